@@ -1,0 +1,8 @@
+version: v2
+modules:
+  - path: proto
+lint:
+  use: [STANDARD]
+breaking:
+  use: [FILE]
+  ignore: [proto/pendulum/internal]
