@@ -1,0 +1,49 @@
+const CORE = ['model', 'physics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
+const ADAPTERS = ['rpc', 'mqtt', 'client', 'supervisor'];
+
+/** The folders of src/ that each folder may import, besides itself. */
+const MAY_IMPORT = {
+  model: [],
+  physics: ['model'],
+  collision: ['model', 'physics'],
+  engine: ['model', 'physics', 'collision'],
+  interlock: ['model'],
+  scenario: ['model', 'physics', 'collision'],
+  coordinator: CORE,
+  rpc: CORE,
+  mqtt: CORE,
+  client: [...CORE, 'rpc'],
+  supervisor: CORE,
+  master: [...CORE, ...ADAPTERS],
+  instance: [...CORE, ...ADAPTERS],
+  broker: [...CORE, ...ADAPTERS],
+  cli: [...CORE, ...ADAPTERS],
+};
+
+const inFolders = (folders) => `^src/(${folders.join('|')})/`;
+
+export default {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+      name: `${folder}-imports-inward`,
+      from: { path: inFolders([folder]) },
+      to: { path: '^src/', pathNot: inFolders([folder, ...allowed]) },
+    })),
+    {
+      name: 'folder-has-a-place-in-the-layers',
+      from: { path: '^src/', pathNot: inFolders(Object.keys(MAY_IMPORT)) },
+      to: {},
+    },
+    {
+      name: 'pure-code-imports-no-library',
+      from: { path: inFolders(['model', 'physics', 'collision', 'engine', 'interlock']) },
+      to: { pathNot: '^src/' },
+    },
+    { name: 'no-cycle', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+  ].map((rule) => ({ ...rule, severity: 'error' })),
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+  },
+};

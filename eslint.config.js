@@ -1,0 +1,60 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const NO_TIME = 'One input must give one result: take time from the injected Clock.';
+const NO_LOOSE_MATH = 'JavaScript does not fix the bits of this result: use + - * /, Math.sqrt and src/physics.';
+
+const TIME_GLOBALS = ['Date', 'performance', 'setTimeout', 'setInterval', 'setImmediate'];
+const TIME_MODULES = ['timers', 'timers/*', 'perf_hooks', 'node:timers', 'node:timers/*', 'node:perf_hooks'];
+const LOOSE_MATH =
+  'sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh pow cbrt hypot exp expm1 log log1p log2 log10';
+
+const impureProperties = [
+  { object: 'Math', property: 'random', message: 'One input must give one result.' },
+  { object: 'process', property: 'hrtime', message: NO_TIME },
+];
+
+export default defineConfig(
+  globalIgnores(['dist', 'src/rpc/generated']),
+  js.configs.recommended,
+  {
+    files: ['**/*.js'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['src/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': [
+        'error',
+        { allowNumber: true, allowAny: false, allowNullish: false },
+      ],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  {
+    files: ['test/**/*.ts'],
+    extends: [tseslint.configs.strict],
+  },
+  {
+    files: ['src/{model,physics,collision,engine,interlock,scenario,coordinator}/**/*.ts'],
+    rules: {
+      'no-restricted-globals': ['error', ...TIME_GLOBALS.map((name) => ({ name, message: NO_TIME }))],
+      'no-restricted-imports': ['error', { patterns: [{ group: TIME_MODULES, message: NO_TIME }] }],
+      'no-restricted-properties': ['error', ...impureProperties],
+    },
+  },
+  {
+    files: ['src/{physics,collision,engine}/**/*.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...impureProperties,
+        ...LOOSE_MATH.split(' ').map((property) => ({ object: 'Math', property, message: NO_LOOSE_MATH })),
+      ],
+      'no-restricted-syntax': ['error', { selector: '[operator="**"], [operator="**="]', message: NO_LOOSE_MATH }],
+    },
+  },
+);
