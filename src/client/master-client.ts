@@ -1,0 +1,114 @@
+import { type Client, connectivityState, type ServiceError, status } from '@grpc/grpc-js';
+import type { MasterApi, RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
+import { PendulumError } from '../model/errors.js';
+import { openChannel } from '../rpc/channel.js';
+import { clusterService, simulationService } from '../rpc/protos.js';
+import { errorOf } from '../rpc/status.js';
+
+/** grpc-js would wait without end for a peer that takes the connection and says nothing. */
+const CONNECT_TIMEOUT_MS = 5000;
+
+const methods = { ...simulationService.methods, ...clusterService.methods };
+
+export interface MasterClient extends MasterApi {
+  /** Cancels whatever is still open. */
+  close(): void;
+}
+
+/** Connects on first use, and again after an outage. */
+export function connectMaster(address: string, { connectTimeoutMs = CONNECT_TIMEOUT_MS } = {}): MasterClient {
+  return new GrpcMasterClient(address, connectTimeoutMs);
+}
+
+interface Cancellable {
+  cancel(): void;
+}
+
+class GrpcMasterClient implements MasterClient {
+  private readonly client: Client;
+  private readonly openCalls = new Set<Cancellable>();
+  private isClosed = false;
+
+  constructor(
+    private readonly address: string,
+    private readonly connectTimeoutMs: number,
+  ) {
+    this.client = openChannel(address);
+  }
+
+  call<M extends UnaryMethod>(method: M, request: RequestOf<M>, signal?: AbortSignal): Promise<ResponseOf<M>> {
+    const { path, requestSerialize, responseDeserialize } = methods[method];
+    return new Promise((resolve, reject) => {
+      if (this.isClosed || signal?.aborted) throw new PendulumError('CANCELLED', `${method} was cancelled`);
+      const call = this.client.makeUnaryRequest(
+        path,
+        requestSerialize,
+        responseDeserialize,
+        request,
+        (error, reply) => {
+          release();
+          if (error) reject(this.explain(error, signal));
+          else resolve(reply as ResponseOf<M>);
+        },
+      );
+      const release = this.supervise(call, signal);
+    });
+  }
+
+  async *watch<M extends WatchMethod>(
+    method: M,
+    request: RequestOf<M>,
+    signal: AbortSignal,
+  ): AsyncIterable<ResponseOf<M>> {
+    const isOver = () => this.isClosed || signal.aborted;
+    if (isOver()) return;
+    const { path, requestSerialize, responseDeserialize } = methods[method];
+    const stream = this.client.makeServerStreamRequest(path, requestSerialize, responseDeserialize, request);
+    const release = this.supervise(stream, signal);
+    try {
+      yield* stream as AsyncIterable<ResponseOf<M>>;
+    } catch (error) {
+      if (!isOver()) throw this.explain(error as ServiceError, signal);
+    } finally {
+      release();
+      // For a reader that left early. The cancellation comes back as an error, which nobody is waiting for.
+      stream.on('error', () => undefined).cancel();
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const call of this.openCalls) call.cancel();
+    this.client.close();
+  }
+
+  /** Cancels the call on the signal, on `close`, or if no connection comes about, until the result is called. */
+  private supervise(call: Cancellable, signal: AbortSignal | undefined): () => void {
+    const cancel = () => call.cancel();
+    const cancelUnlessConnected = () => {
+      if (!this.isConnected()) cancel();
+    };
+    const timeout = this.isConnected() ? undefined : setTimeout(cancelUnlessConnected, this.connectTimeoutMs);
+    signal?.addEventListener('abort', cancel);
+    this.openCalls.add(call);
+    return () => {
+      clearTimeout(timeout);
+      signal?.removeEventListener('abort', cancel);
+      this.openCalls.delete(call);
+    };
+  }
+
+  private explain(error: ServiceError, signal: AbortSignal | undefined): PendulumError {
+    const isOurDoing = this.isClosed || signal?.aborted;
+    const mayBeAnOutage = error.code === status.UNAVAILABLE || error.code === status.CANCELLED;
+    if (isOurDoing || !mayBeAnOutage || this.isConnected()) return errorOf(error);
+    return new PendulumError(
+      'UNAVAILABLE',
+      `cannot reach the master at ${this.address}; start the cluster with \`pendulum up\``,
+    );
+  }
+
+  private isConnected(): boolean {
+    return this.client.getChannel().getConnectivityState(false) === connectivityState.READY;
+  }
+}

@@ -1,0 +1,49 @@
+import type { MasterApi, RequestOf } from '../coordinator/api.js';
+import type { InstanceNode } from '../coordinator/instance-node.js';
+import type { Logger } from '../coordinator/ports.js';
+import { PendulumError } from '../model/errors.js';
+import { pingPong, unary } from '../rpc/handlers.js';
+import { lockstepMethod } from '../rpc/lockstep-codec.js';
+import { instanceService, lockstepService } from '../rpc/protos.js';
+import type { Implementation } from '../rpc/server.js';
+
+export interface InstanceParts {
+  instanceId: number;
+  node: InstanceNode;
+  master: MasterApi;
+  logger: Logger;
+}
+
+export function instanceServices({ instanceId, node, master, logger }: InstanceParts): Implementation[] {
+  const passOn = <M extends 'Start' | 'Stop' | 'Reset'>(method: M) =>
+    unary(logger, (request: RequestOf<M>, signal) => master.call(method, request, signal));
+
+  const configure = ({ simulation, pendulum }: RequestOf<'ConfigurePendulum'>, signal: AbortSignal) => {
+    if (pendulum?.id !== undefined && pendulum.id !== instanceId) {
+      throw new PendulumError(
+        'INVALID_ARGUMENT',
+        `pendulum.id is ${pendulum.id}; on this instance it must be ${instanceId} or left out`,
+      );
+    }
+    return master.call('ConfigurePendulum', { simulation, pendulum: { ...pendulum, id: instanceId } }, signal);
+  };
+
+  return [
+    {
+      service: { name: lockstepService.name, methods: { Lockstep: lockstepMethod } },
+      handlers: { Lockstep: pingPong(logger, () => node.connect()) },
+    },
+    {
+      service: instanceService,
+      handlers: {
+        GetState: unary(logger, ({ simulation, fromId }: { simulation?: string; fromId?: number }) => ({
+          state: node.state(simulation, fromId),
+        })),
+        Configure: unary(logger, configure),
+        Start: passOn('Start'),
+        Stop: passOn('Stop'),
+        Reset: passOn('Reset'),
+      },
+    },
+  ];
+}

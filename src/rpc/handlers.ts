@@ -1,0 +1,102 @@
+// Adapts plain functions to grpc-js's three kinds of call: cancellation, backpressure and errors.
+import type { Writable } from 'node:stream';
+import {
+  type handleBidiStreamingCall,
+  type handleServerStreamingCall,
+  type handleUnaryCall,
+  Metadata,
+} from '@grpc/grpc-js';
+import type { Logger } from '../coordinator/ports.js';
+import { PendulumError } from '../model/errors.js';
+import { type Failure, failureOf } from './status.js';
+
+/** The signal aborts when the client cancels or its deadline passes. */
+export type Answerer<Request, Response> = (request: Request, signal: AbortSignal) => Response | Promise<Response>;
+
+interface Call {
+  getPath(): string;
+  once(event: 'cancelled', listener: () => void): unknown;
+}
+
+export function unary<Request, Response>(
+  logger: Logger,
+  answer: Answerer<Request, Response>,
+): handleUnaryCall<Request, Response> {
+  return (call, respond) => {
+    const signal = signalOf(call);
+    (async () => answer(call.request, signal))().then(
+      (response) => respond(null, response),
+      (error: unknown) => respond(report(logger, call, error)),
+    );
+  };
+}
+
+export function serverStream<Request, Response>(
+  logger: Logger,
+  produce: (request: Request, signal: AbortSignal) => AsyncIterable<Response>,
+): handleServerStreamingCall<Request, Response> {
+  return (call) => void sendAll(logger, call, (signal) => produce(call.request, signal));
+}
+
+/** One response for each request, in order. `connect` is called once for each stream. */
+export function pingPong<Request, Response>(
+  logger: Logger,
+  connect: () => Answerer<Request, Response>,
+): handleBidiStreamingCall<Request, Response> {
+  return (call) => {
+    // Tells the client that the stream is open, before it has sent anything.
+    call.sendMetadata(new Metadata());
+    void sendAll(logger, call, async function* (signal) {
+      const answer = connect();
+      // By default the iterator destroys the stream at its end, and no status would be sent.
+      for await (const request of call.iterator({ destroyOnReturn: false })) {
+        yield await answer(request as Request, signal);
+      }
+    });
+  };
+}
+
+async function sendAll(
+  logger: Logger,
+  call: Call & Writable,
+  produce: (signal: AbortSignal) => AsyncIterable<unknown>,
+): Promise<void> {
+  const signal = signalOf(call);
+  try {
+    for await (const response of produce(signal)) {
+      if (!signal.aborted) await write(call, response, signal);
+      if (signal.aborted) return;
+    }
+    call.end();
+  } catch (error) {
+    if (!signal.aborted) call.emit('error', report(logger, call, error));
+  }
+}
+
+/** Also settles on the signal, because a cancelled call never calls back. */
+function write(call: Writable, message: unknown, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const settle = () => {
+      signal.removeEventListener('abort', settle);
+      resolve();
+    };
+    signal.addEventListener('abort', settle);
+    call.write(message, settle);
+  });
+}
+
+// One for all calls: grpc-js reports even a normal end as a cancellation, and a stack trace each time is costly.
+const CALL_ENDED = new PendulumError('CANCELLED', 'the call was cancelled, or its deadline has passed');
+
+function signalOf(call: Call): AbortSignal {
+  const controller = new AbortController();
+  call.once('cancelled', () => controller.abort(CALL_ENDED));
+  return controller.signal;
+}
+
+function report(logger: Logger, call: Call, error: unknown): Failure {
+  if (!(error instanceof PendulumError)) {
+    logger.error('a call failed', { method: call.getPath(), cause: error instanceof Error ? error.stack : error });
+  }
+  return failureOf(error);
+}

@@ -1,0 +1,55 @@
+// Doubles travel as their bytes in memory, which assumes a little-endian machine.
+import type { MethodDefinition } from '@grpc/grpc-js';
+import type { Answer, Hello, LockstepRequest, LockstepResponse, Order, Welcome } from '../model/lockstep.js';
+import { lockstepService } from './protos.js';
+
+interface WireRequest {
+  hello?: Hello | null;
+  orders: (Omit<Order, 'updates'> & { updates: Uint8Array })[];
+  forget: string[];
+}
+
+interface WireResponse {
+  welcome?: Welcome | null;
+  answers: (Omit<Answer, 'flights'> & { flights: Uint8Array })[];
+}
+
+const wire = lockstepService.methods.Lockstep as MethodDefinition<WireRequest, WireResponse>;
+
+export const lockstepMethod: MethodDefinition<LockstepRequest, LockstepResponse> = {
+  ...wire,
+  requestSerialize: (request) =>
+    wire.requestSerialize({
+      ...request,
+      orders: request.orders.map((order) => ({ ...order, updates: bytesOf(order.updates) })),
+    }),
+  requestDeserialize: (bytes) => {
+    const { hello, orders, forget } = wire.requestDeserialize(bytes);
+    return {
+      ...(hello && { hello }),
+      orders: orders.map((order) => ({ ...order, updates: doublesOf(order.updates) })),
+      forget,
+    };
+  },
+  responseSerialize: (response) =>
+    wire.responseSerialize({
+      ...response,
+      answers: response.answers.map((answer) => ({ ...answer, flights: bytesOf(answer.flights) })),
+    }),
+  responseDeserialize: (bytes) => {
+    const { welcome, answers } = wire.responseDeserialize(bytes);
+    return {
+      ...(welcome && { welcome }),
+      answers: answers.map((answer) => ({ ...answer, flights: doublesOf(answer.flights) })),
+    };
+  },
+};
+
+function bytesOf({ buffer, byteOffset, byteLength }: Float64Array): Uint8Array {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}
+
+/** Copies, because the bytes arrive unaligned. */
+function doublesOf(bytes: Uint8Array): Float64Array {
+  return new Float64Array(new Uint8Array(bytes).buffer);
+}

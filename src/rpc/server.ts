@@ -1,0 +1,68 @@
+import { promisify } from 'node:util';
+import {
+  Server,
+  ServerCredentials,
+  type ServiceDefinition,
+  status,
+  type UntypedServiceImplementation,
+} from '@grpc/grpc-js';
+import { messageOf, PendulumError } from '../model/errors.js';
+import { MAX_MESSAGE_BYTES } from './channel.js';
+import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health.js';
+import { OpenCalls } from './open-calls.js';
+import { addReflection } from './reflection.js';
+
+export interface Implementation {
+  service: { name: string; methods: ServiceDefinition };
+  handlers: UntypedServiceImplementation;
+}
+
+/** For clients to read the last status. Only one that has stopped reading needs all of it. */
+const SHUTDOWN_GRACE_MS = 500;
+
+/**
+ * Binding comes apart from serving so that a daemon can claim its port before it touches anything else: a second
+ * master must fail before it has taken the instances from the first.
+ */
+export class RpcServer {
+  private readonly openCalls = new OpenCalls();
+  private readonly server = new Server({
+    'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
+    interceptors: [this.openCalls.interceptor],
+  });
+
+  /** Resolves to the port. `portSetting` is named in the error. */
+  async bind(address: string, portSetting: string): Promise<number> {
+    try {
+      return await promisify(this.server.bindAsync.bind(this.server))(address, ServerCredentials.createInsecure());
+    } catch (error) {
+      throw new PendulumError(
+        'FAILED_PRECONDITION',
+        `cannot listen on ${address}; ${portSetting} moves the port, and PENDULUM_HOST the interface (${messageOf(error)})`,
+      );
+    }
+  }
+
+  /** Adds health and reflection too. */
+  serve(implementations: Implementation[], health: HealthSource): void {
+    const names = implementations.map(({ service }) => service.name);
+    for (const { service, handlers } of implementations) this.server.addService(service.methods, handlers);
+    addHealth(this.server, names, health);
+    addReflection(this.server, [...names, HEALTH_SERVICE_NAME]);
+  }
+
+  /** Every open call has been sent UNAVAILABLE by the time this returns; the promise waits for the port. */
+  stop(reason: string): Promise<void> {
+    this.openCalls.endAll({ code: status.UNAVAILABLE, details: reason });
+    return new Promise((resolve) => {
+      const grace = setTimeout(() => {
+        this.server.forceShutdown();
+        resolve();
+      }, SHUTDOWN_GRACE_MS);
+      this.server.tryShutdown(() => {
+        clearTimeout(grace);
+        resolve();
+      });
+    });
+  }
+}

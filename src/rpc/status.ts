@@ -1,0 +1,34 @@
+import { status, type StatusObject } from '@grpc/grpc-js';
+import { type ErrorCode, messageOf, PendulumError } from '../model/errors.js';
+
+export type Failure = Pick<StatusObject, 'code' | 'details'>;
+
+const STATUS_OF_CODE: Record<ErrorCode, status> = {
+  INVALID_ARGUMENT: status.INVALID_ARGUMENT,
+  NOT_FOUND: status.NOT_FOUND,
+  ALREADY_EXISTS: status.ALREADY_EXISTS,
+  FAILED_PRECONDITION: status.FAILED_PRECONDITION,
+  RESOURCE_EXHAUSTED: status.RESOURCE_EXHAUSTED,
+  CANCELLED: status.CANCELLED,
+  DEADLINE_EXCEEDED: status.DEADLINE_EXCEEDED,
+  UNAVAILABLE: status.UNAVAILABLE,
+  INTERNAL: status.INTERNAL,
+};
+
+/** Percent-encoding can triple it, and stock clients refuse trailers above 8 KiB. */
+const MAX_DETAILS_BYTES = 2400;
+
+export function failureOf(error: unknown): Failure {
+  const code = STATUS_OF_CODE[error instanceof PendulumError ? error.code : 'INTERNAL'];
+  // The pass through UTF-8 also replaces lone surrogates, on which grpc-js's encodeURI would throw.
+  const bytes = Buffer.from(messageOf(error));
+  const ellipsis = bytes.length > MAX_DETAILS_BYTES ? '…' : '';
+  return { code, details: bytes.toString('utf8', 0, MAX_DETAILS_BYTES) + ellipsis };
+}
+
+export function errorOf({ code, details }: Failure): PendulumError {
+  const name = status[code];
+  return name in STATUS_OF_CODE
+    ? new PendulumError(name as ErrorCode, details)
+    : new PendulumError('INTERNAL', `${name}: ${details}`);
+}
