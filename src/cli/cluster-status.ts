@@ -1,0 +1,95 @@
+import { connectMaster } from '../client/master-client.js';
+import { messageOf } from '../model/errors.js';
+import { checkHealth } from '../rpc/health-client.js';
+import { localDaemons, logsDirectory } from '../supervisor/layout.js';
+import { Pm2 } from '../supervisor/pm2.js';
+import { addressOf, type Settings, withoutCredentials } from '../supervisor/settings.js';
+
+export interface DaemonStatus {
+  name: string;
+  role: string;
+  address: string;
+  /** As PM2 has it, or "absent" if PM2 does not know the app. */
+  status: string;
+  pid?: number;
+  restarts?: number;
+}
+
+export interface SimulationSummary {
+  phase?: string;
+  time?: number;
+  pendulumCount?: number;
+  collisionCount?: number;
+}
+
+export interface ClusterStatus {
+  healthy: boolean;
+  problems: string[];
+  masterAddress: string;
+  mqttUrl: string;
+  logs: string;
+  daemons: DaemonStatus[];
+  /** The default simulation. Absent while the master does not answer. */
+  simulation?: SimulationSummary;
+}
+
+const CALL_TIMEOUT_MS = 5000;
+
+export async function readStatus(settings: Settings): Promise<ClusterStatus> {
+  const [daemons, { problems, simulation }] = await Promise.all([readDaemons(settings), askMaster(settings)]);
+  return {
+    healthy: problems.length === 0,
+    problems,
+    masterAddress: settings.masterAddress,
+    mqttUrl: withoutCredentials(settings.mqttUrl),
+    logs: logsDirectory(settings),
+    daemons,
+    simulation,
+  };
+}
+
+async function readDaemons(settings: Settings): Promise<DaemonStatus[]> {
+  const apps = (await Pm2.useIfRunning((pm2) => pm2.list())) ?? [];
+  return localDaemons(settings).map(({ appName, role, port }) => {
+    const { status = 'absent', pid, restarts } = apps.find(({ name }) => name === appName) ?? {};
+    return { name: appName, role, address: addressOf(settings.host, port), status, pid, restarts };
+  });
+}
+
+async function askMaster(settings: Settings): Promise<Pick<ClusterStatus, 'problems' | 'simulation'>> {
+  const { masterAddress, mqttUrl } = settings;
+  const health = await checkHealth(masterAddress);
+  if (health === 'unreachable') return { problems: [`the master at ${masterAddress} does not answer`] };
+
+  const master = connectMaster(masterAddress);
+  const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
+  try {
+    const { instances = [], brokerConnected } = await master.call('ListInstances', {}, signal);
+    const { state } = await master.call('GetState', { filter: { limit: 0 } }, signal);
+    const problems = instances
+      .filter(({ connected }) => !connected)
+      .map(
+        ({ id, address, problem }) => `instance ${id} at ${address} is not connected: ${problem ?? 'no answer yet'}`,
+      );
+    if (!brokerConnected) problems.push(`the master is not connected to the broker at ${withoutCredentials(mqttUrl)}`);
+    if (problems.length === 0) problems.push(...(await unreadyDaemons(settings)));
+    const { phase, time, pendulumCount, collisionCount } = state;
+    return { problems, simulation: { phase, time, pendulumCount, collisionCount } };
+  } catch (error) {
+    return { problems: [messageOf(error)] };
+  } finally {
+    master.close();
+  }
+}
+
+/** The master cannot see an instance that is frozen while idle, or that has yet to reach the broker. */
+async function unreadyDaemons({ masterAddress, instances }: Settings): Promise<string[]> {
+  const daemons = [
+    { label: 'the master', address: masterAddress },
+    ...instances.map(({ address }, id) => ({ label: `instance ${id}`, address })),
+  ];
+  const healths = await Promise.all(daemons.map(({ address }) => checkHealth(address)));
+  return daemons.flatMap(({ label, address }, index) =>
+    healths[index] === 'serving' ? [] : [`${label} at ${address} is ${healths[index].replace('-', ' ')}`],
+  );
+}

@@ -1,0 +1,37 @@
+import type { ClusterStatus, SimulationSummary } from './cluster-status.js';
+
+export function formatStatus(status: ClusterStatus): string {
+  const { healthy, problems, daemons, simulation } = status;
+  if (!simulation && daemons.every((daemon) => daemon.status === 'absent')) {
+    return 'The cluster is down. Start it with `pendulum up`.';
+  }
+  const rows = daemons.map(({ name, address, status, pid, restarts }) => [name, address, status, pid, restarts]);
+  return [
+    healthy ? 'The cluster is healthy.' : 'The cluster is not healthy:',
+    ...problems.map((problem) => `  - ${problem}`),
+    '',
+    ...alignColumns([['DAEMON', 'ADDRESS', 'STATUS', 'PID', 'RESTARTS'], ...rows]),
+    '',
+    ...alignColumns([
+      ['Simulation', simulation && describeSimulation(simulation)],
+      ['Broker', status.mqttUrl],
+      ['Logs', status.logs],
+    ]),
+  ].join('\n');
+}
+
+function describeSimulation({ phase, time = 0, pendulumCount = 0, collisionCount = 0 }: SimulationSummary): string {
+  if (pendulumCount === 0) return 'empty';
+  return `${phase ?? 'idle'} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
+}
+
+function alignColumns(rows: (string | number | undefined)[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => String(cell ?? '-')));
+  const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]))
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,46 @@
+// What `npm start` runs.
+import { fileURLToPath } from 'node:url';
+import { connectMaster } from '../client/master-client.js';
+import { PendulumError } from '../model/errors.js';
+import { readScenarioFile } from '../scenario/read-file.js';
+import { readSettings, type Settings } from '../supervisor/settings.js';
+import { readStatus } from './cluster-status.js';
+import { bringUp } from './cluster-up.js';
+import { formatStatus } from './format-status.js';
+
+const EXAMPLE = 'examples/five-pendulums.yaml';
+
+try {
+  const settings = readSettings();
+  console.log('Starting the cluster...');
+  const { simulation } = await bringUp(settings);
+  if (simulation?.pendulumCount === 0) await startExample(settings);
+  console.log(`\n${formatStatus(await readStatus(settings))}\n\n${suggestions(settings)}`);
+} catch (error) {
+  if (!(error instanceof PendulumError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}
+
+async function startExample({ masterAddress }: Settings): Promise<void> {
+  const scenario = await readScenarioFile(fileURLToPath(new URL(`../../${EXAMPLE}`, import.meta.url)));
+  const master = connectMaster(masterAddress);
+  try {
+    await master.call('LoadScenario', { scenario });
+    await master.call('Start', {});
+    console.log(`Started ${EXAMPLE}.`);
+  } finally {
+    master.close();
+  }
+}
+
+function suggestions({ name, masterAddress, mqttUrl }: Settings): string {
+  const { hostname, port } = new URL(mqttUrl);
+  return `Try next:
+  npx pendulum status
+  npx pm2 logs ${name}-master
+  npx pendulum run ${EXAMPLE}
+  grpcurl -plaintext ${masterAddress} pendulum.v1.SimulationService/WatchState
+  mosquitto_sub -h ${hostname}${port && ` -p ${port}`} -t '${name}/#' -v
+  npx pendulum down`;
+}

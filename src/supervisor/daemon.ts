@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Logger } from '../coordinator/ports.js';
+import { messageOf, PendulumError } from '../model/errors.js';
+import type { LocalDaemon, Role } from './layout.js';
+import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
+import { createLogger } from './logger.js';
+import { removePidFile, writePidFile } from './pid-file.js';
+import { addressOf, readSettings, type Settings } from './settings.js';
+import { clearStaleDaemon } from './stale-daemon.js';
+import { stopRequest } from './stop-request.js';
+
+export interface Service {
+  stop(): Promise<void>;
+}
+
+export interface DaemonDefinition {
+  role: Role;
+  instanceId?: number;
+  locate(settings: Settings): LocalDaemon;
+  /** Resolves once the port is bound, or with nothing if this daemon is not needed. */
+  start(settings: Settings, logger: Logger): Promise<Service | undefined>;
+  afterStart?(settings: Settings, logger: Logger): Promise<void>;
+  afterStop?(settings: Settings, logger: Logger): Promise<void>;
+}
+
+/** PM2 drops whatever it has not yet written to the log file when the process exits. */
+const LOG_FLUSH_MS = 100;
+
+/** The whole life of a daemon's process. */
+export async function runDaemon(definition: DaemonDefinition): Promise<never> {
+  const { role, instanceId } = definition;
+  const logger = createLogger({ role, instanceId });
+  // The pipe breaks when PM2 is killed, and the shutdown must still run.
+  process.stdout.on('error', () => undefined);
+  // Nothing may run on after this, and Node writes the stack to standard error itself.
+  process.on('uncaughtExceptionMonitor', (error) => logger.error(`crashed: ${messageOf(error)}`));
+  void exitIfStopHangs(STOP_TIMEOUT_MS[role], logger);
+
+  const exitCode = await serve(definition, logger).catch((error: unknown) => {
+    if (!(error instanceof PendulumError)) throw error;
+    logger.error(error.message);
+    return EXIT_STAY_DOWN;
+  });
+  await delay(LOG_FLUSH_MS);
+  process.exit(exitCode);
+}
+
+async function serve(definition: DaemonDefinition, logger: Logger): Promise<number> {
+  const settings = readSettings();
+  const { port } = definition.locate(settings);
+  const stalePid = await clearStaleDaemon(settings, port);
+  if (stalePid) logger.warn('ended a stale daemon of this cluster', { pid: stalePid, port });
+
+  const service = await definition.start(settings, logger);
+  if (!service) return EXIT_STAY_DOWN;
+  writePidFile(settings, port);
+  logger.info('started', { address: addressOf(settings.host, port), pid: process.pid });
+  if (!stopRequest.aborted) await definition.afterStart?.(settings, logger);
+
+  logger.info('stopping', { cause: await stopCause() });
+  // While the port is still ours, the file is too.
+  removePidFile(settings, port);
+  await service.stop();
+  await definition.afterStop?.(settings, logger);
+  logger.info('stopped');
+  return 0;
+}
+
+async function stopCause(): Promise<string> {
+  if (!stopRequest.aborted) await once(stopRequest, 'abort');
+  return String(stopRequest.reason);
+}
+
+/** Without PM2, nobody would send the SIGKILL. */
+async function exitIfStopHangs(timeoutMs: number, logger: Logger): Promise<void> {
+  await stopCause();
+  await delay(timeoutMs);
+  logger.error('did not stop in time', { timeoutMs });
+  process.exit(1);
+}

@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
+import { type LocalDaemon, localDaemons, logsDirectory } from './layout.js';
+import type { Settings } from './settings.js';
+
+export interface AppDeclaration {
+  name: string;
+  [pm2Option: string]: unknown;
+}
+
+const distDirectory = fileURLToPath(new URL('..', import.meta.url));
+
+export function declareApps(settings: Settings): AppDeclaration[] {
+  return localDaemons(settings).map((daemon) => declareApp(settings, daemon));
+}
+
+// No `wait_ready`: PM2 restarts an app that it was told to stop while it waited, and loses track of a deleted one.
+function declareApp(settings: Settings, { role, instanceId, appName }: LocalDaemon): AppDeclaration {
+  return {
+    name: appName,
+    script: join(distDirectory, role, 'main.js'),
+    args: instanceId === undefined ? [] : [String(instanceId)],
+    cwd: join(distDirectory, '..'),
+    interpreter: process.execPath,
+    // Preloaded, so that a master that is stopped while its modules load still takes the instances along.
+    node_args: role === 'master' ? ['--import', new URL('stop-request.js', import.meta.url).href] : [],
+    // The daemons have another working directory than the shell that may have given a relative path.
+    env: { PENDULUM_HOME: settings.home },
+    out_file: join(logsDirectory(settings), `${appName}.log`),
+    error_file: join(logsDirectory(settings), `${appName}.stderr.log`),
+    // Keeps PM2's changing ids out of the file names.
+    merge_logs: true,
+    kill_timeout: STOP_TIMEOUT_MS[role],
+    stop_exit_codes: [EXIT_STAY_DOWN],
+    // The daemons have no children, and looking for some needs `ps`.
+    treekill: false,
+    // PM2's agent would swallow unhandled rejections.
+    pmx: false,
+    vizion: false,
+  };
+}
