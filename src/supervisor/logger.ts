@@ -17,6 +17,7 @@ const { combine, colorize, json, printf, timestamp } = winston.format;
 export function createLogger(source: LogSource, output: LogOutput = process.stdout): Logger {
   const logger = winston.createLogger({
     format: output.isTTY ? readableFormat(source) : combine(timestamp(), json({ deterministic: false })),
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- winston types its class as an interface
     transports: [new winston.transports.Stream({ stream: output })],
   });
   const writer = (level: string) => (message: string, fields?: object) => {

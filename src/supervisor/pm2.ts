@@ -1,4 +1,6 @@
 // PM2's callback API, as promises.
+import { execFile } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import type { AppDeclaration } from './ecosystem.js';
 
@@ -30,7 +32,6 @@ interface Pm2Api {
   restart(name: string, done: Done): void;
   stop(name: string, done: Done): void;
   delete(name: string, done: Done): void;
-  killDaemon(done: Done): void;
 }
 
 const NO_CALLS_HOME = { PM2_DISCRETE_MODE: 'true', PM2_DISABLE_VERSION_CHECK: 'true', PM2_NO_INTERACTION: 'true' };
@@ -55,6 +56,12 @@ export class Pm2 {
     const api = await loadApi();
     const isRunning = await new Promise<boolean>((resolve) => api.Client.pingDaemon(resolve));
     return isRunning ? Pm2.use(task) : undefined;
+  }
+
+  /** Ends PM2 itself, through its command: the API's `killDaemon` leaves its caller reconnecting for ever. */
+  static async quit(): Promise<void> {
+    const command = createRequire(import.meta.url).resolve('pm2/bin/pm2');
+    await promisify(execFile)(process.execPath, [command, 'kill'], { env: { ...process.env, ...NO_CALLS_HOME } });
   }
 
   async list(): Promise<App[]> {
@@ -84,11 +91,6 @@ export class Pm2 {
   /** Stops the app, and takes it off the list. */
   async delete(name: string): Promise<void> {
     await call((done) => this.api.delete(name, done));
-  }
-
-  /** Ends PM2 itself. */
-  async quit(): Promise<void> {
-    await call((done) => this.api.killDaemon(done));
   }
 }
 

@@ -110,7 +110,10 @@ function parseVariables(env: NodeJS.ProcessEnv): Variables {
   if (result.success) return result.data;
   const problems = Object.entries(variables.shape)
     .filter(([name]) => result.error.issues.some((issue) => issue.path[0] === name))
-    .map(([name, { description }]) => `${name} is "${withoutCredentials(env[name] ?? '')}"; it must be ${description}`);
+    .map(
+      ([name, { description = '' }]) =>
+        `${name} is "${withoutCredentials(env[name] ?? '')}"; it must be ${description}`,
+    );
   throw new PendulumError('INVALID_ARGUMENT', problems.join('\n'));
 }
 

@@ -16,6 +16,7 @@ export interface TakeDownReport {
 
 export async function takeDownCluster(settings: Settings): Promise<TakeDownReport> {
   const stopped = (await Pm2.useIfRunning((pm2) => deleteApps(pm2, settings))) ?? [];
+  if (stopped.length > 0 && (await Pm2.useIfRunning((pm2) => pm2.list()))?.length === 0) await Pm2.quit();
   const stalePids = await Promise.all(portsWithPidFile(settings).map((port) => clearStaleDaemon(settings, port)));
   return { stopped, stalePids: stalePids.filter((pid) => pid !== undefined) };
 }
@@ -24,7 +25,5 @@ async function deleteApps(pm2: Pm2, settings: Settings): Promise<string[]> {
   const names = (await pm2.list()).map(({ name }) => name);
   const stages = STOP_ORDER.map((role) => names.filter((name) => roleOfApp(settings, name) === role));
   for (const stage of stages) await Promise.all(stage.map((name) => pm2.delete(name)));
-  const deleted = stages.flat();
-  if (deleted.length > 0 && (await pm2.list()).length === 0) await pm2.quit();
-  return deleted;
+  return stages.flat();
 }
