@@ -35,9 +35,9 @@ export default {
       to: {},
     },
     {
-      name: 'pure-code-imports-no-library',
+      name: 'pure-code-imports-no-library-but-zod',
       from: { path: inFolders(['model', 'physics', 'collision', 'engine', 'interlock']) },
-      to: { pathNot: '^src/' },
+      to: { pathNot: ['^src/', 'node_modules/zod/'] },
     },
     { name: 'no-cycle', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
