@@ -25,3 +25,8 @@ export class PendulumError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The error for a call that the simulation's present state rules out. */
+export function refusal(message: string): PendulumError {
+  return new PendulumError('FAILED_PRECONDITION', message);
+}

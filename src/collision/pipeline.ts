@@ -1,0 +1,247 @@
+import { LIMITS } from '../model/limits.js';
+import { TICK_SECONDS } from '../model/time.js';
+import type { Bodies } from './bodies.js';
+import { BroadPhase } from './broad-phase.js';
+import { ContactCache, type ContactCacheSnapshot } from './contact-cache.js';
+import { ContactQueue } from './contact-queue.js';
+import { IslandResolver } from './island-resolver.js';
+import { crowdingError, Island, type SlotPair } from './island.js';
+import type { Ledger } from './ledger.js';
+import type { RestingGroup, RestingGroups } from './resting-groups.js';
+import { cutStep, planStep } from './steps.js';
+import { ImpactSearch } from './time-of-impact.js';
+import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';
+
+export interface PipelineSnapshot {
+  isMidTick: boolean;
+  hadCollisions: boolean;
+  cache: ContactCacheSnapshot;
+  groups: RestingGroup[];
+  ignored: [key: number, pair: SlotPair][];
+  unsettled: number[];
+}
+
+export interface ContactRules {
+  /** False for pass-through. */
+  findsContacts: boolean;
+  restitution: number;
+}
+
+/** Finds each contact of a tick in order of time, and has its island resolved. It can stop at any instant. */
+export class CollisionPipeline {
+  readonly cache = new ContactCache();
+  readonly resolver: IslandResolver;
+  isMidTick = false;
+  /** True if anything has touched in this frame, colliding or resting. */
+  hadCollisions = false;
+  private readonly broadPhase: BroadPhase;
+  private readonly search: ImpactSearch;
+  private readonly queue: ContactQueue;
+  private readonly groups: RestingGroups;
+  /** Bodies that a change from outside has left without a planned step. */
+  private unsettled = new Set<number>();
+
+  constructor(
+    private readonly bodies: Bodies,
+    private readonly ledger: Ledger,
+    private readonly rules: ContactRules,
+  ) {
+    this.broadPhase = new BroadPhase(bodies);
+    this.search = new ImpactSearch(bodies);
+    this.queue = new ContactQueue(bodies);
+    this.resolver = new IslandResolver(bodies, ledger, this.broadPhase, this.cache);
+    this.groups = this.resolver.around.groups;
+  }
+
+  get isSettled(): boolean {
+    return this.unsettled.size === 0;
+  }
+
+  /** Begins a tick, for which every pendulum's free step has just been planned. */
+  advanceFrame(): void {
+    this.cache.advanceFrame();
+    this.isMidTick = true;
+    this.hadCollisions = false;
+    this.foreseeAll();
+  }
+
+  expireOldEntries(): void {
+    this.cache.expireOldEntries();
+  }
+
+  /** Goes on to `untilSeconds`, or only through the first instant with a collision, which it then returns. */
+  execute(untilSeconds: number): number | undefined {
+    let collisionSeconds: number | undefined;
+    for (let due; (due = this.queue.takeDueBy(collisionSeconds ?? untilSeconds));) {
+      const island = this.islandOf(due.atSeconds, due.a, due.b);
+      if (due.a !== due.b) for (const slot of island.slots) this.bodies.interruptions[slot]++;
+      this.resolve(island, false);
+      if (this.resolver.encounters.length > 0) collisionSeconds = due.atSeconds;
+    }
+    return collisionSeconds;
+  }
+
+  /** Ends a tick that has been executed to its end. */
+  finishFrame(): void {
+    const { bodies, ledger } = this;
+    for (const group of this.groups.all()) this.groups.cut(group.slots[0], TICK_SECONDS);
+    for (const slot of bodies.pendulumSlots) {
+      cutStep(bodies, ledger, slot, TICK_SECONDS);
+      bodies.startSeconds[slot] = bodies.endSeconds[slot] = bodies.interruptions[slot] = 0;
+    }
+    for (let index = bodies.pendulumCount; index < bodies.slots.length; index++)
+      bodies.startSeconds[bodies.slots[index]] = 0;
+    this.isMidTick = false;
+    this.heedPartedPairs(0);
+  }
+
+  /** Call before a body is changed or removed from outside, and after one is added. `settle` must follow. */
+  disturb(slot: number, atSeconds: number): void {
+    const { bodies } = this;
+    const cutSlots = bodies.isFixed(slot) ? [slot] : this.groups.cut(slot, atSeconds);
+    for (const cutSlot of cutSlots) {
+      this.unsettled.add(cutSlot);
+      this.queue.dropThoseOf(cutSlot);
+    }
+    if (!bodies.isFixed(slot)) return;
+    for (const { slots, holds } of this.groups.all())
+      if (holds.some(({ b }) => b === slot)) this.disturb(slots[0], atSeconds);
+  }
+
+  /** Call after `disturb`, before the body is removed. */
+  forget(slot: number): void {
+    const { ignored } = this.resolver.around;
+    for (const [key, pair] of ignored) if (pair.includes(slot)) ignored.delete(key);
+    this.unsettled.delete(slot);
+  }
+
+  /** Parts, bounces and replans what changes from outside have disturbed. */
+  settle(atSeconds: number): void {
+    const { bodies, broadPhase, unsettled } = this;
+    if (!this.rules.findsContacts) {
+      for (const slot of unsettled)
+        if (this.isMidTick && !bodies.isFixed(slot)) planStep(bodies, slot, bodies.freeDrive[slot], TICK_SECONDS);
+      unsettled.clear();
+      return;
+    }
+    if (this.isMidTick && broadPhase.knowsAllBodies) for (const slot of unsettled) broadPhase.update(slot);
+    else broadPhase.refresh();
+    this.heedPartedPairs(atSeconds);
+
+    for (const slot of [...unsettled].sort((p, q) => bodies.rank[p] - bodies.rank[q])) {
+      if (!bodies.isFixed(slot)) {
+        if (unsettled.has(slot)) this.resolve(this.islandOf(atSeconds, slot, slot), true);
+        continue;
+      }
+      unsettled.delete(slot);
+      for (const near of broadPhase.neighboursOf(slot).sort((p, q) => bodies.rank[p] - bodies.rank[q])) {
+        if (bodies.isFixed(near)) continue;
+        if (this.gapAt(near, slot, atSeconds) <= TOUCH_CM) this.resolve(this.islandOf(atSeconds, near, near), true);
+        else if (this.isMidTick) this.foresee(near, slot);
+      }
+    }
+  }
+
+  /** The overlaps that `settle` will have to deal with. Changes nothing. */
+  unsettledOverlaps(atSeconds: number): { a: number; b: number; depthCm: number }[] {
+    const { bodies, broadPhase, unsettled } = this;
+    if (!this.rules.findsContacts) return [];
+    broadPhase.refresh();
+    return [...unsettled].flatMap((slot) => {
+      const overlaps = broadPhase.neighboursOf(slot).flatMap((other) => {
+        const [a, b] = bodies.rank[slot] < bodies.rank[other] ? [slot, other] : [other, slot];
+        const depthCm = bodies.isFixed(a) ? 0 : -this.gapAt(a, b, atSeconds);
+        return depthCm > OVERLAP_CM ? [{ a, b, depthCm }] : [];
+      });
+      if (!bodies.isFixed(slot) && overlaps.length > LIMITS.touchingNeighbours) throw crowdingError(bodies.rank[slot]);
+      return overlaps.filter(({ a }) => a === slot || !unsettled.has(a));
+    });
+  }
+
+  snapshot(): PipelineSnapshot {
+    return {
+      isMidTick: this.isMidTick,
+      hadCollisions: this.hadCollisions,
+      cache: this.cache.snapshot(),
+      groups: this.groups.all(),
+      ignored: [...this.resolver.around.ignored],
+      unsettled: [...this.unsettled],
+    };
+  }
+
+  /** For a new pipeline, whose bodies have been restored. */
+  restore(snapshot: PipelineSnapshot): void {
+    this.isMidTick = snapshot.isMidTick;
+    this.hadCollisions = snapshot.hadCollisions;
+    this.cache.restore(snapshot.cache);
+    for (const group of snapshot.groups) this.groups.add(group);
+    this.resolver.around.ignored = new Map(snapshot.ignored);
+    this.unsettled = new Set(snapshot.unsettled);
+    if (!this.isMidTick) return;
+    this.foreseeAll();
+    for (const slot of this.unsettled) this.queue.dropThoseOf(slot);
+    for (const { slots } of snapshot.groups) this.foreseeStepEnd(slots[0]);
+  }
+
+  private islandOf(atSeconds: number, a: number, b: number): Island {
+    const island = new Island(this.resolver.around, atSeconds);
+    island.join(a);
+    island.join(b);
+    island.grow();
+    return island;
+  }
+
+  private resolve(island: Island, wasPlaced: boolean): void {
+    const { bodies, broadPhase } = this;
+    const horizonSeconds = this.isMidTick ? TICK_SECONDS : 0;
+    if (this.resolver.resolve(island, this.rules.restitution, horizonSeconds, wasPlaced)) this.hadCollisions = true;
+    for (const slot of island.slots) {
+      this.unsettled.delete(slot);
+      this.queue.dropThoseOf(slot);
+      broadPhase.update(slot);
+    }
+    if (island.atSeconds === horizonSeconds) return;
+    for (const slot of island.slots) {
+      this.foreseeStepEnd(slot);
+      for (const other of broadPhase.neighboursOf(slot)) {
+        const isForOther = this.unsettled.has(other) || (island.has(other) && bodies.rank[other] < bodies.rank[slot]);
+        if (!isForOther) this.foresee(slot, other);
+      }
+    }
+  }
+
+  private foreseeAll(): void {
+    if (!this.rules.findsContacts) return;
+    this.queue.clear();
+    this.broadPhase.refresh();
+    this.broadPhase.forEachPair(this.foresee);
+  }
+
+  private readonly foresee = (first: number, second: number): void => {
+    const { bodies } = this;
+    const a = bodies.rank[first] < bodies.rank[second] ? first : second;
+    const b = a === first ? second : first;
+    const { ignored } = this.resolver.around;
+    if (bodies.isFixed(a) || (ignored.size > 0 && ignored.has(bodies.pairKey(a, b)))) return;
+    const atSeconds = this.search.firstContactSeconds(a, b, this.groups.holdsBetween(a, b));
+    if (atSeconds <= TICK_SECONDS) this.queue.add(atSeconds, a, b);
+  };
+
+  private foreseeStepEnd(slot: number): void {
+    if (this.bodies.endSeconds[slot] < TICK_SECONDS) this.queue.add(this.bodies.endSeconds[slot], slot, slot);
+  }
+
+  private gapAt(a: number, b: number, atSeconds: number): number {
+    return this.resolver.around.manifold.measure(a, b, atSeconds).points[0].gap;
+  }
+
+  /** In mid-tick only for disturbed bodies, since the others' contacts have been foreseen already. */
+  private heedPartedPairs(atSeconds: number): void {
+    const { ignored } = this.resolver.around;
+    if (ignored.size === 0) return;
+    for (const [key, [a, b]] of ignored) {
+      const isDue = !this.isMidTick || this.unsettled.has(a) || this.unsettled.has(b);
+      if (isDue && this.gapAt(a, b, atSeconds) > 0) ignored.delete(key);
+    }
+  }
+}

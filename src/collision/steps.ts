@@ -1,0 +1,96 @@
+// A body is always on a step: a flight under constant drive, planned ahead to its end. Looking at a moment of the step
+// changes nothing; only a cut does.
+import { PendulumError } from '../model/errors.js';
+import { TICK_SECONDS } from '../model/time.js';
+import { fly, MAX_PACE, Motion } from '../physics/flight.js';
+import type { Bodies } from './bodies.js';
+import { bookFlight, type Ledger } from './ledger.js';
+
+const scratch = new Motion();
+
+function motionAtStart(bodies: Bodies, slot: number, out: Motion): Motion {
+  out.angle = bodies.angle[slot];
+  out.velocity = bodies.velocity[slot];
+  out.sin = bodies.sin[slot];
+  out.cos = bodies.cos[slot];
+  out.squares = 0;
+  return out;
+}
+
+export function motionAt(bodies: Bodies, slot: number, atSeconds: number, out: Motion): Motion {
+  const flownSeconds = atSeconds - bodies.startSeconds[slot];
+  if (flownSeconds === 0 || bodies.isFixed(slot)) return motionAtStart(bodies, slot, out);
+  if (atSeconds === bodies.endSeconds[slot]) {
+    out.angle = bodies.endAngle[slot];
+    out.velocity = bodies.endVelocity[slot];
+    out.sin = bodies.endSin[slot];
+    out.cos = bodies.endCos[slot];
+    out.squares = bodies.endSquares[slot];
+  } else {
+    fly(
+      motionAtStart(bodies, slot, out),
+      bodies.stiffness[slot],
+      bodies.damping[slot],
+      bodies.drive[slot],
+      flownSeconds,
+    );
+  }
+  return out;
+}
+
+export function setStepEnd(bodies: Bodies, slot: number, endSeconds: number, end: Motion): void {
+  if (Number.isNaN(end.angle)) {
+    const message = `pendulum ${bodies.rank[slot]} moves faster than ${MAX_PACE} rad/s, which is past what can be simulated`;
+    throw new PendulumError('FAILED_PRECONDITION', message);
+  }
+  bodies.endSeconds[slot] = endSeconds;
+  bodies.endAngle[slot] = end.angle;
+  bodies.endVelocity[slot] = end.velocity;
+  bodies.endSin[slot] = end.sin;
+  bodies.endCos[slot] = end.cos;
+  bodies.endSquares[slot] = end.squares;
+}
+
+export function planStep(bodies: Bodies, slot: number, drive: number, endSeconds: number): void {
+  const seconds = endSeconds - bodies.startSeconds[slot];
+  bodies.drive[slot] = drive;
+  fly(motionAtStart(bodies, slot, scratch), bodies.stiffness[slot], bodies.damping[slot], drive, seconds);
+  setStepEnd(bodies, slot, endSeconds, scratch);
+}
+
+/** Ends the step at `atSeconds`, and leaves the body on a step of no length there. */
+export function cutStep(bodies: Bodies, ledger: Ledger, slot: number, atSeconds: number): void {
+  const reached = motionAt(bodies, slot, atSeconds, scratch);
+  bookFlight(ledger, bodies, slot, reached);
+  bodies.angle[slot] = reached.angle;
+  bodies.velocity[slot] = reached.velocity;
+  bodies.sin[slot] = reached.sin;
+  bodies.cos[slot] = reached.cos;
+  bodies.drive[slot] = bodies.freeDrive[slot];
+  bodies.startSeconds[slot] = bodies.endSeconds[slot] = atSeconds;
+}
+
+/** A bound on |ω| over the step. */
+export function topVelocity(bodies: Bodies, slot: number): number {
+  const seconds = bodies.endSeconds[slot] - bodies.startSeconds[slot];
+  return Math.abs(bodies.velocity[slot]) + (bodies.stiffness[slot] + Math.abs(bodies.drive[slot])) * seconds;
+}
+
+/** A bound on the acceleration of the body's points over the step, for each cm that they are from the pivot. */
+export function topAcceleration(bodies: Bodies, slot: number): number {
+  const velocity = topVelocity(bodies, slot);
+  return bodies.stiffness[slot] + Math.abs(bodies.drive[slot]) + (bodies.damping[slot] + velocity) * velocity;
+}
+
+/** Whoever flies the pendulums freely at the start of each tick. */
+export interface Flights {
+  /** Plans every pendulum's step to the end of `tick`; or none, and returns false, if it has no flights for it yet. */
+  planTick(bodies: Bodies, tick: number): boolean;
+}
+
+export const LOCAL_FLIGHTS: Flights = {
+  planTick(bodies) {
+    for (const slot of bodies.pendulumSlots) planStep(bodies, slot, bodies.freeDrive[slot], TICK_SECONDS);
+    return true;
+  },
+};

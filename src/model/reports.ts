@@ -1,0 +1,124 @@
+// What a simulation reports. Fields and units are those of proto/pendulum/v1/state.proto.
+import type { Event, EventKind, Pendulum } from './scenario.js';
+import type { Vector } from './vector.js';
+
+export interface PendulumState extends Omit<Pendulum, 'vertices'> {
+  x: number;
+  y: number;
+}
+
+export interface EnergyLedger {
+  kinetic: number;
+  potential: number;
+  initial: number;
+  torqueWork: number;
+  eventWork: number;
+  dampingLoss: number;
+  impactLoss: number;
+  restingLoss: number;
+  correction: number;
+}
+
+export interface Pair {
+  pendulum: number;
+  otherPendulum?: number;
+  obstacle?: string;
+}
+
+export interface Collision extends Pair {
+  number: number;
+  time: number;
+  point: Vector;
+  normal: Vector;
+  closingSpeed: number;
+  impulse: number;
+  energyLost: number;
+}
+
+export interface RestingContact extends Pair {
+  point: Vector;
+  normal: Vector;
+  force: number;
+}
+
+export const EVENT_STATUSES = ['pending', 'executed', 'failed', 'skipped', 'cancelled'] as const;
+export type EventStatus = (typeof EVENT_STATUSES)[number];
+
+export interface EventRecord {
+  id: number;
+  event: Event & { time: number };
+  kind: EventKind;
+  status: EventStatus;
+  reason?: string;
+}
+
+export interface Acknowledgement {
+  instanceId?: number;
+  participant?: string;
+  stoppedMs?: number;
+  restartedMs?: number;
+}
+
+export interface StopRecord {
+  stopId: string;
+  reason: 'collision' | 'emergency';
+  time: number;
+  timestamp: number;
+  acks: Acknowledgement[];
+}
+
+export interface StateFilter {
+  pendulums?: number[];
+  fromId?: number;
+  limit?: number;
+}
+
+/** The part of the state that depends only on the scenario and the commands. */
+export interface EngineState {
+  time: number;
+  tick: number;
+  maxTime: number;
+  onCollision: string;
+  mode: 'real-time' | 'manual';
+  timeScale: number;
+  isRunning: boolean;
+  isFinished: boolean;
+  isPaused: boolean;
+  pauseReason?: string;
+  stateHash: string;
+  pendulums: PendulumState[];
+  pendulumCount: number;
+  nextId?: number;
+  collisionCount: number;
+  restingContacts: RestingContact[];
+  energy: EnergyLedger;
+  pendingEventCount: number;
+  nextEvent?: EventRecord;
+  warnings: string[];
+}
+
+export interface State extends EngineState {
+  simulation: string;
+  timeline: number;
+  phase: 'idle' | 'running' | 'paused' | 'finished' | 'stopping' | 'stopped' | 'restarting';
+  waitingFor: string[];
+  collisionDetected: boolean;
+  pauseRemainingSeconds: number;
+  achievedTimeScale: number;
+  lastStop?: StopRecord;
+}
+
+export interface RunSummary {
+  time: number;
+  collisionCount: number;
+  stopCount: number;
+  eventsExecuted: number;
+  stateHash: string;
+  wasRunning: boolean;
+}
+
+export function describePair({ pendulum, otherPendulum, obstacle }: Pair): string {
+  return obstacle === undefined
+    ? `pendulums ${pendulum} and ${otherPendulum ?? '?'}`
+    : `pendulum ${pendulum} and obstacle ${JSON.stringify(obstacle)}`;
+}

@@ -1,0 +1,33 @@
+// JavaScript does not fix the bits of Math.sin and Math.cos, so results would differ between engines and releases.
+
+export interface SinCos {
+  sin: number;
+  cos: number;
+}
+
+// π/2 in three parts. The first two have 33 bits, so their multiples are exact up to a million quarter turns.
+const HALF_PI_HIGH = 1.5707963267341256;
+const HALF_PI_MIDDLE = 6.077100506303966e-11;
+const HALF_PI_LOW = 2.0222662487959506e-21;
+
+/** Within 2.3e-16 of the true values. The sine is exactly odd and the cosine exactly even, so mirror images agree. */
+export function sinCos(angle: number, out: SinCos): void {
+  const size = Math.abs(angle);
+  const quarters = Math.floor(size * (2 / Math.PI) + 0.5);
+  const x = size - quarters * HALF_PI_HIGH - quarters * HALF_PI_MIDDLE - quarters * HALF_PI_LOW;
+  const z = x * x;
+  const zz = z * z;
+
+  // The Taylor series. At |x| ≤ π/4 the first term left out is below 3e-18.
+  const sinHigh =
+    1 / 362880 - z * (1 / 39916800) + zz * (1 / 6227020800 - z * (1 / 1307674368000) + zz * (1 / 355687428096000));
+  const cosHigh =
+    1 / 40320 - z * (1 / 3628800) + zz * (1 / 479001600 - z * (1 / 87178291200) + zz * (1 / 20922789888000));
+  const sin = x + x * z * (-1 / 6 + z * (1 / 120 - z * (1 / 5040) + zz * sinHigh));
+  const cos = 1 + z * (-1 / 2 + z * (1 / 24 - z * (1 / 720) + zz * cosHigh));
+
+  const isTurned = (quarters & 1) === 1;
+  const sign = (quarters & 2) === 0 ? 1 : -1;
+  out.sin = (angle < 0 ? -sign : sign) * (isTurned ? cos : sin);
+  out.cos = sign * (isTurned ? -sin : cos);
+}
