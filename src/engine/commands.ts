@@ -1,0 +1,157 @@
+// Every change to a simulation is one of these. They are plain data, so a journal of them, each with its simulated
+// time, reproduces a run.
+import { PendulumError, refusal } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import type { Event, Pendulum, Scenario } from '../model/scenario.js';
+import { tooFast } from '../physics/pace-limit.js';
+import { act } from './actions.js';
+import { compareEvents } from './event-queue.js';
+import { Simulation, type StartingState } from './simulation.js';
+
+export type Command =
+  | { type: 'load'; scenario: Scenario }
+  | { type: 'reset'; starts: StartingState[] }
+  | { type: 'configure'; pendulum: Pendulum }
+  | { type: 'remove'; id: number }
+  | { type: 'start'; isManual: boolean; timeScale: number }
+  | { type: 'stop' }
+  | { type: 'pause'; reason: string }
+  | { type: 'resume' }
+  | { type: 'set-time-scale'; timeScale: number }
+  | { type: 'set-torques'; torques: { pendulum: number; torque: number }[] }
+  | { type: 'add-events'; events: Event[] }
+  | { type: 'cancel-event'; id: number }
+  | { type: 'skip-events'; isSkipping: boolean };
+
+/** Throws if the command is to be refused. Changes nothing. */
+export function checkCommand(simulation: Simulation, command: Command): void {
+  const { world, events, scenario, control } = simulation;
+  const slotOf = (field: string, id: number): number => {
+    const slot = world.bodies.slotOf(id);
+    if (slot === undefined)
+      throw new PendulumError('NOT_FOUND', `${field} is ${id}; it must be the id of a pendulum in the simulation`);
+    return slot;
+  };
+
+  switch (command.type) {
+    case 'reset': {
+      const ids = new Set(scenario.pendulums.map(({ id }) => id));
+      const index = command.starts.findIndex(({ id }) => !ids.has(id));
+      if (index < 0) return;
+      const message = `pendulums[${index}].id is ${command.starts[index].id}; it must be the id of a pendulum in the scenario`;
+      throw new PendulumError('NOT_FOUND', message);
+    }
+    case 'configure':
+      if (Math.max(world.bodies.pendulumCount, scenario.pendulums.length) < LIMITS.pendulums) return;
+      if (world.bodies.slotOf(command.pendulum.id) !== undefined) return;
+      throw new PendulumError(
+        'RESOURCE_EXHAUSTED',
+        `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`,
+      );
+    case 'remove':
+      if (!scenario.pendulums.some(({ id }) => id === command.id)) slotOf('id', command.id);
+      return;
+    case 'start':
+      if (control.isRunning) throw refusal('the simulation is already started; Stop it before starting it again');
+      return;
+    case 'pause':
+    case 'resume':
+    case 'set-time-scale':
+      simulation.requireStarted();
+      return;
+    case 'set-torques':
+      command.torques.forEach(({ pendulum, torque }, index) => {
+        const problem = tooFast({ ...world.pendulumIn(slotOf(`torques[${index}].pendulum`, pendulum)), torque });
+        if (problem) throw new PendulumError('INVALID_ARGUMENT', `torques[${index}]: ${problem}`);
+      });
+      return;
+    case 'add-events':
+      if (events.pendingCount + command.events.length > LIMITS.pendingEvents) {
+        const counts = `events has ${command.events.length} and ${events.pendingCount} are pending`;
+        throw new PendulumError('RESOURCE_EXHAUSTED', `${counts}; at most ${LIMITS.pendingEvents} may be pending`);
+      }
+      command.events.forEach(
+        ({ time }, index) => time === undefined || simulation.instantAhead(`events[${index}].time`, time),
+      );
+      return;
+    case 'cancel-event': {
+      const record = events.get(command.id)?.record;
+      if (!record) throw new PendulumError('NOT_FOUND', `id is ${command.id}; it must be the id of a pending event`);
+      if (record.status !== 'pending')
+        throw refusal(`event ${command.id} is ${record.status}; only a pending event can be cancelled`);
+      return;
+    }
+    default:
+  }
+}
+
+/** Applies a checked command at the present time. Returns the simulation to go on with: a new one if time went back. */
+export function applyCommand(simulation: Simulation, command: Command): Simulation {
+  if (command.type === 'load') return Simulation.load(command.scenario);
+  if (command.type === 'reset') return Simulation.load(simulation.scenario, command.starts);
+  if (command.type === 'start' && simulation.control.isFinished)
+    return applyCommand(Simulation.load(simulation.scenario), command);
+  simulation.completeInstant();
+  change(simulation, command);
+  simulation.completeInstant();
+  return simulation;
+}
+
+function change(simulation: Simulation, command: Exclude<Command, { type: 'load' | 'reset' }>): void {
+  const { world, events, scenario, control } = simulation;
+  switch (command.type) {
+    case 'configure': {
+      const { pendulum } = command;
+      const index = scenario.pendulums.findIndex(({ id }) => id === pendulum.id);
+      const pendulums = index < 0 ? [...scenario.pendulums, pendulum] : scenario.pendulums.with(index, pendulum);
+      simulation.scenario = { ...scenario, pendulums };
+      world.putPendulum(pendulum);
+      return;
+    }
+    case 'remove':
+      simulation.scenario = { ...scenario, pendulums: scenario.pendulums.filter(({ id }) => id !== command.id) };
+      act(world, { removePendulum: { pendulum: command.id } });
+      return;
+    case 'start':
+      Object.assign(control, {
+        isRunning: true,
+        isManual: command.isManual,
+        timeScale: command.timeScale,
+        quietAt: world.now,
+      });
+      world.hasBegun = true;
+      return;
+    case 'stop':
+      control.isRunning = false;
+      control.pauseReason = undefined;
+      return;
+    case 'pause':
+      control.pauseReason = command.reason;
+      return;
+    case 'resume':
+      control.pauseReason = undefined;
+      return;
+    case 'set-time-scale':
+      control.timeScale = command.timeScale;
+      return;
+    case 'set-torques':
+      for (const set of command.torques) act(world, { set });
+      return;
+    case 'add-events': {
+      const added = command.events.map((event) =>
+        events.add(event, event.time === undefined ? world.now : simulation.instantAhead('time', event.time)),
+      );
+      // Before a start nothing falls due, but a live change still acts at once.
+      const live = control.isRunning ? [] : added.filter((_, index) => command.events[index].time === undefined);
+      for (const event of live.sort(compareEvents)) simulation.runEvent(event);
+      return;
+    }
+    case 'cancel-event': {
+      const event = events.get(command.id);
+      if (event?.record.status === 'pending') events.finish(event, 'cancelled');
+      return;
+    }
+    case 'skip-events':
+      control.isSkipping = command.isSkipping;
+  }
+}

@@ -1,0 +1,44 @@
+// Puts what the collision pipeline found into users' terms.
+import type { Encounter } from '../collision/island-resolver.js';
+import { KEPT } from '../model/limits.js';
+import { describePair, type Collision } from '../model/reports.js';
+import { secondsOf } from '../model/time.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../physics/units.js';
+import type { World } from './world.js';
+
+export function collisionOf(world: World, { contact }: Encounter, number: number): Collision {
+  const { pendulum, otherPendulum, obstacle } = world.pairOf(contact.a, contact.b);
+  return {
+    number,
+    time: secondsOf(world.now),
+    pendulum,
+    otherPendulum,
+    obstacle,
+    point: { x: contact.x, y: contact.y },
+    normal: { x: contact.normalX + 0, y: contact.normalY + 0 },
+    closingSpeed: contact.closingSpeed,
+    impulse: contact.impulse / CM_PER_METRE,
+    energyLost: contact.energyLost / CORE_UNITS_PER_JOULE,
+  };
+}
+
+function describeOverlap(world: World, a: number, b: number, depthCm: number): string {
+  return `${describePair(world.pairOf(a, b))} overlap by ${Number(depthCm.toPrecision(4))} cm at ${secondsOf(world.now)} s`;
+}
+
+export function overlapWarning(world: World, { contact, overlapCm, isIgnored }: Encounter): string {
+  const overlap = describeOverlap(world, contact.a, contact.b, overlapCm);
+  return isIgnored ? `${overlap}: they cannot be moved apart, so the pair is ignored until it parts` : overlap;
+}
+
+/** For overlaps that the next start will meet, in the words that it will use. */
+export function overlapWarningsAhead(world: World): string[] {
+  return world.pipeline
+    .unsettledOverlaps(world.atSeconds)
+    .slice(0, KEPT.warnings)
+    .map(({ a, b, depthCm }) => describeOverlap(world, a, b, depthCm));
+}
+
+export function jamWarning(world: World, slot: number): string {
+  return `pendulum ${world.bodies.rank[slot]} and those touching it jammed at ${secondsOf(world.now)} s, and were brought to rest`;
+}

@@ -1,0 +1,268 @@
+import type { Flights } from '../collision/steps.js';
+import { PendulumError, refusal } from '../model/errors.js';
+import { KEPT } from '../model/limits.js';
+import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
+import type { Scenario } from '../model/scenario.js';
+import { compareInstants, earlierOf, instantOf, secondsOf, type Instant } from '../model/time.js';
+import { act } from './actions.js';
+import { collisionOf, jamWarning, overlapWarning } from './encounter-reports.js';
+import { EventQueue, type EventQueueSnapshot, type ScheduledEvent } from './event-queue.js';
+import { viewOf } from './world-view.js';
+import { World, type WorldSnapshot } from './world.js';
+
+/** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */
+const MOST_RESETS_PER_TICK = 16;
+const NEVER: Instant = { tick: Infinity, thirds: 0 };
+
+export interface StartingState {
+  id: number;
+  angle?: number;
+  angularVelocity?: number;
+}
+
+export interface Control {
+  isRunning: boolean;
+  isFinished: boolean;
+  isManual: boolean;
+  timeScale: number;
+  pauseReason?: string;
+  isSkipping: boolean;
+  /** The instant of the last start or reset, at which a collision makes no stop. */
+  quietAt?: Instant;
+  /** A stop-and-reset is showing its contact; the return follows before anything else happens. */
+  isReturnDue: boolean;
+  returnsInTick: number;
+  collisionCount: number;
+  stopCount: number;
+  eventsExecuted: number;
+  warnings: readonly string[];
+}
+
+export interface SimulationSnapshot {
+  scenario: Scenario;
+  control: Control;
+  world: WorldSnapshot;
+  events: EventQueueSnapshot;
+}
+
+/** What has happened since it was last taken. */
+export class News {
+  readonly collisions: Collision[] = [];
+  readonly events: EventRecord[] = [];
+  readonly warnings: string[] = [];
+  /** The collisions that make a stop at the present instant. */
+  readonly stopFor: Collision[] = [];
+  hasPaused = false;
+}
+
+/** One run of a scenario: its time, events and collision policy. It is pure, and knows no timers. */
+export class Simulation {
+  private news: News | undefined;
+  private readonly finishAt: Instant;
+
+  private constructor(
+    public scenario: Scenario,
+    readonly control: Control,
+    readonly world: World,
+    readonly events: EventQueue,
+  ) {
+    this.finishAt = scenario.maxTime === 0 ? NEVER : instantOf(scenario.maxTime);
+  }
+
+  static load(scenario: Scenario, starts: readonly StartingState[] = []): Simulation {
+    const world = new World(scenario);
+    const startOf = new Map(starts.map((start) => [start.id, start]));
+    for (const pendulum of scenario.pendulums) world.putPendulum({ ...pendulum, ...startOf.get(pendulum.id) });
+    for (const obstacle of scenario.obstacles) world.addObstacle(obstacle);
+    const events = new EventQueue();
+    for (const event of scenario.events) events.add(event, instantOf(event.time ?? 0));
+    const control: Control = {
+      isRunning: false,
+      isFinished: false,
+      isManual: false,
+      timeScale: 1,
+      isSkipping: false,
+      isReturnDue: false,
+      returnsInTick: 0,
+      collisionCount: 0,
+      stopCount: 0,
+      eventsExecuted: 0,
+      warnings: [],
+    };
+    return new Simulation(scenario, control, world, events);
+  }
+
+  static restore({ scenario, control, world, events }: SimulationSnapshot): Simulation {
+    return new Simulation(scenario, { ...control }, World.restore(scenario, world), EventQueue.restore(events));
+  }
+
+  /** Plain data that survives JSON, and that later changes leave alone. */
+  snapshot(): SimulationSnapshot {
+    return {
+      scenario: this.scenario,
+      control: { ...this.control },
+      world: this.world.snapshot(),
+      events: this.events.snapshot(),
+    };
+  }
+
+  get now(): Instant {
+    return this.world.now;
+  }
+
+  /**
+   * Moves toward `target`, by a tick at most, and only as far as the next event or stop; with `untilCollision`, the
+   * next collision. Returns false if it could not for want of flights.
+   */
+  tick(target: Instant, flights: Flights, untilCollision = false): boolean {
+    const { world, control } = this;
+    if (control.isReturnDue) {
+      this.completeInstant();
+      return true;
+    }
+    const limit = earlierOf(earlierOf(target, this.finishAt), this.events.next()?.at ?? NEVER);
+    if (!control.isRunning || compareInstants(limit, world.now) <= 0) return true;
+    if (!world.ensureTickHasBegun(flights)) return false;
+    const { stopCount, collisionCount } = control;
+    do {
+      world.step(limit);
+      if (world.now.thirds === 0) control.returnsInTick = 0;
+      this.reportEncounters();
+      if (control.stopCount > stopCount || (untilCollision && control.collisionCount > collisionCount)) break;
+    } while (world.now.thirds > 0 && compareInstants(world.now, limit) < 0);
+    this.runInstant();
+    return true;
+  }
+
+  /** Does whatever is left to do at the present instant, a stop-and-reset's return first. */
+  completeInstant(): void {
+    const { world, control } = this;
+    if (control.isReturnDue) {
+      control.isReturnDue = false;
+      control.quietAt = world.now;
+      world.returnHome();
+    }
+    this.runInstant();
+  }
+
+  runEvent(event: ScheduledEvent): void {
+    const { control } = this;
+    const { record } = event;
+    const reason = control.isSkipping ? undefined : act(this.world, record.event);
+    const status = control.isSkipping ? 'skipped' : reason === undefined ? 'executed' : 'failed';
+    this.latestNews().events.push(this.events.finish(event, status, reason));
+    if (status !== 'executed') return;
+    control.eventsExecuted++;
+    if (record.kind === 'pause' && control.isRunning) {
+      control.pauseReason = `event ${record.id} paused it`;
+      this.latestNews().hasPaused = true;
+    }
+  }
+
+  takeNews(): News | undefined {
+    const { news } = this;
+    this.news = undefined;
+    return news;
+  }
+
+  state(filter: StateFilter = {}): EngineState {
+    const { control, scenario, events } = this;
+    return Object.assign(viewOf(this.world, filter), {
+      maxTime: scenario.maxTime,
+      onCollision: scenario.onCollision,
+      mode: control.isManual ? ('manual' as const) : ('real-time' as const),
+      timeScale: control.timeScale,
+      isRunning: control.isRunning,
+      isFinished: control.isFinished,
+      isPaused: control.pauseReason !== undefined,
+      pauseReason: control.pauseReason,
+      collisionCount: control.collisionCount,
+      pendingEventCount: events.pendingCount,
+      nextEvent: events.next()?.record,
+      warnings: [...control.warnings],
+    });
+  }
+
+  requireStarted(): void {
+    if (this.control.isFinished)
+      throw refusal(`the run is finished, at maxTime ${this.scenario.maxTime} s; Start runs it again from 0`);
+    if (!this.control.isRunning) throw refusal('the simulation is not started; call Start first');
+  }
+
+  /** The instant for a time that a user gave in `field`, which must not be in the past. */
+  instantAhead(field: string, seconds: number): Instant {
+    const nowSeconds = secondsOf(this.now);
+    const instant = instantOf(seconds);
+    const isAhead = compareInstants(instant, this.now) >= 0;
+    // The present may be a contact's instant, which lies between two whole thirds.
+    if (seconds === nowSeconds || (!isAhead && seconds > nowSeconds)) return this.now;
+    if (isAhead) return instant;
+    throw new PendulumError(
+      'INVALID_ARGUMENT',
+      `${field} is ${seconds}, which is in the past; it must be ${nowSeconds} s or later`,
+    );
+  }
+
+  /** After an instant's impacts: its events, then the impacts that those cause, then the finish. */
+  private runInstant(): void {
+    const { world, control, events } = this;
+    if (!control.isRunning || control.isReturnDue) return;
+    this.settle();
+    if (this.isShowingContact()) return;
+    for (let next = events.next(); next && compareInstants(next.at, world.now) <= 0; next = events.next())
+      this.runEvent(next);
+    this.settle();
+    if (this.isShowingContact() || compareInstants(world.now, this.finishAt) < 0) return;
+    Object.assign(control, { isRunning: false, isFinished: true, pauseReason: undefined });
+  }
+
+  private isShowingContact(): boolean {
+    return this.control.isReturnDue;
+  }
+
+  private settle(): void {
+    if (this.world.pipeline.isSettled) return;
+    this.world.pipeline.settle(this.world.atSeconds);
+    this.reportEncounters();
+  }
+
+  private reportEncounters(): void {
+    const { world, control } = this;
+    const { encounters, jammedSlots } = world.pipeline.resolver;
+    if (jammedSlots.length > 0) for (const slot of jammedSlots.splice(0)) this.warn(jamWarning(world, slot));
+    if (encounters.length === 0) return;
+    const news = this.latestNews();
+    const mayStop = this.mayStop();
+    const stopCountBefore = news.stopFor.length;
+    for (const encounter of encounters.splice(0)) {
+      const collision = collisionOf(world, encounter, ++control.collisionCount);
+      news.collisions.push(collision);
+      if (encounter.overlapCm > 0) this.warn(overlapWarning(world, encounter));
+      else if (mayStop && !encounter.isRepeat) news.stopFor.push(collision);
+    }
+    if (news.stopFor.length === stopCountBefore) return;
+    control.stopCount++;
+    if (this.scenario.onCollision !== 'stop-and-reset') return;
+    control.isReturnDue = true;
+    control.returnsInTick++;
+  }
+
+  private mayStop(): boolean {
+    const { quietAt, returnsInTick } = this.control;
+    const { onCollision } = this.scenario;
+    if (quietAt && compareInstants(quietAt, this.now) === 0) return false;
+    return (
+      onCollision === 'stop-and-resume' || (onCollision === 'stop-and-reset' && returnsInTick < MOST_RESETS_PER_TICK)
+    );
+  }
+
+  private warn(warning: string): void {
+    if (this.control.warnings.length >= KEPT.warnings) return;
+    this.control.warnings = [...this.control.warnings, warning];
+    this.latestNews().warnings.push(warning);
+  }
+
+  private latestNews(): News {
+    return (this.news ??= new News());
+  }
+}
