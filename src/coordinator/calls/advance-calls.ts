@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { Simulation } from '../../engine/simulation.js';
+import { refusal } from '../../model/errors.js';
+import { LIMITS, LISTED } from '../../model/limits.js';
+import type { StateFilter } from '../../model/reports.js';
+import { instantOf, later, ONE_TICK, type Instant } from '../../model/time.js';
+import { flag, listOf, objectOf } from '../../scenario/fields.js';
+import { pendulumId, time, torque } from '../../scenario/schema.js';
+import type { Advance } from '../advance.js';
+import { defineCall, filter, requestId, type CallContext } from './call.js';
+
+const error = `a number above 0 and at most ${LIMITS.seconds} s`;
+const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
+const torques = listOf(objectOf({ pendulum: pendulumId, torque }), LIMITS.pendulums).optional();
+const LEAST_AMOUNT: Instant = { tick: 0, thirds: 1 };
+
+/** Any positive amount moves time, however small. */
+function after({ now }: Simulation, seconds: number): Instant {
+  const instant = instantOf(seconds);
+  return later(now, instant.tick + instant.thirds > 0 ? instant : LEAST_AMOUNT);
+}
+
+interface Plan {
+  target: Instant;
+  untilCollision?: boolean;
+  skipsEvents?: boolean;
+}
+
+function move(context: CallContext, stateFilter: StateFilter | undefined, plan: (simulation: Simulation) => Plan) {
+  const { runner, signal, method } = context;
+  const { history } = runner;
+  const begin = (): Advance => {
+    const { simulation, timeline } = history;
+    const { silent } = runner.interlock.machine.state;
+    simulation.requireStarted();
+    if (silent.length > 0) throw refusal(`participant ${silent.join(', ')} has not acked; Resume goes on without`);
+    const collisionsAfter = simulation.control.collisionCount;
+    const { target, untilCollision = false, skipsEvents = false } = plan(simulation);
+    const collisionsUpTo = simulation.control.collisionCount;
+    return {
+      target,
+      untilCollision,
+      skipsEvents,
+      timeline,
+      collisionsAfter,
+      collisionsUpTo,
+      eventIds: [],
+      eventsExecuted: 0,
+    };
+  };
+  return runner.advanceInTurn(
+    signal,
+    method === 'StepOnce',
+    () => context.once(begin),
+    (advance) => {
+      const { collisionsAfter, collisionsUpTo, eventIds, eventsExecuted, endedBy = 'stop' } = advance;
+      const isPresent = advance.timeline === history.timeline;
+      return {
+        state: runner.state(stateFilter),
+        endedBy,
+        collisions: isPresent
+          ? history.collisions.slice(Math.max(collisionsAfter, collisionsUpTo - LISTED.collisions), collisionsUpTo)
+          : [],
+        events: isPresent ? eventIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []) : [],
+        eventsExecuted,
+      };
+    },
+  );
+}
+
+export const ADVANCE_CALLS = {
+  AdvanceTime: defineCall({ requestId, seconds: amount, untilCollision: flag.optional(), filter }, (request, context) =>
+    move(context, request.filter, (simulation) => ({
+      target: after(simulation, request.seconds),
+      untilCollision: request.untilCollision,
+    })),
+  ),
+
+  SetTime: defineCall({ requestId, time, skipEvents: flag.optional(), filter }, (request, context) =>
+    move(context, request.filter, (simulation) => ({
+      target: simulation.instantAhead('time', request.time),
+      skipsEvents: request.skipEvents,
+    })),
+  ),
+
+  SkipToNextEvent: defineCall({ requestId, filter }, (request, context) =>
+    move(context, request.filter, ({ events }) => {
+      const next = events.next();
+      if (!next) throw refusal('there is no pending event to skip to');
+      return { target: next.at };
+    }),
+  ),
+
+  StepOnce: defineCall({ requestId, torques, seconds: amount.optional(), filter }, (request, context) =>
+    move(context, request.filter, (simulation) => {
+      if (request.torques?.length) context.runner.apply({ type: 'set-torques', torques: request.torques });
+      return {
+        target: request.seconds === undefined ? later(simulation.now, ONE_TICK) : after(simulation, request.seconds),
+      };
+    }),
+  ),
+};

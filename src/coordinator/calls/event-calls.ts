@@ -1,0 +1,101 @@
+import { compareInstants } from '../../model/time.js';
+import type { ScheduledEvent } from '../../engine/event-queue.js';
+import { LIMITS, LISTED } from '../../model/limits.js';
+import { EVENT_STATUSES, type EventRecord } from '../../model/reports.js';
+import { EVENT_KINDS, pendulumOf } from '../../model/scenario.js';
+import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.js';
+import { Resolver } from '../../scenario/resolver.js';
+import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
+import { defineCall, requestId } from './call.js';
+import { pageSize, pageSizeOf, pageTokenLike } from './paging.js';
+
+/** An event's place in the order of running, which stays good when others are added or finish. */
+function tokenOf({ at, record }: ScheduledEvent): string {
+  return [at.tick, at.thirds, record.event.priority, record.id].join('/');
+}
+
+function isAtOrAfter(token: string): (event: ScheduledEvent) => boolean {
+  if (token === '') return () => true;
+  const [tick, thirds, priority, id] = token.split('/').map(Number);
+  return ({ at, record }) =>
+    (compareInstants(at, { tick, thirds }) || priority - record.event.priority || record.id - id) >= 0;
+}
+
+function vertexCountOf({ event }: EventRecord): number {
+  return (event.set ?? event.addPendulum ?? event.addObstacle)?.vertices?.length ?? 0;
+}
+
+const LIST_FIELDS = {
+  status: oneOf(EVENT_STATUSES).optional(),
+  kind: oneOf(EVENT_KINDS).optional(),
+  pendulum: pendulumId.optional(),
+  fromTime: time.optional(),
+  toTime: time.optional(),
+  pageSize,
+  pageToken: pageTokenLike(/^(\d+\/[\d.e-]+\/-?\d+\/\d+)?$/),
+};
+
+export const EVENT_CALLS = {
+  AddEvents: defineCall(
+    { requestId, events: listOf(eventSchema, LIMITS.pendingEvents).optional() },
+    (request, context) => {
+      const { runner } = context;
+      const { history } = runner;
+      return runner.inTurn(context.signal, () => {
+        const { firstId, count, timeline, warnings } = context.once(() => {
+          const { scenario, events, control } = history.simulation;
+          const resolver = new Resolver(scenario.defaults);
+          const added = resolver.accept(resolver.events(request.events ?? []));
+          const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
+          runner.apply({ type: 'add-events', events: added });
+          const warnings = shortened([...resolver.warnings, ...control.warnings.slice(earlierCount)]);
+          return { firstId, count: added.length, timeline: history.timeline, warnings };
+        });
+        const ids = Array.from({ length: count }, (_, index) => firstId + index);
+        const listedIds = timeline === history.timeline ? ids.slice(0, LISTED.events) : [];
+        return {
+          ids,
+          events: listedIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []),
+          state: runner.state(),
+          warnings,
+        };
+      });
+    },
+  ),
+
+  CancelEvent: defineCall({ requestId, id: wholeNumberIn(1, 2 ** 32 - 1) }, ({ id }, context) => {
+    const { runner } = context;
+    return runner.inTurn(context.signal, () =>
+      context.once(() => {
+        runner.apply({ type: 'cancel-event', id });
+        return { event: runner.history.simulation.events.get(id)?.record };
+      }),
+    );
+  }),
+
+  ListEvents: defineCall(LIST_FIELDS, (request, { runner }): { events: EventRecord[]; nextPageToken?: string } => {
+    const { status, kind, pendulum, fromTime = 0, toTime = Infinity } = request;
+    const isOnPage = isAtOrAfter(request.pageToken ?? '');
+    const found = runner.history.simulation.events.list((scheduled) => {
+      const { record } = scheduled;
+      const isInRange = record.event.time >= fromTime && record.event.time <= toTime;
+      const isOfPendulum = pendulum === undefined || pendulumOf(record.event) === pendulum;
+      return (
+        isInRange &&
+        isOfPendulum &&
+        record.status === (status ?? record.status) &&
+        record.kind === (kind ?? record.kind) &&
+        isOnPage(scheduled)
+      );
+    });
+    const events: EventRecord[] = [];
+    let vertexCount = 0;
+    for (const scheduled of found) {
+      if (events.length === pageSizeOf(request.pageSize) || vertexCount > LISTED.pageVertices)
+        return { events, nextPageToken: tokenOf(scheduled) };
+      events.push(scheduled.record);
+      vertexCount += vertexCountOf(scheduled.record);
+    }
+    return { events };
+  }),
+};

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { checkCommand, type Command } from '../../engine/commands.js';
+import { LIMITS } from '../../model/limits.js';
+import type { RunSummary } from '../../model/reports.js';
+import { flag, listOf, objectOf } from '../../scenario/fields.js';
+import { present, Resolver } from '../../scenario/resolver.js';
+import { angle, angularVelocity, pendulumId } from '../../scenario/schema.js';
+import { atOnce, defineCall, inTurn, requestId } from './call.js';
+
+const error = `a number from 0.01; ${LIMITS.timeScale} and above is flat out`;
+const timeScale = z
+  .custom<number>((value) => typeof value === 'number' && value >= 0.01, { error })
+  .transform((value) => Math.min(value, LIMITS.timeScale));
+
+const startingState = objectOf({
+  id: pendulumId,
+  angle: angle.optional(),
+  angularVelocity: angularVelocity.optional(),
+});
+
+export const RUN_CALLS = {
+  Start: defineCall({ requestId, manual: flag.optional(), timeScale: timeScale.optional() }, (request, context) =>
+    inTurn(context, (runner) => {
+      // A stop at the very finish belongs to the run that is over.
+      if (runner.history.simulation.control.isFinished && !runner.interlock.machine.state.isHeld) runner.abandonRun();
+      runner.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
+      return {};
+    }),
+  ),
+
+  Pause: defineCall({ requestId }, (_, context) =>
+    atOnce(context, (runner) => {
+      const { pauseReason } = runner.history.simulation.control;
+      runner.apply({ type: 'pause', reason: pauseReason ?? 'Pause was called' });
+      runner.interrupt('pause');
+      return {};
+    }),
+  ),
+
+  Resume: defineCall({ requestId }, (_, context) =>
+    atOnce(context, (runner) => {
+      runner.apply({ type: 'resume' });
+      runner.interlock.tell((machine) => machine.excuseSilent());
+      return {};
+    }),
+  ),
+
+  SetTimeScale: defineCall({ requestId, timeScale }, (request, context) =>
+    atOnce(context, (runner) => {
+      runner.apply({ type: 'set-time-scale', timeScale: request.timeScale });
+      return {};
+    }),
+  ),
+
+  Stop: defineCall({ requestId }, (_, context) =>
+    atOnce(context, (runner): { summary: RunSummary } => {
+      const { simulation } = runner.history;
+      const wasRunning = simulation.control.isRunning;
+      runner.abandonRun();
+      runner.apply({ type: 'stop' });
+      const { time, stateHash, collisionCount } = simulation.state({ limit: 0 });
+      const { stopCount, eventsExecuted } = simulation.control;
+      return { summary: { time, collisionCount, stopCount, eventsExecuted, stateHash, wasRunning } };
+    }),
+  ),
+
+  Reset: defineCall(
+    { requestId, pendulums: listOf(startingState, LIMITS.pendulums).optional() },
+    ({ pendulums = [] }, context) =>
+      atOnce(context, (runner) => {
+        const resolver = new Resolver();
+        resolver.requireDistinct(
+          'pendulums',
+          '.id',
+          pendulums.map(({ id }) => id),
+        );
+        const command: Command = { type: 'reset', starts: resolver.accept(pendulums.map(present)) };
+        checkCommand(runner.history.simulation, command);
+        runner.abandonRun();
+        runner.apply(command);
+        return {};
+      }),
+  ),
+};

@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
+import { Simulation } from '../../engine/simulation.js';
+import { PendulumError } from '../../model/errors.js';
+import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../../model/scenario.js';
+import { eventWarnings } from '../../scenario/event-warnings.js';
+import { check, shortened } from '../../scenario/fields.js';
+import { Resolver } from '../../scenario/resolver.js';
+import { identifiedPendulumSchema, pendulumId, scenarioSchema, type ScenarioFields } from '../../scenario/schema.js';
+import { atOnce, defineCall, inTurn, requestId, type CallContext } from './call.js';
+
+function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
+  const scenario = resolver.accept(resolver.scenario(input));
+  const { world } = Simulation.load({ ...scenario, events: [] });
+  return { scenario, warnings: shortened([...resolver.warnings, ...overlapWarningsAhead(world)]) };
+}
+
+function problemsOfScenario(input: unknown): { errors: string[]; warnings: string[] } {
+  const { value, errors } = check(scenarioSchema, input, 'scenario');
+  if (errors) return { errors, warnings: [] };
+  const resolver = new Resolver();
+  try {
+    return { errors: [], warnings: accepted(value, resolver).warnings };
+  } catch (error) {
+    if (!(error instanceof PendulumError)) throw error;
+    return {
+      errors: resolver.errors.length > 0 ? resolver.errors : [error.message],
+      warnings: shortened(resolver.warnings),
+    };
+  }
+}
+
+function problemsOfSimulation({ world, events, scenario, control }: Simulation): {
+  errors: string[];
+  warnings: string[];
+} {
+  const { bodies } = world;
+  const resolver = new Resolver();
+  for (const slot of bodies.pendulumSlots) resolver.pendulum(world.pendulumIn(slot), `pendulum ${bodies.rank[slot]}`);
+  const pending = events
+    .list(({ record }) => record.status === 'pending')
+    .map(({ record }) => ({ name: `event ${record.id}`, event: record.event }));
+  const ids = bodies.slots.map((slot) => bodies.idOf(slot));
+  const warnings = [
+    ...control.warnings,
+    ...resolver.warnings,
+    ...overlapWarningsAhead(world),
+    ...eventWarnings(pending, ids, scenario.maxTime),
+  ];
+  return { errors: resolver.errors, warnings: shortened(warnings) };
+}
+
+/** The receipts for making and deleting a simulation are kept by the one that always exists. */
+function onceForAll<Result>(
+  { simulations, method, name }: CallContext,
+  id: string | undefined,
+  act: () => Result,
+): Result {
+  return simulations.get(DEFAULT_SIMULATION).history.once(`${method} "${name}"`, id, act);
+}
+
+export const SCENARIO_CALLS = {
+  CreateSimulation: defineCall({ requestId, scenario: scenarioSchema.optional() }, (request, context) => {
+    const result = onceForAll(context, request.requestId, () => {
+      const { scenario, warnings } = accepted(request.scenario ?? {});
+      context.simulations.create(context.name, scenario);
+      return { warnings };
+    });
+    return { ...result, state: context.runner.state() };
+  }),
+
+  ListSimulations: defineCall({}, (_, { simulations }) => {
+    const states = simulations.all().map((runner) => ({ ...runner.state({ limit: 0 }), warnings: [] }));
+    return { simulations: states.sort((p, q) => (p.simulation < q.simulation ? -1 : 1)) };
+  }),
+
+  DeleteSimulation: defineCall({ requestId }, (request, context) =>
+    onceForAll(context, request.requestId, () => {
+      context.simulations.delete(context.name);
+      return {};
+    }),
+  ),
+
+  LoadScenario: defineCall({ requestId, scenario: scenarioSchema }, (request, context) =>
+    atOnce(context, (runner) => {
+      const { scenario, warnings } = accepted(request.scenario);
+      runner.abandonRun();
+      runner.apply({ type: 'load', scenario });
+      return { warnings };
+    }),
+  ),
+
+  Clear: defineCall({ requestId }, (_, context) =>
+    atOnce(context, (runner) => {
+      runner.abandonRun();
+      runner.apply({ type: 'load', scenario: emptyScenario() });
+      return {};
+    }),
+  ),
+
+  GetScenario: defineCall({}, (_, { runner }) => ({ scenario: runner.history.simulation.scenario })),
+
+  Validate: defineCall({ scenario: z.unknown().optional() }, ({ scenario }, context) => {
+    const { errors, warnings } =
+      scenario === undefined ? problemsOfSimulation(context.runner.history.simulation) : problemsOfScenario(scenario);
+    return { valid: errors.length === 0, errors: shortened(errors), warnings };
+  }),
+
+  ConfigurePendulum: defineCall({ requestId, pendulum: identifiedPendulumSchema }, (request, context) =>
+    inTurn(context, (runner) => {
+      const { scenario, control, world } = runner.history.simulation;
+      const resolver = new Resolver(scenario.defaults);
+      const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
+      const earlierCount = control.warnings.length;
+      runner.apply({ type: 'configure', pendulum });
+      const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];
+      return { warnings, instanceId: context.services.pool.ownerOf(pendulum.id) };
+    }),
+  ),
+
+  RemovePendulum: defineCall({ requestId, id: pendulumId }, ({ id }, context) =>
+    inTurn(context, (runner) => {
+      runner.apply({ type: 'remove', id });
+      return {};
+    }),
+  ),
+};

@@ -1,0 +1,76 @@
+// A watch is pulled by its reader and holds only a position, so a slow one costs no memory and delays nobody.
+import type { Collision, State, StateFilter } from '../../model/reports.js';
+import { numberIn, wholeNumberIn } from '../../scenario/fields.js';
+import { untilCalled } from '../beacon.js';
+import type { Clock } from '../ports.js';
+import type { Runner } from '../runner.js';
+import { defineCall, filter } from './call.js';
+
+/** A deleted simulation ends its watches with an error, and a master that shuts down just ends them. */
+function goesOn({ ended }: Runner, signal: AbortSignal): boolean {
+  if (ended?.code === 'NOT_FOUND') throw ended;
+  return !ended && !signal.aborted;
+}
+
+async function* states(
+  runner: Runner,
+  clock: Clock,
+  signal: AbortSignal,
+  periodMs: number,
+  stateFilter?: StateFilter,
+): AsyncGenerator<{ state: State; missed: number }> {
+  const { changes } = runner;
+  for (let missed = 0, dueAtMs = 0; goesOn(runner, signal);) {
+    const sentAtMs = clock.monotonicMs();
+    // On a steady grid while it can be kept, so that timers that fire late do not lower the rate.
+    dueAtMs = sentAtMs - dueAtMs < periodMs ? dueAtMs + periodMs : sentAtMs + periodMs;
+    const seen = changes.version;
+    const state = runner.state(stateFilter);
+    yield { state, missed };
+
+    const lateMs = clock.monotonicMs() - dueAtMs;
+    missed = lateMs > 0 ? Math.min(Math.floor(lateMs / periodMs), changes.version - seen) : 0;
+    if (runner.ended) continue;
+    await untilCalled(signal, (wake) => {
+      const cancels = [clock.after(Math.max(0, -lateMs), wake), runner.ending.subscribe(wake)];
+      return () => cancels.forEach((cancel) => cancel());
+    });
+    // The countdown moves although nothing happens.
+    if (state.pauseRemainingSeconds === 0) await changes.passes(seen, signal);
+  }
+}
+
+async function* collisions(
+  runner: Runner,
+  signal: AbortSignal,
+  after: number,
+  timeline: number,
+): AsyncGenerator<{ collision: Collision; missed: number; timeline: number }> {
+  const { history, changes } = runner;
+  for (let place = after; goesOn(runner, signal);) {
+    if (timeline !== history.timeline) [timeline, place] = [history.timeline, 0];
+    if (place >= history.collisions.end) {
+      await changes.passes(changes.version, signal);
+      continue;
+    }
+    const missed = Math.max(0, history.collisions.start - place);
+    place += missed + 1;
+    yield { collision: history.collisions.at(place - 1), missed, timeline };
+  }
+}
+
+const neverAborted = (): AbortSignal => new AbortController().signal;
+
+export const WATCH_CALLS = {
+  WatchState: defineCall(
+    { rate: numberIn(0.01, 240, 'Hz').optional(), filter },
+    (request, { runner, services, signal = neverAborted() }) =>
+      states(runner, services.clock, signal, 1000 / (request.rate ?? 10), request.filter),
+  ),
+
+  WatchCollisions: defineCall(
+    { after: wholeNumberIn(0, 2 ** 32 - 1).optional() },
+    ({ after }, { runner, signal = neverAborted() }) =>
+      collisions(runner, signal, after ?? runner.history.collisions.end, runner.history.timeline),
+  ),
+};

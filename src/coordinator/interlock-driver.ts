@@ -1,0 +1,138 @@
+import { MasterInterlock, type Effect, type Round, type Situation } from '../interlock/master-interlock.js';
+import { topicOf, type HeardAck } from '../interlock/messages.js';
+import type { Collision, State, StopRecord } from '../model/reports.js';
+import { secondsOf } from '../model/time.js';
+import type { History } from './history.js';
+import type { Cancel } from './ports.js';
+import type { Services } from './services.js';
+
+const MOST_COLLISIONS_IN_A_STOP = 100;
+
+export interface InterlockHost {
+  owners(): number[];
+  reload(instanceIds: number[]): void;
+  onTimeout(silent: string[]): void;
+  onRelease(): void;
+  /** The interlock has something to do. */
+  wake(): void;
+}
+
+/** Connects one simulation's interlock to the broker and the clock. */
+export class InterlockDriver {
+  readonly machine: MasterInterlock;
+  private isPollDue = true;
+  private cancelTimer: Cancel | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly history: History,
+    private readonly services: Services,
+    private readonly host: InterlockHost,
+  ) {
+    this.machine = new MasterInterlock(`${services.pool.epoch}-0`);
+  }
+
+  get isHolding(): boolean {
+    return this.machine.state.phase !== 'running';
+  }
+
+  /** Changes the state machine. It takes effect at the next `pollIfDue`. */
+  tell(change: (machine: MasterInterlock) => void): void {
+    change(this.machine);
+    this.isPollDue = true;
+  }
+
+  stopFor(collisions: readonly Collision[], pauseMs: number): void {
+    const pairs = collisions
+      .slice(0, MOST_COLLISIONS_IN_A_STOP)
+      .map(({ pendulum, otherPendulum, obstacle, point }) => ({ pendulum, otherPendulum, obstacle, point }));
+    this.stop({ reason: 'collision', details: { collisions: pairs }, pauseMs });
+  }
+
+  stopForEmergency(): void {
+    if (this.machine.state.isHeld) return;
+    this.services.logger.warn('emergency stop', { simulation: this.name });
+    this.stop({ reason: 'emergency', details: {}, pauseMs: 0 });
+  }
+
+  hear(ack: HeardAck): void {
+    this.tell((machine) => machine.hear(ack, this.situation()));
+  }
+
+  /** Returns whether it was. */
+  pollIfDue(): boolean {
+    if (!this.isPollDue) return false;
+    this.isPollDue = false;
+    const situation = this.situation();
+    const effects = this.machine.poll(situation);
+    this.cancelTimer?.();
+    const waitMs = this.machine.nextPollAtMs(situation) - situation.nowMs;
+    if (waitMs < Infinity) {
+      this.cancelTimer = this.services.clock.after(Math.max(1, waitMs), () => {
+        this.isPollDue = true;
+        this.host.wake();
+      });
+    }
+    for (const effect of effects) this.carryOut(effect);
+    return true;
+  }
+
+  view(): Pick<State, 'collisionDetected' | 'pauseRemainingSeconds' | 'waitingFor' | 'lastStop'> {
+    const { machine } = this;
+    const { round } = machine.state;
+    return {
+      collisionDetected: this.isHolding && round?.details.collisions !== undefined,
+      pauseRemainingSeconds: machine.pauseRemainingMs(this.services.clock.monotonicMs()) / 1000,
+      waitingFor: this.isHolding ? machine.waitingFor(this.situation()) : [],
+      lastStop: round && stopRecordOf(round),
+    };
+  }
+
+  /** Leaves no retained status behind for a deleted simulation. */
+  withdrawStatus(): void {
+    const { bus, cluster } = this.services;
+    bus.publish({ topic: topicOf(cluster, this.name, 'status'), payload: '', qos: 1, retain: true });
+  }
+
+  close(): void {
+    this.cancelTimer?.();
+  }
+
+  private stop(cause: Pick<Round, 'reason' | 'details' | 'pauseMs'>): void {
+    const { services, history } = this;
+    const { clock, pool } = services;
+    const stopId = `${pool.epoch}-${++services.stopCount}`;
+    const round = { ...cause, stopId, time: secondsOf(history.simulation.now), timestamp: clock.wallMs() };
+    this.tell((machine) => history.stops.push(machine.stop(round, clock.monotonicMs())));
+  }
+
+  private situation(): Situation {
+    const { clock, isBrokerUp } = this.services;
+    const { participants, ackTimeoutSeconds } = this.history.simulation.scenario;
+    const owners = this.host.owners();
+    return {
+      nowMs: clock.monotonicMs(),
+      wallMs: clock.wallMs(),
+      isBrokerUp,
+      owners,
+      participants,
+      ackTimeoutMs: 1000 * ackTimeoutSeconds,
+    };
+  }
+
+  private carryOut(effect: Effect): void {
+    const { bus, cluster } = this.services;
+    if (effect.type === 'reload') this.host.reload(effect.instanceIds);
+    else if (effect.type === 'timeout') this.host.onTimeout(effect.silent);
+    else if (effect.type === 'release') this.host.onRelease();
+    else {
+      const topic = topicOf(cluster, this.name, effect.channel);
+      bus.publish({ topic, payload: JSON.stringify(effect.payload), qos: 1, retain: effect.channel === 'status' });
+    }
+  }
+}
+
+/** A copy, since acks are still added to the present round. */
+export function stopRecordOf({ stopId, reason, time, timestamp, acks }: StopRecord): StopRecord {
+  return { stopId, reason, time, timestamp, acks: acks.map((ack) => ({ ...ack })) };
+}

@@ -1,0 +1,33 @@
+import { instantOf, secondsOf, THIRDS_PER_TICK, TICKS_PER_SECOND, type Instant } from '../model/time.js';
+
+const FRAME_MS = 1000 / TICKS_PER_SECOND;
+/** Lag up to this is caught up on. The rest is let go, so that a suspended laptop does not race on waking. */
+const MOST_LAG_MS = 250;
+/** In slow motion a tick is shown in parts, which costs nothing, since looking cuts no step. */
+const SLOW_MOTION_THIRDS = THIRDS_PER_TICK / 100;
+
+/** Ties simulated time to the monotonic clock. Both count from one anchor, so no error adds up. */
+export class Pacer {
+  private anchor: { atMs: number; seconds: number; timeScale: number } | undefined;
+
+  /** The next call of `due` starts from wherever time then is. */
+  letGo(): void {
+    this.anchor = undefined;
+  }
+
+  /** Where simulated time should be. */
+  due(present: Instant, timeScale: number, nowMs: number): Instant {
+    const presentSeconds = secondsOf(present);
+    if (this.anchor?.timeScale !== timeScale) this.anchor = { atMs: nowMs, seconds: presentSeconds, timeScale };
+    const { anchor } = this;
+    const presentAtMs = anchor.atMs + (1000 * (presentSeconds - anchor.seconds)) / timeScale;
+    anchor.atMs += Math.max(0, nowMs - presentAtMs - MOST_LAG_MS);
+    const { tick, thirds } = instantOf(anchor.seconds + ((nowMs - anchor.atMs) / 1000) * timeScale);
+    return { tick, thirds: timeScale < 1 ? thirds - (thirds % SLOW_MOTION_THIRDS) : 0 };
+  }
+
+  /** Until it is worth asking again. */
+  waitMs(nowMs: number): number {
+    return FRAME_MS - ((nowMs - (this.anchor?.atMs ?? nowMs)) % FRAME_MS);
+  }
+}
