@@ -11,7 +11,7 @@ export async function startInstance(
   instanceId: number,
   logger: Logger,
 ): Promise<{ stop(): Promise<void> }> {
-  const server = new RpcServer();
+  const server = new RpcServer(logger);
   const { port } = settings.instances[instanceId];
   await server.bind(addressOf(settings.host, port), 'PENDULUM_INSTANCE_PORT (or PENDULUM_INSTANCES)');
 

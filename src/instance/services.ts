@@ -14,11 +14,21 @@ export interface InstanceParts {
   logger: Logger;
 }
 
+interface ConfigureRequest {
+  simulation?: string;
+  pendulum?: Partial<RequestOf<'ConfigurePendulum'>['pendulum']>;
+}
+
+interface GetStateRequest {
+  simulation?: string;
+  fromId?: number;
+}
+
 export function instanceServices({ instanceId, node, master, logger }: InstanceParts): Implementation[] {
   const passOn = <M extends 'Start' | 'Stop' | 'Reset'>(method: M) =>
     unary(logger, (request: RequestOf<M>, signal) => master.call(method, request, signal));
 
-  const configure = ({ simulation, pendulum }: RequestOf<'ConfigurePendulum'>, signal: AbortSignal) => {
+  const configure = ({ simulation, pendulum }: ConfigureRequest, signal: AbortSignal) => {
     if (pendulum?.id !== undefined && pendulum.id !== instanceId) {
       throw new PendulumError(
         'INVALID_ARGUMENT',
@@ -36,7 +46,7 @@ export function instanceServices({ instanceId, node, master, logger }: InstanceP
     {
       service: instanceService,
       handlers: {
-        GetState: unary(logger, ({ simulation, fromId }: { simulation?: string; fromId?: number }) => ({
+        GetState: unary(logger, ({ simulation, fromId }: GetStateRequest) => ({
           state: node.state(simulation, fromId),
         })),
         Configure: unary(logger, configure),

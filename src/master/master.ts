@@ -8,7 +8,7 @@ import { addressOf, type Settings } from '../supervisor/settings.js';
 import { masterServices } from './services.js';
 
 export async function startMaster(settings: Settings, logger: Logger): Promise<{ stop(): Promise<void> }> {
-  const server = new RpcServer();
+  const server = new RpcServer(logger);
   await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT');
 
   const cluster = settings.name;

@@ -1,11 +1,13 @@
-import { promisify } from 'node:util';
+import { format, promisify } from 'node:util';
 import {
   Server,
   ServerCredentials,
   type ServiceDefinition,
+  setLogger,
   status,
   type UntypedServiceImplementation,
 } from '@grpc/grpc-js';
+import type { Logger } from '../coordinator/ports.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import { MAX_MESSAGE_BYTES } from './channel.js';
 import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health.js';
@@ -30,6 +32,11 @@ export class RpcServer {
     'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
     interceptors: [this.openCalls.interceptor],
   });
+
+  constructor(logger: Logger) {
+    // By default grpc-js writes plain text to standard error, in among the daemon's JSON lines.
+    setLogger({ error: (...parts: unknown[]) => logger.warn('gRPC reports a problem', { problem: format(...parts) }) });
+  }
 
   /** Resolves to the port. `portSetting` is named in the error. */
   async bind(address: string, portSetting: string): Promise<number> {

@@ -69,7 +69,7 @@ describe('calls to the master', () => {
         failWith(new PendulumError(code, 'θ is 5 m/s²'));
         const error = await rejectionOf(served.client.call('Start', {}));
         expect(error).to.be.instanceOf(PendulumError).and.include({ code, message: 'θ is 5 m/s²' });
-        expect(logged).to.be.empty;
+        expect(logged).to.deep.equal([]);
       });
     }
 
@@ -190,7 +190,7 @@ describe('calls to the master', () => {
       await waitFor(() => signals[0], 'the step');
       stream.cancel();
       await waitFor(() => signals[0].aborted, 'the abort');
-      expect(logged).to.be.empty;
+      expect(logged).to.deep.equal([]);
     });
   });
 

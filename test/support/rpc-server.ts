@@ -6,7 +6,7 @@ export const silentLogger = { info() {}, warn() {}, error() {} };
 export const alwaysHealthy = { isHealthy: () => true, onChange() {} };
 
 export async function startServer(implementations, { port = 0, health = alwaysHealthy } = {}) {
-  const server = new RpcServer();
+  const server = new RpcServer(silentLogger);
   const boundPort = await server.bind(`127.0.0.1:${port}`, 'PENDULUM_PORT');
   server.serve(implementations, health);
   return { port: boundPort, address: `127.0.0.1:${boundPort}`, stop: () => server.stop('shutting down') };

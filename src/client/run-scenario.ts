@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import type { MasterApi } from '../coordinator/api.js';
+import { messageOf, PendulumError } from '../model/errors.js';
+import type { Collision, State } from '../model/reports.js';
+import type { ScenarioInput } from '../scenario/schema.js';
+
+export interface RunResult extends State {
+  /** The latest 10,000, oldest first. */
+  collisions: Collision[];
+}
+
+const MAX_COLLISIONS = 10_000;
+const DELETE_TIMEOUT_MS = 5000;
+
+/** Runs a scenario flat out to its `maxTime`, in a simulation of its own that it deletes afterwards. */
+export async function runScenario(
+  master: MasterApi,
+  scenario: ScenarioInput,
+  signal?: AbortSignal,
+): Promise<RunResult> {
+  if (scenario.maxTime === 0) {
+    throw new PendulumError('INVALID_ARGUMENT', 'maxTime is 0, which runs without end; for a run it must be above 0');
+  }
+  const run = new Run(master, signal);
+  try {
+    const warnings = await run.toTheFinish(scenario);
+    const state = await run.readState();
+    const collisions = await run.readCollisions(state.collisionCount);
+    const deletionWarnings = await run.delete();
+    return { ...state, warnings: [...new Set([...warnings, ...state.warnings, ...deletionWarnings])], collisions };
+  } catch (error) {
+    await run.delete();
+    signal?.throwIfAborted();
+    throw error;
+  }
+}
+
+class Run {
+  private readonly simulation = `run-${randomUUID()}`;
+
+  constructor(
+    private readonly master: MasterApi,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
+
+  /** Resolves to the warnings on the way. */
+  async toTheFinish(scenario: ScenarioInput): Promise<string[]> {
+    const { master, simulation, signal } = this;
+    const created = await master.call('CreateSimulation', { simulation, scenario }, signal);
+    const warnings = [...created.warnings];
+    let { state } = await master.call('Start', { simulation, manual: true }, signal);
+    while (!state.isFinished) {
+      // Nobody else is there to resume after a pause event, or after a participant's silence.
+      if (state.isPaused) {
+        if (state.pauseReason && state.collisionDetected) warnings.push(state.pauseReason);
+        await master.call('Resume', { simulation }, signal);
+      }
+      ({ state } = await master.call('SetTime', { simulation, time: state.maxTime, filter: { limit: 0 } }, signal));
+    }
+    return warnings;
+  }
+
+  async readState(): Promise<State> {
+    const { master, simulation, signal } = this;
+    const { nextId, ...state } = (await master.call('GetState', { simulation }, signal)).state;
+    for (let fromId = nextId; fromId !== undefined;) {
+      const firstId = fromId;
+      const { state: page } = await master.call('GetState', { simulation, filter: { fromId } }, signal);
+      // A contact with a pendulum of an earlier page was listed there.
+      const newContacts = page.restingContacts.filter(({ pendulum }) => pendulum >= firstId);
+      state.pendulums = state.pendulums.concat(page.pendulums);
+      state.restingContacts = state.restingContacts.concat(newContacts);
+      fromId = page.nextId;
+    }
+    return state;
+  }
+
+  async readCollisions(collisionCount: number): Promise<Collision[]> {
+    const { master, simulation, signal } = this;
+    // A token is the number of the collision after which the page starts.
+    const pageToken = collisionCount > MAX_COLLISIONS ? String(collisionCount - MAX_COLLISIONS) : undefined;
+    const page = await master.call('ListCollisions', { simulation, pageToken, pageSize: MAX_COLLISIONS }, signal);
+    return page.collisions;
+  }
+
+  /** A failure comes back as a warning: it must hide neither the result nor the error that ended the run. */
+  async delete(): Promise<string[]> {
+    const { master, simulation } = this;
+    try {
+      await master.call('DeleteSimulation', { simulation }, AbortSignal.timeout(DELETE_TIMEOUT_MS));
+      return [];
+    } catch (error) {
+      return [`simulation ${simulation} could not be deleted: ${messageOf(error)}`];
+    }
+  }
+}

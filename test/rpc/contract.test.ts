@@ -1,0 +1,113 @@
+import { expect } from 'chai';
+import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { clusterService, simulationService } from '../../src/rpc/protos.js';
+import { systemClock } from '../../src/rpc/system-clock.js';
+import { serveMaster } from '../support/rpc-server.js';
+
+const square = [-2, 2, 2, -2].map((x, index) => ({ x, y: index < 2 ? -2 : 2 }));
+
+/** Fills every kind of message: hits between bobs and on a wall, bobs that lean, an overlap, and each kind of event. */
+const scenario = {
+  maxTime: 10,
+  pauseSeconds: 0,
+  restitution: 0.9,
+  ackTimeoutSeconds: 30,
+  defaults: { length: 50 },
+  pendulums: [
+    { pivotX: 0, angle: -0.3 },
+    { pivotX: 5 },
+    { pivotX: 100, angle: -0.02 },
+    { pivotX: 102, angle: 0.02 },
+    { pivotX: 200, vertices: square, gravity: 981 },
+  ],
+  obstacles: [{ id: 'wall', vertices: [-10, 40].map((y) => ({ x: 12, y })), radius: 0.5 }],
+  events: [
+    { time: 0.1, priority: 1, push: { pendulum: 0, angularVelocity: 0.1 } },
+    { time: 0.2, set: { pendulum: 1, damping: 0.1 } },
+    { time: 0.3, addPendulum: { id: 9, pivotX: 300 } },
+    { time: 0.4, removePendulum: { pendulum: 9 } },
+    { time: 0.5, addObstacle: { id: 'peg', vertices: [{ x: 400, y: 0 }], radius: 1 } },
+    { time: 0.6, removeObstacle: { obstacle: 'peg' } },
+    { time: 3, pause: {} },
+    { time: 9, push: { pendulum: 0, angle: 0.01 } },
+  ],
+};
+
+const tour = [
+  ['CreateSimulation', { simulation: 'other', scenario }],
+  ['Validate', { scenario: { pendulums: [{ mass: -1 }] } }],
+  ['LoadScenario', { scenario }],
+  ['GetScenario', {}],
+  ['ConfigurePendulum', { pendulum: { id: 5, pivotX: 500, angle: 0.1 } }],
+  ['Start', { manual: true }],
+  ['SetTimeScale', { timeScale: 2 }],
+  ['AdvanceTime', { seconds: 1 }],
+  ['SetTime', { time: 2, filter: { limit: 2 } }],
+  ['SkipToNextEvent', {}],
+  ['Resume', {}],
+  ['Pause', {}],
+  ['StepOnce', { torques: [{ pendulum: 5, torque: 0.1 }] }],
+  ['AddEvents', { events: [{ push: { pendulum: 5, angle: 0.1 } }, { time: 8, pause: {} }] }],
+  ['CancelEvent', { id: 8 }],
+  ['ListEvents', { pageSize: 9 }],
+  ['ListCollisions', { pageSize: 2 }],
+  ['ListStops', { pageSize: 1 }],
+  ['ListSimulations', {}],
+  ['ListInstances', {}],
+  ['GetState', {}],
+  ['WatchState', {}],
+  ['WatchCollisions', { after: 0 }],
+  ['RemovePendulum', { id: 5 }],
+  ['Stop', {}],
+  ['Reset', { pendulums: [{ id: 0, angle: 0.1 }] }],
+  ['Clear', {}],
+  ['DeleteSimulation', { simulation: 'other' }],
+];
+
+/** The wire cannot tell an empty list or an undefined value from an absent one. */
+function present(value) {
+  if (Array.isArray(value)) return value.map(present);
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).filter(([, field]) => field !== undefined && !isEmptyList(field));
+  return Object.fromEntries(entries.map(([name, field]) => [name, present(field)]));
+}
+
+const isEmptyList = (value) => Array.isArray(value) && value.length === 0;
+
+async function first(iterable) {
+  for await (const item of iterable) return item;
+}
+
+describe('the contracts and the coordinator', () => {
+  const methods = { ...simulationService.methods, ...clusterService.methods };
+  let coordinator, served, given;
+
+  before(async () => {
+    coordinator = createInMemoryCluster({ clock: systemClock });
+    const remember = (response) => (given = structuredClone(response));
+    served = await serveMaster({
+      call: async (...args) => remember(await coordinator.call(...args)),
+      async *watch(...args) {
+        yield remember(await first(coordinator.watch(...args)));
+      },
+    });
+  });
+
+  after(async () => {
+    await served.close();
+    coordinator.close();
+  });
+
+  it('are toured in full; Step is StepOnce', () => {
+    expect([...tour.map(([method]) => method), 'Step']).to.have.members(Object.keys(methods));
+  });
+
+  for (const [method, request] of tour) {
+    it(`${method} answers, and every field survives the wire`, async () => {
+      const received = methods[method].responseStream
+        ? await first(served.client.watch(method, request, new AbortController().signal))
+        : await served.client.call(method, request);
+      expect(present(received)).to.deep.equal(present(given));
+    });
+  }
+});

@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect } from 'chai';
+import { runScenario } from '../../src/client/run-scenario.js';
+import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { systemClock } from '../../src/rpc/system-clock.js';
+
+const DIRECTORY = join(import.meta.dirname, '../reference');
+
+/** Scenarios whose outcome was worked out independently. Each file's `source` says how. */
+export const referenceCases = readdirSync(DIRECTORY).map((file) => ({
+  name: basename(file, '.json'),
+  ...JSON.parse(readFileSync(join(DIRECTORY, file), 'utf8')),
+}));
+
+export function referenceCase(name) {
+  return referenceCases.find((reference) => reference.name === name);
+}
+
+export async function runInProcess(scenario) {
+  const cluster = createInMemoryCluster({ clock: systemClock });
+  try {
+    return await runScenario(cluster, scenario);
+  } finally {
+    cluster.close();
+  }
+}
+
+/** A case that lists no `collisions` makes no claim about them, and a collision claims only the fields it gives. */
+export function expectToMatch(result, { expect: expected, tolerance }) {
+  if (expected.collisions) {
+    expect(result.collisions, 'collisions').to.have.lengthOf(expected.collisions.length);
+    expected.collisions.forEach(({ time, ...bodies }, index) => {
+      expect(result.collisions[index], `collision ${index}`).to.include(bodies);
+      expect(result.collisions[index].time, `time of collision ${index}`).to.be.closeTo(time, tolerance);
+    });
+  }
+  for (const { id, angle, angularVelocity } of expected.pendulums) {
+    const actual = result.pendulums.find((pendulum) => pendulum.id === id);
+    expect(actual?.angle, `angle of pendulum ${id}`).to.be.closeTo(angle, tolerance);
+    expect(actual?.angularVelocity, `angular velocity of pendulum ${id}`).to.be.closeTo(angularVelocity, tolerance);
+  }
+}
