@@ -1,0 +1,27 @@
+import { connectMaster } from '../../src/client/master-client.js';
+import { startCluster } from './cluster.js';
+
+let started;
+
+/** A real cluster with a client for its master. Always `stop()` it. */
+export async function startClusterWithClient(overrides = {}) {
+  const cluster = await startCluster(overrides);
+  const master = connectMaster(cluster.masterAddress);
+  return {
+    ...cluster,
+    master,
+    async stop() {
+      master.close();
+      await cluster.stop();
+    },
+  };
+}
+
+/** One cluster of five instances for all the tests that leave it healthy, since starting one takes seconds. */
+export function sharedCluster() {
+  return (started ??= startClusterWithClient());
+}
+
+after('stop the shared cluster', async () => {
+  await (await started)?.stop();
+});
