@@ -64,7 +64,7 @@ async function askMaster(settings: Settings): Promise<Pick<ClusterStatus, 'probl
   const master = connectMaster(masterAddress);
   const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
   try {
-    const { instances = [], brokerConnected } = await master.call('ListInstances', {}, signal);
+    const { instances, brokerConnected } = await master.call('ListInstances', {}, signal);
     const { state } = await master.call('GetState', { filter: { limit: 0 } }, signal);
     const problems = instances
       .filter(({ connected }) => !connected)

@@ -28,6 +28,6 @@ export class Pacer {
 
   /** Until it is worth asking again. */
   waitMs(nowMs: number): number {
-    return FRAME_MS - ((nowMs - (this.anchor?.atMs ?? nowMs)) % FRAME_MS);
+    return Math.floor(FRAME_MS - ((nowMs - (this.anchor?.atMs ?? nowMs)) % FRAME_MS)) + 1;
   }
 }

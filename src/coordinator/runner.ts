@@ -191,7 +191,7 @@ export class Runner {
     this.cancelWake?.();
     const sliceEndMs = clock.monotonicMs() + SLICE_MS;
     let waitMs = 0;
-    for (let nowMs = 0; waitMs === 0 && (nowMs = clock.monotonicMs()) < sliceEndMs;) {
+    for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < sliceEndMs;) {
       try {
         waitMs = this.workOnce(nowMs);
       } catch (error) {

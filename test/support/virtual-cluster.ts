@@ -1,0 +1,52 @@
+import { expect } from 'chai';
+import { InMemoryBroker } from '../../src/coordinator/in-memory/broker.js';
+import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { VirtualClock } from './virtual-clock.js';
+
+/** The first collision is at 0.41733 s. */
+export const PAIR = [
+  { pivotX: 10, angle: -0.6 },
+  { pivotX: 25, angle: 0.3 },
+];
+
+/** The real master and instances on a virtual clock, with a seat at their broker. */
+export async function virtualCluster(scenario?, { instanceCount = 5 } = {}) {
+  const clock = new VirtualClock();
+  const broker = new InMemoryBroker((arrive) => clock.after(0.1, arrive));
+  const logs = [];
+  const log = (message, fields) => logs.push({ message, ...fields });
+  const master = createInMemoryCluster({ clock, instanceCount, broker, logger: { info: log, warn: log, error: log } });
+  const messages = [];
+  const seat = broker.connect();
+  const ignore = () => undefined;
+  seat.open(['#'], {
+    onUp: ignore,
+    onDown: ignore,
+    onMessage: ({ topic, payload }) => messages.push({ topic, atMs: clock.nowMs, ...JSON.parse(payload || '{}') }),
+  });
+
+  const call = (method, request = {}, signal?) => clock.resultOf(master.call(method, request, signal));
+  await clock.until(() => master.problems().length === 0);
+  if (scenario) await call('LoadScenario', { scenario });
+  return {
+    clock,
+    master,
+    logs,
+    messages,
+    call,
+    state: async (simulation?) => (await call('GetState', { simulation })).state,
+    on: (topic) => messages.filter((message) => message.topic === topic),
+    publish: (topic, payload) => seat.publish({ topic, payload: JSON.stringify(payload), qos: 1, retain: false }),
+    /** Expects the call to be refused with this code and message, and to have changed nothing. */
+    async refuses(method, request, code, message) {
+      const before = await call('GetState');
+      const error = await call(method, request).then(
+        () => expect.fail(`${method} was accepted`),
+        (reason) => reason,
+      );
+      expect(error.message).to.match(message);
+      expect(error.code).to.equal(code);
+      expect(await call('GetState')).to.deep.equal(before);
+    },
+  };
+}
