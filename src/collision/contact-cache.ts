@@ -1,4 +1,4 @@
-import { anchorDistance, type Anchor } from './manifold.js';
+import { indexOfAnchor, type Anchor } from './anchor.js';
 import { CACHE_FRAMES } from './tolerances.js';
 
 export interface CachedPoint extends Anchor {
@@ -51,13 +51,11 @@ export class ContactCache {
     return this.entries.get(key);
   }
 
-  /** The cached force at each of the pair's points: a cached point goes to whichever is nearest to it. */
+  /** The cached force at each of the pair's points. */
   forcesAt(key: number, anchors: readonly Anchor[]): number[] {
     const forces = anchors.map(() => 0);
-    for (const point of this.entries.get(key)?.points ?? NO_POINTS) {
-      const distances = anchors.map((anchor) => anchorDistance(anchor, point));
-      forces[distances.indexOf(Math.min(...distances))] += point.force;
-    }
+    for (const point of this.entries.get(key)?.points ?? NO_POINTS)
+      forces[indexOfAnchor(point, anchors)] += point.force;
     return forces;
   }
 

@@ -1,5 +1,6 @@
+import type { Anchor } from './anchor.js';
 import type { Bodies } from './bodies.js';
-import type { Anchor, Manifold, NearPoint } from './manifold.js';
+import type { Manifold, NearPoint } from './manifold.js';
 
 /** One inequality for the solver: a quantity that changes by lever × turn of each body, and must not be negative. */
 export interface Row {
@@ -32,7 +33,6 @@ export interface Contact extends Row, Anchor {
 }
 
 export function contactAt(bodies: Bodies, a: number, b: number, manifold: Manifold, point: NearPoint): Contact {
-  const { anchorX, anchorY } = manifold.anchorOf(point);
   return {
     a,
     b,
@@ -41,8 +41,8 @@ export function contactAt(bodies: Bodies, a: number, b: number, manifold: Manifo
     residual: 0,
     multiplier: 0,
     change: 0,
-    anchorX,
-    anchorY,
+    vertex: point.vertex,
+    end: point.end,
     gap: point.gap,
     x: bodies.pivotX[a] + point.x,
     y: bodies.pivotY[a] + point.y,

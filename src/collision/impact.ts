@@ -25,6 +25,7 @@ export class ImpactSolver {
     }
     if (colliding.length > 0) this.collapse(contacts, colliding);
     else this.ledger.restingLoss += this.absorb(contacts, 0);
+    for (const contact of contacts) contact.impulse += contact.change;
   }
 
   /**
@@ -57,7 +58,6 @@ export class ImpactSolver {
   private collapse(contacts: readonly Contact[], colliding: readonly Contact[]): void {
     for (const contact of colliding) contact.closingSpeed ||= -partingSpeed(this.bodies, contact);
     const loss = this.absorb(contacts, 0);
-    for (const contact of contacts) contact.impulse += contact.change;
     for (const contact of colliding) contact.energyLost += loss / colliding.length;
     this.ledger.impactLoss += loss;
   }

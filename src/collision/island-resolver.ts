@@ -142,10 +142,10 @@ export class IslandResolver {
   private remember(contacts: readonly Contact[], hasNewForces: boolean): void {
     const { bodies } = this;
     const pointsOfPair = new Map<number, CachedPoint[]>();
-    for (const { a, b, anchorX, anchorY, x, y, normalX, normalY, force } of contacts) {
+    for (const { a, b, vertex, end, x, y, normalX, normalY, force } of contacts) {
       const key = bodies.pairKey(a, b);
       const points = pointsOfPair.get(key) ?? [];
-      if (force > 0) points.push({ anchorX, anchorY, x, y, normalX, normalY, force });
+      if (force > 0) points.push({ vertex, end, x, y, normalX, normalY, force });
       pointsOfPair.set(key, points);
       this.around.cache.touch(key, a, b, bodies.latestRevision, hasNewForces ? points : undefined);
     }
@@ -153,5 +153,5 @@ export class IslandResolver {
 }
 
 function groupOf(slots: readonly number[], contacts: readonly Contact[]): RestingGroup {
-  return { slots, holds: contacts.map(({ a, b, anchorX, anchorY, force }) => ({ a, b, anchorX, anchorY, force })) };
+  return { slots, holds: contacts.map(({ a, b, vertex, end, force }) => ({ a, b, vertex, end, force })) };
 }

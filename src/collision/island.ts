@@ -92,8 +92,12 @@ export class Island {
         if (isWanted(points[index])) contacts.push(points[index]);
       });
     }
-    // In order along a slanted line, so that the solver's matrix is narrow for rows and columns alike.
-    return contacts.sort((p, q) => p.x - q.x + (p.y - q.y) / 4 || bodies.pairKey(p.a, p.b) - bodies.pairKey(q.a, q.b));
+    // In order along a slanted line, so that the solver's matrix is narrow for rows and columns alike. The order settles
+    // ties among redundant contacts, so it runs the way the ids do, which a mirror image shares.
+    const way = bodies.pivotX[this.slots[0]] > bodies.pivotX[this.slots[this.slots.length - 1]] ? -1 : 1;
+    return contacts.sort(
+      (p, q) => way * (p.x - q.x) + (p.y - q.y) / 4 || bodies.pairKey(p.a, p.b) - bodies.pairKey(q.a, q.b),
+    );
   }
 }
 

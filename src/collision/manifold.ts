@@ -1,5 +1,6 @@
 import { dot, minus, norm, rightOf, scaled, type Vector } from '../model/vector.js';
 import { Motion } from '../physics/flight.js';
+import { indexOfAnchor, type Anchor } from './anchor.js';
 import type { Bodies } from './bodies.js';
 import { depthBetween } from './epa.js';
 import { distanceBetween } from './gjk.js';
@@ -8,7 +9,9 @@ import { farthestVertex } from './support.js';
 import { GAP_PRECISION_CM, SHORTEST_FACE_CM } from './tolerances.js';
 
 /** A place where two bodies are nearest. */
-export class NearPoint {
+export class NearPoint implements Anchor {
+  vertex = 0;
+  end = 0;
   /** cm; negative for an overlap. */
   gap = NaN;
   /** ∂gap/∂angle of each body, in cm. */
@@ -17,12 +20,6 @@ export class NearPoint {
   /** cm from the first body's pivot. */
   x = NaN;
   y = NaN;
-}
-
-/** A place on the first body of a pair, in cm from its pivot as it hangs. It identifies a contact from step to step. */
-export interface Anchor {
-  anchorX: number;
-  anchorY: number;
 }
 
 const CENTRE: Vector[] = [{ x: 0, y: 0 }];
@@ -54,17 +51,8 @@ export class Manifold {
     return point.leverA * this.motionA.velocity + point.leverB * this.motionB.velocity;
   }
 
-  anchorOf({ x, y }: NearPoint): Anchor {
-    const { sin, cos } = this.motionA;
-    return { anchorX: x * cos + y * sin, anchorY: y * cos - x * sin };
-  }
-
-  pointNearest(anchor: Anchor): NearPoint {
-    const [first, second] = this.points;
-    if (this.count === 1) return first;
-    return anchorDistance(this.anchorOf(second), anchor) < anchorDistance(this.anchorOf(first), anchor)
-      ? second
-      : first;
+  pointOf(anchor: Anchor): NearPoint {
+    return this.points[this.count === 1 ? 0 : indexOfAnchor(anchor, this.points)];
   }
 
   private measureDiscs(a: number, b: number): void {
@@ -86,6 +74,7 @@ export class Manifold {
     const { normalX, normalY } = this;
     const point = this.points[0];
     this.count = 1;
+    point.vertex = point.end = 0;
     point.gap = distance - (bodies.skin[a] + bodies.skin[b]);
     point.leverA = armAY * normalX - armAX * normalY;
     point.leverB = armBX * normalY - armBY * normalX;
@@ -117,6 +106,9 @@ export class Manifold {
     const from = Math.max(edgeA.from, edgeB.from);
     const to = Math.min(edgeA.to, edgeB.to);
     const setPoint = (point: NearPoint, along: number, heightA: number, heightB: number): void => {
+      const isAtA = along === edgeA.from || along === edgeA.to;
+      point.end = this.count === 1 ? 0 : along === from ? -1 : 1;
+      point.vertex = this.count === 1 ? 0 : isAtA ? 1 + edgeA.vertexAt(along) : -1 - edgeB.vertexAt(along);
       point.gap = -heightB - heightA - (bodies.skin[a] + bodies.skin[b]);
       point.leverA = -along;
       point.leverB = along - dot(pivotB, tangent);
@@ -146,10 +138,6 @@ export class Manifold {
   }
 }
 
-export function anchorDistance(a: Anchor, b: Anchor): number {
-  return Math.abs(a.anchorX - b.anchorX) + Math.abs(a.anchorY - b.anchorY);
-}
-
 /** How finely rounding lets the gap of a pair be known, in cm. */
 export function gapPrecision({ length, extent, angle }: Bodies, a: number, b: number): number {
   const sizeA = (length[a] + extent[a]) * (1 + Math.abs(angle[a]));
@@ -164,6 +152,8 @@ interface FacingEdge {
   /** Heights are along `facing`. */
   top: number;
   heightAt(along: number): number;
+  /** The index of the vertex at one of its ends. */
+  vertexAt(along: number): number;
 }
 
 /** Of the two edges at the vertex farthest along `facing`, the one that faces that way more squarely. */
@@ -180,6 +170,7 @@ function facingEdge(shape: readonly Vector[], facing: Vector, tangent: Vector): 
     from: Math.min(start, start + run),
     to: Math.max(start, start + run),
     top,
+    vertexAt: (along) => (along === start ? index : (index + (edge === before ? shape.length - 1 : 1)) % shape.length),
     heightAt: (along) => top + ((along - start) / run) * dot(edge, facing),
   };
 }

@@ -51,7 +51,8 @@ export class PositionCorrector {
       stalled = depthCm < leastDepthCm - precisionCm ? 0 : stalled + 1;
       leastDepthCm = Math.min(leastDepthCm, depthCm);
       if (mayGoSideways) for (const point of points) this.redirectSideways(point);
-      for (const [slot, turn] of this.newtonTurns(points, precisionCm)) turnTo(slot, bodies.angle[slot] + turn);
+      for (const [slot, turn] of this.newtonTurns(withoutRivals(points), precisionCm))
+        turnTo(slot, bodies.angle[slot] + turn);
       island.grow();
       points = island.nearPoints();
     }
@@ -101,4 +102,12 @@ export class PositionCorrector {
     point.leverA = -way * POOR_LEVER_SHARE * length[a];
     point.leverB = way * POOR_LEVER_SHARE * length[b] * (cos[a] * cos[b] + sin[a] * sin[b]);
   }
+}
+
+/** Where a deep overlap's two points call for opposite turns, the deeper one decides. */
+function withoutRivals(points: Contact[]): Contact[] {
+  const deep = points.filter(({ gap, end }) => end !== 0 && gap < -TOLERATED_OVERLAP_CM);
+  const overrules = (p: Contact, q: Contact): boolean =>
+    p.a === q.a && p.b === q.b && p.gap < q.gap && p.leverA * q.leverA < 0;
+  return points.filter((point) => !deep.some((other) => overrules(other, point)));
 }

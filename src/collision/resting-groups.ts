@@ -1,8 +1,10 @@
+import { kineticEnergy } from '../physics/energy.js';
+import type { Anchor } from './anchor.js';
 import type { Bodies } from './bodies.js';
 import { contactAt } from './contact.js';
 import type { ImpactSolver } from './impact.js';
 import type { Ledger } from './ledger.js';
-import { Manifold, type Anchor } from './manifold.js';
+import { Manifold } from './manifold.js';
 import { cutStep } from './steps.js';
 
 export interface Hold extends Anchor {
@@ -58,6 +60,7 @@ export class RestingGroups {
       cutStep(bodies, ledger, slot, atSeconds);
       return [slot];
     }
+    const lossBefore = ledger.restingLoss;
     const heldSeconds = atSeconds - bodies.startSeconds[slot];
     for (const member of group.slots) {
       cutStep(bodies, ledger, member, atSeconds);
@@ -72,12 +75,24 @@ export class RestingGroups {
           hold.a,
           hold.b,
           manifold,
-          manifold.measure(hold.a, hold.b, atSeconds).pointNearest(hold),
+          manifold.measure(hold.a, hold.b, atSeconds).pointOf(hold),
         );
         contact.force = hold.force;
         return contact;
       });
     ledger.restingLoss += this.impacts.absorb(pressing, heldSeconds);
+    if (ledger.restingLoss < lossBefore) this.takeBack(group.slots, lossBefore - ledger.restingLoss);
     return group.slots;
+  }
+
+  /** The forces do no work over a whole step, but may have done a trace where it is cut short. */
+  private takeBack(slots: readonly number[], energy: number): void {
+    const { inertia, velocity } = this.bodies;
+    const kinetic = slots.reduce((sum, slot) => sum + kineticEnergy(inertia[slot], velocity[slot]), 0);
+    const taken = Math.min(energy, kinetic);
+    if (taken === 0) return;
+    const share = Math.sqrt(1 - taken / kinetic);
+    for (const slot of slots) velocity[slot] *= share;
+    this.ledger.restingLoss += taken;
   }
 }

@@ -121,7 +121,7 @@ export class RestingSolver {
   }
 
   private measureEnd(span: Span, endSeconds: number): void {
-    const point = this.manifold.measure(span.a, span.b, endSeconds).pointNearest(span.contact);
+    const point = this.manifold.measure(span.a, span.b, endSeconds).pointOf(span.contact);
     span.endGap = point.gap;
     span.endSpeed = this.manifold.partingSpeed(point);
     span.endLeverA = point.leverA;

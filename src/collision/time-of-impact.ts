@@ -4,8 +4,9 @@
 // They stall for bodies that move together all but touching. There the step is divided into hops so short that the
 // closing speed cannot rise past the resting threshold and fall back within one, and a hop that lands in contact is
 // narrowed down to the root. A hop never passes the tangent's root, which a convex gap does not reach sooner.
+import type { Anchor } from './anchor.js';
 import type { Bodies } from './bodies.js';
-import { gapPrecision, Manifold, type Anchor } from './manifold.js';
+import { gapPrecision, Manifold } from './manifold.js';
 import { topAcceleration, topVelocity } from './steps.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from './tolerances.js';
 
@@ -99,7 +100,7 @@ export class ImpactSearch {
 
   private look(atSeconds: number): void {
     const manifold = this.manifold.measure(this.a, this.b, atSeconds);
-    const restingPoint = this.resting.length > 0 ? manifold.pointNearest(this.resting[0]) : undefined;
+    const restingPoint = this.resting.length > 0 ? manifold.pointOf(this.resting[0]) : undefined;
     const bound = this.accelerationBound;
     this.gap = this.safeSeconds = this.tangentRootSeconds = Infinity;
     this.leastGap = manifold.points[0].gap;
