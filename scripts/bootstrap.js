@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 const BUILD_INPUTS = ['package-lock.json', 'tsconfig.json', 'proto', 'scripts', 'src'];
 
-if (!isInstalled()) npm('ci --include=dev --no-audit --no-fund');
+if (!isInstalled()) npm('ci --include=dev --no-audit --no-fund --loglevel=error');
 if (!isBuilt()) npm('run build');
 
 function isInstalled() {

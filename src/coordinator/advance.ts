@@ -30,6 +30,7 @@ export function noteNews(advance: Advance, { collisions, events, hasPaused }: Ne
 export function endOf(advance: Advance, { control, now }: Simulation): EndedBy | undefined {
   if (control.isFinished) return 'finish';
   if (advance.endedBy) return advance.endedBy;
+  if (!control.isRunning) return 'stop';
   if (advance.untilCollision && advance.collisionsUpTo > advance.collisionsAfter) return 'collision';
   return compareInstants(now, advance.target) >= 0 ? 'target' : undefined;
 }

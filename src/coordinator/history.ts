@@ -13,16 +13,22 @@ export interface JournalEntry {
 }
 
 const KEPT_ENTRIES = 100_000;
+const KEPT_TIMELINES = 100;
 
 /** A simulation and its past. Every change to it is applied here. */
 export class History {
   simulation = Simulation.load(emptyScenario());
-  timeline = 0;
+  /** For each abandoned timeline: how many collisions it had, and how many of them the next one shares. */
+  readonly partings = new Recent<{ collisionCount: number; sharedCount: number }>(KEPT_TIMELINES);
   readonly journal = new Recent<JournalEntry>(KEPT_ENTRIES);
   readonly collisions = new Recent<Collision>(KEPT.collisions);
   readonly stops = new Recent<StopRecord>(KEPT.stops);
   private readonly receipts = new Map<string, { method: string; result: unknown }>();
   private readonly requestIds = new Recent<string>(KEPT.requestIds);
+
+  get timeline(): number {
+    return this.partings.end;
+  }
 
   apply(command: Command): void {
     const before = this.simulation;
@@ -30,7 +36,7 @@ export class History {
     checkCommand(before, command);
     this.simulation = applyCommand(before, command);
     if (this.simulation !== before) {
-      this.timeline++;
+      this.partings.push({ collisionCount: this.collisions.end, sharedCount: 0 });
       this.journal.restartAt(0);
       this.collisions.restartAt(0);
     }

@@ -11,7 +11,6 @@ const MOST_COLLISIONS_IN_A_STOP = 100;
 export interface InterlockHost {
   owners(): number[];
   reload(instanceIds: number[]): void;
-  onTimeout(silent: string[]): void;
   onRelease(): void;
   /** The interlock has something to do. */
   wake(): void;
@@ -34,6 +33,12 @@ export class InterlockDriver {
 
   get isHolding(): boolean {
     return this.machine.state.phase !== 'running';
+  }
+
+  /** Why time must not move on by itself, if participants' acks have timed out. */
+  get silence(): string | undefined {
+    const { silent } = this.machine.state;
+    return silent.length === 0 ? undefined : `no ack from participant ${silent.join(', ')}; Resume goes on without it`;
   }
 
   /** Changes the state machine. It takes effect at the next `pollIfDue`. */
@@ -123,7 +128,6 @@ export class InterlockDriver {
   private carryOut(effect: Effect): void {
     const { bus, cluster } = this.services;
     if (effect.type === 'reload') this.host.reload(effect.instanceIds);
-    else if (effect.type === 'timeout') this.host.onTimeout(effect.silent);
     else if (effect.type === 'release') this.host.onRelease();
     else {
       const topic = topicOf(cluster, this.name, effect.channel);

@@ -52,7 +52,6 @@ export class Runner {
         for (const instanceId of instanceIds) this.lookahead.distrust(instanceId);
         if (instanceIds.length > 0) this.commitToInstances();
       },
-      onTimeout: (silent) => this.pauseFor(`no ack from participant ${silent.join(', ')}; Resume goes on without`),
       onRelease: () => {
         this.history.simulation.completeInstant();
         this.absorbNews();
@@ -210,6 +209,10 @@ export class Runner {
     const { control, now } = simulation;
     if (interlock.isHolding && this.areInstancesBehind) this.commitToInstances();
     if (interlock.pollIfDue()) return 0;
+    if (interlock.silence && (moving ?? (control.isRunning && control.pauseReason === undefined))) {
+      this.pauseFor(interlock.silence);
+      return 0;
+    }
     if (moving?.turn.signal?.aborted) {
       this.endAdvance().cancel();
       return 0;

@@ -66,6 +66,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       });
       return;
     case 'add-events':
+      if (control.isFinished) throw refusal('the run is finished, so no event can run; call Reset or Start first');
       if (events.pendingCount + command.events.length > LIMITS.pendingEvents) {
         const counts = `events has ${command.events.length} and ${events.pendingCount} are pending`;
         throw new PendulumError('RESOURCE_EXHAUSTED', `${counts}; at most ${LIMITS.pendingEvents} may be pending`);
@@ -91,9 +92,11 @@ export function applyCommand(simulation: Simulation, command: Command): Simulati
   if (command.type === 'reset') return Simulation.load(simulation.scenario, command.starts);
   if (command.type === 'start' && simulation.control.isFinished)
     return applyCommand(Simulation.load(simulation.scenario), command);
-  simulation.completeInstant();
+  // These only steer the clock, so a stop-and-reset goes on showing its contact.
+  const isSteering = command.type === 'pause' || command.type === 'resume' || command.type === 'set-time-scale';
+  if (!isSteering) simulation.completeInstant();
   change(simulation, command);
-  simulation.completeInstant();
+  if (!isSteering) simulation.completeInstant();
   return simulation;
 }
 

@@ -25,6 +25,8 @@ export function compareEvents(p: ScheduledEvent, q: ScheduledEvent): number {
 export class EventQueue {
   latestId = 0;
   private readonly pending = new Map<number, ScheduledEvent>();
+  /** Those of them that add or remove a body. */
+  private readonly membershipChanges = new Map<number, EventRecord>();
   private readonly finished = new Map<number, ScheduledEvent>();
   private readonly finishedIds = new Recent<number>(KEPT.finishedEvents);
   /** Cancelled events stay in it until they reach the top. */
@@ -58,9 +60,14 @@ export class EventQueue {
 
   finish({ at, record }: ScheduledEvent, status: EventStatus, reason?: string): EventRecord {
     this.pending.delete(record.id);
+    this.membershipChanges.delete(record.id);
     const finished = { ...record, status, reason };
     this.keepFinished({ at, record: finished });
     return finished;
+  }
+
+  pendingMembershipChanges(): EventRecord[] {
+    return [...this.membershipChanges.values()];
   }
 
   /** In the order in which they run. */
@@ -82,6 +89,7 @@ export class EventQueue {
 
   private keepPending(event: ScheduledEvent): ScheduledEvent {
     this.pending.set(event.record.id, event);
+    if (/^(add|remove)/.test(event.record.kind)) this.membershipChanges.set(event.record.id, event.record);
     this.byTurn.push(event);
     return event;
   }

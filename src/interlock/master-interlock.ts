@@ -43,11 +43,12 @@ export type Effect =
   | { type: 'publish'; channel: Channel; payload: object }
   /** A command is being repeated for these instances, which may have lost their state. */
   | { type: 'reload'; instanceIds: number[] }
-  | { type: 'timeout'; silent: string[] }
   | { type: 'release' };
 
 export class MasterInterlock {
   private firstPublishedAtMs: number | undefined;
+  /** The same, but renewed after an outage of the broker, which is not a participant's fault. */
+  private waitingSinceMs: number | undefined;
   private publishAtMs = 0;
   private publishedStatus: string | undefined;
 
@@ -125,6 +126,7 @@ export class MasterInterlock {
 
   poll(situation: Situation): Effect[] {
     const effects: Effect[] = [];
+    if (!situation.isBrokerUp) this.waitingSinceMs = undefined;
     for (let before; before !== this.state.phase;) {
       before = this.state.phase;
       if (situation.isBrokerUp) effects.push(...this.duePublications(situation));
@@ -138,7 +140,7 @@ export class MasterInterlock {
     const { phase, pauseEndsAtMs, isHeld } = this.state;
     if (phase === 'stopped') return isHeld ? Infinity : pauseEndsAtMs;
     if (phase === 'running' || !isBrokerUp) return Infinity;
-    const timeoutAtMs = (this.firstPublishedAtMs ?? Infinity) + ackTimeoutMs;
+    const timeoutAtMs = (this.waitingSinceMs ?? Infinity) + ackTimeoutMs;
     return Math.min(this.publishAtMs, timeoutAtMs > nowMs ? timeoutAtMs : Infinity);
   }
 
@@ -158,7 +160,7 @@ export class MasterInterlock {
 
   private enter(phase: InterlockPhase): void {
     this.state.phase = phase;
-    this.firstPublishedAtMs = undefined;
+    this.firstPublishedAtMs = this.waitingSinceMs = undefined;
     this.publishAtMs = 0;
   }
 
@@ -197,6 +199,7 @@ export class MasterInterlock {
           : { type: 'publish', channel: 'collision/restart', payload: { type: 'restart', timestamp, stopId } },
       );
       this.firstPublishedAtMs ??= nowMs;
+      this.waitingSinceMs ??= nowMs;
       this.publishAtMs = nowMs + REPEAT_MS;
       state.isClosing = false;
     }
@@ -210,7 +213,7 @@ export class MasterInterlock {
 
   private moveOn(situation: Situation): Effect[] {
     const { state, firstPublishedAtMs } = this;
-    const { nowMs, ackTimeoutMs, isBrokerUp } = situation;
+    const { nowMs, ackTimeoutMs } = situation;
     if (state.phase === 'stopped' && !state.isHeld && nowMs >= state.pauseEndsAtMs) this.enter('restarting');
     else if (firstPublishedAtMs !== undefined && (state.phase === 'stopping' || state.phase === 'restarting')) {
       const awaited = this.awaited(situation);
@@ -220,10 +223,8 @@ export class MasterInterlock {
         this.enter(isOver ? 'running' : 'stopped');
         return isOver ? [{ type: 'release' }] : [];
       }
-      const silent = awaited.flatMap(({ participant }) => participant ?? []);
-      const isLate = isBrokerUp && ackTimeoutMs > 0 && nowMs >= firstPublishedAtMs + ackTimeoutMs;
-      if (isLate && silent.length > 0 && state.silent.length === 0)
-        return [{ type: 'timeout', silent: (state.silent = silent) }];
+      const isLate = ackTimeoutMs > 0 && nowMs >= (this.waitingSinceMs ?? Infinity) + ackTimeoutMs;
+      if (isLate) state.silent = awaited.flatMap(({ participant }) => participant ?? []);
     }
     return [];
   }

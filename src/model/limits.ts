@@ -32,6 +32,8 @@ export const LISTED = {
   problems: 100,
   defaultPage: 1_000,
   page: 10_000,
-  /** Events with shapes are large, so a page of them also ends at this many vertices. */
-  pageVertices: 50_000,
+  /** A page also ends at this many vertices or acks. */
+  pageParts: 30_000,
+  /** With more event ids than this, an answer has no room for pendulums. */
+  idsBesidePendulums: 100_000,
 } as const;

@@ -56,12 +56,8 @@ export class Resolver {
       if (time === undefined) this.errors.push(`events[${index}].time is missing; it must be a time in s, from 0`);
     });
     const named = events.map((event, index) => ({ name: `events[${index}]`, event }));
-    for (const warning of eventWarnings(
-      named,
-      [...pendulums, ...obstacles].map(({ id }) => id),
-      scenario.maxTime,
-    ))
-      this.warnings.push(warning);
+    const ids = new Set([...pendulums, ...obstacles].map(({ id }) => id));
+    for (const warning of eventWarnings(named, (id) => ids.has(id), scenario.maxTime)) this.warnings.push(warning);
     return scenario;
   }
 

@@ -31,9 +31,8 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
   const { history } = runner;
   const begin = (): Advance => {
     const { simulation, timeline } = history;
-    const { silent } = runner.interlock.machine.state;
     simulation.requireStarted();
-    if (silent.length > 0) throw refusal(`participant ${silent.join(', ')} has not acked; Resume goes on without`);
+    if (runner.interlock.silence) throw refusal(runner.interlock.silence);
     const collisionsAfter = simulation.control.collisionCount;
     const { target, untilCollision = false, skipsEvents = false } = plan(simulation);
     const collisionsUpTo = simulation.control.collisionCount;

@@ -1,13 +1,15 @@
 import { compareInstants } from '../../model/time.js';
 import type { ScheduledEvent } from '../../engine/event-queue.js';
+import type { Simulation } from '../../engine/simulation.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../model/reports.js';
 import { EVENT_KINDS, pendulumOf } from '../../model/scenario.js';
+import { eventWarnings } from '../../scenario/event-warnings.js';
 import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
 import { defineCall, requestId } from './call.js';
-import { pageSize, pageSizeOf, pageTokenLike } from './paging.js';
+import { pageSize, pageSizeOf, pageTokenLike, takePage, vertexCountOf } from './paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
 function tokenOf({ at, record }: ScheduledEvent): string {
@@ -21,8 +23,18 @@ function isAtOrAfter(token: string): (event: ScheduledEvent) => boolean {
     (compareInstants(at, { tick, thirds }) || priority - record.event.priority || record.id - id) >= 0;
 }
 
-function vertexCountOf({ event }: EventRecord): number {
-  return (event.set ?? event.addPendulum ?? event.addObstacle)?.vertices?.length ?? 0;
+/** About the events from `firstId` on. The others matter only for what they add or remove. */
+function warningsFor({ events, world, scenario }: Simulation, firstId: number): string[] {
+  const { bodies } = world;
+  const added = Array.from(
+    { length: events.latestId + 1 - firstId },
+    (_, index) => events.get(firstId + index)?.record,
+  );
+  const pending = added.flatMap((record, index) =>
+    record?.status === 'pending' ? { name: `events[${index}]`, event: record.event } : [],
+  );
+  const earlier = events.pendingMembershipChanges().flatMap(({ id, event }) => (id < firstId ? { event } : []));
+  return eventWarnings([...earlier, ...pending], (id) => bodies.slotOf(id) !== undefined, scenario.maxTime);
 }
 
 const LIST_FIELDS = {
@@ -48,7 +60,11 @@ export const EVENT_CALLS = {
           const added = resolver.accept(resolver.events(request.events ?? []));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
           runner.apply({ type: 'add-events', events: added });
-          const warnings = shortened([...resolver.warnings, ...control.warnings.slice(earlierCount)]);
+          const warnings = shortened([
+            ...resolver.warnings,
+            ...control.warnings.slice(earlierCount),
+            ...warningsFor(history.simulation, firstId),
+          ]);
           return { firstId, count: added.length, timeline: history.timeline, warnings };
         });
         const ids = Array.from({ length: count }, (_, index) => firstId + index);
@@ -56,7 +72,7 @@ export const EVENT_CALLS = {
         return {
           ids,
           events: listedIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []),
-          state: runner.state(),
+          state: runner.state(count > LISTED.idsBesidePendulums ? { limit: 0 } : {}),
           warnings,
         };
       });
@@ -88,14 +104,7 @@ export const EVENT_CALLS = {
         isOnPage(scheduled)
       );
     });
-    const events: EventRecord[] = [];
-    let vertexCount = 0;
-    for (const scheduled of found) {
-      if (events.length === pageSizeOf(request.pageSize) || vertexCount > LISTED.pageVertices)
-        return { events, nextPageToken: tokenOf(scheduled) };
-      events.push(scheduled.record);
-      vertexCount += vertexCountOf(scheduled.record);
-    }
-    return { events };
+    const { items, next } = takePage(found, pageSizeOf(request.pageSize), ({ record }) => vertexCountOf(record.event));
+    return { events: items.map(({ record }) => record), nextPageToken: next && tokenOf(next) };
   }),
 };

@@ -1,5 +1,6 @@
 import { LISTED } from '../../model/limits.js';
 import type { Recent } from '../../model/recent.js';
+import type { Action } from '../../model/scenario.js';
 import { textMatching, wholeNumberIn } from '../../scenario/fields.js';
 
 export const pageSize = wholeNumberIn(0, LISTED.page).optional();
@@ -15,17 +16,37 @@ export function pageTokenLike(pattern: RegExp) {
 
 export const RECENT_PAGE_FIELDS = { pageSize, pageToken: pageTokenLike(/^\d{0,15}$/) };
 
+/** Takes items until the page is full, by count or by `partsOf`: the vertices or acks that make an item large. */
+export function takePage<Item>(
+  items: Iterable<Item>,
+  size: number,
+  partsOf: (item: Item) => number,
+): { items: Item[]; next?: Item } {
+  const page: Item[] = [];
+  let partCount = 0;
+  for (const item of items) {
+    if (page.length === size || partCount > LISTED.pageParts) return { items: page, next: item };
+    page.push(item);
+    partCount += partsOf(item);
+  }
+  return { items: page };
+}
+
+export function vertexCountOf({ set, addPendulum, addObstacle }: Action): number {
+  return (set ?? addPendulum ?? addObstacle)?.vertices?.length ?? 0;
+}
+
 /** A token is the place in the whole list at which to go on. */
 export function pageOfRecent<Item>(
   recent: Recent<Item>,
   request: { pageSize?: number; pageToken?: string },
-  isWanted: (item: Item) => boolean = () => true,
+  { isWanted, partsOf }: { isWanted?: (item: Item) => boolean; partsOf?: (item: Item) => number },
 ): { items: Item[]; nextPageToken?: string } {
-  const items: Item[] = [];
-  for (let place = Math.max(recent.start, Number(request.pageToken ?? 0)); place < recent.end; place++) {
-    if (!isWanted(recent.at(place))) continue;
-    if (items.length === pageSizeOf(request.pageSize)) return { items, nextPageToken: String(place) };
-    items.push(recent.at(place));
+  function* places(): Generator<number> {
+    for (let place = Math.max(recent.start, Number(request.pageToken ?? 0)); place < recent.end; place++) {
+      if (isWanted?.(recent.at(place)) !== false) yield place;
+    }
   }
-  return { items };
+  const { items, next } = takePage(places(), pageSizeOf(request.pageSize), (place) => partsOf?.(recent.at(place)) ?? 0);
+  return { items: items.map((place) => recent.at(place)), nextPageToken: next?.toString() };
 }

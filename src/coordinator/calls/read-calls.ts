@@ -15,17 +15,17 @@ export const READ_CALLS = {
 
   ListCollisions: defineCall(COLLISION_FIELDS, (request, { runner }) => {
     const { fromTime = 0, toTime = Infinity, pendulum: id } = request;
-    const { items, nextPageToken } = pageOfRecent(
-      runner.history.collisions,
-      request,
-      ({ time, pendulum, otherPendulum }) =>
+    const { items, nextPageToken } = pageOfRecent(runner.history.collisions, request, {
+      isWanted: ({ time, pendulum, otherPendulum }) =>
         time >= fromTime && time <= toTime && (id === undefined || id === pendulum || id === otherPendulum),
-    );
+    });
     return { collisions: items, nextPageToken };
   }),
 
   ListStops: defineCall(RECENT_PAGE_FIELDS, (request, { runner }) => {
-    const { items, nextPageToken } = pageOfRecent(runner.history.stops, request);
+    const { items, nextPageToken } = pageOfRecent(runner.history.stops, request, {
+      partsOf: ({ acks }) => acks.length,
+    });
     return { stops: items.map(stopRecordOf), nextPageToken };
   }),
 

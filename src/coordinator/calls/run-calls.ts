@@ -39,7 +39,8 @@ export const RUN_CALLS = {
 
   Resume: defineCall({ requestId }, (_, context) =>
     atOnce(context, (runner) => {
-      runner.apply({ type: 'resume' });
+      // An emergency stop can time out before any start.
+      if (runner.history.simulation.control.isRunning || !runner.interlock.silence) runner.apply({ type: 'resume' });
       runner.interlock.tell((machine) => machine.excuseSilent());
       return {};
     }),

@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
 import { Simulation } from '../../engine/simulation.js';
 import { PendulumError } from '../../model/errors.js';
+import { LISTED } from '../../model/limits.js';
 import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../../model/scenario.js';
 import { eventWarnings } from '../../scenario/event-warnings.js';
 import { check, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema, type ScenarioFields } from '../../scenario/schema.js';
 import { atOnce, defineCall, inTurn, requestId, type CallContext } from './call.js';
+import { RECENT_PAGE_FIELDS, takePage, vertexCountOf } from './paging.js';
 
 function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
   const scenario = resolver.accept(resolver.scenario(input));
@@ -40,14 +42,34 @@ function problemsOfSimulation({ world, events, scenario, control }: Simulation):
   const pending = events
     .list(({ record }) => record.status === 'pending')
     .map(({ record }) => ({ name: `event ${record.id}`, event: record.event }));
-  const ids = bodies.slots.map((slot) => bodies.idOf(slot));
   const warnings = [
     ...control.warnings,
     ...resolver.warnings,
     ...overlapWarningsAhead(world),
-    ...eventWarnings(pending, ids, scenario.maxTime),
+    ...eventWarnings(pending, (id) => bodies.slotOf(id) !== undefined, scenario.maxTime),
   ];
   return { errors: resolver.errors, warnings: shortened(warnings) };
+}
+
+/** Its pendulums, obstacles and events page as one list. */
+function pageOfScenario(scenario: Scenario, from: number): { scenario: Scenario; nextPageToken?: string } {
+  const { pendulums, obstacles, events } = scenario;
+  const vertexCounts = [
+    ...[...pendulums, ...obstacles].map(({ vertices }) => vertices.length),
+    ...events.map(vertexCountOf),
+  ];
+  const to = from + takePage(vertexCounts.slice(from), LISTED.page, (count) => count).items.length;
+  const part = <Item>(list: Item[], offset: number): Item[] =>
+    list.slice(Math.max(0, from - offset), Math.max(0, to - offset));
+  return {
+    scenario: {
+      ...scenario,
+      pendulums: part(pendulums, 0),
+      obstacles: part(obstacles, pendulums.length),
+      events: part(events, pendulums.length + obstacles.length),
+    },
+    nextPageToken: to < vertexCounts.length ? String(to) : undefined,
+  };
 }
 
 /** The receipts for making and deleting a simulation are kept by the one that always exists. */
@@ -98,7 +120,9 @@ export const SCENARIO_CALLS = {
     }),
   ),
 
-  GetScenario: defineCall({}, (_, { runner }) => ({ scenario: runner.history.simulation.scenario })),
+  GetScenario: defineCall({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) =>
+    pageOfScenario(runner.history.simulation.scenario, Number(pageToken ?? 0)),
+  ),
 
   Validate: defineCall({ scenario: z.unknown().optional() }, ({ scenario }, context) => {
     const { errors, warnings } =

@@ -1,6 +1,6 @@
 // A watch is pulled by its reader and holds only a position, so a slow one costs no memory and delays nobody.
 import type { Collision, State, StateFilter } from '../../model/reports.js';
-import { numberIn, wholeNumberIn } from '../../scenario/fields.js';
+import { invalid, numberIn, wholeNumberIn } from '../../scenario/fields.js';
 import { untilCalled } from '../beacon.js';
 import type { Clock } from '../ports.js';
 import type { Runner } from '../runner.js';
@@ -47,18 +47,25 @@ async function* collisions(
   timeline: number,
 ): AsyncGenerator<{ collision: Collision; missed: number; timeline: number }> {
   const { history, changes } = runner;
-  for (let place = after; goesOn(runner, signal);) {
-    if (timeline !== history.timeline) [timeline, place] = [history.timeline, 0];
+  for (let place = after, missed = 0; goesOn(runner, signal);) {
+    if (timeline < history.partings.start) place = 0;
+    for (const { collisionCount, sharedCount } of history.partings.slice(timeline)) {
+      missed += Math.max(0, collisionCount - Math.max(place, sharedCount));
+      place = Math.min(place, sharedCount);
+    }
+    timeline = history.timeline;
     if (place >= history.collisions.end) {
       await changes.passes(changes.version, signal);
       continue;
     }
-    const missed = Math.max(0, history.collisions.start - place);
-    place += missed + 1;
+    missed += Math.max(0, history.collisions.start - place);
+    place = Math.max(place, history.collisions.start) + 1;
     yield { collision: history.collisions.at(place - 1), missed, timeline };
+    missed = 0;
   }
 }
 
+const serial = wholeNumberIn(0, 2 ** 32 - 1).optional();
 const neverAborted = (): AbortSignal => new AbortController().signal;
 
 export const WATCH_CALLS = {
@@ -68,9 +75,16 @@ export const WATCH_CALLS = {
       states(runner, services.clock, signal, 1000 / (request.rate ?? 10), request.filter),
   ),
 
-  WatchCollisions: defineCall(
-    { after: wholeNumberIn(0, 2 ** 32 - 1).optional() },
-    ({ after }, { runner, signal = neverAborted() }) =>
-      collisions(runner, signal, after ?? runner.history.collisions.end, runner.history.timeline),
-  ),
+  WatchCollisions: defineCall({ after: serial, timeline: serial }, (request, { runner, signal = neverAborted() }) => {
+    const { history } = runner;
+    const { after = history.collisions.end, timeline = history.timeline } = request;
+    if (timeline > history.timeline)
+      throw invalid([`timeline is ${timeline}; it must be at most the present one, ${history.timeline}`]);
+    if (timeline === history.timeline && after > history.collisions.end) {
+      throw invalid([
+        `after is ${after}; it must be at most ${history.collisions.end}, or come with the timeline that it belongs to`,
+      ]);
+    }
+    return collisions(runner, signal, after, request.after === undefined ? history.timeline : timeline);
+  }),
 };
