@@ -1,0 +1,3 @@
+module watch-collisions
+
+go 1.19
