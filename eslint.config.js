@@ -35,7 +35,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['test/**/*.ts'],
+    files: ['{test,bench}/**/*.ts'],
     extends: [tseslint.configs.strict],
   },
   {
