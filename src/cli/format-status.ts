@@ -1,4 +1,5 @@
 import type { ClusterStatus, SimulationSummary } from './cluster-status.js';
+import { alignColumns } from './text.js';
 
 export function formatStatus(status: ClusterStatus): string {
   const { healthy, problems, daemons, simulation } = status;
@@ -23,15 +24,4 @@ export function formatStatus(status: ClusterStatus): string {
 function describeSimulation({ phase, time = 0, pendulumCount = 0, collisionCount = 0 }: SimulationSummary): string {
   if (pendulumCount === 0) return 'empty';
   return `${phase ?? 'idle'} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
-}
-
-function alignColumns(rows: (string | number | undefined)[][]): string[] {
-  const cells = rows.map((row) => row.map((cell) => String(cell ?? '-')));
-  const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
-  return cells.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column]))
-      .join('  ')
-      .trimEnd(),
-  );
 }

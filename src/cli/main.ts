@@ -2,10 +2,15 @@
 import { Command, CommanderError } from 'commander';
 import { PendulumError } from '../model/errors.js';
 import { addClusterCommands } from './cluster-commands.js';
+import { addEventCommands } from './event-commands.js';
+import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';
+import { addReadCommands } from './read-commands.js';
 import { addRunCommand } from './run-command.js';
-
-const EXIT_FAILURE = 1;
-const EXIT_BAD_INPUT = 2;
+import { addScenarioCommands } from './scenario-commands.js';
+import { addSimulationCommands } from './simulation-commands.js';
+import { addStepCommands } from './step-commands.js';
+import { addTimeCommands } from './time-commands.js';
+import { addWatchCommands } from './watch-commands.js';
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has seen enough.
@@ -16,8 +21,15 @@ const program = new Command('pendulum')
   .description('An exact, deterministic pendulum simulator that runs as a cluster')
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
-addClusterCommands(program);
-addRunCommand(program);
+addClusterCommands(program.commandsGroup('Cluster:'));
+addSimulationCommands(program);
+addRunCommand(program.commandsGroup('Scenario:'));
+addScenarioCommands(program);
+addTimeCommands(program.commandsGroup('Time:'));
+addStepCommands(program);
+addEventCommands(program.commandsGroup('Events:'));
+addReadCommands(program.commandsGroup('Looking:'));
+addWatchCommands(program);
 
 try {
   await program.parseAsync();

@@ -1,13 +1,14 @@
 import type { RunResult } from '../client/run-scenario.js';
+import { collisionTable, pendulumTable } from './format-reports.js';
+import { countOf, fixed, table } from './text.js';
 
-const MAX_LISTED_PENDULUMS = 20;
 const MAX_LISTED_COLLISIONS = 10;
 
 export function formatSummary(result: RunResult): string {
   const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
   return [
     [`Ran ${countOf(pendulumCount, 'pendulum')} for ${time} s, with ${countOf(collisionCount, 'collision')}.`],
-    pendulumLines(result),
+    pendulumTable(result.pendulums),
     collisionLines(result),
     energyLines(result),
     warnings.map((warning) => `Warning: ${warning}`),
@@ -18,33 +19,12 @@ export function formatSummary(result: RunResult): string {
     .join('\n\n');
 }
 
-function pendulumLines({ pendulums }: RunResult): string[] {
-  if (pendulums.length === 0) return [];
-  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
-  const rows = listed.map(({ id, angle, angularVelocity, x, y }) => [
-    String(id),
-    fixed(angle, 6),
-    fixed(angularVelocity, 6),
-    fixed(x, 3),
-    fixed(y, 3),
-  ]);
-  return [
-    listed.length < pendulums.length ? `The first ${listed.length} pendulums (--json lists all)` : 'Pendulums',
-    ...table([['id', 'angle (rad)', 'angular velocity (rad/s)', 'x (cm)', 'y (cm)'], ...rows]),
-  ];
-}
-
 function collisionLines({ collisions }: RunResult): string[] {
   if (collisions.length === 0) return [];
   const listed = collisions.slice(-MAX_LISTED_COLLISIONS);
-  const rows = listed.map(({ time, pendulum, otherPendulum, obstacle, closingSpeed }) => [
-    fixed(time, 6),
-    `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
-    fixed(closingSpeed, 3),
-  ]);
   return [
     listed.length < collisions.length ? `The last ${listed.length} collisions (--json lists more)` : 'Collisions',
-    ...table([['time (s)', 'between', 'closing speed (cm/s)'], ...rows]),
+    ...collisionTable(listed),
   ];
 }
 
@@ -65,18 +45,4 @@ function energyLines({ energy }: RunResult): string[] {
     ['of it kinetic', energy.kinetic],
   ];
   return ['Energy (J)', ...table(entries.map(([name, joules]) => [name, fixed(joules, 6)]))];
-}
-
-function table(rows: string[][]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => row.map((cell, column) => cell.padStart(widths[column] + 2)).join(''));
-}
-
-/** Rounds first, so that a tiny negative number loses its sign. */
-function fixed(value: number, decimals: number): string {
-  return Number(value.toFixed(decimals)).toFixed(decimals);
-}
-
-function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -3,6 +3,8 @@ import type { MasterApi } from '../coordinator/api.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import type { Collision, State } from '../model/reports.js';
 import type { ScenarioInput } from '../scenario/schema.js';
+import { reportingLongWaits, type WaitListener } from './long-waits.js';
+import { readState } from './pages.js';
 
 export interface RunResult extends State {
   /** The latest 10,000, oldest first. */
@@ -17,14 +19,16 @@ export async function runScenario(
   master: MasterApi,
   scenario: ScenarioInput,
   signal?: AbortSignal,
+  onLongWait?: WaitListener,
 ): Promise<RunResult> {
   if (scenario.maxTime === 0) {
     throw new PendulumError('INVALID_ARGUMENT', 'maxTime is 0, which runs without end; for a run it must be above 0');
   }
   const run = new Run(master, signal);
   try {
-    const warnings = await run.toTheFinish(scenario);
-    const state = await run.readState();
+    const finish = () => run.toTheFinish(scenario);
+    const warnings = await (onLongWait ? reportingLongWaits(master, run.simulation, onLongWait, finish) : finish());
+    const state = await readState(master, { simulation: run.simulation }, signal);
     const collisions = await run.readCollisions(state.collisionCount);
     const deletionWarnings = await run.delete();
     return { ...state, warnings: [...new Set([...warnings, ...state.warnings, ...deletionWarnings])], collisions };
@@ -36,7 +40,7 @@ export async function runScenario(
 }
 
 class Run {
-  private readonly simulation = `run-${randomUUID()}`;
+  readonly simulation = `run-${randomUUID()}`;
 
   constructor(
     private readonly master: MasterApi,
@@ -58,21 +62,6 @@ class Run {
       ({ state } = await master.call('SetTime', { simulation, time: state.maxTime, filter: { limit: 0 } }, signal));
     }
     return warnings;
-  }
-
-  async readState(): Promise<State> {
-    const { master, simulation, signal } = this;
-    const { nextId, ...state } = (await master.call('GetState', { simulation }, signal)).state;
-    for (let fromId = nextId; fromId !== undefined;) {
-      const firstId = fromId;
-      const { state: page } = await master.call('GetState', { simulation, filter: { fromId } }, signal);
-      // A contact with a pendulum of an earlier page was listed there.
-      const newContacts = page.restingContacts.filter(({ pendulum }) => pendulum >= firstId);
-      state.pendulums = state.pendulums.concat(page.pendulums);
-      state.restingContacts = state.restingContacts.concat(newContacts);
-      fromId = page.nextId;
-    }
-    return state;
   }
 
   async readCollisions(collisionCount: number): Promise<Collision[]> {

@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import { readPages } from '../client/pages.js';
+import type { ResponseOf } from '../coordinator/api.js';
+import { EVENT_STATUSES } from '../model/reports.js';
+import { EVENT_KINDS } from '../model/scenario.js';
+import { readEvents } from './documents.js';
+import { EXIT_FAILURE } from './exit-codes.js';
+import { eventTable, warningLines } from './format-reports.js';
+import { addChange, addQuery } from './master-command.js';
+import { argument, option, remainingArguments } from './parameters.js';
+import { PENDULUM_FIELDS, PENDULUM_ID } from './pendulum-parameters.js';
+import { LIST_FILTERS } from './read-commands.js';
+import { countOf } from './text.js';
+import { choiceOf, decimal, signedWhole, whole } from './values.js';
+
+const SCHEDULE = {
+  time: option('seconds', 'schedule it for this time (default: now)', decimal),
+  priority: option('n', 'at one time, the higher runs first (default: 0)', signedWhole),
+};
+
+const ADDED_EVENTS = {
+  format: ({ ids, events, warnings }: ResponseOf<'AddEvents'>) => [
+    ...eventTable(events),
+    ...(ids.length > events.length ? [`and ${countOf(ids.length - events.length, 'more event')}`] : []),
+    ...warningLines(warnings),
+  ],
+  exitCode: ({ events }: ResponseOf<'AddEvents'>) =>
+    events.some(({ status }) => status === 'failed') ? EXIT_FAILURE : 0,
+};
+
+export function addEventCommands(program: Command): void {
+  addChange(program, {
+    name: 'push',
+    description: "add to a pendulum's angular velocity",
+    parameters: {
+      pendulum: PENDULUM_ID,
+      angularVelocity: argument('in rad/s, added', decimal),
+      angle: option('rad', 'add to its angle too', decimal),
+      ...SCHEDULE,
+    },
+    call: (master, { simulation, requestId, time, priority, ...push }) =>
+      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, push }] }),
+    ...ADDED_EVENTS,
+  });
+
+  addChange(program, {
+    name: 'set',
+    description: "change a pendulum's fields, until the next reset",
+    parameters: { pendulum: PENDULUM_ID, ...PENDULUM_FIELDS, ...SCHEDULE },
+    call: (master, { simulation, requestId, time, priority, ...set }) =>
+      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, set }] }),
+    ...ADDED_EVENTS,
+  });
+
+  addQueueCommands(program.command('events').description('add, list and cancel events'));
+}
+
+function addQueueCommands(parent: Command): void {
+  addChange(parent, {
+    name: 'add',
+    description: 'schedule all of the events or none; one with no time runs now',
+    parameters: {
+      events: remainingArguments('in JSON or YAML, such as "{ time: 2, pause: {} }"', String),
+      file: option('path', 'a list of events, in JSON or YAML', String),
+    },
+    call: async (master, { events, file, ...request }) =>
+      master.call('AddEvents', { ...request, events: await readEvents(events, file) }),
+    ...ADDED_EVENTS,
+  });
+
+  addQuery(parent, {
+    name: 'list',
+    description: 'list events in the order in which they run',
+    isDefault: true,
+    parameters: {
+      status: option('status', EVENT_STATUSES.join(', '), choiceOf(EVENT_STATUSES)),
+      kind: option('kind', EVENT_KINDS.join(', '), choiceOf(EVENT_KINDS)),
+      ...LIST_FILTERS,
+    },
+    call: async (master, request) => {
+      const pages = await readPages((pageToken) => master.call('ListEvents', { ...request, pageToken }));
+      return { events: pages.flatMap(({ events }) => events) };
+    },
+    format: ({ events }) => (events.length > 0 ? eventTable(events) : ['No events.']),
+  });
+
+  addChange(parent, {
+    name: 'cancel',
+    description: 'cancel a pending event',
+    parameters: { id: argument("the event's id", whole) },
+    call: (master, request) => master.call('CancelEvent', request),
+    format: ({ event }) => eventTable(event ? [event] : []),
+  });
+}

@@ -1,0 +1,29 @@
+// Everything heavy is imported on use, so that a command loads only what it needs.
+import type { MasterClient } from '../client/master-client.js';
+
+/** Connects at the first call, to the master in the settings unless `server` names another. */
+export function remoteMaster(server: string | undefined): MasterClient {
+  let client: MasterClient | undefined;
+  const connect = async (): Promise<MasterClient> => {
+    const address = server ?? (await import('../supervisor/settings.js')).readSettings().masterAddress;
+    const { connectMaster } = await import('../client/master-client.js');
+    return (client ??= connectMaster(address));
+  };
+  return {
+    call: async (method, request, signal) => (await connect()).call(method, request, signal),
+    async *watch(method, request, signal) {
+      yield* (await connect()).watch(method, request, signal);
+    },
+    close: () => client?.close(),
+  };
+}
+
+export async function inProcessMaster(): Promise<MasterClient> {
+  const { createInMemoryCluster } = await import('../coordinator/in-memory/cluster.js');
+  const { systemClock } = await import('../rpc/system-clock.js');
+  return createInMemoryCluster({ clock: systemClock });
+}
+
+export function warnOfLongWait(waitingFor: string[]): void {
+  console.error(`Warning: time stands still, waiting for ${waitingFor.join(', ')}. Ctrl-C gives up.`);
+}

@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { PendulumError } from '../model/errors.js';
+import { readScenarioFile } from './documents.js';
+import { changeLines, headline } from './format-reports.js';
+import { addChange, addQuery } from './master-command.js';
+import { option, optionalArgument } from './parameters.js';
+
+const NAME = optionalArgument('1 to 64 letters, digits, "_" and "-"; or give --simulation', String);
+
+export function addSimulationCommands(program: Command): void {
+  const parent = program.command('simulations').description('create, list and delete simulations');
+
+  addChange(parent, {
+    name: 'create',
+    description: 'make a simulation with a clock, events and an interlock of its own',
+    parameters: { name: NAME, file: option('path', 'its scenario, in JSON or YAML (default: an empty one)', String) },
+    call: async (master, { requestId, file, ...names }) =>
+      master.call('CreateSimulation', {
+        simulation: nameOf(names),
+        requestId,
+        scenario: file === undefined ? undefined : await readScenarioFile(file),
+      }),
+    format: changeLines,
+  });
+
+  addQuery(parent, {
+    name: 'list',
+    description: 'list the simulations, or only the one that --simulation names',
+    isDefault: true,
+    parameters: {},
+    call: async (master, { simulation }) => {
+      const { simulations } = await master.call('ListSimulations', {});
+      return { simulations: simulations.filter((state) => !simulation || state.simulation === simulation) };
+    },
+    format: ({ simulations }) => (simulations.length > 0 ? simulations.map(headline) : ['No such simulation.']),
+  });
+
+  addChange(parent, {
+    name: 'delete',
+    description: 'delete a simulation, and end its calls and watches',
+    parameters: { name: NAME },
+    call: (master, { requestId, ...names }) =>
+      master.call('DeleteSimulation', { simulation: nameOf(names), requestId }),
+    format: () => ['Deleted.'],
+  });
+}
+
+function nameOf({ name, simulation = name }: { name?: string; simulation?: string }): string {
+  if (simulation && simulation === (name ?? simulation)) return simulation;
+  throw new PendulumError('INVALID_ARGUMENT', 'name one simulation, by the argument or by --simulation');
+}

@@ -1,0 +1,63 @@
+// The commands that move time by an exact amount.
+import type { Command } from 'commander';
+import type { ResponseOf } from '../coordinator/api.js';
+import { eventTable, headline, nextEventLines, pendulumTable } from './format-reports.js';
+import { addChange } from './master-command.js';
+import { argument, flag, optionalArgument, repeatedOption } from './parameters.js';
+import { decimal, idAndValue } from './values.js';
+
+export function addStepCommands(program: Command): void {
+  addChange(program, {
+    name: 'advance',
+    description: 'move time on, as fast as it can go',
+    parameters: {
+      seconds: argument('by how much', decimal),
+      untilCollision: flag('end early, at the instant of the first collision'),
+    },
+    call: (master, request) => master.call('AdvanceTime', request),
+    format: advanceLines,
+  });
+
+  addChange(program, {
+    name: 'set-time',
+    description: 'advance to a given time',
+    parameters: {
+      time: argument('in seconds; not before the present', decimal),
+      skipEvents: flag('mark the events on the way as skipped, and do not run them'),
+    },
+    call: (master, request) => master.call('SetTime', request),
+    format: advanceLines,
+  });
+
+  addChange(program, {
+    name: 'skip',
+    description: 'advance to the next pending event, and run all at that time',
+    parameters: {},
+    call: (master, request) => master.call('SkipToNextEvent', request),
+    format: advanceLines,
+  });
+
+  addChange(program, {
+    name: 'step',
+    description: 'set torques, advance, and show the pendulums',
+    parameters: {
+      seconds: optionalArgument('by how much (default: one tick, 1/60 s)', decimal),
+      torque: repeatedOption('id=N·m', 'a torque, held until changed', idAndValue),
+    },
+    call: (master, { torque = [], ...request }) =>
+      master.call('StepOnce', {
+        ...request,
+        torques: torque.map(({ id, value }) => ({ pendulum: id, torque: value })),
+      }),
+    format: (result) => [...advanceLines(result), ...pendulumTable(result.state.pendulums)],
+  });
+}
+
+function advanceLines({ state, endedBy, events }: ResponseOf<'AdvanceTime'>): string[] {
+  return [
+    headline(state),
+    ...(endedBy === 'target' ? [] : [`Ended by: ${endedBy}`]),
+    ...(events.length > 0 ? eventTable(events) : []),
+    ...nextEventLines(state),
+  ];
+}

@@ -1,0 +1,45 @@
+// Reading what the master answers in pages.
+import type { MasterApi } from '../coordinator/api.js';
+import type { State } from '../model/reports.js';
+import type { Scenario } from '../model/scenario.js';
+
+export async function readPages<Page extends { nextPageToken?: string }>(
+  read: (pageToken: string | undefined) => Promise<Page>,
+): Promise<Page[]> {
+  const pages: Page[] = [];
+  do pages.push(await read(pages.at(-1)?.nextPageToken));
+  while (pages.at(-1)?.nextPageToken);
+  return pages;
+}
+
+export async function readScenario(master: MasterApi, simulation: string | undefined): Promise<Scenario> {
+  const pages = await readPages((pageToken) => master.call('GetScenario', { simulation, pageToken }));
+  return {
+    ...pages[0].scenario,
+    pendulums: pages.flatMap(({ scenario }) => scenario.pendulums),
+    obstacles: pages.flatMap(({ scenario }) => scenario.obstacles),
+    events: pages.flatMap(({ scenario }) => scenario.events),
+  };
+}
+
+/** With every pendulum, or all of those asked for. If time moves between pages, a warning says so. */
+export async function readState(
+  master: MasterApi,
+  { simulation, pendulums }: { simulation?: string; pendulums?: number[] },
+  signal?: AbortSignal,
+): Promise<State> {
+  const { nextId, ...state } = (await master.call('GetState', { simulation, filter: { pendulums } }, signal)).state;
+  for (let fromId = nextId; fromId !== undefined;) {
+    const firstId = fromId;
+    const { state: page } = await master.call('GetState', { simulation, filter: { pendulums, fromId } }, signal);
+    // A contact with a pendulum of an earlier page was listed there.
+    const newContacts = page.restingContacts.filter(({ pendulum }) => pendulum >= firstId);
+    state.pendulums = state.pendulums.concat(page.pendulums);
+    state.restingContacts = state.restingContacts.concat(newContacts);
+    if (page.time !== state.time) {
+      state.warnings.push(`pendulums from ${firstId} on were read at ${page.time} s; pause to read all at one time`);
+    }
+    fromId = page.nextId;
+  }
+  return state;
+}
