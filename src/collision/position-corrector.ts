@@ -1,6 +1,6 @@
 // Removes overlaps by Newton's method on the gaps, moving each pendulum in inverse proportion to its inertia.
 // Velocities are never touched, so no overlap can launch a bob.
-import type { ActiveSetSolver } from './active-set.js';
+import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
 import { energyOf, type Ledger } from './ledger.js';
@@ -11,6 +11,14 @@ const ITERATIONS_WITHOUT_PROGRESS = 12;
 const LONGEST_TURN_RAD = 0.1;
 /** A lever below this share of the rod's length hardly says which way is out. */
 const POOR_LEVER_SHARE = 0.2;
+
+interface Attempt {
+  island: Island;
+  /** By slot: where each body that has been moved was at first. */
+  origins: Map<number, { angle: number; energy: number }>;
+  /** By pair: how hard it has been pushed apart, which is how far it may be drawn back. */
+  pushes: Map<number, number>;
+}
 
 export class PositionCorrector {
   constructor(
@@ -30,47 +38,59 @@ export class PositionCorrector {
   }
 
   private attempt(island: Island, mayGoSideways: boolean): boolean {
-    const { bodies, broadPhase } = this.around;
-    const before = new Map<number, { angle: number; energy: number }>();
-    const turnTo = (slot: number, angle: number): void => {
-      if (!before.has(slot)) before.set(slot, { angle: bodies.angle[slot], energy: energyOf(bodies, slot) });
-      bodies.setAngle(slot, angle);
-      broadPhase.update(slot);
-    };
+    const { bodies } = this.around;
+    const attempt: Attempt = { island, origins: new Map(), pushes: new Map() };
+    if (!this.iterate(attempt, mayGoSideways ? 'sideways' : 'apart')) {
+      for (const [slot, { angle }] of attempt.origins) this.turnTo(attempt, slot, angle);
+      return false;
+    }
+    // Newton's method overshoots where the gap curves, and bobs left a hair apart would rattle instead of leaning.
+    const apart = new Map(island.slots.map((slot) => [slot, bodies.angle[slot]]));
+    if (!this.iterate(attempt, 'touching')) {
+      for (const [slot, { angle }] of attempt.origins) this.turnTo(attempt, slot, apart.get(slot) ?? angle);
+    }
+    for (const [slot, { energy }] of attempt.origins) this.ledger.correction += energyOf(bodies, slot) - energy;
+    return true;
+  }
 
+  /** Returns whether it leaves no overlap. */
+  private iterate(attempt: Attempt, goal: 'apart' | 'sideways' | 'touching'): boolean {
+    const { bodies } = this.around;
+    const { island, pushes } = attempt;
     let points = island.nearPoints();
-    let leastDepthCm = Infinity;
-    for (
-      let iteration = 0, stalled = 0;
-      iteration < 200 + 4 * island.slots.length && stalled < ITERATIONS_WITHOUT_PROGRESS;
-      iteration++
-    ) {
+    let leastErrorCm = Infinity;
+    let stalled = 0;
+    for (let round = 0; round < 200 + 4 * island.slots.length && stalled < ITERATIONS_WITHOUT_PROGRESS; round++) {
       const precisionCm = points.reduce((coarsest, { a, b }) => Math.max(coarsest, gapPrecision(bodies, a, b)), 0);
-      if (points.every(({ gap }) => gap >= -precisionCm)) break;
-      const depthCm = points.reduce((sum, { gap }) => sum - Math.min(gap, 0), 0);
-      stalled = depthCm < leastDepthCm - precisionCm ? 0 : stalled + 1;
-      leastDepthCm = Math.min(leastDepthCm, depthCm);
-      if (mayGoSideways) for (const point of points) this.redirectSideways(point);
-      for (const [slot, turn] of this.newtonTurns(withoutRivals(points), precisionCm))
-        turnTo(slot, bodies.angle[slot] + turn);
+      for (const point of points) point.residual = point.gap;
+      if (goal === 'touching')
+        for (const [key, point] of this.nearestOfEachPair(points)) point.multiplier = pushes.get(key) ?? 0;
+      if (isSatisfied(points, precisionCm)) break;
+      const errorCm = points.reduce(
+        (sum, { gap, multiplier }) => sum + (multiplier > 0 ? Math.abs(gap) : Math.max(-gap, 0)),
+        0,
+      );
+      stalled = errorCm < leastErrorCm - precisionCm ? 0 : stalled + 1;
+      leastErrorCm = Math.min(leastErrorCm, errorCm);
+      if (goal === 'sideways') for (const point of points) this.redirectSideways(point);
+      this.newtonStep(attempt, withoutRivals(points), precisionCm);
       island.grow();
       points = island.nearPoints();
     }
+    return this.overlapsAmong(points).length === 0;
+  }
 
-    const isApart = this.overlapsAmong(points).length === 0;
-    for (const [slot, { angle, energy }] of before) {
-      if (isApart) this.ledger.correction += energyOf(bodies, slot) - energy;
-      else turnTo(slot, angle);
-    }
-    return isApart;
+  private nearestOfEachPair(points: readonly Contact[]): Map<number, Contact> {
+    const farthestFirst = points.toSorted((p, q) => q.gap - p.gap);
+    return new Map(farthestFirst.map((point) => [this.around.bodies.pairKey(point.a, point.b), point]));
   }
 
   /** Scaled down so that no bob moves more than half its size, and so through something else. */
-  private newtonTurns(points: Contact[], precisionCm: number): [slot: number, turn: number][] {
-    const { extent, length } = this.around.bodies;
-    for (const point of points) point.residual = point.gap;
+  private newtonStep(attempt: Attempt, points: Contact[], precisionCm: number): void {
+    const { bodies } = this.around;
+    const { extent, length } = bodies;
     this.solver.solve(points, precisionCm / 2);
-    const turns: [number, number][] = [];
+    const turns: [slot: number, turn: number][] = [];
     let share = 1;
     this.solver.forEachTurn(
       points,
@@ -84,7 +104,18 @@ export class PositionCorrector {
         turns.push([slot, turn]);
       },
     );
-    return turns.map(([slot, turn]) => [slot, share * turn]);
+    for (const [slot, turn] of turns) this.turnTo(attempt, slot, bodies.angle[slot] + share * turn);
+    for (const { a, b, change } of points) {
+      const key = bodies.pairKey(a, b);
+      attempt.pushes.set(key, Math.max(0, (attempt.pushes.get(key) ?? 0) + share * change));
+    }
+  }
+
+  private turnTo({ origins }: Attempt, slot: number, angle: number): void {
+    const { bodies, broadPhase } = this.around;
+    if (!origins.has(slot)) origins.set(slot, { angle: bodies.angle[slot], energy: energyOf(bodies, slot) });
+    bodies.setAngle(slot, angle);
+    broadPhase.update(slot);
   }
 
   /** Where the shortest way out is along the rod, goes along the swing instead: in a tie, the lower id toward −x. */
