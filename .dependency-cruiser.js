@@ -1,5 +1,5 @@
 const CORE = ['model', 'physics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
-const ADAPTERS = ['rpc', 'mqtt', 'client', 'supervisor'];
+const ADAPTERS = ['rpc', 'mqtt', 'store', 'client', 'supervisor'];
 
 /** The folders of src/ that each folder may import, besides itself. */
 const MAY_IMPORT = {
@@ -12,12 +12,14 @@ const MAY_IMPORT = {
   coordinator: CORE,
   rpc: CORE,
   mqtt: CORE,
+  store: CORE,
   client: [...CORE, 'rpc'],
   supervisor: CORE,
   master: [...CORE, ...ADAPTERS],
   instance: [...CORE, ...ADAPTERS],
   broker: [...CORE, ...ADAPTERS],
-  cli: [...CORE, ...ADAPTERS],
+  drill: [...CORE, ...ADAPTERS],
+  cli: [...CORE, ...ADAPTERS, 'drill'],
 };
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;

@@ -21,7 +21,11 @@ export function remoteMaster(server: string | undefined): MasterClient {
 export async function inProcessMaster(): Promise<MasterClient> {
   const { createInMemoryCluster } = await import('../coordinator/in-memory/cluster.js');
   const { systemClock } = await import('../rpc/system-clock.js');
-  return createInMemoryCluster({ clock: systemClock });
+  const [{ openStore }, { IN_MEMORY }] = await Promise.all([
+    import('../store/sqlite-store.js'),
+    import('../store/database.js'),
+  ]);
+  return createInMemoryCluster({ clock: systemClock, store: openStore(IN_MEMORY) });
 }
 
 export function warnOfLongWait(waitingFor: string[]): void {

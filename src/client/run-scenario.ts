@@ -50,7 +50,7 @@ class Run {
   /** Resolves to the warnings on the way. */
   async toTheFinish(scenario: ScenarioInput): Promise<string[]> {
     const { master, simulation, signal } = this;
-    const created = await master.call('CreateSimulation', { simulation, scenario }, signal);
+    const created = await master.call('CreateSimulation', { simulation, scenario, durable: false }, signal);
     const warnings = [...created.warnings];
     let { state } = await master.call('Start', { simulation, manual: true }, signal);
     while (!state.isFinished) {

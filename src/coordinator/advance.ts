@@ -9,7 +9,8 @@ export interface Advance {
   target: Instant;
   untilCollision: boolean;
   skipsEvents: boolean;
-  timeline: number;
+  lineage: number;
+  requestId?: string;
   /** It has met the collisions numbered above the first of these, up to the second. */
   collisionsAfter: number;
   collisionsUpTo: number;

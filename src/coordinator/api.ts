@@ -4,15 +4,23 @@ import { EVENT_CALLS } from './calls/event-calls.js';
 import { READ_CALLS } from './calls/read-calls.js';
 import { RUN_CALLS } from './calls/run-calls.js';
 import { SCENARIO_CALLS } from './calls/scenario-calls.js';
+import { TIME_TRAVEL_CALLS, TIME_TRAVEL_STREAMS } from './calls/time-travel-calls.js';
 import { WATCH_CALLS } from './calls/watch-calls.js';
 
-export const UNARY_CALLS = { ...SCENARIO_CALLS, ...RUN_CALLS, ...ADVANCE_CALLS, ...EVENT_CALLS, ...READ_CALLS };
-export { WATCH_CALLS };
+export const UNARY_CALLS = {
+  ...SCENARIO_CALLS,
+  ...RUN_CALLS,
+  ...ADVANCE_CALLS,
+  ...EVENT_CALLS,
+  ...READ_CALLS,
+  ...TIME_TRAVEL_CALLS,
+};
+export const STREAM_CALLS = { ...WATCH_CALLS, ...TIME_TRAVEL_STREAMS };
 
 export type UnaryMethod = keyof typeof UNARY_CALLS;
-export type WatchMethod = keyof typeof WATCH_CALLS;
+export type WatchMethod = keyof typeof STREAM_CALLS;
 
-type Calls = typeof UNARY_CALLS & typeof WATCH_CALLS;
+type Calls = typeof UNARY_CALLS & typeof STREAM_CALLS;
 type Delivered<Result> = Result extends AsyncIterable<infer Item> ? Item : Awaited<Result>;
 export type RequestOf<Method extends keyof Calls> = Parameters<Calls[Method]>[0];
 export type ResponseOf<Method extends keyof Calls> = Delivered<ReturnType<Calls[Method]>>;

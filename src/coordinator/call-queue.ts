@@ -2,26 +2,27 @@ import { PendulumError } from '../model/errors.js';
 
 const MOST_WAITING_CALLS = 10_000;
 
-/** A call whose turn it is. Exactly one of its methods ends it. */
+/** A call whose turn it is. Either of its methods ends it. */
 export interface Turn {
   readonly signal: AbortSignal | undefined;
   /** Builds the answer there and then, before the next call can change anything. */
   answer(): void;
   fail(error: unknown): void;
-  cancel(): void;
+}
+
+export interface QueueHost {
+  /** A call has been cancelled after its turn began. */
+  wake(): void;
+  waitingFor(): string[];
 }
 
 /** The calls that wait to change one simulation, in order of arrival. */
 export class CallQueue {
   private readonly waiting = new Map<Turn, (turn: Turn) => void>();
 
-  /** `onAbort` is for a call that is cancelled after its turn has begun. */
-  push<Result>(
-    signal: AbortSignal | undefined,
-    begin: (turn: Turn) => void,
-    respond: () => Result,
-    onAbort: () => void,
-  ): Promise<Result> {
+  constructor(private readonly host: QueueHost) {}
+
+  push<Result>(signal: AbortSignal | undefined, begin: (turn: Turn) => void, respond: () => Result): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (this.waiting.size >= MOST_WAITING_CALLS) {
         throw new PendulumError(
@@ -29,7 +30,7 @@ export class CallQueue {
           `${MOST_WAITING_CALLS} calls already wait for this simulation, which is the most allowed`,
         );
       }
-      const abort = (): void => (this.waiting.delete(turn) ? turn.cancel() : onAbort());
+      const abort = (): void => (this.waiting.delete(turn) ? turn.fail(this.cancellation(turn)) : this.host.wake());
       const turn: Turn = {
         signal,
         answer: () => {
@@ -44,7 +45,6 @@ export class CallQueue {
           signal?.removeEventListener('abort', abort);
           reject(error instanceof Error ? error : new Error(String(error)));
         },
-        cancel: () => turn.fail(new PendulumError('CANCELLED', 'the call was cancelled')),
       };
       this.waiting.set(turn, begin);
       if (signal?.aborted) abort();
@@ -63,6 +63,18 @@ export class CallQueue {
       turn.fail(error);
     }
     return true;
+  }
+
+  /** The error for a call whose signal has aborted. */
+  cancellation({ signal }: Turn): PendulumError {
+    const reason: unknown = signal?.reason;
+    if (!(reason instanceof PendulumError) || reason.code !== 'DEADLINE_EXCEEDED')
+      return new PendulumError('CANCELLED', 'the call was cancelled');
+    const awaited = this.host.waitingFor().join(', ');
+    return new PendulumError(
+      'DEADLINE_EXCEEDED',
+      `the deadline passed while time was ${awaited ? `waiting for ${awaited}` : 'still advancing'}`,
+    );
   }
 
   failAll(error: PendulumError): void {

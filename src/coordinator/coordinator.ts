@@ -1,8 +1,8 @@
 import { readMessage, topicFilters } from '../interlock/messages.js';
-import { PendulumError } from '../model/errors.js';
+import { messageOf, PendulumError } from '../model/errors.js';
 import {
   UNARY_CALLS,
-  WATCH_CALLS,
+  STREAM_CALLS,
   type MasterApi,
   type RequestOf,
   type ResponseOf,
@@ -12,7 +12,8 @@ import {
 import type { Call, Master } from './calls/call.js';
 import { InstancePool } from './lockstep/instance-pool.js';
 import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
-import type { Services } from './services.js';
+import { problemsOf, type Services } from './services.js';
+import type { Store } from './store-port.js';
 import { Simulations } from './simulations.js';
 
 export interface CoordinatorOptions {
@@ -21,6 +22,10 @@ export interface CoordinatorOptions {
   bus: Bus;
   links: InstanceLink[];
   logger: Logger;
+  store: Store;
+  /** For the simulations that are not durable. */
+  scratchStore: Store;
+  checkpointEveryMs?: number;
 }
 
 /** All that a master does. It routes calls, answers and MQTT messages to the simulations they are for. */
@@ -29,10 +34,20 @@ export class Coordinator implements MasterApi {
   private readonly healthListeners: (() => void)[] = [];
   private closedBy: PendulumError | undefined;
 
-  constructor({ cluster, clock, bus, links, logger }: CoordinatorOptions) {
+  /** Carries on with what the store holds, or throws if it cannot. */
+  constructor({ links, checkpointEveryMs = 10_000, ...options }: CoordinatorOptions) {
+    const { cluster, clock, bus, logger, store } = options;
     const pool = new InstancePool({
       cluster,
-      epoch: Math.floor(clock.wallMs()),
+      epoch: Math.max(store.epoch() + 1, Math.floor(clock.wallMs())),
+      onEpoch: (epoch) => {
+        // With a full disk it must still serve reads, and the wall clock and the instances keep epochs rising.
+        try {
+          store.saveEpoch(epoch);
+        } catch (error) {
+          logger.error(messageOf(error));
+        }
+      },
       links,
       clock,
       logger,
@@ -40,9 +55,11 @@ export class Coordinator implements MasterApi {
       onChange: (instanceId) => this.announceChange(instanceId),
       onBeat: () => simulations.all().forEach((runner) => runner.onBeat()),
     });
-    const services: Services = { cluster, clock, logger, bus, pool, isBrokerUp: false, stopCount: 0 };
+    const services: Services = { ...options, checkpointEveryMs, pool, isBrokerUp: false, stopCount: 0 };
     const simulations = new Simulations(services);
     this.master = { services, simulations };
+    simulations.recover();
+    pool.open();
 
     const setBrokerUp = (isUp: boolean): void => {
       services.isBrokerUp = isUp;
@@ -77,7 +94,7 @@ export class Coordinator implements MasterApi {
     request: RequestOf<Method>,
     signal: AbortSignal,
   ): AsyncIterable<ResponseOf<Method>> {
-    return (WATCH_CALLS[method] as Call<unknown, AsyncIterable<ResponseOf<Method>>>)(
+    return (STREAM_CALLS[method] as Call<unknown, AsyncIterable<ResponseOf<Method>>>)(
       request,
       this.master,
       method,
@@ -87,8 +104,16 @@ export class Coordinator implements MasterApi {
 
   /** Empty when healthy. */
   problems(): string[] {
+    return problemsOf(this.master.services);
+  }
+
+  /** Whether each part that the master depends on is there, by the name that the health check gives it. */
+  parts(): [name: string, isWell: boolean][] {
     const { pool, isBrokerUp } = this.master.services;
-    return [...pool.problems(), ...(isBrokerUp ? [] : ['the MQTT broker is not connected'])];
+    return [
+      ['broker', isBrokerUp],
+      ...pool.peers.map(({ id, isReady }): [string, boolean] => [`instance-${id}`, isReady]),
+    ];
   }
 
   onHealthChange(listener: () => void): void {
@@ -97,9 +122,15 @@ export class Coordinator implements MasterApi {
 
   /** Ticks are synchronous, so none is ever left half done. */
   close(): void {
+    if (this.closedBy) return;
     const reason = (this.closedBy = new PendulumError('UNAVAILABLE', 'the master is shutting down'));
     this.master.services.pool.close();
-    for (const runner of this.master.simulations.all()) runner.end(reason);
+    for (const runner of this.master.simulations.all()) {
+      // A checkpoint lets a later release go on from this very state, whatever its physics.
+      runner.history.extras.wantsCheckpoint = true;
+      runner.commitOrPause();
+      runner.end(reason);
+    }
   }
 
   private announceChange(instanceId?: number): void {

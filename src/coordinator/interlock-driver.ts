@@ -12,6 +12,8 @@ export interface InterlockHost {
   owners(): number[];
   reload(instanceIds: number[]): void;
   onRelease(): void;
+  /** Returns whether the interlock's state is now durable. */
+  commit(): boolean;
   /** The interlock has something to do. */
   wake(): void;
 }
@@ -20,15 +22,18 @@ export interface InterlockHost {
 export class InterlockDriver {
   readonly machine: MasterInterlock;
   private isPollDue = true;
+  private committedGist: string;
   private cancelTimer: Cancel | undefined;
 
   constructor(
-    private readonly name: string,
     private readonly history: History,
     private readonly services: Services,
     private readonly host: InterlockHost,
   ) {
-    this.machine = new MasterInterlock(`${services.pool.epoch}-0`);
+    const { pool, clock } = services;
+    const now = { nowMs: clock.monotonicMs(), wallMs: clock.wallMs() };
+    this.machine = new MasterInterlock(`${pool.epoch}-0`, history.head.interlock, now);
+    this.committedGist = this.gist();
   }
 
   get isHolding(): boolean {
@@ -56,7 +61,7 @@ export class InterlockDriver {
 
   stopForEmergency(): void {
     if (this.machine.state.isHeld) return;
-    this.services.logger.warn('emergency stop', { simulation: this.name });
+    this.services.logger.warn('emergency stop', { simulation: this.history.name });
     this.stop({ reason: 'emergency', details: {}, pauseMs: 0 });
   }
 
@@ -78,7 +83,13 @@ export class InterlockDriver {
         this.host.wake();
       });
     }
-    for (const effect of effects) this.carryOut(effect);
+    if (effects.some(({ type }) => type === 'release')) this.host.onRelease();
+    // Nobody is told of a stop, or of its end, that a crash could take back. An unpublished command comes due again.
+    const gist = this.gist();
+    if (gist === this.committedGist || this.host.commit()) {
+      this.committedGist = gist;
+      for (const effect of effects) this.carryOut(effect);
+    }
     return true;
   }
 
@@ -93,10 +104,12 @@ export class InterlockDriver {
     };
   }
 
-  /** Leaves no retained status behind for a deleted simulation. */
-  withdrawStatus(): void {
+  /** For a deleted simulation: ends any stop, and leaves no retained status behind. */
+  withdraw(): void {
     const { bus, cluster } = this.services;
-    bus.publish({ topic: topicOf(cluster, this.name, 'status'), payload: '', qos: 1, retain: true });
+    this.machine.close();
+    for (const effect of this.machine.poll(this.situation())) this.carryOut(effect);
+    bus.publish({ topic: topicOf(cluster, this.history.name, 'status'), payload: '', qos: 1, retain: true });
   }
 
   close(): void {
@@ -109,6 +122,13 @@ export class InterlockDriver {
     const stopId = `${pool.epoch}-${++services.stopCount}`;
     const round = { ...cause, stopId, time: secondsOf(history.simulation.now), timestamp: clock.wallMs() };
     this.tell((machine) => history.stops.push(machine.stop(round, clock.monotonicMs())));
+    history.head.stopCount = history.stops.end;
+  }
+
+  /** What must be durable. Acks need not be: they are asked for again. */
+  private gist(): string {
+    const { phase, round, isHeld } = this.machine.state;
+    return [phase, round?.stopId, isHeld].join();
   }
 
   private situation(): Situation {
@@ -128,9 +148,8 @@ export class InterlockDriver {
   private carryOut(effect: Effect): void {
     const { bus, cluster } = this.services;
     if (effect.type === 'reload') this.host.reload(effect.instanceIds);
-    else if (effect.type === 'release') this.host.onRelease();
-    else {
-      const topic = topicOf(cluster, this.name, effect.channel);
+    if (effect.type === 'publish') {
+      const topic = topicOf(cluster, this.history.name, effect.channel);
       bus.publish({ topic, payload: JSON.stringify(effect.payload), qos: 1, retain: effect.channel === 'status' });
     }
   }

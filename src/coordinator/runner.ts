@@ -1,4 +1,6 @@
 import type { Command } from '../engine/commands.js';
+import { positionOf } from '../engine/replay.js';
+import type { Simulation } from '../engine/simulation.js';
 import type { HeardAck, HeardCommand } from '../interlock/messages.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import type { Answer } from '../model/lockstep.js';
@@ -7,7 +9,9 @@ import { compareInstants, secondsOf, TICKS_PER_SECOND, type Instant } from '../m
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
 import { Beacon } from './beacon.js';
 import { CallQueue, type Turn } from './call-queue.js';
-import { History } from './history.js';
+import type { History } from './history.js';
+import { Keeper } from './keeper.js';
+import { stateOf } from './simulation-view.js';
 import { InterlockDriver } from './interlock-driver.js';
 import { Lookahead } from './lockstep/lookahead.js';
 import { NewsLogger } from './news-logger.js';
@@ -22,16 +26,19 @@ const LEAST_REAL_TIME_WINDOW_TICKS = 6;
 
 /** Drives one simulation: it takes its calls in turn, paces it, and holds it for the instances and the interlock. */
 export class Runner {
-  readonly history = new History();
   readonly changes = new Beacon();
   readonly ending = new Beacon();
+  readonly meter = new RateMeter();
   readonly interlock: InterlockDriver;
   /** Why it has ended, once it has. */
   ended: PendulumError | undefined;
   private readonly lookahead: Lookahead;
-  private readonly queue = new CallQueue();
+  private readonly queue = new CallQueue({
+    wake: () => this.pump(),
+    waitingFor: () => this.state({ limit: 0 }).waitingFor,
+  });
+  private readonly keeper: Keeper;
   private readonly pacer = new Pacer();
-  private readonly meter = new RateMeter();
   private readonly newsLogger: NewsLogger;
   private moving: { advance: Advance; turn: Turn; isStep: boolean } | undefined;
   private areInstancesBehind = false;
@@ -39,35 +46,39 @@ export class Runner {
   private cancelWake: Cancel | undefined;
 
   constructor(
-    readonly name: string,
+    readonly history: History,
     private readonly services: Services,
   ) {
     const { pool, clock, logger } = services;
+    const { name } = history;
+    this.keeper = new Keeper(history, services);
     this.lookahead = new Lookahead(name, pool, clock);
     this.newsLogger = new NewsLogger(name, logger, clock);
-    this.interlock = new InterlockDriver(name, this.history, services, {
+    this.interlock = new InterlockDriver(history, services, {
+      commit: () => this.commitOrPause(),
       owners: () => this.owners(),
       wake: () => this.pump(),
       reload: (instanceIds) => {
         for (const instanceId of instanceIds) this.lookahead.distrust(instanceId);
         if (instanceIds.length > 0) this.commitToInstances();
       },
-      onRelease: () => {
-        this.history.simulation.completeInstant();
-        this.absorbNews();
-      },
+      onRelease: () => this.guarded((simulation) => simulation.completeInstant()),
     });
   }
 
-  /** Runs `work` when the calls before it are done. */
+  /** Runs `work`, all or nothing and durably, when the calls before it are done. */
   inTurn<Result>(signal: AbortSignal | undefined, work: () => Result): Promise<Result> {
-    return this.enqueue(signal, (turn) => turn.answer(), work);
+    return this.enqueue(
+      signal,
+      (turn) => turn.answer(),
+      () => this.transact(work),
+    );
   }
 
-  /** Runs `work` ahead of the queue. */
+  /** The same, ahead of the queue. */
   atOnce<Result>(work: () => Result): Result {
     try {
-      return work();
+      return this.transact(work);
     } finally {
       this.pump();
     }
@@ -82,8 +93,9 @@ export class Runner {
   ): Promise<Result> {
     let advance: Advance;
     const begin = (turn: Turn): void => {
-      advance = plan();
-      if (advance.endedBy !== undefined || advance.timeline !== this.history.timeline) {
+      this.history.setSavepoint();
+      advance = this.orRollBack(plan);
+      if (advance.endedBy !== undefined || advance.lineage !== this.history.head.lineage) {
         turn.answer();
         return;
       }
@@ -91,7 +103,25 @@ export class Runner {
       if (advance.skipsEvents) this.apply({ type: 'skip-events', isSkipping: true });
       if (this.interlock.isHolding) this.interlock.tell((machine) => machine.skipPause());
     };
-    return this.enqueue(signal, begin, () => respond(advance));
+    return this.enqueue(signal, begin, () => {
+      this.orRollBack(() => this.keeper.commit());
+      return respond(advance);
+    });
+  }
+
+  /** Commits what no call is waiting to. If the store refuses, time stops, and an advance in progress is undone. */
+  commitOrPause(): boolean {
+    try {
+      this.history.receipts.markChanged(this.moving?.advance.requestId);
+      this.keeper.commit();
+      return true;
+    } catch (error) {
+      if (this.moving) {
+        this.endAdvance().fail(error);
+        this.rollBack();
+      } else if (this.isPaced()) this.pauseFor(messageOf(error));
+      return false;
+    }
   }
 
   apply(command: Command): void {
@@ -105,6 +135,7 @@ export class Runner {
   interrupt(endedBy: EndedBy): void {
     if (!this.moving) return;
     this.moving.advance.endedBy = endedBy;
+    this.history.receipts.markChanged(this.moving.advance.requestId);
     this.endAdvance().answer();
   }
 
@@ -117,27 +148,7 @@ export class Runner {
   }
 
   state(filter?: StateFilter): State {
-    const { history, interlock, services } = this;
-    const state = history.simulation.state(filter);
-    const { phase } = interlock.machine.state;
-    const view = interlock.view();
-    const away = this.owners().filter((id) => !services.pool.peers[id].isReady);
-    const runPhase: State['phase'] = state.isPaused
-      ? 'paused'
-      : state.isRunning
-        ? 'running'
-        : state.isFinished
-          ? 'finished'
-          : 'idle';
-    return {
-      ...state,
-      ...view,
-      simulation: this.name,
-      timeline: history.timeline,
-      phase: phase === 'running' ? runPhase : phase,
-      waitingFor: [...new Set([...view.waitingFor, ...away.map((id) => `instance ${id}`)])],
-      achievedTimeScale: this.meter.rate(services.clock.monotonicMs(), state.time),
-    };
+    return stateOf(this, this.services, filter);
   }
 
   /** By instance. */
@@ -168,7 +179,8 @@ export class Runner {
 
   onBeat(): void {
     this.newsLogger.catchUp();
-    if (this.lookahead.beat()) this.pump();
+    const hasFailed = this.keeper.isCommitDue() && !this.commitOrPause();
+    if (this.lookahead.beat() || hasFailed) this.pump();
   }
 
   end(reason: PendulumError): void {
@@ -188,15 +200,12 @@ export class Runner {
     const { clock } = this.services;
     this.isPumping = true;
     this.cancelWake?.();
-    const sliceEndMs = clock.monotonicMs() + SLICE_MS;
+    const startMs = clock.monotonicMs();
     let waitMs = 0;
-    for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < sliceEndMs;) {
-      try {
-        waitMs = this.workOnce(nowMs);
-      } catch (error) {
-        this.survive(error);
-      }
+    for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS;) {
+      waitMs = this.workOnce(nowMs);
     }
+    this.keeper.workMs += clock.monotonicMs() - startMs;
     this.isPumping = false;
     this.cancelWake = waitMs === Infinity ? undefined : clock.after(waitMs, () => this.pump());
     this.changes.flash();
@@ -214,14 +223,15 @@ export class Runner {
       return 0;
     }
     if (moving?.turn.signal?.aborted) {
-      this.endAdvance().cancel();
+      // With its receipt, so that a retry goes on from here.
+      if (this.commitOrPause()) this.endAdvance().fail(this.queue.cancellation(moving.turn));
       return 0;
     }
     const endedBy = moving && !interlock.isHolding && endOf(moving.advance, simulation);
     if (endedBy) this.interrupt(endedBy);
     if (endedBy || (!moving && this.queue.beginNext())) return 0;
 
-    const isPaced = !moving && control.isRunning && !control.isManual && control.pauseReason === undefined;
+    const isPaced = this.isPaced();
     if (interlock.isHolding || !isPaced) this.pacer.letGo();
     if (interlock.isHolding || !(moving ?? isPaced)) {
       this.meter.halt();
@@ -236,10 +246,7 @@ export class Runner {
   private tickToward(target: Instant): number {
     const { lookahead, moving } = this;
     const { simulation } = this.history;
-    if (simulation.tick(target, lookahead, moving?.advance.untilCollision)) {
-      this.absorbNews();
-      return 0;
-    }
+    if (this.guarded(() => simulation.tick(target, lookahead, moving?.advance.untilCollision)) !== false) return 0;
     const { maxTime } = simulation.scenario;
     const lastTick = Math.min(
       target.tick + Math.sign(target.thirds),
@@ -267,8 +274,7 @@ export class Runner {
     begin: (turn: Turn) => void,
     respond: () => Result,
   ): Promise<Result> {
-    const wake = (): void => this.pump();
-    const result = this.queue.push(signal, begin, respond, wake);
+    const result = this.queue.push(signal, begin, respond);
     this.pump();
     return result;
   }
@@ -283,18 +289,65 @@ export class Runner {
   }
 
   private pauseFor(reason: string): void {
-    this.services.logger.warn(`paused: ${reason}`, { simulation: this.name });
+    this.services.logger.warn(`paused: ${reason}`, { simulation: this.history.name });
     if (this.history.simulation.control.isRunning) this.apply({ type: 'pause', reason });
     this.interrupt('pause');
   }
 
-  /** An error in one tick pauses this simulation, and touches nothing else. */
-  private survive(error: unknown): void {
-    if (this.moving) this.endAdvance().fail(error);
-    this.pauseFor(messageOf(error));
+  /** An error in the engine pauses this simulation where it last was whole, and touches nothing else. */
+  private guarded<Result>(work: (simulation: Simulation) => Result): Result | undefined {
+    const { history } = this;
+    const before = positionOf(history.simulation);
+    try {
+      const result = work(history.simulation);
+      if (result !== false) this.absorbNews();
+      return result;
+    } catch (error) {
+      history.repairAt(before);
+      const turn = this.moving && this.endAdvance();
+      this.pauseFor(messageOf(error));
+      this.commitOrPause();
+      turn?.fail(error);
+      return undefined;
+    }
   }
 
-  private owners(): number[] {
+  private transact<Result>(work: () => Result): Result {
+    // What an advance in progress has done must not depend on whether this call succeeds.
+    if (this.moving) this.commitOrPause();
+    this.history.setSavepoint();
+    return this.orRollBack(() => {
+      const result = work();
+      this.keeper.commit();
+      return result;
+    });
+  }
+
+  private orRollBack<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      this.rollBack();
+      throw error;
+    }
+  }
+
+  private rollBack(): void {
+    this.history.rollBack();
+    this.areInstancesBehind = true;
+    // A commit in mid-advance may have caught it skipping events.
+    const { control } = this.history.simulation;
+    if (control.isSkipping && !this.moving) this.apply({ type: 'skip-events', isSkipping: false });
+    this.interlock.tell(() => undefined);
+  }
+
+  private isPaced(): boolean {
+    const { isRunning, isManual, pauseReason } = this.history.simulation.control;
+    return !this.moving && isRunning && !isManual && pauseReason === undefined;
+  }
+
+  /** The instances that own a pendulum. */
+  owners(): number[] {
     return this.pendulumCounts().flatMap((count, instanceId) => (count > 0 ? instanceId : []));
   }
 

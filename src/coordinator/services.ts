@@ -1,5 +1,6 @@
 import type { InstancePool } from './lockstep/instance-pool.js';
 import type { Bus, Clock, Logger } from './ports.js';
+import type { Store } from './store-port.js';
 
 /** What all of a master's simulations share. */
 export interface Services {
@@ -8,7 +9,16 @@ export interface Services {
   readonly logger: Logger;
   readonly bus: Bus;
   readonly pool: InstancePool;
+  readonly store: Store;
+  /** For the simulations that are not durable. */
+  readonly scratchStore: Store;
+  readonly checkpointEveryMs: number;
   isBrokerUp: boolean;
   /** Of all simulations, so that a name used again never repeats a stopId. */
   stopCount: number;
+}
+
+/** Empty when the cluster is healthy. */
+export function problemsOf({ pool, isBrokerUp }: Services): string[] {
+  return [...pool.problems(), ...(isBrokerUp ? [] : ['the MQTT broker is not connected'])];
 }

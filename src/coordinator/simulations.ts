@@ -1,15 +1,46 @@
-import { PendulumError } from '../model/errors.js';
+import { Simulation } from '../engine/simulation.js';
+import { messageOf, PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import { DEFAULT_SIMULATION, type Scenario } from '../model/scenario.js';
+import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../model/scenario.js';
+import { secondsOf } from '../model/time.js';
+import { History } from './history.js';
 import { Runner } from './runner.js';
 import type { Services } from './services.js';
+import { collisionsEndingAt, type Moment } from './time-travel/past.js';
+
+export function momentOfLoading(scenario: Scenario): Moment {
+  return { simulation: Simulation.load(scenario), collisions: collisionsEndingAt(0) };
+}
 
 /** A master's simulations, by name. */
 export class Simulations {
   private readonly runners = new Map<string, Runner>();
 
-  constructor(private readonly services: Services) {
-    this.runners.set(DEFAULT_SIMULATION, new Runner(DEFAULT_SIMULATION, services));
+  constructor(private readonly services: Services) {}
+
+  /** Takes up the stored simulations. None is written to until all have been read. */
+  recover(): void {
+    const { store, logger } = this.services;
+    const recovered = store.simulationNames().map((name) => {
+      try {
+        return History.recover(name, store);
+      } catch (error) {
+        throw new PendulumError('INTERNAL', `cannot recover simulation "${name}": ${messageOf(error)}`);
+      }
+    });
+    for (const { history, doubt } of recovered) {
+      const { name, simulation } = history;
+      const message = `recovered at ${secondsOf(simulation.now)} s`;
+      if (doubt) logger.warn(`${message}, but ${doubt}`, { simulation: name });
+      else logger.info(message, { simulation: name });
+      const runner = new Runner(history, this.services);
+      this.runners.set(name, runner);
+      // The call that was skipping events died with the last master.
+      if (simulation.control.isSkipping) runner.apply({ type: 'skip-events', isSkipping: false });
+      runner.commitOrPause();
+    }
+    if (!this.runners.has(DEFAULT_SIMULATION))
+      this.create(DEFAULT_SIMULATION, true, momentOfLoading(emptyScenario()), () => undefined);
   }
 
   all(): Runner[] {
@@ -29,33 +60,55 @@ export class Simulations {
     );
   }
 
-  create(name: string, scenario: Scenario): void {
+  /** What `prepare` does is stored along with the simulation. */
+  create<Result>(name: string, isDurable: boolean, moment: Moment, prepare: (runner: Runner) => Result): Result {
+    const { services } = this;
     if (this.runners.has(name))
-      throw new PendulumError('ALREADY_EXISTS', `simulation is "${name}", which exists; it must be a new name`);
+      throw new PendulumError(
+        'ALREADY_EXISTS',
+        `the new simulation's name is "${name}", which exists; it must be a new one`,
+      );
     if (this.runners.size >= LIMITS.simulations) {
       throw new PendulumError(
         'RESOURCE_EXHAUSTED',
         `there are already ${LIMITS.simulations} simulations, which is the most allowed`,
       );
     }
-    const runner = new Runner(name, this.services);
-    runner.atOnce(() => runner.apply({ type: 'load', scenario }));
+    const runner = new Runner(
+      History.begin(name, isDurable ? services.store : services.scratchStore, moment),
+      services,
+    );
+    const result = prepare(runner);
+    runner.history.commit();
     this.runners.set(name, runner);
+    runner.pump();
+    return result;
   }
 
-  delete(name: string): void {
+  /** The receipt is kept by the simulation that always exists, and written with the deletion. */
+  delete(name: string, requestId: string | undefined): void {
     if (name === DEFAULT_SIMULATION) {
       throw new PendulumError(
         'INVALID_ARGUMENT',
         `simulation is "${name}", which always exists; it must be another, or Clear this one`,
       );
     }
+    const { store, pool } = this.services;
+    const keeper = this.get(DEFAULT_SIMULATION);
+    const method = `DeleteSimulation "${name}"`;
+    if (keeper.history.receipts.has(method, requestId)) return;
     const runner = this.get(name);
-    runner.abandonRun();
-    runner.interlock.pollIfDue();
-    runner.interlock.withdrawStatus();
+    runner.interrupt('stop');
+    keeper.atOnce(() =>
+      keeper.history.receipts.once(method, requestId, () => {
+        keeper.history.extras.deleteSimulation = name;
+        return {};
+      }),
+    );
+    if (runner.history.store !== store) runner.history.store.commit(name, { deleteSimulation: name });
+    runner.interlock.withdraw();
     runner.end(new PendulumError('NOT_FOUND', `simulation "${name}" has been deleted`));
     this.runners.delete(name);
-    for (const peer of this.services.pool.peers) peer.forget(name);
+    for (const peer of pool.peers) peer.forget(name);
   }
 }

@@ -17,6 +17,7 @@ export type Command =
   | { type: 'stop' }
   | { type: 'pause'; reason: string }
   | { type: 'resume' }
+  | { type: 'set-mode'; isManual: boolean }
   | { type: 'set-time-scale'; timeScale: number }
   | { type: 'set-torques'; torques: { pendulum: number; torque: number }[] }
   | { type: 'add-events'; events: Event[] }
@@ -133,6 +134,9 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       return;
     case 'resume':
       control.pauseReason = undefined;
+      return;
+    case 'set-mode':
+      control.isManual = command.isManual;
       return;
     case 'set-time-scale':
       control.timeScale = command.timeScale;

@@ -3,7 +3,7 @@ import { PendulumError, refusal } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
-import { compareInstants, earlierOf, instantOf, secondsOf, type Instant } from '../model/time.js';
+import { compareInstants, earlierOf, instantOf, NEVER, secondsOf, type Instant } from '../model/time.js';
 import { act } from './actions.js';
 import { collisionOf, jamWarning, overlapWarning } from './encounter-reports.js';
 import { EventQueue, type EventQueueSnapshot, type ScheduledEvent } from './event-queue.js';
@@ -12,7 +12,6 @@ import { World, type WorldSnapshot } from './world.js';
 
 /** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */
 const MOST_RESETS_PER_TICK = 16;
-const NEVER: Instant = { tick: Infinity, thirds: 0 };
 
 export interface StartingState {
   id: number;

@@ -19,18 +19,14 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
   const { bodies, atSeconds, now } = world;
   const wantedIds = ids?.length ? new Set(ids) : undefined;
   const ledger = Object.assign(new Ledger(), world.ledger);
-  const hash = new StateHash();
   const motion = new Motion();
   const pendulums: PendulumState[] = [];
   let nextId: number | undefined;
   let kinetic = 0;
   let potential = 0;
 
-  hash.add(secondsOf(now));
   for (const slot of bodies.pendulumSlots) {
     const { angle, velocity, sin, cos } = motionAt(bodies, slot, atSeconds, motion);
-    hash.add(angle);
-    hash.add(velocity);
     bookFlight(ledger, bodies, slot, motion);
     kinetic += kineticEnergy(bodies.inertia[slot], velocity);
     potential += potentialEnergy(bodies.inertia[slot], bodies.stiffness[slot], sin, cos);
@@ -63,7 +59,7 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
   return {
     time: secondsOf(now),
     tick: now.tick,
-    stateHash: hash.toString(),
+    stateHash: hashOf(world),
     pendulums,
     pendulumCount: bodies.pendulumCount,
     nextId,
@@ -80,6 +76,17 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
       correction: joules(ledger.correction),
     },
   };
+}
+
+export function hashOf({ bodies, atSeconds, now }: World): string {
+  const hash = new StateHash();
+  const motion = new Motion();
+  hash.add(secondsOf(now));
+  for (const slot of bodies.pendulumSlots) {
+    hash.add(motionAt(bodies, slot, atSeconds, motion).angle);
+    hash.add(motion.velocity);
+  }
+  return hash.toString();
 }
 
 const joules = (energy: number): number => energy / CORE_UNITS_PER_JOULE;

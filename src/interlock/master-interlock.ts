@@ -21,7 +21,8 @@ export interface InterlockState {
   isHeld: boolean;
   /** The round was cut short, and its restart has yet to be published. */
   isClosing: boolean;
-  pauseEndsAtMs: number;
+  /** Since 1970, for the next master: this one goes by its monotonic clock. */
+  pauseEndsAtWallMs: number;
   /** Participants whose acks have timed out, and those that the round goes on without. */
   silent: string[];
   excused: string[];
@@ -45,6 +46,10 @@ export type Effect =
   | { type: 'reload'; instanceIds: number[] }
   | { type: 'release' };
 
+export function idleInterlock(): InterlockState {
+  return { phase: 'running', isHeld: false, isClosing: false, pauseEndsAtWallMs: 0, silent: [], excused: [] };
+}
+
 export class MasterInterlock {
   private firstPublishedAtMs: number | undefined;
   /** The same, but renewed after an outage of the broker, which is not a participant's fault. */
@@ -52,18 +57,16 @@ export class MasterInterlock {
   private publishAtMs = 0;
   private publishedStatus: string | undefined;
 
-  /** `floorStopId` is above every stop of earlier masters, and below this one's. */
+  private pauseEndsAtMs: number;
+
+  /** `floorStopId` is above every stop of earlier masters, and below this one's. `state` may be one of theirs. */
   constructor(
     private readonly floorStopId: string,
-    readonly state: InterlockState = {
-      phase: 'running',
-      isHeld: false,
-      isClosing: false,
-      pauseEndsAtMs: 0,
-      silent: [],
-      excused: [],
-    },
-  ) {}
+    readonly state = idleInterlock(),
+    { nowMs, wallMs } = { nowMs: 0, wallMs: 0 },
+  ) {
+    this.pauseEndsAtMs = nowMs + Math.min(state.pauseEndsAtWallMs - wallMs, state.round?.pauseMs ?? 0);
+  }
 
   get mark(): Mark {
     const { phase, round } = this.state;
@@ -89,7 +92,7 @@ export class MasterInterlock {
 
   skipPause(): void {
     if (this.state.round) this.state.round.pauseMs = 0;
-    this.state.pauseEndsAtMs = 0;
+    this.pauseEndsAtMs = this.state.pauseEndsAtWallMs = 0;
   }
 
   excuseSilent(): void {
@@ -137,17 +140,17 @@ export class MasterInterlock {
 
   /** When to poll again if nothing is heard. */
   nextPollAtMs({ isBrokerUp, ackTimeoutMs, nowMs }: Situation): number {
-    const { phase, pauseEndsAtMs, isHeld } = this.state;
-    if (phase === 'stopped') return isHeld ? Infinity : pauseEndsAtMs;
+    const { phase, isHeld } = this.state;
+    if (phase === 'stopped') return isHeld ? Infinity : this.pauseEndsAtMs;
     if (phase === 'running' || !isBrokerUp) return Infinity;
     const timeoutAtMs = (this.waitingSinceMs ?? Infinity) + ackTimeoutMs;
     return Math.min(this.publishAtMs, timeoutAtMs > nowMs ? timeoutAtMs : Infinity);
   }
 
   pauseRemainingMs(nowMs: number): number {
-    const { phase, round, pauseEndsAtMs } = this.state;
+    const { phase, round } = this.state;
     if (phase === 'stopping') return round?.pauseMs ?? 0;
-    return phase === 'stopped' ? Math.max(0, pauseEndsAtMs - nowMs) : 0;
+    return phase === 'stopped' ? Math.max(0, this.pauseEndsAtMs - nowMs) : 0;
   }
 
   waitingFor(situation: Situation): string[] {
@@ -214,11 +217,13 @@ export class MasterInterlock {
   private moveOn(situation: Situation): Effect[] {
     const { state, firstPublishedAtMs } = this;
     const { nowMs, ackTimeoutMs } = situation;
-    if (state.phase === 'stopped' && !state.isHeld && nowMs >= state.pauseEndsAtMs) this.enter('restarting');
+    if (state.phase === 'stopped' && !state.isHeld && nowMs >= this.pauseEndsAtMs) this.enter('restarting');
     else if (firstPublishedAtMs !== undefined && (state.phase === 'stopping' || state.phase === 'restarting')) {
       const awaited = this.awaited(situation);
       if (awaited.length === 0) {
-        state.pauseEndsAtMs = nowMs + (state.round?.pauseMs ?? 0);
+        const pauseMs = state.round?.pauseMs ?? 0;
+        this.pauseEndsAtMs = nowMs + pauseMs;
+        state.pauseEndsAtWallMs = situation.wallMs + pauseMs;
         const isOver = state.phase === 'restarting';
         this.enter(isOver ? 'running' : 'stopped');
         return isOver ? [{ type: 'release' }] : [];

@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import { Coordinator } from '../coordinator/coordinator.js';
 import type { Logger } from '../coordinator/ports.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import { GrpcInstanceLink } from '../rpc/grpc-instance-link.js';
 import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
+import { IN_MEMORY } from '../store/database.js';
+import { openStore } from '../store/sqlite-store.js';
 import { addressOf, type Settings } from '../supervisor/settings.js';
 import { masterServices } from './services.js';
 
@@ -12,11 +15,14 @@ export async function startMaster(settings: Settings, logger: Logger): Promise<{
   await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT');
 
   const cluster = settings.name;
+  const store = openStore(join(settings.home, 'store', `${cluster}.db`));
+  const scratchStore = openStore(IN_MEMORY);
   const bus = new MqttBus({ url: settings.mqttUrl, cluster, role: 'master', logger });
   const links = settings.instances.map(({ address }) => new GrpcInstanceLink(address));
-  const coordinator = new Coordinator({ cluster, clock: systemClock, bus, links, logger });
+  const coordinator = new Coordinator({ cluster, clock: systemClock, bus, links, logger, store, scratchStore });
   server.serve(masterServices(coordinator, logger), {
     isHealthy: () => coordinator.problems().length === 0,
+    parts: () => coordinator.parts(),
     onChange: (listener) => coordinator.onHealthChange(listener),
   });
 
@@ -27,6 +33,7 @@ export async function startMaster(settings: Settings, logger: Logger): Promise<{
       coordinator.close();
       for (const link of links) link.close();
       await Promise.all([serverStopped, bus.close()]);
+      store.close();
     },
   };
 }

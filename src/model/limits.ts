@@ -7,6 +7,8 @@ export const LIMITS = {
   pendingEvents: 500_000,
   participants: 100,
   simulations: 1_000,
+  /** Named ones. */
+  checkpoints: 100,
   /** Bodies that one bob may touch or overlap at once. */
   touchingNeighbours: 64,
   seconds: 1e9,

@@ -106,6 +106,9 @@ export interface State extends EngineState {
   pauseRemainingSeconds: number;
   achievedTimeScale: number;
   lastStop?: StopRecord;
+  isDurable: boolean;
+  retainedFrom: number;
+  problems: string[];
 }
 
 export interface RunSummary {

@@ -12,6 +12,7 @@ export interface Instant {
 }
 
 export const TIME_ZERO: Instant = { tick: 0, thirds: 0 };
+export const NEVER: Instant = { tick: Infinity, thirds: 0 };
 export const ONE_TICK: Instant = { tick: 1, thirds: 0 };
 
 function carried(tick: number, thirds: number): Instant {

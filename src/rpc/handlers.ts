@@ -15,6 +15,7 @@ export type Answerer<Request, Response> = (request: Request, signal: AbortSignal
 
 interface Call {
   getPath(): string;
+  getDeadline(): Date | number;
   once(event: 'cancelled', listener: () => void): unknown;
 }
 
@@ -23,7 +24,7 @@ export function unary<Request, Response>(
   answer: Answerer<Request, Response>,
 ): handleUnaryCall<Request, Response> {
   return (call, respond) => {
-    const signal = signalOf(call);
+    const signal = signalOf(call, true);
     (async () => answer(call.request, signal))().then(
       (response) => respond(null, response),
       (error: unknown) => respond(report(logger, call, error)),
@@ -88,9 +89,23 @@ function write(call: Writable, message: unknown, signal: AbortSignal): Promise<v
 // One for all calls: grpc-js reports even a normal end as a cancellation, and a stack trace each time is costly.
 const CALL_ENDED = new PendulumError('CANCELLED', 'the call was cancelled, or its deadline has passed');
 
-function signalOf(call: Call): AbortSignal {
+const DEADLINE_NEAR = new PendulumError('DEADLINE_EXCEEDED', 'the deadline has passed');
+/** A call that waits is ended this much early, so that the client hears why, and not only its own timer. */
+const MOST_DEADLINE_LEAD_MS = 100;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function signalOf(call: Call, warnsOfDeadline = false): AbortSignal {
   const controller = new AbortController();
-  call.once('cancelled', () => controller.abort(CALL_ENDED));
+  const leftMs = Number(call.getDeadline()) - Date.now();
+  const delayMs = leftMs - Math.min(MOST_DEADLINE_LEAD_MS, leftMs / 10);
+  const timer =
+    warnsOfDeadline && delayMs < LONGEST_TIMER_MS
+      ? setTimeout(() => controller.abort(DEADLINE_NEAR), delayMs)
+      : undefined;
+  call.once('cancelled', () => {
+    clearTimeout(timer);
+    controller.abort(CALL_ENDED);
+  });
   return controller.signal;
 }
 

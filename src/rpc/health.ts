@@ -5,18 +5,24 @@ export const HEALTH_SERVICE_NAME = 'grpc.health.v1.Health';
 
 export interface HealthSource {
   isHealthy(): boolean;
+  /** What it depends on, each reported as a service of that name. */
+  parts?(): [name: string, isWell: boolean][];
   onChange(listener: () => void): void;
 }
 
 /** Reports one status, for each of the services and for the server as a whole, whose name is empty. */
 export function addHealth(server: Server, serviceNames: string[], source: HealthSource): void {
   const health = new HealthImplementation();
-  let wasHealthy: boolean | undefined;
+  const reported = new Map<string, boolean>();
   const report = () => {
     const isHealthy = source.isHealthy();
-    if (isHealthy === wasHealthy) return;
-    wasHealthy = isHealthy;
-    for (const name of ['', ...serviceNames]) health.setStatus(name, isHealthy ? 'SERVING' : 'NOT_SERVING');
+    for (const [name, isWell] of [
+      ...['', ...serviceNames].map((name) => [name, isHealthy] as const),
+      ...(source.parts?.() ?? []),
+    ]) {
+      if (reported.get(name) !== isWell) health.setStatus(name, isWell ? 'SERVING' : 'NOT_SERVING');
+      reported.set(name, isWell);
+    }
   };
   report();
   source.onChange(report);

@@ -12,7 +12,7 @@ export const time = numberIn(0, LIMITS.seconds, 's');
 const coordinate = numberIn(-1e8, 1e8, 'cm');
 const radius = numberIn(0, 1e6, 'cm');
 const wallSeconds = numberIn(0, 86_400, 's');
-const name = textMatching(/^\P{Cc}{1,64}$/u, 'text of 1 to 64 characters');
+export const name = textMatching(/^\P{Cc}{1,64}$/u, 'text of 1 to 64 characters');
 const vertices = listOf(objectOf({ x: coordinate.default(0), y: coordinate.default(0) }), LIMITS.vertices);
 
 const pendulumFields = objectOf({

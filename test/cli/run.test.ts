@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
 import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
+import { openStore } from '../../src/store/sqlite-store.js';
 import { projectRoot } from '../support/cluster.js';
 import { freePorts } from '../support/ports.js';
 import { runProgram } from '../support/programs.js';
@@ -91,7 +92,7 @@ describe('pendulum run', () => {
     let coordinator, served;
 
     before(async () => {
-      coordinator = createInMemoryCluster({ clock: systemClock });
+      coordinator = createInMemoryCluster({ clock: systemClock, store: openStore(':memory:') });
       served = await serveMaster(coordinator);
     });
 

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
 import { clusterService, simulationService } from '../../src/rpc/protos.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
+import { openStore } from '../../src/store/sqlite-store.js';
 import { serveMaster } from '../support/rpc-server.js';
 
 const square = [-2, 2, 2, -2].map((x, index) => ({ x, y: index < 2 ? -2 : 2 }));
@@ -83,7 +84,7 @@ describe('the contracts and the coordinator', () => {
   let coordinator, served, given;
 
   before(async () => {
-    coordinator = createInMemoryCluster({ clock: systemClock });
+    coordinator = createInMemoryCluster({ clock: systemClock, store: openStore(':memory:') });
     const remember = (response) => (given = structuredClone(response));
     served = await serveMaster({
       call: async (...args) => remember(await coordinator.call(...args)),

@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { runScenario } from '../../src/client/run-scenario.js';
 import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
+import { openStore } from '../../src/store/sqlite-store.js';
 
 const DIRECTORY = join(import.meta.dirname, '../reference');
 
@@ -18,7 +19,7 @@ export function referenceCase(name) {
 }
 
 export async function runInProcess(scenario) {
-  const cluster = createInMemoryCluster({ clock: systemClock });
+  const cluster = createInMemoryCluster({ clock: systemClock, store: openStore(':memory:') });
   try {
     return await runScenario(cluster, scenario);
   } finally {

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { InMemoryBroker } from '../../src/coordinator/in-memory/broker.js';
 import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { openStore } from '../../src/store/sqlite-store.js';
 import { VirtualClock } from './virtual-clock.js';
 
 /** The first collision is at 0.41733 s. */
@@ -10,12 +11,23 @@ export const PAIR = [
 ];
 
 /** The real master and instances on a virtual clock, with a seat at their broker. */
-export async function virtualCluster(scenario?, { instanceCount = 5 } = {}) {
+export async function virtualCluster(
+  scenario?,
+  { instanceCount = 5, store = openStore(':memory:'), checkpointEveryMs = 10_000 } = {},
+) {
   const clock = new VirtualClock();
   const broker = new InMemoryBroker((arrive) => clock.after(0.1, arrive));
   const logs = [];
   const log = (message, fields) => logs.push({ message, ...fields });
-  const master = createInMemoryCluster({ clock, instanceCount, broker, logger: { info: log, warn: log, error: log } });
+  const master = createInMemoryCluster({
+    clock,
+    instanceCount,
+    broker,
+    store,
+    scratchStore: openStore(':memory:'),
+    checkpointEveryMs,
+    logger: { info: log, warn: log, error: log },
+  });
   const messages = [];
   const seat = broker.connect();
   const ignore = () => undefined;
@@ -31,6 +43,7 @@ export async function virtualCluster(scenario?, { instanceCount = 5 } = {}) {
   return {
     clock,
     master,
+    store,
     logs,
     messages,
     call,

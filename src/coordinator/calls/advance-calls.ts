@@ -30,7 +30,7 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
   const { runner, signal, method } = context;
   const { history } = runner;
   const begin = (): Advance => {
-    const { simulation, timeline } = history;
+    const { simulation, head } = history;
     simulation.requireStarted();
     if (runner.interlock.silence) throw refusal(runner.interlock.silence);
     const collisionsAfter = simulation.control.collisionCount;
@@ -40,7 +40,8 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
       target,
       untilCollision,
       skipsEvents,
-      timeline,
+      lineage: head.lineage,
+      requestId: context.requestId,
       collisionsAfter,
       collisionsUpTo,
       eventIds: [],
@@ -53,7 +54,7 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
     () => context.once(begin),
     (advance) => {
       const { collisionsAfter, collisionsUpTo, eventIds, eventsExecuted, endedBy = 'stop' } = advance;
-      const isPresent = advance.timeline === history.timeline;
+      const isPresent = advance.lineage === history.head.lineage;
       return {
         state: runner.state(stateFilter),
         endedBy,

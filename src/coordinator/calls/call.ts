@@ -19,6 +19,7 @@ export interface CallContext extends Master {
   signal: AbortSignal | undefined;
   /** Of the simulation that the request is for. */
   name: string;
+  requestId: string | undefined;
   /** Throws if there is no such simulation. */
   readonly runner: Runner;
   /** Acts, unless the request's id has been seen, and returns the first result. That must be small, plain data. */
@@ -60,10 +61,11 @@ export function defineCall<Fields extends z.ZodRawShape, Response>(
       method,
       signal,
       name,
+      requestId: request.requestId,
       get runner() {
         return master.simulations.get(name);
       },
-      once: (act) => context.runner.history.once(method, request.requestId, act),
+      once: (act) => context.runner.history.receipts.once(method, request.requestId, act),
     };
     return answer(request, context);
   };

@@ -54,7 +54,7 @@ export const EVENT_CALLS = {
       const { runner } = context;
       const { history } = runner;
       return runner.inTurn(context.signal, () => {
-        const { firstId, count, timeline, warnings } = context.once(() => {
+        const { firstId, count, lineage, warnings } = context.once(() => {
           const { scenario, events, control } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
@@ -65,10 +65,10 @@ export const EVENT_CALLS = {
             ...control.warnings.slice(earlierCount),
             ...warningsFor(history.simulation, firstId),
           ]);
-          return { firstId, count: added.length, timeline: history.timeline, warnings };
+          return { firstId, count: added.length, lineage: history.head.lineage, warnings };
         });
         const ids = Array.from({ length: count }, (_, index) => firstId + index);
-        const listedIds = timeline === history.timeline ? ids.slice(0, LISTED.events) : [];
+        const listedIds = lineage === history.head.lineage ? ids.slice(0, LISTED.events) : [];
         return {
           ids,
           events: listedIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []),

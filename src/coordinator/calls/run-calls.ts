@@ -30,9 +30,10 @@ export const RUN_CALLS = {
 
   Pause: defineCall({ requestId }, (_, context) =>
     atOnce(context, (runner) => {
-      const { pauseReason } = runner.history.simulation.control;
-      runner.apply({ type: 'pause', reason: pauseReason ?? 'Pause was called' });
+      const { simulation } = runner.history;
+      simulation.requireStarted();
       runner.interrupt('pause');
+      runner.apply({ type: 'pause', reason: simulation.control.pauseReason ?? 'Pause was called' });
       return {};
     }),
   ),

@@ -3,12 +3,13 @@ import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
 import { Simulation } from '../../engine/simulation.js';
 import { PendulumError } from '../../model/errors.js';
 import { LISTED } from '../../model/limits.js';
-import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../../model/scenario.js';
+import { emptyScenario, type Scenario } from '../../model/scenario.js';
 import { eventWarnings } from '../../scenario/event-warnings.js';
-import { check, shortened } from '../../scenario/fields.js';
+import { check, flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema, type ScenarioFields } from '../../scenario/schema.js';
-import { atOnce, defineCall, inTurn, requestId, type CallContext } from './call.js';
+import { momentOfLoading } from '../simulations.js';
+import { atOnce, defineCall, inTurn, requestId } from './call.js';
 import { RECENT_PAGE_FIELDS, takePage, vertexCountOf } from './paging.js';
 
 function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
@@ -72,36 +73,30 @@ function pageOfScenario(scenario: Scenario, from: number): { scenario: Scenario;
   };
 }
 
-/** The receipts for making and deleting a simulation are kept by the one that always exists. */
-function onceForAll<Result>(
-  { simulations, method, name }: CallContext,
-  id: string | undefined,
-  act: () => Result,
-): Result {
-  return simulations.get(DEFAULT_SIMULATION).history.once(`${method} "${name}"`, id, act);
-}
-
 export const SCENARIO_CALLS = {
-  CreateSimulation: defineCall({ requestId, scenario: scenarioSchema.optional() }, (request, context) => {
-    const result = onceForAll(context, request.requestId, () => {
+  CreateSimulation: defineCall(
+    { requestId, scenario: scenarioSchema.optional(), durable: flag.optional() },
+    (request, context) => {
+      const { simulations, name, method } = context;
       const { scenario, warnings } = accepted(request.scenario ?? {});
-      context.simulations.create(context.name, scenario);
-      return { warnings };
-    });
-    return { ...result, state: context.runner.state() };
-  }),
+      if (!simulations.find(name)?.history.receipts.has(method, request.requestId)) {
+        simulations.create(name, request.durable ?? true, momentOfLoading(scenario), ({ history }) =>
+          history.receipts.once(method, request.requestId, () => ({})),
+        );
+      }
+      return { warnings, state: context.runner.state() };
+    },
+  ),
 
   ListSimulations: defineCall({}, (_, { simulations }) => {
     const states = simulations.all().map((runner) => ({ ...runner.state({ limit: 0 }), warnings: [] }));
     return { simulations: states.sort((p, q) => (p.simulation < q.simulation ? -1 : 1)) };
   }),
 
-  DeleteSimulation: defineCall({ requestId }, (request, context) =>
-    onceForAll(context, request.requestId, () => {
-      context.simulations.delete(context.name);
-      return {};
-    }),
-  ),
+  DeleteSimulation: defineCall({ requestId }, (request, { simulations, name }) => {
+    simulations.delete(name, request.requestId);
+    return {};
+  }),
 
   LoadScenario: defineCall({ requestId, scenario: scenarioSchema }, (request, context) =>
     atOnce(context, (runner) => {

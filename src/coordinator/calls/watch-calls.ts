@@ -48,8 +48,10 @@ async function* collisions(
 ): AsyncGenerator<{ collision: Collision; missed: number; timeline: number }> {
   const { history, changes } = runner;
   for (let place = after, missed = 0; goesOn(runner, signal);) {
-    if (timeline < history.partings.start) place = 0;
-    for (const { collisionCount, sharedCount } of history.partings.slice(timeline)) {
+    const { partings } = history.head;
+    const unseenCount = history.timeline - timeline;
+    if (unseenCount > partings.length) place = 0;
+    for (const { collisionCount, sharedCount } of partings.slice(Math.max(0, partings.length - unseenCount))) {
       missed += Math.max(0, collisionCount - Math.max(place, sharedCount));
       place = Math.min(place, sharedCount);
     }

@@ -1,6 +1,7 @@
 import { Coordinator } from '../coordinator.js';
 import { InstanceNode } from '../instance-node.js';
 import type { Clock, Logger } from '../ports.js';
+import type { Store } from '../store-port.js';
 import { InMemoryBroker, type Deliver } from './broker.js';
 import { InMemoryLink } from './link.js';
 
@@ -9,6 +10,10 @@ export const SILENT_LOGGER: Logger = { info: ignore, warn: ignore, error: ignore
 
 export interface InMemoryOptions {
   clock: Clock;
+  store: Store;
+  /** Default: the same. */
+  scratchStore?: Store;
+  checkpointEveryMs?: number;
   instanceCount?: number;
   logger?: Logger;
   /** Pass one to take part in the interlock from outside. */
@@ -22,6 +27,7 @@ export function createInMemoryCluster({
   logger = SILENT_LOGGER,
   ...options
 }: InMemoryOptions): Coordinator {
+  const { store, scratchStore = store, checkpointEveryMs } = options;
   const cluster = 'pendulum';
   const deliver: Deliver = (arrive) => clock.after(0, arrive);
   const broker = options.broker ?? new InMemoryBroker(deliver);
@@ -29,5 +35,14 @@ export function createInMemoryCluster({
     const node = new InstanceNode({ cluster, instanceId, pid: 0, bus: broker.connect(), logger });
     return new InMemoryLink(node, deliver);
   });
-  return new Coordinator({ cluster, clock, bus: broker.connect(), links, logger });
+  return new Coordinator({
+    cluster,
+    clock,
+    bus: broker.connect(),
+    links,
+    logger,
+    store,
+    scratchStore,
+    checkpointEveryMs,
+  });
 }

@@ -32,7 +32,10 @@ export class InstancePeer {
     private readonly host: PeerHost,
   ) {
     this.awaySinceMs = host.clock.monotonicMs();
-    link.open({
+  }
+
+  open(): void {
+    this.link.open({
       onOpen: () => {
         this.isOpen = true;
         this.silentBeats = 0;

@@ -17,6 +17,8 @@ export interface PoolOptions {
   /** An instance has come or gone, and holds nothing; or, with no id, pendulums have moved between instances. */
   onChange(instanceId?: number): void;
   onBeat(): void;
+  /** To be saved, so that the next master goes above it. */
+  onEpoch(epoch: number): void;
 }
 
 /** The instances, and which of them owns which pendulum. */
@@ -29,7 +31,7 @@ export class InstancePool {
   private relieved: number[] = [];
   private standIns: number[] = [];
   private generation = 0;
-  private cancelBeat: Cancel;
+  private cancelBeat: Cancel | undefined;
 
   constructor(private readonly options: PoolOptions) {
     const { cluster, links, clock, logger } = options;
@@ -41,7 +43,7 @@ export class InstancePool {
           logger,
           hello: (instanceId) => ({ cluster, epoch: this.epoch, physicsVersion: PHYSICS_VERSION, instanceId }),
           outrank: (epoch) => {
-            if (epoch > this.epoch) this.epoch = epoch + 1;
+            if (epoch > this.epoch) options.onEpoch((this.epoch = epoch + 1));
           },
           onAnswer: (instanceId, answer) => options.onAnswer(instanceId, answer),
           onChange: (peer) => {
@@ -50,7 +52,12 @@ export class InstancePool {
           },
         }),
     );
-    this.cancelBeat = clock.after(BEAT_MS, () => this.beat());
+  }
+
+  open(): void {
+    this.options.onEpoch(this.epoch);
+    for (const peer of this.peers) peer.open();
+    this.cancelBeat = this.options.clock.after(BEAT_MS, () => this.beat());
   }
 
   ownerOf(pendulumId: number): number {
@@ -72,7 +79,7 @@ export class InstancePool {
   }
 
   close(): void {
-    this.cancelBeat();
+    this.cancelBeat?.();
   }
 
   private beat(): void {

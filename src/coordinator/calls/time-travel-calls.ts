@@ -1,0 +1,188 @@
+import type { Control } from '../../engine/simulation.js';
+import { hashOf } from '../../engine/world-view.js';
+import { PendulumError } from '../../model/errors.js';
+import { LIMITS } from '../../model/limits.js';
+import { compareInstants, earlierOf, instantOf, secondsOf, type Instant } from '../../model/time.js';
+import { PHYSICS_VERSION } from '../../physics/version.js';
+import { flag, invalid, numberIn, textMatching } from '../../scenario/fields.js';
+import { name, time } from '../../scenario/schema.js';
+import type { History } from '../history.js';
+import type { Runner } from '../runner.js';
+import type { Saved } from '../store-port.js';
+import type { Moment } from '../time-travel/past.js';
+import { runFileOf } from '../time-travel/run-file.js';
+import { sampleTrajectory } from '../time-travel/trajectory.js';
+import { atOnce, defineCall, filter, requestId } from './call.js';
+
+const EXPORT_PIECE_BYTES = 2 ** 20;
+
+/** The instant for a time that a user gave in `field`. The ends of the range may lie between two whole thirds. */
+function retainedInstant({ retainedFrom, simulation: { now } }: History, field: string, seconds: number): Instant {
+  const [from, to] = [secondsOf(retainedFrom), secondsOf(now)];
+  const instant = instantOf(seconds);
+  const isWithin = compareInstants(instant, retainedFrom) >= 0 && compareInstants(instant, now) <= 0;
+  if (!isWithin && (seconds < from || seconds > to))
+    throw invalid([`${field} is ${seconds}; it must be a retained time, from ${from} to ${to} s`]);
+  if (seconds === to) return now;
+  return seconds === from || compareInstants(instant, retainedFrom) < 0 ? retainedFrom : earlierOf(instant, now);
+}
+
+function momentAt({ past }: History, at: Instant): Moment {
+  return past.momentAt(at, past.exactCheckpointBy(at));
+}
+
+function savedAs({ store, name: simulation }: History, field: string, checkpointName: string): Saved {
+  const saved = store.saved(simulation, checkpointName);
+  if (saved) return saved;
+  throw new PendulumError(
+    'NOT_FOUND',
+    `${field} is ${JSON.stringify(checkpointName)}; it must be a name that ListCheckpoints gives`,
+  );
+}
+
+/** Gives a simulation that has just gone back the way of running that `present` has, as far as it was started then. */
+function carryOn(runner: Runner, present: Control): void {
+  const { control } = runner.history.simulation;
+  // This also completes a stop-and-reset at whose contact a checkpoint was made.
+  runner.apply({ type: 'skip-events', isSkipping: false });
+  if (!control.isRunning) return;
+  if (!present.isRunning) {
+    if (!control.isManual) runner.apply({ type: 'pause', reason: 'it has gone back in time' });
+    return;
+  }
+  const { isManual, timeScale, pauseReason } = present;
+  runner.apply({ type: 'set-mode', isManual });
+  runner.apply({ type: 'set-time-scale', timeScale });
+  runner.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
+}
+
+function goBack(runner: Runner, moment: Moment): object {
+  const present = { ...runner.history.simulation.control };
+  runner.abandonRun();
+  runner.history.goBackTo(moment);
+  carryOn(runner, present);
+  return {};
+}
+
+const FORK_FIELDS = {
+  requestId,
+  name: textMatching(/^[\w-]{1,64}$/, '1 to 64 letters, digits, "_" and "-"'),
+  time: time.optional(),
+  checkpoint: name.optional(),
+  durable: flag.optional(),
+};
+
+export const TIME_TRAVEL_CALLS = {
+  CreateCheckpoint: defineCall({ requestId, name }, (request, context) => {
+    const { history } = context.runner;
+    const create = () => {
+      const infos = history.store.savedInfos(history.name);
+      if (infos.some((info) => info.name === request.name)) {
+        throw new PendulumError(
+          'ALREADY_EXISTS',
+          `name is ${JSON.stringify(request.name)}, which a checkpoint has; it must be a new one`,
+        );
+      }
+      if (infos.length >= LIMITS.checkpoints) {
+        throw new PendulumError(
+          'RESOURCE_EXHAUSTED',
+          `there are already ${LIMITS.checkpoints} checkpoints, which is the most allowed`,
+        );
+      }
+      const { now, world } = history.simulation;
+      const timestamp = context.services.clock.wallMs();
+      const checkpoint = {
+        name: request.name,
+        time: secondsOf(now),
+        stateHash: hashOf(world),
+        timestamp,
+        physicsVersion: PHYSICS_VERSION,
+      };
+      history.extras.saveAs = checkpoint;
+      return { checkpoint };
+    };
+    return context.runner.inTurn(context.signal, () => context.once(create));
+  }),
+
+  ListCheckpoints: defineCall({}, (_, { runner: { history } }) => ({
+    checkpoints: history.store.savedInfos(history.name),
+  })),
+
+  DeleteCheckpoint: defineCall({ requestId, name }, (request, context) => {
+    const { history } = context.runner;
+    return context.runner.inTurn(context.signal, () =>
+      context.once(() => {
+        history.extras.deleteSaved = savedAs(history, 'name', request.name).info.name;
+        return {};
+      }),
+    );
+  }),
+
+  RestoreCheckpoint: defineCall({ requestId, name }, (request, context) =>
+    atOnce(context, (runner) =>
+      goBack(runner, runner.history.past.momentOf(savedAs(runner.history, 'name', request.name))),
+    ),
+  ),
+
+  Rewind: defineCall({ requestId, time }, (request, context) =>
+    atOnce(context, (runner) =>
+      goBack(runner, momentAt(runner.history, retainedInstant(runner.history, 'time', request.time))),
+    ),
+  ),
+
+  Fork: defineCall(FORK_FIELDS, (request, { runner: { history }, simulations, services, method }) => {
+    if (request.time !== undefined && request.checkpoint !== undefined)
+      throw invalid(['time and checkpoint are both given; at most one may be']);
+    if (!simulations.find(request.name)?.history.receipts.has(method, request.requestId)) {
+      const moment =
+        request.checkpoint === undefined
+          ? momentAt(
+              history,
+              request.time === undefined ? history.simulation.now : retainedInstant(history, 'time', request.time),
+            )
+          : history.past.momentOf(savedAs(history, 'checkpoint', request.checkpoint));
+      simulations.create(request.name, request.durable ?? history.store === services.store, moment, (fork) => {
+        carryOn(fork, history.simulation.control);
+        return fork.history.receipts.once(method, request.requestId, () => ({}));
+      });
+    }
+    return { state: simulations.get(request.name).state() };
+  }),
+};
+
+const TRAJECTORY_FIELDS = {
+  fromTime: time.optional(),
+  toTime: time.optional(),
+  rate: numberIn(1e-6, 1e6, 'a second').optional(),
+  filter,
+};
+
+export const TIME_TRAVEL_STREAMS = {
+  GetTrajectory: defineCall(
+    TRAJECTORY_FIELDS,
+    ({ fromTime, toTime, rate = 60, filter }, { runner: { history }, services, signal }) => {
+      const from = fromTime === undefined ? history.retainedFrom : retainedInstant(history, 'fromTime', fromTime);
+      const to = toTime === undefined ? history.simulation.now : retainedInstant(history, 'toTime', toTime);
+      if (compareInstants(from, to) > 0)
+        throw invalid([`toTime is ${secondsOf(to)}; it must not be before fromTime, ${secondsOf(from)} s`]);
+      return sampleTrajectory(
+        history.past,
+        { from, to, rate, filter },
+        services.clock,
+        signal ?? new AbortController().signal,
+      );
+    },
+  ),
+
+  ExportRun: defineCall({}, (_, { runner }): AsyncIterable<{ data: Uint8Array }> => {
+    const bytes = new TextEncoder().encode(runFileOf(runner.history));
+    const starts = Array.from(
+      { length: Math.ceil(bytes.length / EXPORT_PIECE_BYTES) },
+      (_, index) => index * EXPORT_PIECE_BYTES,
+    );
+    return (async function* () {
+      for (const start of starts)
+        yield await Promise.resolve({ data: bytes.subarray(start, start + EXPORT_PIECE_BYTES) });
+    })();
+  }),
+};

@@ -1,0 +1,30 @@
+import type { EngineState, State, StateFilter } from '../model/reports.js';
+import { secondsOf } from '../model/time.js';
+import type { Runner } from './runner.js';
+import { problemsOf, type Services } from './services.js';
+
+function runPhaseOf({ isPaused, isRunning, isFinished }: EngineState): State['phase'] {
+  if (isRunning) return isPaused ? 'paused' : 'running';
+  return isFinished ? 'finished' : 'idle';
+}
+
+/** The engine's state, with what the cluster around it is doing. */
+export function stateOf(runner: Runner, services: Services, filter?: StateFilter): State {
+  const { history, interlock, meter } = runner;
+  const state = history.simulation.state(filter);
+  const { phase } = interlock.machine.state;
+  const view = interlock.view();
+  const away = runner.owners().filter((id) => !services.pool.peers[id].isReady);
+  return {
+    ...state,
+    ...view,
+    simulation: history.name,
+    timeline: history.timeline,
+    phase: phase === 'running' ? runPhaseOf(state) : phase,
+    waitingFor: [...new Set([...view.waitingFor, ...away.map((id) => `instance ${id}`)])],
+    achievedTimeScale: meter.rate(services.clock.monotonicMs(), state.time),
+    isDurable: history.store === services.store,
+    retainedFrom: secondsOf(history.retainedFrom),
+    problems: problemsOf(services),
+  };
+}

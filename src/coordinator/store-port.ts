@@ -1,0 +1,99 @@
+// What the coordinator keeps, and asks of a store. All of it is plain data that survives JSON.
+import type { JournalEntry } from '../engine/replay.js';
+import type { SimulationSnapshot } from '../engine/simulation.js';
+import type { InterlockState } from '../interlock/master-interlock.js';
+import type { Collision, StopRecord } from '../model/reports.js';
+import type { Instant } from '../model/time.js';
+
+export interface NumberedEntry extends JournalEntry {
+  /** Rises along one simulation's journal. */
+  serial: number;
+}
+
+/** The whole state at the journal's mark of that serial. */
+export interface Checkpoint {
+  serial: number;
+  /** With the serial, which a later lineage may use again, it names the checkpoint. */
+  lineage: number;
+  physicsVersion: number;
+  snapshot: SimulationSnapshot;
+}
+
+export interface SavedInfo {
+  name: string;
+  time: number;
+  stateHash: string;
+  timestamp: number;
+  physicsVersion: number;
+}
+
+/** A user's named checkpoint, which stands alone. */
+export interface Saved {
+  info: SavedInfo;
+  checkpoint: Checkpoint;
+  collisions: Collision[];
+}
+
+export interface Receipt {
+  requestId: string;
+  method: string;
+  result: unknown;
+}
+
+/** Of an abandoned timeline: how many collisions it had, and how many of them the next one shares. */
+export interface Parting {
+  collisionCount: number;
+  sharedCount: number;
+}
+
+/** What a simulation holds besides its run. */
+export interface Head {
+  timeline: number;
+  /** Of the latest timelines, oldest first. */
+  partings: Parting[];
+  /** Rises when the past is changed: as the timeline does, but not at a recovery. */
+  lineage: number;
+  interlock: InterlockState;
+  stopCount: number;
+}
+
+/** Written whole or not at all, in the order of its fields. */
+export interface Batch {
+  /** Drops the entries and checkpoints above the serial, and the collisions above the count. */
+  cut?: { serial: number; collisionCount: number };
+  entries?: NumberedEntry[];
+  checkpoint?: Checkpoint;
+  /** Those since the checkpoint before. */
+  collisions?: Collision[];
+  head?: Head;
+  receipts?: Receipt[];
+  /** By their place among all the simulation's stops. */
+  stops?: [place: number, record: StopRecord][];
+  save?: Saved;
+  deleteSaved?: string;
+  /** Another simulation, to be removed with all that it has. */
+  deleteSimulation?: string;
+}
+
+/** Synchronous, so that nothing can come between a change and its being written. Failures are PendulumErrors. */
+export interface Store {
+  epoch(): number;
+  saveEpoch(epoch: number): void;
+  simulationNames(): string[];
+  commit(simulation: string, batch: Batch): void;
+
+  head(simulation: string): Head;
+  /** The latest at or before the instant. */
+  checkpointBy(simulation: string, at: Instant): Checkpoint | undefined;
+  oldestCheckpoint(simulation: string): Checkpoint;
+  hasCheckpoint(simulation: string, checkpoint: Checkpoint): boolean;
+  /** The time of the oldest checkpoint. */
+  retainedFrom(simulation: string): Instant;
+  entriesAfter(simulation: string, serial: number, upTo: Instant): NumberedEntry[];
+  /** The latest that are kept, up to the one of that number, with no gap. */
+  collisionsUpTo(simulation: string, count: number): Collision[];
+  receipts(simulation: string): Receipt[];
+  stops(simulation: string): StopRecord[];
+  savedInfos(simulation: string): SavedInfo[];
+  saved(simulation: string, name: string): Saved | undefined;
+}
