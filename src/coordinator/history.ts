@@ -83,7 +83,6 @@ export class History {
     const moment = past.momentAt(last?.at ?? { ...world.now, isReturnDue: control.isReturnDue }, checkpoint, entries);
     const history = new History(name, store, store.head(name), moment);
     history.nextSerial = moment.place.serial + 1;
-    history.retainedFrom = store.retainedFrom(name);
     history.adopt(moment);
     history.raiseTimeline(history.collisions.end);
 
@@ -132,6 +131,7 @@ export class History {
     this.head.lineage++;
     this.simulation = simulation;
     this.collisions = collisions;
+    if (!place) this.retainedFrom = simulation.now;
     this.cut = place ? { serial: place.serial, collisionCount: place.storedCollisionCount } : CUT_ALL;
     this.unwritten = this.unwritten.filter(({ serial }) => serial <= (place?.serial ?? -1));
   }
@@ -231,6 +231,7 @@ export class History {
     this.simulation = simulation;
     this.collisions = collisions;
     this.storedCollisionCount = place.storedCollisionCount;
+    this.retainedFrom = store.retainedFrom(name);
     this.receipts = new Receipts(store.receipts(name));
     const stops = [
       ...store.stops(name).filter(({ stopId }) => stopId !== round?.stopId),

@@ -24,10 +24,11 @@ export class Database {
     });
     // The lock is then held until the process ends, however it ends.
     this.exec('PRAGMA locking_mode = EXCLUSIVE');
+    const version = this.checkedVersion(migrations.length);
     try {
-      this.migrate(this.checkedVersion(migrations.length), migrations);
+      this.migrate(version, migrations);
     } catch (error) {
-      this.connection.close();
+      this.close();
       throw error;
     }
   }

@@ -38,6 +38,12 @@ export async function virtualCluster(
   });
 
   const call = (method, request = {}, signal?) => clock.resultOf(master.call(method, request, signal));
+  const collect = async (method, request) => {
+    const items = [];
+    for await (const item of master.watch(method, request, new AbortController().signal)) items.push(item);
+    return items;
+  };
+  const streamed = (method, request = {}) => clock.resultOf(collect(method, request));
   await clock.until(() => master.problems().length === 0);
   if (scenario) await call('LoadScenario', { scenario });
   return {
@@ -47,6 +53,8 @@ export async function virtualCluster(
     logs,
     messages,
     call,
+    streamed,
+    exported: async () => Buffer.concat((await streamed('ExportRun')).map(({ data }) => data)).toString(),
     state: async (simulation?) => (await call('GetState', { simulation })).state,
     on: (topic) => messages.filter((message) => message.topic === topic),
     publish: (topic, payload) => seat.publish({ topic, payload: JSON.stringify(payload), qos: 1, retain: false }),

@@ -1,0 +1,183 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { expect } from 'chai';
+import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
+import { openStore } from '../../src/store/sqlite-store.js';
+import { EngineRun } from '../support/engine.js';
+import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
+
+const SCENARIO = { maxTime: 0, pendulums: PAIR };
+
+/** A master that takes over the store, as after a crash. The old one's clock never moves again. */
+const successorOf = ({ store }) => virtualCluster(undefined, { store });
+
+describe('a new master on the same store', () => {
+  it('has all that was acknowledged, on a new timeline, and not what was only in memory', async () => {
+    const first = await virtualCluster(SCENARIO);
+    await first.call('CreateSimulation', { simulation: 'kept', requestId: 'make' });
+    await first.call('CreateSimulation', { simulation: 'training', durable: false });
+    await first.call('Fork', { name: 'deleted' });
+    await first.call('DeleteSimulation', { simulation: 'deleted', requestId: 'delete' });
+    await first.call('Start', { manual: true });
+    await first.call('AddEvents', { events: [{ time: 9, pause: {} }] });
+    const step = { seconds: 5.01, torques: [{ pendulum: 0, torque: 0.1 }], requestId: 'step' };
+    const stepped = await first.call('StepOnce', step);
+    expect((await first.state('training')).isDurable).to.equal(false);
+
+    const second = await successorOf(first);
+    const asJson = (value) => JSON.parse(JSON.stringify(value));
+    expect(asJson(await second.call('StepOnce', step))).to.deep.equal(
+      asJson({ ...stepped, state: { ...stepped.state, timeline: stepped.state.timeline + 1 } }),
+    );
+    expect(asJson(await second.call('ListStops'))).to.deep.equal(asJson(await first.call('ListStops')));
+    await second.call('CreateSimulation', { simulation: 'kept', requestId: 'make' });
+    await second.call('DeleteSimulation', { simulation: 'deleted', requestId: 'delete' });
+    expect((await second.call('ListSimulations')).simulations.map(({ simulation }) => simulation)).to.deep.equal([
+      'default',
+      'kept',
+    ]);
+  });
+
+  it('takes a higher epoch, although the wall clock has gone back', async () => {
+    const first = await virtualCluster();
+    first.store.saveEpoch(2e12);
+    const second = await successorOf(first);
+    await second.clock.pass(1);
+    expect(second.on('pendulum/status')[0].stopId).to.equal('2000000000001-0');
+  });
+
+  it('goes on from the state under another physics version, and says what it cannot repeat', async () => {
+    const first = await virtualCluster(SCENARIO);
+    await first.call('Start', { manual: true });
+    const { stateHash } = (await first.call('SetTime', { time: 3 })).state;
+    first.master.close();
+    const { database } = first.store;
+    for (const [rowid, gzip] of database.rows('SELECT rowid, gzip FROM checkpoints')) {
+      const older = { ...JSON.parse(gunzipSync(gzip).toString()), physicsVersion: 0 };
+      database.run('UPDATE checkpoints SET gzip = ? WHERE rowid = ?', gzipSync(JSON.stringify(older)), rowid);
+    }
+
+    const second = await successorOf(first);
+    expect(await second.state()).to.include({ time: 3, stateHash });
+    expect(second.logs[0].message).to.contain('stored under physics version 0');
+    await second.call('SetTime', { time: 5 });
+    await second.refuses('Rewind', { time: 2 }, 'FAILED_PRECONDITION', /2 s was computed with physics version 0/);
+    expect((await second.call('Rewind', { time: 4 })).state.time).to.equal(4);
+    const result = replayRunFile(await second.exported());
+    expect([result.time, result.checkedCount]).to.deep.equal([4, 0]);
+    expect(result.unverifiable).to.contain('made with physics version 0');
+  });
+});
+
+describe('a full disk', () => {
+  /** SQLite's own limit on the file's size, and then ballast in every journal page that has room. */
+  function fill({ database }) {
+    database.exec(`PRAGMA max_page_count = ${database.rows('PRAGMA page_count')[0][0]}`);
+    database.exec(
+      'CREATE TEMP TRIGGER ballast BEFORE INSERT ON journal BEGIN INSERT INTO saved VALUES (0, 0, 0, zeroblob(1e6)); END',
+    );
+    return () => database.exec('DROP TRIGGER ballast; PRAGMA max_page_count = 1000000');
+  }
+
+  it('refuses every change, loses nothing, and takes the same changes once there is room', async () => {
+    const cluster = await virtualCluster(SCENARIO);
+    const { call, refuses, state, on } = cluster;
+    await call('Start', { manual: true });
+    const before = (await call('SetTime', { time: 0.3 })).state;
+    const makeRoom = fill(cluster.store);
+    const push = { events: [{ push: { pendulum: 0, angularVelocity: 1 } }], requestId: 'push' };
+    for (const [method, request] of [
+      ['AddEvents', push],
+      ['ConfigurePendulum', { pendulum: { id: 5, pivotX: 90 } }],
+      ['Reset', {}],
+      ['Stop', {}],
+      ['Rewind', { time: 0.1 }],
+      ['CreateCheckpoint', { name: 'now' }],
+      ['CreateSimulation', { simulation: 'more' }],
+    ]) {
+      await refuses(method, request, 'RESOURCE_EXHAUSTED', /the disk that holds the store .* is full/);
+    }
+    for (const seconds of [0.01, 1]) {
+      expect(
+        await call('StepOnce', { seconds, torques: [{ pendulum: 0, torque: 1 }] }).catch(({ code }) => code),
+      ).to.equal('RESOURCE_EXHAUSTED');
+    }
+    expect(await state()).to.deep.equal({ ...before, timeline: before.timeline + 2 });
+    expect(on('pendulum/collision/stop')).to.deep.equal([]);
+
+    makeRoom();
+    await call('AddEvents', push);
+    await call('SetTime', { time: 2 });
+    const whole = EngineRun.start({ ...SCENARIO, events: [{ ...push.events[0], time: 0.3 }] }).to(2);
+    expect((await (await successorOf(cluster)).state()).stateHash).to.equal(whole.state().stateHash);
+  });
+
+  it('pauses real time with the reason, and publishes the stop only once it is durable', async () => {
+    const cluster = await virtualCluster(SCENARIO);
+    const { call, clock, state, on } = cluster;
+    await call('Start');
+    const makeRoom = fill(cluster.store);
+    await clock.pass(5000);
+    expect((await state()).pauseReason).to.contain('is full');
+    expect(on('pendulum/collision/stop')).to.deep.equal([]);
+    makeRoom();
+    await call('Resume');
+    await clock.pass(5800);
+    expect(on('pendulum/collision/stop')).to.have.length(1);
+    expect((await state()).time).to.be.above(0.5);
+  });
+});
+
+describe('retention', () => {
+  for (const retention of [
+    { checkpoints: 5, bytes: Infinity },
+    { checkpoints: Infinity, bytes: 20_000 },
+  ]) {
+    it(`of ${retention.checkpoints} checkpoints and ${retention.bytes} bytes bounds the store, and keeps its range exact`, async () => {
+      const store = openStore(':memory:', retention);
+      const scenario = { ...SCENARIO, onCollision: 'bounce' };
+      const { call, clock, refuses } = await virtualCluster(scenario, { store, checkpointEveryMs: 2000 });
+      const rowCount = () =>
+        store.database.rows('SELECT (SELECT count(*) FROM journal) + count(*) FROM checkpoints')[0][0];
+      await call('Start');
+      await clock.pass(60_000);
+      const earlyCount = rowCount();
+      await clock.pass(120_000);
+      expect(rowCount()).to.be.at.most(earlyCount + 3);
+
+      const { retainedFrom, collisionCount } = (await call('Pause')).state;
+      expect(retainedFrom).to.be.within(120, 175);
+      expect((await call('ListCollisions')).collisions).to.have.length(collisionCount);
+      await refuses('Rewind', { time: 100 }, 'INVALID_ARGUMENT', /time is 100; it must be a retained time, from 1\d\d/);
+      const { stateHash } = (await call('Rewind', { time: retainedFrom })).state;
+      expect(stateHash).to.equal(EngineRun.start(scenario).to(retainedFrom).state().stateHash);
+    });
+  }
+});
+
+describe('an error in a tick', () => {
+  it('pauses that simulation where it last was whole, and no other', async () => {
+    const runaway = { pendulums: [{ mass: 0.001 }], events: [{ time: 0.105, set: { pendulum: 0, torque: 2500 } }] };
+    const { call, clock, state } = await virtualCluster(SCENARIO);
+    await call('CreateSimulation', { simulation: 'runaway', scenario: runaway });
+    await call('Start', { simulation: 'runaway' });
+    await call('Start');
+    await clock.pass(300);
+    const paused = await state('runaway');
+    expect(paused).to.include({ isPaused: true, pendingEventCount: 1, time: 0.1 });
+    expect(paused.pauseReason).to.match(/pendulum 0 moves faster than/);
+    expect(await state()).to.include({ isPaused: false });
+
+    await call('CancelEvent', { simulation: 'runaway', id: 1 });
+    expect((await call('SetTime', { simulation: 'runaway', time: 1 })).state.time).to.equal(1);
+  });
+
+  it('refuses a change that fails halfway, and undoes it', async () => {
+    const ring = Array.from({ length: 65 }, (_, index) => ({ pivotX: 10 * index }));
+    const { call, refuses } = await virtualCluster({ pendulums: ring });
+    const giant = { pendulum: { id: 99, radius: 1000 } };
+    await refuses('ConfigurePendulum', giant, 'INVALID_ARGUMENT', /pendulum 99 touches or overlaps more than 64/);
+    await call('Start', { manual: true });
+    await call('StepOnce', { seconds: 0.01 });
+    await refuses('ConfigurePendulum', giant, 'INVALID_ARGUMENT', /pendulum 99 touches or overlaps more than 64/);
+  });
+});
