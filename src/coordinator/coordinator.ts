@@ -128,7 +128,7 @@ export class Coordinator implements MasterApi {
     for (const runner of this.master.simulations.all()) {
       // A checkpoint lets a later release go on from this very state, whatever its physics.
       runner.history.extras.wantsCheckpoint = true;
-      runner.commitOrPause();
+      runner.desk.commitOrPause();
       runner.end(reason);
     }
   }

@@ -36,8 +36,8 @@ export class Simulations {
       const runner = new Runner(history, this.services);
       this.runners.set(name, runner);
       // The call that was skipping events died with the last master.
-      if (simulation.control.isSkipping) runner.apply({ type: 'skip-events', isSkipping: false });
-      runner.commitOrPause();
+      if (simulation.control.isSkipping) runner.desk.apply({ type: 'skip-events', isSkipping: false });
+      runner.desk.commitOrPause();
     }
     if (!this.runners.has(DEFAULT_SIMULATION))
       this.create(DEFAULT_SIMULATION, true, momentOfLoading(emptyScenario()), () => undefined);
@@ -94,14 +94,14 @@ export class Simulations {
       );
     }
     const { store, pool } = this.services;
-    const keeper = this.get(DEFAULT_SIMULATION);
+    const fallback = this.get(DEFAULT_SIMULATION);
     const method = `DeleteSimulation "${name}"`;
-    if (keeper.history.receipts.has(method, requestId)) return;
+    if (fallback.history.receipts.has(method, requestId)) return;
     const runner = this.get(name);
-    runner.interrupt('stop');
-    keeper.atOnce(() =>
-      keeper.history.receipts.once(method, requestId, () => {
-        keeper.history.extras.deleteSimulation = name;
+    runner.desk.interrupt('stop');
+    fallback.desk.atOnce(() =>
+      fallback.history.receipts.once(method, requestId, () => {
+        fallback.history.extras.deleteSimulation = name;
         return {};
       }),
     );

@@ -48,7 +48,7 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
       eventsExecuted: 0,
     };
   };
-  return runner.advanceInTurn(
+  return runner.desk.advanceInTurn(
     signal,
     method === 'StepOnce',
     () => context.once(begin),
@@ -93,7 +93,7 @@ export const ADVANCE_CALLS = {
 
   StepOnce: defineCall({ requestId, torques, seconds: amount.optional(), filter }, (request, context) =>
     move(context, request.filter, (simulation) => {
-      if (request.torques?.length) context.runner.apply({ type: 'set-torques', torques: request.torques });
+      if (request.torques?.length) context.runner.desk.apply({ type: 'set-torques', torques: request.torques });
       return {
         target: request.seconds === undefined ? later(simulation.now, ONE_TICK) : after(simulation, request.seconds),
       };

@@ -77,7 +77,7 @@ export function inTurn<Result extends object>(
   act: (runner: Runner) => Result,
 ): Promise<Result & { state: State }> {
   const { runner } = context;
-  return runner.inTurn(context.signal, () => ({ ...context.once(() => act(runner)), state: runner.state() }));
+  return runner.desk.inTurn(context.signal, () => ({ ...context.once(() => act(runner)), state: runner.state() }));
 }
 
 /** The same, ahead of the queue. */
@@ -86,5 +86,5 @@ export function atOnce<Result extends object>(
   act: (runner: Runner) => Result,
 ): Result & { state: State } {
   const { runner } = context;
-  return runner.atOnce(() => ({ ...context.once(() => act(runner)), state: runner.state() }));
+  return runner.desk.atOnce(() => ({ ...context.once(() => act(runner)), state: runner.state() }));
 }

@@ -53,13 +53,13 @@ export const EVENT_CALLS = {
     (request, context) => {
       const { runner } = context;
       const { history } = runner;
-      return runner.inTurn(context.signal, () => {
+      return runner.desk.inTurn(context.signal, () => {
         const { firstId, count, lineage, warnings } = context.once(() => {
           const { scenario, events, control } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
-          runner.apply({ type: 'add-events', events: added });
+          runner.desk.apply({ type: 'add-events', events: added });
           const warnings = shortened([
             ...resolver.warnings,
             ...control.warnings.slice(earlierCount),
@@ -81,9 +81,9 @@ export const EVENT_CALLS = {
 
   CancelEvent: defineCall({ requestId, id: wholeNumberIn(1, 2 ** 32 - 1) }, ({ id }, context) => {
     const { runner } = context;
-    return runner.inTurn(context.signal, () =>
+    return runner.desk.inTurn(context.signal, () =>
       context.once(() => {
-        runner.apply({ type: 'cancel-event', id });
+        runner.desk.apply({ type: 'cancel-event', id });
         return { event: runner.history.simulation.events.get(id)?.record };
       }),
     );

@@ -23,7 +23,7 @@ export const RUN_CALLS = {
     inTurn(context, (runner) => {
       // A stop at the very finish belongs to the run that is over.
       if (runner.history.simulation.control.isFinished && !runner.interlock.machine.state.isHeld) runner.abandonRun();
-      runner.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
+      runner.desk.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
       return {};
     }),
   ),
@@ -32,8 +32,8 @@ export const RUN_CALLS = {
     atOnce(context, (runner) => {
       const { simulation } = runner.history;
       simulation.requireStarted();
-      runner.interrupt('pause');
-      runner.apply({ type: 'pause', reason: simulation.control.pauseReason ?? 'Pause was called' });
+      runner.desk.interrupt('pause');
+      runner.desk.apply({ type: 'pause', reason: simulation.control.pauseReason ?? 'Pause was called' });
       return {};
     }),
   ),
@@ -41,7 +41,8 @@ export const RUN_CALLS = {
   Resume: defineCall({ requestId }, (_, context) =>
     atOnce(context, (runner) => {
       // An emergency stop can time out before any start.
-      if (runner.history.simulation.control.isRunning || !runner.interlock.silence) runner.apply({ type: 'resume' });
+      if (runner.history.simulation.control.isRunning || !runner.interlock.silence)
+        runner.desk.apply({ type: 'resume' });
       runner.interlock.tell((machine) => machine.excuseSilent());
       return {};
     }),
@@ -49,7 +50,7 @@ export const RUN_CALLS = {
 
   SetTimeScale: defineCall({ requestId, timeScale }, (request, context) =>
     atOnce(context, (runner) => {
-      runner.apply({ type: 'set-time-scale', timeScale: request.timeScale });
+      runner.desk.apply({ type: 'set-time-scale', timeScale: request.timeScale });
       return {};
     }),
   ),
@@ -59,7 +60,7 @@ export const RUN_CALLS = {
       const { simulation } = runner.history;
       const wasRunning = simulation.control.isRunning;
       runner.abandonRun();
-      runner.apply({ type: 'stop' });
+      runner.desk.apply({ type: 'stop' });
       const { time, stateHash, collisionCount } = simulation.state({ limit: 0 });
       const { stopCount, eventsExecuted } = simulation.control;
       return { summary: { time, collisionCount, stopCount, eventsExecuted, stateHash, wasRunning } };
@@ -79,7 +80,7 @@ export const RUN_CALLS = {
         const command: Command = { type: 'reset', starts: resolver.accept(pendulums.map(present)) };
         checkCommand(runner.history.simulation, command);
         runner.abandonRun();
-        runner.apply(command);
+        runner.desk.apply(command);
         return {};
       }),
   ),

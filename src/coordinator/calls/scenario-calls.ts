@@ -102,7 +102,7 @@ export const SCENARIO_CALLS = {
     atOnce(context, (runner) => {
       const { scenario, warnings } = accepted(request.scenario);
       runner.abandonRun();
-      runner.apply({ type: 'load', scenario });
+      runner.desk.apply({ type: 'load', scenario });
       return { warnings };
     }),
   ),
@@ -110,7 +110,7 @@ export const SCENARIO_CALLS = {
   Clear: defineCall({ requestId }, (_, context) =>
     atOnce(context, (runner) => {
       runner.abandonRun();
-      runner.apply({ type: 'load', scenario: emptyScenario() });
+      runner.desk.apply({ type: 'load', scenario: emptyScenario() });
       return {};
     }),
   ),
@@ -131,7 +131,7 @@ export const SCENARIO_CALLS = {
       const resolver = new Resolver(scenario.defaults);
       const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
       const earlierCount = control.warnings.length;
-      runner.apply({ type: 'configure', pendulum });
+      runner.desk.apply({ type: 'configure', pendulum });
       const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];
       return { warnings, instanceId: context.services.pool.ownerOf(pendulum.id) };
     }),
@@ -139,7 +139,7 @@ export const SCENARIO_CALLS = {
 
   RemovePendulum: defineCall({ requestId, id: pendulumId }, ({ id }, context) =>
     inTurn(context, (runner) => {
-      runner.apply({ type: 'remove', id });
+      runner.desk.apply({ type: 'remove', id });
       return {};
     }),
   ),

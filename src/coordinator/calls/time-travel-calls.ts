@@ -44,16 +44,16 @@ function savedAs({ store, name: simulation }: History, field: string, checkpoint
 function carryOn(runner: Runner, present: Control): void {
   const { control } = runner.history.simulation;
   // This also completes a stop-and-reset at whose contact a checkpoint was made.
-  runner.apply({ type: 'skip-events', isSkipping: false });
+  runner.desk.apply({ type: 'skip-events', isSkipping: false });
   if (!control.isRunning) return;
   if (!present.isRunning) {
-    if (!control.isManual) runner.apply({ type: 'pause', reason: 'it has gone back in time' });
+    if (!control.isManual) runner.desk.apply({ type: 'pause', reason: 'it has gone back in time' });
     return;
   }
   const { isManual, timeScale, pauseReason } = present;
-  runner.apply({ type: 'set-mode', isManual });
-  runner.apply({ type: 'set-time-scale', timeScale });
-  runner.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
+  runner.desk.apply({ type: 'set-mode', isManual });
+  runner.desk.apply({ type: 'set-time-scale', timeScale });
+  runner.desk.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
 }
 
 function goBack(runner: Runner, moment: Moment): object {
@@ -101,7 +101,7 @@ export const TIME_TRAVEL_CALLS = {
       history.extras.saveAs = checkpoint;
       return { checkpoint };
     };
-    return context.runner.inTurn(context.signal, () => context.once(create));
+    return context.runner.desk.inTurn(context.signal, () => context.once(create));
   }),
 
   ListCheckpoints: defineCall({}, (_, { runner: { history } }) => ({
@@ -110,7 +110,7 @@ export const TIME_TRAVEL_CALLS = {
 
   DeleteCheckpoint: defineCall({ requestId, name }, (request, context) => {
     const { history } = context.runner;
-    return context.runner.inTurn(context.signal, () =>
+    return context.runner.desk.inTurn(context.signal, () =>
       context.once(() => {
         history.extras.deleteSaved = savedAs(history, 'name', request.name).info.name;
         return {};
