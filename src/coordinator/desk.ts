@@ -2,6 +2,7 @@ import type { Command } from '../engine/commands.js';
 import { positionOf } from '../engine/replay.js';
 import type { Simulation } from '../engine/simulation.js';
 import { messageOf, PendulumError } from '../model/errors.js';
+import { secondsOf } from '../model/time.js';
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
 import { CallQueue, type QueueHost, type Turn } from './call-queue.js';
 import type { History } from './history.js';
@@ -105,16 +106,23 @@ export class Desk {
     });
   }
 
-  /** Commits what no call is waiting to. If the store refuses, time stops, and an advance in progress is undone. */
+  /** Commits what no call is waiting to. If the store refuses, time stops, and an advance in progress goes back to its last commit. */
   commitOrPause(): boolean {
     try {
-      this.history.receipts.markChanged(this.moving?.advance.requestId);
+      if (this.moving) this.history.receipts.update(this.moving.advance);
       this.keeper.commit();
       return true;
     } catch (error) {
       if (this.moving) {
-        this.endAdvance().fail(error);
-        this.rollBack();
+        const turn = this.endAdvance();
+        const code = error instanceof PendulumError ? error.code : 'INTERNAL';
+        try {
+          this.rollBack();
+        } finally {
+          turn.fail(
+            new PendulumError(code, `${messageOf(error)}; time stands at ${secondsOf(this.history.simulation.now)} s`),
+          );
+        }
       } else if (this.isPaced()) this.pauseFor(messageOf(error));
       return false;
     }
@@ -131,7 +139,7 @@ export class Desk {
   interrupt(endedBy: EndedBy): void {
     if (!this.moving) return;
     this.moving.advance.endedBy = endedBy;
-    this.history.receipts.markChanged(this.moving.advance.requestId);
+    this.history.receipts.update(this.moving.advance);
     this.endAdvance().answer();
   }
 
@@ -211,7 +219,10 @@ export class Desk {
   }
 
   private rollBack(): void {
+    const wasHeld = this.interlock.machine.state.isHeld;
     this.history.rollBack();
+    // An emergency stop holds whether or not it could be stored.
+    if (wasHeld) this.interlock.stopForEmergency();
     this.areInstancesBehind = true;
     // A commit in mid-advance may have caught it skipping events.
     const { control } = this.history.simulation;

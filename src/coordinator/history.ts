@@ -35,7 +35,7 @@ export class History {
   simulation: Simulation;
   collisions: Recent<Collision>;
   readonly stops = new Recent<StopRecord>(KEPT.stops);
-  receipts = new Receipts();
+  readonly receipts = new Receipts();
   retainedFrom = TIME_ZERO;
   /** For the next commit. */
   extras: Extras = {};
@@ -232,7 +232,7 @@ export class History {
     this.collisions = collisions;
     this.storedCollisionCount = place.storedCollisionCount;
     this.retainedFrom = store.retainedFrom(name);
-    this.receipts = new Receipts(store.receipts(name));
+    this.receipts.reload(store.receipts(name));
     const stops = [
       ...store.stops(name).filter(({ stopId }) => stopId !== round?.stopId),
       ...(round ? [round] : []),

@@ -1,4 +1,4 @@
-import { MasterInterlock, type Effect, type Round, type Situation } from '../interlock/master-interlock.js';
+import { MasterInterlock, REPEAT_MS, type Effect, type Round, type Situation } from '../interlock/master-interlock.js';
 import { topicOf, type HeardAck } from '../interlock/messages.js';
 import type { Collision, State, StopRecord } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
@@ -74,21 +74,21 @@ export class InterlockDriver {
     if (!this.isPollDue) return false;
     this.isPollDue = false;
     const situation = this.situation();
-    const effects = this.machine.poll(situation);
-    this.cancelTimer?.();
-    const waitMs = this.machine.nextPollAtMs(situation) - situation.nowMs;
-    if (waitMs < Infinity) {
-      this.cancelTimer = this.services.clock.after(Math.max(1, waitMs), () => {
-        this.isPollDue = true;
-        this.host.wake();
-      });
-    }
+    const { machine } = this;
+    const { isClosing } = machine.state;
+    const effects = machine.poll(situation);
     if (effects.some(({ type }) => type === 'release')) this.host.onRelease();
-    // Nobody is told of a stop, or of its end, that a crash could take back. An unpublished command comes due again.
+
+    // Nobody is told of a stop, or of its end, that a crash could take back.
     const gist = this.gist();
     if (gist === this.committedGist || this.host.commit()) {
       this.committedGist = gist;
       for (const effect of effects) this.carryOut(effect);
+      this.pollAfter(machine.nextPollAtMs(situation) - situation.nowMs);
+    } else {
+      machine.republish();
+      machine.state.isClosing ||= isClosing && !this.isHolding;
+      this.pollAfter(REPEAT_MS);
     }
     return true;
   }
@@ -114,6 +114,15 @@ export class InterlockDriver {
 
   close(): void {
     this.cancelTimer?.();
+  }
+
+  private pollAfter(waitMs: number): void {
+    this.cancelTimer?.();
+    if (waitMs === Infinity) return;
+    this.cancelTimer = this.services.clock.after(Math.max(1, waitMs), () => {
+      this.isPollDue = true;
+      this.host.wake();
+    });
   }
 
   private stop(cause: Pick<Round, 'reason' | 'details' | 'pauseMs'>): void {

@@ -9,7 +9,10 @@ export class Receipts {
   private readonly ids = new Recent<string>(KEPT.requestIds);
   private readonly unsaved = new Set<Receipt>();
 
-  constructor(saved: readonly Receipt[] = []) {
+  reload(saved: readonly Receipt[]): void {
+    this.byId.clear();
+    this.ids.restartAt(0);
+    this.unsaved.clear();
     for (const receipt of saved) this.keep(receipt);
   }
 
@@ -32,9 +35,9 @@ export class Receipts {
   }
 
   /** For a result that has changed since it was first returned. */
-  markChanged(requestId: string | undefined): void {
-    const receipt = requestId === undefined ? undefined : this.byId.get(requestId);
-    if (receipt) this.unsaved.add(receipt);
+  update(result: { requestId?: string }): void {
+    const receipt = result.requestId === undefined ? undefined : this.byId.get(result.requestId);
+    if (receipt) this.unsaved.add(Object.assign(receipt, { result }));
   }
 
   listUnsaved(): Receipt[] {

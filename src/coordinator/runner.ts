@@ -1,5 +1,5 @@
 import type { HeardAck, HeardCommand } from '../interlock/messages.js';
-import type { PendulumError } from '../model/errors.js';
+import { messageOf, PendulumError } from '../model/errors.js';
 import type { Answer } from '../model/lockstep.js';
 import type { State, StateFilter } from '../model/reports.js';
 import { compareInstants, secondsOf, TICKS_PER_SECOND, type Instant } from '../model/time.js';
@@ -93,8 +93,9 @@ export class Runner {
   }
 
   onBeat(): void {
-    const hasFailed = !this.desk.beat();
-    if (this.lookahead.beat() || hasFailed) this.pump();
+    if (this.ended) return;
+    const isWell = this.contained(() => this.desk.beat());
+    if (this.lookahead.beat() || !isWell) this.pump();
   }
 
   end(reason: PendulumError): void {
@@ -115,12 +116,26 @@ export class Runner {
     const startMs = clock.monotonicMs();
     let waitMs = 0;
     for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS;) {
-      waitMs = this.workOnce(nowMs);
+      const atMs = nowMs;
+      waitMs = this.contained(() => this.workOnce(atMs)) ?? Infinity;
     }
     this.desk.keeper.workMs += clock.monotonicMs() - startMs;
     this.isPumping = false;
     this.cancelWake = waitMs === Infinity ? undefined : clock.after(waitMs, () => this.pump());
     this.changes.flash();
+  }
+
+  /** The last resort, for when not even a rollback works: this simulation ends, and the master and the others go on. */
+  private contained<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      const simulation = this.history.name;
+      const message = `simulation "${simulation}" has failed (${messageOf(error)}); restart the master to recover it from the store`;
+      this.services.logger.error(message, { simulation });
+      this.end(new PendulumError('INTERNAL', message));
+      return undefined;
+    }
   }
 
   /** Returns how long to wait before there can be more to do. */

@@ -43,8 +43,9 @@ export class Simulations {
       this.create(DEFAULT_SIMULATION, true, momentOfLoading(emptyScenario()), () => undefined);
   }
 
+  /** Without any that has failed. */
   all(): Runner[] {
-    return [...this.runners.values()];
+    return [...this.runners.values()].filter(({ ended }) => !ended);
   }
 
   find(name: string): Runner | undefined {
@@ -53,6 +54,7 @@ export class Simulations {
 
   get(name: string): Runner {
     const runner = this.runners.get(name);
+    if (runner?.ended) throw runner.ended;
     if (runner) return runner;
     throw new PendulumError(
       'NOT_FOUND',
@@ -97,7 +99,7 @@ export class Simulations {
     const fallback = this.get(DEFAULT_SIMULATION);
     const method = `DeleteSimulation "${name}"`;
     if (fallback.history.receipts.has(method, requestId)) return;
-    const runner = this.get(name);
+    const runner = this.find(name) ?? this.get(name);
     runner.desk.interrupt('stop');
     fallback.desk.atOnce(() =>
       fallback.history.receipts.once(method, requestId, () => {

@@ -127,6 +127,74 @@ describe('a full disk', () => {
   });
 });
 
+describe('a store that fails', () => {
+  /** Fails the commits whose count from now is chosen. */
+  function failCommits(store, isChosen) {
+    const commit = store.commit.bind(store);
+    let count = 0;
+    store.commit = (...parts) => (isChosen(++count) ? expect.fail('no room') : commit(...parts));
+    return () => (store.commit = commit);
+  }
+
+  async function inLongAdvance() {
+    const cluster = await virtualCluster({ ...SCENARIO, onCollision: 'bounce' });
+    await cluster.call('Start', { manual: true });
+    cluster.clock.readingMs = 0.05;
+    const advance = cluster.master.call('AdvanceTime', { seconds: 1e6, requestId: 'long' }).catch((error) => error);
+    await cluster.clock.pass(20);
+    return { ...cluster, advance };
+  }
+
+  it('does not undo an emergency stop', async () => {
+    const { store, publish, clock, state, on, advance } = await inLongAdvance();
+    const mend = failCommits(store, () => true);
+    publish('pendulum/collision/stop', {});
+    expect((await clock.resultOf(advance)).message).to.equal('no room; time stands at 0 s');
+    await clock.pass(100);
+    mend();
+    await clock.pass(1100);
+    expect((await state()).waitingFor).to.deep.equal(['emergency release']);
+    expect([on('pendulum/collision/stop').at(-1).reason, on('pendulum/status').at(-1).phase]).to.deep.equal([
+      'emergency',
+      'stopped',
+    ]);
+  });
+
+  it('keeps the receipt of a call that interrupts an advance whose commit fails', async () => {
+    const { store, call, clock } = await inLongAdvance();
+    failCommits(store, (count) => count === 2);
+    await call('Reset', { requestId: 'reset' });
+    clock.readingMs = 0;
+    await call('Start', { manual: true });
+    await call('SetTime', { time: 1 });
+    expect((await call('Reset', { requestId: 'reset' })).state.time).to.equal(1);
+  });
+
+  it('keeps the receipt of an advance during which another call is undone', async () => {
+    const { store, call, advance } = await inLongAdvance();
+    failCommits(store, (count) => count === 2);
+    expect(await call('SetTimeScale', { timeScale: 2 }).catch(({ message }) => message)).to.equal('no room');
+    await call('Pause');
+    const { time } = (await advance).state;
+    expect(await call('AdvanceTime', { seconds: 1e6, requestId: 'long' })).to.nested.include({
+      endedBy: 'pause',
+      'state.time': time,
+    });
+  });
+
+  it('in reading too ends only that simulation', async () => {
+    const { store, call, clock, advance } = await inLongAdvance();
+    await call('CreateSimulation', { simulation: 'other', durable: false });
+    failCommits(store, () => true);
+    store.checkpointBy = () => expect.fail('bad sector');
+    await clock.resultOf(advance);
+    expect(await call('GetState').catch(({ message }) => message)).to.match(
+      /"default" has failed \(bad sector\); restart the master/,
+    );
+    expect((await call('Start', { simulation: 'other' })).state.isRunning).to.equal(true);
+  });
+});
+
 describe('retention', () => {
   for (const retention of [
     { checkpoints: 5, bytes: Infinity },

@@ -6,9 +6,9 @@ import type { Clock } from '../ports.js';
 import type { Runner } from '../runner.js';
 import { defineCall, filter } from './call.js';
 
-/** A deleted simulation ends its watches with an error, and a master that shuts down just ends them. */
+/** A deleted or failed simulation ends its watches with an error, and a master that shuts down just ends them. */
 function goesOn({ ended }: Runner, signal: AbortSignal): boolean {
-  if (ended?.code === 'NOT_FOUND') throw ended;
+  if (ended && ended.code !== 'UNAVAILABLE') throw ended;
   return !ended && !signal.aborted;
 }
 
