@@ -147,9 +147,15 @@ export class Desk {
     const { history, moving } = this;
     this.areInstancesBehind = true;
     const news = history.takeNews();
+    // A stop-and-reset's return belongs to the advance that met the contact, even if its call has been cut off since.
+    const advance = moving?.advance ?? (history.receipts.resultOf(history.head.returnOwedTo) as Advance | undefined);
+    history.head.returnOwedTo = history.simulation.control.isReturnDue ? advance?.requestId : undefined;
     if (!news) return;
     this.newsLogger.log(news);
-    if (moving) noteNews(moving.advance, news);
+    if (advance) {
+      noteNews(advance, news);
+      history.receipts.update(advance);
+    }
     if (news.stopFor.length === 0) return;
     const { control, scenario } = history.simulation;
     this.interlock.stopFor(news.stopFor, moving || control.isManual ? 0 : 1000 * scenario.pauseSeconds);

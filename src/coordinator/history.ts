@@ -196,7 +196,7 @@ export class History {
       !isSamePosition(at, positionOf(simulation));
     if (!isRunChanged && headText === JSON.stringify(this.head) && this.receipts.listUnsaved().length === 0) return;
     const { interlock, ...head } = JSON.parse(headText) as Head;
-    Object.assign(this.head, head);
+    Object.assign(this.head, { returnOwedTo: undefined }, head);
     Object.assign(this.head.interlock, { round: undefined }, interlock);
     this.unwritten = unwritten.slice(0, unwrittenCount);
     this.cut = undefined;

@@ -34,6 +34,10 @@ export class Receipts {
     return result;
   }
 
+  resultOf(requestId: string | undefined): unknown {
+    return requestId === undefined ? undefined : this.byId.get(requestId)?.result;
+  }
+
   /** For a result that has changed since it was first returned. */
   update(result: { requestId?: string }): void {
     const receipt = result.requestId === undefined ? undefined : this.byId.get(result.requestId);

@@ -54,6 +54,8 @@ export interface Head {
   /** Rises when the past is changed: as the timeline does, but not at a recovery. */
   lineage: number;
   interlock: InterlockState;
+  /** The request id of the advance that met the contact which a stop-and-reset is showing. */
+  returnOwedTo?: string;
   stopCount: number;
 }
 

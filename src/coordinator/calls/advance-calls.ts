@@ -31,6 +31,8 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
   const { history } = runner;
   const begin = (): Advance => {
     const { simulation, head } = history;
+    // The result must not depend on whether an earlier stop-and-reset has been released yet, so its return comes first.
+    if (simulation.control.isReturnDue) runner.desk.apply({ type: 'skip-events', isSkipping: false });
     simulation.requireStarted();
     if (runner.interlock.silence) throw refusal(runner.interlock.silence);
     const collisionsAfter = simulation.control.collisionCount;
