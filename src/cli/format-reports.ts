@@ -12,6 +12,7 @@ export function headline(state: State): string {
   return [
     `${simulation}: ${phase} at ${rounded(time)} s${state.isRunning ? ` (${paceOf(state)})` : ''}`,
     counts.join(', '),
+    ...(state.isDurable ? [] : ['not durable']),
     ...(state.isPaused && state.pauseReason ? [state.pauseReason] : []),
     ...(waitingFor.length > 0 ? [`waiting for ${waitingFor.join(', ')}`] : []),
   ].join('; ');

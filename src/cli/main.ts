@@ -1,11 +1,15 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { PendulumError } from '../model/errors.js';
+import { addCheckpointCommands } from './checkpoint-commands.js';
 import { addClusterCommands } from './cluster-commands.js';
+import { addDrillCommand } from './drill-command.js';
 import { addEventCommands } from './event-commands.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';
+import { addPastCommands } from './past-commands.js';
 import { addReadCommands } from './read-commands.js';
 import { addRunCommand } from './run-command.js';
+import { addRunFileCommands } from './run-file-commands.js';
 import { addScenarioCommands } from './scenario-commands.js';
 import { addSimulationCommands } from './simulation-commands.js';
 import { addStepCommands } from './step-commands.js';
@@ -23,6 +27,7 @@ const program = new Command('pendulum')
   .exitOverride();
 addClusterCommands(program.commandsGroup('Cluster:'));
 addSimulationCommands(program);
+addDrillCommand(program);
 addRunCommand(program.commandsGroup('Scenario:'));
 addScenarioCommands(program);
 addTimeCommands(program.commandsGroup('Time:'));
@@ -30,6 +35,9 @@ addStepCommands(program);
 addEventCommands(program.commandsGroup('Events:'));
 addReadCommands(program.commandsGroup('Looking:'));
 addWatchCommands(program);
+addCheckpointCommands(program.commandsGroup('The past:'));
+addPastCommands(program);
+addRunFileCommands(program);
 
 try {
   await program.parseAsync();

@@ -25,6 +25,8 @@ interface CallDefinition<Values, Result> extends Definition<Values, Result> {
 
 interface WatchDefinition<Values, Result> extends Definition<Values, Result> {
   watch: (master: MasterApi, request: Request<Values>, signal: AbortSignal) => AsyncIterable<Result>;
+  /** A line before the first message's. */
+  heading?: string;
 }
 
 const SIMULATION = option('name', 'the simulation (default: "default")', String);
@@ -58,8 +60,11 @@ export function addChange<Values, Result>(
 export function addWatch<Values, Result>(parent: Command, definition: WatchDefinition<Values, Result>): void {
   const command = addCommand(parent, definition, async (master, request, isJson) => {
     let { count = Infinity } = readOwn();
+    const heading = definition.heading === undefined ? [] : [definition.heading];
     for await (const message of definition.watch(master, request, new AbortController().signal)) {
-      const isRead = await print(isJson ? [JSON.stringify(message)] : await definition.format(message));
+      const isRead = await print(
+        isJson ? [JSON.stringify(message)] : [...heading.splice(0), ...(await definition.format(message))],
+      );
       if (!isRead || --count === 0) return;
     }
   });
@@ -91,5 +96,7 @@ function addCommand<Values, Result>(
 
 /** Waits for a slow reader, and resolves to false once the reader has gone. */
 function print(lines: string[]): Promise<boolean> {
-  return new Promise((resolve) => process.stdout.write(`${lines.join('\n')}\n`, (error) => resolve(!error)));
+  return new Promise((resolve) =>
+    process.stdout.write(lines.map((line) => `${line}\n`).join(''), (error) => resolve(!error)),
+  );
 }

@@ -27,6 +27,7 @@ export function addReadCommands(program: Command): void {
       ...nextEventLines(state),
       ...pendulumTable(state.pendulums),
       ...warningLines(state.warnings),
+      ...state.problems.map((problem) => `Problem: ${problem}`),
       `State hash: ${state.stateHash}`,
     ],
   });

@@ -3,7 +3,7 @@ import { PendulumError } from '../model/errors.js';
 import { readScenarioFile } from './documents.js';
 import { changeLines, headline } from './format-reports.js';
 import { addChange, addQuery } from './master-command.js';
-import { option, optionalArgument } from './parameters.js';
+import { flag, option, optionalArgument } from './parameters.js';
 
 const NAME = optionalArgument('1 to 64 letters, digits, "_" and "-"; or give --simulation', String);
 
@@ -13,11 +13,16 @@ export function addSimulationCommands(program: Command): void {
   addChange(parent, {
     name: 'create',
     description: 'make a simulation with a clock, events and an interlock of its own',
-    parameters: { name: NAME, file: option('path', 'its scenario, in JSON or YAML (default: an empty one)', String) },
-    call: async (master, { requestId, file, ...names }) =>
+    parameters: {
+      name: NAME,
+      file: option('path', 'its scenario, in JSON or YAML (default: an empty one)', String),
+      notDurable: flag('keep it in memory only: steps are faster, and it is gone when the master stops'),
+    },
+    call: async (master, { requestId, file, notDurable, ...names }) =>
       master.call('CreateSimulation', {
         simulation: nameOf(names),
         requestId,
+        durable: !notDurable,
         scenario: file === undefined ? undefined : await readScenarioFile(file),
       }),
     format: changeLines,

@@ -19,10 +19,10 @@ export function decimal(text: string): number {
   return isDecimal(text) ? Number(text) : mustBe('a number with no unit, such as 2, -0.5 or 1e-3');
 }
 
-export function wholeFrom(least: number): (text: string) => number {
+export function wholeFrom(least: number, most = MAX_INT32): (text: string) => number {
   return (text) => {
     const value = /^[+-]?\d+$/.test(text) ? Number(text) : NaN;
-    return value >= least && value <= MAX_INT32 ? value : mustBe(`a whole number from ${least} to ${MAX_INT32}`);
+    return value >= least && value <= most ? value : mustBe(`a whole number from ${least} to ${most}`);
   };
 }
 

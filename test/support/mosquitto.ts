@@ -8,8 +8,8 @@ import { findProgram } from './programs.js';
 import { waitFor } from './wait.js';
 
 /** A real Mosquitto on a loopback port. Call `requireProgram(this, 'mosquitto')` first. */
-export async function startMosquitto() {
-  const port = await freePorts();
+export async function startMosquitto(wantedPort) {
+  const port = wantedPort ?? (await freePorts());
   const directory = mkdtempSync(join(tmpdir(), 'mosquitto-'));
   const configPath = join(directory, 'mosquitto.conf');
   writeFileSync(configPath, `listener ${port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\n`);

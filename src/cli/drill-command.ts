@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import type { DrillReport, FaultRecord } from '../drill/report.js';
+import { readScenarioFile } from './documents.js';
+import { EXIT_FAILURE } from './exit-codes.js';
+import { interruptionOf } from './interruption.js';
+import { inProcessMaster } from './open-master.js';
+import { alignColumns, countOf } from './text.js';
+import { whole, wholeFrom } from './values.js';
+
+interface Options {
+  faults: number;
+  seed: number;
+  json?: boolean;
+}
+
+const MAX_FAULTS = 10_000;
+
+export function addDrillCommand(program: Command): void {
+  program
+    .command('drill')
+    .description('kill and freeze the daemons of a scratch cluster; exits 1 if that changes the result')
+    .argument('[file]', 'a scenario, in JSON or YAML (default: six bobs that keep colliding)')
+    .option('--faults <n>', 'how many', wholeFrom(1, MAX_FAULTS), 20)
+    .option('--seed <n>', 'decides the commands and the faults', whole, 1)
+    .option('--json', 'print the report as JSON')
+    .action(async (file: string | undefined, { faults: faultCount, seed, json }: Options) => {
+      const scenario = file === undefined ? undefined : await readScenarioFile(file);
+      const { runDrill } = await import('../drill/drill.js');
+      const referenceMaster = await inProcessMaster();
+      // A reader that has gone must not end the drill before it has cleaned up.
+      process.stderr.on('error', () => undefined);
+      const report = await runDrill({
+        scenario,
+        faultCount,
+        seed,
+        referenceMaster,
+        signal: interruptionOf('the drill'),
+        onFault: (fault, number) => console.error(`${number}/${faultCount} ${describeFault(fault)}`),
+      }).finally(() => referenceMaster.close());
+      console.log(json ? JSON.stringify(report, null, 2) : reportLines(report).join('\n'));
+      if (!report.passed) process.exitCode = EXIT_FAILURE;
+    });
+}
+
+function describeFault({ appName, moment, frozenMs, recoveryMs }: FaultRecord): string {
+  const deed = frozenMs === undefined ? `killed ${appName}` : `froze ${appName} for ${frozenMs} ms`;
+  return `${deed} (${moment}); healthy ${recoveryMs} ms later`;
+}
+
+function reportLines(report: DrillReport): string[] {
+  const { seed, faults, commandCount, retryCount, expected, failures, evidence } = report;
+  const moments = Object.entries(report.faultsByMoment).map(([moment, count]) => `${count} ${moment}`);
+  return [
+    `Seed ${seed}: ${countOf(faults.length, 'fault')} (${moments.join(', ')}).`,
+    `${countOf(commandCount, 'command')} acknowledged, with ${countOf(retryCount, 'repeated call')}.`,
+    ...alignColumns([
+      ['FAULT', 'COUNT', 'MEDIAN RECOVERY (ms)', 'WORST (ms)'],
+      ...report.recoveries.map((row) => [`${row.action} ${row.role}`, row.count, row.medianMs, row.worstMs]),
+    ]),
+    `Undisturbed: ${expected.stateHash} at ${expected.time} s, after ${countOf(expected.collisionCount, 'collision')}.`,
+    `Disturbed:   ${report.stateHash ?? 'did not get there'}`,
+    ...failures.map(({ kind, message }) => `Failure (${kind}): ${message}`),
+    ...(evidence === undefined ? [] : [`The logs and the store are kept in ${evidence}.`]),
+    report.passed ? 'Passed: the hash matches, nothing hung, and no command was lost or doubled.' : 'Failed.',
+  ];
+}

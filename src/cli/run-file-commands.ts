@@ -1,0 +1,74 @@
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import type { ReplayResult } from '../coordinator/time-travel/run-file.js';
+import { messageOf, PendulumError } from '../model/errors.js';
+import { EXIT_FAILURE } from './exit-codes.js';
+import { addQuery } from './master-command.js';
+import { argument } from './parameters.js';
+import { countOf } from './text.js';
+
+export function addRunFileCommands(program: Command): void {
+  addQuery(program, {
+    name: 'export',
+    description: 'write the retained run as one file, for `replay`',
+    parameters: { file: argument('the file to write or replace', String) },
+    call: async (master, { file, simulation }) => {
+      const pieces: Uint8Array[] = [];
+      for await (const { data } of master.watch('ExportRun', { simulation }, new AbortController().signal)) {
+        pieces.push(data);
+      }
+      const bytes = Buffer.concat(pieces);
+      await writeWhole(file, bytes);
+      return { file, sizeBytes: bytes.length };
+    },
+    format: ({ file, sizeBytes }) => [`Wrote ${countOf(sizeBytes, 'byte')} to ${file}.`],
+  });
+
+  program
+    .command('replay')
+    .description('compute an exported run again, with no cluster; exits 1 unless its hashes are verified')
+    .argument('<file>', 'a file that `export` wrote')
+    .option('--json', 'print the result as JSON')
+    .action(async (file: string, { json }: { json?: boolean }) => {
+      const result = await replay(file);
+      const verified = !result.mismatch && result.unverifiable === undefined;
+      console.log(json ? JSON.stringify({ verified, ...result }, null, 2) : describeReplay(result));
+      if (!verified) process.exitCode = EXIT_FAILURE;
+    });
+}
+
+/** A failed write leaves an earlier export as it was. */
+async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
+  const draftPath = `${path}.${process.pid}.part`;
+  try {
+    await writeFile(draftPath, bytes);
+    await rename(draftPath, path);
+  } catch (error) {
+    await rm(draftPath, { force: true }).catch(() => undefined);
+    throw new PendulumError('INVALID_ARGUMENT', `${path}: cannot write the file (${messageOf(error)})`);
+  }
+}
+
+async function replay(path: string): Promise<ReplayResult> {
+  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+    throw new PendulumError('INVALID_ARGUMENT', `${path}: cannot read the file (${messageOf(error)})`);
+  });
+  const { replayRunFile } = await import('../coordinator/time-travel/run-file.js');
+  try {
+    return replayRunFile(text);
+  } catch (error) {
+    throw error instanceof PendulumError ? new PendulumError(error.code, `${path}: ${error.message}`) : error;
+  }
+}
+
+function describeReplay({ time, stateHash, checkedCount, mismatch, unverifiable }: ReplayResult): string {
+  if (mismatch) {
+    return (
+      `The first hash that differs is at ${mismatch.time} s, in journal[${mismatch.index}]: ` +
+      `recorded ${mismatch.recorded}, computed ${mismatch.computed}. Hashes that held before it: ${checkedCount}.`
+    );
+  }
+  const verdict =
+    unverifiable === undefined ? `All its hashes hold (${checkedCount})` : `Cannot verify: ${unverifiable}`;
+  return `Replayed to ${time} s. ${verdict}.\nState hash: ${stateHash}`;
+}

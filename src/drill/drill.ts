@@ -1,0 +1,71 @@
+import { connectMaster } from '../client/master-client.js';
+import type { MasterApi } from '../coordinator/api.js';
+import { SILENT_LOGGER } from '../coordinator/in-memory/cluster.js';
+import { messageOf } from '../model/errors.js';
+import { MqttBus } from '../mqtt/mqtt-bus.js';
+import type { ScenarioInput } from '../scenario/schema.js';
+import { DisturbedRun, type FaultListener } from './disturbed.js';
+import { DrillClient } from './drill-client.js';
+import { Hang } from './patience.js';
+import { type DrillReport, summariseFaults } from './report.js';
+import { BUILT_IN_SCENARIO, fitForDrill } from './scenario.js';
+import { ScratchCluster } from './scratch-cluster.js';
+import { runUndisturbed } from './undisturbed.js';
+
+export interface DrillOptions {
+  scenario?: ScenarioInput;
+  faultCount: number;
+  seed: number;
+  /** Unused so far, and in this process: for the undisturbed run. */
+  referenceMaster: MasterApi;
+  signal: AbortSignal;
+  onFault: FaultListener;
+}
+
+const TIME_SCALE = 10;
+
+/** Takes over this process's PENDULUM_ and PM2_ variables. */
+export async function runDrill(options: DrillOptions): Promise<DrillReport> {
+  const { faultCount, seed, signal } = options;
+  const scenario = fitForDrill(options.scenario ?? BUILT_IN_SCENARIO);
+  const expected = await runUndisturbed(options.referenceMaster, { scenario, faultCount, seed }, signal);
+
+  const cluster = await ScratchCluster.prepare();
+  const { masterAddress, mqttUrl, name } = cluster.settings;
+  const master = connectMaster(masterAddress);
+  const bus = new MqttBus({ url: mqttUrl, cluster: name, role: 'drill', logger: SILENT_LOGGER });
+  const client = new DrillClient(master, TIME_SCALE, signal);
+  const run = new DisturbedRun(cluster, client, expected, signal);
+  try {
+    await cluster.start(signal);
+    bus.open([`${name}/collision/+`], {
+      onUp: () => undefined,
+      onDown: () => undefined,
+      onMessage: () => client.onCue('mid-interlock'),
+    });
+    await client.load(scenario);
+    await run.run(options.onFault);
+  } catch (error) {
+    run.failures.push({ kind: error instanceof Hang ? 'hang' : 'error', message: messageOf(error) });
+  }
+  master.close();
+  await bus.close();
+  const { faults, failures, commandCount, finalHash } = run;
+  const evidence = await cluster.remove({ keepsEvidence: failures.length > 0 && !signal.aborted });
+  signal.throwIfAborted();
+
+  const { time, stateHash, collisionCount } = expected.state;
+  const hashMatches = finalHash === stateHash;
+  return {
+    passed: hashMatches && failures.length === 0,
+    seed,
+    ...summariseFaults(faults),
+    commandCount,
+    retryCount: client.retryCount,
+    expected: { time, stateHash, collisionCount },
+    stateHash: finalHash,
+    hashMatches,
+    failures,
+    evidence,
+  };
+}

@@ -1,0 +1,80 @@
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { PendulumError } from '../model/errors.js';
+import { checkHealth } from '../rpc/health-client.js';
+import { launchCluster } from '../supervisor/launch.js';
+import { type LocalDaemon, localDaemons } from '../supervisor/layout.js';
+import { readPidFile } from '../supervisor/pid-file.js';
+import { Pm2 } from '../supervisor/pm2.js';
+import { readSettings, type Settings } from '../supervisor/settings.js';
+import { keepTrying } from './patience.js';
+import { type Fault, INSTANCE_COUNT } from './plan.js';
+import { enterScratchEnvironment } from './scratch-environment.js';
+
+export interface Victim {
+  daemon: LocalDaemon;
+  pid: number;
+}
+
+/** A cluster under a PM2 of its own, to be hurt and thrown away. A process can have one, since PM2 loads once. */
+export class ScratchCluster {
+  private constructor(
+    private readonly directory: string,
+    readonly settings: Settings,
+  ) {}
+
+  /** Always `remove()` it. */
+  static async prepare(): Promise<ScratchCluster> {
+    const directory = mkdtempSync(join(tmpdir(), 'pendulum-drill-'));
+    await enterScratchEnvironment(directory, INSTANCE_COUNT);
+    return new ScratchCluster(directory, readSettings());
+  }
+
+  async start(signal: AbortSignal): Promise<void> {
+    await launchCluster(this.settings);
+    await keepTrying('the scratch cluster to start', () => this.isHealthy(), signal);
+  }
+
+  /** Asks PM2, so that no other process can be hit. */
+  async victimOf({ role, instanceId }: Fault): Promise<Victim> {
+    const [daemon] = localDaemons(this.settings).filter(
+      (candidate) => candidate.role === role && (candidate.instanceId ?? instanceId) === instanceId,
+    );
+    const apps = await Pm2.useIfRunning((pm2) => pm2.list());
+    const pid = apps?.find(({ name }) => name === daemon.appName)?.pid;
+    if (!pid) throw new PendulumError('UNAVAILABLE', `${daemon.appName} is down, though no fault has hit it`);
+    return { daemon, pid };
+  }
+
+  /** Strikes at once. Resolves to the ms from the kill, or from the thaw, until the whole cluster is healthy. */
+  async strike({ action, frozenMs }: Fault, { daemon, pid }: Victim, signal: AbortSignal): Promise<number> {
+    process.kill(pid, action === 'kill' ? 'SIGKILL' : 'SIGSTOP');
+    if (action === 'freeze') await delay(frozenMs, undefined, { signal }).finally(() => process.kill(pid, 'SIGCONT'));
+    const sinceMs = performance.now();
+    // Until the successor is there, health may be the news of before the kill.
+    const isBack = () => action === 'freeze' || (readPidFile(this.settings, daemon.port)?.pid ?? pid) !== pid;
+    const hasRecovered = async () => (isBack() ? await this.isHealthy() : undefined);
+    await keepTrying(`a healthy cluster after the ${action} of ${daemon.appName}`, hasRecovered, signal);
+    return performance.now() - sinceMs;
+  }
+
+  /** Resolves to where a copy of the logs and the store is, if one is asked for. */
+  async remove({ keepsEvidence }: { keepsEvidence: boolean }): Promise<string | undefined> {
+    const { directory, settings } = this;
+    if (await Pm2.useIfRunning(() => Promise.resolve(true))) await Pm2.quit();
+    const evidence = keepsEvidence && existsSync(settings.home) ? `${directory}-failed` : undefined;
+    if (evidence) cpSync(settings.home, evidence, { recursive: true });
+    rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
+    return evidence;
+  }
+
+  private async isHealthy(): Promise<true | undefined> {
+    const { masterAddress, instances } = this.settings;
+    for (const address of [masterAddress, ...instances.map((instance) => instance.address)]) {
+      if ((await checkHealth(address)) !== 'serving') return undefined;
+    }
+    return true;
+  }
+}

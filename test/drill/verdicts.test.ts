@@ -1,0 +1,91 @@
+import { expect } from 'chai';
+import { inProcessMaster } from '../../src/cli/open-master.js';
+import { DisturbedRun } from '../../src/drill/disturbed.js';
+import { DrillClient } from '../../src/drill/drill-client.js';
+import { Hang } from '../../src/drill/patience.js';
+import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/drill/scenario.js';
+import { runUndisturbed } from '../../src/drill/undisturbed.js';
+import { PendulumError } from '../../src/model/errors.js';
+
+describe('the drill’s verdict', () => {
+  const scenario = { ...fitForDrill(BUILT_IN_SCENARIO), pauseSeconds: 0 };
+  const { signal } = new AbortController();
+  const harmless = { victimOf: () => ({ daemon: {} }), strike: () => 0 };
+  const outage = () => new PendulumError('UNAVAILABLE', 'no answer');
+  let expected;
+
+  async function withMaster(task) {
+    const master = await inProcessMaster();
+    try {
+      return await task(master);
+    } finally {
+      master.close();
+    }
+  }
+
+  before(async () => {
+    expected = await withMaster((master) => runUndisturbed(master, { scenario, faultCount: 3, seed: 1 }, signal));
+  });
+
+  /** The kinds of failure found when the first call that `isHit` goes to `misbehave`. */
+  function failuresWhen(isHit, misbehave) {
+    return withMaster(async (master) => {
+      let hitCount = 0;
+      const call = (method, request) =>
+        isHit(method, request) && hitCount++ === 0 ? misbehave(master, request) : master.call(method, request);
+      const client = new DrillClient({ call }, 1e6, signal);
+      await client.load(scenario);
+      const run = new DisturbedRun(harmless, client, expected, signal);
+      await run.run(() => undefined);
+      expect(hitCount).to.be.above(0);
+      return run.failures.map(({ kind }) => kind);
+    });
+  }
+
+  const isAdvance = (method) => method === 'AdvanceTime';
+  const isPush = (method, { events }) => method === 'AddEvents' && events[0].push && events[0].time === undefined;
+
+  it('accepts a lost reply whose retry acts once', async () => {
+    const kinds = await failuresWhen(isAdvance, async (master, request) => {
+      await master.call('AdvanceTime', request);
+      throw outage();
+    });
+    expect(kinds).to.deep.equal([]);
+  });
+
+  it('finds an advance that acted twice', async () => {
+    const kinds = await failuresWhen(isAdvance, async (master, { seconds }) => {
+      await master.call('AdvanceTime', { seconds });
+      throw outage();
+    });
+    expect(kinds).to.deep.equal(['doubled']);
+  });
+
+  it('finds an advance that was acknowledged and lost', async () => {
+    expect(await failuresWhen(isAdvance, (master) => master.call('GetState', {}))).to.deep.equal(['lost']);
+  });
+
+  it('finds a changed hash', async () => {
+    expect(await failuresWhen(isPush, (master) => master.call('GetState', {}))).to.deep.equal(['mismatch']);
+  });
+
+  for (const [kind, alter] of Object.entries({
+    lost: (events) => events.slice(1),
+    doubled: (events) => [...events, events[0]],
+  })) {
+    it(`finds a ${kind} event that left no trace in the hash`, async () => {
+      const kinds = await failuresWhen(
+        (method) => method === 'ListEvents',
+        async (master) => ({ events: alter((await master.call('ListEvents', {})).events) }),
+      );
+      expect(kinds).to.deep.equal([kind]);
+    });
+  }
+
+  it('gives up on a master that never answers', async () => {
+    const client = new DrillClient({ call: () => Promise.reject(outage()) }, 1, signal, 50);
+    const error = await client.state().catch((reason) => reason);
+    expect(error).to.be.instanceOf(Hang);
+    expect(error.message).to.equal('waited 0.05 s in vain for an answer to GetState');
+  });
+});
