@@ -173,6 +173,7 @@ export class Bodies {
     this.rank[slot] = VACANT;
     this.shapes[slot] = DISC;
     this.freeSlots.push(slot);
+    this.latestRevision++;
     this.ordered = undefined;
   }
 

@@ -44,7 +44,7 @@ export class CollisionPipeline {
   constructor(
     private readonly bodies: Bodies,
     private readonly ledger: Ledger,
-    private readonly rules: ContactRules,
+    private rules: ContactRules,
   ) {
     this.broadPhase = new BroadPhase(bodies);
     this.search = new ImpactSearch(bodies);
@@ -106,6 +106,13 @@ export class CollisionPipeline {
     if (!bodies.isFixed(slot)) return;
     for (const { slots, holds } of this.groups.all())
       if (holds.some(({ b }) => b === slot)) this.disturb(slots[0], atSeconds);
+  }
+
+  /** `settle` must follow. */
+  setRules(rules: ContactRules, atSeconds: number): void {
+    if (rules.findsContacts !== this.rules.findsContacts)
+      for (const slot of this.bodies.slots) this.disturb(slot, atSeconds);
+    this.rules = rules;
   }
 
   /** Call after `disturb`, before the body is removed. */

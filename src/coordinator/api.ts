@@ -4,11 +4,13 @@ import { EVENT_CALLS } from './calls/event-calls.js';
 import { READ_CALLS } from './calls/read-calls.js';
 import { RUN_CALLS } from './calls/run-calls.js';
 import { SCENARIO_CALLS } from './calls/scenario-calls.js';
+import { SCENE_CALLS } from './calls/scene-calls.js';
 import { TIME_TRAVEL_CALLS, TIME_TRAVEL_STREAMS } from './calls/time-travel-calls.js';
 import { WATCH_CALLS } from './calls/watch-calls.js';
 
 export const UNARY_CALLS = {
   ...SCENARIO_CALLS,
+  ...SCENE_CALLS,
   ...RUN_CALLS,
   ...ADVANCE_CALLS,
   ...EVENT_CALLS,

@@ -2,7 +2,7 @@
 // time, reproduces a run.
 import { PendulumError, refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import type { Event, Pendulum, Scenario } from '../model/scenario.js';
+import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { tooFast } from '../physics/pace-limit.js';
 import { act } from './actions.js';
 import { compareEvents } from './event-queue.js';
@@ -13,6 +13,7 @@ export type Command =
   | { type: 'reset'; starts: StartingState[] }
   | { type: 'configure'; pendulum: Pendulum }
   | { type: 'remove'; id: number }
+  | { type: 'set-rules'; rules: Partial<Pick<Rules, 'onCollision' | 'restitution' | 'pauseSeconds'>> }
   | { type: 'start'; isManual: boolean; timeScale: number }
   | { type: 'stop' }
   | { type: 'pause'; reason: string }
@@ -115,6 +116,10 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
     case 'remove':
       simulation.scenario = { ...scenario, pendulums: scenario.pendulums.filter(({ id }) => id !== command.id) };
       act(world, { removePendulum: { pendulum: command.id } });
+      return;
+    case 'set-rules':
+      simulation.scenario = { ...scenario, ...command.rules };
+      world.setRules(simulation.scenario);
       return;
     case 'start':
       Object.assign(control, {

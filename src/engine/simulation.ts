@@ -169,6 +169,9 @@ export class Simulation {
     return Object.assign(viewOf(this.world, filter), {
       maxTime: scenario.maxTime,
       onCollision: scenario.onCollision,
+      restitution: scenario.restitution,
+      pauseSeconds: scenario.pauseSeconds,
+      sceneRevision: this.world.bodies.latestRevision,
       mode: control.isManual ? ('manual' as const) : ('real-time' as const),
       timeScale: control.timeScale,
       isRunning: control.isRunning,

@@ -1,6 +1,6 @@
 import { Bodies, type BodiesSnapshot } from '../collision/bodies.js';
 import { energyOf, Ledger } from '../collision/ledger.js';
-import { CollisionPipeline, type PipelineSnapshot } from '../collision/pipeline.js';
+import { CollisionPipeline, type ContactRules, type PipelineSnapshot } from '../collision/pipeline.js';
 import { motionAt, type Flights } from '../collision/steps.js';
 import type { Pair } from '../model/reports.js';
 import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
@@ -15,6 +15,10 @@ export interface WorldSnapshot {
   pipeline: PipelineSnapshot;
 }
 
+function contactRulesOf({ onCollision, restitution }: Rules): ContactRules {
+  return { findsContacts: onCollision !== 'pass-through', restitution };
+}
+
 /** The bodies at one time, and the two things that happen to them: time passes, and they are changed from outside. */
 export class World {
   readonly bodies = new Bodies();
@@ -24,9 +28,8 @@ export class World {
   /** Until the first start, a change is part of the initial energy and not work done. */
   hasBegun = false;
 
-  constructor({ onCollision, restitution }: Rules) {
-    const findsContacts = onCollision !== 'pass-through';
-    this.pipeline = new CollisionPipeline(this.bodies, this.ledger, { findsContacts, restitution });
+  constructor(rules: Rules) {
+    this.pipeline = new CollisionPipeline(this.bodies, this.ledger, contactRulesOf(rules));
   }
 
   /** Into the present tick. */
@@ -101,6 +104,10 @@ export class World {
     this.pipeline.forget(slot);
     this.bookChange(-energyOf(this.bodies, slot));
     this.bodies.remove(slot);
+  }
+
+  setRules(rules: Rules): void {
+    this.pipeline.setRules(contactRulesOf(rules), this.atSeconds);
   }
 
   returnHome(): void {

@@ -79,6 +79,9 @@ export interface EngineState {
   tick: number;
   maxTime: number;
   onCollision: string;
+  restitution: number;
+  pauseSeconds: number;
+  sceneRevision: number;
   mode: 'real-time' | 'manual';
   timeScale: number;
   isRunning: boolean;

@@ -39,6 +39,8 @@ const tour = [
   ['Validate', { scenario: { pendulums: [{ mass: -1 }] } }],
   ['LoadScenario', { scenario }],
   ['GetScenario', {}],
+  ['GetScene', {}],
+  ['SetRules', { pauseSeconds: 1 }],
   ['ConfigurePendulum', { pendulum: { id: 5, pivotX: 500, angle: 0.1 } }],
   ['Start', { manual: true }],
   ['SetTimeScale', { timeScale: 2 }],
