@@ -1,0 +1,47 @@
+import type { State } from '../../model/reports.js';
+import { byId, setText } from '../dom.js';
+import type { LiveSession } from '../live-session.js';
+
+const TONES: Record<State['phase'], string> = {
+  idle: '',
+  finished: '',
+  running: 'ok',
+  paused: 'warn',
+  stopping: 'danger',
+  stopped: 'danger',
+  restarting: 'warn',
+};
+
+const counted = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+function phaseOf({ phase, mode, waitingFor, pauseRemainingSeconds }: State): string {
+  if (phase === 'stopped' && pauseRemainingSeconds > 0) return `stopped, ${pauseRemainingSeconds.toFixed(1)} s left`;
+  if (phase !== 'running') return phase;
+  return waitingFor.length > 0 ? 'waiting' : mode === 'manual' ? 'stepping' : phase;
+}
+
+export function mountStatus(session: LiveSession): void {
+  const [connection, banner, clock, phase, tally, empty] = [
+    'connection',
+    'outage',
+    'clock',
+    'phase',
+    'tally',
+    'empty',
+  ].map((id) => byId(id, HTMLElement));
+  session.onChange(() => {
+    const { state, isConnected, outage, scenery } = session;
+    setText(connection, isConnected ? 'Live' : outage ? 'Reconnecting' : 'Connecting');
+    connection.dataset.tone = isConnected ? 'ok' : outage ? 'danger' : 'warn';
+    banner.hidden = !outage;
+    setText(banner, outage ? `Connection lost; trying again. Cause: ${outage}` : '');
+    empty.hidden = state?.pendulumCount !== 0 || state.pendingEventCount > 0 || scenery.obstacles.length > 0;
+    if (!state) return;
+    setText(clock, `${state.time.toFixed(3)} s`);
+    setText(phase, phaseOf(state));
+    phase.dataset.tone = TONES[state.phase];
+    const cut =
+      state.pendulums.length < state.pendulumCount ? ` (${state.pendulums.length.toLocaleString('en')} drawn)` : '';
+    setText(tally, `${counted(state.pendulumCount, 'pendulum')}${cut} · ${counted(state.collisionCount, 'collision')}`);
+  });
+}

@@ -1,0 +1,32 @@
+import { byId, onClick } from '../dom.js';
+import type { Shortcut } from './keys.js';
+
+const STORAGE_KEY = 'pendulum-theme';
+
+function storage(): Storage | undefined {
+  try {
+    return localStorage;
+  } catch {
+    // The browser is set to keep nothing.
+    return undefined;
+  }
+}
+
+export function mountTheme(): Shortcut[] {
+  const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+  let choice = storage()?.getItem(STORAGE_KEY);
+  const isDark = () => (choice ? choice === 'dark' : systemIsDark.matches);
+  const apply = () => {
+    document.documentElement.dataset.theme = isDark() ? 'dark' : 'light';
+    byId('theme', HTMLElement).textContent = isDark() ? 'Light' : 'Dark';
+  };
+  const toggle = () => {
+    choice = isDark() ? 'light' : 'dark';
+    storage()?.setItem(STORAGE_KEY, choice);
+    apply();
+  };
+  systemIsDark.addEventListener('change', apply);
+  onClick('theme', toggle);
+  apply();
+  return [{ label: 'T', meaning: 'Light or dark', keys: { t: toggle } }];
+}

@@ -1,0 +1,79 @@
+import { LIMITS } from '../../model/limits.js';
+import type { State } from '../../model/reports.js';
+import { byId, changeGuard, onClick, setText } from '../dom.js';
+import type { LiveSession } from '../live-session.js';
+import type { Shortcut } from './keys.js';
+
+const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
+
+const isPlaying = ({ isRunning, isPaused, mode }: State) => isRunning && !isPaused && mode === 'real-time';
+
+export function mountTransport(session: LiveSession): Shortcut[] {
+  const scalePicker = byId('time-scale', HTMLSelectElement);
+  const buttons = ['play', 'step', 'reset'].map((id) => byId(id, HTMLButtonElement));
+  let timeScale = 1;
+
+  /** Runs after the action before it, and on a fresh state, so that quick presses do not trip over each other. */
+  let lastAction: Promise<unknown> = Promise.resolve();
+  const action = (act: (state: State) => Promise<unknown>) => () => {
+    if (!session.isConnected) return;
+    lastAction = lastAction
+      .then(async () => act((await session.call('GetState', { filter: { limit: 0 } })).state))
+      .catch(session.report);
+  };
+
+  const play = action(async (state) => {
+    if (isPlaying(state)) return session.call('Pause', {});
+    if (state.isRunning && state.isPaused) await session.call('Resume', {});
+    if (state.isRunning && state.mode === 'real-time') return undefined;
+    // Only Start sets the mode, and Stop keeps the time and the state.
+    if (state.isRunning) await session.call('Stop', {});
+    return session.call('Start', { timeScale });
+  });
+  const step = action(async (state) => {
+    if (!state.isRunning) await session.call('Start', { manual: true, timeScale });
+    else if (isPlaying(state)) await session.call('Pause', {});
+    // Not awaited: a step can wait on the interlock, and Reset must get past it.
+    session.call('StepOnce', { filter: { limit: 0 } }).catch(session.report);
+  });
+  const reset = action(() => session.call('Reset', {}));
+  const sendScale = action(async ({ isRunning }) => isRunning && session.call('SetTimeScale', { timeScale }));
+
+  function showScale(): void {
+    const scales = [...new Set([...TIME_SCALES, timeScale])].sort((p, q) => p - q);
+    const labelOf = (scale: number) => (scale >= LIMITS.timeScale ? 'flat out' : `${scale}×`);
+    scalePicker.replaceChildren(...scales.map((scale) => new Option(labelOf(scale), String(scale))));
+    scalePicker.value = String(timeScale);
+  }
+  function chooseScale(scale = timeScale): void {
+    timeScale = scale;
+    showScale();
+    sendScale();
+  }
+
+  onClick('play', play);
+  onClick('step', step);
+  onClick('reset', reset);
+  scalePicker.addEventListener('change', () => chooseScale(Number(scalePicker.value)));
+
+  const whenScaleChanges = changeGuard();
+  session.onChange(() => {
+    const { state, isConnected } = session;
+    for (const button of buttons) button.disabled = !isConnected;
+    setText(buttons[0], !state?.isRunning ? 'Start' : isPlaying(state) ? 'Pause' : 'Resume');
+    const runningScale = state?.isRunning ? state.timeScale : undefined;
+    whenScaleChanges(runningScale, () => {
+      timeScale = runningScale ?? timeScale;
+      showScale();
+    });
+  });
+
+  const slower = () => chooseScale(TIME_SCALES.findLast((scale) => scale < timeScale));
+  const faster = () => chooseScale(TIME_SCALES.find((scale) => scale > timeScale));
+  return [
+    { label: 'Space', meaning: 'Start, pause or resume', keys: { ' ': play } },
+    { label: '.', meaning: 'Step one tick', keys: { '.': step } },
+    { label: 'R', meaning: 'Reset', keys: { r: reset } },
+    { label: '[ ]', meaning: 'Slower or faster', keys: { '[': slower, ']': faster } },
+  ];
+}

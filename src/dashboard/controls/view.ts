@@ -1,0 +1,20 @@
+import { onClick } from '../dom.js';
+import type { Scene } from '../scene/scene.js';
+import type { Shortcut } from './keys.js';
+
+const ZOOM_FACTOR = 1.4;
+
+export function mountViewControls(scene: Scene): Shortcut[] {
+  const zoomIn = () => scene.zoom(ZOOM_FACTOR);
+  const zoomOut = () => scene.zoom(1 / ZOOM_FACTOR);
+  const fit = () => scene.fit();
+  onClick('zoom-in', zoomIn);
+  onClick('zoom-out', zoomOut);
+  onClick('fit', fit);
+  return [
+    { label: '+ −', meaning: 'Zoom', keys: { '+': zoomIn, '=': zoomIn, '-': zoomOut } },
+    { label: 'F', meaning: 'Fit everything', keys: { f: fit } },
+    // The element in focus handles these.
+    { label: '← → ↑ ↓', meaning: 'Pan the scene or move along the timeline, whichever has the focus', keys: {} },
+  ];
+}

@@ -1,0 +1,48 @@
+// Changes to one pendulum.
+import type { PendulumState } from '../model/reports.js';
+import type { PendulumFields } from '../model/scenario.js';
+import type { LiveSession } from './live-session.js';
+import { showWarnings } from './notices.js';
+
+const NEW_PENDULUM_GAP_CM = 20;
+
+let lastEdit: Promise<unknown> = Promise.resolve();
+
+/** An edit replaces the pendulum whole, so it must start from what the edit before it left. */
+function inTurn(edit: () => Promise<void>): Promise<void> {
+  const result = lastEdit.then(edit);
+  lastEdit = result.catch(() => undefined);
+  return result;
+}
+
+export function changePendulum(
+  session: LiveSession,
+  id: number,
+  changeOf: (now: PendulumState) => PendulumFields,
+): Promise<void> {
+  return inTurn(async () => {
+    const now = (await session.call('GetState', { filter: { pendulums: [id] } })).state.pendulums.at(0);
+    if (!now) throw new Error(`pendulum ${id} has been removed`);
+    const { pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius } = now;
+    const kept = { id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius };
+    const pendulum = { ...kept, vertices: session.scenery.shapes.get(id), ...changeOf(now) };
+    showWarnings(await session.call('ConfigurePendulum', { pendulum }));
+  });
+}
+
+export function addPendulum(session: LiveSession): Promise<void> {
+  return inTurn(async () => {
+    const { pendulums } = (await session.call('GetState', {})).state;
+    const taken = new Set(pendulums.map(({ id }) => id));
+    let id = 0;
+    while (taken.has(id)) id++;
+    const rightmost = pendulums.toSorted((p, q) => p.pivotX - q.pivotX).at(-1);
+    const place = rightmost && {
+      pivotX: rightmost.pivotX + NEW_PENDULUM_GAP_CM,
+      pivotY: rightmost.pivotY,
+      length: rightmost.length,
+    };
+    showWarnings(await session.call('ConfigurePendulum', { pendulum: { id, ...place } }));
+    session.select(id);
+  });
+}

@@ -1,0 +1,25 @@
+const LEAST_GAP_MS = 100;
+const RETRY_MS = 1000;
+
+/** Runs `refresh` whenever the key has changed: one at a time, and again after a failure. No key holds it back. */
+export function refresher(keyOf: () => string | undefined, refresh: () => Promise<void>): () => void {
+  let freshKey: string | undefined;
+  let isBusy = false;
+  const checkAfter = (delayMs: number, key?: string) => {
+    freshKey = key;
+    setTimeout(() => {
+      isBusy = false;
+      check();
+    }, delayMs);
+  };
+  function check(): void {
+    const key = keyOf();
+    if (isBusy || key === undefined || key === freshKey) return;
+    isBusy = true;
+    refresh().then(
+      () => checkAfter(LEAST_GAP_MS, key),
+      () => checkAfter(RETRY_MS),
+    );
+  }
+  return check;
+}

@@ -1,0 +1,161 @@
+import type { PendulumState } from '../../model/reports.js';
+import type { PendulumFields } from '../../model/scenario.js';
+import type { Vector } from '../../model/vector.js';
+import { changeGuard } from '../dom.js';
+import { changePendulum } from '../edits.js';
+import type { LiveSession } from '../live-session.js';
+import { Camera } from './camera.js';
+import { drawGrid, drawScaleBar } from './draw-backdrop.js';
+import { drawContact, drawObstacles, drawPendulums, drawSelection, type View } from './draw-bodies.js';
+import { listenForGestures, type GestureTarget } from './gestures.js';
+import { gripAt, reachCmOf, type Grip } from './grip.js';
+import { Motion, posed } from './motion.js';
+import { readPalette } from './palette.js';
+
+const CONTACT_FADE_SECONDS = 0.6;
+const MOST_CONTACTS_DRAWN = 100;
+const LONGEST_FRAME_SECONDS = 0.1;
+/** Long enough for the stream to bring the change, so that a dropped bob does not flick back. */
+const DROP_LINGER_MS = 120;
+
+/** The canvas. It draws only while something changes. */
+export class Scene implements GestureTarget {
+  readonly #session: LiveSession;
+  readonly #view: View;
+  readonly #motion = new Motion();
+  #drawn: readonly PendulumState[] = [];
+  #dragged: { id: number; fields: PendulumFields } | undefined;
+  /** Until the user takes over the view. */
+  #keepsFitting = true;
+  #isFramePending = false;
+  #lastFrameMs = 0;
+
+  constructor(canvas: HTMLCanvasElement, session: LiveSession) {
+    const pen = canvas.getContext('2d', { alpha: false });
+    if (!pen) throw new Error('this browser cannot draw on a canvas');
+    this.#session = session;
+    this.#view = { pen, camera: new Camera(), palette: readPalette() };
+    listenForGestures(canvas, this);
+
+    new ResizeObserver(() => {
+      Object.assign(this.#view.camera, { widthPx: canvas.clientWidth, heightPx: canvas.clientHeight });
+      this.#refit();
+      // At once, or the old picture would be stretched for a frame.
+      this.#draw();
+    }).observe(canvas);
+    new MutationObserver(() => {
+      this.#view.palette = readPalette();
+      this.#requestFrame();
+    }).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+
+    const whenSimulationChanges = changeGuard();
+    const whenSceneryChanges = changeGuard();
+    session.onChange(() => {
+      this.#motion.add(session.state);
+      whenSimulationChanges(session.state?.simulation, () => this.fit());
+      whenSceneryChanges(session.scenery, () => this.#refit());
+      this.#requestFrame();
+    });
+  }
+
+  fit(): void {
+    this.#keepsFitting = true;
+    this.#refit();
+  }
+
+  pan(rightPx: number, downPx: number): void {
+    this.#view.camera.pan(rightPx, downPx);
+    this.#takeOver();
+  }
+
+  zoom(factor: number, aboutPx?: Vector): void {
+    this.#view.camera.zoom(factor, aboutPx);
+    this.#takeOver();
+  }
+
+  gripAt(pointPx: Vector, slackPx: number): Grip | undefined {
+    const { camera } = this.#view;
+    return gripAt(camera.toWorld(pointPx), slackPx / camera.pxPerCm, this.#drawn, this.#session.scenery.shapes);
+  }
+
+  select(id: number): void {
+    this.#session.select(id);
+  }
+
+  drag(grip: Grip, pointPx: Vector): void {
+    this.#dragged = { id: grip.id, fields: grip.changeFor(this.#view.camera.toWorld(pointPx)) };
+    this.#takeOver();
+  }
+
+  drop(): void {
+    const dropped = this.#dragged;
+    if (!dropped) return;
+    const letGo = () => {
+      if (this.#dragged === dropped) this.cancelDrag();
+    };
+    void changePendulum(this.#session, dropped.id, () => dropped.fields)
+      .catch(this.#session.report)
+      .then(() => setTimeout(letGo, DROP_LINGER_MS));
+  }
+
+  cancelDrag(): void {
+    this.#dragged = undefined;
+    this.#requestFrame();
+  }
+
+  #takeOver(): void {
+    this.#keepsFitting = false;
+    this.#requestFrame();
+  }
+
+  #refit(): void {
+    if (this.#keepsFitting) this.#view.camera.fit(this.#session.state?.pendulums ?? [], this.#session.scenery);
+    this.#requestFrame();
+  }
+
+  #requestFrame(): void {
+    if (this.#isFramePending) return;
+    this.#isFramePending = true;
+    requestAnimationFrame((nowMs) => {
+      this.#isFramePending = false;
+      const pendulums = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
+      this.#lastFrameMs = nowMs;
+      const dragged = this.#dragged;
+      this.#drawn = dragged
+        ? pendulums.map((each) => (each.id === dragged.id ? posed({ ...each, ...dragged.fields }) : each))
+        : pendulums;
+      this.#draw();
+      if (this.#motion.isMoving) this.#requestFrame();
+    });
+  }
+
+  #draw(): void {
+    const view = this.#view;
+    const { pen, camera, palette } = view;
+    const { scenery, selectedId } = this.#session;
+    const [width, height] = [camera.widthPx, camera.heightPx].map((px) => Math.round(px * devicePixelRatio));
+    if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.lineJoin = 'round';
+    pen.font = palette.font;
+
+    drawGrid(pen, camera, palette);
+    const selected = this.#drawn.find(({ id }) => id === selectedId);
+    if (selected) drawSelection(view, selected, reachCmOf(selected, scenery.shapes));
+    drawObstacles(view, scenery.obstacles);
+    drawPendulums(view, this.#drawn, scenery.shapes);
+    this.#drawContacts();
+    drawScaleBar(pen, camera, palette);
+  }
+
+  #drawContacts(): void {
+    const { state, collisions } = this.#session;
+    const { warn, danger } = this.#view.palette;
+    for (const { point } of state?.restingContacts.slice(0, MOST_CONTACTS_DRAWN) ?? [])
+      drawContact(this.#view, point, warn, 0, 1);
+    for (const { point, time } of collisions.slice(-MOST_CONTACTS_DRAWN)) {
+      const age = (this.#motion.timeSeconds - time) / CONTACT_FADE_SECONDS;
+      if (age >= 0 && age < 1) drawContact(this.#view, point, danger, 9 + 18 * age, 1 - age);
+    }
+  }
+}
