@@ -18,6 +18,8 @@ const MAY_IMPORT = {
   master: [...CORE, ...ADAPTERS],
   instance: [...CORE, ...ADAPTERS],
   broker: [...CORE, ...ADAPTERS],
+  gateway: [...CORE, ...ADAPTERS],
+  dashboard: ['model', 'coordinator'],
   drill: [...CORE, ...ADAPTERS],
   cli: [...CORE, ...ADAPTERS, 'drill'],
 };
@@ -40,6 +42,11 @@ export default {
       name: 'pure-code-imports-no-library-but-zod',
       from: { path: inFolders(['model', 'physics', 'collision', 'engine', 'interlock']) },
       to: { pathNot: ['^src/', 'node_modules/zod/'] },
+    },
+    {
+      name: 'dashboard-takes-only-types-from-the-coordinator',
+      from: { path: inFolders(['dashboard']) },
+      to: { path: inFolders(['coordinator']), dependencyTypesNot: ['type-only'] },
     },
     { name: 'no-cycle', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
   ].map((rule) => ({ ...rule, severity: 'error' })),

@@ -3,7 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-const BUILD_INPUTS = ['package-lock.json', 'tsconfig.json', 'proto', 'scripts', 'src'];
+// The dashboard bundles these.
+const EXAMPLES = readdirSync('examples')
+  .filter((name) => name.endsWith('.yaml'))
+  .map((name) => join('examples', name));
+const BUILD_INPUTS = ['package-lock.json', 'tsconfig.json', 'proto', 'scripts', 'src', ...EXAMPLES];
 
 if (!isInstalled()) npm('ci --include=dev --no-audit --no-fund --loglevel=error');
 if (!isBuilt()) npm('run build');

@@ -1,3 +1,4 @@
+import { get } from 'node:http';
 import { connectMaster } from '../client/master-client.js';
 import { messageOf } from '../model/errors.js';
 import { checkHealth } from '../rpc/health-client.js';
@@ -26,6 +27,7 @@ export interface ClusterStatus {
   healthy: boolean;
   problems: string[];
   masterAddress: string;
+  gatewayUrl: string;
   mqttUrl: string;
   logs: string;
   daemons: DaemonStatus[];
@@ -37,10 +39,13 @@ const CALL_TIMEOUT_MS = 5000;
 
 export async function readStatus(settings: Settings): Promise<ClusterStatus> {
   const [daemons, { problems, simulation }] = await Promise.all([readDaemons(settings), askMaster(settings)]);
+  // Its health includes the master's, so it would only repeat an earlier problem.
+  if (problems.length === 0) problems.push(...(await askGateway(settings)));
   return {
     healthy: problems.length === 0,
     problems,
     masterAddress: settings.masterAddress,
+    gatewayUrl: settings.gatewayUrl,
     mqttUrl: withoutCredentials(settings.mqttUrl),
     logs: logsDirectory(settings),
     daemons,
@@ -80,6 +85,14 @@ async function askMaster(settings: Settings): Promise<Pick<ClusterStatus, 'probl
   } finally {
     master.close();
   }
+}
+
+function askGateway({ gatewayUrl }: Settings): Promise<string[]> {
+  return new Promise((resolve) => {
+    get(`${gatewayUrl}/health`, { agent: false, signal: AbortSignal.timeout(CALL_TIMEOUT_MS) }, (response) => {
+      resolve(response.resume().statusCode === 200 ? [] : [`the gateway at ${gatewayUrl} is not serving`]);
+    }).on('error', () => resolve([`the gateway at ${gatewayUrl} does not answer`]));
+  });
 }
 
 /** The master cannot see an instance that is frozen while idle, or that has yet to reach the broker. */

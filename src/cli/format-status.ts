@@ -15,6 +15,7 @@ export function formatStatus(status: ClusterStatus): string {
     '',
     ...alignColumns([
       ['Simulation', simulation && describeSimulation(simulation)],
+      ['Dashboard', status.gatewayUrl],
       ['Broker', status.mqttUrl],
       ['Logs', status.logs],
     ]),

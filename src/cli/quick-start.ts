@@ -34,9 +34,12 @@ async function startExample({ masterAddress }: Settings): Promise<void> {
   }
 }
 
-function suggestions({ name, masterAddress, mqttUrl }: Settings): string {
+function suggestions({ name, masterAddress, gatewayUrl, mqttUrl }: Settings): string {
   const { hostname, port } = new URL(mqttUrl);
-  return `Try next:
+  return `Open the dashboard at ${gatewayUrl}
+
+Try next:
+  curl ${gatewayUrl}/state
   npx pendulum status
   npx pm2 logs ${name}-master
   npx pendulum run ${EXAMPLE}

@@ -2,7 +2,7 @@
 import type { Logger } from '../coordinator/ports.js';
 import { messageOf } from '../model/errors.js';
 import { masterDaemon, roleOfApp } from './layout.js';
-import { type App, Pm2 } from './pm2.js';
+import { type App, isUnderPm2, Pm2 } from './pm2.js';
 import { pollUntil } from './poll.js';
 import type { Settings } from './settings.js';
 
@@ -28,7 +28,7 @@ export function stopInstances(settings: Settings, logger: Logger): Promise<void>
 }
 
 async function cascade(logger: Logger, task: (pm2: Pm2) => Promise<void>): Promise<void> {
-  if (!process.connected || process.env.pm_id === undefined) return;
+  if (!isUnderPm2()) return;
   await Pm2.useIfRunning(task).catch((error: unknown) => {
     logger.warn(`PM2 could not make the instances follow the master: ${messageOf(error)}`);
   });

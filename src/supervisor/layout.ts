@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Settings } from './settings.js';
 
-export type Role = 'broker' | 'instance' | 'master';
+export type Role = 'broker' | 'gateway' | 'instance' | 'master';
 
 export interface LocalDaemon {
   role: Role;
@@ -16,11 +16,16 @@ export interface LocalDaemon {
 /** The master is last, so that `pm2 restart all` is done with the instances before its cascades touch them. */
 export function localDaemons(settings: Settings): LocalDaemon[] {
   const instances = settings.instances.flatMap(({ isLocal }, id) => (isLocal ? [instanceDaemon(settings, id)] : []));
-  return [...(settings.usesEmbeddedBroker ? [brokerDaemon(settings)] : []), ...instances, masterDaemon(settings)];
+  const brokers = settings.usesEmbeddedBroker ? [brokerDaemon(settings)] : [];
+  return [gatewayDaemon(settings), ...brokers, ...instances, masterDaemon(settings)];
 }
 
 export function masterDaemon({ name, port }: Settings): LocalDaemon {
   return { role: 'master', appName: `${name}-master`, port, portSetting: 'PENDULUM_PORT' };
+}
+
+export function gatewayDaemon({ name, httpPort }: Settings): LocalDaemon {
+  return { role: 'gateway', appName: `${name}-gateway`, port: httpPort, portSetting: 'PENDULUM_HTTP_PORT' };
 }
 
 export function brokerDaemon({ name, mqttPort }: Settings): LocalDaemon {

@@ -5,4 +5,4 @@ import type { Role } from './layout.js';
 export const EXIT_STAY_DOWN = 78;
 
 /** From the request to stop until SIGKILL. The master's has room for its cascade, frozen instances included. */
-export const STOP_TIMEOUT_MS: Record<Role, number> = { broker: 2000, instance: 2000, master: 7000 };
+export const STOP_TIMEOUT_MS: Record<Role, number> = { broker: 2000, gateway: 2000, instance: 2000, master: 7000 };

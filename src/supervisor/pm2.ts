@@ -58,6 +58,14 @@ export class Pm2 {
     return isRunning ? Pm2.use(task) : undefined;
   }
 
+  /** A connection for the rest of the process's life, to the PM2 that runs it, if one does. */
+  static async attach(): Promise<Pm2 | undefined> {
+    if (!isUnderPm2()) return undefined;
+    const api = await loadApi();
+    await call((done) => api.connect(done));
+    return new Pm2(api);
+  }
+
   /** Ends PM2 itself, through its command: the API's `killDaemon` leaves its caller reconnecting for ever. */
   static async quit(): Promise<void> {
     const command = createRequire(import.meta.url).resolve('pm2/bin/pm2');
@@ -92,6 +100,10 @@ export class Pm2 {
   async delete(name: string): Promise<void> {
     await call((done) => this.api.delete(name, done));
   }
+}
+
+export function isUnderPm2(): boolean {
+  return process.connected && process.env.pm_id !== undefined;
 }
 
 async function loadApi(): Promise<Pm2Api> {

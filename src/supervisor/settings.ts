@@ -28,6 +28,9 @@ export interface Settings {
   /** By instance id. */
   instances: InstanceEndpoint[];
   masterAddress: string;
+  gatewayUrl: string;
+  /** The other sites whose pages may call the gateway. */
+  allowedOrigins: string[];
 }
 
 const MAX_PORT = 65_535;
@@ -46,6 +49,15 @@ const endpoints = z
   .string()
   .transform((text) => text.split(','))
   .pipe(z.array(endpoint).max(MAX_INSTANCES));
+const origin = z
+  .url({ protocol: /^https?$/ })
+  .transform((text) => new URL(text))
+  .refine((url) => url.href === `${url.origin}/` && !url.host.includes('*'))
+  .transform((url) => url.origin);
+const origins = z
+  .string()
+  .transform((text) => text.split(','))
+  .pipe(z.array(origin));
 
 const PORT_ALLOWED = `a port from 1 to ${MAX_PORT}`;
 const variables = z.object({
@@ -67,6 +79,9 @@ const variables = z.object({
     .url({ protocol: /^(mqtts?|wss?)$/, hostname: /./ })
     .optional()
     .describe('a URL such as mqtt://127.0.0.1:1883 (mqtt, mqtts, ws or wss)'),
+  PENDULUM_ALLOWED_ORIGINS: origins
+    .default([])
+    .describe('a comma-separated list of origins such as https://lab.example:8443'),
   PENDULUM_HOME: z.string().default(join(homedir(), '.pendulum')).describe('a directory'),
 });
 type Variables = z.infer<typeof variables>;
@@ -87,9 +102,11 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
       host,
       port,
       address: addressOf(host, port),
-      isLocal: host === dialHost || LOOPBACK.test(host),
+      isLocal: host === dialHost || isLoopback(host),
     })),
     masterAddress: addressOf(dialHost, values.PENDULUM_PORT),
+    gatewayUrl: `http://${addressOf(dialHost, values.PENDULUM_HTTP_PORT)}`,
+    allowedOrigins: values.PENDULUM_ALLOWED_ORIGINS,
   };
   refuseSharedPorts(settings);
   return settings;
@@ -97,6 +114,10 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
 
 export function addressOf(host: string, port: number): string {
   return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
 }
 
 /** A URL that is safe to print. */
@@ -138,6 +159,7 @@ function refuseSharedPorts(settings: Settings): void {
     users.set(place, user);
   };
   take(`port ${settings.port}`, 'the master (PENDULUM_PORT)');
+  take(`port ${settings.httpPort}`, 'the gateway (PENDULUM_HTTP_PORT)');
   if (settings.usesEmbeddedBroker) take(`port ${settings.mqttPort}`, 'the broker (PENDULUM_MQTT_PORT)');
   for (const [id, { isLocal, port, address }] of settings.instances.entries()) {
     take(isLocal ? `port ${port}` : address, `instance ${id} (PENDULUM_INSTANCE_PORT or PENDULUM_INSTANCES)`);

@@ -10,7 +10,7 @@ import type { Advance } from '../advance.js';
 import { defineCall, filter, requestId, type CallContext } from './call.js';
 
 const error = `a number above 0 and at most ${LIMITS.seconds} s`;
-const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
+export const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
 const torques = listOf(objectOf({ pendulum: pendulumId, torque }), LIMITS.pendulums).optional();
 const LEAST_AMOUNT: Instant = { tick: 0, thirds: 1 };
 

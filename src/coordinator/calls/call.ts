@@ -28,6 +28,8 @@ export interface CallContext extends Master {
 
 export interface Call<Request, Response> {
   (request: Request, master: Master, method: string, signal: AbortSignal | undefined): Response;
+  /** For those who must check a request before protobuf drops or coerces what is wrong with it. */
+  readonly schema: z.ZodType;
 }
 
 const COMMON_FIELDS = {
@@ -49,7 +51,7 @@ export function defineCall<Fields extends z.ZodRawShape, Response>(
   answer: (request: z.output<z.ZodObject<Fields>>, context: CallContext) => Response,
 ): Call<z.input<z.ZodObject<typeof COMMON_FIELDS & Fields>>, Response> {
   const schema = objectOf({ ...COMMON_FIELDS, ...fields });
-  return (input, master, method, signal) => {
+  const call = (input: unknown, master: Master, method: string, signal: AbortSignal | undefined): Response => {
     const request = present(parse(schema, input, 'the request')) as z.output<z.ZodObject<Fields>> & {
       simulation?: string;
       requestId?: string;
@@ -69,6 +71,7 @@ export function defineCall<Fields extends z.ZodRawShape, Response>(
     };
     return answer(request, context);
   };
+  return Object.assign(call, { schema });
 }
 
 /** Acts once, when the calls before it are done, and answers with the result and the state. */

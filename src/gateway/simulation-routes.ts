@@ -1,0 +1,73 @@
+// The fixed routes that set up and run the default simulation.
+import { Router } from 'express';
+import type { MasterApi } from '../coordinator/api.js';
+import { PendulumError } from '../model/errors.js';
+import type { State } from '../model/reports.js';
+import { invalid, objectOf, oneOf, parse } from '../scenario/fields.js';
+import { pendulumId, pendulumSchema } from '../scenario/schema.js';
+import { jsonRoute } from './exchange.js';
+
+const controlSchema = objectOf({ action: oneOf(['start', 'stop']) });
+
+export function simulationRoutes(master: MasterApi): Router {
+  const getState = async (signal: AbortSignal, fromId?: number) =>
+    (await master.call('GetState', { filter: { fromId } }, signal)).state;
+
+  async function allPendulums(state: State, signal: AbortSignal): Promise<State['pendulums']> {
+    if (state.nextId === undefined) return state.pendulums;
+    return state.pendulums.concat(await allPendulums(await getState(signal, state.nextId), signal));
+  }
+
+  async function startUnlessRunning(signal: AbortSignal): Promise<State> {
+    try {
+      return (await master.call('Start', {}, signal)).state;
+    } catch (error) {
+      if (!(error instanceof PendulumError && error.code === 'FAILED_PRECONDITION')) throw error;
+      const state = await getState(signal);
+      if (!state.isRunning) throw error;
+      return state;
+    }
+  }
+
+  const readState = jsonRoute(async (_body, signal) => {
+    const state = await getState(signal);
+    const { time, isFinished, isRunning, collisionDetected } = state;
+    const pendulums = (await allPendulums(state, signal)).map(({ id, pivotX, angle, angularVelocity, length }) => ({
+      id,
+      pivotX,
+      angle,
+      angularVelocity,
+      length,
+    }));
+    return { pendulums, time, isFinished, isRunning, collisionDetected };
+  });
+
+  const configure = jsonRoute(async (body, signal, { params }) => {
+    const idText = String(params.id);
+    const id = parse(pendulumId, /^-?\d+$/.test(idText) ? Number(idText) : idText, 'id');
+    const fields = parse(pendulumSchema, body, 'the body');
+    if ((fields.id ?? id) !== id)
+      throw invalid([`id is ${String(fields.id)}; it must be the path's ${id} or left out`]);
+    const { instanceId, warnings } = await master.call('ConfigurePendulum', { pendulum: { ...fields, id } }, signal);
+    return { success: true, instanceId, warnings };
+  });
+
+  const control = jsonRoute(async (body, signal) => {
+    const { action } = parse(controlSchema, body, 'the body');
+    const state = action === 'start' ? await startUnlessRunning(signal) : (await master.call('Stop', {}, signal)).state;
+    const results = (await allPendulums(state, signal)).map(({ id }) => ({ id, success: true }));
+    return { success: true, action, results };
+  });
+
+  const reset = jsonRoute(async (_body, signal) => {
+    const stoppedIds = (await allPendulums(await getState(signal), signal)).map(({ id }) => id);
+    await master.call('Clear', {}, signal);
+    return { success: true, message: `Stopped ${stoppedIds.length} simulation(s)`, stoppedIds };
+  });
+
+  return Router()
+    .get('/state', readState)
+    .post('/configure/:id', configure)
+    .post('/control', control)
+    .post('/reset', reset);
+}
