@@ -1,0 +1,16 @@
+import type { Session } from '../session.js';
+import './cluster.css';
+import { daemonList } from './daemon-list.js';
+import { card } from './dom.js';
+import { interlockView } from './interlock.js';
+
+export function mountCluster(root: HTMLElement, session: Session): void {
+  const interlock = interlockView();
+  root.append(card('cluster-card', 'Cluster', daemonList(), interlock.view));
+  // Not throttled: a phase may last for one state only.
+  const update = () => {
+    if (session.state) interlock.update(session.state);
+  };
+  session.onChange(update);
+  update();
+}

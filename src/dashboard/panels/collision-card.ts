@@ -1,0 +1,53 @@
+import type { Collision } from '../../model/reports.js';
+import type { Session } from '../session.js';
+import { card, element, setText, swatch } from './dom.js';
+import { compact, fixed, otherOf } from './format.js';
+
+const MOST_ROWS = 50;
+const HEADINGS = ['No.', 'Between', 'Time (s)', 'Speed (cm/s)', 'Lost (J)'];
+
+function rowOf(collision: Collision): HTMLElement {
+  const { number, pendulum, otherPendulum, time, closingSpeed, energyLost } = collision;
+  const otherSwatch = otherPendulum === undefined ? '' : swatch(otherPendulum);
+  const other = otherOf(collision);
+  return element(
+    'tr',
+    {},
+    element('td', {}, String(number)),
+    element('td', { title: `${pendulum} and ${other}` }, swatch(pendulum), `${pendulum} · `, otherSwatch, other),
+    element('td', {}, fixed(time, 3)),
+    element('td', {}, compact(closingSpeed, 1)),
+    element('td', {}, fixed(energyLost, 4)),
+  );
+}
+
+export function collisionCard(session: Session) {
+  const rows = element('tbody', { id: 'collision-list' });
+  const head = element(
+    'thead',
+    {},
+    element('tr', {}, ...HEADINGS.map((text) => element('th', { scope: 'col' }, text))),
+  );
+  const empty = element('p', { class: 'collision-empty' }, 'Nothing has collided.');
+  const note = element('p', { class: 'panel-note' });
+  let shownKey = '';
+
+  function update(): void {
+    const { state, collisions } = session;
+    const latest = collisions.at(-1);
+    const key = JSON.stringify([state?.simulation, state?.timeline, collisions.length, latest?.number, latest?.time]);
+    if (key === shownKey) return;
+    shownKey = key;
+    rows.replaceChildren(...collisions.slice(-MOST_ROWS).reverse().map(rowOf));
+    empty.hidden = latest !== undefined;
+    setText(note, latest && latest.number > MOST_ROWS ? `The latest ${rows.children.length} of ${latest.number}` : '');
+  }
+
+  const scroller = element(
+    'div',
+    { class: 'collision-scroller', tabindex: '0', role: 'group', 'aria-label': 'Collisions, latest first' },
+    element('table', {}, head, rows),
+    empty,
+  );
+  return { card: card('collision-card', 'Collisions', scroller, note), update };
+}

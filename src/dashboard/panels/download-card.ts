@@ -1,0 +1,70 @@
+import type { Collision, State } from '../../model/reports.js';
+import type { Session } from '../session.js';
+import { collisionsCsv, trajectoryCsv } from './csv.js';
+import { card, element, setText } from './dom.js';
+
+const FULL_RATE_HZ = 60;
+/** A file must fit in the page's memory, and in a spreadsheet. */
+const MOST_ROWS = 200_000;
+const REVOKE_AFTER_MS = 60_000;
+
+function rateHzFor({ time, retainedFrom, pendulumCount }: State): number {
+  const affordableHz = MOST_ROWS / (Math.max(1, pendulumCount) * (time - retainedFrom));
+  if (affordableHz >= 1) return Math.min(FULL_RATE_HZ, Math.floor(affordableHz));
+  return Math.max(1e-6, Number(affordableHz.toPrecision(1)));
+}
+
+async function allCollisions(session: Session, simulation: string): Promise<Collision[]> {
+  const collisions: Collision[] = [];
+  let pageToken: string | undefined;
+  do {
+    const page = await session.call('ListCollisions', { simulation, pageSize: 10_000, pageToken });
+    collisions.push(...page.collisions);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return collisions;
+}
+
+function save(fileName: string, csv: string): void {
+  const url = URL.createObjectURL(new Blob([csv], { type: 'text/csv;charset=utf-8' }));
+  element('a', { href: url, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(url), REVOKE_AFTER_MS);
+}
+
+export function downloadCard(session: Session) {
+  function offer(kind: string, title: string, csvOf: (state: State) => Promise<string>) {
+    const label = `Download ${kind} as CSV`;
+    const button = element('button', { id: `download-${kind}`, type: 'button', 'aria-label': label }, 'CSV');
+    const note = element('small');
+    button.addEventListener('click', () => {
+      const { state, isConnected } = session;
+      if (!state || !isConnected || button.ariaBusy === 'true') return;
+      button.ariaBusy = 'true';
+      csvOf(state)
+        .then((csv) => save(`${state.simulation}-${kind}.csv`, csv))
+        .catch((error: unknown) => session.report(error))
+        .finally(() => (button.ariaBusy = 'false'));
+    });
+    return { button, note, row: element('div', { class: 'download-row' }, element('div', {}, title, note), button) };
+  }
+
+  const trajectory = offer('trajectory', 'Trajectory', async (state) =>
+    trajectoryCsv(await session.collect('GetTrajectory', { rate: rateHzFor(state) })),
+  );
+  const collisions = offer('collisions', 'Collisions', async ({ simulation }) =>
+    collisionsCsv(await allCollisions(session, simulation)),
+  );
+
+  function update(): void {
+    const { state, isConnected } = session;
+    trajectory.button.disabled = collisions.button.disabled = !state || !isConnected;
+    if (!state) return;
+    setText(
+      trajectory.note,
+      `${state.retainedFrom.toFixed(1)} to ${state.time.toFixed(1)} s, at ${rateHzFor(state)} Hz`,
+    );
+    setText(collisions.note, `${state.collisionCount} so far`);
+  }
+
+  return { card: card('downloads', 'Download', trajectory.row, collisions.row), update };
+}

@@ -1,0 +1,68 @@
+import type { Acknowledgement, State } from '../../model/reports.js';
+import { element, setText } from './dom.js';
+
+/** Which of the four steps is under way in each phase of the interlock. */
+const STEP_OF_PHASE: Partial<Record<State['phase'], number>> = { stopping: 1, stopped: 2, restarting: 3 };
+
+function chipOf({ instanceId, participant }: Acknowledgement, delayMs: number | undefined): HTMLElement {
+  const name = participant ?? `instance ${instanceId ?? '?'}`;
+  return element(
+    'span',
+    { class: 'interlock-ack', 'data-arrived': String(delayMs !== undefined), title: name },
+    element('span', {}, participant ?? `#${instanceId ?? '?'}`),
+    element('b', {}, delayMs === undefined ? '…' : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)} ms`),
+  );
+}
+
+function step(title: string, value: HTMLElement = element('small')) {
+  const detail = element('div', { class: 'interlock-detail' });
+  return { value, detail, row: element('li', {}, element('span', {}, title), value, detail) };
+}
+
+export function interlockView() {
+  const steps = [step('Stop'), step('Acks'), step('Pause', element('small', { id: 'countdown' })), step('Restart')];
+  const [stop, acks, pause, restart] = steps;
+  const [status, remaining] = [element('small'), element('i')];
+  const waiting = element('p', { id: 'waiting-for', role: 'status' });
+  const view = element(
+    'div',
+    { id: 'interlock' },
+    element('h3', {}, 'Interlock', status),
+    element('ol', {}, ...steps.map(({ row }) => row)),
+    waiting,
+  );
+  pause.detail.append(element('div', { class: 'interlock-bar' }, remaining));
+  let shownKey = '';
+
+  function showStop({ lastStop }: State): void {
+    const key = JSON.stringify(lastStop ?? null);
+    if (key === shownKey) return;
+    shownKey = key;
+    const all = lastStop?.acks ?? [];
+    const tally = (field: 'stoppedMs' | 'restartedMs') =>
+      lastStop ? `${all.filter((ack) => ack[field] !== undefined).length} of ${all.length}` : '';
+    setText(stop.value, lastStop ? `${lastStop.reason} at ${lastStop.time.toFixed(3)} s` : '');
+    setText(acks.value, tally('stoppedMs'));
+    setText(restart.value, tally('restartedMs'));
+    acks.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.stoppedMs)));
+    restart.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.restartedMs)));
+  }
+
+  function update(state: State): void {
+    const { phase, lastStop, pauseRemainingSeconds, pauseSeconds, waitingFor } = state;
+    const current = STEP_OF_PHASE[phase];
+    const isCounting = phase === 'stopped' && pauseRemainingSeconds > 0;
+    view.dataset.phase = phase;
+    steps.forEach(({ row }, index) => {
+      if (current === undefined) row.dataset.status = lastStop ? 'past' : 'ahead';
+      else row.dataset.status = index < current ? 'done' : index === current ? 'current' : 'ahead';
+    });
+    setText(status, current === undefined ? (lastStop ? 'clear · latest stop' : 'clear') : phase);
+    setText(pause.value, isCounting ? `${pauseRemainingSeconds.toFixed(1)} s` : '');
+    remaining.style.width = `${isCounting ? Math.min(100, (100 * pauseRemainingSeconds) / pauseSeconds) : 0}%`;
+    setText(waiting, waitingFor.length > 0 ? `Waiting for ${waitingFor.join(', ')}` : '');
+    showStop(state);
+  }
+
+  return { view, update };
+}

@@ -1,0 +1,85 @@
+import uPlot from 'uplot';
+import 'uplot/dist/uPlot.min.css';
+import { element } from './dom.js';
+
+const HEIGHT_PX = 210;
+
+export function themeValue(name: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+}
+
+export function axis(label: string, sizePx: number): uPlot.Axis {
+  const font = `11px ${themeValue('--mono') || 'monospace'}`;
+  return {
+    label,
+    font,
+    labelFont: font,
+    labelSize: 16,
+    size: sizePx,
+    gap: 4,
+    stroke: themeValue('--muted'),
+    grid: { stroke: themeValue('--border'), width: 1 },
+    ticks: { show: false },
+  };
+}
+
+export function lineOf(pendulumId: number, selectedId: number | undefined): uPlot.Series {
+  const isSelected = pendulumId === selectedId;
+  return {
+    stroke: themeValue(`--series-${pendulumId % 8}`),
+    width: isSelected ? 2.25 : 1.5,
+    alpha: isSelected || selectedId === undefined ? 1 : 0.35,
+    points: { show: false },
+    pxAlign: false,
+  };
+}
+
+/** Some room around the values, and never a range so narrow that rounding noise fills it. */
+export function paddedRange(_: uPlot, min: number | null, max: number | null): [number, number] {
+  if (min === null || max === null) return [-10, 10];
+  const room = Math.max(0.08 * (max - min), 0.5 - (max - min) / 2, Math.abs(max) * 1e-9);
+  return [min - room, max + room];
+}
+
+/** A uPlot that follows its box's width and the theme, and rests while it is out of sight. */
+export class Plot {
+  readonly box: HTMLElement;
+  private plot: uPlot | undefined;
+  private builtFor = '';
+  private widthPx = 0;
+  private isInSight = false;
+
+  constructor(label: string, redraw: () => void) {
+    this.box = element('div', { class: 'panel-plot', role: 'img', 'aria-label': label });
+    this.box.style.height = `${HEIGHT_PX}px`;
+    new ResizeObserver(([{ contentRect }]) => {
+      this.widthPx = Math.floor(contentRect.width);
+      redraw();
+    }).observe(this.box);
+    new IntersectionObserver((entries) => {
+      this.isInSight = entries.at(-1)?.isIntersecting ?? false;
+      redraw();
+    }).observe(this.box);
+    new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+  }
+
+  /** `optionsOf` is called again only when `seriesKey` or the theme has changed. */
+  draw(seriesKey: string, optionsOf: () => Omit<uPlot.Options, 'width' | 'height'>, dataOf: () => unknown[]): void {
+    if (this.widthPx === 0 || (this.plot && !this.isInSight && this.builtFor === themed(seriesKey))) return;
+    const size = { width: this.widthPx, height: HEIGHT_PX };
+    const data = dataOf() as uPlot.AlignedData;
+    if (this.plot && this.builtFor === themed(seriesKey)) {
+      if (this.plot.width !== size.width) this.plot.setSize(size);
+      this.plot.setData(data);
+      return;
+    }
+    this.plot?.destroy();
+    const plain = { legend: { show: false }, cursor: { show: false } };
+    this.plot = new uPlot({ ...size, ...plain, padding: [8, 12, 0, 0], ...optionsOf() }, data, this.box);
+    this.builtFor = themed(seriesKey);
+  }
+}
+
+function themed(key: string): string {
+  return `${document.documentElement.dataset.theme ?? ''} ${key}`;
+}
