@@ -7,7 +7,7 @@ import { callMaster, expectNothingLeft, expectSuccess, fieldOf, waitUntilHealthy
 import { isListening } from '../support/ports.js';
 import { waitFor } from '../support/wait.js';
 
-const everyApp = (value) => ({ broker: value, 0: value, 1: value, master: value });
+const everyApp = (value) => ({ gateway: value, broker: value, 0: value, 1: value, master: value });
 
 // One cluster goes through these in order.
 describe('a cluster under plain PM2 commands', function () {
@@ -82,7 +82,7 @@ describe('a cluster under plain PM2 commands', function () {
 
   it('takes the instances down with pm2 stop pendulum-master', async () => {
     await pm2('stop', 'pendulum-master');
-    expect(await look('status')).to.deep.equal({ ...everyApp('stopped'), broker: 'online' });
+    expect(await look('status')).to.deep.equal({ ...everyApp('stopped'), gateway: 'online', broker: 'online' });
     for (const { port } of cluster.settings.instances) expect(await isListening(port)).to.equal(false);
   });
 
@@ -124,7 +124,7 @@ describe('a cluster under plain PM2 commands', function () {
     await waitFor(() => isListening(cluster.settings.port), 'the master');
     await pm2('start', 'ecosystem.config.js', '--only', 'pendulum-0,pendulum-1');
     for (const { port } of cluster.settings.instances) await waitFor(() => isListening(port), 'an instance');
-    await pm2('start', 'ecosystem.config.js', '--only', 'pendulum-broker');
+    await pm2('start', 'ecosystem.config.js', '--only', 'pendulum-gateway,pendulum-broker');
     await waitUntilHealthy(cluster);
     expect(await look('restarts')).to.deep.equal(everyApp(0));
   });

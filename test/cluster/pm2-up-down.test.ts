@@ -29,10 +29,11 @@ describe('npm start, and pendulum up, status and down', function () {
   it('starts the cluster and the example, and says what to try next', async () => {
     expect(await npmStart())
       .to.include('The cluster is healthy')
+      .and.include(`Open the dashboard at ${cluster.settings.gatewayUrl}`)
       .and.include(`grpcurl -plaintext ${cluster.masterAddress}`);
     const { healthy, daemons, simulation } = await json('status');
     expect(healthy).to.equal(true);
-    expect(daemons.map(({ status }) => status)).to.deep.equal(Array(7).fill('online'));
+    expect(daemons.map(({ status }) => status)).to.deep.equal(Array(8).fill('online'));
     expect(simulation.pendulumCount).to.equal(5);
     expect((await callMaster(cluster, 'GetState')).state.isRunning).to.equal(true);
   });
@@ -60,6 +61,14 @@ describe('npm start, and pendulum up, status and down', function () {
     expect(await json('up')).to.include({ healthy: true });
   });
 
+  it('names a gateway that is missing, and starts it again', async () => {
+    expectSuccess(await cluster.pm2('stop', 'pendulum-gateway'));
+    const { code, stdout } = await cluster.pendulum('status');
+    expect(code).to.equal(1);
+    expect(stdout).to.include(`the gateway at ${cluster.settings.gatewayUrl} does not answer`);
+    expect(await json('up')).to.include({ healthy: true });
+  });
+
   it('goes down in order, with SIGKILL for a frozen instance, and ends a PM2 that has nothing else to do', async () => {
     const apps = await cluster.apps();
     const pm2Pid = cluster.pm2Pid();
@@ -72,7 +81,7 @@ describe('npm start, and pendulum up, status and down', function () {
     await waitFor(() => !isAlive(pm2Pid), 'PM2 to end');
     const log = pm2Log().slice(logLength);
     const order = [...log.matchAll(/Stopping app:pendulum-(\w+)/g)].map(([, name]) => name);
-    expect(order.join()).to.match(/^master(,\d){5},broker$/);
+    expect(order.join()).to.match(/^gateway,master(,\d){5},broker$/);
     expect(log.match(/\[[\w-]+(?=:\d+\] exited .*SIGKILL)/g)).to.deep.equal(['[pendulum-2']);
   });
 });

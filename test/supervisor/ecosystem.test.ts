@@ -10,15 +10,15 @@ import { runProgram } from '../support/programs.js';
 const appNames = (env) => declareApps(readSettings(env)).map(({ name }) => name);
 
 describe('the ecosystem', () => {
-  it('declares the broker, the instances and the master under the cluster’s name', () => {
+  it('declares the gateway, the broker, the instances and the master under the cluster’s name', () => {
     expect(appNames({ PENDULUM_NAME: 'lab', PENDULUM_INSTANCES: '2' }).join()).to.equal(
-      'lab-broker,lab-0,lab-1,lab-master',
+      'lab-gateway,lab-broker,lab-0,lab-1,lab-master',
     );
   });
 
   it('leaves out the broker where another is named, and the instances of other hosts', () => {
     const env = { PENDULUM_MQTT_URL: 'mqtt://localhost', PENDULUM_INSTANCES: 'lab.example:3001,localhost:3001' };
-    expect(appNames(env)).to.deep.equal(['pendulum-1', 'pendulum-master']);
+    expect(appNames(env)).to.deep.equal(['pendulum-gateway', 'pendulum-1', 'pendulum-master']);
   });
 
   it('tells its own apps from those of a cluster with a longer name', () => {

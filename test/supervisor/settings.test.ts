@@ -17,6 +17,8 @@ describe('settings', () => {
       usesEmbeddedBroker: true,
       home: join(homedir(), '.pendulum'),
       masterAddress: '127.0.0.1:50051',
+      gatewayUrl: 'http://127.0.0.1:3000',
+      allowedOrigins: [],
     });
     expect(instances.map(({ port }) => port)).to.deep.equal([3001, 3002, 3003, 3004, 3005]);
   });
@@ -39,6 +41,13 @@ describe('settings', () => {
     );
   });
 
+  it('take origins in the form that browsers send', () => {
+    const { allowedOrigins } = readSettings({
+      PENDULUM_ALLOWED_ORIGINS: 'https://Lab.example:443/, http://[::1]:8080',
+    });
+    expect(allowedOrigins).to.deep.equal(['https://lab.example', 'http://[::1]:8080']);
+  });
+
   it('dial loopback where the daemons listen on every interface', () => {
     expect(readSettings({ PENDULUM_HOST: '0.0.0.0' })).to.include({
       host: '0.0.0.0',
@@ -57,6 +66,8 @@ describe('settings', () => {
     ['PENDULUM_INSTANCES', 'localhost:4000,localhost', 'host:port'],
     ['PENDULUM_HOST', 'localhost:80', 'without a port'],
     ['PENDULUM_MQTT_URL', 'localhost:1883', 'mqtt://'],
+    ['PENDULUM_ALLOWED_ORIGINS', '*', 'list of origins'],
+    ['PENDULUM_ALLOWED_ORIGINS', 'https://lab.example/page', 'list of origins'],
     ['PENDULUM_NAME', 'a/#', 'letters, digits'],
   ]) {
     it(`refuse ${name}=${value}, and say what is allowed`, () => {

@@ -2,14 +2,14 @@ import { expect } from 'chai';
 import { connectMaster } from '../../src/client/master-client.js';
 import { checkHealth } from '../../src/rpc/health-client.js';
 import { localDaemons } from '../../src/supervisor/layout.js';
-import { isFree } from './ports.js';
+import { isFree, isListening } from './ports.js';
 import { isAlive } from './programs.js';
 import { waitFor } from './wait.js';
 
-export function waitUntilHealthy({ masterAddress, instanceAddresses }) {
+export function waitUntilHealthy({ masterAddress, instanceAddresses, settings }) {
   return waitFor(async () => {
     const healths = await Promise.all([masterAddress, ...instanceAddresses].map(checkHealth));
-    return healths.every((health) => health === 'serving');
+    return healths.every((health) => health === 'serving') && isListening(settings.httpPort);
   }, 'a healthy cluster');
 }
 
