@@ -1,20 +1,36 @@
+const DOWNLOAD_GRACE_MS = 60_000;
+
 export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const found = document.getElementById(id);
   if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
   return found;
 }
 
-export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ''): HTMLElementTagNameMap[Tag] {
-  return Object.assign(document.createElement(tag), { textContent: text });
+/** Children given as strings become text, never markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const created = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, value);
+  created.append(...children);
+  return created;
 }
 
-/** Leaves equal text alone, so that a screen reader does not repeat it. */
+/** Leaves equal text alone, which keeps a selection, and keeps a screen reader from repeating it. */
 export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
 export function onClick(id: string, listener: () => void): void {
   byId(id, HTMLButtonElement).addEventListener('click', listener);
+}
+
+export function saveFile(fileName: string, type: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element('a', { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
 }
 
 /** Calls `act` only when the key differs from the last one. */

@@ -3,23 +3,18 @@ import type { PendulumState } from '../model/reports.js';
 import type { PendulumFields } from '../model/scenario.js';
 import type { LiveSession } from './live-session.js';
 import { showWarnings } from './notices.js';
+import { queue } from './queue.js';
 
 const NEW_PENDULUM_GAP_CM = 20;
 
-let lastEdit: Promise<unknown> = Promise.resolve();
-
 /** An edit replaces the pendulum whole, so it must start from what the edit before it left. */
-function inTurn(edit: () => Promise<void>): Promise<void> {
-  const result = lastEdit.then(edit);
-  lastEdit = result.catch(() => undefined);
-  return result;
-}
+const inTurn = queue();
 
 export function changePendulum(
   session: LiveSession,
   id: number,
   changeOf: (now: PendulumState) => PendulumFields,
-): Promise<void> {
+): Promise<unknown> {
   return inTurn(async () => {
     const now = (await session.call('GetState', { filter: { pendulums: [id] } })).state.pendulums.at(0);
     if (!now) throw new Error(`pendulum ${id} has been removed`);
@@ -30,7 +25,7 @@ export function changePendulum(
   });
 }
 
-export function addPendulum(session: LiveSession): Promise<void> {
+export function addPendulum(session: LiveSession): Promise<unknown> {
   return inTurn(async () => {
     const { pendulums } = (await session.call('GetState', {})).state;
     const taken = new Set(pendulums.map(({ id }) => id));

@@ -6,7 +6,7 @@ const MOST_SHOWN = 3;
 export function showNotice(text: string, tone: 'warn' | 'danger'): void {
   const list = byId('notices', HTMLElement);
   if (list.lastElementChild?.textContent === text) return;
-  const notice = element('button', text);
+  const notice = element('button', {}, text);
   notice.dataset.tone = tone;
   notice.title = 'Dismiss';
   notice.addEventListener('click', () => notice.remove());

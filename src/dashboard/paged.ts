@@ -1,7 +1,10 @@
 // Reading what the master answers in pages.
+import type { Collision } from '../model/reports.js';
 import type { Obstacle, Scenario } from '../model/scenario.js';
 import type { Vector } from '../model/vector.js';
 import type { Session } from './session.js';
+
+const COLLISIONS_IN_PAGE = 10_000;
 
 export interface Scenery {
   /** By pendulum id, for each bob that is not a disc. */
@@ -34,4 +37,11 @@ export async function readScenery(session: Session): Promise<Scenery> {
     shapes: new Map(pages.flatMap(({ shapes }) => shapes).map(({ id, vertices }) => [id, vertices])),
     obstacles: pages.flatMap(({ obstacles }) => obstacles),
   };
+}
+
+export async function readCollisions(session: Session, simulation: string): Promise<Collision[]> {
+  const pages = await readPages((pageToken) =>
+    session.call('ListCollisions', { simulation, pageSize: COLLISIONS_IN_PAGE, pageToken }),
+  );
+  return pages.flatMap(({ collisions }) => collisions);
 }

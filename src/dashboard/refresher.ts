@@ -1,8 +1,7 @@
-const LEAST_GAP_MS = 100;
 const RETRY_MS = 1000;
 
 /** Runs `refresh` whenever the key has changed: one at a time, and again after a failure. No key holds it back. */
-export function refresher(keyOf: () => string | undefined, refresh: () => Promise<void>): () => void {
+export function refresher(keyOf: () => string | undefined, refresh: () => Promise<void>, leastGapMs = 100): () => void {
   let freshKey: string | undefined;
   let isBusy = false;
   const checkAfter = (delayMs: number, key?: string) => {
@@ -17,7 +16,7 @@ export function refresher(keyOf: () => string | undefined, refresh: () => Promis
     if (isBusy || key === undefined || key === freshKey) return;
     isBusy = true;
     refresh().then(
-      () => checkAfter(LEAST_GAP_MS, key),
+      () => checkAfter(leastGapMs, key),
       () => checkAfter(RETRY_MS),
     );
   }

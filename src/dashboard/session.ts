@@ -9,7 +9,7 @@ export interface Session {
   readonly collisions: readonly Collision[];
   readonly selectedId: number | undefined;
   readonly isConnected: boolean;
-  select(id: number | undefined): void;
+  select(id: number): void;
   /** The listener is called after any of the above has changed: up to 30 times a second. */
   onChange(listener: () => void): void;
   /** For the simulation shown, unless the request names another. Rejects with the master's message. */

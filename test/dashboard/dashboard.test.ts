@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { parse } from 'yaml';
-import { drag, findBob, launchBrowser, openPage, PHONE } from '../support/browser.js';
+import { drag, findBob, findPivotAbove, launchBrowser, openPage, PHONE } from '../support/browser.js';
 import { startCluster } from '../support/cluster.js';
 import { waitFor } from '../support/wait.js';
 
@@ -67,16 +67,33 @@ describe('the dashboard, in Chromium', function () {
     expect(pendulums[0].angle).to.be.within(-1, -0.25);
     expect(pendulums[1].angle).to.equal(0);
 
+    // Recorded in the page, so that a slow test cannot miss a phase.
+    const seen = await page.locator('#interlock').evaluateHandle((interlock) => {
+      const seen = [];
+      new MutationObserver(() =>
+        seen.push({
+          phase: interlock.dataset.phase,
+          leftSeconds: parseFloat(interlock.querySelector('#countdown').textContent),
+          ackCount: interlock.querySelectorAll('[data-arrived=true]').length,
+        }),
+      ).observe(interlock, { subtree: true, childList: true, attributes: true });
+      return seen;
+    });
     await page.click('#play');
-    await shown('#interlock[data-phase=stopped] #countdown', /\d/);
-    const stopped = await stateWhen(({ collisionCount }) => collisionCount > 0);
-    await page.selectOption('#policy', 'bounce');
-    await page.locator('#interlock[data-phase=running]').waitFor();
-    const { lastStop } = await stateWhen(
-      ({ time, onCollision }) => time > stopped.time + 0.5 && onCollision === 'bounce',
-    );
-    expect(lastStop.acks.map(({ restartedMs }) => typeof restartedMs)).to.deep.equal(['number', 'number']);
+    const phases = await waitFor(async () => {
+      const all = await seen.jsonValue();
+      const stop = all.findIndex(({ phase }) => phase === 'stopped');
+      const restart = all.findIndex(({ phase }, index) => index > stop && phase === 'running');
+      return stop >= 0 && restart >= 0 && { stopped: all.slice(stop, restart).filter(({ leftSeconds }) => leftSeconds > 0), restarted: all[restart] };
+    }, 'a stop and its restart');
+    expect(phases.stopped[0].ackCount).to.equal(2);
+    expect(phases.stopped[0].leftSeconds).to.be.above(phases.stopped.at(-1).leftSeconds).and.at.most(2);
+    expect(phases.restarted.ackCount).to.equal(4);
+    await shown('#collision-list tr', '0 · 1');
+    await page.locator('#timeline-track .timeline-collision').first().waitFor();
 
+    await page.selectOption('#policy', 'bounce');
+    await stateWhen(({ phase, onCollision }) => phase === 'running' && onCollision === 'bounce');
     await page.click('#play');
     await shown('#phase', 'paused');
     const paused = await stateWhen(({ isPaused }) => isPaused);
@@ -86,6 +103,31 @@ describe('the dashboard, in Chromium', function () {
     const rewound = await stateWhen(({ timeline }) => timeline > paused.timeline);
     expect(rewound.time).to.be.below(0.25);
     await shown('#tally', '0 collisions');
+    await shown('#clock', `${rewound.time.toFixed(3)} s`);
+  });
+
+  itQuietly('moves a pivot that is dragged', async () => {
+    await open({ pendulums: [{ pivotX: 0, pivotY: 50, length: 50 }] });
+    const bob = await waitFor(() => findBob(page, 0), 'the bob');
+    const pivot = await findPivotAbove(page, bob);
+    await drag(page, pivot, { x: pivot.x + 100, y: pivot.y });
+    const { pendulums } = await stateWhen(({ pendulums }) => pendulums[0].pivotX !== 0);
+    expect(pendulums[0].pivotX).to.be.closeTo((100 * 50) / (bob.y - pivot.y), 0.5);
+    expect(pendulums[0]).to.include({ pivotY: 50, angle: 0 });
+  });
+
+  itQuietly('measures a past that it did not watch, and downloads it', async () => {
+    await open({ pendulums: [{ angle: 1.5, length: 50, gravity: 9.81 }] });
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 5 });
+    // 4 K(sin 0.75) √(L/g) is 1.64826 s.
+    await shown('#period', '1.648');
+    await shown('#downloads', 'to 5.0 s');
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download-trajectory')]);
+    const rows = readFileSync(await download.path(), 'utf8').trim().split('\r\n');
+    const { angle } = (await call('GetState')).state.pendulums[0];
+    expect(rows).to.have.length(1 + 5 * 60 + 1);
+    expect(rows.at(-1).split(',').slice(0, 3).map(Number)).to.deep.equal([5, 0, angle]);
   });
 
   itQuietly('is driven by keys alone', async () => {
@@ -161,15 +203,16 @@ describe('the dashboard, in Chromium', function () {
   itQuietly('shows a killed master, and heals by itself', async () => {
     await open({ maxTime: 0, pendulums: [{ angle: 0.5 }] });
     await page.click('#play');
-    await shown('#phase', 'running');
+    const clockSeconds = async () => parseFloat(await page.textContent('#clock'));
+    await waitFor(async () => (await clockSeconds()) > 1, 'a second of the run');
     const pid = await cluster.pidOf('pendulum-master');
     const outage = shown('#outage', 'Connection lost');
     process.kill(pid, 'SIGKILL');
     await outage;
     await shown('#connection', 'Live');
-    const clockSeconds = async () => parseFloat(await page.textContent('#clock'));
     const healedSeconds = await clockSeconds();
     await waitFor(async () => (await clockSeconds()) > healedSeconds + 0.2, 'the clock to go on');
     expect(await page.isVisible('#outage')).to.equal(false);
+    await shown('#daemons [data-name=pendulum-master][data-health=healthy]', '1 restart');
   });
 });

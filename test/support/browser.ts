@@ -52,6 +52,18 @@ export function findBob(page, id) {
   }, id);
 }
 
+/** The middle of where, well above a hanging bob, the cursor offers a grip. */
+export function findPivotAbove(page, bob) {
+  return page.locator('#scene').evaluate((canvas, { x, y }) => {
+    const grips = [];
+    for (let clientY = 0; clientY < y - 60; clientY++) {
+      canvas.dispatchEvent(new PointerEvent('pointermove', { clientX: x, clientY }));
+      if (canvas.style.cursor === 'grab') grips.push(clientY);
+    }
+    return { x, y: (grips[0] + grips.at(-1)) / 2 };
+  }, bob);
+}
+
 export async function drag(page, from, to) {
   await page.mouse.move(from.x, from.y);
   await page.mouse.down();

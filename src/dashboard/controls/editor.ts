@@ -3,7 +3,7 @@ import type { Vector } from '../../model/vector.js';
 import { byId, changeGuard, onClick } from '../dom.js';
 import { addPendulum, changePendulum } from '../edits.js';
 import type { LiveSession } from '../live-session.js';
-import { seriesOf } from '../scene/palette.js';
+import { seriesColour } from '../palette.js';
 import { Field, formatNumber, parseNumber } from './field.js';
 import type { Shortcut } from './keys.js';
 
@@ -78,9 +78,7 @@ export function mountEditor(session: LiveSession): Shortcut[] {
     });
     whenSelectionChanges(selected?.id, () => {
       picker.value = String(selected?.id);
-      byId('swatch', HTMLElement).style.background = selected
-        ? `var(--series-${seriesOf(selected.id)})`
-        : 'var(--border)';
+      byId('swatch', HTMLElement).style.background = seriesColour(selected?.id);
       byId('remove', HTMLButtonElement).disabled = !selected;
       for (const field of fields) {
         field.revert();

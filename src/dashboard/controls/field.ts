@@ -17,8 +17,8 @@ export class Field {
 
   constructor({ name, label, unit }: FieldSpec, submit: (text: string) => Promise<unknown>) {
     const { input } = this;
-    const caption = element('label', label);
-    caption.append(element('span', unit));
+    const caption = element('label', {}, label);
+    caption.append(element('span', {}, unit));
     caption.htmlFor = input.id = `field-${name}`;
     this.#problem.id = `problem-${name}`;
     this.#problem.role = 'alert';

@@ -19,8 +19,8 @@ export function mountKeys(shortcuts: Shortcut[]): void {
   const all = [...shortcuts, { label: '?', meaning: 'This list', keys: { '?': showLegend } }];
   for (const { label, meaning } of all) {
     const term = element('dt');
-    term.append(...label.split(' ').flatMap((cap) => [element('kbd', cap), ' ']));
-    byId('legend', HTMLElement).append(term, element('dd', meaning));
+    term.append(...label.split(' ').flatMap((cap) => [element('kbd', {}, cap), ' ']));
+    byId('legend', HTMLElement).append(term, element('dd', {}, meaning));
   }
   onClick('help', showLegend);
 

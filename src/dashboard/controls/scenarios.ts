@@ -7,7 +7,7 @@ import pendulumWave from '../../../examples/pendulum-wave.yaml';
 import twoPendulums from '../../../examples/two-pendulums.yaml';
 import type { RequestOf } from '../../coordinator/api.js';
 import { messageOf } from '../../model/errors.js';
-import { byId, element, onClick } from '../dom.js';
+import { byId, element, onClick, saveFile } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
 import { readScenario } from '../paged.js';
@@ -19,13 +19,9 @@ const EXAMPLES: Record<string, string> = {
   'Pendulum wave': pendulumWave,
   Obstacles: obstacles,
 };
-const DOWNLOAD_GRACE_MS = 60_000;
 
 async function save(session: LiveSession): Promise<void> {
-  const text = stringify(await readScenario(session));
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
-  Object.assign(element('a'), { href, download: `${session.simulation}.yaml` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+  saveFile(`${session.simulation}.yaml`, 'application/yaml', stringify(await readScenario(session)));
 }
 
 export function mountScenarios(session: LiveSession, onLoaded: () => void): void {
@@ -42,7 +38,7 @@ export function mountScenarios(session: LiveSession, onLoaded: () => void): void
 
   const picker = byId('example', HTMLSelectElement);
   for (const [name, text] of Object.entries(EXAMPLES)) {
-    const button = element('button', name);
+    const button = element('button', {}, name);
     button.addEventListener('click', () => void load(name, text));
     byId('empty-examples', HTMLElement).append(button);
     picker.append(new Option(name));

@@ -1,5 +1,6 @@
 import type { State } from '../../model/reports.js';
 import { byId, setText } from '../dom.js';
+import { counted } from '../format.js';
 import type { LiveSession } from '../live-session.js';
 
 const TONES: Record<State['phase'], string> = {
@@ -12,12 +13,15 @@ const TONES: Record<State['phase'], string> = {
   restarting: 'warn',
 };
 
-const counted = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+const LEAST_PACE_SHARE = 0.8;
 
-function phaseOf({ phase, mode, waitingFor, pauseRemainingSeconds }: State): string {
+function phaseOf({ phase, mode, waitingFor, pauseRemainingSeconds, timeScale, achievedTimeScale }: State): string {
   if (phase === 'stopped' && pauseRemainingSeconds > 0) return `stopped, ${pauseRemainingSeconds.toFixed(1)} s left`;
   if (phase !== 'running') return phase;
-  return waitingFor.length > 0 ? 'waiting' : mode === 'manual' ? 'stepping' : phase;
+  if (waitingFor.length > 0) return 'waiting';
+  if (mode === 'manual') return 'stepping';
+  const isBehind = achievedTimeScale > 0 && achievedTimeScale < LEAST_PACE_SHARE * timeScale;
+  return isBehind ? `running, reaches ${Number(achievedTimeScale.toPrecision(2))}×` : phase;
 }
 
 export function mountStatus(session: LiveSession): void {

@@ -2,6 +2,7 @@ import { LIMITS } from '../../model/limits.js';
 import type { State } from '../../model/reports.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
+import { queue } from '../queue.js';
 import type { Shortcut } from './keys.js';
 
 const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
@@ -14,12 +15,10 @@ export function mountTransport(session: LiveSession): Shortcut[] {
   let timeScale = 1;
 
   /** Runs after the action before it, and on a fresh state, so that quick presses do not trip over each other. */
-  let lastAction: Promise<unknown> = Promise.resolve();
+  const inTurn = queue();
   const action = (act: (state: State) => Promise<unknown>) => () => {
     if (!session.isConnected) return;
-    lastAction = lastAction
-      .then(async () => act((await session.call('GetState', { filter: { limit: 0 } })).state))
-      .catch(session.report);
+    inTurn(async () => act((await session.call('GetState', { filter: { limit: 0 } })).state)).catch(session.report);
   };
 
   const play = action(async (state) => {

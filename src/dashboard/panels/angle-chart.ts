@@ -1,13 +1,14 @@
 import type { Session } from '../session.js';
-import { card, element, swatch } from './dom.js';
-import { degreesOf } from './format.js';
+import { changeGuard, element } from '../dom.js';
+import { card, swatch } from './parts.js';
+import { degreesOf } from '../format.js';
 import { axis, lineOf, paddedRange, Plot } from './plot.js';
 import type { Trace } from './trace.js';
 
 export function angleChart(session: Session, trace: Trace, redraw: () => void) {
   const plot = new Plot('Angle over time', redraw);
   const legend = element('div', { class: 'panel-legend' });
-  let legendKey = '';
+  const whenLegendChanges = changeGuard();
 
   function timeRange(): [number, number] {
     const fromSeconds = Math.max(trace.samples.at(0)?.time ?? 0, (trace.samples.at(-1)?.time ?? 0) - trace.spanSeconds);
@@ -16,23 +17,20 @@ export function angleChart(session: Session, trace: Trace, redraw: () => void) {
 
   function updateLegend(): void {
     const hiddenCount = (session.state?.pendulumCount ?? 0) - trace.ids.length;
-    const key = `${trace.ids.join()} ${hiddenCount}`;
-    if (key !== legendKey) {
-      legendKey = key;
+    whenLegendChanges(`${trace.ids.join()} ${hiddenCount}`, () => {
       const buttons = trace.ids.map((id) => {
         const button = element('button', { type: 'button', 'aria-label': `Pendulum ${id}` }, swatch(id), String(id));
-        button.addEventListener('click', () => session.select(session.selectedId === id ? undefined : id));
+        button.addEventListener('click', () => session.select(id));
         return button;
       });
       legend.replaceChildren(...buttons, hiddenCount > 0 ? `+ ${hiddenCount} more` : '');
-    }
+    });
     trace.ids.forEach((id, index) => (legend.children[index].ariaPressed = String(id === session.selectedId)));
   }
 
   function update(): void {
     const { selectedId } = session;
-    // The selected one is drawn last, on top.
-    const ids = trace.ids.toSorted((a, b) => Number(a === selectedId) - Number(b === selectedId));
+    const ids = trace.idsInDrawingOrder;
     updateLegend();
     plot.draw(
       JSON.stringify([ids, selectedId]),

@@ -1,7 +1,7 @@
 import type { Session } from '../session.js';
 import './cluster.css';
 import { daemonList } from './daemon-list.js';
-import { card } from './dom.js';
+import { card } from './parts.js';
 import { interlockView } from './interlock.js';
 
 export function mountCluster(root: HTMLElement, session: Session): void {

@@ -1,15 +1,16 @@
 import type { Collision } from '../../model/reports.js';
 import type { Session } from '../session.js';
-import { card, element, setText, swatch } from './dom.js';
-import { compact, fixed, otherOf } from './format.js';
+import { changeGuard, element, setText } from '../dom.js';
+import { card, swatch } from './parts.js';
+import { compact, fixed } from '../format.js';
 
 const MOST_ROWS = 50;
 const HEADINGS = ['No.', 'Between', 'Time (s)', 'Speed (cm/s)', 'Lost (J)'];
 
 function rowOf(collision: Collision): HTMLElement {
-  const { number, pendulum, otherPendulum, time, closingSpeed, energyLost } = collision;
+  const { number, pendulum, otherPendulum, obstacle, time, closingSpeed, energyLost } = collision;
   const otherSwatch = otherPendulum === undefined ? '' : swatch(otherPendulum);
-  const other = otherOf(collision);
+  const other = obstacle ?? String(otherPendulum);
   return element(
     'tr',
     {},
@@ -30,17 +31,20 @@ export function collisionCard(session: Session) {
   );
   const empty = element('p', { class: 'collision-empty' }, 'Nothing has collided.');
   const note = element('p', { class: 'panel-note' });
-  let shownKey = '';
+  const whenListChanges = changeGuard();
 
   function update(): void {
     const { state, collisions } = session;
     const latest = collisions.at(-1);
     const key = JSON.stringify([state?.simulation, state?.timeline, collisions.length, latest?.number, latest?.time]);
-    if (key === shownKey) return;
-    shownKey = key;
-    rows.replaceChildren(...collisions.slice(-MOST_ROWS).reverse().map(rowOf));
-    empty.hidden = latest !== undefined;
-    setText(note, latest && latest.number > MOST_ROWS ? `The latest ${rows.children.length} of ${latest.number}` : '');
+    whenListChanges(key, () => {
+      rows.replaceChildren(...collisions.slice(-MOST_ROWS).reverse().map(rowOf));
+      empty.hidden = latest !== undefined;
+      setText(
+        note,
+        latest && latest.number > MOST_ROWS ? `The latest ${rows.children.length} of ${latest.number}` : '',
+      );
+    });
   }
 
   const scroller = element(

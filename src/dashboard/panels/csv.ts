@@ -4,7 +4,7 @@ type Cell = string | number | undefined;
 
 const FORMULA_START = /^(\s*[=+\-@]|[\t\r])/;
 
-export function csvCell(cell: Cell): string {
+function csvCell(cell: Cell): string {
   if (typeof cell !== 'string') return String(cell ?? '');
   // A spreadsheet runs a formula even inside quotes; an apostrophe makes it text.
   const text = FORMULA_START.test(cell) ? `'${cell}` : cell;

@@ -1,4 +1,5 @@
-import { element } from './dom.js';
+import { changeGuard, element } from '../dom.js';
+import { counted } from '../format.js';
 
 const POLL_INTERVAL_MS = 1000;
 const SILENT_POLL_INTERVAL_MS = 3000;
@@ -7,26 +8,25 @@ const POLL_TIMEOUT_MS = 5000;
 interface Daemon {
   name: string;
   isHealthy: boolean;
-  restarts?: number | null;
-  pid?: number | null;
-  problem?: string | null;
+  restarts: number;
+  pid?: number;
+  problem?: string;
 }
 
 function rowOf({ name, isHealthy, restarts, pid, problem }: Daemon): HTMLElement {
-  const count = restarts ?? 0;
   return element(
     'li',
     { 'data-name': name, 'data-health': isHealthy ? 'healthy' : 'unhealthy' },
     element('i', { role: 'img', 'aria-label': isHealthy ? 'healthy' : 'not healthy' }),
     element('span', {}, name.replace(/^pendulum-/, '')),
     element('small', {}, pid ? `pid ${pid}` : ''),
-    element('small', count > 0 ? { class: 'daemon-restarted' } : {}, `${count} restart${count === 1 ? '' : 's'}`),
+    element('small', restarts > 0 ? { class: 'daemon-restarted' } : {}, counted(restarts, 'restart')),
     isHealthy ? '' : element('p', {}, problem ?? 'not healthy'),
   );
 }
 
 async function fetchDaemons(): Promise<Daemon[]> {
-  const response = await fetch('/daemons', { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
+  const response = await fetch('daemons', { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
   if (!response.ok) throw new Error(response.statusText);
   return ((await response.json()) as { daemons: Daemon[] }).daemons;
 }
@@ -35,7 +35,7 @@ async function fetchDaemons(): Promise<Daemon[]> {
 export function daemonList(): HTMLElement {
   const list = element('ul', { id: 'daemons' });
   const silence = element('p', { class: 'panel-note', hidden: '' }, 'The gateway does not answer.');
-  let shownKey = '';
+  const whenDaemonsChange = changeGuard();
 
   async function poll(): Promise<void> {
     let intervalMs = POLL_INTERVAL_MS;
@@ -44,10 +44,7 @@ export function daemonList(): HTMLElement {
       silence.hidden = daemons !== undefined;
       list.classList.toggle('daemons-unknown', !daemons);
       if (!daemons) intervalMs = SILENT_POLL_INTERVAL_MS;
-      else if (JSON.stringify(daemons) !== shownKey) {
-        shownKey = JSON.stringify(daemons);
-        list.replaceChildren(...daemons.map(rowOf));
-      }
+      else whenDaemonsChange(JSON.stringify(daemons), () => list.replaceChildren(...daemons.map(rowOf)));
     }
     setTimeout(() => void poll(), intervalMs);
   }

@@ -1,34 +1,18 @@
-import type { Collision, State } from '../../model/reports.js';
+import type { State } from '../../model/reports.js';
+import { readCollisions } from '../paged.js';
 import type { Session } from '../session.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
-import { card, element, setText } from './dom.js';
+import { element, saveFile, setText } from '../dom.js';
+import { card } from './parts.js';
 
 const FULL_RATE_HZ = 60;
 /** A file must fit in the page's memory, and in a spreadsheet. */
 const MOST_ROWS = 200_000;
-const REVOKE_AFTER_MS = 60_000;
 
 function rateHzFor({ time, retainedFrom, pendulumCount }: State): number {
   const affordableHz = MOST_ROWS / (Math.max(1, pendulumCount) * (time - retainedFrom));
   if (affordableHz >= 1) return Math.min(FULL_RATE_HZ, Math.floor(affordableHz));
   return Math.max(1e-6, Number(affordableHz.toPrecision(1)));
-}
-
-async function allCollisions(session: Session, simulation: string): Promise<Collision[]> {
-  const collisions: Collision[] = [];
-  let pageToken: string | undefined;
-  do {
-    const page = await session.call('ListCollisions', { simulation, pageSize: 10_000, pageToken });
-    collisions.push(...page.collisions);
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return collisions;
-}
-
-function save(fileName: string, csv: string): void {
-  const url = URL.createObjectURL(new Blob([csv], { type: 'text/csv;charset=utf-8' }));
-  element('a', { href: url, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(url), REVOKE_AFTER_MS);
 }
 
 export function downloadCard(session: Session) {
@@ -41,7 +25,7 @@ export function downloadCard(session: Session) {
       if (!state || !isConnected || button.ariaBusy === 'true') return;
       button.ariaBusy = 'true';
       csvOf(state)
-        .then((csv) => save(`${state.simulation}-${kind}.csv`, csv))
+        .then((csv) => saveFile(`${state.simulation}-${kind}.csv`, 'text/csv;charset=utf-8', csv))
         .catch((error: unknown) => session.report(error))
         .finally(() => (button.ariaBusy = 'false'));
     });
@@ -52,7 +36,7 @@ export function downloadCard(session: Session) {
     trajectoryCsv(await session.collect('GetTrajectory', { rate: rateHzFor(state) })),
   );
   const collisions = offer('collisions', 'Collisions', async ({ simulation }) =>
-    collisionsCsv(await allCollisions(session, simulation)),
+    collisionsCsv(await readCollisions(session, simulation)),
   );
 
   function update(): void {

@@ -1,7 +1,8 @@
 import type { EnergyLedger } from '../../model/reports.js';
 import type { Session } from '../session.js';
-import { card, element, reading, setText } from './dom.js';
-import { compact, fixed } from './format.js';
+import { element, setText } from '../dom.js';
+import { card, reading } from './parts.js';
+import { compact, fixed } from '../format.js';
 
 /** The terms that account for the present energy, each with the sign it has in the sum. */
 const TERMS: [keyof EnergyLedger, string, number][] = [

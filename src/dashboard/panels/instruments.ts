@@ -1,7 +1,7 @@
 import type { Session } from '../session.js';
 import { angleChart } from './angle-chart.js';
 import { collisionCard } from './collision-card.js';
-import { element } from './dom.js';
+import { element } from '../dom.js';
 import { downloadCard } from './download-card.js';
 import { energyCard } from './energy-card.js';
 import './instruments.css';

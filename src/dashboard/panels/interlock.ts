@@ -1,5 +1,5 @@
 import type { Acknowledgement, State } from '../../model/reports.js';
-import { element, setText } from './dom.js';
+import { changeGuard, element, setText } from '../dom.js';
 
 /** Which of the four steps is under way in each phase of the interlock. */
 const STEP_OF_PHASE: Partial<Record<State['phase'], number>> = { stopping: 1, stopped: 2, restarting: 3 };
@@ -32,12 +32,9 @@ export function interlockView() {
     waiting,
   );
   pause.detail.append(element('div', { class: 'interlock-bar' }, remaining));
-  let shownKey = '';
+  const whenStopChanges = changeGuard();
 
   function showStop({ lastStop }: State): void {
-    const key = JSON.stringify(lastStop ?? null);
-    if (key === shownKey) return;
-    shownKey = key;
     const all = lastStop?.acks ?? [];
     const tally = (field: 'stoppedMs' | 'restartedMs') =>
       lastStop ? `${all.filter((ack) => ack[field] !== undefined).length} of ${all.length}` : '';
@@ -61,7 +58,7 @@ export function interlockView() {
     setText(pause.value, isCounting ? `${pauseRemainingSeconds.toFixed(1)} s` : '');
     remaining.style.width = `${isCounting ? Math.min(100, (100 * pauseRemainingSeconds) / pauseSeconds) : 0}%`;
     setText(waiting, waitingFor.length > 0 ? `Waiting for ${waitingFor.join(', ')}` : '');
-    showStop(state);
+    whenStopChanges(JSON.stringify(lastStop), () => showStop(state));
   }
 
   return { view, update };

@@ -1,5 +1,7 @@
-import { card, element, reading, seriesColour, setText, swatch } from './dom.js';
-import { degreesOf, fixed } from './format.js';
+import { element, setText } from '../dom.js';
+import { seriesColour } from '../palette.js';
+import { card, reading, swatch } from './parts.js';
+import { degreesOf, fixed } from '../format.js';
 import { measurePeriod, smallSwingSeconds } from './period.js';
 import type { Trace } from './trace.js';
 
@@ -15,7 +17,7 @@ export function periodCard(trace: Trace) {
     const smallSeconds = focus ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
     const cycle = period?.amplitudeRad === undefined ? 'latest turn' : 'latest swing';
-    dot.style.background = focus ? seriesColour(focus.id) : 'var(--border)';
+    dot.style.background = seriesColour(focus?.id);
     setText(caption, focus ? `Pendulum ${focus.id}, ${period ? cycle : 'no whole swing yet'}` : 'No pendulum');
     setText(figure, period ? `${fixed(period.seconds, 4)} s` : '–');
     setText(frequency.value, period ? `${fixed(1 / period.seconds, 4)} Hz` : '–');

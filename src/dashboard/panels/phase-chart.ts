@@ -1,7 +1,8 @@
 import uPlot from 'uplot';
 import type { Session } from '../session.js';
-import { card, element } from './dom.js';
-import { degreesOf } from './format.js';
+import { element } from '../dom.js';
+import { card } from './parts.js';
+import { degreesOf } from '../format.js';
 import { axis, lineOf, paddedRange, Plot } from './plot.js';
 import type { Trace } from './trace.js';
 
@@ -33,7 +34,7 @@ export function phaseChart(session: Session, trace: Trace, redraw: () => void) {
 
   function update(): void {
     const { selectedId } = session;
-    const ids = trace.ids.toSorted((a, b) => Number(a === selectedId) - Number(b === selectedId));
+    const ids = trace.idsInDrawingOrder;
     const drawnIds = ids.length > 0 ? ids : [undefined];
     plot.draw(
       JSON.stringify([ids, selectedId]),

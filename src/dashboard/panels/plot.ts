@@ -1,15 +1,12 @@
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import { element } from './dom.js';
+import { element } from '../dom.js';
+import { onThemeChange, readPalette, seriesOf } from '../palette.js';
 
 const HEIGHT_PX = 210;
 
-export function themeValue(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-}
-
 export function axis(label: string, sizePx: number): uPlot.Axis {
-  const font = `11px ${themeValue('--mono') || 'monospace'}`;
+  const { font, muted, border } = readPalette();
   return {
     label,
     font,
@@ -17,8 +14,8 @@ export function axis(label: string, sizePx: number): uPlot.Axis {
     labelSize: 16,
     size: sizePx,
     gap: 4,
-    stroke: themeValue('--muted'),
-    grid: { stroke: themeValue('--border'), width: 1 },
+    stroke: muted,
+    grid: { stroke: border, width: 1 },
     ticks: { show: false },
   };
 }
@@ -26,7 +23,7 @@ export function axis(label: string, sizePx: number): uPlot.Axis {
 export function lineOf(pendulumId: number, selectedId: number | undefined): uPlot.Series {
   const isSelected = pendulumId === selectedId;
   return {
-    stroke: themeValue(`--series-${pendulumId % 8}`),
+    stroke: readPalette().series[seriesOf(pendulumId)],
     width: isSelected ? 2.25 : 1.5,
     alpha: isSelected || selectedId === undefined ? 1 : 0.35,
     points: { show: false },
@@ -44,42 +41,41 @@ export function paddedRange(_: uPlot, min: number | null, max: number | null): [
 /** A uPlot that follows its box's width and the theme, and rests while it is out of sight. */
 export class Plot {
   readonly box: HTMLElement;
-  private plot: uPlot | undefined;
-  private builtFor = '';
-  private widthPx = 0;
-  private isInSight = false;
+  #plot: uPlot | undefined;
+  #builtFor = '';
+  #widthPx = 0;
+  #isInSight = false;
 
   constructor(label: string, redraw: () => void) {
     this.box = element('div', { class: 'panel-plot', role: 'img', 'aria-label': label });
     this.box.style.height = `${HEIGHT_PX}px`;
     new ResizeObserver(([{ contentRect }]) => {
-      this.widthPx = Math.floor(contentRect.width);
+      this.#widthPx = Math.floor(contentRect.width);
       redraw();
     }).observe(this.box);
     new IntersectionObserver((entries) => {
-      this.isInSight = entries.at(-1)?.isIntersecting ?? false;
+      this.#isInSight = entries.at(-1)?.isIntersecting ?? false;
       redraw();
     }).observe(this.box);
-    new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+    onThemeChange(() => {
+      this.#builtFor = '';
+      redraw();
+    });
   }
 
   /** `optionsOf` is called again only when `seriesKey` or the theme has changed. */
   draw(seriesKey: string, optionsOf: () => Omit<uPlot.Options, 'width' | 'height'>, dataOf: () => unknown[]): void {
-    if (this.widthPx === 0 || (this.plot && !this.isInSight && this.builtFor === themed(seriesKey))) return;
-    const size = { width: this.widthPx, height: HEIGHT_PX };
+    if (this.#widthPx === 0 || (this.#plot && !this.#isInSight && this.#builtFor === seriesKey)) return;
+    const size = { width: this.#widthPx, height: HEIGHT_PX };
     const data = dataOf() as uPlot.AlignedData;
-    if (this.plot && this.builtFor === themed(seriesKey)) {
-      if (this.plot.width !== size.width) this.plot.setSize(size);
-      this.plot.setData(data);
+    if (this.#plot && this.#builtFor === seriesKey) {
+      if (this.#plot.width !== size.width) this.#plot.setSize(size);
+      this.#plot.setData(data);
       return;
     }
-    this.plot?.destroy();
+    this.#plot?.destroy();
     const plain = { legend: { show: false }, cursor: { show: false } };
-    this.plot = new uPlot({ ...size, ...plain, padding: [8, 12, 0, 0], ...optionsOf() }, data, this.box);
-    this.builtFor = themed(seriesKey);
+    this.#plot = new uPlot({ ...size, ...plain, padding: [8, 12, 0, 0], ...optionsOf() }, data, this.box);
+    this.#builtFor = seriesKey;
   }
-}
-
-function themed(key: string): string {
-  return `${document.documentElement.dataset.theme ?? ''} ${key}`;
 }

@@ -1,5 +1,5 @@
 import { describePair, type Collision, type EventRecord } from '../../model/reports.js';
-import { element } from './dom.js';
+import { element } from '../dom.js';
 import { shareOf, ticksOf, type Span } from './timeline-scale.js';
 
 const TICK_SPACING_PX = 64;

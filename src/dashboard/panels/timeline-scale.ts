@@ -1,14 +1,9 @@
 import type { State } from '../../model/reports.js';
+import { roundedUp } from '../format.js';
 
 export interface Span {
   fromSeconds: number;
   toSeconds: number;
-}
-
-/** The least of 1, 2 or 5 times a power of ten that reaches `value`. */
-function roundedUp(value: number): number {
-  const power = 10 ** Math.floor(Math.log10(value));
-  return power * ([1, 2, 5].find((factor) => factor * power >= value) ?? 10);
 }
 
 /** A run without end grows in steps, so that the marks do not creep. */

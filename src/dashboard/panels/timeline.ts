@@ -1,6 +1,6 @@
 import type { EventRecord, State } from '../../model/reports.js';
 import type { Session } from '../session.js';
-import { element, setText } from './dom.js';
+import { element, setText } from '../dom.js';
 import { throttled } from './throttle.js';
 import { watchEvents } from './timeline-events.js';
 import { collisionMarks, eventMarks, tickMarks } from './timeline-marks.js';

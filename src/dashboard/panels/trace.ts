@@ -12,7 +12,7 @@ const MOST_SAMPLES = 3000;
 const LEAST_REST_MS = 250;
 const RETRY_MS = 2000;
 
-export interface Sample {
+interface Sample {
   time: number;
   pendulums: readonly PendulumState[];
 }
@@ -26,19 +26,26 @@ export class Trace {
   focus: PendulumState | undefined;
   spanSeconds = 10;
   /** Live samples that wait for the gap before them to be filled. */
-  private waiting: Sample[] = [];
-  private subject = '';
-  private timeline = -1;
-  private isStale = true;
-  private generation = 0;
-  private isFilling = false;
+  #waiting: Sample[] = [];
+  readonly #session: Session;
+  readonly #onChange: () => void;
+  #subject = '';
+  #timeline = -1;
+  #isStale = true;
+  #generation = 0;
+  #isFilling = false;
 
-  constructor(
-    private readonly session: Session,
-    private readonly onChange: () => void,
-  ) {
-    session.onChange(() => this.follow());
-    this.follow();
+  constructor(session: Session, onChange: () => void) {
+    this.#session = session;
+    this.#onChange = onChange;
+    session.onChange(() => this.#follow());
+    this.#follow();
+  }
+
+  /** The selected one is drawn last, on top. */
+  get idsInDrawingOrder(): number[] {
+    const focusId = this.focus?.id;
+    return this.ids.toSorted((a, b) => Number(a === focusId) - Number(b === focusId));
   }
 
   motionsOf(id: number): Motion[] {
@@ -48,50 +55,50 @@ export class Trace {
     });
   }
 
-  private follow(): void {
-    const { state, selectedId } = this.session;
+  #follow(): void {
+    const { state, selectedId } = this.#session;
     if (!state) return;
     const pendulums = state.pendulums.slice(0, MOST_SERIES);
     this.focus = state.pendulums.find(({ id }) => id === selectedId) ?? pendulums.at(0);
     if (this.focus && !pendulums.includes(this.focus)) pendulums[MOST_SERIES - 1] = this.focus;
     this.ids = pendulums.map(({ id }) => id);
     this.spanSeconds = spanSecondsFor(this.focus);
-    this.restartIfChanged(state);
-    this.add({ time: state.time, pendulums }, state.retainedFrom);
-    void this.fill();
-    this.onChange();
+    this.#restartIfChanged(state);
+    this.#add({ time: state.time, pendulums }, state.retainedFrom);
+    void this.#fill();
+    this.#onChange();
   }
 
-  private restartIfChanged({ simulation, timeline, time }: State): void {
+  #restartIfChanged({ simulation, timeline, time }: State): void {
     const subject = JSON.stringify([simulation, this.ids, this.spanSeconds]);
-    const hasGoneBack = time < ((this.waiting.at(-1) ?? this.samples.at(-1))?.time ?? 0);
-    if (subject === this.subject && timeline === this.timeline && !hasGoneBack) return;
+    const hasGoneBack = time < ((this.#waiting.at(-1) ?? this.samples.at(-1))?.time ?? 0);
+    if (subject === this.#subject && timeline === this.#timeline && !hasGoneBack) return;
     // What is left stays on show until the true past has come.
-    this.samples = subject === this.subject ? this.samples.filter((sample) => sample.time < time) : [];
-    this.waiting = [];
-    this.subject = subject;
-    this.timeline = timeline;
-    this.isStale = true;
-    this.generation++;
+    this.samples = subject === this.#subject ? this.samples.filter((sample) => sample.time < time) : [];
+    this.#waiting = [];
+    this.#subject = subject;
+    this.#timeline = timeline;
+    this.#isStale = true;
+    this.#generation++;
   }
 
-  private add(sample: Sample, retainedFromSeconds: number): void {
-    if (this.isStale && (sample.time <= retainedFromSeconds || this.ids.length === 0)) {
+  #add(sample: Sample, retainedFromSeconds: number): void {
+    if (this.#isStale && (sample.time <= retainedFromSeconds || this.ids.length === 0)) {
       this.samples = [sample];
-      this.waiting = [];
-      this.isStale = false;
+      this.#waiting = [];
+      this.#isStale = false;
       return;
     }
-    const run = this.isStale || this.waiting.length > 0 ? this.waiting : this.samples;
-    if (this.adjoins(run, sample)) this.extend(run, [sample]);
-    else this.waiting = [sample];
+    const run = this.#isStale || this.#waiting.length > 0 ? this.#waiting : this.samples;
+    if (this.#adjoins(run, sample)) this.#extend(run, [sample]);
+    else this.#waiting = [sample];
   }
 
-  private adjoins(run: Sample[], { time }: Sample): boolean {
+  #adjoins(run: Sample[], { time }: Sample): boolean {
     return time - (run.at(-1)?.time ?? -Infinity) <= this.spanSeconds / LEAST_SAMPLES_IN_SPAN;
   }
 
-  private extend(run: Sample[], samples: Sample[]): void {
+  #extend(run: Sample[], samples: Sample[]): void {
     for (const sample of samples) {
       // The newest is always kept, but in slow motion it replaces the one before, so that the history stays bounded.
       const isCrowded = sample.time - (run.at(-2)?.time ?? -Infinity) < (2 * this.spanSeconds) / MOST_SAMPLES;
@@ -102,38 +109,38 @@ export class Trace {
     run.splice(0, run.findIndex(({ time }) => time >= fromSeconds) - 1);
   }
 
-  private async fill(): Promise<void> {
-    const { state, isConnected } = this.session;
-    if (this.isFilling || this.waiting.length === 0 || !state || !isConnected) return;
-    this.isFilling = true;
+  async #fill(): Promise<void> {
+    const { state, isConnected } = this.#session;
+    if (this.#isFilling || this.#waiting.length === 0 || !state || !isConnected) return;
+    this.#isFilling = true;
     const startMs = performance.now();
     // Resting longer than it took leaves most of the master's time to the simulation.
-    const restMs = await this.fetchGap(state.retainedFrom).then(
+    const restMs = await this.#fetchGap(state.retainedFrom).then(
       () => Math.max(LEAST_REST_MS, 2 * (performance.now() - startMs)),
       () => RETRY_MS,
     );
-    this.onChange();
+    this.#onChange();
     setTimeout(() => {
-      this.isFilling = false;
-      void this.fill();
+      this.#isFilling = false;
+      void this.#fill();
     }, restMs);
   }
 
-  private async fetchGap(retainedFromSeconds: number): Promise<void> {
-    const { generation, waiting } = this;
+  async #fetchGap(retainedFromSeconds: number): Promise<void> {
+    const [generation, waiting] = [this.#generation, this.#waiting];
     const toTime = waiting[0].time;
-    const knownSeconds = this.isStale ? -Infinity : (this.samples.at(-1)?.time ?? -Infinity);
+    const knownSeconds = this.#isStale ? -Infinity : (this.samples.at(-1)?.time ?? -Infinity);
     const fromTime = Math.max(knownSeconds, toTime - this.spanSeconds, retainedFromSeconds);
     const rate = FETCHED_SAMPLES_IN_SPAN / this.spanSeconds;
     const fetched =
       fromTime < toTime && this.ids.length > 0
-        ? await this.session.collect('GetTrajectory', { fromTime, toTime, rate, filter: { pendulums: this.ids } })
+        ? await this.#session.collect('GetTrajectory', { fromTime, toTime, rate, filter: { pendulums: this.ids } })
         : [];
-    if (generation !== this.generation) return;
+    if (generation !== this.#generation) return;
     if (fromTime > knownSeconds) this.samples = [];
-    this.extend(this.samples, [...fetched.filter(({ time }) => time < toTime), ...waiting]);
-    if (this.waiting === waiting) this.waiting = [];
-    this.isStale = false;
+    this.#extend(this.samples, [...fetched.filter(({ time }) => time < toTime), ...waiting]);
+    if (this.#waiting === waiting) this.#waiting = [];
+    this.#isStale = false;
   }
 }
 

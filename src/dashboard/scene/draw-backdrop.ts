@@ -1,14 +1,11 @@
 // The grid and the scale bar.
+import { roundedUp } from '../format.js';
 import type { Camera } from './camera.js';
-import type { Palette } from './palette.js';
+import type { Palette } from '../palette.js';
 
 const LEAST_CELL_PX = 44;
 
-function cellCmOf({ pxPerCm }: Camera): number {
-  const leastCm = LEAST_CELL_PX / pxPerCm;
-  const decadeCm = 10 ** Math.floor(Math.log10(leastCm));
-  return decadeCm * ([1, 2, 5].find((factor) => factor * decadeCm >= leastCm) ?? 10);
-}
+const cellCmOf = ({ pxPerCm }: Camera) => roundedUp(LEAST_CELL_PX / pxPerCm);
 
 export function drawGrid(pen: CanvasRenderingContext2D, camera: Camera, palette: Palette): void {
   const { widthPx, heightPx } = camera;

@@ -3,7 +3,7 @@ import type { Obstacle } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
 import type { Scenery } from '../paged.js';
 import type { Camera } from './camera.js';
-import { seriesOf, type Palette } from './palette.js';
+import { seriesOf, type Palette } from '../palette.js';
 
 export interface View {
   pen: CanvasRenderingContext2D;

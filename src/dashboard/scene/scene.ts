@@ -10,7 +10,7 @@ import { drawContact, drawObstacles, drawPendulums, drawSelection, type View } f
 import { listenForGestures, type GestureTarget } from './gestures.js';
 import { gripAt, reachCmOf, type Grip } from './grip.js';
 import { Motion, posed } from './motion.js';
-import { readPalette } from './palette.js';
+import { onThemeChange, readPalette } from '../palette.js';
 
 const CONTACT_FADE_SECONDS = 0.6;
 const MOST_CONTACTS_DRAWN = 100;
@@ -43,10 +43,10 @@ export class Scene implements GestureTarget {
       // At once, or the old picture would be stretched for a frame.
       this.#draw();
     }).observe(canvas);
-    new MutationObserver(() => {
+    onThemeChange(() => {
       this.#view.palette = readPalette();
       this.#requestFrame();
-    }).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+    });
 
     const whenSimulationChanges = changeGuard();
     const whenSceneryChanges = changeGuard();

@@ -1,5 +1,3 @@
-import type { Pair } from '../../model/reports.js';
-
 /** With a true minus sign, and none on what rounds to zero. */
 export function fixed(value: number, decimals: number): string {
   const digits = Math.abs(value).toFixed(decimals);
@@ -17,6 +15,12 @@ export function degreesOf(radians: number): number {
   return (radians * 180) / Math.PI;
 }
 
-export function otherOf({ otherPendulum, obstacle }: Pair): string {
-  return obstacle ?? String(otherPendulum ?? '?');
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The least of 1, 2 or 5 times a power of ten that reaches `value`. */
+export function roundedUp(value: number): number {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 2, 5].find((factor) => factor * power >= value) ?? 10);
 }

@@ -1,0 +1,9 @@
+/** Runs each task once the one before it has ended, well or badly. */
+export function queue(): (task: () => Promise<unknown>) => Promise<unknown> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

@@ -1,0 +1,35 @@
+import { expect } from 'chai';
+import { collisionsCsv, trajectoryCsv } from '../../src/dashboard/panels/csv.js';
+
+const HIT = { number: 1, time: 0.5, pendulum: 0, point: { x: -2, y: 3 }, closingSpeed: 4, impulse: 5, energyLost: 6 };
+
+const bodyOf = (csv) => csv.slice(csv.indexOf('\r\n') + 2);
+
+describe("the dashboard's CSV", () => {
+  it('has a row for each pendulum at each time, with every digit', () => {
+    const pendulums = [0, 7].map((id) => ({ id, angle: -1 / 3, angularVelocity: 1e-9, x: id, y: 2 }));
+    expect(trajectoryCsv([{ time: 0.25, pendulums }]).split('\r\n')).to.deep.equal([
+      'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm',
+      '0.25,0,-0.3333333333333333,1e-9,0,2',
+      '0.25,7,-0.3333333333333333,1e-9,7,2',
+      '',
+    ]);
+  });
+
+  it('leaves the obstacle empty when two pendulums met', () => {
+    expect(bodyOf(collisionsCsv([{ ...HIT, otherPendulum: 1 }]))).to.equal('1,0.5,0,1,,-2,3,4,5,6\r\n');
+  });
+
+  for (const [obstacle, cell] of [
+    ['=cmd()', `"'=cmd()"`],
+    ['+1', `"'+1"`],
+    ['-1', `"'-1"`],
+    [' @SUM(A1)', `"' @SUM(A1)"`],
+    ['\tpeg', `"'\tpeg"`],
+    ['left, "big"\npeg', '"left, ""big""\npeg"'],
+  ]) {
+    it(`keeps the name ${JSON.stringify(obstacle)} as text`, () => {
+      expect(bodyOf(collisionsCsv([{ ...HIT, obstacle }]))).to.equal(`1,0.5,0,,${cell},-2,3,4,5,6\r\n`);
+    });
+  }
+});
