@@ -84,7 +84,13 @@ describe('the dashboard, in Chromium', function () {
       const all = await seen.jsonValue();
       const stop = all.findIndex(({ phase }) => phase === 'stopped');
       const restart = all.findIndex(({ phase }, index) => index > stop && phase === 'running');
-      return stop >= 0 && restart >= 0 && { stopped: all.slice(stop, restart).filter(({ leftSeconds }) => leftSeconds > 0), restarted: all[restart] };
+      return (
+        stop >= 0 &&
+        restart >= 0 && {
+          stopped: all.slice(stop, restart).filter(({ leftSeconds }) => leftSeconds > 0),
+          restarted: all[restart],
+        }
+      );
     }, 'a stop and its restart');
     expect(phases.stopped[0].ackCount).to.equal(2);
     expect(phases.stopped[0].leftSeconds).to.be.above(phases.stopped.at(-1).leftSeconds).and.at.most(2);
@@ -124,7 +130,9 @@ describe('the dashboard, in Chromium', function () {
     await shown('#period', '1.648');
     await shown('#downloads', 'to 5.0 s');
     const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download-trajectory')]);
-    const rows = readFileSync(await download.path(), 'utf8').trim().split('\r\n');
+    const rows = readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\r\n');
     const { angle } = (await call('GetState')).state.pendulums[0];
     expect(rows).to.have.length(1 + 5 * 60 + 1);
     expect(rows.at(-1).split(',').slice(0, 3).map(Number)).to.deep.equal([5, 0, angle]);

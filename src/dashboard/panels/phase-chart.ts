@@ -39,6 +39,7 @@ export function phaseChart(session: Session, trace: Trace, redraw: () => void) {
     plot.draw(
       JSON.stringify([ids, selectedId]),
       () => ({
+        // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Mode.Faceted exists only as a type
         mode: 2,
         scales: { x: { time: false, range: paddedRange }, y: { range: paddedRange } },
         axes: [axis('angle (°)', 22), axis('velocity (°/s)', 46)],
