@@ -129,7 +129,12 @@ export class Desk {
   }
 
   apply(command: Command): void {
+    const { simulation } = this.history;
+    const { control } = simulation;
+    const { stopCount } = control;
     this.history.apply(command);
+    // A manual run must not change by itself after the answer, so a stop-and-reset that this makes returns at once.
+    if (control.isManual && control.stopCount > stopCount) simulation.completeInstant();
     // The owners, whose acks are awaited, may have changed.
     if (this.interlock.isHolding) this.interlock.tell(() => undefined);
     this.absorbNews();

@@ -148,3 +148,20 @@ describe('a scenario', () => {
     expect([shapeOf(first), shapeOf(second), second.nextPageToken]).to.deep.equal([[9_999, [1]], [0, [2]], undefined]);
   });
 });
+
+describe('a live change that makes a stop-and-reset in a manual run', () => {
+  it('is answered with the state after the return, which then stays', async () => {
+    const { call, clock, state, on } = await virtualCluster({
+      onCollision: 'stop-and-reset',
+      pendulums: [{}, { pivotX: 4 }],
+    });
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 1 });
+    const { state: answered } = await call('AddEvents', { events: [push(undefined)] });
+    expect(answered.collisionCount).to.equal(1);
+    expect(answered.pendulums.map(({ angularVelocity }) => angularVelocity)).to.deep.equal([0, 0]);
+    await clock.pass(1_000);
+    expect(on('pendulum/collision/restart')).to.have.length(1);
+    expect((await state()).stateHash).to.equal(answered.stateHash);
+  });
+});
