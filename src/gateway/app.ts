@@ -7,6 +7,7 @@ import type { Settings } from '../supervisor/settings.js';
 import { clusterRoutes } from './cluster-routes.js';
 import { answerFailure, refuseUnknownRoute } from './failures.js';
 import { genericRoutes } from './generic-routes.js';
+import { jsonBody } from './json-body.js';
 import { simulationRoutes } from './simulation-routes.js';
 import { guardHost, guardOrigin, setSecurityHeaders } from './site-guards.js';
 import { timeRoutes } from './time-routes.js';
@@ -22,8 +23,7 @@ export function createApp(settings: Settings, master: MasterApi, logger: Logger)
       // Ahead of the origin guard, so that a link on another site opens the page.
       .use(express.static(DASHBOARD_DIRECTORY))
       .use(guardOrigin(settings))
-      // Whatever the content type, since `curl -d` calls its body a form.
-      .use(express.json({ type: () => true, limit: MAX_MESSAGE_BYTES }))
+      .use(jsonBody(MAX_MESSAGE_BYTES))
       .use(clusterRoutes(settings, master), simulationRoutes(master))
       .use('/simulator/time', timeRoutes(master))
       .use('/api', genericRoutes(master))

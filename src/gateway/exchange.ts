@@ -13,6 +13,6 @@ export function jsonRoute(
   answer: (body: unknown, signal: AbortSignal, request: Request) => Promise<object>,
 ): RequestHandler {
   return async (request, response) => {
-    response.json(await answer(request.body ?? {}, signalOf(response), request));
+    response.json(await answer(request.body === undefined ? {} : request.body, signalOf(response), request));
   };
 }

@@ -49,7 +49,7 @@ export function answerFailure(logger: Logger): ErrorRequestHandler {
   };
 }
 
-/** How Express reports broken JSON, a body that is too large, or a malformed path. */
+/** How Express reports an unknown charset, a body that is too large, or a malformed path. */
 function isUnreadableRequest(error: unknown): error is Error & { status: number } {
   return error instanceof Error && 'status' in error && typeof error.status === 'number' && error.status < 500;
 }

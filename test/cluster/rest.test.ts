@@ -120,12 +120,27 @@ describe('the gateway', function () {
       expect(await post('/simulator/time/resume', {})).to.include({ success: true, is_paused: false });
     });
 
+    it('reads a body in the charset that its content type names, whatever the type', async () => {
+      const json = JSON.stringify({ scenario: { obstacles: [{ id: 'Tür', radius: 1 }] } });
+      for (const [type, bytes] of [
+        ['text/plain; charset=ISO-8859-1', Buffer.from(json, 'latin1')],
+        ['application/x-www-form-urlencoded', Buffer.from(`\ufeff${json}\r\n`)],
+        ['application/json; charset=utf-16le', Buffer.from(json, 'utf16le')],
+      ]) {
+        const url = `${cluster.settings.gatewayUrl}/api/LoadScenario`;
+        const response = await fetch(url, { method: 'POST', headers: { 'content-type': type }, body: bytes });
+        expect(response.status, await response.text()).to.equal(200);
+        expect((await post('/api/GetScene')).obstacles[0].id).to.equal('Tür');
+      }
+    });
+
     for (const [path, body, status, message] of [
       ['/configure/abc', BOB, 400, 'id is "abc"'],
       ['/configure/10000000', BOB, 400, 'from 0 to 9999999'],
       ['/configure/0', { id: 1 }, 400, 'id is 1'],
       ['/configure/0', { length: '40' }, 400, 'length is "40"'],
       ['/configure/0', { lenght: 40 }, 400, 'lenght (40) is an unknown field'],
+      ['/configure/0', 'null', 400, 'the body is null'],
       ['/control', undefined, 400, 'action is missing'],
       ['/control', '{"action":', 400, 'cannot be read'],
       ['/simulator/time/advance', { duration_seconds: -1 }, 400, 'duration_seconds is -1'],

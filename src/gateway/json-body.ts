@@ -1,0 +1,18 @@
+import express, { type RequestHandler } from 'express';
+import { messageOf } from '../model/errors.js';
+import { invalid } from '../scenario/fields.js';
+
+const parseText: RequestHandler = (request, _response, next) => {
+  const text = (request.body as string | undefined)?.trim();
+  try {
+    request.body = text ? (JSON.parse(text) as unknown) : undefined;
+  } catch (error) {
+    throw invalid([`the body cannot be read as JSON: ${messageOf(error)}`]);
+  }
+  next();
+};
+
+/** Whatever the content type: `curl -d` calls its body a form, and Java clients call theirs Latin-1 text. */
+export function jsonBody(limitBytes: number): RequestHandler[] {
+  return [express.text({ type: () => true, limit: limitBytes }), parseText];
+}
