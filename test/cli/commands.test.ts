@@ -149,10 +149,20 @@ describe('the commands that drive a cluster', function () {
       expectFailure(attempt('step --torque 0='), 2, /such as 0=-1\.5/),
       expectFailure(attempt('events add', '{ tme: 1, pause: {} }'), 2, /tme.*unknown field/),
       expectFailure(attempt('events add', '{ pause: {}, removePendulum: { pendulum: 0 } }'), 2, /events\[0\]/),
+      expectFailure(attempt('set 0 --time 1'), 2, /nothing to set/),
+      expectFailure(attempt('rules --restitution 2'), 2, /restitution is 2/),
       expectFailure(attempt('advance 1'), 1, /start/i),
       expectFailure(attempt('state --server', `127.0.0.1:${await freePorts()}`), 1, /cannot reach the master/),
     ]);
     expect(await stateNow()).to.deep.equal(before);
+  });
+
+  it('changes the rules that are given, and shows them all', async () => {
+    await call('SetRules', { pauseSeconds: 3 });
+    const line = 'cli: on collision bounce; restitution 0; pause 3 s\n';
+    expect(await text('rules --on-collision bounce --restitution 0')).to.equal(line);
+    expect(await text('rules')).to.equal(line);
+    expect((await call('GetScenario')).scenario).to.include({ onCollision: 'bounce', restitution: 0, pauseSeconds: 3 });
   });
 
   it('exits 1 when a live change fails', async () => {
