@@ -43,7 +43,9 @@ export class InterlockDriver {
   /** Why time must not move on by itself, if participants' acks have timed out. */
   get silence(): string | undefined {
     const { silent } = this.machine.state;
-    return silent.length === 0 ? undefined : `no ack from participant ${silent.join(', ')}; Resume goes on without it`;
+    if (silent.length === 0) return undefined;
+    // As the reason of a pause, it must still be true after a late ack.
+    return `participant ${silent.join(', ')} did not ack in time; Resume goes on, with or without the ack`;
   }
 
   /** Changes the state machine. It takes effect at the next `pollIfDue`. */

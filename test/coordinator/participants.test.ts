@@ -53,12 +53,29 @@ describe('outside participants', () => {
     expect(clock.nowMs).to.be.closeTo(2000, 10);
     expect(held).to.nested.include({
       endedBy: 'pause',
-      'state.pauseReason': 'no ack from participant door; Resume goes on without it',
+      'state.pauseReason': 'participant door did not ack in time; Resume goes on, with or without the ack',
     });
     await refuses('StepOnce', {}, 'FAILED_PRECONDITION', /participant door/);
     await call('Resume');
     expect((await call('SetTime', { time: 1 })).state.time).to.equal(1);
     expect((await state()).lastStop.acks.at(-1)).to.deep.equal({ participant: 'door' });
+  });
+
+  it('leave a reason that is still true, and nothing awaited, when their acks come late', async () => {
+    const { call, clock, state, publish } = await virtualCluster({
+      pendulums: PAIR,
+      participants: ['door'],
+      ackTimeoutSeconds: 2,
+    });
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 1 });
+    for (const status of ['stopped', 'restarted']) {
+      publish(`pendulum/ack/${status}`, { participant: 'door', status });
+      await clock.pass(100);
+    }
+    const { phase, waitingFor, pauseReason } = await state();
+    expect({ phase, waitingFor }).to.deep.equal({ phase: 'paused', waitingFor: [] });
+    expect(pauseReason).to.include('door did not ack in time');
   });
 
   it('can be excused before any start', async () => {
