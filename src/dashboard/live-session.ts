@@ -7,8 +7,8 @@ import { showNotice } from './notices.js';
 import { readScenery, type Scenery } from './paged.js';
 import { refresher } from './refresher.js';
 import type { Session } from './session.js';
+import { stateRateHzFor } from './state-rate.js';
 
-const STATE_RATE_HZ = 30;
 const RECONNECT_MS = 700;
 const KEPT_COLLISIONS = 1000;
 const NO_SCENERY: Scenery = { shapes: new Map(), obstacles: [] };
@@ -84,10 +84,14 @@ export class LiveSession implements Session {
 
   #watch(): void {
     this.#stopWatching?.();
+    const rate = stateRateHzFor(this.state?.pendulumCount);
     this.#stopWatching = stream(
       'WatchState',
-      { simulation: this.simulation, rate: STATE_RATE_HZ },
-      ({ state }) => this.#receive(state),
+      { simulation: this.simulation, rate },
+      ({ state }) => {
+        this.#receive(state);
+        if (stateRateHzFor(state.pendulumCount) !== rate) this.#watch();
+      },
       (error) => this.#lose(error),
     );
   }

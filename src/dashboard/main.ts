@@ -24,7 +24,7 @@ const scene = new Scene(byId('scene', HTMLCanvasElement), session);
 
 mountStatus(session);
 mountSimulationPicker(session);
-mountScenarios(session, () => scene.fit());
+mountScenarios(session, () => scene.fit('legibly'));
 mountShare(session);
 mountKeys([
   ...mountTransport(session),

@@ -128,3 +128,6 @@ export function describePair({ pendulum, otherPendulum, obstacle }: Pair): strin
     ? `pendulums ${pendulum} and ${otherPendulum ?? '?'}`
     : `pendulum ${pendulum} and obstacle ${JSON.stringify(obstacle)}`;
 }
+
+/** The `pauseReason` of a pause that a client asked for. */
+export const PAUSED_ON_REQUEST = 'Pause was called';

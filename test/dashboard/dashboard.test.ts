@@ -109,6 +109,7 @@ describe('the dashboard, in Chromium', function () {
     const rewound = await stateWhen(({ timeline }) => timeline > paused.timeline);
     expect(rewound.time).to.be.below(0.25);
     await shown('#tally', '0 collisions');
+    expect(await page.textContent('#interlock')).not.to.include('collision at');
     await shown('#clock', `${rewound.time.toFixed(3)} s`);
   });
 
@@ -170,6 +171,18 @@ describe('the dashboard, in Chromium', function () {
     expect((await call('GetState')).state.pendulums[0]).to.include({ length: 30, mass: 7 });
   });
 
+  itQuietly('opens a long row close up, follows the selection, and says why time stands', async () => {
+    const pendulums = Array.from({ length: 1000 }, (_, id) => ({ pivotX: 10 * id, radius: id === 999 ? 4.5 : 2 }));
+    await open({ pendulums, events: [{ time: 0.01, pause: {} }] });
+    // Pendulum 999 has the colour of 7, 15 and so on.
+    const before = await waitFor(() => findBob(page, 7), 'the bobs');
+    expect(before.areaPx).to.be.within(100, 600);
+    await page.selectOption('#pendulum', '999');
+    await waitFor(async () => (await findBob(page, 7)).areaPx > before.areaPx + 500, 'the large bob');
+    await page.click('#play');
+    await shown('#remark', 'Paused: event 1 paused it');
+  });
+
   itQuietly('keeps names as text', async () => {
     const name = '<img src=x onerror=alert(1)>';
     const obstacles = [{ id: name, vertices: [{ x: 0, y: 0 }], radius: 1 }];
@@ -214,9 +227,18 @@ describe('the dashboard, in Chromium', function () {
     const clockSeconds = async () => parseFloat(await page.textContent('#clock'));
     await waitFor(async () => (await clockSeconds()) > 1, 'a second of the run');
     const pid = await cluster.pidOf('pendulum-master');
-    const outage = shown('#outage', 'Connection lost');
+    // Recorded in the page, since the master may be back before a slow test looks.
+    const seen = await page.locator('#outage').evaluateHandle((outage) => {
+      const seen = [];
+      const record = () =>
+        outage.checkVisibility() && seen.push([outage.textContent, document.querySelector('#phase').textContent]);
+      new MutationObserver(record).observe(outage, { childList: true });
+      return seen;
+    });
     process.kill(pid, 'SIGKILL');
-    await outage;
+    const [banner, phase] = await waitFor(async () => (await seen.jsonValue())[0], 'the outage');
+    expect(banner).to.include('Connection lost');
+    expect(phase).to.equal('last seen');
     await shown('#connection', 'Live');
     const healedSeconds = await clockSeconds();
     await waitFor(async () => (await clockSeconds()) > healedSeconds + 0.2, 'the clock to go on');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { checkCommand, type Command } from '../../engine/commands.js';
 import { LIMITS } from '../../model/limits.js';
-import type { RunSummary } from '../../model/reports.js';
+import { PAUSED_ON_REQUEST, type RunSummary } from '../../model/reports.js';
 import { flag, listOf, objectOf } from '../../scenario/fields.js';
 import { present, Resolver } from '../../scenario/resolver.js';
 import { angle, angularVelocity, pendulumId } from '../../scenario/schema.js';
@@ -33,7 +33,7 @@ export const RUN_CALLS = {
       const { simulation } = runner.history;
       simulation.requireStarted();
       runner.desk.interrupt('pause');
-      runner.desk.apply({ type: 'pause', reason: simulation.control.pauseReason ?? 'Pause was called' });
+      runner.desk.apply({ type: 'pause', reason: simulation.control.pauseReason ?? PAUSED_ON_REQUEST });
       return {};
     }),
   ),

@@ -54,7 +54,7 @@ export class Field {
       if (this.input.value === text) this.#isTyped = false;
       this.#explain('');
     } catch (error) {
-      this.#explain(messageOf(error));
+      this.#explain(messageOf(error).replace(/^pendulum\./, ''));
     }
   }
 

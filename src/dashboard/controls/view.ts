@@ -7,7 +7,7 @@ const ZOOM_FACTOR = 1.4;
 export function mountViewControls(scene: Scene): Shortcut[] {
   const zoomIn = () => scene.zoom(ZOOM_FACTOR);
   const zoomOut = () => scene.zoom(1 / ZOOM_FACTOR);
-  const fit = () => scene.fit();
+  const fit = () => scene.fit('everything');
   onClick('zoom-in', zoomIn);
   onClick('zoom-out', zoomOut);
   onClick('fit', fit);

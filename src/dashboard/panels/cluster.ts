@@ -9,7 +9,7 @@ export function mountCluster(root: HTMLElement, session: Session): void {
   root.append(card('cluster-card', 'Cluster', daemonList(), interlock.view));
   // Not throttled: a phase may last for one state only.
   const update = () => {
-    if (session.state) interlock.update(session.state);
+    if (session.state) interlock.update(session.state, session.collisions);
   };
   session.onChange(update);
   update();

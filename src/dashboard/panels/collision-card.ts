@@ -17,7 +17,7 @@ function rowOf(collision: Collision): HTMLElement {
     element('td', {}, String(number)),
     element('td', { title: `${pendulum} and ${other}` }, swatch(pendulum), `${pendulum} · `, otherSwatch, other),
     element('td', {}, fixed(time, 3)),
-    element('td', {}, compact(closingSpeed, 1)),
+    element('td', {}, compact(closingSpeed, 2)),
     element('td', {}, fixed(energyLost, 4)),
   );
 }

@@ -7,18 +7,19 @@ const POLL_TIMEOUT_MS = 5000;
 
 interface Daemon {
   name: string;
+  role: string;
   isHealthy: boolean;
   restarts: number;
   pid?: number;
   problem?: string;
 }
 
-function rowOf({ name, isHealthy, restarts, pid, problem }: Daemon): HTMLElement {
+function rowOf({ name, role, isHealthy, restarts, pid, problem }: Daemon): HTMLElement {
   return element(
     'li',
     { 'data-name': name, 'data-health': isHealthy ? 'healthy' : 'unhealthy' },
     element('i', { role: 'img', 'aria-label': isHealthy ? 'healthy' : 'not healthy' }),
-    element('span', {}, name.replace(/^pendulum-/, '')),
+    element('span', { title: name }, role === 'instance' ? name.replace(/^.*-/, 'instance ') : role),
     element('small', {}, pid ? `pid ${pid}` : ''),
     element('small', restarts > 0 ? { class: 'daemon-restarted' } : {}, counted(restarts, 'restart')),
     isHealthy ? '' : element('p', {}, problem ?? 'not healthy'),

@@ -1,8 +1,9 @@
-import type { Acknowledgement, State } from '../../model/reports.js';
+import type { Acknowledgement, Collision, State, StopRecord } from '../../model/reports.js';
 import { changeGuard, element, setText } from '../dom.js';
 
 /** Which of the four steps is under way in each phase of the interlock. */
 const STEP_OF_PHASE: Partial<Record<State['phase'], number>> = { stopping: 1, stopped: 2, restarting: 3 };
+const SAME_INSTANT_SECONDS = 1e-6;
 
 function chipOf({ instanceId, participant }: Acknowledgement, delayMs: number | undefined): HTMLElement {
   const name = participant ?? `instance ${instanceId ?? '?'}`;
@@ -10,13 +11,23 @@ function chipOf({ instanceId, participant }: Acknowledgement, delayMs: number | 
     'span',
     { class: 'interlock-ack', 'data-arrived': String(delayMs !== undefined), title: name },
     element('span', {}, participant ?? `#${instanceId ?? '?'}`),
-    element('b', {}, delayMs === undefined ? '…' : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)} ms`),
+    element('b', {}, delayMs === undefined ? '…' : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)}ms`),
   );
 }
 
 function step(title: string, value: HTMLElement = element('small')) {
   const detail = element('div', { class: 'interlock-detail' });
   return { value, detail, row: element('li', {}, element('span', {}, title), value, detail) };
+}
+
+/** The interlock's record outlives a load, a reset and a rewind, after which it would tell of another run. */
+function stopOfThisRun({ lastStop, phase, time }: State, collisions: readonly Collision[]): StopRecord | undefined {
+  if (!lastStop || phase in STEP_OF_PHASE) return lastStop;
+  const isOfThisRun =
+    lastStop.reason === 'collision'
+      ? collisions.some((collision) => Math.abs(collision.time - lastStop.time) < SAME_INSTANT_SECONDS)
+      : lastStop.time <= time;
+  return isOfThisRun ? lastStop : undefined;
 }
 
 export function interlockView() {
@@ -34,7 +45,7 @@ export function interlockView() {
   pause.detail.append(element('div', { class: 'interlock-bar' }, remaining));
   const whenStopChanges = changeGuard();
 
-  function showStop({ lastStop }: State): void {
+  function showStop(lastStop: StopRecord | undefined): void {
     const all = lastStop?.acks ?? [];
     const tally = (field: 'stoppedMs' | 'restartedMs') =>
       lastStop ? `${all.filter((ack) => ack[field] !== undefined).length} of ${all.length}` : '';
@@ -45,8 +56,9 @@ export function interlockView() {
     restart.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.restartedMs)));
   }
 
-  function update(state: State): void {
-    const { phase, lastStop, pauseRemainingSeconds, pauseSeconds, waitingFor } = state;
+  function update(state: State, collisions: readonly Collision[]): void {
+    const { phase, pauseRemainingSeconds, pauseSeconds, waitingFor } = state;
+    const lastStop = stopOfThisRun(state, collisions);
     const current = STEP_OF_PHASE[phase];
     const isCounting = phase === 'stopped' && pauseRemainingSeconds > 0;
     view.dataset.phase = phase;
@@ -58,7 +70,7 @@ export function interlockView() {
     setText(pause.value, isCounting ? `${pauseRemainingSeconds.toFixed(1)} s` : '');
     remaining.style.width = `${isCounting ? Math.min(100, (100 * pauseRemainingSeconds) / pauseSeconds) : 0}%`;
     setText(waiting, waitingFor.length > 0 ? `Waiting for ${waitingFor.join(', ')}` : '');
-    whenStopChanges(JSON.stringify(lastStop), () => showStop(state));
+    whenStopChanges(JSON.stringify(lastStop), () => showStop(lastStop));
   }
 
   return { view, update };

@@ -5,6 +5,8 @@ import { reachCmOf } from './grip.js';
 
 const MARGIN_PX = { side: 28, top: 76, bottom: 60 };
 const LEAST_SWING_RAD = 0.35;
+const LEAST_LEGIBLE_ROD_PX = 40;
+const NEIGHBOURS_IN_CLOSE_UP = 20;
 const CM_PER_M = 100;
 
 const clampedScale = (pxPerCm: number) => Math.min(1e4, Math.max(1e-5, pxPerCm));
@@ -36,6 +38,15 @@ export class Camera {
     };
   }
 
+  shows(pointCm: Vector): boolean {
+    const { x, y } = this.toScreen(pointCm);
+    return x >= 0 && x <= this.widthPx && y >= 0 && y <= this.heightPx;
+  }
+
+  centreOn(pointCm: Vector): void {
+    this.#centreCm = pointCm;
+  }
+
   pan(rightPx: number, downPx: number): void {
     this.#centreCm = this.toWorld({ x: this.widthPx / 2 - rightPx, y: this.heightPx / 2 - downPx });
   }
@@ -45,6 +56,15 @@ export class Camera {
     this.pxPerCm = clampedScale(this.pxPerCm * factor);
     const movedPx = this.toScreen(aboutCm);
     this.pan(aboutPx.x - movedPx.x, aboutPx.y - movedPx.y);
+  }
+
+  /** A long row that fits the canvas is a hairline, so then this shows one pendulum and its neighbours. */
+  closeInOn(focus: PendulumState, pendulums: readonly PendulumState[], { shapes }: Scenery): void {
+    if (pendulums.length <= NEIGHBOURS_IN_CLOSE_UP || focus.length * this.pxPerCm >= LEAST_LEGIBLE_ROD_PX) return;
+    const distanceCmOf = ({ pivotX, pivotY }: PendulumState) =>
+      Math.hypot(pivotX - focus.pivotX, pivotY - focus.pivotY);
+    const nearest = pendulums.toSorted((p, q) => distanceCmOf(p) - distanceCmOf(q)).slice(0, NEIGHBOURS_IN_CLOSE_UP);
+    this.fit(nearest, { shapes, obstacles: [] });
   }
 
   fit(pendulums: readonly PendulumState[], { shapes, obstacles }: Scenery): void {

@@ -12,7 +12,7 @@ export interface View {
 }
 
 const LEAST_RADIUS_PX = 1.5;
-const MOST_LABELLED = 24;
+const MOST_LABELLED = 32;
 const MOST_DETAILED = 150;
 
 function addDisc(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {

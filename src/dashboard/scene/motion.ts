@@ -1,7 +1,8 @@
 import type { PendulumState, State } from '../../model/reports.js';
+import { stateRateHzFor } from '../state-rate.js';
 
-/** Two states' worth, so that a late one leaves no gap. */
-const LAG_SECONDS = 0.07;
+/** So that a late one leaves no gap. */
+const LAG_IN_STATES = 2.1;
 const CATCH_UP_PER_SECOND = 4;
 const KEPT_STATES = 8;
 
@@ -46,7 +47,8 @@ export class Motion {
   advance(wallSeconds: number): readonly PendulumState[] {
     const latest = this.#states.at(-1);
     if (!latest) return [];
-    const driftSeconds = latest.time - LAG_SECONDS * latest.timeScale - this.timeSeconds;
+    const lagSeconds = LAG_IN_STATES / stateRateHzFor(latest.pendulumCount);
+    const driftSeconds = latest.time - lagSeconds * latest.timeScale - this.timeSeconds;
     const stepSeconds = Math.max(0, wallSeconds * (latest.timeScale + driftSeconds * CATCH_UP_PER_SECOND));
     this.timeSeconds = Math.min(latest.time, Math.max(this.#states[0].time, this.timeSeconds + stepSeconds));
 

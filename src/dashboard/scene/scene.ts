@@ -25,8 +25,8 @@ export class Scene implements GestureTarget {
   readonly #motion = new Motion();
   #drawn: readonly PendulumState[] = [];
   #dragged: { id: number; fields: PendulumFields } | undefined;
-  /** Until the user takes over the view. */
-  #keepsFitting = true;
+  /** What the view keeps to, until the user takes it over. */
+  #fitted: 'legibly' | 'everything' | undefined = 'legibly';
   #isFramePending = false;
   #lastFrameMs = 0;
 
@@ -49,17 +49,19 @@ export class Scene implements GestureTarget {
     });
 
     const whenSimulationChanges = changeGuard();
+    const whenSelectionChanges = changeGuard();
     const whenSceneryChanges = changeGuard();
     session.onChange(() => {
       this.#motion.add(session.state);
-      whenSimulationChanges(session.state?.simulation, () => this.fit());
+      whenSimulationChanges(session.state?.simulation, () => this.fit('legibly'));
+      whenSelectionChanges(session.selectedId, () => this.#revealSelected());
       whenSceneryChanges(session.scenery, () => this.#refit());
       this.#requestFrame();
     });
   }
 
-  fit(): void {
-    this.#keepsFitting = true;
+  fit(how: 'legibly' | 'everything'): void {
+    this.#fitted = how;
     this.#refit();
   }
 
@@ -104,13 +106,24 @@ export class Scene implements GestureTarget {
   }
 
   #takeOver(): void {
-    this.#keepsFitting = false;
+    this.#fitted = undefined;
     this.#requestFrame();
   }
 
   #refit(): void {
-    if (this.#keepsFitting) this.#view.camera.fit(this.#session.state?.pendulums ?? [], this.#session.scenery);
+    const { state, scenery, selected } = this.#session;
+    const { camera } = this.#view;
+    if (this.#fitted) camera.fit(state?.pendulums ?? [], scenery);
+    if (this.#fitted === 'legibly' && state && selected) camera.closeInOn(selected, state.pendulums, scenery);
     this.#requestFrame();
+  }
+
+  #revealSelected(): void {
+    const { selected } = this.#session;
+    const { camera } = this.#view;
+    if (!selected) return;
+    if (!camera.shows(selected) && !camera.shows({ x: selected.pivotX, y: selected.pivotY }))
+      camera.centreOn({ x: selected.pivotX, y: selected.pivotY - selected.length / 2 });
   }
 
   #requestFrame(): void {
