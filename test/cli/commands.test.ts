@@ -11,8 +11,7 @@ import { sharedCluster } from '../support/shared-cluster.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { waitFor } from '../support/wait.js';
 
-describe('the commands that drive a cluster', function () {
-  this.timeout(60_000);
+describe('the commands that drive a cluster', () => {
   const simulation = 'cli';
   let cluster, directory;
 

@@ -6,8 +6,7 @@ import { expectSuccess } from '../support/cluster-checks.js';
 import { sharedCluster } from '../support/shared-cluster.js';
 import { PAIR } from '../support/virtual-cluster.js';
 
-describe('the commands for the past', function () {
-  this.timeout(60_000);
+describe('the commands for the past', () => {
   const simulation = 'past';
   let cluster, directory, atOne, atTwo;
 

@@ -31,7 +31,6 @@ function expectClaim(actual, claimed, path = 'the reply') {
 const repliesIn = (stdout) => (stdout.match(/^\{(\}|\n.*?^\})$/gms) ?? []).map((reply) => JSON.parse(reply));
 
 describe('the grpcurl cookbook', function () {
-  this.timeout(60_000);
   let env;
 
   before(async function () {

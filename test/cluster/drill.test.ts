@@ -9,8 +9,7 @@ import { projectRoot } from '../support/cluster.js';
 import { isAlive, runProgram } from '../support/programs.js';
 import { waitFor } from '../support/wait.js';
 
-describe('pendulum drill', function () {
-  this.timeout(120_000);
+describe('pendulum drill', () => {
   const DRILL = ['dist/cli/main.js', 'drill'];
   let directory, options;
 

@@ -6,9 +6,7 @@ import { waitFor } from '../support/wait.js';
 const SIMULATION = 'emergency';
 const PREFIX = `pendulum/sim/${SIMULATION}`;
 
-describe('the emergency stop on a real broker', function () {
-  this.timeout(60_000);
-
+describe('the emergency stop on a real broker', () => {
   let cluster, button;
   const call = (method, request = {}) => cluster.master.call(method, { simulation: SIMULATION, ...request });
   const stateWhen = (condition) =>

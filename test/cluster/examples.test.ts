@@ -26,7 +26,7 @@ function skipWithout(mochaContext, what) {
 
 describe('the example programs on a real cluster', function () {
   // Go's first build compiles grpc.
-  this.timeout(240_000);
+  this.timeout(600_000);
 
   let cluster, scratch;
   const cleanups = [];

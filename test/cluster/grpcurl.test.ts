@@ -5,7 +5,6 @@ import { sharedCluster } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';
 
 describe('grpcurl, through reflection alone', function () {
-  this.timeout(60_000);
   let path, cluster, master, instance;
 
   before(async function () {

@@ -80,8 +80,6 @@ function itStopsAndRestarts(getCluster) {
 }
 
 describe('the interlock on a real cluster', function () {
-  this.timeout(60_000);
-
   describe('with the embedded broker', () => {
     let cluster;
     before(async () => (cluster = await sharedCluster()));

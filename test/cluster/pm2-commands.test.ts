@@ -10,8 +10,7 @@ import { waitFor } from '../support/wait.js';
 const everyApp = (value) => ({ gateway: value, broker: value, 0: value, 1: value, master: value });
 
 // One cluster goes through these in order.
-describe('a cluster under plain PM2 commands', function () {
-  this.timeout(60_000);
+describe('a cluster under plain PM2 commands', () => {
   let cluster;
   const pm2 = async (...args) => expectSuccess(await cluster.pm2(...args));
   const look = async (field) => fieldOf(await cluster.apps(), field);

@@ -9,7 +9,6 @@ import { isAlive, requireProgram } from '../support/programs.js';
 import { waitFor } from '../support/wait.js';
 
 describe('a port that is taken', function () {
-  this.timeout(60_000);
   let cluster;
   const cleanUps = [];
 

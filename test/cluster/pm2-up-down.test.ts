@@ -7,8 +7,7 @@ import { isAlive, runProgram } from '../support/programs.js';
 import { waitFor } from '../support/wait.js';
 
 // One cluster of the default size goes through these in order.
-describe('npm start, and pendulum up, status and down', function () {
-  this.timeout(90_000);
+describe('npm start, and pendulum up, status and down', () => {
   let cluster;
   const json = async (command) => JSON.parse(expectSuccess(await cluster.pendulum(command, '--json')));
   // Without `prestart`, which could rebuild under the other tests.

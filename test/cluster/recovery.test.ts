@@ -55,8 +55,6 @@ function healthOf({ masterAddress }, service) {
 }
 
 describe('recovery on a real cluster', function () {
-  this.timeout(90_000);
-
   describe('with the embedded broker', () => {
     let cluster;
     before(async () => (cluster = await startClusterWithClient({ PENDULUM_INSTANCES: '2' })));

@@ -10,8 +10,7 @@ import { waitFor } from '../support/wait.js';
 const LISTED_ORIGIN = 'https://lab.example';
 const BOB = { pivotX: 10, angle: 0.5, angularVelocity: 0, mass: 1.5, length: 40, gravity: 9.81 };
 
-describe('the gateway', function () {
-  this.timeout(60_000);
+describe('the gateway', () => {
   let cluster;
 
   // Not fetch, which will not send a Host header of the caller's choice.

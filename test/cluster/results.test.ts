@@ -7,8 +7,7 @@ import { waitFor } from '../support/wait.js';
 /** Chaotic, so that a difference in the last bit would grow, and with the interlock at work. */
 const scenario = { ...referenceCase('hit-five').scenario, maxTime: 20, onCollision: 'stop-and-resume' };
 
-describe('results on a real cluster', function () {
-  this.timeout(60_000);
+describe('results on a real cluster', () => {
   let cluster, expected;
 
   before(async () => {

@@ -67,7 +67,7 @@ function startsInATie(scene) {
 }
 
 describe('random scenes', function () {
-  this.timeout(1000 * SEEDS.length + 60_000);
+  this.timeout(this.timeout() + 1000 * SEEDS.length);
 
   it('end, stay finite, balance the ledger, gain no energy and keep no overlap', () => {
     forEveryScene(faultInTicks);

@@ -106,7 +106,6 @@ describe('advancing by call', () => {
 
 describe('stepping', () => {
   it('returns the next tick 50,000 times in a row', async function () {
-    this.timeout(120_000);
     const { call } = await started({ pendulums: PAIR });
     let wrongCount = 0;
     let state;

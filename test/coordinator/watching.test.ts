@@ -42,7 +42,6 @@ describe('watching', () => {
   });
 
   it('keeps nothing for a stalled reader, which is told how many collisions expired', async function () {
-    this.timeout(120_000);
     const walls = [-2.05, 2.05].map((x) => ({ vertices: [{ x, y: 0 }] }));
     const { call, watch, logs } = await watchable({ pendulums: [{ angularVelocity: 20 }], obstacles: walls });
     const next = watch('WatchCollisions', {});

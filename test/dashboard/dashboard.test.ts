@@ -8,7 +8,6 @@ import { waitFor } from '../support/wait.js';
 const PAIR = { maxTime: 0, pauseSeconds: 1, pendulums: [{ pivotX: 0 }, { pivotX: 10 }] };
 
 describe('the dashboard, in Chromium', function () {
-  this.timeout(60_000);
   let browser, cluster, origin, page, simulation;
   let simulationCount = 0;
   const problems = [];

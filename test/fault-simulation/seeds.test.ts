@@ -32,7 +32,7 @@ const LEAST_COUNTS_PER_SEED = {
 describe('a cluster under seeded faults', () => {
   it(`gives the undisturbed result for seeds ${firstSeed} to ${lastSeed}`, async function () {
     expect(seedCount, 'SEEDS must be a number, or a range such as 0-9999').to.be.at.least(1);
-    this.timeout(20_000 + seedCount * MOST_MS_PER_SEED);
+    this.timeout(this.timeout() + seedCount * MOST_MS_PER_SEED);
     const totals = {};
     const failures = [];
     for (let seed = firstSeed; seed <= lastSeed; seed++) {

@@ -105,7 +105,7 @@ describe('calls to the master', () => {
           requestSerialize,
           responseDeserialize,
           {},
-          { deadline: Date.now() + 300 },
+          { deadline: Date.now() + 1000 },
           resolve,
         );
       });

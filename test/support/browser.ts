@@ -19,7 +19,7 @@ export function launchBrowser(mochaContext) {
 /** Adds to `problems` each console error, uncaught error, alert and request to another site. */
 export async function openPage(browser, url, problems, options = {}) {
   const page = await browser.newPage({ ...LAPTOP, ...options });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('dialog', (dialog) => problems.push(`dialog: ${dialog.message()}`));

@@ -1,8 +1,9 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readSettings } from '../../src/supervisor/settings.js';
+import { removeInTheEnd } from './cluster-removal.js';
 import { freePorts } from './ports.js';
 import { runProgram } from './programs.js';
 
@@ -57,9 +58,7 @@ export async function prepareCluster(overrides = {}) {
     return existsSync(path) ? Number(readFileSync(path, 'utf8')) : undefined;
   }
 
-  // PM2 is detached, so it would outlive an interrupted test run.
-  const stopPm2 = () => pm2Pid() && process.kill(pm2Pid());
-  process.once('exit', stopPm2);
+  const stop = removeInTheEnd(directory, env, pm2Path);
 
   return {
     env,
@@ -78,10 +77,6 @@ export async function prepareCluster(overrides = {}) {
       const lines = readFileSync(join(settings.home, 'logs', `${appName}.log`), 'utf8').split('\n');
       return lines.slice(0, -1).map((line) => JSON.parse(line));
     },
-    async stop() {
-      if (pm2Pid()) await pm2('kill');
-      process.off('exit', stopPm2);
-      rmSync(directory, { recursive: true, force: true, maxRetries: 5 });
-    },
+    stop,
   };
 }

@@ -3,13 +3,23 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
 // Below the range from which the kernel picks for outgoing connections, so a port stays free while its daemon is down.
-const LOWEST_PORT = 10_000;
+// Above 10080, the last that browsers and fetch refuse.
+const LOWEST_PORT = 10_100;
 const HIGHEST_PORT = 32_000;
+
+// A port that looks free may be about to be used, so each of mocha's workers keeps to a lane of its own.
+const LANE_COUNT = 4;
+const LANE_WIDTH = Math.floor((HIGHEST_PORT - LOWEST_PORT) / LANE_COUNT);
+const laneStart = LOWEST_PORT + LANE_WIDTH * (Number(process.env.MOCHA_WORKER_ID ?? 0) % LANE_COUNT);
+// From a random place, for other runs on the machine; then in turn, so that no port is given twice.
+let nextOffset = randomInt(LANE_WIDTH);
 
 /** The first of `count` free loopback ports in a row. */
 export async function freePorts(count = 1) {
   for (;;) {
-    const first = randomInt(LOWEST_PORT, HIGHEST_PORT - count);
+    if (nextOffset + count > LANE_WIDTH) nextOffset = 0;
+    const first = laneStart + nextOffset;
+    nextOffset += count;
     const free = await Promise.all(Array.from({ length: count }, (_, offset) => isFree(first + offset)));
     if (free.every(Boolean)) return first;
   }

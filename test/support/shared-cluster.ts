@@ -22,6 +22,9 @@ export function sharedCluster() {
   return (started ??= startClusterWithClient());
 }
 
-after('stop the shared cluster', async () => {
-  await (await started)?.stop();
-});
+// In a worker, this hook would run after the first file. There the cluster serves every file, and ends with the worker.
+if (process.env.MOCHA_WORKER_ID === undefined) {
+  after('stop the shared cluster', async () => {
+    await (await started)?.stop();
+  });
+}

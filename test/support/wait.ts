@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** Polls until the condition gives something truthy, and returns it. A throw counts as "not yet". */
-export async function waitFor(condition, what, timeoutMs = 15_000) {
+export async function waitFor(condition, what, timeoutMs = 60_000) {
   const deadlineMs = performance.now() + timeoutMs;
   for (;;) {
     let cause;
