@@ -120,7 +120,7 @@ describe('the gateway', () => {
     });
 
     it('reads a body in the charset that its content type names, whatever the type', async () => {
-      const json = JSON.stringify({ scenario: { obstacles: [{ id: 'Tür', radius: 1 }] } });
+      const json = JSON.stringify({ scenario: { obstacles: [{ id: 'Tür', vertices: [{ x: 0, y: 0 }] }] } });
       for (const [type, bytes] of [
         ['text/plain; charset=ISO-8859-1', Buffer.from(json, 'latin1')],
         ['application/x-www-form-urlencoded', Buffer.from(`\ufeff${json}\r\n`)],

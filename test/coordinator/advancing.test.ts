@@ -105,7 +105,7 @@ describe('advancing by call', () => {
 });
 
 describe('stepping', () => {
-  it('returns the next tick 50,000 times in a row', async function () {
+  it('returns the next tick 50,000 times in a row', async () => {
     const { call } = await started({ pendulums: PAIR });
     let wrongCount = 0;
     let state;

@@ -41,7 +41,7 @@ describe('watching', () => {
     expect(() => watch('WatchCollisions', { after: 4 })).to.throw(/after is 4; it must be at most 1/);
   });
 
-  it('keeps nothing for a stalled reader, which is told how many collisions expired', async function () {
+  it('keeps nothing for a stalled reader, which is told how many collisions expired', async () => {
     const walls = [-2.05, 2.05].map((x) => ({ vertices: [{ x, y: 0 }] }));
     const { call, watch, logs } = await watchable({ pendulums: [{ angularVelocity: 20 }], obstacles: walls });
     const next = watch('WatchCollisions', {});

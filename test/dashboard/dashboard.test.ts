@@ -229,9 +229,9 @@ describe('the dashboard, in Chromium', function () {
     // Recorded in the page, since the master may be back before a slow test looks.
     const seen = await page.locator('#outage').evaluateHandle((outage) => {
       const seen = [];
-      const record = () =>
-        outage.checkVisibility() && seen.push([outage.textContent, document.querySelector('#phase').textContent]);
-      new MutationObserver(record).observe(outage, { childList: true });
+      new MutationObserver(
+        () => outage.checkVisibility() && seen.push([outage.textContent, document.querySelector('#phase').textContent]),
+      ).observe(outage, { childList: true });
       return seen;
     });
     process.kill(pid, 'SIGKILL');
