@@ -33,21 +33,29 @@ export class BroadPhase {
 
   refresh(): void {
     if (!this.knowsAllBodies) this.adopt();
-    const { order, low, high } = this;
+    const { order, place, low, high } = this;
     let totalWidthCm = 0;
-    for (let index = 0; index < order.length; index++) {
+    let widestCm = 0;
+    let isSorted = true;
+    for (let index = 0, lastLow = -Infinity; index < order.length; index++) {
       const slot = order[index];
       this.bound(slot);
-      totalWidthCm += high[slot] - low[slot];
+      const widthCm = high[slot] - low[slot];
+      totalWidthCm += widthCm;
+      if (widthCm > widestCm) widestCm = widthCm;
+      if (low[slot] < lastLow) isSorted = false;
+      lastLow = low[slot];
     }
-    this.sort();
+    if (!isSorted) {
+      this.sort();
+      for (let index = 0; index < order.length; index++) place[order[index]] = index;
+    }
     if (this.wide.size > 0) this.wide.clear();
     this.wideLimitCm = (WIDE_FACTOR * totalWidthCm) / order.length;
+    this.widestNarrowCm = widestCm;
+    if (widestCm <= this.wideLimitCm) return;
     this.widestNarrowCm = 0;
-    for (let index = 0; index < order.length; index++) {
-      this.place[order[index]] = index;
-      this.noteWidth(order[index]);
-    }
+    for (const slot of order) this.noteWidth(slot);
   }
 
   /** Follows a change in one body's step. */
@@ -105,40 +113,43 @@ export class BroadPhase {
 
   private bound(slot: number): void {
     const { bodies } = this;
-    const pivotX = bodies.pivotX[slot];
-    const pivotY = bodies.pivotY[slot];
     if (bodies.isFixed(slot)) {
-      const xs = [0, ...bodies.shapes[slot].map(({ x }) => x)];
-      const ys = [0, ...bodies.shapes[slot].map(({ y }) => y)];
-      const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-      this.setBox(slot, pivotX + left, pivotX + right, pivotY + bottom, pivotY + top, bodies.skin[slot] + HELD_CM);
+      this.boundObstacle(slot);
       return;
     }
     const length = bodies.length[slot];
     const seconds = bodies.endSeconds[slot] - bodies.startSeconds[slot];
-    const startX = pivotX + length * bodies.sin[slot];
-    const startY = pivotY - length * bodies.cos[slot];
-    const endX = seconds > 0 ? pivotX + length * bodies.endSin[slot] : startX;
-    const endY = seconds > 0 ? pivotY - length * bodies.endCos[slot] : startY;
+    const sin = bodies.sin[slot];
+    const cos = bodies.cos[slot];
+    const halfRunX = seconds > 0 ? 0.5 * length * (bodies.endSin[slot] - sin) : 0;
+    const halfRunY = seconds > 0 ? 0.5 * length * (cos - bodies.endCos[slot]) : 0;
     // A path with acceleration at most A strays at most A·t²/8 from its chord.
-    const strayCm = length * Math.min(2, (topAcceleration(bodies, slot) * seconds * seconds) / 8);
-    const marginCm = bodies.extent[slot] + strayCm + HELD_CM;
-    this.setBox(
-      slot,
-      Math.min(startX, endX),
-      Math.max(startX, endX),
-      Math.min(startY, endY),
-      Math.max(startY, endY),
-      marginCm,
-    );
+    const stray = 0.125 * topAcceleration(bodies, slot) * seconds * seconds;
+    const marginCm = bodies.extent[slot] + length * (stray < 2 ? stray : 2) + HELD_CM;
+    const x = bodies.pivotX[slot] + length * sin + halfRunX;
+    const y = bodies.pivotY[slot] - length * cos + halfRunY;
+    this.setBox(slot, x, y, Math.abs(halfRunX) + marginCm, Math.abs(halfRunY) + marginCm);
   }
 
-  private setBox(slot: number, left: number, right: number, bottom: number, top: number, marginCm: number): void {
+  private boundObstacle(slot: number): void {
+    const { pivotX, pivotY, shapes, skin } = this.bodies;
+    const xs = [0, ...shapes[slot].map(({ x }) => x)];
+    const ys = [0, ...shapes[slot].map(({ y }) => y)];
+    const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const [x, y] = [pivotX[slot] + (left + right) / 2, pivotY[slot] + (bottom + top) / 2];
+    this.setBox(slot, x, y, (right - left) / 2 + skin[slot] + HELD_CM, (top - bottom) / 2 + skin[slot] + HELD_CM);
+  }
+
+  private setBox(slot: number, x: number, y: number, halfWidth: number, halfHeight: number): void {
     const { sweepsAlongX } = this;
-    this.low[slot] = (sweepsAlongX ? left : bottom) - marginCm;
-    this.high[slot] = (sweepsAlongX ? right : top) + marginCm;
-    this.crossLow[slot] = (sweepsAlongX ? bottom : left) - marginCm;
-    this.crossHigh[slot] = (sweepsAlongX ? top : right) + marginCm;
+    const along = sweepsAlongX ? x : y;
+    const across = sweepsAlongX ? y : x;
+    const reachAlong = sweepsAlongX ? halfWidth : halfHeight;
+    const reachAcross = sweepsAlongX ? halfHeight : halfWidth;
+    this.low[slot] = along - reachAlong;
+    this.high[slot] = along + reachAlong;
+    this.crossLow[slot] = across - reachAcross;
+    this.crossHigh[slot] = across + reachAcross;
   }
 
   /** By insertion, since the order changes little from tick to tick. */
@@ -160,6 +171,7 @@ export class BroadPhase {
     this.known = slots;
     this.order = Int32Array.from(slots);
     this.place = new Int32Array(slotCount);
+    for (const [index, slot] of slots.entries()) this.place[slot] = index;
     this.low = new Float64Array(slotCount);
     this.high = new Float64Array(slotCount);
     this.crossLow = new Float64Array(slotCount);

@@ -12,7 +12,9 @@ export interface Foreseen {
 
 /** What is due in this tick, earliest first. It follows from the bodies' steps, so snapshots leave it out. */
 export class ContactQueue {
-  private readonly heap = new Heap<Foreseen>((p, q) => p.atSeconds - q.atSeconds || p.key - q.key);
+  private readonly heap = new Heap<Foreseen>(
+    (p, q) => p.atSeconds < q.atSeconds || (p.atSeconds === q.atSeconds && p.key < q.key),
+  );
   /** By slot: entries with a lower serial were foreseen for a step that the body is no longer on. */
   private validFrom = new Float64Array(0);
   private nextSerial = 0;

@@ -17,42 +17,48 @@ export interface Row {
 }
 
 /** A point at which two bodies touch. */
-export interface Contact extends Row, Anchor {
-  gap: number;
+export class Contact implements Row, Anchor {
+  vertex = 0;
+  end = 0;
+  // NaN makes the engine lay these fields out as doubles from the start.
+  leverA = NaN;
+  leverB = NaN;
+  residual = NaN;
+  multiplier = NaN;
+  change = NaN;
+  gap = NaN;
   /** World coordinates. */
-  x: number;
-  y: number;
-  normalX: number;
-  normalY: number;
+  x = NaN;
+  y = NaN;
+  normalX = NaN;
+  normalY = NaN;
   /** kg·cm/s², while resting. */
-  force: number;
+  force = NaN;
   /** Summed over the rounds of an impact; `closingSpeed` stays 0 unless the contact takes part. */
-  closingSpeed: number;
-  impulse: number;
-  energyLost: number;
+  closingSpeed = NaN;
+  impulse = NaN;
+  energyLost = NaN;
+
+  constructor(
+    readonly a: number,
+    readonly b: number,
+  ) {}
 }
 
 export function contactAt(bodies: Bodies, a: number, b: number, manifold: Manifold, point: NearPoint): Contact {
-  return {
-    a,
-    b,
-    leverA: point.leverA,
-    leverB: point.leverB,
-    residual: 0,
-    multiplier: 0,
-    change: 0,
-    vertex: point.vertex,
-    end: point.end,
-    gap: point.gap,
-    x: bodies.pivotX[a] + point.x,
-    y: bodies.pivotY[a] + point.y,
-    normalX: manifold.normalX,
-    normalY: manifold.normalY,
-    force: 0,
-    closingSpeed: 0,
-    impulse: 0,
-    energyLost: 0,
-  };
+  const contact = new Contact(a, b);
+  contact.vertex = point.vertex;
+  contact.end = point.end;
+  contact.leverA = point.leverA;
+  contact.leverB = point.leverB;
+  contact.gap = point.gap;
+  contact.x = bodies.pivotX[a] + point.x;
+  contact.y = bodies.pivotY[a] + point.y;
+  contact.normalX = manifold.normalX;
+  contact.normalY = manifold.normalY;
+  contact.residual = contact.multiplier = contact.change = contact.force = 0;
+  contact.closingSpeed = contact.impulse = contact.energyLost = 0;
+  return contact;
 }
 
 /** cm/s, at the start of the bodies' steps; negative while closing. */

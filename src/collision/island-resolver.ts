@@ -3,6 +3,7 @@ import type { Bodies } from './bodies.js';
 import type { BroadPhase } from './broad-phase.js';
 import type { CachedPoint, ContactCache } from './contact-cache.js';
 import { partingSpeed, type Contact } from './contact.js';
+import { encounterAt, type Encounter } from './encounter.js';
 import { ImpactSolver } from './impact.js';
 import type { Island, Surroundings } from './island.js';
 import { energyOf, type Ledger } from './ledger.js';
@@ -12,18 +13,6 @@ import { RestingGroups, type RestingGroup } from './resting-groups.js';
 import { RestingSolver } from './resting.js';
 import { planStep } from './steps.js';
 import { impactBudget, INTERRUPTIONS_BEFORE_JAM, RESTING_CM_PER_SECOND, TOLERATED_OVERLAP_CM } from './tolerances.js';
-
-/** What happened to one pair at one instant. */
-export interface Encounter {
-  /** With the closing speed, impulse and energy lost of all the pair's points. */
-  contact: Contact;
-  /** How deep the pair was found, if it overlapped. */
-  overlapCm: number;
-  /** The overlap could not be removed, so the pair is ignored until it parts. */
-  isIgnored: boolean;
-  /** The pair had touched lately, with no event on either since. */
-  isRepeat: boolean;
-}
 
 /** Takes an island through correction, impact and resting contact, and leaves its bodies on new steps. */
 export class IslandResolver {
@@ -90,8 +79,7 @@ export class IslandResolver {
   }
 
   private note(contact: Contact, encounters: Map<number, Encounter>): Encounter {
-    const { a, b } = contact;
-    const key = this.bodies.pairKey(a, b);
+    const key = this.bodies.pairKey(contact.a, contact.b);
     const known = encounters.get(key);
     if (known) {
       known.contact.closingSpeed = Math.max(known.contact.closingSpeed, contact.closingSpeed);
@@ -99,9 +87,7 @@ export class IslandResolver {
       known.contact.energyLost += contact.energyLost;
       return known;
     }
-    const { revision } = this.bodies;
-    const isRepeat = (this.around.cache.get(key)?.revision ?? 0) >= Math.max(revision[a], revision[b]);
-    const encounter = { contact, overlapCm: 0, isIgnored: false, isRepeat };
+    const encounter = encounterAt(contact, this.around);
     encounters.set(key, encounter);
     return encounter;
   }

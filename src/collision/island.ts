@@ -60,7 +60,7 @@ export class Island {
         if (ignored.has(key)) continue;
         if (!this.pairs.has(key)) {
           const { gap } = manifold.measure(a, b, this.atSeconds).points[0];
-          if (gap > (this.around.cache.get(key)?.points.length ? HELD_CM : TOUCH_CM)) continue;
+          if (gap > (this.around.cache.get(key, a)?.points.length ? HELD_CM : TOUCH_CM)) continue;
           this.pairs.set(key, [a, b]);
           this.join(other);
         }
@@ -87,7 +87,7 @@ export class Island {
       if (ignored.has(key)) continue;
       manifold.measure(a, b, this.atSeconds);
       const points = manifold.points.slice(0, manifold.count).map((point) => contactAt(bodies, a, b, manifold, point));
-      cache.forcesAt(key, points).forEach((force, index) => {
+      cache.forcesAt(key, a, points).forEach((force, index) => {
         points[index].force = force;
         if (isWanted(points[index])) contacts.push(points[index]);
       });

@@ -3,12 +3,13 @@ import { TICK_SECONDS } from '../model/time.js';
 import type { Bodies } from './bodies.js';
 import { BroadPhase } from './broad-phase.js';
 import { ContactCache, type ContactCacheSnapshot } from './contact-cache.js';
-import { ContactQueue } from './contact-queue.js';
+import { ContactQueue, type Foreseen } from './contact-queue.js';
 import { IslandResolver } from './island-resolver.js';
 import { crowdingError, Island, type SlotPair } from './island.js';
 import type { Ledger } from './ledger.js';
+import { LoneImpact } from './lone-impact.js';
 import type { RestingGroup, RestingGroups } from './resting-groups.js';
-import { cutStep, planStep } from './steps.js';
+import { finishSteps, planFreeStep } from './steps.js';
 import { ImpactSearch } from './time-of-impact.js';
 import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';
 
@@ -36,6 +37,7 @@ export class CollisionPipeline {
   hadCollisions = false;
   private readonly broadPhase: BroadPhase;
   private readonly search: ImpactSearch;
+  private readonly loneImpact: LoneImpact;
   private readonly queue: ContactQueue;
   private readonly groups: RestingGroups;
   /** Bodies that a change from outside has left without a planned step. */
@@ -51,6 +53,7 @@ export class CollisionPipeline {
     this.queue = new ContactQueue(bodies);
     this.resolver = new IslandResolver(bodies, ledger, this.broadPhase, this.cache);
     this.groups = this.resolver.around.groups;
+    this.loneImpact = new LoneImpact(this.resolver.around, ledger);
   }
 
   get isSettled(): boolean {
@@ -73,9 +76,11 @@ export class CollisionPipeline {
   execute(untilSeconds: number): number | undefined {
     let collisionSeconds: number | undefined;
     for (let due; (due = this.queue.takeDueBy(collisionSeconds ?? untilSeconds));) {
-      const island = this.islandOf(due.atSeconds, due.a, due.b);
-      if (due.a !== due.b) for (const slot of island.slots) this.bodies.interruptions[slot]++;
-      this.resolve(island, false);
+      if (!this.bounceAlone(due)) {
+        const island = this.islandOf(due.atSeconds, due.a, due.b);
+        if (due.a !== due.b) for (const slot of island.slots) this.bodies.interruptions[slot]++;
+        this.resolve(island, false);
+      }
       if (this.resolver.encounters.length > 0) collisionSeconds = due.atSeconds;
     }
     return collisionSeconds;
@@ -83,14 +88,8 @@ export class CollisionPipeline {
 
   /** Ends a tick that has been executed to its end. */
   finishFrame(): void {
-    const { bodies, ledger } = this;
-    for (const group of this.groups.all()) this.groups.cut(group.slots[0], TICK_SECONDS);
-    for (const slot of bodies.pendulumSlots) {
-      cutStep(bodies, ledger, slot, TICK_SECONDS);
-      bodies.startSeconds[slot] = bodies.endSeconds[slot] = bodies.interruptions[slot] = 0;
-    }
-    for (let index = bodies.pendulumCount; index < bodies.slots.length; index++)
-      bodies.startSeconds[bodies.slots[index]] = 0;
+    if (!this.groups.isEmpty) for (const { slots } of this.groups.all()) this.groups.cut(slots[0], TICK_SECONDS);
+    finishSteps(this.bodies, this.ledger);
     this.isMidTick = false;
     this.heedPartedPairs(0);
   }
@@ -126,8 +125,7 @@ export class CollisionPipeline {
   settle(atSeconds: number): void {
     const { bodies, broadPhase, unsettled } = this;
     if (!this.rules.findsContacts) {
-      for (const slot of unsettled)
-        if (this.isMidTick && !bodies.isFixed(slot)) planStep(bodies, slot, bodies.freeDrive[slot], TICK_SECONDS);
+      for (const slot of unsettled) if (this.isMidTick && !bodies.isFixed(slot)) planFreeStep(bodies, slot);
       unsettled.clear();
       return;
     }
@@ -188,6 +186,23 @@ export class CollisionPipeline {
     this.foreseeAll();
     for (const slot of this.unsettled) this.queue.dropThoseOf(slot);
     for (const { slots } of snapshot.groups) this.foreseeStepEnd(slots[0]);
+  }
+
+  /** Returns false, with nothing changed, if the contact needs an island. */
+  private bounceAlone(due: Foreseen): boolean {
+    const { broadPhase, queue } = this;
+    const { a, b } = due;
+    const encounter = this.isSettled && this.loneImpact.bounce(due, this.rules.restitution);
+    if (!encounter) return false;
+    this.resolver.encounters.push(encounter);
+    this.hadCollisions = true;
+    queue.dropThoseOf(a);
+    queue.dropThoseOf(b);
+    broadPhase.update(a);
+    broadPhase.update(b);
+    for (const other of broadPhase.neighboursOf(a)) this.foresee(a, other);
+    for (const other of broadPhase.neighboursOf(b)) if (other !== a) this.foresee(b, other);
+    return true;
   }
 
   private islandOf(atSeconds: number, a: number, b: number): Island {

@@ -33,9 +33,16 @@ export class RestingGroups {
     this.manifold = new Manifold(bodies);
   }
 
+  get isEmpty(): boolean {
+    return this.groupOf.size === 0;
+  }
+
+  has(slot: number): boolean {
+    return !this.isEmpty && this.groupOf.has(slot);
+  }
+
   /** By their first body's rank. */
   all(): RestingGroup[] {
-    if (this.groupOf.size === 0) return [];
     const { rank } = this.bodies;
     return [...new Set(this.groupOf.values())].sort((p, q) => rank[p.slots[0]] - rank[q.slots[0]]);
   }

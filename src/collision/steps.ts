@@ -38,11 +38,13 @@ export function motionAt(bodies: Bodies, slot: number, atSeconds: number, out: M
   return out;
 }
 
+function runawayError(id: number): PendulumError {
+  const message = `pendulum ${id} moves faster than ${MAX_PACE} rad/s, which is past what can be simulated`;
+  return new PendulumError('FAILED_PRECONDITION', message);
+}
+
 export function setStepEnd(bodies: Bodies, slot: number, endSeconds: number, end: Motion): void {
-  if (Number.isNaN(end.angle)) {
-    const message = `pendulum ${bodies.rank[slot]} moves faster than ${MAX_PACE} rad/s, which is past what can be simulated`;
-    throw new PendulumError('FAILED_PRECONDITION', message);
-  }
+  if (Number.isNaN(end.angle)) throw runawayError(bodies.rank[slot]);
   bodies.endSeconds[slot] = endSeconds;
   bodies.endAngle[slot] = end.angle;
   bodies.endVelocity[slot] = end.velocity;
@@ -58,9 +60,21 @@ export function planStep(bodies: Bodies, slot: number, drive: number, endSeconds
   setStepEnd(bodies, slot, endSeconds, scratch);
 }
 
+/** With no contact force, to the end of the tick. */
+export function planFreeStep(bodies: Bodies, slot: number): void {
+  const drive = (bodies.drive[slot] = bodies.freeDrive[slot]);
+  const seconds = TICK_SECONDS - bodies.startSeconds[slot];
+  fly(motionAtStart(bodies, slot, scratch), bodies.stiffness[slot], bodies.damping[slot], drive, seconds);
+  setStepEnd(bodies, slot, TICK_SECONDS, scratch);
+}
+
 /** Ends the step at `atSeconds`, and leaves the body on a step of no length there. */
 export function cutStep(bodies: Bodies, ledger: Ledger, slot: number, atSeconds: number): void {
-  const reached = motionAt(bodies, slot, atSeconds, scratch);
+  cutStepAt(bodies, ledger, slot, atSeconds, motionAt(bodies, slot, atSeconds, scratch));
+}
+
+/** The same, where the motion at that moment is at hand. */
+export function cutStepAt(bodies: Bodies, ledger: Ledger, slot: number, atSeconds: number, reached: Motion): void {
   bookFlight(ledger, bodies, slot, reached);
   bodies.angle[slot] = reached.angle;
   bodies.velocity[slot] = reached.velocity;
@@ -68,6 +82,25 @@ export function cutStep(bodies: Bodies, ledger: Ledger, slot: number, atSeconds:
   bodies.cos[slot] = reached.cos;
   bodies.drive[slot] = bodies.freeDrive[slot];
   bodies.startSeconds[slot] = bodies.endSeconds[slot] = atSeconds;
+}
+
+/** Takes every pendulum to the end of the tick, which then counts as the start of the next. */
+export function finishSteps(bodies: Bodies, ledger: Ledger): void {
+  const { pendulumSlots, startSeconds, endSeconds, drive, freeDrive, damping, interruptions } = bodies;
+  const { angle, velocity, sin, cos, endAngle, endVelocity, endSin, endCos } = bodies;
+  for (let index = 0; index < pendulumSlots.length; index++) {
+    const slot = pendulumSlots[index];
+    const hasNothingToBook = drive[slot] === 0 && freeDrive[slot] === 0 && damping[slot] === 0;
+    if (hasNothingToBook && startSeconds[slot] < TICK_SECONDS && endSeconds[slot] === TICK_SECONDS) {
+      angle[slot] = endAngle[slot];
+      velocity[slot] = endVelocity[slot];
+      sin[slot] = endSin[slot];
+      cos[slot] = endCos[slot];
+    } else cutStep(bodies, ledger, slot, TICK_SECONDS);
+    startSeconds[slot] = endSeconds[slot] = interruptions[slot] = 0;
+  }
+  const { slots } = bodies;
+  for (let index = pendulumSlots.length; index < slots.length; index++) startSeconds[slots[index]] = 0;
 }
 
 /** A bound on |ω| over the step. */
@@ -82,6 +115,13 @@ export function topAcceleration(bodies: Bodies, slot: number): number {
   return bodies.stiffness[slot] + Math.abs(bodies.drive[slot]) + (bodies.damping[slot] + velocity) * velocity;
 }
 
+/** The same, allowing for how little of gravity acts along a swing near the vertical. */
+export function tightTopAcceleration(bodies: Bodies, slot: number): number {
+  const velocity = topVelocity(bodies, slot);
+  const topSin = Math.abs(bodies.sin[slot]) + velocity * (bodies.endSeconds[slot] - bodies.startSeconds[slot]);
+  return bodies.stiffness[slot] * topSin + Math.abs(bodies.drive[slot]) + (bodies.damping[slot] + velocity) * velocity;
+}
+
 /** Whoever flies the pendulums freely at the start of each tick. */
 export interface Flights {
   /** Plans every pendulum's step to the end of `tick`; or none, and returns false, if it has no flights for it yet. */
@@ -90,7 +130,8 @@ export interface Flights {
 
 export const LOCAL_FLIGHTS: Flights = {
   planTick(bodies) {
-    for (const slot of bodies.pendulumSlots) planStep(bodies, slot, bodies.freeDrive[slot], TICK_SECONDS);
+    const { pendulumSlots } = bodies;
+    for (let index = 0; index < pendulumSlots.length; index++) planFreeStep(bodies, pendulumSlots[index]);
     return true;
   },
 };

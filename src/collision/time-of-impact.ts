@@ -6,6 +6,7 @@
 // narrowed down to the root. A hop never passes the tangent's root, which a convex gap does not reach sooner.
 import type { Anchor } from './anchor.js';
 import type { Bodies } from './bodies.js';
+import { DiscSweep, safeSeconds } from './disc-sweep.js';
 import { gapPrecision, Manifold } from './manifold.js';
 import { topAcceleration, topVelocity } from './steps.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from './tolerances.js';
@@ -18,6 +19,7 @@ const NO_ANCHORS: readonly Anchor[] = [];
 
 export class ImpactSearch {
   private readonly manifold: Manifold;
+  private readonly discSweep: DiscSweep;
   private a = 0;
   private b = 0;
   private resting = NO_ANCHORS;
@@ -33,6 +35,7 @@ export class ImpactSearch {
 
   constructor(private readonly bodies: Bodies) {
     this.manifold = new Manifold(bodies);
+    this.discSweep = new DiscSweep(bodies, this.manifold);
   }
 
   /**
@@ -40,6 +43,14 @@ export class ImpactSearch {
    * that the resting solver already looks after are left out.
    */
   firstContactSeconds(a: number, b: number, resting = NO_ANCHORS): number {
+    const { bodies, discSweep } = this;
+    const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
+    return areDiscs && resting.length === 0 && discSweep.decides(a, b)
+      ? discSweep.contactSeconds
+      : this.advanceConservatively(a, b, resting, areDiscs);
+  }
+
+  private advanceConservatively(a: number, b: number, resting: readonly Anchor[], areDiscs: boolean): number {
     const { bodies } = this;
     const haveEdges = bodies.shapes[a].length > 1 && bodies.shapes[b].length > 1;
     if (resting.length >= (haveEdges ? 2 : 1)) return Infinity;
@@ -47,7 +58,6 @@ export class ImpactSearch {
     this.b = b;
     this.resting = resting;
 
-    const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
     const reachA = bodies.length[a] + (areDiscs ? 0 : bodies.extent[a]);
     const reachB = bodies.length[b] + (areDiscs ? 0 : bodies.extent[b]);
     const velocityBound = topVelocity(bodies, a) + topVelocity(bodies, b);
@@ -113,8 +123,7 @@ export class ImpactSearch {
         this.speed = speed;
       }
       const room = Math.max(point.gap, 0);
-      const root = Math.sqrt(speed * speed + 2 * bound * room);
-      this.safeSeconds = Math.min(this.safeSeconds, speed < 0 ? (2 * room) / (root - speed) : (root + speed) / bound);
+      this.safeSeconds = Math.min(this.safeSeconds, safeSeconds(room, speed, bound));
       if (speed < 0) this.tangentRootSeconds = Math.min(this.tangentRootSeconds, room / -speed);
     }
   }

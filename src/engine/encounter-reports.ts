@@ -1,5 +1,5 @@
 // Puts what the collision pipeline found into users' terms.
-import type { Encounter } from '../collision/island-resolver.js';
+import type { Encounter } from '../collision/encounter.js';
 import { KEPT } from '../model/limits.js';
 import { describePair, type Collision } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';

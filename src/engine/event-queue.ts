@@ -30,7 +30,7 @@ export class EventQueue {
   private readonly finished = new Map<number, ScheduledEvent>();
   private readonly finishedIds = new Recent<number>(KEPT.finishedEvents);
   /** Cancelled events stay in it until they reach the top. */
-  private readonly byTurn = new Heap(compareEvents);
+  private readonly byTurn = new Heap<ScheduledEvent>((p, q) => compareEvents(p, q) < 0);
 
   get pendingCount(): number {
     return this.pending.size;

@@ -236,12 +236,14 @@ export class Simulation {
     const news = this.latestNews();
     const mayStop = this.mayStop();
     const stopCountBefore = news.stopFor.length;
-    for (const encounter of encounters.splice(0)) {
+    for (const encounter of encounters) {
       const collision = collisionOf(world, encounter, ++control.collisionCount);
       news.collisions.push(collision);
       if (encounter.overlapCm > 0) this.warn(overlapWarning(world, encounter));
       else if (mayStop && !encounter.isRepeat) news.stopFor.push(collision);
     }
+    // Setting the length would also give up the storage.
+    while (encounters.pop());
     if (news.stopFor.length === stopCountBefore) return;
     control.stopCount++;
     if (this.scenario.onCollision !== 'stop-and-reset') return;

@@ -2,7 +2,7 @@
 export class Heap<Item> {
   private readonly items: Item[] = [];
 
-  constructor(private readonly compare: (a: Item, b: Item) => number) {}
+  constructor(private readonly isBefore: (a: Item, b: Item) => boolean) {}
 
   peek(): Item | undefined {
     return this.items.length > 0 ? this.items[0] : undefined;
@@ -13,7 +13,7 @@ export class Heap<Item> {
     let index = items.length;
     while (index > 0) {
       const parent = (index - 1) >> 1;
-      if (this.compare(items[parent], item) <= 0) break;
+      if (!this.isBefore(item, items[parent])) break;
       items[index] = items[parent];
       index = parent;
     }
@@ -26,8 +26,8 @@ export class Heap<Item> {
     if (last === undefined || items.length === 0) return;
     let index = 0;
     for (let child = 1; child < items.length; child = 2 * index + 1) {
-      if (child + 1 < items.length && this.compare(items[child + 1], items[child]) < 0) child++;
-      if (this.compare(last, items[child]) <= 0) break;
+      if (child + 1 < items.length && this.isBefore(items[child + 1], items[child])) child++;
+      if (!this.isBefore(items[child], last)) break;
       items[index] = items[child];
       index = child;
     }

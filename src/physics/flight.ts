@@ -3,6 +3,7 @@
 // Over a step of length h, with u = t/h, write dθ/du = Σ dₙuⁿ⁻¹, sin θ = Σ sₙuⁿ and cos θ = Σ cₙuⁿ. Since
 // (sin θ)′ = θ′·cos θ and (cos θ)′ = −θ′·sin θ, each coefficient follows from those before it:
 //   n·sₙ = Σⱼ dⱼ·cₙ₋ⱼ      n·cₙ = −Σⱼ dⱼ·sₙ₋ⱼ      (n + 1)·dₙ₊₂ = −stiffness·h²·sₙ − damping·h·dₙ₊₁
+// Each sum takes its newest terms last, so that the processor can work on several orders at once.
 import { sinCos } from './trig.js';
 
 /** A pendulum's state, which `fly` moves on in place. */
@@ -18,7 +19,7 @@ export class Motion {
   set(angle: number, velocity: number): this {
     this.angle = angle;
     this.velocity = velocity;
-    sinCos(angle, this);
+    sinCos(this);
     return this;
   }
 }
@@ -38,22 +39,41 @@ export function paceOf(velocity: number, stiffness: number, damping: number, dri
   return Math.sqrt(velocity * velocity + stiffness + Math.abs(drive)) + damping;
 }
 
+/** The Taylor step's arguments. Passed in a call, each would be boxed on the heap. */
+const step = { stiffness: NaN, damping: NaN, drive: NaN, seconds: NaN };
+
 export function fly(motion: Motion, stiffness: number, damping: number, drive: number, seconds: number): void {
+  flyToAngle(motion, stiffness, damping, drive, seconds);
+  sinCos(motion);
+}
+
+/** Leaves the sine and cosine behind, for a caller that needs neither or works them out for many at once. */
+export function flyToAngle(motion: Motion, stiffness: number, damping: number, drive: number, seconds: number): void {
+  step.stiffness = stiffness;
+  step.damping = damping;
+  step.drive = drive;
+  step.seconds = seconds;
+  flyInSteps(motion);
+}
+
+function flyInSteps(motion: Motion): void {
   motion.squares = 0;
-  for (let leftSeconds = seconds; leftSeconds > 0;) {
-    const pace = paceOf(motion.velocity, stiffness, damping, drive);
+  for (let leftSeconds = step.seconds; leftSeconds > 0;) {
+    const pace = paceOf(motion.velocity, step.stiffness, step.damping, step.drive);
     if (!(pace <= MAX_PACE)) {
       motion.set(NaN, NaN);
       return;
     }
     const steps = pace * leftSeconds * (1 / STEP_PHASE);
-    const stepSeconds = steps <= 1 ? leftSeconds : leftSeconds / Math.ceil(steps);
-    taylorStep(motion, stiffness, damping, drive, stepSeconds);
-    leftSeconds -= stepSeconds;
+    step.seconds = steps <= 1 ? leftSeconds : leftSeconds / Math.ceil(steps);
+    leftSeconds -= step.seconds;
+    taylorStep(motion);
+    if (leftSeconds > 0) sinCos(motion);
   }
 }
 
-function taylorStep(motion: Motion, stiffness: number, damping: number, drive: number, h: number): void {
+function taylorStep(motion: Motion): void {
+  const { stiffness, damping, drive, seconds: h } = step;
   const k = stiffness * h * h;
   const b = damping * h;
   const s0 = motion.sin;
@@ -63,32 +83,32 @@ function taylorStep(motion: Motion, stiffness: number, damping: number, drive: n
   const s1 = d1 * c0;
   const c1 = -d1 * s0;
   const d3 = (k * s1 + b * d2) * (-1 / 2);
-  const s2 = (d1 * c1 + d2 * c0) * (1 / 2);
-  const c2 = (d1 * s1 + d2 * s0) * (-1 / 2);
+  const s2 = (d2 * c0 + d1 * c1) * (1 / 2);
+  const c2 = (d2 * s0 + d1 * s1) * (-1 / 2);
   const d4 = (k * s2 + b * d3) * (-1 / 3);
-  const s3 = (d1 * c2 + d2 * c1 + d3 * c0) * (1 / 3);
-  const c3 = (d1 * s2 + d2 * s1 + d3 * s0) * (-1 / 3);
+  const s3 = (d2 * c1 + (d3 * c0 + d1 * c2)) * (1 / 3);
+  const c3 = (d2 * s1 + (d3 * s0 + d1 * s2)) * (-1 / 3);
   const d5 = (k * s3 + b * d4) * (-1 / 4);
-  const s4 = (d1 * c3 + d2 * c2 + d3 * c1 + d4 * c0) * (1 / 4);
-  const c4 = (d1 * s3 + d2 * s2 + d3 * s1 + d4 * s0) * (-1 / 4);
+  const s4 = (d3 * c1 + d2 * c2 + (d4 * c0 + d1 * c3)) * (1 / 4);
+  const c4 = (d3 * s1 + d2 * s2 + (d4 * s0 + d1 * s3)) * (-1 / 4);
   const d6 = (k * s4 + b * d5) * (-1 / 5);
-  const s5 = (d1 * c4 + d2 * c3 + d3 * c2 + d4 * c1 + d5 * c0) * (1 / 5);
-  const c5 = (d1 * s4 + d2 * s3 + d3 * s2 + d4 * s1 + d5 * s0) * (-1 / 5);
+  const s5 = (d4 * c1 + d3 * c2 + d2 * c3 + (d5 * c0 + d1 * c4)) * (1 / 5);
+  const c5 = (d4 * s1 + d3 * s2 + d2 * s3 + (d5 * s0 + d1 * s4)) * (-1 / 5);
   const d7 = (k * s5 + b * d6) * (-1 / 6);
-  const s6 = (d1 * c5 + d2 * c4 + d3 * c3 + d4 * c2 + d5 * c1 + d6 * c0) * (1 / 6);
-  const c6 = (d1 * s5 + d2 * s4 + d3 * s3 + d4 * s2 + d5 * s1 + d6 * s0) * (-1 / 6);
+  const s6 = (d5 * c1 + d4 * c2 + d3 * c3 + d2 * c4 + (d6 * c0 + d1 * c5)) * (1 / 6);
+  const c6 = (d5 * s1 + d4 * s2 + d3 * s3 + d2 * s4 + (d6 * s0 + d1 * s5)) * (-1 / 6);
   const d8 = (k * s6 + b * d7) * (-1 / 7);
-  const s7 = (d1 * c6 + d2 * c5 + d3 * c4 + d4 * c3 + d5 * c2 + d6 * c1 + d7 * c0) * (1 / 7);
-  const c7 = (d1 * s6 + d2 * s5 + d3 * s4 + d4 * s3 + d5 * s2 + d6 * s1 + d7 * s0) * (-1 / 7);
+  const s7 = (d6 * c1 + d5 * c2 + d4 * c3 + d3 * c4 + d2 * c5 + (d7 * c0 + d1 * c6)) * (1 / 7);
+  const c7 = (d6 * s1 + d5 * s2 + d4 * s3 + d3 * s4 + d2 * s5 + (d7 * s0 + d1 * s6)) * (-1 / 7);
   const d9 = (k * s7 + b * d8) * (-1 / 8);
-  const s8 = (d1 * c7 + d2 * c6 + d3 * c5 + d4 * c4 + d5 * c3 + d6 * c2 + d7 * c1 + d8 * c0) * (1 / 8);
-  const c8 = (d1 * s7 + d2 * s6 + d3 * s5 + d4 * s4 + d5 * s3 + d6 * s2 + d7 * s1 + d8 * s0) * (-1 / 8);
+  const s8 = (d7 * c1 + d6 * c2 + d5 * c3 + d4 * c4 + d3 * c5 + d2 * c6 + (d8 * c0 + d1 * c7)) * (1 / 8);
+  const c8 = (d7 * s1 + d6 * s2 + d5 * s3 + d4 * s4 + d3 * s5 + d2 * s6 + (d8 * s0 + d1 * s7)) * (-1 / 8);
   const d10 = (k * s8 + b * d9) * (-1 / 9);
-  const s9 = (d1 * c8 + d2 * c7 + d3 * c6 + d4 * c5 + d5 * c4 + d6 * c3 + d7 * c2 + d8 * c1 + d9 * c0) * (1 / 9);
-  const c9 = (d1 * s8 + d2 * s7 + d3 * s6 + d4 * s5 + d5 * s4 + d6 * s3 + d7 * s2 + d8 * s1 + d9 * s0) * (-1 / 9);
+  const s9 = (d8 * c1 + d7 * c2 + d6 * c3 + d5 * c4 + d4 * c5 + d3 * c6 + d2 * c7 + (d9 * c0 + d1 * c8)) * (1 / 9);
+  const c9 = (d8 * s1 + d7 * s2 + d6 * s3 + d5 * s4 + d4 * s5 + d3 * s6 + d2 * s7 + (d9 * s0 + d1 * s8)) * (-1 / 9);
   const d11 = (k * s9 + b * d10) * (-1 / 10);
   const s10 =
-    (d1 * c9 + d2 * c8 + d3 * c7 + d4 * c6 + d5 * c5 + d6 * c4 + d7 * c3 + d8 * c2 + d9 * c1 + d10 * c0) * (1 / 10);
+    (d9 * c1 + d8 * c2 + d7 * c3 + d6 * c4 + d5 * c5 + d4 * c6 + d3 * c7 + d2 * c8 + (d10 * c0 + d1 * c9)) * (1 / 10);
   const d12 = (k * s10 + b * d11) * (-1 / 11);
 
   if (damping !== 0) {
@@ -100,9 +120,8 @@ function taylorStep(motion: Motion, stiffness: number, damping: number, drive: n
     }
   }
 
-  // Smallest terms first, to lose the least to rounding.
-  const highTerms = d12 * (1 / 12) + d11 * (1 / 11) + d10 * (1 / 10) + d9 * (1 / 9) + d8 * (1 / 8) + d7 * (1 / 7);
-  motion.angle += highTerms + d6 * (1 / 6) + d5 * (1 / 5) + d4 * (1 / 4) + d3 * (1 / 3) + d2 * (1 / 2) + d1;
-  motion.velocity += (d12 + d11 + d10 + d9 + d8 + d7 + d6 + d5 + d4 + d3 + d2) / h;
-  sinCos(motion.angle, motion);
+  // The small terms are summed apart, to lose the least to rounding.
+  const highTerms = d7 * (1 / 7) + d8 * (1 / 8) + d9 * (1 / 9) + d10 * (1 / 10) + d11 * (1 / 11) + d12 * (1 / 12);
+  motion.angle += highTerms + (d6 * (1 / 6) + d5 * (1 / 5) + d4 * (1 / 4) + d3 * (1 / 3) + d2 * (1 / 2)) + d1;
+  motion.velocity += (d7 + d8 + d9 + d10 + d11 + d12 + (d6 + d5 + d4 + d3) + d2) * (1 / h);
 }

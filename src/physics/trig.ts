@@ -1,6 +1,7 @@
 // JavaScript does not fix the bits of Math.sin and Math.cos, so results would differ between engines and releases.
 
-export interface SinCos {
+export interface Angle {
+  angle: number;
   sin: number;
   cos: number;
 }
@@ -10,24 +11,34 @@ const HALF_PI_HIGH = 1.5707963267341256;
 const HALF_PI_MIDDLE = 6.077100506303966e-11;
 const HALF_PI_LOW = 2.0222662487959506e-21;
 
-/** Within 2.3e-16 of the true values. The sine is exactly odd and the cosine exactly even, so mirror images agree. */
-export function sinCos(angle: number, out: SinCos): void {
-  const size = Math.abs(angle);
+/**
+ * Fills in the angle's sine and cosine, within 2.3e-16 of the true values. The sine is exactly odd and the cosine
+ * exactly even, so mirror images agree.
+ */
+export function sinCos(turn: Angle): void {
+  if (Math.abs(turn.angle) < Math.PI / 4) sinCosNearZero(turn.angle, turn);
+  else sinCosByQuarters(turn);
+}
+
+function sinCosByQuarters(turn: Angle): void {
+  const size = Math.abs(turn.angle);
   const quarters = Math.floor(size * (2 / Math.PI) + 0.5);
-  const x = size - quarters * HALF_PI_HIGH - quarters * HALF_PI_MIDDLE - quarters * HALF_PI_LOW;
+  sinCosNearZero(size - quarters * HALF_PI_HIGH - quarters * HALF_PI_MIDDLE - quarters * HALF_PI_LOW, turn);
+  const { sin, cos } = turn;
+  const isTurned = (quarters & 1) === 1;
+  const sign = (quarters & 2) === 0 ? 1 : -1;
+  turn.sin = (turn.angle < 0 ? -sign : sign) * (isTurned ? cos : sin);
+  turn.cos = sign * (isTurned ? -sin : cos);
+}
+
+/** The Taylor series. At |x| ≤ π/4 the first term left out is below 3e-18. */
+function sinCosNearZero(x: number, out: Angle): void {
   const z = x * x;
   const zz = z * z;
-
-  // The Taylor series. At |x| ≤ π/4 the first term left out is below 3e-18.
   const sinHigh =
     1 / 362880 - z * (1 / 39916800) + zz * (1 / 6227020800 - z * (1 / 1307674368000) + zz * (1 / 355687428096000));
   const cosHigh =
     1 / 40320 - z * (1 / 3628800) + zz * (1 / 479001600 - z * (1 / 87178291200) + zz * (1 / 20922789888000));
-  const sin = x + x * z * (-1 / 6 + z * (1 / 120 - z * (1 / 5040) + zz * sinHigh));
-  const cos = 1 + z * (-1 / 2 + z * (1 / 24 - z * (1 / 720) + zz * cosHigh));
-
-  const isTurned = (quarters & 1) === 1;
-  const sign = (quarters & 2) === 0 ? 1 : -1;
-  out.sin = (angle < 0 ? -sign : sign) * (isTurned ? cos : sin);
-  out.cos = sign * (isTurned ? -sin : cos);
+  out.sin = x + x * z * (-1 / 6 + z * (1 / 120) + zz * (-1 / 5040 + z * sinHigh));
+  out.cos = 1 + z * (-1 / 2 + z * (1 / 24) + zz * (-1 / 720 + z * cosHigh));
 }

@@ -23,12 +23,12 @@ describe('the contact cache', () => {
   });
 
   it('gives each force to its own vertex, in whatever order they come', () => {
-    expect(cache.forcesAt(KEY, [LOWER, UPPER])).to.deep.equal([5, 3]);
+    expect(cache.forcesAt(KEY, 0, [LOWER, UPPER])).to.deep.equal([5, 3]);
   });
 
   it('follows the end of the edge where the vertex has changed', () => {
     expect(
-      cache.forcesAt(KEY, [
+      cache.forcesAt(KEY, 0, [
         { ...LOWER, vertex: -1 },
         { ...UPPER, vertex: -4 },
       ]),
@@ -36,19 +36,19 @@ describe('the contact cache', () => {
   });
 
   it('adds the forces of two points that have become one', () => {
-    expect(cache.forcesAt(KEY, [LONE])).to.deep.equal([8]);
+    expect(cache.forcesAt(KEY, 0, [LONE])).to.deep.equal([8]);
   });
 
   it('misses another pair', () => {
-    expect(cache.get(KEY + 1)).to.equal(undefined);
-    expect(cache.forcesAt(KEY + 1, [UPPER, LOWER])).to.deep.equal([0, 0]);
+    expect(cache.get(KEY + 1, 0)).to.equal(undefined);
+    expect(cache.forcesAt(KEY + 1, 0, [UPPER, LOWER])).to.deep.equal([0, 0]);
   });
 
   it('replaces the forces on an update, and keeps them on a bare touch', () => {
     cache.touch(KEY, 0, 1, 1, [point(UPPER, 4)]);
     cache.touch(KEY, 0, 1, 2);
-    expect(cache.forcesAt(KEY, [UPPER, LOWER])).to.deep.equal([4, 0]);
-    expect(cache.get(KEY).revision).to.equal(2);
+    expect(cache.forcesAt(KEY, 0, [UPPER, LOWER])).to.deep.equal([4, 0]);
+    expect(cache.get(KEY, 0).revision).to.equal(2);
     expect(cache.size).to.equal(1);
   });
 
@@ -61,7 +61,7 @@ describe('the contact cache', () => {
 
   it('keeps an unused pair for 10 frames, and no longer', () => {
     age(10);
-    expect(cache.forcesAt(KEY, [LONE])).to.deep.equal([8]);
+    expect(cache.forcesAt(KEY, 0, [LONE])).to.deep.equal([8]);
     age(1);
     expect(cache.size).to.equal(0);
   });
@@ -71,8 +71,23 @@ describe('the contact cache', () => {
     age(6);
     cache.touch(KEY, 0, 1, 1);
     age(10);
-    expect(cache.get(KEY).frame).to.equal(6);
-    expect(cache.get(KEY + 1)).to.equal(undefined);
+    expect(cache.get(KEY, 0).frame).to.equal(6);
+    expect(cache.get(KEY + 1, 1)).to.equal(undefined);
+  });
+
+  it('does not bring back the forces of an expired pair that touches again', () => {
+    age(11);
+    cache.touch(KEY, 0, 1, 1);
+    expect(cache.forcesAt(KEY, 0, [LONE])).to.deep.equal([0]);
+  });
+
+  it('keeps pairs that go on touching, however long', () => {
+    for (let frame = 0; frame < 2_000; frame += 10) {
+      age(10);
+      cache.touch(KEY, 0, 1, 1);
+      cache.touch(KEY + 1, 0, 2, 1);
+    }
+    expect([cache.size, ...cache.forcesAt(KEY, 0, [LONE])]).to.deep.equal([2, 8]);
   });
 
   it('keeps forces and ages through a snapshot', () => {
@@ -80,7 +95,7 @@ describe('the contact cache', () => {
     const snapshot = JSON.parse(JSON.stringify(cache.snapshot()));
     cache = new ContactCache();
     cache.restore(snapshot);
-    expect(cache.forcesAt(KEY, [LONE])).to.deep.equal([8]);
+    expect(cache.forcesAt(KEY, 0, [LONE])).to.deep.equal([8]);
     age(1);
     expect(cache.size).to.equal(0);
   });

@@ -3,8 +3,8 @@ import { sinCos } from '../../src/physics/trig.js';
 import { seededRandom } from '../support/random.js';
 
 const of = (angle) => {
-  const out = { sin: 0, cos: 0 };
-  sinCos(angle, out);
+  const out = { angle, sin: 0, cos: 0 };
+  sinCos(out);
   return out;
 };
 

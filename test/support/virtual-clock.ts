@@ -5,7 +5,7 @@ export class VirtualClock {
   nowMs = 0;
   /** What each reading of the clock costs. Above 0, work takes time, and a long advance yields. */
   readingMs = 0;
-  private readonly timers = new Heap((p, q) => p.atMs - q.atMs || p.serial - q.serial);
+  private readonly timers = new Heap((p, q) => (p.atMs - q.atMs || p.serial - q.serial) < 0);
   private serial = 0;
 
   monotonicMs() {
