@@ -3,9 +3,10 @@ import { positionOf, type Position } from '../engine/replay.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import { hashOf } from '../engine/world-view.js';
 import { idleInterlock } from '../interlock/master-interlock.js';
+import type { CollisionLog } from '../model/collision-log.js';
 import { KEPT } from '../model/limits.js';
 import { Recent } from '../model/recent.js';
-import type { Collision, StopRecord } from '../model/reports.js';
+import type { StopRecord } from '../model/reports.js';
 import { compareInstants, NEVER, TIME_ZERO } from '../model/time.js';
 import { PHYSICS_VERSION } from '../physics/version.js';
 import { Receipts } from './receipts.js';
@@ -33,7 +34,7 @@ interface Savepoint {
 /** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
 export class History {
   simulation: Simulation;
-  collisions: Recent<Collision>;
+  collisions: CollisionLog;
   readonly stops = new Recent<StopRecord>(KEPT.stops);
   readonly receipts = new Receipts();
   retainedFrom = TIME_ZERO;
@@ -159,7 +160,7 @@ export class History {
         snapshot: simulation.snapshot(),
       };
       batch.checkpoint = checkpoint;
-      batch.collisions = this.collisions.slice(cut?.collisionCount ?? this.storedCollisionCount);
+      batch.collisions = this.collisions.packedFrom(cut?.collisionCount ?? this.storedCollisionCount);
       batch.save = saveAs && { info: saveAs, checkpoint, collisions: this.collisions.slice() };
     }
     if (headText !== this.storedHeadText) {

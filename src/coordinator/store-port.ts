@@ -1,7 +1,8 @@
-// What the coordinator keeps, and asks of a store. All of it is plain data that survives JSON.
+// What the coordinator keeps, and asks of a store. All of it is plain data.
 import type { JournalEntry } from '../engine/replay.js';
 import type { SimulationSnapshot } from '../engine/simulation.js';
 import type { InterlockState } from '../interlock/master-interlock.js';
+import type { CollisionSpan } from '../model/collision-log.js';
 import type { Collision, StopRecord } from '../model/reports.js';
 import type { Instant } from '../model/time.js';
 
@@ -66,7 +67,7 @@ export interface Batch {
   entries?: NumberedEntry[];
   checkpoint?: Checkpoint;
   /** Those since the checkpoint before. */
-  collisions?: Collision[];
+  collisions?: CollisionSpan;
   head?: Head;
   receipts?: Receipt[];
   /** By their place among all the simulation's stops. */

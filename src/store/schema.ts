@@ -17,8 +17,10 @@ export const MIGRATIONS: readonly string[] = [
     simulation TEXT, serial INTEGER, lineage INTEGER NOT NULL, tick INTEGER NOT NULL, thirds REAL NOT NULL,
     bytes INTEGER NOT NULL, gzip BLOB NOT NULL, PRIMARY KEY (simulation, serial)
   );
+  -- gzip holds PackedCollisions' doubles, little-endian, and obstacles is its JSON.
   CREATE TABLE collisions (
-    simulation TEXT, last INTEGER, first INTEGER NOT NULL, gzip BLOB NOT NULL, PRIMARY KEY (simulation, last)
+    simulation TEXT, last INTEGER, first INTEGER NOT NULL, obstacles TEXT NOT NULL, gzip BLOB NOT NULL,
+    PRIMARY KEY (simulation, last)
   );
   CREATE TABLE receipts (
     simulation TEXT, request_id TEXT, place INTEGER NOT NULL, json TEXT NOT NULL, PRIMARY KEY (simulation, request_id)

@@ -9,6 +9,7 @@ import type {
   SavedInfo,
   Store,
 } from '../coordinator/store-port.js';
+import { unpackCollisions, type CollisionSpan, type PackedCollisions } from '../model/collision-log.js';
 import { messageOf } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import type { Collision, StopRecord } from '../model/reports.js';
@@ -59,7 +60,7 @@ export class SqliteStore implements Store {
       cut,
       entries = [],
       checkpoint,
-      collisions = [],
+      collisions,
       head,
       receipts = [],
       stops = [],
@@ -84,7 +85,7 @@ export class SqliteStore implements Store {
         );
       }
       if (checkpoint) this.addCheckpoint(simulation, checkpoint);
-      if (collisions.length > 0) this.addCollisions(simulation, collisions);
+      if (collisions) this.addCollisions(simulation, collisions);
       if (head) database.run('REPLACE INTO heads VALUES (?, ?)', simulation, JSON.stringify(head));
       for (const receipt of receipts) this.putReceipt(simulation, receipt);
       for (const [place, record] of stops) {
@@ -143,8 +144,15 @@ export class SqliteStore implements Store {
   }
 
   collisionsUpTo(simulation: string, count: number): Collision[] {
-    const sql = 'SELECT gzip FROM collisions WHERE simulation = ? AND last <= ? AND last > ? ORDER BY last';
-    const collisions = this.values<Collision[]>(sql, simulation, count, count - KEPT.collisions).flat();
+    const sql =
+      'SELECT first, obstacles, gzip FROM collisions WHERE simulation = ? AND last <= ? AND last > ? ORDER BY last';
+    const rows = this.database.rows<[number, string, Buffer]>(sql, simulation, count, count - KEPT.collisions);
+    const collisions = this.decoded(() =>
+      rows.flatMap(([first, json, gzip]) => {
+        const doubles = new Float64Array(new Uint8Array(gunzipSync(gzip)).buffer);
+        return unpackCollisions({ doubles, obstacles: JSON.parse(json) as PackedCollisions['obstacles'] }, first);
+      }),
+    );
     const gapIndex = collisions.findLastIndex(
       ({ number }, index) => number !== count - (collisions.length - 1 - index),
     );
@@ -169,13 +177,19 @@ export class SqliteStore implements Store {
 
   /** The one column of each row: JSON as text, or gzipped, which also checks its sum. */
   private values<Value>(sql: string, ...parameters: (string | number)[]): Value[] {
-    return this.database.rows<[string | Buffer]>(sql, ...parameters).map(([stored]) => {
-      try {
-        return JSON.parse(typeof stored === 'string' ? stored : gunzipSync(stored).toString()) as Value;
-      } catch (error) {
-        throw this.database.damaged(messageOf(error));
-      }
-    });
+    return this.database
+      .rows<[string | Buffer]>(sql, ...parameters)
+      .map(([stored]) =>
+        this.decoded(() => JSON.parse(typeof stored === 'string' ? stored : gunzipSync(stored).toString()) as Value),
+      );
+  }
+
+  private decoded<Value>(decode: () => Value): Value {
+    try {
+      return decode();
+    } catch (error) {
+      throw this.database.damaged(messageOf(error));
+    }
   }
 
   private addCheckpoint(simulation: string, checkpoint: Checkpoint): void {
@@ -210,9 +224,20 @@ export class SqliteStore implements Store {
     database.run('DELETE FROM journal WHERE simulation = ? AND serial < ?', simulation, oldestSerial);
   }
 
-  private addCollisions(simulation: string, collisions: Collision[]): void {
-    const [first, last] = [collisions[0].number, collisions[collisions.length - 1].number];
-    this.database.run('INSERT INTO collisions VALUES (?, ?, ?, ?)', simulation, last, first, packed(collisions));
+  private addCollisions(
+    simulation: string,
+    { firstNumber: first, lastNumber: last, doubles, obstacles }: CollisionSpan,
+  ): void {
+    // Doubles hardly compress, so gzip serves only for its checksum.
+    const gzip = gzipSync(doubles, { level: 0 });
+    this.database.run(
+      'INSERT INTO collisions VALUES (?, ?, ?, ?, ?)',
+      simulation,
+      last,
+      first,
+      JSON.stringify(obstacles),
+      gzip,
+    );
     this.database.run('DELETE FROM collisions WHERE simulation = ? AND last <= ?', simulation, last - KEPT.collisions);
   }
 

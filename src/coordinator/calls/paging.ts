@@ -38,7 +38,7 @@ export function vertexCountOf({ set, addPendulum, addObstacle }: Action): number
 
 /** A token is the place in the whole list at which to go on. */
 export function pageOfRecent<Item>(
-  recent: Recent<Item>,
+  recent: Pick<Recent<Item>, 'start' | 'end' | 'slice' | 'at'>,
   request: { pageSize?: number; pageToken?: string },
   { isWanted, partsOf }: { isWanted?: (item: Item) => boolean; partsOf?: (item: Item) => number },
 ): { items: Item[]; nextPageToken?: string } {

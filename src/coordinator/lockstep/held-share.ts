@@ -2,68 +2,82 @@ import type { InstanceInterlock } from '../../interlock/instance-interlock.js';
 import type { Order } from '../../model/lockstep.js';
 import type { PendulumState } from '../../model/reports.js';
 import { TICK_SECONDS } from '../../model/time.js';
-import { fly, Motion } from '../../physics/flight.js';
+import { flyToAngle, Motion } from '../../physics/flight.js';
 import { driveOf, stiffnessOf } from '../../physics/units.js';
-import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE, ROW_FIELDS } from './packing.js';
+import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE, FIELD } from './packing.js';
 
-type Row = Record<(typeof ROW_FIELDS)[number], number>;
+const motion = new Motion();
+const NONE = new Float64Array(0);
 
 /** An instance's pendulums of one simulation. */
 export class HeldShare {
   generation = 0;
   time = 0;
-  /** As committed: at the start of the last window. */
-  private readonly rows: Row[] = [];
+  /** As committed, at the start of the last window. Each row is laid out as an update. */
+  private rows = NONE;
   /** Where that window left them. It counts only once an order builds on it. */
-  private windowEnd: Float64Array = new Float64Array(0);
+  private windowEnd: Float64Array = NONE;
 
   constructor(readonly interlock: InstanceInterlock) {}
 
   get pendulumCount(): number {
-    return this.rows.length;
+    return this.rows.length / DOUBLES_PER_UPDATE;
   }
 
   commit({ generation, time, rowCount, updates }: Order): void {
-    const { rows, windowEnd } = this;
-    for (let row = 0; row * DOUBLES_PER_FLIGHT < windowEnd.length; row++) {
-      rows[row].angle = windowEnd[row * DOUBLES_PER_FLIGHT];
-      rows[row].angularVelocity = windowEnd[row * DOUBLES_PER_FLIGHT + 1];
+    const { windowEnd, rows: before } = this;
+    for (let from = 0, at = 0; from < windowEnd.length; from += DOUBLES_PER_FLIGHT, at += DOUBLES_PER_UPDATE) {
+      before[at + FIELD.angle] = windowEnd[from];
+      before[at + FIELD.angularVelocity] = windowEnd[from + 1];
     }
-    rows.length = Math.min(rows.length, rowCount);
-    for (let at = 0; at < updates.length; at += DOUBLES_PER_UPDATE) {
-      const [row, id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius] =
-        updates.subarray(at);
-      rows[row] = { id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius };
+    if (rowCount !== this.pendulumCount) {
+      this.rows = new Float64Array(rowCount * DOUBLES_PER_UPDATE);
+      this.rows.set(before.subarray(0, this.rows.length));
+    }
+    const { rows } = this;
+    for (let from = 0; from < updates.length; from += DOUBLES_PER_UPDATE) {
+      const at = updates[from + FIELD.row] * DOUBLES_PER_UPDATE;
+      for (let field = 0; field < DOUBLES_PER_UPDATE; field++) rows[at + field] = updates[from + field];
     }
     this.generation = generation;
     this.time = time;
-    this.windowEnd = new Float64Array(0);
+    this.windowEnd = NONE;
   }
 
+  /** Tick by tick rather than row by row, so that the processor can overlap one flight with the next. */
   fly(ticks: number): Float64Array {
-    const doublesPerTick = this.rows.length * DOUBLES_PER_FLIGHT;
+    const { rows } = this;
+    const doublesPerTick = this.pendulumCount * DOUBLES_PER_FLIGHT;
     const flights = new Float64Array(ticks * doublesPerTick);
-    const motion = new Motion();
-    this.rows.forEach(({ angle, angularVelocity, length, mass, gravity, damping, torque }, row) => {
-      const stiffness = stiffnessOf(gravity, length);
-      const drive = driveOf(torque, mass, length);
-      motion.set(angle, angularVelocity);
-      for (let at = row * DOUBLES_PER_FLIGHT; at < flights.length; at += doublesPerTick) {
-        fly(motion, stiffness, damping, drive, TICK_SECONDS);
-        flights[at] = motion.angle;
-        flights[at + 1] = motion.velocity;
-        flights[at + 2] = motion.squares;
+    for (let to = 0; to < flights.length;) {
+      for (let at = 0; at < rows.length; at += DOUBLES_PER_UPDATE, to += DOUBLES_PER_FLIGHT) {
+        if (to < doublesPerTick) motion.set(rows[at + FIELD.angle], rows[at + FIELD.angularVelocity]);
+        else motion.set(flights[to - doublesPerTick], flights[to - doublesPerTick + 1]);
+        const length = rows[at + FIELD.length];
+        const drive = driveOf(rows[at + FIELD.torque], rows[at + FIELD.mass], length);
+        flyToAngle(
+          motion,
+          stiffnessOf(rows[at + FIELD.gravity], length),
+          rows[at + FIELD.damping],
+          drive,
+          TICK_SECONDS,
+        );
+        flights[to] = motion.angle;
+        flights[to + 1] = motion.velocity;
+        flights[to + 2] = motion.squares;
       }
-    });
-    this.windowEnd = flights.slice(flights.length - doublesPerTick);
+    }
+    this.windowEnd = flights.subarray(flights.length - doublesPerTick);
     return flights;
   }
 
   pendulums(): PendulumState[] {
-    const motion = new Motion();
-    return this.rows.map((row) => {
-      const { sin, cos } = motion.set(row.angle, 0);
-      return { ...row, x: row.pivotX + row.length * sin, y: row.pivotY - row.length * cos };
+    return Array.from({ length: this.pendulumCount }, (_, row) => {
+      const [, id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius] =
+        this.rows.subarray(row * DOUBLES_PER_UPDATE);
+      const { sin, cos } = motion.set(angle, 0);
+      const [x, y] = [pivotX + length * sin, pivotY - length * cos];
+      return { id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius, x, y };
     });
   }
 }

@@ -1,8 +1,8 @@
 import type { Bodies } from '../../collision/bodies.js';
-import { motionAt, planStep, setStepEnd } from '../../collision/steps.js';
+import { motionAt, planFreeStep, setStepEnd } from '../../collision/steps.js';
 import { TICK_SECONDS } from '../../model/time.js';
 import { Motion } from '../../physics/flight.js';
-import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE } from './packing.js';
+import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE, FIELD } from './packing.js';
 
 const OUTDATED = -1;
 const motion = new Motion();
@@ -20,71 +20,79 @@ export class LentShare {
   isLoaded = false;
   /** The present window's, once they have come. */
   flights: Float64Array | undefined;
-  private angles: number[] = [];
-  private velocities: number[] = [];
-  private revisions: number[] = [];
+  private angles = new Float64Array(0);
+  private velocities = new Float64Array(0);
+  private revisions = new Float64Array(0);
 
   /** The rows in which the instance differs from the bodies at `atSeconds`; all of them for a load. */
   takeUpdates(bodies: Bodies, atSeconds: number): Float64Array {
+    if (this.revisions.length !== this.slots.length) this.resize();
     const { slots, angles, velocities, revisions } = this;
-    revisions.length = this.generation === 0 ? 0 : Math.min(revisions.length, slots.length);
-    const stale: number[] = [];
-    slots.forEach((slot, row) => {
+    if (this.generation === 0) revisions.fill(OUTDATED);
+    const staleRows: number[] = [];
+    for (let row = 0; row < slots.length; row++) {
+      const slot = slots[row];
       const { angle, velocity } = motionAt(bodies, slot, atSeconds, motion);
-      if (revisions[row] === bodies.revision[slot] && angles[row] === angle && velocities[row] === velocity) return;
+      if (revisions[row] === bodies.revision[slot] && angles[row] === angle && velocities[row] === velocity) continue;
       angles[row] = angle;
       velocities[row] = velocity;
       revisions[row] = bodies.revision[slot];
-      stale.push(row);
-    });
-
-    const { rank, pivotX, pivotY, length, mass, gravity, damping, torque, radius } = bodies;
-    const updates = new Float64Array(stale.length * DOUBLES_PER_UPDATE);
-    stale.forEach((row, index) => {
-      const s = slots[row];
-      const fields = [
-        row,
-        rank[s],
-        pivotX[s],
-        pivotY[s],
-        angles[row],
-        velocities[row],
-        length[s],
-        mass[s],
-        gravity[s],
-        damping[s],
-        torque[s],
-        radius[s],
-      ];
-      updates.set(fields, index * DOUBLES_PER_UPDATE);
-    });
-    return updates;
+      staleRows.push(row);
+    }
+    return this.updatesOf(bodies, staleRows);
   }
 
   /** Plans the window's tick of that index, and returns how many pendulums had to be flown here. */
   planTick(bodies: Bodies, flights: Float64Array, tickIndex: number): number {
     const { slots, angles, velocities, revisions } = this;
+    const { revision, angle, velocity } = bodies;
     let outdatedCount = 0;
-    for (
-      let row = 0, at = tickIndex * slots.length * DOUBLES_PER_FLIGHT;
-      row < slots.length;
-      row++, at += DOUBLES_PER_FLIGHT
-    ) {
+    let at = tickIndex * slots.length * DOUBLES_PER_FLIGHT;
+    for (let row = 0; row < slots.length; row++, at += DOUBLES_PER_FLIGHT) {
       const slot = slots[row];
-      if (
-        revisions[row] === bodies.revision[slot] &&
-        angles[row] === bodies.angle[slot] &&
-        velocities[row] === bodies.velocity[slot]
-      ) {
+      if (revisions[row] === revision[slot] && angles[row] === angle[slot] && velocities[row] === velocity[slot]) {
         motion.set((angles[row] = flights[at]), (velocities[row] = flights[at + 1]));
         motion.squares = flights[at + 2];
         setStepEnd(bodies, slot, TICK_SECONDS, motion);
       } else {
         revisions[row] = OUTDATED;
         outdatedCount++;
-        planStep(bodies, slot, bodies.freeDrive[slot], TICK_SECONDS);
+        planFreeStep(bodies, slot);
       }
     }
     return outdatedCount;
+  }
+
+  private updatesOf(bodies: Bodies, rows: readonly number[]): Float64Array {
+    const updates = new Float64Array(rows.length * DOUBLES_PER_UPDATE);
+    for (let index = 0, at = 0; index < rows.length; index++, at += DOUBLES_PER_UPDATE) {
+      const row = rows[index];
+      const slot = this.slots[row];
+      updates[at + FIELD.row] = row;
+      updates[at + FIELD.id] = bodies.rank[slot];
+      updates[at + FIELD.pivotX] = bodies.pivotX[slot];
+      updates[at + FIELD.pivotY] = bodies.pivotY[slot];
+      updates[at + FIELD.angle] = this.angles[row];
+      updates[at + FIELD.angularVelocity] = this.velocities[row];
+      updates[at + FIELD.length] = bodies.length[slot];
+      updates[at + FIELD.mass] = bodies.mass[slot];
+      updates[at + FIELD.gravity] = bodies.gravity[slot];
+      updates[at + FIELD.damping] = bodies.damping[slot];
+      updates[at + FIELD.torque] = bodies.torque[slot];
+      updates[at + FIELD.radius] = bodies.radius[slot];
+    }
+    return updates;
+  }
+
+  /** New rows have revision 0, which no body has. */
+  private resize(): void {
+    const resized = (column: Float64Array) => {
+      const result = new Float64Array(this.slots.length);
+      result.set(column.subarray(0, result.length));
+      return result;
+    };
+    this.angles = resized(this.angles);
+    this.velocities = resized(this.velocities);
+    this.revisions = resized(this.revisions);
   }
 }

@@ -1,12 +1,13 @@
 import { DOUBLES_PER_FLIGHT } from './packing.js';
 
 const MOST_FLIGHTS = Math.floor(2 ** 20 / (DOUBLES_PER_FLIGHT * Float64Array.BYTES_PER_ELEMENT));
-/** A round trip costs as much as hundreds of flights, so a window this small is never worth shortening for waste. */
-const FEW_FLIGHTS = 512;
+/** What asking for a window costs, in flights: a round trip, and a pass over the pendulums. */
+const ROUND_TRIP_FLIGHTS = 1_024;
+const FLIGHTS_PER_PENDULUM = 0.25;
 /** An instance answers nobody else while it flies. */
 const SLOW_ANSWER_MS = 100;
 
-/** Chooses how many ticks to ask for: more while the instances' flights get used, fewer when contacts outdate them. */
+/** Chooses how many ticks to ask for. The best window loses about as much to outdated flights as it costs to ask for. */
 export class WindowSizer {
   private budgetTicks = 4;
 
@@ -25,8 +26,9 @@ export class WindowSizer {
     usedCount: number;
     answerMs: number;
   }): void {
-    const wastedShare = flightCount <= FEW_FLIGHTS ? 0 : 1 - usedCount / flightCount;
-    if (answerMs > SLOW_ANSWER_MS || (wastedShare > 0.25 && ticks > 4)) this.budgetTicks = Math.ceil(ticks / 2);
-    else if (wastedShare < 0.1 && ticks === this.budgetTicks) this.budgetTicks *= 2;
+    const waste = (flightCount - usedCount) / (ROUND_TRIP_FLIGHTS + (FLIGHTS_PER_PENDULUM * flightCount) / ticks);
+    // Waste grows as the square of the window.
+    if (answerMs > SLOW_ANSWER_MS || waste > 2) this.budgetTicks = Math.ceil(ticks / 2);
+    else if (waste < 1 / 3 && ticks === this.budgetTicks) this.budgetTicks *= 2;
   }
 }

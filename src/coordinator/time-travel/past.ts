@@ -1,8 +1,8 @@
 import { Replay, type Position } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
+import { CollisionLog } from '../../model/collision-log.js';
 import { PendulumError, refusal } from '../../model/errors.js';
 import { KEPT } from '../../model/limits.js';
-import { Recent } from '../../model/recent.js';
 import type { Collision } from '../../model/reports.js';
 import { compareInstants, secondsOf } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../physics/version.js';
@@ -11,15 +11,14 @@ import type { Checkpoint, NumberedEntry, Saved, Store } from '../store-port.js';
 /** A simulation as it was at some moment, made anew. */
 export interface Moment {
   simulation: Simulation;
-  collisions: Recent<Collision>;
+  collisions: CollisionLog;
   /** Where it stands in the journal; absent if the journal does not lead to it. */
   place?: { serial: number; storedCollisionCount: number };
 }
 
-export function collisionsEndingAt(count: number, latest: readonly Collision[] = []): Recent<Collision> {
-  const collisions = new Recent<Collision>(KEPT.collisions);
-  const kept = latest.slice(-KEPT.collisions);
-  collisions.restartAt(count - kept.length, kept);
+export function collisionsEndingAt(count: number, latest: readonly Collision[] = []): CollisionLog {
+  const collisions = new CollisionLog(KEPT.collisions, count - latest.length);
+  for (const collision of latest) collisions.push(collision);
   return collisions;
 }
 

@@ -1,0 +1,116 @@
+import type { Collision } from './reports.js';
+
+const DOUBLES_EACH = 10;
+
+/** Consecutive collisions as doubles, with the names of any obstacles by index. Stores keep this layout. */
+export interface PackedCollisions {
+  doubles: Float64Array;
+  obstacles: Record<number, string | undefined>;
+}
+
+export interface CollisionSpan extends PackedCollisions {
+  firstNumber: number;
+  lastNumber: number;
+}
+
+function write({ doubles, obstacles }: PackedCollisions, index: number, collision: Collision): void {
+  let at = index * DOUBLES_EACH;
+  doubles[at++] = collision.time;
+  doubles[at++] = collision.pendulum;
+  doubles[at++] = collision.otherPendulum ?? -1;
+  doubles[at++] = collision.point.x;
+  doubles[at++] = collision.point.y;
+  doubles[at++] = collision.normal.x;
+  doubles[at++] = collision.normal.y;
+  doubles[at++] = collision.closingSpeed;
+  doubles[at++] = collision.impulse;
+  doubles[at] = collision.energyLost;
+  if (collision.obstacle !== undefined) obstacles[index] = collision.obstacle;
+}
+
+function read({ doubles, obstacles }: PackedCollisions, index: number, number: number): Collision {
+  const at = index * DOUBLES_EACH;
+  const isObstacle = doubles[at + 2] < 0;
+  const point = { x: doubles[at + 3], y: doubles[at + 4] };
+  const normal = { x: doubles[at + 5], y: doubles[at + 6] };
+  return {
+    number,
+    time: doubles[at],
+    pendulum: doubles[at + 1],
+    otherPendulum: isObstacle ? undefined : doubles[at + 2],
+    obstacle: isObstacle ? obstacles[index] : undefined,
+    point,
+    normal,
+    closingSpeed: doubles[at + 7],
+    impulse: doubles[at + 8],
+    energyLost: doubles[at + 9],
+  };
+}
+
+export function unpackCollisions(packed: PackedCollisions, firstNumber: number): Collision[] {
+  const length = packed.doubles.length / DOUBLES_EACH;
+  return Array.from({ length }, (_, index) => read(packed, index, firstNumber + index));
+}
+
+/**
+ * The latest collisions, addressed by their place among all of them, which is one less than their number. They are
+ * kept packed in a ring: as objects, they would cost a large scene more in garbage collection than finding them did.
+ */
+export class CollisionLog {
+  private readonly ring: PackedCollisions = { doubles: new Float64Array(0), obstacles: {} };
+  private pushedCount = 0;
+
+  constructor(
+    private readonly capacity: number,
+    private readonly firstPlace = 0,
+  ) {}
+
+  /** The place of the oldest one kept. */
+  get start(): number {
+    return this.firstPlace + Math.max(0, this.pushedCount - this.capacity);
+  }
+
+  /** How many there have been. */
+  get end(): number {
+    return this.firstPlace + this.pushedCount;
+  }
+
+  push(collision: Collision): void {
+    const { ring } = this;
+    const index = this.pushedCount++ % this.capacity;
+    if (index * DOUBLES_EACH === ring.doubles.length) {
+      const grown = new Float64Array(Math.min(4 * (index + 1), this.capacity) * DOUBLES_EACH);
+      grown.set(ring.doubles);
+      ring.doubles = grown;
+    }
+    write(ring, index, collision);
+  }
+
+  at(place: number): Collision {
+    return read(this.ring, this.indexOf(place), place + 1);
+  }
+
+  slice(from = 0, to = Infinity): Collision[] {
+    const first = Math.max(from, this.start);
+    return Array.from({ length: Math.min(to, this.end) - first }, (_, offset) => this.at(first + offset));
+  }
+
+  /** A copy of those from that place on, if there are any. */
+  packedFrom(from: number): CollisionSpan | undefined {
+    const { ring, end } = this;
+    const first = Math.max(from, this.start);
+    if (first >= end) return undefined;
+    const doubles = new Float64Array((end - first) * DOUBLES_EACH);
+    const beforeWrap = ring.doubles.subarray(this.indexOf(first) * DOUBLES_EACH).subarray(0, doubles.length);
+    doubles.set(beforeWrap);
+    doubles.set(ring.doubles.subarray(0, doubles.length - beforeWrap.length), beforeWrap.length);
+    const obstacles: PackedCollisions['obstacles'] = {};
+    for (let index = 0; first + index < end; index++)
+      if (doubles[index * DOUBLES_EACH + 2] < 0) obstacles[index] = ring.obstacles[this.indexOf(first + index)];
+    return { doubles, obstacles, firstNumber: first + 1, lastNumber: end };
+  }
+
+  private indexOf(place: number): number {
+    return (place - this.firstPlace) % this.capacity;
+  }
+}
