@@ -1,0 +1,42 @@
+// `npm run bench` runs every part but the soak; `npm run bench -- PART...` runs those named.
+import { cpus } from 'node:os';
+import { startCluster } from '../test/support/cluster.js';
+import { benchAcks } from './cluster/acks.js';
+import { benchEvents } from './cluster/events.js';
+import { benchMany } from './cluster/many.js';
+import { benchSoak } from './cluster/soak.js';
+import { benchSplit } from './cluster/split.js';
+import { benchStep } from './cluster/step.js';
+import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
+
+const PARTS = {
+  accuracy: benchAccuracy,
+  rows: benchRows,
+  growth: benchGrowth,
+  free: benchFreeFlight,
+  split: benchSplit,
+  step: benchStep,
+  acks: benchAcks,
+  many: benchMany,
+  events: benchEvents,
+  soak: benchSoak,
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) {
+  console.error(`There is no part "${unknown}"; the parts are ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+const cluster = await startCluster();
+try {
+  for (const name of asked.length > 0 ? asked : Object.keys(PARTS).filter((part) => part !== 'soak')) {
+    console.log(`\n== ${name}`);
+    await PARTS[name](cluster);
+  }
+} finally {
+  await cluster.stop();
+}

@@ -1,0 +1,34 @@
+// Times one contender on one scene, in a process of its own, and prints the figures as JSON.
+import { millisecondsOf } from '../figures.js';
+import { energyOf, SCENES } from './scenes.js';
+
+const WARM_MS = 1_000;
+const TIMED_MS = 2_000;
+/** Until then, too few bobs have reached each other. */
+const LEAST_WARM_TICKS = 30;
+
+const [contender, scene, count] = process.argv.slice(2);
+const { create } = await import(`../${contender}.js`);
+
+function bytesInUse() {
+  globalThis.gc();
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
+const pendulums = SCENES[scene](Number(count));
+const bytesBefore = bytesInUse();
+const world = await create(pendulums);
+let ticksPerMs = 0;
+for (let ticks = LEAST_WARM_TICKS, spentMs = 0; spentMs < WARM_MS; ticks *= 2) {
+  const ms = await millisecondsOf(() => world.advance(ticks));
+  spentMs += ms;
+  ticksPerMs = ticks / ms;
+}
+const ticks = Math.max(LEAST_WARM_TICKS, Math.ceil(TIMED_MS * ticksPerMs));
+const tickMs = (await millisecondsOf(() => world.advance(ticks))) / ticks;
+const bytes = bytesInUse() - bytesBefore;
+const energyShare = energyOf(await world.swings()) / energyOf(pendulums);
+console.log(JSON.stringify({ tickMs, bytes, energyShare }));
+await world.close?.();
