@@ -21,7 +21,7 @@ const MAY_IMPORT = {
   gateway: [...CORE, ...ADAPTERS],
   dashboard: ['model', 'coordinator'],
   drill: [...CORE, ...ADAPTERS],
-  cli: [...CORE, ...ADAPTERS, 'drill'],
+  cli: [...CORE, ...ADAPTERS, 'drill', 'master', 'instance', 'broker', 'gateway'],
 };
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;

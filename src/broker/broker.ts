@@ -1,29 +1,41 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
 import { Aedes } from 'aedes';
 import type { Logger } from '../coordinator/ports.js';
+import { refusal } from '../model/errors.js';
+import { mayUseAnyBroker } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import { brokerDaemon } from '../supervisor/layout.js';
 import { tryListen } from '../supervisor/listen.js';
+import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
+import { BrokerGate } from './gate.js';
 
 /** Resolves with nothing if the port is taken: that is most likely the host's own broker, which serves as well. */
-export async function startBroker(settings: Settings, logger: Logger): Promise<Service | undefined> {
+export async function startBroker(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service | undefined> {
   const { port, portSetting } = brokerDaemon(settings);
-  const broker = await Aedes.createBroker();
-  const closeBroker = () => new Promise<void>((resolve) => broker.close(resolve));
+  const { token, tls, identity } = secrets;
+  const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls });
+  const broker = await Aedes.createBroker(gate?.hooks);
+  const closeBroker = () => {
+    gate?.close();
+    return new Promise<void>((resolve) => broker.close(resolve));
+  };
   // aedes closes only the clients that have sent CONNECT.
   const sockets = new Set<Socket>();
   // With Nagle's algorithm, a stop and its acks take 78 ms instead of 3.
-  const server = createServer({ noDelay: true }, (socket) => {
-    sockets.add(socket.once('close', () => sockets.delete(socket)));
-    broker.handle(socket);
-  });
+  const options = { noDelay: true, ...identity };
+  const handle = (socket: Socket) => void broker.handle(socket);
+  const server = identity ? createTlsServer(options, handle) : createServer(options, handle);
+  server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   broker.on('connectionError', (_client, error) => logger.warn(`refused a client: ${error.message}`));
 
   if (!(await tryListen(server, settings.host, port, portSetting))) {
-    logger.warn(`port ${port} is taken, so the broker there is used; to run the embedded one, set ${portSetting}`);
     await closeBroker();
+    if (!mayUseAnyBroker(settings))
+      throw refusal(`port ${port} is taken by another program; stop that, or move the broker with ${portSetting}`);
+    logger.warn(`port ${port} is taken, so the broker there is used; to run the embedded one, set ${portSetting}`);
     return undefined;
   }
   return {

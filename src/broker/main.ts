@@ -1,5 +1,4 @@
 import { runDaemon } from '../supervisor/daemon.js';
-import { brokerDaemon } from '../supervisor/layout.js';
-import { startBroker } from './broker.js';
+import { BROKER } from './daemon.js';
 
-await runDaemon({ role: 'broker', locate: brokerDaemon, start: startBroker });
+await runDaemon(BROKER);

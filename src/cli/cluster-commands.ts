@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { ClusterStatus } from './cluster-status.js';
 import { formatStatus } from './format-status.js';
+import { addServeCommand } from './serve-command.js';
+import { addTokenCommands } from './token-commands.js';
 
 interface Options {
   json?: boolean;
@@ -12,7 +14,7 @@ const JSON_HELP = 'print the result as JSON';
 export function addClusterCommands(program: Command): void {
   program
     .command('up')
-    .description('start the cluster under PM2, and wait until it is healthy')
+    .description("start this host's daemons under PM2, and wait until they are healthy")
     .option('--json', JSON_HELP)
     .action(async (options: Options) => {
       const { bringUp } = await import('./cluster-up.js');
@@ -41,6 +43,9 @@ export function addClusterCommands(program: Command): void {
       printStatus(status, options);
       if (!status.healthy) process.exitCode = 1;
     });
+
+  addServeCommand(program);
+  addTokenCommands(program);
 }
 
 async function loadSettings() {

@@ -1,10 +1,14 @@
-import { get } from 'node:http';
+import http from 'node:http';
+import https from 'node:https';
 import { connectMaster } from '../client/master-client.js';
+import type { Credentials } from '../model/access.js';
 import { messageOf } from '../model/errors.js';
 import { checkHealth } from '../rpc/health-client.js';
 import { localDaemons, logsDirectory } from '../supervisor/layout.js';
 import { Pm2 } from '../supervisor/pm2.js';
-import { addressOf, type Settings, withoutCredentials } from '../supervisor/settings.js';
+import { readCredentials } from '../supervisor/secrets.js';
+import { addressOf, withoutCredentials } from '../supervisor/addresses.js';
+import type { Settings } from '../supervisor/settings.js';
 
 export interface DaemonStatus {
   name: string;
@@ -36,11 +40,16 @@ export interface ClusterStatus {
 }
 
 const CALL_TIMEOUT_MS = 5000;
+const CONNECT_TIMEOUT_MS = 2000;
 
 export async function readStatus(settings: Settings): Promise<ClusterStatus> {
-  const [daemons, { problems, simulation }] = await Promise.all([readDaemons(settings), askMaster(settings)]);
+  const credentials = readCredentials(settings);
+  const [daemons, { problems, simulation }] = await Promise.all([
+    readDaemons(settings),
+    askMaster(settings, credentials),
+  ]);
   // Its health includes the master's, so it would only repeat an earlier problem.
-  if (problems.length === 0) problems.push(...(await askGateway(settings)));
+  if (problems.length === 0 && settings.runs.gateway) problems.push(...(await askGateway(settings, credentials)));
   return {
     healthy: problems.length === 0,
     problems,
@@ -61,12 +70,12 @@ async function readDaemons(settings: Settings): Promise<DaemonStatus[]> {
   });
 }
 
-async function askMaster(settings: Settings): Promise<Pick<ClusterStatus, 'problems' | 'simulation'>> {
+async function askMaster(
+  settings: Settings,
+  credentials: Credentials,
+): Promise<Pick<ClusterStatus, 'problems' | 'simulation'>> {
   const { masterAddress, mqttUrl } = settings;
-  const health = await checkHealth(masterAddress);
-  if (health === 'unreachable') return { problems: [`the master at ${masterAddress} does not answer`] };
-
-  const master = connectMaster(masterAddress);
+  const master = connectMaster(masterAddress, { ...credentials, connectTimeoutMs: CONNECT_TIMEOUT_MS });
   const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
   try {
     const { instances, brokerConnected } = await master.call('ListInstances', {}, signal);
@@ -77,31 +86,33 @@ async function askMaster(settings: Settings): Promise<Pick<ClusterStatus, 'probl
         ({ id, address, problem }) => `instance ${id} at ${address} is not connected: ${problem ?? 'no answer yet'}`,
       );
     if (!brokerConnected) problems.push(`the master is not connected to the broker at ${withoutCredentials(mqttUrl)}`);
-    if (problems.length === 0) problems.push(...(await unreadyDaemons(settings)));
+    if (problems.length === 0) problems.push(...(await unreadyDaemons(settings, credentials)));
     const { phase, time, pendulumCount, collisionCount } = state;
     return { problems, simulation: { phase, time, pendulumCount, collisionCount } };
   } catch (error) {
-    return { problems: [messageOf(error)] };
+    const isSilent = signal.aborted || messageOf(error).endsWith('`pendulum up`');
+    return { problems: [isSilent ? `the master at ${masterAddress} does not answer` : messageOf(error)] };
   } finally {
     master.close();
   }
 }
 
-function askGateway({ gatewayUrl }: Settings): Promise<string[]> {
+function askGateway({ gatewayUrl }: Settings, { tls }: Credentials): Promise<string[]> {
+  const { get } = gatewayUrl.startsWith('https:') ? https : http;
   return new Promise((resolve) => {
-    get(`${gatewayUrl}/health`, { agent: false, signal: AbortSignal.timeout(CALL_TIMEOUT_MS) }, (response) => {
+    get(`${gatewayUrl}/health`, { ...tls, agent: false, signal: AbortSignal.timeout(CALL_TIMEOUT_MS) }, (response) => {
       resolve(response.resume().statusCode === 200 ? [] : [`the gateway at ${gatewayUrl} is not serving`]);
-    }).on('error', () => resolve([`the gateway at ${gatewayUrl} does not answer`]));
+    }).on('error', ({ message }) => resolve([`the gateway at ${gatewayUrl} does not answer (${message})`]));
   });
 }
 
 /** The master cannot see an instance that is frozen while idle, or that has yet to reach the broker. */
-async function unreadyDaemons({ masterAddress, instances }: Settings): Promise<string[]> {
+async function unreadyDaemons({ masterAddress, instances }: Settings, credentials: Credentials): Promise<string[]> {
   const daemons = [
     { label: 'the master', address: masterAddress },
     ...instances.map(({ address }, id) => ({ label: `instance ${id}`, address })),
   ];
-  const healths = await Promise.all(daemons.map(({ address }) => checkHealth(address)));
+  const healths = await Promise.all(daemons.map(({ address }) => checkHealth(address, credentials)));
   return daemons.flatMap(({ label, address }, index) =>
     healths[index] === 'serving' ? [] : [`${label} at ${address} is ${healths[index].replace('-', ' ')}`],
   );

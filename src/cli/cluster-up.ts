@@ -1,38 +1,69 @@
 import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
 import { messageOf, PendulumError } from '../model/errors.js';
+import { brokerLogin, mayUseAnyBroker } from '../supervisor/broker-login.js';
 import { launchCluster } from '../supervisor/launch.js';
+import { localDaemons } from '../supervisor/layout.js';
+import { readPidFile } from '../supervisor/pid-file.js';
 import { pollUntil } from '../supervisor/poll.js';
-import { type Settings, withoutCredentials } from '../supervisor/settings.js';
+import { readCredentials } from '../supervisor/secrets.js';
+import { withoutCredentials } from '../supervisor/addresses.js';
+import type { Settings } from '../supervisor/settings.js';
 import { type ClusterStatus, readStatus } from './cluster-status.js';
 
 const HEALTH_TIMEOUT_MS = 60_000;
 const BROKER_TIMEOUT_MS = 5000;
+/** For this host's daemons to find those of other hosts that are up. */
+const JOIN_TIMEOUT_MS = 3000;
 
-/** Resolves once the cluster is healthy. On failure, the daemons that did start are left up. */
+/**
+ * Resolves once the cluster is healthy or, where it spans hosts, once this host's part listens: hosts start in any
+ * order. On failure, the daemons that did start are left up.
+ */
 export async function bringUp(settings: Settings): Promise<ClusterStatus> {
   await launchCluster(settings);
   let status = await readStatus(settings);
+  const spansHosts =
+    !settings.runs.master ||
+    settings.instances.some(({ isLocal }) => !isLocal) ||
+    (settings.usesEmbeddedBroker && !settings.runs.broker);
+  let joinDeadlineMs = Infinity;
   let outsideBroker: Promise<void> | undefined;
-  await pollUntil(async () => {
+  const isDone = await pollUntil(async () => {
     status = await readStatus(settings);
     const { healthy, daemons } = status;
-    if (healthy) return true;
-    refuseFailedDaemon(status);
+    if (healthy && (!spansHosts || areListening(settings, status))) return true;
+    refuseFailedDaemon(settings, status);
+    if (spansHosts) {
+      if (areListening(settings, status))
+        joinDeadlineMs = Math.min(joinDeadlineMs, performance.now() + JOIN_TIMEOUT_MS);
+      return performance.now() > joinDeadlineMs;
+    }
     const hasOwnBroker = daemons.some((daemon) => daemon.role === 'broker' && daemon.status === 'online');
     if (!hasOwnBroker) await (outsideBroker ??= checkOutsideBroker(settings));
     return false;
   }, HEALTH_TIMEOUT_MS);
-  if (status.healthy) return status;
+  if (isDone) return status;
   throw new PendulumError(
     'DEADLINE_EXCEEDED',
     `the cluster is not healthy after ${HEALTH_TIMEOUT_MS / 1000} s: ${status.problems.join('; ')}. See ${status.logs}`,
   );
 }
 
-function refuseFailedDaemon({ daemons, logs }: ClusterStatus): void {
+/** A daemon writes its pid file once it listens. */
+function areListening(settings: Settings, { daemons }: ClusterStatus): boolean {
+  return localDaemons(settings).every(({ port }, index) => {
+    const { status, pid } = daemons[index];
+    return status === 'stopped' || (pid !== undefined && readPidFile(settings, port)?.pid === pid);
+  });
+}
+
+function refuseFailedDaemon(settings: Settings, { daemons, logs, problems }: ClusterStatus): void {
+  // Waiting mends no certificate.
+  const tlsProblem = problems.find((problem) => problem.includes('certificate'));
+  if (tlsProblem) throw new PendulumError('UNAVAILABLE', tlsProblem);
   const failed = daemons.find(({ role, status }) => {
-    const hasSteppedAside = role === 'broker' && status === 'stopped';
+    const hasSteppedAside = role === 'broker' && status === 'stopped' && mayUseAnyBroker(settings);
     return !hasSteppedAside && !['online', 'launching'].includes(status);
   });
   if (failed) {
@@ -40,9 +71,15 @@ function refuseFailedDaemon({ daemons, logs }: ClusterStatus): void {
   }
 }
 
-async function checkOutsideBroker({ mqttUrl, mqttPort, usesEmbeddedBroker }: Settings): Promise<void> {
+async function checkOutsideBroker(settings: Settings): Promise<void> {
+  const { mqttUrl, mqttPort, usesEmbeddedBroker } = settings;
+  const login = brokerLogin(settings, readCredentials(settings));
   try {
-    const client = await connectAsync(mqttUrl, { reconnectPeriod: 0, connectTimeout: BROKER_TIMEOUT_MS }, false);
+    const client = await connectAsync(
+      mqttUrl,
+      { ...login, reconnectPeriod: 0, connectTimeout: BROKER_TIMEOUT_MS },
+      false,
+    );
     await client.endAsync();
   } catch (error) {
     throw new PendulumError(

@@ -3,7 +3,8 @@ import { alignColumns } from './text.js';
 
 export function formatStatus(status: ClusterStatus): string {
   const { healthy, problems, daemons, simulation } = status;
-  if (!simulation && daemons.every((daemon) => daemon.status === 'absent')) {
+  const isMasterSilent = !simulation && problems.every((problem) => problem.endsWith('does not answer'));
+  if (isMasterSilent && daemons.every((daemon) => daemon.status === 'absent')) {
     return 'The cluster is down. Start it with `pendulum up`.';
   }
   const rows = daemons.map(({ name, address, status, pid, restarts }) => [name, address, status, pid, restarts]);

@@ -80,7 +80,11 @@ function addCommand<Values, Result>(
   const readValues = addParameters(command, parameters);
   const readCommon = addParameters(command, {
     simulation: SIMULATION,
-    server: option('host:port', 'the master (default: from PENDULUM_HOST and PENDULUM_PORT)', address),
+    server: option(
+      'host:port',
+      'the master (default: PENDULUM_SERVER, or else PENDULUM_HOST and PENDULUM_PORT)',
+      address,
+    ),
     json: flag('print the result as JSON'),
   });
   return command.action(async () => {

@@ -5,9 +5,10 @@ import type { MasterClient } from '../client/master-client.js';
 export function remoteMaster(server: string | undefined): MasterClient {
   let client: MasterClient | undefined;
   const connect = async (): Promise<MasterClient> => {
-    const address = server ?? (await import('../supervisor/settings.js')).readSettings().masterAddress;
+    const settings = (await import('../supervisor/settings.js')).readSettings();
+    const { readCredentials } = await import('../supervisor/secrets.js');
     const { connectMaster } = await import('../client/master-client.js');
-    return (client ??= connectMaster(address));
+    return (client ??= connectMaster(server ?? settings.masterAddress, readCredentials(settings)));
   };
   return {
     call: async (method, request, signal) => (await connect()).call(method, request, signal),

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { connectMaster } from '../client/master-client.js';
 import { PendulumError } from '../model/errors.js';
 import { readScenarioFile } from '../scenario/read-file.js';
+import { readCredentials } from '../supervisor/secrets.js';
 import { readSettings, type Settings } from '../supervisor/settings.js';
 import { readStatus } from './cluster-status.js';
 import { bringUp } from './cluster-up.js';
@@ -22,9 +23,9 @@ try {
   process.exitCode = 1;
 }
 
-async function startExample({ masterAddress }: Settings): Promise<void> {
+async function startExample(settings: Settings): Promise<void> {
   const scenario = await readScenarioFile(fileURLToPath(new URL(`../../${EXAMPLE}`, import.meta.url)));
-  const master = connectMaster(masterAddress);
+  const master = connectMaster(settings.masterAddress, readCredentials(settings));
   try {
     await master.call('LoadScenario', { scenario });
     await master.call('Start', {});
@@ -34,7 +35,10 @@ async function startExample({ masterAddress }: Settings): Promise<void> {
   }
 }
 
-function suggestions({ name, masterAddress, gatewayUrl, mqttUrl }: Settings): string {
+function suggestions(settings: Settings): string {
+  const { name, masterAddress, gatewayUrl, mqttUrl } = settings;
+  const { token, tls } = readCredentials(settings);
+  if (token ?? tls) return `Open the dashboard at ${gatewayUrl}\ndocs/operating.md shows how other clients connect.`;
   const { hostname, port } = new URL(mqttUrl);
   return `Open the dashboard at ${gatewayUrl}
 

@@ -1,9 +1,11 @@
 import { type Client, connectivityState, type ServiceError, status } from '@grpc/grpc-js';
 import type { MasterApi, RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
+import type { Credentials } from '../model/access.js';
 import { PendulumError } from '../model/errors.js';
+import { bearerMetadata } from '../rpc/bearer.js';
 import { openChannel } from '../rpc/channel.js';
 import { clusterService, simulationService } from '../rpc/protos.js';
-import { errorOf } from '../rpc/status.js';
+import { errorOf, tlsProblemIn } from '../rpc/status.js';
 
 /** grpc-js would wait without end for a peer that takes the connection and says nothing. */
 const CONNECT_TIMEOUT_MS = 5000;
@@ -15,9 +17,15 @@ export interface MasterClient extends MasterApi {
   close(): void;
 }
 
+export interface ConnectOptions extends Pick<Credentials, 'tls'> {
+  /** A function is asked at each call. */
+  token?: string | (() => string | undefined);
+  connectTimeoutMs?: number;
+}
+
 /** Connects on first use, and again after an outage. */
-export function connectMaster(address: string, { connectTimeoutMs = CONNECT_TIMEOUT_MS } = {}): MasterClient {
-  return new GrpcMasterClient(address, connectTimeoutMs);
+export function connectMaster(address: string, options: ConnectOptions = {}): MasterClient {
+  return new GrpcMasterClient(address, options);
 }
 
 interface Cancellable {
@@ -31,9 +39,9 @@ class GrpcMasterClient implements MasterClient {
 
   constructor(
     private readonly address: string,
-    private readonly connectTimeoutMs: number,
+    private readonly options: ConnectOptions,
   ) {
-    this.client = openChannel(address);
+    this.client = openChannel(address, { tls: options.tls });
   }
 
   call<M extends UnaryMethod>(method: M, request: RequestOf<M>, signal?: AbortSignal): Promise<ResponseOf<M>> {
@@ -45,6 +53,7 @@ class GrpcMasterClient implements MasterClient {
         requestSerialize,
         responseDeserialize,
         request,
+        this.metadata(),
         (error, reply) => {
           release();
           if (error) reject(this.explain(error, signal));
@@ -63,7 +72,13 @@ class GrpcMasterClient implements MasterClient {
     const isOver = () => this.isClosed || signal.aborted;
     if (isOver()) return;
     const { path, requestSerialize, responseDeserialize } = methods[method];
-    const stream = this.client.makeServerStreamRequest(path, requestSerialize, responseDeserialize, request);
+    const stream = this.client.makeServerStreamRequest(
+      path,
+      requestSerialize,
+      responseDeserialize,
+      request,
+      this.metadata(),
+    );
     const release = this.supervise(stream, signal);
     try {
       yield* stream as AsyncIterable<ResponseOf<M>>;
@@ -82,13 +97,19 @@ class GrpcMasterClient implements MasterClient {
     this.client.close();
   }
 
+  private metadata() {
+    const { token } = this.options;
+    return bearerMetadata(typeof token === 'function' ? token() : token);
+  }
+
   /** Cancels the call on the signal, on `close`, or if no connection comes about, until the result is called. */
   private supervise(call: Cancellable, signal: AbortSignal | undefined): () => void {
     const cancel = () => call.cancel();
     const cancelUnlessConnected = () => {
       if (!this.isConnected()) cancel();
     };
-    const timeout = this.isConnected() ? undefined : setTimeout(cancelUnlessConnected, this.connectTimeoutMs);
+    const { connectTimeoutMs = CONNECT_TIMEOUT_MS } = this.options;
+    const timeout = this.isConnected() ? undefined : setTimeout(cancelUnlessConnected, connectTimeoutMs);
     signal?.addEventListener('abort', cancel);
     this.openCalls.add(call);
     return () => {
@@ -102,10 +123,15 @@ class GrpcMasterClient implements MasterClient {
     const isOurDoing = this.isClosed || signal?.aborted;
     const mayBeAnOutage = error.code === status.UNAVAILABLE || error.code === status.CANCELLED;
     if (isOurDoing || !mayBeAnOutage || this.isConnected()) return errorOf(error);
-    return new PendulumError(
-      'UNAVAILABLE',
-      `cannot reach the master at ${this.address}; start the cluster with \`pendulum up\``,
-    );
+    return new PendulumError('UNAVAILABLE', `cannot reach the master at ${this.address}${this.advice(error)}`);
+  }
+
+  private advice({ details }: ServiceError): string {
+    const tlsProblem = tlsProblemIn(details);
+    if (tlsProblem) return ` with TLS (${tlsProblem}); check PENDULUM_TLS_CA and the master's certificate`;
+    // A port that speaks TLS takes the connection, and drops it with no word of why.
+    const mayWantTls = !this.options.tls && !/ECONNREFUSED|resolution failed/i.test(details);
+    return `; start the cluster with \`pendulum up\`${mayWantTls ? ', or set PENDULUM_TLS_CA if it uses TLS' : ''}`;
   }
 
   private isConnected(): boolean {

@@ -6,6 +6,7 @@ import { RUN_CALLS } from './calls/run-calls.js';
 import { SCENARIO_CALLS } from './calls/scenario-calls.js';
 import { SCENE_CALLS } from './calls/scene-calls.js';
 import { TIME_TRAVEL_CALLS, TIME_TRAVEL_STREAMS } from './calls/time-travel-calls.js';
+import { TOKEN_CALLS } from './calls/token-calls.js';
 import { WATCH_CALLS } from './calls/watch-calls.js';
 
 export const UNARY_CALLS = {
@@ -16,6 +17,7 @@ export const UNARY_CALLS = {
   ...EVENT_CALLS,
   ...READ_CALLS,
   ...TIME_TRAVEL_CALLS,
+  ...TOKEN_CALLS,
 };
 export const STREAM_CALLS = { ...WATCH_CALLS, ...TIME_TRAVEL_STREAMS };
 

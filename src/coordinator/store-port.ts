@@ -3,6 +3,7 @@ import type { JournalEntry } from '../engine/replay.js';
 import type { SimulationSnapshot } from '../engine/simulation.js';
 import type { InterlockState } from '../interlock/master-interlock.js';
 import type { CollisionSpan } from '../model/collision-log.js';
+import type { TokenInfo } from '../model/access.js';
 import type { Collision, StopRecord } from '../model/reports.js';
 import type { Instant } from '../model/time.js';
 
@@ -78,8 +79,20 @@ export interface Batch {
   deleteSimulation?: string;
 }
 
+/** Keeps only each token's hash. A simulation's tokens are deleted with it. */
+export interface TokenTable {
+  /** Returns the secret, which nothing can tell again. */
+  add(info: TokenInfo): string;
+  find(token: string): TokenInfo | undefined;
+  /** By name. */
+  list(simulation: string): TokenInfo[];
+  revoke(simulation: string, name: string): void;
+  onRevoke(listener: () => void): void;
+}
+
 /** Synchronous, so that nothing can come between a change and its being written. Failures are PendulumErrors. */
 export interface Store {
+  readonly tokens: TokenTable;
   epoch(): number;
   saveEpoch(epoch: number): void;
   simulationNames(): string[];

@@ -5,6 +5,7 @@ import { mountKeys } from './controls/keys.js';
 import { mountRules } from './controls/rules.js';
 import { mountScenarios } from './controls/scenarios.js';
 import { followAddress, mountShare } from './controls/share.js';
+import { mountSignIn } from './controls/sign-in.js';
 import { mountSimulationPicker } from './controls/simulation-picker.js';
 import { mountStatus } from './controls/status.js';
 import { mountTheme } from './controls/theme.js';
@@ -37,4 +38,4 @@ mountTimeline(byId('timeline-root', HTMLElement), session);
 mountCluster(byId('cluster-root', HTMLElement), session);
 mountInstruments(byId('instruments-root', HTMLElement), session);
 
-void followAddress(session);
+void mountSignIn().then(() => followAddress(session));

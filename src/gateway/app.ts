@@ -2,11 +2,14 @@ import { fileURLToPath } from 'node:url';
 import express, { type Express } from 'express';
 import type { MasterApi } from '../coordinator/api.js';
 import type { Logger } from '../coordinator/ports.js';
+import type { Credentials } from '../model/access.js';
 import { MAX_MESSAGE_BYTES } from '../rpc/channel.js';
 import type { Settings } from '../supervisor/settings.js';
+import { rememberToken, requireToken } from './callers.js';
 import { clusterRoutes } from './cluster-routes.js';
 import { answerFailure, refuseUnknownRoute } from './failures.js';
 import { genericRoutes } from './generic-routes.js';
+import { healthRoute } from './health-route.js';
 import { jsonBody } from './json-body.js';
 import { simulationRoutes } from './simulation-routes.js';
 import { guardHost, guardOrigin, setSecurityHeaders } from './site-guards.js';
@@ -14,7 +17,12 @@ import { timeRoutes } from './time-routes.js';
 
 const DASHBOARD_DIRECTORY = fileURLToPath(new URL('../../dist/dashboard', import.meta.url));
 
-export function createApp(settings: Settings, master: MasterApi, logger: Logger): Express {
+export function createApp(
+  settings: Settings,
+  master: MasterApi,
+  logger: Logger,
+  credentials: Credentials = {},
+): Express {
   return (
     express()
       .disable('x-powered-by')
@@ -22,9 +30,11 @@ export function createApp(settings: Settings, master: MasterApi, logger: Logger)
       .use(setSecurityHeaders, guardHost(settings))
       // Ahead of the origin guard, so that a link on another site opens the page.
       .use(express.static(DASHBOARD_DIRECTORY))
-      .use(guardOrigin(settings))
+      .use(guardOrigin(settings), rememberToken)
+      .get('/health', healthRoute(settings, master, credentials))
+      .use(requireToken(credentials.token, master))
       .use(jsonBody(MAX_MESSAGE_BYTES))
-      .use(clusterRoutes(settings, master), simulationRoutes(master))
+      .use(clusterRoutes(settings, master, credentials), simulationRoutes(master))
       .use('/simulator/time', timeRoutes(master))
       .use('/api', genericRoutes(master))
       .use(refuseUnknownRoute, answerFailure(logger))

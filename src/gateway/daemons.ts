@@ -1,10 +1,14 @@
 // The health of each daemon, from the daemon itself, the master and PM2.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { MasterApi } from '../coordinator/api.js';
+import type { MasterApi, ResponseOf } from '../coordinator/api.js';
+import type { Credentials } from '../model/access.js';
+import { isDenial } from '../model/errors.js';
 import { checkHealth, type Health } from '../rpc/health-client.js';
 import { brokerDaemon, gatewayDaemon, instanceDaemon, masterDaemon, type Role } from '../supervisor/layout.js';
 import { type App, Pm2 } from '../supervisor/pm2.js';
-import { type Settings, withoutCredentials } from '../supervisor/settings.js';
+import { withoutCredentials } from '../supervisor/addresses.js';
+import type { Settings } from '../supervisor/settings.js';
+import { sharedLook } from './shared-look.js';
 
 export interface DaemonHealth {
   name: string;
@@ -16,6 +20,7 @@ export interface DaemonHealth {
 }
 
 const ANSWER_TIMEOUT_MS = 2000;
+const FRESH_MS = 400;
 
 const PROBLEM_OF_HEALTH: Record<Health, string | undefined> = {
   serving: undefined,
@@ -25,12 +30,33 @@ const PROBLEM_OF_HEALTH: Record<Health, string | undefined> = {
 
 let attachedPm2: Promise<Pm2 | undefined> | undefined;
 
-export async function readDaemons(settings: Settings, master: MasterApi): Promise<DaemonHealth[]> {
-  const [apps, view, instanceHealths] = await Promise.all([
-    listApps(),
-    master.call('ListInstances', {}, AbortSignal.timeout(ANSWER_TIMEOUT_MS)).catch(() => undefined),
-    Promise.all(settings.instances.map(({ address }) => checkHealth(address))),
-  ]);
+export function daemonReader(settings: Settings, master: MasterApi, { tls }: Credentials) {
+  const checkInstances = () => Promise.all(settings.instances.map(({ address }) => checkHealth(address, { tls })));
+  const look = sharedLook(() => Promise.all([listApps(), checkInstances()]), FRESH_MS);
+  return async (): Promise<DaemonHealth[]> => {
+    // The master's view is not shared, since it is asked for with the caller's token.
+    const [[apps, instanceHealths], view] = await Promise.all([look(), askMaster(master)]);
+    return describeDaemons(settings, apps, instanceHealths, view);
+  };
+}
+
+async function askMaster(master: MasterApi): Promise<ResponseOf<'ListInstances'> | undefined> {
+  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+  try {
+    const { simulation } = await master.call('GetAccess', {}, signal);
+    return await master.call('ListInstances', { simulation }, signal);
+  } catch (error) {
+    if (isDenial(error)) throw error;
+    return undefined;
+  }
+}
+
+function describeDaemons(
+  settings: Settings,
+  apps: App[],
+  instanceHealths: Health[],
+  view: ResponseOf<'ListInstances'> | undefined,
+): DaemonHealth[] {
   const appOf = (appName: string) => apps.find(({ name }) => name === appName);
   const describe = (
     { appName, role }: { appName: string; role: Role },

@@ -2,16 +2,16 @@ import type { ErrorRequestHandler, RequestHandler } from 'express';
 import type { Logger } from '../coordinator/ports.js';
 import { type ErrorCode, messageOf, PendulumError } from '../model/errors.js';
 
-type FailureCode = ErrorCode | 'PERMISSION_DENIED';
-
 export interface Failure {
   success: false;
   error: string;
-  code: FailureCode;
+  code: ErrorCode;
 }
 
 const STATUS_OF_CODE: Record<ErrorCode, number> = {
   INVALID_ARGUMENT: 400,
+  UNAUTHENTICATED: 401,
+  PERMISSION_DENIED: 403,
   NOT_FOUND: 404,
   ALREADY_EXISTS: 409,
   FAILED_PRECONDITION: 409,
@@ -22,7 +22,7 @@ const STATUS_OF_CODE: Record<ErrorCode, number> = {
   INTERNAL: 500,
 };
 
-export function failure(code: FailureCode, error: string): Failure {
+export function failure(code: ErrorCode, error: string): Failure {
   return { success: false, error, code };
 }
 
@@ -39,6 +39,7 @@ export function answerFailure(logger: Logger): ErrorRequestHandler {
     if (response.headersSent) {
       next(error);
     } else if (error instanceof PendulumError) {
+      if (error.code === 'UNAUTHENTICATED') response.set('WWW-Authenticate', 'Bearer');
       response.status(STATUS_OF_CODE[error.code]).json(failureOf(error));
     } else if (isUnreadableRequest(error)) {
       response.status(error.status).json(failure('INVALID_ARGUMENT', `the request cannot be read: ${error.message}`));

@@ -1,5 +1,4 @@
 import { runDaemon } from '../supervisor/daemon.js';
-import { gatewayDaemon } from '../supervisor/layout.js';
-import { startGateway } from './gateway.js';
+import { GATEWAY } from './daemon.js';
 
-await runDaemon({ role: 'gateway', locate: gatewayDaemon, start: startGateway });
+await runDaemon(GATEWAY);

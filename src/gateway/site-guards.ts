@@ -1,7 +1,8 @@
 // Keeps the pages of other sites from driving the gateway through a visitor's browser.
 import type { RequestHandler, Response } from 'express';
 import { describeValue } from '../scenario/fields.js';
-import { isLoopback, type Settings } from '../supervisor/settings.js';
+import { isLoopback } from '../supervisor/addresses.js';
+import type { Settings } from '../supervisor/settings.js';
 import { failure } from './failures.js';
 
 const SECURITY_HEADERS = {
@@ -13,7 +14,7 @@ const SECURITY_HEADERS = {
 
 const PREFLIGHT_HEADERS = {
   'Access-Control-Allow-Methods': 'GET, POST',
-  'Access-Control-Allow-Headers': 'Content-Type',
+  'Access-Control-Allow-Headers': 'Authorization, Content-Type',
   'Access-Control-Max-Age': '600',
 };
 
@@ -33,14 +34,14 @@ export function guardHost({ host, allowedOrigins }: Settings): RequestHandler {
 }
 
 export function guardOrigin({ allowedOrigins }: Settings): RequestHandler {
-  return ({ method, headers }, response, next) => {
+  return ({ method, headers, protocol }, response, next) => {
     const { origin, host = '', 'sec-fetch-site': site = 'none' } = headers;
     response.vary('Origin');
     if (origin !== undefined && allowedOrigins.includes(origin)) {
       response.set('Access-Control-Allow-Origin', origin);
       if (method === 'OPTIONS') response.set(PREFLIGHT_HEADERS).status(204).end();
       else next();
-    } else if (origin !== undefined && origin !== `http://${host}`) {
+    } else if (origin !== undefined && origin !== `${protocol}://${host}`) {
       forbid(response, `the origin ${describeValue(origin)} is another site`);
     } else if (site !== 'none' && site !== 'same-origin') {
       // An image or a link sends no Origin.

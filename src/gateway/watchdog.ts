@@ -1,6 +1,7 @@
 // A long advance may rightly take minutes, so calls have no deadline. They end when the master stops answering at all.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { MasterApi } from '../coordinator/api.js';
+import type { Credentials } from '../model/access.js';
 import { PendulumError } from '../model/errors.js';
 import { checkHealth } from '../rpc/health-client.js';
 import { sharedLook } from './shared-look.js';
@@ -9,8 +10,8 @@ const PROBE_GAP_MS = 500;
 /** One may be missed by a master that is busy loading a large scenario. */
 const MISSED_PROBES = 2;
 
-export function withWatchdog(master: MasterApi, address: string): MasterApi {
-  const probe = sharedLook(() => checkHealth(address), PROBE_GAP_MS / 2);
+export function withWatchdog(master: MasterApi, address: string, credentials?: Credentials): MasterApi {
+  const probe = sharedLook(() => checkHealth(address, credentials), PROBE_GAP_MS / 2);
   const silence = new PendulumError('UNAVAILABLE', `the master at ${address} does not answer`);
 
   async function untilSilent(signal: AbortSignal): Promise<void> {

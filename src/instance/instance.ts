@@ -3,28 +3,38 @@ import { InstanceNode } from '../coordinator/instance-node.js';
 import type { Logger } from '../coordinator/ports.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import { RpcServer } from '../rpc/server.js';
-import { addressOf, type Settings } from '../supervisor/settings.js';
+import { brokerLogin } from '../supervisor/broker-login.js';
+import type { Service } from '../supervisor/daemon.js';
+import type { Secrets } from '../supervisor/secrets.js';
+import { addressOf } from '../supervisor/addresses.js';
+import type { Settings } from '../supervisor/settings.js';
+import { instanceGate } from './gate.js';
 import { instanceServices } from './services.js';
 
 export async function startInstance(
   settings: Settings,
+  secrets: Secrets,
   instanceId: number,
   logger: Logger,
-): Promise<{ stop(): Promise<void> }> {
+): Promise<Service> {
   const server = new RpcServer(logger);
   const { port } = settings.instances[instanceId];
-  await server.bind(addressOf(settings.host, port), 'PENDULUM_INSTANCE_PORT (or PENDULUM_INSTANCES)');
+  await server.bind(addressOf(settings.host, port), 'PENDULUM_INSTANCE_PORT (or PENDULUM_INSTANCES)', secrets.identity);
 
   const cluster = settings.name;
-  const bus = new MqttBus({ url: settings.mqttUrl, cluster, role: `instance-${instanceId}`, logger });
+  const login = brokerLogin(settings, secrets);
+  const bus = new MqttBus({ url: settings.mqttUrl, login, cluster, role: `instance-${instanceId}`, logger });
   const node = new InstanceNode({ cluster, instanceId, pid: process.pid, bus, logger });
-  const master = connectMaster(settings.masterAddress);
-  server.serve(instanceServices({ instanceId, node, master, logger }), {
+  const master = connectMaster(settings.masterAddress, secrets);
+  const health = {
     isHealthy: () => node.isBrokerConnected,
-    onChange: (listener) => node.onHealthChange(listener),
-  });
+    onChange: (listener: () => void) => node.onHealthChange(listener),
+  };
+  const gate = instanceGate(secrets.token, cluster, instanceId);
+  server.serve(instanceServices({ instanceId, node, master, logger }), health, gate);
 
   return {
+    health,
     async stop() {
       const serverStopped = server.stop(`instance ${instanceId} is shutting down`);
       master.close();

@@ -5,6 +5,7 @@ import { PendulumError } from '../model/errors.js';
 import { pingPong, unary } from '../rpc/handlers.js';
 import { lockstepMethod } from '../rpc/lockstep-codec.js';
 import { instanceService, lockstepService } from '../rpc/protos.js';
+import { forSameRelease } from '../rpc/release.js';
 import type { Implementation } from '../rpc/server.js';
 
 export interface InstanceParts {
@@ -41,7 +42,7 @@ export function instanceServices({ instanceId, node, master, logger }: InstanceP
   return [
     {
       service: { name: lockstepService.name, methods: { Lockstep: lockstepMethod } },
-      handlers: { Lockstep: pingPong(logger, () => node.connect()) },
+      handlers: { Lockstep: forSameRelease(pingPong(logger, () => node.connect())) },
     },
     {
       service: instanceService,

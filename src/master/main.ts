@@ -1,12 +1,4 @@
-import { startInstances, stopInstances } from '../supervisor/cascades.js';
 import { runDaemon } from '../supervisor/daemon.js';
-import { masterDaemon } from '../supervisor/layout.js';
-import { startMaster } from './master.js';
+import { MASTER } from './daemon.js';
 
-await runDaemon({
-  role: 'master',
-  locate: masterDaemon,
-  start: startMaster,
-  afterStart: startInstances,
-  afterStop: stopInstances,
-});
+await runDaemon(MASTER);

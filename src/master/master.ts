@@ -7,26 +7,45 @@ import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
 import { IN_MEMORY } from '../store/database.js';
 import { openStore } from '../store/sqlite-store.js';
-import { addressOf, type Settings } from '../supervisor/settings.js';
+import { brokerLogin } from '../supervisor/broker-login.js';
+import type { Service } from '../supervisor/daemon.js';
+import type { Secrets } from '../supervisor/secrets.js';
+import { addressOf } from '../supervisor/addresses.js';
+import type { Settings } from '../supervisor/settings.js';
+import { masterGate } from './gate.js';
 import { masterServices } from './services.js';
 
-export async function startMaster(settings: Settings, logger: Logger): Promise<{ stop(): Promise<void> }> {
+export async function startMaster(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service> {
   const server = new RpcServer(logger);
-  await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT');
+  await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT', secrets.identity);
 
   const cluster = settings.name;
   const store = openStore(join(settings.home, 'store', `${cluster}.db`));
   const scratchStore = openStore(IN_MEMORY);
-  const bus = new MqttBus({ url: settings.mqttUrl, cluster, role: 'master', logger });
-  const links = settings.instances.map(({ address }) => new GrpcInstanceLink(address));
+  const bus = new MqttBus({
+    url: settings.mqttUrl,
+    login: brokerLogin(settings, secrets),
+    cluster,
+    role: 'master',
+    logger,
+  });
+  const links = settings.instances.map(({ address }) => new GrpcInstanceLink(address, secrets));
   const coordinator = new Coordinator({ cluster, clock: systemClock, bus, links, logger, store, scratchStore });
-  server.serve(masterServices(coordinator, logger), {
+  const health = {
     isHealthy: () => coordinator.problems().length === 0,
     parts: () => coordinator.parts(),
-    onChange: (listener) => coordinator.onHealthChange(listener),
-  });
+    isReady() {
+      // One instance can stand in for the rest.
+      const names = coordinator.parts().flatMap(([name, isWell]) => (isWell ? [name] : []));
+      return names.includes('broker') && names.length > 1;
+    },
+    onChange: (listener: () => void) => coordinator.onHealthChange(listener),
+  };
+  const gate = masterGate(secrets.token, [store.tokens, scratchStore.tokens]);
+  server.serve(masterServices(coordinator, logger), health, gate);
 
   return {
+    health,
     async stop() {
       // First, or closing the coordinator would end the watches as if all were well.
       const serverStopped = server.stop('the master is shutting down');

@@ -7,6 +7,8 @@ export type ErrorCode =
   | 'RESOURCE_EXHAUSTED'
   | 'CANCELLED'
   | 'DEADLINE_EXCEEDED'
+  | 'UNAUTHENTICATED'
+  | 'PERMISSION_DENIED'
   | 'UNAVAILABLE'
   | 'INTERNAL';
 
@@ -24,6 +26,10 @@ export class PendulumError extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function isDenial(error: unknown): error is PendulumError {
+  return error instanceof PendulumError && (error.code === 'UNAUTHENTICATED' || error.code === 'PERMISSION_DENIED');
 }
 
 /** The error for a call that the simulation's present state rules out. */

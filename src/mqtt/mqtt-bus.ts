@@ -6,6 +6,8 @@ import type { Bus, BusListener, BusMessage, Logger } from '../coordinator/ports.
 
 export interface MqttBusOptions {
   url: string;
+  /** Besides what the URL holds. `ca` is PEM. */
+  login?: { username?: string; password?: string; ca?: string };
   cluster: string;
   role: string;
   logger: Logger;
@@ -27,8 +29,9 @@ export class MqttBus implements Bus {
   constructor(private readonly options: MqttBusOptions) {}
 
   open(topicFilters: string[], listener: BusListener): void {
-    const { url, cluster, role } = this.options;
+    const { url, login, cluster, role } = this.options;
     const client = mqtt.connect(url, {
+      ...login,
       protocolVersion: MQTT_3_1_1,
       // Equal ids would evict each other without end.
       clientId: `${cluster}-${role}-${randomBytes(3).toString('hex')}`,

@@ -1,10 +1,21 @@
+import { isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
 import { Client, credentials } from '@grpc/grpc-js';
+import type { Credentials } from '../model/access.js';
 
 /** For what a daemon or one of our clients receives. Public answers are paged to fit a stock client's 4 MiB. */
 export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
-export function openChannel(address: string): Client {
-  return new Client(address, credentials.createInsecure(), {
+export function openChannel(address: string, { tls }: Credentials = {}): Client {
+  const host = address.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
+  const channelCredentials = tls
+    ? credentials.createSsl(tls.ca === undefined ? null : Buffer.from(tls.ca), null, null, {
+        checkServerIdentity: (_name, certificate) => checkServerIdentity(host, certificate),
+      })
+    : credentials.createInsecure();
+  return new Client(address, channelCredentials, {
+    // grpc-js would send the address as the server's name, which TLS forbids. The check above is on the address.
+    ...(tls && isIP(host) !== 0 && { 'grpc.ssl_target_name_override': 'pendulum.invalid' }),
     'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
     // The default grows to 120 s, and a restarted daemon is back within one.
     'grpc.initial_reconnect_backoff_ms': 50,

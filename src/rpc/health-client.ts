@@ -1,4 +1,5 @@
 import { service as health } from 'grpc-health-check';
+import type { Credentials } from '../model/access.js';
 import { openChannel } from './channel.js';
 
 export type Health = 'serving' | 'not-serving' | 'unreachable';
@@ -6,15 +7,16 @@ export type Health = 'serving' | 'not-serving' | 'unreachable';
 /** Reached only by a peer that is frozen or speaks no gRPC: a closed port answers at once. */
 const TIMEOUT_MS = 2000;
 
-export function checkHealth(address: string): Promise<Health> {
+/** `service` is empty for the daemon as a whole. No token is sent. */
+export function checkHealth(address: string, { tls }: Credentials = {}, service = ''): Promise<Health> {
   const { path, requestSerialize, responseDeserialize } = health.Check;
-  const client = openChannel(address);
+  const client = openChannel(address, { tls });
   return new Promise((resolve) => {
     client.makeUnaryRequest<object, { status?: string }>(
       path,
       requestSerialize,
       responseDeserialize,
-      { service: '' },
+      { service },
       { deadline: Date.now() + TIMEOUT_MS },
       (error, response) => {
         client.close();

@@ -7,10 +7,12 @@ export interface HealthSource {
   isHealthy(): boolean;
   /** What it depends on, each reported as a service of that name. */
   parts?(): [name: string, isWell: boolean][];
+  /** Whether it can do its work, if perhaps not at its best. By default, whether it is healthy. */
+  isReady?(): boolean;
   onChange(listener: () => void): void;
 }
 
-/** Reports one status, for each of the services and for the server as a whole, whose name is empty. */
+/** Reports one status for the services and for the server as a whole, whose name is empty, and two for probes. */
 export function addHealth(server: Server, serviceNames: string[], source: HealthSource): void {
   const health = new HealthImplementation();
   const reported = new Map<string, boolean>();
@@ -18,6 +20,8 @@ export function addHealth(server: Server, serviceNames: string[], source: Health
     const isHealthy = source.isHealthy();
     for (const [name, isWell] of [
       ...['', ...serviceNames].map((name) => [name, isHealthy] as const),
+      ['liveness', true] as const,
+      ['readiness', source.isReady?.() ?? isHealthy] as const,
       ...(source.parts?.() ?? []),
     ]) {
       if (reported.get(name) !== isWell) health.setStatus(name, isWell ? 'SERVING' : 'NOT_SERVING');

@@ -8,8 +8,10 @@ import {
   type UntypedServiceImplementation,
 } from '@grpc/grpc-js';
 import type { Logger } from '../coordinator/ports.js';
+import type { Identity } from '../model/access.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import { MAX_MESSAGE_BYTES } from './channel.js';
+import { type Gate, Guard } from './guard.js';
 import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health.js';
 import { OpenCalls } from './open-calls.js';
 import { addReflection } from './reflection.js';
@@ -22,26 +24,38 @@ export interface Implementation {
 /** For clients to read the last status. Only one that has stopped reading needs all of it. */
 const SHUTDOWN_GRACE_MS = 500;
 
+/** grpc-js quotes a header that it cannot take, which may hold a token. */
+const QUOTED_HEADER = /(Failed to add metadata entry [^:]*):.*/s;
+
 /**
  * Binding comes apart from serving so that a daemon can claim its port before it touches anything else: a second
  * master must fail before it has taken the instances from the first.
  */
 export class RpcServer {
   private readonly openCalls = new OpenCalls();
+  private readonly guard = new Guard();
   private readonly server = new Server({
     'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
-    interceptors: [this.openCalls.interceptor],
+    interceptors: [this.openCalls.interceptor, this.guard.interceptor],
   });
 
   constructor(logger: Logger) {
     // By default grpc-js writes plain text to standard error, in among the daemon's JSON lines.
-    setLogger({ error: (...parts: unknown[]) => logger.warn('gRPC reports a problem', { problem: format(...parts) }) });
+    setLogger({
+      error: (...parts: unknown[]) =>
+        logger.warn('gRPC reports a problem', { problem: format(...parts).replace(QUOTED_HEADER, '$1') }),
+    });
   }
 
   /** Resolves to the port. `portSetting` is named in the error. */
-  async bind(address: string, portSetting: string): Promise<number> {
+  async bind(address: string, portSetting: string, identity?: Identity): Promise<number> {
+    const credentials = identity
+      ? ServerCredentials.createSsl(null, [
+          { cert_chain: Buffer.from(identity.cert), private_key: Buffer.from(identity.key) },
+        ])
+      : ServerCredentials.createInsecure();
     try {
-      return await promisify(this.server.bindAsync.bind(this.server))(address, ServerCredentials.createInsecure());
+      return await promisify(this.server.bindAsync.bind(this.server))(address, credentials);
     } catch (error) {
       throw new PendulumError(
         'FAILED_PRECONDITION',
@@ -50,8 +64,9 @@ export class RpcServer {
     }
   }
 
-  /** Adds health and reflection too. */
-  serve(implementations: Implementation[], health: HealthSource): void {
+  /** Adds health and reflection too. With no gate, every caller is let in. */
+  serve(implementations: Implementation[], health: HealthSource, gate?: Gate): void {
+    if (gate) this.guard.use(gate);
     const names = implementations.map(({ service }) => service.name);
     for (const { service, handlers } of implementations) this.server.addService(service.methods, handlers);
     addHealth(this.server, names, health);

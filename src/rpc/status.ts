@@ -11,6 +11,8 @@ const STATUS_OF_CODE: Record<ErrorCode, status> = {
   RESOURCE_EXHAUSTED: status.RESOURCE_EXHAUSTED,
   CANCELLED: status.CANCELLED,
   DEADLINE_EXCEEDED: status.DEADLINE_EXCEEDED,
+  UNAUTHENTICATED: status.UNAUTHENTICATED,
+  PERMISSION_DENIED: status.PERMISSION_DENIED,
   UNAVAILABLE: status.UNAVAILABLE,
   INTERNAL: status.INTERNAL,
 };
@@ -24,6 +26,12 @@ export function failureOf(error: unknown): Failure {
   const bytes = Buffer.from(messageOf(error));
   const ellipsis = bytes.length > MAX_DETAILS_BYTES ? '…' : '';
   return { code, details: bytes.toString('utf8', 0, MAX_DETAILS_BYTES) + ellipsis };
+}
+
+/** Why no TLS connection came about, if the details of a failed call say so. */
+export function tlsProblemIn(details: string): string | undefined {
+  if (/wrong version number|packet length too long/.test(details)) return 'it does not speak TLS';
+  return /Last error: (?:Error[^:]*: )?(.*certificate.*?)\.?(?: Resolution note.*)?$/s.exec(details)?.[1].trim();
 }
 
 export function errorOf({ code, details }: Failure): PendulumError {

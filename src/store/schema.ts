@@ -29,6 +29,20 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE stops (simulation TEXT, place INTEGER, json TEXT NOT NULL, PRIMARY KEY (simulation, place)) WITHOUT ROWID;
   CREATE TABLE saved (simulation TEXT, name TEXT, json TEXT NOT NULL, gzip BLOB NOT NULL, PRIMARY KEY (simulation, name));
   `,
+  `
+  CREATE TABLE tokens (
+    simulation TEXT, name TEXT, sha256 TEXT NOT NULL UNIQUE, json TEXT NOT NULL, PRIMARY KEY (simulation, name)
+  ) WITHOUT ROWID;
+  `,
 ];
 
-export const SIMULATION_TABLES = ['heads', 'journal', 'checkpoints', 'collisions', 'receipts', 'stops', 'saved'];
+export const SIMULATION_TABLES = [
+  'heads',
+  'journal',
+  'checkpoints',
+  'collisions',
+  'receipts',
+  'stops',
+  'saved',
+  'tokens',
+];

@@ -16,6 +16,7 @@ import type { Collision, StopRecord } from '../model/reports.js';
 import { compareInstants, type Instant } from '../model/time.js';
 import { Database } from './database.js';
 import { SIMULATION_TABLES } from './schema.js';
+import { SqliteTokenTable } from './token-table.js';
 
 /** Of each simulation's checkpoints and journal. The latest two checkpoints stay, whatever their size. */
 export interface Retention {
@@ -34,10 +35,14 @@ const packed = (value: object): Buffer => gzipSync(JSON.stringify(value), { leve
 const finite = (tick: number): number => Math.min(tick, Number.MAX_SAFE_INTEGER);
 
 export class SqliteStore implements Store {
+  readonly tokens: SqliteTokenTable;
+
   constructor(
     readonly database: Database,
     private readonly retention: Retention,
-  ) {}
+  ) {
+    this.tokens = new SqliteTokenTable(database);
+  }
 
   close(): void {
     this.database.close();

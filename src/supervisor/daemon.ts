@@ -2,15 +2,20 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from '../coordinator/ports.js';
 import { messageOf, PendulumError } from '../model/errors.js';
+import { addressOf, isLoopback } from './addresses.js';
 import type { LocalDaemon, Role } from './layout.js';
 import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
+import { openPm2Log } from './log-file.js';
 import { createLogger } from './logger.js';
 import { removePidFile, writePidFile } from './pid-file.js';
-import { addressOf, readSettings, type Settings } from './settings.js';
+import { readServerSecrets, type Secrets } from './secrets.js';
+import { readSettings, type Settings } from './settings.js';
 import { clearStaleDaemon } from './stale-daemon.js';
 import { stopRequest } from './stop-request.js';
 
 export interface Service {
+  /** Absent for a daemon that is ready as soon as it listens. */
+  health?: { isHealthy(): boolean; onChange(listener: () => void): void };
   stop(): Promise<void>;
 }
 
@@ -19,48 +24,55 @@ export interface DaemonDefinition {
   instanceId?: number;
   locate(settings: Settings): LocalDaemon;
   /** Resolves once the port is bound, or with nothing if this daemon is not needed. */
-  start(settings: Settings, logger: Logger): Promise<Service | undefined>;
+  start(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service | undefined>;
   afterStart?(settings: Settings, logger: Logger): Promise<void>;
   afterStop?(settings: Settings, logger: Logger): Promise<void>;
 }
 
-/** PM2 drops whatever it has not yet written to the log file when the process exits. */
+/** For the last lines to pass through winston, and through a pipe to whoever reads them. */
 const LOG_FLUSH_MS = 100;
 
-/** The whole life of a daemon's process. */
-export async function runDaemon(definition: DaemonDefinition): Promise<never> {
+/** The whole life of a daemon's process. One that is `isStandalone` has another supervisor, and keeps no pid file. */
+export async function runDaemon(definition: DaemonDefinition, { isStandalone = false } = {}): Promise<never> {
   const { role, instanceId } = definition;
-  const logger = createLogger({ role, instanceId });
+  const logFile = isStandalone ? undefined : openPm2Log();
+  const logger = createLogger({ role, instanceId }, logFile);
   // The pipe breaks when PM2 is killed, and the shutdown must still run.
   process.stdout.on('error', () => undefined);
   // Nothing may run on after this, and Node writes the stack to standard error itself.
   process.on('uncaughtExceptionMonitor', (error) => logger.error(`crashed: ${messageOf(error)}`));
   void exitIfStopHangs(STOP_TIMEOUT_MS[role], logger);
 
-  const exitCode = await serve(definition, logger).catch((error: unknown) => {
+  const exitCode = await serve(definition, isStandalone, logger).catch((error: unknown) => {
     if (!(error instanceof PendulumError)) throw error;
     logger.error(error.message);
     return EXIT_STAY_DOWN;
   });
   await delay(LOG_FLUSH_MS);
+  if (logFile) await once(logFile.end(), 'finish');
   process.exit(exitCode);
 }
 
-async function serve(definition: DaemonDefinition, logger: Logger): Promise<number> {
+async function serve(definition: DaemonDefinition, isStandalone: boolean, logger: Logger): Promise<number> {
   const settings = readSettings();
   const { port } = definition.locate(settings);
-  const stalePid = await clearStaleDaemon(settings, port);
+  const secrets = readServerSecrets(settings, [definition.role]);
+  if (!isLoopback(settings.host) && !(secrets.token && secrets.identity)) {
+    const risk = secrets.token ? 'read the tokens, since there is no TLS' : 'drive this cluster, since it has no token';
+    logger.warn(`anyone on the network can ${risk}`, { host: settings.host });
+  }
+  const stalePid = isStandalone ? undefined : await clearStaleDaemon(settings, port);
   if (stalePid) logger.warn('ended a stale daemon of this cluster', { pid: stalePid, port });
 
-  const service = await definition.start(settings, logger);
+  const service = await definition.start(settings, secrets, logger);
   if (!service) return EXIT_STAY_DOWN;
-  writePidFile(settings, port);
+  if (!isStandalone) writePidFile(settings, port);
   logger.info('started', { address: addressOf(settings.host, port), pid: process.pid });
   if (!stopRequest.aborted) await definition.afterStart?.(settings, logger);
 
   logger.info('stopping', { cause: await stopCause() });
   // While the port is still ours, the file is too.
-  removePidFile(settings, port);
+  if (!isStandalone) removePidFile(settings, port);
   await service.stop();
   await definition.afterStop?.(settings, logger);
   logger.info('stopped');

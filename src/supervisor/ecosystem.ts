@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
 import { type LocalDaemon, localDaemons, logsDirectory } from './layout.js';
+import { readServerSecrets } from './secrets.js';
 import type { Settings } from './settings.js';
 
 export interface AppDeclaration {
@@ -11,8 +12,24 @@ export interface AppDeclaration {
 
 const distDirectory = fileURLToPath(new URL('..', import.meta.url));
 
+/** Throws if the daemons would refuse the settings. */
 export function declareApps(settings: Settings): AppDeclaration[] {
-  return localDaemons(settings).map((daemon) => declareApp(settings, daemon));
+  const daemons = localDaemons(settings);
+  readServerSecrets(
+    settings,
+    daemons.map(({ role }) => role),
+  );
+  return daemons.map((daemon) => declareApp(settings, daemon));
+}
+
+function absolutePaths({ home, security }: Settings): Record<string, string> {
+  return {
+    PENDULUM_HOME: home,
+    PENDULUM_TOKEN_FILE: security.tokenFile ?? '',
+    PENDULUM_TLS_CERT: security.tlsCert ?? '',
+    PENDULUM_TLS_KEY: security.tlsKey ?? '',
+    PENDULUM_TLS_CA: security.tlsCa ?? '',
+  };
 }
 
 // No `wait_ready`: PM2 restarts an app that it was told to stop while it waited, and loses track of a deleted one.
@@ -26,7 +43,7 @@ function declareApp(settings: Settings, { role, instanceId, appName }: LocalDaem
     // Preloaded, so that a master that is stopped while its modules load still takes the instances along.
     node_args: role === 'master' ? ['--import', new URL('stop-request.js', import.meta.url).href] : [],
     // The daemons have another working directory than the shell that may have given a relative path.
-    env: { PENDULUM_HOME: settings.home },
+    env: absolutePaths(settings),
     out_file: join(logsDirectory(settings), `${appName}.log`),
     error_file: join(logsDirectory(settings), `${appName}.stderr.log`),
     // Keeps PM2's changing ids out of the file names.

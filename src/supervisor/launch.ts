@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
 import { PendulumError } from '../model/errors.js';
+import { mayUseAnyBroker } from './broker-login.js';
 import { declareApps } from './ecosystem.js';
 import { type LocalDaemon, localDaemons, roleOfApp } from './layout.js';
 import { tryListen } from './listen.js';
@@ -12,6 +13,7 @@ import { clearStaleDaemon } from './stale-daemon.js';
 
 /** Has PM2 start those of this host's daemons that are not running. Starts none if one of them could not listen. */
 export async function launchCluster(settings: Settings): Promise<void> {
+  const declarations = declareApps(settings);
   prepareHome(settings);
   const apps = ((await Pm2.useIfRunning((pm2) => pm2.list())) ?? []).filter(({ name }) => roleOfApp(settings, name));
   const running = apps.filter(({ status }) => status === 'online');
@@ -29,7 +31,7 @@ export async function launchCluster(settings: Settings): Promise<void> {
   await Pm2.use(async (pm2) => {
     // A restart would keep their old environment.
     await Promise.all(apps.filter(({ name }) => isMissing(name)).map(({ name }) => pm2.delete(name)));
-    await pm2.start(declareApps(settings).filter(({ name }) => isMissing(name)));
+    await pm2.start(declarations.filter(({ name }) => isMissing(name)));
   });
 }
 
@@ -38,7 +40,7 @@ async function makeRoom(settings: Settings, { role, appName, port, portSetting }
   const probe = createServer((socket) => socket.destroy());
   if (await tryListen(probe, settings.host, port, portSetting)) {
     await once(probe.close(), 'close');
-  } else if (role !== 'broker') {
+  } else if (role !== 'broker' || !mayUseAnyBroker(settings)) {
     throw new PendulumError(
       'FAILED_PRECONDITION',
       `port ${port} is taken by another program; stop that, or move ${appName} with ${portSetting}`,

@@ -16,8 +16,9 @@ export interface LocalDaemon {
 /** The master is last, so that `pm2 restart all` is done with the instances before its cascades touch them. */
 export function localDaemons(settings: Settings): LocalDaemon[] {
   const instances = settings.instances.flatMap(({ isLocal }, id) => (isLocal ? [instanceDaemon(settings, id)] : []));
-  const brokers = settings.usesEmbeddedBroker ? [brokerDaemon(settings)] : [];
-  return [gatewayDaemon(settings), ...brokers, ...instances, masterDaemon(settings)];
+  return [gatewayDaemon(settings), brokerDaemon(settings), ...instances, masterDaemon(settings)].filter(
+    ({ role }) => role === 'instance' || settings.runs[role],
+  );
 }
 
 export function masterDaemon({ name, port }: Settings): LocalDaemon {

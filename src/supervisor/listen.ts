@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:net';
 import { messageOf, PendulumError } from '../model/errors.js';
-import { addressOf } from './settings.js';
+import { addressOf } from './addresses.js';
 
 /** False if another program holds the port. */
 export async function tryListen(server: Server, host: string, port: number, portSetting: string): Promise<boolean> {

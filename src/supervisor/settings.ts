@@ -1,8 +1,7 @@
-import { isIP, isIPv6 } from 'node:net';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { z } from 'zod';
+import { resolve } from 'node:path';
 import { PendulumError } from '../model/errors.js';
+import { addressOf, isLoopback } from './addresses.js';
+import { MAX_PORT, parseVariables, type Variables } from './variables.js';
 
 export interface InstanceEndpoint {
   host: string;
@@ -11,6 +10,16 @@ export interface InstanceEndpoint {
   address: string;
   /** Whether this host runs it. */
   isLocal: boolean;
+}
+
+/** As given: the paths are absolute, and secrets.ts reads them. */
+export interface SecuritySettings {
+  token?: string;
+  tokenFile?: string;
+  tlsCert?: string;
+  tlsKey?: string;
+  tlsCa?: string;
+  isInsecure: boolean;
 }
 
 export interface Settings {
@@ -25,117 +34,81 @@ export interface Settings {
   usesEmbeddedBroker: boolean;
   /** An absolute path. */
   home: string;
+  /** Which of these daemons this host runs. */
+  runs: { master: boolean; gateway: boolean; broker: boolean };
   /** By instance id. */
   instances: InstanceEndpoint[];
   masterAddress: string;
   gatewayUrl: string;
   /** The other sites whose pages may call the gateway. */
   allowedOrigins: string[];
+  security: SecuritySettings;
 }
 
-const MAX_PORT = 65_535;
-const MAX_INSTANCES = 64;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 const LOOPBACK_OF_WILDCARD: Partial<Record<string, string>> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
-
-const integerUpTo = (max: number) => z.string().regex(/^\d+$/).transform(Number).pipe(z.number().min(1).max(max));
-const port = integerUpTo(MAX_PORT);
-const host = z.union([z.hostname(), z.string().refine((text) => isIP(text) !== 0)]);
-const endpoint = z
-  .string()
-  .transform((text) => ({ .../^\[?(?<host>.+?)\]?:(?<port>\d+)$/.exec(text.trim())?.groups }))
-  .pipe(z.object({ host, port }));
-const endpoints = z
-  .string()
-  .transform((text) => text.split(','))
-  .pipe(z.array(endpoint).max(MAX_INSTANCES));
-const origin = z
-  .url({ protocol: /^https?$/ })
-  .transform((text) => new URL(text))
-  .refine((url) => url.href === `${url.origin}/` && !url.host.includes('*'))
-  .transform((url) => url.origin);
-const origins = z
-  .string()
-  .transform((text) => text.split(','))
-  .pipe(z.array(origin));
-
-const PORT_ALLOWED = `a port from 1 to ${MAX_PORT}`;
-const variables = z.object({
-  PENDULUM_NAME: z
-    .string()
-    .regex(/^[A-Za-z][\w-]{0,31}$/)
-    .default('pendulum')
-    .describe('a letter followed by at most 31 letters, digits, "_" and "-"'),
-  PENDULUM_HOST: host.default('127.0.0.1').describe('a host name or an IP address, without a port'),
-  PENDULUM_PORT: port.default(50051).describe(PORT_ALLOWED),
-  PENDULUM_HTTP_PORT: port.default(3000).describe(PORT_ALLOWED),
-  PENDULUM_MQTT_PORT: port.default(1883).describe(PORT_ALLOWED),
-  PENDULUM_INSTANCE_PORT: port.default(3001).describe(PORT_ALLOWED),
-  PENDULUM_INSTANCES: z
-    .union([integerUpTo(MAX_INSTANCES), endpoints])
-    .default(5)
-    .describe(`a count from 1 to ${MAX_INSTANCES}, or a comma-separated list of at most that many host:port`),
-  PENDULUM_MQTT_URL: z
-    .url({ protocol: /^(mqtts?|wss?)$/, hostname: /./ })
-    .optional()
-    .describe('a URL such as mqtt://127.0.0.1:1883 (mqtt, mqtts, ws or wss)'),
-  PENDULUM_ALLOWED_ORIGINS: origins
-    .default([])
-    .describe('a comma-separated list of origins such as https://lab.example:8443'),
-  PENDULUM_HOME: z.string().default(join(homedir(), '.pendulum')).describe('a directory'),
-});
-type Variables = z.infer<typeof variables>;
 
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const values = parseVariables(env);
   const dialHost = LOOPBACK_OF_WILDCARD[values.PENDULUM_HOST] ?? values.PENDULUM_HOST;
+  const master = values.PENDULUM_SERVER ?? { host: dialHost, port: values.PENDULUM_PORT };
+  const usesEmbeddedBroker = values.PENDULUM_MQTT_URL === undefined;
+  const roles = values.PENDULUM_ROLES ?? ['master', 'gateway', 'instances', ...(usesEmbeddedBroker ? ['broker'] : [])];
+  const runs = {
+    master: roles.includes('master'),
+    gateway: roles.includes('gateway'),
+    broker: roles.includes('broker'),
+  };
+  const { PENDULUM_TLS_CERT: tlsCert, PENDULUM_TLS_CA: tlsCa } = values;
+  const brokerAddress = addressOf(
+    values.PENDULUM_ROLES && runs.broker ? dialHost : master.host,
+    values.PENDULUM_MQTT_PORT,
+  );
   const settings: Settings = {
     name: values.PENDULUM_NAME,
     host: values.PENDULUM_HOST,
     port: values.PENDULUM_PORT,
     httpPort: values.PENDULUM_HTTP_PORT,
     mqttPort: values.PENDULUM_MQTT_PORT,
-    mqttUrl: values.PENDULUM_MQTT_URL ?? `mqtt://${addressOf(dialHost, values.PENDULUM_MQTT_PORT)}`,
-    usesEmbeddedBroker: values.PENDULUM_MQTT_URL === undefined,
+    mqttUrl: values.PENDULUM_MQTT_URL ?? `${(tlsCert ?? tlsCa) ? 'mqtts' : 'mqtt'}://${brokerAddress}`,
+    usesEmbeddedBroker,
     home: resolve(values.PENDULUM_HOME),
-    instances: listEndpoints(values, dialHost).map(({ host, port }) => ({
+    runs,
+    instances: listEndpoints(values, dialHost).map(({ host, port }, id) => ({
       host,
       port,
       address: addressOf(host, port),
-      isLocal: host === dialHost || isLoopback(host),
+      isLocal:
+        roles.includes(`instance-${id}`) || (roles.includes('instances') && (host === dialHost || isLoopback(host))),
     })),
-    masterAddress: addressOf(dialHost, values.PENDULUM_PORT),
-    gatewayUrl: `http://${addressOf(dialHost, values.PENDULUM_HTTP_PORT)}`,
+    masterAddress: addressOf(master.host, master.port),
+    gatewayUrl: `${tlsCert ? 'https' : 'http'}://${addressOf(runs.gateway ? dialHost : master.host, values.PENDULUM_HTTP_PORT)}`,
     allowedOrigins: values.PENDULUM_ALLOWED_ORIGINS,
+    security: {
+      token: values.PENDULUM_TOKEN,
+      tokenFile: values.PENDULUM_TOKEN_FILE,
+      tlsCert,
+      tlsKey: values.PENDULUM_TLS_KEY,
+      tlsCa,
+      isInsecure: values.PENDULUM_INSECURE,
+    },
   };
+  refuseEmptyRoles(values.PENDULUM_ROLES ?? [], settings);
   refuseSharedPorts(settings);
   return settings;
 }
 
-export function addressOf(host: string, port: number): string {
-  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
-}
-
-export function isLoopback(host: string): boolean {
-  return LOOPBACK.test(host);
-}
-
-/** A URL that is safe to print. */
-export function withoutCredentials(url: string): string {
-  return url.replace(/^(\w+:\/\/)?.*@/, '$1');
-}
-
-function parseVariables(env: NodeJS.ProcessEnv): Variables {
-  // An empty variable counts as unset, as it does for most programs.
-  const result = variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value !== '')));
-  if (result.success) return result.data;
-  const problems = Object.entries(variables.shape)
-    .filter(([name]) => result.error.issues.some((issue) => issue.path[0] === name))
-    .map(
-      ([name, { description = '' }]) =>
-        `${name} is "${withoutCredentials(env[name] ?? '')}"; it must be ${description}`,
+function refuseEmptyRoles(roles: string[], { instances }: Settings): void {
+  const unknown = roles.find((role) => Number(/^instance-(\d+)$/.exec(role)?.[1]) >= instances.length);
+  if (unknown) {
+    const message = `PENDULUM_ROLES has ${unknown}, but PENDULUM_INSTANCES ends at instance-${instances.length - 1}`;
+    throw new PendulumError('INVALID_ARGUMENT', message);
+  }
+  if (roles.includes('instances') && !instances.some(({ isLocal }) => isLocal)) {
+    throw new PendulumError(
+      'INVALID_ARGUMENT',
+      'PENDULUM_ROLES has instances, but none of PENDULUM_INSTANCES is on loopback or PENDULUM_HOST; name each as instance-N',
     );
-  throw new PendulumError('INVALID_ARGUMENT', problems.join('\n'));
+  }
 }
 
 function listEndpoints(values: Variables, dialHost: string): { host: string; port: number }[] {
@@ -158,9 +131,9 @@ function refuseSharedPorts(settings: Settings): void {
     if (other) throw new PendulumError('INVALID_ARGUMENT', `${other} and ${user} share ${place}; each needs its own`);
     users.set(place, user);
   };
-  take(`port ${settings.port}`, 'the master (PENDULUM_PORT)');
-  take(`port ${settings.httpPort}`, 'the gateway (PENDULUM_HTTP_PORT)');
-  if (settings.usesEmbeddedBroker) take(`port ${settings.mqttPort}`, 'the broker (PENDULUM_MQTT_PORT)');
+  if (settings.runs.master) take(`port ${settings.port}`, 'the master (PENDULUM_PORT)');
+  if (settings.runs.gateway) take(`port ${settings.httpPort}`, 'the gateway (PENDULUM_HTTP_PORT)');
+  if (settings.runs.broker) take(`port ${settings.mqttPort}`, 'the broker (PENDULUM_MQTT_PORT)');
   for (const [id, { isLocal, port, address }] of settings.instances.entries()) {
     take(isLocal ? `port ${port}` : address, `instance ${id} (PENDULUM_INSTANCE_PORT or PENDULUM_INSTANCES)`);
   }

@@ -6,7 +6,8 @@ import { readSettings } from '../../src/supervisor/settings.js';
 
 describe('settings', () => {
   it('default to five instances and the embedded broker, all on loopback', () => {
-    const { instances, ...rest } = readSettings({});
+    const { instances, security, ...rest } = readSettings({});
+    expect(Object.values(security).filter(Boolean)).to.deep.equal([]);
     expect(rest).to.deep.equal({
       name: 'pendulum',
       host: '127.0.0.1',
@@ -16,6 +17,7 @@ describe('settings', () => {
       mqttUrl: 'mqtt://127.0.0.1:1883',
       usesEmbeddedBroker: true,
       home: join(homedir(), '.pendulum'),
+      runs: { master: true, gateway: true, broker: true },
       masterAddress: '127.0.0.1:50051',
       gatewayUrl: 'http://127.0.0.1:3000',
       allowedOrigins: [],

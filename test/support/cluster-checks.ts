@@ -8,7 +8,7 @@ import { waitFor } from './wait.js';
 
 export function waitUntilHealthy({ masterAddress, instanceAddresses, settings }) {
   return waitFor(async () => {
-    const healths = await Promise.all([masterAddress, ...instanceAddresses].map(checkHealth));
+    const healths = await Promise.all([masterAddress, ...instanceAddresses].map((address) => checkHealth(address)));
     return healths.every((health) => health === 'serving') && isListening(settings.httpPort);
   }, 'a healthy cluster');
 }

@@ -1,5 +1,6 @@
 import { changeGuard, element } from '../dom.js';
 import { counted } from '../format.js';
+import { fetchWithToken } from '../token.js';
 
 const POLL_INTERVAL_MS = 1000;
 const SILENT_POLL_INTERVAL_MS = 3000;
@@ -27,7 +28,7 @@ function rowOf({ name, role, isHealthy, restarts, pid, problem }: Daemon): HTMLE
 }
 
 async function fetchDaemons(): Promise<Daemon[]> {
-  const response = await fetch('daemons', { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
+  const response = await fetchWithToken('daemons', { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
   if (!response.ok) throw new Error(response.statusText);
   return ((await response.json()) as { daemons: Daemon[] }).daemons;
 }

@@ -1,0 +1,91 @@
+// A client's password is its token. The cluster's opens every topic, and a simulation's only that simulation's.
+import { setTimeout as delay } from 'node:timers/promises';
+import type { AedesOptions, AuthenticateError, Client } from 'aedes';
+import { connectMaster, type MasterClient } from '../client/master-client.js';
+import { type Channel, topicOf } from '../interlock/messages.js';
+import { CLUSTER_GRANT, type Credentials, type Grant } from '../model/access.js';
+import { isDenial, messageOf, PendulumError } from '../model/errors.js';
+import { isSameToken } from '../rpc/bearer.js';
+import type { Settings } from '../supervisor/settings.js';
+
+const WRITABLE: Channel[] = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted'];
+const READABLE: Channel[] = [...WRITABLE, 'status'];
+const RECHECK_MS = 1000;
+const MASTER_TIMEOUT_MS = 2000;
+/** The return codes of a CONNACK. */
+const [SERVER_UNAVAILABLE, NOT_AUTHORIZED] = [3, 5];
+
+export class BrokerGate {
+  private readonly grants = new WeakMap<Client, Grant>();
+  private readonly master: MasterClient;
+  private askedToken: string | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly credentials: Credentials & { token: string },
+  ) {
+    this.master = connectMaster(settings.masterAddress, { tls: credentials.tls, token: () => this.askedToken });
+  }
+
+  readonly hooks: AedesOptions = {
+    authenticate: (client, _username, password, done) => {
+      this.admit(client, password?.toString()).then(
+        () => done(null, true),
+        (error: unknown) => {
+          const returnCode = isDenial(error) ? NOT_AUTHORIZED : SERVER_UNAVAILABLE;
+          done(Object.assign(new Error(messageOf(error)), { returnCode }) as AuthenticateError, false);
+        },
+      );
+    },
+    authorizePublish: (client, packet, done) => {
+      const grant = client ? this.grants.get(client) : undefined;
+      // A retained message would outlive the token.
+      if (grant?.access !== 'cluster') packet.retain = false;
+      const isAllowed = grant?.access !== 'read' && this.covers(grant, WRITABLE, packet.topic);
+      // aedes takes orders from its $SYS topics.
+      done(isAllowed && !packet.topic.startsWith('$SYS/') ? null : new Error('the token may not publish there'));
+    },
+    // Any filter may be subscribed to, so that "pendulum/#" gives whatever the token may see.
+    authorizeForward: (client, packet) =>
+      this.covers(this.grants.get(client), READABLE, packet.topic) ? packet : null,
+  };
+
+  close(): void {
+    this.master.close();
+  }
+
+  private async admit(client: Client, token: string | undefined): Promise<void> {
+    if (token === undefined) throw new PendulumError('UNAUTHENTICATED', 'it gave no token as its password');
+    const grant = isSameToken(token, this.credentials.token) ? CLUSTER_GRANT : await this.askMaster(token);
+    this.grants.set(client, grant);
+    if (grant.access === 'cluster') return;
+    // Otherwise it could evict another's client, or take over its session, by using the same id.
+    client.id = `${grant.simulation}/${grant.name}/${client.id}`;
+    void this.closeOnceRevoked(client, token);
+  }
+
+  private async askMaster(token: string): Promise<Grant> {
+    // The client reads it before `call` returns.
+    this.askedToken = token;
+    const grant = await this.master.call('GetAccess', {}, AbortSignal.timeout(MASTER_TIMEOUT_MS));
+    // A master with no token of its own says so of any password.
+    if (grant.access === 'cluster') throw new PendulumError('UNAUTHENTICATED', "the token is not this broker's");
+    return grant;
+  }
+
+  /** While the master is away nothing can be revoked, so the client stays. */
+  private async closeOnceRevoked(client: Client, token: string): Promise<void> {
+    while (!client.closed) {
+      await delay(RECHECK_MS, undefined, { ref: false });
+      if (!(await this.askMaster(token).then(() => false, isDenial))) continue;
+      // First, so that its will is not published.
+      this.grants.delete(client);
+      client.close();
+    }
+  }
+
+  private covers(grant: Grant | undefined, channels: Channel[], topic: string): boolean {
+    if (!grant || grant.access === 'cluster') return grant !== undefined;
+    return channels.some((channel) => topic === topicOf(this.settings.name, grant.simulation, channel));
+  }
+}

@@ -1,0 +1,47 @@
+import type { ResponseOf } from '../coordinator/api.js';
+import type { TokenTable } from '../coordinator/store-port.js';
+import { CLUSTER_GRANT, type Grant } from '../model/access.js';
+import { PendulumError, refusal } from '../model/errors.js';
+import { DEFAULT_SIMULATION } from '../model/scenario.js';
+import { isSameToken, missingToken } from '../rpc/bearer.js';
+import type { Gate } from '../rpc/guard.js';
+import { needOf } from './needs.js';
+
+const OPEN_GATE: Gate = {
+  admit(_token, method) {
+    if (method !== 'CreateToken') return CLUSTER_GRANT;
+    throw refusal('this cluster lets everyone in, so a token would protect nothing; start it with PENDULUM_TOKEN');
+  },
+};
+
+export function masterGate(clusterToken: string | undefined, tables: TokenTable[]): Gate {
+  if (clusterToken === undefined) return OPEN_GATE;
+  return {
+    admit(token, method, request) {
+      if (token === undefined) throw missingToken();
+      if (isSameToken(token, clusterToken)) return CLUSTER_GRANT;
+      const info = tables.map((table) => table.find(token)).find(Boolean);
+      if (!info)
+        throw new PendulumError('UNAUTHENTICATED', 'the token is not valid: it is mistyped, revoked or from elsewhere');
+      const grant = { access: info.access, simulation: info.simulation, name: info.name };
+      const objection = objectionTo(grant, method, request);
+      if (objection) throw new PendulumError('PERMISSION_DENIED', objection);
+      return grant;
+    },
+    narrow(grant, method, response) {
+      if (method === 'GetAccess') return grant;
+      if (method !== 'ListSimulations' || grant.access === 'cluster') return response;
+      const { simulations } = response as ResponseOf<'ListSimulations'>;
+      return { simulations: simulations.filter(({ simulation }) => simulation === grant.simulation) };
+    },
+    onRevoke: (listener) => tables.forEach((table) => table.onRevoke(listener)),
+  };
+}
+
+function objectionTo({ access, simulation = '' }: Grant, method: string, request?: { simulation?: string }) {
+  const need = needOf(method);
+  if (need === 'cluster') return `${method} needs the cluster token; this one is for simulation "${simulation}"`;
+  if (need === 'control' && access === 'read') return `${method} needs a controlling token; this one is read-only`;
+  if (need === 'token' || !request || (request.simulation || DEFAULT_SIMULATION) === simulation) return undefined;
+  return `this token is for simulation "${simulation}" alone, which the request must name`;
+}

@@ -1,0 +1,31 @@
+// Who a caller is, and what it shows to prove that.
+
+/** A token for one simulation, without its secret. */
+export interface TokenInfo {
+  simulation: string;
+  name: string;
+  access: 'read' | 'control';
+  /** ms since 1970. */
+  timestamp: number;
+}
+
+/** What a caller may do. A cluster with no token gives everyone "cluster". */
+export type Grant = { access: 'cluster'; simulation?: undefined; name?: undefined } | Omit<TokenInfo, 'timestamp'>;
+
+export const CLUSTER_GRANT: Grant = { access: 'cluster' };
+
+export interface Credentials {
+  token?: string;
+  /** Present to connect with TLS. `ca` is PEM, and defaults to the public authorities that Node trusts. */
+  tls?: { ca?: string };
+}
+
+/** What a server shows, as PEM. */
+export interface Identity {
+  cert: string;
+  key: string;
+}
+
+/** Anything else could not travel in a header. */
+export const TOKEN_PATTERN = /^[!-~]{16,256}$/;
+export const TOKEN_ALLOWED = '16 to 256 ASCII characters, with no space';

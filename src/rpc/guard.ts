@@ -1,0 +1,68 @@
+// Puts every call of a server before its gate, so that no handler can forget to.
+import { ServerInterceptingCall, type ServerInterceptor } from '@grpc/grpc-js';
+import type { Grant } from '../model/access.js';
+import { tokenIn } from './bearer.js';
+import { failureOf } from './status.js';
+
+export interface Gate {
+  /** Throws unless the token may call the method and, once there is a request, make that request. */
+  admit(token: string | undefined, method: string, request?: object): Grant;
+  /** Cuts a response down to what the caller may see. */
+  narrow?(grant: Grant, method: string, response: object): object;
+  onRevoke?(listener: () => void): void;
+}
+
+/** Probes carry no token, and reflection tells only what the .proto files do. */
+const OPEN_PATH = /^\/grpc\.(health\.v1\.Health|reflection\.v1(alpha)?\.ServerReflection)\//;
+
+export class Guard {
+  private gate: Gate | undefined;
+  /** Of the open calls whose token can be revoked. */
+  private readonly rechecks = new Set<() => void>();
+
+  use(gate: Gate): void {
+    this.gate = gate;
+    gate.onRevoke?.(() => this.rechecks.forEach((recheck) => recheck()));
+  }
+
+  readonly interceptor: ServerInterceptor = ({ path }, call) => {
+    const { gate, rechecks } = this;
+    if (!gate || OPEN_PATH.test(path)) return new ServerInterceptingCall(call);
+    const method = path.slice(path.lastIndexOf('/') + 1);
+    let token: string | undefined;
+    let grant: Grant | undefined;
+
+    const admits = (request?: object): boolean => {
+      try {
+        grant = gate.admit(token, method, request);
+      } catch (error) {
+        grant = undefined;
+        rechecks.delete(recheck);
+        call.sendStatus(failureOf(error));
+      }
+      return grant !== undefined;
+    };
+    const recheck = () => void admits();
+
+    return new ServerInterceptingCall(call, {
+      start: (next) =>
+        next({
+          // Before the body is read, so that a stranger's costs nothing.
+          onReceiveMetadata: (metadata, pass) => {
+            token = tokenIn(metadata.get('authorization').at(0));
+            if (!admits()) return;
+            if (grant?.access !== 'cluster') rechecks.add(recheck);
+            pass(metadata);
+          },
+          // Each request of a stream names its own simulation.
+          onReceiveMessage: (request: object, pass) => {
+            if (grant?.access === 'cluster' || (grant && admits(request))) pass(request);
+          },
+          onCancel: () => rechecks.delete(recheck),
+        }),
+      sendMessage: (response: object, next) => {
+        if (grant) next(gate.narrow?.(grant, method, response) ?? response);
+      },
+    });
+  };
+}

@@ -1,0 +1,46 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { TokenTable } from '../coordinator/store-port.js';
+import type { TokenInfo } from '../model/access.js';
+import type { Database } from './database.js';
+
+/** Lets a person, or a scanner for leaked secrets, tell what it is. */
+const TOKEN_PREFIX = 'pend_';
+const SECRET_BYTES = 24;
+
+// With 192 random bits there is nothing to guess, so a fast hash needs no salt, and the timing of a look-up by that
+// hash tells nothing about a token.
+const sha256 = (token: string): string => createHash('sha256').update(token).digest('hex');
+
+export class SqliteTokenTable implements TokenTable {
+  private readonly listeners: (() => void)[] = [];
+
+  constructor(private readonly database: Database) {}
+
+  add(info: TokenInfo): string {
+    const token = TOKEN_PREFIX + randomBytes(SECRET_BYTES).toString('hex');
+    const { simulation, name } = info;
+    this.database.run('INSERT INTO tokens VALUES (?, ?, ?, ?)', simulation, name, sha256(token), JSON.stringify(info));
+    return token;
+  }
+
+  find(token: string): TokenInfo | undefined {
+    return this.infos('SELECT json FROM tokens WHERE sha256 = ?', sha256(token)).at(0);
+  }
+
+  list(simulation: string): TokenInfo[] {
+    return this.infos('SELECT json FROM tokens WHERE simulation = ? ORDER BY name', simulation);
+  }
+
+  revoke(simulation: string, name: string): void {
+    this.database.run('DELETE FROM tokens WHERE simulation = ? AND name = ?', simulation, name);
+    for (const listener of this.listeners) listener();
+  }
+
+  onRevoke(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  private infos(sql: string, key: string): TokenInfo[] {
+    return this.database.rows<[string]>(sql, key).map(([json]) => JSON.parse(json) as TokenInfo);
+  }
+}

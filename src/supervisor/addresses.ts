@@ -1,0 +1,16 @@
+import { isIPv6 } from 'node:net';
+
+const LOOPBACK = /^(localhost|127(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}|::1)$/;
+
+export function addressOf(host: string, port: number): string {
+  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
+}
+
+/** A URL that is safe to print. Some WebSocket brokers take their secret in the query. */
+export function withoutCredentials(url: string): string {
+  return url.replace(/^(\w+:\/\/)?.*@/s, '$1').replace(/\?.*/s, '');
+}
