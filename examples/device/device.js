@@ -1,4 +1,5 @@
 // An outside participant in the interlock: a machine that takes a while to stop, and as long to start again.
+import { readFileSync } from 'node:fs';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { parseArgs } from 'node:util';
 import mqtt from 'mqtt';
@@ -68,9 +69,18 @@ function parseJson(payload) {
   }
 }
 
-const client = mqtt.connect(broker, { resubscribe: false, queueQoSZero: false });
+// From the environment, since any user of this machine can read a command line.
+const { PENDULUM_TOKEN: token, PENDULUM_TLS_CA: caPath } = process.env;
+const client = mqtt.connect(broker, {
+  ...(token && { username: name, password: token }),
+  ca: caPath && caPath !== 'system' ? readFileSync(caPath) : undefined,
+  // The broker cannot check a simulation's token while the master is away.
+  reconnectOnConnackError: true,
+  resubscribe: false,
+  queueQoSZero: false,
+});
 client.on('message', onMessage);
-client.on('error', (error) => console.error(`${broker}: ${error.message}`));
+client.on('error', (error) => console.error(`${new URL(broker).host}: ${error.message}`));
 client.on('connect', () => {
   // Nagle's algorithm would add tens of milliseconds to each ack.
   client.stream.setNoDelay?.(true);

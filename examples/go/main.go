@@ -11,7 +11,6 @@ import (
 	"log"
 	"time"
 
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -29,8 +28,7 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
-	// Dial and WithInsecure work from Debian's grpc-go 1.33 on; NewClient needs 1.63.
-	connection, err := grpc.Dial(*server, grpc.WithInsecure())
+	connection, err := dial(*server)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -52,7 +50,7 @@ func main() {
 
 // watch prints until the stream ends, and keeps position at the last collision printed.
 func watch(client pb.SimulationServiceClient, position *pb.WatchCollisionsRequest) error {
-	stream, err := client.WatchCollisions(context.Background(), position)
+	stream, err := client.WatchCollisions(withToken(context.Background()), position)
 	if err != nil {
 		return err
 	}

@@ -24,11 +24,11 @@ class PendulumEnv(gymnasium.Env):
     Reward: 0 for standing upright and still with no torque, and less for anything else.
     """
 
-    def __init__(self, server=DEFAULT_SERVER):
+    def __init__(self, server=DEFAULT_SERVER, simulation=None):
         bounds = np.array([1, 1, TOP_SPEED_RAD_PER_S], dtype=np.float32)
         self.observation_space = gymnasium.spaces.Box(-bounds, bounds)
         self.action_space = gymnasium.spaces.Box(-1, 1, shape=(1,), dtype=np.float32)
-        self._plant = Plant(server, EPISODE_S)
+        self._plant = Plant(server, EPISODE_S, simulation)
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
@@ -73,9 +73,10 @@ def play_episode(env, seed):
 def main():
     parser = argparse.ArgumentParser(description="Checks the environment, and plays an episode for each seed.")
     parser.add_argument("--server", default=DEFAULT_SERVER, help="the master's host:port")
+    parser.add_argument("--simulation", help="an existing simulation to use, in place of a new one")
     parser.add_argument("seeds", nargs="*", type=int, default=[0])
     arguments = parser.parse_args()
-    with gymnasium.make(ENV_ID, server=arguments.server) as env:
+    with gymnasium.make(ENV_ID, server=arguments.server, simulation=arguments.simulation) as env:
         check_env(env.unwrapped)
         for seed in arguments.seeds:
             print(json.dumps(play_episode(env, seed)))

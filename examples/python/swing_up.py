@@ -25,7 +25,9 @@ def wanted_torque_nm(angle_rad, velocity_rad_per_s):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--server", default=DEFAULT_SERVER, help="the master's host:port")
-    with Plant(parser.parse_args().server) as plant:
+    parser.add_argument("--simulation", help="an existing simulation to use, in place of a new one")
+    arguments = parser.parse_args()
+    with Plant(arguments.server, simulation=arguments.simulation) as plant:
         state = plant.reset()
         print("time_s,angle_rad,velocity_rad_per_s,torque_nm")
         while not state.is_finished:

@@ -16,7 +16,7 @@ import { BrokerGate } from './gate.js';
 export async function startBroker(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service | undefined> {
   const { port, portSetting } = brokerDaemon(settings);
   const { token, tls, identity } = secrets;
-  const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls });
+  const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls }, logger);
   const broker = await Aedes.createBroker(gate?.hooks);
   const closeBroker = () => {
     gate?.close();

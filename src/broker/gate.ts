@@ -2,10 +2,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AedesOptions, AuthenticateError, Client } from 'aedes';
 import { connectMaster, type MasterClient } from '../client/master-client.js';
+import type { Logger } from '../coordinator/ports.js';
 import { type Channel, topicOf } from '../interlock/messages.js';
-import { CLUSTER_GRANT, type Credentials, type Grant } from '../model/access.js';
+import type { Credentials, Grant } from '../model/access.js';
 import { isDenial, messageOf, PendulumError } from '../model/errors.js';
-import { isSameToken } from '../rpc/bearer.js';
+import { grantOf } from '../rpc/bearer.js';
 import type { Settings } from '../supervisor/settings.js';
 
 const WRITABLE: Channel[] = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted'];
@@ -23,6 +24,7 @@ export class BrokerGate {
   constructor(
     private readonly settings: Settings,
     private readonly credentials: Credentials & { token: string },
+    private readonly logger: Logger,
   ) {
     this.master = connectMaster(settings.masterAddress, { tls: credentials.tls, token: () => this.askedToken });
   }
@@ -32,6 +34,7 @@ export class BrokerGate {
       this.admit(client, password?.toString()).then(
         () => done(null, true),
         (error: unknown) => {
+          this.logger.warn(`refused a client: ${messageOf(error)}`);
           const returnCode = isDenial(error) ? NOT_AUTHORIZED : SERVER_UNAVAILABLE;
           done(Object.assign(new Error(messageOf(error)), { returnCode }) as AuthenticateError, false);
         },
@@ -56,7 +59,7 @@ export class BrokerGate {
 
   private async admit(client: Client, token: string | undefined): Promise<void> {
     if (token === undefined) throw new PendulumError('UNAUTHENTICATED', 'it gave no token as its password');
-    const grant = isSameToken(token, this.credentials.token) ? CLUSTER_GRANT : await this.askMaster(token);
+    const grant = await this.check(token);
     this.grants.set(client, grant);
     if (grant.access === 'cluster') return;
     // Otherwise it could evict another's client, or take over its session, by using the same id.
@@ -64,20 +67,19 @@ export class BrokerGate {
     void this.closeOnceRevoked(client, token);
   }
 
-  private async askMaster(token: string): Promise<Grant> {
-    // The client reads it before `call` returns.
-    this.askedToken = token;
-    const grant = await this.master.call('GetAccess', {}, AbortSignal.timeout(MASTER_TIMEOUT_MS));
-    // A master with no token of its own says so of any password.
-    if (grant.access === 'cluster') throw new PendulumError('UNAUTHENTICATED', "the token is not this broker's");
-    return grant;
+  private check(token: string): Promise<Grant> {
+    return grantOf(token, this.credentials.token, () => {
+      // The client reads it before `call` returns.
+      this.askedToken = token;
+      return this.master.call('GetAccess', {}, AbortSignal.timeout(MASTER_TIMEOUT_MS));
+    });
   }
 
   /** While the master is away nothing can be revoked, so the client stays. */
   private async closeOnceRevoked(client: Client, token: string): Promise<void> {
     while (!client.closed) {
       await delay(RECHECK_MS, undefined, { ref: false });
-      if (!(await this.askMaster(token).then(() => false, isDenial))) continue;
+      if (!(await this.check(token).then(() => false, isDenial))) continue;
       // First, so that its will is not published.
       this.grants.delete(client);
       client.close();

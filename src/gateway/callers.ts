@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { RequestHandler } from 'express';
 import type { MasterApi } from '../coordinator/api.js';
-import { isSameToken, missingToken, tokenIn } from '../rpc/bearer.js';
+import { grantOf, missingToken, tokenIn } from '../rpc/bearer.js';
 import { signalOf } from './exchange.js';
 
 const tokens = new AsyncLocalStorage<string | undefined>();
@@ -20,8 +20,8 @@ export function requireToken(clusterToken: string | undefined, master: MasterApi
     const token = callersToken();
     if (clusterToken !== undefined) {
       if (token === undefined) throw missingToken();
-      // Known here, so that whoever has it can see the daemons while the master is down.
-      if (!isSameToken(token, clusterToken)) await master.call('GetAccess', {}, signalOf(response));
+      // The cluster's is known here, so that whoever has it can see the daemons while the master is down.
+      await grantOf(token, clusterToken, () => master.call('GetAccess', {}, signalOf(response)));
     }
     next();
   };

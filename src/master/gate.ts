@@ -3,7 +3,7 @@ import type { TokenTable } from '../coordinator/store-port.js';
 import { CLUSTER_GRANT, type Grant } from '../model/access.js';
 import { PendulumError, refusal } from '../model/errors.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
-import { isSameToken, missingToken } from '../rpc/bearer.js';
+import { invalidToken, isSameToken, missingToken } from '../rpc/bearer.js';
 import type { Gate } from '../rpc/guard.js';
 import { needOf } from './needs.js';
 
@@ -21,8 +21,7 @@ export function masterGate(clusterToken: string | undefined, tables: TokenTable[
       if (token === undefined) throw missingToken();
       if (isSameToken(token, clusterToken)) return CLUSTER_GRANT;
       const info = tables.map((table) => table.find(token)).find(Boolean);
-      if (!info)
-        throw new PendulumError('UNAUTHENTICATED', 'the token is not valid: it is mistyped, revoked or from elsewhere');
+      if (!info) throw invalidToken();
       const grant = { access: info.access, simulation: info.simulation, name: info.name };
       const objection = objectionTo(grant, method, request);
       if (objection) throw new PendulumError('PERMISSION_DENIED', objection);

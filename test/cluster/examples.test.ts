@@ -10,6 +10,7 @@ import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
 import { requireProgram, runProgram } from '../support/programs.js';
 import { referenceCase } from '../support/reference.js';
+import { startSecureCluster } from '../support/secure-cluster.js';
 import { sharedCluster } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';
 
@@ -54,13 +55,21 @@ describe('the example programs on a real cluster', function () {
   }
 
   /** Runs until the test ends. The list that it returns fills with the lines printed. */
-  function launch(path, args) {
-    const child = spawn(path, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  function launch(path, args, env?) {
+    const child = spawn(path, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
     const closed = once(child, 'close');
     cleanups.push(() => (child.kill(), closed));
     const lines = [];
     createInterface(child.stdout).on('line', (line) => lines.push(line));
     return lines;
+  }
+
+  /** A cluster with TLS until the test ends, and the tokens of its simulation "class". */
+  async function secured(mochaContext, scenario?) {
+    const secure = await startSecureCluster(mochaContext);
+    cleanups.push(() => secure.stop());
+    const call = (method, request = {}) => secure.master.call(method, { simulation: 'class', ...request });
+    return { ...secure, call, ...(await secure.tokensFor('class', { scenario })) };
   }
 
   describe('Python', () => {
@@ -99,6 +108,14 @@ describe('the example programs on a real cluster', function () {
         expect(Math.cos(angleRad), `cos θ at ${timeSeconds} s`).to.be.closeTo(-1, 1e-8);
         expect(velocityRadPerSecond, `θ′ at ${timeSeconds} s`).to.be.closeTo(0, 1e-3);
       }
+    });
+
+    it('swings up over TLS, in the simulation of its controlling token', async function () {
+      const { settings, clientEnv, control, call } = await secured(this);
+      const args = ['swing_up.py', '--server', settings.masterAddress, '--simulation', 'class'];
+      const options = { cwd: join(scratch, 'examples/python'), env: clientEnv(control) };
+      expectSuccess(await runProgram(requireProgram(this, 'python3'), args, options));
+      expect(Math.cos((await call('GetState')).state.pendulums[0].angle)).to.be.closeTo(-1, 1e-8);
     });
 
     it('has a Gymnasium environment that passes check_env, and repeats an episode from its seed', async () => {
@@ -180,6 +197,13 @@ describe('the example programs on a real cluster', function () {
       await expectLines(lines, [...beforeCut, ...afterCut]);
     });
 
+    it('watches over TLS with a read-only token', async function () {
+      const { settings, clientEnv, read, call } = await secured(this, scenario);
+      const timeline = await runFor(call, scenario.maxTime);
+      const lines = launch(watcherPath, ['-server', settings.masterAddress, '-simulation', 'class'], clientEnv(read));
+      await expectLines(lines, knownLines(timeline));
+    });
+
     it('goes on from -after and -timeline', async () => {
       const timeline = await runFor(await createSimulation('go-resumed', scenario), scenario.maxTime);
       const position = ['-after', '4', '-timeline', String(timeline)];
@@ -221,6 +245,16 @@ describe('the example programs on a real cluster', function () {
       const stopId = await expectOneStopAckedByDoor(call);
       await waitFor(() => lines.includes(`restarted ${stopId}`), 'the device to print its ack');
       expect(lines).to.include(`stopped ${stopId}`);
+    });
+
+    it('acks over TLS with a controlling token', async function () {
+      const { settings, clientEnv, control, call } = await secured(this, { ...scenario, ackTimeoutSeconds: 0 });
+      const args = ['--broker', settings.mqttUrl, '--prefix', 'pendulum/sim/class', '--delay-ms', String(DELAY_MS)];
+      const lines = launch(process.execPath, [join(folder, 'device.js'), ...args], clientEnv(control));
+      await waitFor(() => lines.some((line) => line.startsWith('status running')), 'the device to boot');
+      await call('Start', { manual: true });
+      await call('AdvanceTime', { seconds: 0.5 });
+      await expectOneStopAckedByDoor(call);
     });
 
     it('learns from the retained status of a stop that began before it booted', async () => {

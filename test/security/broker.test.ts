@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { expect } from 'chai';
+import mqtt from 'mqtt';
+import { rejectionOf } from '../support/rpc-server.js';
+import { CLUSTER_TOKEN, startSecureCluster, WRONG_TOKEN } from '../support/secure-cluster.js';
+import { waitFor } from '../support/wait.js';
+
+describe('the embedded broker, with TLS and tokens', () => {
+  let cluster, ours;
+  const clients = [];
+
+  before(async function () {
+    cluster = await startSecureCluster(this);
+    ours = await cluster.tokensFor('ours');
+  });
+  afterEach(() => clients.splice(0).forEach((client) => client.end(true)));
+  after(() => cluster?.stop());
+
+  async function connect(password, options = {}) {
+    const login = { ...cluster.tls, username: 'anyone', password, reconnectPeriod: 0, ...options };
+    clients.push(await mqtt.connectAsync(cluster.settings.mqttUrl, login, false));
+    return clients.at(-1);
+  }
+
+  async function listen(password) {
+    const topics = [];
+    const client = await connect(password);
+    await client.on('message', (topic) => topics.push(topic)).subscribeAsync(['#', '$SYS/#'], { qos: 1 });
+    return topics;
+  }
+
+  it('refuses a missing or wrong token, and does not log it', async () => {
+    for (const password of [undefined, WRONG_TOKEN])
+      expect(await rejectionOf(connect(password))).to.include({ code: 5 });
+    await waitFor(() => cluster.logs.join().includes('refused a client: the token is not valid'), 'the log');
+    expect(cluster.logs.join()).not.to.include(WRONG_TOKEN);
+  });
+
+  it('shows a simulation’s token only that simulation’s topics, retained or live', async () => {
+    const topics = await listen(ours.read);
+    const admin = await connect(CLUSTER_TOKEN);
+    for (const topic of ['pendulum/ack/stopped', 'pendulum/sim/ours2/ack/stopped', 'pendulum/sim/ours/ack/stopped'])
+      await admin.publishAsync(topic, '{}', { qos: 1 });
+    await waitFor(() => topics.includes('pendulum/sim/ours/ack/stopped'), 'its own message');
+    expect(new Set(topics)).to.deep.equal(new Set(['pendulum/sim/ours/status', 'pendulum/sim/ours/ack/stopped']));
+  });
+
+  it('drops a client that publishes where its token may not, and passes nothing on', async () => {
+    const topics = await listen(CLUSTER_TOKEN);
+    for (const [token, topic] of [
+      [ours.read, 'pendulum/sim/ours/collision/stop'],
+      [ours.control, 'pendulum/collision/stop'],
+      [ours.control, 'pendulum/sim/ours/other'],
+    ]) {
+      await once((await connect(token)).publish(topic, '{}'), 'close');
+    }
+    await (await connect(ours.control)).publishAsync('pendulum/sim/ours/ack/stopped', '{}', { qos: 1 });
+    await waitFor(() => topics.includes('pendulum/sim/ours/ack/stopped'), 'the allowed message');
+    expect(topics.filter((topic) => !/^\$SYS|status$/.test(topic))).to.deep.equal(['pendulum/sim/ours/ack/stopped']);
+  });
+
+  it('does not let a token evict another’s client by its id, and drops its own once it is revoked', async () => {
+    const admin = await connect(CLUSTER_TOKEN, { clientId: 'door' });
+    const closed = once(await connect(ours.control, { clientId: 'door' }), 'close');
+    await cluster.master.call('RevokeToken', { simulation: 'ours', name: 'control' });
+    await closed;
+    expect(admin.connected).to.equal(true);
+  });
+});
