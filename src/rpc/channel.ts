@@ -6,6 +6,9 @@ import type { Credentials } from '../model/access.js';
 /** For what a daemon or one of our clients receives. Public answers are paged to fit a stock client's 4 MiB. */
 export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
+/** A peer behind a cut link says no goodbye, and its quiet streams would stay open for ever. */
+export const KEEPALIVE = { 'grpc.keepalive_time_ms': 30_000, 'grpc.keepalive_timeout_ms': 60_000 };
+
 export function openChannel(address: string, { tls }: Credentials = {}): Client {
   const host = address.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
   const channelCredentials = tls
@@ -16,6 +19,7 @@ export function openChannel(address: string, { tls }: Credentials = {}): Client 
   return new Client(address, channelCredentials, {
     // grpc-js would send the address as the server's name, which TLS forbids. The check above is on the address.
     ...(tls && isIP(host) !== 0 && { 'grpc.ssl_target_name_override': 'pendulum.invalid' }),
+    ...KEEPALIVE,
     'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
     // The default grows to 120 s, and a restarted daemon is back within one.
     'grpc.initial_reconnect_backoff_ms': 50,

@@ -10,7 +10,7 @@ import {
 import type { Logger } from '../coordinator/ports.js';
 import type { Identity } from '../model/access.js';
 import { messageOf, PendulumError } from '../model/errors.js';
-import { MAX_MESSAGE_BYTES } from './channel.js';
+import { KEEPALIVE, MAX_MESSAGE_BYTES } from './channel.js';
 import { type Gate, Guard } from './guard.js';
 import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health.js';
 import { OpenCalls } from './open-calls.js';
@@ -35,6 +35,7 @@ export class RpcServer {
   private readonly openCalls = new OpenCalls();
   private readonly guard = new Guard();
   private readonly server = new Server({
+    ...KEEPALIVE,
     'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
     interceptors: [this.openCalls.interceptor, this.guard.interceptor],
   });
