@@ -45,6 +45,8 @@ async function askMaster({ masterAddress }: Settings, master: MasterApi) {
 }
 
 async function askHealthService({ masterAddress, instances }: Settings, credentials: Credentials) {
+  if ((await checkHealth(masterAddress, credentials)) === 'serving')
+    return { connectedCount: instances.length, problems: [] };
   const parts = ['broker', ...instances.map((_, id) => `instance-${id}`)];
   const healths = await Promise.all(parts.map((part) => checkHealth(masterAddress, credentials, part)));
   return {
