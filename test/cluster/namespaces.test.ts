@@ -22,8 +22,7 @@ const SCENARIO = {
 };
 const WAIT_MS = 60_000;
 
-describe('a cluster across network namespaces, with TLS and tokens', function () {
-  this.timeout(180_000);
+describe('a cluster across network namespaces, with TLS and tokens', () => {
   const cleanups = [];
   let directory, masterHost, firstHost, secondHost, brokerHost, master, expected;
 

@@ -12,8 +12,7 @@ import { freePorts } from '../support/ports.js';
 import { CLUSTER_TOKEN } from '../support/secure-cluster.js';
 import { waitFor } from '../support/wait.js';
 
-describe('pendulum serve', function () {
-  this.timeout(90_000);
+describe('pendulum serve', () => {
   let cluster;
   const daemons = [];
 

@@ -5,8 +5,7 @@ import { projectRoot } from '../support/cluster.js';
 import { requireProgram, runProgram } from '../support/programs.js';
 import { CLUSTER_TOKEN, startSecureCluster, WRONG_TOKEN } from '../support/secure-cluster.js';
 
-describe('clients of a cluster with TLS and tokens', function () {
-  this.timeout(90_000);
+describe('clients of a cluster with TLS and tokens', () => {
   let cluster;
   before(async function () {
     cluster = await startSecureCluster(this);
