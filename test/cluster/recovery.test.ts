@@ -11,7 +11,6 @@ import { runInProcess } from '../support/reference.js';
 import { startClusterWithClient } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';
 
-const WAIT_MS = 30_000;
 /** They collide once. */
 const PAIR = { maxTime: 0.6, pauseSeconds: 0, pendulums: [{ pivotX: 0, angle: -0.2 }, { pivotX: 5 }] };
 /** The door never acks by itself, so a test can hold the interlock for as long as it needs. */
@@ -24,7 +23,7 @@ function waitForState(cluster, condition, what) {
     const state = await stateOf(cluster);
     return condition(state) && state;
   };
-  return waitFor(look, what, WAIT_MS);
+  return waitFor(look, what);
 }
 
 async function start({ master }, scenario) {
@@ -34,7 +33,8 @@ async function start({ master }, scenario) {
 
 async function startIntoPause(cluster, pauseSeconds) {
   await start(cluster, { ...PAIR, pauseSeconds });
-  return waitForState(cluster, ({ pauseRemainingSeconds }) => pauseRemainingSeconds > 0, 'the pause');
+  // Not by pauseRemainingSeconds, which is above 0 already while the acks are awaited.
+  return waitForState(cluster, ({ phase }) => phase === 'stopped', 'the pause');
 }
 
 async function expectUndisturbedFinish(cluster) {
