@@ -11,6 +11,7 @@ import { tryListen } from '../supervisor/listen.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
 import { BrokerGate } from './gate.js';
+import { limitPublishing } from './publish-limits.js';
 
 /** Resolves with nothing if the port is taken: that is most likely the host's own broker, which serves as well. */
 export async function startBroker(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service | undefined> {
@@ -18,6 +19,7 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
   const { token, tls, identity } = secrets;
   const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls }, logger);
   const broker = await Aedes.createBroker(gate?.hooks);
+  limitPublishing(broker, logger);
   const closeBroker = () => {
     gate?.close();
     return new Promise<void>((resolve) => broker.close(resolve));

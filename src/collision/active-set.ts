@@ -1,3 +1,4 @@
+import { COST, spend } from '../model/work.js';
 import type { Bodies } from './bodies.js';
 import type { Row } from './contact.js';
 import { coupling, solveEqualities } from './skyline.js';
@@ -30,6 +31,7 @@ export class ActiveSetSolver {
     const isCold = rows.every((row) => row.multiplier === 0);
     let active = rows.filter((row) => row.multiplier > 0 || row.residual < (isCold ? tolerance : -tolerance));
     for (let round = 0; round < 16 + 4 * rows.length; round++) {
+      spend(COST.row * rows.length);
       const blocked = this.moveToward(active, rows, tolerance);
       const wasActive = new Set(active);
       if (blocked.size > 0) {

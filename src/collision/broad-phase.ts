@@ -1,3 +1,4 @@
+import { COST, spend } from '../model/work.js';
 import type { Bodies } from './bodies.js';
 import { topAcceleration } from './steps.js';
 import { HELD_CM } from './tolerances.js';
@@ -68,6 +69,7 @@ export class BroadPhase {
     for (; index + 1 < order.length && low[order[index + 1]] < low[slot]; index++) {
       place[(order[index] = order[index + 1])] = index;
     }
+    spend(COST.boxTest * Math.abs(index - place[slot]));
     order[index] = slot;
     place[slot] = index;
   }
@@ -76,10 +78,12 @@ export class BroadPhase {
     const { order, low, high, crossLow, crossHigh } = this;
     for (let index = 0; index < order.length; index++) {
       const slot = order[index];
-      for (let next = index + 1; next < order.length && low[order[next]] <= high[slot]; next++) {
+      let next = index + 1;
+      for (; next < order.length && low[order[next]] <= high[slot]; next++) {
         const other = order[next];
         if (crossLow[other] <= crossHigh[slot] && crossLow[slot] <= crossHigh[other]) visit(slot, other);
       }
+      if (next - index > 8) spend(COST.boxTest * (next - index));
     }
   }
 
@@ -90,9 +94,11 @@ export class BroadPhase {
     const farthestLow = low[slot] - this.widestNarrowCm - HELD_CM;
     let index = this.place[slot];
     while (index > 0 && low[order[index - 1]] >= farthestLow) index--;
+    const firstIndex = index;
     for (; index < order.length && low[order[index]] <= high[slot]; index++) {
       if (this.overlap(slot, order[index])) found.push(order[index]);
     }
+    spend(2 * COST.boxTest * (index - firstIndex + wide.size) + COST.row * found.length);
     if (wide.size > 0)
       for (const other of wide) if (low[other] < farthestLow && this.overlap(slot, other)) found.push(other);
     return found;

@@ -1,6 +1,7 @@
 // Simultaneous impacts, as rounds. Each round finds the impulses p that would just stop the contacts that are closing,
 // and applies (1 + e)·p, which costs exactly (1 − e²)·Σ p·(closing speed)/2. Contacts that are not closing are left
 // for a later round, which is what lets the last ball of a cradle break away.
+import { COST, spend } from '../model/work.js';
 import type { ActiveSetSolver } from './active-set.js';
 import type { Bodies } from './bodies.js';
 import { applyImpulse, partingSpeed, type Contact } from './contact.js';
@@ -20,6 +21,7 @@ export class ImpactSolver {
     const isColliding = (contact: Contact): boolean => partingSpeed(bodies, contact) < -RESTING_CM_PER_SECOND;
     let colliding = contacts.filter(isColliding);
     for (let left = impactBudget(restitution).rounds + 8 * contacts.length; left > 0 && colliding.length > 0; left--) {
+      spend(COST.equation + COST.row * contacts.length);
       this.bounce(colliding, restitution);
       colliding = contacts.filter(isColliding);
     }

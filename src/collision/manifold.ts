@@ -1,3 +1,4 @@
+import { COST, spend } from '../model/work.js';
 import { dot, minus, norm, rightOf, scaled, type Vector } from '../model/vector.js';
 import { Motion } from '../physics/flight.js';
 import { indexOfAnchor, type Anchor } from './anchor.js';
@@ -39,6 +40,7 @@ export class Manifold {
 
   measure(a: number, b: number, atSeconds: number): this {
     const { bodies } = this;
+    spend(COST.gap + COST.vertex * (bodies.shapes[a].length + bodies.shapes[b].length));
     motionAt(bodies, a, atSeconds, this.motionA);
     motionAt(bodies, b, atSeconds, this.motionB);
     if (bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0) this.measureDiscs(a, b);

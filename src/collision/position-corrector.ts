@@ -1,5 +1,6 @@
 // Removes overlaps by Newton's method on the gaps, moving each pendulum in inverse proportion to its inertia.
 // Velocities are never touched, so no overlap can launch a bob.
+import { COST, spend } from '../model/work.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
@@ -138,6 +139,7 @@ export class PositionCorrector {
 /** Where a deep overlap's two points call for opposite turns, the deeper one decides. */
 function withoutRivals(points: Contact[]): Contact[] {
   const deep = points.filter(({ gap, end }) => end !== 0 && gap < -TOLERATED_OVERLAP_CM);
+  spend(COST.boxTest * deep.length * points.length);
   const overrules = (p: Contact, q: Contact): boolean =>
     p.a === q.a && p.b === q.b && p.gap < q.gap && p.leverA * q.leverA < 0;
   return points.filter((point) => !deep.some((other) => overrules(other, point)));

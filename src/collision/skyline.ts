@@ -1,3 +1,4 @@
+import { COST, spend } from '../model/work.js';
 import type { Row } from './contact.js';
 import { REDUNDANT_SHARE } from './tolerances.js';
 
@@ -30,6 +31,7 @@ export function solveEqualities(inverseInertia: Float64Array, rows: readonly Row
       if (seen === undefined) firstRowOf.set(slot, i);
       else first = Math.min(first, seen);
     }
+    spend(COST.equation + (COST.row + (COST.product * (i - first)) / 2) * (i - first));
     const diagonal = coupling(inverseInertia, row, row);
     const factors: number[] = [];
     let pivot = diagonal;

@@ -1,6 +1,5 @@
 import { PendulumError } from '../model/errors.js';
-
-const MOST_WAITING_CALLS = 10_000;
+import { LIMITS } from '../model/limits.js';
 
 /** A call whose turn it is. Either of its methods ends it. */
 export interface Turn {
@@ -24,10 +23,10 @@ export class CallQueue {
 
   push<Result>(signal: AbortSignal | undefined, begin: (turn: Turn) => void, respond: () => Result): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.waiting.size >= MOST_WAITING_CALLS) {
+      if (this.waiting.size >= LIMITS.waitingCalls) {
         throw new PendulumError(
           'RESOURCE_EXHAUSTED',
-          `${MOST_WAITING_CALLS} calls already wait for this simulation, which is the most allowed`,
+          `${LIMITS.waitingCalls} calls already wait for this simulation, which is the most allowed`,
         );
       }
       const abort = (): void => (this.waiting.delete(turn) ? turn.fail(this.cancellation(turn)) : this.host.wake());

@@ -11,6 +11,8 @@ import {
 } from './api.js';
 import type { Call, Master } from './calls/call.js';
 import { InstancePool } from './lockstep/instance-pool.js';
+import { Metrics } from './metrics.js';
+import { OpenStreams } from './open-streams.js';
 import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
 import { problemsOf, type Services } from './services.js';
 import type { Store } from './store-port.js';
@@ -55,7 +57,15 @@ export class Coordinator implements MasterApi {
       onChange: (instanceId) => this.announceChange(instanceId),
       onBeat: () => simulations.all().forEach((runner) => runner.onBeat()),
     });
-    const services: Services = { ...options, checkpointEveryMs, pool, isBrokerUp: false, stopCount: 0 };
+    const services: Services = {
+      ...options,
+      checkpointEveryMs,
+      pool,
+      streams: new OpenStreams(),
+      metrics: new Metrics(),
+      isBrokerUp: false,
+      stopCount: 0,
+    };
     const simulations = new Simulations(services);
     this.master = { services, simulations };
     simulations.recover();

@@ -10,6 +10,7 @@ import type { InterlockDriver } from './interlock-driver.js';
 import { Keeper } from './keeper.js';
 import { NewsLogger } from './news-logger.js';
 import type { Services } from './services.js';
+import { WorkGuard } from './work-guard.js';
 
 /** Takes one simulation's calls in turn, and sees that each is done whole and durably, or not at all. */
 export class Desk {
@@ -20,6 +21,7 @@ export class Desk {
   areInstancesBehind = false;
   private readonly queue: CallQueue;
   private readonly newsLogger: NewsLogger;
+  private readonly workGuard = new WorkGuard();
 
   constructor(
     private readonly history: History,
@@ -132,9 +134,11 @@ export class Desk {
     const { simulation } = this.history;
     const { control } = simulation;
     const { stopCount } = control;
-    this.history.apply(command);
-    // A manual run must not change by itself after the answer, so a stop-and-reset that this makes returns at once.
-    if (control.isManual && control.stopCount > stopCount) simulation.completeInstant();
+    this.workGuard.command(simulation, command, () => {
+      this.history.apply(command);
+      // A manual run must not change by itself after the answer, so a stop-and-reset that this makes returns at once.
+      if (control.isManual && control.stopCount > stopCount) simulation.completeInstant();
+    });
     // The owners, whose acks are awaited, may have changed.
     if (this.interlock.isHolding) this.interlock.tell(() => undefined);
     this.absorbNews();
@@ -196,7 +200,7 @@ export class Desk {
     const { history } = this;
     const before = positionOf(history.simulation);
     try {
-      const result = work(history.simulation);
+      const result = this.workGuard.movement(history.simulation, work);
       if (result !== false) this.absorbNews();
       return result;
     } catch (error) {

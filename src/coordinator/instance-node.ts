@@ -1,11 +1,14 @@
 import { InstanceInterlock } from '../interlock/instance-interlock.js';
 import { readMessage, topicFilters, topicOf } from '../interlock/messages.js';
+import { messageOf } from '../model/errors.js';
 import { LISTED } from '../model/limits.js';
 import type { Answer, Hello, LockstepRequest, LockstepResponse, Order } from '../model/lockstep.js';
 import type { PendulumState } from '../model/reports.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
+import { withinBudget } from '../model/work.js';
 import { PHYSICS_VERSION } from '../physics/version.js';
 import { HeldShare } from './lockstep/held-share.js';
+import { flawOf } from './lockstep/order-check.js';
 import type { Bus, BusMessage, Logger } from './ports.js';
 
 export interface InstanceOptions {
@@ -85,6 +88,7 @@ export class InstanceNode {
     if (hello.instanceId !== instanceId) return `it is instance ${instanceId}, not ${hello.instanceId}`;
     if (hello.physicsVersion !== PHYSICS_VERSION)
       return `it has physics version ${PHYSICS_VERSION}, not ${hello.physicsVersion}`;
+    if (!Number.isSafeInteger(hello.epoch)) return `the epoch ${hello.epoch} is not a whole number`;
     if (hello.epoch < this.epoch) return 'it serves a newer master';
     if (this.master !== stream) {
       // The master loads everything afresh on a new stream.
@@ -106,12 +110,20 @@ export class InstanceNode {
     });
     let share = this.shares.get(simulation);
     if (share && generation <= share.generation) return answer('the order is out of date');
+    const flaw = flawOf(order, baseGeneration === 0 ? 0 : (share?.pendulumCount ?? 0));
+    if (flaw) return answer(flaw);
     if (baseGeneration === 0)
       this.shares.set(simulation, (share = new HeldShare(new InstanceInterlock({ stopId, isStopped }))));
     else if (share?.generation !== baseGeneration) return answer('it lacks the order that this one builds on');
     if (ticks > 0 && share.interlock.isStopped) return answer('the interlock has stopped it');
     share.commit(order);
-    return answer('', ticks > 0 ? share.fly(ticks) : NO_FLIGHTS);
+    const committed = share;
+    try {
+      return answer('', ticks > 0 ? withinBudget(() => committed.fly(ticks)) : NO_FLIGHTS);
+    } catch (error) {
+      this.shares.delete(simulation);
+      return answer(messageOf(error));
+    }
   }
 
   private hear(message: BusMessage): void {

@@ -68,7 +68,13 @@ export class InterlockDriver {
   }
 
   hear(ack: HeardAck): void {
-    this.tell((machine) => machine.hear(ack, this.situation()));
+    this.tell((machine) => {
+      const entry = machine.hear(ack, this.situation());
+      const latencyMs = ack.isStop ? entry?.stoppedMs : entry?.restartedMs;
+      if (latencyMs === undefined) return;
+      const source = entry?.participant === undefined ? 'instance' : 'participant';
+      this.services.metrics.ackLatency.observe({ command: ack.isStop ? 'stop' : 'restart', source }, latencyMs / 1000);
+    });
   }
 
   /** Returns whether it was. */

@@ -1,3 +1,4 @@
+import { flightMsOf } from '../engine/total-pace.js';
 import type { History } from './history.js';
 import type { Services } from './services.js';
 
@@ -14,12 +15,14 @@ export class Keeper {
   private attemptedAtMs: number;
   private checkpointedAtMs: number;
   private checkpointCostMs = 0;
+  private checkpointedTick: number;
 
   constructor(
     private readonly history: History,
     private readonly services: Services,
   ) {
     this.attemptedAtMs = this.checkpointedAtMs = services.clock.monotonicMs();
+    this.checkpointedTick = history.simulation.now.tick;
   }
 
   isCommitDue(): boolean {
@@ -36,11 +39,15 @@ export class Keeper {
     this.checkpointedAtMs = clock.monotonicMs();
     this.checkpointCostMs = this.checkpointedAtMs - startMs;
     this.workMs = 0;
+    this.checkpointedTick = history.simulation.now.tick;
   }
 
   private isCheckpointDue(nowMs: number): boolean {
     const sinceMs = nowMs - this.checkpointedAtMs;
     if (sinceMs < LEAST_GAP_IN_CHECKPOINT_COSTS * this.checkpointCostMs) return false;
-    return sinceMs >= this.services.checkpointEveryMs || this.workMs >= CHECKPOINT_AFTER_WORK_MS;
+    if (sinceMs >= this.services.checkpointEveryMs) return true;
+    // A replay also redoes what the instances have flown.
+    const { world, now } = this.history.simulation;
+    return this.workMs + flightMsOf(world.bodies, now.tick - this.checkpointedTick) >= CHECKPOINT_AFTER_WORK_MS;
   }
 }

@@ -26,6 +26,14 @@ export class Pacer {
     return { tick, thirds: timeScale < 1 ? thirds - (thirds % SLOW_MOTION_THIRDS) : 0 };
   }
 
+  /** How long ago the tick after `present` was due. */
+  lagMs(present: Instant, nowMs: number): number {
+    const { anchor } = this;
+    if (!anchor) return 0;
+    const aheadSeconds = secondsOf(present) + 1 / TICKS_PER_SECOND - anchor.seconds;
+    return Math.max(0, nowMs - anchor.atMs - (1000 * aheadSeconds) / anchor.timeScale);
+  }
+
   /** Until it is worth asking again. */
   waitMs(nowMs: number): number {
     return Math.floor(FRAME_MS - ((nowMs - (this.anchor?.atMs ?? nowMs)) % FRAME_MS)) + 1;

@@ -12,7 +12,9 @@ import { Lookahead } from './lockstep/lookahead.js';
 import { Pacer } from './pacer.js';
 import type { Cancel } from './ports.js';
 import { RateMeter } from './rate-meter.js';
+import { ReadTurns } from './read-turns.js';
 import type { Services } from './services.js';
+import { Tally } from './tally.js';
 
 /** How long one simulation may work before the others, and reads, get their turn. */
 const SLICE_MS = 3;
@@ -23,6 +25,8 @@ export class Runner {
   readonly changes = new Beacon();
   readonly ending = new Beacon();
   readonly meter = new RateMeter();
+  readonly tally = new Tally((seconds) => this.services.metrics.tickDuration.observe(seconds));
+  readonly reads: ReadTurns;
   readonly interlock: InterlockDriver;
   readonly desk: Desk;
   /** Why it has ended, once it has. */
@@ -37,6 +41,7 @@ export class Runner {
     private readonly services: Services,
   ) {
     const { pool, clock } = services;
+    this.reads = new ReadTurns(clock);
     this.lookahead = new Lookahead(history.name, pool, clock);
     this.interlock = new InterlockDriver(history, services, {
       commit: () => this.desk.commitOrPause(),
@@ -64,6 +69,14 @@ export class Runner {
 
   state(filter?: StateFilter): State {
     return stateOf(this, this.services, filter);
+  }
+
+  lagSeconds(): number {
+    return this.pacer.lagMs(this.history.simulation.now, this.services.clock.monotonicMs()) / 1000;
+  }
+
+  achievedTimeScale(): number {
+    return this.meter.rate(this.services.clock.monotonicMs(), secondsOf(this.history.simulation.now));
   }
 
   /** By instance. */
@@ -114,12 +127,17 @@ export class Runner {
     this.isPumping = true;
     this.cancelWake?.();
     const startMs = clock.monotonicMs();
+    const { simulation } = this.history;
+    const from = simulation.now;
+    this.tally.note(simulation);
     let waitMs = 0;
     for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS;) {
       const atMs = nowMs;
       waitMs = this.contained(() => this.workOnce(atMs)) ?? Infinity;
     }
-    this.desk.keeper.workMs += clock.monotonicMs() - startMs;
+    const workMs = clock.monotonicMs() - startMs;
+    this.desk.keeper.workMs += workMs;
+    this.tally.note(this.history.simulation, simulation.now === from ? 0 : workMs);
     this.isPumping = false;
     this.cancelWake = waitMs === Infinity ? undefined : clock.after(waitMs, () => this.pump());
     this.changes.flash();

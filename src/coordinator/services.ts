@@ -1,4 +1,6 @@
 import type { InstancePool } from './lockstep/instance-pool.js';
+import type { Metrics } from './metrics.js';
+import type { OpenStreams } from './open-streams.js';
 import type { Bus, Clock, Logger } from './ports.js';
 import type { Store } from './store-port.js';
 
@@ -9,6 +11,8 @@ export interface Services {
   readonly logger: Logger;
   readonly bus: Bus;
   readonly pool: InstancePool;
+  readonly streams: OpenStreams;
+  readonly metrics: Metrics;
   readonly store: Store;
   /** For the simulations that are not durable. */
   readonly scratchStore: Store;

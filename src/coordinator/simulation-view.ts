@@ -10,8 +10,9 @@ function runPhaseOf({ isPaused, isRunning, isFinished }: EngineState): State['ph
 
 /** The engine's state, with what the cluster around it is doing. */
 export function stateOf(runner: Runner, services: Services, filter?: StateFilter): State {
-  const { history, interlock, meter } = runner;
+  const { history, interlock } = runner;
   const state = history.simulation.state(filter);
+  runner.reads.noteListed(state.pendulums.length);
   const { phase } = interlock.machine.state;
   const view = interlock.view();
   const away = runner.owners().filter((id) => !services.pool.peers[id].isReady);
@@ -22,7 +23,7 @@ export function stateOf(runner: Runner, services: Services, filter?: StateFilter
     timeline: history.timeline,
     phase: phase === 'running' ? runPhaseOf(state) : phase,
     waitingFor: [...new Set([...view.waitingFor, ...away.map((id) => `instance ${id}`)])],
-    achievedTimeScale: meter.rate(services.clock.monotonicMs(), state.time),
+    achievedTimeScale: runner.achievedTimeScale(),
     isDurable: history.store === services.store,
     retainedFrom: secondsOf(history.retainedFrom),
     problems: problemsOf(services),

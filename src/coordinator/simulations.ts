@@ -1,4 +1,5 @@
 import { Simulation } from '../engine/simulation.js';
+import { itemsInSimulation } from '../engine/size.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../model/scenario.js';
@@ -28,6 +29,7 @@ export class Simulations {
         throw new PendulumError('INTERNAL', `cannot recover simulation "${name}": ${messageOf(error)}`);
       }
     });
+    this.services.metrics.recoveredSimulations = recovered.length;
     for (const { history, doubt } of recovered) {
       const { name, simulation } = history;
       const message = `recovered at ${secondsOf(simulation.now)} s`;
@@ -62,6 +64,19 @@ export class Simulations {
     );
   }
 
+  /** Throws unless the master can hold so many more bodies, events and vertices, once it lets `replaced` go. */
+  requireRoom(itemCount: number, replaced?: Simulation): void {
+    const addedCount = itemCount - (replaced ? itemsInSimulation(replaced) : 0);
+    if (addedCount <= 0) return;
+    let heldCount = this.services.streams.itemCount;
+    for (const { history } of this.runners.values()) heldCount += itemsInSimulation(history.simulation);
+    if (heldCount + addedCount <= LIMITS.heldItems) return;
+    throw new PendulumError(
+      'RESOURCE_EXHAUSTED',
+      `the master holds ${heldCount} bodies, events and vertices, and this would add ${addedCount}; at most ${LIMITS.heldItems} are allowed, so delete a simulation or close a stream`,
+    );
+  }
+
   /** What `prepare` does is stored along with the simulation. */
   create<Result>(name: string, isDurable: boolean, moment: Moment, prepare: (runner: Runner) => Result): Result {
     const { services } = this;
@@ -76,6 +91,7 @@ export class Simulations {
         `there are already ${LIMITS.simulations} simulations, which is the most allowed`,
       );
     }
+    this.requireRoom(itemsInSimulation(moment.simulation));
     const runner = new Runner(
       History.begin(name, isDurable ? services.store : services.scratchStore, moment),
       services,

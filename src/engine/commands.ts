@@ -7,6 +7,8 @@ import { tooFast } from '../physics/pace-limit.js';
 import { act } from './actions.js';
 import { compareEvents } from './event-queue.js';
 import { Simulation, type StartingState } from './simulation.js';
+import { requireVertices, verticesInEvents, verticesInSimulation } from './size.js';
+import { requirePace, startingPaceOf } from './total-pace.js';
 
 export type Command =
   | { type: 'load'; scenario: Scenario }
@@ -34,16 +36,29 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       throw new PendulumError('NOT_FOUND', `${field} is ${id}; it must be the id of a pendulum in the simulation`);
     return slot;
   };
+  const shapeSizeOf = (id: number): number => {
+    const slot = world.bodies.slotOf(id);
+    return slot === undefined ? 0 : world.bodies.shapes[slot].length;
+  };
+  const requireMoreVertices = (count: number): void => {
+    if (count > 0) requireVertices(verticesInSimulation(simulation) + count);
+  };
 
   switch (command.type) {
     case 'reset': {
       const ids = new Set(scenario.pendulums.map(({ id }) => id));
       const index = command.starts.findIndex(({ id }) => !ids.has(id));
-      if (index < 0) return;
+      if (index < 0) {
+        const startOf = new Map(command.starts.map((start) => [start.id, start]));
+        if (startOf.size > 0)
+          requirePace(startingPaceOf(scenario.pendulums.map((p) => ({ ...p, ...startOf.get(p.id) }))));
+        return;
+      }
       const message = `pendulums[${index}].id is ${command.starts[index].id}; it must be the id of a pendulum in the scenario`;
       throw new PendulumError('NOT_FOUND', message);
     }
     case 'configure':
+      requireMoreVertices(command.pendulum.vertices.length - shapeSizeOf(command.pendulum.id));
       if (Math.max(world.bodies.pendulumCount, scenario.pendulums.length) < LIMITS.pendulums) return;
       if (world.bodies.slotOf(command.pendulum.id) !== undefined) return;
       throw new PendulumError(
@@ -73,6 +88,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
         const counts = `events has ${command.events.length} and ${events.pendingCount} are pending`;
         throw new PendulumError('RESOURCE_EXHAUSTED', `${counts}; at most ${LIMITS.pendingEvents} may be pending`);
       }
+      requireMoreVertices(verticesInEvents(command.events));
       command.events.forEach(
         ({ time }, index) => time === undefined || simulation.instantAhead(`events[${index}].time`, time),
       );

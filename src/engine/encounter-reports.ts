@@ -3,6 +3,7 @@ import type { Encounter } from '../collision/encounter.js';
 import { KEPT } from '../model/limits.js';
 import { describePair, type Collision } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
+import { withinBudget } from '../model/work.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../physics/units.js';
 import type { World } from './world.js';
 
@@ -33,8 +34,7 @@ export function overlapWarning(world: World, { contact, overlapCm, isIgnored }: 
 
 /** For overlaps that the next start will meet, in the words that it will use. */
 export function overlapWarningsAhead(world: World): string[] {
-  return world.pipeline
-    .unsettledOverlaps(world.atSeconds)
+  return withinBudget(() => world.pipeline.unsettledOverlaps(world.atSeconds))
     .slice(0, KEPT.warnings)
     .map(({ a, b, depthCm }) => describeOverlap(world, a, b, depthCm));
 }

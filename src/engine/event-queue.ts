@@ -2,7 +2,7 @@ import { Heap } from '../model/heap.js';
 import { KEPT } from '../model/limits.js';
 import { Recent } from '../model/recent.js';
 import type { EventRecord, EventStatus } from '../model/reports.js';
-import { kindOf, type Event } from '../model/scenario.js';
+import { kindOf, vertexCountOf, type Event } from '../model/scenario.js';
 import { compareInstants, secondsOf, type Instant } from '../model/time.js';
 
 export interface ScheduledEvent {
@@ -24,6 +24,8 @@ export function compareEvents(p: ScheduledEvent, q: ScheduledEvent): number {
 /** The pending events, and the latest finished ones. Records are replaced, never changed. */
 export class EventQueue {
   latestId = 0;
+  /** In the shapes of the events that are listed. */
+  vertexCount = 0;
   private readonly pending = new Map<number, ScheduledEvent>();
   /** Those of them that add or remove a body. */
   private readonly membershipChanges = new Map<number, EventRecord>();
@@ -34,6 +36,10 @@ export class EventQueue {
 
   get pendingCount(): number {
     return this.pending.size;
+  }
+
+  get listedCount(): number {
+    return this.pending.size + this.finished.size;
   }
 
   add(event: Event, at: Instant): ScheduledEvent {
@@ -60,6 +66,7 @@ export class EventQueue {
 
   finish({ at, record }: ScheduledEvent, status: EventStatus, reason?: string): EventRecord {
     this.pending.delete(record.id);
+    this.vertexCount -= vertexCountOf(record.event);
     this.membershipChanges.delete(record.id);
     const finished = { ...record, status, reason };
     this.keepFinished({ at, record: finished });
@@ -89,6 +96,7 @@ export class EventQueue {
 
   private keepPending(event: ScheduledEvent): ScheduledEvent {
     this.pending.set(event.record.id, event);
+    this.vertexCount += vertexCountOf(event.record.event);
     if (/^(add|remove)/.test(event.record.kind)) this.membershipChanges.set(event.record.id, event.record);
     this.byTurn.push(event);
     return event;
@@ -97,6 +105,8 @@ export class EventQueue {
   private keepFinished(event: ScheduledEvent): void {
     this.finished.set(event.record.id, event);
     const expiredId = this.finishedIds.push(event.record.id);
-    if (expiredId !== undefined) this.finished.delete(expiredId);
+    const expired = expiredId === undefined ? undefined : this.finished.get(expiredId)?.record;
+    this.vertexCount += vertexCountOf(event.record.event) - (expired ? vertexCountOf(expired.event) : 0);
+    if (expired) this.finished.delete(expired.id);
   }
 }

@@ -4,6 +4,7 @@ import type { Credentials } from '../model/access.js';
 import type { Settings } from '../supervisor/settings.js';
 import { daemonReader } from './daemons.js';
 import { jsonRoute } from './exchange.js';
+import { metricsRoute } from './metrics-route.js';
 
 export function clusterRoutes(settings: Settings, master: MasterApi, credentials: Credentials): Router {
   const readDaemons = daemonReader(settings, master, credentials);
@@ -23,5 +24,5 @@ export function clusterRoutes(settings: Settings, master: MasterApi, credentials
     };
   });
 
-  return Router().get('/daemons', listDaemons).get('/instances', listInstances);
+  return Router().get('/daemons', listDaemons).get('/instances', listInstances).get('/metrics', metricsRoute(master));
 }

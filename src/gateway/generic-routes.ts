@@ -14,6 +14,7 @@ import { check, describeValue, invalid, parse, shortened } from '../scenario/fie
 import { scenarioSchema } from '../scenario/schema.js';
 import { sendEvents } from './event-stream.js';
 import { jsonRoute } from './exchange.js';
+import { requireModestJson } from './json-shape.js';
 
 const CONTRACT = new Map(Object.entries({ ...simulationService.methods, ...clusterService.methods }));
 const CALLS = { ...UNARY_CALLS, ...STREAM_CALLS };
@@ -64,6 +65,7 @@ function requestIn({ request = '{}', ...others }: Record<string, unknown>): unkn
   if (typeof request !== 'string' || Object.keys(others).length > 0) {
     throw invalid(['the query must be one parameter, request, that holds JSON']);
   }
+  requireModestJson(request);
   try {
     return JSON.parse(request);
   } catch (error) {

@@ -1,9 +1,11 @@
 import express, { type RequestHandler } from 'express';
 import { messageOf } from '../model/errors.js';
 import { invalid } from '../scenario/fields.js';
+import { requireModestJson } from './json-shape.js';
 
 const parseText: RequestHandler = (request, _response, next) => {
   const text = (request.body as string | undefined)?.trim();
+  requireModestJson(text ?? '');
   try {
     request.body = text ? (JSON.parse(text) as unknown) : undefined;
   } catch (error) {

@@ -112,7 +112,8 @@ export class MasterInterlock {
     this.publishedStatus = undefined;
   }
 
-  hear(ack: HeardAck, situation: Situation): void {
+  /** Returns the entry that the ack has filled in, if it was awaited. */
+  hear(ack: HeardAck, situation: Situation): Acknowledgement | undefined {
     const { phase, round } = this.state;
     if (!round || phase !== (ack.isStop ? 'stopping' : 'restarting') || this.firstPublishedAtMs === undefined) return;
     if (ack.stopId !== undefined && ack.stopId !== round.stopId) return;
@@ -125,6 +126,7 @@ export class MasterInterlock {
     if (!entry) return;
     entry[ack.isStop ? 'stoppedMs' : 'restartedMs'] = situation.nowMs - this.firstPublishedAtMs;
     this.state.silent = this.state.silent.filter((silent) => silent !== entry.participant);
+    return entry;
   }
 
   poll(situation: Situation): Effect[] {

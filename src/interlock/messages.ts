@@ -1,5 +1,6 @@
 // The interlock's topics and payloads.
 import { z } from 'zod';
+import { LIMITS } from '../model/limits.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
 
 export type Channel = 'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status';
@@ -53,13 +54,13 @@ const ackSchema = z.object({
 });
 const TOPIC_PATTERN = /^(?:sim\/([^/]+)\/)?(?:collision\/(stop|restart)|ack\/(stopped|restarted))$/;
 
-/** Undefined for what is to be ignored: other topics, and retained or malformed messages. */
+/** Undefined for what is to be ignored: other topics, and retained, oversized or malformed messages. */
 export function readMessage(
   cluster: string,
   { topic, payload, retain }: { topic: string; payload: string; retain: boolean },
 ): ((HeardCommand | HeardAck) & { simulation: string }) | undefined {
   const match = !retain && topic.startsWith(`${cluster}/`) && TOPIC_PATTERN.exec(topic.slice(cluster.length + 1));
-  if (!match) return undefined;
+  if (!match || payload.length > LIMITS.interlockPayloadBytes) return undefined;
   const [, simulation = DEFAULT_SIMULATION, type, status] = match as (string | undefined)[];
   const json = parseJson(payload);
   if (type) {

@@ -1,9 +1,11 @@
-/** The most that one simulation, or one master, takes. */
+/** The most that one request, simulation or master takes. docs/operating.md states them. */
 export const LIMITS = {
   pendulumId: 9_999_999,
   pendulums: 200_000,
   obstacles: 10_000,
   vertices: 64,
+  /** Of all a simulation's bodies and events. */
+  totalVertices: 1_000_000,
   pendingEvents: 500_000,
   participants: 100,
   simulations: 1_000,
@@ -14,6 +16,29 @@ export const LIMITS = {
   seconds: 1e9,
   /** This time scale is flat out. */
   timeScale: 1e6,
+  /** rad/s: the sum of the paces of a simulation's pendulums. */
+  totalPace: 1e7,
+  /** In the units of work.ts, for one tick or one command. */
+  workPerTick: 2e9,
+  /** Bodies, events and vertices, in all of a master's simulations and streams. */
+  heldItems: 3_000_000,
+  watchers: 1_000,
+  /** Trajectories and exports under way. */
+  pastReaders: 100,
+  trajectorySamples: 10_000_000,
+  /** For one simulation. */
+  waitingCalls: 10_000,
+  /** For one daemon, streams included. */
+  openCalls: 20_000,
+  messageBytes: 64 * 2 ** 20,
+  /** Objects and list items in one request, and in all that a daemon has yet to answer. */
+  requestParts: 2_500_000,
+  jsonDepth: 32,
+  /** Of one object. */
+  jsonFields: 100,
+  interlockPayloadBytes: 64 * 2 ** 10,
+  brokerPayloadBytes: 2 ** 20,
+  retainedBytes: 64 * 2 ** 20,
 } as const;
 
 /** How much of the past stays listed. */

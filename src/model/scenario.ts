@@ -99,3 +99,7 @@ export function pendulumOf(action: Action): number | undefined {
 export function describeBody(id: number | string): string {
   return typeof id === 'number' ? `pendulum ${id}` : `obstacle ${JSON.stringify(id)}`;
 }
+
+export function vertexCountOf({ set, addPendulum, addObstacle }: Action): number {
+  return (set ?? addPendulum ?? addObstacle)?.vertices?.length ?? 0;
+}

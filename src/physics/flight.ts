@@ -4,6 +4,7 @@
 // (sin θ)′ = θ′·cos θ and (cos θ)′ = −θ′·sin θ, each coefficient follows from those before it:
 //   n·sₙ = Σⱼ dⱼ·cₙ₋ⱼ      n·cₙ = −Σⱼ dⱼ·sₙ₋ⱼ      (n + 1)·dₙ₊₂ = −stiffness·h²·sₙ − damping·h·dₙ₊₁
 // Each sum takes its newest terms last, so that the processor can work on several orders at once.
+import { COST, spend } from '../model/work.js';
 import { sinCos } from './trig.js';
 
 /** A pendulum's state, which `fly` moves on in place. */
@@ -25,7 +26,7 @@ export class Motion {
 }
 
 /** rad. With pace × step below this, the terms left out are at the level of rounding. */
-const STEP_PHASE = 0.12;
+export const STEP_PHASE = 0.12;
 
 /** 1/s. Motion faster than this would make a tick's work unbounded, and flies to NaN. */
 export const MAX_PACE = 1e5;
@@ -65,6 +66,7 @@ function flyInSteps(motion: Motion): void {
       return;
     }
     const steps = pace * leftSeconds * (1 / STEP_PHASE);
+    if (steps > 1) spend(COST.flightStep);
     step.seconds = steps <= 1 ? leftSeconds : leftSeconds / Math.ceil(steps);
     leftSeconds -= step.seconds;
     taylorStep(motion);

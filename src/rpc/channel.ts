@@ -2,9 +2,10 @@ import { isIP } from 'node:net';
 import { checkServerIdentity } from 'node:tls';
 import { Client, credentials } from '@grpc/grpc-js';
 import type { Credentials } from '../model/access.js';
+import { LIMITS } from '../model/limits.js';
 
 /** For what a daemon or one of our clients receives. Public answers are paged to fit a stock client's 4 MiB. */
-export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+export const MAX_MESSAGE_BYTES = LIMITS.messageBytes;
 
 /** A peer behind a cut link says no goodbye, and its quiet streams would stay open for ever. */
 export const KEEPALIVE = { 'grpc.keepalive_time_ms': 30_000, 'grpc.keepalive_timeout_ms': 60_000 };

@@ -8,6 +8,7 @@ import {
 } from '@grpc/grpc-js';
 import type { Logger } from '../coordinator/ports.js';
 import { PendulumError } from '../model/errors.js';
+import { holding } from './held-requests.js';
 import { type Failure, failureOf } from './status.js';
 
 /** The signal aborts when the client cancels or its deadline passes. */
@@ -25,7 +26,7 @@ export function unary<Request, Response>(
 ): handleUnaryCall<Request, Response> {
   return (call, respond) => {
     const signal = signalOf(call, true);
-    (async () => answer(call.request, signal))().then(
+    holding(call.request, () => answer(call.request, signal)).then(
       (response) => respond(null, response),
       (error: unknown) => respond(report(logger, call, error)),
     );
@@ -36,7 +37,11 @@ export function serverStream<Request, Response>(
   logger: Logger,
   produce: (request: Request, signal: AbortSignal) => AsyncIterable<Response>,
 ): handleServerStreamingCall<Request, Response> {
-  return (call) => void sendAll(logger, call, (signal) => produce(call.request, signal));
+  return (call) =>
+    void sendAll(logger, call, (signal) => {
+      if (call.request instanceof PendulumError) throw call.request;
+      return produce(call.request, signal);
+    });
 }
 
 /** One response for each request, in order. `connect` is called once for each stream. */
@@ -51,7 +56,7 @@ export function pingPong<Request, Response>(
       const answer = connect();
       // By default the iterator destroys the stream at its end, and no status would be sent.
       for await (const request of call.iterator({ destroyOnReturn: false })) {
-        yield await answer(request as Request, signal);
+        yield await holding(request, () => answer(request as Request, signal));
       }
     });
   };

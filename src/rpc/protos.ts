@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { MethodDefinition } from '@grpc/grpc-js';
-import { loadSync, type Options } from '@grpc/proto-loader';
+import { loadSync, type Options, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { carefulDecoder, type Descriptor } from './request-parts.js';
 
 export type Method = MethodDefinition<object, object>;
 
@@ -12,17 +13,31 @@ export interface Service {
 
 const PROTO_DIRECTORY = fileURLToPath(new URL('../../proto', import.meta.url));
 
-function loadServices(files: string[], options: Options): (name: string) => Service {
-  const definitions = loadSync(files, { ...options, includeDirs: [PROTO_DIRECTORY] });
-  return (name) => ({ name, methods: definitions[name] as Service['methods'] });
+function load(files: string[], options: Options): PackageDefinition {
+  return loadSync(files, { ...options, includeDirs: [PROTO_DIRECTORY] });
 }
 
 // Without `defaults`, an absent scalar stays apart from 0.
-const publicService = loadServices(
+export const publicDefinitions = load(
   ['simulation', 'cluster', 'instance'].map((name) => `pendulum/v1/${name}_service.proto`),
   { arrays: true },
 );
-const internalService = loadServices(['pendulum/internal/v1/lockstep.proto'], { defaults: true });
+const internalDefinitions = load(['pendulum/internal/v1/lockstep.proto'], { defaults: true });
+
+function publicService(name: string): Service {
+  const methods = Object.entries(publicDefinitions[name] as ServiceDefinition).map(
+    ([methodName, method]): [string, Method] => {
+      const requestType = method.requestType.type as Descriptor;
+      return [
+        methodName,
+        { ...method, requestDeserialize: carefulDecoder(publicDefinitions, requestType, method.requestDeserialize) },
+      ];
+    },
+  );
+  return { name, methods: Object.fromEntries(methods) };
+}
+
+const internalService = (name: string): Service => ({ name, methods: internalDefinitions[name] as Service['methods'] });
 
 export const simulationService = publicService('pendulum.v1.SimulationService');
 export const clusterService = publicService('pendulum.v1.ClusterService');

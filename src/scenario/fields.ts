@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { PendulumError } from '../model/errors.js';
 import { LISTED } from '../model/limits.js';
+import { refuseQuickly } from './long-lists.js';
 
 export function numberIn(least: number, most: number, unit = ''): z.ZodNumber {
   const error = `a number from ${least} to ${most} ${unit}`.trimEnd();
@@ -25,7 +26,9 @@ export const flag = z.boolean({ error: 'true or false' });
 
 export function listOf<Item extends z.ZodType>(item: Item, most: number): z.ZodArray<Item> {
   const error = `a list of at most ${most}`;
-  return z.array(item, { error }).max(most, { error });
+  const list = z.array(item, { error }).max(most, { error });
+  refuseQuickly(list, most);
+  return list;
 }
 
 export function objectOf<Shape extends z.ZodRawShape>(shape: Shape) {

@@ -61,6 +61,7 @@ const tour = [
   ['ListTokens', {}],
   ['RevokeToken', { name: 'a' }],
   ['GetAccess', {}],
+  ['GetMetrics', {}],
   ['GetState', {}],
   ['WatchState', {}],
   ['WatchCollisions', { after: 0 }],

@@ -5,6 +5,7 @@ import { DEFAULT_SIMULATION } from '../../model/scenario.js';
 import { listOf, objectOf, parse, textMatching, wholeNumberIn } from '../../scenario/fields.js';
 import { present } from '../../scenario/resolver.js';
 import { pendulumId } from '../../scenario/schema.js';
+import type { OpenStream } from '../open-streams.js';
 import type { Runner } from '../runner.js';
 import type { Services } from '../services.js';
 import type { Simulations } from '../simulations.js';
@@ -72,6 +73,26 @@ export function defineCall<Fields extends z.ZodRawShape, Response>(
     return answer(request, context);
   };
   return Object.assign(call, { schema });
+}
+
+/** A call that only reads, and takes its turn among the simulation's other readers. */
+export function defineRead<Fields extends z.ZodRawShape, Response>(
+  fields: Fields,
+  read: (request: z.output<z.ZodObject<Fields>>, context: CallContext) => Response,
+) {
+  return defineCall(fields, (request, context) =>
+    context.runner.reads.take(context.signal, () => read(request, context)),
+  );
+}
+
+/** Opens the stream, if the master has room for it. */
+export function admitted<Item>(
+  { services, simulations, signal = new AbortController().signal }: CallContext,
+  stream: OpenStream,
+  open: (signal: AbortSignal) => AsyncIterable<Item>,
+): AsyncIterable<Item> {
+  simulations.requireRoom(stream.itemCount);
+  return services.streams.admit(stream, signal, () => open(signal));
 }
 
 /** Acts once, when the calls before it are done, and answers with the result and the state. */

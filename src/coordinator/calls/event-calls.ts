@@ -1,15 +1,16 @@
 import { compareInstants } from '../../model/time.js';
 import type { ScheduledEvent } from '../../engine/event-queue.js';
 import type { Simulation } from '../../engine/simulation.js';
+import { verticesInEvents } from '../../engine/size.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../model/reports.js';
-import { EVENT_KINDS, pendulumOf } from '../../model/scenario.js';
+import { EVENT_KINDS, pendulumOf, vertexCountOf } from '../../model/scenario.js';
 import { eventWarnings } from '../../scenario/event-warnings.js';
 import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
-import { defineCall, requestId } from './call.js';
-import { pageSize, pageSizeOf, pageTokenLike, takePage, vertexCountOf } from './paging.js';
+import { defineCall, defineRead, requestId } from './call.js';
+import { pageSize, pageSizeOf, pageTokenLike, takePage } from './paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
 function tokenOf({ at, record }: ScheduledEvent): string {
@@ -58,6 +59,7 @@ export const EVENT_CALLS = {
           const { scenario, events, control } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
+          context.simulations.requireRoom(added.length + verticesInEvents(added));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
           runner.desk.apply({ type: 'add-events', events: added });
           const warnings = shortened([
@@ -89,7 +91,7 @@ export const EVENT_CALLS = {
     );
   }),
 
-  ListEvents: defineCall(LIST_FIELDS, (request, { runner }): { events: EventRecord[]; nextPageToken?: string } => {
+  ListEvents: defineRead(LIST_FIELDS, (request, { runner }): { events: EventRecord[]; nextPageToken?: string } => {
     const { status, kind, pendulum, fromTime = 0, toTime = Infinity } = request;
     const isOnPage = isAtOrAfter(request.pageToken ?? '');
     const found = runner.history.simulation.events.list((scheduled) => {

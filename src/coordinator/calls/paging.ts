@@ -1,6 +1,5 @@
 import { LISTED } from '../../model/limits.js';
 import type { Recent } from '../../model/recent.js';
-import type { Action } from '../../model/scenario.js';
 import { textMatching, wholeNumberIn } from '../../scenario/fields.js';
 
 export const pageSize = wholeNumberIn(0, LISTED.page).optional();
@@ -30,10 +29,6 @@ export function takePage<Item>(
     partCount += partsOf(item);
   }
   return { items: page };
-}
-
-export function vertexCountOf({ set, addPendulum, addObstacle }: Action): number {
-  return (set ?? addPendulum ?? addObstacle)?.vertices?.length ?? 0;
 }
 
 /** A token is the place in the whole list at which to go on. */

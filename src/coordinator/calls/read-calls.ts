@@ -1,6 +1,6 @@
 import { pendulumId, time } from '../../scenario/schema.js';
 import { stopRecordOf } from '../interlock-driver.js';
-import { defineCall, filter } from './call.js';
+import { defineCall, defineRead, filter } from './call.js';
 import { pageOfRecent, RECENT_PAGE_FIELDS } from './paging.js';
 
 const COLLISION_FIELDS = {
@@ -11,9 +11,9 @@ const COLLISION_FIELDS = {
 };
 
 export const READ_CALLS = {
-  GetState: defineCall({ filter }, (request, { runner }) => ({ state: runner.state(request.filter) })),
+  GetState: defineRead({ filter }, (request, { runner }) => ({ state: runner.state(request.filter) })),
 
-  ListCollisions: defineCall(COLLISION_FIELDS, (request, { runner }) => {
+  ListCollisions: defineRead(COLLISION_FIELDS, (request, { runner }) => {
     const { fromTime = 0, toTime = Infinity, pendulum: id } = request;
     const { items, nextPageToken } = pageOfRecent(runner.history.collisions, request, {
       isWanted: ({ time, pendulum, otherPendulum }) =>
@@ -22,12 +22,14 @@ export const READ_CALLS = {
     return { collisions: items, nextPageToken };
   }),
 
-  ListStops: defineCall(RECENT_PAGE_FIELDS, (request, { runner }) => {
+  ListStops: defineRead(RECENT_PAGE_FIELDS, (request, { runner }) => {
     const { items, nextPageToken } = pageOfRecent(runner.history.stops, request, {
       partsOf: ({ acks }) => acks.length,
     });
     return { stops: items.map(stopRecordOf), nextPageToken };
   }),
+
+  GetMetrics: defineCall({}, async (_, context) => ({ text: await context.services.metrics.text(context) })),
 
   ListInstances: defineCall({}, (_, { runner, services }) => {
     const counts = runner.pendulumCounts();

@@ -1,19 +1,23 @@
 import { z } from 'zod';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
 import { Simulation } from '../../engine/simulation.js';
+import { itemsInScenario, requireVertices, verticesInScenario } from '../../engine/size.js';
+import { requirePace, startingPaceOf } from '../../engine/total-pace.js';
 import { PendulumError } from '../../model/errors.js';
 import { LISTED } from '../../model/limits.js';
-import { emptyScenario, type Scenario } from '../../model/scenario.js';
+import { emptyScenario, vertexCountOf, type Scenario } from '../../model/scenario.js';
 import { eventWarnings } from '../../scenario/event-warnings.js';
 import { check, flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema, type ScenarioFields } from '../../scenario/schema.js';
 import { momentOfLoading } from '../simulations.js';
-import { atOnce, defineCall, inTurn, requestId } from './call.js';
-import { RECENT_PAGE_FIELDS, takePage, vertexCountOf } from './paging.js';
+import { atOnce, defineCall, defineRead, inTurn, requestId } from './call.js';
+import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
 function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
   const scenario = resolver.accept(resolver.scenario(input));
+  requireVertices(verticesInScenario(scenario));
+  requirePace(startingPaceOf(scenario.pendulums));
   const { world } = Simulation.load({ ...scenario, events: [] });
   return { scenario, warnings: shortened([...resolver.warnings, ...overlapWarningsAhead(world)]) };
 }
@@ -101,6 +105,7 @@ export const SCENARIO_CALLS = {
   LoadScenario: defineCall({ requestId, scenario: scenarioSchema }, (request, context) =>
     atOnce(context, (runner) => {
       const { scenario, warnings } = accepted(request.scenario);
+      context.simulations.requireRoom(itemsInScenario(scenario), runner.history.simulation);
       runner.abandonRun();
       runner.desk.apply({ type: 'load', scenario });
       return { warnings };
@@ -115,7 +120,7 @@ export const SCENARIO_CALLS = {
     }),
   ),
 
-  GetScenario: defineCall({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) =>
+  GetScenario: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) =>
     pageOfScenario(runner.history.simulation.scenario, Number(pageToken ?? 0)),
   ),
 
@@ -130,6 +135,7 @@ export const SCENARIO_CALLS = {
       const { scenario, control, world } = runner.history.simulation;
       const resolver = new Resolver(scenario.defaults);
       const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
+      if (world.bodies.slotOf(pendulum.id) === undefined) context.simulations.requireRoom(1 + pendulum.vertices.length);
       const earlierCount = control.warnings.length;
       runner.desk.apply({ type: 'configure', pendulum });
       const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];

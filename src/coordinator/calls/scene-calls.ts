@@ -2,13 +2,13 @@ import { LISTED } from '../../model/limits.js';
 import type { Obstacle, Pendulum } from '../../model/scenario.js';
 import { present } from '../../scenario/resolver.js';
 import { scenarioSchema } from '../../scenario/schema.js';
-import { defineCall, inTurn, requestId } from './call.js';
+import { defineCall, defineRead, inTurn, requestId } from './call.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
 const { onCollision, restitution, pauseSeconds } = scenarioSchema.shape;
 
 export const SCENE_CALLS = {
-  GetScene: defineCall({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) => {
+  GetScene: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) => {
     const { bodies } = runner.history.simulation.world;
     const from = Number(pageToken ?? 0);
     const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);

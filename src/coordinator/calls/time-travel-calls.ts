@@ -1,4 +1,5 @@
 import type { Control } from '../../engine/simulation.js';
+import { itemsInSimulation } from '../../engine/size.js';
 import { hashOf } from '../../engine/world-view.js';
 import { PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
@@ -7,12 +8,13 @@ import { PHYSICS_VERSION } from '../../physics/version.js';
 import { flag, invalid, numberIn, textMatching } from '../../scenario/fields.js';
 import { name, time } from '../../scenario/schema.js';
 import type { History } from '../history.js';
+import type { OpenStream } from '../open-streams.js';
 import type { Runner } from '../runner.js';
 import type { Saved } from '../store-port.js';
 import type { Moment } from '../time-travel/past.js';
 import { runFileOf } from '../time-travel/run-file.js';
 import { sampleTrajectory } from '../time-travel/trajectory.js';
-import { atOnce, defineCall, filter, requestId } from './call.js';
+import { admitted, atOnce, defineCall, filter, requestId, type CallContext } from './call.js';
 
 const EXPORT_PIECE_BYTES = 2 ** 20;
 
@@ -56,7 +58,8 @@ function carryOn(runner: Runner, present: Control): void {
   runner.desk.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
 }
 
-function goBack(runner: Runner, moment: Moment): object {
+function goBack({ runner, simulations }: CallContext, moment: Moment): object {
+  simulations.requireRoom(itemsInSimulation(moment.simulation), runner.history.simulation);
   const present = { ...runner.history.simulation.control };
   runner.abandonRun();
   runner.history.goBackTo(moment);
@@ -120,13 +123,13 @@ export const TIME_TRAVEL_CALLS = {
 
   RestoreCheckpoint: defineCall({ requestId, name }, (request, context) =>
     atOnce(context, (runner) =>
-      goBack(runner, runner.history.past.momentOf(savedAs(runner.history, 'name', request.name))),
+      goBack(context, runner.history.past.momentOf(savedAs(runner.history, 'name', request.name))),
     ),
   ),
 
   Rewind: defineCall({ requestId, time }, (request, context) =>
     atOnce(context, (runner) =>
-      goBack(runner, momentAt(runner.history, retainedInstant(runner.history, 'time', request.time))),
+      goBack(context, momentAt(runner.history, retainedInstant(runner.history, 'time', request.time))),
     ),
   ),
 
@@ -157,32 +160,36 @@ const TRAJECTORY_FIELDS = {
   filter,
 };
 
-export const TIME_TRAVEL_STREAMS = {
-  GetTrajectory: defineCall(
-    TRAJECTORY_FIELDS,
-    ({ fromTime, toTime, rate = 60, filter }, { runner: { history }, services, signal }) => {
-      const from = fromTime === undefined ? history.retainedFrom : retainedInstant(history, 'fromTime', fromTime);
-      const to = toTime === undefined ? history.simulation.now : retainedInstant(history, 'toTime', toTime);
-      if (compareInstants(from, to) > 0)
-        throw invalid([`toTime is ${secondsOf(to)}; it must not be before fromTime, ${secondsOf(from)} s`]);
-      return sampleTrajectory(
-        history.past,
-        { from, to, rate, filter },
-        services.clock,
-        signal ?? new AbortController().signal,
-      );
-    },
-  ),
+/** Each works on a copy of the run. */
+function pastReaderOf({ simulation }: History): OpenStream {
+  return { kind: 'pastReaders', itemCount: itemsInSimulation(simulation) };
+}
 
-  ExportRun: defineCall({}, (_, { runner }): AsyncIterable<{ data: Uint8Array }> => {
-    const bytes = new TextEncoder().encode(runFileOf(runner.history));
-    const starts = Array.from(
-      { length: Math.ceil(bytes.length / EXPORT_PIECE_BYTES) },
-      (_, index) => index * EXPORT_PIECE_BYTES,
+async function* piecesOf(bytes: Uint8Array): AsyncIterable<{ data: Uint8Array }> {
+  for (let start = 0; start < bytes.length; start += EXPORT_PIECE_BYTES)
+    yield await Promise.resolve({ data: bytes.subarray(start, start + EXPORT_PIECE_BYTES) });
+}
+
+export const TIME_TRAVEL_STREAMS = {
+  GetTrajectory: defineCall(TRAJECTORY_FIELDS, ({ fromTime, toTime, rate = 60, filter }, context) => {
+    const { history } = context.runner;
+    const from = fromTime === undefined ? history.retainedFrom : retainedInstant(history, 'fromTime', fromTime);
+    const to = toTime === undefined ? history.simulation.now : retainedInstant(history, 'toTime', toTime);
+    if (compareInstants(from, to) > 0)
+      throw invalid([`toTime is ${secondsOf(to)}; it must not be before fromTime, ${secondsOf(from)} s`]);
+    const seconds = secondsOf(to) - secondsOf(from);
+    if (rate * seconds > LIMITS.trajectorySamples) {
+      throw invalid([
+        `rate is ${rate}, which over ${seconds} s makes ${Math.ceil(rate * seconds)} samples; at most ${LIMITS.trajectorySamples} are allowed`,
+      ]);
+    }
+    return admitted(context, pastReaderOf(history), (signal) =>
+      sampleTrajectory(history.past, { from, to, rate, filter }, context.services.clock, signal),
     );
-    return (async function* () {
-      for (const start of starts)
-        yield await Promise.resolve({ data: bytes.subarray(start, start + EXPORT_PIECE_BYTES) });
-    })();
+  }),
+
+  ExportRun: defineCall({}, (_, context) => {
+    const { history } = context.runner;
+    return admitted(context, pastReaderOf(history), () => piecesOf(new TextEncoder().encode(runFileOf(history))));
   }),
 };

@@ -1,10 +1,11 @@
 // A watch is pulled by its reader and holds only a position, so a slow one costs no memory and delays nobody.
+import { LISTED } from '../../model/limits.js';
 import type { Collision, State, StateFilter } from '../../model/reports.js';
 import { invalid, numberIn, wholeNumberIn } from '../../scenario/fields.js';
 import { untilCalled } from '../beacon.js';
 import type { Clock } from '../ports.js';
 import type { Runner } from '../runner.js';
-import { defineCall, filter } from './call.js';
+import { admitted, defineCall, filter } from './call.js';
 
 /** A deleted or failed simulation ends its watches with an error, and a master that shuts down just ends them. */
 function goesOn({ ended }: Runner, signal: AbortSignal): boolean {
@@ -24,8 +25,13 @@ async function* states(
     const sentAtMs = clock.monotonicMs();
     // On a steady grid while it can be kept, so that timers that fire late do not lower the rate.
     dueAtMs = sentAtMs - dueAtMs < periodMs ? dueAtMs + periodMs : sentAtMs + periodMs;
-    const seen = changes.version;
-    const state = runner.state(stateFilter);
+    const read = await runner.reads
+      .take(signal, () => ({ seen: changes.version, state: runner.state(stateFilter) }))
+      .catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+    if (!read) return;
+    const { seen, state } = read;
     yield { state, missed };
 
     const lateMs = clock.monotonicMs() - dueAtMs;
@@ -68,16 +74,25 @@ async function* collisions(
 }
 
 const serial = wholeNumberIn(0, 2 ** 32 - 1).optional();
-const neverAborted = (): AbortSignal => new AbortController().signal;
 
 export const WATCH_CALLS = {
   WatchState: defineCall(
     { rate: numberIn(0.01, 240, 'Hz').optional(), filter },
-    (request, { runner, services, signal = neverAborted() }) =>
-      states(runner, services.clock, signal, 1000 / (request.rate ?? 10), request.filter),
+    ({ rate = 10, filter = {} }, context) => {
+      const { runner, services } = context;
+      const listedCount = Math.min(
+        filter.limit ?? LISTED.pendulums,
+        runner.history.simulation.world.bodies.pendulumCount,
+      );
+      const itemCount = listedCount + (filter.pendulums?.length ?? 0);
+      return admitted(context, { kind: 'watchers', itemCount }, (signal) =>
+        states(runner, services.clock, signal, 1000 / rate, filter),
+      );
+    },
   ),
 
-  WatchCollisions: defineCall({ after: serial, timeline: serial }, (request, { runner, signal = neverAborted() }) => {
+  WatchCollisions: defineCall({ after: serial, timeline: serial }, (request, context) => {
+    const { runner } = context;
     const { history } = runner;
     const { after = history.collisions.end, timeline = history.timeline } = request;
     if (timeline > history.timeline)
@@ -87,6 +102,8 @@ export const WATCH_CALLS = {
         `after is ${after}; it must be at most ${history.collisions.end}, or come with the timeline that it belongs to`,
       ]);
     }
-    return collisions(runner, signal, after, request.after === undefined ? history.timeline : timeline);
+    return admitted(context, { kind: 'watchers', itemCount: 0 }, (signal) =>
+      collisions(runner, signal, after, request.after === undefined ? history.timeline : timeline),
+    );
   }),
 };

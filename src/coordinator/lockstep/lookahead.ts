@@ -1,5 +1,6 @@
 import type { Bodies } from '../../collision/bodies.js';
 import type { Flights } from '../../collision/steps.js';
+import { affordableTicks } from '../../engine/total-pace.js';
 import type { World } from '../../engine/world.js';
 import type { Mark } from '../../interlock/messages.js';
 import type { Answer } from '../../model/lockstep.js';
@@ -61,7 +62,7 @@ export class Lookahead implements Flights {
     const { bodies, now } = world;
     if (this.windowFor(bodies, now.tick)) return;
     this.endWindow();
-    const ticks = this.sizer.ticksFor(wantedTicks, bodies.pendulumCount);
+    const ticks = affordableTicks(bodies, this.sizer.ticksFor(wantedTicks, bodies.pendulumCount));
     this.order(world, ticks, mark);
     const flightCount = ticks * bodies.pendulumCount;
     const askedAtMs = this.clock.monotonicMs();

@@ -1,0 +1,42 @@
+// How much a scenario or a simulation holds. Its memory, and the time to store it, grow with these counts.
+import { PendulumError } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { vertexCountOf, type Event, type Scenario } from '../model/scenario.js';
+import type { Simulation } from './simulation.js';
+
+export const verticesInEvents = (events: readonly Event[]): number =>
+  events.reduce((count, event) => count + vertexCountOf(event), 0);
+
+export function verticesInScenario({ pendulums, obstacles, events }: Scenario): number {
+  return [...pendulums, ...obstacles].reduce(
+    (count, { vertices }) => count + vertices.length,
+    verticesInEvents(events),
+  );
+}
+
+export function verticesInSimulation({ world, events }: Simulation): number {
+  return world.bodies.shapes.reduce((count, shape) => count + shape.length, events.vertexCount);
+}
+
+export function requireVertices(count: number): void {
+  if (count <= LIMITS.totalVertices) return;
+  throw new PendulumError(
+    'RESOURCE_EXHAUSTED',
+    `the shapes of all bodies and events would have ${count} vertices; at most ${LIMITS.totalVertices} are allowed in one simulation`,
+  );
+}
+
+/** Its bodies, events and vertices together. */
+export function itemsInScenario(scenario: Scenario): number {
+  return scenario.pendulums.length + scenario.obstacles.length + scenario.events.length + verticesInScenario(scenario);
+}
+
+/** The same. What is gone from the run is still held by the scenario, for a reset. */
+export function itemsInSimulation(simulation: Simulation): number {
+  const { world, events, scenario } = simulation;
+  return (
+    Math.max(world.bodies.slotCount, scenario.pendulums.length + scenario.obstacles.length) +
+    Math.max(events.listedCount, scenario.events.length) +
+    verticesInSimulation(simulation)
+  );
+}
