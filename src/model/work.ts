@@ -8,7 +8,7 @@ export const COST = {
   /** One part of a flight that had to be divided. */
   flightStep: 130,
   boxTest: 4,
-  gap: 150,
+  gap: 200,
   /** Added to a gap for each vertex of the two shapes. */
   vertex: 250,
   /** One contact in one pass of a solver. */

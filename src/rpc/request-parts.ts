@@ -18,7 +18,8 @@ const partCounts = new WeakMap<object, number>();
 export const partCountOf = (request: object): number => partCounts.get(request) ?? 0;
 
 export function descriptorIn(definitions: PackageDefinition, typeName: string): Descriptor {
-  return definitions[`pendulum.v1.${typeName}`].type as Descriptor;
+  // The loader gives some names with their package, and some without.
+  return definitions[typeName.includes('.') ? typeName : `pendulum.v1.${typeName}`].type as Descriptor;
 }
 
 /** A decoder that gives its refusal in place of the request, since grpc-js would report a throw as INTERNAL. */

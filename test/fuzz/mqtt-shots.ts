@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { waitFor } from '../support/wait.js';
+import { damaged, jsonOf, noise, ODD_TEXTS, SIMULATIONS } from './requests.js';
+
+const CHANNELS = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted', 'status', 'collision/other'];
+/** A simulation that only `untilHeard` touches. */
+export const SENTINEL = 'sentinel';
+
+/** Those that docs/mqtt.md has the master obey. All others come while no stop is open, and must change nothing. */
+function isEmergencyStop(channel, payload) {
+  try {
+    const json = JSON.parse(payload);
+    const isObject = typeof json === 'object' && !Array.isArray(json);
+    return (
+      channel === 'collision/stop' &&
+      isObject &&
+      (json.stopId ?? null) === null &&
+      [undefined, 'stop'].includes(json.type)
+    );
+  } catch {
+    return false;
+  }
+}
+
+export function mqttShots(client, master, mqttUrl) {
+  /** A client's messages arrive in order, so once a later one has had its effect, the earlier have been dealt with. */
+  async function untilHeard() {
+    const phase = async () => (await master.call('GetState', { simulation: SENTINEL })).state.phase;
+    await client.publishAsync(`pendulum/sim/${SENTINEL}/collision/stop`, '{}', { qos: 1 });
+    await waitFor(async () => (await phase()) !== 'idle', 'the master to hear a stop', 30_000);
+    await master.call('Stop', { simulation: SENTINEL });
+  }
+
+  const published = CHANNELS.map((channel) => (random) => {
+    const simulation = random.pick([...SIMULATIONS, 'missing', '', '😀']);
+    const topic = random() < 0.5 ? `pendulum/${channel}` : `pendulum/sim/${simulation}/${channel}`;
+    const fields = {
+      type: random.pick([undefined, 'stop', 'restart']),
+      status: random.pick([undefined, 'stopped', 'restarted']),
+      stopId: random.pick([undefined, '0-0', '9999999999999999-9', '-', 7]),
+      instanceId: random.pick([undefined, 0, 1, -1, 1e308, 'wall']),
+      participant: random.pick([undefined, ...ODD_TEXTS]),
+    };
+    const payload = damaged(random, Buffer.from(jsonOf(random, fields)));
+    const options = { qos: 1, retain: random() < 0.1 };
+    return {
+      target: `MQTT ${channel}`,
+      input: { topic, payload: payload.toString(), ...options },
+      async fire() {
+        await client.publishAsync(topic, payload, options);
+        await untilHeard();
+        return isEmergencyStop(channel, payload.toString()) ? {} : { refusal: 'ignored' };
+      },
+    };
+  });
+
+  const notMqtt = (random) => {
+    const connectPacket = Buffer.from('100c00044d5154540402003c0000', 'hex');
+    const bytes = Buffer.concat([damaged(random, connectPacket, 0.3), noise(random)]);
+    return {
+      target: 'MQTT port',
+      input: bytes.toString('hex'),
+      async fire() {
+        const { hostname, port } = new URL(mqttUrl);
+        const socket = connect(Number(port), hostname).end(bytes).resume();
+        await once(socket, 'close').catch(() => undefined);
+        return { refusal: 'ignored' };
+      },
+    };
+  };
+  return [...published, notMqtt];
+}
