@@ -22,6 +22,8 @@ export const LIMITS = {
   workPerTick: 2e9,
   /** Bodies, events and vertices, in all of a master's simulations and streams. */
   heldItems: 3_000_000,
+  /** Of the store in memory, which holds the past of the simulations that are not durable. */
+  scratchStoreBytes: 4 * 2 ** 30,
   watchers: 1_000,
   /** Trajectories and exports under way. */
   pastReaders: 100,

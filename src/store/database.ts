@@ -2,10 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Libsql from 'libsql';
 import { messageOf, PendulumError } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
 import { APPLICATION_ID, MIGRATIONS } from './schema.js';
 
 export const IN_MEMORY = ':memory:';
 const MOST_IDLE_WAL_BYTES = 8 * 2 ** 20;
+/** SQLite's default. */
+const PAGE_BYTES = 4096;
 
 type Value = string | number | Buffer;
 
@@ -24,6 +27,7 @@ export class Database {
     });
     // The lock is then held until the process ends, however it ends.
     this.exec('PRAGMA locking_mode = EXCLUSIVE');
+    if (path === IN_MEMORY) this.exec(`PRAGMA max_page_count = ${LIMITS.scratchStoreBytes / PAGE_BYTES}`);
     const version = this.checkedVersion(migrations.length);
     try {
       this.migrate(version, migrations);
@@ -122,6 +126,11 @@ export class Database {
         );
       }
       if (code.startsWith('SQLITE_CORRUPT') || code === 'SQLITE_NOTADB') throw this.damaged(messageOf(error));
+      if (code === 'SQLITE_FULL' && this.path === IN_MEMORY)
+        throw new PendulumError(
+          'RESOURCE_EXHAUSTED',
+          'the simulations that are not durable have filled the memory set aside for their past; delete one',
+        );
       if (code === 'SQLITE_FULL')
         throw new PendulumError('RESOURCE_EXHAUSTED', `the disk that holds the store ${this.path} is full`);
       throw new PendulumError('INTERNAL', `cannot use the store ${this.path}: ${messageOf(error)}`);

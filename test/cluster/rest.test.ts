@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
 import { clusterService, simulationService } from '../../src/rpc/protos.js';
 import { waitUntilHealthy } from '../support/cluster-checks.js';
+import { seriesIn } from '../support/metrics.js';
 import { startClusterWithClient } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';
 
@@ -276,12 +277,14 @@ describe('the gateway', () => {
       const stream = await open('GET', '/api/WatchState');
       process.kill(pid, 'SIGSTOP');
       try {
-        const [health, state, master, content] = await Promise.all([
+        const [metrics, health, state, master, content] = await Promise.all([
+          get('/metrics'),
           send('GET', '/health'),
           send('GET', '/state'),
           waitFor(async () => (await daemon('master')).problem, 'the master to be missed'),
           text(stream),
         ]);
+        expect(seriesIn(metrics)).to.deep.equal({ pendulum_master_up: 0 });
         expectFailure(health, 503, 'does not answer');
         expectFailure(state, 503, 'does not answer');
         expect(master).to.equal('does not answer');
@@ -301,6 +304,15 @@ describe('the gateway', () => {
       expect(body).to.include({ status: 'degraded', success: false });
       await waitFor(() => get('/health'), 'good health');
       await waitFor(async () => (await daemon('master')).restarts === 1, 'the restart to be counted');
+    });
+
+    it('counts recoveries in its metrics', async () => {
+      process.kill((await daemon('0')).pid, 'SIGKILL');
+      const series = async () => seriesIn(await get('/metrics'));
+      await waitFor(async () => (await series())['pendulum_recoveries_total{kind="instance"}'] === 1, 'the recovery');
+      expect(await series()).to.include({ pendulum_master_up: 1 });
+      expect((await series())['pendulum_recoveries_total{kind="simulation"}']).to.be.above(0);
+      expect((await send('GET', '/metrics')).headers['content-type']).to.match(/^text\/plain; version=0\.0\.4/);
     });
   });
 });
