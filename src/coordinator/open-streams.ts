@@ -1,7 +1,7 @@
 import { PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 
-const KINDS = { watchers: 'watches', pastReaders: 'trajectories and exports' };
+const KINDS = { watchers: 'watches', pastReaders: 'trajectories, exports and long rewinds' };
 
 export interface OpenStream {
   kind: keyof typeof KINDS;

@@ -27,8 +27,7 @@ const scenario = {
   events: [{ time: 2, push: { pendulum: 0, angle: 0.1 } }],
 };
 
-describe('a cluster under fuzzing', function () {
-  this.timeout(180_000);
+describe('a cluster under fuzzing', () => {
   let cluster, call, channels, mqttClient, shotMakers, appsBefore, hashBefore;
   const counts = { accepted: 0, refused: 0 };
 

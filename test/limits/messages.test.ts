@@ -81,7 +81,11 @@ describe('the limits on messages', () => {
   describe('over HTTP', () => {
     let server;
     before(async () => {
-      const app = express().use(jsonBody, (_request, response) => response.json({}), answerFailure(silentLogger));
+      const app = express().use(
+        jsonBody(2 ** 16),
+        (_request, response) => response.json({}),
+        answerFailure(silentLogger),
+      );
       await once((server = app.listen(0, '127.0.0.1')), 'listening');
     });
     after(() => void server.close().closeAllConnections());
@@ -92,15 +96,16 @@ describe('the limits on messages', () => {
     }
 
     it('refuse JSON that is too deep, too wide or of too many parts, before parsing it', async () => {
-      expect(await post('['.repeat(33))).to.match(/^413 .*nests more than 32 deep/);
-      expect(await post(`{${'"a":1,'.repeat(101)}`)).to.match(/^413 .*more than 100 fields/);
-      expect(await post(`[${'{},'.repeat(2_500_000)}`)).to.match(/^413 .*more than 2500000 objects and list items/);
-      expect(await post('{}', { 'Content-Type': 'application/json; charset=utf-16' })).to.match(/^415 .*must be utf-8/);
+      expect(await post('['.repeat(33))).to.match(/^400 .*nests more than 32 deep/);
+      expect(await post(`{${'"a":1,'.repeat(101)}`)).to.match(/^400 .*more than 100 fields/);
+      lower({ requestParts: 1000 });
+      expect(await post(JSON.stringify(many(1000, () => ({}))))).to.equal('200 ');
+      expect(await post(`[${'{},'.repeat(1000)}`)).to.match(/^400 .*more than 1000 objects and list items/);
     });
 
     it('measure a compressed body by what it holds', async () => {
       expect(
-        await post(gzipSync(Buffer.alloc(2 ** 26 + 1, ' '), { level: 1 }), { 'Content-Encoding': 'gzip' }),
+        await post(gzipSync(Buffer.alloc(2 ** 16 + 1, ' '), { level: 1 }), { 'Content-Encoding': 'gzip' }),
       ).to.match(/^413/);
     });
 

@@ -8,13 +8,13 @@ import { PHYSICS_VERSION } from '../../physics/version.js';
 import { flag, invalid, numberIn, textMatching } from '../../scenario/fields.js';
 import { name, time } from '../../scenario/schema.js';
 import type { History } from '../history.js';
-import type { OpenStream } from '../open-streams.js';
 import type { Runner } from '../runner.js';
 import type { Saved } from '../store-port.js';
 import type { Moment } from '../time-travel/past.js';
 import { runFileOf } from '../time-travel/run-file.js';
 import { sampleTrajectory } from '../time-travel/trajectory.js';
 import { admitted, atOnce, defineCall, filter, requestId, type CallContext } from './call.js';
+import { pastReaderOf, withMomentAt } from './moments.js';
 
 const EXPORT_PIECE_BYTES = 2 ** 20;
 
@@ -127,29 +127,37 @@ export const TIME_TRAVEL_CALLS = {
     ),
   ),
 
-  Rewind: defineCall({ requestId, time }, (request, context) =>
-    atOnce(context, (runner) =>
-      goBack(context, momentAt(runner.history, retainedInstant(runner.history, 'time', request.time))),
-    ),
-  ),
+  Rewind: defineCall({ requestId, time }, (request, context) => {
+    const { history } = context.runner;
+    const target = (): Instant => retainedInstant(history, 'time', request.time);
+    if (history.receipts.has(context.method, request.requestId)) return Promise.resolve(atOnce(context, () => ({})));
+    return withMomentAt(context, target(), (moment, isOutdated) =>
+      atOnce(context, () => goBack(context, isOutdated ? momentAt(history, target()) : moment)),
+    );
+  }),
 
-  Fork: defineCall(FORK_FIELDS, (request, { runner: { history }, simulations, services, method }) => {
+  Fork: defineCall(FORK_FIELDS, async (request, context) => {
+    const { simulations, services, method } = context;
+    const { history } = context.runner;
     if (request.time !== undefined && request.checkpoint !== undefined)
       throw invalid(['time and checkpoint are both given; at most one may be']);
-    if (!simulations.find(request.name)?.history.receipts.has(method, request.requestId)) {
-      const moment =
-        request.checkpoint === undefined
-          ? momentAt(
-              history,
-              request.time === undefined ? history.simulation.now : retainedInstant(history, 'time', request.time),
-            )
-          : history.past.momentOf(savedAs(history, 'checkpoint', request.checkpoint));
+    const isDone = (): boolean =>
+      simulations.find(request.name)?.history.receipts.has(method, request.requestId) ?? false;
+    const answer = () => ({ state: simulations.get(request.name).state() });
+    if (isDone()) return answer();
+    const present = { ...history.simulation.control };
+    const forkFrom = (moment: Moment) => {
+      if (isDone()) return answer();
       simulations.create(request.name, request.durable ?? history.store === services.store, moment, (fork) => {
-        carryOn(fork, history.simulation.control);
+        carryOn(fork, present);
         return fork.history.receipts.once(method, request.requestId, () => ({}));
       });
-    }
-    return { state: simulations.get(request.name).state() };
+      return answer();
+    };
+    if (request.checkpoint !== undefined)
+      return forkFrom(history.past.momentOf(savedAs(history, 'checkpoint', request.checkpoint)));
+    const at = request.time === undefined ? history.simulation.now : retainedInstant(history, 'time', request.time);
+    return await withMomentAt(context, at, forkFrom);
   }),
 };
 
@@ -159,11 +167,6 @@ const TRAJECTORY_FIELDS = {
   rate: numberIn(1e-6, 1e6, 'a second').optional(),
   filter,
 };
-
-/** Each works on a copy of the run. */
-function pastReaderOf({ simulation }: History): OpenStream {
-  return { kind: 'pastReaders', itemCount: itemsInSimulation(simulation) };
-}
 
 async function* piecesOf(bytes: Uint8Array): AsyncIterable<{ data: Uint8Array }> {
   for (let start = 0; start < bytes.length; start += EXPORT_PIECE_BYTES)

@@ -1,5 +1,6 @@
 import type { Answer, Hello, LockstepResponse, Order, Welcome } from '../../model/lockstep.js';
 import type { Clock, InstanceLink, Logger } from '../ports.js';
+import { Patience } from './patience.js';
 
 /** Heartbeats unanswered before an instance counts as frozen. Counting beats forgives a stall of the master itself. */
 const MOST_SILENT_BEATS = 4;
@@ -23,6 +24,7 @@ export class InstancePeer {
   restarts = 0;
   private isOpen = false;
   private silentBeats = 0;
+  private readonly patience = new Patience(MOST_SILENT_BEATS);
   private orders: Order[] = [];
   private forgotten: string[] = [];
 
@@ -72,12 +74,18 @@ export class InstancePeer {
 
   beat(): void {
     if (!this.isOpen) return;
-    if (++this.silentBeats > MOST_SILENT_BEATS) {
+    if (this.hasBeenSilentTooLong()) {
       this.isOpen = false;
       this.lose('it does not answer');
       this.link.reopen();
     } else if (this.isReady) this.link.send({ orders: [], forget: [] });
     else this.greet();
+  }
+
+  /** A greeting is no work, so only an instance that has been given some earns patience. */
+  private hasBeenSilentTooLong(): boolean {
+    this.silentBeats++;
+    return this.isReady ? this.patience.runsOutAt(this.silentBeats) : this.silentBeats > MOST_SILENT_BEATS;
   }
 
   private greet(): void {
@@ -94,6 +102,7 @@ export class InstancePeer {
   }
 
   private receive({ welcome, answers }: LockstepResponse): void {
+    this.patience.noteAnswerAfter(this.silentBeats);
     this.silentBeats = 0;
     if (welcome) this.welcome(welcome);
     if (this.isReady) for (const answer of answers) this.host.onAnswer(this.id, answer);

@@ -9,6 +9,7 @@ import type { Clock } from '../ports.js';
 import type { InstancePool } from './instance-pool.js';
 import { LentShare } from './lent-share.js';
 import { DOUBLES_PER_FLIGHT } from './packing.js';
+import { Patience } from './patience.js';
 import { WindowSizer } from './window-sizer.js';
 
 /** Heartbeats after which an unanswered window is asked for again. A silent instance is given up on sooner. */
@@ -29,6 +30,7 @@ interface Window {
 export class Lookahead implements Flights {
   private readonly shares: LentShare[];
   private readonly sizer = new WindowSizer();
+  private readonly patience = new Patience(MOST_WAITING_BEATS);
   private window: Window | undefined;
   private dealt: { bodies: Bodies; slots: readonly number[]; placement: number } | undefined;
 
@@ -98,6 +100,7 @@ export class Lookahead implements Flights {
       return false;
     if (!window) return true;
     share.flights = flights;
+    this.patience.noteAnswerAfter(window.waitingBeats);
     window.answerMs = this.clock.monotonicMs() - window.askedAtMs;
     return true;
   }
@@ -110,7 +113,7 @@ export class Lookahead implements Flights {
 
   /** Returns whether it gave up on an answer. */
   beat(): boolean {
-    if (!this.window || this.isAnswered() || ++this.window.waitingBeats <= MOST_WAITING_BEATS) return false;
+    if (!this.window || this.isAnswered() || !this.patience.runsOutAt(++this.window.waitingBeats)) return false;
     this.endWindow();
     return true;
   }

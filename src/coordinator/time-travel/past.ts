@@ -58,19 +58,23 @@ export class Past {
     checkpoint = this.checkpointBy(at),
     entries = this.entriesAfter(checkpoint, at),
   ): Required<Moment> {
+    const { replay, moment } = this.replayFrom(checkpoint, entries);
+    replay.runTo(at);
+    return moment();
+  }
+
+  /** `moment` is for when the replay has been through all the entries. */
+  replayFrom(checkpoint: Checkpoint, entries: NumberedEntry[]): { replay: Replay; moment: () => Required<Moment> } {
     const storedCollisionCount = checkpoint.snapshot.control.collisionCount;
     const collisions = collisionsEndingAt(
       storedCollisionCount,
       this.store.collisionsUpTo(this.name, storedCollisionCount),
     );
-    const simulation = new Replay(Simulation.restore(checkpoint.snapshot), entries, {
+    const replay = new Replay(Simulation.restore(checkpoint.snapshot), entries, {
       onNews: (news) => news.collisions.forEach((collision) => collisions.push(collision)),
-    }).runTo(at);
-    return {
-      simulation,
-      collisions,
-      place: { serial: entries.at(-1)?.serial ?? checkpoint.serial, storedCollisionCount },
-    };
+    });
+    const place = { serial: entries.at(-1)?.serial ?? checkpoint.serial, storedCollisionCount };
+    return { replay, moment: () => ({ simulation: replay.simulation, collisions, place }) };
   }
 
   momentOf({ checkpoint, collisions }: Saved): Moment {

@@ -1,0 +1,59 @@
+import { itemsInSimulation } from '../../engine/size.js';
+import { PendulumError } from '../../model/errors.js';
+import type { Instant } from '../../model/time.js';
+import { untilCalled } from '../beacon.js';
+import type { History } from '../history.js';
+import type { OpenStream } from '../open-streams.js';
+import type { Moment } from '../time-travel/past.js';
+import { admitted, type CallContext } from './call.js';
+
+/** Most replays end within the first, and so take effect in the order of the calls. */
+const FIRST_SLICE_MS = 100;
+const SLICE_MS = 3;
+
+/** Each works on a copy of the run. */
+export function pastReaderOf({ simulation }: History): OpenStream {
+  return { kind: 'pastReaders', itemCount: itemsInSimulation(simulation) };
+}
+
+/**
+ * Computes the run again up to `at`, and has `use` act on the result. A long replay lets everything else go on, and
+ * `use` is told if the past that it went through is no longer the simulation's.
+ */
+export async function withMomentAt<Result>(
+  context: CallContext,
+  at: Instant,
+  use: (moment: Moment, isOutdated: boolean) => Result,
+): Promise<Result> {
+  const { history } = context.runner;
+  const { clock } = context.services;
+  const { lineage } = history.head;
+  const checkpoint = history.past.exactCheckpointBy(at);
+  const entries = history.past.entriesAfter(checkpoint, at);
+  const { replay, moment } = history.past.replayFrom(checkpoint, entries);
+  const arrivesWithin = (sliceMs: number): boolean => {
+    for (const endMs = clock.monotonicMs() + sliceMs; clock.monotonicMs() < endMs;) if (!replay.step(at)) return true;
+    return false;
+  };
+  if (arrivesWithin(FIRST_SLICE_MS)) return use(moment(), false);
+
+  const slices = admitted(context, pastReaderOf(history), async function* (signal) {
+    while (!signal.aborted) {
+      await untilCalled(signal, (wake) => clock.after(0, wake));
+      yield arrivesWithin(SLICE_MS);
+    }
+  });
+  for await (const hasArrived of slices) {
+    if (context.runner.history !== history) break;
+    if (!hasArrived || context.signal?.aborted) continue;
+    const isOutdated =
+      history.head.lineage !== lineage ||
+      !history.store.hasCheckpoint(history.name, checkpoint) ||
+      history.past.entriesAfter(checkpoint, at).at(-1)?.serial !== entries.at(-1)?.serial;
+    return use(moment(), isOutdated);
+  }
+  throw new PendulumError(
+    'CANCELLED',
+    'the call was cancelled, or its simulation deleted, while the past was computed again',
+  );
+}

@@ -1,0 +1,30 @@
+const MOST_DOUBLINGS = 6;
+/** Answers in good time after which a doubling is taken back. */
+const PROMPT_ANSWERS_TO_HALVE = 32;
+
+/**
+ * How many heartbeats to wait for an instance. One that is only overloaded would be given up on, get the same work
+ * again, and never finish; so each time it is given up on, the next wait is twice as long.
+ */
+export class Patience {
+  private doublings = 0;
+  private promptCount = 0;
+
+  constructor(private readonly usualBeats: number) {}
+
+  /** True if that many are too many, and the wait is to be given up. */
+  runsOutAt(beats: number): boolean {
+    if (beats <= this.usualBeats * 2 ** this.doublings) return false;
+    this.doublings = Math.min(MOST_DOUBLINGS, this.doublings + 1);
+    this.promptCount = 0;
+    return true;
+  }
+
+  noteAnswerAfter(beats: number): void {
+    if (this.doublings === 0) return;
+    this.promptCount = beats > this.usualBeats ? 0 : this.promptCount + 1;
+    if (this.promptCount < PROMPT_ANSWERS_TO_HALVE) return;
+    this.doublings--;
+    this.promptCount = 0;
+  }
+}
