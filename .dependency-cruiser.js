@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   instance: [...CORE, ...ADAPTERS],
   broker: [...CORE, ...ADAPTERS],
   gateway: [...CORE, ...ADAPTERS],
-  dashboard: ['model', 'coordinator'],
+  dashboard: ['model', 'scenario', 'coordinator'],
   drill: [...CORE, ...ADAPTERS],
   cli: [...CORE, ...ADAPTERS, 'drill', 'master', 'instance', 'broker', 'gateway'],
 };

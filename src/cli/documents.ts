@@ -1,43 +1,42 @@
-// JSON or YAML from the user. The parsers are imported on use, since most commands need none.
-import { readFile } from 'node:fs/promises';
-import { messageOf, PendulumError } from '../model/errors.js';
-import { LIMITS } from '../model/limits.js';
+// Scenario and event files from the user. Their reader is imported on use, since most commands need none.
+import { PendulumError } from '../model/errors.js';
+import type { ScenarioFile } from '../scenario/file/scenario-file.js';
+import { mergeWarnings } from '../scenario/file/warnings.js';
 import type { EventInput, ScenarioInput } from '../scenario/schema.js';
 
+export const SCENARIO_FILE_HELP = 'a scenario, in JSON or YAML; "-" is standard input';
+
+export async function openScenarioFile(path: string): Promise<ScenarioFile> {
+  return (await import('../scenario/read-file.js')).openScenarioFile(path);
+}
+
+/** For a command whose result has no place for the file's warnings. They go to standard error. */
 export async function readScenarioFile(path: string): Promise<ScenarioInput> {
-  return (await import('../scenario/read-file.js')).readScenarioFile(path);
+  const { scenario, warnings } = await openScenarioFile(path);
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
+  return scenario;
 }
 
-/** Parsed, but not checked. */
-export async function readDocument(path: string): Promise<unknown> {
-  const bytes = await readFile(path).catch((error: unknown) => {
-    throw new PendulumError('INVALID_ARGUMENT', `${path}: cannot read the file (${messageOf(error)})`);
-  });
-  return parseDocument(new TextDecoder().decode(bytes), path);
+export function withWarningsOf<Result extends { warnings: string[] }>(
+  file: { warnings: string[] } | undefined,
+  result: Result,
+): Result {
+  return { ...result, warnings: mergeWarnings(file?.warnings ?? [], result.warnings) };
 }
 
-async function parseDocument(text: string, source: string): Promise<unknown> {
-  try {
-    return JSON.parse(text);
-  } catch {
-    const { parse } = await import('yaml');
-    try {
-      return parse(text);
-    } catch (error) {
-      throw new PendulumError('INVALID_ARGUMENT', `${source}: not valid JSON or YAML: ${messageOf(error).trimEnd()}`);
-    }
+/** The file and each text hold an event or a list. */
+export async function readEvents(
+  texts: string[],
+  path: string | undefined,
+): Promise<{ events: EventInput[]; warnings: string[] }> {
+  if (path === undefined && texts.length === 0) {
+    throw new PendulumError('INVALID_ARGUMENT', 'give at least one event, or --file');
   }
-}
-
-/** The file and each text hold an event or a list. They are checked here, since the wire would drop a misspelt field. */
-export async function readEvents(texts: string[], path: string | undefined): Promise<EventInput[]> {
-  const documents = await Promise.all([
-    ...(path === undefined ? [] : [readDocument(path)]),
-    ...texts.map((text, index) => parseDocument(text, `argument ${index + 1}`)),
-  ]);
-  if (documents.length === 0) throw new PendulumError('INVALID_ARGUMENT', 'give at least one event, or --file');
-  const { listOf, objectOf, parse } = await import('../scenario/fields.js');
-  const { eventSchema } = await import('../scenario/schema.js');
-  const schema = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });
-  return parse(schema, { events: documents.flat() }, 'the events').events;
+  const { parseEventFile } = await import('../scenario/file/event-file.js');
+  const { readWith } = await import('../scenario/read-file.js');
+  const files = [
+    ...(path === undefined ? [] : [await readWith(parseEventFile, path)]),
+    ...texts.map((text, index) => parseEventFile(text, `argument ${index + 1}`)),
+  ];
+  return { events: files.flatMap(({ events }) => events), warnings: files.flatMap(({ warnings }) => warnings) };
 }

@@ -4,7 +4,7 @@ import type { ResponseOf } from '../coordinator/api.js';
 import { PendulumError } from '../model/errors.js';
 import { EVENT_STATUSES } from '../model/reports.js';
 import { EVENT_KINDS } from '../model/scenario.js';
-import { readEvents } from './documents.js';
+import { readEvents, withWarningsOf } from './documents.js';
 import { EXIT_FAILURE } from './exit-codes.js';
 import { eventTable, warningLines } from './format-reports.js';
 import { addChange, addQuery } from './master-command.js';
@@ -12,10 +12,10 @@ import { argument, option, remainingArguments } from './parameters.js';
 import { PENDULUM_FIELDS, PENDULUM_ID } from './pendulum-parameters.js';
 import { LIST_FILTERS } from './read-commands.js';
 import { countOf } from './text.js';
-import { choiceOf, decimal, signedWhole, whole } from './values.js';
+import { angle, choiceOf, quantity, seconds, signedWhole, whole } from './values.js';
 
 const SCHEDULE = {
-  time: option('seconds', 'schedule it for this time (default: now)', decimal),
+  time: option('seconds', 'schedule it for this time (default: now)', seconds),
   priority: option('n', 'at one time, the higher runs first (default: 0)', signedWhole),
 };
 
@@ -35,8 +35,8 @@ export function addEventCommands(program: Command): void {
     description: "add to a pendulum's angular velocity",
     parameters: {
       pendulum: PENDULUM_ID,
-      angularVelocity: argument('in rad/s, added', decimal),
-      angle: option('rad', 'add to its angle too', decimal),
+      angularVelocity: argument('in rad/s, added', quantity('rad/s')),
+      angle: option('rad', 'add to its angle too', angle),
       ...SCHEDULE,
     },
     call: (master, { simulation, requestId, time, priority, ...push }) =>
@@ -69,10 +69,12 @@ function addQueueCommands(parent: Command): void {
     description: 'schedule all of the events or none; one with no time runs now',
     parameters: {
       events: remainingArguments('in JSON or YAML, such as "{ time: 2, pause: {} }"', String),
-      file: option('path', 'a list of events, in JSON or YAML', String),
+      file: option('path', 'a list of events, in JSON or YAML; "-" is standard input', String),
     },
-    call: async (master, { events, file, ...request }) =>
-      master.call('AddEvents', { ...request, events: await readEvents(events, file) }),
+    call: async (master, { events, file, ...request }) => {
+      const read = await readEvents(events, file);
+      return withWarningsOf(read, await master.call('AddEvents', { ...request, events: read.events }));
+    },
     ...ADDED_EVENTS,
   });
 

@@ -6,6 +6,7 @@ import { addClusterCommands } from './cluster-commands.js';
 import { addDrillCommand } from './drill-command.js';
 import { addEventCommands } from './event-commands.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';
+import { addInitCommand } from './init-command.js';
 import { addPastCommands } from './past-commands.js';
 import { addReadCommands } from './read-commands.js';
 import { addRulesCommand } from './rules-command.js';
@@ -15,6 +16,7 @@ import { addScenarioCommands } from './scenario-commands.js';
 import { addSimulationCommands } from './simulation-commands.js';
 import { addStepCommands } from './step-commands.js';
 import { addTimeCommands } from './time-commands.js';
+import { addValidateCommand } from './validate-command.js';
 import { addWatchCommands } from './watch-commands.js';
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -30,6 +32,8 @@ addClusterCommands(program.commandsGroup('Cluster:'));
 addSimulationCommands(program);
 addDrillCommand(program);
 addRunCommand(program.commandsGroup('Scenario:'));
+addInitCommand(program);
+addValidateCommand(program);
 addScenarioCommands(program);
 addRulesCommand(program);
 addTimeCommands(program.commandsGroup('Time:'));

@@ -3,7 +3,7 @@ import { changeLines } from './format-reports.js';
 import { addChange, addWatch } from './master-command.js';
 import { argument, flag, option } from './parameters.js';
 import { LISTED_PENDULUMS } from './pendulum-parameters.js';
-import { decimal } from './values.js';
+import { quantity, seconds } from './values.js';
 
 const CSV_FIELDS = ['id', 'angle', 'angularVelocity', 'x', 'y'] as const;
 
@@ -11,7 +11,7 @@ export function addPastCommands(program: Command): void {
   addChange(program, {
     name: 'rewind',
     description: 'go back to a time, and drop every command given after it',
-    parameters: { time: argument("s, from the state's retainedFrom to the present", decimal) },
+    parameters: { time: argument("s, from the state's retainedFrom to the present", seconds) },
     call: (master, request) => master.call('Rewind', request),
     format: changeLines,
   });
@@ -21,7 +21,7 @@ export function addPastCommands(program: Command): void {
     description: "make a new simulation from this one's present or past",
     parameters: {
       name: argument('of the new simulation: 1 to 64 letters, digits, "_" and "-"', String),
-      time: option('seconds', 'fork at this time (default: the present)', decimal),
+      time: option('seconds', 'fork at this time (default: the present)', seconds),
       checkpoint: option('name', 'fork at this checkpoint', String),
       notDurable: flag('keep the fork in memory only (default: as this simulation is)'),
     },
@@ -34,9 +34,9 @@ export function addPastCommands(program: Command): void {
     name: 'trajectory',
     description: 'print a past range as CSV, a row for each sample and pendulum, in s, rad, rad/s and cm',
     parameters: {
-      fromTime: option('seconds', 'the first sample (default: the earliest retained time)', decimal),
-      toTime: option('seconds', 'the end, included (default: the present)', decimal),
-      rate: option('Hz', 'samples a simulated second (default: 60)', decimal),
+      fromTime: option('seconds', 'the first sample (default: the earliest retained time)', seconds),
+      toTime: option('seconds', 'the end, included (default: the present)', seconds),
+      rate: option('Hz', 'samples a simulated second (default: 60)', quantity('Hz')),
       pendulum: LISTED_PENDULUMS,
     },
     watch: (master, { pendulum, ...request }, signal) =>

@@ -6,12 +6,12 @@ import { addQuery } from './master-command.js';
 import { option } from './parameters.js';
 import { LISTED_PENDULUMS } from './pendulum-parameters.js';
 import { alignColumns, fixed } from './text.js';
-import { decimal, whole } from './values.js';
+import { seconds, whole } from './values.js';
 
 export const LIST_FILTERS = {
   pendulum: option('id', "only this pendulum's", whole),
-  fromTime: option('seconds', 'only from this time on', decimal),
-  toTime: option('seconds', 'only up to and at this time', decimal),
+  fromTime: option('seconds', 'only from this time on', seconds),
+  toTime: option('seconds', 'only up to and at this time', seconds),
 };
 
 export function addReadCommands(program: Command): void {

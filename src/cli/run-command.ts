@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
 import { type RunResult, runScenario } from '../client/run-scenario.js';
 import { PendulumError } from '../model/errors.js';
-import { readScenarioFile } from './documents.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import type { ScenarioInput } from '../scenario/schema.js';
+import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from './documents.js';
 import { inProcessMaster, remoteMaster, warnOfLongWait } from './open-master.js';
+import { checkOf, reportVerdicts } from './run-expectations.js';
 import { formatSummary } from './run-summary.js';
 import { address } from './values.js';
 
@@ -15,22 +18,25 @@ export function addRunCommand(program: Command): void {
   program
     .command('run')
     .description('run a scenario flat out to its maxTime, and print the result')
-    .argument('<file>', 'a scenario, in JSON or YAML')
+    .argument('<file>', SCENARIO_FILE_HELP)
     .option('--json', 'print the final state, the warnings and the collisions as JSON')
     .option('--server <host:port>', 'run on the cluster with this master, not in this process', address)
     .action(async (file: string, { json, server }: RunOptions) => {
-      const result = await runFile(file, server);
-      process.stdout.write(`${json ? JSON.stringify(result, null, 2) : formatSummary(result)}\n`);
+      const opened = await openScenarioFile(file);
+      const check = await checkOf(opened, server);
+      const result = withWarningsOf(opened, await run(opened.scenario, server, check));
+      const expectations = check?.verdicts(result);
+      process.stdout.write(`${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result)}\n`);
+      reportVerdicts(expectations);
     });
 }
 
-async function runFile(file: string, server: string | undefined): Promise<RunResult> {
-  const scenario = await readScenarioFile(file);
+async function run(scenario: ScenarioInput, server: string | undefined, check?: ExpectationCheck): Promise<RunResult> {
   const unheard = server === undefined ? (scenario.participants ?? []) : [];
   const master = server === undefined ? await inProcessMaster() : remoteMaster(server);
   try {
     const runnable = unheard.length > 0 ? { ...scenario, participants: [] } : scenario;
-    const result = await runScenario(master, runnable, interruption(), warnOfLongWait);
+    const result = await runScenario(master, runnable, interruption(), warnOfLongWait, check);
     if (unheard.length > 0) {
       result.warnings.push(`participants (${unheard.join(', ')}) were left out: they can answer only with --server`);
     }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { PendulumError } from '../model/errors.js';
-import { readScenarioFile } from './documents.js';
+import { openScenarioFile, withWarningsOf } from './documents.js';
 import { changeLines, headline } from './format-reports.js';
 import { addChange, addQuery } from './master-command.js';
 import { flag, option, optionalArgument } from './parameters.js';
@@ -18,13 +18,12 @@ export function addSimulationCommands(program: Command): void {
       file: option('path', 'its scenario, in JSON or YAML (default: an empty one)', String),
       notDurable: flag('keep it in memory only: steps are faster, and it is gone when the master stops'),
     },
-    call: async (master, { requestId, file, notDurable, ...names }) =>
-      master.call('CreateSimulation', {
-        simulation: nameOf(names),
-        requestId,
-        durable: !notDurable,
-        scenario: file === undefined ? undefined : await readScenarioFile(file),
-      }),
+    call: async (master, { requestId, file, notDurable, ...names }) => {
+      const simulation = nameOf(names);
+      const opened = file === undefined ? undefined : await openScenarioFile(file);
+      const request = { simulation, requestId, durable: !notDurable, scenario: opened?.scenario };
+      return withWarningsOf(opened, await master.call('CreateSimulation', request));
+    },
     format: changeLines,
   });
 

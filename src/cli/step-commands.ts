@@ -4,14 +4,14 @@ import type { ResponseOf } from '../coordinator/api.js';
 import { eventTable, headline, nextEventLines, pendulumTable } from './format-reports.js';
 import { addChange } from './master-command.js';
 import { argument, flag, optionalArgument, repeatedOption } from './parameters.js';
-import { decimal, idAndValue } from './values.js';
+import { idAnd, quantity, seconds } from './values.js';
 
 export function addStepCommands(program: Command): void {
   addChange(program, {
     name: 'advance',
     description: 'move time on, as fast as it can go',
     parameters: {
-      seconds: argument('by how much', decimal),
+      seconds: argument('by how much', seconds),
       untilCollision: flag('end early, at the instant of the first collision'),
     },
     call: (master, request) => master.call('AdvanceTime', request),
@@ -22,7 +22,7 @@ export function addStepCommands(program: Command): void {
     name: 'set-time',
     description: 'advance to a given time',
     parameters: {
-      time: argument('in seconds; not before the present', decimal),
+      time: argument('in seconds; not before the present', seconds),
       skipEvents: flag('mark the events on the way as skipped, and do not run them'),
     },
     call: (master, request) => master.call('SetTime', request),
@@ -41,8 +41,8 @@ export function addStepCommands(program: Command): void {
     name: 'step',
     description: 'set torques, advance, and show the pendulums',
     parameters: {
-      seconds: optionalArgument('by how much (default: one tick, 1/60 s)', decimal),
-      torque: repeatedOption('id=N·m', 'a torque, held until changed', idAndValue),
+      seconds: optionalArgument('by how much (default: one tick, 1/60 s)', seconds),
+      torque: repeatedOption('id=N·m', 'a torque, held until changed', idAnd(quantity('N·m'))),
     },
     call: (master, { torque = [], ...request }) =>
       master.call('StepOnce', {

@@ -4,7 +4,7 @@ import { changeLines } from './format-reports.js';
 import { addChange } from './master-command.js';
 import { argument, flag, option, repeatedOption } from './parameters.js';
 import { countOf, rounded } from './text.js';
-import { idAndValue, timeScale } from './values.js';
+import { angle, idAnd, quantity, timeScale } from './values.js';
 
 const SPEED_HELP = 'simulated seconds a wall second, from 0.01, or "max"';
 
@@ -60,8 +60,8 @@ export function addTimeCommands(program: Command): void {
     name: 'reset',
     description: 'stop, and return to the scenario at time 0',
     parameters: {
-      angle: repeatedOption('id=rad', 'a starting angle for this run only', idAndValue),
-      angularVelocity: repeatedOption('id=rad/s', 'a starting velocity for this run only', idAndValue),
+      angle: repeatedOption('id=rad', 'a starting angle for this run only', idAnd(angle)),
+      angularVelocity: repeatedOption('id=rad/s', 'a starting velocity for this run only', idAnd(quantity('rad/s'))),
     },
     call: (master, { angle = [], angularVelocity = [], ...request }) => {
       const ids = new Set([...angle, ...angularVelocity].map(({ id }) => id));

@@ -1,6 +1,7 @@
 // Parsers for what is typed on the command line. They check the form; the master checks the range.
 import { InvalidArgumentError } from 'commander';
 import type { Vector } from '../model/vector.js';
+import { readQuantity, type Unit, unitDoubt } from '../scenario/units.js';
 
 const MAX_PORT = 65_535;
 /** Anything larger would wrap around on the wire, and name something else. */
@@ -10,14 +11,21 @@ function mustBe(form: string): never {
   throw new InvalidArgumentError(`It must be ${form}.`);
 }
 
-/** Stricter than `Number`, which takes "" and "0x10". */
-function isDecimal(text: string): boolean {
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text));
+/** A number that means what it does in a file. `field` is the pendulum's field, for a warning about its unit. */
+export function quantity(unit?: Unit, field = ''): (text: string) => number {
+  return (text) => {
+    const read = readQuantity(text, unit);
+    if (read.problem !== undefined)
+      throw new InvalidArgumentError(`${read.problem.replace(/^./, (first) => first.toUpperCase())}.`);
+    const doubt = read.isBare && unitDoubt(field, read.value);
+    if (doubt) console.error(`Warning: ${field} is ${read.value}, ${doubt}`);
+    return read.value;
+  };
 }
 
-export function decimal(text: string): number {
-  return isDecimal(text) ? Number(text) : mustBe('a number with no unit, such as 2, -0.5 or 1e-3');
-}
+export const decimal = quantity();
+export const seconds = quantity('s');
+export const angle = quantity('rad', 'angle');
 
 export function wholeFrom(least: number, most = MAX_INT32): (text: string) => number {
   return (text) => {
@@ -31,25 +39,27 @@ export const signedWhole = wholeFrom(-MAX_INT32);
 
 export function timeScale(text: string): number {
   if (text === 'max') return Infinity;
-  return isDecimal(text) ? Number(text) : mustBe('a number, such as 0.5 or 10, or "max"');
+  return /\d/.test(text) ? decimal(text) : mustBe('a number, such as 0.5 or 10, or "max"');
 }
 
 export function choiceOf<Choice extends string>(choices: readonly Choice[]): (text: string) => Choice {
   return (text) => choices.find((choice) => choice === text) ?? mustBe(`one of ${choices.join(', ')}`);
 }
 
-export function idAndValue(text: string): { id: number; value: number } {
-  const [, id = '', value = ''] = /^(\d{1,9})=(.*)$/.exec(text) ?? [];
-  if (!isDecimal(value)) mustBe(`a pendulum's id, "=" and a number, such as 0=-1.5`);
-  return { id: Number(id), value: Number(value) };
+export function idAnd(parse: (text: string) => number): (text: string) => { id: number; value: number } {
+  return (text) => {
+    const [, id, value] = /^(\d{1,9})=(.+)$/.exec(text) ?? mustBe(`a pendulum's id, "=" and a number, such as 0=-1.5`);
+    return { id: Number(id), value: parse(value) };
+  };
 }
 
 export function points(text: string): Vector[] {
   const pairs = text.trim().split(/\s+/);
   return pairs.map((pair) => {
     const parts = pair.split(',');
-    if (parts.length !== 2 || !parts.every(isDecimal)) mustBe('X,Y pairs with spaces between, such as "-2,0 2,0 0,3"');
-    return { x: Number(parts[0]), y: Number(parts[1]) };
+    if (parts.length !== 2) mustBe('X,Y pairs with spaces between, such as "-2,0 2,0 0,3"');
+    const [x, y] = parts.map(quantity('cm'));
+    return { x, y };
   });
 }
 

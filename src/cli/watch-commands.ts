@@ -5,7 +5,7 @@ import { addWatch } from './master-command.js';
 import { option } from './parameters.js';
 import { LISTED_PENDULUMS } from './pendulum-parameters.js';
 import { countOf, fixed } from './text.js';
-import { decimal, whole } from './values.js';
+import { quantity, whole } from './values.js';
 
 const MAX_LISTED_ANGLES = 5;
 
@@ -17,7 +17,7 @@ export function addWatchCommands(program: Command): void {
     description: 'print the state now, and whenever it has changed',
     isDefault: true,
     parameters: {
-      rate: option('Hz', 'at most this often, from 0.01 to 240 (default: 10)', decimal),
+      rate: option('Hz', 'at most this often, from 0.01 to 240 (default: 10)', quantity('Hz')),
       pendulum: LISTED_PENDULUMS,
     },
     watch: (master, { pendulum, ...request }, signal) =>

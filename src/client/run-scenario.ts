@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import type { Collision, State } from '../model/reports.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
+import { showMoment, showPast } from './expectation-looks.js';
 import { reportingLongWaits, type WaitListener } from './long-waits.js';
 import { readState } from './pages.js';
 
@@ -20,13 +22,14 @@ export async function runScenario(
   scenario: ScenarioInput,
   signal?: AbortSignal,
   onLongWait?: WaitListener,
+  check?: ExpectationCheck,
 ): Promise<RunResult> {
   if (scenario.maxTime === 0) {
     throw new PendulumError('INVALID_ARGUMENT', 'maxTime is 0, which runs without end; for a run it must be above 0');
   }
   const run = new Run(master, signal);
   try {
-    const finish = () => run.toTheFinish(scenario);
+    const finish = () => run.toTheFinish(scenario, check);
     const warnings = await (onLongWait ? reportingLongWaits(master, run.simulation, onLongWait, finish) : finish());
     const state = await readState(master, { simulation: run.simulation }, signal);
     const collisions = await run.readCollisions(state.collisionCount);
@@ -48,7 +51,7 @@ class Run {
   ) {}
 
   /** Resolves to the warnings on the way. */
-  async toTheFinish(scenario: ScenarioInput): Promise<string[]> {
+  async toTheFinish(scenario: ScenarioInput, check: ExpectationCheck | undefined): Promise<string[]> {
     const { master, simulation, signal } = this;
     const created = await master.call('CreateSimulation', { simulation, scenario, durable: false }, signal);
     const warnings = [...created.warnings];
@@ -59,8 +62,11 @@ class Run {
         if (state.pauseReason && state.collisionDetected) warnings.push(state.pauseReason);
         await master.call('Resume', { simulation }, signal);
       }
-      ({ state } = await master.call('SetTime', { simulation, time: state.maxTime, filter: { limit: 0 } }, signal));
+      const time = Math.min(state.maxTime, check?.nextTime ?? Infinity);
+      ({ state } = await master.call('SetTime', { simulation, time, filter: { limit: 0 } }, signal));
+      if (check) await showMoment(check, state.time, { master, simulation, signal });
     }
+    if (check) await showPast(check, { master, simulation, signal });
     return warnings;
   }
 

@@ -41,6 +41,10 @@ export const LIMITS = {
   interlockPayloadBytes: 64 * 2 ** 10,
   brokerPayloadBytes: 2 ** 20,
   retainedBytes: 64 * 2 ** 20,
+  /** Of a scenario or event file. Its values are counted with every YAML alias written out. */
+  fileBytes: 64 * 2 ** 20,
+  fileValues: 5_000_000,
+  expectedStates: 10_000,
 } as const;
 
 /** How much of the past stays listed. */

@@ -1,12 +1,21 @@
 // Building blocks for checking input, such that every message names the field, the value and what is allowed.
-import { z } from 'zod';
+import * as z from 'zod';
 import { PendulumError } from '../model/errors.js';
 import { LISTED } from '../model/limits.js';
 import { refuseQuickly } from './long-lists.js';
+import type { Unit } from './units.js';
 
-export function numberIn(least: number, most: number, unit = ''): z.ZodNumber {
-  const error = `a number from ${least} to ${most} ${unit}`.trimEnd();
-  return z.number({ error }).min(least, { error }).max(most, { error });
+/** What reading a file needs to know of a field, and zod does not tell. */
+export const FIELD_FACTS = z.registry<{
+  unit?: Unit;
+  mostItems?: number;
+  /** It is `{ value, tolerance }`, for which a file may give the value alone. */
+  isTarget?: boolean;
+}>();
+
+export function numberIn(least: number, most: number, unit?: Unit): z.ZodNumber {
+  const error = `a number from ${least} to ${most} ${unit ?? ''}`.trimEnd();
+  return z.number({ error }).min(least, { error }).max(most, { error }).register(FIELD_FACTS, { unit });
 }
 
 export function wholeNumberIn(least: number, most: number): z.ZodNumber {
@@ -28,6 +37,7 @@ export function listOf<Item extends z.ZodType>(item: Item, most: number): z.ZodA
   const error = `a list of at most ${most}`;
   const list = z.array(item, { error }).max(most, { error });
   refuseQuickly(list, most);
+  FIELD_FACTS.add(list, { mostItems: most });
   return list;
 }
 

@@ -1,36 +1,51 @@
-import { readFile } from 'node:fs/promises';
-import { parse as parseYaml } from 'yaml';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { messageOf } from '../model/errors.js';
-import { check, invalid } from './fields.js';
-import { Resolver } from './resolver.js';
-import { scenarioSchema, type ScenarioInput } from './schema.js';
+import { LIMITS } from '../model/limits.js';
+import { refusalOf } from './file/reading.js';
+import { parseScenario, type ScenarioFile } from './file/scenario-file.js';
+import { TOO_LARGE } from './file/syntax.js';
+import type { ScenarioInput } from './schema.js';
+
+const STANDARD_INPUT = '-';
 
 /** Reads and checks a JSON or YAML scenario. */
-export async function readScenarioFile(path: string): Promise<ScenarioInput> {
-  const fail = (errors: string[]): never => {
-    throw invalid(errors.map((error) => `${path}: ${error}`));
-  };
-  const bytes = await readFile(path).catch((error: unknown) =>
-    fail([`cannot read the scenario file (${messageOf(error)})`]),
-  );
-  let input: unknown;
-  try {
-    input = parseText(new TextDecoder().decode(bytes));
-  } catch (error) {
-    fail([`not valid JSON or YAML: ${messageOf(error).trimEnd()}`]);
-  }
-  const { value, errors } = check(scenarioSchema, input ?? undefined, 'the scenario');
-  if (errors) return fail(errors);
-  const resolver = new Resolver();
-  resolver.scenario(value);
-  return resolver.errors.length > 0 ? fail(resolver.errors) : value;
+export function openScenarioFile(path: string): Promise<ScenarioFile> {
+  return readWith(parseScenario, path);
 }
 
-/** YAML includes JSON, but JSON's own parser reads a large generated file a hundred times as fast. */
-function parseText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parseYaml(text);
+/** Without its `expect` and its warnings. */
+export async function readScenarioFile(path: string): Promise<ScenarioInput> {
+  return (await openScenarioFile(path)).scenario;
+}
+
+/** Hands `parse` the bytes of a file, or for "-" those of standard input. */
+export async function readWith<Result>(
+  parse: (bytes: Uint8Array, fileName: string) => Result,
+  path: string,
+): Promise<Result> {
+  const fileName = fileNameOf(path);
+  const bytes = await bytesWithinLimit(path).catch((error: unknown) => {
+    throw refusalOf([`${fileName}: cannot read the file (${messageOf(error)})`]);
+  });
+  if (!bytes) throw refusalOf([`${fileName}: ${TOO_LARGE}`]);
+  return parse(bytes, fileName);
+}
+
+export function fileNameOf(path: string): string {
+  return path === STANDARD_INPUT ? '<stdin>' : path;
+}
+
+async function bytesWithinLimit(path: string): Promise<Buffer | undefined> {
+  if (path !== STANDARD_INPUT && (await stat(path)).size > LIMITS.fileBytes) return undefined;
+  // A pipe has no size until it ends, if it ever does.
+  const stream: AsyncIterable<Buffer> = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+  const chunks: Buffer[] = [];
+  let sizeBytes = 0;
+  for await (const chunk of stream) {
+    sizeBytes += chunk.length;
+    if (sizeBytes > LIMITS.fileBytes) return undefined;
+    chunks.push(chunk);
   }
+  return Buffer.concat(chunks);
 }

@@ -16,17 +16,17 @@ export const name = textMatching(/^\P{Cc}{1,64}$/u, 'text of 1 to 64 characters'
 const vertices = listOf(objectOf({ x: coordinate.default(0), y: coordinate.default(0) }), LIMITS.vertices);
 
 const pendulumFields = objectOf({
-  pivotX: coordinate,
-  pivotY: coordinate,
-  angle,
-  angularVelocity,
-  length: numberIn(0.001, 1e6, 'cm'),
-  mass: numberIn(1e-6, 1e9, 'kg'),
-  gravity: numberIn(0, 1e4, 'm/s²'),
-  damping: numberIn(0, 1e4, 'per second'),
-  torque,
-  radius,
-  vertices,
+  pivotX: coordinate.describe("The pivot's x. Default 0"),
+  pivotY: coordinate.describe("The pivot's y. Default: length, so that the bob rests at y = 0"),
+  angle: angle.describe('From straight down, positive toward +x. Default 0'),
+  angularVelocity: angularVelocity.describe('Positive toward +x. Default 0'),
+  length: numberIn(0.001, 1e6, 'cm').describe("The rod's length. Default 50"),
+  mass: numberIn(1e-6, 1e9, 'kg').describe("The bob's mass. Default 1"),
+  gravity: numberIn(0, 1e4, 'm/s²').describe('Default 9.81'),
+  damping: numberIn(0, 1e4, '1/s').describe('The deceleration for each rad/s. Default 0'),
+  torque: torque.describe('A constant torque at the pivot. Default 0'),
+  radius: radius.describe("The disc's radius (default 2), or the shape's rounding (default 0)"),
+  vertices: vertices.describe("A convex shape, from the bob's centre as it hangs. Default: a disc"),
 }).partial().shape;
 
 export const pendulumSchema = objectOf({ id: pendulumId.optional(), ...pendulumFields });
@@ -47,16 +47,16 @@ export const eventSchema = objectOf({
 }).partial();
 
 export const scenarioSchema = objectOf({
-  maxTime: time,
-  onCollision: oneOf(COLLISION_POLICIES),
-  pauseSeconds: wallSeconds,
-  restitution: numberIn(0, 1),
-  defaults: objectOf(pendulumFields),
+  maxTime: time.describe('The run is finished there; 0 runs without end. Default 60'),
+  onCollision: oneOf(COLLISION_POLICIES).describe('Default stop-and-resume'),
+  pauseSeconds: wallSeconds.describe('Wall time that a stop lasts. Default 5'),
+  restitution: numberIn(0, 1).describe('1 loses no energy in a hit; 0 does not bounce. Default 1'),
+  defaults: objectOf(pendulumFields).describe('For the fields that a pendulum leaves out'),
   pendulums: listOf(pendulumSchema, LIMITS.pendulums),
   obstacles: listOf(obstacleSchema, LIMITS.obstacles),
   events: listOf(eventSchema, LIMITS.pendingEvents),
-  participants: listOf(name, LIMITS.participants),
-  ackTimeoutSeconds: wallSeconds,
+  participants: listOf(name, LIMITS.participants).describe('Outside MQTT devices whose acks are awaited too'),
+  ackTimeoutSeconds: wallSeconds.describe('How long a participant may be silent. Default 0: without end'),
 }).partial();
 
 export type ScenarioInput = z.input<typeof scenarioSchema>;

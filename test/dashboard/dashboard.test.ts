@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { parse } from 'yaml';
+import { load as parse } from 'js-yaml';
 import { drag, findBob, findPivotAbove, launchBrowser, openPage, PHONE } from '../support/browser.js';
 import { startCluster } from '../support/cluster.js';
 import { waitFor } from '../support/wait.js';

@@ -164,7 +164,7 @@ export const TIME_TRAVEL_CALLS = {
 const TRAJECTORY_FIELDS = {
   fromTime: time.optional(),
   toTime: time.optional(),
-  rate: numberIn(1e-6, 1e6, 'a second').optional(),
+  rate: numberIn(1e-6, 1e6, 'Hz').optional(),
   filter,
 };
 

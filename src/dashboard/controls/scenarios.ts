@@ -1,12 +1,16 @@
 // Examples and scenario files.
-import { parse, stringify } from 'yaml';
+import '../zod-without-eval.js';
 import fivePendulums from '../../../examples/five-pendulums.yaml';
 import newtonsCradle from '../../../examples/newtons-cradle.yaml';
 import obstacles from '../../../examples/obstacles.yaml';
 import pendulumWave from '../../../examples/pendulum-wave.yaml';
 import twoPendulums from '../../../examples/two-pendulums.yaml';
-import type { RequestOf } from '../../coordinator/api.js';
 import { messageOf } from '../../model/errors.js';
+import { LIMITS } from '../../model/limits.js';
+import { shortened } from '../../scenario/fields.js';
+import { parseScenario } from '../../scenario/file/scenario-file.js';
+import { mergeWarnings } from '../../scenario/file/warnings.js';
+import { scenarioText } from '../../scenario/file/write.js';
 import { byId, element, onClick, saveFile } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
@@ -20,19 +24,27 @@ const EXAMPLES: Record<string, string> = {
   Obstacles: obstacles,
 };
 
+const MOST_ERRORS_SHOWN = 8;
+
+/** One byte past the limit is enough to refuse it. */
+async function bytesOf(file: File): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(0, LIMITS.fileBytes + 1).arrayBuffer());
+}
+
 async function save(session: LiveSession): Promise<void> {
-  saveFile(`${session.simulation}.yaml`, 'application/yaml', stringify(await readScenario(session)));
+  saveFile(`${session.simulation}.yaml`, 'application/yaml', scenarioText(await readScenario(session)));
 }
 
 export function mountScenarios(session: LiveSession, onLoaded: () => void): void {
-  async function load(name: string, text: string | Promise<string>): Promise<void> {
+  async function load(name: string, content: string | Promise<Uint8Array>): Promise<void> {
     try {
-      // The master checks it.
-      const scenario = parse(await text) as RequestOf<'LoadScenario'>['scenario'];
-      showWarnings(await session.call('LoadScenario', { scenario }));
+      const { scenario, warnings } = parseScenario(await content, name);
+      const loaded = await session.call('LoadScenario', { scenario });
+      showWarnings({ warnings: mergeWarnings(warnings, loaded.warnings) });
       onLoaded();
     } catch (error) {
-      session.report(`${name}: ${messageOf(error)}`);
+      const lines = messageOf(error).split('\n');
+      session.report(shortened(lines, MOST_ERRORS_SHOWN).join('\n'));
     }
   }
 
@@ -52,7 +64,7 @@ export function mountScenarios(session: LiveSession, onLoaded: () => void): void
   const chooser = byId('file', HTMLInputElement);
   chooser.addEventListener('change', () => {
     const file = chooser.files?.item(0);
-    if (file) void load(file.name, file.text());
+    if (file) void load(file.name, bytesOf(file));
     chooser.value = '';
   });
   onClick('open', () => chooser.click());

@@ -1,0 +1,23 @@
+// Shows an ExpectationCheck what it needs of a run on a master.
+import type { MasterApi } from '../coordinator/api.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import { readPages, readState } from './pages.js';
+
+export interface CheckedRun {
+  master: MasterApi;
+  simulation: string;
+  signal: AbortSignal | undefined;
+}
+
+export async function showMoment(check: ExpectationCheck, time: number, run: CheckedRun): Promise<void> {
+  const { master, simulation, signal } = run;
+  const pendulums = check.idsDueAt(time);
+  if (pendulums.length > 0) check.look(time, (await readState(master, { simulation, pendulums }, signal)).pendulums);
+}
+
+export async function showPast(check: ExpectationCheck, { master, simulation, signal }: CheckedRun): Promise<void> {
+  const { collisions } = await master.call('ListCollisions', { simulation, pageSize: 1 }, signal);
+  const pages = await readPages((pageToken) => master.call('ListStops', { simulation, pageToken }, signal));
+  check.firstCollision = collisions.at(0);
+  check.stops = pages.flatMap(({ stops }) => stops);
+}

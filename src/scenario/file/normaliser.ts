@@ -1,0 +1,148 @@
+// Turns what people write into the canonical form. The schema says what each place holds, and judges each value.
+import * as z from 'zod';
+import { check, describeValue, FIELD_FACTS } from '../fields.js';
+import { readQuantity, unitDoubt } from '../units.js';
+import { adviceOn, fold, nameAmong, nearestName } from './names.js';
+import type { Problems } from './problems.js';
+import { type Entry, isEmpty, itemsOf, type Mapping, type Node, type Scalar } from './tree.js';
+
+type Schema = z.core.$ZodType;
+
+/** What is wrong is reported and left out, so that the rest can still be checked. */
+export class Normaliser {
+  /** The fields that were left out or guessed at. What later checks say of them is of no use. */
+  readonly faultyPaths: string[] = [];
+
+  constructor(private readonly problems: Problems) {}
+
+  value(node: Node, wrapped: Schema, path: string): unknown {
+    const schema = unwrapped(wrapped);
+    if (schema instanceof z.ZodObject) return this.object(node, schema, path);
+    if (schema instanceof z.ZodArray) return this.list(node, schema, path);
+    if (node.kind !== 'scalar') return this.judge(node, schema, path, sketchOf(node));
+    if (node.text === undefined) return this.fail(node, path, 'has no value; give it one, or leave it out');
+    if (node.text.includes('\uFFFD')) {
+      return this.fail(node, path, `is ${describeValue(node.text)}, with a character lost; save the file as UTF-8`);
+    }
+    if (schema instanceof z.ZodNumber) return this.number(node, node.text, schema, path);
+    const choice = schema instanceof z.ZodEnum ? this.choice(node, node.text, schema, path) : node.text;
+    return choice === undefined ? undefined : this.judge(node, schema, path, choice);
+  }
+
+  private object(node: Node, schema: z.ZodObject, path: string): object {
+    if (FIELD_FACTS.get(schema)?.isTarget) return this.target(node, schema, path);
+    if (node.kind === 'mapping') return this.fields(node, schema, path);
+    if (!isEmpty(node)) this.judge(node, schema, path, sketchOf(node));
+    else if (path.endsWith(']')) this.fail(node, path, 'is empty; fill it in, or remove it');
+    return {};
+  }
+
+  private target(node: Node, schema: z.ZodObject, path: string): object {
+    const valueSchema = schema.shape.value as Schema;
+    if (node.kind !== 'mapping') return { value: this.value(node, valueSchema, path) };
+    const unit = FIELD_FACTS.get(valueSchema)?.unit;
+    const [value, tolerance] = ['value', 'tolerance'].map((name) => {
+      const written = node.entries.find(({ key }) => fold(key) === name)?.value;
+      const quantity = written?.kind === 'scalar' ? readQuantity(written.text ?? '', unit) : undefined;
+      return quantity?.problem === undefined ? quantity : undefined;
+    });
+    // Beside 45 deg, a tolerance of 0.1 would be 5.7 deg, and let much pass.
+    if (value?.isConverted && tolerance?.isBare && tolerance.value > 0) {
+      this.fail(node, `${path}.tolerance`, `is ${tolerance.value}; it must have a unit, since its value has one`);
+    }
+    return this.fields(node, schema, path);
+  }
+
+  private fields({ entries }: Mapping, { shape }: z.ZodObject, path: string): object {
+    const names = Object.keys(shape);
+    const fields: Record<string, unknown> = {};
+    const keys = new Map<string, string>();
+    for (const entry of entries) {
+      if (this.problems.isFull) break;
+      const known = nameAmong(entry.key, names);
+      const name = known ?? this.unknownField(entry, names, path);
+      if (name === undefined) continue;
+      const fieldPath = pathOf(path, name);
+      const earlier = keys.get(name);
+      if (earlier === undefined) {
+        if (known) keys.set(name, entry.key);
+        const value = this.value(entry.value, shape[name] as Schema, fieldPath);
+        if (value !== undefined) fields[name] = value;
+      } else if (known && !entry.isMerged) {
+        const spellings = earlier === entry.key ? '' : `, as ${earlier} and as ${entry.key}`;
+        this.fail(entry, fieldPath, `is given twice${spellings}; keep one`);
+      }
+    }
+    return fields;
+  }
+
+  /** Returns the field that was probably meant, if the value is worth checking as that. */
+  private unknownField(entry: Entry, names: string[], path: string): string | undefined {
+    const key = /^[\w$-]{1,60}$/.test(entry.key) ? entry.key : describeValue(entry.key);
+    const { hint, meant } = adviceOn(entry, names);
+    this.fail(entry, pathOf(path, key), `is an unknown field; ${hint}`);
+    if (meant) this.faultyPaths.push(pathOf(path, meant));
+    return meant;
+  }
+
+  private list(node: Node, schema: z.ZodArray, path: string): unknown {
+    const items = itemsOf(node);
+    if (items.length > (FIELD_FACTS.get(schema)?.mostItems ?? Infinity)) {
+      return this.fail(node, path, `is a list of ${items.length}; it must be ${demandOf(schema)}`);
+    }
+    return items.map((item, index) =>
+      this.problems.isFull ? {} : this.value(item, schema.element, `${path}[${index}]`),
+    );
+  }
+
+  private number(node: Scalar, text: string, schema: z.ZodNumber, path: string): unknown {
+    const quantity = readQuantity(text, FIELD_FACTS.get(schema)?.unit);
+    if (quantity.problem !== undefined) return this.fail(node, path, `is ${describeValue(text)}; ${quantity.problem}`);
+    const { value, isBare } = quantity;
+    if (!schema.safeParse(value).success) {
+      return this.fail(node, path, `is ${isBare ? value : describeValue(text)}; it must be ${demandOf(schema)}`);
+    }
+    const doubt = isBare && !path.startsWith('expect') && unitDoubt(path.slice(path.lastIndexOf('.') + 1), value);
+    if (doubt) this.problems.warn(node.offset, `${path} is ${value}, ${doubt}`);
+    return value;
+  }
+
+  private choice(node: Scalar, text: string, schema: z.ZodEnum, path: string): string | undefined {
+    const choices = schema.options.map(String);
+    const choice = nameAmong(text, choices);
+    if (choice) return choice;
+    const nearest = nearestName(text, choices);
+    const hint = nearest ? `. Did you mean ${nearest}?` : '';
+    return this.fail(node, path, `is ${describeValue(text)}; it must be ${demandOf(schema)}${hint}`);
+  }
+
+  private judge(node: Node, schema: Schema, path: string, input: unknown): unknown {
+    const { errors } = check(schema as z.ZodType, input, '');
+    return errors ? this.fail(node, path, errors[0].trimStart()) : input;
+  }
+
+  private fail({ offset }: { offset: number }, path: string, complaint: string): undefined {
+    this.faultyPaths.push(path);
+    this.problems.error(offset, `${path} ${complaint}`);
+    return undefined;
+  }
+}
+
+function unwrapped(schema: Schema): Schema {
+  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap()) : schema;
+}
+
+function pathOf(parent: string, field: string): string {
+  return parent ? `${parent}.${field}` : field;
+}
+
+/** What the schema says that a value must be. */
+function demandOf(schema: z.ZodType): string {
+  return schema.safeParse(null).error?.issues[0].message ?? '';
+}
+
+/** Enough of a node to name it in a message. */
+function sketchOf(node: Node): unknown {
+  if (node.kind !== 'mapping') return node.kind === 'list' ? node.items : node.text;
+  return Object.fromEntries(node.entries.slice(0, 5).map(({ key }) => [key, '…']));
+}

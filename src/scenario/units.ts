@@ -1,0 +1,137 @@
+// Quantities as people write them, in files and on the command line. It imports no library, so that the CLI starts fast.
+
+interface Scale {
+  /** Shifts the decimal point before rounding, so that "0.07 m" has the very bits of 7. */
+  powerOfTen?: number;
+  /** How many of this unit make half a turn. */
+  perHalfTurn?: number;
+  factor?: number;
+}
+
+interface Kind {
+  name: string;
+  /** Each key lists the spellings of one unit. Messages name the first. */
+  units: Record<string, Scale>;
+}
+
+const DEGREE = { perHalfTurn: 180 };
+const SECOND = 's sec secs second seconds';
+const MILLISECOND = 'ms msec millisecond milliseconds';
+
+/** By the unit that a bare number has. */
+const KINDS = {
+  rad: {
+    name: 'angle',
+    units: { 'rad radian radians': {}, 'deg ° º ˚ degree degrees': DEGREE, 'turn turns rev': { perHalfTurn: 0.5 } },
+  },
+  'rad/s': {
+    name: 'angular velocity',
+    units: { 'rad/s rad/sec': {}, 'deg/s deg/sec °/s º/s': DEGREE, rpm: { perHalfTurn: 30 } },
+  },
+  cm: {
+    name: 'length',
+    units: {
+      'cm centimetre centimetres centimeter centimeters': {},
+      'm metre metres meter meters': { powerOfTen: 2 },
+      'mm millimetre millimetres millimeter millimeters': { powerOfTen: -1 },
+    },
+  },
+  kg: { name: 'mass', units: { 'kg kilogram kilograms': {}, 'g gram grams': { powerOfTen: -3 } } },
+  'm/s²': { name: 'acceleration', units: { 'm/s² m/s/s ms-2': {}, 'cm/s² cm/s/s cms-2': { powerOfTen: -2 } } },
+  '1/s': { name: 'damping', units: { '1/s /s s-1': {} } },
+  'N·m': { name: 'torque', units: { 'N·m': {}, 'N·cm': { powerOfTen: -2 }, 'N·mm': { powerOfTen: -3 } } },
+  s: {
+    name: 'time',
+    units: {
+      [SECOND]: {},
+      [MILLISECOND]: { powerOfTen: -3 },
+      'µs us': { powerOfTen: -6 },
+      'min minute minutes': { factor: 60 },
+      'h hour hours': { factor: 3600 },
+    },
+  },
+  ms: { name: 'time', units: { [MILLISECOND]: {}, [SECOND]: { powerOfTen: 3 } } },
+  Hz: { name: 'rate', units: { Hz: {}, kHz: { powerOfTen: 3 } } },
+} satisfies Record<string, Kind>;
+
+export type Unit = keyof typeof KINDS;
+
+export type Quantity =
+  /** `isBare`: it has no unit. `isConverted`: it has another unit than the field's own. */
+  { value: number; isBare: boolean; isConverted: boolean; problem?: undefined } | { problem: string };
+
+const QUANTITY = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:e([+-]?\d+))?\s*(.*)$/is;
+const MOST_CHARACTERS = 1000;
+
+/** Makes "m/s²", "m/s^2" and "M/S**2" one, and so "N·m", "N m" and "Nm". */
+function fold(spelling: string): string {
+  return spelling
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s^*·⋅.]/g, '')
+    .replace('−', '-');
+}
+
+const SCALES = new Map(
+  Object.entries<Kind>(KINDS).map(([unit, { units }]) => [
+    unit as Unit,
+    new Map(Object.entries(units).flatMap(([all, scale]) => all.split(' ').map((one) => [fold(one), scale] as const))),
+  ]),
+);
+
+export function spellingsOf(unit: Unit): string[] {
+  return Object.keys(KINDS[unit].units).flatMap((spellings) => spellings.split(' '));
+}
+
+export function describeUnits(unit: Unit): string {
+  const names = Object.keys(KINDS[unit].units).map((spellings) => spellings.split(' ')[0]);
+  return names.length === 1 ? unit : `${names.slice(0, -1).join(', ')} or ${names[names.length - 1]}`;
+}
+
+/** The value in `unit`. A field without one takes plain numbers only. */
+export function readQuantity(written: string, unit?: Unit): Quantity {
+  const text = written.trim().replaceAll('−', '-');
+  const match = text.length > MOST_CHARACTERS ? null : QUANTITY.exec(text);
+  if (!match) return { problem: problemOf(text, '', unit) };
+  const [, digits, exponent = '0', suffix] = match;
+  const scale = suffix === '' ? {} : unit && SCALES.get(unit)?.get(fold(suffix));
+  if (!scale) return { problem: problemOf(text, suffix, unit) };
+
+  const { powerOfTen = 0, perHalfTurn, factor = 1 } = scale;
+  const shifted = Number(`${digits}e${Number(exponent) + powerOfTen}`);
+  const value = perHalfTurn === undefined ? shifted * factor : (shifted * Math.PI) / perHalfTurn;
+  if (!Number.isFinite(value)) return { problem: 'it is too large' };
+  return { value, isBare: suffix === '', isConverted: Object.keys(scale).length > 0 };
+}
+
+function problemOf(text: string, suffix: string, unit: Unit | undefined): string {
+  if (/^[+-]?[1-9]\d{0,2},\d{3}(?![\d,.])/.test(text)) {
+    const [withPoint, without] = ['.', ''].map((mark) => text.replace(',', mark).slice(0, 30));
+    return `its comma may be a decimal comma or part the thousands; write ${withPoint} or ${without}`;
+  }
+  if (/^[+-]?\d*,\d+(?![\d,.])/.test(text)) {
+    return `it has a decimal comma; write ${text.replace(',', '.').slice(0, 30)}, with a point`;
+  }
+  if (/^[,.'’_]?\d/.test(suffix) && fold(suffix) !== '1/s') {
+    return 'it must be one number, with a decimal point and nothing between the thousands';
+  }
+  if (/:/.test(suffix)) return 'a comma or a line break seems to be missing after the number';
+  if (unit === undefined) return `it must be a number${suffix && ' with no unit'}`;
+  const other = [...SCALES].find(([, scales]) => scales.has(fold(suffix)))?.[0];
+  const allowed = `it must be a number in ${describeUnits(unit)}`;
+  return other ? `that is a unit of ${KINDS[other].name}, not of ${KINDS[unit].name}; ${allowed}` : allowed;
+}
+
+/** No longer than a default bob is wide. */
+const SUSPECT_LENGTH_CM = 4;
+
+/** Why a pendulum's field, given with no unit, was probably meant in another one; if it was. */
+export function unitDoubt(field: string, value: number): string | undefined {
+  if (field === 'angle' && Math.abs(value) > 2 * Math.PI) {
+    return `which looks like degrees, but is read as rad; write ${value}deg, or ${value}rad if that is meant`;
+  }
+  if (field === 'length' && value > 0 && value <= SUSPECT_LENGTH_CM) {
+    return `which looks like metres, but is read as cm; write ${value}m, or ${value}cm if that is meant`;
+  }
+  return undefined;
+}
