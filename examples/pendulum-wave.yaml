@@ -16,3 +16,11 @@ pendulums:
   - { pivotX: 360, length: 36.8402 }
   - { pivotX: 400, length: 35.3814 }
   - { pivotX: 440, length: 34.0075 }
+expect:
+  collisionCount: 0
+  # Half-way, those with an even number of swings are back, and the others are on the far side.
+  states:
+    - { time: 30, pendulum: 0, angle: 0.3 }
+    - { time: 30, pendulum: 11, angle: -0.3 }
+    - { time: 60, pendulum: 0, angle: 0.3 }
+    - { time: 60, pendulum: 11, angle: 0.3 }

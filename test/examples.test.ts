@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { readScenarioFile } from '../src/scenario/read-file.js';
+import { openScenarioFile } from '../src/scenario/read-file.js';
 import { runInProcess } from './support/reference.js';
 
 const DIRECTORY = join(import.meta.dirname, '../examples');
@@ -9,11 +9,11 @@ const DIRECTORY = join(import.meta.dirname, '../examples');
 describe('the examples', () => {
   for (const file of readdirSync(DIRECTORY).filter((name) => name.endsWith('.yaml'))) {
     it(`${file} runs to its end with no warning`, async () => {
-      const scenario = await readScenarioFile(join(DIRECTORY, file));
+      const { scenario, warnings } = await openScenarioFile(join(DIRECTORY, file));
       // An endless one gets an end.
       const maxTime = scenario.maxTime || 20;
       const result = await runInProcess({ ...scenario, maxTime });
-      expect(result.warnings).to.deep.equal([]);
+      expect([...warnings, ...result.warnings]).to.deep.equal([]);
       expect(result).to.include({ isFinished: true, time: maxTime });
     });
   }

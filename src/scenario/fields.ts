@@ -1,5 +1,6 @@
 // Building blocks for checking input, such that every message names the field, the value and what is allowed.
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { PendulumError } from '../model/errors.js';
 import { LISTED } from '../model/limits.js';
 import { refuseQuickly } from './long-lists.js';
@@ -67,10 +68,10 @@ export function check<Schema extends z.ZodType>(
   if (result.success) return { value: result.data };
   const errors = result.error.issues.flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
-      return `${z.core.toDotPath(issue.path) || whole} is ${describeValue(issue.input)}; it must be ${issue.message}`;
+      return `${toDotPath(issue.path) || whole} is ${describeValue(issue.input)}; it must be ${issue.message}`;
     }
     return issue.keys.map((key) => {
-      const field = z.core.toDotPath([...issue.path, key.slice(0, 60)]);
+      const field = toDotPath([...issue.path, key.slice(0, 60)]);
       return `${field} (${describeValue(issue.input?.[key])}) is an unknown field; the fields allowed there are ${issue.message}`;
     });
   });

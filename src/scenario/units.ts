@@ -99,7 +99,7 @@ export function readQuantity(written: string, unit?: Unit): Quantity {
 
   const { powerOfTen = 0, perHalfTurn, factor = 1 } = scale;
   const shifted = Number(`${digits}e${Number(exponent) + powerOfTen}`);
-  const value = perHalfTurn === undefined ? shifted * factor : (shifted * Math.PI) / perHalfTurn;
+  const value = perHalfTurn === undefined ? shifted * factor : (shifted / perHalfTurn) * Math.PI;
   if (!Number.isFinite(value)) return { problem: 'it is too large' };
   return { value, isBare: suffix === '', isConverted: Object.keys(scale).length > 0 };
 }

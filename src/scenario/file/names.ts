@@ -7,7 +7,10 @@ export const PENDULUM_FIELDS = Object.keys(pendulumSchema.shape);
 
 /** Makes camelCase, snake_case and kebab-case one. */
 export function fold(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
 }
 
 export function nameAmong(written: string, names: readonly string[]): string | undefined {

@@ -50,8 +50,12 @@ function hasTooManyValues(text: string): boolean {
   return count > LIMITS.fileValues;
 }
 
-/** Allows for two habits that YAML forbids. Every line keeps its number. */
-function asStrictYaml(text: string): string {
+/** Allows for habits that YAML forbids. Every line keeps its number. */
+function asStrictYaml(written: string): string {
+  // Text copied from a web page is laid out with no-break spaces.
+  const text = written.includes('\u00A0')
+    ? written.replace(/(?<=^|[:,[{-])[ \u00A0]+/gm, (gap) => ' '.repeat(gap.length))
+    : written;
   // Comments in JSON, which its first key tells from YAML in brackets.
   if (/^\s*[[{/]/.test(text)) {
     const stripped = /\/[/*]/.test(text) ? stripJsonComments(text) : text;

@@ -82,7 +82,7 @@ export function treesOf(events: readonly Event[], text: string): Node[] {
     const items: Node[] = [];
     for (let before = offset, item; (item = readNode()); before = offset) {
       // A lone dash has no place of its own either.
-      if (isEmpty(item) && offset === before) {
+      if (isEmpty(item) && offset === before && items.length > 0) {
         item.offset = offset += text.slice(offset, offset + 1000).search(/(?<=\n *)- *(#.*)?$/m) + 1;
       }
       items.push(item);
