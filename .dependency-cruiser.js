@@ -21,7 +21,8 @@ const MAY_IMPORT = {
   gateway: [...CORE, ...ADAPTERS],
   dashboard: ['model', 'scenario', 'coordinator'],
   drill: [...CORE, ...ADAPTERS],
-  cli: [...CORE, ...ADAPTERS, 'drill', 'master', 'instance', 'broker', 'gateway'],
+  library: [...CORE, 'client', 'rpc'],
+  cli: [...CORE, ...ADAPTERS, 'drill', 'library', 'master', 'instance', 'broker', 'gateway'],
 };
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;

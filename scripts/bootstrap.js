@@ -1,4 +1,5 @@
-// Lets `npm start` and `npm test` work on a fresh clone, so it may import nothing but Node's own modules.
+// Lets `npm start`, `npm test`, `npm pack` and an install from git work on a fresh clone, so it may import nothing but
+// Node's own modules.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,8 +10,11 @@ const EXAMPLES = readdirSync('examples')
   .map((name) => join('examples', name));
 const BUILD_INPUTS = ['package-lock.json', 'tsconfig.json', 'proto', 'scripts', 'src', ...EXAMPLES];
 
-if (!isInstalled()) npm('ci --include=dev --no-audit --no-fund --loglevel=error');
-if (!isBuilt()) npm('run build');
+// `npm ci` runs this script again, as `prepare`.
+if (process.env.IS_BOOTSTRAPPING) process.exit(0);
+// An outer `npm install --global` or `npm pack --dry-run` hands its flags down.
+if (!isInstalled()) npm('ci --include=dev --no-global --no-dry-run --no-audit --no-fund --loglevel=error');
+if (!isBuilt()) npm('run --no-global build');
 
 function isInstalled() {
   // npm's own record of what it has installed.
@@ -38,6 +42,8 @@ function lastChangeMs(path) {
 }
 
 function npm(command) {
-  const { status } = spawnSync(`npm ${command}`, { shell: true, stdio: 'inherit' });
+  const env = { ...process.env, IS_BOOTSTRAPPING: 'true' };
+  // Standard output is left to `npm pack`, whose callers read the tarball's name there.
+  const { status } = spawnSync(`npm ${command}`, { shell: true, env, stdio: ['inherit', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -27,8 +27,6 @@ export function addDrillCommand(program: Command): void {
       const scenario = file === undefined ? undefined : await readScenarioFile(file);
       const { runDrill } = await import('../drill/drill.js');
       const referenceMaster = await inProcessMaster();
-      // A reader that has gone must not end the drill before it has cleaned up.
-      process.stderr.on('error', () => undefined);
       const report = await runDrill({
         scenario,
         faultCount,

@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits.js';
 import type { Collision, EventRecord, PendulumState, State } from '../model/reports.js';
 import { alignColumns, countOf, fixed, rounded, table } from './text.js';
 
-const MAX_LISTED_PENDULUMS = 20;
+export const MAX_LISTED_PENDULUMS = 20;
 
 export function headline(state: State): string {
   const { simulation, phase, time, pendulumCount, collisionCount, pendingEventCount, waitingFor } = state;

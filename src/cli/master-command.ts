@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { reportingLongWaits } from '../client/long-waits.js';
 import type { MasterApi } from '../coordinator/api.js';
 import { remoteMaster, warnOfLongWait } from './open-master.js';
+import { printLines } from './output.js';
 import { addParameters, flag, option, type ParametersOf } from './parameters.js';
 import { address, wholeFrom } from './values.js';
 
@@ -36,8 +37,8 @@ const REQUEST_ID = option('id', 'a retry with the same id acts once', String);
 export function addQuery<Values, Result>(parent: Command, definition: CallDefinition<Values, Result>): void {
   addCommand(parent, definition, async (master, request, isJson) => {
     const result = await definition.call(master, request);
-    await print(isJson ? [JSON.stringify(result, null, 2)] : await definition.format(result));
     process.exitCode = definition.exitCode?.(result);
+    await printLines(isJson ? [JSON.stringify(result, null, 2)] : await definition.format(result));
   });
 }
 
@@ -62,10 +63,10 @@ export function addWatch<Values, Result>(parent: Command, definition: WatchDefin
     let { count = Infinity } = readOwn();
     const heading = definition.heading === undefined ? [] : [definition.heading];
     for await (const message of definition.watch(master, request, new AbortController().signal)) {
-      const isRead = await print(
+      await printLines(
         isJson ? [JSON.stringify(message)] : [...heading.splice(0), ...(await definition.format(message))],
       );
-      if (!isRead || --count === 0) return;
+      if (--count === 0) return;
     }
   });
   const readOwn = addParameters(command, { count: option('n', 'end after this many messages', wholeFrom(1)) });
@@ -96,11 +97,4 @@ function addCommand<Values, Result>(
       master.close();
     }
   });
-}
-
-/** Waits for a slow reader, and resolves to false once the reader has gone. */
-function print(lines: string[]): Promise<boolean> {
-  return new Promise((resolve) =>
-    process.stdout.write(lines.map((line) => `${line}\n`).join(''), (error) => resolve(!error)),
-  );
 }

@@ -3,9 +3,8 @@ import { changeLines } from './format-reports.js';
 import { addChange, addWatch } from './master-command.js';
 import { argument, flag, option } from './parameters.js';
 import { LISTED_PENDULUMS } from './pendulum-parameters.js';
+import { TRAJECTORY_HEADING, trajectoryRows } from './trajectory-csv.js';
 import { quantity, seconds } from './values.js';
-
-const CSV_FIELDS = ['id', 'angle', 'angularVelocity', 'x', 'y'] as const;
 
 export function addPastCommands(program: Command): void {
   addChange(program, {
@@ -41,8 +40,7 @@ export function addPastCommands(program: Command): void {
     },
     watch: (master, { pendulum, ...request }, signal) =>
       master.watch('GetTrajectory', { ...request, filter: { pendulums: pendulum } }, signal),
-    heading: ['time', ...CSV_FIELDS].join(),
-    format: ({ time, pendulums }) =>
-      pendulums.map((pendulum) => [time, ...CSV_FIELDS.map((field) => pendulum[field])].join()),
+    heading: TRAJECTORY_HEADING,
+    format: trajectoryRows,
   });
 }

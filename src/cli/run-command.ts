@@ -1,56 +1,49 @@
 import type { Command } from 'commander';
-import { type RunResult, runScenario } from '../client/run-scenario.js';
 import { PendulumError } from '../model/errors.js';
-import type { ExpectationCheck } from '../scenario/expectation-check.js';
-import type { ScenarioInput } from '../scenario/schema.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from './documents.js';
-import { inProcessMaster, remoteMaster, warnOfLongWait } from './open-master.js';
+import { warningLines } from './format-reports.js';
+import { print, ReaderGone, requireSeparateFiles, STANDARD_OUTPUT } from './output.js';
+import { addParameters, argument, flag, option, repeatedOption } from './parameters.js';
 import { checkOf, reportVerdicts } from './run-expectations.js';
 import { formatSummary } from './run-summary.js';
-import { address } from './values.js';
-
-interface RunOptions {
-  json?: boolean;
-  server?: string;
-}
+import { address, quantity, whole } from './values.js';
 
 export function addRunCommand(program: Command): void {
-  program
+  const command = program
     .command('run')
-    .description('run a scenario flat out to its maxTime, and print the result')
-    .argument('<file>', SCENARIO_FILE_HELP)
-    .option('--json', 'print the final state, the warnings and the collisions as JSON')
-    .option('--server <host:port>', 'run on the cluster with this master, not in this process', address)
-    .action(async (file: string, { json, server }: RunOptions) => {
-      const opened = await openScenarioFile(file);
-      const check = await checkOf(opened, server);
-      const result = withWarningsOf(opened, await run(opened.scenario, server, check));
-      const expectations = check?.verdicts(result);
-      process.stdout.write(`${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result)}\n`);
-      reportVerdicts(expectations);
-    });
-}
-
-async function run(scenario: ScenarioInput, server: string | undefined, check?: ExpectationCheck): Promise<RunResult> {
-  const unheard = server === undefined ? (scenario.participants ?? []) : [];
-  const master = server === undefined ? await inProcessMaster() : remoteMaster(server);
-  try {
-    const runnable = unheard.length > 0 ? { ...scenario, participants: [] } : scenario;
-    const result = await runScenario(master, runnable, interruption(), warnOfLongWait, check);
-    if (unheard.length > 0) {
-      result.warnings.push(`participants (${unheard.join(', ')}) were left out: they can answer only with --server`);
+    .description("run a scenario flat out to its maxTime, and print the result with each pendulum's period");
+  const readValues = addParameters(command, {
+    file: argument(SCENARIO_FILE_HELP, String),
+    csv: option('path', 'write the trajectory as CSV; "-" prints it in place of the summary', String),
+    rate: option('Hz', 'samples a simulated second in the CSV (default: 60)', quantity('Hz')),
+    svg: option('path', 'plot angle against time as SVG; "-" prints it in place of the summary', String),
+    pendulum: repeatedOption('id', 'put only this pendulum in the CSV and the plot', whole),
+    server: option('host:port', 'run on the cluster with this master, not in this process', address),
+    json: flag('print the final state, the warnings and the collisions as JSON'),
+  });
+  command.action(async () => {
+    const { file, json, ...options } = readValues();
+    const { csv, svg, rate, pendulum } = options;
+    if (rate !== undefined && csv === undefined) throw new PendulumError('INVALID_ARGUMENT', '--rate needs --csv');
+    if (pendulum && (csv ?? svg) === undefined) {
+      throw new PendulumError('INVALID_ARGUMENT', '--pendulum needs --csv or --svg');
     }
-    return result;
-  } finally {
-    master.close();
-  }
-}
-
-/** The first Ctrl-C lets the run clean up after itself; a second ends the process. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) {
-    process.once(name, () => controller.abort(new PendulumError('CANCELLED', `the run was interrupted by ${name}`)));
-  }
-  return controller.signal;
+    await requireSeparateFiles(file, { '--csv': csv, '--svg': svg, '--json': json && STANDARD_OUTPUT });
+    const opened = await openScenarioFile(file);
+    const check = await checkOf(opened, options.server);
+    const { runAndRecord } = await import('./run-and-record.js');
+    const running = runAndRecord(opened.scenario, options, check).catch((error: unknown) => {
+      if (!check || !(error instanceof ReaderGone)) throw error;
+      throw new PendulumError('CANCELLED', 'the reader has gone, so the expectations were not checked');
+    });
+    const result = withWarningsOf(opened, await running);
+    const expectations = check?.verdicts(result);
+    try {
+      if ([csv, svg].includes(STANDARD_OUTPUT)) for (const line of warningLines(result.warnings)) console.error(line);
+      else await print(`${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result)}\n`);
+    } finally {
+      // A failed expectation counts although the reader has gone.
+      reportVerdicts(expectations);
+    }
+  });
 }

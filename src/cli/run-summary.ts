@@ -1,22 +1,51 @@
-import type { RunResult } from '../client/run-scenario.js';
-import { collisionTable, pendulumTable } from './format-reports.js';
+import type { RunResult } from '../library/types.js';
+import type { Swing } from '../model/swing-meter.js';
+import { collisionTable, MAX_LISTED_PENDULUMS, pendulumTable, warningLines } from './format-reports.js';
 import { countOf, fixed, table } from './text.js';
 
 const MAX_LISTED_COLLISIONS = 10;
+
+const NOTES: Record<Swing['motion'], string> = {
+  swinging: '',
+  rotating: 'goes over the top; the period is that of a turn',
+  'at-rest': 'at rest',
+  'no-whole-swing': 'no whole swing by the end; a longer maxTime may give one',
+};
 
 export function formatSummary(result: RunResult): string {
   const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
   return [
     [`Ran ${countOf(pendulumCount, 'pendulum')} for ${time} s, with ${countOf(collisionCount, 'collision')}.`],
+    swingLines(result),
     pendulumTable(result.pendulums),
     collisionLines(result),
     energyLines(result),
-    warnings.map((warning) => `Warning: ${warning}`),
+    warningLines(warnings),
     [`State hash: ${stateHash}`],
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+function swingLines({ pendulums }: RunResult): string[] {
+  if (pendulums.length === 0) return [];
+  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
+  const cell = (value: number | undefined, decimals: number) => (value === undefined ? '-' : fixed(value, decimals));
+  const [heading, ...rows] = table([
+    ['id', 'period (s)', 'amplitude (rad)', 'amplitude (°)'],
+    ...listed.map(({ id, period, amplitude }) => [
+      String(id),
+      cell(period, 6),
+      cell(amplitude, 6),
+      cell(amplitude && (amplitude * 180) / Math.PI, 3),
+    ]),
+  ]);
+  return [
+    `The latest swing${listed.length < pendulums.length ? ` of the first ${listed.length} pendulums` : ''}`,
+    heading,
+    ...rows.map((row, index) => `${row}  ${NOTES[listed[index].motion]}`.trimEnd()),
+  ];
 }
 
 function collisionLines({ collisions }: RunResult): string[] {

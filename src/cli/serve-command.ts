@@ -9,9 +9,12 @@ export function addServeCommand(program: Command): void {
     .description('run one daemon in the foreground, without PM2, until SIGTERM')
     .argument('<role>', ROLES, parseRole)
     .option('--health-port <port>', 'also answer gRPC health checks on this port, without TLS', parsePort)
-    .action(async (role: string, { healthPort }: { healthPort?: number }) => {
+    .option('--json', 'log JSON lines on a terminal too')
+    .action(async (role: string, { healthPort, json }: { healthPort?: number; json?: boolean }) => {
       // First, so that a signal is heard while the rest loads.
       await import('../supervisor/stop-request.js');
+      // The logger writes JSON lines anywhere but on a terminal.
+      if (json) process.stdout.isTTY = false;
       const { runDaemon } = await import('../supervisor/daemon.js');
       const { withHealthPort } = await import('./health-port.js');
       const definition = await definitionOf(role);

@@ -5,7 +5,7 @@ import type { Collision, State } from '../model/reports.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { showMoment, showPast } from './expectation-looks.js';
-import { reportingLongWaits, type WaitListener } from './long-waits.js';
+import { type ProgressListener, reportingLongWaits, type WaitListener } from './long-waits.js';
 import { readState } from './pages.js';
 
 export interface RunResult extends State {
@@ -13,7 +13,7 @@ export interface RunResult extends State {
   collisions: Collision[];
 }
 
-const MAX_COLLISIONS = 10_000;
+export const MAX_COLLISIONS = 10_000;
 const DELETE_TIMEOUT_MS = 5000;
 
 /** Runs a scenario flat out to its `maxTime`, in a simulation of its own that it deletes afterwards. */
@@ -23,14 +23,15 @@ export async function runScenario(
   signal?: AbortSignal,
   onLongWait?: WaitListener,
   check?: ExpectationCheck,
+  onProgress?: ProgressListener,
 ): Promise<RunResult> {
-  if (scenario.maxTime === 0) {
-    throw new PendulumError('INVALID_ARGUMENT', 'maxTime is 0, which runs without end; for a run it must be above 0');
-  }
+  requireAnEnd(scenario);
   const run = new Run(master, signal);
   try {
     const finish = () => run.toTheFinish(scenario, check);
-    const warnings = await (onLongWait ? reportingLongWaits(master, run.simulation, onLongWait, finish) : finish());
+    const warnings = await (onLongWait
+      ? reportingLongWaits(master, run.simulation, onLongWait, finish, onProgress)
+      : finish());
     const state = await readState(master, { simulation: run.simulation }, signal);
     const collisions = await run.readCollisions(state.collisionCount);
     const deletionWarnings = await run.delete();
@@ -39,6 +40,12 @@ export async function runScenario(
     await run.delete();
     signal?.throwIfAborted();
     throw error;
+  }
+}
+
+export function requireAnEnd(scenario: ScenarioInput): void {
+  if (scenario.maxTime === 0) {
+    throw new PendulumError('INVALID_ARGUMENT', 'maxTime is 0, which runs without end; for a run it must be above 0');
   }
 }
 

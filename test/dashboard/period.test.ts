@@ -1,18 +1,12 @@
 import { expect } from 'chai';
 import { measurePeriod, smallSwingSeconds } from '../../src/dashboard/panels/period.js';
+import { ellipticK } from '../support/elliptic.js';
 
 const PENDULUM = { length: 50, gravity: 9.81 };
 const OMEGA_RAD_PER_SECOND = Math.sqrt(PENDULUM.gravity / (PENDULUM.length / 100));
 /** As often as the page gets a state. */
 const SAMPLE_RATE_HZ = 30;
 const STEPS_IN_SAMPLE = 200;
-
-/** The complete elliptic integral K, by the arithmetic-geometric mean. */
-function ellipticK(modulus) {
-  let [a, b] = [1, Math.sqrt(1 - modulus ** 2)];
-  for (let round = 0; round < 10; round++) [a, b] = [(a + b) / 2, Math.sqrt(a * b)];
-  return Math.PI / (2 * a);
-}
 
 function sampled(angle, angularVelocity, seconds) {
   const stepSeconds = 1 / SAMPLE_RATE_HZ / STEPS_IN_SAMPLE;

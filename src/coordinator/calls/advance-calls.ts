@@ -15,7 +15,7 @@ const torques = listOf(objectOf({ pendulum: pendulumId, torque }), LIMITS.pendul
 const LEAST_AMOUNT: Instant = { tick: 0, thirds: 1 };
 
 /** Any positive amount moves time, however small. */
-function after({ now }: Simulation, seconds: number): Instant {
+export function after({ now }: Simulation, seconds: number): Instant {
   const instant = instantOf(seconds);
   return later(now, instant.tick + instant.thirds > 0 ? instant : LEAST_AMOUNT);
 }

@@ -14,7 +14,7 @@ import { momentOfLoading } from '../simulations.js';
 import { atOnce, defineCall, defineRead, inTurn, requestId } from './call.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
-function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
+export function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
   const scenario = resolver.accept(resolver.scenario(input));
   requireVertices(verticesInScenario(scenario));
   requirePace(startingPaceOf(scenario.pendulums));

@@ -1,0 +1,35 @@
+import { SingleBar } from 'cli-progress';
+
+/** Quicker work shows no bar. */
+const QUIET_MS = 500;
+
+export interface Progress {
+  update: (done: number, total: number) => void;
+  /** Takes the bar off the screen, until the next update. */
+  clear: () => void;
+}
+
+/** A bar on standard error, if that is a terminal. */
+export function progressBar(unit: string, { isHidden = false } = {}): Progress {
+  const bar = new SingleBar({
+    format: `{bar} {percentage}%  {value}/{total} ${unit}  {eta_formatted} left`,
+    barsize: 30,
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    clearOnComplete: true,
+    // Leaves the terminal's wrapping alone, so that there is nothing to restore after a kill.
+    linewrap: true,
+  });
+  const showAtMs = isHidden ? Infinity : performance.now() + QUIET_MS;
+  let isShown = false;
+  return {
+    update(done, total) {
+      if (isShown) bar.update(Math.floor(done));
+      else if ((isShown = performance.now() >= showAtMs)) bar.start(total, Math.floor(done));
+    },
+    clear() {
+      bar.stop();
+      isShown = false;
+    },
+  };
+}

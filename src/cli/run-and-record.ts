@@ -1,0 +1,48 @@
+import { requireAnEnd } from '../client/run-scenario.js';
+import { runChecked } from '../library/run-scenario.js';
+import type { RunResult } from '../library/types.js';
+import { PendulumError } from '../model/errors.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import type { ScenarioInput } from '../scenario/schema.js';
+import { warnOfLongWait } from './open-master.js';
+import { STANDARD_OUTPUT } from './output.js';
+import { progressBar } from './progress.js';
+import { openRecordings, type RecordingOptions } from './run-recording.js';
+
+/** What a master adds to the state of any run that it has finished, so that scripts need not care where it ran. */
+const FINISHED = { phase: 'finished', collisionDetected: false, pauseRemainingSeconds: 0 };
+
+export async function runAndRecord(
+  scenario: ScenarioInput,
+  { server, ...files }: RecordingOptions & { server?: string },
+  check: ExpectationCheck | undefined,
+): Promise<RunResult> {
+  requireAnEnd(scenario);
+  const recordings = await openRecordings(scenario, files);
+  const progress = progressBar('s', { isHidden: files.csv === STANDARD_OUTPUT && process.stdout.isTTY });
+  const options = {
+    samplers: recordings.map(({ sampler }) => sampler),
+    onProgress: progress.update,
+    signal: interruption(),
+  };
+  const onLongWait = (waitingFor: string[]) => {
+    progress.clear();
+    warnOfLongWait(waitingFor);
+  };
+  const running =
+    server === undefined
+      ? runChecked(scenario, options, check).then((result) => ({ ...FINISHED, ...result }))
+      : (await import('./run-on-cluster.js')).runOnCluster(scenario, { ...options, server, onLongWait, check });
+  const result = await running.finally(progress.clear);
+  for (const recording of recordings) await recording.finish(result);
+  return result;
+}
+
+/** The first Ctrl-C lets the run clean up after itself; a second ends the process. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) {
+    process.once(name, () => controller.abort(new PendulumError('CANCELLED', `the run was interrupted by ${name}`)));
+  }
+  return controller.signal;
+}

@@ -1,0 +1,81 @@
+// A range as it is typed, such as `1.angle=5deg..90deg:5deg`.
+import { PendulumError } from '../../model/errors.js';
+import { readQuantity, type Unit, unitDoubt } from '../../scenario/units.js';
+
+export const MOST_RUNS = 1_000_000;
+const DEFAULT_STEP_COUNT = 10;
+
+const UNITS: Record<string, Unit | undefined> = {
+  angle: 'rad',
+  angularVelocity: 'rad/s',
+  length: 'cm',
+  mass: 'kg',
+  gravity: 'm/s²',
+  damping: '1/s',
+  torque: 'N·m',
+  radius: 'cm',
+  pivotX: 'cm',
+  pivotY: 'cm',
+  restitution: undefined,
+  maxTime: 's',
+};
+const SCENARIO_FIELDS = ['restitution', 'maxTime'];
+
+export interface Target {
+  field: string;
+  /** Whose field it is: the scenario's, every pendulum's, or that of the pendulum with this id. */
+  owner: 'scenario' | 'all' | number;
+}
+
+export interface Axis extends Target {
+  /** Its column in the CSV. */
+  name: string;
+  values: number[];
+  warnings: string[];
+}
+
+export function parseAxis(text: string): Axis {
+  const refuse = (reason: string): never => {
+    throw new PendulumError('INVALID_ARGUMENT', `--vary ${text}: ${reason}`);
+  };
+  const parts = /^(?:(?<id>\d+)\.)?(?<key>[^=]+)=(?<from>.+?)\.\.(?<to>[^:]+)(?::(?<step>.+))?$/.exec(text)?.groups;
+  if (!parts) return refuse('it must be FIELD=FROM..TO or FIELD=FROM..TO:STEP, such as angle=5deg..90deg:5deg');
+  if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
+  const { id, step }: Partial<Record<string, string>> = parts;
+  const fields = Object.keys(UNITS).filter((name) => id === undefined || !SCENARIO_FIELDS.includes(name));
+  const field =
+    fields.find((name) => name.toLowerCase() === parts.key.toLowerCase().replace(/[\s_-]/g, '')) ??
+    refuse(`${parts.key} cannot be varied; the field must be one of ${fields.join(', ')}`);
+  const unit = UNITS[field];
+  const quantityOf = (written: string) => {
+    const quantity = readQuantity(written, unit);
+    return quantity.problem === undefined ? quantity : refuse(`${written}: ${quantity.problem}`);
+  };
+  const quantities = [parts.from, parts.to, ...(step === undefined ? [] : [step])].map(quantityOf);
+  // In "5..90deg" the 5 would be rad, which nobody means.
+  if (
+    quantities.some(({ isConverted }) => isConverted) &&
+    quantities.some(({ isBare, value }) => isBare && value !== 0)
+  ) {
+    refuse('some of its numbers have a unit and others none; give each its own');
+  }
+  const [from, to, givenStep] = quantities.map(({ value }) => value);
+  const warnings = quantities.slice(0, 2).flatMap(({ isBare, value }) => {
+    const doubt = isBare && unitDoubt(field, value);
+    return doubt ? `--vary ${text} has ${value}, ${doubt}` : [];
+  });
+  const stepSize = Math.abs(step === undefined ? (to - from) / DEFAULT_STEP_COUNT : givenStep);
+  if (step !== undefined && stepSize === 0) refuse('the step must not be 0');
+  // Rounding must not lose the last value: 0.3 / 0.1 is just below 3.
+  const stepCount = from === to ? 0 : Math.floor((Math.abs(to - from) / stepSize) * (1 + 1e-12));
+  if (stepCount >= MOST_RUNS) refuse(`it has ${stepCount + 1} values; a sweep has at most ${MOST_RUNS} runs`);
+  if (stepCount === 0 && from !== to) refuse('the step is longer than the range');
+  const noise = 4 * Number.EPSILON * Math.max(Math.abs(from), Math.abs(to));
+  const values = Array.from({ length: stepCount + 1 }, (_, index) => {
+    const value = from + Math.sign(to - from) * index * stepSize;
+    // What a person would have typed: 0.3, not 0.30000000000000004.
+    return [from, to, 0, Number(value.toPrecision(10))].find((tidy) => Math.abs(tidy - value) <= noise) ?? value;
+  });
+  if (id !== undefined) return { name: `${Number(id)}.${field}`, field, owner: Number(id), values, warnings };
+  return { name: field, field, owner: SCENARIO_FIELDS.includes(field) ? 'scenario' : 'all', values, warnings };
+}

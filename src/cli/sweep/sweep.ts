@@ -1,0 +1,76 @@
+import { availableParallelism } from 'node:os';
+import { requireAnEnd } from '../../client/run-scenario.js';
+import { startEngine } from '../../library/start.js';
+import { PendulumError } from '../../model/errors.js';
+import type { ScenarioInput } from '../../scenario/schema.js';
+import { warningLines } from '../format-reports.js';
+import { openOutput, printLines, STANDARD_OUTPUT } from '../output.js';
+import { progressBar } from '../progress.js';
+import { countOf } from '../text.js';
+import { type Axis, parseAxis } from './axis.js';
+import { cornersOf, type GridPoint, gridOf, scenarioAt } from './grid.js';
+import { outcomesOf } from './pool.js';
+import { RESULT_COLUMNS } from './rows.js';
+
+const MOST_WARNINGS = 10;
+
+interface SweepOptions {
+  ranges: string[];
+  csv: string | undefined;
+  json: boolean;
+  jobs: number | undefined;
+}
+
+export async function sweep(scenario: ScenarioInput, { ranges, csv, json, jobs }: SweepOptions): Promise<void> {
+  const axes = ranges.map(parseAxis);
+  for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
+  const points = gridOf(scenario, axes);
+  for (const corner of cornersOf(axes)) requireRunnable(scenario, axes, corner);
+  const output = csv === undefined ? undefined : await openOutput(csv);
+  const isPrinting = json || csv === STANDARD_OUTPUT;
+  const progress = progressBar('runs', { isHidden: isPrinting && process.stdout.isTTY });
+  const plan = { scenario, targets: axes.map(({ field, owner }) => ({ field, owner })) };
+  const warned = new Set<string>();
+  let doneCount = 0;
+  try {
+    // Every cell is a number or a word of ours, so none needs quotes.
+    await output?.write(`${[...axes.map(({ name }) => name), ...RESULT_COLUMNS].join()}\n`);
+    for await (const [point, outcome] of outcomesOf(plan, points, jobs ?? availableParallelism())) {
+      if ('code' in outcome) throw errorAt(axes, point, outcome);
+      const varied = Object.fromEntries(axes.map(({ name }, axis) => [name, point[axis]]));
+      const lines = outcome.rows.map((row) => `${[...point, ...RESULT_COLUMNS.map((column) => row[column])].join()}\n`);
+      await output?.write(lines.join(''));
+      if (json) await printLines(outcome.rows.map((row) => JSON.stringify({ ...varied, ...row })));
+      for (const warning of outcome.warnings) {
+        if (warned.has(warning) || warned.size > MOST_WARNINGS) continue;
+        progress.clear();
+        const isListed = warned.add(warning).size <= MOST_WARNINGS;
+        console.error(isListed ? `Warning: at ${describe(axes, point)}: ${warning}` : 'More warnings are left out.');
+      }
+      progress.update(++doneCount, points.length);
+    }
+  } finally {
+    progress.clear();
+    await output?.close();
+  }
+  if (!isPrinting) await printLines([`Wrote ${countOf(points.length, 'run')} to ${String(csv)}.`]);
+}
+
+/** A range that ends outside what is allowed is refused before the first run. */
+function requireRunnable(scenario: ScenarioInput, axes: Axis[], point: GridPoint): void {
+  try {
+    const varied = scenarioAt(scenario, axes, point);
+    requireAnEnd(varied);
+    startEngine(varied);
+  } catch (error) {
+    throw error instanceof PendulumError ? errorAt(axes, point, error) : error;
+  }
+}
+
+function errorAt(axes: Axis[], point: GridPoint, { code, message }: Pick<PendulumError, 'code' | 'message'>) {
+  return new PendulumError(code, `at ${describe(axes, point)}: ${message}`);
+}
+
+function describe(axes: Axis[], point: GridPoint): string {
+  return axes.map(({ name }, axis) => `${name}=${point[axis]}`).join(', ');
+}

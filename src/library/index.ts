@@ -1,0 +1,11 @@
+// What `import … from 'pendulum-cluster'` gives. Every name here is a promise: see docs/library.md.
+export { PendulumError } from '../model/errors.js';
+export { readScenarioFile } from '../scenario/read-file.js';
+export { connect } from './connect.js';
+export { runScenario } from './run-scenario.js';
+export { Simulation } from './simulation.js';
+
+export type { MasterClient as Client } from '../client/master-client.js';
+export type { Collision } from '../model/reports.js';
+export type { ScenarioInput as Scenario } from '../scenario/schema.js';
+export type { RunResult, Sample } from './types.js';

@@ -1,0 +1,51 @@
+import { motionAt } from '../collision/steps.js';
+import type { World } from '../engine/world.js';
+import { type Instant, instantOf, NEVER, secondsOf, TIME_ZERO } from '../model/time.js';
+import { Motion } from '../physics/flight.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import { numberIn, parse } from '../scenario/fields.js';
+import type { Sample, Sampler } from './types.js';
+
+export const sampleRate = numberIn(1e-6, 1e6, 'Hz');
+
+/** Somebody for whom a run halts. Each look moves `dueAt` on. */
+interface Looker {
+  dueAt: Instant;
+  look(world: World): unknown;
+}
+
+export function samplingLooker(sampler: Sampler): Looker {
+  const rate = parse(sampleRate, sampler.rate, 'rate');
+  let count = 0;
+  return {
+    dueAt: TIME_ZERO,
+    look(world) {
+      this.dueAt = instantOf(++count / rate);
+      return sampler.onSample(sampleOf(world, sampler.pendulums));
+    },
+  };
+}
+
+export function checkingLooker(check: ExpectationCheck): Looker {
+  return {
+    dueAt: TIME_ZERO,
+    look(world) {
+      const time = secondsOf(world.now);
+      check.look(time, sampleOf(world, check.idsDueAt(time)).pendulums);
+      this.dueAt = check.nextTime === Infinity ? NEVER : instantOf(check.nextTime);
+    },
+  };
+}
+
+/** The numbers of a state, without the cost of its hash and its ledger. */
+function sampleOf({ bodies, atSeconds, now }: World, ids: readonly number[] | undefined): Sample {
+  const motion = new Motion();
+  const slots = ids?.flatMap((id) => bodies.slotOf(id) ?? []) ?? bodies.pendulumSlots;
+  const pendulums = slots.map((slot) => {
+    const { angle, velocity, sin, cos } = motionAt(bodies, slot, atSeconds, motion);
+    const length = bodies.length[slot];
+    const [x, y] = [bodies.pivotX[slot] + length * sin, bodies.pivotY[slot] - length * cos];
+    return { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
+  });
+  return { time: secondsOf(now), pendulums };
+}

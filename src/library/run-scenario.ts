@@ -1,0 +1,84 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LOCAL_FLIGHTS } from '../collision/steps.js';
+import { MAX_COLLISIONS, requireAnEnd } from '../client/run-scenario.js';
+import type { Simulation } from '../engine/simulation.js';
+import { Recent } from '../model/recent.js';
+import type { Collision } from '../model/reports.js';
+import { compareInstants, earlierOf, type Instant, secondsOf } from '../model/time.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import type { ScenarioInput } from '../scenario/schema.js';
+import { checkingLooker, samplingLooker } from './lookers.js';
+import { startEngine } from './start.js';
+import { SwingRecorder } from './swing-recorder.js';
+import type { RunOptions, RunResult } from './types.js';
+
+/** How long it computes before signals and I/O get their turn. */
+const SLICE_MS = 10;
+
+/** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
+export function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
+  return runChecked(scenario, options, undefined);
+}
+
+export async function runChecked(
+  scenario: ScenarioInput,
+  { samplers = [], ...options }: RunOptions,
+  check: ExpectationCheck | undefined,
+): Promise<RunResult> {
+  const { engine, warnings } = startEngine(scenario);
+  requireAnEnd(scenario);
+  const lookers = [...samplers.map(samplingLooker), ...(check ? [checkingLooker(check)] : [])];
+  const run = new Run(engine);
+  for (let sliceEndMs = 0; ;) {
+    let target: Instant = { tick: engine.now.tick + 1, thirds: 0 };
+    for (const looker of lookers) {
+      // At a stop-and-reset, the state of that instant is the one after the return.
+      if (compareInstants(looker.dueAt, engine.now) <= 0 && !engine.control.isReturnDue)
+        await looker.look(engine.world);
+      target = earlierOf(target, looker.dueAt);
+    }
+    if (engine.control.isFinished) break;
+    if (performance.now() >= sliceEndMs) {
+      options.onProgress?.(secondsOf(engine.now), engine.scenario.maxTime);
+      await nextTurn();
+      options.signal?.throwIfAborted();
+      sliceEndMs = performance.now() + SLICE_MS;
+    }
+    run.tickToward(target);
+  }
+  if (check) check.firstCollision = run.firstCollision;
+  return run.result(warnings);
+}
+
+class Run {
+  firstCollision: Collision | undefined;
+  private readonly recorder: SwingRecorder;
+  private readonly collisions = new Recent<Collision>(MAX_COLLISIONS);
+
+  constructor(private readonly engine: Simulation) {
+    this.recorder = new SwingRecorder(engine);
+    this.takeNote();
+  }
+
+  tickToward(target: Instant): void {
+    this.engine.tick(target, LOCAL_FLIGHTS);
+    this.takeNote();
+  }
+
+  result(earlierWarnings: string[]): RunResult {
+    const state = this.engine.state({ limit: Infinity });
+    return {
+      ...state,
+      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder.swingOf(pendulum.id))),
+      warnings: [...new Set([...earlierWarnings, ...state.warnings])],
+      collisions: this.collisions.slice(),
+    };
+  }
+
+  private takeNote(): void {
+    const news = this.engine.takeNews();
+    this.firstCollision ??= news?.collisions.at(0);
+    for (const collision of news?.collisions ?? []) this.collisions.push(collision);
+    this.recorder.look(news);
+  }
+}

@@ -1,0 +1,29 @@
+import type { Collision, EngineState, PendulumState } from '../model/reports.js';
+import type { Swing } from '../model/swing-meter.js';
+
+export interface RunResult extends Omit<EngineState, 'nextId'> {
+  pendulums: (PendulumState & Swing)[];
+  /** The latest 10,000, oldest first. */
+  collisions: Collision[];
+}
+
+export interface Sample {
+  time: number;
+  pendulums: Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y'>[];
+}
+
+export interface Sampler {
+  /** Samples a simulated second, from time 0. */
+  rate: number;
+  /** Their ids. Default: all. */
+  pendulums?: number[];
+  /** The run waits for a promise. */
+  onSample(sample: Sample): unknown;
+}
+
+export interface RunOptions {
+  samplers?: Sampler[];
+  /** Called many times a wall second, with simulated seconds. */
+  onProgress?(time: number, maxTime: number): void;
+  signal?: AbortSignal;
+}

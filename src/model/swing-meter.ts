@@ -1,0 +1,136 @@
+// Measures a pendulum's latest whole cycle from samples of its motion. A swing runs between reversals: the angular
+// velocity crosses zero whatever angle the swing is about, and it is straightest there.
+
+export interface MotionSample {
+  time: number;
+  angle: number;
+  angularVelocity: number;
+}
+
+export interface Swing {
+  motion: 'swinging' | 'rotating' | 'at-rest' | 'no-whole-swing';
+  /** s: of the latest whole swing or, while rotating, of the latest turn. */
+  period?: number;
+  /** rad: half the range of the latest half swing. Only while swinging. */
+  amplitude?: number;
+}
+
+/** What happened between two samples. */
+export interface Path {
+  before: MotionSample;
+  /** The second sample's time; or that of an impact, where the velocity jumps and `at` ends. */
+  endTime: number;
+  hasImpact: boolean;
+  at(time: number): MotionSample;
+}
+
+export type PathFinder = (before: MotionSample, after: MotionSample) => Path;
+
+const TURN_RAD = 2 * Math.PI;
+/** Slower than this is the tremor of a resting bob. */
+const LEAST_RAD_PER_SECOND = 1e-5;
+const REST_SECONDS = 0.1;
+/** A path is nearly straight, so each round gains about three digits. */
+const ROOT_ROUNDS = 5;
+
+export class SwingMeter {
+  // The latest sample, as plain fields, since most samples are only compared and dropped.
+  private time = NaN;
+  private angle = NaN;
+  private velocity = NaN;
+  private turns = NaN;
+  private startTime = NaN;
+  private movingTime = -Infinity;
+  private direction = 0;
+  /** Where the velocity last changed sign. It is a reversal once the bob gathers speed. */
+  private crossing: Path | undefined;
+  private readonly reversals: Path[] = [];
+  /** Through the bottom, since the latest reversal. */
+  private readonly passes: { path: Path; turns: number }[] = [];
+
+  constructor(private readonly pathOf: PathFinder = interpolatedPath) {}
+
+  add(time: number, angle: number, velocity: number): void {
+    const turns = Math.floor(angle * (1 / TURN_RAD));
+    const isMoving = Math.abs(velocity) >= LEAST_RAD_PER_SECOND;
+    const isNewDirection = isMoving && velocity * this.direction <= 0;
+    const hasCrossed = velocity * this.velocity <= 0 && velocity !== 0;
+    if (Number.isNaN(this.time)) {
+      this.startTime = time;
+    } else if (isNewDirection || hasCrossed || turns !== this.turns) {
+      const before = { time: this.time, angle: this.angle, angularVelocity: this.velocity };
+      const path = this.pathOf(before, { time, angle, angularVelocity: velocity });
+      if (hasCrossed || (isNewDirection && path.hasImpact)) this.crossing = path;
+      if (isNewDirection) this.noteReversal();
+      else if (turns !== this.turns) keepLatest(this.passes, 2, { path, turns: Math.max(turns, this.turns) });
+    }
+    if (isNewDirection) this.direction = Math.sign(velocity);
+    if (isMoving) this.movingTime = time;
+    this.time = time;
+    this.angle = angle;
+    this.velocity = velocity;
+    this.turns = turns;
+  }
+
+  read(): Swing {
+    const { passes, reversals } = this;
+    const isMoving = this.movingTime === this.time;
+    if (isMoving && passes.length === 2 && passes[0].turns !== passes[1].turns) {
+      const [start, end] = passes.map(({ path, turns }) => rootOf(path, ({ angle }) => angle - turns * TURN_RAD));
+      return { motion: 'rotating', period: (end.time - start.time) / Math.abs(passes[1].turns - passes[0].turns) };
+    }
+    if (reversals.length === 3) {
+      const [start, middle, end] = reversals.map((path) => rootOf(path, ({ angularVelocity }) => angularVelocity));
+      const period = end.time - start.time;
+      const isRecent = this.time - end.time < 2 * period;
+      if (isRecent) return { motion: 'swinging', period, amplitude: Math.abs(end.angle - middle.angle) / 2 };
+    }
+    // A run may end just as the bob turns round, so one slow sample is not rest.
+    const isAtRest = this.time > this.startTime && this.time - this.movingTime >= REST_SECONDS;
+    return { motion: isAtRest ? 'at-rest' : 'no-whole-swing' };
+  }
+
+  private noteReversal(): void {
+    const { crossing } = this;
+    // A bob that is let go starts at the end of a swing; one that is struck at rest does not.
+    const isRelease = crossing?.before.time === this.startTime && !crossing.hasImpact;
+    if (crossing && (this.direction !== 0 || isRelease)) keepLatest(this.reversals, 3, crossing);
+    this.crossing = undefined;
+    this.passes.length = 0;
+  }
+}
+
+function keepLatest<Item>(items: Item[], count: number, item: Item): void {
+  if (items.push(item) > count) items.shift();
+}
+
+/** By false position. With no change of sign on the path, the impact at its end made it. */
+function rootOf(path: Path, valueOf: (sample: MotionSample) => number): MotionSample {
+  let [early, late] = [path.before, path.at(path.endTime)];
+  if (valueOf(early) * valueOf(late) > 0 || valueOf(late) === 0) return late;
+  let root = early;
+  for (let round = 0; round < ROOT_ROUNDS && valueOf(root) !== 0; round++) {
+    root = path.at(early.time + ((late.time - early.time) * valueOf(early)) / (valueOf(early) - valueOf(late)));
+    if (valueOf(root) * valueOf(early) > 0) early = root;
+    else late = root;
+  }
+  return root;
+}
+
+/** The cubic that has both samples' angles and velocities. */
+export function interpolatedPath(before: MotionSample, after: MotionSample): Path {
+  const seconds = after.time - before.time;
+  const [rise, first, last] = [after.angle - before.angle, before.angularVelocity, after.angularVelocity];
+  const square = 3 * rise - (2 * first + last) * seconds;
+  const cube = (first + last) * seconds - 2 * rise;
+  return {
+    before,
+    endTime: after.time,
+    hasImpact: false,
+    at(time) {
+      const share = seconds > 0 ? (time - before.time) / seconds : 0;
+      const angle = before.angle + share * (first * seconds + share * (square + share * cube));
+      return { time, angle, angularVelocity: first + share * (last - first) };
+    },
+  };
+}

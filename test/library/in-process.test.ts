@@ -1,0 +1,71 @@
+import { expect } from 'chai';
+import { PendulumError, runScenario, Simulation } from '../../src/library/index.js';
+import { referenceCase, referenceCases, runInProcess } from '../support/reference.js';
+
+describe("the library's simulation", () => {
+  const reset = referenceCase('hit-and-reset').scenario;
+
+  it("ends every reference case on a master's very state", async () => {
+    for (const { name, scenario } of referenceCases.filter(({ scenario }) => scenario.maxTime < 100)) {
+      const { stateHash, collisions, energy, warnings } = await runInProcess(scenario);
+      expect(await runScenario(scenario), name).to.deep.include({ stateHash, collisions, energy, warnings });
+    }
+  });
+
+  it('gives the same result, swings included, whoever samples it', async () => {
+    const scenario = { ...referenceCase('hit-five').scenario, onCollision: 'bounce' };
+    const samplers = [7, 1000].map((rate) => ({ rate, onSample: () => undefined }));
+    expect(await runScenario(scenario, { samplers })).to.deep.equal(await runScenario(scenario));
+  });
+
+  it('samples the states that advancing gives, from 0 to the end', async () => {
+    const samples = [];
+    await runScenario({ ...reset, maxTime: 2 }, { samplers: [{ rate: 8, onSample: (one) => samples.push(one) }] });
+    expect(samples.map(({ time }) => time)).to.deep.equal(Array.from({ length: 17 }, (_, index) => index / 8));
+    const simulation = new Simulation(reset);
+    for (const { pendulums } of samples) {
+      simulation.state().pendulums.forEach((pendulum, index) => expect(pendulum).to.include(pendulums[index]));
+      simulation.advance(1 / 8);
+    }
+  });
+
+  it('gives one hash and each collision once, however time is sliced', async () => {
+    const { stateHash, collisions } = await runInProcess(reset);
+    const simulation = new Simulation(reset);
+    simulation.addEvents([{ time: 0.2, pause: {} }]);
+    const met = [];
+    while (!simulation.state().isFinished) met.push(...simulation.advance(0.037));
+    expect(met).to.deep.equal(collisions);
+    expect(simulation.state().stateHash).to.equal(stateHash);
+    expect(() => simulation.advance(1)).to.throw(PendulumError, /finished, at maxTime/);
+  });
+
+  it('acts on an event now as on one in the scenario, and says if it could not', async () => {
+    const [scenario, set] = [
+      { maxTime: 1, pendulums: [{}] },
+      { pendulum: 0, torque: 0.4 },
+    ];
+    const simulation = new Simulation(scenario);
+    simulation.advance(0.31);
+    const records = simulation.addEvents([{ set }, { push: { pendulum: 9, angularVelocity: 1 } }]);
+    expect(records.map(({ status }) => status)).to.deep.equal(['executed', 'failed']);
+    simulation.advance(5);
+    const { stateHash } = await runInProcess({ ...scenario, events: [{ time: 0.31, set }] });
+    expect(simulation.state()).to.include({ time: 1, stateHash });
+  });
+
+  it('refuses bad input by name', () => {
+    expect(() => new Simulation({ pendulums: [{ mass: -1 }] })).to.throw(PendulumError, /pendulums\[0\]\.mass/);
+    const simulation = new Simulation({});
+    simulation.advance(1);
+    expect(() => simulation.advance(NaN)).to.throw(PendulumError, /seconds is NaN/);
+    expect(() => simulation.addEvents([{ time: 0.5, pause: {} }])).to.throw(PendulumError, /in the past/);
+  });
+
+  it('reports progress, and ends on a signal', async () => {
+    const controller = new AbortController();
+    const onProgress = (time, maxTime) => time > 0 && controller.abort(new Error(`enough of ${maxTime} s`));
+    const running = runScenario({ maxTime: 1e9, pendulums: [{ angle: 1 }] }, { onProgress, signal: controller.signal });
+    expect(await running.catch(({ message }) => message)).to.equal('enough of 1000000000 s');
+  });
+});
