@@ -3,7 +3,7 @@
 import pidusage from 'pidusage';
 import { HeldShare } from '../../dist/coordinator/lockstep/held-share.js';
 import { median, millisecondsOf, repeated, rounded } from '../figures.js';
-import { create } from '../rows/run.js';
+import { create } from '../rows/master.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
 import { withSimulation } from './simulation.js';
 

@@ -34,7 +34,7 @@ async function compare(cluster, entries) {
 
 export async function benchAccuracy() {
   const { scenario, expect } = JSON.parse(readFileSync('test/reference/swing-60s.json', 'utf8'));
-  for (const contender of ['rows/engine', ...PEERS]) {
+  for (const contender of ['rows/library', ...PEERS]) {
     const { create } = await import(`../${contender}.js`);
     const world = create([{ ...SCENES.row(1)[0], ...scenario.pendulums[0] }]);
     world.advance(60 * scenario.maxTime);
@@ -49,17 +49,17 @@ export async function benchRows(cluster) {
     [1_000, 3],
     [10_000, 3],
   ]) {
-    const ours = ['rows/engine', 'rows/run', ...(count === 10_000 ? ['rows/cluster'] : [])];
+    const ours = ['rows/library', 'rows/run', ...(count === 10_000 ? ['rows/cluster'] : [])];
     const results = await compare(
       cluster,
       [...ours, ...PEERS].map((contender) => [contender, 'row', count]),
     );
-    const [engineMs, runMs, clusterMs] = results.slice(0, ours.length).map(({ tickMs }) => tickMs);
+    const [libraryMs, runMs, clusterMs] = results.slice(0, ours.length).map(({ tickMs }) => tickMs);
     const peerMs = Math.min(...results.slice(ours.length).map(({ tickMs }) => tickMs));
-    reportTarget(`row of ${count}, the engine's speed over the fastest peer's`, peerMs / engineMs, { atLeast });
-    reportTarget(`row of ${count}, the same under a whole master`, peerMs / runMs, { atLeast });
+    reportTarget(`row of ${count}, the library's speed over the fastest peer's`, peerMs / libraryMs, { atLeast });
+    reportTarget(`row of ${count}, the same for a run, which measures swings`, peerMs / runMs, { atLeast });
     if (clusterMs)
-      reportTarget(`row of ${count}, the cluster's time over the engine's`, clusterMs / engineMs, { atMost: 2.5 });
+      reportTarget(`row of ${count}, the cluster's time over the library's`, clusterMs / libraryMs, { atMost: 2.5 });
   }
   await expectOneHash(cluster);
 }
@@ -67,7 +67,7 @@ export async function benchRows(cluster) {
 async function expectOneHash({ env }) {
   Object.assign(process.env, env);
   const hashes = new Set();
-  for (const contender of ['engine', 'run', 'cluster']) {
+  for (const contender of ['library', 'master', 'cluster']) {
     const world = await (await import(`./${contender}.js`)).create(SCENES.row(10_000));
     await world.advance(300);
     hashes.add(await world.hash());
@@ -75,12 +75,12 @@ async function expectOneHash({ env }) {
   }
   if (hashes.size > 1) throw new Error(`the row of 10000 has different hashes: ${[...hashes].join(', ')}`);
   console.log(
-    `After 300 ticks the row of 10000 has hash ${[...hashes][0]} in the engine, in a run and on the cluster.`,
+    `After 300 ticks the row of 10000 has hash ${[...hashes][0]} in the library, under a master in memory and on the cluster.`,
   );
 }
 
 export async function benchGrowth(cluster) {
-  for (const contender of ['rows/engine', 'rows/run']) {
+  for (const contender of ['rows/library', 'rows/run']) {
     const [small, large] = await compare(
       cluster,
       [10_000, 100_000].map((count) => [contender, 'row', count]),
@@ -92,10 +92,10 @@ export async function benchGrowth(cluster) {
 }
 
 export async function benchFreeFlight(cluster) {
-  const [engine, run, onCluster] = await compare(
+  const [library, run, onCluster] = await compare(
     cluster,
-    ['engine', 'run', 'cluster'].map((name) => [`rows/${name}`, 'apart', 5]),
+    ['library', 'run', 'cluster'].map((name) => [`rows/${name}`, 'apart', 5]),
   );
   reportTarget("the cluster's time over a run's", onCluster.tickMs / run.tickMs, { atMost: 3 });
-  reportTarget("the cluster's time over the engine's", onCluster.tickMs / engine.tickMs, { atMost: 3 });
+  reportTarget("the cluster's time over the library's", onCluster.tickMs / library.tickMs, { atMost: 3 });
 }

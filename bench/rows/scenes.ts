@@ -1,5 +1,8 @@
 const LENGTH_CM = 50;
 
+/** Every advance is a multiple of this. By the end of the first, the bobs have reached each other. */
+export const STRIDE_TICKS = 30;
+
 const rowOf = (count, spacingCm) =>
   Array.from({ length: count }, (_, index) => ({
     pivotX: spacingCm * index,

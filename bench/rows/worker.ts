@@ -1,11 +1,9 @@
 // Times one contender on one scene, in a process of its own, and prints the figures as JSON.
 import { millisecondsOf } from '../figures.js';
-import { energyOf, SCENES } from './scenes.js';
+import { energyOf, SCENES, STRIDE_TICKS } from './scenes.js';
 
 const WARM_MS = 1_000;
 const TIMED_MS = 2_000;
-/** Until then, too few bobs have reached each other. */
-const LEAST_WARM_TICKS = 30;
 
 const [contender, scene, count] = process.argv.slice(2);
 const { create } = await import(`../${contender}.js`);
@@ -21,12 +19,12 @@ const pendulums = SCENES[scene](Number(count));
 const bytesBefore = bytesInUse();
 const world = await create(pendulums);
 let ticksPerMs = 0;
-for (let ticks = LEAST_WARM_TICKS, spentMs = 0; spentMs < WARM_MS; ticks *= 2) {
+for (let ticks = STRIDE_TICKS, spentMs = 0; spentMs < WARM_MS; ticks *= 2) {
   const ms = await millisecondsOf(() => world.advance(ticks));
   spentMs += ms;
   ticksPerMs = ticks / ms;
 }
-const ticks = Math.max(LEAST_WARM_TICKS, Math.ceil(TIMED_MS * ticksPerMs));
+const ticks = STRIDE_TICKS * Math.ceil((TIMED_MS * ticksPerMs) / STRIDE_TICKS);
 const tickMs = (await millisecondsOf(() => world.advance(ticks))) / ticks;
 const bytes = bytesInUse() - bytesBefore;
 const energyShare = energyOf(await world.swings()) / energyOf(pendulums);
