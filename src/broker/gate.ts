@@ -1,6 +1,6 @@
 // A client's password is its token. The cluster's opens every topic, and a simulation's only that simulation's.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { AedesOptions, AuthenticateError, Client } from 'aedes';
+import type { AedesOptions, Client } from 'aedes';
 import { connectMaster, type MasterClient } from '../client/master-client.js';
 import type { Logger } from '../coordinator/ports.js';
 import { type Channel, topicOf } from '../interlock/messages.js';
@@ -36,7 +36,7 @@ export class BrokerGate {
         (error: unknown) => {
           this.logger.warn(`refused a client: ${messageOf(error)}`);
           const returnCode = isDenial(error) ? NOT_AUTHORIZED : SERVER_UNAVAILABLE;
-          done(Object.assign(new Error(messageOf(error)), { returnCode }) as AuthenticateError, false);
+          done(Object.assign(new Error(messageOf(error)), { returnCode }), false);
         },
       );
     },

@@ -1,5 +1,5 @@
 // Scenario and event files from the user. Their reader is imported on use, since most commands need none.
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import type { ScenarioFile } from '../scenario/file/scenario-file.js';
 import { mergeWarnings } from '../scenario/file/warnings.js';
 import type { EventInput, ScenarioInput } from '../scenario/schema.js';
@@ -30,7 +30,7 @@ export async function readEvents(
   path: string | undefined,
 ): Promise<{ events: EventInput[]; warnings: string[] }> {
   if (path === undefined && texts.length === 0) {
-    throw new PendulumError('INVALID_ARGUMENT', 'give at least one event, or --file');
+    throw badInput('give at least one event, or --file');
   }
   const { parseEventFile } = await import('../scenario/file/event-file.js');
   const { readWith } = await import('../scenario/read-file.js');

@@ -32,7 +32,7 @@ export function addDrillCommand(program: Command): void {
         faultCount,
         seed,
         referenceMaster,
-        signal: interruptionOf('the drill'),
+        signal: interruptionOf('the drill', { isCleaningVital: true }),
         onFault: (fault, number) => console.error(`${number}/${faultCount} ${describeFault(fault)}`),
       }).finally(() => referenceMaster.close());
       console.log(json ? JSON.stringify(report, null, 2) : reportLines(report).join('\n'));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readPages } from '../client/pages.js';
 import type { ResponseOf } from '../coordinator/api.js';
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { EVENT_STATUSES } from '../model/reports.js';
 import { EVENT_KINDS } from '../model/scenario.js';
 import { readEvents, withWarningsOf } from './documents.js';
@@ -49,8 +49,7 @@ export function addEventCommands(program: Command): void {
     description: "change a pendulum's fields, until the next reset",
     parameters: { pendulum: PENDULUM_ID, ...PENDULUM_FIELDS, ...SCHEDULE },
     call: (master, { simulation, requestId, time, priority, pendulum, ...fields }) => {
-      if (Object.keys(fields).length === 0)
-        throw new PendulumError('INVALID_ARGUMENT', 'nothing to set; give at least one field, such as --mass 2');
+      if (Object.keys(fields).length === 0) throw badInput('nothing to set; give at least one field, such as --mass 2');
       return master.call('AddEvents', {
         simulation,
         requestId,

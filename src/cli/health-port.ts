@@ -14,7 +14,11 @@ export function withHealthPort(definition: DaemonDefinition, port: number): Daem
       const service = await definition.start(settings, secrets, logger);
       if (!service) return undefined;
       server.serve([], service.health ?? READY_ONCE_LISTENING);
-      return { stop: async () => void (await Promise.all([server.stop('shutting down'), service.stop()])) };
+      return {
+        async stop() {
+          await Promise.all([server.stop('shutting down'), service.stop()]);
+        },
+      };
     },
   };
 }

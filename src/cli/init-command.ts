@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf } from '../model/errors.js';
 
 const SCHEMA_URL = new URL('../../dist/scenario.schema.json', import.meta.url);
 
@@ -39,7 +39,7 @@ export function addInitCommand(program: Command): void {
       await writeFile(file, text, { flag: 'wx' }).catch((error: unknown) => {
         const isTaken = (error as NodeJS.ErrnoException).code === 'EEXIST';
         const cause = isTaken ? 'it exists already; name another' : messageOf(error);
-        throw new PendulumError('INVALID_ARGUMENT', `${file}: cannot write the file (${cause})`);
+        throw badInput(`${file}: cannot write the file (${cause})`);
       });
       const word = /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
       console.log(json ? JSON.stringify({ file }, null, 2) : `Wrote ${file}. Run it with: pendulum run ${word}`);

@@ -1,10 +1,15 @@
 import { PendulumError } from '../model/errors.js';
 
-/** Lets a command clean up after itself. Later signals are ignored, since the cleaning has its own deadlines. */
-export function interruptionOf(activity: string): AbortSignal {
+/**
+ * Lets a command clean up after itself. A second signal ends the process, unless `isCleaningVital`: such cleaning has
+ * deadlines of its own.
+ */
+export function interruptionOf(activity: string, { isCleaningVital = false } = {}): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(name, () => controller.abort(new PendulumError('CANCELLED', `${activity} was interrupted by ${name}`)));
+    const abort = () => controller.abort(new PendulumError('CANCELLED', `${activity} was interrupted by ${name}`));
+    if (isCleaningVital) process.on(name, abort);
+    else process.once(name, abort);
   }
   return controller.signal;
 }

@@ -2,7 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf, PendulumError } from '../model/errors.js';
 import { logsDirectory, roleOfApp } from '../supervisor/layout.js';
 import type { Settings } from '../supervisor/settings.js';
 import { byTime, entryOf, formatEntry, type LogEntry } from './log-entries.js';
@@ -63,7 +63,7 @@ async function logFilesOf(settings: Settings, wanted: string[]): Promise<{ path:
   const unknown = wanted.find((name) => !files.some(({ daemon }) => isNamed(daemon, name)));
   if (unknown !== undefined) {
     const known = [...new Set(files.map(({ daemon }) => shortNameOf(daemon)))].join(', ');
-    throw new PendulumError('INVALID_ARGUMENT', `there is no log of "${unknown}"; there are logs of ${known}`);
+    throw badInput(`there is no log of "${unknown}"; there are logs of ${known}`);
   }
   return files.filter(({ daemon }) => wanted.length === 0 || wanted.some((name) => isNamed(daemon, name)));
 }

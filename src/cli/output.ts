@@ -1,7 +1,7 @@
 // Where a command writes a long text: a file, or standard output.
 import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf, PendulumError } from '../model/errors.js';
 import { EXIT_FAILURE } from './exit-codes.js';
 
 export const STANDARD_OUTPUT = '-';
@@ -59,7 +59,7 @@ export async function requireSeparateFiles(input: string | undefined, outputs: R
     const identity = path === STANDARD_OUTPUT ? path : await identityOf(path);
     const other = users.get(identity);
     const place = path === STANDARD_OUTPUT ? 'standard output' : path;
-    if (other) throw new PendulumError('INVALID_ARGUMENT', `${other} and ${user} cannot both use ${place}`);
+    if (other) throw badInput(`${other} and ${user} cannot both use ${place}`);
     users.set(identity, user);
   }
 }

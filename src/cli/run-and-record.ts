@@ -1,9 +1,9 @@
-import { requireAnEnd } from '../client/run-scenario.js';
+import { requireAnEnd } from '../client/run-on-master.js';
 import { runChecked } from '../library/run-scenario.js';
 import type { RunResult } from '../library/types.js';
-import { PendulumError } from '../model/errors.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
+import { interruptionOf } from './interruption.js';
 import { warnOfLongWait } from './open-master.js';
 import { STANDARD_OUTPUT } from './output.js';
 import { progressBar } from './progress.js';
@@ -23,7 +23,7 @@ export async function runAndRecord(
   const options = {
     samplers: recordings.map(({ sampler }) => sampler),
     onProgress: progress.update,
-    signal: interruption(),
+    signal: interruptionOf('the run'),
   };
   const onLongWait = (waitingFor: string[]) => {
     progress.clear();
@@ -36,13 +36,4 @@ export async function runAndRecord(
   const result = await running.finally(progress.clear);
   for (const recording of recordings) await recording.finish(result);
   return result;
-}
-
-/** The first Ctrl-C lets the run clean up after itself; a second ends the process. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) {
-    process.once(name, () => controller.abort(new PendulumError('CANCELLED', `the run was interrupted by ${name}`)));
-  }
-  return controller.signal;
 }

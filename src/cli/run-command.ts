@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { PendulumError } from '../model/errors.js';
+import { badInput, PendulumError } from '../model/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from './documents.js';
 import { warningLines } from './format-reports.js';
 import { print, ReaderGone, requireSeparateFiles, STANDARD_OUTPUT } from './output.js';
@@ -24,9 +24,9 @@ export function addRunCommand(program: Command): void {
   command.action(async () => {
     const { file, json, ...options } = readValues();
     const { csv, svg, rate, pendulum } = options;
-    if (rate !== undefined && csv === undefined) throw new PendulumError('INVALID_ARGUMENT', '--rate needs --csv');
+    if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
     if (pendulum && (csv ?? svg) === undefined) {
-      throw new PendulumError('INVALID_ARGUMENT', '--pendulum needs --csv or --svg');
+      throw badInput('--pendulum needs --csv or --svg');
     }
     await requireSeparateFiles(file, { '--csv': csv, '--svg': svg, '--json': json && STANDARD_OUTPUT });
     const opened = await openScenarioFile(file);

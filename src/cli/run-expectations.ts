@@ -1,5 +1,5 @@
 // What `pendulum run` does about a file's `expect` block.
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import type { ExpectationCheck, Verdict } from '../scenario/expectation-check.js';
 import type { ScenarioFile } from '../scenario/file/scenario-file.js';
 import { EXIT_FAILURE } from './exit-codes.js';
@@ -10,8 +10,7 @@ export async function checkOf(
   server: string | undefined,
 ): Promise<ExpectationCheck | undefined> {
   if (expect?.slowestAcks?.length && server === undefined) {
-    throw new PendulumError(
-      'INVALID_ARGUMENT',
+    throw badInput(
       'expect.slowestAcks cannot be checked in this process, where no participant can answer; give --server',
     );
   }

@@ -1,7 +1,7 @@
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { ReplayResult } from '../coordinator/time-travel/run-file.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf, PendulumError } from '../model/errors.js';
 import { EXIT_FAILURE } from './exit-codes.js';
 import { addQuery } from './master-command.js';
 import { argument } from './parameters.js';
@@ -45,13 +45,13 @@ async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
     await rename(draftPath, path);
   } catch (error) {
     await rm(draftPath, { force: true }).catch(() => undefined);
-    throw new PendulumError('INVALID_ARGUMENT', `${path}: cannot write the file (${messageOf(error)})`);
+    throw badInput(`${path}: cannot write the file (${messageOf(error)})`);
   }
 }
 
 async function replay(path: string): Promise<ReplayResult> {
   const text = await readFile(path, 'utf8').catch((error: unknown) => {
-    throw new PendulumError('INVALID_ARGUMENT', `${path}: cannot read the file (${messageOf(error)})`);
+    throw badInput(`${path}: cannot read the file (${messageOf(error)})`);
   });
   const { replayRunFile } = await import('../coordinator/time-travel/run-file.js');
   try {

@@ -1,4 +1,4 @@
-import { runScenario as runOnMaster } from '../client/run-scenario.js';
+import { runOnMaster } from '../client/run-on-master.js';
 import { runScenario } from '../library/run-scenario.js';
 import type { RunOptions, RunResult } from '../library/types.js';
 import { PendulumError } from '../model/errors.js';

@@ -1,7 +1,7 @@
 // The files that `pendulum run` writes besides its summary.
 import { sampleRate } from '../library/lookers.js';
 import type { RunResult, Sampler } from '../library/types.js';
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { emptyScenario } from '../model/scenario.js';
 import { TICKS_PER_SECOND } from '../model/time.js';
 import { parse } from '../scenario/fields.js';
@@ -30,9 +30,10 @@ export async function openRecordings(scenario: ScenarioInput, options: Recording
   const allIds = pendulumIdsOf(scenario);
   const chosenIds = options.pendulum && ascending(options.pendulum);
   const unknownId = chosenIds?.find((id) => !allIds.includes(id));
-  if (unknownId !== undefined) refuse(`--pendulum is ${unknownId}; it must be the id of a pendulum in the scenario`);
+  if (unknownId !== undefined)
+    throw badInput(`--pendulum is ${unknownId}; it must be the id of a pendulum in the scenario`);
   if (svg !== undefined && chosenIds && chosenIds.length > MOST_PLOTTED) {
-    refuse(`--pendulum is given ${chosenIds.length} times; a plot shows at most ${MOST_PLOTTED}`);
+    throw badInput(`--pendulum is given ${chosenIds.length} times; a plot shows at most ${MOST_PLOTTED}`);
   }
 
   const recordings: Recording[] = [];
@@ -60,8 +61,4 @@ function pendulumIdsOf({ pendulums = [], events = [] }: ScenarioInput): number[]
 
 function ascending(ids: number[]): number[] {
   return [...new Set(ids)].sort((a, b) => a - b);
-}
-
-function refuse(message: string): never {
-  throw new PendulumError('INVALID_ARGUMENT', message);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { openScenarioFile, withWarningsOf } from './documents.js';
 import { changeLines, headline } from './format-reports.js';
 import { addChange, addQuery } from './master-command.js';
@@ -51,5 +51,5 @@ export function addSimulationCommands(program: Command): void {
 
 function nameOf({ name, simulation = name }: { name?: string; simulation?: string }): string {
   if (simulation && simulation === (name ?? simulation)) return simulation;
-  throw new PendulumError('INVALID_ARGUMENT', 'name one simulation, by the argument or by --simulation');
+  throw badInput('name one simulation, by the argument or by --simulation');
 }

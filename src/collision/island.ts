@@ -1,4 +1,4 @@
-import { PendulumError } from '../model/errors.js';
+import { badInput, type PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Bodies } from './bodies.js';
 import type { BroadPhase } from './broad-phase.js';
@@ -103,5 +103,5 @@ export class Island {
 
 export function crowdingError(id: number): PendulumError {
   const message = `pendulum ${id} touches or overlaps more than ${LIMITS.touchingNeighbours} other bodies; give the pendulums different values of pivotX, or set onCollision to "pass-through"`;
-  return new PendulumError('INVALID_ARGUMENT', message);
+  return badInput(message);
 }

@@ -42,6 +42,7 @@ export class CollisionPipeline {
   private readonly groups: RestingGroups;
   /** Bodies that a change from outside has left without a planned step. */
   private unsettled = new Set<number>();
+  private loneImpactCount = 0;
 
   constructor(
     private readonly bodies: Bodies,
@@ -54,6 +55,11 @@ export class CollisionPipeline {
     this.resolver = new IslandResolver(bodies, ledger, this.broadPhase, this.cache);
     this.groups = this.resolver.around.groups;
     this.loneImpact = new LoneImpact(this.resolver.around, ledger);
+  }
+
+  /** The linear solves so far. A lone impact is one. */
+  get solveCount(): number {
+    return this.resolver.solver.linearSolveCount + this.loneImpactCount;
   }
 
   get isSettled(): boolean {
@@ -195,6 +201,7 @@ export class CollisionPipeline {
     const encounter = this.isSettled && this.loneImpact.bounce(due, this.rules.restitution);
     if (!encounter) return false;
     this.resolver.encounters.push(encounter);
+    this.loneImpactCount++;
     this.hadCollisions = true;
     queue.dropThoseOf(a);
     queue.dropThoseOf(b);

@@ -1,4 +1,4 @@
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import { Recent } from '../model/recent.js';
 import type { Receipt } from './store-port.js';
@@ -27,7 +27,7 @@ export class Receipts {
     if (earlier?.method === method) return earlier.result as Result;
     if (earlier) {
       const message = `requestId is ${JSON.stringify(requestId)}, which a ${earlier.method} call has used; it must be new, or repeat that call`;
-      throw new PendulumError('INVALID_ARGUMENT', message);
+      throw badInput(message);
     }
     const result = act();
     this.unsaved.add(this.keep({ requestId, method, result }));

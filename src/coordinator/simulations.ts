@@ -1,6 +1,6 @@
 import { Simulation } from '../engine/simulation.js';
 import { itemsInSimulation } from '../engine/size.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf, PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../model/scenario.js';
 import { secondsOf } from '../model/time.js';
@@ -106,10 +106,7 @@ export class Simulations {
   /** The receipt is kept by the simulation that always exists, and written with the deletion. */
   delete(name: string, requestId: string | undefined): void {
     if (name === DEFAULT_SIMULATION) {
-      throw new PendulumError(
-        'INVALID_ARGUMENT',
-        `simulation is "${name}", which always exists; it must be another, or Clear this one`,
-      );
+      throw badInput(`simulation is "${name}", which always exists; it must be another, or Clear this one`);
     }
     const { store, pool } = this.services;
     const fallback = this.get(DEFAULT_SIMULATION);

@@ -18,7 +18,7 @@ export class Tally {
     const reading = {
       ticks: simulation.now.tick,
       collisions: simulation.control.collisionCount,
-      solverIterations: simulation.world.pipeline.resolver.solver.linearSolveCount,
+      solverIterations: simulation.world.pipeline.solveCount,
     };
     const isSameRun = simulation === this.simulation;
     this.simulation = simulation;

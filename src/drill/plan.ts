@@ -1,5 +1,5 @@
 // Everything that a drill's seed decides: the commands, and the faults among them.
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import type { Pendulum, Scenario } from '../model/scenario.js';
 import type { EventInput } from '../scenario/schema.js';
 import type { Role } from '../supervisor/layout.js';
@@ -71,7 +71,7 @@ function lastingPendulums({ pendulums, events }: Scenario): Pendulum[] {
   const removed = new Set(events.map(({ removePendulum }) => removePendulum?.pendulum));
   const lasting = pendulums.filter(({ id }) => !removed.has(id));
   if (lasting.length > 0) return lasting;
-  throw new PendulumError('INVALID_ARGUMENT', 'pendulums has none that stays; a drill needs one to push');
+  throw badInput('pendulums has none that stays; a drill needs one to push');
 }
 
 class CommandWriter {

@@ -1,6 +1,6 @@
 // Every change to a simulation is one of these. They are plain data, so a journal of them, each with its simulated
 // time, reproduces a run.
-import { PendulumError, refusal } from '../model/errors.js';
+import { badInput, PendulumError, refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { tooFast } from '../physics/pace-limit.js';
@@ -79,7 +79,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
     case 'set-torques':
       command.torques.forEach(({ pendulum, torque }, index) => {
         const problem = tooFast({ ...world.pendulumIn(slotOf(`torques[${index}].pendulum`, pendulum)), torque });
-        if (problem) throw new PendulumError('INVALID_ARGUMENT', `torques[${index}]: ${problem}`);
+        if (problem) throw badInput(`torques[${index}]: ${problem}`);
       });
       return;
     case 'add-events':

@@ -1,5 +1,5 @@
 import type { Flights } from '../collision/steps.js';
-import { PendulumError, refusal } from '../model/errors.js';
+import { badInput, refusal } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
@@ -199,10 +199,7 @@ export class Simulation {
     // The present may be a contact's instant, which lies between two whole thirds.
     if (seconds === nowSeconds || (!isAhead && seconds > nowSeconds)) return this.now;
     if (isAhead) return instant;
-    throw new PendulumError(
-      'INVALID_ARGUMENT',
-      `${field} is ${seconds}, which is in the past; it must be ${nowSeconds} s or later`,
-    );
+    throw badInput(`${field} is ${seconds}, which is in the past; it must be ${nowSeconds} s or later`);
   }
 
   /** After an instant's impacts: its events, then the impacts that those cause, then the finish. */

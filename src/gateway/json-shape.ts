@@ -1,4 +1,4 @@
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 
 const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\:,{}[]');
@@ -30,5 +30,5 @@ export function requireModestJson(text: string): void {
 }
 
 function refuse(excess: string): never {
-  throw new PendulumError('INVALID_ARGUMENT', `the JSON ${excess}, which is the most allowed`);
+  throw badInput(`the JSON ${excess}, which is the most allowed`);
 }

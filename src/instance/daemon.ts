@@ -1,4 +1,4 @@
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import type { DaemonDefinition } from '../supervisor/daemon.js';
 import { instanceDaemon } from '../supervisor/layout.js';
 import { startInstance } from './instance.js';
@@ -11,7 +11,7 @@ export function instanceOf(idText: string): DaemonDefinition {
     locate(settings) {
       const count = settings.instances.length;
       if (/^\d+$/.test(idText) && instanceId < count) return instanceDaemon(settings, instanceId);
-      throw new PendulumError('INVALID_ARGUMENT', `the instance id is "${idText}"; it must be from 0 to ${count - 1}`);
+      throw badInput(`the instance id is "${idText}"; it must be from 0 to ${count - 1}`);
     },
     start: (settings, secrets, logger) => startInstance(settings, secrets, instanceId, logger),
   };

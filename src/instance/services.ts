@@ -1,7 +1,7 @@
 import type { MasterApi, RequestOf } from '../coordinator/api.js';
 import type { InstanceNode } from '../coordinator/instance-node.js';
 import type { Logger } from '../coordinator/ports.js';
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { pingPong, unary } from '../rpc/handlers.js';
 import { lockstepMethod } from '../rpc/lockstep-codec.js';
 import { instanceService, lockstepService } from '../rpc/protos.js';
@@ -31,10 +31,7 @@ export function instanceServices({ instanceId, node, master, logger }: InstanceP
 
   const configure = ({ simulation, pendulum }: ConfigureRequest, signal: AbortSignal) => {
     if (pendulum?.id !== undefined && pendulum.id !== instanceId) {
-      throw new PendulumError(
-        'INVALID_ARGUMENT',
-        `pendulum.id is ${pendulum.id}; on this instance it must be ${instanceId} or left out`,
-      );
+      throw badInput(`pendulum.id is ${pendulum.id}; on this instance it must be ${instanceId} or left out`);
     }
     return master.call('ConfigurePendulum', { simulation, pendulum: { ...pendulum, id: instanceId } }, signal);
   };

@@ -1,14 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { LOCAL_FLIGHTS } from '../collision/steps.js';
-import { MAX_COLLISIONS, requireAnEnd } from '../client/run-scenario.js';
-import type { Simulation } from '../engine/simulation.js';
+import { MAX_COLLISIONS, requireAnEnd } from '../client/run-on-master.js';
 import { Recent } from '../model/recent.js';
 import type { Collision } from '../model/reports.js';
 import { compareInstants, earlierOf, type Instant, secondsOf } from '../model/time.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
+import { LocalEngine } from './local-engine.js';
 import { checkingLooker, samplingLooker } from './lookers.js';
-import { startEngine } from './start.js';
 import { SwingRecorder } from './swing-recorder.js';
 import type { RunOptions, RunResult } from './types.js';
 
@@ -25,10 +23,11 @@ export async function runChecked(
   { samplers = [], ...options }: RunOptions,
   check: ExpectationCheck | undefined,
 ): Promise<RunResult> {
-  const { engine, warnings } = startEngine(scenario);
+  const local = new LocalEngine(scenario);
+  const engine = local.simulation;
   requireAnEnd(scenario);
   const lookers = [...samplers.map(samplingLooker), ...(check ? [checkingLooker(check)] : [])];
-  const run = new Run(engine);
+  const run = new Run(local);
   for (let sliceEndMs = 0; ;) {
     let target: Instant = { tick: engine.now.tick + 1, thirds: 0 };
     for (const looker of lookers) {
@@ -47,7 +46,7 @@ export async function runChecked(
     run.tickToward(target);
   }
   if (check) check.firstCollision = run.firstCollision;
-  return run.result(warnings);
+  return run.result();
 }
 
 class Run {
@@ -55,28 +54,28 @@ class Run {
   private readonly recorder: SwingRecorder;
   private readonly collisions = new Recent<Collision>(MAX_COLLISIONS);
 
-  constructor(private readonly engine: Simulation) {
-    this.recorder = new SwingRecorder(engine);
+  constructor(private readonly engine: LocalEngine) {
+    this.recorder = new SwingRecorder(engine.simulation);
     this.takeNote();
   }
 
   tickToward(target: Instant): void {
-    this.engine.tick(target, LOCAL_FLIGHTS);
+    this.engine.tickToward(target);
     this.takeNote();
   }
 
-  result(earlierWarnings: string[]): RunResult {
-    const state = this.engine.state({ limit: Infinity });
+  result(): RunResult {
+    const state = this.engine.simulation.state({ limit: Infinity });
     return {
       ...state,
       pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder.swingOf(pendulum.id))),
-      warnings: [...new Set([...earlierWarnings, ...state.warnings])],
+      warnings: this.engine.warnings,
       collisions: this.collisions.slice(),
     };
   }
 
   private takeNote(): void {
-    const news = this.engine.takeNews();
+    const news = this.engine.simulation.takeNews();
     this.firstCollision ??= news?.collisions.at(0);
     for (const collision of news?.collisions ?? []) this.collisions.push(collision);
     this.recorder.look(news);

@@ -1,6 +1,4 @@
-import { LOCAL_FLIGHTS } from '../collision/steps.js';
 import { after, amount } from '../coordinator/calls/advance-calls.js';
-import { applyCommand, checkCommand, type Command } from '../engine/commands.js';
 import type { Simulation as Engine } from '../engine/simulation.js';
 import { refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -9,18 +7,17 @@ import { compareInstants } from '../model/time.js';
 import { listOf, objectOf, parse } from '../scenario/fields.js';
 import { Resolver } from '../scenario/resolver.js';
 import { type EventInput, eventSchema, type ScenarioInput } from '../scenario/schema.js';
-import { startEngine } from './start.js';
+import { LocalEngine } from './local-engine.js';
 
 const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });
 
 /** A simulation in this process, whose time moves only in `advance`. */
 export class Simulation {
-  readonly #engine: Engine;
-  readonly #warnings: string[];
+  readonly #local: LocalEngine;
   readonly #unreportedCollisions: Collision[] = [];
 
   constructor(scenario: ScenarioInput) {
-    ({ engine: this.#engine, warnings: this.#warnings } = startEngine(scenario));
+    this.#local = new LocalEngine(scenario);
     this.#takeNews();
   }
 
@@ -30,7 +27,7 @@ export class Simulation {
     const { control } = engine;
     const target = after(engine, parse(amount, seconds, 'seconds'));
     while (control.isRunning && (control.isReturnDue || compareInstants(engine.now, target) < 0)) {
-      engine.tick(target, LOCAL_FLIGHTS);
+      this.#local.tickToward(target);
       this.#takeNews();
     }
     return this.#unreportedCollisions.splice(0);
@@ -41,28 +38,26 @@ export class Simulation {
     const engine = this.#runningEngine();
     const resolver = new Resolver(engine.scenario.defaults);
     const checked = parse(eventList, { events }, 'the events').events;
-    const command: Command = { type: 'add-events', events: resolver.accept(resolver.events(checked)) };
-    checkCommand(engine, command);
-    applyCommand(engine, command);
+    this.#local.apply({ type: 'add-events', events: resolver.accept(resolver.events(checked)) });
     return structuredClone(this.#takeNews());
   }
 
   state(): Omit<EngineState, 'nextId'> {
-    const state = this.#engine.state({ limit: Infinity });
-    const warnings = [...new Set([...this.#warnings, ...state.warnings])];
+    const { simulation, warnings } = this.#local;
+    const state = simulation.state({ limit: Infinity });
     return { ...state, nextEvent: structuredClone(state.nextEvent), warnings };
   }
 
   #runningEngine(): Engine {
-    const { control, scenario } = this.#engine;
+    const { control, scenario } = this.#local.simulation;
     if (control.isFinished) throw refusal(`the run is finished, at maxTime ${scenario.maxTime} s; 0 runs without end`);
-    return this.#engine;
+    return this.#local.simulation;
   }
 
   #takeNews(): EventRecord[] {
-    const news = this.#engine.takeNews();
+    const news = this.#local.simulation.takeNews();
     // Nobody is watching, so a pause event has nothing to hold.
-    if (news?.hasPaused) applyCommand(this.#engine, { type: 'resume' });
+    if (news?.hasPaused && this.#local.simulation.control.isRunning) this.#local.apply({ type: 'resume' });
     for (const collision of news?.collisions ?? []) this.#unreportedCollisions.push(collision);
     return news?.events ?? [];
   }

@@ -36,3 +36,8 @@ export function isDenial(error: unknown): error is PendulumError {
 export function refusal(message: string): PendulumError {
   return new PendulumError('FAILED_PRECONDITION', message);
 }
+
+/** The error for input that is wrong in itself, whatever the state. */
+export function badInput(message: string): PendulumError {
+  return new PendulumError('INVALID_ARGUMENT', message);
+}

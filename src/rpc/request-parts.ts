@@ -1,7 +1,7 @@
 // Two bytes on the wire can decode to an object of hundreds, so a request's parts are counted before it is decoded.
 import type { PackageDefinition } from '@grpc/proto-loader';
 import protobuf from 'protobufjs/minimal.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf, PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 
 export interface Descriptor {
@@ -37,7 +37,7 @@ export function carefulDecoder(
       return request;
     } catch (error) {
       if (error instanceof PendulumError) return error;
-      return new PendulumError('INVALID_ARGUMENT', `the request is not valid protobuf: ${messageOf(error)}`);
+      return badInput(`the request is not valid protobuf: ${messageOf(error)}`);
     }
   };
 }

@@ -1,9 +1,9 @@
 // Building blocks for checking input, such that every message names the field, the value and what is allowed.
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { PendulumError } from '../model/errors.js';
+import { badInput, type PendulumError } from '../model/errors.js';
 import { LISTED } from '../model/limits.js';
-import { refuseQuickly } from './long-lists.js';
+import { LongList } from './long-lists.js';
 import type { Unit } from './units.js';
 
 /** What reading a file needs to know of a field, and zod does not tell. */
@@ -36,10 +36,8 @@ export const flag = z.boolean({ error: 'true or false' });
 
 export function listOf<Item extends z.ZodType>(item: Item, most: number): z.ZodArray<Item> {
   const error = `a list of at most ${most}`;
-  const list = z.array(item, { error }).max(most, { error });
-  refuseQuickly(list, most);
-  FIELD_FACTS.add(list, { mostItems: most });
-  return list;
+  const list = new LongList({ type: 'array', element: item, error: () => error, most }) as z.ZodArray<Item>;
+  return list.max(most, { error }).register(FIELD_FACTS, { mostItems: most });
 }
 
 export function objectOf<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -82,7 +80,7 @@ export function check<Schema extends z.ZodType>(
 const MOST_ERRORS_IN_A_MESSAGE = 8;
 
 export function invalid(errors: readonly string[]): PendulumError {
-  return new PendulumError('INVALID_ARGUMENT', shortened(errors, MOST_ERRORS_IN_A_MESSAGE).join('\n'));
+  return badInput(shortened(errors, MOST_ERRORS_IN_A_MESSAGE).join('\n'));
 }
 
 export function shortened(problems: readonly string[], most: number = LISTED.problems): string[] {

@@ -3,7 +3,7 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { type Credentials, type Identity, TOKEN_ALLOWED, TOKEN_PATTERN } from '../model/access.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf } from '../model/errors.js';
 import { isLoopback } from './addresses.js';
 import type { Role } from './layout.js';
 import type { SecuritySettings, Settings } from './settings.js';
@@ -13,8 +13,6 @@ export interface Secrets extends Credentials {
   /** Present to listen with TLS. */
   identity?: Identity;
 }
-
-const badSetting = (message: string) => new PendulumError('INVALID_ARGUMENT', message);
 
 /** What a client needs. It leaves the key alone, which only the daemons' user may be able to read. */
 export function readCredentials({ security }: Settings): Credentials {
@@ -28,7 +26,7 @@ export function readServerSecrets(settings: Settings, roles: Role[]): Secrets {
   const { host, security } = settings;
   const secrets = { ...readCredentials(settings), identity: readIdentity(security) };
   if (!isLoopback(host) && secrets.token === undefined && !security.isInsecure) {
-    throw badSetting(
+    throw badInput(
       `PENDULUM_HOST is "${host}", which other machines can reach; set PENDULUM_TOKEN or PENDULUM_TOKEN_FILE, ` +
         'or let everyone in with PENDULUM_INSECURE=true',
     );
@@ -36,7 +34,7 @@ export function readServerSecrets(settings: Settings, roles: Role[]): Secrets {
   // The gateway may sit behind a proxy that ends TLS. The others are called by peers with these same settings.
   const plainRole = secrets.tls && !secrets.identity && roles.find((role) => role !== 'gateway');
   if (plainRole)
-    throw badSetting(`PENDULUM_TLS_CA is set, so the ${plainRole} needs PENDULUM_TLS_CERT and PENDULUM_TLS_KEY`);
+    throw badInput(`PENDULUM_TLS_CA is set, so the ${plainRole} needs PENDULUM_TLS_CERT and PENDULUM_TLS_KEY`);
   return secrets;
 }
 
@@ -45,18 +43,18 @@ function readToken({ token, tokenFile }: SecuritySettings): string | undefined {
   if (token !== undefined || tokenFile === undefined) return token;
   const text = readText('PENDULUM_TOKEN_FILE', tokenFile).trim();
   if (TOKEN_PATTERN.test(text)) return text;
-  throw badSetting(`PENDULUM_TOKEN_FILE is "${tokenFile}"; it must hold only a token: ${TOKEN_ALLOWED}`);
+  throw badInput(`PENDULUM_TOKEN_FILE is "${tokenFile}"; it must hold only a token: ${TOKEN_ALLOWED}`);
 }
 
 function readIdentity({ tlsCert, tlsKey }: SecuritySettings): Identity | undefined {
   if (tlsCert === undefined && tlsKey === undefined) return undefined;
   if (tlsCert === undefined || tlsKey === undefined)
-    throw badSetting('PENDULUM_TLS_CERT and PENDULUM_TLS_KEY must be set together');
+    throw badInput('PENDULUM_TLS_CERT and PENDULUM_TLS_KEY must be set together');
   const identity = { cert: readCertificate('PENDULUM_TLS_CERT', tlsCert), key: readText('PENDULUM_TLS_KEY', tlsKey) };
   try {
     createSecureContext(identity);
   } catch (error) {
-    throw badSetting(
+    throw badInput(
       `PENDULUM_TLS_KEY is "${tlsKey}"; it must be the key of PENDULUM_TLS_CERT, as PEM with no passphrase (${messageOf(error)})`,
     );
   }
@@ -68,7 +66,7 @@ function readCertificate(variable: string, path: string): string {
   try {
     new X509Certificate(text);
   } catch {
-    throw badSetting(`${variable} is "${path}"; it must hold a certificate, as PEM`);
+    throw badInput(`${variable} is "${path}"; it must hold a certificate, as PEM`);
   }
   return text;
 }
@@ -79,6 +77,6 @@ function readText(variable: string, path: string): string {
   } catch (error) {
     // Without the path, in case the secret itself was put in the variable.
     const { code = 'unreadable' } = error as NodeJS.ErrnoException;
-    throw badSetting(`${variable} must be the path of a file that can be read (${code})`);
+    throw badInput(`${variable} must be the path of a file that can be read (${code})`);
   }
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { addressOf, isLoopback } from './addresses.js';
 import { MAX_PORT, parseVariables, type Variables } from './variables.js';
 
@@ -101,11 +101,10 @@ function refuseEmptyRoles(roles: string[], { instances }: Settings): void {
   const unknown = roles.find((role) => Number(/^instance-(\d+)$/.exec(role)?.[1]) >= instances.length);
   if (unknown) {
     const message = `PENDULUM_ROLES has ${unknown}, but PENDULUM_INSTANCES ends at instance-${instances.length - 1}`;
-    throw new PendulumError('INVALID_ARGUMENT', message);
+    throw badInput(message);
   }
   if (roles.includes('instances') && !instances.some(({ isLocal }) => isLocal)) {
-    throw new PendulumError(
-      'INVALID_ARGUMENT',
+    throw badInput(
       'PENDULUM_ROLES has instances, but none of PENDULUM_INSTANCES is on loopback or PENDULUM_HOST; name each as instance-N',
     );
   }
@@ -116,8 +115,7 @@ function listEndpoints(values: Variables, dialHost: string): { host: string; por
   if (typeof instances !== 'number') return instances;
   const highestFirstPort = MAX_PORT - instances + 1;
   if (firstPort > highestFirstPort) {
-    throw new PendulumError(
-      'INVALID_ARGUMENT',
+    throw badInput(
       `PENDULUM_INSTANCE_PORT is "${firstPort}"; with ${instances} instances it must be at most ${highestFirstPort}`,
     );
   }
@@ -128,7 +126,7 @@ function refuseSharedPorts(settings: Settings): void {
   const users = new Map<string, string>();
   const take = (place: string, user: string) => {
     const other = users.get(place);
-    if (other) throw new PendulumError('INVALID_ARGUMENT', `${other} and ${user} share ${place}; each needs its own`);
+    if (other) throw badInput(`${other} and ${user} share ${place}; each needs its own`);
     users.set(place, user);
   };
   if (settings.runs.master) take(`port ${settings.port}`, 'the master (PENDULUM_PORT)');

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../model/access.js';
-import { PendulumError } from '../model/errors.js';
+import { badInput } from '../model/errors.js';
 import { withoutCredentials } from './addresses.js';
 
 export const MAX_PORT = 65_535;
@@ -85,5 +85,5 @@ export function parseVariables(env: NodeJS.ProcessEnv): Variables {
       const value = name === 'PENDULUM_TOKEN' ? 'not valid' : `"${withoutCredentials(env[name] ?? '')}"`;
       return `${name} is ${value}; it must be ${description}`;
     });
-  throw new PendulumError('INVALID_ARGUMENT', problems.join('\n'));
+  throw badInput(problems.join('\n'));
 }

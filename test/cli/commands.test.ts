@@ -142,7 +142,7 @@ describe('the commands that drive a cluster', () => {
   it('exits 2 on bad input and 1 on a refusal, and changes nothing', async () => {
     const before = await stateNow();
     await Promise.all([
-      expectFailure(attempt('advance 1,5'), 2, /'1,5'.*must be a number/),
+      expectFailure(attempt('advance 1,5'), 2, /'1,5'.*decimal comma; write 1\.5/),
       expectFailure(attempt('advance -1'), 2, /seconds is -1; it must be a number above 0/),
       expectFailure(attempt('remove 4294967296'), 2, /must be a whole number/),
       expectFailure(attempt('step --torque 0='), 2, /such as 0=-1\.5/),

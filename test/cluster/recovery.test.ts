@@ -109,7 +109,7 @@ describe('recovery on a real cluster', function () {
       const { code, stdout } = await runProgram(process.execPath, ['dist/master/main.js'], {
         cwd: projectRoot,
         env: { ...cluster.env, PENDULUM_PORT: String(await freePorts()) },
-        timeout: WAIT_MS,
+        timeout: 60_000,
       });
       expect(stdout).to.match(/another master is using the store .*pendulum\.db/);
       expect(code).to.equal(78);

@@ -246,7 +246,7 @@ describe('the gateway', () => {
       const headers = { Origin: LISTED_ORIGIN, 'Sec-Fetch-Site': 'cross-site' };
       const preflight = await send('OPTIONS', '/api/GetState', undefined, headers);
       expect(preflight.status).to.equal(204);
-      expect(preflight.headers).to.include({ 'access-control-allow-headers': 'Content-Type' });
+      expect(preflight.headers).to.include({ 'access-control-allow-headers': 'Authorization, Content-Type' });
       const answer = await send('POST', '/api/GetState', {}, headers);
       expect(answer.status).to.equal(200);
       expect(answer.headers).to.include({ 'access-control-allow-origin': LISTED_ORIGIN });

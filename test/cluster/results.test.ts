@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runScenario } from '../../src/client/run-scenario.js';
+import { runOnMaster } from '../../src/client/run-on-master.js';
 import { expectToMatch, referenceCase, referenceCases, runInProcess } from '../support/reference.js';
 import { sharedCluster, startClusterWithClient } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';
@@ -19,12 +19,12 @@ describe('results on a real cluster', () => {
   async function expectSameResult(master) {
     // JSON drops undefined fields, as the wire does.
     const { stateHash, collisions, energy } = JSON.parse(JSON.stringify(expected));
-    expect(await runScenario(master, scenario)).to.deep.include({ stateHash, collisions, energy });
+    expect(await runOnMaster(master, scenario)).to.deep.include({ stateHash, collisions, energy });
   }
 
   for (const reference of referenceCases) {
     it(`${reference.name} holds, with the hash of one process`, async () => {
-      const result = await runScenario(cluster.master, reference.scenario);
+      const result = await runOnMaster(cluster.master, reference.scenario);
       expectToMatch(result, reference);
       expect(result.stateHash).to.equal((await runInProcess(reference.scenario)).stateHash);
     });
@@ -35,7 +35,7 @@ describe('results on a real cluster', () => {
   it('go on without a participant whose ack times out, and name it', async () => {
     const hit = referenceCase('hit-between-ticks');
     const silent = { onCollision: 'stop-and-resume', participants: ['door'], ackTimeoutSeconds: 0.05 };
-    const result = await runScenario(cluster.master, { ...hit.scenario, ...silent });
+    const result = await runOnMaster(cluster.master, { ...hit.scenario, ...silent });
     expectToMatch(result, hit);
     expect(result.warnings.join()).to.include('door');
   });

@@ -87,9 +87,9 @@ export class FaultyCluster {
     return this.clock.resultOf(this.master.coordinator.call(method, request, signal));
   }
 
-  /** As it is now: no time passes. */
+  /** As it is now. A call might wait for its turn, and let time pass. */
   async state() {
-    return (await this.master.coordinator.call('GetState', {})).state;
+    return this.master.coordinator.master.simulations.find('default').state();
   }
 
   close() {

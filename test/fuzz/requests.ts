@@ -65,7 +65,9 @@ export function requestFor(random, type, oddShare = random.pick([0, 0, 0.05, 0.3
 export function jsonOf(random, value) {
   if (random() < 0.03) return `{"filter":${'['.repeat(6000)}${']'.repeat(6000)}}`;
   const oddShare = random.pick([0, 0, 0.15]);
-  return JSON.stringify(value, (_, part) => (random() < oddShare ? structuredClone(random.pick([...ODD_JSON, ...ODD_TEXTS])) : part));
+  return JSON.stringify(value, (_, part) =>
+    random() < oddShare ? structuredClone(random.pick([...ODD_JSON, ...ODD_TEXTS])) : part,
+  );
 }
 
 export function noise(random, mostBytes = 40) {

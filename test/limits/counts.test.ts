@@ -24,6 +24,8 @@ describe('the limits on counts', () => {
   });
 
   it('name the first faults of a long list by their places, and look no further', () => {
+    // zod rewires a schema at its first use.
+    check(scenarioSchema, { pendulums: row(1) }, 'scenario');
     const { errors } = check(
       scenarioSchema,
       { pendulums: many(100_000, (index) => ({ mass: index < 2500 ? 1 : -1 })) },

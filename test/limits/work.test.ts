@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { runScenario, Simulation } from '../../src/library/index.js';
 import { LIMITS } from '../../src/model/limits.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { rejectionOf } from '../support/rpc-server.js';
@@ -49,7 +50,17 @@ describe('the limits on work', () => {
         expect(await state()).to.include({ time: 0, stateHash });
         expect((await call('AdvanceTime', { simulation: 'other', seconds: 1 })).state.time).to.equal(1);
       });
+
+      it(`stop ${name} in this process too`, async () => {
+        expect((await rejectionOf(runScenario({ onCollision: 'bounce', pendulums }))).message).to.match(TOO_MUCH);
+      });
     }
+
+    it("end the library's simulation, whose half-done tick must not be read", () => {
+      const simulation = new Simulation({ onCollision: 'bounce', pendulums: scenes['discs that graze at speed'] });
+      expect(() => simulation.advance(1)).to.throw(TOO_MUCH);
+      expect(() => simulation.state()).to.throw(TOO_MUCH);
+    });
 
     it('refuse a scenario whose overlaps cannot be listed in time', async () => {
       const { refuses } = await virtualCluster();

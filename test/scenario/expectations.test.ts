@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runScenario } from '../../src/client/run-scenario.js';
+import { runOnMaster } from '../../src/client/run-on-master.js';
 import { KEPT } from '../../src/model/limits.js';
 import { ExpectationCheck } from '../../src/scenario/expectation-check.js';
 import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
@@ -12,7 +12,7 @@ async function run(file, ackMs = {}) {
   const { master, clock, messages, publish } = await virtualCluster(undefined, { instanceCount: 1 });
   const check = expected && new ExpectationCheck(expected);
   let result;
-  const running = runScenario(master, scenario, undefined, undefined, check).then((end) => (result = end));
+  const running = runOnMaster(master, scenario, undefined, undefined, check).then((end) => (result = end));
   await clock.until(() => {
     for (const { topic, type, stopId } of messages.splice(0)) {
       const ackTopic = topic.replace(/collision\/.*/, type === 'stop' ? 'ack/stopped' : 'ack/restarted');

@@ -29,7 +29,7 @@ const METHODS_BY_NEED = {
   control: `LoadScenario SetRules ConfigurePendulum RemovePendulum Start Pause Resume SetTimeScale Stop Reset Clear
     AdvanceTime SetTime SkipToNextEvent Step StepOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
     DeleteCheckpoint Rewind`,
-  cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken',
+  cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken GetMetrics',
 };
 const needOf = (name) => Object.keys(METHODS_BY_NEED).find((need) => METHODS_BY_NEED[need].split(/\s+/).includes(name));
 
@@ -37,6 +37,7 @@ const FIXED_ROUTES = [
   ['GET /health', 'open'],
   ['GET /daemons', 'token'],
   ['GET /instances', 'read'],
+  ['GET /metrics', 'cluster'],
   ['GET /state', 'read'],
   ['POST /configure/:id', 'control', {}],
   ['POST /control', 'control', { action: 'stop' }],

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
@@ -69,6 +72,16 @@ describe('a new master on the same store', () => {
 });
 
 describe('a full disk', () => {
+  let directory, store;
+  beforeEach(() => {
+    directory = mkdtempSync(join(tmpdir(), 'pendulum-'));
+    store = openStore(join(directory, 'full.db'));
+  });
+  afterEach(() => {
+    store.close();
+    rmSync(directory, { recursive: true });
+  });
+
   /** SQLite's own limit on the file's size, and then ballast in every journal page that has room. */
   function fill({ database }) {
     database.exec(`PRAGMA max_page_count = ${database.rows('PRAGMA page_count')[0][0]}`);
@@ -79,7 +92,7 @@ describe('a full disk', () => {
   }
 
   it('refuses every change, loses nothing, and takes the same changes once there is room', async () => {
-    const cluster = await virtualCluster(SCENARIO);
+    const cluster = await virtualCluster(SCENARIO, { store });
     const { call, refuses, state, on } = cluster;
     await call('Start', { manual: true });
     const before = (await call('SetTime', { time: 0.3 })).state;
@@ -112,7 +125,7 @@ describe('a full disk', () => {
   });
 
   it('pauses real time with the reason, and publishes the stop only once it is durable', async () => {
-    const cluster = await virtualCluster(SCENARIO);
+    const cluster = await virtualCluster(SCENARIO, { store });
     const { call, clock, state, on } = cluster;
     await call('Start');
     const makeRoom = fill(cluster.store);

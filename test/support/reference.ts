@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'chai';
-import { runScenario } from '../../src/client/run-scenario.js';
+import { runOnMaster } from '../../src/client/run-on-master.js';
 import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';
@@ -21,7 +21,7 @@ export function referenceCase(name) {
 export async function runInProcess(scenario) {
   const cluster = createInMemoryCluster({ clock: systemClock, store: openStore(':memory:') });
   try {
-    return await runScenario(cluster, scenario);
+    return await runOnMaster(cluster, scenario);
   } finally {
     cluster.close();
   }

@@ -1,25 +1,20 @@
 // A range as it is typed, such as `1.angle=5deg..90deg:5deg`.
-import { PendulumError } from '../../model/errors.js';
-import { readQuantity, type Unit, unitDoubt } from '../../scenario/units.js';
+import { badInput } from '../../model/errors.js';
+import { FIELD_FACTS } from '../../scenario/fields.js';
+import { nameAmong } from '../../scenario/file/names.js';
+import { pendulumSchema, scenarioSchema } from '../../scenario/schema.js';
+import { readQuantity, unitDoubt } from '../../scenario/units.js';
 
 export const MOST_RUNS = 1_000_000;
 const DEFAULT_STEP_COUNT = 10;
 
-const UNITS: Record<string, Unit | undefined> = {
-  angle: 'rad',
-  angularVelocity: 'rad/s',
-  length: 'cm',
-  mass: 'kg',
-  gravity: 'm/s²',
-  damping: '1/s',
-  torque: 'N·m',
-  radius: 'cm',
-  pivotX: 'cm',
-  pivotY: 'cm',
-  restitution: undefined,
-  maxTime: 's',
-};
 const SCENARIO_FIELDS = ['restitution', 'maxTime'];
+const { restitution, maxTime } = scenarioSchema.shape;
+const UNITS = new Map(
+  Object.entries({ ...pendulumSchema.shape, restitution, maxTime })
+    .filter(([name]) => name !== 'id' && name !== 'vertices')
+    .map(([name, schema]) => [name, FIELD_FACTS.get(schema.unwrap())?.unit]),
+);
 
 export interface Target {
   field: string;
@@ -36,17 +31,17 @@ export interface Axis extends Target {
 
 export function parseAxis(text: string): Axis {
   const refuse = (reason: string): never => {
-    throw new PendulumError('INVALID_ARGUMENT', `--vary ${text}: ${reason}`);
+    throw badInput(`--vary ${text}: ${reason}`);
   };
   const parts = /^(?:(?<id>\d+)\.)?(?<key>[^=]+)=(?<from>.+?)\.\.(?<to>[^:]+)(?::(?<step>.+))?$/.exec(text)?.groups;
   if (!parts) return refuse('it must be FIELD=FROM..TO or FIELD=FROM..TO:STEP, such as angle=5deg..90deg:5deg');
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
-  const { id, step }: Partial<Record<string, string>> = parts;
-  const fields = Object.keys(UNITS).filter((name) => id === undefined || !SCENARIO_FIELDS.includes(name));
+  const { id, step } = parts as { id?: string; step?: string };
+  const fields = [...UNITS.keys()].filter((name) => id === undefined || !SCENARIO_FIELDS.includes(name));
   const field =
-    fields.find((name) => name.toLowerCase() === parts.key.toLowerCase().replace(/[\s_-]/g, '')) ??
+    nameAmong(parts.key, fields) ??
     refuse(`${parts.key} cannot be varied; the field must be one of ${fields.join(', ')}`);
-  const unit = UNITS[field];
+  const unit = UNITS.get(field);
   const quantityOf = (written: string) => {
     const quantity = readQuantity(written, unit);
     return quantity.problem === undefined ? quantity : refuse(`${written}: ${quantity.problem}`);

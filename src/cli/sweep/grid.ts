@@ -1,5 +1,5 @@
 // The runs of a sweep: every combination of its axes' values, the last axis changing fastest.
-import { PendulumError } from '../../model/errors.js';
+import { badInput } from '../../model/errors.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { type Axis, MOST_RUNS, type Target } from './axis.js';
 
@@ -7,15 +7,17 @@ import { type Axis, MOST_RUNS, type Target } from './axis.js';
 export type GridPoint = number[];
 
 export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
-  if (axes.length < 1 || axes.length > 2) refuse('give --vary once or twice, such as --vary angle=5deg..90deg:5deg');
-  if (axes[0].name === axes.at(1)?.name) refuse(`--vary names ${axes[0].name} twice`);
+  if (axes.length < 1 || axes.length > 2)
+    throw badInput('give --vary once or twice, such as --vary angle=5deg..90deg:5deg');
+  if (axes[0].name === axes.at(1)?.name) throw badInput(`--vary names ${axes[0].name} twice`);
   const ids = (scenario.pendulums ?? []).map(({ id }, place) => id ?? place);
-  if (ids.length === 0) refuse('the scenario has no pendulum to sweep');
+  if (ids.length === 0) throw badInput('the scenario has no pendulum to sweep');
   for (const { name, owner } of axes) {
-    if (typeof owner === 'number' && !ids.includes(owner)) refuse(`--vary ${name}: there is no pendulum ${owner}`);
+    if (typeof owner === 'number' && !ids.includes(owner))
+      throw badInput(`--vary ${name}: there is no pendulum ${owner}`);
   }
   const runCount = axes.reduce((count, { values }) => count * values.length, 1);
-  if (runCount > MOST_RUNS) refuse(`the ranges make ${runCount} runs; a sweep has at most ${MOST_RUNS}`);
+  if (runCount > MOST_RUNS) throw badInput(`the ranges make ${runCount} runs; a sweep has at most ${MOST_RUNS}`);
   return combinationsOf(axes.map(({ values }) => values));
 }
 
@@ -44,8 +46,4 @@ export function scenarioAt(scenario: ScenarioInput, targets: Target[], point: Gr
       ...fieldsOf(pendulum.id ?? place),
     })),
   };
-}
-
-function refuse(message: string): never {
-  throw new PendulumError('INVALID_ARGUMENT', message);
 }

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { requireAnEnd } from '../../client/run-scenario.js';
-import { startEngine } from '../../library/start.js';
+import { requireAnEnd } from '../../client/run-on-master.js';
+import { LocalEngine } from '../../library/local-engine.js';
 import { PendulumError } from '../../model/errors.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { warningLines } from '../format-reports.js';
@@ -61,7 +61,7 @@ function requireRunnable(scenario: ScenarioInput, axes: Axis[], point: GridPoint
   try {
     const varied = scenarioAt(scenario, axes, point);
     requireAnEnd(varied);
-    startEngine(varied);
+    new LocalEngine(varied);
   } catch (error) {
     throw error instanceof PendulumError ? errorAt(axes, point, error) : error;
   }

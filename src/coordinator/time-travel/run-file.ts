@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { positionOf, Replay, type JournalEntry } from '../../engine/replay.js';
 import { Simulation, type SimulationSnapshot } from '../../engine/simulation.js';
 import { hashOf } from '../../engine/world-view.js';
-import { messageOf, PendulumError } from '../../model/errors.js';
+import { badInput, messageOf } from '../../model/errors.js';
 import { NEVER, secondsOf } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../physics/version.js';
 import type { History } from '../history.js';
@@ -62,21 +62,19 @@ const body = z.object({
     .min(1),
 });
 
-const unreadable = (why: string): PendulumError => new PendulumError('INVALID_ARGUMENT', why);
-
 function readRunFile(text: string): RunFile {
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw unreadable(`not a whole exported run: ${messageOf(error)}`);
+    throw badInput(`not a whole exported run: ${messageOf(error)}`);
   }
   const version = header.safeParse(json).data?.formatVersion;
-  if (version === undefined) throw unreadable(`not an exported run: its format must be "${FORMAT}"`);
+  if (version === undefined) throw badInput(`not an exported run: its format must be "${FORMAT}"`);
   if (version > FORMAT_VERSION)
-    throw unreadable(`its formatVersion is ${version}, from a newer release; this one reads up to ${FORMAT_VERSION}`);
+    throw badInput(`its formatVersion is ${version}, from a newer release; this one reads up to ${FORMAT_VERSION}`);
   const issue = body.safeParse(json).error?.issues[0];
-  if (issue) throw unreadable(`the exported run is damaged at ${z.core.toDotPath(issue.path)}: ${issue.message}`);
+  if (issue) throw badInput(`the exported run is damaged at ${z.core.toDotPath(issue.path)}: ${issue.message}`);
   return json as RunFile;
 }
 
@@ -100,6 +98,6 @@ export function replayRunFile(text: string): ReplayResult {
     const { now, world } = replay.simulation;
     return { time: secondsOf(now), stateHash: hashOf(world), ...result };
   } catch (error) {
-    throw unreadable(`the exported run is damaged: ${messageOf(error)}`);
+    throw badInput(`the exported run is damaged: ${messageOf(error)}`);
   }
 }

@@ -107,7 +107,7 @@ export class Normaliser {
     return value;
   }
 
-  private choice(node: Scalar, text: string, schema: z.ZodEnum, path: string): string | undefined {
+  private choice(node: Scalar, text: string, schema: z.ZodEnum, path: string): unknown {
     const choices = schema.options.map(String);
     const choice = nameAmong(text, choices);
     if (choice) return choice;
@@ -121,7 +121,7 @@ export class Normaliser {
     return errors ? this.fail(node, path, errors[0].trimStart()) : input;
   }
 
-  private fail({ offset }: { offset: number }, path: string, complaint: string): undefined {
+  private fail({ offset }: { offset: number }, path: string, complaint: string): unknown {
     this.faultyPaths.push(path);
     this.problems.error(offset, `${path} ${complaint}`);
     return undefined;

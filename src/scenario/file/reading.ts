@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { PendulumError } from '../../model/errors.js';
+import { badInput, type PendulumError } from '../../model/errors.js';
 import { LISTED } from '../../model/limits.js';
 import { check } from '../fields.js';
 import { fold } from './names.js';
@@ -43,7 +43,7 @@ export function readTree<Schema extends z.ZodType>(
 }
 
 export function refusalOf(errors: readonly string[]): PendulumError {
-  return new PendulumError('INVALID_ARGUMENT', errors.join('\n'));
+  return badInput(errors.join('\n'));
 }
 
 function pathIn(message: string): string {

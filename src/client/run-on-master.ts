@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { badInput, messageOf } from '../model/errors.js';
 import type { Collision, State } from '../model/reports.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
@@ -17,7 +17,7 @@ export const MAX_COLLISIONS = 10_000;
 const DELETE_TIMEOUT_MS = 5000;
 
 /** Runs a scenario flat out to its `maxTime`, in a simulation of its own that it deletes afterwards. */
-export async function runScenario(
+export async function runOnMaster(
   master: MasterApi,
   scenario: ScenarioInput,
   signal?: AbortSignal,
@@ -45,7 +45,7 @@ export async function runScenario(
 
 export function requireAnEnd(scenario: ScenarioInput): void {
   if (scenario.maxTime === 0) {
-    throw new PendulumError('INVALID_ARGUMENT', 'maxTime is 0, which runs without end; for a run it must be above 0');
+    throw badInput('maxTime is 0, which runs without end; for a run it must be above 0');
   }
 }
 

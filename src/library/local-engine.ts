@@ -1,0 +1,58 @@
+import { LOCAL_FLIGHTS } from '../collision/steps.js';
+import { accepted } from '../coordinator/calls/scenario-calls.js';
+import { WorkGuard } from '../coordinator/work-guard.js';
+import { applyCommand, checkCommand, type Command } from '../engine/commands.js';
+import { Simulation } from '../engine/simulation.js';
+import type { Instant } from '../model/time.js';
+import { parse } from '../scenario/fields.js';
+import { type ScenarioInput, scenarioSchema } from '../scenario/schema.js';
+
+/** The engine alone: checked, started and limited as a master would, with nothing around it to pace or hold it. */
+export class LocalEngine {
+  private readonly engine: Simulation;
+  private readonly scenarioWarnings: string[];
+  private readonly guard = new WorkGuard();
+  private failure: Error | undefined;
+
+  constructor(input: ScenarioInput) {
+    const { scenario, warnings } = accepted(parse(scenarioSchema, input, 'the scenario'));
+    const { participants } = scenario;
+    if (participants.length > 0) {
+      warnings.push(
+        `participants (${participants.join(', ')}) were left out: they can answer only on a cluster, with \`pendulum run --server\``,
+      );
+    }
+    this.scenarioWarnings = warnings;
+    this.engine = Simulation.load(scenario);
+    this.apply({ type: 'start', isManual: true, timeScale: 1 });
+  }
+
+  /** A failure leaves it half changed, and there is no journal here to roll back with. */
+  get simulation(): Simulation {
+    if (this.failure) throw this.failure;
+    return this.engine;
+  }
+
+  get warnings(): string[] {
+    return [...new Set([...this.scenarioWarnings, ...this.simulation.control.warnings])];
+  }
+
+  apply(command: Command): void {
+    const { simulation } = this;
+    checkCommand(simulation, command);
+    this.change(() => this.guard.command(simulation, command, () => applyCommand(simulation, command)));
+  }
+
+  tickToward(target: Instant): void {
+    this.change(() => this.guard.movement(this.simulation, (simulation) => simulation.tick(target, LOCAL_FLIGHTS)));
+  }
+
+  private change(work: () => unknown): void {
+    try {
+      work();
+    } catch (error) {
+      this.failure = error as Error;
+      throw error;
+    }
+  }
+}
