@@ -2,7 +2,7 @@ import { LIMITS } from '../model/limits.js';
 import type { Obstacle, Pendulum } from '../model/scenario.js';
 import { TICK_SECONDS } from '../model/time.js';
 import { minus, norm, type Vector } from '../model/vector.js';
-import { Motion } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 import { driveOf, stiffnessOf } from '../physics/units.js';
 import { THINNEST_BOB_CM } from './tolerances.js';
 

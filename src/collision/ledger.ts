@@ -1,5 +1,5 @@
 import { kineticEnergy, potentialEnergy } from '../physics/energy.js';
-import type { Motion } from '../physics/flight.js';
+import type { Motion } from '../physics/motion.js';
 import type { Bodies } from './bodies.js';
 
 /** The energy that has come and gone, in kg·cm²/s². Each term is booked from its own cause, never as a remainder. */

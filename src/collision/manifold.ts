@@ -1,6 +1,6 @@
 import { COST, spend } from '../model/work.js';
 import { dot, minus, norm, rightOf, scaled, type Vector } from '../model/vector.js';
-import { Motion } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 import { indexOfAnchor, type Anchor } from './anchor.js';
 import type { Bodies } from './bodies.js';
 import { depthBetween } from './epa.js';

@@ -2,7 +2,9 @@
 // changes nothing; only a cut does.
 import { PendulumError } from '../model/errors.js';
 import { TICK_SECONDS } from '../model/time.js';
-import { fly, MAX_PACE, Motion } from '../physics/flight.js';
+import { fly, flyToAngle, MAX_PACE } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
+import { sinCos } from '../physics/trig.js';
 import type { Bodies } from './bodies.js';
 import { bookFlight, type Ledger } from './ledger.js';
 
@@ -43,7 +45,7 @@ function runawayError(id: number): PendulumError {
   return new PendulumError('FAILED_PRECONDITION', message);
 }
 
-export function setStepEnd(bodies: Bodies, slot: number, endSeconds: number, end: Motion): void {
+function setStepEnd(bodies: Bodies, slot: number, endSeconds: number, end: Motion): void {
   if (Number.isNaN(end.angle)) throw runawayError(bodies.rank[slot]);
   bodies.endSeconds[slot] = endSeconds;
   bodies.endAngle[slot] = end.angle;
@@ -122,6 +124,33 @@ export function tightTopAcceleration(bodies: Bodies, slot: number): number {
   return bodies.stiffness[slot] * topSin + Math.abs(bodies.drive[slot]) + (bodies.damping[slot] + velocity) * velocity;
 }
 
+/** Fills in the angle, velocity and squares at the end of a whole tick's free flight. `completeFreeSteps` must follow. */
+export function flyTick(bodies: Bodies, slot: number): void {
+  const motion = motionAtStart(bodies, slot, scratch);
+  flyToAngle(motion, bodies.stiffness[slot], bodies.damping[slot], bodies.freeDrive[slot], TICK_SECONDS);
+  bodies.endAngle[slot] = motion.angle;
+  bodies.endVelocity[slot] = motion.velocity;
+  bodies.endSquares[slot] = motion.squares;
+}
+
+/**
+ * Makes every pendulum's step a free one over the whole tick, once its flight is filled in.
+ * In a loop of their own, the processor works on several sines at once.
+ */
+export function completeFreeSteps(bodies: Bodies): void {
+  const { pendulumSlots, endAngle, endSin, endCos, endSeconds, drive, freeDrive } = bodies;
+  const motion = scratch;
+  for (let index = 0; index < pendulumSlots.length; index++) {
+    const slot = pendulumSlots[index];
+    if (Number.isNaN((motion.angle = endAngle[slot]))) throw runawayError(bodies.rank[slot]);
+    sinCos(motion);
+    endSin[slot] = motion.sin;
+    endCos[slot] = motion.cos;
+    endSeconds[slot] = TICK_SECONDS;
+    drive[slot] = freeDrive[slot];
+  }
+}
+
 /** Whoever flies the pendulums freely at the start of each tick. */
 export interface Flights {
   /** Plans every pendulum's step to the end of `tick`; or none, and returns false, if it has no flights for it yet. */
@@ -131,7 +160,8 @@ export interface Flights {
 export const LOCAL_FLIGHTS: Flights = {
   planTick(bodies) {
     const { pendulumSlots } = bodies;
-    for (let index = 0; index < pendulumSlots.length; index++) planFreeStep(bodies, pendulumSlots[index]);
+    for (let index = 0; index < pendulumSlots.length; index++) flyTick(bodies, pendulumSlots[index]);
+    completeFreeSteps(bodies);
     return true;
   },
 };

@@ -5,7 +5,7 @@ import { LISTED } from '../model/limits.js';
 import type { EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
 import { kineticEnergy, potentialEnergy } from '../physics/energy.js';
-import { Motion } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../physics/units.js';
 import { StateHash } from './state-hash.js';
 import type { World } from './world.js';

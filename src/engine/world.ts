@@ -5,7 +5,7 @@ import { motionAt, type Flights } from '../collision/steps.js';
 import type { Pair } from '../model/reports.js';
 import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../model/time.js';
-import { Motion } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 
 export interface WorldSnapshot {
   now: Instant;

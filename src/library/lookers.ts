@@ -1,7 +1,7 @@
 import { motionAt } from '../collision/steps.js';
 import type { World } from '../engine/world.js';
 import { type Instant, instantOf, NEVER, secondsOf, TIME_ZERO } from '../model/time.js';
-import { Motion } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import { numberIn, parse } from '../scenario/fields.js';
 import type { Sample, Sampler } from './types.js';

@@ -1,7 +1,8 @@
 import type { Bodies } from '../collision/bodies.js';
 import { interpolatedPath, type MotionSample, type Path, type Swing, SwingMeter } from '../model/swing-meter.js';
 import { TICK_SECONDS } from '../model/time.js';
-import { fly, Motion } from '../physics/flight.js';
+import { fly } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
@@ -18,13 +19,17 @@ const scratch = new Motion();
 
 /** One pendulum's meter. Between two samples it flies the pendulum again, so reversals are placed exactly. */
 export class PendulumGauge {
-  /** Of the first impact or event since the latest sample. */
-  impactTime = Infinity;
+  private impactTime = Infinity;
   private readonly meter = new SwingMeter((before, after) => this.pathOf(before, after));
   private forces: Forces = { stiffness: 0, damping: 0, drive: 0 };
   private samplesInTick = 1;
   /** Kept only for a pendulum that needs several samples in a tick. */
   private latest: MotionSample | undefined;
+
+  /** Such a pendulum can turn round twice between samples, so none may be left out. */
+  get isQuick(): boolean {
+    return this.samplesInTick > 1 || this.latest !== undefined;
+  }
 
   /** For the flight from the latest sample on. */
   takeForces(bodies: Bodies, slot: number): void {
@@ -33,10 +38,11 @@ export class PendulumGauge {
     this.samplesInTick = Math.ceil((Math.sqrt(stiffness) * TICK_SECONDS) / MOST_PHASE_BETWEEN_SAMPLES);
   }
 
-  add(time: number, angle: number, angularVelocity: number): void {
-    if (this.latest) this.addSamplesBefore(Math.min(time, this.impactTime), this.latest);
+  /** `impactTime` is that of the first impact or event since the sample before. */
+  add(time: number, angle: number, angularVelocity: number, impactTime = Infinity): void {
+    this.impactTime = impactTime;
+    if (this.latest) this.addSamplesBefore(Math.min(time, impactTime), this.latest);
     this.meter.add(time, angle, angularVelocity);
-    this.impactTime = Infinity;
     this.latest = this.samplesInTick > 1 ? { time, angle, angularVelocity } : undefined;
   }
 

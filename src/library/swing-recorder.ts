@@ -2,15 +2,21 @@ import { motionAt } from '../collision/steps.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import type { EventRecord } from '../model/reports.js';
 import { pendulumOf } from '../model/scenario.js';
-import type { Swing } from '../model/swing-meter.js';
+import { isUneventful, type Swing } from '../model/swing-meter.js';
 import { secondsOf } from '../model/time.js';
-import { Motion } from '../physics/flight.js';
+import { Motion } from '../physics/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
 
-/** Measures every pendulum of a run, which it only looks at. */
+/** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
+const FIELD = { angle: 0, velocity: 1, impactTime: 2, isWithheld: 3, isNeeded: 4 } as const;
+const FIELD_COUNT = 5;
+
+/** Measures every pendulum of a run, which it only looks at. Gauges are slow to reach, so they skip dull samples. */
 export class SwingRecorder {
   /** By slot. */
-  private gauges: (PendulumGauge | undefined)[] = [];
+  private readonly gauges: (PendulumGauge | undefined)[] = [];
+  private latest = new Float64Array(0);
+  private latestTime = 0;
   private wasReturnDue = false;
   private readonly motion = new Motion();
 
@@ -21,7 +27,8 @@ export class SwingRecorder {
     const { now, control, world } = this.simulation;
     // A cycle does not span a jump, such as a stop-and-reset's return.
     const hasReturned = this.wasReturnDue;
-    if (hasReturned) this.gauges = [];
+    this.makeRoom();
+    if (hasReturned) for (const slot of world.bodies.pendulumSlots) this.forget(slot);
     this.wasReturnDue = control.isReturnDue;
     for (const { pendulum, otherPendulum, time } of news?.collisions ?? []) {
       this.noteImpact(pendulum, time);
@@ -30,28 +37,73 @@ export class SwingRecorder {
     const changedSlots = news?.events.flatMap((record) => this.noteEvent(record) ?? []);
     // Other instants are there only because somebody looked, and must not show in the result.
     if (now.thirds === 0 || hasReturned || changedSlots?.length || control.isFinished) this.sample();
-    for (const slot of changedSlots ?? []) this.gauges[slot]?.takeForces(world.bodies, slot);
-  }
-
-  swingOf(id: number): Swing {
-    return this.gaugeOf(id)?.read() ?? { motion: 'no-whole-swing' };
-  }
-
-  private sample(): void {
-    const { gauges, motion } = this;
-    const { bodies, atSeconds, now } = this.simulation.world;
-    const time = secondsOf(now);
-    for (const slot of bodies.pendulumSlots) {
-      const { angle, velocity } = motionAt(bodies, slot, atSeconds, motion);
-      let gauge = gauges[slot];
-      if (!gauge) (gauge = gauges[slot] = new PendulumGauge()).takeForces(bodies, slot);
-      gauge.add(time, angle, velocity);
+    for (const slot of changedSlots ?? []) {
+      this.caughtUp(slot).takeForces(world.bodies, slot);
+      this.latest[slot * FIELD_COUNT + FIELD.isNeeded] = 1;
     }
   }
 
+  swingOf(id: number): Swing {
+    const slot = this.simulation.world.bodies.slotOf(id);
+    return slot === undefined ? { motion: 'no-whole-swing' } : this.caughtUp(slot).read();
+  }
+
+  private sample(): void {
+    const { latest, motion } = this;
+    const { bodies, atSeconds, now } = this.simulation.world;
+    const { pendulumSlots } = bodies;
+    const time = secondsOf(now);
+    for (let index = 0; index < pendulumSlots.length; index++) {
+      const slot = pendulumSlots[index];
+      const at = slot * FIELD_COUNT;
+      const { angle, velocity } = motionAt(bodies, slot, atSeconds, motion);
+      const isDull =
+        latest[at + FIELD.isNeeded] === 0 &&
+        isUneventful(latest[at + FIELD.angle], latest[at + FIELD.velocity], angle, velocity);
+      if (!isDull) {
+        const gauge = this.caughtUp(slot);
+        gauge.add(time, angle, velocity, latest[at + FIELD.impactTime]);
+        latest[at + FIELD.isNeeded] = Number(gauge.isQuick);
+      }
+      latest[at + FIELD.angle] = angle;
+      latest[at + FIELD.velocity] = velocity;
+      latest[at + FIELD.impactTime] = Infinity;
+      latest[at + FIELD.isWithheld] = Number(isDull);
+    }
+    this.latestTime = time;
+  }
+
+  /** The slot's gauge, which has then seen the latest sample. */
+  private caughtUp(slot: number): PendulumGauge {
+    const { gauges, latest } = this;
+    const at = slot * FIELD_COUNT;
+    let gauge = gauges[slot];
+    if (!gauge) (gauge = gauges[slot] = new PendulumGauge()).takeForces(this.simulation.world.bodies, slot);
+    if (latest[at + FIELD.isWithheld])
+      gauge.add(this.latestTime, latest[at + FIELD.angle], latest[at + FIELD.velocity]);
+    latest[at + FIELD.isWithheld] = 0;
+    return gauge;
+  }
+
+  private forget(slot: number): void {
+    this.gauges[slot] = undefined;
+    this.latest.fill(0, slot * FIELD_COUNT, (slot + 1) * FIELD_COUNT);
+  }
+
+  /** A sample of zeros is never dull, so a new slot gets its gauge. */
+  private makeRoom(): void {
+    const length = this.simulation.world.bodies.slotCount * FIELD_COUNT;
+    if (length <= this.latest.length) return;
+    const grown = new Float64Array(Math.max(length, 2 * this.latest.length));
+    grown.set(this.latest);
+    this.latest = grown;
+  }
+
   private noteImpact(id: number | undefined, time: number): void {
-    const gauge = id === undefined ? undefined : this.gaugeOf(id);
-    if (gauge) gauge.impactTime = Math.min(gauge.impactTime, time);
+    const slot = id === undefined ? undefined : this.simulation.world.bodies.slotOf(id);
+    if (slot === undefined) return;
+    const at = slot * FIELD_COUNT + FIELD.impactTime;
+    this.latest[at] = Math.min(this.latest[at], time);
   }
 
   /** Returns the slot of the pendulum that it changed. */
@@ -60,13 +112,8 @@ export class SwingRecorder {
     const slot = id === undefined ? undefined : this.simulation.world.bodies.slotOf(id);
     if (slot === undefined) return undefined;
     const hasJumped = event.addPendulum !== undefined || event.set?.angle !== undefined || Boolean(event.push?.angle);
-    if (hasJumped) this.gauges[slot] = undefined;
+    if (hasJumped) this.forget(slot);
     else this.noteImpact(id, secondsOf(this.simulation.now));
     return slot;
-  }
-
-  private gaugeOf(id: number): PendulumGauge | undefined {
-    const slot = this.simulation.world.bodies.slotOf(id);
-    return slot === undefined ? undefined : this.gauges[slot];
   }
 }

@@ -33,6 +33,18 @@ const REST_SECONDS = 0.1;
 /** A path is nearly straight, so each round gains about three digits. */
 const ROOT_ROUNDS = 5;
 
+/** Whether a meter learns nothing from a sample but its time, given the one before. */
+export function isUneventful(angleBefore: number, velocityBefore: number, angle: number, velocity: number): boolean {
+  return (
+    velocityBefore * velocity > 0 &&
+    Math.abs(velocityBefore) >= LEAST_RAD_PER_SECOND &&
+    Math.abs(velocity) >= LEAST_RAD_PER_SECOND &&
+    turnsOf(angleBefore) === turnsOf(angle)
+  );
+}
+
+const turnsOf = (angle: number): number => Math.floor(angle * (1 / TURN_RAD));
+
 export class SwingMeter {
   // The latest sample, as plain fields, since most samples are only compared and dropped.
   private time = NaN;
@@ -51,7 +63,7 @@ export class SwingMeter {
   constructor(private readonly pathOf: PathFinder = interpolatedPath) {}
 
   add(time: number, angle: number, velocity: number): void {
-    const turns = Math.floor(angle * (1 / TURN_RAD));
+    const turns = turnsOf(angle);
     const isMoving = Math.abs(velocity) >= LEAST_RAD_PER_SECOND;
     const isNewDirection = isMoving && velocity * this.direction <= 0;
     const hasCrossed = velocity * this.velocity <= 0 && velocity !== 0;
@@ -96,12 +108,13 @@ export class SwingMeter {
     const isRelease = crossing?.before.time === this.startTime && !crossing.hasImpact;
     if (crossing && (this.direction !== 0 || isRelease)) keepLatest(this.reversals, 3, crossing);
     this.crossing = undefined;
-    this.passes.length = 0;
+    while (this.passes.pop());
   }
 }
 
 function keepLatest<Item>(items: Item[], count: number, item: Item): void {
-  if (items.push(item) > count) items.shift();
+  if (items.length === count) for (let index = 1; index < count; index++) items[index - 1] = items[index];
+  items[Math.min(items.length, count - 1)] = item;
 }
 
 /** By false position. With no change of sign on the path, the impact at its end made it. */

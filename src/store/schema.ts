@@ -28,8 +28,6 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX receipts_in_order ON receipts (simulation, place);
   CREATE TABLE stops (simulation TEXT, place INTEGER, json TEXT NOT NULL, PRIMARY KEY (simulation, place)) WITHOUT ROWID;
   CREATE TABLE saved (simulation TEXT, name TEXT, json TEXT NOT NULL, gzip BLOB NOT NULL, PRIMARY KEY (simulation, name));
-  `,
-  `
   CREATE TABLE tokens (
     simulation TEXT, name TEXT, sha256 TEXT NOT NULL UNIQUE, json TEXT NOT NULL, PRIMARY KEY (simulation, name)
   ) WITHOUT ROWID;

@@ -10,7 +10,7 @@ const box = [
   [-2, 1.5],
 ].map(([x, y]) => ({ x, y }));
 
-/** Impacts, chatter, leaning, shapes, an overlap and every kind of event. */
+/** Impacts, chatter, leaning, shapes, an overlap, a bob with no damping, and every kind of event. */
 const BUSY = {
   restitution: 0.6,
   defaults: { damping: 0.2 },
@@ -31,7 +31,7 @@ const BUSY = {
   ],
   events: [
     { time: 0.7013, push: { pendulum: 1, angularVelocity: 1 } },
-    { time: 1.2, addPendulum: { id: 9, pivotX: -6, angle: -0.3 } },
+    { time: 1.2, addPendulum: { id: 9, pivotX: -6, angle: -0.3, damping: 0 } },
     { time: 1.5071, removeObstacle: { obstacle: 'wall' } },
     { time: 1.91, addObstacle: { id: 'peg', vertices: [{ x: 16, y: 0 }], radius: 1 } },
     { time: 2.2049, removePendulum: { pendulum: 1 } },
@@ -43,7 +43,7 @@ describe('one input, one result', () => {
   const whole = EngineRun.start(BUSY).to(4);
 
   it('has a pinned hash, which changes only with the physics version', () => {
-    expect([PHYSICS_VERSION, whole.state().stateHash]).to.deep.equal([1, 'a9d4d7d203347521']);
+    expect([PHYSICS_VERSION, whole.state().stateHash]).to.deep.equal([1, '42586f7b6ba93ad2']);
   });
 
   it('does not depend on the order in which pendulums are listed', () => {

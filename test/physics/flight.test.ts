@@ -1,5 +1,9 @@
 import { expect } from 'chai';
-import { fly, Motion } from '../../src/physics/flight.js';
+import { fly, paceOf, STEP_PHASE } from '../../src/physics/flight.js';
+import { generalStep } from '../../src/physics/general-step.js';
+import { idealStep } from '../../src/physics/ideal-step.js';
+import { Motion } from '../../src/physics/motion.js';
+import { seededRandom } from '../support/random.js';
 
 /** The exact period, from the arithmetic–geometric mean. */
 function periodSeconds(stiffness, amplitude) {
@@ -35,6 +39,21 @@ describe('free flight', () => {
     const squares =
       terminal ** 2 * seconds + (2 * terminal * excess * (1 - decay) + (excess ** 2 * (1 - decay ** 2)) / 2) / damping;
     expect(motion.squares).to.be.closeTo(squares, 1e-12);
+  });
+
+  it('ends where the general step does when it takes the short one for no damping and no drive', () => {
+    const random = seededRandom(1);
+    for (let trial = 0; trial < 1000; trial++) {
+      const [angle, velocity, stiffness] = [random.between(-4, 4), random.between(-30, 30), random.between(0, 400)];
+      const step = { stiffness, damping: 0, drive: 0, seconds: STEP_PHASE / paceOf(velocity, stiffness, 0, 0) };
+      const [ideal, general] = [idealStep, generalStep].map((takeStep) => {
+        const motion = new Motion().set(angle, velocity);
+        takeStep(motion, step);
+        return motion;
+      });
+      expect(ideal.angle).to.be.closeTo(general.angle, 1e-15);
+      expect(ideal.velocity).to.be.closeTo(general.velocity, 1e-14);
+    }
   });
 
   it('gives up on motion whose work would be unbounded', () => {

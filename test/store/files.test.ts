@@ -40,6 +40,8 @@ describe('a store file', () => {
     expect((await call('ListCollisions')).collisions).to.have.length(wanted.collisionCount);
     expect((await call('ListStops')).stops).to.have.length(wanted.stopCount);
     expect((await call('StepOnce', { requestId: 'step' })).state.time).to.equal(wanted.time);
+    expect(store.tokens.list('default')).to.have.length(1);
+    expect(store.tokens.find('sample')).to.include({ name: 'viewer', access: 'read' });
     expect(await state('held')).to.deep.include({ collisionDetected: true, waitingFor: ['participant door'] });
     expect((await call('RestoreCheckpoint', { name: 'early' })).state.stateHash).to.equal(wanted.earlyHash);
     master.close();

@@ -2,7 +2,8 @@ import type { InstanceInterlock } from '../../interlock/instance-interlock.js';
 import type { Order } from '../../model/lockstep.js';
 import type { PendulumState } from '../../model/reports.js';
 import { TICK_SECONDS } from '../../model/time.js';
-import { flyToAngle, Motion } from '../../physics/flight.js';
+import { flyToAngle } from '../../physics/flight.js';
+import { Motion } from '../../physics/motion.js';
 import { driveOf, stiffnessOf } from '../../physics/units.js';
 import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE, FIELD } from './packing.js';
 

@@ -1,7 +1,6 @@
 import type { Bodies } from '../../collision/bodies.js';
-import { motionAt, planFreeStep, setStepEnd } from '../../collision/steps.js';
-import { TICK_SECONDS } from '../../model/time.js';
-import { Motion } from '../../physics/flight.js';
+import { flyTick, motionAt } from '../../collision/steps.js';
+import { Motion } from '../../physics/motion.js';
 import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE, FIELD } from './packing.js';
 
 const OUTDATED = -1;
@@ -42,22 +41,22 @@ export class LentShare {
     return this.updatesOf(bodies, staleRows);
   }
 
-  /** Plans the window's tick of that index, and returns how many pendulums had to be flown here. */
-  planTick(bodies: Bodies, flights: Float64Array, tickIndex: number): number {
+  /** Fills in the flights of the window's tick of that index, and returns how many pendulums had to be flown here. */
+  fillTick(bodies: Bodies, flights: Float64Array, tickIndex: number): number {
     const { slots, angles, velocities, revisions } = this;
-    const { revision, angle, velocity } = bodies;
+    const { revision, angle, velocity, endAngle, endVelocity, endSquares } = bodies;
     let outdatedCount = 0;
     let at = tickIndex * slots.length * DOUBLES_PER_FLIGHT;
     for (let row = 0; row < slots.length; row++, at += DOUBLES_PER_FLIGHT) {
       const slot = slots[row];
       if (revisions[row] === revision[slot] && angles[row] === angle[slot] && velocities[row] === velocity[slot]) {
-        motion.set((angles[row] = flights[at]), (velocities[row] = flights[at + 1]));
-        motion.squares = flights[at + 2];
-        setStepEnd(bodies, slot, TICK_SECONDS, motion);
+        endAngle[slot] = angles[row] = flights[at];
+        endVelocity[slot] = velocities[row] = flights[at + 1];
+        endSquares[slot] = flights[at + 2];
       } else {
         revisions[row] = OUTDATED;
         outdatedCount++;
-        planFreeStep(bodies, slot);
+        flyTick(bodies, slot);
       }
     }
     return outdatedCount;

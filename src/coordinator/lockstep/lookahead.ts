@@ -1,5 +1,5 @@
 import type { Bodies } from '../../collision/bodies.js';
-import type { Flights } from '../../collision/steps.js';
+import { completeFreeSteps, type Flights } from '../../collision/steps.js';
 import { affordableTicks } from '../../engine/total-pace.js';
 import type { World } from '../../engine/world.js';
 import type { Mark } from '../../interlock/messages.js';
@@ -53,8 +53,9 @@ export class Lookahead implements Flights {
     if (!window || !this.isAnswered()) return false;
     for (const share of this.shares) {
       if (share.flights)
-        window.usedCount += share.slots.length - share.planTick(bodies, share.flights, window.plannedTicks);
+        window.usedCount += share.slots.length - share.fillTick(bodies, share.flights, window.plannedTicks);
     }
+    completeFreeSteps(bodies);
     window.plannedTicks++;
     return true;
   }
