@@ -40,6 +40,14 @@ export class InterlockDriver {
     return this.machine.state.phase !== 'running';
   }
 
+  /** A stop has yet to be acked by an instance. */
+  get isStoppingInstances(): boolean {
+    const { phase, round } = this.machine.state;
+    if (phase !== 'stopping' || !round) return false;
+    const hasAcked = (id: number) => round.acks.some((ack) => ack.instanceId === id && ack.stoppedMs !== undefined);
+    return !this.host.owners().every(hasAcked);
+  }
+
   /** Why time must not move on by itself, if participants' acks have timed out. */
   get silence(): string | undefined {
     const { silent } = this.machine.state;
@@ -91,6 +99,7 @@ export class InterlockDriver {
     const gist = this.gist();
     if (gist === this.committedGist || this.host.commit()) {
       this.committedGist = gist;
+      machine.notePublished(situation.nowMs, this.services.clock.monotonicMs());
       for (const effect of effects) this.carryOut(effect);
       this.pollAfter(machine.nextPollAtMs(situation) - situation.nowMs);
     } else {

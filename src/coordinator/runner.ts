@@ -159,7 +159,7 @@ export class Runner {
   /** Returns how long to wait before there can be more to do. */
   private workOnce(nowMs: number): number {
     const { interlock, desk } = this;
-    if (interlock.isHolding && desk.areInstancesBehind) this.commitToInstances();
+    if (interlock.isHolding) this.updateInstances();
     if (interlock.pollIfDue() || desk.serve()) return 0;
 
     const { moving } = desk;
@@ -168,7 +168,7 @@ export class Runner {
     if (interlock.isHolding || !isPaced) this.pacer.letGo();
     if (interlock.isHolding || !(moving ?? isPaced)) {
       this.meter.halt();
-      if (desk.areInstancesBehind) this.commitToInstances();
+      this.updateInstances();
       return Infinity;
     }
     this.meter.note(nowMs, secondsOf(now));
@@ -194,6 +194,13 @@ export class Runner {
   /** The instances that own a pendulum. */
   owners(): number[] {
     return this.pendulumCounts().flatMap((count, instanceId) => (count > 0 ? instanceId : []));
+  }
+
+  /** The state at a stop follows the acks, which it would only hold up. */
+  private updateInstances(): void {
+    if (!this.desk.areInstancesBehind) return;
+    if (this.interlock.isStoppingInstances && this.lookahead.isLoaded(this.history.simulation.world.bodies)) return;
+    this.commitToInstances();
   }
 
   private commitToInstances(): void {

@@ -112,6 +112,11 @@ export class MasterInterlock {
     this.publishedStatus = undefined;
   }
 
+  /** What the poll at `polledAtMs` published first went out only now, once it was durable. Acks are timed from here. */
+  notePublished(polledAtMs: number, nowMs: number): void {
+    if (this.firstPublishedAtMs === polledAtMs) this.firstPublishedAtMs = nowMs;
+  }
+
   /** Returns the entry that the ack has filled in, if it was awaited. */
   hear(ack: HeardAck, situation: Situation): Acknowledgement | undefined {
     const { phase, round } = this.state;

@@ -11,6 +11,19 @@ async function measured(scenario, options?) {
 }
 
 describe("the master's metrics", () => {
+  it('time an ack from the publication, however long the disk took before it', async () => {
+    const { call, clock, store } = await measured({ pendulums: PAIR });
+    const commit = store.commit.bind(store);
+    store.commit = (...batch) => {
+      clock.nowMs += 50;
+      return commit(...batch);
+    };
+    await call('Start', { manual: true });
+    const { acks } = (await call('AdvanceTime', { seconds: 0.5 })).state.lastStop;
+    expect(acks).to.have.length(2);
+    for (const { stoppedMs, restartedMs } of acks) expect(Math.max(stoppedMs, restartedMs)).to.be.closeTo(0.2, 1e-9);
+  });
+
   it('count ticks, collisions, solves and acks, and never go back with time', async () => {
     const { call, metrics } = await measured({ pendulums: PAIR });
     await call('Start', { manual: true });

@@ -88,6 +88,12 @@ export class Lookahead implements Flights {
     this.order(world, 0, mark);
   }
 
+  /** Whether every owner holds a share, if an old one. It needs one to ack. */
+  isLoaded(bodies: Bodies): boolean {
+    this.deal(bodies);
+    return this.shares.every(({ slots, isLoaded, generation }) => slots.length === 0 || (isLoaded && generation > 0));
+  }
+
   isAnswered(): boolean {
     return this.shares.every(({ slots, flights }) => slots.length === 0 || flights !== undefined);
   }
