@@ -38,23 +38,18 @@ export function paddedRange(_: uPlot, min: number | null, max: number | null): [
   return [min - room, max + room];
 }
 
-/** A uPlot that follows its box's width and the theme, and rests while it is out of sight. */
+/** A uPlot that follows its box's width and the theme. */
 export class Plot {
   readonly box: HTMLElement;
   #plot: uPlot | undefined;
   #builtFor = '';
   #widthPx = 0;
-  #isInSight = false;
 
   constructor(label: string, redraw: () => void) {
     this.box = element('div', { class: 'panel-plot', role: 'img', 'aria-label': label });
     this.box.style.height = `${HEIGHT_PX}px`;
     new ResizeObserver(([{ contentRect }]) => {
       this.#widthPx = Math.floor(contentRect.width);
-      redraw();
-    }).observe(this.box);
-    new IntersectionObserver((entries) => {
-      this.#isInSight = entries.at(-1)?.isIntersecting ?? false;
       redraw();
     }).observe(this.box);
     onThemeChange(() => {
@@ -65,7 +60,7 @@ export class Plot {
 
   /** `optionsOf` is called again only when `seriesKey` or the theme has changed. */
   draw(seriesKey: string, optionsOf: () => Omit<uPlot.Options, 'width' | 'height'>, dataOf: () => unknown[]): void {
-    if (this.#widthPx === 0 || (this.#plot && !this.#isInSight && this.#builtFor === seriesKey)) return;
+    if (this.#widthPx === 0) return;
     const size = { width: this.#widthPx, height: HEIGHT_PX };
     const data = dataOf() as uPlot.AlignedData;
     if (this.#plot && this.#builtFor === seriesKey) {
