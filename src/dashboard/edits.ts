@@ -27,7 +27,11 @@ export function changePendulum(
 
 export function addPendulum(session: LiveSession): Promise<unknown> {
   return inTurn(async () => {
-    const { pendulums } = (await session.call('GetState', {})).state;
+    let { pendulums, nextId } = (await session.call('GetState', {})).state;
+    while (nextId !== undefined) {
+      const { state } = await session.call('GetState', { filter: { fromId: nextId } });
+      [pendulums, nextId] = [pendulums.concat(state.pendulums), state.nextId];
+    }
     const taken = new Set(pendulums.map(({ id }) => id));
     let id = 0;
     while (taken.has(id)) id++;

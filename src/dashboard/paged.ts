@@ -1,4 +1,5 @@
 // Reading what the master answers in pages.
+import { readPages, scenarioOfPages } from '../model/pages.js';
 import type { Collision } from '../model/reports.js';
 import type { Obstacle, Scenario } from '../model/scenario.js';
 import type { Vector } from '../model/vector.js';
@@ -12,23 +13,8 @@ export interface Scenery {
   obstacles: readonly Obstacle[];
 }
 
-async function readPages<Page extends { nextPageToken?: string }>(
-  read: (pageToken?: string) => Promise<Page>,
-): Promise<Page[]> {
-  const pages: Page[] = [];
-  do pages.push(await read(pages.at(-1)?.nextPageToken));
-  while (pages.at(-1)?.nextPageToken);
-  return pages;
-}
-
 export async function readScenario(session: Session): Promise<Scenario> {
-  const pages = await readPages((pageToken) => session.call('GetScenario', { pageToken }));
-  return {
-    ...pages[0].scenario,
-    pendulums: pages.flatMap(({ scenario }) => scenario.pendulums),
-    obstacles: pages.flatMap(({ scenario }) => scenario.obstacles),
-    events: pages.flatMap(({ scenario }) => scenario.events),
-  };
+  return scenarioOfPages(await readPages((pageToken) => session.call('GetScenario', { pageToken })));
 }
 
 export async function readScenery(session: Session): Promise<Scenery> {

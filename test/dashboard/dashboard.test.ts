@@ -164,10 +164,19 @@ describe('the dashboard, in Chromium', function () {
     await waitFor(() => problems.length > 0, 'the refusal in the console');
     expect(problems.shift()).to.include('400');
 
-    await page.fill('#field-length', '30');
+    await page.fill('#field-length', '0.3 m');
     await page.press('#field-length', 'Enter');
     await page.locator('#problem-length').waitFor({ state: 'hidden' });
     expect((await call('GetState')).state.pendulums[0]).to.include({ length: 30, mass: 7 });
+  });
+
+  itQuietly('leaves the instruments uncovered when scrolled to them', async () => {
+    await open(PAIR);
+    await page.locator('#instruments-root').evaluate((root) => root.scrollIntoView({ block: 'end' }));
+    const [stage, instruments] = await Promise.all(
+      ['.stage-column', '#instruments-root'].map((selector) => page.locator(selector).boundingBox()),
+    );
+    expect(stage.y + stage.height).to.be.at.most(instruments.y);
   });
 
   itQuietly('opens a long row close up, follows the selection, and says why time stands', async () => {

@@ -29,7 +29,7 @@ function parseVertices(text: string): Vector[] {
   return pairs.map((pair) => {
     const parts = pair.split(',');
     if (parts.length !== 2) throw new Error(`"${pair}" is not a corner; write them as in -2,0 2,0 0,3`);
-    return { x: parseNumber(parts[0]), y: parseNumber(parts[1]) };
+    return { x: parseNumber(parts[0], 'cm'), y: parseNumber(parts[1], 'cm') };
   });
 }
 
@@ -39,7 +39,9 @@ export function mountEditor(session: LiveSession): Shortcut[] {
     if (session.selectedId !== undefined) await changePendulum(session, session.selectedId, changeOf);
   };
   const set = (fields: PendulumFields) => change(() => fields);
-  const numbers = NUMBER_FIELDS.map((spec) => new Field(spec, (text) => set({ [spec.name]: parseNumber(text) })));
+  const numbers = NUMBER_FIELDS.map(
+    (spec) => new Field(spec, (text) => set({ [spec.name]: parseNumber(text, spec.unit, spec.name) })),
+  );
   const shape = new Field({ name: 'vertices', label: 'Shape', unit: 'corners as x,y in cm' }, (text) =>
     set({ vertices: parseVertices(text) }),
   );

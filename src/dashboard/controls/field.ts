@@ -1,5 +1,7 @@
 import { messageOf } from '../../model/errors.js';
+import { readQuantity, type Unit, unitDoubt } from '../../scenario/units.js';
 import { element } from '../dom.js';
+import { showWarnings } from '../notices.js';
 
 export interface FieldSpec {
   name: string;
@@ -64,10 +66,13 @@ export class Field {
   }
 }
 
-export function parseNumber(text: string): number {
-  const value = Number(text);
-  if (text.trim() === '' || !Number.isFinite(value)) throw new Error(`"${text}" is not a number`);
-  return value;
+/** As in a file, so it may have a unit of its own. `field` names it in a warning about that. */
+export function parseNumber(text: string, unit?: Unit, field = ''): number {
+  const quantity = readQuantity(text, unit);
+  if (quantity.problem !== undefined) throw new Error(`"${text}": ${quantity.problem}`);
+  const doubt = quantity.isBare && unitDoubt(field, quantity.value);
+  if (doubt) showWarnings({ warnings: [`${field} is ${quantity.value}, ${doubt}`] });
+  return quantity.value;
 }
 
 export function formatNumber(value: number | undefined): string {

@@ -23,7 +23,10 @@ export function mountRules(session: LiveSession): Shortcut[] {
   picker.addEventListener('change', () => choose(picker.selectedIndex));
 
   const fields = RULE_FIELDS.map(
-    (spec) => new Field(spec, (text) => session.call('SetRules', { [spec.name]: parseNumber(text) })),
+    (spec) =>
+      new Field(spec, (text) =>
+        session.call('SetRules', { [spec.name]: parseNumber(text, spec.unit === 's' ? 's' : undefined) }),
+      ),
   );
   byId('rule-fields', HTMLElement).append(...fields.map(({ root }) => root));
 
