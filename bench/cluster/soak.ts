@@ -58,7 +58,9 @@ export async function benchSoak(cluster) {
       minute,
       collisions: state.collisionCount,
       masterMB: await memoryOf(/-master$/),
-      othersMB: await memoryOf(/(?<!-master)$/),
+      instancesMB: await memoryOf(/-\d+$/),
+      brokerMB: await memoryOf(/-broker$/),
+      gatewayMB: await memoryOf(/-gateway$/),
       storeMB: megabytesIn(join(cluster.settings.home, 'store')),
       logsMB: megabytesIn(join(cluster.settings.home, 'logs')),
     });
@@ -67,7 +69,7 @@ export async function benchSoak(cluster) {
   for (const simulation of ['large', 'stopping']) await master.call('DeleteSimulation', { simulation });
   master.close();
   pidusage.clear();
-  for (const figure of ['masterMB', 'othersMB', 'storeMB']) {
+  for (const figure of ['masterMB', 'instancesMB', 'brokerMB', 'gatewayMB', 'storeMB']) {
     const level = (from, to) => median(samples.slice(from, to).map((sample) => sample[figure]));
     reportTarget(`${figure}, minutes 16 to 20 over 11 to 15`, level(15, 20) / level(10, 15), { atMost: 1.1 });
   }

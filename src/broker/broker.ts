@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { Aedes } from 'aedes';
@@ -7,9 +6,10 @@ import { refusal } from '../model/errors.js';
 import { mayUseAnyBroker } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import { brokerDaemon } from '../supervisor/layout.js';
-import { tryListen } from '../supervisor/listen.js';
+import { closerOf, tryListen } from '../supervisor/listen.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
+import { CONNECTION_OPTIONS, limitPacketSize } from './connection-limits.js';
 import { BrokerGate } from './gate.js';
 import { limitPublishing } from './publish-limits.js';
 
@@ -18,19 +18,23 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
   const { port, portSetting } = brokerDaemon(settings);
   const { token, tls, identity } = secrets;
   const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls }, logger);
-  const broker = await Aedes.createBroker(gate?.hooks);
+  const broker = await Aedes.createBroker({ ...CONNECTION_OPTIONS, ...gate?.hooks });
   limitPublishing(broker, logger);
   const closeBroker = () => {
     gate?.close();
     return new Promise<void>((resolve) => broker.close(resolve));
   };
-  // aedes closes only the clients that have sent CONNECT.
-  const sockets = new Set<Socket>();
   // With Nagle's algorithm, a stop and its acks take 78 ms instead of 3.
   const options = { noDelay: true, ...identity };
-  const handle = (socket: Socket) => void broker.handle(socket);
+  const handle = (socket: Socket) => {
+    broker.handle(socket);
+    limitPacketSize(socket);
+  };
   const server = identity ? createTlsServer(options, handle) : createServer(options, handle);
-  server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  const closeServer = closerOf(server);
+  broker.on('clientError', ({ id }, { message }) => {
+    if (message === 'drain timeout') logger.warn('dropped a client that had stopped reading', { clientId: id });
+  });
   broker.on('connectionError', (_client, error) => logger.warn(`refused a client: ${error.message}`));
 
   if (!(await tryListen(server, settings.host, port, portSetting))) {
@@ -42,10 +46,8 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
   }
   return {
     async stop() {
-      const closed = once(server.close(), 'close');
       await closeBroker();
-      for (const socket of sockets) socket.destroy();
-      await closed;
+      await closeServer();
     },
   };
 }

@@ -30,7 +30,7 @@ export function addClusterCommands(program: Command): void {
       const report = await takeDownCluster(await loadSettings());
       const ended = [...report.stopped, ...report.stalePids.map((pid) => `stale daemon ${pid}`)];
       if (json) console.log(JSON.stringify(report, null, 2));
-      else console.log(ended.length > 0 ? `Stopped ${ended.join(', ')}.` : 'The cluster was not running.');
+      else console.log(ended.length > 0 ? `Stopped ${ended.join(', ')}.` : 'The cluster was not running under PM2.');
     });
 
   program

@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { connectMaster } from '../client/master-client.js';
 import type { Credentials } from '../model/access.js';
-import { messageOf } from '../model/errors.js';
+import { isDenial, messageOf } from '../model/errors.js';
 import { checkHealth } from '../rpc/health-client.js';
 import { localDaemons, logsDirectory } from '../supervisor/layout.js';
 import { Pm2 } from '../supervisor/pm2.js';
@@ -37,6 +37,8 @@ export interface ClusterStatus {
   daemons: DaemonStatus[];
   /** The default simulation. Absent while the master does not answer. */
   simulation?: SimulationSummary;
+  /** Why the simulation may not be read. Health is then the master's own verdict, which needs no token. */
+  denial?: string;
 }
 
 const CALL_TIMEOUT_MS = 5000;
@@ -44,7 +46,7 @@ const CONNECT_TIMEOUT_MS = 2000;
 
 export async function readStatus(settings: Settings): Promise<ClusterStatus> {
   const credentials = readCredentials(settings);
-  const [daemons, { problems, simulation }] = await Promise.all([
+  const [daemons, { problems, simulation, denial }] = await Promise.all([
     readDaemons(settings),
     askMaster(settings, credentials),
   ]);
@@ -59,6 +61,7 @@ export async function readStatus(settings: Settings): Promise<ClusterStatus> {
     logs: logsDirectory(settings),
     daemons,
     simulation,
+    denial,
   };
 }
 
@@ -73,7 +76,7 @@ async function readDaemons(settings: Settings): Promise<DaemonStatus[]> {
 async function askMaster(
   settings: Settings,
   credentials: Credentials,
-): Promise<Pick<ClusterStatus, 'problems' | 'simulation'>> {
+): Promise<Pick<ClusterStatus, 'problems' | 'simulation' | 'denial'>> {
   const { masterAddress, mqttUrl } = settings;
   const master = connectMaster(masterAddress, { ...credentials, connectTimeoutMs: CONNECT_TIMEOUT_MS });
   const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
@@ -90,6 +93,8 @@ async function askMaster(
     const { phase, time, pendulumCount, collisionCount } = state;
     return { problems, simulation: { phase, time, pendulumCount, collisionCount } };
   } catch (error) {
+    if (isDenial(error))
+      return { problems: await unreadyDaemons({ ...settings, instances: [] }, credentials), denial: error.message };
     const isSilent = signal.aborted || messageOf(error).endsWith('`pendulum up`');
     return { problems: [isSilent ? `the master at ${masterAddress} does not answer` : messageOf(error)] };
   } finally {

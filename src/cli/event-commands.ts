@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readPages } from '../client/pages.js';
+import { readPages } from '../model/pages.js';
 import type { ResponseOf } from '../coordinator/api.js';
 import { badInput } from '../model/errors.js';
 import { EVENT_STATUSES } from '../model/reports.js';

@@ -3,11 +3,17 @@ import { alignColumns } from './text.js';
 
 export function formatStatus(status: ClusterStatus): string {
   const { healthy, problems, daemons, simulation } = status;
-  const isMasterSilent = !simulation && problems.every((problem) => problem.endsWith('does not answer'));
+  const isMasterSilent = !simulation && !healthy && problems.every((problem) => problem.endsWith('does not answer'));
   if (isMasterSilent && daemons.every((daemon) => daemon.status === 'absent')) {
     return 'The cluster is down. Start it with `pendulum up`.';
   }
-  const rows = daemons.map(({ name, address, status, pid, restarts }) => [name, address, status, pid, restarts]);
+  const rows = daemons.map(({ name, address, status, pid, restarts }) => [
+    name,
+    address,
+    status === 'absent' && healthy ? 'not under PM2' : status,
+    pid,
+    restarts,
+  ]);
   return [
     healthy ? 'The cluster is healthy.' : 'The cluster is not healthy:',
     ...problems.map((problem) => `  - ${problem}`),
@@ -15,7 +21,7 @@ export function formatStatus(status: ClusterStatus): string {
     ...alignColumns([['DAEMON', 'ADDRESS', 'STATUS', 'PID', 'RESTARTS'], ...rows]),
     '',
     ...alignColumns([
-      ['Simulation', simulation && describeSimulation(simulation)],
+      ['Simulation', simulation ? describeSimulation(simulation) : status.denial && `not shown: ${status.denial}`],
       ['Dashboard', status.gatewayUrl],
       ['Broker', status.mqttUrl],
       ['Logs', status.logs],

@@ -59,7 +59,8 @@ async function logFilesOf(settings: Settings, wanted: string[]): Promise<{ path:
     throw new PendulumError('NOT_FOUND', `there are no logs in ${directory}; start the cluster with \`pendulum up\``);
   }
   const shortNameOf = (daemon: string) => daemon.slice(settings.name.length + 1);
-  const isNamed = (daemon: string, name: string) => name === daemon || name === shortNameOf(daemon);
+  const isNamed = (daemon: string, name: string) =>
+    name === daemon || name.replace(/^instance-/, '') === shortNameOf(daemon);
   const unknown = wanted.find((name) => !files.some(({ daemon }) => isNamed(daemon, name)));
   if (unknown !== undefined) {
     const known = [...new Set(files.map(({ daemon }) => shortNameOf(daemon)))].join(', ');

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { RELEASE } from '../rpc/version.js';
 import { addCheckpointCommands } from './checkpoint-commands.js';
 import { addClusterCommands } from './cluster-commands.js';
 import { addDrillCommand } from './drill-command.js';
@@ -17,13 +18,12 @@ import { addStepCommands } from './step-commands.js';
 import { addSweepCommand } from './sweep-command.js';
 import { addTimeCommands } from './time-commands.js';
 import { addValidateCommand } from './validate-command.js';
-import { packageVersion } from './version.js';
 import { addWatchCommands } from './watch-commands.js';
 
 export function buildProgram(): Command {
   const program = new Command('pendulum')
     .description('An exact, deterministic pendulum simulator that runs as a cluster')
-    .version(packageVersion())
+    .version(RELEASE)
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
   addClusterCommands(program.commandsGroup('Cluster:'));

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { readPages, readState } from '../client/pages.js';
+import { readState } from '../client/pages.js';
+import { readPages } from '../model/pages.js';
 import type { Acknowledgement, StopRecord } from '../model/reports.js';
 import { collisionTable, headline, nextEventLines, pendulumTable, warningLines } from './format-reports.js';
 import { addQuery } from './master-command.js';

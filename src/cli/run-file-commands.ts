@@ -1,4 +1,6 @@
+import { createReadStream } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { text as textOf } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { ReplayResult } from '../coordinator/time-travel/run-file.js';
 import { badInput, messageOf, PendulumError } from '../model/errors.js';
@@ -11,8 +13,9 @@ export function addRunFileCommands(program: Command): void {
   addQuery(program, {
     name: 'export',
     description: 'write the retained run as one file, for `replay`',
-    parameters: { file: argument('the file to write or replace', String) },
+    parameters: { file: argument('the file to write; it may replace an earlier export only', String) },
     call: async (master, { file, simulation }) => {
+      await requireNoOtherFile(file);
       const pieces: Uint8Array[] = [];
       for await (const { data } of master.watch('ExportRun', { simulation }, new AbortController().signal)) {
         pieces.push(data);
@@ -35,6 +38,13 @@ export function addRunFileCommands(program: Command): void {
       console.log(json ? JSON.stringify({ verified, ...result }, null, 2) : describeReplay(result));
       if (!verified) process.exitCode = EXIT_FAILURE;
     });
+}
+
+/** `export scenario.yaml` is an easy slip, and must not cost the scenario. */
+async function requireNoOtherFile(path: string): Promise<void> {
+  const start = await textOf(createReadStream(path, { end: 100 })).catch(() => '');
+  if (start !== '' && !start.includes('"pendulum-run"'))
+    throw badInput(`${path} exists and is not an export; name another file`);
 }
 
 /** A failed write leaves an earlier export as it was. */

@@ -30,7 +30,7 @@ export async function runOnCluster(scenario: ScenarioInput, options: ClusterRunO
   const orAbort = <Result>(run: Promise<Result>) => run.catch((error: unknown) => failure.abort(error));
   try {
     // A cluster that is down must say so before a long computation here has begun.
-    await master.call('ListInstances', {}, signal);
+    await master.call('GetAccess', {}, signal);
     // Both are waited for, so that the cluster's simulation is deleted whichever fails.
     const [remote, local] = await Promise.all([
       orAbort(runOnMaster(master, scenario, signal, onLongWait, check, progressOf('there'))),

@@ -1,11 +1,10 @@
 // The files that `pendulum run` writes besides its summary.
-import { sampleRate } from '../library/lookers.js';
 import type { RunResult, Sampler } from '../library/types.js';
 import { badInput } from '../model/errors.js';
 import { emptyScenario } from '../model/scenario.js';
 import { TICKS_PER_SECOND } from '../model/time.js';
 import { parse } from '../scenario/fields.js';
-import type { ScenarioInput } from '../scenario/schema.js';
+import { sampleRate, type ScenarioInput } from '../scenario/schema.js';
 import { anglePlot, MOST_PLOTTED } from './angle-plot.js';
 import { AngleTraces } from './angle-traces.js';
 import { openOutput } from './output.js';

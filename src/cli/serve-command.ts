@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { MAX_PORT } from '../supervisor/addresses.js';
 import type { DaemonDefinition } from '../supervisor/daemon.js';
+import { wholeFrom } from './values.js';
 
 const ROLES = 'master, gateway, broker or instance-N';
 
@@ -8,7 +10,7 @@ export function addServeCommand(program: Command): void {
     .command('serve')
     .description('run one daemon in the foreground, without PM2, until SIGTERM')
     .argument('<role>', ROLES, parseRole)
-    .option('--health-port <port>', 'also answer gRPC health checks on this port, without TLS', parsePort)
+    .option('--health-port <port>', 'also answer gRPC health checks on this port, without TLS', wholeFrom(1, MAX_PORT))
     .option('--json', 'log JSON lines on a terminal too')
     .action(async (role: string, { healthPort, json }: { healthPort?: number; json?: boolean }) => {
       // First, so that a signal is heard while the rest loads.
@@ -32,9 +34,4 @@ async function definitionOf(role: string): Promise<DaemonDefinition> {
 function parseRole(text: string): string {
   if (/^(master|gateway|broker|instance-\d+)$/.test(text)) return text;
   throw new InvalidArgumentError(`It must be ${ROLES}, such as instance-0.`);
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('It must be a port from 1 to 65535.');
 }

@@ -5,7 +5,6 @@ import { mergeWarnings } from '../scenario/file/warnings.js';
 import { EXIT_BAD_INPUT } from './exit-codes.js';
 import { warningLines } from './format-reports.js';
 import { addQuery } from './master-command.js';
-import { inProcessMaster } from './open-master.js';
 import { remainingArguments } from './parameters.js';
 
 type Report = ResponseOf<'Validate'>;
@@ -35,19 +34,17 @@ async function validate(paths: string[]): Promise<Report> {
 async function problemsOf(path: string): Promise<Omit<Report, 'valid'>> {
   const { inspectScenario } = await import('../scenario/file/scenario-file.js');
   const { fileNameOf, readWith } = await import('../scenario/read-file.js');
-  const master = await inProcessMaster();
+  const { problemsOfScenario } = await import('../coordinator/acceptance.js');
   try {
     const { file, errors, warnings } = await readWith(inspectScenario, path);
     if (!file) return { errors, warnings };
     // Only placing the bodies shows which of them overlap.
-    const placed = await master.call('Validate', { scenario: file.scenario });
+    const placed = problemsOfScenario(file.scenario);
     const named = (message: string): string => `${fileNameOf(path)}: ${message}`;
     const further = mergeWarnings(warnings, placed.warnings).slice(warnings.length);
     return { errors: placed.errors.map(named), warnings: [...warnings, ...further.map(named)] };
   } catch (error) {
     if (!(error instanceof PendulumError)) throw error;
     return { errors: [error.message], warnings: [] };
-  } finally {
-    master.close();
   }
 }

@@ -2,8 +2,8 @@
 import { InvalidArgumentError } from 'commander';
 import type { Vector } from '../model/vector.js';
 import { readQuantity, type Unit, unitDoubt } from '../scenario/units.js';
+import { MAX_PORT } from '../supervisor/addresses.js';
 
-const MAX_PORT = 65_535;
 /** Anything larger would wrap around on the wire, and name something else. */
 const MAX_INT32 = 2 ** 31 - 1;
 

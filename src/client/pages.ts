@@ -1,25 +1,11 @@
 // Reading what the master answers in pages.
 import type { MasterApi } from '../coordinator/api.js';
+import { readPages, scenarioOfPages } from '../model/pages.js';
 import type { State } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
 
-export async function readPages<Page extends { nextPageToken?: string }>(
-  read: (pageToken: string | undefined) => Promise<Page>,
-): Promise<Page[]> {
-  const pages: Page[] = [];
-  do pages.push(await read(pages.at(-1)?.nextPageToken));
-  while (pages.at(-1)?.nextPageToken);
-  return pages;
-}
-
 export async function readScenario(master: MasterApi, simulation: string | undefined): Promise<Scenario> {
-  const pages = await readPages((pageToken) => master.call('GetScenario', { simulation, pageToken }));
-  return {
-    ...pages[0].scenario,
-    pendulums: pages.flatMap(({ scenario }) => scenario.pendulums),
-    obstacles: pages.flatMap(({ scenario }) => scenario.obstacles),
-    events: pages.flatMap(({ scenario }) => scenario.events),
-  };
+  return scenarioOfPages(await readPages((pageToken) => master.call('GetScenario', { simulation, pageToken })));
 }
 
 /** With every pendulum, or all of those asked for. If time moves between pages, a warning says so. */

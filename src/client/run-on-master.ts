@@ -8,7 +8,7 @@ import { showMoment, showPast } from './expectation-looks.js';
 import { type ProgressListener, reportingLongWaits, type WaitListener } from './long-waits.js';
 import { readState } from './pages.js';
 
-export interface RunResult extends State {
+export interface FinishedRun extends State {
   /** The latest 10,000, oldest first. */
   collisions: Collision[];
 }
@@ -24,7 +24,7 @@ export async function runOnMaster(
   onLongWait?: WaitListener,
   check?: ExpectationCheck,
   onProgress?: ProgressListener,
-): Promise<RunResult> {
+): Promise<FinishedRun> {
   requireAnEnd(scenario);
   const run = new Run(master, signal);
   try {

@@ -1,4 +1,4 @@
-import type { Command } from '../engine/commands.js';
+import { type Command, withPromptReturn } from '../engine/commands.js';
 import { positionOf } from '../engine/replay.js';
 import type { Simulation } from '../engine/simulation.js';
 import { messageOf, PendulumError } from '../model/errors.js';
@@ -132,13 +132,7 @@ export class Desk {
 
   apply(command: Command): void {
     const { simulation } = this.history;
-    const { control } = simulation;
-    const { stopCount } = control;
-    this.workGuard.command(simulation, command, () => {
-      this.history.apply(command);
-      // A manual run must not change by itself after the answer, so a stop-and-reset that this makes returns at once.
-      if (control.isManual && control.stopCount > stopCount) simulation.completeInstant();
-    });
+    this.workGuard.command(simulation, command, () => withPromptReturn(simulation, () => this.history.apply(command)));
     // The owners, whose acks are awaited, may have changed.
     if (this.interlock.isHolding) this.interlock.tell(() => undefined);
     this.absorbNews();

@@ -106,6 +106,8 @@ export interface Store {
   /** The time of the oldest checkpoint. */
   retainedFrom(simulation: string): Instant;
   entriesAfter(simulation: string, serial: number, upTo: Instant): NumberedEntry[];
+  /** The size of the entries that a replay of that span reads. */
+  journalBytes(simulation: string, from: Instant, to: Instant): number;
   /** The latest that are kept, up to the one of that number, with no gap. */
   collisionsUpTo(simulation: string, count: number): Collision[];
   receipts(simulation: string): Receipt[];

@@ -3,7 +3,7 @@ import type { Moment, Round } from './plan.js';
 import type { FaultRecord } from './report.js';
 import type { ScratchCluster } from './scratch-cluster.js';
 import type { UndisturbedRun } from './undisturbed.js';
-import { compareEvents, compareMarks, type Failure } from './verdicts.js';
+import { compareEvents, compareStates, type Failure } from './verdicts.js';
 
 export type FaultListener = (fault: FaultRecord, number: number) => void;
 
@@ -29,7 +29,7 @@ export class DisturbedRun {
       if (this.failures.length === 0) {
         const acknowledged = this.expected.marks[this.commandCount - 1];
         this.failures.push(
-          ...compareMarks(await this.client.state(), acknowledged, `after fault ${this.faults.length}`),
+          ...compareStates(await this.client.state(), acknowledged, `after fault ${this.faults.length}`),
         );
       }
       if (this.failures.length > 0) return;
@@ -60,7 +60,7 @@ export class DisturbedRun {
       for (const command of commands) {
         const reply = await client.send(command);
         const expected = this.expected.marks[this.commandCount++];
-        this.failures.push(...compareMarks(reply, expected, `after command ${this.commandCount} (${command.type})`));
+        this.failures.push(...compareStates(reply, expected, `after command ${this.commandCount} (${command.type})`));
         if (this.failures.length > 0) break;
       }
     } finally {

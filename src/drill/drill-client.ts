@@ -1,4 +1,4 @@
-import { readPages } from '../client/pages.js';
+import { readPages } from '../model/pages.js';
 import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../coordinator/api.js';
 import { type ErrorCode, PendulumError } from '../model/errors.js';
 import type { EventRecord, State } from '../model/reports.js';

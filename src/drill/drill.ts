@@ -16,7 +16,7 @@ export interface DrillOptions {
   scenario?: ScenarioInput;
   faultCount: number;
   seed: number;
-  /** Unused so far, and in this process: for the undisturbed run. */
+  /** A fresh master in this process, for the undisturbed run. */
   referenceMaster: MasterApi;
   signal: AbortSignal;
   onFault: FaultListener;

@@ -8,7 +8,7 @@ export interface Failure {
 
 export type Mark = Pick<State, 'time' | 'stateHash'>;
 
-export function compareMarks(actual: Mark, expected: Mark, when: string): Failure[] {
+export function compareStates(actual: Mark, expected: Mark, when: string): Failure[] {
   if (actual.time !== expected.time) {
     const kind = actual.time < expected.time ? 'lost' : 'doubled';
     return [{ kind, message: `${when}, the time is ${actual.time} s and should be ${expected.time} s` }];

@@ -118,6 +118,14 @@ export function applyCommand(simulation: Simulation, command: Command): Simulati
   return simulation;
 }
 
+/** A manual run must not change by itself after the answer, so a stop-and-reset that `apply` makes returns at once. */
+export function withPromptReturn(simulation: Simulation, apply: () => void): void {
+  const { control } = simulation;
+  const { stopCount } = control;
+  apply();
+  if (control.isManual && control.stopCount > stopCount) simulation.completeInstant();
+}
+
 function change(simulation: Simulation, command: Exclude<Command, { type: 'load' | 'reset' }>): void {
   const { world, events, scenario, control } = simulation;
   switch (command.type) {

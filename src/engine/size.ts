@@ -14,8 +14,10 @@ export function verticesInScenario({ pendulums, obstacles, events }: Scenario): 
   );
 }
 
-export function verticesInSimulation({ world, events }: Simulation): number {
-  return world.bodies.shapes.reduce((count, shape) => count + shape.length, events.vertexCount);
+/** A shape that is gone from the run is still held by the scenario, for a reset. */
+export function verticesInSimulation({ world, events, scenario }: Simulation): number {
+  const inWorld = world.bodies.shapes.reduce((count, shape) => count + shape.length, events.vertexCount);
+  return Math.max(inWorld, verticesInScenario(scenario));
 }
 
 export function requireVertices(count: number): void {

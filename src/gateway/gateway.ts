@@ -1,13 +1,11 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import type { Socket } from 'node:net';
 import { connectMaster } from '../client/master-client.js';
 import type { Logger } from '../coordinator/ports.js';
 import { refusal } from '../model/errors.js';
 import type { Service } from '../supervisor/daemon.js';
 import { gatewayDaemon } from '../supervisor/layout.js';
-import { tryListen } from '../supervisor/listen.js';
+import { closerOf, tryListen } from '../supervisor/listen.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
 import { createApp } from './app.js';
@@ -20,16 +18,13 @@ export async function startGateway(settings: Settings, secrets: Secrets, logger:
   const master = connectMaster(settings.masterAddress, { tls, token: callersToken });
   const app = createApp(settings, withWatchdog(master, settings.masterAddress, { tls }), logger, secrets);
   const server = identity ? createTlsServer(identity, app) : createServer(app);
-  // Event streams never end by themselves, and `closeAllConnections` misses a TLS handshake that is under way.
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  const closeServer = closerOf(server);
   if (!(await tryListen(server, settings.host, port, portSetting))) {
     throw refusal(`port ${port} is taken by another program; stop that, or move the gateway with ${portSetting}`);
   }
   return {
     async stop() {
-      const closed = once(server.close(), 'close');
-      for (const socket of sockets) socket.destroy();
+      const closed = closeServer();
       master.close();
       await closed;
     },

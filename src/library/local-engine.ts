@@ -1,7 +1,7 @@
 import { LOCAL_FLIGHTS } from '../collision/steps.js';
-import { accepted } from '../coordinator/calls/scenario-calls.js';
+import { accepted } from '../coordinator/acceptance.js';
 import { WorkGuard } from '../coordinator/work-guard.js';
-import { applyCommand, checkCommand, type Command } from '../engine/commands.js';
+import { applyCommand, checkCommand, type Command, withPromptReturn } from '../engine/commands.js';
 import { Simulation } from '../engine/simulation.js';
 import type { Instant } from '../model/time.js';
 import { parse } from '../scenario/fields.js';
@@ -40,7 +40,8 @@ export class LocalEngine {
   apply(command: Command): void {
     const { simulation } = this;
     checkCommand(simulation, command);
-    this.change(() => this.guard.command(simulation, command, () => applyCommand(simulation, command)));
+    const apply = () => withPromptReturn(simulation, () => applyCommand(simulation, command));
+    this.change(() => this.guard.command(simulation, command, apply));
   }
 
   tickToward(target: Instant): void {

@@ -3,10 +3,9 @@ import type { World } from '../engine/world.js';
 import { type Instant, instantOf, NEVER, secondsOf, TIME_ZERO } from '../model/time.js';
 import { Motion } from '../physics/motion.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
-import { numberIn, parse } from '../scenario/fields.js';
+import { parse } from '../scenario/fields.js';
+import { sampleRate } from '../scenario/schema.js';
 import type { Sample, Sampler } from './types.js';
-
-export const sampleRate = numberIn(1e-6, 1e6, 'Hz');
 
 /** Somebody for whom a run halts. Each look moves `dueAt` on. */
 interface Looker {

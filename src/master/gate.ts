@@ -42,5 +42,5 @@ function objectionTo({ access, simulation = '' }: Grant, method: string, request
   if (need === 'cluster') return `${method} needs the cluster token; this one is for simulation "${simulation}"`;
   if (need === 'control' && access === 'read') return `${method} needs a controlling token; this one is read-only`;
   if (need === 'token' || !request || (request.simulation || DEFAULT_SIMULATION) === simulation) return undefined;
-  return `this token is for simulation "${simulation}" alone, which the request must name`;
+  return `this token is for simulation "${simulation}" alone, and the request is for another; name it in the request's simulation field, or with --simulation`;
 }

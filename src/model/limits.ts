@@ -32,6 +32,10 @@ export const LIMITS = {
   waitingCalls: 10_000,
   /** For one daemon, streams included. */
   openCalls: 20_000,
+  /** The same for each method of health and reflection. */
+  openCallsWithNoToken: 1_000,
+  /** For one simulation. */
+  tokens: 1_000,
   messageBytes: 64 * 2 ** 20,
   /** Objects and list items in one request, and in all that a daemon has yet to answer. */
   requestParts: 2_500_000,

@@ -92,7 +92,7 @@ export class SwingMeter {
       return { motion: 'rotating', period: (end.time - start.time) / Math.abs(passes[1].turns - passes[0].turns) };
     }
     if (reversals.length === 3) {
-      const [start, middle, end] = reversals.map((path) => rootOf(path, ({ angularVelocity }) => angularVelocity));
+      const [start, middle, end] = reversals.map(reversalOn);
       const period = end.time - start.time;
       const isRecent = this.time - end.time < 2 * period;
       if (isRecent) return { motion: 'swinging', period, amplitude: Math.abs(end.angle - middle.angle) / 2 };
@@ -115,6 +115,13 @@ export class SwingMeter {
 function keepLatest<Item>(items: Item[], count: number, item: Item): void {
   if (items.length === count) for (let index = 1; index < count; index++) items[index - 1] = items[index];
   items[Math.min(items.length, count - 1)] = item;
+}
+
+/** A bob that is struck at rest turns round at the blow, whatever its tremor did before. */
+function reversalOn(path: Path): MotionSample {
+  const end = path.at(path.endTime);
+  const isAtRest = [path.before, end].every(({ angularVelocity }) => Math.abs(angularVelocity) < LEAST_RAD_PER_SECOND);
+  return path.hasImpact && isAtRest ? end : rootOf(path, ({ angularVelocity }) => angularVelocity);
 }
 
 /** By false position. With no change of sign on the path, the impact at its end made it. */

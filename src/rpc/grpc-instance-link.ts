@@ -5,7 +5,8 @@ import type { LockstepRequest, LockstepResponse } from '../model/lockstep.js';
 import { bearerMetadata } from './bearer.js';
 import { openChannel } from './channel.js';
 import { lockstepMethod } from './lockstep-codec.js';
-import { RELEASE, RELEASE_HEADER } from './release.js';
+import { RELEASE_HEADER } from './release.js';
+import { RELEASE } from './version.js';
 import { tlsProblemIn } from './status.js';
 
 const REDIAL_DELAY_MS = 100;

@@ -13,7 +13,7 @@ export interface Gate {
 }
 
 /** Probes carry no token, and reflection tells only what the .proto files do. */
-const OPEN_PATH = /^\/grpc\.(health\.v1\.Health|reflection\.v1(alpha)?\.ServerReflection)\//;
+export const OPEN_PATH = /^\/grpc\.(health\.v1\.Health|reflection\.v1(alpha)?\.ServerReflection)\//;
 
 export class Guard {
   private gate: Gate | undefined;

@@ -1,4 +1,4 @@
-import type { Server } from '@grpc/grpc-js';
+import type { Server, ServerUnaryCall, ServiceDefinition } from '@grpc/grpc-js';
 import { HealthImplementation } from 'grpc-health-check';
 
 export const HEALTH_SERVICE_NAME = 'grpc.health.v1.Health';
@@ -11,6 +11,8 @@ export interface HealthSource {
   isReady?(): boolean;
   onChange(listener: () => void): void;
 }
+
+type HealthHandler = (call: ServerUnaryCall<{ service?: string }, object>, respond: unknown) => void;
 
 /** Reports one status for the services and for the server as a whole, whose name is empty, and two for probes. */
 export function addHealth(server: Server, serviceNames: string[], source: HealthSource): void {
@@ -30,5 +32,19 @@ export function addHealth(server: Server, serviceNames: string[], source: Health
   };
   report();
   source.onChange(report);
-  health.addToServer(server);
+  // The library keeps every name that was ever watched, and quotes it in errors. So it sees only names that we know.
+  const withKnownName =
+    (handler: HealthHandler): HealthHandler =>
+    (call, respond) => {
+      if (!reported.has(call.request.service ?? '')) call.request.service = 'unknown';
+      handler(call, respond);
+    };
+  health.addToServer({
+    addService: (service, handlers) => {
+      const guarded = Object.entries(handlers).map(
+        ([name, handler]) => [name, withKnownName(handler as HealthHandler)] as const,
+      );
+      server.addService(service as ServiceDefinition, Object.fromEntries(guarded));
+    },
+  });
 }

@@ -1,27 +1,30 @@
 import { ServerInterceptingCall, type ServerInterceptingCallInterface, type ServerInterceptor } from '@grpc/grpc-js';
 import { PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import { OPEN_PATH } from './guard.js';
 import { type Failure, failureOf } from './status.js';
 
-const TOO_MANY = failureOf(
-  new PendulumError('RESOURCE_EXHAUSTED', `${LIMITS.openCalls} calls are already open, which is the most allowed`),
-);
+const tooMany = (most: number): Failure =>
+  failureOf(new PendulumError('RESOURCE_EXHAUSTED', `${most} calls are already open, which is the most allowed`));
 
 /** Lets a server end its calls with a status of its choice. grpc-js either waits for them or cancels them. */
 export class OpenCalls {
-  private readonly calls = new Set<ServerInterceptingCallInterface>();
+  /** Those that need no token have a limit for each method, so that strangers cannot crowd out the others. */
+  private readonly callsByKind = new Map<string, Set<ServerInterceptingCallInterface>>();
   private finalStatus: Failure | undefined;
 
-  readonly interceptor: ServerInterceptor = (_method, call) =>
+  readonly interceptor: ServerInterceptor = ({ path }, call) =>
     new ServerInterceptingCall(call, {
       start: (next) => {
-        if (this.calls.size >= LIMITS.openCalls) {
-          call.sendStatus(TOO_MANY);
+        const [kind, most] = OPEN_PATH.test(path) ? [path, LIMITS.openCallsWithNoToken] : ['', LIMITS.openCalls];
+        const calls = this.callsByKind.get(kind) ?? new Set();
+        if (calls.size >= most) {
+          call.sendStatus(tooMany(most));
           return;
         }
-        this.calls.add(call);
+        this.callsByKind.set(kind, calls.add(call));
         // grpc-js reports every end of a call as a cancellation.
-        next({ onCancel: () => this.calls.delete(call) });
+        next({ onCancel: () => calls.delete(call) });
         if (this.finalStatus) call.sendStatus(this.finalStatus);
       },
       sendMessage: (message, next) => {
@@ -33,6 +36,6 @@ export class OpenCalls {
   /** Also ends any call that arrives later. */
   endAll(status: Failure): void {
     this.finalStatus = status;
-    for (const call of this.calls) call.sendStatus(status);
+    for (const calls of this.callsByKind.values()) for (const call of calls) call.sendStatus(status);
   }
 }

@@ -1,11 +1,10 @@
 // The lockstep messages change with the release, so releases are compared in a header, before any message is read.
-import { createRequire } from 'node:module';
 import type { handleBidiStreamingCall } from '@grpc/grpc-js';
 import { refusal } from '../model/errors.js';
 import { failureOf } from './status.js';
+import { RELEASE } from './version.js';
 
 export const RELEASE_HEADER = 'pendulum-release';
-export const { version: RELEASE } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
 export function forSameRelease<Request, Response>(
   handler: handleBidiStreamingCall<Request, Response>,

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import { refusalOf } from './file/reading.js';
+import { badFile } from './file/reading.js';
 import { parseScenario, type ScenarioFile } from './file/scenario-file.js';
 import { TOO_LARGE } from './file/syntax.js';
 import type { ScenarioInput } from './schema.js';
@@ -26,9 +26,9 @@ export async function readWith<Result>(
 ): Promise<Result> {
   const fileName = fileNameOf(path);
   const bytes = await bytesWithinLimit(path).catch((error: unknown) => {
-    throw refusalOf([`${fileName}: cannot read the file (${messageOf(error)})`]);
+    throw badFile([`${fileName}: cannot read the file (${messageOf(error)})`]);
   });
-  if (!bytes) throw refusalOf([`${fileName}: ${TOO_LARGE}`]);
+  if (!bytes) throw badFile([`${fileName}: ${TOO_LARGE}`]);
   return parse(bytes, fileName);
 }
 

@@ -9,6 +9,7 @@ export const angle = numberIn(-1e6, 1e6, 'rad');
 export const angularVelocity = numberIn(-1e4, 1e4, 'rad/s');
 export const torque = numberIn(-1e9, 1e9, 'N·m');
 export const time = numberIn(0, LIMITS.seconds, 's');
+export const sampleRate = numberIn(1e-6, 1e6, 'Hz');
 const coordinate = numberIn(-1e8, 1e8, 'cm');
 const radius = numberIn(0, 1e6, 'cm');
 const wallSeconds = numberIn(0, 86_400, 's');

@@ -115,6 +115,7 @@ function problemOf(text: string, suffix: string, unit: Unit | undefined): string
   if (/^[,.'’_]?\d/.test(suffix) && fold(suffix) !== '1/s') {
     return 'it must be one number, with a decimal point and nothing between the thousands';
   }
+  if (unit === 's' && /^:\d/.test(suffix)) return 'it must be one number, such as 90 s or 1.5 min';
   if (/:/.test(suffix)) return 'a comma or a line break seems to be missing after the number';
   if (unit === undefined) return `it must be a number${suffix && ' with no unit'}`;
   const other = [...SCALES].find(([, scales]) => scales.has(fold(suffix)))?.[0];

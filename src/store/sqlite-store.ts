@@ -148,6 +148,12 @@ export class SqliteStore implements Store {
     );
   }
 
+  journalBytes(simulation: string, from: Instant, to: Instant): number {
+    const sql = `SELECT total(length(json)) FROM journal WHERE simulation = ?1 AND tick <= ?4 AND serial >
+      (SELECT max(serial) FROM checkpoints WHERE simulation = ?1 AND (tick, thirds) <= (?2, ?3))`;
+    return this.database.rows<[number]>(sql, simulation, from.tick, from.thirds, finite(to.tick))[0][0];
+  }
+
   collisionsUpTo(simulation: string, count: number): Collision[] {
     const sql =
       'SELECT first, obstacles, gzip FROM collisions WHERE simulation = ? AND last <= ? AND last > ? ORDER BY last';

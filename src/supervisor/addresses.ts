@@ -1,5 +1,6 @@
 import { isIPv6 } from 'node:net';
 
+export const MAX_PORT = 65_535;
 const LOOPBACK = /^(localhost|127(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}|::1)$/;
 
 export function addressOf(host: string, port: number): string {
@@ -12,5 +13,9 @@ export function isLoopback(host: string): boolean {
 
 /** A URL that is safe to print. Some WebSocket brokers take their secret in the query. */
 export function withoutCredentials(url: string): string {
-  return url.replace(/^(\w+:\/\/)?.*@/s, '$1').replace(/\?.*/s, '');
+  // In "?user=a@lab&key=…" the @ ends no password, and what follows it may be the secret.
+  return url
+    .replace(/\?[^@]*=.*/s, '')
+    .replace(/^(\w+:\/\/)?.*@/s, '$1')
+    .replace(/\?.*/s, '');
 }

@@ -1,7 +1,18 @@
 import { once } from 'node:events';
-import type { Server } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { messageOf, PendulumError } from '../model/errors.js';
 import { addressOf } from './addresses.js';
+
+/** Returns what closes the server and every connection, even a stream that never ends or a handshake under way. */
+export function closerOf(server: Server): () => Promise<unknown> {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  return () => {
+    const closed = once(server.close(), 'close');
+    for (const socket of sockets) socket.destroy();
+    return closed;
+  };
+}
 
 /** False if another program holds the port. */
 export async function tryListen(server: Server, host: string, port: number, portSetting: string): Promise<boolean> {

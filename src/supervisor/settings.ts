@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { badInput } from '../model/errors.js';
-import { addressOf, isLoopback } from './addresses.js';
-import { MAX_PORT, parseVariables, type Variables } from './variables.js';
+import { addressOf, isLoopback, MAX_PORT } from './addresses.js';
+import { parseVariables, type Variables } from './variables.js';
 
 export interface InstanceEndpoint {
   host: string;

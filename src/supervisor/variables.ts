@@ -5,9 +5,8 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../model/access.js';
 import { badInput } from '../model/errors.js';
-import { withoutCredentials } from './addresses.js';
+import { MAX_PORT, withoutCredentials } from './addresses.js';
 
-export const MAX_PORT = 65_535;
 const MAX_INSTANCES = 64;
 /** Stands for the public authorities, in place of a file. */
 export const SYSTEM_CA = 'system';

@@ -99,4 +99,13 @@ describe('the commands for the past', () => {
     expect(newer.stderr).to.match(/newer: its formatVersion is 999/);
     expect(unwritable.stderr).to.include('cannot write the file');
   });
+
+  it('replaces an earlier export, but no other file', async () => {
+    const [run, scenario] = [join(directory, 'twice.json'), join(directory, 'scenario.yaml')];
+    await text('export', run);
+    await text('export', run);
+    writeFileSync(scenario, 'angle: 1');
+    expect((await attempt('export', scenario)).stderr).to.include('is not an export');
+    expect(readFileSync(scenario, 'utf8')).to.equal('angle: 1');
+  });
 });

@@ -46,6 +46,13 @@ describe('pendulum sweep', () => {
     expect(stderr).to.match(/^at length=0: pendulums\[0\]\.length is 0/);
   });
 
+  it('gives period against length with the angle held, and warns if nothing moves', async () => {
+    const rows = rowsOfCsv(expectSuccess(await pendulum('sweep --vary length=20..100:40 --vary angle=0.2')));
+    expect(rows.map(({ length }) => length)).to.deep.equal(['20', '60', '100']);
+    for (const { length, period } of rows) expect(+period).to.be.closeTo(exactPeriodSeconds(0.2, +length), 1e-10);
+    expect((await pendulum('sweep --vary length=20..100:40')).stderr).to.match(/every pendulum ends at rest/);
+  });
+
   it('ends quietly when its reader has gone', async () => {
     expect(await readBriefly('sweep --vary angle=0..1:0.00005')).to.deep.equal({ code: 0, stderr: '' });
   });

@@ -29,7 +29,7 @@ const scenario = {
 
 describe('a cluster under fuzzing', () => {
   let cluster, call, channels, mqttClient, shotMakers, appsBefore, hashBefore;
-  const counts = { accepted: 0, refused: 0 };
+  const counts = { accepted: 0, refused: 0, stopped: 0 };
 
   const states = async () =>
     (await call('ListSimulations', {})).simulations.filter(({ simulation }) => simulation !== SENTINEL);
@@ -59,7 +59,7 @@ describe('a cluster under fuzzing', () => {
     const startMs = performance.now();
     for (let wasStopped = false; performance.now() - startMs < HUNG_MS; wasStopped = true) {
       const outcome = await Promise.race([answer, delay(PATIENCE_MS)]);
-      if (outcome) return wasStopped ? {} : outcome;
+      if (outcome) return wasStopped ? { wasStopped } : outcome;
       for (const { simulation } of await states()) await call('Stop', { simulation }).catch(() => undefined);
     }
     throw new Error('it was never answered');
@@ -110,8 +110,10 @@ describe('a cluster under fuzzing', () => {
           before = await standstill();
         }
         const what = `${shot.target} ${inspect(shot.input, { depth: 6, maxStringLength: 1000 })}`;
-        const { refusal } = await outcomeOf(shot).catch((error) => expect.fail(`${what}: ${error.message}`));
-        counts[refusal === undefined ? 'accepted' : 'refused']++;
+        const { refusal, wasStopped } = await outcomeOf(shot).catch((error) =>
+          expect.fail(`${what}: ${error.message}`),
+        );
+        counts[wasStopped ? 'stopped' : refusal === undefined ? 'accepted' : 'refused']++;
         if (refusal !== undefined) {
           const after = await everything();
           // An advance that meets a limit on its way was not refused: it has paused there, and says why.
@@ -127,7 +129,9 @@ describe('a cluster under fuzzing', () => {
 
   it(`has got past the checks, and been stopped by them`, () => {
     if (process.env.FUZZ_SEEDS)
-      console.log(`      ${counts.accepted} accepted, ${counts.refused} refused and compared`);
+      console.log(
+        `      ${counts.accepted} accepted, ${counts.refused} refused and compared, ${counts.stopped} stopped`,
+      );
     expect(Math.min(counts.accepted, counts.refused)).to.be.above((SEED_COUNT * shotMakers.length) / 10);
   });
 

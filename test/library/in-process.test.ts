@@ -1,6 +1,8 @@
 import { expect } from 'chai';
-import { PendulumError, runScenario, Simulation } from '../../src/library/index.js';
+import { connect, PendulumError, runScenario, Simulation } from '../../src/library/index.js';
 import { referenceCase, referenceCases, runInProcess } from '../support/reference.js';
+import { rejectionOf } from '../support/rpc-server.js';
+import { virtualCluster } from '../support/virtual-cluster.js';
 
 describe("the library's simulation", () => {
   const reset = referenceCase('hit-and-reset').scenario;
@@ -54,8 +56,33 @@ describe("the library's simulation", () => {
     expect(simulation.state()).to.include({ time: 1, stateHash });
   });
 
+  it("is in a master's state after a live change that makes a stop-and-reset", async () => {
+    const scenario = { onCollision: 'stop-and-reset', pendulums: [{}, { pivotX: 4 }] };
+    const events = [{ push: { pendulum: 0, angularVelocity: 1 } }];
+    const { call } = await virtualCluster(scenario);
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 1 });
+    const simulation = new Simulation(scenario);
+    simulation.advance(1);
+    simulation.addEvents(events);
+    const { stateHash } = (await call('AddEvents', { events })).state;
+    expect(simulation.state()).to.include({ collisionCount: 1, stateHash });
+  });
+
+  it('has a client that names a misspelt field or method before it calls', async () => {
+    const client = connect('127.0.0.1:1');
+    const signal = AbortSignal.abort();
+    expect((await rejectionOf(client.call('GetState', { simulaton: 'x' }, signal))).message).to.match(
+      /^simulaton .* unknown/,
+    );
+    expect((await rejectionOf(client.call('GetStat', {}, signal))).message).to.match(/^the method is "GetStat"/);
+    expect((await rejectionOf(client.watch('WatchState', { rte: 1 }, signal).next())).message).to.match(/^rte /);
+    client.close();
+  });
+
   it('refuses bad input by name', () => {
     expect(() => new Simulation({ pendulums: [{ mass: -1 }] })).to.throw(PendulumError, /pendulums\[0\]\.mass/);
+    expect(() => new Simulation({ maxTime: 1n })).to.throw(PendulumError, /maxTime is a bigint/);
     const simulation = new Simulation({});
     simulation.advance(1);
     expect(() => simulation.advance(NaN)).to.throw(PendulumError, /seconds is NaN/);

@@ -40,6 +40,13 @@ describe("a run's measured swings", () => {
     expectSwing(await swingOf({}, { maxTime: 2, events }), exactPeriodSeconds(amplitude), amplitude);
   });
 
+  it('are exact for bobs that rest between blows, wherever the run ends', async () => {
+    for (let maxTime = 4; maxTime <= 12; maxTime++) {
+      const swings = await swingsOf({ maxTime, pendulums: [{ angle: -Math.PI / 6 }, { pivotX: 4 }] });
+      for (const swing of swings) expectSwing(swing, exactPeriodSeconds(Math.PI / 6), Math.PI / 12, 1e-9);
+    }
+  });
+
   it('are those of the latest cycle, after a change', async () => {
     const events = [{ time: 3.21, set: { pendulum: 0, length: 20, angle: 0.5, angularVelocity: 0 } }];
     expectSwing(await swingOf({ angle: 1 }, { events }), exactPeriodSeconds(0.5, 20), 0.5);

@@ -64,6 +64,24 @@ describe('the limits on counts', () => {
     await call('ConfigurePendulum', { pendulum: { id: 1, pivotX: 99, vertices: polygon(3) } });
   });
 
+  it('count the shapes that a reset would bring back', async () => {
+    const { call, refuses } = await virtualCluster({ defaults: { vertices: polygon(64) }, pendulums: row(2) });
+    lower({ totalVertices: 128 });
+    await call('AddEvents', { events: [{ removePendulum: { pendulum: 0 } }] });
+    await refuses('ConfigurePendulum', { pendulum: { id: 2, pivotX: -99 } }, EXHAUSTED, /192 vertices/);
+  });
+
+  it('count the journal that a reader of the past holds', async () => {
+    const { call, streamed } = await virtualCluster({ pendulums: row(10) });
+    await call('Start', { manual: true });
+    const torques = many(10, (pendulum) => ({ pendulum, torque: 0.01 }));
+    for (let step = 0; step < 60; step++) await call('StepOnce', { torques });
+    lower({ heldItems: 200 });
+    for (const method of ['GetTrajectory', 'ExportRun'])
+      expect(await rejectionOf(streamed(method))).to.include({ code: EXHAUSTED });
+    expect(await streamed('GetTrajectory', { toTime: 0.1 })).to.have.length(7);
+  });
+
   it('refuse one more pendulum, event, checkpoint or simulation', async () => {
     const { call, refuses } = await virtualCluster({ pendulums: PAIR, events: [{ time: 1, pause: {} }] });
     lower({ pendulums: 2, pendingEvents: 1, checkpoints: 1, simulations: 1 });

@@ -4,12 +4,14 @@ import { gzipSync } from 'node:zlib';
 import { Aedes } from 'aedes';
 import { expect } from 'chai';
 import express from 'express';
+import { service as healthService } from 'grpc-health-check';
 import mqtt from 'mqtt';
 import { limitPublishing, publishLimits } from '../../src/broker/publish-limits.js';
 import { answerFailure } from '../../src/gateway/failures.js';
 import { jsonBody } from '../../src/gateway/json-body.js';
 import { readMessage } from '../../src/interlock/messages.js';
 import { LIMITS } from '../../src/model/limits.js';
+import { openChannel } from '../../src/rpc/channel.js';
 import { simulationService } from '../../src/rpc/protos.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { rejectionOf, serveMaster, silentLogger } from '../support/rpc-server.js';
@@ -76,6 +78,38 @@ describe('the limits on messages', () => {
         }
       });
     }
+
+    describe('with no token', () => {
+      let health;
+      beforeEach(() => (health = openChannel(served.address)));
+      afterEach(() => health.close());
+      const watch = (service) => {
+        const { path, requestSerialize, responseDeserialize } = healthService.Watch;
+        return health
+          .makeServerStreamRequest(path, requestSerialize, responseDeserialize, { service })
+          .on('error', () => undefined);
+      };
+
+      it("keep health watches out of the other calls' room", async () => {
+        lower({ openCalls: 1, openCallsWithNoToken: 1 });
+        await once(watch(''), 'data');
+        expect((await once(watch(''), 'error'))[0].details).to.match(/calls are already open/);
+        const call = served.client.call('GetState', {});
+        await waitFor(() => held.length === 1, 'the call to arrive');
+        held[0]({});
+        await call;
+      });
+
+      it('neither keep nor quote the name of an unknown service', async () => {
+        const service = 'x'.repeat(2 ** 20);
+        expect((await once(watch(service), 'data'))[0].status).to.equal('SERVICE_UNKNOWN');
+        const { path, requestSerialize, responseDeserialize } = healthService.Check;
+        const error = await new Promise((resolve) =>
+          health.makeUnaryRequest(path, requestSerialize, responseDeserialize, { service }, resolve),
+        );
+        expect(error).to.include({ code: 5, details: 'Health status unknown for service unknown' });
+      });
+    });
   });
 
   describe('over HTTP', () => {

@@ -33,6 +33,17 @@ describe('clients of a cluster with TLS and tokens', () => {
     ]);
   });
 
+  it('status judges health with no token, and says why it shows no simulation', async () => {
+    const env = { ...cluster.variables, PENDULUM_TOKEN: '', PM2_HOME: cluster.directory };
+    const status = await runProgram(process.execPath, ['dist/cli/main.js', 'status', '--json'], {
+      cwd: projectRoot,
+      env,
+    });
+    const { problems, denial } = JSON.parse(status.stdout);
+    expect(problems).to.deep.equal([]);
+    expect(denial).to.include('a token is needed');
+  });
+
   it('run --server gives the in-process hash', async () => {
     const run = 'run examples/two-pendulums.yaml --json';
     const results = await Promise.all(

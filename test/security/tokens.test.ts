@@ -53,7 +53,9 @@ describe('a simulation’s tokens', () => {
       name: 'read',
     });
     const error = await rejectionOf(cluster.as(read).call('GetState', {}));
-    expect(error.message).to.equal('this token is for simulation "mine" alone, which the request must name');
+    expect(error.message).to.equal(
+      `this token is for simulation "mine" alone, and the request is for another; name it in the request's simulation field, or with --simulation`,
+    );
   });
 
   it('are checked at each request of a Step stream', async () => {

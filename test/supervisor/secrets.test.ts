@@ -81,7 +81,12 @@ describe('the settings of hosts and security', () => {
   });
 
   it('print a broker’s URL with no credentials', () => {
-    for (const url of ['wss://a:b@hub/x', 'wss://a:p@ss?/w\nord@hub/x', 'wss://hub/x?key=secret'])
+    for (const url of [
+      'wss://a:b@hub/x',
+      'wss://a:p@ss?/w\nord@hub/x',
+      'wss://hub/x?key=secret',
+      'wss://hub/x?user=a@lab&key=secret',
+    ])
       expect(withoutCredentials(url)).to.equal('wss://hub/x');
   });
 });

@@ -33,10 +33,13 @@ export function parseAxis(text: string): Axis {
   const refuse = (reason: string): never => {
     throw badInput(`--vary ${text}: ${reason}`);
   };
-  const parts = /^(?:(?<id>\d+)\.)?(?<key>[^=]+)=(?<from>.+?)\.\.(?<to>[^:]+)(?::(?<step>.+))?$/.exec(text)?.groups;
-  if (!parts) return refuse('it must be FIELD=FROM..TO or FIELD=FROM..TO:STEP, such as angle=5deg..90deg:5deg');
+  const parts = /^(?:(?<id>\d+)\.)?(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(
+    text,
+  )?.groups;
+  if (!parts)
+    return refuse('it must be FIELD=FROM..TO, FIELD=FROM..TO:STEP or FIELD=VALUE, such as angle=5deg..90deg:5deg');
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
-  const { id, step } = parts as { id?: string; step?: string };
+  const { id, to: writtenTo = parts.from, step } = parts as Partial<Record<'id' | 'to' | 'step', string>>;
   const fields = [...UNITS.keys()].filter((name) => id === undefined || !SCENARIO_FIELDS.includes(name));
   const field =
     nameAmong(parts.key, fields) ??
@@ -46,7 +49,7 @@ export function parseAxis(text: string): Axis {
     const quantity = readQuantity(written, unit);
     return quantity.problem === undefined ? quantity : refuse(`${written}: ${quantity.problem}`);
   };
-  const quantities = [parts.from, parts.to, ...(step === undefined ? [] : [step])].map(quantityOf);
+  const quantities = [parts.from, writtenTo, ...(step === undefined ? [] : [step])].map(quantityOf);
   // In "5..90deg" the 5 would be rad, which nobody means.
   if (
     quantities.some(({ isConverted }) => isConverted) &&
@@ -55,7 +58,7 @@ export function parseAxis(text: string): Axis {
     refuse('some of its numbers have a unit and others none; give each its own');
   }
   const [from, to, givenStep] = quantities.map(({ value }) => value);
-  const warnings = quantities.slice(0, 2).flatMap(({ isBare, value }) => {
+  const warnings = quantities.slice(0, from === to ? 1 : 2).flatMap(({ isBare, value }) => {
     const doubt = isBare && unitDoubt(field, value);
     return doubt ? `--vary ${text} has ${value}, ${doubt}` : [];
   });

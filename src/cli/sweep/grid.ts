@@ -7,9 +7,10 @@ import { type Axis, MOST_RUNS, type Target } from './axis.js';
 export type GridPoint = number[];
 
 export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
-  if (axes.length < 1 || axes.length > 2)
-    throw badInput('give --vary once or twice, such as --vary angle=5deg..90deg:5deg');
-  if (axes[0].name === axes.at(1)?.name) throw badInput(`--vary names ${axes[0].name} twice`);
+  if (axes.length === 0 || axes.filter(({ values }) => values.length > 1).length > 2)
+    throw badInput('give --vary once or twice with a range, such as --vary angle=5deg..90deg:5deg');
+  const repeated = axes.find(({ name }, index) => axes.findIndex((other) => other.name === name) < index);
+  if (repeated) throw badInput(`--vary names ${repeated.name} twice`);
   const ids = (scenario.pendulums ?? []).map(({ id }, place) => id ?? place);
   if (ids.length === 0) throw badInput('the scenario has no pendulum to sweep');
   for (const { name, owner } of axes) {

@@ -32,11 +32,13 @@ export async function sweep(scenario: ScenarioInput, { ranges, csv, json, jobs }
   const plan = { scenario, targets: axes.map(({ field, owner }) => ({ field, owner })) };
   const warned = new Set<string>();
   let doneCount = 0;
+  let hasMoved = false;
   try {
     // Every cell is a number or a word of ours, so none needs quotes.
     await output?.write(`${[...axes.map(({ name }) => name), ...RESULT_COLUMNS].join()}\n`);
     for await (const [point, outcome] of outcomesOf(plan, points, jobs ?? availableParallelism())) {
       if ('code' in outcome) throw errorAt(axes, point, outcome);
+      hasMoved ||= outcome.rows.some(({ motion }) => motion !== 'at-rest');
       const varied = Object.fromEntries(axes.map(({ name }, axis) => [name, point[axis]]));
       const lines = outcome.rows.map((row) => `${[...point, ...RESULT_COLUMNS.map((column) => row[column])].join()}\n`);
       await output?.write(lines.join(''));
@@ -53,6 +55,7 @@ export async function sweep(scenario: ScenarioInput, { ranges, csv, json, jobs }
     progress.clear();
     await output?.close();
   }
+  if (!hasMoved) console.error('Warning: every pendulum ends at rest; give a start, such as --vary angle=10deg');
   if (!isPrinting) await printLines([`Wrote ${countOf(points.length, 'run')} to ${String(csv)}.`]);
 }
 

@@ -11,9 +11,13 @@ import { admitted, type CallContext } from './call.js';
 const FIRST_SLICE_MS = 100;
 const SLICE_MS = 3;
 
-/** Each works on a copy of the run. */
-export function pastReaderOf({ simulation }: History): OpenStream {
-  return { kind: 'pastReaders', itemCount: itemsInSimulation(simulation) };
+/** About what an event or a torque takes there. */
+const JOURNAL_BYTES_PER_ITEM = 50;
+
+/** Each works on a copy of the run, and of its span of the journal. */
+export function pastReaderOf({ simulation, store, name }: History, from: Instant, to: Instant): OpenStream {
+  const journalItemCount = Math.floor(store.journalBytes(name, from, to) / JOURNAL_BYTES_PER_ITEM);
+  return { kind: 'pastReaders', itemCount: itemsInSimulation(simulation) + journalItemCount };
 }
 
 /**
@@ -37,7 +41,7 @@ export async function withMomentAt<Result>(
   };
   if (arrivesWithin(FIRST_SLICE_MS)) return use(moment(), false);
 
-  const slices = admitted(context, pastReaderOf(history), async function* (signal) {
+  const slices = admitted(context, pastReaderOf(history, at, at), async function* (signal) {
     while (!signal.aborted) {
       await untilCalled(signal, (wake) => clock.after(0, wake));
       yield arrivesWithin(SLICE_MS);

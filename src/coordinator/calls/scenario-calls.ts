@@ -1,60 +1,15 @@
 import { z } from 'zod';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
-import { Simulation } from '../../engine/simulation.js';
-import { itemsInScenario, requireVertices, verticesInScenario } from '../../engine/size.js';
-import { requirePace, startingPaceOf } from '../../engine/total-pace.js';
-import { PendulumError } from '../../model/errors.js';
+import { itemsInScenario } from '../../engine/size.js';
 import { LISTED } from '../../model/limits.js';
 import { emptyScenario, vertexCountOf, type Scenario } from '../../model/scenario.js';
-import { eventWarnings } from '../../scenario/event-warnings.js';
-import { check, flag, shortened } from '../../scenario/fields.js';
+import { flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
-import { identifiedPendulumSchema, pendulumId, scenarioSchema, type ScenarioFields } from '../../scenario/schema.js';
+import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
+import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
 import { momentOfLoading } from '../simulations.js';
 import { atOnce, defineCall, defineRead, inTurn, requestId } from './call.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
-
-export function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
-  const scenario = resolver.accept(resolver.scenario(input));
-  requireVertices(verticesInScenario(scenario));
-  requirePace(startingPaceOf(scenario.pendulums));
-  const { world } = Simulation.load({ ...scenario, events: [] });
-  return { scenario, warnings: shortened([...resolver.warnings, ...overlapWarningsAhead(world)]) };
-}
-
-function problemsOfScenario(input: unknown): { errors: string[]; warnings: string[] } {
-  const { value, errors } = check(scenarioSchema, input, 'scenario');
-  if (errors) return { errors, warnings: [] };
-  const resolver = new Resolver();
-  try {
-    return { errors: [], warnings: accepted(value, resolver).warnings };
-  } catch (error) {
-    if (!(error instanceof PendulumError)) throw error;
-    return {
-      errors: resolver.errors.length > 0 ? resolver.errors : [error.message],
-      warnings: shortened(resolver.warnings),
-    };
-  }
-}
-
-function problemsOfSimulation({ world, events, scenario, control }: Simulation): {
-  errors: string[];
-  warnings: string[];
-} {
-  const { bodies } = world;
-  const resolver = new Resolver();
-  for (const slot of bodies.pendulumSlots) resolver.pendulum(world.pendulumIn(slot), `pendulum ${bodies.rank[slot]}`);
-  const pending = events
-    .list(({ record }) => record.status === 'pending')
-    .map(({ record }) => ({ name: `event ${record.id}`, event: record.event }));
-  const warnings = [
-    ...control.warnings,
-    ...resolver.warnings,
-    ...overlapWarningsAhead(world),
-    ...eventWarnings(pending, (id) => bodies.slotOf(id) !== undefined, scenario.maxTime),
-  ];
-  return { errors: resolver.errors, warnings: shortened(warnings) };
-}
 
 /** Its pendulums, obstacles and events page as one list. */
 function pageOfScenario(scenario: Scenario, from: number): { scenario: Scenario; nextPageToken?: string } {

@@ -5,8 +5,8 @@ import { PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { compareInstants, earlierOf, instantOf, secondsOf, type Instant } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../physics/version.js';
-import { flag, invalid, numberIn, textMatching } from '../../scenario/fields.js';
-import { name, time } from '../../scenario/schema.js';
+import { flag, invalid, textMatching } from '../../scenario/fields.js';
+import { name, sampleRate, time } from '../../scenario/schema.js';
 import type { History } from '../history.js';
 import type { Runner } from '../runner.js';
 import type { Saved } from '../store-port.js';
@@ -164,7 +164,7 @@ export const TIME_TRAVEL_CALLS = {
 const TRAJECTORY_FIELDS = {
   fromTime: time.optional(),
   toTime: time.optional(),
-  rate: numberIn(1e-6, 1e6, 'Hz').optional(),
+  rate: sampleRate.optional(),
   filter,
 };
 
@@ -186,13 +186,15 @@ export const TIME_TRAVEL_STREAMS = {
         `rate is ${rate}, which over ${seconds} s makes ${Math.ceil(rate * seconds)} samples; at most ${LIMITS.trajectorySamples} are allowed`,
       ]);
     }
-    return admitted(context, pastReaderOf(history), (signal) =>
+    return admitted(context, pastReaderOf(history, from, to), (signal) =>
       sampleTrajectory(history.past, { from, to, rate, filter }, context.services.clock, signal),
     );
   }),
 
   ExportRun: defineCall({}, (_, context) => {
     const { history } = context.runner;
-    return admitted(context, pastReaderOf(history), () => piecesOf(new TextEncoder().encode(runFileOf(history))));
+    return admitted(context, pastReaderOf(history, history.retainedFrom, history.simulation.now), () =>
+      piecesOf(new TextEncoder().encode(runFileOf(history))),
+    );
   }),
 };

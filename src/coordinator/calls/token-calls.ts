@@ -1,10 +1,10 @@
 // Tokens are kept in their simulation's store, so they last exactly as long as it does.
 import { CLUSTER_GRANT, type Grant } from '../../model/access.js';
 import { PendulumError } from '../../model/errors.js';
+import { LIMITS } from '../../model/limits.js';
 import { oneOf, textMatching } from '../../scenario/fields.js';
 import { defineCall } from './call.js';
 
-const MOST_TOKENS = 1_000;
 const tokenName = textMatching(/^[\w.@-]{1,64}$/, '1 to 64 letters, digits, "_", "-", "." and "@"');
 
 export const TOKEN_CALLS = {
@@ -13,8 +13,8 @@ export const TOKEN_CALLS = {
     const earlier = tokens.list(context.name);
     if (earlier.some((info) => info.name === name))
       throw new PendulumError('ALREADY_EXISTS', `name is "${name}", which a token has; revoke that, or pick another`);
-    if (earlier.length >= MOST_TOKENS) {
-      const message = `the simulation already has ${MOST_TOKENS} tokens, which is the most allowed`;
+    if (earlier.length >= LIMITS.tokens) {
+      const message = `the simulation already has ${LIMITS.tokens} tokens, which is the most allowed`;
       throw new PendulumError('RESOURCE_EXHAUSTED', message);
     }
     const info = { simulation: context.name, name, access, timestamp: Math.floor(context.services.clock.wallMs()) };

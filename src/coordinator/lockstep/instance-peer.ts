@@ -4,6 +4,8 @@ import { Patience } from './patience.js';
 
 /** Heartbeats unanswered before an instance counts as frozen. Counting beats forgives a stall of the master itself. */
 const MOST_SILENT_BEATS = 4;
+/** Many, since the heartbeats between two heavy windows are answered promptly. */
+const PROMPT_ANSWERS_TO_HALVE = 32;
 
 export interface PeerHost {
   clock: Clock;
@@ -24,7 +26,7 @@ export class InstancePeer {
   restarts = 0;
   private isOpen = false;
   private silentBeats = 0;
-  private readonly patience = new Patience(MOST_SILENT_BEATS);
+  private readonly patience = new Patience(MOST_SILENT_BEATS, PROMPT_ANSWERS_TO_HALVE);
   private orders: Order[] = [];
   private forgotten: string[] = [];
 

@@ -30,7 +30,7 @@ interface Window {
 export class Lookahead implements Flights {
   private readonly shares: LentShare[];
   private readonly sizer = new WindowSizer();
-  private readonly patience = new Patience(MOST_WAITING_BEATS);
+  private readonly patience = new Patience(MOST_WAITING_BEATS, 1);
   private window: Window | undefined;
   private dealt: { bodies: Bodies; slots: readonly number[]; placement: number } | undefined;
 
@@ -107,7 +107,7 @@ export class Lookahead implements Flights {
       return false;
     if (!window) return true;
     share.flights = flights;
-    this.patience.noteAnswerAfter(window.waitingBeats);
+    if (this.isAnswered()) this.patience.noteAnswerAfter(window.waitingBeats);
     window.answerMs = this.clock.monotonicMs() - window.askedAtMs;
     return true;
   }

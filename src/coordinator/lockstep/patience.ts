@@ -1,6 +1,4 @@
 const MOST_DOUBLINGS = 6;
-/** Answers in good time after which a doubling is taken back. */
-const PROMPT_ANSWERS_TO_HALVE = 32;
 
 /**
  * How many heartbeats to wait for an instance. One that is only overloaded would be given up on, get the same work
@@ -10,7 +8,11 @@ export class Patience {
   private doublings = 0;
   private promptCount = 0;
 
-  constructor(private readonly usualBeats: number) {}
+  /** A doubling is taken back after so many answers in a row have come in the usual time. */
+  constructor(
+    private readonly usualBeats: number,
+    private readonly promptAnswersToHalve: number,
+  ) {}
 
   /** True if that many are too many, and the wait is to be given up. */
   runsOutAt(beats: number): boolean {
@@ -23,7 +25,7 @@ export class Patience {
   noteAnswerAfter(beats: number): void {
     if (this.doublings === 0) return;
     this.promptCount = beats > this.usualBeats ? 0 : this.promptCount + 1;
-    if (this.promptCount < PROMPT_ANSWERS_TO_HALVE) return;
+    if (this.promptCount < this.promptAnswersToHalve) return;
     this.doublings--;
     this.promptCount = 0;
   }

@@ -2,7 +2,7 @@ import { objectOf } from '../fields.js';
 import { Resolver } from '../resolver.js';
 import { type EventInput, scenarioSchema } from '../schema.js';
 import { fold } from './names.js';
-import { readTree, refusalOf } from './reading.js';
+import { readTree, badFile } from './reading.js';
 import { type Content, parseTree } from './syntax.js';
 import type { Node } from './tree.js';
 
@@ -11,14 +11,14 @@ const eventFileSchema = objectOf({ events: scenarioSchema.shape.events });
 /** Reads one event, a list of them, or such a list under `events`. */
 export function parseEventFile(content: Content, fileName: string): { events: EventInput[]; warnings: string[] } {
   const { root, problems } = parseTree(content, fileName);
-  if (!root) throw refusalOf(problems.errors());
+  if (!root) throw badFile(problems.errors());
   const { events = [] } = readTree(inFullForm(root), eventFileSchema, problems, ({ events = [] }) => {
     const resolver = new Resolver();
     resolver.events(events);
     // Whether a new pendulum is too fast depends on the simulation's defaults, so the master's word is the last.
     return { errors: resolver.errors.filter((error) => !/^\S+\.addPendulum: /.test(error)), warnings: [] };
   });
-  if (problems.hasErrors) throw refusalOf(problems.errors());
+  if (problems.hasErrors) throw badFile(problems.errors());
   return { events, warnings: problems.warnings() };
 }
 

@@ -42,7 +42,7 @@ export function readTree<Schema extends z.ZodType>(
   return value;
 }
 
-export function refusalOf(errors: readonly string[]): PendulumError {
+export function badFile(errors: readonly string[]): PendulumError {
   return badInput(errors.join('\n'));
 }
 

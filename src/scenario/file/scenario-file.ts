@@ -5,7 +5,7 @@ import { objectOf } from '../fields.js';
 import { Resolver } from '../resolver.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
 import { nameAmong, nearestName, PENDULUM_FIELDS } from './names.js';
-import { type Findings, readTree, refusalOf } from './reading.js';
+import { type Findings, readTree, badFile } from './reading.js';
 import { type Content, parseTree } from './syntax.js';
 import type { Entry, Mapping, Node } from './tree.js';
 
@@ -28,7 +28,7 @@ const FILE_FIELDS = Object.keys(scenarioFileSchema.shape);
 /** Reads JSON or YAML. Throws an INVALID_ARGUMENT with a line for each error; `fileName` is only for messages. */
 export function parseScenario(content: string | Uint8Array, fileName = 'scenario'): ScenarioFile {
   const { file, errors } = inspectScenario(content, fileName);
-  if (!file) throw refusalOf(errors);
+  if (!file) throw badFile(errors);
   return file;
 }
 
@@ -36,7 +36,10 @@ export function parseScenario(content: string | Uint8Array, fileName = 'scenario
 export function inspectScenario(content: Content, fileName: string): Findings & { file?: ScenarioFile } {
   const { root, problems } = parseTree(content, fileName);
   if (root?.kind === 'scalar') {
-    problems.error(root.offset, 'this is not a scenario; it must have fields such as "maxTime: 10", or list pendulums');
+    problems.error(
+      root.offset,
+      'this is not a scenario; it must have fields such as "maxTime: 10", with a space after the colon, or list pendulums',
+    );
   }
   const fields = root && root.kind !== 'scalar' && readTree(inFullForm(root), scenarioFileSchema, problems, relate);
   const [errors, warnings] = [problems.errors(), problems.warnings()];

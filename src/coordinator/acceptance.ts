@@ -1,0 +1,53 @@
+// What is wrong with a scenario or a simulation, including what only placing its bodies shows.
+import { overlapWarningsAhead } from '../engine/encounter-reports.js';
+import { Simulation } from '../engine/simulation.js';
+import { requireVertices, verticesInScenario } from '../engine/size.js';
+import { requirePace, startingPaceOf } from '../engine/total-pace.js';
+import { PendulumError } from '../model/errors.js';
+import type { Scenario } from '../model/scenario.js';
+import { eventWarnings } from '../scenario/event-warnings.js';
+import { check, shortened } from '../scenario/fields.js';
+import { Resolver } from '../scenario/resolver.js';
+import { type ScenarioFields, scenarioSchema } from '../scenario/schema.js';
+
+export function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
+  const scenario = resolver.accept(resolver.scenario(input));
+  requireVertices(verticesInScenario(scenario));
+  requirePace(startingPaceOf(scenario.pendulums));
+  const { world } = Simulation.load({ ...scenario, events: [] });
+  return { scenario, warnings: shortened([...resolver.warnings, ...overlapWarningsAhead(world)]) };
+}
+
+export function problemsOfScenario(input: unknown): { errors: string[]; warnings: string[] } {
+  const { value, errors } = check(scenarioSchema, input, 'scenario');
+  if (errors) return { errors, warnings: [] };
+  const resolver = new Resolver();
+  try {
+    return { errors: [], warnings: accepted(value, resolver).warnings };
+  } catch (error) {
+    if (!(error instanceof PendulumError)) throw error;
+    return {
+      errors: resolver.errors.length > 0 ? resolver.errors : [error.message],
+      warnings: shortened(resolver.warnings),
+    };
+  }
+}
+
+export function problemsOfSimulation({ world, events, scenario, control }: Simulation): {
+  errors: string[];
+  warnings: string[];
+} {
+  const { bodies } = world;
+  const resolver = new Resolver();
+  for (const slot of bodies.pendulumSlots) resolver.pendulum(world.pendulumIn(slot), `pendulum ${bodies.rank[slot]}`);
+  const pending = events
+    .list(({ record }) => record.status === 'pending')
+    .map(({ record }) => ({ name: `event ${record.id}`, event: record.event }));
+  const warnings = [
+    ...control.warnings,
+    ...resolver.warnings,
+    ...overlapWarningsAhead(world),
+    ...eventWarnings(pending, (id) => bodies.slotOf(id) !== undefined, scenario.maxTime),
+  ];
+  return { errors: resolver.errors, warnings: shortened(warnings) };
+}
