@@ -10,7 +10,7 @@ import {
   type WatchMethod,
 } from './api.js';
 import type { Call, Master } from './calls/call.js';
-import { InstancePool } from './lockstep/instance-pool.js';
+import { BEAT_MS, InstancePool } from './lockstep/instance-pool.js';
 import { Metrics } from './metrics.js';
 import { OpenStreams } from './open-streams.js';
 import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
@@ -55,7 +55,11 @@ export class Coordinator implements MasterApi {
       logger,
       onAnswer: (instanceId, answer) => simulations.find(answer.simulation)?.onAnswer(instanceId, answer),
       onChange: (instanceId) => this.announceChange(instanceId),
-      onBeat: () => simulations.all().forEach((runner) => runner.onBeat()),
+      // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
+      onBeat: () =>
+        simulations
+          .all()
+          .forEach((runner, index, all) => clock.after((BEAT_MS * index) / all.length, () => runner.onBeat())),
     });
     const services: Services = {
       ...options,

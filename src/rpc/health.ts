@@ -1,4 +1,4 @@
-import type { Server, ServerUnaryCall, ServiceDefinition } from '@grpc/grpc-js';
+import type { Server, ServerUnaryCall } from '@grpc/grpc-js';
 import { HealthImplementation } from 'grpc-health-check';
 
 export const HEALTH_SERVICE_NAME = 'grpc.health.v1.Health';
@@ -44,7 +44,7 @@ export function addHealth(server: Server, serviceNames: string[], source: Health
       const guarded = Object.entries(handlers).map(
         ([name, handler]) => [name, withKnownName(handler as HealthHandler)] as const,
       );
-      server.addService(service as ServiceDefinition, Object.fromEntries(guarded));
+      server.addService(service, Object.fromEntries(guarded));
     },
   });
 }

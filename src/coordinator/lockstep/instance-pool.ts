@@ -3,7 +3,7 @@ import { PHYSICS_VERSION } from '../../physics/version.js';
 import type { Cancel, Clock, InstanceLink, Logger } from '../ports.js';
 import { InstancePeer } from './instance-peer.js';
 
-const BEAT_MS = 300;
+export const BEAT_MS = 300;
 /** Long enough for PM2 to bring a dead instance back first. */
 const MOVE_AFTER_MS = 3_000;
 
