@@ -42,7 +42,7 @@ function measure(isCold) {
   const run = new EngineRun(applyCommand(simulation, { type: 'start', isManual: true, timeScale: 1 }));
   let atSettled;
   for (let tick = 1; tick <= TICKS; tick++) {
-    if (isCold) cache.restore({ frame: cache.frame, entries: [] });
+    if (isCold) cache.firstLinks.fill(undefined);
     run.to({ tick, thirds: 0 });
     if (tick === SETTLING_TICKS) atSettled = totals();
   }

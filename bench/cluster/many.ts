@@ -1,11 +1,11 @@
-import { setMaxListeners } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { connectMaster } from '../../dist/client/master-client.js';
-import { median, millisecondsOf, quantile, repeated, reportTarget, rounded } from '../figures.js';
+import { median, quantile, repeated, reportTarget, rounded } from '../figures.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
 
-const READS = 3_000;
-const READ_GAP_MS = 10;
+const WARM_MS = 3_000;
 
 /** Fifty durable rows of five in real time, over a span that takes in several checkpoints of each. */
 export async function benchMany({ masterAddress }) {
@@ -26,22 +26,26 @@ export async function benchMany({ masterAddress }) {
     return seen;
   });
 
-  const readsMs = await repeated(READS, async (index) => {
-    await delay(READ_GAP_MS);
-    return millisecondsOf(() => master.call('GetState', { simulation: names[index % names.length] }));
-  });
+  await delay(WARM_MS);
+  for (const seen of sightings) seen.length = 0;
+  const reader = new Worker(new URL('reader.js', import.meta.url), { workerData: { masterAddress, names } });
+  const [readsMs] = await once(reader, 'message');
   watching.abort();
   for (const simulation of names) await master.call('DeleteSimulation', { simulation });
   master.close();
   watchers.close();
 
   const perWallSecond = (seen, amount) => amount / (seen.at(-1).wallSeconds - seen[0].wallSeconds);
-  const scales = sightings.map((seen) => perWallSecond(seen, seen.at(-1).seconds - seen[0].seconds));
+  // Any one state may be seen late, so each end of the span is the median of three seconds.
+  const middleOf = (seen, figure) => median(seen.map(figure));
+  const scales = sightings.map((seen) => {
+    const rise = (figure) => middleOf(seen.slice(-30), figure) - middleOf(seen.slice(0, 30), figure);
+    return 1 - rise(({ seconds, wallSeconds }) => wallSeconds - seconds) / rise(({ wallSeconds }) => wallSeconds);
+  });
   const updatesHz = Math.min(...sightings.map((seen) => perWallSecond(seen, seen.length - 1)));
   console.log(
     `Watchers got at least ${rounded(updatesHz)} updates a second. GetState's median is ${rounded(median(readsMs))} ms.`,
   );
-  // Each end of the span is seen up to a tick late.
   reportTarget('the slowest time scale', Math.min(...scales), { atLeast: 0.999 });
   reportTarget("GetState's p99 in ms", quantile(readsMs, 0.99), { atMost: 1000 / 60 });
 }

@@ -18,7 +18,7 @@ import { Tally } from './tally.js';
 
 /** How long one simulation may work before the others, and reads, get their turn. */
 const SLICE_MS = 3;
-const LEAST_REAL_TIME_WINDOW_TICKS = 6;
+const LEAST_REAL_TIME_WINDOW_TICKS = 15;
 
 /** Drives one simulation: it paces it, and holds it for the instances and the interlock. */
 export class Runner {

@@ -1,0 +1,20 @@
+import { expect } from 'chai';
+import { systemClock } from '../../src/rpc/system-clock.js';
+import { waitFor } from '../support/wait.js';
+
+describe('the system clock', () => {
+  it('turns the event loop between tasks that fall due together, and lets one cancel the next', async () => {
+    const done = [];
+    const first = () => {
+      done.push('first');
+      cancel();
+      setImmediate(() => done.push('turn'));
+    };
+    systemClock.after(1, first);
+    const cancel = systemClock.after(1, () => done.push('cancelled'));
+    for (const name of ['second', 'third']) systemClock.after(1, () => done.push(name));
+    await waitFor(() => done.length >= 4, 'the tasks');
+    expect(done.filter((name) => name !== 'turn')).to.deep.equal(['first', 'second', 'third']);
+    expect(done.at(-1)).to.equal('third');
+  });
+});
