@@ -13,9 +13,7 @@ export function isLoopback(host: string): boolean {
 
 /** A URL that is safe to print. Some WebSocket brokers take their secret in the query. */
 export function withoutCredentials(url: string): string {
-  // In "?user=a@lab&key=…" the @ ends no password, and what follows it may be the secret.
-  return url
-    .replace(/\?[^@]*=.*/s, '')
-    .replace(/^(\w+:\/\/)?.*@/s, '$1')
-    .replace(/\?.*/s, '');
+  // In "?user=a@lab&key=…" the @ ends no password, but in "me:pa?ss=word@hub" it does. Only the first is a valid URL.
+  if (/\?[^@]*=.*@/s.test(url)) return URL.canParse(url) ? withoutCredentials(url.split('?')[0]) : '…';
+  return url.replace(/^(\w+:\/\/)?.*@/s, '$1').replace(/\?.*/s, '');
 }

@@ -88,5 +88,6 @@ describe('the settings of hosts and security', () => {
       'wss://hub/x?user=a@lab&key=secret',
     ])
       expect(withoutCredentials(url)).to.equal('wss://hub/x');
+    expect(withoutCredentials('mqtt://me:pa?ss=word@hub')).to.equal('…');
   });
 });
