@@ -62,7 +62,7 @@ export class BrokerGate {
     const grant = await this.check(token);
     this.grants.set(client, grant);
     if (grant.access === 'cluster') return;
-    // Otherwise it could evict another's client, or take over its session, by using the same id.
+    // Otherwise it could evict another's client by using the same id.
     client.id = `${grant.simulation}/${grant.name}/${client.id}`;
     void this.closeOnceRevoked(client, token);
   }

@@ -1,4 +1,5 @@
 // Changes to one pendulum.
+import { allPendulums } from '../model/pages.js';
 import type { PendulumState } from '../model/reports.js';
 import type { PendulumFields } from '../model/scenario.js';
 import type { LiveSession } from './live-session.js';
@@ -27,11 +28,8 @@ export function changePendulum(
 
 export function addPendulum(session: LiveSession): Promise<unknown> {
   return inTurn(async () => {
-    let { pendulums, nextId } = (await session.call('GetState', {})).state;
-    while (nextId !== undefined) {
-      const { state } = await session.call('GetState', { filter: { fromId: nextId } });
-      [pendulums, nextId] = [pendulums.concat(state.pendulums), state.nextId];
-    }
+    const readFrom = async (fromId?: number) => (await session.call('GetState', { filter: { fromId } })).state;
+    const pendulums = await allPendulums(await readFrom(), readFrom);
     const taken = new Set(pendulums.map(({ id }) => id));
     let id = 0;
     while (taken.has(id)) id++;

@@ -7,11 +7,16 @@ import type { Simulation } from './simulation.js';
 export const verticesInEvents = (events: readonly Event[]): number =>
   events.reduce((count, event) => count + vertexCountOf(event), 0);
 
-export function verticesInScenario({ pendulums, obstacles, events }: Scenario): number {
-  return [...pendulums, ...obstacles].reduce(
-    (count, { vertices }) => count + vertices.length,
-    verticesInEvents(events),
-  );
+/** A scenario is replaced, never changed, and every call that adds something asks for each simulation's count. */
+const vertexCounts = new WeakMap<Scenario, number>();
+
+export function verticesInScenario(scenario: Scenario): number {
+  const { pendulums, obstacles, events } = scenario;
+  const count =
+    vertexCounts.get(scenario) ??
+    [...pendulums, ...obstacles].reduce((sum, { vertices }) => sum + vertices.length, verticesInEvents(events));
+  vertexCounts.set(scenario, count);
+  return count;
 }
 
 /** A shape that is gone from the run is still held by the scenario, for a reset. */

@@ -2,6 +2,7 @@
 import { Router } from 'express';
 import type { MasterApi } from '../coordinator/api.js';
 import { PendulumError } from '../model/errors.js';
+import { allPendulums } from '../model/pages.js';
 import type { State } from '../model/reports.js';
 import { invalid, objectOf, oneOf, parse } from '../scenario/fields.js';
 import { pendulumId, pendulumSchema } from '../scenario/schema.js';
@@ -13,10 +14,7 @@ export function simulationRoutes(master: MasterApi): Router {
   const getState = async (signal: AbortSignal, fromId?: number) =>
     (await master.call('GetState', { filter: { fromId } }, signal)).state;
 
-  async function allPendulums(state: State, signal: AbortSignal): Promise<State['pendulums']> {
-    if (state.nextId === undefined) return state.pendulums;
-    return state.pendulums.concat(await allPendulums(await getState(signal, state.nextId), signal));
-  }
+  const pendulumsOf = (state: State, signal: AbortSignal) => allPendulums(state, (fromId) => getState(signal, fromId));
 
   async function startUnlessRunning(signal: AbortSignal): Promise<State> {
     try {
@@ -32,7 +30,7 @@ export function simulationRoutes(master: MasterApi): Router {
   const readState = jsonRoute(async (_body, signal) => {
     const state = await getState(signal);
     const { time, isFinished, isRunning, collisionDetected } = state;
-    const pendulums = (await allPendulums(state, signal)).map(({ id, pivotX, angle, angularVelocity, length }) => ({
+    const pendulums = (await pendulumsOf(state, signal)).map(({ id, pivotX, angle, angularVelocity, length }) => ({
       id,
       pivotX,
       angle,
@@ -55,12 +53,12 @@ export function simulationRoutes(master: MasterApi): Router {
   const control = jsonRoute(async (body, signal) => {
     const { action } = parse(controlSchema, body, 'the body');
     const state = action === 'start' ? await startUnlessRunning(signal) : (await master.call('Stop', {}, signal)).state;
-    const results = (await allPendulums(state, signal)).map(({ id }) => ({ id, success: true }));
+    const results = (await pendulumsOf(state, signal)).map(({ id }) => ({ id, success: true }));
     return { success: true, action, results };
   });
 
   const reset = jsonRoute(async (_body, signal) => {
-    const stoppedIds = (await allPendulums(await getState(signal), signal)).map(({ id }) => id);
+    const stoppedIds = (await pendulumsOf(await getState(signal), signal)).map(({ id }) => id);
     await master.call('Clear', {}, signal);
     return { success: true, message: `Stopped ${stoppedIds.length} simulation(s)`, stoppedIds };
   });

@@ -1,4 +1,5 @@
 // Reading what the master answers in pages.
+import type { PendulumState, State } from './reports.js';
 import type { Scenario } from './scenario.js';
 
 export async function readPages<Page extends { nextPageToken?: string }>(
@@ -8,6 +9,15 @@ export async function readPages<Page extends { nextPageToken?: string }>(
   do pages.push(await read(pages.at(-1)?.nextPageToken));
   while (pages.at(-1)?.nextPageToken);
   return pages;
+}
+
+/** Those of `first` and of the pages after it, which may be from later times. */
+export async function allPendulums(
+  first: State,
+  readFrom: (fromId: number) => Promise<State>,
+): Promise<PendulumState[]> {
+  if (first.nextId === undefined) return first.pendulums;
+  return first.pendulums.concat(await allPendulums(await readFrom(first.nextId), readFrom));
 }
 
 export function scenarioOfPages(pages: readonly { scenario: Scenario }[]): Scenario {
