@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
-import { PHYSICS_VERSION } from '../../src/physics/version.js';
 import { Database } from '../../src/store/database.js';
 import { MIGRATIONS } from '../../src/store/schema.js';
 import { openStore } from '../../src/store/sqlite-store.js';
@@ -36,7 +35,7 @@ describe('a store file', () => {
     const now = await state();
     expect(now).to.include({ time: wanted.time, mode: 'manual', isRunning: true, pendingEventCount: 1 });
     now.pendulums.forEach(({ angle }, index) => expect(angle).to.be.closeTo(wanted.angles[index], 1e-9));
-    if (PHYSICS_VERSION === 1) expect(now.stateHash).to.equal(wanted.stateHash);
+    expect(now.stateHash).to.equal(wanted.stateHash);
     expect((await call('ListCollisions')).collisions).to.have.length(wanted.collisionCount);
     expect((await call('ListStops')).stops).to.have.length(wanted.stopCount);
     expect((await call('StepOnce', { requestId: 'step' })).state.time).to.equal(wanted.time);
@@ -51,9 +50,8 @@ describe('a store file', () => {
   it('has an export of format 1 that replays', () => {
     const { stateHash, time } = JSON.parse(readFileSync(fixture('format-1.json'), 'utf8'));
     const result = replayRunFile(readFileSync(fixture('format-1.run'), 'utf8'));
-    expect(result)
-      .to.include(PHYSICS_VERSION === 1 ? { time, stateHash } : { time })
-      .and.not.have.property('mismatch');
+    expect(result).to.include({ time, stateHash }).and.to.have.keys('time', 'stateHash', 'checkedCount');
+    expect(result.checkedCount).to.be.above(0);
   });
 
   it('is migrated in one piece, and is then refused, untouched, by the older release', () => {
