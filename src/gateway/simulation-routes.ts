@@ -8,7 +8,8 @@ import { invalid, objectOf, oneOf, parse } from '../scenario/fields.js';
 import { pendulumId, pendulumSchema } from '../scenario/schema.js';
 import { jsonRoute } from './exchange.js';
 
-const controlSchema = objectOf({ action: oneOf(['start', 'stop']) });
+const CALL_OF_ACTION = { stop: 'Stop', pause: 'Pause', resume: 'Resume' } as const;
+const controlSchema = objectOf({ action: oneOf(['start', 'stop', 'pause', 'resume']) });
 
 export function simulationRoutes(master: MasterApi): Router {
   const getState = async (signal: AbortSignal, fromId?: number) =>
@@ -52,7 +53,10 @@ export function simulationRoutes(master: MasterApi): Router {
 
   const control = jsonRoute(async (body, signal) => {
     const { action } = parse(controlSchema, body, 'the body');
-    const state = action === 'start' ? await startUnlessRunning(signal) : (await master.call('Stop', {}, signal)).state;
+    const state =
+      action === 'start'
+        ? await startUnlessRunning(signal)
+        : (await master.call(CALL_OF_ACTION[action], {}, signal)).state;
     const results = (await pendulumsOf(state, signal)).map(({ id }) => ({ id, success: true }));
     return { success: true, action, results };
   });

@@ -104,6 +104,17 @@ describe('the gateway', () => {
       expect(await get('/state')).to.deep.include({ pendulums: [], isRunning: false, time: 0 });
     });
 
+    it('pauses and resumes through /control, twice each, once started', async () => {
+      await post('/configure/0', BOB);
+      for (const action of ['pause', 'resume']) expectFailure(await send('POST', '/control', { action }), 409, 'start');
+      await post('/control', { action: 'start' });
+      for (const action of ['pause', 'pause', 'resume', 'resume']) {
+        const results = [{ id: 0, success: true }];
+        expect(await post('/control', { action })).to.deep.equal({ success: true, action, results });
+        expect(await get('/simulator/time')).to.include({ is_running: true, is_paused: action === 'pause' });
+      }
+    });
+
     it('moves and holds time', async () => {
       await startByHand([1, 3, 4, 6].map((time) => ({ time, push: { pendulum: 0, angularVelocity: 0.1 } })));
       for (const [route, body, time, eventCount] of [
