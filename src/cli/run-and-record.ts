@@ -1,4 +1,3 @@
-import { requireAnEnd } from '../client/run-on-master.js';
 import { runChecked } from '../library/run-scenario.js';
 import type { RunResult } from '../library/types.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
@@ -17,7 +16,6 @@ export async function runAndRecord(
   { server, ...files }: RecordingOptions & { server?: string },
   check: ExpectationCheck | undefined,
 ): Promise<RunResult> {
-  requireAnEnd(scenario);
   const recordings = await openRecordings(scenario, files);
   const progress = progressBar('s', { isHidden: files.csv === STANDARD_OUTPUT && process.stdout.isTTY });
   const options = {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { badInput, PendulumError } from '../model/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from './documents.js';
 import { warningLines } from './format-reports.js';
+import { endingAt, MAX_TIME, refuseEndless } from './max-time.js';
 import { print, ReaderGone, requireSeparateFiles, STANDARD_OUTPUT } from './output.js';
 import { addParameters, argument, flag, option, repeatedOption } from './parameters.js';
 import { checkOf, reportVerdicts } from './run-expectations.js';
@@ -14,6 +15,7 @@ export function addRunCommand(program: Command): void {
     .description("run a scenario flat out to its maxTime, and print the result with each pendulum's period");
   const readValues = addParameters(command, {
     file: argument(SCENARIO_FILE_HELP, String),
+    maxTime: MAX_TIME,
     csv: option('path', 'write the trajectory as CSV; "-" prints it in place of the summary', String),
     rate: option('Hz', 'samples a simulated second in the CSV (default: 60)', quantity('Hz')),
     svg: option('path', 'plot angle against time as SVG; "-" prints it in place of the summary', String),
@@ -22,14 +24,15 @@ export function addRunCommand(program: Command): void {
     json: flag('print the final state, the warnings and the collisions as JSON'),
   });
   command.action(async () => {
-    const { file, json, ...options } = readValues();
+    const { file, json, maxTime, ...options } = readValues();
     const { csv, svg, rate, pendulum } = options;
     if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
     if (pendulum && (csv ?? svg) === undefined) {
       throw badInput('--pendulum needs --csv or --svg');
     }
     await requireSeparateFiles(file, { '--csv': csv, '--svg': svg, '--json': json && STANDARD_OUTPUT });
-    const opened = await openScenarioFile(file);
+    const opened = endingAt(await openScenarioFile(file), maxTime);
+    refuseEndless(opened.scenario);
     const check = await checkOf(opened, options.server);
     const { runAndRecord } = await import('./run-and-record.js');
     const running = runAndRecord(opened.scenario, options, check).catch((error: unknown) => {

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import { readScenarioFile, SCENARIO_FILE_HELP } from './documents.js';
+import { openScenarioFile, SCENARIO_FILE_HELP } from './documents.js';
+import { warningLines } from './format-reports.js';
+import { endingAt, MAX_TIME } from './max-time.js';
 import { requireSeparateFiles, STANDARD_OUTPUT } from './output.js';
 import { addParameters, flag, option, optionalArgument, repeatedOption } from './parameters.js';
 import { wholeFrom } from './values.js';
@@ -18,15 +20,18 @@ export function addSweepCommand(program: Command): void {
         'numbers may have units, and the default step is a tenth of the range',
       String,
     ),
+    maxTime: MAX_TIME,
     csv: option('path', 'write the CSV there (default: standard output)', String),
     jobs: option('n', 'runs at a time (default: one for each core)', wholeFrom(1, MOST_JOBS)),
     json: flag('print the rows as JSON, one a line'),
   });
   command.action(async () => {
-    const { file, vary = [], json = false, csv = json ? undefined : STANDARD_OUTPUT, jobs } = readValues();
+    const { file, vary = [], json = false, csv = json ? undefined : STANDARD_OUTPUT, jobs, maxTime } = readValues();
     await requireSeparateFiles(file, { '--csv': csv, '--json': json ? STANDARD_OUTPUT : undefined });
-    const scenario = file === undefined ? { pendulums: [{}] } : await readScenarioFile(file);
+    const opened = file === undefined ? { scenario: { pendulums: [{}] }, warnings: [] } : await openScenarioFile(file);
+    const { scenario, warnings } = endingAt(opened, maxTime);
+    for (const line of warningLines(warnings)) console.error(line);
     const { sweep } = await import('./sweep/sweep.js');
-    await sweep(scenario, { ranges: vary, csv, json, jobs });
+    await sweep(scenario, { ranges: vary, csv, json, jobs, isEndGiven: maxTime !== undefined });
   });
 }

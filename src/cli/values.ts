@@ -27,6 +27,11 @@ export const decimal = quantity();
 export const seconds = quantity('s');
 export const angle = quantity('rad', 'angle');
 
+export function positiveSeconds(text: string): number {
+  const value = seconds(text);
+  return value > 0 ? value : mustBe('a time above 0, such as 60 or 500ms');
+}
+
 export function wholeFrom(least: number, most = MAX_INT32): (text: string) => number {
   return (text) => {
     const value = /^[+-]?\d+$/.test(text) ? Number(text) : NaN;

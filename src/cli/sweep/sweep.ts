@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
-import { requireAnEnd } from '../../client/run-on-master.js';
 import { LocalEngine } from '../../library/local-engine.js';
-import { PendulumError } from '../../model/errors.js';
+import { badInput, PendulumError } from '../../model/errors.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { warningLines } from '../format-reports.js';
+import { refuseEndless } from '../max-time.js';
 import { openOutput, printLines, STANDARD_OUTPUT } from '../output.js';
 import { progressBar } from '../progress.js';
 import { countOf } from '../text.js';
@@ -19,10 +19,17 @@ interface SweepOptions {
   csv: string | undefined;
   json: boolean;
   jobs: number | undefined;
+  /** By --max-time. */
+  isEndGiven: boolean;
 }
 
-export async function sweep(scenario: ScenarioInput, { ranges, csv, json, jobs }: SweepOptions): Promise<void> {
+export async function sweep(
+  scenario: ScenarioInput,
+  { ranges, csv, json, jobs, isEndGiven }: SweepOptions,
+): Promise<void> {
   const axes = ranges.map(parseAxis);
+  if (isEndGiven && axes.some(({ field }) => field === 'maxTime'))
+    throw badInput('give --max-time or --vary maxTime, not both');
   for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
   const points = gridOf(scenario, axes);
   for (const corner of cornersOf(axes)) requireRunnable(scenario, axes, corner);
@@ -63,7 +70,7 @@ export async function sweep(scenario: ScenarioInput, { ranges, csv, json, jobs }
 function requireRunnable(scenario: ScenarioInput, axes: Axis[], point: GridPoint): void {
   try {
     const varied = scenarioAt(scenario, axes, point);
-    requireAnEnd(varied);
+    refuseEndless(varied);
     new LocalEngine(varied);
   } catch (error) {
     throw error instanceof PendulumError ? errorAt(axes, point, error) : error;
