@@ -1,5 +1,6 @@
 # Five pendulums on one rail, released together. Each is a little longer than the last, so they drift into a wave,
 # until two meet. Then all stop, pause for 5 s, and begin again.
+# It has no end, so give a run one: `pendulum run examples/five-pendulums.yaml --max-time 60s`
 maxTime: 0
 onCollision: stop-and-reset
 defaults: { pivotY: 70, angle: 0.5 }

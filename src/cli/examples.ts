@@ -1,4 +1,4 @@
-// What each command's --help ends with. A test parses every line.
+// What each command's --help ends with. A test runs every line, on the scenario that `init` writes.
 import type { Command } from 'commander';
 
 /** By the command's full name. An example is what follows that name. */
@@ -28,6 +28,7 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   run: [
     'scenario.yaml',
     'scenario.yaml --csv trajectory.csv --rate 100 --svg plot.svg',
+    'endless.yaml --max-time 90s',
     'scenario.yaml --server 127.0.0.1:50051 --json',
   ],
   sweep: [
@@ -49,30 +50,30 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   stop: [''],
   reset: ['', '--angle 0=0.5 --angular-velocity 1=-2'],
   advance: ['2.5', '60 --until-collision'],
-  'set-time': ['10', '10 --skip-events'],
+  'set-time': ['8', '8 --skip-events'],
   skip: [''],
   step: ['', '0.01 --torque 0=0.4 --json'],
-  push: ['0 1.5', '0 -1.5 --time 10'],
+  push: ['0 1.5', '0 -1.5 --time 8'],
   set: ['0 --mass 2', '0 --torque 0.4 --time 3.5'],
   events: ['add "{ time: 2, pause: {} }"', 'list', 'cancel 1'],
   'events add': ['"{ time: 2, push: { pendulum: 0, angularVelocity: 1 } }"', '--file events.yaml'],
-  'events list': ['--status pending', '--kind push --from-time 10'],
+  'events list': ['--status pending', '--kind push --from-time 2'],
   'events cancel': ['1'],
   state: ['', '--pendulum 0 --json'],
-  collisions: ['', '--pendulum 1 --from-time 10'],
+  collisions: ['', '--pendulum 1 --from-time 2'],
   stops: [''],
   instances: [''],
   watch: ['state', 'collisions'],
-  'watch state': ['--rate 2', '--pendulum 0 --count 100 --json'],
+  'watch state': ['--rate 2', '--pendulum 0 --count 20 --json'],
   'watch collisions': ['', '--after 0 --count 1'],
   checkpoints: ['create before-push', 'list', 'restore before-push'],
   'checkpoints create': ['before-push'],
   'checkpoints list': [''],
   'checkpoints restore': ['before-push'],
   'checkpoints delete': ['before-push'],
-  rewind: ['12.5'],
-  fork: ['what-if', 'what-if --time 12.5'],
-  trajectory: ['--from-time 0 --to-time 10 --rate 100 > trajectory.csv'],
+  rewind: ['1.5'],
+  fork: ['what-if', 'what-if --time 1.5'],
+  trajectory: ['--from-time 0 --to-time 1.5 --rate 100 > trajectory.csv'],
   export: ['saved.run'],
   replay: ['saved.run'],
 };

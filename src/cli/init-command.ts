@@ -41,9 +41,15 @@ export function addInitCommand(program: Command): void {
         const cause = isTaken ? 'it exists already; name another' : messageOf(error);
         throw badInput(`${file}: cannot write the file (${cause})`);
       });
-      const word = /^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
+      const word = shellWordFor(file.startsWith('-') ? `./${file}` : file);
       console.log(json ? JSON.stringify({ file }, null, 2) : `Wrote ${file}. Run it with: pendulum run ${word}`);
     });
+}
+
+/** cmd.exe knows only double quotes, so those are used unless a POSIX shell would act on something between them. */
+function shellWordFor(path: string): string {
+  if (/^[\w./-]+$/.test(path)) return path;
+  return /["$`!]|\\(\\|$)/m.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`;
 }
 
 async function starterFor(file: string, isJson: boolean): Promise<string> {

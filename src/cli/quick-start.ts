@@ -39,15 +39,22 @@ function suggestions(settings: Settings): string {
   const { name, masterAddress, gatewayUrl, mqttUrl } = settings;
   const { token, tls } = readCredentials(settings);
   if (token ?? tls) return `Open the dashboard at ${gatewayUrl}\ndocs/operating.md shows how other clients connect.`;
-  const { hostname, port } = new URL(mqttUrl);
-  return `Open the dashboard at ${gatewayUrl}
+  const commands = [
+    `curl ${gatewayUrl}/state`,
+    'npx pendulum status',
+    `npx pm2 logs ${name}-master`,
+    `npx pendulum run ${EXAMPLE} --max-time 60s`,
+    `grpcurl -plaintext ${masterAddress} pendulum.v1.SimulationService/WatchState`,
+    ...subscriptionTo(new URL(mqttUrl), name),
+    'npx pendulum down',
+  ];
+  return `Open the dashboard at ${gatewayUrl}\n\nTry next:\n  ${commands.join('\n  ')}`;
+}
 
-Try next:
-  curl ${gatewayUrl}/state
-  npx pendulum status
-  npx pm2 logs ${name}-master
-  npx pendulum run ${EXAMPLE}
-  grpcurl -plaintext ${masterAddress} pendulum.v1.SimulationService/WatchState
-  mosquitto_sub -h ${hostname}${port && ` -p ${port}`} -t '${name}/#' -v
-  npx pendulum down`;
+/** None for a broker that wants TLS, WebSocket or a login, since the line would not work as it stands. */
+function subscriptionTo({ protocol, username, hostname, port }: URL, cluster: string): string[] {
+  if (protocol !== 'mqtt:' || username !== '') return [];
+  const host = hostname.replace(/^\[|\]$/g, '');
+  // cmd.exe knows only double quotes.
+  return [`mosquitto_sub -h ${host}${port && ` -p ${port}`} -t "${cluster}/#" -v`];
 }

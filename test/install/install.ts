@@ -95,6 +95,14 @@ describe('an install', function () {
     }
   });
 
+  it('builds a clone with the command that ecosystem.config.js prints there', async () => {
+    const cwd = folder('unbuilt');
+    await shell(`git clone --quiet "${clone}" "${cwd}"`, scratch);
+    const load = () => runProgram(process.execPath, ['--eval', 'require("./ecosystem.config.js")'], { cwd });
+    await shell(/run "(.*?)"/.exec((await load()).stderr)[1], cwd);
+    expectSuccess(await load());
+  });
+
   describe('from a git URL', () => {
     before(async () => {
       mkdirSync(folder('from-git'));

@@ -1,0 +1,139 @@
+// Every command that the product prints is run in a shell, as printed. They are collected, so a new one is run too.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { connectMaster } from '../../src/client/master-client.js';
+import { parseScenario } from '../../src/scenario/file/scenario-file.js';
+import { prepareCluster } from '../support/cluster.js';
+import { freePorts } from '../support/ports.js';
+import {
+  commandsIn,
+  commandsInExampleFiles,
+  commandsInMessages,
+  helpExamples,
+  isInstanceOf,
+} from '../support/printed-commands.js';
+import { requireProgram } from '../support/programs.js';
+import { terminalFor } from '../support/terminal.js';
+
+const TOKEN = 'a-token-for-the-help-examples';
+
+/** Those that go on until Ctrl-C, or for minutes, with what shows that they work. */
+const UNTIL = [
+  [/^pendulum serve /, /"message":"started"/],
+  [/^pendulum drill/, /^1\/\d+ (killed|froze) .* healthy/m],
+  [/logs --follow/, /pendulum-master/],
+  [/pm2 logs/, /"role":"master"/],
+  [/^pendulum watch state(?!.*--count)/, /\d\.\d/],
+  [/^pendulum watch collisions(?!.*--count)/, /pendulums 0 and 1/],
+  [/WatchState/, /"pendulums"/],
+  [/^mosquitto_sub/, /^pendulum\/status /m],
+];
+const untilOf = (line) => UNTIL.find(([pattern]) => pattern.test(line))?.[1];
+
+describe('the commands that npm start suggests', () => {
+  let cluster;
+  after(() => cluster?.stop());
+
+  it('all work, in order', async function () {
+    for (const program of ['curl', 'grpcurl', 'mosquitto_sub']) requireProgram(this, program);
+    cluster = await prepareCluster({ PENDULUM_INSTANCES: '1' });
+    const { run } = terminalFor(cluster);
+    // Without `prestart`, which could rebuild under the other tests.
+    const output = await run('npm start --ignore-scripts');
+    const lines = output.split('Try next:')[1].trim().split(/\n */);
+    expect(lines).to.have.lengthOf.at.least(7);
+    for (const line of lines) await run(line, untilOf(line));
+  });
+});
+
+describe('the commands in the help, in example files and in messages', () => {
+  const lines = [...helpExamples(), ...commandsInExampleFiles()];
+  const needsNoCluster = (line) => /^pendulum (serve|drill|down)\b/.test(line);
+  let cluster, terminal, master, starter;
+  const pathOf = (name) => join(terminal.cwd, name);
+
+  before(async () => {
+    cluster = await prepareCluster({ PENDULUM_INSTANCES: '1', PENDULUM_TOKEN: TOKEN });
+    terminal = terminalFor(cluster);
+    master = connectMaster(cluster.masterAddress, { token: TOKEN });
+    starter = await terminal.run('pendulum init -');
+    writeFileSync(pathOf('endless.yaml'), 'maxTime: 0\npendulums: [{ angle: 1 }]');
+    writeFileSync(pathOf('events.yaml'), '- { time: 5, pause: {} }');
+    await terminal.run('pendulum up');
+    await prepareFor('');
+    await terminal.run('pendulum export saved.run');
+  });
+  after(() => {
+    master?.close();
+    return cluster?.stop();
+  });
+
+  /** The scenario of `init`, with all that an example names, unless the example is to make that. */
+  async function prepareFor(line) {
+    const { scenario } = parseScenario(starter);
+    for (const { simulation } of (await master.call('ListSimulations', {})).simulations) {
+      if (simulation !== 'default') await master.call('DeleteSimulation', { simulation });
+    }
+    if (!line.includes('simulations create')) {
+      await master.call('CreateSimulation', { simulation: 'lab', scenario });
+      if (!line.includes('tokens create'))
+        await master.call('CreateToken', { simulation: 'lab', name: 'bench', access: 'read' });
+    }
+    for (const { name } of (await master.call('ListCheckpoints', {})).checkpoints) {
+      if (name) await master.call('DeleteCheckpoint', { name });
+    }
+    await master.call('Stop', {});
+    // A watch needs a run that goes on.
+    const isWatch = line.includes(' watch ');
+    await master.call('LoadScenario', { scenario: isWatch ? { ...scenario, maxTime: 0 } : scenario });
+    if (/^pendulum (start|load|configure|remove)\b/.test(line)) return;
+    await master.call('Start', { manual: !isWatch });
+    if (isWatch) return;
+    await master.call('AddEvents', { events: [{ time: 9, push: { pendulum: 0, angularVelocity: 1 } }] });
+    await master.call('AdvanceTime', { seconds: 2 });
+    if (!line.includes('checkpoints create')) await master.call('CreateCheckpoint', { name: 'before-push' });
+  }
+
+  for (const line of lines.filter((line) => !needsNoCluster(line))) {
+    it(line, async () => {
+      if (line === 'pendulum init') rmSync(pathOf('scenario.yaml'), { force: true });
+      else writeFileSync(pathOf('scenario.yaml'), starter);
+      await prepareFor(line);
+      const output = await terminal.run(line, untilOf(line));
+      expect(output).not.to.include('Warning:');
+      for (const [, name] of line.matchAll(/(?:--svg|--csv|>) (\S+)/g))
+        expect(readFileSync(pathOf(name), 'utf8'), name).not.to.equal('');
+    });
+  }
+
+  for (const [name, word] of [
+    ['first.yaml', 'first.yaml'],
+    ['my lab.yaml', '"my lab.yaml"'],
+    ["it's $5.json", `'it'\\''s $5.json'`],
+    ['-dash.yaml', './-dash.yaml'],
+  ]) {
+    it(`the one that init suggests for ${name}`, async () => {
+      const suggestions = commandsIn(await terminal.run(`pendulum init -- "${name.replace('$', '\\$')}"`));
+      expect(suggestions).to.deep.equal([`pendulum run ${word}`]);
+      expect(await terminal.run(suggestions[0])).to.include('2 expectations passed');
+    });
+  }
+
+  // `down` is the first of them, and frees the ports for `serve`.
+  for (const line of lines.filter(needsNoCluster)) {
+    it(line, async () => {
+      await terminal.run(line.replace(/(?<=--health-port )\d+/, String(await freePorts())), untilOf(line));
+    });
+  }
+
+  it('a message names only commands that are among those', () => {
+    // The first is run from its output above, and the second by `npm run test:install`.
+    const isRunElsewhere = ({ path, command }) =>
+      path.endsWith('quick-start.ts') || command === 'npm ci && npm run build';
+    const mentions = commandsInMessages().filter((mention) => !isRunElsewhere(mention));
+    expect(mentions.map(({ command }) => command)).to.include.members(['pendulum up', 'pendulum run --server']);
+    const untried = mentions.filter(({ command }) => !lines.some((line) => isInstanceOf(command, line)));
+    expect(untried, 'commands with no example in src/cli/examples.ts').to.deep.equal([]);
+  });
+});
