@@ -19,7 +19,7 @@ export function startInstances(settings: Settings, logger: Logger): Promise<void
 export function stopInstances(settings: Settings, logger: Logger): Promise<void> {
   return cascade(logger, async (pm2) => {
     const master = (await pm2.list()).find(({ name }) => name === masterDaemon(settings).appName);
-    // Otherwise the signal was not PM2's, and PM2 is about to start this master again.
+    // Otherwise the request was not PM2's, and PM2 is about to start this master again.
     if (master?.status !== 'stopping') return;
     const names = await settledInstances(pm2, settings, ['online']);
     if (names.length > 0) logger.info('stopping the instances', { apps: names });

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
 import { type LocalDaemon, localDaemons, logsDirectory } from './layout.js';
@@ -23,12 +23,14 @@ export function declareApps(settings: Settings): AppDeclaration[] {
 }
 
 function absolutePaths({ home, security }: Settings): Record<string, string> {
+  const extraCa = process.env.NODE_EXTRA_CA_CERTS;
   return {
     PENDULUM_HOME: home,
     PENDULUM_TOKEN_FILE: security.tokenFile ?? '',
     PENDULUM_TLS_CERT: security.tlsCert ?? '',
     PENDULUM_TLS_KEY: security.tlsKey ?? '',
     PENDULUM_TLS_CA: security.tlsCa ?? '',
+    ...(extraCa && { NODE_EXTRA_CA_CERTS: resolve(extraCa) }),
   };
 }
 
@@ -40,14 +42,19 @@ function declareApp(settings: Settings, { role, instanceId, appName }: LocalDaem
     args: instanceId === undefined ? [] : [String(instanceId)],
     cwd: join(distDirectory, '..'),
     interpreter: process.execPath,
-    // Preloaded, so that a master that is stopped while its modules load still takes the instances along.
-    node_args: role === 'master' ? ['--import', new URL('stop-request.js', import.meta.url).href] : [],
+    // A master that is stopped while its modules load must go on, to take the instances along.
+    node_args: [
+      '--import',
+      new URL(role === 'master' ? 'stop-request.js' : 'stop-while-loading.js', import.meta.url).href,
+    ],
     // The daemons have another working directory than the shell that may have given a relative path.
     env: absolutePaths(settings),
     out_file: join(logsDirectory(settings), `${appName}.log`),
     error_file: join(logsDirectory(settings), `${appName}.stderr.log`),
     // Keeps PM2's changing ids out of the file names.
     merge_logs: true,
+    // On Windows, a signal ends a process at once.
+    shutdown_with_message: true,
     kill_timeout: STOP_TIMEOUT_MS[role],
     stop_exit_codes: [EXIT_STAY_DOWN],
     // The daemons have no children, and looking for some needs `ps`.

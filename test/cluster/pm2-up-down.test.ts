@@ -83,4 +83,12 @@ describe('npm start, and pendulum up, status and down', () => {
     expect(order.join()).to.match(/^gateway,master(,\d){5},broker$/);
     expect(log.match(/\[[\w-]+(?=:\d+\] exited .*SIGKILL)/g)).to.deep.equal(['[pendulum-2']);
   });
+
+  it('was stopped by a message from PM2, since on Windows a signal leaves no time to shut down', () => {
+    for (const name of ['gateway', 'master', '0', 'broker']) {
+      const log = cluster.logOf(`pendulum-${name}`);
+      expect(log.findLast(({ message }) => message === 'stopping').cause, name).to.equal("PM2's shutdown message");
+      expect(log.at(-1).message, name).to.equal('stopped');
+    }
+  });
 });

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
@@ -26,6 +28,17 @@ describe('the ecosystem', () => {
       roleOfApp(readSettings({}), name),
     );
     expect(roles).to.deep.equal(['instance', 'master', undefined, undefined, undefined]);
+  });
+
+  it('has a daemon that is still loading end at once on PM2’s message', async () => {
+    const { declareApps: declareBuilt } = await import('../../dist/supervisor/ecosystem.js');
+    const { node_args } = declareBuilt(readSettings({})).find(({ name }) => name === 'pendulum-0');
+    const neverLoads = ['--eval', 'setTimeout(() => process.exit(1), 60_000)'];
+    const daemon = spawn(process.execPath, [...node_args, ...neverLoads], {
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    daemon.send('shutdown');
+    expect(await once(daemon, 'exit')).to.deep.equal([0, null]);
   });
 
   describe('under pm2 start', () => {
