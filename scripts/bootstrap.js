@@ -10,6 +10,14 @@ const EXAMPLES = readdirSync('examples')
   .map((name) => join('examples', name));
 const BUILD_INPUTS = ['package-lock.json', 'tsconfig.json', 'proto', 'scripts', 'src', ...EXAMPLES];
 
+// PM2 loads ecosystem.config.js, an ES module, with require(). npm itself only warns of `engines`.
+if (!process.features.require_module) {
+  const { engines } = JSON.parse(readFileSync('package.json', 'utf8'));
+  console.error(
+    `pendulum-cluster needs Node ${engines.node}; this Node, ${process.version}, cannot require() ES modules`,
+  );
+  process.exit(1);
+}
 // `npm ci` runs this script again, as `prepare`.
 if (process.env.IS_BOOTSTRAPPING) process.exit(0);
 // An outer `npm install --global` or `npm pack --dry-run` hands its flags down.

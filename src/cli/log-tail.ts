@@ -39,9 +39,9 @@ export class LogTail {
   /** The whole lines since the call before. */
   async newLines(): Promise<string[]> {
     // Asked first, so that a rotation just after it cannot hide the old file's last lines.
-    const named = await stat(this.path).catch(() => undefined);
+    const named = await stat(this.path, { bigint: true }).catch(() => undefined);
     const lines = await this.readOn();
-    if (!named || named.ino === (await this.file?.stat())?.ino) return lines;
+    if (!named || named.ino === (await this.file?.stat({ bigint: true }))?.ino) return lines;
     await this.reopen();
     return lines.concat(await this.readOn());
   }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './require-node.js';
 import { CommanderError } from 'commander';
 import { PendulumError } from '../model/errors.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';

@@ -1,5 +1,5 @@
 // Where a command writes a long text: a file, or standard output.
-import { open, stat } from 'node:fs/promises';
+import { constants, open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { badInput, messageOf, PendulumError } from '../model/errors.js';
 import { EXIT_FAILURE } from './exit-codes.js';
@@ -32,7 +32,8 @@ export async function openOutput(path: string): Promise<Output> {
     throw new PendulumError(code, `${path}: cannot write the file (${messageOf(error)})`);
   };
   // Emptied only at the first write, so that a command which fails before it leaves an earlier file as it was.
-  const file = await open(path, 'a').catch(failAs('INVALID_ARGUMENT'));
+  // Not for appending: Windows refuses to truncate such a file.
+  const file = await open(path, constants.O_WRONLY | constants.O_CREAT).catch(failAs('INVALID_ARGUMENT'));
   let hasOldContent = (await file.stat()).isFile();
   const write = async (text: string) => {
     if (hasOldContent) await file.truncate();
@@ -65,6 +66,7 @@ export async function requireSeparateFiles(input: string | undefined, outputs: R
 }
 
 async function identityOf(path: string): Promise<string> {
-  const stats = await stat(path).catch(() => undefined);
+  // A file's number on Windows has more bits than a double.
+  const stats = await stat(path, { bigint: true }).catch(() => undefined);
   return stats?.isFile() ? `${stats.dev}:${stats.ino}` : resolve(path);
 }

@@ -1,5 +1,5 @@
 // PM2 would append standard output to a file without end. So a daemon writes that file itself, and rotates it.
-import { copyFileSync, statSync, truncateSync } from 'node:fs';
+import { copyFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Writable } from 'node:stream';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
@@ -27,6 +27,7 @@ export function openRotatingLog(path: string, mostBytes: number, onLine: (line: 
   let file: RotatingFileStream | undefined;
   const open = () =>
     createStream(basename(path), { path: dirname(path), size: `${mostBytes}B`, rotate: OLD_LOGS_KEPT })
+      .on('rotation', () => removeOldest(path))
       // The next line tries again.
       .on('error', () => (file = undefined));
   return new Writable({
@@ -41,6 +42,15 @@ export function openRotatingLog(path: string, mostBytes: number, onLine: (line: 
       else done();
     },
   });
+}
+
+/** The rotation would rename another file over it. Windows refuses that for an open file, and PM2 never closes its first. */
+function removeOldest(path: string): void {
+  try {
+    rmSync(`${path}.${OLD_LOGS_KEPT}`);
+  } catch {
+    // There is none yet, or the rotation is about to fail too.
+  }
 }
 
 /** Only a crash writes there, so a look at each start bounds it. PM2 holds the file open, and appends. */
