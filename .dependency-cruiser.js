@@ -11,7 +11,7 @@ const MAY_IMPORT = {
   scenario: ['model', 'physics', 'collision'],
   coordinator: CORE,
   rpc: CORE,
-  mqtt: CORE,
+  mqtt: [...CORE, 'supervisor'],
   store: CORE,
   client: [...CORE, 'rpc'],
   supervisor: CORE,

@@ -1,8 +1,11 @@
 import { createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
 import { createServer as createTlsServer } from 'node:tls';
 import { Aedes } from 'aedes';
 import type { Logger } from '../coordinator/ports.js';
+import type { KeptStop } from '../interlock/kept-stops.js';
 import { refusal } from '../model/errors.js';
+import { SlotFile } from '../store/slot-file.js';
 import { mayUseAnyBroker } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import { brokerDaemon } from '../supervisor/layout.js';
@@ -12,6 +15,7 @@ import type { Settings } from '../supervisor/settings.js';
 import { CONNECTION_OPTIONS, limitPacketSize } from './connection-limits.js';
 import { BrokerGate } from './gate.js';
 import { limitPublishing } from './publish-limits.js';
+import { StopKeeper } from './stop-keeper.js';
 
 /** Resolves with nothing if the port is taken: that is most likely the host's own broker, which serves as well. */
 export async function startBroker(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service | undefined> {
@@ -44,10 +48,14 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
     logger.warn(`port ${port} is taken, so the broker there is used; to run the embedded one, set ${portSetting}`);
     return undefined;
   }
+  // Only now, since the file is that of whichever broker has the port. No client can have been served yet.
+  const keptStops = new SlotFile<KeptStop>(join(settings.home, 'stops', `${settings.name}.broker`), logger);
+  new StopKeeper(settings.name, keptStops, logger).attachTo(broker);
   return {
     async stop() {
       await closeBroker();
       await closeServer();
+      await keptStops.close();
     },
   };
 }

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { AedesOptions, Client } from 'aedes';
 import { connectMaster, type MasterClient } from '../client/master-client.js';
 import type { Logger } from '../coordinator/ports.js';
-import { type Channel, topicOf } from '../interlock/messages.js';
+import { availabilityTopicOf, type Channel, topicOf } from '../interlock/messages.js';
 import type { Credentials, Grant } from '../model/access.js';
 import { isDenial, messageOf, PendulumError } from '../model/errors.js';
 import { grantOf } from '../rpc/bearer.js';
@@ -18,6 +18,8 @@ const [SERVER_UNAVAILABLE, NOT_AUTHORIZED] = [3, 5];
 
 export class BrokerGate {
   private readonly grants = new WeakMap<Client, Grant>();
+  /** The topic is the whole cluster's, so a simulation's token gets it only by asking for it by name. */
+  private readonly availabilityReaders = new WeakSet<Client>();
   private readonly master: MasterClient;
   private askedToken: string | undefined;
 
@@ -49,8 +51,14 @@ export class BrokerGate {
       done(isAllowed && !packet.topic.startsWith('$SYS/') ? null : new Error('the token may not publish there'));
     },
     // Any filter may be subscribed to, so that "pendulum/#" gives whatever the token may see.
-    authorizeForward: (client, packet) =>
-      this.covers(this.grants.get(client), READABLE, packet.topic) ? packet : null,
+    authorizeSubscribe: (client, subscription, done) => {
+      if (this.isAvailability(subscription)) this.availabilityReaders.add(client);
+      done(null, subscription);
+    },
+    authorizeForward: (client, packet) => {
+      const isAskedFor = this.isAvailability(packet) && this.availabilityReaders.has(client);
+      return isAskedFor || this.covers(this.grants.get(client), READABLE, packet.topic) ? packet : null;
+    },
   };
 
   close(): void {
@@ -84,6 +92,10 @@ export class BrokerGate {
       this.grants.delete(client);
       client.close();
     }
+  }
+
+  private isAvailability({ topic }: { topic: string }): boolean {
+    return topic === availabilityTopicOf(this.settings.name);
   }
 
   private covers(grant: Grant | undefined, channels: Channel[], topic: string): boolean {

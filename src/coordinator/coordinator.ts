@@ -1,4 +1,4 @@
-import { readMessage, topicFilters } from '../interlock/messages.js';
+import type { NoteTable } from '../interlock/note-table.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import {
   UNARY_CALLS,
@@ -14,6 +14,8 @@ import { BEAT_MS, InstancePool } from './lockstep/instance-pool.js';
 import { Metrics } from './metrics.js';
 import { OpenStreams } from './open-streams.js';
 import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
+import type { StopNote } from './relay/announcer.js';
+import { StopRelay } from './relay/stop-relay.js';
 import { problemsOf, type Services } from './services.js';
 import type { Store } from './store-port.js';
 import { Simulations } from './simulations.js';
@@ -27,6 +29,7 @@ export interface CoordinatorOptions {
   store: Store;
   /** For the simulations that are not durable. */
   scratchStore: Store;
+  stopNotes: NoteTable<StopNote>;
   checkpointEveryMs?: number;
 }
 
@@ -38,7 +41,7 @@ export class Coordinator implements MasterApi {
 
   /** Carries on with what the store holds, or throws if it cannot. */
   constructor({ links, checkpointEveryMs = 10_000, ...options }: CoordinatorOptions) {
-    const { cluster, clock, bus, logger, store } = options;
+    const { cluster, clock, logger, store } = options;
     const pool = new InstancePool({
       cluster,
       epoch: Math.max(store.epoch() + 1, Math.floor(clock.wallMs())),
@@ -55,37 +58,34 @@ export class Coordinator implements MasterApi {
       logger,
       onAnswer: (instanceId, answer) => simulations.find(answer.simulation)?.onAnswer(instanceId, answer),
       onChange: (instanceId) => this.announceChange(instanceId),
-      // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
-      onBeat: () =>
+      onBeat: () => {
+        relay.beat();
+        // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
         simulations
           .all()
-          .forEach((runner, index, all) => clock.after((BEAT_MS * index) / all.length, () => runner.onBeat())),
+          .forEach((runner, index, all) => clock.after((BEAT_MS * index) / all.length, () => runner.onBeat()));
+      },
     });
+    const relay = new StopRelay({ ...options, epoch: () => pool.epoch });
     const services: Services = {
       ...options,
       checkpointEveryMs,
       pool,
       streams: new OpenStreams(),
       metrics: new Metrics(),
-      isBrokerUp: false,
-      stopCount: 0,
+      relay,
+      get isBrokerUp() {
+        return relay.isBrokerUp;
+      },
     };
     const simulations = new Simulations(services);
     this.master = { services, simulations };
     simulations.recover();
     pool.open();
-
-    const setBrokerUp = (isUp: boolean): void => {
-      services.isBrokerUp = isUp;
-      this.announceChange();
-    };
-    bus.open([...topicFilters(cluster, 'ack/+'), ...topicFilters(cluster, 'collision/+')], {
-      onUp: () => setBrokerUp(true),
-      onDown: () => setBrokerUp(false),
-      onMessage: (message) => {
-        const heard = readMessage(cluster, message);
-        if (heard) simulations.find(heard.simulation)?.hear(heard);
-      },
+    relay.open({
+      exists: (name) => simulations.find(name) !== undefined,
+      find: (name) => [simulations.find(name)].find((runner) => runner && !runner.ended),
+      onBrokerChange: () => this.announceChange(),
     });
   }
 
@@ -123,9 +123,9 @@ export class Coordinator implements MasterApi {
 
   /** Whether each part that the master depends on is there, by the name that the health check gives it. */
   parts(): [name: string, isWell: boolean][] {
-    const { pool, isBrokerUp } = this.master.services;
+    const { pool, relay } = this.master.services;
     return [
-      ['broker', isBrokerUp],
+      ['broker', relay.isBrokerUp],
       ...pool.peers.map(({ id, isReady }): [string, boolean] => [`instance-${id}`, isReady]),
     ];
   }
@@ -139,6 +139,7 @@ export class Coordinator implements MasterApi {
     if (this.closedBy) return;
     const reason = (this.closedBy = new PendulumError('UNAVAILABLE', 'the master is shutting down'));
     this.master.services.pool.close();
+    this.master.services.relay.close();
     for (const runner of this.master.simulations.all()) {
       // A checkpoint lets a later release go on from this very state, whatever its physics.
       runner.history.extras.wantsCheckpoint = true;

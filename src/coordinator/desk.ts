@@ -92,8 +92,7 @@ export class Desk {
   ): Promise<Result> {
     let advance: Advance;
     const begin = (turn: Turn): void => {
-      this.history.setSavepoint();
-      advance = this.orRollBack(plan);
+      advance = this.wholeOrNot(plan);
       if (advance.endedBy !== undefined || advance.lineage !== this.history.head.lineage) {
         turn.answer();
         return;
@@ -210,28 +209,30 @@ export class Desk {
   private transact<Result>(work: () => Result): Result {
     // What an advance in progress has done must not depend on whether this call succeeds.
     if (this.moving) this.commitOrPause();
-    this.history.setSavepoint();
-    return this.orRollBack(() => {
+    return this.wholeOrNot(() => {
       const result = work();
       this.keeper.commit();
       return result;
     });
   }
 
-  private orRollBack<Result>(work: () => Result): Result {
+  private wholeOrNot<Result>(work: () => Result): Result {
+    this.history.setSavepoint();
+    return this.orRollBack(work, this.interlock.savepoint());
+  }
+
+  private orRollBack<Result>(work: () => Result, restoreInterlock?: () => void): Result {
     try {
       return work();
     } catch (error) {
+      restoreInterlock?.();
       this.rollBack();
       throw error;
     }
   }
 
   private rollBack(): void {
-    const wasHeld = this.interlock.machine.state.isHeld;
     this.history.rollBack();
-    // An emergency stop holds whether or not it could be stored.
-    if (wasHeld) this.interlock.stopForEmergency();
     this.areInstancesBehind = true;
     // A commit in mid-advance may have caught it skipping events.
     const { control } = this.history.simulation;

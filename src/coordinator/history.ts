@@ -22,13 +22,16 @@ export interface Extras extends Pick<Batch, 'deleteSaved' | 'deleteSimulation'> 
   saveAs?: SavedInfo;
 }
 
+/** The interlock and its stops are left out: what devices have been told cannot be rolled back. */
+type RunHead = Omit<Head, 'interlock' | 'stopCount'>;
+
 interface Savepoint {
   simulation: Simulation;
   at: Position;
   /** The list only grows, so its length then tells what it held. */
   unwritten: readonly NumberedEntry[];
   unwrittenCount: number;
-  headText: string;
+  head: RunHead;
 }
 
 /** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
@@ -85,6 +88,7 @@ export class History {
     const history = new History(name, store, store.head(name), moment);
     history.nextSerial = moment.place.serial + 1;
     history.adopt(moment);
+    history.readStops();
     history.raiseTimeline(history.collisions.end);
 
     const isOtherVersion = checkpoint.physicsVersion !== PHYSICS_VERSION;
@@ -180,7 +184,7 @@ export class History {
     this.storedHeadText = headText;
     this.storedStopCount = stops.end;
     this.receipts.markSaved();
-    this.savepoint = this.here(headText);
+    this.savepoint = this.here();
     if (!takesCheckpoint) return false;
     this.storedCollisionCount = this.collisions.end;
     this.retainedFrom = store.retainedFrom(name);
@@ -189,16 +193,15 @@ export class History {
 
   /** Undoes everything since the savepoint. */
   rollBack(): void {
-    const { simulation, at, unwritten, unwrittenCount, headText } = this.savepoint;
+    const { simulation, at, unwritten, unwrittenCount, head } = this.savepoint;
     this.extras = {};
     const isRunChanged =
       simulation !== this.simulation ||
       this.unwritten.length !== unwrittenCount ||
       !isSamePosition(at, positionOf(simulation));
-    if (!isRunChanged && headText === JSON.stringify(this.head) && this.receipts.listUnsaved().length === 0) return;
-    const { interlock, ...head } = JSON.parse(headText) as Head;
-    Object.assign(this.head, { returnOwedTo: undefined }, head);
-    Object.assign(this.head.interlock, { round: undefined }, interlock);
+    const isHeadChanged = head.timeline !== this.head.timeline || head.returnOwedTo !== this.head.returnOwedTo;
+    if (!isRunChanged && !isHeadChanged && this.receipts.listUnsaved().length === 0) return;
+    Object.assign(this.head, head);
     this.unwritten = unwritten.slice(0, unwrittenCount);
     this.cut = undefined;
     const moment = this.past.momentAt(at);
@@ -214,9 +217,11 @@ export class History {
     this.collisions = collisions;
   }
 
-  private here(headText = JSON.stringify(this.head)): Savepoint {
+  private here(): Savepoint {
     const { simulation, unwritten } = this;
-    return { simulation, at: positionOf(simulation), unwritten, unwrittenCount: unwritten.length, headText };
+    const { timeline, partings, lineage, returnOwedTo } = this.head;
+    const head = { timeline, partings, lineage, returnOwedTo };
+    return { simulation, at: positionOf(simulation), unwritten, unwrittenCount: unwritten.length, head };
   }
 
   private raiseTimeline(sharedCount: number): void {
@@ -225,15 +230,19 @@ export class History {
     head.partings = [...head.partings, { collisionCount: this.collisions.end, sharedCount }].slice(-KEPT_PARTINGS);
   }
 
-  /** Takes on a moment, with the receipts and stops that the store has. */
+  /** Takes on a moment, with the receipts that the store has. */
   private adopt({ simulation, collisions, place }: Required<Moment>): void {
-    const { store, name, head } = this;
-    const { round } = head.interlock;
+    const { store, name } = this;
     this.simulation = simulation;
     this.collisions = collisions;
     this.storedCollisionCount = place.storedCollisionCount;
     this.retainedFrom = store.retainedFrom(name);
     this.receipts.reload(store.receipts(name));
+  }
+
+  private readStops(): void {
+    const { store, name, head } = this;
+    const { round } = head.interlock;
     const stops = [
       ...store.stops(name).filter(({ stopId }) => stopId !== round?.stopId),
       ...(round ? [round] : []),

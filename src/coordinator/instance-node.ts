@@ -129,7 +129,7 @@ export class InstanceNode {
   private hear(message: BusMessage): void {
     const { cluster, instanceId, bus } = this.options;
     const heard = readMessage(cluster, message);
-    if (heard?.kind !== 'command' || heard.stopId === undefined) return;
+    if (heard?.kind !== 'command') return;
     const { simulation, stopId, isStop } = heard;
     const share = this.shares.get(simulation);
     if (!share?.interlock.hear({ stopId, isStopped: isStop }) || share.pendulumCount === 0) return;

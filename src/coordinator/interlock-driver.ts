@@ -1,9 +1,11 @@
 import { MasterInterlock, REPEAT_MS, type Effect, type Round, type Situation } from '../interlock/master-interlock.js';
-import { topicOf, type HeardAck } from '../interlock/messages.js';
-import type { Collision, State, StopRecord } from '../model/reports.js';
+import type { HeardAck, HeardFlaw } from '../interlock/messages.js';
+import { withRefusal } from '../interlock/refused-acks.js';
+import type { Acknowledgement, Collision, State, StopRecord } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
 import type { History } from './history.js';
 import type { Cancel } from './ports.js';
+import type { Quotation } from './relay/stop-relay.js';
 import type { Services } from './services.js';
 
 const MOST_COLLISIONS_IN_A_STOP = 100;
@@ -22,6 +24,7 @@ export interface InterlockHost {
 export class InterlockDriver {
   readonly machine: MasterInterlock;
   private isPollDue = true;
+  private notedGist: string | undefined;
   private committedGist: string;
   private cancelTimer: Cancel | undefined;
 
@@ -30,10 +33,13 @@ export class InterlockDriver {
     private readonly services: Services,
     private readonly host: InterlockHost,
   ) {
-    const { pool, clock } = services;
+    const { relay, clock } = services;
     const now = { nowMs: clock.monotonicMs(), wallMs: clock.wallMs() };
-    this.machine = new MasterInterlock(`${pool.epoch}-0`, history.head.interlock, now);
+    this.machine = new MasterInterlock(relay.floorStopId, history.head.interlock, now);
     this.committedGist = this.gist();
+    const told = relay.announcer.standingOf(history.name);
+    const round = told && this.machine.catchUp(told, now);
+    if (round) this.record(round);
   }
 
   get isHolding(): boolean {
@@ -70,19 +76,32 @@ export class InterlockDriver {
   }
 
   stopForEmergency(): void {
-    if (this.machine.state.isHeld) return;
-    this.services.logger.warn('emergency stop', { simulation: this.history.name });
-    this.stop({ reason: 'emergency', details: {}, pauseMs: 0 });
+    if (!this.machine.state.isHeld) this.stop({ reason: 'emergency', details: {}, pauseMs: 0 });
   }
 
-  hear(ack: HeardAck): void {
-    this.tell((machine) => {
-      const entry = machine.hear(ack, this.situation());
-      const latencyMs = ack.isStop ? entry?.stoppedMs : entry?.restartedMs;
-      if (latencyMs === undefined) return;
-      const source = entry?.participant === undefined ? 'instance' : 'participant';
-      this.services.metrics.ackLatency.observe({ command: ack.isStop ? 'stop' : 'restart', source }, latencyMs / 1000);
-    });
+  /** Returns why it did not count, if that is worth saying. */
+  hear(ack: HeardAck | HeardFlaw, quotation: Quotation): string | undefined {
+    const { machine } = this;
+    const { entry, refusal } = ack.kind === 'ack' ? machine.hear(ack, this.situation()) : { refusal: ack.reason };
+    const { round } = machine.state;
+    if (refusal !== undefined && round && this.isHolding)
+      round.refusedAcks = withRefusal(round.refusedAcks ?? [], { ...quotation, reason: refusal });
+    if (entry && ack.kind === 'ack') {
+      this.isPollDue = true;
+      this.measure(entry, ack.isStop ? 'stopped' : 'restarted');
+    }
+    return refusal;
+  }
+
+  /** Returns what undoes every change until the next poll. After one, devices have been told, and nothing is undone. */
+  savepoint(): () => void {
+    const { stops, head } = this.history;
+    const [restoreMachine, stopCount] = [this.machine.savepoint(), stops.end];
+    return () => {
+      this.tell(restoreMachine);
+      if (stops.end > stopCount) stops.restartAt(stops.start, stops.slice(0, stopCount));
+      head.stopCount = stopCount;
+    };
   }
 
   /** Returns whether it was. */
@@ -91,42 +110,37 @@ export class InterlockDriver {
     this.isPollDue = false;
     const situation = this.situation();
     const { machine } = this;
-    const { isClosing } = machine.state;
+    const [{ announcer }, { name }] = [this.services.relay, this.history];
+    const closedStopId = machine.takeClosedStopId();
     const effects = machine.poll(situation);
-    if (effects.some(({ type }) => type === 'release')) this.host.onRelease();
-
-    // Nobody is told of a stop, or of its end, that a crash could take back.
     const gist = this.gist();
-    if (gist === this.committedGist || this.host.commit()) {
-      this.committedGist = gist;
-      machine.notePublished(situation.nowMs, this.services.clock.monotonicMs());
-      for (const effect of effects) this.carryOut(effect);
-      this.pollAfter(machine.nextPollAtMs(situation) - situation.nowMs);
-    } else {
-      machine.republish();
-      machine.state.isClosing ||= isClosing && !this.isHolding;
-      this.pollAfter(REPEAT_MS);
-    }
+    // Devices are told before the store is, so that a stop never waits for a disk.
+    if (closedStopId) announcer.cutShort(name, closedStopId);
+    if (gist !== this.notedGist) announcer.note(name, machine.standing);
+    this.notedGist = gist;
+    for (const effect of effects) this.carryOut(effect);
+
+    const isStored = gist === this.committedGist || this.host.commit();
+    if (isStored) this.committedGist = gist;
+    this.pollAfter(Math.min(machine.nextPollAtMs(situation) - situation.nowMs, isStored ? Infinity : REPEAT_MS));
     return true;
   }
 
   view(): Pick<State, 'collisionDetected' | 'pauseRemainingSeconds' | 'waitingFor' | 'lastStop'> {
     const { machine } = this;
+    const { clock, relay } = this.services;
     const { round } = machine.state;
     return {
-      collisionDetected: this.isHolding && round?.details.collisions !== undefined,
-      pauseRemainingSeconds: machine.pauseRemainingMs(this.services.clock.monotonicMs()) / 1000,
-      waitingFor: this.isHolding ? machine.waitingFor(this.situation()) : [],
+      collisionDetected: this.isHolding && (round?.reason === 'collision' || round?.details.collisions !== undefined),
+      pauseRemainingSeconds: machine.pauseRemainingMs(clock.monotonicMs()) / 1000,
+      waitingFor: this.isHolding ? machine.waitingFor(this.situation()) : relay.isAwaitingBacklog ? ['broker'] : [],
       lastStop: round && stopRecordOf(round),
     };
   }
 
   /** For a deleted simulation: ends any stop, and leaves no retained status behind. */
   withdraw(): void {
-    const { bus, cluster } = this.services;
-    this.machine.close();
-    for (const effect of this.machine.poll(this.situation())) this.carryOut(effect);
-    bus.publish({ topic: topicOf(cluster, this.history.name, 'status'), payload: '', qos: 1, retain: true });
+    this.services.relay.announcer.withdraw(this.history.name);
   }
 
   close(): void {
@@ -143,45 +157,59 @@ export class InterlockDriver {
   }
 
   private stop(cause: Pick<Round, 'reason' | 'details' | 'pauseMs'>): void {
-    const { services, history } = this;
-    const { clock, pool } = services;
-    const stopId = `${pool.epoch}-${++services.stopCount}`;
-    const round = { ...cause, stopId, time: secondsOf(history.simulation.now), timestamp: clock.wallMs() };
-    this.tell((machine) => history.stops.push(machine.stop(round, clock.monotonicMs())));
-    history.head.stopCount = history.stops.end;
+    const { clock, relay } = this.services;
+    const time = secondsOf(this.history.simulation.now);
+    const round = { ...cause, stopId: relay.nextStopId(), time, timestamp: clock.wallMs() };
+    this.tell((machine) => this.record(machine.stop(round, clock.monotonicMs())));
+  }
+
+  private record(round: Round): void {
+    const { stops, head } = this.history;
+    stops.push(round);
+    head.stopCount = stops.end;
+  }
+
+  private measure(entry: Acknowledgement, status: 'stopped' | 'restarted'): void {
+    if (entry[`${status}IsUpperBound`]) return;
+    const command = status === 'stopped' ? 'stop' : 'restart';
+    const source = entry.participant === undefined ? 'instance' : 'participant';
+    this.services.metrics.ackLatency.observe({ command, source }, (entry[`${status}Ms`] ?? 0) / 1000);
   }
 
   /** What must be durable. Acks need not be: they are asked for again. */
   private gist(): string {
-    const { phase, round, isHeld } = this.machine.state;
-    return [phase, round?.stopId, isHeld].join();
+    const { phase, round, isHeld, isClosing, publishedAtWallMs } = this.machine.state;
+    return [phase, round?.stopId, isHeld, isClosing, publishedAtWallMs].join();
   }
 
   private situation(): Situation {
-    const { clock, isBrokerUp } = this.services;
+    const { clock, relay, pool } = this.services;
     const { participants, ackTimeoutSeconds } = this.history.simulation.scenario;
-    const owners = this.host.owners();
     return {
       nowMs: clock.monotonicMs(),
       wallMs: clock.wallMs(),
-      isBrokerUp,
-      owners,
+      isBrokerUp: relay.isBrokerUp,
+      owners: this.host.owners(),
+      instanceCount: pool.peers.length,
       participants,
       ackTimeoutMs: 1000 * ackTimeoutSeconds,
     };
   }
 
   private carryOut(effect: Effect): void {
-    const { bus, cluster } = this.services;
-    if (effect.type === 'reload') this.host.reload(effect.instanceIds);
-    if (effect.type === 'publish') {
-      const topic = topicOf(cluster, this.history.name, effect.channel);
-      bus.publish({ topic, payload: JSON.stringify(effect.payload), qos: 1, retain: effect.channel === 'status' });
+    const { announcer } = this.services.relay;
+    switch (effect.type) {
+      case 'publish':
+        return announcer.publish(this.history.name, effect);
+      case 'reload':
+        return this.host.reload(effect.instanceIds);
+      case 'release':
+        return this.host.onRelease();
     }
   }
 }
 
 /** A copy, since acks are still added to the present round. */
-export function stopRecordOf({ stopId, reason, time, timestamp, acks }: StopRecord): StopRecord {
-  return { stopId, reason, time, timestamp, acks: acks.map((ack) => ({ ...ack })) };
+export function stopRecordOf({ stopId, reason, time, timestamp, acks, refusedAcks = [] }: StopRecord): StopRecord {
+  return { stopId, reason, time, timestamp, acks: acks.map((ack) => ({ ...ack })), refusedAcks };
 }

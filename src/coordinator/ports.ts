@@ -25,7 +25,7 @@ export interface BusMessage {
 }
 
 export interface BusListener {
-  /** Connected and subscribed, for the first time or again. */
+  /** Connected and subscribed, for the first time or again. What the broker had kept has been heard before. */
   onUp(): void;
   onDown(): void;
   onMessage(message: BusMessage): void;
@@ -35,8 +35,8 @@ export interface BusListener {
 export interface Bus {
   /** Subscribes to the filters at QoS 1. Called once. */
   open(topicFilters: string[], listener: BusListener): void;
-  /** Dropped while the broker is away: the interlock repeats what still matters. */
-  publish(message: BusMessage): void;
+  /** Dropped while the broker is away: the interlock repeats what still matters. `onTaken` follows the PUBACK. */
+  publish(message: BusMessage, onTaken?: () => void): void;
 }
 
 export interface LinkListener {

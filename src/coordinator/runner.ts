@@ -1,4 +1,4 @@
-import type { HeardAck, HeardCommand } from '../interlock/messages.js';
+import type { HeardAck, HeardFlaw } from '../interlock/messages.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import type { Answer } from '../model/lockstep.js';
 import type { State, StateFilter } from '../model/reports.js';
@@ -13,6 +13,7 @@ import { Pacer } from './pacer.js';
 import type { Cancel } from './ports.js';
 import { RateMeter } from './rate-meter.js';
 import { ReadTurns } from './read-turns.js';
+import type { Addressee, Quotation } from './relay/stop-relay.js';
 import type { Services } from './services.js';
 import { Tally } from './tally.js';
 
@@ -21,7 +22,7 @@ const SLICE_MS = 3;
 const LEAST_REAL_TIME_WINDOW_TICKS = 15;
 
 /** Drives one simulation: it paces it, and holds it for the instances and the interlock. */
-export class Runner {
+export class Runner implements Addressee {
   readonly changes = new Beacon();
   readonly ending = new Beacon();
   readonly meter = new RateMeter();
@@ -84,12 +85,16 @@ export class Runner {
     return this.lookahead.pendulumCounts(this.history.simulation.world.bodies);
   }
 
-  hear(message: HeardAck | HeardCommand): void {
-    if (message.kind === 'ack') this.interlock.hear(message);
-    else if (message.stopId !== undefined) return;
-    else if (message.isStop) this.interlock.stopForEmergency();
+  hearEmergency(isStop: boolean): void {
+    if (isStop) this.interlock.stopForEmergency();
     else this.interlock.tell((machine) => machine.releaseHold());
     this.pump();
+  }
+
+  hearAck(ack: HeardAck | HeardFlaw, quotation: Quotation): string | undefined {
+    const refusal = this.interlock.hear(ack, quotation);
+    this.pump();
+    return refusal;
   }
 
   onAnswer(instanceId: number, answer: Answer): void {
@@ -165,8 +170,9 @@ export class Runner {
     const { moving } = desk;
     const { control, now } = this.history.simulation;
     const isPaced = desk.isPaced();
-    if (interlock.isHolding || !isPaced) this.pacer.letGo();
-    if (interlock.isHolding || !(moving ?? isPaced)) {
+    const isHeld = interlock.isHolding || this.services.relay.isAwaitingBacklog;
+    if (isHeld || !isPaced) this.pacer.letGo();
+    if (isHeld || !(moving ?? isPaced)) {
       this.meter.halt();
       this.updateInstances();
       return Infinity;

@@ -1,15 +1,17 @@
 import type { InstancePool } from './lockstep/instance-pool.js';
 import type { Metrics } from './metrics.js';
 import type { OpenStreams } from './open-streams.js';
-import type { Bus, Clock, Logger } from './ports.js';
+import type { Clock, Logger } from './ports.js';
+import type { StopRelay } from './relay/stop-relay.js';
 import type { Store } from './store-port.js';
 
 /** What all of a master's simulations share. */
 export interface Services {
+  /** As the relay has it. */
+  readonly isBrokerUp: boolean;
   readonly cluster: string;
   readonly clock: Clock;
   readonly logger: Logger;
-  readonly bus: Bus;
   readonly pool: InstancePool;
   readonly streams: OpenStreams;
   readonly metrics: Metrics;
@@ -17,12 +19,10 @@ export interface Services {
   /** For the simulations that are not durable. */
   readonly scratchStore: Store;
   readonly checkpointEveryMs: number;
-  isBrokerUp: boolean;
-  /** Of all simulations, so that a name used again never repeats a stopId. */
-  stopCount: number;
+  readonly relay: StopRelay;
 }
 
 /** Empty when the cluster is healthy. */
-export function problemsOf({ pool, isBrokerUp }: Services): string[] {
-  return [...pool.problems(), ...(isBrokerUp ? [] : ['the MQTT broker is not connected'])];
+export function problemsOf({ pool, relay }: Services): string[] {
+  return [...pool.problems(), ...(relay.isBrokerUp ? [] : ['the MQTT broker is not connected'])];
 }

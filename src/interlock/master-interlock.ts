@@ -1,11 +1,20 @@
 // The master's side of the interlock, for one simulation:  running → stopping → stopped → restarting → running.
 // Inputs only change the state. `poll` moves it on and says what to publish, so a lost message is simply due again.
 import type { Acknowledgement, Pair, StopRecord } from '../model/reports.js';
-import type { Channel, HeardAck, Mark } from './messages.js';
+import {
+  compareStopIds,
+  restartCommand,
+  statusReport,
+  stopCommand,
+  type HeardAck,
+  type InterlockPhase,
+  type Mark,
+  type Publication,
+  type StopHeading,
+} from './messages.js';
+import { excerptOf } from './refused-acks.js';
 
 export const REPEAT_MS = 1_000;
-
-export type InterlockPhase = 'running' | 'stopping' | 'stopped' | 'restarting';
 
 export interface Round extends StopRecord {
   /** Further fields of the stop's payload. */
@@ -19,13 +28,20 @@ export interface InterlockState {
   round?: Round;
   /** An emergency stop holds the round until it is released. */
   isHeld: boolean;
-  /** The round was cut short, and its restart has yet to be published. */
+  /** The round was cut short, and its restart has yet to be seen to. */
   isClosing: boolean;
   /** Since 1970, for the next master: this one goes by its monotonic clock. */
   pauseEndsAtWallMs: number;
+  /** The same, for the first publication of the present command. */
+  publishedAtWallMs?: number;
   /** Participants whose acks have timed out, and those that the round goes on without. */
   silent: string[];
   excused: string[];
+}
+
+/** As much of the state as devices have been told. */
+export interface Standing extends Pick<InterlockState, 'phase' | 'isHeld'> {
+  stop?: StopHeading & { pauseMs?: number };
 }
 
 export interface Situation {
@@ -35,13 +51,14 @@ export interface Situation {
   isBrokerUp: boolean;
   /** The instances that own a pendulum. */
   owners: readonly number[];
+  instanceCount: number;
   participants: readonly string[];
   /** 0 waits without end. */
   ackTimeoutMs: number;
 }
 
 export type Effect =
-  | { type: 'publish'; channel: Channel; payload: object }
+  | ({ type: 'publish' } & Publication)
   /** A command is being repeated for these instances, which may have lost their state. */
   | { type: 'reload'; instanceIds: number[] }
   | { type: 'release' };
@@ -51,8 +68,13 @@ export function idleInterlock(): InterlockState {
 }
 
 export class MasterInterlock {
-  private firstPublishedAtMs: number | undefined;
-  /** The same, but renewed after an outage of the broker, which is not a participant's fault. */
+  /** Whether this master has published the present command. */
+  private isPublished = false;
+  /** Acks are timed from the first publication by any master. */
+  private timedFromMs: number | undefined;
+  /** Since then the master or the broker has been away, so an ack may have gone unheard. */
+  private hasBeenDeaf = false;
+  /** Timeouts count from here. It is renewed after an outage, which is not a participant's fault. */
   private waitingSinceMs: number | undefined;
   private publishAtMs = 0;
   private publishedStatus: string | undefined;
@@ -63,14 +85,52 @@ export class MasterInterlock {
   constructor(
     private readonly floorStopId: string,
     readonly state = idleInterlock(),
-    { nowMs, wallMs } = { nowMs: 0, wallMs: 0 },
+    now = { nowMs: 0, wallMs: 0 },
   ) {
-    this.pauseEndsAtMs = nowMs + Math.min(state.pauseEndsAtWallMs - wallMs, state.round?.pauseMs ?? 0);
+    this.pauseEndsAtMs = now.nowMs + Math.min(state.pauseEndsAtWallMs - now.wallMs, state.round?.pauseMs ?? 0);
+    this.inheritTiming(now);
   }
 
+  /** With no stop in force it is at least the floor, since devices may know of a stop that the state does not. */
   get mark(): Mark {
     const { phase, round } = this.state;
-    return { stopId: round?.stopId ?? this.floorStopId, isStopped: phase === 'stopping' || phase === 'stopped' };
+    const isFloor = !round || (phase === 'running' && compareStopIds(round.stopId, this.floorStopId) < 0);
+    return {
+      stopId: isFloor ? this.floorStopId : round.stopId,
+      isStopped: phase === 'stopping' || phase === 'stopped',
+    };
+  }
+
+  get standing(): Standing {
+    const { phase, isHeld, round } = this.state;
+    if (!round) return { phase, isHeld };
+    const { stopId, reason, time, timestamp, pauseMs } = round;
+    return { phase, isHeld, stop: { stopId, reason, time, timestamp, pauseMs } };
+  }
+
+  /**
+   * Takes in what the last master told devices and could not store, and returns the round if that is a new one. It is
+   * seen through even if its collision was lost with that master, and is yet to be met again.
+   */
+  catchUp(told: Standing, now: { nowMs: number; wallMs: number }): Round | undefined {
+    const { state } = this;
+    if (!told.stop) return undefined;
+    const order = state.round ? compareStopIds(told.stop.stopId, state.round.stopId) : 1;
+    const isOver = state.phase === 'running' && (order === 0 || told.phase === 'running');
+    if (order < 0 || isOver) return undefined;
+    const round = order > 0 ? this.stop({ pauseMs: 0, ...told.stop, details: {} }, now.nowMs) : undefined;
+    state.isHeld = told.isHeld;
+    // A device that has had the restart would ignore the stop.
+    if ((told.phase === 'restarting' || told.phase === 'running') && state.phase !== 'restarting')
+      this.enter('restarting');
+    this.inheritTiming(now);
+    return round;
+  }
+
+  /** Returns what undoes every change until the next poll. */
+  savepoint(): () => void {
+    const [fields, state] = [Object.assign({}, this), { round: undefined, ...this.state }];
+    return () => void Object.assign(Object.assign(this, fields).state, state);
   }
 
   /** A stop during another takes its place, and inherits its hold, its cause and what is left of its pause. */
@@ -96,7 +156,8 @@ export class MasterInterlock {
   }
 
   excuseSilent(): void {
-    this.state.excused.push(...this.state.silent.splice(0));
+    const { silent, excused } = this.state;
+    Object.assign(this.state, { silent: [], excused: [...excused, ...silent] });
   }
 
   /** Ends the round without waiting for anyone. */
@@ -106,37 +167,49 @@ export class MasterInterlock {
     this.enter('running');
   }
 
+  /** Of a round that has been cut short since this was last asked. Its restart is owed, though no ack is awaited. */
+  takeClosedStopId(): string | undefined {
+    const { isClosing, round } = this.state;
+    this.state.isClosing = false;
+    return isClosing ? round?.stopId : undefined;
+  }
+
   /** Whatever was published may have been missed. */
   republish(): void {
     this.publishAtMs = 0;
     this.publishedStatus = undefined;
   }
 
-  /** What the poll at `polledAtMs` published first went out only now, once it was durable. Acks are timed from here. */
-  notePublished(polledAtMs: number, nowMs: number): void {
-    if (this.firstPublishedAtMs === polledAtMs) this.firstPublishedAtMs = nowMs;
-  }
-
-  /** Returns the entry that the ack has filled in, if it was awaited. */
-  hear(ack: HeardAck, situation: Situation): Acknowledgement | undefined {
+  /** Returns the entry that the ack has filled in; or why it does not count, unless it is only a harmless repeat. */
+  hear(ack: HeardAck, situation: Situation): { entry?: Acknowledgement; refusal?: string } {
     const { phase, round } = this.state;
-    if (!round || phase !== (ack.isStop ? 'stopping' : 'restarting') || this.firstPublishedAtMs === undefined) return;
-    if (ack.stopId !== undefined && ack.stopId !== round.stopId) return;
+    const { instanceId, participant = instanceId?.toString(), stopId, isStop } = ack;
     const isInstance =
-      ack.participant === undefined && ack.stopId !== undefined && situation.owners.some((id) => id === ack.instanceId);
-    const name = ack.participant ?? String(ack.instanceId);
-    const entry = this.awaited(situation).find((one) =>
-      isInstance ? one.instanceId === ack.instanceId : one.participant === name,
-    );
-    if (!entry) return;
-    entry[ack.isStop ? 'stoppedMs' : 'restartedMs'] = situation.nowMs - this.firstPublishedAtMs;
+      ack.participant === undefined &&
+      stopId !== undefined &&
+      situation.owners.some((ownerId) => ownerId === instanceId);
+    const isOwn = (one: Acknowledgement) =>
+      isInstance ? one.instanceId === instanceId : one.participant === participant;
+    const field = isStop ? 'stopped' : 'restarted';
+    const isOfRound = participant !== undefined && (stopId ?? round?.stopId) === round?.stopId;
+    const isDue = isOfRound && phase === (isStop ? 'stopping' : 'restarting');
+    const entry = isDue ? this.awaited(situation).find(isOwn) : undefined;
+    if (!entry || this.timedFromMs === undefined) {
+      const isRepeat = isOfRound && round?.acks.find(isOwn)?.[`${field}Ms`] !== undefined;
+      return isRepeat || isInstance ? {} : { refusal: this.refusalOf(ack, situation) };
+    }
+    entry[`${field}Ms`] = situation.nowMs - this.timedFromMs;
+    if (this.hasBeenDeaf) entry[`${field}IsUpperBound`] = true;
     this.state.silent = this.state.silent.filter((silent) => silent !== entry.participant);
-    return entry;
+    return { entry };
   }
 
   poll(situation: Situation): Effect[] {
     const effects: Effect[] = [];
-    if (!situation.isBrokerUp) this.waitingSinceMs = undefined;
+    if (!situation.isBrokerUp) {
+      this.waitingSinceMs = undefined;
+      this.hasBeenDeaf = this.timedFromMs !== undefined;
+    }
     for (let before; before !== this.state.phase;) {
       before = this.state.phase;
       if (situation.isBrokerUp) effects.push(...this.duePublications(situation));
@@ -170,8 +243,38 @@ export class MasterInterlock {
 
   private enter(phase: InterlockPhase): void {
     this.state.phase = phase;
-    this.firstPublishedAtMs = this.waitingSinceMs = undefined;
+    this.state.publishedAtWallMs = this.timedFromMs = this.waitingSinceMs = undefined;
+    this.isPublished = this.hasBeenDeaf = false;
     this.publishAtMs = 0;
+  }
+
+  /** Where the time of publication was not stored, that of the round's beginning bounds it. */
+  private inheritTiming({ nowMs, wallMs }: { nowMs: number; wallMs: number }): void {
+    const { phase, round, publishedAtWallMs = round?.timestamp } = this.state;
+    if (publishedAtWallMs === undefined || (phase !== 'stopping' && phase !== 'restarting')) return;
+    this.state.publishedAtWallMs = publishedAtWallMs;
+    this.timedFromMs = nowMs - Math.max(0, wallMs - publishedAtWallMs);
+    this.hasBeenDeaf = true;
+  }
+
+  private refusalOf(ack: HeardAck, { participants, instanceCount }: Situation): string | undefined {
+    const { phase, round, excused } = this.state;
+    const { instanceId, participant = instanceId?.toString(), stopId, isStop } = ack;
+    // Devices answer the restart of a stop that was cut short, and the status that they read on connecting.
+    if (phase === 'running' && !isStop) return undefined;
+    if (participant === undefined) return 'it has no participant, which is the name of its sender';
+    if (!participants.includes(participant)) {
+      const isFormerOwner = typeof instanceId === 'number' && instanceId < instanceCount && stopId !== undefined;
+      if (isFormerOwner && ack.participant === undefined) return undefined;
+      const names = excerptOf(participants.join(', ')) || 'none';
+      return `"${excerptOf(participant)}" is not among the scenario's participants (${names})`;
+    }
+    if (phase === 'running') return 'no stop is in force';
+    if (stopId !== undefined && stopId !== round?.stopId)
+      return `its stopId is not that of this stop, ${round?.stopId ?? ''}`;
+    if (excused.includes(participant)) return 'it came after its timeout, and Resume had gone on without it';
+    if (isStop && phase !== 'stopping') return 'it came after the acks for the stop were in';
+    return `it came before the ${isStop ? 'stop' : 'restart'} was published`;
   }
 
   /** Who has yet to ack the present command. Owners can change in mid-round, so their entries are made as needed. */
@@ -190,42 +293,34 @@ export class MasterInterlock {
   private duePublications(situation: Situation): Effect[] {
     const { state } = this;
     const { phase, round } = state;
-    const { nowMs, wallMs: timestamp } = situation;
+    const { nowMs, wallMs } = situation;
     const effects: Effect[] = [];
     const awaited = this.awaited(situation);
-    const isRepeat = this.firstPublishedAtMs !== undefined;
-    const isCommanding = (phase === 'stopping' || phase === 'restarting') && (!isRepeat || awaited.length > 0);
-    if (round && (isCommanding || state.isClosing) && nowMs >= this.publishAtMs) {
-      const { stopId, reason, time, details } = round;
-      if (isRepeat)
+    const isCommanding = (phase === 'stopping' || phase === 'restarting') && (!this.isPublished || awaited.length > 0);
+    if (round && isCommanding && nowMs >= this.publishAtMs) {
+      if (this.isPublished)
         effects.push({ type: 'reload', instanceIds: awaited.flatMap(({ instanceId }) => instanceId ?? []) });
-      effects.push(
-        phase === 'stopping'
-          ? {
-              type: 'publish',
-              channel: 'collision/stop',
-              payload: { type: 'stop', reason, timestamp: round.timestamp, stopId, time, ...details },
-            }
-          : { type: 'publish', channel: 'collision/restart', payload: { type: 'restart', timestamp, stopId } },
-      );
-      this.firstPublishedAtMs ??= nowMs;
+      const command = phase === 'stopping' ? stopCommand(round, round.details) : restartCommand(round.stopId, wallMs);
+      effects.push({ type: 'publish', ...command });
+      this.isPublished = true;
+      state.publishedAtWallMs ??= wallMs;
+      this.timedFromMs ??= nowMs;
       this.waitingSinceMs ??= nowMs;
       this.publishAtMs = nowMs + REPEAT_MS;
-      state.isClosing = false;
     }
     const status = `${phase} ${this.mark.stopId}`;
     if (status !== this.publishedStatus) {
       this.publishedStatus = status;
-      effects.push({ type: 'publish', channel: 'status', payload: { phase, stopId: this.mark.stopId, timestamp } });
+      effects.push({ type: 'publish', ...statusReport(phase, this.mark.stopId, wallMs) });
     }
     return effects;
   }
 
   private moveOn(situation: Situation): Effect[] {
-    const { state, firstPublishedAtMs } = this;
+    const { state } = this;
     const { nowMs, ackTimeoutMs } = situation;
     if (state.phase === 'stopped' && !state.isHeld && nowMs >= this.pauseEndsAtMs) this.enter('restarting');
-    else if (firstPublishedAtMs !== undefined && (state.phase === 'stopping' || state.phase === 'restarting')) {
+    else if (this.isPublished) {
       const awaited = this.awaited(situation);
       if (awaited.length === 0) {
         const pauseMs = state.round?.pauseMs ?? 0;

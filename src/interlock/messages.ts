@@ -1,6 +1,7 @@
 // The interlock's topics and payloads.
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.js';
+import type { Pair, StopRecord } from '../model/reports.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
 
 export type Channel = 'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status';
@@ -14,23 +15,63 @@ export function topicFilters(cluster: string, channels: 'collision/+' | 'ack/+')
   return [topicOf(cluster, DEFAULT_SIMULATION, channels), topicOf(cluster, '+', channels)];
 }
 
+/** One for the whole cluster, since a connection has one last will. */
+export const availabilityTopicOf = (cluster: string): string => `${cluster}/availability`;
+
+/** The same for every master of the cluster, so that a broker can keep its messages while it is away. */
+export const masterClientIdOf = (cluster: string): string => `${cluster}-master`;
+
+export type InterlockPhase = 'running' | 'stopping' | 'stopped' | 'restarting';
+
 /** The interlock's latest command. */
 export interface Mark {
   stopId: string;
   isStopped: boolean;
 }
 
-/** By epoch, then counter, then restart above stop. */
+/** By epoch, then counter. */
+export function compareStopIds(p: string, q: string): number {
+  const [[pEpoch, pCounter], [qEpoch, qCounter]] = [p, q].map((stopId) => stopId.split('-').map(Number));
+  return pEpoch - qEpoch || pCounter - qCounter;
+}
+
+/** By id, then restart above stop. */
 export function compareMarks(p: Mark, q: Mark): number {
-  const [[pEpoch, pCounter], [qEpoch, qCounter]] = [p, q].map(({ stopId }) => stopId.split('-').map(Number));
-  return pEpoch - qEpoch || pCounter - qCounter || Number(q.isStopped) - Number(p.isStopped);
+  return compareStopIds(p.stopId, q.stopId) || Number(q.isStopped) - Number(p.isStopped);
+}
+
+export type StopHeading = Pick<StopRecord, 'stopId' | 'reason' | 'time' | 'timestamp'>;
+
+export interface Publication {
+  channel: Channel;
+  payload: object;
+}
+
+export function stopCommand(
+  { stopId, reason, time, timestamp }: StopHeading,
+  details: { collisions?: Pair[] } = {},
+): Publication {
+  return { channel: 'collision/stop', payload: { type: 'stop', reason, timestamp, stopId, time, ...details } };
+}
+
+export function restartCommand(stopId: string, timestamp: number): Publication {
+  return { channel: 'collision/restart', payload: { type: 'restart', timestamp, stopId } };
+}
+
+export function statusReport(phase: InterlockPhase, stopId: string, timestamp: number): Publication {
+  return { channel: 'status', payload: { phase, stopId, timestamp } };
 }
 
 export interface HeardCommand {
   kind: 'command';
   isStop: boolean;
-  /** Absent in an emergency stop, and in its release. */
-  stopId?: string;
+  stopId: string;
+}
+
+/** An emergency stop, or its release. */
+export interface HeardEmergency {
+  kind: 'emergency';
+  isStop: boolean;
 }
 
 export interface HeardAck {
@@ -41,50 +82,74 @@ export interface HeardAck {
   participant?: string;
 }
 
+/** A message on one of the interlock's topics that can have no effect. */
+export interface HeardFlaw {
+  kind: 'flaw';
+  isAck: boolean;
+  reason: string;
+}
+
+export type Heard = HeardCommand | HeardEmergency | HeardAck | HeardFlaw;
+
+const STOP_ID_ALLOWED = 'its stopId must be the text that the command had, such as "17-4"';
 const stopId = z
-  .string()
-  .regex(/^\d{1,16}-\d{1,16}$/)
+  .string({ error: STOP_ID_ALLOWED })
+  .regex(/^\d{1,16}-\d{1,16}$/, { error: STOP_ID_ALLOWED })
   .nullish();
-const commandSchema = z.object({ type: z.string().optional(), stopId });
-const ackSchema = z.object({
-  status: z.string().optional(),
-  stopId,
-  instanceId: z.union([z.number(), z.string()]).optional(),
-  participant: z.string().optional(),
-});
+const AN_OBJECT = { error: 'it must be a JSON object' };
+const exactly = (field: string, value: string) =>
+  z.literal(value, { error: `its ${field} must be "${value}", or be left out` }).optional();
+const commandSchema = (type: string) => z.object({ type: exactly('type', type), stopId }, AN_OBJECT);
+const ackSchema = (status: string) =>
+  z.object(
+    {
+      status: exactly('status', status),
+      stopId,
+      instanceId: z.union([z.number(), z.string()], { error: 'its instanceId must be a name or a number' }).optional(),
+      participant: z.string({ error: 'its participant must be text' }).optional(),
+    },
+    AN_OBJECT,
+  );
+const [STOP, RESTART] = ['stop', 'restart'].map(commandSchema);
+const [STOPPED, RESTARTED] = ['stopped', 'restarted'].map(ackSchema);
 const TOPIC_PATTERN = /^(?:sim\/([^/]+)\/)?(?:collision\/(stop|restart)|ack\/(stopped|restarted))$/;
 
-/** Undefined for what is to be ignored: other topics, and retained, oversized or malformed messages. */
+/** Undefined for another topic, and for an empty command, which is how a retained one is cleared. */
 export function readMessage(
   cluster: string,
   { topic, payload, retain }: { topic: string; payload: string; retain: boolean },
-): ((HeardCommand | HeardAck) & { simulation: string }) | undefined {
-  const match = !retain && topic.startsWith(`${cluster}/`) && TOPIC_PATTERN.exec(topic.slice(cluster.length + 1));
-  if (!match || payload.length > LIMITS.interlockPayloadBytes) return undefined;
+): (Heard & { simulation: string }) | undefined {
+  const match = topic.startsWith(`${cluster}/`) && TOPIC_PATTERN.exec(topic.slice(cluster.length + 1));
+  if (!match) return undefined;
   const [, simulation = DEFAULT_SIMULATION, type, status] = match as (string | undefined)[];
-  const json = parseJson(payload);
-  if (type) {
-    const { data } = commandSchema.safeParse(json);
-    if (!data || (data.type ?? type) !== type) return undefined;
-    return { kind: 'command', simulation, isStop: type === 'stop', stopId: data.stopId ?? undefined };
-  }
-  const { data } = ackSchema.safeParse(json);
-  if (!data || (data.status ?? status) !== status) return undefined;
-  const { instanceId, participant } = data;
-  return {
-    kind: 'ack',
-    simulation,
-    isStop: status === 'stopped',
-    stopId: data.stopId ?? undefined,
-    instanceId,
-    participant,
-  };
+  if (type && payload === '') return undefined;
+  if (retain) return { kind: 'flaw', simulation, isAck: !type, reason: 'it is a retained copy of an old message' };
+  return { simulation, ...(type ? commandIn(payload, type === 'stop') : ackIn(payload, status === 'stopped')) };
 }
 
-function parseJson(text: string): unknown {
+/** Whoever writes on the stop topic means to stop, however they spell it. Letting things move takes the exact words. */
+function commandIn(payload: string, isStop: boolean): Heard {
+  const { fields, reason } = parsed(isStop ? STOP : RESTART, payload);
+  if (fields?.stopId) return { kind: 'command', isStop, stopId: fields.stopId };
+  return fields || isStop ? { kind: 'emergency', isStop } : { kind: 'flaw', isAck: false, reason };
+}
+
+function ackIn(payload: string, isStop: boolean): Heard {
+  const { fields, reason } = parsed(isStop ? STOPPED : RESTARTED, payload);
+  if (!fields) return { kind: 'flaw', isAck: true, reason };
+  const { instanceId, participant } = fields;
+  return { kind: 'ack', isStop, stopId: fields.stopId ?? undefined, instanceId, participant };
+}
+
+function parsed<Fields>(schema: z.ZodType<Fields>, payload: string): { fields?: Fields; reason: string } {
+  if (payload.length > LIMITS.interlockPayloadBytes)
+    return { reason: `it has more than ${LIMITS.interlockPayloadBytes} bytes` };
+  let json: unknown;
   try {
-    return JSON.parse(text);
+    json = JSON.parse(payload);
   } catch {
-    return undefined;
+    return { reason: 'it is not valid JSON' };
   }
+  const { data, error } = schema.safeParse(json);
+  return { fields: data, reason: error?.issues[0].message ?? '' };
 }

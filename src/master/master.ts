@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { Coordinator } from '../coordinator/coordinator.js';
 import type { Logger } from '../coordinator/ports.js';
+import type { StopNote } from '../coordinator/relay/announcer.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import { GrpcInstanceLink } from '../rpc/grpc-instance-link.js';
 import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
 import { IN_MEMORY } from '../store/database.js';
+import { SlotFile } from '../store/slot-file.js';
 import { openStore } from '../store/sqlite-store.js';
 import { brokerLogin } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
@@ -22,6 +24,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
   const cluster = settings.name;
   const store = openStore(join(settings.home, 'store', `${cluster}.db`));
   const scratchStore = openStore(IN_MEMORY);
+  const stopNotes = new SlotFile<StopNote>(join(settings.home, 'stops', `${cluster}.master`), logger);
   const bus = new MqttBus({
     url: settings.mqttUrl,
     login: brokerLogin(settings, secrets),
@@ -30,7 +33,16 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
     logger,
   });
   const links = settings.instances.map(({ address }) => new GrpcInstanceLink(address, secrets));
-  const coordinator = new Coordinator({ cluster, clock: systemClock, bus, links, logger, store, scratchStore });
+  const coordinator = new Coordinator({
+    cluster,
+    clock: systemClock,
+    bus,
+    links,
+    logger,
+    store,
+    scratchStore,
+    stopNotes,
+  });
   const health = {
     isHealthy: () => coordinator.problems().length === 0,
     parts: () => coordinator.parts(),
@@ -52,6 +64,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
       coordinator.close();
       for (const link of links) link.close();
       await Promise.all([serverStopped, bus.close()]);
+      await stopNotes.close();
       store.close();
     },
   };

@@ -57,6 +57,15 @@ export interface Acknowledgement {
   participant?: string;
   stoppedMs?: number;
   restartedMs?: number;
+  stoppedIsUpperBound?: boolean;
+  restartedIsUpperBound?: boolean;
+}
+
+export interface RefusedAck {
+  topic: string;
+  payload: string;
+  reason: string;
+  count: number;
 }
 
 export interface StopRecord {
@@ -65,6 +74,8 @@ export interface StopRecord {
   time: number;
   timestamp: number;
   acks: Acknowledgement[];
+  /** Absent in a stored record that has none. */
+  refusedAcks?: RefusedAck[];
 }
 
 export interface StateFilter {

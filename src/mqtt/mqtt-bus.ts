@@ -1,63 +1,70 @@
 import { randomBytes } from 'node:crypto';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import mqtt, { type MqttClient } from 'mqtt';
+import mqtt, { type IClientOptions, type ISubscriptionMap, type MqttClient } from 'mqtt';
 import type { Bus, BusListener, BusMessage, Logger } from '../coordinator/ports.js';
+import { availabilityTopicOf, masterClientIdOf, topicFilters } from '../interlock/messages.js';
+import { messageOf } from '../model/errors.js';
+import { isLoopback } from '../supervisor/addresses.js';
+import { Backoff } from './backoff.js';
 
 export interface MqttBusOptions {
   url: string;
   /** Besides what the URL holds. `ca` is PEM. */
-  login?: { username?: string; password?: string; ca?: string };
+  login?: Pick<IClientOptions, 'username' | 'password' | 'ca'>;
   cluster: string;
+  /** The "master" has a session that the broker keeps, and tells of its availability. */
   role: string;
   logger: Logger;
 }
 
 const MQTT_3_1_1 = 4;
-const RECONNECT_PERIOD_MS = 100;
 const CONNECT_TIMEOUT_MS = 5000;
 const KEEPALIVE_SECONDS = 10;
 /** For the last messages to reach a broker that is there. */
 const CLOSE_GRACE_MS = 500;
+/** Mosquitto keeps 1,000 messages, and hands over 20 a trip. Live ones must not keep the master from being up. */
+const MOST_BACKLOG_TRIPS = 100;
 
 export class MqttBus implements Bus {
   private client: MqttClient | undefined;
   private listener: BusListener | undefined;
-  private isUp = false;
   private loggedProblem: string | undefined;
+  private reconnection: NodeJS.Timeout | undefined;
+  private readonly backoff: Backoff;
+  private readonly isMaster: boolean;
+  private readonly clientId: string;
 
-  constructor(private readonly options: MqttBusOptions) {}
-
-  open(topicFilters: string[], listener: BusListener): void {
-    const { url, login, cluster, role } = this.options;
-    const client = mqtt.connect(url, {
-      ...login,
-      protocolVersion: MQTT_3_1_1,
-      // Equal ids would evict each other without end.
-      clientId: `${cluster}-${role}-${randomBytes(3).toString('hex')}`,
-      reconnectPeriod: RECONNECT_PERIOD_MS,
-      reconnectOnConnackError: true,
-      connectTimeout: CONNECT_TIMEOUT_MS,
-      keepalive: KEEPALIVE_SECONDS,
-      // The library's own resubscription does not say when it is done.
-      resubscribe: false,
-    });
-    this.client = client;
-    this.listener = listener;
-    client.on('connect', () => this.onConnect(client, topicFilters));
-    client.on('close', () => this.onClose(client));
-    client.on('error', (error) => this.logProblem(error));
-    client.on('message', (topic, payload, { qos, retain }) => {
-      this.listener?.onMessage({ topic, payload: payload.toString(), qos: qos === 0 ? 0 : 1, retain });
-    });
+  constructor(private readonly options: MqttBusOptions) {
+    const { url, cluster, role } = options;
+    this.backoff = new Backoff(isLoopback(new URL(url).hostname.replace(/^\[|\]$/g, '')));
+    this.isMaster = role === 'master';
+    // Equal ids evict each other, so only the one master has a fixed one.
+    this.clientId = this.isMaster ? masterClientIdOf(cluster) : `${cluster}-${role}-${randomBytes(3).toString('hex')}`;
   }
 
-  publish({ topic, payload, qos, retain }: BusMessage): void {
-    if (this.client?.connected) this.client.publish(topic, payload, { qos, retain });
+  open(filters: string[], listener: BusListener): void {
+    this.listener = listener;
+    // In a kept session, acks would only go stale, and take the room that stops need.
+    const unkept = this.isMaster ? topicFilters(this.options.cluster, 'ack/+') : [];
+    this.connect(Object.fromEntries(filters.map((filter) => [filter, { qos: unkept.includes(filter) ? 0 : 1 }])));
+  }
+
+  publish({ topic, payload, qos, retain }: BusMessage, onTaken?: () => void): void {
+    const { client } = this;
+    if (!client?.connected) return;
+    client.publish(topic, payload, { qos, retain }, (error) => {
+      if (!error && this.listener) onTaken?.();
+    });
+    // The library holds its bytes until this turn of the event loop ends, which may be after a wait for the disk.
+    client.stream.uncork();
   }
 
   async close(): Promise<void> {
     const { client } = this;
+    clearTimeout(this.reconnection);
+    // A broker drops the will of a client that says goodbye.
+    if (this.isMaster) this.publish(this.availability('offline'));
     this.client = this.listener = undefined;
     if (!client) return;
     // A graceful end waits for every ack, which a frozen broker never sends.
@@ -65,33 +72,81 @@ export class MqttBus implements Bus {
     client.stream.destroy();
   }
 
-  private onConnect(client: MqttClient, topicFilters: string[]): void {
-    // Nagle's algorithm would add tens of ms to each round of the interlock.
-    if (client.stream instanceof Socket) client.stream.setNoDelay(true);
-    client.subscribe(topicFilters, { qos: 1 }, (error) => {
-      if (error) {
-        this.logProblem(error);
-        client.stream.destroy();
-      } else if (client.connected) {
-        this.isUp = true;
-        this.loggedProblem = undefined;
-        this.listener?.onUp();
-      }
+  private availability(payload: 'online' | 'offline'): BusMessage {
+    return { topic: availabilityTopicOf(this.options.cluster), payload, qos: 1, retain: true };
+  }
+
+  /** Each attempt has a client of its own, so that nothing unacknowledged is sent again on the next, however stale. */
+  private connect(subscriptions: ISubscriptionMap): void {
+    const client = (this.client = mqtt.connect(this.options.url, {
+      ...this.options.login,
+      protocolVersion: MQTT_3_1_1,
+      clientId: this.clientId,
+      clean: !this.isMaster,
+      will: this.isMaster ? this.availability('offline') : undefined,
+      reconnectPeriod: 0,
+      connectTimeout: CONNECT_TIMEOUT_MS,
+      keepalive: KEEPALIVE_SECONDS,
+      resubscribe: false,
+    }));
+    let upSinceMs: number | undefined;
+    let wasPortClosed = false;
+    let keptCount = 0;
+    // The broker gets its PUBACK after this returns, so what the master is killed over comes again.
+    client.on('message', (topic, payload, { qos, retain }) => {
+      if (qos > 0 && !retain) keptCount++;
+      this.listener?.onMessage({ topic, payload: payload.toString(), qos: qos === 0 ? 0 : 1, retain });
+    });
+    // A close that is under way must not acknowledge what nobody has heard.
+    client.handleMessage = (_packet, done) => done(this.listener ? undefined : new Error('the bus is closed'));
+    client.on('error', (error: Error & { code?: string | number }) => {
+      wasPortClosed = error.code === 'ECONNREFUSED';
+      // When a name has several addresses and all fail, Node's error has a code and no message.
+      this.logProblem(error.message || String(error.code));
+    });
+    client.once('connect', () => {
+      // Nagle's algorithm would add tens of ms to each round of the interlock.
+      if (client.stream instanceof Socket) client.stream.setNoDelay(true);
+      this.subscribe(client, subscriptions, () => keptCount).then(
+        () => {
+          if (!client.connected || !this.listener) return;
+          upSinceMs = performance.now();
+          this.loggedProblem = undefined;
+          this.listener.onUp();
+          if (this.isMaster) this.publish(this.availability('online'));
+        },
+        (error: unknown) => {
+          this.logProblem(messageOf(error));
+          client.stream.destroy();
+        },
+      );
+    });
+    client.once('close', () => {
+      if (!this.listener) return;
+      this.client = undefined;
+      client.end(true);
+      const connectedForMs = upSinceMs === undefined ? 0 : performance.now() - upSinceMs;
+      const delayMs = this.backoff.delayMsAfter({ connectedForMs, wasPortClosed });
+      this.reconnection = setTimeout(() => this.connect(subscriptions), delayMs);
+      if (upSinceMs !== undefined) this.listener.onDown();
     });
   }
 
-  private onClose(client: MqttClient): void {
-    // The library would replay what is unacknowledged on the next connection, however stale.
-    for (const messageId of Object.keys(client.outgoing)) client.removeOutgoingMessage(Number(messageId));
-    if (!this.isUp) return;
-    this.isUp = false;
-    this.listener?.onDown();
+  /** MQTT does not mark the end of what a session has kept, so a master makes idle round trips until one brings none. */
+  private async subscribe(client: MqttClient, subscriptions: ISubscriptionMap, keptCount: () => number): Promise<void> {
+    await client.subscribeAsync(subscriptions);
+    for (
+      let trips = 0, countBefore;
+      this.isMaster && countBefore !== keptCount() && trips < MOST_BACKLOG_TRIPS;
+      trips++
+    ) {
+      countBefore = keptCount();
+      await client.unsubscribeAsync(availabilityTopicOf(this.options.cluster));
+    }
   }
 
   /** Once an outage, though every attempt to reconnect fails alike. */
-  private logProblem(error: Error & { code?: string | number }): void {
-    // When a name has several addresses and all fail, Node's error has a code and no message.
-    const problem = error.message || String(error.code);
+  private logProblem(problem: string): void {
     if (!this.listener || problem === this.loggedProblem) return;
     this.loggedProblem = problem;
     this.options.logger.warn('cannot use the MQTT broker; trying again', { problem });

@@ -2,6 +2,7 @@ import { KEPT } from '../model/limits.js';
 import type { Collision, EngineState, PendulumState, StopRecord } from '../model/reports.js';
 import { instantOf, secondsOf } from '../model/time.js';
 import { type Expectations, type ExpectedAck, STATE_FIELDS, STATE_UNITS } from './expectations.js';
+import { slowestAckMs } from './slowest-ack.js';
 
 export interface Verdict {
   /** Its path in the file, such as "expect.states[0].angle". */
@@ -90,7 +91,7 @@ export class ExpectationCheck {
   }
 
   private ackVerdict({ participant, atMostMs, toleranceMs }: ExpectedAck, index: number): Verdict {
-    const measured = this.slowestAckMs(participant);
+    const measured = slowestAckMs(this.stops, participant, atMostMs + toleranceMs);
     return {
       field: `expect.slowestAcks[${index}]`,
       passed: 'actual' in measured && measured.actual <= atMostMs + toleranceMs,
@@ -101,23 +102,6 @@ export class ExpectationCheck {
       unit: 'ms',
       isUpperBound: true,
     };
-  }
-
-  private slowestAckMs(participant: string): Measured {
-    const { stops } = this;
-    if (!stops) return { reason: 'it can be checked only on a cluster' };
-    if (stops.length === 0) return { reason: 'there was no stop to acknowledge' };
-    if (stops.length >= KEPT.stops) {
-      return { reason: `it cannot be checked, since only the latest ${KEPT.stops} stops are kept` };
-    }
-    let slowestMs = 0;
-    for (const { acks, time } of stops) {
-      const { stoppedMs, restartedMs } = acks.find((ack) => ack.participant === participant) ?? {};
-      if (stoppedMs === undefined) return { reason: `the stop at ${time} s had no ack` };
-      if (restartedMs === undefined) return { reason: `the restart at ${time} s had no ack` };
-      slowestMs = Math.max(slowestMs, stoppedMs, restartedMs);
-    }
-    return { actual: slowestMs };
   }
 }
 

@@ -11,17 +11,22 @@ async function measured(scenario, options?) {
 }
 
 describe("the master's metrics", () => {
-  it('time an ack from the publication, however long the disk took before it', async () => {
-    const { call, clock, store } = await measured({ pendulums: PAIR });
+  it('time an ack from the publication, which does not wait for the disk', async () => {
+    const { call, clock, store, publish, on } = await measured({ pendulums: PAIR, participants: ['door'] });
+    await call('Start');
+    await clock.pass(300);
     const commit = store.commit.bind(store);
+    let commitBeganAtMs;
     store.commit = (...batch) => {
+      commitBeganAtMs ??= clock.nowMs;
       clock.nowMs += 50;
       return commit(...batch);
     };
-    await call('Start', { manual: true });
-    const { acks } = (await call('AdvanceTime', { seconds: 0.5 })).state.lastStop;
-    expect(acks).to.have.length(2);
-    for (const { stoppedMs, restartedMs } of acks) expect(Math.max(stoppedMs, restartedMs)).to.be.closeTo(0.2, 1e-9);
+    await clock.until(() => on('pendulum/collision/stop').length > 0);
+    await clock.pass(commitBeganAtMs + 80 - clock.nowMs);
+    publish('pendulum/ack/stopped', { participant: 'door' });
+    await clock.pass(1);
+    expect((await call('ListStops')).stops[0].acks.at(-1).stoppedMs).to.be.closeTo(80.1, 1e-9);
   });
 
   it('count ticks, collisions, solves and acks, and never go back with time', async () => {

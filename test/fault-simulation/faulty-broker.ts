@@ -1,18 +1,26 @@
+import { KeptStops } from '../../src/interlock/kept-stops.js';
+import { readMessage } from '../../src/interlock/messages.js';
 import { routeNamed } from './network.js';
 
+const CLUSTER = 'pendulum';
 const RECONNECT_MS = 250;
 
-/** An MQTT broker that can go away, on a faulty network. */
+/** An MQTT broker that can go away, on a faulty network. It keeps emergency stops as the embedded one does. */
 export class FaultyBroker {
   isUp = true;
   /** What its clients have sent, whether or not it arrived. */
   readonly published = [];
+  /** By topic. It outlasts an outage, as on a broker that has a disk. */
+  readonly retained = new Map();
+  /** The broker's file. */
+  readonly keptNotes = new Map();
+  private readonly kept = new KeptStops(this.keptNotes);
   private readonly sessions = new Set();
 
   constructor(private readonly network) {}
 
   busFor(process) {
-    const session = { process, route: routeNamed(`mqtt to ${process.name}`), isConnected: false };
+    const session = { process, route: routeNamed(`mqtt to ${process.name}`), connection: undefined };
     return {
       open: (filters, listener) => {
         const pattern = new RegExp(`^(${filters.join('|').replaceAll('+', '[^/]+')})$`);
@@ -20,44 +28,85 @@ export class FaultyBroker {
         process.onExit(() => this.sessions.delete(session));
         this.connect(session, this.network.delayMs());
       },
-      publish: (message) => {
-        if (!process.isAlive || !session.isConnected) return;
+      publish: (message, onTaken?) => {
+        if (!process.isAlive || !session.connection) return;
         this.published.push({ ...message });
+        if (message.retain && message.payload === '') this.retained.delete(message.topic);
+        else if (message.retain) this.retained.set(message.topic, JSON.parse(message.payload));
         this.deliver({ ...message });
+        if (onTaken) this.inOrder(session, onTaken);
       },
     };
   }
 
+  /** An emergency stop or a release from outside. Returns whether it was acknowledged. */
+  press(topic, payload = '{}') {
+    if (!this.isUp) return false;
+    const { simulation, isStop } = readMessage(CLUSTER, { topic, payload, retain: false });
+    const delivery = this.kept.keep(CLUSTER, simulation, isStop, payload);
+    for (const session of this.sessions) if (session.process.name === 'master') this.handOver(session, delivery);
+    return true;
+  }
+
   deliver(message) {
     for (const session of this.sessions) {
-      if (!session.isConnected || !session.pattern.test(message.topic)) continue;
+      if (!session.connection || !session.pattern.test(message.topic)) continue;
       this.network.carry(session.route, () =>
-        session.process.run(() => session.isConnected && session.listener.onMessage({ ...message, retain: false })),
+        session.process.run(() => session.connection && session.listener.onMessage({ ...message, retain: false })),
       );
     }
   }
 
   stop() {
     this.isUp = false;
-    for (const session of this.sessions) {
-      if (!session.isConnected) continue;
-      session.isConnected = false;
-      session.process.after(this.network.delayMs(), () => {
-        session.listener.onDown();
-        this.connect(session, RECONNECT_MS);
-      });
-    }
+    for (const session of this.sessions) this.drop(session);
   }
 
   start() {
     this.isUp = true;
   }
 
+  /** As when a client has been silent for too long. */
+  dropClientOf(process) {
+    for (const session of this.sessions) if (session.process === process) this.drop(session);
+  }
+
+  private drop(session) {
+    if (!session.connection) return;
+    const { isAnnounced } = session.connection;
+    session.connection = undefined;
+    session.process.after(this.network.delayMs(), () => {
+      if (isAnnounced) session.listener.onDown();
+      this.connect(session, RECONNECT_MS);
+    });
+  }
+
+  private handOver(session, delivery) {
+    this.inOrder(session, () => {
+      session.listener.onMessage({ topic: delivery.topic, payload: delivery.payload, qos: 1, retain: false });
+      // Its PUBACK is lost with the connection, or with a master that was killed over the message.
+      this.inOrder(session, () => delivery.confirm());
+    });
+  }
+
+  /** Over TCP: late, but in order, and lost only with the connection. */
+  private inOrder(session, task) {
+    const { connection, process } = session;
+    if (!connection) return;
+    connection.queue.push(task);
+    process.after(this.network.delayMs(), () => session.connection === connection && connection.queue.shift()());
+  }
+
   private connect(session, delayMs) {
     session.process.after(delayMs + this.network.delayMs(), () => {
-      session.isConnected = this.isUp;
-      if (this.isUp) session.listener.onUp();
-      else this.connect(session, RECONNECT_MS);
+      if (!this.isUp) return this.connect(session, RECONNECT_MS);
+      const connection = (session.connection = { queue: [], isAnnounced: false });
+      if (session.process.name === 'master')
+        for (const delivery of this.kept.backlogOf(CLUSTER)) this.handOver(session, delivery);
+      this.inOrder(session, () => {
+        connection.isAnnounced = true;
+        session.listener.onUp();
+      });
     });
   }
 }

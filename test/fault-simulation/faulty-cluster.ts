@@ -1,5 +1,7 @@
 import { Coordinator } from '../../src/coordinator/coordinator.js';
 import { InstanceNode } from '../../src/coordinator/instance-node.js';
+import { readMessage } from '../../src/interlock/messages.js';
+import { PendulumError } from '../../src/model/errors.js';
 import { SIMULATION_TABLES } from '../../src/store/schema.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { seededRandom } from '../support/random.js';
@@ -13,12 +15,19 @@ import { Trace } from './trace.js';
 const CLUSTER = 'pendulum';
 /** Emptying a store is far cheaper than opening one. */
 const emptiedStores = [];
+export const DISK_FULL = 'the disk is full';
+
+function empty({ database }) {
+  for (const table of ['master', ...SIMULATION_TABLES]) database.run(`DELETE FROM ${table}`);
+}
 
 /** The real master, instances and store, in processes that can be killed, frozen and started again. */
 export class FaultyCluster {
   readonly clock = new VirtualClock();
   readonly trace = new Trace(this.clock);
   readonly store = emptiedStores.pop() ?? openStore(':memory:');
+  /** The master's file of notes. */
+  readonly stopNotes = new Map();
   readonly network;
   readonly broker;
   readonly instances = [];
@@ -26,6 +35,7 @@ export class FaultyCluster {
   /** Broken promises. Thrown where they are noticed, they would be caught by the code under test. */
   readonly violations = [];
   master;
+  isDiskFull = false;
   /** Stands between the master and the store. */
   aroundCommit = (commit) => commit();
   onMasterStart = () => undefined;
@@ -72,8 +82,8 @@ export class FaultyCluster {
     const master = (this.master = { process, links, coordinator: undefined });
     process.run(() => {
       const { checkpointEveryMs } = this;
-      // Every simulation here is durable, so nothing may use a scratch store.
-      master.coordinator = new Coordinator({ cluster: CLUSTER, checkpointEveryMs, scratchStore: undefined, ...ports });
+      const stores = { scratchStore: this.scratchStoreFor(process), stopNotes: this.stopNotesFor(process) };
+      master.coordinator = new Coordinator({ cluster: CLUSTER, checkpointEveryMs, ...stores, ...ports });
     });
     if (process.isAlive) this.onMasterStart();
   }
@@ -94,28 +104,53 @@ export class FaultyCluster {
 
   close() {
     this.master.process.kill();
-    for (const table of ['master', ...SIMULATION_TABLES]) this.store.database.run(`DELETE FROM ${table}`);
+    empty(this.store);
     emptiedStores.push(this.store);
+  }
+
+  private scratchStoreFor(process) {
+    const store = emptiedStores.pop() ?? openStore(':memory:');
+    // A master that is killed in mid-task runs on to the task's end.
+    process.onExit(() =>
+      queueMicrotask(() => {
+        empty(store);
+        emptiedStores.push(store);
+      }),
+    );
+    return store;
+  }
+
+  private stopNotesFor(process) {
+    const notes = this.stopNotes;
+    return {
+      keys: () => notes.keys(),
+      get: (key) => notes.get(key),
+      set: (key, note) => process.isAlive && notes.set(key, JSON.parse(JSON.stringify(note))),
+      delete: (key) => process.isAlive && notes.delete(key),
+    };
   }
 
   private storeFor(process) {
     const { store } = this;
     return Object.assign(Object.create(store), {
       saveEpoch: (epoch) => process.isAlive && store.saveEpoch(epoch),
-      commit: (simulation, batch) =>
-        process.isAlive && this.aroundCommit(() => process.isAlive && store.commit(simulation, batch), batch),
+      commit: (simulation, batch) => {
+        if (!process.isAlive) return;
+        if (this.isDiskFull) throw new PendulumError('RESOURCE_EXHAUSTED', DISK_FULL);
+        this.aroundCommit(() => process.isAlive && store.commit(simulation, batch), batch);
+      },
     });
   }
 
   private masterBusFor(process) {
     const bus = this.broker.busFor(process);
-    const publish = (message) => {
+    const publish = (message, onTaken) => {
       if (process.isAlive && message.topic.endsWith('/stop')) {
-        const { stopId } = JSON.parse(message.payload);
-        if (this.store.head('default').interlock.round?.stopId !== stopId)
-          this.violations.push(`stop ${stopId} was published before it was durable`);
+        const { simulation, stopId } = readMessage(CLUSTER, message);
+        if (this.stopNotes.get(simulation)?.stop?.stopId !== stopId)
+          this.violations.push(`stop ${stopId} was published before it was noted`);
       }
-      bus.publish(message);
+      bus.publish(message, onTaken);
     };
     return { ...bus, publish };
   }
@@ -126,7 +161,7 @@ export class FaultyCluster {
       this.logs.push(message);
       this.trace.note(`${process.name} logs`, message);
       if (message.includes('are on the other instances')) this.trace.count('moves');
-      if (/^paused: |^recovered .* but /.test(message)) this.violations.push(message);
+      if (/^paused: |^recovered .* but /.test(message) && !message.includes(DISK_FULL)) this.violations.push(message);
     };
     const error = (message) => process.isAlive && this.violations.push(message);
     return { info: log, warn: log, error };

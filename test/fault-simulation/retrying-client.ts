@@ -1,10 +1,15 @@
 import { PendulumError } from '../../src/model/errors.js';
+import { DISK_FULL } from './faulty-cluster.js';
 
 const RETRY_MS = 100;
-const GOING_BACK = ['Rewind', 'RestoreCheckpoint', 'Reset', 'Start', 'LoadScenario'];
+const STOP_ENDING = ['Rewind', 'RestoreCheckpoint', 'Reset', 'LoadScenario'];
+const GOING_BACK = [...STOP_ENDING, 'Start'];
 
 /** Sends one command at a time until it is answered, and holds each new master to what has been acknowledged. */
 export class RetryingClient {
+  /** How often a command that ends any stop has been sent, and whether one is under way. */
+  stopEndingCount = 0;
+  isEndingStops = false;
   private acknowledged;
   /** The method of a command that a master has been given, and whose answer has not come. */
   private methodInDoubt;
@@ -23,13 +28,16 @@ export class RetryingClient {
     const { trace } = this.cluster;
     const requestId = `request-${this.sentCount++}`;
     trace.note(method, fields);
+    this.isEndingStops = STOP_ENDING.includes(method);
+    if (this.isEndingStops) this.stopEndingCount++;
     let reply;
-    while (!(reply = await this.attempt(method, { ...fields, requestId }))) {
+    while (!(reply = await this.attempt(method, { ...fields, requestId })) || reply.refusal?.includes(DISK_FULL)) {
       trace.count('retries', requestId);
       await this.sleep(RETRY_MS);
     }
     trace.note('answered', reply.refusal ?? [reply.state?.time, reply.state?.stateHash]);
     this.methodInDoubt = undefined;
+    this.isEndingStops = false;
     if (!reply.refusal) this.acknowledged = { requestId, state: reply.state ?? this.acknowledged.state };
     return reply;
   }

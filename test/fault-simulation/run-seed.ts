@@ -3,11 +3,13 @@ import { seededRandom } from '../support/random.js';
 import { FaultyCluster } from './faulty-cluster.js';
 import { RetryingClient } from './retrying-client.js';
 import { Saboteur } from './saboteur.js';
+import { leftStopped } from './stop-button.js';
 import { manualCommands, randomScenario, realTimeCommands } from './workload.js';
 
 const MOST_RUN_MS = 900_000;
 const MOST_THINKING_MS = 200;
 const POLL_MS = 200;
+const IN_INTERLOCK = ['stopping', 'stopped', 'restarting'];
 
 /** The part of a reply that no fault may change. */
 function gistOf({ refusal, state, endedBy, collisions, events, eventsExecuted, ids, event, checkpoint }) {
@@ -22,6 +24,15 @@ const timelessRefusalOf = ({ refusal }) => (refusal?.includes('the run is finish
 /** A copy, in which an absent field and an undefined one are alike, as they are to a client. */
 const asJson = (value) => JSON.parse(JSON.stringify(value));
 
+/** Leaves out so many repeats of wanted times, at most. */
+function withoutRepeats(times, wanted, mostCount) {
+  const kept = [];
+  times.forEach((time, index) => {
+    if (time === wanted[kept.length] || !wanted.includes(time) || index - kept.length >= mostCount) kept.push(time);
+  });
+  return kept;
+}
+
 function requireNoViolations({ violations }) {
   if (violations.length > 0) throw new Error(violations.join('\n'));
 }
@@ -29,16 +40,20 @@ function requireNoViolations({ violations }) {
 async function outcomeOf(cluster, isManual) {
   const { clock } = cluster;
   await clock.until(() => cluster.isHealthy);
-  const isOver = ({ phase }) => isManual || phase === 'finished';
+  const isOver = ({ phase }) =>
+    cluster.broker.keptNotes.size === 0 && (isManual ? !IN_INTERLOCK.includes(phase) : phase === 'finished');
   for (const endMs = clock.nowMs + MOST_RUN_MS; !isOver(await cluster.state()); await clock.pass(POLL_MS)) {
     if (clock.nowMs > endMs) throw new Error(`it has not finished after ${MOST_RUN_MS} virtual ms`);
   }
   requireNoViolations(cluster);
+  deepStrictEqual(leftStopped(cluster.broker.published), []);
+  deepStrictEqual([...cluster.broker.retained.keys()], ['pendulum/status']);
+  const { stops } = await cluster.call('ListStops');
   return asJson({
     state: gistOf({ state: await cluster.state() }),
     collisions: (await cluster.call('ListCollisions')).collisions,
     events: (await cluster.call('ListEvents')).events,
-    stopTimes: (await cluster.call('ListStops')).stops.map(({ time }) => time),
+    stopTimes: stops.flatMap(({ reason, time }) => (reason === 'collision' ? time : [])),
   });
 }
 
@@ -61,7 +76,7 @@ async function runUndisturbed(cluster, random, isManual) {
 
 async function runDisturbed(cluster, random, isManual, { exchanges, outcome }) {
   const client = new RetryingClient(cluster, random, 0.15);
-  const saboteur = new Saboteur(cluster, random);
+  const saboteur = new Saboteur(cluster, client, random, isManual);
   const converse = async () => {
     for (const { command, gist } of exchanges) {
       const reply = await client.send(...command);
@@ -75,12 +90,16 @@ async function runDisturbed(cluster, random, isManual, { exchanges, outcome }) {
   };
   await cluster.clock.resultOf(converse(), MOST_RUN_MS);
   await saboteur.retire();
-  deepStrictEqual(await outcomeOf(cluster, isManual), outcome);
+  const reached = await outcomeOf(cluster, isManual);
+  // A stop goes out before it is stored. If its collision is then lost, it is met again, and makes another.
+  const { 'full disks': fullDiskCount, 'unstored stops': unstoredCount = 0 } = cluster.trace.counts;
+  const stopTimes = withoutRepeats(reached.stopTimes, outcome.stopTimes, fullDiskCount ? Infinity : unstoredCount);
+  deepStrictEqual({ ...reached, stopTimes }, outcome);
 
   // The store must hold the same as the master did.
   cluster.master.process.kill();
   cluster.startMaster();
-  deepStrictEqual(await outcomeOf(cluster, isManual), outcome);
+  deepStrictEqual(await outcomeOf(cluster, isManual), reached);
   for (const time of outcome.stopTimes) cluster.trace.count('stops', time);
 }
 

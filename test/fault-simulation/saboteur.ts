@@ -1,18 +1,27 @@
+import { StopButton } from './stop-button.js';
+
 const MOST_FAULTS = 10;
 /** Either side of the 3 s after which an instance's pendulums move. */
 const MOST_SHORT_OUTAGE_MS = 2_000;
 const LONG_OUTAGE_MS = [3_500, 7_000];
 const MOST_WALL_SKEW_MS = 5_000;
+const MOST_HEALING_MS = 300_000;
 
 /** Kills, freezes and cuts off parts of a cluster. Commits set it off, so that it strikes while work is being done. */
 export class Saboteur {
   private faultsLeft = MOST_FAULTS;
   private unhealedCount = 0;
+  private sideCount = 0;
+  private readonly button;
 
   constructor(
     private readonly cluster,
+    private readonly client,
     private readonly random,
+    /** A real-time run would pause, and wait for somebody to resume it. */
+    private readonly mayFillDisk,
   ) {
+    this.button = new StopButton(cluster, client, random);
     const struckShare = random.between(0.08, 0.35);
     const { aroundCommit } = cluster;
     cluster.aroundCommit = (commit, batch) => {
@@ -29,7 +38,7 @@ export class Saboteur {
   /** Starts nothing new, and waits for what it has broken to be back. */
   async retire() {
     this.faultsLeft = 0;
-    await this.cluster.clock.until(() => this.unhealedCount === 0);
+    await this.cluster.clock.until(() => this.unhealedCount === 0, MOST_HEALING_MS);
   }
 
   private strike() {
@@ -43,7 +52,45 @@ export class Saboteur {
       () => this.freeze(cluster.instances[instanceId].process, 'instance freezes'),
       () => cluster.master.links[instanceId].break() && cluster.trace.count('broken streams', instanceId),
       () => this.stopBroker(),
+      () => this.mayFillDisk && this.fillDisk(),
+      () => this.meanwhile(this.abandonSideSimulation()),
     ])();
+  }
+
+  /** While what has just been broken is away. */
+  private overlap() {
+    const { random } = this;
+    if (random() < 0.3) this.later(10 ** random.between(-1, 3), () => this.meanwhile(this.button.pressAndRelease()));
+    if (this.faultsLeft > 0 && random() < 0.2) {
+      this.faultsLeft--;
+      this.cluster.trace.count('overlaps');
+      this.later(10 ** random.between(-1, 3), () => this.strike());
+    }
+  }
+
+  private fillDisk() {
+    const { cluster } = this;
+    if (cluster.isDiskFull) return;
+    cluster.isDiskFull = true;
+    cluster.trace.count('full disks');
+    this.breakFor(this.outageMs(), () => (cluster.isDiskFull = false));
+  }
+
+  /** Stops another simulation, which is then deleted, or is lost with its master for not being durable. */
+  private async abandonSideSimulation() {
+    const { cluster, client, random } = this;
+    const simulation = `side-${this.sideCount++}`;
+    const attempt = async (method, request = {}) => {
+      const { process, coordinator } = cluster.master;
+      const error = process.isRunning && (await coordinator.call(method, { simulation, ...request }).catch((e) => e));
+      return error && process.isAlive && (error.code === undefined || error.code === 'NOT_FOUND');
+    };
+    await attempt('CreateSimulation', { scenario: { pendulums: [{}] }, durable: random() < 0.5 });
+    cluster.broker.press(`pendulum/sim/${simulation}/collision/stop`);
+    await client.sleep(10 ** random.between(1, 3));
+    random.pick([() => this.stopBroker(), () => this.crashMaster('master crashes between commits'), () => 0])();
+    while (!(await attempt('DeleteSimulation'))) await client.sleep(100);
+    cluster.trace.count('simulations abandoned');
   }
 
   private crashMaster(kind) {
@@ -51,10 +98,11 @@ export class Saboteur {
     if (!cluster.master.process.isAlive) return;
     cluster.master.process.kill();
     cluster.trace.count(kind);
-    const { phase } = cluster.store.head('default').interlock;
+    const { phase, round } = cluster.store.head('default').interlock;
+    if (cluster.stopNotes.get('default')?.stop?.stopId !== round?.stopId) cluster.trace.count('unstored stops');
     if (phase !== 'running') cluster.trace.count(`master crashes while ${phase}`);
     const wallSkewMs = Math.round(random.between(-MOST_WALL_SKEW_MS, MOST_WALL_SKEW_MS));
-    this.later(10 ** random.between(0, 3), () => cluster.startMaster(wallSkewMs));
+    this.breakFor(10 ** random.between(0, 3), () => cluster.startMaster(wallSkewMs));
   }
 
   private crashInstance(instanceId) {
@@ -63,14 +111,16 @@ export class Saboteur {
     if (!process.isAlive) return;
     process.kill();
     cluster.trace.count('instance crashes', instanceId);
-    this.later(this.outageMs(), () => cluster.startInstance(instanceId));
+    this.breakFor(this.outageMs(), () => cluster.startInstance(instanceId));
   }
 
   private freeze(process, kind) {
     if (!process.isRunning) return;
     process.freeze();
     this.cluster.trace.count(kind, process.name);
-    this.later(this.outageMs(), () => process.thaw());
+    const frozenMs = this.outageMs();
+    if (this.random() < 0.3) this.later(frozenMs / 2, () => this.cluster.broker.dropClientOf(process));
+    this.breakFor(frozenMs, () => process.thaw());
   }
 
   private stopBroker() {
@@ -78,12 +128,26 @@ export class Saboteur {
     if (!broker.isUp) return;
     broker.stop();
     trace.count('broker outages');
-    this.later(this.outageMs(), () => broker.start());
+    this.breakFor(this.outageMs(), () => {
+      broker.start();
+      // Before anyone has found the broker again.
+      this.overlap();
+    });
   }
 
   private outageMs() {
     const { random } = this;
     return random() < 0.4 ? random.between(...LONG_OUTAGE_MS) : random.between(1, MOST_SHORT_OUTAGE_MS);
+  }
+
+  private breakFor(outageMs, heal) {
+    this.later(outageMs, heal);
+    this.overlap();
+  }
+
+  private meanwhile(work) {
+    this.unhealedCount++;
+    work.catch((error) => this.cluster.violations.push(error.stack)).finally(() => this.unhealedCount--);
   }
 
   private later(delayMs, task) {

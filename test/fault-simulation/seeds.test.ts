@@ -27,6 +27,14 @@ const LEAST_COUNTS_PER_SEED = {
   'master crashes while stopping': 0.05,
   'master crashes while stopped': 0.01,
   'master crashes while restarting': 0.05,
+  'unstored stops': 0.02,
+  overlaps: 0.2,
+  'full disks': 0.1,
+  'simulations abandoned': 0.1,
+  'holds seen': 0.2,
+  'stale releases': 0.1,
+  'emergency stops with no master': 0.1,
+  'emergency stops with a frozen master': 0.03,
 };
 
 describe('a cluster under seeded faults', () => {
@@ -59,6 +67,13 @@ describe('a cluster under seeded faults', () => {
     const first = await linesOf(1);
     expect(await linesOf(2)).to.not.deep.equal(first);
     expect(await linesOf(1)).to.deep.equal(first);
+  });
+
+  it('is caught out if its broker forgets the stops that it acknowledged', async () => {
+    const forgetStops = ({ broker }) => (broker.keptNotes.set = () => undefined);
+    const messages = [];
+    for (let seed = 0; seed < 20; seed++) messages.push((await runSeed(seed, forgetStops)).error?.message);
+    expect(messages.join()).to.match(/an acknowledged emergency stop does not hold/);
   });
 
   it('is caught out if its store drops the commits of steps', async () => {

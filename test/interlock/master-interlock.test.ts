@@ -4,7 +4,15 @@ import { MasterInterlock } from '../../src/interlock/master-interlock.js';
 /** Each step polls at a time, and returns what came of it, status messages aside. */
 function stoppedInterlock() {
   const machine = new MasterInterlock('1-0');
-  const situation = { nowMs: 0, wallMs: 0, isBrokerUp: true, owners: [0, 1], participants: [], ackTimeoutMs: 0 };
+  const situation = {
+    nowMs: 0,
+    wallMs: 0,
+    isBrokerUp: true,
+    owners: [0, 1],
+    instanceCount: 5,
+    participants: [],
+    ackTimeoutMs: 0,
+  };
   machine.stop({ stopId: '1-2', reason: 'collision', time: 1, timestamp: 0, details: {}, pauseMs: 5000 }, 0);
   const at = (nowMs, changes = {}) =>
     machine
@@ -40,11 +48,12 @@ describe("the master's interlock", () => {
     expect(waitingFor()).to.deep.equal(['instance 0', 'instance 1']);
   });
 
-  it('holds while the broker is away, and publishes the closing restart once it is back', () => {
+  it('holds while the broker is away, and hands over the restart of a stop that is cut short, once', () => {
     const { machine, at, waitingFor } = stoppedInterlock();
     expect([at(0, { isBrokerUp: false }), waitingFor()]).to.deep.equal([[], ['broker']]);
     machine.close();
     expect([at(1), waitingFor()]).to.deep.equal([[], []]);
-    expect([at(2, { isBrokerUp: true }), at(9000)]).to.deep.equal([['collision/restart'], []]);
+    expect([machine.takeClosedStopId(), machine.takeClosedStopId()]).to.deep.equal(['1-2', undefined]);
+    expect([at(2, { isBrokerUp: true }), at(9000)]).to.deep.equal([[], []]);
   });
 });

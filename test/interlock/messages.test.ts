@@ -19,11 +19,26 @@ describe('interlock messages', () => {
     });
   });
 
-  it("are ignored when retained, malformed or another cluster's", () => {
-    expect(read('lab/collision/restart', '{}', true)).to.equal(undefined);
-    expect(read('lab2/collision/stop', '{}')).to.equal(undefined);
-    for (const payload of ['', 'stop', 'null', '[]', '{"stopId":7}', '{"stopId":"x-1"}', '{"type":"restart"}']) {
-      expect(read('lab/collision/stop', payload), payload).to.equal(undefined);
+  const UNNUMBERED = ['STOP', 'true', 'null', '[]', ' ', '{}\0', '{"type":"STOP"}', '{"stopId":7}', '{"stopId":"x-1"}'];
+  const OVERSIZED = `{"stopId":"5-1","padding":"${'x'.repeat(2 ** 16)}"}`;
+
+  it('are an emergency stop whatever they say, unless they are numbered', () => {
+    for (const payload of [...UNNUMBERED, OVERSIZED, '{}', '{"type":"restart"}', '{"type":"restart","stopId":"5-1"}'])
+      expect(read('lab/collision/stop', payload), payload).to.include({ kind: 'emergency', isStop: true });
+  });
+
+  it('are a release only in the exact words', () => {
+    for (const payload of ['{}', '{"type":"restart"}'])
+      expect(read('lab/collision/restart', payload), payload).to.include({ kind: 'emergency', isStop: false });
+    for (const payload of [...UNNUMBERED, OVERSIZED, '{"type":"stop"}'])
+      expect(read('lab/collision/restart', payload), payload).to.include({ kind: 'flaw' });
+  });
+
+  it("have no effect when retained, empty or another cluster's", () => {
+    for (const type of ['stop', 'restart']) {
+      expect(read(`lab/collision/${type}`, '{}', true)).to.include({ kind: 'flaw' });
+      expect(read(`lab/collision/${type}`, '')).to.equal(undefined);
+      expect(read(`lab2/collision/${type}`, '{}')).to.equal(undefined);
     }
   });
 });

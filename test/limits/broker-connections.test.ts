@@ -1,5 +1,8 @@
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
 import { startBroker } from '../../src/broker/broker.js';
@@ -8,17 +11,18 @@ import { freePorts } from '../support/ports.js';
 import { waitFor } from '../support/wait.js';
 
 describe("the limits on the embedded broker's connections", () => {
-  let broker, port, warnings;
+  let broker, port, warnings, home;
   const clients = [];
 
   beforeEach(async () => {
-    [port, warnings] = [await freePorts(), []];
+    [port, warnings, home] = [await freePorts(), [], mkdtempSync(join(tmpdir(), 'broker-'))];
     const logger = { warn: (message) => warnings.push(message) };
-    broker = await startBroker(readSettings({ PENDULUM_MQTT_PORT: String(port) }), {}, logger);
+    broker = await startBroker(readSettings({ PENDULUM_MQTT_PORT: String(port), PENDULUM_HOME: home }), {}, logger);
   });
-  afterEach(() => {
+  afterEach(async () => {
     for (const client of clients.splice(0)) client.end(true);
-    return broker.stop();
+    await broker.stop();
+    rmSync(home, { recursive: true });
   });
 
   async function client(options = {}) {

@@ -39,7 +39,15 @@ describe('an overloaded cluster', () => {
       slowLink(clock, new InstanceNode({ ...common, instanceId: 0, pid: 1, bus: broker.connect() }), 5000),
     ];
     const [store, scratchStore] = [openStore(':memory:'), openStore(':memory:')];
-    const master = new Coordinator({ ...common, clock, bus: broker.connect(), links, store, scratchStore });
+    const master = new Coordinator({
+      ...common,
+      clock,
+      bus: broker.connect(),
+      links,
+      store,
+      scratchStore,
+      stopNotes: new Map(),
+    });
     await master.call('LoadScenario', { scenario: { onCollision: 'bounce', pendulums: PAIR } });
     await master.call('Start', { manual: true });
     expect((await clock.resultOf(master.call('AdvanceTime', { seconds: 0.1 }))).state.time).to.equal(0.1);

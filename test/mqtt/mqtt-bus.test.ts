@@ -26,7 +26,7 @@ describe('the MQTT bus', () => {
     }).listen(0, '127.0.0.1');
     await once(server, 'listening');
     const url = `mqtt://127.0.0.1:${server.address().port}`;
-    bus = new MqttBus({ url, cluster: 'lab', role: 'master', logger: silentLogger });
+    bus = new MqttBus({ url, cluster: 'lab', role: 'instance-3', logger: silentLogger });
     bus.open(['lab/#'], {
       onUp: () => events.push('up'),
       onDown: () => events.push('down'),
@@ -45,7 +45,7 @@ describe('the MQTT bus', () => {
   it('is subscribed once it is up, under an id that names cluster and role', async () => {
     bus.publish(command('hello'));
     expect(await waitFor(() => messages[0], 'the message')).to.deep.equal(command('hello'));
-    expect(Object.keys(broker.clients).join()).to.match(/^lab-master-\w+$/);
+    expect(Object.keys(broker.clients).join()).to.match(/^lab-instance-3-\w+$/);
   });
 
   it('replays nothing after an outage', async () => {

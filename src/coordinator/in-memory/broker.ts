@@ -21,7 +21,10 @@ export class InMemoryBroker {
         this.subscribers.set(listener, filters);
         this.deliver(() => listener.onUp());
       },
-      publish: (message) => this.publish(message),
+      publish: (message, onTaken) => {
+        this.publish(message);
+        if (onTaken) this.deliver(onTaken);
+      },
     };
   }
 

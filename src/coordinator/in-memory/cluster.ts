@@ -1,4 +1,4 @@
-import { Coordinator } from '../coordinator.js';
+import { Coordinator, type CoordinatorOptions } from '../coordinator.js';
 import { InstanceNode } from '../instance-node.js';
 import type { Clock, Logger } from '../ports.js';
 import type { Store } from '../store-port.js';
@@ -13,6 +13,7 @@ export interface InMemoryOptions {
   store: Store;
   /** Default: the same. */
   scratchStore?: Store;
+  stopNotes?: CoordinatorOptions['stopNotes'];
   checkpointEveryMs?: number;
   instanceCount?: number;
   logger?: Logger;
@@ -43,6 +44,7 @@ export function createInMemoryCluster({
     logger,
     store,
     scratchStore,
+    stopNotes: options.stopNotes ?? new Map(),
     checkpointEveryMs,
   });
 }
