@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { DrillReport, FaultRecord } from '../drill/report.js';
+import type { BlowRecord, DrillReport, FaultRecord } from '../drill/report.js';
 import { readScenarioFile } from './documents.js';
 import { EXIT_FAILURE } from './exit-codes.js';
 import { interruptionOf } from './interruption.js';
@@ -18,7 +18,7 @@ const MAX_FAULTS = 10_000;
 export function addDrillCommand(program: Command): void {
   program
     .command('drill')
-    .description('kill and freeze the daemons of a scratch cluster; exits 1 if that changes the result')
+    .description('kill and freeze the daemons of a scratch cluster; exits 1 if that changes the result or loses a stop')
     .argument('[file]', 'a scenario, in JSON or YAML (default: six bobs that keep colliding)')
     .option('--faults <n>', 'how many', wholeFrom(1, MAX_FAULTS), 20)
     .option('--seed <n>', 'decides the commands and the faults', whole, 1)
@@ -40,17 +40,26 @@ export function addDrillCommand(program: Command): void {
     });
 }
 
-function describeFault({ appName, moment, frozenMs, recoveryMs }: FaultRecord): string {
-  const deed = frozenMs === undefined ? `killed ${appName}` : `froze ${appName} for ${frozenMs} ms`;
-  return `${deed} (${moment}); healthy ${recoveryMs} ms later`;
+function describeBlow({ action, appName, frozenMs = 0 }: BlowRecord): string {
+  return { kill: `killed ${appName}`, freeze: `froze ${appName} for ${frozenMs} ms`, restart: `restarted ${appName}` }[
+    action
+  ];
+}
+
+function describeFault(fault: FaultRecord): string {
+  const { overlap, moment, recoveryMs } = fault;
+  const deeds = (overlap ? [fault, overlap] : [fault]).map(describeBlow).join(' and ');
+  return `${deeds} (${moment}); healthy ${recoveryMs} ms later`;
 }
 
 function reportLines(report: DrillReport): string[] {
-  const { seed, faults, commandCount, retryCount, expected, failures, evidence } = report;
+  const { seed, faults, commandCount, retryCount, stops, expected, failures, evidence } = report;
+  const overlapCount = faults.filter(({ overlap }) => overlap).length;
   const moments = Object.entries(report.faultsByMoment).map(([moment, count]) => `${count} ${moment}`);
   return [
-    `Seed ${seed}: ${countOf(faults.length, 'fault')} (${moments.join(', ')}).`,
+    `Seed ${seed}: ${countOf(faults.length, 'fault')} (${moments.join(', ')}), of which ${overlapCount} had a second during them.`,
     `${countOf(commandCount, 'command')} acknowledged, with ${countOf(retryCount, 'repeated call')}.`,
+    `${stops.heldCount} of ${countOf(stops.acknowledgedCount, 'acknowledged emergency stop')} held, and ${countOf(stops.abandonedCount, 'simulation')} went in mid-stop.`,
     ...alignColumns([
       ['FAULT', 'COUNT', 'MEDIAN RECOVERY (ms)', 'WORST (ms)'],
       ...report.recoveries.map((row) => [`${row.action} ${row.role}`, row.count, row.medianMs, row.worstMs]),
@@ -59,6 +68,8 @@ function reportLines(report: DrillReport): string[] {
     `Disturbed:   ${report.stateHash ?? 'did not get there'}`,
     ...failures.map(({ kind, message }) => `Failure (${kind}): ${message}`),
     ...(evidence === undefined ? [] : [`The logs and the store are kept in ${evidence}.`]),
-    report.passed ? 'Passed: the hash matches, nothing hung, and no command was lost or doubled.' : 'Failed.',
+    report.passed
+      ? 'Passed: the hash matches, nothing hung, no command was lost or doubled, and every acknowledged stop held.'
+      : 'Failed.',
   ];
 }

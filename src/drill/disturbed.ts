@@ -1,11 +1,17 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { DrillClient } from './drill-client.js';
-import type { Moment, Round } from './plan.js';
-import type { FaultRecord } from './report.js';
-import type { ScratchCluster } from './scratch-cluster.js';
+import type { Blow, Moment, Round } from './plan.js';
+import type { BlowRecord, FaultRecord } from './report.js';
+import type { ScratchCluster, Victim } from './scratch-cluster.js';
+import type { StopTrials } from './stop-trials.js';
 import type { UndisturbedRun } from './undisturbed.js';
 import { compareEvents, compareStates, type Failure } from './verdicts.js';
 
 export type FaultListener = (fault: FaultRecord, number: number) => void;
+
+function recordOf({ action, role, frozenMs }: Blow, { daemon }: Victim): BlowRecord {
+  return { action, role, appName: daemon.appName, frozenMs: action === 'freeze' ? frozenMs : undefined };
+}
 
 /** Sends the commands among the faults, and holds every reply against the undisturbed run's. */
 export class DisturbedRun {
@@ -15,8 +21,9 @@ export class DisturbedRun {
   finalHash: string | undefined;
 
   constructor(
-    private readonly cluster: Pick<ScratchCluster, 'victimOf' | 'strike'>,
+    private readonly cluster: Pick<ScratchCluster, 'victimOf' | 'strike' | 'recoverFrom'>,
     private readonly client: DrillClient,
+    private readonly trials: Pick<StopTrials, 'press' | 'prepareToAbandon'>,
     private readonly expected: UndisturbedRun,
     private readonly signal: AbortSignal,
   ) {}
@@ -38,16 +45,39 @@ export class DisturbedRun {
     this.finalHash = (await this.client.state()).stateHash;
   }
 
-  private async play({ commands, fault }: Round): Promise<FaultRecord> {
-    const { cluster, client, signal } = this;
+  /** Resolves to what strikes, waits for the recovery, and judges the stops that were sent meanwhile. */
+  private async prepare(fault: Round['fault']): Promise<(moment: Moment) => Promise<FaultRecord>> {
+    const { cluster, trials, signal } = this;
+    const { overlap, press, abandonment } = fault;
+    const abandon = abandonment && (await trials.prepareToAbandon(abandonment));
     const victim = await cluster.victimOf(fault);
-    const strike = async (moment: Moment): Promise<FaultRecord> => {
-      const { action, role } = fault;
-      const recoveryMs = Math.round(await cluster.strike(fault, victim, signal));
-      const frozenMs = action === 'freeze' ? fault.frozenMs : undefined;
-      return { action, role, appName: victim.daemon.appName, moment, frozenMs, recoveryMs };
+    const second = overlap && { blow: overlap, victim: await cluster.victimOf(overlap) };
+    return async (moment) => {
+      const struckAtMs = performance.now();
+      const blows = [cluster.strike(fault, victim, signal)];
+      if (second) blows.push(delay(second.blow.afterMs).then(() => cluster.strike(second.blow, second.victim, signal)));
+      const begun = Promise.all([press && trials.press(press), abandon?.()]);
+      // It is awaited after the recovery, and may fail before.
+      begun.catch(() => undefined);
+      await Promise.allSettled(blows);
+      await Promise.all(blows);
+      const sinceMs = fault.action === 'restart' ? struckAtMs : performance.now();
+      await cluster.recoverFrom(fault, victim, signal);
+      if (second) await cluster.recoverFrom(second.blow, second.victim, signal);
+      const recoveryMs = Math.round(performance.now() - sinceMs);
+      for (const verdict of await begun) this.failures.push(...((await verdict?.()) ?? []));
+      return {
+        ...recordOf(fault, victim),
+        overlap: second && recordOf(second.blow, second.victim),
+        moment,
+        recoveryMs,
+      };
     };
+  }
 
+  private async play({ commands, fault }: Round): Promise<FaultRecord> {
+    const { client } = this;
+    const strike = await this.prepare(fault);
     let struck: Promise<FaultRecord> | undefined;
     let cueCount = 0;
     client.onCue = (moment) => {

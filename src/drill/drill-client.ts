@@ -29,6 +29,17 @@ export class DrillClient {
     await this.change('LoadScenario', { scenario });
   }
 
+  async create(simulation: string, durable: boolean): Promise<void> {
+    await this.call('CreateSimulation', { simulation, durable, scenario: { pendulums: [{}] }, requestId: simulation });
+  }
+
+  /** One that is not durable may have gone with its master. */
+  async delete(simulation: string): Promise<void> {
+    await this.call('DeleteSimulation', { simulation }).catch((error: unknown) => {
+      if (!(error instanceof PendulumError && error.code === 'NOT_FOUND')) throw error;
+    });
+  }
+
   /** Resolves to the state in the last reply. */
   async send(command: DrillCommand): Promise<State> {
     this.onCue('between-calls');

@@ -6,10 +6,12 @@ import { MqttBus } from '../mqtt/mqtt-bus.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { DisturbedRun, type FaultListener } from './disturbed.js';
 import { DrillClient } from './drill-client.js';
+import { DrillDevice } from './drill-device.js';
 import { Hang } from './patience.js';
 import { type DrillReport, summariseFaults } from './report.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from './scenario.js';
 import { ScratchCluster } from './scratch-cluster.js';
+import { StopTrials } from './stop-trials.js';
 import { runUndisturbed } from './undisturbed.js';
 
 export interface DrillOptions {
@@ -35,14 +37,13 @@ export async function runDrill(options: DrillOptions): Promise<DrillReport> {
   const master = connectMaster(masterAddress);
   const bus = new MqttBus({ url: mqttUrl, cluster: name, role: 'drill', logger: SILENT_LOGGER });
   const client = new DrillClient(master, TIME_SCALE, signal);
-  const run = new DisturbedRun(cluster, client, expected, signal);
+  const device = new DrillDevice(bus, name, signal);
+  device.onCommand = () => client.onCue('mid-interlock');
+  const trials = new StopTrials(client, device, signal);
+  const run = new DisturbedRun(cluster, client, trials, expected, signal);
   try {
     await cluster.start(signal);
-    bus.open([`${name}/collision/+`], {
-      onUp: () => undefined,
-      onDown: () => undefined,
-      onMessage: () => client.onCue('mid-interlock'),
-    });
+    device.open();
     await client.load(scenario);
     await run.run(options.onFault);
   } catch (error) {
@@ -55,11 +56,13 @@ export async function runDrill(options: DrillOptions): Promise<DrillReport> {
   signal.throwIfAborted();
 
   const { time, stateHash, collisionCount } = expected.state;
+  const { acknowledgedCount, heldCount, abandonedCount } = trials;
   const hashMatches = finalHash === stateHash;
   return {
     passed: hashMatches && failures.length === 0,
     seed,
     ...summariseFaults(faults),
+    stops: { acknowledgedCount, heldCount, abandonedCount },
     commandCount,
     retryCount: client.retryCount,
     expected: { time, stateHash, collisionCount },

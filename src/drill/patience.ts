@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { PendulumError } from '../model/errors.js';
 
 /** Far beyond the longest freeze and the slowest recovery. */
-export const HANG_MS = 30_000;
+export const HANG_MS = 60_000;
 const RETRY_MS = 10;
 
 export class Hang extends PendulumError {

@@ -16,19 +16,41 @@ export const MOMENTS = ['between-calls', 'mid-call', 'mid-interlock', 'mid-pause
 export type Moment = (typeof MOMENTS)[number];
 
 export interface FaultKind {
-  action: 'kill' | 'freeze';
+  /** A restart is PM2's, in good order. */
+  action: 'kill' | 'freeze' | 'restart';
   role: Role;
 }
 
-export const FAULT_KINDS = (['kill', 'freeze'] as const).flatMap((action) =>
+const ABRUPT_KINDS = (['kill', 'freeze'] as const).flatMap((action) =>
   (['master', 'instance', 'broker'] as const).map((role): FaultKind => ({ action, role })),
 );
 
-export interface Fault extends FaultKind {
+export const FAULT_KINDS: FaultKind[] = [...ABRUPT_KINDS, { action: 'restart', role: 'master' }];
+
+export interface Blow extends FaultKind {
   /** Counts only if the role is an instance's. */
   instanceId: number;
   /** Counts only in a freeze. */
   frozenMs: number;
+}
+
+/** An emergency stop, which may follow an earlier one and its release. */
+export interface Press {
+  afterMs: number;
+  payload: string;
+  isAfterRelease: boolean;
+}
+
+/** Another simulation, which is in mid-stop when the fault strikes, and is deleted during it. */
+export interface Abandonment {
+  isDurable: boolean;
+}
+
+export interface Fault extends Blow {
+  /** A second blow, to another kind of daemon, while the first lasts. */
+  overlap?: Blow & { afterMs: number };
+  press?: Press;
+  abandonment?: Abandonment;
   moment: Moment;
   /** How many signs of that moment to let pass first. */
   skippedCueCount: number;
@@ -45,14 +67,17 @@ const UNPACED_COMMANDS_A_ROUND = 7;
 /** Long enough for an instance's pendulums to move to the others. */
 const LONG_FREEZE_MS = 5000;
 const LONG_FREEZE_SHARE = 0.1;
+/** Long enough for the broker to drop the master. */
+const LONGEST_FREEZE_MS = 17_000;
+const STOP_PAYLOADS = ['{}', 'STOP', 'true', '{"type":"STOP"}', '{"stopId":1}', '{}\0'];
 /** Of the torque that holds a pendulum level. */
 const MAX_TORQUE_SHARE = 0.1;
 
 export function planDrill(scenario: Scenario, faultCount: number, seed: number): Round[] {
   const random = new SeededRandom(seed);
   const writer = new CommandWriter(random, lastingPendulums(scenario));
-  const [nextKind, nextMoment] = [random.dealer(FAULT_KINDS), random.dealer(MOMENTS)];
-  return Array.from({ length: faultCount }, () => {
+  const [nextKind, nextMoment] = [random.dealer(ABRUPT_KINDS), random.dealer(MOMENTS)];
+  const rounds = Array.from({ length: faultCount }, (): Round => {
     const moment = nextMoment();
     return {
       commands: [writer.pace(), ...Array.from({ length: UNPACED_COMMANDS_A_ROUND }, () => writer.unpaced())],
@@ -65,6 +90,40 @@ export function planDrill(scenario: Scenario, faultCount: number, seed: number):
       },
     };
   });
+  // Each kind first strikes alone, so that even a short drill times its recovery.
+  return rounds.map(({ commands, fault }, index) => ({
+    commands,
+    fault: withStops(index < ABRUPT_KINDS.length ? fault : worsened(fault, random), index % 3 === 2, random),
+  }));
+}
+
+function worsened(fault: Fault, random: SeededRandom): Fault {
+  const chance = random.between(0, 1);
+  if (fault.role === 'master' && chance < 0.2)
+    return fault.action === 'kill' ? { ...fault, action: 'restart' } : { ...fault, frozenMs: LONGEST_FREEZE_MS };
+  if (chance < 0.5) return fault;
+  const overlap = {
+    ...random.pick(ABRUPT_KINDS.filter(({ role }) => role !== fault.role)),
+    instanceId: random.whole(0, INSTANCE_COUNT - 1),
+    frozenMs: random.whole(50, 1800),
+    afterMs: random.whole(0, Math.min(400, fault.frozenMs)),
+  };
+  return { ...fault, overlap };
+}
+
+/** An instance's absence holds a stop up, but cannot lose it, so most stops are sent while another daemon is away. */
+function withStops(fault: Fault, abandons: boolean, random: SeededRandom): Fault {
+  const isPressed = fault.role !== 'instance' || random.between(0, 1) < 0.5;
+  const press = {
+    afterMs:
+      fault.action === 'freeze' && fault.frozenMs === LONGEST_FREEZE_MS
+        ? LONGEST_FREEZE_MS - 500
+        : random.whole(0, 300),
+    payload: random.pick(STOP_PAYLOADS),
+    isAfterRelease: random.between(0, 1) < 0.3,
+  };
+  const abandonment = abandons ? { isDurable: random.between(0, 1) < 0.5 } : undefined;
+  return { ...fault, press: isPressed ? press : undefined, abandonment };
 }
 
 function lastingPendulums({ pendulums, events }: Scenario): Pendulum[] {

@@ -1,11 +1,15 @@
 import { FAULT_KINDS, type FaultKind, type Moment, MOMENTS } from './plan.js';
 import type { Failure, Mark } from './verdicts.js';
 
-export interface FaultRecord extends FaultKind {
+export interface BlowRecord extends FaultKind {
   appName: string;
+  frozenMs?: number;
+}
+
+export interface FaultRecord extends BlowRecord {
+  overlap?: BlowRecord;
   /** When it did strike, which is not always when it was meant to. */
   moment: Moment;
-  frozenMs?: number;
   recoveryMs: number;
 }
 
@@ -21,7 +25,10 @@ export interface DrillReport {
   /** Those that the cluster recovered from. */
   faults: FaultRecord[];
   faultsByMoment: Record<string, number>;
+  /** From the faults that struck alone. */
   recoveries: Recovery[];
+  /** Emergency stops sent during a fault; and simulations that were deleted, or lost, in mid-stop. */
+  stops: { acknowledgedCount: number; heldCount: number; abandonedCount: number };
   /** Acknowledged ones. */
   commandCount: number;
   retryCount: number;
@@ -38,7 +45,7 @@ export interface DrillReport {
 export function summariseFaults(faults: FaultRecord[]): Pick<DrillReport, 'faults' | 'faultsByMoment' | 'recoveries'> {
   const countAt = (moment: Moment) => faults.filter((fault) => fault.moment === moment).length;
   const recoveries = FAULT_KINDS.flatMap(({ action, role }) => {
-    const ofKind = faults.filter((fault) => fault.action === action && fault.role === role);
+    const ofKind = faults.filter((fault) => fault.action === action && fault.role === role && !fault.overlap);
     const timesMs = ofKind.map(({ recoveryMs }) => recoveryMs).sort((a, b) => a - b);
     const count = timesMs.length;
     const medianMs = Math.round((timesMs[(count - 1) >> 1] + timesMs[count >> 1]) / 2);

@@ -10,7 +10,7 @@ import { readPidFile } from '../supervisor/pid-file.js';
 import { Pm2 } from '../supervisor/pm2.js';
 import { readSettings, type Settings } from '../supervisor/settings.js';
 import { keepTrying } from './patience.js';
-import { type Fault, INSTANCE_COUNT } from './plan.js';
+import { type Blow, INSTANCE_COUNT } from './plan.js';
 import { enterScratchEnvironment } from './scratch-environment.js';
 
 export interface Victim {
@@ -38,7 +38,7 @@ export class ScratchCluster {
   }
 
   /** Asks PM2, so that no other process can be hit. */
-  async victimOf({ role, instanceId }: Fault): Promise<Victim> {
+  async victimOf({ role, instanceId }: Blow): Promise<Victim> {
     const [daemon] = localDaemons(this.settings).filter(
       (candidate) => candidate.role === role && (candidate.instanceId ?? instanceId) === instanceId,
     );
@@ -48,16 +48,19 @@ export class ScratchCluster {
     return { daemon, pid };
   }
 
-  /** Strikes at once. Resolves to the ms from the kill, or from the thaw, until the whole cluster is healthy. */
-  async strike({ action, frozenMs }: Fault, { daemon, pid }: Victim, signal: AbortSignal): Promise<number> {
-    process.kill(pid, action === 'kill' ? 'SIGKILL' : 'SIGSTOP');
+  /** Strikes at once. Resolves when a freeze or a restart is over. */
+  async strike({ action, frozenMs }: Blow, { daemon, pid }: Victim, signal: AbortSignal): Promise<void> {
+    if (action === 'restart') await Pm2.use((pm2) => pm2.restart(daemon.appName));
+    else process.kill(pid, action === 'kill' ? 'SIGKILL' : 'SIGSTOP');
     if (action === 'freeze') await delay(frozenMs, undefined, { signal }).finally(() => process.kill(pid, 'SIGCONT'));
-    const sinceMs = performance.now();
+  }
+
+  /** Resolves once the victim is back, and the whole cluster is healthy. */
+  async recoverFrom({ action }: Blow, { daemon, pid }: Victim, signal: AbortSignal): Promise<void> {
     // Until the successor is there, health may be the news of before the kill.
     const isBack = () => action === 'freeze' || (readPidFile(this.settings, daemon.port)?.pid ?? pid) !== pid;
     const hasRecovered = async () => (isBack() ? await this.isHealthy() : undefined);
     await keepTrying(`a healthy cluster after the ${action} of ${daemon.appName}`, hasRecovered, signal);
-    return performance.now() - sinceMs;
   }
 
   /** Resolves to where a copy of the logs and the store is, if one is asked for. */

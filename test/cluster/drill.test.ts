@@ -25,6 +25,9 @@ describe('pendulum drill', () => {
     expect(report).to.deep.include({ passed: true, failures: [], stateHash: report.expected.stateHash });
     expect(report.faults).to.have.lengthOf(8);
     expect(report.recoveries).to.have.lengthOf(6);
+    expect(report.faults.some(({ overlap }) => overlap)).to.equal(true);
+    expect(report.stops.heldCount).to.equal(report.stops.acknowledgedCount).and.be.above(3);
+    expect(report.stops.abandonedCount).to.be.above(0);
     expect(report.retryCount).to.be.above(0);
     expect(report.expected.collisionCount).to.be.above(0);
     expect(readdirSync(directory)).to.deep.equal([]);

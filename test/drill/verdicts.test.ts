@@ -4,13 +4,15 @@ import { DisturbedRun } from '../../src/drill/disturbed.js';
 import { DrillClient } from '../../src/drill/drill-client.js';
 import { Hang } from '../../src/drill/patience.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/drill/scenario.js';
+import { StopTrials } from '../../src/drill/stop-trials.js';
 import { runUndisturbed } from '../../src/drill/undisturbed.js';
 import { PendulumError } from '../../src/model/errors.js';
 
 describe('the drill’s verdict', () => {
   const scenario = { ...fitForDrill(BUILT_IN_SCENARIO), pauseSeconds: 0 };
   const { signal } = new AbortController();
-  const harmless = { victimOf: () => ({ daemon: {} }), strike: () => 0 };
+  const harmless = { victimOf: () => ({ daemon: {} }), strike: () => undefined, recoverFrom: () => undefined };
+  const noTrials = { press: () => undefined, prepareToAbandon: () => undefined };
   const outage = () => new PendulumError('UNAVAILABLE', 'no answer');
   let expected;
 
@@ -35,7 +37,7 @@ describe('the drill’s verdict', () => {
         isHit(method, request) && hitCount++ === 0 ? misbehave(master, request) : master.call(method, request);
       const client = new DrillClient({ call }, 1e6, signal);
       await client.load(scenario);
-      const run = new DisturbedRun(harmless, client, expected, signal);
+      const run = new DisturbedRun(harmless, client, noTrials, expected, signal);
       await run.run(() => undefined);
       expect(hitCount).to.be.above(0);
       return run.failures.map(({ kind }) => kind);
@@ -81,6 +83,19 @@ describe('the drill’s verdict', () => {
       expect(kinds).to.deep.equal([kind]);
     });
   }
+
+  it('finds an acknowledged stop that did not hold, and devices that never got their restart', () =>
+    withMaster(async (master) => {
+      const deafBroker = { send: () => undefined, isStopped: () => true };
+      const trials = new StopTrials(new DrillClient(master, 1, signal), deafBroker, signal, 50);
+      const abandon = await trials.prepareToAbandon({ isDurable: false });
+      const verdicts = [await trials.press({ afterMs: 0, payload: 'STOP' }), await abandon()];
+      expect((await Promise.all(verdicts.map((verdict) => verdict()))).flat()).to.deep.equal([
+        { kind: 'lost-stop', message: 'the acknowledged emergency stop "STOP" did not hold' },
+        { kind: 'lost-stop', message: 'the devices of abandoned-1, which is gone, never got their restart' },
+      ]);
+      expect(trials).to.include({ acknowledgedCount: 1, heldCount: 0 });
+    }));
 
   it('gives up on a master that never answers', async () => {
     const client = new DrillClient({ call: () => Promise.reject(outage()) }, 1, signal, 50);

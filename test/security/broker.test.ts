@@ -56,7 +56,9 @@ describe('the embedded broker, with TLS and tokens', () => {
     }
     await (await connect(ours.control)).publishAsync('pendulum/sim/ours/ack/stopped', '{}', { qos: 1 });
     await waitFor(() => topics.includes('pendulum/sim/ours/ack/stopped'), 'the allowed message');
-    expect(topics.filter((topic) => !/^\$SYS|status$/.test(topic))).to.deep.equal(['pendulum/sim/ours/ack/stopped']);
+    expect(topics.filter((topic) => !/^\$SYS|(status|availability)$/.test(topic))).to.deep.equal([
+      'pendulum/sim/ours/ack/stopped',
+    ]);
   });
 
   it('does not let a token evict another’s client by its id, and drops its own once it is revoked', async () => {

@@ -5,8 +5,11 @@ import { restartCommand, statusReport, topicOf, type Publication } from '../../i
 import type { NoteTable } from '../../interlock/note-table.js';
 import type { Bus, Cancel, Clock } from '../ports.js';
 
-/** After an outage devices reconnect in their own time, and nobody's ack is awaited for a closing restart. */
-const REPEAT_AFTER_OUTAGE_MS = 30_000;
+/**
+ * Nobody's ack is awaited for a closing restart, and devices reconnect in their own time. So it is repeated for this long
+ * after an outage, and whenever no retained status will be left to tell them.
+ */
+const REPEAT_FOR_MS = 30_000;
 
 /** What a simulation's devices have been told. There is one for as long as the broker may hold its status. */
 export interface StopNote extends Standing {
@@ -70,7 +73,7 @@ export class Announcer {
 
   setBrokerUp(isUp: boolean): void {
     this.isBrokerUp = isUp;
-    const repeatUntilMs = this.clock.monotonicMs() + REPEAT_AFTER_OUTAGE_MS;
+    const repeatUntilMs = this.clock.monotonicMs() + REPEAT_FOR_MS;
     for (const farewell of this.farewells.values()) Object.assign(farewell, { isTaken: false, repeatUntilMs });
     this.repeat();
   }
@@ -92,7 +95,9 @@ export class Announcer {
 
   private beginFarewell(simulation: string, owedRestartId: string | undefined, isGone: boolean): void {
     this.notes.set(simulation, { ...this.notes.get(simulation), phase: 'running', isHeld: false, owedRestartId });
-    this.say(simulation, Object.assign(this.farewellOf(simulation), { isGone }));
+    const farewell = this.farewellOf(simulation);
+    if (isGone) Object.assign(farewell, { isGone, repeatUntilMs: this.clock.monotonicMs() + REPEAT_FOR_MS });
+    this.say(simulation, farewell);
     this.cancelRepeat ??= this.clock.after(REPEAT_MS, () => this.repeat());
   }
 

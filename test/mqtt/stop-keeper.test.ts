@@ -1,0 +1,116 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import mqtt from 'mqtt';
+import { startBroker } from '../../src/broker/broker.js';
+import { topicFilters } from '../../src/interlock/messages.js';
+import { MqttBus } from '../../src/mqtt/mqtt-bus.js';
+import { readSettings } from '../../src/supervisor/settings.js';
+import { freePorts } from '../support/ports.js';
+import { waitFor } from '../support/wait.js';
+
+describe("the embedded broker's kept stops", () => {
+  let home, settings, broker, logs, button, bus;
+  const log = (message) => logs.push(message);
+  const logger = { info: log, warn: log, error: log };
+
+  async function restartBroker(meanwhile = () => undefined) {
+    await stopAll();
+    meanwhile();
+    broker = await startBroker(settings, {}, logger);
+    button = await mqtt.connectAsync(settings.mqttUrl, { reconnectPeriod: 0 });
+  }
+
+  async function stopAll() {
+    button?.end(true);
+    await bus?.close();
+    await broker?.stop();
+    broker = bus = undefined;
+  }
+
+  /** Resolves to what a master hears before it is up; later messages are added. */
+  async function connectMaster(cluster = 'pendulum') {
+    await bus?.close();
+    bus = new MqttBus({ url: settings.mqttUrl, cluster, role: 'master', logger });
+    const heard = [];
+    await new Promise((onUp) => {
+      const onMessage = ({ topic, retain }) => heard.push(`${topic}${retain ? ', retained' : ''}`);
+      bus.open(topicFilters(cluster, 'collision/+'), { onUp, onDown: () => undefined, onMessage });
+    });
+    return heard;
+  }
+
+  const press = (topic, options = {}) => button.publishAsync(topic, '{}', { qos: 1, ...options });
+  const [STOP, RELEASE] = ['stop', 'restart'].map((type) => `pendulum/collision/${type}`);
+
+  beforeEach(async () => {
+    [home, logs] = [mkdtempSync(join(tmpdir(), 'broker-')), []];
+    settings = readSettings({ PENDULUM_MQTT_PORT: String(await freePorts()), PENDULUM_HOME: home });
+    await restartBroker();
+  });
+
+  afterEach(async () => {
+    await stopAll();
+    rmSync(home, { recursive: true });
+  });
+
+  it('are handed over once, in order, at any QoS, and without the releases that a stop has followed', async () => {
+    const other = 'pendulum/sim/other/collision';
+    await press(RELEASE);
+    await press(STOP, { qos: 2 });
+    await press(`${other}/stop`, { qos: 0 });
+    await press(`${other}/restart`);
+    await restartBroker();
+    expect(await connectMaster()).to.deep.equal([STOP, `${other}/stop`, `${other}/restart`]);
+    await restartBroker();
+    expect(await connectMaster()).to.deep.equal([]);
+  });
+
+  it('reach a master that is there exactly once, even when retained', async () => {
+    const heard = await connectMaster();
+    await press(STOP, { retain: true });
+    await press(RELEASE);
+    await waitFor(() => heard.includes(RELEASE), 'the release');
+    expect(heard).to.deep.equal([STOP, RELEASE]);
+    expect(await connectMaster()).to.deep.equal([`${STOP}, retained`]);
+  });
+
+  it('leave out a release that its sender marks as sent before', async () => {
+    await press(STOP);
+    await press(RELEASE, { dup: true });
+    expect(await connectMaster()).to.deep.equal([STOP]);
+    expect(logs.join()).to.include('may be older than the stop');
+  });
+
+  it('include those of another cluster that has used this broker', async () => {
+    await connectMaster('guest');
+    await restartBroker();
+    await press('guest/collision/stop');
+    expect(await connectMaster('guest')).to.deep.equal(['guest/collision/stop']);
+  });
+
+  it('are acknowledged only once a master has them, if they cannot be written', async () => {
+    await restartBroker(() => {
+      rmSync(join(home, 'stops'), { recursive: true });
+      writeFileSync(join(home, 'stops'), 'not a folder');
+    });
+    let isAcknowledged = false;
+    const pressed = press(STOP).then(() => (isAcknowledged = true));
+    const witness = await mqtt.connectAsync(settings.mqttUrl);
+    await witness.publishAsync('elsewhere', '', { qos: 1 }).finally(() => witness.end(true));
+    expect(isAcknowledged).to.equal(false);
+    expect(await connectMaster()).to.deep.equal([STOP]);
+    await pressed;
+    expect(logs.join()).to.include('cannot write to');
+  });
+
+  it('are reported if their file is damaged, and the whole ones are still handed over', async () => {
+    await press(STOP);
+    await press('pendulum/sim/other/collision/stop');
+    const path = join(home, 'stops/pendulum.broker');
+    await restartBroker(() => writeFileSync(path, readFileSync(path, 'utf8').replace('other', 'otter')));
+    expect(await connectMaster()).to.deep.equal([STOP]);
+    expect(logs.join()).to.match(/is damaged, so a stop may have been lost: .*otter/);
+  });
+});
