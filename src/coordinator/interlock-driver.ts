@@ -197,15 +197,9 @@ export class InterlockDriver {
   }
 
   private carryOut(effect: Effect): void {
-    const { announcer } = this.services.relay;
-    switch (effect.type) {
-      case 'publish':
-        return announcer.publish(this.history.name, effect);
-      case 'reload':
-        return this.host.reload(effect.instanceIds);
-      case 'release':
-        return this.host.onRelease();
-    }
+    if (effect.type === 'publish') this.services.relay.announcer.publish(this.history.name, effect);
+    else if (effect.type === 'reload') this.host.reload(effect.instanceIds);
+    else this.host.onRelease();
   }
 }
 

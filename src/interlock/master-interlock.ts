@@ -12,7 +12,7 @@ import {
   type Publication,
   type StopHeading,
 } from './messages.js';
-import { excerptOf } from './refused-acks.js';
+import { refusalOf, senderOf } from './refused-acks.js';
 
 export const REPEAT_MS = 1_000;
 
@@ -183,7 +183,8 @@ export class MasterInterlock {
   /** Returns the entry that the ack has filled in; or why it does not count, unless it is only a harmless repeat. */
   hear(ack: HeardAck, situation: Situation): { entry?: Acknowledgement; refusal?: string } {
     const { phase, round } = this.state;
-    const { instanceId, participant = instanceId?.toString(), stopId, isStop } = ack;
+    const { instanceId, stopId, isStop } = ack;
+    const participant = senderOf(ack);
     const isInstance =
       ack.participant === undefined &&
       stopId !== undefined &&
@@ -196,7 +197,9 @@ export class MasterInterlock {
     const entry = isDue ? this.awaited(situation).find(isOwn) : undefined;
     if (!entry || this.timedFromMs === undefined) {
       const isRepeat = isOfRound && round?.acks.find(isOwn)?.[`${field}Ms`] !== undefined;
-      return isRepeat || isInstance ? {} : { refusal: this.refusalOf(ack, situation) };
+      return isRepeat || isInstance
+        ? {}
+        : { refusal: refusalOf(ack, { ...situation, ...this.state, stopId: round?.stopId }) };
     }
     entry[`${field}Ms`] = situation.nowMs - this.timedFromMs;
     if (this.hasBeenDeaf) entry[`${field}IsUpperBound`] = true;
@@ -255,26 +258,6 @@ export class MasterInterlock {
     this.state.publishedAtWallMs = publishedAtWallMs;
     this.timedFromMs = nowMs - Math.max(0, wallMs - publishedAtWallMs);
     this.hasBeenDeaf = true;
-  }
-
-  private refusalOf(ack: HeardAck, { participants, instanceCount }: Situation): string | undefined {
-    const { phase, round, excused } = this.state;
-    const { instanceId, participant = instanceId?.toString(), stopId, isStop } = ack;
-    // Devices answer the restart of a stop that was cut short, and the status that they read on connecting.
-    if (phase === 'running' && !isStop) return undefined;
-    if (participant === undefined) return 'it has no participant, which is the name of its sender';
-    if (!participants.includes(participant)) {
-      const isFormerOwner = typeof instanceId === 'number' && instanceId < instanceCount && stopId !== undefined;
-      if (isFormerOwner && ack.participant === undefined) return undefined;
-      const names = excerptOf(participants.join(', ')) || 'none';
-      return `"${excerptOf(participant)}" is not among the scenario's participants (${names})`;
-    }
-    if (phase === 'running') return 'no stop is in force';
-    if (stopId !== undefined && stopId !== round?.stopId)
-      return `its stopId is not that of this stop, ${round?.stopId ?? ''}`;
-    if (excused.includes(participant)) return 'it came after its timeout, and Resume had gone on without it';
-    if (isStop && phase !== 'stopping') return 'it came after the acks for the stop were in';
-    return `it came before the ${isStop ? 'stop' : 'restart'} was published`;
   }
 
   /** Who has yet to ack the present command. Owners can change in mid-round, so their entries are made as needed. */
