@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { requireProgram } from './programs.js';
 
 /** An authority, and a certificate from it for the addresses, as the settings that name their files. */
@@ -7,7 +7,9 @@ export function makeCertificates(mochaContext, directory, addresses = ['127.0.0.
   const openssl = requireProgram(mochaContext, 'openssl');
   const issue = (name, ...extra) => {
     const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', `${name}.key`];
-    execFileSync(openssl, ['req', '-x509', ...key, '-subj', `/CN=${name}`, '-out', `${name}.pem`, ...extra], {
+    // So that two authorities differ by name too.
+    const subject = `/O=${basename(directory)}/CN=${name}`;
+    execFileSync(openssl, ['req', '-x509', ...key, '-subj', subject, '-out', `${name}.pem`, ...extra], {
       cwd: directory,
       stdio: 'pipe',
     });
