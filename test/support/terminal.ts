@@ -7,11 +7,16 @@ import { projectRoot } from './cluster.js';
 import { cliPath } from './scratch-cli.js';
 import { waitFor } from './wait.js';
 
+/** With the build's inputs, since `npx pendulum` runs `prepare`, which looks at them. */
+const CLONE_ENTRIES = 'package.json package-lock.json tsconfig.json node_modules dist examples proto scripts src'.split(
+  ' ',
+);
+
 /** A user's shell beside a test's cluster. Its folder stands in for the clone, so that no file lands in the real one. */
 export function terminalFor(cluster) {
   const [cwd, bin, npmCache] = ['clone', 'bin', 'npm'].map((name) => join(dirname(cluster.settings.home), name));
   for (const directory of [cwd, bin]) mkdirSync(directory);
-  for (const name of ['package.json', 'node_modules', 'dist', 'examples']) {
+  for (const name of CLONE_ENTRIES) {
     symlinkSync(join(projectRoot, name), join(cwd, name));
   }
   symlinkSync(cliPath, join(bin, 'pendulum'));
