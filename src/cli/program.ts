@@ -15,6 +15,7 @@ import { addRunFileCommands } from './run-file-commands.js';
 import { addScenarioCommands } from './scenario-commands.js';
 import { addSimulationCommands } from './simulation-commands.js';
 import { addStepCommands } from './step-commands.js';
+import { addStoreCommands } from './store-commands.js';
 import { addSweepCommand } from './sweep-command.js';
 import { addTimeCommands } from './time-commands.js';
 import { addValidateCommand } from './validate-command.js';
@@ -29,6 +30,7 @@ export function buildProgram(): Command {
   addClusterCommands(program.commandsGroup('Cluster:'));
   addLogsCommand(program);
   addSimulationCommands(program);
+  addStoreCommands(program);
   addDrillCommand(program);
   addRunCommand(program.commandsGroup('Scenario:'));
   addSweepCommand(program);

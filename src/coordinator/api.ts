@@ -1,5 +1,6 @@
 // The master's API as plain objects. Its methods and fields are the proto's, and its types follow from the handlers.
 import { ADVANCE_CALLS } from './calls/advance-calls.js';
+import { BACKUP_STREAMS } from './calls/backup-calls.js';
 import { EVENT_CALLS } from './calls/event-calls.js';
 import { READ_CALLS } from './calls/read-calls.js';
 import { RUN_CALLS } from './calls/run-calls.js';
@@ -19,7 +20,7 @@ export const UNARY_CALLS = {
   ...TIME_TRAVEL_CALLS,
   ...TOKEN_CALLS,
 };
-export const STREAM_CALLS = { ...WATCH_CALLS, ...TIME_TRAVEL_STREAMS };
+export const STREAM_CALLS = { ...WATCH_CALLS, ...TIME_TRAVEL_STREAMS, ...BACKUP_STREAMS };
 
 export type UnaryMethod = keyof typeof UNARY_CALLS;
 export type WatchMethod = keyof typeof STREAM_CALLS;

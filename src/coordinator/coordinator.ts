@@ -37,6 +37,7 @@ export interface CoordinatorOptions {
 export class Coordinator implements MasterApi {
   private readonly master: Master;
   private readonly healthListeners: (() => void)[] = [];
+  private diskProblem: string | undefined;
   private closedBy: PendulumError | undefined;
 
   /** Carries on with what the store holds, or throws if it cannot. */
@@ -60,6 +61,7 @@ export class Coordinator implements MasterApi {
       onChange: (instanceId) => this.announceChange(instanceId),
       onBeat: () => {
         relay.beat();
+        this.checkDisk();
         // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
         simulations
           .all()
@@ -74,6 +76,7 @@ export class Coordinator implements MasterApi {
       streams: new OpenStreams(),
       metrics: new Metrics(),
       relay,
+      damaged: new Map(),
       get isBrokerUp() {
         return relay.isBrokerUp;
       },
@@ -83,7 +86,7 @@ export class Coordinator implements MasterApi {
     simulations.recover();
     pool.open();
     relay.open({
-      exists: (name) => simulations.find(name) !== undefined,
+      exists: (name) => simulations.find(name) !== undefined || services.damaged.has(name),
       find: (name) => [simulations.find(name)].find((runner) => runner && !runner.ended),
       onBrokerChange: () => this.announceChange(),
     });
@@ -123,9 +126,10 @@ export class Coordinator implements MasterApi {
 
   /** Whether each part that the master depends on is there, by the name that the health check gives it. */
   parts(): [name: string, isWell: boolean][] {
-    const { pool, relay } = this.master.services;
+    const { pool, store, relay } = this.master.services;
     return [
       ['broker', relay.isBrokerUp],
+      ['disk', store.problem() === undefined],
       ...pool.peers.map(({ id, isReady }): [string, boolean] => [`instance-${id}`, isReady]),
     ];
   }
@@ -146,6 +150,18 @@ export class Coordinator implements MasterApi {
       runner.desk.commitOrPause();
       runner.end(reason);
     }
+  }
+
+  private checkDisk(): void {
+    const { store, logger } = this.master.services;
+    store.checkRoom();
+    const problem = store.problem();
+    if (problem === this.diskProblem) return;
+    this.diskProblem = problem;
+    if (problem === undefined) logger.info('the store has room again');
+    else logger.warn(problem);
+    for (const runner of this.master.simulations.all()) runner.changes.flash();
+    for (const listener of this.healthListeners) listener();
   }
 
   private announceChange(instanceId?: number): void {

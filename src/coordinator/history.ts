@@ -4,10 +4,11 @@ import type { News, Simulation } from '../engine/simulation.js';
 import { hashOf } from '../engine/world-view.js';
 import { idleInterlock } from '../interlock/master-interlock.js';
 import type { CollisionLog } from '../model/collision-log.js';
+import { PendulumError } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import { Recent } from '../model/recent.js';
 import type { StopRecord } from '../model/reports.js';
-import { compareInstants, NEVER, TIME_ZERO } from '../model/time.js';
+import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../model/time.js';
 import { PHYSICS_VERSION } from '../physics/version.js';
 import { Receipts } from './receipts.js';
 import type { Batch, Checkpoint, Head, NumberedEntry, SavedInfo, Store } from './store-port.js';
@@ -17,7 +18,7 @@ const KEPT_PARTINGS = 16;
 const CUT_ALL = { serial: -1, collisionCount: -1 };
 
 /** What a commit is to do besides writing what has happened. */
-export interface Extras extends Pick<Batch, 'deleteSaved' | 'deleteSimulation'> {
+export interface Extras extends Pick<Batch, 'deleteSaved'> {
   wantsCheckpoint?: boolean;
   saveAs?: SavedInfo;
 }
@@ -77,7 +78,7 @@ export class History {
     return history;
   }
 
-  /** As it was at the last commit, on a new timeline. `doubt` is given if that could not be computed exactly. */
+  /** As it was at the last commit, on a new timeline. `doubt` is given if its physics was another. */
   static recover(name: string, store: Store): { history: History; doubt?: string } {
     const past = new Past(store, name, []);
     const checkpoint = past.checkpointBy(NEVER);
@@ -92,14 +93,17 @@ export class History {
     history.raiseTimeline(history.collisions.end);
 
     const isOtherVersion = checkpoint.physicsVersion !== PHYSICS_VERSION;
-    const isOtherHash = last !== undefined && last.stateHash !== hashOf(moment.simulation.world);
-    history.extras.wantsCheckpoint = isOtherVersion || isOtherHash;
+    history.extras.wantsCheckpoint = isOtherVersion;
     if (isOtherVersion)
       return {
         history,
         doubt: `it was stored under physics version ${checkpoint.physicsVersion}, and goes on under ${PHYSICS_VERSION}`,
       };
-    return { history, doubt: isOtherHash ? 'its hash is not the one that was stored' : undefined };
+    if (last === undefined || last.stateHash === hashOf(moment.simulation.world)) return { history };
+    throw new PendulumError(
+      'DATA_LOSS',
+      `its journal does not lead to the hash that it had at ${secondsOf(last.at)} s`,
+    );
   }
 
   get timeline(): number {
@@ -148,11 +152,11 @@ export class History {
   /** Makes everything so far durable, and the savepoint. Returns whether it took a checkpoint. */
   commit(): boolean {
     const { simulation, store, name, head, stops, cut } = this;
-    const { wantsCheckpoint, saveAs, deleteSaved, deleteSimulation } = this.extras;
+    const { wantsCheckpoint, saveAs, deleteSaved } = this.extras;
     const takesCheckpoint = wantsCheckpoint === true || saveAs !== undefined || cut !== undefined;
     const at = positionOf(simulation);
     const headText = JSON.stringify(head);
-    const batch: Batch = { cut, deleteSaved, deleteSimulation, receipts: this.receipts.listUnsaved() };
+    const batch: Batch = { cut, deleteSaved, receipts: this.receipts.listUnsaved() };
     if (this.isAhead || takesCheckpoint) {
       batch.entries = [...this.unwritten, { serial: this.nextSerial, at, stateHash: hashOf(simulation.world) }];
     }
@@ -174,8 +178,7 @@ export class History {
       batch.stops = stops.slice(from).map((record, index) => [from + index, record]);
     }
     this.extras = {};
-    if (batch.entries ?? batch.head ?? batch.receipts?.at(0) ?? deleteSaved ?? deleteSimulation)
-      store.commit(name, batch);
+    if (batch.entries ?? batch.head ?? batch.receipts?.at(0) ?? deleteSaved) store.commit(name, batch);
 
     this.nextSerial++;
     this.unwritten = [];

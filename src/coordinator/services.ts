@@ -1,3 +1,4 @@
+import type { PendulumError } from '../model/errors.js';
 import type { InstancePool } from './lockstep/instance-pool.js';
 import type { Metrics } from './metrics.js';
 import type { OpenStreams } from './open-streams.js';
@@ -20,9 +21,16 @@ export interface Services {
   readonly scratchStore: Store;
   readonly checkpointEveryMs: number;
   readonly relay: StopRelay;
+  /** The stored simulations that could not be taken up, and what a call on each is told. */
+  readonly damaged: Map<string, PendulumError>;
 }
 
 /** Empty when the cluster is healthy. */
-export function problemsOf({ pool, relay }: Services): string[] {
-  return [...pool.problems(), ...(relay.isBrokerUp ? [] : ['the MQTT broker is not connected'])];
+export function problemsOf({ pool, store, relay }: Services): string[] {
+  const diskProblem = store.problem();
+  return [
+    ...pool.problems(),
+    ...(diskProblem === undefined ? [] : [diskProblem]),
+    ...(relay.isBrokerUp ? [] : ['the MQTT broker is not connected']),
+  ];
 }

@@ -1,4 +1,6 @@
+import { Simulation } from '../engine/simulation.js';
 import type { EngineState, State, StateFilter } from '../model/reports.js';
+import { emptyScenario } from '../model/scenario.js';
 import { secondsOf } from '../model/time.js';
 import type { Runner } from './runner.js';
 import { problemsOf, type Services } from './services.js';
@@ -26,6 +28,34 @@ export function stateOf(runner: Runner, services: Services, filter?: StateFilter
     achievedTimeScale: runner.achievedTimeScale(),
     isDurable: history.store === services.store,
     retainedFrom: secondsOf(history.retainedFrom),
-    problems: problemsOf(services),
+    problems: [...problemsOf(services), ...damageNoticeOf(services)],
+  };
+}
+
+/** It names none, since a token for one simulation must not learn of the others. */
+function damageNoticeOf({ damaged: { size } }: Services): string[] {
+  if (size === 0) return [];
+  return [
+    `${size === 1 ? 'another simulation is' : `${size} other simulations are`} damaged; ListSimulations says more`,
+  ];
+}
+
+/** For the list of simulations: empty, with no hash, and paused for that reason. */
+export function stateOfDamaged(simulation: string, reason: string): State {
+  return {
+    ...Simulation.load(emptyScenario()).state(),
+    simulation,
+    stateHash: '',
+    timeline: 0,
+    phase: 'paused',
+    isPaused: true,
+    pauseReason: reason,
+    waitingFor: [],
+    collisionDetected: false,
+    pauseRemainingSeconds: 0,
+    achievedTimeScale: 0,
+    isDurable: true,
+    retainedFrom: 0,
+    problems: [reason],
   };
 }

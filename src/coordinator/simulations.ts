@@ -5,6 +5,7 @@ import { LIMITS } from '../model/limits.js';
 import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../model/scenario.js';
 import { secondsOf } from '../model/time.js';
 import { History } from './history.js';
+import { Receipts } from './receipts.js';
 import { Runner } from './runner.js';
 import type { Services } from './services.js';
 import { collisionsEndingAt, type Moment } from './time-travel/past.js';
@@ -13,21 +14,35 @@ export function momentOfLoading(scenario: Scenario): Moment {
   return { simulation: Simulation.load(scenario), collisions: collisionsEndingAt(0) };
 }
 
+function damagedSimulation(name: string, damage: string): PendulumError {
+  const wayOut = name === DEFAULT_SIMULATION ? 'clear it or load a scenario' : 'delete it';
+  return new PendulumError(
+    'DATA_LOSS',
+    `simulation "${name}" is damaged (${damage}), and has been left as it is; ${wayOut}, or stop the master and run \`pendulum salvage\` or \`pendulum restore-backup FILE\``,
+  );
+}
+
 /** A master's simulations, by name. */
 export class Simulations {
   private readonly runners = new Map<string, Runner>();
+  private readonly receiptsWithoutDefault = new Receipts();
 
   constructor(private readonly services: Services) {}
 
-  /** Takes up the stored simulations. None is written to until all have been read. */
+  /** Takes up the stored simulations. None is written to until all have been read, and a damaged one never. */
   recover(): void {
-    const { store, logger } = this.services;
-    const recovered = store.simulationNames().map((name) => {
+    const { store, logger, damaged } = this.services;
+    const recovered = store.simulationNames().flatMap((name) => {
+      let damage = store.damageOf(name);
       try {
-        return History.recover(name, store);
+        if (damage === undefined) return History.recover(name, store);
       } catch (error) {
-        throw new PendulumError('INTERNAL', `cannot recover simulation "${name}": ${messageOf(error)}`);
+        damage = messageOf(error);
       }
+      const error = damagedSimulation(name, damage);
+      damaged.set(name, error);
+      logger.error(error.message, { simulation: name });
+      return [];
     });
     this.services.metrics.recoveredSimulations = recovered.length;
     for (const { history, doubt } of recovered) {
@@ -41,8 +56,22 @@ export class Simulations {
       if (simulation.control.isSkipping) runner.desk.apply({ type: 'skip-events', isSkipping: false });
       runner.desk.commitOrPause();
     }
-    if (!this.runners.has(DEFAULT_SIMULATION))
-      this.create(DEFAULT_SIMULATION, true, momentOfLoading(emptyScenario()), () => undefined);
+    if (!this.runners.has(DEFAULT_SIMULATION) && !damaged.has(DEFAULT_SIMULATION)) this.createDefault();
+  }
+
+  /** For the calls that replace all of a simulation. The default one cannot be deleted, so this is its way out. */
+  renewIfDamaged(name: string): void {
+    const { store, damaged } = this.services;
+    if (name !== DEFAULT_SIMULATION || this.runners.has(name)) return;
+    store.delete(name, { keepsTokens: true });
+    const damage = damaged.get(name);
+    damaged.delete(name);
+    try {
+      this.createDefault();
+    } catch (error) {
+      if (damage) damaged.set(name, damage);
+      throw error;
+    }
   }
 
   /** Without any that has failed. */
@@ -58,9 +87,12 @@ export class Simulations {
     const runner = this.runners.get(name);
     if (runner?.ended) throw runner.ended;
     if (runner) return runner;
-    throw new PendulumError(
-      'NOT_FOUND',
-      `simulation is "${name}"; it must be empty, for the default, or a name that ListSimulations gives`,
+    throw (
+      this.services.damaged.get(name) ??
+      new PendulumError(
+        'NOT_FOUND',
+        `simulation is "${name}"; it must be empty, for the default, or a name that ListSimulations gives`,
+      )
     );
   }
 
@@ -80,12 +112,12 @@ export class Simulations {
   /** What `prepare` does is stored along with the simulation. */
   create<Result>(name: string, isDurable: boolean, moment: Moment, prepare: (runner: Runner) => Result): Result {
     const { services } = this;
-    if (this.runners.has(name))
+    if (this.runners.has(name) || services.damaged.has(name))
       throw new PendulumError(
         'ALREADY_EXISTS',
         `the new simulation's name is "${name}", which exists; it must be a new one`,
       );
-    if (this.runners.size >= LIMITS.simulations) {
+    if (this.runners.size + services.damaged.size >= LIMITS.simulations) {
       throw new PendulumError(
         'RESOURCE_EXHAUSTED',
         `there are already ${LIMITS.simulations} simulations, which is the most allowed`,
@@ -108,22 +140,28 @@ export class Simulations {
     if (name === DEFAULT_SIMULATION) {
       throw badInput(`simulation is "${name}", which always exists; it must be another, or Clear this one`);
     }
-    const { store, pool } = this.services;
-    const fallback = this.get(DEFAULT_SIMULATION);
+    const { store, pool, relay, damaged } = this.services;
+    const receipts = this.find(DEFAULT_SIMULATION)?.history.receipts ?? this.receiptsWithoutDefault;
     const method = `DeleteSimulation "${name}"`;
-    if (fallback.history.receipts.has(method, requestId)) return;
-    const runner = this.find(name) ?? this.get(name);
-    runner.desk.interrupt('stop');
-    fallback.desk.atOnce(() =>
-      fallback.history.receipts.once(method, requestId, () => {
-        fallback.history.extras.deleteSimulation = name;
-        return {};
-      }),
-    );
-    if (runner.history.store !== store) runner.history.store.commit(name, { deleteSimulation: name });
-    runner.interlock.withdraw();
-    runner.end(new PendulumError('NOT_FOUND', `simulation "${name}" has been deleted`));
+    if (receipts.has(method, requestId)) return;
+    const runner = damaged.has(name) ? undefined : (this.find(name) ?? this.get(name));
+    const ownStore = runner?.history.store ?? store;
+    receipts.once(method, requestId, () => {
+      const receipt = requestId ? { requestId, method, result: {} } : undefined;
+      runner?.desk.interrupt('stop');
+      if (ownStore === store || receipt) store.delete(name, { receipt });
+      if (ownStore !== store) ownStore.delete(name);
+      return {};
+    });
+    damaged.delete(name);
+    if (runner) runner.interlock.withdraw();
+    else relay.announcer.withdraw(name);
+    runner?.end(new PendulumError('NOT_FOUND', `simulation "${name}" has been deleted`));
     this.runners.delete(name);
     for (const peer of pool.peers) peer.forget(name);
+  }
+
+  private createDefault(): void {
+    this.create(DEFAULT_SIMULATION, true, momentOfLoading(emptyScenario()), () => undefined);
   }
 }

@@ -75,8 +75,13 @@ export interface Batch {
   stops?: [place: number, record: StopRecord][];
   save?: Saved;
   deleteSaved?: string;
-  /** Another simulation, to be removed with all that it has. */
-  deleteSimulation?: string;
+}
+
+export interface Deletion {
+  /** Written with it, and kept by the default simulation. */
+  receipt?: Receipt;
+  /** Those that are whole, for a simulation that is to begin anew. */
+  keepsTokens?: boolean;
 }
 
 /** Keeps only each token's hash. A simulation's tokens are deleted with it. */
@@ -96,7 +101,16 @@ export interface Store {
   epoch(): number;
   saveEpoch(epoch: number): void;
   simulationNames(): string[];
+  /** What was found wrong with the simulation's rows when the store was opened. */
+  damageOf(simulation: string): string | undefined;
+  /** Why changes may be refused, as of the last refusal or `checkRoom`. */
+  problem(): string | undefined;
+  checkRoom(): void;
   commit(simulation: string, batch: Batch): void;
+  /** Removes all that the simulation has, on a full disk too. */
+  delete(simulation: string, deletion?: Deletion): void;
+  /** The pieces of one file that holds the whole store as it is when the first is asked for. */
+  backup(): Iterable<Uint8Array>;
 
   head(simulation: string): Head;
   /** The latest at or before the instant. */

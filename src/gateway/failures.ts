@@ -19,6 +19,7 @@ const STATUS_OF_CODE: Record<ErrorCode, number> = {
   CANCELLED: 503,
   DEADLINE_EXCEEDED: 504,
   UNAVAILABLE: 503,
+  DATA_LOSS: 500,
   INTERNAL: 500,
 };
 

@@ -6,9 +6,9 @@ import { MqttBus } from '../mqtt/mqtt-bus.js';
 import { GrpcInstanceLink } from '../rpc/grpc-instance-link.js';
 import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
-import { IN_MEMORY } from '../store/database.js';
 import { SlotFile } from '../store/slot-file.js';
 import { openStore } from '../store/sqlite-store.js';
+import { IN_MEMORY, storePathOf } from '../store/store-files.js';
 import { brokerLogin } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import type { Secrets } from '../supervisor/secrets.js';
@@ -22,7 +22,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
   await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT', secrets.identity);
 
   const cluster = settings.name;
-  const store = openStore(join(settings.home, 'store', `${cluster}.db`));
+  const store = openStore(storePathOf(settings));
   const scratchStore = openStore(IN_MEMORY);
   const stopNotes = new SlotFile<StopNote>(join(settings.home, 'stops', `${cluster}.master`), logger);
   const bus = new MqttBus({
@@ -49,7 +49,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
     isReady() {
       // One instance can stand in for the rest.
       const names = coordinator.parts().flatMap(([name, isWell]) => (isWell ? [name] : []));
-      return names.includes('broker') && names.length > 1;
+      return names.includes('broker') && names.some((name) => name.startsWith('instance-'));
     },
     onChange: (listener: () => void) => coordinator.onHealthChange(listener),
   };

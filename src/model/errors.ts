@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'UNAUTHENTICATED'
   | 'PERMISSION_DENIED'
   | 'UNAVAILABLE'
+  | 'DATA_LOSS'
   | 'INTERNAL';
 
 /** Every failure that a user is meant to read. */

@@ -2,6 +2,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import type {
   Batch,
   Checkpoint,
+  Deletion,
   Head,
   NumberedEntry,
   Receipt,
@@ -13,10 +14,16 @@ import { unpackCollisions, type CollisionSpan, type PackedCollisions } from '../
 import { messageOf } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import type { Collision, StopRecord } from '../model/reports.js';
-import { compareInstants, type Instant } from '../model/time.js';
-import { Database } from './database.js';
-import { SIMULATION_TABLES } from './schema.js';
+import { DEFAULT_SIMULATION } from '../model/scenario.js';
+import { compareInstants, secondsOf, type Instant } from '../model/time.js';
+import type { Value } from './connection.js';
+import { MemoryDatabase, type Database } from './database.js';
+import { Deletions } from './deletions.js';
+import { FileDatabase } from './file-database.js';
+import { addRow, COLUMNS, putRow, wholeRows, type Table } from './rows.js';
+import { damagedStore, IN_MEMORY } from './store-files.js';
 import { SqliteTokenTable } from './token-table.js';
+import { OF_MASTER } from './witness.js';
 
 /** Of each simulation's checkpoints and journal. The latest two checkpoints stay, whatever their size. */
 export interface Retention {
@@ -27,7 +34,7 @@ export interface Retention {
 const RETENTION: Retention = { checkpoints: 1_000, bytes: 64 * 2 ** 20 };
 
 export function openStore(path: string, retention = RETENTION): SqliteStore {
-  return new SqliteStore(new Database(path), retention);
+  return new SqliteStore(path === IN_MEMORY ? new MemoryDatabase() : FileDatabase.open(path), retention);
 }
 
 const packed = (value: object): Buffer => gzipSync(JSON.stringify(value), { level: 1 });
@@ -36,12 +43,14 @@ const finite = (tick: number): number => Math.min(tick, Number.MAX_SAFE_INTEGER)
 
 export class SqliteStore implements Store {
   readonly tokens: SqliteTokenTable;
+  private readonly deletions: Deletions;
 
   constructor(
     readonly database: Database,
-    private readonly retention: Retention,
+    private readonly retention = RETENTION,
   ) {
     this.tokens = new SqliteTokenTable(database);
+    this.deletions = new Deletions(database);
   }
 
   close(): void {
@@ -49,85 +58,58 @@ export class SqliteStore implements Store {
   }
 
   epoch(): number {
-    return this.database.rows<[number]>('SELECT epoch FROM master').at(0)?.[0] ?? 0;
+    return wholeRows<[number, number]>(this.database, 'master').at(0)?.[1] ?? 0;
   }
 
   saveEpoch(epoch: number): void {
-    this.database.run('REPLACE INTO master VALUES (0, ?)', epoch);
+    this.database.commit({ name: OF_MASTER }, () => putRow(this.database, 'master', 0, epoch));
   }
 
   simulationNames(): string[] {
     return this.database.rows<[string]>('SELECT simulation FROM heads ORDER BY simulation').flat();
   }
 
+  damageOf(simulation: string): string | undefined {
+    return this.database.damage.get(simulation);
+  }
+
+  problem(): string | undefined {
+    return this.database.problem();
+  }
+
+  checkRoom(): void {
+    this.database.checkRoom();
+  }
+
+  backup(): Iterable<Uint8Array> {
+    return this.database.backup();
+  }
+
   commit(simulation: string, batch: Batch): void {
-    const {
-      cut,
-      entries = [],
-      checkpoint,
-      collisions,
-      head,
-      receipts = [],
-      stops = [],
-      save,
-      deleteSaved,
-      deleteSimulation,
-    } = batch;
     const { database } = this;
-    database.transaction(() => {
-      if (cut) {
-        database.run('DELETE FROM journal WHERE simulation = ? AND serial > ?', simulation, cut.serial);
-        database.run('DELETE FROM checkpoints WHERE simulation = ? AND serial > ?', simulation, cut.serial);
-        database.run('DELETE FROM collisions WHERE simulation = ? AND last > ?', simulation, cut.collisionCount);
-      }
-      for (const entry of entries) {
-        database.run(
-          'INSERT INTO journal VALUES (?, ?, ?, ?)',
-          simulation,
-          entry.serial,
-          entry.at.tick,
-          JSON.stringify(entry),
-        );
-      }
-      if (checkpoint) this.addCheckpoint(simulation, checkpoint);
-      if (collisions) this.addCollisions(simulation, collisions);
-      if (head) database.run('REPLACE INTO heads VALUES (?, ?)', simulation, JSON.stringify(head));
-      for (const receipt of receipts) this.putReceipt(simulation, receipt);
-      for (const [place, record] of stops) {
-        database.run('REPLACE INTO stops VALUES (?, ?, ?)', simulation, place, JSON.stringify(record));
-        database.run('DELETE FROM stops WHERE simulation = ? AND place <= ?', simulation, place - KEPT.stops);
-      }
-      if (save)
-        database.run(
-          'INSERT INTO saved VALUES (?, ?, ?, ?)',
-          simulation,
-          save.info.name,
-          JSON.stringify(save.info),
-          packed(save),
-        );
-      if (deleteSaved !== undefined)
-        database.run('DELETE FROM saved WHERE simulation = ? AND name = ?', simulation, deleteSaved);
-      if (deleteSimulation === undefined) return;
-      for (const table of SIMULATION_TABLES)
-        database.run(`DELETE FROM ${table} WHERE simulation = ?`, deleteSimulation);
-    });
+    this.deletions.finish(simulation);
+    const last = batch.entries?.at(-1);
+    const commit = (): void =>
+      database.commit({ name: simulation, seconds: last && secondsOf(last.at) }, () => this.write(simulation, batch));
+    if (batch.deleteSaved === undefined || batch.checkpoint) commit();
+    else database.makingRoom(commit);
+  }
+
+  delete(simulation: string, { receipt, keepsTokens = false }: Deletion = {}): void {
+    this.deletions.delete(simulation, keepsTokens, () => receipt && this.putReceipt(DEFAULT_SIMULATION, receipt));
   }
 
   head(simulation: string): Head {
-    return this.values<Head>('SELECT json FROM heads WHERE simulation = ?', simulation)[0];
+    return this.values<Head>('heads', 'json', '', simulation)[0];
   }
 
   checkpointBy(simulation: string, { tick, thirds }: Instant): Checkpoint | undefined {
-    const sql =
-      'SELECT gzip FROM checkpoints WHERE simulation = ? AND (tick, thirds) <= (?, ?) ORDER BY serial DESC LIMIT 1';
-    return this.values<Checkpoint>(sql, simulation, finite(tick), thirds).at(0);
+    const clause = 'AND (tick, thirds) <= (?, ?) ORDER BY serial DESC LIMIT 1';
+    return this.values<Checkpoint>('checkpoints', 'gzip', clause, simulation, finite(tick), thirds).at(0);
   }
 
   oldestCheckpoint(simulation: string): Checkpoint {
-    return this.values<Checkpoint>(
-      'SELECT gzip FROM checkpoints WHERE simulation = ? ORDER BY serial LIMIT 1',
-      simulation,
-    )[0];
+    return this.values<Checkpoint>('checkpoints', 'gzip', 'ORDER BY serial LIMIT 1', simulation)[0];
   }
 
   hasCheckpoint(simulation: string, { serial, lineage }: Checkpoint): boolean {
@@ -142,8 +124,8 @@ export class SqliteStore implements Store {
   }
 
   entriesAfter(simulation: string, serial: number, upTo: Instant): NumberedEntry[] {
-    const sql = 'SELECT json FROM journal WHERE simulation = ? AND serial > ? AND tick <= ? ORDER BY serial';
-    return this.values<NumberedEntry>(sql, simulation, serial, finite(upTo.tick)).filter(
+    const clause = 'AND serial > ? AND tick <= ? ORDER BY serial';
+    return this.values<NumberedEntry>('journal', 'json', clause, simulation, serial, finite(upTo.tick)).filter(
       ({ at }) => compareInstants(at, upTo) <= 0,
     );
   }
@@ -155,13 +137,21 @@ export class SqliteStore implements Store {
   }
 
   collisionsUpTo(simulation: string, count: number): Collision[] {
-    const sql =
-      'SELECT first, obstacles, gzip FROM collisions WHERE simulation = ? AND last <= ? AND last > ? ORDER BY last';
-    const rows = this.database.rows<[number, string, Buffer]>(sql, simulation, count, count - KEPT.collisions);
+    const rows = wholeRows<[Buffer, number, number, Buffer, Buffer]>(
+      this.database,
+      'collisions',
+      'WHERE simulation = ? AND last <= ? AND last > ? ORDER BY last',
+      simulation,
+      count,
+      count - KEPT.collisions,
+    );
     const collisions = this.decoded(() =>
-      rows.flatMap(([first, json, gzip]) => {
+      rows.flatMap(([, , first, json, gzip]) => {
         const doubles = new Float64Array(new Uint8Array(gunzipSync(gzip)).buffer);
-        return unpackCollisions({ doubles, obstacles: JSON.parse(json) as PackedCollisions['obstacles'] }, first);
+        return unpackCollisions(
+          { doubles, obstacles: JSON.parse(json.toString()) as PackedCollisions['obstacles'] },
+          first,
+        );
       }),
     );
     const gapIndex = collisions.findLastIndex(
@@ -171,36 +161,62 @@ export class SqliteStore implements Store {
   }
 
   receipts(simulation: string): Receipt[] {
-    return this.values('SELECT json FROM receipts WHERE simulation = ? ORDER BY place', simulation);
+    return this.values('receipts', 'json', 'ORDER BY place', simulation);
   }
 
   stops(simulation: string): StopRecord[] {
-    return this.values('SELECT json FROM stops WHERE simulation = ? ORDER BY place', simulation);
+    return this.values('stops', 'json', 'ORDER BY place', simulation);
   }
 
   savedInfos(simulation: string): SavedInfo[] {
-    return this.values('SELECT json FROM saved WHERE simulation = ? ORDER BY rowid', simulation);
+    // Checking the sums would read every snapshot. That is done on opening, and when one is used.
+    const sql = 'SELECT CAST(json AS BLOB) FROM saved WHERE simulation = ? ORDER BY rowid';
+    const rows = this.database.rows<[Buffer]>(sql, simulation);
+    return this.decoded(() => rows.map(([json]) => JSON.parse(json.toString()) as SavedInfo));
   }
 
   saved(simulation: string, name: string): Saved | undefined {
-    return this.values<Saved>('SELECT gzip FROM saved WHERE simulation = ? AND name = ?', simulation, name).at(0);
+    return this.values<Saved>('saved', 'gzip', 'AND name = ?', simulation, name).at(0);
   }
 
-  /** The one column of each row: JSON as text, or gzipped, which also checks its sum. */
-  private values<Value>(sql: string, ...parameters: (string | number)[]): Value[] {
-    return this.database
-      .rows<[string | Buffer]>(sql, ...parameters)
-      .map(([stored]) =>
-        this.decoded(() => JSON.parse(typeof stored === 'string' ? stored : gunzipSync(stored).toString()) as Value),
-      );
+  /** One column of a simulation's rows: JSON as text, or gzipped. The first key is the simulation. */
+  private values<Stored>(table: Table, column: 'json' | 'gzip', clause: string, ...keys: Value[]): Stored[] {
+    const index = COLUMNS[table].indexOf(column);
+    return wholeRows(this.database, table, `WHERE simulation = ? ${clause}`, ...keys).map((row) => {
+      const bytes = row[index] as Buffer;
+      return this.decoded(() => JSON.parse((column === 'gzip' ? gunzipSync(bytes) : bytes).toString()) as Stored);
+    });
   }
 
-  private decoded<Value>(decode: () => Value): Value {
+  private decoded<Stored>(decode: () => Stored): Stored {
     try {
       return decode();
     } catch (error) {
-      throw this.database.damaged(messageOf(error));
+      throw damagedStore(this.database.path, messageOf(error));
     }
+  }
+
+  private write(simulation: string, batch: Batch): void {
+    const { cut, entries = [], checkpoint, collisions, head, receipts = [], stops = [], save, deleteSaved } = batch;
+    const { database } = this;
+    if (cut) {
+      database.run('DELETE FROM journal WHERE simulation = ? AND serial > ?', simulation, cut.serial);
+      database.run('DELETE FROM checkpoints WHERE simulation = ? AND serial > ?', simulation, cut.serial);
+      database.run('DELETE FROM collisions WHERE simulation = ? AND last > ?', simulation, cut.collisionCount);
+    }
+    for (const entry of entries)
+      addRow(database, 'journal', simulation, entry.serial, entry.at.tick, JSON.stringify(entry));
+    if (checkpoint) this.addCheckpoint(simulation, checkpoint);
+    if (collisions) this.addCollisions(simulation, collisions);
+    if (head) putRow(database, 'heads', simulation, JSON.stringify(head));
+    for (const receipt of receipts) this.putReceipt(simulation, receipt);
+    for (const [place, record] of stops) {
+      putRow(database, 'stops', simulation, place, JSON.stringify(record));
+      database.run('DELETE FROM stops WHERE simulation = ? AND place <= ?', simulation, place - KEPT.stops);
+    }
+    if (save) addRow(database, 'saved', simulation, save.info.name, JSON.stringify(save.info), packed(save));
+    if (deleteSaved !== undefined)
+      database.run('DELETE FROM saved WHERE simulation = ? AND name = ?', simulation, deleteSaved);
   }
 
   private addCheckpoint(simulation: string, checkpoint: Checkpoint): void {
@@ -215,16 +231,7 @@ export class SqliteStore implements Store {
     const gzip = packed(checkpoint);
     const { tick, thirds } = snapshot.world.now;
     let totalBytes = gzip.length + journalBytes;
-    database.run(
-      'INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?)',
-      simulation,
-      serial,
-      lineage,
-      tick,
-      thirds,
-      totalBytes,
-      gzip,
-    );
+    addRow(database, 'checkpoints', simulation, serial, lineage, tick, thirds, totalBytes, gzip);
 
     const kept = earlier.filter(
       ([, bytes], index) =>
@@ -241,14 +248,7 @@ export class SqliteStore implements Store {
   ): void {
     // Doubles hardly compress, so gzip serves only for its checksum.
     const gzip = gzipSync(doubles, { level: 0 });
-    this.database.run(
-      'INSERT INTO collisions VALUES (?, ?, ?, ?, ?)',
-      simulation,
-      last,
-      first,
-      JSON.stringify(obstacles),
-      gzip,
-    );
+    addRow(this.database, 'collisions', simulation, last, first, JSON.stringify(obstacles), gzip);
     this.database.run('DELETE FROM collisions WHERE simulation = ? AND last <= ?', simulation, last - KEPT.collisions);
   }
 
@@ -258,9 +258,11 @@ export class SqliteStore implements Store {
       'SELECT coalesce(max(place), 0) FROM receipts WHERE simulation = ?',
       simulation,
     );
-    const sql = 'INSERT INTO receipts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json';
     // As JSON, since SQLite's text would end at a NUL.
-    database.run(sql, simulation, JSON.stringify(receipt.requestId), latestPlace + 1, JSON.stringify(receipt));
+    const requestId = JSON.stringify(receipt.requestId);
+    const sql = 'SELECT place FROM receipts WHERE simulation = ? AND request_id = ?';
+    const place = database.rows<[number]>(sql, simulation, requestId).at(0)?.[0] ?? latestPlace + 1;
+    putRow(database, 'receipts', simulation, requestId, place, JSON.stringify(receipt));
     database.run(
       'DELETE FROM receipts WHERE simulation = ? AND place < ?',
       simulation,

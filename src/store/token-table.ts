@@ -2,6 +2,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import type { TokenTable } from '../coordinator/store-port.js';
 import type { TokenInfo } from '../model/access.js';
 import type { Database } from './database.js';
+import { addRow, wholeRows } from './rows.js';
+import { OF_TOKENS } from './witness.js';
 
 /** Lets a person, or a scanner for leaked secrets, tell what it is. */
 const TOKEN_PREFIX = 'pend_';
@@ -19,20 +21,25 @@ export class SqliteTokenTable implements TokenTable {
   add(info: TokenInfo): string {
     const token = TOKEN_PREFIX + randomBytes(SECRET_BYTES).toString('hex');
     const { simulation, name } = info;
-    this.database.run('INSERT INTO tokens VALUES (?, ?, ?, ?)', simulation, name, sha256(token), JSON.stringify(info));
+    const { database } = this;
+    database.commit({ name: OF_TOKENS }, () =>
+      addRow(database, 'tokens', simulation, name, sha256(token), JSON.stringify(info)),
+    );
     return token;
   }
 
   find(token: string): TokenInfo | undefined {
-    return this.infos('SELECT json FROM tokens WHERE sha256 = ?', sha256(token)).at(0);
+    return this.infos('WHERE sha256 = ?', sha256(token)).at(0);
   }
 
   list(simulation: string): TokenInfo[] {
-    return this.infos('SELECT json FROM tokens WHERE simulation = ? ORDER BY name', simulation);
+    return this.infos('WHERE simulation = ? ORDER BY name', simulation);
   }
 
   revoke(simulation: string, name: string): void {
-    this.database.run('DELETE FROM tokens WHERE simulation = ? AND name = ?', simulation, name);
+    const { database } = this;
+    const remove = (): void => database.run('DELETE FROM tokens WHERE simulation = ? AND name = ?', simulation, name);
+    database.makingRoom(() => database.commit({ name: OF_TOKENS }, remove));
     for (const listener of this.listeners) listener();
   }
 
@@ -40,7 +47,9 @@ export class SqliteTokenTable implements TokenTable {
     this.listeners.push(listener);
   }
 
-  private infos(sql: string, key: string): TokenInfo[] {
-    return this.database.rows<[string]>(sql, key).map(([json]) => JSON.parse(json) as TokenInfo);
+  private infos(clause: string, key: string): TokenInfo[] {
+    return wholeRows(this.database, 'tokens', clause, key).map(
+      ([, , , json]) => JSON.parse(json.toString()) as TokenInfo,
+    );
   }
 }

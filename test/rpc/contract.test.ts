@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect } from 'chai';
 import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
 import { clusterService, simulationService } from '../../src/rpc/protos.js';
@@ -69,6 +72,7 @@ const tour = [
   ['ListCheckpoints', {}],
   ['GetTrajectory', { fromTime: 1 }],
   ['ExportRun', {}],
+  ['Backup', {}],
   ['Fork', { name: 'fork', time: 1, durable: false }],
   ['Rewind', { time: 2 }],
   ['RestoreCheckpoint', { name: 'a' }],
@@ -96,10 +100,12 @@ async function first(iterable) {
 
 describe('the contracts and the coordinator', () => {
   const methods = { ...simulationService.methods, ...clusterService.methods };
-  let coordinator, served, given;
+  let directory, store, coordinator, served, given;
 
   before(async () => {
-    coordinator = createInMemoryCluster({ clock: systemClock, store: openStore(':memory:') });
+    directory = mkdtempSync(join(tmpdir(), 'contract-'));
+    store = openStore(join(directory, 'pendulum.db'));
+    coordinator = createInMemoryCluster({ clock: systemClock, store });
     const remember = (response) => (given = structuredClone(response));
     served = await serveMaster({
       call: async (...args) => remember(await coordinator.call(...args)),
@@ -112,6 +118,8 @@ describe('the contracts and the coordinator', () => {
   after(async () => {
     await served.close();
     coordinator.close();
+    store.close();
+    rmSync(directory, { recursive: true });
   });
 
   it('are toured in full; Step is StepOnce', () => {

@@ -29,7 +29,7 @@ const METHODS_BY_NEED = {
   control: `LoadScenario SetRules ConfigurePendulum RemovePendulum Start Pause Resume SetTimeScale Stop Reset Clear
     AdvanceTime SetTime SkipToNextEvent Step StepOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
     DeleteCheckpoint Rewind`,
-  cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken GetMetrics',
+  cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken GetMetrics Backup',
 };
 const needOf = (name) => Object.keys(METHODS_BY_NEED).find((need) => METHODS_BY_NEED[need].split(/\s+/).includes(name));
 

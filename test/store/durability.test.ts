@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
+import { COLUMNS, putRow } from '../../src/store/rows.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { EngineRun } from '../support/engine.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
@@ -54,9 +55,9 @@ describe('a new master on the same store', () => {
     const { stateHash } = (await first.call('SetTime', { time: 3 })).state;
     first.master.close();
     const { database } = first.store;
-    for (const [rowid, gzip] of database.rows('SELECT rowid, gzip FROM checkpoints')) {
-      const older = { ...JSON.parse(gunzipSync(gzip).toString()), physicsVersion: 0 };
-      database.run('UPDATE checkpoints SET gzip = ? WHERE rowid = ?', gzipSync(JSON.stringify(older)), rowid);
+    for (const row of database.rows(`SELECT ${COLUMNS.checkpoints.join()} FROM checkpoints`)) {
+      const older = { ...JSON.parse(gunzipSync(row.pop()).toString()), physicsVersion: 0 };
+      putRow(database, 'checkpoints', ...row, gzipSync(JSON.stringify(older)));
     }
 
     const second = await successorOf(first);
@@ -86,17 +87,20 @@ describe('a full disk', () => {
   function fill({ database }) {
     database.exec(`PRAGMA max_page_count = ${database.rows('PRAGMA page_count')[0][0]}`);
     database.exec(
-      'CREATE TEMP TRIGGER ballast BEFORE INSERT ON journal BEGIN INSERT INTO saved VALUES (0, 0, 0, zeroblob(1e6)); END',
+      'CREATE TEMP TRIGGER ballast BEFORE INSERT ON journal BEGIN INSERT INTO saved VALUES (0, 0, 0, zeroblob(1e6), 0); END',
     );
     return () => database.exec('DROP TRIGGER ballast; PRAGMA max_page_count = 1000000');
   }
 
+  const stopIdsOf = ({ on }) => [...new Set(on('pendulum/collision/stop').map(({ stopId }) => stopId))];
+
   it('refuses every change, loses nothing, and takes the same changes once there is room', async () => {
     const cluster = await virtualCluster(SCENARIO, { store });
-    const { call, refuses, state, on } = cluster;
+    const { call, refuses, state } = cluster;
     await call('Start', { manual: true });
     const before = (await call('SetTime', { time: 0.3 })).state;
     const makeRoom = fill(cluster.store);
+    expect(await call('SetTimeScale', { timeScale: 2 }).catch(({ code }) => code)).to.equal('RESOURCE_EXHAUSTED');
     const push = { events: [{ push: { pendulum: 0, angularVelocity: 1 } }], requestId: 'push' };
     for (const [method, request] of [
       ['AddEvents', push],
@@ -114,8 +118,11 @@ describe('a full disk', () => {
         await call('StepOnce', { seconds, torques: [{ pendulum: 0, torque: 1 }] }).catch(({ code }) => code),
       ).to.equal('RESOURCE_EXHAUSTED');
     }
-    expect(await state()).to.deep.equal({ ...before, timeline: before.timeline + 2 });
-    expect(on('pendulum/collision/stop')).to.deep.equal([]);
+    await cluster.clock.pass(100);
+    const { problems, lastStop, timeline, ...after } = await state();
+    expect(problems.join()).to.match(/the disk that holds the store .* is full/);
+    expect({ ...after, problems: [], lastStop: undefined, timeline: timeline - 2 }).to.deep.equal(before);
+    expect(stopIdsOf(cluster)).to.deep.equal([lastStop.stopId]);
 
     makeRoom();
     await call('AddEvents', push);
@@ -124,19 +131,21 @@ describe('a full disk', () => {
     expect((await (await successorOf(cluster)).state()).stateHash).to.equal(whole.state().stateHash);
   });
 
-  it('pauses real time with the reason, and publishes the stop only once it is durable', async () => {
+  it('pauses real time with the reason, and publishes the stop all the same', async () => {
     const cluster = await virtualCluster(SCENARIO, { store });
-    const { call, clock, state, on } = cluster;
+    const { call, clock, state } = cluster;
     await call('Start');
     const makeRoom = fill(cluster.store);
     await clock.pass(5000);
     expect((await state()).pauseReason).to.contain('is full');
-    expect(on('pendulum/collision/stop')).to.deep.equal([]);
+    expect(stopIdsOf(cluster)).to.have.length(1);
     makeRoom();
     await call('Resume');
     await clock.pass(5800);
-    expect(on('pendulum/collision/stop')).to.have.length(1);
-    expect((await state()).time).to.be.above(0.5);
+    const { time, collisionCount, problems } = await state();
+    expect(time).to.be.above(0.5);
+    expect(stopIdsOf(cluster)).to.have.length(collisionCount);
+    expect(problems).to.deep.equal([]);
   });
 });
 

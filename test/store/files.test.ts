@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
-import { Database } from '../../src/store/database.js';
+import { FileDatabase } from '../../src/store/file-database.js';
 import { MIGRATIONS } from '../../src/store/schema.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
@@ -55,10 +55,10 @@ describe('a store file', () => {
   });
 
   it('is migrated in one piece, and is then refused, untouched, by the older release', () => {
-    expect(() => new Database(path, [...MIGRATIONS, 'CREATE TABLE notes (text); SELECT broken FROM nowhere'])).to.throw(
-      /nowhere/,
-    );
-    const database = new Database(path, [...MIGRATIONS, 'CREATE TABLE notes (text)']);
+    expect(() =>
+      FileDatabase.open(path, [...MIGRATIONS, 'CREATE TABLE notes (text); SELECT broken FROM nowhere']),
+    ).to.throw(/nowhere/);
+    const database = FileDatabase.open(path, [...MIGRATIONS, 'CREATE TABLE notes (text)']);
     expect(database.rows('SELECT count(*) FROM notes UNION ALL SELECT count(*) FROM heads').flat()).to.deep.equal([
       0, 2,
     ]);
@@ -83,8 +83,16 @@ describe('a store file', () => {
       gzip[100] ^= 1;
       store.database.run('UPDATE checkpoints SET gzip = ? WHERE rowid = ?', gzip, rowid);
     }
-    const error = await virtualCluster(undefined, { store }).catch((reason) => reason);
-    expect(error.message).to.match(/cannot recover simulation "default": .* is damaged/);
+    const error = await (await virtualCluster(undefined, { store })).state().catch((reason) => reason);
+    expect(error.message).to.match(/simulation "default" is damaged .*"checkpoints" fails its checksum/);
+    store.close();
+  });
+
+  it('is written through the cache of the drive, which takes a pragma on macOS', () => {
+    const store = openStore(path);
+    expect(['synchronous', 'fullfsync'].map((name) => store.database.rows(`PRAGMA ${name}`)[0][0])).to.deep.equal([
+      2, 1,
+    ]);
     store.close();
   });
 

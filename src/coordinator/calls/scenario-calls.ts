@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
 import { itemsInScenario } from '../../engine/size.js';
 import { LISTED } from '../../model/limits.js';
+import type { State } from '../../model/reports.js';
 import { emptyScenario, vertexCountOf, type Scenario } from '../../model/scenario.js';
 import { flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
 import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
+import { stateOfDamaged } from '../simulation-view.js';
 import { momentOfLoading } from '../simulations.js';
 import { atOnce, defineCall, defineRead, inTurn, requestId } from './call.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
@@ -47,8 +49,11 @@ export const SCENARIO_CALLS = {
     },
   ),
 
-  ListSimulations: defineCall({}, (_, { simulations }) => {
-    const states = simulations.all().map((runner) => ({ ...runner.state({ limit: 0 }), warnings: [] }));
+  ListSimulations: defineCall({}, (_, { simulations, services }) => {
+    const states = [
+      ...simulations.all().map((runner): State => ({ ...runner.state({ limit: 0 }), warnings: [] })),
+      ...[...services.damaged].map(([name, { message }]) => stateOfDamaged(name, message)),
+    ];
     return { simulations: states.sort((p, q) => (p.simulation < q.simulation ? -1 : 1)) };
   }),
 
@@ -57,23 +62,29 @@ export const SCENARIO_CALLS = {
     return {};
   }),
 
-  LoadScenario: defineCall({ requestId, scenario: scenarioSchema }, (request, context) =>
-    atOnce(context, (runner) => {
+  LoadScenario: defineCall({ requestId, scenario: scenarioSchema }, (request, context) => {
+    if (context.services.damaged.has(context.name)) {
+      // A scenario that is refused must leave it as it is.
+      accepted(request.scenario);
+      context.simulations.renewIfDamaged(context.name);
+    }
+    return atOnce(context, (runner) => {
       const { scenario, warnings } = accepted(request.scenario);
       context.simulations.requireRoom(itemsInScenario(scenario), runner.history.simulation);
       runner.abandonRun();
       runner.desk.apply({ type: 'load', scenario });
       return { warnings };
-    }),
-  ),
+    });
+  }),
 
-  Clear: defineCall({ requestId }, (_, context) =>
-    atOnce(context, (runner) => {
+  Clear: defineCall({ requestId }, (_, context) => {
+    context.simulations.renewIfDamaged(context.name);
+    return atOnce(context, (runner) => {
       runner.abandonRun();
       runner.desk.apply({ type: 'load', scenario: emptyScenario() });
       return {};
-    }),
-  ),
+    });
+  }),
 
   GetScenario: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) =>
     pageOfScenario(runner.history.simulation.scenario, Number(pageToken ?? 0)),
