@@ -3,6 +3,7 @@ import type { NumberedEntry } from '../coordinator/store-port.js';
 import { refusal } from '../model/errors.js';
 import { secondsOf } from '../model/time.js';
 import { Connection } from './connection.js';
+import { isJournalWhole } from './journal-check.js';
 import { readingOnly } from './read-only.js';
 import { scanRows, sumOf, wholeRows, type StoredRow } from './rows.js';
 import {
@@ -159,6 +160,7 @@ function damageIn(connection: Connection, { version, seconds }: Contents): Map<s
   const names = namesIn(connection);
   let misfiled: string | undefined;
   for (const table of SIMULATION_TABLES) {
+    if (table === 'journal' && isJournalWhole(connection, names)) continue;
     scanRows(connection, { table }, (row, storedSum) => {
       if (sumOf(row) === storedSum) return;
       const name = row[0].toString();

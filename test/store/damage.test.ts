@@ -8,6 +8,7 @@ import { expect } from 'chai';
 import { restoreBackup } from '../../src/store/backups.js';
 import { Connection } from '../../src/store/connection.js';
 import { inspectStore } from '../../src/store/inspection.js';
+import { isJournalWhole } from '../../src/store/journal-check.js';
 import { COLUMNS } from '../../src/store/rows.js';
 import { salvageStore } from '../../src/store/salvage.js';
 import { SIMULATION_TABLES } from '../../src/store/schema.js';
@@ -194,6 +195,14 @@ describe('damage to a store', () => {
       expect(running.store.tokens.find(token)).to.include({ simulation: 'default' });
     });
   }
+
+  it('is ruled out for a whole journal by the quick check alone', () => {
+    copyOf('closed');
+    edit((connection) => {
+      expect(isJournalWhole(connection, ['default', 'lab'])).to.equal(true);
+      expect(isJournalWhole(connection, ['default'])).to.equal(false);
+    });
+  });
 
   it('to a journal of format 1, which has no sums, is noticed by its hash', async () => {
     folder = mkdtempSync(join(directory, 'old-'));
