@@ -147,7 +147,7 @@ describe('the store of a master that was killed', () => {
     expect((await pendulum('restore-backup', notes)).stderr).to.contain('not a whole backup');
     expect(await pendulum('backup', notes)).to.include({ code: 2 });
     expect(digestsIn(folder)).to.deep.equal(before);
-    expect(readdirSync(home)).to.have.members(['store', 'copy.db', 'notes.txt']);
+    expect(readdirSync(home)).to.have.members(['store', 'stops', 'copy.db', 'notes.txt']);
   });
 
   it('refuses changes at a limit on the size of files, and keeps what it has acknowledged', async () => {
