@@ -76,6 +76,9 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   trajectory: ['--from-time 0 --to-time 1.5 --rate 100 > trajectory.csv'],
   export: ['saved.run'],
   replay: ['saved.run'],
+  backup: ['lab.db'],
+  'restore-backup': ['lab.db'],
+  salvage: [''],
 };
 
 const EXIT_CODES = 'Exit codes: 0 done, 1 failed or refused, 2 bad input.';

@@ -30,7 +30,6 @@ export function addStoreCommands(program: Command): void {
     .argument('<file>', 'the file to write; it may replace an earlier backup only')
     .option('--server <host:port>', 'the master (default: PENDULUM_SERVER, or else this host)', address)
     .option('--json', JSON_HELP)
-    .addHelpText('after', '\nExamples:\n  pendulum backup lab.db')
     .action(async (file: string, options: Options) => {
       const simulations = await backUp(resolve(file), options.server);
       if (simulations.some(({ damage }) => damage)) process.exitCode = EXIT_FAILURE;
@@ -44,7 +43,6 @@ export function addStoreCommands(program: Command): void {
     .description("check a backup and make it this host's store, while the master is stopped; the old one is kept")
     .argument('<file>', 'a file that `backup` wrote')
     .option('--json', JSON_HELP)
-    .addHelpText('after', '\nExamples:\n  pendulum restore-backup lab.db')
     .action(async (file: string, options: Options) => {
       const { restoreBackup } = await import('../store/backups.js');
       const result = restoreBackup(resolve(file), storePathOf(await loadSettings()));
@@ -57,7 +55,6 @@ export function addStoreCommands(program: Command): void {
       "go on with what is whole in this host's damaged store, while the master is stopped; the old one is kept",
     )
     .option('--json', JSON_HELP)
-    .addHelpText('after', '\nExamples:\n  pendulum salvage')
     .action(async (options: Options) => {
       const { salvageStore } = await import('../store/salvage.js');
       const result = salvageStore(storePathOf(await loadSettings()));

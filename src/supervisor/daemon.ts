@@ -66,7 +66,7 @@ async function serve(definition: DaemonDefinition, isStandalone: boolean, logger
 
   const service = await definition.start(settings, secrets, logger);
   if (!service) return EXIT_STAY_DOWN;
-  if (!isStandalone) writePidFile(settings, port);
+  if (!isStandalone) writePidFile(settings, port, logger);
   logger.info('started', { address: addressOf(settings.host, port), pid: process.pid });
   if (!stopRequest.aborted) await definition.afterStart?.(settings, logger);
 

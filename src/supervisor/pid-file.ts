@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { z } from 'zod';
+import type { Logger } from '../coordinator/ports.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import type { Settings } from './settings.js';
 
@@ -17,14 +18,19 @@ export type PidRecord = z.infer<typeof pidRecord>;
 const directoryOf = ({ home, name }: Settings) => join(home, 'run', name);
 const pathOf = (settings: Settings, port: number) => join(directoryOf(settings), `${port}.json`);
 
-export function writePidFile(settings: Settings, port: number): void {
+/** A daemon can do without it, and must start on a full disk. */
+export function writePidFile(settings: Settings, port: number, logger: Logger): void {
   const record: PidRecord = {
     pid: process.pid,
     startedAtMs: performance.timeOrigin,
     pm2Pid: process.connected ? process.ppid : undefined,
   };
   prepareHome(settings);
-  writeFileSync(pathOf(settings, port), JSON.stringify(record));
+  try {
+    writeFileSync(pathOf(settings, port), JSON.stringify(record));
+  } catch (error) {
+    logger.warn(`if this daemon outlives PM2, the next will not know it: ${messageOf(error)}`);
+  }
 }
 
 export function prepareHome(settings: Settings): void {

@@ -49,7 +49,7 @@ describe('the commands that npm start suggests', () => {
 
 describe('the commands in the help, in example files and in messages', () => {
   const lines = [...helpExamples(), ...commandsInExampleFiles()];
-  const needsNoCluster = (line) => /^pendulum (serve|drill|down)\b/.test(line);
+  const needsNoCluster = (line) => /^pendulum (serve|drill|down|restore-backup|salvage)\b/.test(line);
   let cluster, terminal, master, starter;
   const pathOf = (name) => join(terminal.cwd, name);
 
