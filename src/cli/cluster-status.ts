@@ -89,7 +89,9 @@ async function askMaster(
         ({ id, address, problem }) => `instance ${id} at ${address} is not connected: ${problem ?? 'no answer yet'}`,
       );
     if (!brokerConnected) problems.push(`the master is not connected to the broker at ${withoutCredentials(mqttUrl)}`);
-    if (problems.length === 0) problems.push(...(await unreadyDaemons(settings, credentials)));
+    const unready = problems.length === 0 ? await unreadyDaemons(settings, credentials) : [];
+    // What else ails the master, such as a full disk, it says in the state.
+    if (unready.length > 0) problems.push(...unready, ...state.problems);
     const { phase, time, pendulumCount, collisionCount } = state;
     return { problems, simulation: { phase, time, pendulumCount, collisionCount } };
   } catch (error) {
