@@ -4,6 +4,7 @@ import type { ResponseOf } from '../coordinator/api.js';
 import { badInput } from '../model/errors.js';
 import { EVENT_STATUSES } from '../model/reports.js';
 import { EVENT_KINDS } from '../model/scenario.js';
+import { withoutUnitWarnings } from '../scenario/unit-warnings.js';
 import { readEvents, withWarningsOf } from './documents.js';
 import { EXIT_FAILURE } from './exit-codes.js';
 import { eventTable, warningLines } from './format-reports.js';
@@ -40,7 +41,7 @@ export function addEventCommands(program: Command): void {
       ...SCHEDULE,
     },
     call: (master, { simulation, requestId, time, priority, ...push }) =>
-      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, push }] }),
+      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, push }] }).then(withoutUnitWarnings),
     ...ADDED_EVENTS,
   });
 
@@ -50,11 +51,13 @@ export function addEventCommands(program: Command): void {
     parameters: { pendulum: PENDULUM_ID, ...PENDULUM_FIELDS, ...SCHEDULE },
     call: (master, { simulation, requestId, time, priority, pendulum, ...fields }) => {
       if (Object.keys(fields).length === 0) throw badInput('nothing to set; give at least one field, such as --mass 2');
-      return master.call('AddEvents', {
-        simulation,
-        requestId,
-        events: [{ time, priority, set: { pendulum, ...fields } }],
-      });
+      return master
+        .call('AddEvents', {
+          simulation,
+          requestId,
+          events: [{ time, priority, set: { pendulum, ...fields } }],
+        })
+        .then(withoutUnitWarnings);
     },
     ...ADDED_EVENTS,
   });

@@ -11,7 +11,7 @@ export const PENDULUM_FIELDS = {
   angularVelocity: option('rad/s', 'positive toward +x', quantity('rad/s')),
   length: option('cm', "the rod's length", quantity('cm', 'length')),
   mass: option('kg', "the bob's mass", quantity('kg')),
-  gravity: option('m/s²', 'the acceleration of free fall', quantity('m/s²')),
+  gravity: option('m/s²', 'the acceleration of free fall', quantity('m/s²', 'gravity')),
   damping: option('1/s', 'the deceleration for each rad/s', quantity('1/s')),
   torque: option('N·m', 'a constant torque at the pivot', quantity('N·m')),
   radius: option('cm', "the disc's radius, or the shape's rounding", quantity('cm')),

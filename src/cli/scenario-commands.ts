@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readScenario } from '../client/pages.js';
+import { withoutUnitWarnings } from '../scenario/unit-warnings.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from './documents.js';
 import { changeLines } from './format-reports.js';
 import { addChange, addQuery } from './master-command.js';
@@ -31,7 +32,7 @@ export function addScenarioCommands(program: Command): void {
     description: 'add a pendulum or replace it whole, now and in the scenario',
     parameters: { id: PENDULUM_ID, ...PENDULUM_FIELDS },
     call: (master, { simulation, requestId, ...pendulum }) =>
-      master.call('ConfigurePendulum', { simulation, requestId, pendulum }),
+      master.call('ConfigurePendulum', { simulation, requestId, pendulum }).then(withoutUnitWarnings),
     format: changeLines,
   });
 

@@ -1,9 +1,10 @@
 // The commands that move time by an exact amount.
 import type { Command } from 'commander';
 import type { ResponseOf } from '../coordinator/api.js';
-import { eventTable, headline, nextEventLines, pendulumTable } from './format-reports.js';
+import { eventTable, headline, nextEventLines, pendulumTable, warningLines } from './format-reports.js';
 import { addChange } from './master-command.js';
 import { argument, flag, optionalArgument, repeatedOption } from './parameters.js';
+import { countOf } from './text.js';
 import { idAnd, quantity, seconds } from './values.js';
 
 export function addStepCommands(program: Command): void {
@@ -53,11 +54,13 @@ export function addStepCommands(program: Command): void {
   });
 }
 
-function advanceLines({ state, endedBy, events }: ResponseOf<'AdvanceTime'>): string[] {
+function advanceLines({ state, endedBy, events, eventsLeftOut }: ResponseOf<'AdvanceTime'>): string[] {
   return [
     headline(state),
     ...(endedBy === 'target' ? [] : [`Ended by: ${endedBy}`]),
     ...(events.length > 0 ? eventTable(events) : []),
+    ...(eventsLeftOut ? [`and ${countOf(eventsLeftOut, 'more event')}`] : []),
     ...nextEventLines(state),
+    ...warningLines(state.warnings),
   ];
 }

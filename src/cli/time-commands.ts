@@ -1,9 +1,10 @@
 // The commands that start, pace and end a run.
 import type { Command } from 'commander';
+import { withoutUnitWarnings } from '../scenario/unit-warnings.js';
 import { changeLines } from './format-reports.js';
 import { addChange } from './master-command.js';
 import { argument, flag, option, repeatedOption } from './parameters.js';
-import { countOf, rounded } from './text.js';
+import { countOf } from './text.js';
 import { angle, idAnd, quantity, timeScale } from './values.js';
 
 const SPEED_HELP = 'simulated seconds a wall second, from 0.01, or "max"';
@@ -50,7 +51,7 @@ export function addTimeCommands(program: Command): void {
     parameters: {},
     call: (master, request) => master.call('Stop', request),
     format: ({ summary: { wasRunning, time, collisionCount, stopCount, eventsExecuted, stateHash } }) => [
-      `${wasRunning ? 'Stopped' : 'Was not running. It stands'} at ${rounded(time)} s, after ` +
+      `${wasRunning ? 'Stopped' : 'Was not running. It stands'} at ${time} s, after ` +
         `${countOf(collisionCount, 'collision')}, ${countOf(stopCount, 'stop')} and ${countOf(eventsExecuted, 'event')}.`,
       `State hash: ${stateHash}`,
     ],
@@ -70,7 +71,7 @@ export function addTimeCommands(program: Command): void {
         angle: angle.findLast((given) => given.id === id)?.value,
         angularVelocity: angularVelocity.findLast((given) => given.id === id)?.value,
       }));
-      return master.call('Reset', { ...request, pendulums });
+      return master.call('Reset', { ...request, pendulums }).then(withoutUnitWarnings);
     },
     format: changeLines,
   });

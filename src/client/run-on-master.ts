@@ -70,8 +70,10 @@ class Run {
         await master.call('Resume', { simulation }, signal);
       }
       const time = Math.min(state.maxTime, check?.nextTime ?? Infinity);
-      ({ state } = await master.call('SetTime', { simulation, time, filter: { limit: 0 } }, signal));
-      if (check) await showMoment(check, state.time, { master, simulation, signal });
+      const move = await master.call('SetTime', { simulation, time, filter: { limit: 0 } }, signal);
+      state = move.state;
+      if (check && (state.isFinished || move.endedBy === 'target'))
+        await showMoment(check, state.isFinished ? state.maxTime : time, { master, simulation, signal });
     }
     if (check) await showPast(check, { master, simulation, signal });
     return warnings;

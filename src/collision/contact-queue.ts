@@ -34,13 +34,20 @@ export class ContactQueue {
     this.validFrom[slot] = this.nextSerial;
   }
 
-  /** Removes and returns the earliest, if it is due by then. */
-  takeDueBy(atSeconds: number): Foreseen | undefined {
+  /** The earliest, if it is due by then. */
+  firstDueBy(atSeconds: number): Foreseen | undefined {
     for (let next = this.heap.peek(); next && next.atSeconds <= atSeconds; next = this.heap.peek()) {
-      this.heap.removeFirst();
       if (this.isValidFor(next.a, next) && this.isValidFor(next.b, next)) return next;
+      this.heap.removeFirst();
     }
     return undefined;
+  }
+
+  /** The same, which it removes. */
+  takeDueBy(atSeconds: number): Foreseen | undefined {
+    const due = this.firstDueBy(atSeconds);
+    if (due) this.heap.removeFirst();
+    return due;
   }
 
   clear(): void {

@@ -6,7 +6,7 @@ import type { ActiveSetSolver } from './active-set.js';
 import type { Bodies } from './bodies.js';
 import { applyImpulse, partingSpeed, type Contact } from './contact.js';
 import type { Ledger } from './ledger.js';
-import { impactBudget, NOISE_CM_PER_SECOND, RESTING_CM_PER_SECOND } from './tolerances.js';
+import { impactBudget, type ImpactRules, NOISE_CM_PER_SECOND, RESTING_CM_PER_SECOND } from './tolerances.js';
 
 export class ImpactSolver {
   constructor(
@@ -15,19 +15,23 @@ export class ImpactSolver {
     private readonly solver: ActiveSetSolver,
   ) {}
 
-  /** Leaves no contact closing. Those that collided get their closing speed, impulse and energy lost. */
-  resolve(contacts: readonly Contact[], restitution: number): void {
+  /**
+   * Leaves no contact closing. Those that collided get their closing speed, impulse and energy lost. Returns false if
+   * it ran out of rounds.
+   */
+  resolve(contacts: readonly Contact[], rules: ImpactRules): boolean {
     const { bodies } = this;
     const isColliding = (contact: Contact): boolean => partingSpeed(bodies, contact) < -RESTING_CM_PER_SECOND;
     let colliding = contacts.filter(isColliding);
-    for (let left = impactBudget(restitution).rounds + 8 * contacts.length; left > 0 && colliding.length > 0; left--) {
+    for (let left = impactBudget(rules).rounds + 8 * contacts.length; left > 0 && colliding.length > 0; left--) {
       spend(COST.equation + COST.row * contacts.length);
-      this.bounce(colliding, restitution);
+      this.bounce(colliding, rules.restitution);
       colliding = contacts.filter(isColliding);
     }
     if (colliding.length > 0) this.collapse(contacts, colliding);
     else this.ledger.restingLoss += this.absorb(contacts, 0);
     for (const contact of contacts) contact.impulse += contact.change;
+    return colliding.length === 0;
   }
 
   /**

@@ -12,7 +12,19 @@ import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
 import { RestingSolver } from './resting.js';
 import { planStep } from './steps.js';
-import { impactBudget, INTERRUPTIONS_BEFORE_JAM, RESTING_CM_PER_SECOND, TOLERATED_OVERLAP_CM } from './tolerances.js';
+import {
+  impactBudget,
+  type ImpactRules,
+  INTERRUPTIONS_BEFORE_JAM,
+  RESTING_CM_PER_SECOND,
+  TOLERATED_OVERLAP_CM,
+} from './tolerances.js';
+
+/** A bound on work has changed what happened to the island of this body. */
+export interface Shortcut {
+  kind: 'impacts' | 'rounds' | 'endless-contact' | 'no-forces';
+  slot: number;
+}
 
 /** Takes an island through correction, impact and resting contact, and leaves its bodies on new steps. */
 export class IslandResolver {
@@ -21,7 +33,7 @@ export class IslandResolver {
   readonly corrector: PositionCorrector;
   /** Filled here, and emptied by whoever reports them. */
   readonly encounters: Encounter[] = [];
-  readonly jammedSlots: number[] = [];
+  readonly shortcuts: Shortcut[] = [];
   private readonly impacts: ImpactSolver;
   private readonly resting: RestingSolver;
 
@@ -40,7 +52,7 @@ export class IslandResolver {
   }
 
   /** `wasPlaced` tells that an overlap is the user's doing, and so to be reported. Returns whether anything touched. */
-  resolve(island: Island, restitution: number, horizonSeconds: number, wasPlaced: boolean): boolean {
+  resolve(island: Island, rules: ImpactRules, horizonSeconds: number, wasPlaced: boolean): boolean {
     const encounters = new Map<number, Encounter>();
     let contacts = island.contacts();
     const overlaps = this.corrector.overlapsAmong(contacts);
@@ -50,15 +62,22 @@ export class IslandResolver {
       contacts = island.contacts();
     }
 
-    const { impactsPerTick } = impactBudget(restitution);
+    const { impactsPerTick } = impactBudget(rules);
     const interruptions = island.slots.reduce((most, slot) => Math.max(most, this.bodies.interruptions[slot]), 0);
-    this.impacts.resolve(contacts, interruptions > impactsPerTick ? 0 : restitution);
+    const isSpent = interruptions > impactsPerTick;
+    const hasEnded = this.impacts.resolve(contacts, isSpent ? { ...rules, restitution: 0 } : rules);
+    if (isSpent && rules.restitution > 0 && contacts.some(({ closingSpeed }) => closingSpeed > 0))
+      this.noteShortcut('impacts', island);
+    else if (!hasEnded) this.noteShortcut('rounds', island);
     for (const contact of contacts) if (contact.closingSpeed > 0) this.note(contact, encounters);
 
     const hasTimeLeft = island.atSeconds < horizonSeconds;
     if (hasTimeLeft) {
       const isHopeless = interruptions > impactsPerTick + INTERRUPTIONS_BEFORE_JAM + 4 * island.slots.length;
-      if (isHopeless || !this.planSteps(island, contacts, horizonSeconds)) this.jam(island, contacts, horizonSeconds);
+      if (isHopeless || !this.planSteps(island, contacts, horizonSeconds)) {
+        this.jam(island, contacts, horizonSeconds);
+        this.noteShortcut(isHopeless ? 'endless-contact' : 'no-forces', island);
+      }
     }
     this.remember([...overlaps, ...contacts], hasTimeLeft);
     for (const encounter of encounters.values()) this.encounters.push(encounter);
@@ -122,7 +141,10 @@ export class IslandResolver {
     }
     for (const contact of contacts) contact.force = 0;
     this.around.groups.add(groupOf(island.slots, contacts));
-    this.jammedSlots.push(island.slots[0]);
+  }
+
+  private noteShortcut(kind: Shortcut['kind'], { slots }: Island): void {
+    this.shortcuts.push({ kind, slot: slots[0] });
   }
 
   private remember(contacts: readonly Contact[], hasNewForces: boolean): void {

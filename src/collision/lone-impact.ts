@@ -8,7 +8,7 @@ import type { Ledger } from './ledger.js';
 import { Manifold } from './manifold.js';
 import { coupling } from './skyline.js';
 import { cutStepAt, planFreeStep } from './steps.js';
-import { HELD_CM, impactBudget, RESTING_CM_PER_SECOND, TOUCH_CM } from './tolerances.js';
+import { HELD_CM, impactBudget, type ImpactRules, RESTING_CM_PER_SECOND, TOUCH_CM } from './tolerances.js';
 
 /**
  * The commonest impact, without the cost of an island: two free pendulums that touch at one point, touch nothing else,
@@ -25,10 +25,11 @@ export class LoneImpact {
   }
 
   /** Changes nothing unless the contact is of that kind. */
-  bounce(due: Foreseen, restitution: number): Encounter | undefined {
+  bounce(due: Foreseen, rules: ImpactRules): Encounter | undefined {
     const { bodies, cache } = this.around;
     const { a, b, key, atSeconds } = due;
-    const { impactsPerTick } = impactBudget(restitution);
+    const { restitution } = rules;
+    const { impactsPerTick } = impactBudget(rules);
     const isFree = (slot: number): boolean =>
       !bodies.isFixed(slot) && !this.around.groups.has(slot) && bodies.interruptions[slot] < impactsPerTick;
     if (a === b || atSeconds === TICK_SECONDS || !isFree(a) || !isFree(b) || cache.get(key, a)?.points.length) return;

@@ -11,7 +11,7 @@ import { LoneImpact } from './lone-impact.js';
 import type { RestingGroup, RestingGroups } from './resting-groups.js';
 import { finishSteps, planFreeStep } from './steps.js';
 import { ImpactSearch } from './time-of-impact.js';
-import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';
+import { type ImpactRules, OVERLAP_CM, TOUCH_CM } from './tolerances.js';
 
 export interface PipelineSnapshot {
   isMidTick: boolean;
@@ -22,10 +22,9 @@ export interface PipelineSnapshot {
   unsettled: number[];
 }
 
-export interface ContactRules {
+export interface ContactRules extends ImpactRules {
   /** False for pass-through. */
   findsContacts: boolean;
-  restitution: number;
 }
 
 /** Finds each contact of a tick in order of time, and has its island resolved. It can stop at any instant. */
@@ -76,6 +75,10 @@ export class CollisionPipeline {
 
   expireOldEntries(): void {
     this.cache.expireOldEntries();
+  }
+
+  hasAnythingDueBy(atSeconds: number): boolean {
+    return this.queue.firstDueBy(atSeconds) !== undefined;
   }
 
   /** Goes on to `untilSeconds`, or only through the first instant with a collision, which it then returns. */
@@ -198,7 +201,7 @@ export class CollisionPipeline {
   private bounceAlone(due: Foreseen): boolean {
     const { broadPhase, queue } = this;
     const { a, b } = due;
-    const encounter = this.isSettled && this.loneImpact.bounce(due, this.rules.restitution);
+    const encounter = this.isSettled && this.loneImpact.bounce(due, this.rules);
     if (!encounter) return false;
     this.resolver.encounters.push(encounter);
     this.loneImpactCount++;
@@ -223,7 +226,7 @@ export class CollisionPipeline {
   private resolve(island: Island, wasPlaced: boolean): void {
     const { bodies, broadPhase } = this;
     const horizonSeconds = this.isMidTick ? TICK_SECONDS : 0;
-    if (this.resolver.resolve(island, this.rules.restitution, horizonSeconds, wasPlaced)) this.hadCollisions = true;
+    if (this.resolver.resolve(island, this.rules, horizonSeconds, wasPlaced)) this.hadCollisions = true;
     for (const slot of island.slots) {
       this.unsettled.delete(slot);
       this.queue.dropThoseOf(slot);

@@ -39,13 +39,23 @@ export const SHORTEST_LEVER_CM = 1e-9;
 /** The cache drops a pair unused for this long. Until then, its collisions make no new stop. */
 export const CACHE_FRAMES = 10;
 
+export interface ImpactRules {
+  restitution: number;
+  maxImpactsPerTick?: number;
+}
+
 /**
  * Impacts of one island in one tick after which restitution is 0, and rounds of one impact, to which 8 a contact are
  * added. Lossy impacts that go on longer are collapsing anyway. Elastic ones among unlike masses end by themselves,
- * but take hundreds of rounds.
+ * but take hundreds of rounds. A scenario's own budget replaces the first, and may raise the second.
  */
-export function impactBudget(restitution: number): { impactsPerTick: number; rounds: number } {
-  return restitution > 0.9 ? ELASTIC_BUDGET : LOSSY_BUDGET;
+export function impactBudget({ restitution, maxImpactsPerTick }: ImpactRules): {
+  impactsPerTick: number;
+  rounds: number;
+} {
+  const usual = restitution > 0.9 ? ELASTIC_BUDGET : LOSSY_BUDGET;
+  if (maxImpactsPerTick === undefined) return usual;
+  return { impactsPerTick: maxImpactsPerTick, rounds: Math.max(usual.rounds, maxImpactsPerTick) };
 }
 const LOSSY_BUDGET = { impactsPerTick: 200, rounds: 64 };
 const ELASTIC_BUDGET = { impactsPerTick: 5_000, rounds: 20_000 };

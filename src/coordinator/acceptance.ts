@@ -1,5 +1,6 @@
 // What is wrong with a scenario or a simulation, including what only placing its bodies shows.
 import { overlapWarningsAhead } from '../engine/encounter-reports.js';
+import { gravestFirst } from '../engine/run-warnings.js';
 import { Simulation } from '../engine/simulation.js';
 import { requireVertices, verticesInScenario } from '../engine/size.js';
 import { requirePace, startingPaceOf } from '../engine/total-pace.js';
@@ -38,13 +39,13 @@ export function problemsOfSimulation({ world, events, scenario, control }: Simul
   warnings: string[];
 } {
   const { bodies } = world;
-  const resolver = new Resolver();
+  const resolver = Resolver.trustingUnits();
   for (const slot of bodies.pendulumSlots) resolver.pendulum(world.pendulumIn(slot), `pendulum ${bodies.rank[slot]}`);
-  const pending = events
-    .list(({ record }) => record.status === 'pending')
+  const pending = [...events.listFrom()]
+    .filter(({ record }) => record.status === 'pending')
     .map(({ record }) => ({ name: `event ${record.id}`, event: record.event }));
   const warnings = [
-    ...control.warnings,
+    ...gravestFirst(control.warnings),
     ...resolver.warnings,
     ...overlapWarningsAhead(world),
     ...eventWarnings(pending, (id) => bodies.slotOf(id) !== undefined, scenario.maxTime),

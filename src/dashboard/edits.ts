@@ -2,6 +2,7 @@
 import { allPendulums } from '../model/pages.js';
 import type { PendulumState } from '../model/reports.js';
 import type { PendulumFields } from '../model/scenario.js';
+import { withoutUnitWarnings } from '../scenario/unit-warnings.js';
 import type { LiveSession } from './live-session.js';
 import { showWarnings } from './notices.js';
 import { queue } from './queue.js';
@@ -22,7 +23,7 @@ export function changePendulum(
     const { pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius } = now;
     const kept = { id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius };
     const pendulum = { ...kept, vertices: session.scenery.shapes.get(id), ...changeOf(now) };
-    showWarnings(await session.call('ConfigurePendulum', { pendulum }));
+    showWarnings(withoutUnitWarnings(await session.call('ConfigurePendulum', { pendulum })));
   });
 }
 
@@ -39,7 +40,7 @@ export function addPendulum(session: LiveSession): Promise<unknown> {
       pivotY: rightmost.pivotY,
       length: rightmost.length,
     };
-    showWarnings(await session.call('ConfigurePendulum', { pendulum: { id, ...place } }));
+    showWarnings(withoutUnitWarnings(await session.call('ConfigurePendulum', { pendulum: { id, ...place } })));
     session.select(id);
   });
 }

@@ -23,7 +23,8 @@ export type Command =
   | { type: 'set-mode'; isManual: boolean }
   | { type: 'set-time-scale'; timeScale: number }
   | { type: 'set-torques'; torques: { pendulum: number; torque: number }[] }
-  | { type: 'add-events'; events: Event[] }
+  /** A journal's entry without `meetsCollisions` rounds every time to a whole third, as it did when it was written. */
+  | { type: 'add-events'; events: Event[]; meetsCollisions?: true }
   | { type: 'cancel-event'; id: number }
   | { type: 'skip-events'; isSkipping: boolean };
 
@@ -174,8 +175,10 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       for (const set of command.torques) act(world, { set });
       return;
     case 'add-events': {
+      const targetOf = (seconds: number) =>
+        command.meetsCollisions ? simulation.targetAhead('time', seconds) : simulation.instantAhead('time', seconds);
       const added = command.events.map((event) =>
-        events.add(event, event.time === undefined ? world.now : simulation.instantAhead('time', event.time)),
+        events.add(event, event.time === undefined ? world.now : targetOf(event.time)),
       );
       // Before a start nothing falls due, but a live change still acts at once.
       const live = control.isRunning ? [] : added.filter((_, index) => command.events[index].time === undefined);

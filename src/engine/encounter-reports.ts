@@ -5,6 +5,7 @@ import { describePair, type Collision } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
 import { withinBudget } from '../model/work.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../physics/units.js';
+import type { RunWarning } from './run-warnings.js';
 import type { World } from './world.js';
 
 export function collisionOf(world: World, { contact }: Encounter, number: number): Collision {
@@ -27,9 +28,10 @@ function describeOverlap(world: World, a: number, b: number, depthCm: number): s
   return `${describePair(world.pairOf(a, b))} overlap by ${Number(depthCm.toPrecision(4))} cm at ${secondsOf(world.now)} s`;
 }
 
-export function overlapWarning(world: World, { contact, overlapCm, isIgnored }: Encounter): string {
+export function overlapWarning(world: World, { contact, overlapCm, isIgnored }: Encounter): RunWarning {
   const overlap = describeOverlap(world, contact.a, contact.b, overlapCm);
-  return isIgnored ? `${overlap}: they cannot be moved apart, so the pair is ignored until it parts` : overlap;
+  const kind = 'they cannot be moved apart, so the pair is ignored until it parts';
+  return isIgnored ? { text: `${overlap}: ${kind}`, kind } : { text: overlap };
 }
 
 /** For overlaps that the next start will meet, in the words that it will use. */
@@ -37,8 +39,4 @@ export function overlapWarningsAhead(world: World): string[] {
   return withinBudget(() => world.pipeline.unsettledOverlaps(world.atSeconds))
     .slice(0, KEPT.warnings)
     .map(({ a, b, depthCm }) => describeOverlap(world, a, b, depthCm));
-}
-
-export function jamWarning(world: World, slot: number): string {
-  return `pendulum ${world.bodies.rank[slot]} and those touching it jammed at ${secondsOf(world.now)} s, and were brought to rest`;
 }

@@ -3,10 +3,10 @@ import { KEPT } from '../model/limits.js';
 import { Recent } from '../model/recent.js';
 import type { EventRecord, EventStatus } from '../model/reports.js';
 import { kindOf, vertexCountOf, type Event } from '../model/scenario.js';
-import { compareInstants, secondsOf, type Instant } from '../model/time.js';
+import { compareInstants, secondsOf, type Instant, type Target } from '../model/time.js';
 
 export interface ScheduledEvent {
-  readonly at: Instant;
+  readonly at: Target;
   readonly record: EventRecord;
 }
 
@@ -33,6 +33,8 @@ export class EventQueue {
   private readonly finishedIds = new Recent<number>(KEPT.finishedEvents);
   /** Cancelled events stay in it until they reach the top. */
   private readonly byTurn = new Heap<ScheduledEvent>((p, q) => compareEvents(p, q) < 0);
+  /** Made at the first listing, and then kept up. It may hold events that have since moved or expired. */
+  private order: { sorted: ScheduledEvent[]; added: ScheduledEvent[] } | undefined;
 
   get pendingCount(): number {
     return this.pending.size;
@@ -42,7 +44,7 @@ export class EventQueue {
     return this.pending.size + this.finished.size;
   }
 
-  add(event: Event, at: Instant): ScheduledEvent {
+  add(event: Event, at: Target): ScheduledEvent {
     const record: EventRecord = {
       id: ++this.latestId,
       event: { ...event, time: secondsOf(at) },
@@ -58,6 +60,17 @@ export class EventQueue {
       this.byTurn.removeFirst();
     }
     return undefined;
+  }
+
+  /** Gives the instant `at` to the next events, as long as `seconds` is the time that was given for them. */
+  moveThoseGivenFor(seconds: number, at: Instant): void {
+    const records: EventRecord[] = [];
+    for (let next = this.next(); next?.at.seconds === seconds; next = this.next()) {
+      this.byTurn.removeFirst();
+      this.vertexCount -= vertexCountOf(next.record.event);
+      records.push({ ...next.record, event: { ...next.record.event, time: seconds } });
+    }
+    for (const record of records) this.keepPending({ at: { ...at, seconds }, record });
   }
 
   get(id: number): ScheduledEvent | undefined {
@@ -77,9 +90,19 @@ export class EventQueue {
     return [...this.membershipChanges.values()];
   }
 
-  /** In the order in which they run. */
-  list(isWanted: (event: ScheduledEvent) => boolean): ScheduledEvent[] {
-    return [...this.finished.values(), ...this.pending.values()].filter(isWanted).sort(compareEvents);
+  /** In the order in which they run, from the first that `isReached` holds for, as it must for all after that one. */
+  *listFrom(isReached: (event: ScheduledEvent) => boolean = () => true): Generator<ScheduledEvent> {
+    const sorted = this.sorted();
+    let firstIndex = 0;
+    for (let end = sorted.length; firstIndex < end;) {
+      const middle = (firstIndex + end) >> 1;
+      if (isReached(sorted[middle])) end = middle;
+      else firstIndex = middle + 1;
+    }
+    for (let index = firstIndex; index < sorted.length; index++) {
+      const event = this.get(sorted[index].record.id);
+      if (event?.at === sorted[index].at) yield event;
+    }
   }
 
   snapshot(): EventQueueSnapshot {
@@ -94,7 +117,17 @@ export class EventQueue {
     return queue;
   }
 
+  private sorted(): readonly ScheduledEvent[] {
+    const order = (this.order ??= { sorted: [], added: [...this.finished.values(), ...this.pending.values()] });
+    if (order.added.length === 0) return order.sorted;
+    // The sort finds the run that is in order already, and merges the rest into it.
+    const all = order.sorted.concat(order.added.splice(0));
+    return (order.sorted = all.filter(({ at, record }) => this.get(record.id)?.at === at).sort(compareEvents));
+  }
+
   private keepPending(event: ScheduledEvent): ScheduledEvent {
+    // Once nobody lists them any more, keeping up would only hold on to expired events.
+    if (this.order && this.order.added.push(event) > KEPT.finishedEvents) this.order = undefined;
     this.pending.set(event.record.id, event);
     this.vertexCount += vertexCountOf(event.record.event);
     if (/^(add|remove)/.test(event.record.kind)) this.membershipChanges.set(event.record.id, event.record);

@@ -1,11 +1,11 @@
 import { LOCAL_FLIGHTS } from '../collision/steps.js';
 import { PendulumError } from '../model/errors.js';
-import { compareInstants, secondsOf, type Instant } from '../model/time.js';
+import { compareInstants, earlierOf, secondsOf, type Instant, type Target } from '../model/time.js';
 import { applyCommand, type Command } from './commands.js';
 import type { News, Simulation } from './simulation.js';
 
 /** A moment of a run. A stop-and-reset has two at one instant: at the contact, and after the return. */
-export interface Position extends Instant {
+export interface Position extends Target {
   isReturnDue?: boolean;
 }
 
@@ -41,13 +41,20 @@ export class Replay {
   step(target: Position): boolean {
     const entry = this.entries.at(this.entryCount);
     const isEntryDue = entry !== undefined && compareInstants(entry.at, target) <= 0;
-    if (this.moveToward(isEntryDue ? entry.at : target)) return true;
+    if (this.moveToward(isEntryDue ? { ...entry.at, seconds: target.seconds } : target)) return true;
     if (!isEntryDue) return false;
     if (entry.command) this.simulation = applyCommand(this.simulation, entry.command);
     this.passOnNews();
     this.listener.onEntry?.(this.entryCount, this.simulation);
     this.entryCount++;
     return true;
+  }
+
+  /** The same toward a time that a user gave, in a run that has got as far as `end`. */
+  stepToGiven(target: Target, end: Instant): boolean {
+    const entry = this.entries.at(this.entryCount);
+    if (entry && target.seconds !== undefined && secondsOf(entry.at) <= target.seconds) return this.step(entry.at);
+    return this.step({ ...earlierOf(this.simulation.aim(target), end), seconds: target.seconds });
   }
 
   runTo(target: Position): Simulation {

@@ -1,12 +1,13 @@
 import type { Flights } from '../collision/steps.js';
 import { badInput, refusal } from '../model/errors.js';
-import { KEPT } from '../model/limits.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
-import { compareInstants, earlierOf, instantOf, NEVER, secondsOf, type Instant } from '../model/time.js';
+import { compareInstants, earlierOf, instantOf, NEVER, secondsOf, type Instant, type Target } from '../model/time.js';
 import { act } from './actions.js';
-import { collisionOf, jamWarning, overlapWarning } from './encounter-reports.js';
+import { collisionOf, overlapWarning } from './encounter-reports.js';
 import { EventQueue, type EventQueueSnapshot, type ScheduledEvent } from './event-queue.js';
+import { collisionAheadAt, targetAhead } from './given-times.js';
+import { isWorthListing, resetsWarning, type RunWarning, shortcutWarning } from './run-warnings.js';
 import { viewOf } from './world-view.js';
 import { World, type WorldSnapshot } from './world.js';
 
@@ -74,7 +75,10 @@ export class Simulation {
     for (const pendulum of scenario.pendulums) world.putPendulum({ ...pendulum, ...startOf.get(pendulum.id) });
     for (const obstacle of scenario.obstacles) world.addObstacle(obstacle);
     const events = new EventQueue();
-    for (const event of scenario.events) events.add(event, instantOf(event.time ?? 0));
+    for (const event of scenario.events) {
+      const { time = 0 } = event;
+      events.add(event, targetAhead(instantOf(time), time, world.now));
+    }
     const control: Control = {
       isRunning: false,
       isFinished: false,
@@ -113,7 +117,7 @@ export class Simulation {
    * Moves toward `target`, by a tick at most, and only as far as the next event or stop; with `untilCollision`, the
    * next collision. Returns false if it could not for want of flights.
    */
-  tick(target: Instant, flights: Flights, untilCollision = false): boolean {
+  tick(target: Target, flights: Flights, untilCollision = false): boolean {
     const { world, control } = this;
     if (control.isReturnDue) {
       this.completeInstant();
@@ -126,11 +130,24 @@ export class Simulation {
     do {
       world.step(limit);
       if (world.now.thirds === 0) control.returnsInTick = 0;
+      const hasCollided = world.pipeline.resolver.encounters.length > 0;
       this.reportEncounters();
+      if (hasCollided && this.haltsForCollision(target)) break;
       if (control.stopCount > stopCount || (untilCollision && control.collisionCount > collisionCount)) break;
     } while (world.now.thirds > 0 && compareInstants(world.now, limit) < 0);
     this.runInstant();
     return true;
+  }
+
+  /** Where a move to `target` has to go from here. It has arrived once that is not ahead. See given-times.ts. */
+  aim(target: Target): Target {
+    const { seconds } = target;
+    const { world, scenario, control, now } = this;
+    if (seconds === undefined || (compareInstants(now, target) < 0 && secondsOf(now) !== seconds)) return target;
+    if (!control.isRunning || control.isReturnDue) return now;
+    const eventAt = this.events.next()?.at;
+    const ahead = eventAt && secondsOf(eventAt) === seconds ? eventAt : collisionAheadAt(world, scenario, seconds);
+    return ahead ? { ...ahead, seconds } : now;
   }
 
   /** Does whatever is left to do at the present instant, a stop-and-reset's return first. */
@@ -166,7 +183,8 @@ export class Simulation {
 
   state(filter: StateFilter = {}): EngineState {
     const { control, scenario, events } = this;
-    return Object.assign(viewOf(this.world, filter), {
+    const view = viewOf(this.world, filter);
+    return Object.assign(view, {
       maxTime: scenario.maxTime,
       onCollision: scenario.onCollision,
       restitution: scenario.restitution,
@@ -181,7 +199,7 @@ export class Simulation {
       collisionCount: control.collisionCount,
       pendingEventCount: events.pendingCount,
       nextEvent: events.next()?.record,
-      warnings: [...control.warnings],
+      warnings: [...control.warnings, ...view.warnings],
     });
   }
 
@@ -202,14 +220,43 @@ export class Simulation {
     throw badInput(`${field} is ${seconds}, which is in the past; it must be ${nowSeconds} s or later`);
   }
 
+  /** The same, for a time that may be that of a collision to come. */
+  targetAhead(field: string, seconds: number): Target {
+    return targetAhead(this.instantAhead(field, seconds), seconds, this.now);
+  }
+
+  /** Whether the collision just reported is at the time given for the move, or for events, which are then due. */
+  private haltsForCollision(target: Target): boolean {
+    const { events, now } = this;
+    const seconds = secondsOf(now);
+    if (events.next()?.at.seconds !== seconds) return target.seconds === seconds;
+    events.moveThoseGivenFor(seconds, now);
+    return true;
+  }
+
+  private runDueEvents(): void {
+    const { world, scenario, events } = this;
+    let clearSeconds: number | undefined;
+    for (let next = events.next(); next && compareInstants(next.at, world.now) <= 0; next = events.next()) {
+      const { seconds } = next.at;
+      const collisionAt =
+        seconds === undefined || seconds === clearSeconds ? undefined : collisionAheadAt(world, scenario, seconds);
+      if (collisionAt) {
+        events.moveThoseGivenFor(secondsOf(collisionAt), collisionAt);
+      } else {
+        clearSeconds = seconds ?? clearSeconds;
+        this.runEvent(next);
+      }
+    }
+  }
+
   /** After an instant's impacts: its events, then the impacts that those cause, then the finish. */
   private runInstant(): void {
-    const { world, control, events } = this;
+    const { world, control } = this;
     if (!control.isRunning || control.isReturnDue) return;
     this.settle();
     if (this.isShowingContact()) return;
-    for (let next = events.next(); next && compareInstants(next.at, world.now) <= 0; next = events.next())
-      this.runEvent(next);
+    this.runDueEvents();
     this.settle();
     if (this.isShowingContact() || compareInstants(world.now, this.finishAt) < 0) return;
     Object.assign(control, { isRunning: false, isFinished: true, pauseReason: undefined });
@@ -227,17 +274,24 @@ export class Simulation {
 
   private reportEncounters(): void {
     const { world, control } = this;
-    const { encounters, jammedSlots } = world.pipeline.resolver;
-    if (jammedSlots.length > 0) for (const slot of jammedSlots.splice(0)) this.warn(jamWarning(world, slot));
+    const { encounters, shortcuts } = world.pipeline.resolver;
+    if (shortcuts.length > 0) {
+      for (const { kind, slot } of shortcuts.splice(0))
+        this.warn(shortcutWarning(kind, world.bodies.rank[slot], secondsOf(world.now), this.scenario));
+    }
     if (encounters.length === 0) return;
     const news = this.latestNews();
     const mayStop = this.mayStop();
+    const isOutOfResets =
+      this.scenario.onCollision === 'stop-and-reset' && control.returnsInTick >= MOST_RESETS_PER_TICK;
     const stopCountBefore = news.stopFor.length;
     for (const encounter of encounters) {
       const collision = collisionOf(world, encounter, ++control.collisionCount);
       news.collisions.push(collision);
       if (encounter.overlapCm > 0) this.warn(overlapWarning(world, encounter));
-      else if (mayStop && !encounter.isRepeat) news.stopFor.push(collision);
+      else if (!mayStop || encounter.isRepeat) continue;
+      else if (isOutOfResets) this.warn(resetsWarning(MOST_RESETS_PER_TICK, collision.time));
+      else news.stopFor.push(collision);
     }
     // Setting the length would also give up the storage.
     while (encounters.pop());
@@ -249,18 +303,16 @@ export class Simulation {
   }
 
   private mayStop(): boolean {
-    const { quietAt, returnsInTick } = this.control;
+    const { quietAt } = this.control;
     const { onCollision } = this.scenario;
     if (quietAt && compareInstants(quietAt, this.now) === 0) return false;
-    return (
-      onCollision === 'stop-and-resume' || (onCollision === 'stop-and-reset' && returnsInTick < MOST_RESETS_PER_TICK)
-    );
+    return onCollision === 'stop-and-resume' || onCollision === 'stop-and-reset';
   }
 
-  private warn(warning: string): void {
-    if (this.control.warnings.length >= KEPT.warnings) return;
-    this.control.warnings = [...this.control.warnings, warning];
-    this.latestNews().warnings.push(warning);
+  private warn(warning: RunWarning): void {
+    if (!isWorthListing(this.control.warnings, warning)) return;
+    this.control.warnings = [...this.control.warnings, warning.text];
+    this.latestNews().warnings.push(warning.text);
   }
 
   private latestNews(): News {

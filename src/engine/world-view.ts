@@ -12,7 +12,7 @@ import type { World } from './world.js';
 
 type WorldView = Pick<
   EngineState,
-  'time' | 'tick' | 'stateHash' | 'pendulums' | 'pendulumCount' | 'nextId' | 'restingContacts' | 'energy'
+  'time' | 'tick' | 'stateHash' | 'pendulums' | 'pendulumCount' | 'nextId' | 'restingContacts' | 'energy' | 'warnings'
 >;
 
 export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTED.pendulums }: StateFilter): WorldView {
@@ -56,6 +56,10 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     });
   }
 
+  const contacts = restingContactsOf(world, pendulums);
+  // Who asks for any number of pendulums is in this process, where no reply has to fit.
+  const isCut = limit !== Infinity && contacts.length > LISTED.restingContacts;
+  const cutWarning = `only ${LISTED.restingContacts} of these pendulums' ${contacts.length} resting contacts are listed; ask for fewer pendulums at a time`;
   return {
     time: secondsOf(now),
     tick: now.tick,
@@ -63,7 +67,8 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     pendulums,
     pendulumCount: bodies.pendulumCount,
     nextId,
-    restingContacts: restingContactsOf(world, pendulums),
+    restingContacts: isCut ? contacts.slice(0, LISTED.restingContacts) : contacts,
+    warnings: isCut ? [cutWarning] : [],
     energy: {
       kinetic: joules(kinetic),
       potential: joules(potential),
@@ -106,6 +111,5 @@ function restingContactsOf(world: World, listed: readonly PendulumState[]): Rest
         normal: { x: normalX + 0, y: normalY + 0 },
         force: force / CM_PER_METRE,
       })),
-    )
-    .slice(0, LISTED.restingContacts);
+    );
 }

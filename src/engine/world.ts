@@ -15,8 +15,8 @@ export interface WorldSnapshot {
   pipeline: PipelineSnapshot;
 }
 
-function contactRulesOf({ onCollision, restitution }: Rules): ContactRules {
-  return { findsContacts: onCollision !== 'pass-through', restitution };
+function contactRulesOf({ onCollision, restitution, maxImpactsPerTick }: Rules): ContactRules {
+  return { findsContacts: onCollision !== 'pass-through', restitution, maxImpactsPerTick };
 }
 
 /** The bodies at one time, and the two things that happen to them: time passes, and they are changed from outside. */

@@ -2,7 +2,7 @@
 export { PendulumError } from '../model/errors.js';
 export { readScenarioFile } from '../scenario/read-file.js';
 export { connect } from './connect.js';
-export { runScenario } from './run-scenario.js';
+export { runWithUnitWarnings as runScenario } from './run-scenario.js';
 export { Simulation } from './simulation.js';
 
 export type { MasterClient as Client } from '../client/master-client.js';

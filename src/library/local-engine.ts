@@ -3,8 +3,9 @@ import { accepted } from '../coordinator/acceptance.js';
 import { WorkGuard } from '../coordinator/work-guard.js';
 import { applyCommand, checkCommand, type Command, withPromptReturn } from '../engine/commands.js';
 import { Simulation } from '../engine/simulation.js';
-import type { Instant } from '../model/time.js';
+import type { Target } from '../model/time.js';
 import { parse } from '../scenario/fields.js';
+import { Resolver } from '../scenario/resolver.js';
 import { type ScenarioInput, scenarioSchema } from '../scenario/schema.js';
 
 /** The engine alone: checked, started and limited as a master would, with nothing around it to pace or hold it. */
@@ -15,7 +16,7 @@ export class LocalEngine {
   private failure: Error | undefined;
 
   constructor(input: ScenarioInput) {
-    const { scenario, warnings } = accepted(parse(scenarioSchema, input, 'the scenario'));
+    const { scenario, warnings } = accepted(parse(scenarioSchema, input, 'the scenario'), Resolver.trustingUnits());
     const { participants } = scenario;
     if (participants.length > 0) {
       warnings.push(
@@ -44,7 +45,7 @@ export class LocalEngine {
     this.change(() => this.guard.command(simulation, command, apply));
   }
 
-  tickToward(target: Instant): void {
+  tickToward(target: Target): void {
     this.change(() => this.guard.movement(this.simulation, (simulation) => simulation.tick(target, LOCAL_FLIGHTS)));
   }
 

@@ -1,6 +1,15 @@
 import { motionAt } from '../collision/steps.js';
+import { targetAhead } from '../engine/given-times.js';
 import type { World } from '../engine/world.js';
-import { type Instant, instantOf, NEVER, secondsOf, TIME_ZERO } from '../model/time.js';
+import {
+  type Instant,
+  instantOf,
+  NEVER,
+  printableInstantOf,
+  secondsOf,
+  type Target,
+  TIME_ZERO,
+} from '../model/time.js';
 import { Motion } from '../physics/motion.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import { parse } from '../scenario/fields.js';
@@ -9,7 +18,7 @@ import type { Sample, Sampler } from './types.js';
 
 /** Somebody for whom a run halts. Each look moves `dueAt` on. */
 interface Looker {
-  dueAt: Instant;
+  dueAt: Target;
   look(world: World): unknown;
 }
 
@@ -19,19 +28,21 @@ export function samplingLooker(sampler: Sampler): Looker {
   return {
     dueAt: TIME_ZERO,
     look(world) {
-      this.dueAt = instantOf(++count / rate);
+      this.dueAt = printableInstantOf(++count / rate);
       return sampler.onSample(sampleOf(world, sampler.pendulums));
     },
   };
 }
 
 export function checkingLooker(check: ExpectationCheck): Looker {
+  const nextTarget = (now: Instant): Target =>
+    check.nextTime === Infinity ? NEVER : targetAhead(instantOf(check.nextTime), check.nextTime, now);
   return {
-    dueAt: TIME_ZERO,
+    dueAt: nextTarget(TIME_ZERO),
     look(world) {
-      const time = secondsOf(world.now);
+      const time = check.nextTime;
       check.look(time, sampleOf(world, check.idsDueAt(time)).pendulums);
-      this.dueAt = check.nextTime === Infinity ? NEVER : instantOf(check.nextTime);
+      this.dueAt = nextTarget(world.now);
     },
   };
 }

@@ -2,9 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_COLLISIONS, requireAnEnd } from '../client/run-on-master.js';
 import { Recent } from '../model/recent.js';
 import type { Collision } from '../model/reports.js';
-import { compareInstants, earlierOf, type Instant, secondsOf } from '../model/time.js';
+import { compareInstants, earlierOf, secondsOf, type Target } from '../model/time.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
+import { unitWarningsOf } from '../scenario/unit-warnings.js';
 import { LocalEngine } from './local-engine.js';
 import { checkingLooker, samplingLooker } from './lookers.js';
 import { SwingRecorder } from './swing-recorder.js';
@@ -18,6 +19,12 @@ export function runScenario(scenario: ScenarioInput, options: RunOptions = {}): 
   return runChecked(scenario, options, undefined);
 }
 
+/** The same for a program's plain numbers, whose units no reader of text has looked at. */
+export async function runWithUnitWarnings(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
+  const result = await runScenario(scenario, options);
+  return { ...result, warnings: [...unitWarningsOf(scenario), ...result.warnings] };
+}
+
 export async function runChecked(
   scenario: ScenarioInput,
   { samplers = [], ...options }: RunOptions,
@@ -29,12 +36,13 @@ export async function runChecked(
   const lookers = [...samplers.map(samplingLooker), ...(check ? [checkingLooker(check)] : [])];
   const run = new Run(local);
   for (let sliceEndMs = 0; ;) {
-    let target: Instant = { tick: engine.now.tick + 1, thirds: 0 };
+    let target: Target = { tick: engine.now.tick + 1, thirds: 0 };
     for (const looker of lookers) {
       // At a stop-and-reset, the state of that instant is the one after the return.
-      if (compareInstants(looker.dueAt, engine.now) <= 0 && !engine.control.isReturnDue)
+      while (!engine.control.isReturnDue && compareInstants(engine.aim(looker.dueAt), engine.now) <= 0)
         await looker.look(engine.world);
-      target = earlierOf(target, looker.dueAt);
+      const aim = engine.aim(looker.dueAt);
+      target = { ...earlierOf(target, aim), seconds: aim.seconds ?? target.seconds };
     }
     if (engine.control.isFinished) break;
     if (performance.now() >= sliceEndMs) {
@@ -59,7 +67,7 @@ class Run {
     this.takeNote();
   }
 
-  tickToward(target: Instant): void {
+  tickToward(target: Target): void {
     this.engine.tickToward(target);
     this.takeNote();
   }

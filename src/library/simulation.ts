@@ -1,12 +1,14 @@
-import { after, amount } from '../coordinator/calls/advance-calls.js';
+import { amount } from '../coordinator/calls/advance-calls.js';
 import type { Simulation as Engine } from '../engine/simulation.js';
 import { refusal } from '../model/errors.js';
-import { LIMITS } from '../model/limits.js';
+import { KEPT, LIMITS } from '../model/limits.js';
 import type { Collision, EngineState, EventRecord } from '../model/reports.js';
+import { steppedBy } from '../model/time-step.js';
 import { compareInstants } from '../model/time.js';
 import { listOf, objectOf, parse } from '../scenario/fields.js';
 import { Resolver } from '../scenario/resolver.js';
 import { type EventInput, eventSchema, type ScenarioInput } from '../scenario/schema.js';
+import { unitWarningsOf } from '../scenario/unit-warnings.js';
 import { LocalEngine } from './local-engine.js';
 
 const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });
@@ -15,9 +17,11 @@ const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) }
 export class Simulation {
   readonly #local: LocalEngine;
   readonly #unreportedCollisions: Collision[] = [];
+  readonly #unitWarnings = new Set<string>();
 
   constructor(scenario: ScenarioInput) {
     this.#local = new LocalEngine(scenario);
+    this.#doubtUnits(scenario);
     this.#takeNews();
   }
 
@@ -25,7 +29,7 @@ export class Simulation {
   advance(seconds: number): Collision[] {
     const engine = this.#runningEngine();
     const { control } = engine;
-    const target = after(engine, parse(amount, seconds, 'seconds'));
+    const target = steppedBy(engine.now, parse(amount, seconds, 'seconds'));
     while (control.isRunning && (control.isReturnDue || compareInstants(engine.now, target) < 0)) {
       this.#local.tickToward(target);
       this.#takeNews();
@@ -36,16 +40,22 @@ export class Simulation {
   /** Schedules all or none. One with no `time` acts now; the records of those say whether they could. */
   addEvents(events: EventInput[]): EventRecord[] {
     const engine = this.#runningEngine();
-    const resolver = new Resolver(engine.scenario.defaults);
+    const resolver = Resolver.trustingUnits(engine.scenario.defaults);
     const checked = parse(eventList, { events }, 'the events').events;
-    this.#local.apply({ type: 'add-events', events: resolver.accept(resolver.events(checked)) });
+    this.#local.apply({ type: 'add-events', events: resolver.accept(resolver.events(checked)), meetsCollisions: true });
+    this.#doubtUnits({ events });
     return structuredClone(this.#takeNews());
   }
 
   state(): Omit<EngineState, 'nextId'> {
     const { simulation, warnings } = this.#local;
     const state = simulation.state({ limit: Infinity });
-    return { ...state, nextEvent: structuredClone(state.nextEvent), warnings };
+    return { ...state, nextEvent: structuredClone(state.nextEvent), warnings: [...this.#unitWarnings, ...warnings] };
+  }
+
+  #doubtUnits(input: object): void {
+    for (const warning of unitWarningsOf(input))
+      if (this.#unitWarnings.size < KEPT.warnings) this.#unitWarnings.add(warning);
   }
 
   #runningEngine(): Engine {

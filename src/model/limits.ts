@@ -13,6 +13,8 @@ export const LIMITS = {
   checkpoints: 100,
   /** Bodies that one bob may touch or overlap at once. */
   touchingNeighbours: 64,
+  /** The most that `maxImpactsPerTick` may be. */
+  impactsPerTick: 1_000_000,
   seconds: 1e9,
   /** This time scale is flat out. */
   timeScale: 1e6,
@@ -62,14 +64,16 @@ export const KEPT = {
 
 /** The most that one answer lists, so that it fits a stock gRPC client's 4 MiB. */
 export const LISTED = {
+  replyBytes: 4 * 2 ** 20,
   pendulums: 20_000,
   restingContacts: 10_000,
   collisions: 5_000,
   events: 500,
   problems: 100,
+  unitWarnings: 20,
   defaultPage: 1_000,
   page: 10_000,
-  /** A page also ends at this many vertices or acks. */
+  /** A page also ends at this many parts: vertices, acks, and stretches of long text. */
   pageParts: 30_000,
   /** With more event ids than this, an answer has no room for pendulums. */
   idsBesidePendulums: 100_000,

@@ -60,6 +60,8 @@ export interface Rules {
   onCollision: CollisionPolicy;
   pauseSeconds: number;
   restitution: number;
+  /** Absent, it follows from the restitution, which may change. */
+  maxImpactsPerTick?: number;
   participants: string[];
   ackTimeoutSeconds: number;
 }

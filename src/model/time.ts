@@ -2,13 +2,18 @@ export const TICKS_PER_SECOND = 60;
 export const TICK_SECONDS = 1 / TICKS_PER_SECOND;
 
 // Time counts in thirds of a nanosecond, in which both a tick and any decimal amount down to 1 ns are whole.
-const THIRDS_PER_SECOND = 3e9;
+export const THIRDS_PER_SECOND = 3e9;
 export const THIRDS_PER_TICK = THIRDS_PER_SECOND / TICKS_PER_SECOND;
 
 /** A simulated time, or an amount of it. `thirds` is below a tick, and is whole except at the instant of a contact. */
 export interface Instant {
   readonly tick: number;
   readonly thirds: number;
+}
+
+/** Where to move to. With `seconds`, the time that a user gave for it, a collision reported at that time ends the move. */
+export interface Target extends Instant {
+  readonly seconds?: number;
 }
 
 export const TIME_ZERO: Instant = { tick: 0, thirds: 0 };
@@ -29,6 +34,23 @@ export function secondsOf({ tick, thirds }: Instant): number {
   return (tick * THIRDS_PER_TICK + thirds) / THIRDS_PER_SECOND;
 }
 
+/** The whole third nearest to `seconds`, among those that their own printed time leads back to. */
+export function printableInstantOf(seconds: number): Instant {
+  return instantOf(secondsOf(instantOf(seconds)));
+}
+
+/** Every instant that prints as `seconds`, or that it rounds to, lies between these two. */
+export function instantsAround(seconds: number): [Instant, Instant] {
+  const marginSeconds = 1 / THIRDS_PER_SECOND + 2 * Number.EPSILON * seconds;
+  return [instantOf(Math.max(0, seconds - marginSeconds)), instantOf(seconds + marginSeconds)];
+}
+
+/** Whether it is a time that people choose, such as a tick's start or a whole microsecond, and not one that they copy. */
+export function isRoundTime(seconds: number): boolean {
+  const instant = instantOf(seconds);
+  return instant.thirds % 1000 === 0 && secondsOf(instant) === seconds;
+}
+
 export function later(from: Instant, amount: Instant): Instant {
   return carried(from.tick + amount.tick, Math.round(from.thirds) + amount.thirds);
 }
@@ -39,6 +61,10 @@ export function compareInstants(a: Instant, b: Instant): number {
 
 export function earlierOf(a: Instant, b: Instant): Instant {
   return compareInstants(a, b) <= 0 ? a : b;
+}
+
+export function laterOf(a: Instant, b: Instant): Instant {
+  return compareInstants(a, b) >= 0 ? a : b;
 }
 
 export const secondsOfThirds = (thirds: number): number => thirds / THIRDS_PER_SECOND;

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { MethodDefinition } from '@grpc/grpc-js';
 import { loadSync, type Options, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { fittingEncoder } from './reply-size.js';
 import { carefulDecoder, type Descriptor } from './request-parts.js';
 
 export type Method = MethodDefinition<object, object>;
@@ -30,7 +31,11 @@ function publicService(name: string): Service {
       const requestType = method.requestType.type as Descriptor;
       return [
         methodName,
-        { ...method, requestDeserialize: carefulDecoder(publicDefinitions, requestType, method.requestDeserialize) },
+        {
+          ...method,
+          requestDeserialize: carefulDecoder(publicDefinitions, requestType, method.requestDeserialize),
+          responseSerialize: fittingEncoder(method.responseSerialize),
+        },
       ];
     },
   );

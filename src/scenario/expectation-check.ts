@@ -1,6 +1,5 @@
 import { KEPT } from '../model/limits.js';
 import type { Collision, EngineState, PendulumState, StopRecord } from '../model/reports.js';
-import { instantOf, secondsOf } from '../model/time.js';
 import { type Expectations, type ExpectedAck, STATE_FIELDS, STATE_UNITS } from './expectations.js';
 import { slowestAckMs } from './slowest-ack.js';
 
@@ -44,7 +43,7 @@ export class ExpectationCheck {
     return this.looks.at(-1)?.time ?? Infinity;
   }
 
-  /** The pendulums that it has to see, now that the run is at `time`. */
+  /** The pendulums that it has to see, now that the run has reached `time`, as it was given. */
   idsDueAt(time: number): number[] {
     return this.looks.slice(this.firstDueAt(time)).map(({ id }) => id);
   }
@@ -78,9 +77,8 @@ export class ExpectationCheck {
     return verdicts.concat(slowestAcks.map((ack, index) => this.ackVerdict(ack, index)));
   }
 
-  /** An expected time counts as the instant that it rounds to. */
   private firstDueAt(time: number): number {
-    return this.looks.findLastIndex((look) => secondsOf(instantOf(look.time)) > time) + 1;
+    return this.looks.findLastIndex((look) => look.time > time) + 1;
   }
 
   private firstCollisionTime(): Measured {

@@ -13,16 +13,25 @@ import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';
 import type { EventInput, ObstacleInput, PendulumInput, ScenarioFields } from './schema.js';
+import { unitWarningsOf } from './unit-warnings.js';
 
-/** m/s². The Sun's is 274, and 981 is Earth's in cm/s². */
-const SUSPECT_GRAVITY = 300;
+const NOTHING_TO_SET =
+  'changes nothing; it must have a field to set. Empty vertices count as none: for a round bob, give the one vertex (0, 0) and a radius';
 
 /** Fills in defaults, and collects the problems that no single field shows. Use one for one input. */
 export class Resolver {
   readonly errors: string[] = [];
   readonly warnings: string[] = [];
+  private doubtsUnits = true;
 
   constructor(private defaults: PendulumFields = {}) {}
+
+  /** For values that no user gave as plain numbers, or whose units the caller looks after. */
+  static trustingUnits(defaults?: PendulumFields): Resolver {
+    const resolver = new Resolver(defaults);
+    resolver.doubtsUnits = false;
+    return resolver;
+  }
 
   /** Returns what was resolved, or throws the errors. */
   accept<Value>(value: Value): Value {
@@ -31,14 +40,15 @@ export class Resolver {
   }
 
   scenario(input: ScenarioFields): Scenario {
+    this.doubtUnits(input, '');
     this.defaults = this.fields(input.defaults ?? {}, 'defaults');
     const pendulums = (input.pendulums ?? []).map((pendulum, index) =>
-      this.pendulum(pendulum, `pendulums[${index}]`, index),
+      this.filledPendulum(pendulum, `pendulums[${index}]`, index),
     );
     const obstacles = (input.obstacles ?? []).map((obstacle, index) =>
       this.obstacle(obstacle, `obstacles[${index}]`, index),
     );
-    const events = this.events(input.events ?? []);
+    const events = this.filledEvents(input.events ?? []);
     const scenario = { ...emptyScenario(), ...present(input), defaults: this.defaults, pendulums, obstacles, events };
 
     this.requireDistinct(
@@ -61,7 +71,21 @@ export class Resolver {
     return scenario;
   }
 
-  pendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
+  pendulum(input: PendulumInput, path: string): Pendulum {
+    this.doubtUnits(input, path);
+    return this.filledPendulum(input, path);
+  }
+
+  events(inputs: readonly EventInput[]): Event[] {
+    this.doubtUnits(inputs, 'events');
+    return this.filledEvents(inputs);
+  }
+
+  private doubtUnits(input: object, path: string): void {
+    if (this.doubtsUnits) this.warnings.push(...unitWarningsOf(input, path));
+  }
+
+  private filledPendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
     const fields = { ...this.defaults, ...this.fields(own, path) };
     const { length = 50, vertices = [] } = fields;
     const pendulum = {
@@ -83,7 +107,7 @@ export class Resolver {
     return pendulum;
   }
 
-  events(inputs: readonly EventInput[]): Event[] {
+  private filledEvents(inputs: readonly EventInput[]): Event[] {
     return inputs.map((input, index) => {
       const path = `events[${index}]`;
       const kinds = EVENT_KINDS.filter((kind) => input[kind] !== undefined);
@@ -95,7 +119,8 @@ export class Resolver {
       const { set, addPendulum, addObstacle, priority = 0, ...plain } = present(input);
       const event: Event = { ...plain, priority };
       if (set) event.set = { ...this.fields(set, `${path}.set`), pendulum: set.pendulum };
-      if (addPendulum) event.addPendulum = this.pendulum(addPendulum, `${path}.addPendulum`);
+      if (event.set && Object.keys(event.set).length === 1) this.errors.push(`${path}.set ${NOTHING_TO_SET}`);
+      if (addPendulum) event.addPendulum = this.filledPendulum(addPendulum, `${path}.addPendulum`);
       if (addObstacle) event.addObstacle = this.obstacle(addObstacle, `${path}.addObstacle`);
       return event;
     });
@@ -115,11 +140,6 @@ export class Resolver {
 
   private fields(input: PendulumFields, path: string): PendulumFields {
     const { vertices, ...fields } = present(input);
-    if (fields.gravity !== undefined && fields.gravity > SUSPECT_GRAVITY) {
-      this.warnings.push(
-        `${path}.gravity is ${fields.gravity}, which looks like cm/s²; the unit is m/s², in which Earth's is 9.81`,
-      );
-    }
     // On the wire, an empty list is an absent one.
     return vertices?.length ? { ...fields, vertices: this.outline(vertices, path) } : fields;
   }

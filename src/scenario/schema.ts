@@ -52,6 +52,9 @@ export const scenarioSchema = objectOf({
   onCollision: oneOf(COLLISION_POLICIES).describe('Default stop-and-resume'),
   pauseSeconds: wallSeconds.describe('Wall time that a stop lasts. Default 5'),
   restitution: numberIn(0, 1).describe('1 loses no energy in a hit; 0 does not bounce. Default 1'),
+  maxImpactsPerTick: wholeNumberIn(1, LIMITS.impactsPerTick).describe(
+    'Impacts of one body in 1/60 s, past which it stops bouncing. Default 5000, or 200 at a restitution up to 0.9',
+  ),
   defaults: objectOf(pendulumFields).describe('For the fields that a pendulum leaves out'),
   pendulums: listOf(pendulumSchema, LIMITS.pendulums),
   obstacles: listOf(obstacleSchema, LIMITS.obstacles),

@@ -125,14 +125,26 @@ function problemOf(text: string, suffix: string, unit: Unit | undefined): string
 
 /** No longer than a default bob is wide. */
 const SUSPECT_LENGTH_CM = 4;
+/** m/s². The Sun's is 274, and 981 is Earth's in cm/s². */
+const SUSPECT_GRAVITY = 300;
 
-/** Why a pendulum's field, given with no unit, was probably meant in another one; if it was. */
-export function unitDoubt(field: string, value: number): string | undefined {
+/**
+ * Why a pendulum's field, given with no unit, was probably meant in another one; if it was. Only text can carry a unit,
+ * so the advice for a plain number is to convert it.
+ */
+export function unitDoubt(field: string, value: number, form: 'text' | 'number' = 'text'): string | undefined {
+  const advice = (meant: string, unit: string, factor: number): string =>
+    form === 'text'
+      ? `write ${value}${meant}, or ${value}${unit} if that is meant`
+      : `${value} ${meant} is ${Number((value * factor).toPrecision(12))} ${unit}`;
   if (field === 'angle' && Math.abs(value) > 2 * Math.PI) {
-    return `which looks like degrees, but is read as rad; write ${value}deg, or ${value}rad if that is meant`;
+    return `which looks like degrees, but is read as rad; ${advice('deg', 'rad', Math.PI / 180)}`;
   }
   if (field === 'length' && value > 0 && value <= SUSPECT_LENGTH_CM) {
-    return `which looks like metres, but is read as cm; write ${value}m, or ${value}cm if that is meant`;
+    return `which looks like metres, but is read as cm; ${advice('m', 'cm', 100)}`;
+  }
+  if (field === 'gravity' && value > SUSPECT_GRAVITY) {
+    return "which looks like cm/s²; the unit is m/s², in which Earth's is 9.81";
   }
   return undefined;
 }

@@ -3,7 +3,8 @@ import type { Simulation } from '../../engine/simulation.js';
 import { refusal } from '../../model/errors.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import type { StateFilter } from '../../model/reports.js';
-import { instantOf, later, ONE_TICK, type Instant } from '../../model/time.js';
+import { steppedBy } from '../../model/time-step.js';
+import { later, ONE_TICK, type Target } from '../../model/time.js';
 import { flag, listOf, objectOf } from '../../scenario/fields.js';
 import { pendulumId, time, torque } from '../../scenario/schema.js';
 import type { Advance } from '../advance.js';
@@ -12,16 +13,9 @@ import { defineCall, filter, requestId, type CallContext } from './call.js';
 const error = `a number above 0 and at most ${LIMITS.seconds} s`;
 export const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
 const torques = listOf(objectOf({ pendulum: pendulumId, torque }), LIMITS.pendulums).optional();
-const LEAST_AMOUNT: Instant = { tick: 0, thirds: 1 };
-
-/** Any positive amount moves time, however small. */
-export function after({ now }: Simulation, seconds: number): Instant {
-  const instant = instantOf(seconds);
-  return later(now, instant.tick + instant.thirds > 0 ? instant : LEAST_AMOUNT);
-}
 
 interface Plan {
-  target: Instant;
+  target: Target;
   untilCollision?: boolean;
   skipsEvents?: boolean;
 }
@@ -55,8 +49,9 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
     method === 'StepOnce',
     () => context.once(begin),
     (advance) => {
-      const { collisionsAfter, collisionsUpTo, eventIds, eventsExecuted, endedBy = 'stop' } = advance;
+      const { collisionsAfter, collisionsUpTo, eventIds, eventsLeftOut, eventsExecuted, endedBy = 'stop' } = advance;
       const isPresent = advance.lineage === history.head.lineage;
+      const collisionsLeftOut = collisionsUpTo - collisionsAfter - LISTED.collisions;
       return {
         state: runner.state(stateFilter),
         endedBy,
@@ -65,6 +60,8 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
           : [],
         events: isPresent ? eventIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []) : [],
         eventsExecuted,
+        ...(collisionsLeftOut > 0 && { collisionsLeftOut }),
+        ...(eventsLeftOut !== undefined && { eventsLeftOut }),
       };
     },
   );
@@ -73,14 +70,14 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
 export const ADVANCE_CALLS = {
   AdvanceTime: defineCall({ requestId, seconds: amount, untilCollision: flag.optional(), filter }, (request, context) =>
     move(context, request.filter, (simulation) => ({
-      target: after(simulation, request.seconds),
+      target: steppedBy(simulation.now, request.seconds),
       untilCollision: request.untilCollision,
     })),
   ),
 
   SetTime: defineCall({ requestId, time, skipEvents: flag.optional(), filter }, (request, context) =>
     move(context, request.filter, (simulation) => ({
-      target: simulation.instantAhead('time', request.time),
+      target: simulation.targetAhead('time', request.time),
       skipsEvents: request.skipEvents,
     })),
   ),
@@ -97,7 +94,8 @@ export const ADVANCE_CALLS = {
     move(context, request.filter, (simulation) => {
       if (request.torques?.length) context.runner.desk.apply({ type: 'set-torques', torques: request.torques });
       return {
-        target: request.seconds === undefined ? later(simulation.now, ONE_TICK) : after(simulation, request.seconds),
+        target:
+          request.seconds === undefined ? later(simulation.now, ONE_TICK) : steppedBy(simulation.now, request.seconds),
       };
     }),
   ),

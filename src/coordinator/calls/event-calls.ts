@@ -10,7 +10,7 @@ import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.j
 import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
 import { defineCall, defineRead, requestId } from './call.js';
-import { pageSize, pageSizeOf, pageTokenLike, takePage } from './paging.js';
+import { pageSize, pageSizeOf, pageTokenLike, partsOfText, takePage } from './paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
 function tokenOf({ at, record }: ScheduledEvent): string {
@@ -22,6 +22,11 @@ function isAtOrAfter(token: string): (event: ScheduledEvent) => boolean {
   const [tick, thirds, priority, id] = token.split('/').map(Number);
   return ({ at, record }) =>
     (compareInstants(at, { tick, thirds }) || priority - record.event.priority || record.id - id) >= 0;
+}
+
+function partsOfEvent({ record: { event, reason } }: ScheduledEvent): number {
+  const obstacle = event.addObstacle?.id ?? event.removeObstacle?.obstacle;
+  return vertexCountOf(event) + partsOfText(obstacle) + partsOfText(reason);
 }
 
 /** About the events from `firstId` on. The others matter only for what they add or remove. */
@@ -61,7 +66,7 @@ export const EVENT_CALLS = {
           const added = resolver.accept(resolver.events(request.events ?? []));
           context.simulations.requireRoom(added.length + verticesInEvents(added));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
-          runner.desk.apply({ type: 'add-events', events: added });
+          runner.desk.apply({ type: 'add-events', events: added, meetsCollisions: true });
           const warnings = shortened([
             ...resolver.warnings,
             ...control.warnings.slice(earlierCount),
@@ -94,19 +99,17 @@ export const EVENT_CALLS = {
   ListEvents: defineRead(LIST_FIELDS, (request, { runner }): { events: EventRecord[]; nextPageToken?: string } => {
     const { status, kind, pendulum, fromTime = 0, toTime = Infinity } = request;
     const isOnPage = isAtOrAfter(request.pageToken ?? '');
-    const found = runner.history.simulation.events.list((scheduled) => {
-      const { record } = scheduled;
-      const isInRange = record.event.time >= fromTime && record.event.time <= toTime;
-      const isOfPendulum = pendulum === undefined || pendulumOf(record.event) === pendulum;
-      return (
-        isInRange &&
-        isOfPendulum &&
-        record.status === (status ?? record.status) &&
-        record.kind === (kind ?? record.kind) &&
-        isOnPage(scheduled)
-      );
-    });
-    const { items, next } = takePage(found, pageSizeOf(request.pageSize), ({ record }) => vertexCountOf(record.event));
+    const { events } = runner.history.simulation;
+    function* found(): Generator<ScheduledEvent> {
+      for (const scheduled of events.listFrom((one) => one.record.event.time >= fromTime && isOnPage(one))) {
+        const { record } = scheduled;
+        if (record.event.time > toTime) return;
+        const isOfPendulum = pendulum === undefined || pendulumOf(record.event) === pendulum;
+        if (isOfPendulum && record.status === (status ?? record.status) && record.kind === (kind ?? record.kind))
+          yield scheduled;
+      }
+    }
+    const { items, next } = takePage(found(), pageSizeOf(request.pageSize), partsOfEvent);
     return { events: items.map(({ record }) => record), nextPageToken: next && tokenOf(next) };
   }),
 };

@@ -1,9 +1,10 @@
 import { itemsInSimulation } from '../../engine/size.js';
 import { PendulumError } from '../../model/errors.js';
-import type { Instant } from '../../model/time.js';
+import type { Instant, Target } from '../../model/time.js';
 import { untilCalled } from '../beacon.js';
 import type { History } from '../history.js';
 import type { OpenStream } from '../open-streams.js';
+import { Journey } from '../time-travel/journey.js';
 import type { Moment } from '../time-travel/past.js';
 import { admitted, type CallContext } from './call.js';
 
@@ -26,20 +27,17 @@ export function pastReaderOf({ simulation, store, name }: History, from: Instant
  */
 export async function withMomentAt<Result>(
   context: CallContext,
-  at: Instant,
+  at: Target,
   use: (moment: Moment, isOutdated: boolean) => Result,
 ): Promise<Result> {
   const { history } = context.runner;
   const { clock } = context.services;
-  const { lineage } = history.head;
-  const checkpoint = history.past.exactCheckpointBy(at);
-  const entries = history.past.entriesAfter(checkpoint, at);
-  const { replay, moment } = history.past.replayFrom(checkpoint, entries);
+  const journey = new Journey(history, at);
   const arrivesWithin = (sliceMs: number): boolean => {
-    for (const endMs = clock.monotonicMs() + sliceMs; clock.monotonicMs() < endMs;) if (!replay.step(at)) return true;
+    for (const endMs = clock.monotonicMs() + sliceMs; clock.monotonicMs() < endMs;) if (!journey.step()) return true;
     return false;
   };
-  if (arrivesWithin(FIRST_SLICE_MS)) return use(moment(), false);
+  if (arrivesWithin(FIRST_SLICE_MS)) return use(journey.finish(), false);
 
   const slices = admitted(context, pastReaderOf(history, at, at), async function* (signal) {
     while (!signal.aborted) {
@@ -50,11 +48,7 @@ export async function withMomentAt<Result>(
   for await (const hasArrived of slices) {
     if (context.runner.history !== history) break;
     if (!hasArrived || context.signal?.aborted) continue;
-    const isOutdated =
-      history.head.lineage !== lineage ||
-      !history.store.hasCheckpoint(history.name, checkpoint) ||
-      history.past.entriesAfter(checkpoint, at).at(-1)?.serial !== entries.at(-1)?.serial;
-    return use(moment(), isOutdated);
+    return use(journey.finish(), journey.isOutdated);
   }
   throw new PendulumError(
     'CANCELLED',

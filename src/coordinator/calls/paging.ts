@@ -15,7 +15,16 @@ export function pageTokenLike(pattern: RegExp) {
 
 export const RECENT_PAGE_FIELDS = { pageSize, pageToken: pageTokenLike(/^\d{0,15}$/) };
 
-/** Takes items until the page is full, by count or by `partsOf`: the vertices or acks that make an item large. */
+/** A full page's parts come to under 2 MiB, which leaves as much for its items' plain fields. */
+const TEXT_BYTES_PER_PART = 64;
+const UTF8 = new TextEncoder();
+
+/** Names may have four bytes to a character. */
+export function partsOfText(text = ''): number {
+  return text === '' ? 0 : UTF8.encode(text).length / TEXT_BYTES_PER_PART;
+}
+
+/** Takes items until the page is full, by count or by `partsOf`: the vertices, acks or text that make an item large. */
 export function takePage<Item>(
   items: Iterable<Item>,
   size: number,

@@ -1,7 +1,7 @@
 import { pendulumId, time } from '../../scenario/schema.js';
 import { stopRecordOf } from '../interlock-driver.js';
 import { defineCall, defineRead, filter } from './call.js';
-import { pageOfRecent, RECENT_PAGE_FIELDS } from './paging.js';
+import { pageOfRecent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
 
 const COLLISION_FIELDS = {
   fromTime: time.optional(),
@@ -24,7 +24,7 @@ export const READ_CALLS = {
 
   ListStops: defineRead(RECENT_PAGE_FIELDS, (request, { runner }) => {
     const { items, nextPageToken } = pageOfRecent(runner.history.stops, request, {
-      partsOf: ({ acks }) => acks.length,
+      partsOf: ({ acks }) => acks.reduce((count, { participant }) => count + partsOfText(participant), acks.length),
     });
     return { stops: items.map(stopRecordOf), nextPageToken };
   }),

@@ -5,6 +5,7 @@ import { PAUSED_ON_REQUEST, type RunSummary } from '../../model/reports.js';
 import { flag, listOf, objectOf } from '../../scenario/fields.js';
 import { present, Resolver } from '../../scenario/resolver.js';
 import { angle, angularVelocity, pendulumId } from '../../scenario/schema.js';
+import { unitWarningsOf } from '../../scenario/unit-warnings.js';
 import { atOnce, defineCall, inTurn, requestId } from './call.js';
 
 const error = `a number from 0.01; ${LIMITS.timeScale} and above is flat out`;
@@ -81,7 +82,7 @@ export const RUN_CALLS = {
         checkCommand(runner.history.simulation, command);
         runner.abandonRun();
         runner.desk.apply(command);
-        return {};
+        return { warnings: unitWarningsOf(pendulums, 'pendulums') };
       }),
   ),
 };

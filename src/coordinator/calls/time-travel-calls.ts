@@ -3,13 +3,14 @@ import { itemsInSimulation } from '../../engine/size.js';
 import { hashOf } from '../../engine/world-view.js';
 import { PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
-import { compareInstants, earlierOf, instantOf, secondsOf, type Instant } from '../../model/time.js';
+import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../physics/version.js';
 import { flag, invalid, textMatching } from '../../scenario/fields.js';
 import { name, sampleRate, time } from '../../scenario/schema.js';
 import type { History } from '../history.js';
 import type { Runner } from '../runner.js';
 import type { Saved } from '../store-port.js';
+import { Journey } from '../time-travel/journey.js';
 import type { Moment } from '../time-travel/past.js';
 import { runFileOf } from '../time-travel/run-file.js';
 import { sampleTrajectory } from '../time-travel/trajectory.js';
@@ -18,19 +19,15 @@ import { pastReaderOf, withMomentAt } from './moments.js';
 
 const EXPORT_PIECE_BYTES = 2 ** 20;
 
-/** The instant for a time that a user gave in `field`. The ends of the range may lie between two whole thirds. */
-function retainedInstant({ retainedFrom, simulation: { now } }: History, field: string, seconds: number): Instant {
+/** The target for a time that a user gave in `field`. The ends of the range may lie between two whole thirds. */
+function retainedTarget({ retainedFrom, simulation: { now } }: History, field: string, seconds: number): Target {
   const [from, to] = [secondsOf(retainedFrom), secondsOf(now)];
   const instant = instantOf(seconds);
   const isWithin = compareInstants(instant, retainedFrom) >= 0 && compareInstants(instant, now) <= 0;
   if (!isWithin && (seconds < from || seconds > to))
     throw invalid([`${field} is ${seconds}; it must be a retained time, from ${from} to ${to} s`]);
   if (seconds === to) return now;
-  return seconds === from || compareInstants(instant, retainedFrom) < 0 ? retainedFrom : earlierOf(instant, now);
-}
-
-function momentAt({ past }: History, at: Instant): Moment {
-  return past.momentAt(at, past.exactCheckpointBy(at));
+  return seconds === from ? retainedFrom : { ...earlierOf(laterOf(instant, retainedFrom), now), seconds };
 }
 
 function savedAs({ store, name: simulation }: History, field: string, checkpointName: string): Saved {
@@ -129,10 +126,10 @@ export const TIME_TRAVEL_CALLS = {
 
   Rewind: defineCall({ requestId, time }, (request, context) => {
     const { history } = context.runner;
-    const target = (): Instant => retainedInstant(history, 'time', request.time);
+    const target = (): Target => retainedTarget(history, 'time', request.time);
     if (history.receipts.has(context.method, request.requestId)) return Promise.resolve(atOnce(context, () => ({})));
     return withMomentAt(context, target(), (moment, isOutdated) =>
-      atOnce(context, () => goBack(context, isOutdated ? momentAt(history, target()) : moment)),
+      atOnce(context, () => goBack(context, isOutdated ? new Journey(history, target()).finish() : moment)),
     );
   }),
 
@@ -156,7 +153,7 @@ export const TIME_TRAVEL_CALLS = {
     };
     if (request.checkpoint !== undefined)
       return forkFrom(history.past.momentOf(savedAs(history, 'checkpoint', request.checkpoint)));
-    const at = request.time === undefined ? history.simulation.now : retainedInstant(history, 'time', request.time);
+    const at = request.time === undefined ? history.simulation.now : retainedTarget(history, 'time', request.time);
     return await withMomentAt(context, at, forkFrom);
   }),
 };
@@ -176,10 +173,11 @@ async function* piecesOf(bytes: Uint8Array): AsyncIterable<{ data: Uint8Array }>
 export const TIME_TRAVEL_STREAMS = {
   GetTrajectory: defineCall(TRAJECTORY_FIELDS, ({ fromTime, toTime, rate = 60, filter }, context) => {
     const { history } = context.runner;
-    const from = fromTime === undefined ? history.retainedFrom : retainedInstant(history, 'fromTime', fromTime);
-    const to = toTime === undefined ? history.simulation.now : retainedInstant(history, 'toTime', toTime);
-    if (compareInstants(from, to) > 0)
-      throw invalid([`toTime is ${secondsOf(to)}; it must not be before fromTime, ${secondsOf(from)} s`]);
+    const from = fromTime === undefined ? history.retainedFrom : retainedTarget(history, 'fromTime', fromTime);
+    const to = toTime === undefined ? history.simulation.now : retainedTarget(history, 'toTime', toTime);
+    const [fromSeconds, toSeconds] = [fromTime ?? secondsOf(from), toTime ?? secondsOf(to)];
+    if (compareInstants(from, to) > 0 && fromSeconds > toSeconds)
+      throw invalid([`toTime is ${toSeconds}; it must not be before fromTime, ${fromSeconds} s`]);
     const seconds = secondsOf(to) - secondsOf(from);
     if (rate * seconds > LIMITS.trajectorySamples) {
       throw invalid([
@@ -187,7 +185,7 @@ export const TIME_TRAVEL_STREAMS = {
       ]);
     }
     return admitted(context, pastReaderOf(history, from, to), (signal) =>
-      sampleTrajectory(history.past, { from, to, rate, filter }, context.services.clock, signal),
+      sampleTrajectory(history, { from, to, rate, filter }, context.services.clock, signal),
     );
   }),
 

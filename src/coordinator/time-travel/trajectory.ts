@@ -1,43 +1,54 @@
 import { Replay } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
+import { LISTED } from '../../model/limits.js';
 import type { EngineState, StateFilter } from '../../model/reports.js';
-import { compareInstants, instantOf, secondsOf, type Instant } from '../../model/time.js';
+import { compareInstants, printableInstantOf, secondsOf, type Target } from '../../model/time.js';
 import { untilCalled } from '../beacon.js';
+import type { History } from '../history.js';
 import type { Clock } from '../ports.js';
-import type { Past } from './past.js';
+import { checkpointFor, lastInstantOf } from './journey.js';
 
 /** How long it may compute before the simulations get their turn. */
 const SLICE_MS = 2;
 
-export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'energy' | 'stateHash'>;
+export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'energy' | 'stateHash' | 'nextId'>;
 
 export interface Sampling {
-  from: Instant;
-  to: Instant;
+  from: Target;
+  to: Target;
   rate: number;
   filter?: StateFilter;
 }
 
 /** The past is read at once, so that what happens to the simulation meanwhile does not show in the samples. */
 export function sampleTrajectory(
-  past: Past,
+  history: History,
   { from, to, rate, filter }: Sampling,
   clock: Clock,
   signal: AbortSignal,
 ): AsyncGenerator<Sample> {
-  const checkpoint = past.exactCheckpointBy(from);
-  const replay = new Replay(Simulation.restore(checkpoint.snapshot), past.entriesAfter(checkpoint, to));
+  const present = history.simulation.now;
+  const checkpoint = checkpointFor(history, from);
+  const entries = history.past.entriesAfter(checkpoint, lastInstantOf(to));
+  const replay = new Replay(Simulation.restore(checkpoint.snapshot), entries);
   return (async function* () {
     let sliceEndMs = clock.monotonicMs() + SLICE_MS;
-    for (let count = 0, at = from; compareInstants(at, to) <= 0 && !signal.aborted;) {
+    for (let count = 0, at = from; (count === 0 || compareInstants(at, to) <= 0) && !signal.aborted;) {
       if (clock.monotonicMs() >= sliceEndMs) {
         await untilCalled(signal, (wake) => clock.after(0, wake));
         sliceEndMs = clock.monotonicMs() + SLICE_MS;
       }
-      if (replay.step(at)) continue;
-      const { time, pendulums, energy, stateHash } = replay.simulation.state(filter);
-      yield { time, pendulums, energy, stateHash };
-      at = instantOf(secondsOf(from) + ++count / rate);
+      if (replay.stepToGiven(at, present)) continue;
+      yield* messagesOf(replay.simulation.state({ ...filter, limit: filter?.limit ?? Infinity }));
+      at = printableInstantOf(secondsOf(from) + ++count / rate);
     }
   })();
+}
+
+function* messagesOf({ time, pendulums, energy, stateHash, nextId: firstUnwantedId }: EngineState): Generator<Sample> {
+  for (let start = 0; start === 0 || start < pendulums.length; start += LISTED.pendulums) {
+    const end = start + LISTED.pendulums;
+    const nextId = pendulums.at(end)?.id ?? firstUnwantedId;
+    yield { time, pendulums: pendulums.slice(start, end), energy, stateHash, ...(nextId !== undefined && { nextId }) };
+  }
 }

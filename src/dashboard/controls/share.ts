@@ -1,6 +1,7 @@
 // A link holds the whole scenario in its fragment, so nothing is stored until someone opens it.
 import type { RequestOf } from '../../coordinator/api.js';
 import { DEFAULT_SIMULATION } from '../../model/scenario.js';
+import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
 import { byId, onClick } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
@@ -36,7 +37,7 @@ async function createCopy(session: LiveSession, code: string): Promise<string> {
     throw new Error('This share link is damaged, cut short or too large.');
   })) as RequestOf<'CreateSimulation'>['scenario'];
   const simulation = `shared-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
-  showWarnings(await session.call('CreateSimulation', { simulation, scenario }));
+  showWarnings(withoutUnitWarnings(await session.call('CreateSimulation', { simulation, scenario })));
   return simulation;
 }
 

@@ -2,6 +2,7 @@ import { PAUSED_ON_REQUEST, type State } from '../../model/reports.js';
 import { byId, setText } from '../dom.js';
 import { counted } from '../format.js';
 import type { LiveSession } from '../live-session.js';
+import { showWarnings } from '../notices.js';
 
 const TONES: Record<State['phase'], string> = {
   idle: '',
@@ -42,6 +43,7 @@ export function mountStatus(session: LiveSession): void {
     'remark',
     'empty',
   ].map((id) => byId(id, HTMLElement));
+  let shownWarnings: string[] = [];
   session.onChange(() => {
     const { state, isConnected, outage, scenery } = session;
     setText(connection, isConnected ? 'Live' : outage ? 'Reconnecting' : 'Connecting');
@@ -51,6 +53,8 @@ export function mountStatus(session: LiveSession): void {
     setText(banner, outage ? `Connection lost: ${outage.split(';')[0]}. Trying again…` : '');
     empty.hidden = state?.pendulumCount !== 0 || state.pendingEventCount > 0 || scenery.obstacles.length > 0;
     if (!state) return;
+    showWarnings({ warnings: state.warnings.filter((warning) => !shownWarnings.includes(warning)) });
+    shownWarnings = state.warnings;
     setText(clock, `${state.time.toFixed(3)} s`);
     setText(phase, isConnected ? phaseOf(state) : 'last seen');
     phase.dataset.tone = isConnected ? TONES[state.phase] : '';

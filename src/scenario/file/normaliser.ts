@@ -103,7 +103,9 @@ export class Normaliser {
       return this.fail(node, path, `is ${isBare ? value : describeValue(text)}; it must be ${demandOf(schema)}`);
     }
     const doubt = isBare && !path.startsWith('expect') && unitDoubt(path.slice(path.lastIndexOf('.') + 1), value);
-    if (doubt) this.problems.warn(node.offset, `${path} is ${value}, ${doubt}`);
+    if (!doubt) return value;
+    this.problems.doubtedPaths.add(path);
+    this.problems.warn(node.offset, `${path} is ${value}, ${doubt}`);
     return value;
   }
 

@@ -7,6 +7,8 @@ interface Problem {
 
 /** What is wrong with one file, as lines of the form "FILE:LINE: message". */
 export class Problems {
+  /** Of the values that have no unit, and look like they were meant in another one. */
+  readonly doubtedPaths = new Set<string>();
   private readonly errorList: Problem[] = [];
   private readonly warningList: Problem[] = [];
 

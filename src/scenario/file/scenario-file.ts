@@ -4,6 +4,7 @@ import { type Expectations, expectationErrors, expectationsSchema } from '../exp
 import { objectOf } from '../fields.js';
 import { Resolver } from '../resolver.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
+import { trustWrittenUnits } from '../unit-warnings.js';
 import { nameAmong, nearestName, PENDULUM_FIELDS } from './names.js';
 import { type Findings, readTree, badFile } from './reading.js';
 import { type Content, parseTree } from './syntax.js';
@@ -46,11 +47,12 @@ export function inspectScenario(content: Content, fileName: string): Findings & 
   if (!fields || problems.hasErrors) return { errors, warnings };
   const { expect, ...scenario } = fields;
   delete scenario.$schema;
+  trustWrittenUnits(scenario, problems.doubtedPaths);
   return { errors, warnings, file: { scenario, ...(expect && { expect }), warnings } };
 }
 
 function relate({ expect, ...fields }: z.output<typeof scenarioFileSchema>): Findings {
-  const resolver = new Resolver();
+  const resolver = Resolver.trustingUnits();
   const scenario = resolver.scenario(fields);
   return {
     errors: resolver.errors.concat(expect ? expectationErrors(expect, scenario) : []),

@@ -1,4 +1,7 @@
-/** A file's warnings, then those of the master that are not the same ones without their file and line. */
+import { withoutUnitWarnings } from '../unit-warnings.js';
+
+/** A file's warnings, then those of the master that are not about units, nor the same ones without their file and line. */
 export function mergeWarnings(ofFile: readonly string[], ofMaster: readonly string[]): string[] {
-  return [...ofFile, ...ofMaster.filter((warning) => !ofFile.some((located) => located.endsWith(`: ${warning}`)))];
+  const { warnings } = withoutUnitWarnings({ warnings: ofMaster });
+  return [...ofFile, ...warnings.filter((warning) => !ofFile.some((located) => located.endsWith(`: ${warning}`)))];
 }
