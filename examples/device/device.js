@@ -52,10 +52,11 @@ function onMessage(topic, payload, { retain }) {
   // An emergency stop has no stopId. The master relays it with one.
   if (!/^\d+-\d+$/.test(stopId)) return;
   if (topic === `${prefix}/status`) {
-    // Only the copy that the broker kept is news: it tells what happened while this device was away.
-    if (!retain) return;
+    // A status is news only to a device that has missed a command. After a broker's restart it comes live, too.
+    const command = { stopId, isStop: phase === 'stopping' || phase === 'stopped' };
+    if (!retain && latest && compare(command, latest) <= 0) return;
     console.log(`status ${phase} ${stopId}`);
-    obey({ stopId, isStop: phase === 'stopping' || phase === 'stopped' });
+    obey(command);
   } else if (!retain) {
     obey({ stopId, isStop: topic === `${prefix}/collision/stop` });
   }

@@ -25,6 +25,7 @@ export class StopKeeper {
   private readonly kept: KeptStops;
   /** By cluster. */
   private readonly masters = new Map<string, ConnectedMaster>();
+  private readonly clusters = new WeakMap<Client, string>();
   /** What sends the PUBACKs that are owed, by the key of the note. */
   private readonly answers = new Map<string, Set<() => void>>();
   private deliveryCount = 0;
@@ -42,16 +43,18 @@ export class StopKeeper {
     const authorizePublish = broker.authorizePublish.bind(broker);
     const authorizeForward = broker.authorizeForward.bind(broker);
     broker.authorizePublish = (client, packet, done) =>
-      authorizePublish(client, packet, (denial) => (denial ? done(denial) : this.keep(packet, done)));
+      authorizePublish(client, packet, (denial) => (denial ? done(denial) : this.keep(client, packet, done)));
     // A master gets these by one way alone, so that they keep their order. All else goes to it at QoS 0, so that each
     // of its PUBACKs is for one of them.
     broker.authorizeForward = (client, packet) => {
-      if (packet.brokerId === ORIGIN || clusterOfMaster(client) === undefined) return authorizeForward(client, packet);
-      return this.emergencyIn(packet, packet.retain) ? null : authorizeForward(client, { ...packet, qos: 0 });
+      const cluster = this.clusters.get(client);
+      if (packet.brokerId === ORIGIN || cluster === undefined) return authorizeForward(client, packet);
+      const isOfItsOwn = this.emergencyIn(packet, packet.retain)?.cluster === cluster;
+      return isOfItsOwn ? null : authorizeForward(client, { ...packet, qos: 0 });
     };
     broker.on('clientReady', (client) => this.welcome(client));
     broker.on('ack', (_packet, client) => {
-      const master = this.masters.get(clusterOfMaster(client) ?? '');
+      const master = this.masters.get(this.clusters.get(client) ?? '');
       const delivery = master?.client === client ? master.unacknowledged.shift() : undefined;
       delivery?.confirm();
       if (delivery && !this.file.get(delivery.key)) this.answer(delivery.key);
@@ -61,16 +64,18 @@ export class StopKeeper {
     broker.publish({ cmd: 'publish', topic, payload: 'offline', qos: 1, retain: true, dup: false }, () => undefined);
   }
 
+  /** A numbered stop counts too, since only the master can tell whether it gave that number. */
   private emergencyIn({ topic, payload }: PublishPacket, retain: boolean) {
     const [cluster] = topic.split('/', 1);
     if (!topic.includes('/collision/') || (cluster !== this.ownCluster && !this.file.get(cluster))) return undefined;
     const heard = readMessage(cluster, { topic, payload: payload.toString(), retain });
-    return heard?.kind === 'emergency' && NAME_PATTERN.test(heard.simulation) ? { ...heard, cluster } : undefined;
+    const isForMaster = heard?.kind === 'emergency' || (heard?.kind === 'command' && heard.isStop);
+    return isForMaster && NAME_PATTERN.test(heard.simulation) ? { ...heard, cluster } : undefined;
   }
 
-  private keep(packet: PublishPacket, done: (refusal?: Error) => void): void {
+  private keep(sender: Client | null, packet: PublishPacket, done: (refusal?: Error) => void): void {
     const emergency = this.emergencyIn(packet, false);
-    if (!emergency) {
+    if (!emergency || (emergency.kind === 'command' && sender && this.clusters.has(sender))) {
       done();
       return;
     }
@@ -111,6 +116,7 @@ export class StopKeeper {
     if (cluster === undefined) return;
     const isNewGuest = cluster !== this.ownCluster && !this.file.get(cluster);
     if (isNewGuest && this.file.size < LIMITS.simulations) this.file.set(cluster, GUEST);
+    this.clusters.set(client, cluster);
     this.masters.set(cluster, { client, unacknowledged: [] });
     client.conn.once('close', () => this.masters.get(cluster)?.client === client && this.masters.delete(cluster));
     for (const delivery of this.kept.backlogOf(cluster)) this.deliver(cluster, delivery);
@@ -127,7 +133,9 @@ export class StopKeeper {
   }
 }
 
-function clusterOfMaster({ id }: Client): string | undefined {
+/** Its id alone would not do: many a device is called "plc-master". */
+function clusterOfMaster({ id, will }: Client & { will?: { topic: string } | null }): string | undefined {
   const cluster = id.slice(0, -masterClientIdOf('').length);
-  return id === masterClientIdOf(cluster) && NAME_PATTERN.test(cluster) ? cluster : undefined;
+  const isMaster = id === masterClientIdOf(cluster) && will?.topic === availabilityTopicOf(cluster);
+  return isMaster && NAME_PATTERN.test(cluster) ? cluster : undefined;
 }

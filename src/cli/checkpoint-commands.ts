@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { changeLines } from './format-reports.js';
 import { addChange, addQuery } from './master-command.js';
 import { argument } from './parameters.js';
-import { alignColumns, rounded } from './text.js';
+import { alignColumns } from './text.js';
 
 const NAME = argument("the checkpoint's name, of 1 to 64 characters", String);
 
@@ -14,7 +14,7 @@ export function addCheckpointCommands(program: Command): void {
     description: 'save the present state under a name',
     parameters: { name: NAME },
     call: (master, request) => master.call('CreateCheckpoint', request),
-    format: ({ checkpoint: { name, time } }) => [`Saved ${JSON.stringify(name)} at ${rounded(time)} s.`],
+    format: ({ checkpoint: { name, time } }) => [`Saved ${JSON.stringify(name)} at ${time} s.`],
   });
 
   addQuery(parent, {
@@ -26,7 +26,7 @@ export function addCheckpointCommands(program: Command): void {
     format: ({ checkpoints }) => {
       const rows = checkpoints.map(({ name, time, stateHash, timestamp }) => [
         name,
-        rounded(time),
+        String(time),
         stateHash,
         new Date(timestamp).toISOString(),
       ]);

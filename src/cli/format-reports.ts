@@ -1,7 +1,7 @@
 // What the master reports, as lines for people.
 import { LIMITS } from '../model/limits.js';
 import type { Collision, EventRecord, PendulumState, State } from '../model/reports.js';
-import { alignColumns, countOf, fixed, rounded, table } from './text.js';
+import { alignColumns, countOf, fixed, table } from './text.js';
 
 export const MAX_LISTED_PENDULUMS = 20;
 
@@ -10,7 +10,7 @@ export function headline(state: State): string {
   const counts = [countOf(pendulumCount, 'pendulum'), countOf(collisionCount, 'collision')];
   if (pendingEventCount > 0) counts.push(countOf(pendingEventCount, 'pending event'));
   return [
-    `${simulation}: ${phase} at ${rounded(time)} s${state.isRunning ? ` (${paceOf(state)})` : ''}`,
+    `${simulation}: ${phase} at ${time} s${state.isRunning ? ` (${paceOf(state)})` : ''}`,
     counts.join(', '),
     ...(state.isDurable ? [] : ['not durable']),
     ...(state.isPaused && state.pauseReason ? [state.pauseReason] : []),
@@ -50,7 +50,7 @@ export function pendulumTable(pendulums: PendulumState[]): string[] {
 
 export function collisionTable(collisions: Collision[]): string[] {
   const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, closingSpeed }) => [
-    fixed(time, 6),
+    String(time),
     `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
     fixed(closingSpeed, 3),
   ]);
@@ -60,7 +60,7 @@ export function collisionTable(collisions: Collision[]): string[] {
 export function eventTable(events: EventRecord[]): string[] {
   const rows = events.map((record) => [
     record.id,
-    rounded(record.event.time),
+    String(record.event.time),
     record.status,
     record.reason ? `${actionOf(record)}: ${record.reason}` : actionOf(record),
   ]);
@@ -68,7 +68,7 @@ export function eventTable(events: EventRecord[]): string[] {
 }
 
 export function nextEventLines({ nextEvent: next }: State): string[] {
-  return next ? [`Next is event ${next.id} at ${rounded(next.event.time)} s: ${actionOf(next)}`] : [];
+  return next ? [`Next is event ${next.id} at ${next.event.time} s: ${actionOf(next)}`] : [];
 }
 
 function actionOf({ kind, event }: EventRecord): string {

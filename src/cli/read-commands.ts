@@ -76,7 +76,7 @@ export function addReadCommands(program: Command): void {
 function stopTable(stops: StopRecord[]): string[] {
   const rows = stops.map(({ stopId, time, reason, acks }) => [
     stopId,
-    fixed(time, 6),
+    String(time),
     reason,
     acks.map(describeAck).join(', '),
   ]);

@@ -35,7 +35,7 @@ export function addWatchCommands(program: Command): void {
     watch: (master, request, signal) => master.watch('WatchCollisions', request, signal),
     format: ({ collision, missed }) => [
       ...missedLines(missed, 'collision'),
-      `Collision ${collision.number} at ${fixed(collision.time, 6)} s: ${describePair(collision)}, ` +
+      `Collision ${collision.number} at ${collision.time} s: ${describePair(collision)}, ` +
         `closing at ${fixed(collision.closingSpeed, 3)} cm/s`,
     ],
   });

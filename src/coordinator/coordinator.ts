@@ -77,9 +77,6 @@ export class Coordinator implements MasterApi {
       metrics: new Metrics(),
       relay,
       damaged: new Map(),
-      get isBrokerUp() {
-        return relay.isBrokerUp;
-      },
     };
     const simulations = new Simulations(services);
     this.master = { services, simulations };

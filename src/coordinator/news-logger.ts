@@ -33,7 +33,7 @@ export class NewsLogger {
       const { time, pendulum, otherPendulum, obstacle, point } = collision;
       const where = `(${point.x.toFixed(3)}, ${point.y.toFixed(3)}) cm`;
       const fields = { simulation, time, pendulum, otherPendulum, obstacle, x: point.x, y: point.y };
-      logger.info(`collision of ${describePair(collision)} at ${where}, ${time.toFixed(6)} s`, fields);
+      logger.info(`collision of ${describePair(collision)} at ${where}, ${time} s`, fields);
     }
   }
 

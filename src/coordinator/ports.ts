@@ -26,7 +26,7 @@ export interface BusMessage {
 
 export interface BusListener {
   /** Connected and subscribed, for the first time or again. What the broker had kept has been heard before. */
-  onUp(): void;
+  onUp(session?: { isKept: boolean }): void;
   onDown(): void;
   onMessage(message: BusMessage): void;
 }

@@ -135,7 +135,8 @@ export class Runner implements Addressee {
     const { simulation } = this.history;
     const from = simulation.now;
     this.tally.note(simulation);
-    let waitMs = 0;
+    // At least once, so that an emergency stop is noted before the broker hears that it has arrived.
+    let waitMs = this.contained(() => this.workOnce(startMs)) ?? Infinity;
     for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS;) {
       const atMs = nowMs;
       waitMs = this.contained(() => this.workOnce(atMs)) ?? Infinity;

@@ -8,8 +8,6 @@ import type { Store } from './store-port.js';
 
 /** What all of a master's simulations share. */
 export interface Services {
-  /** As the relay has it. */
-  readonly isBrokerUp: boolean;
   readonly cluster: string;
   readonly clock: Clock;
   readonly logger: Logger;

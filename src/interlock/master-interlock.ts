@@ -291,6 +291,9 @@ export class MasterInterlock {
       this.waitingSinceMs ??= nowMs;
       this.publishAtMs = nowMs + REPEAT_MS;
     }
+    // For a device that has connected to a new broker before the status was there again.
+    if (round && phase === 'stopped' && this.publishedStatus === undefined)
+      effects.push({ type: 'publish', ...stopCommand(round, round.details) });
     const status = `${phase} ${this.mark.stopId}`;
     if (status !== this.publishedStatus) {
       this.publishedStatus = status;

@@ -104,7 +104,7 @@ export class MqttBus implements Bus {
       // When a name has several addresses and all fail, Node's error has a code and no message.
       this.logProblem(error.message || String(error.code));
     });
-    client.once('connect', () => {
+    client.once('connect', ({ sessionPresent }) => {
       // Nagle's algorithm would add tens of ms to each round of the interlock.
       if (client.stream instanceof Socket) client.stream.setNoDelay(true);
       this.subscribe(client, subscriptions, () => keptCount).then(
@@ -112,7 +112,7 @@ export class MqttBus implements Bus {
           if (!client.connected || !this.listener) return;
           upSinceMs = performance.now();
           this.loggedProblem = undefined;
-          this.listener.onUp();
+          this.listener.onUp({ isKept: sessionPresent });
           if (this.isMaster) this.publish(this.availability('online'));
         },
         (error: unknown) => {

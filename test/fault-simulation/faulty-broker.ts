@@ -8,6 +8,8 @@ const RECONNECT_MS = 250;
 /** An MQTT broker that can go away, on a faulty network. It keeps emergency stops as the embedded one does. */
 export class FaultyBroker {
   isUp = true;
+  /** As an outside broker says of itself. */
+  keepsSessions = false;
   /** What its clients have sent, whether or not it arrived. */
   readonly published = [];
   /** By topic. It outlasts an outage, as on a broker that has a disk. */
@@ -105,7 +107,7 @@ export class FaultyBroker {
         for (const delivery of this.kept.backlogOf(CLUSTER)) this.handOver(session, delivery);
       this.inOrder(session, () => {
         connection.isAnnounced = true;
-        session.listener.onUp();
+        session.listener.onUp({ isKept: this.keepsSessions });
       });
     });
   }

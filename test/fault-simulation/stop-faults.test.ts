@@ -48,12 +48,31 @@ describe('stops under scripted faults', () => {
     });
   }
 
-  it('log a stop for no simulation, and a numbered one that no master gave', async () => {
+  it('log a stop for no simulation, and take a numbered one that no master gave for an emergency', async () => {
     broker.press('pendulum/sim/nobody/collision/stop');
     await clock.pass(10);
-    send(STOP, '{"stopId":"7-1"}');
-    await clock.pass(10);
-    expect(cluster.logs.slice(-2).join('\n')).to.match(/there is no such simulation\n.*but none gave it$/);
+    expect(cluster.logs.at(-1)).to.include('there is no such simulation');
+    for (const stopId of ['7-1', '9999999999999-1']) {
+      await cluster.call('Reset');
+      send(STOP, JSON.stringify({ type: 'stop', stopId }));
+      send(RELEASE, JSON.stringify({ type: 'restart', stopId }));
+      await clock.pass(10);
+      expect((await cluster.state()).waitingFor).to.deep.equal(['emergency release']);
+    }
+  });
+
+  it('let no release from a kept session end a stop that was heard before the broker was lost', async () => {
+    await start();
+    broker.press(STOP);
+    await clock.pass(100);
+    broker.stop();
+    broker.keepsSessions = true;
+    broker.kept.backlogOf = () => [{ topic: RELEASE, payload: '{}', confirm: () => undefined }];
+    broker.start();
+    await clock.pass(1_000);
+    expect((await cluster.state()).waitingFor).to.deep.equal(['emergency release']);
+    expect(cluster.logs.join()).to.include('may be older than the stop; send it again');
+    expect(publishedOn(STOP), 'the stop, and once more for devices that have found the new broker').to.have.length(2);
   });
 
   it('move no time after a restart until the broker has been heard, or has stayed away for 5 s', async () => {

@@ -83,6 +83,19 @@ describe("the embedded broker's kept stops", () => {
     expect(logs.join()).to.include('may be older than the stop');
   });
 
+  it('include one with a number that is not from the master', async () => {
+    await button.publishAsync(STOP, '{"stopId":"1-1"}', { qos: 1 });
+    expect(await connectMaster()).to.deep.equal([STOP]);
+  });
+
+  it('reach a device whose id only looks like a master’s, as they were sent', async () => {
+    const device = await mqtt.connectAsync(settings.mqttUrl, { clientId: 'plc-master' });
+    await device.subscribeAsync(STOP, { qos: 1 });
+    const heard = new Promise((resolve) => device.once('message', (_topic, _payload, { qos }) => resolve(qos)));
+    await press(STOP);
+    expect(await heard.finally(() => device.end(true))).to.equal(1);
+  });
+
   it('include those of another cluster that has used this broker', async () => {
     await connectMaster('guest');
     await restartBroker();

@@ -48,6 +48,6 @@ export const READ_CALLS = {
         pendulumCount: counts[id],
       };
     });
-    return { instances, brokerConnected: services.isBrokerUp };
+    return { instances, brokerConnected: services.relay.isBrokerUp };
   }),
 };

@@ -3,6 +3,8 @@
 //
 // A broker that kept messages while the master was away hands them over on connecting, some perhaps for the second
 // time. So a stop among them acts at once, but a release only when all have been heard, and no stop has followed it.
+// An outside broker that crashed may even go back to an old copy of its queue, so after losing one, a master lets no
+// release from the backlog end a stop that it had heard before.
 import {
   compareStopIds,
   readMessage,
@@ -53,6 +55,8 @@ export class StopRelay {
   /** Of all simulations, so that a name used again never repeats a stopId. */
   private stopCount = 0;
   private readonly backloggedReleases = new Set<string>();
+  /** The simulations that were held when the broker was lost. */
+  private heldAtOutage = new Set<string>();
   private readonly allowance: LineAllowance;
   private cancelBacklogWait: Cancel | undefined;
 
@@ -89,9 +93,10 @@ export class StopRelay {
       directory.onBrokerChange();
     });
     bus.open([...topicFilters(cluster, 'ack/+'), ...topicFilters(cluster, 'collision/+')], {
-      onUp: () => this.onUp(directory),
+      onUp: (session) => this.onUp(directory, session?.isKept === true),
       onDown: () => {
         announcer.setBrokerUp(false);
+        this.heldAtOutage = new Set(announcer.notedSimulations().filter((name) => announcer.standingOf(name)?.isHeld));
         directory.onBrokerChange();
       },
       onMessage: (message) => this.hear(message, directory),
@@ -107,14 +112,20 @@ export class StopRelay {
     this.announcer.close();
   }
 
-  private onUp(directory: Directory): void {
+  private onUp(directory: Directory, isSessionKept: boolean): void {
     this.cancelBacklogWait?.();
     this.isAwaitingBacklog = false;
     this.announcer.setBrokerUp(true);
     for (const simulation of this.announcer.notedSimulations())
       if (!directory.find(simulation)) this.announceHold(simulation);
     directory.onBrokerChange();
-    for (const simulation of this.backloggedReleases) this.release(simulation, directory);
+    for (const simulation of this.backloggedReleases) {
+      if (!isSessionKept || !this.heldAtOutage.has(simulation)) this.release(simulation, directory);
+      else
+        this.options.logger.warn('a release that the broker kept may be older than the stop; send it again', {
+          simulation,
+        });
+    }
     this.backloggedReleases.clear();
   }
 
@@ -124,12 +135,13 @@ export class StopRelay {
     const { simulation } = heard;
     const quotation = { topic: message.topic, payload: excerptOf(message.payload) };
     let reason: string | undefined;
-    if (heard.kind === 'command') {
-      if (!this.isIssued(heard.stopId)) reason = "it has a stopId, so it is taken for a master's, but none gave it";
+    if (heard.kind === 'command' && this.isIssued(heard.stopId)) return;
+    if (heard.kind === 'command' && !heard.isStop) {
+      reason = 'a release has no stopId, and no master gave this one';
     } else if (!directory.exists(simulation)) {
       // The answers to a deleted simulation's last restart are no news.
       if (heard.kind !== 'ack' || heard.isStop) reason = 'there is no such simulation';
-    } else if (heard.kind === 'emergency') {
+    } else if (heard.kind === 'emergency' || heard.kind === 'command') {
       if (heard.isStop) this.stop(simulation, quotation, directory);
       else if (this.isBrokerUp) this.release(simulation, directory);
       else this.backloggedReleases.add(simulation);
@@ -144,8 +156,9 @@ export class StopRelay {
 
   /** Whether this master, or an earlier one, can have given it. An epoch is at least its master's time since 1970. */
   private isIssued(stopId: string): boolean {
-    const latestId = `${this.options.epoch()}-${this.stopCount}`;
-    return compareStopIds(stopId, latestId) <= 0 && compareStopIds(stopId, '1000000000000-0') > 0;
+    const { floorStopId } = this;
+    if (compareStopIds(stopId, floorStopId) < 0) return compareStopIds(stopId, '1000000000000-0') > 0;
+    return compareStopIds(stopId, `${this.options.epoch()}-${this.stopCount}`) <= 0;
   }
 
   private stop(simulation: string, { payload }: Quotation, directory: Directory): void {
