@@ -1,14 +1,14 @@
-const CORE = ['model', 'physics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
+const CORE = ['model', 'dynamics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
 const ADAPTERS = ['rpc', 'mqtt', 'store', 'client', 'supervisor'];
 
 /** The folders of src/ that each folder may import, besides itself. */
 const MAY_IMPORT = {
   model: [],
-  physics: ['model'],
-  collision: ['model', 'physics'],
-  engine: ['model', 'physics', 'collision'],
+  dynamics: ['model'],
+  collision: ['model', 'dynamics'],
+  engine: ['model', 'dynamics', 'collision'],
   interlock: ['model'],
-  scenario: ['model', 'physics', 'collision'],
+  scenario: ['model', 'dynamics', 'collision'],
   coordinator: CORE,
   rpc: CORE,
   mqtt: [...CORE, 'supervisor'],
@@ -20,9 +20,10 @@ const MAY_IMPORT = {
   broker: [...CORE, ...ADAPTERS],
   gateway: [...CORE, ...ADAPTERS],
   dashboard: ['model', 'scenario', 'coordinator'],
-  drill: [...CORE, ...ADAPTERS],
+  'in-memory': [...CORE, 'instance/core'],
+  drill: [...CORE, ...ADAPTERS, 'in-memory'],
   library: [...CORE, 'client', 'rpc'],
-  cli: [...CORE, ...ADAPTERS, 'drill', 'library', 'master', 'instance', 'broker', 'gateway'],
+  cli: [...CORE, ...ADAPTERS, 'in-memory', 'drill', 'library', 'master', 'instance', 'broker', 'gateway'],
 };
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;
@@ -41,7 +42,7 @@ export default {
     },
     {
       name: 'pure-code-imports-no-library-but-zod',
-      from: { path: inFolders(['model', 'physics', 'collision', 'engine', 'interlock']) },
+      from: { path: inFolders(['model', 'dynamics', 'collision', 'engine', 'interlock']) },
       to: { pathNot: ['^src/', 'node_modules/zod/'] },
     },
     {

@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const NO_TIME = 'One input must give one result: take time from the injected Clock.';
-const NO_LOOSE_MATH = 'JavaScript does not fix the bits of this result: use + - * /, Math.sqrt and src/physics.';
+const NO_LOOSE_MATH = 'JavaScript does not fix the bits of this result: use + - * /, Math.sqrt and src/dynamics.';
 
 const TIME_GLOBALS = ['Date', 'performance', 'setTimeout', 'setInterval', 'setImmediate'];
 const TIME_MODULES = ['timers', 'timers/*', 'perf_hooks', 'node:timers', 'node:timers/*', 'node:perf_hooks'];
@@ -39,7 +39,7 @@ export default defineConfig(
     extends: [tseslint.configs.strict],
   },
   {
-    files: ['src/{model,physics,collision,engine,interlock,scenario,coordinator}/**/*.ts'],
+    files: ['src/{model,dynamics,collision,engine,interlock,scenario,coordinator,in-memory,instance/core}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', ...TIME_GLOBALS.map((name) => ({ name, message: NO_TIME }))],
       'no-restricted-imports': ['error', { patterns: [{ group: TIME_MODULES, message: NO_TIME }] }],
@@ -47,7 +47,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{physics,collision,engine}/**/*.ts'],
+    files: ['src/{dynamics,collision,engine}/**/*.ts'],
     rules: {
       'no-restricted-properties': [
         'error',

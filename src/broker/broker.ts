@@ -15,7 +15,7 @@ import type { Settings } from '../supervisor/settings.js';
 import { CONNECTION_OPTIONS, limitPacketSize } from './connection-limits.js';
 import { BrokerGate } from './gate.js';
 import { limitPublishing } from './publish-limits.js';
-import { StopKeeper } from './stop-keeper.js';
+import { StopMailbox } from './stop-mailbox.js';
 
 /** Resolves with nothing if the port is taken: that is most likely the host's own broker, which serves as well. */
 export async function startBroker(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service | undefined> {
@@ -50,7 +50,7 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
   }
   // Only now, since the file is that of whichever broker has the port. No client can have been served yet.
   const keptStops = new SlotFile<KeptStop>(join(settings.home, 'stops', `${settings.name}.broker`), logger);
-  new StopKeeper(settings.name, keptStops, logger).attachTo(broker);
+  new StopMailbox(settings.name, keptStops, logger).attachTo(broker);
   return {
     async stop() {
       await closeBroker();

@@ -7,7 +7,7 @@ export const CONNECTION_OPTIONS: AedesOptions = {
   // Until it is dropped, a subscriber that has stopped reading holds up every publisher, and so the interlock.
   drainTimeout: 1_000,
   // A kept session would queue without bound, outlive its token, and replay stale commands to a device.
-  // What the master must not miss is kept by the StopKeeper.
+  // What the master must not miss is kept by the StopMailbox.
   preConnect: (_client, packet, done) => {
     packet.clean = true;
     done(null, true);

@@ -3,7 +3,7 @@ import './require-node.js';
 import { CommanderError } from 'commander';
 import { PendulumError } from '../model/errors.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';
-import { quietenClosedPipes, ReaderGone } from './output.js';
+import { quietenClosedPipes, ReaderGone } from './output/destination.js';
 import { buildProgram } from './program.js';
 
 quietenClosedPipes();

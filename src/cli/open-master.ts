@@ -20,11 +20,11 @@ export function remoteMaster(server: string | undefined): MasterClient {
 }
 
 export async function inProcessMaster(): Promise<MasterClient> {
-  const { createInMemoryCluster } = await import('../coordinator/in-memory/cluster.js');
+  const { createInMemoryCluster } = await import('../in-memory/cluster.js');
   const { systemClock } = await import('../rpc/system-clock.js');
   const [{ openStore }, { IN_MEMORY }] = await Promise.all([
     import('../store/sqlite-store.js'),
-    import('../store/database.js'),
+    import('../store/sqlite/database.js'),
   ]);
   return createInMemoryCluster({ clock: systemClock, store: openStore(IN_MEMORY) });
 }

@@ -1,25 +1,25 @@
 import { Command } from 'commander';
 import { RELEASE } from '../rpc/version.js';
-import { addCheckpointCommands } from './checkpoint-commands.js';
-import { addClusterCommands } from './cluster-commands.js';
-import { addDrillCommand } from './drill-command.js';
-import { addEventCommands } from './event-commands.js';
+import { addCheckpointCommands } from './commands/checkpoints.js';
+import { addClusterCommands } from './cluster/commands.js';
+import { addDrillCommand } from './commands/drill.js';
+import { addEventCommands } from './commands/events.js';
 import { addExamples } from './examples.js';
-import { addInitCommand } from './init-command.js';
-import { addLogsCommand } from './logs-command.js';
-import { addPastCommands } from './past-commands.js';
-import { addReadCommands } from './read-commands.js';
-import { addRulesCommand } from './rules-command.js';
-import { addRunCommand } from './run-command.js';
-import { addRunFileCommands } from './run-file-commands.js';
-import { addScenarioCommands } from './scenario-commands.js';
-import { addSimulationCommands } from './simulation-commands.js';
-import { addStepCommands } from './step-commands.js';
-import { addStoreCommands } from './store-commands.js';
-import { addSweepCommand } from './sweep-command.js';
-import { addTimeCommands } from './time-commands.js';
-import { addValidateCommand } from './validate-command.js';
-import { addWatchCommands } from './watch-commands.js';
+import { addInitCommand } from './commands/init.js';
+import { addLogsCommand } from './cluster/logs-command.js';
+import { addPastCommands } from './commands/past.js';
+import { addReadCommands } from './commands/reading.js';
+import { addRulesCommand } from './commands/rules.js';
+import { addRunCommand } from './run/command.js';
+import { addRunFileCommands } from './commands/run-files.js';
+import { addScenarioCommands } from './commands/scenario.js';
+import { addSimulationCommands } from './commands/simulations.js';
+import { addStepCommands } from './commands/stepping.js';
+import { addStoreCommands } from './commands/store.js';
+import { addSweepCommand } from './sweep/command.js';
+import { addTimeCommands } from './commands/time.js';
+import { addValidateCommand } from './commands/validate.js';
+import { addWatchCommands } from './commands/watching.js';
 
 export function buildProgram(): Command {
   const program = new Command('pendulum')

@@ -5,9 +5,9 @@ import { PendulumError } from '../model/errors.js';
 import { readScenarioFile } from '../scenario/read-file.js';
 import { readCredentials } from '../supervisor/secrets.js';
 import { readSettings, type Settings } from '../supervisor/settings.js';
-import { readStatus } from './cluster-status.js';
-import { bringUp } from './cluster-up.js';
-import { formatStatus } from './format-status.js';
+import { readStatus } from './cluster/status.js';
+import { bringUp } from './cluster/bring-up.js';
+import { formatStatus } from './cluster/format-status.js';
 
 const EXAMPLE = 'examples/five-pendulums.yaml';
 

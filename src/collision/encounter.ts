@@ -1,5 +1,5 @@
-import type { Contact } from './contact.js';
-import type { Surroundings } from './island.js';
+import type { Contact } from './solve/contact.js';
+import type { Surroundings } from './solve/island.js';
 
 /** What happened to one pair at one instant. */
 export interface Encounter {

@@ -1,16 +1,16 @@
 import { LIMITS } from '../model/limits.js';
 import { TICK_SECONDS } from '../model/time.js';
-import type { Bodies } from './bodies.js';
-import { BroadPhase } from './broad-phase.js';
-import { ContactCache, type ContactCacheSnapshot } from './contact-cache.js';
-import { ContactQueue, type Foreseen } from './contact-queue.js';
-import { IslandResolver } from './island-resolver.js';
-import { crowdingError, Island, type SlotPair } from './island.js';
-import type { Ledger } from './ledger.js';
-import { LoneImpact } from './lone-impact.js';
-import type { RestingGroup, RestingGroups } from './resting-groups.js';
-import { finishSteps, planFreeStep } from './steps.js';
-import { ImpactSearch } from './time-of-impact.js';
+import type { Bodies } from '../dynamics/bodies.js';
+import { BroadPhase } from './detect/broad-phase.js';
+import { ContactCache, type ContactCacheSnapshot } from './solve/contact-cache.js';
+import { ContactQueue, type Foreseen } from './detect/contact-queue.js';
+import { IslandResolver } from './solve/island-resolver.js';
+import { crowdingError, Island, type SlotPair } from './solve/island.js';
+import type { Ledger } from '../dynamics/ledger.js';
+import { LoneImpact } from './solve/lone-impact.js';
+import type { RestingGroup, RestingGroups } from './solve/resting-groups.js';
+import { finishSteps, planFreeStep } from '../dynamics/steps.js';
+import { ImpactSearch } from './detect/time-of-impact.js';
 import { type ImpactRules, OVERLAP_CM, TOUCH_CM } from './tolerances.js';
 
 export interface PipelineSnapshot {

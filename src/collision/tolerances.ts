@@ -24,9 +24,6 @@ export const TOLERATED_OVERLAP_CM = 1e-4;
 /** Nearer than this, the line between two shapes' closest points is mostly rounding, and a face's normal is used. */
 export const CORE_TOUCH_CM = 1e-8;
 
-/** A bob that is a bare point or segment gets this radius, so that it is always on one side of a thin wall. */
-export const THINNEST_BOB_CM = 1e-7;
-
 /** Faces that overlap by less than this meet in one point. */
 export const SHORTEST_FACE_CM = 1e-6;
 

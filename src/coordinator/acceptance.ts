@@ -11,12 +11,23 @@ import { check, shortened } from '../scenario/fields.js';
 import { Resolver } from '../scenario/resolver.js';
 import { type ScenarioFields, scenarioSchema } from '../scenario/schema.js';
 
-export function accepted(input: ScenarioFields, resolver = new Resolver()): { scenario: Scenario; warnings: string[] } {
+export interface Accepted {
+  scenario: Scenario;
+  /** As loaded, since only that shows the overlaps. Use it in place of loading the scenario again. */
+  simulation: Simulation;
+  warnings: string[];
+}
+
+export function accepted(input: ScenarioFields, resolver = new Resolver()): Accepted {
   const scenario = resolver.accept(resolver.scenario(input));
   requireVertices(verticesInScenario(scenario));
   requirePace(startingPaceOf(scenario.pendulums));
-  const { world } = Simulation.load({ ...scenario, events: [] });
-  return { scenario, warnings: shortened([...resolver.warnings, ...overlapWarningsAhead(world)]) };
+  const simulation = Simulation.load(scenario);
+  return {
+    scenario,
+    simulation,
+    warnings: shortened([...resolver.warnings, ...overlapWarningsAhead(simulation.world)]),
+  };
 }
 
 export function problemsOfScenario(input: unknown): { errors: string[]; warnings: string[] } {

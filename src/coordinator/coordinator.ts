@@ -11,14 +11,14 @@ import {
 } from './api.js';
 import type { Call, Master } from './calls/call.js';
 import { BEAT_MS, InstancePool } from './lockstep/instance-pool.js';
-import { Metrics } from './metrics.js';
-import { OpenStreams } from './open-streams.js';
+import { Metrics } from './registry/metrics.js';
+import { OpenStreams } from './simulation/open-streams.js';
 import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
 import type { StopNote } from './relay/announcer.js';
 import { StopRelay } from './relay/stop-relay.js';
-import { problemsOf, type Services } from './services.js';
-import type { Store } from './store-port.js';
-import { Simulations } from './simulations.js';
+import { problemsOf, type Services } from './simulation/services.js';
+import type { Store } from './history/store-port.js';
+import { Simulations } from './simulation/simulations.js';
 
 export interface CoordinatorOptions {
   cluster: string;
@@ -144,7 +144,7 @@ export class Coordinator implements MasterApi {
     for (const runner of this.master.simulations.all()) {
       // A checkpoint lets a later release go on from this very state, whatever its physics.
       runner.history.extras.wantsCheckpoint = true;
-      runner.desk.commitOrPause();
+      runner.executor.commitOrPause();
       runner.end(reason);
     }
   }
@@ -157,7 +157,7 @@ export class Coordinator implements MasterApi {
     this.diskProblem = problem;
     if (problem === undefined) logger.info('the store has room again');
     else logger.warn(problem);
-    for (const runner of this.master.simulations.all()) runner.changes.flash();
+    for (const runner of this.master.simulations.all()) runner.changes.raise();
     for (const listener of this.healthListeners) listener();
   }
 

@@ -3,7 +3,7 @@ import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../coordinat
 import { type ErrorCode, PendulumError } from '../model/errors.js';
 import type { EventRecord, State } from '../model/reports.js';
 import type { ScenarioInput } from '../scenario/schema.js';
-import { HANG_MS, keepTrying } from './patience.js';
+import { HANG_MS, keepTrying } from './retrying.js';
 import type { DrillCommand, Moment } from './plan.js';
 
 /** Shorter than many freezes, so that a thawed master finds a call and its retries waiting together. */

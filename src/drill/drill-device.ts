@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Bus, BusMessage } from '../coordinator/ports.js';
 import { compareMarks, readMessage, topicFilters, topicOf, type Mark } from '../interlock/messages.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
-import { keepTrying } from './patience.js';
+import { keepTrying } from './retrying.js';
 
 /** The drill's seat at the broker: an emergency button, and a device that follows every simulation's commands. */
 export class DrillDevice {

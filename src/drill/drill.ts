@@ -1,13 +1,13 @@
 import { connectMaster } from '../client/master-client.js';
 import type { MasterApi } from '../coordinator/api.js';
-import { SILENT_LOGGER } from '../coordinator/in-memory/cluster.js';
+import { SILENT_LOGGER } from '../in-memory/cluster.js';
 import { messageOf } from '../model/errors.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { DisturbedRun, type FaultListener } from './disturbed.js';
 import { DrillClient } from './drill-client.js';
 import { DrillDevice } from './drill-device.js';
-import { Hang } from './patience.js';
+import { Hang } from './retrying.js';
 import { type DrillReport, summariseFaults } from './report.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from './scenario.js';
 import { ScratchCluster } from './scratch-cluster.js';

@@ -9,7 +9,7 @@ import { type LocalDaemon, localDaemons } from '../supervisor/layout.js';
 import { readPidFile } from '../supervisor/pid-file.js';
 import { Pm2 } from '../supervisor/pm2.js';
 import { readSettings, type Settings } from '../supervisor/settings.js';
-import { keepTrying } from './patience.js';
+import { keepTrying } from './retrying.js';
 import { type Blow, INSTANCE_COUNT } from './plan.js';
 import { enterScratchEnvironment } from './scratch-environment.js';
 

@@ -2,7 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { DrillClient } from './drill-client.js';
 import type { DrillDevice } from './drill-device.js';
-import { Hang, keepTrying } from './patience.js';
+import { Hang, keepTrying } from './retrying.js';
 import type { Abandonment, Press } from './plan.js';
 import type { Failure } from './verdicts.js';
 

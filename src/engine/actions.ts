@@ -1,6 +1,6 @@
 import { LIMITS } from '../model/limits.js';
 import { describeBody, type Action, type Pendulum } from '../model/scenario.js';
-import { tooFast } from '../physics/pace-limit.js';
+import { tooFast } from '../dynamics/simple/pace-limit.js';
 import type { World } from './world.js';
 
 /** Carries out an event's change to the world; or changes nothing, and returns why. */

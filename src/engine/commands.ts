@@ -3,7 +3,7 @@
 import { badInput, PendulumError, refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
-import { tooFast } from '../physics/pace-limit.js';
+import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { act } from './actions.js';
 import { compareEvents } from './event-queue.js';
 import { Simulation, type StartingState } from './simulation.js';

@@ -4,7 +4,7 @@ import { KEPT } from '../model/limits.js';
 import { describePair, type Collision } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
 import { withinBudget } from '../model/work.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../physics/units.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../dynamics/units.js';
 import type { RunWarning } from './run-warnings.js';
 import type { World } from './world.js';
 

@@ -2,7 +2,7 @@
 // land just before it. A time that a user gives therefore means the last collision that is reported at that very time
 // and, if there is none, the nearest whole third. Whether there is one shows only on arrival: a move that passes one
 // halts there, and at its end it looks a third ahead.
-import { LOCAL_FLIGHTS } from '../collision/steps.js';
+import { LOCAL_FLIGHTS } from '../dynamics/steps.js';
 import type { Rules } from '../model/scenario.js';
 import {
   compareInstants,

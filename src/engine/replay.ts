@@ -1,4 +1,4 @@
-import { LOCAL_FLIGHTS } from '../collision/steps.js';
+import { LOCAL_FLIGHTS } from '../dynamics/steps.js';
 import { PendulumError } from '../model/errors.js';
 import { compareInstants, earlierOf, secondsOf, type Instant, type Target } from '../model/time.js';
 import { applyCommand, type Command } from './commands.js';

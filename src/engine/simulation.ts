@@ -1,4 +1,4 @@
-import type { Flights } from '../collision/steps.js';
+import type { Flights } from '../dynamics/steps.js';
 import { badInput, refusal } from '../model/errors.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';

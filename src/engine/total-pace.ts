@@ -1,12 +1,12 @@
 // A flight's cost grows with its pace, so the sum of the paces bounds what a tick costs whoever flies it.
-import type { Bodies } from '../collision/bodies.js';
+import type { Bodies } from '../dynamics/bodies.js';
 import { PendulumError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Pendulum } from '../model/scenario.js';
 import { TICK_SECONDS } from '../model/time.js';
 import { COST } from '../model/work.js';
-import { MAX_PACE, paceOf, STEP_PHASE } from '../physics/flight.js';
-import { driveOf, stiffnessOf } from '../physics/units.js';
+import { MAX_PACE, paceOf, STEP_PHASE } from '../dynamics/simple/flight.js';
+import { driveOf, stiffnessOf } from '../dynamics/units.js';
 
 /** With the speed that a torque can add in `seconds`. */
 function paceWithin(seconds: number, velocity: number, stiffness: number, damping: number, drive: number): number {

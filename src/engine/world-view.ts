@@ -1,12 +1,12 @@
 // Reads the world into what users see, in their units. Nothing here changes it.
-import { bookFlight, Ledger } from '../collision/ledger.js';
-import { motionAt } from '../collision/steps.js';
+import { bookFlight, Ledger } from '../dynamics/ledger.js';
+import { motionAt } from '../dynamics/steps.js';
 import { LISTED } from '../model/limits.js';
 import type { EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
-import { kineticEnergy, potentialEnergy } from '../physics/energy.js';
-import { Motion } from '../physics/motion.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../physics/units.js';
+import { kineticEnergy, potentialEnergy } from '../dynamics/simple/energy.js';
+import { Motion } from '../dynamics/simple/motion.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../dynamics/units.js';
 import { StateHash } from './state-hash.js';
 import type { World } from './world.js';
 

@@ -1,11 +1,11 @@
-import { Bodies, type BodiesSnapshot } from '../collision/bodies.js';
-import { energyOf, Ledger } from '../collision/ledger.js';
+import { Bodies, type BodiesSnapshot } from '../dynamics/bodies.js';
+import { energyOf, Ledger } from '../dynamics/ledger.js';
 import { CollisionPipeline, type ContactRules, type PipelineSnapshot } from '../collision/pipeline.js';
-import { motionAt, type Flights } from '../collision/steps.js';
+import { motionAt, type Flights } from '../dynamics/steps.js';
 import type { Pair } from '../model/reports.js';
 import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../model/time.js';
-import { Motion } from '../physics/motion.js';
+import { Motion } from '../dynamics/simple/motion.js';
 
 export interface WorldSnapshot {
   now: Instant;

@@ -1,5 +1,5 @@
 import { connectMaster } from '../client/master-client.js';
-import { InstanceNode } from '../coordinator/instance-node.js';
+import { InstanceNode } from './core/instance-node.js';
 import type { Logger } from '../coordinator/ports.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import { RpcServer } from '../rpc/server.js';

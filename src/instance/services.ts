@@ -1,5 +1,5 @@
 import type { MasterApi, RequestOf } from '../coordinator/api.js';
-import type { InstanceNode } from '../coordinator/instance-node.js';
+import type { InstanceNode } from './core/instance-node.js';
 import type { Logger } from '../coordinator/ports.js';
 import { badInput } from '../model/errors.js';
 import { pingPong, unary } from '../rpc/handlers.js';

@@ -1,8 +1,8 @@
-import type { Bodies } from '../collision/bodies.js';
+import type { Bodies } from '../dynamics/bodies.js';
 import { interpolatedPath, type MotionSample, type Path, type Swing, SwingMeter } from '../model/swing-meter.js';
 import { TICK_SECONDS } from '../model/time.js';
-import { fly } from '../physics/flight.js';
-import { Motion } from '../physics/motion.js';
+import { fly } from '../dynamics/simple/flight.js';
+import { Motion } from '../dynamics/simple/motion.js';
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;

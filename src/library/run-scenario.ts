@@ -7,7 +7,7 @@ import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { unitWarningsOf } from '../scenario/unit-warnings.js';
 import { LocalEngine } from './local-engine.js';
-import { checkingLooker, samplingLooker } from './lookers.js';
+import { checkingObserver, samplingObserver } from './observers.js';
 import { SwingRecorder } from './swing-recorder.js';
 import type { RunOptions, RunResult } from './types.js';
 
@@ -33,15 +33,15 @@ export async function runChecked(
   const local = new LocalEngine(scenario);
   const engine = local.simulation;
   requireAnEnd(scenario);
-  const lookers = [...samplers.map(samplingLooker), ...(check ? [checkingLooker(check)] : [])];
+  const observers = [...samplers.map(samplingObserver), ...(check ? [checkingObserver(check)] : [])];
   const run = new Run(local);
   for (let sliceEndMs = 0; ;) {
     let target: Target = { tick: engine.now.tick + 1, thirds: 0 };
-    for (const looker of lookers) {
+    for (const observer of observers) {
       // At a stop-and-reset, the state of that instant is the one after the return.
-      while (!engine.control.isReturnDue && compareInstants(engine.aim(looker.dueAt), engine.now) <= 0)
-        await looker.look(engine.world);
-      const aim = engine.aim(looker.dueAt);
+      while (!engine.control.isReturnDue && compareInstants(engine.aim(observer.dueAt), engine.now) <= 0)
+        await observer.look(engine.world);
+      const aim = engine.aim(observer.dueAt);
       target = { ...earlierOf(target, aim), seconds: aim.seconds ?? target.seconds };
     }
     if (engine.control.isFinished) break;

@@ -1,10 +1,10 @@
-import { motionAt } from '../collision/steps.js';
+import { motionAt } from '../dynamics/steps.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import type { EventRecord } from '../model/reports.js';
 import { pendulumOf } from '../model/scenario.js';
 import { isUneventful, type Swing } from '../model/swing-meter.js';
 import { secondsOf } from '../model/time.js';
-import { Motion } from '../physics/motion.js';
+import { Motion } from '../dynamics/simple/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
 
 /** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */

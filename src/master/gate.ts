@@ -1,5 +1,5 @@
 import type { ResponseOf } from '../coordinator/api.js';
-import type { TokenTable } from '../coordinator/store-port.js';
+import type { TokenTable } from '../coordinator/history/store-port.js';
 import { CLUSTER_GRANT, type Grant } from '../model/access.js';
 import { PendulumError, refusal } from '../model/errors.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';

@@ -8,7 +8,7 @@ import {
   type Scenario,
 } from '../model/scenario.js';
 import type { Vector } from '../model/vector.js';
-import { tooFast } from '../physics/pace-limit.js';
+import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';

@@ -9,21 +9,21 @@ import type {
   Saved,
   SavedInfo,
   Store,
-} from '../coordinator/store-port.js';
+} from '../coordinator/history/store-port.js';
 import { unpackCollisions, type CollisionSpan, type PackedCollisions } from '../model/collision-log.js';
 import { messageOf } from '../model/errors.js';
 import { KEPT } from '../model/limits.js';
 import type { Collision, StopRecord } from '../model/reports.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import { compareInstants, secondsOf, type Instant } from '../model/time.js';
-import type { Value } from './connection.js';
-import { MemoryDatabase, type Database } from './database.js';
-import { Deletions } from './deletions.js';
-import { FileDatabase } from './file-database.js';
-import { addRow, COLUMNS, putRow, wholeRows, type Table } from './rows.js';
+import type { Value } from './sqlite/connection.js';
+import { MemoryDatabase, type Database } from './sqlite/database.js';
+import { Deletions } from './sqlite/deletions.js';
+import { FileDatabase } from './sqlite/file-database.js';
+import { addRow, COLUMNS, putRow, wholeRows, type Table } from './sqlite/rows.js';
 import { damagedStore, IN_MEMORY } from './store-files.js';
-import { SqliteTokenTable } from './token-table.js';
-import { OF_MASTER } from './witness.js';
+import { SqliteTokenTable } from './sqlite/token-table.js';
+import { OF_MASTER } from './sqlite/witness.js';
 
 /** Of each simulation's checkpoints and journal. The latest two checkpoints stay, whatever their size. */
 export interface Retention {

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { LIMITS } from '../../src/model/limits.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
 import { parseScenario } from '../../src/scenario/file/scenario-file.js';

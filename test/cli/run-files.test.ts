@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { expectSuccess } from '../support/cluster-checks.js';

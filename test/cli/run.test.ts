@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { projectRoot } from '../support/cluster.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { ActiveSetSolver } from '../../src/collision/active-set.js';
-import { Bodies } from '../../src/collision/bodies.js';
+import { ActiveSetSolver } from '../../src/collision/solve/active-set.js';
+import { Bodies } from '../../src/dynamics/bodies.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import { resolveScenario } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { Island } from '../../src/collision/island.js';
+import { Island } from '../../src/collision/solve/island.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { anglesOf, BOX, energyOf, expectAllClose, points, row, velocitiesOf, wall } from '../support/contact-scenes.js';
 import { resolveScenario } from '../support/engine.js';

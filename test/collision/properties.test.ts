@@ -1,6 +1,6 @@
 // SEEDS=FIRST-LAST runs other scenes, or just one again.
 import { expect } from 'chai';
-import { Manifold } from '../../src/collision/manifold.js';
+import { Manifold } from '../../src/collision/geometry/manifold.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { firstContact, gapsAt } from '../support/brute-force.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';

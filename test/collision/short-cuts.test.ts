@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { DiscSweep } from '../../src/collision/disc-sweep.js';
-import { LoneImpact } from '../../src/collision/lone-impact.js';
-import { Manifold } from '../../src/collision/manifold.js';
-import { LOCAL_FLIGHTS } from '../../src/collision/steps.js';
-import { ImpactSearch } from '../../src/collision/time-of-impact.js';
+import { DiscSweep } from '../../src/collision/detect/disc-sweep.js';
+import { LoneImpact } from '../../src/collision/solve/lone-impact.js';
+import { Manifold } from '../../src/collision/geometry/manifold.js';
+import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
+import { ImpactSearch } from '../../src/collision/detect/time-of-impact.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 import { randomScene } from '../support/random-scenes.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runOnMaster } from '../../src/client/run-on-master.js';
-import { LOCAL_FLIGHTS } from '../../src/collision/steps.js';
-import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
+import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
+import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
 import { runChecked } from '../../src/library/run-scenario.js';
 import { compareInstants, instantOf, NEVER } from '../../src/model/time.js';

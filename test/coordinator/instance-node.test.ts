@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { SILENT_LOGGER } from '../../src/coordinator/in-memory/cluster.js';
-import { InstanceNode } from '../../src/coordinator/instance-node.js';
-import { PHYSICS_VERSION } from '../../src/physics/version.js';
+import { SILENT_LOGGER } from '../../src/in-memory/cluster.js';
+import { InstanceNode } from '../../src/instance/core/instance-node.js';
+import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
 
 function instance() {
   const published = [];

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { inProcessMaster } from '../../src/cli/open-master.js';
 import { DisturbedRun } from '../../src/drill/disturbed.js';
 import { DrillClient } from '../../src/drill/drill-client.js';
-import { Hang } from '../../src/drill/patience.js';
+import { Hang } from '../../src/drill/retrying.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/drill/scenario.js';
 import { StopTrials } from '../../src/drill/stop-trials.js';
 import { runUndisturbed } from '../../src/drill/undisturbed.js';

@@ -1,8 +1,8 @@
 import { Coordinator } from '../../src/coordinator/coordinator.js';
-import { InstanceNode } from '../../src/coordinator/instance-node.js';
+import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { readMessage } from '../../src/interlock/messages.js';
 import { PendulumError } from '../../src/model/errors.js';
-import { SIMULATION_TABLES } from '../../src/store/schema.js';
+import { SIMULATION_TABLES } from '../../src/store/sqlite/schema.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { seededRandom } from '../support/random.js';
 import { VirtualClock } from '../support/virtual-clock.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { InstanceNode } from '../../src/coordinator/instance-node.js';
-import { PHYSICS_VERSION } from '../../src/physics/version.js';
+import { InstanceNode } from '../../src/instance/core/instance-node.js';
+import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { seededRandom } from '../support/random.js';
 import { silentLogger } from '../support/rpc-server.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { Coordinator } from '../../src/coordinator/coordinator.js';
-import { InMemoryBroker } from '../../src/coordinator/in-memory/broker.js';
-import { InstanceNode } from '../../src/coordinator/instance-node.js';
+import { InMemoryBroker } from '../../src/in-memory/broker.js';
+import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { rejectionOf, silentLogger as logger } from '../support/rpc-server.js';
 import { VirtualClock } from '../support/virtual-clock.js';

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { LOCAL_FLIGHTS } from '../../src/collision/steps.js';
+import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
 import { COLLISION_POLICIES } from '../../src/model/scenario.js';
 import { compareInstants, instantOf } from '../../src/model/time.js';
 import { openStore } from '../../src/store/sqlite-store.js';

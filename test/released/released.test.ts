@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
+import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { EngineRun } from '../support/engine.js';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { clusterService, simulationService } from '../../src/rpc/protos.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';

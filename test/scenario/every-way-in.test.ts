@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import express from 'express';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { answerFailure } from '../../src/gateway/failures.js';
 import { genericRoutes } from '../../src/gateway/generic-routes.js';
 import { jsonBody } from '../../src/gateway/json-body.js';

@@ -2,9 +2,9 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/coordinator/time-travel/run-file.js';
-import { FileDatabase } from '../../src/store/file-database.js';
-import { MIGRATIONS } from '../../src/store/schema.js';
+import { replayRunFile } from '../../src/coordinator/history/run-file.js';
+import { FileDatabase } from '../../src/store/sqlite/file-database.js';
+import { MIGRATIONS } from '../../src/store/sqlite/schema.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 

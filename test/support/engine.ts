@@ -1,4 +1,4 @@
-import { LOCAL_FLIGHTS } from '../../src/collision/steps.js';
+import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
 import { applyCommand, checkCommand } from '../../src/engine/commands.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { compareInstants, instantOf } from '../../src/model/time.js';

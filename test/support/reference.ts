@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'chai';
 import { runOnMaster } from '../../src/client/run-on-master.js';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 

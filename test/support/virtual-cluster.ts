@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { InMemoryBroker } from '../../src/coordinator/in-memory/broker.js';
-import { createInMemoryCluster } from '../../src/coordinator/in-memory/cluster.js';
+import { InMemoryBroker } from '../../src/in-memory/broker.js';
+import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { VirtualClock } from './virtual-clock.js';
 

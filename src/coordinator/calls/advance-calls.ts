@@ -7,7 +7,7 @@ import { steppedBy } from '../../model/time-step.js';
 import { later, ONE_TICK, type Target } from '../../model/time.js';
 import { flag, listOf, objectOf } from '../../scenario/fields.js';
 import { pendulumId, time, torque } from '../../scenario/schema.js';
-import type { Advance } from '../advance.js';
+import type { Advance } from '../simulation/advance.js';
 import { defineCall, filter, requestId, type CallContext } from './call.js';
 
 const error = `a number above 0 and at most ${LIMITS.seconds} s`;
@@ -26,7 +26,7 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
   const begin = (): Advance => {
     const { simulation, head } = history;
     // The result must not depend on whether an earlier stop-and-reset has been released yet, so its return comes first.
-    if (simulation.control.isReturnDue) runner.desk.apply({ type: 'skip-events', isSkipping: false });
+    if (simulation.control.isReturnDue) runner.executor.apply({ type: 'skip-events', isSkipping: false });
     simulation.requireStarted();
     if (runner.interlock.silence) throw refusal(runner.interlock.silence);
     const collisionsAfter = simulation.control.collisionCount;
@@ -44,7 +44,7 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
       eventsExecuted: 0,
     };
   };
-  return runner.desk.advanceInTurn(
+  return runner.executor.advanceInTurn(
     signal,
     method === 'StepOnce',
     () => context.once(begin),
@@ -92,7 +92,7 @@ export const ADVANCE_CALLS = {
 
   StepOnce: defineCall({ requestId, torques, seconds: amount.optional(), filter }, (request, context) =>
     move(context, request.filter, (simulation) => {
-      if (request.torques?.length) context.runner.desk.apply({ type: 'set-torques', torques: request.torques });
+      if (request.torques?.length) context.runner.executor.apply({ type: 'set-torques', torques: request.torques });
       return {
         target:
           request.seconds === undefined ? later(simulation.now, ONE_TICK) : steppedBy(simulation.now, request.seconds),

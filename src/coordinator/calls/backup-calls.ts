@@ -1,4 +1,4 @@
-import type { Store } from '../store-port.js';
+import type { Store } from '../history/store-port.js';
 import { defineCall } from './call.js';
 
 /** A piece is read only once the one before has been sent, so everything else goes on in between. */

@@ -5,10 +5,10 @@ import { DEFAULT_SIMULATION } from '../../model/scenario.js';
 import { listOf, objectOf, parse, textMatching, wholeNumberIn } from '../../scenario/fields.js';
 import { present } from '../../scenario/resolver.js';
 import { pendulumId } from '../../scenario/schema.js';
-import type { OpenStream } from '../open-streams.js';
-import type { Runner } from '../runner.js';
-import type { Services } from '../services.js';
-import type { Simulations } from '../simulations.js';
+import type { OpenStream } from '../simulation/open-streams.js';
+import type { Runner } from '../simulation/runner.js';
+import type { Services } from '../simulation/services.js';
+import type { Simulations } from '../simulation/simulations.js';
 
 export interface Master {
   services: Services;
@@ -101,7 +101,7 @@ export function inTurn<Result extends object>(
   act: (runner: Runner) => Result,
 ): Promise<Result & { state: State }> {
   const { runner } = context;
-  return runner.desk.inTurn(context.signal, () => ({ ...context.once(() => act(runner)), state: runner.state() }));
+  return runner.executor.inTurn(context.signal, () => ({ ...context.once(() => act(runner)), state: runner.state() }));
 }
 
 /** The same, ahead of the queue. */
@@ -110,5 +110,5 @@ export function atOnce<Result extends object>(
   act: (runner: Runner) => Result,
 ): Result & { state: State } {
   const { runner } = context;
-  return runner.desk.atOnce(() => ({ ...context.once(() => act(runner)), state: runner.state() }));
+  return runner.executor.atOnce(() => ({ ...context.once(() => act(runner)), state: runner.state() }));
 }

@@ -59,14 +59,14 @@ export const EVENT_CALLS = {
     (request, context) => {
       const { runner } = context;
       const { history } = runner;
-      return runner.desk.inTurn(context.signal, () => {
+      return runner.executor.inTurn(context.signal, () => {
         const { firstId, count, lineage, warnings } = context.once(() => {
           const { scenario, events, control } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
           context.simulations.requireRoom(added.length + verticesInEvents(added));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
-          runner.desk.apply({ type: 'add-events', events: added, meetsCollisions: true });
+          runner.executor.apply({ type: 'add-events', events: added, meetsCollisions: true });
           const warnings = shortened([
             ...resolver.warnings,
             ...control.warnings.slice(earlierCount),
@@ -88,9 +88,9 @@ export const EVENT_CALLS = {
 
   CancelEvent: defineCall({ requestId, id: wholeNumberIn(1, 2 ** 32 - 1) }, ({ id }, context) => {
     const { runner } = context;
-    return runner.desk.inTurn(context.signal, () =>
+    return runner.executor.inTurn(context.signal, () =>
       context.once(() => {
-        runner.desk.apply({ type: 'cancel-event', id });
+        runner.executor.apply({ type: 'cancel-event', id });
         return { event: runner.history.simulation.events.get(id)?.record };
       }),
     );

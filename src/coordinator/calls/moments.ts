@@ -1,11 +1,11 @@
 import { itemsInSimulation } from '../../engine/size.js';
 import { PendulumError } from '../../model/errors.js';
 import type { Instant, Target } from '../../model/time.js';
-import { untilCalled } from '../beacon.js';
-import type { History } from '../history.js';
-import type { OpenStream } from '../open-streams.js';
-import { Journey } from '../time-travel/journey.js';
-import type { Moment } from '../time-travel/past.js';
+import { untilCalled } from '../simulation/change-signal.js';
+import type { History } from '../history/history.js';
+import type { OpenStream } from '../simulation/open-streams.js';
+import { Journey } from '../history/journey.js';
+import type { Moment } from '../history/past.js';
 import { admitted, type CallContext } from './call.js';
 
 /** Most replays end within the first, and so take effect in the order of the calls. */

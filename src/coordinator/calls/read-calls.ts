@@ -1,5 +1,5 @@
 import { pendulumId, time } from '../../scenario/schema.js';
-import { stopRecordOf } from '../interlock-driver.js';
+import { stopRecordOf } from '../simulation/interlock-driver.js';
 import { defineCall, defineRead, filter } from './call.js';
 import { pageOfRecent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
 

@@ -24,7 +24,7 @@ export const RUN_CALLS = {
     inTurn(context, (runner) => {
       // A stop at the very finish belongs to the run that is over.
       if (runner.history.simulation.control.isFinished && !runner.interlock.machine.state.isHeld) runner.abandonRun();
-      runner.desk.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
+      runner.executor.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
       return {};
     }),
   ),
@@ -33,8 +33,8 @@ export const RUN_CALLS = {
     atOnce(context, (runner) => {
       const { simulation } = runner.history;
       simulation.requireStarted();
-      runner.desk.interrupt('pause');
-      runner.desk.apply({ type: 'pause', reason: simulation.control.pauseReason ?? PAUSED_ON_REQUEST });
+      runner.executor.interrupt('pause');
+      runner.executor.apply({ type: 'pause', reason: simulation.control.pauseReason ?? PAUSED_ON_REQUEST });
       return {};
     }),
   ),
@@ -43,7 +43,7 @@ export const RUN_CALLS = {
     atOnce(context, (runner) => {
       // An emergency stop can time out before any start.
       if (runner.history.simulation.control.isRunning || !runner.interlock.silence)
-        runner.desk.apply({ type: 'resume' });
+        runner.executor.apply({ type: 'resume' });
       runner.interlock.tell((machine) => machine.excuseSilent());
       return {};
     }),
@@ -51,7 +51,7 @@ export const RUN_CALLS = {
 
   SetTimeScale: defineCall({ requestId, timeScale }, (request, context) =>
     atOnce(context, (runner) => {
-      runner.desk.apply({ type: 'set-time-scale', timeScale: request.timeScale });
+      runner.executor.apply({ type: 'set-time-scale', timeScale: request.timeScale });
       return {};
     }),
   ),
@@ -61,7 +61,7 @@ export const RUN_CALLS = {
       const { simulation } = runner.history;
       const wasRunning = simulation.control.isRunning;
       runner.abandonRun();
-      runner.desk.apply({ type: 'stop' });
+      runner.executor.apply({ type: 'stop' });
       const { time, stateHash, collisionCount } = simulation.state({ limit: 0 });
       const { stopCount, eventsExecuted } = simulation.control;
       return { summary: { time, collisionCount, stopCount, eventsExecuted, stateHash, wasRunning } };
@@ -81,7 +81,7 @@ export const RUN_CALLS = {
         const command: Command = { type: 'reset', starts: resolver.accept(pendulums.map(present)) };
         checkCommand(runner.history.simulation, command);
         runner.abandonRun();
-        runner.desk.apply(command);
+        runner.executor.apply(command);
         return { warnings: unitWarningsOf(pendulums, 'pendulums') };
       }),
   ),

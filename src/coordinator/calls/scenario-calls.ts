@@ -8,8 +8,8 @@ import { flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
 import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
-import { stateOfDamaged } from '../simulation-view.js';
-import { momentOfLoading } from '../simulations.js';
+import { stateOfDamaged } from '../simulation/simulation-view.js';
+import { momentOfLoading } from '../simulation/simulations.js';
 import { atOnce, defineCall, defineRead, inTurn, requestId } from './call.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
@@ -72,7 +72,7 @@ export const SCENARIO_CALLS = {
       const { scenario, warnings } = accepted(request.scenario);
       context.simulations.requireRoom(itemsInScenario(scenario), runner.history.simulation);
       runner.abandonRun();
-      runner.desk.apply({ type: 'load', scenario });
+      runner.executor.apply({ type: 'load', scenario });
       return { warnings };
     });
   }),
@@ -81,7 +81,7 @@ export const SCENARIO_CALLS = {
     context.simulations.renewIfDamaged(context.name);
     return atOnce(context, (runner) => {
       runner.abandonRun();
-      runner.desk.apply({ type: 'load', scenario: emptyScenario() });
+      runner.executor.apply({ type: 'load', scenario: emptyScenario() });
       return {};
     });
   }),
@@ -103,7 +103,7 @@ export const SCENARIO_CALLS = {
       const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
       if (world.bodies.slotOf(pendulum.id) === undefined) context.simulations.requireRoom(1 + pendulum.vertices.length);
       const earlierCount = control.warnings.length;
-      runner.desk.apply({ type: 'configure', pendulum });
+      runner.executor.apply({ type: 'configure', pendulum });
       const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];
       return { warnings, instanceId: context.services.pool.ownerOf(pendulum.id) };
     }),
@@ -111,7 +111,7 @@ export const SCENARIO_CALLS = {
 
   RemovePendulum: defineCall({ requestId, id: pendulumId }, ({ id }, context) =>
     inTurn(context, (runner) => {
-      runner.desk.apply({ type: 'remove', id });
+      runner.executor.apply({ type: 'remove', id });
       return {};
     }),
   ),

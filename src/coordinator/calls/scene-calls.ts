@@ -31,8 +31,8 @@ export const SCENE_CALLS = {
   SetRules: defineCall(
     { requestId, onCollision, restitution, pauseSeconds },
     ({ onCollision, restitution, pauseSeconds }, context) =>
-      inTurn(context, ({ desk }) => {
-        desk.apply({ type: 'set-rules', rules: present({ onCollision, restitution, pauseSeconds }) });
+      inTurn(context, ({ executor }) => {
+        executor.apply({ type: 'set-rules', rules: present({ onCollision, restitution, pauseSeconds }) });
         return {};
       }),
   ),

@@ -4,16 +4,16 @@ import { hashOf } from '../../engine/world-view.js';
 import { PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target } from '../../model/time.js';
-import { PHYSICS_VERSION } from '../../physics/version.js';
+import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { flag, invalid, textMatching } from '../../scenario/fields.js';
 import { name, sampleRate, time } from '../../scenario/schema.js';
-import type { History } from '../history.js';
-import type { Runner } from '../runner.js';
-import type { Saved } from '../store-port.js';
-import { Journey } from '../time-travel/journey.js';
-import type { Moment } from '../time-travel/past.js';
-import { runFileOf } from '../time-travel/run-file.js';
-import { sampleTrajectory } from '../time-travel/trajectory.js';
+import type { History } from '../history/history.js';
+import type { Runner } from '../simulation/runner.js';
+import type { Saved } from '../history/store-port.js';
+import { Journey } from '../history/journey.js';
+import type { Moment } from '../history/past.js';
+import { runFileOf } from '../history/run-file.js';
+import { sampleTrajectory } from '../history/trajectory.js';
 import { admitted, atOnce, defineCall, filter, requestId, type CallContext } from './call.js';
 import { pastReaderOf, withMomentAt } from './moments.js';
 
@@ -43,16 +43,16 @@ function savedAs({ store, name: simulation }: History, field: string, checkpoint
 function carryOn(runner: Runner, present: Control): void {
   const { control } = runner.history.simulation;
   // This also completes a stop-and-reset at whose contact a checkpoint was made.
-  runner.desk.apply({ type: 'skip-events', isSkipping: false });
+  runner.executor.apply({ type: 'skip-events', isSkipping: false });
   if (!control.isRunning) return;
   if (!present.isRunning) {
-    if (!control.isManual) runner.desk.apply({ type: 'pause', reason: 'it has gone back in time' });
+    if (!control.isManual) runner.executor.apply({ type: 'pause', reason: 'it has gone back in time' });
     return;
   }
   const { isManual, timeScale, pauseReason } = present;
-  runner.desk.apply({ type: 'set-mode', isManual });
-  runner.desk.apply({ type: 'set-time-scale', timeScale });
-  runner.desk.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
+  runner.executor.apply({ type: 'set-mode', isManual });
+  runner.executor.apply({ type: 'set-time-scale', timeScale });
+  runner.executor.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
 }
 
 function goBack({ runner, simulations }: CallContext, moment: Moment): object {
@@ -101,7 +101,7 @@ export const TIME_TRAVEL_CALLS = {
       history.extras.saveAs = checkpoint;
       return { checkpoint };
     };
-    return context.runner.desk.inTurn(context.signal, () => context.once(create));
+    return context.runner.executor.inTurn(context.signal, () => context.once(create));
   }),
 
   ListCheckpoints: defineCall({}, (_, { runner: { history } }) => ({
@@ -110,7 +110,7 @@ export const TIME_TRAVEL_CALLS = {
 
   DeleteCheckpoint: defineCall({ requestId, name }, (request, context) => {
     const { history } = context.runner;
-    return context.runner.desk.inTurn(context.signal, () =>
+    return context.runner.executor.inTurn(context.signal, () =>
       context.once(() => {
         history.extras.deleteSaved = savedAs(history, 'name', request.name).info.name;
         return {};

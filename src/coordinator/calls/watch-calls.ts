@@ -2,9 +2,9 @@
 import { LISTED } from '../../model/limits.js';
 import type { Collision, State, StateFilter } from '../../model/reports.js';
 import { invalid, numberIn, wholeNumberIn } from '../../scenario/fields.js';
-import { untilCalled } from '../beacon.js';
+import { untilCalled } from '../simulation/change-signal.js';
 import type { Clock } from '../ports.js';
-import type { Runner } from '../runner.js';
+import type { Runner } from '../simulation/runner.js';
 import { admitted, defineCall, filter } from './call.js';
 
 /** A deleted or failed simulation ends its watches with an error, and a master that shuts down just ends them. */

@@ -1,6 +1,6 @@
 import type { Answer, Hello, LockstepResponse, Order, Welcome } from '../../model/lockstep.js';
 import type { Clock, InstanceLink, Logger } from '../ports.js';
-import { Patience } from './patience.js';
+import { AdaptiveTimeout } from './adaptive-timeout.js';
 
 /** Heartbeats unanswered before an instance counts as frozen. Counting beats forgives a stall of the master itself. */
 const MOST_SILENT_BEATS = 4;
@@ -26,7 +26,7 @@ export class InstancePeer {
   restarts = 0;
   private isOpen = false;
   private silentBeats = 0;
-  private readonly patience = new Patience(MOST_SILENT_BEATS, PROMPT_ANSWERS_TO_HALVE);
+  private readonly timeout = new AdaptiveTimeout(MOST_SILENT_BEATS, PROMPT_ANSWERS_TO_HALVE);
   private orders: Order[] = [];
   private forgotten: string[] = [];
 
@@ -87,7 +87,7 @@ export class InstancePeer {
   /** A greeting is no work, so only an instance that has been given some earns patience. */
   private hasBeenSilentTooLong(): boolean {
     this.silentBeats++;
-    return this.isReady ? this.patience.runsOutAt(this.silentBeats) : this.silentBeats > MOST_SILENT_BEATS;
+    return this.isReady ? this.timeout.runsOutAt(this.silentBeats) : this.silentBeats > MOST_SILENT_BEATS;
   }
 
   private greet(): void {
@@ -104,7 +104,7 @@ export class InstancePeer {
   }
 
   private receive({ welcome, answers }: LockstepResponse): void {
-    this.patience.noteAnswerAfter(this.silentBeats);
+    this.timeout.noteAnswerAfter(this.silentBeats);
     this.silentBeats = 0;
     if (welcome) this.welcome(welcome);
     if (this.isReady) for (const answer of answers) this.host.onAnswer(this.id, answer);

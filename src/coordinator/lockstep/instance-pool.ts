@@ -1,5 +1,5 @@
 import type { Answer } from '../../model/lockstep.js';
-import { PHYSICS_VERSION } from '../../physics/version.js';
+import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import type { Cancel, Clock, InstanceLink, Logger } from '../ports.js';
 import { InstancePeer } from './instance-peer.js';
 

@@ -1,15 +1,15 @@
-import type { Bodies } from '../../collision/bodies.js';
-import { completeFreeSteps, type Flights } from '../../collision/steps.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import { completeFreeSteps, type Flights } from '../../dynamics/steps.js';
 import { affordableTicks } from '../../engine/total-pace.js';
 import type { World } from '../../engine/world.js';
 import type { Mark } from '../../interlock/messages.js';
 import type { Answer } from '../../model/lockstep.js';
 import { secondsOf } from '../../model/time.js';
 import type { Clock } from '../ports.js';
-import type { InstancePool } from './instance-pool.js';
-import { LentShare } from './lent-share.js';
+import type { Instances } from './instances.js';
+import { ShardMirror } from './shard-mirror.js';
 import { DOUBLES_PER_FLIGHT } from './packing.js';
-import { Patience } from './patience.js';
+import { AdaptiveTimeout } from './adaptive-timeout.js';
 import { WindowSizer } from './window-sizer.js';
 
 /** Heartbeats after which an unanswered window is asked for again. A silent instance is given up on sooner. */
@@ -28,32 +28,32 @@ interface Window {
 
 /** Has the instances fly one simulation's pendulums ahead, a window of ticks at a time. */
 export class Lookahead implements Flights {
-  private readonly shares: LentShare[];
+  private readonly shards: ShardMirror[];
   private readonly sizer = new WindowSizer();
-  private readonly patience = new Patience(MOST_WAITING_BEATS, 1);
+  private readonly timeout = new AdaptiveTimeout(MOST_WAITING_BEATS, 1);
   private window: Window | undefined;
   private dealt: { bodies: Bodies; slots: readonly number[]; placement: number } | undefined;
 
   constructor(
     private readonly simulation: string,
-    private readonly pool: InstancePool,
+    private readonly pool: Instances,
     private readonly clock: Clock,
   ) {
-    this.shares = pool.peers.map(() => new LentShare());
+    this.shards = pool.peers.map(() => new ShardMirror());
   }
 
   /** By instance. */
   pendulumCounts(bodies: Bodies): number[] {
     this.deal(bodies);
-    return this.shares.map(({ slots }) => slots.length);
+    return this.shards.map(({ slots }) => slots.length);
   }
 
   planTick(bodies: Bodies, tick: number): boolean {
     const window = this.windowFor(bodies, tick);
     if (!window || !this.isAnswered()) return false;
-    for (const share of this.shares) {
-      if (share.flights)
-        window.usedCount += share.slots.length - share.fillTick(bodies, share.flights, window.plannedTicks);
+    for (const shard of this.shards) {
+      if (shard.flights)
+        window.usedCount += shard.slots.length - shard.fillTick(bodies, shard.flights, window.plannedTicks);
     }
     completeFreeSteps(bodies);
     window.plannedTicks++;
@@ -88,39 +88,39 @@ export class Lookahead implements Flights {
     this.order(world, 0, mark);
   }
 
-  /** Whether every owner holds a share, if an old one. It needs one to ack. */
+  /** Whether every owner holds a shard, if an old one. It needs one to ack. */
   isLoaded(bodies: Bodies): boolean {
     this.deal(bodies);
-    return this.shares.every(({ slots, isLoaded, generation }) => slots.length === 0 || (isLoaded && generation > 0));
+    return this.shards.every(({ slots, isLoaded, generation }) => slots.length === 0 || (isLoaded && generation > 0));
   }
 
   isAnswered(): boolean {
-    return this.shares.every(({ slots, flights }) => slots.length === 0 || flights !== undefined);
+    return this.shards.every(({ slots, flights }) => slots.length === 0 || flights !== undefined);
   }
 
   /** Returns false if the instance refused, and must be loaded again. */
   accept(instanceId: number, { generation, flights, refusal }: Answer): boolean {
-    const share = this.shares[instanceId];
+    const shard = this.shards[instanceId];
     const { window } = this;
-    if (generation !== share.generation || share.flights) return true;
-    if (refusal !== '' || flights.length !== (window?.ticks ?? 0) * share.slots.length * DOUBLES_PER_FLIGHT)
+    if (generation !== shard.generation || shard.flights) return true;
+    if (refusal !== '' || flights.length !== (window?.ticks ?? 0) * shard.slots.length * DOUBLES_PER_FLIGHT)
       return false;
     if (!window) return true;
-    share.flights = flights;
-    if (this.isAnswered()) this.patience.noteAnswerAfter(window.waitingBeats);
+    shard.flights = flights;
+    if (this.isAnswered()) this.timeout.noteAnswerAfter(window.waitingBeats);
     window.answerMs = this.clock.monotonicMs() - window.askedAtMs;
     return true;
   }
 
-  /** The instance may have lost its share, so the next order to it is a load. */
+  /** The instance may have lost its shard, so the next order to it is a load. */
   distrust(instanceId: number): void {
-    this.shares[instanceId].generation = 0;
+    this.shards[instanceId].generation = 0;
     this.endWindow();
   }
 
   /** Returns whether it gave up on an answer. */
   beat(): boolean {
-    if (!this.window || this.isAnswered() || !this.patience.runsOutAt(++this.window.waitingBeats)) return false;
+    if (!this.window || this.isAnswered() || !this.timeout.runsOutAt(++this.window.waitingBeats)) return false;
     this.endWindow();
     return true;
   }
@@ -138,38 +138,38 @@ export class Lookahead implements Flights {
     if (!window) return;
     if (window.plannedTicks > 0) this.sizer.learn(window);
     // The instances stand at the window's end, which an unfinished window has not reached.
-    if (window.plannedTicks < window.ticks) for (const share of this.shares) share.generation = 0;
+    if (window.plannedTicks < window.ticks) for (const shard of this.shards) shard.generation = 0;
     this.window = undefined;
   }
 
   /** Deals the pendulums out again if they, or the instances, have changed. */
   private deal(bodies: Bodies): void {
-    const { dealt, pool, shares } = this;
+    const { dealt, pool, shards } = this;
     const slots = bodies.pendulumSlots;
     if (dealt?.slots === slots && dealt.placement === pool.placement) return;
     this.endWindow();
-    for (const share of shares) {
-      share.slots = [];
+    for (const shard of shards) {
+      shard.slots = [];
       // Revisions are unique only within one set of bodies.
-      if (dealt?.bodies !== bodies) share.generation = 0;
+      if (dealt?.bodies !== bodies) shard.generation = 0;
     }
-    for (const slot of slots) shares[pool.ownerOf(bodies.rank[slot])].slots.push(slot);
+    for (const slot of slots) shards[pool.ownerOf(bodies.rank[slot])].slots.push(slot);
     this.dealt = { bodies, slots, placement: pool.placement };
   }
 
   private order({ bodies, now, atSeconds }: World, ticks: number, mark: Mark): void {
-    this.shares.forEach((share, instanceId) => {
+    this.shards.forEach((shard, instanceId) => {
       const peer = this.pool.peers[instanceId];
-      const rowCount = share.slots.length;
-      share.flights = undefined;
-      if (!peer.isReady || (rowCount === 0 && !share.isLoaded)) {
-        share.generation = 0;
+      const rowCount = shard.slots.length;
+      shard.flights = undefined;
+      if (!peer.isReady || (rowCount === 0 && !shard.isLoaded)) {
+        shard.generation = 0;
         return;
       }
-      const baseGeneration = share.generation;
-      const updates = share.takeUpdates(bodies, atSeconds);
-      const generation = (share.generation = this.pool.nextGeneration());
-      share.isLoaded = rowCount > 0;
+      const baseGeneration = shard.generation;
+      const updates = shard.takeUpdates(bodies, atSeconds);
+      const generation = (shard.generation = this.pool.nextGeneration());
+      shard.isLoaded = rowCount > 0;
       peer.send({
         simulation: this.simulation,
         generation,

@@ -1,0 +1,35 @@
+import type { ClusterStatus, SimulationSummary } from './status.js';
+import { alignColumns } from '../output/text.js';
+
+export function formatStatus(status: ClusterStatus): string {
+  const { healthy, problems, daemons, simulation } = status;
+  const isMasterSilent = !simulation && !healthy && problems.every((problem) => problem.endsWith('does not answer'));
+  if (isMasterSilent && daemons.every((daemon) => daemon.status === 'absent')) {
+    return 'The cluster is down. Start it with `pendulum up`.';
+  }
+  const rows = daemons.map(({ name, address, status, pid, restarts }) => [
+    name,
+    address,
+    status === 'absent' && healthy ? 'not under PM2' : status,
+    pid,
+    restarts,
+  ]);
+  return [
+    healthy ? 'The cluster is healthy.' : 'The cluster is not healthy:',
+    ...problems.map((problem) => `  - ${problem}`),
+    '',
+    ...alignColumns([['DAEMON', 'ADDRESS', 'STATUS', 'PID', 'RESTARTS'], ...rows]),
+    '',
+    ...alignColumns([
+      ['Simulation', simulation ? describeSimulation(simulation) : status.denial && `not shown: ${status.denial}`],
+      ['Dashboard', status.gatewayUrl],
+      ['Broker', status.mqttUrl],
+      ['Logs', status.logs],
+    ]),
+  ].join('\n');
+}
+
+function describeSimulation({ phase, time = 0, pendulumCount = 0, collisionCount = 0 }: SimulationSummary): string {
+  if (pendulumCount === 0) return 'empty';
+  return `${phase ?? 'idle'} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
+}

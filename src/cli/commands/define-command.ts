@@ -1,0 +1,100 @@
+// What all commands that talk to the master share: their common options, the connection and the printing.
+import type { Command } from 'commander';
+import { reportingLongWaits } from '../../client/long-waits.js';
+import type { MasterApi } from '../../coordinator/api.js';
+import { remoteMaster, warnOfLongWait } from '../open-master.js';
+import { printLines } from '../output/destination.js';
+import { addParameters, flag, option, type ParametersOf } from '../args/parameters.js';
+import { address, wholeFrom } from '../args/values.js';
+
+interface Definition<Values, Result> {
+  name: string;
+  description: string;
+  /** It runs when its parent is given no subcommand. */
+  isDefault?: boolean;
+  parameters: ParametersOf<Values>;
+  /** The lines to print, unless --json prints the result itself. */
+  format: (result: Result) => string[] | Promise<string[]>;
+}
+
+type Request<Values> = Values & { simulation?: string };
+
+interface CallDefinition<Values, Result> extends Definition<Values, Result> {
+  call: (master: MasterApi, request: Request<Values>) => Promise<Result>;
+  exitCode?: (result: Result) => number;
+}
+
+interface WatchDefinition<Values, Result> extends Definition<Values, Result> {
+  watch: (master: MasterApi, request: Request<Values>, signal: AbortSignal) => AsyncIterable<Result>;
+  /** A line before the first message's. */
+  heading?: string;
+}
+
+const SIMULATION = option('name', 'the simulation (default: "default")', String);
+const REQUEST_ID = option('id', 'a retry with the same id acts once', String);
+
+/** A command that only reads. */
+export function addQuery<Values, Result>(parent: Command, definition: CallDefinition<Values, Result>): void {
+  addCommand(parent, definition, async (master, request, isJson) => {
+    const result = await definition.call(master, request);
+    process.exitCode = definition.exitCode?.(result);
+    await printLines(isJson ? [JSON.stringify(result, null, 2)] : await definition.format(result));
+  });
+}
+
+/** A command that changes something. It takes --request-id, and says so if the interlock keeps it waiting. */
+export function addChange<Values, Result>(
+  parent: Command,
+  definition: Omit<CallDefinition<Values, Result>, 'call'> & {
+    call: (master: MasterApi, request: Request<Values> & { requestId?: string }) => Promise<Result>;
+  },
+): void {
+  addQuery<Values, Result>(parent, {
+    ...definition,
+    parameters: { ...definition.parameters, requestId: REQUEST_ID },
+    call: (master, request) =>
+      reportingLongWaits(master, request.simulation, warnOfLongWait, () => definition.call(master, request)),
+  });
+}
+
+/** A command that prints a stream, with --json a message a line, until it is interrupted or nobody reads. */
+export function addWatch<Values, Result>(parent: Command, definition: WatchDefinition<Values, Result>): void {
+  const command = addCommand(parent, definition, async (master, request, isJson) => {
+    let { count = Infinity } = readOwn();
+    const heading = definition.heading === undefined ? [] : [definition.heading];
+    for await (const message of definition.watch(master, request, new AbortController().signal)) {
+      await printLines(
+        isJson ? [JSON.stringify(message)] : [...heading.splice(0), ...(await definition.format(message))],
+      );
+      if (--count === 0) return;
+    }
+  });
+  const readOwn = addParameters(command, { count: option('n', 'end after this many messages', wholeFrom(1)) });
+}
+
+function addCommand<Values, Result>(
+  parent: Command,
+  { name, description, isDefault, parameters }: Definition<Values, Result>,
+  act: (master: MasterApi, request: Request<Values>, isJson: boolean) => Promise<void>,
+): Command {
+  const command = parent.command(name, { isDefault }).description(description);
+  const readValues = addParameters(command, parameters);
+  const readCommon = addParameters(command, {
+    simulation: SIMULATION,
+    server: option(
+      'host:port',
+      'the master (default: PENDULUM_SERVER, or else PENDULUM_HOST and PENDULUM_PORT)',
+      address,
+    ),
+    json: flag('print the result as JSON'),
+  });
+  return command.action(async () => {
+    const { simulation, server, json = false } = readCommon();
+    const master = remoteMaster(server);
+    try {
+      await act(master, { ...readValues(), simulation }, json);
+    } finally {
+      master.close();
+    }
+  });
+}

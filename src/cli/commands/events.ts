@@ -1,0 +1,106 @@
+import type { Command } from 'commander';
+import { readPages } from '../../model/pages.js';
+import type { ResponseOf } from '../../coordinator/api.js';
+import { badInput } from '../../model/errors.js';
+import { EVENT_STATUSES } from '../../model/reports.js';
+import { EVENT_KINDS } from '../../model/scenario.js';
+import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
+import { readEvents, withWarningsOf } from '../args/documents.js';
+import { EXIT_FAILURE } from '../exit-codes.js';
+import { eventTable, warningLines } from '../output/format-reports.js';
+import { addChange, addQuery } from './define-command.js';
+import { argument, option, remainingArguments } from '../args/parameters.js';
+import { PENDULUM_FIELDS, PENDULUM_ID } from '../args/pendulum-parameters.js';
+import { LIST_FILTERS } from './reading.js';
+import { countOf } from '../output/text.js';
+import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/values.js';
+
+const SCHEDULE = {
+  time: option('seconds', 'schedule it for this time (default: now)', seconds),
+  priority: option('n', 'at one time, the higher runs first (default: 0)', signedWhole),
+};
+
+const ADDED_EVENTS = {
+  format: ({ ids, events, warnings }: ResponseOf<'AddEvents'>) => [
+    ...eventTable(events),
+    ...(ids.length > events.length ? [`and ${countOf(ids.length - events.length, 'more event')}`] : []),
+    ...warningLines(warnings),
+  ],
+  exitCode: ({ events }: ResponseOf<'AddEvents'>) =>
+    events.some(({ status }) => status === 'failed') ? EXIT_FAILURE : 0,
+};
+
+export function addEventCommands(program: Command): void {
+  addChange(program, {
+    name: 'push',
+    description: "add to a pendulum's angular velocity",
+    parameters: {
+      pendulum: PENDULUM_ID,
+      angularVelocity: argument('in rad/s, added', quantity('rad/s')),
+      angle: option('rad', 'add to its angle too', angle),
+      ...SCHEDULE,
+    },
+    call: (master, { simulation, requestId, time, priority, ...push }) =>
+      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, push }] }).then(withoutUnitWarnings),
+    ...ADDED_EVENTS,
+  });
+
+  addChange(program, {
+    name: 'set',
+    description: "change a pendulum's fields, until the next reset",
+    parameters: { pendulum: PENDULUM_ID, ...PENDULUM_FIELDS, ...SCHEDULE },
+    call: (master, { simulation, requestId, time, priority, pendulum, ...fields }) => {
+      if (Object.keys(fields).length === 0) throw badInput('nothing to set; give at least one field, such as --mass 2');
+      return master
+        .call('AddEvents', {
+          simulation,
+          requestId,
+          events: [{ time, priority, set: { pendulum, ...fields } }],
+        })
+        .then(withoutUnitWarnings);
+    },
+    ...ADDED_EVENTS,
+  });
+
+  addQueueCommands(program.command('events').description('add, list and cancel events'));
+}
+
+function addQueueCommands(parent: Command): void {
+  addChange(parent, {
+    name: 'add',
+    description: 'schedule all of the events or none; one with no time runs now',
+    parameters: {
+      events: remainingArguments('in JSON or YAML, such as "{ time: 2, pause: {} }"', String),
+      file: option('path', 'a list of events, in JSON or YAML; "-" is standard input', String),
+    },
+    call: async (master, { events, file, ...request }) => {
+      const read = await readEvents(events, file);
+      return withWarningsOf(read, await master.call('AddEvents', { ...request, events: read.events }));
+    },
+    ...ADDED_EVENTS,
+  });
+
+  addQuery(parent, {
+    name: 'list',
+    description: 'list events in the order in which they run',
+    isDefault: true,
+    parameters: {
+      status: option('status', EVENT_STATUSES.join(', '), choiceOf(EVENT_STATUSES)),
+      kind: option('kind', EVENT_KINDS.join(', '), choiceOf(EVENT_KINDS)),
+      ...LIST_FILTERS,
+    },
+    call: async (master, request) => {
+      const pages = await readPages((pageToken) => master.call('ListEvents', { ...request, pageToken }));
+      return { events: pages.flatMap(({ events }) => events) };
+    },
+    format: ({ events }) => (events.length > 0 ? eventTable(events) : ['No events.']),
+  });
+
+  addChange(parent, {
+    name: 'cancel',
+    description: 'cancel a pending event',
+    parameters: { id: argument("the event's id", whole) },
+    call: (master, request) => master.call('CancelEvent', request),
+    format: ({ event }) => eventTable(event ? [event] : []),
+  });
+}

@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { changeLines } from '../output/format-reports.js';
+import { addChange, addWatch } from './define-command.js';
+import { argument, flag, option } from '../args/parameters.js';
+import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
+import { TRAJECTORY_HEADING, trajectoryRows } from '../output/trajectory-csv.js';
+import { quantity, seconds } from '../args/values.js';
+
+export function addPastCommands(program: Command): void {
+  addChange(program, {
+    name: 'rewind',
+    description: 'go back to a time, and drop every command given after it',
+    parameters: { time: argument("s, from the state's retainedFrom to the present", seconds) },
+    call: (master, request) => master.call('Rewind', request),
+    format: changeLines,
+  });
+
+  addChange(program, {
+    name: 'fork',
+    description: "make a new simulation from this one's present or past",
+    parameters: {
+      name: argument('of the new simulation: 1 to 64 letters, digits, "_" and "-"', String),
+      time: option('seconds', 'fork at this time (default: the present)', seconds),
+      checkpoint: option('name', 'fork at this checkpoint', String),
+      notDurable: flag('keep the fork in memory only (default: as this simulation is)'),
+    },
+    call: (master, { notDurable, ...request }) =>
+      master.call('Fork', { ...request, durable: notDurable ? false : undefined }),
+    format: changeLines,
+  });
+
+  addWatch(program, {
+    name: 'trajectory',
+    description: 'print a past range as CSV, a row for each sample and pendulum, in s, rad, rad/s and cm',
+    parameters: {
+      fromTime: option('seconds', 'the first sample (default: the earliest retained time)', seconds),
+      toTime: option('seconds', 'the end, included (default: the present)', seconds),
+      rate: option('Hz', 'samples a simulated second (default: 60)', quantity('Hz')),
+      pendulum: LISTED_PENDULUMS,
+    },
+    watch: (master, { pendulum, ...request }, signal) =>
+      master.watch('GetTrajectory', { ...request, filter: { pendulums: pendulum } }, signal),
+    heading: TRAJECTORY_HEADING,
+    format: trajectoryRows,
+  });
+}

@@ -1,0 +1,89 @@
+import type { Command } from 'commander';
+import { readState } from '../../client/pages.js';
+import { readPages } from '../../model/pages.js';
+import type { Acknowledgement, StopRecord } from '../../model/reports.js';
+import { collisionTable, headline, nextEventLines, pendulumTable, warningLines } from '../output/format-reports.js';
+import { addQuery } from './define-command.js';
+import { option } from '../args/parameters.js';
+import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
+import { alignColumns, fixed } from '../output/text.js';
+import { seconds, whole } from '../args/values.js';
+
+export const LIST_FILTERS = {
+  pendulum: option('id', "only this pendulum's", whole),
+  fromTime: option('seconds', 'only from this time on', seconds),
+  toTime: option('seconds', 'only up to and at this time', seconds),
+};
+
+export function addReadCommands(program: Command): void {
+  addQuery(program, {
+    name: 'state',
+    description: 'show the simulation now',
+    parameters: { pendulum: LISTED_PENDULUMS },
+    call: async (master, { simulation, pendulum }) => ({
+      state: await readState(master, { simulation, pendulums: pendulum }),
+    }),
+    format: ({ state }) => [
+      headline(state),
+      ...nextEventLines(state),
+      ...pendulumTable(state.pendulums),
+      ...warningLines(state.warnings),
+      ...state.problems.map((problem) => `Problem: ${problem}`),
+      `State hash: ${state.stateHash}`,
+    ],
+  });
+
+  addQuery(program, {
+    name: 'collisions',
+    description: 'list collisions, oldest first',
+    parameters: LIST_FILTERS,
+    call: async (master, request) => {
+      const pages = await readPages((pageToken) => master.call('ListCollisions', { ...request, pageToken }));
+      return { collisions: pages.flatMap(({ collisions }) => collisions) };
+    },
+    format: ({ collisions }) => (collisions.length > 0 ? collisionTable(collisions) : ['No collisions.']),
+  });
+
+  addQuery(program, {
+    name: 'stops',
+    description: "list the interlock's stops, and who acknowledged how fast",
+    parameters: {},
+    call: async (master, request) => {
+      const pages = await readPages((pageToken) => master.call('ListStops', { ...request, pageToken }));
+      return { stops: pages.flatMap(({ stops }) => stops) };
+    },
+    format: ({ stops }) => (stops.length > 0 ? stopTable(stops) : ['No stops.']),
+  });
+
+  addQuery(program, {
+    name: 'instances',
+    description: "list the instances, and their share of the simulation's pendulums",
+    parameters: {},
+    call: (master, request) => master.call('ListInstances', request),
+    format: ({ instances, brokerConnected }) => [
+      ...alignColumns([
+        ['INSTANCE', 'ADDRESS', 'PID', 'RESTARTS', 'PENDULUMS', 'STATUS'],
+        ...instances.map(({ id, address, pid, restarts, pendulumCount, connected, running, problem }) => {
+          const status = connected ? (running ? 'running' : 'idle') : (problem ?? 'not connected');
+          return [id, address, pid, restarts, pendulumCount, status];
+        }),
+      ]),
+      `The broker is ${brokerConnected ? 'connected' : 'not connected'}.`,
+    ],
+  });
+}
+
+function stopTable(stops: StopRecord[]): string[] {
+  const rows = stops.map(({ stopId, time, reason, acks }) => [
+    stopId,
+    String(time),
+    reason,
+    acks.map(describeAck).join(', '),
+  ]);
+  return alignColumns([['STOP', 'TIME (s)', 'REASON', 'ACKS (ms to stop/restart)'], ...rows]);
+}
+
+function describeAck({ instanceId, participant, stoppedMs, restartedMs }: Acknowledgement): string {
+  const delays = [stoppedMs, restartedMs].map((delayMs) => (delayMs === undefined ? '-' : fixed(delayMs, 1)));
+  return `${participant ?? `instance ${String(instanceId)}`} ${delays.join('/')}`;
+}

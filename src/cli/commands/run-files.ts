@@ -1,0 +1,84 @@
+import { createReadStream } from 'node:fs';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { text as textOf } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import type { ReplayResult } from '../../coordinator/history/run-file.js';
+import { badInput, messageOf, PendulumError } from '../../model/errors.js';
+import { EXIT_FAILURE } from '../exit-codes.js';
+import { addQuery } from './define-command.js';
+import { argument } from '../args/parameters.js';
+import { countOf } from '../output/text.js';
+
+export function addRunFileCommands(program: Command): void {
+  addQuery(program, {
+    name: 'export',
+    description: 'write the retained run as one file, for `replay`',
+    parameters: { file: argument('the file to write; it may replace an earlier export only', String) },
+    call: async (master, { file, simulation }) => {
+      await requireNoOtherFile(file);
+      const pieces: Uint8Array[] = [];
+      for await (const { data } of master.watch('ExportRun', { simulation }, new AbortController().signal)) {
+        pieces.push(data);
+      }
+      const bytes = Buffer.concat(pieces);
+      await writeWhole(file, bytes);
+      return { file, sizeBytes: bytes.length };
+    },
+    format: ({ file, sizeBytes }) => [`Wrote ${countOf(sizeBytes, 'byte')} to ${file}.`],
+  });
+
+  program
+    .command('replay')
+    .description('compute an exported run again, with no cluster; exits 1 unless its hashes are verified')
+    .argument('<file>', 'a file that `export` wrote')
+    .option('--json', 'print the result as JSON')
+    .action(async (file: string, { json }: { json?: boolean }) => {
+      const result = await replay(file);
+      const verified = !result.mismatch && result.unverifiable === undefined;
+      console.log(json ? JSON.stringify({ verified, ...result }, null, 2) : describeReplay(result));
+      if (!verified) process.exitCode = EXIT_FAILURE;
+    });
+}
+
+/** `export scenario.yaml` is an easy slip, and must not cost the scenario. */
+async function requireNoOtherFile(path: string): Promise<void> {
+  const start = await textOf(createReadStream(path, { end: 100 })).catch(() => '');
+  if (start !== '' && !start.includes('"pendulum-run"'))
+    throw badInput(`${path} exists and is not an export; name another file`);
+}
+
+/** A failed write leaves an earlier export as it was. */
+async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
+  const draftPath = `${path}.${process.pid}.part`;
+  try {
+    await writeFile(draftPath, bytes);
+    await rename(draftPath, path);
+  } catch (error) {
+    await rm(draftPath, { force: true }).catch(() => undefined);
+    throw badInput(`${path}: cannot write the file (${messageOf(error)})`);
+  }
+}
+
+async function replay(path: string): Promise<ReplayResult> {
+  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+    throw badInput(`${path}: cannot read the file (${messageOf(error)})`);
+  });
+  const { replayRunFile } = await import('../../coordinator/history/run-file.js');
+  try {
+    return replayRunFile(text);
+  } catch (error) {
+    throw error instanceof PendulumError ? new PendulumError(error.code, `${path}: ${error.message}`) : error;
+  }
+}
+
+function describeReplay({ time, stateHash, checkedCount, mismatch, unverifiable }: ReplayResult): string {
+  if (mismatch) {
+    return (
+      `The first hash that differs is at ${mismatch.time} s, in journal[${mismatch.index}]: ` +
+      `recorded ${mismatch.recorded}, computed ${mismatch.computed}. Hashes that held before it: ${checkedCount}.`
+    );
+  }
+  const verdict =
+    unverifiable === undefined ? `All its hashes hold (${checkedCount})` : `Cannot verify: ${unverifiable}`;
+  return `Replayed to ${time} s. ${verdict}.\nState hash: ${stateHash}`;
+}

@@ -1,0 +1,106 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { badInput, messageOf, PendulumError } from '../../model/errors.js';
+import type { StoredSimulation } from '../../store/recovery/backups.js';
+import { sizeOf, storePathOf } from '../../store/store-files.js';
+import { EXIT_FAILURE } from '../exit-codes.js';
+import { remoteMaster } from '../open-master.js';
+import { printLines } from '../output/destination.js';
+import { countOf } from '../output/text.js';
+import { address } from '../args/values.js';
+
+const JSON_HELP = 'print the result as JSON';
+
+interface Result {
+  simulations: StoredSimulation[];
+  setAsideIn?: string;
+}
+
+interface Options {
+  json?: boolean;
+  server?: string;
+}
+
+// The actions import what they need, so that other commands do not wait for SQLite to load.
+export function addStoreCommands(program: Command): void {
+  program
+    .command('backup')
+    .description('write all durable simulations and tokens to one file, whether or not the master runs')
+    .argument('<file>', 'the file to write; it may replace an earlier backup only')
+    .option('--server <host:port>', 'the master (default: PENDULUM_SERVER, or else this host)', address)
+    .option('--json', JSON_HELP)
+    .action(async (file: string, options: Options) => {
+      const simulations = await backUp(resolve(file), options.server);
+      if (simulations.some(({ damage }) => damage)) process.exitCode = EXIT_FAILURE;
+      const sizeBytes = sizeOf(file) ?? 0;
+      const result = { file, sizeBytes, simulations };
+      await report(result, options, [`Wrote ${countOf(sizeBytes, 'byte')} to ${file}.`]);
+    });
+
+  program
+    .command('restore-backup')
+    .description("check a backup and make it this host's store, while the master is stopped; the old one is kept")
+    .argument('<file>', 'a file that `backup` wrote')
+    .option('--json', JSON_HELP)
+    .action(async (file: string, options: Options) => {
+      const { restoreBackup } = await import('../../store/recovery/backups.js');
+      const result = restoreBackup(resolve(file), storePathOf(await loadSettings()));
+      await report(result, options, [`Restored ${file}.`]);
+    });
+
+  program
+    .command('salvage')
+    .description(
+      "go on with what is whole in this host's damaged store, while the master is stopped; the old one is kept",
+    )
+    .option('--json', JSON_HELP)
+    .action(async (options: Options) => {
+      const { salvageStore } = await import('../../store/recovery/salvage.js');
+      const result = salvageStore(storePathOf(await loadSettings()));
+      const verdict = result.setAsideIn ? 'Made a new store of what was whole.' : 'The store is whole.';
+      await report(result, options, [...result.losses, verdict]);
+    });
+}
+
+async function loadSettings() {
+  return (await import('../../supervisor/settings.js')).readSettings();
+}
+
+async function backUp(file: string, server: string | undefined): Promise<StoredSimulation[]> {
+  const { copyIdleStore, finishBackup, OWNER_ONLY, requireReplaceable } =
+    await import('../../store/recovery/backups.js');
+  const settings = await loadSettings();
+  const path = storePathOf(settings);
+  const draft = `${file}.${process.pid}.part`;
+  const master = remoteMaster(server);
+  async function* pieces(): AsyncIterable<Uint8Array> {
+    for await (const { data } of master.watch('Backup', {}, new AbortController().signal)) yield data;
+  }
+  try {
+    requireReplaceable(file);
+    await writeFile(draft, pieces(), { mode: OWNER_ONLY }).catch(async (error: unknown) => {
+      const isAway = error instanceof PendulumError && error.code === 'UNAVAILABLE';
+      if (!isAway || server !== undefined || !settings.runs.master || sizeOf(path) === undefined) throw error;
+      await writeFile(draft, '');
+      copyIdleStore(path, draft);
+    });
+    return finishBackup(draft, file);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    throw error instanceof PendulumError ? error : badInput(`${file}: cannot write the file (${messageOf(error)})`);
+  } finally {
+    master.close();
+  }
+}
+
+function report(result: Result, { json }: Options, opening: string[]): Promise<void> {
+  if (json) return printLines([JSON.stringify(result, null, 2)]);
+  return printLines([
+    ...opening,
+    ...result.simulations.map(
+      ({ name, time, damage }) => `  ${name}: ${damage ? `damaged (${damage})` : `at ${String(time)} s`}`,
+    ),
+    ...(result.setAsideIn ? [`The files that were there are now in ${result.setAsideIn}.`] : []),
+  ]);
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { describePair, type State } from '../../model/reports.js';
+import { headline } from '../output/format-reports.js';
+import { addWatch } from './define-command.js';
+import { option } from '../args/parameters.js';
+import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
+import { countOf, fixed } from '../output/text.js';
+import { quantity, whole } from '../args/values.js';
+
+const MAX_LISTED_ANGLES = 5;
+
+export function addWatchCommands(program: Command): void {
+  const parent = program.command('watch').description('follow the state or the collisions');
+
+  addWatch(parent, {
+    name: 'state',
+    description: 'print the state now, and whenever it has changed',
+    isDefault: true,
+    parameters: {
+      rate: option('Hz', 'at most this often, from 0.01 to 240 (default: 10)', quantity('Hz')),
+      pendulum: LISTED_PENDULUMS,
+    },
+    watch: (master, { pendulum, ...request }, signal) =>
+      master.watch('WatchState', { ...request, filter: { pendulums: pendulum } }, signal),
+    format: ({ state, missed }) => [...missedLines(missed, 'update'), headline(state) + anglesOf(state)],
+  });
+
+  addWatch(parent, {
+    name: 'collisions',
+    description: 'print each collision as it happens',
+    parameters: {
+      after: option('number', 'begin after this collision; 0 begins at the first (default: from now)', whole),
+      timeline: option('number', 'the timeline that --after belongs to', whole),
+    },
+    watch: (master, request, signal) => master.watch('WatchCollisions', request, signal),
+    format: ({ collision, missed }) => [
+      ...missedLines(missed, 'collision'),
+      `Collision ${collision.number} at ${collision.time} s: ${describePair(collision)}, ` +
+        `closing at ${fixed(collision.closingSpeed, 3)} cm/s`,
+    ],
+  });
+}
+
+function missedLines(missedCount: number, noun: string): string[] {
+  return missedCount > 0 ? [`(missed ${countOf(missedCount, noun)})`] : [];
+}
+
+function anglesOf({ pendulums }: State): string {
+  if (pendulums.length === 0) return '';
+  const angles = pendulums.slice(0, MAX_LISTED_ANGLES).map(({ angle }) => fixed(angle, 3).padStart(6));
+  return `; angles ${angles.join(' ')}${pendulums.length > angles.length ? ' …' : ''}`;
+}

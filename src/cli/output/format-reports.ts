@@ -1,0 +1,80 @@
+// What the master reports, as lines for people.
+import { LIMITS } from '../../model/limits.js';
+import type { Collision, EventRecord, PendulumState, State } from '../../model/reports.js';
+import { alignColumns, countOf, fixed, table } from './text.js';
+
+export const MAX_LISTED_PENDULUMS = 20;
+
+export function headline(state: State): string {
+  const { simulation, phase, time, pendulumCount, collisionCount, pendingEventCount, waitingFor } = state;
+  const counts = [countOf(pendulumCount, 'pendulum'), countOf(collisionCount, 'collision')];
+  if (pendingEventCount > 0) counts.push(countOf(pendingEventCount, 'pending event'));
+  return [
+    `${simulation}: ${phase} at ${time} s${state.isRunning ? ` (${paceOf(state)})` : ''}`,
+    counts.join(', '),
+    ...(state.isDurable ? [] : ['not durable']),
+    ...(state.isPaused && state.pauseReason ? [state.pauseReason] : []),
+    ...(waitingFor.length > 0 ? [`waiting for ${waitingFor.join(', ')}`] : []),
+  ].join('; ');
+}
+
+function paceOf({ mode, timeScale }: State): string {
+  if (mode === 'manual') return mode;
+  return timeScale >= LIMITS.timeScale ? 'flat out' : `speed ${timeScale}`;
+}
+
+export function warningLines(warnings: string[]): string[] {
+  return warnings.map((warning) => `Warning: ${warning}`);
+}
+
+/** For the answer to a change. */
+export function changeLines({ state, warnings = [] }: { state: State; warnings?: string[] }): string[] {
+  return [headline(state), ...warningLines(warnings)];
+}
+
+export function pendulumTable(pendulums: PendulumState[]): string[] {
+  if (pendulums.length === 0) return [];
+  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
+  const rows = listed.map(({ id, angle, angularVelocity, x, y }) => [
+    String(id),
+    fixed(angle, 6),
+    fixed(angularVelocity, 6),
+    fixed(x, 3),
+    fixed(y, 3),
+  ]);
+  return [
+    listed.length < pendulums.length ? `The first ${listed.length} pendulums (--json lists all)` : 'Pendulums',
+    ...table([['id', 'angle (rad)', 'angular velocity (rad/s)', 'x (cm)', 'y (cm)'], ...rows]),
+  ];
+}
+
+export function collisionTable(collisions: Collision[]): string[] {
+  const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, closingSpeed }) => [
+    String(time),
+    `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
+    fixed(closingSpeed, 3),
+  ]);
+  return table([['time (s)', 'between', 'closing speed (cm/s)'], ...rows]);
+}
+
+export function eventTable(events: EventRecord[]): string[] {
+  const rows = events.map((record) => [
+    record.id,
+    String(record.event.time),
+    record.status,
+    record.reason ? `${actionOf(record)}: ${record.reason}` : actionOf(record),
+  ]);
+  return alignColumns([['EVENT', 'TIME (s)', 'STATUS', 'ACTION'], ...rows]);
+}
+
+export function nextEventLines({ nextEvent: next }: State): string[] {
+  return next ? [`Next is event ${next.id} at ${next.event.time} s: ${actionOf(next)}`] : [];
+}
+
+function actionOf({ kind, event }: EventRecord): string {
+  const fields = Object.entries<unknown>({ ...event[kind] }).flatMap(([name, value]) => {
+    if (!Array.isArray(value)) return `${name}=${JSON.stringify(value)}`;
+    return value.length > 0 ? `(${value.length} ${name})` : [];
+  });
+  return [kind, ...fields].join(' ');
+}

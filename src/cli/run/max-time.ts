@@ -1,0 +1,25 @@
+// Where `run` and `sweep` end.
+import { badInput } from '../../model/errors.js';
+import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
+import type { ScenarioInput } from '../../scenario/schema.js';
+import { option } from '../args/parameters.js';
+import { positiveSeconds } from '../args/values.js';
+
+export const MAX_TIME = option(
+  'time',
+  "end there, in place of the scenario's maxTime; in s, or with a unit",
+  positiveSeconds,
+);
+
+export function endingAt(file: ScenarioFile, maxTime: number | undefined): ScenarioFile {
+  if (maxTime === undefined) return file;
+  // These are about the file's own end. The run itself warns of the events that lie past the new one.
+  const warnings = file.warnings.filter((warning) => !warning.includes(', after maxTime '));
+  return { ...file, scenario: { ...file.scenario, maxTime }, warnings };
+}
+
+export function refuseEndless({ maxTime }: ScenarioInput): void {
+  if (maxTime === 0) {
+    throw badInput('maxTime is 0, which runs without end; set it above 0, or give an end such as --max-time 60s');
+  }
+}

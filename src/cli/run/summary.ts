@@ -1,0 +1,77 @@
+import type { RunResult } from '../../library/types.js';
+import type { Swing } from '../../model/swing-meter.js';
+import { collisionTable, MAX_LISTED_PENDULUMS, pendulumTable, warningLines } from '../output/format-reports.js';
+import { countOf, fixed, table } from '../output/text.js';
+
+const MAX_LISTED_COLLISIONS = 10;
+
+const NOTES: Record<Swing['motion'], string> = {
+  swinging: '',
+  rotating: 'goes over the top; the period is that of a turn',
+  'at-rest': 'at rest',
+  'no-whole-swing': 'no whole swing by the end; a longer maxTime may give one',
+};
+
+export function formatSummary(result: RunResult): string {
+  const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
+  return [
+    [`Ran ${countOf(pendulumCount, 'pendulum')} for ${time} s, with ${countOf(collisionCount, 'collision')}.`],
+    swingLines(result),
+    pendulumTable(result.pendulums),
+    collisionLines(result),
+    energyLines(result),
+    warningLines(warnings),
+    [`State hash: ${stateHash}`],
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function swingLines({ pendulums }: RunResult): string[] {
+  if (pendulums.length === 0) return [];
+  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
+  const cell = (value: number | undefined, decimals: number) => (value === undefined ? '-' : fixed(value, decimals));
+  const [heading, ...rows] = table([
+    ['id', 'period (s)', 'amplitude (rad)', 'amplitude (°)'],
+    ...listed.map(({ id, period, amplitude }) => [
+      String(id),
+      cell(period, 6),
+      cell(amplitude, 6),
+      cell(amplitude && (amplitude * 180) / Math.PI, 3),
+    ]),
+  ]);
+  return [
+    `The latest swing${listed.length < pendulums.length ? ` of the first ${listed.length} pendulums` : ''}`,
+    heading,
+    ...rows.map((row, index) => `${row}  ${NOTES[listed[index].motion]}`.trimEnd()),
+  ];
+}
+
+function collisionLines({ collisions }: RunResult): string[] {
+  if (collisions.length === 0) return [];
+  const listed = collisions.slice(-MAX_LISTED_COLLISIONS);
+  return [
+    listed.length < collisions.length ? `The last ${listed.length} collisions (--json lists more)` : 'Collisions',
+    ...collisionTable(listed),
+  ];
+}
+
+/** Signed, so that the entries add up to the energy at the end. */
+function energyLines({ energy }: RunResult): string[] {
+  const changes = Object.entries({
+    torque: energy.torqueWork,
+    events: energy.eventWork,
+    damping: -energy.dampingLoss,
+    impacts: -energy.impactLoss,
+    'resting contact': -energy.restingLoss,
+    correction: energy.correction,
+  }).filter(([, joules]) => Number(fixed(joules, 6)) !== 0);
+  const entries: [string, number][] = [
+    ['at the start', energy.initial],
+    ...changes,
+    ['at the end', energy.kinetic + energy.potential],
+    ['of it kinetic', energy.kinetic],
+  ];
+  return ['Energy (J)', ...table(entries.map(([name, joules]) => [name, fixed(joules, 6)]))];
+}

@@ -1,0 +1,139 @@
+// Conservative advancement. With the gap's second derivative at most A in size, a gap g that opens at speed v cannot
+// close before g + v·s − A·s²/2 = 0, so time jumps by that s; toward an impact the jumps converge quadratically.
+//
+// They stall for bodies that move together all but touching. There the step is divided into hops so short that the
+// closing speed cannot rise past the resting threshold and fall back within one, and a hop that lands in contact is
+// narrowed down to the root. A hop never passes the tangent's root, which a convex gap does not reach sooner.
+import type { Anchor } from '../geometry/anchor.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import { DiscSweep, safeSeconds } from './disc-sweep.js';
+import { gapPrecision, Manifold } from '../geometry/manifold.js';
+import { topAcceleration, topVelocity } from '../../dynamics/steps.js';
+import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
+
+/** How far the surfaces may slide past each other in a hop, so that no corner is jumped. */
+const SLIDE_PER_HOP_CM = 0.01;
+const MOST_DIVISIONS_OF_A_HOP = 64;
+const SHORTEST_SECONDS = 1e-15;
+const NO_ANCHORS: readonly Anchor[] = [];
+
+export class ImpactSearch {
+  private readonly manifold: Manifold;
+  private readonly discSweep: DiscSweep;
+  private a = 0;
+  private b = 0;
+  private resting = NO_ANCHORS;
+  private accelerationBound = NaN;
+
+  // What the latest look found.
+  /** The least gap among points that are not parting, and its rate of change. */
+  private gap = NaN;
+  private speed = NaN;
+  private leastGap = NaN;
+  private safeSeconds = NaN;
+  private tangentRootSeconds = NaN;
+
+  constructor(private readonly bodies: Bodies) {
+    this.manifold = new Manifold(bodies);
+    this.discSweep = new DiscSweep(bodies, this.manifold);
+  }
+
+  /**
+   * The first moment, in both bodies' steps, at which they touch without parting; Infinity if there is none. Points
+   * that the resting solver already looks after are left out.
+   */
+  firstContactSeconds(a: number, b: number, resting = NO_ANCHORS): number {
+    const { bodies, discSweep } = this;
+    const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
+    return areDiscs && resting.length === 0 && discSweep.decides(a, b)
+      ? discSweep.contactSeconds
+      : this.advanceConservatively(a, b, resting, areDiscs);
+  }
+
+  private advanceConservatively(a: number, b: number, resting: readonly Anchor[], areDiscs: boolean): number {
+    const { bodies } = this;
+    const haveEdges = bodies.shapes[a].length > 1 && bodies.shapes[b].length > 1;
+    if (resting.length >= (haveEdges ? 2 : 1)) return Infinity;
+    this.a = a;
+    this.b = b;
+    this.resting = resting;
+
+    const reachA = bodies.length[a] + (areDiscs ? 0 : bodies.extent[a]);
+    const reachB = bodies.length[b] + (areDiscs ? 0 : bodies.extent[b]);
+    const velocityBound = topVelocity(bodies, a) + topVelocity(bodies, b);
+    const speedBound = topVelocity(bodies, a) * reachA + topVelocity(bodies, b) * reachB;
+    const ownAcceleration = topAcceleration(bodies, a) * reachA + topAcceleration(bodies, b) * reachB;
+    // A shape's face turns, so its gap is measured in a turning frame.
+    this.accelerationBound = areDiscs ? ownAcceleration : 2 * (ownAcceleration + velocityBound * speedBound);
+
+    const endSeconds = Math.min(bodies.endSeconds[a], bodies.endSeconds[b]);
+    let atSeconds = Math.max(bodies.startSeconds[a], bodies.startSeconds[b]);
+    this.look(atSeconds);
+    if (this.gap <= TOUCH_CM) return atSeconds;
+    if (speedBound === 0) return Infinity;
+
+    const precisionCm = gapPrecision(bodies, a, b);
+    const pace =
+      velocityBound + Math.sqrt(bodies.stiffness[a] + bodies.stiffness[b]) + bodies.damping[a] + bodies.damping[b];
+    const hopSeconds = Math.sqrt((4 * RESTING_CM_PER_SECOND) / (this.accelerationBound * pace));
+    while (atSeconds < endSeconds) {
+      // Between two polygons a corner that is not yet among the nearest points may come first.
+      const outOfReachSeconds = resting.length === 0 ? this.leastGap / speedBound : 0;
+      const jumpSeconds = haveEdges
+        ? Math.max(outOfReachSeconds, Math.min(this.safeSeconds, hopSeconds))
+        : this.safeSeconds;
+      if (!haveEdges && atSeconds + jumpSeconds > endSeconds) break;
+      const slideSeconds = Math.max(SLIDE_PER_HOP_CM / this.slidingSpeed(), hopSeconds / MOST_DIVISIONS_OF_A_HOP);
+      const leastSeconds = Math.min(hopSeconds, slideSeconds, this.tangentRootSeconds);
+      const nextSeconds = Math.min(endSeconds, atSeconds + Math.max(jumpSeconds, leastSeconds, SHORTEST_SECONDS));
+      this.look(nextSeconds);
+      if (this.gap <= precisionCm) return this.narrow(atSeconds, nextSeconds, precisionCm);
+      atSeconds = nextSeconds;
+    }
+    return Infinity;
+  }
+
+  /** Newton's method, kept by bisection between a moment apart and one in contact, at which the last look was. */
+  private narrow(apartSeconds: number, touchingSeconds: number, precisionCm: number): number {
+    let atSeconds = touchingSeconds;
+    for (let round = 0; Math.abs(this.gap) > precisionCm; round++) {
+      if (touchingSeconds - apartSeconds <= SHORTEST_SECONDS) return touchingSeconds;
+      atSeconds -= this.gap / this.speed;
+      const isNewtonSound = round < 16 && atSeconds > apartSeconds && atSeconds < touchingSeconds;
+      if (!isNewtonSound) atSeconds = (apartSeconds + touchingSeconds) / 2;
+      this.look(atSeconds);
+      if (this.gap <= 0) touchingSeconds = atSeconds;
+      else apartSeconds = atSeconds;
+    }
+    return atSeconds;
+  }
+
+  private look(atSeconds: number): void {
+    const manifold = this.manifold.measure(this.a, this.b, atSeconds);
+    const restingPoint = this.resting.length > 0 ? manifold.pointOf(this.resting[0]) : undefined;
+    const bound = this.accelerationBound;
+    this.gap = this.safeSeconds = this.tangentRootSeconds = Infinity;
+    this.leastGap = manifold.points[0].gap;
+    for (let index = 0; index < manifold.count; index++) {
+      const point = manifold.points[index];
+      if (point === restingPoint) continue;
+      const speed = manifold.partingSpeed(point);
+      if (speed < RESTING_CM_PER_SECOND && point.gap < this.gap) {
+        this.gap = point.gap;
+        this.speed = speed;
+      }
+      const room = Math.max(point.gap, 0);
+      this.safeSeconds = Math.min(this.safeSeconds, safeSeconds(room, speed, bound));
+      if (speed < 0) this.tangentRootSeconds = Math.min(this.tangentRootSeconds, room / -speed);
+    }
+  }
+
+  private slidingSpeed(): number {
+    const { bodies, a, b } = this;
+    const { points, motionA, motionB, normalX, normalY } = this.manifold;
+    const outA = points[0].x * normalX + points[0].y * normalY;
+    const outB =
+      outA - (bodies.pivotX[b] - bodies.pivotX[a]) * normalX - (bodies.pivotY[b] - bodies.pivotY[a]) * normalY;
+    return Math.abs(outB * motionB.velocity - outA * motionA.velocity);
+  }
+}

@@ -1,0 +1,178 @@
+import { COST, spend } from '../../model/work.js';
+import { dot, minus, norm, rightOf, scaled, type Vector } from '../../model/vector.js';
+import { Motion } from '../../dynamics/simple/motion.js';
+import { indexOfAnchor, type Anchor } from './anchor.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import { depthBetween } from './epa.js';
+import { distanceBetween } from './gjk.js';
+import { motionAt } from '../../dynamics/steps.js';
+import { farthestVertex } from './support.js';
+import { GAP_PRECISION_CM, SHORTEST_FACE_CM } from '../tolerances.js';
+
+/** A place where two bodies are nearest. */
+export class NearPoint implements Anchor {
+  vertex = 0;
+  end = 0;
+  /** cm; negative for an overlap. */
+  gap = NaN;
+  /** ∂gap/∂angle of each body, in cm. */
+  leverA = NaN;
+  leverB = NaN;
+  /** cm from the first body's pivot. */
+  x = NaN;
+  y = NaN;
+}
+
+const CENTRE: Vector[] = [{ x: 0, y: 0 }];
+
+/** How two bodies face each other at one moment: one point, or the two ends of facing edges. It is reused. */
+export class Manifold {
+  readonly motionA = new Motion();
+  readonly motionB = new Motion();
+  /** The nearest comes first. */
+  readonly points = [new NearPoint(), new NearPoint()] as const;
+  count = 0;
+  /** From the first body toward the second. */
+  normalX = NaN;
+  normalY = NaN;
+
+  constructor(private readonly bodies: Bodies) {}
+
+  measure(a: number, b: number, atSeconds: number): this {
+    const { bodies } = this;
+    spend(COST.gap + COST.vertex * (bodies.shapes[a].length + bodies.shapes[b].length));
+    motionAt(bodies, a, atSeconds, this.motionA);
+    motionAt(bodies, b, atSeconds, this.motionB);
+    if (bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0) this.measureDiscs(a, b);
+    else this.measureShapes(a, b);
+    return this;
+  }
+
+  /** cm/s; negative while closing. */
+  partingSpeed(point: NearPoint): number {
+    return point.leverA * this.motionA.velocity + point.leverB * this.motionB.velocity;
+  }
+
+  pointOf(anchor: Anchor): NearPoint {
+    return this.points[this.count === 1 ? 0 : indexOfAnchor(anchor, this.points)];
+  }
+
+  private measureDiscs(a: number, b: number): void {
+    const { bodies, motionA, motionB } = this;
+    const armAX = bodies.length[a] * motionA.sin;
+    const armAY = -bodies.length[a] * motionA.cos;
+    const armBX = bodies.length[b] * motionB.sin;
+    const armBY = -bodies.length[b] * motionB.cos;
+    // Grouped so that like pendulums swinging together keep their gap exactly.
+    const apartX = bodies.pivotX[b] - bodies.pivotX[a] + (armBX - armAX);
+    const apartY = bodies.pivotY[b] - bodies.pivotY[a] + (armBY - armAY);
+    const distance = Math.sqrt(apartX * apartX + apartY * apartY);
+    if (distance > GAP_PRECISION_CM) {
+      this.normalX = apartX / distance;
+      this.normalY = apartY / distance;
+    } else {
+      this.faceAlongSwing();
+    }
+    const { normalX, normalY } = this;
+    const point = this.points[0];
+    this.count = 1;
+    point.vertex = point.end = 0;
+    point.gap = distance - (bodies.skin[a] + bodies.skin[b]);
+    point.leverA = armAY * normalX - armAX * normalY;
+    point.leverB = armBX * normalY - armBY * normalX;
+    point.x = armAX + normalX * (bodies.skin[a] + point.gap / 2);
+    point.y = armAY + normalY * (bodies.skin[a] + point.gap / 2);
+  }
+
+  /** For centres that coincide: the first body is to go toward −x, along its swing. */
+  private faceAlongSwing(): void {
+    const { sin, cos } = this.motionA;
+    this.normalX = Math.abs(cos);
+    this.normalY = cos < 0 ? -sin : sin;
+  }
+
+  private measureShapes(a: number, b: number): void {
+    const { bodies } = this;
+    const pivotB = { x: bodies.pivotX[b] - bodies.pivotX[a], y: bodies.pivotY[b] - bodies.pivotY[a] };
+    const shapeA = this.placed(a, this.motionA, CENTRE[0]);
+    const shapeB = this.placed(b, this.motionB, pivotB);
+    const arePoints = shapeA.length + shapeB.length === 2;
+    const separation = distanceBetween(shapeA, shapeB) ?? (arePoints ? undefined : depthBetween(shapeA, shapeB));
+    if (separation) ({ x: this.normalX, y: this.normalY } = separation.normal);
+    else this.faceAlongSwing();
+
+    const normal = { x: this.normalX, y: this.normalY };
+    const tangent = rightOf(normal);
+    const edgeA = facingEdge(shapeA, normal, tangent);
+    const edgeB = facingEdge(shapeB, scaled(normal, -1), tangent);
+    const from = Math.max(edgeA.from, edgeB.from);
+    const to = Math.min(edgeA.to, edgeB.to);
+    const setPoint = (point: NearPoint, along: number, heightA: number, heightB: number): void => {
+      const isAtA = along === edgeA.from || along === edgeA.to;
+      point.end = this.count === 1 ? 0 : along === from ? -1 : 1;
+      point.vertex = this.count === 1 ? 0 : isAtA ? 1 + edgeA.vertexAt(along) : -1 - edgeB.vertexAt(along);
+      point.gap = -heightB - heightA - (bodies.skin[a] + bodies.skin[b]);
+      point.leverA = -along;
+      point.leverB = along - dot(pivotB, tangent);
+      const height = heightA + bodies.skin[a] + point.gap / 2;
+      point.x = along * tangent.x + height * normal.x;
+      point.y = along * tangent.y + height * normal.y;
+    };
+
+    this.count = to - from > SHORTEST_FACE_CM ? 2 : 1;
+    if (this.count === 1) {
+      setPoint(this.points[0], (from + to) / 2, edgeA.top, edgeB.top);
+      return;
+    }
+    const isFromNearer = edgeA.heightAt(from) + edgeB.heightAt(from) >= edgeA.heightAt(to) + edgeB.heightAt(to);
+    const [near, far] = isFromNearer ? [from, to] : [to, from];
+    setPoint(this.points[0], near, edgeA.top, edgeB.top);
+    setPoint(this.points[1], far, edgeA.heightAt(far), edgeB.heightAt(far));
+  }
+
+  private placed(slot: number, { sin, cos }: Motion, pivot: Vector): Vector[] {
+    const shape = this.bodies.shapes[slot];
+    const length = this.bodies.length[slot];
+    return (shape.length > 0 ? shape : CENTRE).map(({ x, y }) => ({
+      x: pivot.x + (x * cos - (y - length) * sin),
+      y: pivot.y + (x * sin + (y - length) * cos),
+    }));
+  }
+}
+
+/** How finely rounding lets the gap of a pair be known, in cm. */
+export function gapPrecision({ length, extent, angle }: Bodies, a: number, b: number): number {
+  const sizeA = (length[a] + extent[a]) * (1 + Math.abs(angle[a]));
+  const sizeB = (length[b] + extent[b]) * (1 + Math.abs(angle[b]));
+  return Math.max(GAP_PRECISION_CM, 16 * Number.EPSILON * (sizeA + sizeB));
+}
+
+interface FacingEdge {
+  /** Its span along the tangent. */
+  from: number;
+  to: number;
+  /** Heights are along `facing`. */
+  top: number;
+  heightAt(along: number): number;
+  /** The index of the vertex at one of its ends. */
+  vertexAt(along: number): number;
+}
+
+/** Of the two edges at the vertex farthest along `facing`, the one that faces that way more squarely. */
+function facingEdge(shape: readonly Vector[], facing: Vector, tangent: Vector): FacingEdge {
+  const index = farthestVertex(shape, facing);
+  const corner = shape[index];
+  const before = minus(shape[(index + shape.length - 1) % shape.length], corner);
+  const after = minus(shape[(index + 1) % shape.length], corner);
+  const edge = dot(before, facing) * norm(after) > dot(after, facing) * norm(before) ? before : after;
+  const start = dot(corner, tangent);
+  const run = dot(edge, tangent);
+  const top = dot(corner, facing);
+  return {
+    from: Math.min(start, start + run),
+    to: Math.max(start, start + run),
+    top,
+    vertexAt: (along) => (along === start ? index : (index + (edge === before ? shape.length - 1 : 1)) % shape.length),
+    heightAt: (along) => top + ((along - start) / run) * dot(edge, facing),
+  };
+}

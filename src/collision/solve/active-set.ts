@@ -1,0 +1,108 @@
+import { COST, spend } from '../../model/work.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import type { Row } from './contact.js';
+import { coupling, solveEqualities } from './skyline.js';
+import { SHORTEST_LEVER_CM } from '../tolerances.js';
+
+/**
+ * Finds multipliers ≥ 0 that leave every residual ≥ 0, and at 0 wherever the multiplier is positive.
+ *
+ * It solves the active rows as equalities and moves toward that answer until a multiplier reaches 0, which leaves the
+ * set; after a whole move, the violated rows join. Each move lowers the same convex function, so it cannot cycle.
+ */
+export class ActiveSetSolver {
+  linearSolveCount = 0;
+  /** By slot; all 0 between uses. */
+  private turns = new Float64Array(0);
+
+  constructor(private readonly bodies: Bodies) {}
+
+  /** Starts from the rows' multipliers, and updates them, their residuals and `change`. */
+  solve(allRows: readonly Row[], tolerance: number): void {
+    for (const row of allRows) row.change = 0;
+    if (isSatisfied(allRows, tolerance)) return;
+    const rows = allRows.filter((row) => this.canAct(row));
+    if (rows.length === 1) {
+      this.solveAlone(rows[0]);
+      return;
+    }
+
+    // From cold, guess that all press: a chain then takes one solve, not one for each link.
+    const isCold = rows.every((row) => row.multiplier === 0);
+    let active = rows.filter((row) => row.multiplier > 0 || row.residual < (isCold ? tolerance : -tolerance));
+    for (let round = 0; round < 16 + 4 * rows.length; round++) {
+      spend(COST.row * rows.length);
+      const blocked = this.moveToward(active, rows, tolerance);
+      const wasActive = new Set(active);
+      if (blocked.size > 0) {
+        active = active.filter((row) => !blocked.has(row));
+      } else {
+        active = rows.filter((row) => wasActive.has(row) || row.residual < -tolerance);
+        if (active.length === wasActive.size) return;
+      }
+    }
+  }
+
+  /** Calls `visit` once for each body that the rows' `amountOf` turns, with the turn. */
+  forEachTurn<R extends Row>(
+    rows: readonly R[],
+    amountOf: (row: R) => number,
+    visit: (slot: number, turn: number) => void,
+  ): void {
+    const turns = this.spread(rows, rows.map(amountOf));
+    for (const { a, b } of rows) {
+      if (turns[a] !== 0) visit(a, turns[a]);
+      if (turns[b] !== 0) visit(b, turns[b]);
+      turns[a] = turns[b] = 0;
+    }
+  }
+
+  private canAct({ b, leverA, leverB }: Row): boolean {
+    return Math.abs(leverA) + (this.bodies.isFixed(b) ? 0 : Math.abs(leverB)) > SHORTEST_LEVER_CM;
+  }
+
+  private solveAlone(row: Row): void {
+    const stiffness = coupling(this.bodies.inverseInertia, row, row);
+    this.linearSolveCount++;
+    row.change = Math.max(-row.residual / stiffness, -row.multiplier);
+    row.multiplier += row.change;
+    row.residual += row.change * stiffness;
+  }
+
+  /** Returns the rows whose multipliers, by reaching 0, cut the move short. */
+  private moveToward(active: readonly Row[], rows: readonly Row[], tolerance: number): Set<Row> {
+    this.linearSolveCount++;
+    const wanted = solveEqualities(this.bodies.inverseInertia, active, tolerance);
+    const shares = active.map((row, i) => (wanted[i] < 0 ? row.multiplier / -wanted[i] : Infinity));
+    const share = shares.reduce((least, next) => Math.min(least, next), 1);
+    const blocked = new Set(active.filter((_, i) => share < 1 && shares[i] === share));
+    const changes = active.map((row, i) =>
+      blocked.has(row) ? -row.multiplier : Math.max(share * wanted[i], -row.multiplier),
+    );
+    active.forEach((row, i) => {
+      row.multiplier += changes[i];
+      row.change += changes[i];
+    });
+
+    const turns = this.spread(active, changes);
+    for (const row of rows) row.residual += row.leverA * turns[row.a] + row.leverB * turns[row.b];
+    for (const { a, b } of active) turns[a] = turns[b] = 0;
+    return blocked;
+  }
+
+  private spread(rows: readonly Row[], amounts: readonly number[]): Float64Array {
+    const { inverseInertia } = this.bodies;
+    if (this.turns.length < inverseInertia.length) this.turns = new Float64Array(inverseInertia.length);
+    rows.forEach(({ a, b, leverA, leverB }, i) => {
+      this.turns[a] += inverseInertia[a] * leverA * amounts[i];
+      this.turns[b] += inverseInertia[b] * leverB * amounts[i];
+    });
+    return this.turns;
+  }
+}
+
+export function isSatisfied(rows: readonly Row[], tolerance: number): boolean {
+  return rows.every(
+    ({ residual, multiplier }) => residual >= -tolerance && (multiplier === 0 || residual <= tolerance),
+  );
+}

@@ -1,0 +1,146 @@
+// Removes overlaps by Newton's method on the gaps, moving each pendulum in inverse proportion to its inertia.
+// Velocities are never touched, so no overlap can launch a bob.
+import { COST, spend } from '../../model/work.js';
+import { isSatisfied, type ActiveSetSolver } from './active-set.js';
+import type { Contact } from './contact.js';
+import type { Island, Surroundings } from './island.js';
+import { energyOf, type Ledger } from '../../dynamics/ledger.js';
+import { gapPrecision } from '../geometry/manifold.js';
+import { OVERLAP_CM, TOLERATED_OVERLAP_CM } from '../tolerances.js';
+
+const ITERATIONS_WITHOUT_PROGRESS = 12;
+const LONGEST_TURN_RAD = 0.1;
+/** A lever below this share of the rod's length hardly says which way is out. */
+const POOR_LEVER_SHARE = 0.2;
+
+interface Attempt {
+  island: Island;
+  /** By slot: where each body that has been moved was at first. */
+  origins: Map<number, { angle: number; energy: number }>;
+  /** By pair: how hard it has been pushed apart, which is how far it may be drawn back. */
+  pushes: Map<number, number>;
+}
+
+export class PositionCorrector {
+  constructor(
+    private readonly around: Surroundings,
+    private readonly ledger: Ledger,
+    private readonly solver: ActiveSetSolver,
+  ) {}
+
+  /** The contacts that overlap. */
+  overlapsAmong(contacts: readonly Contact[]): Contact[] {
+    return contacts.filter(({ a, b, gap }) => gap < -OVERLAP_CM && gap < -4 * gapPrecision(this.around.bodies, a, b));
+  }
+
+  /** Moves the island's bodies apart, taking in any that they run into. If it cannot, it moves none and says so. */
+  correct(island: Island): boolean {
+    return this.attempt(island, false) || this.attempt(island, true);
+  }
+
+  private attempt(island: Island, mayGoSideways: boolean): boolean {
+    const { bodies } = this.around;
+    const attempt: Attempt = { island, origins: new Map(), pushes: new Map() };
+    if (!this.iterate(attempt, mayGoSideways ? 'sideways' : 'apart')) {
+      for (const [slot, { angle }] of attempt.origins) this.turnTo(attempt, slot, angle);
+      return false;
+    }
+    // Newton's method overshoots where the gap curves, and bobs left a hair apart would rattle instead of leaning.
+    const apart = new Map(island.slots.map((slot) => [slot, bodies.angle[slot]]));
+    if (!this.iterate(attempt, 'touching')) {
+      for (const [slot, { angle }] of attempt.origins) this.turnTo(attempt, slot, apart.get(slot) ?? angle);
+    }
+    for (const [slot, { energy }] of attempt.origins) this.ledger.correction += energyOf(bodies, slot) - energy;
+    return true;
+  }
+
+  /** Returns whether it leaves no overlap. */
+  private iterate(attempt: Attempt, goal: 'apart' | 'sideways' | 'touching'): boolean {
+    const { bodies } = this.around;
+    const { island, pushes } = attempt;
+    let points = island.nearPoints();
+    let leastErrorCm = Infinity;
+    let stalled = 0;
+    for (let round = 0; round < 200 + 4 * island.slots.length && stalled < ITERATIONS_WITHOUT_PROGRESS; round++) {
+      const precisionCm = points.reduce((coarsest, { a, b }) => Math.max(coarsest, gapPrecision(bodies, a, b)), 0);
+      for (const point of points) point.residual = point.gap;
+      if (goal === 'touching')
+        for (const [key, point] of this.nearestOfEachPair(points)) point.multiplier = pushes.get(key) ?? 0;
+      if (isSatisfied(points, precisionCm)) break;
+      const errorCm = points.reduce(
+        (sum, { gap, multiplier }) => sum + (multiplier > 0 ? Math.abs(gap) : Math.max(-gap, 0)),
+        0,
+      );
+      stalled = errorCm < leastErrorCm - precisionCm ? 0 : stalled + 1;
+      leastErrorCm = Math.min(leastErrorCm, errorCm);
+      if (goal === 'sideways') for (const point of points) this.redirectSideways(point);
+      this.newtonStep(attempt, withoutRivals(points), precisionCm);
+      island.grow();
+      points = island.nearPoints();
+    }
+    return this.overlapsAmong(points).length === 0;
+  }
+
+  private nearestOfEachPair(points: readonly Contact[]): Map<number, Contact> {
+    const farthestFirst = points.toSorted((p, q) => q.gap - p.gap);
+    return new Map(farthestFirst.map((point) => [this.around.bodies.pairKey(point.a, point.b), point]));
+  }
+
+  /** Scaled down so that no bob moves more than half its size, and so through something else. */
+  private newtonStep(attempt: Attempt, points: Contact[], precisionCm: number): void {
+    const { bodies } = this.around;
+    const { extent, length } = bodies;
+    this.solver.solve(points, precisionCm / 2);
+    const turns: [slot: number, turn: number][] = [];
+    let share = 1;
+    this.solver.forEachTurn(
+      points,
+      ({ change }) => change,
+      (slot, turn) => {
+        const longestRad = Math.min(
+          LONGEST_TURN_RAD,
+          Math.max(extent[slot] / (2 * length[slot]), LONGEST_TURN_RAD / 20),
+        );
+        share = Math.min(share, longestRad / Math.abs(turn));
+        turns.push([slot, turn]);
+      },
+    );
+    for (const [slot, turn] of turns) this.turnTo(attempt, slot, bodies.angle[slot] + share * turn);
+    for (const { a, b, change } of points) {
+      const key = bodies.pairKey(a, b);
+      attempt.pushes.set(key, Math.max(0, (attempt.pushes.get(key) ?? 0) + share * change));
+    }
+  }
+
+  private turnTo({ origins }: Attempt, slot: number, angle: number): void {
+    const { bodies, broadPhase } = this.around;
+    if (!origins.has(slot)) origins.set(slot, { angle: bodies.angle[slot], energy: energyOf(bodies, slot) });
+    bodies.setAngle(slot, angle);
+    broadPhase.update(slot);
+  }
+
+  /** Where the shortest way out is along the rod, goes along the swing instead: in a tie, the lower id toward −x. */
+  private redirectSideways(point: Contact): void {
+    const { bodies } = this.around;
+    const { pivotX, pivotY, length, sin, cos } = bodies;
+    const { a, b } = point;
+    const isPoor = (slot: number, lever: number): boolean =>
+      bodies.isFixed(slot) || Math.abs(lever) < POOR_LEVER_SHARE * length[slot];
+    if (point.gap > -TOLERATED_OVERLAP_CM || !isPoor(a, point.leverA) || !isPoor(b, point.leverB)) return;
+    const towardX = pivotX[b] - pivotX[a] + (length[b] * sin[b] - length[a] * sin[a]);
+    const towardY = pivotY[b] - pivotY[a] - (length[b] * cos[b] - length[a] * cos[a]);
+    const ahead = bodies.isFixed(b) ? -point.leverA : towardX * cos[a] + towardY * sin[a];
+    const way = (Math.abs(ahead) > OVERLAP_CM ? ahead : cos[a]) < 0 ? -1 : 1;
+    point.leverA = -way * POOR_LEVER_SHARE * length[a];
+    point.leverB = way * POOR_LEVER_SHARE * length[b] * (cos[a] * cos[b] + sin[a] * sin[b]);
+  }
+}
+
+/** Where a deep overlap's two points call for opposite turns, the deeper one decides. */
+function withoutRivals(points: Contact[]): Contact[] {
+  const deep = points.filter(({ gap, end }) => end !== 0 && gap < -TOLERATED_OVERLAP_CM);
+  spend(COST.boxTest * deep.length * points.length);
+  const overrules = (p: Contact, q: Contact): boolean =>
+    p.a === q.a && p.b === q.b && p.gap < q.gap && p.leverA * q.leverA < 0;
+  return points.filter((point) => !deep.some((other) => overrules(other, point)));
+}

@@ -1,0 +1,178 @@
+// Resting contact. Forces stay constant over a step and enter the flight as torques; they are solved for so that no gap
+// ends below min(its start, 0). Each lever is averaged along the path such that lever × turn is exactly the change of
+// the gap. A force then does work only as its gap changes, which is to say none.
+//
+// A constant force stands in for one that varies, and shows it as an error in the speed at the step's end. The step is
+// shortened until that error is below the resting threshold, and an inelastic solve at the end removes what is left.
+import { TICK_SECONDS } from '../../model/time.js';
+import { paceOf } from '../../dynamics/simple/flight.js';
+import { isSatisfied, type ActiveSetSolver } from './active-set.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import { partingSpeed, type Contact, type Row } from './contact.js';
+import { gapPrecision, Manifold } from '../geometry/manifold.js';
+import { planStep } from '../../dynamics/steps.js';
+import { RESTING_CM_PER_SECOND } from '../tolerances.js';
+
+const MOST_ITERATIONS = 12;
+/** rad: the most that pace × step may be. */
+const STEP_PHASE = 0.25;
+/** Steps are shortened for accuracy down to the first, and for convergence down to the second. */
+const FINEST_ACCURATE_SECONDS = TICK_SECONDS / 128;
+const FINEST_SECONDS = TICK_SECONDS / 4096;
+/** In units of the gap's precision: how far lever × turn may differ from the change of the gap. */
+const WORK_SLACK = 20;
+
+/** A contact over one step. Its multiplier is force × step²/2. */
+interface Span extends Row {
+  contact: Contact;
+  endGap: number;
+  endSpeed: number;
+  endLeverA: number;
+  endLeverB: number;
+}
+
+export class RestingSolver {
+  private readonly manifold: Manifold;
+
+  constructor(
+    private readonly bodies: Bodies,
+    private readonly solver: ActiveSetSolver,
+  ) {
+    this.manifold = new Manifold(bodies);
+  }
+
+  /**
+   * Plans a step for bodies that stand at `startSeconds`, starting from the contacts' forces and updating them.
+   * Returns false if no forces were found that keep the bodies apart.
+   */
+  plan(slots: readonly number[], contacts: readonly Contact[], startSeconds: number, horizonSeconds: number): boolean {
+    const { velocity, stiffness, damping, freeDrive } = this.bodies;
+    const pace = slots.reduce(
+      (top, s) => Math.max(top, paceOf(velocity[s], stiffness[s], damping[s], freeDrive[s])),
+      0,
+    );
+    const wholeSeconds = horizonSeconds - startSeconds;
+    for (let parts = Math.max(1, Math.ceil((pace * wholeSeconds) / STEP_PHASE)); ;) {
+      const endSeconds = parts === 1 ? horizonSeconds : startSeconds + wholeSeconds / parts;
+      const seconds = endSeconds - startSeconds;
+      const spans = this.solveStep(slots, contacts, seconds, endSeconds);
+      if (!spans) {
+        if (seconds <= FINEST_SECONDS) return false;
+        parts *= 2;
+        continue;
+      }
+      const error =
+        spans.reduce((worst, span) => Math.max(worst, this.speedError(span, seconds)), 0) / RESTING_CM_PER_SECOND;
+      if (error <= 1 || seconds <= FINEST_ACCURATE_SECONDS) {
+        for (const { contact, multiplier } of spans) contact.force = (2 * multiplier) / (seconds * seconds);
+        return true;
+      }
+      // The error goes as the square of the step.
+      parts = Math.ceil(parts * Math.min(1.25 * Math.sqrt(error), 1.25 * (seconds / FINEST_ACCURATE_SECONDS)));
+    }
+  }
+
+  private solveStep(
+    slots: readonly number[],
+    contacts: readonly Contact[],
+    seconds: number,
+    endSeconds: number,
+  ): Span[] | undefined {
+    const { bodies, solver } = this;
+    const turnPerDrive = (seconds * seconds) / 2;
+    const precisionCm = contacts.reduce((coarsest, { a, b }) => Math.max(coarsest, gapPrecision(bodies, a, b)), 0);
+    const spans = contacts.map((contact) => spanOf(contact, contact.force * turnPerDrive));
+
+    for (let iteration = 0; iteration <= MOST_ITERATIONS; iteration++) {
+      const pushes = this.pushesOf(spans);
+      for (const slot of slots) {
+        const push = pushes.get(slot) ?? 0;
+        // A push of a radian is no resting contact: the solve has run away.
+        if (!(Math.abs(push) < 1)) return undefined;
+        planStep(bodies, slot, bodies.freeDrive[slot] + (push === 0 ? 0 : push / turnPerDrive), endSeconds);
+      }
+      for (const span of spans) this.measureEnd(span, endSeconds);
+
+      const gapsHold = isSatisfied(spans, precisionCm);
+      const isOff = (span: Span): boolean => Math.abs(this.workDefect(span)) > WORK_SLACK * precisionCm;
+      if (gapsHold && !spans.some((span) => span.multiplier > 0 && isOff(span))) return spans;
+
+      const offSpans = spans.filter(isOff);
+      if (offSpans.length > 0) {
+        for (const span of offSpans) this.averageLevers(span, precisionCm);
+        const newPushes = this.pushesOf(spans);
+        const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (pushes.get(slot) ?? 0);
+        for (const span of spans) span.residual += span.leverA * shiftOf(span.a) + span.leverB * shiftOf(span.b);
+      }
+      solver.solve(spans, precisionCm / 2);
+    }
+    return undefined;
+  }
+
+  /** How far the forces alone turn each body in the step. */
+  private pushesOf(spans: readonly Span[]): Map<number, number> {
+    const pushes = new Map<number, number>();
+    this.solver.forEachTurn(
+      spans,
+      (span) => span.multiplier,
+      (slot, turn) => pushes.set(slot, turn),
+    );
+    return pushes;
+  }
+
+  private measureEnd(span: Span, endSeconds: number): void {
+    const point = this.manifold.measure(span.a, span.b, endSeconds).pointOf(span.contact);
+    span.endGap = point.gap;
+    span.endSpeed = this.manifold.partingSpeed(point);
+    span.endLeverA = point.leverA;
+    span.endLeverB = point.leverB;
+    span.residual = point.gap - Math.min(span.contact.gap, 0);
+  }
+
+  private turnOf(slot: number): number {
+    return this.bodies.isFixed(slot) ? 0 : this.bodies.endAngle[slot] - this.bodies.angle[slot];
+  }
+
+  private workDefect({ a, b, leverA, leverB, endGap, contact }: Span): number {
+    return endGap - contact.gap - (leverA * this.turnOf(a) + leverB * this.turnOf(b));
+  }
+
+  /** The mean of the levers at both ends, plus the least change that removes the defect. */
+  private averageLevers(span: Span, precisionCm: number): void {
+    span.leverA = (span.contact.leverA + span.endLeverA) / 2;
+    span.leverB = (span.contact.leverB + span.endLeverB) / 2;
+    const defect = this.workDefect(span);
+    const turnA = this.turnOf(span.a);
+    const turnB = this.turnOf(span.b);
+    const squaredTurn = turnA * turnA + turnB * turnB;
+    if (Math.abs(defect) <= precisionCm || squaredTurn === 0) return;
+    span.leverA += (defect * turnA) / squaredTurn;
+    span.leverB += (defect * turnB) / squaredTurn;
+  }
+
+  /** From the cubic through the gap's values and slopes at both ends. A free pair that only curves apart has none. */
+  private speedError({ contact, endGap, endSpeed, multiplier }: Span, seconds: number): number {
+    const startSpeed = partingSpeed(this.bodies, contact);
+    const meanSpeed = (endGap - contact.gap) / seconds;
+    const startsInward = 3 * meanSpeed - 2 * startSpeed - endSpeed < 0;
+    return multiplier > 0 || startsInward ? Math.abs(startSpeed + endSpeed - 2 * meanSpeed) : 0;
+  }
+}
+
+function spanOf(contact: Contact, multiplier: number): Span {
+  const { a, b, leverA, leverB } = contact;
+  return {
+    a,
+    b,
+    leverA,
+    leverB,
+    residual: 0,
+    multiplier,
+    change: 0,
+    contact,
+    endGap: 0,
+    endSpeed: 0,
+    endLeverA: 0,
+    endLeverB: 0,
+  };
+}

@@ -1,0 +1,260 @@
+import { applyCommand, checkCommand, type Command } from '../../engine/commands.js';
+import { positionOf, type Position } from '../../engine/replay.js';
+import type { News, Simulation } from '../../engine/simulation.js';
+import { hashOf } from '../../engine/world-view.js';
+import { idleInterlock } from '../../interlock/master-interlock.js';
+import type { CollisionLog } from '../../model/collision-log.js';
+import { PendulumError } from '../../model/errors.js';
+import { KEPT } from '../../model/limits.js';
+import { Recent } from '../../model/recent.js';
+import type { StopRecord } from '../../model/reports.js';
+import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.js';
+import { PHYSICS_VERSION } from '../../dynamics/version.js';
+import { Receipts } from './receipts.js';
+import type { Batch, Checkpoint, Head, NumberedEntry, SavedInfo, Store } from './store-port.js';
+import { collisionsEndingAt, Past, type Moment } from './past.js';
+
+const KEPT_PARTINGS = 16;
+const CUT_ALL = { serial: -1, collisionCount: -1 };
+
+/** What a commit is to do besides writing what has happened. */
+export interface Extras extends Pick<Batch, 'deleteSaved'> {
+  wantsCheckpoint?: boolean;
+  saveAs?: SavedInfo;
+}
+
+/** The interlock and its stops are left out: what devices have been told cannot be rolled back. */
+type RunHead = Omit<Head, 'interlock' | 'stopCount'>;
+
+interface Savepoint {
+  simulation: Simulation;
+  at: Position;
+  /** The list only grows, so its length then tells what it held. */
+  unwritten: readonly NumberedEntry[];
+  unwrittenCount: number;
+  head: RunHead;
+}
+
+/** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
+export class History {
+  simulation: Simulation;
+  collisions: CollisionLog;
+  readonly stops = new Recent<StopRecord>(KEPT.stops);
+  readonly receipts = new Receipts();
+  retainedFrom = TIME_ZERO;
+  /** For the next commit. */
+  extras: Extras = {};
+
+  private nextSerial = 0;
+  private storedCollisionCount = 0;
+  private storedStopCount = 0;
+  private storedHeadText = '';
+  private markedAt: Position | undefined;
+  private cut: Batch['cut'];
+  private unwritten: NumberedEntry[] = [];
+  /** What `rollBack` returns to. */
+  private savepoint: Savepoint;
+
+  private constructor(
+    readonly name: string,
+    readonly store: Store,
+    readonly head: Head,
+    { simulation, collisions }: Moment,
+  ) {
+    this.simulation = simulation;
+    this.collisions = collisions;
+    this.savepoint = this.here();
+  }
+
+  /** Nothing is stored until the first commit. */
+  static begin(name: string, store: Store, moment: Moment): History {
+    const history = new History(
+      name,
+      store,
+      { timeline: 0, partings: [], lineage: 0, interlock: idleInterlock(), stopCount: 0 },
+      moment,
+    );
+    history.cut = CUT_ALL;
+    return history;
+  }
+
+  /** As it was at the last commit, on a new timeline. `doubt` is given if its physics was another. */
+  static recover(name: string, store: Store): { history: History; doubt?: string } {
+    const past = new Past(store, name, []);
+    const checkpoint = past.checkpointBy(NEVER);
+    const entries = past.entriesAfter(checkpoint, NEVER);
+    const last = entries.at(-1);
+    const { world, control } = checkpoint.snapshot;
+    const moment = past.momentAt(last?.at ?? { ...world.now, isReturnDue: control.isReturnDue }, checkpoint, entries);
+    const history = new History(name, store, store.head(name), moment);
+    history.nextSerial = moment.place.serial + 1;
+    history.adopt(moment);
+    history.readStops();
+    history.raiseTimeline(history.collisions.end);
+
+    const isOtherVersion = checkpoint.physicsVersion !== PHYSICS_VERSION;
+    history.extras.wantsCheckpoint = isOtherVersion;
+    if (isOtherVersion)
+      return {
+        history,
+        doubt: `it was stored under physics version ${checkpoint.physicsVersion}, and goes on under ${PHYSICS_VERSION}`,
+      };
+    if (last === undefined || last.stateHash === hashOf(moment.simulation.world)) return { history };
+    throw new PendulumError(
+      'DATA_LOSS',
+      `its journal does not lead to the hash that it had at ${secondsOf(last.at)} s`,
+    );
+  }
+
+  get timeline(): number {
+    return this.head.timeline;
+  }
+
+  get past(): Past {
+    return new Past(this.store, this.name, this.unwritten);
+  }
+
+  /** Whether the run has changed since the last commit. */
+  get isAhead(): boolean {
+    return this.unwritten.length > 0 || !isSamePosition(positionOf(this.simulation), this.markedAt);
+  }
+
+  apply(command: Command): void {
+    const before = this.simulation;
+    checkCommand(before, command);
+    // Noted first, so that a command that fails halfway is rolled back.
+    this.unwritten.push({ serial: this.nextSerial++, at: positionOf(before), command });
+    const simulation = applyCommand(before, command);
+    if (simulation !== before) this.goBackTo({ simulation, collisions: collisionsEndingAt(0) });
+  }
+
+  takeNews(): News | undefined {
+    const news = this.simulation.takeNews();
+    if (news) for (const collision of news.collisions) this.collisions.push(collision);
+    return news;
+  }
+
+  /** Abandons whatever came after the moment; or the whole past, if that does not lead to it. */
+  goBackTo({ simulation, collisions, place }: Moment): void {
+    this.raiseTimeline(place ? collisions.end : 0);
+    this.head.lineage++;
+    this.simulation = simulation;
+    this.collisions = collisions;
+    if (!place) this.retainedFrom = simulation.now;
+    this.cut = place ? { serial: place.serial, collisionCount: place.storedCollisionCount } : CUT_ALL;
+    this.unwritten = this.unwritten.filter(({ serial }) => serial <= (place?.serial ?? -1));
+  }
+
+  setSavepoint(): void {
+    this.savepoint = this.here();
+  }
+
+  /** Makes everything so far durable, and the savepoint. Returns whether it took a checkpoint. */
+  commit(): boolean {
+    const { simulation, store, name, head, stops, cut } = this;
+    const { wantsCheckpoint, saveAs, deleteSaved } = this.extras;
+    const takesCheckpoint = wantsCheckpoint === true || saveAs !== undefined || cut !== undefined;
+    const at = positionOf(simulation);
+    const headText = JSON.stringify(head);
+    const batch: Batch = { cut, deleteSaved, receipts: this.receipts.listUnsaved() };
+    if (this.isAhead || takesCheckpoint) {
+      batch.entries = [...this.unwritten, { serial: this.nextSerial, at, stateHash: hashOf(simulation.world) }];
+    }
+    if (takesCheckpoint) {
+      const checkpoint: Checkpoint = {
+        serial: this.nextSerial,
+        lineage: head.lineage,
+        physicsVersion: PHYSICS_VERSION,
+        snapshot: simulation.snapshot(),
+      };
+      batch.checkpoint = checkpoint;
+      batch.collisions = this.collisions.packedFrom(cut?.collisionCount ?? this.storedCollisionCount);
+      batch.save = saveAs && { info: saveAs, checkpoint, collisions: this.collisions.slice() };
+    }
+    if (headText !== this.storedHeadText) {
+      // The last one stored may have got more acks since.
+      const from = Math.max(stops.start, this.storedStopCount - 1);
+      batch.head = head;
+      batch.stops = stops.slice(from).map((record, index) => [from + index, record]);
+    }
+    this.extras = {};
+    if (batch.entries ?? batch.head ?? batch.receipts?.at(0) ?? deleteSaved) store.commit(name, batch);
+
+    this.nextSerial++;
+    this.unwritten = [];
+    this.cut = undefined;
+    this.markedAt = at;
+    this.storedHeadText = headText;
+    this.storedStopCount = stops.end;
+    this.receipts.markSaved();
+    this.savepoint = this.here();
+    if (!takesCheckpoint) return false;
+    this.storedCollisionCount = this.collisions.end;
+    this.retainedFrom = store.retainedFrom(name);
+    return true;
+  }
+
+  /** Undoes everything since the savepoint. */
+  rollBack(): void {
+    const { simulation, at, unwritten, unwrittenCount, head } = this.savepoint;
+    this.extras = {};
+    const isRunChanged =
+      simulation !== this.simulation ||
+      this.unwritten.length !== unwrittenCount ||
+      !isSamePosition(at, positionOf(simulation));
+    const isHeadChanged = head.timeline !== this.head.timeline || head.returnOwedTo !== this.head.returnOwedTo;
+    if (!isRunChanged && !isHeadChanged && this.receipts.listUnsaved().length === 0) return;
+    Object.assign(this.head, head);
+    this.unwritten = unwritten.slice(0, unwrittenCount);
+    this.cut = undefined;
+    const moment = this.past.momentAt(at);
+    if (compareInstants(simulation.now, at) > 0) this.raiseTimeline(moment.collisions.end);
+    this.adopt(moment);
+    this.savepoint = this.here();
+  }
+
+  /** Makes the run anew as it was at `at`, after an error has left it half changed. No command may have come since. */
+  repairAt(at: Position): void {
+    const { simulation, collisions } = this.past.momentAt(at);
+    this.simulation = simulation;
+    this.collisions = collisions;
+  }
+
+  private here(): Savepoint {
+    const { simulation, unwritten } = this;
+    const { timeline, partings, lineage, returnOwedTo } = this.head;
+    const head = { timeline, partings, lineage, returnOwedTo };
+    return { simulation, at: positionOf(simulation), unwritten, unwrittenCount: unwritten.length, head };
+  }
+
+  private raiseTimeline(sharedCount: number): void {
+    const { head } = this;
+    head.timeline++;
+    head.partings = [...head.partings, { collisionCount: this.collisions.end, sharedCount }].slice(-KEPT_PARTINGS);
+  }
+
+  /** Takes on a moment, with the receipts that the store has. */
+  private adopt({ simulation, collisions, place }: Required<Moment>): void {
+    const { store, name } = this;
+    this.simulation = simulation;
+    this.collisions = collisions;
+    this.storedCollisionCount = place.storedCollisionCount;
+    this.retainedFrom = store.retainedFrom(name);
+    this.receipts.reload(store.receipts(name));
+  }
+
+  private readStops(): void {
+    const { store, name, head } = this;
+    const { round } = head.interlock;
+    const stops = [
+      ...store.stops(name).filter(({ stopId }) => stopId !== round?.stopId),
+      ...(round ? [round] : []),
+    ].slice(-KEPT.stops);
+    this.stops.restartAt(head.stopCount - stops.length, stops);
+    this.storedStopCount = head.stopCount;
+  }
+}
+
+function isSamePosition(a: Position, b: Position | undefined): boolean {
+  return a.tick === b?.tick && a.thirds === b.thirds && a.isReturnDue === b.isReturnDue;
+}

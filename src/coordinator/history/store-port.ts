@@ -1,0 +1,131 @@
+// What the coordinator keeps, and asks of a store. All of it is plain data.
+import type { JournalEntry } from '../../engine/replay.js';
+import type { SimulationSnapshot } from '../../engine/simulation.js';
+import type { InterlockState } from '../../interlock/master-interlock.js';
+import type { CollisionSpan } from '../../model/collision-log.js';
+import type { TokenInfo } from '../../model/access.js';
+import type { Collision, StopRecord } from '../../model/reports.js';
+import type { Instant } from '../../model/time.js';
+
+export interface NumberedEntry extends JournalEntry {
+  /** Rises along one simulation's journal. */
+  serial: number;
+}
+
+/** The whole state at the journal's mark of that serial. */
+export interface Checkpoint {
+  serial: number;
+  /** With the serial, which a later lineage may use again, it names the checkpoint. */
+  lineage: number;
+  physicsVersion: number;
+  snapshot: SimulationSnapshot;
+}
+
+export interface SavedInfo {
+  name: string;
+  time: number;
+  stateHash: string;
+  timestamp: number;
+  physicsVersion: number;
+}
+
+/** A user's named checkpoint, which stands alone. */
+export interface Saved {
+  info: SavedInfo;
+  checkpoint: Checkpoint;
+  collisions: Collision[];
+}
+
+export interface Receipt {
+  requestId: string;
+  method: string;
+  result: unknown;
+}
+
+/** Of an abandoned timeline: how many collisions it had, and how many of them the next one shares. */
+export interface Parting {
+  collisionCount: number;
+  sharedCount: number;
+}
+
+/** What a simulation holds besides its run. */
+export interface Head {
+  timeline: number;
+  /** Of the latest timelines, oldest first. */
+  partings: Parting[];
+  /** Rises when the past is changed: as the timeline does, but not at a recovery. */
+  lineage: number;
+  interlock: InterlockState;
+  /** The request id of the advance that met the contact which a stop-and-reset is showing. */
+  returnOwedTo?: string;
+  stopCount: number;
+}
+
+/** Written whole or not at all, in the order of its fields. */
+export interface Batch {
+  /** Drops the entries and checkpoints above the serial, and the collisions above the count. */
+  cut?: { serial: number; collisionCount: number };
+  entries?: NumberedEntry[];
+  checkpoint?: Checkpoint;
+  /** Those since the checkpoint before. */
+  collisions?: CollisionSpan;
+  head?: Head;
+  receipts?: Receipt[];
+  /** By their place among all the simulation's stops. */
+  stops?: [place: number, record: StopRecord][];
+  save?: Saved;
+  deleteSaved?: string;
+}
+
+export interface Deletion {
+  /** Written with it, and kept by the default simulation. */
+  receipt?: Receipt;
+  /** Those that are whole, for a simulation that is to begin anew. */
+  keepsTokens?: boolean;
+}
+
+/** Keeps only each token's hash. A simulation's tokens are deleted with it. */
+export interface TokenTable {
+  /** Returns the secret, which nothing can tell again. */
+  add(info: TokenInfo): string;
+  find(token: string): TokenInfo | undefined;
+  /** By name. */
+  list(simulation: string): TokenInfo[];
+  revoke(simulation: string, name: string): void;
+  onRevoke(listener: () => void): void;
+}
+
+/** Synchronous, so that nothing can come between a change and its being written. Failures are PendulumErrors. */
+export interface Store {
+  readonly tokens: TokenTable;
+  epoch(): number;
+  saveEpoch(epoch: number): void;
+  simulationNames(): string[];
+  /** What was found wrong with the simulation's rows when the store was opened. */
+  damageOf(simulation: string): string | undefined;
+  /** Why changes may be refused, as of the last refusal or `checkRoom`. */
+  problem(): string | undefined;
+  checkRoom(): void;
+  commit(simulation: string, batch: Batch): void;
+  /** Removes all that the simulation has, on a full disk too. */
+  delete(simulation: string, deletion?: Deletion): void;
+  /** The pieces of one file that holds the whole store as it is when the first is asked for. */
+  backup(): Iterable<Uint8Array>;
+
+  head(simulation: string): Head;
+  /** The latest at or before the instant. */
+  checkpointBy(simulation: string, at: Instant): Checkpoint | undefined;
+  oldestCheckpoint(simulation: string): Checkpoint;
+  hasCheckpoint(simulation: string, checkpoint: Checkpoint): boolean;
+  /** The time of the oldest checkpoint. */
+  retainedFrom(simulation: string): Instant;
+  entriesAfter(simulation: string, serial: number, upTo: Instant): NumberedEntry[];
+  /** The size of the entries that a replay of that span reads. */
+  journalBytes(simulation: string, from: Instant, to: Instant): number;
+  /** The latest that are kept, up to the one of that number, with no gap. */
+  collisionsUpTo(simulation: string, count: number): Collision[];
+  receipts(simulation: string): Receipt[];
+  stops(simulation: string): StopRecord[];
+  savedInfos(simulation: string): SavedInfo[];
+  saved(simulation: string, name: string): Saved | undefined;
+}

@@ -1,0 +1,247 @@
+import { type Command, withPromptReturn } from '../../engine/commands.js';
+import { positionOf } from '../../engine/replay.js';
+import type { Simulation } from '../../engine/simulation.js';
+import { messageOf, PendulumError } from '../../model/errors.js';
+import { secondsOf } from '../../model/time.js';
+import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
+import { CallQueue, type QueueHost, type Turn } from './call-queue.js';
+import type { History } from '../history/history.js';
+import type { InterlockDriver } from './interlock-driver.js';
+import { CommitScheduler } from './commit-scheduler.js';
+import { NewsLogger } from './news-logger.js';
+import type { Services } from './services.js';
+import { WorkGuard } from './work-guard.js';
+
+/** Takes one simulation's calls in turn, and sees that each is done whole and durably, or not at all. */
+export class CallExecutor {
+  readonly commits: CommitScheduler;
+  /** The call that is moving time. */
+  moving: { advance: Advance; turn: Turn; isStep: boolean } | undefined;
+  /** Something has changed that the instances have not been given. */
+  areInstancesBehind = false;
+  private readonly queue: CallQueue;
+  private readonly newsLogger: NewsLogger;
+  private readonly workGuard = new WorkGuard();
+
+  constructor(
+    private readonly history: History,
+    private readonly interlock: InterlockDriver,
+    private readonly services: Services,
+    private readonly host: QueueHost,
+  ) {
+    this.commits = new CommitScheduler(history, services);
+    this.queue = new CallQueue(host);
+    this.newsLogger = new NewsLogger(history.name, services.logger, services.clock);
+  }
+
+  /** Ends the advance in progress if it is over, or begins the next call. Returns whether there was anything to do. */
+  serve(): boolean {
+    const { interlock, moving } = this;
+    const { simulation } = this.history;
+    const { control } = simulation;
+    if (interlock.silence && (moving ?? (control.isRunning && control.pauseReason === undefined))) {
+      this.pauseFor(interlock.silence);
+      return true;
+    }
+    if (moving?.turn.signal?.aborted) {
+      // With its receipt, so that a retry goes on from here.
+      if (this.commitOrPause()) this.endAdvance().fail(this.queue.cancellation(moving.turn));
+      return true;
+    }
+    const endedBy = moving && !interlock.isHolding && endOf(moving.advance, simulation);
+    if (endedBy) this.interrupt(endedBy);
+    return moving ? Boolean(endedBy) : this.queue.beginNext();
+  }
+
+  /** Returns false if a commit was due and failed. */
+  beat(): boolean {
+    this.newsLogger.catchUp();
+    return !this.commits.isCommitDue() || this.commitOrPause();
+  }
+
+  failAll(reason: PendulumError): void {
+    this.moving?.turn.fail(reason);
+    this.moving = undefined;
+    this.queue.failAll(reason);
+  }
+
+  /** Runs `work`, all or nothing and durably, when the calls before it are done. */
+  inTurn<Result>(signal: AbortSignal | undefined, work: () => Result): Promise<Result> {
+    return this.enqueue(
+      signal,
+      (turn) => turn.answer(),
+      () => this.transact(work),
+    );
+  }
+
+  /** The same, ahead of the queue. */
+  atOnce<Result>(work: () => Result): Result {
+    try {
+      return this.transact(work);
+    } finally {
+      this.host.wake();
+    }
+  }
+
+  /** Moves time as `plan` says, when the calls before it are done. A step leaves the instances a window behind. */
+  advanceInTurn<Result>(
+    signal: AbortSignal | undefined,
+    isStep: boolean,
+    plan: () => Advance,
+    respond: (advance: Advance) => Result,
+  ): Promise<Result> {
+    let advance: Advance;
+    const begin = (turn: Turn): void => {
+      advance = this.wholeOrNot(plan);
+      if (advance.endedBy !== undefined || advance.lineage !== this.history.head.lineage) {
+        turn.answer();
+        return;
+      }
+      this.moving = { advance, turn, isStep };
+      if (advance.skipsEvents) this.apply({ type: 'skip-events', isSkipping: true });
+      if (this.interlock.isHolding) this.interlock.tell((machine) => machine.skipPause());
+    };
+    return this.enqueue(signal, begin, () => {
+      this.orRollBack(() => this.commits.commit());
+      return respond(advance);
+    });
+  }
+
+  /** Commits what no call is waiting to. If the store refuses, time stops, and an advance in progress goes back to its last commit. */
+  commitOrPause(): boolean {
+    try {
+      if (this.moving) this.history.receipts.update(this.moving.advance);
+      this.commits.commit();
+      return true;
+    } catch (error) {
+      if (this.moving) {
+        const turn = this.endAdvance();
+        const code = error instanceof PendulumError ? error.code : 'INTERNAL';
+        try {
+          this.rollBack();
+        } finally {
+          turn.fail(
+            new PendulumError(code, `${messageOf(error)}; time stands at ${secondsOf(this.history.simulation.now)} s`),
+          );
+        }
+      } else if (this.isPaced()) this.pauseFor(messageOf(error));
+      return false;
+    }
+  }
+
+  apply(command: Command): void {
+    const { simulation } = this.history;
+    this.workGuard.command(simulation, command, () => withPromptReturn(simulation, () => this.history.apply(command)));
+    // The owners, whose acks are awaited, may have changed.
+    if (this.interlock.isHolding) this.interlock.tell(() => undefined);
+    this.absorbNews();
+  }
+
+  /** Ends the advance in progress, which answers with what it has done so far. */
+  interrupt(endedBy: EndedBy): void {
+    if (!this.moving) return;
+    this.moving.advance.endedBy = endedBy;
+    this.history.receipts.update(this.moving.advance);
+    this.endAdvance().answer();
+  }
+
+  private absorbNews(): void {
+    const { history, moving } = this;
+    this.areInstancesBehind = true;
+    const news = history.takeNews();
+    // A stop-and-reset's return belongs to the advance that met the contact, even if its call has been cut off since.
+    const advance = moving?.advance ?? (history.receipts.resultOf(history.head.returnOwedTo) as Advance | undefined);
+    history.head.returnOwedTo = history.simulation.control.isReturnDue ? advance?.requestId : undefined;
+    if (!news) return;
+    this.newsLogger.log(news);
+    if (advance) {
+      noteNews(advance, news);
+      history.receipts.update(advance);
+    }
+    if (news.stopFor.length === 0) return;
+    const { control, scenario } = history.simulation;
+    this.interlock.stopFor(news.stopFor, moving || control.isManual ? 0 : 1000 * scenario.pauseSeconds);
+  }
+
+  private enqueue<Result>(
+    signal: AbortSignal | undefined,
+    begin: (turn: Turn) => void,
+    respond: () => Result,
+  ): Promise<Result> {
+    const result = this.queue.push(signal, begin, respond);
+    this.host.wake();
+    return result;
+  }
+
+  private endAdvance(): Turn {
+    const { moving } = this;
+    if (!moving) throw new PendulumError('INTERNAL', 'no advance is in progress');
+    this.moving = undefined;
+    if (moving.advance.skipsEvents) this.apply({ type: 'skip-events', isSkipping: false });
+    if (moving.isStep) this.areInstancesBehind = false;
+    return moving.turn;
+  }
+
+  private pauseFor(reason: string): void {
+    this.services.logger.warn(`paused: ${reason}`, { simulation: this.history.name });
+    if (this.history.simulation.control.isRunning) this.apply({ type: 'pause', reason });
+    this.interrupt('pause');
+  }
+
+  /** An error in the engine pauses this simulation where it last was whole, and touches nothing else. */
+  guarded<Result>(work: (simulation: Simulation) => Result): Result | undefined {
+    const { history } = this;
+    const before = positionOf(history.simulation);
+    try {
+      const result = this.workGuard.movement(history.simulation, work);
+      if (result !== false) this.absorbNews();
+      return result;
+    } catch (error) {
+      history.repairAt(before);
+      const turn = this.moving && this.endAdvance();
+      this.pauseFor(messageOf(error));
+      this.commitOrPause();
+      turn?.fail(error);
+      return undefined;
+    }
+  }
+
+  private transact<Result>(work: () => Result): Result {
+    // What an advance in progress has done must not depend on whether this call succeeds.
+    if (this.moving) this.commitOrPause();
+    return this.wholeOrNot(() => {
+      const result = work();
+      this.commits.commit();
+      return result;
+    });
+  }
+
+  private wholeOrNot<Result>(work: () => Result): Result {
+    this.history.setSavepoint();
+    return this.orRollBack(work, this.interlock.savepoint());
+  }
+
+  private orRollBack<Result>(work: () => Result, restoreInterlock?: () => void): Result {
+    try {
+      return work();
+    } catch (error) {
+      restoreInterlock?.();
+      this.rollBack();
+      throw error;
+    }
+  }
+
+  private rollBack(): void {
+    this.history.rollBack();
+    this.areInstancesBehind = true;
+    // A commit in mid-advance may have caught it skipping events.
+    const { control } = this.history.simulation;
+    if (control.isSkipping && !this.moving) this.apply({ type: 'skip-events', isSkipping: false });
+    this.interlock.tell(() => undefined);
+  }
+
+  isPaced(): boolean {
+    const { isRunning, isManual, pauseReason } = this.history.simulation.control;
+    return !this.moving && isRunning && !isManual && pauseReason === undefined;
+  }
+}

@@ -1,0 +1,53 @@
+import { flightMsOf } from '../../engine/total-pace.js';
+import type { History } from '../history/history.js';
+import type { Services } from './services.js';
+
+/** A run that moves by itself loses at most about this much to a crash. None of it has been acknowledged. */
+const COMMIT_EVERY_MS = 1_000;
+/** Checkpoints are this much computing apart at most, which bounds what a recovery or a rewind has to redo. */
+const CHECKPOINT_AFTER_WORK_MS = 500;
+/** But they are never to take more than a twentieth of the time. */
+const LEAST_GAP_IN_CHECKPOINT_COSTS = 20;
+
+/** Decides when one simulation's commits are due, and which of them take a checkpoint. */
+export class CommitScheduler {
+  workMs = 0;
+  private attemptedAtMs: number;
+  private checkpointedAtMs: number;
+  private checkpointCostMs = 0;
+  private checkpointedTick: number;
+
+  constructor(
+    private readonly history: History,
+    private readonly services: Services,
+  ) {
+    this.attemptedAtMs = this.checkpointedAtMs = services.clock.monotonicMs();
+    this.checkpointedTick = history.simulation.now.tick;
+  }
+
+  isCommitDue(): boolean {
+    const nowMs = this.services.clock.monotonicMs();
+    return this.history.isAhead && (nowMs - this.attemptedAtMs >= COMMIT_EVERY_MS || this.isCheckpointDue(nowMs));
+  }
+
+  commit(): void {
+    const { history } = this;
+    const { clock } = this.services;
+    const startMs = (this.attemptedAtMs = clock.monotonicMs());
+    if (history.isAhead && this.isCheckpointDue(startMs)) history.extras.wantsCheckpoint = true;
+    if (!history.commit()) return;
+    this.checkpointedAtMs = clock.monotonicMs();
+    this.checkpointCostMs = this.checkpointedAtMs - startMs;
+    this.workMs = 0;
+    this.checkpointedTick = history.simulation.now.tick;
+  }
+
+  private isCheckpointDue(nowMs: number): boolean {
+    const sinceMs = nowMs - this.checkpointedAtMs;
+    if (sinceMs < LEAST_GAP_IN_CHECKPOINT_COSTS * this.checkpointCostMs) return false;
+    if (sinceMs >= this.services.checkpointEveryMs) return true;
+    // A replay also redoes what the instances have flown.
+    const { world, now } = this.history.simulation;
+    return this.workMs + flightMsOf(world.bodies, now.tick - this.checkpointedTick) >= CHECKPOINT_AFTER_WORK_MS;
+  }
+}

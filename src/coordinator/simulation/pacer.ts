@@ -1,0 +1,41 @@
+import { instantOf, secondsOf, THIRDS_PER_TICK, TICKS_PER_SECOND, type Instant } from '../../model/time.js';
+
+const FRAME_MS = 1000 / TICKS_PER_SECOND;
+/** Lag up to this is caught up on. The rest is let go, so that a suspended laptop does not race on waking. */
+const MOST_LAG_MS = 250;
+/** In slow motion a tick is shown in parts, which costs nothing, since looking cuts no step. */
+const SLOW_MOTION_THIRDS = THIRDS_PER_TICK / 100;
+
+/** Ties simulated time to the monotonic clock. Both count from one anchor, so no error adds up. */
+export class Pacer {
+  private anchor: { atMs: number; seconds: number; timeScale: number } | undefined;
+
+  /** The next call of `due` starts from wherever time then is. */
+  letGo(): void {
+    this.anchor = undefined;
+  }
+
+  /** Where simulated time should be. */
+  due(present: Instant, timeScale: number, nowMs: number): Instant {
+    const presentSeconds = secondsOf(present);
+    if (this.anchor?.timeScale !== timeScale) this.anchor = { atMs: nowMs, seconds: presentSeconds, timeScale };
+    const { anchor } = this;
+    const presentAtMs = anchor.atMs + (1000 * (presentSeconds - anchor.seconds)) / timeScale;
+    anchor.atMs += Math.max(0, nowMs - presentAtMs - MOST_LAG_MS);
+    const { tick, thirds } = instantOf(anchor.seconds + ((nowMs - anchor.atMs) / 1000) * timeScale);
+    return { tick, thirds: timeScale < 1 ? thirds - (thirds % SLOW_MOTION_THIRDS) : 0 };
+  }
+
+  /** How long ago the tick after `present` was due. */
+  lagMs(present: Instant, nowMs: number): number {
+    const { anchor } = this;
+    if (!anchor) return 0;
+    const aheadSeconds = secondsOf(present) + 1 / TICKS_PER_SECOND - anchor.seconds;
+    return Math.max(0, nowMs - anchor.atMs - (1000 * aheadSeconds) / anchor.timeScale);
+  }
+
+  /** Until it is worth asking again. */
+  waitMs(nowMs: number): number {
+    return Math.floor(FRAME_MS - ((nowMs - (this.anchor?.atMs ?? nowMs)) % FRAME_MS)) + 1;
+  }
+}

@@ -1,0 +1,27 @@
+import { sinCos } from '../trig.js';
+
+/** A pendulum's state, which `fly` moves on in place. */
+export class Motion {
+  // NaN makes the engine lay these fields out as doubles from the start.
+  angle = NaN;
+  velocity = NaN;
+  sin = NaN;
+  cos = NaN;
+  /** ∫ω²dt over the flight, from which the loss to damping follows. Left at 0 without damping. */
+  squares = NaN;
+
+  set(angle: number, velocity: number): this {
+    this.angle = angle;
+    this.velocity = velocity;
+    sinCos(this);
+    return this;
+  }
+}
+
+/** A Taylor step's arguments. Passed one by one, each would be boxed on the heap. */
+export interface Step {
+  stiffness: number;
+  damping: number;
+  drive: number;
+  seconds: number;
+}

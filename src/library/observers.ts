@@ -1,0 +1,61 @@
+import { motionAt } from '../dynamics/steps.js';
+import { targetAhead } from '../engine/given-times.js';
+import type { World } from '../engine/world.js';
+import {
+  type Instant,
+  instantOf,
+  NEVER,
+  printableInstantOf,
+  secondsOf,
+  type Target,
+  TIME_ZERO,
+} from '../model/time.js';
+import { Motion } from '../dynamics/simple/motion.js';
+import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import { parse } from '../scenario/fields.js';
+import { sampleRate } from '../scenario/schema.js';
+import type { Sample, Sampler } from './types.js';
+
+/** Somebody for whom a run halts. Each look moves `dueAt` on. */
+interface Observer {
+  dueAt: Target;
+  look(world: World): unknown;
+}
+
+export function samplingObserver(sampler: Sampler): Observer {
+  const rate = parse(sampleRate, sampler.rate, 'rate');
+  let count = 0;
+  return {
+    dueAt: TIME_ZERO,
+    look(world) {
+      this.dueAt = printableInstantOf(++count / rate);
+      return sampler.onSample(sampleOf(world, sampler.pendulums));
+    },
+  };
+}
+
+export function checkingObserver(check: ExpectationCheck): Observer {
+  const nextTarget = (now: Instant): Target =>
+    check.nextTime === Infinity ? NEVER : targetAhead(instantOf(check.nextTime), check.nextTime, now);
+  return {
+    dueAt: nextTarget(TIME_ZERO),
+    look(world) {
+      const time = check.nextTime;
+      check.look(time, sampleOf(world, check.idsDueAt(time)).pendulums);
+      this.dueAt = nextTarget(world.now);
+    },
+  };
+}
+
+/** The numbers of a state, without the cost of its hash and its ledger. */
+function sampleOf({ bodies, atSeconds, now }: World, ids: readonly number[] | undefined): Sample {
+  const motion = new Motion();
+  const slots = ids?.flatMap((id) => bodies.slotOf(id) ?? []) ?? bodies.pendulumSlots;
+  const pendulums = slots.map((slot) => {
+    const { angle, velocity, sin, cos } = motionAt(bodies, slot, atSeconds, motion);
+    const length = bodies.length[slot];
+    const [x, y] = [bodies.pivotX[slot] + length * sin, bodies.pivotY[slot] - length * cos];
+    return { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
+  });
+  return { time: secondsOf(now), pendulums };
+}
