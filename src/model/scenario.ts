@@ -1,22 +1,8 @@
 // A scenario with every default filled in. Fields and units are those of proto/pendulum/v1/scenario.proto.
+import type { Pendulum, PendulumFields } from './pendulum-fields.js';
 import type { Vector } from './vector.js';
 
-export interface Pendulum {
-  id: number;
-  pivotX: number;
-  pivotY: number;
-  angle: number;
-  angularVelocity: number;
-  length: number;
-  mass: number;
-  gravity: number;
-  damping: number;
-  torque: number;
-  radius: number;
-  vertices: Vector[];
-}
-
-export type PendulumFields = Partial<Omit<Pendulum, 'id'>>;
+export type { Pendulum, PendulumFields };
 
 export interface Obstacle {
   id: string;

@@ -1,3 +1,4 @@
+import { pendulumWith } from '../model/pendulum-fields.js';
 import {
   emptyScenario,
   EVENT_KINDS,
@@ -86,22 +87,7 @@ export class Resolver {
   }
 
   private filledPendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
-    const fields = { ...this.defaults, ...this.fields(own, path) };
-    const { length = 50, vertices = [] } = fields;
-    const pendulum = {
-      id: id ?? place,
-      pivotX: fields.pivotX ?? 0,
-      pivotY: fields.pivotY ?? length,
-      angle: fields.angle ?? 0,
-      angularVelocity: fields.angularVelocity ?? 0,
-      length,
-      mass: fields.mass ?? 1,
-      gravity: fields.gravity ?? 9.81,
-      damping: fields.damping ?? 0,
-      torque: fields.torque ?? 0,
-      radius: fields.radius ?? (vertices.length > 0 ? 0 : 2),
-      vertices,
-    };
+    const pendulum = pendulumWith(id ?? place, { ...this.defaults, ...this.fields(own, path) });
     const problem = tooFast(pendulum);
     if (problem) this.errors.push(`${path}: ${problem}`);
     return pendulum;

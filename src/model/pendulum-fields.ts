@@ -1,0 +1,121 @@
+// A pendulum's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
+// A new field's default must change nothing, since what was stored before the field existed gets that default.
+import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf } from './field-table.js';
+import type { Vector } from './vector.js';
+
+export const COORDINATE_RANGE_CM = [-1e8, 1e8] as const;
+
+export const PENDULUM_FIELDS = {
+  pivotX: {
+    kind: 'number',
+    unit: 'cm',
+    range: COORDINATE_RANGE_CM,
+    default: 0,
+    label: 'Pivot x',
+    help: "the pivot's x",
+  },
+  pivotY: {
+    kind: 'number',
+    unit: 'cm',
+    range: COORDINATE_RANGE_CM,
+    default: { text: 'length, so that the bob rests at y = 0', of: ({ length }: { length: number }) => length },
+    label: 'Pivot y',
+    help: "the pivot's y",
+  },
+  angle: {
+    kind: 'number',
+    unit: 'rad',
+    range: [-1e6, 1e6],
+    default: 0,
+    label: 'Angle',
+    help: 'from straight down, positive toward +x',
+    doubt: {
+      isSuspect: (rad: number) => Math.abs(rad) > 2 * Math.PI,
+      looksLike: 'degrees',
+      meantUnit: 'deg',
+      factor: Math.PI / 180,
+    },
+  },
+  angularVelocity: {
+    kind: 'number',
+    unit: 'rad/s',
+    range: [-1e4, 1e4],
+    default: 0,
+    label: 'Velocity',
+    help: 'positive toward +x',
+  },
+  length: {
+    kind: 'number',
+    unit: 'cm',
+    range: [0.001, 1e6],
+    default: 50,
+    label: 'Length',
+    help: "the rod's length",
+    // No longer than a default bob is wide.
+    doubt: { isSuspect: (cm: number) => cm > 0 && cm <= 4, looksLike: 'metres', meantUnit: 'm', factor: 100 },
+  },
+  mass: { kind: 'number', unit: 'kg', range: [1e-6, 1e9], default: 1, label: 'Mass', help: "the bob's mass" },
+  gravity: {
+    kind: 'number',
+    unit: 'm/s²',
+    range: [0, 1e4],
+    default: 9.81,
+    label: 'Gravity',
+    help: 'the acceleration of free fall',
+    // The Sun's is 274, and 981 is Earth's in cm/s².
+    doubt: {
+      isSuspect: (gravity: number) => gravity > 300,
+      looksLike: 'cm/s²',
+      advice: "the unit is m/s², in which Earth's is 9.81",
+    },
+  },
+  damping: {
+    kind: 'number',
+    unit: '1/s',
+    range: [0, 1e4],
+    default: 0,
+    label: 'Damping',
+    help: 'the deceleration for each rad/s',
+  },
+  torque: {
+    kind: 'number',
+    unit: 'N·m',
+    range: [-1e9, 1e9],
+    default: 0,
+    label: 'Torque',
+    help: 'a constant torque at the pivot',
+  },
+  radius: {
+    kind: 'number',
+    unit: 'cm',
+    range: [0, 1e6],
+    default: {
+      text: '2, or 0 for a shape',
+      of: ({ vertices }: { vertices: Vector[] }) => (vertices.length > 0 ? 0 : 2),
+    },
+    label: 'Radius',
+    help: "the disc's radius, or the shape's rounding",
+  },
+  vertices: {
+    kind: 'shape',
+    label: 'Shape',
+    help: "a convex shape in place of the disc, from the bob's centre as it hangs",
+  },
+} as const satisfies FieldTable;
+
+export interface Pendulum extends ValuesOf<typeof PENDULUM_FIELDS> {
+  id: number;
+}
+
+export type PendulumFields = Partial<Omit<Pendulum, 'id'>>;
+
+/** The numbers that every pendulum has. */
+export type PendulumNumber = NamesOf<typeof PENDULUM_FIELDS, { kind: 'number'; default: unknown }>;
+
+/** In the table's order. */
+export const PENDULUM_NUMBERS = fieldsOf(PENDULUM_FIELDS).flatMap(([name, field]) =>
+  field.kind === 'number' && field.default !== undefined ? [name as PendulumNumber] : [],
+);
+
+/** The pendulum with the fields given, and the defaults of the rest. Anything else in `given` is left out. */
+export const pendulumWith: (id: number, given: PendulumFields) => Pendulum = defaultFiller(PENDULUM_FIELDS);
