@@ -46,7 +46,9 @@ describe('pendulum run', () => {
     const { code, stdout } = await run(fileOf(hit.scenario));
     expect(code).to.equal(0);
     expect(stdout).to.include(`${hit.expect.collisions.length} collision`);
-    expect(stdout).to.include(hit.expect.collisions.at(-1).time.toFixed(6));
+    const { time } = (await runJson(hit.scenario)).collisions.at(-1);
+    expect(time.toFixed(6)).to.equal(hit.expect.collisions.at(-1).time.toFixed(6));
+    expect(stdout).to.include(` ${time} `);
     expect(stdout).to.include(hit.expect.pendulums[0].angle.toFixed(6));
     expect(stdout).to.match(/impacts +-\d\.\d{6}\n[^]*State hash: \w+\n$/);
   });

@@ -20,7 +20,8 @@ describe('pendulum drill', () => {
   afterEach(() => rmSync(directory, { recursive: true }));
 
   it('ends with the undisturbed hash after every kind of fault', async () => {
-    const result = await runProgram(process.execPath, [...DRILL, '--faults', '8', '--seed', '1', '--json'], options);
+    // Not every seed makes faults overlap in so short a drill.
+    const result = await runProgram(process.execPath, [...DRILL, '--faults', '8', '--seed', '3', '--json'], options);
     const report = JSON.parse(expectSuccess(result));
     expect(report).to.deep.include({ passed: true, failures: [], stateHash: report.expected.stateHash });
     expect(report.faults).to.have.lengthOf(8);
