@@ -9,7 +9,7 @@ import { crowdingError, Island, type SlotPair } from './solve/island.js';
 import type { Ledger } from '../dynamics/ledger.js';
 import { LoneImpact } from './solve/lone-impact.js';
 import type { RestingGroup, RestingGroups } from './solve/resting-groups.js';
-import { finishSteps, planFreeStep } from '../dynamics/steps.js';
+import { finishSteps } from '../dynamics/steps.js';
 import { ImpactSearch } from './detect/time-of-impact.js';
 import { type ImpactRules, OVERLAP_CM, TOUCH_CM } from './tolerances.js';
 
@@ -65,7 +65,7 @@ export class CollisionPipeline {
     return this.unsettled.size === 0;
   }
 
-  /** Begins a tick, for which every pendulum's free step has just been planned. */
+  /** Begins a tick, for which every mechanism's free step has just been planned. */
   advanceFrame(): void {
     this.cache.advanceFrame();
     this.isMidTick = true;
@@ -85,7 +85,10 @@ export class CollisionPipeline {
   execute(untilSeconds: number): number | undefined {
     let collisionSeconds: number | undefined;
     for (let due; (due = this.queue.takeDueBy(collisionSeconds ?? untilSeconds));) {
-      if (!this.bounceAlone(due)) {
+      if (!this.rules.findsContacts) {
+        this.groups.cut(due.a, due.atSeconds);
+        this.flyOn(due.a);
+      } else if (!this.bounceAlone(due)) {
         const island = this.islandOf(due.atSeconds, due.a, due.b);
         if (due.a !== due.b) for (const slot of island.slots) this.bodies.interruptions[slot]++;
         this.resolve(island, false);
@@ -119,7 +122,8 @@ export class CollisionPipeline {
   /** `settle` must follow. */
   setRules(rules: ContactRules, atSeconds: number): void {
     if (rules.findsContacts !== this.rules.findsContacts)
-      for (const slot of this.bodies.slots) this.disturb(slot, atSeconds);
+      for (const slot of [...this.bodies.slots, ...this.bodies.rails.keys()])
+        if (!this.isCutAlready(slot)) this.disturb(slot, atSeconds);
     this.rules = rules;
   }
 
@@ -134,7 +138,8 @@ export class CollisionPipeline {
   settle(atSeconds: number): void {
     const { bodies, broadPhase, unsettled } = this;
     if (!this.rules.findsContacts) {
-      for (const slot of unsettled) if (this.isMidTick && !bodies.isFixed(slot)) planFreeStep(bodies, slot);
+      if (this.isMidTick)
+        for (const lead of bodies.leadsAmong([...unsettled])) if (!bodies.isFixed(lead)) this.flyOn(lead);
       unsettled.clear();
       return;
     }
@@ -215,6 +220,16 @@ export class CollisionPipeline {
     return true;
   }
 
+  private isCutAlready(slot: number): boolean {
+    return this.bodies.assemblyOf(slot) !== undefined && this.unsettled.has(slot);
+  }
+
+  /** With no contacts to look for. */
+  private flyOn(lead: number): void {
+    this.bodies.mechanismOf(lead).planFree(lead);
+    this.foreseeStepEnd(lead);
+  }
+
   private islandOf(atSeconds: number, a: number, b: number): Island {
     const island = new Island(this.resolver.around, atSeconds);
     island.join(a);
@@ -243,8 +258,9 @@ export class CollisionPipeline {
   }
 
   private foreseeAll(): void {
-    if (!this.rules.findsContacts) return;
     this.queue.clear();
+    for (const lead of this.bodies.assemblyLeads) this.foreseeStepEnd(lead);
+    if (!this.rules.findsContacts) return;
     this.broadPhase.refresh();
     this.broadPhase.forEachPair(this.foresee);
   }

@@ -1,92 +1,64 @@
 import { LIMITS } from '../model/limits.js';
+import { PENDULUM_NUMBERS } from '../model/pendulum-fields.js';
 import type { Obstacle, Pendulum } from '../model/scenario.js';
 import { TICK_SECONDS } from '../model/time.js';
 import { minus, norm, type Vector } from '../model/vector.js';
-import { Motion } from './simple/motion.js';
+import { Columns } from './columns.js';
+import { BLANK_PENDULUM, numberOf } from './given-fields.js';
+import type { Assembly, Mechanism, Part } from './mechanism.js';
+import type { Motion } from './motion.js';
+import { LonePendulums } from './simple/lone-pendulums.js';
 import { driveOf, stiffnessOf } from './units.js';
 
-// prettier-ignore
-const COLUMNS = [
-  'rank', 'revision', 'pivotX', 'pivotY', 'length', 'mass', 'gravity', 'damping', 'torque', 'radius',
-  'homeAngle', 'homeVelocity', 'stiffness', 'freeDrive', 'inertia', 'inverseInertia', 'skin', 'extent',
-  'startSeconds', 'angle', 'velocity', 'sin', 'cos', 'drive',
-  'endSeconds', 'endAngle', 'endVelocity', 'endSin', 'endCos', 'endSquares', 'interruptions',
-] as const;
+/** What a pendulum hangs from, if not from a fixed pivot. */
+export interface Mount {
+  parent?: number;
+  cart?: string;
+}
 
-export interface BodiesSnapshot {
-  columns: Record<string, number[]>;
-  shapes: Vector[][];
-  obstacleIds: [slot: number, id: string][];
-  freeSlots: number[];
-  nextObstacleRank: number;
-  latestRevision: number;
+/** Where a body goes when it is restored. */
+export interface Place {
+  slot: number;
+  rank: number;
 }
 
 /** A bob that is a bare point or segment gets this radius, so that it is always on one side of a thin wall. */
 const THINNEST_BOB_CM = 1e-7;
 const VACANT = -1;
-const FIRST_OBSTACLE_RANK = LIMITS.pendulumId + 1;
 const RANK_LIMIT = 1 << 29;
 const DISC: Vector[] = [];
-const EMPTY = new Float64Array(0);
-const scratch = new Motion();
+
+export const keyOfPart = ({ kind, id }: Pick<Part, 'kind' | 'id'>): string => `${kind} ${id}`;
 
 /**
- * Pendulums and obstacles, as one typed array a field, indexed by slot. An obstacle is a body of infinite inertia on
- * a rod of length 0. Units are cm, kg and s, except that `gravity` and `torque` are as the user gave them.
+ * Which body is in which slot, and which mechanism moves it. An obstacle is a body of infinite inertia on a rod of
+ * length 0. A carriage is a part's coordinate: it has no shape, and touches only its two end stops, which are fixed.
  */
-export class Bodies {
-  /** A pendulum's id; obstacles rank after all pendulums. Ties break by rank, so that slots never show in a result. */
-  rank = EMPTY;
-  /** Unique to each change from outside. */
-  revision = EMPTY;
-  pivotX = EMPTY;
-  pivotY = EMPTY;
-  length = EMPTY;
-  mass = EMPTY;
-  gravity = EMPTY;
-  damping = EMPTY;
-  torque = EMPTY;
-  radius = EMPTY;
-  /** Where stop-and-reset returns to. */
-  homeAngle = EMPTY;
-  homeVelocity = EMPTY;
-  stiffness = EMPTY;
-  /** The angular acceleration from `torque`. */
-  freeDrive = EMPTY;
-  inertia = EMPTY;
-  inverseInertia = EMPTY;
-  /** The radius that collisions use. */
-  skin = EMPTY;
-  /** From the centre to the farthest point of the surface. */
-  extent = EMPTY;
-
-  // The step that the body is on. Its times count from the start of the tick.
-  startSeconds = EMPTY;
-  angle = EMPTY;
-  velocity = EMPTY;
-  sin = EMPTY;
-  cos = EMPTY;
-  /** `freeDrive` plus what resting contacts add. */
-  drive = EMPTY;
-  endSeconds = EMPTY;
-  endAngle = EMPTY;
-  endVelocity = EMPTY;
-  endSin = EMPTY;
-  endCos = EMPTY;
-  endSquares = EMPTY;
-  /** How often contacts have cut the body's step in this tick. */
-  interruptions = EMPTY;
-
+export class Bodies extends Columns {
   /** Vertices about the centre; none for a disc. */
   shapes: Vector[][] = [];
+  vertexCount = 0;
   latestRevision = 0;
+  /** The tick that steps count their times from. */
+  tick = 0;
+  freeSlots: number[] = [];
+  nextRank = LIMITS.pendulumId + 1;
+  readonly lone = new LonePendulums(this);
+  /** By slot. */
+  readonly mounts = new Map<number, Mount>();
+  /** By `keyOfPart`. A slide there is as it was last put; the columns have the present. */
+  readonly parts = new Map<string, Part>();
+  /** By the carriage's slot: its id, and the slots of its lower and upper stop, whose `pivotX` is their position. */
+  readonly rails = new Map<number, { id: string; stops: [number, number] }>();
 
-  private obstacleIds = new Map<number, string>();
-  private slotsById = new Map<number | string, number>();
-  private freeSlots: number[] = [];
-  private nextObstacleRank = FIRST_OBSTACLE_RANK;
+  private readonly assemblies = new Map<number, Assembly>();
+  private readonly carriagesById = new Map<string, number>();
+  private readonly obstacleIds = new Map<number, string>();
+  private readonly slotsById = new Map<number | string, number>();
   private ordered: { all: number[]; pendulums: number[] } | undefined;
+  private leads: { lone: readonly number[]; assemblies: readonly number[] } = { lone: [], assemblies: [] };
+  private areLeadsKnown = true;
+  private leadsOrder: readonly number[] | undefined;
 
   get slotCount(): number {
     return this.shapes.length;
@@ -100,7 +72,7 @@ export class Bodies {
     return this.slotsById.size - this.obstacleIds.size;
   }
 
-  /** By rank. The same array until a body is added or removed. */
+  /** Pendulums and obstacles, by rank. The same array until one is added or removed. */
   get slots(): readonly number[] {
     return this.order().all;
   }
@@ -110,17 +82,27 @@ export class Bodies {
     return this.order().pendulums;
   }
 
+  /** The pendulums that are in no assembly, by id. The same array while they are the same. */
+  get loneSlots(): readonly number[] {
+    return this.findLeads().lone;
+  }
+
+  /** Each assembly's first slot, by rank. The same array while they are the same. */
+  get assemblyLeads(): readonly number[] {
+    return this.findLeads().assemblies;
+  }
+
   /** Pendulums have numbers for ids, and obstacles strings. */
   slotOf(id: number | string): number | undefined {
     return this.slotsById.get(id);
   }
 
-  idOf(slot: number): number | string {
-    return this.obstacleIds.get(slot) ?? this.rank[slot];
+  carriageOf(id: string): number | undefined {
+    return this.carriagesById.get(id);
   }
 
-  isFixed(slot: number): boolean {
-    return this.inverseInertia[slot] === 0;
+  idOf(slot: number): number | string {
+    return this.obstacleIds.get(slot) ?? this.rank[slot];
   }
 
   isVacant(slot: number): boolean {
@@ -132,121 +114,186 @@ export class Bodies {
     return this.rank[a] * RANK_LIMIT + this.rank[b];
   }
 
+  assemblyOf(slot: number): Assembly | undefined {
+    return this.assemblies.size === 0 ? undefined : this.assemblies.get(slot);
+  }
+
+  mechanismOf(slot: number): Mechanism {
+    return this.assemblyOf(slot) ?? this.lone;
+  }
+
+  /** Whether neither is in an assembly, so that the fast paths may take the pair. */
+  areSimple(a: number, b: number): boolean {
+    const { assemblies } = this;
+    return assemblies.size === 0 || !(assemblies.has(a) || assemblies.has(b));
+  }
+
+  /** All the slots of that one's mechanism, by rank. */
+  slotsWith(slot: number): readonly number[] {
+    return this.assemblyOf(slot)?.slots ?? [slot];
+  }
+
+  pendulumCountWith(slot: number): number {
+    return this.slotsWith(slot).filter((member) => !this.rails.has(member)).length;
+  }
+
+  /** By rank. */
+  allAssemblies(): Assembly[] {
+    return this.assemblyLeads.flatMap((lead) => this.assemblies.get(lead) ?? []);
+  }
+
+  leadOf(slot: number): number {
+    return this.assemblyOf(slot)?.slots[0] ?? slot;
+  }
+
+  /** One slot for each mechanism, out of a list that has whole mechanisms. */
+  leadsAmong(slots: readonly number[]): readonly number[] {
+    return this.assemblies.size === 0 ? slots : slots.filter((slot) => this.leadOf(slot) === slot);
+  }
+
+  /** A bob never touches its parent. */
+  mayTouch(a: number, b: number): boolean {
+    const { mounts, rank } = this;
+    return mounts.size === 0 || (mounts.get(a)?.parent !== rank[b] && mounts.get(b)?.parent !== rank[a]);
+  }
+
+  motionAt(slot: number, atSeconds: number, out: Motion): Motion {
+    return this.mechanismOf(slot).motionAt(slot, atSeconds, out);
+  }
+
+  attach(assembly: Assembly): void {
+    for (const slot of assembly.slots) this.assemblies.set(slot, assembly);
+    this.areLeadsKnown = false;
+  }
+
+  detach(slot: number): void {
+    if (this.assemblies.delete(slot)) this.areLeadsKnown = false;
+  }
+
   /** Adds the pendulum or replaces it, on a step of no length at `atSeconds`. Its home is left as it was. */
-  putPendulum(pendulum: Pendulum, atSeconds: number): number {
-    const { id, length, mass, vertices } = pendulum;
-    const slot = this.slotsById.get(id) ?? this.occupy(id, id);
-    this.pivotX[slot] = pendulum.pivotX;
-    this.pivotY[slot] = pendulum.pivotY;
-    this.length[slot] = length;
-    this.mass[slot] = mass;
-    this.gravity[slot] = pendulum.gravity;
-    this.damping[slot] = pendulum.damping;
-    this.torque[slot] = pendulum.torque;
+  putPendulum(pendulum: Pendulum & Mount, atSeconds: number, place?: Place): number {
+    const { id, length, mass, vertices, parent, cart } = pendulum;
+    const slot = this.slotsById.get(id) ?? this.name(id, this.occupy(place, id));
+    for (const field of PENDULUM_NUMBERS) this.given[field][slot] = numberOf(pendulum, field);
+    if (parent !== undefined) this.mounts.set(slot, { parent });
+    else if (cart !== undefined) this.mounts.set(slot, { cart });
+    else this.mounts.delete(slot);
     this.stiffness[slot] = stiffnessOf(pendulum.gravity, length);
     this.freeDrive[slot] = this.drive[slot] = driveOf(pendulum.torque, mass, length);
     this.inertia[slot] = mass * length * length;
     this.inverseInertia[slot] = 1 / this.inertia[slot];
     this.setShape(slot, vertices, pendulum.radius, vertices.length < 3 ? THINNEST_BOB_CM : 0);
     this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
-    this.velocity[slot] = pendulum.angularVelocity;
     this.setAngle(slot, pendulum.angle);
     return slot;
   }
 
   addObstacle({ id, vertices, radius }: Obstacle, atSeconds: number): number {
-    const slot = this.occupy(id, this.nextObstacleRank++);
     const [origin] = vertices;
+    const shape = vertices.length === 1 ? DISC : vertices.map((vertex) => minus(vertex, origin));
+    return this.placeObstacle({ id, vertices: shape, radius }, origin, atSeconds);
+  }
+
+  /** The same for one whose vertices count from `origin`. */
+  placeObstacle({ id, vertices, radius }: Obstacle, origin: Vector, atSeconds: number, place?: Place): number {
+    const slot = this.name(id, this.occupyFixed(place, atSeconds));
     this.obstacleIds.set(slot, id);
     this.pivotX[slot] = origin.x;
     this.pivotY[slot] = origin.y;
-    this.setShape(slot, vertices.length === 1 ? DISC : vertices.map((vertex) => minus(vertex, origin)), radius, 0);
+    this.setShape(slot, vertices, radius, 0);
+    return slot;
+  }
+
+  /** Adds the part or replaces it. Returns its carriage, if it has one. `places` are for that and its stops. */
+  putPart(part: Part, atSeconds: number, places: readonly Place[] = []): number | undefined {
+    const { id, slide } = part;
+    this.parts.set(keyOfPart(part), part);
+    this.latestRevision++;
+    if (!slide) return undefined;
+    const slot = this.carriagesById.get(id) ?? this.occupy(places.at(0));
+    const stops = this.rails.get(slot)?.stops ?? [this.occupyFixed(places.at(1), 0), this.occupyFixed(places.at(2), 0)];
+    this.carriagesById.set(id, slot);
+    this.rails.set(slot, { id, stops });
+    this.pivotX[stops[0]] = slide.minPosition ?? -Infinity;
+    this.pivotX[stops[1]] = slide.maxPosition ?? Infinity;
+    // A unit of its coordinate moves it by 1 cm, as a radian would on a rod of that length.
+    this.length[slot] = this.inverseInertia[slot] = 1;
+    this.revision[slot] = this.latestRevision;
+    this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
+    this.velocity[slot] = slide.velocity;
+    this.setAngle(slot, slide.position);
+    return slot;
+  }
+
+  removePart(part: Part): void {
+    const slot = part.slide && this.carriagesById.get(part.id);
+    this.parts.delete(keyOfPart(part));
+    this.latestRevision++;
+    if (slot === undefined) return;
+    for (const freed of [slot, ...(this.rails.get(slot)?.stops ?? [])]) this.remove(freed);
+    this.rails.delete(slot);
+    this.carriagesById.delete(part.id);
+  }
+
+  remove(slot: number): void {
+    this.slotsById.delete(this.idOf(slot));
+    this.obstacleIds.delete(slot);
+    this.mounts.delete(slot);
+    this.detach(slot);
+    this.clear(slot);
+    this.rank[slot] = VACANT;
+    this.vertexCount -= this.shapes[slot].length;
+    this.shapes[slot] = DISC;
+    this.freeSlots.push(slot);
+    this.latestRevision++;
+    this.ordered = undefined;
+    this.areLeadsKnown = false;
+  }
+
+  /** The pendulum as it is at the start of its step. */
+  pendulumIn(slot: number): Pendulum & Mount {
+    const pendulum = { ...BLANK_PENDULUM };
+    pendulum.id = this.rank[slot];
+    for (const field of PENDULUM_NUMBERS) pendulum[field] = this.given[field][slot];
+    pendulum.vertices = this.shapes[slot];
+    return this.mounts.size === 0 ? pendulum : Object.assign(pendulum, this.mounts.get(slot));
+  }
+
+  /** For new bodies that are about to be restored: makes so many vacant slots. */
+  reserve(slotCount: number): void {
+    this.growTo(slotCount);
+    this.rank.fill(VACANT);
+    this.shapes = Array.from({ length: slotCount }, () => DISC);
+  }
+
+  private setShape(slot: number, vertices: Vector[], radius: number, leastSkin: number): void {
+    this.vertexCount += vertices.length - this.shapes[slot].length;
+    this.shapes[slot] = vertices.length === 0 ? DISC : vertices;
+    this.given.radius[slot] = radius;
+    this.skin[slot] = Math.max(radius, leastSkin);
+    this.extent[slot] = this.skin[slot] + Math.max(0, ...vertices.map(norm));
+    this.revision[slot] = ++this.latestRevision;
+  }
+
+  private occupy(place: Place | undefined, id?: number): number {
+    const slot = place?.slot ?? this.freeSlots.pop() ?? this.shapes.push(DISC) - 1;
+    if (slot >= this.rank.length) this.growTo(Math.max(8, Math.ceil(1.5 * slot)));
+    this.rank[slot] = place?.rank ?? id ?? this.nextRank++;
+    return slot;
+  }
+
+  private occupyFixed(place: Place | undefined, atSeconds: number): number {
+    const slot = this.occupy(place);
     this.startSeconds[slot] = atSeconds;
     this.endSeconds[slot] = TICK_SECONDS;
     this.setAngle(slot, 0);
     return slot;
   }
 
-  remove(slot: number): void {
-    this.slotsById.delete(this.idOf(slot));
-    this.obstacleIds.delete(slot);
-    for (const column of COLUMNS) this[column][slot] = 0;
-    this.rank[slot] = VACANT;
-    this.shapes[slot] = DISC;
-    this.freeSlots.push(slot);
-    this.latestRevision++;
-    this.ordered = undefined;
-  }
-
-  /** The pendulum as it is at the start of its step. */
-  pendulumIn(slot: number): Pendulum {
-    return {
-      id: this.rank[slot],
-      pivotX: this.pivotX[slot],
-      pivotY: this.pivotY[slot],
-      angle: this.angle[slot],
-      angularVelocity: this.velocity[slot],
-      length: this.length[slot],
-      mass: this.mass[slot],
-      gravity: this.gravity[slot],
-      damping: this.damping[slot],
-      torque: this.torque[slot],
-      radius: this.radius[slot],
-      vertices: this.shapes[slot],
-    };
-  }
-
-  setAngle(slot: number, angle: number): void {
-    scratch.set(angle, 0);
-    this.angle[slot] = angle;
-    this.sin[slot] = scratch.sin;
-    this.cos[slot] = scratch.cos;
-  }
-
-  snapshot(): BodiesSnapshot {
-    const { slotCount, nextObstacleRank, latestRevision } = this;
-    return {
-      columns: Object.fromEntries(COLUMNS.map((column) => [column, Array.from(this[column].subarray(0, slotCount))])),
-      shapes: [...this.shapes],
-      obstacleIds: [...this.obstacleIds],
-      freeSlots: [...this.freeSlots],
-      nextObstacleRank,
-      latestRevision,
-    };
-  }
-
-  restore(snapshot: BodiesSnapshot): void {
-    for (const column of COLUMNS) this[column] = Float64Array.from(snapshot.columns[column]);
-    this.shapes = [...snapshot.shapes];
-    this.obstacleIds = new Map(snapshot.obstacleIds);
-    this.freeSlots = [...snapshot.freeSlots];
-    this.nextObstacleRank = snapshot.nextObstacleRank;
-    this.latestRevision = snapshot.latestRevision;
-    this.slotsById = new Map();
-    for (const slot of this.shapes.keys()) if (!this.isVacant(slot)) this.slotsById.set(this.idOf(slot), slot);
-    this.ordered = undefined;
-  }
-
-  private setShape(slot: number, vertices: Vector[], radius: number, leastSkin: number): void {
-    this.shapes[slot] = vertices.length === 0 ? DISC : vertices;
-    this.radius[slot] = radius;
-    this.skin[slot] = Math.max(radius, leastSkin);
-    this.extent[slot] = this.skin[slot] + Math.max(0, ...vertices.map(norm));
-    this.revision[slot] = ++this.latestRevision;
-  }
-
-  private occupy(id: number | string, rank: number): number {
-    const slot = this.freeSlots.pop() ?? this.shapes.push(DISC) - 1;
-    if (slot >= this.rank.length) {
-      for (const column of COLUMNS) {
-        const grown = new Float64Array(Math.max(8, Math.ceil(1.5 * slot)));
-        grown.set(this[column]);
-        this[column] = grown;
-      }
-    }
-    this.rank[slot] = rank;
+  private name(id: number | string, slot: number): number {
     this.slotsById.set(id, slot);
     this.ordered = undefined;
+    this.areLeadsKnown = false;
     return slot;
   }
 
@@ -256,5 +303,22 @@ export class Bodies {
       this.ordered = { all, pendulums: all.slice(0, this.pendulumCount) };
     }
     return this.ordered;
+  }
+
+  private findLeads(): Bodies['leads'] {
+    if (this.areLeadsKnown) return this.leads;
+    const { assemblies, pendulumSlots, rank, leads } = this;
+    const lone = assemblies.size === 0 ? pendulumSlots : pendulumSlots.filter((slot) => !assemblies.has(slot));
+    const others = this.leadsAmong([...assemblies.keys()]).toSorted((a, b) => rank[a] - rank[b]);
+    const kept = (before: readonly number[], now: readonly number[]): readonly number[] =>
+      before.length === now.length && before.every((slot, index) => slot === now[index]) ? before : now;
+    this.areLeadsKnown = true;
+    // A slot may be used again under another id, which would change its place among the instances.
+    this.leads =
+      this.leadsOrder === pendulumSlots
+        ? { lone: kept(leads.lone, lone), assemblies: kept(leads.assemblies, others) }
+        : { lone, assemblies: others };
+    this.leadsOrder = pendulumSlots;
+    return this.leads;
   }
 }

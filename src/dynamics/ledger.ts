@@ -1,7 +1,3 @@
-import { kineticEnergy, potentialEnergy } from './simple/energy.js';
-import type { Motion } from './simple/motion.js';
-import type { Bodies } from './bodies.js';
-
 /** The energy that has come and gone, in kg·cm²/s². Each term is booked from its own cause, never as a remainder. */
 export class Ledger {
   initial = 0;
@@ -13,18 +9,17 @@ export class Ledger {
   correction = 0;
 }
 
-/** Books a body's flight from the start of its step to `reached`. */
-export function bookFlight(ledger: Ledger, bodies: Bodies, slot: number, reached: Motion): void {
-  const inertia = bodies.inertia[slot];
-  const turned = reached.angle - bodies.angle[slot];
-  ledger.torqueWork += inertia * bodies.freeDrive[slot] * turned;
-  ledger.restingLoss -= inertia * (bodies.drive[slot] - bodies.freeDrive[slot]) * turned;
-  ledger.dampingLoss += inertia * bodies.damping[slot] * reached.squares;
+/** The energy that is held, in the same unit. */
+export class Energies {
+  kinetic = 0;
+  potential = 0;
+
+  get total(): number {
+    return this.potential + this.kinetic;
+  }
 }
 
-/** At the start of the body's step. */
-export function energyOf(bodies: Bodies, slot: number): number {
-  const inertia = bodies.inertia[slot];
-  const potential = potentialEnergy(inertia, bodies.stiffness[slot], bodies.sin[slot], bodies.cos[slot]);
-  return potential + kineticEnergy(inertia, bodies.velocity[slot]);
+/** For what a pivot whose motion is prescribed does through a contact. */
+export function bookDrivenWork(ledger: Ledger, work: number): void {
+  ledger.torqueWork += work;
 }

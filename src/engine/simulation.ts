@@ -1,15 +1,19 @@
+import { ASSEMBLY_KINDS } from '../dynamics/kinds.js';
 import type { Flights } from '../dynamics/steps.js';
 import { badInput, refusal } from '../model/errors.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
 import { compareInstants, earlierOf, instantOf, NEVER, secondsOf, type Instant, type Target } from '../model/time.js';
 import { act } from './actions.js';
+import type { Control } from './control.js';
 import { collisionOf, overlapWarning } from './encounter-reports.js';
-import { EventQueue, type EventQueueSnapshot, type ScheduledEvent } from './event-queue.js';
+import { EventQueue, type ScheduledEvent } from './event-queue.js';
 import { collisionAheadAt, targetAhead } from './given-times.js';
 import { isWorthListing, resetsWarning, type RunWarning, shortcutWarning } from './run-warnings.js';
+import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from './snapshot/format.js';
+import { upgraded } from './snapshot/upgrade.js';
 import { viewOf } from './world-view.js';
-import { World, type WorldSnapshot } from './world.js';
+import { World } from './world.js';
 
 /** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */
 const MOST_RESETS_PER_TICK = 16;
@@ -20,30 +24,7 @@ export interface StartingState {
   angularVelocity?: number;
 }
 
-export interface Control {
-  isRunning: boolean;
-  isFinished: boolean;
-  isManual: boolean;
-  timeScale: number;
-  pauseReason?: string;
-  isSkipping: boolean;
-  /** The instant of the last start or reset, at which a collision makes no stop. */
-  quietAt?: Instant;
-  /** A stop-and-reset is showing its contact; the return follows before anything else happens. */
-  isReturnDue: boolean;
-  returnsInTick: number;
-  collisionCount: number;
-  stopCount: number;
-  eventsExecuted: number;
-  warnings: readonly string[];
-}
-
-export interface SimulationSnapshot {
-  scenario: Scenario;
-  control: Control;
-  world: WorldSnapshot;
-  events: EventQueueSnapshot;
-}
+export type { Control, SimulationSnapshot };
 
 /** What has happened since it was last taken. */
 export class News {
@@ -72,7 +53,10 @@ export class Simulation {
   static load(scenario: Scenario, starts: readonly StartingState[] = []): Simulation {
     const world = new World(scenario);
     const startOf = new Map(starts.map((start) => [start.id, start]));
-    for (const pendulum of scenario.pendulums) world.putPendulum({ ...pendulum, ...startOf.get(pendulum.id) });
+    world.populate(
+      scenario.pendulums.map((pendulum) => ({ ...pendulum, ...startOf.get(pendulum.id) })),
+      ASSEMBLY_KINDS.flatMap((kind) => kind.partsOf(scenario)),
+    );
     for (const obstacle of scenario.obstacles) world.addObstacle(obstacle);
     const events = new EventQueue();
     for (const event of scenario.events) {
@@ -95,13 +79,16 @@ export class Simulation {
     return new Simulation(scenario, control, world, events);
   }
 
-  static restore({ scenario, control, world, events }: SimulationSnapshot): Simulation {
+  /** Takes any version up to the present one. */
+  static restore(snapshot: StoredSnapshot): Simulation {
+    const { scenario, control, world, events } = upgraded(snapshot);
     return new Simulation(scenario, { ...control }, World.restore(scenario, world), EventQueue.restore(events));
   }
 
   /** Plain data that survives JSON, and that later changes leave alone. */
   snapshot(): SimulationSnapshot {
     return {
+      version: SNAPSHOT_VERSION,
       scenario: this.scenario,
       control: { ...this.control },
       world: this.world.snapshot(),

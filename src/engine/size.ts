@@ -21,7 +21,7 @@ export function verticesInScenario(scenario: Scenario): number {
 
 /** A shape that is gone from the run is still held by the scenario, for a reset. */
 export function verticesInSimulation({ world, events, scenario }: Simulation): number {
-  const inWorld = world.bodies.shapes.reduce((count, shape) => count + shape.length, events.vertexCount);
+  const inWorld = world.bodies.vertexCount + events.vertexCount;
   return Math.max(inWorld, verticesInScenario(scenario));
 }
 

@@ -5,29 +5,21 @@ import { LIMITS } from '../model/limits.js';
 import type { Pendulum } from '../model/scenario.js';
 import { TICK_SECONDS } from '../model/time.js';
 import { COST } from '../model/work.js';
-import { MAX_PACE, paceOf, STEP_PHASE } from '../dynamics/simple/flight.js';
-import { driveOf, stiffnessOf } from '../dynamics/units.js';
+import { MAX_PACE, STEP_PHASE } from '../dynamics/simple/flight.js';
+import { paceAlone } from '../dynamics/simple/pace-limit.js';
 
-/** With the speed that a torque can add in `seconds`. */
-function paceWithin(seconds: number, velocity: number, stiffness: number, damping: number, drive: number): number {
-  return Math.min(MAX_PACE, paceOf(Math.abs(velocity) + Math.abs(drive) * seconds, stiffness, damping, drive));
-}
-
-/** rad/s, over the next `ticks`. */
-export function totalPaceOf({ pendulumSlots, velocity, stiffness, damping, freeDrive }: Bodies, ticks = 1): number {
+/** rad/s, over the next `ticks`. An assembly counts once for each of its coordinates. */
+export function totalPaceOf(bodies: Bodies, ticks = 1): number {
+  const seconds = ticks * TICK_SECONDS;
   let total = 0;
-  for (const slot of pendulumSlots)
-    total += paceWithin(ticks * TICK_SECONDS, velocity[slot], stiffness[slot], damping[slot], freeDrive[slot]);
+  for (const slot of bodies.loneSlots) total += Math.min(MAX_PACE, bodies.lone.pace(slot, seconds));
+  for (const assembly of bodies.allAssemblies())
+    total += assembly.slots.length * Math.min(MAX_PACE, assembly.pace(assembly.slots[0], seconds));
   return total;
 }
 
 export function startingPaceOf(pendulums: readonly Pendulum[]): number {
-  return pendulums.reduce(
-    (total, { angularVelocity, gravity, length, damping, torque, mass }) =>
-      total +
-      paceWithin(TICK_SECONDS, angularVelocity, stiffnessOf(gravity, length), damping, driveOf(torque, mass, length)),
-    0,
-  );
+  return pendulums.reduce((total, pendulum) => total + Math.min(MAX_PACE, paceAlone(pendulum, TICK_SECONDS)), 0);
 }
 
 /** What does not raise the pace is let through, so that a scene past the limit can be slowed bit by bit. */

@@ -1,11 +1,10 @@
 // Reads the world into what users see, in their units. Nothing here changes it.
-import { bookFlight, Ledger } from '../dynamics/ledger.js';
-import { motionAt } from '../dynamics/steps.js';
+import { Energies, Ledger } from '../dynamics/ledger.js';
+import { pendulumStateAt } from '../dynamics/pendulum-state.js';
 import { LISTED } from '../model/limits.js';
 import type { EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
-import { kineticEnergy, potentialEnergy } from '../dynamics/simple/energy.js';
-import { Motion } from '../dynamics/simple/motion.js';
+import { Motion } from '../dynamics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../dynamics/units.js';
 import { StateHash } from './state-hash.js';
 import type { World } from './world.js';
@@ -19,41 +18,24 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
   const { bodies, atSeconds, now } = world;
   const wantedIds = ids?.length ? new Set(ids) : undefined;
   const ledger = Object.assign(new Ledger(), world.ledger);
-  const motion = new Motion();
+  const energies = new Energies();
+  for (const leads of [bodies.loneSlots, bodies.assemblyLeads]) {
+    for (const lead of leads) {
+      bodies.mechanismOf(lead).bookFlight(lead, atSeconds, ledger);
+      bodies.mechanismOf(lead).addEnergies(lead, atSeconds, energies);
+    }
+  }
+
   const pendulums: PendulumState[] = [];
   let nextId: number | undefined;
-  let kinetic = 0;
-  let potential = 0;
-
   for (const slot of bodies.pendulumSlots) {
-    const { angle, velocity, sin, cos } = motionAt(bodies, slot, atSeconds, motion);
-    bookFlight(ledger, bodies, slot, motion);
-    kinetic += kineticEnergy(bodies.inertia[slot], velocity);
-    potential += potentialEnergy(bodies.inertia[slot], bodies.stiffness[slot], sin, cos);
-
     const id = bodies.rank[slot];
     if (id < fromId || wantedIds?.has(id) === false) continue;
     if (pendulums.length >= limit) {
-      nextId ??= id;
-      continue;
+      nextId = id;
+      break;
     }
-    const { pivotX, pivotY, length, mass, gravity, damping, torque, radius } = bodies.pendulumIn(slot);
-    const [x, y] = [pivotX + length * sin, pivotY - length * cos];
-    pendulums.push({
-      id,
-      pivotX,
-      pivotY,
-      angle: angle + 0,
-      angularVelocity: velocity + 0,
-      length,
-      mass,
-      gravity,
-      damping,
-      torque,
-      radius,
-      x,
-      y,
-    });
+    pendulums.push(pendulumStateAt(bodies, slot, atSeconds));
   }
 
   const contacts = restingContactsOf(world, pendulums);
@@ -69,17 +51,7 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     nextId,
     restingContacts: isCut ? contacts.slice(0, LISTED.restingContacts) : contacts,
     warnings: isCut ? [cutWarning] : [],
-    energy: {
-      kinetic: joules(kinetic),
-      potential: joules(potential),
-      initial: joules(ledger.initial),
-      torqueWork: joules(ledger.torqueWork),
-      eventWork: joules(ledger.eventWork),
-      dampingLoss: joules(ledger.dampingLoss),
-      impactLoss: joules(ledger.impactLoss),
-      restingLoss: joules(ledger.restingLoss),
-      correction: joules(ledger.correction),
-    },
+    energy: { ...inJoules<Omit<Energies, 'total'>>(energies), ...inJoules(ledger) },
   };
 }
 
@@ -88,13 +60,23 @@ export function hashOf({ bodies, atSeconds, now }: World): string {
   const motion = new Motion();
   hash.add(secondsOf(now));
   for (const slot of bodies.pendulumSlots) {
-    hash.add(motionAt(bodies, slot, atSeconds, motion).angle);
+    hash.add(bodies.motionAt(slot, atSeconds, motion).angle);
     hash.add(motion.velocity);
+  }
+  for (const assembly of bodies.allAssemblies()) {
+    for (const slot of assembly.slots.filter((member) => bodies.rails.has(member))) {
+      hash.add(assembly.motionAt(slot, atSeconds, motion).angle);
+      hash.add(motion.velocity);
+    }
+    for (const value of assembly.hashedAt(atSeconds)) hash.add(value);
   }
   return hash.toString();
 }
 
-const joules = (energy: number): number => energy / CORE_UNITS_PER_JOULE;
+function inJoules<Terms extends Record<keyof Terms, number>>(terms: Terms): Record<keyof Terms, number> {
+  const entries = Object.entries<number>(terms).map(([name, energy]) => [name, energy / CORE_UNITS_PER_JOULE]);
+  return Object.fromEntries(entries) as Record<keyof Terms, number>;
+}
 
 function restingContactsOf(world: World, listed: readonly PendulumState[]): RestingContact[] {
   const { bodies } = world;

@@ -1,19 +1,15 @@
-import { Bodies, type BodiesSnapshot } from '../dynamics/bodies.js';
-import { energyOf, Ledger } from '../dynamics/ledger.js';
-import { CollisionPipeline, type ContactRules, type PipelineSnapshot } from '../collision/pipeline.js';
-import { motionAt, type Flights } from '../dynamics/steps.js';
+import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
+import { assemble, energyOf, presentPart, slotOfMount, slotsOfPart } from '../dynamics/assemble.js';
+import { Bodies, keyOfPart, type Mount } from '../dynamics/bodies.js';
+import { Ledger } from '../dynamics/ledger.js';
+import type { Part } from '../dynamics/mechanism.js';
+import { Motion } from '../dynamics/motion.js';
+import type { Flights } from '../dynamics/steps.js';
 import type { Pair } from '../model/reports.js';
 import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../model/time.js';
-import { Motion } from '../dynamics/simple/motion.js';
-
-export interface WorldSnapshot {
-  now: Instant;
-  hasBegun: boolean;
-  bodies: BodiesSnapshot;
-  ledger: Ledger;
-  pipeline: PipelineSnapshot;
-}
+import { restoreBodies, savedBodies } from './snapshot/bodies.js';
+import type { WorldSnapshot } from './snapshot/format.js';
 
 function contactRulesOf({ onCollision, restitution, maxImpactsPerTick }: Rules): ContactRules {
   return { findsContacts: onCollision !== 'pass-through', restitution, maxImpactsPerTick };
@@ -62,7 +58,7 @@ export class World {
 
   /** As it is now. Looking cuts no step. */
   pendulumIn(slot: number): Pendulum {
-    const { angle, velocity } = motionAt(this.bodies, slot, this.atSeconds, new Motion());
+    const { angle, velocity } = this.bodies.motionAt(slot, this.atSeconds, new Motion());
     return { ...this.bodies.pendulumIn(slot), angle, angularVelocity: velocity };
   }
 
@@ -72,27 +68,50 @@ export class World {
     return typeof other === 'string' ? { pendulum, obstacle: other } : { pendulum, otherPendulum: other };
   }
 
+  /** For an empty world. What a pendulum hangs from may come after it. */
+  populate(pendulums: readonly (Pendulum & Mount)[], parts: readonly Part[]): void {
+    const { bodies, atSeconds } = this;
+    this.edit([], parts, () =>
+      [
+        ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, atSeconds)),
+        ...parts.flatMap((part) => bodies.putPart(part, atSeconds) ?? []),
+      ].map((slot) => this.makeHome(slot)),
+    );
+  }
+
   /** Adds it or replaces it whole; stop-and-reset will return it to this angle and velocity. */
-  putPendulum(pendulum: Pendulum): void {
+  putPendulum(pendulum: Pendulum & Mount): void {
     const { bodies } = this;
-    let slot = bodies.slotOf(pendulum.id);
-    if (slot === undefined) {
-      slot = bodies.putPendulum(pendulum, this.atSeconds);
-      this.pipeline.disturb(slot, this.atSeconds);
-      this.bookChange(energyOf(bodies, slot));
-    } else {
-      this.changePendulum(slot, () => pendulum);
-    }
-    bodies.homeAngle[slot] = pendulum.angle;
-    bodies.homeVelocity[slot] = pendulum.angularVelocity;
+    this.edit([bodies.slotOf(pendulum.id), slotOfMount(bodies, pendulum)], [], () => [
+      this.makeHome(bodies.putPendulum(pendulum, this.atSeconds)),
+    ]);
   }
 
   changePendulum(slot: number, change: (pendulum: Pendulum) => Pendulum): void {
     const { bodies } = this;
+    // Cutting the step can change the velocity, and `change` must see that.
     this.pipeline.disturb(slot, this.atSeconds);
-    const energyBefore = energyOf(bodies, slot);
-    bodies.putPendulum(change(bodies.pendulumIn(slot)), this.atSeconds);
-    this.bookChange(energyOf(bodies, slot) - energyBefore);
+    const changed: Pendulum & Mount = change(bodies.pendulumIn(slot));
+    this.edit([slot, slotOfMount(bodies, changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
+  }
+
+  /** Adds it or replaces it whole; stop-and-reset will return its slide to this position and velocity. */
+  putPart(part: Part): void {
+    this.editPart(part, () => this.carriagesAfterPutting(part).map((slot) => this.makeHome(slot)));
+  }
+
+  /** `change` is given the part as it is now, and must leave it joining the same pendulums. */
+  changePart(part: Part, change: (part: Part) => Part): void {
+    this.editPart(part, () => this.carriagesAfterPutting(change(presentPart(this.bodies, part))));
+  }
+
+  removePart(part: Part): void {
+    this.editPart(part, () => {
+      const carriage = part.slide && this.bodies.carriageOf(part.id);
+      if (carriage !== undefined) this.pipeline.forget(carriage);
+      this.bodies.removePart(part);
+      return [];
+    });
   }
 
   addObstacle(obstacle: Obstacle): void {
@@ -100,10 +119,11 @@ export class World {
   }
 
   remove(slot: number): void {
-    this.pipeline.disturb(slot, this.atSeconds);
-    this.pipeline.forget(slot);
-    this.bookChange(-energyOf(this.bodies, slot));
-    this.bodies.remove(slot);
+    this.edit([slot], [], () => {
+      this.pipeline.forget(slot);
+      this.bodies.remove(slot);
+      return [];
+    });
   }
 
   setRules(rules: Rules): void {
@@ -111,13 +131,16 @@ export class World {
   }
 
   returnHome(): void {
-    const { pendulumSlots, homeAngle, homeVelocity } = this.bodies;
-    for (const slot of pendulumSlots) {
-      this.changePendulum(slot, (pendulum) => ({
-        ...pendulum,
-        angle: homeAngle[slot],
-        angularVelocity: homeVelocity[slot],
-      }));
+    const { bodies } = this;
+    for (const lead of [...bodies.loneSlots, ...bodies.assemblyLeads]) {
+      this.edit([lead], [], () => {
+        for (const slot of bodies.slotsWith(lead)) {
+          bodies.setAngle(slot, bodies.homeAngle[slot]);
+          bodies.velocity[slot] = bodies.homeVelocity[slot];
+          bodies.revision[slot] = ++bodies.latestRevision;
+        }
+        return [];
+      });
     }
   }
 
@@ -126,7 +149,7 @@ export class World {
     return {
       now,
       hasBegun,
-      bodies: this.bodies.snapshot(),
+      bodies: savedBodies(this.bodies),
       ledger: Object.assign(new Ledger(), this.ledger),
       pipeline: this.pipeline.snapshot(),
     };
@@ -136,10 +159,60 @@ export class World {
     const world = new World(rules);
     world.now = snapshot.now;
     world.hasBegun = snapshot.hasBegun;
-    world.bodies.restore(snapshot.bodies);
+    world.bodies.tick = snapshot.now.tick;
+    restoreBodies(world.bodies, snapshot.bodies);
     Object.assign(world.ledger, snapshot.ledger);
     world.pipeline.restore(snapshot.pipeline);
     return world;
+  }
+
+  /**
+   * Every change from outside to what moves: cuts the mechanisms of the slots that it touches, has `change` make it
+   * and return the slots that it put, builds those mechanisms afresh, and books the difference in their energy.
+   */
+  private edit(touched: readonly (number | undefined)[], newParts: readonly Part[], change: () => number[]): void {
+    const { bodies, pipeline, atSeconds } = this;
+    const leads = new Set(touched.flatMap((slot) => (slot === undefined ? [] : bodies.leadOf(slot))));
+    const before = new Set([...leads].flatMap((lead) => bodies.slotsWith(lead)));
+    const parts = [...[...leads].flatMap((lead) => bodies.assemblyOf(lead)?.parts ?? []), ...newParts];
+    let energyBefore = 0;
+    for (const lead of leads) {
+      pipeline.disturb(lead, atSeconds);
+      energyBefore += energyOf(bodies, lead);
+    }
+    const after = [...new Set([...change(), ...before])].filter((slot) => !bodies.isVacant(slot));
+    assemble(
+      bodies,
+      after,
+      [...new Set(parts.map(keyOfPart))].flatMap((key) => bodies.parts.get(key) ?? []),
+    );
+    let energyAfter = 0;
+    for (const lead of bodies.leadsAmong(after)) {
+      pipeline.disturb(lead, atSeconds);
+      energyAfter += energyOf(bodies, lead);
+    }
+    this.bookChange(energyAfter - energyBefore);
+  }
+
+  private editPart(part: Part, change: () => number[]): void {
+    const { bodies } = this;
+    this.edit(
+      [part, bodies.parts.get(keyOfPart(part)) ?? part].flatMap((each) => slotsOfPart(bodies, each)),
+      [part],
+      change,
+    );
+  }
+
+  private carriagesAfterPutting(part: Part): number[] {
+    const carriage = this.bodies.putPart(part, this.atSeconds);
+    return carriage === undefined ? [] : [carriage];
+  }
+
+  private makeHome(slot: number): number {
+    const { homeAngle, homeVelocity, angle, velocity } = this.bodies;
+    homeAngle[slot] = angle[slot];
+    homeVelocity[slot] = velocity[slot];
+    return slot;
   }
 
   private bookChange(energy: number): void {

@@ -2,7 +2,7 @@ import { LOCAL_FLIGHTS } from '../dynamics/steps.js';
 import { accepted } from '../coordinator/acceptance.js';
 import { WorkGuard } from '../coordinator/simulation/work-guard.js';
 import { applyCommand, checkCommand, type Command, withPromptReturn } from '../engine/commands.js';
-import { Simulation } from '../engine/simulation.js';
+import type { Simulation } from '../engine/simulation.js';
 import type { Target } from '../model/time.js';
 import { parse } from '../scenario/fields.js';
 import { Resolver } from '../scenario/resolver.js';
@@ -16,7 +16,10 @@ export class LocalEngine {
   private failure: Error | undefined;
 
   constructor(input: ScenarioInput) {
-    const { scenario, warnings } = accepted(parse(scenarioSchema, input, 'the scenario'), Resolver.trustingUnits());
+    const { scenario, simulation, warnings } = accepted(
+      parse(scenarioSchema, input, 'the scenario'),
+      Resolver.trustingUnits(),
+    );
     const { participants } = scenario;
     if (participants.length > 0) {
       warnings.push(
@@ -24,7 +27,7 @@ export class LocalEngine {
       );
     }
     this.scenarioWarnings = warnings;
-    this.engine = Simulation.load(scenario);
+    this.engine = simulation;
     this.apply({ type: 'start', isManual: true, timeScale: 1 });
   }
 

@@ -1,4 +1,3 @@
-import { motionAt } from '../dynamics/steps.js';
 import { targetAhead } from '../engine/given-times.js';
 import type { World } from '../engine/world.js';
 import {
@@ -10,7 +9,8 @@ import {
   type Target,
   TIME_ZERO,
 } from '../model/time.js';
-import { Motion } from '../dynamics/simple/motion.js';
+import { bobAt } from '../model/vector.js';
+import { Motion } from '../dynamics/motion.js';
 import type { ExpectationCheck } from '../scenario/expectation-check.js';
 import { parse } from '../scenario/fields.js';
 import { sampleRate } from '../scenario/schema.js';
@@ -52,9 +52,8 @@ function sampleOf({ bodies, atSeconds, now }: World, ids: readonly number[] | un
   const motion = new Motion();
   const slots = ids?.flatMap((id) => bodies.slotOf(id) ?? []) ?? bodies.pendulumSlots;
   const pendulums = slots.map((slot) => {
-    const { angle, velocity, sin, cos } = motionAt(bodies, slot, atSeconds, motion);
-    const length = bodies.length[slot];
-    const [x, y] = [bodies.pivotX[slot] + length * sin, bodies.pivotY[slot] - length * cos];
+    const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
+    const { x, y } = bobAt(motion, bodies.length[slot]);
     return { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
   });
   return { time: secondsOf(now), pendulums };

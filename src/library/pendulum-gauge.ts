@@ -1,27 +1,24 @@
 import type { Bodies } from '../dynamics/bodies.js';
 import { interpolatedPath, type MotionSample, type Path, type Swing, SwingMeter } from '../model/swing-meter.js';
 import { TICK_SECONDS } from '../model/time.js';
-import { fly } from '../dynamics/simple/flight.js';
-import { Motion } from '../dynamics/simple/motion.js';
+import type { SoloFlight } from '../dynamics/mechanism.js';
+import { Motion } from '../dynamics/motion.js';
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
 /** rad. Samples further apart than this in the phase of a small swing might have two reversals between them. */
 const MOST_PHASE_BETWEEN_SAMPLES = 1;
 
-interface Forces {
-  stiffness: number;
-  damping: number;
-  drive: number;
-}
-
 const scratch = new Motion();
 
-/** One pendulum's meter. Between two samples it flies the pendulum again, so reversals are placed exactly. */
+/**
+ * One pendulum's meter. Between two samples it flies the pendulum again, so reversals are placed exactly. One that
+ * cannot be flown by itself is interpolated.
+ */
 export class PendulumGauge {
   private impactTime = Infinity;
   private readonly meter = new SwingMeter((before, after) => this.pathOf(before, after));
-  private forces: Forces = { stiffness: 0, damping: 0, drive: 0 };
+  private flight: SoloFlight | undefined;
   private samplesInTick = 1;
   /** Kept only for a pendulum that needs several samples in a tick. */
   private latest: MotionSample | undefined;
@@ -33,9 +30,8 @@ export class PendulumGauge {
 
   /** For the flight from the latest sample on. */
   takeForces(bodies: Bodies, slot: number): void {
-    const stiffness = bodies.stiffness[slot];
-    this.forces = { stiffness, damping: bodies.damping[slot], drive: bodies.freeDrive[slot] };
-    this.samplesInTick = Math.ceil((Math.sqrt(stiffness) * TICK_SECONDS) / MOST_PHASE_BETWEEN_SAMPLES);
+    this.flight = bodies.mechanismOf(slot).soloFlight(slot);
+    this.samplesInTick = Math.ceil(((this.flight?.frequency ?? 0) * TICK_SECONDS) / MOST_PHASE_BETWEEN_SAMPLES);
   }
 
   /** `impactTime` is that of the first impact or event since the sample before. */
@@ -51,16 +47,19 @@ export class PendulumGauge {
   }
 
   private addSamplesBefore(endTime: number, start: MotionSample): void {
+    const { flight } = this;
+    if (!flight) return;
     for (let index = 1, sample = start; index < this.samplesInTick; index++) {
-      sample = flown(sample, this.forces, start.time + ((endTime - start.time) * index) / this.samplesInTick);
+      sample = flown(sample, flight, start.time + ((endTime - start.time) * index) / this.samplesInTick);
       this.meter.add(sample.time, sample.angle, sample.angularVelocity);
     }
   }
 
   private pathOf(before: MotionSample, after: MotionSample): Path {
-    const { forces, impactTime } = this;
+    const { flight, impactTime } = this;
     const hasImpact = impactTime <= after.time;
-    return new FlownPath(before, after, forces, hasImpact ? impactTime : after.time, hasImpact);
+    if (!flight) return { ...interpolatedPath(before, after), endTime: Math.min(impactTime, after.time), hasImpact };
+    return new FlownPath(before, after, flight, hasImpact ? impactTime : after.time, hasImpact);
   }
 }
 
@@ -71,21 +70,21 @@ class FlownPath implements Path {
   constructor(
     readonly before: MotionSample,
     private readonly after: MotionSample,
-    private readonly forces: Forces,
+    private readonly flight: SoloFlight,
     readonly endTime: number,
     readonly hasImpact: boolean,
   ) {}
 
   at(time: number): MotionSample {
-    const { before, after, forces } = this;
+    const { before, after, flight } = this;
     this.isFree ??=
       this.hasImpact ||
-      Math.abs(flown(before, forces, after.time).angularVelocity - after.angularVelocity) < FREE_FLIGHT_TOLERANCE;
-    return this.isFree ? flown(before, forces, time) : interpolatedPath(before, after).at(time);
+      Math.abs(flown(before, flight, after.time).angularVelocity - after.angularVelocity) < FREE_FLIGHT_TOLERANCE;
+    return this.isFree ? flown(before, flight, time) : interpolatedPath(before, after).at(time);
   }
 }
 
-function flown(start: MotionSample, { stiffness, damping, drive }: Forces, time: number): MotionSample {
-  fly(scratch.set(start.angle, start.angularVelocity), stiffness, damping, drive, time - start.time);
+function flown(start: MotionSample, flight: SoloFlight, time: number): MotionSample {
+  flight.fly(scratch.set(start.angle, start.angularVelocity), time - start.time);
   return { time, angle: scratch.angle, angularVelocity: scratch.velocity };
 }

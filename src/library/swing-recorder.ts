@@ -1,10 +1,9 @@
-import { motionAt } from '../dynamics/steps.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import type { EventRecord } from '../model/reports.js';
 import { pendulumOf } from '../model/scenario.js';
 import { isUneventful, type Swing } from '../model/swing-meter.js';
 import { secondsOf } from '../model/time.js';
-import { Motion } from '../dynamics/simple/motion.js';
+import { Motion } from '../dynamics/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
 
 /** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
@@ -56,7 +55,7 @@ export class SwingRecorder {
     for (let index = 0; index < pendulumSlots.length; index++) {
       const slot = pendulumSlots[index];
       const at = slot * FIELD_COUNT;
-      const { angle, velocity } = motionAt(bodies, slot, atSeconds, motion);
+      const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
       const isDull =
         latest[at + FIELD.isNeeded] === 0 &&
         isUneventful(latest[at + FIELD.angle], latest[at + FIELD.velocity], angle, velocity);

@@ -22,6 +22,7 @@ export interface Order {
   ticks: number;
   rowCount: number;
   updates: Float64Array;
+  assemblies: string;
   stopId: string;
   isStopped: boolean;
 }

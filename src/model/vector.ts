@@ -11,3 +11,8 @@ export const norm = (a: Vector): number => Math.sqrt(dot(a, a));
 export const unit = (a: Vector): Vector => scaled(a, 1 / norm(a));
 /** A quarter turn clockwise. */
 export const rightOf = (a: Vector): Vector => ({ x: a.y, y: -a.x });
+
+/** Where a bob is, given the sine and cosine of its angle from straight down. */
+export function bobAt(pose: { pivotX: number; pivotY: number; sin: number; cos: number }, length: number): Vector {
+  return { x: pose.pivotX + length * pose.sin, y: pose.pivotY - length * pose.cos };
+}

@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { BroadPhase } from '../../src/collision/detect/broad-phase.js';
 import { Manifold } from '../../src/collision/geometry/manifold.js';
-import { LOCAL_FLIGHTS, planStep } from '../../src/dynamics/steps.js';
+import { planStep } from '../../src/dynamics/simple/steps.js';
+import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { TICK_SECONDS } from '../../src/model/time.js';
 import { BOX, points, row } from '../support/contact-scenes.js';

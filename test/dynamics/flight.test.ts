@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { fly, paceOf, STEP_PHASE } from '../../src/dynamics/simple/flight.js';
 import { dampedStep } from '../../src/dynamics/simple/damped-step.js';
 import { idealStep } from '../../src/dynamics/simple/ideal-step.js';
-import { Motion } from '../../src/dynamics/simple/motion.js';
+import { Motion } from '../../src/dynamics/motion.js';
 import { seededRandom } from '../support/random.js';
 
 /** The exact period, from the arithmetic–geometric mean. */

@@ -1,6 +1,6 @@
 import { COST, spend } from '../../model/work.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import { topAcceleration } from '../../dynamics/steps.js';
+import { Sweep } from '../../dynamics/mechanism.js';
 import { HELD_CM } from '../tolerances.js';
 
 /** A body this many times as wide as the mean is looked at in every query, so that it does not lengthen them all. */
@@ -10,6 +10,7 @@ const MOVES_PER_BODY_BEFORE_FULL_SORT = 32;
 /**
  * Sweep and prune over the boxes that bodies sweep in their steps, along the axis on which the pivots spread most.
  * It is all scratch: which pairs it reports depends only on the steps, and the order never matters.
+ * A carriage has no box: it is always paired with its end stops, and with nothing else.
  */
 export class BroadPhase {
   private low = new Float64Array(0);
@@ -22,6 +23,7 @@ export class BroadPhase {
   private known: readonly number[] = [];
   private sweepsAlongX = true;
   private wide = new Set<number>();
+  private readonly sweep = new Sweep();
   private wideLimitCm = 0;
   private widestNarrowCm = 0;
 
@@ -62,6 +64,7 @@ export class BroadPhase {
   /** Follows a change in one body's step. */
   update(slot: number): void {
     const { order, place, low } = this;
+    if (this.isCarriage(slot)) return;
     this.bound(slot);
     this.noteWidth(slot);
     let index = place[slot];
@@ -75,13 +78,15 @@ export class BroadPhase {
   }
 
   forEachPair(visit: (first: number, second: number) => void): void {
-    const { order, low, high, crossLow, crossHigh } = this;
+    const { bodies, order, low, high, crossLow, crossHigh } = this;
+    for (const carriage of bodies.rails.keys()) for (const stop of this.stopsOf(carriage)) visit(carriage, stop);
     for (let index = 0; index < order.length; index++) {
       const slot = order[index];
       let next = index + 1;
       for (; next < order.length && low[order[next]] <= high[slot]; next++) {
         const other = order[next];
-        if (crossLow[other] <= crossHigh[slot] && crossLow[slot] <= crossHigh[other]) visit(slot, other);
+        if (crossLow[other] <= crossHigh[slot] && crossLow[slot] <= crossHigh[other] && bodies.mayTouch(slot, other))
+          visit(slot, other);
       }
       if (next - index > 8) spend(COST.boxTest * (next - index));
     }
@@ -89,6 +94,7 @@ export class BroadPhase {
 
   neighboursOf(slot: number): number[] {
     const { order, low, high, wide } = this;
+    if (this.isCarriage(slot)) return this.stopsOf(slot);
     const found: number[] = [];
     // A hair more than the widest, lest rounding hide a box that just reaches this one.
     const farthestLow = low[slot] - this.widestNarrowCm - HELD_CM;
@@ -104,10 +110,25 @@ export class BroadPhase {
     return found;
   }
 
+  private isCarriage(slot: number): boolean {
+    const { rails } = this.bodies;
+    return rails.size > 0 && rails.has(slot);
+  }
+
+  private stopsOf(carriage: number): number[] {
+    const { rails, pivotX } = this.bodies;
+    return rails.get(carriage)?.stops.filter((stop) => Number.isFinite(pivotX[stop])) ?? [];
+  }
+
   private overlap(a: number, b: number): boolean {
     const { low, high, crossLow, crossHigh } = this;
     return (
-      a !== b && low[a] <= high[b] && low[b] <= high[a] && crossLow[a] <= crossHigh[b] && crossLow[b] <= crossHigh[a]
+      a !== b &&
+      low[a] <= high[b] &&
+      low[b] <= high[a] &&
+      crossLow[a] <= crossHigh[b] &&
+      crossLow[b] <= crossHigh[a] &&
+      this.bodies.mayTouch(a, b)
     );
   }
 
@@ -123,18 +144,9 @@ export class BroadPhase {
       this.boundObstacle(slot);
       return;
     }
-    const length = bodies.length[slot];
-    const seconds = bodies.endSeconds[slot] - bodies.startSeconds[slot];
-    const sin = bodies.sin[slot];
-    const cos = bodies.cos[slot];
-    const halfRunX = seconds > 0 ? 0.5 * length * (bodies.endSin[slot] - sin) : 0;
-    const halfRunY = seconds > 0 ? 0.5 * length * (cos - bodies.endCos[slot]) : 0;
-    // A path with acceleration at most A strays at most A·t²/8 from its chord.
-    const stray = 0.125 * topAcceleration(bodies, slot) * seconds * seconds;
-    const marginCm = bodies.extent[slot] + length * (stray < 2 ? stray : 2) + HELD_CM;
-    const x = bodies.pivotX[slot] + length * sin + halfRunX;
-    const y = bodies.pivotY[slot] - length * cos + halfRunY;
-    this.setBox(slot, x, y, Math.abs(halfRunX) + marginCm, Math.abs(halfRunY) + marginCm);
+    const { x, y, halfWidth, halfHeight, strayCm } = bodies.mechanismOf(slot).sweep(slot, this.sweep);
+    const marginCm = bodies.extent[slot] + strayCm + HELD_CM;
+    this.setBox(slot, x, y, halfWidth + marginCm, halfHeight + marginCm);
   }
 
   private boundObstacle(slot: number): void {

@@ -1,7 +1,7 @@
 import { Heap } from '../../model/heap.js';
 import type { Bodies } from '../../dynamics/bodies.js';
 
-/** A contact foreseen between two bodies or, with `b` equal to `a`, the end of a resting group's step. */
+/** A contact foreseen between two bodies or, with `b` equal to `a`, the end of a step that stops short of the tick's. */
 export interface Foreseen {
   atSeconds: number;
   a: number;

@@ -1,10 +1,10 @@
-// A short cut for two discs that plainly miss or plainly hit. The gap and its slope at both ends of their steps are
+// A short cut for two lone discs that plainly miss or plainly hit. The gap and its slope at both ends of their steps are
 // known without flying. The cubic through them is within about 1e-6 cm of the gap, so one or two of Newton's steps from
 // its root find the contact. Conservative bounds, forward from the start and back from the answer, prove that nothing
 // came sooner; where they do not meet, the pair is left to the general search.
 import type { Bodies } from '../../dynamics/bodies.js';
 import { gapPrecision, type Manifold } from '../geometry/manifold.js';
-import { tightTopAcceleration, topVelocity } from '../../dynamics/steps.js';
+import { tightTopAcceleration, topVelocity } from '../../dynamics/simple/steps.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
 const MOST_NEWTON_STEPS = 4;

@@ -8,18 +8,22 @@ import type { Anchor } from '../geometry/anchor.js';
 import type { Bodies } from '../../dynamics/bodies.js';
 import { DiscSweep, safeSeconds } from './disc-sweep.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
-import { topAcceleration, topVelocity } from '../../dynamics/steps.js';
+import { StepBounds } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
 /** How far the surfaces may slide past each other in a hop, so that no corner is jumped. */
 const SLIDE_PER_HOP_CM = 0.01;
 const MOST_DIVISIONS_OF_A_HOP = 64;
 const SHORTEST_SECONDS = 1e-15;
+/** cm/s². Stands in for a bound of 0, by which steady motion would divide. */
+const LEAST_ACCELERATION = 1e-9;
 const NO_ANCHORS: readonly Anchor[] = [];
 
 export class ImpactSearch {
   private readonly manifold: Manifold;
   private readonly discSweep: DiscSweep;
+  private readonly boundsA = new StepBounds();
+  private readonly boundsB = new StepBounds();
   private a = 0;
   private b = 0;
   private resting = NO_ANCHORS;
@@ -45,7 +49,7 @@ export class ImpactSearch {
   firstContactSeconds(a: number, b: number, resting = NO_ANCHORS): number {
     const { bodies, discSweep } = this;
     const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
-    return areDiscs && resting.length === 0 && discSweep.decides(a, b)
+    return areDiscs && resting.length === 0 && bodies.areSimple(a, b) && discSweep.decides(a, b)
       ? discSweep.contactSeconds
       : this.advanceConservatively(a, b, resting, areDiscs);
   }
@@ -60,9 +64,14 @@ export class ImpactSearch {
 
     const reachA = bodies.length[a] + (areDiscs ? 0 : bodies.extent[a]);
     const reachB = bodies.length[b] + (areDiscs ? 0 : bodies.extent[b]);
-    const velocityBound = topVelocity(bodies, a) + topVelocity(bodies, b);
-    const speedBound = topVelocity(bodies, a) * reachA + topVelocity(bodies, b) * reachB;
-    const ownAcceleration = topAcceleration(bodies, a) * reachA + topAcceleration(bodies, b) * reachB;
+    const boundsA = bodies.mechanismOf(a).bound(a, this.boundsA);
+    const boundsB = bodies.mechanismOf(b).bound(b, this.boundsB);
+    const velocityBound = boundsA.velocity + boundsB.velocity;
+    const pivotSpeed = boundsA.pivotSpeed + boundsB.pivotSpeed;
+    const speedBound = boundsA.velocity * reachA + boundsB.velocity * reachB + pivotSpeed;
+    const pivotAcceleration = boundsA.pivotAcceleration + boundsB.pivotAcceleration;
+    const ownAcceleration =
+      boundsA.acceleration * reachA + boundsB.acceleration * reachB + pivotAcceleration || LEAST_ACCELERATION;
     // A shape's face turns, so its gap is measured in a turning frame.
     this.accelerationBound = areDiscs ? ownAcceleration : 2 * (ownAcceleration + velocityBound * speedBound);
 
@@ -73,8 +82,7 @@ export class ImpactSearch {
     if (speedBound === 0) return Infinity;
 
     const precisionCm = gapPrecision(bodies, a, b);
-    const pace =
-      velocityBound + Math.sqrt(bodies.stiffness[a] + bodies.stiffness[b]) + bodies.damping[a] + bodies.damping[b];
+    const pace = velocityBound + Math.sqrt(boundsA.stiffness + boundsB.stiffness) + boundsA.damping + boundsB.damping;
     const hopSeconds = Math.sqrt((4 * RESTING_CM_PER_SECOND) / (this.accelerationBound * pace));
     while (atSeconds < endSeconds) {
       // Between two polygons a corner that is not yet among the nearest points may come first.
@@ -129,11 +137,12 @@ export class ImpactSearch {
   }
 
   private slidingSpeed(): number {
-    const { bodies, a, b } = this;
-    const { points, motionA, motionB, normalX, normalY } = this.manifold;
+    const { points, motionA, motionB, normalX, normalY, isAtStop } = this.manifold;
+    if (isAtStop) return 0;
     const outA = points[0].x * normalX + points[0].y * normalY;
-    const outB =
-      outA - (bodies.pivotX[b] - bodies.pivotX[a]) * normalX - (bodies.pivotY[b] - bodies.pivotY[a]) * normalY;
-    return Math.abs(outB * motionB.velocity - outA * motionA.velocity);
+    const outB = outA - (motionB.pivotX - motionA.pivotX) * normalX - (motionB.pivotY - motionA.pivotY) * normalY;
+    const ofPivots =
+      (motionB.pivotSpeedY - motionA.pivotSpeedY) * normalX - (motionB.pivotSpeedX - motionA.pivotSpeedX) * normalY;
+    return Math.abs(outB * motionB.velocity - outA * motionA.velocity + ofPivots);
   }
 }

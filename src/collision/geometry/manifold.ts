@@ -1,11 +1,12 @@
 import { COST, spend } from '../../model/work.js';
 import { dot, minus, norm, rightOf, scaled, type Vector } from '../../model/vector.js';
-import { Motion } from '../../dynamics/simple/motion.js';
+import { Motion } from '../../dynamics/motion.js';
 import { indexOfAnchor, type Anchor } from './anchor.js';
 import type { Bodies } from '../../dynamics/bodies.js';
+import { slotOfMount } from '../../dynamics/assemble.js';
 import { depthBetween } from './epa.js';
 import { distanceBetween } from './gjk.js';
-import { motionAt } from '../../dynamics/steps.js';
+import type { BySlot } from '../../dynamics/mechanism.js';
 import { farthestVertex } from './support.js';
 import { GAP_PRECISION_CM, SHORTEST_FACE_CM } from '../tolerances.js';
 
@@ -35,26 +36,61 @@ export class Manifold {
   /** From the first body toward the second. */
   normalX = NaN;
   normalY = NaN;
+  /** The pair is a carriage and one of its end stops. */
+  isAtStop = false;
+  /** cm/s: what the pivots' motion adds to the parting speed. */
+  private pivotSpeed = NaN;
+  private atSeconds = NaN;
 
   constructor(private readonly bodies: Bodies) {}
 
   measure(a: number, b: number, atSeconds: number): this {
     const { bodies } = this;
     spend(COST.gap + COST.vertex * (bodies.shapes[a].length + bodies.shapes[b].length));
-    motionAt(bodies, a, atSeconds, this.motionA);
-    motionAt(bodies, b, atSeconds, this.motionB);
+    const motionA = bodies.motionAt(a, atSeconds, this.motionA);
+    const motionB = bodies.motionAt(b, atSeconds, this.motionB);
+    this.atSeconds = atSeconds;
+    this.isAtStop = bodies.rails.size > 0 && bodies.rails.has(a);
+    if (this.isAtStop) return this.measureStop(a, b);
     if (bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0) this.measureDiscs(a, b);
     else this.measureShapes(a, b);
+    this.pivotSpeed =
+      (motionB.pivotSpeedX - motionA.pivotSpeedX) * this.normalX +
+      (motionB.pivotSpeedY - motionA.pivotSpeedY) * this.normalY;
     return this;
   }
 
   /** cm/s; negative while closing. */
   partingSpeed(point: NearPoint): number {
-    return point.leverA * this.motionA.velocity + point.leverB * this.motionB.velocity;
+    return point.leverA * this.motionA.velocity + point.leverB * this.motionB.velocity + this.pivotSpeed;
+  }
+
+  /** Fills in ∂gap/∂q for every coordinate, and returns the part of the parting speed that is prescribed. */
+  fillLevers(a: number, b: number, point: NearPoint, levers: BySlot): number {
+    const { bodies, atSeconds, normalX, normalY } = this;
+    levers.set(a, point.leverA);
+    if (this.isAtStop) return 0;
+    if (!bodies.isFixed(b)) levers.set(b, point.leverB);
+    return (
+      bodies.mechanismOf(a).addPivotLevers(a, atSeconds, -normalX, -normalY, levers) +
+      bodies.mechanismOf(b).addPivotLevers(b, atSeconds, normalX, normalY, levers)
+    );
   }
 
   pointOf(anchor: Anchor): NearPoint {
     return this.points[this.count === 1 ? 0 : indexOfAnchor(anchor, this.points)];
+  }
+
+  /** A contact on one coordinate. */
+  private measureStop(carriage: number, stop: number): this {
+    const point = this.points[0];
+    const way = this.bodies.rails.get(carriage)?.stops[0] === stop ? -1 : 1;
+    this.count = 1;
+    this.normalX = way;
+    this.normalY = this.pivotSpeed = point.vertex = point.end = point.leverB = point.x = point.y = 0;
+    point.gap = way * (this.motionB.pivotX - this.motionA.angle);
+    point.leverA = -way;
+    return this;
   }
 
   private measureDiscs(a: number, b: number): void {
@@ -64,8 +100,8 @@ export class Manifold {
     const armBX = bodies.length[b] * motionB.sin;
     const armBY = -bodies.length[b] * motionB.cos;
     // Grouped so that like pendulums swinging together keep their gap exactly.
-    const apartX = bodies.pivotX[b] - bodies.pivotX[a] + (armBX - armAX);
-    const apartY = bodies.pivotY[b] - bodies.pivotY[a] + (armBY - armAY);
+    const apartX = motionB.pivotX - motionA.pivotX + (armBX - armAX);
+    const apartY = motionB.pivotY - motionA.pivotY + (armBY - armAY);
     const distance = Math.sqrt(apartX * apartX + apartY * apartY);
     if (distance > GAP_PRECISION_CM) {
       this.normalX = apartX / distance;
@@ -92,8 +128,8 @@ export class Manifold {
   }
 
   private measureShapes(a: number, b: number): void {
-    const { bodies } = this;
-    const pivotB = { x: bodies.pivotX[b] - bodies.pivotX[a], y: bodies.pivotY[b] - bodies.pivotY[a] };
+    const { bodies, motionA, motionB } = this;
+    const pivotB = { x: motionB.pivotX - motionA.pivotX, y: motionB.pivotY - motionA.pivotY };
     const shapeA = this.placed(a, this.motionA, CENTRE[0]);
     const shapeB = this.placed(b, this.motionB, pivotB);
     const arePoints = shapeA.length + shapeB.length === 2;
@@ -141,10 +177,19 @@ export class Manifold {
 }
 
 /** How finely rounding lets the gap of a pair be known, in cm. */
-export function gapPrecision({ length, extent, angle }: Bodies, a: number, b: number): number {
-  const sizeA = (length[a] + extent[a]) * (1 + Math.abs(angle[a]));
-  const sizeB = (length[b] + extent[b]) * (1 + Math.abs(angle[b]));
-  return Math.max(GAP_PRECISION_CM, 16 * Number.EPSILON * (sizeA + sizeB));
+export function gapPrecision(bodies: Bodies, a: number, b: number): number {
+  return Math.max(GAP_PRECISION_CM, 16 * Number.EPSILON * (roundedSizeOf(bodies, a) + roundedSizeOf(bodies, b)));
+}
+
+/** A pivot that moves is itself rounded, as is each rod that it hangs by. */
+function roundedSizeOf(bodies: Bodies, slot: number): number {
+  const { length, extent, angle } = bodies;
+  const size = (length[slot] + extent[slot]) * (1 + Math.abs(angle[slot]));
+  const mount = bodies.mounts.size === 0 ? undefined : bodies.mounts.get(slot);
+  const holder = mount && slotOfMount(bodies, mount);
+  if (holder === undefined) return size;
+  const offsetCm = Math.abs(bodies.pivotX[holder]) + Math.abs(bodies.pivotY[holder]) + Math.abs(bodies.pivotX[slot]);
+  return size + offsetCm + roundedSizeOf(bodies, holder);
 }
 
 interface FacingEdge {

@@ -1,8 +1,9 @@
 import { COST, spend } from '../../model/work.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import type { Row } from './contact.js';
-import { coupling, solveEqualities } from './skyline.js';
-import { SHORTEST_LEVER_CM } from '../tolerances.js';
+import type { Push } from '../../dynamics/mechanism.js';
+import { along, coupling, responseOf, type Row } from './jacobian.js';
+import { solveEqualities } from './skyline.js';
+import { REDUNDANT_SHARE, SHORTEST_LEVER_CM } from '../tolerances.js';
 
 /**
  * Finds multipliers ≥ 0 that leave every residual ≥ 0, and at 0 wherever the multiplier is positive.
@@ -18,9 +19,10 @@ export class ActiveSetSolver {
   constructor(private readonly bodies: Bodies) {}
 
   /** Starts from the rows' multipliers, and updates them, their residuals and `change`. */
-  solve(allRows: readonly Row[], tolerance: number): void {
+  solve(allRows: readonly Row[], tolerance: number, push: Push = 'impulse'): void {
     for (const row of allRows) row.change = 0;
     if (isSatisfied(allRows, tolerance)) return;
+    this.findResponses(allRows, push);
     const rows = allRows.filter((row) => this.canAct(row));
     if (rows.length === 1) {
       this.solveAlone(rows[0]);
@@ -43,22 +45,41 @@ export class ActiveSetSolver {
     }
   }
 
-  /** Calls `visit` once for each body that the rows' `amountOf` turns, with the turn. */
+  /** Calls `visit` once for each coordinate that the rows' `amountOf` turns, with the turn. */
   forEachTurn<R extends Row>(
     rows: readonly R[],
     amountOf: (row: R) => number,
     visit: (slot: number, turn: number) => void,
+    push: Push = 'impulse',
   ): void {
+    this.findResponses(rows, push);
     const turns = this.spread(rows, rows.map(amountOf));
-    for (const { a, b } of rows) {
-      if (turns[a] !== 0) visit(a, turns[a]);
-      if (turns[b] !== 0) visit(b, turns[b]);
-      turns[a] = turns[b] = 0;
+    for (const { a, b, response } of rows) {
+      for (const slot of response?.keys() ?? [a, b]) {
+        if (turns[slot] !== 0) visit(slot, turns[slot]);
+        turns[slot] = 0;
+      }
     }
   }
 
-  private canAct({ b, leverA, leverB }: Row): boolean {
-    return Math.abs(leverA) + (this.bodies.isFixed(b) ? 0 : Math.abs(leverB)) > SHORTEST_LEVER_CM;
+  private findResponses(rows: readonly Row[], push: Push): void {
+    for (const row of rows) if (row.levers) row.response = responseOf(this.bodies, row, push);
+  }
+
+  private canAct(row: Row): boolean {
+    const { b, leverA, leverB, levers, response } = row;
+    if (!levers) return Math.abs(leverA) + (this.bodies.isFixed(b) ? 0 : Math.abs(leverB)) > SHORTEST_LEVER_CM;
+    // Within one mechanism, levers that each act can also cancel.
+    let leverCm = 0;
+    let uncancelled = 0;
+    for (const [slot, lever] of levers) {
+      const term = Math.abs(lever * (response?.get(slot) ?? 0));
+      if (term > 0) leverCm += Math.abs(lever);
+      uncancelled += term;
+    }
+    return (
+      leverCm > SHORTEST_LEVER_CM && coupling(this.bodies.inverseInertia, row, row) > REDUNDANT_SHARE * uncancelled
+    );
   }
 
   private solveAlone(row: Row): void {
@@ -72,7 +93,7 @@ export class ActiveSetSolver {
   /** Returns the rows whose multipliers, by reaching 0, cut the move short. */
   private moveToward(active: readonly Row[], rows: readonly Row[], tolerance: number): Set<Row> {
     this.linearSolveCount++;
-    const wanted = solveEqualities(this.bodies.inverseInertia, active, tolerance);
+    const wanted = solveEqualities(this.bodies, active, tolerance);
     const shares = active.map((row, i) => (wanted[i] < 0 ? row.multiplier / -wanted[i] : Infinity));
     const share = shares.reduce((least, next) => Math.min(least, next), 1);
     const blocked = new Set(active.filter((_, i) => share < 1 && shares[i] === share));
@@ -85,15 +106,23 @@ export class ActiveSetSolver {
     });
 
     const turns = this.spread(active, changes);
-    for (const row of rows) row.residual += row.leverA * turns[row.a] + row.leverB * turns[row.b];
-    for (const { a, b } of active) turns[a] = turns[b] = 0;
+    const turnOf = (slot: number): number => turns[slot];
+    for (const row of rows) row.residual += along(row, turnOf);
+    for (const { a, b, response } of active) {
+      turns[a] = turns[b] = 0;
+      if (response) for (const slot of response.keys()) turns[slot] = 0;
+    }
     return blocked;
   }
 
   private spread(rows: readonly Row[], amounts: readonly number[]): Float64Array {
     const { inverseInertia } = this.bodies;
     if (this.turns.length < inverseInertia.length) this.turns = new Float64Array(inverseInertia.length);
-    rows.forEach(({ a, b, leverA, leverB }, i) => {
+    rows.forEach(({ a, b, leverA, leverB, response }, i) => {
+      if (response) {
+        for (const [slot, turn] of response) this.turns[slot] += turn * amounts[i];
+        return;
+      }
       this.turns[a] += inverseInertia[a] * leverA * amounts[i];
       this.turns[b] += inverseInertia[b] * leverB * amounts[i];
     });

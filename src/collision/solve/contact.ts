@@ -1,25 +1,16 @@
 import type { Anchor } from '../geometry/anchor.js';
 import type { Bodies } from '../../dynamics/bodies.js';
 import type { Manifold, NearPoint } from '../geometry/manifold.js';
-
-/** One inequality for the solver: a quantity that changes by lever × turn of each body, and must not be negative. */
-export interface Row {
-  a: number;
-  b: number;
-  leverA: number;
-  leverB: number;
-  /** The quantity, with `multiplier` already acting. */
-  residual: number;
-  /** What pushes the two apart; never negative. */
-  multiplier: number;
-  /** What the last solve added to `multiplier`. */
-  change: number;
-}
+import type { BySlot } from '../../dynamics/mechanism.js';
+import type { MovingRow } from './jacobian.js';
 
 /** A point at which two bodies touch. */
-export class Contact implements Row, Anchor {
+export class Contact implements MovingRow, Anchor {
   vertex = 0;
   end = 0;
+  levers: BySlot | undefined;
+  response: BySlot | undefined;
+  drivenSpeed = 0;
   // NaN makes the engine lay these fields out as doubles from the start.
   leverA = NaN;
   leverB = NaN;
@@ -52,25 +43,15 @@ export function contactAt(bodies: Bodies, a: number, b: number, manifold: Manifo
   contact.leverA = point.leverA;
   contact.leverB = point.leverB;
   contact.gap = point.gap;
-  contact.x = bodies.pivotX[a] + point.x;
-  contact.y = bodies.pivotY[a] + point.y;
+  contact.x = manifold.motionA.pivotX + point.x;
+  contact.y = manifold.motionA.pivotY + point.y;
   contact.normalX = manifold.normalX;
   contact.normalY = manifold.normalY;
   contact.residual = contact.multiplier = contact.change = contact.force = 0;
   contact.closingSpeed = contact.impulse = contact.energyLost = 0;
+  if (!bodies.areSimple(a, b)) {
+    contact.levers = new Map();
+    contact.drivenSpeed = manifold.fillLevers(a, b, point, contact.levers);
+  }
   return contact;
-}
-
-/** cm/s, at the start of the bodies' steps; negative while closing. */
-export function partingSpeed({ velocity }: Bodies, { a, b, leverA, leverB }: Row): number {
-  return leverA * velocity[a] + leverB * velocity[b];
-}
-
-export function applyImpulse(
-  { velocity, inverseInertia }: Bodies,
-  { a, b, leverA, leverB }: Row,
-  impulse: number,
-): void {
-  velocity[a] += inverseInertia[a] * leverA * impulse;
-  velocity[b] += inverseInertia[b] * leverB * impulse;
 }

@@ -4,7 +4,8 @@
 import { COST, spend } from '../../model/work.js';
 import type { ActiveSetSolver } from './active-set.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import { applyImpulse, partingSpeed, type Contact } from './contact.js';
+import type { Contact } from './contact.js';
+import { applyImpulse, partingSpeed } from './jacobian.js';
 import type { Ledger } from '../../dynamics/ledger.js';
 import { impactBudget, type ImpactRules, NOISE_CM_PER_SECOND, RESTING_CM_PER_SECOND } from '../tolerances.js';
 
@@ -21,6 +22,7 @@ export class ImpactSolver {
    */
   resolve(contacts: readonly Contact[], rules: ImpactRules): boolean {
     const { bodies } = this;
+    if (bodies.rails.size > 0) this.haltServos(contacts);
     const isColliding = (contact: Contact): boolean => partingSpeed(bodies, contact) < -RESTING_CM_PER_SECOND;
     let colliding = contacts.filter(isColliding);
     for (let left = impactBudget(rules).rounds + 8 * contacts.length; left > 0 && colliding.length > 0; left--) {
@@ -40,11 +42,22 @@ export class ImpactSolver {
    */
   absorb(contacts: readonly Contact[], heldSeconds: number): number {
     const speeds = this.solveForRest(contacts, heldSeconds);
-    for (const contact of contacts) applyImpulse(this.bodies, contact, contact.change);
+    for (const contact of contacts) applyImpulse(this.bodies, this.ledger, contact, contact.change);
     return contacts.reduce(
       (loss, contact, i) => loss - (contact.change * (speeds[i] + partingSpeed(this.bodies, contact))) / 2,
       0,
     );
+  }
+
+  /** No impulse can turn a servo back from its end stop, so it halts itself. */
+  private haltServos(contacts: readonly Contact[]): void {
+    const { bodies } = this;
+    for (const contact of contacts) {
+      const closingSpeed = -partingSpeed(bodies, contact);
+      if (!bodies.rails.has(contact.a) || closingSpeed < 0) continue;
+      const hasHalted = bodies.assemblyOf(contact.a)?.haltAtStop(contact.a, contact.normalX, this.ledger);
+      if (hasHalted && closingSpeed > RESTING_CM_PER_SECOND) contact.closingSpeed = closingSpeed;
+    }
   }
 
   private bounce(colliding: readonly Contact[], restitution: number): void {
@@ -52,7 +65,7 @@ export class ImpactSolver {
     colliding.forEach((contact, i) => {
       const impulse = (1 + restitution) * contact.change;
       const loss = ((1 - restitution) * impulse * -speeds[i]) / 2;
-      applyImpulse(this.bodies, contact, impulse);
+      applyImpulse(this.bodies, this.ledger, contact, impulse);
       contact.closingSpeed ||= -speeds[i];
       contact.impulse += impulse;
       contact.energyLost += loss;

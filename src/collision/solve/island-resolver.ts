@@ -2,16 +2,16 @@ import { ActiveSetSolver } from './active-set.js';
 import type { Bodies } from '../../dynamics/bodies.js';
 import type { BroadPhase } from '../detect/broad-phase.js';
 import type { CachedPoint, ContactCache } from './contact-cache.js';
-import { partingSpeed, type Contact } from './contact.js';
+import type { Contact } from './contact.js';
+import { partingSpeed } from './jacobian.js';
 import { encounterAt, type Encounter } from '../encounter.js';
 import { ImpactSolver } from './impact.js';
 import type { Island, Surroundings } from './island.js';
-import { energyOf, type Ledger } from '../../dynamics/ledger.js';
+import type { Ledger } from '../../dynamics/ledger.js';
 import { Manifold } from '../geometry/manifold.js';
 import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
 import { RestingSolver } from './resting.js';
-import { planStep } from '../../dynamics/steps.js';
 import {
   impactBudget,
   type ImpactRules,
@@ -120,25 +120,21 @@ export class IslandResolver {
     }
     let free = island.slots;
     if (leaning.length > 0) {
-      const leaners = new Set(leaning.flatMap(({ a, b }) => [a, b]));
-      const slots = island.slots.filter((slot) => leaners.has(slot));
+      const leaners = new Set(leaning.flatMap(({ a, b }) => [bodies.leadOf(a), bodies.leadOf(b)]));
+      const slots = island.slots.filter((slot) => leaners.has(bodies.leadOf(slot)));
       if (!this.resting.plan(slots, leaning, island.atSeconds, horizonSeconds)) return false;
       this.around.groups.add(groupOf(slots, leaning));
-      free = island.slots.filter((slot) => !leaners.has(slot));
+      free = island.slots.filter((slot) => !leaners.has(bodies.leadOf(slot)));
     }
-    for (const slot of free) planStep(bodies, slot, bodies.freeDrive[slot], horizonSeconds);
+    for (const lead of bodies.leadsAmong(free)) bodies.mechanismOf(lead).planFree(lead);
     return true;
   }
 
-  /** The last resort, which bounds the work and is always possible: the island stands still to the end of the tick. */
+  /** The last resort, which bounds the work: the island stands still to the end of the tick. */
   private jam(island: Island, contacts: readonly Contact[], horizonSeconds: number): void {
     const { bodies } = this;
-    for (const slot of island.slots) {
-      const energy = energyOf(bodies, slot);
-      bodies.velocity[slot] = 0;
-      this.ledger.restingLoss += energy - energyOf(bodies, slot);
-      planStep(bodies, slot, bodies.stiffness[slot] * bodies.sin[slot], horizonSeconds);
-    }
+    for (const lead of bodies.leadsAmong(island.slots))
+      bodies.mechanismOf(lead).holdStill(lead, horizonSeconds, this.ledger);
     for (const contact of contacts) contact.force = 0;
     this.around.groups.add(groupOf(island.slots, contacts));
   }
@@ -161,5 +157,15 @@ export class IslandResolver {
 }
 
 function groupOf(slots: readonly number[], contacts: readonly Contact[]): RestingGroup {
-  return { slots, holds: contacts.map(({ a, b, vertex, end, force }) => ({ a, b, vertex, end, force })) };
+  return {
+    slots,
+    holds: contacts.map(({ a, b, vertex, end, force, drivenSpeed }) => ({
+      a,
+      b,
+      vertex,
+      end,
+      force,
+      ...(drivenSpeed !== 0 && { drivenSpeed }),
+    })),
+  };
 }

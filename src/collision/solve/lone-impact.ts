@@ -1,17 +1,17 @@
 import { TICK_SECONDS } from '../../model/time.js';
 import { NO_POINTS } from './contact-cache.js';
 import type { Foreseen } from '../detect/contact-queue.js';
-import { applyImpulse, contactAt } from './contact.js';
+import { contactAt } from './contact.js';
 import { encounterAt, type Encounter } from '../encounter.js';
 import type { Surroundings } from './island.js';
 import type { Ledger } from '../../dynamics/ledger.js';
 import { Manifold } from '../geometry/manifold.js';
-import { coupling } from './skyline.js';
-import { cutStepAt, planFreeStep } from '../../dynamics/steps.js';
+import { applyImpulse, coupling } from './jacobian.js';
+import { cutStepAt, planFreeStep } from '../../dynamics/simple/steps.js';
 import { HELD_CM, impactBudget, type ImpactRules, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
 /**
- * The commonest impact, without the cost of an island: two free pendulums that touch at one point, touch nothing else,
+ * The commonest impact, without the cost of an island: two lone pendulums that touch at one point, touch nothing else,
  * and fly apart. The result is the island's, bit for bit.
  */
 export class LoneImpact {
@@ -32,6 +32,7 @@ export class LoneImpact {
     const { impactsPerTick } = impactBudget(rules);
     const isFree = (slot: number): boolean =>
       !bodies.isFixed(slot) && !this.around.groups.has(slot) && bodies.interruptions[slot] < impactsPerTick;
+    if (!bodies.areSimple(a, b)) return;
     if (a === b || atSeconds === TICK_SECONDS || !isFree(a) || !isFree(b) || cache.get(key, a)?.points.length) return;
 
     const pair = this.pair.measure(a, b, atSeconds);
@@ -47,7 +48,7 @@ export class LoneImpact {
     contact.energyLost = ((1 - restitution) * contact.impulse * closingSpeed) / 2;
     cutStepAt(bodies, this.ledger, a, atSeconds, pair.motionA);
     cutStepAt(bodies, this.ledger, b, atSeconds, pair.motionB);
-    applyImpulse(bodies, contact, contact.impulse);
+    applyImpulse(bodies, this.ledger, contact, contact.impulse);
     this.ledger.impactLoss += contact.energyLost;
     bodies.interruptions[a]++;
     bodies.interruptions[b]++;

@@ -1,10 +1,13 @@
-// Removes overlaps by Newton's method on the gaps, moving each pendulum in inverse proportion to its inertia.
+// Removes overlaps by Newton's method on the gaps, moving the coordinates through their inverse mass.
 // Velocities are never touched, so no overlap can launch a bob.
 import { COST, spend } from '../../model/work.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
-import { energyOf, type Ledger } from '../../dynamics/ledger.js';
+import { energyOf } from '../../dynamics/assemble.js';
+import type { Ledger } from '../../dynamics/ledger.js';
+import { addTo } from './jacobian.js';
+import { Motion } from '../../dynamics/motion.js';
 import { gapPrecision } from '../geometry/manifold.js';
 import { OVERLAP_CM, TOLERATED_OVERLAP_CM } from '../tolerances.js';
 
@@ -16,12 +19,16 @@ const POOR_LEVER_SHARE = 0.2;
 interface Attempt {
   island: Island;
   /** By slot: where each body that has been moved was at first. */
-  origins: Map<number, { angle: number; energy: number }>;
+  origins: Map<number, number>;
+  /** By lead: the energy that each mechanism that has been moved had at first. */
+  energies: Map<number, number>;
   /** By pair: how hard it has been pushed apart, which is how far it may be drawn back. */
   pushes: Map<number, number>;
 }
 
 export class PositionCorrector {
+  private readonly turnedLeads = new Set<number>();
+
   constructor(
     private readonly around: Surroundings,
     private readonly ledger: Ledger,
@@ -40,17 +47,19 @@ export class PositionCorrector {
 
   private attempt(island: Island, mayGoSideways: boolean): boolean {
     const { bodies } = this.around;
-    const attempt: Attempt = { island, origins: new Map(), pushes: new Map() };
+    const attempt: Attempt = { island, origins: new Map(), energies: new Map(), pushes: new Map() };
     if (!this.iterate(attempt, mayGoSideways ? 'sideways' : 'apart')) {
-      for (const [slot, { angle }] of attempt.origins) this.turnTo(attempt, slot, angle);
+      for (const [slot, angle] of attempt.origins) this.turnTo(attempt, slot, angle);
+      this.followTurns();
       return false;
     }
     // Newton's method overshoots where the gap curves, and bobs left a hair apart would rattle instead of leaning.
     const apart = new Map(island.slots.map((slot) => [slot, bodies.angle[slot]]));
     if (!this.iterate(attempt, 'touching')) {
-      for (const [slot, { angle }] of attempt.origins) this.turnTo(attempt, slot, apart.get(slot) ?? angle);
+      for (const [slot, angle] of attempt.origins) this.turnTo(attempt, slot, apart.get(slot) ?? angle);
+      this.followTurns();
     }
-    for (const [slot, { energy }] of attempt.origins) this.ledger.correction += energyOf(bodies, slot) - energy;
+    for (const [lead, energy] of attempt.energies) this.ledger.correction += energyOf(bodies, lead) - energy;
     return true;
   }
 
@@ -101,38 +110,55 @@ export class PositionCorrector {
           LONGEST_TURN_RAD,
           Math.max(extent[slot] / (2 * length[slot]), LONGEST_TURN_RAD / 20),
         );
-        share = Math.min(share, longestRad / Math.abs(turn));
+        // A carriage has no bob to carry through anything.
+        if (!bodies.rails.has(slot)) share = Math.min(share, longestRad / Math.abs(turn));
         turns.push([slot, turn]);
       },
     );
     for (const [slot, turn] of turns) this.turnTo(attempt, slot, bodies.angle[slot] + share * turn);
+    this.followTurns();
     for (const { a, b, change } of points) {
       const key = bodies.pairKey(a, b);
       attempt.pushes.set(key, Math.max(0, (attempt.pushes.get(key) ?? 0) + share * change));
     }
   }
 
-  private turnTo({ origins }: Attempt, slot: number, angle: number): void {
-    const { bodies, broadPhase } = this.around;
-    if (!origins.has(slot)) origins.set(slot, { angle: bodies.angle[slot], energy: energyOf(bodies, slot) });
+  /** `followTurns` must come before the broad phase is next asked. */
+  private turnTo({ origins, energies }: Attempt, slot: number, angle: number): void {
+    const { bodies } = this.around;
+    const lead = bodies.leadOf(slot);
+    if (!origins.has(slot)) origins.set(slot, bodies.angle[slot]);
+    if (!energies.has(lead)) energies.set(lead, energyOf(bodies, lead));
     bodies.setAngle(slot, angle);
-    broadPhase.update(slot);
+    this.turnedLeads.add(lead);
+  }
+
+  /** One coordinate may move every bob of its mechanism. */
+  private followTurns(): void {
+    const { bodies, broadPhase } = this.around;
+    for (const lead of this.turnedLeads) for (const slot of bodies.slotsWith(lead)) broadPhase.update(slot);
+    this.turnedLeads.clear();
   }
 
   /** Where the shortest way out is along the rod, goes along the swing instead: in a tie, the lower id toward −x. */
   private redirectSideways(point: Contact): void {
     const { bodies } = this.around;
-    const { pivotX, pivotY, length, sin, cos } = bodies;
-    const { a, b } = point;
+    const { length, sin, cos } = bodies;
+    const { a, b, leverA, leverB, levers } = point;
     const isPoor = (slot: number, lever: number): boolean =>
       bodies.isFixed(slot) || Math.abs(lever) < POOR_LEVER_SHARE * length[slot];
     if (point.gap > -TOLERATED_OVERLAP_CM || !isPoor(a, point.leverA) || !isPoor(b, point.leverB)) return;
-    const towardX = pivotX[b] - pivotX[a] + (length[b] * sin[b] - length[a] * sin[a]);
-    const towardY = pivotY[b] - pivotY[a] - (length[b] * cos[b] - length[a] * cos[a]);
+    const motionA = bodies.motionAt(a, bodies.startSeconds[a], new Motion());
+    const motionB = bodies.motionAt(b, bodies.startSeconds[b], new Motion());
+    const towardX = motionB.pivotX - motionA.pivotX + (length[b] * sin[b] - length[a] * sin[a]);
+    const towardY = motionB.pivotY - motionA.pivotY - (length[b] * cos[b] - length[a] * cos[a]);
     const ahead = bodies.isFixed(b) ? -point.leverA : towardX * cos[a] + towardY * sin[a];
     const way = (Math.abs(ahead) > OVERLAP_CM ? ahead : cos[a]) < 0 ? -1 : 1;
     point.leverA = -way * POOR_LEVER_SHARE * length[a];
     point.leverB = way * POOR_LEVER_SHARE * length[b] * (cos[a] * cos[b] + sin[a] * sin[b]);
+    if (!levers) return;
+    addTo(levers, a, point.leverA - leverA);
+    if (!bodies.isFixed(b)) addTo(levers, b, point.leverB - leverB);
   }
 }
 

@@ -1,19 +1,19 @@
-import { kineticEnergy } from '../../dynamics/simple/energy.js';
 import type { Anchor } from '../geometry/anchor.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import { contactAt } from './contact.js';
+import { contactAt, type Contact } from './contact.js';
 import type { ImpactSolver } from './impact.js';
-import type { Ledger } from '../../dynamics/ledger.js';
+import { bookDrivenWork, Energies, type Ledger } from '../../dynamics/ledger.js';
 import { Manifold } from '../geometry/manifold.js';
-import { cutStep } from '../../dynamics/steps.js';
 
 export interface Hold extends Anchor {
   a: number;
   b: number;
   force: number;
+  /** At the start of the step; absent if 0. */
+  drivenSpeed?: number;
 }
 
-/** Bodies that share one step, because the resting solver planned it for them together. */
+/** Whole mechanisms that share one step, because the resting solver planned it for them together. */
 export interface RestingGroup {
   slots: readonly number[];
   holds: readonly Hold[];
@@ -59,20 +59,19 @@ export class RestingGroups {
     }
   }
 
-  /** Cuts a body's step, and with it those of its group, whose pressing pairs end at rest. Returns all that it cut. */
+  /** Cuts a mechanism's step, and with it those of its group, whose pressing pairs end at rest. Returns all that it cut. */
   cut(slot: number, atSeconds: number): readonly number[] {
     const { bodies, ledger, manifold } = this;
     const group = this.groupOf.get(slot);
     if (!group) {
-      cutStep(bodies, ledger, slot, atSeconds);
-      return [slot];
+      bodies.mechanismOf(slot).cut(slot, atSeconds, ledger);
+      return bodies.slotsWith(slot);
     }
     const lossBefore = ledger.restingLoss;
     const heldSeconds = atSeconds - bodies.startSeconds[slot];
-    for (const member of group.slots) {
-      cutStep(bodies, ledger, member, atSeconds);
-      this.groupOf.delete(member);
-    }
+    const leads = bodies.leadsAmong(group.slots);
+    for (const lead of leads) bodies.mechanismOf(lead).cut(lead, atSeconds, ledger);
+    for (const member of group.slots) this.groupOf.delete(member);
     for (const { a, b } of group.holds) this.holdsOfPair.delete(bodies.pairKey(a, b));
     const pressing = group.holds
       .filter(({ force }) => force > 0)
@@ -88,14 +87,29 @@ export class RestingGroups {
         return contact;
       });
     ledger.restingLoss += this.impacts.absorb(pressing, heldSeconds);
-    if (ledger.restingLoss < lossBefore) this.takeBack(group.slots, lossBefore - ledger.restingLoss);
+    if (leads.some((lead) => bodies.mechanismOf(lead).isDriven)) this.creditDrives(group.holds, heldSeconds, pressing);
+    else if (ledger.restingLoss < lossBefore) this.takeBack(group.slots, lossBefore - ledger.restingLoss);
     return group.slots;
+  }
+
+  /** The mechanisms have booked all the forces' work as a loss, but a driven pivot does work through them. */
+  private creditDrives(holds: readonly Hold[], heldSeconds: number, atEnd: readonly Contact[]): void {
+    const atStart = holds.filter(({ force }) => force > 0);
+    atEnd.forEach(({ force, drivenSpeed }, index) => {
+      const work = (-force * heldSeconds * ((atStart[index].drivenSpeed ?? 0) + drivenSpeed)) / 2;
+      bookDrivenWork(this.ledger, work);
+      this.ledger.restingLoss += work;
+    });
   }
 
   /** The forces do no work over a whole step, but may have done a trace where it is cut short. */
   private takeBack(slots: readonly number[], energy: number): void {
-    const { inertia, velocity } = this.bodies;
-    const kinetic = slots.reduce((sum, slot) => sum + kineticEnergy(inertia[slot], velocity[slot]), 0);
+    const { bodies } = this;
+    const { velocity, startSeconds } = bodies;
+    const energies = new Energies();
+    for (const lead of bodies.leadsAmong(slots))
+      bodies.mechanismOf(lead).addEnergies(lead, startSeconds[lead], energies);
+    const { kinetic } = energies;
     const taken = Math.min(energy, kinetic);
     if (taken === 0) return;
     const share = Math.sqrt(1 - taken / kinetic);

@@ -1,16 +1,17 @@
-// Resting contact. Forces stay constant over a step and enter the flight as torques; they are solved for so that no gap
+// Resting contact. Forces stay constant over a step and enter the flight as generalised forces,
+// which are solved for so that no gap
 // ends below min(its start, 0). Each lever is averaged along the path such that lever × turn is exactly the change of
 // the gap. A force then does work only as its gap changes, which is to say none.
 //
 // A constant force stands in for one that varies, and shows it as an error in the speed at the step's end. The step is
 // shortened until that error is below the resting threshold, and an inelastic solve at the end removes what is left.
 import { TICK_SECONDS } from '../../model/time.js';
-import { paceOf } from '../../dynamics/simple/flight.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import { partingSpeed, type Contact, type Row } from './contact.js';
+import type { Contact } from './contact.js';
+import { addTo, along, leversOf, partingSpeed, type Row } from './jacobian.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
-import { planStep } from '../../dynamics/steps.js';
+import type { BySlot, RestingLoad } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND } from '../tolerances.js';
 
 const MOST_ITERATIONS = 12;
@@ -29,6 +30,9 @@ interface Span extends Row {
   endSpeed: number;
   endLeverA: number;
   endLeverB: number;
+  endLevers: BySlot | undefined;
+  /** A prescribed motion changes its gap too, so its force does work. */
+  isDriven: boolean;
 }
 
 export class RestingSolver {
@@ -46,11 +50,10 @@ export class RestingSolver {
    * Returns false if no forces were found that keep the bodies apart.
    */
   plan(slots: readonly number[], contacts: readonly Contact[], startSeconds: number, horizonSeconds: number): boolean {
-    const { velocity, stiffness, damping, freeDrive } = this.bodies;
-    const pace = slots.reduce(
-      (top, s) => Math.max(top, paceOf(velocity[s], stiffness[s], damping[s], freeDrive[s])),
-      0,
-    );
+    const { bodies } = this;
+    const pace = bodies
+      .leadsAmong(slots)
+      .reduce((top, lead) => Math.max(top, bodies.mechanismOf(lead).pace(lead, 0)), 0);
     const wholeSeconds = horizonSeconds - startSeconds;
     for (let parts = Math.max(1, Math.ceil((pace * wholeSeconds) / STEP_PHASE)); ;) {
       const endSeconds = parts === 1 ? horizonSeconds : startSeconds + wholeSeconds / parts;
@@ -85,12 +88,10 @@ export class RestingSolver {
 
     for (let iteration = 0; iteration <= MOST_ITERATIONS; iteration++) {
       const pushes = this.pushesOf(spans);
-      for (const slot of slots) {
-        const push = pushes.get(slot) ?? 0;
-        // A push of a radian is no resting contact: the solve has run away.
-        if (!(Math.abs(push) < 1)) return undefined;
-        planStep(bodies, slot, bodies.freeDrive[slot] + (push === 0 ? 0 : push / turnPerDrive), endSeconds);
-      }
+      // A push of a radian is no resting contact: the solve has run away.
+      for (const push of pushes.values()) if (!(Math.abs(push) < 1)) return undefined;
+      const load = loadOf(spans, pushes, turnPerDrive);
+      for (const lead of bodies.leadsAmong(slots)) bodies.mechanismOf(lead).planResting(lead, endSeconds, load);
       for (const span of spans) this.measureEnd(span, endSeconds);
 
       const gapsHold = isSatisfied(spans, precisionCm);
@@ -102,9 +103,9 @@ export class RestingSolver {
         for (const span of offSpans) this.averageLevers(span, precisionCm);
         const newPushes = this.pushesOf(spans);
         const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (pushes.get(slot) ?? 0);
-        for (const span of spans) span.residual += span.leverA * shiftOf(span.a) + span.leverB * shiftOf(span.b);
+        for (const span of spans) span.residual += along(span, shiftOf);
       }
-      solver.solve(spans, precisionCm / 2);
+      solver.solve(spans, precisionCm / 2, 'force');
     }
     return undefined;
   }
@@ -116,6 +117,7 @@ export class RestingSolver {
       spans,
       (span) => span.multiplier,
       (slot, turn) => pushes.set(slot, turn),
+      'force',
     );
     return pushes;
   }
@@ -126,19 +128,26 @@ export class RestingSolver {
     span.endSpeed = this.manifold.partingSpeed(point);
     span.endLeverA = point.leverA;
     span.endLeverB = point.leverB;
+    if (span.levers) {
+      span.endLevers = new Map();
+      if (this.manifold.fillLevers(span.a, span.b, point, span.endLevers) !== 0) span.isDriven = true;
+    }
     span.residual = point.gap - Math.min(span.contact.gap, 0);
   }
 
-  private turnOf(slot: number): number {
-    return this.bodies.isFixed(slot) ? 0 : this.bodies.endAngle[slot] - this.bodies.angle[slot];
-  }
+  private readonly turnOf = (slot: number): number =>
+    this.bodies.isFixed(slot) ? 0 : this.bodies.endAngle[slot] - this.bodies.angle[slot];
 
-  private workDefect({ a, b, leverA, leverB, endGap, contact }: Span): number {
-    return endGap - contact.gap - (leverA * this.turnOf(a) + leverB * this.turnOf(b));
+  private workDefect(span: Span): number {
+    return span.isDriven ? 0 : span.endGap - span.contact.gap - along(span, this.turnOf);
   }
 
   /** The mean of the levers at both ends, plus the least change that removes the defect. */
   private averageLevers(span: Span, precisionCm: number): void {
+    if (span.endLevers) {
+      this.averageAllLevers(span, span.endLevers, precisionCm);
+      return;
+    }
     span.leverA = (span.contact.leverA + span.endLeverA) / 2;
     span.leverB = (span.contact.leverB + span.endLeverB) / 2;
     const defect = this.workDefect(span);
@@ -150,6 +159,15 @@ export class RestingSolver {
     span.leverB += (defect * turnB) / squaredTurn;
   }
 
+  private averageAllLevers(span: Span, endLevers: BySlot, precisionCm: number): void {
+    const levers: BySlot = (span.levers = new Map());
+    for (const [slot, lever] of [...leversOf(span.contact), ...endLevers]) addTo(levers, slot, lever / 2);
+    const defect = this.workDefect(span);
+    const squaredTurn = [...levers.keys()].reduce((sum, slot) => sum + this.turnOf(slot) * this.turnOf(slot), 0);
+    if (Math.abs(defect) <= precisionCm || squaredTurn === 0) return;
+    for (const slot of levers.keys()) addTo(levers, slot, (defect * this.turnOf(slot)) / squaredTurn);
+  }
+
   /** From the cubic through the gap's values and slopes at both ends. A free pair that only curves apart has none. */
   private speedError({ contact, endGap, endSpeed, multiplier }: Span, seconds: number): number {
     const startSpeed = partingSpeed(this.bodies, contact);
@@ -159,6 +177,13 @@ export class RestingSolver {
   }
 }
 
+function loadOf(spans: readonly Span[], pushes: BySlot, turnPerDrive: number): RestingLoad {
+  const forces: BySlot = new Map();
+  for (const { levers, multiplier } of spans)
+    if (levers) for (const [slot, lever] of levers) addTo(forces, slot, (lever * multiplier) / turnPerDrive);
+  return { forceOn: (slot) => forces.get(slot) ?? 0, accelerationOf: (slot) => (pushes.get(slot) ?? 0) / turnPerDrive };
+}
+
 function spanOf(contact: Contact, multiplier: number): Span {
   const { a, b, leverA, leverB } = contact;
   return {
@@ -166,6 +191,8 @@ function spanOf(contact: Contact, multiplier: number): Span {
     b,
     leverA,
     leverB,
+    levers: contact.levers,
+    response: undefined,
     residual: 0,
     multiplier,
     change: 0,
@@ -174,5 +201,7 @@ function spanOf(contact: Contact, multiplier: number): Span {
     endSpeed: 0,
     endLeverA: 0,
     endLeverB: 0,
+    endLevers: undefined,
+    isDriven: contact.drivenSpeed !== 0,
   };
 }

@@ -1,13 +1,7 @@
 import { COST, spend } from '../../model/work.js';
-import type { Row } from './contact.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import { coupling, type Row } from './jacobian.js';
 import { REDUNDANT_SHARE } from '../tolerances.js';
-
-/** How much one unit of `other`'s multiplier changes `row`'s residual. */
-export function coupling(inverseInertia: Float64Array, row: Row, other: Row): number {
-  const throughA = row.a === other.a ? other.leverA : row.a === other.b ? other.leverB : 0;
-  const throughB = row.b === other.a ? other.leverA : row.b === other.b ? other.leverB : 0;
-  return row.leverA * inverseInertia[row.a] * throughA + row.leverB * inverseInertia[row.b] * throughB;
-}
 
 /**
  * The changes of multiplier that bring the rows' residuals to 0, by an LDLᵀ factorisation that keeps each row only
@@ -16,7 +10,8 @@ export function coupling(inverseInertia: Float64Array, row: Row, other: Row): nu
  * A redundant row that the others already satisfy is left unchanged. One that contradicts them gets a very large
  * change, along the direction that trades force between them, for the caller to cut short.
  */
-export function solveEqualities(inverseInertia: Float64Array, rows: readonly Row[], tolerance: number): number[] {
+export function solveEqualities(bodies: Bodies, rows: readonly Row[], tolerance: number): number[] {
+  const { inverseInertia } = bodies;
   const firstRowOf = new Map<number, number>();
   const firsts: number[] = [];
   const lower: number[][] = [];
@@ -27,8 +22,8 @@ export function solveEqualities(inverseInertia: Float64Array, rows: readonly Row
     let first = i;
     for (const slot of [row.a, row.b]) {
       if (inverseInertia[slot] === 0) continue;
-      const seen = firstRowOf.get(slot);
-      if (seen === undefined) firstRowOf.set(slot, i);
+      const seen = firstRowOf.get(bodies.leadOf(slot));
+      if (seen === undefined) firstRowOf.set(bodies.leadOf(slot), i);
       else first = Math.min(first, seen);
     }
     spend(COST.equation + (COST.row + (COST.product * (i - first)) / 2) * (i - first));

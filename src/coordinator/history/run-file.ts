@@ -1,7 +1,9 @@
 // The export format: a run's first retained state, and the journal from there.
 import { z } from 'zod';
 import { positionOf, Replay, type JournalEntry } from '../../engine/replay.js';
-import { Simulation, type SimulationSnapshot } from '../../engine/simulation.js';
+import { Simulation } from '../../engine/simulation.js';
+import type { StoredSnapshot } from '../../engine/snapshot/format.js';
+import { NewerSnapshotError } from '../../engine/snapshot/upgrade.js';
 import { hashOf } from '../../engine/world-view.js';
 import { badInput, messageOf } from '../../model/errors.js';
 import { NEVER, secondsOf } from '../../model/time.js';
@@ -9,14 +11,15 @@ import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import type { History } from './history.js';
 
 const FORMAT = 'pendulum-run';
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 interface RunFile {
   format: string;
   formatVersion: number;
   physicsVersion: number;
   simulation: string;
-  origin: SimulationSnapshot;
+  /** Of any version. Format 1 could hold only version 1. */
+  origin: StoredSnapshot;
   /** The first and the last are marks. */
   journal: JournalEntry[];
 }
@@ -98,6 +101,7 @@ export function replayRunFile(text: string): ReplayResult {
     const { now, world } = replay.simulation;
     return { time: secondsOf(now), stateHash: hashOf(world), ...result };
   } catch (error) {
+    if (error instanceof NewerSnapshotError) throw badInput(error.message);
     throw badInput(`the exported run is damaged: ${messageOf(error)}`);
   }
 }

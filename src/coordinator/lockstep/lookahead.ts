@@ -1,5 +1,8 @@
 import type { Bodies } from '../../dynamics/bodies.js';
-import { completeFreeSteps, type Flights } from '../../dynamics/steps.js';
+import { stateOf } from '../../dynamics/packed-assembly.js';
+import { DOUBLES_PER_FLIGHT } from '../../dynamics/simple/rows.js';
+import { completeFreeSteps } from '../../dynamics/simple/steps.js';
+import type { Flights } from '../../dynamics/steps.js';
 import { affordableTicks } from '../../engine/total-pace.js';
 import type { World } from '../../engine/world.js';
 import type { Mark } from '../../interlock/messages.js';
@@ -8,7 +11,6 @@ import { secondsOf } from '../../model/time.js';
 import type { Clock } from '../ports.js';
 import type { Instances } from './instances.js';
 import { ShardMirror } from './shard-mirror.js';
-import { DOUBLES_PER_FLIGHT } from './packing.js';
 import { AdaptiveTimeout } from './adaptive-timeout.js';
 import { WindowSizer } from './window-sizer.js';
 
@@ -26,13 +28,13 @@ interface Window {
   waitingBeats: number;
 }
 
-/** Has the instances fly one simulation's pendulums ahead, a window of ticks at a time. */
+/** Has the instances fly one simulation's mechanisms ahead, a window of ticks at a time. */
 export class Lookahead implements Flights {
   private readonly shards: ShardMirror[];
   private readonly sizer = new WindowSizer();
   private readonly timeout = new AdaptiveTimeout(MOST_WAITING_BEATS, 1);
   private window: Window | undefined;
-  private dealt: { bodies: Bodies; slots: readonly number[]; placement: number } | undefined;
+  private dealt: { bodies: Bodies; slots: readonly number[]; leads: readonly number[]; placement: number } | undefined;
 
   constructor(
     private readonly simulation: string,
@@ -45,7 +47,7 @@ export class Lookahead implements Flights {
   /** By instance. */
   pendulumCounts(bodies: Bodies): number[] {
     this.deal(bodies);
-    return this.shards.map(({ slots }) => slots.length);
+    return this.shards.map(({ pendulumCount }) => pendulumCount);
   }
 
   planTick(bodies: Bodies, tick: number): boolean {
@@ -53,9 +55,10 @@ export class Lookahead implements Flights {
     if (!window || !this.isAnswered()) return false;
     for (const shard of this.shards) {
       if (shard.flights)
-        window.usedCount += shard.slots.length - shard.fillTick(bodies, shard.flights, window.plannedTicks);
+        window.usedCount +=
+          shard.pendulumCount - shard.fillTick(bodies, shard.flights, window.plannedTicks, window.ticks);
     }
-    completeFreeSteps(bodies);
+    completeFreeSteps(bodies, bodies.loneSlots);
     window.plannedTicks++;
     return true;
   }
@@ -65,7 +68,7 @@ export class Lookahead implements Flights {
     const { bodies, now } = world;
     if (this.windowFor(bodies, now.tick)) return;
     this.endWindow();
-    const ticks = affordableTicks(bodies, this.sizer.ticksFor(wantedTicks, bodies.pendulumCount));
+    const ticks = affordableTicks(bodies, this.sizer.ticksFor(wantedTicks, doublesPerTickOf(bodies)));
     this.order(world, ticks, mark);
     const flightCount = ticks * bodies.pendulumCount;
     const askedAtMs = this.clock.monotonicMs();
@@ -91,11 +94,11 @@ export class Lookahead implements Flights {
   /** Whether every owner holds a shard, if an old one. It needs one to ack. */
   isLoaded(bodies: Bodies): boolean {
     this.deal(bodies);
-    return this.shards.every(({ slots, isLoaded, generation }) => slots.length === 0 || (isLoaded && generation > 0));
+    return this.shards.every(({ isEmpty, isLoaded, generation }) => isEmpty || (isLoaded && generation > 0));
   }
 
   isAnswered(): boolean {
-    return this.shards.every(({ slots, flights }) => slots.length === 0 || flights !== undefined);
+    return this.shards.every(({ isEmpty, flights }) => isEmpty || flights !== undefined);
   }
 
   /** Returns false if the instance refused, and must be loaded again. */
@@ -103,8 +106,7 @@ export class Lookahead implements Flights {
     const shard = this.shards[instanceId];
     const { window } = this;
     if (generation !== shard.generation || shard.flights) return true;
-    if (refusal !== '' || flights.length !== (window?.ticks ?? 0) * shard.slots.length * DOUBLES_PER_FLIGHT)
-      return false;
+    if (refusal !== '' || flights.length !== (window?.ticks ?? 0) * shard.doublesPerTick) return false;
     if (!window) return true;
     shard.flights = flights;
     if (this.isAnswered()) this.timeout.noteAnswerAfter(window.waitingBeats);
@@ -142,19 +144,26 @@ export class Lookahead implements Flights {
     this.window = undefined;
   }
 
-  /** Deals the pendulums out again if they, or the instances, have changed. */
+  /** Deals the mechanisms out again, each by its lowest id, if they or the instances have changed. */
   private deal(bodies: Bodies): void {
     const { dealt, pool, shards } = this;
-    const slots = bodies.pendulumSlots;
-    if (dealt?.slots === slots && dealt.placement === pool.placement) return;
+    const { loneSlots: slots, assemblyLeads: leads } = bodies;
+    if (dealt?.slots === slots && dealt.leads === leads && dealt.placement === pool.placement) return;
     this.endWindow();
     for (const shard of shards) {
       shard.slots = [];
+      shard.assemblies.leads = [];
       // Revisions are unique only within one set of bodies.
       if (dealt?.bodies !== bodies) shard.generation = 0;
     }
     for (const slot of slots) shards[pool.ownerOf(bodies.rank[slot])].slots.push(slot);
-    this.dealt = { bodies, slots, placement: pool.placement };
+    for (const shard of shards) shard.pendulumCount = shard.slots.length;
+    for (const lead of leads) {
+      const shard = shards[pool.ownerOf(bodies.rank[lead])];
+      shard.assemblies.leads.push(lead);
+      shard.pendulumCount += bodies.pendulumCountWith(lead);
+    }
+    this.dealt = { bodies, slots, leads, placement: pool.placement };
   }
 
   private order({ bodies, now, atSeconds }: World, ticks: number, mark: Mark): void {
@@ -162,14 +171,15 @@ export class Lookahead implements Flights {
       const peer = this.pool.peers[instanceId];
       const rowCount = shard.slots.length;
       shard.flights = undefined;
-      if (!peer.isReady || (rowCount === 0 && !shard.isLoaded)) {
+      if (!peer.isReady || (shard.isEmpty && !shard.isLoaded)) {
         shard.generation = 0;
         return;
       }
       const baseGeneration = shard.generation;
       const updates = shard.takeUpdates(bodies, atSeconds);
+      const assemblies = shard.assemblies.takeUpdates(bodies, atSeconds, baseGeneration === 0);
       const generation = (shard.generation = this.pool.nextGeneration());
-      shard.isLoaded = rowCount > 0;
+      shard.isLoaded = !shard.isEmpty;
       peer.send({
         simulation: this.simulation,
         generation,
@@ -179,8 +189,18 @@ export class Lookahead implements Flights {
         ticks,
         rowCount,
         updates,
+        assemblies,
         ...mark,
       });
     });
   }
+}
+
+function doublesPerTickOf(bodies: Bodies): number {
+  return bodies
+    .allAssemblies()
+    .reduce(
+      (count, assembly) => count + assembly.flightSize + stateOf(bodies, assembly).length,
+      bodies.loneSlots.length * DOUBLES_PER_FLIGHT,
+    );
 }

@@ -1,7 +1,9 @@
 import type { Bodies } from '../../dynamics/bodies.js';
-import { flyTick, motionAt } from '../../dynamics/steps.js';
-import { Motion } from '../../dynamics/simple/motion.js';
-import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE, FIELD } from './packing.js';
+import { flyTick, motionAt } from '../../dynamics/simple/steps.js';
+import { Motion } from '../../dynamics/motion.js';
+import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW, FIELD } from '../../dynamics/simple/rows.js';
+import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
+import { AssemblyMirror } from './assembly-mirror.js';
 
 const OUTDATED = -1;
 const motion = new Motion();
@@ -11,8 +13,11 @@ const motion = new Motion();
  * pendulum is, bit for bit, where the instance has it; so nothing needs to tell the record that it is out of date.
  */
 export class ShardMirror {
-  /** By row. */
+  /** The lone pendulums, by row. */
   slots: number[] = [];
+  readonly assemblies = new AssemblyMirror();
+  /** Those in assemblies too. */
+  pendulumCount = 0;
   /** Of the last order; 0 if the next must be a load. */
   generation = 0;
   /** The instance may hold pendulums of the simulation. */
@@ -22,6 +27,15 @@ export class ShardMirror {
   private angles = new Float64Array(0);
   private velocities = new Float64Array(0);
   private revisions = new Float64Array(0);
+
+  get isEmpty(): boolean {
+    return this.slots.length + this.assemblies.leads.length === 0;
+  }
+
+  /** In an answer to the last order. */
+  get doublesPerTick(): number {
+    return this.slots.length * DOUBLES_PER_FLIGHT + this.assemblies.doublesPerTick;
+  }
 
   /** The rows in which the instance differs from the bodies at `atSeconds`; all of them for a load. */
   takeUpdates(bodies: Bodies, atSeconds: number): Float64Array {
@@ -42,7 +56,7 @@ export class ShardMirror {
   }
 
   /** Fills in the flights of the window's tick of that index, and returns how many pendulums had to be flown here. */
-  fillTick(bodies: Bodies, flights: Float64Array, tickIndex: number): number {
+  fillTick(bodies: Bodies, flights: Float64Array, tickIndex: number, ticks: number): number {
     const { slots, angles, velocities, revisions } = this;
     const { revision, angle, velocity, endAngle, endVelocity, endSquares } = bodies;
     let outdatedCount = 0;
@@ -59,26 +73,24 @@ export class ShardMirror {
         flyTick(bodies, slot);
       }
     }
-    return outdatedCount;
+    const from = ticks * slots.length * DOUBLES_PER_FLIGHT + tickIndex * this.assemblies.doublesPerTick;
+    return outdatedCount + this.assemblies.fillTick(bodies, flights, from);
   }
 
   private updatesOf(bodies: Bodies, rows: readonly number[]): Float64Array {
-    const updates = new Float64Array(rows.length * DOUBLES_PER_UPDATE);
-    for (let index = 0, at = 0; index < rows.length; index++, at += DOUBLES_PER_UPDATE) {
+    const updates = new Float64Array(rows.length * DOUBLES_PER_ROW);
+    const { slots } = this;
+    for (const field of PENDULUM_NUMBERS) {
+      const column = bodies.given[field];
+      for (let index = 0, at = FIELD[field]; index < rows.length; index++, at += DOUBLES_PER_ROW)
+        updates[at] = column[slots[rows[index]]];
+    }
+    for (let index = 0, at = 0; index < rows.length; index++, at += DOUBLES_PER_ROW) {
       const row = rows[index];
-      const slot = this.slots[row];
       updates[at + FIELD.row] = row;
-      updates[at + FIELD.id] = bodies.rank[slot];
-      updates[at + FIELD.pivotX] = bodies.pivotX[slot];
-      updates[at + FIELD.pivotY] = bodies.pivotY[slot];
+      updates[at + FIELD.id] = bodies.rank[slots[row]];
       updates[at + FIELD.angle] = this.angles[row];
       updates[at + FIELD.angularVelocity] = this.velocities[row];
-      updates[at + FIELD.length] = bodies.length[slot];
-      updates[at + FIELD.mass] = bodies.mass[slot];
-      updates[at + FIELD.gravity] = bodies.gravity[slot];
-      updates[at + FIELD.damping] = bodies.damping[slot];
-      updates[at + FIELD.torque] = bodies.torque[slot];
-      updates[at + FIELD.radius] = bodies.radius[slot];
     }
     return updates;
   }

@@ -1,6 +1,4 @@
-import { DOUBLES_PER_FLIGHT } from './packing.js';
-
-const MOST_FLIGHTS = Math.floor(2 ** 20 / (DOUBLES_PER_FLIGHT * Float64Array.BYTES_PER_ELEMENT));
+const MOST_DOUBLES = 2 ** 20 / Float64Array.BYTES_PER_ELEMENT;
 /** What asking for a window costs, in flights: a round trip, and a pass over the pendulums. */
 const ROUND_TRIP_FLIGHTS = 1_024;
 const FLIGHTS_PER_PENDULUM = 0.25;
@@ -11,8 +9,8 @@ const SLOW_ANSWER_MS = 100;
 export class WindowSizer {
   private budgetTicks = 4;
 
-  ticksFor(wantedTicks: number, pendulumCount: number): number {
-    return Math.max(1, Math.min(wantedTicks, this.budgetTicks, Math.floor(MOST_FLIGHTS / pendulumCount)));
+  ticksFor(wantedTicks: number, doublesPerTick: number): number {
+    return Math.max(1, Math.min(wantedTicks, this.budgetTicks, Math.floor(MOST_DOUBLES / doublesPerTick)));
   }
 
   learn({

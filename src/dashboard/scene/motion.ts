@@ -1,4 +1,5 @@
 import type { PendulumState, State } from '../../model/reports.js';
+import { bobAt } from '../../model/vector.js';
 import { stateRateHzFor } from '../state-rate.js';
 
 /** So that a late one leaves no gap. */
@@ -8,7 +9,7 @@ const KEPT_STATES = 8;
 
 export function posed(pendulum: PendulumState): PendulumState {
   const { pivotX, pivotY, length, angle } = pendulum;
-  return { ...pendulum, x: pivotX + length * Math.sin(angle), y: pivotY - length * Math.cos(angle) };
+  return { ...pendulum, ...bobAt({ pivotX, pivotY, sin: Math.sin(angle), cos: Math.cos(angle) }, length) };
 }
 
 function continues(before: State, after: State): boolean {

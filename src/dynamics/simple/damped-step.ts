@@ -4,7 +4,7 @@
 // (sin θ)′ = θ′·cos θ and (cos θ)′ = −θ′·sin θ, each coefficient follows from those before it:
 //   n·sₙ = Σⱼ dⱼ·cₙ₋ⱼ      n·cₙ = −Σⱼ dⱼ·sₙ₋ⱼ      (n + 1)·dₙ₊₂ = −stiffness·h²·sₙ − damping·h·dₙ₊₁
 // Each sum takes its newest terms last, so that the processor can work on several orders at once.
-import type { Motion, Step } from './motion.js';
+import type { Motion, Step } from '../motion.js';
 
 // Four-point Gauss–Legendre quadrature on [0, 1].
 const NODES = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];

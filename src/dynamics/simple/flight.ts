@@ -2,7 +2,7 @@
 import { COST, spend } from '../../model/work.js';
 import { dampedStep } from './damped-step.js';
 import { idealStep } from './ideal-step.js';
-import type { Motion, Step } from './motion.js';
+import type { Motion, Step } from '../motion.js';
 import { sinCos } from '../trig.js';
 
 /** rad. With pace × step below this, the terms left out are at the level of rounding. */

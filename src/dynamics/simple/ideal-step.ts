@@ -3,7 +3,7 @@
 // With u = t/h and k = stiffness·h², write w = dθ/du = Σ wₙuⁿ and k·cos θ = Σ qₙuⁿ. Then w″ = −k·cos θ·w, and since
 // energy is kept, k·cos θ − w²/2 is constant. So no sine is needed beyond the first:
 //   qₙ = ½·Σⱼ wⱼ·wₙ₋ⱼ      (n + 1)·(n + 2)·wₙ₊₂ = −Σⱼ qⱼ·wₙ₋ⱼ
-import type { Motion, Step } from './motion.js';
+import type { Motion, Step } from '../motion.js';
 
 export function idealStep(motion: Motion, { stiffness, seconds: h }: Step): void {
   const k = stiffness * h * h;

@@ -110,15 +110,15 @@ export class InstanceNode {
     });
     let shard = this.shards.get(simulation);
     if (shard && generation <= shard.generation) return answer('the order is out of date');
-    const flaw = flawOf(order, baseGeneration === 0 ? 0 : (shard?.pendulumCount ?? 0));
+    const flaw = flawOf(order, baseGeneration === 0 ? 0 : (shard?.rowCount ?? 0));
     if (flaw) return answer(flaw);
     if (baseGeneration === 0)
       this.shards.set(simulation, (shard = new Shard(new InstanceInterlock({ stopId, isStopped }))));
     else if (shard?.generation !== baseGeneration) return answer('it lacks the order that this one builds on');
     if (ticks > 0 && shard.interlock.isStopped) return answer('the interlock has stopped it');
-    shard.commit(order);
     const committed = shard;
     try {
+      shard.commit(order);
       return answer('', ticks > 0 ? withinBudget(() => committed.fly(ticks)) : NO_FLIGHTS);
     } catch (error) {
       this.shards.delete(simulation);

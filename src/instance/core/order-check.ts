@@ -1,6 +1,6 @@
 import { LIMITS } from '../../model/limits.js';
 import type { Order } from '../../model/lockstep.js';
-import { DOUBLES_PER_FLIGHT, DOUBLES_PER_UPDATE } from '../../coordinator/lockstep/packing.js';
+import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW } from '../../dynamics/simple/rows.js';
 
 const MOST_FLIGHTS = LIMITS.messageBytes / (DOUBLES_PER_FLIGHT * Float64Array.BYTES_PER_ELEMENT);
 
@@ -8,9 +8,9 @@ const MOST_FLIGHTS = LIMITS.messageBytes / (DOUBLES_PER_FLIGHT * Float64Array.BY
 export function flawOf({ ticks, rowCount, updates }: Order, heldRowCount: number): string | undefined {
   if (rowCount < 0 || rowCount > LIMITS.pendulums) return `the order has ${rowCount} rows`;
   if (ticks < 0 || ticks * rowCount > MOST_FLIGHTS) return `the order is for ${ticks} ticks of ${rowCount} rows`;
-  if (updates.length % DOUBLES_PER_UPDATE !== 0) return 'the order ends in mid-update';
+  if (updates.length % DOUBLES_PER_ROW !== 0) return 'the order ends in mid-update';
   let filledCount = Math.min(heldRowCount, rowCount);
-  for (let at = 0; at < updates.length; at += DOUBLES_PER_UPDATE) {
+  for (let at = 0; at < updates.length; at += DOUBLES_PER_ROW) {
     const row = updates[at];
     if (!Number.isInteger(row) || row < 0 || row > filledCount || row >= rowCount)
       return `the order updates row ${row}`;

@@ -1,6 +1,6 @@
-import { sinCos } from '../trig.js';
+import { sinCos } from './trig.js';
 
-/** A pendulum's state, which `fly` moves on in place. */
+/** A body's state at one moment. `fly` moves it on in place, and leaves the pivot alone. */
 export class Motion {
   // NaN makes the engine lay these fields out as doubles from the start.
   angle = NaN;
@@ -9,6 +9,11 @@ export class Motion {
   cos = NaN;
   /** ∫ω²dt over the flight, from which the loss to damping follows. Left at 0 without damping. */
   squares = NaN;
+  /** Where the pivot is, in cm, and its velocity, in cm/s. */
+  pivotX = NaN;
+  pivotY = NaN;
+  pivotSpeedX = NaN;
+  pivotSpeedY = NaN;
 
   set(angle: number, velocity: number): this {
     this.angle = angle;

@@ -1,0 +1,75 @@
+import type { Bodies } from '../../dynamics/bodies.js';
+import type { Assembly } from '../../dynamics/mechanism.js';
+import { blueprintOf, stateOf, type AssemblyUpdates } from '../../dynamics/packed-assembly.js';
+
+interface Held {
+  lead: number;
+  /** An edit builds a new one, so this stands for the fields too. */
+  assembly: Assembly;
+  /** What the instance will fly the next tick from; nothing once that is not where the assembly is. */
+  state: readonly number[] | undefined;
+  stateSize: number;
+}
+
+/** What `ShardMirror` is for lone pendulums. A flight is used for a whole assembly, or not at all. */
+export class AssemblyMirror {
+  /** By rank. */
+  leads: number[] = [];
+  doublesPerTick = 0;
+  /** By the lead's rank, in the order of the flights. */
+  private held = new Map<number, Held>();
+
+  /** The order's `assemblies`. */
+  takeUpdates(bodies: Bodies, atSeconds: number, isLoad: boolean): string {
+    const before = isLoad ? new Map<number, Held>() : this.held;
+    const updates: AssemblyUpdates = { dropped: [], added: [] };
+    this.held = new Map();
+    this.doublesPerTick = 0;
+    for (const lead of this.leads) {
+      const assembly = bodies.assemblyOf(lead);
+      if (!assembly) continue;
+      const key = bodies.rank[lead];
+      let held = before.get(key);
+      if (held && atSeconds === 0 && isCurrent(bodies, held)) before.delete(key);
+      else {
+        const blueprint = blueprintOf(bodies, assembly, atSeconds);
+        updates.added.push([key, blueprint]);
+        held = {
+          lead,
+          assembly,
+          state: atSeconds === 0 ? blueprint.state : undefined,
+          stateSize: blueprint.state.length,
+        };
+      }
+      this.held.set(key, held);
+      this.doublesPerTick += assembly.flightSize + held.stateSize;
+    }
+    updates.dropped = [...before.keys()];
+    return updates.dropped.length + updates.added.length === 0 ? '' : JSON.stringify(updates);
+  }
+
+  /** Plans each one's step from the tick's flights at `from`. Returns how many pendulums had to be flown here. */
+  fillTick(bodies: Bodies, flights: Float64Array, from: number): number {
+    let outdatedCount = 0;
+    let at = from;
+    for (const held of this.held.values()) {
+      const { lead, assembly, stateSize } = held;
+      const stateAt = at + assembly.flightSize;
+      if (isCurrent(bodies, held)) {
+        assembly.adoptFlight(flights, at);
+        held.state = Array.from(flights.subarray(stateAt, stateAt + stateSize));
+      } else {
+        held.state = undefined;
+        outdatedCount += bodies.pendulumCountWith(lead);
+        bodies.mechanismOf(lead).planFree(lead);
+      }
+      at = stateAt + stateSize;
+    }
+    return outdatedCount;
+  }
+}
+
+function isCurrent(bodies: Bodies, { lead, assembly, state }: Held): boolean {
+  if (!state || bodies.assemblyOf(lead) !== assembly) return false;
+  return stateOf(bodies, assembly).every((value, index) => value === state[index]);
+}

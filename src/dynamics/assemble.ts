@@ -1,0 +1,84 @@
+// Finds which bodies are joined, and has a mechanism built for each such set.
+import { badInput } from '../model/errors.js';
+import { keyOfPart, type Bodies, type Mount } from './bodies.js';
+import { ASSEMBLY_KINDS } from './kinds.js';
+import { Energies } from './ledger.js';
+import type { Part } from './mechanism.js';
+
+export function slotOfMount(bodies: Bodies, { parent, cart }: Mount): number | undefined {
+  if (parent !== undefined) return bodies.slotOf(parent);
+  return cart === undefined ? undefined : bodies.carriageOf(cart);
+}
+
+/** Those that exist. */
+export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: Part): number[] {
+  const slots = [...pendulums.map((pendulum) => bodies.slotOf(pendulum)), slide && bodies.carriageOf(id)];
+  return slots.filter((slot) => slot !== undefined);
+}
+
+/** The part with its slide as it is at the start of its step. */
+export function presentPart(bodies: Bodies, part: Part): Part {
+  const slot = part.slide && bodies.carriageOf(part.id);
+  if (slot === undefined) return part;
+  return { ...part, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
+}
+
+/** Of that slot's whole mechanism, at the start of its step. */
+export function energyOf(bodies: Bodies, slot: number): number {
+  const energies = new Energies();
+  bodies.mechanismOf(slot).addEnergies(slot, bodies.startSeconds[slot], energies);
+  return energies.total;
+}
+
+/** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the parts join. */
+export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterable<Part>): void {
+  const links = new Map<number, number[]>();
+  const partsAt = new Map<number, Part[]>();
+  const link = (a: number, b: number): void => {
+    listIn(links, a).push(b);
+    listIn(links, b).push(a);
+  };
+  for (const part of parts) {
+    const joined = slotsOfPart(bodies, part);
+    if (joined.length === 0 || joined.length < part.pendulums.length)
+      throw badInput(`${keyOfPart(part)} is tied to a pendulum that does not exist`);
+    for (const slot of joined) link(joined[0], slot);
+    listIn(partsAt, joined[0]).push(part);
+  }
+  for (const slot of slots) {
+    bodies.detach(slot);
+    const mount = bodies.mounts.get(slot);
+    if (!mount) continue;
+    const holder = slotOfMount(bodies, mount);
+    if (holder === undefined) throw badInput(`what pendulum ${bodies.rank[slot]} hangs from does not exist`);
+    link(slot, holder);
+  }
+
+  for (const slot of slots) {
+    if (bodies.assemblyOf(slot)) continue;
+    if (!links.has(slot) && !ASSEMBLY_KINDS.some((kind) => kind.claims(bodies, slot))) continue;
+    const members = new Set([slot]);
+    // The set grows while it is walked.
+    for (const member of members) for (const other of links.get(member) ?? []) members.add(other);
+    const byRank = [...members].sort((a, b) => bodies.rank[a] - bodies.rank[b]);
+    const byKey = byRank.flatMap((member) => partsAt.get(member) ?? []);
+    byKey.sort((p, q) => (keyOfPart(p) < keyOfPart(q) ? -1 : 1));
+    build(bodies, byRank, byKey);
+  }
+}
+
+function build(bodies: Bodies, slots: readonly number[], parts: readonly Part[]): void {
+  for (const kind of ASSEMBLY_KINDS) {
+    const assembly = kind.build(bodies, slots, parts);
+    if (!assembly) continue;
+    bodies.attach(assembly);
+    return;
+  }
+  throw badInput(`this release cannot simulate what pendulum ${bodies.rank[slots[0]]} is joined to`);
+}
+
+function listIn<Item>(lists: Map<number, Item[]>, key: number): Item[] {
+  const list = lists.get(key) ?? [];
+  lists.set(key, list);
+  return list;
+}

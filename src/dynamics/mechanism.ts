@@ -1,0 +1,131 @@
+// A mechanism is everything that parents, carts and springs join; a lone pendulum is the smallest. Each of its
+// coordinates has a slot, whose `angle` and `velocity` columns hold that coordinate at the start of the step.
+//
+// It is always on a step: a flight planned ahead to its end, which all its slots share. Looking at a moment of the step
+// changes nothing; only a cut does. After a cut it stands on a step of no length, and only then may others write to its
+// `angle` and `velocity`. Times count from the start of the tick.
+//
+// Methods take one of its slots, so that a single object can stand for all lone pendulums.
+import type { Energies, Ledger } from './ledger.js';
+import type { Motion } from './motion.js';
+
+/** Numbers by slot, such as a row of a Jacobian. A slot that is left out has 0. */
+export type BySlot = Map<number, number>;
+
+/** Bounds on one body's motion over its step. */
+export class StepBounds {
+  /** On the rate of its own coordinate. */
+  velocity = NaN;
+  /** On the acceleration of its points about the pivot, for each cm that they are from it. */
+  acceleration = NaN;
+  /** cm/s and cm/s². */
+  pivotSpeed = NaN;
+  pivotAcceleration = NaN;
+  /** 1/s² and 1/s: its acceleration changes at a rate of about velocity + √stiffness + damping. */
+  stiffness = NaN;
+  damping = NaN;
+}
+
+/** A bob's centre stays within `strayCm` of this box over its step. */
+export class Sweep {
+  x = NaN;
+  y = NaN;
+  halfWidth = NaN;
+  halfHeight = NaN;
+  strayCm = NaN;
+}
+
+/** What resting contacts do to each coordinate, held constant over a step. */
+export interface RestingLoad {
+  /** The generalised force on an assembly's coordinate. */
+  forceOn(slot: number): number;
+  /** What the forces alone add to any coordinate's acceleration. */
+  accelerationOf(slot: number): number;
+}
+
+/** Dry friction takes no impulse, but can hold a joint against a force. */
+export type Push = 'impulse' | 'force';
+
+/** A pendulum's free flight, from any state, under the forces that it had when this was taken. */
+export interface SoloFlight {
+  /** rad/s, of a small swing. */
+  frequency: number;
+  fly(motion: Motion, seconds: number): void;
+}
+
+export interface Mechanism {
+  /** Some of its motion is prescribed, so it can do work on what it touches. */
+  readonly isDriven: boolean;
+
+  /** With no contact force, toward the end of the tick. It may end the step sooner, and is then cut and asked again. */
+  planFree(slot: number): void;
+  /** Must reach `endSeconds`. It may be asked many times from one start, and the last plan stands. */
+  planResting(slot: number, endSeconds: number, load: RestingLoad): void;
+  /** The last resort: stops it, books the loss, and keeps it still until then. Throws if it cannot be stopped. */
+  holdStill(slot: number, endSeconds: number, ledger: Ledger): void;
+  /** Books the flight so far, and leaves it on a step of no length at that moment. */
+  cut(slot: number, atSeconds: number, ledger: Ledger): void;
+
+  /** That body's motion, its pivot's included. */
+  motionAt(slot: number, atSeconds: number, out: Motion): Motion;
+  bound(slot: number, out: StepBounds): StepBounds;
+  sweep(slot: number, out: Sweep): Sweep;
+
+  /**
+   * Adds how far that body's pivot moves along (x, y) for a unit of each free coordinate. Returns the rest of its speed
+   * that way, which is prescribed.
+   */
+  addPivotLevers(slot: number, atSeconds: number, x: number, y: number, levers: BySlot): number;
+  /** Sets its own slots in `out` to M⁻¹ times its own in `pushes`, at the start of the step. */
+  applyInverseMass(slot: number, pushes: BySlot, push: Push, out: BySlot): void;
+  /** Adds `scale` times its own slots of `changes` to its velocities, and books what a drive does to bear that. */
+  kick(slot: number, changes: BySlot, scale: number, ledger: Ledger): void;
+
+  /** Adds the energy that it holds at that moment. */
+  addEnergies(slot: number, atSeconds: number, out: Energies): void;
+  /** Books what a cut at that moment would, without cutting. */
+  bookFlight(slot: number, atSeconds: number, ledger: Ledger): void;
+  /** The inverse of the time in which its motion changes appreciably, in 1/s, allowing for so many seconds' gain. */
+  pace(slot: number, withinSeconds: number): number;
+  /** Nothing if that pendulum's motion depends on more than its own state. */
+  soloFlight(slot: number): SoloFlight | undefined;
+}
+
+/** A cart or a spring: what a mechanism has besides pendulums. It is plain data, and is replaced, never changed. */
+export interface Part {
+  kind: string;
+  /** Unique within its kind. */
+  id: string;
+  /** The ids of the pendulums that it joins, other than by their `cart`. */
+  pendulums: number[];
+  /** Only its mechanism reads these. */
+  fields: Record<string, number>;
+  /** Gives it a coordinate, in cm, and end stops. That slot is called a carriage. */
+  slide?: { position: number; velocity: number; minPosition?: number; maxPosition?: number };
+}
+
+/** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited. */
+export interface Assembly extends Mechanism {
+  /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
+  readonly slots: readonly number[];
+  readonly parts: readonly Part[];
+
+  /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
+  haltAtStop(slot: number, way: number, ledger: Ledger): boolean;
+
+  /** Its state at the start of the step beyond the coordinates, such as which joints stick. Always of one length. */
+  packState(): number[];
+  unpackState(state: readonly number[]): void;
+  /** What of that state holds at that moment, for the hash. */
+  hashedAt(atSeconds: number): number[];
+
+  /** What `resumeStep` needs to plan the present step again to the same bits. Snapshots keep it. */
+  saveStep(): number[];
+  resumeStep(saved: readonly number[]): void;
+
+  /** How many doubles carry a step that `planFree` made, from an instance to the master. */
+  readonly flightSize: number;
+  packFlight(out: Float64Array, at: number): void;
+  /** In place of `planFree`, and to the same bits. */
+  adoptFlight(flights: Float64Array, at: number): void;
+}
