@@ -22,7 +22,7 @@ export interface Order {
   ticks: number;
   rowCount: number;
   updates: Float64Array;
-  assemblies: string;
+  assemblies?: string;
   stopId: string;
   isStopped: boolean;
 }

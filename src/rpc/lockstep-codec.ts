@@ -27,7 +27,11 @@ export const lockstepMethod: MethodDefinition<LockstepRequest, LockstepResponse>
     const { hello, orders, forget } = wire.requestDeserialize(bytes);
     return {
       ...(hello && { hello }),
-      orders: orders.map((order) => ({ ...order, updates: doublesOf(order.updates) })),
+      orders: orders.map(({ assemblies, ...order }) => ({
+        ...order,
+        updates: doublesOf(order.updates),
+        ...(assemblies && { assemblies }),
+      })),
       forget,
     };
   },

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { SILENT_LOGGER } from '../../src/in-memory/cluster.js';
 import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
+import { packedRow } from '../support/engine.js';
 
 function instance() {
   const published = [];
@@ -13,7 +14,7 @@ function instance() {
     const hello = { cluster: 'lab', epoch: 5, physicsVersion: PHYSICS_VERSION, instanceId: 2, ...changes };
     const { refusal } = send({ hello, orders: [], forget: [] }).welcome;
     const order = (generation, baseGeneration) => {
-      const updates = Float64Array.from(baseGeneration === 0 ? [0, 2, 0, 50, 0.5, 0, 50, 1, 9.81, 0, 0, 2] : []);
+      const updates = Float64Array.from(baseGeneration === 0 ? packedRow(0, 2, { angle: 0.5 }) : []);
       const fields = {
         simulation: 'default',
         time: 0,

@@ -1,12 +1,13 @@
 import { expect } from 'chai';
 import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
+import { packedRow } from '../support/engine.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { seededRandom } from '../support/random.js';
 import { silentLogger } from '../support/rpc-server.js';
 
 const hello = { cluster: 'pendulum', instanceId: 0, physicsVersion: PHYSICS_VERSION, epoch: 1 };
-const update = (row, velocity = 0) => [row, row, 0, 50, 0.1, velocity, 50, 1, 9.81, 0, 0, 2];
+const update = (row, velocity = 0) => packedRow(row, row, { angle: 0.1, angularVelocity: velocity });
 
 describe('an instance that is given odd orders', () => {
   const lower = loweredLimits();

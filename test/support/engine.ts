@@ -1,6 +1,7 @@
 import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
 import { applyCommand, checkCommand } from '../../src/engine/commands.js';
 import { Simulation } from '../../src/engine/simulation.js';
+import { PENDULUM_NUMBERS, pendulumWith } from '../../src/model/pendulum-fields.js';
 import { compareInstants, instantOf } from '../../src/model/time.js';
 import { parse } from '../../src/scenario/fields.js';
 import { Resolver } from '../../src/scenario/resolver.js';
@@ -9,6 +10,12 @@ import { scenarioSchema } from '../../src/scenario/schema.js';
 export function resolveScenario(input) {
   const resolver = new Resolver();
   return resolver.accept(resolver.scenario(parse(scenarioSchema, input, 'scenario')));
+}
+
+/** A lone pendulum as an order carries it. */
+export function packedRow(row, id, fields) {
+  const pendulum = pendulumWith(id, fields);
+  return [row, id, ...PENDULUM_NUMBERS.map((field) => pendulum[field])];
 }
 
 /** The engine alone, started, with no coordinator around it. It keeps every collision and stop. */

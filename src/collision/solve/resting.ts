@@ -160,7 +160,7 @@ export class RestingSolver {
   }
 
   private averageAllLevers(span: Span, endLevers: BySlot, precisionCm: number): void {
-    const levers: BySlot = (span.levers = new Map());
+    const levers = (span.levers = new Map<number, number>());
     for (const [slot, lever] of [...leversOf(span.contact), ...endLevers]) addTo(levers, slot, lever / 2);
     const defect = this.workDefect(span);
     const squaredTurn = [...levers.keys()].reduce((sum, slot) => sum + this.turnOf(slot) * this.turnOf(slot), 0);

@@ -189,7 +189,7 @@ export class Lookahead implements Flights {
         ticks,
         rowCount,
         updates,
-        assemblies,
+        ...(assemblies && { assemblies }),
         ...mark,
       });
     });
