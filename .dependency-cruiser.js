@@ -50,7 +50,7 @@ export default {
       from: { path: inFolders(['dashboard']) },
       to: { path: inFolders(['coordinator']), dependencyTypesNot: ['type-only'] },
     },
-    { name: 'no-cycle', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+    { name: 'no-cycle', from: {}, to: { circular: true } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
   options: {
     doNotFollow: { path: 'node_modules' },
