@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { status } from '@grpc/grpc-js';
+import { Client, status } from '@grpc/grpc-js';
 import { expect } from 'chai';
 import { connectMaster } from '../../src/client/master-client.js';
 import { masterServices } from '../../src/master/services.js';
@@ -115,6 +115,18 @@ describe('calls to the master', () => {
   });
 
   describe('watches', () => {
+    const { makeServerStreamRequest } = Client.prototype;
+    /** The one beneath the latest watch, which shows what has arrived and is not read yet. */
+    let stream, hasStatus;
+
+    beforeEach(() => {
+      hasStatus = false;
+      Client.prototype.makeServerStreamRequest = function (...args) {
+        return (stream = makeServerStreamRequest.apply(this, args).on('status', () => (hasStatus = true)));
+      };
+    });
+    afterEach(() => (Client.prototype.makeServerStreamRequest = makeServerStreamRequest));
+
     it('end quietly on both sides when the signal aborts', async () => {
       const controller = new AbortController();
       const updates = watch(controller.signal);
@@ -139,8 +151,8 @@ describe('calls to the master', () => {
       };
       const updates = watch();
       expect((await updates.next()).value).to.deep.equal({ missed: 1 });
-      // A slow reader: the error arrives while an update is still unread.
-      await delay(100);
+      await waitFor(() => hasStatus, 'the error to arrive');
+      expect(stream.readableLength, 'unread updates').to.equal(1);
       expect((await updates.next()).value).to.deep.equal({ missed: 2 });
       expect(await rejectionOf(updates.next())).to.include({ code: 'NOT_FOUND', message: 'deleted' });
     });
@@ -150,13 +162,20 @@ describe('calls to the master', () => {
       api.watch = async function* () {
         for (; pulled < 1000; pulled++) yield { state: { simulation: 'x'.repeat(100_000) } };
       };
-      await watch().next();
+      api.call = async () => ({});
+      const updates = watch();
+      await updates.next();
+      await waitFor(() => stream.readableLength >= stream.readableHighWaterMark, "the reader's buffer to fill");
       await waitFor(async () => {
         const before = pulled;
-        await delay(100);
+        // Each round trip on the same connection is a chance for the watch to go on.
+        for (let trip = 0; trip < 20; trip++) await served.client.call('GetState', {});
         return pulled === before;
       }, 'the pulling to stop');
       expect(pulled).to.be.below(100);
+
+      for (let count = 0; count < 100; count++) await updates.next();
+      expect(pulled, 'once the reader goes on').to.be.at.least(100);
     });
   });
 
