@@ -12,6 +12,19 @@ const CLONE_ENTRIES = 'package.json package-lock.json tsconfig.json node_modules
   ' ',
 );
 
+/** Commands that go on until Ctrl-C, or for minutes, with what shows that they work. */
+const UNTIL = [
+  [/^pendulum serve /, /"message":"started"/],
+  [/^pendulum drill/, /^1\/\d+ (killed|froze) .* healthy/m],
+  [/logs --follow/, /pendulum-master/],
+  [/pm2 logs/, /"role":"master"/],
+  [/^pendulum watch state(?!.*--count)/, /\d\.\d/],
+  [/^pendulum watch collisions(?!.*--count)/, /pendulums 0 and 1/],
+  [/WatchState/, /"pendulums"/],
+  [/^mosquitto_sub/, /^pendulum\/status /m],
+];
+export const untilOf = (line) => UNTIL.find(([pattern]) => pattern.test(line))?.[1];
+
 /** A user's shell beside a test's cluster. Its folder stands in for the clone, so that no file lands in the real one. */
 export function terminalFor(cluster) {
   const [cwd, bin, npmCache] = ['clone', 'bin', 'npm'].map((name) => join(dirname(cluster.settings.home), name));

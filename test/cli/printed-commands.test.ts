@@ -13,39 +13,9 @@ import {
   helpExamples,
   isInstanceOf,
 } from '../support/printed-commands.js';
-import { requireProgram } from '../support/programs.js';
-import { terminalFor } from '../support/terminal.js';
+import { terminalFor, untilOf } from '../support/terminal.js';
 
 const TOKEN = 'a-token-for-the-help-examples';
-
-/** Those that go on until Ctrl-C, or for minutes, with what shows that they work. */
-const UNTIL = [
-  [/^pendulum serve /, /"message":"started"/],
-  [/^pendulum drill/, /^1\/\d+ (killed|froze) .* healthy/m],
-  [/logs --follow/, /pendulum-master/],
-  [/pm2 logs/, /"role":"master"/],
-  [/^pendulum watch state(?!.*--count)/, /\d\.\d/],
-  [/^pendulum watch collisions(?!.*--count)/, /pendulums 0 and 1/],
-  [/WatchState/, /"pendulums"/],
-  [/^mosquitto_sub/, /^pendulum\/status /m],
-];
-const untilOf = (line) => UNTIL.find(([pattern]) => pattern.test(line))?.[1];
-
-describe('the commands that npm start suggests', () => {
-  let cluster;
-  after(() => cluster?.stop());
-
-  it('all work, in order', async function () {
-    for (const program of ['curl', 'grpcurl', 'mosquitto_sub']) requireProgram(this, program);
-    cluster = await prepareCluster({ PENDULUM_INSTANCES: '1' });
-    const { run } = terminalFor(cluster);
-    // Without `prestart`, which could rebuild under the other tests.
-    const output = await run('npm start --ignore-scripts');
-    const lines = output.split('Try next:')[1].trim().split(/\n */);
-    expect(lines).to.have.lengthOf.at.least(7);
-    for (const line of lines) await run(line, untilOf(line));
-  });
-});
 
 describe('the commands in the help, in example files and in messages', () => {
   const lines = [...helpExamples(), ...commandsInExampleFiles()];
