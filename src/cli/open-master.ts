@@ -26,7 +26,8 @@ export async function inProcessMaster(): Promise<MasterClient> {
     import('../store/sqlite-store.js'),
     import('../store/sqlite/database.js'),
   ]);
-  return createInMemoryCluster({ clock: systemClock, store: openStore(IN_MEMORY) });
+  const master = createInMemoryCluster({ clock: systemClock, store: openStore(IN_MEMORY) });
+  return { call: master.call.bind(master), watch: master.watch.bind(master), close: () => void master.close() };
 }
 
 export function warnOfLongWait(waitingFor: string[]): void {

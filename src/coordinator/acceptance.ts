@@ -6,6 +6,7 @@ import { requireVertices, verticesInScenario } from '../engine/size.js';
 import { requirePace, startingPaceOf } from '../engine/total-pace.js';
 import { PendulumError } from '../model/errors.js';
 import type { Scenario } from '../model/scenario.js';
+import { COST, foresee } from '../model/work.js';
 import { eventWarnings } from '../scenario/event-warnings.js';
 import { check, shortened } from '../scenario/fields.js';
 import { Resolver } from '../scenario/resolver.js';
@@ -19,6 +20,8 @@ export interface Accepted {
 }
 
 export function accepted(input: ScenarioFields, resolver = new Resolver()): Accepted {
+  const { pendulums = [], obstacles = [], events = [], defaults } = input;
+  foresee(COST.item * (pendulums.length + obstacles.length + events.length) * (1 + (defaults?.vertices?.length ?? 0)));
   const scenario = resolver.accept(resolver.scenario(input));
   requireVertices(verticesInScenario(scenario));
   requirePace(startingPaceOf(scenario.pendulums));

@@ -1,34 +1,39 @@
 // The master's API as plain objects. Its methods and fields are the proto's, and its types follow from the handlers.
-import { ADVANCE_CALLS } from './calls/advance-calls.js';
-import { BACKUP_STREAMS } from './calls/backup-calls.js';
-import { EVENT_CALLS } from './calls/event-calls.js';
-import { READ_CALLS } from './calls/read-calls.js';
-import { RUN_CALLS } from './calls/run-calls.js';
-import { SCENARIO_CALLS } from './calls/scenario-calls.js';
-import { SCENE_CALLS } from './calls/scene-calls.js';
-import { TIME_TRAVEL_CALLS, TIME_TRAVEL_STREAMS } from './calls/time-travel-calls.js';
-import { TOKEN_CALLS } from './calls/token-calls.js';
-import { WATCH_CALLS } from './calls/watch-calls.js';
+import type { Heading, Need } from './calls/call-traits.js';
+import { SIMULATION_STREAMS, UNARY_SIMULATION_CALLS } from './calls/index.js';
+import { CLUSTER_CALLS, CLUSTER_STREAMS } from './registry/cluster-calls.js';
+import { TOKEN_CALLS } from './registry/token-calls.js';
 
-export const UNARY_CALLS = {
-  ...SCENARIO_CALLS,
-  ...SCENE_CALLS,
-  ...RUN_CALLS,
-  ...ADVANCE_CALLS,
-  ...EVENT_CALLS,
-  ...READ_CALLS,
-  ...TIME_TRAVEL_CALLS,
-  ...TOKEN_CALLS,
-};
-export const STREAM_CALLS = { ...WATCH_CALLS, ...TIME_TRAVEL_STREAMS, ...BACKUP_STREAMS };
+/** Those that the main thread answers. All others go to a worker. */
+export const REGISTRY_CALLS = { ...CLUSTER_CALLS, ...TOKEN_CALLS, ...CLUSTER_STREAMS };
+
+export const UNARY_CALLS = { ...UNARY_SIMULATION_CALLS, ...CLUSTER_CALLS, ...TOKEN_CALLS };
+export const STREAM_CALLS = { ...SIMULATION_STREAMS, ...CLUSTER_STREAMS };
 
 export type UnaryMethod = keyof typeof UNARY_CALLS;
 export type WatchMethod = keyof typeof STREAM_CALLS;
 
-type Calls = typeof UNARY_CALLS & typeof STREAM_CALLS;
+const CALLS = { ...UNARY_CALLS, ...STREAM_CALLS };
+type Calls = typeof CALLS;
 type Delivered<Result> = Result extends AsyncIterable<infer Item> ? Item : Awaited<Result>;
 export type RequestOf<Method extends keyof Calls> = Parameters<Calls[Method]>[0];
 export type ResponseOf<Method extends keyof Calls> = Delivered<ReturnType<Calls[Method]>>;
+
+/** The stream Step is a StepOnce for each of its requests. */
+export const callOf = (method: string): string => (method === 'Step' ? 'StepOnce' : method);
+
+export function needOf(method: string): Need {
+  return CALLS[callOf(method) as keyof Calls].traits.need;
+}
+
+/** A request as it came over the wire, of which only the heading has been read. */
+export class EncodedRequest implements Heading {
+  simulation?: string;
+  name?: string;
+  scenario?: true;
+
+  constructor(readonly bytes: Uint8Array) {}
+}
 
 /** Served by the coordinator, and by the gRPC client of one. */
 export interface MasterApi {

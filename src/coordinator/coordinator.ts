@@ -1,24 +1,38 @@
+// The master's main thread. It knows which worker has which simulation, and holds the ends of the broker and the
+// instances. It computes nothing, and reads no large request, so that it is always free to pass a stop on.
 import type { NoteTable } from '../interlock/note-table.js';
+import { CLUSTER_CALLER } from '../model/access.js';
 import { messageOf, PendulumError } from '../model/errors.js';
+import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import {
-  UNARY_CALLS,
-  STREAM_CALLS,
+  EncodedRequest,
+  REGISTRY_CALLS,
   type MasterApi,
   type RequestOf,
   type ResponseOf,
   type UnaryMethod,
   type WatchMethod,
 } from './api.js';
-import type { Call, Master } from './calls/call.js';
-import { BEAT_MS, InstancePool } from './lockstep/instance-pool.js';
-import { Metrics } from './registry/metrics.js';
-import { OpenStreams } from './simulation/open-streams.js';
+import type { Heading } from './calls/call-traits.js';
+import { SIMULATION_CALLS } from './calls/index.js';
+import { simulationIn, type Call } from './calls/request.js';
+import type { Catalog, StoreAdmin } from './history/store-port.js';
+import { InstancePool } from './lockstep/instance-pool.js';
 import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
+import { Admission, LARGE_REQUEST_BYTES } from './registry/admission.js';
+import { ClusterHealth } from './registry/cluster-health.js';
+import { Metrics } from './registry/metrics.js';
+import type { MasterParts, RegistryContext } from './registry/registry-call.js';
+import { Registry } from './registry/registry.js';
+import { RoutedCall } from './registry/routed-call.js';
+import { Router } from './registry/router.js';
+import { supervise } from './registry/supervision.js';
+import { Tokens } from './registry/tokens.js';
+import { workerCountWith, WorkerPool } from './registry/worker-pool.js';
 import type { StopNote } from './relay/announcer.js';
 import { StopRelay } from './relay/stop-relay.js';
-import { problemsOf, type Services } from './simulation/services.js';
-import type { Store } from './history/store-port.js';
-import { Simulations } from './simulation/simulations.js';
+import { SharedCounters } from './shared-counters.js';
+import type { StartWorker } from './worker-port.js';
 
 export interface CoordinatorOptions {
   cluster: string;
@@ -26,144 +40,173 @@ export interface CoordinatorOptions {
   bus: Bus;
   links: InstanceLink[];
   logger: Logger;
-  store: Store;
+  store: StoreAdmin;
+  /** What the store holds. */
+  catalog: Catalog;
   /** For the simulations that are not durable. */
-  scratchStore: Store;
+  scratchStore: StoreAdmin;
   stopNotes: NoteTable<StopNote>;
+  startWorker: StartWorker;
+  heavyWorkerCount: number;
   checkpointEveryMs?: number;
 }
 
-/** All that a master does. It routes calls, answers and MQTT messages to the simulations they are for. */
+/** A simulation whose latest checkpoint and journal take more is too large for the light worker to take up. */
+const MOST_LIGHT_STORED_BYTES = 256 * 2 ** 10;
+
 export class Coordinator implements MasterApi {
-  private readonly master: Master;
-  private readonly healthListeners: (() => void)[] = [];
-  private diskProblem: string | undefined;
+  readonly health: ClusterHealth;
+  readonly tokens: Tokens;
+  private readonly parts: MasterParts;
+  private readonly router: Router;
+  private readonly admission = new Admission();
+  private readonly stopServices: () => void;
+  private callCount = 0;
   private closedBy: PendulumError | undefined;
 
-  /** Carries on with what the store holds, or throws if it cannot. */
-  constructor({ links, checkpointEveryMs = 10_000, ...options }: CoordinatorOptions) {
-    const { cluster, clock, logger, store } = options;
-    const pool = new InstancePool({
-      cluster,
-      epoch: Math.max(store.epoch() + 1, Math.floor(clock.wallMs())),
-      onEpoch: (epoch) => {
-        // With a full disk it must still serve reads, and the wall clock and the instances keep epochs rising.
-        try {
-          store.saveEpoch(epoch);
-        } catch (error) {
-          logger.error(messageOf(error));
-        }
-      },
-      links,
-      clock,
-      logger,
-      onAnswer: (instanceId, answer) => simulations.find(answer.simulation)?.onAnswer(instanceId, answer),
-      onChange: (instanceId) => this.announceChange(instanceId),
+  /** Carries on with what the store holds. Calls wait until their simulation has been taken up. */
+  constructor({ checkpointEveryMs = 10_000, heavyWorkerCount, catalog, ...options }: CoordinatorOptions) {
+    const { clock, logger, store } = options;
+    const counters = SharedCounters.forWorkers(workerCountWith(heavyWorkerCount));
+    const metrics = new Metrics();
+    const tokens = (this.tokens = new Tokens(catalog.tokens));
+    const onChange = (instanceId?: number): void => {
+      if (!this.closedBy) health.announce(instanceId);
+    };
+    const instances: InstancePool = new InstancePool({
+      ...options,
+      epoch: Math.max(catalog.epoch + 1, Math.floor(clock.wallMs())),
+      // With a full disk it must still serve reads, and the wall clock and the instances keep epochs rising.
+      onEpoch: (epoch) =>
+        void (async () => store.saveEpoch(epoch))().catch((error: unknown) => logger.error(messageOf(error))),
+      onAnswer: (instanceId, answer) => registry.find(answer.simulation)?.worker?.commands.answer(instanceId, answer),
+      onChange,
       onBeat: () => {
         relay.beat();
-        this.checkDisk();
-        // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
-        simulations
-          .all()
-          .forEach((runner, index, all) => clock.after((BEAT_MS * index) / all.length, () => runner.onBeat()));
+        workers.beat();
+        void health.checkDisk();
       },
     });
-    const relay = new StopRelay({ ...options, epoch: () => pool.epoch });
-    const services: Services = {
-      ...options,
-      checkpointEveryMs,
-      pool,
-      streams: new OpenStreams(),
-      metrics: new Metrics(),
+    const relay: StopRelay = new StopRelay({ ...options, counters, epoch: () => instances.epoch });
+    const workers: WorkerPool = new WorkerPool(heavyWorkerCount, clock, counters, (worker) => {
+      const { index, lane } = worker;
+      const setup = {
+        index,
+        isLight: lane === 'light',
+        counters: counters.buffer,
+        checkpointEveryMs,
+        view: health.view(),
+      };
+      return supervise(worker, setup, options.startWorker, {
+        registry,
+        workers,
+        instances,
+        relay,
+        health,
+        metrics,
+        logger,
+      });
+    });
+    const briefingOf = (simulation: string) => relay.briefingOf(simulation);
+    const registry: Registry = new Registry({
+      clock,
+      logger,
+      workers,
+      briefingOf,
+      onGone: (simulation) => {
+        tokens.forget(simulation);
+        relay.withdraw(simulation);
+        for (const peer of instances.peers) peer.forget(simulation);
+      },
+      onUsabilityChange: () => onChange(),
+    });
+    const health: ClusterHealth = (this.health = new ClusterHealth({
+      instances,
       relay,
-      damaged: new Map(),
+      registry,
+      workers,
+      store,
+      logger,
+    }));
+    const metricsText = async (): Promise<string> => {
+      await workers.gatherReports('metrics');
+      return metrics.text(registry.all(), instances.peers, this.admission.streams.watchers.used);
     };
-    const simulations = new Simulations(services);
-    this.master = { services, simulations };
-    simulations.recover();
-    pool.open();
+    this.parts = { clock, registry, workers, health, tokens, store, scratchStore: options.scratchStore, metricsText };
+    this.router = new Router(registry, workers, briefingOf);
+    this.stopServices = () => [instances, relay, health].forEach((service) => service.close());
+
+    for (const { name, damage, latestBytes } of catalog.simulations)
+      registry.takeUp(name, { isLarge: latestBytes > MOST_LIGHT_STORED_BYTES, damage });
+    if (!registry.find(DEFAULT_SIMULATION)) registry.takeUp(DEFAULT_SIMULATION, { isLarge: false });
+    instances.open();
     relay.open({
-      exists: (name) => simulations.find(name) !== undefined || services.damaged.has(name),
-      find: (name) => [simulations.find(name)].find((runner) => runner && !runner.ended),
-      onBrokerChange: () => this.announceChange(),
+      find: (simulation) => {
+        const entry = registry.find(simulation);
+        return entry && { commands: entry.worker?.commands, time: entry.usage?.time ?? entry.summary?.state.time ?? 0 };
+      },
+      onBrokerChange: () => onChange(),
     });
   }
 
+  /** To an encoded request, a worker's response is encoded too. `caller` tells one token's calls from another's. */
   async call<Method extends UnaryMethod>(
     method: Method,
     request: RequestOf<Method>,
     signal?: AbortSignal,
+    caller?: string,
   ): Promise<ResponseOf<Method>> {
-    if (this.closedBy) throw this.closedBy;
-    return await (UNARY_CALLS[method] as Call<unknown, Promise<ResponseOf<Method>>>)(
-      request,
-      this.master,
-      method,
-      signal,
-    );
+    const response =
+      method in REGISTRY_CALLS ? this.answer(method, request) : this.route(method, request, signal, caller).response();
+    return (await response) as ResponseOf<Method>;
   }
 
   watch<Method extends WatchMethod>(
     method: Method,
     request: RequestOf<Method>,
     signal: AbortSignal,
+    caller?: string,
   ): AsyncIterable<ResponseOf<Method>> {
-    return (STREAM_CALLS[method] as Call<unknown, AsyncIterable<ResponseOf<Method>>>)(
-      request,
-      this.master,
-      method,
-      signal,
-    );
+    const items =
+      method in REGISTRY_CALLS ? this.answer(method, request) : this.route(method, request, signal, caller).items();
+    return items as AsyncIterable<ResponseOf<Method>>;
   }
 
-  /** Empty when healthy. */
-  problems(): string[] {
-    return problemsOf(this.master.services);
-  }
-
-  /** Whether each part that the master depends on is there, by the name that the health check gives it. */
-  parts(): [name: string, isWell: boolean][] {
-    const { pool, store, relay } = this.master.services;
-    return [
-      ['broker', relay.isBrokerUp],
-      ['disk', store.problem() === undefined],
-      ...pool.peers.map(({ id, isReady }): [string, boolean] => [`instance-${id}`, isReady]),
-    ];
-  }
-
-  onHealthChange(listener: () => void): void {
-    this.healthListeners.push(listener);
-  }
-
-  /** Ticks are synchronous, so none is ever left half done. */
-  close(): void {
+  /** Resolves once every simulation has been stored. */
+  async close(): Promise<void> {
     if (this.closedBy) return;
     const reason = (this.closedBy = new PendulumError('UNAVAILABLE', 'the master is shutting down'));
-    this.master.services.pool.close();
-    this.master.services.relay.close();
-    for (const runner of this.master.simulations.all()) {
-      // A checkpoint lets a later release go on from this very state, whatever its physics.
-      runner.history.extras.wantsCheckpoint = true;
-      runner.executor.commitOrPause();
-      runner.end(reason);
+    this.stopServices();
+    this.router.close(reason);
+    await this.parts.workers.close(reason);
+  }
+
+  private answer(method: string, request: Heading): unknown {
+    if (this.closedBy) throw this.closedBy;
+    const call = REGISTRY_CALLS[method as keyof typeof REGISTRY_CALLS] as Call<unknown, RegistryContext, unknown>;
+    return call(request, { ...this.parts, name: simulationIn(request) });
+  }
+
+  private route(
+    method: string,
+    request: Heading,
+    signal: AbortSignal | undefined,
+    caller = CLUSTER_CALLER,
+  ): RoutedCall {
+    const { traits } = SIMULATION_CALLS[method as keyof typeof SIMULATION_CALLS];
+    const bytes = request instanceof EncodedRequest ? request.bytes : undefined;
+    const requestBytes = bytes?.length ?? 0;
+    const { name, scenario } = request;
+    const heading = { name, scenario: scenario === undefined ? undefined : true };
+    const origin = { id: ++this.callCount, method, traits, heading, simulation: simulationIn(request), caller, signal };
+    const call = new RoutedCall(origin, bytes ?? request, requestBytes >= LARGE_REQUEST_BYTES);
+    try {
+      this.admission.admit(call, requestBytes);
+    } catch (error) {
+      call.end();
+      throw error;
     }
-  }
-
-  private checkDisk(): void {
-    const { store, logger } = this.master.services;
-    store.checkRoom();
-    const problem = store.problem();
-    if (problem === this.diskProblem) return;
-    this.diskProblem = problem;
-    if (problem === undefined) logger.info('the store has room again');
-    else logger.warn(problem);
-    for (const runner of this.master.simulations.all()) runner.changes.raise();
-    for (const listener of this.healthListeners) listener();
-  }
-
-  private announceChange(instanceId?: number): void {
-    if (this.closedBy) return;
-    for (const runner of this.master.simulations.all()) runner.onClusterChange(instanceId);
-    for (const listener of this.healthListeners) listener();
+    this.router.route(call);
+    return call;
   }
 }

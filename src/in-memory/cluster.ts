@@ -1,18 +1,22 @@
 import { Coordinator, type CoordinatorOptions } from '../coordinator/coordinator.js';
 import { InstanceNode } from '../instance/core/instance-node.js';
 import type { Clock, Logger } from '../coordinator/ports.js';
-import type { Store } from '../coordinator/history/store-port.js';
+import type { Catalog, Store, StoreAdmin } from '../coordinator/history/store-port.js';
 import { InMemoryBroker, type Deliver } from './broker.js';
 import { InMemoryLink } from './link.js';
+import { inMemoryWorkers } from './worker.js';
 
 const ignore = (): void => undefined;
 export const SILENT_LOGGER: Logger = { info: ignore, warn: ignore, error: ignore };
 
+/** A store that answers at once. */
+type LocalStore = { catalog(): Catalog } & Store & StoreAdmin;
+
 export interface InMemoryOptions {
   clock: Clock;
-  store: Store;
+  store: LocalStore;
   /** Default: the same. */
-  scratchStore?: Store;
+  scratchStore?: LocalStore;
   stopNotes?: CoordinatorOptions['stopNotes'];
   checkpointEveryMs?: number;
   instanceCount?: number;
@@ -43,7 +47,10 @@ export function createInMemoryCluster({
     links,
     logger,
     store,
+    catalog: store.catalog(),
     scratchStore,
+    startWorker: inMemoryWorkers({ clock, store, scratchStore }),
+    heavyWorkerCount: 2,
     stopNotes: options.stopNotes ?? new Map(),
     checkpointEveryMs,
   });

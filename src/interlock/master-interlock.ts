@@ -195,7 +195,7 @@ export class MasterInterlock {
     const isOfRound = participant !== undefined && (stopId ?? round?.stopId) === round?.stopId;
     const isDue = isOfRound && phase === (isStop ? 'stopping' : 'restarting');
     const entry = isDue ? this.awaited(situation).find(isOwn) : undefined;
-    if (!entry || this.timedFromMs === undefined) {
+    if (!entry || this.timedFromMs === undefined || situation.nowMs < this.timedFromMs) {
       const isRepeat = isOfRound && round?.acks.find(isOwn)?.[`${field}Ms`] !== undefined;
       return isRepeat || isInstance
         ? {}

@@ -1,7 +1,7 @@
 // The interlock's topics and payloads.
 import { z } from 'zod';
 import { LIMITS } from '../model/limits.js';
-import type { Pair, StopRecord } from '../model/reports.js';
+import type { Pair, RefusedAck, StopRecord } from '../model/reports.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
 
 export type Channel = 'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status';
@@ -88,6 +88,9 @@ export interface HeardFlaw {
   isAck: boolean;
   reason: string;
 }
+
+/** A message, as the log and a stop's record quote it. */
+export type Quotation = Pick<RefusedAck, 'topic' | 'payload'>;
 
 export type Heard = HeardCommand | HeardEmergency | HeardAck | HeardFlaw;
 

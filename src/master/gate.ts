@@ -1,11 +1,11 @@
-import type { ResponseOf } from '../coordinator/api.js';
-import type { TokenTable } from '../coordinator/history/store-port.js';
+import { needOf, type ResponseOf } from '../coordinator/api.js';
+import type { Tokens } from '../coordinator/registry/tokens.js';
 import { CLUSTER_GRANT, type Grant } from '../model/access.js';
 import { PendulumError, refusal } from '../model/errors.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import { invalidToken, isSameToken, missingToken } from '../rpc/bearer.js';
 import type { Gate } from '../rpc/guard.js';
-import { needOf } from './needs.js';
+import { hashOfToken } from '../store/token-hash.js';
 
 const OPEN_GATE: Gate = {
   admit(_token, method) {
@@ -14,13 +14,13 @@ const OPEN_GATE: Gate = {
   },
 };
 
-export function masterGate(clusterToken: string | undefined, tables: TokenTable[]): Gate {
+export function masterGate(clusterToken: string | undefined, tokens: Tokens): Gate {
   if (clusterToken === undefined) return OPEN_GATE;
   return {
     admit(token, method, request) {
       if (token === undefined) throw missingToken();
       if (isSameToken(token, clusterToken)) return CLUSTER_GRANT;
-      const info = tables.map((table) => table.find(token)).find(Boolean);
+      const info = tokens.find(hashOfToken(token));
       if (!info) throw invalidToken();
       const grant = { access: info.access, simulation: info.simulation, name: info.name };
       const objection = objectionTo(grant, method, request);
@@ -33,7 +33,7 @@ export function masterGate(clusterToken: string | undefined, tables: TokenTable[
       const { simulations } = response as ResponseOf<'ListSimulations'>;
       return { simulations: simulations.filter(({ simulation }) => simulation === grant.simulation) };
     },
-    onRevoke: (listener) => tables.forEach((table) => table.onRevoke(listener)),
+    onRevoke: (listener) => tokens.onRevoke(listener),
   };
 }
 

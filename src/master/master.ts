@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Coordinator } from '../coordinator/coordinator.js';
 import type { Logger } from '../coordinator/ports.js';
@@ -7,23 +8,32 @@ import { GrpcInstanceLink } from '../rpc/grpc-instance-link.js';
 import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
 import { SlotFile } from '../store/slot-file.js';
-import { openStore } from '../store/sqlite-store.js';
-import { IN_MEMORY, storePathOf } from '../store/store-files.js';
+import { storePathOf } from '../store/store-files.js';
 import { brokerLogin } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import { addressOf } from '../supervisor/addresses.js';
 import type { Settings } from '../supervisor/settings.js';
 import { masterGate } from './gate.js';
+import { passingThrough } from './pass-through.js';
 import { masterServices } from './services.js';
+import { StoreThread } from './threads/store-thread.js';
+import { workerThreads } from './threads/worker-thread.js';
+
+/** Beyond one a core, for large simulations that mostly wait, as one in real time does. */
+const SPARE_WORKERS = 2;
+const MOST_DEFAULT_WORKERS = 16;
 
 export async function startMaster(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service> {
   const server = new RpcServer(logger);
   await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT', secrets.identity);
 
   const cluster = settings.name;
-  const store = openStore(storePathOf(settings));
-  const scratchStore = openStore(IN_MEMORY);
+  const storeThread = new StoreThread(storePathOf(settings));
+  const catalog = await Promise.resolve(storeThread.durable.catalog()).catch(async (error: unknown) => {
+    await storeThread.close({ isOpen: false });
+    throw error;
+  });
   const stopNotes = new SlotFile<StopNote>(join(settings.home, 'stops', `${cluster}.master`), logger);
   const bus = new MqttBus({
     url: settings.mqttUrl,
@@ -39,33 +49,36 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
     bus,
     links,
     logger,
-    store,
-    scratchStore,
+    store: storeThread.durable,
+    catalog,
+    scratchStore: storeThread.scratch,
     stopNotes,
+    startWorker: workerThreads(() => storeThread.newAccess(), settings.workers.memoryMb),
+    heavyWorkerCount: settings.workers.count ?? Math.min(availableParallelism() + SPARE_WORKERS, MOST_DEFAULT_WORKERS),
   });
   const health = {
-    isHealthy: () => coordinator.problems().length === 0,
-    parts: () => coordinator.parts(),
+    isHealthy: () => coordinator.health.problems().length === 0,
+    parts: () => coordinator.health.parts(),
     isReady() {
       // One instance can stand in for the rest.
-      const names = coordinator.parts().flatMap(([name, isWell]) => (isWell ? [name] : []));
+      const names = coordinator.health.parts().flatMap(([name, isWell]) => (isWell ? [name] : []));
       return names.includes('broker') && names.some((name) => name.startsWith('instance-'));
     },
-    onChange: (listener: () => void) => coordinator.onHealthChange(listener),
+    onChange: (listener: () => void) => coordinator.health.onChange(listener),
   };
-  const gate = masterGate(secrets.token, [store.tokens, scratchStore.tokens]);
-  server.serve(masterServices(coordinator, logger), health, gate);
+  const gate = masterGate(secrets.token, coordinator.tokens);
+  server.serve(masterServices(coordinator, logger, passingThrough), health, gate);
 
   return {
     health,
     async stop() {
       // First, or closing the coordinator would end the watches as if all were well.
       const serverStopped = server.stop('the master is shutting down');
-      coordinator.close();
+      const closed = coordinator.close();
       for (const link of links) link.close();
-      await Promise.all([serverStopped, bus.close()]);
+      await Promise.all([serverStopped, closed, bus.close()]);
       await stopNotes.close();
-      store.close();
+      await storeThread.close({ isOpen: true });
     },
   };
 }

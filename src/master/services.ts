@@ -1,27 +1,29 @@
 import type { UntypedHandleCall } from '@grpc/grpc-js';
-import type { MasterApi, RequestOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
+import { callOf, type RequestOf, type UnaryMethod, type WatchMethod } from '../coordinator/api.js';
+import type { Coordinator } from '../coordinator/coordinator.js';
 import type { Logger } from '../coordinator/ports.js';
 import { pingPong, serverStream, unary } from '../rpc/handlers.js';
 import { clusterService, type Method, simulationService } from '../rpc/protos.js';
 import type { Implementation } from '../rpc/server.js';
 
-/** Every method of the contracts goes to the method of that name in the API. */
-export function masterServices(api: MasterApi, logger: Logger): Implementation[] {
-  const handlerOf = (name: string, { responseStream }: Method): UntypedHandleCall => {
-    if (name === 'Step') {
-      return pingPong(logger, () => (request: RequestOf<'StepOnce'>, signal) => api.call('StepOnce', request, signal));
-    }
-    if (responseStream) {
-      return serverStream(logger, (request: RequestOf<WatchMethod>, signal) =>
-        api.watch(name as WatchMethod, request, signal),
-      );
-    }
-    return unary(logger, (request: RequestOf<UnaryMethod>, signal) => api.call(name as UnaryMethod, request, signal));
+/** Every method of the contracts goes to the call of that name in the API. `adapt` may change how it is encoded. */
+export function masterServices(
+  api: Pick<Coordinator, 'call' | 'watch'>,
+  logger: Logger,
+  adapt = (_name: string, method: Method): Method => method,
+): Implementation[] {
+  const handlerOf = (name: string, { requestStream, responseStream }: Method): UntypedHandleCall => {
+    const answer = (request: RequestOf<UnaryMethod>, signal: AbortSignal, caller: string) =>
+      api.call(callOf(name) as UnaryMethod, request, signal, caller);
+    if (requestStream) return pingPong(logger, () => answer);
+    if (!responseStream) return unary(logger, answer);
+    return serverStream(logger, (request: RequestOf<WatchMethod>, signal, caller) =>
+      api.watch(name as WatchMethod, request, signal, caller),
+    );
   };
-  return [simulationService, clusterService].map((service) => ({
-    service,
-    handlers: Object.fromEntries(
-      Object.entries(service.methods).map(([name, method]) => [name, handlerOf(name, method)]),
-    ),
-  }));
+  return [simulationService, clusterService].map((service) => {
+    const byName = <Value>(make: (name: string, method: Method) => Value) =>
+      Object.fromEntries(Object.entries(service.methods).map(([name, method]) => [name, make(name, method)]));
+    return { service: { ...service, methods: byName(adapt) }, handlers: byName(handlerOf) };
+  });
 }

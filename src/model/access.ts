@@ -14,6 +14,12 @@ export type Grant = { access: 'cluster'; simulation?: undefined; name?: undefine
 
 export const CLUSTER_GRANT: Grant = { access: 'cluster' };
 
+export const CLUSTER_CALLER = '';
+
+/** The same for all who use one token. */
+export const callerOf = ({ access, simulation, name }: Grant): string =>
+  access === 'cluster' ? CLUSTER_CALLER : `${simulation}/${name}`;
+
 export interface Credentials {
   token?: string;
   /** Present to connect with TLS. `ca` is PEM, and defaults to the public authorities that Node trusts. */

@@ -29,6 +29,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** An error as plain data, for another thread. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+export function failureIn(error: unknown): Failure {
+  return { code: error instanceof PendulumError ? error.code : 'INTERNAL', message: messageOf(error) };
+}
+
 export function isDenial(error: unknown): error is PendulumError {
   return error instanceof PendulumError && (error.code === 'UNAUTHENTICATED' || error.code === 'PERMISSION_DENIED');
 }

@@ -41,6 +41,10 @@ export const LIMITS = {
   messageBytes: 64 * 2 ** 20,
   /** Objects and list items in one request, and in all that a daemon has yet to answer. */
   requestParts: 2_500_000,
+  /** Of the large requests that a master has yet to answer. */
+  heldRequestBytes: 256 * 2 ** 20,
+  /** Of a request that the master's main thread reads itself. */
+  smallMessageBytes: 2 * 2 ** 20,
   jsonDepth: 32,
   /** Of one object. */
   jsonFields: 100,

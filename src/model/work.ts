@@ -16,9 +16,33 @@ export const COST = {
   /** One contact in one linear solve. */
   equation: 500,
   product: 3,
+  /** Reading, checking and storing one body, event or vertex. */
+  item: 6_000,
 } as const;
 
-const meter = { spent: 0, limit: Infinity };
+/** The most work in one go on a thread that many simulations share. */
+export const LIGHT_ALLOWANCE = 3e7;
+
+/** The work is within the limits, but is to be done on another thread. What it was changing is left half changed. */
+export class TooHeavy extends Error {}
+
+const meter = { spent: 0, limit: Infinity, allowance: Infinity };
+
+/** Runs synchronous work, in which a budget is no more than `units`, and running out of that is `TooHeavy`. */
+export function withinAllowance<Result>(units: number, work: () => Result): Result {
+  const before = meter.allowance;
+  meter.allowance = units;
+  try {
+    return work();
+  } finally {
+    meter.allowance = before;
+  }
+}
+
+/** Call before work that does not count itself. Infinity stands for any that is too long for the allowance. */
+export function foresee(units: number): void {
+  if (units > meter.allowance) throw new TooHeavy();
+}
 
 export function spend(units: number): void {
   if ((meter.spent += units) > meter.limit) giveUp();
@@ -32,7 +56,7 @@ export function withinBudget<Result>(work: () => Result): Result {
   if (meter.limit !== Infinity) return work();
   // Starts again long before a sum of doubles would drop small terms.
   if (meter.spent > 2 ** 50) meter.spent = 0;
-  meter.limit = meter.spent + LIMITS.workPerTick;
+  meter.limit = meter.spent + Math.min(LIMITS.workPerTick, meter.allowance);
   try {
     return work();
   } finally {
@@ -41,6 +65,7 @@ export function withinBudget<Result>(work: () => Result): Result {
 }
 
 function giveUp(): never {
+  foresee(LIMITS.workPerTick);
   throw new PendulumError(
     'RESOURCE_EXHAUSTED',
     'one tick of this scene takes more work than is allowed; slow its pendulums, move them apart, or set onCollision to "pass-through"',

@@ -1,6 +1,7 @@
 // Puts every call of a server before its gate, so that no handler can forget to.
-import { ServerInterceptingCall, type ServerInterceptor } from '@grpc/grpc-js';
-import type { Grant } from '../model/access.js';
+import { type Metadata, ServerInterceptingCall, type ServerInterceptor } from '@grpc/grpc-js';
+import { callerOf, CLUSTER_CALLER, CLUSTER_GRANT, type Grant } from '../model/access.js';
+import { FairShare } from '../model/fair-share.js';
 import { tokenIn } from './bearer.js';
 import { failureOf } from './status.js';
 
@@ -15,8 +16,17 @@ export interface Gate {
 /** Probes carry no token, and reflection tells only what the .proto files do. */
 export const OPEN_PATH = /^\/grpc\.(health\.v1\.Health|reflection\.v1(alpha)?\.ServerReflection)\//;
 
+const callers = new WeakMap<Metadata, string>();
+
+/** Who the guard found the call to be from. */
+export const callerIn = (metadata: Metadata): string => callers.get(metadata) ?? CLUSTER_CALLER;
+
 export class Guard {
-  private gate: Gate | undefined;
+  private gate: Gate = { admit: () => CLUSTER_GRANT };
+  private readonly openCalls = new FairShare(
+    'openCalls',
+    (most) => `${most} calls are already open, which is the most allowed`,
+  );
   /** Of the open calls whose token can be revoked. */
   private readonly rechecks = new Set<() => void>();
 
@@ -27,18 +37,23 @@ export class Guard {
 
   readonly interceptor: ServerInterceptor = ({ path }, call) => {
     const { gate, rechecks } = this;
-    if (!gate || OPEN_PATH.test(path)) return new ServerInterceptingCall(call);
+    if (OPEN_PATH.test(path)) return new ServerInterceptingCall(call);
     const method = path.slice(path.lastIndexOf('/') + 1);
     let token: string | undefined;
     let grant: Grant | undefined;
+    let giveBack: (() => void) | undefined;
 
+    const refuse = (error: unknown): void => {
+      grant = undefined;
+      rechecks.delete(recheck);
+      call.sendStatus(failureOf(error));
+    };
     const admits = (request?: object): boolean => {
       try {
         grant = gate.admit(token, method, request);
+        giveBack ??= this.openCalls.claim(callerOf(grant), { weight: 1, evict: refuse });
       } catch (error) {
-        grant = undefined;
-        rechecks.delete(recheck);
-        call.sendStatus(failureOf(error));
+        refuse(error);
       }
       return grant !== undefined;
     };
@@ -50,15 +65,19 @@ export class Guard {
           // Before the body is read, so that a stranger's costs nothing.
           onReceiveMetadata: (metadata, pass) => {
             token = tokenIn(metadata.get('authorization').at(0));
-            if (!admits()) return;
-            if (grant?.access !== 'cluster') rechecks.add(recheck);
+            if (!admits() || !grant) return;
+            if (grant.access !== 'cluster') rechecks.add(recheck);
+            callers.set(metadata, callerOf(grant));
             pass(metadata);
           },
           // Each request of a stream names its own simulation.
           onReceiveMessage: (request: object, pass) => {
             if (grant?.access === 'cluster' || (grant && admits(request))) pass(request);
           },
-          onCancel: () => rechecks.delete(recheck),
+          onCancel: () => {
+            rechecks.delete(recheck);
+            giveBack?.();
+          },
         }),
       sendMessage: (response: object, next) => {
         if (grant) next(gate.narrow?.(grant, method, response) ?? response);

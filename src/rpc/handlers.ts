@@ -8,11 +8,16 @@ import {
 } from '@grpc/grpc-js';
 import type { Logger } from '../coordinator/ports.js';
 import { PendulumError } from '../model/errors.js';
+import { callerIn } from './guard.js';
 import { holding } from './held-requests.js';
 import { type Failure, failureOf } from './status.js';
 
-/** The signal aborts when the client cancels or its deadline passes. */
-export type Answerer<Request, Response> = (request: Request, signal: AbortSignal) => Response | Promise<Response>;
+/** The signal aborts when the client cancels or its deadline passes. `caller` tells one token's calls from another's. */
+export type Answerer<Request, Response> = (
+  request: Request,
+  signal: AbortSignal,
+  caller: string,
+) => Response | Promise<Response>;
 
 interface Call {
   getPath(): string;
@@ -26,7 +31,7 @@ export function unary<Request, Response>(
 ): handleUnaryCall<Request, Response> {
   return (call, respond) => {
     const signal = signalOf(call, true);
-    holding(call.request, () => answer(call.request, signal)).then(
+    holding(call.request, () => answer(call.request, signal, callerIn(call.metadata))).then(
       (response) => respond(null, response),
       (error: unknown) => respond(report(logger, call, error)),
     );
@@ -35,12 +40,12 @@ export function unary<Request, Response>(
 
 export function serverStream<Request, Response>(
   logger: Logger,
-  produce: (request: Request, signal: AbortSignal) => AsyncIterable<Response>,
+  produce: (request: Request, signal: AbortSignal, caller: string) => AsyncIterable<Response>,
 ): handleServerStreamingCall<Request, Response> {
   return (call) =>
     void sendAll(logger, call, (signal) => {
       if (call.request instanceof PendulumError) throw call.request;
-      return produce(call.request, signal);
+      return produce(call.request, signal, callerIn(call.metadata));
     });
 }
 
@@ -53,10 +58,10 @@ export function pingPong<Request, Response>(
     // Tells the client that the stream is open, before it has sent anything.
     call.sendMetadata(new Metadata());
     void sendAll(logger, call, async function* (signal) {
-      const answer = connect();
+      const [answer, caller] = [connect(), callerIn(call.metadata)];
       // By default the iterator destroys the stream at its end, and no status would be sent.
       for await (const request of call.iterator({ destroyOnReturn: false })) {
-        yield await holding(request, () => answer(request as Request, signal));
+        yield await holding(request, () => answer(request as Request, signal, caller));
       }
     });
   };

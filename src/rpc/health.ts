@@ -15,7 +15,7 @@ export interface HealthSource {
 type HealthHandler = (call: ServerUnaryCall<{ service?: string }, object>, respond: unknown) => void;
 
 /** Reports one status for the services and for the server as a whole, whose name is empty, and two for probes. */
-export function addHealth(server: Server, serviceNames: string[], source: HealthSource): void {
+export function addHealth(server: Pick<Server, 'addService'>, serviceNames: string[], source: HealthSource): void {
   const health = new HealthImplementation();
   const reported = new Map<string, boolean>();
   const report = () => {

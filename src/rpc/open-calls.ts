@@ -9,14 +9,14 @@ const tooMany = (most: number): Failure =>
 
 /** Lets a server end its calls with a status of its choice. grpc-js either waits for them or cancels them. */
 export class OpenCalls {
-  /** Those that need no token have a limit for each method, so that strangers cannot crowd out the others. */
+  /** Those that need no token have a limit for each method, so that strangers crowd out nobody. The guard counts the rest. */
   private readonly callsByKind = new Map<string, Set<ServerInterceptingCallInterface>>();
   private finalStatus: Failure | undefined;
 
   readonly interceptor: ServerInterceptor = ({ path }, call) =>
     new ServerInterceptingCall(call, {
       start: (next) => {
-        const [kind, most] = OPEN_PATH.test(path) ? [path, LIMITS.openCallsWithNoToken] : ['', LIMITS.openCalls];
+        const [kind, most] = OPEN_PATH.test(path) ? [path, LIMITS.openCallsWithNoToken] : ['', Infinity];
         const calls = this.callsByKind.get(kind) ?? new Set();
         if (calls.size >= most) {
           call.sendStatus(tooMany(most));

@@ -11,7 +11,7 @@ const descriptorSet = fromJSON({
   nested: { DescriptorSet: { fields: { files: { id: 1, rule: 'repeated', type: 'bytes' } } } },
 }).DescriptorSet as MessageTypeDefinition<object, { files: Buffer[] }>;
 
-export function addReflection(server: Server, serviceNames: string[]): void {
+export function addReflection(server: Pick<Server, 'addService'>, serviceNames: string[]): void {
   const { files } = descriptorSet.deserialize(readFileSync(DESCRIPTORS));
   const definitions = { all: { ...descriptorSet, fileDescriptorProtos: files } };
   new ReflectionService(definitions, { services: serviceNames }).addToServer(server);

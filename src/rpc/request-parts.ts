@@ -22,7 +22,7 @@ export function descriptorIn(definitions: PackageDefinition, typeName: string): 
   return definitions[typeName.includes('.') ? typeName : `pendulum.v1.${typeName}`].type as Descriptor;
 }
 
-/** A decoder that gives its refusal in place of the request, since grpc-js would report a throw as INTERNAL. */
+/** A decoder that gives its refusal in place of the request. */
 export function carefulDecoder(
   definitions: PackageDefinition,
   requestType: Descriptor,
@@ -36,20 +36,33 @@ export function carefulDecoder(
       partCounts.set(request, partCount);
       return request;
     } catch (error) {
-      if (error instanceof PendulumError) return error;
-      return badInput(`the request is not valid protobuf: ${messageOf(error)}`);
+      return refusalOf(error);
     }
   };
+}
+
+export function requirePartCount(count: number): void {
+  if (count <= LIMITS.requestParts) return;
+  const message = `the request has more than ${LIMITS.requestParts} objects and list items, which is the most allowed`;
+  throw new PendulumError('RESOURCE_EXHAUSTED', message);
+}
+
+/** What a decoder gives in place of the request, since grpc-js would report a throw as INTERNAL. */
+export function refusalOf(error: unknown): PendulumError {
+  return error instanceof PendulumError ? error : badInput(`the request is not valid protobuf: ${messageOf(error)}`);
+}
+
+/** For a thread that must never be long about a request. */
+export function smallDecoder(decode: (bytes: Buffer) => object): (bytes: Buffer) => object {
+  const message = `the request has more than ${LIMITS.smallMessageBytes} bytes, which is the most allowed for this call`;
+  return (bytes) =>
+    bytes.length > LIMITS.smallMessageBytes ? new PendulumError('RESOURCE_EXHAUSTED', message) : decode(bytes);
 }
 
 function countParts(definitions: PackageDefinition, requestType: Descriptor, bytes: Buffer): number {
   const reader = protobuf.Reader.create(bytes);
   let count = 0;
-  const add = (): void => {
-    if (++count <= LIMITS.requestParts) return;
-    const message = `the request has more than ${LIMITS.requestParts} objects and list items, which is the most allowed`;
-    throw new PendulumError('RESOURCE_EXHAUSTED', message);
-  };
+  const add = (): void => requirePartCount(++count);
   const walk = (type: Descriptor, length: number): void => {
     const end = reader.pos + length;
     while (reader.pos < end) {

@@ -15,6 +15,7 @@ import { type Gate, Guard } from './guard.js';
 import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health.js';
 import { OpenCalls } from './open-calls.js';
 import { addReflection } from './reflection.js';
+import { smallDecoder } from './request-parts.js';
 
 export interface Implementation {
   service: { name: string; methods: ServiceDefinition };
@@ -26,6 +27,20 @@ const SHUTDOWN_GRACE_MS = 500;
 
 /** grpc-js quotes a header that it cannot take, which may hold a token. */
 const QUOTED_HEADER = /(Failed to add metadata entry [^:]*):.*/s;
+
+/** These handlers are not ours, so a refusal cannot take the request's place. */
+function withSmallRequests(methods: ServiceDefinition): ServiceDefinition {
+  const entries = Object.entries(methods).map(([name, method]) => {
+    const decode = smallDecoder(method.requestDeserialize);
+    const requestDeserialize = (bytes: Buffer): object => {
+      const request = decode(bytes);
+      if (request instanceof PendulumError) throw request;
+      return request;
+    };
+    return [name, { ...method, requestDeserialize }] as const;
+  });
+  return Object.fromEntries(entries);
+}
 
 /**
  * Binding comes apart from serving so that a daemon can claim its port before it touches anything else: a second
@@ -70,8 +85,12 @@ export class RpcServer {
     if (gate) this.guard.use(gate);
     const names = implementations.map(({ service }) => service.name);
     for (const { service, handlers } of implementations) this.server.addService(service.methods, handlers);
-    addHealth(this.server, names, health);
-    addReflection(this.server, [...names, HEALTH_SERVICE_NAME]);
+    const forStrangers = {
+      addService: (methods: ServiceDefinition, handlers: UntypedServiceImplementation) =>
+        this.server.addService(withSmallRequests(methods), handlers),
+    };
+    addHealth(forStrangers, names, health);
+    addReflection(forStrangers, [...names, HEALTH_SERVICE_NAME]);
   }
 
   /** Every open call has been sent UNAVAILABLE by the time this returns; the promise waits for the port. */

@@ -19,8 +19,11 @@ function bookTurn(): void {
   });
 }
 
+/** So that every thread of a process tells the same time. */
+const ORIGIN_MS = Number(process.hrtime.bigint()) / 1e6 - performance.now();
+
 export const systemClock: Clock = {
-  monotonicMs: () => performance.now(),
+  monotonicMs: () => ORIGIN_MS + performance.now(),
   wallMs: () => Date.now(),
   after(delayMs, task) {
     if (delayMs <= 0) {

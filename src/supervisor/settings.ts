@@ -42,6 +42,8 @@ export interface Settings {
   gatewayUrl: string;
   /** The other sites whose pages may call the gateway. */
   allowedOrigins: string[];
+  /** The most threads that the master has for heavy simulations, and the most that each thread's heap may take. */
+  workers: { count?: number; memoryMb?: number };
   security: SecuritySettings;
 }
 
@@ -83,6 +85,7 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     masterAddress: addressOf(master.host, master.port),
     gatewayUrl: `${tlsCert ? 'https' : 'http'}://${addressOf(runs.gateway ? dialHost : master.host, values.PENDULUM_HTTP_PORT)}`,
     allowedOrigins: values.PENDULUM_ALLOWED_ORIGINS,
+    workers: { count: values.PENDULUM_WORKERS, memoryMb: values.PENDULUM_WORKER_MEMORY_MB },
     security: {
       token: values.PENDULUM_TOKEN,
       tokenFile: values.PENDULUM_TOKEN_FILE,

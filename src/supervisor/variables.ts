@@ -8,6 +8,8 @@ import { badInput } from '../model/errors.js';
 import { MAX_PORT, withoutCredentials } from './addresses.js';
 
 const MAX_INSTANCES = 64;
+const MAX_WORKERS = 64;
+const LEAST_WORKER_MEMORY_MB = 64;
 /** Stands for the public authorities, in place of a file. */
 export const SYSTEM_CA = 'system';
 
@@ -64,6 +66,11 @@ const variables = z.object({
   PENDULUM_ALLOWED_ORIGINS: origins
     .default([])
     .describe('a comma-separated list of origins such as https://lab.example:8443'),
+  PENDULUM_WORKERS: integerUpTo(MAX_WORKERS).optional().describe(`a count from 1 to ${MAX_WORKERS}`),
+  PENDULUM_WORKER_MEMORY_MB: integerUpTo(2 ** 20)
+    .pipe(z.number().min(LEAST_WORKER_MEMORY_MB))
+    .optional()
+    .describe(`a whole number of MiB, from ${LEAST_WORKER_MEMORY_MB}`),
   PENDULUM_HOME: z.string().default(join(homedir(), '.pendulum')).describe('a directory'),
   PENDULUM_TOKEN: z.string().trim().regex(TOKEN_PATTERN).optional().describe(TOKEN_ALLOWED),
   PENDULUM_TOKEN_FILE: path.optional(),

@@ -134,7 +134,7 @@ describe('time travel', () => {
     expect(replayRunFile(JSON.stringify(file)).mismatch).to.include({ time: 1, recorded: seen.get(1).stateHash });
     expect(() => replayRunFile(text.slice(0, 500))).to.throw(/not a whole exported run/);
     expect(() => replayRunFile('{"pendulums":[]}')).to.throw(/not an exported run/);
-    expect(() => replayRunFile(JSON.stringify({ ...file, formatVersion: 2 }))).to.throw(/newer release/);
+    expect(() => replayRunFile(JSON.stringify({ ...file, formatVersion: 999 }))).to.throw(/newer release/);
     expect(() => replayRunFile(JSON.stringify({ ...file, origin: {} }))).to.throw(/damaged/);
   });
 });

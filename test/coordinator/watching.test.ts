@@ -38,7 +38,7 @@ describe('watching', () => {
     const afterReset = { collision: collisions[0], missed: collisions.length - 4, timeline: state.timeline + 1 };
     expect(await next()).to.deep.equal(afterReset);
     expect(await watch('WatchCollisions', { after: 4, timeline: state.timeline })()).to.deep.equal(afterReset);
-    expect(() => watch('WatchCollisions', { after: 4 })).to.throw(/after is 4; it must be at most 1/);
+    expect(await watch('WatchCollisions', { after: 4 })().catch(String)).to.match(/after is 4; it must be at most 1/);
   });
 
   it('keeps nothing for a stalled reader, which is told how many collisions expired', async () => {

@@ -8,6 +8,7 @@ import { seededRandom } from '../support/random.js';
 import { VirtualClock } from '../support/virtual-clock.js';
 import { FaultyBroker } from './faulty-broker.js';
 import { FaultyLink } from './faulty-link.js';
+import { FaultyWorker } from './faulty-worker.js';
 import { Network, PERFECT_NETWORK } from './network.js';
 import { SimulatedProcess } from './simulated-process.js';
 import { Trace } from './trace.js';
@@ -40,6 +41,7 @@ export class FaultyCluster {
   aroundCommit = (commit) => commit();
   onMasterStart = () => undefined;
   private readonly checkpointEveryMs;
+  private readonly scratchStores = [];
   private lastPid = 0;
 
   constructor({
@@ -77,19 +79,38 @@ export class FaultyCluster {
       wallMs: () => this.clock.wallMs() + wallSkewMs,
       after: (delayMs, task) => process.after(delayMs, task),
     };
-    const store = this.storeFor(process);
-    const ports = { clock, links, store, bus: this.masterBusFor(process), logger: this.loggerFor(process) };
-    const master = (this.master = { process, links, coordinator: undefined });
+    const ports = { clock, links, bus: this.masterBusFor(process), logger: this.loggerFor(process) };
+    const master = (this.master = { process, links, coordinator: undefined, workers: [] });
+    const scratchStore = this.scratchStoreFor(process);
+    const storesFor = (user) => ({
+      store: this.storeFor(user),
+      scratchStore: Object.assign(Object.create(scratchStore), {
+        commit: (...batch) => user.isAlive && scratchStore.commit(...batch),
+      }),
+    });
     process.run(() => {
-      const { checkpointEveryMs } = this;
-      const stores = { scratchStore: this.scratchStoreFor(process), stopNotes: this.stopNotesFor(process) };
-      master.coordinator = new Coordinator({ cluster: CLUSTER, checkpointEveryMs, ...stores, ...ports });
+      master.coordinator = new Coordinator({
+        ...ports,
+        ...storesFor(process),
+        cluster: CLUSTER,
+        checkpointEveryMs: this.checkpointEveryMs,
+        catalog: this.store.catalog(),
+        stopNotes: this.stopNotesFor(process),
+        heavyWorkerCount: 2,
+        startWorker: (...start) =>
+          master.workers[master.workers.push(new FaultyWorker(process, clock, storesFor, start)) - 1].link,
+      });
     });
     if (process.isAlive) this.onMasterStart();
   }
 
   get isHealthy() {
-    return this.master.process.isRunning && this.master.coordinator.problems().length === 0;
+    return this.master.process.isRunning && this.master.coordinator.health.problems().length === 0;
+  }
+
+  /** The worker that has the default simulation, if one does. */
+  get defaultWorker() {
+    return this.master.workers.find(({ isAlive, worker }) => isAlive && worker.simulations.find('default'));
   }
 
   /** Straight to the master, past the network. */
@@ -97,26 +118,24 @@ export class FaultyCluster {
     return this.clock.resultOf(this.master.coordinator.call(method, request, signal));
   }
 
-  /** As it is now. A call might wait for its turn, and let time pass. */
+  /** As it is now, or nothing if its worker has yet to catch up. A call might wait for its turn, and let time pass. */
   async state() {
-    return this.master.coordinator.master.simulations.find('default').state();
+    for (const worker of this.master.workers) worker.catchUp();
+    const { isIdle, worker } = this.defaultWorker ?? {};
+    return isIdle ? worker.simulations.find('default').state() : undefined;
   }
 
   close() {
     this.master.process.kill();
-    empty(this.store);
-    emptiedStores.push(this.store);
+    for (const store of [this.store, ...this.scratchStores]) {
+      empty(store);
+      emptiedStores.push(store);
+    }
   }
 
   private scratchStoreFor(process) {
     const store = emptiedStores.pop() ?? openStore(':memory:');
-    // A master that is killed in mid-task runs on to the task's end.
-    process.onExit(() =>
-      queueMicrotask(() => {
-        empty(store);
-        emptiedStores.push(store);
-      }),
-    );
+    this.scratchStores.push(store);
     return store;
   }
 
@@ -134,6 +153,7 @@ export class FaultyCluster {
     const { store } = this;
     return Object.assign(Object.create(store), {
       saveEpoch: (epoch) => process.isAlive && store.saveEpoch(epoch),
+      delete: (...deletion) => process.isAlive && store.delete(...deletion),
       commit: (simulation, batch) => {
         if (!process.isAlive) return;
         if (this.isDiskFull) throw new PendulumError('RESOURCE_EXHAUSTED', DISK_FULL);
@@ -163,7 +183,7 @@ export class FaultyCluster {
       if (message.includes('are on the other instances')) this.trace.count('moves');
       if (/^paused: |^recovered .* but /.test(message) && !message.includes(DISK_FULL)) this.violations.push(message);
     };
-    const error = (message) => process.isAlive && this.violations.push(message);
+    const error = (message) => process.isAlive && !message.endsWith('it was killed') && this.violations.push(message);
     return { info: log, warn: log, error };
   }
 }

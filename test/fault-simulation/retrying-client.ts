@@ -60,7 +60,9 @@ export class RetryingClient {
       this.methodInDoubt = method;
       coordinator
         .call(method, request, controller.signal)
-        .then(answer, ({ code, message }) => answer({ refusal: `${code}: ${message}` }));
+        .then(answer, ({ code, message }) =>
+          answer(code === 'UNAVAILABLE' ? undefined : { refusal: `${code}: ${message}` }),
+        );
       if (!mishap) return;
       cluster.clock.after(10 ** random.between(-1, 2.5), () => {
         resolve(undefined);
@@ -75,6 +77,8 @@ export class RetryingClient {
     const { requestId, state: before } = acknowledged;
     const hasReceipt = cluster.store.receipts('default').some((receipt) => receipt.requestId === requestId);
     const after = await cluster.state();
+    if (!after || this.acknowledged !== acknowledged || this.methodInDoubt !== methodInDoubt) return;
+    cluster.trace.count('recoveries checked');
     const isBehind = after.time < before.time || after.collisionCount < before.collisionCount;
     const mustBeSame = before.mode === 'manual' && methodInDoubt === undefined;
     const problems = [

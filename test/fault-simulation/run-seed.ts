@@ -40,8 +40,8 @@ function requireNoViolations({ violations }) {
 async function outcomeOf(cluster, isManual) {
   const { clock } = cluster;
   await clock.until(() => cluster.isHealthy);
-  const isOver = ({ phase }) =>
-    cluster.broker.keptNotes.size === 0 && (isManual ? !IN_INTERLOCK.includes(phase) : phase === 'finished');
+  const isOver = ({ phase } = {}) =>
+    phase && cluster.broker.keptNotes.size === 0 && (isManual ? !IN_INTERLOCK.includes(phase) : phase === 'finished');
   for (const endMs = clock.nowMs + MOST_RUN_MS; !isOver(await cluster.state()); await clock.pass(POLL_MS)) {
     if (clock.nowMs > endMs) throw new Error(`it has not finished after ${MOST_RUN_MS} virtual ms`);
   }
@@ -50,7 +50,7 @@ async function outcomeOf(cluster, isManual) {
   deepStrictEqual([...cluster.broker.retained.keys()], ['pendulum/status']);
   const { stops } = await cluster.call('ListStops');
   return asJson({
-    state: gistOf({ state: await cluster.state() }),
+    state: gistOf(await cluster.call('GetState')),
     collisions: (await cluster.call('ListCollisions')).collisions,
     events: (await cluster.call('ListEvents')).events,
     stopTimes: stops.flatMap(({ reason, time }) => (reason === 'collision' ? time : [])),
@@ -85,7 +85,7 @@ async function runDisturbed(cluster, random, isManual, { exchanges, outcome }) {
       else deepStrictEqual(timelessRefusalOf(reply), timelessRefusalOf(gist));
       await client.sleep(random() * MOST_THINKING_MS);
     }
-    while (!isManual && !(cluster.master.process.isRunning && (await cluster.state()).isFinished))
+    while (!isManual && !(cluster.master.process.isRunning && (await cluster.state())?.isFinished))
       await client.sleep(POLL_MS);
   };
   await cluster.clock.resultOf(converse(), MOST_RUN_MS);

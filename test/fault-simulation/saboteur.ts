@@ -1,6 +1,8 @@
 import { StopButton } from './stop-button.js';
 
-const MOST_FAULTS = 10;
+const MOST_FAULTS = 13;
+/** One more, and the master would give the simulation up. */
+const MOST_WORKER_DEATHS = 2;
 /** Either side of the 3 s after which an instance's pendulums move. */
 const MOST_SHORT_OUTAGE_MS = 2_000;
 const LONG_OUTAGE_MS = [3_500, 7_000];
@@ -51,6 +53,9 @@ export class Saboteur {
       () => this.crashInstance(instanceId),
       () => this.freeze(cluster.instances[instanceId].process, 'instance freezes'),
       () => cluster.master.links[instanceId].break() && cluster.trace.count('broken streams', instanceId),
+      () => this.moveSimulation(),
+      () => this.holdUpWorker(),
+      () => this.killWorker(),
       () => this.stopBroker(),
       () => this.mayFillDisk && this.fillDisk(),
       () => this.meanwhile(this.abandonSideSimulation()),
@@ -68,6 +73,41 @@ export class Saboteur {
     }
   }
 
+  /** As the master does by itself, but at any moment. */
+  private moveSimulation() {
+    const { cluster, random } = this;
+    const { process, coordinator } = cluster.master;
+    const { registry } = coordinator?.parts ?? {};
+    if (!process.isRunning || registry.get('default').stage !== 'settled') return;
+    registry.move(registry.get('default'), random.pick(['light', 'heavy']));
+    cluster.trace.count('handovers');
+    this.overlap();
+  }
+
+  private holdUpWorker() {
+    const { defaultWorker: worker, trace } = this.cluster;
+    if (!worker?.isIdle) return;
+    worker.holdUp();
+    trace.count('workers held up');
+    this.breakFor(this.outageMs(), () => worker.letGo());
+  }
+
+  private killWorker() {
+    const { cluster } = this;
+    const { defaultWorker: worker, trace } = cluster;
+    if (!worker || trace.counts['worker deaths'] >= MOST_WORKER_DEATHS) return;
+    worker.kill();
+    trace.count('worker deaths');
+    this.countIfUnstored();
+    this.overlap();
+  }
+
+  private countIfUnstored() {
+    const { store, stopNotes, trace } = this.cluster;
+    if (stopNotes.get('default')?.stop?.stopId !== store.head('default').interlock.round?.stopId)
+      trace.count('unstored stops');
+  }
+
   private fillDisk() {
     const { cluster } = this;
     if (cluster.isDiskFull) return;
@@ -82,7 +122,9 @@ export class Saboteur {
     const simulation = `side-${this.sideCount++}`;
     const attempt = async (method, request = {}) => {
       const { process, coordinator } = cluster.master;
-      const error = process.isRunning && (await coordinator.call(method, { simulation, ...request }).catch((e) => e));
+      const exit = new Promise((resolve) => process.onExit(resolve));
+      const call = () => coordinator.call(method, { simulation, ...request }).catch((error) => error);
+      const error = process.isRunning && (await Promise.race([call(), exit]));
       return error && process.isAlive && (error.code === undefined || error.code === 'NOT_FOUND');
     };
     await attempt('CreateSimulation', { scenario: { pendulums: [{}] }, durable: random() < 0.5 });
@@ -98,8 +140,8 @@ export class Saboteur {
     if (!cluster.master.process.isAlive) return;
     cluster.master.process.kill();
     cluster.trace.count(kind);
-    const { phase, round } = cluster.store.head('default').interlock;
-    if (cluster.stopNotes.get('default')?.stop?.stopId !== round?.stopId) cluster.trace.count('unstored stops');
+    const { phase } = cluster.store.head('default').interlock;
+    this.countIfUnstored();
     if (phase !== 'running') cluster.trace.count(`master crashes while ${phase}`);
     const wallSkewMs = Math.round(random.between(-MOST_WALL_SKEW_MS, MOST_WALL_SKEW_MS));
     this.breakFor(10 ** random.between(0, 3), () => cluster.startMaster(wallSkewMs));

@@ -44,7 +44,8 @@ export class StopButton {
     for (let leftMs = holdMs; leftMs > 0; await client.sleep(LOOK_EVERY_MS)) {
       if (client.stopEndingCount !== endingCount) return;
       if (!cluster.master.process.isRunning || cluster.broker.keptNotes.has('pendulum/default')) continue;
-      const { time, waitingFor } = await cluster.state();
+      const { time, waitingFor } = (await cluster.state()) ?? {};
+      if (!waitingFor || client.stopEndingCount !== endingCount) continue;
       if (heldAtSeconds === undefined) cluster.trace.count('holds seen');
       heldAtSeconds ??= time;
       leftMs -= LOOK_EVERY_MS;

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { Coordinator } from '../../src/coordinator/coordinator.js';
 import { InMemoryBroker } from '../../src/in-memory/broker.js';
+import { inMemoryWorkers } from '../../src/in-memory/worker.js';
 import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { rejectionOf, silentLogger as logger } from '../support/rpc-server.js';
@@ -46,7 +47,10 @@ describe('an overloaded cluster', () => {
       links,
       store,
       scratchStore,
+      catalog: store.catalog(),
       stopNotes: new Map(),
+      startWorker: inMemoryWorkers({ clock, store, scratchStore }),
+      heavyWorkerCount: 1,
     });
     await master.call('LoadScenario', { scenario: { onCollision: 'bounce', pendulums: PAIR } });
     await master.call('Start', { manual: true });

@@ -12,6 +12,7 @@ import { isJournalWhole } from '../../src/store/recovery/journal-check.js';
 import { COLUMNS } from '../../src/store/sqlite/rows.js';
 import { salvageStore } from '../../src/store/recovery/salvage.js';
 import { SIMULATION_TABLES } from '../../src/store/sqlite/schema.js';
+import { hashOfToken } from '../../src/store/token-hash.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { releases } from '../released/observations.js';
 import { seededRandom } from '../support/random.js';
@@ -141,7 +142,7 @@ describe('damage to a store', () => {
         store.receipts(name),
         store.stops(name),
         store.saved(name, 'early'),
-        store.tokens.list(name),
+        store.tokens.whole().filter(({ info }) => info.simulation === name),
       ]);
     const whole = readFileSync(path);
     const first = openStore(path);
@@ -192,7 +193,7 @@ describe('damage to a store', () => {
 
       await call(method, request);
       expect(await (await start()).state()).to.deep.include({ time: 0, problems: [] });
-      expect(running.store.tokens.find(token)).to.include({ simulation: 'default' });
+      expect(running.master.tokens.find(hashOfToken(token))).to.include({ simulation: 'default' });
     });
   }
 

@@ -210,9 +210,7 @@ describe('a store that fails', () => {
     failCommits(store, () => true);
     store.checkpointBy = () => expect.fail('bad sector');
     await clock.resultOf(advance);
-    expect(await call('GetState').catch(({ message }) => message)).to.match(
-      /"default" has failed \(bad sector\); restart the master/,
-    );
+    expect(await call('GetState').catch(({ message }) => message)).to.match(/"default" is damaged \(bad sector\)/);
     expect((await call('Start', { simulation: 'other' })).state.isRunning).to.equal(true);
   });
 });

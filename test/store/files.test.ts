@@ -6,6 +6,7 @@ import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { FileDatabase } from '../../src/store/sqlite/file-database.js';
 import { MIGRATIONS } from '../../src/store/sqlite/schema.js';
 import { openStore } from '../../src/store/sqlite-store.js';
+import { hashOfToken } from '../../src/store/token-hash.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 
 const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);
@@ -39,8 +40,8 @@ describe('a store file', () => {
     expect((await call('ListCollisions')).collisions).to.have.length(wanted.collisionCount);
     expect((await call('ListStops')).stops).to.have.length(wanted.stopCount);
     expect((await call('StepOnce', { requestId: 'step' })).state.time).to.equal(wanted.time);
-    expect(store.tokens.list('default')).to.have.length(1);
-    expect(store.tokens.find('sample')).to.include({ name: 'viewer', access: 'read' });
+    expect((await call('ListTokens')).tokens).to.have.length(1);
+    expect(master.tokens.find(hashOfToken('sample'))).to.include({ name: 'viewer', access: 'read' });
     expect(await state('held')).to.deep.include({ collisionDetected: true, waitingFor: ['participant door'] });
     expect((await call('RestoreCheckpoint', { name: 'early' })).state.stateHash).to.equal(wanted.earlyHash);
     master.close();

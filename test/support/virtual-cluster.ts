@@ -44,7 +44,7 @@ export async function virtualCluster(
     return items;
   };
   const streamed = (method, request = {}) => clock.resultOf(collect(method, request));
-  await clock.until(() => master.problems().length === 0);
+  await clock.until(() => master.health.problems().length === 0);
   if (scenario) await call('LoadScenario', { scenario });
   return {
     clock,

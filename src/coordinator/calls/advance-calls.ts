@@ -8,7 +8,8 @@ import { later, ONE_TICK, type Target } from '../../model/time.js';
 import { flag, listOf, objectOf } from '../../scenario/fields.js';
 import { pendulumId, time, torque } from '../../scenario/schema.js';
 import type { Advance } from '../simulation/advance.js';
-import { defineCall, filter, requestId, type CallContext } from './call.js';
+import { defineCall, type CallContext } from './call.js';
+import { filter, requestId } from './request.js';
 
 const error = `a number above 0 and at most ${LIMITS.seconds} s`;
 export const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
@@ -44,10 +45,10 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
       eventsExecuted: 0,
     };
   };
-  return runner.executor.advanceInTurn(
+  return runner.advanceInTurn(
     signal,
     method === 'StepOnce',
-    () => context.once(begin),
+    () => context.once(() => (context.progress as Advance | undefined) ?? begin()),
     (advance) => {
       const { collisionsAfter, collisionsUpTo, eventIds, eventsLeftOut, eventsExecuted, endedBy = 'stop' } = advance;
       const isPresent = advance.lineage === history.head.lineage;
@@ -68,21 +69,24 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
 }
 
 export const ADVANCE_CALLS = {
-  AdvanceTime: defineCall({ requestId, seconds: amount, untilCollision: flag.optional(), filter }, (request, context) =>
-    move(context, request.filter, (simulation) => ({
-      target: steppedBy(simulation.now, request.seconds),
-      untilCollision: request.untilCollision,
-    })),
+  AdvanceTime: defineCall(
+    'control',
+    { requestId, seconds: amount, untilCollision: flag.optional(), filter },
+    (request, context) =>
+      move(context, request.filter, (simulation) => ({
+        target: steppedBy(simulation.now, request.seconds),
+        untilCollision: request.untilCollision,
+      })),
   ),
 
-  SetTime: defineCall({ requestId, time, skipEvents: flag.optional(), filter }, (request, context) =>
+  SetTime: defineCall('control', { requestId, time, skipEvents: flag.optional(), filter }, (request, context) =>
     move(context, request.filter, (simulation) => ({
       target: simulation.targetAhead('time', request.time),
       skipsEvents: request.skipEvents,
     })),
   ),
 
-  SkipToNextEvent: defineCall({ requestId, filter }, (request, context) =>
+  SkipToNextEvent: defineCall('control', { requestId, filter }, (request, context) =>
     move(context, request.filter, ({ events }) => {
       const next = events.next();
       if (!next) throw refusal('there is no pending event to skip to');
@@ -90,7 +94,7 @@ export const ADVANCE_CALLS = {
     }),
   ),
 
-  StepOnce: defineCall({ requestId, torques, seconds: amount.optional(), filter }, (request, context) =>
+  StepOnce: defineCall('control', { requestId, torques, seconds: amount.optional(), filter }, (request, context) =>
     move(context, request.filter, (simulation) => {
       if (request.torques?.length) context.runner.executor.apply({ type: 'set-torques', torques: request.torques });
       return {

@@ -9,7 +9,8 @@ import { eventWarnings } from '../../scenario/event-warnings.js';
 import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
-import { defineCall, defineRead, requestId } from './call.js';
+import { defineCall, defineRead } from './call.js';
+import { requestId } from './request.js';
 import { pageSize, pageSizeOf, pageTokenLike, partsOfText, takePage } from './paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
@@ -55,16 +56,17 @@ const LIST_FIELDS = {
 
 export const EVENT_CALLS = {
   AddEvents: defineCall(
+    'control',
     { requestId, events: listOf(eventSchema, LIMITS.pendingEvents).optional() },
     (request, context) => {
       const { runner } = context;
       const { history } = runner;
-      return runner.executor.inTurn(context.signal, () => {
+      return runner.inTurn(context.signal, () => {
         const { firstId, count, lineage, warnings } = context.once(() => {
           const { scenario, events, control } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
-          context.simulations.requireRoom(added.length + verticesInEvents(added));
+          context.services.held.requireRoom(added.length + verticesInEvents(added));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
           runner.executor.apply({ type: 'add-events', events: added, meetsCollisions: true });
           const warnings = shortened([
@@ -86,9 +88,9 @@ export const EVENT_CALLS = {
     },
   ),
 
-  CancelEvent: defineCall({ requestId, id: wholeNumberIn(1, 2 ** 32 - 1) }, ({ id }, context) => {
+  CancelEvent: defineCall('control', { requestId, id: wholeNumberIn(1, 2 ** 32 - 1) }, ({ id }, context) => {
     const { runner } = context;
-    return runner.executor.inTurn(context.signal, () =>
+    return runner.inTurn(context.signal, () =>
       context.once(() => {
         runner.executor.apply({ type: 'cancel-event', id });
         return { event: runner.history.simulation.events.get(id)?.record };

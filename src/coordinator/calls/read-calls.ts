@@ -1,6 +1,7 @@
 import { pendulumId, time } from '../../scenario/schema.js';
 import { stopRecordOf } from '../simulation/interlock-driver.js';
-import { defineCall, defineRead, filter } from './call.js';
+import { defineCall, defineRead } from './call.js';
+import { filter } from './request.js';
 import { pageOfRecent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
 
 const COLLISION_FIELDS = {
@@ -24,18 +25,18 @@ export const READ_CALLS = {
 
   ListStops: defineRead(RECENT_PAGE_FIELDS, (request, { runner }) => {
     const { items, nextPageToken } = pageOfRecent(runner.history.stops, request, {
-      partsOf: ({ acks }) => acks.reduce((count, { participant }) => count + partsOfText(participant), acks.length),
+      partsOf: ({ acks, refusedAcks = [] }) =>
+        acks.reduce((count, { participant }) => count + partsOfText(participant), acks.length) +
+        refusedAcks.reduce((count, { topic, payload, reason }) => count + partsOfText(topic + payload + reason), 0),
     });
     return { stops: items.map(stopRecordOf), nextPageToken };
   }),
 
-  GetMetrics: defineCall({}, async (_, context) => ({ text: await context.services.metrics.text(context) })),
-
-  ListInstances: defineCall({}, (_, { runner, services }) => {
-    const counts = runner.pendulumCounts();
+  ListInstances: defineCall('read', {}, (_, { runner, services }) => {
+    const counts = runner.lookahead.pendulumCounts(runner.history.simulation.world.bodies);
     const { isRunning } = runner.history.simulation.control;
-    const instances = services.pool.peers.map(({ id, address, pid, restarts, isReady, problem }) => {
-      const configured = counts[id] > 0;
+    const instances = services.cluster.view.instances.map(({ id, address, pid, restarts, problem }) => {
+      const [configured, isReady] = [counts[id] > 0, problem === undefined];
       return {
         id,
         address,
@@ -48,6 +49,6 @@ export const READ_CALLS = {
         pendulumCount: counts[id],
       };
     });
-    return { instances, brokerConnected: services.relay.isBrokerUp };
+    return { instances, brokerConnected: services.cluster.view.isBrokerUp };
   }),
 };

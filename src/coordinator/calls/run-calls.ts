@@ -6,7 +6,8 @@ import { flag, listOf, objectOf } from '../../scenario/fields.js';
 import { present, Resolver } from '../../scenario/resolver.js';
 import { angle, angularVelocity, pendulumId } from '../../scenario/schema.js';
 import { unitWarningsOf } from '../../scenario/unit-warnings.js';
-import { atOnce, defineCall, inTurn, requestId } from './call.js';
+import { atOnce, defineCall, inTurn } from './call.js';
+import { requestId } from './request.js';
 
 const error = `a number from 0.01; ${LIMITS.timeScale} and above is flat out`;
 const timeScale = z
@@ -20,16 +21,19 @@ const startingState = objectOf({
 });
 
 export const RUN_CALLS = {
-  Start: defineCall({ requestId, manual: flag.optional(), timeScale: timeScale.optional() }, (request, context) =>
-    inTurn(context, (runner) => {
-      // A stop at the very finish belongs to the run that is over.
-      if (runner.history.simulation.control.isFinished && !runner.interlock.machine.state.isHeld) runner.abandonRun();
-      runner.executor.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
-      return {};
-    }),
+  Start: defineCall(
+    'control',
+    { requestId, manual: flag.optional(), timeScale: timeScale.optional() },
+    (request, context) =>
+      inTurn(context, (runner) => {
+        // A stop at the very finish belongs to the run that is over.
+        if (runner.history.simulation.control.isFinished && !runner.interlock.machine.state.isHeld) runner.abandonRun();
+        runner.executor.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
+        return {};
+      }),
   ),
 
-  Pause: defineCall({ requestId }, (_, context) =>
+  Pause: defineCall('control', { requestId }, (_, context) =>
     atOnce(context, (runner) => {
       const { simulation } = runner.history;
       simulation.requireStarted();
@@ -39,7 +43,7 @@ export const RUN_CALLS = {
     }),
   ),
 
-  Resume: defineCall({ requestId }, (_, context) =>
+  Resume: defineCall('control', { requestId }, (_, context) =>
     atOnce(context, (runner) => {
       // An emergency stop can time out before any start.
       if (runner.history.simulation.control.isRunning || !runner.interlock.silence)
@@ -49,14 +53,14 @@ export const RUN_CALLS = {
     }),
   ),
 
-  SetTimeScale: defineCall({ requestId, timeScale }, (request, context) =>
+  SetTimeScale: defineCall('control', { requestId, timeScale }, (request, context) =>
     atOnce(context, (runner) => {
       runner.executor.apply({ type: 'set-time-scale', timeScale: request.timeScale });
       return {};
     }),
   ),
 
-  Stop: defineCall({ requestId }, (_, context) =>
+  Stop: defineCall('control', { requestId }, (_, context) =>
     atOnce(context, (runner): { summary: RunSummary } => {
       const { simulation } = runner.history;
       const wasRunning = simulation.control.isRunning;
@@ -69,6 +73,7 @@ export const RUN_CALLS = {
   ),
 
   Reset: defineCall(
+    'control',
     { requestId, pendulums: listOf(startingState, LIMITS.pendulums).optional() },
     ({ pendulums = [] }, context) =>
       atOnce(context, (runner) => {

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
-import { itemsInScenario } from '../../engine/size.js';
+import { itemsInScenario, itemsInSimulation } from '../../engine/size.js';
 import { LISTED } from '../../model/limits.js';
-import type { State } from '../../model/reports.js';
 import { emptyScenario, vertexCountOf, type Scenario } from '../../model/scenario.js';
 import { flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
 import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
-import { stateOfDamaged } from '../simulation/simulation-view.js';
 import { momentOfLoading } from '../simulation/simulations.js';
-import { atOnce, defineCall, defineRead, inTurn, requestId } from './call.js';
+import { atOnce, defineCall, defineRead, inTurn } from './call.js';
+import { requestId } from './request.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
 /** Its pendulums, obstacles and events page as one list. */
@@ -36,12 +35,14 @@ function pageOfScenario(scenario: Scenario, from: number): { scenario: Scenario;
 
 export const SCENARIO_CALLS = {
   CreateSimulation: defineCall(
+    { need: 'cluster', creates: 'simulation' },
     { requestId, scenario: scenarioSchema.optional(), durable: flag.optional() },
     (request, context) => {
-      const { simulations, name, method } = context;
-      const { scenario, warnings } = accepted(request.scenario ?? {});
+      const { simulations, name, method, creation: briefing } = context;
+      const { simulation, warnings } = accepted(request.scenario ?? {});
       if (!simulations.find(name)?.history.receipts.has(method, request.requestId)) {
-        simulations.create(name, request.durable ?? true, momentOfLoading(scenario), ({ history }) =>
+        const creation = { name, isDurable: request.durable ?? true, briefing };
+        simulations.create(creation, momentOfLoading(simulation), ({ history }) =>
           history.receipts.once(method, request.requestId, () => ({})),
         );
       }
@@ -49,36 +50,24 @@ export const SCENARIO_CALLS = {
     },
   ),
 
-  ListSimulations: defineCall({}, (_, { simulations, services }) => {
-    const states = [
-      ...simulations.all().map((runner): State => ({ ...runner.state({ limit: 0 }), warnings: [] })),
-      ...[...services.damaged].map(([name, { message }]) => stateOfDamaged(name, message)),
-    ];
-    return { simulations: states.sort((p, q) => (p.simulation < q.simulation ? -1 : 1)) };
-  }),
+  LoadScenario: defineCall(
+    { need: 'control', replacesAll: true },
+    { requestId, scenario: scenarioSchema },
+    (request, context) => {
+      // First, since a scenario that is refused must leave a damaged simulation as it is.
+      const { scenario, simulation, warnings } = accepted(request.scenario);
+      if (context.creation) context.simulations.renewDefault(context.creation);
+      return atOnce(context, (runner) => {
+        context.services.held.requireRoom(itemsInScenario(scenario), itemsInSimulation(runner.history.simulation));
+        runner.abandonRun();
+        runner.executor.apply({ type: 'load', scenario }, simulation);
+        return { warnings };
+      });
+    },
+  ),
 
-  DeleteSimulation: defineCall({ requestId }, (request, { simulations, name }) => {
-    simulations.delete(name, request.requestId);
-    return {};
-  }),
-
-  LoadScenario: defineCall({ requestId, scenario: scenarioSchema }, (request, context) => {
-    if (context.services.damaged.has(context.name)) {
-      // A scenario that is refused must leave it as it is.
-      accepted(request.scenario);
-      context.simulations.renewIfDamaged(context.name);
-    }
-    return atOnce(context, (runner) => {
-      const { scenario, warnings } = accepted(request.scenario);
-      context.simulations.requireRoom(itemsInScenario(scenario), runner.history.simulation);
-      runner.abandonRun();
-      runner.executor.apply({ type: 'load', scenario });
-      return { warnings };
-    });
-  }),
-
-  Clear: defineCall({ requestId }, (_, context) => {
-    context.simulations.renewIfDamaged(context.name);
+  Clear: defineCall({ need: 'control', replacesAll: true }, { requestId }, (_, context) => {
+    if (context.creation) context.simulations.renewDefault(context.creation);
     return atOnce(context, (runner) => {
       runner.abandonRun();
       runner.executor.apply({ type: 'load', scenario: emptyScenario() });
@@ -90,26 +79,31 @@ export const SCENARIO_CALLS = {
     pageOfScenario(runner.history.simulation.scenario, Number(pageToken ?? 0)),
   ),
 
-  Validate: defineCall({ scenario: z.unknown().optional() }, ({ scenario }, context) => {
-    const { errors, warnings } =
-      scenario === undefined ? problemsOfSimulation(context.runner.history.simulation) : problemsOfScenario(scenario);
-    return { valid: errors.length === 0, errors: shortened(errors), warnings };
-  }),
+  Validate: defineCall(
+    { need: 'read', needsNoSimulationWith: 'scenario' },
+    { scenario: z.unknown().optional() },
+    ({ scenario }, context) => {
+      const { errors, warnings } =
+        scenario === undefined ? problemsOfSimulation(context.runner.history.simulation) : problemsOfScenario(scenario);
+      return { valid: errors.length === 0, errors: shortened(errors), warnings };
+    },
+  ),
 
-  ConfigurePendulum: defineCall({ requestId, pendulum: identifiedPendulumSchema }, (request, context) =>
+  ConfigurePendulum: defineCall('control', { requestId, pendulum: identifiedPendulumSchema }, (request, context) =>
     inTurn(context, (runner) => {
       const { scenario, control, world } = runner.history.simulation;
       const resolver = new Resolver(scenario.defaults);
       const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
-      if (world.bodies.slotOf(pendulum.id) === undefined) context.simulations.requireRoom(1 + pendulum.vertices.length);
+      if (world.bodies.slotOf(pendulum.id) === undefined)
+        context.services.held.requireRoom(1 + pendulum.vertices.length);
       const earlierCount = control.warnings.length;
       runner.executor.apply({ type: 'configure', pendulum });
       const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];
-      return { warnings, instanceId: context.services.pool.ownerOf(pendulum.id) };
+      return { warnings, instanceId: context.services.cluster.ownerOf(pendulum.id) };
     }),
   ),
 
-  RemovePendulum: defineCall({ requestId, id: pendulumId }, ({ id }, context) =>
+  RemovePendulum: defineCall('control', { requestId, id: pendulumId }, ({ id }, context) =>
     inTurn(context, (runner) => {
       runner.executor.apply({ type: 'remove', id });
       return {};

@@ -2,7 +2,8 @@ import { LISTED } from '../../model/limits.js';
 import type { Obstacle, Pendulum } from '../../model/scenario.js';
 import { present } from '../../scenario/resolver.js';
 import { scenarioSchema } from '../../scenario/schema.js';
-import { defineCall, defineRead, inTurn, requestId } from './call.js';
+import { defineCall, defineRead, inTurn } from './call.js';
+import { requestId } from './request.js';
 import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
 const { onCollision, restitution, pauseSeconds } = scenarioSchema.shape;
@@ -29,6 +30,7 @@ export const SCENE_CALLS = {
   }),
 
   SetRules: defineCall(
+    'control',
     { requestId, onCollision, restitution, pauseSeconds },
     ({ onCollision, restitution, pauseSeconds }, context) =>
       inTurn(context, ({ executor }) => {

@@ -4,20 +4,26 @@ import { hashOf } from '../../engine/world-view.js';
 import { PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target } from '../../model/time.js';
+import { COST, foresee } from '../../model/work.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { flag, invalid, textMatching } from '../../scenario/fields.js';
 import { name, sampleRate, time } from '../../scenario/schema.js';
 import type { History } from '../history/history.js';
+import { Relocation } from '../simulation/relocation.js';
 import type { Runner } from '../simulation/runner.js';
 import type { Saved } from '../history/store-port.js';
 import { Journey } from '../history/journey.js';
 import type { Moment } from '../history/past.js';
 import { runFileOf } from '../history/run-file.js';
 import { sampleTrajectory } from '../history/trajectory.js';
-import { admitted, atOnce, defineCall, filter, requestId, type CallContext } from './call.js';
-import { pastReaderOf, withMomentAt } from './moments.js';
+import { atOnce, defineCall, type CallContext } from './call.js';
+import { filter, requestId } from './request.js';
+import { alreadyExists } from './call-traits.js';
+import { holdPast, withMomentAt } from './moments.js';
 
 const EXPORT_PIECE_BYTES = 2 ** 20;
+/** About what a body or an event takes there, compressed. */
+const SAVED_BYTES_PER_ITEM = 50;
 
 /** The target for a time that a user gave in `field`. The ends of the range may lie between two whole thirds. */
 function retainedTarget({ retainedFrom, simulation: { now } }: History, field: string, seconds: number): Target {
@@ -31,6 +37,7 @@ function retainedTarget({ retainedFrom, simulation: { now } }: History, field: s
 }
 
 function savedAs({ store, name: simulation }: History, field: string, checkpointName: string): Saved {
+  foresee((COST.item * store.savedBytes(simulation, checkpointName)) / SAVED_BYTES_PER_ITEM);
   const saved = store.saved(simulation, checkpointName);
   if (saved) return saved;
   throw new PendulumError(
@@ -55,8 +62,8 @@ function carryOn(runner: Runner, present: Control): void {
   runner.executor.apply(pauseReason === undefined ? { type: 'resume' } : { type: 'pause', reason: pauseReason });
 }
 
-function goBack({ runner, simulations }: CallContext, moment: Moment): object {
-  simulations.requireRoom(itemsInSimulation(moment.simulation), runner.history.simulation);
+function goBack({ runner, services }: CallContext, moment: Moment): object {
+  services.held.requireRoom(itemsInSimulation(moment.simulation), itemsInSimulation(runner.history.simulation));
   const present = { ...runner.history.simulation.control };
   runner.abandonRun();
   runner.history.goBackTo(moment);
@@ -73,7 +80,7 @@ const FORK_FIELDS = {
 };
 
 export const TIME_TRAVEL_CALLS = {
-  CreateCheckpoint: defineCall({ requestId, name }, (request, context) => {
+  CreateCheckpoint: defineCall('control', { requestId, name }, (request, context) => {
     const { history } = context.runner;
     const create = () => {
       const infos = history.store.savedInfos(history.name);
@@ -101,16 +108,16 @@ export const TIME_TRAVEL_CALLS = {
       history.extras.saveAs = checkpoint;
       return { checkpoint };
     };
-    return context.runner.executor.inTurn(context.signal, () => context.once(create));
+    return context.runner.inTurn(context.signal, () => context.once(create));
   }),
 
-  ListCheckpoints: defineCall({}, (_, { runner: { history } }) => ({
+  ListCheckpoints: defineCall('read', {}, (_, { runner: { history } }) => ({
     checkpoints: history.store.savedInfos(history.name),
   })),
 
-  DeleteCheckpoint: defineCall({ requestId, name }, (request, context) => {
+  DeleteCheckpoint: defineCall('control', { requestId, name }, (request, context) => {
     const { history } = context.runner;
-    return context.runner.executor.inTurn(context.signal, () =>
+    return context.runner.inTurn(context.signal, () =>
       context.once(() => {
         history.extras.deleteSaved = savedAs(history, 'name', request.name).info.name;
         return {};
@@ -118,13 +125,13 @@ export const TIME_TRAVEL_CALLS = {
     );
   }),
 
-  RestoreCheckpoint: defineCall({ requestId, name }, (request, context) =>
+  RestoreCheckpoint: defineCall('control', { requestId, name }, (request, context) =>
     atOnce(context, (runner) =>
       goBack(context, runner.history.past.momentOf(savedAs(runner.history, 'name', request.name))),
     ),
   ),
 
-  Rewind: defineCall({ requestId, time }, (request, context) => {
+  Rewind: defineCall('control', { requestId, time }, (request, context) => {
     const { history } = context.runner;
     const target = (): Target => retainedTarget(history, 'time', request.time);
     if (history.receipts.has(context.method, request.requestId)) return Promise.resolve(atOnce(context, () => ({})));
@@ -133,21 +140,20 @@ export const TIME_TRAVEL_CALLS = {
     );
   }),
 
-  Fork: defineCall(FORK_FIELDS, async (request, context) => {
-    const { simulations, services, method } = context;
-    const { history } = context.runner;
+  Fork: defineCall({ need: 'cluster', creates: 'name' }, FORK_FIELDS, async (request, context) => {
+    const { simulations, services, method, creation: briefing } = context;
     if (request.time !== undefined && request.checkpoint !== undefined)
       throw invalid(['time and checkpoint are both given; at most one may be']);
-    const isDone = (): boolean =>
-      simulations.find(request.name)?.history.receipts.has(method, request.requestId) ?? false;
     const answer = () => ({ state: simulations.get(request.name).state() });
-    if (isDone()) return answer();
+    if (simulations.find(request.name)?.history.receipts.has(method, request.requestId)) return answer();
+    if (!briefing) throw simulations.find(request.name) ? alreadyExists(request.name) : new Relocation();
+    const { history } = context.runner;
     const present = { ...history.simulation.control };
     const forkFrom = (moment: Moment) => {
-      if (isDone()) return answer();
-      simulations.create(request.name, request.durable ?? history.store === services.store, moment, (fork) => {
+      const isDurable = request.durable ?? history.store === services.store;
+      simulations.create({ name: request.name, isDurable, briefing }, moment, (fork) => {
         carryOn(fork, present);
-        return fork.history.receipts.once(method, request.requestId, () => ({}));
+        fork.history.receipts.once(method, request.requestId, () => ({}));
       });
       return answer();
     };
@@ -171,28 +177,30 @@ async function* piecesOf(bytes: Uint8Array): AsyncIterable<{ data: Uint8Array }>
 }
 
 export const TIME_TRAVEL_STREAMS = {
-  GetTrajectory: defineCall(TRAJECTORY_FIELDS, ({ fromTime, toTime, rate = 60, filter }, context) => {
-    const { history } = context.runner;
-    const from = fromTime === undefined ? history.retainedFrom : retainedTarget(history, 'fromTime', fromTime);
-    const to = toTime === undefined ? history.simulation.now : retainedTarget(history, 'toTime', toTime);
-    const [fromSeconds, toSeconds] = [fromTime ?? secondsOf(from), toTime ?? secondsOf(to)];
-    if (compareInstants(from, to) > 0 && fromSeconds > toSeconds)
-      throw invalid([`toTime is ${toSeconds}; it must not be before fromTime, ${fromSeconds} s`]);
-    const seconds = secondsOf(to) - secondsOf(from);
-    if (rate * seconds > LIMITS.trajectorySamples) {
-      throw invalid([
-        `rate is ${rate}, which over ${seconds} s makes ${Math.ceil(rate * seconds)} samples; at most ${LIMITS.trajectorySamples} are allowed`,
-      ]);
-    }
-    return admitted(context, pastReaderOf(history, from, to), (signal) =>
-      sampleTrajectory(history, { from, to, rate, filter }, context.services.clock, signal),
-    );
-  }),
+  GetTrajectory: defineCall(
+    { need: 'read', stream: 'pastReaders', itemsAtOnce: 4 },
+    TRAJECTORY_FIELDS,
+    ({ fromTime, toTime, rate = 60, filter }, context) => {
+      const { history } = context.runner;
+      const from = fromTime === undefined ? history.retainedFrom : retainedTarget(history, 'fromTime', fromTime);
+      const to = toTime === undefined ? history.simulation.now : retainedTarget(history, 'toTime', toTime);
+      const [fromSeconds, toSeconds] = [fromTime ?? secondsOf(from), toTime ?? secondsOf(to)];
+      if (compareInstants(from, to) > 0 && fromSeconds > toSeconds)
+        throw invalid([`toTime is ${toSeconds}; it must not be before fromTime, ${fromSeconds} s`]);
+      const seconds = secondsOf(to) - secondsOf(from);
+      if (rate * seconds > LIMITS.trajectorySamples) {
+        throw invalid([
+          `rate is ${rate}, which over ${seconds} s makes ${Math.ceil(rate * seconds)} samples; at most ${LIMITS.trajectorySamples} are allowed`,
+        ]);
+      }
+      holdPast(context, from, to);
+      return sampleTrajectory(history, { from, to, rate, filter }, context.services.clock, context.signal);
+    },
+  ),
 
-  ExportRun: defineCall({}, (_, context) => {
+  ExportRun: defineCall({ need: 'read', stream: 'pastReaders' }, {}, (_, context) => {
     const { history } = context.runner;
-    return admitted(context, pastReaderOf(history, history.retainedFrom, history.simulation.now), () =>
-      piecesOf(new TextEncoder().encode(runFileOf(history))),
-    );
+    holdPast(context, history.retainedFrom, history.simulation.now);
+    return piecesOf(new TextEncoder().encode(runFileOf(history)));
   }),
 };

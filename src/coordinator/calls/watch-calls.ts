@@ -1,16 +1,27 @@
 // A watch is pulled by its reader and holds only a position, so a slow one costs no memory and delays nobody.
+import { PendulumError } from '../../model/errors.js';
 import { LISTED } from '../../model/limits.js';
 import type { Collision, State, StateFilter } from '../../model/reports.js';
 import { invalid, numberIn, wholeNumberIn } from '../../scenario/fields.js';
 import { untilCalled } from '../simulation/change-signal.js';
 import type { Clock } from '../ports.js';
+import { Crash, Relocation } from '../simulation/relocation.js';
 import type { Runner } from '../simulation/runner.js';
-import { admitted, defineCall, filter } from './call.js';
+import { defineCall } from './call.js';
+import { filter } from './request.js';
 
-/** A deleted or failed simulation ends its watches with an error, and a master that shuts down just ends them. */
-function goesOn({ ended }: Runner, signal: AbortSignal): boolean {
-  if (ended && ended.code !== 'UNAVAILABLE') throw ended;
+/** A master that shuts down just ends its watches. `progress` lets one go on where the simulation has moved to. */
+function goesOn({ ended }: Runner, signal: AbortSignal, progress?: Place): boolean {
+  if (ended instanceof Relocation) throw new Relocation(progress);
+  if (ended instanceof Crash || (ended instanceof PendulumError && ended.code !== 'UNAVAILABLE')) throw ended;
   return !ended && !signal.aborted;
+}
+
+/** A watcher's place among the collisions. */
+interface Place {
+  place: number;
+  timeline: number;
+  missed: number;
 }
 
 async function* states(
@@ -49,11 +60,10 @@ async function* states(
 async function* collisions(
   runner: Runner,
   signal: AbortSignal,
-  after: number,
-  timeline: number,
+  from: Place,
 ): AsyncGenerator<{ collision: Collision; missed: number; timeline: number }> {
   const { history, changes } = runner;
-  for (let place = after, missed = 0; goesOn(runner, signal);) {
+  for (let { place, timeline, missed } = from; goesOn(runner, signal, { place, timeline, missed });) {
     const { partings } = history.head;
     const unseenCount = history.timeline - timeline;
     if (unseenCount > partings.length) place = 0;
@@ -77,6 +87,7 @@ const serial = wholeNumberIn(0, 2 ** 32 - 1).optional();
 
 export const WATCH_CALLS = {
   WatchState: defineCall(
+    { need: 'read', stream: 'watchers' },
     { rate: numberIn(0.01, 240, 'Hz').optional(), filter },
     ({ rate = 10, filter = {} }, context) => {
       const { runner, services } = context;
@@ -85,25 +96,28 @@ export const WATCH_CALLS = {
         runner.history.simulation.world.bodies.pendulumCount,
       );
       const itemCount = listedCount + (filter.pendulums?.length ?? 0);
-      return admitted(context, { kind: 'watchers', itemCount }, (signal) =>
-        states(runner, services.clock, signal, 1000 / rate, filter),
-      );
+      services.held.holdFor(context, itemCount);
+      return states(runner, services.clock, context.signal, 1000 / rate, filter);
     },
   ),
 
-  WatchCollisions: defineCall({ after: serial, timeline: serial }, (request, context) => {
-    const { runner } = context;
-    const { history } = runner;
-    const { after = history.collisions.end, timeline = history.timeline } = request;
-    if (timeline > history.timeline)
-      throw invalid([`timeline is ${timeline}; it must be at most the present one, ${history.timeline}`]);
-    if (timeline === history.timeline && after > history.collisions.end) {
-      throw invalid([
-        `after is ${after}; it must be at most ${history.collisions.end}, or come with the timeline that it belongs to`,
-      ]);
-    }
-    return admitted(context, { kind: 'watchers', itemCount: 0 }, (signal) =>
-      collisions(runner, signal, after, request.after === undefined ? history.timeline : timeline),
-    );
-  }),
+  WatchCollisions: defineCall(
+    { need: 'read', stream: 'watchers', itemsAtOnce: 32 },
+    { after: serial, timeline: serial },
+    (request, context) => {
+      const { runner } = context;
+      const { history } = runner;
+      if (context.progress) return collisions(runner, context.signal, context.progress as Place);
+      const { after = history.collisions.end, timeline = history.timeline } = request;
+      if (timeline > history.timeline)
+        throw invalid([`timeline is ${timeline}; it must be at most the present one, ${history.timeline}`]);
+      if (timeline === history.timeline && after > history.collisions.end) {
+        throw invalid([
+          `after is ${after}; it must be at most ${history.collisions.end}, or come with the timeline that it belongs to`,
+        ]);
+      }
+      const from = { place: after, timeline: request.after === undefined ? history.timeline : timeline, missed: 0 };
+      return collisions(runner, context.signal, from);
+    },
+  ),
 };

@@ -1,3 +1,10 @@
+// Three numbers tell pasts apart.
+//   The timeline is for clients. It rises whenever what they have been shown may no longer be true: when the past is
+//     changed, and also when a crash or a failed commit takes back time that was never acknowledged.
+//   The lineage is for the store. It rises only when the past is changed, so a receipt or a checkpoint of the present
+//     lineage still belongs to this run.
+//   A parting is kept for each rise of the timeline. It says how many collisions the two timelines share, so that a
+//     watcher from the old one can go on from the right place.
 import { applyCommand, checkCommand, type Command } from '../../engine/commands.js';
 import { positionOf, type Position } from '../../engine/replay.js';
 import type { News, Simulation } from '../../engine/simulation.js';
@@ -11,7 +18,7 @@ import type { StopRecord } from '../../model/reports.js';
 import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { Receipts } from './receipts.js';
-import type { Batch, Checkpoint, Head, NumberedEntry, SavedInfo, Store } from './store-port.js';
+import type { Batch, Checkpoint, Head, NumberedEntry, Receipt, SavedInfo, Store } from './store-port.js';
 import { collisionsEndingAt, Past, type Moment } from './past.js';
 
 const KEPT_PARTINGS = 16;
@@ -33,6 +40,8 @@ interface Savepoint {
   unwritten: readonly NumberedEntry[];
   unwrittenCount: number;
   head: RunHead;
+  /** A failed commit may have left some, which belong to what is kept. */
+  unsavedReceipts: Receipt[];
 }
 
 /** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
@@ -78,8 +87,8 @@ export class History {
     return history;
   }
 
-  /** As it was at the last commit, on a new timeline. `doubt` is given if its physics was another. */
-  static recover(name: string, store: Store): { history: History; doubt?: string } {
+  /** As it was at the last commit; after a crash, on a new timeline. `doubt` is given if its physics was another. */
+  static recover(name: string, store: Store, isAfterCrash = true): { history: History; doubt?: string } {
     const past = new Past(store, name, []);
     const checkpoint = past.checkpointBy(NEVER);
     const entries = past.entriesAfter(checkpoint, NEVER);
@@ -90,7 +99,9 @@ export class History {
     history.nextSerial = moment.place.serial + 1;
     history.adopt(moment);
     history.readStops();
-    history.raiseTimeline(history.collisions.end);
+    if (isAfterCrash) history.raiseTimeline(history.collisions.end);
+    else history.markedAt = positionOf(moment.simulation);
+    history.setSavepoint();
 
     const isOtherVersion = checkpoint.physicsVersion !== PHYSICS_VERSION;
     history.extras.wantsCheckpoint = isOtherVersion;
@@ -119,12 +130,13 @@ export class History {
     return this.unwritten.length > 0 || !isSamePosition(positionOf(this.simulation), this.markedAt);
   }
 
-  apply(command: Command): void {
+  /** `loaded` is what a load would make, if that is at hand. */
+  apply(command: Command, loaded?: Simulation): void {
     const before = this.simulation;
     checkCommand(before, command);
     // Noted first, so that a command that fails halfway is rolled back.
     this.unwritten.push({ serial: this.nextSerial++, at: positionOf(before), command });
-    const simulation = applyCommand(before, command);
+    const simulation = loaded ?? applyCommand(before, command);
     if (simulation !== before) this.goBackTo({ simulation, collisions: collisionsEndingAt(0) });
   }
 
@@ -196,7 +208,7 @@ export class History {
 
   /** Undoes everything since the savepoint. */
   rollBack(): void {
-    const { simulation, at, unwritten, unwrittenCount, head } = this.savepoint;
+    const { simulation, at, unwritten, unwrittenCount, head, unsavedReceipts } = this.savepoint;
     this.extras = {};
     const isRunChanged =
       simulation !== this.simulation ||
@@ -209,7 +221,7 @@ export class History {
     this.cut = undefined;
     const moment = this.past.momentAt(at);
     if (compareInstants(simulation.now, at) > 0) this.raiseTimeline(moment.collisions.end);
-    this.adopt(moment);
+    this.adopt(moment, unsavedReceipts);
     this.savepoint = this.here();
   }
 
@@ -224,7 +236,15 @@ export class History {
     const { simulation, unwritten } = this;
     const { timeline, partings, lineage, returnOwedTo } = this.head;
     const head = { timeline, partings, lineage, returnOwedTo };
-    return { simulation, at: positionOf(simulation), unwritten, unwrittenCount: unwritten.length, head };
+    const unsavedReceipts = this.receipts.listUnsaved().map((receipt) => structuredClone(receipt));
+    return {
+      simulation,
+      at: positionOf(simulation),
+      unwritten,
+      unwrittenCount: unwritten.length,
+      head,
+      unsavedReceipts,
+    };
   }
 
   private raiseTimeline(sharedCount: number): void {
@@ -234,13 +254,13 @@ export class History {
   }
 
   /** Takes on a moment, with the receipts that the store has. */
-  private adopt({ simulation, collisions, place }: Required<Moment>): void {
+  private adopt({ simulation, collisions, place }: Required<Moment>, unsavedReceipts: Receipt[] = []): void {
     const { store, name } = this;
     this.simulation = simulation;
     this.collisions = collisions;
     this.storedCollisionCount = place.storedCollisionCount;
     this.retainedFrom = store.retainedFrom(name);
-    this.receipts.reload(store.receipts(name));
+    this.receipts.reload(store.receipts(name), unsavedReceipts);
   }
 
   private readStops(): void {

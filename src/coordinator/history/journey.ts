@@ -12,9 +12,9 @@ export function lastInstantOf(target: Target): Instant {
 /** The latest that is not past whichever instant the target turns out to mean. */
 export function checkpointFor({ past, retainedFrom }: History, target: Target): Checkpoint {
   const { seconds } = target;
-  const latest = past.exactCheckpointBy(lastInstantOf(target));
+  const latest = past.exactCheckpointBy(lastInstantOf(target), seconds);
   if (seconds === undefined || secondsOf(latest.snapshot.world.now) <= seconds) return latest;
-  return past.exactCheckpointBy(laterOf(instantsAround(seconds)[0], retainedFrom));
+  return past.exactCheckpointBy(laterOf(instantsAround(seconds)[0], retainedFrom), seconds);
 }
 
 /** The way from a checkpoint to a retained time, computed a step at a time. */

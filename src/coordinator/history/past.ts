@@ -40,11 +40,11 @@ export class Past {
   }
 
   /** The same, for a result that must be exactly what it was. */
-  exactCheckpointBy(at: Position): Checkpoint {
+  exactCheckpointBy(at: Position, askedSeconds = secondsOf(at)): Checkpoint {
     const checkpoint = this.checkpointBy(at);
     if (checkpoint.physicsVersion === PHYSICS_VERSION) return checkpoint;
     throw refusal(
-      `${secondsOf(at)} s was computed with physics version ${checkpoint.physicsVersion}, which version ${PHYSICS_VERSION} cannot repeat`,
+      `${askedSeconds} s was computed with physics version ${checkpoint.physicsVersion}, which version ${PHYSICS_VERSION} cannot repeat`,
     );
   }
 

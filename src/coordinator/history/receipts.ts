@@ -1,7 +1,12 @@
-import { badInput } from '../../model/errors.js';
+import { badInput, type PendulumError } from '../../model/errors.js';
 import { KEPT } from '../../model/limits.js';
 import { Recent } from '../../model/recent.js';
 import type { Receipt } from './store-port.js';
+
+export function reusedRequestId(requestId: string, earlierMethod: string): PendulumError {
+  const id = JSON.stringify(requestId);
+  return badInput(`requestId is ${id}, which a ${earlierMethod} call has used; it must be new, or repeat that call`);
+}
 
 /** The results of the latest calls that carried a request id. */
 export class Receipts {
@@ -9,11 +14,12 @@ export class Receipts {
   private readonly ids = new Recent<string>(KEPT.requestIds);
   private readonly unsaved = new Set<Receipt>();
 
-  reload(saved: readonly Receipt[]): void {
+  reload(saved: readonly Receipt[], unsaved: readonly Receipt[]): void {
     this.byId.clear();
     this.ids.restartAt(0);
     this.unsaved.clear();
     for (const receipt of saved) this.keep(receipt);
+    for (const receipt of unsaved) this.unsaved.add(this.keep(receipt));
   }
 
   has(method: string, requestId: string | undefined): boolean {
@@ -25,10 +31,7 @@ export class Receipts {
     if (requestId === undefined || requestId === '') return act();
     const earlier = this.byId.get(requestId);
     if (earlier?.method === method) return earlier.result as Result;
-    if (earlier) {
-      const message = `requestId is ${JSON.stringify(requestId)}, which a ${earlier.method} call has used; it must be new, or repeat that call`;
-      throw badInput(message);
-    }
+    if (earlier) throw reusedRequestId(requestId, earlier.method);
     const result = act();
     this.unsaved.add(this.keep({ requestId, method, result }));
     return result;
@@ -53,8 +56,8 @@ export class Receipts {
   }
 
   private keep(receipt: Receipt): Receipt {
+    const expiredId = this.byId.has(receipt.requestId) ? undefined : this.ids.push(receipt.requestId);
     this.byId.set(receipt.requestId, receipt);
-    const expiredId = this.ids.push(receipt.requestId);
     if (expiredId !== undefined) this.byId.delete(expiredId);
     return receipt;
   }

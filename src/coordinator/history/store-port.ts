@@ -1,6 +1,6 @@
 // What the coordinator keeps, and asks of a store. All of it is plain data.
 import type { JournalEntry } from '../../engine/replay.js';
-import type { SimulationSnapshot } from '../../engine/simulation.js';
+import type { StoredSnapshot } from '../../engine/snapshot/format.js';
 import type { InterlockState } from '../../interlock/master-interlock.js';
 import type { CollisionSpan } from '../../model/collision-log.js';
 import type { TokenInfo } from '../../model/access.js';
@@ -18,7 +18,7 @@ export interface Checkpoint {
   /** With the serial, which a later lineage may use again, it names the checkpoint. */
   lineage: number;
   physicsVersion: number;
-  snapshot: SimulationSnapshot;
+  snapshot: StoredSnapshot;
 }
 
 export interface SavedInfo {
@@ -84,33 +84,48 @@ export interface Deletion {
   keepsTokens?: boolean;
 }
 
-/** Keeps only each token's hash. A simulation's tokens are deleted with it. */
-export interface TokenTable {
-  /** Returns the secret, which nothing can tell again. */
-  add(info: TokenInfo): string;
-  find(token: string): TokenInfo | undefined;
-  /** By name. */
-  list(simulation: string): TokenInfo[];
-  revoke(simulation: string, name: string): void;
-  onRevoke(listener: () => void): void;
+/** A token without its secret. A simulation's tokens are deleted with it. */
+export interface StoredToken {
+  sha256: string;
+  info: TokenInfo;
 }
 
-/** Synchronous, so that nothing can come between a change and its being written. Failures are PendulumErrors. */
-export interface Store {
-  readonly tokens: TokenTable;
-  epoch(): number;
-  saveEpoch(epoch: number): void;
-  simulationNames(): string[];
-  /** What was found wrong with the simulation's rows when the store was opened. */
-  damageOf(simulation: string): string | undefined;
+/** What a master needs to know of a store as it starts. */
+export interface Catalog {
+  epoch: number;
+  /** `damage` is what was found wrong on opening. `latestBytes` is what taking it up will read. */
+  simulations: { name: string; damage?: string; latestBytes: number }[];
+  tokens: StoredToken[];
+}
+
+type Eventually<Value> = Value | Promise<Value>;
+
+/** The main thread's use of a store, which it never waits for. Failures are PendulumErrors. */
+export interface StoreAdmin {
+  catalog(): Eventually<Catalog>;
+  saveEpoch(epoch: number): Eventually<void>;
   /** Why changes may be refused, as of the last refusal or `checkRoom`. */
-  problem(): string | undefined;
-  checkRoom(): void;
-  commit(simulation: string, batch: Batch): void;
+  problem(): Eventually<string | undefined>;
+  /** The same, after a look at the disk. */
+  checkRoom(): Eventually<string | undefined>;
   /** Removes all that the simulation has, on a full disk too. */
+  delete(simulation: string, deletion?: Deletion): Eventually<void>;
+  methodOfReceipt(simulation: string, requestId: string): Eventually<string | undefined>;
+  addToken(info: TokenInfo): Eventually<{ token: string; sha256: string }>;
+  revokeToken(simulation: string, name: string): Eventually<void>;
+  /** Its pieces are one file that holds the whole store as it is when the first is asked for. */
+  beginBackup(): Eventually<number>;
+  nextBackupPiece(backupId: number): Eventually<Uint8Array | undefined>;
+  endBackup(backupId: number): Eventually<void>;
+}
+
+/** A worker's use of it: synchronous, so that nothing can come between a change and its being written. */
+export interface Store {
+  has(simulation: string): boolean;
+  /** It is doing something for another thread that may take long. */
+  isBusy(): boolean;
+  commit(simulation: string, batch: Batch): void;
   delete(simulation: string, deletion?: Deletion): void;
-  /** The pieces of one file that holds the whole store as it is when the first is asked for. */
-  backup(): Iterable<Uint8Array>;
 
   head(simulation: string): Head;
   /** The latest at or before the instant. */
@@ -127,5 +142,7 @@ export interface Store {
   receipts(simulation: string): Receipt[];
   stops(simulation: string): StopRecord[];
   savedInfos(simulation: string): SavedInfo[];
+  /** 0 if there is none of that name. */
+  savedBytes(simulation: string, name: string): number;
   saved(simulation: string, name: string): Saved | undefined;
 }

@@ -127,12 +127,12 @@ export class InstancePeer {
 
   private lose(problem: string): void {
     const { isReady: wasReady } = this;
-    const isNewRefusal = problem.startsWith('refused') && problem !== this.problem;
+    const isNew = problem !== this.problem;
+    const isNewRefusal = isNew && problem.startsWith('refused');
     this.problem = problem;
     if (wasReady || isNewRefusal)
       this.host.logger.warn(`instance ${this.id} is away: ${problem}`, { address: this.address });
-    if (!wasReady) return;
-    this.awaySinceMs = this.host.clock.monotonicMs();
-    this.host.onChange(this);
+    if (wasReady) this.awaySinceMs = this.host.clock.monotonicMs();
+    if (isNew) this.host.onChange(this);
   }
 }

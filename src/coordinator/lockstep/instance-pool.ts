@@ -2,6 +2,7 @@ import type { Answer } from '../../model/lockstep.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import type { Cancel, Clock, InstanceLink, Logger } from '../ports.js';
 import { InstancePeer } from './instance-peer.js';
+import type { Placement } from './placement.js';
 
 export const BEAT_MS = 300;
 /** Long enough for PM2 to bring a dead instance back first. */
@@ -25,17 +26,13 @@ export interface PoolOptions {
 export class InstancePool {
   readonly peers: InstancePeer[];
   epoch: number;
-  /** Rises when `ownerOf` changes. */
-  placement = 0;
-  /** Instances that have been away so long that those in `standIns` have their pendulums. */
-  private relieved: number[] = [];
-  private standIns: number[] = [];
-  private generation = 0;
+  placement: Placement;
   private cancelBeat: Cancel | undefined;
 
   constructor(private readonly options: PoolOptions) {
     const { cluster, links, clock, logger } = options;
     this.epoch = options.epoch;
+    this.placement = { serial: 0, instanceCount: links.length, relieved: [], standIns: [] };
     this.peers = links.map(
       (link, id) =>
         new InstancePeer(id, link, {
@@ -58,18 +55,6 @@ export class InstancePool {
     this.options.onEpoch(this.epoch);
     for (const peer of this.peers) peer.open();
     this.cancelBeat = this.options.clock.after(BEAT_MS, () => this.beat());
-  }
-
-  ownerOf(pendulumId: number): number {
-    const { peers, standIns } = this;
-    const home = pendulumId % peers.length;
-    return this.relieved.includes(home)
-      ? standIns[Math.floor(pendulumId / peers.length + home) % standIns.length]
-      : home;
-  }
-
-  nextGeneration(): number {
-    return ++this.generation;
   }
 
   problems(): string[] {
@@ -97,10 +82,8 @@ export class InstancePool {
       .map(({ id }) => id);
     const standIns = this.peers.map(({ id }) => id).filter((id) => !overdue.includes(id));
     const relieved = standIns.length > 0 ? overdue : [];
-    if (relieved.join() === this.relieved.join()) return false;
-    this.relieved = relieved;
-    this.standIns = standIns;
-    this.placement++;
+    if (relieved.join() === this.placement.relieved.join()) return false;
+    this.placement = { ...this.placement, serial: this.placement.serial + 1, relieved, standIns };
     if (relieved.length === 0) this.options.logger.info('every pendulum is back on its own instance');
     else
       this.options.logger.warn(

@@ -43,6 +43,10 @@ export class Announcer {
     return [...this.notes.keys()];
   }
 
+  heldSimulations(): string[] {
+    return this.notedSimulations().filter((simulation) => this.notes.get(simulation)?.isHeld);
+  }
+
   standingOf(simulation: string): Standing | undefined {
     return this.notes.get(simulation);
   }
@@ -61,12 +65,12 @@ export class Announcer {
     this.bus.publish({ topic, payload: JSON.stringify(payload), qos: 1, retain: channel === 'status' }, onTaken);
   }
 
-  /** Ends the noted stop, if there is one, and sees that its devices get their restart. */
-  cutShort(simulation: string, owedRestartId = this.openStopIdOf(simulation)): void {
+  /** Sees that the devices get that stop's restart. */
+  cutShort(simulation: string, owedRestartId: string): void {
     this.beginFarewell(simulation, owedRestartId, false);
   }
 
-  /** The same for a simulation that is gone, whose retained status is cleared too. */
+  /** The same for any stop of a simulation that is gone, whose retained status is cleared too. */
   withdraw(simulation: string): void {
     this.beginFarewell(simulation, this.openStopIdOf(simulation), true);
   }

@@ -3,12 +3,14 @@ import { positionOf } from '../../engine/replay.js';
 import type { Simulation } from '../../engine/simulation.js';
 import { messageOf, PendulumError } from '../../model/errors.js';
 import { secondsOf } from '../../model/time.js';
+import { TooHeavy } from '../../model/work.js';
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
-import { CallQueue, type QueueHost, type Turn } from './call-queue.js';
+import { CallQueue, type Turn } from './call-queue.js';
 import type { History } from '../history/history.js';
 import type { InterlockDriver } from './interlock-driver.js';
 import { CommitScheduler } from './commit-scheduler.js';
 import { NewsLogger } from './news-logger.js';
+import { Relocation } from './relocation.js';
 import type { Services } from './services.js';
 import { WorkGuard } from './work-guard.js';
 
@@ -19,7 +21,9 @@ export class CallExecutor {
   moving: { advance: Advance; turn: Turn; isStep: boolean } | undefined;
   /** Something has changed that the instances have not been given. */
   areInstancesBehind = false;
-  private readonly queue: CallQueue;
+  /** Some work has been undone, since it is too heavy for this worker. Nothing more may begin here. */
+  isTooHeavy = false;
+  private readonly queue = new CallQueue();
   private readonly newsLogger: NewsLogger;
   private readonly workGuard = new WorkGuard();
 
@@ -27,10 +31,8 @@ export class CallExecutor {
     private readonly history: History,
     private readonly interlock: InterlockDriver,
     private readonly services: Services,
-    private readonly host: QueueHost,
   ) {
     this.commits = new CommitScheduler(history, services);
-    this.queue = new CallQueue(host);
     this.newsLogger = new NewsLogger(history.name, services.logger, services.clock);
   }
 
@@ -43,14 +45,23 @@ export class CallExecutor {
       this.pauseFor(interlock.silence);
       return true;
     }
-    if (moving?.turn.signal?.aborted) {
-      // With its receipt, so that a retry goes on from here.
-      if (this.commitOrPause()) this.endAdvance().fail(this.queue.cancellation(moving.turn));
-      return true;
-    }
     const endedBy = moving && !interlock.isHolding && endOf(moving.advance, simulation);
     if (endedBy) this.interrupt(endedBy);
     return moving ? Boolean(endedBy) : this.queue.beginNext();
+  }
+
+  /** The calls that have been cancelled, and are now to be told so. */
+  takeCancelled(): Turn[] {
+    const turns = this.queue.takeCancelled();
+    // With its receipt, so that a retry goes on from here.
+    if (this.moving?.turn.signal.aborted && this.commitOrPause()) turns.push(this.endAdvance());
+    return turns;
+  }
+
+  takeIsTooHeavy(): boolean {
+    const { isTooHeavy } = this;
+    this.isTooHeavy = false;
+    return isTooHeavy;
   }
 
   /** Returns false if a commit was due and failed. */
@@ -59,33 +70,24 @@ export class CallExecutor {
     return !this.commits.isCommitDue() || this.commitOrPause();
   }
 
-  failAll(reason: PendulumError): void {
-    this.moving?.turn.fail(reason);
+  failAll(reason: Error): void {
+    this.moving?.turn.fail(reason instanceof Relocation ? new Relocation(this.moving.advance) : reason);
     this.moving = undefined;
     this.queue.failAll(reason);
   }
 
   /** Runs `work`, all or nothing and durably, when the calls before it are done. */
-  inTurn<Result>(signal: AbortSignal | undefined, work: () => Result): Promise<Result> {
-    return this.enqueue(
+  inTurn<Result>(signal: AbortSignal, work: () => Result): Promise<Result> {
+    return this.queue.push(
       signal,
       (turn) => turn.answer(),
       () => this.transact(work),
     );
   }
 
-  /** The same, ahead of the queue. */
-  atOnce<Result>(work: () => Result): Result {
-    try {
-      return this.transact(work);
-    } finally {
-      this.host.wake();
-    }
-  }
-
   /** Moves time as `plan` says, when the calls before it are done. A step leaves the instances a window behind. */
   advanceInTurn<Result>(
-    signal: AbortSignal | undefined,
+    signal: AbortSignal,
     isStep: boolean,
     plan: () => Advance,
     respond: (advance: Advance) => Result,
@@ -101,7 +103,7 @@ export class CallExecutor {
       if (advance.skipsEvents) this.apply({ type: 'skip-events', isSkipping: true });
       if (this.interlock.isHolding) this.interlock.tell((machine) => machine.skipPause());
     };
-    return this.enqueue(signal, begin, () => {
+    return this.queue.push(signal, begin, () => {
       this.orRollBack(() => this.commits.commit());
       return respond(advance);
     });
@@ -129,11 +131,19 @@ export class CallExecutor {
     }
   }
 
-  apply(command: Command): void {
+  checkpointOrPause(): boolean {
+    this.history.extras.wantsCheckpoint = true;
+    return this.commitOrPause();
+  }
+
+  /** `loaded` is what a load would make, if that is at hand. */
+  apply(command: Command, loaded?: Simulation): void {
     const { simulation } = this.history;
-    this.workGuard.command(simulation, command, () => withPromptReturn(simulation, () => this.history.apply(command)));
+    this.workGuard.command(simulation, command, () =>
+      withPromptReturn(simulation, () => this.history.apply(command, loaded)),
+    );
     // The owners, whose acks are awaited, may have changed.
-    if (this.interlock.isHolding) this.interlock.tell(() => undefined);
+    if (this.interlock.isHolding) this.interlock.tell();
     this.absorbNews();
   }
 
@@ -163,16 +173,6 @@ export class CallExecutor {
     this.interlock.stopFor(news.stopFor, moving || control.isManual ? 0 : 1000 * scenario.pauseSeconds);
   }
 
-  private enqueue<Result>(
-    signal: AbortSignal | undefined,
-    begin: (turn: Turn) => void,
-    respond: () => Result,
-  ): Promise<Result> {
-    const result = this.queue.push(signal, begin, respond);
-    this.host.wake();
-    return result;
-  }
-
   private endAdvance(): Turn {
     const { moving } = this;
     if (!moving) throw new PendulumError('INTERNAL', 'no advance is in progress');
@@ -198,6 +198,10 @@ export class CallExecutor {
       return result;
     } catch (error) {
       history.repairAt(before);
+      if (error instanceof TooHeavy) {
+        this.isTooHeavy = true;
+        return undefined;
+      }
       const turn = this.moving && this.endAdvance();
       this.pauseFor(messageOf(error));
       this.commitOrPause();
@@ -206,7 +210,8 @@ export class CallExecutor {
     }
   }
 
-  private transact<Result>(work: () => Result): Result {
+  /** Runs `work` now, all or nothing and durably. */
+  transact<Result>(work: () => Result): Result {
     // What an advance in progress has done must not depend on whether this call succeeds.
     if (this.moving) this.commitOrPause();
     return this.wholeOrNot(() => {
@@ -225,6 +230,7 @@ export class CallExecutor {
     try {
       return work();
     } catch (error) {
+      this.isTooHeavy ||= error instanceof TooHeavy;
       restoreInterlock?.();
       this.rollBack();
       throw error;
@@ -237,7 +243,7 @@ export class CallExecutor {
     // A commit in mid-advance may have caught it skipping events.
     const { control } = this.history.simulation;
     if (control.isSkipping && !this.moving) this.apply({ type: 'skip-events', isSkipping: false });
-    this.interlock.tell(() => undefined);
+    this.interlock.tell();
   }
 
   isPaced(): boolean {

@@ -4,6 +4,8 @@ import type { Services } from './services.js';
 
 /** A run that moves by itself loses at most about this much to a crash. None of it has been acknowledged. */
 const COMMIT_EVERY_MS = 1_000;
+/** While the store is busy with another worker, such a commit waits, rather than hold up this one; but no longer. */
+const MOST_WAIT_MS = 5_000;
 /** Checkpoints are this much computing apart at most, which bounds what a recovery or a rewind has to redo. */
 const CHECKPOINT_AFTER_WORK_MS = 500;
 /** But they are never to take more than a twentieth of the time. */
@@ -13,6 +15,7 @@ const LEAST_GAP_IN_CHECKPOINT_COSTS = 20;
 export class CommitScheduler {
   workMs = 0;
   private attemptedAtMs: number;
+  private waitingSinceMs: number | undefined;
   private checkpointedAtMs: number;
   private checkpointCostMs = 0;
   private checkpointedTick: number;
@@ -27,13 +30,23 @@ export class CommitScheduler {
 
   isCommitDue(): boolean {
     const nowMs = this.services.clock.monotonicMs();
-    return this.history.isAhead && (nowMs - this.attemptedAtMs >= COMMIT_EVERY_MS || this.isCheckpointDue(nowMs));
+    const isDue =
+      this.history.isAhead && (nowMs - this.attemptedAtMs >= COMMIT_EVERY_MS || this.isCheckpointDue(nowMs));
+    return isDue && !this.shouldWait();
+  }
+
+  /** For a commit that no caller waits for. */
+  shouldWait(): boolean {
+    if (!this.history.store.isBusy()) return false;
+    const nowMs = this.services.clock.monotonicMs();
+    return nowMs - (this.waitingSinceMs ??= nowMs) < MOST_WAIT_MS;
   }
 
   commit(): void {
     const { history } = this;
     const { clock } = this.services;
     const startMs = (this.attemptedAtMs = clock.monotonicMs());
+    this.waitingSinceMs = undefined;
     if (history.isAhead && this.isCheckpointDue(startMs)) history.extras.wantsCheckpoint = true;
     if (!history.commit()) return;
     this.checkpointedAtMs = clock.monotonicMs();

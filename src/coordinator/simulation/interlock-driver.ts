@@ -1,51 +1,56 @@
+import { MasterInterlock, type Round, type Situation } from '../../interlock/master-interlock.js';
 import {
-  MasterInterlock,
-  REPEAT_MS,
-  type Effect,
-  type Round,
-  type Situation,
-} from '../../interlock/master-interlock.js';
-import type { HeardAck, HeardFlaw } from '../../interlock/messages.js';
+  compareStopIds,
+  type HeardAck,
+  type HeardFlaw,
+  type Quotation,
+  type StopHeading,
+} from '../../interlock/messages.js';
 import { withRefusal } from '../../interlock/refused-acks.js';
 import type { Acknowledgement, Collision, State, StopRecord } from '../../model/reports.js';
 import { secondsOf } from '../../model/time.js';
 import type { History } from '../history/history.js';
-import type { Cancel } from '../ports.js';
-import type { Quotation } from '../relay/stop-relay.js';
+import type { Lookahead } from '../lockstep/lookahead.js';
+import type { Announcement, Briefing } from '../worker-port.js';
 import type { Services } from './services.js';
 
 const MOST_COLLISIONS_IN_A_STOP = 100;
 
-export interface InterlockHost {
-  owners(): number[];
-  reload(instanceIds: number[]): void;
-  onRelease(): void;
-  /** Returns whether the interlock's state is now durable. */
-  commit(): boolean;
-  /** The interlock has something to do. */
-  wake(): void;
+/** What is to be done after a poll, in this order. Devices are told before the store is, so a stop waits for no disk. */
+export interface InterlockTasks {
+  announcement?: Announcement;
+  /** A command is being repeated for these instances, which may have lost their shards. */
+  reloadIds: number[];
+  /** The round is over. */
+  isReleased: boolean;
+  /** Then call `noteCommit`. */
+  needsCommit: boolean;
 }
 
-/** Connects one simulation's interlock to the broker and the clock. */
+/** Gives one simulation's interlock its situation, keeps its record of stops, and says what it wants done. */
 export class InterlockDriver {
   readonly machine: MasterInterlock;
-  private isPollDue = true;
-  private notedGist: string | undefined;
+  /** When to poll next. */
+  dueAtMs = 0;
+  private emergencyCount: number;
+  private announcedGist: string | undefined;
   private committedGist: string;
-  private cancelTimer: Cancel | undefined;
 
   constructor(
     private readonly history: History,
+    private readonly lookahead: Lookahead,
     private readonly services: Services,
-    private readonly host: InterlockHost,
+    { standing: told, emergencyCount }: Briefing,
   ) {
-    const { relay, clock } = services;
+    const { cluster, clock } = services;
     const now = { nowMs: clock.monotonicMs(), wallMs: clock.wallMs() };
-    this.machine = new MasterInterlock(relay.floorStopId, history.head.interlock, now);
+    this.machine = new MasterInterlock(`${cluster.view.epoch}-0`, history.head.interlock, now);
+    this.emergencyCount = emergencyCount;
     this.committedGist = this.gist();
-    const told = relay.announcer.standingOf(history.name);
     const round = told && this.machine.catchUp(told, now);
     if (round) this.record(round);
+    // The last worker may have ended that stop, and gone before it heard of the next.
+    if (told?.isHeld) this.stopForEmergency();
   }
 
   get isHolding(): boolean {
@@ -57,7 +62,7 @@ export class InterlockDriver {
     const { phase, round } = this.machine.state;
     if (phase !== 'stopping' || !round) return false;
     const hasAcked = (id: number) => round.acks.some((ack) => ack.instanceId === id && ack.stoppedMs !== undefined);
-    return !this.host.owners().every(hasAcked);
+    return !this.owners().every(hasAcked);
   }
 
   /** Why time must not move on by itself, if participants' acks have timed out. */
@@ -68,10 +73,16 @@ export class InterlockDriver {
     return `participant ${silent.join(', ')} did not ack in time; Resume goes on, with or without the ack`;
   }
 
-  /** Changes the state machine. It takes effect at the next `pollIfDue`. */
-  tell(change: (machine: MasterInterlock) => void): void {
-    change(this.machine);
-    this.isPollDue = true;
+  /** The instances that own a pendulum. */
+  owners(): number[] {
+    const counts = this.lookahead.pendulumCounts(this.history.simulation.world.bodies);
+    return counts.flatMap((count, instanceId) => (count > 0 ? instanceId : []));
+  }
+
+  /** Changes the state machine. It takes effect at the next poll, which is then due. */
+  tell(change?: (machine: MasterInterlock) => void): void {
+    change?.(this.machine);
+    this.dueAtMs = 0;
   }
 
   stopFor(collisions: readonly Collision[], pauseMs: number): void {
@@ -81,19 +92,24 @@ export class InterlockDriver {
     this.stop({ reason: 'collision', details: { collisions: pairs }, pauseMs });
   }
 
-  stopForEmergency(): void {
-    if (!this.machine.state.isHeld) this.stop({ reason: 'emergency', details: {}, pauseMs: 0 });
+  /** With no heading, a release. */
+  hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
+    this.emergencyCount = emergencyCount;
+    if (heading) this.stopForEmergency(heading);
+    else this.machine.releaseHold();
+    this.tell();
   }
 
   /** Returns why it did not count, if that is worth saying. */
-  hear(ack: HeardAck | HeardFlaw, quotation: Quotation): string | undefined {
+  hearAck(ack: HeardAck | HeardFlaw, quotation: Quotation, heardAtMs: number): string | undefined {
     const { machine } = this;
-    const { entry, refusal } = ack.kind === 'ack' ? machine.hear(ack, this.situation()) : { refusal: ack.reason };
+    const { entry, refusal } =
+      ack.kind === 'ack' ? machine.hear(ack, this.situation(heardAtMs)) : { refusal: ack.reason };
     const { round } = machine.state;
     if (refusal !== undefined && round && this.isHolding)
       round.refusedAcks = withRefusal(round.refusedAcks ?? [], { ...quotation, reason: refusal });
     if (entry && ack.kind === 'ack') {
-      this.isPollDue = true;
+      this.tell();
       this.measure(entry, ack.isStop ? 'stopped' : 'restarted');
     }
     return refusal;
@@ -110,62 +126,55 @@ export class InterlockDriver {
     };
   }
 
-  /** Returns whether it was. */
-  pollIfDue(): boolean {
-    if (!this.isPollDue) return false;
-    this.isPollDue = false;
-    const situation = this.situation();
-    const { machine } = this;
-    const [{ announcer }, { name }] = [this.services.relay, this.history];
+  poll(nowMs: number): InterlockTasks {
+    const { machine, emergencyCount } = this;
+    const situation = this.situation(nowMs);
     const closedStopId = machine.takeClosedStopId();
     const effects = machine.poll(situation);
+    const publications = effects.flatMap((effect) => (effect.type === 'publish' ? effect : []));
     const gist = this.gist();
-    // Devices are told before the store is, so that a stop never waits for a disk.
-    if (closedStopId) announcer.cutShort(name, closedStopId);
-    if (gist !== this.notedGist) announcer.note(name, machine.standing);
-    this.notedGist = gist;
-    for (const effect of effects) this.carryOut(effect);
+    const hasNews = `${gist} ${emergencyCount}` !== this.announcedGist || publications.length > 0 || closedStopId;
+    this.announcedGist = `${gist} ${emergencyCount}`;
+    this.dueAtMs = Math.max(nowMs + 1, machine.nextPollAtMs(situation));
+    return {
+      announcement: hasNews ? { standing: machine.standing, emergencyCount, closedStopId, publications } : undefined,
+      reloadIds: effects.flatMap((effect) => (effect.type === 'reload' ? effect.instanceIds : [])),
+      isReleased: effects.some(({ type }) => type === 'release'),
+      needsCommit: gist !== this.committedGist,
+    };
+  }
 
-    const isStored = gist === this.committedGist || this.host.commit();
-    if (isStored) this.committedGist = gist;
-    this.pollAfter(Math.min(machine.nextPollAtMs(situation) - situation.nowMs, isStored ? Infinity : REPEAT_MS));
-    return true;
+  /** With a time, the commit has not been made, and is asked for again then. */
+  noteCommit(retryAtMs?: number): void {
+    if (retryAtMs !== undefined) this.dueAtMs = Math.min(this.dueAtMs, retryAtMs);
+    else this.committedGist = this.gist();
   }
 
   view(): Pick<State, 'collisionDetected' | 'pauseRemainingSeconds' | 'waitingFor' | 'lastStop'> {
-    const { machine } = this;
-    const { clock, relay } = this.services;
+    const { machine, isHolding } = this;
     const { round } = machine.state;
+    const nowMs = this.services.clock.monotonicMs();
+    const awaitedBesides = this.services.cluster.view.isAwaitingBacklog ? ['broker'] : [];
     return {
-      collisionDetected: this.isHolding && (round?.reason === 'collision' || round?.details.collisions !== undefined),
-      pauseRemainingSeconds: machine.pauseRemainingMs(clock.monotonicMs()) / 1000,
-      waitingFor: this.isHolding ? machine.waitingFor(this.situation()) : relay.isAwaitingBacklog ? ['broker'] : [],
+      collisionDetected: isHolding && (round?.reason === 'collision' || round?.details.collisions !== undefined),
+      pauseRemainingSeconds: machine.pauseRemainingMs(nowMs) / 1000,
+      waitingFor: isHolding ? machine.waitingFor(this.situation(nowMs)) : awaitedBesides,
       lastStop: round && stopRecordOf(round),
     };
   }
 
-  /** For a deleted simulation: ends any stop, and leaves no retained status behind. */
-  withdraw(): void {
-    this.services.relay.announcer.withdraw(this.history.name);
+  /** The relay may have published the heading already, so it is kept, unless a stop of this simulation's has overtaken it. */
+  private stopForEmergency(heading?: StopHeading): void {
+    const { isHeld, round } = this.machine.state;
+    if (isHeld) return;
+    const isLatest = heading && (!round || compareStopIds(heading.stopId, round.stopId) > 0);
+    this.stop({ reason: 'emergency', details: {}, pauseMs: 0 }, isLatest ? heading : undefined);
   }
 
-  close(): void {
-    this.cancelTimer?.();
-  }
-
-  private pollAfter(waitMs: number): void {
-    this.cancelTimer?.();
-    if (waitMs === Infinity) return;
-    this.cancelTimer = this.services.clock.after(Math.max(1, waitMs), () => {
-      this.isPollDue = true;
-      this.host.wake();
-    });
-  }
-
-  private stop(cause: Pick<Round, 'reason' | 'details' | 'pauseMs'>): void {
-    const { clock, relay } = this.services;
-    const time = secondsOf(this.history.simulation.now);
-    const round = { ...cause, stopId: relay.nextStopId(), time, timestamp: clock.wallMs() };
+  private stop(cause: Pick<Round, 'reason' | 'details' | 'pauseMs'>, heading?: StopHeading): void {
+    const { clock, cluster } = this.services;
+    const { stopId, timestamp } = heading ?? { stopId: cluster.nextStopId(), timestamp: clock.wallMs() };
+    const round = { ...cause, stopId, time: secondsOf(this.history.simulation.now), timestamp };
     this.tell((machine) => this.record(machine.stop(round, clock.monotonicMs())));
   }
 
@@ -177,9 +186,11 @@ export class InterlockDriver {
 
   private measure(entry: Acknowledgement, status: 'stopped' | 'restarted'): void {
     if (entry[`${status}IsUpperBound`]) return;
-    const command = status === 'stopped' ? 'stop' : 'restart';
-    const source = entry.participant === undefined ? 'instance' : 'participant';
-    this.services.metrics.ackLatency.observe({ command, source }, (entry[`${status}Ms`] ?? 0) / 1000);
+    this.services.timings.ackTimings.push({
+      command: status === 'stopped' ? 'stop' : 'restart',
+      source: entry.participant === undefined ? 'instance' : 'participant',
+      seconds: (entry[`${status}Ms`] ?? 0) / 1000,
+    });
   }
 
   /** What must be durable. Acks need not be: they are asked for again. */
@@ -188,24 +199,18 @@ export class InterlockDriver {
     return [phase, round?.stopId, isHeld, isClosing, publishedAtWallMs].join();
   }
 
-  private situation(): Situation {
-    const { clock, relay, pool } = this.services;
+  private situation(nowMs: number): Situation {
+    const { clock, cluster } = this.services;
     const { participants, ackTimeoutSeconds } = this.history.simulation.scenario;
     return {
-      nowMs: clock.monotonicMs(),
+      nowMs,
       wallMs: clock.wallMs(),
-      isBrokerUp: relay.isBrokerUp,
-      owners: this.host.owners(),
-      instanceCount: pool.peers.length,
+      isBrokerUp: cluster.view.isBrokerUp,
+      owners: this.owners(),
+      instanceCount: cluster.peers.length,
       participants,
       ackTimeoutMs: 1000 * ackTimeoutSeconds,
     };
-  }
-
-  private carryOut(effect: Effect): void {
-    if (effect.type === 'publish') this.services.relay.announcer.publish(this.history.name, effect);
-    else if (effect.type === 'reload') this.host.reload(effect.instanceIds);
-    else this.host.onRelease();
   }
 }
 

@@ -1,63 +1,96 @@
-import type { HeardAck, HeardFlaw } from '../../interlock/messages.js';
-import { messageOf, PendulumError } from '../../model/errors.js';
+// One simulation's loop. Its parts only change their own state and say what is to be done; `workOnce` does it, a piece at
+// a time. Whatever arrives from outside changes a part and pumps the loop.
+import { itemsInSimulation } from '../../engine/size.js';
+import { REPEAT_MS } from '../../interlock/master-interlock.js';
+import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interlock/messages.js';
+import { messageOf } from '../../model/errors.js';
 import type { Answer } from '../../model/lockstep.js';
 import type { State, StateFilter } from '../../model/reports.js';
 import { compareInstants, secondsOf, TICKS_PER_SECOND, type Instant } from '../../model/time.js';
-import { ChangeSignal } from './change-signal.js';
-import { CallExecutor } from './call-executor.js';
+import { COST, withinAllowance } from '../../model/work.js';
 import type { History } from '../history/history.js';
-import { stateOf } from './simulation-view.js';
-import { InterlockDriver } from './interlock-driver.js';
 import { Lookahead } from '../lockstep/lookahead.js';
-import { Pacer } from './pacer.js';
 import type { Cancel } from '../ports.js';
+import type { Briefing, Usage } from '../worker-port.js';
+import type { Advance } from './advance.js';
+import { CallExecutor } from './call-executor.js';
+import { cancellationOf } from './call-queue.js';
+import { ChangeSignal } from './change-signal.js';
+import { InterlockDriver, type InterlockTasks } from './interlock-driver.js';
+import { Pacer } from './pacer.js';
 import { RateMeter } from './rate-meter.js';
 import { ReadTurns } from './read-turns.js';
-import type { Addressee, Quotation } from '../relay/stop-relay.js';
+import { Crash, Relocation } from './relocation.js';
 import type { Services } from './services.js';
+import { stateOf } from './simulation-view.js';
 import { WorkTally } from './work-tally.js';
 
 /** How long one simulation may work before the others, and reads, get their turn. */
 const SLICE_MS = 3;
 const LEAST_REAL_TIME_WINDOW_TICKS = 15;
+const BUSY_STORE_RETRY_MS = 20;
+/** One that cannot be stored cannot move, and does its heavy work where it is for this long. */
+const PINNED_MS = 5_000;
 
-/** Drives one simulation: it paces it, and holds it for the instances and the interlock. */
-export class Runner implements Addressee {
+export class Runner {
   readonly changes = new ChangeSignal();
   readonly ending = new ChangeSignal();
-  readonly meter = new RateMeter();
-  readonly tally = new WorkTally((seconds) => this.services.metrics.tickDuration.observe(seconds));
   readonly reads: ReadTurns;
+  readonly lookahead: Lookahead;
   readonly interlock: InterlockDriver;
   readonly executor: CallExecutor;
-  /** Why it has ended, once it has. */
-  ended: PendulumError | undefined;
-  private readonly lookahead: Lookahead;
+  /** Why it has ended on this worker, once it has. */
+  ended: Error | undefined;
+  /** Until then it does nothing. */
+  private isAwake = false;
+  private readonly meter = new RateMeter();
   private readonly pacer = new Pacer();
+  private readonly tally: WorkTally;
+  private itemCount = 0;
+  private pinnedUntilMs = 0;
   private isPumping = false;
-  private cancelWake: Cancel | undefined;
+  private cancelTimer: Cancel | undefined;
 
   constructor(
     readonly history: History,
     private readonly services: Services,
+    briefing: Briefing,
   ) {
-    const { pool, clock } = services;
+    const { cluster, clock, timings } = services;
     this.reads = new ReadTurns(clock);
-    this.lookahead = new Lookahead(history.name, pool, clock);
-    this.interlock = new InterlockDriver(history, services, {
-      commit: () => this.executor.commitOrPause(),
-      owners: () => this.owners(),
-      wake: () => this.pump(),
-      reload: (instanceIds) => {
-        for (const instanceId of instanceIds) this.lookahead.distrust(instanceId);
-        if (instanceIds.length > 0) this.commitToInstances();
-      },
-      onRelease: () => this.executor.guarded((simulation) => simulation.completeInstant()),
-    });
-    this.executor = new CallExecutor(history, this.interlock, services, {
-      wake: () => this.pump(),
-      waitingFor: () => this.state({ limit: 0 }).waitingFor,
-    });
+    this.tally = new WorkTally(clock.monotonicMs(), (seconds) => timings.tickSeconds.push(seconds));
+    this.lookahead = new Lookahead(history.name, cluster, clock);
+    this.interlock = new InterlockDriver(history, this.lookahead, services, briefing);
+    this.executor = new CallExecutor(history, this.interlock, services);
+  }
+
+  get allowance(): number {
+    const { allowance, clock } = this.services;
+    return this.pinnedUntilMs > 0 && clock.monotonicMs() < this.pinnedUntilMs ? Infinity : allowance;
+  }
+
+  /** Runs `work`, all or nothing and durably, when the calls before it are done. */
+  inTurn<Result>(signal: AbortSignal, work: () => Result): Promise<Result> {
+    return this.served(signal, this.executor.inTurn(signal, work));
+  }
+
+  /** The same, ahead of the queue. */
+  atOnce<Result>(work: () => Result): Result {
+    try {
+      return this.executor.transact(work);
+    } finally {
+      this.wake();
+    }
+  }
+
+  /** Moves time as `plan` says, when the calls before it are done. A step leaves the instances a window behind. */
+  advanceInTurn<Result>(
+    signal: AbortSignal,
+    isStep: boolean,
+    plan: () => Advance,
+    respond: (advance: Advance) => Result,
+  ): Promise<Result> {
+    return this.served(signal, this.executor.advanceInTurn(signal, isStep, plan, respond));
   }
 
   /** For the calls that never wait behind the interlock. */
@@ -69,32 +102,35 @@ export class Runner implements Addressee {
   }
 
   state(filter?: StateFilter): State {
-    return stateOf(this, this.services, filter);
+    const state = stateOf(this, this.services, this.achievedTimeScale(), filter);
+    this.reads.noteListed(state.pendulums.length);
+    return state;
   }
 
-  lagSeconds(): number {
-    return this.pacer.lagMs(this.history.simulation.now, this.services.clock.monotonicMs()) / 1000;
+  /** Its counts are those since the last call. */
+  takeUsage(): Usage {
+    const { history, executor, interlock } = this;
+    const nowMs = this.services.clock.monotonicMs();
+    return {
+      simulation: history.name,
+      time: secondsOf(history.simulation.now),
+      isPaced: executor.isPaced(),
+      isHolding: interlock.isHolding,
+      lagSeconds: this.pacer.lagMs(history.simulation.now, nowMs) / 1000,
+      achievedTimeScale: this.achievedTimeScale(),
+      ...this.tally.take(nowMs, this.itemCount),
+    };
   }
 
-  achievedTimeScale(): number {
-    return this.meter.rate(this.services.clock.monotonicMs(), secondsOf(this.history.simulation.now));
-  }
-
-  /** By instance. */
-  pendulumCounts(): number[] {
-    return this.lookahead.pendulumCounts(this.history.simulation.world.bodies);
-  }
-
-  hearEmergency(isStop: boolean): void {
-    if (isStop) this.interlock.stopForEmergency();
-    else this.interlock.tell((machine) => machine.releaseHold());
+  hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
+    this.interlock.hearEmergency(emergencyCount, heading);
     this.pump();
   }
 
-  hearAck(ack: HeardAck | HeardFlaw, quotation: Quotation): string | undefined {
-    const refusal = this.interlock.hear(ack, quotation);
+  hearAck(ack: HeardAck | HeardFlaw, quotation: Quotation, heardAtMs: number): void {
+    const refusal = this.interlock.hearAck(ack, quotation, heardAtMs);
+    if (refusal !== undefined) this.services.events.onRefusedAck(this.history.name, quotation, refusal);
     this.pump();
-    return refusal;
   }
 
   onAnswer(instanceId: number, answer: Answer): void {
@@ -102,7 +138,7 @@ export class Runner implements Addressee {
     else if (answer.flights.length > 0 && this.lookahead.isAnswered()) this.pump();
   }
 
-  /** The broker or the placement has changed; or, with an id, that instance may have lost its share. */
+  /** The broker or the placement has changed; or, with an id, that instance may have lost its shard. */
   onClusterChange(instanceId?: number): void {
     if (instanceId !== undefined) this.lookahead.distrust(instanceId);
     this.executor.areInstancesBehind = true;
@@ -116,48 +152,80 @@ export class Runner implements Addressee {
     if (this.lookahead.beat() || !isWell) this.pump();
   }
 
-  end(reason: PendulumError): void {
+  /** Stores it, and ends it here. Returns false, and stays, if the store refuses. */
+  handOver(): boolean {
+    if (this.contained(() => this.executor.checkpointOrPause())) this.end(new Relocation());
+    else this.pinnedUntilMs = this.services.clock.monotonicMs() + PINNED_MS;
+    return this.ended !== undefined;
+  }
+
+  end(reason: Error): void {
+    if (this.ended) return;
     this.ended = reason;
-    this.cancelWake?.();
-    this.interlock.close();
+    this.cancelTimer?.();
     this.executor.failAll(reason);
+    this.services.held.add(-this.itemCount);
     this.ending.raise();
     this.changes.raise();
   }
 
+  wake(): void {
+    this.isAwake = true;
+    this.pump();
+  }
+
+  private served<Result>(signal: AbortSignal, result: Promise<Result>): Promise<Result> {
+    let isOver = false;
+    signal.addEventListener('abort', () => isOver || this.pump(), { once: true });
+    this.wake();
+    return result.finally(() => (isOver = true));
+  }
+
+  private achievedTimeScale(): number {
+    return this.meter.rate(this.services.clock.monotonicMs(), secondsOf(this.history.simulation.now));
+  }
+
   /** Does all that can be done now, or a slice's worth, and arranges to be called again. */
-  pump(): void {
-    if (this.isPumping || this.ended) return;
+  private pump(): void {
+    if (this.isPumping || this.ended || !this.isAwake) return;
     const { clock } = this.services;
     this.isPumping = true;
-    this.cancelWake?.();
+    this.cancelTimer?.();
     const startMs = clock.monotonicMs();
     const { simulation } = this.history;
     const from = simulation.now;
     this.tally.note(simulation);
-    // At least once, so that an emergency stop is noted before the broker hears that it has arrived.
-    let waitMs = this.contained(() => this.workOnce(startMs)) ?? Infinity;
-    for (let nowMs; waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS;) {
-      const atMs = nowMs;
-      waitMs = this.contained(() => this.workOnce(atMs)) ?? Infinity;
-    }
-    const workMs = clock.monotonicMs() - startMs;
-    this.executor.commits.workMs += workMs;
-    this.tally.note(this.history.simulation, simulation.now === from ? 0 : workMs);
+    let [nowMs, waitMs] = [startMs, 0];
+    const work = (): number => this.contained(() => this.workOnce(nowMs)) ?? Infinity;
+    withinAllowance(this.allowance, () => {
+      do waitMs = work();
+      while (waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS);
+    });
     this.isPumping = false;
-    this.cancelWake = waitMs === Infinity ? undefined : clock.after(waitMs, () => this.pump());
+    const endMs = clock.monotonicMs();
+    this.executor.commits.workMs += endMs - startMs;
+    this.tally.note(this.history.simulation, endMs - startMs, simulation.now !== from);
+    this.finishSlice(Math.min(waitMs, Math.max(0, this.interlock.dueAtMs - endMs)));
+  }
+
+  private finishSlice(waitMs: number): void {
+    if (this.ended) return;
+    const itemCount = itemsInSimulation(this.history.simulation);
+    this.services.held.add(itemCount - this.itemCount);
+    this.itemCount = itemCount;
+    const isTooHeavy = this.executor.takeIsTooHeavy() || COST.item * itemCount > this.allowance;
+    if (isTooHeavy && this.handOver()) return;
+    const delayMs = isTooHeavy ? 0 : waitMs;
+    this.cancelTimer = delayMs === Infinity ? undefined : this.services.clock.after(delayMs, () => this.pump());
     this.changes.raise();
   }
 
-  /** The last resort, for when not even a rollback works: this simulation ends, and the master and the others go on. */
+  /** The last resort, for when not even a rollback works: it ends here, and is taken up again from the store. */
   private contained<Result>(work: () => Result): Result | undefined {
     try {
       return work();
     } catch (error) {
-      const simulation = this.history.name;
-      const message = `simulation "${simulation}" has failed (${messageOf(error)}); restart the master to recover it from the store`;
-      this.services.logger.error(message, { simulation });
-      this.end(new PendulumError('INTERNAL', message));
+      this.end(new Crash(this.history.name, messageOf(error)));
       return undefined;
     }
   }
@@ -166,12 +234,18 @@ export class Runner implements Addressee {
   private workOnce(nowMs: number): number {
     const { interlock, executor } = this;
     if (interlock.isHolding) this.updateInstances();
-    if (interlock.pollIfDue() || executor.serve()) return 0;
+    if (nowMs >= interlock.dueAtMs) {
+      this.carryOut(interlock.poll(nowMs), nowMs);
+      return 0;
+    }
+    if (executor.isTooHeavy) return Infinity;
+    for (const turn of executor.takeCancelled()) turn.fail(cancellationOf(turn, this.state({ limit: 0 }).waitingFor));
+    if (executor.serve()) return 0;
 
     const { moving } = executor;
     const { control, now } = this.history.simulation;
     const isPaced = executor.isPaced();
-    const isHeld = interlock.isHolding || this.services.relay.isAwaitingBacklog;
+    const isHeld = interlock.isHolding || this.services.cluster.view.isAwaitingBacklog;
     if (isHeld || !isPaced) this.pacer.letGo();
     if (isHeld || !(moving ?? isPaced)) {
       this.meter.halt();
@@ -183,12 +257,22 @@ export class Runner implements Addressee {
     return compareInstants(target, now) > 0 ? this.tickToward(target) : this.pacer.waitMs(nowMs);
   }
 
+  private carryOut({ announcement, reloadIds, isReleased, needsCommit }: InterlockTasks, nowMs: number): void {
+    const { executor, interlock } = this;
+    if (announcement) this.services.events.onAnnouncement(this.history.name, announcement);
+    for (const instanceId of reloadIds) this.lookahead.distrust(instanceId);
+    if (reloadIds.length > 0) this.commitToInstances();
+    if (isReleased) executor.guarded((simulation) => simulation.completeInstant());
+    if (!needsCommit) return;
+    if (executor.commits.shouldWait()) interlock.noteCommit(nowMs + BUSY_STORE_RETRY_MS);
+    else interlock.noteCommit(executor.commitOrPause() ? undefined : nowMs + REPEAT_MS);
+  }
+
   private tickToward(target: Instant): number {
-    const { lookahead } = this;
-    const { moving } = this.executor;
+    const { lookahead, executor } = this;
+    const { moving } = executor;
     const { simulation } = this.history;
-    if (this.executor.guarded(() => simulation.tick(target, lookahead, moving?.advance.untilCollision)) !== false)
-      return 0;
+    if (executor.guarded(() => simulation.tick(target, lookahead, moving?.advance.untilCollision)) !== false) return 0;
     const { maxTime } = simulation.scenario;
     const lastTick = Math.min(
       target.tick + Math.sign(target.thirds),
@@ -197,11 +281,6 @@ export class Runner implements Addressee {
     const ticks = Math.max(lastTick - simulation.now.tick, moving ? 1 : LEAST_REAL_TIME_WINDOW_TICKS);
     lookahead.request(simulation.world, ticks, this.interlock.machine.mark);
     return lookahead.isAnswered() ? 0 : Infinity;
-  }
-
-  /** The instances that own a pendulum. */
-  owners(): number[] {
-    return this.pendulumCounts().flatMap((count, instanceId) => (count > 0 ? instanceId : []));
   }
 
   /** The state at a stop follows the acks, which it would only hold up. */

@@ -1,34 +1,22 @@
-import type { PendulumError } from '../../model/errors.js';
-import type { InstancePool } from '../lockstep/instance-pool.js';
-import type { Metrics } from '../registry/metrics.js';
-import type { OpenStreams } from './open-streams.js';
-import type { Clock, Logger } from '../ports.js';
-import type { StopRelay } from '../relay/stop-relay.js';
 import type { Store } from '../history/store-port.js';
+import type { Clock, Logger } from '../ports.js';
+import type { WorkerEvents, WorkerReport } from '../worker-port.js';
+import type { ClusterMirror } from './cluster-mirror.js';
+import type { HeldItems } from './held-items.js';
 
-/** What all of a master's simulations share. */
+/** What all of a worker's simulations share. */
 export interface Services {
-  readonly cluster: string;
   readonly clock: Clock;
   readonly logger: Logger;
-  readonly pool: InstancePool;
-  readonly streams: OpenStreams;
-  readonly metrics: Metrics;
+  readonly events: WorkerEvents;
+  readonly cluster: ClusterMirror;
+  readonly held: HeldItems;
   readonly store: Store;
   /** For the simulations that are not durable. */
   readonly scratchStore: Store;
   readonly checkpointEveryMs: number;
-  readonly relay: StopRelay;
-  /** The stored simulations that could not be taken up, and what a call on each is told. */
-  readonly damaged: Map<string, PendulumError>;
-}
-
-/** Empty when the cluster is healthy. */
-export function problemsOf({ pool, store, relay }: Services): string[] {
-  const diskProblem = store.problem();
-  return [
-    ...pool.problems(),
-    ...(diskProblem === undefined ? [] : [diskProblem]),
-    ...(relay.isBrokerUp ? [] : ['the MQTT broker is not connected']),
-  ];
+  /** The most work that this worker does in one go, in the units of model/work.ts. */
+  readonly allowance: number;
+  /** For the next report. */
+  readonly timings: Pick<WorkerReport, 'tickSeconds' | 'ackTimings'>;
 }

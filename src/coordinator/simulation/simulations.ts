@@ -1,82 +1,36 @@
 import { Simulation } from '../../engine/simulation.js';
 import { itemsInSimulation } from '../../engine/size.js';
-import { badInput, messageOf, PendulumError } from '../../model/errors.js';
-import { LIMITS } from '../../model/limits.js';
-import { DEFAULT_SIMULATION, emptyScenario, type Scenario } from '../../model/scenario.js';
+import { failureIn, PendulumError } from '../../model/errors.js';
+import { DEFAULT_SIMULATION, emptyScenario } from '../../model/scenario.js';
 import { secondsOf } from '../../model/time.js';
+import { alreadyExists } from '../calls/call-traits.js';
 import { History } from '../history/history.js';
-import { Receipts } from '../history/receipts.js';
+import { collisionsEndingAt, type Moment } from '../history/past.js';
+import type { Store } from '../history/store-port.js';
+import type { Briefing, Usage } from '../worker-port.js';
+import { Crash, Relocation } from './relocation.js';
 import { Runner } from './runner.js';
 import type { Services } from './services.js';
-import { collisionsEndingAt, type Moment } from '../history/past.js';
 
-export function momentOfLoading(scenario: Scenario): Moment {
-  return { simulation: Simulation.load(scenario), collisions: collisionsEndingAt(0) };
+export const momentOfLoading = (simulation: Simulation): Moment => ({ simulation, collisions: collisionsEndingAt(0) });
+
+export interface Creation {
+  name: string;
+  isDurable: boolean;
+  /** Absent unless the main thread has set the name aside. */
+  briefing: Briefing | undefined;
 }
 
-function damagedSimulation(name: string, damage: string): PendulumError {
-  const wayOut = name === DEFAULT_SIMULATION ? 'clear it or load a scenario' : 'delete it';
-  return new PendulumError(
-    'DATA_LOSS',
-    `simulation "${name}" is damaged (${damage}), and has been left as it is; ${wayOut}, or stop the master and run \`pendulum salvage\` or \`pendulum restore-backup FILE\``,
-  );
-}
-
-/** A master's simulations, by name. */
+/** The simulations on one worker, by name. It tells the main thread of each that comes or goes. */
 export class Simulations {
   private readonly runners = new Map<string, Runner>();
-  private readonly receiptsWithoutDefault = new Receipts();
+  /** Of those that have gone since the last report. */
+  private readonly lastUsages: Usage[] = [];
 
   constructor(private readonly services: Services) {}
 
-  /** Takes up the stored simulations. None is written to until all have been read, and a damaged one never. */
-  recover(): void {
-    const { store, logger, damaged } = this.services;
-    const recovered = store.simulationNames().flatMap((name) => {
-      let damage = store.damageOf(name);
-      try {
-        if (damage === undefined) return History.recover(name, store);
-      } catch (error) {
-        damage = messageOf(error);
-      }
-      const error = damagedSimulation(name, damage);
-      damaged.set(name, error);
-      logger.error(error.message, { simulation: name });
-      return [];
-    });
-    this.services.metrics.recoveredSimulations = recovered.length;
-    for (const { history, doubt } of recovered) {
-      const { name, simulation } = history;
-      const message = `recovered at ${secondsOf(simulation.now)} s`;
-      if (doubt) logger.warn(`${message}, but ${doubt}`, { simulation: name });
-      else logger.info(message, { simulation: name });
-      const runner = new Runner(history, this.services);
-      this.runners.set(name, runner);
-      // The call that was skipping events died with the last master.
-      if (simulation.control.isSkipping) runner.executor.apply({ type: 'skip-events', isSkipping: false });
-      runner.executor.commitOrPause();
-    }
-    if (!this.runners.has(DEFAULT_SIMULATION) && !damaged.has(DEFAULT_SIMULATION)) this.createDefault();
-  }
-
-  /** For the calls that replace all of a simulation. The default one cannot be deleted, so this is its way out. */
-  renewIfDamaged(name: string): void {
-    const { store, damaged } = this.services;
-    if (name !== DEFAULT_SIMULATION || this.runners.has(name)) return;
-    store.delete(name, { keepsTokens: true });
-    const damage = damaged.get(name);
-    damaged.delete(name);
-    try {
-      this.createDefault();
-    } catch (error) {
-      if (damage) damaged.set(name, damage);
-      throw error;
-    }
-  }
-
-  /** Without any that has failed. */
   all(): Runner[] {
-    return [...this.runners.values()].filter(({ ended }) => !ended);
+    return [...this.runners.values()];
   }
 
   find(name: string): Runner | undefined {
@@ -85,83 +39,102 @@ export class Simulations {
 
   get(name: string): Runner {
     const runner = this.runners.get(name);
-    if (runner?.ended) throw runner.ended;
-    if (runner) return runner;
-    throw (
-      this.services.damaged.get(name) ??
-      new PendulumError(
-        'NOT_FOUND',
-        `simulation is "${name}"; it must be empty, for the default, or a name that ListSimulations gives`,
-      )
-    );
+    if (!runner) throw new Relocation();
+    return runner;
   }
 
-  /** Throws unless the master can hold so many more bodies, events and vertices, once it lets `replaced` go. */
-  requireRoom(itemCount: number, replaced?: Simulation): void {
-    const addedCount = itemCount - (replaced ? itemsInSimulation(replaced) : 0);
-    if (addedCount <= 0) return;
-    let heldCount = this.services.streams.itemCount;
-    for (const { history } of this.runners.values()) heldCount += itemsInSimulation(history.simulation);
-    if (heldCount + addedCount <= LIMITS.heldItems) return;
-    throw new PendulumError(
-      'RESOURCE_EXHAUSTED',
-      `the master holds ${heldCount} bodies, events and vertices, and this would add ${addedCount}; at most ${LIMITS.heldItems} are allowed, so delete a simulation or close a stream`,
-    );
+  takeUsages(): Usage[] {
+    return [...this.lastUsages.splice(0), ...this.all().map((runner) => runner.takeUsage())];
+  }
+
+  /** A damaged simulation is never written to. */
+  adopt(name: string, briefing: Briefing, isRecovery: boolean): void {
+    const { store, scratchStore, events } = this.services;
+    try {
+      const home = [store, scratchStore].find((candidate) => candidate.has(name));
+      if (home) this.takeUp(name, home, briefing, isRecovery);
+      else if (name === DEFAULT_SIMULATION) this.createDefault(briefing);
+      else events.onUnusable(name);
+    } catch (error) {
+      events.onUnusable(name, failureIn(error));
+    }
+  }
+
+  /** For the calls that replace all of a simulation. The default one cannot be deleted, so this is its way out. */
+  renewDefault(briefing: Briefing): void {
+    this.services.store.delete(DEFAULT_SIMULATION, { keepsTokens: true });
+    this.createDefault(briefing);
   }
 
   /** What `prepare` does is stored along with the simulation. */
-  create<Result>(name: string, isDurable: boolean, moment: Moment, prepare: (runner: Runner) => Result): Result {
+  create({ name, isDurable, briefing }: Creation, moment: Moment, prepare?: (runner: Runner) => void): void {
     const { services } = this;
-    if (this.runners.has(name) || services.damaged.has(name))
-      throw new PendulumError(
-        'ALREADY_EXISTS',
-        `the new simulation's name is "${name}", which exists; it must be a new one`,
-      );
-    if (this.runners.size + services.damaged.size >= LIMITS.simulations) {
-      throw new PendulumError(
-        'RESOURCE_EXHAUSTED',
-        `there are already ${LIMITS.simulations} simulations, which is the most allowed`,
-      );
-    }
-    this.requireRoom(itemsInSimulation(moment.simulation));
-    const runner = new Runner(
-      History.begin(name, isDurable ? services.store : services.scratchStore, moment),
-      services,
-    );
-    const result = prepare(runner);
-    runner.history.commit();
-    this.runners.set(name, runner);
-    runner.pump();
-    return result;
+    if (this.runners.has(name)) throw alreadyExists(name);
+    if (!briefing) throw new Relocation();
+    services.held.requireRoom(itemsInSimulation(moment.simulation));
+    const history = History.begin(name, isDurable ? services.store : services.scratchStore, moment);
+    const runner = new Runner(history, services, briefing);
+    prepare?.(runner);
+    history.commit();
+    this.add(runner);
+    runner.wake();
   }
 
-  /** The receipt is kept by the simulation that always exists, and written with the deletion. */
-  delete(name: string, requestId: string | undefined): void {
-    if (name === DEFAULT_SIMULATION) {
-      throw badInput(`simulation is "${name}", which always exists; it must be another, or Clear this one`);
-    }
-    const { store, pool, relay, damaged } = this.services;
-    const receipts = this.find(DEFAULT_SIMULATION)?.history.receipts ?? this.receiptsWithoutDefault;
-    const method = `DeleteSimulation "${name}"`;
-    if (receipts.has(method, requestId)) return;
-    const runner = damaged.has(name) ? undefined : (this.find(name) ?? this.get(name));
-    const ownStore = runner?.history.store ?? store;
-    receipts.once(method, requestId, () => {
-      const receipt = requestId ? { requestId, method, result: {} } : undefined;
-      runner?.executor.interrupt('stop');
-      if (ownStore === store || receipt) store.delete(name, { receipt });
-      if (ownStore !== store) ownStore.delete(name);
-      return {};
-    });
-    damaged.delete(name);
-    if (runner) runner.interlock.withdraw();
-    else relay.announcer.withdraw(name);
+  handOver(name: string): void {
+    const runner = this.runners.get(name);
+    if (runner?.handOver() === false) this.services.events.onSettled(runner.state({ limit: 0 }));
+  }
+
+  discard(name: string): void {
+    const runner = this.runners.get(name);
+    runner?.executor.interrupt('stop');
     runner?.end(new PendulumError('NOT_FOUND', `simulation "${name}" has been deleted`));
-    this.runners.delete(name);
-    for (const peer of pool.peers) peer.forget(name);
   }
 
-  private createDefault(): void {
-    this.create(DEFAULT_SIMULATION, true, momentOfLoading(emptyScenario()), () => undefined);
+  /** Ticks are synchronous, so none is ever left half done. */
+  close(reason: PendulumError): void {
+    const runners = this.all();
+    // Nothing is to take them up again.
+    this.runners.clear();
+    for (const runner of runners) {
+      // A checkpoint lets a later release go on from this very state, whatever its physics.
+      runner.executor.checkpointOrPause();
+      runner.end(reason);
+    }
+  }
+
+  private takeUp(name: string, store: Store, briefing: Briefing, isRecovery: boolean): void {
+    const { logger } = this.services;
+    const { history, doubt } = History.recover(name, store, isRecovery);
+    const runner = new Runner(history, this.services, briefing);
+    const { simulation } = history;
+    // The call that was skipping events has gone, or will begin again.
+    if (simulation.control.isSkipping) runner.executor.apply({ type: 'skip-events', isSkipping: false });
+    if (isRecovery) {
+      const message = `recovered at ${secondsOf(simulation.now)} s`;
+      if (doubt) logger.warn(`${message}, but ${doubt}`, { simulation: name });
+      else logger.info(message, { simulation: name });
+      runner.executor.commitOrPause();
+    }
+    runner.executor.areInstancesBehind = true;
+    this.add(runner, isRecovery);
+  }
+
+  private createDefault(briefing: Briefing): void {
+    const moment = momentOfLoading(Simulation.load(emptyScenario()));
+    this.create({ name: DEFAULT_SIMULATION, isDurable: true, briefing }, moment);
+  }
+
+  private add(runner: Runner, isRecovered = false): void {
+    const { events } = this.services;
+    const { name } = runner.history;
+    this.runners.set(name, runner);
+    runner.ending.subscribe(() => {
+      if (!this.runners.delete(name)) return;
+      if (runner.ended instanceof Relocation) this.lastUsages.push(runner.takeUsage());
+      if (runner.ended instanceof Crash) events.onCrashed(name, runner.ended.reason);
+      else events.onLeft(name);
+    });
+    events.onSettled(runner.state({ limit: 0 }), isRecovered);
   }
 }
