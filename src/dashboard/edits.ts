@@ -1,7 +1,7 @@
 // Changes to one pendulum.
 import { allPendulums } from '../model/pages.js';
+import { pendulumWith, type PendulumFields } from '../model/pendulum-fields.js';
 import type { PendulumState } from '../model/reports.js';
-import type { PendulumFields } from '../model/scenario.js';
 import { withoutUnitWarnings } from '../scenario/unit-warnings.js';
 import type { LiveSession } from './live-session.js';
 import { showWarnings } from './notices.js';
@@ -20,9 +20,7 @@ export function changePendulum(
   return inTurn(async () => {
     const now = (await session.call('GetState', { filter: { pendulums: [id] } })).state.pendulums.at(0);
     if (!now) throw new Error(`pendulum ${id} has been removed`);
-    const { pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius } = now;
-    const kept = { id, pivotX, pivotY, angle, angularVelocity, length, mass, gravity, damping, torque, radius };
-    const pendulum = { ...kept, vertices: session.scenery.shapes.get(id), ...changeOf(now) };
+    const pendulum = pendulumWith(id, { ...now, vertices: session.scenery.shapes.get(id), ...changeOf(now) });
     showWarnings(withoutUnitWarnings(await session.call('ConfigurePendulum', { pendulum })));
   });
 }

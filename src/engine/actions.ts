@@ -1,47 +1,66 @@
+import {
+  describeSubject,
+  kindOf,
+  type Action,
+  type ActionByKind,
+  type EventKind,
+  type Subject,
+} from '../model/event-kinds.js';
 import { LIMITS } from '../model/limits.js';
-import { describeBody, type Action, type Pendulum } from '../model/scenario.js';
+import type { Pendulum } from '../model/scenario.js';
 import { tooFast } from '../dynamics/simple/pace-limit.js';
 import type { World } from './world.js';
 
+/** Each changes the world; or changes nothing, and returns why. */
+const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) => string | undefined } = {
+  push: (world, { pendulum, angle = 0, angularVelocity = 0 }) =>
+    change(world, pendulum, (before) => ({
+      ...before,
+      angle: before.angle + angle,
+      angularVelocity: before.angularVelocity + angularVelocity,
+    })),
+  set: (world, { pendulum, ...fields }) => change(world, pendulum, (before) => ({ ...before, ...fields })),
+  addPendulum(world, pendulum) {
+    const { id } = pendulum;
+    if (world.bodies.slotOf(id) !== undefined) return `there is already a ${describeSubject({ noun: 'pendulum', id })}`;
+    if (world.bodies.pendulumCount >= LIMITS.pendulums)
+      return `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`;
+    world.putPendulum(pendulum);
+    return undefined;
+  },
+  removePendulum: (world, { pendulum }) => remove(world, { noun: 'pendulum', id: pendulum }),
+  addObstacle(world, obstacle) {
+    const { id } = obstacle;
+    if (world.bodies.slotOf(id) !== undefined)
+      return `there is already an ${describeSubject({ noun: 'obstacle', id })}`;
+    if (world.bodies.obstacleCount >= LIMITS.obstacles)
+      return `there are already ${LIMITS.obstacles} obstacles, which is the most allowed`;
+    world.addObstacle(obstacle);
+    return undefined;
+  },
+  removeObstacle: (world, { obstacle }) => remove(world, { noun: 'obstacle', id: obstacle }),
+  // It acts on the clock, which is the simulation's.
+  pause: () => undefined,
+};
+
 /** Carries out an event's change to the world; or changes nothing, and returns why. */
 export function act(world: World, action: Action): string | undefined {
-  const { bodies } = world;
-  const { push, set, addPendulum, removePendulum, addObstacle, removeObstacle } = action;
-  if (push) {
-    return change(world, push.pendulum, (before) => ({
-      ...before,
-      angle: before.angle + (push.angle ?? 0),
-      angularVelocity: before.angularVelocity + (push.angularVelocity ?? 0),
-    }));
-  }
-  if (set) {
-    const { pendulum, ...fields } = set;
-    return change(world, pendulum, (before) => ({ ...before, ...fields }));
-  }
-  if (addPendulum) {
-    if (bodies.slotOf(addPendulum.id) !== undefined) return `there is already a ${describeBody(addPendulum.id)}`;
-    if (bodies.pendulumCount >= LIMITS.pendulums)
-      return `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`;
-    world.putPendulum(addPendulum);
-  }
-  if (addObstacle) {
-    if (bodies.slotOf(addObstacle.id) !== undefined) return `there is already an ${describeBody(addObstacle.id)}`;
-    if (bodies.obstacleCount >= LIMITS.obstacles)
-      return `there are already ${LIMITS.obstacles} obstacles, which is the most allowed`;
-    world.addObstacle(addObstacle);
-  }
-  const removedId = removePendulum?.pendulum ?? removeObstacle?.obstacle;
-  if (removedId !== undefined) {
-    const slot = bodies.slotOf(removedId);
-    if (slot === undefined) return `there is no ${describeBody(removedId)}`;
-    world.remove(slot);
-  }
+  const actAs = <Kind extends EventKind>(kind: Kind, details?: ActionByKind[Kind]) =>
+    details && ACTS[kind](world, details);
+  const kind = kindOf(action);
+  return actAs(kind, action[kind]);
+}
+
+function remove(world: World, body: Subject): string | undefined {
+  const slot = world.bodies.slotOf(body.id);
+  if (slot === undefined) return `there is no ${describeSubject(body)}`;
+  world.remove(slot);
   return undefined;
 }
 
 function change(world: World, id: number, changed: (before: Pendulum) => Pendulum): string | undefined {
   const slot = world.bodies.slotOf(id);
-  if (slot === undefined) return `there is no ${describeBody(id)}`;
+  if (slot === undefined) return `there is no ${describeSubject({ noun: 'pendulum', id })}`;
   const before = world.pendulumIn(slot);
   const after = changed(before);
   const problem = tooFast(after);

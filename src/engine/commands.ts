@@ -3,6 +3,7 @@
 import { badInput, PendulumError, refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
+import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
 import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { act } from './actions.js';
 import { compareEvents } from './event-queue.js';
@@ -105,12 +106,15 @@ export function checkCommand(simulation: Simulation, command: Command): void {
   }
 }
 
-/** Applies a checked command at the present time. Returns the simulation to go on with: a new one if time went back. */
+/**
+ * Applies a checked or journalled command at the present time. Returns the simulation to go on with: a new one if time
+ * went back.
+ */
 export function applyCommand(simulation: Simulation, command: Command): Simulation {
-  if (command.type === 'load') return Simulation.load(command.scenario);
-  if (command.type === 'reset') return Simulation.load(simulation.scenario, command.starts);
+  if (command.type === 'load') return Simulation.load(completedScenario(command.scenario));
+  if (command.type === 'reset') return Simulation.load(completedScenario(simulation.scenario), command.starts);
   if (command.type === 'start' && simulation.control.isFinished)
-    return applyCommand(Simulation.load(simulation.scenario), command);
+    return applyCommand(Simulation.load(completedScenario(simulation.scenario)), command);
   // These only steer the clock, so a stop-and-reset goes on showing its contact.
   const isSteering = command.type === 'pause' || command.type === 'resume' || command.type === 'set-time-scale';
   if (!isSteering) simulation.completeInstant();
@@ -131,7 +135,7 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
   const { world, events, scenario, control } = simulation;
   switch (command.type) {
     case 'configure': {
-      const { pendulum } = command;
+      const pendulum = completedPendulum(command.pendulum);
       const index = scenario.pendulums.findIndex(({ id }) => id === pendulum.id);
       const pendulums = index < 0 ? [...scenario.pendulums, pendulum] : scenario.pendulums.with(index, pendulum);
       simulation.scenario = { ...scenario, pendulums };
@@ -177,9 +181,9 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
     case 'add-events': {
       const targetOf = (seconds: number) =>
         command.meetsCollisions ? simulation.targetAhead('time', seconds) : simulation.instantAhead('time', seconds);
-      const added = command.events.map((event) =>
-        events.add(event, event.time === undefined ? world.now : targetOf(event.time)),
-      );
+      const added = command.events
+        .map(completedEvent)
+        .map((event) => events.add(event, event.time === undefined ? world.now : targetOf(event.time)));
       // Before a start nothing falls due, but a live change still acts at once.
       const live = control.isRunning ? [] : added.filter((_, index) => command.events[index].time === undefined);
       for (const event of live.sort(compareEvents)) simulation.runEvent(event);
@@ -192,5 +196,10 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
     }
     case 'skip-events':
       control.isSkipping = command.isSkipping;
+      return;
+    default: {
+      const { type } = command satisfies never as Command;
+      throw refusal(`the command ${JSON.stringify(type)} is from a newer release; this one cannot replay it`);
+    }
   }
 }

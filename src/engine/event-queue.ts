@@ -1,8 +1,9 @@
+import { kindOf, membershipChangeOf, vertexCountOf, type Event } from '../model/event-kinds.js';
 import { Heap } from '../model/heap.js';
 import { KEPT } from '../model/limits.js';
 import { Recent } from '../model/recent.js';
 import type { EventRecord, EventStatus } from '../model/reports.js';
-import { kindOf, vertexCountOf, type Event } from '../model/scenario.js';
+import { completedEvent } from '../model/stored.js';
 import { compareInstants, secondsOf, type Instant, type Target } from '../model/time.js';
 
 export interface ScheduledEvent {
@@ -19,6 +20,11 @@ export interface EventQueueSnapshot {
 /** By time, then higher priority, then arrival. */
 export function compareEvents(p: ScheduledEvent, q: ScheduledEvent): number {
   return compareInstants(p.at, q.at) || q.record.event.priority - p.record.event.priority || p.record.id - q.record.id;
+}
+
+function completed(stored: ScheduledEvent): ScheduledEvent {
+  const event = completedEvent(stored.record.event);
+  return event === stored.record.event ? stored : { ...stored, record: { ...stored.record, event } };
 }
 
 /** The pending events, and the latest finished ones. Records are replaced, never changed. */
@@ -112,8 +118,8 @@ export class EventQueue {
   static restore({ latestId, pending, finished }: EventQueueSnapshot): EventQueue {
     const queue = new EventQueue();
     queue.latestId = latestId;
-    for (const event of pending) queue.keepPending(event);
-    for (const event of finished) queue.keepFinished(event);
+    for (const event of pending) queue.keepPending(completed(event));
+    for (const event of finished) queue.keepFinished(completed(event));
     return queue;
   }
 
@@ -130,7 +136,7 @@ export class EventQueue {
     if (this.order && this.order.added.push(event) > KEPT.finishedEvents) this.order = undefined;
     this.pending.set(event.record.id, event);
     this.vertexCount += vertexCountOf(event.record.event);
-    if (/^(add|remove)/.test(event.record.kind)) this.membershipChanges.set(event.record.id, event.record);
+    if (membershipChangeOf(event.record.kind)) this.membershipChanges.set(event.record.id, event.record);
     this.byTurn.push(event);
     return event;
   }

@@ -1,42 +1,10 @@
 // A scenario with every default filled in. Fields and units are those of proto/pendulum/v1/scenario.proto.
+import type { Event } from './event-kinds.js';
+import type { Obstacle } from './obstacle.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
-import type { Vector } from './vector.js';
 
-export type { Pendulum, PendulumFields };
-
-export interface Obstacle {
-  id: string;
-  vertices: Vector[];
-  radius: number;
-}
-
-/** Exactly one is present. */
-export interface Action {
-  push?: { pendulum: number; angularVelocity?: number; angle?: number };
-  set?: { pendulum: number } & PendulumFields;
-  addPendulum?: Pendulum;
-  removePendulum?: { pendulum: number };
-  addObstacle?: Obstacle;
-  removeObstacle?: { obstacle: string };
-  pause?: object;
-}
-
-export const EVENT_KINDS = [
-  'push',
-  'set',
-  'addPendulum',
-  'removePendulum',
-  'addObstacle',
-  'removeObstacle',
-  'pause',
-] as const satisfies (keyof Action)[];
-export type EventKind = (typeof EVENT_KINDS)[number];
-
-export interface Event extends Action {
-  /** Absent in a live change, which acts now. */
-  time?: number;
-  priority: number;
-}
+export { EVENT_KINDS, pendulumOf, vertexCountOf, type Action, type EventKind } from './event-kinds.js';
+export type { Event, Obstacle, Pendulum, PendulumFields };
 
 export const COLLISION_POLICIES = ['stop-and-resume', 'stop-and-reset', 'bounce', 'pass-through'] as const;
 export type CollisionPolicy = (typeof COLLISION_POLICIES)[number];
@@ -74,20 +42,4 @@ export function emptyScenario(): Scenario {
     obstacles: [],
     events: [],
   };
-}
-
-export function kindOf(action: Action): EventKind {
-  return EVENT_KINDS.find((kind) => action[kind] !== undefined) ?? 'pause';
-}
-
-export function pendulumOf(action: Action): number | undefined {
-  return (action.push ?? action.set ?? action.removePendulum)?.pendulum ?? action.addPendulum?.id;
-}
-
-export function describeBody(id: number | string): string {
-  return typeof id === 'number' ? `pendulum ${id}` : `obstacle ${JSON.stringify(id)}`;
-}
-
-export function vertexCountOf({ set, addPendulum, addObstacle }: Action): number {
-  return (set ?? addPendulum ?? addObstacle)?.vertices?.length ?? 0;
 }

@@ -1,4 +1,11 @@
-import { describeBody, pendulumOf, type Event } from '../model/scenario.js';
+import {
+  describeSubject,
+  kindsIn,
+  membershipChangeOf,
+  subjectOf,
+  type Event,
+  type Subject,
+} from '../model/event-kinds.js';
 
 export interface NamedEvent {
   /** An event without one is taken into account, but not warned of. */
@@ -9,19 +16,23 @@ export interface NamedEvent {
 /** Which events will fail or never run, given which pendulums and obstacles there are before them. */
 export function eventWarnings(
   events: readonly NamedEvent[],
-  existsAtFirst: (id: number | string) => boolean,
+  existsAtFirst: (id: Subject['id'], noun: Subject['noun']) => boolean,
   maxTime: number,
 ): string[] {
-  const existence = new Map<number | string, boolean>();
+  const existence = new Map<string, boolean>();
   const problemOf = (event: Event): string | undefined => {
     const { time = 0 } = event;
     if (maxTime > 0 && time > maxTime) return `is at ${time} s, after maxTime ${maxTime} s, so it will never run`;
-    const id = pendulumOf(event) ?? event.addObstacle?.id ?? event.removeObstacle?.obstacle;
-    if (id === undefined) return undefined;
-    const adds = (event.addPendulum ?? event.addObstacle) !== undefined;
-    if (adds === (existence.get(id) ?? existsAtFirst(id)))
-      return `will fail at ${time} s: ${describeBody(id)} ${adds ? 'already exists' : 'does not exist'} then`;
-    if (!event.push && !event.set) existence.set(id, adds);
+    const kind = kindsIn(event).at(0);
+    const subject = kind && subjectOf(event);
+    // A faulty file, which has its errors already, may lack the kind or the id.
+    if (!kind || subject?.id === undefined) return undefined;
+    const described = describeSubject(subject);
+    const change = membershipChangeOf(kind);
+    const adds = change === 'adds';
+    if (adds === (existence.get(described) ?? existsAtFirst(subject.id, subject.noun)))
+      return `will fail at ${time} s: ${described} ${adds ? 'already exists' : 'does not exist'} then`;
+    if (change) existence.set(described, adds);
     return undefined;
   };
   return events

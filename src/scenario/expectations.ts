@@ -1,12 +1,18 @@
 // A file's `expect` block: what must hold for a run of it to pass. The master never sees it.
 import type { z } from 'zod';
 import { LIMITS } from '../model/limits.js';
+import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import type { Scenario } from '../model/scenario.js';
 import { describeValue, FIELD_FACTS, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from './fields.js';
 import { name, pendulumId, time } from './schema.js';
 import type { Unit } from './units.js';
 
-export const STATE_UNITS = { angle: 'rad', angularVelocity: 'rad/s', x: 'cm', y: 'cm' } as const;
+export const STATE_UNITS = {
+  angle: PENDULUM_FIELDS.angle.unit,
+  angularVelocity: PENDULUM_FIELDS.angularVelocity.unit,
+  x: 'cm',
+  y: 'cm',
+} as const;
 export const STATE_FIELDS = Object.keys(STATE_UNITS) as (keyof typeof STATE_UNITS)[];
 
 const MOST = 1e15;

@@ -1,7 +1,7 @@
+import { EVENT_KINDS, kindsIn, type ActionByKind, type EventKind } from '../model/event-kinds.js';
 import { pendulumWith } from '../model/pendulum-fields.js';
 import {
   emptyScenario,
-  EVENT_KINDS,
   type Event,
   type Obstacle,
   type Pendulum,
@@ -19,11 +19,26 @@ import { unitWarningsOf } from './unit-warnings.js';
 const NOTHING_TO_SET =
   'changes nothing; it must have a field to set. Empty vertices count as none: for a round bob, give the one vertex (0, 0) and a radius';
 
+type ActionInputs = { [Kind in EventKind]: NonNullable<EventInput[Kind]> };
+
 /** Fills in defaults, and collects the problems that no single field shows. Use one for one input. */
 export class Resolver {
   readonly errors: string[] = [];
   readonly warnings: string[] = [];
   private doubtsUnits = true;
+  private readonly actions: { [Kind in EventKind]: (input: ActionInputs[Kind], path: string) => ActionByKind[Kind] } = {
+    push: (push) => push,
+    set: (input, path) => {
+      const set = { ...this.fields(input, path), pendulum: input.pendulum };
+      if (Object.keys(set).length === 1) this.errors.push(`${path} ${NOTHING_TO_SET}`);
+      return set;
+    },
+    addPendulum: (pendulum, path) => this.filledPendulum(pendulum, path),
+    removePendulum: (removal) => removal,
+    addObstacle: (obstacle, path) => this.obstacle(obstacle, path),
+    removeObstacle: (removal) => removal,
+    pause: (pause) => pause,
+  };
 
   constructor(private defaults: PendulumFields = {}) {}
 
@@ -96,20 +111,25 @@ export class Resolver {
   private filledEvents(inputs: readonly EventInput[]): Event[] {
     return inputs.map((input, index) => {
       const path = `events[${index}]`;
-      const kinds = EVENT_KINDS.filter((kind) => input[kind] !== undefined);
+      const kinds = kindsIn(input);
       if (kinds.length !== 1) {
         this.errors.push(
           `${path} has ${kinds.join(' and ') || 'no action'}; it must have exactly one of ${EVENT_KINDS.join(', ')}`,
         );
       }
-      const { set, addPendulum, addObstacle, priority = 0, ...plain } = present(input);
-      const event: Event = { ...plain, priority };
-      if (set) event.set = { ...this.fields(set, `${path}.set`), pendulum: set.pendulum };
-      if (event.set && Object.keys(event.set).length === 1) this.errors.push(`${path}.set ${NOTHING_TO_SET}`);
-      if (addPendulum) event.addPendulum = this.filledPendulum(addPendulum, `${path}.addPendulum`);
-      if (addObstacle) event.addObstacle = this.obstacle(addObstacle, `${path}.addObstacle`);
+      const event = { ...present(input), priority: input.priority ?? 0 } as Event;
+      for (const kind of kinds) this.fillAction(event, kind, input[kind], `${path}.${kind}`);
       return event;
     });
+  }
+
+  private fillAction<Kind extends EventKind>(
+    action: Partial<ActionByKind>,
+    kind: Kind,
+    input: ActionInputs[Kind] | undefined,
+    path: string,
+  ): void {
+    if (input) action[kind] = this.actions[kind](input, path);
   }
 
   requireDistinct(list: string, field: string, values: readonly (number | string)[]): void {

@@ -1,4 +1,8 @@
 // Quantities as people write them, in files and on the command line. It imports no library, so that the CLI starts fast.
+import { fieldsOf, type NumberField, type Unit } from '../model/field-table.js';
+import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
+
+export type { Unit };
 
 interface Scale {
   /** Shifts the decimal point before rounding, so that "0.07 m" has the very bits of 7. */
@@ -19,7 +23,7 @@ const SECOND = 's sec secs second seconds';
 const MILLISECOND = 'ms msec millisecond milliseconds';
 
 /** By the unit that a bare number has. */
-const KINDS = {
+const KINDS: Record<Unit, Kind> = {
   rad: {
     name: 'angle',
     units: { 'rad radian radians': {}, 'deg ° º ˚ degree degrees': DEGREE, 'turn turns rev': { perHalfTurn: 0.5 } },
@@ -52,9 +56,7 @@ const KINDS = {
   },
   ms: { name: 'time', units: { [MILLISECOND]: {}, [SECOND]: { powerOfTen: 3 } } },
   Hz: { name: 'rate', units: { Hz: {}, kHz: { powerOfTen: 3 } } },
-} satisfies Record<string, Kind>;
-
-export type Unit = keyof typeof KINDS;
+};
 
 export type Quantity =
   /** `isBare`: it has no unit. `isConverted`: it has another unit than the field's own. */
@@ -73,7 +75,7 @@ function fold(spelling: string): string {
 }
 
 const SCALES = new Map(
-  Object.entries<Kind>(KINDS).map(([unit, { units }]) => [
+  Object.entries(KINDS).map(([unit, { units }]) => [
     unit as Unit,
     new Map(Object.entries(units).flatMap(([all, scale]) => all.split(' ').map((one) => [fold(one), scale] as const))),
   ]),
@@ -123,28 +125,22 @@ function problemOf(text: string, suffix: string, unit: Unit | undefined): string
   return other ? `that is a unit of ${KINDS[other].name}, not of ${KINDS[unit].name}; ${allowed}` : allowed;
 }
 
-/** No longer than a default bob is wide. */
-const SUSPECT_LENGTH_CM = 4;
-/** m/s². The Sun's is 274, and 981 is Earth's in cm/s². */
-const SUSPECT_GRAVITY = 300;
+const DOUBTED_FIELDS = new Map<string, NumberField>(
+  fieldsOf(PENDULUM_FIELDS).flatMap(([name, field]) => (field.kind === 'number' && field.doubt ? [[name, field]] : [])),
+);
 
 /**
  * Why a pendulum's field, given with no unit, was probably meant in another one; if it was. Only text can carry a unit,
  * so the advice for a plain number is to convert it.
  */
-export function unitDoubt(field: string, value: number, form: 'text' | 'number' = 'text'): string | undefined {
-  const advice = (meant: string, unit: string, factor: number): string =>
+export function unitDoubt(name: string, value: number, form: 'text' | 'number' = 'text'): string | undefined {
+  const field = DOUBTED_FIELDS.get(name);
+  if (!field?.doubt?.isSuspect(value)) return undefined;
+  const { unit, doubt } = field;
+  if ('advice' in doubt) return `which looks like ${doubt.looksLike}; ${doubt.advice}`;
+  const advice =
     form === 'text'
-      ? `write ${value}${meant}, or ${value}${unit} if that is meant`
-      : `${value} ${meant} is ${Number((value * factor).toPrecision(12))} ${unit}`;
-  if (field === 'angle' && Math.abs(value) > 2 * Math.PI) {
-    return `which looks like degrees, but is read as rad; ${advice('deg', 'rad', Math.PI / 180)}`;
-  }
-  if (field === 'length' && value > 0 && value <= SUSPECT_LENGTH_CM) {
-    return `which looks like metres, but is read as cm; ${advice('m', 'cm', 100)}`;
-  }
-  if (field === 'gravity' && value > SUSPECT_GRAVITY) {
-    return "which looks like cm/s²; the unit is m/s², in which Earth's is 9.81";
-  }
-  return undefined;
+      ? `write ${value}${doubt.meantUnit}, or ${value}${unit} if that is meant`
+      : `${value} ${doubt.meantUnit} is ${Number((value * doubt.factor).toPrecision(12))} ${unit}`;
+  return `which looks like ${doubt.looksLike}, but is read as ${unit}; ${advice}`;
 }

@@ -10,7 +10,7 @@ import { EXIT_FAILURE } from '../exit-codes.js';
 import { eventTable, warningLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';
 import { argument, option, remainingArguments } from '../args/parameters.js';
-import { PENDULUM_FIELDS, PENDULUM_ID } from '../args/pendulum-parameters.js';
+import { PENDULUM_OPTIONS, PENDULUM_ID } from '../args/pendulum-parameters.js';
 import { LIST_FILTERS } from './reading.js';
 import { countOf } from '../output/text.js';
 import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/values.js';
@@ -48,7 +48,7 @@ export function addEventCommands(program: Command): void {
   addChange(program, {
     name: 'set',
     description: "change a pendulum's fields, until the next reset",
-    parameters: { pendulum: PENDULUM_ID, ...PENDULUM_FIELDS, ...SCHEDULE },
+    parameters: { pendulum: PENDULUM_ID, ...PENDULUM_OPTIONS, ...SCHEDULE },
     call: (master, { simulation, requestId, time, priority, pendulum, ...fields }) => {
       if (Object.keys(fields).length === 0) throw badInput('nothing to set; give at least one field, such as --mass 2');
       return master

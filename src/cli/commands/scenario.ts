@@ -5,7 +5,7 @@ import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from '../args/do
 import { changeLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';
 import { argument } from '../args/parameters.js';
-import { PENDULUM_FIELDS, PENDULUM_ID } from '../args/pendulum-parameters.js';
+import { PENDULUM_OPTIONS, PENDULUM_ID } from '../args/pendulum-parameters.js';
 
 export function addScenarioCommands(program: Command): void {
   addChange(program, {
@@ -30,7 +30,7 @@ export function addScenarioCommands(program: Command): void {
   addChange(program, {
     name: 'configure',
     description: 'add a pendulum or replace it whole, now and in the scenario',
-    parameters: { id: PENDULUM_ID, ...PENDULUM_FIELDS },
+    parameters: { id: PENDULUM_ID, ...PENDULUM_OPTIONS },
     call: (master, { simulation, requestId, ...pendulum }) =>
       master.call('ConfigurePendulum', { simulation, requestId, pendulum }).then(withoutUnitWarnings),
     format: changeLines,

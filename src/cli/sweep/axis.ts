@@ -1,8 +1,10 @@
 // A range as it is typed, such as `1.angle=5deg..90deg:5deg`.
 import { badInput } from '../../model/errors.js';
+import { fieldsOf, type Unit } from '../../model/field-table.js';
+import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import { FIELD_FACTS } from '../../scenario/fields.js';
 import { nameAmong } from '../../scenario/file/names.js';
-import { pendulumSchema, scenarioSchema } from '../../scenario/schema.js';
+import { scenarioSchema } from '../../scenario/schema.js';
 import { readQuantity, unitDoubt } from '../../scenario/units.js';
 
 export const MOST_RUNS = 1_000_000;
@@ -10,11 +12,14 @@ const DEFAULT_STEP_COUNT = 10;
 
 const SCENARIO_FIELDS = ['restitution', 'maxTime'];
 const { restitution, maxTime } = scenarioSchema.shape;
-const UNITS = new Map(
-  Object.entries({ ...pendulumSchema.shape, restitution, maxTime })
-    .filter(([name]) => name !== 'id' && name !== 'vertices')
-    .map(([name, schema]) => [name, FIELD_FACTS.get(schema.unwrap())?.unit]),
-);
+const UNITS = new Map<string, Unit | undefined>([
+  ...fieldsOf(PENDULUM_FIELDS).flatMap(([name, field]) =>
+    field.kind === 'number' ? [[name, field.unit] as const] : [],
+  ),
+  ...Object.entries({ restitution, maxTime }).map(
+    ([name, schema]) => [name, FIELD_FACTS.get(schema.unwrap())?.unit] as const,
+  ),
+]);
 
 export interface Target {
   field: string;

@@ -1,37 +1,16 @@
-import type { PendulumFields } from '../../model/scenario.js';
-import type { Vector } from '../../model/vector.js';
+import { fieldsOf } from '../../model/field-table.js';
+import { PENDULUM_FIELDS, type PendulumFields } from '../../model/pendulum-fields.js';
 import { byId, changeGuard, onClick } from '../dom.js';
 import { addPendulum, changePendulum } from '../edits.js';
 import type { LiveSession } from '../live-session.js';
 import { seriesColour } from '../palette.js';
-import { Field, formatNumber, parseNumber } from './field.js';
 import type { Shortcut } from './keys.js';
+import { boxFor, textOf } from './table-field.js';
 
-const NUMBER_FIELDS = [
-  { name: 'angle', label: 'Angle', unit: 'rad' },
-  { name: 'angularVelocity', label: 'Velocity', unit: 'rad/s' },
-  { name: 'length', label: 'Length', unit: 'cm' },
-  { name: 'pivotX', label: 'Pivot x', unit: 'cm' },
-  { name: 'pivotY', label: 'Pivot y', unit: 'cm' },
-  { name: 'mass', label: 'Mass', unit: 'kg' },
-  { name: 'gravity', label: 'Gravity', unit: 'm/s²' },
-  { name: 'damping', label: 'Damping', unit: '1/s' },
-  { name: 'torque', label: 'Torque', unit: 'N·m' },
-  { name: 'radius', label: 'Radius', unit: 'cm' },
-] as const;
+/** The most edited come first, and the rest in the table's order. */
+const LEADING_FIELDS = ['angle', 'angularVelocity', 'length'];
+const FIELDS = fieldsOf(PENDULUM_FIELDS).sort(([p], [q]) => +LEADING_FIELDS.includes(q) - +LEADING_FIELDS.includes(p));
 const NUDGE_RAD = 0.05;
-
-function parseVertices(text: string): Vector[] {
-  const pairs = text
-    .replace(/\s*,\s*/g, ',')
-    .split(/\s+/)
-    .filter(Boolean);
-  return pairs.map((pair) => {
-    const parts = pair.split(',');
-    if (parts.length !== 2) throw new Error(`"${pair}" is not a corner; write them as in -2,0 2,0 0,3`);
-    return { x: parseNumber(parts[0], 'cm'), y: parseNumber(parts[1], 'cm') };
-  });
-}
 
 export function mountEditor(session: LiveSession): Shortcut[] {
   const picker = byId('pendulum', HTMLSelectElement);
@@ -39,15 +18,7 @@ export function mountEditor(session: LiveSession): Shortcut[] {
     if (session.selectedId !== undefined) await changePendulum(session, session.selectedId, changeOf);
   };
   const set = (fields: PendulumFields) => change(() => fields);
-  const numbers = NUMBER_FIELDS.map(
-    (spec) => new Field(spec, (text) => set({ [spec.name]: parseNumber(text, spec.unit, spec.name) })),
-  );
-  const shape = new Field({ name: 'vertices', label: 'Shape', unit: 'corners as x,y in cm' }, (text) =>
-    set({ vertices: parseVertices(text) }),
-  );
-  shape.root.classList.add('wide');
-  shape.input.placeholder = 'disc';
-  const fields = [...numbers, shape];
+  const fields = FIELDS.map(([name, field]) => boxFor(name, field, (value) => set({ [name]: value })));
   byId('pendulum-fields', HTMLElement).append(...fields.map(({ root }) => root));
 
   const add = () => void addPendulum(session).catch(session.report);
@@ -71,9 +42,8 @@ export function mountEditor(session: LiveSession): Shortcut[] {
   session.onChange(() => {
     const { selected } = session;
     const ids = session.state?.pendulums.map(({ id }) => id) ?? [];
-    NUMBER_FIELDS.forEach(({ name }, index) => numbers[index].show(formatNumber(selected?.[name])));
-    const vertices = (selected && session.scenery.shapes.get(selected.id)) ?? [];
-    shape.show(vertices.map(({ x, y }) => `${x},${y}`).join(' '));
+    const values: PendulumFields = { ...selected, vertices: selected && session.scenery.shapes.get(selected.id) };
+    FIELDS.forEach(([name], index) => fields[index].show(textOf(values[name])));
     whenListChanges(ids.join(), () => {
       picker.replaceChildren(...ids.map((id) => new Option(`Pendulum ${id}`, String(id), false, id === selected?.id)));
       picker.disabled = ids.length === 0;
