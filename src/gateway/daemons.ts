@@ -8,6 +8,7 @@ import { brokerDaemon, gatewayDaemon, instanceDaemon, masterDaemon, type Role } 
 import { type App, Pm2 } from '../supervisor/pm2.js';
 import { withoutCredentials } from '../supervisor/addresses.js';
 import type { Settings } from '../supervisor/settings.js';
+import { callersGrant } from './callers.js';
 import { sharedLook } from './shared-look.js';
 
 export interface DaemonHealth {
@@ -43,7 +44,7 @@ export function daemonReader(settings: Settings, master: MasterApi, { tls }: Cre
 async function askMaster(master: MasterApi): Promise<ResponseOf<'ListInstances'> | undefined> {
   const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
   try {
-    const { simulation } = await master.call('GetAccess', {}, signal);
+    const { simulation } = callersGrant() ?? (await master.call('GetAccess', {}, signal));
     return await master.call('ListInstances', { simulation }, signal);
   } catch (error) {
     if (isDenial(error)) throw error;

@@ -1,5 +1,6 @@
 // Every call of the master's contracts, as JSON.
 import { Router } from 'express';
+import { checkedRequest, methodNamed } from '../client/request-check.js';
 import {
   type MasterApi,
   type RequestOf,
@@ -8,21 +9,20 @@ import {
   type UnaryMethod,
   type WatchMethod,
 } from '../coordinator/api.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { messageOf } from '../model/errors.js';
 import { clusterService, simulationService } from '../rpc/protos.js';
-import { check, describeValue, invalid, parse, shortened } from '../scenario/fields.js';
+import { check, describeValue, invalid, shortened } from '../scenario/fields.js';
 import { scenarioSchema } from '../scenario/schema.js';
 import { sendEvents } from './event-stream.js';
 import { jsonRoute } from './exchange.js';
 import { requireModestJson } from './json-shape.js';
 
-const CONTRACT = new Map(Object.entries({ ...simulationService.methods, ...clusterService.methods }));
-const CALLS = { ...UNARY_CALLS, ...STREAM_CALLS };
+const CONTRACT = { ...simulationService.methods, ...clusterService.methods };
 
 export function genericRoutes(master: MasterApi): Router {
   const callUnary = jsonRoute(async (body, signal, { params }) => {
     const method = methodFor('POST', String(params.method)) as UnaryMethod;
-    const request = checked(method, body);
+    const request = checkedRequest(UNARY_CALLS, method, body as RequestOf<UnaryMethod>);
     if (method === 'Validate' && 'scenario' in request) {
       // Its scenario may be wrong in ways that protobuf cannot carry to the master.
       const { errors } = check(scenarioSchema, request.scenario, 'scenario');
@@ -37,28 +37,18 @@ export function genericRoutes(master: MasterApi): Router {
       const method = methodFor('GET', params.method) as WatchMethod;
       // A bad request is refused inside the stream, since an EventSource cannot read the body of an error.
       await sendEvents(response, async function* (signal) {
-        const request = checked(method, requestIn(query));
+        const request = checkedRequest(STREAM_CALLS, method, requestIn(query) as RequestOf<WatchMethod>);
         for await (const item of master.watch(method, request, signal)) yield withBase64(item);
       });
     });
 }
 
 function methodFor(verb: 'GET' | 'POST', name: string): string {
-  const method = CONTRACT.get(name);
-  if (!method) {
-    const names = [...CONTRACT.keys()].join(', ');
-    throw new PendulumError('NOT_FOUND', `the method is ${describeValue(name)}; it must be one of ${names}`);
-  }
+  const method = methodNamed(CONTRACT, name, 'NOT_FOUND');
   if (method.requestStream) throw invalid([`HTTP cannot stream requests to ${name}; use POST /api/${name}Once`]);
   const rightVerb = method.responseStream ? 'GET' : 'POST';
   if (verb !== rightVerb) throw invalid([`${name} is called with ${rightVerb}, not ${verb}`]);
   return name;
-}
-
-/** Encoding would drop an unknown field and coerce a wrong type, so the master would never see the mistake. */
-function checked<Method extends keyof typeof CALLS>(method: Method, request: unknown): RequestOf<Method> {
-  parse(CALLS[method].schema, request, 'the request');
-  return request as RequestOf<Method>;
 }
 
 function requestIn({ request = '{}', ...others }: Record<string, unknown>): unknown {
