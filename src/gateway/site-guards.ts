@@ -1,4 +1,5 @@
 // Keeps the pages of other sites from driving the gateway through a visitor's browser.
+import cors from 'cors';
 import type { RequestHandler, Response } from 'express';
 import { describeValue } from '../scenario/fields.js';
 import { isLoopback } from '../supervisor/addresses.js';
@@ -12,11 +13,12 @@ const SECURITY_HEADERS = {
   'Cache-Control': 'no-cache',
 };
 
-const PREFLIGHT_HEADERS = {
-  'Access-Control-Allow-Methods': 'GET, POST',
-  'Access-Control-Allow-Headers': 'Authorization, Content-Type',
-  'Access-Control-Max-Age': '600',
-};
+const allowOrigin = cors({
+  origin: true,
+  methods: 'GET, POST',
+  allowedHeaders: 'Authorization, Content-Type',
+  maxAge: 600,
+});
 
 export const setSecurityHeaders: RequestHandler = (_request, response, next) => {
   response.set(SECURITY_HEADERS);
@@ -34,14 +36,12 @@ export function guardHost({ host, allowedOrigins }: Settings): RequestHandler {
 }
 
 export function guardOrigin({ allowedOrigins }: Settings): RequestHandler {
-  return ({ method, headers, protocol }, response, next) => {
-    const { origin, host = '', 'sec-fetch-site': site = 'none' } = headers;
+  return (request, response, next) => {
+    const { origin, host = '', 'sec-fetch-site': site = 'none' } = request.headers;
     response.vary('Origin');
     if (origin !== undefined && allowedOrigins.includes(origin)) {
-      response.set('Access-Control-Allow-Origin', origin);
-      if (method === 'OPTIONS') response.set(PREFLIGHT_HEADERS).status(204).end();
-      else next();
-    } else if (origin !== undefined && origin !== `${protocol}://${host}`) {
+      allowOrigin(request, response, next);
+    } else if (origin !== undefined && origin !== `${request.protocol}://${host}`) {
       forbid(response, `the origin ${describeValue(origin)} is another site`);
     } else if (site !== 'none' && site !== 'same-origin') {
       // An image or a link sends no Origin.

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { badFile } from './file/reading.js';
@@ -39,13 +40,11 @@ export function fileNameOf(path: string): string {
 async function bytesWithinLimit(path: string): Promise<Buffer | undefined> {
   if (path !== STANDARD_INPUT && (await stat(path)).size > LIMITS.fileBytes) return undefined;
   // A pipe has no size until it ends, if it ever does.
-  const stream: AsyncIterable<Buffer> = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
-  const chunks: Buffer[] = [];
-  let sizeBytes = 0;
-  for await (const chunk of stream) {
-    sizeBytes += chunk.length;
-    if (sizeBytes > LIMITS.fileBytes) return undefined;
-    chunks.push(chunk);
+  const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+  try {
+    return await getStreamAsBuffer(stream, { maxBuffer: LIMITS.fileBytes });
+  } catch (error) {
+    if (error instanceof MaxBufferError) return undefined;
+    throw error;
   }
-  return Buffer.concat(chunks);
 }

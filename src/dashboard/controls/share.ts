@@ -1,4 +1,6 @@
 // A link holds the whole scenario in its fragment, so nothing is stored until someone opens it.
+import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
+import { getStreamAsArrayBuffer } from 'get-stream';
 import type { RequestOf } from '../../coordinator/api.js';
 import { DEFAULT_SIMULATION } from '../../model/scenario.js';
 import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
@@ -12,24 +14,14 @@ const MOST_UNPACKED_BYTES = 2 ** 24;
 
 async function pack(text: string): Promise<string> {
   const packed = new Blob([text]).stream().pipeThrough(new CompressionStream('deflate'));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  return toBase64url(new Uint8Array(await new Response(packed).arrayBuffer()));
 }
 
 async function unpack(code: string): Promise<unknown> {
-  const bytes = Uint8Array.from(atob(code.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
-  let sizeBytes = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      sizeBytes += chunk.length;
-      if (sizeBytes > MOST_UNPACKED_BYTES) throw new Error('too large');
-      output.enqueue(chunk);
-    },
-  });
-  return new Response(
-    new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit),
-  ).json();
+  const unpacked = new Blob([fromBase64url(code, { padding: 'both' })])
+    .stream()
+    .pipeThrough(new DecompressionStream('deflate'));
+  return new Response(await getStreamAsArrayBuffer(unpacked, { maxBuffer: MOST_UNPACKED_BYTES })).json();
 }
 
 async function createCopy(session: LiveSession, code: string): Promise<string> {

@@ -1,18 +1,16 @@
+import { stringify } from 'csv-stringify/browser/esm/sync';
 import type { Collision, PendulumState } from '../../model/reports.js';
 
 type Cell = string | number | undefined;
 
+/** The library's own `escape_formulas` misses a formula that follows a space. */
 const FORMULA_START = /^(\s*[=+\-@]|[\t\r])/;
 
-function csvCell(cell: Cell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  // A spreadsheet runs a formula even inside quotes; an apostrophe makes it text.
-  const text = FORMULA_START.test(cell) ? `'${cell}` : cell;
-  return `"${text.replaceAll('"', '""')}"`;
-}
+/** A spreadsheet runs a formula even inside quotes; an apostrophe makes it text. */
+const asText = (text: string): string => (FORMULA_START.test(text) ? `'${text}` : text);
 
 function csvOf(header: string, rows: Cell[][]): string {
-  return [header, ...rows.map((row) => row.map(csvCell).join(',')), ''].join('\r\n');
+  return `${header}\r\n${stringify(rows, { record_delimiter: 'windows', quoted_string: true, cast: { string: asText } })}`;
 }
 
 export function trajectoryCsv(samples: readonly { time: number; pendulums: readonly PendulumState[] }[]): string {

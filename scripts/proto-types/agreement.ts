@@ -1,0 +1,43 @@
+// Compiles only if the model and the contracts have the same fields, of the same types. An error names the odd field.
+import type { Event__Output } from 'generated/Event';
+import type { Obstacle__Output } from 'generated/Obstacle';
+import type { Pendulum__Output } from 'generated/Pendulum';
+import type { PendulumState__Output } from 'generated/PendulumState';
+import type { Scenario__Output } from 'generated/Scenario';
+import type { ActionByKind, Event, EventKind } from '../../src/model/event-kinds.js';
+import type { PendulumState } from '../../src/model/reports.js';
+import type { Obstacle, Pendulum, Scenario } from '../../src/model/scenario.js';
+
+/** Messages are compared on lines of their own. */
+type Outline<Value> = Value extends number
+  ? 'number'
+  : Value extends string
+    ? 'string'
+    : Value extends boolean
+      ? 'boolean'
+      : Value extends readonly unknown[]
+        ? 'list'
+        : 'message';
+
+type OddFields<Model, Proto> = {
+  [Name in keyof Model | keyof Proto]: Name extends keyof Model & keyof Proto
+    ? Outline<NonNullable<Model[Name]>> extends Outline<NonNullable<Proto[Name]>>
+      ? never
+      : Name
+    : Name;
+}[keyof Model | keyof Proto];
+
+type OddActionFields = {
+  [Kind in EventKind & keyof Event__Output]: OddFields<ActionByKind[Kind], NonNullable<Event__Output[Kind]>>;
+}[EventKind & keyof Event__Output];
+
+type None<Names extends never> = Names;
+
+export type Agreement = [
+  None<OddFields<Pendulum, Pendulum__Output>>,
+  None<OddFields<PendulumState, PendulumState__Output>>,
+  None<OddFields<Obstacle, Obstacle__Output>>,
+  None<OddFields<Scenario, Scenario__Output>>,
+  None<OddFields<Event, Event__Output>>,
+  None<OddActionFields>,
+];
