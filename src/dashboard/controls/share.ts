@@ -21,7 +21,9 @@ async function unpack(code: string): Promise<unknown> {
   const unpacked = new Blob([fromBase64url(code, { padding: 'both' })])
     .stream()
     .pipeThrough(new DecompressionStream('deflate'));
-  return new Response(await getStreamAsArrayBuffer(unpacked, { maxBuffer: MOST_UNPACKED_BYTES })).json();
+  const buffer = await getStreamAsArrayBuffer(unpacked, { maxBuffer: MOST_UNPACKED_BYTES });
+  // That buffer is resizable, which a Response refuses; a copy is not.
+  return new Response(buffer.slice(0)).json();
 }
 
 async function createCopy(session: LiveSession, code: string): Promise<string> {
