@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { startCluster } from '../test/support/cluster.js';
 import { benchAcks } from './cluster/acks.js';
 import { benchEvents } from './cluster/events.js';
+import { benchIsolation, benchParallel } from './cluster/isolation.js';
 import { benchMany } from './cluster/many.js';
 import { benchSoak } from './cluster/soak.js';
 import { benchSplit } from './cluster/split.js';
@@ -18,6 +19,8 @@ const PARTS = {
   step: benchStep,
   acks: benchAcks,
   many: benchMany,
+  isolation: benchIsolation,
+  parallel: benchParallel,
   events: benchEvents,
   soak: benchSoak,
 };
