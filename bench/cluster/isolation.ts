@@ -72,21 +72,37 @@ export async function benchIsolation({ masterAddress, mqttUrl }) {
   master.close();
 }
 
-/** Rows of 10,000 flat out: two one after the other, and the same two at once. */
+const BOX = [
+  [-2, -2],
+  [2, -2],
+  [2, 2],
+  [-2, 2],
+].map(([x, y]) => ({ x, y }));
+const HEAVY_SCENES = {
+  'a row of 10,000 discs': SCENES.row(10_000),
+  // Nearly all of its work is contacts, which leaves the instances little to do.
+  'a row of 1,000 boxes': SCENES.row(1_000).map((pendulum) => ({ ...pendulum, vertices: BOX, radius: 0 })),
+};
+
+/** Flat out: two simulations one after the other, and the same two at once. */
 export async function benchParallel({ masterAddress }) {
   const master = connectMaster(masterAddress);
   const names = ['first', 'second'];
-  for (const simulation of names) {
-    await master.call('CreateSimulation', { simulation, scenario: scenarioOf(SCENES.row(10_000)) });
-    await master.call('Start', { simulation, manual: true });
+  for (const [scene, pendulums] of Object.entries(HEAVY_SCENES)) {
+    for (const simulation of names) {
+      await master.call('CreateSimulation', { simulation, scenario: scenarioOf(pendulums) });
+      await master.call('Start', { simulation, manual: true });
+    }
+    const advance = (simulation) => master.call('AdvanceTime', { simulation, seconds: 2, filter: { limit: 0 } });
+    const [inTurnMs, atOnceMs] = await mediansInTurn(5, [
+      () => millisecondsOf(() => advance(names[0]).then(() => advance(names[1]))),
+      () => millisecondsOf(() => Promise.all(names.map(advance))),
+    ]);
+    for (const simulation of names) await master.call('DeleteSimulation', { simulation });
+    console.log(
+      `For ${scene}, one after the other takes ${rounded(inTurnMs)} ms, and both at once ${rounded(atOnceMs)} ms.`,
+    );
+    reportTarget('two at once, over one after the other', inTurnMs / atOnceMs, { atLeast: 1.5 });
   }
-  const advance = (simulation) => master.call('AdvanceTime', { simulation, seconds: 4, filter: { limit: 0 } });
-  const [inTurnMs, atOnceMs] = await mediansInTurn(5, [
-    () => millisecondsOf(() => advance(names[0]).then(() => advance(names[1]))),
-    () => millisecondsOf(() => Promise.all(names.map(advance))),
-  ]);
-  for (const simulation of names) await master.call('DeleteSimulation', { simulation });
   master.close();
-  console.log(`One after the other takes ${rounded(inTurnMs)} ms, and both at once ${rounded(atOnceMs)} ms.`);
-  reportTarget('two at once, over one after the other', inTurnMs / atOnceMs, { atLeast: 1.5 });
 }

@@ -21,7 +21,7 @@ function openStream(address, { path, requestSerialize, responseDeserialize }) {
   };
 }
 
-/** Each step changes all five torques, so that it needs the disk and every instance. */
+/** Each step changes all five torques, so that it needs the disk, and no flight made ahead is of use. */
 export const benchStep = (cluster) =>
   withResponders(['grpc'], (ports) =>
     withSimulation(cluster, scenarioOf(SCENES.apart(5)), async (_, simulation) => {

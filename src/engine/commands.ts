@@ -1,6 +1,6 @@
 // Every change to a simulation is one of these. They are plain data, so a journal of them, each with its simulated
 // time, reproduces a run.
-import { badInput, PendulumError, refusal } from '../model/errors.js';
+import { badInput, FromNewerRelease, PendulumError, refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
@@ -112,9 +112,9 @@ export function checkCommand(simulation: Simulation, command: Command): void {
  */
 export function applyCommand(simulation: Simulation, command: Command): Simulation {
   if (command.type === 'load') return Simulation.load(completedScenario(command.scenario));
-  if (command.type === 'reset') return Simulation.load(completedScenario(simulation.scenario), command.starts);
+  if (command.type === 'reset') return Simulation.load(simulation.scenario, command.starts);
   if (command.type === 'start' && simulation.control.isFinished)
-    return applyCommand(Simulation.load(completedScenario(simulation.scenario)), command);
+    return applyCommand(Simulation.load(simulation.scenario), command);
   // These only steer the clock, so a stop-and-reset goes on showing its contact.
   const isSteering = command.type === 'pause' || command.type === 'resume' || command.type === 'set-time-scale';
   if (!isSteering) simulation.completeInstant();
@@ -199,7 +199,9 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       return;
     default: {
       const { type } = command satisfies never as Command;
-      throw refusal(`the command ${JSON.stringify(type)} is from a newer release; this one cannot replay it`);
+      throw new FromNewerRelease(
+        `the command ${JSON.stringify(type)} is from a newer release; this one cannot replay it`,
+      );
     }
   }
 }

@@ -4,6 +4,7 @@ import { badInput, refusal } from '../model/errors.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
 import { compareInstants, earlierOf, instantOf, NEVER, secondsOf, type Instant, type Target } from '../model/time.js';
+import { completedScenario } from '../model/stored.js';
 import { act } from './actions.js';
 import type { Control } from './control.js';
 import { collisionOf, overlapWarning } from './encounter-reports.js';
@@ -82,7 +83,12 @@ export class Simulation {
   /** Takes any version up to the present one. */
   static restore(snapshot: StoredSnapshot): Simulation {
     const { scenario, control, world, events } = upgraded(snapshot);
-    return new Simulation(scenario, { ...control }, World.restore(scenario, world), EventQueue.restore(events));
+    return new Simulation(
+      completedScenario(scenario),
+      { ...control },
+      World.restore(scenario, world),
+      EventQueue.restore(events),
+    );
   }
 
   /** Plain data that survives JSON, and that later changes leave alone. */

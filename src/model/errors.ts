@@ -48,6 +48,13 @@ export function refusal(message: string): PendulumError {
   return new PendulumError('FAILED_PRECONDITION', message);
 }
 
+/** What was read is whole, for all that this release can tell, and must not be treated as damaged. */
+export class FromNewerRelease extends PendulumError {
+  constructor(message: string) {
+    super('FAILED_PRECONDITION', message);
+  }
+}
+
 /** The error for input that is wrong in itself, whatever the state. */
 export function badInput(message: string): PendulumError {
   return new PendulumError('INVALID_ARGUMENT', message);

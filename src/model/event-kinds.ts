@@ -1,5 +1,5 @@
 // The kinds of event. Every record that is keyed by them is exhaustive, so the compiler lists what a new kind needs.
-import { refusal } from './errors.js';
+import { FromNewerRelease } from './errors.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
 import type { Vector } from './vector.js';
@@ -60,7 +60,7 @@ export function kindOf(action: Action): EventKind {
   if (kind) return kind;
   const name = Object.keys(action).find((key) => key !== 'time' && key !== 'priority');
   if (name === undefined) throw new Error('an event has no action');
-  throw refusal(
+  throw new FromNewerRelease(
     `the event kind ${JSON.stringify(name)} is from a newer release; this one has ${EVENT_KINDS.join(', ')}`,
   );
 }

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { verticesInSimulation } from '../../src/engine/size.js';
-import { NewerSnapshotError } from '../../src/engine/snapshot/upgrade.js';
+import { FromNewerRelease } from '../../src/model/errors.js';
 import { bounce, BOX, cradle, wall } from '../support/contact-scenes.js';
 
 describe('a snapshot', () => {
@@ -24,7 +24,7 @@ describe('a snapshot', () => {
       origin,
       journal: [{ at: origin.world.now }],
     };
-    expect(() => Simulation.restore(origin)).to.throw(NewerSnapshotError, /version 99, from a newer release/);
+    expect(() => Simulation.restore(origin)).to.throw(FromNewerRelease, /version 99, from a newer release/);
     expect(() => replayRunFile(JSON.stringify(file))).to.throw(/^its snapshot has version 99, from a newer release/);
   });
 

@@ -3,9 +3,8 @@ import { z } from 'zod';
 import { positionOf, Replay, type JournalEntry } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
 import type { StoredSnapshot } from '../../engine/snapshot/format.js';
-import { NewerSnapshotError } from '../../engine/snapshot/upgrade.js';
 import { hashOf } from '../../engine/world-view.js';
-import { badInput, messageOf } from '../../model/errors.js';
+import { badInput, FromNewerRelease, messageOf } from '../../model/errors.js';
 import { NEVER, secondsOf } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import type { History } from './history.js';
@@ -101,7 +100,7 @@ export function replayRunFile(text: string): ReplayResult {
     const { now, world } = replay.simulation;
     return { time: secondsOf(now), stateHash: hashOf(world), ...result };
   } catch (error) {
-    if (error instanceof NewerSnapshotError) throw badInput(error.message);
+    if (error instanceof FromNewerRelease) throw badInput(error.message);
     throw badInput(`the exported run is damaged: ${messageOf(error)}`);
   }
 }

@@ -17,6 +17,9 @@ import { WindowSizer } from './window-sizer.js';
 /** Heartbeats after which an unanswered window is asked for again. A silent instance is given up on sooner. */
 const MOST_WAITING_BEATS = 6;
 
+const FRESH_MS = 50;
+const MOST_FLIGHTS_ALONE = 256;
+
 interface Window {
   firstTick: number;
   ticks: number;
@@ -34,6 +37,7 @@ export class Lookahead implements Flights {
   private readonly sizer = new WindowSizer();
   private readonly timeout = new AdaptiveTimeout(MOST_WAITING_BEATS, 1);
   private window: Window | undefined;
+  private answeredAtMs = -Infinity;
   private dealt: { bodies: Bodies; slots: readonly number[]; leads: readonly number[]; placement: number } | undefined;
 
   constructor(
@@ -61,6 +65,13 @@ export class Lookahead implements Flights {
     completeFreeSteps(bodies, bodies.loneSlots);
     window.plannedTicks++;
     return true;
+  }
+
+  /** No, for a few flights just after the instances have been heard from: a fast loop would only wait for the wire. */
+  isWorthAsking({ bodies, now }: World, ticks: number): boolean {
+    const isFresh = this.clock.monotonicMs() - this.answeredAtMs < FRESH_MS;
+    const isFew = ticks * bodies.pendulumCount <= MOST_FLIGHTS_ALONE;
+    return !(isFresh && isFew && this.isLoaded(bodies) && !this.windowFor(bodies, now.tick));
   }
 
   /** Asks for a window from the present tick, unless one is on its way. */
@@ -110,7 +121,8 @@ export class Lookahead implements Flights {
     if (!window) return true;
     shard.flights = flights;
     if (this.isAnswered()) this.timeout.noteAnswerAfter(window.waitingBeats);
-    window.answerMs = this.clock.monotonicMs() - window.askedAtMs;
+    this.answeredAtMs = this.clock.monotonicMs();
+    window.answerMs = this.answeredAtMs - window.askedAtMs;
     return true;
   }
 

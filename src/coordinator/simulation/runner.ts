@@ -1,5 +1,6 @@
 // One simulation's loop. Its parts only change their own state and say what is to be done; `workOnce` does it, a piece at
 // a time. Whatever arrives from outside changes a part and pumps the loop.
+import { LOCAL_FLIGHTS } from '../../dynamics/steps.js';
 import { itemsInSimulation } from '../../engine/size.js';
 import { REPEAT_MS } from '../../interlock/master-interlock.js';
 import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interlock/messages.js';
@@ -48,6 +49,8 @@ export class Runner {
   private readonly tally: WorkTally;
   private itemCount = 0;
   private pinnedUntilMs = 0;
+  /** Steps have been flown here, which the instances are to hear of at the next beat. */
+  private hasFlownAlone = false;
   private isPumping = false;
   private cancelTimer: Cancel | undefined;
 
@@ -149,7 +152,10 @@ export class Runner {
   onBeat(): void {
     if (this.ended) return;
     const isWell = this.contained(() => this.executor.beat());
-    if (this.lookahead.beat() || !isWell) this.pump();
+    const { hasFlownAlone } = this;
+    this.hasFlownAlone = false;
+    this.executor.areInstancesBehind ||= hasFlownAlone;
+    if (this.lookahead.beat() || !isWell || hasFlownAlone) this.pump();
   }
 
   /** Stores it, and ends it here. Returns false, and stays, if the store refuses. */
@@ -278,6 +284,11 @@ export class Runner {
       target.tick + Math.sign(target.thirds),
       maxTime > 0 ? Math.ceil(maxTime * TICKS_PER_SECOND) : Infinity,
     );
+    if (moving?.isStep && !lookahead.isWorthAsking(simulation.world, lastTick - simulation.now.tick)) {
+      this.hasFlownAlone = true;
+      executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS));
+      return 0;
+    }
     const ticks = Math.max(lastTick - simulation.now.tick, moving ? 1 : LEAST_REAL_TIME_WINDOW_TICKS);
     lookahead.request(simulation.world, ticks, this.interlock.machine.mark);
     return lookahead.isAnswered() ? 0 : Infinity;

@@ -1,6 +1,6 @@
 // Builds a new store from what is whole in a damaged one. Each simulation comes over as it once really was, or not at all.
 import { History } from '../../coordinator/history/history.js';
-import { messageOf, refusal, PendulumError } from '../../model/errors.js';
+import { messageOf, refusal, FromNewerRelease } from '../../model/errors.js';
 import { NEVER } from '../../model/time.js';
 import { isDataLoss, replaceStore, simulationsIn, type StoredSimulation } from './backups.js';
 import { Connection } from '../sqlite/connection.js';
@@ -178,8 +178,7 @@ function failureToRecover(copy: MemoryDatabase, name: string): string | undefine
     return undefined;
   } catch (error) {
     // What a newer release wrote is not lost.
-    if (error instanceof PendulumError && error.code === 'FAILED_PRECONDITION' && /newer release/.test(error.message))
-      throw error;
+    if (error instanceof FromNewerRelease) throw error;
     return messageOf(error);
   }
 }
