@@ -56,8 +56,6 @@ export class MqttBus implements Bus {
     client.publish(topic, payload, { qos, retain }, (error) => {
       if (!error && this.listener) onTaken?.();
     });
-    // The library holds its bytes until this turn of the event loop ends, which may be after a wait for the disk.
-    client.stream.uncork();
   }
 
   async close(): Promise<void> {

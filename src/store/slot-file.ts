@@ -12,6 +12,8 @@ import { messageOf } from '../model/errors.js';
 const SLOT_BYTES = 512;
 const SPARE_SLOTS = 32;
 const CHECKSUM_DIGITS = 8;
+/** Unless somebody asks, so that a sync does not compete with the stop that is going out. */
+const SYNC_AFTER_MS = 200;
 
 const checksumOf = (json: string): string => crc32(json).toString(16).padStart(CHECKSUM_DIGITS, '0');
 
@@ -35,6 +37,8 @@ export class SlotFile<Note> implements NoteTable<Note> {
   private loggedProblem: string | undefined;
   private latestSync = Promise.resolve(true);
   private isSyncWaiting = false;
+  /** Present while something written has yet to be synced. */
+  private syncTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly path: string,
@@ -81,11 +85,11 @@ export class SlotFile<Note> implements NoteTable<Note> {
 
   /** Resolves to whether the note, as it is now, has reached the disk itself. */
   async isSafe(key: string): Promise<boolean> {
-    return !this.unwrittenKeys.has(key) && (await this.latestSync);
+    return !this.unwrittenKeys.has(key) && (await this.sync());
   }
 
   async close(): Promise<void> {
-    await this.latestSync;
+    await this.sync();
     if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
   }
@@ -117,13 +121,16 @@ export class SlotFile<Note> implements NoteTable<Note> {
     return this.attempt(() => {
       if (writeSync(descriptor, slotOf(json), 0, SLOT_BYTES, slot * SLOT_BYTES) < SLOT_BYTES)
         throw new Error('there is no room');
-      this.syncSoon(descriptor);
+      this.syncTimer ??= setTimeout(() => void this.sync(), SYNC_AFTER_MS);
     });
   }
 
   /** One sync runs at a time, and the next covers all that was written meanwhile. */
-  private syncSoon(descriptor: number): void {
-    if (this.isSyncWaiting) return;
+  private sync(): Promise<boolean> {
+    const { descriptor, syncTimer } = this;
+    clearTimeout(syncTimer);
+    this.syncTimer = undefined;
+    if (descriptor === undefined || !syncTimer || this.isSyncWaiting) return this.latestSync;
     this.isSyncWaiting = true;
     this.latestSync = this.latestSync.then(() => {
       this.isSyncWaiting = false;
@@ -132,6 +139,7 @@ export class SlotFile<Note> implements NoteTable<Note> {
         (error: unknown) => this.report(error),
       );
     });
+    return this.latestSync;
   }
 
   private attempt(work: () => void): boolean {

@@ -1,8 +1,9 @@
 import { instantOf, secondsOf, THIRDS_PER_TICK, TICKS_PER_SECOND, type Instant } from '../../model/time.js';
 
 const FRAME_MS = 1000 / TICKS_PER_SECOND;
-/** Lag up to this is caught up on. The rest is let go, so that a suspended laptop does not race on waking. */
-const MOST_LAG_MS = 250;
+/** Lag up to this is caught up on. Of a longer one only a little is, so that a suspended laptop does not race on waking. */
+const MOST_LAG_MS = 1_000;
+const KEPT_LAG_MS = 250;
 /** In slow motion a tick is shown in parts, which costs nothing, since looking cuts no step. */
 const SLOW_MOTION_THIRDS = THIRDS_PER_TICK / 100;
 
@@ -21,7 +22,7 @@ export class Pacer {
     if (this.anchor?.timeScale !== timeScale) this.anchor = { atMs: nowMs, seconds: presentSeconds, timeScale };
     const { anchor } = this;
     const presentAtMs = anchor.atMs + (1000 * (presentSeconds - anchor.seconds)) / timeScale;
-    anchor.atMs += Math.max(0, nowMs - presentAtMs - MOST_LAG_MS);
+    if (nowMs - presentAtMs > MOST_LAG_MS) anchor.atMs += nowMs - presentAtMs - KEPT_LAG_MS;
     const { tick, thirds } = instantOf(anchor.seconds + ((nowMs - anchor.atMs) / 1000) * timeScale);
     return { tick, thirds: timeScale < 1 ? thirds - (thirds % SLOW_MOTION_THIRDS) : 0 };
   }
