@@ -27,7 +27,7 @@ export const LIMITS = {
   /** Of the store in memory, which holds the past of the simulations that are not durable. */
   scratchStoreBytes: 4 * 2 ** 30,
   watchers: 1_000,
-  /** Trajectories, exports and long rewinds or forks under way. */
+  /** Trajectories and exports under way. */
   pastReaders: 100,
   trajectorySamples: 10_000_000,
   /** For one simulation. */
