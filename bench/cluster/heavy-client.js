@@ -25,7 +25,8 @@ const WORK = {
   },
   rewind: () => master.call('Rewind', { simulation, time: 0.4 }),
   async export() {
-    for await (const piece of master.watch('ExportRun', { simulation }, new globalThis.AbortController().signal)) void piece;
+    for await (const piece of master.watch('ExportRun', { simulation }, new globalThis.AbortController().signal))
+      void piece;
   },
   delete: () => master.call('DeleteSimulation', { simulation }),
 };

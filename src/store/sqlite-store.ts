@@ -76,7 +76,7 @@ export class SqliteStore extends EncodedStore implements StoreAdmin {
     this.tokens.revoke(simulation, name);
   }
 
-  backup(): Iterable<Uint8Array> {
+  backup(): Iterable<Uint8Array, undefined> {
     return this.database.backup();
   }
 

@@ -81,7 +81,7 @@ export class FaultyCluster {
     };
     const ports = { clock, links, bus: this.masterBusFor(process), logger: this.loggerFor(process) };
     const master = (this.master = { process, links, coordinator: undefined, workers: [] });
-    const scratchStore = this.scratchStoreFor(process);
+    const scratchStore = this.newScratchStore();
     const storesFor = (user) => ({
       store: this.storeFor(user),
       scratchStore: Object.assign(Object.create(scratchStore), {
@@ -133,7 +133,7 @@ export class FaultyCluster {
     }
   }
 
-  private scratchStoreFor(process) {
+  private newScratchStore() {
     const store = emptiedStores.pop() ?? openStore(':memory:');
     this.scratchStores.push(store);
     return store;

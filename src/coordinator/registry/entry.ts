@@ -32,7 +32,7 @@ export class Entry {
   keptAwayUntilMs = 0;
   crashTimesMs: number[] = [];
   private ownWorker: WorkerHandle | undefined;
-  private waiters: { order: number; resume(): void }[] = [];
+  private waiters: { order: number; resume: () => void }[] = [];
 
   constructor(readonly name: string) {}
 

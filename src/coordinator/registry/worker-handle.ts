@@ -19,7 +19,7 @@ export class WorkerHandle {
   private onClosed: (() => void) | undefined;
   private readonly link: WorkerLink;
   private readonly calls = new Map<number, { call: RoutedCall; onReturn(isBounced: boolean): void }>();
-  private readonly owedReports: { askedAtMs: number; resolve(): void }[] = [];
+  private readonly owedReports: { askedAtMs: number; resolve: () => void }[] = [];
 
   constructor(
     readonly index: number,

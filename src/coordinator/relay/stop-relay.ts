@@ -49,7 +49,7 @@ export interface RelayOptions {
   logger: Logger;
   stopNotes: NoteTable<StopNote>;
   counters: SharedCounters;
-  epoch(): number;
+  epoch: () => number;
 }
 
 /** One simulation's emergency stops and releases under this master. */

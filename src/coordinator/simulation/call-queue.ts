@@ -33,7 +33,9 @@ export class CallQueue {
         },
         fail: (error) => reject(error instanceof Error ? error : new Error(String(error))),
       };
-      const cancel = (): void => void (this.waiting.delete(turn) && this.cancelled.push(turn));
+      const cancel = (): void => {
+        if (this.waiting.delete(turn)) this.cancelled.push(turn);
+      };
       this.waiting.set(turn, begin);
       if (signal.aborted) cancel();
       else signal.addEventListener('abort', cancel, { once: true });

@@ -1,6 +1,6 @@
 // Method calls as messages between threads.
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { forwarding, invoke } from '../../coordinator/worker-port.js';
+import { invoke } from '../../coordinator/worker-port.js';
 
 /** From this size on, an array is handed over and not copied. It is then in no pool of Node's. */
 const LEAST_HANDED_OVER_BYTES = 2 ** 16;
@@ -8,15 +8,15 @@ const LEAST_HANDED_OVER_BYTES = 2 ** 16;
 /** By way of the package's root, so that it is found from src/ as from dist/. */
 export const threadScript = (name: string): URL => new URL(`../../../dist/master/threads/${name}.js`, import.meta.url);
 
-export function sender<Methods extends object>(port: MessagePort | Worker): Methods {
-  return forwarding<Methods>((method, parameters) => {
+export function sender(port: MessagePort | Worker): (method: string, parameters: unknown[]) => void {
+  return (method, parameters) => {
     const handedOver: ArrayBuffer[] = [];
     port.postMessage([method, parameters.map((parameter) => prepared(parameter, handedOver))], handedOver);
-  });
+  };
 }
 
-export function receive<Methods extends object>(port: MessagePort | Worker, target: Methods): void {
-  port.on('message', ([method, parameters]: [keyof Methods, unknown[]]) => invoke(target, method, parameters));
+export function receive(port: MessagePort | Worker, target: object): void {
+  port.on('message', ([method, parameters]: [never, unknown[]]) => invoke(target, method, parameters));
 }
 
 /** Looks at the parameter and its own fields. A view would take all that it is a view of along, so a small one is copied out. */

@@ -1,7 +1,7 @@
 import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Codec } from '../../coordinator/simulation/call-server.js';
 import { SimulationWorker } from '../../coordinator/simulation/worker.js';
-import { forwarding, type WorkerCommands, type WorkerEvents } from '../../coordinator/worker-port.js';
+import { forwarding, type WorkerEvents } from '../../coordinator/worker-port.js';
 import { COST, foresee } from '../../model/work.js';
 import { holding } from '../../rpc/held-requests.js';
 import { clusterService, simulationService } from '../../rpc/protos.js';
@@ -42,7 +42,7 @@ const codec: Codec = {
 
 const main = parentPort as MessagePort;
 const stores = { store: storeNamed('durable', access.path), scratchStore: storeNamed('scratch', IN_MEMORY) };
-receive<WorkerCommands>(
+receive(
   main,
-  new SimulationWorker(setup, sender<WorkerEvents>(main), { ...stores, clock: systemClock, codec }),
+  new SimulationWorker(setup, forwarding<WorkerEvents>(sender(main)), { ...stores, clock: systemClock, codec }),
 );

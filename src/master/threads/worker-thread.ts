@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { StartWorker, WorkerCommands, WorkerSetup } from '../../coordinator/worker-port.js';
+import { forwarding, type StartWorker, type WorkerCommands, type WorkerSetup } from '../../coordinator/worker-port.js';
 import { receive, sender, threadScript } from './messages.js';
 import type { StoreAccess } from './store-link.js';
 
@@ -30,7 +30,7 @@ export function workerThreads(newStoreAccess: () => StoreAccess, memoryMb: numbe
     });
     thread.once('exit', onExit);
     return {
-      commands: sender<WorkerCommands>(thread),
+      commands: forwarding<WorkerCommands>(sender(thread)),
       async terminate() {
         await thread.off('exit', onExit).terminate();
       },

@@ -19,7 +19,7 @@ export interface Database extends Connection {
   shrink(): void;
   problem(): string | undefined;
   checkRoom(): void;
-  backup(): Iterable<Uint8Array>;
+  backup(): Iterable<Uint8Array, undefined>;
 }
 
 export class MemoryDatabase extends Connection implements Database {

@@ -121,7 +121,7 @@ export class FileDatabase extends Connection implements Database {
   }
 
   /** The file as it is now, marked as standing alone. Commits go on meanwhile, into the WAL. */
-  *backup(): Iterable<Uint8Array> {
+  *backup(): Iterable<Uint8Array, undefined> {
     this.emptyWal();
     const reader = {};
     this.setReader(reader);
