@@ -5,6 +5,7 @@ import type { Logger } from '../coordinator/ports.js';
 import type { StopNote } from '../coordinator/relay/announcer.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import { GrpcInstanceLink } from '../rpc/grpc-instance-link.js';
+import { clusterService, simulationService } from '../rpc/protos.js';
 import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
 import { SlotFile } from '../store/slot-file.js';
@@ -26,6 +27,7 @@ const MOST_DEFAULT_WORKERS = 16;
 
 export async function startMaster(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service> {
   const server = new RpcServer(logger);
+  server.announce([simulationService, clusterService]);
   await server.bind(addressOf(settings.host, settings.port), 'PENDULUM_PORT', secrets.identity);
 
   const cluster = settings.name;

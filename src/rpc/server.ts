@@ -2,6 +2,7 @@ import { format, promisify } from 'node:util';
 import {
   Server,
   ServerCredentials,
+  type ServerDuplexStream,
   type ServiceDefinition,
   setLogger,
   status,
@@ -49,6 +50,7 @@ function withSmallRequests(methods: ServiceDefinition): ServiceDefinition {
 export class RpcServer {
   private readonly openCalls = new OpenCalls();
   private readonly guard = new Guard();
+  private announcedPaths: string[] = [];
   private readonly server = new Server({
     ...KEEPALIVE,
     'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
@@ -80,8 +82,21 @@ export class RpcServer {
     }
   }
 
+  /** Until `serve`, these calls and health's get UNAVAILABLE, which clients retry, and not UNIMPLEMENTED. */
+  announce(services: Implementation['service'][]): void {
+    const refuse = (call: ServerDuplexStream<Buffer, Buffer>) =>
+      call.emit('error', { code: status.UNAVAILABLE, details: 'it is still starting' });
+    const asItIs = (bytes: Buffer) => bytes;
+    this.announcedPaths = [
+      ...services.flatMap(({ methods }) => Object.values(methods).map(({ path }) => path)),
+      ...['Check', 'Watch', 'List'].map((method) => `/${HEALTH_SERVICE_NAME}/${method}`),
+    ];
+    for (const path of this.announcedPaths) this.server.register(path, refuse, asItIs, asItIs, 'bidi');
+  }
+
   /** Adds health and reflection too. With no gate, every caller is let in. */
   serve(implementations: Implementation[], health: HealthSource, gate?: Gate): void {
+    for (const path of this.announcedPaths) this.server.unregister(path);
     if (gate) this.guard.use(gate);
     const names = implementations.map(({ service }) => service.name);
     for (const { service, handlers } of implementations) this.server.addService(service.methods, handlers);

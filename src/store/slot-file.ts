@@ -46,8 +46,10 @@ export class SlotFile<Note> implements NoteTable<Note> {
   ) {
     this.attempt(() => {
       mkdirSync(dirname(path), { recursive: true });
-      this.descriptor = openSync(path, constants.O_RDWR | constants.O_CREAT);
-      this.read(readFileSync(this.descriptor));
+      // Read first, so that a file which cannot be read is never written over.
+      const bytes = readFileSync(path, { flag: 'a+' });
+      this.descriptor = openSync(path, constants.O_RDWR);
+      this.read(bytes);
     });
     this.addSpareSlots();
   }

@@ -19,14 +19,23 @@ export class StopButton {
     if (this.isDown || !cluster.broker.press(STOP, random.pick(SPELLINGS))) return;
     this.isDown = true;
     this.countPress();
+    let endingCount = this.endingCount();
     // A release that a newer stop follows at once is stale by the time that a master hears it again.
     if (random() < 0.4) {
       await client.sleep(10 ** random.between(-1, 3));
-      if (cluster.broker.press(RELEASE) && cluster.broker.press(STOP)) cluster.trace.count('stale releases');
+      if (cluster.broker.press(RELEASE) && cluster.broker.press(STOP)) {
+        cluster.trace.count('stale releases');
+        endingCount = this.endingCount();
+      }
     }
-    await this.watchHold(10 ** random.between(1, 3.7));
+    await this.watchHold(10 ** random.between(1, 3.7), endingCount);
     while (!cluster.broker.press(RELEASE)) await client.sleep(LOOK_EVERY_MS);
     this.isDown = false;
+  }
+
+  /** As of a press. A command that ends any stop, and is under way or comes later, may rightly end this one. */
+  private endingCount() {
+    return this.client.isEndingStops ? -1 : this.client.stopEndingCount;
   }
 
   private countPress() {
@@ -37,9 +46,8 @@ export class StopButton {
   }
 
   /** Once the broker has let go of the stop, every master must hold it, and no time may pass. */
-  private async watchHold(holdMs) {
+  private async watchHold(holdMs, endingCount) {
     const { cluster, client } = this;
-    const endingCount = client.isEndingStops ? -1 : client.stopEndingCount;
     let heldAtSeconds;
     for (let leftMs = holdMs; leftMs > 0; await client.sleep(LOOK_EVERY_MS)) {
       if (client.stopEndingCount !== endingCount) return;

@@ -37,6 +37,7 @@ export function supervise(
     },
     onSettled: (state, isRecovered) => {
       if (isRecovered) metrics.recoveredSimulations++;
+      if (registry.find(state.simulation)?.stage === 'creating') relay.remind(state.simulation, worker.commands);
       registry.onSettled(worker, state);
     },
     onLeft: (simulation) => registry.onLeft(worker, simulation),

@@ -113,6 +113,13 @@ export class StopRelay {
     };
   }
 
+  /** For a simulation that has just been made, which could not hear what came since its briefing. */
+  remind(simulation: string, commands: NonNullable<Addressee['commands']>): void {
+    const { standing, emergencyCount } = this.briefingOf(simulation);
+    if (emergencyCount > 0)
+      commands.hearEmergency(simulation, emergencyCount, standing?.isHeld ? standing.stop : undefined);
+  }
+
   announce(simulation: string, { standing, emergencyCount, closedStopId, publications }: Announcement): void {
     const { announcer } = this;
     const emergencies = this.emergenciesOf(simulation);

@@ -45,6 +45,11 @@ export class CallExecutor {
       this.pauseFor(interlock.silence);
       return true;
     }
+    // A rollback can undo a return whose stop is over, and the advance that met the contact still owes it.
+    if (moving && !interlock.isHolding && control.isRunning && control.isReturnDue) {
+      this.guarded((owing) => owing.completeInstant());
+      return true;
+    }
     const endedBy = moving && !interlock.isHolding && endOf(moving.advance, simulation);
     if (endedBy) this.interrupt(endedBy);
     return moving ? Boolean(endedBy) : this.queue.beginNext();

@@ -95,7 +95,9 @@ export class InterlockDriver {
   /** With no heading, a release. */
   hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
     this.emergencyCount = emergencyCount;
-    if (heading) this.stopForEmergency(heading);
+    // The relay leaves out what was announced before its latest stop was heard.
+    if (heading && this.machine.state.isHeld) this.machine.republish();
+    else if (heading) this.stopForEmergency(heading);
     else this.machine.releaseHold();
     this.tell();
   }
