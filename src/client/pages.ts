@@ -19,7 +19,7 @@ export async function readState(
     const firstId = fromId;
     const { state: page } = await master.call('GetState', { simulation, filter: { pendulums, fromId } }, signal);
     // A contact with a pendulum of an earlier page was listed there.
-    const newContacts = page.restingContacts.filter(({ pendulum }) => pendulum >= firstId);
+    const newContacts = page.restingContacts.filter(({ pendulum = -1 }) => pendulum >= firstId);
     state.pendulums = state.pendulums.concat(page.pendulums);
     state.restingContacts = state.restingContacts.concat(newContacts);
     if (page.time !== state.time) {

@@ -2,7 +2,7 @@
 import { Energies, Ledger } from '../dynamics/ledger.js';
 import { pendulumStateAt } from '../dynamics/pendulum-state.js';
 import { LISTED } from '../model/limits.js';
-import type { EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
+import type { CartState, EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
 import { secondsOf } from '../model/time.js';
 import { Motion } from '../dynamics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../dynamics/units.js';
@@ -11,7 +11,16 @@ import type { World } from './world.js';
 
 type WorldView = Pick<
   EngineState,
-  'time' | 'tick' | 'stateHash' | 'pendulums' | 'pendulumCount' | 'nextId' | 'restingContacts' | 'energy' | 'warnings'
+  | 'time'
+  | 'tick'
+  | 'stateHash'
+  | 'pendulums'
+  | 'carts'
+  | 'pendulumCount'
+  | 'nextId'
+  | 'restingContacts'
+  | 'energy'
+  | 'warnings'
 >;
 
 export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTED.pendulums }: StateFilter): WorldView {
@@ -38,7 +47,8 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     pendulums.push(pendulumStateAt(bodies, slot, atSeconds));
   }
 
-  const contacts = restingContactsOf(world, pendulums);
+  const carts = limit === 0 ? [] : cartStatesOf(world);
+  const contacts = restingContactsOf(world, pendulums, carts.length > 0 && fromId === 0);
   // Who asks for any number of pendulums is in this process, where no reply has to fit.
   const isCut = limit !== Infinity && contacts.length > LISTED.restingContacts;
   const cutWarning = `only ${LISTED.restingContacts} of these pendulums' ${contacts.length} resting contacts are listed; ask for fewer pendulums at a time`;
@@ -47,12 +57,26 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     tick: now.tick,
     stateHash: hashOf(world),
     pendulums,
+    carts,
     pendulumCount: bodies.pendulumCount,
     nextId,
     restingContacts: isCut ? contacts.slice(0, LISTED.restingContacts) : contacts,
     warnings: isCut ? [cutWarning] : [],
     energy: { ...inJoules<Omit<Energies, 'total'>>(energies), ...inJoules(ledger) },
   };
+}
+
+/** In the order in which they were added. */
+export function cartStatesOf({ bodies, atSeconds }: World): CartState[] {
+  if (bodies.rails.size === 0) return [];
+  const motion = new Motion();
+  return [...bodies.rails]
+    .sort(([a], [b]) => bodies.rank[a] - bodies.rank[b])
+    .map(([slot, { id }]) => {
+      const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
+      // Adding 0 turns −0 into 0.
+      return { id, position: angle + 0, velocity: velocity + 0 };
+    });
 }
 
 export function hashOf({ bodies, atSeconds, now }: World): string {
@@ -78,14 +102,17 @@ function inJoules<Terms extends Record<keyof Terms, number>>(terms: Terms): Reco
   return Object.fromEntries(entries) as Record<keyof Terms, number>;
 }
 
-function restingContactsOf(world: World, listed: readonly PendulumState[]): RestingContact[] {
+function restingContactsOf(world: World, listed: readonly PendulumState[], withCarts: boolean): RestingContact[] {
   const { bodies } = world;
-  const pressing = listed.length > 0 ? world.pipeline.cache.pressing() : [];
+  const pressing = listed.length > 0 || withCarts ? world.pipeline.cache.pressing() : [];
   if (pressing.length === 0) return [];
   const listedIds = new Set(listed.map(({ id }) => id));
   return pressing
     .filter(({ a, b, revision }) => [a, b].every((slot) => !bodies.isVacant(slot) && bodies.revision[slot] <= revision))
-    .filter(({ a, b }) => listedIds.has(bodies.rank[a]) || listedIds.has(bodies.rank[b]))
+    .filter(
+      ({ a, b }) =>
+        listedIds.has(bodies.rank[a]) || listedIds.has(bodies.rank[b]) || (withCarts && bodies.rails.has(a)),
+    )
     .flatMap(({ a, b, points }) =>
       points.map(({ x, y, normalX, normalY, force }) => ({
         ...world.pairOf(a, b),

@@ -2,7 +2,10 @@ import type { Collision } from './reports.js';
 
 const DOUBLES_EACH = 10;
 
-/** Consecutive collisions as doubles, with the names of any obstacles by index. Stores keep this layout. */
+/**
+ * Consecutive collisions as doubles, with the names of any obstacles by index. A cart's has −1 for both pendulums, and
+ * its name among the obstacles'. Stores keep this layout.
+ */
 export interface PackedCollisions {
   doubles: Float64Array;
   obstacles: Record<number, string | undefined>;
@@ -16,7 +19,7 @@ export interface CollisionSpan extends PackedCollisions {
 function write({ doubles, obstacles }: PackedCollisions, index: number, collision: Collision): void {
   let at = index * DOUBLES_EACH;
   doubles[at++] = collision.time;
-  doubles[at++] = collision.pendulum;
+  doubles[at++] = collision.pendulum ?? -1;
   doubles[at++] = collision.otherPendulum ?? -1;
   doubles[at++] = collision.point.x;
   doubles[at++] = collision.point.y;
@@ -25,7 +28,8 @@ function write({ doubles, obstacles }: PackedCollisions, index: number, collisio
   doubles[at++] = collision.closingSpeed;
   doubles[at++] = collision.impulse;
   doubles[at] = collision.energyLost;
-  if (collision.obstacle !== undefined) obstacles[index] = collision.obstacle;
+  const name = collision.obstacle ?? collision.cart;
+  if (name !== undefined) obstacles[index] = name;
 }
 
 function read({ doubles, obstacles }: PackedCollisions, index: number, number: number): Collision {
@@ -33,7 +37,7 @@ function read({ doubles, obstacles }: PackedCollisions, index: number, number: n
   const isObstacle = doubles[at + 2] < 0;
   const point = { x: doubles[at + 3], y: doubles[at + 4] };
   const normal = { x: doubles[at + 5], y: doubles[at + 6] };
-  return {
+  const collision: Collision = {
     number,
     time: doubles[at],
     pendulum: doubles[at + 1],
@@ -45,6 +49,9 @@ function read({ doubles, obstacles }: PackedCollisions, index: number, number: n
     impulse: doubles[at + 8],
     energyLost: doubles[at + 9],
   };
+  return doubles[at + 1] < 0
+    ? { ...collision, pendulum: undefined, obstacle: undefined, cart: obstacles[index] }
+    : collision;
 }
 
 export function unpackCollisions(packed: PackedCollisions, firstNumber: number): Collision[] {

@@ -3,7 +3,10 @@
 import type { Vector } from './vector.js';
 
 /** The unit that a bare number has. scenario/units.ts lists the others that people may write in its place. */
-export type Unit = 'rad' | 'rad/s' | 'cm' | 'kg' | 'm/s²' | '1/s' | 'N·m' | 's' | 'ms' | 'Hz';
+// prettier-ignore
+export type Unit =
+  | 'rad' | 'rad/s' | '1/rad' | 'cm' | 'cm/s' | 'm/s²' | 'kg' | 'kg·m²' | '1/s' | 'N' | 'N·m' | 'N/m' | 'N·s/m'
+  | 's' | 'ms' | 'Hz';
 
 interface Described {
   /** Beside its box in the dashboard. */
@@ -90,8 +93,12 @@ export function defaultFiller<Table extends FieldTable>(
   const derived = fields.flatMap(([name, field]) =>
     field.kind === 'number' && typeof field.default === 'object' ? [[name, field.default] as const] : [],
   );
+  // An object that gains this many keys one by one becomes a hash table, several times as large and as slow.
+  const alwaysPresent = fields.filter(([, field]) => field.kind === 'shape' || 'default' in field);
+  const blank = Object.fromEntries(['id', ...alwaysPresent.map(([name]) => name)].map((name) => [name, undefined]));
   return <Id>(id: Id, given: Partial<Record<string, unknown>>) => {
-    const filled: Record<string, unknown> = { id };
+    const filled: Record<string, unknown> = { ...blank };
+    filled.id = id;
     for (const [name, field] of fields) {
       const value = given[name] ?? (field.kind === 'shape' ? [] : field.kind === 'number' ? field.default : undefined);
       if (value !== undefined) filled[name] = value;

@@ -3,6 +3,15 @@ export const LIMITS = {
   pendulumId: 9_999_999,
   pendulums: 200_000,
   obstacles: 10_000,
+  carts: 10_000,
+  springs: 200_000,
+  /** Pendulums from a fixed pivot or a cart to the end of a chain. */
+  chainLinks: 32,
+  /** From one cart or one pendulum, directly or not. */
+  hangingPendulums: 128,
+  /** In one mechanism. */
+  joinedPendulums: 2_000,
+  joinedSprings: 8_000,
   vertices: 64,
   /** Of all a simulation's bodies and events. */
   totalVertices: 1_000_000,

@@ -24,6 +24,8 @@ export function scenarioOfPages(pages: readonly { scenario: Scenario }[]): Scena
   return {
     ...pages[0].scenario,
     pendulums: pages.flatMap(({ scenario }) => scenario.pendulums),
+    carts: pages.flatMap(({ scenario }) => scenario.carts),
+    springs: pages.flatMap(({ scenario }) => scenario.springs),
     obstacles: pages.flatMap(({ scenario }) => scenario.obstacles),
     events: pages.flatMap(({ scenario }) => scenario.events),
   };

@@ -4,8 +4,11 @@ import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf }
 import type { Vector } from './vector.js';
 
 export const COORDINATE_RANGE_CM = [-1e8, 1e8] as const;
+export const OFFSET_RANGE_CM = [-1e6, 1e6] as const;
+export const FREQUENCY_RANGE_HZ = [0, 1000] as const;
 
-export const PENDULUM_FIELDS = {
+/** Those of a point mass on a weightless rod. */
+const SIMPLE_FIELDS = {
   pivotX: {
     kind: 'number',
     unit: 'cm',
@@ -54,7 +57,14 @@ export const PENDULUM_FIELDS = {
     // No longer than a default bob is wide.
     doubt: { isSuspect: (cm: number) => cm > 0 && cm <= 4, looksLike: 'metres', meantUnit: 'm', factor: 100 },
   },
-  mass: { kind: 'number', unit: 'kg', range: [1e-6, 1e9], default: 1, label: 'Mass', help: "the bob's mass" },
+  mass: {
+    kind: 'number',
+    unit: 'kg',
+    range: [0, 1e9],
+    default: 1,
+    label: 'Mass',
+    help: "the bob's mass, which may be 0 with a rodMass",
+  },
   gravity: {
     kind: 'number',
     unit: 'm/s²',
@@ -103,6 +113,78 @@ export const PENDULUM_FIELDS = {
   },
 } as const satisfies FieldTable;
 
+/** Each is 0 or absent in a simple pendulum. */
+const MECHANISM_FIELDS = {
+  rodMass: {
+    kind: 'number',
+    unit: 'kg',
+    range: [0, 1e9],
+    default: 0,
+    label: 'Rod mass',
+    help: "the rod's mass, spread evenly from the pivot to the bob",
+  },
+  massOffset: {
+    kind: 'number',
+    unit: 'cm',
+    range: OFFSET_RANGE_CM,
+    default: 0,
+    label: 'Mass offset',
+    help: "the mass sits this far from the bob's centre toward the pivot",
+  },
+  inertia: {
+    kind: 'number',
+    unit: 'kg·m²',
+    range: [0, 1e12],
+    default: 0,
+    label: 'Inertia',
+    help: "the mass's moment of inertia about its own centre",
+  },
+  drag: {
+    kind: 'number',
+    unit: '1/rad',
+    range: [0, 1e4],
+    default: 0,
+    label: 'Drag',
+    help: 'the deceleration for each (rad/s)²',
+  },
+  friction: {
+    kind: 'number',
+    unit: 'N·m',
+    range: [0, 1e9],
+    default: 0,
+    label: 'Friction',
+    help: 'dry friction at the joint, which holds it up to this torque',
+  },
+  driveTorque: {
+    kind: 'number',
+    unit: 'N·m',
+    range: [-1e9, 1e9],
+    default: 0,
+    label: 'Drive torque',
+    help: 'adds driveTorque·cos(2π·driveFrequency·t + drivePhase) to the torque',
+  },
+  driveFrequency: {
+    kind: 'number',
+    unit: 'Hz',
+    range: FREQUENCY_RANGE_HZ,
+    default: 0,
+    label: 'Drive frequency',
+    help: "the drive's frequency",
+  },
+  drivePhase: {
+    kind: 'number',
+    unit: 'rad',
+    range: SIMPLE_FIELDS.angle.range,
+    default: 0,
+    label: 'Drive phase',
+    help: "the drive's phase at time 0",
+  },
+  parent: { kind: 'pendulumId', label: 'Parent', help: 'the pendulum whose bob is the pivot' },
+  cart: { kind: 'name', label: 'Cart', help: 'the cart that carries the pivot' },
+} as const satisfies FieldTable;
+
+export const PENDULUM_FIELDS = { ...SIMPLE_FIELDS, ...MECHANISM_FIELDS } as const;
+
 export interface Pendulum extends ValuesOf<typeof PENDULUM_FIELDS> {
   id: number;
 }
@@ -115,6 +197,13 @@ export type PendulumNumber = NamesOf<typeof PENDULUM_FIELDS, { kind: 'number'; d
 /** In the table's order. */
 export const PENDULUM_NUMBERS = fieldsOf(PENDULUM_FIELDS).flatMap(([name, field]) =>
   field.kind === 'number' && field.default !== undefined ? [name as PendulumNumber] : [],
+);
+
+/** The numbers that a state leaves out while they are 0, so that simple pendulums cost no more for them. */
+export type MechanismNumber = NamesOf<typeof MECHANISM_FIELDS, { kind: 'number' }>;
+export const MECHANISM_NUMBERS = PENDULUM_NUMBERS.filter((name): name is MechanismNumber => name in MECHANISM_FIELDS);
+export const SIMPLE_NUMBERS = PENDULUM_NUMBERS.filter(
+  (name): name is Exclude<PendulumNumber, MechanismNumber> => name in SIMPLE_FIELDS,
 );
 
 /** The pendulum with the fields given, and the defaults of the rest. Anything else in `given` is left out. */

@@ -1,11 +1,17 @@
 // What a simulation reports. Fields and units are those of proto/pendulum/v1/state.proto.
-import type { Event, EventKind, Pendulum } from './scenario.js';
+import type { MechanismNumber } from './pendulum-fields.js';
+import type { Cart, Event, EventKind, Pendulum } from './scenario.js';
 import type { Vector } from './vector.js';
 
-export interface PendulumState extends Omit<Pendulum, 'vertices'> {
+/** A number that a simple pendulum does not have is absent while it is 0. */
+export interface PendulumState
+  extends Omit<Pendulum, 'vertices' | MechanismNumber>, Partial<Pick<Pendulum, MechanismNumber>> {
   x: number;
   y: number;
 }
+
+/** Without the shake. */
+export type CartState = Pick<Cart, 'id' | 'position' | 'velocity'>;
 
 export interface EnergyLedger {
   kinetic: number;
@@ -19,8 +25,10 @@ export interface EnergyLedger {
   correction: number;
 }
 
+/** A pendulum with another or with an obstacle; or a cart alone, at an end stop. */
 export interface Pair {
-  pendulum: number;
+  pendulum?: number;
+  cart?: string;
   otherPendulum?: number;
   obstacle?: string;
 }
@@ -101,6 +109,7 @@ export interface EngineState {
   pauseReason?: string;
   stateHash: string;
   pendulums: PendulumState[];
+  carts: CartState[];
   pendulumCount: number;
   nextId?: number;
   collisionCount: number;
@@ -134,7 +143,8 @@ export interface RunSummary {
   wasRunning: boolean;
 }
 
-export function describePair({ pendulum, otherPendulum, obstacle }: Pair): string {
+export function describePair({ pendulum, otherPendulum, obstacle, cart }: Pair): string {
+  if (pendulum === undefined) return `cart ${JSON.stringify(cart)} and its end stop`;
   return obstacle === undefined
     ? `pendulums ${pendulum} and ${otherPendulum ?? '?'}`
     : `pendulum ${pendulum} and obstacle ${JSON.stringify(obstacle)}`;

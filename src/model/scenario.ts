@@ -1,10 +1,12 @@
 // A scenario with every default filled in. Fields and units are those of proto/pendulum/v1/scenario.proto.
+import type { Cart } from './cart-fields.js';
 import type { Event } from './event-kinds.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
+import type { Spring } from './spring-fields.js';
 
 export { EVENT_KINDS, pendulumOf, vertexCountOf, type Action, type EventKind } from './event-kinds.js';
-export type { Event, Obstacle, Pendulum, PendulumFields };
+export type { Cart, Event, Obstacle, Pendulum, PendulumFields, Spring };
 
 export const COLLISION_POLICIES = ['stop-and-resume', 'stop-and-reset', 'bounce', 'pass-through'] as const;
 export type CollisionPolicy = (typeof COLLISION_POLICIES)[number];
@@ -23,6 +25,8 @@ export interface Rules {
 export interface Scenario extends Rules {
   defaults: PendulumFields;
   pendulums: Pendulum[];
+  carts: Cart[];
+  springs: Spring[];
   obstacles: Obstacle[];
   events: Event[];
 }
@@ -39,6 +43,8 @@ export function emptyScenario(): Scenario {
     ackTimeoutSeconds: 0,
     defaults: {},
     pendulums: [],
+    carts: [],
+    springs: [],
     obstacles: [],
     events: [],
   };

@@ -1,19 +1,30 @@
+import { cartWith } from '../model/cart-fields.js';
 import { EVENT_KINDS, kindsIn, type ActionByKind, type EventKind } from '../model/event-kinds.js';
+import {
+  located,
+  problemOfCart,
+  problemOfFields,
+  problemOfPendulum,
+  problemOfSpring,
+} from '../model/linkage/own-problems.js';
 import { pendulumWith } from '../model/pendulum-fields.js';
 import {
   emptyScenario,
+  type Cart,
   type Event,
   type Obstacle,
   type Pendulum,
   type PendulumFields,
   type Scenario,
 } from '../model/scenario.js';
+import { springWith, type LooseSpring } from '../model/spring-fields.js';
 import type { Vector } from '../model/vector.js';
 import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';
-import type { EventInput, ObstacleInput, PendulumInput, ScenarioFields } from './schema.js';
+import { linked } from './linkage.js';
+import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './unit-warnings.js';
 
 const NOTHING_TO_SET =
@@ -31,6 +42,7 @@ export class Resolver {
     set: (input, path) => {
       const set = { ...this.fields(input, path), pendulum: input.pendulum };
       if (Object.keys(set).length === 1) this.errors.push(`${path} ${NOTHING_TO_SET}`);
+      this.note(path, problemOfFields(set));
       return set;
     },
     addPendulum: (pendulum, path) => this.filledPendulum(pendulum, path),
@@ -64,19 +76,19 @@ export class Resolver {
     const obstacles = (input.obstacles ?? []).map((obstacle, index) =>
       this.obstacle(obstacle, `obstacles[${index}]`, index),
     );
+    const carts = (input.carts ?? []).map((cart, index) => this.cart(cart, `carts[${index}]`, index));
+    const loose = (input.springs ?? []).map((spring, index) => this.spring(spring, `springs[${index}]`, index));
+    for (const [list, items] of Object.entries({ pendulums, carts, springs: loose, obstacles })) {
+      const ids = items.map(({ id }) => id);
+      this.requireDistinct(list, '.id', ids);
+    }
+    // Joins among faulty items would only be blamed for the same faults.
+    const { springs = [], errors = [] } = this.errors.length > 0 ? {} : linked({ pendulums, carts, springs: loose });
+    for (const error of errors) this.errors.push(error);
     const events = this.filledEvents(input.events ?? []);
-    const scenario = { ...emptyScenario(), ...present(input), defaults: this.defaults, pendulums, obstacles, events };
+    const lists = { pendulums, carts, springs, obstacles, events };
+    const scenario = { ...emptyScenario(), ...present(input), defaults: this.defaults, ...lists };
 
-    this.requireDistinct(
-      'pendulums',
-      '.id',
-      pendulums.map(({ id }) => id),
-    );
-    this.requireDistinct(
-      'obstacles',
-      '.id',
-      obstacles.map(({ id }) => id),
-    );
     this.requireDistinct('participants', '', scenario.participants);
     events.forEach(({ time }, index) => {
       if (time === undefined) this.errors.push(`events[${index}].time is missing; it must be a time in s, from 0`);
@@ -102,10 +114,28 @@ export class Resolver {
   }
 
   private filledPendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
-    const pendulum = pendulumWith(id ?? place, { ...this.defaults, ...this.fields(own, path) });
-    const problem = tooFast(pendulum);
-    if (problem) this.errors.push(`${path}: ${problem}`);
+    const given = { ...this.defaults, ...this.fields(own, path) };
+    // What it says that it hangs from takes the place of either default.
+    if ((own.parent ?? own.cart) !== undefined) Object.assign(given, { parent: own.parent, cart: own.cart });
+    const pendulum = pendulumWith(id ?? place, given);
+    this.note(path, problemOfPendulum(pendulum) ?? tooFast(pendulum));
     return pendulum;
+  }
+
+  private cart(input: CartInput, path: string, place = 0): Cart {
+    const cart = cartWith(input.id ?? `cart-${place}`, input);
+    this.note(path, problemOfCart(cart));
+    return cart;
+  }
+
+  private spring(input: SpringInput, path: string, place = 0): LooseSpring {
+    const spring = springWith(input.id ?? `spring-${place}`, input);
+    this.note(path, problemOfSpring(spring));
+    return spring;
+  }
+
+  private note(path: string, problem: string | undefined): void {
+    if (problem) this.errors.push(located(path, problem));
   }
 
   private filledEvents(inputs: readonly EventInput[]): Event[] {

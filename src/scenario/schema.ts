@@ -1,11 +1,13 @@
 // The JSON form of the proto's Scenario, with each field's range.
 import type { z } from 'zod';
+import { CART_FIELDS } from '../model/cart-fields.js';
 import type { EventKind } from '../model/event-kinds.js';
 import { LIMITS } from '../model/limits.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { COLLISION_POLICIES } from '../model/scenario.js';
+import { SPRING_FIELDS } from '../model/spring-fields.js';
 import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './fields.js';
-import { name, pendulumId, schemaOf, shapeOf, vertices } from './table-schema.js';
+import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './table-schema.js';
 
 export { name, pendulumId };
 export const angle = schemaOf(PENDULUM_FIELDS.angle);
@@ -22,6 +24,15 @@ export const pendulumSchema = objectOf({ id: pendulumId.optional(), ...pendulumF
 export const identifiedPendulumSchema = objectOf({ id: pendulumId, ...pendulumFields });
 const obstacleFields = { vertices: vertices.optional(), radius: radius.optional() };
 const obstacleSchema = objectOf({ id: name.optional(), ...obstacleFields });
+export const cartFields = shapeOf(CART_FIELDS);
+const cartSchema = objectOf({ id: name.optional(), ...cartFields });
+const springFields = {
+  pendulum: pendulumId,
+  otherPendulum: pendulumId.describe('The pendulum at its other end').optional(),
+  anchor: point.describe('A fixed point, in place of otherPendulum').optional(),
+  ...shapeOf(SPRING_FIELDS),
+};
+const springSchema = objectOf({ id: name.optional(), ...springFields });
 
 const actions = {
   push: objectOf({ pendulum: pendulumId, angularVelocity: angularVelocity.optional(), angle: angle.optional() }),
@@ -45,6 +56,8 @@ export const scenarioSchema = objectOf({
   ),
   defaults: objectOf(pendulumFields).describe('For the fields that a pendulum leaves out'),
   pendulums: listOf(pendulumSchema, LIMITS.pendulums),
+  carts: listOf(cartSchema, LIMITS.carts),
+  springs: listOf(springSchema, LIMITS.springs),
   obstacles: listOf(obstacleSchema, LIMITS.obstacles),
   events: listOf(eventSchema, LIMITS.pendingEvents),
   participants: listOf(name, LIMITS.participants).describe('Outside MQTT devices whose acks are awaited too'),
@@ -54,5 +67,7 @@ export const scenarioSchema = objectOf({
 export type ScenarioInput = z.input<typeof scenarioSchema>;
 export type ScenarioFields = z.output<typeof scenarioSchema>;
 export type PendulumInput = z.output<typeof pendulumSchema>;
+export type CartInput = z.output<typeof cartSchema>;
+export type SpringInput = z.output<typeof springSchema>;
 export type ObstacleInput = z.output<typeof obstacleSchema>;
 export type EventInput = z.output<typeof eventSchema>;

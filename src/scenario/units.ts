@@ -32,6 +32,7 @@ const KINDS: Record<Unit, Kind> = {
     name: 'angular velocity',
     units: { 'rad/s rad/sec': {}, 'deg/s deg/sec °/s º/s': DEGREE, rpm: { perHalfTurn: 30 } },
   },
+  '1/rad': { name: 'drag', units: { '1/rad /rad rad-1': {} } },
   cm: {
     name: 'length',
     units: {
@@ -40,6 +41,14 @@ const KINDS: Record<Unit, Kind> = {
       'mm millimetre millimetres millimeter millimeters': { powerOfTen: -1 },
     },
   },
+  'cm/s': {
+    name: 'velocity',
+    units: { 'cm/s cm/sec': {}, 'm/s m/sec': { powerOfTen: 2 }, 'mm/s mm/sec': { powerOfTen: -1 } },
+  },
+  'kg·m²': { name: 'inertia', units: { 'kg·m²': {}, 'kg·cm²': { powerOfTen: -4 }, 'g·cm²': { powerOfTen: -7 } } },
+  N: { name: 'force', units: { 'N newton newtons': {}, kN: { powerOfTen: 3 } } },
+  'N/m': { name: 'stiffness', units: { 'N/m': {}, 'N/cm': { powerOfTen: 2 }, 'N/mm kN/m': { powerOfTen: 3 } } },
+  'N·s/m': { name: "a spring's damping", units: { 'N·s/m kg/s': {} } },
   kg: { name: 'mass', units: { 'kg kilogram kilograms': {}, 'g gram grams': { powerOfTen: -3 } } },
   'm/s²': { name: 'acceleration', units: { 'm/s² m/s/s ms-2': {}, 'cm/s² cm/s/s cms-2': { powerOfTen: -2 } } },
   '1/s': { name: 'damping', units: { '1/s /s s-1': {} } },
@@ -114,7 +123,7 @@ function problemOf(text: string, suffix: string, unit: Unit | undefined): string
   if (/^[+-]?\d*,\d+(?![\d,.])/.test(text)) {
     return `it has a decimal comma; write ${text.replace(',', '.').slice(0, 30)}, with a point`;
   }
-  if (/^[,.'’_]?\d/.test(suffix) && fold(suffix) !== '1/s') {
+  if (/^[,.'’_]?\d/.test(suffix) && !fold(suffix).startsWith('1/')) {
     return 'it must be one number, with a decimal point and nothing between the thousands';
   }
   if (unit === 's' && /^:\d/.test(suffix)) return 'it must be one number, such as 90 s or 1.5 min';

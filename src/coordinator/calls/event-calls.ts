@@ -4,14 +4,14 @@ import type { Simulation } from '../../engine/simulation.js';
 import { verticesInEvents } from '../../engine/size.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../model/reports.js';
-import { EVENT_KINDS, pendulumOf, vertexCountOf } from '../../model/scenario.js';
+import { EVENT_KINDS, pendulumOf } from '../../model/scenario.js';
 import { eventWarnings } from '../../scenario/event-warnings.js';
 import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
 import { defineCall, defineRead } from './call.js';
 import { requestId } from './request.js';
-import { pageSize, pageSizeOf, pageTokenLike, partsOfText, takePage } from './paging.js';
+import { pageSize, pageSizeOf, pageTokenLike, partsOfEvent, partsOfText, takePage } from './paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
 function tokenOf({ at, record }: ScheduledEvent): string {
@@ -25,9 +25,8 @@ function isAtOrAfter(token: string): (event: ScheduledEvent) => boolean {
     (compareInstants(at, { tick, thirds }) || priority - record.event.priority || record.id - id) >= 0;
 }
 
-function partsOfEvent({ record: { event, reason } }: ScheduledEvent): number {
-  const obstacle = event.addObstacle?.id ?? event.removeObstacle?.obstacle;
-  return vertexCountOf(event) + partsOfText(obstacle) + partsOfText(reason);
+function partsOfRecord({ record: { event, reason } }: ScheduledEvent): number {
+  return partsOfEvent(event) + partsOfText(reason);
 }
 
 /** About the events from `firstId` on. The others matter only for what they add or remove. */
@@ -111,7 +110,7 @@ export const EVENT_CALLS = {
           yield scheduled;
       }
     }
-    const { items, next } = takePage(found(), pageSizeOf(request.pageSize), partsOfEvent);
+    const { items, next } = takePage(found(), pageSizeOf(request.pageSize), partsOfRecord);
     return { events: items.map(({ record }) => record), nextPageToken: next && tokenOf(next) };
   }),
 };

@@ -1,3 +1,4 @@
+import { subjectOf, vertexCountOf, type Event } from '../../model/event-kinds.js';
 import { LISTED } from '../../model/limits.js';
 import type { Recent } from '../../model/recent.js';
 import { textMatching, wholeNumberIn } from '../../scenario/fields.js';
@@ -38,6 +39,29 @@ export function takePage<Item>(
     partCount += partsOf(item);
   }
   return { items: page };
+}
+
+/** Pages several lists as one, given the parts of each of their items. `cut` gives the page's share of a list. */
+export function pageOfLists(
+  pageToken: string | undefined,
+  partCounts: readonly number[][],
+): { cut: <Item>(list: readonly Item[], listIndex: number) => Item[]; nextPageToken?: string } {
+  const all = ([] as number[]).concat(...partCounts);
+  const from = Number(pageToken ?? 0);
+  const to = from + takePage(all.slice(from), LISTED.page, (count) => count).items.length;
+  return {
+    cut(list, listIndex) {
+      const offset = partCounts.slice(0, listIndex).reduce((sum, { length }) => sum + length, 0);
+      return list.slice(Math.max(0, from - offset), Math.max(0, to - offset));
+    },
+    nextPageToken: to < all.length ? String(to) : undefined,
+  };
+}
+
+export function partsOfEvent(event: Event): number {
+  const id = subjectOf(event)?.id;
+  const cart = event.addPendulum?.cart ?? event.set?.cart;
+  return vertexCountOf(event) + partsOfText(typeof id === 'string' ? id : cart);
 }
 
 /** A token is the place in the whole list at which to go on. */

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
 import { itemsInScenario, itemsInSimulation } from '../../engine/size.js';
-import { LISTED } from '../../model/limits.js';
-import { emptyScenario, vertexCountOf, type Scenario } from '../../model/scenario.js';
+import { emptyScenario, type Scenario } from '../../model/scenario.js';
 import { flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
@@ -10,27 +9,25 @@ import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptanc
 import { momentOfLoading } from '../simulation/simulations.js';
 import { atOnce, defineCall, defineRead, inTurn } from './call.js';
 import { requestId } from './request.js';
-import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
+import { pageOfLists, partsOfEvent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
 
-/** Its pendulums, obstacles and events page as one list. */
-function pageOfScenario(scenario: Scenario, from: number): { scenario: Scenario; nextPageToken?: string } {
-  const { pendulums, obstacles, events } = scenario;
-  const vertexCounts = [
-    ...[...pendulums, ...obstacles].map(({ vertices }) => vertices.length),
-    ...events.map(vertexCountOf),
-  ];
-  const to = from + takePage(vertexCounts.slice(from), LISTED.page, (count) => count).items.length;
-  const part = <Item>(list: Item[], offset: number): Item[] =>
-    list.slice(Math.max(0, from - offset), Math.max(0, to - offset));
-  return {
-    scenario: {
-      ...scenario,
-      pendulums: part(pendulums, 0),
-      obstacles: part(obstacles, pendulums.length),
-      events: part(events, pendulums.length + obstacles.length),
-    },
-    nextPageToken: to < vertexCounts.length ? String(to) : undefined,
+function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Scenario; nextPageToken?: string } {
+  const { pendulums, obstacles, events, carts, springs } = scenario;
+  const { cut, nextPageToken } = pageOfLists(pageToken, [
+    pendulums.map(({ vertices, cart }) => vertices.length + partsOfText(cart)),
+    obstacles.map(({ vertices }) => vertices.length),
+    events.map(partsOfEvent),
+    carts.map(({ id }) => partsOfText(id)),
+    springs.map(({ id }) => partsOfText(id)),
+  ]);
+  const lists = {
+    pendulums: cut(pendulums, 0),
+    obstacles: cut(obstacles, 1),
+    events: cut(events, 2),
+    carts: cut(carts, 3),
+    springs: cut(springs, 4),
   };
+  return { scenario: { ...scenario, ...lists }, nextPageToken };
 }
 
 export const SCENARIO_CALLS = {
@@ -76,7 +73,7 @@ export const SCENARIO_CALLS = {
   }),
 
   GetScenario: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) =>
-    pageOfScenario(runner.history.simulation.scenario, Number(pageToken ?? 0)),
+    pageOfScenario(runner.history.simulation.scenario, pageToken),
   ),
 
   Validate: defineCall(

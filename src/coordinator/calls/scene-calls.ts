@@ -1,22 +1,27 @@
-import { LISTED } from '../../model/limits.js';
+import { springOfPart } from '../../dynamics/parts.js';
+import { cartIn } from '../../engine/world-parts.js';
 import type { Obstacle, Pendulum } from '../../model/scenario.js';
 import { present } from '../../scenario/resolver.js';
 import { scenarioSchema } from '../../scenario/schema.js';
 import { defineCall, defineRead, inTurn } from './call.js';
 import { requestId } from './request.js';
-import { RECENT_PAGE_FIELDS, takePage } from './paging.js';
+import { pageOfLists, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
 
 const { onCollision, restitution, pauseSeconds } = scenarioSchema.shape;
 
 export const SCENE_CALLS = {
   GetScene: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) => {
-    const { bodies } = runner.history.simulation.world;
-    const from = Number(pageToken ?? 0);
+    const { world } = runner.history.simulation;
+    const { bodies } = world;
     const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);
-    const { items, next } = takePage(drawn.slice(from), LISTED.page, (slot) => bodies.shapes[slot].length);
+    const parts = [...bodies.parts.values()];
+    const { cut, nextPageToken } = pageOfLists(pageToken, [
+      drawn.map((slot) => bodies.shapes[slot].length),
+      parts.map(({ id }) => partsOfText(id)),
+    ]);
     const shapes: Pick<Pendulum, 'id' | 'vertices' | 'radius'>[] = [];
     const obstacles: Obstacle[] = [];
-    for (const slot of items) {
+    for (const slot of cut(drawn, 0)) {
       const id = bodies.idOf(slot);
       const { vertices, radius, pivotX, pivotY } = bodies.pendulumIn(slot);
       const placed = (vertices.length > 0 ? vertices : [{ x: 0, y: 0 }]).map(({ x, y }) => ({
@@ -26,7 +31,10 @@ export const SCENE_CALLS = {
       if (typeof id === 'number') shapes.push({ id, vertices, radius });
       else obstacles.push({ id, vertices: placed, radius });
     }
-    return { shapes, obstacles, nextPageToken: next === undefined ? undefined : String(from + items.length) };
+    const listed = cut(parts, 1);
+    const carts = listed.flatMap(({ kind, id }) => (kind === 'cart' ? (cartIn(world, id) ?? []) : []));
+    const springs = listed.filter(({ kind }) => kind === 'spring').map(springOfPart);
+    return { shapes, obstacles, carts, springs, nextPageToken };
   }),
 
   SetRules: defineCall(

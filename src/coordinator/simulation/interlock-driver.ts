@@ -88,7 +88,13 @@ export class InterlockDriver {
   stopFor(collisions: readonly Collision[], pauseMs: number): void {
     const pairs = collisions
       .slice(0, MOST_COLLISIONS_IN_A_STOP)
-      .map(({ pendulum, otherPendulum, obstacle, point }) => ({ pendulum, otherPendulum, obstacle, point }));
+      .map(({ pendulum, otherPendulum, obstacle, cart, point }) => ({
+        pendulum,
+        otherPendulum,
+        obstacle,
+        cart,
+        point,
+      }));
     this.stop({ reason: 'collision', details: { collisions: pairs }, pauseMs });
   }
 

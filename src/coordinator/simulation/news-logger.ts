@@ -30,9 +30,9 @@ export class NewsLogger {
     }
     for (const collision of collisions) {
       if (!this.allowance.take()) continue;
-      const { time, pendulum, otherPendulum, obstacle, point } = collision;
+      const { time, pendulum, otherPendulum, obstacle, cart, point } = collision;
       const where = `(${point.x.toFixed(3)}, ${point.y.toFixed(3)}) cm`;
-      const fields = { simulation, time, pendulum, otherPendulum, obstacle, x: point.x, y: point.y };
+      const fields = { simulation, time, pendulum, otherPendulum, obstacle, cart, x: point.x, y: point.y };
       logger.info(`collision of ${describePair(collision)} at ${where}, ${time} s`, fields);
     }
   }
