@@ -1,14 +1,9 @@
 // Finds which bodies are joined, and has a mechanism built for each such set.
 import { badInput } from '../model/errors.js';
-import { keyOfPart, type Bodies, type Mount } from './bodies.js';
+import { keyOfPart, type Bodies } from './bodies.js';
 import { ASSEMBLY_KINDS } from './kinds.js';
 import { Energies } from './ledger.js';
 import type { Part } from './mechanism.js';
-
-export function slotOfMount(bodies: Bodies, { parent, cart }: Mount): number | undefined {
-  if (parent !== undefined) return bodies.slotOf(parent);
-  return cart === undefined ? undefined : bodies.carriageOf(cart);
-}
 
 /** Those that exist. */
 export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: Part): number[] {
@@ -49,7 +44,7 @@ export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterab
     bodies.detach(slot);
     const mount = bodies.mounts.get(slot);
     if (!mount) continue;
-    const holder = slotOfMount(bodies, mount);
+    const holder = bodies.slotOfMount(mount);
     if (holder === undefined) throw badInput(`what pendulum ${bodies.rank[slot]} hangs from does not exist`);
     link(slot, holder);
   }

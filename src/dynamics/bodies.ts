@@ -101,6 +101,17 @@ export class Bodies extends Columns {
     return this.carriagesById.get(id);
   }
 
+  slotOfMount({ parent, cart }: Mount): number | undefined {
+    if (parent !== undefined) return this.slotOf(parent);
+    return cart === undefined ? undefined : this.carriageOf(cart);
+  }
+
+  /** The slot of what it hangs from, if that is not a fixed pivot. */
+  holderOf(slot: number): number | undefined {
+    const mount = this.mounts.size === 0 ? undefined : this.mounts.get(slot);
+    return mount && this.slotOfMount(mount);
+  }
+
   idOf(slot: number): number | string {
     return this.obstacleIds.get(slot) ?? this.rank[slot];
   }
@@ -172,7 +183,9 @@ export class Bodies extends Columns {
 
   /** Adds the pendulum or replaces it, on a step of no length at `atSeconds`. Its home is left as it was. */
   putPendulum(pendulum: Pendulum & Mount, atSeconds: number, place?: Place): number {
-    const { id, length, mass, vertices, parent, cart } = pendulum;
+    const { id, length, vertices, parent, cart } = pendulum;
+    // A bare rod is never lone, but its columns must still be finite.
+    const mass = pendulum.mass || 1;
     const slot = this.slotsById.get(id) ?? this.name(id, this.occupy(place, id));
     for (const field of PENDULUM_NUMBERS) this.given[field][slot] = numberOf(pendulum, field);
     if (parent !== undefined) this.mounts.set(slot, { parent });

@@ -6,6 +6,7 @@ const OWN_COLUMNS = [
   'rank', 'revision', 'homeAngle', 'homeVelocity', 'stiffness', 'freeDrive', 'inertia', 'inverseInertia', 'skin', 'extent',
   'startSeconds', 'sin', 'cos', 'drive',
   'endSeconds', 'endAngle', 'endVelocity', 'endSin', 'endCos', 'endSquares', 'interruptions',
+  'topSpeed', 'topAcceleration',
 ] as const;
 
 const EMPTY: Float64Array = new Float64Array(0);
@@ -59,6 +60,10 @@ export class Columns {
   endSquares = EMPTY;
   /** How often contacts have cut the body's step in this tick. */
   interruptions = EMPTY;
+  /** In an assembly: bounds on the coordinate's rates over the step, and its place among the assembly's. */
+  topSpeed = EMPTY;
+  topAcceleration = EMPTY;
+  coordinateIndex = new Int32Array(0);
 
   isFixed(slot: number): boolean {
     return this.inverseInertia[slot] === 0;
@@ -85,6 +90,9 @@ export class Columns {
     };
     for (const column of OWN_COLUMNS) this[column] = grown(this[column]);
     for (const field of PENDULUM_NUMBERS) given[field] = grown(given[field]);
+    const indices = new Int32Array(capacity);
+    indices.set(this.coordinateIndex);
+    this.coordinateIndex = indices;
     this.pivotX = given.pivotX;
     this.pivotY = given.pivotY;
     this.length = given.length;

@@ -2,8 +2,13 @@
 export class Ledger {
   initial = 0;
   torqueWork = 0;
+  driveWork = 0;
+  forceWork = 0;
+  servoWork = 0;
   eventWork = 0;
   dampingLoss = 0;
+  dragLoss = 0;
+  frictionLoss = 0;
   impactLoss = 0;
   restingLoss = 0;
   correction = 0;
@@ -13,13 +18,14 @@ export class Ledger {
 export class Energies {
   kinetic = 0;
   potential = 0;
+  spring = 0;
 
   get total(): number {
-    return this.potential + this.kinetic;
+    return this.potential + this.kinetic + this.spring;
   }
 }
 
 /** For what a pivot whose motion is prescribed does through a contact. */
 export function bookDrivenWork(ledger: Ledger, work: number): void {
-  ledger.torqueWork += work;
+  ledger.servoWork += work;
 }

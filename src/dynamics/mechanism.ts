@@ -113,6 +113,9 @@ export interface Assembly extends Mechanism {
   /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean;
 
+  /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a step of no length. */
+  jolt(slot: number, velocity: number, ledger: Ledger): void;
+
   /** Its state at the start of the step beyond the coordinates, such as which joints stick. Always of one length. */
   packState(): number[];
   unpackState(state: readonly number[]): void;

@@ -1,6 +1,7 @@
 import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
-import { assemble, energyOf, presentPart, slotOfMount, slotsOfPart } from '../dynamics/assemble.js';
+import { assemble, energyOf, presentPart, slotsOfPart } from '../dynamics/assemble.js';
 import { Bodies, keyOfPart, type Mount } from '../dynamics/bodies.js';
+import { isServo } from '../dynamics/general/structure.js';
 import { Ledger } from '../dynamics/ledger.js';
 import type { Part } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
@@ -82,7 +83,7 @@ export class World {
   /** Adds it or replaces it whole; stop-and-reset will return it to this angle and velocity. */
   putPendulum(pendulum: Pendulum & Mount): void {
     const { bodies } = this;
-    this.edit([bodies.slotOf(pendulum.id), slotOfMount(bodies, pendulum)], [], () => [
+    this.edit([bodies.slotOf(pendulum.id), bodies.slotOfMount(pendulum)], [], () => [
       this.makeHome(bodies.putPendulum(pendulum, this.atSeconds)),
     ]);
   }
@@ -92,7 +93,24 @@ export class World {
     // Cutting the step can change the velocity, and `change` must see that.
     this.pipeline.disturb(slot, this.atSeconds);
     const changed: Pendulum & Mount = change(bodies.pendulumIn(slot));
-    this.edit([slot, slotOfMount(bodies, changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
+    this.edit([slot, bodies.slotOfMount(changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
+  }
+
+  /** As `changePendulum` would for each in turn, but a mechanism is built only once. */
+  setTorques(torques: readonly { pendulum: number; torque: number }[]): void {
+    const { bodies, atSeconds } = this;
+    const joined = new Map<number, number>();
+    for (const { pendulum, torque } of torques) {
+      const slot = bodies.slotOf(pendulum);
+      // Cutting a step for no change would show in the last bits.
+      if (slot === undefined || torque === (joined.get(slot) ?? bodies.given.torque[slot])) continue;
+      if (bodies.assemblyOf(slot)) joined.set(slot, torque);
+      else this.changePendulum(slot, (before) => ({ ...before, torque }));
+    }
+    if (joined.size === 0) return;
+    this.edit([...joined.keys()], [], () =>
+      [...joined].map(([slot, torque]) => bodies.putPendulum({ ...bodies.pendulumIn(slot), torque }, atSeconds)),
+    );
   }
 
   /** Adds it or replaces it whole; stop-and-reset will return its slide to this position and velocity. */
@@ -100,9 +118,25 @@ export class World {
     this.editPart(part, () => this.carriagesAfterPutting(part).map((slot) => this.makeHome(slot)));
   }
 
-  /** `change` is given the part as it is now, and must leave it joining the same pendulums. */
+  /**
+   * `change` is given the part as it is now, and must leave it joining the same pendulums. A new velocity for a servo
+   * is a jolt.
+   */
   changePart(part: Part, change: (part: Part) => Part): void {
-    this.editPart(part, () => this.carriagesAfterPutting(change(presentPart(this.bodies, part))));
+    const { bodies } = this;
+    for (const slot of slotsOfPart(bodies, part)) this.pipeline.disturb(slot, this.atSeconds);
+    const changed = change(presentPart(bodies, part));
+    const { slide } = changed;
+    const servo = isServo(changed) ? bodies.carriageOf(part.id) : undefined;
+    if (!slide || servo === undefined || slide.velocity === bodies.velocity[servo]) {
+      this.editPart(part, () => this.carriagesAfterPutting(changed));
+      return;
+    }
+    const unjolted = { ...changed, slide: { ...slide, velocity: bodies.velocity[servo] } };
+    this.editPart(part, () => this.carriagesAfterPutting(unjolted));
+    const done = new Ledger();
+    bodies.assemblyOf(servo)?.jolt(servo, slide.velocity, done);
+    this.ledger[this.hasBegun ? 'servoWork' : 'initial'] += done.servoWork;
   }
 
   removePart(part: Part): void {

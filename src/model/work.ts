@@ -7,6 +7,8 @@ import { LIMITS } from './limits.js';
 export const COST = {
   /** One part of a flight that had to be divided. */
   flightStep: 130,
+  /** One term of a mechanism's series, for one entry of its mass matrix. */
+  seriesTerm: 60,
   boxTest: 4,
   gap: 200,
   /** Added to a gap for each vertex of the two shapes. */

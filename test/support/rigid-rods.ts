@@ -154,7 +154,7 @@ class RigidRod {
   kick(_, changes, scale, ledger) {
     const change = changes.get(this.root) * scale;
     for (const slot of this.reaches.keys()) this.bodies.velocity[slot] += change;
-    ledger.torqueWork += this.speed * this.moment * this.bodies.cos[this.root] * change;
+    ledger.servoWork += this.speed * this.moment * this.bodies.cos[this.root] * change;
   }
 
   haltAtStop(_, way, ledger) {
@@ -180,7 +180,7 @@ class RigidRod {
   bookFlight(_, at, ledger) {
     const [start, end] = [this.swingAt(this.bodies.startSeconds[this.root]), this.swingAt(at)];
     ledger.restingLoss -= this.force * (end.angle - start.angle);
-    ledger.torqueWork += this.speed * this.moment * (end.cos * end.velocity - start.cos * start.velocity);
+    ledger.servoWork += this.speed * this.moment * (end.cos * end.velocity - start.cos * start.velocity);
   }
 
   pace = () => paceOf(this.bodies.velocity[this.root], this.stiffness, 0, 0);

@@ -3,7 +3,6 @@ import { dot, minus, norm, rightOf, scaled, type Vector } from '../../model/vect
 import { Motion } from '../../dynamics/motion.js';
 import { indexOfAnchor, type Anchor } from './anchor.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import { slotOfMount } from '../../dynamics/assemble.js';
 import { depthBetween } from './epa.js';
 import { distanceBetween } from './gjk.js';
 import type { BySlot } from '../../dynamics/mechanism.js';
@@ -185,8 +184,7 @@ export function gapPrecision(bodies: Bodies, a: number, b: number): number {
 function roundedSizeOf(bodies: Bodies, slot: number): number {
   const { length, extent, angle } = bodies;
   const size = (length[slot] + extent[slot]) * (1 + Math.abs(angle[slot]));
-  const mount = bodies.mounts.size === 0 ? undefined : bodies.mounts.get(slot);
-  const holder = mount && slotOfMount(bodies, mount);
+  const holder = bodies.holderOf(slot);
   if (holder === undefined) return size;
   const offsetCm = Math.abs(bodies.pivotX[holder]) + Math.abs(bodies.pivotY[holder]) + Math.abs(bodies.pivotX[slot]);
   return size + offsetCm + roundedSizeOf(bodies, holder);

@@ -54,7 +54,7 @@ export class ImpactSolver {
     const { bodies } = this;
     for (const contact of contacts) {
       const closingSpeed = -partingSpeed(bodies, contact);
-      if (!bodies.rails.has(contact.a) || closingSpeed < 0) continue;
+      if (!bodies.rails.has(contact.a) || closingSpeed < -RESTING_CM_PER_SECOND) continue;
       const hasHalted = bodies.assemblyOf(contact.a)?.haltAtStop(contact.a, contact.normalX, this.ledger);
       if (hasHalted && closingSpeed > RESTING_CM_PER_SECOND) contact.closingSpeed = closingSpeed;
     }

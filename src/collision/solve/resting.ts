@@ -100,9 +100,11 @@ export class RestingSolver {
 
       const offSpans = spans.filter(isOff);
       if (offSpans.length > 0) {
+        // Which joints stick may have changed with the plan, and with it how far the same forces turn them.
+        const oldPushes = spans.some(({ levers }) => levers) ? this.pushesOf(spans) : pushes;
         for (const span of offSpans) this.averageLevers(span, precisionCm);
         const newPushes = this.pushesOf(spans);
-        const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (pushes.get(slot) ?? 0);
+        const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (oldPushes.get(slot) ?? 0);
         for (const span of spans) span.residual += along(span, shiftOf);
       }
       solver.solve(spans, precisionCm / 2, 'force');
