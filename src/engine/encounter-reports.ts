@@ -9,13 +9,14 @@ import type { RunWarning } from './run-warnings.js';
 import type { World } from './world.js';
 
 export function collisionOf(world: World, { contact }: Encounter, number: number): Collision {
-  const { pendulum, otherPendulum, obstacle } = world.pairOf(contact.a, contact.b);
+  const { pendulum, otherPendulum, obstacle, cart } = world.pairOf(contact.a, contact.b);
   return {
     number,
     time: secondsOf(world.now),
     pendulum,
     otherPendulum,
     obstacle,
+    ...(cart !== undefined && { cart }),
     point: { x: contact.x, y: contact.y },
     normal: { x: contact.normalX + 0, y: contact.normalY + 0 },
     closingSpeed: contact.closingSpeed,

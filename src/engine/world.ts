@@ -64,6 +64,8 @@ export class World {
   }
 
   pairOf(a: number, b: number): Pair {
+    const rail = this.bodies.rails.get(a);
+    if (rail) return { cart: rail.id };
     const pendulum = this.bodies.rank[a];
     const other = this.bodies.idOf(b);
     return typeof other === 'string' ? { pendulum, obstacle: other } : { pendulum, otherPendulum: other };
