@@ -8,7 +8,7 @@ import { Motion } from '../../motion.js';
 import { MAX_PACE } from '../../simple/flight.js';
 import { sinCos } from '../../trig.js';
 import { MOST_TERMS, scratch } from '../scratch.js';
-import { expandByLoops } from '../series/expansion.js';
+import type { Expander } from '../series/expanders.js';
 import { secondsBeforeCollapse } from '../series/springs.js';
 import { isStuck, secondsToSwitch, stopJoints } from '../series/sticking.js';
 import { coveredSeconds } from '../series/truncation.js';
@@ -46,7 +46,7 @@ class Flight {
   private shortestSeconds = NaN;
 
   /** Returns the coordinate that is too fast to follow, if one is. */
-  fly(structure: Structure): Coordinate | undefined {
+  fly(structure: Structure, expand: Expander): Coordinate | undefined {
     const { coordinates, springs, rough } = structure;
     const { endSeconds, untilSeconds, restingForces, path } = this;
     this.begin(coordinates);
@@ -54,7 +54,7 @@ class Flight {
     for (let piecesLeft = MOST_PIECES + 100 * coordinates.length; atSeconds < untilSeconds; piecesLeft--) {
       const wantedSeconds = endSeconds - atSeconds;
       if (structure.hasWaves) expandWaves(coordinates, this.tick, atSeconds);
-      const terms = expandByLoops(structure, wantedSeconds);
+      const terms = expand(scratch, structure, wantedSeconds);
       spend(COST.seriesTerm * terms * (structure.entryCount + 2 * springs.length));
       this.seconds = terms < MOST_TERMS ? wantedSeconds : coveredSeconds(wantedSeconds);
       if (springs.length > 0) this.seconds = secondsBeforeCollapse(springs, terms, this.seconds);

@@ -7,6 +7,7 @@ import type { Motion } from '../../motion.js';
 import { MAX_PACE } from '../../simple/flight.js';
 import { sinCos } from '../../trig.js';
 import { scratch } from '../scratch.js';
+import { expanderOf, type Expander } from '../series/expanders.js';
 import type { Coordinate, Structure } from '../structure.js';
 import { flight } from './flight.js';
 import { Path } from './path.js';
@@ -27,15 +28,17 @@ export class Step {
   /** The last step was looked into, so this one probably will be. */
   private keepsPath = false;
   private readonly hasWork: boolean;
+  /** That of the whole step, where it is not 0 by construction. */
+  private readonly work = new Array<number>(WORK_TERMS).fill(NaN);
+  private readonly expander: Expander;
 
   constructor(
     private readonly bodies: Bodies,
     private readonly structure: Structure,
-    /** The work of the whole step, where it is not 0 by construction. */
-    private readonly work: number[] = Array.from({ length: WORK_TERMS }, () => NaN),
   ) {
     this.lead = structure.coordinates[0].slot;
     this.hasWork = !structure.isIdeal;
+    this.expander = expanderOf(structure);
   }
 
   get startSeconds(): number {
@@ -115,7 +118,7 @@ export class Step {
     if (this.hasWork) for (let term = 0; term < WORK_TERMS; term++) work[term] = packed[at++];
   }
 
-  /** Sets the angle, velocity, sine and cosine. It may overwrite the scratch, unless it has been asked that moment before. */
+  /** Sets the angle, velocity, sine and cosine. It may overwrite the scratch. */
   read({ slot, index, isCart }: Coordinate, atSeconds: number, out: Motion): Motion {
     const { bodies } = this;
     if (this.standsAtStart(atSeconds)) {
@@ -208,7 +211,7 @@ export class Step {
     flight.untilSeconds = untilSeconds;
     flight.restingForces = this.restingForces;
     flight.path = path;
-    const runaway = flight.fly(structure);
+    const runaway = flight.fly(structure, this.expander);
     if (runaway)
       throw refusal(
         `${nameOf(bodies, runaway.slot)} moves faster than ${MAX_PACE} rad/s, which is past what can be simulated`,

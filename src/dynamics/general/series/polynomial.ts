@@ -7,7 +7,10 @@ export function productTerm(a: Float64Array, aAt: number, b: Float64Array, bAt: 
   return sum;
 }
 
-/** The integral from 0 of the product of two series, to as many terms as each has. */
+/** A product varies up to twice as fast as its factors, so it needs more terms than they have. */
+const FURTHER_TERMS = 4;
+
+/** The integral from 0 of the product of two series of so many terms. */
 export function productIntegral(
   a: Float64Array,
   aAt: number,
@@ -17,8 +20,10 @@ export function productIntegral(
   seconds: number,
 ): number {
   let sum = 0;
-  for (let order = terms - 1; order >= 0; order--)
-    sum = sum * seconds + productTerm(a, aAt, b, bAt, order) / (order + 1);
+  for (let order = terms - 1 + FURTHER_TERMS; order >= 0; order--) {
+    const skipped = Math.max(0, order - terms + 1);
+    sum = sum * seconds + productTerm(a, aAt + skipped, b, bAt + skipped, order - 2 * skipped) / (order + 1);
+  }
   return sum * seconds;
 }
 
