@@ -7,14 +7,15 @@ import { topologyOf, unrolledSource } from './unrolled.js';
 /** Fills in the speeds' series and all that a flight reads. Returns how many terms they have. */
 export type Expander = (memory: typeof scratch, structure: Structure, wantedSeconds: number) => number;
 
-/** Longer code than this gives is more than V8 will optimise. It also keeps the topologies to a few hundred. */
-const MOST_UNROLLED_COORDINATES = 3;
+/** The code for more is longer than V8 will optimise, and then slower than the loops. It also bounds the cache. */
+const MOST_UNROLLED_LINKS = 2;
 
 const byLoops: Expander = (_, structure, wantedSeconds) => expandByLoops(structure, wantedSeconds);
 const byTopology = new Map<string, Expander>();
 
 export function expanderOf({ coordinates, springs, rough }: Structure): Expander {
-  if (coordinates.length > MOST_UNROLLED_COORDINATES || springs.length > 0 || rough.length > 0) return byLoops;
+  const linkCount = coordinates.filter(({ isCart }) => !isCart).length;
+  if (linkCount > MOST_UNROLLED_LINKS || springs.length > 0 || rough.length > 0) return byLoops;
   const topology = topologyOf(coordinates);
   const expander = byTopology.get(topology) ?? compiled(unrolledSource(coordinates));
   byTopology.set(topology, expander);
