@@ -4,9 +4,10 @@ import { Simulation } from '../../src/engine/simulation.js';
 import { SILENT_LOGGER } from '../../src/in-memory/cluster.js';
 import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
-import { anglesOf, bounce, BOX, expectAllClose, expectBalanced, wall } from '../support/contact-scenes.js';
+import { anglesOf, bounce, BOX, expectAllClose, wall } from '../support/contact-scenes.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 import { rodCounts, useRigidRods } from '../support/rigid-rods.js';
+import { expectBalanced } from '../support/whole-ledger.js';
 
 function start({ servos, pendulums, ...rest }) {
   const bare = pendulums.map((pendulum) =>
@@ -94,7 +95,7 @@ describe('a mechanism of another kind', () => {
       .to(3)
       .state();
     expect(state.pendulums[0].x).to.be.closeTo(1, 1e-6);
-    expect(Math.abs(state.energy.restingLoss)).to.be.below(1e-3 * state.energy.torqueWork);
+    expect(Math.abs(state.energy.restingLoss)).to.be.below(1e-3 * state.energy.servoWork);
     expectBalanced(state);
   });
 

@@ -11,7 +11,8 @@ export function paceAlone(pendulum: Pendulum, withinSeconds: number): number {
   const { angularVelocity, gravity, length, damping, torque, mass, rodMass, massOffset, drag, driveTorque } = pendulum;
   const inertia = ownInertiaOf(pendulum);
   const drive = ((Math.abs(torque) + Math.abs(driveTorque)) * CORE_UNITS_PER_JOULE) / inertia;
-  const stiffness = (CM_PER_METRE * gravity * Math.abs(mass * (length - massOffset) + (rodMass * length) / 2)) / inertia;
+  const stiffness =
+    (CM_PER_METRE * gravity * Math.abs(mass * (length - massOffset) + (rodMass * length) / 2)) / inertia;
   const speed = Math.abs(angularVelocity) + drive * withinSeconds;
   const drivePace = driveTorque === 0 ? 0 : 2 * Math.PI * pendulum.driveFrequency;
   return Math.max(drivePace, paceOf(speed, stiffness, damping + drag * Math.abs(angularVelocity), drive));
@@ -20,10 +21,13 @@ export function paceAlone(pendulum: Pendulum, withinSeconds: number): number {
 /** Why fields that are each in range make a pendulum too fast to simulate, if they do. */
 export function tooFast(pendulum: Pendulum): string | undefined {
   const { angularVelocity, length, torque, mass } = pendulum;
-  if (ownInertiaOf(pendulum) === 0) return 'it has no inertia about its pivot; give it a mass away from there, a rodMass or an inertia';
+  if (ownInertiaOf(pendulum) === 0)
+    return 'it has no inertia about its pivot; give it a mass away from there, a rodMass or an inertia';
   const pace = paceAlone(pendulum, 0);
   if (pace <= MAX_STARTING_PACE) return undefined;
-  const others = FURTHER_FIELDS.filter((field) => pendulum[field] !== 0).map((field) => `${field} ${pendulum[field]}, `);
+  const others = FURTHER_FIELDS.filter((field) => pendulum[field] !== 0).map(
+    (field) => `${field} ${pendulum[field]}, `,
+  );
   const fields = `angularVelocity ${angularVelocity}, torque ${torque}, ${others.join('')}mass ${mass} and length ${length}`;
   return `${fields} give motion at ${Math.round(pace)} rad/s; at most ${MAX_STARTING_PACE} rad/s is allowed`;
 }

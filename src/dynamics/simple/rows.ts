@@ -1,5 +1,10 @@
 // Lone pendulums as rows of doubles, the way an instance is sent them, holds them and flies them.
-import { PENDULUM_NUMBERS, type PendulumNumber } from '../../model/pendulum-fields.js';
+import {
+  MECHANISM_NUMBERS,
+  PENDULUM_NUMBERS,
+  SIMPLE_NUMBERS,
+  type PendulumNumber,
+} from '../../model/pendulum-fields.js';
 import type { PendulumState } from '../../model/reports.js';
 import { TICK_SECONDS } from '../../model/time.js';
 import { bobAt } from '../../model/vector.js';
@@ -42,7 +47,8 @@ export function flyRows(rows: Float64Array, flights: Float64Array): void {
 export function stateOfRow(rows: Float64Array, row: number): PendulumState {
   const at = row * DOUBLES_PER_ROW;
   const state = { id: rows[at + FIELD.id] } as PendulumState;
-  for (const field of PENDULUM_NUMBERS) state[field] = rows[at + FIELD[field]];
+  for (const field of SIMPLE_NUMBERS) state[field] = rows[at + FIELD[field]];
+  for (const field of MECHANISM_NUMBERS) if (rows[at + FIELD[field]] !== 0) state[field] = rows[at + FIELD[field]];
   const { sin, cos } = motion.set(state.angle, 0);
   return Object.assign(state, bobAt({ pivotX: state.pivotX, pivotY: state.pivotY, sin, cos }, state.length));
 }

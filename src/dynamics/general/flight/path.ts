@@ -45,7 +45,7 @@ export class Path {
   private pieceAt(atSeconds: number): Piece {
     const { pieces } = this;
     let first = 0;
-    for (let last = pieces.length - 1; first < last; ) {
+    for (let last = pieces.length - 1; first < last;) {
       const middle = (first + last + 1) >> 1;
       if (pieces[middle].startSeconds <= atSeconds) first = middle;
       else last = middle - 1;

@@ -35,7 +35,8 @@ export function addWork(
   for (const coordinate of coordinates) {
     if (coordinate.isServo) work[SERVO] += servoWork(coordinate, terms, seconds);
     else addJointWork(coordinate, terms, seconds, work);
-    if (restingForces) work[RESTING] -= restingForces[coordinate.index] * integral(speeds, coordinate.at, terms, seconds);
+    if (restingForces)
+      work[RESTING] -= restingForces[coordinate.index] * integral(speeds, coordinate.at, terms, seconds);
   }
   for (const { at, damping } of springs) {
     if (damping === 0) continue;

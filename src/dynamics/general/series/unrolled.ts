@@ -105,7 +105,9 @@ class Unroller {
     const { coordinates, directions } = this;
     const rows = coordinates.map((coordinate) => {
       const entries = ancestorsOf(coordinate).map((above) => {
-        const cosine = plus(...both((axis) => times(directions[coordinate.index][0][axis], directions[above.index][0][axis])));
+        const cosine = plus(
+          ...both((axis) => times(directions[coordinate.index][0][axis], directions[above.index][0][axis])),
+        );
         return this.named(times(times(this.field(coordinate, 'moment'), this.field(above, 'length')), cosine));
       });
       return [...entries.reverse(), this.field(coordinate, 'inertia')];
@@ -113,7 +115,9 @@ class Unroller {
     for (const coordinate of coordinates.toReversed()) {
       const { index, depth, isServo } = coordinate;
       const inverse = (this.inverses[index] = isServo ? '0' : this.named(`1 / ${rows[index][depth]}`));
-      const factors = (this.factors[index] = rows[index].slice(0, depth).map((entry) => this.named(times(entry, inverse))));
+      const factors = (this.factors[index] = rows[index]
+        .slice(0, depth)
+        .map((entry) => this.named(times(entry, inverse))));
       for (const above of ancestorsOf(coordinate))
         rows[above.index] = rows[above.index].map((entry, column) =>
           this.named(minus(entry, times(factors[above.depth], rows[index][column]))),
@@ -161,7 +165,9 @@ class Unroller {
     for (const { holder } of coordinates)
       pivots.push(
         both((axis) =>
-          holder ? plus(pivots[holder.index][axis], times(this.field(holder, 'length'), arms[holder.index][axis])) : '0',
+          holder
+            ? plus(pivots[holder.index][axis], times(this.field(holder, 'length'), arms[holder.index][axis]))
+            : '0',
         ),
       );
     for (const coordinate of coordinates.toReversed()) {

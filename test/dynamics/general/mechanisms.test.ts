@@ -1,0 +1,91 @@
+import { expect } from 'chai';
+import { expectAllClose, wall } from '../../support/contact-scenes.js';
+import { EngineRun } from '../../support/engine.js';
+import { expectBalanced } from '../../support/whole-ledger.js';
+
+const start = (scenario) => EngineRun.start({ onCollision: 'bounce', ...scenario });
+
+describe('dry friction', () => {
+  it('holds a torque exactly at its limit, and lets a greater one through', () => {
+    const angleUnder = (torque) =>
+      start({ pendulums: [{ gravity: 0, friction: 0.3, torque }] })
+        .to(2)
+        .state().pendulums[0].angle;
+    expect(angleUnder(0.3)).to.equal(0);
+    expect(angleUnder(0.4)).to.be.closeTo((0.1 / 0.25) * 2, 1e-13);
+  });
+
+  it('stops a cart where its energy runs out, for good', () => {
+    const state = start({ carts: [{ id: 'cart', mass: 2, velocity: 100, friction: 3 }], pendulums: [{}] })
+      .to(2)
+      .state();
+    expect(state.carts[0].position).to.be.closeTo(100 / 3, 1e-12);
+    expect(state.carts[0].velocity).to.equal(0);
+    expect(state.energy.frictionLoss).to.be.closeTo(1, 1e-14);
+  });
+
+  it('gives way to a servo that presses its bob against a wall', () => {
+    const state = start({
+      carts: [{ id: 'servo', acceleration: 0.01 }],
+      pendulums: [{ cart: 'servo', friction: 2 }],
+      obstacles: [wall('wall', 2)],
+    })
+      .to(2)
+      .state();
+    expect(state.pendulums[0].angle).to.be.closeTo(-Math.asin(2 / 50), 1e-9);
+    expect(state.warnings).to.deep.equal([]);
+    expectBalanced(state);
+  });
+});
+
+describe('a servo', () => {
+  it('leaves a hanging bob behind in a jolt', () => {
+    const run = start({ carts: [{ id: 'servo' }], pendulums: [{ cart: 'servo' }] }).to(0.101);
+    const { world } = run.simulation;
+    world.changePart(world.bodies.parts.get('cart servo'), (part) => ({
+      ...part,
+      slide: { ...part.slide, velocity: 25 },
+    }));
+    const state = run.state();
+    expect(state.pendulums[0].angularVelocity).to.be.closeTo(-0.5, 1e-15);
+    expectBalanced(state);
+  });
+
+  it('halts at its end stop, and stays though its acceleration presses', () => {
+    const run = start({
+      carts: [{ id: 'servo', acceleration: 0.2, maxPosition: 10 }],
+      pendulums: [{ cart: 'servo' }],
+    }).to(3);
+    expect(run.collisions.map(({ cart }) => cart)).to.deep.equal(['servo']);
+    expectAllClose([run.collisions[0].time, run.collisions[0].closingSpeed], [1, 20], 1e-12);
+    expect(run.state().carts[0]).to.include({ position: 10, velocity: 0 });
+    expectBalanced(run.state());
+  });
+
+  for (const restitution of [0, 0.5]) {
+    it(`says that it crushes a bob into a corner, at a restitution of ${restitution}`, () => {
+      const floor = { id: 'floor', vertices: [-500, 500].map((x) => ({ x, y: -2 })) };
+      const run = start({
+        restitution,
+        carts: [{ id: 'servo', velocity: 20 }],
+        pendulums: [{ cart: 'servo', pivotY: 40, angle: 0.65 }],
+        obstacles: [floor, wall('wall', 40)],
+      });
+      expect(() => run.to(3)).to.throw(/cart "servo" is a servo, and crushes a bob/);
+    });
+  }
+});
+
+describe('a spring', () => {
+  it('keeps its energy as its ends pass through each other', () => {
+    const state = start({
+      onCollision: 'pass-through',
+      pendulums: [{ angle: -0.8 }, { pivotX: 10, angle: 0.8 }],
+      springs: [{ pendulum: 0, otherPendulum: 1, stiffness: 5 }],
+    })
+      .to(5)
+      .state();
+    expect(state.pendulums[0].angle).to.be.closeTo(-state.pendulums[1].angle, 1e-6);
+    expectBalanced(state);
+  });
+});
