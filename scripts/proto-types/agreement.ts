@@ -1,12 +1,15 @@
 // Compiles only if the model and the contracts have the same fields, of the same types. An error names the odd field.
+import type { Cart__Output } from 'generated/Cart';
+import type { EnergyLedger__Output } from 'generated/EnergyLedger';
 import type { Event__Output } from 'generated/Event';
 import type { Obstacle__Output } from 'generated/Obstacle';
 import type { Pendulum__Output } from 'generated/Pendulum';
 import type { PendulumState__Output } from 'generated/PendulumState';
 import type { Scenario__Output } from 'generated/Scenario';
+import type { Spring__Output } from 'generated/Spring';
 import type { ActionByKind, Event, EventKind } from '../../src/model/event-kinds.js';
-import type { PendulumState } from '../../src/model/reports.js';
-import type { Obstacle, Pendulum, Scenario } from '../../src/model/scenario.js';
+import type { EnergyLedger, PendulumState } from '../../src/model/reports.js';
+import type { Cart, Obstacle, Pendulum, Scenario, Spring } from '../../src/model/scenario.js';
 
 /** Messages are compared on lines of their own. */
 type Outline<Value> = Value extends number
@@ -36,6 +39,9 @@ type None<Names extends never> = Names;
 export type Agreement = [
   None<OddFields<Pendulum, Pendulum__Output>>,
   None<OddFields<PendulumState, PendulumState__Output>>,
+  None<OddFields<Cart, Cart__Output>>,
+  None<OddFields<Spring, Spring__Output>>,
+  None<OddFields<EnergyLedger, EnergyLedger__Output>>,
   None<OddFields<Obstacle, Obstacle__Output>>,
   None<OddFields<Scenario, Scenario__Output>>,
   None<OddFields<Event, Event__Output>>,

@@ -12,8 +12,10 @@ export interface CheckedRun {
 
 export async function showMoment(check: ExpectationCheck, time: number, run: CheckedRun): Promise<void> {
   const { master, simulation, signal } = run;
-  const pendulums = check.idsDueAt(time);
-  if (pendulums.length > 0) check.look(time, (await readState(master, { simulation, pendulums }, signal)).pendulums);
+  if (check.nextTime > time) return;
+  // No ids would mean all pendulums, where only carts are wanted.
+  const ids = check.idsDueAt(time);
+  check.look(time, await readState(master, { simulation, pendulums: ids.length > 0 ? ids : [0] }, signal));
 }
 
 export async function showPast(check: ExpectationCheck, { master, simulation, signal }: CheckedRun): Promise<void> {

@@ -4,6 +4,7 @@ import { gravestFirst } from '../engine/run-warnings.js';
 import { Simulation } from '../engine/simulation.js';
 import { requireVertices, verticesInScenario } from '../engine/size.js';
 import { requirePace, startingPaceOf } from '../engine/total-pace.js';
+import { sceneOf } from '../engine/world-parts.js';
 import { PendulumError } from '../model/errors.js';
 import type { Scenario } from '../model/scenario.js';
 import { COST, foresee } from '../model/work.js';
@@ -20,8 +21,9 @@ export interface Accepted {
 }
 
 export function accepted(input: ScenarioFields, resolver = new Resolver()): Accepted {
-  const { pendulums = [], obstacles = [], events = [], defaults } = input;
+  const { pendulums = [], obstacles = [], events = [], carts = [], springs = [], defaults } = input;
   foresee(COST.item * (pendulums.length + obstacles.length + events.length) * (1 + (defaults?.vertices?.length ?? 0)));
+  foresee(COST.item * (carts.length + springs.length));
   const scenario = resolver.accept(resolver.scenario(input));
   requireVertices(verticesInScenario(scenario));
   requirePace(startingPaceOf(scenario.pendulums));
@@ -62,7 +64,7 @@ export function problemsOfSimulation({ world, events, scenario, control }: Simul
     ...gravestFirst(control.warnings),
     ...resolver.warnings,
     ...overlapWarningsAhead(world),
-    ...eventWarnings(pending, (id) => bodies.slotOf(id) !== undefined, scenario.maxTime),
+    ...eventWarnings(pending, sceneOf(world), scenario.maxTime),
   ];
   return { errors: resolver.errors, warnings: shortened(warnings) };
 }

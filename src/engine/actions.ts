@@ -1,17 +1,25 @@
+import { cartOfPart, partOfCart, partOfSpring } from '../dynamics/parts.js';
+import { AS_IT_STANDS } from '../dynamics/linkage.js';
+import { tooFast } from '../dynamics/simple/pace-limit.js';
 import {
   describeSubject,
   kindOf,
+  membershipChangeOf,
+  subjectOf,
   type Action,
   type ActionByKind,
   type EventKind,
   type Subject,
 } from '../model/event-kinds.js';
 import { LIMITS } from '../model/limits.js';
+import { tied } from '../model/linkage/joins.js';
+import { refusalOf } from '../model/linkage/refusals.js';
 import type { Pendulum } from '../model/scenario.js';
-import { tooFast } from '../dynamics/simple/pace-limit.js';
+import { problemOfHanging, problemOfTying } from './joining.js';
+import { cartIn, partIn, sceneOf } from './world-parts.js';
 import type { World } from './world.js';
 
-/** Each changes the world; or changes nothing, and returns why. */
+/** Each changes the world; or changes nothing, and returns why. `act` has made the checks that they share. */
 const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) => string | undefined } = {
   push: (world, { pendulum, angle = 0, angularVelocity = 0 }) =>
     change(world, pendulum, (before) => ({
@@ -21,26 +29,31 @@ const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) =
     })),
   set: (world, { pendulum, ...fields }) => change(world, pendulum, (before) => ({ ...before, ...fields })),
   addPendulum(world, pendulum) {
-    const { id } = pendulum;
-    if (world.bodies.slotOf(id) !== undefined) return `there is already a ${describeSubject({ noun: 'pendulum', id })}`;
-    if (world.bodies.pendulumCount >= LIMITS.pendulums)
-      return `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`;
-    world.putPendulum(pendulum);
-    return undefined;
+    const problem = problemOfHanging(world, pendulum);
+    if (problem === undefined) world.putPendulum(pendulum);
+    return problem;
   },
-  removePendulum: (world, { pendulum }) => remove(world, { noun: 'pendulum', id: pendulum }),
-  addObstacle(world, obstacle) {
-    const { id } = obstacle;
-    if (world.bodies.slotOf(id) !== undefined)
-      return `there is already an ${describeSubject({ noun: 'obstacle', id })}`;
-    if (world.bodies.obstacleCount >= LIMITS.obstacles)
-      return `there are already ${LIMITS.obstacles} obstacles, which is the most allowed`;
-    world.addObstacle(obstacle);
-    return undefined;
-  },
-  removeObstacle: (world, { obstacle }) => remove(world, { noun: 'obstacle', id: obstacle }),
+  removePendulum: (world, { pendulum }) => void world.remove(known(world.bodies.slotOf(pendulum))),
+  addObstacle: (world, obstacle) => void world.addObstacle(obstacle),
+  removeObstacle: (world, { obstacle }) => void world.remove(known(world.bodies.slotOf(obstacle))),
   // It acts on the clock, which is the simulation's.
   pause: () => undefined,
+  setCart(world, { cart: id, ...fields }) {
+    const before = cartIn(world, id);
+    if (differ(before, { ...before, ...fields }))
+      world.changePart(known(partIn(world, 'cart', id)), (part) => partOfCart({ ...cartOfPart(part), ...fields }));
+    return undefined;
+  },
+  addCart: (world, cart) => void world.putPart(partOfCart(cart)),
+  removeCart: (world, { cart }) => void world.removePart(known(partIn(world, 'cart', cart))),
+  addSpring(world, loose) {
+    const spring = tied(loose, sceneOf(world), AS_IT_STANDS);
+    if (typeof spring === 'string') return spring;
+    const problem = problemOfTying(world, spring);
+    if (problem === undefined) world.putPart(partOfSpring(spring));
+    return problem;
+  },
+  removeSpring: (world, { spring }) => void world.removePart(known(partIn(world, 'spring', spring))),
 };
 
 /** Carries out an event's change to the world; or changes nothing, and returns why. */
@@ -48,23 +61,38 @@ export function act(world: World, action: Action): string | undefined {
   const actAs = <Kind extends EventKind>(kind: Kind, details?: ActionByKind[Kind]) =>
     details && ACTS[kind](world, details);
   const kind = kindOf(action);
-  return actAs(kind, action[kind]);
+  const subject = subjectOf(action);
+  const problem = subject && problemOfSubject(world, subject, membershipChangeOf(kind) === 'adds');
+  return problem ?? refusalOf(action, sceneOf(world)) ?? actAs(kind, action[kind]);
 }
 
-function remove(world: World, body: Subject): string | undefined {
-  const slot = world.bodies.slotOf(body.id);
-  if (slot === undefined) return `there is no ${describeSubject(body)}`;
-  world.remove(slot);
-  return undefined;
+function problemOfSubject(world: World, subject: Subject, isToBeAdded: boolean): string | undefined {
+  const { noun } = subject;
+  const exists = sceneOf(world).has(subject);
+  if (!isToBeAdded) return exists ? undefined : `there is no ${describeSubject(subject)}`;
+  if (exists) return `there is already ${noun === 'obstacle' ? 'an' : 'a'} ${describeSubject(subject)}`;
+  const { pendulumCount, obstacleCount, rails, parts } = world.bodies;
+  const counts = { pendulum: pendulumCount, obstacle: obstacleCount, cart: rails.size, spring: parts.size - rails.size };
+  const most = LIMITS[`${noun}s`];
+  return counts[noun] < most ? undefined : `there are already ${most} ${noun}s, which is the most allowed`;
+}
+
+function known<Found>(found: Found | undefined): Found {
+  if (found === undefined) throw new Error("an event's subject is gone since it was checked");
+  return found;
+}
+
+/** An event that changes nothing must not cut the step, which would show in the last bits. */
+function differ(before: unknown, after: unknown): boolean {
+  return JSON.stringify(after) !== JSON.stringify(before);
 }
 
 function change(world: World, id: number, changed: (before: Pendulum) => Pendulum): string | undefined {
-  const slot = world.bodies.slotOf(id);
-  if (slot === undefined) return `there is no ${describeSubject({ noun: 'pendulum', id })}`;
+  const slot = known(world.bodies.slotOf(id));
   const before = world.pendulumIn(slot);
   const after = changed(before);
-  const problem = tooFast(after);
-  // An event that changes nothing must not cut the step, which would show in the last bits.
-  if (problem === undefined && JSON.stringify(after) !== JSON.stringify(before)) world.changePendulum(slot, changed);
+  const isRehung = after.parent !== before.parent || after.cart !== before.cart;
+  const problem = tooFast(after) ?? (isRehung ? problemOfHanging(world, after) : undefined);
+  if (problem === undefined && differ(before, after)) world.changePendulum(slot, changed);
   return problem;
 }

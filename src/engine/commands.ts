@@ -2,14 +2,25 @@
 // time, reproduces a run.
 import { badInput, FromNewerRelease, PendulumError, refusal } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import { problemOfRemoval } from '../model/linkage/refusals.js';
+import { located } from '../model/linkage/own-problems.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
+import { linked, sceneOfScenario } from '../dynamics/linkage.js';
 import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { act } from './actions.js';
+import { checkCartInputs, type CartInput } from './cart-inputs.js';
 import { compareEvents } from './event-queue.js';
+import { problemOfHanging } from './joining.js';
 import { Simulation, type StartingState } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInSimulation } from './size.js';
 import { requirePace, startingPaceOf } from './total-pace.js';
+import { sceneOf } from './world-parts.js';
+
+interface Torque {
+  pendulum: number;
+  torque: number;
+}
 
 export type Command =
   | { type: 'load'; scenario: Scenario }
@@ -23,7 +34,9 @@ export type Command =
   | { type: 'resume' }
   | { type: 'set-mode'; isManual: boolean }
   | { type: 'set-time-scale'; timeScale: number }
-  | { type: 'set-torques'; torques: { pendulum: number; torque: number }[] }
+  | { type: 'set-torques'; torques: Torque[] }
+  /** A step that has carts too. A release that knows none refuses it, where it would overlook a new field. */
+  | { type: 'set-inputs'; torques: Torque[]; carts: CartInput[] }
   /** A journal's entry without `meetsCollisions` rounds every time to a whole third, as it did when it was written. */
   | { type: 'add-events'; events: Event[]; meetsCollisions?: true }
   | { type: 'cancel-event'; id: number }
@@ -60,6 +73,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       throw new PendulumError('NOT_FOUND', message);
     }
     case 'configure':
+      checkJoins(simulation, command.pendulum);
       requireMoreVertices(command.pendulum.vertices.length - shapeSizeOf(command.pendulum.id));
       if (Math.max(world.bodies.pendulumCount, scenario.pendulums.length) < LIMITS.pendulums) return;
       if (world.bodies.slotOf(command.pendulum.id) !== undefined) return;
@@ -67,9 +81,15 @@ export function checkCommand(simulation: Simulation, command: Command): void {
         'RESOURCE_EXHAUSTED',
         `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`,
       );
-    case 'remove':
+    case 'remove': {
       if (!scenario.pendulums.some(({ id }) => id === command.id)) slotOf('id', command.id);
+      const subject = { noun: 'pendulum', id: command.id } as const;
+      const problem = problemOfRemoval(subject, sceneOf(world));
+      if (problem) throw refusal(problem);
+      const atReset = problemOfRemoval(subject, sceneOfScenario(scenario));
+      if (atReset) throw refusal(`${IN_THE_SCENARIO}, ${atReset}`);
       return;
+    }
     case 'start':
       if (control.isRunning) throw refusal('the simulation is already started; Stop it before starting it again');
       return;
@@ -79,6 +99,8 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       simulation.requireStarted();
       return;
     case 'set-torques':
+    case 'set-inputs':
+      if (command.type === 'set-inputs') checkCartInputs(world, command.carts);
       command.torques.forEach(({ pendulum, torque }, index) => {
         const problem = tooFast({ ...world.pendulumIn(slotOf(`torques[${index}].pendulum`, pendulum)), torque });
         if (problem) throw badInput(`torques[${index}]: ${problem}`);
@@ -104,6 +126,23 @@ export function checkCommand(simulation: Simulation, command: Command): void {
     }
     default:
   }
+}
+
+const IN_THE_SCENARIO = 'in the scenario, which Reset returns to';
+
+function withPendulum(scenario: Scenario, pendulum: Pendulum): Scenario {
+  const index = scenario.pendulums.findIndex(({ id }) => id === pendulum.id);
+  const pendulums = index < 0 ? [...scenario.pendulums, pendulum] : scenario.pendulums.with(index, pendulum);
+  return { ...scenario, pendulums };
+}
+
+/** Events may have made the run differ from its scenario, and the pendulum goes into both. */
+function checkJoins({ world, scenario }: Simulation, pendulum: Pendulum): void {
+  const problem = problemOfHanging(world, pendulum);
+  if (problem) throw badInput(located('pendulum', problem));
+  if ((pendulum.parent ?? pendulum.cart) === undefined && scenario.springs.length === 0) return;
+  const atReset = linked(withPendulum(scenario, pendulum)).errors.at(0);
+  if (atReset) throw badInput(`${IN_THE_SCENARIO}, ${atReset}`);
 }
 
 /**
@@ -136,9 +175,7 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
   switch (command.type) {
     case 'configure': {
       const pendulum = completedPendulum(command.pendulum);
-      const index = scenario.pendulums.findIndex(({ id }) => id === pendulum.id);
-      const pendulums = index < 0 ? [...scenario.pendulums, pendulum] : scenario.pendulums.with(index, pendulum);
-      simulation.scenario = { ...scenario, pendulums };
+      simulation.scenario = withPendulum(scenario, pendulum);
       world.putPendulum(pendulum);
       return;
     }
@@ -176,7 +213,11 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       control.timeScale = command.timeScale;
       return;
     case 'set-torques':
-      for (const set of command.torques) act(world, { set });
+      world.setTorques(command.torques);
+      return;
+    case 'set-inputs':
+      world.setTorques(command.torques);
+      for (const setCart of command.carts) act(world, { setCart });
       return;
     case 'add-events': {
       const targetOf = (seconds: number) =>

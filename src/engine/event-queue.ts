@@ -1,6 +1,7 @@
 import { kindOf, membershipChangeOf, vertexCountOf, type Event } from '../model/event-kinds.js';
 import { Heap } from '../model/heap.js';
 import { KEPT } from '../model/limits.js';
+import { reshapes } from '../model/linkage/refusals.js';
 import { Recent } from '../model/recent.js';
 import type { EventRecord, EventStatus } from '../model/reports.js';
 import { completedEvent } from '../model/stored.js';
@@ -33,8 +34,8 @@ export class EventQueue {
   /** In the shapes of the events that are listed. */
   vertexCount = 0;
   private readonly pending = new Map<number, ScheduledEvent>();
-  /** Those of them that add or remove a body. */
-  private readonly membershipChanges = new Map<number, EventRecord>();
+  /** Those of them that add, remove or reshape something, on which it depends whether others fail. */
+  private readonly sceneChanges = new Map<number, EventRecord>();
   private readonly finished = new Map<number, ScheduledEvent>();
   private readonly finishedIds = new Recent<number>(KEPT.finishedEvents);
   /** Cancelled events stay in it until they reach the top. */
@@ -86,14 +87,14 @@ export class EventQueue {
   finish({ at, record }: ScheduledEvent, status: EventStatus, reason?: string): EventRecord {
     this.pending.delete(record.id);
     this.vertexCount -= vertexCountOf(record.event);
-    this.membershipChanges.delete(record.id);
+    this.sceneChanges.delete(record.id);
     const finished = { ...record, status, reason };
     this.keepFinished({ at, record: finished });
     return finished;
   }
 
-  pendingMembershipChanges(): EventRecord[] {
-    return [...this.membershipChanges.values()];
+  pendingSceneChanges(): EventRecord[] {
+    return [...this.sceneChanges.values()];
   }
 
   /** In the order in which they run, from the first that `isReached` holds for, as it must for all after that one. */
@@ -136,7 +137,7 @@ export class EventQueue {
     if (this.order && this.order.added.push(event) > KEPT.finishedEvents) this.order = undefined;
     this.pending.set(event.record.id, event);
     this.vertexCount += vertexCountOf(event.record.event);
-    if (membershipChangeOf(event.record.kind)) this.membershipChanges.set(event.record.id, event.record);
+    if (membershipChangeOf(event.record.kind) ?? reshapes(event.record.event)) this.sceneChanges.set(event.record.id, event.record);
     this.byTurn.push(event);
     return event;
   }

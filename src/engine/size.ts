@@ -33,16 +33,23 @@ export function requireVertices(count: number): void {
   );
 }
 
-/** Its bodies, events and vertices together. */
+/** A cart is a part, and takes slots for itself and its two stops. */
+const ITEMS_PER_CART = 4;
+
+function thingsIn({ pendulums, obstacles, carts, springs }: Scenario): number {
+  return pendulums.length + obstacles.length + ITEMS_PER_CART * carts.length + springs.length;
+}
+
+/** Its bodies, springs, events and vertices together. */
 export function itemsInScenario(scenario: Scenario): number {
-  return scenario.pendulums.length + scenario.obstacles.length + scenario.events.length + verticesInScenario(scenario);
+  return thingsIn(scenario) + scenario.events.length + verticesInScenario(scenario);
 }
 
 /** The same. What is gone from the run is still held by the scenario, for a reset. */
 export function itemsInSimulation(simulation: Simulation): number {
   const { world, events, scenario } = simulation;
   return (
-    Math.max(world.bodies.slotCount, scenario.pendulums.length + scenario.obstacles.length) +
+    Math.max(world.bodies.slotCount + world.bodies.parts.size, thingsIn(scenario)) +
     Math.max(events.listedCount, scenario.events.length) +
     verticesInSimulation(simulation)
   );

@@ -1,8 +1,10 @@
 // A world's carts and springs as users know them, as they are now. Nothing here changes it.
-import { keyOfPart } from '../dynamics/bodies.js';
+import { keyOfPart, type Bodies } from '../dynamics/bodies.js';
 import type { Part } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
 import { cartOfPart } from '../dynamics/parts.js';
+import type { Subject } from '../model/event-kinds.js';
+import type { Scene } from '../model/linkage/refusals.js';
 import type { Cart } from '../model/scenario.js';
 import type { World } from './world.js';
 
@@ -16,4 +18,36 @@ export function cartIn(world: World, id: string): Cart | undefined {
   const { angle, velocity } = world.bodies.motionAt(slot, world.atSeconds, new Motion());
   // Adding 0 turns −0 into 0.
   return Object.assign(cartOfPart(part), { position: angle + 0, velocity: velocity + 0 });
+}
+
+/** A spring has none. */
+export function slotOfSubject(bodies: Bodies, { noun, id }: Subject): number | undefined {
+  if (noun === 'cart') return bodies.carriageOf(id);
+  return noun === 'spring' ? undefined : bodies.slotOf(id);
+}
+
+export function sceneOf(world: World): Scene {
+  const { bodies } = world;
+  return {
+    has: (subject) =>
+      (subject.noun === 'spring' ? partIn(world, 'spring', subject.id) : slotOfSubject(bodies, subject)) !== undefined,
+    cart: (id) => cartIn(world, id),
+    pendulum(id) {
+      const slot = bodies.slotOf(id);
+      return slot === undefined ? undefined : world.pendulumIn(slot);
+    },
+    dependentsOf(holder) {
+      const slot = slotOfSubject(bodies, holder);
+      const { slots = [], parts = [] } = (slot === undefined ? undefined : bodies.assemblyOf(slot)) ?? {};
+      const hanging = slots.filter((member) => {
+        const mount = bodies.mounts.get(member);
+        return (mount?.parent ?? mount?.cart) === holder.id;
+      });
+      const tied = parts.filter(({ pendulums }) => pendulums.some((id) => id === holder.id));
+      return [
+        ...hanging.map((member): Subject => ({ noun: 'pendulum', id: bodies.rank[member] })),
+        ...tied.map(({ id }): Subject => ({ noun: 'spring', id })),
+      ];
+    },
+  };
 }

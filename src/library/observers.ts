@@ -1,4 +1,5 @@
 import { targetAhead } from '../engine/given-times.js';
+import { cartStatesOf } from '../engine/world-view.js';
 import type { World } from '../engine/world.js';
 import {
   type Instant,
@@ -41,14 +42,15 @@ export function checkingObserver(check: ExpectationCheck): Observer {
     dueAt: nextTarget(TIME_ZERO),
     look(world) {
       const time = check.nextTime;
-      check.look(time, sampleOf(world, check.idsDueAt(time)).pendulums);
+      check.look(time, sampleOf(world, check.idsDueAt(time)));
       this.dueAt = nextTarget(world.now);
     },
   };
 }
 
 /** The numbers of a state, without the cost of its hash and its ledger. */
-function sampleOf({ bodies, atSeconds, now }: World, ids: readonly number[] | undefined): Sample {
+function sampleOf(world: World, ids: readonly number[] | undefined): Sample {
+  const { bodies, atSeconds, now } = world;
   const motion = new Motion();
   const slots = ids?.flatMap((id) => bodies.slotOf(id) ?? []) ?? bodies.pendulumSlots;
   const pendulums = slots.map((slot) => {
@@ -56,5 +58,5 @@ function sampleOf({ bodies, atSeconds, now }: World, ids: readonly number[] | un
     const { x, y } = bobAt(motion, bodies.length[slot]);
     return { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
   });
-  return { time: secondsOf(now), pendulums };
+  return { time: secondsOf(now), pendulums, carts: cartStatesOf(world) };
 }

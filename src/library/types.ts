@@ -1,4 +1,4 @@
-import type { Collision, EngineState, PendulumState } from '../model/reports.js';
+import type { CartState, Collision, EngineState, PendulumState } from '../model/reports.js';
 import type { Swing } from '../model/swing-meter.js';
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
@@ -10,6 +10,8 @@ export interface RunResult extends Omit<EngineState, 'nextId'> {
 export interface Sample {
   time: number;
   pendulums: Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y'>[];
+  /** All of them. */
+  carts: CartState[];
 }
 
 export interface Sampler {

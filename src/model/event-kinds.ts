@@ -1,7 +1,9 @@
 // The kinds of event. Every record that is keyed by them is exhaustive, so the compiler lists what a new kind needs.
+import type { Cart, CartFields } from './cart-fields.js';
 import { FromNewerRelease } from './errors.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
+import type { LooseSpring } from './spring-fields.js';
 import type { Vector } from './vector.js';
 
 export interface ActionByKind {
@@ -12,6 +14,11 @@ export interface ActionByKind {
   addObstacle: Obstacle;
   removeObstacle: { obstacle: string };
   pause: object;
+  setCart: { cart: string } & CartFields;
+  addCart: Cart;
+  removeCart: { cart: string };
+  addSpring: LooseSpring;
+  removeSpring: { spring: string };
 }
 
 export type EventKind = keyof ActionByKind;
@@ -26,7 +33,7 @@ export interface Event extends Action {
 }
 
 /** What an event acts on. Each noun has ids of its own. */
-export type Subject = { noun: 'pendulum'; id: number } | { noun: 'obstacle'; id: string };
+export type Subject = { noun: 'pendulum'; id: number } | { noun: 'obstacle' | 'cart' | 'spring'; id: string };
 
 interface KindFacts<Details> {
   subject?: (details: Details) => Subject;
@@ -36,6 +43,8 @@ interface KindFacts<Details> {
 
 const pendulum = (id: number): Subject => ({ noun: 'pendulum', id });
 const obstacle = (id: string): Subject => ({ noun: 'obstacle', id });
+const cart = (id: string): Subject => ({ noun: 'cart', id });
+const spring = (id: string): Subject => ({ noun: 'spring', id });
 
 const FACTS: { [Kind in EventKind]: KindFacts<ActionByKind[Kind]> } = {
   push: { subject: (push) => pendulum(push.pendulum) },
@@ -45,6 +54,11 @@ const FACTS: { [Kind in EventKind]: KindFacts<ActionByKind[Kind]> } = {
   addObstacle: { subject: ({ id }) => obstacle(id), membership: 'adds', vertices: ({ vertices }) => vertices },
   removeObstacle: { subject: (removal) => obstacle(removal.obstacle), membership: 'removes' },
   pause: {},
+  setCart: { subject: (set) => cart(set.cart) },
+  addCart: { subject: ({ id }) => cart(id), membership: 'adds' },
+  removeCart: { subject: (removal) => cart(removal.cart), membership: 'removes' },
+  addSpring: { subject: ({ id }) => spring(id), membership: 'adds' },
+  removeSpring: { subject: (removal) => spring(removal.spring), membership: 'removes' },
 };
 
 export const EVENT_KINDS = Object.keys(FACTS) as readonly EventKind[];

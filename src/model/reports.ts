@@ -23,6 +23,12 @@ export interface EnergyLedger {
   impactLoss: number;
   restingLoss: number;
   correction: number;
+  spring: number;
+  driveWork: number;
+  forceWork: number;
+  servoWork: number;
+  dragLoss: number;
+  frictionLoss: number;
 }
 
 /** A pendulum with another or with an obstacle; or a cart alone, at an end stop. */

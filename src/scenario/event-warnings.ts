@@ -4,8 +4,9 @@ import {
   membershipChangeOf,
   subjectOf,
   type Event,
-  type Subject,
 } from '../model/event-kinds.js';
+import type { Scene } from '../model/linkage/refusals.js';
+import { Forecast } from './forecast.js';
 
 export interface NamedEvent {
   /** An event without one is taken into account, but not warned of. */
@@ -13,13 +14,13 @@ export interface NamedEvent {
   event: Event;
 }
 
-/** Which events will fail or never run, given which pendulums and obstacles there are before them. */
+/** Which events will fail or never run, given the scene before them. */
 export function eventWarnings(
   events: readonly NamedEvent[],
-  existsAtFirst: (id: Subject['id'], noun: Subject['noun']) => boolean,
+  first: Scene,
   maxTime: number,
 ): string[] {
-  const existence = new Map<string, boolean>();
+  const forecast = new Forecast(first);
   const problemOf = (event: Event): string | undefined => {
     const { time = 0 } = event;
     if (maxTime > 0 && time > maxTime) return `is at ${time} s, after maxTime ${maxTime} s, so it will never run`;
@@ -27,13 +28,12 @@ export function eventWarnings(
     const subject = kind && subjectOf(event);
     // A faulty file, which has its errors already, may lack the kind or the id.
     if (!kind || subject?.id === undefined) return undefined;
-    const described = describeSubject(subject);
     const change = membershipChangeOf(kind);
     const adds = change === 'adds';
-    if (adds === (existence.get(described) ?? existsAtFirst(subject.id, subject.noun)))
-      return `will fail at ${time} s: ${described} ${adds ? 'already exists' : 'does not exist'} then`;
-    if (change) existence.set(described, adds);
-    return undefined;
+    if (adds === forecast.has(subject))
+      return `will fail at ${time} s: ${describeSubject(subject)} ${adds ? 'already exists' : 'does not exist'} then`;
+    const refusal = forecast.act(event, change);
+    return refusal && `will fail at ${time} s: ${refusal}`;
   };
   return events
     .toSorted((p, q) => (p.event.time ?? 0) - (q.event.time ?? 0) || q.event.priority - p.event.priority)

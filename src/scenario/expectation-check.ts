@@ -1,6 +1,6 @@
 import { KEPT } from '../model/limits.js';
-import type { Collision, EngineState, PendulumState, StopRecord } from '../model/reports.js';
-import { type Expectations, type ExpectedAck, STATE_FIELDS, STATE_UNITS } from './expectations.js';
+import type { Collision, EngineState, StopRecord } from '../model/reports.js';
+import { type Expectations, type ExpectedAck, STATE_FIELDS, STATE_UNITS, type StateField } from './expectations.js';
 import { slowestAckMs } from './slowest-ack.js';
 
 export interface Verdict {
@@ -19,7 +19,8 @@ export interface Verdict {
   isUpperBound?: boolean;
 }
 
-type Motion = Pick<PendulumState, 'id' | keyof typeof STATE_UNITS>;
+/** A pendulum's, whose id is a number, or a cart's. */
+type Motion = { id: number | string } & Partial<Record<StateField, number>>;
 type Measured = { actual: number } | { reason: string };
 
 /** Judges one run by what it is shown. It only looks, so it cannot change the result. */
@@ -29,12 +30,12 @@ export class ExpectationCheck {
   /** Absent where there is no interlock. */
   stops: StopRecord[] | undefined;
   /** The latest time first. */
-  private readonly looks: { time: number; index: number; id: number }[];
+  private readonly looks: { time: number; index: number; id: Motion['id'] }[];
   private readonly seen = new Map<number, Motion | undefined>();
 
   constructor(readonly expect: Expectations) {
     this.looks = (expect.states ?? [])
-      .map(({ time, pendulum }, index) => ({ time, index, id: pendulum }))
+      .map(({ time, pendulum, cart = '' }, index) => ({ time, index, id: pendulum ?? cart }))
       .sort((p, q) => q.time - p.time);
   }
 
@@ -45,11 +46,11 @@ export class ExpectationCheck {
 
   /** The pendulums that it has to see, now that the run has reached `time`, as it was given. */
   idsDueAt(time: number): number[] {
-    return this.looks.slice(this.firstDueAt(time)).map(({ id }) => id);
+    return this.looks.slice(this.firstDueAt(time)).flatMap(({ id }) => (typeof id === 'number' ? id : []));
   }
 
-  look(time: number, pendulums: readonly Motion[]): void {
-    const byId = new Map(pendulums.map((pendulum) => [pendulum.id, pendulum]));
+  look(time: number, { pendulums, carts }: Record<'pendulums' | 'carts', readonly Motion[]>): void {
+    const byId = new Map([...pendulums, ...carts].map((motion) => [motion.id, motion]));
     for (const { index, id } of this.looks.splice(this.firstDueAt(time))) this.seen.set(index, byId.get(id));
   }
 
@@ -62,10 +63,12 @@ export class ExpectationCheck {
     }
     states.forEach((state, index) => {
       const motion = this.seen.get(index);
-      const reason = this.seen.has(index) ? 'the pendulum does not exist then' : 'the run ended before then';
-      const subject = `pendulum ${state.pendulum} at ${state.time} s`;
+      const noun = state.cart === undefined ? 'pendulum' : 'cart';
+      const reason = this.seen.has(index) ? `the ${noun} does not exist then` : 'the run ended before then';
+      const subject = `${noun} ${JSON.stringify(state[noun])} at ${state.time} s`;
       for (const field of STATE_FIELDS) {
-        const measured = motion ? { actual: motion[field] } : { reason };
+        const actual = motion?.[field];
+        const measured = actual === undefined ? { reason } : { actual };
         const verdict = state[field] && near(`states[${index}].${field}`, state[field], measured);
         if (verdict) verdicts.push({ ...verdict, subject, unit: STATE_UNITS[field] });
       }

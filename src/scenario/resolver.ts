@@ -19,11 +19,11 @@ import {
 } from '../model/scenario.js';
 import { springWith, type LooseSpring } from '../model/spring-fields.js';
 import type { Vector } from '../model/vector.js';
+import { linked, sceneOfScenario } from '../dynamics/linkage.js';
 import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';
-import { linked } from './linkage.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './unit-warnings.js';
 
@@ -50,6 +50,15 @@ export class Resolver {
     addObstacle: (obstacle, path) => this.obstacle(obstacle, path),
     removeObstacle: (removal) => removal,
     pause: (pause) => pause,
+    setCart: (input, path) => {
+      const set = present(input);
+      if (Object.keys(set).length === 1) this.errors.push(`${path} changes nothing; it must have a field to set`);
+      return set;
+    },
+    addCart: (cart, path) => this.cart(cart, path),
+    removeCart: (removal) => removal,
+    addSpring: (spring, path) => this.spring(spring, path),
+    removeSpring: (removal) => removal,
   };
 
   constructor(private defaults: PendulumFields = {}) {}
@@ -94,8 +103,7 @@ export class Resolver {
       if (time === undefined) this.errors.push(`events[${index}].time is missing; it must be a time in s, from 0`);
     });
     const named = events.map((event, index) => ({ name: `events[${index}]`, event }));
-    const ids = new Set([...pendulums, ...obstacles].map(({ id }) => id));
-    for (const warning of eventWarnings(named, (id) => ids.has(id), scenario.maxTime)) this.warnings.push(warning);
+    for (const warning of eventWarnings(named, sceneOfScenario({ ...lists, springs: loose }), scenario.maxTime)) this.warnings.push(warning);
     return scenario;
   }
 

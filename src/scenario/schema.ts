@@ -42,6 +42,11 @@ const actions = {
   addObstacle: objectOf({ id: name, ...obstacleFields }),
   removeObstacle: objectOf({ obstacle: name }),
   pause: objectOf({}),
+  setCart: objectOf({ cart: name, ...cartFields }),
+  addCart: objectOf({ id: name, ...cartFields }),
+  removeCart: objectOf({ cart: name }),
+  addSpring: objectOf({ id: name, ...springFields }),
+  removeSpring: objectOf({ spring: name }),
 } satisfies Record<EventKind, z.ZodType>;
 
 export const eventSchema = objectOf({ time, priority: wholeNumberIn(-1e9, 1e9), ...actions }).partial();

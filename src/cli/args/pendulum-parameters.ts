@@ -1,3 +1,4 @@
+import { CART_FIELDS } from '../../model/cart-fields.js';
 import { type Field, type FieldTable, mapFields, type ValueOf } from '../../model/field-table.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import { argument, option, type Parameter, repeatedOption } from './parameters.js';
@@ -6,6 +7,7 @@ import { points, quantity, whole } from './values.js';
 export const PENDULUM_ID = argument("the pendulum's id", whole);
 export const LISTED_PENDULUMS = repeatedOption('id', 'list only this pendulum', whole);
 export const PENDULUM_OPTIONS = optionsOf(PENDULUM_FIELDS);
+export const CART_OPTIONS = optionsOf(CART_FIELDS);
 
 type OptionsOf<Table extends FieldTable> = { [Name in keyof Table]: Parameter<ValueOf<Table[Name]> | undefined> };
 

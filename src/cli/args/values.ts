@@ -58,6 +58,13 @@ export function idAnd(parse: (text: string) => number): (text: string) => { id: 
   };
 }
 
+export function nameAnd(parse: (text: string) => number): (text: string) => { name: string; value: number } {
+  return (text) => {
+    const [, name, value] = /^(.+)=([^=]+)$/.exec(text) ?? mustBe(`a cart's id, "=" and a number, such as trolley=-1.5`);
+    return { name, value: parse(value) };
+  };
+}
+
 export function points(text: string): Vector[] {
   const pairs = text.trim().split(/\s+/);
   return pairs.map((pair) => {

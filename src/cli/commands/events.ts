@@ -10,7 +10,7 @@ import { EXIT_FAILURE } from '../exit-codes.js';
 import { eventTable, warningLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';
 import { argument, option, remainingArguments } from '../args/parameters.js';
-import { PENDULUM_OPTIONS, PENDULUM_ID } from '../args/pendulum-parameters.js';
+import { CART_OPTIONS, PENDULUM_OPTIONS, PENDULUM_ID } from '../args/pendulum-parameters.js';
 import { LIST_FILTERS } from './reading.js';
 import { countOf } from '../output/text.js';
 import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/values.js';
@@ -59,6 +59,15 @@ export function addEventCommands(program: Command): void {
         })
         .then(withoutUnitWarnings);
     },
+    ...ADDED_EVENTS,
+  });
+
+  addChange(program, {
+    name: 'set-cart',
+    description: "change a cart's fields, until the next reset",
+    parameters: { cart: argument("the cart's id", String), ...CART_OPTIONS, ...SCHEDULE },
+    call: (master, { simulation, requestId, time, priority, ...setCart }) =>
+      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, setCart }] }),
     ...ADDED_EVENTS,
   });
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { readState } from '../../client/pages.js';
 import { readPages } from '../../model/pages.js';
 import type { Acknowledgement, StopRecord } from '../../model/reports.js';
-import { collisionTable, headline, nextEventLines, pendulumTable, warningLines } from '../output/format-reports.js';
+import { cartTable, collisionTable, headline, nextEventLines, pendulumTable, warningLines } from '../output/format-reports.js';
 import { addQuery } from './define-command.js';
 import { option } from '../args/parameters.js';
 import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
@@ -27,6 +27,7 @@ export function addReadCommands(program: Command): void {
       headline(state),
       ...nextEventLines(state),
       ...pendulumTable(state.pendulums),
+      ...cartTable(state.carts),
       ...warningLines(state.warnings),
       ...state.problems.map((problem) => `Problem: ${problem}`),
       `State hash: ${state.stateHash}`,

@@ -46,7 +46,7 @@ export function addScenarioCommands(program: Command): void {
 
   addChange(program, {
     name: 'clear',
-    description: 'stop, and remove all pendulums, obstacles and events',
+    description: 'stop, and remove all pendulums, carts, springs, obstacles and events',
     parameters: {},
     call: (master, request) => master.call('Clear', request),
     format: changeLines,

@@ -1,6 +1,7 @@
 // What the master reports, as lines for people.
 import { LIMITS } from '../../model/limits.js';
-import type { Collision, EventRecord, PendulumState, State } from '../../model/reports.js';
+import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
+import type { CartState, Collision, EventRecord, PendulumState, State } from '../../model/reports.js';
 import { alignColumns, countOf, fixed, table } from './text.js';
 
 export const MAX_LISTED_PENDULUMS = 20;
@@ -48,10 +49,20 @@ export function pendulumTable(pendulums: PendulumState[]): string[] {
   ];
 }
 
+export function cartTable(carts: CartState[]): string[] {
+  if (carts.length === 0) return [];
+  const listed = carts.slice(0, MAX_LISTED_PENDULUMS);
+  const rows = listed.map(({ id, position, velocity }) => [id, fixed(position, 3), fixed(velocity, 3)]);
+  return [
+    listed.length < carts.length ? `The first ${listed.length} carts (--json lists all)` : 'Carts',
+    ...table([['id', 'position (cm)', 'velocity (cm/s)'], ...rows]),
+  ];
+}
+
 export function collisionTable(collisions: Collision[]): string[] {
-  const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, closingSpeed }) => [
+  const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, cart, closingSpeed }) => [
     String(time),
-    `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
+    pendulum === undefined ? `${String(cart)} and its end stop` : `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
     fixed(closingSpeed, 3),
   ]);
   return table([['time (s)', 'between', 'closing speed (cm/s)'], ...rows]);
@@ -73,6 +84,7 @@ export function nextEventLines({ nextEvent: next }: State): string[] {
 
 function actionOf({ kind, event }: EventRecord): string {
   const fields = Object.entries<unknown>({ ...event[kind] }).flatMap(([name, value]) => {
+    if (value === 0 && kind === 'addPendulum' && MECHANISM_NUMBERS.some((field) => field === name)) return [];
     if (!Array.isArray(value)) return `${name}=${JSON.stringify(value)}`;
     return value.length > 0 ? `(${value.length} ${name})` : [];
   });

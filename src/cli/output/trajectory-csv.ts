@@ -1,26 +1,35 @@
-// Every cell is a number, with all its digits, so none needs quotes.
+// Every number has all its digits.
 import type { Sample, Sampler } from '../../library/types.js';
+import { textCell } from './csv.js';
 import type { Output } from './destination.js';
 
 const CHARACTERS_IN_A_WRITE = 65_536;
 
-export const TRAJECTORY_HEADING = 'time,id,angle,angularVelocity,x,y';
+export function trajectoryHeading(withCarts: boolean): string {
+  return `time,id,angle,angularVelocity,x,y${withCarts ? ',cart,position,velocity' : ''}`;
+}
 
-export function trajectoryRows({ time, pendulums }: Sample): string[] {
-  return pendulums.map(({ id, angle, angularVelocity, x, y }) => [time, id, angle, angularVelocity, x, y].join());
+export function trajectoryRows({ time, pendulums, carts }: Sample, withCarts: boolean): string[] {
+  const rows = pendulums.map(({ id, angle, angularVelocity, x, y }) => [time, id, angle, angularVelocity, x, y].join());
+  if (!withCarts) return rows;
+  const cartRows = carts.map(({ id, position, velocity }) => `${time},,,,,,${textCell(id)},${position},${velocity}`);
+  return [...rows.map((row) => `${row},,,`), ...cartRows];
 }
 
 export class TrajectoryWriter implements Sampler {
-  private unwritten = `${TRAJECTORY_HEADING}\n`;
+  private unwritten: string;
 
   constructor(
     private readonly output: Output,
     readonly rate: number,
     readonly pendulums: number[] | undefined,
-  ) {}
+    private readonly withCarts: boolean,
+  ) {
+    this.unwritten = `${trajectoryHeading(withCarts)}\n`;
+  }
 
   async onSample(sample: Sample): Promise<void> {
-    for (const row of trajectoryRows(sample)) this.unwritten += `${row}\n`;
+    for (const row of trajectoryRows(sample, this.withCarts)) this.unwritten += `${row}\n`;
     if (this.unwritten.length >= CHARACTERS_IN_A_WRITE) await this.flush();
   }
 

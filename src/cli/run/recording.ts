@@ -7,6 +7,7 @@ import { parse } from '../../scenario/fields.js';
 import { sampleRate, type ScenarioInput } from '../../scenario/schema.js';
 import { anglePlot, MOST_PLOTTED } from './angle-plot.js';
 import { AngleTraces } from './angle-traces.js';
+import { hasCarts } from '../output/csv.js';
 import { openOutput } from '../output/destination.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
 
@@ -38,7 +39,7 @@ export async function openRecordings(scenario: ScenarioInput, options: Recording
   const recordings: Recording[] = [];
   if (csv !== undefined) {
     const output = await openOutput(csv);
-    const sampler = new TrajectoryWriter(output, rate, chosenIds);
+    const sampler = new TrajectoryWriter(output, rate, chosenIds, hasCarts(scenario));
     recordings.push({ sampler, finish: () => sampler.flush().finally(() => output.close()) });
   }
   if (svg !== undefined) {

@@ -1,6 +1,6 @@
 import type { RunResult } from '../../library/types.js';
 import type { Swing } from '../../model/swing-meter.js';
-import { collisionTable, MAX_LISTED_PENDULUMS, pendulumTable, warningLines } from '../output/format-reports.js';
+import { cartTable, collisionTable, MAX_LISTED_PENDULUMS, pendulumTable, warningLines } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../output/text.js';
 
 const MAX_LISTED_COLLISIONS = 10;
@@ -18,6 +18,7 @@ export function formatSummary(result: RunResult): string {
     [`Ran ${countOf(pendulumCount, 'pendulum')} for ${time} s, with ${countOf(collisionCount, 'collision')}.`],
     swingLines(result),
     pendulumTable(result.pendulums),
+    cartTable(result.carts),
     collisionLines(result),
     energyLines(result),
     warningLines(warnings),
@@ -61,8 +62,13 @@ function collisionLines({ collisions }: RunResult): string[] {
 function energyLines({ energy }: RunResult): string[] {
   const changes = Object.entries({
     torque: energy.torqueWork,
+    drives: energy.driveWork,
+    'forces on carts': energy.forceWork,
+    servos: energy.servoWork,
     events: energy.eventWork,
     damping: -energy.dampingLoss,
+    drag: -energy.dragLoss,
+    friction: -energy.frictionLoss,
     impacts: -energy.impactLoss,
     'resting contact': -energy.restingLoss,
     correction: energy.correction,
@@ -70,8 +76,9 @@ function energyLines({ energy }: RunResult): string[] {
   const entries: [string, number][] = [
     ['at the start', energy.initial],
     ...changes,
-    ['at the end', energy.kinetic + energy.potential],
+    ['at the end', energy.kinetic + energy.potential + energy.spring],
     ['of it kinetic', energy.kinetic],
   ];
+  if (energy.spring !== 0) entries.push(['of it in springs', energy.spring]);
   return ['Energy (J)', ...table(entries.map(([name, joules]) => [name, fixed(joules, 6)]))];
 }

@@ -16,7 +16,8 @@ export function addSweepCommand(program: Command): void {
     file: optionalArgument(`${SCENARIO_FILE_HELP} (default: one pendulum of 50 cm, for 60 s)`, String),
     vary: repeatedOption(
       'field=from..to:step',
-      'a field of every pendulum (length), of the one with an id (1.mass) or of the scenario (restitution); ' +
+      'a field of every pendulum (length), of the one with an id (1.mass), of the scenario (restitution), ' +
+        'or of carts or springs (cart.force, spring.ID.stiffness); ' +
         'numbers may have units, and the default step is a tenth of the range',
       String,
     ),

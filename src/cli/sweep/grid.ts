@@ -12,8 +12,14 @@ export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
   const repeated = axes.find(({ name }, index) => axes.findIndex((other) => other.name === name) < index);
   if (repeated) throw badInput(`--vary names ${repeated.name} twice`);
   const ids = (scenario.pendulums ?? []).map(({ id }, place) => id ?? place);
-  if (ids.length === 0) throw badInput('the scenario has no pendulum to sweep');
-  for (const { name, owner } of axes) {
+  if (ids.length === 0 && !scenario.carts?.length) throw badInput('the scenario has no pendulum to sweep');
+  for (const { name, owner, partId } of axes) {
+    if (owner === 'cart' || owner === 'spring') {
+      const partIds = (scenario[`${owner}s`] ?? []).map(({ id }, place) => id ?? `${owner}-${place}`);
+      if (partId === undefined ? partIds.length === 0 : !partIds.includes(partId))
+        throw badInput(`--vary ${name}: there is no ${owner}${partId === undefined ? '' : ` ${JSON.stringify(partId)}`}`);
+    }
+    if (owner === 'all' && ids.length === 0) throw badInput(`--vary ${name}: there is no pendulum`);
     if (typeof owner === 'number' && !ids.includes(owner))
       throw badInput(`--vary ${name}: there is no pendulum ${owner}`);
   }
@@ -33,14 +39,18 @@ function combinationsOf(lists: number[][]): GridPoint[] {
   );
 }
 
-/** One pendulum's value wins over that for all. */
+/** The value for one wins over that for all. */
 export function scenarioAt(scenario: ScenarioInput, targets: Target[], point: GridPoint): ScenarioInput {
-  const fieldsOf = (wanted: Target['owner']) =>
-    Object.fromEntries(targets.flatMap(({ field, owner }, axis) => (owner === wanted ? [[field, point[axis]]] : [])));
+  const fieldsOf = (wanted: Target['owner'], wantedId?: string) =>
+    Object.fromEntries(targets.flatMap(({ field, owner, partId }, axis) => (owner === wanted && partId === wantedId ? [[field, point[axis]]] : [])));
+  const varied = <Part extends { id?: string }>(noun: 'cart' | 'spring', parts: Part[] | undefined) =>
+    parts?.map((part, place) => ({ ...part, ...fieldsOf(noun), ...fieldsOf(noun, part.id ?? `${noun}-${place}`) }));
   const common = fieldsOf('all');
   return {
     ...scenario,
     ...fieldsOf('scenario'),
+    carts: varied('cart', scenario.carts),
+    springs: varied('spring', scenario.springs),
     pendulums: scenario.pendulums?.map((pendulum, place) => ({
       ...pendulum,
       ...common,

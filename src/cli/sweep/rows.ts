@@ -5,11 +5,13 @@ export const RESULT_COLUMNS = [
   'id', 'motion', 'period', 'amplitude', 'finalAngle', 'finalAngularVelocity', 'collisionCount', 'stateHash',
 ] as const;
 
-export type Row = Record<(typeof RESULT_COLUMNS)[number], string | number | undefined>;
+export const CART_COLUMNS = ['cart', 'finalPosition', 'finalVelocity'] as const;
 
-/** One for each pendulum. */
-export function rowsOf({ pendulums, collisionCount, stateHash }: RunResult): Row[] {
-  return pendulums.map(({ id, motion, period, amplitude, angle, angularVelocity }) => ({
+export type Row = Partial<Record<(typeof RESULT_COLUMNS | typeof CART_COLUMNS)[number], string | number>>;
+
+/** One for each pendulum, and then for each cart. */
+export function rowsOf({ pendulums, carts, collisionCount, stateHash }: RunResult): Row[] {
+  const rows: Row[] = pendulums.map(({ id, motion, period, amplitude, angle, angularVelocity }) => ({
     id,
     motion,
     period,
@@ -19,4 +21,7 @@ export function rowsOf({ pendulums, collisionCount, stateHash }: RunResult): Row
     collisionCount,
     stateHash,
   }));
+  return rows.concat(
+    carts.map(({ id, position, velocity }) => ({ cart: id, finalPosition: position, finalVelocity: velocity, collisionCount, stateHash })),
+  );
 }

@@ -4,13 +4,14 @@ import { badInput, PendulumError } from '../../model/errors.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { warningLines } from '../output/format-reports.js';
 import { refuseEndless } from '../run/max-time.js';
+import { hasCarts, textCell } from '../output/csv.js';
 import { openOutput, printLines, STANDARD_OUTPUT } from '../output/destination.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../output/text.js';
 import { type Axis, parseAxis } from './axis.js';
 import { cornersOf, type GridPoint, gridOf, scenarioAt } from './grid.js';
 import { outcomesOf } from './pool.js';
-import { RESULT_COLUMNS } from './rows.js';
+import { CART_COLUMNS, RESULT_COLUMNS } from './rows.js';
 
 const MOST_WARNINGS = 10;
 
@@ -36,18 +37,19 @@ export async function sweep(
   const output = csv === undefined ? undefined : await openOutput(csv);
   const isPrinting = json || csv === STANDARD_OUTPUT;
   const progress = progressBar('runs', { isHidden: isPrinting && process.stdout.isTTY });
-  const plan = { scenario, targets: axes.map(({ field, owner }) => ({ field, owner })) };
+  const plan = { scenario, targets: axes.map(({ field, owner, partId }) => ({ field, owner, partId })) };
+  const columns = [...RESULT_COLUMNS, ...(hasCarts(scenario) ? CART_COLUMNS : [])];
+  const cellOf = (value?: string | number) => (typeof value === 'string' ? textCell(value) : value);
   const warned = new Set<string>();
   let doneCount = 0;
   let hasMoved = false;
   try {
-    // Every cell is a number or a word of ours, so none needs quotes.
-    await output?.write(`${[...axes.map(({ name }) => name), ...RESULT_COLUMNS].join()}\n`);
+    await output?.write(`${[...axes.map(({ name }) => textCell(name)), ...columns].join()}\n`);
     for await (const [point, outcome] of outcomesOf(plan, points, jobs ?? availableParallelism())) {
       if ('code' in outcome) throw errorAt(axes, point, outcome);
       hasMoved ||= outcome.rows.some(({ motion }) => motion !== 'at-rest');
       const varied = Object.fromEntries(axes.map(({ name }, axis) => [name, point[axis]]));
-      const lines = outcome.rows.map((row) => `${[...point, ...RESULT_COLUMNS.map((column) => row[column])].join()}\n`);
+      const lines = outcome.rows.map((row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`);
       await output?.write(lines.join(''));
       if (json) await printLines(outcome.rows.map((row) => JSON.stringify({ ...varied, ...row })));
       for (const warning of outcome.warnings) {

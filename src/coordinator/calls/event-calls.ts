@@ -2,6 +2,7 @@ import { compareInstants } from '../../model/time.js';
 import type { ScheduledEvent } from '../../engine/event-queue.js';
 import type { Simulation } from '../../engine/simulation.js';
 import { verticesInEvents } from '../../engine/size.js';
+import { sceneOf } from '../../engine/world-parts.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../model/reports.js';
 import { EVENT_KINDS, pendulumOf } from '../../model/scenario.js';
@@ -29,9 +30,8 @@ function partsOfRecord({ record: { event, reason } }: ScheduledEvent): number {
   return partsOfEvent(event) + partsOfText(reason);
 }
 
-/** About the events from `firstId` on. The others matter only for what they add or remove. */
+/** About the events from `firstId` on. The others matter only for what they add, remove or reshape. */
 function warningsFor({ events, world, scenario }: Simulation, firstId: number): string[] {
-  const { bodies } = world;
   const added = Array.from(
     { length: events.latestId + 1 - firstId },
     (_, index) => events.get(firstId + index)?.record,
@@ -39,8 +39,8 @@ function warningsFor({ events, world, scenario }: Simulation, firstId: number): 
   const pending = added.flatMap((record, index) =>
     record?.status === 'pending' ? { name: `events[${index}]`, event: record.event } : [],
   );
-  const earlier = events.pendingMembershipChanges().flatMap(({ id, event }) => (id < firstId ? { event } : []));
-  return eventWarnings([...earlier, ...pending], (id) => bodies.slotOf(id) !== undefined, scenario.maxTime);
+  const earlier = events.pendingSceneChanges().flatMap(({ id, event }) => (id < firstId ? { event } : []));
+  return eventWarnings([...earlier, ...pending], sceneOf(world), scenario.maxTime);
 }
 
 const LIST_FIELDS = {

@@ -1,7 +1,8 @@
 import { Replay } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
 import { LISTED } from '../../model/limits.js';
-import type { EngineState, StateFilter } from '../../model/reports.js';
+import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
+import type { EngineState, PendulumState, StateFilter } from '../../model/reports.js';
 import { compareInstants, printableInstantOf, secondsOf, type Target } from '../../model/time.js';
 import { untilCalled } from '../simulation/change-signal.js';
 import type { History } from './history.js';
@@ -11,7 +12,7 @@ import { checkpointFor, lastInstantOf } from './journey.js';
 /** How long it may compute before the simulations get their turn. */
 const SLICE_MS = 2;
 
-export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'energy' | 'stateHash' | 'nextId'>;
+export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'>;
 
 export interface Sampling {
   from: Target;
@@ -45,10 +46,27 @@ export function sampleTrajectory(
   })();
 }
 
-function* messagesOf({ time, pendulums, energy, stateHash, nextId: firstUnwantedId }: EngineState): Generator<Sample> {
-  for (let start = 0; start === 0 || start < pendulums.length; start += LISTED.pendulums) {
-    const end = start + LISTED.pendulums;
+/** Bounds on what each takes in a message. A UTF-16 unit of a name is at most three bytes. */
+const BYTES = { heading: 1024, pendulum: 130, cart: 30, field: 10, nameUnit: 3 };
+
+function bytesOf(pendulum: PendulumState): number {
+  const fieldCount = MECHANISM_NUMBERS.reduce((count, field) => count + Number(field in pendulum), 0);
+  return BYTES.pendulum + BYTES.field * fieldCount + BYTES.nameUnit * (pendulum.cart?.length ?? 0);
+}
+
+/** The first has the carts. */
+function* messagesOf(state: EngineState): Generator<Sample> {
+  const { time, pendulums, energy, stateHash, nextId: firstUnwantedId } = state;
+  let start = 0;
+  do {
+    const carts = start === 0 ? state.carts : [];
+    const last = Math.min(pendulums.length, start + LISTED.pendulums);
+    let bytes = carts.reduce((sum, { id }) => sum + BYTES.cart + BYTES.nameUnit * id.length, BYTES.heading);
+    let end = Math.min(start + 1, last);
+    while (end < last && (bytes += bytesOf(pendulums[end])) <= LISTED.replyBytes) end++;
     const nextId = pendulums.at(end)?.id ?? firstUnwantedId;
-    yield { time, pendulums: pendulums.slice(start, end), energy, stateHash, ...(nextId !== undefined && { nextId }) };
-  }
+    const listed = pendulums.slice(start, end);
+    yield { time, pendulums: listed, carts, energy, stateHash, ...(nextId !== undefined && { nextId }) };
+    start = end;
+  } while (start < pendulums.length);
 }

@@ -42,16 +42,15 @@ export function misfitOf(field: keyof Cart, { mass }: Pick<Cart, 'mass'>): strin
   return undefined;
 }
 
-/** `slackCm` is how far beyond a stop its position may be. */
-export function problemOfCart(cart: Cart, slackCm = 0): string | undefined {
+export function problemOfCart(cart: Cart): string | undefined {
   const { position, minPosition = -Infinity, maxPosition = Infinity } = cart;
   const odd = (cart.mass === undefined ? NEED_A_MASS : NEED_A_SERVO).find((field) => cart[field] !== 0);
   if (odd) return `${odd} is ${cart[odd]}, but ${String(misfitOf(odd, cart))}`;
   if (minPosition >= maxPosition)
     return `minPosition is ${minPosition}; it must be below maxPosition, ${maxPosition} cm`;
   const outside = `position is ${position}, which is outside the end stops; it must be`;
-  if (position < minPosition - slackCm) return `${outside} at least minPosition, ${minPosition} cm`;
-  if (position > maxPosition + slackCm) return `${outside} at most maxPosition, ${maxPosition} cm`;
+  if (position < minPosition) return `${outside} at least minPosition, ${minPosition} cm`;
+  if (position > maxPosition) return `${outside} at most maxPosition, ${maxPosition} cm`;
   return undefined;
 }
 

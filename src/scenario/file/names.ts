@@ -25,7 +25,6 @@ const OTHER_WORDS = new Map([
   ['omega', 'angularVelocity'],
   ['speed', 'angularVelocity'],
   ['weight', 'mass'],
-  ['friction', 'damping'],
   ['duration', 'maxTime'],
   ['policy', 'onCollision'],
   ['at', 'time'],

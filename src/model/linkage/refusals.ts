@@ -1,0 +1,57 @@
+// Why an event cannot act on a scene that has its subject, or has room for it. A run asks, and so does a forecast.
+import type { Cart, CartFields } from '../cart-fields.js';
+import { describeSubject, subjectOf, type Action, type Subject } from '../event-kinds.js';
+import type { Pendulum } from '../pendulum-fields.js';
+import { pendulumsOfSpring, type LooseSpring } from '../spring-fields.js';
+import { problemOfEnds, problemOfMount, type Lookup } from './joins.js';
+import { problemOfCart, problemOfPendulum } from './own-problems.js';
+
+export interface Scene extends Lookup {
+  has(subject: Subject): boolean;
+  /** The pendulums that hang from it, and the springs that are tied to it. */
+  dependentsOf(holder: Subject): Subject[];
+}
+
+export function holdersOfPendulum({ parent, cart }: Pick<Pendulum, 'parent' | 'cart'>): Subject[] {
+  if (parent !== undefined) return [{ noun: 'pendulum', id: parent }];
+  return cart === undefined ? [] : [{ noun: 'cart', id: cart }];
+}
+
+export function holdersOfSpring(spring: LooseSpring): Subject[] {
+  return pendulumsOfSpring(spring).map((id) => ({ noun: 'pendulum', id }));
+}
+
+export function problemOfRemoval(subject: Subject, scene: Scene): string | undefined {
+  const dependent = scene.dependentsOf(subject).at(0);
+  if (!dependent) return undefined;
+  const bond = dependent.noun === 'spring' ? 'is tied to' : 'hangs from';
+  return `${describeSubject(subject)} cannot be removed while ${describeSubject(dependent)} ${bond} it; remove that first`;
+}
+
+export function problemOfCartChange(before: Cart, fields: CartFields): string | undefined {
+  const { position, minPosition = -Infinity, maxPosition = Infinity } = before;
+  // One that presses on a stop may be a hair beyond it.
+  return problemOfCart({ ...before, position: Math.min(Math.max(position, minPosition), maxPosition), ...fields });
+}
+
+/** Of all that it checks, only a cart's position changes with time. */
+export function refusalOf(action: Action, scene: Scene): string | undefined {
+  const { set, setCart, addPendulum, addSpring, removePendulum, removeCart } = action;
+  if (addPendulum) return problemOfMount(addPendulum, scene);
+  if (addSpring) return problemOfEnds(addSpring, scene);
+  const removed = (removePendulum ?? removeCart) && subjectOf(action);
+  if (removed) return problemOfRemoval(removed, scene);
+  const cart = setCart && scene.cart(setCart.cart);
+  if (cart) return problemOfCartChange(cart, setCart);
+  const before = set && reshapes(action) && scene.pendulum(set.pendulum);
+  if (!before) return undefined;
+  const after = { ...before, ...set };
+  return problemOfPendulum(after) ?? problemOfMount(after, scene);
+}
+
+/** Whether it sets a field on which a refusal, of it or of a later event, can depend. */
+export function reshapes({ set, setCart }: Action): boolean {
+  if (setCart) return (setCart.mass ?? setCart.minPosition ?? setCart.maxPosition) !== undefined;
+  if (!set) return false;
+  return (set.parent ?? set.cart ?? set.mass ?? set.rodMass ?? set.inertia ?? set.massOffset ?? set.length) !== undefined;
+}
