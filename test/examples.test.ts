@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { runChecked } from '../src/library/run-scenario.js';
+import { ExpectationCheck } from '../src/scenario/expectation-check.js';
 import { openScenarioFile } from '../src/scenario/read-file.js';
 import { runInProcess } from './support/reference.js';
 
@@ -8,13 +10,17 @@ const DIRECTORY = join(import.meta.dirname, '../examples');
 
 describe('the examples', () => {
   for (const file of readdirSync(DIRECTORY).filter((name) => name.endsWith('.yaml'))) {
-    it(`${file} runs to its end with no warning`, async () => {
-      const { scenario, warnings } = await openScenarioFile(join(DIRECTORY, file));
+    it(`${file} runs to its end with no warning, and as it expects`, async () => {
+      const { scenario, warnings, expect: expectations } = await openScenarioFile(join(DIRECTORY, file));
       // An endless one gets an end.
       const maxTime = scenario.maxTime || 20;
       const result = await runInProcess({ ...scenario, maxTime });
       expect([...warnings, ...result.warnings]).to.deep.equal([]);
       expect(result).to.include({ isFinished: true, time: maxTime });
+      if (!expectations) return;
+      const check = new ExpectationCheck(expectations);
+      const verdicts = check.verdicts(await runChecked(scenario, {}, check));
+      expect(verdicts.filter(({ passed }) => !passed)).to.deep.equal([]);
     });
   }
 });

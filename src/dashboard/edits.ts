@@ -6,6 +6,7 @@ import { withoutUnitWarnings } from '../scenario/unit-warnings.js';
 import type { LiveSession } from './live-session.js';
 import { showWarnings } from './notices.js';
 import { queue } from './queue.js';
+import { reportedPivotOf } from './scene/pose.js';
 
 const NEW_PENDULUM_GAP_CM = 20;
 
@@ -32,12 +33,15 @@ export function addPendulum(session: LiveSession): Promise<unknown> {
     const taken = new Set(pendulums.map(({ id }) => id));
     let id = 0;
     while (taken.has(id)) id++;
-    const rightmost = pendulums.toSorted((p, q) => p.pivotX - q.pivotX).at(-1);
-    const place = rightmost && {
-      pivotX: rightmost.pivotX + NEW_PENDULUM_GAP_CM,
-      pivotY: rightmost.pivotY,
-      length: rightmost.length,
-    };
+    // A link's own pivotX and pivotY say nothing of where it is.
+    const places = pendulums
+      .filter(({ parent }) => parent === undefined)
+      .map((pendulum) => {
+        const { cart, pivotX, pivotY, length } = pendulum;
+        const xCm = cart === undefined ? pivotX : Math.round(reportedPivotOf(pendulum).x);
+        return { pivotX: xCm + NEW_PENDULUM_GAP_CM, pivotY, length };
+      });
+    const place = places.sort((p, q) => p.pivotX - q.pivotX).at(-1);
     showWarnings(withoutUnitWarnings(await session.call('ConfigurePendulum', { pendulum: { id, ...place } })));
     session.select(id);
   });

@@ -11,7 +11,7 @@ import { stateRateHzFor } from './state-rate.js';
 
 const RECONNECT_MS = 700;
 const KEPT_COLLISIONS = 1000;
-const NO_SCENERY: Scenery = { shapes: new Map(), obstacles: [] };
+const NO_SCENERY: Scenery = { shapes: new Map(), obstacles: [], carts: new Map(), springs: [] };
 
 /** Keeps one stream only, because a browser gives all tabs of a site six connections between them. */
 export class LiveSession implements Session {

@@ -1,7 +1,7 @@
 // Reading what the master answers in pages.
 import { readPages, scenarioOfPages } from '../model/pages.js';
 import type { Collision } from '../model/reports.js';
-import type { Obstacle, Scenario } from '../model/scenario.js';
+import type { Cart, Obstacle, Scenario, Spring } from '../model/scenario.js';
 import type { Vector } from '../model/vector.js';
 import type { Session } from './session.js';
 
@@ -11,6 +11,8 @@ export interface Scenery {
   /** By pendulum id, for each bob that is not a disc. */
   shapes: ReadonlyMap<number, Vector[]>;
   obstacles: readonly Obstacle[];
+  carts: ReadonlyMap<string, Cart>;
+  springs: readonly Spring[];
 }
 
 export async function readScenario(session: Session): Promise<Scenario> {
@@ -22,6 +24,8 @@ export async function readScenery(session: Session): Promise<Scenery> {
   return {
     shapes: new Map(pages.flatMap(({ shapes }) => shapes).map(({ id, vertices }) => [id, vertices])),
     obstacles: pages.flatMap(({ obstacles }) => obstacles),
+    carts: new Map(pages.flatMap(({ carts }) => carts).map((cart) => [cart.id, cart])),
+    springs: pages.flatMap(({ springs }) => springs),
   };
 }
 

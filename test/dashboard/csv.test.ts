@@ -17,7 +17,7 @@ describe("the dashboard's CSV", () => {
   });
 
   it('leaves the obstacle empty when two pendulums met', () => {
-    expect(bodyOf(collisionsCsv([{ ...HIT, otherPendulum: 1 }]))).to.equal('1,0.5,0,1,,-2,3,4,5,6\r\n');
+    expect(bodyOf(collisionsCsv([{ ...HIT, otherPendulum: 1 }]))).to.equal('1,0.5,0,1,,-2,3,4,5,6,\r\n');
   });
 
   for (const [obstacle, cell] of [
@@ -29,7 +29,7 @@ describe("the dashboard's CSV", () => {
     ['left, "big"\npeg', '"left, ""big""\npeg"'],
   ]) {
     it(`keeps the name ${JSON.stringify(obstacle)} as text`, () => {
-      expect(bodyOf(collisionsCsv([{ ...HIT, obstacle }]))).to.equal(`1,0.5,0,,${cell},-2,3,4,5,6\r\n`);
+      expect(bodyOf(collisionsCsv([{ ...HIT, obstacle }]))).to.equal(`1,0.5,0,,${cell},-2,3,4,5,6,\r\n`);
     });
   }
 });

@@ -122,6 +122,31 @@ describe('the dashboard, in Chromium', function () {
     expect(pendulums[0]).to.include({ pivotY: 50, angle: 0 });
   });
 
+  itQuietly('draws a link where its cart is, keeps it linked when dragged, and names an end stop', async () => {
+    await open({
+      onCollision: 'bounce',
+      carts: [{ id: 'trolley', mass: 2, position: 40, velocity: 50, maxPosition: 50 }],
+      pendulums: [{ cart: 'trolley' }, { parent: 0, rodMass: 0.2 }, { pivotX: -20 }],
+      springs: [{ pendulum: 0, otherPendulum: 2, stiffness: 6 }],
+    });
+    const [upper, lower, lone] = await waitFor(async () => {
+      const bobs = await Promise.all([0, 1, 2].map((id) => findBob(page, id)));
+      return bobs.every(Boolean) && bobs;
+    }, 'the bobs');
+    expect(lower.x).to.be.closeTo(upper.x, 1);
+    expect((upper.x - lone.x) / (lower.y - upper.y)).to.be.closeTo(60 / 50, 0.02);
+
+    await drag(page, lower, { x: upper.x - 80, y: upper.y + 80 });
+    const { pendulums } = await stateWhen(({ pendulums }) => pendulums[1].angle !== 0);
+    expect(pendulums[1].angle).to.be.closeTo(-Math.PI / 4, 0.03);
+    expect(pendulums[1]).to.include({ parent: 0, rodMass: 0.2 });
+
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 1 });
+    await shown('#collision-list tr', 'trolley · end stop');
+    expect(parseFloat((await page.textContent('#energy-balance')).replace('−', '-'))).to.be.closeTo(0, 1e-8);
+  });
+
   itQuietly('measures a past that it did not watch, and downloads it', async () => {
     await open({ pendulums: [{ angle: 1.5, length: 50, gravity: 9.81 }] });
     await call('Start', { manual: true });

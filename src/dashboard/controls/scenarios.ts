@@ -1,9 +1,16 @@
 // Examples and scenario files.
 import '../zod-without-eval.js';
+import beats from '../../../examples/beats.yaml';
+import cartPole from '../../../examples/cart-pole.yaml';
+import crane from '../../../examples/crane.yaml';
+import doublePendulum from '../../../examples/double-pendulum.yaml';
 import fivePendulums from '../../../examples/five-pendulums.yaml';
+import kapitza from '../../../examples/kapitza.yaml';
 import newtonsCradle from '../../../examples/newtons-cradle.yaml';
 import obstacles from '../../../examples/obstacles.yaml';
 import pendulumWave from '../../../examples/pendulum-wave.yaml';
+import periodDoubling from '../../../examples/period-doubling.yaml';
+import resonance from '../../../examples/resonance.yaml';
 import twoPendulums from '../../../examples/two-pendulums.yaml';
 import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
@@ -22,6 +29,13 @@ const EXAMPLES: Record<string, string> = {
   'Newton’s cradle': newtonsCradle,
   'Pendulum wave': pendulumWave,
   Obstacles: obstacles,
+  'Double pendulum': doublePendulum,
+  Beats: beats,
+  Resonance: resonance,
+  'Period doubling': periodDoubling,
+  'Kapitza’s pendulum': kapitza,
+  'Cart-pole': cartPole,
+  Crane: crane,
 };
 
 const MOST_ERRORS_SHOWN = 8;

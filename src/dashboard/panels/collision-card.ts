@@ -1,4 +1,4 @@
-import type { Collision } from '../../model/reports.js';
+import { describePair, type Collision } from '../../model/reports.js';
 import type { Session } from '../session.js';
 import { changeGuard, element, setText } from '../dom.js';
 import { card, swatch } from './parts.js';
@@ -7,22 +7,21 @@ import { compact, fixed } from '../format.js';
 const MOST_ROWS = 50;
 const HEADINGS = ['No.', 'Between', 'Time (s)', 'Speed (cm/s)', 'Lost (J)'];
 
+function bodiesCellOf(collision: Collision): HTMLElement {
+  const { pendulum, otherPendulum, obstacle, cart } = collision;
+  const title = describePair(collision);
+  if (pendulum === undefined) return element('td', { title }, `${cart ?? '?'} · end stop`);
+  const other = otherPendulum === undefined ? [obstacle ?? '?'] : [swatch(otherPendulum), String(otherPendulum)];
+  return element('td', { title }, swatch(pendulum), `${pendulum} · `, ...other);
+}
+
 function rowOf(collision: Collision): HTMLElement {
-  const { number, pendulum, otherPendulum, obstacle, time, closingSpeed, energyLost } = collision;
-  const otherSwatch = otherPendulum === undefined ? '' : swatch(otherPendulum);
-  const other = obstacle ?? String(otherPendulum);
+  const { number, time, closingSpeed, energyLost } = collision;
   return element(
     'tr',
     {},
     element('td', {}, String(number)),
-    element(
-      'td',
-      { title: `${pendulum} and ${other}` },
-      pendulum === undefined ? '' : swatch(pendulum),
-      `${pendulum} · `,
-      otherSwatch,
-      other,
-    ),
+    bodiesCellOf(collision),
     element('td', {}, fixed(time, 3)),
     element('td', {}, compact(closingSpeed, 2)),
     element('td', {}, fixed(energyLost, 4)),

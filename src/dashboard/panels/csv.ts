@@ -24,7 +24,7 @@ export function trajectoryCsv(samples: readonly { time: number; pendulums: reado
 
 export function collisionsCsv(collisions: readonly Collision[]): string {
   return csvOf(
-    'number,time_s,pendulum,other_pendulum,obstacle,x_cm,y_cm,closing_speed_cm_per_s,impulse_n_s,energy_lost_j',
+    'number,time_s,pendulum,other_pendulum,obstacle,x_cm,y_cm,closing_speed_cm_per_s,impulse_n_s,energy_lost_j,cart',
     collisions.map((collision) => [
       collision.number,
       collision.time,
@@ -36,6 +36,7 @@ export function collisionsCsv(collisions: readonly Collision[]): string {
       collision.closingSpeed,
       collision.impulse,
       collision.energyLost,
+      collision.cart,
     ]),
   );
 }

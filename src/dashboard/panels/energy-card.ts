@@ -8,8 +8,13 @@ import { compact, fixed } from '../format.js';
 const TERMS: [keyof EnergyLedger, string, number][] = [
   ['initial', 'At the start', 1],
   ['torqueWork', 'Work of torques', 1],
+  ['driveWork', 'Work of drives', 1],
+  ['forceWork', 'Work of forces', 1],
+  ['servoWork', 'Work of servos', 1],
   ['eventWork', 'Events and edits', 1],
   ['dampingLoss', 'Damping', -1],
+  ['dragLoss', 'Drag', -1],
+  ['frictionLoss', 'Dry friction', -1],
   ['impactLoss', 'Impacts', -1],
   ['restingLoss', 'Resting contacts', -1],
   ['correction', 'Overlap correction', 1],
@@ -18,6 +23,7 @@ const TERMS: [keyof EnergyLedger, string, number][] = [
 export function energyCard(session: Session) {
   const [kinetic, potential] = [reading('Kinetic'), reading('Potential')];
   const [total, balance] = [reading('Total now'), reading('Unaccounted for')];
+  const springs = reading('Of that, in springs');
   const terms = TERMS.map(([field, label, sign]) => ({ field, sign, ...reading(label) }));
   const kineticBar = element('i');
   const bar = element('div', { class: 'energy-bar' }, kineticBar);
@@ -29,10 +35,12 @@ export function energyCard(session: Session) {
   function update(): void {
     const energy = session.state?.energy;
     if (!energy) return;
-    const totalJoules = energy.kinetic + energy.potential;
+    const totalJoules = energy.kinetic + energy.potential + energy.spring;
     const accountedJoules = terms.reduce((sum, { field, sign }) => sum + sign * energy[field], 0);
     setText(kinetic.value, `${fixed(energy.kinetic, 4)} J`);
-    setText(potential.value, `${fixed(energy.potential, 4)} J`);
+    setText(potential.value, `${fixed(energy.potential + energy.spring, 4)} J`);
+    setText(springs.value, `${compact(energy.spring, 4)} J`);
+    springs.row.classList.toggle('panel-nil', energy.spring === 0);
     setText(total.value, `${compact(totalJoules, 4)} J`);
     setText(balance.value, `${compact(totalJoules - accountedJoules, 4)} J`);
     for (const { field, sign, row, value } of terms) {
@@ -44,6 +52,13 @@ export function energyCard(session: Session) {
   }
 
   const shares = element('dl', { class: 'energy-shares' }, kinetic.row, potential.row);
-  const ledger = element('dl', { class: 'panel-readings' }, ...terms.map(({ row }) => row), total.row, balance.row);
+  const ledger = element(
+    'dl',
+    { class: 'panel-readings' },
+    ...terms.map(({ row }) => row),
+    total.row,
+    springs.row,
+    balance.row,
+  );
   return { card: card('energy', 'Energy ledger', shares, bar, ledger), update };
 }

@@ -1,21 +1,9 @@
-import type { PendulumState } from '../../model/reports.js';
 import type { Vector } from '../../model/vector.js';
-import type { Scenery } from '../paged.js';
-import { reachCmOf } from './grip.js';
+import type { Extent } from './extent.js';
 
 const MARGIN_PX = { side: 28, top: 76, bottom: 60 };
-const LEAST_SWING_RAD = 0.35;
-const LEAST_LEGIBLE_ROD_PX = 40;
-const NEIGHBOURS_IN_CLOSE_UP = 20;
-const CM_PER_M = 100;
 
 const clampedScale = (pxPerCm: number) => Math.min(1e4, Math.max(1e-5, pxPerCm));
-
-/** How far its present energy can carry it. */
-function swingRadOf({ angle, angularVelocity, length, gravity }: PendulumState): number {
-  const rise = angularVelocity === 0 ? 0 : (angularVelocity ** 2 * length) / CM_PER_M / (2 * Math.abs(gravity));
-  return Math.max(LEAST_SWING_RAD, Math.acos(Math.max(-1, Math.cos(angle) - rise)));
-}
 
 /** Maps the world (cm, y up) to the canvas (CSS px, y down). */
 export class Camera {
@@ -58,32 +46,8 @@ export class Camera {
     this.pan(aboutPx.x - movedPx.x, aboutPx.y - movedPx.y);
   }
 
-  /** A long row that fits the canvas is a hairline, so then this shows one pendulum and its neighbours. */
-  closeInOn(focus: PendulumState, pendulums: readonly PendulumState[], { shapes }: Scenery): void {
-    if (pendulums.length <= NEIGHBOURS_IN_CLOSE_UP || focus.length * this.pxPerCm >= LEAST_LEGIBLE_ROD_PX) return;
-    const distanceCmOf = ({ pivotX, pivotY }: PendulumState) =>
-      Math.hypot(pivotX - focus.pivotX, pivotY - focus.pivotY);
-    const nearest = pendulums.toSorted((p, q) => distanceCmOf(p) - distanceCmOf(q)).slice(0, NEIGHBOURS_IN_CLOSE_UP);
-    this.fit(nearest, { shapes, obstacles: [] });
-  }
-
-  fit(pendulums: readonly PendulumState[], { shapes, obstacles }: Scenery): void {
-    let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
-    const include = (x: number, y: number, radius: number) => {
-      [left, right] = [Math.min(left, x - radius), Math.max(right, x + radius)];
-      [bottom, top] = [Math.min(bottom, y - radius), Math.max(top, y + radius)];
-    };
-    for (const pendulum of pendulums) {
-      const { pivotX, pivotY, length } = pendulum;
-      const reachCm = reachCmOf(pendulum, shapes);
-      const swingRad = swingRadOf(pendulum);
-      const sidewaysCm = length * Math.sin(Math.min(swingRad, Math.PI / 2));
-      include(pivotX, pivotY, 0);
-      include(pivotX - sidewaysCm, pivotY - length, reachCm);
-      include(pivotX + sidewaysCm, pivotY - length * Math.cos(swingRad), reachCm);
-    }
-    for (const { vertices, radius } of obstacles) for (const { x, y } of vertices) include(x, y, radius);
-    if (left > right) return;
+  fit({ isEmpty, left, right, bottom, top }: Extent): void {
+    if (isEmpty) return;
     const roomWidthPx = this.widthPx - 2 * MARGIN_PX.side;
     const roomHeightPx = this.heightPx - MARGIN_PX.top - MARGIN_PX.bottom;
     this.pxPerCm = clampedScale(Math.min(roomWidthPx / (right - left || 1), roomHeightPx / (top - bottom || 1)));

@@ -1,8 +1,8 @@
-import type { PendulumState } from '../../model/reports.js';
 import type { Obstacle } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
 import type { Scenery } from '../paged.js';
 import type { Camera } from './camera.js';
+import { alongRod, type Pose, type PosedPendulum } from './pose.js';
 import { seriesOf, type Palette } from '../palette.js';
 
 export interface View {
@@ -12,7 +12,7 @@ export interface View {
 }
 
 const LEAST_RADIUS_PX = 1.5;
-const MOST_LABELLED = 32;
+export const MOST_LABELLED = 32;
 const MOST_DETAILED = 150;
 
 function addDisc(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {
@@ -48,30 +48,48 @@ export function drawObstacles(view: View, obstacles: readonly Obstacle[]): void 
   }
 }
 
+function besideRod(pivotPx: Vector, bobPx: Vector, angleRad: number): Vector {
+  return {
+    x: (pivotPx.x + bobPx.x) / 2 + 12 * Math.cos(angleRad),
+    y: (pivotPx.y + bobPx.y) / 2 - 12 * Math.sin(angleRad) + 4,
+  };
+}
+
 /** One path for each colour, so that a thousand pendulums take a dozen drawing calls. */
-export function drawPendulums(view: View, pendulums: readonly PendulumState[], shapes: Scenery['shapes']): void {
+export function drawPendulums(view: View, { pendulums }: Pose, shapes: Scenery['shapes']): void {
   const { pen, camera, palette } = view;
   const [leftCm, rightCm] = [0, camera.widthPx].map((x) => camera.toWorld({ x, y: 0 }).x);
-  const visible = pendulums.filter(
-    ({ id, pivotX, x, radius }) =>
-      shapes.has(id) || (Math.max(pivotX, x + radius) >= leftCm && Math.min(pivotX, x - radius) <= rightCm),
+  const visible = [...pendulums.values()].filter(
+    ({ id, pivot, x, radius }) =>
+      shapes.has(id) || (Math.max(pivot.x, x + radius) >= leftCm && Math.min(pivot.x, x - radius) <= rightCm),
   );
   const isDetailed = visible.length <= MOST_DETAILED;
-  const [rods, pivots] = [new Path2D(), new Path2D()];
+  const [rods, heavyRods, weights, pivots] = [new Path2D(), new Path2D(), new Path2D(), new Path2D()];
   const bobs = palette.series.map(() => new Path2D());
   pen.fillStyle = palette.muted;
   pen.textAlign = 'center';
   for (const pendulum of visible) {
-    const pivot = camera.toScreen({ x: pendulum.pivotX, y: pendulum.pivotY });
+    const pivot = camera.toScreen(pendulum.pivot);
     const bob = camera.toScreen(pendulum);
-    rods.moveTo(pivot.x, pivot.y);
-    rods.lineTo(bob.x, bob.y);
-    if (isDetailed) addDisc(pivots, pivot, 3.5);
-    if (visible.length <= MOST_LABELLED) pen.fillText(String(pendulum.id), pivot.x, pivot.y - 10);
+    const { parent, length, mass, massOffset, rodMass } = pendulum;
+    const rod = rodMass > 0 ? heavyRods : rods;
+    rod.moveTo(pivot.x, pivot.y);
+    rod.lineTo(bob.x, bob.y);
+    if (isDetailed && mass > 0 && massOffset !== 0)
+      addDisc(weights, camera.toScreen(alongRod(pendulum, length - massOffset)), 5);
+    if (isDetailed && parent === undefined) addDisc(pivots, pivot, 3.5);
+    if (visible.length <= MOST_LABELLED) {
+      // A bob covers a link's pivot, so its number stands beside its rod.
+      const label = parent === undefined ? { x: pivot.x, y: pivot.y - 12 } : besideRod(pivot, bob, pendulum.angle);
+      pen.fillText(String(pendulum.id), label.x, label.y);
+    }
     if (shapes.has(pendulum.id)) continue;
     addDisc(bobs[seriesOf(pendulum.id)], bob, Math.max(LEAST_RADIUS_PX, pendulum.radius * camera.pxPerCm));
   }
   pen.strokeStyle = palette.muted;
+  pen.lineWidth = isDetailed ? 5 : 1.5;
+  pen.stroke(heavyRods);
+  pen.fill(weights);
   pen.lineWidth = isDetailed ? 1.5 : 0.5;
   pen.stroke(rods);
   pen.fillStyle = palette.scene;
@@ -92,8 +110,8 @@ export function drawPendulums(view: View, pendulums: readonly PendulumState[], s
 }
 
 /** A halo, the plumb line, and the arc between the two. */
-export function drawSelection({ pen, camera, palette }: View, pendulum: PendulumState, reachCm: number): void {
-  const pivot = camera.toScreen({ x: pendulum.pivotX, y: pendulum.pivotY });
+export function drawSelection({ pen, camera, palette }: View, pendulum: PosedPendulum, reachCm: number): void {
+  const pivot = camera.toScreen(pendulum.pivot);
   const lengthPx = pendulum.length * camera.pxPerCm;
   const angleRad = Math.atan2(Math.sin(pendulum.angle), Math.cos(pendulum.angle));
   pen.fillStyle = pen.strokeStyle = palette.series[seriesOf(pendulum.id)];

@@ -1,16 +1,11 @@
-import type { PendulumState, State } from '../../model/reports.js';
-import { bobAt } from '../../model/vector.js';
+import type { State } from '../../model/reports.js';
 import { stateRateHzFor } from '../state-rate.js';
+import type { Moment } from './pose.js';
 
 /** So that a late one leaves no gap. */
 const LAG_IN_STATES = 2.1;
 const CATCH_UP_PER_SECOND = 4;
 const KEPT_STATES = 8;
-
-export function posed(pendulum: PendulumState): PendulumState {
-  const { pivotX, pivotY, length, angle } = pendulum;
-  return { ...pendulum, ...bobAt({ pivotX, pivotY, sin: Math.sin(angle), cos: Math.cos(angle) }, length) };
-}
 
 function continues(before: State, after: State): boolean {
   return (
@@ -21,7 +16,8 @@ function continues(before: State, after: State): boolean {
     after.simulation === before.simulation &&
     after.timeline === before.timeline &&
     after.sceneRevision === before.sceneRevision &&
-    after.pendulums.length === before.pendulums.length
+    after.pendulums.length === before.pendulums.length &&
+    after.carts.length === before.carts.length
   );
 }
 
@@ -45,21 +41,27 @@ export class Motion {
     }
   }
 
-  advance(wallSeconds: number): readonly PendulumState[] {
+  /** Only its angles and its carts' positions are those of its time; `poseOf` finds the rest from them. */
+  advance(wallSeconds: number): Moment | undefined {
     const latest = this.#states.at(-1);
-    if (!latest) return [];
+    if (!latest) return undefined;
     const lagSeconds = LAG_IN_STATES / stateRateHzFor(latest.pendulumCount);
     const driftSeconds = latest.time - lagSeconds * latest.timeScale - this.timeSeconds;
     const stepSeconds = Math.max(0, wallSeconds * (latest.timeScale + driftSeconds * CATCH_UP_PER_SECOND));
     this.timeSeconds = Math.min(latest.time, Math.max(this.#states[0].time, this.timeSeconds + stepSeconds));
 
     const index = this.#states.findIndex(({ time }) => time > this.timeSeconds);
-    if (index < 1) return latest.pendulums;
+    if (index < 1) return latest;
     const [from, to] = [this.#states[index - 1], this.#states[index]];
     const share = (this.timeSeconds - from.time) / (to.time - from.time);
-    return to.pendulums.map((pendulum, place) => {
-      const { angle } = from.pendulums[place];
-      return posed({ ...pendulum, angle: angle + (pendulum.angle - angle) * share });
-    });
+    const between = (before: number, after: number) => before + (after - before) * share;
+    return {
+      time: this.timeSeconds,
+      pendulums: to.pendulums.map((each, place) => ({
+        ...each,
+        angle: between(from.pendulums[place].angle, each.angle),
+      })),
+      carts: to.carts.map((each, place) => ({ ...each, position: between(from.carts[place].position, each.position) })),
+    };
   }
 }

@@ -1,4 +1,3 @@
-import type { PendulumState } from '../../model/reports.js';
 import type { PendulumFields } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
 import { changeGuard } from '../dom.js';
@@ -7,13 +6,17 @@ import type { LiveSession } from '../live-session.js';
 import { Camera } from './camera.js';
 import { drawGrid, drawScaleBar } from './draw-backdrop.js';
 import { drawContact, drawObstacles, drawPendulums, drawSelection, type View } from './draw-bodies.js';
+import { drawCarts, drawSprings } from './draw-mechanisms.js';
+import { extentAround, extentOfAll, widenToHold, type Extent } from './extent.js';
 import { listenForGestures, type GestureTarget } from './gestures.js';
 import { gripAt, reachCmOf, type Grip } from './grip.js';
-import { Motion, posed } from './motion.js';
+import { Motion } from './motion.js';
+import { EMPTY_POSE, poseOf, reportedPivotOf, type Moment } from './pose.js';
 import { onThemeChange, readPalette } from '../palette.js';
 
 const CONTACT_FADE_SECONDS = 0.6;
 const MOST_CONTACTS_DRAWN = 100;
+const LEAST_LEGIBLE_ROD_PX = 40;
 const LONGEST_FRAME_SECONDS = 0.1;
 /** Long enough for the stream to bring the change, so that a dropped bob does not flick back. */
 const DROP_LINGER_MS = 120;
@@ -23,10 +26,12 @@ export class Scene implements GestureTarget {
   readonly #session: LiveSession;
   readonly #view: View;
   readonly #motion = new Motion();
-  #drawn: readonly PendulumState[] = [];
+  #drawn = EMPTY_POSE;
   #dragged: { id: number; fields: PendulumFields } | undefined;
   /** What the view keeps to, until the user takes it over. */
   #fitted: 'legibly' | 'everything' | undefined = 'legibly';
+  /** All that the view shows, while it keeps to the whole scene. */
+  #extent: Extent | undefined;
   #isFramePending = false;
   #lastFrameMs = 0;
 
@@ -85,7 +90,9 @@ export class Scene implements GestureTarget {
   }
 
   drag(grip: Grip, pointPx: Vector): void {
-    this.#dragged = { id: grip.id, fields: grip.changeFor(this.#view.camera.toWorld(pointPx)) };
+    const held = this.#drawn.pendulums.get(grip.id);
+    if (!held) return;
+    this.#dragged = { id: grip.id, fields: grip.changeFor(this.#view.camera.toWorld(pointPx), held.pivot) };
     this.#takeOver();
   }
 
@@ -106,24 +113,42 @@ export class Scene implements GestureTarget {
   }
 
   #takeOver(): void {
-    this.#fitted = undefined;
+    this.#fitted = this.#extent = undefined;
     this.#requestFrame();
   }
 
   #refit(): void {
-    const { state, scenery, selected } = this.#session;
+    const { state, scenery, selectedId } = this.#session;
     const { camera } = this.#view;
-    if (this.#fitted) camera.fit(state?.pendulums ?? [], scenery);
-    if (this.#fitted === 'legibly' && state && selected) camera.closeInOn(selected, state.pendulums, scenery);
     this.#requestFrame();
+    if (!this.#fitted) return;
+    const pose = state ? poseOf(state, scenery) : EMPTY_POSE;
+    this.#extent = extentOfAll(pose, scenery);
+    camera.fit(this.#extent);
+
+    // A long row that fits the canvas is a hairline, so then it shows one pendulum and its neighbours.
+    const focus = selectedId === undefined ? undefined : pose.pendulums.get(selectedId);
+    if (this.#fitted !== 'legibly' || !focus || focus.length * camera.pxPerCm >= LEAST_LEGIBLE_ROD_PX) return;
+    const closeUp = extentAround(focus, pose, scenery);
+    if (!closeUp) return;
+    camera.fit(closeUp);
+    this.#extent = undefined;
   }
 
   #revealSelected(): void {
     const { selected } = this.#session;
     const { camera } = this.#view;
     if (!selected) return;
-    if (!camera.shows(selected) && !camera.shows({ x: selected.pivotX, y: selected.pivotY }))
-      camera.centreOn({ x: selected.pivotX, y: selected.pivotY - selected.length / 2 });
+    const pivot = reportedPivotOf(selected);
+    if (!camera.shows(selected) && !camera.shows(pivot))
+      camera.centreOn({ x: pivot.x, y: pivot.y - selected.length / 2 });
+  }
+
+  #withDrag(moment: Moment): Moment {
+    const dragged = this.#dragged;
+    if (!dragged) return moment;
+    const pendulums = moment.pendulums.map((each) => (each.id === dragged.id ? { ...each, ...dragged.fields } : each));
+    return { ...moment, pendulums };
   }
 
   #requestFrame(): void {
@@ -131,12 +156,14 @@ export class Scene implements GestureTarget {
     this.#isFramePending = true;
     requestAnimationFrame((nowMs) => {
       this.#isFramePending = false;
-      const pendulums = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
+      const moment = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
       this.#lastFrameMs = nowMs;
-      const dragged = this.#dragged;
-      this.#drawn = dragged
-        ? pendulums.map((each) => (each.id === dragged.id ? posed({ ...each, ...dragged.fields }) : each))
-        : pendulums;
+      const { scenery } = this.#session;
+      this.#drawn = moment ? poseOf(this.#withDrag(moment), scenery) : EMPTY_POSE;
+      if (this.#extent) {
+        widenToHold(this.#extent, this.#drawn, scenery);
+        this.#view.camera.fit(this.#extent);
+      }
       this.#draw();
       if (this.#motion.isMoving) this.#requestFrame();
     });
@@ -153,9 +180,11 @@ export class Scene implements GestureTarget {
     pen.font = palette.font;
 
     drawGrid(pen, camera, palette);
-    const selected = this.#drawn.find(({ id }) => id === selectedId);
+    const selected = selectedId === undefined ? undefined : this.#drawn.pendulums.get(selectedId);
     if (selected) drawSelection(view, selected, reachCmOf(selected, scenery.shapes));
     drawObstacles(view, scenery.obstacles);
+    drawCarts(view, this.#drawn.carts);
+    drawSprings(view, scenery.springs, this.#drawn);
     drawPendulums(view, this.#drawn, scenery.shapes);
     this.#drawContacts();
     drawScaleBar(pen, camera, palette);

@@ -1,0 +1,16 @@
+# Two double pendulums, each let go in one of its normal modes, so that both links keep one rhythm.
+maxTime: 20
+onCollision: bounce
+pendulums:
+  - { pivotY: 100, angle: 0.05 }
+  - { parent: 0, angle: 0.0707107 }
+  - { pivotX: 50, pivotY: 100, angle: 0.05 }
+  - { parent: 2, angle: -0.0707107 }
+expect:
+  # For small swings of equal links, ω² = (2 ∓ √2)·g/L, and the lower angle is ±√2 times the upper. The periods are
+  # 1.853364 s and 0.767688 s. The theory leaves out terms of the order of the angle cubed, 1e-4 rad.
+  states:
+    - { time: 0.383844, pendulum: 2, angle: { value: -0.05, tolerance: 1e-4 } }
+    - { time: 0.383844, pendulum: 3, angle: { value: 0.0707107, tolerance: 1e-4 } }
+    - { time: 0.926682, pendulum: 0, angle: { value: -0.05, tolerance: 1e-4 } }
+    - { time: 0.926682, pendulum: 1, angle: { value: -0.0707107, tolerance: 1e-4 } }
