@@ -41,4 +41,10 @@ export function expectToMatch(result, { expect: expected, tolerance }) {
     expect(actual?.angle, `angle of pendulum ${id}`).to.be.closeTo(angle, tolerance);
     expect(actual?.angularVelocity, `angular velocity of pendulum ${id}`).to.be.closeTo(angularVelocity, tolerance);
   }
+  // A cart is in cm, and is held to the tolerance in metres.
+  for (const { id, position, velocity } of expected.carts ?? []) {
+    const actual = result.carts.find((cart) => cart.id === id);
+    expect(actual?.position, `position of cart ${id}`).to.be.closeTo(position, 100 * tolerance);
+    expect(actual?.velocity, `velocity of cart ${id}`).to.be.closeTo(velocity, 100 * tolerance);
+  }
 }
