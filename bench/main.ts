@@ -8,6 +8,7 @@ import { benchMany } from './cluster/many.js';
 import { benchSoak } from './cluster/soak.js';
 import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
+import { benchMechanisms } from './mechanisms/compare.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
 
 const PARTS = {
@@ -15,6 +16,7 @@ const PARTS = {
   rows: benchRows,
   growth: benchGrowth,
   free: benchFreeFlight,
+  mechanisms: benchMechanisms,
   split: benchSplit,
   step: benchStep,
   acks: benchAcks,

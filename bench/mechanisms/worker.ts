@@ -1,0 +1,40 @@
+// Times one contender on one scene, in a process of its own, and prints the figures as JSON.
+const TIMED_US = 1e6;
+
+const [contender, scene, count] = process.argv.slice(2);
+const { create } = await import(`../${contender}.js`);
+
+function bytesInUse() {
+  globalThis.gc();
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
+function processorUsOf(work) {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return user + system;
+}
+
+/** Each run starts afresh, since a cart under a steady force would gain speed without end. */
+function tickUs(ticks) {
+  let [spentUs, doneTicks] = [0, 0];
+  for (; spentUs < TIMED_US; doneTicks += ticks) {
+    const world = create(scene, Number(count));
+    spentUs += processorUsOf(() => world.advance(ticks));
+    world.close?.();
+  }
+  return spentUs / doneTicks;
+}
+
+const ticks = Number(count) === 1 ? 3600 : 180;
+// The first is the warm-up.
+tickUs(ticks);
+const figures = { tickUs: tickUs(ticks) };
+const bytesBefore = bytesInUse();
+const world = create(scene, Number(count));
+world.advance(1);
+console.log(JSON.stringify({ ...figures, bytes: bytesInUse() - bytesBefore }));
+world.close?.();
