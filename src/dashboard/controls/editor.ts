@@ -1,5 +1,5 @@
 import { fieldsOf } from '../../model/field-table.js';
-import { PENDULUM_FIELDS, type PendulumFields } from '../../model/pendulum-fields.js';
+import { PENDULUM_FIELDS, pendulumWith, type PendulumFields } from '../../model/pendulum-fields.js';
 import { byId, changeGuard, onClick } from '../dom.js';
 import { addPendulum, changePendulum } from '../edits.js';
 import type { LiveSession } from '../live-session.js';
@@ -42,7 +42,9 @@ export function mountEditor(session: LiveSession): Shortcut[] {
   session.onChange(() => {
     const { selected } = session;
     const ids = session.state?.pendulums.map(({ id }) => id) ?? [];
-    const values: PendulumFields = { ...selected, vertices: selected && session.scenery.shapes.get(selected.id) };
+    const values: PendulumFields = selected
+      ? pendulumWith(selected.id, { ...selected, vertices: session.scenery.shapes.get(selected.id) })
+      : {};
     FIELDS.forEach(([name], index) => fields[index].show(textOf(values[name])));
     whenListChanges(ids.join(), () => {
       picker.replaceChildren(...ids.map((id) => new Option(`Pendulum ${id}`, String(id), false, id === selected?.id)));

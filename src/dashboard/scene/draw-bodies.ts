@@ -71,7 +71,7 @@ export function drawPendulums(view: View, { pendulums }: Pose, shapes: Scenery['
   for (const pendulum of visible) {
     const pivot = camera.toScreen(pendulum.pivot);
     const bob = camera.toScreen(pendulum);
-    const { parent, length, mass, massOffset, rodMass } = pendulum;
+    const { parent, length, mass, massOffset = 0, rodMass = 0 } = pendulum;
     const rod = rodMass > 0 ? heavyRods : rods;
     rod.moveTo(pivot.x, pivot.y);
     rod.lineTo(bob.x, bob.y);
