@@ -72,7 +72,12 @@ function problemOfSubject(world: World, subject: Subject, isToBeAdded: boolean):
   if (!isToBeAdded) return exists ? undefined : `there is no ${describeSubject(subject)}`;
   if (exists) return `there is already ${noun === 'obstacle' ? 'an' : 'a'} ${describeSubject(subject)}`;
   const { pendulumCount, obstacleCount, rails, parts } = world.bodies;
-  const counts = { pendulum: pendulumCount, obstacle: obstacleCount, cart: rails.size, spring: parts.size - rails.size };
+  const counts = {
+    pendulum: pendulumCount,
+    obstacle: obstacleCount,
+    cart: rails.size,
+    spring: parts.size - rails.size,
+  };
   const most = LIMITS[`${noun}s`];
   return counts[noun] < most ? undefined : `there are already ${most} ${noun}s, which is the most allowed`;
 }

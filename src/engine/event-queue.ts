@@ -137,7 +137,8 @@ export class EventQueue {
     if (this.order && this.order.added.push(event) > KEPT.finishedEvents) this.order = undefined;
     this.pending.set(event.record.id, event);
     this.vertexCount += vertexCountOf(event.record.event);
-    if (membershipChangeOf(event.record.kind) ?? reshapes(event.record.event)) this.sceneChanges.set(event.record.id, event.record);
+    if (membershipChangeOf(event.record.kind) ?? reshapes(event.record.event))
+      this.sceneChanges.set(event.record.id, event.record);
     this.byTurn.push(event);
     return event;
   }

@@ -38,7 +38,8 @@ function withFewerPendulums(state: Partial<State>): Partial<State> | undefined {
     pendulums: listed,
     nextId: pendulums[listed.length].id,
     restingContacts: restingContacts.filter(
-      ({ pendulum, otherPendulum, cart }) => cart !== undefined || listedIds.has(pendulum) || listedIds.has(otherPendulum),
+      ({ pendulum, otherPendulum, cart }) =>
+        cart !== undefined || listedIds.has(pendulum) || listedIds.has(otherPendulum),
     ),
   };
 }

@@ -1,10 +1,4 @@
-import {
-  describeSubject,
-  kindsIn,
-  membershipChangeOf,
-  subjectOf,
-  type Event,
-} from '../model/event-kinds.js';
+import { describeSubject, kindsIn, membershipChangeOf, subjectOf, type Event } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/refusals.js';
 import { Forecast } from './forecast.js';
 
@@ -15,11 +9,7 @@ export interface NamedEvent {
 }
 
 /** Which events will fail or never run, given the scene before them. */
-export function eventWarnings(
-  events: readonly NamedEvent[],
-  first: Scene,
-  maxTime: number,
-): string[] {
+export function eventWarnings(events: readonly NamedEvent[], first: Scene, maxTime: number): string[] {
   const forecast = new Forecast(first);
   const problemOf = (event: Event): string | undefined => {
     const { time = 0 } = event;

@@ -87,7 +87,8 @@ export function expectationErrors(expect: Expectations, scenario: Scenario): str
       errors.push(`${path} has ${id === undefined ? 'no pendulum or' : 'both pendulum and'} cart; it must have one`);
       return;
     }
-    if (!ids.has(id)) errors.push(`${path}.${noun} is ${describeValue(id)}; it must be the id of a ${noun} in the scenario`);
+    if (!ids.has(id))
+      errors.push(`${path}.${noun} is ${describeValue(id)}; it must be the id of a ${noun} in the scenario`);
     const given = STATE_FIELDS.filter((field) => state[field]);
     const demand = `it must have one of ${FIELDS_OF[noun].join(', ')}`;
     if (given.length === 0) errors.push(`${path} checks nothing; ${demand}`);

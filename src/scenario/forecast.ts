@@ -57,6 +57,9 @@ export class Forecast implements Scene {
     for (const former of this.holders.get(name) ?? []) this.newDependents.get(former)?.delete(name);
     this.holders.set(name, names);
     for (const holder of names)
-      this.newDependents.set(holder, (this.newDependents.get(holder) ?? new Map<string, Subject>()).set(name, dependent));
+      this.newDependents.set(
+        holder,
+        (this.newDependents.get(holder) ?? new Map<string, Subject>()).set(name, dependent),
+      );
   }
 }

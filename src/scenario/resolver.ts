@@ -103,7 +103,8 @@ export class Resolver {
       if (time === undefined) this.errors.push(`events[${index}].time is missing; it must be a time in s, from 0`);
     });
     const named = events.map((event, index) => ({ name: `events[${index}]`, event }));
-    for (const warning of eventWarnings(named, sceneOfScenario({ ...lists, springs: loose }), scenario.maxTime)) this.warnings.push(warning);
+    for (const warning of eventWarnings(named, sceneOfScenario({ ...lists, springs: loose }), scenario.maxTime))
+      this.warnings.push(warning);
     return scenario;
   }
 

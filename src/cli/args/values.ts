@@ -60,7 +60,8 @@ export function idAnd(parse: (text: string) => number): (text: string) => { id: 
 
 export function nameAnd(parse: (text: string) => number): (text: string) => { name: string; value: number } {
   return (text) => {
-    const [, name, value] = /^(.+)=([^=]+)$/.exec(text) ?? mustBe(`a cart's id, "=" and a number, such as trolley=-1.5`);
+    const [, name, value] =
+      /^(.+)=([^=]+)$/.exec(text) ?? mustBe(`a cart's id, "=" and a number, such as trolley=-1.5`);
     return { name, value: parse(value) };
   };
 }

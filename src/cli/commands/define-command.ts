@@ -26,8 +26,6 @@ interface CallDefinition<Values, Result> extends Definition<Values, Result> {
 
 interface WatchDefinition<Values, Result> extends Definition<Values, Result> {
   watch: (master: MasterApi, request: Request<Values>, signal: AbortSignal) => AsyncIterable<Result>;
-  /** A line before the first message's. */
-  heading?: string;
 }
 
 const SIMULATION = option('name', 'the simulation (default: "default")', String);
@@ -61,11 +59,8 @@ export function addChange<Values, Result>(
 export function addWatch<Values, Result>(parent: Command, definition: WatchDefinition<Values, Result>): void {
   const command = addCommand(parent, definition, async (master, request, isJson) => {
     let { count = Infinity } = readOwn();
-    const heading = definition.heading === undefined ? [] : [definition.heading];
     for await (const message of definition.watch(master, request, new AbortController().signal)) {
-      await printLines(
-        isJson ? [JSON.stringify(message)] : [...heading.splice(0), ...(await definition.format(message))],
-      );
+      await printLines(isJson ? [JSON.stringify(message)] : await definition.format(message));
       if (--count === 0) return;
     }
   });

@@ -3,7 +3,7 @@ import { changeLines } from '../output/format-reports.js';
 import { addChange, addWatch } from './define-command.js';
 import { argument, flag, option } from '../args/parameters.js';
 import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
-import { TRAJECTORY_HEADING, trajectoryRows } from '../output/trajectory-csv.js';
+import { streamedTrajectory } from '../output/trajectory-csv.js';
 import { quantity, seconds } from '../args/values.js';
 
 export function addPastCommands(program: Command): void {
@@ -31,7 +31,7 @@ export function addPastCommands(program: Command): void {
 
   addWatch(program, {
     name: 'trajectory',
-    description: 'print a past range as CSV, a row for each sample and pendulum, in s, rad, rad/s and cm',
+    description: 'print a past range as CSV, a row for each sample and pendulum or cart, in s, rad, rad/s, cm and cm/s',
     parameters: {
       fromTime: option('seconds', 'the first sample (default: the earliest retained time)', seconds),
       toTime: option('seconds', 'the end, included (default: the present)', seconds),
@@ -40,7 +40,6 @@ export function addPastCommands(program: Command): void {
     },
     watch: (master, { pendulum, ...request }, signal) =>
       master.watch('GetTrajectory', { ...request, filter: { pendulums: pendulum } }, signal),
-    heading: TRAJECTORY_HEADING,
-    format: trajectoryRows,
+    format: streamedTrajectory(),
   });
 }

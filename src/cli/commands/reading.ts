@@ -2,7 +2,14 @@ import type { Command } from 'commander';
 import { readState } from '../../client/pages.js';
 import { readPages } from '../../model/pages.js';
 import type { Acknowledgement, StopRecord } from '../../model/reports.js';
-import { cartTable, collisionTable, headline, nextEventLines, pendulumTable, warningLines } from '../output/format-reports.js';
+import {
+  cartTable,
+  collisionTable,
+  headline,
+  nextEventLines,
+  pendulumTable,
+  warningLines,
+} from '../output/format-reports.js';
 import { addQuery } from './define-command.js';
 import { option } from '../args/parameters.js';
 import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';

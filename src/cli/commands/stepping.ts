@@ -1,7 +1,14 @@
 // The commands that move time by an exact amount.
 import type { Command } from 'commander';
 import type { ResponseOf } from '../../coordinator/api.js';
-import { cartTable, eventTable, headline, nextEventLines, pendulumTable, warningLines } from '../output/format-reports.js';
+import {
+  cartTable,
+  eventTable,
+  headline,
+  nextEventLines,
+  pendulumTable,
+  warningLines,
+} from '../output/format-reports.js';
 import { addChange } from './define-command.js';
 import { argument, flag, optionalArgument, repeatedOption } from '../args/parameters.js';
 import { countOf } from '../output/text.js';
@@ -40,12 +47,16 @@ export function addStepCommands(program: Command): void {
 
   addChange(program, {
     name: 'step',
-    description: 'set torques and carts' inputs, advance, and show the pendulums and carts',
+    description: "set torques and carts' inputs, advance, and show the pendulums and carts",
     parameters: {
       seconds: optionalArgument('by how much (default: one tick, 1/60 s)', seconds),
       torque: repeatedOption('id=N·m', 'a torque, held until changed', idAnd(quantity('N·m'))),
       force: repeatedOption('cart=N', 'a force on a cart with a mass, held until changed', nameAnd(quantity('N'))),
-      acceleration: repeatedOption('cart=m/s²', "a servo's acceleration, held until changed", nameAnd(quantity('m/s²'))),
+      acceleration: repeatedOption(
+        'cart=m/s²',
+        "a servo's acceleration, held until changed",
+        nameAnd(quantity('m/s²')),
+      ),
       velocity: repeatedOption('cart=cm/s', "a cart's velocity; for a servo, a jolt", nameAnd(quantity('cm/s'))),
     },
     call: (master, { torque = [], force = [], acceleration = [], velocity = [], ...request }) =>
@@ -56,7 +67,11 @@ export function addStepCommands(program: Command): void {
           inputs.map(({ name, value }) => ({ cart: name, [field]: value })),
         ),
       }),
-    format: (result) => [...advanceLines(result), ...pendulumTable(result.state.pendulums), ...cartTable(result.state.carts)],
+    format: (result) => [
+      ...advanceLines(result),
+      ...pendulumTable(result.state.pendulums),
+      ...cartTable(result.state.carts),
+    ],
   });
 }
 

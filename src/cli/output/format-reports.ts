@@ -62,7 +62,9 @@ export function cartTable(carts: CartState[]): string[] {
 export function collisionTable(collisions: Collision[]): string[] {
   const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, cart, closingSpeed }) => [
     String(time),
-    pendulum === undefined ? `${String(cart)} and its end stop` : `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
+    pendulum === undefined
+      ? `${String(cart)} and its end stop`
+      : `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
     fixed(closingSpeed, 3),
   ]);
   return table([['time (s)', 'between', 'closing speed (cm/s)'], ...rows]);

@@ -1,6 +1,12 @@
 import type { RunResult } from '../../library/types.js';
 import type { Swing } from '../../model/swing-meter.js';
-import { cartTable, collisionTable, MAX_LISTED_PENDULUMS, pendulumTable, warningLines } from '../output/format-reports.js';
+import {
+  cartTable,
+  collisionTable,
+  MAX_LISTED_PENDULUMS,
+  pendulumTable,
+  warningLines,
+} from '../output/format-reports.js';
 import { countOf, fixed, table } from '../output/text.js';
 
 const MAX_LISTED_COLLISIONS = 10;

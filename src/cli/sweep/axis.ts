@@ -44,9 +44,10 @@ export function parseAxis(text: string): Axis {
   const refuse = (reason: string): never => {
     throw badInput(`--vary ${text}: ${reason}`);
   };
-  const parts = /^(?:(?<id>\d+)\.|(?<noun>cart|spring)\.(?:(?<partId>[^=]+)\.)?)?(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(
-    text,
-  )?.groups;
+  const parts =
+    /^(?:(?<id>\d+)\.|(?<noun>cart|spring)\.(?:(?<partId>[^=]+)\.)?)?(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(
+      text,
+    )?.groups;
   if (!parts)
     return refuse('it must be FIELD=FROM..TO, FIELD=FROM..TO:STEP or FIELD=VALUE, such as angle=5deg..90deg:5deg');
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
@@ -87,7 +88,8 @@ export function parseAxis(text: string): Axis {
     // What a person would have typed: 0.3, not 0.30000000000000004.
     return [from, to, 0, Number(value.toPrecision(10))].find((tidy) => Math.abs(tidy - value) <= noise) ?? value;
   });
-  if (noun) return { name: [noun, partId, field].filter(Boolean).join('.'), field, owner: noun, partId, values, warnings };
+  if (noun)
+    return { name: [noun, partId, field].filter(Boolean).join('.'), field, owner: noun, partId, values, warnings };
   if (id !== undefined) return { name: `${Number(id)}.${field}`, field, owner: Number(id), values, warnings };
   return { name: field, field, owner: SCENARIO_FIELDS.includes(field) ? 'scenario' : 'all', values, warnings };
 }

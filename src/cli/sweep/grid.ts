@@ -17,7 +17,9 @@ export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
     if (owner === 'cart' || owner === 'spring') {
       const partIds = (scenario[`${owner}s`] ?? []).map(({ id }, place) => id ?? `${owner}-${place}`);
       if (partId === undefined ? partIds.length === 0 : !partIds.includes(partId))
-        throw badInput(`--vary ${name}: there is no ${owner}${partId === undefined ? '' : ` ${JSON.stringify(partId)}`}`);
+        throw badInput(
+          `--vary ${name}: there is no ${owner}${partId === undefined ? '' : ` ${JSON.stringify(partId)}`}`,
+        );
     }
     if (owner === 'all' && ids.length === 0) throw badInput(`--vary ${name}: there is no pendulum`);
     if (typeof owner === 'number' && !ids.includes(owner))
@@ -42,7 +44,11 @@ function combinationsOf(lists: number[][]): GridPoint[] {
 /** The value for one wins over that for all. */
 export function scenarioAt(scenario: ScenarioInput, targets: Target[], point: GridPoint): ScenarioInput {
   const fieldsOf = (wanted: Target['owner'], wantedId?: string) =>
-    Object.fromEntries(targets.flatMap(({ field, owner, partId }, axis) => (owner === wanted && partId === wantedId ? [[field, point[axis]]] : [])));
+    Object.fromEntries(
+      targets.flatMap(({ field, owner, partId }, axis) =>
+        owner === wanted && partId === wantedId ? [[field, point[axis]]] : [],
+      ),
+    );
   const varied = <Part extends { id?: string }>(noun: 'cart' | 'spring', parts: Part[] | undefined) =>
     parts?.map((part, place) => ({ ...part, ...fieldsOf(noun), ...fieldsOf(noun, part.id ?? `${noun}-${place}`) }));
   const common = fieldsOf('all');

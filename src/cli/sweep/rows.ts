@@ -22,6 +22,12 @@ export function rowsOf({ pendulums, carts, collisionCount, stateHash }: RunResul
     stateHash,
   }));
   return rows.concat(
-    carts.map(({ id, position, velocity }) => ({ cart: id, finalPosition: position, finalVelocity: velocity, collisionCount, stateHash })),
+    carts.map(({ id, position, velocity }) => ({
+      cart: id,
+      finalPosition: position,
+      finalVelocity: velocity,
+      collisionCount,
+      stateHash,
+    })),
   );
 }

@@ -49,7 +49,9 @@ export async function sweep(
       if ('code' in outcome) throw errorAt(axes, point, outcome);
       hasMoved ||= outcome.rows.some(({ motion }) => motion !== 'at-rest');
       const varied = Object.fromEntries(axes.map(({ name }, axis) => [name, point[axis]]));
-      const lines = outcome.rows.map((row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`);
+      const lines = outcome.rows.map(
+        (row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`,
+      );
       await output?.write(lines.join(''));
       if (json) await printLines(outcome.rows.map((row) => JSON.stringify({ ...varied, ...row })));
       for (const warning of outcome.warnings) {

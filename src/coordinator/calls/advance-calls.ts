@@ -97,16 +97,21 @@ export const ADVANCE_CALLS = {
     }),
   ),
 
-  StepOnce: defineCall('control', { requestId, torques, carts, seconds: amount.optional(), filter }, (request, context) =>
-    move(context, request.filter, (simulation) => {
-      const { torques = [], carts = [] } = request;
-      const { executor } = context.runner;
-      if (carts.length > 0) executor.apply({ type: 'set-inputs', torques, carts: carts.map(present) });
-      else if (torques.length > 0) executor.apply({ type: 'set-torques', torques });
-      return {
-        target:
-          request.seconds === undefined ? later(simulation.now, ONE_TICK) : steppedBy(simulation.now, request.seconds),
-      };
-    }),
+  StepOnce: defineCall(
+    'control',
+    { requestId, torques, carts, seconds: amount.optional(), filter },
+    (request, context) =>
+      move(context, request.filter, (simulation) => {
+        const { torques = [], carts = [] } = request;
+        const { executor } = context.runner;
+        if (carts.length > 0) executor.apply({ type: 'set-inputs', torques, carts: carts.map(present) });
+        else if (torques.length > 0) executor.apply({ type: 'set-torques', torques });
+        return {
+          target:
+            request.seconds === undefined
+              ? later(simulation.now, ONE_TICK)
+              : steppedBy(simulation.now, request.seconds),
+        };
+      }),
   ),
 };

@@ -53,5 +53,7 @@ export function refusalOf(action: Action, scene: Scene): string | undefined {
 export function reshapes({ set, setCart }: Action): boolean {
   if (setCart) return (setCart.mass ?? setCart.minPosition ?? setCart.maxPosition) !== undefined;
   if (!set) return false;
-  return (set.parent ?? set.cart ?? set.mass ?? set.rodMass ?? set.inertia ?? set.massOffset ?? set.length) !== undefined;
+  return (
+    (set.parent ?? set.cart ?? set.mass ?? set.rodMass ?? set.inertia ?? set.massOffset ?? set.length) !== undefined
+  );
 }
