@@ -6,9 +6,12 @@ carts:
 pendulums:
   - { cart: cart, length: 100, mass: 0, rodMass: 0.5, angle: 170 deg }
 expect:
-  # The centre of mass keeps its x, which gives the tip's. The energy gives the speed at each angle θ,
+  # The centre of mass keeps its x, which gives the tip's and the cart's.
+  # The energy gives the speed at each angle θ,
   # ω² = mgL·(cos θ − cos θ₀) / (mL²/3 − (mL·cos θ)²/4(M + m)), and the integral of dθ/ω, by quadrature, the times.
   collisionCount: 0
   states:
     - { time: 0.913979255471, pendulum: 0, angle: 0, angularVelocity: -8.8251831, x: 2.8941363 }
+    - { time: 0.913979255471, cart: cart, position: 2.8941363 }
     - { time: 1.827958510942, pendulum: 0, angle: -170 deg, angularVelocity: 0, x: -11.5765452 }
+    - { time: 1.827958510942, cart: cart, position: 5.7882726, velocity: 0 }

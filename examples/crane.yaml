@@ -21,4 +21,5 @@ expect:
   states:
     - { time: 1.5, pendulum: 0, angle: -0.0509574, angularVelocity: 0 }
     - { time: 3.5, pendulum: 0, angle: 0, angularVelocity: 0 }
-    - { time: 10, pendulum: 0, angle: 0, angularVelocity: 0, x: 400.100299 }
+    - { time: 10, pendulum: 0, angle: 0, angularVelocity: 0 }
+    - { time: 10, cart: trolley, position: 400.100299, velocity: 0 }

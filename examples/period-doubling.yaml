@@ -9,7 +9,9 @@ pendulums:
   - { pivotX: 56, driveTorque: 1.17117408 }
   - { pivotX: 84, driveTorque: 1.17290755 }
 expect:
-  # From SciPy's DOP853, at a tolerance of 1e-13, on θ″ = −damping·θ′ − (g/L)·sin θ + (driveTorque/mL²)·cos 2πt.
+  # Theory gives the periods: each angle comes back after 1, 2, 4 or 8 s, and not after half of that. No formula gives
+  # the angles themselves. They are from SciPy's DOP853, at a tolerance of 1e-13, on
+  # θ″ = −damping·θ′ − (g/L)·sin θ + (driveTorque/mL²)·cos 2πt.
   states:
     - { time: 100, pendulum: 0, angle: -0.2465623 }
     - { time: 101, pendulum: 0, angle: -0.2465623 }

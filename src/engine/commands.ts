@@ -142,7 +142,10 @@ function checkJoins({ world, scenario }: Simulation, pendulum: Pendulum): void {
   if (problem) throw badInput(located('pendulum', problem));
   if ((pendulum.parent ?? pendulum.cart) === undefined && scenario.springs.length === 0) return;
   const atReset = linked(withPendulum(scenario, pendulum)).errors.at(0);
-  if (atReset) throw badInput(`${IN_THE_SCENARIO}, ${atReset}`);
+  if (atReset)
+    throw badInput(
+      `${IN_THE_SCENARIO}, ${atReset}; load a scenario that allows it, or use an event, which Reset drops`,
+    );
 }
 
 /**

@@ -3,6 +3,8 @@ import { defaultFiller, type FieldTable, type ValuesOf } from './field-table.js'
 import { COORDINATE_RANGE_CM, FREQUENCY_RANGE_HZ, PENDULUM_FIELDS } from './pendulum-fields.js';
 
 const SHAKE_RANGE_CM = [-1e6, 1e6] as const;
+const LENGTH_DOUBT = PENDULUM_FIELDS.length.doubt;
+const STOP_DOUBT = { ...LENGTH_DOUBT, isSuspect: (cm: number) => LENGTH_DOUBT.isSuspect(Math.abs(cm)) };
 
 export const CART_FIELDS = {
   position: {
@@ -84,6 +86,7 @@ export const CART_FIELDS = {
     default: 0,
     label: 'Shake phase',
     help: "the shake's phase at time 0",
+    doubt: PENDULUM_FIELDS.angle.doubt,
   },
   mass: {
     kind: 'number',
@@ -98,6 +101,7 @@ export const CART_FIELDS = {
     range: COORDINATE_RANGE_CM,
     label: 'Left stop',
     help: 'the lower end stop',
+    doubt: STOP_DOUBT,
   },
   maxPosition: {
     kind: 'number',
@@ -105,6 +109,7 @@ export const CART_FIELDS = {
     range: COORDINATE_RANGE_CM,
     label: 'Right stop',
     help: 'the upper end stop',
+    doubt: STOP_DOUBT,
   },
 } as const satisfies FieldTable;
 

@@ -114,7 +114,7 @@ const SIMPLE_FIELDS = {
 } as const satisfies FieldTable;
 
 /** Each is 0 or absent in a simple pendulum. */
-const MECHANISM_FIELDS = {
+export const MECHANISM_FIELDS = {
   rodMass: {
     kind: 'number',
     unit: 'kg',
@@ -168,7 +168,7 @@ const MECHANISM_FIELDS = {
     unit: 'Hz',
     range: FREQUENCY_RANGE_HZ,
     default: 0,
-    label: 'Drive frequency',
+    label: 'Frequency',
     help: "the drive's frequency",
   },
   drivePhase: {
@@ -176,8 +176,9 @@ const MECHANISM_FIELDS = {
     unit: 'rad',
     range: SIMPLE_FIELDS.angle.range,
     default: 0,
-    label: 'Drive phase',
+    label: 'Phase',
     help: "the drive's phase at time 0",
+    doubt: SIMPLE_FIELDS.angle.doubt,
   },
   parent: { kind: 'pendulumId', label: 'Parent', help: 'the pendulum whose bob is the pivot' },
   cart: { kind: 'name', label: 'Cart', help: 'the cart that carries the pivot' },

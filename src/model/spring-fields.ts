@@ -1,6 +1,6 @@
 // A spring's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
 import { defaultFiller, type FieldTable, type ValuesOf } from './field-table.js';
-import { OFFSET_RANGE_CM } from './pendulum-fields.js';
+import { OFFSET_RANGE_CM, PENDULUM_FIELDS } from './pendulum-fields.js';
 import type { Vector } from './vector.js';
 
 /** Besides its ends. */
@@ -35,6 +35,7 @@ export const SPRING_FIELDS = {
     range: [0, 1e9],
     label: 'Rest length',
     help: 'by default, its length with everything hanging straight down, unshaken',
+    doubt: PENDULUM_FIELDS.length.doubt,
   },
 } as const satisfies FieldTable;
 

@@ -24,6 +24,7 @@ import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';
+import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring } from './idle-fields.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './unit-warnings.js';
 
@@ -45,7 +46,7 @@ export class Resolver {
       this.note(path, problemOfFields(set));
       return set;
     },
-    addPendulum: (pendulum, path) => this.filledPendulum(pendulum, path),
+    addPendulum: (pendulum, path) => this.newPendulum(pendulum, path),
     removePendulum: (removal) => removal,
     addObstacle: (obstacle, path) => this.obstacle(obstacle, path),
     removeObstacle: (removal) => removal,
@@ -80,7 +81,7 @@ export class Resolver {
     this.doubtUnits(input, '');
     this.defaults = this.fields(input.defaults ?? {}, 'defaults');
     const pendulums = (input.pendulums ?? []).map((pendulum, index) =>
-      this.filledPendulum(pendulum, `pendulums[${index}]`, index),
+      this.newPendulum(pendulum, `pendulums[${index}]`, index),
     );
     const obstacles = (input.obstacles ?? []).map((obstacle, index) =>
       this.obstacle(obstacle, `obstacles[${index}]`, index),
@@ -122,6 +123,13 @@ export class Resolver {
     if (this.doubtsUnits) this.warnings.push(...unitWarningsOf(input, path));
   }
 
+  /** One that is configured is often half way through an edit, and is not warned of. */
+  private newPendulum(input: PendulumInput, path: string, place = 0): Pendulum {
+    const pendulum = this.filledPendulum(input, path, place);
+    this.warn(path, idleFieldOfPendulum(pendulum, this.defaults));
+    return pendulum;
+  }
+
   private filledPendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
     const given = { ...this.defaults, ...this.fields(own, path) };
     // What it says that it hangs from takes the place of either default.
@@ -134,17 +142,23 @@ export class Resolver {
   private cart(input: CartInput, path: string, place = 0): Cart {
     const cart = cartWith(input.id ?? `cart-${place}`, input);
     this.note(path, problemOfCart(cart));
+    this.warn(path, idleFieldOfCart(cart));
     return cart;
   }
 
   private spring(input: SpringInput, path: string, place = 0): LooseSpring {
     const spring = springWith(input.id ?? `spring-${place}`, input);
     this.note(path, problemOfSpring(spring));
+    this.warn(path, idleFieldOfSpring(spring));
     return spring;
   }
 
   private note(path: string, problem: string | undefined): void {
     if (problem) this.errors.push(located(path, problem));
+  }
+
+  private warn(path: string, doubt: string | undefined): void {
+    if (doubt) this.warnings.push(located(path, doubt));
   }
 
   private filledEvents(inputs: readonly EventInput[]): Event[] {

@@ -1,6 +1,8 @@
 // Quantities as people write them, in files and on the command line. It imports no library, so that the CLI starts fast.
-import { fieldsOf, type NumberField, type Unit } from '../model/field-table.js';
+import type { Field, NumberField, Unit } from '../model/field-table.js';
+import { CART_FIELDS } from '../model/cart-fields.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
+import { SPRING_FIELDS } from '../model/spring-fields.js';
 
 export type { Unit };
 
@@ -135,7 +137,9 @@ function problemOf(text: string, suffix: string, unit: Unit | undefined): string
 }
 
 const DOUBTED_FIELDS = new Map<string, NumberField>(
-  fieldsOf(PENDULUM_FIELDS).flatMap(([name, field]) => (field.kind === 'number' && field.doubt ? [[name, field]] : [])),
+  [PENDULUM_FIELDS, CART_FIELDS, SPRING_FIELDS]
+    .flatMap((table) => Object.entries<Field>(table))
+    .flatMap(([name, field]) => (field.kind === 'number' && field.doubt ? [[name, field]] : [])),
 );
 
 /**

@@ -61,6 +61,7 @@ describe('the commands in the help, in example files and in messages', () => {
     await master.call('Start', { manual: !isWatch });
     if (isWatch) return;
     await master.call('AddEvents', { events: [{ time: 9, push: { pendulum: 0, angularVelocity: 1 } }] });
+    if (line.includes('trolley')) await master.call('AddEvents', { events: [{ addCart: { id: 'trolley', mass: 1 } }] });
     await master.call('AdvanceTime', { seconds: 2 });
     if (!line.includes('checkpoints create')) await master.call('CreateCheckpoint', { name: 'before-push' });
   }

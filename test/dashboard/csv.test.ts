@@ -8,10 +8,24 @@ const bodyOf = (csv) => csv.slice(csv.indexOf('\r\n') + 2);
 describe("the dashboard's CSV", () => {
   it('has a row for each pendulum at each time, with every digit', () => {
     const pendulums = [0, 7].map((id) => ({ id, angle: -1 / 3, angularVelocity: 1e-9, x: id, y: 2 }));
-    expect(trajectoryCsv([{ time: 0.25, pendulums }]).split('\r\n')).to.deep.equal([
+    expect(trajectoryCsv([{ time: 0.25, pendulums, carts: [] }]).split('\r\n')).to.deep.equal([
       'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm',
       '0.25,0,-0.3333333333333333,1e-9,0,2',
       '0.25,7,-0.3333333333333333,1e-9,7,2',
+      '',
+    ]);
+  });
+
+  it('has rows and columns for carts, though the first is added late', () => {
+    const pendulums = [{ id: 0, angle: 1, angularVelocity: 2, x: 3, y: 4 }];
+    const samples = [
+      { time: 0, pendulums, carts: [] },
+      { time: 1, pendulums: [], carts: [{ id: '=a', position: 5, velocity: -6 }] },
+    ];
+    expect(trajectoryCsv(samples).split('\r\n')).to.deep.equal([
+      'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm,cart,position_cm,velocity_cm_per_s',
+      '0,0,1,2,3,4,,,',
+      `1,,,,,,"'=a",5,-6`,
       '',
     ]);
   });

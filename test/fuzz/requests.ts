@@ -25,11 +25,29 @@ const SENSIBLE = {
   damping: [0, 0.1, 1e4],
   torque: [0, 0.5, -5, 1e4, 1e9],
   radius: [2, 2, 0, 30, 1e6],
+  rodMass: [0, 0.2, 1e9],
+  massOffset: [0, 5, 50, -1e6],
+  inertia: [0, 0.01, 1e12],
+  drag: [0, 0.1, 1e4],
+  friction: [0, 0.01, 1e9],
+  driveTorque: [0, 0.5, 1e9],
+  force: [0, 2, -1e9],
+  acceleration: [0, 1, -1e4],
+  velocity: [0, 30, -1e6],
+  minPosition: [-20, 0, -1e8],
+  maxPosition: [20, 1e-9, 1e8],
+  stiffness: [0, 5, 1e9],
+  restLength: [10, 1e-6, 1e9],
+  offset: [0, 10, 1e6],
+  cart: ['a', 'a', 'cart-0', 'constructor'],
+  spring: ['a', 'spring-0'],
+  ...Object.fromEntries(['driveFrequency', 'shakeFrequency'].map((name) => [name, [0, 1, 30, 1000]])),
+  ...Object.fromEntries(['shakeX', 'shakeY'].map((name) => [name, [0, 1, 1e6]])),
   restitution: [0, 0.5, 1],
   timeScale: [0.01, 1, Infinity],
   rate: [0.01, 60, 240, 1e6],
   maxTime: [0, 1, 60],
-  ...Object.fromEntries(['pivotX', 'pivotY', 'x', 'y'].map((name) => [name, coordinates])),
+  ...Object.fromEntries(['pivotX', 'pivotY', 'x', 'y', 'position'].map((name) => [name, coordinates])),
 };
 
 const ODD_NUMBERS = [NaN, Infinity, -Infinity, -0, -1, 5e-324, 1e-300, 1e308, 2 ** 31 - 1, -(2 ** 31), 2 ** 32 - 1];
@@ -37,6 +55,14 @@ export const ODD_TEXTS = ['', ' ', '\0', '\ud800', '../..', '%', '#', '+', '"\\\
 const ODD_JSON = [null, true, '1', 0.5, [], [[]], {}, { length: 1e9 }, { toString: 1 }, JSON.parse('{"__proto__":1}')];
 /** Without these most requests would be refused for the same reason. */
 const USUAL = ['id', 'pendulum', 'scenario', 'pendulums', 'pivotX', 'time', 'seconds', 'name', 'events', 'x', 'y'];
+/** Most of their values get a pendulum or a cart refused, for what it hangs from or for what kind of cart it is. */
+const RARE = ['parent', 'acceleration', 'shakeX', 'shakeY', 'shakeFrequency', 'shakePhase', 'carts', 'springs'];
+
+function shareGiven(type, { name }) {
+  if (name === 'cart') return type.field[0].name === 'cart' ? 0.9 : 0.1;
+  if (RARE.includes(name)) return 0.1;
+  return USUAL.includes(name) || name === 'spring' ? 0.9 : 0.3;
+}
 
 export function requestFor(random, type, oddShare = random.pick([0, 0, 0.05, 0.3])) {
   const valueOf = ({ name, type: kind, typeName }) => {
@@ -49,9 +75,7 @@ export function requestFor(random, type, oddShare = random.pick([0, 0, 0.05, 0.3
   const actions = type.name === 'Event' ? type.field.filter((field) => field.type === 'TYPE_MESSAGE') : [];
   const action = random.pick(actions);
   const isGiven = (field) =>
-    actions.includes(field)
-      ? field === action || random() < oddShare
-      : random() < (USUAL.includes(field.name) ? 0.9 : 0.3);
+    actions.includes(field) ? field === action || random() < oddShare : random() < shareGiven(type, field);
   const listOf = (field) =>
     Array.from({ length: random.below(random() < oddShare / 4 ? 70 : 4) }, () => valueOf(field));
   return Object.fromEntries(

@@ -11,7 +11,7 @@ import { runProgram } from '../support/programs.js';
 import { serveMaster } from '../support/rpc-server.js';
 
 const VALUES = ['PendulumError', 'Simulation', 'connect', 'readScenarioFile', 'runScenario'];
-const TYPES = ['Client', 'Collision', 'RunResult', 'Sample', 'Scenario'];
+const TYPES = ['CartState', 'Client', 'Collision', 'RunResult', 'Sample', 'Scenario'];
 
 /** Within the package, its name resolves as it does for those who install it. */
 const runModule = (code) => runProgram(process.execPath, ['--input-type=module', '--eval', code], { cwd: projectRoot });
@@ -46,6 +46,12 @@ describe('the library', () => {
     const daemonParts = /\/dist\/(master|instance|broker|gateway|supervisor|store|mqtt|cli)\//;
     const daemonLibraries = /\/node_modules\/(pm2|libsql|express|aedes|mqtt|winston|commander)\//;
     expect(scripts.filter((url) => daemonParts.test(url) || daemonLibraries.test(url))).to.deep.equal([]);
+  });
+
+  it('balances the pole as the manual says', async () => {
+    const [example] = codeBlocksOf('docs/mechanisms.md', 'js');
+    const [, claim] = /^console\.log.*\/\/ (.*)$/m.exec(example);
+    expect(expectSuccess(await runModule(example)).trim()).to.equal(claim);
   });
 
   it("prints what the manual's example says", async () => {

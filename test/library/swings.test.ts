@@ -27,6 +27,13 @@ describe("a run's measured swings", () => {
     });
   }
 
+  it('have it for a heavy rod, as nearly as the manual says, though that is interpolated', async () => {
+    for (const angle of [0.01, 1, 2, 3]) {
+      const { period } = await swingOf({ angle, mass: 0, rodMass: 1 });
+      expect(period).to.be.closeTo(exactPeriodSeconds(angle, (50 * 2) / 3), 1e-5);
+    }
+  });
+
   it('need only one period from a release, which may end between ticks', async () => {
     const period = exactPeriodSeconds(1);
     expectSwing(await swingOf({ angle: 1 }, { maxTime: period + 0.001 }), period, 1);

@@ -3,19 +3,8 @@ import { READ_CALLS } from '../../src/coordinator/calls/read-calls.js';
 import { KEPT } from '../../src/model/limits.js';
 import { allPendulums, readPages } from '../../src/model/pages.js';
 import { Recent } from '../../src/model/recent.js';
-import { simulationService } from '../../src/rpc/protos.js';
-import { many } from '../support/limits.js';
+import { delivered, longName, many } from '../support/limits.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
-
-const longName = (index) => '🧱'.repeat(63) + String.fromCodePoint(0x20000 + index);
-
-/** As a stock client gets it. */
-function delivered(method, reply) {
-  const { responseSerialize, responseDeserialize } = simulationService.methods[method];
-  const bytes = responseSerialize(reply);
-  expect(bytes.length, method).to.be.at.most(4 * 2 ** 20);
-  return responseDeserialize(bytes);
-}
 
 describe('replies at the limits', () => {
   it('give every pendulum of a trajectory, or say where the list was cut', async () => {

@@ -51,7 +51,14 @@ describe('calls to the master', () => {
   describe('unary', () => {
     it('keeps 0, −0, NaN and Infinity apart from absent', async () => {
       const pendulum = { id: 0, angle: -0, mass: NaN, length: Infinity, vertices: [] };
-      const scenario = { pendulums: [pendulum], obstacles: [], events: [{ pause: {} }], participants: [] };
+      const scenario = {
+        pendulums: [pendulum],
+        carts: [],
+        springs: [],
+        obstacles: [],
+        events: [{ pause: {} }],
+        participants: [],
+      };
       let received;
       api.call = async (method, request) => (received = { method, request });
       await served.client.call('LoadScenario', { scenario });

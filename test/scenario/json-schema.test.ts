@@ -6,6 +6,7 @@ import { load } from 'js-yaml';
 import { scenarioJsonSchema } from '../../src/scenario/file/json-schema.js';
 import { inspectScenario } from '../../src/scenario/file/scenario-file.js';
 import { spellingsOf } from '../../src/scenario/units.js';
+import { codeBlocksOf } from '../support/markdown.js';
 import { referenceCases } from '../support/reference.js';
 import { PEOPLE_FILES } from './people-files.js';
 
@@ -31,7 +32,7 @@ describe('the JSON Schema', () => {
 
   it("takes the examples, the manual's scenarios, the reference cases and files as people write them", () => {
     const examples = readdirSync(join(import.meta.dirname, '../../examples')).filter((name) => name.endsWith('.yaml'));
-    const inManual = [...read('docs/scenarios.md').matchAll(/```yaml\n([^`]*)```/g)].map(([, text]) => text);
+    const inManual = ['docs/scenarios.md', 'docs/mechanisms.md'].flatMap((page) => codeBlocksOf(page, 'yaml'));
     expect(inManual).to.have.length.above(2);
     for (const text of [
       ...[...examples, 'device/scenario.json'].map((name) => read(`examples/${name}`)),
@@ -55,9 +56,21 @@ describe('the JSON Schema', () => {
       damping: '1/s',
       torque: 'N·m',
       maxTime: 's',
+      inertia: 'kg·m²',
+      drag: '1/rad',
+      driveFrequency: 'Hz',
     };
     for (const [field, unit] of Object.entries(fields)) {
       for (const spelling of spellingsOf(unit)) expectValidity(`${field}: 2 ${spelling}`, true);
+    }
+    const spring = 'pendulums: [{}]\nsprings:\n- pendulum: 0\n  anchor: { x: 9, y: 0 }\n ';
+    for (const [start, unit] of [
+      ['carts:\n- velocity', 'cm/s'],
+      ['carts:\n- mass: 1\n  force', 'N'],
+      [`${spring} stiffness`, 'N/m'],
+      [`${spring} damping`, 'N·s/m'],
+    ]) {
+      for (const spelling of spellingsOf(unit)) expectValidity(`${start}: 2 ${spelling}`, true);
     }
   });
 

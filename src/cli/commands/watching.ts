@@ -7,7 +7,7 @@ import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
 import { countOf, fixed } from '../output/text.js';
 import { quantity, whole } from '../args/values.js';
 
-const MAX_LISTED_ANGLES = 5;
+const MOST_LISTED = 5;
 
 export function addWatchCommands(program: Command): void {
   const parent = program.command('watch').description('follow the state or the collisions');
@@ -22,7 +22,7 @@ export function addWatchCommands(program: Command): void {
     },
     watch: (master, { pendulum, ...request }, signal) =>
       master.watch('WatchState', { ...request, filter: { pendulums: pendulum } }, signal),
-    format: ({ state, missed }) => [...missedLines(missed, 'update'), headline(state) + anglesOf(state)],
+    format: ({ state, missed }) => [...missedLines(missed, 'update'), headline(state) + placesOf(state)],
   });
 
   addWatch(parent, {
@@ -45,8 +45,14 @@ function missedLines(missedCount: number, noun: string): string[] {
   return missedCount > 0 ? [`(missed ${countOf(missedCount, noun)})`] : [];
 }
 
-function anglesOf({ pendulums }: State): string {
-  if (pendulums.length === 0) return '';
-  const angles = pendulums.slice(0, MAX_LISTED_ANGLES).map(({ angle }) => fixed(angle, 3).padStart(6));
-  return `; angles ${angles.join(' ')}${pendulums.length > angles.length ? ' …' : ''}`;
+function placesOf({ pendulums, carts }: State): string {
+  const angles = pendulums.map(({ angle }) => angle);
+  const positions = carts.map(({ position }) => position);
+  return firstOf('angles', angles) + firstOf('carts at', positions);
+}
+
+function firstOf(label: string, values: number[]): string {
+  if (values.length === 0) return '';
+  const listed = values.slice(0, MOST_LISTED).map((value) => fixed(value, 3).padStart(6));
+  return `; ${label} ${listed.join(' ')}${values.length > listed.length ? ' …' : ''}`;
 }

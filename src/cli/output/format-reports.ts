@@ -87,6 +87,7 @@ export function nextEventLines({ nextEvent: next }: State): string[] {
 function actionOf({ kind, event }: EventRecord): string {
   const fields = Object.entries<unknown>({ ...event[kind] }).flatMap(([name, value]) => {
     if (value === 0 && kind === 'addPendulum' && MECHANISM_NUMBERS.some((field) => field === name)) return [];
+    if (value === 0 && kind === 'addCart') return [];
     if (!Array.isArray(value)) return `${name}=${JSON.stringify(value)}`;
     return value.length > 0 ? `(${value.length} ${name})` : [];
   });

@@ -69,9 +69,17 @@ function titleOf(plottedCount: number, { pendulumCount, maxTime }: RunResult): s
   return `Angle of ${subject} over ${maxTime} s`;
 }
 
-function collisionMarks(ids: number[], { collisions, collisionCount }: RunResult, xOf: (time: number) => number) {
-  const plotted = collisions.filter(({ pendulum, otherPendulum }) =>
-    ids.some((id) => id === pendulum || id === otherPendulum),
+/** The cart that carries its chain, whose end stops it feels. */
+function cartUnder(id: number, result: RunResult): string | undefined {
+  const { parent, cart } = result.pendulums.find((pendulum) => pendulum.id === id) ?? {};
+  return parent === undefined ? cart : cartUnder(parent, result);
+}
+
+function collisionMarks(ids: number[], result: RunResult, xOf: (time: number) => number) {
+  const { collisions, collisionCount } = result;
+  const carts = new Set(ids.flatMap((id) => cartUnder(id, result) ?? []));
+  const plotted = collisions.filter(({ pendulum, otherPendulum, cart }) =>
+    cart === undefined ? ids.some((id) => id === pendulum || id === otherPendulum) : carts.has(cart),
   );
   if (plotted.length === 0) return [];
   const marks = new Set(plotted.map(({ time }) => `M${fixed(xOf(time), 1)} ${TOP - 12}v9`));

@@ -1,5 +1,5 @@
 import { fieldsOf } from '../../model/field-table.js';
-import { PENDULUM_FIELDS, pendulumWith, type PendulumFields } from '../../model/pendulum-fields.js';
+import { MECHANISM_FIELDS, PENDULUM_FIELDS, pendulumWith, type PendulumFields } from '../../model/pendulum-fields.js';
 import { byId, changeGuard, onClick } from '../dom.js';
 import { addPendulum, changePendulum } from '../edits.js';
 import type { LiveSession } from '../live-session.js';
@@ -19,7 +19,9 @@ export function mountEditor(session: LiveSession): Shortcut[] {
   };
   const set = (fields: PendulumFields) => change(() => fields);
   const fields = FIELDS.map(([name, field]) => boxFor(name, field, (value) => set({ [name]: value })));
-  byId('pendulum-fields', HTMLElement).append(...fields.map(({ root }) => root));
+  FIELDS.forEach(([name], index) =>
+    byId(name in MECHANISM_FIELDS ? 'mechanism-fields' : 'pendulum-fields', HTMLElement).append(fields[index].root),
+  );
 
   const add = () => void addPendulum(session).catch(session.report);
   const remove = () => {

@@ -51,7 +51,8 @@ export function mountStatus(session: LiveSession): void {
     banner.hidden = !outage;
     // What follows the cause is advice for the command line.
     setText(banner, outage ? `Connection lost: ${outage.split(';')[0]}. Trying again…` : '');
-    empty.hidden = state?.pendulumCount !== 0 || state.pendingEventCount > 0 || scenery.obstacles.length > 0;
+    empty.hidden =
+      state?.pendulumCount !== 0 || state.pendingEventCount > 0 || scenery.obstacles.length + scenery.carts.size > 0;
     if (!state) return;
     showWarnings({ warnings: state.warnings.filter((warning) => !shownWarnings.includes(warning)) });
     shownWarnings = state.warnings;

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import type { Collision, PendulumState } from '../../model/reports.js';
+import type { Collision, State } from '../../model/reports.js';
 
 type Cell = string | number | undefined;
 
@@ -13,12 +13,18 @@ function csvOf(header: string, rows: Cell[][]): string {
   return `${header}\r\n${stringify(rows, { record_delimiter: 'windows', quoted_string: true, cast: { string: asText } })}`;
 }
 
-export function trajectoryCsv(samples: readonly { time: number; pendulums: readonly PendulumState[] }[]): string {
+const blanks = (count: number): Cell[] => Array<Cell>(count).fill(undefined);
+
+/** Carts, if there are any, have rows and columns of their own. */
+export function trajectoryCsv(samples: readonly Pick<State, 'time' | 'pendulums' | 'carts'>[]): string {
+  const cartColumns = samples.some(({ carts }) => carts.length > 0) ? ['cart', 'position_cm', 'velocity_cm_per_s'] : [];
+  const padding = blanks(cartColumns.length);
   return csvOf(
-    'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm',
-    samples.flatMap(({ time, pendulums }) =>
-      pendulums.map(({ id, angle, angularVelocity, x, y }) => [time, id, angle, angularVelocity, x, y]),
-    ),
+    ['time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm', ...cartColumns].join(),
+    samples.flatMap(({ time, pendulums, carts }) => [
+      ...pendulums.map(({ id, angle, angularVelocity, x, y }) => [time, id, angle, angularVelocity, x, y, ...padding]),
+      ...carts.map(({ id, position, velocity }) => [time, ...blanks(5), id, position, velocity]),
+    ]),
   );
 }
 

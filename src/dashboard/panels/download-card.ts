@@ -9,8 +9,8 @@ const FULL_RATE_HZ = 60;
 /** A file must fit in the page's memory, and in a spreadsheet. */
 const MOST_ROWS = 200_000;
 
-function rateHzFor({ time, retainedFrom, pendulumCount }: State): number {
-  const affordableHz = MOST_ROWS / (Math.max(1, pendulumCount) * (time - retainedFrom));
+function rateHzFor({ time, retainedFrom, pendulumCount, carts }: State): number {
+  const affordableHz = MOST_ROWS / (Math.max(1, pendulumCount + carts.length) * (time - retainedFrom));
   if (affordableHz >= 1) return Math.min(FULL_RATE_HZ, Math.floor(affordableHz));
   return Math.max(1e-6, Number(affordableHz.toPrecision(1)));
 }

@@ -27,10 +27,16 @@ function drawRail({ pen, camera, palette }: View, { body, minPosition, maxPositi
   if (rightPx !== undefined) pen.fillRect(rightPx, y - height / 2, width, height);
 }
 
+/** It goes nowhere, and an endless rail would only cross the rest of the scene. */
+function isOnlyAShaker({ shakeX, shakeY, velocity, acceleration, minPosition, maxPosition }: PosedCart): boolean {
+  const isShaken = shakeX !== 0 || shakeY !== 0;
+  return isShaken && velocity === 0 && acceleration === 0 && (minPosition ?? maxPosition) === undefined;
+}
+
 /** A cart with a mass is filled, and a servo is hollow. */
 export function drawCarts(view: View, carts: Pose['carts']): void {
   const { pen, camera, palette } = view;
-  for (const cart of carts.values()) drawRail(view, cart);
+  for (const cart of carts.values()) if (!isOnlyAShaker(cart)) drawRail(view, cart);
   pen.strokeStyle = palette.text;
   pen.lineWidth = 1.5;
   pen.textAlign = 'left';

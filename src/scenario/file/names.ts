@@ -31,6 +31,7 @@ const OTHER_WORDS = new Map([
   ['x', 'pivotX'],
   ['y', 'pivotY'],
   ['g', 'gravity'],
+  ['k', 'stiffness'],
 ]);
 
 const MOST_CHARACTERS = 40;
