@@ -19,8 +19,17 @@ import { problemOfHanging, problemOfTying } from './joining.js';
 import { cartIn, partIn, sceneOf } from './world-parts.js';
 import type { World } from './world.js';
 
+type Act<Details> = (world: World, details: Details) => string | undefined;
+
+function unfailing<Details>(change: (world: World, details: Details) => void): Act<Details> {
+  return (world, details) => {
+    change(world, details);
+    return undefined;
+  };
+}
+
 /** Each changes the world; or changes nothing, and returns why. `act` has made the checks that they share. */
-const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) => string | undefined } = {
+const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   push: (world, { pendulum, angle = 0, angularVelocity = 0 }) =>
     change(world, pendulum, (before) => ({
       ...before,
@@ -33,9 +42,9 @@ const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) =
     if (problem === undefined) world.putPendulum(pendulum);
     return problem;
   },
-  removePendulum: (world, { pendulum }) => void world.remove(known(world.bodies.slotOf(pendulum))),
-  addObstacle: (world, obstacle) => void world.addObstacle(obstacle),
-  removeObstacle: (world, { obstacle }) => void world.remove(known(world.bodies.slotOf(obstacle))),
+  removePendulum: unfailing((world, { pendulum }) => world.remove(known(world.bodies.slotOf(pendulum)))),
+  addObstacle: unfailing((world, obstacle) => world.addObstacle(obstacle)),
+  removeObstacle: unfailing((world, { obstacle }) => world.remove(known(world.bodies.slotOf(obstacle)))),
   // It acts on the clock, which is the simulation's.
   pause: () => undefined,
   setCart(world, { cart: id, ...fields }) {
@@ -44,8 +53,8 @@ const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) =
       world.changePart(known(partIn(world, 'cart', id)), (part) => partOfCart({ ...cartOfPart(part), ...fields }));
     return undefined;
   },
-  addCart: (world, cart) => void world.putPart(partOfCart(cart)),
-  removeCart: (world, { cart }) => void world.removePart(known(partIn(world, 'cart', cart))),
+  addCart: unfailing((world, cart) => world.putPart(partOfCart(cart))),
+  removeCart: unfailing((world, { cart }) => world.removePart(known(partIn(world, 'cart', cart)))),
   addSpring(world, loose) {
     const spring = tied(loose, sceneOf(world), AS_IT_STANDS);
     if (typeof spring === 'string') return spring;
@@ -53,7 +62,7 @@ const ACTS: { [Kind in EventKind]: (world: World, details: ActionByKind[Kind]) =
     if (problem === undefined) world.putPart(partOfSpring(spring));
     return problem;
   },
-  removeSpring: (world, { spring }) => void world.removePart(known(partIn(world, 'spring', spring))),
+  removeSpring: unfailing((world, { spring }) => world.removePart(known(partIn(world, 'spring', spring)))),
 };
 
 /** Carries out an event's change to the world; or changes nothing, and returns why. */
