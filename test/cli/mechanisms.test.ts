@@ -30,9 +30,10 @@ describe('mechanisms on the command line', () => {
       maxTime: 3,
       carts: [{ id: 'a.b', mass: 2 }],
       pendulums: [{ angle: 1e-4 }],
-      springs: [{ pendulum: 0, anchor: { x: 100, y: 0 } }],
+      springs: [{ pendulum: 0, anchor: { x: 100, y: 0 }, stiffness: 1 }],
     });
-    const line = 'sweep both.json --vary cart.a.b.force=1N..2N:1N --vary spring.stiffness=0.1N/cm..20:10 --jobs 1';
+    const line =
+      'sweep both.json --vary cart.a.b.force=1N..2N:1N --vary spring.stiffness=0.1N/cm..20N/m:10N/m --jobs 1';
     const rows = rowsOfCsv(expectSuccess(await pendulum(line)));
     expect(rows.map(({ cart }) => cart)).to.eql(Array(4).fill(['', 'a.b']).flat());
     for (const { cart, finalPosition, period, 'cart.a.b.force': force, 'spring.stiffness': stiffness } of rows) {

@@ -128,10 +128,10 @@ describe('a scenario', () => {
   it('is validated without a change, with all its problems', async () => {
     const { call, state } = await started();
     const before = await state();
-    const { valid, errors } = await call('Validate', { scenario: { restitution: 2, pendulums: [{ mass: 0 }] } });
+    const { valid, errors } = await call('Validate', { scenario: { restitution: 2, pendulums: [{ mass: -1 }] } });
     expect([valid, errors.map((error) => error.split(';')[0])]).to.deep.equal([
       false,
-      ['restitution is 2', 'pendulums[0].mass is 0'],
+      ['restitution is 2', 'pendulums[0].mass is -1'],
     ]);
     expect((await call('Validate', { scenario: { pendulums: [{}, { pivotX: 3 }] } })).warnings).to.deep.equal([
       'pendulums 0 and 1 overlap by 1 cm at 0 s',

@@ -116,7 +116,7 @@ describe('a run on the cluster', () => {
     [{ pendulums: [{ lenght: 3 }] }, /pendulums\[0\]\.lenght \(3\) is an unknown field; .* length,/],
     [{ pendulums: [{ angle: NaN }] }, /pendulums\[0\]\.angle is NaN; it must be a number from .* rad/],
     [{ pendulums: [{}, { length: 0 }] }, /pendulums\[1\]\.length is 0; it must be a number from 0.001 to 1000000 cm/],
-    [{ defaults: { mass: -1 } }, /defaults\.mass is -1; it must be a number from 0.000001/],
+    [{ defaults: { mass: -1 } }, /defaults\.mass is -1; it must be a number from 0 to/],
     [{ pendulums: [{ id: 1 }, {}] }, /pendulums\[1\]\.id is 1, as is pendulums\[0\]\.id; each must be different/],
     [{ onCollision: 'explode' }, /onCollision is "explode"; it must be one of "stop-and-resume"/],
     [{ pendulums: [{ torque: 1e9, mass: 1e-6 }] }, /pendulums\[0\]: .*torque 1000000000.* at most 20000 rad\/s/],

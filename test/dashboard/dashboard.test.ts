@@ -141,6 +141,17 @@ describe('the dashboard, in Chromium', function () {
     expect(pendulums[1].angle).to.be.closeTo(-Math.PI / 4, 0.03);
     expect(pendulums[1]).to.include({ parent: 0, rodMass: 0.2 });
 
+    await page.click('#mechanism summary');
+    await page.fill('#field-parent', '1');
+    await page.press('#field-parent', 'Enter');
+    await shown('#problem-parent', 'cycle of parents');
+    // The refusal's own status, which Chromium logs.
+    expect(problems.splice(0).join()).to.match(/^[^,]*status of 400[^,]*$/);
+    await page.press('#field-parent', 'Escape');
+    await page.fill('#field-rodMass', '300 g');
+    await page.press('#field-rodMass', 'Enter');
+    await stateWhen(({ pendulums }) => pendulums[1].rodMass === 0.3);
+
     await call('Start', { manual: true });
     await call('AdvanceTime', { seconds: 1 });
     await shown('#collision-list tr', 'trolley · end stop');

@@ -61,7 +61,7 @@ describe('the JSON Schema', () => {
       driveFrequency: 'Hz',
     };
     for (const [field, unit] of Object.entries(fields)) {
-      for (const spelling of spellingsOf(unit)) expectValidity(`${field}: 2 ${spelling}`, true);
+      for (const spelling of spellingsOf(unit)) expectValidity(`${field}: 1 ${spelling}`, true);
     }
     const spring = 'pendulums: [{}]\nsprings:\n- pendulum: 0\n  anchor: { x: 9, y: 0 }\n ';
     for (const [start, unit] of [
