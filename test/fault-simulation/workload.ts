@@ -33,14 +33,31 @@ function randomEvents(random, pendulumCount, fromSeconds) {
   }));
 }
 
+/** Beside the row, with ids that no command touches: a double pendulum on a rough cart, tied to a driven one. */
+function randomMechanisms(random) {
+  return {
+    carts: [{ id: 'cart', mass: 2, velocity: random.between(-30, 30), friction: 0.5, minPosition: -6, maxPosition: 6 }],
+    pendulums: [
+      { id: 10, cart: 'cart', pivotX: -25, length: 25, angle: random.between(-0.5, 0.5) },
+      { id: 11, parent: 10, length: 25, angle: random.between(-0.3, 0.3), friction: 0.2 },
+      { id: 12, pivotX: -90, driveTorque: 1, driveFrequency: random.between(0.5, 2), drag: 0.1 },
+    ],
+    springs: random() < 0.5 ? [{ pendulum: 11, otherPendulum: 12, stiffness: 5 }] : [],
+  };
+}
+
+const rowLengthOf = ({ pendulums }) => pendulums.filter(({ id }) => id < 10).length;
+
 export function randomScenario(random, isManual) {
   const pendulumCount = 2 + random.below(4);
+  const { pendulums, ...parts } = random() < 0.4 ? randomMechanisms(random) : { pendulums: [] };
   return {
     maxTime: isManual && random() < 0.8 ? 0 : secondsBetween(random, 0.8, 1.6),
     onCollision: random.pick(COLLISION_POLICIES),
     pauseSeconds: random.between(0, 1),
     restitution: random.pick([1, 1, 0.8]),
-    pendulums: Array.from({ length: pendulumCount }, (_, id) => randomPendulum(random, id)),
+    ...parts,
+    pendulums: [...Array.from({ length: pendulumCount }, (_, id) => randomPendulum(random, id)), ...pendulums],
     events: randomEvents(random, pendulumCount, 0),
   };
 }
@@ -76,13 +93,13 @@ export function* manualCommands(random, scenario) {
   const checkpointNames = [];
   let state = yield ['LoadScenario', { scenario }];
   for (let index = 0; index <= MANUAL_COMMAND_COUNT; index++)
-    state = yield manualCommand(random, scenario.pendulums.length, state, checkpointNames);
+    state = yield manualCommand(random, rowLengthOf(scenario), state, checkpointNames);
 }
 
 /** Once it runs, when a command lands depends on the faults, so none may change the result. */
 export function* realTimeCommands(random, scenario) {
   yield ['LoadScenario', { scenario }];
-  yield ['AddEvents', { events: randomEvents(random, scenario.pendulums.length, 0.01) }];
+  yield ['AddEvents', { events: randomEvents(random, rowLengthOf(scenario), 0.01) }];
   yield ['CancelEvent', { id: 1 }];
   yield ['Start', { timeScale: random.pick([0.5, 1, 4]) }];
   for (let index = 0; index < REAL_TIME_COMMAND_COUNT; index++) {

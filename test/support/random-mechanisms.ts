@@ -1,0 +1,75 @@
+import { seededRandom } from './random.js';
+
+const sometimes = (random, share, fields) => (random() < share ? fields : {});
+
+function randomLink(random, isIdeal) {
+  const length = random.between(15, 40);
+  return {
+    length,
+    radius: random.between(2, 5),
+    mass: random.between(0.3, 3),
+    angle: random.between(-2, 2),
+    angularVelocity: random.between(-3, 3),
+    ...sometimes(random, 0.3, { rodMass: random.between(0.1, 1) }),
+    ...sometimes(random, 0.3, { inertia: random.between(0, 0.01), massOffset: random.between(0, length / 2) }),
+    ...sometimes(random, isIdeal ? 0 : 0.4, { damping: random.between(0, 1) }),
+    ...sometimes(random, isIdeal ? 0 : 0.3, { drag: random.between(0, 0.2) }),
+    ...sometimes(random, isIdeal ? 0 : 0.3, { friction: random.between(0, 1) }),
+    ...sometimes(random, isIdeal ? 0 : 0.2, { torque: random.between(-1, 1) }),
+    ...sometimes(random, isIdeal ? 0 : 0.3, {
+      driveTorque: random.between(0, 2),
+      driveFrequency: random.between(0.2, 3),
+      drivePhase: random.between(0, 6),
+    }),
+  };
+}
+
+function randomCart(random, isIdeal) {
+  const cart = { id: 'cart', velocity: random.between(-40, 40) };
+  const stops = sometimes(random, 0.5, { minPosition: -25, maxPosition: 25 });
+  if (isIdeal) return { ...cart, ...stops, mass: random.between(0.5, 5) };
+  if (random() < 0.6)
+    return {
+      ...cart,
+      ...stops,
+      mass: random.between(0.5, 5),
+      force: random.between(-3, 3),
+      ...sometimes(random, 0.5, { damping: random.between(0, 1) }),
+      ...sometimes(random, 0.5, { friction: random.between(0, 6) }),
+    };
+  const shake = { shakeX: random.between(0, 2), shakeY: random.between(0, 2), shakeFrequency: random.between(0.5, 6) };
+  return { ...cart, ...stops, acceleration: random.between(-0.5, 0.5), ...sometimes(random, 0.6, shake) };
+}
+
+/** A tree of two to five pendulums, some on a cart and some tied by springs. An ideal one has no loss and no input. */
+export function randomMechanism(seed, { isIdeal }) {
+  const random = seededRandom(seed);
+  const carts = random() < 0.6 ? [randomCart(random, isIdeal)] : [];
+  const pendulums = Array.from({ length: 2 + random.below(4) }, (_, id) => {
+    const root = { pivotX: 14 * id, ...sometimes(random, carts.length > 0 ? 0.8 : 0, { cart: 'cart' }) };
+    return { id, ...randomLink(random, isIdeal), ...(id > 0 && random() < 0.5 ? { parent: random.below(id) } : root) };
+  });
+  const springs = Array.from({ length: random.below(3) }, () => {
+    const pendulum = random.below(pendulums.length - 1);
+    return {
+      pendulum,
+      ...random.pick([{ otherPendulum: pendulums.length - 1 }, { anchor: { x: random.between(-50, 90), y: 160 } }]),
+      stiffness: random.between(1, 40),
+      restLength: random.between(5, 40),
+      offset: random.pick([0, 4]),
+      damping: isIdeal ? 0 : random.pick([0, random.between(0, 2)]),
+    };
+  });
+  const restitution = isIdeal ? 1 : random.pick([0, 1, random(), random()]);
+  return { onCollision: 'bounce', restitution, carts, pendulums, springs };
+}
+
+/** The same pendulums, all on one cart that nothing outside pushes. Whatever their joints do stays inside. */
+export function onFreeCart({ pendulums, springs, ...rest }) {
+  return {
+    ...rest,
+    carts: [{ id: 'cart', mass: 1.5, velocity: 10 }],
+    pendulums: pendulums.map((pendulum) => (pendulum.parent === undefined ? { ...pendulum, cart: 'cart' } : pendulum)),
+    springs: springs.filter(({ anchor }) => !anchor),
+  };
+}
