@@ -3,7 +3,7 @@ import { badInput } from '../model/errors.js';
 import { keyOfPart, type Bodies } from './bodies.js';
 import { ASSEMBLY_KINDS } from './kinds.js';
 import { Energies } from './ledger.js';
-import type { Part } from './mechanism.js';
+import type { Drift, Part } from './mechanism.js';
 
 /** Those that exist. */
 export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: Part): number[] {
@@ -24,6 +24,8 @@ export function energyOf(bodies: Bodies, slot: number): number {
   bodies.mechanismOf(slot).addEnergies(slot, bodies.startSeconds[slot], energies);
   return energies.total;
 }
+
+export const driftsOf = (bodies: Bodies, slot: number): Drift[] => bodies.assemblyOf(slot)?.drifts() ?? [];
 
 /** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the parts join. */
 export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterable<Part>): void {

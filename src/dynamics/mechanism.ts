@@ -104,6 +104,13 @@ export interface Part {
   slide?: { position: number; velocity: number; minPosition?: number; maxPosition?: number };
 }
 
+/** The motion along x of the centre of mass of a cart and all that it carries. No force among those changes it. */
+export interface Drift {
+  carriage: number;
+  mass: number;
+  velocity: number;
+}
+
 /** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited. */
 export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
@@ -115,6 +122,9 @@ export interface Assembly extends Mechanism {
 
   /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a step of no length. */
   jolt(slot: number, velocity: number, ledger: Ledger): void;
+
+  /** Of each cart that has a mass and is moving, at the start of the step. */
+  drifts(): Drift[];
 
   /** Its state at the start of the step beyond the coordinates, such as which joints stick. Always of one length. */
   packState(): number[];

@@ -1,12 +1,13 @@
 // Removes overlaps by Newton's method on the gaps, moving the coordinates through their inverse mass.
-// Velocities are never touched, so no overlap can launch a bob.
+// Angular velocities are never touched, so no overlap can launch a bob. A moving cart keeps its momentum.
 import { COST, spend } from '../../model/work.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
-import { energyOf } from '../../dynamics/assemble.js';
+import { driftsOf, energyOf } from '../../dynamics/assemble.js';
 import type { Ledger } from '../../dynamics/ledger.js';
 import { addTo } from './jacobian.js';
+import type { Drift } from '../../dynamics/mechanism.js';
 import { Motion } from '../../dynamics/motion.js';
 import { gapPrecision } from '../geometry/manifold.js';
 import { OVERLAP_CM, TOLERATED_OVERLAP_CM } from '../tolerances.js';
@@ -20,8 +21,8 @@ interface Attempt {
   island: Island;
   /** By slot: where each body that has been moved was at first. */
   origins: Map<number, number>;
-  /** By lead: the energy that each mechanism that has been moved had at first. */
-  energies: Map<number, number>;
+  /** By lead: what each mechanism that has been moved had at first. */
+  before: Map<number, { energy: number; drifts: Drift[] }>;
   /** By pair: how hard it has been pushed apart, which is how far it may be drawn back. */
   pushes: Map<number, number>;
 }
@@ -47,7 +48,7 @@ export class PositionCorrector {
 
   private attempt(island: Island, mayGoSideways: boolean): boolean {
     const { bodies } = this.around;
-    const attempt: Attempt = { island, origins: new Map(), energies: new Map(), pushes: new Map() };
+    const attempt: Attempt = { island, origins: new Map(), before: new Map(), pushes: new Map() };
     if (!this.iterate(attempt, mayGoSideways ? 'sideways' : 'apart')) {
       for (const [slot, angle] of attempt.origins) this.turnTo(attempt, slot, angle);
       this.followTurns();
@@ -59,7 +60,11 @@ export class PositionCorrector {
       for (const [slot, angle] of attempt.origins) this.turnTo(attempt, slot, apart.get(slot) ?? angle);
       this.followTurns();
     }
-    for (const [lead, energy] of attempt.energies) this.ledger.correction += energyOf(bodies, lead) - energy;
+    for (const [lead, { energy, drifts }] of attempt.before) {
+      for (const [index, now] of driftsOf(bodies, lead).entries())
+        bodies.velocity[now.carriage] += drifts[index].velocity - now.velocity;
+      this.ledger.correction += energyOf(bodies, lead) - energy;
+    }
     return true;
   }
 
@@ -124,11 +129,11 @@ export class PositionCorrector {
   }
 
   /** `followTurns` must come before the broad phase is next asked. */
-  private turnTo({ origins, energies }: Attempt, slot: number, angle: number): void {
+  private turnTo({ origins, before }: Attempt, slot: number, angle: number): void {
     const { bodies } = this.around;
     const lead = bodies.leadOf(slot);
     if (!origins.has(slot)) origins.set(slot, bodies.angle[slot]);
-    if (!energies.has(lead)) energies.set(lead, energyOf(bodies, lead));
+    if (!before.has(lead)) before.set(lead, { energy: energyOf(bodies, lead), drifts: driftsOf(bodies, lead) });
     bodies.setAngle(slot, angle);
     this.turnedLeads.add(lead);
   }

@@ -1,4 +1,5 @@
 import type { Anchor } from '../geometry/anchor.js';
+import { driftsOf } from '../../dynamics/assemble.js';
 import type { Bodies } from '../../dynamics/bodies.js';
 import { contactAt, type Contact } from './contact.js';
 import type { ImpactSolver } from './impact.js';
@@ -102,18 +103,20 @@ export class RestingGroups {
     });
   }
 
-  /** The forces do no work over a whole step, but may have done a trace where it is cut short. */
+  /** The forces do no work over a whole step, but may have done a trace where it is cut short. Carts keep their drift. */
   private takeBack(slots: readonly number[], energy: number): void {
     const { bodies } = this;
     const { velocity, startSeconds } = bodies;
     const energies = new Energies();
     for (const lead of bodies.leadsAmong(slots))
       bodies.mechanismOf(lead).addEnergies(lead, startSeconds[lead], energies);
-    const { kinetic } = energies;
+    const drifts = bodies.leadsAmong(slots).flatMap((lead) => driftsOf(bodies, lead));
+    const kinetic = drifts.reduce((rest, drift) => rest - (drift.mass * drift.velocity * drift.velocity) / 2, energies.kinetic);
     const taken = Math.min(energy, kinetic);
-    if (taken === 0) return;
+    if (taken <= 0) return;
     const share = Math.sqrt(1 - taken / kinetic);
     for (const slot of slots) velocity[slot] *= share;
+    for (const drift of drifts) velocity[drift.carriage] += (1 - share) * drift.velocity;
     this.ledger.restingLoss += taken;
   }
 }

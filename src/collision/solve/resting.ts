@@ -1,7 +1,6 @@
-// Resting contact. Forces stay constant over a step and enter the flight as generalised forces,
-// which are solved for so that no gap
-// ends below min(its start, 0). Each lever is averaged along the path such that lever × turn is exactly the change of
-// the gap. A force then does work only as its gap changes, which is to say none.
+// Resting contact. Forces stay constant over a step and enter the flight as generalised forces, which are solved for
+// so that no gap ends below min(its start, 0). Each lever is averaged along the path such that lever × turn is exactly
+// the change of the gap. A force then does work only as its gap changes, which is to say none.
 //
 // A constant force stands in for one that varies, and shows it as an error in the speed at the step's end. The step is
 // shortened until that error is below the resting threshold, and an inelastic solve at the end removes what is left.
@@ -140,8 +139,13 @@ export class RestingSolver {
   private readonly turnOf = (slot: number): number =>
     this.bodies.isFixed(slot) ? 0 : this.bodies.endAngle[slot] - this.bodies.angle[slot];
 
+  /** A driven gap changes by more than the coordinates' share, so there the levers' plain mean is the measure. */
   private workDefect(span: Span): number {
-    return span.isDriven ? 0 : span.endGap - span.contact.gap - along(span, this.turnOf);
+    const { contact, isDriven, endGap, endLevers } = span;
+    const change = isDriven
+      ? (along(contact, this.turnOf) + along({ ...span, levers: endLevers }, this.turnOf)) / 2
+      : endGap - contact.gap;
+    return change - along(span, this.turnOf);
   }
 
   /** The mean of the levers at both ends, plus the least change that removes the defect. */
@@ -165,9 +169,11 @@ export class RestingSolver {
     const levers = (span.levers = new Map<number, number>());
     for (const [slot, lever] of [...leversOf(span.contact), ...endLevers]) addTo(levers, slot, lever / 2);
     const defect = this.workDefect(span);
-    const squaredTurn = [...levers.keys()].reduce((sum, slot) => sum + this.turnOf(slot) * this.turnOf(slot), 0);
+    // What carries both bodies has no lever. Given one, a free cart would be pushed by its own bobs.
+    const acting = [...levers.keys()].filter((slot) => levers.get(slot) !== 0);
+    const squaredTurn = acting.reduce((sum, slot) => sum + this.turnOf(slot) * this.turnOf(slot), 0);
     if (Math.abs(defect) <= precisionCm || squaredTurn === 0) return;
-    for (const slot of levers.keys()) addTo(levers, slot, (defect * this.turnOf(slot)) / squaredTurn);
+    for (const slot of acting) addTo(levers, slot, (defect * this.turnOf(slot)) / squaredTurn);
   }
 
   /** From the cubic through the gap's values and slopes at both ends. A free pair that only curves apart has none. */

@@ -5,7 +5,7 @@ import { TICK_SECONDS } from '../../model/time.js';
 import type { Bodies } from '../bodies.js';
 import { Energies, type Ledger } from '../ledger.js';
 import { StepBounds, type Assembly, type BySlot, type Part, type Push } from '../mechanism.js';
-import type { RestingLoad, SoloFlight, Sweep } from '../mechanism.js';
+import type { Drift, RestingLoad, SoloFlight, Sweep } from '../mechanism.js';
 import { Motion } from '../motion.js';
 import { AT_STOP_CM, isHalted } from './flight/flight.js';
 import { nameOf, Step } from './flight/step.js';
@@ -140,6 +140,18 @@ export class GeneralAssembly implements Assembly {
     if (Math.abs(bodies.angle[slot] - stop) <= AT_STOP_CM) bodies.setAngle(slot, stop);
     this.jolt(slot, 0, ledger);
     return true;
+  }
+
+  drifts(): Drift[] {
+    const { velocity, cos } = this.bodies;
+    const { coordinates } = this.structure;
+    return coordinates
+      .filter(({ slot, isCart, isServo }) => isCart && !isServo && velocity[slot] !== 0)
+      .map(({ slot: carriage, index, end, mass }) => {
+        const links = coordinates.slice(index + 1, end);
+        const ofLinks = links.reduce((sum, { slot, moment }) => sum + moment * velocity[slot] * cos[slot], 0);
+        return { carriage, mass, velocity: velocity[carriage] + ofLinks / mass };
+      });
   }
 
   addEnergies(_slot: number, atSeconds: number, out: Energies): void {
