@@ -85,10 +85,7 @@ export class CollisionPipeline {
   execute(untilSeconds: number): number | undefined {
     let collisionSeconds: number | undefined;
     for (let due; (due = this.queue.takeDueBy(collisionSeconds ?? untilSeconds));) {
-      if (!this.rules.findsContacts) {
-        this.groups.cut(due.a, due.atSeconds);
-        this.flyOn(due.a);
-      } else if (!this.bounceAlone(due)) {
+      if (!this.bounceAlone(due)) {
         const island = this.islandOf(due.atSeconds, due.a, due.b);
         if (due.a !== due.b) for (const slot of island.slots) this.bodies.interruptions[slot]++;
         this.resolve(island, false);
@@ -139,7 +136,8 @@ export class CollisionPipeline {
     const { bodies, broadPhase, unsettled } = this;
     if (!this.rules.findsContacts) {
       if (this.isMidTick)
-        for (const lead of bodies.leadsAmong([...unsettled])) if (!bodies.isFixed(lead)) this.flyOn(lead);
+        for (const lead of bodies.leadsAmong([...unsettled]))
+          if (!bodies.isFixed(lead)) bodies.mechanismOf(lead).planFree(lead);
       unsettled.clear();
       return;
     }
@@ -224,12 +222,6 @@ export class CollisionPipeline {
     return this.bodies.assemblyOf(slot) !== undefined && this.unsettled.has(slot);
   }
 
-  /** With no contacts to look for. */
-  private flyOn(lead: number): void {
-    this.bodies.mechanismOf(lead).planFree(lead);
-    this.foreseeStepEnd(lead);
-  }
-
   private islandOf(atSeconds: number, a: number, b: number): Island {
     const island = new Island(this.resolver.around, atSeconds);
     island.join(a);
@@ -259,7 +251,6 @@ export class CollisionPipeline {
 
   private foreseeAll(): void {
     this.queue.clear();
-    for (const lead of this.bodies.assemblyLeads) this.foreseeStepEnd(lead);
     if (!this.rules.findsContacts) return;
     this.broadPhase.refresh();
     this.broadPhase.forEachPair(this.foresee);

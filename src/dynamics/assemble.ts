@@ -1,7 +1,7 @@
 // Finds which bodies are joined, and has a mechanism built for each such set.
 import { badInput } from '../model/errors.js';
 import { keyOfPart, type Bodies } from './bodies.js';
-import { ASSEMBLY_KINDS } from './kinds.js';
+import { GeneralAssembly } from './general/general-assembly.js';
 import { Energies } from './ledger.js';
 import type { Drift, Part } from './mechanism.js';
 
@@ -53,26 +53,25 @@ export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterab
 
   for (const slot of slots) {
     if (bodies.assemblyOf(slot)) continue;
-    if (!links.has(slot) && !ASSEMBLY_KINDS.some((kind) => kind.claims(bodies, slot))) continue;
+    if (!links.has(slot) && isSimple(bodies, slot)) continue;
     const members = new Set([slot]);
     // The set grows while it is walked.
     for (const member of members) for (const other of links.get(member) ?? []) members.add(other);
     const byRank = [...members].sort((a, b) => bodies.rank[a] - bodies.rank[b]);
     const byKey = byRank.flatMap((member) => partsAt.get(member) ?? []);
     byKey.sort((p, q) => (keyOfPart(p) < keyOfPart(q) ? -1 : 1));
-    build(bodies, byRank, byKey);
+    bodies.attach(new GeneralAssembly(bodies, byRank, byKey));
   }
 }
 
-function build(bodies: Bodies, slots: readonly number[], parts: readonly Part[]): void {
-  for (const kind of ASSEMBLY_KINDS) {
-    const assembly = kind.build(bodies, slots, parts);
-    if (!assembly) continue;
-    bodies.attach(assembly);
-    return;
-  }
-  throw badInput(`this release cannot simulate what pendulum ${bodies.rank[slots[0]]} is joined to`);
-}
+/** A point mass under nothing but gravity, damping and a steady torque. */
+const isSimple = ({ given }: Bodies, slot: number): boolean =>
+  given.rodMass[slot] === 0 &&
+  given.massOffset[slot] === 0 &&
+  given.inertia[slot] === 0 &&
+  given.drag[slot] === 0 &&
+  given.friction[slot] === 0 &&
+  given.driveTorque[slot] === 0;
 
 function listIn<Item>(lists: Map<number, Item[]>, key: number): Item[] {
   const list = lists.get(key) ?? [];

@@ -57,6 +57,7 @@ export class Bodies extends Columns {
   private readonly slotsById = new Map<number | string, number>();
   private ordered: { all: number[]; pendulums: number[] } | undefined;
   private leads: { lone: readonly number[]; assemblies: readonly number[] } = { lone: [], assemblies: [] };
+  private orderedAssemblies: readonly Assembly[] = [];
   private areLeadsKnown = true;
   private leadsOrder: readonly number[] | undefined;
 
@@ -149,8 +150,9 @@ export class Bodies extends Columns {
   }
 
   /** By rank. */
-  allAssemblies(): Assembly[] {
-    return this.assemblyLeads.flatMap((lead) => this.assemblies.get(lead) ?? []);
+  allAssemblies(): readonly Assembly[] {
+    this.findLeads();
+    return this.orderedAssemblies;
   }
 
   leadOf(slot: number): number {
@@ -326,6 +328,7 @@ export class Bodies extends Columns {
     const kept = (before: readonly number[], now: readonly number[]): readonly number[] =>
       before.length === now.length && before.every((slot, index) => slot === now[index]) ? before : now;
     this.areLeadsKnown = true;
+    this.orderedAssemblies = others.flatMap((lead) => assemblies.get(lead) ?? []);
     // A slot may be used again under another id, which would change its place among the instances.
     this.leads =
       this.leadsOrder === pendulumSlots

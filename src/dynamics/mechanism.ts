@@ -43,8 +43,11 @@ export interface RestingLoad {
   accelerationOf(slot: number): number;
 }
 
-/** Dry friction takes no impulse, but can hold a joint against a force. */
-export type Push = 'impulse' | 'force';
+/**
+ * Dry friction takes no impulse, but can hold a joint against a force. A remainder is the impulse that makes up for a
+ * resting force having been constant over a step, so a stuck joint holds against that too.
+ */
+export type Push = 'impulse' | 'force' | 'remainder';
 
 /** A pendulum's free flight, from any state, under the forces that it had when this was taken. */
 export interface SoloFlight {
@@ -57,7 +60,7 @@ export interface Mechanism {
   /** Some of its motion is prescribed, so it can do work on what it touches. */
   readonly isDriven: boolean;
 
-  /** With no contact force, toward the end of the tick. It may end the step sooner, and is then cut and asked again. */
+  /** With no contact force, to the end of the tick. */
   planFree(slot: number): void;
   /** Must reach `endSeconds`. It may be asked many times from one start, and the last plan stands. */
   planResting(slot: number, endSeconds: number, load: RestingLoad): void;
@@ -116,6 +119,10 @@ export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
   readonly parts: readonly Part[];
+  /** It has dry friction. */
+  readonly canStick: boolean;
+
+  planFree(): void;
 
   /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean;
@@ -126,17 +133,14 @@ export interface Assembly extends Mechanism {
   /** Of each cart that has a mass and is moving, at the start of the step. */
   drifts(): Drift[];
 
-  /** Its state at the start of the step beyond the coordinates, such as which joints stick. Always of one length. */
-  packState(): number[];
-  unpackState(state: readonly number[]): void;
-  /** What of that state holds at that moment, for the hash. */
-  hashedAt(atSeconds: number): number[];
+  /** Books its step, which ends with the tick, and leaves it on one of no length at the start of the next. */
+  finishTick(ledger: Ledger): void;
 
   /** What `resumeStep` needs to plan the present step again to the same bits. Snapshots keep it. */
   saveStep(): number[];
   resumeStep(saved: readonly number[]): void;
 
-  /** How many doubles carry a step that `planFree` made, from an instance to the master. */
+  /** How many doubles carry a free step of a whole tick, from an instance to the master. */
   readonly flightSize: number;
   packFlight(out: Float64Array, at: number): void;
   /** In place of `planFree`, and to the same bits. */

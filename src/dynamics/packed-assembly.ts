@@ -19,11 +19,11 @@ export interface AssemblyUpdates {
   added: [key: number, blueprint: Blueprint][];
 }
 
-/** Each coordinate and its rate, and then the rest of its state, at the start of its step. */
+/** Each coordinate and its rate, at the start of its step. */
 export function stateOf({ angle, velocity }: Bodies, assembly: Assembly): number[] {
   const state: number[] = [];
   for (const slot of assembly.slots) state.push(angle[slot], velocity[slot]);
-  return state.concat(assembly.packState());
+  return state;
 }
 
 export function setState(bodies: Bodies, assembly: Assembly, state: readonly number[]): void {
@@ -31,7 +31,6 @@ export function setState(bodies: Bodies, assembly: Assembly, state: readonly num
     bodies.setAngle(slot, state[2 * index]);
     bodies.velocity[slot] = state[2 * index + 1];
   });
-  assembly.unpackState(state.slice(2 * assembly.slots.length));
 }
 
 /** With its coordinates as they are at that moment. Shapes play no part in a flight, and are left out. */
@@ -45,7 +44,7 @@ export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: numbe
       .filter((slot) => !bodies.rails.has(slot))
       .map((slot) => ({ ...bodies.pendulumIn(slot), vertices: [] })),
     parts: parts.toSorted((p, q) => rankOf(p) - rankOf(q)),
-    state: coordinates.concat(assembly.packState()),
+    state: coordinates,
   };
 }
 

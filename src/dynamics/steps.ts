@@ -1,5 +1,4 @@
 // What happens to every mechanism at the two ends of a tick.
-import { TICK_SECONDS } from '../model/time.js';
 import type { Bodies } from './bodies.js';
 import type { Ledger } from './ledger.js';
 import { completeFreeSteps, finishLoneSteps, flyTick } from './simple/steps.js';
@@ -15,19 +14,16 @@ export const LOCAL_FLIGHTS: Flights = {
     const { loneSlots } = bodies;
     for (let index = 0; index < loneSlots.length; index++) flyTick(bodies, loneSlots[index]);
     completeFreeSteps(bodies, loneSlots);
-    for (const lead of bodies.assemblyLeads) bodies.mechanismOf(lead).planFree(lead);
+    for (const assembly of bodies.allAssemblies()) assembly.planFree();
     return true;
   },
 };
 
 /** Takes every mechanism to the end of the tick, which then counts as the start of the next. */
 export function finishSteps(bodies: Bodies, ledger: Ledger): void {
-  const { slots, startSeconds, endSeconds, interruptions } = bodies;
+  const { slots, startSeconds } = bodies;
   finishLoneSteps(bodies, ledger, bodies.loneSlots);
-  for (const lead of bodies.assemblyLeads) {
-    bodies.mechanismOf(lead).cut(lead, TICK_SECONDS, ledger);
-    for (const slot of bodies.slotsWith(lead)) startSeconds[slot] = endSeconds[slot] = interruptions[slot] = 0;
-  }
+  for (const assembly of bodies.allAssemblies()) assembly.finishTick(ledger);
   for (let index = bodies.pendulumCount; index < slots.length; index++) startSeconds[slots[index]] = 0;
   bodies.tick++;
 }

@@ -1,4 +1,4 @@
-import { ASSEMBLY_KINDS } from '../dynamics/kinds.js';
+import { partsOf } from '../dynamics/parts.js';
 import type { Flights } from '../dynamics/steps.js';
 import { badInput, refusal } from '../model/errors.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
@@ -56,7 +56,7 @@ export class Simulation {
     const startOf = new Map(starts.map((start) => [start.id, start]));
     world.populate(
       scenario.pendulums.map((pendulum) => ({ ...pendulum, ...startOf.get(pendulum.id) })),
-      ASSEMBLY_KINDS.flatMap((kind) => kind.partsOf(scenario)),
+      partsOf(scenario),
     );
     for (const obstacle of scenario.obstacles) world.addObstacle(obstacle);
     const events = new EventQueue();

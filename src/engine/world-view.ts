@@ -92,7 +92,6 @@ export function hashOf({ bodies, atSeconds, now }: World): string {
       hash.add(assembly.motionAt(slot, atSeconds, motion).angle);
       hash.add(motion.velocity);
     }
-    for (const value of assembly.hashedAt(atSeconds)) hash.add(value);
   }
   return hash.toString();
 }

@@ -19,7 +19,7 @@ export function addDrillCommand(program: Command): void {
   program
     .command('drill')
     .description('kill and freeze the daemons of a scratch cluster; exits 1 if that changes the result or loses a stop')
-    .argument('[file]', 'a scenario, in JSON or YAML (default: six bobs that keep colliding)')
+    .argument('[file]', 'a scenario, in JSON or YAML (default: colliding bobs, and a mechanism)')
     .option('--faults <n>', 'how many', wholeFrom(1, MAX_FAULTS), 20)
     .option('--seed <n>', 'decides the commands and the faults', whole, 1)
     .option('--json', 'print the report as JSON')

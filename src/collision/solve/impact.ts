@@ -87,7 +87,7 @@ export class ImpactSolver {
       contact.multiplier = contact.force * heldSeconds;
       return (contact.residual = partingSpeed(this.bodies, contact));
     });
-    this.solver.solve(contacts, NOISE_CM_PER_SECOND);
+    this.solver.solve(contacts, NOISE_CM_PER_SECOND, heldSeconds > 0 ? 'remainder' : 'impulse');
     return speeds;
   }
 }

@@ -13,6 +13,7 @@ import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
 import { RestingSolver } from './resting.js';
 import {
+  HELD_CM,
   impactBudget,
   type ImpactRules,
   INTERRUPTIONS_BEFORE_JAM,
@@ -87,7 +88,7 @@ export class IslandResolver {
   private separate(island: Island, overlaps: Contact[], wasPlaced: boolean, encounters: Map<number, Encounter>): void {
     const isApart = this.corrector.correct(island);
     const hopeless = isApart ? [] : overlaps.filter(({ gap }) => gap < -TOLERATED_OVERLAP_CM);
-    for (const overlap of wasPlaced ? overlaps : hopeless) {
+    for (const overlap of wasPlaced ? overlaps.filter((each) => !isApart || !hasDrifted(each)) : hopeless) {
       const encounter = this.note(overlap, encounters);
       encounter.overlapCm = Math.max(encounter.overlapCm, -overlap.gap);
     }
@@ -155,6 +156,9 @@ export class IslandResolver {
     }
   }
 }
+
+/** An assembly's sliding contact that an edit has caught in mid-step, which is no overlap of the user's making. */
+const hasDrifted = ({ levers, force, gap }: Contact): boolean => levers !== undefined && force > 0 && gap > -HELD_CM;
 
 function groupOf(slots: readonly number[], contacts: readonly Contact[]): RestingGroup {
   return {

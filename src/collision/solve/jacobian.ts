@@ -77,14 +77,14 @@ export function partingSpeed(bodies: Bodies, row: MovingRow): number {
 const assemblyPartingSpeed = ({ velocity }: Bodies, row: MovingRow): number =>
   along(row, (slot) => velocity[slot]) + row.drivenSpeed;
 
+/** One that the latest solve has found. */
 export function applyImpulse(bodies: Bodies, ledger: Ledger, row: MovingRow, impulse: number): void {
   const { velocity, inverseInertia } = bodies;
-  const { a, b } = row;
+  const { a, b, response } = row;
   if (!row.levers) {
     velocity[a] += inverseInertia[a] * row.leverA * impulse;
     velocity[b] += inverseInertia[b] * row.leverB * impulse;
-  } else if (impulse !== 0) {
-    const response = responseOf(bodies, row, 'impulse');
+  } else if (response && impulse !== 0) {
     for (const slot of moversOf(bodies, row)) bodies.mechanismOf(slot).kick(slot, response, impulse, ledger);
     bookDrivenWork(ledger, -impulse * row.drivenSpeed);
   }

@@ -10,10 +10,12 @@ import type { Bodies } from '../../dynamics/bodies.js';
 import type { Contact } from './contact.js';
 import { addTo, along, leversOf, partingSpeed, type Row } from './jacobian.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
+import { NewtonGuard } from './newton-guard.js';
 import type { BySlot, RestingLoad } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND } from '../tolerances.js';
 
 const MOST_ITERATIONS = 12;
+const MOST_ITERATIONS_WITH_FRICTION = 40;
 /** rad: the most that pace × step may be. */
 const STEP_PHASE = 0.25;
 /** Steps are shortened for accuracy down to the first, and for convergence down to the second. */
@@ -84,8 +86,12 @@ export class RestingSolver {
     const turnPerDrive = (seconds * seconds) / 2;
     const precisionCm = contacts.reduce((coarsest, { a, b }) => Math.max(coarsest, gapPrecision(bodies, a, b)), 0);
     const spans = contacts.map((contact) => spanOf(contact, contact.force * turnPerDrive));
+    const guard = slots.some((slot) => bodies.assemblyOf(slot)?.canStick) ? new NewtonGuard() : undefined;
+    const solve = (): void => {
+      solver.solve(spans, precisionCm / 2, 'force');
+    };
 
-    for (let iteration = 0; iteration <= MOST_ITERATIONS; iteration++) {
+    for (let left = guard ? MOST_ITERATIONS_WITH_FRICTION : MOST_ITERATIONS; left >= 0; left--) {
       const pushes = this.pushesOf(spans);
       // A push of a radian is no resting contact: the solve has run away.
       for (const push of pushes.values()) if (!(Math.abs(push) < 1)) return undefined;
@@ -106,7 +112,8 @@ export class RestingSolver {
         const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (oldPushes.get(slot) ?? 0);
         for (const span of spans) span.residual += along(span, shiftOf);
       }
-      solver.solve(spans, precisionCm / 2, 'force');
+      if (guard) guard.move(spans, solve);
+      else solve();
     }
     return undefined;
   }

@@ -1,14 +1,13 @@
 import type { Bodies } from '../../dynamics/bodies.js';
 import type { Assembly } from '../../dynamics/mechanism.js';
-import { blueprintOf, stateOf, type AssemblyUpdates } from '../../dynamics/packed-assembly.js';
+import { blueprintOf, type AssemblyUpdates } from '../../dynamics/packed-assembly.js';
 
 interface Held {
   lead: number;
   /** An edit builds a new one, so this stands for the fields too. */
   assembly: Assembly;
   /** What the instance will fly the next tick from; nothing once that is not where the assembly is. */
-  state: readonly number[] | undefined;
-  stateSize: number;
+  state: number[] | undefined;
 }
 
 /** What `ShardMirror` is for lone pendulums. A flight is used for a whole assembly, or not at all. */
@@ -34,15 +33,10 @@ export class AssemblyMirror {
       else {
         const blueprint = blueprintOf(bodies, assembly, atSeconds);
         updates.added.push([key, blueprint]);
-        held = {
-          lead,
-          assembly,
-          state: atSeconds === 0 ? blueprint.state : undefined,
-          stateSize: blueprint.state.length,
-        };
+        held = { lead, assembly, state: atSeconds === 0 ? blueprint.state : undefined };
       }
       this.held.set(key, held);
-      this.doublesPerTick += assembly.flightSize + held.stateSize;
+      this.doublesPerTick += assembly.flightSize;
     }
     updates.dropped = [...before.keys()];
     return updates.dropped.length + updates.added.length === 0 ? '' : JSON.stringify(updates);
@@ -53,17 +47,20 @@ export class AssemblyMirror {
     let outdatedCount = 0;
     let at = from;
     for (const held of this.held.values()) {
-      const { lead, assembly, stateSize } = held;
-      const stateAt = at + assembly.flightSize;
-      if (isCurrent(bodies, held)) {
+      const { lead, assembly, state } = held;
+      // NaN stands for a flight that the instance could not make.
+      if (state && isCurrent(bodies, held) && !Number.isNaN(flights[at])) {
         assembly.adoptFlight(flights, at);
-        held.state = Array.from(flights.subarray(stateAt, stateAt + stateSize));
+        for (let index = 0; index < assembly.slots.length; index++) {
+          state[2 * index] = bodies.endAngle[assembly.slots[index]];
+          state[2 * index + 1] = bodies.endVelocity[assembly.slots[index]];
+        }
       } else {
         held.state = undefined;
         outdatedCount += bodies.pendulumCountWith(lead);
         bodies.mechanismOf(lead).planFree(lead);
       }
-      at = stateAt + stateSize;
+      at += assembly.flightSize;
     }
     return outdatedCount;
   }
@@ -71,5 +68,8 @@ export class AssemblyMirror {
 
 function isCurrent(bodies: Bodies, { lead, assembly, state }: Held): boolean {
   if (!state || bodies.assemblyOf(lead) !== assembly) return false;
-  return stateOf(bodies, assembly).every((value, index) => value === state[index]);
+  const { angle, velocity } = bodies;
+  return assembly.slots.every(
+    (slot, index) => angle[slot] === state[2 * index] && velocity[slot] === state[2 * index + 1],
+  );
 }

@@ -1,5 +1,4 @@
 import type { Bodies } from '../../dynamics/bodies.js';
-import { stateOf } from '../../dynamics/packed-assembly.js';
 import { DOUBLES_PER_FLIGHT } from '../../dynamics/simple/rows.js';
 import { completeFreeSteps } from '../../dynamics/simple/steps.js';
 import type { Flights } from '../../dynamics/steps.js';
@@ -211,8 +210,5 @@ export class Lookahead implements Flights {
 function doublesPerTickOf(bodies: Bodies): number {
   return bodies
     .allAssemblies()
-    .reduce(
-      (count, assembly) => count + assembly.flightSize + stateOf(bodies, assembly).length,
-      bodies.loneSlots.length * DOUBLES_PER_FLIGHT,
-    );
+    .reduce((count, { flightSize }) => count + flightSize, bodies.loneSlots.length * DOUBLES_PER_FLIGHT);
 }

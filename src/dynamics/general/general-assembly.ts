@@ -12,6 +12,7 @@ import { nameOf, Step } from './flight/step.js';
 import { Kinematics } from './kinematics.js';
 import { factorise, solve } from './mass-matrix.js';
 import { scratch } from './scratch.js';
+import { atJoint } from './series/sticking.js';
 import { Structure, type Coordinate } from './structure.js';
 
 /** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */
@@ -24,6 +25,7 @@ const bounds = new StepBounds();
 
 export class GeneralAssembly implements Assembly {
   readonly isDriven: boolean;
+  readonly canStick: boolean;
   readonly flightSize: number;
   private readonly structure: Structure;
   private readonly step: Step;
@@ -40,6 +42,7 @@ export class GeneralAssembly implements Assembly {
     this.step = new Step(bodies, this.structure);
     this.kinematics = new Kinematics(bodies, this.structure, this.step);
     this.isDriven = this.structure.hasServo;
+    this.canStick = this.structure.hasFriction;
     this.flightSize = this.step.packedSize;
   }
 
@@ -96,7 +99,7 @@ export class GeneralAssembly implements Assembly {
     const roots = new Set<Coordinate>();
     for (const slot of pushes.keys()) if (this.owns(slot)) roots.add(this.coordinateIn(slot).root);
     for (const root of roots) {
-      this.respond(root, ({ slot }) => pushes.get(slot) ?? 0, push === 'force' ? this.freedoms : undefined);
+      this.respond(root, ({ slot }) => pushes.get(slot) ?? 0, push);
       for (let index = root.isServo ? root.index + 1 : root.index; index < root.end; index++)
         out.set(coordinates[index].slot, scratch.solution[index]);
     }
@@ -119,7 +122,7 @@ export class GeneralAssembly implements Assembly {
     const servo = this.coordinateIn(slot);
     const change = velocity - bodies.velocity[slot];
     const { pivotSpeedX, pivotSpeedY } = kinematics.tipAt(servo, step.startSeconds, motion);
-    this.respond(servo, ({ index, moment }) => -moment * scratch.cos[index] * change, undefined);
+    this.respond(servo, ({ index, moment }) => -moment * scratch.cos[index] * change, 'impulse');
     let impulseX = servo.mass * change;
     let impulseY = 0;
     for (const link of this.structure.coordinates.slice(servo.index + 1, servo.end)) {
@@ -178,16 +181,9 @@ export class GeneralAssembly implements Assembly {
     return undefined;
   }
 
-  packState(): number[] {
-    return [];
-  }
-
-  unpackState(): void {
-    // It has none.
-  }
-
-  hashedAt(): number[] {
-    return [];
+  finishTick(ledger: Ledger): void {
+    this.step.finishTick(ledger);
+    this.freedoms = undefined;
   }
 
   saveStep(): number[] {
@@ -217,15 +213,22 @@ export class GeneralAssembly implements Assembly {
   }
 
   /** Leaves in the scratch's solution what the pushes do to one tree, at the start of the step. */
-  private respond(root: Coordinate, pushOn: (each: Coordinate) => number, freedoms?: readonly number[]): void {
+  private respond(root: Coordinate, pushOn: (each: Coordinate) => number, push: Push): void {
     const { coordinates } = this.structure;
     this.step.poseAtStart(root.index, root.end);
     for (let index = root.index; index < root.end; index++) {
-      scratch.freedom[index] = coordinates[index].isServo ? 0 : (freedoms?.[index] ?? 1);
+      scratch.freedom[index] = this.freedomOf(coordinates[index], push);
       scratch.residual[index] = pushOn(coordinates[index]);
     }
     factorise(coordinates, root.index, root.end);
     solve(coordinates, root.index, root.end);
+  }
+
+  /** In the scratch's pose. */
+  private freedomOf(joint: Coordinate, push: Push): number {
+    if (joint.isServo) return 0;
+    if (push === 'force') return this.freedoms?.[joint.index] ?? 1;
+    return push === 'remainder' && joint.friction > 0 && atJoint(scratch.velocity, joint) === 0 ? 0 : 1;
   }
 
   private requireStillServos(): void {

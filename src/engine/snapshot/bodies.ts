@@ -40,7 +40,6 @@ export function savedBodies(bodies: Bodies): SavedBodies {
       const [lead] = assembly.slots;
       return {
         lead,
-        state: assembly.packState(),
         ...(endSeconds[lead] > startSeconds[lead] && { step: assembly.saveStep() }),
       };
     }),
@@ -71,10 +70,9 @@ export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
   const { startSeconds, endSeconds, drive } = bodies;
   for (const slot of bodies.loneSlots)
     if (endSeconds[slot] > startSeconds[slot]) planStep(bodies, slot, drive[slot], endSeconds[slot]);
-  for (const { lead, state, step } of saved.assemblies) {
+  for (const { lead, step } of saved.assemblies) {
     const assembly = bodies.assemblyOf(lead);
     if (!assembly) throw new Error(`the body in slot ${lead} is saved as part of an assembly, but is in none`);
-    assembly.unpackState(state);
     if (step) assembly.resumeStep(step);
   }
 }

@@ -51,7 +51,7 @@ export interface SavedBodies {
   parts: { part: Part; places: Place[] }[];
   carriages: SavedCoordinates;
   /** `step` is absent for a step of no length. */
-  assemblies: { lead: number; state: number[]; step?: number[] }[];
+  assemblies: { lead: number; step?: number[] }[];
   slotCount: number;
   freeSlots: number[];
   nextRank: number;

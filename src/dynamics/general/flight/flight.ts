@@ -9,12 +9,13 @@ import { MAX_PACE } from '../../simple/flight.js';
 import { sinCos } from '../../trig.js';
 import { MOST_TERMS, scratch } from '../scratch.js';
 import type { Expander } from '../series/expanders.js';
+import { RECIPROCALS } from '../series/polynomial.js';
 import { secondsBeforeCollapse } from '../series/springs.js';
 import { isStuck, secondsToSwitch, stopJoints } from '../series/sticking.js';
 import { coveredSeconds } from '../series/truncation.js';
 import { expandWaves } from '../series/waves.js';
 import type { Coordinate, Structure } from '../structure.js';
-import { RECIPROCALS, type Path } from './path.js';
+import type { Path } from './path.js';
 import { addWork, WORK_TERMS } from './work-done.js';
 
 /** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */

@@ -1,10 +1,9 @@
 // A flight's dense output: each piece's start and the series of its speeds. Reading it gives the bits that a flight
 // which ended at that moment would.
 import type { Motion } from '../../motion.js';
-import { MOST_TERMS, scratch } from '../scratch.js';
+import { scratch } from '../scratch.js';
+import { RECIPROCALS } from '../series/polynomial.js';
 import type { Coordinate } from '../structure.js';
-
-export const RECIPROCALS = Float64Array.from({ length: MOST_TERMS }, (_, k) => 1 / (k + 1));
 
 interface Piece {
   startSeconds: number;

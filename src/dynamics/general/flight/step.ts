@@ -1,6 +1,7 @@
 // The step that a mechanism is on. Its two ends are in the bodies' columns. Most steps are never looked into, so the
 // path between them is worked out only when someone asks, by flying the step again.
 import { refusal } from '../../../model/errors.js';
+import { TICK_SECONDS } from '../../../model/time.js';
 import type { Bodies } from '../../bodies.js';
 import type { Ledger } from '../../ledger.js';
 import type { Motion } from '../../motion.js';
@@ -24,6 +25,8 @@ export class Step {
   /** It is held where it is, whatever the forces. */
   isStill = false;
   private readonly lead: number;
+  /** By coordinate. Among thousands of mechanisms, this is in the processor's cache when the structure is not. */
+  private readonly slots: readonly number[];
   private path: Path | undefined;
   /** The last step was looked into, so this one probably will be. */
   private keepsPath = false;
@@ -36,7 +39,8 @@ export class Step {
     private readonly bodies: Bodies,
     private readonly structure: Structure,
   ) {
-    this.lead = structure.coordinates[0].slot;
+    this.slots = structure.coordinates.map(({ slot }) => slot);
+    this.lead = this.slots[0];
     this.hasWork = !structure.isIdeal;
     this.expander = expanderOf(structure);
   }
@@ -97,7 +101,7 @@ export class Step {
       out[at++] = topSpeed[slot];
       out[at++] = topAcceleration[slot];
     }
-    if (this.hasWork) out.set(this.work, at);
+    if (this.hasWork) for (let term = 0; term < WORK_TERMS; term++) out[at++] = this.work[term];
   }
 
   adopt(endSeconds: number, packed: Float64Array, from: number, turn: Motion): void {
@@ -161,8 +165,8 @@ export class Step {
     if (this.standsAtStart(atSeconds)) return;
     if (atSeconds < this.endSeconds) {
       this.fly(this.endSeconds, atSeconds, undefined);
-      bookWork(flight.work, 0, ledger);
-    } else if (this.hasWork || this.restingForces) bookWork(this.work, 0, ledger);
+      bookWork(flight.work, ledger);
+    } else if (this.hasWork || this.restingForces) bookWork(this.work, ledger);
   }
 
   cut(atSeconds: number, ledger: Ledger): void {
@@ -179,6 +183,23 @@ export class Step {
       bodies.velocity[slot] = isAtEnd ? bodies.endVelocity[slot] : scratch.velocity[index];
       bodies.sin[slot] = isAtEnd ? bodies.endSin[slot] : scratch.sin[index];
       bodies.cos[slot] = isAtEnd ? bodies.endCos[slot] : scratch.cos[index];
+    }
+    this.begin(undefined, false);
+  }
+
+  /** A cut at the end of the tick, which then counts as the start of the next. */
+  finishTick(ledger: Ledger): void {
+    const { bodies, slots } = this;
+    const hasMoved = !this.standsAtStart(TICK_SECONDS);
+    if (hasMoved && (this.hasWork || this.restingForces)) bookWork(this.work, ledger);
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      bodies.startSeconds[slot] = bodies.endSeconds[slot] = bodies.interruptions[slot] = 0;
+      if (!hasMoved) continue;
+      bodies.angle[slot] = bodies.endAngle[slot];
+      bodies.velocity[slot] = bodies.endVelocity[slot];
+      bodies.sin[slot] = bodies.endSin[slot];
+      bodies.cos[slot] = bodies.endCos[slot];
     }
     this.begin(undefined, false);
   }

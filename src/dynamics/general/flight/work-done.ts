@@ -2,7 +2,7 @@
 // ledger's balance is a check on the series.
 import type { Ledger } from '../../ledger.js';
 import { scratch, STRIDE } from '../scratch.js';
-import { productIntegral } from '../series/polynomial.js';
+import { productIntegral, RECIPROCALS } from '../series/polynomial.js';
 import { jointSpeed } from '../series/sticking.js';
 import type { Coordinate, Structure } from '../structure.js';
 
@@ -12,15 +12,15 @@ export const WORK_TERMS = 8;
 
 const speed = new Float64Array(STRIDE);
 
-export function bookWork(work: ArrayLike<number>, at: number, ledger: Ledger): void {
-  ledger.torqueWork += work[at + TORQUE];
-  ledger.driveWork += work[at + DRIVE];
-  ledger.forceWork += work[at + FORCE];
-  ledger.servoWork += work[at + SERVO];
-  ledger.dampingLoss += work[at + DAMPING];
-  ledger.dragLoss += work[at + DRAG];
-  ledger.frictionLoss += work[at + FRICTION];
-  ledger.restingLoss += work[at + RESTING];
+export function bookWork(work: ArrayLike<number>, ledger: Ledger): void {
+  ledger.torqueWork += work[TORQUE];
+  ledger.driveWork += work[DRIVE];
+  ledger.forceWork += work[FORCE];
+  ledger.servoWork += work[SERVO];
+  ledger.dampingLoss += work[DAMPING];
+  ledger.dragLoss += work[DRAG];
+  ledger.frictionLoss += work[FRICTION];
+  ledger.restingLoss += work[RESTING];
 }
 
 /** Adds that of the first so many seconds of the piece whose series are in the scratch. */
@@ -32,11 +32,11 @@ export function addWork(
   work: Float64Array,
 ): void {
   const { speeds, lengths } = scratch;
-  for (const coordinate of coordinates) {
+  for (let index = 0; index < coordinates.length; index++) {
+    const coordinate = coordinates[index];
     if (coordinate.isServo) work[SERVO] += servoWork(coordinate, terms, seconds);
     else addJointWork(coordinate, terms, seconds, work);
-    if (restingForces)
-      work[RESTING] -= restingForces[coordinate.index] * integral(speeds, coordinate.at, terms, seconds);
+    if (restingForces) work[RESTING] -= restingForces[index] * integral(speeds, coordinate.at, terms, seconds);
   }
   for (const { at, damping } of springs) {
     if (damping === 0) continue;
@@ -47,7 +47,7 @@ export function addWork(
 
 function integral(series: Float64Array, at: number, terms: number, seconds: number): number {
   let sum = 0;
-  for (let k = terms - 1; k >= 0; k--) sum = sum * seconds + series[at + k] / (k + 1);
+  for (let k = terms - 1; k >= 0; k--) sum = sum * seconds + series[at + k] * RECIPROCALS[k];
   return sum * seconds;
 }
 

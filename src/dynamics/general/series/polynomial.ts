@@ -1,4 +1,8 @@
 // Arithmetic on series that lie in a larger array, with the constant term first.
+import { MOST_TERMS } from '../scratch.js';
+
+/** 1/(k + 1), by which term k is integrated. */
+export const RECIPROCALS = Float64Array.from({ length: MOST_TERMS }, (_, k) => 1 / (k + 1));
 
 /** Term `order` of the product of two series. */
 export function productTerm(a: Float64Array, aAt: number, b: Float64Array, bAt: number, order: number): number {
