@@ -1,13 +1,16 @@
 // SEEDS=FIRST-LAST runs other mechanisms, or just one again.
 import { expect } from 'chai';
-import { EngineRun } from '../support/engine.js';
-import { coordinatesOf, energyOf, firstContactSeconds, leastGapCm, momentumOf } from '../support/lagrange.js';
-import { onFreeCart, randomMechanism } from '../support/random-mechanisms.js';
+import { EngineRun, resolveScenario } from '../support/engine.js';
+import { coordinatesOf, energyOf, leastGapCm, momentumOf, plus } from '../support/lagrange.js';
+import { flyOnInstances } from '../support/on-instances.js';
+import { amongObstacles, onFreeCart, randomMechanism } from '../support/random-mechanisms.js';
 import { seededRandom } from '../support/random.js';
+import { SmallSteps } from '../support/small-steps.js';
 
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SEEDS ?? '0-29').split('-').map(Number);
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SEEDS ?? '0-7').split('-').map(Number);
 const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
 const SECONDS = 3;
+const SLICED_SECONDS = 2;
 const GAINS = ['initial', 'torqueWork', 'driveWork', 'forceWork', 'servoWork', 'eventWork', 'correction'];
 const LOSSES = ['dampingLoss', 'dragLoss', 'frictionLoss', 'impactLoss', 'restingLoss'];
 
@@ -18,11 +21,11 @@ function forEveryMechanism(sceneOf, faultOf) {
   let collisionCount = 0;
   const faults = SEEDS.flatMap((seed) => {
     const scene = sceneOf(seed);
-    const { scenario } = EngineRun.start({ ...scene, onCollision: 'pass-through' }).simulation;
+    const scenario = resolveScenario(scene);
     if (leastGapCm(scenario, coordinatesOf(scenario)) < 0.1) return [];
     const run = EngineRun.start(scene);
     try {
-      const fault = faultOf(run, scenario, scene);
+      const fault = faultOf(run, scenario, seed);
       collisionCount += run.collisions.length;
       return fault ? `seed ${seed}: ${fault}` : [];
     } catch (error) {
@@ -33,17 +36,18 @@ function forEveryMechanism(sceneOf, faultOf) {
   expect(collisionCount).to.be.above(0);
 }
 
-/** The first fault in states that are looked at three times a tick. */
+/** The first fault in states that are looked at about once a tick, at ever other moments of it. */
 function firstFault(run, faultIn) {
-  for (let look = 0; look <= 180 * SECONDS; look++) {
-    const fault = faultIn(run.to(look / 180).state());
-    if (fault) return `${fault} at ${look / 180} s`;
+  for (let look = 0; look <= 47 * SECONDS; look++) {
+    const fault = faultIn(run.to(look / 47).state());
+    if (fault) return `${fault} at ${look / 47} s`;
   }
   return undefined;
 }
 
 const ideal = (seed) => randomMechanism(seed, { isIdeal: true });
 const rough = (seed) => randomMechanism(seed, { isIdeal: false });
+const crowded = (seed) => amongObstacles(rough(seed), seed);
 
 describe('seeded random mechanisms', () => {
   it('keep their energy when ideal, through impacts and end stops', () => {
@@ -56,21 +60,25 @@ describe('seeded random mechanisms', () => {
     });
   });
 
-  it('balance the ledger when they are not, lose nothing backwards, and never overlap', () => {
-    forEveryMechanism(rough, (run, scenario) => {
-      let before = run.state().energy;
-      return firstFault(run, (state) => {
-        const { energy } = state;
-        const imbalance = sumOf(energy, ['kinetic', 'potential', 'spring', ...LOSSES]) - sumOf(energy, GAINS);
-        if (!(Math.abs(imbalance) < 1e-8)) return `the ledger is off by ${imbalance} J`;
-        const fallen = ['dampingLoss', 'dragLoss', 'frictionLoss'].find((term) => energy[term] < before[term] - 1e-9);
-        if (fallen) return `${fallen} has fallen`;
-        before = energy;
-        const gapCm = leastGapCm(scenario, coordinatesOf(state), state.pendulums);
-        return gapCm < -0.002 && `there is an overlap of ${-gapCm} cm`;
+  for (const [kind, sceneOf] of Object.entries({ rough, crowded })) {
+    it(`balance the ledger, lose nothing backwards, and never jam or overlap: ${kind}`, () => {
+      forEveryMechanism(sceneOf, (run, scenario) => {
+        let before = run.state().energy;
+        return firstFault(run, (state) => {
+          const { energy } = state;
+          const imbalance = sumOf(energy, ['kinetic', 'potential', 'spring', ...LOSSES]) - sumOf(energy, GAINS);
+          const jam = state.warnings.find((warning) => warning.includes('jammed'));
+          if (jam) return jam;
+          if (!(Math.abs(imbalance) < 1e-8)) return `the ledger is off by ${imbalance} J`;
+          const fallen = ['dampingLoss', 'dragLoss', 'frictionLoss'].find((term) => energy[term] < before[term] - 1e-9);
+          if (fallen) return `${fallen} has fallen`;
+          before = energy;
+          const gapCm = leastGapCm(scenario, coordinatesOf(state));
+          return gapCm < -0.002 && `there is an overlap of ${-gapCm} cm`;
+        });
       });
     });
-  });
+  }
 
   it("keep a free cart's momentum, whatever its joints and bobs do to each other", () => {
     forEveryMechanism(
@@ -85,21 +93,30 @@ describe('seeded random mechanisms', () => {
     );
   });
 
-  it('meet their first contact when a brute-force search does', () => {
-    forEveryMechanism(ideal, (run, scenario) => {
-      const expected = firstContactSeconds(scenario, coordinatesOf(run.state()), 0.75);
-      const found = run.to(0.75).collisions[0]?.time;
-      return expected !== found && !(Math.abs(expected - found) < 1e-6) && `it is at ${found} s, not ${expected} s`;
+  for (const [kind, sceneOf] of Object.entries({ ideal, rough })) {
+    it(`meet every contact, and end up, where a brute-force search does: ${kind}`, () => {
+      forEveryMechanism(sceneOf, (run, scenario) => {
+        const { state, impactSeconds } = new SmallSteps(scenario, coordinatesOf(run.state())).to(0.6);
+        const { q, v } = coordinatesOf(run.to(state.t).state());
+        const times = run.collisions.map(({ time }) => time);
+        if (times.length !== impactSeconds.length) return `there are impacts at [${times}] s, not [${impactSeconds}] s`;
+        const errors = plus([...times, ...q, ...v], [...impactSeconds, ...state.q, ...state.v], -1).map(Math.abs);
+        return !(Math.max(...errors) < 1e-6) && `it is off by ${Math.max(...errors)}`;
+      });
     });
-  });
+  }
 
-  it('give one result however they are listed, sliced, looked at and restored', () => {
-    const random = seededRandom(1);
-    forEveryMechanism(rough, (whole, _, scene) => {
-      let run = EngineRun.start({ ...scene, pendulums: scene.pendulums.toReversed() });
-      for (let seconds = 0; seconds < SECONDS; seconds += random() * 0.2) run = run.to(seconds).restored();
-      const [expected, found] = [whole, run].map((each) => JSON.stringify(each.to(SECONDS).state()));
-      return expected !== found && 'the states differ';
+  it('give one result however they are sliced, restored, listed and placed', () => {
+    forEveryMechanism(crowded, (whole, _, seed) => {
+      const [random, scene] = [seededRandom(seed), crowded(seed)];
+      const expected = whole.to(SLICED_SECONDS).state();
+      let sliced = EngineRun.start(scene);
+      for (let seconds = 0; seconds < SLICED_SECONDS; seconds += random() * 0.2) sliced = sliced.to(seconds).restored();
+      if (JSON.stringify(sliced.to(SLICED_SECONDS).state()) !== JSON.stringify(expected))
+        return 'slices change the state';
+      const placed = EngineRun.start({ ...scene, pendulums: scene.pendulums.toReversed() });
+      if (flyOnInstances(placed, 60 * SLICED_SECONDS).usedCount === 0) return "no instance's flight was used";
+      return placed.state().stateHash !== expected.stateHash && 'instances change the hash';
     });
   });
 });

@@ -1,71 +1,96 @@
-// An ideal mechanism from first principles, in SI units and with none of the product's code: point masses, their
-// Jacobians, and small Runge-Kutta steps. Coordinates are the pendulums' angles and then the carts' positions.
-const dot = (p, q) => p.reduce((sum, value, index) => sum + value * q[index], 0);
-const plus = (p, q, share) => p.map((value, index) => value + share * q[index]);
+// A mechanism from first principles, in SI units and with none of the product's code: point masses, their Jacobians and
+// a dense mass matrix. A state is the time t, coordinates q and speeds v: the pendulums' angles, then the carts' positions.
+export const dot = (p, q) => p.reduce((sum, value, index) => sum + value * q[index], 0);
+export const plus = (p, q, share) => p.map((value, index) => value + share * q[index]);
 
-export function coordinatesOf({ pendulums, carts }) {
+export function coordinatesOf({ time = 0, pendulums, carts }) {
   return {
+    t: time,
     q: [...pendulums.map(({ angle }) => angle), ...carts.map(({ position }) => position / 100)],
     v: [...pendulums.map(({ angularVelocity }) => angularVelocity), ...carts.map(({ velocity }) => velocity / 100)],
   };
 }
 
-/** The point `distanceCm` from a pendulum's pivot: its place, its Jacobian, and its acceleration while q″ is 0. */
-function pointOn(scenario, id, distanceCm, { q, v }) {
-  const { parent, cart, pivotX, pivotY } = scenario.pendulums[id];
+/** A point has a place, a Jacobian (dx, dy), a prescribed velocity, and an acceleration while q″ is 0. */
+function fixedPoint(xCm, yCm, { q }) {
+  return { x: xCm / 100, y: yCm / 100, dx: q.map(() => 0), dy: q.map(() => 0), vx: 0, vy: 0, ax: 0, ay: 0 };
+}
+
+function rootPivotOf({ pendulums, carts }, { cart, pivotX, pivotY }, state) {
+  const point = fixedPoint(pivotX, pivotY, state);
+  const index = carts.findIndex(({ id }) => id === cart);
+  if (index < 0) return point;
+  const { shakeX = 0, shakeY = 0, shakeFrequency = 0, shakePhase = 0 } = carts[index];
+  const rate = 2 * Math.PI * shakeFrequency;
+  const [sin, cos] = [Math.sin, Math.cos].map((wave) => wave(rate * state.t + shakePhase) / 100);
+  point.dx[pendulums.length + index] = 1;
+  point.x += state.q[pendulums.length + index] + shakeX * sin;
+  point.y += shakeY * sin;
+  [point.vx, point.vy] = [shakeX * rate * cos, shakeY * rate * cos];
+  [point.ax, point.ay] = [-shakeX * rate * rate * sin, -shakeY * rate * rate * sin];
+  return point;
+}
+
+/** The point `distanceCm` from a pendulum's pivot. */
+function pointOn(scenario, id, distanceCm, state) {
+  const { parent } = scenario.pendulums[id];
   const point =
     parent === undefined
-      ? { x: pivotX / 100, y: pivotY / 100, dx: q.map(() => 0), dy: q.map(() => 0), ax: 0, ay: 0 }
-      : pointOn(scenario, parent, scenario.pendulums[parent].length, { q, v });
-  if (cart !== undefined) {
-    const index = scenario.pendulums.length + scenario.carts.findIndex(({ id: cartId }) => cartId === cart);
-    point.x += q[index];
-    point.dx[index] = 1;
-  }
-  const [across, down] = [Math.sin(q[id]), Math.cos(q[id])].map((share) => (share * distanceCm) / 100);
-  [point.dx[id], point.dy[id]] = [down, across];
-  return {
-    ...point,
-    x: point.x + across,
-    y: point.y - down,
-    ax: point.ax - across * v[id] ** 2,
-    ay: point.ay + down * v[id] ** 2,
-  };
+      ? rootPivotOf(scenario, scenario.pendulums[id], state)
+      : pointOn(scenario, parent, scenario.pendulums[parent].length, state);
+  const across = (Math.sin(state.q[id]) * distanceCm) / 100;
+  const down = (Math.cos(state.q[id]) * distanceCm) / 100;
+  point.dx[id] = down;
+  point.dy[id] = across;
+  point.x += across;
+  point.y -= down;
+  point.ax -= across * state.v[id] ** 2;
+  point.ay += down * state.v[id] ** 2;
+  return point;
+}
+
+/** The distance of two points, its Jacobian and its rate. */
+function spanOf(a, b, { v }) {
+  const length = Math.hypot(a.x - b.x, a.y - b.y);
+  const [x, y] = [(a.x - b.x) / length, (a.y - b.y) / length];
+  const slopes = v.map((_, i) => x * (a.dx[i] - b.dx[i]) + y * (a.dy[i] - b.dy[i]));
+  return { length, slopes, rate: dot(slopes, v) + x * (a.vx - b.vx) + y * (a.vy - b.vy) };
 }
 
 function massesOf(scenario, state) {
-  return scenario.pendulums.flatMap(({ id, length, mass, massOffset, rodMass, gravity }) => [
-    { mass, gravity, ...pointOn(scenario, id, length - massOffset, state) },
-    { mass: rodMass, gravity, ...pointOn(scenario, id, length / 2, state) },
-  ]);
+  const masses = [];
+  for (const { id, length, mass, massOffset, rodMass, gravity } of scenario.pendulums) {
+    masses.push({ mass, gravity, point: pointOn(scenario, id, length - massOffset, state) });
+    if (rodMass > 0) masses.push({ mass: rodMass, gravity, point: pointOn(scenario, id, length / 2, state) });
+  }
+  return masses;
 }
 
 /** What each coordinate has besides the point masses. */
 const ownInertiasOf = ({ pendulums, carts }) => [
   ...pendulums.map(({ inertia, rodMass, length }) => inertia + (rodMass * (length / 100) ** 2) / 12),
-  ...carts.map(({ mass }) => mass),
+  ...carts.map(({ mass = 0 }) => mass),
 ];
 
 function springsOf(scenario, state) {
-  const still = state.q.map(() => 0);
-  return scenario.springs.map(({ pendulum, otherPendulum, anchor, offset, stiffness, restLength }) => {
+  return scenario.springs.map(({ pendulum, otherPendulum, anchor, offset, stiffness, damping, restLength }) => {
     const endOn = (id) => pointOn(scenario, id, scenario.pendulums[id].length - offset, state);
-    const a = endOn(pendulum);
-    const b = anchor ? { x: anchor.x / 100, y: anchor.y / 100, dx: still, dy: still } : endOn(otherPendulum);
-    const length = Math.hypot(a.x - b.x, a.y - b.y);
-    const slopes = still.map((_, i) => ((a.x - b.x) * (a.dx[i] - b.dx[i]) + (a.y - b.y) * (a.dy[i] - b.dy[i])) / length);
-    return { stiffness, stretch: length - restLength / 100, slopes };
+    const other = anchor ? fixedPoint(anchor.x, anchor.y, state) : endOn(otherPendulum);
+    const { length, slopes, rate } = spanOf(endOn(pendulum), other, state);
+    const stretch = length - restLength / 100;
+    return { slopes, tension: stiffness * stretch + damping * rate, energy: (stiffness * stretch ** 2) / 2 };
   });
 }
 
+/** Of a scenario with no servo. */
 export function energyOf(scenario, state) {
   const { v } = state;
   const terms = [
     ...massesOf(scenario, state).map(
-      ({ mass, gravity, y, dx, dy }) => mass * (gravity * y + (dot(dx, v) ** 2 + dot(dy, v) ** 2) / 2),
+      ({ mass, gravity, point: { y, dx, dy } }) => mass * (gravity * y + (dot(dx, v) ** 2 + dot(dy, v) ** 2) / 2),
     ),
     ...ownInertiasOf(scenario).map((inertia, index) => (inertia * v[index] ** 2) / 2),
-    ...springsOf(scenario, state).map(({ stiffness, stretch }) => (stiffness * stretch ** 2) / 2),
+    ...springsOf(scenario, state).map(({ energy }) => energy),
   ];
   return terms.reduce((sum, term) => sum + term);
 }
@@ -73,69 +98,67 @@ export function energyOf(scenario, state) {
 /** Along x, of a scenario with one cart. */
 export function momentumOf(scenario, state) {
   const ofCart = scenario.carts[0].mass * state.v.at(-1);
-  return massesOf(scenario, state).reduce((sum, { mass, dx }) => sum + mass * dot(dx, state.v), ofCart);
+  return massesOf(scenario, state).reduce((sum, { mass, point }) => sum + mass * dot(point.dx, state.v), ofCart);
 }
 
-function accelerationsOf(scenario, state) {
-  const [masses, springs] = [massesOf(scenario, state), springsOf(scenario, state)];
-  const rows = ownInertiasOf(scenario).map((inertia, i, all) => [
-    ...all.map((_, j) =>
-      masses.reduce((sum, { mass, dx, dy }) => sum + mass * (dx[i] * dx[j] + dy[i] * dy[j]), i === j ? inertia : 0),
-    ),
-    masses.reduce((sum, { mass, gravity, dx, dy, ax, ay }) => sum - mass * (dx[i] * ax + dy[i] * (ay + gravity)), 0) -
-      springs.reduce((sum, { stiffness, stretch, slopes }) => sum + stiffness * stretch * slopes[i], 0),
-  ]);
-  for (let i = 0; i < rows.length; i++)
-    for (let j = 0; j < rows.length; j++) if (j !== i) rows[j] = plus(rows[j], rows[i], -rows[j][i] / rows[i][i]);
-  return rows.map((row, i) => row.at(-1) / row[i]);
-}
-
-function flown(scenario, state, seconds) {
-  const slopeAt = (at) => ({ q: at.v, v: accelerationsOf(scenario, at) });
-  const along = (from, slope, share) => ({
-    q: plus(from.q, slope.q, share * seconds),
-    v: plus(from.v, slope.v, share * seconds),
+/** By coordinate: the Jacobian of its joint, its dry friction, and its other force at a time and a speed. */
+export function jointsOf({ pendulums, carts }) {
+  const rowOf = (index, parent?) => [...pendulums, ...carts].map((_, i) => Number(i === index) - Number(i === parent));
+  const ofLinks = pendulums.map((link) => {
+    const { length, mass, massOffset, rodMass, torque, driveTorque, driveFrequency, drivePhase, damping, drag } = link;
+    const inertia = link.inertia + (mass * (length - massOffset) ** 2 + (rodMass * length ** 2) / 3) / 1e4;
+    const forceAt = (t, speed) =>
+      torque +
+      driveTorque * Math.cos(2 * Math.PI * driveFrequency * t + drivePhase) -
+      inertia * speed * (damping + drag * Math.abs(speed));
+    return { row: rowOf(link.id, link.parent), friction: link.friction, forceAt };
   });
-  const slopes = [slopeAt(state)];
-  for (const share of [0.5, 0.5, 1]) slopes.push(slopeAt(along(state, slopes.at(-1), share)));
-  return slopes.reduce((sum, slope, index) => along(sum, slope, [1, 2, 2, 1][index] / 6), state);
+  const ofCarts = carts.map(({ mass, force = 0, damping = 0, friction = 0, acceleration = 0 }, index) => ({
+    row: rowOf(pendulums.length + index),
+    friction,
+    forceAt: (_, speed) => force - damping * (mass ?? 0) * speed,
+    servoAcceleration: mass === undefined ? acceleration : undefined,
+  }));
+  return [...ofLinks, ...ofCarts];
 }
 
-/** The least gap in cm: between two discs, of which neither hangs from the other, or from a cart to an end stop. */
-export function leastGapCm(scenario, state, bobs = undefined) {
-  const { pendulums, carts } = scenario;
-  const centres = bobs ?? pendulums.map(({ id, length }) => pointOn(scenario, id, length, state));
-  const toCm = bobs ? 1 : 100;
-  const betweenBobs = pendulums.flatMap((a) =>
-    pendulums
-      .filter((b) => b.id > a.id && b.parent !== a.id)
-      .map(
-        (b) =>
-          toCm * Math.hypot(centres[a.id].x - centres[b.id].x, centres[a.id].y - centres[b.id].y) - a.radius - b.radius,
-      ),
-  );
-  const toStops = carts.flatMap(({ minPosition = -Infinity, maxPosition = Infinity }, index) => {
-    const positionCm = 100 * state.q[pendulums.length + index];
-    return [positionCm - minPosition, maxPosition - positionCm];
-  });
-  return Math.min(...betweenBobs, ...toStops);
-}
-
-/** When free flight from `start` first closes a gap, if it does within `seconds`. */
-export function firstContactSeconds(scenario, start, seconds) {
-  const STEP_SECONDS = 5e-4;
-  for (let [time, state] = [0, start]; time < seconds; time += STEP_SECONDS) {
-    const next = flown(scenario, state, STEP_SECONDS);
-    if (leastGapCm(scenario, next) < 0) {
-      let [clear, closed] = [0, STEP_SECONDS];
-      while (closed - clear > 1e-12) {
-        const middle = (clear + closed) / 2;
-        if (leastGapCm(scenario, flown(scenario, state, middle)) < 0) closed = middle;
-        else clear = middle;
-      }
-      return time + closed;
+/** M and f in M·q″ = f, without what acts at the joints. */
+export function equationsOf(scenario, state) {
+  const matrix = ownInertiasOf(scenario).map((inertia, i, all) => all.map((_, j) => (i === j ? inertia : 0)));
+  let forces = state.q.map(() => 0);
+  for (const { mass, gravity, point } of massesOf(scenario, state)) {
+    const { dx, dy, ax, ay } = point;
+    for (let i = 0; i < dx.length; i++) {
+      for (let j = 0; j < dx.length; j++) matrix[i][j] += mass * (dx[i] * dx[j] + dy[i] * dy[j]);
+      forces[i] -= mass * (dx[i] * ax + dy[i] * (ay + gravity));
     }
-    state = next;
   }
-  return undefined;
+  for (const { slopes, tension } of springsOf(scenario, state)) forces = plus(forces, slopes, -tension);
+  return { matrix, forces };
 }
+
+/** Each with its Jacobian and rate: between two discs, of which neither hangs from the other, and to an end stop. */
+export function gapsOf(scenario, state) {
+  const { pendulums, carts } = scenario;
+  const centres = pendulums.map(({ id, length }) => pointOn(scenario, id, length, state));
+  const gaps = [];
+  for (const a of pendulums) {
+    for (const b of pendulums.filter(({ id, parent }) => id > a.id && parent !== a.id)) {
+      const { length, slopes, rate } = spanOf(centres[a.id], centres[b.id], state);
+      gaps.push({ gap: length - (a.radius + b.radius) / 100, slopes, rate });
+    }
+  }
+  carts.forEach(({ minPosition = -Infinity, maxPosition = Infinity }, index) => {
+    const at = pendulums.length + index;
+    for (const [way, stopCm] of [
+      [1, minPosition],
+      [-1, maxPosition],
+    ]) {
+      const slopes = state.q.map((_, i) => (i === at ? way : 0));
+      gaps.push({ gap: way * (state.q[at] - stopCm / 100), slopes, rate: way * state.v[at], cartIndex: at });
+    }
+  });
+  return gaps;
+}
+
+export const leastGapCm = (scenario, state) => 100 * Math.min(...gapsOf(scenario, state).map(({ gap }) => gap));

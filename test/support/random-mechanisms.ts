@@ -10,7 +10,7 @@ function randomLink(random, isIdeal) {
     mass: random.between(0.3, 3),
     angle: random.between(-2, 2),
     angularVelocity: random.between(-3, 3),
-    ...sometimes(random, 0.3, { rodMass: random.between(0.1, 1) }),
+    ...sometimes(random, 0.3, { rodMass: random.between(0.1, 1), ...sometimes(random, 0.3, { mass: 0 }) }),
     ...sometimes(random, 0.3, { inertia: random.between(0, 0.01), massOffset: random.between(0, length / 2) }),
     ...sometimes(random, isIdeal ? 0 : 0.4, { damping: random.between(0, 1) }),
     ...sometimes(random, isIdeal ? 0 : 0.3, { drag: random.between(0, 0.2) }),
@@ -71,5 +71,39 @@ export function onFreeCart({ pendulums, springs, ...rest }) {
     carts: [{ id: 'cart', mass: 1.5, velocity: 10 }],
     pendulums: pendulums.map((pendulum) => (pendulum.parent === undefined ? { ...pendulum, cart: 'cart' } : pendulum)),
     springs: springs.filter(({ anchor }) => !anchor),
+  };
+}
+
+/** With a slope and a wall to rest on, boxes around some of the discs, and events between ticks. */
+export function amongObstacles({ pendulums, carts, ...rest }, seed) {
+  const random = seededRandom(seed + 1e6);
+  const corners = [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+  ];
+  const boxed = ({ radius }) => ({ vertices: corners.map(([x, y]) => ({ x: x * radius, y: y * radius })), radius: 0 });
+  const anyId = () => random.below(pendulums.length);
+  return {
+    ...rest,
+    // A servo without stops would crush a bob against the wall in the end.
+    carts: carts.map((cart) => ({ minPosition: -25, maxPosition: 25, ...cart })),
+    pendulums: pendulums.map((pendulum) => ({ ...pendulum, ...sometimes(random, 0.3, boxed(pendulum)) })),
+    obstacles: [
+      {
+        id: 'slope',
+        vertices: [
+          { x: -300, y: -30 },
+          { x: 300, y: random.between(-30, 0) },
+          { x: 0, y: -300 },
+        ].toReversed(),
+      },
+      { id: 'wall', vertices: [-300, 300].map((y) => ({ x: 84, y })) },
+    ],
+    events: [
+      { time: random.between(0, 2), push: { pendulum: anyId(), angularVelocity: random.between(-3, 3) } },
+      { time: random.between(0, 2), set: { pendulum: anyId(), friction: random.between(0, 2) } },
+    ],
   };
 }

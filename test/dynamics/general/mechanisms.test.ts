@@ -1,6 +1,8 @@
 import { expect } from 'chai';
 import { expectAllClose, wall } from '../../support/contact-scenes.js';
 import { EngineRun } from '../../support/engine.js';
+import { coordinatesOf, momentumOf } from '../../support/lagrange.js';
+import { SmallSteps } from '../../support/small-steps.js';
 import { expectBalanced } from '../../support/whole-ledger.js';
 
 const start = (scenario) => EngineRun.start({ onCollision: 'bounce', ...scenario });
@@ -22,6 +24,17 @@ describe('dry friction', () => {
     expect(state.carts[0].position).to.be.closeTo(100 / 3, 1e-12);
     expect(state.carts[0].velocity).to.equal(0);
     expect(state.energy.frictionLoss).to.be.closeTo(1, 1e-14);
+  });
+
+  it('does not creep while a bob leans on it with a force that varies below its limit', () => {
+    const pendulums = [
+      { torque: 0.4, driveTorque: 0.3, driveFrequency: 1 },
+      { pivotX: 4, friction: 0.8 },
+    ];
+    const run = start({ restitution: 0, pendulums });
+    for (const seconds of [0.31, 1, 2])
+      expect(run.to(seconds).state().pendulums[1]).to.include({ angle: 0, angularVelocity: 0 });
+    expectBalanced(run.state());
   });
 
   it('gives way to a servo that presses its bob against a wall', () => {
@@ -87,5 +100,43 @@ describe('a spring', () => {
       .state();
     expect(state.pendulums[0].angle).to.be.closeTo(-state.pendulums[1].angle, 1e-6);
     expectBalanced(state);
+  });
+});
+
+describe('a large mechanism', () => {
+  const listOf = (length, itemOf) => Array.from({ length }, (_, id) => itemOf(id));
+
+  it('of 16 links moves as small steps say', () => {
+    const link = (id) => ({ length: 10, angle: 1 + id / 50, drag: 0.1, ...(id > 0 && { parent: id - 1 }) });
+    const run = start({ onCollision: 'pass-through', pendulums: listOf(16, link) });
+    const { state } = new SmallSteps(run.simulation.scenario, coordinatesOf(run.state())).to(0.1);
+    expectAllClose(coordinatesOf(run.to(0.1).state()).q, state.q, 1e-8);
+  });
+
+  it('of 100 on a cart keeps its momentum as they collide', () => {
+    const pendulums = listOf(100, (id) => ({ cart: 'cart', pivotX: 6 * id, angularVelocity: Math.sin(id * id) / 2 }));
+    const run = start({ restitution: 0.9, carts: [{ id: 'cart', mass: 20 }], pendulums });
+    const momentum = () => momentumOf(run.simulation.scenario, coordinatesOf(run.state()));
+    const initial = momentum();
+    expect(run.to(0.5).collisions).to.have.length.above(50);
+    expect(momentum()).to.be.closeTo(initial, 1e-12);
+    expectBalanced(run.state());
+  });
+
+  it('of 1,000 on springs swings in its normal mode', () => {
+    const waveNumber = (300 * Math.PI) / 1000;
+    const shape = listOf(1000, (id) => 1e-7 * Math.cos(waveNumber * (id + 0.5)));
+    const { pendulums } = start({
+      pendulums: shape.map((angle, id) => ({ pivotX: 40 * id, angle })),
+      springs: listOf(999, (id) => ({ pendulum: id, otherPendulum: id + 1, stiffness: 6 })),
+    })
+      .to(0.25)
+      .state();
+    const frequency = Math.sqrt(9.81 / 0.5 + 2 * 6 * (1 - Math.cos(waveNumber)));
+    expectAllClose(
+      pendulums.map(({ angle }) => angle),
+      shape.map((angle) => angle * Math.cos(frequency * 0.25)),
+      1e-14,
+    );
   });
 });
