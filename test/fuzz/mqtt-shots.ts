@@ -7,21 +7,11 @@ const CHANNELS = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/res
 /** A simulation that only `untilHeard` touches. */
 export const SENTINEL = 'sentinel';
 
-/** Those that docs/mqtt.md has the master obey. All others come while no stop is open, and must change nothing. */
-function isEmergencyStop(channel, payload) {
-  try {
-    const json = JSON.parse(payload);
-    const isObject = typeof json === 'object' && !Array.isArray(json);
-    return (
-      channel === 'collision/stop' &&
-      isObject &&
-      (json.stopId ?? null) === null &&
-      [undefined, 'stop'].includes(json.type)
-    );
-  } catch {
-    return false;
-  }
-}
+/**
+ * Those that docs/mqtt.md has the master obey, since no `stopId` here is one that it gave. All others come while no stop
+ * is open, and must change nothing.
+ */
+const isEmergencyStop = (channel, payload) => channel === 'collision/stop' && payload !== '';
 
 export function mqttShots(client, master, mqttUrl) {
   /** A client's messages arrive in order, so once a later one has had its effect, the earlier have been dealt with. */
