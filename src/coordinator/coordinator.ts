@@ -143,7 +143,9 @@ export class Coordinator implements MasterApi {
     relay.open({
       find: (simulation) => {
         const entry = registry.find(simulation);
-        return entry && { commands: entry.worker?.commands, time: entry.usage?.time ?? entry.summary?.state.time ?? 0 };
+        if (!entry) return undefined;
+        const time = entry.usage?.time ?? entry.summary?.state.time ?? 0;
+        return { commands: entry.worker?.commands, time, isUnusable: entry.stage === 'unusable' };
       },
       onBrokerChange: () => onChange(),
     });

@@ -66,10 +66,6 @@ describe('a cluster under seeded faults', () => {
       expect(totals[kind] ?? 0, kind).to.be.at.least(least * seedCount);
   });
 
-  it("completes a stop-and-reset's return that a full disk has undone", async () => {
-    for (const seed of [1865, 6154, 7303]) expect((await runSeed(seed)).error, `seed ${seed}`).to.equal(undefined);
-  });
-
   it('does the same again for the same seed, and something else for another', async () => {
     const linesOf = async (seed) => (await runSeed(seed)).trace.lines();
     const first = await linesOf(1);

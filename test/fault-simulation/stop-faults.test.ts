@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { slowestAckMs } from '../../src/scenario/slowest-ack.js';
+import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { FaultyCluster } from './faulty-cluster.js';
 import { leftStopped } from './stop-button.js';
@@ -47,6 +48,20 @@ describe('stops under scripted faults', () => {
       expect(cluster.logs.at(-1)).to.include(`${RELEASE} had ${JSON.stringify(payload)}, which did not count: it`);
     });
   }
+
+  it("complete a stop-and-reset's return that a full disk has undone", async () => {
+    const scenario = { ...SCENARIO, onCollision: 'stop-and-reset' };
+    await cluster.call('LoadScenario', { scenario });
+    await cluster.call('Start', { manual: true });
+    const request = { seconds: 1, untilCollision: true, requestId: 'once' };
+    const advance = rejectionOf(cluster.master.coordinator.call('AdvanceTime', request));
+    await clock.until(() => publishedOn(RELEASE).length > 0);
+    cluster.isDiskFull = true;
+    expect(await clock.resultOf(advance)).to.include({ code: 'RESOURCE_EXHAUSTED' });
+    cluster.isDiskFull = false;
+    const { state } = await cluster.call('AdvanceTime', request);
+    expect(state.pendulums.map(({ angle }) => angle)).to.deep.equal(PAIR.map(({ angle }) => angle));
+  });
 
   it('log a stop for no simulation, and take a numbered one that no master gave for an emergency', async () => {
     broker.press('pendulum/sim/nobody/collision/stop');

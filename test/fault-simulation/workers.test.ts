@@ -121,6 +121,59 @@ describe("a master's workers", () => {
     expect(published('pendulum/collision/restart')).to.deep.equal([]);
   });
 
+  for (const [kind, scenario] of Object.entries({ small: SMALL, large: LARGE })) {
+    it(`hold a ${kind} simulation for a stop that came while it was being made`, async () => {
+      const worker = workerOf('default');
+      worker.holdUp();
+      const made = begin('CreateSimulation', { simulation: 'new', scenario });
+      cluster.broker.press('pendulum/sim/new/collision/stop');
+      await clock.pass(15);
+      worker.letGo();
+      await clock.resultOf(made);
+      await clock.pass(1_100);
+      expect((await call('GetState', { simulation: 'new' })).state.waitingFor).to.deep.equal(['emergency release']);
+      expect(published('pendulum/sim/new/collision/restart')).to.deep.equal([]);
+    });
+  }
+
+  it('restart the devices for a stop that came and was released while their simulation was being made', async () => {
+    const worker = workerOf('default');
+    worker.holdUp();
+    const made = begin('CreateSimulation', { simulation: 'new', scenario: SMALL });
+    for (const type of ['stop', 'restart']) {
+      cluster.broker.press(`pendulum/sim/new/collision/${type}`);
+      await clock.pass(15);
+    }
+    worker.letGo();
+    await clock.resultOf(made);
+    await clock.pass(1_100);
+    const [{ stopId }] = published('pendulum/sim/new/collision/stop');
+    expect(published('pendulum/sim/new/collision/restart').at(-1)).to.include({ stopId });
+  });
+
+  it('let go of the name of a simulation whose making was bounced, and then refused', async () => {
+    const scenario = { ...LARGE, restitution: 2 };
+    expect(await rejectionOf(call('CreateSimulation', { simulation: 'new', scenario }))).to.include({
+      code: 'INVALID_ARGUMENT',
+    });
+    await call('CreateSimulation', { simulation: 'new', scenario: SMALL });
+  });
+
+  it('say that a release does not count while the simulation is unusable', async () => {
+    cluster.broker.press(STOP);
+    for (let count = 0; count < 3; count++) {
+      workerOf('default').kill();
+      await clock.pass(100);
+    }
+    cluster.violations.splice(0);
+    cluster.broker.press('pendulum/collision/restart');
+    await clock.pass(100);
+    expect(cluster.logs).to.include('a release did not count, since the simulation is unusable');
+    await call('Clear');
+    await clock.pass(100);
+    expect(published('pendulum/collision/restart').at(-1)).to.include({ stopId: published(STOP).at(-1).stopId });
+  });
+
   it('recover only the simulations of one that dies, those that are not durable too, with their holds', async () => {
     await call('CreateSimulation', { simulation: 'large', scenario: LARGE });
     await call('CreateSimulation', { simulation: 'fleeting', scenario: SMALL, durable: false });

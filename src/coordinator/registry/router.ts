@@ -13,6 +13,8 @@ import type { WorkerPool } from './worker-pool.js';
 
 export class Router {
   private readonly checks: CheckQueue;
+  /** A call that was bounced keeps the name that it set aside, and with it any stop that came for that name. */
+  private readonly keptReservations = new WeakMap<RoutedCall, Entry>();
   private closedBy: PendulumError | undefined;
 
   constructor(
@@ -48,7 +50,7 @@ export class Router {
     }
     const source = traits.creates === 'simulation' ? undefined : registry.get(simulation);
     const newName = traits.creates && (source ? (heading.name ?? '') : simulation);
-    const existing = newName === undefined ? undefined : registry.find(newName);
+    const existing = newName === undefined || this.keptReservations.has(call) ? undefined : registry.find(newName);
     if (existing?.stage === 'unusable') throw alreadyExists(existing.name);
     // If the new one exists, only its worker knows whether this is a retry of the call that made it.
     const entry = existing ?? source;
@@ -71,16 +73,26 @@ export class Router {
   private send(call: RoutedCall, worker: WorkerHandle, entry?: Entry, newName?: string): void {
     const { registry } = this;
     const reserved = newName === undefined ? undefined : this.reserve(newName, worker);
+    this.keptReservations.delete(call);
     // A stream may be slow to notice a move, and its place in the order does not matter.
     const [sentCount, heavyCount] = [Number(!call.isStream), Number(call.isHeavy)];
     if (entry)
       Object.assign(entry, { sentCount: entry.sentCount + sentCount, heavyCount: entry.heavyCount + heavyCount });
     worker.send(call, reserved && this.briefingOf(reserved.name), (isBounced) => {
-      if (reserved) registry.endReservation(reserved);
+      if (reserved?.stage === 'creating' && !reserved.failure && isBounced && !call.isOver) this.keep(call, reserved);
+      else if (reserved) registry.endReservation(reserved);
       if (entry)
         Object.assign(entry, { sentCount: entry.sentCount - sentCount, heavyCount: entry.heavyCount - heavyCount });
       if (isBounced) this.route(call);
       if (entry) registry.placeIfDrained(entry);
+    });
+  }
+
+  private keep(call: RoutedCall, reserved: Entry): void {
+    reserved.setStage('creating', undefined);
+    this.keptReservations.set(call, reserved);
+    call.onEnd(() => {
+      if (this.keptReservations.delete(call)) this.registry.endReservation(reserved);
     });
   }
 

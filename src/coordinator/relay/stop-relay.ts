@@ -35,6 +35,8 @@ export interface Addressee {
   commands: Pick<WorkerCommands, 'hearEmergency' | 'hearAck'> | undefined;
   /** As last reported. */
   time: number;
+  /** No worker will take it up. */
+  isUnusable: boolean;
 }
 
 export interface Directory {
@@ -115,9 +117,9 @@ export class StopRelay {
 
   /** For a simulation that has just been made, which could not hear what came since its briefing. */
   remind(simulation: string, commands: NonNullable<Addressee['commands']>): void {
-    const { standing, emergencyCount } = this.briefingOf(simulation);
-    if (emergencyCount > 0)
-      commands.hearEmergency(simulation, emergencyCount, standing?.isHeld ? standing.stop : undefined);
+    const { count, stopCount } = this.emergenciesOf(simulation);
+    commands.hearEmergency(simulation, stopCount, this.announcer.standingOf(simulation)?.stop);
+    commands.hearEmergency(simulation, count);
   }
 
   announce(simulation: string, { standing, emergencyCount, closedStopId, publications }: Announcement): void {
@@ -218,8 +220,12 @@ export class StopRelay {
     commands?.hearEmergency(simulation, emergencies.count, stop);
   }
 
-  private release(simulation: string, { commands }: Addressee): void {
+  private release(simulation: string, { commands, isUnusable }: Addressee): void {
     const { announcer, options } = this;
+    if (isUnusable) {
+      options.logger.warn('a release did not count, since the simulation is unusable', { simulation });
+      return;
+    }
     const noted = announcer.standingOf(simulation);
     if (noted?.isHeld) {
       options.logger.info('emergency stop released', { simulation });

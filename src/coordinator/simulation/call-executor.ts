@@ -3,7 +3,7 @@ import { positionOf } from '../../engine/replay.js';
 import type { Simulation } from '../../engine/simulation.js';
 import { messageOf, PendulumError } from '../../model/errors.js';
 import { secondsOf } from '../../model/time.js';
-import { TooHeavy } from '../../model/work.js';
+import { TooHeavy, withinAllowance } from '../../model/work.js';
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
 import { CallQueue, type Turn } from './call-queue.js';
 import type { History } from '../history/history.js';
@@ -20,7 +20,7 @@ export class CallExecutor {
   /** The call that is moving time. */
   moving: { advance: Advance; turn: Turn; isStep: boolean } | undefined;
   /** Something has changed that the instances have not been given. */
-  areInstancesBehind = false;
+  areInstancesBehind = true;
   /** Some work has been undone, since it is too heavy for this worker. Nothing more may begin here. */
   isTooHeavy = false;
   private readonly queue = new CallQueue();
@@ -182,7 +182,14 @@ export class CallExecutor {
     const { moving } = this;
     if (!moving) throw new PendulumError('INTERNAL', 'no advance is in progress');
     this.moving = undefined;
-    if (moving.advance.skipsEvents) this.apply({ type: 'skip-events', isSkipping: false });
+    try {
+      // This cannot be left for another worker, since the advance is over.
+      if (moving.advance.skipsEvents)
+        withinAllowance(Infinity, () => this.apply({ type: 'skip-events', isSkipping: false }));
+    } catch (error) {
+      moving.turn.fail(error);
+      throw error;
+    }
     if (moving.isStep) this.areInstancesBehind = false;
     return moving.turn;
   }

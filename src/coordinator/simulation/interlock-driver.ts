@@ -98,8 +98,9 @@ export class InterlockDriver {
     this.stop({ reason: 'collision', details: { collisions: pairs }, pauseMs });
   }
 
-  /** With no heading, a release. */
+  /** With no heading, a release. One that it has heard of already is ignored. */
   hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
+    if (emergencyCount <= this.emergencyCount) return;
     this.emergencyCount = emergencyCount;
     // The relay leaves out what was announced before its latest stop was heard.
     if (heading && this.machine.state.isHeld) this.machine.republish();

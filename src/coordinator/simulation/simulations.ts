@@ -116,7 +116,6 @@ export class Simulations {
       else logger.info(message, { simulation: name });
       runner.executor.commitOrPause();
     }
-    runner.executor.areInstancesBehind = true;
     this.add(runner, isRecovery);
   }
 
