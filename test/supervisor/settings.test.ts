@@ -21,6 +21,7 @@ describe('settings', () => {
       masterAddress: '127.0.0.1:50051',
       gatewayUrl: 'http://127.0.0.1:3000',
       allowedOrigins: [],
+      workers: { count: undefined, memoryMb: undefined },
     });
     expect(instances.map(({ port }) => port)).to.deep.equal([3001, 3002, 3003, 3004, 3005]);
   });
