@@ -1,5 +1,4 @@
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -59,14 +58,6 @@ export async function prepareCluster(overrides = {}) {
     return existsSync(path) ? Number(readFileSync(path, 'utf8')) : undefined;
   }
 
-  /** From PM2's own note, which it keeps while the app runs. Asking PM2 would cost a process. */
-  async function pidOf(appName) {
-    const folder = join(env.PM2_HOME, 'pids');
-    const file = (await readdir(folder)).find((name) => name.replace(/-\d+\.pid$/, '') === appName);
-    const note = file && (await readFile(join(folder, file), 'utf8').catch(() => undefined));
-    return Number(note) || undefined;
-  }
-
   const stop = removeInTheEnd(directory, env, pm2Path);
 
   return {
@@ -80,7 +71,7 @@ export async function prepareCluster(overrides = {}) {
     pendulum,
     apps,
     pm2Pid,
-    pidOf,
+    pidOf: async (appName) => (await apps())[appName]?.pid,
     /** The app's log so far, parsed. */
     logOf(appName) {
       const lines = readFileSync(join(settings.home, 'logs', `${appName}.log`), 'utf8').split('\n');
