@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { waitFor } from '../support/wait.js';
-import { bareCluster, digestsIn, flipBit, SWINGING } from './bare-cluster.js';
+import { bareCluster, digestsIn, flipBit, SWINGING } from '../store/bare-cluster.js';
 
 describe('the store of a master that was killed', () => {
   let cluster, directory, killedHome, home, folder, path;

@@ -10,7 +10,7 @@ import { checkHealth } from '../../src/rpc/health-client.js';
 import { runProgram } from '../support/programs.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { waitFor } from '../support/wait.js';
-import { bareCluster } from './bare-cluster.js';
+import { bareCluster } from '../store/bare-cluster.js';
 
 const FULL = /the disk that holds the store .* is full/;
 
