@@ -1,8 +1,16 @@
 import type { Bodies } from '../dynamics/bodies.js';
-import { interpolatedPath, type MotionSample, type Path, type Swing, SwingMeter } from '../model/swing-meter.js';
+import {
+  interpolatedPath,
+  narrowedPath,
+  type MotionSample,
+  type Path,
+  type Swing,
+  SwingMeter,
+} from '../model/swing-meter.js';
 import { TICK_SECONDS } from '../model/time.js';
 import type { SoloFlight } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
+import type { Reflight } from './reflights.js';
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
@@ -12,8 +20,8 @@ const MOST_PHASE_BETWEEN_SAMPLES = 1;
 const scratch = new Motion();
 
 /**
- * One pendulum's meter. Between two samples it flies the pendulum again, so reversals are placed exactly. One that
- * cannot be flown by itself is interpolated.
+ * One pendulum's meter. Between two samples it flies the pendulum again, alone or with its mechanism, so reversals
+ * are placed exactly.
  */
 export class PendulumGauge {
   private impactTime = Infinity;
@@ -22,6 +30,8 @@ export class PendulumGauge {
   private samplesInTick = 1;
   /** Kept only for a pendulum that needs several samples in a tick. */
   private latest: MotionSample | undefined;
+
+  constructor(private readonly reflight: () => Reflight | undefined) {}
 
   /** Such a pendulum can turn round twice between samples, so none may be left out. */
   get isQuick(): boolean {
@@ -58,8 +68,12 @@ export class PendulumGauge {
   private pathOf(before: MotionSample, after: MotionSample): Path {
     const { flight, impactTime } = this;
     const hasImpact = impactTime <= after.time;
-    if (!flight) return { ...interpolatedPath(before, after), endTime: Math.min(impactTime, after.time), hasImpact };
-    return new FlownPath(before, after, flight, hasImpact ? impactTime : after.time, hasImpact);
+    const endTime = Math.min(impactTime, after.time);
+    if (flight) return new FlownPath(before, after, flight, endTime, hasImpact);
+    const motionAt = this.reflight();
+    if (motionAt && (hasImpact || agree(motionAt(after.time), after)))
+      return narrowedPath(motionAt, before, after, impactTime);
+    return { ...interpolatedPath(before, after), endTime, hasImpact };
   }
 }
 
@@ -77,11 +91,13 @@ class FlownPath implements Path {
 
   at(time: number): MotionSample {
     const { before, after, flight } = this;
-    this.isFree ??=
-      this.hasImpact ||
-      Math.abs(flown(before, flight, after.time).angularVelocity - after.angularVelocity) < FREE_FLIGHT_TOLERANCE;
+    this.isFree ??= this.hasImpact || agree(flown(before, flight, after.time), after);
     return this.isFree ? flown(before, flight, time) : interpolatedPath(before, after).at(time);
   }
+}
+
+function agree(free: MotionSample, actual: MotionSample): boolean {
+  return Math.abs(free.angularVelocity - actual.angularVelocity) < FREE_FLIGHT_TOLERANCE;
 }
 
 function flown(start: MotionSample, flight: SoloFlight, time: number): MotionSample {

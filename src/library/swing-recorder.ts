@@ -1,3 +1,4 @@
+import type { Bodies } from '../dynamics/bodies.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import type { EventRecord } from '../model/reports.js';
 import { pendulumOf } from '../model/scenario.js';
@@ -5,6 +6,7 @@ import { isUneventful, type Swing } from '../model/swing-meter.js';
 import { secondsOf } from '../model/time.js';
 import { Motion } from '../dynamics/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
+import { type Reflight, Reflights } from './reflights.js';
 
 /** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
 const FIELD = { angle: 0, velocity: 1, impactTime: 2, isWithheld: 3, isNeeded: 4 } as const;
@@ -18,6 +20,7 @@ export class SwingRecorder {
   private latestTime = 0;
   private wasReturnDue = false;
   private readonly motion = new Motion();
+  private readonly reflights = new Reflights();
 
   constructor(private readonly simulation: Simulation) {}
 
@@ -29,9 +32,9 @@ export class SwingRecorder {
     this.makeRoom();
     if (hasReturned) for (const slot of world.bodies.pendulumSlots) this.forget(slot);
     this.wasReturnDue = control.isReturnDue;
-    for (const { pendulum, otherPendulum, time } of news?.collisions ?? []) {
-      this.noteImpact(pendulum, time);
-      this.noteImpact(otherPendulum, time);
+    for (const { pendulum, otherPendulum, cart, time } of news?.collisions ?? []) {
+      for (const id of [pendulum, otherPendulum]) if (id !== undefined) this.noteImpact(world.bodies.slotOf(id), time);
+      if (cart !== undefined) this.noteImpact(world.bodies.carriageOf(cart), time);
     }
     const changedSlots = news?.events.flatMap((record) => this.noteEvent(record) ?? []);
     // Other instants are there only because somebody looked, and must not show in the result.
@@ -70,6 +73,7 @@ export class SwingRecorder {
       latest[at + FIELD.isWithheld] = Number(isDull);
     }
     this.latestTime = time;
+    this.reflights.noteStart(this.simulation.world);
   }
 
   /** The slot's gauge, which has then seen the latest sample. */
@@ -77,11 +81,18 @@ export class SwingRecorder {
     const { gauges, latest } = this;
     const at = slot * FIELD_COUNT;
     let gauge = gauges[slot];
-    if (!gauge) (gauge = gauges[slot] = new PendulumGauge()).takeForces(this.simulation.world.bodies, slot);
+    if (!gauge) {
+      gauge = gauges[slot] = new PendulumGauge(this.reflightOf.bind(this, slot));
+      gauge.takeForces(this.simulation.world.bodies, slot);
+    }
     if (latest[at + FIELD.isWithheld])
       gauge.add(this.latestTime, latest[at + FIELD.angle], latest[at + FIELD.velocity]);
     latest[at + FIELD.isWithheld] = 0;
     return gauge;
+  }
+
+  private reflightOf(slot: number): Reflight | undefined {
+    return this.reflights.of(this.simulation.world, slot);
   }
 
   private forget(slot: number): void {
@@ -98,11 +109,15 @@ export class SwingRecorder {
     this.latest = grown;
   }
 
-  private noteImpact(id: number | undefined, time: number): void {
-    const slot = id === undefined ? undefined : this.simulation.world.bodies.slotOf(id);
+  /** It goes through links and carts, but not through springs. */
+  private noteImpact(slot: number | undefined, time: number): void {
     if (slot === undefined) return;
-    const at = slot * FIELD_COUNT + FIELD.impactTime;
-    this.latest[at] = Math.min(this.latest[at], time);
+    const { bodies } = this.simulation.world;
+    const top = topOf(bodies, slot);
+    for (const member of bodies.slotsWith(slot)) {
+      const at = member * FIELD_COUNT + FIELD.impactTime;
+      if (topOf(bodies, member) === top) this.latest[at] = Math.min(this.latest[at], time);
+    }
   }
 
   /** Returns the slot of the pendulum that it changed. */
@@ -112,7 +127,12 @@ export class SwingRecorder {
     if (slot === undefined) return undefined;
     const hasJumped = event.addPendulum !== undefined || event.set?.angle !== undefined || Boolean(event.push?.angle);
     if (hasJumped) this.forget(slot);
-    else this.noteImpact(id, secondsOf(this.simulation.now));
+    else this.noteImpact(slot, secondsOf(this.simulation.now));
     return slot;
   }
+}
+
+function topOf(bodies: Bodies, slot: number): number {
+  const holder = bodies.holderOf(slot);
+  return holder === undefined ? slot : topOf(bodies, holder);
 }

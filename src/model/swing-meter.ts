@@ -32,6 +32,8 @@ const LEAST_RAD_PER_SECOND = 1e-5;
 const REST_SECONDS = 0.1;
 /** A path is nearly straight, so each round gains about three digits. */
 const ROOT_ROUNDS = 5;
+/** They narrow a tick to 10⁻¹² s. */
+const HALVINGS = 34;
 
 /** Whether a meter learns nothing from a sample but its time, given the one before. */
 export function isUneventful(angleBefore: number, velocityBefore: number, angle: number, velocity: number): boolean {
@@ -135,6 +137,31 @@ function rootOf(path: Path, valueOf: (sample: MotionSample) => number): MotionSa
     else late = root;
   }
   return root;
+}
+
+/**
+ * The sliver of a motion in which it turns round or, if it does not, passes the bottom. That is all that a meter asks of
+ * a path, so the motion need not be kept. It is found by halving, since dry friction puts a corner at a reversal.
+ */
+export function narrowedPath(
+  motionAt: (time: number) => MotionSample,
+  before: MotionSample,
+  after: MotionSample,
+  impactTime: number,
+): Path {
+  const hasImpact = impactTime <= after.time;
+  let [early, late] = [before, motionAt(Math.min(impactTime, after.time))];
+  const isPast = ({ angle, angularVelocity }: MotionSample): boolean =>
+    before.angularVelocity * after.angularVelocity <= 0
+      ? angularVelocity * after.angularVelocity > 0
+      : turnsOf(angle) !== turnsOf(before.angle);
+  const isStruckAtRest = hasImpact && Math.abs(late.angularVelocity) < LEAST_RAD_PER_SECOND;
+  for (let round = 0; round < HALVINGS && !isStruckAtRest; round++) {
+    const middle = motionAt((early.time + late.time) / 2);
+    if (isPast(middle)) late = middle;
+    else early = middle;
+  }
+  return { ...interpolatedPath(early, late), hasImpact };
 }
 
 /** The cubic that has both samples' angles and velocities. */
