@@ -37,6 +37,13 @@ describe('mechanisms on a cluster', () => {
     [25, 50, -90, -190].forEach((value, index) => expect(actual[index]).to.be.closeTo(value, 1e-9));
   });
 
+  it('wait for the ack of an instance that owns only a cart', async () => {
+    const { call } = await started({ pauseSeconds: 0, carts: [{ id: 'c', velocity: 10, maxPosition: 5 }] });
+    const { acks } = (await call('AdvanceTime', { seconds: 1 })).state.lastStop;
+    expect(acks).to.have.length(1);
+    expect(acks[0]).to.include.keys('instanceId', 'stoppedMs', 'restartedMs');
+  });
+
   it('refuse a whole step for one wrong input', async () => {
     const { refuses } = await started();
     const step = (input) => ({ torques: [{ pendulum: 0, torque: 1 }], carts: [{ cart: 'free', force: 1 }, input] });

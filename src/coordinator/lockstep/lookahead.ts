@@ -53,6 +53,12 @@ export class Lookahead implements Flights {
     return this.shards.map(({ pendulumCount }) => pendulumCount);
   }
 
+  /** The instances that have something to fly, if only a cart. */
+  owners(bodies: Bodies): number[] {
+    this.deal(bodies);
+    return this.shards.flatMap(({ isEmpty }, instanceId) => (isEmpty ? [] : instanceId));
+  }
+
   planTick(bodies: Bodies, tick: number): boolean {
     const window = this.windowFor(bodies, tick);
     if (!window || !this.isAnswered()) return false;

@@ -73,10 +73,9 @@ export class InterlockDriver {
     return `participant ${silent.join(', ')} did not ack in time; Resume goes on, with or without the ack`;
   }
 
-  /** The instances that own a pendulum. */
+  /** The instances that own a pendulum or a cart. */
   owners(): number[] {
-    const counts = this.lookahead.pendulumCounts(this.history.simulation.world.bodies);
-    return counts.flatMap((count, instanceId) => (count > 0 ? instanceId : []));
+    return this.lookahead.owners(this.history.simulation.world.bodies);
   }
 
   /** Changes the state machine. It takes effect at the next poll, which is then due. */

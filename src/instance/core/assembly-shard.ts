@@ -24,8 +24,8 @@ export class AssemblyShard {
   private assemblies = new Map<number, Assembly>();
   private windowEnd: [Assembly, number[]][] = [];
 
-  get pendulumCount(): number {
-    return this.bodies.pendulumCount;
+  get isEmpty(): boolean {
+    return this.assemblies.size === 0;
   }
 
   commit({ firstTick, assemblies: text }: Order): void {

@@ -132,7 +132,7 @@ export class InstanceNode {
     if (heard?.kind !== 'command') return;
     const { simulation, stopId, isStop } = heard;
     const shard = this.shards.get(simulation);
-    if (!shard?.interlock.hear({ stopId, isStopped: isStop }) || shard.pendulumCount === 0) return;
+    if (!shard?.interlock.hear({ stopId, isStopped: isStop }) || shard.isEmpty) return;
     const status = isStop ? 'stopped' : 'restarted';
     const payload = JSON.stringify({ instanceId, status, stopId });
     bus.publish({ topic: topicOf(cluster, simulation, `ack/${status}`), payload, qos: 0, retain: false });

@@ -20,8 +20,8 @@ export class Shard {
 
   constructor(readonly interlock: InstanceInterlock) {}
 
-  get pendulumCount(): number {
-    return this.rowCount + (this.assemblies?.pendulumCount ?? 0);
+  get isEmpty(): boolean {
+    return this.rowCount === 0 && (this.assemblies?.isEmpty ?? true);
   }
 
   get rowCount(): number {
