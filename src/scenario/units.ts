@@ -66,7 +66,7 @@ const KINDS: Record<Unit, Kind> = {
     },
   },
   ms: { name: 'time', units: { [MILLISECOND]: {}, [SECOND]: { powerOfTen: 3 } } },
-  Hz: { name: 'rate', units: { Hz: {}, kHz: { powerOfTen: 3 } } },
+  Hz: { name: 'frequency', units: { Hz: {}, kHz: { powerOfTen: 3 } } },
 };
 
 export type Quantity =
@@ -131,6 +131,9 @@ function problemOf(text: string, suffix: string, unit: Unit | undefined): string
   if (unit === 's' && /^:\d/.test(suffix)) return 'it must be one number, such as 90 s or 1.5 min';
   if (/:/.test(suffix)) return 'a comma or a line break seems to be missing after the number';
   if (unit === undefined) return `it must be a number${suffix && ' with no unit'}`;
+  const angular = unit === 'Hz' && SCALES.get('rad/s')?.has(fold(suffix)) ? readQuantity(text, 'rad/s') : undefined;
+  if (angular && angular.problem === undefined)
+    return `it must be in cycles a second; write ${Number((angular.value / (2 * Math.PI)).toPrecision(15))} Hz`;
   const other = [...SCALES].find(([, scales]) => scales.has(fold(suffix)))?.[0];
   const allowed = `it must be a number in ${describeUnits(unit)}`;
   return other ? `that is a unit of ${KINDS[other].name}, not of ${KINDS[unit].name}; ${allowed}` : allowed;

@@ -34,6 +34,21 @@ describe('mechanisms in a file', () => {
       - { time: 1, setCart: { cart: c, velocity: 20 mm/s } }
       - { time: 1, addSpring: { id: s, pendulum: 0, otherPendulum: 1, stiffness: 4 N/m, restLength: 0.2 m } }`;
 
+  for (const [text, advice] of [
+    ['{ cart: [{ id: a }], pendulums: [{}] }', 'did you mean carts?'],
+    ['carts: { x: 1 }', 'did you mean position?'],
+    ['driveAmplitude: 1', 'did you mean driveTorque?'],
+    ['driveFrequency: 2 rad/s', 'write 0.318309886183791 Hz'],
+    ['driveFrequency: 90 rpm', 'write 1.5 Hz'],
+    ['springs: { pendulums: [0, 1] }', 'pendulum and otherPendulum'],
+    ['springs: { cart: c }', 'tied only to pendulums'],
+    ['events: { time: 1, setSpring: {} }', 'a removeSpring and an addSpring'],
+    ['events: { time: 1, push: { cart: c } }', 'setCart'],
+    ['events: { time: 1, set: { cart: c, force: 1 } }', 'setCart'],
+  ]) {
+    it(`get advice on ${text}`, () => expect(() => parseScenario(text)).to.throw(advice));
+  }
+
   it('take units, and default their ids and rest lengths', () => {
     const { carts, pendulums, springs, events } = resolved(WITH_UNITS);
     expect(carts[0]).to.include({ mass: 0.5, force: 200, velocity: 30, friction: 1, minPosition: -200 });
