@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { streamedTrajectory } from '../../src/cli/output/trajectory-csv.js';
+import { StreamedTrajectory } from '../../src/cli/output/trajectory-csv.js';
 import { parseAxis } from '../../src/cli/sweep/axis.js';
 import { gridOf } from '../../src/cli/sweep/grid.js';
 import { expectSuccess } from '../support/cluster-checks.js';
@@ -16,7 +16,8 @@ describe('mechanisms on the command line', () => {
     const summary = expectSuccess(await pendulum('run crane.json --csv c.csv --rate 1 --svg c.svg --pendulum 1'));
     expect(summary)
       .to.match(/=a,"b" +20\.000 +0\.000/)
-      .and.include('and its end stop');
+      .and.include('and its end stop')
+      .and.include('Ran 2 pendulums and 1 cart for');
     expect(read('c.csv').split('\n').slice(0, 3)).to.eql([
       'time,id,angle,angularVelocity,x,y,cart,position,velocity',
       '0,1,0,0,0,-50,,,',
@@ -38,7 +39,7 @@ describe('mechanisms on the command line', () => {
     expect(rows.map(({ cart }) => cart)).to.eql(Array(4).fill(['', 'a.b']).flat());
     for (const { cart, finalPosition, period, 'cart.a.b.force': force, 'spring.stiffness': stiffness } of rows) {
       if (cart) expect(+finalPosition).to.be.closeTo(225 * force, 1e-9);
-      else expect(+period).to.be.closeTo((2 * Math.PI) / Math.sqrt(9.81 / 0.5 + +stiffness), 1e-4);
+      else expect(+period).to.be.closeTo((2 * Math.PI) / Math.sqrt(9.81 / 0.5 + +stiffness), 1e-8);
     }
   });
 
@@ -51,9 +52,9 @@ describe('mechanisms on the command line', () => {
   });
 
   it("gives a past range's CSV the columns of its first sample", () => {
-    const format = streamedTrajectory();
+    const csv = new StreamedTrajectory();
     const sample = { time: 2, pendulums: [], carts: [{ id: 'c', position: 3, velocity: 4 }] };
-    expect([...format(sample), ...format(sample)]).to.eql([
+    expect([...csv.linesOf(sample), ...csv.linesOf(sample)]).to.eql([
       'time,id,angle,angularVelocity,x,y,cart,position,velocity',
       '2,,,,,,c,3,4',
       '2,,,,,,c,3,4',

@@ -55,6 +55,14 @@ describe('the commands for the past', () => {
     expect(expectSuccess(created)).to.match(/^past-brief: .*; not durable$/m);
   });
 
+  it('prints in a trajectory a cart that was added after its first sample', async () => {
+    await call('AddEvents', { events: [{ addCart: { id: 'late', velocity: 10 } }] });
+    await call('AdvanceTime', { seconds: 1 });
+    const lines = (await text('trajectory --rate 1')).trim().split('\n');
+    expect(lines[0]).to.match(/,cart,position,velocity$/);
+    expect(lines.at(-1)).to.match(/^3,,,,,,late,(10|9\.9{9}|10\.0{9})\d*,10$/);
+  });
+
   it('prints a trajectory as CSV or JSON lines, with every digit', async () => {
     const [csv, lines, refused] = await Promise.all([
       text('trajectory --from-time 1 --rate 2 --pendulum 1'),

@@ -3,7 +3,7 @@ import { changeLines } from '../output/format-reports.js';
 import { addChange, addWatch } from './define-command.js';
 import { argument, flag, option } from '../args/parameters.js';
 import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
-import { streamedTrajectory } from '../output/trajectory-csv.js';
+import { StreamedTrajectory } from '../output/trajectory-csv.js';
 import { quantity, seconds } from '../args/values.js';
 
 export function addPastCommands(program: Command): void {
@@ -29,6 +29,7 @@ export function addPastCommands(program: Command): void {
     format: changeLines,
   });
 
+  const csv = new StreamedTrajectory();
   addWatch(program, {
     name: 'trajectory',
     description: 'print a past range as CSV, a row for each sample and pendulum or cart, in s, rad, rad/s, cm and cm/s',
@@ -38,8 +39,12 @@ export function addPastCommands(program: Command): void {
       rate: option('Hz', 'samples a simulated second (default: 60)', quantity('Hz')),
       pendulum: LISTED_PENDULUMS,
     },
-    watch: (master, { pendulum, ...request }, signal) =>
-      master.watch('GetTrajectory', { ...request, filter: { pendulums: pendulum } }, signal),
-    format: streamedTrajectory(),
+    async *watch(master, { pendulum, ...request }, signal) {
+      const { simulation } = request;
+      const added = await master.call('ListEvents', { simulation, kind: 'addCart', status: 'executed', pageSize: 1 });
+      csv.expectsCarts = added.events.length > 0;
+      yield* master.watch('GetTrajectory', { ...request, filter: { pendulums: pendulum } }, signal);
+    },
+    format: (sample) => csv.linesOf(sample),
   });
 }

@@ -16,21 +16,24 @@ function trajectoryRows({ time, pendulums, carts }: Sample, withCarts: boolean):
   return [...rows.map((row) => `${row},,,`), ...cartRows];
 }
 
-/** Formats the samples of one stream, of which nothing is known ahead: the first decides the columns. */
-export function streamedTrajectory(): (sample: Sample) => string[] {
-  let withCarts: boolean | undefined;
-  let hasWarned = false;
-  return (sample) => {
-    const isFirst = withCarts === undefined;
-    withCarts ??= sample.carts.length > 0;
-    if (!withCarts && sample.carts.length > 0 && !hasWarned) {
-      hasWarned = true;
+/** Formats the samples of one stream. The first decides the columns, unless carts are known to come later. */
+export class StreamedTrajectory {
+  expectsCarts = false;
+  private withCarts: boolean | undefined;
+  private hasWarned = false;
+
+  linesOf(sample: Sample): string[] {
+    const isFirst = this.withCarts === undefined;
+    const withCarts = (this.withCarts ??= this.expectsCarts || sample.carts.length > 0);
+    // The event that added one may be too old to be listed still.
+    if (!withCarts && sample.carts.length > 0 && !this.hasWarned) {
+      this.hasWarned = true;
       console.error(
         `Warning: carts are left out, since the first sample has none; for them, give --from-time ${sample.time} or --json`,
       );
     }
     return [...(isFirst ? [trajectoryHeading(withCarts)] : []), ...trajectoryRows(sample, withCarts)];
-  };
+  }
 }
 
 export class TrajectoryWriter implements Sampler {

@@ -20,8 +20,11 @@ const NOTES: Record<Swing['motion'], string> = {
 
 export function formatSummary(result: RunResult): string {
   const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
+  const andCarts = result.carts.length > 0 ? ` and ${countOf(result.carts.length, 'cart')}` : '';
   return [
-    [`Ran ${countOf(pendulumCount, 'pendulum')} for ${time} s, with ${countOf(collisionCount, 'collision')}.`],
+    [
+      `Ran ${countOf(pendulumCount, 'pendulum')}${andCarts} for ${time} s, with ${countOf(collisionCount, 'collision')}.`,
+    ],
     swingLines(result),
     pendulumTable(result.pendulums),
     cartTable(result.carts),

@@ -15,7 +15,7 @@ export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
   if (ids.length === 0 && !scenario.carts?.length) throw badInput('the scenario has no pendulum to sweep');
   for (const { name, owner, partId } of axes) {
     if (owner === 'cart' || owner === 'spring') {
-      const partIds = (scenario[`${owner}s`] ?? []).map(({ id }, place) => id ?? `${owner}-${place}`);
+      const partIds = (scenario[`${owner}s`] ?? []).map((part, place) => partIdOf(owner, part, place));
       if (partId === undefined ? partIds.length === 0 : !partIds.includes(partId))
         throw badInput(
           `--vary ${name}: there is no ${owner}${partId === undefined ? '' : ` ${JSON.stringify(partId)}`}`,
@@ -34,6 +34,10 @@ export function cornersOf(axes: Axis[]): GridPoint[] {
   return combinationsOf(axes.map(({ values }) => [values[0], values[values.length - 1]]));
 }
 
+function partIdOf(noun: 'cart' | 'spring', { id }: { id?: string }, place: number): string {
+  return id ?? `${noun}-${place}`;
+}
+
 function combinationsOf(lists: number[][]): GridPoint[] {
   return lists.reduce<GridPoint[]>(
     (points, values) => points.flatMap((point) => values.map((value) => [...point, value])),
@@ -50,7 +54,7 @@ export function scenarioAt(scenario: ScenarioInput, targets: Target[], point: Gr
       ),
     );
   const varied = <Part extends { id?: string }>(noun: 'cart' | 'spring', parts: Part[] | undefined) =>
-    parts?.map((part, place) => ({ ...part, ...fieldsOf(noun), ...fieldsOf(noun, part.id ?? `${noun}-${place}`) }));
+    parts?.map((part, place) => ({ ...part, ...fieldsOf(noun), ...fieldsOf(noun, partIdOf(noun, part, place)) }));
   const common = fieldsOf('all');
   return {
     ...scenario,

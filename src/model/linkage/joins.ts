@@ -44,7 +44,7 @@ export type Direction = (pendulum: Pendulum) => Vector;
 const HANGING: Direction = () => ({ x: 0, y: -1 });
 
 /** Unshaken, with each cart at its position. Its pendulums must exist. */
-export function springLengthOf(spring: LooseSpring, scene: Lookup, directionOf: Direction): number {
+function springLengthOf(spring: LooseSpring, scene: Lookup, directionOf: Direction): number {
   const tiedAt = (pendulum: Pendulum): Vector => {
     const chain = chainOf(pendulum, scene).reverse();
     const [{ pivotX, pivotY, cart }] = chain;

@@ -3,7 +3,7 @@ import type { Cart } from '../cart-fields.js';
 import type { Pendulum, PendulumFields } from '../pendulum-fields.js';
 import type { LooseSpring } from '../spring-fields.js';
 
-export const LEAST_MASS_KG = 1e-6;
+const LEAST_MASS_KG = 1e-6;
 /** Half that of the lightest bob on the shortest rod. */
 const LEAST_INERTIA_KG_CM2 = 5e-13;
 const SQUARE_CM_PER_SQUARE_METRE = 1e4;

@@ -28,7 +28,7 @@ export function problemOfRemoval(subject: Subject, scene: Scene): string | undef
   return `${describeSubject(subject)} cannot be removed while ${describeSubject(dependent)} ${bond} it; remove that first`;
 }
 
-export function problemOfCartChange(before: Cart, fields: CartFields): string | undefined {
+function problemOfCartChange(before: Cart, fields: CartFields): string | undefined {
   const { position, minPosition = -Infinity, maxPosition = Infinity } = before;
   // One that presses on a stop may be a hair beyond it.
   return problemOfCart({ ...before, position: Math.min(Math.max(position, minPosition), maxPosition), ...fields });
