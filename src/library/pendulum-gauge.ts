@@ -10,7 +10,7 @@ import {
 import { TICK_SECONDS } from '../model/time.js';
 import type { SoloFlight } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
-import type { Reflight } from './reflights.js';
+import type { Narrower } from './reflights.js';
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
@@ -31,7 +31,7 @@ export class PendulumGauge {
   /** Kept only for a pendulum that needs several samples in a tick. */
   private latest: MotionSample | undefined;
 
-  constructor(private readonly reflight: () => Reflight | undefined) {}
+  constructor(private readonly askReflight: (narrow: Narrower) => Path['narrowed']) {}
 
   /** Such a pendulum can turn round twice between samples, so none may be left out. */
   get isQuick(): boolean {
@@ -70,10 +70,10 @@ export class PendulumGauge {
     const hasImpact = impactTime <= after.time;
     const endTime = Math.min(impactTime, after.time);
     if (flight) return new FlownPath(before, after, flight, endTime, hasImpact);
-    const motionAt = this.reflight();
-    if (motionAt && (hasImpact || agree(motionAt(after.time), after)))
-      return narrowedPath(motionAt, before, after, impactTime);
-    return { ...interpolatedPath(before, after), endTime, hasImpact };
+    const narrowed = this.askReflight((motionAt) =>
+      hasImpact || agree(motionAt(after.time), after) ? narrowedPath(motionAt, before, after, impactTime) : undefined,
+    );
+    return { ...interpolatedPath(before, after), endTime, hasImpact, narrowed };
   }
 }
 

@@ -1,34 +1,42 @@
+// Flies a past tick of an assembly again, on a copy, so that the run itself is only looked at. Nothing is flown until
+// it is asked for, since only the last few of a run's reversals are.
 import { Bodies } from '../dynamics/bodies.js';
 import type { Assembly } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
-import { addBlueprint, blueprintOf, setState } from '../dynamics/packed-assembly.js';
+import { addBlueprint, type Blueprint, blueprintOf, setState } from '../dynamics/packed-assembly.js';
 import type { World } from '../engine/world.js';
 import { PendulumError } from '../model/errors.js';
-import type { MotionSample } from '../model/swing-meter.js';
+import type { MotionSample, Path } from '../model/swing-meter.js';
 import { secondsOf, TICK_SECONDS } from '../model/time.js';
 
-/** A pendulum's motion since the last sample, had nothing touched its mechanism. It holds only until the next one. */
-export type Reflight = (time: number) => MotionSample;
+/** Is given a pendulum's motion since a sample, had nothing touched its mechanism. It must not keep that. */
+export type Narrower = (motionAt: (time: number) => MotionSample) => Path | undefined;
+
+/** One tick of one assembly. A single flight answers all its pendulums' questions. */
+interface Reflight {
+  blueprint: Blueprint;
+  start: { tick: number; time: number };
+  state: number[];
+  unanswered: { id: number; narrow: Narrower; answer?: Path }[];
+}
 
 const scratch = new Motion();
 
-/** Flies the latest tick of an assembly again, on a copy, so that the run itself is only looked at. */
 export class Reflights {
   private originals: readonly Assembly[] = [];
-  /** Has every assembly that was there at the last sample. A copy is made when it is first needed. */
-  private copies = new Map<Assembly, { copy: Assembly; plannedTick: number } | undefined>();
-  private copiedBodies: Bodies | undefined;
-  private start: { tick: number; time: number } | undefined;
+  /** Has every assembly that was there at the last sample. */
+  private latest = new Map<Assembly, Reflight | undefined>();
+  private start: Reflight['start'] | undefined;
   private angles = new Float64Array(0);
   private velocities = new Float64Array(0);
+  private copy: { blueprint: Blueprint; bodies: Bodies; assembly: Assembly } | undefined;
 
   /** Call it after each sample. */
   noteStart({ bodies, now }: World): void {
     const assemblies = bodies.allAssemblies();
     if (assemblies !== this.originals) {
       this.originals = assemblies;
-      this.copies = new Map(assemblies.map((assembly) => [assembly, undefined]));
-      this.copiedBodies = undefined;
+      this.latest = new Map(assemblies.map((assembly) => [assembly, this.latest.get(assembly)]));
     }
     this.start = assemblies.length > 0 && now.thirds === 0 ? { tick: now.tick, time: secondsOf(now) } : undefined;
     if (!this.start) return;
@@ -40,35 +48,50 @@ export class Reflights {
     this.velocities.set(bodies.velocity);
   }
 
-  /** Nothing if the last sample was within a tick, or the assembly has been edited since. */
-  of({ bodies, atSeconds }: World, slot: number): Reflight | undefined {
-    const { start, copies, angles, velocities } = this;
-    const original = bodies.assemblyOf(slot);
-    if (!start || !original || !copies.has(original)) return undefined;
-    const copied = (this.copiedBodies ??= new Bodies());
-    const held = copies.get(original) ?? {
-      copy: addBlueprint(copied, blueprintOf(bodies, original, atSeconds)),
-      plannedTick: NaN,
-    };
-    const { copy } = held;
-    copies.set(original, held);
-    copied.tick = start.tick;
-    if (held.plannedTick !== start.tick) {
-      const state = original.slots.flatMap((member) => [angles[member], velocities[member]]);
-      setState(copied, copy, state);
-      try {
-        copy.planFree();
-      } catch (error) {
-        // Untouched, it would have run away.
-        if (error instanceof PendulumError) return undefined;
-        throw error;
-      }
-      held.plannedTick = start.tick;
+  /** Returns what gets the answer; or nothing, if the last sample was within a tick or the assembly is edited since. */
+  ask({ bodies, atSeconds }: World, slot: number, narrow: Narrower): Path['narrowed'] {
+    const { start, latest, angles, velocities } = this;
+    const assembly = bodies.assemblyOf(slot);
+    if (!start || !assembly || !latest.has(assembly)) return undefined;
+    let reflight = latest.get(assembly);
+    if (reflight?.start !== start) {
+      const blueprint = reflight?.blueprint ?? blueprintOf(bodies, assembly, atSeconds);
+      const state: number[] = [];
+      for (const member of assembly.slots) state.push(angles[member], velocities[member]);
+      latest.set(assembly, (reflight = { blueprint, start, state, unanswered: [] }));
     }
-    const copiedSlot = copy.slots[original.slots.indexOf(slot)];
-    return (time) => {
-      const { angle, velocity } = copy.motionAt(copiedSlot, Math.min(time - start.time, TICK_SECONDS), scratch);
-      return { time, angle, angularVelocity: velocity };
+    const question: Reflight['unanswered'][number] = { id: bodies.rank[slot], narrow };
+    reflight.unanswered.push(question);
+    return () => {
+      this.answer(reflight);
+      return question.answer;
     };
+  }
+
+  private answer({ blueprint, start, state, unanswered }: Reflight): void {
+    const questions = unanswered.splice(0);
+    if (questions.length === 0) return;
+    if (this.copy?.blueprint !== blueprint) {
+      const bodies = new Bodies();
+      this.copy = { blueprint, bodies, assembly: addBlueprint(bodies, blueprint) };
+    }
+    const { bodies, assembly } = this.copy;
+    bodies.tick = start.tick;
+    setState(bodies, assembly, state);
+    try {
+      assembly.planFree();
+    } catch (error) {
+      // Untouched, it would have run away.
+      if (error instanceof PendulumError) return;
+      throw error;
+    }
+    for (const question of questions) {
+      const slot = bodies.slotOf(question.id);
+      if (slot === undefined) throw new Error('a pendulum is missing from the copy of its assembly');
+      question.answer = question.narrow((time) => {
+        const { angle, velocity } = assembly.motionAt(slot, Math.min(time - start.time, TICK_SECONDS), scratch);
+        return { time, angle, angularVelocity: velocity };
+      });
+    }
   }
 }

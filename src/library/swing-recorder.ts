@@ -2,11 +2,11 @@ import type { Bodies } from '../dynamics/bodies.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import type { EventRecord } from '../model/reports.js';
 import { pendulumOf } from '../model/scenario.js';
-import { isUneventful, type Swing } from '../model/swing-meter.js';
+import { isUneventful, type Path, type Swing } from '../model/swing-meter.js';
 import { secondsOf } from '../model/time.js';
 import { Motion } from '../dynamics/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
-import { type Reflight, Reflights } from './reflights.js';
+import { type Narrower, Reflights } from './reflights.js';
 
 /** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
 const FIELD = { angle: 0, velocity: 1, impactTime: 2, isWithheld: 3, isNeeded: 4 } as const;
@@ -82,7 +82,7 @@ export class SwingRecorder {
     const at = slot * FIELD_COUNT;
     let gauge = gauges[slot];
     if (!gauge) {
-      gauge = gauges[slot] = new PendulumGauge(this.reflightOf.bind(this, slot));
+      gauge = gauges[slot] = new PendulumGauge(this.askReflight.bind(this, slot));
       gauge.takeForces(this.simulation.world.bodies, slot);
     }
     if (latest[at + FIELD.isWithheld])
@@ -91,8 +91,8 @@ export class SwingRecorder {
     return gauge;
   }
 
-  private reflightOf(slot: number): Reflight | undefined {
-    return this.reflights.of(this.simulation.world, slot);
+  private askReflight(slot: number, narrow: Narrower): Path['narrowed'] {
+    return this.reflights.ask(this.simulation.world, slot, narrow);
   }
 
   private forget(slot: number): void {

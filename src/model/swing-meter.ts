@@ -22,6 +22,8 @@ export interface Path {
   endTime: number;
   hasImpact: boolean;
   at(time: number): MotionSample;
+  /** A more exact path for the part that matters, if one can be had. */
+  narrowed?: () => Path | undefined;
 }
 
 export type PathFinder = (before: MotionSample, after: MotionSample) => Path;
@@ -90,11 +92,13 @@ export class SwingMeter {
     const { passes, reversals } = this;
     const isMoving = this.movingTime === this.time;
     if (isMoving && passes.length === 2 && passes[0].turns !== passes[1].turns) {
-      const [start, end] = passes.map(({ path, turns }) => rootOf(path, ({ angle }) => angle - turns * TURN_RAD));
+      const [start, end] = passes.map(({ path, turns }) =>
+        rootOf(bestOf(path), ({ angle }) => angle - turns * TURN_RAD),
+      );
       return { motion: 'rotating', period: (end.time - start.time) / Math.abs(passes[1].turns - passes[0].turns) };
     }
     if (reversals.length === 3) {
-      const [start, middle, end] = reversals.map(reversalOn);
+      const [start, middle, end] = reversals.map(bestOf).map(reversalOn);
       const period = end.time - start.time;
       const isRecent = this.time - end.time < 2 * period;
       if (isRecent) return { motion: 'swinging', period, amplitude: Math.abs(end.angle - middle.angle) / 2 };
@@ -113,6 +117,8 @@ export class SwingMeter {
     while (this.passes.pop());
   }
 }
+
+const bestOf = (path: Path): Path => path.narrowed?.() ?? path;
 
 function keepLatest<Item>(items: Item[], count: number, item: Item): void {
   if (items.length === count) for (let index = 1; index < count; index++) items[index - 1] = items[index];
