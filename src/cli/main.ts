@@ -1,23 +1,7 @@
 #!/usr/bin/env node
 import './require-node.js';
-import { CommanderError } from 'commander';
-import { PendulumError } from '../model/errors.js';
-import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';
-import { quietenClosedPipes, ReaderGone } from './output/destination.js';
-import { buildProgram } from './program.js';
+import { runCommandLine } from './command-line.js';
+import { quietenClosedPipes } from './output/destination.js';
 
 quietenClosedPipes();
-
-try {
-  await buildProgram().parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    // Commander has printed its message already.
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
-  } else if (error instanceof PendulumError) {
-    console.error(error.message);
-    process.exitCode = error.code === 'INVALID_ARGUMENT' ? EXIT_BAD_INPUT : EXIT_FAILURE;
-  } else if (!(error instanceof ReaderGone)) {
-    throw error;
-  }
-}
+await runCommandLine(process.argv.slice(2));

@@ -10,7 +10,7 @@ import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { projectRoot } from '../support/cluster.js';
 import { freePorts } from '../support/ports.js';
-import { runProgram } from '../support/programs.js';
+import { runLoadedCli } from '../support/loaded-cli.js';
 import { expectToMatch, referenceCase } from '../support/reference.js';
 import { serveMaster } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';
@@ -29,7 +29,7 @@ describe('pendulum run', () => {
     return path;
   }
 
-  const run = (...args) => runProgram(process.execPath, [...command, ...args]);
+  const run = (...args) => runLoadedCli(['run', ...args], { env: process.env, cwd: projectRoot });
 
   async function runJson(scenario, ...args) {
     const { code, stdout, stderr } = await run(fileOf(scenario), '--json', ...args);

@@ -1,5 +1,6 @@
 import { connectMaster } from '../../src/client/master-client.js';
-import { startCluster } from './cluster.js';
+import { projectRoot, startCluster } from './cluster.js';
+import { runLoadedCli } from './loaded-cli.js';
 
 let started;
 
@@ -19,7 +20,10 @@ export async function startClusterWithClient(overrides = {}) {
 
 /** One cluster of five instances for all the tests that leave it healthy, since starting one takes seconds. */
 export function sharedCluster() {
-  return (started ??= startClusterWithClient());
+  return (started ??= startClusterWithClient().then((cluster) => ({
+    ...cluster,
+    pendulum: (...words) => runLoadedCli(words, { env: cluster.env, cwd: projectRoot }),
+  })));
 }
 
 // In a worker, this hook would run after the first file. There the cluster serves every file, and ends with the worker.
