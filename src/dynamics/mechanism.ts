@@ -127,6 +127,9 @@ export interface Assembly extends Mechanism {
   /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean;
 
+  /** That body can give way no further. Throws if it hangs from a servo that moves on. */
+  requireStillServoAbove(slot: number): void;
+
   /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a step of no length. */
   jolt(slot: number, velocity: number, ledger: Ledger): void;
 

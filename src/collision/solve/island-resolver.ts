@@ -8,6 +8,7 @@ import { encounterAt, type Encounter } from '../encounter.js';
 import { ImpactSolver } from './impact.js';
 import type { Island, Surroundings } from './island.js';
 import type { Ledger } from '../../dynamics/ledger.js';
+import { Runaway } from '../../dynamics/runaway.js';
 import { Manifold } from '../geometry/manifold.js';
 import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
@@ -75,7 +76,7 @@ export class IslandResolver {
     const hasTimeLeft = island.atSeconds < horizonSeconds;
     if (hasTimeLeft) {
       const isHopeless = interruptions > impactsPerTick + INTERRUPTIONS_BEFORE_JAM + 4 * island.slots.length;
-      if (isHopeless || !this.planSteps(island, contacts, horizonSeconds)) {
+      if (isHopeless || !this.planUnlessCrushed(island, contacts, horizonSeconds)) {
         this.jam(island, contacts, horizonSeconds);
         this.noteShortcut(isHopeless ? 'endless-contact' : 'no-forces', island);
       }
@@ -112,6 +113,21 @@ export class IslandResolver {
     return encounter;
   }
 
+  /** A bob that a servo wedges gains speed without bound as its lever vanishes, so it may run away before it jams. */
+  private planUnlessCrushed(island: Island, contacts: readonly Contact[], horizonSeconds: number): boolean {
+    try {
+      return this.planSteps(island, contacts, horizonSeconds);
+    } catch (error) {
+      if (error instanceof Runaway) this.requireNoServoPressing(contacts);
+      throw error;
+    }
+  }
+
+  private requireNoServoPressing(contacts: readonly Contact[]): void {
+    for (const { a, b, drivenSpeed } of contacts)
+      if (drivenSpeed < 0) for (const slot of [a, b]) this.bodies.assemblyOf(slot)?.requireStillServoAbove(slot);
+  }
+
   private planSteps(island: Island, contacts: readonly Contact[], horizonSeconds: number): boolean {
     const { bodies } = this;
     const leaning: Contact[] = [];
@@ -134,6 +150,7 @@ export class IslandResolver {
   /** The last resort, which bounds the work: the island stands still to the end of the tick. */
   private jam(island: Island, contacts: readonly Contact[], horizonSeconds: number): void {
     const { bodies } = this;
+    this.requireNoServoPressing(contacts);
     for (const lead of bodies.leadsAmong(island.slots))
       bodies.mechanismOf(lead).holdStill(lead, horizonSeconds, this.ledger);
     for (const contact of contacts) contact.force = 0;

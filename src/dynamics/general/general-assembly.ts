@@ -1,14 +1,14 @@
 // Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates
 // and their speeds: which joints stick, and whether a servo is halted, follow from those.
-import { refusal } from '../../model/errors.js';
 import { TICK_SECONDS } from '../../model/time.js';
 import type { Bodies } from '../bodies.js';
 import { Energies, type Ledger } from '../ledger.js';
 import { StepBounds, type Assembly, type BySlot, type Part, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, SoloFlight, Sweep } from '../mechanism.js';
 import { Motion } from '../motion.js';
+import { crushError } from './flight/failures.js';
 import { AT_STOP_CM, isHalted } from './flight/flight.js';
-import { nameOf, Step } from './flight/step.js';
+import { Step } from './flight/step.js';
 import { Kinematics } from './kinematics.js';
 import { factorise, solve } from './mass-matrix.js';
 import { scratch } from './scratch.js';
@@ -65,11 +65,19 @@ export class GeneralAssembly implements Assembly {
   holdStill(_slot: number, endSeconds: number, ledger: Ledger): void {
     const { bodies, step } = this;
     const energies = new Energies();
-    this.requireStillServos();
+    for (const slot of this.slots) this.requireStillServoAbove(slot);
     this.kinematics.addEnergies(step.startSeconds, energies);
     ledger.restingLoss += energies.kinetic;
     for (const slot of this.slots) bodies.velocity[slot] = 0;
     step.planStill(endSeconds);
+  }
+
+  requireStillServoAbove(slot: number): void {
+    const { root } = this.coordinateIn(slot);
+    if (!root.isServo) return;
+    this.step.poseAtStart(root.index, root.index + 1);
+    if (this.bodies.velocity[root.slot] !== 0 || root.hertz !== 0 || (root.acceleration !== 0 && !isHalted(root)))
+      throw crushError(this.bodies, root);
   }
 
   cut(_slot: number, atSeconds: number, ledger: Ledger): void {
@@ -229,18 +237,5 @@ export class GeneralAssembly implements Assembly {
     if (joint.isServo) return 0;
     if (push === 'force') return this.freedoms?.[joint.index] ?? 1;
     return push === 'remainder' && joint.friction > 0 && atJoint(scratch.velocity, joint) === 0 ? 0 : 1;
-  }
-
-  private requireStillServos(): void {
-    const { bodies } = this;
-    const { coordinates } = this.structure;
-    this.step.poseAtStart(0, coordinates.length);
-    for (const servo of coordinates) {
-      const { slot, isServo, hertz, acceleration } = servo;
-      if (isServo && (bodies.velocity[slot] !== 0 || hertz !== 0 || (acceleration !== 0 && !isHalted(servo))))
-        throw refusal(
-          `${nameOf(bodies, slot)} is a servo, and crushes a bob against something that cannot give way; stop it sooner, give it a mass, or move what is in the way`,
-        );
-    }
   }
 }

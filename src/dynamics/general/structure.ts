@@ -78,6 +78,7 @@ export interface SpringEnd {
 }
 
 export interface Spring {
+  id: string;
   /** Where its series begin in the scratch. */
   at: number;
   from: SpringEnd;
@@ -158,14 +159,14 @@ export class Structure {
     if (coordinates.length < slots.length) throw new Error('the pendulums hang from each other in a cycle');
   }
 
-  private springOf(bodies: Bodies, { pendulums, fields }: Part): Spring {
+  private springOf(bodies: Bodies, { id, pendulums, fields }: Part): Spring {
     const { stiffness = 0, damping = 0, restLength = 0, offset = 0, anchorX = 0, anchorY = 0 } = optional(fields);
-    const ends = pendulums.map((id) => {
-      const link = this.coordinates[bodies.coordinateIndex[bodies.slotOf(id) ?? NaN]];
+    const ends = pendulums.map((pendulum) => {
+      const link = this.coordinates[bodies.coordinateIndex[bodies.slotOf(pendulum) ?? NaN]];
       return { link, reach: link.length - offset };
     });
     const at = this.springs.length * STRIDE;
-    return { at, from: ends[0], to: ends.at(1), anchorX, anchorY, stiffness, damping, restLength };
+    return { id, at, from: ends[0], to: ends.at(1), anchorX, anchorY, stiffness, damping, restLength };
   }
 }
 
@@ -229,7 +230,7 @@ function gatherDescendants(coordinate: Coordinate): void {
   holder.weightMoment += coordinate.weight * holder.length;
 }
 
-function paceOf(coordinates: readonly Coordinate[], springs: readonly Spring[]): number {
+export function paceOf(coordinates: readonly Coordinate[], springs: readonly Spring[]): number {
   const stiffnesses = coordinates.map((each) => (each.isCart ? 0 : Math.abs(each.weightMoment)));
   const dampings = coordinates.map(({ damping }) => damping);
   for (const { from, to, stiffness, damping } of springs) {

@@ -1,11 +1,11 @@
 // The steps of lone pendulums, each a flight under constant drive. Released hashes pin every operation and its order.
-import { PendulumError } from '../../model/errors.js';
+import { Runaway } from '../runaway.js';
 import { TICK_SECONDS } from '../../model/time.js';
 import type { Columns } from '../columns.js';
 import type { Ledger } from '../ledger.js';
 import { Motion } from '../motion.js';
 import { sinCos } from '../trig.js';
-import { fly, flyToAngle, MAX_PACE } from './flight.js';
+import { fly, flyToAngle } from './flight.js';
 
 const scratch = new Motion();
 
@@ -39,10 +39,7 @@ export function motionAt(bodies: Columns, slot: number, atSeconds: number, out: 
   return out;
 }
 
-function runawayError(id: number): PendulumError {
-  const message = `pendulum ${id} moves faster than ${MAX_PACE} rad/s, which is past what can be simulated`;
-  return new PendulumError('FAILED_PRECONDITION', message);
-}
+const runawayError = (id: number): Runaway => new Runaway(`pendulum ${id}`);
 
 function setStepEnd(bodies: Columns, slot: number, endSeconds: number, end: Motion): void {
   if (Number.isNaN(end.angle)) throw runawayError(bodies.rank[slot]);

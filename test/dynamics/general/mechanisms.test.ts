@@ -87,9 +87,64 @@ describe('a servo', () => {
       expect(() => run.to(3)).to.throw(/cart "servo" is a servo, and crushes a bob/);
     });
   }
+
+  for (const restitution of [0, 0.5, 1]) {
+    for (const [velocity, length, wallX] of [
+      [20, 20, 10],
+      [100, 50, 30],
+    ]) {
+      it(`says that it crushes a bob that it drags into a wall at ${velocity} cm/s and a restitution of ${restitution}`, () => {
+        const run = start({
+          restitution,
+          carts: [{ id: 'servo', velocity }],
+          pendulums: [{ cart: 'servo', length }],
+          obstacles: [{ vertices: [-100, 200].map((y) => ({ x: wallX, y })) }],
+        });
+        // The bob can give way until its rod is level.
+        run.to((wallX - 2 + length) / velocity - 0.02);
+        expect(() => run.to(5)).to.throw(/cart "servo" is a servo, and crushes a bob/);
+      });
+    }
+  }
+
+  it('is named for crushing a bob, and not another that a spring joins to it', () => {
+    const run = start({
+      carts: [
+        { id: 'bystander', velocity: -1 },
+        { id: 'servo', velocity: 100 },
+      ],
+      pendulums: [{ cart: 'bystander', pivotX: -200 }, { cart: 'servo' }],
+      springs: [{ pendulum: 0, otherPendulum: 1, stiffness: 0.01 }],
+      obstacles: [{ vertices: [-100, 200].map((y) => ({ x: 30, y })) }],
+    });
+    expect(() => run.to(5)).to.throw(/cart "servo" is a servo, and crushes a bob/);
+  });
 });
 
 describe('a spring', () => {
+  for (const fields of [{ stiffness: 1e9 }, { stiffness: 1, damping: 1e6 }]) {
+    it(`is named when ${JSON.stringify(fields)} makes it too stiff to follow`, () => {
+      const run = () =>
+        start({
+          defaults: { mass: 0.001 },
+          pendulums: [{ angle: 0.1 }, { pivotX: 30 }, { pivotX: 60 }],
+          springs: [
+            { id: 'soft', pendulum: 1, otherPendulum: 2, stiffness: 1 },
+            { id: 'hard', pendulum: 0, otherPendulum: 1, ...fields },
+          ],
+        }).to(1);
+      expect(run).to.throw(/spring "hard", with stiffness .* is too stiff to follow/);
+    });
+  }
+
+  it('is not blamed for a pendulum that its torque runs away with', () => {
+    const run = start({
+      pendulums: [{ torque: 1e7 }],
+      springs: [{ pendulum: 0, anchor: { x: 200, y: 0 }, stiffness: 1 }],
+    });
+    expect(() => run.to(1)).to.throw(/pendulum 0 moves faster than/);
+  });
+
   it('keeps its energy as its ends pass through each other', () => {
     const state = start({
       onCollision: 'pass-through',

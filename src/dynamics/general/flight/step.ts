@@ -1,23 +1,17 @@
 // The step that a mechanism is on. Its two ends are in the bodies' columns. Most steps are never looked into, so the
 // path between them is worked out only when someone asks, by flying the step again.
-import { refusal } from '../../../model/errors.js';
 import { TICK_SECONDS } from '../../../model/time.js';
 import type { Bodies } from '../../bodies.js';
 import type { Ledger } from '../../ledger.js';
 import type { Motion } from '../../motion.js';
-import { MAX_PACE } from '../../simple/flight.js';
 import { sinCos } from '../../trig.js';
 import { scratch } from '../scratch.js';
 import { expanderOf, type Expander } from '../series/expanders.js';
 import type { Coordinate, Structure } from '../structure.js';
+import { flightError } from './failures.js';
 import { flight } from './flight.js';
 import { Path } from './path.js';
 import { bookWork, WORK_TERMS } from './work-done.js';
-
-export function nameOf({ rails, rank }: Bodies, slot: number): string {
-  const rail = rails.get(slot);
-  return rail ? `cart ${JSON.stringify(rail.id)}` : `pendulum ${rank[slot]}`;
-}
 
 export class Step {
   /** By coordinate; nothing in a free flight. */
@@ -233,9 +227,6 @@ export class Step {
     flight.restingForces = this.restingForces;
     flight.path = path;
     const runaway = flight.fly(structure, this.expander);
-    if (runaway)
-      throw refusal(
-        `${nameOf(bodies, runaway.slot)} moves faster than ${MAX_PACE} rad/s, which is past what can be simulated`,
-      );
+    if (runaway) throw flightError(bodies, structure, runaway);
   }
 }
