@@ -65,8 +65,7 @@ export class RestingSolver {
         parts *= 2;
         continue;
       }
-      const error =
-        spans.reduce((worst, span) => Math.max(worst, this.speedError(span, seconds)), 0) / RESTING_CM_PER_SECOND;
+      const error = this.worstSpeedError(spans, seconds) / RESTING_CM_PER_SECOND;
       if (error <= 1 || seconds <= FINEST_ACCURATE_SECONDS) {
         for (const { contact, multiplier } of spans) contact.force = (2 * multiplier) / (seconds * seconds);
         return true;
@@ -76,6 +75,7 @@ export class RestingSolver {
     }
   }
 
+  /** The forces are left unfinished in a step that is sure to be shortened. */
   private solveStep(
     slots: readonly number[],
     contacts: readonly Contact[],
@@ -102,11 +102,12 @@ export class RestingSolver {
       const gapsHold = isSatisfied(spans, precisionCm);
       const isOff = (span: Span): boolean => Math.abs(this.workDefect(span)) > WORK_SLACK * precisionCm;
       if (gapsHold && !spans.some((span) => span.multiplier > 0 && isOff(span))) return spans;
+      if (this.isSurelyTooLong(spans, seconds)) return spans;
 
       const offSpans = spans.filter(isOff);
       if (offSpans.length > 0) {
         // Which joints stick may have changed with the plan, and with it how far the same forces turn them.
-        const oldPushes = spans.some(({ levers }) => levers) ? this.pushesOf(spans) : pushes;
+        const oldPushes = guard ? this.pushesOf(spans) : pushes;
         for (const span of offSpans) this.averageLevers(span, precisionCm);
         const newPushes = this.pushesOf(spans);
         const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (oldPushes.get(slot) ?? 0);
@@ -181,6 +182,20 @@ export class RestingSolver {
     const squaredTurn = acting.reduce((sum, slot) => sum + this.turnOf(slot) * this.turnOf(slot), 0);
     if (Math.abs(defect) <= precisionCm || squaredTurn === 0) return;
     for (const slot of acting) addTo(levers, slot, (defect * this.turnOf(slot)) / squaredTurn);
+  }
+
+  /** Only an assembly's flights are dear enough to ask. Closing the gaps could not change the speeds by the excess. */
+  private isSurelyTooLong(spans: readonly Span[], seconds: number): boolean {
+    if (seconds <= FINEST_ACCURATE_SECONDS || !spans.some(({ levers }) => levers)) return false;
+    const missCm = spans.reduce(
+      (worst, { residual, multiplier }) => Math.max(worst, multiplier > 0 ? Math.abs(residual) : -residual),
+      0,
+    );
+    return this.worstSpeedError(spans, seconds) > 2 * (RESTING_CM_PER_SECOND + missCm / seconds);
+  }
+
+  private worstSpeedError(spans: readonly Span[], seconds: number): number {
+    return spans.reduce((worst, span) => Math.max(worst, this.speedError(span, seconds)), 0);
   }
 
   /** From the cubic through the gap's values and slopes at both ends. A free pair that only curves apart has none. */
