@@ -35,7 +35,7 @@ async function errorRadOf(contender, scene) {
 }
 
 async function benchOnCluster(cluster) {
-  const [count, ticks] = [10_000, 120];
+  const [count, ticks] = [10_000, 60];
   const world = create('link-double', count);
   await withSimulation(cluster, scenarioOf('link-double', count), async (call) => {
     const [libraryMs, clusterMs] = await mediansInTurn(ROUNDS, [
@@ -63,6 +63,7 @@ export async function benchMechanisms(cluster) {
     reportTarget(`${count} of ${scene}, the library's speed over MuJoCo's`, peer.tickUs / ours.tickUs, { atLeast });
   }
   const [small, large] = await compare([LIBRARY, 'springs', 100], [LIBRARY, 'springs', 1_000]);
+  console.log(`springs: ${rounded(large.bytes / 1_000)} bytes a pendulum`);
   reportTarget('springs, time for 1000 over 100', large.tickUs / small.tickUs, { atMost: 12 });
   reportTarget('springs, memory for 1000 over 100', large.bytes / small.bytes, { atMost: 12 });
   await benchOnCluster(cluster);

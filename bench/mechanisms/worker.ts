@@ -1,5 +1,5 @@
 // Times one contender on one scene, in a process of its own, and prints the figures as JSON.
-const TIMED_US = 1e6;
+const TIMED_US = 5e5;
 
 const [contender, scene, count] = process.argv.slice(2);
 const { create } = await import(`../${contender}.js`);
@@ -31,10 +31,14 @@ function tickUs(ticks) {
 
 const ticks = Number(count) === 1 ? 3600 : 180;
 // The first is the warm-up.
-tickUs(ticks);
+tickUs(ticks / 3);
 const figures = { tickUs: tickUs(ticks) };
-const bytesBefore = bytesInUse();
-const world = create(scene, Number(count));
-world.advance(1);
-console.log(JSON.stringify({ ...figures, bytes: bytesInUse() - bytesBefore }));
-world.close?.();
+if (scene === 'springs') {
+  // One small row takes less than the heap varies by.
+  const COPIES = 20;
+  const bytesBefore = bytesInUse();
+  const worlds = Array.from({ length: COPIES }, () => create(scene, Number(count)));
+  for (const world of worlds) world.advance(1);
+  figures.bytes = (bytesInUse() - bytesBefore) / worlds.length;
+}
+console.log(JSON.stringify(figures));
