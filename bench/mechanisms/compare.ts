@@ -6,7 +6,7 @@ import { median, mediansInTurn, millisecondsOf, repeated, reportTarget, rounded 
 import { create } from './library.js';
 import { scenarioOf } from './scenes.js';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const [LIBRARY, MUJOCO] = ['mechanisms/library', 'peers/mujoco'];
 
 async function runWorker(contender, scene, count) {

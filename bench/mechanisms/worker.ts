@@ -19,10 +19,12 @@ function processorUsOf(work) {
 }
 
 /** Each run starts afresh, since a cart under a steady force would gain speed without end. */
-function tickUs(ticks) {
+function tickUs(size) {
   let [spentUs, doneTicks] = [0, 0];
   for (; spentUs < TIMED_US; doneTicks += ticks) {
-    const world = create(scene, Number(count));
+    const world = create(scene, size);
+    // What building it left behind is no part of a tick.
+    if (size > 100) globalThis.gc();
     spentUs += processorUsOf(() => world.advance(ticks));
     world.close?.();
   }
@@ -30,9 +32,9 @@ function tickUs(ticks) {
 }
 
 const ticks = Number(count) === 1 ? 3600 : 180;
-// The first is the warm-up.
-tickUs(ticks / 3);
-const figures = { tickUs: tickUs(ticks) };
+// The warm-up is as long as a run, since faster motion reaches code that a slow start does not.
+tickUs(Math.min(Number(count), 100));
+const figures = { tickUs: tickUs(Number(count)) };
 if (scene === 'springs') {
   // One small row takes less than the heap varies by.
   const COPIES = 20;
