@@ -12,7 +12,7 @@ export interface Row {
   leverA: number;
   leverB: number;
   /** The whole Jacobian, in place of those two, if either body is in an assembly. */
-  levers?: BySlot;
+  levers?: BySlot | undefined;
   /** With `levers`: the inverse mass times them, as of the latest solve. */
   response?: BySlot;
   /** The quantity, with `multiplier` already acting. */

@@ -111,7 +111,10 @@ export class RestingGroups {
     for (const lead of bodies.leadsAmong(slots))
       bodies.mechanismOf(lead).addEnergies(lead, startSeconds[lead], energies);
     const drifts = bodies.leadsAmong(slots).flatMap((lead) => driftsOf(bodies, lead));
-    const kinetic = drifts.reduce((rest, drift) => rest - (drift.mass * drift.velocity * drift.velocity) / 2, energies.kinetic);
+    const kinetic = drifts.reduce(
+      (rest, drift) => rest - (drift.mass * drift.velocity * drift.velocity) / 2,
+      energies.kinetic,
+    );
     const taken = Math.min(energy, kinetic);
     if (taken <= 0) return;
     const share = Math.sqrt(1 - taken / kinetic);
