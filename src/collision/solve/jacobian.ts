@@ -14,7 +14,7 @@ export interface Row {
   /** The whole Jacobian, in place of those two, if either body is in an assembly. */
   levers?: BySlot | undefined;
   /** With `levers`: the inverse mass times them, as of the latest solve. */
-  response?: BySlot;
+  response?: BySlot | undefined;
   /** The quantity, with `multiplier` already acting. */
   residual: number;
   /** What pushes the two apart; never negative. */
