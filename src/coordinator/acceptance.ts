@@ -1,11 +1,14 @@
 // What is wrong with a scenario or a simulation, including what only placing its bodies shows.
 import { overlapWarningsAhead } from '../engine/encounter-reports.js';
+import { checkInstruments } from '../engine/loop/checks.js';
 import { gravestFirst } from '../engine/run-warnings.js';
 import { Simulation } from '../engine/simulation.js';
 import { requireVertices, verticesInScenario } from '../engine/size.js';
 import { requirePace, startingPaceOf } from '../engine/total-pace.js';
 import { sceneOf } from '../engine/world-parts.js';
 import { PendulumError } from '../model/errors.js';
+import { bodiesAddedBy } from '../model/event-kinds.js';
+import { DEFAULT_LOOP } from '../model/loop.js';
 import type { Scenario } from '../model/scenario.js';
 import { COST, foresee } from '../model/work.js';
 import { eventWarnings } from '../scenario/event-warnings.js';
@@ -26,6 +29,8 @@ export function accepted(input: ScenarioFields, resolver = new Resolver()): Acce
   foresee(COST.item * (carts.length + springs.length));
   const scenario = resolver.accept(resolver.scenario(input));
   requireVertices(verticesInScenario(scenario));
+  const bodies = [...scenario.pendulums, ...scenario.carts, ...bodiesAddedBy(scenario.events)];
+  checkInstruments(bodies, (scenario.control ?? DEFAULT_LOOP).rate);
   requirePace(startingPaceOf(scenario.pendulums));
   const simulation = Simulation.load(scenario);
   return {

@@ -9,7 +9,8 @@ export function partsOf({ carts, springs }: Pick<Scenario, 'carts' | 'springs'>)
 }
 
 /** A servo's `fields` have no `mass`. */
-export function partOfCart({ id, position, velocity, minPosition, maxPosition, mass, ...fields }: Cart): Part {
+export function partOfCart(cart: Cart): Part {
+  const { id, position, velocity, minPosition, maxPosition, mass, ...fields } = cartWith(cart.id, cart);
   return {
     kind: 'cart',
     id,

@@ -4,23 +4,19 @@ import { badInput, FromNewerRelease, PendulumError, refusal } from '../model/err
 import { LIMITS } from '../model/limits.js';
 import { problemOfRemoval } from '../model/linkage/refusals.js';
 import { located } from '../model/linkage/own-problems.js';
+import { bodiesAddedBy } from '../model/event-kinds.js';
+import { instrumentsOf, type Inputs, type TorqueInput } from '../model/loop.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
 import { linked, sceneOfScenario } from '../dynamics/linkage.js';
-import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { act } from './actions.js';
-import { checkCartInputs, type CartInput } from './cart-inputs.js';
 import { compareEvents } from './event-queue.js';
 import { problemOfHanging } from './joining.js';
+import { checkInputs, checkInstruments, checkSampleNamed } from './loop/checks.js';
 import { Simulation, type StartingState } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInSimulation } from './size.js';
 import { requirePace, startingPaceOf } from './total-pace.js';
 import { sceneOf } from './world-parts.js';
-
-interface Torque {
-  pendulum: number;
-  torque: number;
-}
 
 export type Command =
   | { type: 'load'; scenario: Scenario }
@@ -34,17 +30,28 @@ export type Command =
   | { type: 'resume' }
   | { type: 'set-mode'; isManual: boolean }
   | { type: 'set-time-scale'; timeScale: number }
-  | { type: 'set-torques'; torques: Torque[] }
+  | { type: 'set-torques'; torques: TorqueInput[] }
   /** A step that has carts too. A release that knows none refuses it, where it would overlook a new field. */
-  | { type: 'set-inputs'; torques: Torque[]; carts: CartInput[] }
+  | ({ type: 'set-inputs' } & Inputs)
+  | ({ type: 'answer'; sample: number } & Inputs)
   /** A journal's entry without `meetsCollisions` rounds every time to a whole third, as it did when it was written. */
   | { type: 'add-events'; events: Event[]; meetsCollisions?: true }
   | { type: 'cancel-event'; id: number }
   | { type: 'skip-events'; isSkipping: boolean };
 
+/** Nothing, if a step gives no input. */
+export function commandOfStep({ torques = [], carts = [] }: Partial<Inputs>): Command | undefined {
+  if (carts.length > 0) return { type: 'set-inputs', torques, carts };
+  return torques.length > 0 ? { type: 'set-torques', torques } : undefined;
+}
+
+export function commandOfAnswer(sample: number, { torques = [], carts = [] }: Partial<Inputs>): Command {
+  return { type: 'answer', sample, torques, carts };
+}
+
 /** Throws if the command is to be refused. Changes nothing. */
 export function checkCommand(simulation: Simulation, command: Command): void {
-  const { world, events, scenario, control } = simulation;
+  const { world, events, scenario, control, loop } = simulation;
   const slotOf = (field: string, id: number): number => {
     const slot = world.bodies.slotOf(id);
     if (slot === undefined)
@@ -58,6 +65,8 @@ export function checkCommand(simulation: Simulation, command: Command): void {
   const requireMoreVertices = (count: number): void => {
     if (count > 0) requireVertices(verticesInSimulation(simulation) + count);
   };
+
+  const fittedCount = Math.max(loop.actuators.count, loop.sensors.count);
 
   switch (command.type) {
     case 'reset': {
@@ -74,6 +83,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
     }
     case 'configure':
       checkJoins(simulation, command.pendulum);
+      checkInstruments([command.pendulum], loop.settings.rate, fittedCount);
       requireMoreVertices(command.pendulum.vertices.length - shapeSizeOf(command.pendulum.id));
       if (Math.max(world.bodies.pendulumCount, scenario.pendulums.length) < LIMITS.pendulums) return;
       if (world.bodies.slotOf(command.pendulum.id) !== undefined) return;
@@ -100,11 +110,12 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       return;
     case 'set-torques':
     case 'set-inputs':
-      if (command.type === 'set-inputs') checkCartInputs(world, command.carts);
-      command.torques.forEach(({ pendulum, torque }, index) => {
-        const problem = tooFast({ ...world.pendulumIn(slotOf(`torques[${index}].pendulum`, pendulum)), torque });
-        if (problem) throw badInput(`torques[${index}]: ${problem}`);
-      });
+      checkInputs(world, loop, { carts: [], ...command });
+      return;
+    case 'answer':
+      simulation.requireStarted();
+      checkSampleNamed(loop, command.sample);
+      checkInputs(world, loop, command);
       return;
     case 'add-events':
       if (control.isFinished) throw refusal('the run is finished, so no event can run; call Reset or Start first');
@@ -113,6 +124,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
         throw new PendulumError('RESOURCE_EXHAUSTED', `${counts}; at most ${LIMITS.pendingEvents} may be pending`);
       }
       requireMoreVertices(verticesInEvents(command.events));
+      checkInstruments(bodiesAddedBy(command.events), loop.settings.rate, fittedCount);
       command.events.forEach(
         ({ time }, index) => time === undefined || simulation.instantAhead(`events[${index}].time`, time),
       );
@@ -132,7 +144,10 @@ const IN_THE_SCENARIO = 'in the scenario, which Reset returns to';
 
 function withPendulum(scenario: Scenario, pendulum: Pendulum): Scenario {
   const index = scenario.pendulums.findIndex(({ id }) => id === pendulum.id);
-  const pendulums = index < 0 ? [...scenario.pendulums, pendulum] : scenario.pendulums.with(index, pendulum);
+  const { pendulums: before } = scenario;
+  // A state does not list instruments, so a client that edits what it has read leaves them out.
+  const pendulums =
+    index < 0 ? [...before, pendulum] : before.with(index, { ...instrumentsOf(before[index]), ...pendulum });
   return { ...scenario, pendulums };
 }
 
@@ -174,18 +189,21 @@ export function withPromptReturn(simulation: Simulation, apply: () => void): voi
 }
 
 function change(simulation: Simulation, command: Exclude<Command, { type: 'load' | 'reset' }>): void {
-  const { world, events, scenario, control } = simulation;
+  const { world, events, scenario, control, loop } = simulation;
   switch (command.type) {
     case 'configure': {
       const pendulum = completedPendulum(command.pendulum);
       simulation.scenario = withPendulum(scenario, pendulum);
       world.putPendulum(pendulum);
+      loop.fit(pendulum);
       return;
     }
-    case 'remove':
+    case 'remove': {
       simulation.scenario = { ...scenario, pendulums: scenario.pendulums.filter(({ id }) => id !== command.id) };
-      act(world, { removePendulum: { pendulum: command.id } });
+      const removal = { removePendulum: { pendulum: command.id } };
+      if (act(world, removal) === undefined) loop.follow(removal);
       return;
+    }
     case 'set-rules':
       simulation.scenario = { ...scenario, ...command.rules };
       world.setRules(simulation.scenario);
@@ -216,11 +234,11 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       control.timeScale = command.timeScale;
       return;
     case 'set-torques':
-      world.setTorques(command.torques);
-      return;
     case 'set-inputs':
-      world.setTorques(command.torques);
-      for (const setCart of command.carts) act(world, { setCart });
+      simulation.warn(...loop.give({ carts: [], ...command }));
+      return;
+    case 'answer':
+      simulation.warn(...loop.answer(command.sample, command));
       return;
     case 'add-events': {
       const targetOf = (seconds: number) =>

@@ -51,6 +51,14 @@ export function resetsWarning(mostResets: number, seconds: number): RunWarning {
   );
 }
 
+export function watchdogWarning(body: string, seconds: number): RunWarning {
+  return firstAt(seconds, `${body} had no new command within its actuator's timeout`, 'its command fell to 0');
+}
+
+export function commandWarning(body: string, seconds: number, problem: string): RunWarning {
+  return firstAt(seconds, `a command no longer fitted ${body} (${problem})`, 'had no effect');
+}
+
 function firstAt(seconds: number, happening: string, outcome: string): RunWarning {
   const subject = `${happening}, first at`;
   return { text: `${subject} ${seconds} s, and ${outcome}`, kind: outcome, subject };

@@ -3,13 +3,16 @@ import type { Flights } from '../dynamics/steps.js';
 import { badInput, refusal } from '../model/errors.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
 import type { Scenario } from '../model/scenario.js';
-import { compareInstants, earlierOf, instantOf, NEVER, secondsOf, type Instant, type Target } from '../model/time.js';
+import { compareInstants, earlierOf, instantOf, later, NEVER, ONE_TICK, secondsOf } from '../model/time.js';
+import type { Instant, Target } from '../model/time.js';
+import { steppedBy } from '../model/time-step.js';
 import { completedScenario } from '../model/stored.js';
 import { act } from './actions.js';
 import type { Control } from './control.js';
 import { collisionOf, overlapWarning } from './encounter-reports.js';
 import { EventQueue, type ScheduledEvent } from './event-queue.js';
 import { collisionAheadAt, targetAhead } from './given-times.js';
+import { ControlLoop } from './loop/control-loop.js';
 import { isWorthListing, resetsWarning, type RunWarning, shortcutWarning } from './run-warnings.js';
 import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from './snapshot/format.js';
 import { upgraded } from './snapshot/upgrade.js';
@@ -47,6 +50,7 @@ export class Simulation {
     readonly control: Control,
     readonly world: World,
     readonly events: EventQueue,
+    readonly loop: ControlLoop,
   ) {
     this.finishAt = scenario.maxTime === 0 ? NEVER : instantOf(scenario.maxTime);
   }
@@ -77,28 +81,32 @@ export class Simulation {
       eventsExecuted: 0,
       warnings: [],
     };
-    return new Simulation(scenario, control, world, events);
+    return new Simulation(scenario, control, world, events, ControlLoop.load(world, scenario));
   }
 
   /** Takes any version up to the present one. */
   static restore(snapshot: StoredSnapshot): Simulation {
-    const { scenario, control, world, events } = upgraded(snapshot);
+    const { scenario, control, events, loop, ...saved } = upgraded(snapshot);
+    const world = World.restore(scenario, saved.world);
     return new Simulation(
       completedScenario(scenario),
       { ...control },
-      World.restore(scenario, world),
+      world,
       EventQueue.restore(events),
+      ControlLoop.restore(world, scenario, loop),
     );
   }
 
   /** Plain data that survives JSON, and that later changes leave alone. */
   snapshot(): SimulationSnapshot {
+    const loop = this.loop.snapshot();
     return {
       version: SNAPSHOT_VERSION,
       scenario: this.scenario,
       control: { ...this.control },
       world: this.world.snapshot(),
       events: this.events.snapshot(),
+      ...(loop && { loop }),
     };
   }
 
@@ -107,18 +115,20 @@ export class Simulation {
   }
 
   /**
-   * Moves toward `target`, by a tick at most, and only as far as the next event or stop; with `untilCollision`, the
+   * Moves toward `target`, by a tick at most, and only as far as the next event, stop or halt of the loop; with `untilCollision`, the
    * next collision. Returns false if it could not for want of flights.
    */
   tick(target: Target, flights: Flights, untilCollision = false): boolean {
-    const { world, control } = this;
+    const { world, control, loop } = this;
     if (control.isReturnDue) {
       this.completeInstant();
       return true;
     }
-    const limit = earlierOf(earlierOf(target, this.finishAt), this.events.next()?.at ?? NEVER);
+    const haltAt = earlierOf(this.events.next()?.at ?? NEVER, loop.nextHaltAt);
+    const limit = earlierOf(earlierOf(target, this.finishAt), haltAt);
     if (!control.isRunning || compareInstants(limit, world.now) <= 0) return true;
     if (!world.ensureTickHasBegun(flights)) return false;
+    if (loop.actuators.lapsed.size > 0) this.warn(...loop.takeWatchdogWarnings());
     const { stopCount, collisionCount } = control;
     do {
       world.step(limit);
@@ -162,9 +172,18 @@ export class Simulation {
     this.latestNews().events.push(this.events.finish(event, status, reason));
     if (status !== 'executed') return;
     control.eventsExecuted++;
+    this.loop.follow(record.event);
     if (record.kind === 'pause' && control.isRunning) {
       control.pauseReason = `event ${record.id} paused it`;
       this.latestNews().hasPaused = true;
+    }
+  }
+
+  warn(...warnings: RunWarning[]): void {
+    for (const warning of warnings) {
+      if (!isWorthListing(this.control.warnings, warning)) continue;
+      this.control.warnings = [...this.control.warnings, warning.text];
+      this.latestNews().warnings.push(warning.text);
     }
   }
 
@@ -177,7 +196,9 @@ export class Simulation {
   state(filter: StateFilter = {}): EngineState {
     const { control, scenario, events } = this;
     const view = viewOf(this.world, filter);
+    this.loop.annotate(view);
     return Object.assign(view, {
+      ...(scenario.control && { sample: this.loop.latestSample }),
       maxTime: scenario.maxTime,
       onCollision: scenario.onCollision,
       restitution: scenario.restitution,
@@ -194,6 +215,12 @@ export class Simulation {
       nextEvent: events.next()?.record,
       warnings: [...control.warnings, ...view.warnings],
     });
+  }
+
+  /** By default a step lasts until the next sample or, if the scenario has no `control`, for a tick. */
+  endOfStep(seconds: number | undefined): Instant {
+    if (seconds !== undefined) return steppedBy(this.now, seconds);
+    return this.scenario.control ? this.loop.nextSampleAt : later(this.now, ONE_TICK);
   }
 
   requireStarted(): void {
@@ -243,15 +270,18 @@ export class Simulation {
     }
   }
 
-  /** After an instant's impacts: its events, then the impacts that those cause, then the finish. */
+  /** After an instant's impacts: its events and commands, the impacts that those cause, its readings, and the finish. */
   private runInstant(): void {
-    const { world, control } = this;
+    const { world, control, loop } = this;
     if (!control.isRunning || control.isReturnDue) return;
     this.settle();
     if (this.isShowingContact()) return;
     this.runDueEvents();
+    if (loop.isCommandDue) this.warn(...loop.actOnDueCommands());
     this.settle();
-    if (this.isShowingContact() || compareInstants(world.now, this.finishAt) < 0) return;
+    if (this.isShowingContact()) return;
+    loop.readIfDue();
+    if (compareInstants(world.now, this.finishAt) < 0) return;
     Object.assign(control, { isRunning: false, isFinished: true, pauseReason: undefined });
   }
 
@@ -300,12 +330,6 @@ export class Simulation {
     const { onCollision } = this.scenario;
     if (quietAt && compareInstants(quietAt, this.now) === 0) return false;
     return onCollision === 'stop-and-resume' || onCollision === 'stop-and-reset';
-  }
-
-  private warn(warning: RunWarning): void {
-    if (!isWorthListing(this.control.warnings, warning)) return;
-    this.control.warnings = [...this.control.warnings, warning.text];
-    this.latestNews().warnings.push(warning.text);
   }
 
   private latestNews(): News {

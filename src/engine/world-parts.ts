@@ -5,6 +5,7 @@ import { Motion } from '../dynamics/motion.js';
 import { cartOfPart } from '../dynamics/parts.js';
 import type { Subject } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/refusals.js';
+import { describeBody, type BodyId } from '../model/loop.js';
 import type { Cart } from '../model/scenario.js';
 import type { World } from './world.js';
 
@@ -24,6 +25,13 @@ export function cartIn(world: World, id: string): Cart | undefined {
 export function slotOfSubject(bodies: Bodies, { noun, id }: Subject): number | undefined {
   if (noun === 'cart') return bodies.carriageOf(id);
   return noun === 'spring' ? undefined : bodies.slotOf(id);
+}
+
+/** Of a body that is known to exist. */
+export function slotOfBody(bodies: Bodies, id: BodyId): number {
+  const slot = typeof id === 'number' ? bodies.slotOf(id) : bodies.carriageOf(id);
+  if (slot === undefined) throw new Error(`there is no ${describeBody(id)}`);
+  return slot;
 }
 
 export function sceneOf(world: World): Scene {

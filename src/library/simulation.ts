@@ -1,19 +1,24 @@
+import type { z } from 'zod';
 import { amount } from '../coordinator/calls/advance-calls.js';
+import { commandOfAnswer, commandOfStep } from '../engine/commands.js';
 import type { Simulation as Engine } from '../engine/simulation.js';
 import { refusal } from '../model/errors.js';
 import { KEPT, LIMITS } from '../model/limits.js';
+import type { LoopSample } from '../model/loop.js';
 import type { Collision, EngineState, EventRecord } from '../model/reports.js';
 import { steppedBy } from '../model/time-step.js';
-import { compareInstants } from '../model/time.js';
+import { compareInstants, earlierOf, type Instant } from '../model/time.js';
 import { listOf, objectOf, parse } from '../scenario/fields.js';
+import { answerSchema, inputFields } from '../scenario/loop-schema.js';
 import { Resolver } from '../scenario/resolver.js';
 import { type EventInput, eventSchema, type ScenarioInput } from '../scenario/schema.js';
 import { unitWarningsOf } from '../scenario/unit-warnings.js';
 import { LocalEngine } from './local-engine.js';
 
 const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });
+const stepSchema = objectOf({ ...inputFields, seconds: amount.optional() });
 
-/** A simulation in this process, whose time moves only in `advance`. */
+/** A simulation in this process, whose time moves only in `advance` and `step`. */
 export class Simulation {
   readonly #local: LocalEngine;
   readonly #unreportedCollisions: Collision[] = [];
@@ -25,16 +30,39 @@ export class Simulation {
     this.#takeNews();
   }
 
-  /** Ends at `maxTime` at the latest. Returns the collisions since the advance before. */
+  /**
+   * Ends at `maxTime` at the latest and, in lockstep, at the next sample. Returns the collisions since the advance or
+   * step before.
+   */
   advance(seconds: number): Collision[] {
+    const { loop, now } = this.#runningEngine();
+    const target = steppedBy(now, parse(amount, seconds, 'seconds'));
+    if (loop.awaitedSample !== undefined)
+      throw refusal(`time waits for a command that names sample ${loop.awaitedSample}, since control.lockstep is set`);
+    return this.#moveTo(loop.settings.lockstep ? earlierOf(target, loop.nextSampleAt) : target);
+  }
+
+  /** Gives the inputs, through any actuators, and goes on: by default for a tick or, with `control`, to the next sample. */
+  step(request: z.input<typeof stepSchema> = {}): Collision[] {
     const engine = this.#runningEngine();
-    const { control } = engine;
-    const target = steppedBy(engine.now, parse(amount, seconds, 'seconds'));
-    while (control.isRunning && (control.isReturnDue || compareInstants(engine.now, target) < 0)) {
-      this.#local.tickToward(target);
-      this.#takeNews();
-    }
-    return this.#unreportedCollisions.splice(0);
+    const checked = parse(stepSchema, request, 'the step');
+    const command = commandOfStep(checked);
+    if (command) this.#local.apply(command);
+    this.#takeNews();
+    return this.#moveTo(engine.endOfStep(checked.seconds));
+  }
+
+  /** What a controller is given for the latest sample. A body with no sensor is as it is now. */
+  sample(): LoopSample {
+    return this.#local.simulation.loop.sample();
+  }
+
+  /** Answers a sample. In lockstep the command acts now, and otherwise at the next sample. */
+  command(answer: z.input<typeof answerSchema>): void {
+    this.#runningEngine();
+    const checked = parse(answerSchema, answer, 'the command');
+    this.#local.apply(commandOfAnswer(checked.sample, checked));
+    this.#takeNews();
   }
 
   /** Schedules all or none. One with no `time` acts now; the records of those say whether they could. */
@@ -51,6 +79,16 @@ export class Simulation {
     const { simulation, warnings } = this.#local;
     const state = simulation.state({ limit: Infinity });
     return { ...state, nextEvent: structuredClone(state.nextEvent), warnings: [...this.#unitWarnings, ...warnings] };
+  }
+
+  #moveTo(target: Instant): Collision[] {
+    const engine = this.#local.simulation;
+    const { control } = engine;
+    while (control.isRunning && (control.isReturnDue || compareInstants(engine.now, target) < 0)) {
+      this.#local.tickToward(target);
+      this.#takeNews();
+    }
+    return this.#unreportedCollisions.splice(0);
   }
 
   #doubtUnits(input: object): void {

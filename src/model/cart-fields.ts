@@ -1,5 +1,6 @@
 // A cart's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
 import { defaultFiller, type FieldTable, type ValuesOf } from './field-table.js';
+import type { Instruments } from './loop.js';
 import { COORDINATE_RANGE_CM, FREQUENCY_RANGE_HZ, PENDULUM_FIELDS } from './pendulum-fields.js';
 
 const SHAKE_RANGE_CM = [-1e6, 1e6] as const;
@@ -113,11 +114,11 @@ export const CART_FIELDS = {
   },
 } as const satisfies FieldTable;
 
-export interface Cart extends ValuesOf<typeof CART_FIELDS> {
+export interface Cart extends ValuesOf<typeof CART_FIELDS>, Instruments {
   id: string;
 }
 
-export type CartFields = Partial<Omit<Cart, 'id'>>;
+export type CartFields = Partial<ValuesOf<typeof CART_FIELDS>>;
 
 /** The cart with the fields given, and the defaults of the rest. Anything else in `given` is left out. */
 export const cartWith: (id: string, given: CartFields) => Cart = defaultFiller(CART_FIELDS);

@@ -98,6 +98,10 @@ export function pendulumOf(action: Action): number | undefined {
   return subject?.noun === 'pendulum' ? subject.id : undefined;
 }
 
+export function bodiesAddedBy(actions: readonly Action[]): (Pendulum | Cart)[] {
+  return actions.flatMap(({ addPendulum, addCart }) => addPendulum ?? addCart ?? []);
+}
+
 /** Whether events of the kind add their subject or remove it, if either. */
 export function membershipChangeOf(kind: EventKind): 'adds' | 'removes' | undefined {
   return FACTS[kind].membership;

@@ -6,7 +6,7 @@ import type { Vector } from './vector.js';
 // prettier-ignore
 export type Unit =
   | 'rad' | 'rad/s' | '1/rad' | 'cm' | 'cm/s' | 'm/s²' | 'kg' | 'kg·m²' | '1/s' | 'N' | 'N·m' | 'N/m' | 'N·s/m'
-  | 's' | 'ms' | 'Hz';
+  | 's' | 'ms' | 'Hz' | 'N, m/s² or cm/s';
 
 interface Described {
   /** Beside its box in the dashboard. */

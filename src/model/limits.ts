@@ -24,6 +24,14 @@ export const LIMITS = {
   touchingNeighbours: 64,
   /** The most that `maxImpactsPerTick` may be. */
   impactsPerTick: 1_000_000,
+  /** Of the control loop, in Hz. */
+  sampleRate: 10_000,
+  /** Pendulums and carts with an actuator or a sensor. */
+  instrumentedBodies: 10_000,
+  /** The longest delay of either, in samples. */
+  delaySamples: 1_000,
+  /** Commands that have yet to act. */
+  pendingCommands: 1_000_000,
   seconds: 1e9,
   /** This time scale is flat out. */
   timeScale: 1e6,

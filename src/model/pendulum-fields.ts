@@ -1,6 +1,7 @@
 // A pendulum's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
 // A new field's default must change nothing, since what was stored before the field existed gets that default.
 import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf } from './field-table.js';
+import type { Instruments } from './loop.js';
 import type { Vector } from './vector.js';
 
 export const COORDINATE_RANGE_CM = [-1e8, 1e8] as const;
@@ -186,11 +187,11 @@ export const MECHANISM_FIELDS = {
 
 export const PENDULUM_FIELDS = { ...SIMPLE_FIELDS, ...MECHANISM_FIELDS } as const;
 
-export interface Pendulum extends ValuesOf<typeof PENDULUM_FIELDS> {
+export interface Pendulum extends ValuesOf<typeof PENDULUM_FIELDS>, Instruments {
   id: number;
 }
 
-export type PendulumFields = Partial<Omit<Pendulum, 'id'>>;
+export type PendulumFields = Partial<ValuesOf<typeof PENDULUM_FIELDS>>;
 
 /** The numbers that every pendulum has. */
 export type PendulumNumber = NamesOf<typeof PENDULUM_FIELDS, { kind: 'number'; default: unknown }>;

@@ -1,17 +1,33 @@
 // What a simulation reports. Fields and units are those of proto/pendulum/v1/state.proto.
+import type { Instruments } from './loop.js';
 import type { MechanismNumber } from './pendulum-fields.js';
 import type { Cart, Event, EventKind, Pendulum } from './scenario.js';
 import type { Vector } from './vector.js';
 
+/** Of a body with an actuator. */
+interface CommandState {
+  /** The latest, as it was given. */
+  command?: number;
+  isClipped?: boolean;
+}
+
 /** A number that a simple pendulum does not have is absent while it is 0. */
 export interface PendulumState
-  extends Omit<Pendulum, 'vertices' | MechanismNumber>, Partial<Pick<Pendulum, MechanismNumber>> {
+  extends
+    Omit<Pendulum, 'vertices' | MechanismNumber | keyof Instruments>,
+    Partial<Pick<Pendulum, MechanismNumber>>,
+    CommandState {
   x: number;
   y: number;
+  measuredAngle?: number;
+  measuredAngularVelocity?: number;
 }
 
 /** Without the shake. */
-export type CartState = Pick<Cart, 'id' | 'position' | 'velocity'>;
+export interface CartState extends Pick<Cart, 'id' | 'position' | 'velocity'>, CommandState {
+  measuredPosition?: number;
+  measuredVelocity?: number;
+}
 
 export interface EnergyLedger {
   kinetic: number;
@@ -123,6 +139,8 @@ export interface EngineState {
   energy: EnergyLedger;
   pendingEventCount: number;
   nextEvent?: EventRecord;
+  /** The latest, if the scenario has `control`. */
+  sample?: number;
   warnings: string[];
 }
 

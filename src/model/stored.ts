@@ -4,7 +4,7 @@ import { PENDULUM_NUMBERS, pendulumWith, type Pendulum } from './pendulum-fields
 import { emptyScenario, type Scenario } from './scenario.js';
 
 export function completedPendulum(stored: Pendulum): Pendulum {
-  return PENDULUM_NUMBERS.every((name) => name in stored) ? stored : pendulumWith(stored.id, stored);
+  return PENDULUM_NUMBERS.every((name) => name in stored) ? stored : { ...stored, ...pendulumWith(stored.id, stored) };
 }
 
 /** Refuses an event of a kind from a newer release. */

@@ -7,14 +7,15 @@ import {
   problemOfPendulum,
   problemOfSpring,
 } from '../model/linkage/own-problems.js';
+import { DEFAULT_LOOP, instrumentsOf } from '../model/loop.js';
 import { pendulumWith } from '../model/pendulum-fields.js';
+import { present } from '../model/present.js';
 import {
   emptyScenario,
   type Cart,
   type Event,
   type Obstacle,
   type Pendulum,
-  type PendulumFields,
   type Scenario,
 } from '../model/scenario.js';
 import { springWith, type LooseSpring } from '../model/spring-fields.js';
@@ -62,10 +63,10 @@ export class Resolver {
     removeSpring: (removal) => removal,
   };
 
-  constructor(private defaults: PendulumFields = {}) {}
+  constructor(private defaults: Scenario['defaults'] = {}) {}
 
   /** For values that no user gave as plain numbers, or whose units the caller looks after. */
-  static trustingUnits(defaults?: PendulumFields): Resolver {
+  static trustingUnits(defaults?: Scenario['defaults']): Resolver {
     const resolver = new Resolver(defaults);
     resolver.doubtsUnits = false;
     return resolver;
@@ -97,7 +98,9 @@ export class Resolver {
     for (const error of errors) this.errors.push(error);
     const events = this.filledEvents(input.events ?? []);
     const lists = { pendulums, carts, springs, obstacles, events };
-    const scenario = { ...emptyScenario(), ...present(input), defaults: this.defaults, ...lists };
+    const { control, ...rules } = present(input);
+    const scenario: Scenario = { ...emptyScenario(), ...rules, defaults: this.defaults, ...lists };
+    if (control) scenario.control = { ...DEFAULT_LOOP, ...present(control) };
 
     this.requireDistinct('participants', '', scenario.participants);
     events.forEach(({ time }, index) => {
@@ -134,13 +137,13 @@ export class Resolver {
     const given = { ...this.defaults, ...this.fields(own, path) };
     // What it says that it hangs from takes the place of either default.
     if ((own.parent ?? own.cart) !== undefined) Object.assign(given, { parent: own.parent, cart: own.cart });
-    const pendulum = pendulumWith(id ?? place, given);
+    const pendulum = Object.assign(pendulumWith(id ?? place, given), instrumentsOf(given));
     this.note(path, problemOfPendulum(pendulum) ?? tooFast(pendulum));
     return pendulum;
   }
 
   private cart(input: CartInput, path: string, place = 0): Cart {
-    const cart = cartWith(input.id ?? `cart-${place}`, input);
+    const cart = Object.assign(cartWith(input.id ?? `cart-${place}`, input), instrumentsOf(input));
     this.note(path, problemOfCart(cart));
     this.warn(path, idleFieldOfCart(cart));
     return cart;
@@ -197,7 +200,7 @@ export class Resolver {
     });
   }
 
-  private fields(input: PendulumFields, path: string): PendulumFields {
+  private fields(input: Scenario['defaults'], path: string): Scenario['defaults'] {
     const { vertices, ...fields } = present(input);
     // On the wire, an empty list is an absent one.
     return vertices?.length ? { ...fields, vertices: this.outline(vertices, path) } : fields;
@@ -221,10 +224,4 @@ export class Resolver {
     );
     return vertices;
   }
-}
-
-/** Without the fields that are undefined, which would otherwise override others in a spread. */
-export function present<Fields extends object>(fields: Fields): Fields {
-  if (!Object.values(fields).includes(undefined)) return fields;
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }

@@ -7,25 +7,27 @@ import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { COLLISION_POLICIES } from '../model/scenario.js';
 import { SPRING_FIELDS } from '../model/spring-fields.js';
 import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './fields.js';
+import { instrumentFields, loopSchema, seed } from './loop-schema.js';
 import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './table-schema.js';
 
 export { name, pendulumId };
 export const angle = schemaOf(PENDULUM_FIELDS.angle);
 export const angularVelocity = schemaOf(PENDULUM_FIELDS.angularVelocity);
-export const torque = schemaOf(PENDULUM_FIELDS.torque);
 export const time = numberIn(0, LIMITS.seconds, 's');
 export const sampleRate = numberIn(1e-6, 1e6, 'Hz');
 const radius = schemaOf(PENDULUM_FIELDS.radius);
 const wallSeconds = numberIn(0, 86_400, 's');
 
 const pendulumFields = shapeOf(PENDULUM_FIELDS);
+const wholePendulum = { ...pendulumFields, ...instrumentFields('N·m', 'rad') };
 
-export const pendulumSchema = objectOf({ id: pendulumId.optional(), ...pendulumFields });
-export const identifiedPendulumSchema = objectOf({ id: pendulumId, ...pendulumFields });
+export const pendulumSchema = objectOf({ id: pendulumId.optional(), ...wholePendulum });
+export const identifiedPendulumSchema = objectOf({ id: pendulumId, ...wholePendulum });
 const obstacleFields = { vertices: vertices.optional(), radius: radius.optional() };
 const obstacleSchema = objectOf({ id: name.optional(), ...obstacleFields });
-export const cartFields = shapeOf(CART_FIELDS);
-const cartSchema = objectOf({ id: name.optional(), ...cartFields });
+const cartFields = shapeOf(CART_FIELDS);
+const wholeCart = { ...cartFields, ...instrumentFields('N, m/s² or cm/s', 'cm') };
+const cartSchema = objectOf({ id: name.optional(), ...wholeCart });
 const springFields = {
   pendulum: pendulumId,
   otherPendulum: pendulumId.describe('The pendulum at its other end').optional(),
@@ -43,7 +45,7 @@ const actions = {
   removeObstacle: objectOf({ obstacle: name }),
   pause: objectOf({}),
   setCart: objectOf({ cart: name, ...cartFields }),
-  addCart: objectOf({ id: name, ...cartFields }),
+  addCart: objectOf({ id: name, ...wholeCart }),
   removeCart: objectOf({ cart: name }),
   addSpring: objectOf({ id: name, ...springFields }),
   removeSpring: objectOf({ spring: name }),
@@ -59,7 +61,9 @@ export const scenarioSchema = objectOf({
   maxImpactsPerTick: wholeNumberIn(1, LIMITS.impactsPerTick).describe(
     'Impacts of one body in 1/60 s, past which it stops bouncing. Default 5000, or 200 at a restitution up to 0.9',
   ),
-  defaults: objectOf(pendulumFields).describe('For the fields that a pendulum leaves out'),
+  seed: seed.describe("Of the sensors' noise. Default 0"),
+  control: loopSchema.describe('The sampled loop that a controller closes'),
+  defaults: objectOf(wholePendulum).describe('For the fields that a pendulum leaves out'),
   pendulums: listOf(pendulumSchema, LIMITS.pendulums),
   carts: listOf(cartSchema, LIMITS.carts),
   springs: listOf(springSchema, LIMITS.springs),

@@ -49,6 +49,11 @@ const KINDS: Record<Unit, Kind> = {
   },
   'kg·m²': { name: 'inertia', units: { 'kg·m²': {}, 'kg·cm²': { powerOfTen: -4 }, 'g·cm²': { powerOfTen: -7 } } },
   N: { name: 'force', units: { 'N newton newtons': {}, kN: { powerOfTen: 3 } } },
+  // What a cart is commanded in depends on whether it is a servo.
+  'N, m/s² or cm/s': {
+    name: "a cart's command",
+    units: { 'N newton newtons': {}, kN: { powerOfTen: 3 }, 'm/s²': {}, 'cm/s': {}, 'm/s': { powerOfTen: 2 } },
+  },
   'N/m': { name: 'stiffness', units: { 'N/m': {}, 'N/cm': { powerOfTen: 2 }, 'N/mm kN/m': { powerOfTen: 3 } } },
   'N·s/m': { name: "a spring's damping", units: { 'N·s/m kg/s': {} } },
   kg: { name: 'mass', units: { 'kg kilogram kilograms': {}, 'g gram grams': { powerOfTen: -3 } } },

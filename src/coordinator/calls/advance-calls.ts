@@ -1,22 +1,20 @@
 import { z } from 'zod';
+import { commandOfStep } from '../../engine/commands.js';
 import type { Simulation } from '../../engine/simulation.js';
 import { refusal } from '../../model/errors.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import type { StateFilter } from '../../model/reports.js';
 import { steppedBy } from '../../model/time-step.js';
-import { later, ONE_TICK, type Target } from '../../model/time.js';
-import { flag, listOf, objectOf } from '../../scenario/fields.js';
-import { present } from '../../scenario/resolver.js';
-import { cartFields, name, pendulumId, time, torque } from '../../scenario/schema.js';
+import type { Target } from '../../model/time.js';
+import { flag } from '../../scenario/fields.js';
+import { inputFields } from '../../scenario/loop-schema.js';
+import { time } from '../../scenario/schema.js';
 import type { Advance } from '../simulation/advance.js';
 import { defineCall, type CallContext } from './call.js';
 import { filter, requestId } from './request.js';
 
 const error = `a number above 0 and at most ${LIMITS.seconds} s`;
 export const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
-const torques = listOf(objectOf({ pendulum: pendulumId, torque }), LIMITS.pendulums).optional();
-const { force, acceleration, velocity } = cartFields;
-const carts = listOf(objectOf({ cart: name, force, acceleration, velocity }), LIMITS.carts).optional();
 
 interface Plan {
   target: Target;
@@ -99,19 +97,12 @@ export const ADVANCE_CALLS = {
 
   StepOnce: defineCall(
     'control',
-    { requestId, torques, carts, seconds: amount.optional(), filter },
+    { requestId, ...inputFields, seconds: amount.optional(), filter },
     (request, context) =>
       move(context, request.filter, (simulation) => {
-        const { torques = [], carts = [] } = request;
-        const { executor } = context.runner;
-        if (carts.length > 0) executor.apply({ type: 'set-inputs', torques, carts: carts.map(present) });
-        else if (torques.length > 0) executor.apply({ type: 'set-torques', torques });
-        return {
-          target:
-            request.seconds === undefined
-              ? later(simulation.now, ONE_TICK)
-              : steppedBy(simulation.now, request.seconds),
-        };
+        const command = commandOfStep(request);
+        if (command) context.runner.executor.apply(command);
+        return { target: simulation.endOfStep(request.seconds) };
       }),
   ),
 };

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { LIMITS, LISTED } from '../../model/limits.js';
 import { DEFAULT_SIMULATION } from '../../model/scenario.js';
 import { listOf, objectOf, parse, textMatching, wholeNumberIn } from '../../scenario/fields.js';
-import { present } from '../../scenario/resolver.js';
+import { present } from '../../model/present.js';
 import { pendulumId } from '../../scenario/schema.js';
 import type { CallTraits, Heading, Need } from './call-traits.js';
 

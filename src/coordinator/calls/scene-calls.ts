@@ -1,7 +1,7 @@
 import { springOfPart } from '../../dynamics/parts.js';
 import { cartIn } from '../../engine/world-parts.js';
 import type { Obstacle, Pendulum } from '../../model/scenario.js';
-import { present } from '../../scenario/resolver.js';
+import { present } from '../../model/present.js';
 import { scenarioSchema } from '../../scenario/schema.js';
 import { defineCall, defineRead, inTurn } from './call.js';
 import { requestId } from './request.js';

@@ -10,6 +10,7 @@ import type { Instant } from '../../model/time.js';
 import type { Vector } from '../../model/vector.js';
 import type { Control } from '../control.js';
 import type { EventQueueSnapshot } from '../event-queue.js';
+import type { LoopSnapshot } from '../loop/control-loop.js';
 
 export const SNAPSHOT_VERSION = 2;
 
@@ -73,6 +74,7 @@ export interface SimulationSnapshot {
   control: Control;
   world: WorldSnapshot;
   events: EventQueueSnapshot;
+  loop?: LoopSnapshot;
 }
 
 /** What every version has, and so all that may be read of a stored snapshot without upgrading it. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { FIELD_FACTS } from '../fields.js';
 import { pendulumSchema } from '../schema.js';
 import { describeUnits, spellingsOf, type Unit } from '../units.js';
+import { FLAGS } from './normaliser.js';
 import { scenarioFileSchema } from './scenario-file.js';
 
 type Json = z.core.JSONSchema.JSONSchema;
@@ -50,6 +51,8 @@ function formsOf(schema: z.core.$ZodType): Json {
       else: items,
     };
   }
+  if (schema instanceof z.ZodBoolean)
+    return { type: ['boolean', 'string'], pattern: `^(${[...FLAGS.keys()].map(inAnyCase).join('|')})$` };
   if (schema instanceof z.ZodEnum) {
     const choices = schema.options.map(String);
     const pattern = `^(${choices.map((choice) => choice.split('-').map(inAnyCase).join('[ _-]?')).join('|')})$`;

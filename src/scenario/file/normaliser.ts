@@ -8,6 +8,8 @@ import { type Entry, isEmpty, itemsOf, type Mapping, type Node, type Scalar } fr
 
 type Schema = z.core.$ZodType;
 
+export const FLAGS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+
 /** What is wrong is reported and left out, so that the rest can still be checked. */
 export class Normaliser {
   /** The fields that were left out or guessed at. What later checks say of them is of no use. */
@@ -25,6 +27,7 @@ export class Normaliser {
       return this.fail(node, path, `is ${describeValue(node.text)}, with a character lost; save the file as UTF-8`);
     }
     if (schema instanceof z.ZodNumber) return this.number(node, node.text, schema, path);
+    if (schema instanceof z.ZodBoolean) return FLAGS.get(fold(node.text)) ?? this.judge(node, schema, path, node.text);
     const choice = schema instanceof z.ZodEnum ? this.choice(node, node.text, schema, path) : node.text;
     return choice === undefined ? undefined : this.judge(node, schema, path, choice);
   }

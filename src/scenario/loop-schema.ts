@@ -1,0 +1,50 @@
+// The input of the sampled loop: its settings, the instruments, and a controller's commands.
+import { CART_FIELDS } from '../model/cart-fields.js';
+import { LIMITS } from '../model/limits.js';
+import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
+import { flag, listOf, numberIn, objectOf, wholeNumberIn } from './fields.js';
+import { name, pendulumId, schemaOf, shapeOf } from './table-schema.js';
+import type { Unit } from './units.js';
+
+const MOST_SECONDS = 3600;
+
+export const seed = wholeNumberIn(0, 2 ** 32 - 1);
+
+export const loopSchema = objectOf({
+  rate: numberIn(0.01, LIMITS.sampleRate, 'Hz').describe('Samples a simulated second. Default 60'),
+  lockstep: flag.describe('Time waits at each sample for the command that answers it. Default false'),
+  mqtt: flag.describe('Samples go out, and commands come in, over MQTT too. Default false'),
+}).partial();
+
+/** Either may be left out, and so may any of their fields. */
+export function instrumentFields(commandUnit: Unit, readingUnit: Unit) {
+  const seconds = () => numberIn(0, MOST_SECONDS, 's');
+  const actuator = objectOf({
+    limit: numberIn(0, 1e9, commandUnit).describe('A command is clipped to ± this. Default: no limit'),
+    delay: seconds().describe('A command acts this much later. Default 0'),
+    timeout: seconds().describe('A command that is not renewed for this long falls to 0. Default 0: never'),
+  });
+  const sensor = objectOf({
+    noise: numberIn(0, 1e6, readingUnit).describe('The standard deviation of its Gaussian noise. Default 0'),
+    resolution: numberIn(0, 1e6, readingUnit).describe('A reading is rounded to this step. Default 0: not at all'),
+    delay: seconds().describe('A whole number of samples. Default 0'),
+  });
+  return {
+    actuator: actuator.partial().describe("What a controller's commands go through").optional(),
+    sensor: sensor.partial().describe('What a controller reads it through').optional(),
+  };
+}
+
+const { force, acceleration, velocity } = shapeOf(CART_FIELDS);
+
+/** What a step or an answer to a sample gives. */
+export const inputFields = {
+  torques: listOf(
+    objectOf({ pendulum: pendulumId, torque: schemaOf(PENDULUM_FIELDS.torque) }),
+    LIMITS.pendulums,
+  ).optional(),
+  carts: listOf(objectOf({ cart: name, force, acceleration, velocity }), LIMITS.carts).optional(),
+};
+
+export const sampleNumber = wholeNumberIn(0, LIMITS.seconds * LIMITS.sampleRate);
+export const answerSchema = objectOf({ sample: sampleNumber, ...inputFields });
