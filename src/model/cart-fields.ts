@@ -121,4 +121,4 @@ export interface Cart extends ValuesOf<typeof CART_FIELDS>, Instruments {
 export type CartFields = Partial<ValuesOf<typeof CART_FIELDS>>;
 
 /** The cart with the fields given, and the defaults of the rest. Anything else in `given` is left out. */
-export const cartWith: (id: string, given: CartFields) => Cart = defaultFiller(CART_FIELDS);
+export const cartWith: (id: string, given: CartFields) => Omit<Cart, keyof Instruments> = defaultFiller(CART_FIELDS);
