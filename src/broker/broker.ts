@@ -15,6 +15,7 @@ import type { Settings } from '../supervisor/settings.js';
 import { CONNECTION_OPTIONS, limitPacketSize } from './connection-limits.js';
 import { BrokerGate } from './gate.js';
 import { limitPublishing } from './publish-limits.js';
+import { shedLoopTraffic } from './shedding.js';
 import { StopMailbox } from './stop-mailbox.js';
 
 /** Resolves with nothing if the port is taken: that is most likely the host's own broker, which serves as well. */
@@ -24,6 +25,7 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
   const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls }, logger);
   const broker = await Aedes.createBroker({ ...CONNECTION_OPTIONS, ...gate?.hooks });
   limitPublishing(broker, logger);
+  shedLoopTraffic(broker, settings.name);
   const closeBroker = () => {
     gate?.close();
     return new Promise<void>((resolve) => broker.close(resolve));

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { AedesOptions, Client } from 'aedes';
 import { connectMaster, type MasterClient } from '../client/master-client.js';
 import type { Logger } from '../coordinator/ports.js';
+import { readLoopTopic } from '../interlock/loop-topics.js';
 import { availabilityTopicOf, type Channel, topicOf } from '../interlock/messages.js';
 import type { Credentials, Grant } from '../model/access.js';
 import { isDenial, messageOf, PendulumError } from '../model/errors.js';
@@ -46,7 +47,7 @@ export class BrokerGate {
       const grant = client ? this.grants.get(client) : undefined;
       // A retained message would outlive the token.
       if (grant?.access !== 'cluster') packet.retain = false;
-      const isAllowed = grant?.access !== 'read' && this.covers(grant, WRITABLE, packet.topic);
+      const isAllowed = grant?.access !== 'read' && this.covers(grant, 'write', packet.topic);
       // aedes takes orders from its $SYS topics.
       done(isAllowed && !packet.topic.startsWith('$SYS/') ? null : new Error('the token may not publish there'));
     },
@@ -57,7 +58,7 @@ export class BrokerGate {
     },
     authorizeForward: (client, packet) => {
       const isAskedFor = this.isAvailability(packet) && this.availabilityReaders.has(client);
-      return isAskedFor || this.covers(this.grants.get(client), READABLE, packet.topic) ? packet : null;
+      return isAskedFor || this.covers(this.grants.get(client), 'read', packet.topic) ? packet : null;
     },
   };
 
@@ -98,8 +99,11 @@ export class BrokerGate {
     return topic === availabilityTopicOf(this.settings.name);
   }
 
-  private covers(grant: Grant | undefined, channels: Channel[], topic: string): boolean {
+  private covers(grant: Grant | undefined, use: 'read' | 'write', topic: string): boolean {
     if (!grant || grant.access === 'cluster') return grant !== undefined;
-    return channels.some((channel) => topic === topicOf(this.settings.name, grant.simulation, channel));
+    const { name } = this.settings;
+    const loopTopic = readLoopTopic(name, topic);
+    if (loopTopic) return loopTopic.simulation === grant.simulation && (use === 'read' || loopTopic.isCommand);
+    return (use === 'read' ? READABLE : WRITABLE).some((channel) => topic === topicOf(name, grant.simulation, channel));
   }
 }

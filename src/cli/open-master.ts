@@ -15,11 +15,12 @@ export function remoteMaster(server: string | undefined): MasterClient {
     async *watch(method, request, signal) {
       yield* (await connect()).watch(method, request, signal);
     },
+    control: async (request, signal) => (await connect()).control(request, signal),
     close: () => client?.close(),
   };
 }
 
-export async function inProcessMaster(): Promise<MasterClient> {
+export async function inProcessMaster(): Promise<Omit<MasterClient, 'control'>> {
   const { createInMemoryCluster } = await import('../in-memory/cluster.js');
   const { systemClock } = await import('../rpc/system-clock.js');
   const [{ openStore }, { IN_MEMORY }] = await Promise.all([

@@ -6,6 +6,7 @@ import { bearerMetadata } from '../rpc/bearer.js';
 import { openChannel } from '../rpc/channel.js';
 import { clusterService, simulationService } from '../rpc/protos.js';
 import { errorOf, tlsProblemIn } from '../rpc/status.js';
+import { openControl, type ControlStream } from './control-stream.js';
 
 /** grpc-js would wait without end for a peer that takes the connection and says nothing. */
 const CONNECT_TIMEOUT_MS = 5000;
@@ -13,6 +14,8 @@ const CONNECT_TIMEOUT_MS = 5000;
 const methods = { ...simulationService.methods, ...clusterService.methods };
 
 export interface MasterClient extends MasterApi {
+  /** Opens a Control stream, and resolves once every sample from now on will come. */
+  control(request?: { simulation?: string }, signal?: AbortSignal): Promise<ControlStream>;
   /** Cancels whatever is still open. */
   close(): void;
 }
@@ -89,6 +92,18 @@ class GrpcMasterClient implements MasterClient {
       // For a reader that left early. The cancellation comes back as an error, which nobody is waiting for.
       stream.on('error', () => undefined).cancel();
     }
+  }
+
+  async control(request: { simulation?: string } = {}, signal?: AbortSignal): Promise<ControlStream> {
+    const isOver = () => this.isClosed || signal?.aborted === true;
+    if (isOver()) throw new PendulumError('CANCELLED', 'Control was cancelled');
+    const { path, requestSerialize, responseDeserialize } = methods.Control;
+    const call = this.client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, this.metadata());
+    return openControl(call, request, {
+      explain: (error) => this.explain(error, signal),
+      isOver,
+      onEnd: this.supervise(call, signal),
+    });
   }
 
   close(): void {

@@ -1,6 +1,11 @@
 // The master's API as plain objects. Its methods and fields are the proto's, and its types follow from the handlers.
+import type { z } from 'zod';
+import type { ErrorCode } from '../model/errors.js';
+import type { LoopSample } from '../model/loop.js';
+import type { answerSchema } from '../scenario/loop-schema.js';
 import type { Heading, Need } from './calls/call-traits.js';
 import { SIMULATION_STREAMS, UNARY_SIMULATION_CALLS } from './calls/index.js';
+import { LOOP_CALLS } from './calls/loop-calls.js';
 import { CLUSTER_CALLS, CLUSTER_STREAMS } from './registry/cluster-calls.js';
 import { TOKEN_CALLS } from './registry/token-calls.js';
 
@@ -23,7 +28,25 @@ export type ResponseOf<Method extends keyof Calls> = Delivered<ReturnType<Calls[
 export const callOf = (method: string): string => (method === 'Step' ? 'StepOnce' : method);
 
 export function needOf(method: string): Need {
-  return CALLS[callOf(method) as keyof Calls].traits.need;
+  return (method === 'Control' ? LOOP_CALLS.Control : CALLS[callOf(method) as keyof Calls]).traits.need;
+}
+
+export type ControlCommand = z.input<typeof answerSchema>;
+
+export interface CommandRefusal {
+  /** Which of the stream's requests it was. The one that opens it is the first. */
+  request: number;
+  code: ErrorCode;
+  reason: string;
+}
+
+export type ControlResponse = (LoopSample & { refusal?: undefined }) | { refusal: CommandRefusal; sample?: undefined };
+
+/** The master's end of a Control stream. */
+export interface ControlSession {
+  samples: AsyncIterable<object>;
+  /** Rejects with why the command is refused. */
+  give(request: Heading): Promise<unknown>;
 }
 
 /** A request as it came over the wire, of which only the heading has been read. */

@@ -7,6 +7,7 @@ import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import {
   EncodedRequest,
   REGISTRY_CALLS,
+  type ControlSession,
   type MasterApi,
   type RequestOf,
   type ResponseOf,
@@ -18,7 +19,8 @@ import { SIMULATION_CALLS } from './calls/index.js';
 import { simulationIn, type Call } from './calls/request.js';
 import type { Catalog, StoreAdmin } from './history/store-port.js';
 import { InstancePool } from './lockstep/instance-pool.js';
-import type { Bus, Clock, InstanceLink, Logger } from './ports.js';
+import type { LoopMessage } from './loop/mqtt-payloads.js';
+import type { Bus, Clock, InstanceLink, Logger, LoopBus } from './ports.js';
 import { Admission, LARGE_REQUEST_BYTES } from './registry/admission.js';
 import { ClusterHealth } from './registry/cluster-health.js';
 import { Metrics } from './registry/metrics.js';
@@ -30,6 +32,7 @@ import { supervise } from './registry/supervision.js';
 import { Tokens } from './registry/tokens.js';
 import { workerCountWith, WorkerPool } from './registry/worker-pool.js';
 import type { StopNote } from './relay/announcer.js';
+import { LoopRelay } from './relay/loop-relay.js';
 import { StopRelay } from './relay/stop-relay.js';
 import { SharedCounters } from './shared-counters.js';
 import type { StartWorker } from './worker-port.js';
@@ -38,6 +41,7 @@ export interface CoordinatorOptions {
   cluster: string;
   clock: Clock;
   bus: Bus;
+  loopBus: LoopBus;
   links: InstanceLink[];
   logger: Logger;
   store: StoreAdmin;
@@ -83,11 +87,24 @@ export class Coordinator implements MasterApi {
       onChange,
       onBeat: () => {
         relay.beat();
+        loops.beat();
         workers.beat();
         void health.checkDisk();
       },
     });
-    const relay: StopRelay = new StopRelay({ ...options, counters, epoch: () => instances.epoch });
+    const relay: StopRelay = new StopRelay({
+      ...options,
+      counters,
+      epoch: () => instances.epoch,
+      onRefusal: (simulation, topic, reason) => loops.reportError(simulation, topic, reason),
+    });
+    const loops: LoopRelay = new LoopRelay({
+      ...options,
+      exists: (simulation) => registry.find(simulation) !== undefined,
+      samplesOf: (simulation, signal) =>
+        this.route('MqttSamples', { simulation }, signal).items() as AsyncIterable<LoopMessage[]>,
+      give: (simulation, message) => this.route('MqttCommand', { simulation, message } as Heading).response(),
+    });
     const workers: WorkerPool = new WorkerPool(heavyWorkerCount, clock, counters, (worker) => {
       const { index, lane } = worker;
       const setup = {
@@ -102,6 +119,7 @@ export class Coordinator implements MasterApi {
         workers,
         instances,
         relay,
+        loops,
         health,
         metrics,
         logger,
@@ -116,6 +134,7 @@ export class Coordinator implements MasterApi {
       onGone: (simulation) => {
         tokens.forget(simulation);
         relay.withdraw(simulation);
+        loops.forget(simulation);
         for (const peer of instances.peers) peer.forget(simulation);
       },
       onUsabilityChange: () => onChange(),
@@ -134,12 +153,13 @@ export class Coordinator implements MasterApi {
     };
     this.parts = { clock, registry, workers, health, tokens, store, scratchStore: options.scratchStore, metricsText };
     this.router = new Router(registry, workers, briefingOf);
-    this.stopServices = () => [instances, relay, health].forEach((service) => service.close());
+    this.stopServices = () => [instances, relay, loops, health].forEach((service) => service.close());
 
     for (const { name, damage, latestBytes } of catalog.simulations)
       registry.takeUp(name, { isLarge: latestBytes > MOST_LIGHT_STORED_BYTES, damage });
     if (!registry.find(DEFAULT_SIMULATION)) registry.takeUp(DEFAULT_SIMULATION, { isLarge: false });
     instances.open();
+    loops.open();
     relay.open({
       find: (simulation) => {
         const entry = registry.find(simulation);
@@ -174,6 +194,16 @@ export class Coordinator implements MasterApi {
     return items as AsyncIterable<ResponseOf<Method>>;
   }
 
+  /** The stream whose first request is `first`. That is to be given too, since it may hold a command. */
+  control(first: Heading, signal: AbortSignal, caller?: string): ControlSession {
+    const simulation = simulationIn(first);
+    const opening = first instanceof EncodedRequest ? new EncodedRequest(new Uint8Array()) : {};
+    return {
+      samples: this.route('Control', opening, signal, caller, simulation).items() as AsyncIterable<object>,
+      give: async (request) => this.route('ControlCommand', request, undefined, caller, simulation).response(),
+    };
+  }
+
   /** Resolves once every simulation has been stored. */
   async close(): Promise<void> {
     if (this.closedBy) return;
@@ -192,15 +222,17 @@ export class Coordinator implements MasterApi {
   private route(
     method: string,
     request: Heading,
-    signal: AbortSignal | undefined,
+    signal?: AbortSignal,
     caller = CLUSTER_CALLER,
+    simulation = simulationIn(request),
   ): RoutedCall {
     const { traits } = SIMULATION_CALLS[method as keyof typeof SIMULATION_CALLS];
     const bytes = request instanceof EncodedRequest ? request.bytes : undefined;
     const requestBytes = bytes?.length ?? 0;
     const { name, scenario } = request;
     const heading = { name, scenario: scenario === undefined ? undefined : true };
-    const origin = { id: ++this.callCount, method, traits, heading, simulation: simulationIn(request), caller, signal };
+    const arrivedAtMs = this.parts.clock.monotonicMs();
+    const origin = { id: ++this.callCount, method, traits, heading, simulation, caller, arrivedAtMs, signal };
     const call = new RoutedCall(origin, bytes ?? request, requestBytes >= LARGE_REQUEST_BYTES);
     try {
       this.admission.admit(call, requestBytes);

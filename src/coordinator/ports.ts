@@ -7,8 +7,11 @@ export interface Clock {
   monotonicMs(): number;
   /** Since 1970. */
   wallMs(): number;
-  /** A delay of 0 runs the task as soon as pending I/O has had its turn. */
-  after(delayMs: number, task: () => void): Cancel;
+  /**
+   * A delay of 0 runs the task as soon as pending I/O has had its turn. Any other may run over by a ms or so, unless it
+   * `isExact`, which costs processor time.
+   */
+  after(delayMs: number, task: () => void, isExact?: boolean): Cancel;
 }
 
 export interface Logger {
@@ -37,6 +40,12 @@ export interface Bus {
   open(topicFilters: string[], listener: BusListener): void;
   /** Dropped while the broker is away: the interlock repeats what still matters. `onTaken` follows the PUBACK. */
   publish(message: BusMessage, onTaken?: () => void): void;
+}
+
+/** The sampled loop's connection. It subscribes at QoS 0, and has no session. */
+export interface LoopBus extends Bus {
+  /** Runs the task once the broker has read all that has been published so far; never, if the connection ends first. */
+  afterRoundTrip(task: () => void): void;
 }
 
 export interface LinkListener {

@@ -4,8 +4,10 @@ import type { Standing } from '../interlock/master-interlock.js';
 import type { HeardAck, HeardFlaw, Publication, Quotation, StopHeading } from '../interlock/messages.js';
 import type { Failure } from '../model/errors.js';
 import type { Answer, Order } from '../model/lockstep.js';
+import type { LoopCounts } from '../model/loop.js';
 import type { State } from '../model/reports.js';
 import type { Placement } from './lockstep/placement.js';
+import type { LoopMemory } from './loop/loop-memory.js';
 import type { Logger } from './ports.js';
 
 export interface InstanceReport {
@@ -41,6 +43,8 @@ export interface CallMessage {
   request: unknown;
   /** Tells one token's calls from another's. */
   caller: string;
+  /** When the main thread got it. */
+  arrivedAtMs: number;
   /** How far it had got on another worker. */
   progress?: unknown;
   /** Present if the call may make a simulation, whose name has been set aside for it. */
@@ -55,7 +59,7 @@ export interface Announcement extends Required<Briefing> {
 }
 
 /** How one simulation has used its worker since the last report. */
-export interface Usage {
+export interface Usage extends LoopCounts {
   simulation: string;
   time: number;
   /** Of the wall time. */
@@ -92,7 +96,7 @@ export interface WorkerCommands {
   pull(id: number, itemCount: number): void;
   abort(id: number, reason: Failure | undefined): void;
   /** Takes a simulation up from the store. It stands still until `wake`, so that its waiting calls come first. */
-  adopt(simulation: string, briefing: Briefing, isRecovery: boolean): void;
+  adopt(simulation: string, briefing: Briefing, isRecovery: boolean, loop?: LoopMemory): void;
   wake(simulation: string): void;
   /** Stores the simulation, and lets it go to another worker. */
   handOver(simulation: string): void;
@@ -120,7 +124,7 @@ export interface WorkerEvents {
   /** The simulation has been made or adopted, or has been asked to go and cannot. */
   onSettled(state: State, isRecovered?: boolean): void;
   /** It is in the store, and no longer here. */
-  onLeft(simulation: string): void;
+  onLeft(simulation: string, loop?: LoopMemory): void;
   /** It broke down here, and the store has what it last committed. */
   onCrashed(simulation: string, reason: string): void;
   /** It cannot be taken up: for that reason, or because the store has nothing of it. */
@@ -128,6 +132,8 @@ export interface WorkerEvents {
   onOrder(instanceId: number, order: Order): void;
   onAnnouncement(simulation: string, announcement: Announcement): void;
   onRefusedAck(simulation: string, quotation: Quotation, reason: string): void;
+  /** Whether the broker is to have its samples. */
+  onLoopOverMqtt(simulation: string, isWanted: boolean): void;
   onReport(report: WorkerReport): void;
   onLog(level: keyof Logger, message: string, fields?: object): void;
   onClosed(): void;

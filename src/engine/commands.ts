@@ -45,7 +45,9 @@ export function commandOfStep({ torques = [], carts = [] }: Partial<Inputs>): Co
   return torques.length > 0 ? { type: 'set-torques', torques } : undefined;
 }
 
-export function commandOfAnswer(sample: number, { torques = [], carts = [] }: Partial<Inputs>): Command {
+export type AnswerCommand = Extract<Command, { type: 'answer' }>;
+
+export function commandOfAnswer(sample: number, { torques = [], carts = [] }: Partial<Inputs>): AnswerCommand {
   return { type: 'answer', sample, torques, carts };
 }
 
@@ -172,11 +174,12 @@ export function applyCommand(simulation: Simulation, command: Command): Simulati
   if (command.type === 'reset') return Simulation.load(simulation.scenario, command.starts);
   if (command.type === 'start' && simulation.control.isFinished)
     return applyCommand(Simulation.load(simulation.scenario), command);
-  // These only steer the clock, so a stop-and-reset goes on showing its contact.
+  // These only steer the clock, or wait for the next sample, so a stop-and-reset goes on showing its contact.
   const isSteering = command.type === 'pause' || command.type === 'resume' || command.type === 'set-time-scale';
-  if (!isSteering) simulation.completeInstant();
+  const actsNow = !isSteering && (command.type !== 'answer' || simulation.loop.settings.lockstep);
+  if (actsNow) simulation.completeInstant();
   change(simulation, command);
-  if (!isSteering) simulation.completeInstant();
+  if (actsNow) simulation.completeInstant();
   return simulation;
 }
 

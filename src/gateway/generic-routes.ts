@@ -45,7 +45,8 @@ export function genericRoutes(master: MasterApi): Router {
 
 function methodFor(verb: 'GET' | 'POST', name: string): string {
   const method = methodNamed(CONTRACT, name, 'NOT_FOUND');
-  if (method.requestStream) throw invalid([`HTTP cannot stream requests to ${name}; use POST /api/${name}Once`]);
+  const otherWay = name === 'Control' ? 'gRPC, MQTT or POST /api/StepOnce' : `POST /api/${name}Once`;
+  if (method.requestStream) throw invalid([`HTTP cannot stream requests to ${name}; use ${otherWay}`]);
   const rightVerb = method.responseStream ? 'GET' : 'POST';
   if (verb !== rightVerb) throw invalid([`${name} is called with ${rightVerb}, not ${verb}`]);
   return name;

@@ -1,4 +1,4 @@
-import type { Bus, BusListener, BusMessage } from '../coordinator/ports.js';
+import type { BusListener, BusMessage, LoopBus } from '../coordinator/ports.js';
 
 /** Hands a message on, later. */
 export type Deliver = (arrive: () => void) => void;
@@ -15,12 +15,13 @@ export class InMemoryBroker {
 
   constructor(private readonly deliver: Deliver) {}
 
-  connect(): Bus {
+  connect(): LoopBus {
     return {
       open: (filters, listener) => {
         this.subscribers.set(listener, filters);
         this.deliver(() => listener.onUp());
       },
+      afterRoundTrip: (task) => this.deliver(task),
       publish: (message, onTaken) => {
         this.publish(message);
         if (onTaken) this.deliver(onTaken);

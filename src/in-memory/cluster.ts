@@ -44,6 +44,7 @@ export function createInMemoryCluster({
     cluster,
     clock,
     bus: broker.connect(),
+    loopBus: broker.connect(),
     links,
     logger,
     store,

@@ -6,8 +6,11 @@ import { DEFAULT_SIMULATION } from '../model/scenario.js';
 
 export type Channel = 'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status';
 
+export const prefixOf = (cluster: string, simulation: string): string =>
+  simulation === DEFAULT_SIMULATION ? cluster : `${cluster}/sim/${simulation}`;
+
 export function topicOf(cluster: string, simulation: string, channel: Channel | 'collision/+' | 'ack/+'): string {
-  return simulation === DEFAULT_SIMULATION ? `${cluster}/${channel}` : `${cluster}/sim/${simulation}/${channel}`;
+  return `${prefixOf(cluster, simulation)}/${channel}`;
 }
 
 /** For every simulation of the cluster. */

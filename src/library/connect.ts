@@ -1,7 +1,10 @@
 import { connectMaster, type MasterClient } from '../client/master-client.js';
 import { checkedRequest } from '../client/request-check.js';
 import { STREAM_CALLS, UNARY_CALLS } from '../coordinator/api.js';
+import { LOOP_CALLS } from '../coordinator/calls/loop-calls.js';
 import type { Credentials } from '../model/access.js';
+import { parse } from '../scenario/fields.js';
+import { answerSchema } from '../scenario/loop-schema.js';
 import { unitWarningsOf, withoutUnitWarnings } from '../scenario/unit-warnings.js';
 
 /** A client of the master at `host:port`. It connects at the first call, and again after an outage. */
@@ -20,6 +23,11 @@ export function connect(address: string, { token, tls }: Credentials = {}): Mast
         checkedRequest(STREAM_CALLS, method, request),
         signal ?? new AbortController().signal,
       );
+    },
+    async control(request, signal) {
+      const stream = await master.control(checkedRequest(LOOP_CALLS, 'Control', request), signal);
+      // Protobuf would drop an unknown field, and coerce a wrong type.
+      return { ...stream, send: (command) => stream.send(parse(answerSchema, command, 'the command')) };
     },
     close: () => master.close(),
   };

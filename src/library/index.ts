@@ -6,7 +6,8 @@ export { runWithUnitWarnings as runScenario } from './run-scenario.js';
 export { Simulation } from './simulation.js';
 
 export type { MasterClient as Client } from '../client/master-client.js';
-export type { LoopSample } from '../model/loop.js';
+export type { ControlStream } from '../client/control-stream.js';
+export type { LoopSample, LoopStats } from '../model/loop.js';
 export type { CartState, Collision } from '../model/reports.js';
 export type { ScenarioInput as Scenario } from '../scenario/schema.js';
 export type { RunResult, Sample } from './types.js';

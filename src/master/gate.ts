@@ -27,6 +27,7 @@ export function masterGate(clusterToken: string | undefined, tokens: Tokens): Ga
       if (objection) throw new PendulumError('PERMISSION_DENIED', objection);
       return grant;
     },
+    isBoundByFirst: (method) => method === 'Control',
     narrow(grant, method, response) {
       if (method === 'GetAccess') return grant;
       if (method !== 'ListSimulations' || grant.access === 'cluster') return response;

@@ -37,18 +37,15 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
     throw error;
   });
   const stopNotes = new SlotFile<StopNote>(join(settings.home, 'stops', `${cluster}.master`), logger);
-  const bus = new MqttBus({
-    url: settings.mqttUrl,
-    login: brokerLogin(settings, secrets),
-    cluster,
-    role: 'master',
-    logger,
-  });
+  const broker = { url: settings.mqttUrl, login: brokerLogin(settings, secrets), cluster, logger };
+  const bus = new MqttBus({ ...broker, role: 'master' });
+  const loopBus = new MqttBus({ ...broker, role: 'loop' });
   const links = settings.instances.map(({ address }) => new GrpcInstanceLink(address, secrets));
   const coordinator = new Coordinator({
     cluster,
     clock: systemClock,
     bus,
+    loopBus,
     links,
     logger,
     store: storeThread.durable,
@@ -78,7 +75,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
       const serverStopped = server.stop('the master is shutting down');
       const closed = coordinator.close();
       for (const link of links) link.close();
-      await Promise.all([serverStopped, closed, bus.close()]);
+      await Promise.all([serverStopped, closed, bus.close(), loopBus.close()]);
       await stopNotes.close();
       await storeThread.close({ isOpen: true });
     },

@@ -26,7 +26,9 @@ export function passingThrough(name: string, method: Method): Method {
       }
     },
     responseSerialize: (response) => {
-      const { buffer, byteOffset, byteLength } = response as Uint8Array;
+      // A command's refusal is small, and is written here.
+      if (!(response instanceof Uint8Array)) return method.responseSerialize(response);
+      const { buffer, byteOffset, byteLength } = response;
       return Buffer.from(buffer, byteOffset, byteLength);
     },
   };

@@ -32,6 +32,15 @@ export const LIMITS = {
   delaySamples: 1_000,
   /** Commands that have yet to act. */
   pendingCommands: 1_000_000,
+  /** Pendulums and carts in a sample: on a Control stream, over MQTT, and on topics of their own. */
+  sampledBodies: 20_000,
+  mqttSampledBodies: 1_000,
+  mqttBareBodies: 100,
+  mqttCommandBytes: 128 * 2 ** 10,
+  /** For one simulation. */
+  mqttCommandsUnderWay: 256,
+  /** Open Control streams. */
+  controllers: 1_000,
   seconds: 1e9,
   /** This time scale is flat out. */
   timeScale: 1e6,

@@ -61,6 +61,32 @@ export interface LoopSample {
   carts: { id: string; position: number; velocity: number }[];
 }
 
+/** Of the samples, those that the controller did not answer in time, and those that the master was late with. */
+export interface LoopCounts {
+  samples: number;
+  missedSamples: number;
+  lateSamples: number;
+}
+
+export const noLoopCounts = (): LoopCounts => ({ samples: 0, missedSamples: 0, lateSamples: 0 });
+
+export interface DelayStats {
+  count: number;
+  medianMs: number;
+  p99Ms: number;
+  worstMs: number;
+}
+
+export interface LoopStats extends LoopCounts {
+  refusedCommands: number;
+  sampleDelay: DelayStats;
+  responseDelay: DelayStats;
+  commandDelay: DelayStats;
+  rate: number;
+  lockstep: boolean;
+  controllers: number;
+}
+
 export const instantOfSample = (sample: number, rate: number): Instant => instantOf(sample / rate);
 
 /** The last whose instant is not after `now`. */

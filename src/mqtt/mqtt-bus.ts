@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import mqtt, { type IClientOptions, type ISubscriptionMap, type MqttClient } from 'mqtt';
-import type { Bus, BusListener, BusMessage, Logger } from '../coordinator/ports.js';
+import type { BusListener, BusMessage, Logger, LoopBus } from '../coordinator/ports.js';
 import { availabilityTopicOf, masterClientIdOf, topicFilters } from '../interlock/messages.js';
 import { messageOf } from '../model/errors.js';
 import { isLoopback } from '../supervisor/addresses.js';
@@ -13,7 +13,7 @@ export interface MqttBusOptions {
   /** Besides what the URL holds. `ca` is PEM. */
   login?: Pick<IClientOptions, 'username' | 'password' | 'ca'>;
   cluster: string;
-  /** The "master" has a session that the broker keeps, and tells of its availability. */
+  /** The "master" has a session that the broker keeps, and tells of its availability. The "loop" uses only QoS 0. */
   role: string;
   logger: Logger;
 }
@@ -26,7 +26,7 @@ const CLOSE_GRACE_MS = 500;
 /** Mosquitto keeps 1,000 messages, and hands over 20 a trip. Live ones must not keep the master from being up. */
 const MOST_BACKLOG_TRIPS = 100;
 
-export class MqttBus implements Bus {
+export class MqttBus implements LoopBus {
   private client: MqttClient | undefined;
   private listener: BusListener | undefined;
   private loggedProblem: string | undefined;
@@ -47,7 +47,8 @@ export class MqttBus implements Bus {
     this.listener = listener;
     // In a kept session, acks would only go stale, and take the room that stops need.
     const unkept = this.isMaster ? topicFilters(this.options.cluster, 'ack/+') : [];
-    this.connect(Object.fromEntries(filters.map((filter) => [filter, { qos: unkept.includes(filter) ? 0 : 1 }])));
+    const qosOf = (filter: string) => (this.options.role === 'loop' || unkept.includes(filter) ? 0 : 1);
+    this.connect(Object.fromEntries(filters.map((filter) => [filter, { qos: qosOf(filter) }])));
   }
 
   publish({ topic, payload, qos, retain }: BusMessage, onTaken?: () => void): void {
@@ -55,6 +56,13 @@ export class MqttBus implements Bus {
     if (!client?.connected) return;
     client.publish(topic, payload, { qos, retain }, (error) => {
       if (!error && this.listener) onTaken?.();
+    });
+  }
+
+  afterRoundTrip(task: () => void): void {
+    if (!this.client?.connected) return;
+    this.client.unsubscribe(availabilityTopicOf(this.options.cluster), (error) => {
+      if (!error && this.listener) task();
     });
   }
 
@@ -147,6 +155,7 @@ export class MqttBus implements Bus {
   private logProblem(problem: string): void {
     if (!this.listener || problem === this.loggedProblem) return;
     this.loggedProblem = problem;
-    this.options.logger.warn('cannot use the MQTT broker; trying again', { problem });
+    const purpose = this.options.role === 'loop' ? ' for the control loop' : '';
+    this.options.logger.warn(`cannot use the MQTT broker${purpose}; trying again`, { problem });
   }
 }

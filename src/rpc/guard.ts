@@ -8,6 +8,8 @@ import { failureOf } from './status.js';
 export interface Gate {
   /** Throws unless the token may call the method and, once there is a request, make that request. */
   admit(token: string | undefined, method: string, request?: object): Grant;
+  /** Whether only the first request of that stream names a simulation, which the handler then keeps to. */
+  isBoundByFirst?(method: string): boolean;
   /** Cuts a response down to what the caller may see. */
   narrow?(grant: Grant, method: string, response: object): object;
   onRevoke?(listener: () => void): void;
@@ -41,6 +43,7 @@ export class Guard {
     const method = path.slice(path.lastIndexOf('/') + 1);
     let token: string | undefined;
     let grant: Grant | undefined;
+    let isBound = false;
     let giveBack: (() => void) | undefined;
 
     const refuse = (error: unknown): void => {
@@ -70,9 +73,11 @@ export class Guard {
             callers.set(metadata, callerOf(grant));
             pass(metadata);
           },
-          // Each request of a stream names its own simulation.
+          // As a rule, each request of a stream names its own simulation.
           onReceiveMessage: (request: object, pass) => {
-            if (grant?.access === 'cluster' || (grant && admits(request))) pass(request);
+            if (!grant || !(grant.access === 'cluster' || isBound || admits(request))) return;
+            isBound = gate.isBoundByFirst?.(method) ?? false;
+            pass(request);
           },
           onCancel: () => {
             rechecks.delete(recheck);

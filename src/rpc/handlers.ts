@@ -67,7 +67,7 @@ export function pingPong<Request, Response>(
   };
 }
 
-async function sendAll(
+export async function sendAll(
   logger: Logger,
   call: Call & Writable,
   produce: (signal: AbortSignal) => AsyncIterable<unknown>,
@@ -85,7 +85,7 @@ async function sendAll(
 }
 
 /** Also settles on the signal, because a cancelled call never calls back. */
-function write(call: Writable, message: unknown, signal: AbortSignal): Promise<void> {
+export function write(call: Writable, message: unknown, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const settle = () => {
       signal.removeEventListener('abort', settle);

@@ -1,4 +1,4 @@
-import type { Clock } from '../coordinator/ports.js';
+import type { Cancel, Clock } from '../coordinator/ports.js';
 
 /** Beyond this, setTimeout fires at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
@@ -22,10 +22,31 @@ function bookTurn(): void {
 /** So that every thread of a process tells the same time. */
 const ORIGIN_MS = Number(process.hrtime.bigint()) / 1e6 - performance.now();
 
+/** Timers count in whole ms, so an exact wait spends its last one or two in naps, between which messages are read. */
+const TIMER_LEAD_MS = 1;
+const LONGEST_NAP_MS = 0.25;
+const NEVER_NOTIFIED = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+
+function afterExactly(delayMs: number, task: () => void): Cancel {
+  const dueAtMs = performance.now() + delayMs;
+  const approach = (): void => {
+    const leftMs = dueAtMs - performance.now();
+    if (leftMs <= 0) {
+      task();
+      return;
+    }
+    Atomics.wait(NEVER_NOTIFIED, 0, 0, Math.min(leftMs, LONGEST_NAP_MS));
+    cancel = systemClock.after(0, approach);
+  };
+  let cancel = systemClock.after(Math.floor(delayMs - TIMER_LEAD_MS), approach);
+  return () => cancel();
+}
+
 export const systemClock: Clock = {
   monotonicMs: () => ORIGIN_MS + performance.now(),
   wallMs: () => Date.now(),
-  after(delayMs, task) {
+  after(delayMs, task, isExact) {
+    if (isExact) return afterExactly(delayMs, task);
     if (delayMs <= 0) {
       const immediate = setImmediate(task);
       return () => clearImmediate(immediate);

@@ -7,6 +7,7 @@ import type {
   Deletion,
   Head,
   NumberedEntry,
+  PendingCommit,
   Receipt,
   Saved,
   SavedInfo,
@@ -62,12 +63,17 @@ function rowsOf({
 }
 
 export class EncodedStore implements Store {
+  readonly beginCommit: Store['beginCommit'];
+
   constructor(
     private readonly rows: SimulationRows,
     /** For messages. */
     private readonly path: string,
     readonly isBusy: () => boolean = () => false,
-  ) {}
+    beginRowCommit?: (simulation: string, batch: RowBatch) => PendingCommit,
+  ) {
+    this.beginCommit = beginRowCommit && ((simulation, batch) => beginRowCommit(simulation, rowsOf(batch)));
+  }
 
   has(simulation: string): boolean {
     return this.rows.has(simulation);

@@ -1,3 +1,4 @@
+import { InMemoryBroker } from '../../src/in-memory/broker.js';
 import { Coordinator } from '../../src/coordinator/coordinator.js';
 import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { readMessage } from '../../src/interlock/messages.js';
@@ -92,6 +93,7 @@ export class FaultyCluster {
       master.coordinator = new Coordinator({
         ...ports,
         ...storesFor(process),
+        loopBus: new InMemoryBroker(() => undefined).connect(),
         cluster: CLUSTER,
         checkpointEveryMs: this.checkpointEveryMs,
         catalog: this.store.catalog(),

@@ -11,7 +11,17 @@ import { runProgram } from '../support/programs.js';
 import { serveMaster } from '../support/rpc-server.js';
 
 const VALUES = ['PendulumError', 'Simulation', 'connect', 'readScenarioFile', 'runScenario'];
-const TYPES = ['CartState', 'Client', 'Collision', 'RunResult', 'Sample', 'Scenario'];
+const TYPES = [
+  'CartState',
+  'Client',
+  'Collision',
+  'ControlStream',
+  'LoopSample',
+  'LoopStats',
+  'RunResult',
+  'Sample',
+  'Scenario',
+];
 
 /** Within the package, its name resolves as it does for those who install it. */
 const runModule = (code) => runProgram(process.execPath, ['--input-type=module', '--eval', code], { cwd: projectRoot });

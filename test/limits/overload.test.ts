@@ -44,6 +44,7 @@ describe('an overloaded cluster', () => {
       ...common,
       clock,
       bus: broker.connect(),
+      loopBus: broker.connect(),
       links,
       store,
       scratchStore,

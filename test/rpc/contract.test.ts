@@ -66,6 +66,7 @@ const tour = [
   ['GetAccess', {}],
   ['GetMetrics', {}],
   ['GetState', {}],
+  ['GetLoopStats', {}],
   ['WatchState', {}],
   ['WatchCollisions', { after: 0 }],
   ['CreateCheckpoint', { name: 'a' }],
@@ -122,8 +123,8 @@ describe('the contracts and the coordinator', () => {
     rmSync(directory, { recursive: true });
   });
 
-  it('are toured in full; Step is StepOnce', () => {
-    expect([...tour.map(([method]) => method), 'Step']).to.have.members(Object.keys(methods));
+  it('are toured in full; Step is StepOnce, and Control has tests of its own', () => {
+    expect([...tour.map(([method]) => method), 'Step', 'Control']).to.have.members(Object.keys(methods));
   });
 
   for (const [method, request] of tour) {

@@ -25,10 +25,10 @@ const VERDICTS = {
 const METHODS_BY_NEED = {
   token: 'GetAccess ListSimulations',
   read: `GetScenario GetScene Validate ListEvents GetState WatchState ListCollisions WatchCollisions ListStops
-    ListCheckpoints GetTrajectory ExportRun ListInstances`,
+    ListCheckpoints GetTrajectory ExportRun ListInstances GetLoopStats`,
   control: `LoadScenario SetRules ConfigurePendulum RemovePendulum Start Pause Resume SetTimeScale Stop Reset Clear
     AdvanceTime SetTime SkipToNextEvent Step StepOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
-    DeleteCheckpoint Rewind`,
+    DeleteCheckpoint Rewind Control`,
   cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken GetMetrics Backup',
 };
 const needOf = (name) => Object.keys(METHODS_BY_NEED).find((need) => METHODS_BY_NEED[need].split(/\s+/).includes(name));

@@ -10,6 +10,14 @@ export const PAIR = [
   { pivotX: 25, angle: 0.3 },
 ];
 
+function fieldsIn(payload) {
+  try {
+    return JSON.parse(payload);
+  } catch {
+    return {};
+  }
+}
+
 /** The real master and instances on a virtual clock, with a seat at their broker. */
 export async function virtualCluster(
   scenario?,
@@ -34,7 +42,7 @@ export async function virtualCluster(
   seat.open(['#'], {
     onUp: ignore,
     onDown: ignore,
-    onMessage: ({ topic, payload }) => messages.push({ topic, atMs: clock.nowMs, ...JSON.parse(payload || '{}') }),
+    onMessage: ({ topic, payload }) => messages.push({ topic, atMs: clock.nowMs, ...fieldsIn(payload) }),
   });
 
   const call = (method, request = {}, signal?) => clock.resultOf(master.call(method, request, signal));
@@ -49,6 +57,7 @@ export async function virtualCluster(
   return {
     clock,
     master,
+    broker,
     store,
     logs,
     messages,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readState } from '../../client/pages.js';
+import type { LoopStats } from '../../model/loop.js';
 import { readPages } from '../../model/pages.js';
 import type { Acknowledgement, StopRecord } from '../../model/reports.js';
 import {
@@ -64,6 +65,14 @@ export function addReadCommands(program: Command): void {
   });
 
   addQuery(program, {
+    name: 'loop-stats',
+    description: 'show how well the control loop has kept time',
+    parameters: {},
+    call: (master, request) => master.call('GetLoopStats', request),
+    format: loopLines,
+  });
+
+  addQuery(program, {
     name: 'instances',
     description: "list the instances, and their share of the simulation's pendulums",
     parameters: {},
@@ -79,6 +88,25 @@ export function addReadCommands(program: Command): void {
       `The broker is ${brokerConnected ? 'connected' : 'not connected'}.`,
     ],
   });
+}
+
+function loopLines(stats: LoopStats): string[] {
+  const { samples, missedSamples, lateSamples, refusedCommands, rate, lockstep, controllers } = stats;
+  const delays = Object.entries({
+    'sample due to sent': stats.sampleDelay,
+    'sent to command received': stats.responseDelay,
+    'received to taken': stats.commandDelay,
+  }).map(([name, { count, medianMs, p99Ms, worstMs }]) => [
+    name,
+    count,
+    ...[medianMs, p99Ms, worstMs].map((delayMs) => (count > 0 ? fixed(delayMs, 3) : '-')),
+  ]);
+  return [
+    `${rate} Hz, in ${lockstep ? 'lockstep' : 'real time'}. Control streams: ${controllers}.`,
+    `Samples: ${samples}. Missed by the controller: ${missedSamples}. Late from the master: ${lateSamples}.`,
+    `Refused commands: ${refusedCommands}.`,
+    ...alignColumns([['DELAY', 'COUNT', 'MEDIAN (ms)', 'P99 (ms)', 'WORST (ms)'], ...delays]),
+  ];
 }
 
 function stopTable(stops: StopRecord[]): string[] {

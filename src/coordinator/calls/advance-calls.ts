@@ -100,6 +100,7 @@ export const ADVANCE_CALLS = {
     { requestId, ...inputFields, seconds: amount.optional(), filter },
     (request, context) =>
       move(context, request.filter, (simulation) => {
+        if (context.runner.executor.isPaced()) context.runner.loop.noteStepInRealTime();
         const command = commandOfStep(request);
         if (command) context.runner.executor.apply(command);
         return { target: simulation.endOfStep(request.seconds) };

@@ -8,7 +8,7 @@ import type { CallMessage } from '../worker-port.js';
 import type { CallTraits, Need } from './call-traits.js';
 import { checkedCall, type Checked } from './request.js';
 
-export interface Delivery extends Pick<CallMessage, 'method' | 'caller' | 'progress' | 'creation'> {
+export interface Delivery extends Pick<CallMessage, 'method' | 'caller' | 'progress' | 'creation' | 'arrivedAtMs'> {
   services: Services;
   simulations: Simulations;
   signal: AbortSignal;

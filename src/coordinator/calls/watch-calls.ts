@@ -11,7 +11,7 @@ import { defineCall } from './call.js';
 import { filter } from './request.js';
 
 /** A master that shuts down just ends its watches. `progress` lets one go on where the simulation has moved to. */
-function goesOn({ ended }: Runner, signal: AbortSignal, progress?: Place): boolean {
+export function goesOn({ ended }: Runner, signal: AbortSignal, progress?: unknown): boolean {
   if (ended instanceof Relocation) throw new Relocation(progress);
   if (ended instanceof Crash || (ended instanceof PendulumError && ended.code !== 'UNAVAILABLE')) throw ended;
   return !ended && !signal.aborted;

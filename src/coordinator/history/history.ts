@@ -18,7 +18,7 @@ import type { StopRecord } from '../../model/reports.js';
 import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { Receipts } from './receipts.js';
-import type { Batch, Checkpoint, Head, NumberedEntry, Receipt, SavedInfo, Store } from './store-port.js';
+import type { Batch, Checkpoint, Head, NumberedEntry, PendingCommit, Receipt, SavedInfo, Store } from './store-port.js';
 import { collisionsEndingAt, Past, type Moment } from './past.js';
 
 const KEPT_PARTINGS = 16;
@@ -44,6 +44,14 @@ interface Savepoint {
   unsavedReceipts: Receipt[];
 }
 
+/** A commit that nobody waits for, and what is still to be written if it fails. */
+interface Behind {
+  commit: PendingCommit;
+  unwritten: NumberedEntry[];
+  storedCollisionCount: number;
+  hasCheckpoint: boolean;
+}
+
 /** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
 export class History {
   simulation: Simulation;
@@ -61,6 +69,9 @@ export class History {
   private markedAt: Position | undefined;
   private cut: Batch['cut'];
   private unwritten: NumberedEntry[] = [];
+  private behind: Behind | undefined;
+  /** The next commit then waits, so that its caller hears what is wrong. */
+  private hasFailedBehind = false;
   /** What `rollBack` returns to. */
   private savepoint: Savepoint;
 
@@ -122,7 +133,35 @@ export class History {
   }
 
   get past(): Past {
+    this.catchUp();
     return new Past(this.store, this.name, this.unwritten);
+  }
+
+  get unwrittenCount(): number {
+    return this.unwritten.length;
+  }
+
+  /** Whether a commit that nobody waits for is still on its way. Never waits. */
+  isWriting(): boolean {
+    if (this.behind?.commit.isOver()) this.catchUp();
+    return this.behind !== undefined;
+  }
+
+  /** Waits for any such commit. If it failed, it is as if it had never been tried. */
+  finishWriting(): void {
+    const { behind, savepoint } = this;
+    if (!behind) return;
+    this.behind = undefined;
+    try {
+      behind.commit.finish();
+    } catch {
+      const kept = [...behind.unwritten, ...savepoint.unwritten.slice(0, savepoint.unwrittenCount)];
+      this.savepoint = { ...savepoint, unwritten: kept, unwrittenCount: kept.length };
+      this.unwritten = [...behind.unwritten, ...this.unwritten];
+      this.storedCollisionCount = behind.storedCollisionCount;
+      this.markedAt = undefined;
+      this.hasFailedBehind = true;
+    }
   }
 
   /** Whether the run has changed since the last commit. */
@@ -148,6 +187,7 @@ export class History {
 
   /** Abandons whatever came after the moment; or the whole past, if that does not lead to it. */
   goBackTo({ simulation, collisions, place }: Moment): void {
+    this.catchUp();
     this.raiseTimeline(place ? collisions.end : 0);
     this.head.lineage++;
     this.simulation = simulation;
@@ -161,8 +201,12 @@ export class History {
     this.savepoint = this.here();
   }
 
-  /** Makes everything so far durable, and the savepoint. Returns whether it took a checkpoint. */
-  commit(): boolean {
+  /**
+   * Makes everything so far durable, and the savepoint. Returns whether it took a checkpoint. With `mayRunBehind`, what
+   * has only happened, and was acknowledged to nobody, is not waited for.
+   */
+  commit(mayRunBehind = false): boolean {
+    this.catchUp();
     const { simulation, store, name, head, stops, cut } = this;
     const { wantsCheckpoint, saveAs, deleteSaved } = this.extras;
     const takesCheckpoint = wantsCheckpoint === true || saveAs !== undefined || cut !== undefined;
@@ -190,7 +234,13 @@ export class History {
       batch.stops = stops.slice(from).map((record, index) => [from + index, record]);
     }
     this.extras = {};
-    if (batch.entries ?? batch.head ?? batch.receipts?.at(0) ?? deleteSaved) store.commit(name, batch);
+    const isAwaited = (batch.head ?? batch.receipts?.at(0) ?? deleteSaved ?? saveAs ?? cut) !== undefined;
+    if (mayRunBehind && batch.entries && !isAwaited && !this.hasFailedBehind && store.beginCommit) {
+      const { unwritten, storedCollisionCount } = this;
+      const commit = store.beginCommit(name, batch);
+      this.behind = { commit, unwritten, storedCollisionCount, hasCheckpoint: takesCheckpoint };
+    } else if (isAwaited || batch.entries) store.commit(name, batch);
+    this.hasFailedBehind = false;
 
     this.nextSerial++;
     this.unwritten = [];
@@ -202,12 +252,13 @@ export class History {
     this.savepoint = this.here();
     if (!takesCheckpoint) return false;
     this.storedCollisionCount = this.collisions.end;
-    this.retainedFrom = store.retainedFrom(name);
+    if (!this.behind) this.retainedFrom = store.retainedFrom(name);
     return true;
   }
 
   /** Undoes everything since the savepoint. */
   rollBack(): void {
+    this.catchUp();
     const { simulation, at, unwritten, unwrittenCount, head, unsavedReceipts } = this.savepoint;
     this.extras = {};
     const isRunChanged =
@@ -230,6 +281,13 @@ export class History {
     const { simulation, collisions } = this.past.momentAt(at);
     this.simulation = simulation;
     this.collisions = collisions;
+  }
+
+  /** `finishWriting`, for a simulation that goes on. A checkpoint may have pruned its past. */
+  private catchUp(): void {
+    const { behind } = this;
+    this.finishWriting();
+    if (behind?.hasCheckpoint) this.retainedFrom = this.store.retainedFrom(this.name);
   }
 
   private here(): Savepoint {

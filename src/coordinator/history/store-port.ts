@@ -119,12 +119,21 @@ export interface StoreAdmin {
   endBackup(backupId: number): Eventually<void>;
 }
 
+/** A commit that is on its way to the disk. */
+export interface PendingCommit {
+  isOver(): boolean;
+  /** Waits for it, and throws if it failed. */
+  finish(): void;
+}
+
 /** A worker's use of it: synchronous, so that nothing can come between a change and its being written. */
 export interface Store {
   has(simulation: string): boolean;
   /** It is doing something for another thread that may take long. */
   isBusy(): boolean;
   commit(simulation: string, batch: Batch): void;
+  /** The same without waiting, where the store has a thread of its own. Finish it before that simulation's next. */
+  readonly beginCommit?: (simulation: string, batch: Batch) => PendingCommit;
   delete(simulation: string, deletion?: Deletion): void;
 
   head(simulation: string): Head;

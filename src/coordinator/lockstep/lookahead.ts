@@ -72,9 +72,12 @@ export class Lookahead implements Flights {
     return true;
   }
 
-  /** No, for a few flights just after the instances have been heard from: a fast loop would only wait for the wire. */
-  isWorthAsking({ bodies, now }: World, ticks: number): boolean {
-    const isFresh = this.clock.monotonicMs() - this.answeredAtMs < FRESH_MS;
+  /**
+   * No, for a few flights just after the instances have been heard from: a fast loop would only wait for the wire.
+   * Nor at any time if they are `isUrgent`, as a controller's are.
+   */
+  isWorthAsking({ bodies, now }: World, ticks: number, isUrgent = false): boolean {
+    const isFresh = isUrgent || this.clock.monotonicMs() - this.answeredAtMs < FRESH_MS;
     const isFew = ticks * bodies.pendulumCount <= MOST_FLIGHTS_ALONE;
     return !(isFresh && isFew && this.isLoaded(bodies) && !this.windowFor(bodies, now.tick));
   }

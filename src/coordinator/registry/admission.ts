@@ -11,6 +11,7 @@ export class Admission {
   readonly streams = {
     watchers: new FairShare('watchers', alreadyOpen('watches')),
     pastReaders: new FairShare('pastReaders', alreadyOpen('trajectories and exports')),
+    controllers: new FairShare('controllers', alreadyOpen('Control streams')),
   };
 
   private readonly requestBytes = new FairShare(
@@ -23,7 +24,8 @@ export class Admission {
     const { caller, traits } = call.origin;
     const claim = (share: FairShare, weight: number): void =>
       call.onEnd(share.claim(caller, { weight, evict: (reason) => call.cut(reason) }));
-    if (traits.stream) claim(this.streams[traits.stream], 1);
+    // The master opens those for MQTT itself, one for a simulation.
+    if (traits.stream && traits.stream !== 'mqtt') claim(this.streams[traits.stream], 1);
     if (requestBytes >= LARGE_REQUEST_BYTES) claim(this.requestBytes, requestBytes);
   }
 }

@@ -1,5 +1,7 @@
 import type { PendulumError } from '../../model/errors.js';
+import { noLoopCounts } from '../../model/loop.js';
 import type { State } from '../../model/reports.js';
+import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Usage } from '../worker-port.js';
 import type { Lane, WorkerHandle } from './worker-handle.js';
 
@@ -26,7 +28,9 @@ export class Entry {
   /** As its worker last reported. */
   summary: { state: State; atMs: number } | undefined;
   usage: Usage | undefined;
-  readonly totals = { ticks: 0, collisions: 0, solverIterations: 0 };
+  readonly totals = { ticks: 0, collisions: 0, solverIterations: 0, ...noLoopCounts() };
+  /** Between two workers. */
+  loop: LoopMemory | undefined;
   /** How often it has been too heavy for the light worker, and until when it must therefore keep away. */
   evictionCount = 0;
   keptAwayUntilMs = 0;

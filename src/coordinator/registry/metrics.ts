@@ -54,6 +54,19 @@ export class Metrics {
       'Linear solves for impacts, resting contact and overlaps.',
       ({ totals }) => totals.solverIterations,
     );
+    bySimulation(Counter, 'pendulum_loop_samples_total', 'Samples of the loop.', ({ totals }) => totals.samples);
+    bySimulation(
+      Counter,
+      'pendulum_loop_missed_samples_total',
+      'Samples that the controller did not answer in time.',
+      ({ totals }) => totals.missedSamples,
+    );
+    bySimulation(
+      Counter,
+      'pendulum_loop_late_samples_total',
+      'Samples that the master was late with.',
+      ({ totals }) => totals.lateSamples,
+    );
     bySimulation(
       Gauge,
       'pendulum_tick_lag_seconds',

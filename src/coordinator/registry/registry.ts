@@ -6,6 +6,7 @@
 import { messageOf, PendulumError, type Failure } from '../../model/errors.js';
 import type { State } from '../../model/reports.js';
 import { DEFAULT_SIMULATION } from '../../model/scenario.js';
+import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Clock, Logger } from '../ports.js';
 import type { Briefing, WorkerReport } from '../worker-port.js';
 import { absenceMsAfter, burdenOf, nextMove } from './balance.js';
@@ -128,10 +129,12 @@ export class Registry {
     if (failure) this.options.onUsabilityChange();
   }
 
-  onLeft(worker: WorkerHandle, name: string): void {
+  onLeft(worker: WorkerHandle, name: string, loop: LoopMemory | undefined): void {
     const entry = this.releasedBy(worker, name);
-    entry?.setStage('draining', undefined);
-    if (entry) this.placeIfDrained(entry);
+    if (!entry) return;
+    entry.loop = loop;
+    entry.setStage('draining', undefined);
+    this.placeIfDrained(entry);
   }
 
   /** With `isItsOwnDoing`, no caller's request is to blame, so it may well happen again. */
@@ -166,7 +169,7 @@ export class Registry {
     for (const usage of usages) {
       const entry = this.find(usage.simulation);
       if (!entry) continue;
-      for (const name of ['ticks', 'collisions', 'solverIterations'] as const) entry.totals[name] += usage[name];
+      for (const name of Object.keys(entry.totals) as (keyof Entry['totals'])[]) entry.totals[name] += usage[name];
       if (entry.worker === worker) entry.usage = usage;
     }
     for (const state of states) {
@@ -203,7 +206,8 @@ export class Registry {
   private adopt(entry: Entry, lane: Lane, isRecovery: boolean): void {
     const worker = this.workerFor(lane);
     entry.setStage('adopting', worker);
-    worker.commands.adopt(entry.name, this.options.briefingOf(entry.name), isRecovery);
+    worker.commands.adopt(entry.name, this.options.briefingOf(entry.name), isRecovery, entry.loop);
+    entry.loop = undefined;
   }
 
   private giveUp(entry: Entry, failure: PendulumError): void {

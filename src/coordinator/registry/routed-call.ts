@@ -15,6 +15,7 @@ export interface CallOrigin {
   heading: Heading;
   simulation: string;
   caller: string;
+  arrivedAtMs: number;
   signal: AbortSignal | undefined;
 }
 

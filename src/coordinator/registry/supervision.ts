@@ -2,6 +2,7 @@
 import { PendulumError } from '../../model/errors.js';
 import type { InstancePool } from '../lockstep/instance-pool.js';
 import type { Logger } from '../ports.js';
+import type { LoopRelay } from '../relay/loop-relay.js';
 import type { StopRelay } from '../relay/stop-relay.js';
 import type { StartWorker, WorkerEvents, WorkerLink, WorkerSetup } from '../worker-port.js';
 import type { ClusterHealth } from './cluster-health.js';
@@ -15,6 +16,7 @@ export interface Supervisors {
   workers: WorkerPool;
   instances: InstancePool;
   relay: StopRelay;
+  loops: LoopRelay;
   health: ClusterHealth;
   metrics: Metrics;
   logger: Logger;
@@ -26,7 +28,7 @@ export function supervise(
   start: StartWorker,
   parts: Supervisors,
 ): WorkerLink {
-  const { registry, workers, instances, relay, health, metrics, logger } = parts;
+  const { registry, workers, instances, relay, loops, health, metrics, logger } = parts;
   const callEvents = worker.callEvents();
   const events: WorkerEvents = {
     ...callEvents,
@@ -40,12 +42,13 @@ export function supervise(
       if (registry.find(state.simulation)?.stage === 'creating') relay.remind(state.simulation, worker.commands);
       registry.onSettled(worker, state);
     },
-    onLeft: (simulation) => registry.onLeft(worker, simulation),
+    onLeft: (simulation, loop) => registry.onLeft(worker, simulation, loop),
     onCrashed: (simulation, reason) => registry.onCrashed(worker, simulation, reason),
     onUnusable: (simulation, failure) => registry.onUnusable(worker, simulation, failure),
     onOrder: (instanceId, order) => instances.peers[instanceId].send(order),
     onAnnouncement: (simulation, announcement) => relay.announce(simulation, announcement),
     onRefusedAck: (simulation, quotation, reason) => relay.logRefusal(simulation, quotation, reason),
+    onLoopOverMqtt: (simulation, isWanted) => loops.setWanted(simulation, isWanted),
     onReport: (report) => {
       metrics.observe(report);
       registry.onReport(worker, report);

@@ -50,9 +50,10 @@ export class WorkerHandle {
   /** `onReturn` is called once the worker no longer has the call, which has then ended unless it is bounced. */
   send(call: RoutedCall, creation: Briefing | undefined, onReturn: (isBounced: boolean) => void): void {
     const { commands } = this;
-    const { id, method, simulation, caller } = call.origin;
+    const { id, method, simulation, caller, arrivedAtMs } = call.origin;
+    const { request, progress } = call;
     this.calls.set(id, { call, onReturn });
-    commands.call({ id, method, simulation, caller, request: call.request, progress: call.progress, creation });
+    commands.call({ id, method, simulation, caller, arrivedAtMs, request, progress, creation });
     call.setServer({
       pull: (itemCount) => commands.pull(id, itemCount),
       abort: (reason) => commands.abort(id, reason && failureIn(reason)),

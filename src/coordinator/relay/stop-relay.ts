@@ -52,6 +52,7 @@ export interface RelayOptions {
   stopNotes: NoteTable<StopNote>;
   counters: SharedCounters;
   epoch: () => number;
+  onRefusal: (simulation: string, topic: string, reason: string) => void;
 }
 
 /** One simulation's emergency stops and releases under this master. */
@@ -144,6 +145,7 @@ export class StopRelay {
   }
 
   logRefusal(simulation: string, { topic, payload }: Quotation, reason: string): void {
+    this.options.onRefusal(simulation, topic, reason);
     if (!this.allowance.take()) return;
     const message = `${excerptOf(topic)} had ${JSON.stringify(payload)}, which did not count: ${reason}`;
     this.options.logger.warn(message, { simulation: excerptOf(simulation) });

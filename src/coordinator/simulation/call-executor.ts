@@ -1,4 +1,4 @@
-import { type Command, withPromptReturn } from '../../engine/commands.js';
+import { checkCommand, withPromptReturn, type Command } from '../../engine/commands.js';
 import { positionOf } from '../../engine/replay.js';
 import type { Simulation } from '../../engine/simulation.js';
 import { messageOf, PendulumError } from '../../model/errors.js';
@@ -69,10 +69,10 @@ export class CallExecutor {
     return isTooHeavy;
   }
 
-  /** Returns false if a commit was due and failed. */
+  /** Returns false if a commit was due and failed. A run in real time does not wait for the disk, nor keep others waiting. */
   beat(): boolean {
     this.newsLogger.catchUp();
-    return !this.commits.isCommitDue() || this.commitOrPause();
+    return !this.commits.isCommitDue() || this.commitOrPause(this.isPaced());
   }
 
   failAll(reason: Error): void {
@@ -115,10 +115,10 @@ export class CallExecutor {
   }
 
   /** Commits what no call is waiting to. If the store refuses, time stops, and an advance in progress goes back to its last commit. */
-  commitOrPause(): boolean {
+  commitOrPause(mayRunBehind = false): boolean {
     try {
       if (this.moving) this.history.receipts.update(this.moving.advance);
-      this.commits.commit();
+      this.commits.commit(mayRunBehind);
       return true;
     } catch (error) {
       if (this.moving) {
@@ -230,6 +230,21 @@ export class CallExecutor {
       const result = work();
       this.commits.commit();
       return result;
+    });
+  }
+
+  /**
+   * Takes a controller's command now, all or nothing. In lockstep it is durable before the next sample can go out, so a
+   * controller never hears of a time that a crash takes back. In real time nothing waits for the disk.
+   */
+  takeAnswer(command: Command): void {
+    const { history, moving } = this;
+    // Apart, since a refusal then costs no rollback.
+    checkCommand(history.simulation, command);
+    if (moving) history.receipts.update(moving.advance);
+    this.wholeOrNot(() => {
+      this.apply(command);
+      if (history.simulation.loop.settings.lockstep) this.commits.commit();
     });
   }
 

@@ -1,5 +1,6 @@
 import { failureIn, PendulumError, type Failure } from '../../model/errors.js';
 import { TooHeavy, withinAllowance } from '../../model/work.js';
+import type { CallTraits } from '../calls/call-traits.js';
 import type { Delivery } from '../calls/call.js';
 import { SIMULATION_CALLS } from '../calls/index.js';
 import type { Call } from '../calls/request.js';
@@ -41,12 +42,13 @@ export class CallServer {
     const { id, method } = message;
     const { events } = this.services;
     const call = SIMULATION_CALLS[method as keyof typeof SIMULATION_CALLS] as Call<unknown, Delivery, unknown>;
+    const codec = this.codecOf(call.traits);
     const open: OpenCall = { controller: new AbortController(), askedCount: 0 };
     this.open.set(id, open);
     try {
-      const result = await this.begin(call, message, open.controller.signal);
-      if (call.traits.stream) await this.stream(message, result as AsyncIterable<unknown>, open);
-      else events.onResponse(id, this.codec.encode(method, result));
+      const result = await this.begin(call, codec, message, open.controller.signal);
+      if (call.traits.stream) await this.stream(message, codec, result as AsyncIterable<unknown>, open);
+      else events.onResponse(id, codec.encode(method, result));
     } catch (error) {
       this.fail(message, error);
     } finally {
@@ -68,20 +70,40 @@ export class CallServer {
     open?.onAsked?.();
   }
 
-  private begin(call: Call<unknown, Delivery, unknown>, message: CallMessage, signal: AbortSignal): unknown {
+  private codecOf({ encodedAs }: CallTraits): Codec {
+    const { codec } = this;
+    if (encodedAs === undefined) return codec;
+    if (encodedAs === 'nothing') return PLAIN;
+    return {
+      serve: (_method, request, answer) => codec.serve(encodedAs, request, answer),
+      encode: (_method, response) => codec.encode(encodedAs, response),
+    };
+  }
+
+  private begin(
+    call: Call<unknown, Delivery, unknown>,
+    codec: Codec,
+    message: CallMessage,
+    signal: AbortSignal,
+  ): unknown {
     const { services, simulations } = this;
-    const { method, caller, progress, creation, simulation: name } = message;
-    const delivery = { method, caller, progress, creation, name, services, simulations, signal };
+    const { method, caller, progress, creation, arrivedAtMs, simulation: name } = message;
+    const delivery = { method, caller, progress, creation, arrivedAtMs, name, services, simulations, signal };
     try {
       return withinAllowance(simulations.find(name)?.allowance ?? services.allowance, () =>
-        this.codec.serve(method, message.request, (request) => call(request, delivery)),
+        codec.serve(method, message.request, (request) => call(request, delivery)),
       );
     } finally {
       services.held.add(0);
     }
   }
 
-  private async stream({ id, method }: CallMessage, items: AsyncIterable<unknown>, open: OpenCall): Promise<void> {
+  private async stream(
+    { id, method }: CallMessage,
+    codec: Codec,
+    items: AsyncIterable<unknown>,
+    open: OpenCall,
+  ): Promise<void> {
     const { events } = this.services;
     const isWanted = async (): Promise<boolean> => {
       const { signal } = open.controller;
@@ -91,7 +113,7 @@ export class CallServer {
     if (await isWanted()) {
       for await (const item of items) {
         open.askedCount--;
-        events.onResponse(id, this.codec.encode(method, item));
+        events.onResponse(id, codec.encode(method, item));
         if (!(await isWanted())) break;
       }
     }

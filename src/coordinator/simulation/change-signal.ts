@@ -16,6 +16,10 @@ export class ChangeSignal {
     await untilCalled(signal, (wake) => this.subscribe(wake));
   }
 
+  subscribeUntil(signal: AbortSignal, waiter: () => void): void {
+    signal.addEventListener('abort', this.subscribe(waiter), { once: true });
+  }
+
   subscribe(waiter: () => void): Cancel {
     this.waiters.add(waiter);
     return () => this.waiters.delete(waiter);

@@ -4,6 +4,8 @@ import type { Services } from './services.js';
 
 /** A run that moves by itself loses at most about this much to a crash. None of it has been acknowledged. */
 const COMMIT_EVERY_MS = 1_000;
+/** So that a fast control loop's commits stay short. */
+const MOST_UNWRITTEN_ENTRIES = 50;
 /** While the store is busy with another worker, such a commit waits, rather than hold up this one; but no longer. */
 const MOST_WAIT_MS = 5_000;
 /** Checkpoints are this much computing apart at most, which bounds what a recovery or a rewind has to redo. */
@@ -30,9 +32,11 @@ export class CommitScheduler {
 
   isCommitDue(): boolean {
     const nowMs = this.services.clock.monotonicMs();
-    const isDue =
-      this.history.isAhead && (nowMs - this.attemptedAtMs >= COMMIT_EVERY_MS || this.isCheckpointDue(nowMs));
-    return isDue && !this.shouldWait();
+    const { history } = this;
+    if (history.isWriting() || !history.isAhead) return false;
+    const isOld = nowMs - this.attemptedAtMs >= COMMIT_EVERY_MS;
+    const isLong = history.unwrittenCount >= MOST_UNWRITTEN_ENTRIES;
+    return (isOld || isLong || this.isCheckpointDue(nowMs)) && !this.shouldWait();
   }
 
   /** For a commit that no caller waits for. */
@@ -42,13 +46,13 @@ export class CommitScheduler {
     return nowMs - (this.waitingSinceMs ??= nowMs) < MOST_WAIT_MS;
   }
 
-  commit(): void {
+  commit(mayRunBehind = false): void {
     const { history } = this;
     const { clock } = this.services;
     const startMs = (this.attemptedAtMs = clock.monotonicMs());
     this.waitingSinceMs = undefined;
     if (history.isAhead && this.isCheckpointDue(startMs)) history.extras.wantsCheckpoint = true;
-    if (!history.commit()) return;
+    if (!history.commit(mayRunBehind)) return;
     this.checkpointedAtMs = clock.monotonicMs();
     this.checkpointCostMs = this.checkpointedAtMs - startMs;
     this.workMs = 0;

@@ -21,10 +21,16 @@ export class Pacer {
     const presentSeconds = secondsOf(present);
     if (this.anchor?.timeScale !== timeScale) this.anchor = { atMs: nowMs, seconds: presentSeconds, timeScale };
     const { anchor } = this;
-    const presentAtMs = anchor.atMs + (1000 * (presentSeconds - anchor.seconds)) / timeScale;
+    const presentAtMs = this.dueAtMs(present);
     if (nowMs - presentAtMs > MOST_LAG_MS) anchor.atMs += nowMs - presentAtMs - KEPT_LAG_MS;
     const { tick, thirds } = instantOf(anchor.seconds + ((nowMs - anchor.atMs) / 1000) * timeScale);
     return { tick, thirds: timeScale < 1 ? thirds - (thirds % SLOW_MOTION_THIRDS) : 0 };
+  }
+
+  /** When time should be at that instant. Call `due` first. */
+  dueAtMs(instant: Instant): number {
+    const { anchor } = this;
+    return anchor ? anchor.atMs + (1000 * (secondsOf(instant) - anchor.seconds)) / anchor.timeScale : Infinity;
   }
 
   /** How long ago the tick after `present` was due. */

@@ -1,6 +1,7 @@
 // One simulation's loop. Its parts only change their own state and say what is to be done; `workOnce` does it, a piece at
 // a time. Whatever arrives from outside changes a part and pumps the loop.
 import { LOCAL_FLIGHTS } from '../../dynamics/steps.js';
+import type { AnswerCommand } from '../../engine/commands.js';
 import { itemsInSimulation } from '../../engine/size.js';
 import { REPEAT_MS } from '../../interlock/master-interlock.js';
 import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interlock/messages.js';
@@ -11,6 +12,8 @@ import { compareInstants, secondsOf, TICKS_PER_SECOND, type Instant } from '../.
 import { COST, withinAllowance } from '../../model/work.js';
 import type { History } from '../history/history.js';
 import { Lookahead } from '../lockstep/lookahead.js';
+import { LoopDriver } from '../loop/loop-driver.js';
+import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Cancel } from '../ports.js';
 import type { Briefing, Usage } from '../worker-port.js';
 import type { Advance } from './advance.js';
@@ -29,6 +32,11 @@ import { WorkTally } from './work-tally.js';
 /** How long one simulation may work before the others, and reads, get their turn. */
 const SLICE_MS = 3;
 const LEAST_REAL_TIME_WINDOW_TICKS = 15;
+/** A wait shorter than this is none. */
+const LEAST_WAIT_MS = 1e-3;
+/** A tick that is due this shortly before a sample is left until then, since its timer may run over. */
+const TICK_YIELDS_MS = 3;
+const MOST_LOCKSTEP_LAG_MS = 100;
 const BUSY_STORE_RETRY_MS = 20;
 /** One that cannot be stored cannot move, and does its heavy work where it is for this long. */
 const PINNED_MS = 5_000;
@@ -40,6 +48,7 @@ export class Runner {
   readonly lookahead: Lookahead;
   readonly interlock: InterlockDriver;
   readonly executor: CallExecutor;
+  readonly loop: LoopDriver;
   /** Why it has ended on this worker, once it has. */
   ended: Error | undefined;
   /** Until then it does nothing. */
@@ -51,6 +60,8 @@ export class Runner {
   private pinnedUntilMs = 0;
   /** Steps have been flown here, which the instances are to hear of at the next beat. */
   private hasFlownAlone = false;
+  /** The next wait ends at a sample's instant. */
+  private isWaitExact = false;
   private isPumping = false;
   private cancelTimer: Cancel | undefined;
 
@@ -58,6 +69,7 @@ export class Runner {
     readonly history: History,
     private readonly services: Services,
     briefing: Briefing,
+    loopMemory?: LoopMemory,
   ) {
     const { cluster, clock, timings } = services;
     this.reads = new ReadTurns(clock);
@@ -65,6 +77,7 @@ export class Runner {
     this.lookahead = new Lookahead(history.name, cluster, clock);
     this.interlock = new InterlockDriver(history, this.lookahead, services, briefing);
     this.executor = new CallExecutor(history, this.interlock, services);
+    this.loop = new LoopDriver(history, services, loopMemory);
   }
 
   get allowance(): number {
@@ -96,6 +109,16 @@ export class Runner {
     return this.served(signal, this.executor.advanceInTurn(signal, isStep, plan, respond));
   }
 
+  /** A controller's command, which goes ahead of the queue. */
+  answer(command: AnswerCommand, arrivedAtMs: number): void {
+    try {
+      this.executor.takeAnswer(command);
+      this.loop.noteAnswer(command.sample, arrivedAtMs);
+    } finally {
+      this.wake();
+    }
+  }
+
   /** For the calls that never wait behind the interlock. */
   abandonRun(): void {
     this.executor.interrupt('stop');
@@ -121,6 +144,7 @@ export class Runner {
       isHolding: interlock.isHolding,
       lagSeconds: this.pacer.lagMs(history.simulation.now, nowMs) / 1000,
       achievedTimeScale: this.achievedTimeScale(),
+      ...this.loop.takeCounts(),
       ...this.tally.take(nowMs, this.itemCount),
     };
   }
@@ -155,6 +179,9 @@ export class Runner {
     const { hasFlownAlone } = this;
     this.hasFlownAlone = false;
     this.executor.areInstancesBehind ||= hasFlownAlone;
+    this.loop.beat();
+    // A controlled run is never idle for them to be told.
+    if (hasFlownAlone && isWell && this.loop.isHeard) this.contained(() => this.updateInstances());
     if (this.lookahead.beat() || !isWell || hasFlownAlone) this.pump();
   }
 
@@ -169,6 +196,8 @@ export class Runner {
     if (this.ended) return;
     this.ended = reason;
     this.cancelTimer?.();
+    // Nothing of it may reach the store after it has been deleted, or taken up elsewhere.
+    this.history.finishWriting();
     this.executor.failAll(reason);
     this.services.held.add(-this.itemCount);
     this.ending.raise();
@@ -211,7 +240,8 @@ export class Runner {
     const endMs = clock.monotonicMs();
     this.executor.commits.workMs += endMs - startMs;
     this.tally.note(this.history.simulation, endMs - startMs, simulation.now !== from);
-    this.finishSlice(Math.min(waitMs, Math.max(0, this.interlock.dueAtMs - endMs)));
+    const leftMs = this.isWaitExact ? waitMs - (endMs - nowMs) : waitMs;
+    this.finishSlice(Math.max(0, Math.min(leftMs, this.interlock.dueAtMs - endMs)));
   }
 
   private finishSlice(waitMs: number): void {
@@ -219,10 +249,12 @@ export class Runner {
     const itemCount = itemsInSimulation(this.history.simulation);
     this.services.held.add(itemCount - this.itemCount);
     this.itemCount = itemCount;
+    this.loop.announce();
     const isTooHeavy = this.executor.takeIsTooHeavy() || COST.item * itemCount > this.allowance;
     if (isTooHeavy && this.handOver()) return;
     const delayMs = isTooHeavy ? 0 : waitMs;
-    this.cancelTimer = delayMs === Infinity ? undefined : this.services.clock.after(delayMs, () => this.pump());
+    const { clock } = this.services;
+    this.cancelTimer = delayMs === Infinity ? undefined : clock.after(delayMs, () => this.pump(), this.isWaitExact);
     this.changes.raise();
   }
 
@@ -238,7 +270,8 @@ export class Runner {
 
   /** Returns how long to wait before there can be more to do. */
   private workOnce(nowMs: number): number {
-    const { interlock, executor } = this;
+    const { interlock, executor, loop } = this;
+    this.isWaitExact = false;
     if (interlock.isHolding) this.updateInstances();
     if (nowMs >= interlock.dueAtMs) {
       this.carryOut(interlock.poll(nowMs), nowMs);
@@ -249,18 +282,46 @@ export class Runner {
     if (executor.serve()) return 0;
 
     const { moving } = executor;
-    const { control, now } = this.history.simulation;
+    const { now } = this.history.simulation;
     const isPaced = executor.isPaced();
     const isHeld = interlock.isHolding || this.services.cluster.view.isAwaitingBacklog;
-    if (isHeld || !isPaced) this.pacer.letGo();
+    if (isHeld || !isPaced) {
+      this.pacer.letGo();
+      loop.halt();
+    }
+    const awaitedSample = isHeld || moving?.isStep ? undefined : loop.awaitedSample;
+    const resendInMs = awaitedSample === undefined ? Infinity : loop.ask(awaitedSample, nowMs);
     if (isHeld || !(moving ?? isPaced)) {
       this.meter.halt();
       this.updateInstances();
-      return Infinity;
+      return loop.isHeard ? resendInMs : Infinity;
     }
     this.meter.note(nowMs, secondsOf(now));
-    const target = moving?.advance.target ?? this.pacer.due(now, control.timeScale, nowMs);
-    return compareInstants(target, now) > 0 ? this.tickToward(target) : this.pacer.waitMs(nowMs);
+    if (awaitedSample !== undefined) return this.awaitCommand(resendInMs, nowMs);
+    if (!moving) return this.pace(nowMs);
+    return compareInstants(moving.advance.target, now) > 0
+      ? this.tickToward(moving.advance.target)
+      : this.pacer.waitMs(nowMs);
+  }
+
+  /** The time that a slow controller takes is not raced through afterwards. */
+  private awaitCommand(resendInMs: number, nowMs: number): number {
+    if (this.pacer.lagMs(this.history.simulation.now, nowMs) > MOST_LOCKSTEP_LAG_MS) this.pacer.letGo();
+    return resendInMs;
+  }
+
+  /** Time follows the clock a tick at a time and, while anyone listens, halts at each sample's own instant too. */
+  private pace(nowMs: number): number {
+    const { pacer } = this;
+    const { control, now, loop } = this.history.simulation;
+    const tickDue = pacer.due(now, control.timeScale, nowMs);
+    this.loop.pace(pacer.dueAtMs(now), nowMs);
+    const sampleInMs = this.loop.isHeard ? pacer.dueAtMs(loop.nextSampleAt) - nowMs : Infinity;
+    const target = sampleInMs < LEAST_WAIT_MS ? loop.nextSampleAt : tickDue;
+    if (compareInstants(target, now) > 0) return this.tickToward(target);
+    const tickInMs = pacer.waitMs(nowMs);
+    this.isWaitExact = sampleInMs <= tickInMs + TICK_YIELDS_MS;
+    return this.isWaitExact ? sampleInMs : tickInMs;
   }
 
   private carryOut({ announcement, reloadIds, isReleased, needsCommit }: InterlockTasks, nowMs: number): void {
@@ -284,9 +345,12 @@ export class Runner {
       target.tick + Math.sign(target.thirds),
       maxTime > 0 ? Math.ceil(maxTime * TICKS_PER_SECOND) : Infinity,
     );
-    if (moving?.isStep && !lookahead.isWorthAsking(simulation.world, lastTick - simulation.now.tick)) {
+    // A controller's next command will outdate whatever is flown ahead, and its deadline leaves no time to ask.
+    const isControlled = this.loop.isHeard && (!moving || simulation.loop.settings.lockstep);
+    const aheadTicks = isControlled ? 1 : lastTick - simulation.now.tick;
+    if ((isControlled || moving?.isStep) && !lookahead.isWorthAsking(simulation.world, aheadTicks, isControlled)) {
       this.hasFlownAlone = true;
-      executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS));
+      executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS, moving?.advance.untilCollision));
       return 0;
     }
     const ticks = Math.max(lastTick - simulation.now.tick, moving ? 1 : LEAST_REAL_TIME_WINDOW_TICKS);

@@ -7,6 +7,7 @@ import { alreadyExists } from '../calls/call-traits.js';
 import { History } from '../history/history.js';
 import { collisionsEndingAt, type Moment } from '../history/past.js';
 import type { Store } from '../history/store-port.js';
+import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Briefing, Usage } from '../worker-port.js';
 import { Crash, Relocation } from './relocation.js';
 import { Runner } from './runner.js';
@@ -48,11 +49,11 @@ export class Simulations {
   }
 
   /** A damaged simulation is never written to. */
-  adopt(name: string, briefing: Briefing, isRecovery: boolean): void {
+  adopt(name: string, briefing: Briefing, isRecovery: boolean, loop?: LoopMemory): void {
     const { store, scratchStore, events } = this.services;
     try {
       const home = [store, scratchStore].find((candidate) => candidate.has(name));
-      if (home) this.takeUp(name, home, briefing, isRecovery);
+      if (home) this.takeUp(name, home, briefing, isRecovery, loop);
       else if (name === DEFAULT_SIMULATION) this.createDefault(briefing);
       else events.onUnusable(name);
     } catch (error) {
@@ -103,10 +104,10 @@ export class Simulations {
     }
   }
 
-  private takeUp(name: string, store: Store, briefing: Briefing, isRecovery: boolean): void {
+  private takeUp(name: string, store: Store, briefing: Briefing, isRecovery: boolean, loop?: LoopMemory): void {
     const { logger } = this.services;
     const { history, doubt } = History.recover(name, store, isRecovery);
-    const runner = new Runner(history, this.services, briefing);
+    const runner = new Runner(history, this.services, briefing, loop);
     const { simulation } = history;
     // The call that was skipping events has gone, or will begin again.
     if (simulation.control.isSkipping) runner.executor.apply({ type: 'skip-events', isSkipping: false });
@@ -130,9 +131,10 @@ export class Simulations {
     this.runners.set(name, runner);
     runner.ending.subscribe(() => {
       if (!this.runners.delete(name)) return;
-      if (runner.ended instanceof Relocation) this.lastUsages.push(runner.takeUsage());
+      const loop = runner.ended instanceof Relocation ? runner.loop.handOver() : undefined;
+      if (loop) this.lastUsages.push(runner.takeUsage());
       if (runner.ended instanceof Crash) events.onCrashed(name, runner.ended.reason);
-      else events.onLeft(name);
+      else events.onLeft(name, loop);
     });
     events.onSettled(runner.state({ limit: 0 }), isRecovered);
   }

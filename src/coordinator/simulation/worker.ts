@@ -4,6 +4,7 @@ import type { Answer } from '../../model/lockstep.js';
 import { LIGHT_ALLOWANCE } from '../../model/work.js';
 import type { Store } from '../history/store-port.js';
 import { BEAT_MS } from '../lockstep/instance-pool.js';
+import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Clock, Logger } from '../ports.js';
 import { SharedCounters } from '../shared-counters.js';
 import {
@@ -71,8 +72,8 @@ export class SimulationWorker implements WorkerCommands {
     this.calls.abort(id, reason);
   }
 
-  adopt(simulation: string, briefing: Briefing, isRecovery: boolean): void {
-    this.simulations.adopt(simulation, briefing, isRecovery);
+  adopt(simulation: string, briefing: Briefing, isRecovery: boolean, loop?: LoopMemory): void {
+    this.simulations.adopt(simulation, briefing, isRecovery, loop);
   }
 
   wake(simulation: string): void {

@@ -27,8 +27,8 @@ export interface StoreThreadData {
 /** What a worker reaches the store by. */
 export interface StoreAccess extends StoreThreadData {
   port: MessagePort;
-  /** Set to 1 when a reply has been posted. */
-  hasReply: Int32Array;
+  /** Rises when a reply has been posted. */
+  replyCount: Int32Array;
 }
 
 export const sharedInteger = (): Int32Array => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));

@@ -23,11 +23,11 @@ function replyTo(
   }
 }
 
-function serveWorker({ port, hasReply }: StoreAccess): void {
+function serveWorker({ port, replyCount }: StoreAccess): void {
   port.on('message', (request: StoreRequest) => {
     port.postMessage(replyTo(request, ({ simulationRows }) => simulationRows));
-    Atomics.store(hasReply, 0, 1);
-    Atomics.notify(hasReply, 0);
+    Atomics.add(replyCount, 0, 1);
+    Atomics.notify(replyCount, 0);
   });
 }
 

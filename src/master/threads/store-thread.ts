@@ -29,7 +29,7 @@ export class StoreThread {
   /** For one worker. Its port is to be transferred. */
   newAccess(): StoreAccess {
     const { port1, port2 } = new MessageChannel();
-    const access = { ...this.data, hasReply: sharedInteger() };
+    const access = { ...this.data, replyCount: sharedInteger() };
     this.thread.postMessage({ ...access, port: port1 }, [port1]);
     return { ...access, port: port2 };
   }

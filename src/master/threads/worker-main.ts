@@ -16,17 +16,45 @@ import type { WorkerData } from './worker-thread.js';
 
 const { setup, store: access } = workerData as WorkerData;
 
+/** Replies come in the order of the requests. */
+const awaited: { reply?: StoreReply }[] = [];
+
+function takeReplies(): void {
+  for (let taken = receiveMessageOnPort(access.port); taken; taken = receiveMessageOnPort(access.port))
+    Object.assign(awaited.shift() ?? {}, { reply: taken.message as StoreReply });
+}
+
+function ask(store: StoreName, method: string, parameters: unknown[]) {
+  const { port, replyCount, longCount } = access;
+  const request: StoreRequest = { store, method, parameters, isCounted: !setup.isLight };
+  const slot: (typeof awaited)[number] = {};
+  port.postMessage(request);
+  awaited.push(slot);
+  if (request.isCounted) Atomics.add(longCount, 0, 1);
+  const replyNow = (): StoreReply | undefined => {
+    takeReplies();
+    return slot.reply;
+  };
+  return {
+    isOver: () => replyNow() !== undefined,
+    finish(): unknown {
+      for (;;) {
+        const seenCount = Atomics.load(replyCount, 0);
+        const reply = replyNow();
+        if (reply) return valueOf(reply);
+        Atomics.wait(replyCount, 0, seenCount);
+      }
+    },
+  };
+}
+
 function storeNamed(store: StoreName, path: string): EncodedStore {
-  const { port, hasReply, longCount } = access;
-  const rows = forwarding<SimulationRows>((method, parameters) => {
-    const request: StoreRequest = { store, method, parameters, isCounted: !setup.isLight };
-    Atomics.store(hasReply, 0, 0);
-    port.postMessage(request);
-    if (request.isCounted) Atomics.add(longCount, 0, 1);
-    while (Atomics.load(hasReply, 0) === 0) Atomics.wait(hasReply, 0, 0);
-    return valueOf(receiveMessageOnPort(port)?.message as StoreReply);
-  });
-  return new EncodedStore(rows, path, () => Atomics.load(longCount, 0) > 0);
+  return new EncodedStore(
+    forwarding<SimulationRows>((method, parameters) => ask(store, method, parameters).finish()),
+    path,
+    () => Atomics.load(access.longCount, 0) > 0,
+    (...parameters) => ask(store, 'commit', parameters),
+  );
 }
 
 const methods = { ...simulationService.methods, ...clusterService.methods };

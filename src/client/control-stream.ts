@@ -1,0 +1,52 @@
+import type { ClientDuplexStream, ServiceError } from '@grpc/grpc-js';
+import type { ControlCommand, ControlResponse } from '../coordinator/api.js';
+
+/** Its samples and refusals are read with `for await`. Leaving that loop closes it. */
+export interface ControlStream extends AsyncIterable<ControlResponse> {
+  /** Does not wait: a refusal comes among the samples. */
+  send(command: ControlCommand): void;
+  close(): void;
+}
+
+export interface ControlHooks {
+  explain(error: ServiceError): Error;
+  /** The caller has cancelled it, or closed the client. */
+  isOver(): boolean;
+  onEnd(): void;
+}
+
+/** Resolves once the master is sending samples. */
+export async function openControl(
+  call: ClientDuplexStream<object, object>,
+  opening: object,
+  hooks: ControlHooks,
+): Promise<ControlStream> {
+  let isClosed = false;
+  const close = (): void => {
+    // What has been sent still arrives.
+    if (!isClosed) call.end().resume();
+    isClosed = true;
+  };
+  call.once('status', () => hooks.onEnd());
+  await new Promise<void>((resolve, reject) => {
+    call.on('error', (error: ServiceError) => reject(hooks.explain(error)));
+    call.once('metadata', () => resolve());
+    call.write(opening);
+  });
+  return {
+    send: (command) => void (isClosed || call.write(command)),
+    close,
+    async *[Symbol.asyncIterator]() {
+      try {
+        for await (const response of call.iterator({ destroyOnReturn: false })) {
+          if (isClosed) return;
+          yield response as ControlResponse;
+        }
+      } catch (error) {
+        if (!isClosed && !hooks.isOver()) throw hooks.explain(error as ServiceError);
+      } finally {
+        close();
+      }
+    },
+  };
+}
