@@ -9,11 +9,18 @@ import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 const REAL_TIME = { ...RIG, control: { rate: 200, mqtt: false } };
 const torque = (sample, value = 1) => ({ sample, torques: [{ pendulum: 0, torque: value }] });
 
+const ignore = () => undefined;
+
 async function rig(scenario, options = {}) {
   const cluster = await virtualCluster(scenario, { instanceCount: 2, ...options });
   const { clock, master } = cluster;
+  const errors = [];
+  const onMessage = ({ topic, payload }) =>
+    topic.endsWith('/errors') && errors.push({ on: topic, ...JSON.parse(payload) });
+  cluster.broker.connect().open(['#'], { onUp: ignore, onDown: ignore, onMessage });
   return {
     ...cluster,
+    errors,
     stats: () => cluster.call('GetLoopStats'),
     move: (lane) => master.parts.registry.move(master.parts.registry.get('default'), lane),
     /** A Control stream whose controller, if any, takes `delayMs` for each sample. */
@@ -34,7 +41,6 @@ async function rig(scenario, options = {}) {
     /** A controller with MQTT alone. */
     onMqtt(topic, listener) {
       const bus = cluster.broker.connect();
-      const ignore = () => undefined;
       bus.open([topic], { onUp: ignore, onDown: ignore, onMessage: ({ payload }) => listener(payload) });
     },
     say: (topic, payload) => cluster.broker.connect().publish({ topic, payload, qos: 0, retain: false }),
@@ -58,7 +64,7 @@ describe('the loop in lockstep', () => {
   }
 
   it('gives the same over MQTT, paced, and through moves between workers', async () => {
-    const { call, clock, onMqtt, say, state, move, on, stats } = await rig(RIG);
+    const { call, clock, onMqtt, say, state, move, on, stats, errors } = await rig(RIG);
     const controller = statefulController();
     onMqtt('pendulum/sample', (text) => say('pendulum/command', JSON.stringify(controller(JSON.parse(text)))));
     await call('Start');
@@ -68,7 +74,7 @@ describe('the loop in lockstep', () => {
     await clock.pass(400);
     expect(await state()).to.include({ isFinished: true, stateHash: hashInLibrary() });
     expect(on('pendulum/sample').map(({ sample }) => sample)).to.deep.equal(upTo(100));
-    expect([on('pendulum/errors'), (await stats()).samples]).to.deep.equal([[], 100]);
+    expect([errors, (await stats()).samples]).to.deep.equal([[], 100]);
   });
 
   it('says what it waits for, and sends the sample again every second, and to a newcomer at once', async () => {
@@ -316,7 +322,7 @@ describe("the loop's topics", () => {
   });
 
   it('give the reason for whatever is refused, acks too', async () => {
-    const { call, clock, say, state, on } = await rig(RIG);
+    const { call, clock, say, state, errors } = await rig(RIG);
     await call('CreateSimulation', { simulation: 'plain', scenario: { pendulums: [{}] } });
     await call('Start', { manual: true });
     const before = await state();
@@ -338,18 +344,18 @@ describe("the loop's topics", () => {
     ]) {
       say(`${prefix}/${channel}`, payload);
       await clock.pass(1);
-      expect(on(`${prefix}/errors`).at(-1).topic).to.equal(`${prefix}/${channel}`);
-      expect(on(`${prefix}/errors`).at(-1).reason).to.match(reason);
+      expect(errors.at(-1)).to.include({ on: `${prefix}/errors`, topic: `${prefix}/${channel}` });
+      expect(errors.pop().reason).to.match(reason);
     }
     expect(await state()).to.deep.equal(before);
   });
 
   it('limit the rate of errors, and say how many were left out', async () => {
-    const { clock, say, on } = await rig(RIG);
+    const { clock, say, errors } = await rig(RIG);
     for (let count = 0; count < 500; count++) say('pendulum/command', '{');
     await clock.pass(2_000);
-    expect(on('pendulum/errors')).to.have.length(21);
-    expect(on('pendulum/errors').at(-1).reason).to.equal('480 more messages were refused');
+    expect(errors).to.have.length(21);
+    expect(errors.at(-1).reason).to.equal('480 more messages were refused');
   });
 
   it('are silent without control.mqtt, and say what a large scene leaves out', async () => {
