@@ -4,6 +4,7 @@ import { startCluster } from '../test/support/cluster.js';
 import { benchAcks } from './cluster/acks.js';
 import { benchEvents } from './cluster/events.js';
 import { benchIsolation, benchParallel } from './cluster/isolation.js';
+import { benchLoop } from './cluster/loop.js';
 import { benchMany } from './cluster/many.js';
 import { benchSoak } from './cluster/soak.js';
 import { benchSplit } from './cluster/split.js';
@@ -20,6 +21,7 @@ const PARTS = {
   split: benchSplit,
   step: benchStep,
   acks: benchAcks,
+  loop: benchLoop,
   many: benchMany,
   isolation: benchIsolation,
   parallel: benchParallel,

@@ -1,25 +1,8 @@
-import { once } from 'node:events';
-import { Client, credentials } from '@grpc/grpc-js';
 import { simulationService } from '../../dist/rpc/protos.js';
 import { mediansInTurn, millisecondsOf, repeated, reportTarget, rounded } from '../figures.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
-import { ECHO, withResponders } from './bare.js';
+import { ECHO, openStream, withResponders } from './bare.js';
 import { withSimulation } from './simulation.js';
-
-function openStream(address, { path, requestSerialize, responseDeserialize }) {
-  const client = new Client(address, credentials.createInsecure(), { 'grpc.enable_http_proxy': 0 });
-  const stream = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize);
-  return {
-    exchange(request) {
-      stream.write(request);
-      return once(stream, 'data');
-    },
-    close() {
-      stream.on('error', () => undefined).cancel();
-      client.close();
-    },
-  };
-}
 
 /** Each step changes all five torques, so that it needs the disk, and no flight made ahead is of use. */
 export const benchStep = (cluster) =>

@@ -1,7 +1,7 @@
 import { connectMaster, type MasterClient } from '../client/master-client.js';
 import { checkedRequest } from '../client/request-check.js';
 import { STREAM_CALLS, UNARY_CALLS } from '../coordinator/api.js';
-import { LOOP_CALLS } from '../coordinator/calls/loop-calls.js';
+import { COMMON_SCHEMA } from '../coordinator/calls/request.js';
 import type { Credentials } from '../model/access.js';
 import { parse } from '../scenario/fields.js';
 import { answerSchema } from '../scenario/loop-schema.js';
@@ -25,7 +25,7 @@ export function connect(address: string, { token, tls }: Credentials = {}): Mast
       );
     },
     async control(request, signal) {
-      const stream = await master.control(checkedRequest(LOOP_CALLS, 'Control', request), signal);
+      const stream = await master.control(parse(COMMON_SCHEMA, request ?? {}, 'the request'), signal);
       // Protobuf would drop an unknown field, and coerce a wrong type.
       return { ...stream, send: (command) => stream.send(parse(answerSchema, command, 'the command')) };
     },

@@ -23,6 +23,7 @@ const HUNG_MS = 60_000;
 const scenario = {
   maxTime: 0,
   pauseSeconds: 0,
+  control: { mqtt: true },
   pendulums: [...PAIR, { cart: 'a', pivotX: 200, angle: 0.3 }, { parent: 2 }],
   carts: [{ id: 'a', mass: 2, minPosition: -50, maxPosition: 50 }],
   springs: [{ id: 'a', pendulum: 3, anchor: { x: 300, y: 0 }, stiffness: 2 }],

@@ -22,11 +22,11 @@ const LIBRARY_PATHS = [
 const asIs = (bytes) => bytes;
 
 /** On the wire every kind of call is a stream both ways. Resolves with its status. */
-function send(channel, path, bytes, mayBeEndless) {
+function send(channel, path, bytes, mayBeEndless, onData = (_bytes) => undefined) {
   const call = channel.makeBidiStreamRequest(path, asIs, asIs);
   const timer = mayBeEndless ? setTimeout(() => call.cancel(), QUIET_STREAM_MS) : undefined;
   call.on('error', () => undefined).on('data', () => mayBeEndless && call.cancel());
-  call.end(bytes);
+  call.on('data', onData).end(bytes);
   return new Promise((resolve) => call.on('status', resolve)).finally(() => clearTimeout(timer));
 }
 
@@ -40,7 +40,12 @@ function contractShots(service, channels) {
       target: method.path,
       input: { request, hex: bytes.toString('hex', 0, 200) },
       async fire() {
-        const { code, details } = await send(channel, method.path, bytes, mayBeEndless);
+        // Control refuses a command on the stream, which goes on.
+        let refusal;
+        const onData = (response) => (refusal ??= method.responseDeserialize(response).refusal);
+        const { code, details } = await send(channel, method.path, bytes, mayBeEndless, onData);
+        if (refusal && !REFUSALS.includes(refusal.code)) throw new Error(`${refusal.code}: ${refusal.reason}`);
+        if (refusal) return { refusal: refusal.reason };
         if (REFUSALS.includes(status[code])) return { refusal: details };
         if (code === status.OK || (mayBeEndless && code === status.CANCELLED)) return {};
         throw new Error(`${status[code]}: ${details}`);

@@ -4,6 +4,7 @@ import { waitFor } from '../support/wait.js';
 import { damaged, jsonOf, noise, ODD_TEXTS, SIMULATIONS } from './requests.js';
 
 const CHANNELS = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted', 'status', 'collision/other'];
+const LOOP_CHANNELS = ['command', 'pendulum/ID/torque/set', 'cart/ID/force/set', 'cart/ID/velocity/set'];
 /** A simulation that only `untilHeard` touches. */
 export const SENTINEL = 'sentinel';
 
@@ -45,6 +46,36 @@ export function mqttShots(client, master, mqttUrl) {
     };
   });
 
+  // They have a connection of their own at the master, on which a refusal of the sentinel's marks the end.
+  const commands = LOOP_CHANNELS.map((channel) => (random) => {
+    const prefix = random.pick([
+      'pendulum',
+      ...[...SIMULATIONS, 'missing', '😀'].map((name) => `pendulum/sim/${name}`),
+    ]);
+    const topic = `${prefix}/${channel.replace('ID', random.pick(['0', '0', 'a', 'a', '', '-1', '%', '%ff', '__proto__']))}`;
+    const value = random.pick([0.5, -1, 1e9, 1e308, 'NaN', ...ODD_TEXTS]);
+    const fields = {
+      sample: random.pick([60, 60, 0, -1, 0.5, 1e300]),
+      torques: [{ pendulum: random.pick([0, 0, 9]), torque: value }],
+      carts: random.pick([undefined, [{ cart: 'a', force: value }]]),
+    };
+    const payload = damaged(random, Buffer.from(channel === 'command' ? jsonOf(random, fields) : String(value)));
+    return {
+      target: `MQTT ${channel}`,
+      input: { topic, payload: payload.toString() },
+      async fire() {
+        const errors = [];
+        const listener = (_, text) => errors.push(JSON.parse(text));
+        await client.on('message', listener).subscribeAsync(['pendulum/errors', 'pendulum/sim/+/errors']);
+        const markTopic = `pendulum/sim/${SENTINEL}/command`;
+        client.publish(topic, payload).publish(markTopic, '{}');
+        await waitFor(() => errors.some((error) => error.topic === markTopic), 'the master to answer', 30_000);
+        client.off('message', listener);
+        return { refusal: errors.find((error) => error.topic === topic)?.reason };
+      },
+    };
+  });
+
   const notMqtt = (random) => {
     const connectPacket = Buffer.from('100c00044d5154540402003c0000', 'hex');
     const bytes = Buffer.concat([damaged(random, connectPacket, 0.3), noise(random)]);
@@ -59,5 +90,5 @@ export function mqttShots(client, master, mqttUrl) {
       },
     };
   };
-  return [...published, notMqtt];
+  return [...published, ...commands, notMqtt];
 }

@@ -46,6 +46,7 @@ const SENSIBLE = {
   restitution: [0, 0.5, 1],
   timeScale: [0.01, 1, Infinity],
   rate: [0.01, 60, 240, 1e6],
+  sample: [60, 60, 0, 61],
   maxTime: [0, 1, 60],
   ...Object.fromEntries(['pivotX', 'pivotY', 'x', 'y', 'position'].map((name) => [name, coordinates])),
 };

@@ -42,7 +42,9 @@ describe('the embedded broker, with TLS and tokens', () => {
     for (const topic of ['pendulum/ack/stopped', 'pendulum/sim/ours2/ack/stopped', 'pendulum/sim/ours/ack/stopped'])
       await admin.publishAsync(topic, '{}', { qos: 1 });
     await waitFor(() => topics.includes('pendulum/sim/ours/ack/stopped'), 'its own message');
-    expect(new Set(topics)).to.deep.equal(new Set(['pendulum/sim/ours/status', 'pendulum/sim/ours/ack/stopped']));
+    expect(new Set(topics.filter((topic) => topic !== 'pendulum/sim/ours/errors'))).to.deep.equal(
+      new Set(['pendulum/sim/ours/status', 'pendulum/sim/ours/ack/stopped']),
+    );
   });
 
   it('drops a client that publishes where its token may not, and passes nothing on', async () => {
@@ -51,14 +53,46 @@ describe('the embedded broker, with TLS and tokens', () => {
       [ours.read, 'pendulum/sim/ours/collision/stop'],
       [ours.control, 'pendulum/collision/stop'],
       [ours.control, 'pendulum/sim/ours/other'],
+      [ours.read, 'pendulum/sim/ours/command'],
+      [ours.read, 'pendulum/sim/ours/pendulum/0/torque/set'],
+      [ours.control, 'pendulum/command'],
+      [ours.control, 'pendulum/sim/ours2/cart/a/force/set'],
+      [ours.control, 'pendulum/sim/ours/sample'],
+      [ours.control, 'pendulum/sim/ours/pendulum/0/angle'],
+      [ours.control, 'pendulum/sim/ours/errors'],
     ]) {
       await once((await connect(token)).publish(topic, '{}'), 'close');
     }
     await (await connect(ours.control)).publishAsync('pendulum/sim/ours/ack/stopped', '{}', { qos: 1 });
     await waitFor(() => topics.includes('pendulum/sim/ours/ack/stopped'), 'the allowed message');
-    expect(topics.filter((topic) => !/^\$SYS|(status|availability)$/.test(topic))).to.deep.equal([
+    expect(topics.filter((topic) => !/^\$SYS|(status|availability|errors)$/.test(topic))).to.deep.equal([
       'pendulum/sim/ours/ack/stopped',
     ]);
+  });
+
+  it('lets a simulation’s token run that simulation’s loop, and hear no other', async () => {
+    const scenario = { control: { lockstep: true, mqtt: true }, pendulums: [{}] };
+    const tokens = await cluster.tokensFor('rig', { scenario });
+    const [own, others] = [await listen(tokens.read), await listen(ours.read)];
+    const sample = async () => (await cluster.master.call('GetState', { simulation: 'rig' })).state.sample;
+    await cluster.master.call('Start', { simulation: 'rig' });
+    const device = await connect(tokens.control);
+    device.publish('pendulum/sim/rig/command', '{').publish('pendulum/sim/rig/pendulum/0/torque/set', '1');
+    await waitFor(async () => (await sample()) === 1, 'the command over MQTT');
+
+    // Only the first request names the simulation, and no later one can name another.
+    const stream = await cluster.as(tokens.control).control({ simulation: 'rig' });
+    stream.send({ simulation: 'ours', sample: 1 });
+    stream.send({ sample: 1 });
+    for await (const { refusal } of stream) {
+      if (!refusal) continue;
+      expect(refusal.reason).to.match(/must be this stream's, "rig"/);
+      break;
+    }
+    await waitFor(async () => (await sample()) === 2, 'the command over gRPC');
+    const channels = ['sample', 'pendulum/0/angle', 'errors'];
+    await waitFor(() => channels.every((channel) => own.includes(`pendulum/sim/rig/${channel}`)), 'its own topics');
+    expect(others.filter((topic) => topic.includes('/rig/'))).to.deep.equal([]);
   });
 
   it('does not let a token evict another’s client by its id, and drops its own once it is revoked', async () => {

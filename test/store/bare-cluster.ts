@@ -28,8 +28,8 @@ export function flipBit(file, offset, bit = 0) {
 }
 
 /** A real broker and instance, and masters that nothing restarts. Always `stop()` it. */
-export async function bareCluster() {
-  const cluster = await prepareCluster({ PENDULUM_INSTANCES: '1' });
+export async function bareCluster(overrides = {}) {
+  const cluster = await prepareCluster({ PENDULUM_INSTANCES: '1', ...overrides });
   const children = [];
   const launch = (role, { wrapper = [], home = cluster.settings.home } = {}) => {
     const [program, ...args] = [...wrapper, process.execPath, cliPath, 'serve', role];

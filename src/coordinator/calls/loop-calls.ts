@@ -54,7 +54,8 @@ const uncheckedCommand = {
 };
 
 export const LOOP_CALLS = {
-  Control: defineCall({ need: 'control', stream: 'controllers' }, {}, (_, context) =>
+  /** Its request is empty, but for the lists that decoding gives it. */
+  Control: defineCall({ need: 'control', stream: 'controllers' }, uncheckedCommand, (_, context) =>
     samples(context, 'stream', (sample) => sample),
   ),
 

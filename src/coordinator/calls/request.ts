@@ -10,7 +10,7 @@ import type { CallTraits, Heading, Need } from './call-traits.js';
 const COMMON_FIELDS = {
   simulation: textMatching(/^[\w-]{0,64}$/, 'at most 64 letters, digits, "_" and "-"').optional(),
 };
-const COMMON_SCHEMA = objectOf(COMMON_FIELDS);
+export const COMMON_SCHEMA = objectOf(COMMON_FIELDS);
 
 export const requestId = textMatching(/^.{0,128}$/s, 'text of at most 128 characters').optional();
 
