@@ -27,19 +27,37 @@ const TIMER_LEAD_MS = 1;
 const LONGEST_NAP_MS = 0.25;
 const NEVER_NOTIFIED = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
+/** They share their naps, so that none oversleeps another's. */
+const nearTasks = new Set<{ dueAtMs: number; task: () => void }>();
+let isNapBooked = false;
+
+function bookNap(): void {
+  if (isNapBooked || nearTasks.size === 0) return;
+  isNapBooked = true;
+  setImmediate(() => {
+    const nowMs = performance.now();
+    const leftMs = Math.min(...[...nearTasks].map(({ dueAtMs }) => dueAtMs - nowMs));
+    if (leftMs > 0 && nearTasks.size > 0) Atomics.wait(NEVER_NOTIFIED, 0, 0, Math.min(leftMs, LONGEST_NAP_MS));
+    isNapBooked = false;
+    // Only those that were due before the nap, since a command that came during it is to be read first.
+    for (const near of [...nearTasks]) if (near.dueAtMs <= nowMs && nearTasks.delete(near)) near.task();
+    bookNap();
+  });
+}
+
 function afterExactly(delayMs: number, task: () => void): Cancel {
-  const dueAtMs = performance.now() + delayMs;
+  const near = { dueAtMs: performance.now() + delayMs, task };
   const approach = (): void => {
-    const leftMs = dueAtMs - performance.now();
-    if (leftMs <= 0) {
-      task();
-      return;
-    }
-    Atomics.wait(NEVER_NOTIFIED, 0, 0, Math.min(leftMs, LONGEST_NAP_MS));
-    cancel = systemClock.after(0, approach);
+    nearTasks.add(near);
+    bookNap();
   };
-  let cancel = systemClock.after(Math.floor(delayMs - TIMER_LEAD_MS), approach);
-  return () => cancel();
+  const timerMs = Math.floor(delayMs - TIMER_LEAD_MS);
+  const cancelTimer = timerMs > 0 ? systemClock.after(timerMs, approach) : undefined;
+  if (!cancelTimer) approach();
+  return () => {
+    cancelTimer?.();
+    nearTasks.delete(near);
+  };
 }
 
 export const systemClock: Clock = {

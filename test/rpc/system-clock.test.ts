@@ -3,6 +3,15 @@ import { systemClock } from '../../src/rpc/system-clock.js';
 import { waitFor } from '../support/wait.js';
 
 describe('the system clock', () => {
+  it('never ends an exact wait early, and lets one be cancelled', async () => {
+    const [startMs, ends] = [performance.now(), []];
+    for (const delayMs of [0.3, 1.7, 4.2])
+      systemClock.after(delayMs, () => ends.push(performance.now() - startMs >= delayMs), true);
+    for (const delayMs of [0.2, 3]) systemClock.after(delayMs, () => ends.push('cancelled'), true)();
+    await waitFor(() => ends.length >= 3, 'the tasks');
+    expect(ends).to.deep.equal([true, true, true]);
+  });
+
   it('turns the event loop between tasks that fall due together, and lets one cancel the next', async () => {
     const done = [];
     const first = () => {

@@ -47,7 +47,6 @@ export class LoopRelay {
     this.options.loopBus.open(commandFilters(this.options.cluster), {
       onUp: () => {
         this.isUp = true;
-        this.window = { sent: 0, asked: 0, taken: 0 };
         this.openStreams();
       },
       onDown: () => this.close(),
@@ -83,6 +82,7 @@ export class LoopRelay {
 
   close(): void {
     this.isUp = false;
+    this.window = { sent: 0, asked: 0, taken: 0 };
     for (const stream of this.streams.values()) stream?.abort();
   }
 
@@ -113,6 +113,7 @@ export class LoopRelay {
     const { window } = this;
     const { cluster, loopBus } = this.options;
     loopBus.publish({ topic: `${prefixOf(cluster, simulation)}/${channel}`, payload, qos: 0, retain: false });
+    if (!this.isUp) return;
     window.sent += 1 + Math.floor(payload.length / CHARACTERS_PER_WEIGHT);
     if (window.sent - window.asked < WEIGHT_BETWEEN_TRIPS) return;
     const asked = (window.asked = window.sent);
@@ -123,7 +124,8 @@ export class LoopRelay {
   }
 
   private publishError(simulation: string, error: { topic: string; reason: string }): void {
-    if (this.isUp && this.window.sent - this.window.taken < 2 * MOST_UNTAKEN)
+    // A retained command may be heard before the connection counts as up.
+    if (this.window.sent - this.window.taken < 2 * MOST_UNTAKEN)
       this.publish(simulation, ['errors', JSON.stringify(error)]);
   }
 
