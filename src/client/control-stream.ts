@@ -22,6 +22,8 @@ export async function openControl(
   hooks: ControlHooks,
 ): Promise<ControlStream> {
   let isClosed = false;
+  /** Kept, since it may come before anyone reads. */
+  let failure: ServiceError | undefined;
   const close = (): void => {
     // What has been sent still arrives.
     if (!isClosed) call.end().resume();
@@ -29,7 +31,7 @@ export async function openControl(
   };
   call.once('status', () => hooks.onEnd());
   await new Promise<void>((resolve, reject) => {
-    call.on('error', (error: ServiceError) => reject(hooks.explain(error)));
+    call.on('error', (error: ServiceError) => reject(hooks.explain((failure = error))));
     call.once('metadata', () => resolve());
     call.write(opening);
   });
@@ -42,6 +44,7 @@ export async function openControl(
           if (isClosed) return;
           yield response as ControlResponse;
         }
+        if (failure) throw failure;
       } catch (error) {
         if (!isClosed && !hooks.isOver()) throw hooks.explain(error as ServiceError);
       } finally {
