@@ -63,6 +63,7 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   state: ['', '--pendulum 0 --json'],
   collisions: ['', '--pendulum 1 --from-time 2'],
   stops: [''],
+  'loop-stats': [''],
   instances: [''],
   watch: ['state', 'collisions'],
   'watch state': ['--rate 2', '--pendulum 0 --count 20 --json'],

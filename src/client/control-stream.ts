@@ -36,7 +36,9 @@ export async function openControl(
     call.write(opening);
   });
   return {
-    send: (command) => void (isClosed || call.write(command)),
+    send(command) {
+      if (!isClosed) call.write(command);
+    },
     close,
     async *[Symbol.asyncIterator]() {
       try {

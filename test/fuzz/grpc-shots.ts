@@ -22,7 +22,7 @@ const LIBRARY_PATHS = [
 const asIs = (bytes) => bytes;
 
 /** On the wire every kind of call is a stream both ways. Resolves with its status. */
-function send(channel, path, bytes, mayBeEndless, onData = (_bytes) => undefined) {
+function send(channel, path, bytes, mayBeEndless, onData = asIs) {
   const call = channel.makeBidiStreamRequest(path, asIs, asIs);
   const timer = mayBeEndless ? setTimeout(() => call.cancel(), QUIET_STREAM_MS) : undefined;
   call.on('error', () => undefined).on('data', () => mayBeEndless && call.cancel());

@@ -18,16 +18,9 @@ import { act } from '../actions.js';
 import { commandWarning, watchdogWarning, type RunWarning } from '../run-warnings.js';
 import { cartStatesOf } from '../world-view.js';
 import type { World } from '../world.js';
-import { Actuators, type SavedActuator } from './actuators.js';
-import { Sensors, type SavedSensor } from './sensors.js';
-
-export interface LoopSnapshot {
-  lastRead: number;
-  lastAnswered: number;
-  actuators: SavedActuator[];
-  lapsed: BodyId[];
-  sensors: SavedSensor[];
-}
+import { Actuators } from './actuators.js';
+import type { LoopSnapshot } from './saved.js';
+import { Sensors } from './sensors.js';
 
 export class ControlLoop {
   readonly settings: LoopSettings;

@@ -5,13 +5,7 @@ import { COST, spend } from '../../model/work.js';
 import { slotOfBody } from '../world-parts.js';
 import type { World } from '../world.js';
 import { gaussianAt, noiseKeyOf } from './noise.js';
-
-export interface SavedSensor {
-  id: BodyId;
-  sensor: Sensor;
-  /** One a sample, oldest first: the two that are out of the delay, then those that are still in it. */
-  readings: number[];
-}
+import type { SavedSensor } from './saved.js';
 
 export interface Measurement {
   value: number;

@@ -10,7 +10,7 @@ import type { Instant } from '../../model/time.js';
 import type { Vector } from '../../model/vector.js';
 import type { Control } from '../control.js';
 import type { EventQueueSnapshot } from '../event-queue.js';
-import type { LoopSnapshot } from '../loop/control-loop.js';
+import type { LoopSnapshot } from '../loop/saved.js';
 
 export const SNAPSHOT_VERSION = 2;
 
