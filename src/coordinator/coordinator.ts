@@ -198,8 +198,11 @@ export class Coordinator implements MasterApi {
   control(first: Heading, signal: AbortSignal, caller?: string): ControlSession {
     const simulation = simulationIn(first);
     const opening = first instanceof EncodedRequest ? new EncodedRequest(new Uint8Array()) : {};
+    const batches = this.route('Control', opening, signal, caller, simulation).items() as AsyncIterable<object[]>;
     return {
-      samples: this.route('Control', opening, signal, caller, simulation).items() as AsyncIterable<object>,
+      samples: (async function* () {
+        for await (const batch of batches) yield* batch;
+      })(),
       give: async (request) => this.route('ControlCommand', request, undefined, caller, simulation).response(),
     };
   }

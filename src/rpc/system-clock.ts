@@ -19,9 +19,6 @@ function bookTurn(): void {
   });
 }
 
-/** So that every thread of a process tells the same time. */
-const ORIGIN_MS = Number(process.hrtime.bigint()) / 1e6 - performance.now();
-
 /** Timers count in whole ms, so an exact wait spends its last one or two in naps, between which messages are read. */
 const TIMER_LEAD_MS = 1;
 const LONGEST_NAP_MS = 0.25;
@@ -61,7 +58,11 @@ function afterExactly(delayMs: number, task: () => void): Cancel {
 }
 
 export const systemClock: Clock = {
-  monotonicMs: () => ORIGIN_MS + performance.now(),
+  // Every thread of a process tells the same time by this, to well within the delays that they measure between them.
+  monotonicMs() {
+    const [seconds, nanoseconds] = process.hrtime();
+    return 1000 * seconds + nanoseconds / 1e6;
+  },
   wallMs: () => Date.now(),
   after(delayMs, task, isExact) {
     if (isExact) return afterExactly(delayMs, task);

@@ -16,7 +16,7 @@ export interface CallTraits {
   need: Need;
   /** The limit that it counts toward, if it is a stream. */
   stream?: 'watchers' | 'pastReaders' | 'controllers' | 'mqtt';
-  /** For a call that is no method of the contracts: whose messages it has, or that it has plain data. */
+  /** For a call that is no method of the contracts: whose messages it has, or that it has plain data. A list is encoded item by item. */
   encodedAs?: 'Control' | 'nothing';
   /** How many of a stream's items may be computed before they are read. Default 1. */
   itemsAtOnce?: number;

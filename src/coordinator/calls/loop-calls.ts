@@ -15,8 +15,8 @@ export const LOOP_READS = {
   GetLoopStats: defineCall('read', {}, (_, { runner }) => runner.loop.stats()),
 };
 
-/** Its reader asks for one sample at a time, and for the next only once it has sent that. */
-function samples<Item>(context: CallContext, kind: Listener['kind'], itemOf: (sample: LoopSample) => Item) {
+/** Its reader asks for the next batch only once it has sent the last. */
+function samples<Item>(context: CallContext, kind: Listener['kind'], itemsOf: (sample: LoopSample) => Item[]) {
   const { runner, signal, services } = context;
   let heardSample = context.progress as number | undefined;
   const listener = runner.loop.listen(kind, signal, heardSample);
@@ -25,11 +25,11 @@ function samples<Item>(context: CallContext, kind: Listener['kind'], itemOf: (sa
   return (async function* () {
     while (goesOn(runner, signal, heardSample)) {
       if (listener.failure) throw listener.failure;
-      const outgoing = listener.take(services.clock.monotonicMs());
-      if (outgoing) {
-        heardSample = outgoing.sample.sample;
-        yield itemOf(outgoing.sample);
-        runner.loop.noteSent(outgoing);
+      const batch = listener.take(services.clock.monotonicMs());
+      if (batch.length > 0) {
+        heardSample = batch.at(-1)?.sample.sample;
+        yield batch.flatMap(({ sample }) => itemsOf(sample));
+        for (const outgoing of batch) runner.loop.noteSent(outgoing);
       } else await listener.changes.passes(listener.changes.version, signal);
     }
   })();
@@ -55,8 +55,10 @@ const uncheckedCommand = {
 
 export const LOOP_CALLS = {
   /** Its request is empty, but for the lists that decoding gives it. */
-  Control: defineCall({ need: 'control', stream: 'controllers' }, uncheckedCommand, (_, context) =>
-    samples(context, 'stream', (sample) => sample),
+  Control: defineCall(
+    { need: 'control', stream: 'controllers', encodedAs: 'Control' },
+    uncheckedCommand,
+    (_, context) => samples(context, 'stream', (sample) => [sample]),
   ),
 
   /** One with nothing in it is how a stream opens. */

@@ -18,7 +18,7 @@ export class Listener {
   readonly changes = new ChangeSignal();
   failure: PendulumError | undefined;
   private readonly queue: Outgoing[] = [];
-  /** When it took the sample that it has yet to send. */
+  /** When it took the samples that it has yet to send. */
   private busySinceMs: number | undefined;
 
   constructor(readonly kind: 'stream' | 'mqtt') {}
@@ -43,10 +43,11 @@ export class Listener {
     this.queue.length = 0;
   }
 
-  take(nowMs: number): Outgoing | undefined {
+  /** All that are waiting, so that a backlog costs one trip to the main thread, and does not feed itself. */
+  take(nowMs: number): Outgoing[] {
     const { queue } = this;
     while (queue.length > 1 && nowMs - queue[0].timing.dueAtMs > STALE_MS) queue.shift();
     this.busySinceMs = queue.length > 0 ? nowMs : undefined;
-    return queue.shift();
+    return queue.splice(0);
   }
 }

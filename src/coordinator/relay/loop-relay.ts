@@ -100,13 +100,17 @@ export class LoopRelay {
 
   private async publishSamples(simulation: string, signal: AbortSignal): Promise<void> {
     for await (const messages of this.options.samplesOf(simulation, signal)) {
-      for (const message of messages) this.publish(simulation, message);
-      while (this.isFull && !signal.aborted) await this.room.passes(this.room.version, signal);
+      for (const message of messages) {
+        if (signal.aborted) return;
+        this.publish(simulation, message);
+        await this.untilRoom(signal);
+      }
     }
   }
 
-  private get isFull(): boolean {
-    return this.window.sent - this.window.taken >= MOST_UNTAKEN;
+  private async untilRoom(signal: AbortSignal): Promise<void> {
+    while (this.window.sent - this.window.taken >= MOST_UNTAKEN && !signal.aborted)
+      await this.room.passes(this.room.version, signal);
   }
 
   private publish(simulation: string, [channel, payload]: LoopMessage): void {

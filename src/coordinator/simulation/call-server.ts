@@ -76,7 +76,10 @@ export class CallServer {
     if (encodedAs === 'nothing') return PLAIN;
     return {
       serve: (_method, request, answer) => codec.serve(encodedAs, request, answer),
-      encode: (_method, response) => codec.encode(encodedAs, response),
+      encode: (_method, response) =>
+        Array.isArray(response)
+          ? response.map((item) => codec.encode(encodedAs, item))
+          : codec.encode(encodedAs, response),
     };
   }
 

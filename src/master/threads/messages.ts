@@ -19,7 +19,7 @@ export function receive(port: MessagePort | Worker, target: object): void {
   port.on('message', ([method, parameters]: [never, unknown[]]) => invoke(target, method, parameters));
 }
 
-/** Looks at the parameter and its own fields. A view would take all that it is a view of along, so a small one is copied out. */
+/** Looks at the parameter and its own fields or items. A view would take all that it is a view of along, so a small one is copied out. */
 function prepared(parameter: unknown, handedOver: ArrayBuffer[]): unknown {
   const preparedArray = (array: Uint8Array | Float64Array) => {
     const { buffer, byteLength } = array;
@@ -30,6 +30,7 @@ function prepared(parameter: unknown, handedOver: ArrayBuffer[]): unknown {
     return array;
   };
   if (isArray(parameter)) return preparedArray(parameter);
+  if (Array.isArray(parameter)) return parameter.map((item: unknown) => (isArray(item) ? preparedArray(item) : item));
   if (typeof parameter !== 'object' || parameter === null) return parameter;
   const arrays = Object.entries(parameter).filter((entry): entry is [string, Uint8Array] => isArray(entry[1]));
   if (arrays.length === 0) return parameter;
