@@ -22,8 +22,20 @@ const MAY_IMPORT = {
   dashboard: ['model', 'scenario', 'coordinator'],
   'in-memory': [...CORE, 'instance/core'],
   drill: [...CORE, ...ADAPTERS, 'in-memory'],
+  'device-check': [...CORE, ...ADAPTERS, 'in-memory', 'broker'],
   library: [...CORE, 'client', 'rpc'],
-  cli: [...CORE, ...ADAPTERS, 'in-memory', 'drill', 'library', 'master', 'instance', 'broker', 'gateway'],
+  cli: [
+    ...CORE,
+    ...ADAPTERS,
+    'in-memory',
+    'drill',
+    'device-check',
+    'library',
+    'master',
+    'instance',
+    'broker',
+    'gateway',
+  ],
 };
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;

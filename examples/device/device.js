@@ -21,11 +21,18 @@ if (!Number.isFinite(delayMs) || delayMs < 0) {
 
 /** The highest command seen, whether it has been carried out, and the timer that stands in for the machine. */
 let latest;
+/** It stands still until a status or a restart lets it go. */
+let isMoving = false;
 
 /** By epoch, then counter, then restart above stop. */
 function compare(p, q) {
   const [[pEpoch, pCounter], [qEpoch, qCounter]] = [p, q].map(({ stopId }) => stopId.split('-').map(Number));
   return pEpoch - qEpoch || pCounter - qCounter || Number(q.isStop) - Number(p.isStop);
+}
+
+/** For `pendulum check-device`. The master does not read it. */
+function publishState() {
+  client.publish(`${prefix}/device/${name}/state`, JSON.stringify({ moving: isMoving }));
 }
 
 function acknowledge({ stopId, isStop }) {
@@ -43,6 +50,8 @@ function obey(command) {
   latest = command;
   command.timer = setTimeout(() => {
     command.isDone = true;
+    isMoving = !command.isStop;
+    publishState();
     acknowledge(command);
   }, delayMs);
 }
@@ -50,8 +59,9 @@ function obey(command) {
 function onMessage(topic, payload, { retain }) {
   const { stopId, phase } = parseJson(payload) ?? {};
   // An emergency stop has no stopId. The master relays it with one.
-  if (!/^\d+-\d+$/.test(stopId)) return;
+  if (typeof stopId !== 'string' || !/^\d+-\d+$/.test(stopId)) return;
   if (topic === `${prefix}/status`) {
+    if (!['stopping', 'stopped', 'restarting', 'running'].includes(phase)) return;
     // A status is news only to a device that has missed a command. After a broker's restart it comes live, too.
     const command = { stopId, isStop: phase === 'stopping' || phase === 'stopped' };
     if (!retain && latest && compare(command, latest) <= 0) return;
@@ -85,6 +95,8 @@ client.on('error', (error) => console.error(`${new URL(broker).host}: ${error.me
 client.on('connect', () => {
   // Nagle's algorithm would add tens of milliseconds to each ack.
   client.stream.setNoDelay?.(true);
+  // A change while it was cut off went unheard.
+  publishState();
   const topics = ['status', 'collision/stop', 'collision/restart'].map((end) => `${prefix}/${end}`);
   client.subscribe(topics, { qos: 1 });
 });

@@ -81,6 +81,11 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   backup: ['lab.db'],
   'restore-backup': ['lab.db'],
   salvage: [''],
+  'check-device': [
+    'door',
+    'door --port 1884 --ack-timeout 500ms --junit door.xml',
+    'door --broker mqtt://127.0.0.1:1883 --prefix bench --json',
+  ],
 };
 
 const EXIT_CODES = 'Exit codes: 0 done, 1 failed or refused, 2 bad input.';

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { RELEASE } from '../rpc/version.js';
 import { addCheckpointCommands } from './commands/checkpoints.js';
+import { addCheckDeviceCommand } from './device/command.js';
 import { addClusterCommands } from './cluster/commands.js';
 import { addDrillCommand } from './commands/drill.js';
 import { addEventCommands } from './commands/events.js';
@@ -46,6 +47,7 @@ export function buildProgram(): Command {
   addCheckpointCommands(program.commandsGroup('The past:'));
   addPastCommands(program);
   addRunFileCommands(program);
+  addCheckDeviceCommand(program.commandsGroup('Devices:'));
   addExamples(program);
   return program;
 }

@@ -3,7 +3,7 @@ import type { BusListener, BusMessage, LoopBus } from '../coordinator/ports.js';
 /** Hands a message on, later. */
 export type Deliver = (arrive: () => void) => void;
 
-function matches(filter: string, topic: string): boolean {
+export function matchesFilter(filter: string, topic: string): boolean {
   const [wanted, levels] = [filter.split('/'), topic.split('/')];
   if (wanted.at(-1) !== '#' && wanted.length !== levels.length) return false;
   return wanted.every((level, index) => level === '#' || level === '+' || level === levels[index]);
@@ -31,7 +31,7 @@ export class InMemoryBroker {
 
   private publish(message: BusMessage): void {
     for (const [listener, filters] of this.subscribers) {
-      if (filters.some((filter) => matches(filter, message.topic)))
+      if (filters.some((filter) => matchesFilter(filter, message.topic)))
         this.deliver(() => listener.onMessage({ ...message, retain: false }));
     }
   }

@@ -39,6 +39,9 @@ const roles = z
   .pipe(z.array(z.string().regex(/^(master|gateway|broker|instances|instance-(0|[1-9]\d*))$/)));
 const path = z.string().transform((text) => resolve(text));
 
+export const brokerUrl = z.url({ protocol: /^(mqtts?|wss?)$/, hostname: /./ });
+export const BROKER_URL_ALLOWED = 'a URL such as mqtt://127.0.0.1:1883 (mqtt, mqtts, ws or wss)';
+
 const PORT_ALLOWED = `a port from 1 to ${MAX_PORT}`;
 const variables = z.object({
   PENDULUM_NAME: z
@@ -59,10 +62,7 @@ const variables = z.object({
     .optional()
     .describe('a comma-separated list of master, gateway, broker, instances and instance-N'),
   PENDULUM_SERVER: endpoint.optional().describe("the master's host:port"),
-  PENDULUM_MQTT_URL: z
-    .url({ protocol: /^(mqtts?|wss?)$/, hostname: /./ })
-    .optional()
-    .describe('a URL such as mqtt://127.0.0.1:1883 (mqtt, mqtts, ws or wss)'),
+  PENDULUM_MQTT_URL: brokerUrl.optional().describe(BROKER_URL_ALLOWED),
   PENDULUM_ALLOWED_ORIGINS: origins
     .default([])
     .describe('a comma-separated list of origins such as https://lab.example:8443'),

@@ -1,5 +1,6 @@
 // The JUnit XML that CI servers read.
 import reports, { type Builder } from 'junit-report-builder';
+import { escapeCharacters } from './text.js';
 
 export interface JunitCase {
   name: string;
@@ -22,7 +23,7 @@ const UNWRITABLE = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]|(?<=\]\])>/gu;
 
 /** The library would drop such characters without a word. They are spelled as in JSON instead. */
 function writable(text: string): string {
-  return text.replace(UNWRITABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return escapeCharacters(text, UNWRITABLE);
 }
 
 export function junitXml({ name: suiteName, cases, seconds: suiteSeconds }: JunitSuite): string {

@@ -1,0 +1,79 @@
+// What a device must do, and what has been found of each.
+export const REQUIREMENTS = {
+  acks: "Ack a stop and a restart in time, under its own name, and with no stopId but the command's",
+  repeats: 'Ack a repeated command again',
+  unasked: 'Ack nothing that was not asked, apart from the status that it reads on connecting',
+  staleAck: 'Not ack a restart older than its stop, or a retained one',
+  malformed: 'Go on working after malformed messages',
+  staysStopped: 'Have stopped before it says so, and stay stopped until the restart',
+  staleMove: 'Not move on an older or a retained restart',
+  connectsStopped: 'Stand still if it connects during a stop',
+};
+
+export type CheckId = keyof typeof REQUIREMENTS;
+
+export const CHECK_IDS = Object.keys(REQUIREMENTS) as CheckId[];
+export const NEED_STATE: CheckId[] = ['staysStopped', 'staleMove', 'connectsStopped'];
+
+export interface TranscriptLine {
+  /** Since the check began. */
+  seconds: number;
+  direction: 'sent' | 'received' | 'event';
+  topic?: string;
+  /** The start of the payload, or what happened. */
+  text: string;
+  retained?: boolean;
+}
+
+export interface Verdict {
+  id: CheckId;
+  requirement: string;
+  outcome: 'passed' | 'failed' | 'not-checked';
+  /** Absent if it passed. */
+  reason?: string;
+  /** Those that show a failure. */
+  messages: TranscriptLine[];
+}
+
+/** A check that is to fail, and why. */
+export interface Blame {
+  id: CheckId;
+  reason: string;
+}
+
+/** A check passes only if it was seen through, with no failure and no part left out. */
+export class Verdicts {
+  private readonly failures = new Map<CheckId, Pick<Verdict, 'reason' | 'messages'>>();
+  private readonly omissions = new Map<CheckId, string>();
+  private readonly completed = new Set<CheckId>();
+
+  /** The first failure stands: later ones tend to follow from it. So does one of a check that has been given up. */
+  fail({ id, reason }: Blame, messages: TranscriptLine[]): void {
+    if (!this.hasFailed(id) && !this.omissions.has(id)) this.failures.set(id, { reason, messages });
+  }
+
+  hasFailed(...ids: CheckId[]): boolean {
+    return ids.some((id) => this.failures.has(id));
+  }
+
+  omit(ids: CheckId[], reason: string): void {
+    for (const id of ids) if (!this.omissions.has(id)) this.omissions.set(id, reason);
+  }
+
+  complete(...ids: CheckId[]): void {
+    for (const id of ids) this.completed.add(id);
+  }
+
+  list(): Verdict[] {
+    return CHECK_IDS.map((id) => {
+      const heading = { id, requirement: REQUIREMENTS[id] };
+      const failure = this.failures.get(id);
+      if (failure) return { ...heading, outcome: 'failed', ...failure };
+      const unfinished = this.completed.has(id)
+        ? undefined
+        : 'The check ended early, at an ack that did not come in time.';
+      const reason = this.omissions.get(id) ?? unfinished;
+      return { ...heading, outcome: reason === undefined ? 'passed' : 'not-checked', reason, messages: [] };
+    });
+  }
+}
