@@ -108,14 +108,13 @@ export class Observer {
     const { stopId, isStopped } = this.mark;
     const nowMs = this.clock.monotonicMs();
     const isAwaited = !this.isAcked && ack.isStop === isStopped;
-    const hasRightId = (ack.stopId ?? stopId) === stopId;
+    const hasWrongId = ack.isStop === isStopped && (ack.stopId ?? stopId) !== stopId;
     if (this.asks.take(ack, nowMs)) this.lastAnswerAtMs = nowMs;
     else if (!this.isJudging) return;
-    else if (!isAwaited) this.fail(this.blameForUnasked(ack));
-    else if (!hasRightId) {
+    else if (hasWrongId && this.asks.take({ ...ack, stopId }, nowMs)) {
       const reason = `It acked the ${wordFor(isStopped)} ${stopId} with the stopId ${ack.stopId ?? ''}, which the master would not count. Send back the command's own, or none.`;
       this.fail({ id: 'acks', reason });
-    }
+    } else this.fail(this.blameForUnasked(ack));
     if (!isAwaited) return;
     this.isAcked = true;
     if (isStopped && this.isJudging) this.requireStanding();

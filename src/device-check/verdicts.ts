@@ -71,7 +71,7 @@ export class Verdicts {
       if (failure) return { ...heading, outcome: 'failed', ...failure };
       const unfinished = this.completed.has(id)
         ? undefined
-        : 'The check ended early, at an ack that did not come in time.';
+        : 'The check ended early: it cannot go on without acks in time.';
       const reason = this.omissions.get(id) ?? unfinished;
       return { ...heading, outcome: reason === undefined ? 'passed' : 'not-checked', reason, messages: [] };
     });

@@ -5,6 +5,7 @@ import { expect } from 'chai';
 import { connectMaster } from '../../src/client/master-client.js';
 import { parseScenario } from '../../src/scenario/file/scenario-file.js';
 import { prepareCluster } from '../support/cluster.js';
+import { startMosquitto } from '../support/mosquitto.js';
 import { freePorts } from '../support/ports.js';
 import {
   commandsIn,
@@ -13,13 +14,14 @@ import {
   helpExamples,
   isInstanceOf,
 } from '../support/printed-commands.js';
+import { requireProgram } from '../support/programs.js';
 import { terminalFor, untilOf } from '../support/terminal.js';
 
 const TOKEN = 'a-token-for-the-help-examples';
 
 describe('the commands in the help, in example files and in messages', () => {
   const lines = [...helpExamples(), ...commandsInExampleFiles()];
-  const needsNoCluster = (line) => /^pendulum (serve|drill|down|restore-backup|salvage)\b/.test(line);
+  const needsNoCluster = (line) => /^pendulum (serve|drill|down|restore-backup|salvage|check-device)\b/.test(line);
   let cluster, terminal, master, starter;
   const pathOf = (name) => join(terminal.cwd, name);
 
@@ -93,8 +95,11 @@ describe('the commands in the help, in example files and in messages', () => {
 
   // `down` is the first of them, and frees the ports for `serve`.
   for (const line of lines.filter(needsNoCluster)) {
-    it(line, async () => {
-      await terminal.run(line.replace(/(?<=--health-port )\d+/, String(await freePorts())), untilOf(line));
+    it(line, async function () {
+      const mosquitto = line.includes('--broker') && requireProgram(this, 'mosquitto') && (await startMosquitto());
+      const port = mosquitto ? mosquitto.port : await freePorts();
+      const local = line.replace(/(?<=--(health-)?port |mqtt:\/\/127\.0\.0\.1:)\d+/, String(port));
+      await terminal.run(local, untilOf(line)).finally(() => mosquitto && mosquitto.stop());
     });
   }
 

@@ -16,6 +16,7 @@ const CLONE_ENTRIES = 'package.json package-lock.json tsconfig.json node_modules
 const UNTIL = [
   [/^pendulum serve /, /"message":"started"/],
   [/^pendulum drill/, /^1\/\d+ (killed|froze) .* healthy/m],
+  [/^pendulum check-device/, /^Waiting for "door" at mqtt:/m],
   [/logs --follow/, /pendulum-master/],
   [/pm2 logs/, /"role":"master"/],
   [/^pendulum watch state(?!.*--count)/, /\d\.\d/],

@@ -3,8 +3,8 @@ import { createServer, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { Aedes, type Client } from 'aedes';
 import { CONNECTION_OPTIONS, limitPacketSize } from '../../broker/connection-limits.js';
-import { PendulumError, refusal } from '../../model/errors.js';
-import { grantOf } from '../../rpc/bearer.js';
+import { refusal } from '../../model/errors.js';
+import { isSameToken } from '../../rpc/bearer.js';
 import { addressOf } from '../../supervisor/addresses.js';
 import { closerOf, tryListen } from '../../supervisor/listen.js';
 import type { Secrets } from '../../supervisor/secrets.js';
@@ -75,11 +75,10 @@ export class OwnBroker implements CheckBroker {
     let connectionCount = 0;
     const refuse = (reason: string) => listener.onClient({ kind: 'refused', reason });
     broker.authenticate = (_client, _username, password, done) => {
-      this.admit(password?.toString()).then(
-        () => done(null, true),
-        () =>
-          done(Object.assign(new Error('its password is not PENDULUM_TOKEN'), { returnCode: NOT_AUTHORIZED }), false),
-      );
+      const { token } = this.secrets;
+      if (token === undefined || isSameToken(password?.toString() ?? '', token))
+        void this.cut.then(() => done(null, true));
+      else done(Object.assign(new Error('its password is not PENDULUM_TOKEN'), { returnCode: NOT_AUTHORIZED }), false);
     };
     const onError = (client: Client, { message }: Error) => {
       if (message === 'unacceptable protocol version') refuse(MQTT_5_ADVICE);
@@ -107,13 +106,5 @@ export class OwnBroker implements CheckBroker {
       listener.onMessage({ topic: packet.topic, payload: packet.payload.toString(), retain: false, connection });
       authorize(client, packet, done);
     };
-  }
-
-  private async admit(password: string | undefined): Promise<void> {
-    await this.cut;
-    const { token } = this.secrets;
-    // With no master, there are no simulations' tokens.
-    const deny = () => Promise.reject(new PendulumError('UNAUTHENTICATED', 'the token is wrong'));
-    if (token !== undefined) await grantOf(password ?? '', token, deny);
   }
 }

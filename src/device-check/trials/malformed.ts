@@ -10,16 +10,17 @@ const HUGE_BYTES = { own: 500_000, outside: 120_000 };
 const ADVICE = 'Ignore whatever is not a JSON object with a stopId such as "17-4".';
 
 function payloadsFor(channel: Channel, hugeBytes: number): (string | Uint8Array)[] {
-  const heading = channel === 'status' ? { phase: 'running' } : { type: channel.split('/')[1] };
+  const fieldsWith = (value: unknown) =>
+    JSON.stringify({ ...(channel === 'status' ? { phase: value } : { type: channel.split('/')[1] }), stopId: value });
   return [
     'STOP',
-    JSON.stringify({ ...heading, stopId: '' }).slice(0, -2),
+    fieldsWith('').slice(0, -2),
     '',
     'null',
     '1',
     '[]',
     '{}',
-    ...[undefined, null, 17, [1, 2], 'soon'].map((stopId) => JSON.stringify({ ...heading, stopId })),
+    ...[undefined, null, 17, [1, 2], 'soon'].map(fieldsWith),
     Uint8Array.of(0xff, 0xfe, 0x00, 0x80),
     JSON.stringify({ padding: 'x'.repeat(hugeBytes) }),
   ];
