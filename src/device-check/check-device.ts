@@ -94,7 +94,10 @@ function listenerFor(master: StandIn, onProgress: Surroundings['onProgress']): B
   const mastersTopics = [availabilityTopicOf(master.cluster), `${options.prefix}/status`];
   return {
     onMessage(message) {
-      if (mastersTopics.includes(message.topic)) return heedOtherMaster(master, message);
+      if (mastersTopics.includes(message.topic)) {
+        heedOtherMaster(master, message);
+        return;
+      }
       // What was retained may be of any age, and an outside broker hands back what the check itself has sent.
       if (message.retain || master.isEcho(message)) return;
       transcript.addMessage('received', message);

@@ -46,6 +46,7 @@ export class StandIn {
   readonly cluster: string;
   epoch: number;
   counter = 0;
+  isEmergency = false;
   slowestAckMs: number | undefined;
   private readonly sentMessages = new Set<string>();
   private slowestReactionMs = 0;
@@ -94,8 +95,10 @@ export class StandIn {
   commandOf({ stopId, isStopped }: Mark): Publication {
     const timestamp = this.clock.wallMs();
     if (!isStopped) return restartCommand(stopId, timestamp);
+    const heading = { stopId, time: this.transcript.seconds, timestamp };
+    if (this.isEmergency) return stopCommand({ ...heading, reason: 'emergency' });
     const collisions = [{ pendulum: 0, otherPendulum: 1, point: { x: 0, y: 0 } }];
-    return stopCommand({ stopId, reason: 'collision', time: this.transcript.seconds, timestamp }, { collisions });
+    return stopCommand({ ...heading, reason: 'collision' }, { collisions });
   }
 
   statusOf(phase: InterlockPhase): Outgoing {
@@ -173,7 +176,8 @@ export class StandIn {
     const isAcked = isInTime || (await this.repeatUntilAcked(LATE_WAIT_MS));
     const tookMs = clock.monotonicMs() - sentAtMs;
     if (isAcked) this.slowestAckMs = Math.max(this.slowestAckMs ?? 0, Math.round(tookMs));
-    if (isInTime) return this.noteReaction(tookMs);
+    this.noteReaction(tookMs);
+    if (isInTime) return;
     const subject = `the ${wordFor(isStopped)} ${stopId}`;
     const place = `${options.prefix}/ack/${isStopped ? 'stopped' : 'restarted'}`;
     const sentences = isAcked

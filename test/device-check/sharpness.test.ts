@@ -46,6 +46,18 @@ const FAULTY_DEVICES = [
     'acks',
     /did not ack the restart .* pendulum\/ack\/restarted/,
   ],
+  [
+    'drops a stop with no collisions',
+    on(
+      'receive',
+      (it, message) =>
+        message.payload.includes('emergency') ||
+        (message.topic.endsWith('/status') && !message.retain) ||
+        SOUND.receive.call(it, message),
+    ),
+    'acks',
+    /An emergency stop has no "collisions"/,
+  ],
   ['acks too late', { delayMs: () => 3500 }, 'acks', /after 3\.5 s, and 3 s is allowed/],
   [
     'acks only stops too late',

@@ -62,7 +62,11 @@ export async function tryOlderRestarts(master: StandIn): Promise<void> {
   // A device that ignores repeats may well take this stop for one.
   if (!verdicts.hasFailed('repeats')) {
     master.counter = 98;
-    await master.stop({ hint: 'A stop may take the place of another, and needs an ack of its own.' });
+    master.isEmergency = true;
+    await master.stop({
+      hint: 'An emergency stop has no "collisions", may come during another stop, and needs an ack of its own.',
+    });
+    master.isEmergency = false;
   }
   await master.restart();
 }
