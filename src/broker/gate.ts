@@ -4,7 +4,7 @@ import type { AedesOptions, Client } from 'aedes';
 import { connectMaster, type MasterClient } from '../client/master-client.js';
 import type { Logger } from '../coordinator/ports.js';
 import { readLoopTopic } from '../interlock/loop-topics.js';
-import { availabilityTopicOf, type Channel, topicOf } from '../interlock/messages.js';
+import { availabilityTopicOf, type Channel, isDeviceStateTopic, topicOf } from '../interlock/messages.js';
 import type { Credentials, Grant } from '../model/access.js';
 import { isDenial, messageOf, PendulumError } from '../model/errors.js';
 import { grantOf } from '../rpc/bearer.js';
@@ -102,6 +102,7 @@ export class BrokerGate {
   private covers(grant: Grant | undefined, use: 'read' | 'write', topic: string): boolean {
     if (!grant || grant.access === 'cluster') return grant !== undefined;
     const { name } = this.settings;
+    if (isDeviceStateTopic(name, grant.simulation, topic)) return true;
     const loopTopic = readLoopTopic(name, topic);
     if (loopTopic) return loopTopic.simulation === grant.simulation && (use === 'read' || loopTopic.isCommand);
     return (use === 'read' ? READABLE : WRITABLE).some((channel) => topic === topicOf(name, grant.simulation, channel));

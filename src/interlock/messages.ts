@@ -9,8 +9,18 @@ export type Channel = 'collision/stop' | 'collision/restart' | 'ack/stopped' | '
 export const prefixOf = (cluster: string, simulation: string): string =>
   simulation === DEFAULT_SIMULATION ? cluster : `${cluster}/sim/${simulation}`;
 
-export function topicOf(cluster: string, simulation: string, channel: Channel | 'collision/+' | 'ack/+'): string {
+export function topicOf(
+  cluster: string,
+  simulation: string,
+  channel: Channel | 'collision/+' | 'ack/+' | 'device/',
+): string {
   return `${prefixOf(cluster, simulation)}/${channel}`;
+}
+
+/** Whether it is where one of that simulation's devices says if it is moving. The master does not read that. */
+export function isDeviceStateTopic(cluster: string, simulation: string, topic: string): boolean {
+  const start = topicOf(cluster, simulation, 'device/');
+  return topic.startsWith(start) && topic.slice(start.length).endsWith('/state');
 }
 
 /** For every simulation of the cluster. */
