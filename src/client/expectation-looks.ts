@@ -1,7 +1,7 @@
 // Shows an ExpectationCheck what it needs of a run on a master.
 import type { MasterApi } from '../coordinator/api.js';
 import { readPages } from '../model/pages.js';
-import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import type { ExpectationCheck } from '../scenario/expect/check.js';
 import { readState } from './pages.js';
 
 export interface CheckedRun {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
 import { badInput, messageOf } from '../model/errors.js';
 import type { Collision, State } from '../model/reports.js';
-import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import type { ExpectationCheck } from '../scenario/expect/check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { showMoment, showPast } from './expectation-looks.js';
 import { type ProgressListener, reportingLongWaits, type WaitListener } from './long-waits.js';

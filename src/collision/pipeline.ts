@@ -34,6 +34,8 @@ export class CollisionPipeline {
   isMidTick = false;
   /** True if anything has touched in this frame, colliding or resting. */
   hadCollisions = false;
+  /** Is told how far into the tick the present steps hold, before any of them is cut. It may only look. */
+  onFlown: ((untilSeconds: number) => void) | undefined;
   private readonly broadPhase: BroadPhase;
   private readonly search: ImpactSearch;
   private readonly loneImpact: LoneImpact;
@@ -85,6 +87,7 @@ export class CollisionPipeline {
   execute(untilSeconds: number): number | undefined {
     let collisionSeconds: number | undefined;
     for (let due; (due = this.queue.takeDueBy(collisionSeconds ?? untilSeconds));) {
+      this.onFlown?.(due.atSeconds);
       if (!this.bounceAlone(due)) {
         const island = this.islandOf(due.atSeconds, due.a, due.b);
         if (due.a !== due.b) for (const slot of island.slots) this.bodies.interruptions[slot]++;
@@ -92,6 +95,7 @@ export class CollisionPipeline {
       }
       if (this.resolver.encounters.length > 0) collisionSeconds = due.atSeconds;
     }
+    this.onFlown?.(collisionSeconds ?? untilSeconds);
     return collisionSeconds;
   }
 

@@ -10,4 +10,4 @@ export type { ControlStream } from '../client/control-stream.js';
 export type { LoopSample, LoopStats } from '../model/loop.js';
 export type { CartState, Collision } from '../model/reports.js';
 export type { ScenarioInput as Scenario } from '../scenario/schema.js';
-export type { RunResult, Sample } from './types.js';
+export type { Controller, RunResult, Sample } from './types.js';

@@ -12,7 +12,7 @@ import {
 } from '../model/time.js';
 import { bobAt } from '../model/vector.js';
 import { Motion } from '../dynamics/motion.js';
-import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import type { ExpectationCheck, Moment } from '../scenario/expect/check.js';
 import { parse } from '../scenario/fields.js';
 import { sampleRate } from '../scenario/schema.js';
 import type { Sample, Sampler } from './types.js';
@@ -35,14 +35,13 @@ export function samplingObserver(sampler: Sampler): Observer {
   };
 }
 
-export function checkingObserver(check: ExpectationCheck): Observer {
+export function checkingObserver(check: ExpectationCheck, moment: Moment): Observer {
   const nextTarget = (now: Instant): Target =>
     check.nextTime === Infinity ? NEVER : targetAhead(instantOf(check.nextTime), check.nextTime, now);
   return {
     dueAt: nextTarget(TIME_ZERO),
     look(world) {
-      const time = check.nextTime;
-      check.look(time, sampleOf(world, check.idsDueAt(time)));
+      check.look(moment);
       this.dueAt = nextTarget(world.now);
     },
   };

@@ -1,12 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_COLLISIONS, requireAnEnd } from '../client/run-on-master.js';
+import type { Command } from '../engine/commands.js';
 import { Recent } from '../model/recent.js';
 import type { Collision } from '../model/reports.js';
-import { compareInstants, earlierOf, secondsOf, type Target } from '../model/time.js';
-import type { ExpectationCheck } from '../scenario/expectation-check.js';
+import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../model/time.js';
+import type { ExpectationCheck } from '../scenario/expect/check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { unitWarningsOf } from '../scenario/unit-warnings.js';
+import { controllerDriver, type Driver } from './drivers.js';
 import { LocalEngine } from './local-engine.js';
+import { MotionWatch } from './motion-watch.js';
 import { checkingObserver, samplingObserver } from './observers.js';
 import { SwingRecorder } from './swing-recorder.js';
 import type { RunOptions, RunResult } from './types.js';
@@ -27,20 +30,23 @@ export async function runWithUnitWarnings(scenario: ScenarioInput, options: RunO
 
 export async function runChecked(
   scenario: ScenarioInput,
-  { samplers = [], ...options }: RunOptions,
+  { samplers = [], controller, ...options }: RunOptions,
   check: ExpectationCheck | undefined,
+  driver: Driver | undefined = controller === undefined ? undefined : controllerDriver(controller),
 ): Promise<RunResult> {
   const local = new LocalEngine(scenario);
   const engine = local.simulation;
   requireAnEnd(scenario);
-  const observers = [...samplers.map(samplingObserver), ...(check ? [checkingObserver(check)] : [])];
+  const watch = check && new MotionWatch(engine.world, check);
+  const observers = [...samplers.map(samplingObserver), ...(watch ? [checkingObserver(check, watch)] : [])];
   const run = new Run(local);
+  const isDue = (at: Instant) => !engine.control.isReturnDue && compareInstants(at, engine.now) <= 0;
   for (let sliceEndMs = 0; ;) {
-    let target: Target = { tick: engine.now.tick + 1, thirds: 0 };
+    while (driver && isDue(driver.dueAt) && !engine.control.isFinished) run.apply(await driver.take(engine));
+    let target: Target = earlierOf({ tick: engine.now.tick + 1, thirds: 0 }, driver?.dueAt ?? NEVER);
     for (const observer of observers) {
       // At a stop-and-reset, the state of that instant is the one after the return.
-      while (!engine.control.isReturnDue && compareInstants(engine.aim(observer.dueAt), engine.now) <= 0)
-        await observer.look(engine.world);
+      while (isDue(engine.aim(observer.dueAt))) await observer.look(engine.world);
       const aim = engine.aim(observer.dueAt);
       target = { ...earlierOf(target, aim), seconds: aim.seconds ?? target.seconds };
     }
@@ -53,8 +59,18 @@ export async function runChecked(
     }
     run.tickToward(target);
   }
+  watch?.showEnd();
   if (check) check.firstCollision = run.firstCollision;
-  return run.result();
+  const result = run.result();
+  return driver ? result : { ...result, warnings: [...warningsOfNoController(scenario), ...result.warnings] };
+}
+
+function warningsOfNoController({ control = {} }: ScenarioInput): string[] {
+  const setting = (['lockstep', 'mqtt'] as const).find((name) => control[name]);
+  if (!setting) return [];
+  return [
+    `control.${setting} is set, but the run had no controller: one can answer only on a cluster, with \`pendulum run --server\`, or as the controller option of runScenario`,
+  ];
 }
 
 class Run {
@@ -72,6 +88,12 @@ class Run {
     this.takeNote();
   }
 
+  apply(command: Command): void {
+    this.engine.apply(command);
+    const news = this.engine.simulation.takeNews();
+    if (news) this.takeNote(news);
+  }
+
   result(): RunResult {
     const state = this.engine.simulation.state({ limit: Infinity });
     return {
@@ -82,8 +104,7 @@ class Run {
     };
   }
 
-  private takeNote(): void {
-    const news = this.engine.simulation.takeNews();
+  private takeNote(news = this.engine.simulation.takeNews()): void {
     this.firstCollision ??= news?.collisions.at(0);
     for (const collision of news?.collisions ?? []) this.collisions.push(collision);
     this.recorder.look(news);

@@ -1,3 +1,4 @@
+import type { Inputs, LoopSample } from '../model/loop.js';
 import type { CartState, Collision, EngineState, PendulumState } from '../model/reports.js';
 import type { Swing } from '../model/swing-meter.js';
 
@@ -23,7 +24,11 @@ export interface Sampler {
   onSample(sample: Sample): unknown;
 }
 
+/** Answers a sample. With no inputs, what was commanded before stays. */
+export type Controller = (sample: LoopSample) => Partial<Inputs> | undefined | Promise<Partial<Inputs> | undefined>;
+
 export interface RunOptions {
+  controller?: Controller;
   samplers?: Sampler[];
   /** Called many times a wall second, with simulated seconds. */
   onProgress?(time: number, maxTime: number): void;

@@ -95,6 +95,7 @@ export const CART_FIELDS = {
     range: [1e-6, 1e9],
     label: 'Mass',
     help: 'with it, forces move the cart; without it, the cart is a servo',
+    whenAbsent: 'a servo',
   },
   minPosition: {
     kind: 'number',

@@ -33,6 +33,8 @@ export interface NumberField extends Described {
   /** Without one, the field is optional: it stays absent unless it is given. */
   default?: number | DerivedDefault;
   doubt?: UnitDoubt;
+  /** For an optional field whose range lacks 0: what leaving it out gives, which is what a 0 would have meant. */
+  whenAbsent?: string;
 }
 
 /** An optional reference: to a pendulum by its id, or to something else by its name. */

@@ -81,6 +81,8 @@ export const LIMITS = {
   fileBytes: 64 * 2 ** 20,
   fileValues: 5_000_000,
   expectedStates: 10_000,
+  /** Of each of `bounds`, `settling` and `period`. */
+  expectedSpans: 1_000,
 } as const;
 
 /** How much of the past stays listed. */

@@ -12,10 +12,13 @@ export const FIELD_FACTS = z.registry<{
   mostItems?: number;
   /** It is `{ value, tolerance }`, for which a file may give the value alone. */
   isTarget?: boolean;
+  /** Its numbers are of one quantity, so a bare one beside one in another unit is in doubt. */
+  hasOneUnit?: boolean;
 }>();
 
-export function numberIn(least: number, most: number, unit?: Unit): z.ZodNumber {
-  const error = `a number from ${least} to ${most} ${unit ?? ''}`.trimEnd();
+export function numberIn(least: number, most: number, unit?: Unit, whenAbsent?: string): z.ZodNumber {
+  const range = `a number from ${least} to ${most} ${unit ?? ''}`.trimEnd();
+  const error = whenAbsent ? `${range}; for ${whenAbsent}, leave it out` : range;
   return z.number({ error }).min(least, { error }).max(most, { error }).register(FIELD_FACTS, { unit });
 }
 

@@ -19,6 +19,12 @@ export function idleFieldOfCart(cart: Cart): string | undefined {
   return `${shake} is ${cart[shake]}, but with no shakeFrequency nothing shakes`;
 }
 
+export function idleStopOfCart(cart: Cart, onCollision: string | undefined): string | undefined {
+  const stop = (['minPosition', 'maxPosition'] as const).find((field) => cart[field] !== undefined);
+  if (!stop || onCollision !== 'pass-through') return undefined;
+  return `${stop} is ${String(cart[stop])}, but onCollision is pass-through, so the cart passes its end stops; use bounce to keep it on its rail`;
+}
+
 export function idleFieldOfSpring({ stiffness, damping }: LooseSpring): string | undefined {
   return stiffness === 0 && damping === 0 ? 'it has no stiffness and no damping, so it does nothing' : undefined;
 }

@@ -21,7 +21,7 @@ interface SchemaByKind {
 export function schemaOf<Of extends Field>(field: Of): SchemaByKind[Of['kind']];
 export function schemaOf(field: Field): SchemaByKind[Field['kind']] {
   return field.kind === 'number'
-    ? numberIn(...field.range, field.unit)
+    ? numberIn(...field.range, field.unit, field.whenAbsent)
     : { pendulumId, name, shape: vertices }[field.kind];
 }
 

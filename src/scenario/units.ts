@@ -122,6 +122,20 @@ export function readQuantity(written: string, unit?: Unit): Quantity {
   return { value, isBare: suffix === '', isConverted: Object.keys(scale).length > 0 };
 }
 
+/** What follows the number, in a quantity that `readQuantity` has taken. */
+export function unitWrittenIn(written: string): string {
+  return QUANTITY.exec(written.trim().replaceAll('−', '-'))?.[3] ?? '';
+}
+
+/** A value in `unit`, as text in another. It is rounded, so that 30 deg comes back as that. */
+export function inWrittenUnit(value: number, unit: Unit, spelling: string): string {
+  const scale = SCALES.get(unit)?.get(fold(spelling)) ?? {};
+  const { powerOfTen = 0, perHalfTurn, factor = 1 } = scale;
+  const converted = perHalfTurn === undefined ? value / factor / 10 ** powerOfTen : (value / Math.PI) * perHalfTurn;
+  const number = Object.keys(scale).length === 0 ? value : Number(converted.toPrecision(15));
+  return `${number}${/^[°º˚]/.test(spelling) ? '' : ' '}${spelling}`;
+}
+
 function problemOf(text: string, suffix: string, unit: Unit | undefined): string {
   if (/^[+-]?[1-9]\d{0,2},\d{3}(?![\d,.])/.test(text)) {
     const [withPoint, without] = ['.', ''].map((mark) => text.replace(',', mark).slice(0, 30));

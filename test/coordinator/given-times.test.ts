@@ -5,7 +5,7 @@ import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
 import { runChecked } from '../../src/library/run-scenario.js';
 import { compareInstants, instantOf, NEVER } from '../../src/model/time.js';
-import { ExpectationCheck } from '../../src/scenario/expectation-check.js';
+import { ExpectationCheck } from '../../src/scenario/expect/check.js';
 import { EngineRun } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

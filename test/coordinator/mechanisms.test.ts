@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { runOnMaster } from '../../src/client/run-on-master.js';
 import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
-import { ExpectationCheck } from '../../src/scenario/expectation-check.js';
+import { ExpectationCheck } from '../../src/scenario/expect/check.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 
 const SCENARIO = {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runOnMaster } from '../../src/client/run-on-master.js';
 import { KEPT } from '../../src/model/limits.js';
-import { ExpectationCheck } from '../../src/scenario/expectation-check.js';
+import { ExpectationCheck } from '../../src/scenario/expect/check.js';
 import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
 import { referenceCase } from '../support/reference.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runChecked } from '../../src/library/run-scenario.js';
 import { LIMITS } from '../../src/model/limits.js';
-import { ExpectationCheck } from '../../src/scenario/expectation-check.js';
+import { ExpectationCheck } from '../../src/scenario/expect/check.js';
 import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
 import { scenarioText } from '../../src/scenario/file/write.js';
 import { Resolver } from '../../src/scenario/resolver.js';

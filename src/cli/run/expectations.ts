@@ -1,6 +1,6 @@
 // What `pendulum run` does about a file's `expect` block.
 import { badInput } from '../../model/errors.js';
-import type { ExpectationCheck, Verdict } from '../../scenario/expectation-check.js';
+import type { ExpectationCheck, Verdict } from '../../scenario/expect/check.js';
 import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { countOf } from '../output/text.js';
@@ -14,7 +14,7 @@ export async function checkOf(
       'expect.slowestAcks cannot be checked in this process, where no participant can answer; give --server',
     );
   }
-  return expect && new (await import('../../scenario/expectation-check.js')).ExpectationCheck(expect);
+  return expect && new (await import('../../scenario/expect/check.js')).ExpectationCheck(expect);
 }
 
 /** On standard error, which leaves standard output to the result. */

@@ -2,7 +2,7 @@ import { runOnMaster } from '../../client/run-on-master.js';
 import { runScenario } from '../../library/run-scenario.js';
 import type { RunOptions, RunResult } from '../../library/types.js';
 import { PendulumError } from '../../model/errors.js';
-import type { ExpectationCheck } from '../../scenario/expectation-check.js';
+import type { ExpectationCheck } from '../../scenario/expect/check.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { remoteMaster } from '../open-master.js';
 

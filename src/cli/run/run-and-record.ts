@@ -1,6 +1,6 @@
 import { runChecked } from '../../library/run-scenario.js';
 import type { RunResult } from '../../library/types.js';
-import type { ExpectationCheck } from '../../scenario/expectation-check.js';
+import type { ExpectationCheck } from '../../scenario/expect/check.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { interruptionOf } from '../interruption.js';
 import { warnOfLongWait } from '../open-master.js';

@@ -1,7 +1,7 @@
 // Turns what people write into the canonical form. The schema says what each place holds, and judges each value.
 import * as z from 'zod';
 import { check, describeValue, FIELD_FACTS } from '../fields.js';
-import { readQuantity, unitDoubt } from '../units.js';
+import { readQuantity, unitDoubt, unitWrittenIn } from '../units.js';
 import { adviceOn, fold, nameAmong, nearestName } from './names.js';
 import type { Problems } from './problems.js';
 import { type Entry, isEmpty, itemsOf, type Mapping, type Node, type Scalar } from './tree.js';
@@ -33,27 +33,30 @@ export class Normaliser {
   }
 
   private object(node: Node, schema: z.ZodObject, path: string): object {
-    if (FIELD_FACTS.get(schema)?.isTarget) return this.target(node, schema, path);
-    if (node.kind === 'mapping') return this.fields(node, schema, path);
+    const { isTarget, hasOneUnit } = FIELD_FACTS.get(schema) ?? {};
+    if (node.kind === 'mapping') {
+      if (hasOneUnit) this.requireUnits(node, schema, path);
+      return this.fields(node, schema, path);
+    }
+    if (isTarget) return { value: this.value(node, schema.shape.value as Schema, path) };
     if (!isEmpty(node)) this.judge(node, schema, path, sketchOf(node));
     else if (path.endsWith(']')) this.fail(node, path, 'is empty; fill it in, or remove it');
     return {};
   }
 
-  private target(node: Node, schema: z.ZodObject, path: string): object {
-    const valueSchema = schema.shape.value as Schema;
-    if (node.kind !== 'mapping') return { value: this.value(node, valueSchema, path) };
-    const unit = FIELD_FACTS.get(valueSchema)?.unit;
-    const [value, tolerance] = ['value', 'tolerance'].map((name) => {
-      const written = node.entries.find(({ key }) => fold(key) === name)?.value;
-      const quantity = written?.kind === 'scalar' ? readQuantity(written.text ?? '', unit) : undefined;
-      return quantity?.problem === undefined ? quantity : undefined;
+  /** Beside 45 deg, a tolerance of 0.1 would be 5.7 deg, and let much pass. */
+  private requireUnits(node: Mapping, { shape }: z.ZodObject, path: string): void {
+    const numbers = node.entries.flatMap(({ key, value }) => {
+      const name = nameAmong(key, Object.keys(shape));
+      const unit = name && FIELD_FACTS.get(unwrapped(shape[name] as Schema))?.unit;
+      const quantity = unit && value.kind === 'scalar' && readQuantity(value.text ?? '', unit);
+      return quantity && quantity.problem === undefined ? { name, ...quantity } : [];
     });
-    // Beside 45 deg, a tolerance of 0.1 would be 5.7 deg, and let much pass.
-    if (value?.isConverted && tolerance?.isBare && tolerance.value > 0) {
-      this.fail(node, `${path}.tolerance`, `is ${tolerance.value}; it must have a unit, since its value has one`);
+    const converted = numbers.find(({ name, isConverted }) => isConverted && name !== 'tolerance');
+    for (const { name, value, isBare } of numbers) {
+      if (converted && isBare && value !== 0)
+        this.fail(node, `${path}.${name}`, `is ${value}; it must have a unit, since its ${converted.name} has one`);
     }
-    return this.fields(node, schema, path);
   }
 
   private fields({ entries }: Mapping, { shape }: z.ZodObject, path: string): object {
@@ -105,7 +108,8 @@ export class Normaliser {
     if (!schema.safeParse(value).success) {
       return this.fail(node, path, `is ${isBare ? value : describeValue(text)}; it must be ${demandOf(schema)}`);
     }
-    const doubt = isBare && !path.startsWith('expect') && unitDoubt(path.slice(path.lastIndexOf('.') + 1), value);
+    if (!isBare && path.startsWith('expect')) this.problems.writtenUnits.set(path, unitWrittenIn(text));
+    const doubt = isBare && unitDoubt(doubtedNameOf(path), value);
     if (!doubt) return value;
     this.problems.doubtedPaths.add(path);
     this.problems.warn(node.offset, `${path} is ${value}, ${doubt}`);
@@ -135,6 +139,12 @@ export class Normaliser {
 
 function unwrapped(schema: Schema): Schema {
   return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap()) : schema;
+}
+
+/** An expected state in the wrong unit fails, and so shows itself. A limit in the wrong unit would let anything pass. */
+function doubtedNameOf(path: string): string {
+  if (!path.startsWith('expect')) return path.slice(path.lastIndexOf('.') + 1);
+  return /^expect\.(bounds|settling)\[\d+\]\.angle\./.test(path) ? 'angle' : '';
 }
 
 function pathOf(parent: string, field: string): string {

@@ -9,6 +9,8 @@ interface Problem {
 export class Problems {
   /** Of the values that have no unit, and look like they were meant in another one. */
   readonly doubtedPaths = new Set<string>();
+  /** By path, for the expectations that have one. */
+  readonly writtenUnits = new Map<string, string>();
   private readonly errorList: Problem[] = [];
   private readonly warningList: Problem[] = [];
 

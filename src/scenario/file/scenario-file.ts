@@ -1,6 +1,8 @@
 // From a file's content to a scenario. It does no I/O, so the dashboard uses it too.
 import * as z from 'zod';
-import { type Expectations, expectationErrors, expectationsSchema } from '../expectations.js';
+import { expectationErrors } from '../expect/errors.js';
+import { type Expectations, expectationsSchema } from '../expect/schema.js';
+import type { WrittenUnits } from '../expect/verdict.js';
 import { objectOf } from '../fields.js';
 import { Resolver } from '../resolver.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
@@ -14,6 +16,8 @@ export interface ScenarioFile {
   /** In the canonical form, as the master's calls take it. */
   scenario: ScenarioInput;
   expect?: Expectations;
+  /** Those of `expect`. */
+  writtenUnits?: WrittenUnits;
   /** Each of the form "FILE:LINE: message". */
   warnings: string[];
 }
@@ -48,7 +52,7 @@ export function inspectScenario(content: Content, fileName: string): Findings & 
   const { expect, ...scenario } = fields;
   delete scenario.$schema;
   trustWrittenUnits(scenario, problems.doubtedPaths);
-  return { errors, warnings, file: { scenario, ...(expect && { expect }), warnings } };
+  return { errors, warnings, file: { scenario, ...(expect && { expect, writtenUnits: problems.writtenUnits }), warnings } };
 }
 
 function relate({ expect, ...fields }: z.output<typeof scenarioFileSchema>): Findings {

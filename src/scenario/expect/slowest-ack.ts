@@ -1,5 +1,5 @@
-import { KEPT } from '../model/limits.js';
-import type { StopRecord } from '../model/reports.js';
+import { KEPT } from '../../model/limits.js';
+import type { StopRecord } from '../../model/reports.js';
 
 /** A participant's slowest ack in ms; or why there is none by which to judge it against `mostMs`. */
 export function slowestAckMs(
