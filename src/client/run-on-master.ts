@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
+import type { JournalEntry } from '../engine/replay.js';
 import { badInput, messageOf } from '../model/errors.js';
-import type { Collision, State } from '../model/reports.js';
+import { readPages } from '../model/pages.js';
+import type { Collision, State, StopRecord } from '../model/reports.js';
 import type { ExpectationCheck } from '../scenario/expect/check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
-import { showMoment, showPast } from './expectation-looks.js';
+import { claimSimulation } from './claim-simulation.js';
+import { ControlledRun } from './controlled-run.js';
 import { type ProgressListener, reportingLongWaits, type WaitListener } from './long-waits.js';
 import { readState } from './pages.js';
 
@@ -14,30 +17,46 @@ export interface FinishedRun extends State {
 }
 
 export const MAX_COLLISIONS = 10_000;
+const DEFAULT_WAIT_SECONDS = 30;
 const DELETE_TIMEOUT_MS = 5000;
 
-/** Runs a scenario flat out to its `maxTime`, in a simulation of its own that it deletes afterwards. */
+export interface MasterRunOptions {
+  /** Without it, the run has a simulation of its own. One that the run has created is deleted afterwards. */
+  simulation?: string;
+  /** That simulation's scenario and run may be discarded. */
+  replace?: boolean;
+  /** How long a scenario with `control` waits for its controller. */
+  waitSeconds?: number;
+  /** It is given what only a cluster knows: the acks, and the deadlines that were missed. */
+  check?: ExpectationCheck;
+  signal?: AbortSignal;
+  onLoaded?: () => void;
+  onLongWait?: WaitListener;
+  onProgress?: ProgressListener;
+  /** Gets the commands of a scenario with `control`. */
+  onJournal?: (journal: JournalEntry[]) => void;
+}
+
+/** Runs a scenario to its `maxTime`: flat out or, with `control`, as its controller and the clock allow. */
 export async function runOnMaster(
   master: MasterApi,
   scenario: ScenarioInput,
-  signal?: AbortSignal,
-  onLongWait?: WaitListener,
-  check?: ExpectationCheck,
-  onProgress?: ProgressListener,
+  options: MasterRunOptions = {},
 ): Promise<FinishedRun> {
+  const { signal, onLongWait, onProgress } = options;
   requireAnEnd(scenario);
-  const run = new Run(master, signal);
+  const run = new Run(master, options);
   try {
-    const finish = () => run.toTheFinish(scenario, check);
-    const warnings = await (onLongWait
-      ? reportingLongWaits(master, run.simulation, onLongWait, finish, onProgress)
-      : finish());
+    await run.load(scenario);
+    options.onLoaded?.();
+    const finish = () => run.toTheFinish(scenario);
+    await (onLongWait ? reportingLongWaits(master, run.simulation, onLongWait, finish, onProgress) : finish());
     const state = await readState(master, { simulation: run.simulation }, signal);
     const collisions = await run.readCollisions(state.collisionCount);
-    const deletionWarnings = await run.delete();
-    return { ...state, warnings: [...new Set([...warnings, ...state.warnings, ...deletionWarnings])], collisions };
+    const lastWarnings = await run.leave(true);
+    return { ...state, warnings: [...new Set([...run.warnings, ...state.warnings, ...lastWarnings])], collisions };
   } catch (error) {
-    await run.delete();
+    await run.leave(false);
     signal?.throwIfAborted();
     throw error;
   }
@@ -50,33 +69,66 @@ export function requireAnEnd(scenario: ScenarioInput): void {
 }
 
 class Run {
-  readonly simulation = `run-${randomUUID()}`;
+  readonly simulation: string;
+  readonly warnings: string[] = [];
+  private readonly signal: AbortSignal | undefined;
+  /** A simulation's list of stops outlasts a load. */
+  private earlierStopIds = new Set<string>();
+  private hold: 'none' | 'created' | 'borrowed' = 'none';
 
   constructor(
     private readonly master: MasterApi,
-    private readonly signal: AbortSignal | undefined,
-  ) {}
+    private readonly options: MasterRunOptions,
+  ) {
+    this.simulation = options.simulation ?? `run-${randomUUID()}`;
+    this.signal = options.signal;
+  }
 
-  /** Resolves to the warnings on the way. */
-  async toTheFinish(scenario: ScenarioInput, check: ExpectationCheck | undefined): Promise<string[]> {
+  /** No signal cuts a load short, so that it is known whose the simulation is. */
+  async load(scenario: ScenarioInput): Promise<void> {
+    const { master, simulation, options } = this;
+    const isNamed = options.simulation !== undefined;
+    const exists = isNamed && (await claimSimulation(master, { ...options, simulation }));
+    const { warnings } = await (exists
+      ? master.call('LoadScenario', { simulation, scenario })
+      : master.call('CreateSimulation', { simulation, scenario, durable: isNamed }));
+    this.hold = exists ? 'borrowed' : 'created';
+    this.warnings.push(...warnings);
+    if (exists) this.earlierStopIds = new Set((await this.readStops()).map(({ stopId }) => stopId));
+  }
+
+  async toTheFinish({ control }: ScenarioInput): Promise<void> {
     const { master, simulation, signal } = this;
-    const created = await master.call('CreateSimulation', { simulation, scenario, durable: false }, signal);
-    const warnings = [...created.warnings];
+    const { check, onJournal, waitSeconds = DEFAULT_WAIT_SECONDS } = this.options;
+    if (control) {
+      const run = new ControlledRun(master, { simulation, settings: control, waitSeconds, signal });
+      await run.toTheFinish((state) => this.resume(state));
+      if (check) check.missedSamples = await run.missedSamples();
+      onJournal?.(await run.journal());
+    } else await this.flatOut();
+    if (!check) return;
+    check.stops = (await this.readStops()).filter(({ stopId }) => !this.earlierStopIds.has(stopId));
+  }
+
+  private async readStops(): Promise<StopRecord[]> {
+    const { master, simulation, signal } = this;
+    const pages = await readPages((pageToken) => master.call('ListStops', { simulation, pageToken }, signal));
+    return pages.flatMap(({ stops }) => stops);
+  }
+
+  private async flatOut(): Promise<void> {
+    const { master, simulation, signal } = this;
     let { state } = await master.call('Start', { simulation, manual: true }, signal);
     while (!state.isFinished) {
-      // Nobody else is there to resume after a pause event, or after a participant's silence.
-      if (state.isPaused) {
-        if (state.pauseReason && state.collisionDetected) warnings.push(state.pauseReason);
-        await master.call('Resume', { simulation }, signal);
-      }
-      const time = Math.min(state.maxTime, check?.nextTime ?? Infinity);
-      const move = await master.call('SetTime', { simulation, time, filter: { limit: 0 } }, signal);
-      state = move.state;
-      if (check && (state.isFinished || move.endedBy === 'target'))
-        await showMoment(check, state.isFinished ? state.maxTime : time, { master, simulation, signal });
+      if (state.isPaused) await this.resume(state);
+      ({ state } = await master.call('SetTime', { simulation, time: state.maxTime, filter: { limit: 0 } }, signal));
     }
-    if (check) await showPast(check, { master, simulation, signal });
-    return warnings;
+  }
+
+  /** Nobody else is there to resume after a pause event, or after a participant's silence. */
+  private async resume({ pauseReason, collisionDetected }: State): Promise<void> {
+    if (pauseReason && collisionDetected) this.warnings.push(pauseReason);
+    await this.master.call('Resume', { simulation: this.simulation }, this.signal);
   }
 
   async readCollisions(collisionCount: number): Promise<Collision[]> {
@@ -88,10 +140,15 @@ class Run {
   }
 
   /** A failure comes back as a warning: it must hide neither the result nor the error that ended the run. */
-  async delete(): Promise<string[]> {
-    const { master, simulation } = this;
+  async leave(isFinished: boolean): Promise<string[]> {
+    const { master, simulation, hold } = this;
+    if (hold === 'none' || (hold === 'borrowed' && isFinished)) return [];
     try {
-      await master.call('DeleteSimulation', { simulation }, AbortSignal.timeout(DELETE_TIMEOUT_MS));
+      await master.call(
+        hold === 'created' ? 'DeleteSimulation' : 'Stop',
+        { simulation },
+        AbortSignal.timeout(DELETE_TIMEOUT_MS),
+      );
       return [];
     } catch (error) {
       return [`simulation ${simulation} could not be deleted: ${messageOf(error)}`];

@@ -1,11 +1,12 @@
 // Checks how a scenario's pendulums, carts and springs are joined.
 import { describeSubject, type Subject } from '../model/event-kinds.js';
-import { problemOfMount, tied, type Direction, type Lookup } from '../model/linkage/joins.js';
+import { LIMITS } from '../model/limits.js';
+import { chainOf, problemOfEnds, problemOfMount, tied, type Direction, type Lookup } from '../model/linkage/joins.js';
 import { located } from '../model/linkage/own-problems.js';
 import { holdersOfPendulum, holdersOfSpring, type Scene } from '../model/linkage/refusals.js';
 import { problemOfSizes } from '../model/linkage/sizes.js';
 import type { Cart, Obstacle, Pendulum, Spring } from '../model/scenario.js';
-import type { LooseSpring } from '../model/spring-fields.js';
+import { type LooseSpring, pendulumsOfSpring } from '../model/spring-fields.js';
 import { Motion } from './motion.js';
 
 export interface Linkage {
@@ -56,22 +57,55 @@ function dependentsByHolder({ pendulums, springs }: Linkage): Map<string, Subjec
   return byHolder;
 }
 
-/** The springs with their rest lengths, and what is wrong. Each item must have no problem of its own. */
-export function linked(linkage: Linkage): { springs: Spring[]; errors: string[] } {
-  const scene = lookupOf(linkage);
+/**
+ * The springs with their rest lengths, and what is wrong with the joins, each fault once. `faulty` are the items that
+ * have been blamed already.
+ */
+export function linked(
+  linkage: Linkage,
+  faulty: ReadonlySet<object> = new Set(),
+): { springs: Spring[]; errors: string[] } {
+  const { pendulums } = linkage;
+  // Of two pendulums with one id, the first counts.
+  const scene = lookupOf(faulty.size === 0 ? linkage : { ...linkage, pendulums: pendulums.toReversed() });
   const errors: string[] = [];
-  const sizeProblem = problemOfSizes(linkage.pendulums, linkage.springs);
+  const sizeProblem = problemOfSizes(pendulums, linkage.springs);
   if (sizeProblem) errors.push(sizeProblem);
-  linkage.pendulums.forEach((pendulum, index) => {
-    const problem = problemOfMount(pendulum, scene);
-    if (problem) errors.push(located(`pendulums[${index}]`, problem));
+  const adrift = new Set<number>();
+  const walked = new Set<number>();
+  pendulums.forEach((pendulum, index) => {
+    const isInDoubt = faulty.has(pendulum) && (scene.pendulum(pendulum.id) !== pendulum || hasTwoMounts(pendulum));
+    const problem = isInDoubt ? undefined : problemOfMount(pendulum, scene);
+    if (!problem) return;
+    adrift.add(pendulum.id);
+    if (isFirstToBlame(pendulum, scene, walked)) errors.push(located(`pendulums[${index}]`, problem));
   });
-  if (errors.length > 0) return { springs: [], errors };
+  const isPlaced = (id: number): boolean => {
+    const pendulum = scene.pendulum(id);
+    return pendulum !== undefined && !chainOf(pendulum, scene).some((link) => adrift.has(link.id));
+  };
   const springs = linkage.springs.flatMap((loose, index) => {
-    const spring = tied(loose, scene, AS_IT_STANDS);
-    if (typeof spring !== 'string') return spring;
-    errors.push(located(`springs[${index}]`, spring));
+    const canBeMeasured = !faulty.has(loose) && (adrift.size === 0 || pendulumsOfSpring(loose).every(isPlaced));
+    const spring = canBeMeasured ? tied(loose, scene, AS_IT_STANDS) : problemOfEnds(loose, scene);
+    if (typeof spring === 'object') return spring;
+    if (spring) errors.push(located(`springs[${index}]`, spring));
     return [];
   });
   return { springs, errors };
+}
+
+const hasTwoMounts = ({ parent, cart }: Pendulum): boolean => parent !== undefined && cart !== undefined;
+
+/** A cycle is blamed on the first pendulum that leads to it, and a chain that is too long on its first link too many. */
+function isFirstToBlame(pendulum: Pendulum, scene: Lookup, passed: Set<number>): boolean {
+  const chain = chainOf(pendulum, scene);
+  const { parent: next } = chain[chain.length - 1];
+  if (chain.length <= LIMITS.chainLinks || next === undefined || !scene.pendulum(next)) return true;
+  const path: number[] = [];
+  let link: Pendulum | undefined = pendulum;
+  for (; link && !passed.has(link.id); link = link.parent === undefined ? undefined : scene.pendulum(link.parent)) {
+    passed.add(link.id);
+    path.push(link.id);
+  }
+  return link !== undefined && path.includes(link.id);
 }

@@ -25,7 +25,7 @@ import { tooFast } from '../dynamics/simple/pace-limit.js';
 import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';
-import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring } from './idle-fields.js';
+import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring, idleStopOfCart } from './idle-fields.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './unit-warnings.js';
 
@@ -38,6 +38,8 @@ type ActionInputs = { [Kind in EventKind]: NonNullable<EventInput[Kind]> };
 export class Resolver {
   readonly errors: string[] = [];
   readonly warnings: string[] = [];
+  /** The pendulums and springs that have a problem of their own. */
+  private readonly faulty = new Set<object>();
   private doubtsUnits = true;
   private readonly actions: { [Kind in EventKind]: (input: ActionInputs[Kind], path: string) => ActionByKind[Kind] } = {
     push: (push) => push,
@@ -91,10 +93,10 @@ export class Resolver {
     const loose = (input.springs ?? []).map((spring, index) => this.spring(spring, `springs[${index}]`, index));
     for (const [list, items] of Object.entries({ pendulums, carts, springs: loose, obstacles })) {
       const ids = items.map(({ id }) => id);
-      this.requireDistinct(list, '.id', ids);
+      for (const index of this.requireDistinct(list, '.id', ids)) this.faulty.add(items[index]);
     }
-    // Joins among faulty items would only be blamed for the same faults.
-    const { springs = [], errors = [] } = this.errors.length > 0 ? {} : linked({ pendulums, carts, springs: loose });
+    carts.forEach((cart, index) => this.warn(`carts[${index}]`, idleStopOfCart(cart, input.onCollision)));
+    const { springs, errors } = linked({ pendulums, carts, springs: loose }, this.faulty);
     for (const error of errors) this.errors.push(error);
     const events = this.filledEvents(input.events ?? []);
     const lists = { pendulums, carts, springs, obstacles, events };
@@ -105,6 +107,9 @@ export class Resolver {
     this.requireDistinct('participants', '', scenario.participants);
     events.forEach(({ time }, index) => {
       if (time === undefined) this.errors.push(`events[${index}].time is missing; it must be a time in s, from 0`);
+    });
+    events.forEach(({ addCart }, index) => {
+      if (addCart) this.warn(`events[${index}].addCart`, idleStopOfCart(addCart, input.onCollision));
     });
     const named = events.map((event, index) => ({ name: `events[${index}]`, event }));
     for (const warning of eventWarnings(named, sceneOfScenario({ ...lists, springs: loose }), scenario.maxTime))
@@ -138,7 +143,7 @@ export class Resolver {
     // What it says that it hangs from takes the place of either default.
     if ((own.parent ?? own.cart) !== undefined) Object.assign(given, { parent: own.parent, cart: own.cart });
     const pendulum = Object.assign(pendulumWith(id ?? place, given), instrumentsOf(given));
-    this.note(path, problemOfPendulum(pendulum) ?? tooFast(pendulum));
+    this.note(path, problemOfPendulum(pendulum) ?? tooFast(pendulum), pendulum);
     return pendulum;
   }
 
@@ -151,13 +156,14 @@ export class Resolver {
 
   private spring(input: SpringInput, path: string, place = 0): LooseSpring {
     const spring = springWith(input.id ?? `spring-${place}`, input);
-    this.note(path, problemOfSpring(spring));
+    this.note(path, problemOfSpring(spring), spring);
     this.warn(path, idleFieldOfSpring(spring));
     return spring;
   }
 
-  private note(path: string, problem: string | undefined): void {
+  private note(path: string, problem: string | undefined, item?: object): void {
     if (problem) this.errors.push(located(path, problem));
+    if (problem && item) this.faulty.add(item);
   }
 
   private warn(path: string, doubt: string | undefined): void {
@@ -188,16 +194,22 @@ export class Resolver {
     if (input) action[kind] = this.actions[kind](input, path);
   }
 
-  requireDistinct(list: string, field: string, values: readonly (number | string)[]): void {
+  /** Returns the indices of the repeats. */
+  requireDistinct(list: string, field: string, values: readonly (number | string)[]): number[] {
     const firstIndexOf = new Map<number | string, number>();
+    const repeats: number[] = [];
     values.forEach((value, index) => {
       const first = firstIndexOf.get(value);
-      if (first === undefined) firstIndexOf.set(value, index);
-      else
-        this.errors.push(
-          `${list}[${index}]${field} is ${describeValue(value)}, as is ${list}[${first}]${field}; each must be different`,
-        );
+      if (first === undefined) {
+        firstIndexOf.set(value, index);
+        return;
+      }
+      repeats.push(index);
+      this.errors.push(
+        `${list}[${index}]${field} is ${describeValue(value)}, as is ${list}[${first}]${field}; each must be different`,
+      );
     });
+    return repeats;
   }
 
   private fields(input: Scenario['defaults'], path: string): Scenario['defaults'] {

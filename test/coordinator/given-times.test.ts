@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { runOnMaster } from '../../src/client/run-on-master.js';
 import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
 import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
@@ -103,22 +102,18 @@ describe("a collision's reported time, given back", () => {
     }
   });
 
-  it('is where an expect block looks, in this process and on a master', async () => {
+  it('is where an expect block looks', async () => {
     const scenario = { maxTime: 6, ...SCENES.bounce };
-    const { call, marks, master, clock } = await collided(scenario, 6);
+    const { call, marks } = await collided(scenario, 6);
     const states = [];
     for (const { time } of marks.toReversed()) {
       const [{ angle, angularVelocity }] = (await call('Rewind', { time })).state.pendulums;
       const exactly = (value) => ({ value, tolerance: 0 });
       states.push({ time, pendulum: 0, angle: exactly(angle), angularVelocity: exactly(angularVelocity) });
     }
-    for (const run of [
-      (check) => runChecked(scenario, {}, check),
-      (check) => clock.resultOf(runOnMaster(master, scenario, undefined, undefined, check)),
-    ]) {
-      const check = new ExpectationCheck({ states });
-      expect(check.verdicts(await run(check)).map(({ passed }) => passed)).to.eql(Array(12).fill(true));
-    }
+    const check = new ExpectationCheck({ states });
+    const verdicts = check.verdicts(await runChecked(scenario, {}, check));
+    expect(verdicts.map(({ passed }) => passed)).to.eql(Array(12).fill(true));
   });
 
   it('means its instant after years too, when a double is far coarser than a third', () => {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runOnMaster } from '../../src/client/run-on-master.js';
+import { runOnCluster } from '../../src/cli/run/on-cluster.js';
 import { replayRunFile } from '../../src/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
 import { ExpectationCheck } from '../../src/scenario/expect/check.js';
@@ -181,11 +181,11 @@ describe('mechanisms on a cluster', () => {
   }
 
   it("meet an expectation of a cart's motion, with no pendulum", async () => {
-    const { master, clock } = await virtualCluster(undefined, { instanceCount: 1 });
+    const cluster = await virtualCluster(undefined, { instanceCount: 1 });
     const position = (value) => ({ time: 1, cart: 'c', position: { value, tolerance: 1e-9 } });
     const check = new ExpectationCheck({ states: [position(50), position(51)] });
     const scenario = { maxTime: 2, carts: [{ id: 'c', acceleration: 1 }] };
-    const result = await clock.resultOf(runOnMaster(master, scenario, undefined, undefined, check));
+    const result = await cluster.outcomeOf(runOnCluster(cluster.master, scenario, { check }));
     expect(check.verdicts(result).map(({ passed }) => passed)).to.eql([true, false]);
   });
 });

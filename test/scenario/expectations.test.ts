@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runOnMaster } from '../../src/client/run-on-master.js';
+import { runOnCluster } from '../../src/cli/run/on-cluster.js';
 import { KEPT } from '../../src/model/limits.js';
 import { ExpectationCheck } from '../../src/scenario/expect/check.js';
 import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
@@ -9,18 +9,14 @@ import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 /** `ackMs` is how long the participant "door" takes over each kind of ack; it is silent without one. */
 async function run(file, ackMs = {}) {
   const { scenario, expect: expected } = parseScenario(JSON.stringify(file));
-  const { master, clock, messages, publish } = await virtualCluster(undefined, { instanceCount: 1 });
+  const { master, clock, messages, publish, outcomeOf } = await virtualCluster(undefined, { instanceCount: 1 });
   const check = expected && new ExpectationCheck(expected);
-  let result;
-  const running = runOnMaster(master, scenario, undefined, undefined, check).then((end) => (result = end));
-  await clock.until(() => {
+  const result = await outcomeOf(runOnCluster(master, scenario, { check }), () => {
     for (const { topic, type, stopId } of messages.splice(0)) {
       const ackTopic = topic.replace(/collision\/.*/, type === 'stop' ? 'ack/stopped' : 'ack/restarted');
       if (type in ackMs) clock.after(ackMs[type], () => publish(ackTopic, { participant: 'door', stopId }));
     }
-    return result !== undefined;
   });
-  await running;
   return { ...result, verdicts: check?.verdicts(result) };
 }
 
@@ -116,12 +112,11 @@ describe('an expect block', () => {
   });
 
   it('does not pass on a past that is no longer kept', () => {
-    const text = '{ participants: a, expect: { firstCollisionTime: 1, slowestAcks: { participant: a, atMostMs: 9 } } }';
+    const text = '{ participants: a, expect: { slowestAcks: { participant: a, atMostMs: 9 } } }';
     const check = new ExpectationCheck(parseScenario(text).expect);
-    check.firstCollision = { number: 2, time: 1 };
     check.stops = Array(KEPT.stops).fill({ acks: [{ participant: 'a', stoppedMs: 1, restartedMs: 1 }] });
     const verdicts = check.verdicts({});
-    expect(verdicts.filter(({ passed, reason }) => !passed && /cannot be checked/.test(reason))).to.have.lengthOf(2);
+    expect(verdicts.filter(({ passed, reason }) => !passed && /cannot be checked/.test(reason))).to.have.lengthOf(1);
   });
 
   const refusals = {

@@ -63,6 +63,17 @@ export async function virtualCluster(
     messages,
     call,
     streamed,
+    /** For work that also takes turns of the real event loop. `meanwhile` is called between the clock's timers. */
+    async outcomeOf(promise, meanwhile = () => undefined) {
+      let isSettled = false;
+      promise.catch(() => undefined).then(() => (isSettled = true));
+      while (!isSettled) {
+        const endMs = clock.nowMs + 50;
+        await clock.until(() => (meanwhile(), isSettled || clock.nowMs >= endMs));
+        await new Promise(setImmediate);
+      }
+      return promise;
+    },
     exported: async () => Buffer.concat((await streamed('ExportRun')).map(({ data }) => data)).toString(),
     state: async (simulation?) => (await call('GetState', { simulation })).state,
     on: (topic) => messages.filter((message) => message.topic === topic),

@@ -6,8 +6,11 @@ import { endingAt, MAX_TIME, refuseEndless } from './max-time.js';
 import { print, ReaderGone, requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
 import { addParameters, argument, flag, option, repeatedOption } from '../args/parameters.js';
 import { checkOf, reportVerdicts } from './expectations.js';
+import type { RecordingOptions } from './recording.js';
+import type { ClusterChoice } from './run-and-record.js';
+import type { Verdict } from '../../scenario/expect/verdict.js';
 import { formatSummary } from './summary.js';
-import { address, quantity, whole } from '../args/values.js';
+import { address, positiveSeconds, quantity, whole } from '../args/values.js';
 
 export function addRunCommand(program: Command): void {
   const command = program
@@ -21,32 +24,57 @@ export function addRunCommand(program: Command): void {
     svg: option('path', 'plot angle against time as SVG; "-" prints it in place of the summary', String),
     pendulum: repeatedOption('id', 'put only this pendulum in the CSV and the plot', whole),
     server: option('host:port', 'run on the cluster with this master, not in this process', address),
+    simulation: option('name', 'with --server, run in this simulation, such as "default"', String),
+    replace: flag("discard that simulation's scenario and run, if it has one"),
+    wait: option('time', 'how long to wait for a controller (default: 30 s)', positiveSeconds),
+    junit: option('path', 'write the expectations as a JUnit report', String),
     json: flag('print the final state, the warnings and the collisions as JSON'),
   });
   command.action(async () => {
-    const { file, json, maxTime, ...options } = readValues();
-    const { csv, svg, rate, pendulum } = options;
-    if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
-    if (pendulum && (csv ?? svg) === undefined) {
-      throw badInput('--pendulum needs --csv or --svg');
-    }
-    await requireSeparateFiles(file, { '--csv': csv, '--svg': svg, '--json': json && STANDARD_OUTPUT });
-    const opened = endingAt(await openScenarioFile(file), maxTime);
-    refuseEndless(opened.scenario);
-    const check = await checkOf(opened, options.server);
-    const { runAndRecord } = await import('./run-and-record.js');
-    const running = runAndRecord(opened.scenario, options, check).catch((error: unknown) => {
-      if (!check || !(error instanceof ReaderGone)) throw error;
-      throw new PendulumError('CANCELLED', 'the reader has gone, so the expectations were not checked');
-    });
-    const result = withWarningsOf(opened, await running);
-    const expectations = check?.verdicts(result);
-    try {
-      if ([csv, svg].includes(STANDARD_OUTPUT)) for (const line of warningLines(result.warnings)) console.error(line);
-      else await print(`${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result)}\n`);
-    } finally {
-      // A failed expectation counts although the reader has gone.
-      reportVerdicts(expectations);
-    }
+    const { junit, ...request } = readValues();
+    const { file, csv, svg, json } = request;
+    if (junit === STANDARD_OUTPUT) throw badInput('--junit is "-"; it must be a file');
+    const outputs = { '--csv': csv, '--svg': svg, '--json': json && STANDARD_OUTPUT };
+    await requireSeparateFiles(file, { '--junit': junit });
+    const work = async (onVerdicts?: VerdictListener) => {
+      await requireSeparateFiles(file, { ...outputs, '--junit': junit });
+      await run(request, onVerdicts);
+    };
+    await (junit === undefined ? work() : (await import('./junit-report.js')).withJunitReport(junit, file, work));
   });
+}
+
+type VerdictListener = (verdicts: readonly Verdict[]) => Promise<void>;
+type RunRequest = RecordingOptions & ClusterChoice & { file: string; maxTime?: number; json?: boolean };
+
+async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?: VerdictListener): Promise<void> {
+  const { csv, svg, rate, pendulum, server, simulation, replace, wait } = options;
+  if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
+  if (pendulum && (csv ?? svg) === undefined) throw badInput('--pendulum needs --csv or --svg');
+  if (simulation !== undefined && server === undefined) throw badInput('--simulation needs --server');
+  if (replace && simulation === undefined) throw badInput('--replace needs --simulation');
+  const opened = endingAt(await openScenarioFile(file), maxTime);
+  refuseEndless(opened.scenario);
+  const hasController = server !== undefined && opened.scenario.control !== undefined;
+  if (wait !== undefined && !hasController) throw badInput('--wait needs --server, and a scenario with control');
+  if (hasController && simulation === undefined)
+    throw badInput(
+      'the scenario has control, so its controller must know where to attach; give --simulation NAME, or --simulation default',
+    );
+  const check = await checkOf(opened, server);
+  const { runAndRecord } = await import('./run-and-record.js');
+  const running = runAndRecord(opened.scenario, options, check).catch((error: unknown) => {
+    if (!check || !(error instanceof ReaderGone)) throw error;
+    throw new PendulumError('CANCELLED', 'the reader has gone, so the expectations were not checked');
+  });
+  const result = withWarningsOf(opened, await running);
+  const expectations = check?.verdicts(result);
+  await onVerdicts?.(expectations ?? []);
+  try {
+    if ([csv, svg].includes(STANDARD_OUTPUT)) for (const line of warningLines(result.warnings)) console.error(line);
+    else await print(`${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result)}\n`);
+  } finally {
+    // A failed expectation counts although the reader has gone.
+    reportVerdicts(expectations);
+  }
 }

@@ -1,12 +1,13 @@
 // What `pendulum run` does about a file's `expect` block.
 import { badInput } from '../../model/errors.js';
-import type { ExpectationCheck, Verdict } from '../../scenario/expect/check.js';
+import type { ExpectationCheck } from '../../scenario/expect/check.js';
+import type { Verdict } from '../../scenario/expect/verdict.js';
 import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { countOf } from '../output/text.js';
 
 export async function checkOf(
-  { expect }: ScenarioFile,
+  { expect, writtenUnits }: ScenarioFile,
   server: string | undefined,
 ): Promise<ExpectationCheck | undefined> {
   if (expect?.slowestAcks?.length && server === undefined) {
@@ -14,7 +15,12 @@ export async function checkOf(
       'expect.slowestAcks cannot be checked in this process, where no participant can answer; give --server',
     );
   }
-  return expect && new (await import('../../scenario/expect/check.js')).ExpectationCheck(expect);
+  if (expect?.missedDeadlines !== undefined && server === undefined) {
+    throw badInput(
+      'expect.missedDeadlines cannot be checked in this process, where no controller can answer; give --server and --simulation',
+    );
+  }
+  return expect && new (await import('../../scenario/expect/check.js')).ExpectationCheck(expect, writtenUnits);
 }
 
 /** On standard error, which leaves standard output to the result. */
@@ -27,19 +33,6 @@ export function reportVerdicts(verdicts: readonly Verdict[] | undefined): void {
   console.error([...failed.map(failureLine), total].join('\n'));
 }
 
-function failureLine({
-  field,
-  subject,
-  expected,
-  actual,
-  reason = '',
-  tolerance,
-  unit,
-  isUpperBound,
-}: Verdict): string {
-  const amount = (value: number | string): string => (unit ? `${value} ${unit}` : String(value));
-  return (
-    `FAILED ${field}${subject ? ` (${subject})` : ''}: expected ${isUpperBound ? 'at most ' : ''}${amount(expected)}, ` +
-    `actual ${actual === undefined ? `none (${reason})` : amount(actual)}, tolerance ${amount(tolerance)}`
-  );
-}
+export const titleOf = ({ field, subject }: Verdict): string => (subject ? `${field} (${subject})` : field);
+
+const failureLine = (verdict: Verdict): string => `FAILED ${titleOf(verdict)}: ${verdict.message}`;

@@ -1,50 +1,71 @@
-import { runOnMaster } from '../../client/run-on-master.js';
-import { runScenario } from '../../library/run-scenario.js';
+import { type FinishedRun, type MasterRunOptions, runOnMaster } from '../../client/run-on-master.js';
+import type { MasterApi } from '../../coordinator/api.js';
+import type { JournalEntry } from '../../engine/replay.js';
+import { journalDriver } from '../../library/drivers.js';
+import { runChecked } from '../../library/run-scenario.js';
 import type { RunOptions, RunResult } from '../../library/types.js';
-import { PendulumError } from '../../model/errors.js';
-import type { ExpectationCheck } from '../../scenario/expect/check.js';
+import { refusal } from '../../model/errors.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
-import { remoteMaster } from '../open-master.js';
 
-interface ClusterRunOptions extends RunOptions {
-  server: string;
-  signal: AbortSignal;
-  onLongWait: (waitingFor: string[]) => void;
-  check: ExpectationCheck | undefined;
-}
+type ClusterRunOptions = MasterRunOptions & Pick<RunOptions, 'samplers'>;
 
 /**
  * The result is the cluster's. Measuring takes every tick, which is far more than is worth sending, so this process
- * computes the same run meanwhile. Its swings and samples count only if it ends on the same hash.
+ * computes the same run too. Its swings, samples and verdicts count only if it ends on the same hash.
  */
-export async function runOnCluster(scenario: ScenarioInput, options: ClusterRunOptions): Promise<RunResult> {
-  const { server, samplers = [], onLongWait, check } = options;
+export async function runOnCluster(
+  master: MasterApi,
+  scenario: ScenarioInput,
+  options: ClusterRunOptions,
+): Promise<RunResult> {
+  const { samplers = [], check, signal } = options;
+  // A cluster that is down must say so before a long computation here has begun.
+  await master.call('GetAccess', {}, signal);
+  const [remote, local] = await (scenario.control ? runThenReplay : runSideBySide)(master, scenario, options);
+  if (remote.stateHash === local.stateHash) return { ...remote, pendulums: local.pendulums };
+  const difference =
+    `the cluster ended on hash ${remote.stateHash} and this process on ${local.stateHash}, ` +
+    'so it runs another version or a client changed the run';
+  if (samplers.length > 0) throw refusal(`the files are not valid: ${difference}`);
+  if (check?.needsMotion) throw refusal(`the expectations cannot be checked: ${difference}`);
+  const pendulums = remote.pendulums.map((pendulum) => ({ ...pendulum, motion: 'no-whole-swing' as const }));
+  return { ...remote, pendulums, warnings: [...remote.warnings, `no swing was measured: ${difference}`] };
+}
+
+/** Only the cluster knows which commands came, and when. */
+async function runThenReplay(
+  master: MasterApi,
+  scenario: ScenarioInput,
+  options: ClusterRunOptions,
+): Promise<[FinishedRun, RunResult]> {
+  let journal: JournalEntry[] = [];
+  const remote = await runOnMaster(master, scenario, { ...options, onJournal: (entries) => (journal = entries) });
+  return [remote, await runChecked(scenario, options, options.check, journalDriver(journal))];
+}
+
+async function runSideBySide(
+  master: MasterApi,
+  scenario: ScenarioInput,
+  options: ClusterRunOptions,
+): Promise<[FinishedRun, RunResult]> {
   const times = { here: 0, there: 0 };
-  const progressOf = (place: keyof typeof times) => (time: number, maxTime: number) => {
-    times[place] = time;
-    options.onProgress?.(Math.min(times.here, times.there), maxTime);
-  };
-  const master = remoteMaster(server);
   const failure = new AbortController();
-  const signal = AbortSignal.any([options.signal, failure.signal]);
+  const signal = AbortSignal.any([...(options.signal ? [options.signal] : []), failure.signal]);
+  const optionsOf = (place: keyof typeof times) => ({
+    ...options,
+    signal,
+    onProgress(time: number, maxTime: number) {
+      times[place] = time;
+      options.onProgress?.(Math.min(times.here, times.there), maxTime);
+    },
+  });
   const orAbort = <Result>(run: Promise<Result>) => run.catch((error: unknown) => failure.abort(error));
-  try {
-    // A cluster that is down must say so before a long computation here has begun.
-    await master.call('GetAccess', {}, signal);
-    // Both are waited for, so that the cluster's simulation is deleted whichever fails.
-    const [remote, local] = await Promise.all([
-      orAbort(runOnMaster(master, scenario, signal, onLongWait, check, progressOf('there'))),
-      orAbort(runScenario(scenario, { samplers, onProgress: progressOf('here'), signal })),
-    ]);
-    if (!remote || !local) throw signal.reason;
-    if (remote.stateHash === local.stateHash) return { ...remote, pendulums: local.pendulums };
-    const difference =
-      `the cluster ended on hash ${remote.stateHash} and this process on ${local.stateHash}, ` +
-      'so it runs another version or a client changed the run';
-    if (samplers.length > 0) throw new PendulumError('FAILED_PRECONDITION', `the files are not valid: ${difference}`);
-    const pendulums = remote.pendulums.map((pendulum) => ({ ...pendulum, motion: 'no-whole-swing' as const }));
-    return { ...remote, pendulums, warnings: [...remote.warnings, `no swing was measured: ${difference}`] };
-  } finally {
-    master.close();
-  }
+  // No file is written to before the cluster has taken the scenario.
+  let here = undefined as ReturnType<typeof orAbort<RunResult>> | undefined;
+  const onLoaded = () => void (here = orAbort(runChecked(scenario, optionsOf('here'), options.check)));
+  // Both are waited for, so that the cluster's simulation is cleared away whichever fails.
+  const remote = await orAbort(runOnMaster(master, scenario, { ...optionsOf('there'), onLoaded }));
+  const local = await here;
+  if (!remote || !local) throw signal.reason;
+  return [remote, local];
 }

@@ -3,7 +3,7 @@ import type { RunResult } from '../../library/types.js';
 import type { ExpectationCheck } from '../../scenario/expect/check.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { interruptionOf } from '../interruption.js';
-import { warnOfLongWait } from '../open-master.js';
+import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { STANDARD_OUTPUT } from '../output/destination.js';
 import { progressBar } from '../output/progress.js';
 import { openRecordings, type RecordingOptions } from './recording.js';
@@ -11,9 +11,21 @@ import { openRecordings, type RecordingOptions } from './recording.js';
 /** What a master adds to the state of any run that it has finished, so that scripts need not care where it ran. */
 const FINISHED = { phase: 'finished', collisionDetected: false, pauseRemainingSeconds: 0 };
 
+export interface ClusterChoice {
+  server?: string;
+  simulation?: string;
+  replace?: boolean;
+  wait?: number;
+}
+
+function noticeOfWaiting({ control = {} }: ScenarioInput, simulation = ''): string {
+  const ways = control.mqtt ? 'the Control stream or MQTT' : 'the Control stream';
+  return `Waiting for a controller on simulation "${simulation}", over ${ways}; the run is then in ${control.lockstep ? 'lockstep' : 'real time'}.`;
+}
+
 export async function runAndRecord(
   scenario: ScenarioInput,
-  { server, ...files }: RecordingOptions & { server?: string },
+  { server, simulation, replace, wait, ...files }: RecordingOptions & ClusterChoice,
   check: ExpectationCheck | undefined,
 ): Promise<RunResult> {
   const recordings = await openRecordings(scenario, files);
@@ -27,10 +39,17 @@ export async function runAndRecord(
     progress.clear();
     warnOfLongWait(waitingFor);
   };
+  const runOn = async (address: string) => {
+    const { runOnCluster } = await import('./on-cluster.js');
+    const master = remoteMaster(address);
+    const onLoaded = scenario.control && (() => console.error(noticeOfWaiting(scenario, simulation)));
+    const cluster = { simulation, replace, waitSeconds: wait, check, onLongWait, onLoaded };
+    return runOnCluster(master, scenario, { ...options, ...cluster }).finally(() => master.close());
+  };
   const running =
     server === undefined
       ? runChecked(scenario, options, check).then((result) => ({ ...FINISHED, ...result }))
-      : (await import('./on-cluster.js')).runOnCluster(scenario, { ...options, server, onLongWait, check });
+      : runOn(server);
   const result = await running.finally(progress.clear);
   for (const recording of recordings) await recording.finish(result);
   return result;

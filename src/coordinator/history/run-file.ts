@@ -80,6 +80,8 @@ function readRunFile(text: string): RunFile {
   return json as RunFile;
 }
 
+export const journalOfRunFile = (text: string): JournalEntry[] => readRunFile(text).journal;
+
 /** Computes an exported run again, as far as the first hash that differs. */
 export function replayRunFile(text: string): ReplayResult {
   const { origin, journal, physicsVersion } = readRunFile(text);

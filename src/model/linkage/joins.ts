@@ -13,7 +13,7 @@ export interface Lookup {
 }
 
 /** The pendulum and then its ancestors, as far as they exist; at most one more than a chain may have. */
-function chainOf(pendulum: Pendulum, scene: Lookup): Pendulum[] {
+export function chainOf(pendulum: Pendulum, scene: Lookup): Pendulum[] {
   const chain = [pendulum];
   for (let { parent } = pendulum; parent !== undefined && chain.length <= LIMITS.chainLinks;) {
     const link = parent === pendulum.id ? pendulum : scene.pendulum(parent);

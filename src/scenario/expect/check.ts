@@ -59,6 +59,12 @@ export class ExpectationCheck {
     return this.judges.length > 0;
   }
 
+  /** Whether it judges more than a final state and a cluster's own records. */
+  get needsMotion(): boolean {
+    const { firstCollisionTime, states = [], period = [] } = this.expect;
+    return this.hasSpans || firstCollisionTime !== undefined || states.length + period.length > 0;
+  }
+
   /** The run must halt there, and let it `look`. */
   get nextTime(): number {
     return this.looks.at(-1)?.time ?? Infinity;
@@ -76,7 +82,9 @@ export class ExpectationCheck {
     if (collisionCount)
       verdicts.push(wording.verdict(near('expect.collisionCount', collisionCount, { actual: end.collisionCount })));
     if (firstCollisionTime) {
-      const measured = this.firstCollision ? { actual: this.firstCollision.time } : { reason: 'there was no collision' };
+      const measured = this.firstCollision
+        ? { actual: this.firstCollision.time }
+        : { reason: 'there was no collision' };
       verdicts.push(wording.verdict({ ...near('expect.firstCollisionTime', firstCollisionTime, measured), unit: 's' }));
     }
     verdicts.push(

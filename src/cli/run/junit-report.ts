@@ -1,0 +1,39 @@
+// The report of `pendulum run --junit`. It says that the run is unfinished until it is, so not even a kill leaves a pass.
+import { messageOf } from '../../model/errors.js';
+import type { Verdict } from '../../scenario/expect/verdict.js';
+import { openOutput } from '../output/destination.js';
+import { type JunitCase, junitXml } from '../output/junit.js';
+import { titleOf } from './expectations.js';
+
+const RUN_CASE = 'runs to its end';
+
+/** `onVerdicts` is to be called once the run has finished. */
+export async function withJunitReport(
+  path: string,
+  name: string,
+  run: (onVerdicts: (verdicts: readonly Verdict[]) => Promise<void>) => Promise<void>,
+): Promise<void> {
+  const startMs = performance.now();
+  const write = async (cases: JunitCase[]) => {
+    const output = await openOutput(path);
+    await output
+      .write(junitXml({ name, cases, seconds: (performance.now() - startMs) / 1000 }))
+      .finally(() => output.close());
+  };
+  const writeFailure = (message: string) => write([{ name: RUN_CASE, outcome: 'failed', message }]);
+  const report = { isFinal: false };
+  await writeFailure('the run has not finished: it is still going, or it was killed');
+  try {
+    await run((verdicts) => {
+      report.isFinal = true;
+      return write([{ name: RUN_CASE, outcome: 'passed' }, ...verdicts.map(caseOf)]);
+    });
+  } catch (error) {
+    if (!report.isFinal) await writeFailure(messageOf(error) || 'the reader has gone');
+    throw error;
+  }
+}
+
+function caseOf(verdict: Verdict): JunitCase {
+  return { name: titleOf(verdict), outcome: verdict.passed ? 'passed' : 'failed', message: verdict.message };
+}

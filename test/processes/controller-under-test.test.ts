@@ -1,0 +1,109 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { createController } from '../../examples/lqr/controller.js';
+import { readScenarioFile, runScenario } from '../../src/library/index.js';
+import { startClusterWithClient } from '../support/shared-cluster.js';
+import { waitFor } from '../support/wait.js';
+
+const EXAMPLES = join(import.meta.dirname, '../../examples');
+const LQR = join(EXAMPLES, 'lqr/scenario.yaml');
+
+describe('pendulum run, with a controller or a device under test', () => {
+  let cluster, directory, scenario, stateHash;
+  const children = [];
+
+  before(async () => {
+    cluster = await startClusterWithClient({ PENDULUM_INSTANCES: '1' });
+    directory = mkdtempSync(join(tmpdir(), 'under-test-'));
+    scenario = await readScenarioFile(LQR);
+    ({ stateHash } = await runScenario(scenario, { controller: createController() }));
+  });
+  afterEach(() => children.splice(0).forEach((child) => child.kill()));
+  after(async () => {
+    await cluster.stop();
+    rmSync(directory, { recursive: true });
+  });
+
+  const launch = (file, ...args) =>
+    children.push(spawn(process.execPath, [join(EXAMPLES, file), ...args], { stdio: 'ignore', env: cluster.env }));
+  const launchers = {
+    gRPC: () => launch('lqr/over-grpc.js', '--server', cluster.masterAddress),
+    MQTT: () => launch('lqr/over-mqtt.js', '--broker', cluster.settings.brokerUrl),
+  };
+  const run = (file, simulation, ...args) =>
+    cluster.pendulum('run', file, '--server', cluster.masterAddress, '--simulation', simulation, ...args);
+  const fileOf = (content) => {
+    writeFileSync(join(directory, 'file.json'), JSON.stringify(content));
+    return join(directory, 'file.json');
+  };
+  const stateOf = (simulation) =>
+    cluster.master.call('GetState', { simulation }).then(
+      ({ state }) => state,
+      () => undefined,
+    );
+
+  for (const [way, launchController] of Object.entries(launchers)) {
+    it(`passes the LQR over ${way}, with the library's hash, through a killed master`, async () => {
+      launchController();
+      const running = run(LQR, 'lqr', '--json');
+      await waitFor(async () => (await stateOf('lqr'))?.time > 0.2, 'the run to begin');
+      process.kill(await cluster.pidOf('master'), 'SIGKILL');
+      const { code, stdout, stderr } = await running;
+      expect(code, stderr).to.equal(0);
+      expect(stderr).to.include('7 expectations passed');
+      expect(JSON.parse(stdout).stateHash).to.equal(stateHash);
+    });
+
+    it(`waits in real time for a controller that comes late over ${way}, and records what it did`, async () => {
+      const csv = join(directory, 'run.csv');
+      const file = fileOf({
+        ...scenario,
+        maxTime: 2,
+        control: { rate: 4, mqtt: way === 'MQTT' },
+        carts: [{ id: 'cart', mass: 1 }],
+        expect: { missedDeadlines: 8 },
+      });
+      const running = run(file, 'lqr', '--json', '--csv', csv);
+      await waitFor(() => stateOf('lqr'), 'the simulation');
+      launchController();
+      const { code, stdout, stderr } = await running;
+      expect(code, stderr).to.equal(0);
+      expect(stderr).to.include('Waiting for a controller');
+      const { carts } = JSON.parse(stdout);
+      expect(carts[0].command ?? carts[0].position).not.to.equal(0);
+      expect(readFileSync(csv, 'utf8').trimEnd().split(',').at(-2)).to.equal(String(carts[0].position));
+    });
+  }
+
+  it('fails a controller that only listens, and one that never comes, and the report says so', async () => {
+    const report = join(directory, 'report.xml');
+    const file = fileOf({ maxTime: 0.2, control: { rate: 50 }, pendulums: [{}], expect: { missedDeadlines: 1000 } });
+    await cluster.master.call('CreateSimulation', { simulation: 'mute' });
+    const absent = await run(file, 'mute', '--junit', report, '--wait', '0.1');
+    expect(absent.code).to.equal(1);
+    expect(readFileSync(report, 'utf8')).to.match(/failures="1".*no controller came/s);
+    const stream = await cluster.master.control({ simulation: 'mute' });
+    const mute = await run(file, 'mute', '--junit', report, '--replace').finally(() => stream.close());
+    expect(mute.code).to.equal(1);
+    expect(readFileSync(report, 'utf8')).to.match(/tests="2" failures="1".*no controller answered/s);
+  });
+
+  it('passes the example device in the default simulation, which it replaces only if told to', async () => {
+    launch('device/device.js', '--broker', cluster.settings.brokerUrl);
+    const withDoor = JSON.parse(readFileSync(join(EXAMPLES, 'device/scenario.json'), 'utf8'));
+    const file = fileOf({
+      ...withDoor,
+      maxTime: 1,
+      expect: { slowestAcks: { participant: 'door', atMostMs: 10_000 } },
+    });
+    const first = await run(file, 'default');
+    expect(first.code, first.stderr).to.equal(0);
+    const second = await run(file, 'default');
+    expect(second.code).to.equal(1);
+    expect(second.stderr).to.include('--replace');
+    expect((await stateOf('default')).time).to.equal(1);
+  });
+});
