@@ -9,6 +9,7 @@ import { benchMany } from './cluster/many.js';
 import { benchSoak } from './cluster/soak.js';
 import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
+import { benchVector } from './cluster/vector.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
 
@@ -22,6 +23,7 @@ const PARTS = {
   step: benchStep,
   acks: benchAcks,
   loop: benchLoop,
+  vector: benchVector,
   many: benchMany,
   isolation: benchIsolation,
   parallel: benchParallel,

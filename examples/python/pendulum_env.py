@@ -1,4 +1,4 @@
-"""The plant as a Gymnasium environment. Importing this registers ClusterPendulum-v0; running it plays an episode."""
+"""Plays ClusterPendulum-v0 with the swing-up controller. Importing this registers it, as `pendulum_cluster` does."""
 
 import argparse
 import json
@@ -8,54 +8,25 @@ import gymnasium
 import numpy as np
 from gymnasium.utils.env_checker import check_env
 
-from plant import DEFAULT_SERVER, TORQUE_LIMIT_NM, Plant
+from pendulum_cluster.env import ClusterEnv
+from pendulum_cluster.tasks import PendulumTask
+from plant import DEFAULT_SERVER, TORQUE_LIMIT_NM
 from swing_up import wanted_torque_nm
 
-ENV_ID = "ClusterPendulum-v0"
-EPISODE_S = 10.0
-# A fall from the top gives under 9 rad/s, and a whole episode at full torque 40 more.
-TOP_SPEED_RAD_PER_S = 50.0
+ENV_ID = PendulumTask.env_id
+EPISODE_S = PendulumTask.episode_steps * PendulumTask.step_s
+TOP_SPEED_RAD_PER_S = PendulumTask.TOP_SPEED_RAD_PER_S
 
 
-class PendulumEnv(gymnasium.Env):
-    """
-    Observation: the cosine and sine of the angle from straight down, and the angular velocity in rad/s.
-    Action: the share of the motor's torque, from -1 to 1.
-    Reward: 0 for standing upright and still with no torque, and less for anything else.
-    """
+class PendulumEnv(ClusterEnv):
+    """For use without `gymnasium.make`: it ends its episodes itself."""
 
-    def __init__(self, server=DEFAULT_SERVER, simulation=None):
-        bounds = np.array([1, 1, TOP_SPEED_RAD_PER_S], dtype=np.float32)
-        self.observation_space = gymnasium.spaces.Box(-bounds, bounds)
-        self.action_space = gymnasium.spaces.Box(-1, 1, shape=(1,), dtype=np.float32)
-        self._plant = Plant(server, EPISODE_S, simulation)
-
-    def reset(self, *, seed=None, options=None):
-        super().reset(seed=seed)
-        state = self._plant.reset(self.np_random.uniform(-math.pi, math.pi), self.np_random.uniform(-1, 1))
-        return _observation_of(state), _info_of(state)
+    def __init__(self, server=DEFAULT_SERVER, simulation=None, render_mode=None):
+        super().__init__("pendulum", server, simulation, render_mode)
 
     def step(self, action):
-        state = self._plant.step(TORQUE_LIMIT_NM * float(action[0]))
-        pendulum = state.pendulums[0]
-        tilt_rad = math.remainder(pendulum.angle - math.pi, math.tau)
-        reward = -(tilt_rad**2 + 0.1 * pendulum.angular_velocity**2 + 0.001 * pendulum.torque**2)
-        return _observation_of(state), reward, False, state.is_finished, _info_of(state)
-
-    def close(self):
-        self._plant.close()
-
-
-def _observation_of(state):
-    pendulum = state.pendulums[0]
-    return np.array([math.cos(pendulum.angle), math.sin(pendulum.angle), pendulum.angular_velocity], dtype=np.float32)
-
-
-def _info_of(state):
-    return {"time_s": state.time, "state_hash": state.state_hash}
-
-
-gymnasium.register(ENV_ID, entry_point=PendulumEnv)
+        observation, reward, is_terminated, _, info = super().step(action)
+        return observation, reward, is_terminated, info["time_s"] >= EPISODE_S, info
 
 
 def play_episode(env, seed):

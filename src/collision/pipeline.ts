@@ -120,11 +120,15 @@ export class CollisionPipeline {
       if (holds.some(({ b }) => b === slot)) this.disturb(slots[0], atSeconds);
   }
 
+  /** The same, for a caller that may come to many slots of one assembly. */
+  disturbOnce(slot: number, atSeconds: number): void {
+    if (!this.unsettled.has(slot) || !this.bodies.assemblyOf(slot)) this.disturb(slot, atSeconds);
+  }
+
   /** `settle` must follow. */
   setRules(rules: ContactRules, atSeconds: number): void {
     if (rules.findsContacts !== this.rules.findsContacts)
-      for (const slot of [...this.bodies.slots, ...this.bodies.rails.keys()])
-        if (!this.isCutAlready(slot)) this.disturb(slot, atSeconds);
+      for (const slot of [...this.bodies.slots, ...this.bodies.rails.keys()]) this.disturbOnce(slot, atSeconds);
     this.rules = rules;
   }
 
@@ -220,10 +224,6 @@ export class CollisionPipeline {
     for (const other of broadPhase.neighboursOf(a)) this.foresee(a, other);
     for (const other of broadPhase.neighboursOf(b)) if (other !== a) this.foresee(b, other);
     return true;
-  }
-
-  private isCutAlready(slot: number): boolean {
-    return this.bodies.assemblyOf(slot) !== undefined && this.unsettled.has(slot);
   }
 
   private islandOf(atSeconds: number, a: number, b: number): Island {

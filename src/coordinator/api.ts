@@ -24,8 +24,8 @@ type Delivered<Result> = Result extends AsyncIterable<infer Item> ? Item : Await
 export type RequestOf<Method extends keyof Calls> = Parameters<Calls[Method]>[0];
 export type ResponseOf<Method extends keyof Calls> = Delivered<ReturnType<Calls[Method]>>;
 
-/** The stream Step is a StepOnce for each of its requests. */
-export const callOf = (method: string): string => (method === 'Step' ? 'StepOnce' : method);
+/** A stream of steps is the unary call for each of its requests. */
+export const callOf = (method: string): string => (/^Step(Packed)?$/.test(method) ? `${method}Once` : method);
 
 export function needOf(method: string): Need {
   return (method === 'Control' ? LOOP_CALLS.Control : CALLS[callOf(method) as keyof Calls]).traits.need;

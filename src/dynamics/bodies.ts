@@ -16,6 +16,14 @@ export interface Mount {
   cart?: string;
 }
 
+export interface Rail {
+  id: string;
+  /** Its part's key. */
+  key: string;
+  /** The slots of its lower and upper stop, whose `pivotX` is their position. */
+  stops: [number, number];
+}
+
 /** Where a body goes when it is restored. */
 export interface Place {
   slot: number;
@@ -48,14 +56,15 @@ export class Bodies extends Columns {
   readonly mounts = new Map<number, Mount>();
   /** By `keyOfPart`. A slide there is as it was last put; the columns have the present. */
   readonly parts = new Map<string, Part>();
-  /** By the carriage's slot: its id, and the slots of its lower and upper stop, whose `pivotX` is their position. */
-  readonly rails = new Map<number, { id: string; stops: [number, number] }>();
+  /** By the carriage's slot. */
+  readonly rails = new Map<number, Rail>();
 
   private readonly assemblies = new Map<number, Assembly>();
   private readonly carriagesById = new Map<string, number>();
   private readonly obstacleIds = new Map<number, string>();
   private readonly slotsById = new Map<number | string, number>();
   private ordered: { all: number[]; pendulums: number[] } | undefined;
+  private orderedCarriages: readonly number[] | undefined;
   private leads: { lone: readonly number[]; assemblies: readonly number[] } = { lone: [], assemblies: [] };
   private orderedAssemblies: readonly Assembly[] = [];
   private areLeadsKnown = true;
@@ -81,6 +90,11 @@ export class Bodies extends Columns {
   /** By id. The same array until a body is added or removed. */
   get pendulumSlots(): readonly number[] {
     return this.order().pendulums;
+  }
+
+  /** By rank, which is the order in which the carts were added. */
+  get carriageSlots(): readonly number[] {
+    return (this.orderedCarriages ??= [...this.rails.keys()].sort((a, b) => this.rank[a] - this.rank[b]));
   }
 
   /** The pendulums that are in no assembly, by id. The same array while they are the same. */
@@ -228,7 +242,8 @@ export class Bodies extends Columns {
     const slot = this.carriagesById.get(id) ?? this.occupy(places.at(0));
     const stops = this.rails.get(slot)?.stops ?? [this.occupyFixed(places.at(1), 0), this.occupyFixed(places.at(2), 0)];
     this.carriagesById.set(id, slot);
-    this.rails.set(slot, { id, stops });
+    this.rails.set(slot, { id, key: keyOfPart(part), stops });
+    this.orderedCarriages = undefined;
     this.pivotX[stops[0]] = slide.minPosition ?? -Infinity;
     this.pivotX[stops[1]] = slide.maxPosition ?? Infinity;
     // A unit of its coordinate moves it by 1 cm, as a radian would on a rod of that length.
@@ -240,6 +255,35 @@ export class Bodies extends Columns {
     return slot;
   }
 
+  /** Nothing, unless that slot is a carriage. */
+  cartIn(slot: number): Part | undefined {
+    const rail = this.rails.get(slot);
+    return rail && this.parts.get(rail.key);
+  }
+
+  /** A pendulum's torque, a cart's force, or a servo's acceleration. */
+  inputOf(slot: number): number {
+    const fields = this.cartIn(slot)?.fields;
+    if (!fields) return this.given.torque[slot];
+    return 'mass' in fields ? fields.force : fields.acceleration;
+  }
+
+  /** On a step of no length. It leaves what putting the body again would, with no mechanism built afresh. */
+  setInput(slot: number, input: number): void {
+    const [rail, cart] = [this.rails.get(slot), this.cartIn(slot)];
+    if (rail && cart) {
+      const fields = { ...cart.fields };
+      if ('mass' in fields) fields.force = input;
+      else fields.acceleration = input;
+      this.parts.set(rail.key, { ...cart, fields });
+    } else {
+      this.given.torque[slot] = input;
+      this.freeDrive[slot] = this.drive[slot] = driveOf(input, this.given.mass[slot] || 1, this.length[slot]);
+    }
+    this.revision[slot] = ++this.latestRevision;
+    this.assemblyOf(slot)?.setInput(slot, input);
+  }
+
   removePart(part: Part): void {
     const slot = part.slide && this.carriagesById.get(part.id);
     this.parts.delete(keyOfPart(part));
@@ -247,6 +291,7 @@ export class Bodies extends Columns {
     if (slot === undefined) return;
     for (const freed of [slot, ...(this.rails.get(slot)?.stops ?? [])]) this.remove(freed);
     this.rails.delete(slot);
+    this.orderedCarriages = undefined;
     this.carriagesById.delete(part.id);
   }
 

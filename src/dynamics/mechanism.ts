@@ -114,7 +114,7 @@ export interface Drift {
   velocity: number;
 }
 
-/** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited. */
+/** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited, but for its inputs. */
 export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
@@ -123,6 +123,9 @@ export interface Assembly extends Mechanism {
   readonly canStick: boolean;
 
   planFree(): void;
+
+  /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a step of no length. */
+  setInput(slot: number, input: number): void;
 
   /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean;

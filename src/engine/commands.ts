@@ -13,6 +13,7 @@ import { act } from './actions.js';
 import { compareEvents } from './event-queue.js';
 import { problemOfHanging } from './joining.js';
 import { checkInputs, checkInstruments, checkSampleNamed } from './loop/checks.js';
+import { checkPacked, givePacked, type PackedInputs } from './loop/packed-inputs.js';
 import { Simulation, type StartingState } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInSimulation } from './size.js';
 import { requirePace, startingPaceOf } from './total-pace.js';
@@ -34,6 +35,7 @@ export type Command =
   /** A step that has carts too. A release that knows none refuses it, where it would overlook a new field. */
   | ({ type: 'set-inputs' } & Inputs)
   | ({ type: 'answer'; sample: number } & Inputs)
+  | ({ type: 'set-packed' } & PackedInputs)
   /** A journal's entry without `meetsCollisions` rounds every time to a whole third, as it did when it was written. */
   | { type: 'add-events'; events: Event[]; meetsCollisions?: true }
   | { type: 'cancel-event'; id: number }
@@ -118,6 +120,9 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       simulation.requireStarted();
       checkSampleNamed(loop, command.sample);
       checkInputs(world, loop, command);
+      return;
+    case 'set-packed':
+      checkPacked(world, loop, command);
       return;
     case 'add-events':
       if (control.isFinished) throw refusal('the run is finished, so no event can run; call Reset or Start first');
@@ -242,6 +247,9 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       return;
     case 'answer':
       simulation.warn(...loop.answer(command.sample, command));
+      return;
+    case 'set-packed':
+      simulation.warn(...givePacked(world, loop, command));
       return;
     case 'add-events': {
       const targetOf = (seconds: number) =>

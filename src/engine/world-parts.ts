@@ -1,11 +1,12 @@
 // A world's carts and springs as users know them, as they are now. Nothing here changes it.
 import { keyOfPart, type Bodies } from '../dynamics/bodies.js';
+import { isServo } from '../dynamics/general/structure.js';
 import type { Part } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
 import { cartOfPart } from '../dynamics/parts.js';
 import type { Subject } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/refusals.js';
-import { describeBody, type BodyId } from '../model/loop.js';
+import { describeBody, type BodyId, type CartInput } from '../model/loop.js';
 import type { Cart } from '../model/scenario.js';
 import type { World } from './world.js';
 
@@ -21,6 +22,21 @@ export function cartIn(world: World, id: string): Cart | undefined {
   return Object.assign(cartOfPart(part), { position: angle + 0, velocity: velocity + 0 });
 }
 
+/** The force for a cart with a mass, or the acceleration for a servo, if the input has that and nothing else. */
+export function heldInputOf(
+  bodies: Bodies,
+  slot: number,
+  { force, acceleration, velocity }: CartInput,
+): number | undefined {
+  if (velocity !== undefined || (force !== undefined && acceleration !== undefined)) return undefined;
+  return isServoIn(bodies, slot) ? acceleration : force;
+}
+
+export function isServoIn(bodies: Bodies, slot: number): boolean {
+  const cart = bodies.cartIn(slot);
+  return cart !== undefined && isServo(cart);
+}
+
 /** A spring has none. */
 export function slotOfSubject(bodies: Bodies, { noun, id }: Subject): number | undefined {
   if (noun === 'cart') return bodies.carriageOf(id);
@@ -33,6 +49,9 @@ export function slotOfBody(bodies: Bodies, id: BodyId): number {
   if (slot === undefined) throw new Error(`there is no ${describeBody(id)}`);
   return slot;
 }
+
+/** Of a pendulum or a carriage. */
+export const idOfBody = ({ rails, rank }: Bodies, slot: number): BodyId => rails.get(slot)?.id ?? rank[slot];
 
 export function sceneOf(world: World): Scene {
   const { bodies } = world;

@@ -7,6 +7,7 @@ import { secondsOf } from '../model/time.js';
 import { Motion } from '../dynamics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../dynamics/units.js';
 import { StateHash } from './state-hash.js';
+import { idOfBody } from './world-parts.js';
 import type { World } from './world.js';
 
 type WorldView = Pick<
@@ -70,13 +71,11 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
 export function cartStatesOf({ bodies, atSeconds }: World): CartState[] {
   if (bodies.rails.size === 0) return [];
   const motion = new Motion();
-  return [...bodies.rails]
-    .sort(([a], [b]) => bodies.rank[a] - bodies.rank[b])
-    .map(([slot, { id }]) => {
-      const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
-      // Adding 0 turns −0 into 0.
-      return { id, position: angle + 0, velocity: velocity + 0 };
-    });
+  return bodies.carriageSlots.map((slot) => {
+    const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
+    // Adding 0 turns −0 into 0.
+    return { id: String(idOfBody(bodies, slot)), position: angle + 0, velocity: velocity + 0 };
+  });
 }
 
 export function hashOf({ bodies, atSeconds, now }: World): string {
@@ -88,7 +87,8 @@ export function hashOf({ bodies, atSeconds, now }: World): string {
     hash.add(motion.velocity);
   }
   for (const assembly of bodies.allAssemblies()) {
-    for (const slot of assembly.slots.filter((member) => bodies.rails.has(member))) {
+    for (const slot of assembly.slots) {
+      if (!bodies.rails.has(slot)) continue;
       hash.add(assembly.motionAt(slot, atSeconds, motion).angle);
       hash.add(motion.velocity);
     }

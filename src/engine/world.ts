@@ -12,6 +12,13 @@ import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Insta
 import { restoreBodies, savedBodies } from './snapshot/bodies.js';
 import type { WorldSnapshot } from './snapshot/format.js';
 
+/** In rad for a pendulum, and in cm for a cart. */
+export interface Placing {
+  slot: number;
+  position: number;
+  velocity: number;
+}
+
 function contactRulesOf({ onCollision, restitution, maxImpactsPerTick }: Rules): ContactRules {
   return { findsContacts: onCollision !== 'pass-through', restitution, maxImpactsPerTick };
 }
@@ -98,21 +105,27 @@ export class World {
     this.edit([slot, bodies.slotOfMount(changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
   }
 
-  /** As `changePendulum` would for each in turn, but a mechanism is built only once. */
-  setTorques(torques: readonly { pendulum: number; torque: number }[]): void {
-    const { bodies, atSeconds } = this;
-    const joined = new Map<number, number>();
-    for (const { pendulum, torque } of torques) {
-      const slot = bodies.slotOf(pendulum);
-      // Cutting a step for no change would show in the last bits.
-      if (slot === undefined || torque === (joined.get(slot) ?? bodies.given.torque[slot])) continue;
-      if (bodies.assemblyOf(slot)) joined.set(slot, torque);
-      else this.changePendulum(slot, (before) => ({ ...before, torque }));
+  /** A pendulum's torque, a cart's force, or a servo's acceleration. None of them changes the energy. */
+  setInput(slot: number, input: number): void {
+    // Cutting a step for no change would show in the last bits.
+    if (input === this.bodies.inputOf(slot)) return;
+    this.pipeline.disturbOnce(slot, this.atSeconds);
+    this.bodies.setInput(slot, input);
+  }
+
+  /** Gives pendulums and carts these coordinates and rates, and nothing else a jolt. */
+  place(placings: readonly Placing[]): void {
+    const { bodies, pipeline, atSeconds } = this;
+    const leads = [...new Set(placings.map(({ slot }) => bodies.leadOf(slot)))];
+    const energyOfAll = (): number => leads.reduce((sum, lead) => sum + energyOf(bodies, lead), 0);
+    for (const lead of leads) pipeline.disturb(lead, atSeconds);
+    const energyBefore = energyOfAll();
+    for (const { slot, position, velocity } of placings) {
+      bodies.setAngle(slot, position);
+      bodies.velocity[slot] = velocity;
+      bodies.revision[slot] = ++bodies.latestRevision;
     }
-    if (joined.size === 0) return;
-    this.edit([...joined.keys()], [], () =>
-      [...joined].map(([slot, torque]) => bodies.putPendulum({ ...bodies.pendulumIn(slot), torque }, atSeconds)),
-    );
+    this.bookChange(energyOfAll() - energyBefore);
   }
 
   /** Adds it or replaces it whole; stop-and-reset will return its slide to this position and velocity. */

@@ -36,6 +36,8 @@ export const LIMITS = {
   sampledBodies: 20_000,
   mqttSampledBodies: 1_000,
   mqttBareBodies: 100,
+  /** Pendulums and carts in a packed step, whose answer then fits 4 MiB. */
+  packedBodies: 100_000,
   mqttCommandBytes: 128 * 2 ** 10,
   /** For one simulation. */
   mqttCommandsUnderWay: 256,

@@ -1,6 +1,8 @@
 // The input of the sampled loop: its settings, the instruments, and a controller's commands.
+import { z } from 'zod';
 import { CART_FIELDS } from '../model/cart-fields.js';
 import { LIMITS } from '../model/limits.js';
+import { base64Of, BYTES_PER_DOUBLE, DOUBLES_PER_RESET } from '../model/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { flag, listOf, numberIn, objectOf, wholeNumberIn } from './fields.js';
 import { name, pendulumId, schemaOf, shapeOf } from './table-schema.js';
@@ -44,6 +46,25 @@ export const inputFields = {
     LIMITS.pendulums,
   ).optional(),
   carts: listOf(objectOf({ cart: name, force, acceleration, velocity }), LIMITS.carts).optional(),
+};
+
+/** Bytes, or base64 as JSON has them, that hold whole rows of so many doubles. A journal keeps them as base64. */
+function packedRows(doublesPerRow: number) {
+  const rowBytes = doublesPerRow * BYTES_PER_DOUBLE;
+  const rows = doublesPerRow === 1 ? 'doubles' : `rows of ${doublesPerRow} doubles`;
+  const error = `at most ${LIMITS.packedBodies} ${rows}, each of ${rowBytes} bytes (in JSON, as base64)`;
+  return z
+    .union([z.instanceof(Uint8Array), z.base64({ error }).transform((text) => Buffer.from(text, 'base64'))], { error })
+    .refine(({ length }) => length % rowBytes === 0 && length <= LIMITS.packedBodies * rowBytes, { error })
+    .transform(base64Of)
+    .optional();
+}
+
+export const packedInputFields = {
+  torques: packedRows(1),
+  cartInputs: packedRows(1),
+  pendulumResets: packedRows(DOUBLES_PER_RESET),
+  cartResets: packedRows(DOUBLES_PER_RESET),
 };
 
 export const sampleNumber = wholeNumberIn(0, LIMITS.seconds * LIMITS.sampleRate);

@@ -1,4 +1,5 @@
 // Requests made up from the contracts' descriptors. Mostly sensible values get past the first check, to the deeper ones.
+import { base64Of, bytesOf } from '../../src/model/packed-doubles.js';
 import { publicDefinitions } from '../../src/rpc/protos.js';
 import { descriptorIn } from '../../src/rpc/request-parts.js';
 
@@ -69,6 +70,10 @@ export function requestFor(random, type, oddShare = random.pick([0, 0, 0.05, 0.3
   const valueOf = ({ name, type: kind, typeName }) => {
     if (kind === 'TYPE_MESSAGE') return requestFor(random, descriptorIn(publicDefinitions, typeName), oddShare);
     if (kind === 'TYPE_BOOL') return random() < 0.7;
+    if (kind === 'TYPE_BYTES') {
+      const double = () => random.pick(random() < oddShare ? ODD_NUMBERS : [0, 0, 1, 2, -0.5]);
+      return base64Of(bytesOf(Array.from({ length: random.below(4) }, double)));
+    }
     if (random() < oddShare) return random.pick(kind === 'TYPE_STRING' ? ODD_TEXTS : ODD_NUMBERS);
     const byKind = { TYPE_STRING: name === 'name' ? SIMULATIONS : names, TYPE_DOUBLE: times }[kind] ?? ids;
     return random.pick(SENSIBLE[name] ?? byKind);

@@ -53,6 +53,7 @@ const tour = [
   ['Resume', {}],
   ['Pause', {}],
   ['StepOnce', { torques: [{ pendulum: 5, torque: 0.1 }] }],
+  ['StepPackedOnce', { pendulumResets: Buffer.alloc(24), seconds: 0, withHash: true }],
   ['AddEvents', { events: [{ push: { pendulum: 5, angle: 0.1 } }, { time: 8, pause: {} }] }],
   ['CancelEvent', { id: 8 }],
   ['ListEvents', { pageSize: 9 }],
@@ -123,8 +124,8 @@ describe('the contracts and the coordinator', () => {
     rmSync(directory, { recursive: true });
   });
 
-  it('are toured in full; Step is StepOnce, and Control has tests of its own', () => {
-    expect([...tour.map(([method]) => method), 'Step', 'Control']).to.have.members(Object.keys(methods));
+  it('are toured in full; a stream of steps is its unary call, and Control has tests of its own', () => {
+    expect([...tour.map(([method]) => method), 'Step', 'StepPacked', 'Control']).to.have.members(Object.keys(methods));
   });
 
   for (const [method, request] of tour) {

@@ -27,7 +27,7 @@ const METHODS_BY_NEED = {
   read: `GetScenario GetScene Validate ListEvents GetState WatchState ListCollisions WatchCollisions ListStops
     ListCheckpoints GetTrajectory ExportRun ListInstances GetLoopStats`,
   control: `LoadScenario SetRules ConfigurePendulum RemovePendulum Start Pause Resume SetTimeScale Stop Reset Clear
-    AdvanceTime SetTime SkipToNextEvent Step StepOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
+    AdvanceTime SetTime SkipToNextEvent Step StepOnce StepPacked StepPackedOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
     DeleteCheckpoint Rewind Control`,
   cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken GetMetrics Backup',
 };

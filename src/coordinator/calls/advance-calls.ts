@@ -1,13 +1,16 @@
 import { z } from 'zod';
-import { commandOfStep } from '../../engine/commands.js';
+import { commandOfStep, type Command } from '../../engine/commands.js';
+import { packedStatesOf } from '../../engine/loop/packed-states.js';
 import type { Simulation } from '../../engine/simulation.js';
+import { hashOf } from '../../engine/world-view.js';
 import { refusal } from '../../model/errors.js';
 import { LIMITS, LISTED } from '../../model/limits.js';
+import { present } from '../../model/present.js';
 import type { StateFilter } from '../../model/reports.js';
 import { steppedBy } from '../../model/time-step.js';
-import type { Target } from '../../model/time.js';
+import { secondsOf, type Target } from '../../model/time.js';
 import { flag } from '../../scenario/fields.js';
-import { inputFields } from '../../scenario/loop-schema.js';
+import { inputFields, packedInputFields } from '../../scenario/loop-schema.js';
 import { time } from '../../scenario/schema.js';
 import type { Advance } from '../simulation/advance.js';
 import { defineCall, type CallContext } from './call.js';
@@ -20,9 +23,14 @@ interface Plan {
   target: Target;
   untilCollision?: boolean;
   skipsEvents?: boolean;
+  isPacked?: true;
 }
 
-function move(context: CallContext, stateFilter: StateFilter | undefined, plan: (simulation: Simulation) => Plan) {
+function moveTime<Response>(
+  context: CallContext,
+  plan: (simulation: Simulation) => Plan,
+  respond: (advance: Advance) => Response,
+) {
   const { runner, signal, method } = context;
   const { history } = runner;
   const begin = (): Advance => {
@@ -32,12 +40,13 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
     simulation.requireStarted();
     if (runner.interlock.silence) throw refusal(runner.interlock.silence);
     const collisionsAfter = simulation.control.collisionCount;
-    const { target, untilCollision = false, skipsEvents = false } = plan(simulation);
+    const { target, untilCollision = false, skipsEvents = false, isPacked } = plan(simulation);
     const collisionsUpTo = simulation.control.collisionCount;
     return {
       target,
       untilCollision,
       skipsEvents,
+      ...(isPacked && { isPacked }),
       lineage: head.lineage,
       requestId: context.requestId,
       collisionsAfter,
@@ -48,25 +57,36 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
   };
   return runner.advanceInTurn(
     signal,
-    method === 'StepOnce',
+    method.startsWith('Step'),
     () => context.once(() => (context.progress as Advance | undefined) ?? begin()),
-    (advance) => {
-      const { collisionsAfter, collisionsUpTo, eventIds, eventsLeftOut, eventsExecuted, endedBy = 'stop' } = advance;
-      const isPresent = advance.lineage === history.head.lineage;
-      const collisionsLeftOut = collisionsUpTo - collisionsAfter - LISTED.collisions;
-      return {
-        state: runner.state(stateFilter),
-        endedBy,
-        collisions: isPresent
-          ? history.collisions.slice(Math.max(collisionsAfter, collisionsUpTo - LISTED.collisions), collisionsUpTo)
-          : [],
-        events: isPresent ? eventIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []) : [],
-        eventsExecuted,
-        ...(collisionsLeftOut > 0 && { collisionsLeftOut }),
-        ...(eventsLeftOut !== undefined && { eventsLeftOut }),
-      };
-    },
+    respond,
   );
+}
+
+function move(context: CallContext, stateFilter: StateFilter | undefined, plan: (simulation: Simulation) => Plan) {
+  const { runner } = context;
+  const { history } = runner;
+  return moveTime(context, plan, (advance) => {
+    const { collisionsAfter, collisionsUpTo, eventIds, eventsLeftOut, eventsExecuted, endedBy = 'stop' } = advance;
+    const isPresent = advance.lineage === history.head.lineage;
+    const collisionsLeftOut = collisionsUpTo - collisionsAfter - LISTED.collisions;
+    return {
+      state: runner.state(stateFilter),
+      endedBy,
+      collisions: isPresent
+        ? history.collisions.slice(Math.max(collisionsAfter, collisionsUpTo - LISTED.collisions), collisionsUpTo)
+        : [],
+      events: isPresent ? eventIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []) : [],
+      eventsExecuted,
+      ...(collisionsLeftOut > 0 && { collisionsLeftOut }),
+      ...(eventsLeftOut !== undefined && { eventsLeftOut }),
+    };
+  });
+}
+
+function giveInputs({ runner: { executor, loop } }: CallContext, command: Command | undefined): void {
+  if (executor.isPaced()) loop.noteStepInRealTime();
+  if (command) executor.apply(command);
 }
 
 export const ADVANCE_CALLS = {
@@ -100,10 +120,30 @@ export const ADVANCE_CALLS = {
     { requestId, ...inputFields, seconds: amount.optional(), filter },
     (request, context) =>
       move(context, request.filter, (simulation) => {
-        if (context.runner.executor.isPaced()) context.runner.loop.noteStepInRealTime();
-        const command = commandOfStep(request);
-        if (command) context.runner.executor.apply(command);
+        giveInputs(context, commandOfStep(request));
         return { target: simulation.endOfStep(request.seconds) };
       }),
+  ),
+
+  StepPackedOnce: defineCall(
+    'control',
+    { requestId, ...packedInputFields, seconds: time.optional(), withHash: flag.optional() },
+    ({ seconds, withHash, torques, cartInputs, pendulumResets, cartResets }, context) => {
+      const plan = (simulation: Simulation): Plan => {
+        giveInputs(context, { type: 'set-packed', ...present({ torques, cartInputs, pendulumResets, cartResets }) });
+        return { target: seconds === 0 ? simulation.now : simulation.endOfStep(seconds), isPacked: true };
+      };
+      return moveTime(context, plan, ({ endedBy = 'stop' }) => {
+        const { simulation, timeline } = context.runner.history;
+        return {
+          time: secondsOf(simulation.now),
+          endedBy,
+          ...packedStatesOf(simulation.world, simulation.loop.sensors),
+          collisionCount: simulation.control.collisionCount,
+          timeline,
+          ...(withHash && { stateHash: hashOf(simulation.world) }),
+        };
+      });
+    },
   ),
 };

@@ -4,8 +4,10 @@ import { blueprintOf, type AssemblyUpdates } from '../../dynamics/packed-assembl
 
 interface Held {
   lead: number;
-  /** An edit builds a new one, so this stands for the fields too. */
+  /** An edit builds a new one, and a new input raises its slot's revision above this. So the two stand for the fields. */
   assembly: Assembly;
+  revision: number;
+  flightSize: number;
   /** What the instance will fly the next tick from; nothing once that is not where the assembly is. */
   state: number[] | undefined;
 }
@@ -33,7 +35,8 @@ export class AssemblyMirror {
       else {
         const blueprint = blueprintOf(bodies, assembly, atSeconds);
         updates.added.push([key, blueprint]);
-        held = { lead, assembly, state: atSeconds === 0 ? blueprint.state : undefined };
+        const state = atSeconds === 0 ? blueprint.state : undefined;
+        held = { lead, assembly, revision: bodies.latestRevision, flightSize: assembly.flightSize, state };
       }
       this.held.set(key, held);
       this.doublesPerTick += assembly.flightSize;
@@ -60,16 +63,17 @@ export class AssemblyMirror {
         outdatedCount += bodies.pendulumCountWith(lead);
         bodies.mechanismOf(lead).planFree(lead);
       }
-      at += assembly.flightSize;
+      at += held.flightSize;
     }
     return outdatedCount;
   }
 }
 
-function isCurrent(bodies: Bodies, { lead, assembly, state }: Held): boolean {
+function isCurrent(bodies: Bodies, { lead, assembly, revision, state }: Held): boolean {
   if (!state || bodies.assemblyOf(lead) !== assembly) return false;
   const { angle, velocity } = bodies;
   return assembly.slots.every(
-    (slot, index) => angle[slot] === state[2 * index] && velocity[slot] === state[2 * index + 1],
+    (slot, index) =>
+      bodies.revision[slot] <= revision && angle[slot] === state[2 * index] && velocity[slot] === state[2 * index + 1],
   );
 }

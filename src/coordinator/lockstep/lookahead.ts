@@ -17,7 +17,8 @@ import { WindowSizer } from './window-sizer.js';
 const MOST_WAITING_BEATS = 6;
 
 const FRESH_MS = 50;
-const MOST_FLIGHTS_ALONE = 256;
+/** By who moves time: a step, a controller with a deadline, or a step that has changed every body. */
+const MOST_FLIGHTS_ALONE = { step: 256, controller: 256, packed: 65_536 };
 
 interface Window {
   firstTick: number;
@@ -74,11 +75,11 @@ export class Lookahead implements Flights {
 
   /**
    * No, for a few flights just after the instances have been heard from: a fast loop would only wait for the wire.
-   * Nor at any time if they are `isUrgent`, as a controller's are.
+   * Nor at any time, unless it is a plain step's.
    */
-  isWorthAsking({ bodies, now }: World, ticks: number, isUrgent = false): boolean {
-    const isFresh = isUrgent || this.clock.monotonicMs() - this.answeredAtMs < FRESH_MS;
-    const isFew = ticks * bodies.pendulumCount <= MOST_FLIGHTS_ALONE;
+  isWorthAsking({ bodies, now }: World, ticks: number, mover: keyof typeof MOST_FLIGHTS_ALONE): boolean {
+    const isFresh = mover !== 'step' || this.clock.monotonicMs() - this.answeredAtMs < FRESH_MS;
+    const isFew = ticks * bodies.pendulumCount <= MOST_FLIGHTS_ALONE[mover];
     return !(isFresh && isFew && this.isLoaded(bodies) && !this.windowFor(bodies, now.tick));
   }
 

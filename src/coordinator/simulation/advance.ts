@@ -9,6 +9,8 @@ export interface Advance {
   target: Target;
   untilCollision: boolean;
   skipsEvents: boolean;
+  /** It has given every body a new input, so the instances would have to be sent them all. */
+  isPacked?: true;
   lineage: number;
   requestId?: string;
   /** It has met the collisions numbered above the first of these, up to the second. */

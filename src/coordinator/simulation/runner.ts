@@ -348,7 +348,8 @@ export class Runner {
     // A controller's next command will outdate whatever is flown ahead, and its deadline leaves no time to ask.
     const isControlled = this.loop.isHeard && (!moving || simulation.loop.settings.lockstep);
     const aheadTicks = isControlled ? 1 : lastTick - simulation.now.tick;
-    if ((isControlled || moving?.isStep) && !lookahead.isWorthAsking(simulation.world, aheadTicks, isControlled)) {
+    const mover = moving?.advance.isPacked ? 'packed' : isControlled ? 'controller' : moving?.isStep && 'step';
+    if (mover && !lookahead.isWorthAsking(simulation.world, aheadTicks, mover)) {
       this.hasFlownAlone = true;
       executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS, moving?.advance.untilCollision));
       return 0;

@@ -5,7 +5,14 @@ import { spentWork, withinBudget } from '../../model/work.js';
 
 /** Adding up the paces costs a few units of work a pendulum, which is nothing beside this. */
 const WORK_BETWEEN_CHECKS = 2e7;
-const CAN_RAISE_PACE = new Set<Command['type']>(['configure', 'set-torques', 'set-inputs', 'answer', 'add-events']);
+const CAN_RAISE_PACE = new Set<Command['type']>([
+  'configure',
+  'set-torques',
+  'set-inputs',
+  'set-packed',
+  'answer',
+  'add-events',
+]);
 
 /** Keeps what one simulation does in one go within the limits on work. After a refusal it must be rolled back. */
 export class WorkGuard {

@@ -1,7 +1,7 @@
 // Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates
 // and their speeds: which joints stick, and whether a servo is halted, follow from those.
 import { TICK_SECONDS } from '../../model/time.js';
-import type { Bodies } from '../bodies.js';
+import { keyOfPart, type Bodies } from '../bodies.js';
 import { Energies, type Ledger } from '../ledger.js';
 import { StepBounds, type Assembly, type BySlot, type Part, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, SoloFlight, Sweep } from '../mechanism.js';
@@ -26,7 +26,6 @@ const bounds = new StepBounds();
 export class GeneralAssembly implements Assembly {
   readonly isDriven: boolean;
   readonly canStick: boolean;
-  readonly flightSize: number;
   private readonly structure: Structure;
   private readonly step: Step;
   private readonly kinematics: Kinematics;
@@ -36,14 +35,26 @@ export class GeneralAssembly implements Assembly {
   constructor(
     private readonly bodies: Bodies,
     readonly slots: readonly number[],
-    readonly parts: readonly Part[],
+    private readonly partsAsBuilt: readonly Part[],
   ) {
-    this.structure = new Structure(bodies, slots, parts);
+    this.structure = new Structure(bodies, slots, partsAsBuilt);
     this.step = new Step(bodies, this.structure);
     this.kinematics = new Kinematics(bodies, this.structure, this.step);
     this.isDriven = this.structure.hasServo;
     this.canStick = this.structure.hasFriction;
-    this.flightSize = this.step.packedSize;
+  }
+
+  get parts(): readonly Part[] {
+    return this.partsAsBuilt.map((part) => this.bodies.parts.get(keyOfPart(part)) ?? part);
+  }
+
+  get flightSize(): number {
+    return this.step.packedSize;
+  }
+
+  setInput(slot: number, input: number): void {
+    this.structure.setInput(this.coordinateIn(slot), input);
+    this.step.heedForces();
   }
 
   planFree(): void {

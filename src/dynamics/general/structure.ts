@@ -100,12 +100,12 @@ export class Structure {
   readonly hasFriction: boolean;
   readonly hasServo: boolean;
   readonly hasWaves: boolean;
-  /** Nothing but gravity and springs without damping acts, so a free flight has nothing to book. */
-  readonly isIdeal: boolean;
   /** 1/s: about the fastest of its small swings, decays and waves. */
   readonly pace: number;
   /** Of the mass matrix. */
   readonly entryCount: number;
+  private readonly isIdealButForForces: boolean;
+  private forcedCount: number;
 
   /** Also notes in `bodies.coordinateIndex` where each slot went. */
   constructor(bodies: Bodies, slots: readonly number[], parts: readonly Part[]) {
@@ -130,12 +130,41 @@ export class Structure {
     this.hasFriction = this.rough.some(({ friction }) => friction > 0);
     this.hasServo = coordinates.some(({ isServo }) => isServo);
     this.hasWaves = coordinates.some(({ hasWave }) => hasWave);
-    this.isIdeal =
+    this.forcedCount = coordinates.filter(({ force }) => force !== 0).length;
+    this.isIdealButForForces =
       !(this.hasServo || this.hasWaves || this.rough.length > 0) &&
-      coordinates.every(({ force, damping }) => force === 0 && damping === 0) &&
+      coordinates.every(({ damping }) => damping === 0) &&
       springs.every(({ damping }) => damping === 0);
     this.pace = paceOf(coordinates, springs);
     scratch.makeRoom(coordinates.length, springs.length, entryCount);
+  }
+
+  /** Nothing but gravity and springs without damping acts, so a free flight has nothing to book. */
+  get isIdeal(): boolean {
+    return this.isIdealButForForces && this.forcedCount === 0;
+  }
+
+  /** A link's torque, a cart's force or a servo's acceleration, in SI units. It leaves what building afresh would. */
+  setInput(coordinate: Coordinate, input: number): void {
+    if (coordinate.isServo) {
+      coordinate.acceleration = CM_PER_METRE * input;
+      return;
+    }
+    const force = (coordinate.isCart ? CM_PER_METRE : CORE_UNITS_PER_JOULE) * input;
+    this.forcedCount += Number(force !== 0) - Number(coordinate.force !== 0);
+    coordinate.force = force;
+    this.sumForcesOn(coordinate);
+    if (coordinate.parent) this.sumForcesOn(coordinate.parent);
+  }
+
+  /** In the order of `gatherDescendants`, which the rounding depends on. */
+  private sumForcesOn(coordinate: Coordinate): void {
+    let reactions = 0;
+    for (let index = coordinate.end - 1; index > coordinate.index; index--) {
+      const { parent, force } = this.coordinates[index];
+      if (parent === coordinate) reactions -= force;
+    }
+    coordinate.netForce = reactions + coordinate.force;
   }
 
   private plantTrees(bodies: Bodies, slots: readonly number[]): void {

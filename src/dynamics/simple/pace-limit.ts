@@ -1,4 +1,6 @@
 import type { Pendulum } from '../../model/scenario.js';
+import type { Columns } from '../columns.js';
+import { BLANK_PENDULUM } from '../given-fields.js';
 import { MAX_PACE, paceOf } from './flight.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../units.js';
 
@@ -30,4 +32,23 @@ export function tooFast(pendulum: Pendulum): string | undefined {
   );
   const fields = `angularVelocity ${angularVelocity}, torque ${torque}, ${others.join('')}mass ${mass} and length ${length}`;
   return `${fields} give motion at ${Math.round(pace)} rad/s; at most ${MAX_STARTING_PACE} rad/s is allowed`;
+}
+
+const trial = { ...BLANK_PENDULUM };
+
+/** The same for the pendulum in a slot, if it had that velocity and torque. A step asks it of each, so nothing is copied whole. */
+export function tooFastWith({ given }: Columns, slot: number, velocity: number, torque: number): string | undefined {
+  trial.angularVelocity = velocity;
+  trial.torque = torque;
+  trial.gravity = given.gravity[slot];
+  trial.length = given.length[slot];
+  trial.damping = given.damping[slot];
+  trial.mass = given.mass[slot];
+  trial.rodMass = given.rodMass[slot];
+  trial.massOffset = given.massOffset[slot];
+  trial.inertia = given.inertia[slot];
+  trial.drag = given.drag[slot];
+  trial.driveTorque = given.driveTorque[slot];
+  trial.driveFrequency = given.driveFrequency[slot];
+  return tooFast(trial);
 }

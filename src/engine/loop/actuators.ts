@@ -53,6 +53,16 @@ export class Actuators {
     if (wasKnown) this.survey();
   }
 
+  forgetCommandsTo(ids: readonly BodyId[]): void {
+    for (const id of ids) {
+      const actuator = this.actuatorOf(id);
+      if (actuator) this.byBody.set(id, { id, actuator, command: 0, pending: [] });
+      else this.byBody.delete(id);
+      this.lapsed.delete(id);
+    }
+    this.survey();
+  }
+
   /** Each input acts at `from`, or its actuator's delay after. */
   give({ torques, carts }: Inputs, from: Instant): void {
     for (const { pendulum, torque } of torques) this.queue(pendulum, 'torque', torque, from);

@@ -1,5 +1,6 @@
 // Why a controller's command, or an instrument, is refused. Nothing here changes anything.
-import { tooFast } from '../../dynamics/simple/pace-limit.js';
+import { Motion } from '../../dynamics/motion.js';
+import { tooFastWith } from '../../dynamics/simple/pace-limit.js';
 import { badInput, PendulumError, refusal } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { misfitOf } from '../../model/linkage/own-problems.js';
@@ -15,9 +16,15 @@ const OLDEST_ANSWER_SECONDS = 1;
 /** In samples. A delay such as 1/60 s cannot be written exactly. */
 const WHOLE_SAMPLE_TOLERANCE = 0.01;
 
+const motion = new Motion();
+
 export function checkInputs(world: World, loop: ControlLoop, { torques, carts }: Inputs): void {
   carts.forEach((input, index) => checkCartInput(world, loop, input, `carts[${index}]`));
   torques.forEach((input, index) => checkTorque(world, loop, input, index));
+  checkRoomForCommands(loop);
+}
+
+export function checkRoomForCommands(loop: ControlLoop): void {
   if (loop.actuators.pendingCount < LIMITS.pendingCommands) return;
   const message = `${LIMITS.pendingCommands} commands are waiting out their actuators' delays, which is the most allowed`;
   throw new PendulumError('RESOURCE_EXHAUSTED', message);
@@ -29,7 +36,8 @@ function checkTorque(world: World, { actuators }: ControlLoop, { pendulum, torqu
     const message = `torques[${index}].pendulum is ${pendulum}; it must be the id of a pendulum in the simulation`;
     throw new PendulumError('NOT_FOUND', message);
   }
-  const problem = tooFast({ ...world.pendulumIn(slot), torque: clipped(torque, actuators.actuatorOf(pendulum)) });
+  const { velocity } = world.bodies.motionAt(slot, world.atSeconds, motion);
+  const problem = tooFastWith(world.bodies, slot, velocity, clipped(torque, actuators.actuatorOf(pendulum)));
   if (problem) throw badInput(`torques[${index}]: ${problem}`);
 }
 

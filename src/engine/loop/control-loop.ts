@@ -16,8 +16,9 @@ import type { Scenario } from '../../model/scenario.js';
 import { compareInstants, earlierOf, NEVER, secondsOf, type Instant } from '../../model/time.js';
 import { act } from '../actions.js';
 import { commandWarning, watchdogWarning, type RunWarning } from '../run-warnings.js';
+import { heldInputOf, idOfBody, slotOfBody } from '../world-parts.js';
 import { cartStatesOf } from '../world-view.js';
-import type { World } from '../world.js';
+import type { Placing, World } from '../world.js';
 import { Actuators } from './actuators.js';
 import type { LoopSnapshot } from './saved.js';
 import { Sensors } from './sensors.js';
@@ -117,6 +118,16 @@ export class ControlLoop {
     return this.actOnDueCommands();
   }
 
+  /** Has those bodies start afresh from there: with no input, no command on its way, and no earlier reading. */
+  restart(placings: readonly Placing[]): void {
+    const { world } = this;
+    world.place(placings);
+    for (const { slot } of placings) world.setInput(slot, 0);
+    const ids = placings.map(({ slot }) => idOfBody(world.bodies, slot));
+    this.actuators.forgetCommandsTo(ids);
+    this.sensors.readAfresh(ids, world, this.latestSample);
+  }
+
   /** A controller's answer. In lockstep it acts from now, and otherwise from the next sample. */
   answer(sample: number, inputs: Inputs): RunWarning[] {
     this.lastAnswered = sample;
@@ -191,11 +202,16 @@ export class ControlLoop {
   /** A cart may have gained a mass since its command was checked. */
   private apply({ torques, carts }: Inputs): RunWarning[] {
     const { world } = this;
-    world.setTorques(torques);
-    return carts.flatMap((input) => {
-      const setCart = present(input);
-      const problem = act(world, { setCart });
-      return problem === undefined ? [] : commandWarning(describeBody(setCart.cart), secondsOf(world.now), problem);
-    });
+    const { bodies } = world;
+    for (const { pendulum, torque } of torques) world.setInput(slotOfBody(bodies, pendulum), torque);
+    const warnings: RunWarning[] = [];
+    for (const input of carts) {
+      const slot = slotOfBody(bodies, input.cart);
+      const held = heldInputOf(bodies, slot, input);
+      if (held !== undefined) world.setInput(slot, held);
+      const problem = held === undefined ? act(world, { setCart: present(input) }) : undefined;
+      if (problem) warnings.push(commandWarning(describeBody(input.cart), secondsOf(world.now), problem));
+    }
+    return warnings;
   }
 }

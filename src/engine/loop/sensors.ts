@@ -7,6 +7,10 @@ import type { World } from '../world.js';
 import { gaussianAt, noiseKeyOf } from './noise.js';
 import type { SavedSensor } from './saved.js';
 
+interface Fitted extends SavedSensor {
+  noiseKey: number;
+}
+
 export interface Measurement {
   value: number;
   rate: number;
@@ -15,7 +19,7 @@ export interface Measurement {
 const motion = new Motion();
 
 export class Sensors {
-  private readonly byBody = new Map<BodyId, SavedSensor & { noiseKey: number }>();
+  private readonly byBody = new Map<BodyId, Fitted>();
 
   constructor(
     private readonly seed: number,
@@ -36,18 +40,16 @@ export class Sensors {
     return this.byBody.get(id)?.sensor;
   }
 
-  read({ bodies, atSeconds }: World, sample: number): void {
+  read(world: World, sample: number): void {
     spend(COST.gap * this.count);
-    for (const { id, sensor, readings, noiseKey } of this.byBody.values()) {
-      const { noise = 0, resolution = 0 } = sensor;
-      const exact = bodies.motionAt(slotOfBody(bodies, id), atSeconds, motion).angle;
-      const noisy = noise > 0 ? exact + noise * gaussianAt(noiseKey, sample) : exact;
-      // Adding 0 turns −0 into 0, which is what JSON would give back.
-      const reading = (resolution > 0 ? Math.round(noisy / resolution) * resolution : noisy) + 0;
-      readings.shift();
-      // The first reading stands for all the time before it.
-      do readings.push(reading);
-      while (readings.length < delaySamplesOf(sensor, this.sampleRate) + 2);
+    for (const each of this.byBody.values()) this.readOne(each, world, sample);
+  }
+
+  /** Those that have been read forget it, and read again. */
+  readAfresh(ids: readonly BodyId[], world: World, sample: number): void {
+    for (const id of ids) {
+      const each = this.byBody.get(id);
+      if (each?.readings.splice(0).length) this.readOne(each, world, sample);
     }
   }
 
@@ -59,5 +61,17 @@ export class Sensors {
 
   saved(): SavedSensor[] {
     return [...this.byBody.values()].map(({ id, sensor, readings }) => ({ id, sensor, readings: [...readings] }));
+  }
+
+  private readOne({ id, sensor, readings, noiseKey }: Fitted, { bodies, atSeconds }: World, sample: number): void {
+    const { noise = 0, resolution = 0 } = sensor;
+    const exact = bodies.motionAt(slotOfBody(bodies, id), atSeconds, motion).angle;
+    const noisy = noise > 0 ? exact + noise * gaussianAt(noiseKey, sample) : exact;
+    // Adding 0 turns −0 into 0, which is what JSON would give back.
+    const reading = (resolution > 0 ? Math.round(noisy / resolution) * resolution : noisy) + 0;
+    readings.shift();
+    // The first reading stands for all the time before it.
+    do readings.push(reading);
+    while (readings.length < delaySamplesOf(sensor, this.sampleRate) + 2);
   }
 }

@@ -24,7 +24,7 @@ export class Step {
   private path: Path | undefined;
   /** The last step was looked into, so this one probably will be. */
   private keepsPath = false;
-  private readonly hasWork: boolean;
+  private hasWork: boolean;
   /** That of the whole step, where it is not 0 by construction. */
   private readonly work = new Array<number>(WORK_TERMS).fill(NaN);
   private readonly expander: Expander;
@@ -50,6 +50,11 @@ export class Step {
   /** The doubles that carry a free step of a whole tick. */
   get packedSize(): number {
     return 4 * this.structure.coordinates.length + (this.hasWork ? WORK_TERMS : 0);
+  }
+
+  /** On a step of no length, after the structure's forces have changed. */
+  heedForces(): void {
+    this.hasWork = !this.structure.isIdeal;
   }
 
   plan(endSeconds: number, restingForces: readonly number[] | undefined): void {

@@ -6,9 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect } from 'chai';
+import { bareCluster } from '../store/bare-cluster.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
 import { requireProgram, runProgram } from '../support/programs.js';
+import { installPythonPackage } from '../support/python-package.js';
 import { referenceCase } from '../support/reference.js';
 import { startSecureCluster } from '../support/secure-cluster.js';
 import { sharedCluster } from '../support/shared-cluster.js';
@@ -35,7 +37,7 @@ describe('the example programs on a real cluster', function () {
   // Code is generated in a copy, so the checkout stays clean.
   before(async () => {
     scratch = mkdtempSync(join(tmpdir(), 'pendulum-examples-'));
-    for (const folder of ['proto', 'examples/python', 'examples/go'])
+    for (const folder of ['proto', 'examples/go'])
       cpSync(join(projectRoot, folder), join(scratch, folder), { recursive: true });
     cluster = await sharedCluster();
   });
@@ -73,24 +75,23 @@ describe('the example programs on a real cluster', function () {
   }
 
   describe('Python', () => {
-    let python;
+    let python, path, installed;
 
     before(async function () {
-      const path = requireProgram(this, 'python3');
-      const options = { cwd: join(scratch, 'examples/python') };
+      path = requireProgram(this, 'python3');
       const listMissing = `import importlib.util as u; print(*(m for m in ("grpc", "grpc_tools", "gymnasium") if not u.find_spec(m)))`;
       const missing = expectSuccess(await runProgram(path, ['-c', listMissing])).trim();
       if (missing) skipWithout(this, `Python's ${missing.replaceAll(' ', ', ')}`);
 
       const version = expectSuccess(await runProgram(path, ['-c', 'import gymnasium; print(gymnasium.__version__)']));
-      if (version.startsWith('0.')) skipWithout(this, 'gymnasium 1.0 or later');
+      if (/^(0\.|1\.0\.)/.test(version)) skipWithout(this, 'gymnasium 1.1 or later');
 
-      const readme = readFileSync(join(options.cwd, 'README.md'), 'utf8');
-      expectSuccess(await runProgram('sh', ['-c', /^python3 -m grpc_tools.*/m.exec(readme)[0]], options));
+      installed = { PYTHONPATH: await installPythonPackage(path, scratch), PYTHONDONTWRITEBYTECODE: '1' };
+      const options = { env: { ...process.env, ...installed } };
       // check_env reports lesser faults as warnings.
       const flags = ['-W', 'error::UserWarning'];
       python = async (...args) => {
-        const result = await runProgram(path, [...flags, ...args, '--server', cluster.masterAddress], options);
+        const result = await runProgram(path, [...flags, '-m', ...args, '--server', cluster.masterAddress], options);
         const lines = expectSuccess(result).trim().split('\n');
         const { simulations } = await cluster.master.call('ListSimulations', {});
         expect(simulations.filter(({ simulation }) => simulation.startsWith('python-'))).to.deep.equal([]);
@@ -99,7 +100,7 @@ describe('the example programs on a real cluster', function () {
     });
 
     it('swings the pendulum up with a fifth of m·g·l, balances it, and deletes its simulation', async () => {
-      const [, ...rows] = await python('swing_up.py');
+      const [, ...rows] = await python('swing_up');
       const ticks = rows.map((row) => row.split(',').map(Number));
       expect(ticks).to.have.lengthOf(600);
       expect(ticks[0][1], 'the first angle').to.be.closeTo(0, 1e-3);
@@ -113,19 +114,45 @@ describe('the example programs on a real cluster', function () {
     it('swings up over TLS, in the simulation of its controlling token', async function () {
       const { settings, clientEnv, control, call } = await secured(this);
       const args = ['swing_up.py', '--server', settings.masterAddress, '--simulation', 'class'];
+      // From its folder, as with no installing.
       const options = { cwd: join(scratch, 'examples/python'), env: clientEnv(control) };
-      expectSuccess(await runProgram(requireProgram(this, 'python3'), args, options));
+      expectSuccess(await runProgram(path, args, options));
       expect(Math.cos((await call('GetState')).state.pendulums[0].angle)).to.be.closeTo(-1, 1e-8);
     });
 
     it('has a Gymnasium environment that passes check_env, and repeats an episode from its seed', async () => {
-      const [one, other, oneAgain] = (await python('pendulum_env.py', '1', '2', '1')).map((line) => JSON.parse(line));
+      const [one, other, oneAgain] = (await python('pendulum_env', '1', '2', '1')).map((line) => JSON.parse(line));
       expect(oneAgain).to.deep.equal(one);
       expect(other.first).not.to.deep.equal(one.first);
       for (const episode of [one, other]) {
         expect(episode.time_s).to.equal(10);
         [-1, 0, 0].forEach((upright, index) => expect(episode.last[index]).to.be.closeTo(upright, 1e-3));
       }
+    });
+
+    it("keeps Gymnasium's contract and equations, alone and as a vector", async () => {
+      const env = { ...process.env, ...installed, MASTER_ADDRESS: cluster.masterAddress };
+      const args = ['-W', 'error::UserWarning', '-m', 'unittest'];
+      const result = await runProgram(path, args, { env, cwd: join(projectRoot, 'test/python') });
+      expect(result.code, result.stderr).to.equal(0);
+    });
+
+    it('is whole again after reset(), once its master has been killed', async () => {
+      const bare = await bareCluster();
+      cleanups.push(() => bare.stop());
+      const master = await bare.startMaster();
+      const args = [join(projectRoot, 'test/python/outlive_master.py'), bare.masterAddress];
+      const child = spawn(path, args, { env: { ...process.env, ...installed }, stdio: ['pipe', 'pipe', 'inherit'] });
+      const [closed, lines] = [once(child, 'close'), []];
+      cleanups.push(() => child.kill());
+      createInterface(child.stdout).on('line', (line) => lines.push(line));
+      await waitFor(() => lines.length === 1, 'the first step', 60_000);
+      await master.end('SIGKILL');
+      child.stdin.end('\n');
+      await waitFor(() => lines.length === 3, 'the failed steps');
+      await bare.startMaster();
+      expect((await closed)[0]).to.equal(0);
+      expect(lines).to.deep.equal([lines[0], 'UNAVAILABLE', 'UNAVAILABLE', lines[0]]);
     });
   });
 

@@ -1,0 +1,15 @@
+"""Gymnasium environments on a pendulum cluster. Importing this registers them."""
+
+import gymnasium
+
+from .tasks import TASKS
+
+for _name, _task in TASKS.items():
+    gymnasium.register(
+        _task.env_id,
+        entry_point="pendulum_cluster.env:ClusterEnv",
+        vector_entry_point="pendulum_cluster.vector:ClusterVectorEnv",
+        max_episode_steps=_task.episode_steps,
+        reward_threshold=_task.reward_threshold,
+        kwargs={"task": _name},
+    )

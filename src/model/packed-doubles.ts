@@ -1,0 +1,21 @@
+// Doubles end to end, little-endian: as bytes on the wire, and as base64 in a journal, which keeps every bit.
+export const BYTES_PER_DOUBLE = Float64Array.BYTES_PER_ELEMENT;
+/** The body's index, its coordinate and its rate. */
+export const DOUBLES_PER_RESET = 3;
+
+export const base64Of = ({ buffer, byteOffset, byteLength }: Uint8Array): string =>
+  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+
+export function doublesIn(base64 = ''): Float64Array {
+  const bytes = Buffer.from(base64, 'base64');
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const doubles = new Float64Array(bytes.length / BYTES_PER_DOUBLE);
+  for (let index = 0; index < doubles.length; index++) doubles[index] = view.getFloat64(BYTES_PER_DOUBLE * index, true);
+  return doubles;
+}
+
+export function bytesOf(doubles: ArrayLike<number>): Uint8Array {
+  const view = new DataView(new ArrayBuffer(BYTES_PER_DOUBLE * doubles.length));
+  for (let index = 0; index < doubles.length; index++) view.setFloat64(BYTES_PER_DOUBLE * index, doubles[index], true);
+  return new Uint8Array(view.buffer);
+}
