@@ -24,7 +24,13 @@ const MAY_IMPORT = {
   drill: [...CORE, ...ADAPTERS, 'in-memory'],
   'device-check': [...CORE, ...ADAPTERS, 'in-memory', 'broker'],
   library: [...CORE, 'client', 'rpc'],
+  figure: [],
+  recording: ['model', 'scenario'],
+  fit: [...CORE, 'library', 'recording'],
   cli: [
+    'figure',
+    'recording',
+    'fit',
     ...CORE,
     ...ADAPTERS,
     'in-memory',

@@ -10,6 +10,7 @@ import { benchSoak } from './cluster/soak.js';
 import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
 import { benchVector } from './cluster/vector.js';
+import { benchLab } from './lab/compare.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
 
@@ -19,6 +20,7 @@ const PARTS = {
   growth: benchGrowth,
   free: benchFreeFlight,
   mechanisms: benchMechanisms,
+  lab: benchLab,
   split: benchSplit,
   step: benchStep,
   acks: benchAcks,

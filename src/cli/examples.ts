@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 const EXAMPLES: Partial<Record<string, string[]>> = {
   '': [
     'init',
-    'run scenario.yaml --svg plot.svg',
+    'run scenario.yaml --figure plot.png',
     'sweep --vary angle=5deg..175deg:5deg',
     'up',
     'load scenario.yaml',
@@ -28,12 +28,21 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   run: [
     'scenario.yaml',
     'scenario.yaml --csv trajectory.csv --rate 100 --svg plot.svg',
-    'endless.yaml --max-time 90s',
+    'scenario.yaml --plot phase --from 2s --to 8s --figure phase.png',
+    'endless.yaml --max-time 90s --swing all',
     'scenario.yaml --server 127.0.0.1:50051 --json',
   ],
   sweep: [
     '--vary angle=5deg..175deg:5deg --csv period.csv',
     'scenario.yaml --vary 1.mass=200g..2kg:200g --vary restitution=0..1',
+    '--vary angle=5deg,10deg,20deg,40deg --vary damping=0.2 --swing first --figure period.png',
+    'driven.yaml --vary driveTorque=1.14..1.18 --section --from 400s --figure bifurcation.png --csv section.csv',
+    '--vary angle=5deg..175deg:5deg --shard 2/8 --csv part-2.csv',
+  ],
+  fit: [
+    'recording.csv --figure fit.png --save fitted.yaml',
+    'recording.csv --free length,damping,drag --time 1 --angle 2 --unit deg',
+    'recording.csv damped.yaml --free --json',
   ],
   init: ['', 'lab.json'],
   load: ['scenario.yaml', 'scenario.yaml --simulation lab'],

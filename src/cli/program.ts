@@ -6,6 +6,7 @@ import { addClusterCommands } from './cluster/commands.js';
 import { addDrillCommand } from './commands/drill.js';
 import { addEventCommands } from './commands/events.js';
 import { addExamples } from './examples.js';
+import { addFitCommand } from './fit/command.js';
 import { addInitCommand } from './commands/init.js';
 import { addLogsCommand } from './cluster/logs-command.js';
 import { addPastCommands } from './commands/past.js';
@@ -35,6 +36,7 @@ export function buildProgram(): Command {
   addDrillCommand(program);
   addRunCommand(program.commandsGroup('Scenario:'));
   addSweepCommand(program);
+  addFitCommand(program);
   addInitCommand(program);
   addValidateCommand(program);
   addScenarioCommands(program);

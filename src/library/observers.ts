@@ -1,5 +1,5 @@
 import { targetAhead } from '../engine/given-times.js';
-import { cartStatesOf } from '../engine/world-view.js';
+import { cartStatesOf, viewOf } from '../engine/world-view.js';
 import type { World } from '../engine/world.js';
 import {
   type Instant,
@@ -17,20 +17,28 @@ import { parse } from '../scenario/fields.js';
 import { sampleRate } from '../scenario/schema.js';
 import type { Sample, Sampler } from './types.js';
 
+/** So that a span's end counts as the sample that it is meant to be. */
+const ROUNDING_SAMPLES = 1e-6;
+
 /** Somebody for whom a run halts. Each look moves `dueAt` on. */
-interface Observer {
+export interface Observer {
   dueAt: Target;
   look(world: World): unknown;
 }
 
 export function samplingObserver(sampler: Sampler): Observer {
   const rate = parse(sampleRate, sampler.rate, 'rate');
-  let count = 0;
+  const { fromTime = 0, toTime = Infinity } = sampler;
+  let count = Math.ceil(fromTime * rate - ROUNDING_SAMPLES);
+  const dueAt = () => (count <= toTime * rate + ROUNDING_SAMPLES ? printableInstantOf(Math.abs(count) / rate) : NEVER);
   return {
-    dueAt: TIME_ZERO,
+    dueAt: dueAt(),
     look(world) {
-      this.dueAt = printableInstantOf(++count / rate);
-      return sampler.onSample(sampleOf(world, sampler.pendulums));
+      count++;
+      this.dueAt = dueAt();
+      const sample = sampleOf(world, sampler.pendulums);
+      if (sampler.withEnergy) sample.energy = viewOf(world, { limit: 0 }).energy;
+      return sampler.onSample(sample);
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   type Path,
   type Swing,
   SwingMeter,
+  type WholeSwing,
 } from '../model/swing-meter.js';
 import { TICK_SECONDS } from '../model/time.js';
 import type { SoloFlight } from '../dynamics/mechanism.js';
@@ -31,7 +32,12 @@ export class PendulumGauge {
   /** Kept only for a pendulum that needs several samples in a tick. */
   private latest: MotionSample | undefined;
 
-  constructor(private readonly askReflight: (narrow: Narrower) => Path['narrowed']) {}
+  /** Whole swings are added to `swings` as they end, until it has `mostSwings`. */
+  constructor(
+    private readonly askReflight: (narrow: Narrower) => Path['narrowed'],
+    private readonly swings: WholeSwing[],
+    private readonly mostSwings: number,
+  ) {}
 
   /** Such a pendulum can turn round twice between samples, so none may be left out. */
   get isQuick(): boolean {
@@ -48,7 +54,7 @@ export class PendulumGauge {
   add(time: number, angle: number, angularVelocity: number, impactTime = Infinity): void {
     this.impactTime = impactTime;
     if (this.latest) this.addSamplesBefore(Math.min(time, impactTime), this.latest);
-    this.meter.add(time, angle, angularVelocity);
+    this.measure(time, angle, angularVelocity);
     this.latest = this.samplesInTick > 1 ? { time, angle, angularVelocity } : undefined;
   }
 
@@ -56,12 +62,19 @@ export class PendulumGauge {
     return this.meter.read();
   }
 
+  private measure(time: number, angle: number, angularVelocity: number): void {
+    const { meter, swings } = this;
+    const countBefore = meter.wholeSwingCount;
+    meter.add(time, angle, angularVelocity);
+    if (meter.wholeSwingCount > countBefore && swings.length < this.mostSwings) swings.push(meter.latestWholeSwing());
+  }
+
   private addSamplesBefore(endTime: number, start: MotionSample): void {
     const { flight } = this;
     if (!flight) return;
     for (let index = 1, sample = start; index < this.samplesInTick; index++) {
       sample = flown(sample, flight, start.time + ((endTime - start.time) * index) / this.samplesInTick);
-      this.meter.add(sample.time, sample.angle, sample.angularVelocity);
+      this.measure(sample.time, sample.angle, sample.angularVelocity);
     }
   }
 

@@ -11,6 +11,7 @@ import { controllerDriver, type Driver } from './drivers.js';
 import { LocalEngine } from './local-engine.js';
 import { MotionWatch } from './motion-watch.js';
 import { checkingObserver, samplingObserver } from './observers.js';
+import { RepeatWatch } from './repeat-watch.js';
 import { SwingRecorder } from './swing-recorder.js';
 import type { RunOptions, RunResult } from './types.js';
 
@@ -38,8 +39,9 @@ export async function runChecked(
   const engine = local.simulation;
   requireAnEnd(scenario);
   const watch = check && new MotionWatch(engine.world, check);
-  const observers = [...samplers.map(samplingObserver), ...(watch ? [checkingObserver(check, watch)] : [])];
-  const run = new Run(local);
+  const run = new Run(local, options.everySwing);
+  const observers = [...samplers, ...run.repeats.samplers].map(samplingObserver);
+  if (watch) observers.push(checkingObserver(check, watch));
   const isDue = (at: Instant) => !engine.control.isReturnDue && compareInstants(at, engine.now) <= 0;
   for (let sliceEndMs = 0; ;) {
     while (driver && isDue(driver.dueAt) && !engine.control.isFinished) run.apply(await driver.take(engine));
@@ -75,11 +77,16 @@ function warningsOfNoController({ control = {} }: ScenarioInput): string[] {
 
 class Run {
   firstCollision: Collision | undefined;
+  readonly repeats: RepeatWatch;
   private readonly recorder: SwingRecorder;
   private readonly collisions = new Recent<Collision>(MAX_COLLISIONS);
 
-  constructor(private readonly engine: LocalEngine) {
-    this.recorder = new SwingRecorder(engine.simulation);
+  constructor(
+    private readonly engine: LocalEngine,
+    keepsEverySwing?: boolean,
+  ) {
+    this.recorder = new SwingRecorder(engine.simulation, keepsEverySwing);
+    this.repeats = new RepeatWatch(engine.simulation);
     this.takeNote();
   }
 
@@ -98,7 +105,9 @@ class Run {
     const state = this.engine.simulation.state({ limit: Infinity });
     return {
       ...state,
-      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder.swingOf(pendulum.id))),
+      pendulums: state.pendulums.map((pendulum) =>
+        Object.assign(pendulum, this.recorder.measuresOf(pendulum.id), this.repeats.of(pendulum.id)),
+      ),
       warnings: this.engine.warnings,
       collisions: this.collisions.slice(),
     };

@@ -2,11 +2,12 @@ import type { Bodies } from '../dynamics/bodies.js';
 import type { News, Simulation } from '../engine/simulation.js';
 import type { EventRecord } from '../model/reports.js';
 import { pendulumOf } from '../model/scenario.js';
-import { isUneventful, type Path, type Swing } from '../model/swing-meter.js';
+import { isUneventful, type Path, type WholeSwing } from '../model/swing-meter.js';
 import { secondsOf } from '../model/time.js';
 import { Motion } from '../dynamics/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
 import { type Narrower, Reflights } from './reflights.js';
+import type { Measures } from './types.js';
 
 /** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
 const FIELD = { angle: 0, velocity: 1, impactTime: 2, isWithheld: 3, isNeeded: 4 } as const;
@@ -22,7 +23,13 @@ export class SwingRecorder {
   private readonly motion = new Motion();
   private readonly reflights = new Reflights();
 
-  constructor(private readonly simulation: Simulation) {}
+  /** By id. They outlast a gauge, which a jump ends. */
+  private readonly wholeSwings = new Map<number, WholeSwing[]>();
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly keepsEverySwing = false,
+  ) {}
 
   /** Call it at the start, and whenever time has moved, by a tick at most. */
   look(news: News | undefined): void {
@@ -45,9 +52,13 @@ export class SwingRecorder {
     }
   }
 
-  swingOf(id: number): Swing {
+  measuresOf(id: number): Measures {
     const slot = this.simulation.world.bodies.slotOf(id);
-    return slot === undefined ? { motion: 'no-whole-swing' } : this.caughtUp(slot).read();
+    const measures: Measures = slot === undefined ? { motion: 'no-whole-swing' } : this.caughtUp(slot).read();
+    const swings = this.wholeSwings.get(id) ?? [];
+    if (swings.length > 0) measures.firstSwing = swings[0];
+    if (this.keepsEverySwing) measures.swings = swings;
+    return measures;
   }
 
   private sample(): void {
@@ -82,7 +93,14 @@ export class SwingRecorder {
     const at = slot * FIELD_COUNT;
     let gauge = gauges[slot];
     if (!gauge) {
-      gauge = gauges[slot] = new PendulumGauge(this.askReflight.bind(this, slot));
+      const id = this.simulation.world.bodies.rank[slot];
+      const swings = this.wholeSwings.get(id) ?? [];
+      this.wholeSwings.set(id, swings);
+      gauge = gauges[slot] = new PendulumGauge(
+        this.askReflight.bind(this, slot),
+        swings,
+        this.keepsEverySwing ? Infinity : 1,
+      );
       gauge.takeForces(this.simulation.world.bodies, slot);
     }
     if (latest[at + FIELD.isWithheld])

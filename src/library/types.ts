@@ -1,9 +1,20 @@
 import type { Inputs, LoopSample } from '../model/loop.js';
-import type { CartState, Collision, EngineState, PendulumState } from '../model/reports.js';
-import type { Swing } from '../model/swing-meter.js';
+import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../model/reports.js';
+import type { Swing, WholeSwing } from '../model/swing-meter.js';
+
+/** `period` and `amplitude` are those of the latest swing. */
+export interface Measures extends Swing {
+  firstSwing?: WholeSwing;
+  /** With the option `everySwing`. */
+  swings?: WholeSwing[];
+  /** For a driven pendulum: the drive's cycles after which its motion repeats at the end, or 0 if it does not. */
+  repeatCycles?: number;
+  /** s: how long those take. */
+  repeatPeriod?: number;
+}
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
-  pendulums: (PendulumState & Swing)[];
+  pendulums: (PendulumState & Measures)[];
   /** The latest 10,000, oldest first. */
   collisions: Collision[];
 }
@@ -13,11 +24,17 @@ export interface Sample {
   pendulums: Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y'>[];
   /** All of them. */
   carts: CartState[];
+  /** For a sampler `withEnergy`. */
+  energy?: EnergyLedger;
 }
 
 export interface Sampler {
   /** Samples a simulated second, from time 0. */
   rate: number;
+  /** s. It takes only the samples between these, both included. */
+  fromTime?: number;
+  toTime?: number;
+  withEnergy?: boolean;
   /** Their ids. Default: all. */
   pendulums?: number[];
   /** The run waits for a promise. */
@@ -30,6 +47,8 @@ export type Controller = (sample: LoopSample) => Partial<Inputs> | undefined | P
 export interface RunOptions {
   controller?: Controller;
   samplers?: Sampler[];
+  /** List each pendulum's whole swings. */
+  everySwing?: boolean;
   /** Called many times a wall second, with simulated seconds. */
   onProgress?(time: number, maxTime: number): void;
   signal?: AbortSignal;

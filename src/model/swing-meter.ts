@@ -15,6 +15,14 @@ export interface Swing {
   amplitude?: number;
 }
 
+/** To and fro, from one reversal to the next but one. */
+export interface WholeSwing {
+  startTime: number;
+  period: number;
+  /** rad: half the range of its first half. */
+  amplitude: number;
+}
+
 /** What happened between two samples. */
 export interface Path {
   before: MotionSample;
@@ -61,6 +69,7 @@ export class SwingMeter {
   /** Where the velocity last changed sign. It is a reversal once the bob gathers speed. */
   private crossing: Path | undefined;
   private readonly reversals: Path[] = [];
+  private reversalCount = 0;
   /** Through the bottom, since the latest reversal. */
   private readonly passes: { path: Path; turns: number }[] = [];
 
@@ -88,6 +97,21 @@ export class SwingMeter {
     this.turns = turns;
   }
 
+  /** How many have ended, each where the next begins. */
+  get wholeSwingCount(): number {
+    return Math.max(0, (this.reversalCount - 1) >> 1);
+  }
+
+  /** Call it just as that count has risen. */
+  latestWholeSwing(): WholeSwing {
+    const [start, middle, end] = this.reversals.map(bestOf).map(reversalOn);
+    return {
+      startTime: start.time,
+      period: end.time - start.time,
+      amplitude: Math.abs(middle.angle - start.angle) / 2,
+    };
+  }
+
   read(): Swing {
     const { passes, reversals } = this;
     const isMoving = this.movingTime === this.time;
@@ -112,7 +136,10 @@ export class SwingMeter {
     const { crossing } = this;
     // A bob that is let go starts at the end of a swing; one that is struck at rest does not.
     const isRelease = crossing?.before.time === this.startTime && !crossing.hasImpact;
-    if (crossing && (this.direction !== 0 || isRelease)) keepLatest(this.reversals, 3, crossing);
+    if (crossing && (this.direction !== 0 || isRelease)) {
+      keepLatest(this.reversals, 3, crossing);
+      this.reversalCount++;
+    }
     this.crossing = undefined;
     while (this.passes.pop());
   }

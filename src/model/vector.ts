@@ -16,3 +16,6 @@ export const rightOf = (a: Vector): Vector => ({ x: a.y, y: -a.x });
 export function bobAt(pose: { pivotX: number; pivotY: number; sin: number; cos: number }, length: number): Vector {
   return { x: pose.pivotX + length * pose.sin, y: pose.pivotY - length * pose.cos };
 }
+
+/** The same direction, from −π to π. */
+export const wrappedAngle = (rad: number): number => rad - 2 * Math.PI * Math.round(rad / (2 * Math.PI));

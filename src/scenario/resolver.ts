@@ -26,6 +26,7 @@ import { convexOutline } from './convex.js';
 import { eventWarnings } from './event-warnings.js';
 import { describeValue, invalid } from './fields.js';
 import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring, idleStopOfCart } from './idle-fields.js';
+import { sceneWarnings } from './scene-warnings.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './unit-warnings.js';
 
@@ -111,6 +112,7 @@ export class Resolver {
     events.forEach(({ addCart }, index) => {
       if (addCart) this.warn(`events[${index}].addCart`, idleStopOfCart(addCart, input.onCollision));
     });
+    this.warnings.push(...sceneWarnings(scenario, input.onCollision !== undefined));
     const named = events.map((event, index) => ({ name: `events[${index}]`, event }));
     for (const warning of eventWarnings(named, sceneOfScenario({ ...lists, springs: loose }), scenario.maxTime))
       this.warnings.push(warning);

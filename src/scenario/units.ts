@@ -136,6 +136,13 @@ export function inWrittenUnit(value: number, unit: Unit, spelling: string): stri
   return `${number}${/^[°º˚]/.test(spelling) ? '' : ' '}${spelling}`;
 }
 
+/** As text in that unit if it reads back to the same bits, and otherwise in the unit of a bare number. */
+export function withUnitIfExact(value: number, unit: Unit, spelling: string): string {
+  const text = inWrittenUnit(value, unit, spelling);
+  const read = readQuantity(text, unit);
+  return read.problem === undefined && read.value === value ? text : `${value} ${spellingsOf(unit)[0]}`;
+}
+
 function problemOf(text: string, suffix: string, unit: Unit | undefined): string {
   if (/^[+-]?[1-9]\d{0,2},\d{3}(?![\d,.])/.test(text)) {
     const [withPoint, without] = ['.', ''].map((mark) => text.replace(',', mark).slice(0, 30));
@@ -163,6 +170,8 @@ const DOUBTED_FIELDS = new Map<string, NumberField>(
     .flatMap((table) => Object.entries<Field>(table))
     .flatMap(([name, field]) => (field.kind === 'number' && field.doubt ? [[name, field]] : [])),
 );
+
+export const bareUnitOf = (doubtedName: string): Unit | undefined => DOUBTED_FIELDS.get(doubtedName)?.unit;
 
 /**
  * Why a pendulum's field, given with no unit, was probably meant in another one; if it was. Only text can carry a unit,

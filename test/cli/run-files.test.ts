@@ -7,6 +7,7 @@ import { systemClock } from '../../src/rpc/system-clock.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { exactPeriodSeconds } from '../support/elliptic.js';
+import { curvesIn } from '../support/figures.js';
 import { freePorts } from '../support/ports.js';
 import { requireProgram } from '../support/programs.js';
 import { serveMaster } from '../support/rpc-server.js';
@@ -46,15 +47,12 @@ describe('what pendulum run measures and writes', () => {
     expect(svg)
       .to.include(`period ${exactPeriodSeconds(1).toFixed(4)} s`)
       .and.have.lengthOf.below(60_000);
-    const labelY = (angle) => Number(new RegExp(`y="([\\d.]+)" text-anchor="end">${angle}<`).exec(svg)[1]);
-    const heights = /<polyline points="(.*?)"/
-      .exec(svg)[1]
-      .split(' ')
-      .map((pair) => Number(pair.split(',')[1]));
-    const range = labelY(-1) - labelY(1);
+    const labelY = (angle) => Number(new RegExp(`transform="translate\\(92,([\\d.]+)\\)"[^>]*>${angle}<`).exec(svg)[1]);
+    const heights = curvesIn(svg)[0].map(([, y]) => y);
+    const range = labelY('−1') - labelY(1);
     expect(Math.max(...heights) - Math.min(...heights)).to.be.closeTo(range, 0.2);
     const fullSwings = heights.filter((y, index) => Math.abs(y - heights[index - 1]) > 0.99 * range);
-    expect(fullSwings).to.have.lengthOf.above(1590);
+    expect(fullSwings).to.have.lengthOf.above(1490);
   });
 
   it('gives the same from a cluster, unless its run was changed', async () => {

@@ -1,10 +1,10 @@
 // Every command that the product prints is run in a shell, as printed. They are collected, so a new one is run too.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { connectMaster } from '../../src/client/master-client.js';
 import { parseScenario } from '../../src/scenario/file/scenario-file.js';
-import { prepareCluster } from '../support/cluster.js';
+import { prepareCluster, projectRoot } from '../support/cluster.js';
 import { startMosquitto } from '../support/mosquitto.js';
 import { freePorts } from '../support/ports.js';
 import {
@@ -31,6 +31,7 @@ describe('the commands in the help, in example files and in messages', () => {
     master = connectMaster(cluster.masterAddress, { token: TOKEN });
     starter = await terminal.run('pendulum init -');
     writeFileSync(pathOf('endless.yaml'), 'maxTime: 0\npendulums: [{ angle: 1 }]');
+    cpSync(join(projectRoot, 'examples/lab'), terminal.cwd, { recursive: true });
     writeFileSync(pathOf('events.yaml'), '- { time: 5, pause: {} }');
     await terminal.run('pendulum up');
     await prepareFor('');
@@ -75,7 +76,7 @@ describe('the commands in the help, in example files and in messages', () => {
       await prepareFor(line);
       const output = await terminal.run(line, untilOf(line));
       expect(output).not.to.include('Warning:');
-      for (const [, name] of line.matchAll(/(?:--svg|--csv|>) (\S+)/g))
+      for (const [, name] of line.matchAll(/(?:--svg|--figure|--csv|--save|>) (\S+)/g))
         expect(readFileSync(pathOf(name), 'utf8'), name).not.to.equal('');
     });
   }

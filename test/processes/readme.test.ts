@@ -35,7 +35,7 @@ describe("the README's commands, in order", () => {
     // A stand-in for the clone, so that the files which the commands write do not land in the real one.
     cwd = join(dirname(cluster.settings.home), 'clone');
     mkdirSync(cwd);
-    for (const name of readdirSync(projectRoot).filter((name) => !/\.(svg|csv)$/.test(name))) {
+    for (const name of readdirSync(projectRoot).filter((name) => !/\.(svg|png|csv)$/.test(name))) {
       symlinkSync(join(projectRoot, name), join(cwd, name));
     }
     env = {
@@ -71,7 +71,7 @@ describe("the README's commands, in order", () => {
       }
       expect(await closed, output).to.deep.equal([0, null]);
       for (const [pattern, expected] of OUTPUTS) if (pattern.test(command)) expect(output).to.match(expected);
-      for (const [, name] of command.matchAll(/--(?:svg|csv) (\S+)/g)) {
+      for (const [, name] of command.matchAll(/--(?:figure|csv) (\S+)/g)) {
         expect(readFileSync(join(cwd, name), 'utf8').split('\n')).to.have.lengthOf.above(10);
       }
     });

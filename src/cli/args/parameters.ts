@@ -63,6 +63,21 @@ export function repeatedOption<Value>(
   return option(placeholder, `${help}; may be repeated`, appending(parse));
 }
 
+/** Given with no value, it is empty. */
+export function optionOrFlag(placeholder: string, help: string): Parameter<string | undefined> {
+  return {
+    addTo(command, key) {
+      const joined = (text: string, earlier?: string | true) =>
+        typeof earlier === 'string' ? `${earlier},${text}` : text;
+      command.option(`--${kebab(key)} [${placeholder}]`, help, joined);
+      return () => {
+        const value = command.getOptionValue(key) as string | true | undefined;
+        return value === true ? '' : value;
+      };
+    },
+  };
+}
+
 export function flag(help: string): Parameter<true | undefined> {
   return {
     addTo(command, key) {

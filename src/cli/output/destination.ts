@@ -21,7 +21,7 @@ export function quietenClosedPipes(): void {
 
 export interface Output {
   /** Waits for a slow reader. */
-  write(text: string): Promise<void>;
+  write(content: string | Uint8Array): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -35,26 +35,32 @@ export async function openOutput(path: string): Promise<Output> {
   // Not for appending: Windows refuses to truncate such a file.
   const file = await open(path, constants.O_WRONLY | constants.O_CREAT).catch(failAs('INVALID_ARGUMENT'));
   let hasOldContent = (await file.stat()).isFile();
-  const write = async (text: string) => {
+  const write = async (content: string | Uint8Array) => {
     if (hasOldContent) await file.truncate();
     hasOldContent = false;
-    await file.writeFile(text);
+    await file.writeFile(content);
   };
-  return { write: (text) => write(text).catch(failAs('UNAVAILABLE')), close: () => file.close() };
+  return { write: (content) => write(content).catch(failAs('UNAVAILABLE')), close: () => file.close() };
 }
 
-export function print(text: string): Promise<void> {
-  return new Promise((done, fail) => process.stdout.write(text, (error) => (error ? fail(new ReaderGone()) : done())));
+export function print(content: string | Uint8Array): Promise<void> {
+  return new Promise((done, fail) =>
+    process.stdout.write(content, (error) => (error ? fail(new ReaderGone()) : done())),
+  );
 }
 
 export function printLines(lines: string[]): Promise<void> {
   return print(lines.map((line) => `${line}\n`).join(''));
 }
 
-/** Refuses outputs that would overwrite the scenario, or each other. The keys name them in the message. */
-export async function requireSeparateFiles(input: string | undefined, outputs: Record<string, string | undefined>) {
+/** Refuses outputs that would overwrite the input, or each other. The keys name them in the message. */
+export async function requireSeparateFiles(
+  input: string | undefined,
+  outputs: Record<string, string | undefined>,
+  inputName = 'the scenario',
+) {
   const users = new Map<string, string>();
-  const paths = { 'the scenario': input === STANDARD_OUTPUT ? undefined : input, ...outputs };
+  const paths = { [inputName]: input === STANDARD_OUTPUT ? undefined : input, ...outputs };
   for (const [user, path] of Object.entries(paths)) {
     if (path === undefined) continue;
     const identity = path === STANDARD_OUTPUT ? path : await identityOf(path);

@@ -10,7 +10,11 @@ import type { RecordingOptions } from './recording.js';
 import type { ClusterChoice } from './run-and-record.js';
 import type { Verdict } from '../../scenario/expect/verdict.js';
 import { formatSummary } from './summary.js';
-import { address, positiveSeconds, quantity, whole } from '../args/values.js';
+import { SWING, type SwingChoice } from './swing-choice.js';
+import { PLOT_KINDS } from './plot/kinds.js';
+import { figureOptions, figurePathIn } from '../output/figure-file.js';
+import { spanOptions } from '../args/time-span.js';
+import { address, choiceOf, positiveSeconds, quantity, whole } from '../args/values.js';
 
 export function addRunCommand(program: Command): void {
   const command = program
@@ -21,7 +25,10 @@ export function addRunCommand(program: Command): void {
     maxTime: MAX_TIME,
     csv: option('path', 'write the trajectory as CSV; "-" prints it in place of the summary', String),
     rate: option('Hz', 'samples a simulated second in the CSV (default: 60)', quantity('Hz')),
-    svg: option('path', 'plot angle against time as SVG; "-" prints it in place of the summary', String),
+    ...figureOptions('the plot'),
+    plot: option('kind', `what to plot: ${PLOT_KINDS.join(', ')} (default: angle)`, choiceOf(PLOT_KINDS)),
+    ...spanOptions('plot, and write the CSV,'),
+    swing: SWING,
     pendulum: repeatedOption('id', 'put only this pendulum in the CSV and the plot', whole),
     server: option('host:port', 'run on the cluster with this master, not in this process', address),
     simulation: option('name', 'with --server, run in this simulation, such as "default"', String),
@@ -31,10 +38,15 @@ export function addRunCommand(program: Command): void {
     json: flag('print the final state, the warnings and the collisions as JSON'),
   });
   command.action(async () => {
-    const { junit, ...request } = readValues();
-    const { file, csv, svg, json } = request;
+    const { junit, ...given } = readValues();
+    const request = { ...given, figure: figurePathIn(given) };
+    const { file, csv, figure, json } = request;
     if (junit === STANDARD_OUTPUT) throw badInput('--junit is "-"; it must be a file');
-    const outputs = { '--csv': csv, '--svg': svg, '--json': json && STANDARD_OUTPUT };
+    const outputs = {
+      '--csv': csv,
+      [given.svg === undefined ? '--figure' : '--svg']: figure,
+      '--json': json && STANDARD_OUTPUT,
+    };
     await requireSeparateFiles(file, { '--junit': junit });
     const work = async (onVerdicts?: VerdictListener) => {
       await requireSeparateFiles(file, { ...outputs, '--junit': junit });
@@ -45,12 +57,17 @@ export function addRunCommand(program: Command): void {
 }
 
 type VerdictListener = (verdicts: readonly Verdict[]) => Promise<void>;
-type RunRequest = RecordingOptions & ClusterChoice & { file: string; maxTime?: number; json?: boolean };
+type RunRequest = RecordingOptions &
+  ClusterChoice & { file: string; maxTime?: number; json?: boolean; swing?: SwingChoice };
 
 async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?: VerdictListener): Promise<void> {
-  const { csv, svg, rate, pendulum, server, simulation, replace, wait } = options;
+  const { csv, figure, plot, from, to, rate, pendulum, server, simulation, replace, wait } = options;
   if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
-  if (pendulum && (csv ?? svg) === undefined) throw badInput('--pendulum needs --csv or --svg');
+  if (plot && figure === undefined) throw badInput(`--plot needs a file to draw in, such as --figure ${plot}.png`);
+  if (pendulum && plot === 'energy' && csv === undefined)
+    throw badInput('--pendulum does not go with --plot energy, which is that of the whole scene');
+  for (const [name, value] of Object.entries({ '--pendulum': pendulum, '--from': from, '--to': to }))
+    if (value && (csv ?? figure) === undefined) throw badInput(`${name} needs --csv or --figure`);
   if (simulation !== undefined && server === undefined) throw badInput('--simulation needs --server');
   if (replace && simulation === undefined) throw badInput('--replace needs --simulation');
   const opened = endingAt(await openScenarioFile(file), maxTime);
@@ -63,7 +80,7 @@ async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?:
     );
   const check = await checkOf(opened, server);
   const { runAndRecord } = await import('./run-and-record.js');
-  const running = runAndRecord(opened.scenario, options, check).catch((error: unknown) => {
+  const running = runAndRecord(opened, options, check).catch((error: unknown) => {
     if (!check || !(error instanceof ReaderGone)) throw error;
     throw new PendulumError('CANCELLED', 'the reader has gone, so the expectations were not checked');
   });
@@ -71,8 +88,11 @@ async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?:
   const expectations = check?.verdicts(result);
   await onVerdicts?.(expectations ?? []);
   try {
-    if ([csv, svg].includes(STANDARD_OUTPUT)) for (const line of warningLines(result.warnings)) console.error(line);
-    else await print(`${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result)}\n`);
+    if ([csv, figure].includes(STANDARD_OUTPUT)) for (const line of warningLines(result.warnings)) console.error(line);
+    else
+      await print(
+        `${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result, options.swing)}\n`,
+      );
   } finally {
     // A failed expectation counts although the reader has gone.
     reportVerdicts(expectations);

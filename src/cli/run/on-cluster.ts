@@ -7,7 +7,7 @@ import type { RunOptions, RunResult } from '../../library/types.js';
 import { refusal } from '../../model/errors.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 
-type ClusterRunOptions = MasterRunOptions & Pick<RunOptions, 'samplers'>;
+type ClusterRunOptions = MasterRunOptions & Pick<RunOptions, 'samplers' | 'everySwing'>;
 
 /**
  * The result is the cluster's. Measuring takes every tick, which is far more than is worth sending, so this process

@@ -3,60 +3,64 @@ import type { RunResult, Sampler } from '../../library/types.js';
 import { badInput } from '../../model/errors.js';
 import { emptyScenario } from '../../model/scenario.js';
 import { TICKS_PER_SECOND } from '../../model/time.js';
+import { pendulumIdsIn } from '../../scenario/field-target.js';
 import { parse } from '../../scenario/fields.js';
 import { sampleRate, type ScenarioInput } from '../../scenario/schema.js';
-import { anglePlot, MOST_PLOTTED } from './angle-plot.js';
-import { AngleTraces } from './angle-traces.js';
+import type { ShownUnits } from '../../scenario/shown-units.js';
+import { spanWithin, type TimeSpan } from '../args/time-span.js';
 import { hasCarts } from '../output/csv.js';
 import { openOutput } from '../output/destination.js';
+import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
+import type { PlotKind } from './plot/kinds.js';
 
-export interface RecordingOptions {
+export interface RecordingOptions extends TimeSpan {
   csv?: string;
-  svg?: string;
+  figure?: string;
+  plot?: PlotKind;
   rate?: number;
   pendulum?: number[];
 }
 
 export interface Recording {
-  sampler: Sampler;
+  samplers: Sampler[];
   finish(result: RunResult): Promise<void>;
 }
 
 /** Opens the files at once, so that a wrong path does not cost a long run. */
-export async function openRecordings(scenario: ScenarioInput, options: RecordingOptions): Promise<Recording[]> {
-  const { csv, svg, rate = TICKS_PER_SECOND } = options;
+export async function openRecordings(
+  scenario: ScenarioInput,
+  options: RecordingOptions,
+  units: ShownUnits,
+): Promise<Recording[]> {
+  const { csv, figure, plot = 'angle', rate = TICKS_PER_SECOND } = options;
   parse(sampleRate, rate, '--rate');
   const allIds = pendulumIdsOf(scenario);
   const chosenIds = options.pendulum && ascending(options.pendulum);
   const unknownId = chosenIds?.find((id) => !allIds.includes(id));
   if (unknownId !== undefined)
     throw badInput(`--pendulum is ${unknownId}; it must be the id of a pendulum in the scenario`);
-  if (svg !== undefined && chosenIds && chosenIds.length > MOST_PLOTTED) {
-    throw badInput(`--pendulum is given ${chosenIds.length} times; a plot shows at most ${MOST_PLOTTED}`);
-  }
+  const span = spanWithin(options, scenario.maxTime ?? emptyScenario().maxTime);
 
   const recordings: Recording[] = [];
   if (csv !== undefined) {
     const output = await openOutput(csv);
-    const sampler = new TrajectoryWriter(output, rate, chosenIds, hasCarts(scenario));
-    recordings.push({ sampler, finish: () => sampler.flush().finally(() => output.close()) });
+    const writer = Object.assign(new TrajectoryWriter(output, rate, chosenIds, hasCarts(scenario)), span);
+    recordings.push({ samplers: [writer], finish: () => writer.flush().finally(() => output.close()) });
   }
-  if (svg !== undefined) {
-    const output = await openOutput(svg);
-    const sampler = new AngleTraces(
-      chosenIds ?? allIds.slice(0, MOST_PLOTTED),
-      scenario.maxTime ?? emptyScenario().maxTime,
-    );
-    const finish = (result: RunResult) => output.write(anglePlot(sampler, result)).finally(() => output.close());
-    recordings.push({ sampler, finish });
+  if (figure !== undefined) {
+    const { openPlot } = await import('./plot/open-plot.js');
+    const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units };
+    const opened = openPlot(plot, request);
+    const write = await openFigure(figure);
+    recordings.push({ samplers: opened.samplers, finish: (result) => write(opened.draw(result)) });
   }
   return recordings;
 }
 
-function pendulumIdsOf({ pendulums = [], events = [] }: ScenarioInput): number[] {
-  const added = events.flatMap(({ addPendulum }) => addPendulum?.id ?? []);
-  return ascending([...pendulums.map(({ id }, place) => id ?? place), ...added]);
+function pendulumIdsOf(scenario: ScenarioInput): number[] {
+  const added = (scenario.events ?? []).flatMap(({ addPendulum }) => addPendulum?.id ?? []);
+  return ascending([...pendulumIdsIn(scenario), ...added]);
 }
 
 function ascending(ids: number[]): number[] {

@@ -1,12 +1,15 @@
 import { runChecked } from '../../library/run-scenario.js';
 import type { RunResult } from '../../library/types.js';
 import type { ExpectationCheck } from '../../scenario/expect/check.js';
+import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
+import { ShownUnits } from '../../scenario/shown-units.js';
 import { interruptionOf } from '../interruption.js';
 import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { STANDARD_OUTPUT } from '../output/destination.js';
 import { progressBar } from '../output/progress.js';
 import { openRecordings, type RecordingOptions } from './recording.js';
+import type { SwingChoice } from './swing-choice.js';
 
 /** What a master adds to the state of any run that it has finished, so that scripts need not care where it ran. */
 const FINISHED = { phase: 'finished', collisionDetected: false, pauseRemainingSeconds: 0 };
@@ -24,14 +27,19 @@ function noticeOfWaiting({ control = {} }: ScenarioInput, simulation = ''): stri
 }
 
 export async function runAndRecord(
-  scenario: ScenarioInput,
-  { server, simulation, replace, wait, ...files }: RecordingOptions & ClusterChoice,
+  { scenario, writtenUnits }: ScenarioFile,
+  { server, simulation, replace, wait, swing, ...files }: RecordingOptions & ClusterChoice & { swing?: SwingChoice },
   check: ExpectationCheck | undefined,
 ): Promise<RunResult> {
-  const recordings = await openRecordings(scenario, files);
+  const recordings = await openRecordings(
+    scenario,
+    files,
+    ShownUnits.of(writtenUnits, files.from?.unit, files.to?.unit),
+  );
   const progress = progressBar('s', { isHidden: files.csv === STANDARD_OUTPUT && process.stdout.isTTY });
   const options = {
-    samplers: recordings.map(({ sampler }) => sampler),
+    samplers: recordings.flatMap(({ samplers }) => samplers),
+    everySwing: swing === 'all',
     onProgress: progress.update,
     signal: interruptionOf('the run'),
   };

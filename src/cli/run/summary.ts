@@ -1,31 +1,19 @@
 import type { RunResult } from '../../library/types.js';
-import type { Swing } from '../../model/swing-meter.js';
-import {
-  cartTable,
-  collisionTable,
-  MAX_LISTED_PENDULUMS,
-  pendulumTable,
-  warningLines,
-} from '../output/format-reports.js';
+import { cartTable, collisionTable, pendulumTable, warningLines } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../output/text.js';
+import type { SwingChoice } from './swing-choice.js';
+import { swingTables } from './swing-tables.js';
 
 const MAX_LISTED_COLLISIONS = 10;
 
-const NOTES: Record<Swing['motion'], string> = {
-  swinging: '',
-  rotating: 'goes over the top; the period is that of a turn',
-  'at-rest': 'at rest',
-  'no-whole-swing': 'no whole swing by the end; a longer maxTime may give one',
-};
-
-export function formatSummary(result: RunResult): string {
+export function formatSummary(result: RunResult, swing?: SwingChoice): string {
   const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
   const andCarts = result.carts.length > 0 ? ` and ${countOf(result.carts.length, 'cart')}` : '';
   return [
     [
       `Ran ${countOf(pendulumCount, 'pendulum')}${andCarts} for ${time} s, with ${countOf(collisionCount, 'collision')}.`,
     ],
-    swingLines(result),
+    ...swingTables(result, swing),
     pendulumTable(result.pendulums),
     cartTable(result.carts),
     collisionLines(result),
@@ -36,26 +24,6 @@ export function formatSummary(result: RunResult): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-}
-
-function swingLines({ pendulums }: RunResult): string[] {
-  if (pendulums.length === 0) return [];
-  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
-  const cell = (value: number | undefined, decimals: number) => (value === undefined ? '-' : fixed(value, decimals));
-  const [heading, ...rows] = table([
-    ['id', 'period (s)', 'amplitude (rad)', 'amplitude (°)'],
-    ...listed.map(({ id, period, amplitude }) => [
-      String(id),
-      cell(period, 6),
-      cell(amplitude, 6),
-      cell(amplitude && (amplitude * 180) / Math.PI, 3),
-    ]),
-  ]);
-  return [
-    `The latest swing${listed.length < pendulums.length ? ` of the first ${listed.length} pendulums` : ''}`,
-    heading,
-    ...rows.map((row, index) => `${row}  ${NOTES[listed[index].motion]}`.trimEnd()),
-  ];
 }
 
 function collisionLines({ collisions }: RunResult): string[] {

@@ -1,38 +1,68 @@
 import type { Command } from 'commander';
+import { badInput } from '../../model/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/documents.js';
+import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/parameters.js';
+import { spanOptions } from '../args/time-span.js';
+import { choiceOf, wholeFrom } from '../args/values.js';
+import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
+import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
-import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
-import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/parameters.js';
-import { wholeFrom } from '../args/values.js';
+import { SWING } from '../run/swing-choice.js';
+import { type Measure, MEASURES, parseShard, SECTION_MEASURES, type SweepOptions } from './options.js';
 
 const MOST_JOBS = 256;
 
 export function addSweepCommand(program: Command): void {
   const command = program
     .command('sweep')
-    .description('run a scenario over a range of one or two fields, on all cores, into a CSV');
+    .description('run a scenario over the values of one or two fields, on all cores, into a table, a CSV or a figure');
+  const measures = Object.keys(MEASURES) as Measure[];
   const readValues = addParameters(command, {
     file: optionalArgument(`${SCENARIO_FILE_HELP} (default: one pendulum of 50 cm, for 60 s)`, String),
     vary: repeatedOption(
       'field=from..to:step',
       'a field of every pendulum (length), of the one with an id (1.mass), of the scenario (restitution), ' +
-        'or of carts or springs (cart.force, spring.ID.stiffness); ' +
-        'numbers may have units, and the default step is a tenth of the range',
+        'or of carts or springs (cart.force, spring.ID.stiffness); numbers may have units, ' +
+        'the default step is a tenth of the range, and field=a,b,c is a list',
       String,
     ),
     maxTime: MAX_TIME,
-    csv: option('path', 'write the CSV there (default: standard output)', String),
+    swing: SWING,
+    section: flag('give the state once a drive cycle, in place of the swings'),
+    ...spanOptions('with --section,'),
+    csv: option('path', 'write the CSV there (default: standard output, unless that is a terminal)', String),
+    ...figureOptions('the measure against the field, a heat map for two, or with --section the bifurcation diagram'),
+    measure: option(
+      'column',
+      `what to draw: ${measures.join(', ')} (default: period, or a section's angle)`,
+      choiceOf(measures),
+    ),
+    shard: option('k/n', 'run only part k of n, counted from 1', parseShard),
     jobs: option('n', 'runs at a time (default: one for each core)', wholeFrom(1, MOST_JOBS)),
     json: flag('print the rows as JSON, one a line'),
   });
   command.action(async () => {
-    const { file, vary = [], json = false, csv = json ? undefined : STANDARD_OUTPUT, jobs, maxTime } = readValues();
-    await requireSeparateFiles(file, { '--csv': csv, '--json': json ? STANDARD_OUTPUT : undefined });
+    const { file, ...given } = readValues();
+    const options = { ...given, figure: figurePathIn(given) };
+    const { csv, figure, json, maxTime } = options;
+    requireFitting(options);
+    await requireSeparateFiles(file, { '--csv': csv, '--figure': figure, '--json': json && STANDARD_OUTPUT });
     const opened = file === undefined ? { scenario: { pendulums: [{}] }, warnings: [] } : await openScenarioFile(file);
-    const { scenario, warnings } = endingAt(opened, maxTime);
-    for (const line of warningLines(warnings)) console.error(line);
-    const { sweep } = await import('./sweep.js');
-    await sweep(scenario, { ranges: vary, csv, json, jobs, isEndGiven: maxTime !== undefined });
+    const ending = endingAt(opened, maxTime);
+    for (const line of warningLines(ending.warnings)) console.error(line);
+    await (await import('./sweep.js')).sweep(ending, options);
   });
+}
+
+function requireFitting({ section = false, from, to, swing, measure, figure }: SweepOptions): void {
+  if ((from ?? to) && !section) throw badInput(`${from ? '--from' : '--to'} needs --section`);
+  if (swing && section) throw badInput('give --swing or --section, not both');
+  if (measure && figure === undefined) throw badInput('--measure needs --figure');
+  if (measure && SECTION_MEASURES.includes(measure) !== section)
+    throw badInput(
+      section
+        ? `--measure is ${measure}; a section has angle and angularVelocity`
+        : `--measure ${measure} needs --section`,
+    );
 }

@@ -1,26 +1,39 @@
-import type { RunResult } from '../../library/types.js';
+import type { Measures, RunResult } from '../../library/types.js';
+import type { ScenarioInput } from '../../scenario/schema.js';
+import { hasCarts } from '../output/csv.js';
+import type { SwingChoice } from '../run/swing-choice.js';
+import type { Measure, SweepOptions } from './options.js';
 
-// prettier-ignore
-export const RESULT_COLUMNS = [
-  'id', 'motion', 'period', 'amplitude', 'finalAngle', 'finalAngularVelocity', 'collisionCount', 'stateHash',
-] as const;
+export type Column = Measure | 'id' | 'cart' | 'motion' | 'stateHash' | 'swing' | 'startTime' | 'time' | 'firstPeriod';
+export type Row = Partial<Record<Column, string | number>>;
 
-export const CART_COLUMNS = ['cart', 'finalPosition', 'finalVelocity'] as const;
+/** Those of the CSV, after the varied values. */
+export function columnsOf(scenario: ScenarioInput, { section, swing }: SweepOptions): Column[] {
+  if (section) return ['time', 'id', 'angle', 'angularVelocity'];
+  const columns: Column[] = [
+    'id',
+    'motion',
+    'period',
+    'amplitude',
+    'finalAngle',
+    'finalAngularVelocity',
+    'collisionCount',
+    'stateHash',
+  ];
+  if (hasCarts(scenario)) columns.push('cart', 'finalPosition', 'finalVelocity');
+  return swing === 'all' ? [...columns, 'swing', 'startTime'] : columns;
+}
 
-export type Row = Partial<Record<(typeof RESULT_COLUMNS | typeof CART_COLUMNS)[number], string | number>>;
-
-/** One for each pendulum, and then for each cart. */
-export function rowsOf({ pendulums, carts, collisionCount, stateHash }: RunResult): Row[] {
-  const rows: Row[] = pendulums.map(({ id, motion, period, amplitude, angle, angularVelocity }) => ({
-    id,
-    motion,
-    period,
-    amplitude,
-    finalAngle: angle,
-    finalAngularVelocity: angularVelocity,
-    collisionCount,
-    stateHash,
-  }));
+/** One for each pendulum, or for each of its swings, and then for each cart. */
+export function rowsOf(
+  { pendulums, carts, collisionCount, stateHash }: RunResult,
+  choice: SwingChoice | undefined,
+): Row[] {
+  const rows = pendulums.flatMap((pendulum): Row[] => {
+    const { id, motion, angle: finalAngle, angularVelocity: finalAngularVelocity, repeatCycles } = pendulum;
+    const ending = { finalAngle, finalAngularVelocity, collisionCount, stateHash, repeatCycles };
+    return swingCellsOf(pendulum, choice).map((cells) => ({ id, motion, ...cells, ...ending }));
+  });
   return rows.concat(
     carts.map(({ id, position, velocity }) => ({
       cart: id,
@@ -30,4 +43,13 @@ export function rowsOf({ pendulums, carts, collisionCount, stateHash }: RunResul
       stateHash,
     })),
   );
+}
+
+function swingCellsOf(
+  { period, amplitude, firstSwing, swings = [] }: Measures,
+  choice: SwingChoice | undefined,
+): Row[] {
+  if (choice === 'first') return [{ period: firstSwing?.period, amplitude: firstSwing?.amplitude }];
+  if (choice !== 'all') return [{ period, amplitude, firstPeriod: firstSwing?.period }];
+  return swings.length > 0 ? swings.map((swing, index) => ({ ...swing, swing: index + 1 })) : [{}];
 }

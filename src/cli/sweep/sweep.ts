@@ -1,61 +1,55 @@
 import { availableParallelism } from 'node:os';
-import { LocalEngine } from '../../library/local-engine.js';
 import { badInput, PendulumError } from '../../model/errors.js';
-import type { ScenarioInput } from '../../scenario/schema.js';
+import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
+import { ShownUnits } from '../../scenario/shown-units.js';
+import { printLines, STANDARD_OUTPUT } from '../output/destination.js';
 import { warningLines } from '../output/format-reports.js';
-import { refuseEndless } from '../run/max-time.js';
-import { hasCarts, textCell } from '../output/csv.js';
-import { openOutput, printLines, STANDARD_OUTPUT } from '../output/destination.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../output/text.js';
 import { type Axis, parseAxis } from './axis.js';
-import { cornersOf, type GridPoint, gridOf, scenarioAt } from './grid.js';
+import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
+import type { SweepOptions } from './options.js';
+import { type Outcome, requireRunnable } from './outcome.js';
 import { outcomesOf } from './pool.js';
-import { CART_COLUMNS, RESULT_COLUMNS } from './rows.js';
+import type { Report } from './report/report.js';
+import { tableReport } from './report/table.js';
+import { csvReport, jsonReport } from './report/text.js';
+import { columnsOf } from './rows.js';
 
 const MOST_WARNINGS = 10;
 
-interface SweepOptions {
-  ranges: string[];
-  csv: string | undefined;
-  json: boolean;
-  jobs: number | undefined;
-  /** By --max-time. */
-  isEndGiven: boolean;
-}
-
-export async function sweep(
-  scenario: ScenarioInput,
-  { ranges, csv, json, jobs, isEndGiven }: SweepOptions,
-): Promise<void> {
-  const axes = ranges.map(parseAxis);
-  if (isEndGiven && axes.some(({ field }) => field === 'maxTime'))
+export async function sweep(file: ScenarioFile, options: SweepOptions): Promise<void> {
+  const { scenario } = file;
+  const axes = (options.vary ?? []).map(parseAxis);
+  if (options.maxTime !== undefined && axes.some(({ field }) => field === 'maxTime'))
     throw badInput('give --max-time or --vary maxTime, not both');
   for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
-  const points = gridOf(scenario, axes);
-  for (const corner of cornersOf(axes)) requireRunnable(scenario, axes, corner);
-  const output = csv === undefined ? undefined : await openOutput(csv);
-  const isPrinting = json || csv === STANDARD_OUTPUT;
-  const progress = progressBar('runs', { isHidden: isPrinting && process.stdout.isTTY });
-  const plan = { scenario, targets: axes.map(({ field, owner, partId }) => ({ field, owner, partId })) };
-  const columns = [...RESULT_COLUMNS, ...(hasCarts(scenario) ? CART_COLUMNS : [])];
-  const cellOf = (value?: string | number) => (typeof value === 'string' ? textCell(value) : value);
-  const warned = new Set<string>();
+  const grid = gridOf(scenario, axes);
+  const points = options.shard ? shardOf(grid, options.shard) : grid;
+  const plan = { scenario, targets: axes, options };
+  for (const corner of cornersOf(axes)) {
+    try {
+      requireRunnable(plan, corner);
+    } catch (error) {
+      throw error instanceof PendulumError ? errorAt(axes, corner, error) : error;
+    }
+  }
+
+  const { reports, isStreaming, isPrinting } = await openReports(file, axes, options);
+  const progress = progressBar('runs', { isHidden: isStreaming && process.stdout.isTTY });
+  const [warned, advice] = [new Set<string>(), new Set<string>()];
   let doneCount = 0;
-  let hasMoved = false;
+  let hasMoved = points.length === 0;
   try {
-    await output?.write(`${[...axes.map(({ name }) => textCell(name)), ...columns].join()}\n`);
-    for await (const [point, outcome] of outcomesOf(plan, points, jobs ?? availableParallelism())) {
+    for await (const [point, outcome] of outcomesOf(plan, points, options.jobs ?? availableParallelism())) {
       if ('code' in outcome) throw errorAt(axes, point, outcome);
       hasMoved ||= outcome.rows.some(({ motion }) => motion !== 'at-rest');
-      const varied = Object.fromEntries(axes.map(({ name }, axis) => [name, point[axis]]));
-      const lines = outcome.rows.map(
-        (row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`,
-      );
-      await output?.write(lines.join(''));
-      if (json) await printLines(outcome.rows.map((row) => JSON.stringify({ ...varied, ...row })));
+      for (const report of reports) await report.add(point, outcome.rows);
+      for (const line of adviceOn(outcome, options)) advice.add(line);
       for (const warning of outcome.warnings) {
-        if (warned.has(warning) || warned.size > MOST_WARNINGS) continue;
+        // The file's own have been given.
+        if (warned.has(warning) || warned.size > MOST_WARNINGS || file.warnings.some((line) => line.endsWith(warning)))
+          continue;
         progress.clear();
         const isListed = warned.add(warning).size <= MOST_WARNINGS;
         console.error(isListed ? `Warning: at ${describe(axes, point)}: ${warning}` : 'More warnings are left out.');
@@ -64,21 +58,45 @@ export async function sweep(
     }
   } finally {
     progress.clear();
-    await output?.close();
+    for (const report of reports) await report.finish(doneCount === points.length);
   }
-  if (!hasMoved) console.error('Warning: every pendulum ends at rest; give a start, such as --vary angle=10deg');
-  if (!isPrinting) await printLines([`Wrote ${countOf(points.length, 'run')} to ${String(csv)}.`]);
+  if (!hasMoved && !options.section)
+    advice.add('every pendulum ends at rest; give a start, such as --vary angle=10deg');
+  for (const line of warningLines([...advice])) console.error(line);
+  if (!isPrinting)
+    await printLines([
+      `Wrote ${countOf(points.length, 'run')} to ${[options.csv ?? [], options.figure ?? []].flat().join(' and ')}.`,
+    ]);
 }
 
-/** A range that ends outside what is allowed is refused before the first run. */
-function requireRunnable(scenario: ScenarioInput, axes: Axis[], point: GridPoint): void {
-  try {
-    const varied = scenarioAt(scenario, axes, point);
-    refuseEndless(varied);
-    new LocalEngine(varied);
-  } catch (error) {
-    throw error instanceof PendulumError ? errorAt(axes, point, error) : error;
-  }
+/** With nothing else to print, a terminal gets a table and a pipe the CSV. A drawn section has too many rows to read. */
+async function openReports({ scenario, writtenUnits }: ScenarioFile, axes: Axis[], options: SweepOptions) {
+  const { json = false, figure, section, from, to } = options;
+  const isOutputFree = options.csv === undefined && !json && figure !== STANDARD_OUTPUT;
+  const csv = isOutputFree && !process.stdout.isTTY ? STANDARD_OUTPUT : options.csv;
+  const hasTable = isOutputFree && csv === undefined && !(section && figure !== undefined);
+  const units = ShownUnits.of(writtenUnits, ...axes.map(({ typedUnit }) => typedUnit), from?.unit, to?.unit);
+  const columns = columnsOf(scenario, options);
+  const reports: Report[] = [];
+  if (figure !== undefined)
+    reports.push(await (await import('./report/figure.js')).figureReport(figure, axes, units, options));
+  if (csv !== undefined) reports.unshift(await csvReport(csv, axes, columns));
+  if (json) reports.unshift(jsonReport(axes, columns));
+  if (hasTable) reports.unshift(tableReport(axes, units, options));
+  const isStreaming = json || csv === STANDARD_OUTPUT;
+  return { reports, isStreaming, isPrinting: isStreaming || hasTable || figure === STANDARD_OUTPUT };
+}
+
+/** On a period that is not the one which its reader probably has in mind. */
+function adviceOn({ rows, hasSwingChanged }: Outcome, { swing }: SweepOptions): string[] {
+  if (swing) return [];
+  const isLonger = rows.some(({ repeatCycles = 1, motion }) => repeatCycles !== 1 && motion !== 'at-rest');
+  return [
+    hasSwingChanged &&
+      'the swing changes during a run, and period and amplitude are those of the last; choose with --swing first, last or all',
+    isLonger &&
+      'some driven runs do not repeat with each drive cycle, so period is only that of their last swing; see repeatCycles with --json, or --section',
+  ].filter((line): line is string => Boolean(line));
 }
 
 function errorAt(axes: Axis[], point: GridPoint, { code, message }: Pick<PendulumError, 'code' | 'message'>) {

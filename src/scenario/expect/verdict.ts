@@ -25,8 +25,8 @@ export interface Verdict {
 export type Measured = { actual: number } | { reason: string };
 export type Finding = Omit<Verdict, 'message'>;
 
-/** By a number's path in the file, the unit that was written after it. */
-export type WrittenUnits = ReadonlyMap<string, string>;
+/** By a number's path in the file, the unit that was written after it, and that of its field. */
+export type WrittenUnits = ReadonlyMap<string, { spelling: string; unit: Unit }>;
 
 /** An extreme is flat, so its time is known to no more. */
 const TIME_DECIMALS = 5;
@@ -38,7 +38,7 @@ export class Wording {
   amount(value: number | string, unit: Unit | undefined, ...paths: string[]): string {
     if (unit === undefined || typeof value === 'string') return String(value);
     const written = paths.map((path) => this.units.get(path)).find((found) => found !== undefined);
-    return written === undefined ? `${value} ${unit}` : inWrittenUnit(value, unit, written);
+    return written === undefined ? `${value} ${unit}` : inWrittenUnit(value, unit, written.spelling);
   }
 
   /** A time that was measured. */

@@ -102,13 +102,14 @@ export class Normaliser {
   }
 
   private number(node: Scalar, text: string, schema: z.ZodNumber, path: string): unknown {
-    const quantity = readQuantity(text, FIELD_FACTS.get(schema)?.unit);
+    const unit = FIELD_FACTS.get(schema)?.unit;
+    const quantity = readQuantity(text, unit);
     if (quantity.problem !== undefined) return this.fail(node, path, `is ${describeValue(text)}; ${quantity.problem}`);
     const { value, isBare } = quantity;
     if (!schema.safeParse(value).success) {
       return this.fail(node, path, `is ${isBare ? value : describeValue(text)}; it must be ${demandOf(schema)}`);
     }
-    if (!isBare && path.startsWith('expect')) this.problems.writtenUnits.set(path, unitWrittenIn(text));
+    if (unit && !isBare) this.problems.writtenUnits.set(path, { spelling: unitWrittenIn(text), unit });
     const doubt = isBare && unitDoubt(doubtedNameOf(path), value);
     if (!doubt) return value;
     this.problems.doubtedPaths.add(path);

@@ -1,3 +1,4 @@
+import type { Unit } from '../../model/field-table.js';
 import { LISTED } from '../../model/limits.js';
 
 interface Problem {
@@ -9,8 +10,8 @@ interface Problem {
 export class Problems {
   /** Of the values that have no unit, and look like they were meant in another one. */
   readonly doubtedPaths = new Set<string>();
-  /** By path, for the expectations that have one. */
-  readonly writtenUnits = new Map<string, string>();
+  /** By path, for the numbers that have one. */
+  readonly writtenUnits = new Map<string, { spelling: string; unit: Unit }>();
   private readonly errorList: Problem[] = [];
   private readonly warningList: Problem[] = [];
 

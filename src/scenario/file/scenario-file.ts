@@ -16,7 +16,6 @@ export interface ScenarioFile {
   /** In the canonical form, as the master's calls take it. */
   scenario: ScenarioInput;
   expect?: Expectations;
-  /** Those of `expect`. */
   writtenUnits?: WrittenUnits;
   /** Each of the form "FILE:LINE: message". */
   warnings: string[];
@@ -52,7 +51,11 @@ export function inspectScenario(content: Content, fileName: string): Findings & 
   const { expect, ...scenario } = fields;
   delete scenario.$schema;
   trustWrittenUnits(scenario, problems.doubtedPaths);
-  return { errors, warnings, file: { scenario, ...(expect && { expect, writtenUnits: problems.writtenUnits }), warnings } };
+  return {
+    errors,
+    warnings,
+    file: { scenario, ...(expect && { expect }), writtenUnits: problems.writtenUnits, warnings },
+  };
 }
 
 function relate({ expect, ...fields }: z.output<typeof scenarioFileSchema>): Findings {

@@ -1,0 +1,56 @@
+import type { Command } from 'commander';
+import { SCENARIO_FILE_HELP } from '../args/documents.js';
+import {
+  addParameters,
+  argument,
+  flag,
+  option,
+  optionalArgument,
+  optionOrFlag,
+  repeatedOption,
+} from '../args/parameters.js';
+import { spanOptions } from '../args/time-span.js';
+import { whole } from '../args/values.js';
+import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
+import { figureOptions, figurePathIn } from '../output/figure-file.js';
+
+const DEFAULT_FREE = 'length,damping';
+
+export function addFitCommand(program: Command): void {
+  const command = program
+    .command('fit')
+    .description('find the fields that make a model follow a recording of a real pendulum');
+  const column = (what: string) =>
+    repeatedOption('column', `${what}, by heading or by number from 1; one for each pendulum`, String);
+  const readValues = addParameters(command, {
+    data: argument(
+      'a table of times and values, as a tracker, a phone or a spreadsheet writes it; "-" is standard input',
+      String,
+    ),
+    scenario: optionalArgument(`${SCENARIO_FILE_HELP} (default: one pendulum)`, String),
+    free: optionOrFlag(
+      'fields',
+      `the fields to find, such as length,1.mass,spring.stiffness; with none it only compares (default: ${DEFAULT_FREE})`,
+    ),
+    time: option('column', 'the time, by heading or by number from 1', String),
+    angle: column('the angle'),
+    velocity: column('the angular velocity'),
+    x: column("the bob's x"),
+    y: column("the bob's y, with --x"),
+    unit: option('unit', 'of those columns, such as deg, rad/s or cm, if their headings have none', String),
+    timeUnit: option('unit', 'of the time, such as ms, if its heading has none', String),
+    pendulum: repeatedOption('id', "the scenario's pendulum that a column is of (default: the first, in order)", whole),
+    ...spanOptions('fit'),
+    ...figureOptions('the data, the model and the residuals'),
+    save: option('path', 'write the fitted scenario, as JSON if the path ends in .json and otherwise as YAML', String),
+    json: flag('print the parameters, the RMS and the warnings as JSON'),
+  });
+  command.action(async () => {
+    const { free = DEFAULT_FREE, ...given } = readValues();
+    const options = { ...given, figure: figurePathIn(given), free: free.split(/[,\s]+/).filter(Boolean) };
+    const outputs = { '--figure': options.figure, '--save': options.save, 'the result': STANDARD_OUTPUT };
+    await requireSeparateFiles(options.scenario, outputs);
+    await requireSeparateFiles(options.data, outputs, 'the recording');
+    await (await import('./fit-files.js')).fitFiles(options);
+  });
+}

@@ -1,0 +1,69 @@
+import { extname } from 'node:path';
+import { fit } from '../../fit/fit.js';
+import { PendulumError } from '../../model/errors.js';
+import type { ColumnChoice } from '../../recording/choice.js';
+import { parseRecording } from '../../recording/recording.js';
+import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
+import { fileText } from '../../scenario/file/write.js';
+import { openScenarioFile, readWith } from '../../scenario/read-file.js';
+import { ShownUnits } from '../../scenario/shown-units.js';
+import type { TimeSpan } from '../args/time-span.js';
+import { openOutput, printLines } from '../output/destination.js';
+import { openFigure } from '../output/figure-file.js';
+import { progressBar } from '../output/progress.js';
+import { jsonOf, summaryOf } from './summary.js';
+
+interface FitOptions extends ColumnChoice, TimeSpan {
+  data: string;
+  scenario?: string;
+  free: string[];
+  pendulum?: number[];
+  figure?: string;
+  save?: string;
+  json?: boolean;
+}
+
+export async function fitFiles(options: FitOptions): Promise<void> {
+  const { data, free, pendulum, from, to, figure, save } = options;
+  const file: ScenarioFile =
+    options.scenario === undefined
+      ? { scenario: { pendulums: [{}] }, warnings: [] }
+      : await openScenarioFile(options.scenario);
+  const { scenario, writtenUnits } = file;
+  const recording = await readWith(
+    (bytes, fileName) => parseRecording(bytes, fileName, options, pendulum?.length ?? scenario.pendulums?.length),
+    data,
+  );
+  const progress = progressBar('stages');
+  let found;
+  try {
+    found = fit({
+      recording,
+      scenario,
+      free,
+      pendulumIds: pendulum,
+      fromTime: from?.seconds,
+      toTime: to?.seconds,
+      onProgress: progress.update,
+    });
+  } finally {
+    progress.clear();
+  }
+  found.warnings.unshift(...file.warnings);
+  const units = ShownUnits.of(writtenUnits, ...recording.channels.map(({ unit }) => unit.name));
+  await printLines(options.json ? [JSON.stringify(jsonOf(found), null, 2)] : summaryOf(found, recording, units));
+  if (save !== undefined) {
+    const output = await openOutput(save);
+    // Its expectations were those of another motion.
+    const text = fileText(
+      { scenario: found.scenario, writtenUnits },
+      extname(save).toLowerCase() === '.json' ? 'json' : 'yaml',
+    );
+    await output.write(text).finally(() => output.close());
+  }
+  if (figure !== undefined)
+    await (
+      await openFigure(figure)
+    )((await import('./figure.js')).figureOf(found, recording, units));
+  if (!found.hasConverged) throw new PendulumError('FAILED_PRECONDITION', 'the fit did not converge');
+}

@@ -1,0 +1,33 @@
+// Where a command's figure goes. The plotting library is loaded only to draw one.
+import { extname } from 'node:path';
+import type { Figure } from '../../figure/figure.js';
+import { badInput } from '../../model/errors.js';
+import { option } from '../args/parameters.js';
+import { openOutput } from './destination.js';
+
+const OTHER_PICTURES = /^\.(pdf|eps|ps|jpe?g|gif|webp|tiff?|bmp|emf)$/;
+
+export const figureOptions = (what: string) => ({
+  figure: option('path', `draw ${what}, as PNG if the path ends in .png and otherwise as SVG`, String),
+  svg: option('path', 'the same as --figure', String),
+});
+
+export function figurePathIn({ figure, svg }: { figure?: string; svg?: string }): string | undefined {
+  if (figure !== undefined && svg !== undefined)
+    throw badInput('give --figure or --svg, which are the same, but not both');
+  const path = figure ?? svg;
+  const ending = extname(path ?? '').toLowerCase();
+  if (OTHER_PICTURES.test(ending))
+    throw badInput(`${String(path)}: a figure cannot be ${ending}; it must be .svg or .png`);
+  return path;
+}
+
+/** Opens it at once, so that a wrong path does not cost a long run. Returns what writes and closes it. */
+export async function openFigure(path: string): Promise<(figure: Figure) => Promise<void>> {
+  const output = await openOutput(path);
+  return async (figure) => {
+    const svg = (await import('../../figure/figure.js')).svgOf(figure);
+    const isPng = extname(path).toLowerCase() === '.png';
+    await output.write(isPng ? (await import('../../figure/png.js')).pngOf(svg) : svg).finally(() => output.close());
+  };
+}

@@ -1,0 +1,130 @@
+// Plots with no axis of time: the phase plane, the bobs' paths, and the Poincaré section.
+import { extent } from 'd3-array';
+import { axisOf, COLOURS, dotsAt, lineThrough, MARGINS, PANEL_WIDTH, type Point } from '../../../figure/figure.js';
+import { sectionsOf } from '../../../library/drives.js';
+import { LocalEngine } from '../../../library/local-engine.js';
+import type { RunResult, Sample } from '../../../library/types.js';
+import { badInput } from '../../../model/errors.js';
+import { TICKS_PER_SECOND } from '../../../model/time.js';
+import { wrappedAngle } from '../../../model/vector.js';
+import { labelOf } from '../../../scenario/shown-units.js';
+import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
+
+const HEIGHT = 620;
+/** For each curve, as far as that is between the two rates. */
+const WANTED_POINTS = 12_000;
+const MOST_RATE_HZ = 1000;
+const MOST_POINTS = 500_000;
+const FEW_DOTS = 300;
+
+type Bob = Sample['pendulums'][number];
+
+/** A point for each pendulum and sample. `rates` has the pendulums that are sampled at each. */
+function collect({ fromTime, toTime }: PlotRequest, rates: [number, number[]][], pointOf: (bob: Bob) => Point) {
+  const count = rates.reduce((sum, [rate, ids]) => sum + Math.floor(rate * (toTime - fromTime)) * ids.length, 0);
+  if (count > MOST_POINTS)
+    throw badInput(
+      `the plot would have ${count} points, and takes at most ${MOST_POINTS}; narrow it with --from, --to or --pendulum`,
+    );
+  const curves = new Map(rates.flatMap(([, ids]) => ids.map((id): [number, Point[]] => [id, []])));
+  const onSample = ({ pendulums }: Sample) => {
+    for (const bob of pendulums) curves.get(bob.id)?.push(pointOf(bob));
+  };
+  return { curves, samplers: rates.map(([rate, pendulums]) => ({ rate, fromTime, toTime, pendulums, onSample })) };
+}
+
+const smoothly = ({ ids, fromTime, toTime }: PlotRequest): [number, number[]][] => [
+  [Math.min(MOST_RATE_HZ, Math.max(TICKS_PER_SECOND, WANTED_POINTS / (toTime - fromTime))), ids],
+];
+
+const phasePointOf = ({ angle, angularVelocity }: Bob): Point => [angle, angularVelocity];
+
+/** Within a turn of hanging down. A swing stays in one piece, even if it passes the top. */
+function withinATurn(points: Point[]): Point[] {
+  const [least = 0, most = 0] = extent(points, ([angle]) => angle);
+  const middle = (least + most) / 2;
+  const isSwing = most - least < 2 * Math.PI;
+  return points.map(([angle, rate]) => [isSwing ? angle - middle + wrappedAngle(middle) : wrappedAngle(angle), rate]);
+}
+
+function phaseAxes({ units }: PlotRequest) {
+  return { x: axisOf(labelOf('angle', units.of('rad'))), y: axisOf(labelOf('angular velocity', units.of('rad/s'))) };
+}
+
+export function phasePlot(request: PlotRequest): RunPlot {
+  const { curves, samplers } = collect(request, smoothly(request), phasePointOf);
+  const draw = (result: RunResult) => {
+    const marks = [...curves.values()].map(withinATurn).map((points, index) => {
+      const cutAtTheTop = points.flatMap((point, at): Point[] =>
+        at > 0 && Math.abs(point[0] - points[at - 1][0]) > Math.PI ? [[NaN, NaN], point] : [point],
+      );
+      return lineThrough(inUnits(cutAtTheTop, request.units.of('rad'), request.units.of('rad/s')), COLOURS[index], 1);
+    });
+    const panels = [{ height: HEIGHT, ...phaseAxes(request), marks }];
+    return { title: titleOf('Phase portrait', request, result), panels, legend: legendOf(request.ids, result) };
+  };
+  return { samplers, draw };
+}
+
+export function sectionPlot(request: PlotRequest): RunPlot {
+  const all = sectionsOf(
+    new LocalEngine(request.scenario).simulation.world.bodies,
+    request.areIdsChosen ? request.ids : undefined,
+  );
+  const ids = all.flatMap(([, members]) => members).slice(0, COLOURS.length);
+  const rates = all.map(([frequency, members]): [number, number[]] => [
+    frequency,
+    members.filter((id) => ids.includes(id)),
+  ]);
+  const { curves, samplers } = collect(request, rates, phasePointOf);
+  const draw = (result: RunResult) => {
+    const marks = [...curves.values()]
+      .map(withinATurn)
+      .map((points, index) =>
+        dotsAt(
+          inUnits(points, request.units.of('rad'), request.units.of('rad/s')),
+          COLOURS[index],
+          points.length > FEW_DOTS ? 2 : 7,
+        ),
+      );
+    const title = `${titleOf('Poincaré section', { ...request, ids }, result)}: once a drive cycle`;
+    return {
+      title,
+      panels: [{ height: HEIGHT, inset: 8, ...phaseAxes(request), marks }],
+      legend: legendOf(ids, result),
+    };
+  };
+  return { samplers, draw };
+}
+
+export function pathPlot(request: PlotRequest): RunPlot {
+  const { curves, samplers } = collect(request, smoothly(request), ({ x, y }) => [x, y]);
+  const draw = (result: RunResult) => {
+    const unit = request.units.of('cm');
+    const paths = [...curves.values()].map((points) => inUnits(points, unit, unit));
+    const [x, y] = toScale(paths.flat()).map((domain, axis) =>
+      axisOf(labelOf('xy'[axis], unit), { domain, nice: false }),
+    );
+    const marks = paths.map((points, index) => lineThrough(points, COLOURS[index], 1));
+    return {
+      title: titleOf('Path', request, result),
+      panels: [{ height: HEIGHT, x, y, marks }],
+      legend: legendOf(request.ids, result),
+    };
+  };
+  return { samplers, draw };
+}
+
+/** The domains of x and y that hold the points, and keep a circle round. */
+function toScale(points: Point[]): [number, number][] {
+  const pixels = [
+    PANEL_WIDTH - MARGINS.marginLeft - MARGINS.marginRight,
+    HEIGHT - MARGINS.marginTop - MARGINS.marginBottom,
+  ];
+  const extents = pixels.map((_, axis) => extent(points, (point) => point[axis]).map((end) => end ?? 0));
+  const perPixel = 1.06 * Math.max(...extents.map(([least, most], axis) => (most - least) / pixels[axis])) || 0.01;
+  return extents.map(([least, most], axis) => {
+    const [middle, half] = [(least + most) / 2, (perPixel * pixels[axis]) / 2];
+    return [middle - half, middle + half];
+  });
+}

@@ -1,0 +1,59 @@
+import type { Measures, RunResult } from '../../library/types.js';
+import { MAX_LISTED_PENDULUMS } from '../output/format-reports.js';
+import { countOf, fixed, table } from '../output/text.js';
+import { hasSwingChanged, type SwingChoice } from './swing-choice.js';
+
+const NOTES: Record<Measures['motion'], string> = {
+  swinging: '',
+  rotating: 'goes over the top; the period is that of a turn',
+  'at-rest': 'at rest',
+  'no-whole-swing': 'no whole swing by the end; a longer maxTime may give one',
+};
+const NO_REPEAT = 'driven, and does not repeat: it is chaotic, or has yet to settle';
+const HEADINGS = ['period (s)', 'amplitude (rad)', 'amplitude (°)'];
+
+const cell = (value: number | undefined, decimals: number) => (value === undefined ? '-' : fixed(value, decimals));
+
+function cellsOf({ period, amplitude }: Pick<Measures, 'period' | 'amplitude'> = {}): string[] {
+  return [cell(period, 6), cell(amplitude, 6), cell(amplitude && (amplitude * 180) / Math.PI, 3)];
+}
+
+/** By default the first swing is there too, if it was another. */
+export function swingTables({ pendulums }: RunResult, choice?: SwingChoice): string[][] {
+  if (pendulums.length === 0) return [];
+  if (choice === 'all') {
+    const rows = pendulums.flatMap(({ id, swings = [] }) =>
+      swings.map((swing, index) => [String(id), String(index + 1), fixed(swing.startTime, 6), ...cellsOf(swing)]),
+    );
+    return [['Every swing', ...table([['id', 'swing', 'from (s)', ...HEADINGS], ...rows])]];
+  }
+  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
+  const whose = listed.length < pendulums.length ? ` of the first ${listed.length} pendulums` : '';
+  const first = table([
+    ['id', ...HEADINGS],
+    ...listed.map(({ id, firstSwing }) => [String(id), ...cellsOf(firstSwing)]),
+  ]);
+  const tables = {
+    first: [`The first swing${whose}`, ...first],
+    last: [`The latest swing${whose}`, ...latestLines(listed)],
+  };
+  if (choice) return [tables[choice]];
+  return listed.some(hasSwingChanged) ? [tables.first, tables.last] : [tables.last];
+}
+
+/** A driven pendulum's period is that of its whole motion, which may take several swings. */
+function latestLines(pendulums: RunResult['pendulums']): string[] {
+  const isDriven = ({ repeatCycles, motion }: Measures) => repeatCycles !== undefined && motion !== 'at-rest';
+  const [heading, ...rows] = table([
+    ['id', ...HEADINGS],
+    ...pendulums.map((each) => [
+      String(each.id),
+      ...cellsOf(isDriven(each) ? { ...each, period: each.repeatPeriod } : each),
+    ]),
+  ]);
+  const notes = pendulums.map((each) => {
+    if (!isDriven(each)) return NOTES[each.motion];
+    return each.repeatCycles ? `repeats after ${countOf(each.repeatCycles, 'drive cycle')}` : NO_REPEAT;
+  });
+  return [heading, ...rows.map((row, index) => `${row}  ${notes[index]}`.trimEnd())];
+}

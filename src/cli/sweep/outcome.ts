@@ -1,0 +1,76 @@
+// One run of a sweep.
+import { sectionsOf } from '../../library/drives.js';
+import { LocalEngine } from '../../library/local-engine.js';
+import { samplingObserver } from '../../library/observers.js';
+import { runScenario } from '../../library/run-scenario.js';
+import { runForObservers } from '../../library/sampled-run.js';
+import type { Sample } from '../../library/types.js';
+import { badInput } from '../../model/errors.js';
+import { type Target, withValues } from '../../scenario/field-target.js';
+import type { ScenarioInput } from '../../scenario/schema.js';
+import { spanWithin } from '../args/time-span.js';
+import { refuseEndless } from '../run/max-time.js';
+import { hasSwingChanged } from '../run/swing-choice.js';
+import type { GridPoint } from './grid.js';
+import type { SweepOptions } from './options.js';
+import { type Row, rowsOf } from './rows.js';
+
+const MOST_SECTION_ROWS = 1_000_000;
+
+export interface SweepPlan {
+  scenario: ScenarioInput;
+  targets: Target[];
+  options: SweepOptions;
+}
+
+export interface Outcome {
+  rows: Row[];
+  warnings: string[];
+  /** Some pendulum's last swing is unlike its first. */
+  hasSwingChanged?: boolean;
+}
+
+/** Throws what the run would, as far as that shows before it starts. */
+export function requireRunnable({ scenario, targets, options }: SweepPlan, point: GridPoint): void {
+  const varied = withValues(scenario, targets, point);
+  refuseEndless(varied);
+  const local = new LocalEngine(varied);
+  if (options.section) sectionSamplersOf(local, options);
+}
+
+export async function outcomeAt({ scenario, targets, options }: SweepPlan, point: GridPoint): Promise<Outcome> {
+  const varied = withValues(scenario, targets, point);
+  if (options.section) return sectionOf(new LocalEngine(varied), options);
+  const result = await runScenario(varied, { everySwing: options.swing === 'all' });
+  const { warnings, pendulums } = result;
+  return { rows: rowsOf(result, options.swing), warnings, hasSwingChanged: pendulums.some(hasSwingChanged) };
+}
+
+function sectionSamplersOf({ simulation: { world, scenario } }: LocalEngine, options: SweepOptions) {
+  const span = spanWithin(options, scenario.maxTime);
+  const samplers = sectionsOf(world.bodies).map(([rate, pendulums]) => ({ rate, pendulums, ...span }));
+  const count = samplers.reduce(
+    (sum, { rate, pendulums }) => sum + rate * (span.toTime - span.fromTime) * pendulums.length,
+    0,
+  );
+  if (count > MOST_SECTION_ROWS)
+    throw badInput(
+      `the section has ${Math.round(count)} rows, and one run may have ${MOST_SECTION_ROWS}; give a later --from`,
+    );
+  return samplers;
+}
+
+function sectionOf(local: LocalEngine, options: SweepOptions): Outcome {
+  const rows: Row[] = [];
+  const onSample = ({ time, pendulums }: Sample) => {
+    for (const { id, angle, angularVelocity } of pendulums) rows.push({ time, id, angle, angularVelocity });
+  };
+  runForObservers(
+    local,
+    sectionSamplersOf(local, options).map((sampler) => samplingObserver({ ...sampler, onSample })),
+  );
+  return {
+    rows,
+    warnings: [...local.warnings, ...(rows.length > 0 ? [] : ['no drive cycle ends in that span of time'])],
+  };
+}

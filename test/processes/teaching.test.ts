@@ -1,0 +1,61 @@
+import { mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { projectRoot } from '../support/cluster.js';
+import { codeBlocksOf } from '../support/markdown.js';
+import { runProgram } from '../support/programs.js';
+import { cliPath, rowsOfCsv } from '../support/scratch-cli.js';
+
+const peakOf = (rows) => rows.reduce((best, row) => (Number(row.amplitude) > Number(best.amplitude) ? row : best));
+
+/** What the lessons say of each command's result, by a word in the command. */
+const CLAIMS = {
+  'period.png'(stdout) {
+    const ratios = rowsOfCsv(stdout).map(({ period }) => period / 1.4185);
+    expect(ratios[3]).to.be.within(1, 1.01);
+    expect(ratios[17]).to.be.closeTo(1.18, 0.005);
+  },
+  'fit.png': (stdout) => expect(stdout).to.match(/length +(62\.0|61\.9[5-9]).*\n +damping +0\.0(60|59[5-9])/),
+  '--swing all': (stdout) => expect(stdout).to.match(/Every swing\n.*\n +0 +1 +0\.0+ +1\.68[^]*\n +0 +18 +\S+ +1\.60/),
+  'resonance.png'(stdout) {
+    const { driveFrequency, amplitude } = peakOf(rowsOfCsv(stdout));
+    expect([Math.abs(driveFrequency - 0.705) < 0.006, Math.round((amplitude * 180) / Math.PI)]).to.eql([true, 9]);
+  },
+  'beats.png': (stdout) => expect(stdout).to.include('Ran 2 pendulums'),
+  'doubling.png'(_, read) {
+    const rows = rowsOfCsv(read('doubling.csv').toString());
+    const dotsAt = (torque) =>
+      new Set(rows.filter((row) => row.driveTorque === torque).map(({ angle }) => Number(angle).toFixed(4))).size;
+    expect(['1.154', '1.156', '1.171', '1.1728'].map(dotsAt)).to.eql([1, 2, 4, 8]);
+    expect(dotsAt('1.174')).to.be.above(80);
+  },
+  'attractor.png': (stdout) => expect(stdout).to.include('does not repeat'),
+};
+
+describe("the teaching page's commands", () => {
+  let cwd;
+  before(() => {
+    cwd = mkdtempSync(join(tmpdir(), 'pendulum-teaching-'));
+    symlinkSync(join(projectRoot, 'examples'), join(cwd, 'examples'));
+  });
+  after(() => rmSync(cwd, { recursive: true }));
+
+  for (const line of codeBlocksOf('docs/teaching.md', 'sh').map((block) => block.trim())) {
+    it(line, async () => {
+      const { code, stdout, stderr } = await runProgram(process.execPath, [cliPath, ...line.split(' ').slice(2)], {
+        cwd,
+      });
+      expect(code, stderr).to.equal(0);
+      expect(stdout + stderr).not.to.include('Warning');
+      const read = (name) => readFileSync(join(cwd, name));
+      Object.entries(CLAIMS).find(([word]) => line.includes(word))[1](stdout, read);
+      for (const [, name] of line.matchAll(/--figure (\S+)/g)) {
+        // A PNG's first 24 bytes end with its size.
+        expect(read(name).subarray(0, 24)).to.eql(
+          readFileSync(join(projectRoot, 'docs/figures', name)).subarray(0, 24),
+        );
+      }
+    });
+  }
+});
