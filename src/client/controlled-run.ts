@@ -98,12 +98,13 @@ export class ControlledRun {
   }
 
   private async throughOutages<Reply>(call: () => Promise<Reply>): Promise<Reply> {
-    for (const startMs = performance.now(); ; await this.pause()) {
+    for (const startMs = performance.now(); ;) {
       try {
         return await call();
       } catch (error) {
         if ((error as PendulumError).code !== 'UNAVAILABLE' || this.isOverdue(startMs)) throw error;
       }
+      await this.pause();
     }
   }
 

@@ -32,7 +32,16 @@ export function controllerDriver(controller: Controller): Driver {
 }
 
 /** The run here has been loaded and started already, and has no clock to steer. */
-const LEFT_OUT = new Set<Command['type']>(['load', 'reset', 'start', 'stop', 'pause', 'resume', 'set-mode', 'set-time-scale']);
+const LEFT_OUT = new Set<Command['type']>([
+  'load',
+  'reset',
+  'start',
+  'stop',
+  'pause',
+  'resume',
+  'set-mode',
+  'set-time-scale',
+]);
 
 export function journalDriver(journal: readonly JournalEntry[]): Driver {
   const entries = journal.flatMap(({ at, command }) => (command && !LEFT_OUT.has(command.type) ? { at, command } : []));

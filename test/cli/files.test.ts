@@ -61,7 +61,7 @@ describe('scenario files on the command line', function () {
       pendulum(`run - --json --server ${served.address}`, file),
     ]);
     expect(here.stderr).to.match(
-      /^FAILED expect\.states\[0\]\.angle \(pendulum 0 at 0\.5 s\): expected 0\.4 rad, actual 0\.(5|49999)\d* rad, tolerance 0\.01 rad\n1 of 2 /,
+      /^FAILED expect\.states\[0\]\.angle \(pendulum 0 at 500 ms\): expected 0\.4 rad, actual 0\.(5|49999)\d* rad, tolerance 0\.01 rad\n1 of 2 /,
     );
     expect([here.code, there.code, there.stderr]).to.deep.equal([1, 1, here.stderr]);
     expect(JSON.parse(there.stdout).expectations.map(({ passed }) => passed)).to.deep.equal([true, false]);

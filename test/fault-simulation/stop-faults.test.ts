@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { slowestAckMs } from '../../src/scenario/slowest-ack.js';
+import { slowestAckMs } from '../../src/scenario/expect/slowest-ack.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { FaultyCluster } from './faulty-cluster.js';

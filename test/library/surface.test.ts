@@ -16,6 +16,7 @@ const TYPES = [
   'Client',
   'Collision',
   'ControlStream',
+  'Controller',
   'LoopSample',
   'LoopStats',
   'RunResult',

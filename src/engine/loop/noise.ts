@@ -1,7 +1,7 @@
 // Gaussian noise as a pure function of what it is for, so that no generator's state has to be saved.
 import type { BodyId } from '../../model/loop.js';
 
-const WORD = 2 ** 32;
+const WORD = 0x1_0000_0000;
 /** The terms left out of the logarithm's series are below 10⁻¹⁷. */
 const LOG_TERMS = 11;
 

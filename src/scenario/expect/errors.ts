@@ -16,7 +16,9 @@ export function expectationErrors(expect: Expectations, scenario: Scenario): str
   const { states = [], bounds = [], settling = [], period = [], slowestAcks = [], ...others } = expect;
   const review = new Review(scenario);
   if ([states, bounds, settling, period, slowestAcks, Object.keys(others)].every(({ length }) => length === 0))
-    review.errors.push(`expect checks nothing; it must have one of ${Object.keys(expectationsSchema.shape).join(', ')}`);
+    review.errors.push(
+      `expect checks nothing; it must have one of ${Object.keys(expectationsSchema.shape).join(', ')}`,
+    );
   states.forEach((state, index) => {
     review.times(`expect.states[${index}]`, { time: state.time });
     review.body(`expect.states[${index}]`, state, STATE_FIELDS_OF);
@@ -64,14 +66,18 @@ class Review {
     const [[name, from = 0], [endName, to]] = given;
     const end = to ?? (maxTime || Infinity);
     if (from >= end)
-      this.errors.push(`${path}.${name} is ${from} s; it must be before ${to === undefined ? 'maxTime' : endName}, ${end} s`);
+      this.errors.push(
+        `${path}.${name} is ${from} s; it must be before ${to === undefined ? 'maxTime' : endName}, ${end} s`,
+      );
   }
 
   body(path: string, item: AboutABody, fieldsOf: Record<Noun, StateField[]>): void {
     const id = item.pendulum ?? item.cart;
     const noun = item.pendulum === undefined ? 'cart' : 'pendulum';
     if (id === undefined || (noun === 'pendulum' && item.cart !== undefined)) {
-      this.errors.push(`${path} has ${id === undefined ? 'no pendulum or' : 'both pendulum and'} cart; it must have one`);
+      this.errors.push(
+        `${path} has ${id === undefined ? 'no pendulum or' : 'both pendulum and'} cart; it must have one`,
+      );
       return;
     }
     this.id(path, noun, id);
@@ -84,8 +90,10 @@ class Review {
   }
 
   range(path: string, { min, max }: { min?: number; max?: number }): void {
-    if (min === undefined && max === undefined) this.errors.push(`${path} checks nothing; it must have min, max or both`);
-    else if ((min ?? -Infinity) > (max ?? Infinity)) this.errors.push(`${path}.min is above max; nothing lies between them`);
+    if (min === undefined && max === undefined)
+      this.errors.push(`${path} checks nothing; it must have min, max or both`);
+    else if ((min ?? -Infinity) > (max ?? Infinity))
+      this.errors.push(`${path}.min is above max; nothing lies between them`);
   }
 
   swinger(path: string, pendulum: number | undefined): void {
@@ -95,7 +103,9 @@ class Review {
     }
     const count = [...this.ids].filter((id) => typeof id === 'number').length;
     if (count !== 1)
-      this.errors.push(`${path} names no pendulum, and the scenario has ${count}; write { pendulum, value, tolerance }`);
+      this.errors.push(
+        `${path} names no pendulum, and the scenario has ${count}; write { pendulum, value, tolerance }`,
+      );
   }
 
   deadlines(most: number): void {

@@ -17,7 +17,12 @@ export interface SpanJudge {
   verdicts(wording: Wording): Verdict[];
 }
 
-const spanOf = (meter: BandMeter, fromTime: number, toTime?: number): Span => ({ meter, fromTime, toTime, stage: 'ahead' });
+const spanOf = (meter: BandMeter, fromTime: number, toTime?: number): Span => ({
+  meter,
+  fromTime,
+  toTime,
+  stage: 'ahead',
+});
 
 function bodyOf({ pendulum, cart = '' }: ExpectedBounds | ExpectedSettling) {
   const field = SPAN_FIELDS[pendulum === undefined ? 'cart' : 'pendulum'];
@@ -64,7 +69,9 @@ export function settlingJudge(expected: ExpectedSettling, path: string): SpanJud
   const { id, field, unit } = bodyOf(expected);
   const { byTime, toTime } = expected;
   const { value = 0, tolerance = 0 } = expected[field] ?? {};
-  const [whole, late] = [0, byTime].map((from) => spanOf(new BandMeter(id, value - tolerance, value + tolerance), from, toTime));
+  const [whole, late] = [0, byTime].map((from) =>
+    spanOf(new BandMeter(id, value - tolerance, value + tolerance), from, toTime),
+  );
   const [valuePath, tolerancePath] = [`${path}.${field}.value`, `${path}.${field}.tolerance`];
   const timePaths = [`${path}.byTime`, `${path}.toTime`];
   const verdicts = (wording: Wording) => {
@@ -75,7 +82,10 @@ export function settlingJudge(expected: ExpectedSettling, path: string): SpanJud
     const reason = gap ?? (isOutsideAtLast ? 'it is outside the band at the end' : undefined);
     const passed = gap === undefined && lastOutsideTime === undefined;
     const worst = highest.value - value >= value - lowest.value ? highest : lowest;
-    const note = passed || gap ? undefined : `after byTime it was at worst ${amount(worst.value)}, at ${wording.moment(worst.time, ...timePaths)}`;
+    const note =
+      passed || gap
+        ? undefined
+        : `after byTime it was at worst ${amount(worst.value)}, at ${wording.moment(worst.time, ...timePaths)}`;
     const measured = reason === undefined ? { actual: whole.meter.lastOutsideTime ?? 0 } : { reason };
     const subject = `${describeBody(id)} into ${band}`;
     const finding = { field: path, subject, passed, expected: byTime, ...measured, tolerance: 0, isUpperBound: true };
