@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   instance: [...CORE, ...ADAPTERS],
   broker: [...CORE, ...ADAPTERS],
   gateway: [...CORE, ...ADAPTERS],
-  dashboard: ['model', 'scenario', 'coordinator'],
+  dashboard: ['model', 'scenario', 'recording', 'coordinator'],
   'in-memory': [...CORE, 'instance/core'],
   drill: [...CORE, ...ADAPTERS, 'in-memory'],
   'device-check': [...CORE, ...ADAPTERS, 'in-memory', 'broker'],

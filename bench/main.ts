@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { startCluster } from '../test/support/cluster.js';
 import { benchAcks } from './cluster/acks.js';
 import { benchEvents } from './cluster/events.js';
+import { benchFrames } from './cluster/frames.js';
 import { benchIsolation, benchParallel } from './cluster/isolation.js';
 import { benchLoop } from './cluster/loop.js';
 import { benchMany } from './cluster/many.js';
@@ -27,6 +28,7 @@ const PARTS = {
   loop: benchLoop,
   vector: benchVector,
   many: benchMany,
+  frames: benchFrames,
   isolation: benchIsolation,
   parallel: benchParallel,
   events: benchEvents,

@@ -151,7 +151,20 @@ export class Coordinator implements MasterApi {
       await workers.gatherReports('metrics');
       return metrics.text(registry.all(), instances.peers, this.admission.streams.watchers.used);
     };
-    this.parts = { clock, registry, workers, health, tokens, store, scratchStore: options.scratchStore, metricsText };
+    const fork = (simulation: string, name: string) => this.route('MakeCopy', { simulation, name }).response();
+    const { scratchStore } = options;
+    this.parts = {
+      clock,
+      registry,
+      workers,
+      health,
+      tokens,
+      store,
+      scratchStore,
+      metricsText,
+      fork,
+      claimedNames: new Set(),
+    };
     this.router = new Router(registry, workers, briefingOf);
     this.stopServices = () => [instances, relay, loops, health].forEach((service) => service.close());
 

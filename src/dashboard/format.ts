@@ -7,7 +7,7 @@ export function fixed(value: number, decimals: number): string {
 /** Short at any magnitude. */
 export function compact(value: number, decimals: number): string {
   const size = Math.abs(value);
-  if (size === 0 || (size >= 10 ** -decimals && size < 1e6)) return fixed(value, decimals);
+  if (size === 0 || (size >= 10 ** (1 - decimals) && size < 1e6)) return fixed(value, decimals);
   return value.toExponential(1).replaceAll('-', '−');
 }
 
@@ -23,4 +23,13 @@ export function counted(count: number, noun: string): string {
 export function roundedUp(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * ([1, 2, 5].find((factor) => factor * power >= value) ?? 10);
+}
+
+export function ageOf(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return 'just made';
+  if (minutes < 120) return `${counted(minutes, 'minute')} old`;
+  return minutes < 2 * 24 * 60
+    ? `${Math.floor(minutes / 60)} hours old`
+    : `${Math.floor(minutes / (24 * 60))} days old`;
 }

@@ -1,71 +1,144 @@
 import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
-import { messageOf, type PendulumError } from '../model/errors.js';
+import type { Grant } from '../model/access.js';
+import { messageOf, PendulumError } from '../model/errors.js';
+import type { Subject } from '../model/event-kinds.js';
 import type { Collision, PendulumState, State } from '../model/reports.js';
-import { DEFAULT_SIMULATION } from '../model/scenario.js';
-import { post, stream } from './gateway-link.js';
+import { DEFAULT_SIMULATION, type Scenario } from '../model/scenario.js';
+import { post, stream } from './link/gateway-link.js';
+import { readScenario, readScenery, type Scenery } from './link/paged.js';
+import { refresher } from './link/refresher.js';
+import { StateFeed } from './link/state-feed.js';
 import { showNotice } from './notices.js';
-import { readScenery, type Scenery } from './paged.js';
-import { refresher } from './refresher.js';
+import type { Moment } from './scene/pose.js';
 import type { Session } from './session.js';
-import { stateRateHzFor } from './state-rate.js';
 
-const RECONNECT_MS = 700;
+const MOST_EDITED_PENDULUMS = 20_000;
+const LOOK_GAP_MS = 20;
 const KEPT_COLLISIONS = 1000;
 const NO_SCENERY: Scenery = { shapes: new Map(), obstacles: [], carts: new Map(), springs: [] };
 
-/** Keeps one stream only, because a browser gives all tabs of a site six connections between them. */
 export class LiveSession implements Session {
-  simulation = DEFAULT_SIMULATION;
+  /** None until the address has been followed. */
+  simulation: string | undefined;
+  grant: Grant | undefined;
   state: State | undefined;
   collisions: readonly Collision[] = [];
   scenery = NO_SCENERY;
+  /** What the run starts from. */
+  scenario: Scenario | undefined;
+  /** What the editor shows. */
+  subject: Subject | undefined;
+  /** The pendulum that was picked last. */
   selectedId: number | undefined;
   isConnected = false;
-  /** Why the connection was lost, until it is back. */
-  outage: string | undefined;
+  /** Why there is no connection, until there is. */
+  failure: PendulumError | undefined;
+  /** The past time that the user is looking at, and the bodies there once they have come. */
+  lookedAtSeconds: number | undefined;
+  looked: Moment | undefined;
+  editCount = 0;
+  editedAtSeconds = 0;
 
   /** Rises whenever what was read before may no longer hold. */
   #era = 0;
-  #stopWatching: (() => void) | undefined;
+  readonly #feed = new StateFeed({ onState: (state) => this.#receive(state), onFailure: (error) => this.fail(error) });
   readonly #listeners = [
     refresher(
       () => this.#keyOf(this.state?.collisionCount),
       () => this.#refreshCollisions(),
     ),
     refresher(
-      () => this.#keyOf(this.state?.sceneRevision),
-      () => this.#refreshScenery(),
+      () => this.#keyOf(this.state && `${this.state.sceneRevision} ${this.editCount}`),
+      () => this.#refreshScene(),
+    ),
+    refresher(
+      () => this.#keyOf(this.lookedAtSeconds),
+      () => this.#refreshLook(),
+      LOOK_GAP_MS,
     ),
   ];
+
+  get mayControl(): boolean {
+    return (
+      this.state !== undefined &&
+      this.grant?.access !== 'read' &&
+      (this.isConnected || this.failure?.code === 'UNAVAILABLE')
+    );
+  }
+
+  get isTooLargeToEdit(): boolean {
+    return (this.state?.pendulumCount ?? 0) > MOST_EDITED_PENDULUMS;
+  }
+
+  get isFromClassLink(): boolean {
+    return location.hash.startsWith('#class=');
+  }
 
   get selected(): PendulumState | undefined {
     return this.state?.pendulums.find(({ id }) => id === this.selectedId);
   }
 
-  show(simulation: string): void {
+  show(simulation: string | undefined, { keepsLink = false } = {}): void {
     this.simulation = simulation;
-    this.state = this.selectedId = undefined;
+    this.state = this.scenario = this.subject = this.selectedId = this.failure = undefined;
     this.isConnected = false;
     this.collisions = [];
     this.scenery = NO_SCENERY;
     this.#era++;
-    const query = simulation === DEFAULT_SIMULATION ? '' : `?simulation=${encodeURIComponent(simulation)}`;
-    history.replaceState(null, '', location.pathname + query);
-    this.#watch();
+    if (simulation !== undefined) {
+      const query = simulation === DEFAULT_SIMULATION ? '' : `?simulation=${encodeURIComponent(simulation)}`;
+      history.replaceState(null, '', location.pathname + query + (keepsLink ? location.hash : ''));
+    }
+    this.#feed.follow(simulation);
+    this.lookAt(undefined);
+  }
+
+  fail(failure: PendulumError): void {
+    this.isConnected = false;
+    this.failure = failure;
     this.#announce();
   }
 
-  select(id: number | undefined): void {
-    this.selectedId = id;
+  select(id: number): void {
+    this.pick({ noun: 'pendulum', id });
+  }
+
+  pick(subject: Subject | undefined): void {
+    this.subject = subject;
+    if (subject?.noun === 'pendulum') this.selectedId = subject.id;
     this.#announce();
+  }
+
+  /** With no time, it looks at the present again. */
+  lookAt(seconds: number | undefined): void {
+    this.lookedAtSeconds = seconds;
+    if (seconds === undefined) this.looked = undefined;
+    this.#announce();
+  }
+
+  /** The page has changed the scene, and this is how it then was. */
+  noteEdit(simulation: string | undefined, scenario: Scenario): void {
+    if (simulation !== this.simulation) return;
+    this.editCount++;
+    this.editedAtSeconds = this.state?.time ?? 0;
+    if (!this.isTooLargeToEdit) this.scenario = scenario;
+    this.#keepSubjectReal();
+    this.lookAt(undefined);
   }
 
   onChange(listener: () => void): void {
     this.#listeners.push(listener);
   }
 
-  call<Method extends UnaryMethod>(method: Method, request: RequestOf<Method>): Promise<ResponseOf<Method>> {
-    return post(method, method === 'ListSimulations' ? request : { simulation: this.simulation, ...request });
+  async call<Method extends UnaryMethod>(method: Method, request: RequestOf<Method>): Promise<ResponseOf<Method>> {
+    const addressed = method === 'ListSimulations' ? request : { simulation: this.simulation, ...request };
+    // The master would take that for the default simulation.
+    if ('simulation' in addressed && addressed.simulation === undefined) throw new Error('No simulation is open.');
+    try {
+      return await post(method, addressed);
+    } catch (error) {
+      throw inPagesWords(error as PendulumError, this.grant);
+    }
   }
 
   collect<Method extends WatchMethod>(method: Method, request: RequestOf<Method>): Promise<ResponseOf<Method>[]> {
@@ -82,50 +155,39 @@ export class LiveSession implements Session {
 
   readonly report = (error: unknown): void => showNotice(messageOf(error), 'danger');
 
-  #watch(): void {
-    this.#stopWatching?.();
-    const rate = stateRateHzFor(this.state?.pendulumCount);
-    this.#stopWatching = stream(
-      'WatchState',
-      { simulation: this.simulation, rate },
-      ({ state }) => {
-        this.#receive(state);
-        if (stateRateHzFor(state.pendulumCount) !== rate) this.#watch();
-      },
-      (error) => this.#lose(error),
-    );
-  }
-
   #receive(state: State): void {
     const before = this.state;
     if (!this.isConnected || state.timeline !== before?.timeline || state.collisionCount < before.collisionCount) {
       this.#era++;
       this.collisions = [];
+      this.lookedAtSeconds = this.looked = undefined;
+      this.editedAtSeconds = 0;
     }
     this.state = state;
     this.isConnected = true;
-    this.outage = undefined;
-    const hasSceneChanged = state.sceneRevision !== before?.sceneRevision || state.timeline !== before.timeline;
-    if (hasSceneChanged && !this.selected) this.selectedId = state.pendulums.at(0)?.id;
+    this.failure = undefined;
+    if (this.selectedId === undefined) this.#keepSubjectReal();
     this.#announce();
   }
 
-  #lose(error: PendulumError | undefined): void {
-    const isGone = error?.code === 'NOT_FOUND' || error?.code === 'INVALID_ARGUMENT';
-    if (isGone && this.simulation !== DEFAULT_SIMULATION) {
-      this.report(error);
-      this.show(DEFAULT_SIMULATION);
-      return;
-    }
-    this.isConnected = false;
-    this.outage = error?.message ?? 'the master ended the stream';
-    const timer = setTimeout(() => this.#watch(), RECONNECT_MS);
-    this.#stopWatching = () => clearTimeout(timer);
-    this.#announce();
+  /** What is gone gives way to the first pendulum. */
+  #keepSubjectReal(): void {
+    const { scenario, state, scenery } = this;
+    const pendulums = [...(scenario?.pendulums ?? []), ...(state?.pendulums ?? [])];
+    if (!pendulums.some(({ id }) => id === this.selectedId)) this.selectedId = pendulums.at(0)?.id;
+    const inRun = {
+      pendulum: pendulums,
+      cart: state?.carts ?? [],
+      spring: scenery.springs,
+      obstacle: scenery.obstacles,
+    };
+    const { noun = 'pendulum', id } = this.subject ?? {};
+    if ([...inRun[noun], ...(scenario?.[`${noun}s`] ?? [])].some((each) => each.id === id)) return;
+    this.subject = this.selectedId === undefined ? undefined : { noun: 'pendulum', id: this.selectedId };
   }
 
-  #keyOf(counter: number | undefined): string | undefined {
-    return this.isConnected && counter !== undefined ? `${this.#era} ${counter}` : undefined;
+  #keyOf(part: number | string | undefined): string | undefined {
+    return this.isConnected && part !== undefined ? `${this.#era} ${part}` : undefined;
   }
 
   async #refreshCollisions(): Promise<void> {
@@ -139,15 +201,41 @@ export class LiveSession implements Session {
     this.#announce();
   }
 
-  async #refreshScenery(): Promise<void> {
-    const era = this.#era;
-    const scenery = await readScenery(this);
-    if (era !== this.#era) return;
+  async #refreshScene(): Promise<void> {
+    const [era, editCount] = [this.#era, this.editCount];
+    const [scenery, scenario] = await Promise.all([
+      readScenery(this),
+      this.isTooLargeToEdit ? undefined : readScenario(this),
+    ]);
+    if (era !== this.#era || editCount !== this.editCount) return;
     this.scenery = scenery;
+    this.scenario = scenario;
+    this.#keepSubjectReal();
+    this.#announce();
+  }
+
+  async #refreshLook(): Promise<void> {
+    const [era, time] = [this.#era, this.lookedAtSeconds];
+    const filter = { limit: this.state?.pendulums.length };
+    const samples = await this.collect('GetTrajectory', { fromTime: time, toTime: time, filter });
+    if (era !== this.#era || this.lookedAtSeconds === undefined) return;
+    this.looked = samples.at(0);
     this.#announce();
   }
 
   #announce(): void {
     for (const listener of this.#listeners) listener();
   }
+}
+
+/** The master's messages name its calls. */
+function inPagesWords({ code, message }: PendulumError, grant: Grant | undefined): PendulumError {
+  if (code !== 'PERMISSION_DENIED' || !grant || grant.access === 'cluster')
+    return new PendulumError(code, message.replace(/\bcall (?=Start|Reset)/, 'press '));
+  return new PendulumError(
+    code,
+    grant.access === 'read'
+      ? 'This page is read-only: your token can watch, but not change anything.'
+      : 'Your token is for this simulation alone.',
+  );
 }

@@ -1,17 +1,21 @@
+import './zod-without-eval.js';
 import './theme.css';
 import './layout.css';
-import { mountEditor } from './controls/editor.js';
+import { mountAccess } from './controls/access.js';
 import { mountKeys } from './controls/keys.js';
 import { mountRules } from './controls/rules.js';
 import { mountScenarios } from './controls/scenarios.js';
-import { followAddress, mountShare } from './controls/share.js';
-import { mountSignIn } from './controls/sign-in.js';
+import { mountShare } from './controls/share.js';
+import { mountSimulationManager } from './controls/simulation-manager.js';
 import { mountSimulationPicker } from './controls/simulation-picker.js';
 import { mountStatus } from './controls/status.js';
 import { mountTheme } from './controls/theme.js';
 import { mountTransport } from './controls/transport.js';
 import { mountViewControls } from './controls/view.js';
 import { byId } from './dom.js';
+import { mountEditor } from './editing/editor.js';
+import { SceneHistory } from './editing/scene-history.js';
+import { followAddress } from './link/address.js';
 import { LiveSession } from './live-session.js';
 import { mountCluster } from './panels/cluster.js';
 import { mountInstruments } from './panels/instruments.js';
@@ -21,21 +25,25 @@ import { Scene } from './scene/scene.js';
 // First, because the scene and the charts read its colours.
 const themeShortcuts = mountTheme();
 const session = new LiveSession();
-const scene = new Scene(byId('scene', HTMLCanvasElement), session);
+const history = new SceneHistory(session);
+const scene = new Scene(byId('scene', HTMLCanvasElement), session, history);
 
 mountStatus(session);
 mountSimulationPicker(session);
-mountScenarios(session, () => scene.fit('legibly'));
-mountShare(session);
+mountSimulationManager(session);
+mountScenarios(session, history, () => scene.fit('legibly'));
+mountShare(session, history);
 mountKeys([
-  ...mountTransport(session),
-  ...mountRules(session),
-  ...mountEditor(session),
+  ...mountTransport(session, history),
+  ...mountRules(session, history),
+  ...mountEditor(session, history),
   ...mountViewControls(scene),
   ...themeShortcuts,
 ]);
-mountTimeline(byId('timeline-root', HTMLElement), session);
+mountTimeline(byId('timeline-root', HTMLElement), session, history);
 mountCluster(byId('cluster-root', HTMLElement), session);
 mountInstruments(byId('instruments-root', HTMLElement), session);
 
-void mountSignIn().then(() => followAddress(session));
+mountAccess(session);
+addEventListener('hashchange', () => void followAddress(session, { wantsNewCopy: location.hash !== '' }));
+void followAddress(session);

@@ -1,20 +1,31 @@
 import { byId, element } from './dom.js';
 
-const SHOWN_MS = 8000;
+const WARNING_SHOWN_MS = 8000;
 const MOST_SHOWN = 3;
 
-export function showNotice(text: string, tone: 'warn' | 'danger'): void {
+/** A notice about a file or an edit goes with the next one. That of a file stays until then, or until it is dismissed. */
+type Topic = 'file' | 'edit';
+
+export function showNotice(text: string, tone: 'warn' | 'danger', topic?: Topic): void {
   const list = byId('notices', HTMLElement);
   if (list.lastElementChild?.textContent === text) return;
-  const notice = element('button', {}, text);
-  notice.dataset.tone = tone;
-  notice.title = 'Dismiss';
+  const notice = element(
+    'button',
+    { title: 'Dismiss', 'data-tone': tone, ...(topic && { 'data-topic': topic }) },
+    text,
+  );
   notice.addEventListener('click', () => notice.remove());
   list.append(notice);
-  if (list.children.length > MOST_SHOWN) list.firstElementChild?.remove();
-  setTimeout(() => notice.remove(), SHOWN_MS);
+  if (list.children.length > MOST_SHOWN)
+    (list.querySelector(':not([data-topic=file])') ?? list.firstElementChild)?.remove();
+  if (topic !== 'file') setTimeout(() => notice.remove(), WARNING_SHOWN_MS);
 }
 
-export function showWarnings({ warnings }: { warnings: string[] }): void {
-  if (warnings.length > 0) showNotice(warnings.slice(0, MOST_SHOWN).join('\n'), 'warn');
+export function clearNotices(topic: Topic): void {
+  for (const notice of byId('notices', HTMLElement).querySelectorAll(`[data-topic=${topic}]`)) notice.remove();
+}
+
+export function showWarnings({ warnings }: { warnings: string[] }, topic?: Topic): void {
+  const others = warnings.length > MOST_SHOWN ? [`and ${warnings.length - MOST_SHOWN} more`] : [];
+  if (warnings.length > 0) showNotice([...warnings.slice(0, MOST_SHOWN), ...others].join('\n'), 'warn', topic);
 }

@@ -9,6 +9,8 @@ export interface Session {
   readonly collisions: readonly Collision[];
   readonly selectedId: number | undefined;
   readonly isConnected: boolean;
+  /** Rises with each change that this page makes to the scene. */
+  readonly editCount: number;
   select(id: number): void;
   /** The listener is called after any of the above has changed: up to 30 times a second. */
   onChange(listener: () => void): void;

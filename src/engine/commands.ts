@@ -10,12 +10,13 @@ import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
 import { linked, sceneOfScenario } from '../dynamics/linkage.js';
 import { act } from './actions.js';
+import { applyEdit, type Edit, editedScenario } from './edit.js';
 import { compareEvents } from './event-queue.js';
 import { problemOfHanging } from './joining.js';
 import { checkInputs, checkInstruments, checkSampleNamed } from './loop/checks.js';
 import { checkPacked, givePacked, type PackedInputs } from './loop/packed-inputs.js';
 import { Simulation, type StartingState } from './simulation.js';
-import { requireVertices, verticesInEvents, verticesInSimulation } from './size.js';
+import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './size.js';
 import { requirePace, startingPaceOf } from './total-pace.js';
 import { sceneOf } from './world-parts.js';
 
@@ -24,6 +25,7 @@ export type Command =
   | { type: 'reset'; starts: StartingState[] }
   | { type: 'configure'; pendulum: Pendulum }
   | { type: 'remove'; id: number }
+  | ({ type: 'edit' } & Edit)
   | { type: 'set-rules'; rules: Partial<Pick<Rules, 'onCollision' | 'restitution' | 'pauseSeconds'>> }
   | { type: 'start'; isManual: boolean; timeScale: number }
   | { type: 'stop' }
@@ -102,6 +104,20 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       if (problem) throw refusal(problem);
       const atReset = problemOfRemoval(subject, sceneOfScenario(scenario));
       if (atReset) throw refusal(`${IN_THE_SCENARIO}, ${atReset}`);
+      return;
+    }
+    case 'edit': {
+      const edited = editedScenario(scenario, command);
+      for (const list of ['pendulums', 'carts', 'springs', 'obstacles'] as const) {
+        if (edited[list].length > LIMITS[list])
+          throw new PendulumError(
+            'RESOURCE_EXHAUSTED',
+            `there would be ${edited[list].length} ${list}; at most ${LIMITS[list]} are allowed`,
+          );
+      }
+      checkInstruments([...edited.pendulums, ...edited.carts], loop.settings.rate);
+      requireMoreVertices(verticesInScenario(edited) - verticesInScenario(scenario));
+      requirePace(startingPaceOf(edited.pendulums), startingPaceOf(scenario.pendulums));
       return;
     }
     case 'start':
@@ -212,6 +228,9 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       if (act(world, removal) === undefined) loop.follow(removal);
       return;
     }
+    case 'edit':
+      applyEdit(simulation, command);
+      return;
     case 'set-rules':
       simulation.scenario = { ...scenario, ...command.rules };
       world.setRules(simulation.scenario);

@@ -40,10 +40,12 @@ export class News {
   hasPaused = false;
 }
 
+const finishOf = ({ maxTime }: Scenario): Instant => (maxTime === 0 ? NEVER : instantOf(maxTime));
+
 /** One run of a scenario: its time, events and collision policy. It is pure, and knows no timers. */
 export class Simulation {
   private news: News | undefined;
-  private readonly finishAt: Instant;
+  private finishAt: Instant;
 
   private constructor(
     public scenario: Scenario,
@@ -52,7 +54,7 @@ export class Simulation {
     readonly events: EventQueue,
     readonly loop: ControlLoop,
   ) {
-    this.finishAt = scenario.maxTime === 0 ? NEVER : instantOf(scenario.maxTime);
+    this.finishAt = finishOf(scenario);
   }
 
   static load(scenario: Scenario, starts: readonly StartingState[] = []): Simulation {
@@ -108,6 +110,13 @@ export class Simulation {
       events: this.events.snapshot(),
       ...(loop && { loop }),
     };
+  }
+
+  /** A finished run that is given a later end can go on. */
+  takeScenario(scenario: Scenario): void {
+    if (scenario.maxTime !== this.scenario.maxTime) this.control.isFinished = false;
+    this.scenario = scenario;
+    this.finishAt = finishOf(scenario);
   }
 
   get now(): Instant {

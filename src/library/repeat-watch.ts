@@ -1,8 +1,9 @@
 import type { Simulation } from '../engine/simulation.js';
 import { cyclesToRepeat, type CycleState, STATES_FOR_A_REPEAT } from '../model/repeat.js';
+import type { Measures } from '../model/swing-meter.js';
 import { sampleRate } from '../scenario/schema.js';
 import { drivenPendulums } from './drives.js';
-import type { Measures, Sampler } from './types.js';
+import type { Sampler } from './types.js';
 
 /** The run halts for each of them. */
 const MOST_FREQUENCIES = 64;

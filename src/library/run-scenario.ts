@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_COLLISIONS, requireAnEnd } from '../client/run-on-master.js';
 import type { Command } from '../engine/commands.js';
+import { SwingRecorder } from '../engine/swings/swing-recorder.js';
 import { Recent } from '../model/recent.js';
 import type { Collision } from '../model/reports.js';
 import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../model/time.js';
@@ -12,7 +13,6 @@ import { LocalEngine } from './local-engine.js';
 import { MotionWatch } from './motion-watch.js';
 import { checkingObserver, samplingObserver } from './observers.js';
 import { RepeatWatch } from './repeat-watch.js';
-import { SwingRecorder } from './swing-recorder.js';
 import type { RunOptions, RunResult } from './types.js';
 
 /** How long it computes before signals and I/O get their turn. */

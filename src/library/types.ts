@@ -1,17 +1,6 @@
 import type { Inputs, LoopSample } from '../model/loop.js';
 import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../model/reports.js';
-import type { Swing, WholeSwing } from '../model/swing-meter.js';
-
-/** `period` and `amplitude` are those of the latest swing. */
-export interface Measures extends Swing {
-  firstSwing?: WholeSwing;
-  /** With the option `everySwing`. */
-  swings?: WholeSwing[];
-  /** For a driven pendulum: the drive's cycles after which its motion repeats at the end, or 0 if it does not. */
-  repeatCycles?: number;
-  /** s: how long those take. */
-  repeatPeriod?: number;
-}
+import type { Measures } from '../model/swing-meter.js';
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
   pendulums: (PendulumState & Measures)[];

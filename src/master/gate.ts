@@ -9,7 +9,7 @@ import { hashOfToken } from '../store/token-hash.js';
 
 const OPEN_GATE: Gate = {
   admit(_token, method) {
-    if (method !== 'CreateToken') return CLUSTER_GRANT;
+    if (method !== 'CreateToken' && method !== 'ClaimCopy') return CLUSTER_GRANT;
     throw refusal('this cluster lets everyone in, so a token would protect nothing; start it with PENDULUM_TOKEN');
   },
 };
@@ -22,7 +22,12 @@ export function masterGate(clusterToken: string | undefined, tokens: Tokens): Ga
       if (isSameToken(token, clusterToken)) return CLUSTER_GRANT;
       const info = tokens.find(hashOfToken(token));
       if (!info) throw invalidToken();
-      const grant = { access: info.access, simulation: info.simulation, name: info.name };
+      const grant = {
+        access: info.access,
+        simulation: info.simulation,
+        name: info.name,
+        ...(info.mayCopy && { mayCopy: true }),
+      };
       const objection = objectionTo(grant, method, request);
       if (objection) throw new PendulumError('PERMISSION_DENIED', objection);
       return grant;
@@ -38,9 +43,10 @@ export function masterGate(clusterToken: string | undefined, tokens: Tokens): Ga
   };
 }
 
-function objectionTo({ access, simulation = '' }: Grant, method: string, request?: { simulation?: string }) {
+function objectionTo({ access, simulation = '', mayCopy }: Grant, method: string, request?: { simulation?: string }) {
   const need = needOf(method);
   if (need === 'cluster') return `${method} needs the cluster token; this one is for simulation "${simulation}"`;
+  if (need === 'copy' && !mayCopy) return `${method} needs a token that was made with mayCopy, or the cluster token`;
   if (need === 'control' && access === 'read') return `${method} needs a controlling token; this one is read-only`;
   if (need === 'token' || !request || (request.simulation || DEFAULT_SIMULATION) === simulation) return undefined;
   return `this token is for simulation "${simulation}" alone, and the request is for another; name it in the request's simulation field, or with --simulation`;

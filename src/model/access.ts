@@ -5,12 +5,15 @@ export interface TokenInfo {
   simulation: string;
   name: string;
   access: 'read' | 'control';
+  /** It may also make copies of the simulation, with ClaimCopy. */
+  mayCopy?: boolean;
   /** ms since 1970. */
   timestamp: number;
 }
 
 /** What a caller may do. A cluster with no token gives everyone "cluster". */
-export type Grant = { access: 'cluster'; simulation?: undefined; name?: undefined } | Omit<TokenInfo, 'timestamp'>;
+export type Grant =
+  { access: 'cluster'; simulation?: undefined; name?: undefined; mayCopy?: undefined } | Omit<TokenInfo, 'timestamp'>;
 
 export const CLUSTER_GRANT: Grant = { access: 'cluster' };
 
@@ -19,6 +22,10 @@ export const CLUSTER_CALLER = '';
 /** The same for all who use one token. */
 export const callerOf = ({ access, simulation, name }: Grant): string =>
   access === 'cluster' ? CLUSTER_CALLER : `${simulation}/${name}`;
+
+/** Of the token that comes with a copy. No user's token can have it. */
+export const COPY_TOKEN_NAME = '(copy)';
+export const isCopysCaller = (caller: string): boolean => caller.endsWith(`/${COPY_TOKEN_NAME}`);
 
 export interface Credentials {
   token?: string;

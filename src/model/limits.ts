@@ -66,6 +66,9 @@ export const LIMITS = {
   openCallsWithNoToken: 1_000,
   /** For one simulation. */
   tokens: 1_000,
+  /** That ClaimCopy makes of one simulation, and the bodies, events and vertices that each may hold. */
+  copies: 200,
+  itemsInCopy: 2_000,
   messageBytes: 64 * 2 ** 20,
   /** Objects and list items in one request, and in all that a daemon has yet to answer. */
   requestParts: 2_500_000,

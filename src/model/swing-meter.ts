@@ -23,6 +23,17 @@ export interface WholeSwing {
   amplitude: number;
 }
 
+/** `period` and `amplitude` are those of the latest swing. */
+export interface Measures extends Swing {
+  firstSwing?: WholeSwing;
+  /** With the option `everySwing`. */
+  swings?: WholeSwing[];
+  /** For a driven pendulum: the drive's cycles after which its motion repeats at the end, or 0 if it does not. */
+  repeatCycles?: number;
+  /** s: how long those take. */
+  repeatPeriod?: number;
+}
+
 /** What happened between two samples. */
 export interface Path {
   before: MotionSample;

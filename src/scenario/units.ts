@@ -101,8 +101,11 @@ export function spellingsOf(unit: Unit): string[] {
   return Object.keys(KINDS[unit].units).flatMap((spellings) => spellings.split(' '));
 }
 
+export const unitNamesOf = (unit: Unit): string[] =>
+  Object.keys(KINDS[unit].units).map((spellings) => spellings.split(' ')[0]);
+
 export function describeUnits(unit: Unit): string {
-  const names = Object.keys(KINDS[unit].units).map((spellings) => spellings.split(' ')[0]);
+  const names = unitNamesOf(unit);
   return names.length === 1 ? unit : `${names.slice(0, -1).join(', ')} or ${names[names.length - 1]}`;
 }
 

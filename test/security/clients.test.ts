@@ -95,15 +95,11 @@ describe('clients of a cluster with TLS and tokens', () => {
       await shown('#connection', 'Live');
       await shown('#daemons [data-health=healthy]');
       expect(await page.locator('#simulation option').allTextContents()).to.deep.equal(['class']);
-      await page.click('#play');
-      await shown('#notices', 'read-only');
+      expect(await page.isDisabled('#play')).to.equal(true);
       await cluster.master.call('Start', { simulation: 'class' });
       await shown('#phase', 'running');
 
-      await page.click('#share');
-      await shown('#share-dialog');
-      seen.push(await page.inputValue('#share-link'), page.url(), JSON.stringify(await page.context().cookies()));
-      await page.keyboard.press('Escape');
+      seen.push(page.url(), JSON.stringify(await page.context().cookies()));
       expect(seen.join()).not.to.include(read).and.not.include('uncaught');
 
       await cluster.master.call('RevokeToken', { simulation: 'class', name: 'read' });

@@ -25,11 +25,11 @@ const VERDICTS = {
 const METHODS_BY_NEED = {
   token: 'GetAccess ListSimulations',
   read: `GetScenario GetScene Validate ListEvents GetState WatchState ListCollisions WatchCollisions ListStops
-    ListCheckpoints GetTrajectory ExportRun ListInstances GetLoopStats`,
-  control: `LoadScenario SetRules ConfigurePendulum RemovePendulum Start Pause Resume SetTimeScale Stop Reset Clear
+    ListCheckpoints GetTrajectory ExportRun ListInstances GetLoopStats GetSwing`,
+  control: `LoadScenario SetRules ConfigurePendulum RemovePendulum UpdateScenario Start Pause Resume SetTimeScale Stop Reset Clear
     AdvanceTime SetTime SkipToNextEvent Step StepOnce StepPacked StepPackedOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
     DeleteCheckpoint Rewind Control`,
-  cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ListTokens RevokeToken GetMetrics Backup',
+  cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ClaimCopy ListTokens RevokeToken GetMetrics Backup',
 };
 const needOf = (name) => Object.keys(METHODS_BY_NEED).find((need) => METHODS_BY_NEED[need].split(/\s+/).includes(name));
 

@@ -1,8 +1,8 @@
 // What the main thread knows of a call without reading its request: who may make it, and where it must go.
 import { PendulumError } from '../../model/errors.js';
 
-/** "token" is any valid one; "read" and "control" are on the simulation that the request names. */
-export type Need = 'token' | 'read' | 'control' | 'cluster';
+/** "token" is any valid one; "read", "copy" and "control" are on the simulation that the request names. */
+export type Need = 'token' | 'read' | 'copy' | 'control' | 'cluster';
 
 /** The few fields by which a request is routed. */
 export interface Heading {

@@ -12,6 +12,7 @@ import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
 import { defineCall, defineRead } from './call.js';
 import { requestId } from './request.js';
+import { requireRoom } from './room.js';
 import { pageSize, pageSizeOf, pageTokenLike, partsOfEvent, partsOfText, takePage } from './paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
@@ -65,7 +66,7 @@ export const EVENT_CALLS = {
           const { scenario, events, control } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
-          context.services.held.requireRoom(added.length + verticesInEvents(added));
+          requireRoom(context, added.length + verticesInEvents(added));
           const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
           runner.executor.apply({ type: 'add-events', events: added, meetsCollisions: true });
           const warnings = shortened([

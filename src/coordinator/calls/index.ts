@@ -5,7 +5,7 @@ import { READ_CALLS } from './read-calls.js';
 import { RUN_CALLS } from './run-calls.js';
 import { SCENARIO_CALLS } from './scenario-calls.js';
 import { SCENE_CALLS } from './scene-calls.js';
-import { TIME_TRAVEL_CALLS, TIME_TRAVEL_STREAMS } from './time-travel-calls.js';
+import { COPY_CALLS, TIME_TRAVEL_CALLS, TIME_TRAVEL_STREAMS } from './time-travel-calls.js';
 import { WATCH_CALLS } from './watch-calls.js';
 
 export const UNARY_SIMULATION_CALLS = {
@@ -19,4 +19,4 @@ export const UNARY_SIMULATION_CALLS = {
   ...TIME_TRAVEL_CALLS,
 };
 export const SIMULATION_STREAMS = { ...WATCH_CALLS, ...TIME_TRAVEL_STREAMS };
-export const SIMULATION_CALLS = { ...UNARY_SIMULATION_CALLS, ...SIMULATION_STREAMS, ...LOOP_CALLS };
+export const SIMULATION_CALLS = { ...UNARY_SIMULATION_CALLS, ...SIMULATION_STREAMS, ...LOOP_CALLS, ...COPY_CALLS };

@@ -1,14 +1,18 @@
 import { z } from 'zod';
+import { editedScenario } from '../../engine/edit.js';
 import { overlapWarningsAhead } from '../../engine/encounter-reports.js';
 import { itemsInScenario, itemsInSimulation } from '../../engine/size.js';
 import { emptyScenario, type Scenario } from '../../model/scenario.js';
+import { COST, foresee } from '../../model/work.js';
 import { flag, shortened } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
+import { resolveUpdate, updateFields } from '../../scenario/update.js';
 import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
 import { momentOfLoading } from '../simulation/simulations.js';
 import { atOnce, defineCall, defineRead, inTurn } from './call.js';
 import { requestId } from './request.js';
+import { requireRoom } from './room.js';
 import { pageOfLists, partsOfEvent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
 
 function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Scenario; nextPageToken?: string } {
@@ -55,7 +59,7 @@ export const SCENARIO_CALLS = {
       const { scenario, simulation, warnings } = accepted(request.scenario);
       if (context.creation) context.simulations.renewDefault(context.creation);
       return atOnce(context, (runner) => {
-        context.services.held.requireRoom(itemsInScenario(scenario), itemsInSimulation(runner.history.simulation));
+        requireRoom(context, itemsInScenario(scenario), itemsInSimulation(runner.history.simulation));
         runner.abandonRun();
         runner.executor.apply({ type: 'load', scenario }, simulation);
         return { warnings };
@@ -91,12 +95,27 @@ export const SCENARIO_CALLS = {
       const { scenario, control, world } = runner.history.simulation;
       const resolver = new Resolver(scenario.defaults);
       const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
-      if (world.bodies.slotOf(pendulum.id) === undefined)
-        context.services.held.requireRoom(1 + pendulum.vertices.length);
+      if (world.bodies.slotOf(pendulum.id) === undefined) requireRoom(context, 1 + pendulum.vertices.length);
       const earlierCount = control.warnings.length;
       runner.executor.apply({ type: 'configure', pendulum });
       const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];
       return { warnings, instanceId: context.services.cluster.ownerOf(pendulum.id) };
+    }),
+  ),
+
+  UpdateScenario: defineCall('control', { requestId, ...updateFields }, (request, context) =>
+    inTurn(context, (runner) => {
+      const { scenario, control, world } = runner.history.simulation;
+      foresee(
+        COST.item * (itemsInScenario(scenario) + (request.pendulums?.length ?? 0) + (request.springs?.length ?? 0)),
+      );
+      const { edit, warnings } = resolveUpdate(scenario, request);
+      requireRoom(context, itemsInScenario(editedScenario(scenario, edit)), itemsInScenario(scenario));
+      const earlierCount = control.warnings.length;
+      runner.executor.apply({ type: 'edit', ...edit });
+      return {
+        warnings: shortened([...warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)]),
+      };
     }),
   ),
 

@@ -7,20 +7,23 @@ import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target 
 import { COST, foresee } from '../../model/work.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { flag, invalid, textMatching } from '../../scenario/fields.js';
-import { name, sampleRate, time } from '../../scenario/schema.js';
+import { name, pendulumId, sampleRate, time } from '../../scenario/schema.js';
 import type { History } from '../history/history.js';
 import { Relocation } from '../simulation/relocation.js';
 import type { Runner } from '../simulation/runner.js';
 import type { Saved } from '../history/store-port.js';
 import { Journey } from '../history/journey.js';
 import type { Moment } from '../history/past.js';
+import { latestSwingOf } from '../history/past-swing.js';
 import { runFileOf } from '../history/run-file.js';
 import { sampleTrajectory } from '../history/trajectory.js';
+import { amount } from './advance-calls.js';
 import { atOnce, defineCall, type CallContext } from './call.js';
-import { filter, requestId } from './request.js';
+import { type Checked, filter, requestId } from './request.js';
 import { alreadyExists } from './call-traits.js';
 import { holdPast, withMomentAt } from './moments.js';
 
+const SWING_SEARCH_SECONDS = 10;
 const EXPORT_PIECE_BYTES = 2 ** 20;
 /** About what a body or an event takes there, compressed. */
 const SAVED_BYTES_PER_ITEM = 50;
@@ -78,6 +81,29 @@ const FORK_FIELDS = {
   checkpoint: name.optional(),
   durable: flag.optional(),
 };
+
+async function fork(request: Checked<typeof FORK_FIELDS>, context: CallContext) {
+  const { simulations, services, method, creation: briefing } = context;
+  if (request.time !== undefined && request.checkpoint !== undefined)
+    throw invalid(['time and checkpoint are both given; at most one may be']);
+  const answer = () => ({ state: simulations.get(request.name).state() });
+  if (simulations.find(request.name)?.history.receipts.has(method, request.requestId)) return answer();
+  if (!briefing) throw simulations.find(request.name) ? alreadyExists(request.name) : new Relocation();
+  const { history } = context.runner;
+  const present = { ...history.simulation.control };
+  const forkFrom = (moment: Moment) => {
+    const isDurable = request.durable ?? history.store === services.store;
+    simulations.create({ name: request.name, isDurable, briefing }, moment, (fork) => {
+      carryOn(fork, present);
+      fork.history.receipts.once(method, request.requestId, () => ({}));
+    });
+    return answer();
+  };
+  if (request.checkpoint !== undefined)
+    return forkFrom(history.past.momentOf(savedAs(history, 'checkpoint', request.checkpoint)));
+  const at = request.time === undefined ? history.simulation.now : retainedTarget(history, 'time', request.time);
+  return await withMomentAt(context, at, forkFrom);
+}
 
 export const TIME_TRAVEL_CALLS = {
   CreateCheckpoint: defineCall('control', { requestId, name }, (request, context) => {
@@ -140,28 +166,29 @@ export const TIME_TRAVEL_CALLS = {
     );
   }),
 
-  Fork: defineCall({ need: 'cluster', creates: 'name' }, FORK_FIELDS, async (request, context) => {
-    const { simulations, services, method, creation: briefing } = context;
-    if (request.time !== undefined && request.checkpoint !== undefined)
-      throw invalid(['time and checkpoint are both given; at most one may be']);
-    const answer = () => ({ state: simulations.get(request.name).state() });
-    if (simulations.find(request.name)?.history.receipts.has(method, request.requestId)) return answer();
-    if (!briefing) throw simulations.find(request.name) ? alreadyExists(request.name) : new Relocation();
+  GetSwing: defineCall('read', { pendulum: pendulumId, seconds: amount.optional() }, (request, context) => {
     const { history } = context.runner;
-    const present = { ...history.simulation.control };
-    const forkFrom = (moment: Moment) => {
-      const isDurable = request.durable ?? history.store === services.store;
-      simulations.create({ name: request.name, isDurable, briefing }, moment, (fork) => {
-        carryOn(fork, present);
-        fork.history.receipts.once(method, request.requestId, () => ({}));
-      });
-      return answer();
-    };
-    if (request.checkpoint !== undefined)
-      return forkFrom(history.past.momentOf(savedAs(history, 'checkpoint', request.checkpoint)));
-    const at = request.time === undefined ? history.simulation.now : retainedTarget(history, 'time', request.time);
-    return await withMomentAt(context, at, forkFrom);
+    const { now, world } = history.simulation;
+    if (world.bodies.slotOf(request.pendulum) === undefined)
+      throw new PendulumError(
+        'NOT_FOUND',
+        `pendulum is ${request.pendulum}; it must be the id of a pendulum in the simulation`,
+      );
+    const fromSeconds = Math.max(0, secondsOf(now) - (request.seconds ?? SWING_SEARCH_SECONDS));
+    const from = earlierOf(laterOf(instantOf(fromSeconds), history.retainedFrom), now);
+    foresee(COST.item * itemsInSimulation(history.simulation));
+    holdPast(context, from, now);
+    return latestSwingOf(history, request.pendulum, from, context.services.clock, context.signal);
   }),
+
+  Fork: defineCall({ need: 'cluster', creates: 'name' }, FORK_FIELDS, fork),
+};
+
+/** The main thread's own request, for ClaimCopy. */
+export const COPY_CALLS = {
+  MakeCopy: defineCall({ need: 'cluster', creates: 'name', encodedAs: 'nothing' }, FORK_FIELDS, (request, context) =>
+    fork(request, context).then(() => ({})),
+  ),
 };
 
 const TRAJECTORY_FIELDS = {

@@ -18,7 +18,10 @@ export interface MasterParts {
   store: StoreAdmin;
   /** For the simulations that are not durable. */
   scratchStore: StoreAdmin;
+  /** Of the copies that are being made. */
+  claimedNames: Set<string>;
   metricsText(): Promise<string>;
+  fork(simulation: string, name: string): Promise<unknown>;
 }
 
 export interface RegistryContext extends MasterParts {

@@ -1,8 +1,9 @@
 // Tokens are kept in their simulation's store, so they last exactly as long as it does.
-import { CLUSTER_GRANT, type Grant } from '../../model/access.js';
+import { CLUSTER_GRANT, COPY_TOKEN_NAME, type Grant } from '../../model/access.js';
 import { PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
-import { oneOf, textMatching } from '../../scenario/fields.js';
+import { sharedName } from '../../model/shared-names.js';
+import { flag, oneOf, textMatching } from '../../scenario/fields.js';
 import type { StoreAdmin } from '../history/store-port.js';
 import { defineRegistryCall, type RegistryContext } from './registry-call.js';
 
@@ -14,11 +15,35 @@ async function storeOf({ registry, name, store, scratchStore }: RegistryContext)
   return summary?.state.isDurable ? store : scratchStore;
 }
 
+/** Of the original's name, in a copy's. */
+const KEPT_NAME_LENGTH = 40;
+
+async function claimCopy(context: RegistryContext): Promise<{ simulation: string; token: string }> {
+  const { registry, name, clock, tokens, claimedNames } = context;
+  const ending = `-of-${name.slice(-KEPT_NAME_LENGTH)}`;
+  const names = [...registry.all().map((entry) => entry.name), ...claimedNames];
+  const numbers = new Set(names.flatMap((each) => (each.endsWith(ending) ? Number(each.split('-')[2]) : [])));
+  let number = 1;
+  while (numbers.has(number)) number++;
+  if (number > LIMITS.copies)
+    throw new PendulumError(
+      'RESOURCE_EXHAUSTED',
+      `there are already ${LIMITS.copies} copies of this simulation, which is the most allowed; its owner can delete some`,
+    );
+  const simulation = sharedName(clock.wallMs(), `${number}${ending}`);
+  claimedNames.add(simulation);
+  await context.fork(name, simulation).finally(() => claimedNames.delete(simulation));
+  const info = { simulation, name: COPY_TOKEN_NAME, access: 'control', timestamp: Math.floor(clock.wallMs()) } as const;
+  return { simulation, token: await tokens.add(await storeOf({ ...context, name: simulation }), info) };
+}
+
 export const TOKEN_CALLS = {
+  ClaimCopy: defineRegistryCall('copy', {}, (_, context) => claimCopy(context)),
+
   CreateToken: defineRegistryCall(
     'cluster',
-    { name: tokenName, access: oneOf(['read', 'control']) },
-    async ({ name, access }, context) => {
+    { name: tokenName, access: oneOf(['read', 'control']), mayCopy: flag.optional() },
+    async ({ name, access, mayCopy }, context) => {
       const store = await storeOf(context);
       const names = context.tokens.namesOf(context.name);
       if (names.includes(name))
@@ -27,7 +52,13 @@ export const TOKEN_CALLS = {
         const message = `the simulation already has ${LIMITS.tokens} tokens, which is the most allowed`;
         throw new PendulumError('RESOURCE_EXHAUSTED', message);
       }
-      const info = { simulation: context.name, name, access, timestamp: Math.floor(context.clock.wallMs()) };
+      const info = {
+        simulation: context.name,
+        name,
+        access,
+        ...(mayCopy && { mayCopy }),
+        timestamp: Math.floor(context.clock.wallMs()),
+      };
       return { token: await context.tokens.add(store, info), info };
     },
   ),

@@ -7,6 +7,7 @@ import { spentWork, withinBudget } from '../../model/work.js';
 const WORK_BETWEEN_CHECKS = 2e7;
 const CAN_RAISE_PACE = new Set<Command['type']>([
   'configure',
+  'edit',
   'set-torques',
   'set-inputs',
   'set-packed',

@@ -8,9 +8,24 @@ export interface Shortcut {
   keys: Record<string, () => void>;
 }
 
+/** A list would jump to the entry that begins with a letter, and so load or change something unasked. */
 function belongsToTarget({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  return target.closest(key === ' ' ? 'input, select, dialog, button, summary' : 'input, select, dialog') !== null;
+  return target.closest(key === ' ' ? 'input, dialog, select, button, summary' : 'input, dialog') !== null;
+}
+
+/** A control that was only clicked does not keep the focus, since Space would then press it again. */
+function returnFocusAfterClicks(): void {
+  let isPointing = false;
+  addEventListener('pointerdown', () => (isPointing = true), true);
+  addEventListener('keydown', () => (isPointing = false), true);
+  const giveBack = ({ type, target }: Event) => {
+    const control =
+      target instanceof Element ? target.closest<HTMLElement>(type === 'click' ? 'button, summary' : 'select') : null;
+    if (isPointing && !control?.closest('dialog')) control?.blur();
+  };
+  // Before a dialog opens, which gives the focus back on closing.
+  for (const type of ['click', 'change']) addEventListener(type, giveBack, true);
 }
 
 /** The legend is made from the same list that binds the keys, so the two cannot differ. */
@@ -23,14 +38,17 @@ export function mountKeys(shortcuts: Shortcut[]): void {
     byId('legend', HTMLElement).append(term, element('dd', {}, meaning));
   }
   onClick('help', showLegend);
+  returnFocusAfterClicks();
 
   const actions = new Map(all.flatMap(({ keys }) => Object.entries(keys)));
   document.addEventListener('keydown', (event) => {
-    const act = actions.get(event.key.toLowerCase());
+    const key = event.key.toLowerCase();
+    const act = actions.get(key === 'z' && event.shiftKey ? 'y' : key);
+    const isInList = event.target instanceof HTMLSelectElement && /^\S$/.test(key);
     // Many layouts need AltGr, which reads as Ctrl and Alt, for the brackets.
-    const isBrowsers = event.metaKey || (event.ctrlKey && !event.altKey);
-    if (!act || isBrowsers || event.defaultPrevented || belongsToTarget(event)) return;
-    event.preventDefault();
-    act();
+    const isBrowsers = (event.metaKey || (event.ctrlKey && !event.altKey)) && !['z', 'y'].includes(key);
+    if (isBrowsers || event.defaultPrevented || belongsToTarget(event)) return;
+    if (act ?? isInList) event.preventDefault();
+    act?.();
   });
 }

@@ -1,5 +1,4 @@
 // Examples and scenario files.
-import '../zod-without-eval.js';
 import beats from '../../../examples/beats.yaml';
 import cartPole from '../../../examples/cart-pole.yaml';
 import crane from '../../../examples/crane.yaml';
@@ -16,12 +15,11 @@ import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { shortened } from '../../scenario/fields.js';
 import { parseScenario } from '../../scenario/file/scenario-file.js';
-import { mergeWarnings } from '../../scenario/file/warnings.js';
-import { scenarioText } from '../../scenario/file/write.js';
+import { briefly, fileText } from '../../scenario/file/write.js';
 import { byId, element, onClick, saveFile } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
-import { showWarnings } from '../notices.js';
-import { readScenario } from '../paged.js';
+import type { SceneHistory } from '../editing/scene-history.js';
+import { clearNotices, showNotice, showWarnings } from '../notices.js';
 
 const EXAMPLES: Record<string, string> = {
   'Two pendulums': twoPendulums,
@@ -45,35 +43,39 @@ async function bytesOf(file: File): Promise<Uint8Array> {
   return new Uint8Array(await file.slice(0, LIMITS.fileBytes + 1).arrayBuffer());
 }
 
-async function save(session: LiveSession): Promise<void> {
-  saveFile(`${session.simulation}.yaml`, 'application/yaml', scenarioText(await readScenario(session)));
+async function save({ simulation = '' }: LiveSession, history: SceneHistory): Promise<void> {
+  const { scenario, memory, isOwn } = await history.read();
+  const file = { scenario: briefly(scenario), expect: memory.expect, writtenUnits: memory.unitsFor(scenario) };
+  saveFile(`${simulation}.yaml`, 'application/yaml', fileText(file, 'yaml'));
+  if (memory.expect && !isOwn)
+    showNotice('The scene was changed elsewhere, so the saved expect block may not fit it.', 'warn');
 }
 
-export function mountScenarios(session: LiveSession, onLoaded: () => void): void {
+export function mountScenarios(session: LiveSession, history: SceneHistory, onLoaded: () => void): void {
+  /** What is said of a file stays until the next one. */
   async function load(name: string, content: string | Promise<Uint8Array>): Promise<void> {
+    clearNotices('file');
     try {
-      const { scenario, warnings } = parseScenario(await content, name);
-      const loaded = await session.call('LoadScenario', { scenario });
-      showWarnings({ warnings: mergeWarnings(warnings, loaded.warnings) });
+      showWarnings({ warnings: await history.load(parseScenario(await content, name)) }, 'file');
       onLoaded();
     } catch (error) {
-      const lines = messageOf(error).split('\n');
-      session.report(shortened(lines, MOST_ERRORS_SHOWN).join('\n'));
+      showNotice(shortened(messageOf(error).split('\n'), MOST_ERRORS_SHOWN).join('\n'), 'danger', 'file');
     }
   }
 
   const picker = byId('example', HTMLSelectElement);
   for (const [name, text] of Object.entries(EXAMPLES)) {
-    const button = element('button', {}, name);
+    const button = element('button', { 'data-needs': 'control' }, name);
     button.addEventListener('click', () => void load(name, text));
     byId('empty-examples', HTMLElement).append(button);
     picker.append(new Option(name));
   }
   picker.addEventListener('change', () => {
     if (picker.value) void load(picker.value, EXAMPLES[picker.value]);
+    if (document.activeElement !== picker) picker.value = '';
   });
-  // Not sooner, or the arrow keys could never get past the first.
-  picker.addEventListener('blur', () => (picker.value = ''));
+  // Not sooner, or the arrow keys could never get past the first. A click leaves it just before its change is heard.
+  picker.addEventListener('blur', () => setTimeout(() => (picker.value = '')));
 
   const chooser = byId('file', HTMLInputElement);
   chooser.addEventListener('change', () => {
@@ -81,6 +83,7 @@ export function mountScenarios(session: LiveSession, onLoaded: () => void): void
     if (file) void load(file.name, bytesOf(file));
     chooser.value = '';
   });
+  onClick('new', () => void load('a new scene', 'pendulums: []'));
   onClick('open', () => chooser.click());
-  onClick('save', () => void save(session).catch(session.report));
+  onClick('save', () => void save(session, history).catch(session.report));
 }

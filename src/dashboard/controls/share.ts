@@ -1,57 +1,36 @@
-// A link holds the whole scenario in its fragment, so nothing is stored until someone opens it.
-import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
-import { getStreamAsArrayBuffer } from 'get-stream';
-import type { RequestOf } from '../../coordinator/api.js';
-import { DEFAULT_SIMULATION } from '../../model/scenario.js';
-import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
-import { byId, onClick } from '../dom.js';
+import { sharedName } from '../../model/shared-names.js';
+import { byId, onClick, setText } from '../dom.js';
+import type { SceneHistory } from '../editing/scene-history.js';
+import { classLink, randomText, scenarioLink } from '../link/address.js';
+import { hasToken } from '../link/token.js';
 import type { LiveSession } from '../live-session.js';
-import { showWarnings } from '../notices.js';
-import { readScenario } from '../paged.js';
 
-const PREFIX = '#scenario=';
-const MOST_UNPACKED_BYTES = 2 ** 24;
+const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 
-async function pack(text: string): Promise<string> {
-  const packed = new Blob([text]).stream().pipeThrough(new CompressionStream('deflate'));
-  return toBase64url(new Uint8Array(await new Response(packed).arrayBuffer()));
-}
+export function mountShare(session: LiveSession, history: SceneHistory): void {
+  const [link, copyButton] = [byId('share-link', HTMLInputElement), byId('copy', HTMLButtonElement)];
 
-async function unpack(code: string): Promise<unknown> {
-  const unpacked = new Blob([fromBase64url(code, { padding: 'both' })])
-    .stream()
-    .pipeThrough(new DecompressionStream('deflate'));
-  const buffer = await getStreamAsArrayBuffer(unpacked, { maxBuffer: MOST_UNPACKED_BYTES });
-  // That buffer is resizable, which a Response refuses; a copy is not.
-  return new Response(buffer.slice(0)).json();
-}
-
-async function createCopy(session: LiveSession, code: string): Promise<string> {
-  const scenario = (await unpack(code).catch(() => {
-    throw new Error('This share link is damaged, cut short or too large.');
-  })) as RequestOf<'CreateSimulation'>['scenario'];
-  const simulation = `shared-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
-  showWarnings(withoutUnitWarnings(await session.call('CreateSimulation', { simulation, scenario })));
-  return simulation;
-}
-
-/** Shows the simulation that the address names, or a new copy of the scenario that it holds. */
-export async function followAddress(session: LiveSession): Promise<void> {
-  let simulation = new URLSearchParams(location.search).get('simulation') || DEFAULT_SIMULATION;
-  try {
-    if (location.hash.startsWith(PREFIX)) simulation = await createCopy(session, location.hash.slice(PREFIX.length));
-  } catch (error) {
-    session.report(error);
+  /** With tokens, a reader could not make a simulation. So the scene is put aside, with a token that can only copy it. */
+  async function linkAndPromise(): Promise<[string, string]> {
+    const { scenario } = await history.read();
+    if (!hasToken())
+      return [
+        await scenarioLink(scenario),
+        'Whoever opens the link gets a simulation of their own. Yours stays as it is.',
+      ];
+    const simulation = sharedName(Date.now(), `handout${randomText()}`);
+    await session.call('CreateSimulation', { simulation, scenario });
+    const { token } = await session.call('CreateToken', { simulation, name: 'class', access: 'read', mayCopy: true });
+    return [
+      classLink(simulation, token),
+      `Each browser that opens the link gets one copy of this scene, and sees no other. To withdraw the link, delete “${simulation}” under Simulations.`,
+    ];
   }
-  session.show(simulation);
-}
-
-export function mountShare(session: LiveSession): void {
-  const link = byId('share-link', HTMLInputElement);
-  const copyButton = byId('copy', HTMLButtonElement);
   async function share(): Promise<void> {
-    link.value =
-      location.origin + location.pathname + PREFIX + (await pack(JSON.stringify(await readScenario(session))));
+    const [url, promise] = await linkAndPromise();
+    link.value = url;
+    setText(byId('share-promise', HTMLElement), promise);
+    byId('share-loopback', HTMLElement).hidden = !LOOPBACK.test(location.hostname);
     copyButton.textContent = 'Copy';
     byId('share-dialog', HTMLDialogElement).showModal();
     link.select();
@@ -64,5 +43,4 @@ export function mountShare(session: LiveSession): void {
   onClick('share', () => void share().catch(session.report));
   // Plain HTTP has no clipboard, except on localhost.
   onClick('copy', () => void copy().catch(() => (copyButton.textContent = 'Selected: copy it by hand')));
-  addEventListener('hashchange', () => void followAddress(session));
 }

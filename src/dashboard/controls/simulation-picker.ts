@@ -7,13 +7,13 @@ export function mountSimulationPicker(session: LiveSession): void {
   let listed: string[] = [];
 
   function draw(): void {
-    const names = [...new Set([...listed, session.simulation])];
+    const names = [...new Set([...listed, session.simulation ?? []].flat())];
     whenNamesChange(names.join(), () => picker.replaceChildren(...names.map((name) => new Option(name))));
-    picker.value = session.simulation;
+    picker.value = session.simulation ?? '';
   }
   function refresh(): void {
     draw();
-    if (!session.isConnected) return;
+    if (!session.isConnected && session.failure?.code !== 'NOT_FOUND') return;
     session.call('ListSimulations', {}).then(({ simulations }) => {
       listed = simulations.map(({ simulation }) => simulation);
       draw();
@@ -25,5 +25,7 @@ export function mountSimulationPicker(session: LiveSession): void {
   picker.addEventListener('focus', refresh);
   picker.addEventListener('change', () => session.show(picker.value));
   const whenLinkChanges = changeGuard();
-  session.onChange(() => whenLinkChanges(`${session.simulation} ${String(session.isConnected)}`, refresh));
+  session.onChange(() =>
+    whenLinkChanges([session.simulation, session.isConnected, session.failure?.code].join(), refresh),
+  );
 }

@@ -1,6 +1,7 @@
 import { PAUSED_ON_REQUEST, type State } from '../../model/reports.js';
-import { byId, setText } from '../dom.js';
+import { byId, onClick, setText } from '../dom.js';
 import { counted } from '../format.js';
+import { followAddress, isLink } from '../link/address.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
 
@@ -25,40 +26,65 @@ function phaseOf({ phase, mode, waitingFor, pauseRemainingSeconds, timeScale, ac
   return isBehind ? `running, reaches ${Number(achievedTimeScale.toPrecision(2))}×` : phase;
 }
 
+/** The rest is for whoever reads the master's log. */
+const withoutSocketTalk = (problem: string): string =>
+  problem.replace(/^(instance \d+) at \S+: (?!refused).*/s, '$1 does not answer');
+
+function bannerFor({ failure, simulation, isFromClassLink }: LiveSession): string {
+  if (!failure) return '';
+  // What follows the cause is advice for the command line.
+  if (failure.code === 'UNAVAILABLE') return `Connection lost: ${failure.message.split(';')[0]}. Trying again…`;
+  if (failure.code === 'NOT_FOUND')
+    return `There is no simulation “${String(simulation)}”. It may have been deleted; this page waits for it.`;
+  if (failure.code === 'UNAUTHENTICATED') return isFromClassLink ? 'Your copy has been deleted.' : '';
+  return `This page cannot be shown: ${failure.message}.`;
+}
+
 /** Why time stands still, where the phase does not say it. */
 function remarkOn({ pauseReason, waitingFor, problems }: State): string {
   const pause = pauseReason === undefined || pauseReason === PAUSED_ON_REQUEST ? [] : [`Paused: ${pauseReason}`];
   // Every stop waits a moment for the instances, and one that is away is among the problems.
   const others = waitingFor.filter((name) => !name.startsWith('instance '));
-  return [...pause, ...(others.length > 0 ? [`Waiting for ${others.join(', ')}`] : []), ...problems].join(' · ');
+  return [
+    ...pause,
+    ...(others.length > 0 ? [`Waiting for ${others.join(', ')}`] : []),
+    ...problems.map(withoutSocketTalk),
+  ].join(' · ');
 }
 
 export function mountStatus(session: LiveSession): void {
-  const [connection, banner, clock, phase, tally, remark, empty] = [
+  const [connection, banner, bannerText, clock, phase, tally, remark, empty] = [
     'connection',
     'outage',
+    'outage-text',
     'clock',
     'phase',
     'tally',
     'remark',
     'empty',
   ].map((id) => byId(id, HTMLElement));
+  onClick('new-copy', () => void followAddress(session, { wantsNewCopy: true }));
   let shownWarnings: string[] = [];
   session.onChange(() => {
-    const { state, isConnected, outage, scenery } = session;
-    setText(connection, isConnected ? 'Live' : outage ? 'Reconnecting' : 'Connecting');
-    connection.dataset.tone = isConnected ? 'ok' : outage ? 'danger' : 'warn';
-    banner.hidden = !outage;
-    // What follows the cause is advice for the command line.
-    setText(banner, outage ? `Connection lost: ${outage.split(';')[0]}. Trying again…` : '');
+    const { state, isConnected, failure, scenery, lookedAtSeconds } = session;
+    const isRetrying = failure?.code === 'UNAVAILABLE';
+    setText(connection, isConnected ? 'Live' : isRetrying ? 'Reconnecting' : failure ? 'Not connected' : 'Connecting');
+    connection.dataset.tone = isConnected ? 'ok' : failure ? 'danger' : 'warn';
+    setText(bannerText, bannerFor(session));
+    banner.hidden = bannerText.textContent === '';
+    byId('new-copy', HTMLElement).hidden = !(
+      isLink() &&
+      (failure?.code === 'NOT_FOUND' || failure?.code === 'UNAUTHENTICATED')
+    );
     empty.hidden =
       state?.pendulumCount !== 0 || state.pendingEventCount > 0 || scenery.obstacles.length + scenery.carts.size > 0;
     if (!state) return;
     showWarnings({ warnings: state.warnings.filter((warning) => !shownWarnings.includes(warning)) });
     shownWarnings = state.warnings;
-    setText(clock, `${state.time.toFixed(3)} s`);
-    setText(phase, isConnected ? phaseOf(state) : 'last seen');
-    phase.dataset.tone = isConnected ? TONES[state.phase] : '';
+    setText(clock, `${(lookedAtSeconds ?? state.time).toFixed(3)} s`);
+    const isPresent = isConnected && lookedAtSeconds === undefined;
+    setText(phase, isPresent ? phaseOf(state) : isConnected ? 'looking back' : 'last seen');
+    phase.dataset.tone = isPresent ? TONES[state.phase] : '';
     setText(remark, isConnected ? remarkOn(state) : '');
     const cut =
       state.pendulums.length < state.pendulumCount ? ` (${state.pendulums.length.toLocaleString('en')} drawn)` : '';

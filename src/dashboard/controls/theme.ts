@@ -1,16 +1,8 @@
 import { byId, onClick } from '../dom.js';
+import { storage } from '../storage.js';
 import type { Shortcut } from './keys.js';
 
 const STORAGE_KEY = 'pendulum-theme';
-
-function storage(): Storage | undefined {
-  try {
-    return localStorage;
-  } catch {
-    // The browser is set to keep nothing.
-    return undefined;
-  }
-}
 
 export function mountTheme(): Shortcut[] {
   const systemIsDark = matchMedia('(prefers-color-scheme: dark)');

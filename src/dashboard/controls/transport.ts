@@ -2,34 +2,47 @@ import { LIMITS } from '../../model/limits.js';
 import type { State } from '../../model/reports.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
-import { queue } from '../queue.js';
+import type { SceneHistory } from '../editing/scene-history.js';
+import { showNotice } from '../notices.js';
 import type { Shortcut } from './keys.js';
 
 const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
 
 const isPlaying = ({ isRunning, isPaused, mode }: State) => isRunning && !isPaused && mode === 'real-time';
 
-export function mountTransport(session: LiveSession): Shortcut[] {
+export function mountTransport(session: LiveSession, history: SceneHistory): Shortcut[] {
   const scalePicker = byId('time-scale', HTMLSelectElement);
   const buttons = ['play', 'step', 'reset'].map((id) => byId(id, HTMLButtonElement));
   let timeScale = 1;
 
-  /** Runs after the action before it, and on a fresh state, so that quick presses do not trip over each other. */
-  const inTurn = queue();
+  /** Runs after the actions and edits before it, and on a fresh state, so that quick presses do not trip over each other. */
   const action = (act: (state: State) => Promise<unknown>) => () => {
     if (!session.isConnected) return;
-    inTurn(async () => act((await session.call('GetState', { filter: { limit: 0 } })).state)).catch(session.report);
+    history
+      .inTurn(async () => act((await session.call('GetState', { filter: { limit: 0 } })).state))
+      .catch(session.report);
+  };
+  /** Moving time while looking at the past goes on from there. */
+  const fromWhereLooking = (act: (state: State, hasGoneBack: boolean) => Promise<unknown>) => () => {
+    const { lookedAtSeconds } = session;
+    const next = action((state) => act(state, lookedAtSeconds !== undefined));
+    if (lookedAtSeconds === undefined) next();
+    else history.rewind(lookedAtSeconds).then(next, session.report);
   };
 
-  const play = action(async (state) => {
-    if (isPlaying(state)) return session.call('Pause', {});
+  const play = fromWhereLooking(async (state, hasGoneBack) => {
+    if (isPlaying(state)) return hasGoneBack || session.call('Pause', {});
     if (state.isRunning && state.isPaused) await session.call('Resume', {});
     if (state.isRunning && state.mode === 'real-time') return undefined;
     // Only Start sets the mode, and Stop keeps the time and the state.
     if (state.isRunning) await session.call('Stop', {});
     return session.call('Start', { timeScale });
   });
-  const step = action(async (state) => {
+  const step = fromWhereLooking(async (state) => {
+    if (state.isFinished) {
+      showNotice('The run is finished. Give it longer under “Run for”, or Reset.', 'warn');
+      return;
+    }
     if (!state.isRunning) await session.call('Start', { manual: true, timeScale });
     else if (isPlaying(state)) await session.call('Pause', {});
     // Not awaited: a step can wait on the interlock, and Reset must get past it.
@@ -57,9 +70,15 @@ export function mountTransport(session: LiveSession): Shortcut[] {
 
   const whenScaleChanges = changeGuard();
   session.onChange(() => {
-    const { state, isConnected } = session;
-    for (const button of buttons) button.disabled = !isConnected;
-    setText(buttons[0], !state?.isRunning ? 'Start' : isPlaying(state) ? 'Pause' : 'Resume');
+    const { state, isConnected, mayControl, lookedAtSeconds } = session;
+    const isLooking = lookedAtSeconds !== undefined;
+    for (const button of buttons) button.disabled = !isConnected || !mayControl;
+    buttons[1].disabled ||= !isLooking && state?.isFinished === true;
+    const idleLabel = state?.isFinished ? 'Run again' : 'Start';
+    setText(
+      buttons[0],
+      isLooking ? 'Play from here' : !state?.isRunning ? idleLabel : isPlaying(state) ? 'Pause' : 'Resume',
+    );
     const runningScale = state?.isRunning ? state.timeScale : undefined;
     whenScaleChanges(runningScale, () => {
       timeScale = runningScale ?? timeScale;

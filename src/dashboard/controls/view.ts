@@ -1,4 +1,4 @@
-import { onClick } from '../dom.js';
+import { byId, onClick } from '../dom.js';
 import type { Scene } from '../scene/scene.js';
 import type { Shortcut } from './keys.js';
 
@@ -11,9 +11,12 @@ export function mountViewControls(scene: Scene): Shortcut[] {
   onClick('zoom-in', zoomIn);
   onClick('zoom-out', zoomOut);
   onClick('fit', fit);
+  const toggleTrails = () => (byId('trails', HTMLElement).ariaPressed = String(scene.toggleTrails()));
+  onClick('trails', toggleTrails);
   return [
     { label: '+ −', meaning: 'Zoom', keys: { '+': zoomIn, '=': zoomIn, '-': zoomOut } },
     { label: 'F', meaning: 'Fit everything', keys: { f: fit } },
+    { label: 'W', meaning: 'Trails on or off', keys: { w: toggleTrails } },
     // The element in focus handles these.
     { label: '← → ↑ ↓', meaning: 'Pan the scene or move along the timeline, whichever has the focus', keys: {} },
   ];

@@ -1,9 +1,15 @@
+import { extent } from 'd3-array';
+import uPlot from 'uplot';
+import { readPalette } from '../palette.js';
+import { Overlay } from './overlay.js';
 import type { Session } from '../session.js';
 import { changeGuard, element } from '../dom.js';
 import { card, swatch } from './parts.js';
 import { degreesOf } from '../format.js';
 import { axis, lineOf, paddedRange, Plot } from './plot.js';
 import type { Trace } from './trace.js';
+
+const DOT_SIZE_PX = 2.5;
 
 export function angleChart(session: Session, trace: Trace, redraw: () => void) {
   const plot = new Plot('Angle over time', redraw);
@@ -13,6 +19,32 @@ export function angleChart(session: Session, trace: Trace, redraw: () => void) {
   function timeRange(): [number, number] {
     const fromSeconds = Math.max(trace.samples.at(0)?.time ?? 0, (trace.samples.at(-1)?.time ?? 0) - trace.spanSeconds);
     return [fromSeconds, fromSeconds + trace.spanSeconds];
+  }
+
+  const overlay = new Overlay(redraw);
+  function shownPoints(): Overlay['points'] {
+    const [fromSeconds, toSeconds] = timeRange();
+    return overlay.points.filter(({ time }) => time >= fromSeconds && time <= toSeconds);
+  }
+
+  function angleRange(chart: uPlot, min: number | null, max: number | null): [number, number] {
+    const [least = null, most = null] = extent(
+      [min, max, ...shownPoints().map(({ degrees }) => degrees)],
+      (value) => value,
+    );
+    return paddedRange(chart, least, most);
+  }
+
+  function drawOverlay(chart: uPlot): void {
+    const sizePx = DOT_SIZE_PX * uPlot.pxRatio;
+    if (overlay.points.length > 0) chart.ctx.fillStyle = readPalette().text;
+    for (const { time, degrees } of shownPoints())
+      chart.ctx.fillRect(
+        chart.valToPos(time, 'x', true) - sizePx / 2,
+        chart.valToPos(degrees, 'y', true) - sizePx / 2,
+        sizePx,
+        sizePx,
+      );
   }
 
   function updateLegend(): void {
@@ -35,7 +67,8 @@ export function angleChart(session: Session, trace: Trace, redraw: () => void) {
     plot.draw(
       JSON.stringify([ids, selectedId]),
       () => ({
-        scales: { x: { time: false, range: timeRange }, y: { range: paddedRange } },
+        scales: { x: { time: false, range: timeRange }, y: { range: angleRange } },
+        hooks: { draw: [drawOverlay] },
         axes: [axis('time (s)', 22), axis('angle (°)', 46)],
         series: [{}, ...(ids.length > 0 ? ids.map((id) => lineOf(id, selectedId)) : [{}])],
       }),
@@ -51,5 +84,5 @@ export function angleChart(session: Session, trace: Trace, redraw: () => void) {
     );
   }
 
-  return { card: card('angle-chart', 'Angle over time', plot.box, legend), update };
+  return { card: card('angle-chart', 'Angle over time', plot.box, legend, overlay.root), update };
 }

@@ -24,7 +24,7 @@ function rowOf(collision: Collision): HTMLElement {
     bodiesCellOf(collision),
     element('td', {}, fixed(time, 3)),
     element('td', {}, compact(closingSpeed, 2)),
-    element('td', {}, fixed(energyLost, 4)),
+    element('td', {}, compact(energyLost, 4)),
   );
 }
 

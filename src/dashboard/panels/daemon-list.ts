@@ -1,6 +1,8 @@
-import { changeGuard, element } from '../dom.js';
+import { isDenial, messageOf } from '../../model/errors.js';
+import { changeGuard, element, setText } from '../dom.js';
 import { counted } from '../format.js';
-import { fetchWithToken } from '../token.js';
+import { askGateway } from '../link/gateway-link.js';
+import type { LiveSession } from '../live-session.js';
 
 const POLL_INTERVAL_MS = 1000;
 const SILENT_POLL_INTERVAL_MS = 3000;
@@ -27,23 +29,22 @@ function rowOf({ name, role, isHealthy, restarts, pid, problem }: Daemon): HTMLE
   );
 }
 
-async function fetchDaemons(): Promise<Daemon[]> {
-  const response = await fetchWithToken('daemons', { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
-  if (!response.ok) throw new Error(response.statusText);
-  return ((await response.json()) as { daemons: Daemon[] }).daemons;
-}
-
-/** It asks the gateway, which answers also while the master is down. */
-export function daemonList(): HTMLElement {
+/** It asks the gateway, which answers also while the master is down, unless only the master knows the token. */
+export function daemonList(session: LiveSession): HTMLElement {
   const list = element('ul', { id: 'daemons' });
-  const silence = element('p', { class: 'panel-note', hidden: '' }, 'The gateway does not answer.');
+  const silence = element('p', { class: 'panel-note', id: 'daemons-problem' });
   const whenDaemonsChange = changeGuard();
 
   async function poll(): Promise<void> {
     let intervalMs = POLL_INTERVAL_MS;
-    if (!document.hidden) {
-      const daemons = await fetchDaemons().catch(() => undefined);
-      silence.hidden = daemons !== undefined;
+    if (!document.hidden && session.grant && !isDenial(session.failure)) {
+      let problem = '';
+      const answer = askGateway<{ daemons: Daemon[] }>('daemons', { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
+      const daemons = await answer.then(
+        (found) => found.daemons,
+        (error: unknown) => void (problem = messageOf(error).split(';')[0]),
+      );
+      setText(silence, problem && `Not known: ${problem}.`);
       list.classList.toggle('daemons-unknown', !daemons);
       if (!daemons) intervalMs = SILENT_POLL_INTERVAL_MS;
       else whenDaemonsChange(JSON.stringify(daemons), () => list.replaceChildren(...daemons.map(rowOf)));

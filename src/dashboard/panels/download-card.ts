@@ -1,5 +1,5 @@
 import type { State } from '../../model/reports.js';
-import { readCollisions } from '../paged.js';
+import { readCollisions } from '../link/paged.js';
 import type { Session } from '../session.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
 import { element, saveFile, setText } from '../dom.js';

@@ -2,7 +2,7 @@ import type { EnergyLedger } from '../../model/reports.js';
 import type { Session } from '../session.js';
 import { element, setText } from '../dom.js';
 import { card, reading } from './parts.js';
-import { compact, fixed } from '../format.js';
+import { compact } from '../format.js';
 
 /** The terms that account for the present energy, each with the sign it has in the sum. */
 const TERMS: [keyof EnergyLedger, string, number][] = [
@@ -37,8 +37,8 @@ export function energyCard(session: Session) {
     if (!energy) return;
     const totalJoules = energy.kinetic + energy.potential + energy.spring;
     const accountedJoules = terms.reduce((sum, { field, sign }) => sum + sign * energy[field], 0);
-    setText(kinetic.value, `${fixed(energy.kinetic, 4)} J`);
-    setText(potential.value, `${fixed(energy.potential + energy.spring, 4)} J`);
+    setText(kinetic.value, `${compact(energy.kinetic, 4)} J`);
+    setText(potential.value, `${compact(energy.potential + energy.spring, 4)} J`);
     setText(springs.value, `${compact(energy.spring, 4)} J`);
     springs.row.classList.toggle('panel-nil', energy.spring === 0);
     setText(total.value, `${compact(totalJoules, 4)} J`);

@@ -1,4 +1,4 @@
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
 import { angleChart } from './angle-chart.js';
 import { collisionCard } from './collision-card.js';
 import { element } from '../dom.js';
@@ -7,13 +7,15 @@ import { energyCard } from './energy-card.js';
 import './instruments.css';
 import { periodCard } from './period-card.js';
 import { phaseChart } from './phase-chart.js';
+import { loopCard } from './loop-card.js';
+import { sectionChart } from './section-chart.js';
 import { throttled } from './throttle.js';
 import { Trace } from './trace.js';
 
 const CHART_INTERVAL_MS = 66;
 const READING_INTERVAL_MS = 200;
 
-export function mountInstruments(root: HTMLElement, session: Session): void {
+export function mountInstruments(root: HTMLElement, session: LiveSession): void {
   const redraw = throttled(CHART_INTERVAL_MS, () => {
     angle.update();
     phase.update();
@@ -26,9 +28,15 @@ export function mountInstruments(root: HTMLElement, session: Session): void {
     reread();
   });
   const [angle, phase] = [angleChart(session, trace, redraw), phaseChart(session, trace, redraw)];
-  const [energy, period] = [energyCard(session), periodCard(trace)];
+  const [energy, period] = [energyCard(session), periodCard(session, trace)];
   const [collisions, downloads] = [collisionCard(session), downloadCard(session)];
   const cards = [angle, phase, energy, period, downloads, collisions].map(({ card }) => card);
-  root.append(element('div', { class: 'instrument-frame' }, element('div', { class: 'instrument-grid' }, ...cards)));
+  root.append(
+    element(
+      'div',
+      { class: 'instrument-frame' },
+      element('div', { class: 'instrument-grid' }, ...cards, sectionChart(session), loopCard(session)),
+    ),
+  );
   reread();
 }

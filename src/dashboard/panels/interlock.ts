@@ -5,13 +5,21 @@ import { changeGuard, element, setText } from '../dom.js';
 const STEP_OF_PHASE: Partial<Record<State['phase'], number>> = { stopping: 1, stopped: 2, restarting: 3 };
 const SAME_INSTANT_SECONDS = 1e-6;
 
-function chipOf({ instanceId, participant }: Acknowledgement, delayMs: number | undefined): HTMLElement {
+function chipOf(
+  { instanceId, participant }: Acknowledgement,
+  delayMs: number | undefined,
+  isAwaited: boolean,
+): HTMLElement {
   const name = participant ?? `instance ${instanceId ?? '?'}`;
   return element(
     'span',
     { class: 'interlock-ack', 'data-arrived': String(delayMs !== undefined), title: name },
     element('span', {}, participant ?? `#${instanceId ?? '?'}`),
-    element('b', {}, delayMs === undefined ? '…' : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)}ms`),
+    element(
+      'b',
+      {},
+      delayMs === undefined ? (isAwaited ? '…' : 'no ack') : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)}ms`,
+    ),
   );
 }
 
@@ -20,14 +28,19 @@ function step(title: string, value: HTMLElement = element('small')) {
   return { value, detail, row: element('li', {}, element('span', {}, title), value, detail) };
 }
 
-/** The interlock's record outlives a load, a reset and a rewind, after which it would tell of another run. */
-function stopOfThisRun({ lastStop, phase, time }: State, collisions: readonly Collision[]): StopRecord | undefined {
-  if (!lastStop || phase in STEP_OF_PHASE) return lastStop;
-  const isOfThisRun =
-    lastStop.reason === 'collision'
-      ? collisions.some((collision) => Math.abs(collision.time - lastStop.time) < SAME_INSTANT_SECONDS)
-      : lastStop.time <= time;
-  return isOfThisRun ? lastStop : undefined;
+/**
+ * The interlock's record outlives a load, a reset and a rewind, after which it would tell of another run. So a stop is
+ * shown if this run has its collision, or if the page saw it come in this run.
+ */
+function stopFinder(): (state: State, collisions: readonly Collision[]) => StopRecord | undefined {
+  let seen: { run: string; stopId?: string; isOwn: boolean } | undefined;
+  return ({ lastStop, phase, simulation, timeline }, collisions) => {
+    const [run, stopId, isHolding] = [`${simulation} ${timeline}`, lastStop?.stopId, phase in STEP_OF_PHASE];
+    seen = { run, stopId, isOwn: isHolding || (seen?.run === run && (seen.isOwn || seen.stopId !== stopId)) };
+    if (!lastStop || seen.isOwn) return lastStop;
+    const hasItsCollision = collisions.some(({ time }) => Math.abs(time - lastStop.time) < SAME_INSTANT_SECONDS);
+    return lastStop.reason === 'collision' && hasItsCollision ? lastStop : undefined;
+  };
 }
 
 export function interlockView() {
@@ -43,17 +56,17 @@ export function interlockView() {
     waiting,
   );
   pause.detail.append(element('div', { class: 'interlock-bar' }, remaining));
-  const whenStopChanges = changeGuard();
+  const [whenStopChanges, stopOfThisRun] = [changeGuard(), stopFinder()];
 
-  function showStop(lastStop: StopRecord | undefined): void {
+  function showStop(lastStop: StopRecord | undefined, phase: State['phase']): void {
     const all = lastStop?.acks ?? [];
     const tally = (field: 'stoppedMs' | 'restartedMs') =>
       lastStop ? `${all.filter((ack) => ack[field] !== undefined).length} of ${all.length}` : '';
     setText(stop.value, lastStop ? `${lastStop.reason} at ${lastStop.time.toFixed(3)} s` : '');
     setText(acks.value, tally('stoppedMs'));
     setText(restart.value, tally('restartedMs'));
-    acks.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.stoppedMs)));
-    restart.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.restartedMs)));
+    acks.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.stoppedMs, phase === 'stopping')));
+    restart.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.restartedMs, phase in STEP_OF_PHASE)));
   }
 
   function update(state: State, collisions: readonly Collision[]): void {
@@ -70,7 +83,7 @@ export function interlockView() {
     setText(pause.value, isCounting ? `${pauseRemainingSeconds.toFixed(1)} s` : '');
     remaining.style.width = `${isCounting ? Math.min(100, (100 * pauseRemainingSeconds) / pauseSeconds) : 0}%`;
     setText(waiting, waitingFor.length > 0 ? `Waiting for ${waitingFor.join(', ')}` : '');
-    whenStopChanges(JSON.stringify(lastStop), () => showStop(lastStop));
+    whenStopChanges(JSON.stringify([lastStop, phase]), () => showStop(lastStop, phase));
   }
 
   return { view, update };

@@ -1,29 +1,64 @@
-import { element, setText } from '../dom.js';
-import { seriesColour } from '../palette.js';
-import { card, reading, swatch } from './parts.js';
+// The master measures the period, as `pendulum run` does, since only it knows each impact and each edit.
+import type { Swing } from '../../model/swing-meter.js';
+import { byId, element, setText } from '../dom.js';
 import { degreesOf, fixed } from '../format.js';
-import { measurePeriod, smallSwingSeconds } from './period.js';
-import type { Trace } from './trace.js';
+import { refresher } from '../link/refresher.js';
+import { seriesColour } from '../palette.js';
+import type { Session } from '../session.js';
+import { card, reading, swatch } from './parts.js';
+import { smallSwingSeconds, type Trace } from './trace.js';
 
-export function periodCard(trace: Trace) {
+const LEAST_GAP_MS = 700;
+
+const CAPTIONS: Record<Swing['motion'], string> = {
+  swinging: 'latest swing',
+  rotating: 'latest turn',
+  'at-rest': 'at rest',
+  'no-whole-swing': 'no whole swing yet',
+};
+
+export function periodCard(session: Session, trace: Trace) {
   const figure = element('output', { id: 'period', class: 'period-figure', 'aria-live': 'off' }, '–');
   const [dot, caption] = [swatch(0), element('span')];
   const [frequency, amplitude] = [reading('Frequency'), reading('Amplitude')];
   const [smallSwing, excess] = [reading('Small swing, 2π√(L/g)'), reading('Difference')];
+  let measured: { of: string; swing: Swing } | undefined;
+
+  const subjectKey = () =>
+    [session.state?.simulation, session.state?.timeline, session.editCount, trace.focus?.id].join();
+  async function measure(): Promise<void> {
+    const of = subjectKey();
+    measured = {
+      of,
+      swing: await session.call('GetSwing', { pendulum: trace.focus?.id ?? 0, seconds: trace.spanSeconds }),
+    };
+    update();
+  }
+  const keyOf = () =>
+    session.isConnected && trace.focus && !document.hidden
+      ? [subjectKey(), session.state?.time, session.state?.sceneRevision].join()
+      : undefined;
+  session.onChange(refresher(keyOf, measure, LEAST_GAP_MS));
 
   function update(): void {
     const { focus } = trace;
-    const period = focus && measurePeriod(trace.motionsOf(focus.id));
-    const smallSeconds = focus ? smallSwingSeconds(focus) : Infinity;
+    const swing: Swing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
+    const { period } = swing;
+    const isSimple =
+      focus && !(focus.rodMass ?? focus.massOffset ?? focus.inertia) && (focus.parent ?? focus.cart) === undefined;
+    const smallSeconds = isSimple ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
-    const cycle = period?.amplitudeRad === undefined ? 'latest turn' : 'latest swing';
     dot.style.background = seriesColour(focus?.id);
-    setText(caption, focus ? `Pendulum ${focus.id}, ${period ? cycle : 'no whole swing yet'}` : 'No pendulum');
-    setText(figure, period ? `${fixed(period.seconds, 4)} s` : '–');
-    setText(frequency.value, period ? `${fixed(1 / period.seconds, 4)} Hz` : '–');
-    setText(amplitude.value, period?.amplitudeRad === undefined ? '–' : `${fixed(degreesOf(period.amplitudeRad), 1)}°`);
+    setText(caption, focus ? `Pendulum ${focus.id}, ${CAPTIONS[swing.motion]}` : 'No pendulum');
+    setText(figure, period ? `${fixed(period, 4)} s` : '–');
+    setText(
+      byId('period-readout', HTMLElement),
+      period ? `${swing.motion === 'rotating' ? 'turn' : 'period'} ${fixed(period, 4)} s` : '',
+    );
+    setText(frequency.value, period ? `${fixed(1 / period, 4)} Hz` : '–');
+    setText(amplitude.value, swing.amplitude === undefined ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`);
     setText(smallSwing.value, hasSmallSwing ? `${fixed(smallSeconds, 4)} s` : '–');
-    setText(excess.value, period && hasSmallSwing ? `${fixed(100 * (period.seconds / smallSeconds - 1), 2)} %` : '–');
+    setText(excess.value, period && hasSmallSwing ? `${fixed(100 * (period / smallSeconds - 1), 2)} %` : '–');
   }
 
   const readings = element('dl', { class: 'panel-readings' }, frequency.row, amplitude.row, smallSwing.row, excess.row);

@@ -3,14 +3,10 @@ import type { Session } from '../session.js';
 import { element } from '../dom.js';
 import { card } from './parts.js';
 import { degreesOf } from '../format.js';
-import { axis, lineOf, paddedRange, Plot } from './plot.js';
+import { axis, FACETS, lineOf, paddedRange, Plot } from './plot.js';
 import type { Trace } from './trace.js';
 
 const PRESENT_RADIUS_PX = 3.5;
-const FACETS = [
-  { scale: 'x', auto: true },
-  { scale: 'y', auto: true },
-];
 
 /** uPlot's own lines need a rising x; an orbit has none. A dot marks the present. */
 function orbitPaths(plot: uPlot, seriesIndex: number): uPlot.Series.Paths {

@@ -5,6 +5,12 @@ import { onThemeChange, readPalette, seriesOf } from '../palette.js';
 
 const HEIGHT_PX = 210;
 
+/** For a series that has its own x. */
+export const FACETS = [
+  { scale: 'x', auto: true },
+  { scale: 'y', auto: true },
+];
+
 export function axis(label: string, sizePx: number): uPlot.Axis {
   const { font, muted, border } = readPalette();
   return {

@@ -1,5 +1,5 @@
 import type { EventRecord } from '../../model/reports.js';
-import { refresher } from '../refresher.js';
+import { refresher } from '../link/refresher.js';
 import type { Session } from '../session.js';
 
 const REFETCH_INTERVAL_MS = 500;

@@ -1,5 +1,6 @@
 import type { EventRecord, State } from '../../model/reports.js';
-import type { Session } from '../session.js';
+import type { SceneHistory } from '../editing/scene-history.js';
+import type { LiveSession } from '../live-session.js';
 import { element, setText } from '../dom.js';
 import { throttled } from './throttle.js';
 import { watchEvents } from './timeline-events.js';
@@ -16,6 +17,7 @@ const KEY_STEPS_SECONDS: Partial<Record<string, number>> = {
   PageDown: -10,
   PageUp: 10,
   Home: -Infinity,
+  End: Infinity,
 };
 const SHIFT_STEP_SHARE = 0.1;
 
@@ -23,28 +25,30 @@ function retained({ retainedFrom, time }: State, seconds: number): number {
   return Math.min(time, Math.max(retainedFrom, Math.round(seconds * 1000) / 1000));
 }
 
-function heading(hint: HTMLElement): HTMLElement {
+function heading(...before: HTMLElement[]): HTMLElement {
   const key = (className: string, label: string) => element('span', {}, element('i', { class: className }), label);
   const keys = [key('timeline-collision', 'collision'), key('timeline-event', 'event')];
-  return element('div', { class: 'timeline-heading' }, hint, ...keys);
+  return element('div', { class: 'timeline-heading' }, ...before, ...keys);
 }
 
-export function mountTimeline(root: HTMLElement, session: Session): void {
+/** Moving along it only looks. The run goes back when the user goes on from there. */
+export function mountTimeline(root: HTMLElement, session: LiveSession, history: SceneHistory): void {
+  const rewindButton = element('button', { id: 'rewind', title: 'Drop what came after' }, 'Go back to here');
+  const presentButton = element('button', { id: 'to-present' }, 'Back to now');
   const [past, handle] = [element('div', { class: 'timeline-past' }), element('div', { class: 'timeline-handle' })];
   const [marks, hint] = [element('div'), element('span', { class: 'timeline-hint' })];
   const track = element(
     'div',
-    { id: 'timeline-track', role: 'slider', tabindex: '0', 'aria-label': 'Timeline: go back to rewind' },
+    { id: 'timeline-track', role: 'slider', tabindex: '0', 'aria-label': 'Timeline: go back to look at the past' },
     element('div', { class: 'timeline-rail' }, past),
     marks,
     handle,
   );
-  root.append(element('div', { class: 'timeline-strip' }, heading(hint), track));
+  root.append(element('div', { class: 'timeline-strip' }, heading(hint, rewindButton, presentButton), track));
 
   let events: EventRecord[] = [];
   let markedKey = '';
   let widthPx = 0;
-  let previewSeconds: number | undefined;
   /** Held during a drag, so that the scale does not move under the pointer. */
   let draggedSpan: Span | undefined;
 
@@ -67,7 +71,7 @@ export function mountTimeline(root: HTMLElement, session: Session): void {
     track.ariaDisabled = String(!state || !isConnected);
     if (!state) return;
     const span = draggedSpan ?? spanOf(state);
-    const seconds = previewSeconds ?? state.time;
+    const seconds = session.lookedAtSeconds ?? state.time;
     const percentOf = (time: number) => `${100 * Math.min(1, Math.max(0, shareOf(span, time)))}%`;
     past.style.width = percentOf(state.time);
     handle.style.left = percentOf(seconds);
@@ -75,24 +79,25 @@ export function mountTimeline(root: HTMLElement, session: Session): void {
     track.ariaValueMax = String(state.time);
     track.ariaValueNow = String(seconds);
     track.ariaValueText = `${seconds.toFixed(1)} seconds`;
-    const isPreviewing = seconds < state.time;
-    hint.classList.toggle('timeline-previewing', isPreviewing);
-    setText(hint, isPreviewing ? `Rewind to ${seconds.toFixed(2)} s` : 'Drag back to rewind');
+    const isLooking = session.lookedAtSeconds !== undefined;
+    hint.classList.toggle('timeline-previewing', isLooking);
+    setText(hint, isLooking ? `Looking at ${seconds.toFixed(2)} s` : 'Drag back to look at the past');
+    presentButton.hidden = !isLooking;
+    rewindButton.hidden = !isLooking || !session.mayControl;
     mark();
   }
 
-  function cancel(): void {
-    previewSeconds = draggedSpan = undefined;
+  function lookAt(state: State, seconds: number): void {
+    session.lookAt(seconds < state.time ? retained(state, seconds) : undefined);
+  }
+
+  function letGo(): void {
+    draggedSpan = undefined;
     show();
   }
 
   function rewind(): void {
-    const { state, isConnected } = session;
-    if (state && isConnected && previewSeconds !== undefined && previewSeconds < state.time) {
-      const time = Math.max(previewSeconds, state.retainedFrom);
-      session.call('Rewind', { time }).catch((error: unknown) => session.report(error));
-    }
-    cancel();
+    if (session.lookedAtSeconds !== undefined) history.rewind(session.lookedAtSeconds).catch(session.report);
   }
 
   function drag({ clientX }: PointerEvent): void {
@@ -101,9 +106,7 @@ export function mountTimeline(root: HTMLElement, session: Session): void {
     const { left, width } = track.getBoundingClientRect();
     const { fromSeconds, toSeconds } = draggedSpan;
     const seconds = fromSeconds + ((clientX - left) / width) * (toSeconds - fromSeconds);
-    // Letting go in the future must not rewind to the moment at which the pointer last moved.
-    previewSeconds = seconds < state.time ? retained(state, seconds) : undefined;
-    show();
+    lookAt(state, seconds);
   }
 
   track.addEventListener('pointerdown', (event) => {
@@ -113,24 +116,20 @@ export function mountTimeline(root: HTMLElement, session: Session): void {
     drag(event);
   });
   track.addEventListener('pointermove', drag);
-  track.addEventListener('pointerup', rewind);
-  track.addEventListener('pointercancel', cancel);
-  track.addEventListener('blur', cancel);
+  track.addEventListener('pointerup', letGo);
+  track.addEventListener('pointercancel', letGo);
+  rewindButton.addEventListener('click', rewind);
+  presentButton.addEventListener('click', () => session.lookAt(undefined));
 
-  // Like the pointer, a key previews while it is held and rewinds when it is let go.
   track.addEventListener('keydown', (event) => {
-    if (event.key === 'Escape') cancel();
+    if (event.key === 'Escape') session.lookAt(undefined);
+    if (event.key === 'Enter') rewind();
     const { state } = session;
     const stepSeconds = KEY_STEPS_SECONDS[event.key];
     if (!state || stepSeconds === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
-    const seconds = (previewSeconds ?? state.time) + stepSeconds * (event.shiftKey ? SHIFT_STEP_SHARE : 1);
-    previewSeconds = seconds < state.time ? retained(state, seconds) : undefined;
-    show();
-  });
-  track.addEventListener('keyup', ({ key }) => {
-    if (key in KEY_STEPS_SECONDS) rewind();
+    lookAt(state, (session.lookedAtSeconds ?? state.time) + stepSeconds * (event.shiftKey ? SHIFT_STEP_SHARE : 1));
   });
 
   new ResizeObserver(([{ contentRect }]) => {
@@ -142,6 +141,7 @@ export function mountTimeline(root: HTMLElement, session: Session): void {
     markedKey = '';
     mark();
   });
+  rewindButton.hidden = presentButton.hidden = true;
   session.onChange(show);
   show();
 }

@@ -1,6 +1,6 @@
 import type { PendulumState, State } from '../../model/reports.js';
+import type { MotionSample } from '../../model/swing-meter.js';
 import type { Session } from '../session.js';
-import { smallSwingSeconds, type Motion } from './period.js';
 
 const MOST_SERIES = 8;
 const SPANS_SECONDS = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600];
@@ -48,7 +48,7 @@ export class Trace {
     return this.ids.toSorted((a, b) => Number(a === focusId) - Number(b === focusId));
   }
 
-  motionsOf(id: number): Motion[] {
+  motionsOf(id: number): MotionSample[] {
     return this.samples.flatMap(({ time, pendulums }) => {
       const pendulum = pendulums.find((candidate) => candidate.id === id);
       return pendulum ? [{ time, angle: pendulum.angle, angularVelocity: pendulum.angularVelocity }] : [];
@@ -142,6 +142,11 @@ export class Trace {
     if (this.#waiting === waiting) this.#waiting = [];
     this.#isStale = false;
   }
+}
+
+/** Infinite without gravity. */
+export function smallSwingSeconds({ length, gravity }: PendulumState): number {
+  return 2 * Math.PI * Math.sqrt(length / 100 / gravity);
 }
 
 function spanSecondsFor(pendulum: PendulumState | undefined): number {

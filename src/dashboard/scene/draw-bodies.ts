@@ -1,6 +1,6 @@
 import type { Obstacle } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
-import type { Scenery } from '../paged.js';
+import type { Scenery } from '../link/paged.js';
 import type { Camera } from './camera.js';
 import { alongRod, type Pose, type PosedPendulum } from './pose.js';
 import { seriesOf, type Palette } from '../palette.js';

@@ -1,6 +1,6 @@
 // How much of the world a scene is likely to use.
 import type { Vector } from '../../model/vector.js';
-import type { Scenery } from '../paged.js';
+import type { Scenery } from '../link/paged.js';
 import { reachCmOf } from './grip.js';
 import type { Pose, PosedPendulum } from './pose.js';
 

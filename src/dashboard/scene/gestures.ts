@@ -4,7 +4,7 @@ import type { Grip } from './grip.js';
 
 export interface GestureTarget {
   gripAt(pointPx: Vector, slackPx: number): Grip | undefined;
-  select(id: number): void;
+  pick(grip: Grip): void;
   drag(grip: Grip, pointPx: Vector): void;
   drop(): void;
   cancelDrag(): void;
@@ -43,7 +43,7 @@ export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarg
     const grip = pointers.size === 1 ? gripUnder(event) : undefined;
     if (!grip) return;
     hold = { grip, startPx: pointOf(event), hasMoved: false };
-    target.select(grip.id);
+    target.pick(grip);
   });
 
   canvas.addEventListener('pointermove', (event) => {

@@ -1,5 +1,5 @@
 import type { State } from '../../model/reports.js';
-import { stateRateHzFor } from '../state-rate.js';
+import { stateRateHzFor } from '../link/state-rate.js';
 import type { Moment } from './pose.js';
 
 /** So that a late one leaves no gap. */

@@ -2,7 +2,7 @@
 import type { PendulumState, State } from '../../model/reports.js';
 import type { Cart } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
-import type { Scenery } from '../paged.js';
+import type { Scenery } from '../link/paged.js';
 
 export type Moment = Pick<State, 'time' | 'pendulums' | 'carts'>;
 

@@ -1,7 +1,8 @@
-import type { PendulumFields } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
+import type { Update } from '../../scenario/update.js';
 import { changeGuard } from '../dom.js';
-import { changePendulum } from '../edits.js';
+import type { SceneHistory } from '../editing/scene-history.js';
+import type { Scenery } from '../link/paged.js';
 import type { LiveSession } from '../live-session.js';
 import { Camera } from './camera.js';
 import { drawGrid, drawScaleBar } from './draw-backdrop.js';
@@ -12,6 +13,7 @@ import { listenForGestures, type GestureTarget } from './gestures.js';
 import { gripAt, reachCmOf, type Grip } from './grip.js';
 import { Motion } from './motion.js';
 import { EMPTY_POSE, poseOf, reportedPivotOf, type Moment } from './pose.js';
+import { Trails } from './trails.js';
 import { onThemeChange, readPalette } from '../palette.js';
 
 const CONTACT_FADE_SECONDS = 0.6;
@@ -27,7 +29,10 @@ export class Scene implements GestureTarget {
   readonly #view: View;
   readonly #motion = new Motion();
   #drawn = EMPTY_POSE;
-  #dragged: { id: number; fields: PendulumFields } | undefined;
+  readonly #history: SceneHistory;
+  readonly #trails = new Trails();
+  /** What would be sent if the pointer let go now. */
+  #dragged: Update | undefined;
   /** What the view keeps to, until the user takes it over. */
   #fitted: 'legibly' | 'everything' | undefined = 'legibly';
   /** All that the view shows, while it keeps to the whole scene. */
@@ -35,10 +40,11 @@ export class Scene implements GestureTarget {
   #isFramePending = false;
   #lastFrameMs = 0;
 
-  constructor(canvas: HTMLCanvasElement, session: LiveSession) {
+  constructor(canvas: HTMLCanvasElement, session: LiveSession, history: SceneHistory) {
     const pen = canvas.getContext('2d', { alpha: false });
     if (!pen) throw new Error('this browser cannot draw on a canvas');
     this.#session = session;
+    this.#history = history;
     this.#view = { pen, camera: new Camera(), palette: readPalette() };
     listenForGestures(canvas, this);
 
@@ -56,10 +62,16 @@ export class Scene implements GestureTarget {
     const whenSimulationChanges = changeGuard();
     const whenSelectionChanges = changeGuard();
     const whenSceneryChanges = changeGuard();
+    const whenRodChanges = changeGuard();
+    const whenRunBreaks = changeGuard();
     session.onChange(() => {
       this.#motion.add(session.state);
       whenSimulationChanges(session.state?.simulation, () => this.fit('legibly'));
       whenSelectionChanges(session.selectedId, () => this.#revealSelected());
+      whenRodChanges(session.selected?.length, () => this.#keepRodInView());
+      whenRunBreaks([session.state?.timeline, session.editCount, session.lookedAtSeconds].join(), () =>
+        this.#trails.clear(),
+      );
       whenSceneryChanges(session.scenery, () => this.#refit());
       this.#requestFrame();
     });
@@ -80,19 +92,27 @@ export class Scene implements GestureTarget {
     this.#takeOver();
   }
 
-  gripAt(pointPx: Vector, slackPx: number): Grip | undefined {
-    const { camera } = this.#view;
-    return gripAt(camera.toWorld(pointPx), slackPx / camera.pxPerCm, this.#drawn, this.#session.scenery.shapes);
+  /** Returns whether they are now on. */
+  toggleTrails(): boolean {
+    this.#requestFrame();
+    return (this.#trails.isOn = !this.#trails.isOn);
   }
 
-  select(id: number): void {
-    this.#session.select(id);
+  gripAt(pointPx: Vector, slackPx: number): Grip | undefined {
+    const { camera } = this.#view;
+    const { scenery, state } = this.#session;
+    const surroundings = { pose: this.#drawn, scenery, doBobsCollide: state?.onCollision !== 'pass-through' };
+    return gripAt(camera.toWorld(pointPx), slackPx / camera.pxPerCm, surroundings);
+  }
+
+  pick({ subject }: Grip): void {
+    this.#session.pick(subject);
   }
 
   drag(grip: Grip, pointPx: Vector): void {
-    const held = this.#drawn.pendulums.get(grip.id);
-    if (!held) return;
-    this.#dragged = { id: grip.id, fields: grip.changeFor(this.#view.camera.toWorld(pointPx), held.pivot) };
+    const { mayControl, isTooLargeToEdit, looked } = this.#session;
+    if (!mayControl || isTooLargeToEdit || looked) return;
+    this.#dragged = grip.updateFor(this.#view.camera.toWorld(pointPx), this.#drawn);
     this.#takeOver();
   }
 
@@ -102,7 +122,8 @@ export class Scene implements GestureTarget {
     const letGo = () => {
       if (this.#dragged === dropped) this.cancelDrag();
     };
-    void changePendulum(this.#session, dropped.id, () => dropped.fields)
+    void this.#history
+      .update(() => dropped)
       .catch(this.#session.report)
       .then(() => setTimeout(letGo, DROP_LINGER_MS));
   }
@@ -144,11 +165,29 @@ export class Scene implements GestureTarget {
       camera.centreOn({ x: pivot.x, y: pivot.y - selected.length / 2 });
   }
 
+  #keepRodInView(): void {
+    const { selected } = this.#session;
+    if (this.#fitted || !selected || !this.#drawn.pendulums.has(selected.id)) return;
+    const hasChanged = this.#drawn.pendulums.get(selected.id)?.length !== selected.length;
+    if (hasChanged && !this.#view.camera.shows(selected)) this.fit('legibly');
+  }
+
   #withDrag(moment: Moment): Moment {
-    const dragged = this.#dragged;
-    if (!dragged) return moment;
-    const pendulums = moment.pendulums.map((each) => (each.id === dragged.id ? { ...each, ...dragged.fields } : each));
-    return { ...moment, pendulums };
+    const { pendulums, carts } = this.#dragged ?? {};
+    return {
+      time: moment.time,
+      pendulums: overlaid(moment.pendulums, pendulums),
+      carts: overlaid(moment.carts, carts),
+    };
+  }
+
+  #sceneryWithDrag(): Scenery {
+    const [{ scenery }, { obstacles, springs } = {}] = [this.#session, this.#dragged];
+    return {
+      ...scenery,
+      obstacles: overlaid(scenery.obstacles, obstacles),
+      springs: overlaid(scenery.springs, springs),
+    };
   }
 
   #requestFrame(): void {
@@ -156,10 +195,11 @@ export class Scene implements GestureTarget {
     this.#isFramePending = true;
     requestAnimationFrame((nowMs) => {
       this.#isFramePending = false;
-      const moment = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
+      const present = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
       this.#lastFrameMs = nowMs;
-      const { scenery } = this.#session;
+      const { scenery, selectedId, looked: moment = present } = this.#session;
       this.#drawn = moment ? poseOf(this.#withDrag(moment), scenery) : EMPTY_POSE;
+      this.#trails.extend(this.#drawn, moment?.time ?? 0, selectedId);
       if (this.#extent) {
         widenToHold(this.#extent, this.#drawn, scenery);
         this.#view.camera.fit(this.#extent);
@@ -172,7 +212,7 @@ export class Scene implements GestureTarget {
   #draw(): void {
     const view = this.#view;
     const { pen, camera, palette } = view;
-    const { scenery, selectedId } = this.#session;
+    const [scenery, { selectedId }] = [this.#sceneryWithDrag(), this.#session];
     const [width, height] = [camera.widthPx, camera.heightPx].map((px) => Math.round(px * devicePixelRatio));
     if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
@@ -182,6 +222,7 @@ export class Scene implements GestureTarget {
     drawGrid(pen, camera, palette);
     const selected = selectedId === undefined ? undefined : this.#drawn.pendulums.get(selectedId);
     if (selected) drawSelection(view, selected, reachCmOf(selected, scenery.shapes));
+    this.#trails.draw(view);
     drawObstacles(view, scenery.obstacles);
     drawCarts(view, this.#drawn.carts);
     drawSprings(view, scenery.springs, this.#drawn);
@@ -191,13 +232,22 @@ export class Scene implements GestureTarget {
   }
 
   #drawContacts(): void {
-    const { state, collisions } = this.#session;
+    const { state, collisions, looked } = this.#session;
     const { warn, danger } = this.#view.palette;
-    for (const { point } of state?.restingContacts.slice(0, MOST_CONTACTS_DRAWN) ?? [])
+    for (const { point } of looked ? [] : (state?.restingContacts.slice(0, MOST_CONTACTS_DRAWN) ?? []))
       drawContact(this.#view, point, warn, 0, 1);
     for (const { point, time } of collisions.slice(-MOST_CONTACTS_DRAWN)) {
-      const age = (this.#motion.timeSeconds - time) / CONTACT_FADE_SECONDS;
+      const age = ((looked?.time ?? this.#motion.timeSeconds) - time) / CONTACT_FADE_SECONDS;
       if (age >= 0 && age < 1) drawContact(this.#view, point, danger, 9 + 18 * age, 1 - age);
     }
   }
+}
+
+function overlaid<Item extends { id: unknown }>(
+  items: readonly Item[],
+  changes: readonly { id: unknown }[] | undefined,
+): Item[] {
+  if (!changes) return items as Item[];
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  return items.map((item) => ({ ...item, ...byId.get(item.id) }));
 }

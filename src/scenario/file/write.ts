@@ -1,18 +1,20 @@
 import { CORE_SCHEMA, dump } from 'js-yaml';
 import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { Pendulum, Scenario } from '../../model/scenario.js';
+import type { ScenarioInput } from '../schema.js';
 import { bareUnitOf, unitDoubt, withUnitIfExact } from '../units.js';
 import type { ScenarioFile } from './scenario-file.js';
 
-/** YAML that reads back to the same bits. What only mechanisms have is left out where it says nothing. */
-export function scenarioText(scenario: Scenario): string {
+/** What only mechanisms have is left out where it says nothing. */
+export function briefly(scenario: Scenario): ScenarioInput {
   const zeroByDefault = new Set<string>(MECHANISM_NUMBERS.filter((field) => !scenario.defaults[field]));
   const brief = (pendulum: Pendulum) =>
     Object.fromEntries(Object.entries(pendulum).filter(([name, value]) => value !== 0 || !zeroByDefault.has(name)));
   const { carts, springs, ...rest } = { ...scenario, pendulums: scenario.pendulums.map(brief) };
-  const written = { ...rest, ...(carts.length > 0 && { carts }), ...(springs.length > 0 && { springs }) };
-  return dump(written, { schema: CORE_SCHEMA, noRefs: true });
+  return { ...rest, ...(carts.length > 0 && { carts }), ...(springs.length > 0 && { springs }) };
 }
+
+export const scenarioText = (scenario: Scenario): string => fileText({ scenario: briefly(scenario) }, 'yaml');
 
 /** A file that reads back to the same bits, with each number in the unit that it was written in, where that is exact. */
 export function fileText(

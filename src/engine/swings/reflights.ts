@@ -1,13 +1,13 @@
 // Flies a past tick of an assembly again, on a copy, so that the run itself is only looked at. Nothing is flown until
 // it is asked for, since only the last few of a run's reversals are.
-import { Bodies } from '../dynamics/bodies.js';
-import type { Assembly } from '../dynamics/mechanism.js';
-import { Motion } from '../dynamics/motion.js';
-import { addBlueprint, type Blueprint, blueprintOf, setState } from '../dynamics/packed-assembly.js';
-import type { World } from '../engine/world.js';
-import { PendulumError } from '../model/errors.js';
-import type { MotionSample, Path } from '../model/swing-meter.js';
-import { secondsOf, TICK_SECONDS } from '../model/time.js';
+import { Bodies } from '../../dynamics/bodies.js';
+import type { Assembly } from '../../dynamics/mechanism.js';
+import { Motion } from '../../dynamics/motion.js';
+import { addBlueprint, type Blueprint, blueprintOf, setState } from '../../dynamics/packed-assembly.js';
+import type { World } from '../world.js';
+import { PendulumError } from '../../model/errors.js';
+import type { MotionSample, Path } from '../../model/swing-meter.js';
+import { secondsOf, TICK_SECONDS } from '../../model/time.js';
 
 /** Is given a pendulum's motion since a sample, had nothing touched its mechanism. It must not keep that. */
 export type Narrower = (motionAt: (time: number) => MotionSample) => Path | undefined;

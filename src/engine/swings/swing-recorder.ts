@@ -1,13 +1,12 @@
-import type { Bodies } from '../dynamics/bodies.js';
-import type { News, Simulation } from '../engine/simulation.js';
-import type { EventRecord } from '../model/reports.js';
-import { pendulumOf } from '../model/scenario.js';
-import { isUneventful, type Path, type WholeSwing } from '../model/swing-meter.js';
-import { secondsOf } from '../model/time.js';
-import { Motion } from '../dynamics/motion.js';
+import type { Bodies } from '../../dynamics/bodies.js';
+import type { News, Simulation } from '../simulation.js';
+import type { EventRecord } from '../../model/reports.js';
+import { pendulumOf } from '../../model/scenario.js';
+import { isUneventful, type Measures, type Path, type WholeSwing } from '../../model/swing-meter.js';
+import { secondsOf } from '../../model/time.js';
+import { Motion } from '../../dynamics/motion.js';
 import { PendulumGauge } from './pendulum-gauge.js';
 import { type Narrower, Reflights } from './reflights.js';
-import type { Measures } from './types.js';
 
 /** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
 const FIELD = { angle: 0, velocity: 1, impactTime: 2, isWithheld: 3, isNeeded: 4 } as const;

@@ -1,4 +1,4 @@
-import type { Bodies } from '../dynamics/bodies.js';
+import type { Bodies } from '../../dynamics/bodies.js';
 import {
   interpolatedPath,
   narrowedPath,
@@ -7,10 +7,10 @@ import {
   type Swing,
   SwingMeter,
   type WholeSwing,
-} from '../model/swing-meter.js';
-import { TICK_SECONDS } from '../model/time.js';
-import type { SoloFlight } from '../dynamics/mechanism.js';
-import { Motion } from '../dynamics/motion.js';
+} from '../../model/swing-meter.js';
+import { TICK_SECONDS } from '../../model/time.js';
+import type { SoloFlight } from '../../dynamics/mechanism.js';
+import { Motion } from '../../dynamics/motion.js';
 import type { Narrower } from './reflights.js';
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */

@@ -1,9 +1,9 @@
 // Reading what the master answers in pages.
-import { readPages, scenarioOfPages } from '../model/pages.js';
-import type { Collision } from '../model/reports.js';
-import type { Cart, Obstacle, Scenario, Spring } from '../model/scenario.js';
-import type { Vector } from '../model/vector.js';
-import type { Session } from './session.js';
+import { readPages, scenarioOfPages } from '../../model/pages.js';
+import type { Collision } from '../../model/reports.js';
+import type { Cart, Obstacle, Scenario, Spring } from '../../model/scenario.js';
+import type { Vector } from '../../model/vector.js';
+import type { Session } from '../session.js';
 
 const COLLISIONS_IN_PAGE = 10_000;
 
@@ -15,7 +15,7 @@ export interface Scenery {
   springs: readonly Spring[];
 }
 
-export async function readScenario(session: Session): Promise<Scenario> {
+export async function readScenario(session: Pick<Session, 'call'>): Promise<Scenario> {
   return scenarioOfPages(await readPages((pageToken) => session.call('GetScenario', { pageToken })));
 }
 

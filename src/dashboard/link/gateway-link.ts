@@ -1,8 +1,8 @@
 // The master's calls and streams, through the gateway's generic route.
 // The browser's own EventSource cannot send a token.
 import { EventSource } from 'eventsource';
-import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
-import { PendulumError, type ErrorCode } from '../model/errors.js';
+import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../../coordinator/api.js';
+import { PendulumError, type ErrorCode } from '../../model/errors.js';
 import { fetchWithToken } from './token.js';
 
 interface Failure {
@@ -11,26 +11,28 @@ interface Failure {
 }
 
 const unreachable = () => new PendulumError('UNAVAILABLE', 'the gateway does not answer');
-const refusedWith = (status: number) =>
-  status === 401
-    ? new PendulumError('UNAUTHENTICATED', 'a valid token is needed')
-    : new PendulumError('UNAVAILABLE', status === 503 ? 'the master does not answer' : `HTTP status ${status}`);
 
-export async function post<Method extends UnaryMethod>(
+/** For any route that answers in JSON. What a proxy says in the gateway's place is not JSON. */
+export async function askGateway<Answer>(path: string, options: Parameters<typeof fetchWithToken>[1]): Promise<Answer> {
+  const response = await fetchWithToken(path, options).catch(() => undefined);
+  const body: unknown = await response?.json().catch(() => undefined);
+  if (!response || body === undefined) throw unreachable();
+  if (response.ok) return body as Answer;
+  const { code, error } = body as Failure;
+  throw new PendulumError(code, error);
+}
+
+export function post<Method extends UnaryMethod>(
   method: Method,
   request: RequestOf<Method>,
+  { timeoutMs, token }: { timeoutMs?: number; token?: string } = {},
 ): Promise<ResponseOf<Method>> {
-  const headers = { 'content-type': 'application/json' };
-  const response = await fetchWithToken(`api/${method}`, {
+  return askGateway(`api/${method}`, {
     method: 'POST',
-    headers,
+    headers: { 'content-type': 'application/json', ...(token !== undefined && { authorization: `Bearer ${token}` }) },
     body: JSON.stringify(request),
-  }).catch(() => {
-    throw unreachable();
+    signal: timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs),
   });
-  if (response.ok) return (await response.json()) as ResponseOf<Method>;
-  const { code, error } = (await response.json()) as Failure;
-  throw new PendulumError(code, error);
 }
 
 /** Returns what closes the stream. `onEnd` is called at most once, and not after that. */
@@ -51,7 +53,7 @@ export function stream<Method extends WatchMethod>(
     onResponse(JSON.parse(data) as ResponseOf<Method>),
   );
   source.addEventListener('end', () => end());
-  source.addEventListener('error', ({ code }) => end(code === undefined ? unreachable() : refusedWith(code)));
+  source.addEventListener('error', () => end(new PendulumError('UNAVAILABLE', 'the connection was lost')));
   source.addEventListener('failure', ({ data }: MessageEvent<string>) => {
     const { code, error } = JSON.parse(data) as Failure;
     end(new PendulumError(code, error));

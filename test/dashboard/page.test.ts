@@ -1,62 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { load as parse } from 'js-yaml';
-import { drag, findBob, findPivotAbove, launchBrowser, openPage, PHONE } from '../support/browser.js';
-import { startCluster } from '../support/cluster.js';
+import { drag, findBob, findPivotAbove, openPage, PHONE } from '../support/browser.js';
+import { dashboardSuite } from '../support/dashboard.js';
 import { waitFor } from '../support/wait.js';
 
 const PAIR = { maxTime: 0, pauseSeconds: 1, pendulums: [{ pivotX: 0 }, { pivotX: 10 }] };
 
 describe('the dashboard, in Chromium', function () {
-  let browser, cluster, origin, page, simulation;
-  let simulationCount = 0;
-  const problems = [];
-
-  async function call(method, request = {}) {
-    const body = JSON.stringify({ simulation, ...request });
-    const response = await fetch(`${origin}/api/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-    });
-    if (!response.ok) throw new Error(await response.text());
-    return response.json();
-  }
-  const stateWhen = (condition) =>
-    waitFor(async () => {
-      const { state } = await call('GetState');
-      return condition(state) && state;
-    }, String(condition));
-  const shown = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-
-  async function open(scenario, options) {
-    simulation = `test-${++simulationCount}`;
-    await call('CreateSimulation', { scenario });
-    page = await openPage(browser, `${origin}/?simulation=${simulation}`, problems, options);
-  }
-
-  before(async function () {
-    browser = await launchBrowser(this);
-    cluster = await startCluster({ PENDULUM_INSTANCES: '2' });
-    origin = `http://127.0.0.1:${cluster.settings.httpPort}`;
-  });
-
-  afterEach(async () => {
-    for (const context of browser.contexts()) await context.close();
-  });
-
-  after(async () => {
-    await browser?.close();
-    await cluster?.stop();
-  });
-
-  /** Checked in the test, because a failed hook would cancel the tests after it. */
-  const itQuietly = (title, test) =>
-    it(title, async () => {
-      problems.length = 0;
-      await test();
-      expect(problems).to.deep.equal([]);
-    });
+  const suite = dashboardSuite();
+  const { call, stateWhen, shown, problems, itQuietly } = suite;
+  let page;
+  const open = async (...args) => (page = await suite.open(...args));
 
   itQuietly('drags a bob, starts, goes through stop, countdown and restart, and rewinds', async () => {
     await open({ ...PAIR, pauseSeconds: 2 });
@@ -105,6 +60,7 @@ describe('the dashboard, in Chromium', function () {
     await page.locator('#timeline-track').scrollIntoViewIfNeeded();
     const { x, y, width, height } = await page.locator('#timeline-track').boundingBox();
     await drag(page, { x: x + width / 2, y: y + height / 2 }, { x: x + 2, y: y + height / 2 });
+    await page.click('#rewind');
     const rewound = await stateWhen(({ timeline }) => timeline > paused.timeline);
     expect(rewound.time).to.be.below(0.25);
     await shown('#tally', '0 collisions');
@@ -241,7 +197,7 @@ describe('the dashboard, in Chromium', function () {
     await open(PAIR);
     await page.click('#share');
     await page.locator('#share-link').waitFor();
-    const reader = await openPage(browser, await page.inputValue('#share-link'), problems);
+    const reader = await openPage(suite.browser, await page.inputValue('#share-link'), problems);
     const copy = new URL(reader.url()).searchParams.get('simulation');
     expect(copy).to.match(/^shared-/);
     expect(await call('GetScenario', { simulation: copy })).to.deep.equal(await call('GetScenario'));
@@ -270,13 +226,13 @@ describe('the dashboard, in Chromium', function () {
     await page.click('#play');
     const clockSeconds = async () => parseFloat(await page.textContent('#clock'));
     await waitFor(async () => (await clockSeconds()) > 1, 'a second of the run');
-    const pid = await cluster.pidOf('pendulum-master');
+    const pid = await suite.cluster.pidOf('pendulum-master');
     // Recorded in the page, since the master may be back before a slow test looks.
     const seen = await page.locator('#outage').evaluateHandle((outage) => {
       const seen = [];
       new MutationObserver(
         () => outage.checkVisibility() && seen.push([outage.textContent, document.querySelector('#phase').textContent]),
-      ).observe(outage, { childList: true });
+      ).observe(outage, { childList: true, subtree: true });
       return seen;
     });
     process.kill(pid, 'SIGKILL');

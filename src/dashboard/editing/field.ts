@@ -1,0 +1,94 @@
+import { messageOf } from '../../model/errors.js';
+import { element, setText } from '../dom.js';
+import { showNotice } from '../notices.js';
+
+export interface FieldSpec {
+  id: string;
+  label: string;
+  help?: string;
+  /** Text, or what chooses it. */
+  unit: Node | string;
+}
+
+/** Gives the text to whatever the box stood for when it was typed. With no text, it gives the value that it has again. */
+export type Submit = (text: string | undefined) => Promise<unknown>;
+
+/** A text box that follows a value, except while it holds what the user typed. What is typed counts on Enter, or on leaving. */
+export class Field {
+  readonly root = element('div', { class: 'field' });
+  readonly input = element('input', { autocomplete: 'off', spellcheck: 'false' });
+  readonly #problem = element('p', { role: 'alert' });
+  readonly #now = element('small');
+  readonly #label: string;
+  #shownText = '';
+  #submit: Submit | undefined;
+  /** The box holds typed text that has not been sent, or that is on its way or was refused. */
+  #typed: 'unsent' | 'sent' | undefined;
+
+  constructor({ id, label, help = '', unit }: FieldSpec) {
+    const { input } = this;
+    this.#label = label;
+    input.id = `field-${id}`;
+    input.title = help;
+    this.#problem.id = `problem-${id}`;
+    this.#now.id = `now-${id}`;
+    input.setAttribute('aria-describedby', `${this.#problem.id} ${this.#now.id}`);
+    const caption = element(
+      'div',
+      {},
+      element('label', { for: input.id }, label),
+      typeof unit === 'string' ? element('span', {}, unit) : unit,
+    );
+    this.root.append(caption, input, this.#problem, this.#now);
+
+    input.addEventListener('input', () => (this.#typed = 'unsent'));
+    input.addEventListener('blur', () => this.#sendIfTyped());
+    // Before the click can pick another thing or save, and also where it takes no focus.
+    addEventListener('pointerdown', ({ target }) => target !== input && this.#sendIfTyped(), true);
+    input.addEventListener('keydown', ({ key }) => {
+      if (key === 'Enter') void this.#send();
+      if (key === 'Escape') this.#revert();
+    });
+  }
+
+  /** From now on it stands for something else; or, with no `submit`, for nothing that can be changed. */
+  bind(submit: Submit | undefined): void {
+    this.#sendIfTyped();
+    this.#submit = submit;
+    this.input.disabled = !submit;
+    this.#revert();
+  }
+
+  /** `now` is the value in the run, where that is another. */
+  show(text: string, now = ''): void {
+    this.#shownText = text;
+    if (!this.#typed && this.input.value !== text) this.input.value = text;
+    setText(this.#now, now && `now ${now}`);
+  }
+
+  #revert(): void {
+    this.#typed = undefined;
+    this.input.value = this.#shownText;
+    this.#explain('');
+  }
+
+  #sendIfTyped(): void {
+    if (this.#typed === 'unsent') void this.#send();
+  }
+
+  async #send(): Promise<void> {
+    const [submit, text] = [this.#submit, this.#typed ? this.input.value : undefined];
+    if (this.#typed) this.#typed = 'sent';
+    const problem = await (async () => submit?.(text))().then(() => '', messageOf);
+    const isStillHere = submit === this.#submit;
+    if (problem && !isStillHere) showNotice(`${this.#label} was not changed: ${problem}`, 'danger');
+    if (!isStillHere) return;
+    this.#explain(problem);
+    if (!problem && this.#typed === 'sent' && this.input.value === text) this.#typed = undefined;
+  }
+
+  #explain(problem: string): void {
+    this.#problem.textContent = problem.replace(/^\w+\[0\]\./, '');
+    this.input.ariaInvalid = String(problem !== '');
+  }
+}

@@ -1,0 +1,147 @@
+// Every change that the page makes to a scene goes through here, one at a time, and can be undone.
+import type { RequestOf } from '../../coordinator/api.js';
+import type { Scenario } from '../../model/scenario.js';
+import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
+import { mergeWarnings } from '../../scenario/file/warnings.js';
+import type { Update } from '../../scenario/update.js';
+import { readScenario } from '../link/paged.js';
+import type { LiveSession } from '../live-session.js';
+import { clearNotices, showNotice, showWarnings } from '../notices.js';
+import type { Session } from '../session.js';
+import { FileMemory } from './file-memory.js';
+import { differenceOf } from './items.js';
+import { queue } from './queue.js';
+
+const MOST_STEPS = 100;
+const RULES = ['onCollision', 'restitution', 'pauseSeconds'] as const;
+
+interface Version {
+  scenario: Scenario;
+  memory: FileMemory;
+}
+
+interface Step {
+  before: Version;
+  after: Version;
+  /** It replaced the scenario, and with that the run. */
+  isLoad: boolean;
+}
+
+/** Of one simulation. */
+interface Steps {
+  done: Step[];
+  undone: Step[];
+  /** As this page last left it. */
+  latest?: Version;
+}
+
+type Link = Pick<Session, 'call'> & { simulation: string | undefined };
+
+const areAlike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export class SceneHistory {
+  readonly #session: LiveSession;
+  readonly #inTurn = queue();
+  readonly #bySimulation = new Map<string | undefined, Steps>();
+
+  constructor(session: LiveSession) {
+    this.#session = session;
+  }
+
+  get steps(): Steps {
+    const { simulation } = this.#session;
+    const steps = this.#bySimulation.get(simulation) ?? { done: [], undone: [] };
+    this.#bySimulation.set(simulation, steps);
+    return steps;
+  }
+
+  /** Runs once the changes asked for so far are made, on the simulation that is shown now. */
+  inTurn<Result>(work: (link: Link, steps: Steps) => Promise<Result>): Promise<Result> {
+    const [{ simulation }, { steps }] = [this.#session, this];
+    const link: Link = {
+      simulation,
+      call: (method, request) => this.#session.call(method, { simulation, ...request }),
+    };
+    return this.#inTurn(() => work(link, steps));
+  }
+
+  /** `isOwn` is false once somebody else has changed it, so that the page's memory of its file may not fit. */
+  read(): Promise<Version & { isOwn: boolean }> {
+    return this.inTurn(async (link, { latest }) => {
+      const scenario = await readScenario(link);
+      return {
+        scenario,
+        memory: latest?.memory ?? new FileMemory(),
+        isOwn: !latest || areAlike(latest.scenario, scenario),
+      };
+    });
+  }
+
+  update(updateOf: (scenario: Scenario) => Update, remember = (memory: FileMemory) => memory): Promise<unknown> {
+    return this.#change(async (link, { scenario, memory }) => {
+      const reply = await link.call('UpdateScenario', updateOf(scenario));
+      clearNotices('edit');
+      showWarnings(reply, 'edit');
+      return remember(memory);
+    });
+  }
+
+  setRules(rules: RequestOf<'SetRules'>): Promise<unknown> {
+    return this.#change((link, { memory }) => link.call('SetRules', rules).then(() => memory));
+  }
+
+  /** Resolves to the warnings. */
+  async load(file: ScenarioFile): Promise<string[]> {
+    let warnings: string[] = [];
+    await this.#change(async (link) => {
+      warnings = mergeWarnings(file.warnings, (await link.call('LoadScenario', { scenario: file.scenario })).warnings);
+      return FileMemory.of(file);
+    }, true);
+    return warnings;
+  }
+
+  async rewind(time: number): Promise<void> {
+    if (await this.#change((link, { memory }) => link.call('Rewind', { time }).then(() => memory)))
+      showNotice('The scene is as it was then, without the later edits. Undo brings them back.', 'warn');
+  }
+
+  undo(): Promise<void> {
+    return this.inTurn((link, steps) => this.#move(link, steps, 'done', 'undone'));
+  }
+
+  redo(): Promise<void> {
+    return this.inTurn((link, steps) => this.#move(link, steps, 'undone', 'done'));
+  }
+
+  /** Resolves to whether the scenario changed. */
+  #change(work: (link: Link, before: Version) => Promise<FileMemory>, isLoad = false): Promise<boolean> {
+    return this.inTurn(async (link, steps) => {
+      const before = { scenario: await readScenario(link), memory: steps.latest?.memory ?? new FileMemory() };
+      const memory = await work(link, before);
+      const after = (steps.latest = { scenario: await readScenario(link), memory });
+      const hasChanged = !areAlike(before.scenario, after.scenario);
+      if (hasChanged)
+        Object.assign(steps, { done: [...steps.done, { before, after, isLoad }].slice(-MOST_STEPS), undone: [] });
+      this.#session.noteEdit(link.simulation, after.scenario);
+      return hasChanged;
+    });
+  }
+
+  /** Only what the step itself changed is changed back, so that others' edits, and the run, stay. */
+  async #move(link: Link, steps: Steps, source: 'done' | 'undone', target: 'done' | 'undone'): Promise<void> {
+    const step = steps[source].at(-1);
+    if (!step) return;
+    const [from, to] = source === 'done' ? [step.after, step.before] : [step.before, step.after];
+    if (step.isLoad) await link.call('LoadScenario', { scenario: to.scenario });
+    else {
+      await link.call('UpdateScenario', differenceOf(from.scenario, to.scenario));
+      const rules = RULES.filter((name) => from.scenario[name] !== to.scenario[name]);
+      if (rules.length > 0)
+        await link.call('SetRules', Object.fromEntries(rules.map((name) => [name, to.scenario[name]])));
+    }
+    steps[source].pop();
+    steps[target].push(step);
+    steps.latest = { scenario: await readScenario(link), memory: to.memory };
+    this.#session.noteEdit(link.simulation, steps.latest.scenario);
+  }
+}

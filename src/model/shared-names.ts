@@ -1,0 +1,13 @@
+// The name of a shared copy says when it was made, so that its age can be told from a list of names.
+
+const MS_PER_SECOND = 1000;
+
+export function sharedName(wallMs: number, ending: string): string {
+  return `shared-${Math.floor(wallMs / MS_PER_SECOND).toString(36)}-${ending}`;
+}
+
+/** ms since 1970. */
+export function sharedAtMsOf(name: string): number | undefined {
+  const digits = /^shared-([\da-z]{6,7})-/.exec(name)?.[1];
+  return digits === undefined ? undefined : parseInt(digits, 36) * MS_PER_SECOND;
+}
