@@ -95,7 +95,7 @@ function stepsFrom({ ranges }: Problem, values: number[], residuals: Float64Arra
     }));
   return {
     gain: pulls.reduce((sum, { pull, eigenvalue }) => sum + pull ** 2 / eigenvalue, 0),
-    stepWith(damping: number): number[] {
+    stepWith: (damping: number): number[] => {
       const moved = [...values];
       free.forEach((index, at) => {
         const step = pulls.reduce(

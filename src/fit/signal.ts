@@ -5,7 +5,7 @@ import type { Channel } from '../recording/recording.js';
 
 type Series = Pick<Channel, 'times' | 'values'>;
 
-const MOST_SPECTRUM_POINTS = 2 ** 15;
+const MOST_SPECTRUM_POINTS = 2 ** 12;
 const PADDING = 4;
 
 export function within<Each extends Channel>(channel: Each, fromTime: number, toTime: number): Each {
@@ -84,10 +84,11 @@ export function releaseTimeOf(channel: Channel): number | undefined {
   const { times, values } = channel;
   const periodSeconds = dominantPeriodOf(channel);
   const middle = median(values) ?? 0;
-  // A single wild value is not a swing.
-  const sizes = values.map((_, index) =>
-    Math.abs((median(values.slice(Math.max(0, index - 1), index + 2)) ?? 0) - middle),
-  );
+  // Each is the middle one of three, since a single wild value is not a swing.
+  const sizes = values.map((value, index) => {
+    const [before = value, after = value] = [values[index - 1], values[index + 1]] as (number | undefined)[];
+    return Math.abs(Math.max(Math.min(before, value), Math.min(Math.max(before, value), after)) - middle);
+  });
   const widest = sizes.reduce((most, size) => Math.max(most, size));
   const out = sizes.findIndex((size) => size >= 0.75 * widest);
   const back = sizes.findIndex((size, index) => index > out && size < 0.6 * widest);

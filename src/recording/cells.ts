@@ -17,7 +17,10 @@ export type Cell =
 export function cellOf(written: string): Cell {
   const text = written.trim();
   if (BLANK.test(text)) return { kind: 'blank', text };
-  const plain = text.replaceAll('−', '-').replace(/(?<=\d)['’\u00a0\u202f ](?=\d{3}(?!\d))/g, '');
+  const plain = text
+    .replace(/[０-９．－]/g, (wide) => wide.normalize('NFKC'))
+    .replaceAll('−', '-')
+    .replace(/(?<=\d)['’\u00a0\u202f ](?=\d{3}(?!\d))/g, '');
   const parts = NUMBER.exec(plain)?.groups as Partial<Record<string, string>> | undefined;
   if (parts?.digits !== undefined) {
     const { digits, exponent = '', label, unit } = parts;

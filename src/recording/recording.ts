@@ -51,7 +51,7 @@ export function parseRecording(
 ): Recording {
   const table = new Table(typeof content === 'string' ? content : legacyHookDecode(content), fileName);
   const chosen = motionColumns(table, choice, pendulumCount);
-  const warnings = new Set<string>();
+  const warnings = new Set(table.warnings);
   const timeUnits: ShownUnit[] = [];
   const groups = rowsByPendulum(table);
   const channels = groups.flatMap((rows, group) =>

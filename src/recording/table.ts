@@ -23,6 +23,7 @@ export class Table {
   readonly columns: Column[];
   /** All that follow the headings, whatever they hold. */
   readonly rows: Line[];
+  readonly warnings: string[] = [];
   private readonly isAligned: boolean;
 
   constructor(
@@ -41,6 +42,9 @@ export class Table {
     if (width > MOST_COLUMNS)
       throw this.error(undefined, `it has ${width} columns; at most ${MOST_COLUMNS} are allowed`);
     const headings = headingsIn(filled.slice(0, start), this.rows[0], isAligned ? width : undefined);
+    const above = filled.slice(0, start).at(-1);
+    if (above && headings.length === 0 && numbersIn(above) > 0)
+      this.warnings.push(this.located(above, 'it is not all numbers, so it is taken for a title and left out'));
     const tooWide = this.rows.find(
       (row) => headings.length > 0 && row.cells.findLastIndex(({ kind }) => kind === 'number') >= headings.length,
     );

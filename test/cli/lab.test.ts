@@ -13,7 +13,7 @@ import { referenceCase } from '../support/reference.js';
 import { cliPath, rowsOfCsv, scratchCli } from '../support/scratch-cli.js';
 
 describe('the lab bench', () => {
-  const { pendulum, write, read, pathOf, options } = scratchCli();
+  const { pendulum, write, read, readBriefly, pathOf, options } = scratchCli();
   const output = async (line) => expectSuccess(await pendulum(line));
   const shell = (script) =>
     runProgram('sh', ['-ec', `pendulum="${process.execPath} ${cliPath}"; ${script}`], options());
@@ -200,6 +200,14 @@ describe('the lab bench', () => {
       const [, cells] = /aria-label="rect"[^>]*>([^]*?)<\/g>/.exec(read('two.svg'));
       const fills = [...cells.matchAll(/fill="(.*?)"/g)].map(([, fill]) => fill);
       expect([fills.length, new Set(fills).size]).to.eql([6, 2]);
+    });
+
+    it('still draws when the reader of its rows has gone', async () => {
+      expect(await readBriefly('sweep free.json --vary angle=1deg..100deg:1deg --figure left.svg')).to.eql({
+        code: 0,
+        stderr: '',
+      });
+      expect(curvesIn(read('left.svg'))[0]).to.have.lengthOf(100);
     });
 
     it('prints a table on a terminal', async function () {

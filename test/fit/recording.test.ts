@@ -73,6 +73,11 @@ describe('reading a recording', () => {
     expect(warnings).to.eql(['data.csv:10: it has no time, so it is left out, as are 1 more']);
   });
 
+  it('says so when a first line that has a number is left out', () => {
+    const { warnings } = read(`-1,oops\n${rows((time, angle) => `${time},${angle}`)}`, BY_NUMBER);
+    expect(warnings.join()).to.match(/^data\.csv:1: .* taken for a title/);
+  });
+
   const refusals = {
     'degrees with no unit': [
       PLAIN.replace(' (deg)', ''),

@@ -51,19 +51,23 @@ export async function fitFiles(options: FitOptions): Promise<void> {
   }
   found.warnings.unshift(...file.warnings);
   const units = ShownUnits.of(writtenUnits, ...recording.channels.map(({ unit }) => unit.name));
-  await printLines(options.json ? [JSON.stringify(jsonOf(found), null, 2)] : summaryOf(found, recording, units));
-  if (save !== undefined) {
-    const output = await openOutput(save);
-    // Its expectations were those of another motion.
-    const text = fileText(
-      { scenario: found.scenario, writtenUnits },
-      extname(save).toLowerCase() === '.json' ? 'json' : 'yaml',
-    );
-    await output.write(text).finally(() => output.close());
+  try {
+    await printLines(options.json ? [JSON.stringify(jsonOf(found), null, 2)] : summaryOf(found, recording, units));
+  } finally {
+    // Also if the reader has gone.
+    if (save !== undefined) {
+      const output = await openOutput(save);
+      // Its expectations were those of another motion.
+      const text = fileText(
+        { scenario: found.scenario, writtenUnits },
+        extname(save).toLowerCase() === '.json' ? 'json' : 'yaml',
+      );
+      await output.write(text).finally(() => output.close());
+    }
+    if (figure !== undefined)
+      await (
+        await openFigure(figure)
+      )((await import('./figure.js')).figureOf(found, recording, units));
   }
-  if (figure !== undefined)
-    await (
-      await openFigure(figure)
-    )((await import('./figure.js')).figureOf(found, recording, units));
   if (!found.hasConverged) throw new PendulumError('FAILED_PRECONDITION', 'the fit did not converge');
 }

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { badInput, PendulumError } from '../../model/errors.js';
 import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
 import { ShownUnits } from '../../scenario/shown-units.js';
-import { printLines, STANDARD_OUTPUT } from '../output/destination.js';
+import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/destination.js';
 import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../output/text.js';
@@ -44,7 +44,15 @@ export async function sweep(file: ScenarioFile, options: SweepOptions): Promise<
     for await (const [point, outcome] of outcomesOf(plan, points, options.jobs ?? availableParallelism())) {
       if ('code' in outcome) throw errorAt(axes, point, outcome);
       hasMoved ||= outcome.rows.some(({ motion }) => motion !== 'at-rest');
-      for (const report of reports) await report.add(point, outcome.rows);
+      for (const report of [...reports]) {
+        try {
+          await report.add(point, outcome.rows);
+        } catch (error) {
+          // The figure is still wanted, though the reader of the rows has gone.
+          if (!(error instanceof ReaderGone) || options.figure === undefined) throw error;
+          reports.splice(reports.indexOf(report), 1);
+        }
+      }
       for (const line of adviceOn(outcome, options)) advice.add(line);
       for (const warning of outcome.warnings) {
         // The file's own have been given.

@@ -109,7 +109,9 @@ export class CallExecutor {
       if (this.interlock.isHolding) this.interlock.tell((machine) => machine.skipPause());
     };
     return this.queue.push(signal, begin, () => {
-      this.orRollBack(() => this.commits.commit());
+      // Where nothing is durable, a batch of environments does not wait for the store's thread. The next beat commits.
+      const mayWait = advance.isPacked && this.history.store !== this.services.store;
+      if (!mayWait) this.orRollBack(() => this.commits.commit());
       return respond(advance);
     });
   }

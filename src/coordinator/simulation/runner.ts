@@ -60,6 +60,8 @@ export class Runner {
   private pinnedUntilMs = 0;
   /** Steps have been flown here, which the instances are to hear of at the next beat. */
   private hasFlownAlone = false;
+  /** A packed step has come since the last beat. The instances hear only once they cease, since each changes every body. */
+  private isBusyPacked = false;
   /** The next wait ends at a sample's instant. */
   private isWaitExact = false;
   private isPumping = false;
@@ -176,8 +178,9 @@ export class Runner {
   onBeat(): void {
     if (this.ended) return;
     const isWell = this.contained(() => this.executor.beat());
-    const { hasFlownAlone } = this;
-    this.hasFlownAlone = false;
+    const hasFlownAlone = this.hasFlownAlone && !this.isBusyPacked;
+    this.hasFlownAlone &&= this.isBusyPacked;
+    this.isBusyPacked = false;
     this.executor.areInstancesBehind ||= hasFlownAlone;
     this.loop.beat();
     // A controlled run is never idle for them to be told.
@@ -351,6 +354,7 @@ export class Runner {
     const mover = moving?.advance.isPacked ? 'packed' : isControlled ? 'controller' : moving?.isStep && 'step';
     if (mover && !lookahead.isWorthAsking(simulation.world, aheadTicks, mover)) {
       this.hasFlownAlone = true;
+      this.isBusyPacked = mover === 'packed';
       executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS, moving?.advance.untilCollision));
       return 0;
     }

@@ -14,6 +14,13 @@ const MOST_OVERLAID = 3;
 const LEAST_STRIP_HEIGHT = 52;
 const COLLISION_COLOUR = '#d92d20';
 
+const TICK_SYMBOL = {
+  draw(path: Record<'moveTo' | 'lineTo', (x: number, y: number) => void>) {
+    path.moveTo(0, 0);
+    path.lineTo(0, 8);
+  },
+};
+
 const rateFor = ({ fromTime, toTime }: PlotRequest): number =>
   Math.min(MOST_RATE_HZ, Math.max(TICKS_PER_SECOND, COLUMN_COUNT / (toTime - fromTime)));
 
@@ -106,16 +113,10 @@ function collisionMarks(ids: number[], result: RunResult, request: PlotRequest):
     collisionTimesOf(ids, result, request).map((time) => [Math.round(time / columnSeconds), time]),
   );
   const { size } = request.units.of('s');
-  const symbol = {
-    draw: (path: { moveTo(x: number, y: number): void; lineTo(x: number, y: number): void }) => (
-      path.moveTo(0, 0),
-      path.lineTo(0, 8)
-    ),
-  };
   return Plot.dot(oneAColumn.values(), {
     x: (time: number) => time / size,
     frameAnchor: 'top',
-    symbol,
+    symbol: TICK_SYMBOL,
     stroke: COLLISION_COLOUR,
     strokeWidth: 1,
   });
