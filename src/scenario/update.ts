@@ -5,7 +5,7 @@ import { present } from '../model/present.js';
 import type { Scenario } from '../model/scenario.js';
 import { describeValue, invalid, listOf, objectOf, textMatching } from './fields.js';
 import { Resolver } from './resolver.js';
-import { identifiedPendulumSchema, name, pendulumId, type ScenarioFields, scenarioSchema } from './schema.js';
+import { identifiedPendulumSchema, name, pendulumId, scenarioSchema } from './schema.js';
 
 const { carts, springs, obstacles, maxTime } = scenarioSchema.shape;
 
@@ -68,7 +68,7 @@ export function resolveUpdate(scenario: Scenario, update: Update) {
     const resolver = Resolver.trustingUnits();
     return {
       resolver,
-      resolved: resolver.scenario({ ...scenario, defaults: {}, events: [], ...lists } as ScenarioFields),
+      resolved: resolver.scenario({ ...scenario, defaults: {}, events: [], ...lists }),
     };
   };
   const { resolver, resolved } = resolve(

@@ -46,7 +46,7 @@ function required(selected: Pendulum | undefined, what: string): Pendulum {
   return selected;
 }
 
-export const ADDITIONS = {
+export const ADDITIONS: Record<'pendulum' | 'link' | 'cart' | 'spring' | 'obstacle', Addition> = {
   pendulum(scenario) {
     const id = newId(scenario);
     const places = scenario.pendulums
@@ -95,7 +95,7 @@ export const ADDITIONS = {
     const vertices = [-0.1, 0.3].map((share) => ({ x: wallX, y: y + share * selected.length }));
     return { subject: { noun: 'obstacle', id }, update: { obstacles: [{ id, vertices, radius: 1 }] } };
   },
-} satisfies Record<string, Addition>;
+};
 
 /** What hangs from a pendulum goes with it, and so do its springs. A cart's pendulums stay, on fixed pivots. */
 export function removal({ pendulums, springs }: Scenario, subject: Subject): Update {
