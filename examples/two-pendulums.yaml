@@ -1,4 +1,4 @@
-# A heavy bob swings into a light one, again and again, and each hit loses a little energy.
+# A heavy bob swings into a light one, twice, and each hit loses a little energy.
 maxTime: 10
 restitution: 0.9
 pendulums:

@@ -13,7 +13,7 @@ export interface ActionByKind {
   removePendulum: { pendulum: number };
   addObstacle: Obstacle;
   removeObstacle: { obstacle: string };
-  pause: Record<string, never>;
+  pause: Record<never, never>;
   setCart: { cart: string } & CartFields;
   addCart: Cart;
   removeCart: { cart: string };

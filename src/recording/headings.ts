@@ -48,5 +48,10 @@ export function kindOf(heading: string): Kind | undefined {
   return (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].names.test(name));
 }
 
-export const unitFor = (kind: Kind, spelling: string): ShownUnit | undefined =>
-  unitSpelt(spelt(spelling), KINDS[kind].unit);
+/** A gyroscope's "deg" is a second's. */
+export function unitFor(kind: Kind, spelling: string): ShownUnit | undefined {
+  return (
+    unitSpelt(spelt(spelling), KINDS[kind].unit) ??
+    (kind === 'velocity' ? unitSpelt(`${spelt(spelling)}/s`, 'rad/s') : undefined)
+  );
+}

@@ -68,7 +68,7 @@ describe('mechanisms in a file', () => {
     expect(inspect(saved).warnings).to.eql([]);
   });
 
-  const spring = (fields) => ({ pendulums: [{}, {}], springs: [{ pendulum: 0, stiffness: 1, ...fields }] });
+  const spring = (fields) => ({ pendulums: [{}, { pivotX: 30 }], springs: [{ pendulum: 0, stiffness: 1, ...fields }] });
   const expecting = (state) => ({ carts: [{ id: 'c' }], pendulums: [{}], expect: { states: [{ time: 1, ...state }] } });
   for (const [file, message] of [
     [

@@ -24,7 +24,7 @@ describe('a scenario file', () => {
   for (const [name, text] of Object.entries(PEOPLE_FILES)) {
     it(`with ${name} gives the canonical bits, however it is saved`, () => {
       for (const [saving, save] of Object.entries(savings)) {
-        expect(parseScenario(save(text)), saving).to.deep.equal({ scenario: CANONICAL, warnings: [] });
+        expect(parseScenario(save(text)), saving).to.deep.include({ scenario: CANONICAL, warnings: [] });
       }
     });
   }

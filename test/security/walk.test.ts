@@ -64,6 +64,7 @@ const REQUIRED_FIELDS = {
   RestoreCheckpoint: { name: 'a' },
   DeleteCheckpoint: { name: 'a' },
   Rewind: { time: 0 },
+  GetSwing: { pendulum: 0 },
   Fork: { name: 'fork' },
   CreateToken: { name: 'a', access: 'read' },
   RevokeToken: { name: 'a' },

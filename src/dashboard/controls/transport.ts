@@ -8,6 +8,8 @@ import type { Shortcut } from './keys.js';
 
 const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
 
+const MOST_RESET_WAIT_MS = 2000;
+
 const isPlaying = ({ isRunning, isPaused, mode }: State) => isRunning && !isPaused && mode === 'real-time';
 
 export function mountTransport(session: LiveSession, history: SceneHistory): Shortcut[] {
@@ -48,7 +50,16 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     // Not awaited: a step can wait on the interlock, and Reset must get past it.
     session.call('StepOnce', { filter: { limit: 0 } }).catch(session.report);
   });
-  const reset = action(() => session.call('Reset', {}));
+  /** An edit before it may be waiting on the interlock too, and Reset is the way out of that. */
+  function reset(): void {
+    if (!session.isConnected) return;
+    const send = () => session.call('Reset', {}).catch(session.report);
+    const overtaking = setTimeout(() => void send(), MOST_RESET_WAIT_MS);
+    void history.inTurn(() => {
+      clearTimeout(overtaking);
+      return send();
+    });
+  }
   const sendScale = action(async ({ isRunning }) => isRunning && session.call('SetTimeScale', { timeScale }));
 
   function showScale(): void {
