@@ -34,14 +34,14 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   ],
   sweep: [
     '--vary angle=5deg..175deg:5deg --csv period.csv',
-    'scenario.yaml --vary 1.mass=200g..2kg:200g --vary restitution=0..1',
+    'scenario.yaml --vary 1.mass=200g..2kg:200g --vary restitution=0..1 --swing last',
     '--vary angle=5deg,10deg,20deg,40deg --vary damping=0.2 --swing first --figure period.png',
     'driven.yaml --vary driveTorque=1.14..1.18 --section --from 400s --figure bifurcation.png --csv section.csv',
     '--vary angle=5deg..175deg:5deg --shard 2/8 --csv part-2.csv',
   ],
   fit: [
     'recording.csv --figure fit.png --save fitted.yaml',
-    'recording.csv --free length,damping,drag --time 1 --angle 2 --unit deg',
+    'recording.csv --free length,damping --time 1 --angle 2 --unit deg',
     'recording.csv damped.yaml --free --json',
   ],
   init: ['', 'lab.json'],

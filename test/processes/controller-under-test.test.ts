@@ -31,7 +31,7 @@ describe('pendulum run, with a controller or a device under test', () => {
     children.push(spawn(process.execPath, [join(EXAMPLES, file), ...args], { stdio: 'ignore', env: cluster.env }));
   const launchers = {
     gRPC: () => launch('lqr/over-grpc.js', '--server', cluster.masterAddress),
-    MQTT: () => launch('lqr/over-mqtt.js', '--broker', cluster.settings.brokerUrl),
+    MQTT: () => launch('lqr/over-mqtt.js', '--broker', cluster.mqttUrl),
   };
   const run = (file, simulation, ...args) =>
     cluster.pendulum('run', file, '--server', cluster.masterAddress, '--simulation', simulation, ...args);
@@ -50,7 +50,7 @@ describe('pendulum run, with a controller or a device under test', () => {
       launchController();
       const running = run(LQR, 'lqr', '--json');
       await waitFor(async () => (await stateOf('lqr'))?.time > 0.2, 'the run to begin');
-      process.kill(await cluster.pidOf('master'), 'SIGKILL');
+      process.kill(await cluster.pidOf('pendulum-master'), 'SIGKILL');
       const { code, stdout, stderr } = await running;
       expect(code, stderr).to.equal(0);
       expect(stderr).to.include('7 expectations passed');
@@ -92,7 +92,7 @@ describe('pendulum run, with a controller or a device under test', () => {
   });
 
   it('passes the example device in the default simulation, which it replaces only if told to', async () => {
-    launch('device/device.js', '--broker', cluster.settings.brokerUrl);
+    launch('device/device.js', '--broker', cluster.mqttUrl);
     const withDoor = JSON.parse(readFileSync(join(EXAMPLES, 'device/scenario.json'), 'utf8'));
     const file = fileOf({
       ...withDoor,

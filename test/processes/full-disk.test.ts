@@ -52,7 +52,7 @@ describe('a master on a disk that is really full', () => {
       fillUp();
       return statSync(join(disk, 'store/pendulum.db-wal')).size === 0 && statfsSync(disk).bavail === 0;
     };
-    await waitFor(isFilled, 'an empty WAL on a full disk', 20_000);
+    await waitFor(isFilled, 'an empty WAL on a full disk');
     fillUp();
     const error = await cluster.call('CreateCheckpoint', { name: 'more' }).catch((reason) => reason);
     expect(error.message).to.match(FULL);
@@ -75,8 +75,8 @@ describe('a master on a disk that is really full', () => {
 
   async function expectHealth(isFull) {
     const wanted = isFull ? 'not-serving' : 'serving';
-    await waitFor(async () => (await checkHealth(cluster.masterAddress, {}, 'disk')) === wanted, 'the disk', 20_000);
-    await waitFor(async () => (await checkHealth(cluster.masterAddress, {})) === wanted, 'the health', 20_000);
+    await waitFor(async () => (await checkHealth(cluster.masterAddress, {}, 'disk')) === wanted, 'the disk');
+    await waitFor(async () => (await checkHealth(cluster.masterAddress, {})) === wanted, 'the health');
     expect((await cluster.state()).problems.map((problem) => FULL.test(problem))).to.deep.equal(isFull ? [true] : []);
   }
 

@@ -17,7 +17,7 @@ const CLAIMS = {
     expect(ratios[17]).to.be.closeTo(1.18, 0.005);
   },
   'fit.png': (stdout) => expect(stdout).to.match(/length +(62\.0|61\.9[5-9]).*\n +damping +0\.0(60|59[5-9])/),
-  '--swing all': (stdout) => expect(stdout).to.match(/Every swing\n.*\n +0 +1 +0\.0+ +1\.68[^]*\n +0 +18 +\S+ +1\.60/),
+  '--swing all': (stdout) => expect(stdout).to.match(/Every swing\n.*\n +0 +1 +0\.0+ +1\.68[^]*\n +0 +18 +\S+ +1\.598/),
   'resonance.png'(stdout) {
     const { driveFrequency, amplitude } = peakOf(rowsOfCsv(stdout));
     expect([Math.abs(driveFrequency - 0.705) < 0.006, Math.round((amplitude * 180) / Math.PI)]).to.eql([true, 9]);

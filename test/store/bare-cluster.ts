@@ -56,7 +56,7 @@ export async function bareCluster(overrides = {}) {
         const { instances, brokerConnected } = await call('ListInstances', { simulation: options?.simulation });
         return brokerConnected && instances[0].connected;
       };
-      await waitFor(isReady, 'the master', 20_000).catch((cause) => {
+      await waitFor(isReady, 'the master').catch((cause) => {
         throw new Error(master.log, { cause });
       });
       return master;
