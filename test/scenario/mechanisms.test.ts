@@ -68,7 +68,11 @@ describe('mechanisms in a file', () => {
     expect(inspect(saved).warnings).to.eql([]);
   });
 
-  const spring = (fields) => ({ pendulums: [{}, { pivotX: 30 }], springs: [{ pendulum: 0, stiffness: 1, ...fields }] });
+  const spring = (fields) => ({
+    onCollision: 'pass-through',
+    pendulums: [{}, {}],
+    springs: [{ pendulum: 0, stiffness: 1, ...fields }],
+  });
   const expecting = (state) => ({ carts: [{ id: 'c' }], pendulums: [{}], expect: { states: [{ time: 1, ...state }] } });
   for (const [file, message] of [
     [

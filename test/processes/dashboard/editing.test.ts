@@ -103,6 +103,15 @@ describe('editing on the dashboard', () => {
     expect([pendulums[2].angle, warnings]).to.eql([0, []]);
   });
 
+  itQuietly('shows no period that spans a stop-and-reset', async () => {
+    await open({ ...example('five-pendulums.yaml'), pauseSeconds: 0 });
+    await advance(3);
+    await shown('#period', /^1\.38/);
+    await call('AdvanceTime', { seconds: 60, untilCollision: true });
+    await advance(0.9);
+    await shown('#period-card', 'no whole swing yet');
+  });
+
   itQuietly('keeps keys from loading an example or removing again, and undoes and redoes', async () => {
     const page = await open(ROW);
     await page.focus('#example');
