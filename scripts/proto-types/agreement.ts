@@ -30,9 +30,11 @@ type OddFields<Model, Proto> = {
     : Name;
 }[keyof Model | keyof Proto];
 
+type KindWithFields = Exclude<EventKind & keyof Event__Output, 'pause'>;
+
 type OddActionFields = {
-  [Kind in EventKind & keyof Event__Output]: OddFields<ActionByKind[Kind], NonNullable<Event__Output[Kind]>>;
-}[EventKind & keyof Event__Output];
+  [Kind in KindWithFields]: OddFields<ActionByKind[Kind], NonNullable<Event__Output[Kind]>>;
+}[KindWithFields];
 
 type None<Names extends never> = Names;
 
@@ -46,4 +48,5 @@ export type Agreement = [
   None<OddFields<Scenario, Scenario__Output>>,
   None<OddFields<Event, Event__Output>>,
   None<OddActionFields>,
+  None<keyof NonNullable<Event__Output['pause']>>,
 ];

@@ -13,7 +13,7 @@ export interface ActionByKind {
   removePendulum: { pendulum: number };
   addObstacle: Obstacle;
   removeObstacle: { obstacle: string };
-  pause: Record<never, never>;
+  pause: Record<string, never>;
   setCart: { cart: string } & CartFields;
   addCart: Cart;
   removeCart: { cart: string };
