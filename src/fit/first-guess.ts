@@ -1,11 +1,11 @@
 // Where a fit starts from. A model whose period is far off would lock on to a wrong one, so the data have the first word.
+import { CM_PER_METRE } from '../dynamics/units.js';
 import { LocalEngine } from '../library/local-engine.js';
 import type { Scenario } from '../model/scenario.js';
 import { withValues } from '../scenario/field-target.js';
 import { type Model, predict, type Trace } from './model.js';
 import { beginningOf, middleOf } from './signal.js';
 
-const CM_PER_METRE = 100;
 /** Where sensors usually have "down". */
 const QUARTER_TURN = Math.PI / 2;
 
