@@ -1,11 +1,12 @@
-const CORE = ['model', 'dynamics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
+const CORE = ['model', 'kernel', 'dynamics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
 const ADAPTERS = ['rpc', 'mqtt', 'store', 'client', 'supervisor'];
 
 /** The folders of src/ that each folder may import, besides itself. */
 const MAY_IMPORT = {
   model: [],
-  dynamics: ['model'],
-  collision: ['model', 'dynamics'],
+  kernel: ['model'],
+  dynamics: ['model', 'kernel'],
+  collision: ['model', 'kernel', 'dynamics'],
   engine: ['model', 'dynamics', 'collision'],
   interlock: ['model'],
   scenario: ['model', 'dynamics', 'collision'],
@@ -71,6 +72,8 @@ export default {
     { name: 'no-cycle', from: {}, to: { circular: true } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
   options: {
+    // It is compiled by itself, and imports only the files of plain arithmetic that say so.
+    exclude: { path: '^src/kernel/assembly/' },
     doNotFollow: { path: 'node_modules' },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },

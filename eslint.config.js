@@ -39,7 +39,9 @@ export default defineConfig(
     extends: [tseslint.configs.strict],
   },
   {
-    files: ['src/{model,dynamics,collision,engine,interlock,scenario,coordinator,in-memory,instance/core}/**/*.ts'],
+    files: [
+      'src/{model,kernel,dynamics,collision,engine,interlock,scenario,coordinator,in-memory,instance/core}/**/*.ts',
+    ],
     rules: {
       'no-restricted-globals': ['error', ...TIME_GLOBALS.map((name) => ({ name, message: NO_TIME }))],
       'no-restricted-imports': ['error', { patterns: [{ group: TIME_MODULES, message: NO_TIME }] }],
@@ -47,7 +49,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{dynamics,collision,engine}/**/*.ts'],
+    files: ['src/{kernel,dynamics,collision,engine}/**/*.ts'],
     rules: {
       'no-restricted-properties': [
         'error',

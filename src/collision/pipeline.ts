@@ -11,7 +11,8 @@ import { LoneImpact } from './solve/lone-impact.js';
 import type { RestingGroup, RestingGroups } from './solve/resting-groups.js';
 import { finishSteps } from '../dynamics/steps.js';
 import { ImpactSearch } from './detect/time-of-impact.js';
-import { type ImpactRules, OVERLAP_CM, TOUCH_CM } from './tolerances.js';
+import type { ImpactRules } from './solve/impact-budget.js';
+import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';
 
 export interface PipelineSnapshot {
   isMidTick: boolean;
@@ -219,10 +220,7 @@ export class CollisionPipeline {
     this.hadCollisions = true;
     queue.dropThoseOf(a);
     queue.dropThoseOf(b);
-    broadPhase.update(a);
-    broadPhase.update(b);
-    for (const other of broadPhase.neighboursOf(a)) this.foresee(a, other);
-    for (const other of broadPhase.neighboursOf(b)) if (other !== a) this.foresee(b, other);
+    broadPhase.followLonePair(a, b, this.foreseeSwept);
     return true;
   }
 
@@ -257,18 +255,31 @@ export class CollisionPipeline {
     this.queue.clear();
     if (!this.rules.findsContacts) return;
     this.broadPhase.refresh();
-    this.broadPhase.forEachPair(this.foresee);
+    // A pair that rests may miss for the kernel, and still meet at another point.
+    if (this.groups.isEmpty) this.broadPhase.forEachPair(true, this.foreseeSwept);
+    else this.broadPhase.forEachPair(false, (a, b) => this.foresee(a, b));
   }
 
-  private readonly foresee = (first: number, second: number): void => {
+  private foresee(first: number, second: number): void {
     const { bodies } = this;
     const a = bodies.rank[first] < bodies.rank[second] ? first : second;
     const b = a === first ? second : first;
-    const { ignored } = this.resolver.around;
-    if (bodies.isFixed(a) || (ignored.size > 0 && ignored.has(bodies.pairKey(a, b)))) return;
+    if (bodies.isFixed(a) || this.isIgnored(a, b)) return;
     const atSeconds = this.search.firstContactSeconds(a, b, this.groups.holdsBetween(a, b));
     if (atSeconds <= TICK_SECONDS) this.queue.add(atSeconds, a, b);
+  }
+
+  /** The same for a pair that is not resting, and that the kernel has looked at. */
+  private readonly foreseeSwept = (a: number, b: number, sweptSeconds: number): void => {
+    if (this.isIgnored(a, b)) return;
+    const atSeconds = Number.isNaN(sweptSeconds) ? this.search.advanceConservatively(a, b) : sweptSeconds;
+    if (atSeconds <= TICK_SECONDS) this.queue.add(atSeconds, a, b);
   };
+
+  private isIgnored(a: number, b: number): boolean {
+    const { ignored } = this.resolver.around;
+    return ignored.size > 0 && ignored.has(this.bodies.pairKey(a, b));
+  }
 
   private foreseeStepEnd(slot: number): void {
     if (this.bodies.endSeconds[slot] < TICK_SECONDS) this.queue.add(this.bodies.endSeconds[slot], slot, slot);

@@ -1,4 +1,5 @@
 // Every threshold of the collision pipeline. Changing one changes results: raise PHYSICS_VERSION with it.
+// The kernel is compiled from this file too.
 
 /** A slower approach is no collision, and a pair that parts more slowly may still be leaning. */
 export const RESTING_CM_PER_SECOND = 0.01;
@@ -35,27 +36,3 @@ export const SHORTEST_LEVER_CM = 1e-9;
 
 /** The cache drops a pair unused for this long. Until then, its collisions make no new stop. */
 export const CACHE_FRAMES = 10;
-
-export interface ImpactRules {
-  restitution: number;
-  maxImpactsPerTick?: number;
-}
-
-/**
- * Impacts of one island in one tick after which restitution is 0, and rounds of one impact, to which 8 a contact are
- * added. Lossy impacts that go on longer are collapsing anyway. Elastic ones among unlike masses end by themselves,
- * but take hundreds of rounds. A scenario's own budget replaces the first, and may raise the second.
- */
-export function impactBudget({ restitution, maxImpactsPerTick }: ImpactRules): {
-  impactsPerTick: number;
-  rounds: number;
-} {
-  const usual = restitution > 0.9 ? ELASTIC_BUDGET : LOSSY_BUDGET;
-  if (maxImpactsPerTick === undefined) return usual;
-  return { impactsPerTick: maxImpactsPerTick, rounds: Math.max(usual.rounds, maxImpactsPerTick) };
-}
-const LOSSY_BUDGET = { impactsPerTick: 200, rounds: 64 };
-const ELASTIC_BUDGET = { impactsPerTick: 5_000, rounds: 20_000 };
-
-/** Further interruptions, plus 4 a body, after which an island is held still for the rest of the tick. */
-export const INTERRUPTIONS_BEFORE_JAM = 1_000;

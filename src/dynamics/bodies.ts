@@ -68,6 +68,7 @@ export class Bodies extends Columns {
   private leads: { lone: readonly number[]; assemblies: readonly number[] } = { lone: [], assemblies: [] };
   private orderedAssemblies: readonly Assembly[] = [];
   private areLeadsKnown = true;
+  private listedLone: readonly number[] | undefined;
   private leadsOrder: readonly number[] | undefined;
 
   get slotCount(): number {
@@ -105,6 +106,13 @@ export class Bodies extends Columns {
   /** Each assembly's first slot, by rank. The same array while they are the same. */
   get assemblyLeads(): readonly number[] {
     return this.findLeads().assemblies;
+  }
+
+  /** Brings `loneList` up to date, and returns its length. */
+  listLone(): number {
+    const { loneSlots } = this;
+    if (loneSlots !== this.listedLone) this.loneList.set((this.listedLone = loneSlots));
+    return loneSlots.length;
   }
 
   /** Pendulums have numbers for ids, and obstacles strings. */
@@ -189,12 +197,16 @@ export class Bodies extends Columns {
   }
 
   attach(assembly: Assembly): void {
-    for (const slot of assembly.slots) this.assemblies.set(slot, assembly);
+    for (const slot of assembly.slots) {
+      this.assemblies.set(slot, assembly);
+      this.noteKind(slot);
+    }
     this.areLeadsKnown = false;
   }
 
   detach(slot: number): void {
     if (this.assemblies.delete(slot)) this.areLeadsKnown = false;
+    this.noteKind(slot);
   }
 
   /** Adds the pendulum or replaces it, on a step of no length at `atSeconds`. Its home is left as it was. */
@@ -209,8 +221,8 @@ export class Bodies extends Columns {
     else this.mounts.delete(slot);
     this.stiffness[slot] = stiffnessOf(pendulum.gravity, length);
     this.freeDrive[slot] = this.drive[slot] = driveOf(pendulum.torque, mass, length);
-    this.inertia[slot] = mass * length * length;
-    this.inverseInertia[slot] = 1 / this.inertia[slot];
+    this.pivotInertia[slot] = mass * length * length;
+    this.inverseInertia[slot] = 1 / this.pivotInertia[slot];
     this.setShape(slot, vertices, pendulum.radius, vertices.length < 3 ? THINNEST_BOB_CM : 0);
     this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
     this.setAngle(slot, pendulum.angle);
@@ -333,11 +345,16 @@ export class Bodies extends Columns {
     this.skin[slot] = Math.max(radius, leastSkin);
     this.extent[slot] = this.skin[slot] + Math.max(0, ...vertices.map(norm));
     this.revision[slot] = ++this.latestRevision;
+    this.noteKind(slot);
+  }
+
+  private noteKind(slot: number): void {
+    this.isSimpleDisc[slot] = Number(this.shapes[slot].length === 0 && !this.assemblyOf(slot));
   }
 
   private occupy(place: Place | undefined, id?: number): number {
     const slot = place?.slot ?? this.freeSlots.pop() ?? this.shapes.push(DISC) - 1;
-    if (slot >= this.rank.length) this.growTo(Math.max(8, Math.ceil(1.5 * slot)));
+    if (slot >= this.rank.length) this.growTo(Math.ceil(1.5 * slot));
     this.rank[slot] = place?.rank ?? id ?? this.nextRank++;
     return slot;
   }

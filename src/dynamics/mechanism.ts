@@ -72,7 +72,6 @@ export interface Mechanism {
   /** That body's motion, its pivot's included. */
   motionAt(slot: number, atSeconds: number, out: Motion): Motion;
   bound(slot: number, out: StepBounds): StepBounds;
-  sweep(slot: number, out: Sweep): Sweep;
 
   /**
    * Adds how far that body's pivot moves along (x, y) for a unit of each free coordinate. Returns the rest of its speed
@@ -123,6 +122,8 @@ export interface Assembly extends Mechanism {
   readonly canStick: boolean;
 
   planFree(): void;
+  /** The kernel does this for lone pendulums. */
+  sweep(slot: number, out: Sweep): Sweep;
 
   /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a step of no length. */
   setInput(slot: number, input: number): void;

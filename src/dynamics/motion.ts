@@ -1,6 +1,6 @@
 import { sinCos } from './trig.js';
 
-/** A body's state at one moment. `fly` moves it on in place, and leaves the pivot alone. */
+/** A body's state at one moment. A flight moves it on in place, and leaves the pivot alone. */
 export class Motion {
   // NaN makes the engine lay these fields out as doubles from the start.
   angle = NaN;
@@ -21,12 +21,4 @@ export class Motion {
     sinCos(this);
     return this;
   }
-}
-
-/** A Taylor step's arguments. Passed one by one, each would be boxed on the heap. */
-export interface Step {
-  stiffness: number;
-  damping: number;
-  drive: number;
-  seconds: number;
 }

@@ -1,5 +1,5 @@
 import { PendulumError } from '../model/errors.js';
-import { MAX_PACE } from './simple/flight.js';
+import { MAX_PACE } from './simple/bounds.js';
 
 /** A flight could not follow the motion. */
 export class Runaway extends PendulumError {

@@ -1,7 +1,8 @@
 // What happens to every mechanism at the two ends of a tick.
+import { spend } from '../model/work.js';
 import type { Bodies } from './bodies.js';
 import type { Ledger } from './ledger.js';
-import { completeFreeSteps, finishLoneSteps, flyTick } from './simple/steps.js';
+import { completeFreeSteps, finishLoneSteps } from './simple/steps.js';
 
 /** Whoever flies the mechanisms freely at the start of each tick. */
 export interface Flights {
@@ -11,9 +12,9 @@ export interface Flights {
 
 export const LOCAL_FLIGHTS: Flights = {
   planTick(bodies) {
-    const { loneSlots } = bodies;
-    for (let index = 0; index < loneSlots.length; index++) flyTick(bodies, loneSlots[index]);
-    completeFreeSteps(bodies, loneSlots);
+    const count = bodies.listLone();
+    spend(bodies.kernel.flyToTickEnd(false, count));
+    completeFreeSteps(bodies, count);
     for (const assembly of bodies.allAssemblies()) assembly.planFree();
     return true;
   },
@@ -22,7 +23,7 @@ export const LOCAL_FLIGHTS: Flights = {
 /** Takes every mechanism to the end of the tick, which then counts as the start of the next. */
 export function finishSteps(bodies: Bodies, ledger: Ledger): void {
   const { slots, startSeconds } = bodies;
-  finishLoneSteps(bodies, ledger, bodies.loneSlots);
+  finishLoneSteps(bodies, ledger, bodies.listLone());
   for (const assembly of bodies.allAssemblies()) assembly.finishTick(ledger);
   for (let index = bodies.pendulumCount; index < slots.length; index++) startSeconds[slots[index]] = 0;
   bodies.tick++;

@@ -1,4 +1,6 @@
 // JavaScript does not fix the bits of Math.sin and Math.cos, so results would differ between engines and releases.
+// The kernel is compiled from this file too.
+'use lanes';
 
 export interface Angle {
   angle: number;
@@ -15,24 +17,28 @@ const HALF_PI_LOW = 2.0222662487959506e-21;
  * Fills in the angle's sine and cosine, within 2.3e-16 of the true values. The sine is exactly odd and the cosine
  * exactly even, so mirror images agree.
  */
-export function sinCos(turn: Angle): void {
-  if (Math.abs(turn.angle) < Math.PI / 4) sinCosNearZero(turn.angle, turn);
-  else sinCosByQuarters(turn);
+export function sinCos<Turn extends Angle>(turn: Turn): Turn {
+  if (Math.abs(turn.angle) < Math.PI / 4) return sinCosNearZero(turn.angle, turn);
+  return sinCosByQuarters(turn);
 }
 
-function sinCosByQuarters(turn: Angle): void {
+/** Near zero it gives the bits of the series alone. */
+function sinCosByQuarters<Turn extends Angle>(turn: Turn): Turn {
   const size = Math.abs(turn.angle);
-  const quarters = Math.floor(size * (2 / Math.PI) + 0.5);
+  const quarters = size < Math.PI / 4 ? 0 : Math.floor(size * (2 / Math.PI) + 0.5);
   sinCosNearZero(size - quarters * HALF_PI_HIGH - quarters * HALF_PI_MIDDLE - quarters * HALF_PI_LOW, turn);
-  const { sin, cos } = turn;
-  const isTurned = (quarters & 1) === 1;
-  const sign = (quarters & 2) === 0 ? 1 : -1;
+  const sin = turn.sin;
+  const cos = turn.cos;
+  const quadrant = quarters - 4 * Math.floor(quarters * (1 / 4));
+  const isTurned = quadrant === 1 || quadrant === 3;
+  const sign = quadrant < 2 ? 1 : -1;
   turn.sin = (turn.angle < 0 ? -sign : sign) * (isTurned ? cos : sin);
   turn.cos = sign * (isTurned ? -sin : cos);
+  return turn;
 }
 
 /** The Taylor series. At |x| ≤ π/4 the first term left out is below 3e-18. */
-function sinCosNearZero(x: number, out: Angle): void {
+function sinCosNearZero<Turn extends Angle>(x: number, out: Turn): Turn {
   const z = x * x;
   const zz = z * z;
   const sinHigh =
@@ -41,4 +47,5 @@ function sinCosNearZero(x: number, out: Angle): void {
     1 / 40320 - z * (1 / 3628800) + zz * (1 / 479001600 - z * (1 / 87178291200) + zz * (1 / 20922789888000));
   out.sin = x + x * z * (-1 / 6 + z * (1 / 120) + zz * (-1 / 5040 + z * sinHigh));
   out.cos = 1 + z * (-1 / 2 + z * (1 / 24) + zz * (-1 / 720 + z * cosHigh));
+  return out;
 }

@@ -5,7 +5,7 @@ import { LIMITS } from '../model/limits.js';
 import type { Pendulum } from '../model/scenario.js';
 import { TICK_SECONDS } from '../model/time.js';
 import { COST } from '../model/work.js';
-import { MAX_PACE, STEP_PHASE } from '../dynamics/simple/flight.js';
+import { MAX_PACE, STEP_PHASE } from '../dynamics/simple/bounds.js';
 import { paceAlone } from '../dynamics/simple/pace-limit.js';
 
 /** rad/s, over the next `ticks`. An assembly counts once for each of its coordinates. */

@@ -81,6 +81,7 @@ export class World {
   /** For an empty world. What a pendulum hangs from may come after it. */
   populate(pendulums: readonly (Pendulum & Mount)[], parts: readonly Part[]): void {
     const { bodies, atSeconds } = this;
+    bodies.growTo(pendulums.length);
     this.edit([], parts, () =>
       [
         ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, atSeconds)),

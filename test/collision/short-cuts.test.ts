@@ -1,10 +1,9 @@
 import { expect } from 'chai';
-import { DiscSweep } from '../../src/collision/detect/disc-sweep.js';
 import { LoneImpact } from '../../src/collision/solve/lone-impact.js';
-import { Manifold } from '../../src/collision/geometry/manifold.js';
 import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
 import { ImpactSearch } from '../../src/collision/detect/time-of-impact.js';
 import { Simulation } from '../../src/engine/simulation.js';
+import { RESULT, results } from '../../src/kernel/kernel.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 import { randomScene } from '../support/random-scenes.js';
 import { seededRandom } from '../support/random.js';
@@ -58,16 +57,16 @@ describe('the sweep of two discs', () => {
       const pendulums = [bob(0, 0, radius), bob(distance * Math.cos(way), distance * Math.sin(way), radius)];
       const { bodies } = Simulation.load(resolveScenario({ pendulums })).world;
       LOCAL_FLIGHTS.planTick(bodies, 0);
-      const sweep = new DiscSweep(bodies, new Manifold(bodies));
-      if (!sweep.decides(0, 1)) {
+      bodies.kernel.sweepDiscs(0, 1);
+      const sweptSeconds = results[RESULT.contactSeconds];
+      if (Number.isNaN(sweptSeconds)) {
         counts.undecided++;
         continue;
       }
-      const search = () => new ImpactSearch(bodies).firstContactSeconds(0, 1);
-      const wantedSeconds = withMethod(DiscSweep.prototype, 'decides', () => () => false, search);
+      const wantedSeconds = new ImpactSearch(bodies).advanceConservatively(0, 1);
       counts[wantedSeconds === Infinity ? 'misses' : 'hits']++;
-      if (wantedSeconds === Infinity) expect(sweep.contactSeconds, `trial ${trial}`).to.equal(Infinity);
-      else expect(sweep.contactSeconds, `trial ${trial}`).to.be.closeTo(wantedSeconds, 1e-10);
+      if (wantedSeconds === Infinity) expect(sweptSeconds, `trial ${trial}`).to.equal(Infinity);
+      else expect(sweptSeconds, `trial ${trial}`).to.be.closeTo(wantedSeconds, 1e-10);
     }
     expect(Math.min(...Object.values(counts)), JSON.stringify(counts)).to.be.above(200);
   });

@@ -1,7 +1,6 @@
 import { expect } from 'chai';
-import { fly, paceOf, STEP_PHASE } from '../../src/dynamics/simple/flight.js';
-import { dampedStep } from '../../src/dynamics/simple/damped-step.js';
-import { idealStep } from '../../src/dynamics/simple/ideal-step.js';
+import { paceOf, STEP_PHASE } from '../../src/dynamics/simple/bounds.js';
+import { fly } from '../../src/dynamics/simple/flight.js';
 import { Motion } from '../../src/dynamics/motion.js';
 import { seededRandom } from '../support/random.js';
 
@@ -45,10 +44,11 @@ describe('free flight', () => {
     const random = seededRandom(1);
     for (let trial = 0; trial < 1000; trial++) {
       const [angle, velocity, stiffness] = [random.between(-4, 4), random.between(-30, 30), random.between(0, 400)];
-      const step = { stiffness, damping: 0, drive: 0, seconds: STEP_PHASE / paceOf(velocity, stiffness, 0, 0) };
-      const [ideal, general] = [idealStep, dampedStep].map((takeStep) => {
+      const seconds = (0.999 * STEP_PHASE) / paceOf(velocity, stiffness, 0, 0);
+      // A drive that is lost in rounding still takes the general step.
+      const [ideal, general] = [0, Number.MIN_VALUE].map((drive) => {
         const motion = new Motion().set(angle, velocity);
-        takeStep(motion, step);
+        fly(motion, stiffness, 0, drive, seconds);
         return motion;
       });
       expect(ideal.angle).to.be.closeTo(general.angle, 1e-15);

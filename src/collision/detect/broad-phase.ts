@@ -1,31 +1,21 @@
-import { COST, spend } from '../../model/work.js';
 import type { Bodies } from '../../dynamics/bodies.js';
 import { Sweep } from '../../dynamics/mechanism.js';
+import { listener, RESULT, results, SPARE } from '../../kernel/kernel.js';
+import { spend } from '../../model/work.js';
 import { HELD_CM } from '../tolerances.js';
 
-/** A body this many times as wide as the mean is looked at in every query, so that it does not lengthen them all. */
-const WIDE_FACTOR = 8;
-const MOVES_PER_BODY_BEFORE_FULL_SORT = 32;
+/** `a` is the lower rank. `atSeconds` is when two discs will touch, if the kernel could say, and otherwise NaN. */
+export type PairVisitor = (a: number, b: number, atSeconds: number) => void;
 
 /**
- * Sweep and prune over the boxes that bodies sweep in their steps, along the axis on which the pivots spread most.
+ * Sweep and prune over the boxes that bodies sweep in their steps, along the axis on which the pivots spread most. The
+ * kernel does it, and is given here the boxes of all but lone pendulums.
  * It is all scratch: which pairs it reports depends only on the steps, and the order never matters.
  * A carriage has no box: it is always paired with its end stops, and with nothing else.
  */
 export class BroadPhase {
-  private low = new Float64Array(0);
-  private high = new Float64Array(0);
-  private crossLow = new Float64Array(0);
-  private crossHigh = new Float64Array(0);
-  /** Slots by `low`, and each slot's place in that order. */
-  private order = new Int32Array(0);
-  private place = new Int32Array(0);
   private known: readonly number[] = [];
-  private sweepsAlongX = true;
-  private wide = new Set<number>();
   private readonly sweep = new Sweep();
-  private wideLimitCm = 0;
-  private widestNarrowCm = 0;
 
   constructor(private readonly bodies: Bodies) {}
 
@@ -36,77 +26,53 @@ export class BroadPhase {
 
   refresh(): void {
     if (!this.knowsAllBodies) this.adopt();
-    const { order, place, low, high } = this;
-    let totalWidthCm = 0;
-    let widestCm = 0;
-    let isSorted = true;
-    for (let index = 0, lastLow = -Infinity; index < order.length; index++) {
-      const slot = order[index];
-      this.bound(slot);
-      const widthCm = high[slot] - low[slot];
-      totalWidthCm += widthCm;
-      if (widthCm > widestCm) widestCm = widthCm;
-      if (low[slot] < lastLow) isSorted = false;
-      lastLow = low[slot];
+    const { bodies } = this;
+    const { kernel } = bodies;
+    kernel.boundAllLone(bodies.listLone());
+    for (const { slots } of bodies.allAssemblies())
+      for (const slot of slots) if (!this.isCarriage(slot)) this.bound(slot);
+    if (!kernel.sortBoxes()) {
+      const { sweepOrder, boxLow } = bodies;
+      sweepOrder.subarray(0, this.known.length).sort((a, b) => boxLow[a] - boxLow[b]);
+      kernel.notePlaces();
     }
-    if (!isSorted) {
-      this.sort();
-      for (let index = 0; index < order.length; index++) place[order[index]] = index;
-    }
-    if (this.wide.size > 0) this.wide.clear();
-    this.wideLimitCm = (WIDE_FACTOR * totalWidthCm) / order.length;
-    this.widestNarrowCm = widestCm;
-    if (widestCm <= this.wideLimitCm) return;
-    this.widestNarrowCm = 0;
-    for (const slot of order) this.noteWidth(slot);
+    kernel.noteAllWidths();
   }
 
   /** Follows a change in one body's step. */
   update(slot: number): void {
-    const { order, place, low } = this;
     if (this.isCarriage(slot)) return;
     this.bound(slot);
-    this.noteWidth(slot);
-    let index = place[slot];
-    for (; index > 0 && low[order[index - 1]] > low[slot]; index--) place[(order[index] = order[index - 1])] = index;
-    for (; index + 1 < order.length && low[order[index + 1]] < low[slot]; index++) {
-      place[(order[index] = order[index + 1])] = index;
-    }
-    spend(COST.boxTest * Math.abs(index - place[slot]));
-    order[index] = slot;
-    place[slot] = index;
+    spend(this.bodies.kernel.followBox(slot));
   }
 
-  forEachPair(visit: (first: number, second: number) => void): void {
-    const { bodies, order, low, high, crossLow, crossHigh } = this;
-    for (const carriage of bodies.rails.keys()) for (const stop of this.stopsOf(carriage)) visit(carriage, stop);
-    for (let index = 0; index < order.length; index++) {
-      const slot = order[index];
-      let next = index + 1;
-      for (; next < order.length && low[order[next]] <= high[slot]; next++) {
-        const other = order[next];
-        if (crossLow[other] <= crossHigh[slot] && crossLow[slot] <= crossHigh[other] && bodies.mayTouch(slot, other))
-          visit(slot, other);
-      }
-      if (next - index > 8) spend(COST.boxTest * (next - index));
-    }
+  /** Those that can move. With `sweepsDiscs`, it leaves out lone discs that plainly miss. */
+  forEachPair(sweepsDiscs: boolean, visit: PairVisitor): void {
+    const { bodies } = this;
+    for (const carriage of bodies.rails.keys()) for (const stop of this.stopsOf(carriage)) visit(carriage, stop, NaN);
+    listener.onPair = (a, b, atSeconds) => {
+      if (bodies.mayTouch(a, b)) visit(a, b, atSeconds);
+    };
+    spend(bodies.kernel.findPairs(sweepsDiscs));
+    listener.onPair = undefined;
+  }
+
+  /** `update` for two lone pendulums, and then `forEachPair` for the pairs that they are in. */
+  followLonePair(a: number, b: number, visit: PairVisitor): void {
+    const { kernel } = this.bodies;
+    listener.onPair = visit;
+    spend(kernel.followLonePair(a, b));
+    listener.onPair = undefined;
   }
 
   neighboursOf(slot: number): number[] {
-    const { order, low, high, wide } = this;
     if (this.isCarriage(slot)) return this.stopsOf(slot);
+    const { bodies } = this;
+    const { listed } = bodies;
+    spend(bodies.kernel.findNeighbours(slot));
     const found: number[] = [];
-    // A hair more than the widest, lest rounding hide a box that just reaches this one.
-    const farthestLow = low[slot] - this.widestNarrowCm - HELD_CM;
-    let index = this.place[slot];
-    while (index > 0 && low[order[index - 1]] >= farthestLow) index--;
-    const firstIndex = index;
-    for (; index < order.length && low[order[index]] <= high[slot]; index++) {
-      if (this.overlap(slot, order[index])) found.push(order[index]);
-    }
-    spend(2 * COST.boxTest * (index - firstIndex + wide.size) + COST.row * found.length);
-    if (wide.size > 0)
-      for (const other of wide) if (low[other] < farthestLow && this.overlap(slot, other)) found.push(other);
+    for (let index = 0; index < results[RESULT.listedCount]; index++)
+      if (bodies.mayTouch(slot, listed[index])) found.push(listed[index]);
     return found;
   }
 
@@ -120,82 +86,36 @@ export class BroadPhase {
     return rails.get(carriage)?.stops.filter((stop) => Number.isFinite(pivotX[stop])) ?? [];
   }
 
-  private overlap(a: number, b: number): boolean {
-    const { low, high, crossLow, crossHigh } = this;
-    return (
-      a !== b &&
-      low[a] <= high[b] &&
-      low[b] <= high[a] &&
-      crossLow[a] <= crossHigh[b] &&
-      crossLow[b] <= crossHigh[a] &&
-      this.bodies.mayTouch(a, b)
-    );
-  }
-
-  private noteWidth(slot: number): void {
-    const widthCm = this.high[slot] - this.low[slot];
-    if (widthCm > this.wideLimitCm) this.wide.add(slot);
-    else if (widthCm > this.widestNarrowCm) this.widestNarrowCm = widthCm;
-  }
-
+  /** An obstacle's box stays as it was found. */
   private bound(slot: number): void {
     const { bodies } = this;
-    if (bodies.isFixed(slot)) {
-      this.boundObstacle(slot);
-      return;
-    }
-    const { x, y, halfWidth, halfHeight, strayCm } = bodies.mechanismOf(slot).sweep(slot, this.sweep);
-    const marginCm = bodies.extent[slot] + strayCm + HELD_CM;
-    this.setBox(slot, x, y, halfWidth + marginCm, halfHeight + marginCm);
+    const assembly = bodies.assemblyOf(slot);
+    if (assembly) {
+      const { x, y, halfWidth, halfHeight, strayCm } = assembly.sweep(slot, this.sweep);
+      const marginCm = bodies.extent[slot] + strayCm + HELD_CM;
+      bodies.kernel.setBox(slot, x, y, halfWidth + marginCm, halfHeight + marginCm);
+    } else if (!bodies.isFixed(slot)) bodies.kernel.boundLonePair(slot, SPARE);
   }
 
   private boundObstacle(slot: number): void {
-    const { pivotX, pivotY, shapes, skin } = this.bodies;
+    const { kernel, pivotX, pivotY, shapes, skin } = this.bodies;
     const xs = [0, ...shapes[slot].map(({ x }) => x)];
     const ys = [0, ...shapes[slot].map(({ y }) => y)];
     const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
     const [x, y] = [pivotX[slot] + (left + right) / 2, pivotY[slot] + (bottom + top) / 2];
-    this.setBox(slot, x, y, (right - left) / 2 + skin[slot] + HELD_CM, (top - bottom) / 2 + skin[slot] + HELD_CM);
-  }
-
-  private setBox(slot: number, x: number, y: number, halfWidth: number, halfHeight: number): void {
-    const { sweepsAlongX } = this;
-    const along = sweepsAlongX ? x : y;
-    const across = sweepsAlongX ? y : x;
-    const reachAlong = sweepsAlongX ? halfWidth : halfHeight;
-    const reachAcross = sweepsAlongX ? halfHeight : halfWidth;
-    this.low[slot] = along - reachAlong;
-    this.high[slot] = along + reachAlong;
-    this.crossLow[slot] = across - reachAcross;
-    this.crossHigh[slot] = across + reachAcross;
-  }
-
-  /** By insertion, since the order changes little from tick to tick. */
-  private sort(): void {
-    const { order, low } = this;
-    let movesLeft = MOVES_PER_BODY_BEFORE_FULL_SORT * order.length;
-    for (let next = 1; next < order.length && movesLeft > 0; next++) {
-      const slot = order[next];
-      let index = next;
-      for (; index > 0 && low[order[index - 1]] > low[slot]; index--) order[index] = order[index - 1];
-      order[index] = slot;
-      movesLeft -= next - index;
-    }
-    if (movesLeft <= 0) order.sort((a, b) => low[a] - low[b]);
+    kernel.setBox(slot, x, y, (right - left) / 2 + skin[slot] + HELD_CM, (top - bottom) / 2 + skin[slot] + HELD_CM);
   }
 
   private adopt(): void {
-    const { slots, slotCount, pendulumSlots, pivotX, pivotY, length } = this.bodies;
+    const { kernel, slots, pendulumSlots, sweepOrder, pivotX, pivotY, length } = this.bodies;
     this.known = slots;
-    this.order = Int32Array.from(slots);
-    this.place = new Int32Array(slotCount);
-    for (const [index, slot] of slots.entries()) this.place[slot] = index;
-    this.low = new Float64Array(slotCount);
-    this.high = new Float64Array(slotCount);
-    this.crossLow = new Float64Array(slotCount);
-    this.crossHigh = new Float64Array(slotCount);
+    sweepOrder.set(slots);
     const spreadAcross = spreadOf(pendulumSlots.map((slot) => pivotX[slot]));
-    this.sweepsAlongX = spreadAcross >= spreadOf(pendulumSlots.map((slot) => pivotY[slot] - length[slot]));
+    kernel.beginSweeping(
+      slots.length,
+      spreadAcross >= spreadOf(pendulumSlots.map((slot) => pivotY[slot] - length[slot])),
+    );
+    for (const slot of slots.slice(pendulumSlots.length)) this.boundObstacle(slot);
   }
 }
 

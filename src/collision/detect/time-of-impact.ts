@@ -6,7 +6,9 @@
 // narrowed down to the root. A hop never passes the tangent's root, which a convex gap does not reach sooner.
 import type { Anchor } from '../geometry/anchor.js';
 import type { Bodies } from '../../dynamics/bodies.js';
-import { DiscSweep, safeSeconds } from './disc-sweep.js';
+import { RESULT, results } from '../../kernel/kernel.js';
+import { spend } from '../../model/work.js';
+import { safeSeconds } from '../geometry/gap-bounds.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
 import { StepBounds } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
@@ -21,7 +23,6 @@ const NO_ANCHORS: readonly Anchor[] = [];
 
 export class ImpactSearch {
   private readonly manifold: Manifold;
-  private readonly discSweep: DiscSweep;
   private readonly boundsA = new StepBounds();
   private readonly boundsB = new StepBounds();
   private a = 0;
@@ -39,7 +40,6 @@ export class ImpactSearch {
 
   constructor(private readonly bodies: Bodies) {
     this.manifold = new Manifold(bodies);
-    this.discSweep = new DiscSweep(bodies, this.manifold);
   }
 
   /**
@@ -47,15 +47,18 @@ export class ImpactSearch {
    * that the resting solver already looks after are left out.
    */
   firstContactSeconds(a: number, b: number, resting = NO_ANCHORS): number {
-    const { bodies, discSweep } = this;
-    const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
-    return areDiscs && resting.length === 0 && bodies.areSimple(a, b) && discSweep.decides(a, b)
-      ? discSweep.contactSeconds
-      : this.advanceConservatively(a, b, resting, areDiscs);
+    const { isSimpleDisc, kernel } = this.bodies;
+    if (resting.length === 0 && isSimpleDisc[a] && isSimpleDisc[b]) {
+      spend(kernel.sweepDiscs(a, b));
+      if (!Number.isNaN(results[RESULT.contactSeconds])) return results[RESULT.contactSeconds];
+    }
+    return this.advanceConservatively(a, b, resting);
   }
 
-  private advanceConservatively(a: number, b: number, resting: readonly Anchor[], areDiscs: boolean): number {
+  /** The same with no short cut, for a pair that the kernel's sweep of discs has left undecided. */
+  advanceConservatively(a: number, b: number, resting = NO_ANCHORS): number {
     const { bodies } = this;
+    const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
     const haveEdges = bodies.shapes[a].length > 1 && bodies.shapes[b].length > 1;
     if (resting.length >= (haveEdges ? 2 : 1)) return Infinity;
     this.a = a;

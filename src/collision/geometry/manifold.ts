@@ -7,7 +7,9 @@ import { depthBetween } from './epa.js';
 import { distanceBetween } from './gjk.js';
 import type { BySlot } from '../../dynamics/mechanism.js';
 import { farthestVertex } from './support.js';
-import { GAP_PRECISION_CM, SHORTEST_FACE_CM } from '../tolerances.js';
+import { DISCS, discs } from '../../kernel/kernel.js';
+import { gapPrecisionOf, roundedSizeOf } from './gap-bounds.js';
+import { SHORTEST_FACE_CM } from '../tolerances.js';
 
 /** A place where two bodies are nearest. */
 export class NearPoint implements Anchor {
@@ -44,10 +46,13 @@ export class Manifold {
   constructor(private readonly bodies: Bodies) {}
 
   measure(a: number, b: number, atSeconds: number): this {
-    const { bodies } = this;
+    const { bodies, motionA, motionB } = this;
     spend(COST.gap + COST.vertex * (bodies.shapes[a].length + bodies.shapes[b].length));
-    const motionA = bodies.motionAt(a, atSeconds, this.motionA);
-    const motionB = bodies.motionAt(b, atSeconds, this.motionB);
+    if (bodies.areSimple(a, b)) bodies.lone.motionsAt(a, b, atSeconds, motionA, motionB);
+    else {
+      bodies.motionAt(a, atSeconds, motionA);
+      bodies.motionAt(b, atSeconds, motionB);
+    }
     this.atSeconds = atSeconds;
     this.isAtStop = bodies.rails.size > 0 && bodies.rails.has(a);
     if (this.isAtStop) return this.measureStop(a, b);
@@ -94,29 +99,19 @@ export class Manifold {
 
   private measureDiscs(a: number, b: number): void {
     const { bodies, motionA, motionB } = this;
-    const armAX = bodies.length[a] * motionA.sin;
-    const armAY = -bodies.length[a] * motionA.cos;
-    const armBX = bodies.length[b] * motionB.sin;
-    const armBY = -bodies.length[b] * motionB.cos;
-    // Grouped so that like pendulums swinging together keep their gap exactly.
-    const apartX = motionB.pivotX - motionA.pivotX + (armBX - armAX);
-    const apartY = motionB.pivotY - motionA.pivotY + (armBY - armAY);
-    const distance = Math.sqrt(apartX * apartX + apartY * apartY);
-    if (distance > GAP_PRECISION_CM) {
-      this.normalX = apartX / distance;
-      this.normalY = apartY / distance;
-    } else {
-      this.faceAlongSwing();
-    }
-    const { normalX, normalY } = this;
+    const pivotsX = motionB.pivotX - motionA.pivotX;
+    const pivotsY = motionB.pivotY - motionA.pivotY;
+    bodies.kernel.faceDiscs(a, b, motionA.sin, motionA.cos, motionB.sin, motionB.cos, pivotsX, pivotsY);
     const point = this.points[0];
     this.count = 1;
+    this.normalX = discs[DISCS.normalX];
+    this.normalY = discs[DISCS.normalY];
     point.vertex = point.end = 0;
-    point.gap = distance - (bodies.skin[a] + bodies.skin[b]);
-    point.leverA = armAY * normalX - armAX * normalY;
-    point.leverB = armBX * normalY - armBY * normalX;
-    point.x = armAX + normalX * (bodies.skin[a] + point.gap / 2);
-    point.y = armAY + normalY * (bodies.skin[a] + point.gap / 2);
+    point.gap = discs[DISCS.gap];
+    point.leverA = discs[DISCS.leverA];
+    point.leverB = discs[DISCS.leverB];
+    point.x = discs[DISCS.x];
+    point.y = discs[DISCS.y];
   }
 
   /** For centres that coincide: the first body is to go toward −x, along its swing. */
@@ -177,17 +172,17 @@ export class Manifold {
 
 /** How finely rounding lets the gap of a pair be known, in cm. */
 export function gapPrecision(bodies: Bodies, a: number, b: number): number {
-  return Math.max(GAP_PRECISION_CM, 16 * Number.EPSILON * (roundedSizeOf(bodies, a) + roundedSizeOf(bodies, b)));
+  return gapPrecisionOf(wholeRoundedSizeOf(bodies, a) + wholeRoundedSizeOf(bodies, b));
 }
 
 /** A pivot that moves is itself rounded, as is each rod that it hangs by. */
-function roundedSizeOf(bodies: Bodies, slot: number): number {
+function wholeRoundedSizeOf(bodies: Bodies, slot: number): number {
   const { length, extent, angle } = bodies;
-  const size = (length[slot] + extent[slot]) * (1 + Math.abs(angle[slot]));
+  const size = roundedSizeOf(length[slot], extent[slot], angle[slot]);
   const holder = bodies.holderOf(slot);
   if (holder === undefined) return size;
   const offsetCm = Math.abs(bodies.pivotX[holder]) + Math.abs(bodies.pivotY[holder]) + Math.abs(bodies.pivotX[slot]);
-  return size + offsetCm + roundedSizeOf(bodies, holder);
+  return size + offsetCm + wholeRoundedSizeOf(bodies, holder);
 }
 
 interface FacingEdge {

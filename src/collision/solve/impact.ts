@@ -7,7 +7,8 @@ import type { Bodies } from '../../dynamics/bodies.js';
 import type { Contact } from './contact.js';
 import { applyImpulse, partingSpeed } from './jacobian.js';
 import type { Ledger } from '../../dynamics/ledger.js';
-import { impactBudget, type ImpactRules, NOISE_CM_PER_SECOND, RESTING_CM_PER_SECOND } from '../tolerances.js';
+import { impactBudget, type ImpactRules } from './impact-budget.js';
+import { NOISE_CM_PER_SECOND, RESTING_CM_PER_SECOND } from '../tolerances.js';
 
 export class ImpactSolver {
   constructor(

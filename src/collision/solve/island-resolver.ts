@@ -13,14 +13,8 @@ import { Manifold } from '../geometry/manifold.js';
 import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
 import { RestingSolver } from './resting.js';
-import {
-  HELD_CM,
-  impactBudget,
-  type ImpactRules,
-  INTERRUPTIONS_BEFORE_JAM,
-  RESTING_CM_PER_SECOND,
-  TOLERATED_OVERLAP_CM,
-} from '../tolerances.js';
+import { impactBudget, type ImpactRules, INTERRUPTIONS_BEFORE_JAM } from './impact-budget.js';
+import { HELD_CM, RESTING_CM_PER_SECOND, TOLERATED_OVERLAP_CM } from '../tolerances.js';
 
 /** A bound on work has changed what happened to the island of this body. */
 export interface Shortcut {

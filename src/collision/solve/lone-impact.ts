@@ -7,8 +7,9 @@ import type { Surroundings } from './island.js';
 import type { Ledger } from '../../dynamics/ledger.js';
 import { Manifold } from '../geometry/manifold.js';
 import { applyImpulse, coupling } from './jacobian.js';
-import { cutStepAt, planFreeStep } from '../../dynamics/simple/steps.js';
-import { HELD_CM, impactBudget, type ImpactRules, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
+import { cutStepAt, planFreeSteps } from '../../dynamics/simple/steps.js';
+import { impactBudget, type ImpactRules } from './impact-budget.js';
+import { HELD_CM, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
 /**
  * The commonest impact, without the cost of an island: two lone pendulums that touch at one point, touch nothing else,
@@ -52,8 +53,7 @@ export class LoneImpact {
     this.ledger.impactLoss += contact.energyLost;
     bodies.interruptions[a]++;
     bodies.interruptions[b]++;
-    planFreeStep(bodies, a);
-    planFreeStep(bodies, b);
+    planFreeSteps(bodies, a, b);
     const encounter = encounterAt(contact, this.around);
     cache.touch(key, a, b, bodies.latestRevision, NO_POINTS);
     return encounter;

@@ -68,7 +68,7 @@ export class Lookahead implements Flights {
         window.usedCount +=
           shard.pendulumCount - shard.fillTick(bodies, shard.flights, window.plannedTicks, window.ticks);
     }
-    completeFreeSteps(bodies, bodies.loneSlots);
+    completeFreeSteps(bodies, bodies.listLone());
     window.plannedTicks++;
     return true;
   }

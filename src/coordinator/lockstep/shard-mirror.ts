@@ -1,8 +1,9 @@
 import type { Bodies } from '../../dynamics/bodies.js';
-import { flyTick, motionAt } from '../../dynamics/simple/steps.js';
+import { motionAt } from '../../dynamics/simple/steps.js';
 import { Motion } from '../../dynamics/motion.js';
 import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW, FIELD } from '../../dynamics/simple/rows.js';
 import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
+import { spend } from '../../model/work.js';
 import { AssemblyMirror } from './assembly-mirror.js';
 
 const OUTDATED = -1;
@@ -58,7 +59,7 @@ export class ShardMirror {
   /** Fills in the flights of the window's tick of that index, and returns how many pendulums had to be flown here. */
   fillTick(bodies: Bodies, flights: Float64Array, tickIndex: number, ticks: number): number {
     const { slots, angles, velocities, revisions } = this;
-    const { revision, angle, velocity, endAngle, endVelocity, endSquares } = bodies;
+    const { revision, angle, velocity, endAngle, endVelocity, endSquares, listed } = bodies;
     let outdatedCount = 0;
     let at = tickIndex * slots.length * DOUBLES_PER_FLIGHT;
     for (let row = 0; row < slots.length; row++, at += DOUBLES_PER_FLIGHT) {
@@ -69,10 +70,10 @@ export class ShardMirror {
         endSquares[slot] = flights[at + 2];
       } else {
         revisions[row] = OUTDATED;
-        outdatedCount++;
-        flyTick(bodies, slot);
+        listed[outdatedCount++] = slot;
       }
     }
+    spend(bodies.kernel.flyToTickEnd(true, outdatedCount));
     const from = ticks * slots.length * DOUBLES_PER_FLIGHT + tickIndex * this.assemblies.doublesPerTick;
     return outdatedCount + this.assemblies.fillTick(bodies, flights, from);
   }

@@ -1,10 +1,12 @@
+import { spend } from '../../model/work.js';
 import type { Columns } from '../columns.js';
 import type { Energies, Ledger } from '../ledger.js';
-import type { BySlot, Mechanism, Push, RestingLoad, SoloFlight, StepBounds, Sweep } from '../mechanism.js';
+import type { BySlot, Mechanism, Push, RestingLoad, SoloFlight, StepBounds } from '../mechanism.js';
 import { Motion } from '../motion.js';
+import { paceOf, topAccelerationOf, topVelocityOf } from './bounds.js';
 import { kineticEnergy, potentialEnergy } from './energy.js';
-import { fly, paceOf } from './flight.js';
-import { bookFlight, cutStep, motionAt, planFreeStep, planStep, topAcceleration, topVelocity } from './steps.js';
+import { fly } from './flight.js';
+import { bookFlight, cutStep, motionAt, planFreeSteps, planStep, readLane } from './steps.js';
 
 const scratch = new Motion();
 
@@ -15,7 +17,7 @@ export class LonePendulums implements Mechanism {
   constructor(private readonly bodies: Columns) {}
 
   planFree(slot: number): void {
-    planFreeStep(this.bodies, slot);
+    planFreeSteps(this.bodies, slot);
   }
 
   planResting(slot: number, endSeconds: number, load: RestingLoad): void {
@@ -24,10 +26,10 @@ export class LonePendulums implements Mechanism {
 
   holdStill(slot: number, endSeconds: number, ledger: Ledger): void {
     const { bodies } = this;
-    const { inertia, stiffness, sin, cos, velocity } = bodies;
-    const potential = potentialEnergy(inertia[slot], stiffness[slot], sin[slot], cos[slot]);
+    const { pivotInertia, stiffness, sin, cos, velocity } = bodies;
+    const potential = potentialEnergy(pivotInertia[slot], stiffness[slot], sin[slot], cos[slot]);
     // As the difference of two totals, which rounds as the energy itself does.
-    ledger.restingLoss += potential + kineticEnergy(inertia[slot], velocity[slot]) - potential;
+    ledger.restingLoss += potential + kineticEnergy(pivotInertia[slot], velocity[slot]) - potential;
     velocity[slot] = 0;
     planStep(bodies, slot, stiffness[slot] * sin[slot], endSeconds);
   }
@@ -37,38 +39,23 @@ export class LonePendulums implements Mechanism {
   }
 
   motionAt(slot: number, atSeconds: number, out: Motion): Motion {
-    const { bodies } = this;
-    out.pivotX = bodies.pivotX[slot];
-    out.pivotY = bodies.pivotY[slot];
-    out.pivotSpeedX = out.pivotSpeedY = 0;
-    return motionAt(bodies, slot, atSeconds, out);
+    return this.withPivot(slot, motionAt(this.bodies, slot, atSeconds, out));
+  }
+
+  /** Two in the time of one. */
+  motionsAt(a: number, b: number, atSeconds: number, outA: Motion, outB: Motion): void {
+    spend(this.bodies.kernel.lookAtPair(a, b, atSeconds));
+    this.withPivot(a, readLane(0, outA));
+    this.withPivot(b, readLane(1, outB));
   }
 
   bound(slot: number, out: StepBounds): StepBounds {
-    const { bodies } = this;
-    out.velocity = topVelocity(bodies, slot);
-    out.acceleration = topAcceleration(bodies, slot);
+    const { velocity, stiffness, damping, drive, startSeconds, endSeconds } = this.bodies;
+    out.stiffness = stiffness[slot];
+    out.damping = damping[slot];
+    out.velocity = topVelocityOf(velocity[slot], out.stiffness, drive[slot], endSeconds[slot] - startSeconds[slot]);
+    out.acceleration = topAccelerationOf(out.velocity, out.stiffness, out.damping, drive[slot]);
     out.pivotSpeed = out.pivotAcceleration = 0;
-    out.stiffness = bodies.stiffness[slot];
-    out.damping = bodies.damping[slot];
-    return out;
-  }
-
-  sweep(slot: number, out: Sweep): Sweep {
-    const { bodies } = this;
-    const length = bodies.length[slot];
-    const seconds = bodies.endSeconds[slot] - bodies.startSeconds[slot];
-    const sin = bodies.sin[slot];
-    const cos = bodies.cos[slot];
-    const halfRunX = seconds > 0 ? 0.5 * length * (bodies.endSin[slot] - sin) : 0;
-    const halfRunY = seconds > 0 ? 0.5 * length * (cos - bodies.endCos[slot]) : 0;
-    // A path with acceleration at most A strays at most A·t²/8 from its chord.
-    const stray = 0.125 * topAcceleration(bodies, slot) * seconds * seconds;
-    out.strayCm = length * (stray < 2 ? stray : 2);
-    out.x = bodies.pivotX[slot] + length * sin + halfRunX;
-    out.y = bodies.pivotY[slot] - length * cos + halfRunY;
-    out.halfWidth = Math.abs(halfRunX);
-    out.halfHeight = Math.abs(halfRunY);
     return out;
   }
 
@@ -87,12 +74,12 @@ export class LonePendulums implements Mechanism {
   addEnergies(slot: number, atSeconds: number, out: Energies): void {
     const { bodies } = this;
     const { velocity, sin, cos } = motionAt(bodies, slot, atSeconds, scratch);
-    out.kinetic += kineticEnergy(bodies.inertia[slot], velocity);
-    out.potential += potentialEnergy(bodies.inertia[slot], bodies.stiffness[slot], sin, cos);
+    out.kinetic += kineticEnergy(bodies.pivotInertia[slot], velocity);
+    out.potential += potentialEnergy(bodies.pivotInertia[slot], bodies.stiffness[slot], sin, cos);
   }
 
   bookFlight(slot: number, atSeconds: number, ledger: Ledger): void {
-    bookFlight(ledger, this.bodies, slot, motionAt(this.bodies, slot, atSeconds, scratch));
+    bookFlight(this.bodies, ledger, slot, atSeconds);
   }
 
   pace(slot: number, withinSeconds: number): number {
@@ -104,6 +91,13 @@ export class LonePendulums implements Mechanism {
   soloFlight(slot: number): SoloFlight {
     const { stiffness, damping, freeDrive } = this.bodies;
     return new LoneFlight(stiffness[slot], damping[slot], freeDrive[slot]);
+  }
+
+  private withPivot(slot: number, out: Motion): Motion {
+    out.pivotX = this.bodies.pivotX[slot];
+    out.pivotY = this.bodies.pivotY[slot];
+    out.pivotSpeedX = out.pivotSpeedY = 0;
+    return out;
   }
 }
 

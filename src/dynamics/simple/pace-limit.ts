@@ -1,7 +1,7 @@
 import type { Pendulum } from '../../model/scenario.js';
 import type { Columns } from '../columns.js';
 import { BLANK_PENDULUM } from '../given-fields.js';
-import { MAX_PACE, paceOf } from './flight.js';
+import { MAX_PACE, paceOf } from './bounds.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../units.js';
 
 /** Leaves room to gain speed before flight gives up. */

@@ -6,11 +6,13 @@ import {
   type PendulumNumber,
 } from '../../model/pendulum-fields.js';
 import type { PendulumState } from '../../model/reports.js';
-import { TICK_SECONDS } from '../../model/time.js';
 import { bobAt } from '../../model/vector.js';
+import { spend } from '../../model/work.js';
+import { Columns } from '../columns.js';
+import { Ledger } from '../ledger.js';
 import { Motion } from '../motion.js';
 import { driveOf, stiffnessOf } from '../units.js';
-import { flyToAngle } from './flight.js';
+import { finishLoneSteps } from './steps.js';
 
 const NAMES = ['row', 'id', ...PENDULUM_NUMBERS];
 
@@ -25,21 +27,33 @@ export const DOUBLES_PER_ROW = NAMES.length;
 export const DOUBLES_PER_FLIGHT = 3;
 
 const motion = new Motion();
+const flyers = new Columns();
+/** The master keeps the real one. */
+const unreadLedger = new Ledger();
 
-/** Fills `flights`, tick by tick rather than row by row, so that the processor can overlap one flight with the next. */
+/** Fills `flights` tick by tick, as the master would have flown them. One that runs away is left to the master to refuse. */
 export function flyRows(rows: Float64Array, flights: Float64Array): void {
-  const { angle, angularVelocity, length, mass, gravity, damping, torque } = FIELD;
-  const doublesPerTick = (rows.length / DOUBLES_PER_ROW) * DOUBLES_PER_FLIGHT;
-  for (let to = 0; to < flights.length;) {
-    for (let at = 0; at < rows.length; at += DOUBLES_PER_ROW, to += DOUBLES_PER_FLIGHT) {
-      if (to < doublesPerTick) motion.set(rows[at + angle], rows[at + angularVelocity]);
-      else motion.set(flights[to - doublesPerTick], flights[to - doublesPerTick + 1]);
-      const stiffness = stiffnessOf(rows[at + gravity], rows[at + length]);
-      const drive = driveOf(rows[at + torque], rows[at + mass], rows[at + length]);
-      flyToAngle(motion, stiffness, rows[at + damping], drive, TICK_SECONDS);
-      flights[to] = motion.angle;
-      flights[to + 1] = motion.velocity;
-      flights[to + 2] = motion.squares;
+  const count = rows.length / DOUBLES_PER_ROW;
+  flyers.growTo(count);
+  const { kernel, loneList, velocity, stiffness, damping, freeDrive, inverseInertia } = flyers;
+  for (let slot = 0, at = 0; slot < count; slot++, at += DOUBLES_PER_ROW) {
+    loneList[slot] = slot;
+    flyers.setAngle(slot, rows[at + FIELD.angle]);
+    velocity[slot] = rows[at + FIELD.angularVelocity];
+    stiffness[slot] = stiffnessOf(rows[at + FIELD.gravity], rows[at + FIELD.length]);
+    damping[slot] = rows[at + FIELD.damping];
+    freeDrive[slot] = driveOf(rows[at + FIELD.torque], rows[at + FIELD.mass], rows[at + FIELD.length]);
+    // Any but 0, which would make it an obstacle.
+    inverseInertia[slot] = 1;
+  }
+  const { endAngle, endVelocity, endSquares } = flyers;
+  for (let to = 0; to < flights.length; finishLoneSteps(flyers, unreadLedger, count)) {
+    spend(kernel.flyToTickEnd(false, count));
+    kernel.completeLoneSteps(count);
+    for (let slot = 0; slot < count; slot++) {
+      flights[to++] = endAngle[slot];
+      flights[to++] = endVelocity[slot];
+      flights[to++] = endSquares[slot];
     }
   }
 }

@@ -6,8 +6,9 @@ import { Motion } from '../../dynamics/motion.js';
 import { addBlueprint, type Blueprint, blueprintOf, setState } from '../../dynamics/packed-assembly.js';
 import type { World } from '../world.js';
 import { PendulumError } from '../../model/errors.js';
-import type { MotionSample, Path } from '../../model/swing-meter.js';
+import type { MotionSample } from '../../model/swing-meter.js';
 import { secondsOf, TICK_SECONDS } from '../../model/time.js';
+import type { Path } from './paths.js';
 
 /** Is given a pendulum's motion since a sample, had nothing touched its mechanism. It must not keep that. */
 export type Narrower = (motionAt: (time: number) => MotionSample) => Path | undefined;

@@ -1,29 +1,31 @@
 import type { Bodies } from '../../dynamics/bodies.js';
-import type { News, Simulation } from '../simulation.js';
+import { Motion } from '../../dynamics/motion.js';
 import type { EventRecord } from '../../model/reports.js';
 import { pendulumOf } from '../../model/scenario.js';
-import { isUneventful, type Measures, type Path, type WholeSwing } from '../../model/swing-meter.js';
-import { secondsOf } from '../../model/time.js';
-import { Motion } from '../../dynamics/motion.js';
-import { PendulumGauge } from './pendulum-gauge.js';
-import { type Narrower, Reflights } from './reflights.js';
+import type { Measures, WholeSwing } from '../../model/swing-meter.js';
+import { secondsOf, TICK_SECONDS } from '../../model/time.js';
+import type { News, Simulation } from '../simulation.js';
+import type { Leg } from './kept-paths.js';
+import { agree, flown, interpolatedPath, narrowedPath, type Path } from './paths.js';
+import { Reflights } from './reflights.js';
+import { SwingMeters } from './swing-meters.js';
 
-/** The latest sample of each slot. `isWithheld` if its gauge has not seen it; `isNeeded` if it must see the next. */
-const FIELD = { angle: 0, velocity: 1, impactTime: 2, isWithheld: 3, isNeeded: 4 } as const;
-const FIELD_COUNT = 5;
+/** rad. Samples further apart than this in the phase of a small swing might have two reversals between them. */
+const MOST_PHASE_BETWEEN_SAMPLES = 1;
 
-/** Measures every pendulum of a run, which it only looks at. Gauges are slow to reach, so they skip dull samples. */
+/** Samples every pendulum of a run for its meter. It only looks at the run. */
 export class SwingRecorder {
-  /** By slot. */
-  private readonly gauges: (PendulumGauge | undefined)[] = [];
-  private latest = new Float64Array(0);
-  private latestTime = 0;
+  private readonly meters = new SwingMeters(
+    (slot, leg) => this.pathInAssembly(slot, leg),
+    (slot) => this.noteWholeSwing(slot),
+  );
+  /** By slot, for those that need several samples in a tick. */
+  private readonly samplesInTick = new Map<number, number>();
   private wasReturnDue = false;
   private readonly motion = new Motion();
   private readonly reflights = new Reflights();
-
-  /** By id. They outlast a gauge, which a jump ends. */
-  private readonly wholeSwings = new Map<number, WholeSwing[]>();
+  /** By id, as the numbers of one after another. They outlast a meter's record, which a jump ends. */
+  private readonly wholeSwings = new Map<number, number[]>();
 
   constructor(
     private readonly simulation: Simulation,
@@ -35,106 +37,100 @@ export class SwingRecorder {
     const { now, control, world } = this.simulation;
     // A cycle does not span a jump, such as a stop-and-reset's return.
     const hasReturned = this.wasReturnDue;
-    this.makeRoom();
-    if (hasReturned) for (const slot of world.bodies.pendulumSlots) this.forget(slot);
+    this.meters.growTo(world.bodies.slotCount);
+    if (hasReturned) for (const slot of world.bodies.pendulumSlots) this.meters.forget(slot);
     this.wasReturnDue = control.isReturnDue;
     for (const { pendulum, otherPendulum, cart, time } of news?.collisions ?? []) {
-      for (const id of [pendulum, otherPendulum]) if (id !== undefined) this.noteImpact(world.bodies.slotOf(id), time);
+      if (pendulum !== undefined) this.noteImpact(world.bodies.slotOf(pendulum), time);
+      if (otherPendulum !== undefined) this.noteImpact(world.bodies.slotOf(otherPendulum), time);
       if (cart !== undefined) this.noteImpact(world.bodies.carriageOf(cart), time);
     }
     const changedSlots = news?.events.flatMap((record) => this.noteEvent(record) ?? []);
     // Other instants are there only because somebody looked, and must not show in the result.
     if (now.thirds === 0 || hasReturned || changedSlots?.length || control.isFinished) this.sample();
-    for (const slot of changedSlots ?? []) {
-      this.caughtUp(slot).takeForces(world.bodies, slot);
-      this.latest[slot * FIELD_COUNT + FIELD.isNeeded] = 1;
-    }
+    for (const slot of changedSlots ?? []) this.takeForces(slot);
   }
 
   measuresOf(id: number): Measures {
     const slot = this.simulation.world.bodies.slotOf(id);
-    const measures: Measures = slot === undefined ? { motion: 'no-whole-swing' } : this.caughtUp(slot).read();
-    const swings = this.wholeSwings.get(id) ?? [];
+    const measures: Measures = slot === undefined ? { motion: 'no-whole-swing' } : this.meters.read(slot);
+    const numbers = this.wholeSwings.get(id) ?? [];
+    const swings: WholeSwing[] = [];
+    for (let at = 0; at < numbers.length; at += 3)
+      swings.push({ startTime: numbers[at], period: numbers[at + 1], amplitude: numbers[at + 2] });
     if (swings.length > 0) measures.firstSwing = swings[0];
     if (this.keepsEverySwing) measures.swings = swings;
     return measures;
   }
 
   private sample(): void {
-    const { latest, motion } = this;
+    const { meters, motion } = this;
     const { bodies, atSeconds, now } = this.simulation.world;
     const { pendulumSlots } = bodies;
     const time = secondsOf(now);
+    for (const [slot, count] of this.samplesInTick) this.addSamplesBefore(slot, count, time);
     for (let index = 0; index < pendulumSlots.length; index++) {
       const slot = pendulumSlots[index];
-      const at = slot * FIELD_COUNT;
-      const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
-      const isDull =
-        latest[at + FIELD.isNeeded] === 0 &&
-        isUneventful(latest[at + FIELD.angle], latest[at + FIELD.velocity], angle, velocity);
-      if (!isDull) {
-        const gauge = this.caughtUp(slot);
-        gauge.add(time, angle, velocity, latest[at + FIELD.impactTime]);
-        latest[at + FIELD.isNeeded] = Number(gauge.isQuick);
-      }
-      latest[at + FIELD.angle] = angle;
-      latest[at + FIELD.velocity] = velocity;
-      latest[at + FIELD.impactTime] = Infinity;
-      latest[at + FIELD.isWithheld] = Number(isDull);
+      if (!meters.hasBegun(slot)) this.takeForces(slot);
+      // Between ticks the kernel has left every motion in the columns.
+      if (now.thirds === 0) meters.add(slot, time, bodies.angle[slot], bodies.velocity[slot]);
+      else meters.add(slot, time, bodies.motionAt(slot, atSeconds, motion).angle, motion.velocity);
     }
-    this.latestTime = time;
     this.reflights.noteStart(this.simulation.world);
   }
 
-  /** The slot's gauge, which has then seen the latest sample. */
-  private caughtUp(slot: number): PendulumGauge {
-    const { gauges, latest } = this;
-    const at = slot * FIELD_COUNT;
-    let gauge = gauges[slot];
-    if (!gauge) {
-      const id = this.simulation.world.bodies.rank[slot];
-      const swings = this.wholeSwings.get(id) ?? [];
-      this.wholeSwings.set(id, swings);
-      gauge = gauges[slot] = new PendulumGauge(
-        this.askReflight.bind(this, slot),
-        swings,
-        this.keepsEverySwing ? Infinity : 1,
-      );
-      gauge.takeForces(this.simulation.world.bodies, slot);
+  /** Flies a quick pendulum again from its latest sample, until `time` or an impact. */
+  private addSamplesBefore(slot: number, count: number, time: number): void {
+    const { meters } = this;
+    const { bodies } = this.simulation.world;
+    const flight = meters.flightOf(slot);
+    if (!flight || !meters.hasBegun(slot) || bodies.isVacant(slot) || bodies.isFixed(slot)) return;
+    const start = meters.latestSampleOf(slot);
+    const impactTime = meters.firstImpactTimeOf(slot);
+    for (let index = 1, sample = start; index < count; index++) {
+      sample = flown(sample, flight, start.time + ((Math.min(time, impactTime) - start.time) * index) / count);
+      meters.add(slot, sample.time, sample.angle, sample.angularVelocity);
     }
-    if (latest[at + FIELD.isWithheld])
-      gauge.add(this.latestTime, latest[at + FIELD.angle], latest[at + FIELD.velocity]);
-    latest[at + FIELD.isWithheld] = 0;
-    return gauge;
+    meters.noteImpact(slot, impactTime);
   }
 
-  private askReflight(slot: number, narrow: Narrower): Path['narrowed'] {
-    return this.reflights.ask(this.simulation.world, slot, narrow);
+  /** For the flight from the latest sample on. */
+  private takeForces(slot: number): void {
+    const flight = this.simulation.world.bodies.mechanismOf(slot).soloFlight(slot);
+    const count = Math.ceil(((flight?.frequency ?? 0) * TICK_SECONDS) / MOST_PHASE_BETWEEN_SAMPLES);
+    this.meters.setFlight(slot, flight);
+    if (count > 1) this.samplesInTick.set(slot, count);
+    else this.samplesInTick.delete(slot);
   }
 
-  private forget(slot: number): void {
-    this.gauges[slot] = undefined;
-    this.latest.fill(0, slot * FIELD_COUNT, (slot + 1) * FIELD_COUNT);
+  private noteWholeSwing(slot: number): void {
+    const id = this.simulation.world.bodies.rank[slot];
+    const numbers = this.wholeSwings.get(id);
+    if (numbers && !this.keepsEverySwing) return;
+    const { startTime, period, amplitude } = this.meters.latestWholeSwing(slot);
+    if (numbers) numbers.push(startTime, period, amplitude);
+    else this.wholeSwings.set(id, [startTime, period, amplitude]);
   }
 
-  /** A sample of zeros is never dull, so a new slot gets its gauge. */
-  private makeRoom(): void {
-    const length = this.simulation.world.bodies.slotCount * FIELD_COUNT;
-    if (length <= this.latest.length) return;
-    const grown = new Float64Array(Math.max(length, 2 * this.latest.length));
-    grown.set(this.latest);
-    this.latest = grown;
+  private pathInAssembly(slot: number, leg: Leg): Path {
+    const { impactTime, hasImpact } = leg;
+    const before = { time: leg.time, angle: leg.angle, angularVelocity: leg.velocity };
+    const after = { time: leg.endTime, angle: leg.endAngle, angularVelocity: leg.endVelocity };
+    const narrowed = this.reflights.ask(this.simulation.world, slot, (motionAt) =>
+      hasImpact || agree(motionAt(after.time), after) ? narrowedPath(motionAt, before, after, impactTime) : undefined,
+    );
+    return { ...interpolatedPath(before, after), endTime: Math.min(impactTime, after.time), hasImpact, narrowed };
   }
 
   /** It goes through links and carts, but not through springs. */
   private noteImpact(slot: number | undefined, time: number): void {
     if (slot === undefined) return;
     const { bodies } = this.simulation.world;
-    const top = topOf(bodies, slot);
-    for (const member of bodies.slotsWith(slot)) {
-      const at = member * FIELD_COUNT + FIELD.impactTime;
-      if (topOf(bodies, member) === top) this.latest[at] = Math.min(this.latest[at], time);
-    }
+    const assembly = bodies.assemblyOf(slot);
+    if (!assembly) this.meters.noteImpact(slot, time);
+    else
+      for (const member of assembly.slots)
+        if (topOf(bodies, member) === topOf(bodies, slot)) this.meters.noteImpact(member, time);
   }
 
   /** Returns the slot of the pendulum that it changed. */
@@ -143,7 +139,7 @@ export class SwingRecorder {
     const slot = id === undefined ? undefined : this.simulation.world.bodies.slotOf(id);
     if (slot === undefined) return undefined;
     const hasJumped = event.addPendulum !== undefined || event.set?.angle !== undefined || Boolean(event.push?.angle);
-    if (hasJumped) this.forget(slot);
+    if (hasJumped) this.meters.forget(slot);
     else this.noteImpact(slot, secondsOf(this.simulation.now));
     return slot;
   }

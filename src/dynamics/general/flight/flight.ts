@@ -5,7 +5,7 @@
 // a look, retraces it to the bit.
 import { COST, spend } from '../../../model/work.js';
 import { Motion } from '../../motion.js';
-import { MAX_PACE } from '../../simple/flight.js';
+import { MAX_PACE } from '../../simple/bounds.js';
 import { sinCos } from '../../trig.js';
 import { MOST_TERMS, scratch } from '../scratch.js';
 import type { Expander } from '../series/expanders.js';

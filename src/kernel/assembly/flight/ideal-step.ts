@@ -3,9 +3,10 @@
 // With u = t/h and k = stiffness·h², write w = dθ/du = Σ wₙuⁿ and k·cos θ = Σ qₙuⁿ. Then w″ = −k·cos θ·w, and since
 // energy is kept, k·cos θ − w²/2 is constant. So no sine is needed beyond the first:
 //   qₙ = ½·Σⱼ wⱼ·wₙ₋ⱼ      (n + 1)·(n + 2)·wₙ₊₂ = −Σⱼ qⱼ·wₙ₋ⱼ
-import type { Motion, Step } from '../motion.js';
+'use lanes';
+import { motion } from './motion.js';
 
-export function idealStep(motion: Motion, { stiffness, seconds: h }: Step): void {
+export function idealStep(stiffness: number, h: number, isFlying: boolean): void {
   const k = stiffness * h * h;
   const q0 = k * motion.cos;
   const w0 = motion.velocity * h;
@@ -34,6 +35,7 @@ export function idealStep(motion: Motion, { stiffness, seconds: h }: Step): void
   // The small terms are summed apart, to lose the least to rounding.
   const lowTerms = w5 * (1 / 6) + w4 * (1 / 5) + w3 * (1 / 4) + w2 * (1 / 3) + w1 * (1 / 2);
   const highTerms = w6 * (1 / 7) + w7 * (1 / 8) + w8 * (1 / 9) + w9 * (1 / 10) + w10 * (1 / 11) + w11 * (1 / 12);
-  motion.angle += highTerms + lowTerms + w0;
-  motion.velocity += (w6 + w7 + w8 + w9 + w10 + w11 + (w5 + w4 + w3 + w2) + w1) * (1 / h);
+  const gain = (w6 + w7 + w8 + w9 + w10 + w11 + (w5 + w4 + w3 + w2) + w1) * (1 / h);
+  motion.angle = isFlying ? motion.angle + (highTerms + lowTerms + w0) : motion.angle;
+  motion.velocity = isFlying ? motion.velocity + gain : motion.velocity;
 }

@@ -4,13 +4,14 @@
 // (sin θ)′ = θ′·cos θ and (cos θ)′ = −θ′·sin θ, each coefficient follows from those before it:
 //   n·sₙ = Σⱼ dⱼ·cₙ₋ⱼ      n·cₙ = −Σⱼ dⱼ·sₙ₋ⱼ      (n + 1)·dₙ₊₂ = −stiffness·h²·sₙ − damping·h·dₙ₊₁
 // Each sum takes its newest terms last, so that the processor can work on several orders at once.
-import type { Motion, Step } from '../motion.js';
+'use lanes';
+import { motion } from './motion.js';
 
 // Four-point Gauss–Legendre quadrature on [0, 1].
-const NODES = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];
-const WEIGHTS = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
+const NODES: StaticArray<f64> = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];
+const WEIGHTS: StaticArray<f64> = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
 
-export function dampedStep(motion: Motion, { stiffness, damping, drive, seconds: h }: Step): void {
+export function dampedStep(stiffness: number, damping: number, drive: number, h: number, isFlying: boolean): void {
   const k = stiffness * h * h;
   const b = damping * h;
   const s0 = motion.sin;
@@ -48,17 +49,21 @@ export function dampedStep(motion: Motion, { stiffness, damping, drive, seconds:
     (d9 * c1 + d8 * c2 + d7 * c3 + d6 * c4 + d5 * c5 + d4 * c6 + d3 * c7 + d2 * c8 + (d10 * c0 + d1 * c9)) * (1 / 10);
   const d12 = (k * s10 + b * d11) * (-1 / 11);
 
-  if (damping !== 0) {
-    for (let node = 0; node < NODES.length; node++) {
-      const u = NODES[node];
-      const tail = d7 + u * (d8 + u * (d9 + u * (d10 + u * (d11 + u * d12))));
-      const slope = d1 + u * (d2 + u * (d3 + u * (d4 + u * (d5 + u * (d6 + u * tail)))));
-      motion.squares += (WEIGHTS[node] * slope * slope) / h;
-    }
-  }
-
   // The small terms are summed apart, to lose the least to rounding.
   const highTerms = d7 * (1 / 7) + d8 * (1 / 8) + d9 * (1 / 9) + d10 * (1 / 10) + d11 * (1 / 11) + d12 * (1 / 12);
-  motion.angle += highTerms + (d6 * (1 / 6) + d5 * (1 / 5) + d4 * (1 / 4) + d3 * (1 / 3) + d2 * (1 / 2)) + d1;
-  motion.velocity += (d7 + d8 + d9 + d10 + d11 + d12 + (d6 + d5 + d4 + d3) + d2) * (1 / h);
+  const turn = highTerms + (d6 * (1 / 6) + d5 * (1 / 5) + d4 * (1 / 4) + d3 * (1 / 3) + d2 * (1 / 2)) + d1;
+  const gain = (d7 + d8 + d9 + d10 + d11 + d12 + (d6 + d5 + d4 + d3) + d2) * (1 / h);
+  motion.angle = isFlying ? motion.angle + turn : motion.angle;
+  motion.velocity = isFlying ? motion.velocity + gain : motion.velocity;
+
+  const isDamped = isFlying && damping !== 0;
+  if (!isDamped) return;
+  let squares = motion.squares;
+  for (let node = 0; node < NODES.length; node++) {
+    const u = NODES[node];
+    const tail = d7 + u * (d8 + u * (d9 + u * (d10 + u * (d11 + u * d12))));
+    const slope = d1 + u * (d2 + u * (d3 + u * (d4 + u * (d5 + u * (d6 + u * tail)))));
+    squares = squares + (WEIGHTS[node] * slope * slope) / h;
+  }
+  motion.squares = isDamped ? squares : motion.squares;
 }

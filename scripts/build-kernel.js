@@ -1,0 +1,39 @@
+// Compiles src/kernel/assembly, and the few files of arithmetic that it shares with the JavaScript, to WebAssembly.
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import asc from 'assemblyscript/asc';
+import { inLanes } from './lanes.js';
+
+const MOST_INLINED_INSTRUCTIONS = 400;
+
+function readFile(name, baseDirectory) {
+  const path = resolve(baseDirectory, name);
+  if (!existsSync(path)) return null;
+  // TypeScript wants imports to end in .js, and AssemblyScript does not.
+  return inLanes(path, readFileSync(path, 'utf8')).replaceAll(/(from '\.[^']*)\.js'/g, "$1'");
+}
+
+/** V8 inlines nothing within WebAssembly, and a call costs it every vector register. */
+class InliningTransform {
+  afterCompile(module) {
+    this.binaryen.setOptimizeLevel(3);
+    this.binaryen.setAlwaysInlineMaxSize(+process.env.INL || MOST_INLINED_INSTRUCTIONS);
+    module.runPasses(['simplify-locals', 'vacuum', 'inlining-optimizing']);
+  }
+}
+
+const { error } = await asc.main(
+  [
+    ['src/kernel/assembly/index.ts', '--baseDir', join(import.meta.dirname, '..')],
+    ['--outFile', 'dist/kernel/kernel.wasm'],
+    // Relaxed SIMD would fuse multiplications and additions, and so change the bits.
+    ['--enable', 'simd,threads'],
+    ['--importMemory', '--noExportMemory', '--sharedMemory', '--initialMemory', '1', '--maximumMemory', '65536'],
+    ['--runtime', 'stub', '--use', 'abort=', '--uncheckedBehavior', 'always', '--noAssert', '--optimizeLevel', '3'],
+    // These warn of handing vectors to JavaScript, and of exporting types; neither reaches it.
+    ['--disableWarning', '112', '--disableWarning', '235'],
+    process.env.KERNEL_DEBUG ? ['--debug', '--textFile', '/tmp/kernel.wat'] : [],
+  ].flat(),
+  { readFile, stderr: process.stderr, transforms: [InliningTransform] },
+);
+if (error) throw error;

@@ -1,0 +1,51 @@
+// The kernel can reach only its own memory, which no garbage collector tidies, and nobody closes a simulation. So the
+// arena is a cache: blocks are laid one after another round a ring, and one that is in the way is moved out to an
+// ordinary buffer, which goes when its owner does. If the owner is still there, it moves back in when next used.
+import { memory, MOST_MEMORY_BYTES, PAGE_BYTES } from './kernel.js';
+
+/** The kernel's own data is below this. */
+const FIRST_ADDRESS = PAGE_BYTES;
+const LEAST_END_ADDRESS = 4 * 2 ** 20;
+const CACHE_LINE_BYTES = 64;
+
+export interface Tenant {
+  /** Its block is about to be given to another. */
+  moveOut(): void;
+}
+
+export interface Block {
+  readonly address: number;
+  /** Nothing once the block is given up. */
+  tenant: Tenant | undefined;
+}
+
+/** Those of the lap before that are still ahead, the nearest last; and those of this lap. */
+let ahead: Block[] = [];
+let behind: Block[] = [];
+let nextAddress = FIRST_ADDRESS;
+let endAddress = LEAST_END_ADDRESS;
+let returnedBytes = 0;
+
+/** Its bytes are as they were left. `isReturn` tells that the tenant had been moved out. */
+export function takeBlock(tenant: Tenant, wantedBytes: number, isReturn: boolean): Block {
+  const bytes = CACHE_LINE_BYTES * Math.ceil(wantedBytes / CACHE_LINE_BYTES);
+  if (isReturn) returnedBytes += bytes;
+  // If much of a lap went to tenants that came back, the ring is too small for those in use.
+  const isCrowded = 2 * returnedBytes > nextAddress - FIRST_ADDRESS && nextAddress + bytes <= MOST_MEMORY_BYTES;
+  if (nextAddress + bytes > endAddress && !isCrowded) beginLap();
+  const block = { address: nextAddress, tenant };
+  nextAddress += bytes;
+  endAddress = Math.max(endAddress, nextAddress);
+  while (ahead.length > 0 && ahead[ahead.length - 1].address < nextAddress) ahead.pop()?.tenant?.moveOut();
+  const missingBytes = nextAddress - memory.buffer.byteLength;
+  if (missingBytes > 0) memory.grow(Math.ceil(Math.max(missingBytes, LEAST_END_ADDRESS - nextAddress) / PAGE_BYTES));
+  behind.push(block);
+  return block;
+}
+
+function beginLap(): void {
+  ahead = ahead.concat(behind.reverse()).filter(({ tenant }) => tenant);
+  behind = [];
+  nextAddress = FIRST_ADDRESS;
+  returnedBytes = 0;
+}

@@ -1,0 +1,28 @@
+// Between single doubles and the two lanes. A file that is not in lanes can only hand a pair on.
+'use lanes';
+import { Doubles } from './columns.js';
+
+export function pairOf(first: f64, second: f64): number {
+  return changetype<number>(f64x2(first, second));
+}
+
+export function both(column: Doubles, a: i32, b: i32): number {
+  return pairOf(column[a], column[b]);
+}
+
+export function setBoth(column: Doubles, a: i32, b: i32, pair: number): void {
+  column[a] = firstOf(pair);
+  column[b] = secondOf(pair);
+}
+
+export function firstOf(pair: number): f64 {
+  return f64x2.extract_lane(changetype<v128>(pair), 0 as u8);
+}
+
+export function secondOf(pair: number): f64 {
+  return f64x2.extract_lane(changetype<v128>(pair), 1 as u8);
+}
+
+export function countOf(truths: boolean): i32 {
+  return popcnt(i64x2.bitmask(changetype<v128>(truths)));
+}
