@@ -38,7 +38,7 @@ async function startExample(settings: Settings): Promise<void> {
 function suggestions(settings: Settings): string {
   const { name, masterAddress, gatewayUrl, mqttUrl } = settings;
   const { token, tls } = readCredentials(settings);
-  if (token ?? tls) return `Open the dashboard at ${gatewayUrl}\ndocs/operating.md shows how other clients connect.`;
+  if (token ?? tls) return `Open the dashboard at ${gatewayUrl}\ndocs/security.md shows how other clients connect.`;
   const commands = [
     `curl ${gatewayUrl}/state`,
     'npx pendulum status',

@@ -1,4 +1,4 @@
-/** The most that one request, simulation or master takes. docs/operating.md states them. */
+/** The most that one request, simulation or master takes. docs/limits.md states them. */
 export const LIMITS = {
   pendulumId: 9_999_999,
   pendulums: 200_000,
