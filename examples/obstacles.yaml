@@ -1,4 +1,4 @@
-# A box swings into a ball, which bounces off a round peg. The box's torque presses it back, and it ends at rest on a
+# A box swings into a ball, which bounces off a round peg. The box, pressed back by its torque, ends at rest on a
 # wedge-shaped stop; the state lists that contact with its force.
 maxTime: 20
 onCollision: bounce

@@ -1,4 +1,4 @@
-# The same pendulum with half the damping and a harder drive. It never repeats.
+# The pendulum of driven.yaml, with half the damping and a harder drive. It never repeats.
 maxTime: 5000 s
 length: 11.044009 cm
 angle: -90 deg
