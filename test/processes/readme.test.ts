@@ -12,8 +12,8 @@ const commands = codeBlocksOf('README.md', 'sh')
   .filter((block) => !isInstallBlock(block))
   .flatMap((block) => block.trim().split('\n'))
   .map((line) => line.replace(/ +#.*/, ''))
-  // That is what is running now.
-  .filter((command) => command !== 'npm test');
+  // That was done before any test could run.
+  .filter((command) => command !== 'npm install');
 
 /** A command that matches none of these must only succeed. */
 const OUTPUTS = [
@@ -21,13 +21,14 @@ const OUTPUTS = [
   [/pendulum (status|up)/, /The cluster is healthy/],
   [/^npm stop|pendulum down/, /Stopped pendulum-gateway, pendulum-master/],
   [/pendulum run/, /State hash: \w+/],
+  [/pendulum run examples\/lqr/, /7 expectations passed/],
   [/ describe /, /rpc AdvanceTime/],
   [/GetState/, /"stateHash"/],
 ];
 const FOLLOWS_LOGS = /pm2 logs|logs --follow/;
 
 describe("the README's commands, in order", () => {
-  let cluster, cwd, env;
+  let cluster, cwd, env, background;
 
   before(async function () {
     const grpcurl = requireProgram(this, 'grpcurl');
@@ -47,7 +48,10 @@ describe("the README's commands, in order", () => {
       npm_config_update_notifier: 'false',
     };
   });
-  after(() => cluster?.stop());
+  after(() => {
+    background?.kill();
+    return cluster?.stop();
+  });
 
   it('are found', () => expect(commands).to.include('npm start'));
 
@@ -56,7 +60,14 @@ describe("the README's commands, in order", () => {
       const { masterAddress, gatewayUrl } = cluster.settings;
       const local = command
         .replaceAll('127.0.0.1:50051', masterAddress)
-        .replaceAll('http://127.0.0.1:3000', gatewayUrl);
+        .replaceAll('http://127.0.0.1:3000', gatewayUrl)
+        .replace('$!', background?.pid);
+      // Each command has a shell of its own, so this process stands in for the one that would keep the job.
+      if (local.endsWith(' &')) {
+        background = spawn('sh', ['-c', `exec ${local.slice(0, -2)}`], { cwd, env, stdio: 'ignore' });
+        await once(background, 'spawn');
+        return;
+      }
       // In a process group of its own, so that ending it reaches what npx has started.
       const shell = spawn('sh', ['-c', local], { cwd, env, detached: true });
       const closed = once(shell, 'close');
