@@ -39,7 +39,8 @@ export interface Kernel {
 export const SPARE = -1;
 
 export const PAGE_BYTES = 2 ** 16;
-export const MOST_MEMORY_BYTES = 2 ** 30;
+/** The largest table that the limits allow takes just over half of this. */
+export const MOST_MEMORY_BYTES = 2 ** 28;
 
 /** Whoever has the kernel find pairs sets this first. */
 export const listener: { onPair?: (a: number, b: number, atSeconds: number) => void } = {};
