@@ -1,5 +1,5 @@
 import type { MasterApi } from '../coordinator/api.js';
-import { PendulumError, refusal } from '../model/errors.js';
+import { hasCode, refusal } from '../model/errors.js';
 import type { State } from '../model/reports.js';
 
 /** Whether the simulation exists. Throws if loading a scenario into it would cost work that nobody has given up. */
@@ -11,7 +11,7 @@ export async function claimSimulation(
   try {
     ({ state } = await master.call('GetState', { simulation, filter: { limit: 0 } }, signal));
   } catch (error) {
-    if (error instanceof PendulumError && error.code === 'NOT_FOUND') return false;
+    if (hasCode(error, 'NOT_FOUND')) return false;
     throw error;
   }
   if (replace) return true;

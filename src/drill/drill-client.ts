@@ -1,6 +1,6 @@
 import { readPages } from '../model/pages.js';
 import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../coordinator/api.js';
-import { type ErrorCode, PendulumError } from '../model/errors.js';
+import { hasCode, type ErrorCode } from '../model/errors.js';
 import type { EventRecord, State } from '../model/reports.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { HANG_MS, keepTrying } from './retrying.js';
@@ -36,7 +36,7 @@ export class DrillClient {
   /** One that is not durable may have gone with its master. */
   async delete(simulation: string): Promise<void> {
     await this.call('DeleteSimulation', { simulation }).catch((error: unknown) => {
-      if (!(error instanceof PendulumError && error.code === 'NOT_FOUND')) throw error;
+      if (!hasCode(error, 'NOT_FOUND')) throw error;
     });
   }
 
@@ -93,7 +93,7 @@ export class DrillClient {
       try {
         return await this.master.call(method, request, AbortSignal.timeout(ATTEMPT_TIMEOUT_MS));
       } catch (error) {
-        if (!(error instanceof PendulumError && OUTAGE_CODES.includes(error.code))) throw error;
+        if (!hasCode(error, ...OUTAGE_CODES)) throw error;
         this.retryCount++;
         return undefined;
       }

@@ -1,6 +1,6 @@
 // Every change to a simulation is one of these. They are plain data, so a journal of them, each with its simulated
 // time, reproduces a run.
-import { badInput, FromNewerRelease, PendulumError, refusal } from '../model/errors.js';
+import { badInput, FromNewerRelease, PendulumError, refusal, unknownPendulum } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { problemOfRemoval } from '../model/linkage/refusals.js';
 import { located } from '../model/linkage/own-problems.js';
@@ -58,12 +58,6 @@ export function commandOfAnswer(sample: number, { torques = [], carts = [] }: Pa
 /** Throws if the command is to be refused. Changes nothing. */
 export function checkCommand(simulation: Simulation, command: Command): void {
   const { world, events, scenario, control, loop } = simulation;
-  const slotOf = (field: string, id: number): number => {
-    const slot = world.bodies.slotOf(id);
-    if (slot === undefined)
-      throw new PendulumError('NOT_FOUND', `${field} is ${id}; it must be the id of a pendulum in the simulation`);
-    return slot;
-  };
   const shapeSizeOf = (id: number): number => {
     const slot = world.bodies.slotOf(id);
     return slot === undefined ? 0 : world.bodies.shapes[slot].length;
@@ -98,7 +92,8 @@ export function checkCommand(simulation: Simulation, command: Command): void {
         `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`,
       );
     case 'remove': {
-      if (!scenario.pendulums.some(({ id }) => id === command.id)) slotOf('id', command.id);
+      const isInScenario = scenario.pendulums.some(({ id }) => id === command.id);
+      if (!isInScenario && world.bodies.slotOf(command.id) === undefined) throw unknownPendulum('id', command.id);
       const subject = { noun: 'pendulum', id: command.id } as const;
       const problem = problemOfRemoval(subject, sceneOf(world));
       if (problem) throw refusal(problem);

@@ -1,6 +1,6 @@
 import type { ErrorRequestHandler, RequestHandler } from 'express';
 import type { Logger } from '../coordinator/ports.js';
-import { type ErrorCode, messageOf, PendulumError } from '../model/errors.js';
+import { failureIn, PendulumError, type ErrorCode } from '../model/errors.js';
 
 export interface Failure {
   success: false;
@@ -28,7 +28,8 @@ export function failure(code: ErrorCode, error: string): Failure {
 }
 
 export function failureOf(error: unknown): Failure {
-  return failure(error instanceof PendulumError ? error.code : 'INTERNAL', messageOf(error));
+  const { code, message } = failureIn(error);
+  return failure(code, message);
 }
 
 export const refuseUnknownRoute: RequestHandler = ({ method, path }) => {

@@ -1,7 +1,7 @@
 // The fixed routes that set up and run the default simulation.
 import { Router } from 'express';
 import type { MasterApi } from '../coordinator/api.js';
-import { PendulumError } from '../model/errors.js';
+import { hasCode } from '../model/errors.js';
 import { allPendulums } from '../model/pages.js';
 import type { State } from '../model/reports.js';
 import { invalid, objectOf, oneOf, parse } from '../scenario/fields.js';
@@ -21,7 +21,7 @@ export function simulationRoutes(master: MasterApi): Router {
     try {
       return (await master.call('Start', {}, signal)).state;
     } catch (error) {
-      if (!(error instanceof PendulumError && error.code === 'FAILED_PRECONDITION')) throw error;
+      if (!hasCode(error, 'FAILED_PRECONDITION')) throw error;
       const state = await getState(signal);
       if (!state.isRunning) throw error;
       return state;

@@ -39,8 +39,20 @@ export function failureIn(error: unknown): Failure {
   return { code: error instanceof PendulumError ? error.code : 'INTERNAL', message: messageOf(error) };
 }
 
+export function errorFrom({ code, message }: Failure): PendulumError {
+  return new PendulumError(code, message);
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
+  return error instanceof PendulumError && codes.includes(error.code);
+}
+
 export function isDenial(error: unknown): error is PendulumError {
-  return error instanceof PendulumError && (error.code === 'UNAUTHENTICATED' || error.code === 'PERMISSION_DENIED');
+  return hasCode(error, 'UNAUTHENTICATED', 'PERMISSION_DENIED');
+}
+
+export function cancelledCall(): PendulumError {
+  return new PendulumError('CANCELLED', 'the call was cancelled');
 }
 
 /** The error for a call that the simulation's present state rules out. */
@@ -58,4 +70,8 @@ export class FromNewerRelease extends PendulumError {
 /** The error for input that is wrong in itself, whatever the state. */
 export function badInput(message: string): PendulumError {
   return new PendulumError('INVALID_ARGUMENT', message);
+}
+
+export function unknownPendulum(field: string, id: number): PendulumError {
+  return new PendulumError('NOT_FOUND', `${field} is ${id}; it must be the id of a pendulum in the simulation`);
 }

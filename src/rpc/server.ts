@@ -10,7 +10,7 @@ import {
 } from '@grpc/grpc-js';
 import type { Logger } from '../coordinator/ports.js';
 import type { Identity } from '../model/access.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { messageOf, PendulumError, refusal } from '../model/errors.js';
 import { KEEPALIVE, MAX_MESSAGE_BYTES } from './channel.js';
 import { type Gate, Guard } from './guard.js';
 import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health.js';
@@ -75,8 +75,7 @@ export class RpcServer {
     try {
       return await promisify(this.server.bindAsync.bind(this.server))(address, credentials);
     } catch (error) {
-      throw new PendulumError(
-        'FAILED_PRECONDITION',
+      throw refusal(
         `cannot listen on ${address}; ${portSetting} moves the port, and PENDULUM_HOST the interface (${messageOf(error)})`,
       );
     }

@@ -1,5 +1,5 @@
 import { status, type StatusObject } from '@grpc/grpc-js';
-import { type ErrorCode, messageOf, PendulumError } from '../model/errors.js';
+import { failureIn, PendulumError, type ErrorCode } from '../model/errors.js';
 
 export type Failure = Pick<StatusObject, 'code' | 'details'>;
 
@@ -22,11 +22,11 @@ const STATUS_OF_CODE: Record<ErrorCode, status> = {
 const MAX_DETAILS_BYTES = 2400;
 
 export function failureOf(error: unknown): Failure {
-  const code = STATUS_OF_CODE[error instanceof PendulumError ? error.code : 'INTERNAL'];
+  const { code, message } = failureIn(error);
   // The pass through UTF-8 also replaces lone surrogates, on which grpc-js's encodeURI would throw.
-  const bytes = Buffer.from(messageOf(error));
+  const bytes = Buffer.from(message);
   const ellipsis = bytes.length > MAX_DETAILS_BYTES ? '…' : '';
-  return { code, details: bytes.toString('utf8', 0, MAX_DETAILS_BYTES) + ellipsis };
+  return { code: STATUS_OF_CODE[code], details: bytes.toString('utf8', 0, MAX_DETAILS_BYTES) + ellipsis };
 }
 
 /** Why no TLS connection came about, if the details of a failed call say so. */

@@ -1,7 +1,7 @@
 // The files that make up a store, and what is said when they fail.
 import { closeSync, fsyncSync, openSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, PendulumError, refusal } from '../model/errors.js';
+import { hasCode, messageOf, PendulumError, refusal } from '../model/errors.js';
 
 export const IN_MEMORY = ':memory:';
 /** SQLite's default. */
@@ -58,7 +58,7 @@ export function noRoom(path: string): PendulumError {
 }
 
 export function isShortage(error: unknown): error is PendulumError {
-  return error instanceof PendulumError && error.code === 'RESOURCE_EXHAUSTED';
+  return hasCode(error, 'RESOURCE_EXHAUSTED');
 }
 
 /** Returns false if the work failed for want of room. */

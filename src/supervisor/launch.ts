@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
-import { PendulumError } from '../model/errors.js';
+import { refusal } from '../model/errors.js';
 import { mayUseAnyBroker } from './broker-login.js';
 import { declareApps } from './ecosystem.js';
 import { type LocalDaemon, localDaemons, roleOfApp } from './layout.js';
@@ -19,8 +19,7 @@ export async function launchCluster(settings: Settings): Promise<void> {
   const running = apps.filter(({ status }) => status === 'online');
   const misfit = running.find(({ env }) => !isDeepStrictEqual(readSettings(env), settings));
   if (misfit) {
-    throw new PendulumError(
-      'FAILED_PRECONDITION',
+    throw refusal(
       `${misfit.name} is running with other settings; run \`pendulum down\` first, or set PENDULUM_NAME for a second cluster`,
     );
   }
@@ -41,9 +40,6 @@ async function makeRoom(settings: Settings, { role, appName, port, portSetting }
   if (await tryListen(probe, settings.host, port, portSetting)) {
     await once(probe.close(), 'close');
   } else if (role !== 'broker' || !mayUseAnyBroker(settings)) {
-    throw new PendulumError(
-      'FAILED_PRECONDITION',
-      `port ${port} is taken by another program; stop that, or move ${appName} with ${portSetting}`,
-    );
+    throw refusal(`port ${port} is taken by another program; stop that, or move ${appName} with ${portSetting}`);
   }
 }

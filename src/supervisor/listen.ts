@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Server, Socket } from 'node:net';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { messageOf, refusal } from '../model/errors.js';
 import { addressOf } from './addresses.js';
 
 /** Returns what closes the server and every connection, even a stream that never ends or a handshake under way. */
@@ -21,8 +21,7 @@ export async function tryListen(server: Server, host: string, port: number, port
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
-    throw new PendulumError(
-      'FAILED_PRECONDITION',
+    throw refusal(
       `cannot listen on ${addressOf(host, port)} (${messageOf(error)}); check PENDULUM_HOST and ${portSetting}`,
     );
   }

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join, parse } from 'node:path';
 import { z } from 'zod';
 import type { Logger } from '../coordinator/ports.js';
-import { messageOf, PendulumError } from '../model/errors.js';
+import { messageOf, refusal } from '../model/errors.js';
 import type { Settings } from './settings.js';
 
 const pidRecord = z.object({
@@ -37,8 +37,7 @@ export function prepareHome(settings: Settings): void {
   try {
     mkdirSync(directoryOf(settings), { recursive: true });
   } catch (error) {
-    throw new PendulumError(
-      'FAILED_PRECONDITION',
+    throw refusal(
       `PENDULUM_HOME is "${settings.home}"; it must be a directory that can be written to (${messageOf(error)})`,
     );
   }

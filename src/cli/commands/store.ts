@@ -1,7 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { badInput, messageOf, PendulumError } from '../../model/errors.js';
+import { badInput, hasCode, messageOf, PendulumError } from '../../model/errors.js';
 import type { StoredSimulation } from '../../store/recovery/backups.js';
 import { sizeOf, storePathOf } from '../../store/store-files.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
@@ -80,7 +80,7 @@ async function backUp(file: string, server: string | undefined): Promise<StoredS
   try {
     requireReplaceable(file);
     await writeFile(draft, pieces(), { mode: OWNER_ONLY }).catch(async (error: unknown) => {
-      const isAway = error instanceof PendulumError && error.code === 'UNAVAILABLE';
+      const isAway = hasCode(error, 'UNAVAILABLE');
       if (!isAway || server !== undefined || !settings.runs.master || sizeOf(path) === undefined) throw error;
       await writeFile(draft, '');
       copyIdleStore(path, draft);

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { fit } from '../../fit/fit.js';
-import { PendulumError } from '../../model/errors.js';
+import { refusal } from '../../model/errors.js';
 import type { ColumnChoice } from '../../recording/choice.js';
 import { parseRecording } from '../../recording/recording.js';
 import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
@@ -69,5 +69,5 @@ export async function fitFiles(options: FitOptions): Promise<void> {
         await openFigure(figure)
       )((await import('./figure.js')).figureOf(found, recording, units));
   }
-  if (!found.hasConverged) throw new PendulumError('FAILED_PRECONDITION', 'the fit did not converge');
+  if (!found.hasConverged) throw refusal('the fit did not converge');
 }

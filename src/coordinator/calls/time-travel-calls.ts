@@ -1,7 +1,7 @@
 import type { Control } from '../../engine/simulation.js';
 import { itemsInSimulation } from '../../engine/size.js';
 import { hashOf } from '../../engine/world-view.js';
-import { PendulumError } from '../../model/errors.js';
+import { PendulumError, unknownPendulum } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target } from '../../model/time.js';
 import { COST, foresee } from '../../model/work.js';
@@ -169,11 +169,7 @@ export const TIME_TRAVEL_CALLS = {
   GetSwing: defineCall('read', { pendulum: pendulumId, seconds: amount.optional() }, (request, context) => {
     const { history } = context.runner;
     const { now, world } = history.simulation;
-    if (world.bodies.slotOf(request.pendulum) === undefined)
-      throw new PendulumError(
-        'NOT_FOUND',
-        `pendulum is ${request.pendulum}; it must be the id of a pendulum in the simulation`,
-      );
+    if (world.bodies.slotOf(request.pendulum) === undefined) throw unknownPendulum('pendulum', request.pendulum);
     const fromSeconds = Math.max(0, secondsOf(now) - (request.seconds ?? SWING_SEARCH_SECONDS));
     const from = earlierOf(laterOf(instantOf(fromSeconds), history.retainedFrom), now);
     foresee(COST.item * itemsInSimulation(history.simulation));

@@ -1,4 +1,4 @@
-import { PendulumError } from '../../model/errors.js';
+import { cancelledCall, PendulumError } from '../../model/errors.js';
 import type { CallTraits, Heading } from '../calls/call-traits.js';
 
 /** Whoever has the call at the moment. */
@@ -116,6 +116,6 @@ export class RoutedCall {
     const given = reason instanceof PendulumError ? reason : undefined;
     if (this.isStream) this.cut();
     else if (this.server) this.server.abort(given);
-    else this.end(given ?? new PendulumError('CANCELLED', 'the call was cancelled'));
+    else this.end(given ?? cancelledCall());
   }
 }

@@ -1,4 +1,4 @@
-import { failureIn, PendulumError } from '../../model/errors.js';
+import { errorFrom, failureIn, type PendulumError } from '../../model/errors.js';
 import type { Briefing, WorkerCommands, WorkerEvents, WorkerLink } from '../worker-port.js';
 import type { RoutedCall } from './routed-call.js';
 
@@ -67,8 +67,7 @@ export class WorkerHandle {
         if (call?.isStream === false) this.takeBack(id, false);
         call?.deliver(response);
       },
-      onEnd: (id, failure) =>
-        this.takeBack(id, false)?.end(failure && new PendulumError(failure.code, failure.message)),
+      onEnd: (id, failure) => this.takeBack(id, false)?.end(failure && errorFrom(failure)),
       onBounce: (id, { request, progress, isHeavy }) => {
         const call = this.calls.get(id)?.call;
         if (!call) return;

@@ -1,7 +1,7 @@
 import { checkCommand, withPromptReturn, type Command } from '../../engine/commands.js';
 import { positionOf } from '../../engine/replay.js';
 import type { Simulation } from '../../engine/simulation.js';
-import { messageOf, PendulumError } from '../../model/errors.js';
+import { failureIn, messageOf, PendulumError } from '../../model/errors.js';
 import { secondsOf } from '../../model/time.js';
 import { TooHeavy, withinAllowance } from '../../model/work.js';
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
@@ -125,13 +125,11 @@ export class CallExecutor {
     } catch (error) {
       if (this.moving) {
         const turn = this.endAdvance();
-        const code = error instanceof PendulumError ? error.code : 'INTERNAL';
+        const { code, message } = failureIn(error);
         try {
           this.rollBack();
         } finally {
-          turn.fail(
-            new PendulumError(code, `${messageOf(error)}; time stands at ${secondsOf(this.history.simulation.now)} s`),
-          );
+          turn.fail(new PendulumError(code, `${message}; time stands at ${secondsOf(this.history.simulation.now)} s`));
         }
       } else if (this.isPaced()) this.pauseFor(messageOf(error));
       return false;

@@ -1,4 +1,4 @@
-import { PendulumError } from '../../model/errors.js';
+import { cancelledCall, hasCode, PendulumError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 
 /** A call whose turn it is. Either of its methods ends it. */
@@ -68,9 +68,7 @@ export class CallQueue {
 
 /** The error for a call whose signal has aborted. */
 export function cancellationOf({ signal }: Turn, waitingFor: readonly string[]): PendulumError {
-  const reason: unknown = signal.reason;
-  if (!(reason instanceof PendulumError) || reason.code !== 'DEADLINE_EXCEEDED')
-    return new PendulumError('CANCELLED', 'the call was cancelled');
+  if (!hasCode(signal.reason, 'DEADLINE_EXCEEDED')) return cancelledCall();
   const doing = waitingFor.length > 0 ? `waiting for ${waitingFor.join(', ')}` : 'still advancing';
   return new PendulumError('DEADLINE_EXCEEDED', `the deadline passed while time was ${doing}`);
 }

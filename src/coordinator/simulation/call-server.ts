@@ -1,4 +1,4 @@
-import { failureIn, PendulumError, type Failure } from '../../model/errors.js';
+import { cancelledCall, errorFrom, failureIn, PendulumError, type Failure } from '../../model/errors.js';
 import { TooHeavy, withinAllowance } from '../../model/work.js';
 import type { CallTraits } from '../calls/call-traits.js';
 import type { Delivery } from '../calls/call.js';
@@ -19,7 +19,7 @@ export interface Codec {
 const PLAIN: Codec = { serve: (_method, request, answer) => answer(request), encode: (_method, response) => response };
 
 /** One for all calls, since a stack trace each time is costly. */
-const CALL_ENDED = new PendulumError('CANCELLED', 'the call was cancelled');
+const CALL_ENDED = cancelledCall();
 
 interface OpenCall {
   controller: AbortController;
@@ -66,7 +66,7 @@ export class CallServer {
 
   abort(id: number, reason: Failure | undefined): void {
     const open = this.open.get(id);
-    open?.controller.abort(reason ? new PendulumError(reason.code, reason.message) : CALL_ENDED);
+    open?.controller.abort(reason ? errorFrom(reason) : CALL_ENDED);
     open?.onAsked?.();
   }
 

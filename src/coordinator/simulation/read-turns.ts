@@ -1,4 +1,4 @@
-import { PendulumError } from '../../model/errors.js';
+import { cancelledCall, PendulumError } from '../../model/errors.js';
 import type { Clock } from '../ports.js';
 
 /** How long one simulation's readers may work before everything else gets its turn. */
@@ -21,7 +21,7 @@ export class ReadTurns {
       const cancel = (): void => {
         this.waiting.delete(begin);
         const reason: unknown = signal?.reason;
-        reject(reason instanceof PendulumError ? reason : new PendulumError('CANCELLED', 'the call was cancelled'));
+        reject(reason instanceof PendulumError ? reason : cancelledCall());
       };
       const begin = (): void => {
         signal?.removeEventListener('abort', cancel);

@@ -1,7 +1,7 @@
 // Why a controller's command, or an instrument, is refused. Nothing here changes anything.
 import { Motion } from '../../dynamics/motion.js';
 import { tooFastWith } from '../../dynamics/simple/pace-limit.js';
-import { badInput, PendulumError, refusal } from '../../model/errors.js';
+import { badInput, PendulumError, refusal, unknownPendulum } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { misfitOf } from '../../model/linkage/own-problems.js';
 import { CART_INPUTS, delaySamplesOf, describeBody } from '../../model/loop.js';
@@ -32,10 +32,7 @@ export function checkRoomForCommands(loop: ControlLoop): void {
 
 function checkTorque(world: World, { actuators }: ControlLoop, { pendulum, torque }: TorqueInput, index: number): void {
   const slot = world.bodies.slotOf(pendulum);
-  if (slot === undefined) {
-    const message = `torques[${index}].pendulum is ${pendulum}; it must be the id of a pendulum in the simulation`;
-    throw new PendulumError('NOT_FOUND', message);
-  }
+  if (slot === undefined) throw unknownPendulum(`torques[${index}].pendulum`, pendulum);
   const { velocity } = world.bodies.motionAt(slot, world.atSeconds, motion);
   const problem = tooFastWith(world.bodies, slot, velocity, clipped(torque, actuators.actuatorOf(pendulum)));
   if (problem) throw badInput(`torques[${index}]: ${problem}`);

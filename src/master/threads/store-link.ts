@@ -1,7 +1,7 @@
 // One thread has the store's only connection. So the file's lock, its count of commits and the store in memory are whole
 // whichever worker dies, and a transaction is never left open: each is one message.
 import type { MessagePort } from 'node:worker_threads';
-import { PendulumError, type Failure } from '../../model/errors.js';
+import { errorFrom, type Failure } from '../../model/errors.js';
 
 export type StoreName = 'durable' | 'scratch';
 
@@ -34,6 +34,6 @@ export interface StoreAccess extends StoreThreadData {
 export const sharedInteger = (): Int32Array => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
 export function valueOf({ value, failure }: StoreReply): unknown {
-  if (failure) throw new PendulumError(failure.code, failure.message);
+  if (failure) throw errorFrom(failure);
   return value;
 }

@@ -1,7 +1,7 @@
 // What is done to a store's files while no master has them, and to backups. A backup is a store that stands alone.
 import { chmodSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { badInput, PendulumError } from '../../model/errors.js';
+import { badInput, hasCode, PendulumError } from '../../model/errors.js';
 import { inspectStore, standsAlone, type Inspection } from './inspection.js';
 import { whileLocked } from '../sqlite/lock.js';
 import { readingOnly } from './read-only.js';
@@ -24,7 +24,7 @@ export function simulationsIn({ seconds, damage }: Pick<Inspection, 'seconds' | 
 }
 
 export function isDataLoss(error: unknown): error is PendulumError {
-  return error instanceof PendulumError && error.code === 'DATA_LOSS';
+  return hasCode(error, 'DATA_LOSS');
 }
 
 /** A slip must cost neither a scenario nor a store. */
