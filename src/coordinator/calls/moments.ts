@@ -1,7 +1,7 @@
 import { itemsInSimulation } from '../../engine/size.js';
-import { PendulumError } from '../../model/errors.js';
 import type { Instant, Target } from '../../model/time.js';
 import { COST, foresee } from '../../model/work.js';
+import { cancelledReplay } from '../history/replay-slices.js';
 import { untilCalled } from '../simulation/change-signal.js';
 import type { History } from '../history/history.js';
 import { Relocation } from '../simulation/relocation.js';
@@ -52,5 +52,5 @@ export async function withMomentAt<Result>(
     if (context.runner.history !== history) throw new Relocation();
     if (arrivesWithin(SLICE_MS) && !context.signal.aborted) return use(journey.finish(), journey.isOutdated);
   }
-  throw new PendulumError('CANCELLED', 'the call was cancelled while the past was computed again');
+  throw cancelledReplay();
 }

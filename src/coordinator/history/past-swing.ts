@@ -3,16 +3,12 @@ import type { Command } from '../../engine/commands.js';
 import { Replay } from '../../engine/replay.js';
 import { type News, Simulation } from '../../engine/simulation.js';
 import { SwingRecorder } from '../../engine/swings/swing-recorder.js';
-import { PendulumError } from '../../model/errors.js';
 import type { Swing } from '../../model/swing-meter.js';
 import type { Instant } from '../../model/time.js';
 import type { Clock } from '../ports.js';
-import { untilCalled } from '../simulation/change-signal.js';
 import type { History } from './history.js';
 import { checkpointFor } from './journey.js';
-
-/** How long it may compute before the simulations get their turn. */
-const SLICE_MS = 2;
+import { cancelledReplay, ReplaySlices } from './replay-slices.js';
 
 /** No swing spans one of these. */
 function isAJump(command: Command | undefined): boolean {
@@ -40,17 +36,15 @@ export async function latestSwingOf(
     onEntry: (index) => (step.hasJumped = isAJump(entries[index].command)),
   });
   let [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation)];
-  let sliceEndMs = clock.monotonicMs() + SLICE_MS;
+  const slices = new ReplaySlices(clock, signal);
   do {
     if (step.hasJumped || measured !== replay.simulation)
       [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation)];
     recorder.look(step.news);
     step.news = step.hasJumped = undefined;
-    if (clock.monotonicMs() < sliceEndMs) continue;
-    await untilCalled(signal, (wake) => clock.after(0, wake));
-    if (signal.aborted)
-      throw new PendulumError('CANCELLED', 'the call was cancelled while the past was computed again');
-    sliceEndMs = clock.monotonicMs() + SLICE_MS;
+    if (!slices.isSpent) continue;
+    await slices.next();
+    if (signal.aborted) throw cancelledReplay();
   } while (replay.step(end));
   const { motion, period, amplitude } = recorder.measuresOf(id);
   return { motion, period, amplitude };

@@ -4,13 +4,10 @@ import { LISTED } from '../../model/limits.js';
 import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { EngineState, PendulumState, StateFilter } from '../../model/reports.js';
 import { compareInstants, printableInstantOf, secondsOf, type Target } from '../../model/time.js';
-import { untilCalled } from '../simulation/change-signal.js';
 import type { History } from './history.js';
 import type { Clock } from '../ports.js';
 import { checkpointFor, lastInstantOf } from './journey.js';
-
-/** How long it may compute before the simulations get their turn. */
-const SLICE_MS = 2;
+import { ReplaySlices } from './replay-slices.js';
 
 export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'>;
 
@@ -33,12 +30,9 @@ export function sampleTrajectory(
   const entries = history.past.entriesAfter(checkpoint, lastInstantOf(to));
   const replay = new Replay(Simulation.restore(checkpoint.snapshot), entries);
   return (async function* () {
-    let sliceEndMs = clock.monotonicMs() + SLICE_MS;
+    const slices = new ReplaySlices(clock, signal);
     for (let count = 0, at = from; (count === 0 || compareInstants(at, to) <= 0) && !signal.aborted;) {
-      if (clock.monotonicMs() >= sliceEndMs) {
-        await untilCalled(signal, (wake) => clock.after(0, wake));
-        sliceEndMs = clock.monotonicMs() + SLICE_MS;
-      }
+      if (slices.isSpent) await slices.next();
       if (replay.stepToGiven(at, present)) continue;
       yield* messagesOf(replay.simulation.state({ ...filter, limit: filter?.limit ?? Infinity }));
       at = printableInstantOf(secondsOf(from) + ++count / rate);
