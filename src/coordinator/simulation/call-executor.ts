@@ -110,8 +110,8 @@ export class CallExecutor {
     };
     return this.queue.push(signal, begin, () => {
       // Where nothing is durable, a batch of environments does not wait for the store's thread. The next beat commits.
-      const mayWait = advance.isPacked && this.history.store !== this.services.store;
-      if (!mayWait) this.orRollBack(() => this.commits.commit());
+      const skipsCommit = advance.isPacked && this.history.store !== this.services.store;
+      if (!skipsCommit) this.orRollBack(() => this.commits.commit());
       return respond(advance);
     });
   }

@@ -58,10 +58,8 @@ export class Runner {
   private readonly tally: WorkTally;
   private itemCount = 0;
   private pinnedUntilMs = 0;
-  /** Steps have been flown here, which the instances are to hear of at the next beat. */
-  private hasFlownAlone = false;
-  /** A packed step has come since the last beat. The instances hear only once they cease, since each changes every body. */
-  private isBusyPacked = false;
+  /** Until the instances hear of the steps that have been flown here. 0 if there are none. */
+  private beatsUntilTelling = 0;
   /** The next wait ends at a sample's instant. */
   private isWaitExact = false;
   private isPumping = false;
@@ -178,14 +176,12 @@ export class Runner {
   onBeat(): void {
     if (this.ended) return;
     const isWell = this.contained(() => this.executor.beat());
-    const hasFlownAlone = this.hasFlownAlone && !this.isBusyPacked;
-    this.hasFlownAlone &&= this.isBusyPacked;
-    this.isBusyPacked = false;
-    this.executor.areInstancesBehind ||= hasFlownAlone;
+    const isTellingDue = this.beatsUntilTelling > 0 && --this.beatsUntilTelling === 0;
+    this.executor.areInstancesBehind ||= isTellingDue;
     this.loop.beat();
     // A controlled run is never idle for them to be told.
-    if (hasFlownAlone && isWell && this.loop.isHeard) this.contained(() => this.updateInstances());
-    if (this.lookahead.beat() || !isWell || hasFlownAlone) this.pump();
+    if (isTellingDue && isWell && this.loop.isHeard) this.contained(() => this.updateInstances());
+    if (this.lookahead.beat() || !isWell || isTellingDue) this.pump();
   }
 
   /** Stores it, and ends it here. Returns false, and stays, if the store refuses. */
@@ -353,8 +349,8 @@ export class Runner {
     const aheadTicks = isControlled ? 1 : lastTick - simulation.now.tick;
     const mover = moving?.advance.isPacked ? 'packed' : isControlled ? 'controller' : moving?.isStep && 'step';
     if (mover && !lookahead.isWorthAsking(simulation.world, aheadTicks, mover)) {
-      this.hasFlownAlone = true;
-      this.isBusyPacked = mover === 'packed';
+      // Each packed step changes every body, so the instances hear only after a whole beat without one.
+      this.beatsUntilTelling = mover === 'packed' ? 2 : 1;
       executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS, moving?.advance.untilCollision));
       return 0;
     }
