@@ -36,6 +36,7 @@ export interface Scenario extends Rules {
 }
 
 export const DEFAULT_SIMULATION = 'default';
+export const SIMULATION_NAME_PATTERN = /^[\w-]{1,64}$/;
 
 export function emptyScenario(): Scenario {
   return {

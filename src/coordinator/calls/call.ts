@@ -1,5 +1,6 @@
 // The calls that a simulation's worker answers.
 import type { z } from 'zod';
+import type { Command } from '../../engine/commands.js';
 import type { State } from '../../model/reports.js';
 import type { Runner } from '../simulation/runner.js';
 import type { Services } from '../simulation/services.js';
@@ -70,4 +71,12 @@ export function atOnce<Result extends object>(
 ): Result & { state: State } {
   const { runner } = context;
   return runner.atOnce(() => ({ ...context.once(() => act(runner)), state: runner.state() }));
+}
+
+/** Applies the command, and returns what the run has warned of because of it. */
+export function applyWithWarnings({ history, executor }: Runner, command: Command): string[] {
+  const { control } = history.simulation;
+  const earlierCount = control.warnings.length;
+  executor.apply(command);
+  return control.warnings.slice(earlierCount);
 }

@@ -10,7 +10,7 @@ import { eventWarnings } from '../../scenario/event-warnings.js';
 import { listOf, oneOf, shortened, wholeNumberIn } from '../../scenario/fields.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../scenario/schema.js';
-import { defineCall, defineRead } from './call.js';
+import { applyWithWarnings, defineCall, defineRead } from './call.js';
 import { requestId } from './request.js';
 import { requireRoom } from './room.js';
 import { pageSize, pageSizeOf, pageTokenLike, partsOfEvent, partsOfText, takePage } from './paging.js';
@@ -63,15 +63,15 @@ export const EVENT_CALLS = {
       const { history } = runner;
       return runner.inTurn(context.signal, () => {
         const { firstId, count, lineage, warnings } = context.once(() => {
-          const { scenario, events, control } = history.simulation;
+          const { scenario, events } = history.simulation;
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
           requireRoom(context, added.length + verticesInEvents(added));
-          const [firstId, earlierCount] = [events.latestId + 1, control.warnings.length];
-          runner.executor.apply({ type: 'add-events', events: added, meetsCollisions: true });
+          const firstId = events.latestId + 1;
+          const runWarnings = applyWithWarnings(runner, { type: 'add-events', events: added, meetsCollisions: true });
           const warnings = shortened([
             ...resolver.warnings,
-            ...control.warnings.slice(earlierCount),
+            ...runWarnings,
             ...warningsFor(history.simulation, firstId),
           ]);
           return { firstId, count: added.length, lineage: history.head.lineage, warnings };

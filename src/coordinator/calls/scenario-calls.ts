@@ -9,8 +9,8 @@ import { Resolver } from '../../scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../scenario/schema.js';
 import { resolveUpdate, updateFields } from '../../scenario/update.js';
 import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
-import { momentOfLoading } from '../simulation/simulations.js';
-import { atOnce, defineCall, defineRead, inTurn } from './call.js';
+import { momentOfLoading } from '../history/past.js';
+import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './call.js';
 import { requestId } from './request.js';
 import { requireRoom } from './room.js';
 import { pageOfLists, partsOfEvent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
@@ -92,30 +92,26 @@ export const SCENARIO_CALLS = {
 
   ConfigurePendulum: defineCall('control', { requestId, pendulum: identifiedPendulumSchema }, (request, context) =>
     inTurn(context, (runner) => {
-      const { scenario, control, world } = runner.history.simulation;
+      const { scenario, world } = runner.history.simulation;
       const resolver = new Resolver(scenario.defaults);
       const pendulum = resolver.accept(resolver.pendulum(request.pendulum, 'pendulum'));
       if (world.bodies.slotOf(pendulum.id) === undefined) requireRoom(context, 1 + pendulum.vertices.length);
-      const earlierCount = control.warnings.length;
-      runner.executor.apply({ type: 'configure', pendulum });
-      const warnings = [...resolver.warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)];
+      const runWarnings = applyWithWarnings(runner, { type: 'configure', pendulum });
+      const warnings = [...resolver.warnings, ...runWarnings, ...overlapWarningsAhead(world)];
       return { warnings, instanceId: context.services.cluster.ownerOf(pendulum.id) };
     }),
   ),
 
   UpdateScenario: defineCall('control', { requestId, ...updateFields }, (request, context) =>
     inTurn(context, (runner) => {
-      const { scenario, control, world } = runner.history.simulation;
+      const { scenario, world } = runner.history.simulation;
       foresee(
         COST.item * (itemsInScenario(scenario) + (request.pendulums?.length ?? 0) + (request.springs?.length ?? 0)),
       );
       const { edit, warnings } = resolveUpdate(scenario, request);
       requireRoom(context, itemsInScenario(editedScenario(scenario, edit)), itemsInScenario(scenario));
-      const earlierCount = control.warnings.length;
-      runner.executor.apply({ type: 'edit', ...edit });
-      return {
-        warnings: shortened([...warnings, ...control.warnings.slice(earlierCount), ...overlapWarningsAhead(world)]),
-      };
+      const runWarnings = applyWithWarnings(runner, { type: 'edit', ...edit });
+      return { warnings: shortened([...warnings, ...runWarnings, ...overlapWarningsAhead(world)]) };
     }),
   ),
 

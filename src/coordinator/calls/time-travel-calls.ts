@@ -3,6 +3,7 @@ import { itemsInSimulation } from '../../engine/size.js';
 import { hashOf } from '../../engine/world-view.js';
 import { PendulumError, unknownPendulum } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
+import { SIMULATION_NAME_PATTERN } from '../../model/scenario.js';
 import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target } from '../../model/time.js';
 import { COST, foresee } from '../../model/work.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
@@ -76,7 +77,7 @@ function goBack({ runner, services }: CallContext, moment: Moment): object {
 
 const FORK_FIELDS = {
   requestId,
-  name: textMatching(/^[\w-]{1,64}$/, '1 to 64 letters, digits, "_" and "-"'),
+  name: textMatching(SIMULATION_NAME_PATTERN, '1 to 64 letters, digits, "_" and "-"'),
   time: time.optional(),
   checkpoint: name.optional(),
   durable: flag.optional(),

@@ -19,7 +19,7 @@ import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.j
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { Receipts } from './receipts.js';
 import type { Batch, Checkpoint, Head, NumberedEntry, PendingCommit, Receipt, SavedInfo, Store } from './store-port.js';
-import { collisionsEndingAt, Past, type Moment } from './past.js';
+import { momentOfLoading, Past, type Moment } from './past.js';
 
 const KEPT_PARTINGS = 16;
 const CUT_ALL = { serial: -1, collisionCount: -1 };
@@ -176,7 +176,7 @@ export class History {
     // Noted first, so that a command that fails halfway is rolled back.
     this.unwritten.push({ serial: this.nextSerial++, at: positionOf(before), command });
     const simulation = loaded ?? applyCommand(before, command);
-    if (simulation !== before) this.goBackTo({ simulation, collisions: collisionsEndingAt(0) });
+    if (simulation !== before) this.goBackTo(momentOfLoading(simulation));
   }
 
   takeNews(): News | undefined {

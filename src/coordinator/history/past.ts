@@ -22,6 +22,8 @@ export function collisionsEndingAt(count: number, latest: readonly Collision[] =
   return collisions;
 }
 
+export const momentOfLoading = (simulation: Simulation): Moment => ({ simulation, collisions: collisionsEndingAt(0) });
+
 /** Reads one simulation's past: what the store has, and the entries that it has yet to be given. */
 export class Past {
   constructor(

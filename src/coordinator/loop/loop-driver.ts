@@ -36,8 +36,8 @@ export class LoopDriver {
     private readonly services: Services,
     memory: LoopMemory | undefined,
   ) {
-    const { control, loop } = history.simulation;
-    this.memory = memory ?? { ...noMemory(), takenSample: loop.latestSample - Number(loop.isAtSample) };
+    const { control } = history.simulation;
+    this.memory = memory ?? { ...noMemory(), takenSample: this.lastPassedSample };
     this.tally = this.newTally();
     this.seen = { lineage: history.head.lineage, timeline: history.timeline };
     this.excusedUntilMs = control.isRunning ? services.clock.monotonicMs() + RETURN_MS : -Infinity;
@@ -108,8 +108,7 @@ export class LoopDriver {
     const { loop, control, scenario } = this.history.simulation;
     const { latestSample: sample, settings } = loop;
     const isCounted = scenario.control !== undefined || memory.hasHadController;
-    if (!this.isPacing || !isCounted)
-      memory.takenSample = Math.max(memory.takenSample, sample - Number(loop.isAtSample));
+    if (!this.isPacing || !isCounted) memory.takenSample = Math.max(memory.takenSample, this.lastPassedSample);
     this.isPacing = true;
     if (!isCounted || settings.lockstep || control.isReturnDue || sample <= memory.takenSample) return;
     const isSent = this.isHeard && loop.isAtSample;
@@ -190,6 +189,12 @@ export class LoopDriver {
     return this.memory;
   }
 
+  /** The latest that time has moved on from. */
+  private get lastPassedSample(): number {
+    const { loop } = this.history.simulation;
+    return loop.latestSample - Number(loop.isAtSample);
+  }
+
   private get bodyCount(): number {
     const { bodies } = this.history.simulation.world;
     return bodies.pendulumCount + bodies.rails.size;
@@ -218,14 +223,14 @@ export class LoopDriver {
 
   /** When time has gone back, its samples are taken again. If the past has changed too, it is a new run. */
   private followHistory(): void {
-    const { timeline, head, simulation } = this.history;
+    const { timeline, head } = this.history;
     if (timeline === this.seen.timeline && head.lineage === this.seen.lineage) return;
     if (head.lineage !== this.seen.lineage) {
       this.memory = { ...noMemory(), hasHadController: this.isHeard };
       this.loggedWarnings.clear();
     }
     this.seen = { lineage: head.lineage, timeline };
-    this.memory.takenSample = simulation.loop.latestSample - Number(simulation.loop.isAtSample);
+    this.memory.takenSample = this.lastPassedSample;
     this.tally = this.newTally();
     this.awaited = undefined;
     for (const listener of this.listeners) listener.clear();

@@ -8,6 +8,7 @@ import { prefixOf } from '../../interlock/messages.js';
 import { excerptOf } from '../../interlock/refused-acks.js';
 import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
+import { SIMULATION_NAME_PATTERN } from '../../model/scenario.js';
 import { LineAllowance } from '../line-allowance.js';
 import type { LoopMessage } from '../loop/mqtt-payloads.js';
 import type { BusMessage, Clock, LoopBus } from '../ports.js';
@@ -69,7 +70,7 @@ export class LoopRelay {
   /** Tells the sender of a message, the interlock's too, why it was refused. */
   reportError(simulation: string, topic: string, reason: string): void {
     // No client's name is made part of a topic unless a simulation could have it.
-    if (!/^[\w-]{1,64}$/.test(simulation)) return;
+    if (!SIMULATION_NAME_PATTERN.test(simulation)) return;
     const key = this.options.exists(simulation) ? simulation : '';
     const allowance = this.errorAllowances.get(key) ?? this.newAllowance(key);
     if (allowance.take()) this.publishError(simulation, { topic: excerptOf(topic), reason });

@@ -5,15 +5,13 @@ import { DEFAULT_SIMULATION, emptyScenario } from '../../model/scenario.js';
 import { secondsOf } from '../../model/time.js';
 import { alreadyExists } from '../calls/call-traits.js';
 import { History } from '../history/history.js';
-import { collisionsEndingAt, type Moment } from '../history/past.js';
+import { momentOfLoading, type Moment } from '../history/past.js';
 import type { Store } from '../history/store-port.js';
 import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Briefing, Usage } from '../worker-port.js';
 import { Crash, Relocation } from './relocation.js';
 import { Runner } from './runner.js';
 import type { Services } from './services.js';
-
-export const momentOfLoading = (simulation: Simulation): Moment => ({ simulation, collisions: collisionsEndingAt(0) });
 
 export interface Creation {
   name: string;
