@@ -4,14 +4,12 @@ import type { Credentials } from '../model/access.js';
 import { PendulumError } from '../model/errors.js';
 import { bearerMetadata } from '../rpc/bearer.js';
 import { openChannel } from '../rpc/channel.js';
-import { clusterService, simulationService } from '../rpc/protos.js';
+import { masterMethods } from '../rpc/protos.js';
 import { errorOf, tlsProblemIn } from '../rpc/status.js';
 import { openControl, type ControlStream } from './control-stream.js';
 
 /** grpc-js would wait without end for a peer that takes the connection and says nothing. */
 const CONNECT_TIMEOUT_MS = 5000;
-
-const methods = { ...simulationService.methods, ...clusterService.methods };
 
 export interface MasterClient extends MasterApi {
   /** Opens a Control stream, and resolves once every sample from now on will come. */
@@ -48,7 +46,7 @@ class GrpcMasterClient implements MasterClient {
   }
 
   call<M extends UnaryMethod>(method: M, request: RequestOf<M>, signal?: AbortSignal): Promise<ResponseOf<M>> {
-    const { path, requestSerialize, responseDeserialize } = methods[method];
+    const { path, requestSerialize, responseDeserialize } = masterMethods[method];
     return new Promise((resolve, reject) => {
       if (this.isClosed || signal?.aborted) throw new PendulumError('CANCELLED', `${method} was cancelled`);
       const call = this.client.makeUnaryRequest(
@@ -74,7 +72,7 @@ class GrpcMasterClient implements MasterClient {
   ): AsyncIterable<ResponseOf<M>> {
     const isOver = () => this.isClosed || signal.aborted;
     if (isOver()) return;
-    const { path, requestSerialize, responseDeserialize } = methods[method];
+    const { path, requestSerialize, responseDeserialize } = masterMethods[method];
     const stream = this.client.makeServerStreamRequest(
       path,
       requestSerialize,
@@ -97,7 +95,7 @@ class GrpcMasterClient implements MasterClient {
   async control(request: { simulation?: string } = {}, signal?: AbortSignal): Promise<ControlStream> {
     const isOver = () => this.isClosed || signal?.aborted === true;
     if (isOver()) throw new PendulumError('CANCELLED', 'Control was cancelled');
-    const { path, requestSerialize, responseDeserialize } = methods.Control;
+    const { path, requestSerialize, responseDeserialize } = masterMethods.Control;
     const call = this.client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, this.metadata());
     return openControl(call, request, {
       explain: (error) => this.explain(error, signal),

@@ -10,14 +10,12 @@ import {
   type WatchMethod,
 } from '../coordinator/api.js';
 import { messageOf } from '../model/errors.js';
-import { clusterService, simulationService } from '../rpc/protos.js';
+import { masterMethods } from '../rpc/protos.js';
 import { check, describeValue, invalid, shortened } from '../scenario/fields.js';
 import { scenarioSchema } from '../scenario/schema.js';
 import { sendEvents } from './event-stream.js';
 import { jsonRoute } from './exchange.js';
 import { requireModestJson } from './json-shape.js';
-
-const CONTRACT = { ...simulationService.methods, ...clusterService.methods };
 
 export function genericRoutes(master: MasterApi): Router {
   const callUnary = jsonRoute(async (body, signal, { params }) => {
@@ -44,7 +42,7 @@ export function genericRoutes(master: MasterApi): Router {
 }
 
 function methodFor(verb: 'GET' | 'POST', name: string): string {
-  const method = methodNamed(CONTRACT, name, 'NOT_FOUND');
+  const method = methodNamed(masterMethods, name, 'NOT_FOUND');
   const otherWay = name === 'Control' ? 'gRPC, MQTT or POST /api/StepOnce' : `POST /api/${name}Once`;
   if (method.requestStream) throw invalid([`HTTP cannot stream requests to ${name}; use ${otherWay}`]);
   const rightVerb = method.responseStream ? 'GET' : 'POST';

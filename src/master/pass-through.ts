@@ -1,10 +1,10 @@
 // The main thread passes a worker's requests and responses on as bytes, and reads only what it routes them by.
 import protobuf from 'protobufjs/minimal.js';
 import { EncodedRequest, REGISTRY_CALLS } from '../coordinator/api.js';
+import { bufferOf } from '../model/bytes.js';
 import type { Method } from '../rpc/protos.js';
-import { type Descriptor, refusalOf, requirePartCount, smallDecoder } from '../rpc/request-parts.js';
+import { LENGTH_DELIMITED, refusalOf, requirePartCount, smallDecoder, type Descriptor } from '../rpc/request-parts.js';
 
-const LENGTH_DELIMITED = 2;
 /** Enough to tell that a name is too long. */
 const MOST_NAME_BYTES = 400;
 
@@ -27,9 +27,7 @@ export function passingThrough(name: string, method: Method): Method {
     },
     responseSerialize: (response) => {
       // A command's refusal is small, and is written here.
-      if (!(response instanceof Uint8Array)) return method.responseSerialize(response);
-      const { buffer, byteOffset, byteLength } = response;
-      return Buffer.from(buffer, byteOffset, byteLength);
+      return response instanceof Uint8Array ? bufferOf(response) : method.responseSerialize(response);
     },
   };
 }

@@ -1,10 +1,11 @@
 // Doubles end to end, little-endian: as bytes on the wire, and as base64 in a journal, which keeps every bit.
+import { bufferOf } from './bytes.js';
+
 export const BYTES_PER_DOUBLE = Float64Array.BYTES_PER_ELEMENT;
 /** The body's index, its coordinate and its rate. */
 export const DOUBLES_PER_RESET = 3;
 
-export const base64Of = ({ buffer, byteOffset, byteLength }: Uint8Array): string =>
-  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+export const base64Of = (bytes: Uint8Array): string => bufferOf(bytes).toString('base64');
 
 export function doublesIn(base64 = ''): Float64Array {
   const bytes = Buffer.from(base64, 'base64');

@@ -11,6 +11,7 @@ import { PendulumError } from '../model/errors.js';
 import { callerIn } from './guard.js';
 import { holding } from './held-requests.js';
 import { type Failure, failureOf } from './status.js';
+import { LONGEST_TIMER_MS } from './system-clock.js';
 
 /** The signal aborts when the client cancels or its deadline passes. `caller` tells one token's calls from another's. */
 export type Answerer<Request, Response> = (
@@ -102,7 +103,6 @@ const CALL_ENDED = new PendulumError('CANCELLED', 'the call was cancelled, or it
 const DEADLINE_NEAR = new PendulumError('DEADLINE_EXCEEDED', 'the deadline has passed');
 /** A call that waits is ended this much early, so that the client hears why, and not only its own timer. */
 const MOST_DEADLINE_LEAD_MS = 100;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function signalOf(call: Call, warnsOfDeadline = false): AbortSignal {
   const controller = new AbortController();

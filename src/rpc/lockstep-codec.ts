@@ -1,5 +1,6 @@
 // Doubles travel as their bytes in memory, which assumes a little-endian machine.
 import type { MethodDefinition } from '@grpc/grpc-js';
+import { bufferOf } from '../model/bytes.js';
 import type { Answer, Hello, LockstepRequest, LockstepResponse, Order, Welcome } from '../model/lockstep.js';
 import { lockstepService } from './protos.js';
 
@@ -21,7 +22,7 @@ export const lockstepMethod: MethodDefinition<LockstepRequest, LockstepResponse>
   requestSerialize: (request) =>
     wire.requestSerialize({
       ...request,
-      orders: request.orders.map((order) => ({ ...order, updates: bytesOf(order.updates) })),
+      orders: request.orders.map((order) => ({ ...order, updates: bufferOf(order.updates) })),
     }),
   requestDeserialize: (bytes) => {
     const { hello, orders, forget } = wire.requestDeserialize(bytes);
@@ -38,7 +39,7 @@ export const lockstepMethod: MethodDefinition<LockstepRequest, LockstepResponse>
   responseSerialize: (response) =>
     wire.responseSerialize({
       ...response,
-      answers: response.answers.map((answer) => ({ ...answer, flights: bytesOf(answer.flights) })),
+      answers: response.answers.map((answer) => ({ ...answer, flights: bufferOf(answer.flights) })),
     }),
   responseDeserialize: (bytes) => {
     const { welcome, answers } = wire.responseDeserialize(bytes);
@@ -48,10 +49,6 @@ export const lockstepMethod: MethodDefinition<LockstepRequest, LockstepResponse>
     };
   },
 };
-
-function bytesOf({ buffer, byteOffset, byteLength }: Float64Array): Uint8Array {
-  return Buffer.from(buffer, byteOffset, byteLength);
-}
 
 /** Copies, because the bytes arrive unaligned. */
 function doublesOf(bytes: Uint8Array): Float64Array {

@@ -8,7 +8,7 @@ export interface Descriptor {
   field: { name: string; number: number; label: string; type: string; typeName: string }[];
 }
 
-const LENGTH_DELIMITED = 2;
+export const LENGTH_DELIMITED = 2;
 /** Smaller requests are too small to matter, and a closed loop should not pay for a count. */
 const LEAST_COUNTED_BYTES = 1024;
 

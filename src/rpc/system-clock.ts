@@ -1,7 +1,7 @@
 import type { Cancel, Clock } from '../coordinator/ports.js';
 
 /** Beyond this, setTimeout fires at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Node would run all the timers that are due before it reads a request. These get one turn of its loop each. */
 const dueTasks = new Set<() => void>();
@@ -79,8 +79,8 @@ export const systemClock: Clock = {
     let timeout: NodeJS.Timeout;
     const wait = (remainingMs: number) => {
       timeout =
-        remainingMs > MAX_TIMEOUT_MS
-          ? setTimeout(wait, MAX_TIMEOUT_MS, remainingMs - MAX_TIMEOUT_MS)
+        remainingMs > LONGEST_TIMER_MS
+          ? setTimeout(wait, LONGEST_TIMER_MS, remainingMs - LONGEST_TIMER_MS)
           : setTimeout(fallDue, Math.ceil(remainingMs));
     };
     wait(delayMs);

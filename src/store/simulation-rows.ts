@@ -1,5 +1,6 @@
 // The SQL for simulations' rows. All that goes in or out is plain data, so it may be called from another thread.
 import type { Batch, Deletion } from '../coordinator/history/store-port.js';
+import { bufferOf } from '../model/bytes.js';
 import { KEPT } from '../model/limits.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import type { Instant } from '../model/time.js';
@@ -35,9 +36,6 @@ export interface RowBatch extends Pick<Batch, 'cut' | 'deleteSaved'> {
   stops: { place: number; json: string }[];
   save?: { name: string; json: string; gzip: Uint8Array };
 }
-
-/** A Buffer comes out of another thread as a plain array, which libsql does not take. */
-const blobOf = ({ buffer, byteOffset, byteLength }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, byteLength);
 
 /** As JSON, since SQLite's text would end at a NUL. */
 const keyOf = (requestId: string): string => JSON.stringify(requestId);
@@ -172,7 +170,7 @@ export class SimulationRows {
       putRow(database, 'stops', simulation, place, json);
       database.run('DELETE FROM stops WHERE simulation = ? AND place <= ?', simulation, place - KEPT.stops);
     }
-    if (save) addRow(database, 'saved', simulation, save.name, save.json, blobOf(save.gzip));
+    if (save) addRow(database, 'saved', simulation, save.name, save.json, bufferOf(save.gzip));
     if (deleteSaved !== undefined)
       database.run('DELETE FROM saved WHERE simulation = ? AND name = ?', simulation, deleteSaved);
   }
@@ -186,7 +184,7 @@ export class SimulationRows {
     );
     const journalSql = 'SELECT total(length(json)) FROM journal WHERE simulation = ? AND serial > ?';
     const [[journalBytes]] = database.rows<[number]>(journalSql, simulation, earlier.at(0)?.[0] ?? -1);
-    const gzip = blobOf(checkpoint.gzip);
+    const gzip = bufferOf(checkpoint.gzip);
     let totalBytes = gzip.length + journalBytes;
     addRow(database, 'checkpoints', simulation, serial, lineage, at.tick, at.thirds, totalBytes, gzip);
 
@@ -200,7 +198,7 @@ export class SimulationRows {
   }
 
   private addCollisions(simulation: string, { first, last, obstacles, gzip }: CollisionsRow): void {
-    addRow(this.database, 'collisions', simulation, last, first, obstacles, blobOf(gzip));
+    addRow(this.database, 'collisions', simulation, last, first, obstacles, bufferOf(gzip));
     this.database.run('DELETE FROM collisions WHERE simulation = ? AND last <= ?', simulation, last - KEPT.collisions);
   }
 

@@ -2,9 +2,10 @@ import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from '
 import type { Codec } from '../../coordinator/simulation/call-server.js';
 import { SimulationWorker } from '../../coordinator/simulation/worker.js';
 import { forwarding, type WorkerEvents } from '../../coordinator/worker-port.js';
+import { bufferOf } from '../../model/bytes.js';
 import { COST, foresee } from '../../model/work.js';
 import { holding } from '../../rpc/held-requests.js';
-import { clusterService, simulationService } from '../../rpc/protos.js';
+import { masterMethods } from '../../rpc/protos.js';
 import { partCountOf } from '../../rpc/request-parts.js';
 import { systemClock } from '../../rpc/system-clock.js';
 import { EncodedStore } from '../../store/encoded-store.js';
@@ -57,15 +58,13 @@ function storeNamed(store: StoreName, path: string): EncodedStore {
   );
 }
 
-const methods = { ...simulationService.methods, ...clusterService.methods };
 const codec: Codec = {
   serve(method, bytes, answer) {
-    const { buffer, byteOffset, byteLength } = bytes as Uint8Array;
-    const request = methods[method].requestDeserialize(Buffer.from(buffer, byteOffset, byteLength));
+    const request = masterMethods[method].requestDeserialize(bufferOf(bytes as Uint8Array));
     foresee(COST.item * partCountOf(request));
     return holding(request, () => answer(request));
   },
-  encode: (method, response) => methods[method].responseSerialize(response as object),
+  encode: (method, response) => masterMethods[method].responseSerialize(response as object),
 };
 
 const main = parentPort as MessagePort;
