@@ -1,20 +1,18 @@
-import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { createServer as createTlsServer } from 'node:tls';
 import { Aedes } from 'aedes';
 import type { Logger } from '../coordinator/ports.js';
 import type { KeptStop } from '../interlock/kept-stops.js';
-import { refusal } from '../model/errors.js';
 import { SlotFile } from '../store/slot-file.js';
 import { mayUseAnyBroker } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import { brokerDaemon } from '../supervisor/layout.js';
-import { closerOf, tryListen } from '../supervisor/listen.js';
+import { closerOf, portTaken, tryListen } from '../supervisor/listen.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
-import { CONNECTION_OPTIONS, limitPacketSize } from './connection-limits.js';
+import { CONNECTION_OPTIONS } from './connection-limits.js';
 import { BrokerGate } from './gate.js';
 import { limitPublishing } from './publish-limits.js';
+import { serverFor } from './server.js';
 import { shedLoopTraffic } from './shedding.js';
 import { StopMailbox } from './stop-mailbox.js';
 
@@ -30,13 +28,7 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
     gate?.close();
     return new Promise<void>((resolve) => broker.close(resolve));
   };
-  // With Nagle's algorithm, a stop and its acks take 78 ms instead of 3.
-  const options = { noDelay: true, ...identity };
-  const handle = (socket: Socket) => {
-    broker.handle(socket);
-    limitPacketSize(socket);
-  };
-  const server = identity ? createTlsServer(options, handle) : createServer(options, handle);
+  const server = serverFor(broker, identity);
   const closeServer = closerOf(server);
   broker.on('clientError', ({ id }, { message }) => {
     if (message === 'drain timeout') logger.warn('dropped a client that had stopped reading', { clientId: id });
@@ -45,8 +37,7 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
 
   if (!(await tryListen(server, settings.host, port, portSetting))) {
     await closeBroker();
-    if (!mayUseAnyBroker(settings))
-      throw refusal(`port ${port} is taken by another program; stop that, or move the broker with ${portSetting}`);
+    if (!mayUseAnyBroker(settings)) throw portTaken(port, 'the broker', portSetting);
     logger.warn(`port ${port} is taken, so the broker there is used; to run the embedded one, set ${portSetting}`);
     return undefined;
   }

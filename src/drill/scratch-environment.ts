@@ -1,9 +1,7 @@
 import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { PendulumError, refusal } from '../model/errors.js';
-import { tryListen } from '../supervisor/listen.js';
+import { isPortFree } from '../supervisor/listen.js';
 
 const HOST = '127.0.0.1';
 // Below the range from which the kernel picks for outgoing connections, so a port stays free while its daemon is down.
@@ -36,15 +34,10 @@ export async function enterScratchEnvironment(directory: string, instanceCount: 
 async function freePorts(count: number): Promise<number> {
   for (let attempt = 0; attempt < MAX_PORT_ATTEMPTS; attempt++) {
     const first = randomInt(LOWEST_PORT, HIGHEST_PORT - count);
-    const areFree = await Promise.all(Array.from({ length: count }, (_, offset) => isFree(first + offset)));
+    const areFree = await Promise.all(
+      Array.from({ length: count }, (_, offset) => isPortFree(HOST, first + offset, 'the loopback interface')),
+    );
     if (areFree.every(Boolean)) return first;
   }
   throw new PendulumError('UNAVAILABLE', `found no ${count} free ports in a row on ${HOST}`);
-}
-
-async function isFree(port: number): Promise<boolean> {
-  const probe = createServer((socket) => socket.destroy());
-  if (!(await tryListen(probe, HOST, port, 'the loopback interface'))) return false;
-  await once(probe.close(), 'close');
-  return true;
 }

@@ -2,10 +2,9 @@ import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { connectMaster } from '../client/master-client.js';
 import type { Logger } from '../coordinator/ports.js';
-import { refusal } from '../model/errors.js';
 import type { Service } from '../supervisor/daemon.js';
 import { gatewayDaemon } from '../supervisor/layout.js';
-import { closerOf, tryListen } from '../supervisor/listen.js';
+import { closerOf, portTaken, tryListen } from '../supervisor/listen.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
 import { createApp } from './app.js';
@@ -19,9 +18,7 @@ export async function startGateway(settings: Settings, secrets: Secrets, logger:
   const app = createApp(settings, withWatchdog(master, settings.masterAddress, { tls }), logger, secrets);
   const server = identity ? createTlsServer(identity, app) : createServer(app);
   const closeServer = closerOf(server);
-  if (!(await tryListen(server, settings.host, port, portSetting))) {
-    throw refusal(`port ${port} is taken by another program; stop that, or move the gateway with ${portSetting}`);
-  }
+  if (!(await tryListen(server, settings.host, port, portSetting))) throw portTaken(port, 'the gateway', portSetting);
   return {
     async stop() {
       const closed = closeServer();

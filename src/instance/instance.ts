@@ -1,4 +1,5 @@
 import { connectMaster } from '../client/master-client.js';
+import { instanceDaemon } from '../supervisor/layout.js';
 import { InstanceNode } from './core/instance-node.js';
 import type { Logger } from '../coordinator/ports.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
@@ -18,8 +19,8 @@ export async function startInstance(
   logger: Logger,
 ): Promise<Service> {
   const server = new RpcServer(logger);
-  const { port } = settings.instances[instanceId];
-  await server.bind(addressOf(settings.host, port), 'PENDULUM_INSTANCE_PORT (or PENDULUM_INSTANCES)', secrets.identity);
+  const { port, portSetting } = instanceDaemon(settings, instanceId);
+  await server.bind(addressOf(settings.host, port), portSetting, secrets.identity);
 
   const cluster = settings.name;
   const login = brokerLogin(settings, secrets);

@@ -1,17 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-import mqtt, { type IClientOptions, type ISubscriptionMap, type MqttClient } from 'mqtt';
+import mqtt, { type ISubscriptionMap, type MqttClient } from 'mqtt';
 import type { BusListener, BusMessage, Logger, LoopBus } from '../coordinator/ports.js';
 import { availabilityTopicOf, masterClientIdOf, topicFilters } from '../interlock/messages.js';
 import { messageOf } from '../model/errors.js';
 import { isLoopback } from '../supervisor/addresses.js';
 import { Backoff } from './backoff.js';
+import { connectionProblemIn, hangUp, sendWithoutDelay, SINGLE_CONNECTION, type Login } from './connection.js';
 
 export interface MqttBusOptions {
   url: string;
-  /** Besides what the URL holds. `ca` is PEM. */
-  login?: Pick<IClientOptions, 'username' | 'password' | 'ca'>;
+  /** Besides what the URL holds. */
+  login?: Login;
   cluster: string;
   /** The "master" has a session that the broker keeps, and tells of its availability. The "loop" uses only QoS 0. */
   role: string;
@@ -19,10 +18,6 @@ export interface MqttBusOptions {
 }
 
 const MQTT_3_1_1 = 4;
-const CONNECT_TIMEOUT_MS = 5000;
-const KEEPALIVE_SECONDS = 10;
-/** For the last messages to reach a broker that is there. */
-const CLOSE_GRACE_MS = 500;
 /** Mosquitto keeps 1,000 messages, and hands over 20 a trip. Live ones must not keep the master from being up. */
 const MOST_BACKLOG_TRIPS = 100;
 
@@ -72,10 +67,7 @@ export class MqttBus implements LoopBus {
     // A broker drops the will of a client that says goodbye.
     if (this.isMaster) this.publish(this.availability('offline'));
     this.client = this.listener = undefined;
-    if (!client) return;
-    // A graceful end waits for every ack, which a frozen broker never sends.
-    await Promise.race([client.endAsync(!client.connected), sleep(CLOSE_GRACE_MS, undefined, { ref: false })]);
-    client.stream.destroy();
+    if (client) await hangUp(client);
   }
 
   private availability(payload: 'online' | 'offline'): BusMessage {
@@ -90,9 +82,7 @@ export class MqttBus implements LoopBus {
       clientId: this.clientId,
       clean: !this.isMaster,
       will: this.isMaster ? this.availability('offline') : undefined,
-      reconnectPeriod: 0,
-      connectTimeout: CONNECT_TIMEOUT_MS,
-      keepalive: KEEPALIVE_SECONDS,
+      ...SINGLE_CONNECTION,
       resubscribe: false,
     }));
     let upSinceMs: number | undefined;
@@ -107,12 +97,10 @@ export class MqttBus implements LoopBus {
     client.handleMessage = (_packet, done) => done(this.listener ? undefined : new Error('the bus is closed'));
     client.on('error', (error: Error & { code?: string | number }) => {
       wasPortClosed = error.code === 'ECONNREFUSED';
-      // When a name has several addresses and all fail, Node's error has a code and no message.
-      this.logProblem(error.message || String(error.code));
+      this.logProblem(connectionProblemIn(error));
     });
     client.once('connect', ({ sessionPresent }) => {
-      // Nagle's algorithm would add tens of ms to each round of the interlock.
-      if (client.stream instanceof Socket) client.stream.setNoDelay(true);
+      sendWithoutDelay(client);
       this.subscribe(client, subscriptions, () => keptCount).then(
         () => {
           if (!client.connected || !this.listener) return;

@@ -1,11 +1,9 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
 import { refusal } from '../model/errors.js';
 import { mayUseAnyBroker } from './broker-login.js';
 import { declareApps } from './ecosystem.js';
 import { type LocalDaemon, localDaemons, roleOfApp } from './layout.js';
-import { tryListen } from './listen.js';
+import { isPortFree, portTaken } from './listen.js';
 import { prepareHome } from './pid-file.js';
 import { Pm2 } from './pm2.js';
 import { readSettings, type Settings } from './settings.js';
@@ -36,10 +34,6 @@ export async function launchCluster(settings: Settings): Promise<void> {
 
 async function makeRoom(settings: Settings, { role, appName, port, portSetting }: LocalDaemon): Promise<void> {
   await clearStaleDaemon(settings, port);
-  const probe = createServer((socket) => socket.destroy());
-  if (await tryListen(probe, settings.host, port, portSetting)) {
-    await once(probe.close(), 'close');
-  } else if (role !== 'broker' || !mayUseAnyBroker(settings)) {
-    throw refusal(`port ${port} is taken by another program; stop that, or move ${appName} with ${portSetting}`);
-  }
+  if (await isPortFree(settings.host, port, portSetting)) return;
+  if (role !== 'broker' || !mayUseAnyBroker(settings)) throw portTaken(port, appName, portSetting);
 }

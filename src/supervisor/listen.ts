@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import type { Server, Socket } from 'node:net';
-import { messageOf, refusal } from '../model/errors.js';
+import { createServer, type Server, type Socket } from 'node:net';
+import { messageOf, refusal, type PendulumError } from '../model/errors.js';
 import { addressOf } from './addresses.js';
 
 /** Returns what closes the server and every connection, even a stream that never ends or a handshake under way. */
@@ -25,4 +25,15 @@ export async function tryListen(server: Server, host: string, port: number, port
       `cannot listen on ${addressOf(host, port)} (${messageOf(error)}); check PENDULUM_HOST and ${portSetting}`,
     );
   }
+}
+
+export async function isPortFree(host: string, port: number, portSetting: string): Promise<boolean> {
+  const probe = createServer((socket) => socket.destroy());
+  if (!(await tryListen(probe, host, port, portSetting))) return false;
+  await once(probe.close(), 'close');
+  return true;
+}
+
+export function portTaken(port: number, daemon: string, portSetting: string): PendulumError {
+  return refusal(`port ${port} is taken by another program; stop that, or move ${daemon} with ${portSetting}`);
 }

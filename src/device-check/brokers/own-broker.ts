@@ -1,8 +1,7 @@
 // The check's own broker. It treats a device as the embedded one does, and tells who comes and goes.
-import { createServer, type Socket } from 'node:net';
-import { createServer as createTlsServer } from 'node:tls';
 import { Aedes, type Client } from 'aedes';
-import { CONNECTION_OPTIONS, limitPacketSize } from '../../broker/connection-limits.js';
+import { CONNECTION_OPTIONS } from '../../broker/connection-limits.js';
+import { serverFor } from '../../broker/server.js';
 import { refusal } from '../../model/errors.js';
 import { isSameToken } from '../../rpc/bearer.js';
 import { addressOf } from '../../supervisor/addresses.js';
@@ -34,13 +33,7 @@ export class OwnBroker implements CheckBroker {
   async open(_topicFilters: string[], listener: BrokerListener): Promise<void> {
     const broker = (this.broker = await Aedes.createBroker(CONNECTION_OPTIONS));
     this.report(broker, listener);
-    const { identity } = this.secrets;
-    const options = { noDelay: true, ...identity };
-    const handle = (socket: Socket) => {
-      broker.handle(socket);
-      limitPacketSize(socket);
-    };
-    const server = identity ? createTlsServer(options, handle) : createServer(options, handle);
+    const server = serverFor(broker, this.secrets.identity);
     server.on('tlsClientError', () => listener.onClient({ kind: 'refused', reason: 'its TLS handshake failed' }));
     const closeServer = closerOf(server);
     if (!(await tryListen(server, this.host, this.port, '--port')))
