@@ -8,7 +8,7 @@ import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target
 import type { ExpectationCheck } from '../scenario/expect/check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { unitWarningsOf } from '../scenario/unit-warnings.js';
-import { controllerDriver, type Driver } from './drivers.js';
+import { controllerDriver, type Driver } from './command-drivers.js';
 import { LocalEngine } from './local-engine.js';
 import { MotionWatch } from './motion-watch.js';
 import { checkingObserver, samplingObserver } from './observers.js';

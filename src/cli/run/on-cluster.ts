@@ -1,7 +1,7 @@
 import { type FinishedRun, type MasterRunOptions, runOnMaster } from '../../client/run-on-master.js';
 import type { MasterApi } from '../../coordinator/api.js';
 import type { JournalEntry } from '../../engine/replay.js';
-import { journalDriver } from '../../library/drivers.js';
+import { journalDriver } from '../../library/command-drivers.js';
 import { runChecked } from '../../library/run-scenario.js';
 import type { RunOptions, RunResult } from '../../library/types.js';
 import { refusal } from '../../model/errors.js';
