@@ -8,6 +8,7 @@ import { LIMITS } from '../model/limits.js';
 import type { LoopSettings, LoopStats } from '../model/loop.js';
 import type { State } from '../model/reports.js';
 import type { Measured } from '../scenario/expect/verdict.js';
+import { readExport } from './pages.js';
 
 const POLL_MS = 100;
 const POLLS_PER_ROLL_CALL = 10;
@@ -54,11 +55,10 @@ export class ControlledRun {
   }
 
   async journal(): Promise<JournalEntry[]> {
-    const { simulation, signal = new AbortController().signal } = this.options;
-    const pieces: Uint8Array[] = [];
-    for await (const { data } of this.master.watch('ExportRun', { simulation }, signal)) pieces.push(data);
-    signal.throwIfAborted();
-    return journalOfRunFile(Buffer.concat(pieces).toString());
+    const { simulation, signal } = this.options;
+    const bytes = await readExport(this.master, simulation, signal);
+    signal?.throwIfAborted();
+    return journalOfRunFile(bytes.toString());
   }
 
   async missedSamples(): Promise<Measured> {

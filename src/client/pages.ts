@@ -29,3 +29,14 @@ export async function readState(
   }
   return state;
 }
+
+/** The file that `pendulum export` writes. It is cut short if the signal aborts. */
+export async function readExport(
+  master: MasterApi,
+  simulation: string | undefined,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Buffer> {
+  const pieces: Uint8Array[] = [];
+  for await (const { data } of master.watch('ExportRun', { simulation }, signal)) pieces.push(data);
+  return Buffer.concat(pieces);
+}

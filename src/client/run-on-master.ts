@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
 import type { JournalEntry } from '../engine/replay.js';
 import { badInput, messageOf } from '../model/errors.js';
-import { readPages } from '../model/pages.js';
+import { readList } from '../model/pages.js';
 import type { Collision, State, StopRecord } from '../model/reports.js';
 import type { ExpectationCheck } from '../scenario/expect/check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
@@ -110,10 +110,9 @@ class Run {
     check.stops = (await this.readStops()).filter(({ stopId }) => !this.earlierStopIds.has(stopId));
   }
 
-  private async readStops(): Promise<StopRecord[]> {
+  private readStops(): Promise<StopRecord[]> {
     const { master, simulation, signal } = this;
-    const pages = await readPages((pageToken) => master.call('ListStops', { simulation, pageToken }, signal));
-    return pages.flatMap(({ stops }) => stops);
+    return readList('stops', (pageToken) => master.call('ListStops', { simulation, pageToken }, signal));
   }
 
   private async flatOut(): Promise<void> {

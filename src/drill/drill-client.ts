@@ -1,4 +1,4 @@
-import { readPages } from '../model/pages.js';
+import { readList } from '../model/pages.js';
 import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../coordinator/api.js';
 import { hasCode, type ErrorCode } from '../model/errors.js';
 import type { EventRecord, State } from '../model/reports.js';
@@ -59,9 +59,8 @@ export class DrillClient {
     return (await this.call('GetState', { filter })).state;
   }
 
-  async events(): Promise<EventRecord[]> {
-    const pages = await readPages((pageToken) => this.call('ListEvents', { pageToken }));
-    return pages.flatMap(({ events }) => events);
+  events(): Promise<EventRecord[]> {
+    return readList('events', (pageToken) => this.call('ListEvents', { pageToken }));
   }
 
   private async pace(toSeconds: number, isStart: boolean): Promise<State> {

@@ -11,6 +11,14 @@ export async function readPages<Page extends { nextPageToken?: string }>(
   return pages;
 }
 
+/** The list of that name, from every page. */
+export async function readList<Name extends string, Page extends Record<Name, unknown[]> & { nextPageToken?: string }>(
+  name: Name,
+  read: (pageToken: string | undefined) => Promise<Page>,
+): Promise<Page[Name][number][]> {
+  return (await readPages(read)).flatMap((page) => page[name]);
+}
+
 /** Those of `first` and of the pages after it, which may be from later times. */
 export async function allPendulums(
   first: State,

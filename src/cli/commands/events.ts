@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readPages } from '../../model/pages.js';
+import { readList } from '../../model/pages.js';
 import type { ResponseOf } from '../../coordinator/api.js';
 import { badInput } from '../../model/errors.js';
 import { EVENT_STATUSES } from '../../model/reports.js';
@@ -98,10 +98,9 @@ function addQueueCommands(parent: Command): void {
       kind: option('kind', EVENT_KINDS.join(', '), choiceOf(EVENT_KINDS)),
       ...LIST_FILTERS,
     },
-    call: async (master, request) => {
-      const pages = await readPages((pageToken) => master.call('ListEvents', { ...request, pageToken }));
-      return { events: pages.flatMap(({ events }) => events) };
-    },
+    call: async (master, request) => ({
+      events: await readList('events', (pageToken) => master.call('ListEvents', { ...request, pageToken })),
+    }),
     format: ({ events }) => (events.length > 0 ? eventTable(events) : ['No events.']),
   });
 

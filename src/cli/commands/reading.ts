@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readState } from '../../client/pages.js';
 import type { LoopStats } from '../../model/loop.js';
-import { readPages } from '../../model/pages.js';
+import { readList } from '../../model/pages.js';
 import type { Acknowledgement, StopRecord } from '../../model/reports.js';
 import {
   cartTable,
@@ -46,10 +46,9 @@ export function addReadCommands(program: Command): void {
     name: 'collisions',
     description: 'list collisions, oldest first',
     parameters: LIST_FILTERS,
-    call: async (master, request) => {
-      const pages = await readPages((pageToken) => master.call('ListCollisions', { ...request, pageToken }));
-      return { collisions: pages.flatMap(({ collisions }) => collisions) };
-    },
+    call: async (master, request) => ({
+      collisions: await readList('collisions', (pageToken) => master.call('ListCollisions', { ...request, pageToken })),
+    }),
     format: ({ collisions }) => (collisions.length > 0 ? collisionTable(collisions) : ['No collisions.']),
   });
 
@@ -57,10 +56,9 @@ export function addReadCommands(program: Command): void {
     name: 'stops',
     description: "list the interlock's stops, and who acknowledged how fast",
     parameters: {},
-    call: async (master, request) => {
-      const pages = await readPages((pageToken) => master.call('ListStops', { ...request, pageToken }));
-      return { stops: pages.flatMap(({ stops }) => stops) };
-    },
+    call: async (master, request) => ({
+      stops: await readList('stops', (pageToken) => master.call('ListStops', { ...request, pageToken })),
+    }),
     format: ({ stops }) => (stops.length > 0 ? stopTable(stops) : ['No stops.']),
   });
 

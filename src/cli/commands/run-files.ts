@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { text as textOf } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { readExport } from '../../client/pages.js';
 import type { ReplayResult } from '../../coordinator/history/run-file.js';
 import { badInput, messageOf, PendulumError } from '../../model/errors.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
@@ -16,11 +17,7 @@ export function addRunFileCommands(program: Command): void {
     parameters: { file: argument('the file to write; it may replace an earlier export only', String) },
     call: async (master, { file, simulation }) => {
       await requireNoOtherFile(file);
-      const pieces: Uint8Array[] = [];
-      for await (const { data } of master.watch('ExportRun', { simulation }, new AbortController().signal)) {
-        pieces.push(data);
-      }
-      const bytes = Buffer.concat(pieces);
+      const bytes = await readExport(master, simulation);
       await writeWhole(file, bytes);
       return { file, sizeBytes: bytes.length };
     },

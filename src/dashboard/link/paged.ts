@@ -1,5 +1,5 @@
 // Reading what the master answers in pages.
-import { readPages, scenarioOfPages } from '../../model/pages.js';
+import { readList, readPages, scenarioOfPages } from '../../model/pages.js';
 import type { Collision } from '../../model/reports.js';
 import type { Cart, Obstacle, Scenario, Spring } from '../../model/scenario.js';
 import type { Vector } from '../../model/vector.js';
@@ -29,9 +29,8 @@ export async function readScenery(session: Session): Promise<Scenery> {
   };
 }
 
-export async function readCollisions(session: Session, simulation: string): Promise<Collision[]> {
-  const pages = await readPages((pageToken) =>
+export function readCollisions(session: Session, simulation: string): Promise<Collision[]> {
+  return readList('collisions', (pageToken) =>
     session.call('ListCollisions', { simulation, pageSize: COLLISIONS_IN_PAGE, pageToken }),
   );
-  return pages.flatMap(({ collisions }) => collisions);
 }
