@@ -1,11 +1,16 @@
 // Everything heavy is imported on use, so that a command loads only what it needs.
 import type { MasterClient } from '../client/master-client.js';
+import type { Settings } from '../supervisor/settings.js';
+
+export async function loadSettings(): Promise<Settings> {
+  return (await import('../supervisor/settings.js')).readSettings();
+}
 
 /** Connects at the first call, to the master in the settings unless `server` names another. */
 export function remoteMaster(server: string | undefined): MasterClient {
   let client: MasterClient | undefined;
   const connect = async (): Promise<MasterClient> => {
-    const settings = (await import('../supervisor/settings.js')).readSettings();
+    const settings = await loadSettings();
     const { readCredentials } = await import('../supervisor/secrets.js');
     const { connectMaster } = await import('../client/master-client.js');
     return (client ??= connectMaster(server ?? settings.masterAddress, readCredentials(settings)));

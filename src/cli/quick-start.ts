@@ -8,6 +8,7 @@ import { readSettings, type Settings } from '../supervisor/settings.js';
 import { readStatus } from './cluster/status.js';
 import { bringUp } from './cluster/bring-up.js';
 import { formatStatus } from './cluster/format-status.js';
+import { EXIT_FAILURE } from './exit-codes.js';
 
 const EXAMPLE = 'examples/five-pendulums.yaml';
 
@@ -20,7 +21,7 @@ try {
 } catch (error) {
   if (!(error instanceof PendulumError)) throw error;
   console.error(error.message);
-  process.exitCode = 1;
+  process.exitCode = EXIT_FAILURE;
 }
 
 async function startExample(settings: Settings): Promise<void> {

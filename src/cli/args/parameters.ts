@@ -1,6 +1,8 @@
 // A command's arguments and options as typed values. The key `untilCollision` is typed as `--until-collision`.
 import type { Command } from 'commander';
 
+export const JSON_HELP = 'print the result as JSON';
+
 export interface Parameter<Value> {
   /** Returns how to read the value, once the command line is parsed. */
   addTo(command: Command, key: string): () => Value;

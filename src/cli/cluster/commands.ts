@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { JSON_HELP } from '../args/parameters.js';
+import { EXIT_FAILURE } from '../exit-codes.js';
+import { loadSettings } from '../open-master.js';
 import type { ClusterStatus } from './status.js';
 import { formatStatus } from './format-status.js';
 import { addServeCommand } from './serve-command.js';
@@ -7,8 +10,6 @@ import { addTokenCommands } from '../commands/tokens.js';
 interface Options {
   json?: boolean;
 }
-
-const JSON_HELP = 'print the result as JSON';
 
 // The actions import what they need, so that other commands do not wait for PM2 and gRPC to load.
 export function addClusterCommands(program: Command): void {
@@ -41,15 +42,11 @@ export function addClusterCommands(program: Command): void {
       const { readStatus } = await import('./status.js');
       const status = await readStatus(await loadSettings());
       printStatus(status, options);
-      if (!status.healthy) process.exitCode = 1;
+      if (!status.healthy) process.exitCode = EXIT_FAILURE;
     });
 
   addServeCommand(program);
   addTokenCommands(program);
-}
-
-async function loadSettings() {
-  return (await import('../../supervisor/settings.js')).readSettings();
 }
 
 function printStatus(status: ClusterStatus, { json }: Options): void {

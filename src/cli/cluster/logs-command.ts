@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import { badInput, messageOf, PendulumError } from '../../model/errors.js';
 import { logsDirectory, roleOfApp } from '../../supervisor/layout.js';
 import type { Settings } from '../../supervisor/settings.js';
+import { loadSettings } from '../open-master.js';
 import { byTime, entryOf, formatEntry, type LogEntry } from './log-entries.js';
 import { LogTail } from './log-tail.js';
 import { printLines } from '../output/destination.js';
@@ -25,7 +26,7 @@ export function addLogsCommand(program: Command): void {
   });
   command.action(async () => {
     const { daemons, lines: lineCount = DEFAULT_LINE_COUNT, follow, json } = readValues();
-    const settings = (await import('../../supervisor/settings.js')).readSettings();
+    const settings = await loadSettings();
     const files = (await logFilesOf(settings, daemons)).map((file) => ({ ...file, tail: new LogTail(file.path) }));
     const read = async (linesOf: (tail: LogTail) => Promise<string[]>): Promise<LogEntry[]> => {
       const lists = files.map(async ({ path, daemon, tail }) => {

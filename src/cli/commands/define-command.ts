@@ -4,7 +4,7 @@ import { reportingLongWaits } from '../../client/long-waits.js';
 import type { MasterApi } from '../../coordinator/api.js';
 import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { printLines } from '../output/destination.js';
-import { addParameters, flag, option, type ParametersOf } from '../args/parameters.js';
+import { addParameters, flag, JSON_HELP, option, type ParametersOf } from '../args/parameters.js';
 import { address, wholeFrom } from '../args/values.js';
 
 interface Definition<Values, Result> {
@@ -81,7 +81,7 @@ function addCommand<Values, Result>(
       'the master (default: PENDULUM_SERVER, or else PENDULUM_HOST and PENDULUM_PORT)',
       address,
     ),
-    json: flag('print the result as JSON'),
+    json: flag(JSON_HELP),
   });
   return command.action(async () => {
     const { simulation, server, json = false } = readCommon();

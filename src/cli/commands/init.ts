@@ -3,6 +3,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { badInput, messageOf } from '../../model/errors.js';
+import { JSON_HELP } from '../args/parameters.js';
 
 const SCHEMA_URL = new URL('../../../dist/scenario.schema.json', import.meta.url);
 
@@ -32,7 +33,7 @@ export function addInitCommand(program: Command): void {
     .command('init')
     .description('write a scenario to start from')
     .argument('[file]', 'a new file; JSON if it ends in .json, and "-" is standard output', 'scenario.yaml')
-    .option('--json', 'print the result as JSON')
+    .option('--json', JSON_HELP)
     .action(async (file: string, { json }: { json?: boolean }) => {
       const text = await starterFor(file, /\.jsonc?$/i.test(file) || (file === '-' && json === true));
       if (file === '-') return void process.stdout.write(text);

@@ -7,7 +7,7 @@ import type { ReplayResult } from '../../coordinator/history/run-file.js';
 import { badInput, messageOf, PendulumError } from '../../model/errors.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { addQuery } from './define-command.js';
-import { argument } from '../args/parameters.js';
+import { argument, JSON_HELP } from '../args/parameters.js';
 import { countOf } from '../output/text.js';
 
 export function addRunFileCommands(program: Command): void {
@@ -28,7 +28,7 @@ export function addRunFileCommands(program: Command): void {
     .command('replay')
     .description('compute an exported run again, with no cluster; exits 1 unless its hashes are verified')
     .argument('<file>', 'a file that `export` wrote')
-    .option('--json', 'print the result as JSON')
+    .option('--json', JSON_HELP)
     .action(async (file: string, { json }: { json?: boolean }) => {
       const result = await replay(file);
       const verified = !result.mismatch && result.unverifiable === undefined;

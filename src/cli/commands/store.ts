@@ -4,13 +4,12 @@ import type { Command } from 'commander';
 import { badInput, hasCode, messageOf, PendulumError } from '../../model/errors.js';
 import type { StoredSimulation } from '../../store/recovery/backups.js';
 import { sizeOf, storePathOf } from '../../store/store-files.js';
+import { JSON_HELP } from '../args/parameters.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
-import { remoteMaster } from '../open-master.js';
+import { loadSettings, remoteMaster } from '../open-master.js';
 import { printLines } from '../output/destination.js';
 import { countOf } from '../output/text.js';
 import { address } from '../args/values.js';
-
-const JSON_HELP = 'print the result as JSON';
 
 interface Result {
   simulations: StoredSimulation[];
@@ -61,10 +60,6 @@ export function addStoreCommands(program: Command): void {
       const verdict = result.setAsideIn ? 'Made a new store of what was whole.' : 'The store is whole.';
       await report(result, options, [...result.losses, verdict]);
     });
-}
-
-async function loadSettings() {
-  return (await import('../../supervisor/settings.js')).readSettings();
 }
 
 async function backUp(file: string, server: string | undefined): Promise<StoredSimulation[]> {
