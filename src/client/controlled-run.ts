@@ -121,13 +121,7 @@ export class ControlledRun {
   }
 }
 
-export function missedSamplesIn({
-  samples,
-  missedSamples,
-  lateSamples,
-  responseDelay,
-  refusedCommands,
-}: LoopStats): Measured {
+function missedSamplesIn({ samples, missedSamples, lateSamples, responseDelay, refusedCommands }: LoopStats): Measured {
   if (responseDelay.count === 0) {
     const refusals = refusedCommands > 0 ? `; ${refusedCommands} commands were refused` : '';
     return { reason: `no controller answered any of the ${samples} samples${refusals}` };

@@ -1,5 +1,5 @@
 // What a device must do, and what has been found of each.
-export const REQUIREMENTS = {
+const REQUIREMENTS = {
   acks: "Ack a stop and a restart in time, under its own name, and with no stopId but the command's",
   repeats: 'Ack a repeated command again',
   unasked: 'Ack nothing that was not asked, apart from the status that it reads on connecting',

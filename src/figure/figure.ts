@@ -3,7 +3,7 @@ import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 
 export const FONT_FAMILY = 'DejaVu Sans';
-export const WIDTH = 1080;
+const WIDTH = 1080;
 export const PANEL_WIDTH = 850;
 export const MARGINS = { marginLeft: 92, marginRight: 20, marginTop: 16, marginBottom: 50 };
 export const FULL_HEIGHT = 460;
@@ -18,7 +18,7 @@ export const COLOURS = [
   '#2b6fe8', '#e8770f', '#12a072', '#d6409f', '#8154e0', '#0c9bb8', '#b39200', '#a0593c',
   '#1b2a6b', '#6b8e23', '#8b1a4a', '#777777', '#e04b4b', '#00695c', '#b57edc', '#222222',
 ];
-export const NOTE_COLOUR = '#666666';
+const NOTE_COLOUR = '#666666';
 
 export type Point = readonly [x: number, y: number];
 export type Panel = Plot.PlotOptions & { height: number };

@@ -8,7 +8,7 @@ import { type Channel, LEAST_POINTS, type Recording } from '../recording/recordi
 import { pendulumIdsIn, type Target, withValues } from '../scenario/field-target.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './doubts.js';
-import { dot } from './least-squares.js';
+import { rmsOf } from './least-squares.js';
 import type { Trace } from './model.js';
 import { type OnProgress, search } from './search.js';
 import { middleOf, releaseTimeOf, within } from './signal.js';
@@ -105,8 +105,6 @@ export function fit(request: FitRequest): Fit {
     warnings,
   };
 }
-
-const rmsOf = (residuals: Float64Array): number => Math.sqrt(dot(residuals, residuals) / residuals.length);
 
 function measuredIds({ recording, scenario, pendulumIds }: FitRequest): number[] {
   const allIds = pendulumIdsIn(scenario);

@@ -32,6 +32,8 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
+export const rmsOf = (values: Float64Array): number => Math.sqrt(dot(values, values) / values.length);
+
 /** The normal matrix of slopes that are each scaled to a length of 1, as its eigenvalues and their vectors. */
 export function directionsOf(slopes: Float64Array[]): {
   sizes: number[];

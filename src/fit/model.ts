@@ -9,7 +9,7 @@ import { bobAt } from '../model/vector.js';
 import type { Channel } from '../recording/recording.js';
 import { withValues } from '../scenario/field-target.js';
 import type { ScenarioInput } from '../scenario/schema.js';
-import { dot, type Problem } from './least-squares.js';
+import { dot, rmsOf, type Problem } from './least-squares.js';
 import { STARTING_FIELDS, type Unknown } from './unknowns.js';
 
 /** Of a value, or of its least size. Small, since a change of period adds up over every swing. */
@@ -66,7 +66,7 @@ export function predict(
 export function problemOf({ scenario, unknowns }: Model, traces: readonly Trace[], onRun: () => void): Problem {
   const measured = Float64Array.from(traces.flatMap(({ values }) => values));
   const traceOf = traces.flatMap(({ values }, index) => values.map(() => index));
-  const size = Math.sqrt(dot(measured, measured) / measured.length);
+  const size = rmsOf(measured);
   const residualsAt = (values: readonly number[]): Float64Array | undefined => {
     onRun();
     try {
@@ -85,7 +85,7 @@ export function problemOf({ scenario, unknowns }: Model, traces: readonly Trace[
       const moved = values[index] + way * DIFFERENCE_SHARE * Math.max(leastSize, Math.abs(values[index]));
       const changes = residualsAt(values.with(index, moved))?.map((residual, at) => residual - residuals[at]);
       if (!changes) continue;
-      if (Math.sqrt(dot(changes, changes) / changes.length) <= NO_EFFECT * size) break;
+      if (rmsOf(changes) <= NO_EFFECT * size) break;
       return changes.map((change) => change / (moved - values[index]));
     }
     return new Float64Array(residuals.length);

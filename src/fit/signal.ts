@@ -30,7 +30,7 @@ export function thinned<Each extends Channel>(channel: Each, count: number): Eac
 
 export const middleOf = ({ values }: Series): number => mean(values) ?? 0;
 
-export function goesOverTheTop({ kind, values }: Channel): boolean {
+function goesOverTheTop({ kind, values }: Channel): boolean {
   const [least = 0, most = 0] = extent(values);
   return kind === 'angle' && most - least > 2 * Math.PI;
 }

@@ -5,7 +5,7 @@
 // the length, but differs from it in that both mismatches then fade together.
 import { wrappedAngle } from './vector.js';
 
-export const MOST_REPEAT_CYCLES = 32;
+const MOST_REPEAT_CYCLES = 32;
 /** So many of the latest states are enough. */
 export const STATES_FOR_A_REPEAT = 3 * MOST_REPEAT_CYCLES;
 

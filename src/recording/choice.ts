@@ -1,8 +1,9 @@
 // Which columns are the time and the motion, and in what units: as the user says, or else as is obvious.
 import { describeValue } from '../scenario/fields.js';
+import { fold } from '../scenario/file/names.js';
 import type { ShownUnit } from '../scenario/shown-units.js';
 import { describeUnits } from '../scenario/units.js';
-import { folded, type Kind, kindOf, KINDS, partsOf, unitFor } from './headings.js';
+import { type Kind, kindOf, KINDS, partsOf, unitFor } from './headings.js';
 import type { Column, Table } from './table.js';
 
 export type MotionKind = Exclude<Kind, 'time'>;
@@ -38,8 +39,8 @@ function columnsNamed(table: Table, kind: Kind, text: string): Column[] {
   const found = [
     columns.filter(({ heading }) => heading === text),
     columns.filter(({ index }) => /^\d+$/.test(text) && index + 1 === Number(text)),
-    columns.filter(({ heading }) => heading && folded(heading) === folded(text)),
-    columns.filter(({ heading }) => heading && folded(partsOf(heading).name) === folded(text)),
+    columns.filter(({ heading }) => heading && fold(heading) === fold(text)),
+    columns.filter(({ heading }) => heading && fold(partsOf(heading).name) === fold(text)),
   ].find((matches) => matches.length > 0);
   if (found?.length === 1) return found;
   if (found)

@@ -1,5 +1,6 @@
 // What a column's heading says: which quantity it is, and in what unit.
 import type { Unit } from '../model/field-table.js';
+import { fold } from '../scenario/file/names.js';
 import { type ShownUnit, unitSpelt } from '../scenario/shown-units.js';
 
 export const KINDS = {
@@ -17,11 +18,6 @@ const SPELLINGS: Partial<Record<string, string>> = { millis: 'ms', micros: 'µs'
 
 const spelt = (text: string): string => SPELLINGS[text.toLowerCase()] ?? text;
 export const isUnit = (text: string): boolean => UNITS.some((unit) => unitSpelt(spelt(text), unit));
-export const folded = (text: string): string =>
-  text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s_-]/g, '');
 
 /** As in "t (s)", "t [s]", "t/s", "t in s", "omega_rad_s" or "angle_rad_from_down". */
 export function partsOf(heading: string): { name: string; unit?: string } {
@@ -44,7 +40,7 @@ export function partsOf(heading: string): { name: string; unit?: string } {
 
 /** A number after the name, as in "theta2", tells runs or pendulums apart. */
 export function kindOf(heading: string): Kind | undefined {
-  const name = folded(partsOf(heading).name).replace(/\d+$/, '');
+  const name = fold(partsOf(heading).name).replace(/\d+$/, '');
   return (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].names.test(name));
 }
 

@@ -21,6 +21,7 @@ const TRIED_LINES = 400;
 const MONITOR_STAMP = /^\d\d:\d\d:\d\d[.:]\d{3} -> /gm;
 
 export const numbersIn = ({ cells }: Line): number => cells.filter(({ kind }) => kind === 'number').length;
+export const widthOf = ({ cells }: Line): number => cells.findLastIndex(({ text }) => text !== '') + 1;
 const filledIn = ({ cells }: Line): Cell[] => cells.filter(({ text }) => text !== '');
 
 export function linesOf(content: string): Lines {
@@ -50,8 +51,8 @@ function split(text: string, delimiter: string): Line[] {
 /** One space may part cells, of which some are blank; or any number of them may. */
 function spaced(lines: Line[]): Lines {
   const data = lines.filter((line) => numbersIn(line) >= 2 && numbersIn(line) === filledIn(line).length);
-  const widest = (widthOf: (line: Line) => number) => data.reduce((most, line) => Math.max(most, widthOf(line)), 0);
-  const isAligned = widest(({ cells }) => cells.findLastIndex(({ text }) => text !== '') + 1) > widest(numbersIn);
+  const widest = (countIn: (line: Line) => number) => data.reduce((most, line) => Math.max(most, countIn(line)), 0);
+  const isAligned = widest(widthOf) > widest(numbersIn);
   return {
     isAligned,
     lines: lines.map((line) => {

@@ -3,7 +3,7 @@ import { badInput, type PendulumError } from '../model/errors.js';
 import { describeValue } from '../scenario/fields.js';
 import { type DecimalMark, markShownBy, valueOf } from './cells.js';
 import { isUnit } from './headings.js';
-import { type Line, linesOf, numbersIn } from './lines.js';
+import { linesOf, numbersIn, widthOf, type Line } from './lines.js';
 
 export const MOST_ROWS = 500_000;
 const MOST_COLUMNS = 1000;
@@ -116,7 +116,6 @@ export class Table {
   }
 }
 
-const widthOf = ({ cells }: Line): number => cells.findLastIndex(({ text }) => text !== '') + 1;
 const wordsIn = ({ cells }: Line): number => cells.filter(({ kind }) => kind === 'text').length;
 const isHeading = (line: Line): boolean => wordsIn(line) >= 2 && numbersIn(line) === 0;
 

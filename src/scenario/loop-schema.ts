@@ -67,5 +67,5 @@ export const packedInputFields = {
   cartResets: packedRows(DOUBLES_PER_RESET),
 };
 
-export const sampleNumber = wholeNumberIn(0, LIMITS.seconds * LIMITS.sampleRate);
+const sampleNumber = wholeNumberIn(0, LIMITS.seconds * LIMITS.sampleRate);
 export const answerSchema = objectOf({ sample: sampleNumber, ...inputFields });

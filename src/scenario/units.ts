@@ -74,6 +74,12 @@ const KINDS: Record<Unit, Kind> = {
   Hz: { name: 'frequency', units: { Hz: {}, kHz: { powerOfTen: 3 } } },
 };
 
+/** What was written after a number, and the unit of its field. */
+export interface WrittenUnit {
+  spelling: string;
+  unit: Unit;
+}
+
 export type Quantity =
   /** `isBare`: it has no unit. `isConverted`: it has another unit than the field's own. */
   { value: number; isBare: boolean; isConverted: boolean; problem?: undefined } | { problem: string };

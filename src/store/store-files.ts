@@ -15,7 +15,7 @@ export const walOf = (path: string): string => `${path}-wal`;
 export const witnessOf = (path: string): string => `${path}-witness`;
 export const sizeOf = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.size;
 
-export function withFile<Result>(file: string, flags: string, use: (descriptor: number) => Result): Result {
+function withFile<Result>(file: string, flags: string, use: (descriptor: number) => Result): Result {
   const descriptor = openSync(file, flags);
   try {
     return use(descriptor);

@@ -1,14 +1,9 @@
 // What a scenario's file has that the master does not keep: its expectations, and the units that it was written in.
 import type { Subject } from '../../model/event-kinds.js';
-import type { Unit } from '../../model/field-table.js';
 import type { Scenario } from '../../model/scenario.js';
 import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
+import type { WrittenUnit } from '../../scenario/units.js';
 import { FIELDS, itemsOf, keyOf, type Noun, NOUNS } from './items.js';
-
-export interface TypedUnit {
-  spelling: string;
-  unit: Unit;
-}
 
 const ITEM_PATH = /^(pendulum|cart|spring|obstacle)s\[(\d+)\](.*)$/;
 
@@ -17,7 +12,7 @@ export class FileMemory {
   /** The units are by path, with a thing's id in place of its index, which edits change. */
   constructor(
     readonly expect?: ScenarioFile['expect'],
-    private readonly units: ReadonlyMap<string, TypedUnit> = new Map(),
+    private readonly units: ReadonlyMap<string, WrittenUnit> = new Map(),
   ) {}
 
   static of({ scenario, expect, writtenUnits = new Map() }: ScenarioFile): FileMemory {
@@ -31,11 +26,11 @@ export class FileMemory {
     );
   }
 
-  withUnit(subject: Subject, field: string, typed: TypedUnit): FileMemory {
+  withUnit(subject: Subject, field: string, typed: WrittenUnit): FileMemory {
     return new FileMemory(this.expect, new Map(this.units).set(`${keyOf(subject)}.${field}`, typed));
   }
 
-  unitsFor(scenario: Scenario): Map<string, TypedUnit> {
+  unitsFor(scenario: Scenario): Map<string, WrittenUnit> {
     const { units } = this;
     const byPath = new Map(units);
     for (const noun of NOUNS) {

@@ -1,10 +1,9 @@
 // The text box for a field of a table: how its value is shown, and how what is typed is read.
 import type { Field as TableField } from '../../model/field-table.js';
 import type { Vector } from '../../model/vector.js';
-import { readQuantity, type Unit, unitDoubt, unitWrittenIn } from '../../scenario/units.js';
+import { readQuantity, unitDoubt, unitWrittenIn, type Unit, type WrittenUnit } from '../../scenario/units.js';
 import { showWarnings } from '../notices.js';
 import { Field } from './field.js';
-import type { TypedUnit } from './file-memory.js';
 import { shownUnitOf, unitPicker } from './unit-choice.js';
 
 const SHOWN_DIGITS = 6;
@@ -36,7 +35,7 @@ export function textOf(value: unknown, field: TableField, digits?: number): stri
 }
 
 /** An optional field that is left empty has no value. */
-export function readValue(text: string, name: string, field: TableField): { value: unknown; typed?: TypedUnit } {
+export function readValue(text: string, name: string, field: TableField): { value: unknown; typed?: WrittenUnit } {
   const trimmed = text.trim();
   if (field.kind === 'shape') {
     const points = parsePoints(text);

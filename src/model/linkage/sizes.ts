@@ -1,18 +1,17 @@
 // The limits on one mechanism's size.
 import { LIMITS } from '../limits.js';
+import { describeBody, type BodyId } from '../loop.js';
 import type { Pendulum } from '../pendulum-fields.js';
 import type { LooseSpring } from '../spring-fields.js';
 
 type Mounted = Pick<Pendulum, 'id' | 'parent' | 'cart'>;
-/** A pendulum's id, or a cart's. */
-type Member = number | string;
 
 /** Disjoint sets. A member that was never joined stands for itself. */
 class Groups {
-  private readonly towardLead = new Map<Member, Member>();
+  private readonly towardLead = new Map<BodyId, BodyId>();
 
-  leadOf(member: Member): Member {
-    const path: Member[] = [];
+  leadOf(member: BodyId): BodyId {
+    const path: BodyId[] = [];
     let lead = member;
     for (let next = this.towardLead.get(lead); next !== undefined; next = this.towardLead.get(lead)) {
       path.push(lead);
@@ -22,22 +21,19 @@ class Groups {
     return lead;
   }
 
-  join(member: Member, holder: Member): void {
+  join(member: BodyId, holder: BodyId): void {
     const [from, to] = [this.leadOf(member), this.leadOf(holder)];
     if (from !== to) this.towardLead.set(from, to);
   }
 
   /** A group that has more than `most` of the members: its lead, and how many. */
-  crowdOf(members: readonly Member[], most: number): [lead: Member, count: number] | undefined {
+  crowdOf(members: readonly BodyId[], most: number): [lead: BodyId, count: number] | undefined {
     if (members.length <= most) return undefined;
-    const counts = new Map<Member, number>();
+    const counts = new Map<BodyId, number>();
     for (const lead of members.map((member) => this.leadOf(member))) counts.set(lead, (counts.get(lead) ?? 0) + 1);
     return [...counts].find(([, count]) => count > most);
   }
 }
-
-const nameOf = (member: Member): string =>
-  typeof member === 'number' ? `pendulum ${member}` : `cart ${JSON.stringify(member)}`;
 
 /** For whole mechanisms. */
 export function problemOfSizes(pendulums: readonly Mounted[], springs: readonly LooseSpring[]): string | undefined {
@@ -45,9 +41,9 @@ export function problemOfSizes(pendulums: readonly Mounted[], springs: readonly 
   const mounted = pendulums.filter(({ parent, cart }) => (parent ?? cart) !== undefined);
   if (mounted.length + springs.length === 0) return undefined;
   for (const { id, parent, cart } of mounted) groups.join(id, parent ?? cart ?? id);
-  const tooMany = (members: readonly Member[], most: number, what: string): string | undefined => {
+  const tooMany = (members: readonly BodyId[], most: number, what: string): string | undefined => {
     const crowd = groups.crowdOf(members, most);
-    return crowd && `${crowd[1]} ${what} ${nameOf(crowd[0])}; at most ${most} are allowed`;
+    return crowd && `${crowd[1]} ${what} ${describeBody(crowd[0])}; at most ${most} are allowed`;
   };
   const hanging = mounted.map(({ id }) => id);
   const inTree = tooMany(hanging, LIMITS.hangingPendulums, 'pendulums hang, directly or not, from');

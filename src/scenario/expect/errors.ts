@@ -1,4 +1,5 @@
 // The expectations that no run of a scenario could check. Each message begins with the path of its field.
+import { bodiesAddedBy } from '../../model/event-kinds.js';
 import type { Scenario } from '../../model/scenario.js';
 import { describeValue } from '../fields.js';
 import { type Expectations, expectationsSchema, SPAN_FIELDS, STATE_FIELDS, type StateField } from './schema.js';
@@ -49,8 +50,7 @@ class Review {
 
   constructor(private readonly scenario: Scenario) {
     const { pendulums, carts, events } = scenario;
-    const added = events.flatMap(({ addPendulum, addCart }) => addPendulum ?? addCart ?? []);
-    this.ids = new Set([...pendulums, ...carts, ...added].map(({ id }) => id));
+    this.ids = new Set([...pendulums, ...carts, ...bodiesAddedBy(events)].map(({ id }) => id));
   }
 
   /** One time, or the two ends of a span. */

@@ -1,5 +1,5 @@
 // What is said of one expectation. Its numbers are in the fields' own units, and its message in those of the file.
-import { inWrittenUnit, type Unit } from '../units.js';
+import { inWrittenUnit, type Unit, type WrittenUnit } from '../units.js';
 
 export interface Verdict {
   /** Its path in the file, such as "expect.states[0].angle". */
@@ -25,8 +25,8 @@ export interface Verdict {
 export type Measured = { actual: number } | { reason: string };
 export type Finding = Omit<Verdict, 'message'>;
 
-/** By a number's path in the file, the unit that was written after it, and that of its field. */
-export type WrittenUnits = ReadonlyMap<string, { spelling: string; unit: Unit }>;
+/** By a number's path in the file. */
+export type WrittenUnits = ReadonlyMap<string, WrittenUnit>;
 
 /** An extreme is flat, so its time is known to no more. */
 const TIME_DECIMALS = 5;

@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { pendulumSchema } from '../schema.js';
 import { type Entry, isEmpty } from './tree.js';
 
-export const PENDULUM_FIELDS = Object.keys(pendulumSchema.shape);
+export const PENDULUM_KEYS = Object.keys(pendulumSchema.shape);
 
 /** Makes camelCase, snake_case and kebab-case one. */
 export function fold(name: string): string {
@@ -67,7 +67,7 @@ export function adviceOn({ key, value }: Entry, names: readonly string[]): { hin
   if (isEmpty(value) && /[:=\s]/.test(key)) return { hint: 'put a colon and a space between a field and its value' };
   const misplaced = MISPLACED.find(([mark, wanted]) => names.includes(mark) && fold(key) === fold(wanted));
   if (misplaced) return { hint: misplaced[2] };
-  if (names.includes('defaults') && nameAmong(key, PENDULUM_FIELDS)) {
+  if (names.includes('defaults') && nameAmong(key, PENDULUM_KEYS)) {
     return { hint: 'beside a list of pendulums, it belongs in one of them or under defaults' };
   }
   const meant = nearestName(key, names);

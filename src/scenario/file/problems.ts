@@ -1,5 +1,5 @@
-import type { Unit } from '../../model/field-table.js';
 import { LISTED } from '../../model/limits.js';
+import type { WrittenUnit } from '../units.js';
 
 interface Problem {
   offset: number | undefined;
@@ -11,7 +11,7 @@ export class Problems {
   /** Of the values that have no unit, and look like they were meant in another one. */
   readonly doubtedPaths = new Set<string>();
   /** By path, for the numbers that have one. */
-  readonly writtenUnits = new Map<string, { spelling: string; unit: Unit }>();
+  readonly writtenUnits = new Map<string, WrittenUnit>();
   private readonly errorList: Problem[] = [];
   private readonly warningList: Problem[] = [];
 

@@ -7,7 +7,7 @@ import { objectOf } from '../fields.js';
 import { Resolver } from '../resolver.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
 import { trustWrittenUnits } from '../unit-warnings.js';
-import { nameAmong, nearestName, PENDULUM_FIELDS } from './names.js';
+import { nameAmong, nearestName, PENDULUM_KEYS } from './names.js';
 import { type Findings, readTree, badFile } from './reading.js';
 import { type Content, parseTree } from './syntax.js';
 import type { Entry, Mapping, Node } from './tree.js';
@@ -73,11 +73,11 @@ function inFullForm(root: Node): Mapping {
   const listing = (value: Node): Entry => ({ key: 'pendulums', offset, value });
   if (root.kind !== 'mapping') return { kind: 'mapping', offset, entries: [listing(root)] };
 
-  const names = [...FILE_FIELDS, ...PENDULUM_FIELDS];
+  const names = [...FILE_FIELDS, ...PENDULUM_KEYS];
   // A valid file has no more, and a wrong one is not worth the guessing.
   if (root.entries.length > 2 * names.length) return root;
   const meant = root.entries.map(({ key }) => nameAmong(key, names) ?? nearestName(key, names) ?? '');
-  const own = root.entries.filter((_, index) => PENDULUM_FIELDS.includes(meant[index]));
+  const own = root.entries.filter((_, index) => PENDULUM_KEYS.includes(meant[index]));
   if (own.length === 0 || meant.includes('pendulums')) return root;
   const others = root.entries.filter((entry) => !own.includes(entry));
   return { ...root, entries: [...others, listing({ kind: 'mapping', offset: own[0].offset, entries: own })] };

@@ -119,7 +119,7 @@ export function commitCountOf(connection: Connection): number {
   return wholeRows<[number, number]>(connection, 'commits').at(0)?.[1] ?? 0;
 }
 
-export function latestSecondsOf(connection: Connection, simulation: string): number | undefined {
+function latestSecondsOf(connection: Connection, simulation: string): number | undefined {
   const sql = 'SELECT CAST(json AS BLOB) FROM journal WHERE simulation = ? ORDER BY serial DESC LIMIT 1';
   try {
     return secondsOf((JSON.parse(connection.rows<[Buffer]>(sql, simulation)[0][0].toString()) as NumberedEntry).at);
