@@ -1,3 +1,5 @@
+import { LIMITS } from '../model/limits.js';
+
 const DOWNLOAD_GRACE_MS = 60_000;
 
 export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
@@ -25,6 +27,11 @@ export function setText(target: HTMLElement, text: string): void {
 
 export function onClick(id: string, listener: () => void): void {
   byId(id, HTMLButtonElement).addEventListener('click', listener);
+}
+
+/** One byte past the limit is enough to refuse it. */
+export async function readFile(file: File): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(0, LIMITS.fileBytes + 1).arrayBuffer());
 }
 
 export function saveFile(fileName: string, type: string, text: string): void {

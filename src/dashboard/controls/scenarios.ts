@@ -12,11 +12,10 @@ import periodDoubling from '../../../examples/period-doubling.yaml';
 import resonance from '../../../examples/resonance.yaml';
 import twoPendulums from '../../../examples/two-pendulums.yaml';
 import { messageOf } from '../../model/errors.js';
-import { LIMITS } from '../../model/limits.js';
 import { shortened } from '../../scenario/fields.js';
 import { parseScenario } from '../../scenario/file/scenario-file.js';
 import { briefly, fileText } from '../../scenario/file/write.js';
-import { byId, element, onClick, saveFile } from '../dom.js';
+import { byId, element, onClick, readFile, saveFile } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import type { SceneHistory } from '../editing/scene-history.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';
@@ -37,11 +36,6 @@ const EXAMPLES: Record<string, string> = {
 };
 
 const MOST_ERRORS_SHOWN = 8;
-
-/** One byte past the limit is enough to refuse it. */
-async function bytesOf(file: File): Promise<Uint8Array> {
-  return new Uint8Array(await file.slice(0, LIMITS.fileBytes + 1).arrayBuffer());
-}
 
 async function save({ simulation = '' }: LiveSession, history: SceneHistory): Promise<void> {
   const { scenario, memory, isOwn } = await history.read();
@@ -80,7 +74,7 @@ export function mountScenarios(session: LiveSession, history: SceneHistory, onLo
   const chooser = byId('file', HTMLInputElement);
   chooser.addEventListener('change', () => {
     const file = chooser.files?.item(0);
-    if (file) void load(file.name, bytesOf(file));
+    if (file) void load(file.name, readFile(file));
     chooser.value = '';
   });
   onClick('new', () => void load('a new scene', 'pendulums: []'));

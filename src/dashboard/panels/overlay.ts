@@ -3,7 +3,7 @@ import { mean } from 'd3-array';
 import { messageOf } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { parseRecording } from '../../recording/recording.js';
-import { element, setText } from '../dom.js';
+import { element, readFile, setText } from '../dom.js';
 import { degreesOf } from '../format.js';
 
 const OPTIONS = {
@@ -43,14 +43,12 @@ export class Overlay {
     });
     chooser.addEventListener('change', () => {
       const file = chooser.files?.item(0);
-      void file
-        ?.slice(0, LIMITS.fileBytes + 1)
-        .arrayBuffer()
-        .then((buffer) => {
-          this.#file = { name: file.name, bytes: new Uint8Array(buffer) };
-          chooser.value = '';
-          show();
-        });
+      if (!file) return;
+      void readFile(file).then((bytes) => {
+        this.#file = { name: file.name, bytes };
+        chooser.value = '';
+        show();
+      });
     });
     options.addEventListener('change', show);
     this.root.append(button, chooser, options, this.#note);

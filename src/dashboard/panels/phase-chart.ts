@@ -3,20 +3,18 @@ import type { Session } from '../session.js';
 import { element } from '../dom.js';
 import { card } from './parts.js';
 import { degreesOf } from '../format.js';
-import { axis, FACETS, lineOf, paddedRange, Plot } from './plot.js';
+import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './plot.js';
 import type { Trace } from './trace.js';
 
 const PRESENT_RADIUS_PX = 3.5;
 
 /** uPlot's own lines need a rising x; an orbit has none. A dot marks the present. */
 function orbitPaths(plot: uPlot, seriesIndex: number): uPlot.Series.Paths {
-  const [angles, velocities] = plot.data[seriesIndex] as unknown as number[][];
+  const points = pointsPxOf(plot, seriesIndex);
   const [stroke, fill] = [new Path2D(), new Path2D()];
-  angles.forEach((angle, index) => {
-    const [xPx, yPx] = [plot.valToPos(angle, 'x', true), plot.valToPos(velocities[index], 'y', true)];
-    stroke.lineTo(xPx, yPx);
-    if (index === angles.length - 1) fill.arc(xPx, yPx, PRESENT_RADIUS_PX * uPlot.pxRatio, 0, 2 * Math.PI);
-  });
+  for (const { x, y } of points) stroke.lineTo(x, y);
+  const present = points.at(-1);
+  if (present) fill.arc(present.x, present.y, PRESENT_RADIUS_PX * uPlot.pxRatio, 0, 2 * Math.PI);
   return { stroke, fill };
 }
 
@@ -34,19 +32,13 @@ export function phaseChart(session: Session, trace: Trace, redraw: () => void) {
     const drawnIds = ids.length > 0 ? ids : [undefined];
     plot.draw(
       JSON.stringify([ids, selectedId]),
-      () => ({
-        // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Mode.Faceted exists only as a type
-        mode: 2,
-        scales: { x: { time: false, range: paddedRange }, y: { range: paddedRange } },
-        axes: [axis('angle (°)', 22), axis('velocity (°/s)', 46)],
-        series: [
-          {},
-          ...drawnIds.map((id) => {
+      () =>
+        phasePlaneOptions(
+          drawnIds.map((id) => {
             const line = lineOf(id ?? 0, selectedId);
-            return { ...line, fill: line.stroke, facets: FACETS, paths: orbitPaths };
+            return { ...line, fill: line.stroke, paths: orbitPaths };
           }),
-        ],
-      }),
+        ),
       () => [null, ...drawnIds.map(orbitOf)],
     );
   }

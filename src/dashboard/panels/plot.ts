@@ -1,12 +1,15 @@
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
+import type { Vector } from '../../model/vector.js';
 import { element } from '../dom.js';
 import { onThemeChange, readPalette, seriesOf } from '../palette.js';
+
+type PlotOptions = Omit<uPlot.Options, 'width' | 'height'>;
 
 const HEIGHT_PX = 210;
 
 /** For a series that has its own x. */
-export const FACETS = [
+const FACETS = [
   { scale: 'x', auto: true },
   { scale: 'y', auto: true },
 ];
@@ -44,6 +47,26 @@ export function paddedRange(_: uPlot, min: number | null, max: number | null): [
   return [min - room, max + room];
 }
 
+/** Angular velocity against angle. The data of each series are its angles and its velocities, in degrees. */
+export function phasePlaneOptions(series: uPlot.Series[]): PlotOptions {
+  return {
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Mode.Faceted exists only as a type
+    mode: 2,
+    scales: { x: { time: false, range: paddedRange }, y: { range: paddedRange } },
+    axes: [axis('angle (°)', 22), axis('velocity (°/s)', 46)],
+    series: [{}, ...series.map((each) => ({ ...each, facets: FACETS }))],
+  };
+}
+
+/** Where the points of such a series are on the canvas. */
+export function pointsPxOf(plot: uPlot, seriesIndex: number): Vector[] {
+  const [angles, velocities] = plot.data[seriesIndex] as unknown as number[][];
+  return angles.map((angle, index) => ({
+    x: plot.valToPos(angle, 'x', true),
+    y: plot.valToPos(velocities[index], 'y', true),
+  }));
+}
+
 /** A uPlot that follows its box's width and the theme. */
 export class Plot {
   readonly box: HTMLElement;
@@ -65,7 +88,7 @@ export class Plot {
   }
 
   /** `optionsOf` is called again only when `seriesKey` or the theme has changed. */
-  draw(seriesKey: string, optionsOf: () => Omit<uPlot.Options, 'width' | 'height'>, dataOf: () => unknown[]): void {
+  draw(seriesKey: string, optionsOf: () => PlotOptions, dataOf: () => unknown[]): void {
     if (this.#widthPx === 0) return;
     const size = { width: this.#widthPx, height: HEIGHT_PX };
     const data = dataOf() as uPlot.AlignedData;

@@ -7,7 +7,7 @@ import { counted, degreesOf } from '../format.js';
 import { refresher } from '../link/refresher.js';
 import type { LiveSession } from '../live-session.js';
 import { card } from './parts.js';
-import { axis, FACETS, lineOf, paddedRange, Plot } from './plot.js';
+import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './plot.js';
 
 const MOST_POINTS = 3000;
 const LEAST_GAP_MS = 700;
@@ -22,13 +22,11 @@ function frequencyOf(session: LiveSession, pendulum: PendulumState | undefined):
 }
 
 function dotPaths(plot: uPlot, seriesIndex: number): uPlot.Series.Paths {
-  const [angles, velocities] = plot.data[seriesIndex] as unknown as number[][];
   const [fill, radiusPx] = [new Path2D(), DOT_RADIUS_PX * uPlot.pxRatio];
-  angles.forEach((angle, index) => {
-    const [xPx, yPx] = [plot.valToPos(angle, 'x', true), plot.valToPos(velocities[index], 'y', true)];
-    fill.moveTo(xPx + radiusPx, yPx);
-    fill.arc(xPx, yPx, radiusPx, 0, 2 * Math.PI);
-  });
+  for (const { x, y } of pointsPxOf(plot, seriesIndex)) {
+    fill.moveTo(x + radiusPx, y);
+    fill.arc(x, y, radiusPx, 0, 2 * Math.PI);
+  }
   return { fill };
 }
 
@@ -77,13 +75,7 @@ export function sectionChart(session: LiveSession): HTMLElement {
     );
     plot.draw(
       String(id),
-      () => ({
-        // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Mode.Faceted exists only as a type
-        mode: 2,
-        scales: { x: { time: false, range: paddedRange }, y: { range: paddedRange } },
-        axes: [axis('angle (°)', 22), axis('velocity (°/s)', 46)],
-        series: [{}, { fill: lineOf(id, id).stroke, facets: FACETS, paths: dotPaths }],
-      }),
+      () => phasePlaneOptions([{ fill: lineOf(id, id).stroke, paths: dotPaths }]),
       () => [
         null,
         [

@@ -2,7 +2,7 @@
 import type { Vector } from '../../model/vector.js';
 import type { Scenery } from '../link/paged.js';
 import { reachCmOf } from './grip.js';
-import type { Pose, PosedPendulum } from './pose.js';
+import { distance, type Pose, type PosedPendulum } from './pose.js';
 
 const LEAST_SWING_RAD = 0.35;
 const NEIGHBOURS_IN_CLOSE_UP = 20;
@@ -81,7 +81,7 @@ export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
 /** Of one pendulum and its neighbours; undefined if those are all there are. */
 export function extentAround(focus: PosedPendulum, pose: Pose, scenery: Scenery): Extent | undefined {
   if (pose.pendulums.size <= NEIGHBOURS_IN_CLOSE_UP) return undefined;
-  const distanceCmOf = ({ pivot }: PosedPendulum) => Math.hypot(pivot.x - focus.pivot.x, pivot.y - focus.pivot.y);
+  const distanceCmOf = ({ pivot }: PosedPendulum) => distance(pivot, focus.pivot);
   const byDistance = [...pose.pendulums.values()].sort((p, q) => distanceCmOf(p) - distanceCmOf(q));
   return extentOfSwings(byDistance.slice(0, NEIGHBOURS_IN_CLOSE_UP), pose, scenery);
 }

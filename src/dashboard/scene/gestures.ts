@@ -1,6 +1,7 @@
 // Turns mouse, touch and arrow keys on the canvas into drags, pans and zooms.
 import type { Vector } from '../../model/vector.js';
 import type { Grip } from './grip.js';
+import { distance } from './pose.js';
 
 export interface GestureTarget {
   gripAt(pointPx: Vector, slackPx: number): Grip | undefined;
@@ -23,7 +24,6 @@ const PANS_PX: Partial<Record<string, [number, number]>> = {
 };
 
 const pointOf = ({ offsetX, offsetY }: MouseEvent): Vector => ({ x: offsetX, y: offsetY });
-const distance = (p: Vector, q: Vector) => Math.hypot(p.x - q.x, p.y - q.y);
 
 export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarget): void {
   const pointers = new Map<number, Vector>();

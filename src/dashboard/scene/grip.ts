@@ -4,7 +4,7 @@ import type { PendulumState } from '../../model/reports.js';
 import { type Vector, wrappedAngle } from '../../model/vector.js';
 import type { Update } from '../../scenario/update.js';
 import type { Scenery } from '../link/paged.js';
-import { alongRod, type Pose, type PosedPendulum } from './pose.js';
+import { alongRod, distance, type Pose, type PosedPendulum } from './pose.js';
 
 export interface Grip {
   subject: Subject;
@@ -22,7 +22,6 @@ export interface Surroundings {
 const CLEARANCE_CM = 1e-9;
 
 const rounded = (value: number) => Number(value.toFixed(3));
-const distance = (p: Vector, q: Vector) => Math.hypot(p.x - q.x, p.y - q.y);
 
 export function reachCmOf({ id, radius }: PendulumState, shapes: Scenery['shapes']): number {
   return radius + Math.max(0, ...(shapes.get(id) ?? []).map(({ x, y }) => Math.hypot(x, y)));

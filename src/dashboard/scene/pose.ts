@@ -25,6 +25,8 @@ export interface Pose {
 
 export const EMPTY_POSE: Pose = { pendulums: new Map(), carts: new Map() };
 
+export const distance = (p: Vector, q: Vector): number => Math.hypot(p.x - q.x, p.y - q.y);
+
 /** The point of its rod that lies this far from the pivot. */
 export function alongRod({ pivot, angle }: Pick<PosedPendulum, 'pivot' | 'angle'>, distanceCm: number): Vector {
   return { x: pivot.x + distanceCm * Math.sin(angle), y: pivot.y - distanceCm * Math.cos(angle) };
