@@ -41,6 +41,9 @@ export class LiveSession implements Session {
 
   /** Rises whenever what was read before may no longer hold. */
   #era = 0;
+  #isEditing = false;
+  /** The scenario was last read after an edit that led to this. */
+  #edited: { era: number; timeline: number; sceneRevision: number } | undefined;
   readonly #feed = new StateFeed({ onState: (state) => this.#receive(state), onFailure: (error) => this.fail(error) });
   readonly #listeners = [
     refresher(
@@ -49,7 +52,11 @@ export class LiveSession implements Session {
     ),
     refresher(
       () => this.#keyOf(this.state && `${this.state.sceneRevision} ${this.editCount}`),
-      () => this.#refreshScene(),
+      () => this.#refreshScenery(),
+    ),
+    refresher(
+      () => (this.#hasScenarioFromEdit ? undefined : this.#keyOf(this.state?.sceneRevision)),
+      () => this.#refreshScenario(),
     ),
     refresher(
       () => this.#keyOf(this.lookedAtSeconds),
@@ -116,12 +123,24 @@ export class LiveSession implements Session {
     this.#announce();
   }
 
-  /** The page has changed the scene, and this is how it then was. */
-  noteEdit(simulation: string | undefined, scenario: Scenario): void {
+  /** One at a time. An edit reads the scenario itself, so nothing else does meanwhile. */
+  async whileEditing<Result>(edit: () => Promise<Result>): Promise<Result> {
+    this.#isEditing = true;
+    try {
+      return await edit();
+    } finally {
+      this.#isEditing = false;
+      this.#announce();
+    }
+  }
+
+  /** The page has changed the scene. The state is the answer to that, and the scenario has been read since. */
+  noteEdit({ simulation, timeline, sceneRevision, pendulumCount }: State, scenario: Scenario): void {
     if (simulation !== this.simulation) return;
     this.editCount++;
     this.editedAtSeconds = this.state?.time ?? 0;
-    if (!this.isTooLargeToEdit) this.scenario = scenario;
+    this.scenario = pendulumCount > MOST_EDITED_PENDULUMS ? undefined : scenario;
+    this.#edited = { era: this.#era, timeline, sceneRevision };
     this.#keepSubjectReal();
     this.lookAt(undefined);
   }
@@ -186,6 +205,15 @@ export class LiveSession implements Session {
     this.subject = this.selectedId === undefined ? undefined : { noun: 'pendulum', id: this.selectedId };
   }
 
+  /** Or is about to. */
+  get #hasScenarioFromEdit(): boolean {
+    const [{ state }, edited] = [this, this.#edited];
+    if (this.#isEditing && this.scenario) return true;
+    return (
+      edited?.era === this.#era && edited.timeline === state?.timeline && edited.sceneRevision >= state.sceneRevision
+    );
+  }
+
   #keyOf(part: number | string | undefined): string | undefined {
     return this.isConnected && part !== undefined ? `${this.#era} ${part}` : undefined;
   }
@@ -201,15 +229,20 @@ export class LiveSession implements Session {
     this.#announce();
   }
 
-  async #refreshScene(): Promise<void> {
+  #refreshScenery(): Promise<void> {
+    return this.#takeUnlessOutdated(readScenery(this), (scenery) => (this.scenery = scenery));
+  }
+
+  #refreshScenario(): Promise<void> {
+    const reading = this.isTooLargeToEdit ? Promise.resolve(undefined) : readScenario(this);
+    return this.#takeUnlessOutdated(reading, (scenario) => (this.scenario = scenario));
+  }
+
+  async #takeUnlessOutdated<Part>(reading: Promise<Part>, take: (part: Part) => void): Promise<void> {
     const [era, editCount] = [this.#era, this.editCount];
-    const [scenery, scenario] = await Promise.all([
-      readScenery(this),
-      this.isTooLargeToEdit ? undefined : readScenario(this),
-    ]);
+    const part = await reading;
     if (era !== this.#era || editCount !== this.editCount) return;
-    this.scenery = scenery;
-    this.scenario = scenario;
+    take(part);
     this.#keepSubjectReal();
     this.#announce();
   }

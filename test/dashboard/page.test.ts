@@ -78,6 +78,20 @@ describe('the dashboard, in Chromium', function () {
     expect(pendulums[0]).to.include({ pivotY: 50, angle: 0 });
   });
 
+  itQuietly("reads the scenario only before and after its own edit, and follows another's", async () => {
+    await open(PAIR);
+    await page.locator('#field-length:enabled').waitFor();
+    let readCount = 0;
+    page.on('request', (request) => (readCount += Number(request.url().endsWith('/GetScenario'))));
+    await page.click('#add');
+    await shown('#tally', '3 pendulums');
+    await page.locator('#undo:enabled').waitFor();
+
+    await call('UpdateScenario', { pendulums: [{ id: 2, length: 31 }] });
+    await waitFor(async () => (await page.inputValue('#field-length')) === '31', "the other's edit");
+    expect(readCount).to.equal(3);
+  });
+
   itQuietly('draws a link where its cart is, keeps it linked when dragged, and names an end stop', async () => {
     await open({
       onCollision: 'bounce',

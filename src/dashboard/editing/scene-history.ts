@@ -1,5 +1,6 @@
 // Every change that the page makes to a scene goes through here, one at a time, and can be undone.
 import type { RequestOf } from '../../coordinator/api.js';
+import type { State } from '../../model/reports.js';
 import type { Scenario } from '../../model/scenario.js';
 import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
 import { mergeWarnings } from '../../scenario/file/warnings.js';
@@ -35,7 +36,8 @@ interface Steps {
   latest?: Version;
 }
 
-type Link = Pick<Session, 'call'> & { simulation: string | undefined };
+type Link = Pick<Session, 'call'>;
+type Remember = (memory: FileMemory) => FileMemory;
 
 const areAlike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -58,10 +60,7 @@ export class SceneHistory {
   /** Runs once the changes asked for so far are made, on the simulation that is shown now. */
   inTurn<Result>(work: (link: Link, steps: Steps) => Promise<Result>): Promise<Result> {
     const [{ simulation }, { steps }] = [this.#session, this];
-    const link: Link = {
-      simulation,
-      call: (method, request) => this.#session.call(method, { simulation, ...request }),
-    };
+    const link: Link = { call: (method, request) => this.#session.call(method, { simulation, ...request }) };
     return this.#inTurn(() => work(link, steps));
   }
 
@@ -77,52 +76,66 @@ export class SceneHistory {
     });
   }
 
-  update(updateOf: (scenario: Scenario) => Update, remember = (memory: FileMemory) => memory): Promise<unknown> {
-    return this.#change(async (link, { scenario, memory }) => {
-      const reply = await link.call('UpdateScenario', updateOf(scenario));
-      clearNotices('edit');
-      showWarnings(reply, 'edit');
-      return remember(memory);
-    });
+  update(updateOf: (scenario: Scenario) => Update, remember?: Remember): Promise<unknown> {
+    return this.#change(
+      async (link, scenario) => {
+        const reply = await link.call('UpdateScenario', updateOf(scenario));
+        clearNotices('edit');
+        showWarnings(reply, 'edit');
+        return reply;
+      },
+      { remember },
+    );
   }
 
   setRules(rules: RequestOf<'SetRules'>): Promise<unknown> {
-    return this.#change((link, { memory }) => link.call('SetRules', rules).then(() => memory));
+    return this.#change((link) => link.call('SetRules', rules));
   }
 
   /** Resolves to the warnings. */
   async load(file: ScenarioFile): Promise<string[]> {
     let warnings: string[] = [];
-    await this.#change(async (link) => {
-      warnings = mergeWarnings(file.warnings, (await link.call('LoadScenario', { scenario: file.scenario })).warnings);
-      return FileMemory.of(file);
-    }, true);
+    await this.#change(
+      async (link) => {
+        const reply = await link.call('LoadScenario', { scenario: file.scenario });
+        warnings = mergeWarnings(file.warnings, reply.warnings);
+        return reply;
+      },
+      { remember: () => FileMemory.of(file), isLoad: true },
+    );
     return warnings;
   }
 
   async rewind(time: number): Promise<void> {
-    if (await this.#change((link, { memory }) => link.call('Rewind', { time }).then(() => memory)))
+    if (await this.#change((link) => link.call('Rewind', { time })))
       showNotice('The scene is as it was then, without the later edits. Undo brings them back.', 'warn');
   }
 
   undo(): Promise<void> {
-    return this.inTurn((link, steps) => this.#move(link, steps, 'done', 'undone'));
+    return this.#edit((link, steps) => this.#move(link, steps, 'done', 'undone'));
   }
 
   redo(): Promise<void> {
-    return this.inTurn((link, steps) => this.#move(link, steps, 'undone', 'done'));
+    return this.#edit((link, steps) => this.#move(link, steps, 'undone', 'done'));
+  }
+
+  #edit<Result>(work: (link: Link, steps: Steps) => Promise<Result>): Promise<Result> {
+    return this.inTurn((link, steps) => this.#session.whileEditing(() => work(link, steps)));
   }
 
   /** Resolves to whether the scenario changed. */
-  #change(work: (link: Link, before: Version) => Promise<FileMemory>, isLoad = false): Promise<boolean> {
-    return this.inTurn(async (link, steps) => {
+  #change(
+    send: (link: Link, scenario: Scenario) => Promise<{ state: State }>,
+    { remember = (memory) => memory, isLoad = false }: { remember?: Remember; isLoad?: boolean } = {},
+  ): Promise<boolean> {
+    return this.#edit(async (link, steps) => {
       const before = { scenario: await readScenario(link), memory: steps.latest?.memory ?? new FileMemory() };
-      const memory = await work(link, before);
-      const after = (steps.latest = { scenario: await readScenario(link), memory });
+      const { state } = await send(link, before.scenario);
+      const after = (steps.latest = { scenario: await readScenario(link), memory: remember(before.memory) });
       const hasChanged = !areAlike(before.scenario, after.scenario);
       if (hasChanged)
         Object.assign(steps, { done: [...steps.done, { before, after, isLoad }].slice(-MOST_STEPS), undone: [] });
-      this.#session.noteEdit(link.simulation, after.scenario);
+      this.#session.noteEdit(state, after.scenario);
       return hasChanged;
     });
   }
@@ -132,16 +145,15 @@ export class SceneHistory {
     const step = steps[source].at(-1);
     if (!step) return;
     const [from, to] = source === 'done' ? [step.after, step.before] : [step.before, step.after];
-    if (step.isLoad) await link.call('LoadScenario', { scenario: to.scenario });
-    else {
-      await link.call('UpdateScenario', differenceOf(from.scenario, to.scenario));
-      const rules = RULES.filter((name) => from.scenario[name] !== to.scenario[name]);
-      if (rules.length > 0)
-        await link.call('SetRules', Object.fromEntries(rules.map((name) => [name, to.scenario[name]])));
-    }
+    const { state } = await (step.isLoad
+      ? link.call('LoadScenario', { scenario: to.scenario })
+      : link.call('UpdateScenario', differenceOf(from.scenario, to.scenario)));
+    const rules = step.isLoad ? [] : RULES.filter((name) => from.scenario[name] !== to.scenario[name]);
+    if (rules.length > 0)
+      await link.call('SetRules', Object.fromEntries(rules.map((name) => [name, to.scenario[name]])));
     steps[source].pop();
     steps[target].push(step);
     steps.latest = { scenario: await readScenario(link), memory: to.memory };
-    this.#session.noteEdit(link.simulation, steps.latest.scenario);
+    this.#session.noteEdit(state, steps.latest.scenario);
   }
 }
