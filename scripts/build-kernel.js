@@ -4,22 +4,11 @@ import { join, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 import { inLanes } from './lanes.js';
 
-const MOST_INLINED_INSTRUCTIONS = 400;
-
 function readFile(name, baseDirectory) {
   const path = resolve(baseDirectory, name);
   if (!existsSync(path)) return null;
   // TypeScript wants imports to end in .js, and AssemblyScript does not.
   return inLanes(path, readFileSync(path, 'utf8')).replaceAll(/(from '\.[^']*)\.js'/g, "$1'");
-}
-
-/** V8 inlines nothing within WebAssembly, and a call costs it every vector register. */
-class InliningTransform {
-  afterCompile(module) {
-    this.binaryen.setOptimizeLevel(3);
-    this.binaryen.setAlwaysInlineMaxSize(+process.env.INL || MOST_INLINED_INSTRUCTIONS);
-    module.runPasses(['simplify-locals', 'vacuum', 'inlining-optimizing']);
-  }
 }
 
 const { error } = await asc.main(
@@ -34,6 +23,6 @@ const { error } = await asc.main(
     ['--disableWarning', '112', '--disableWarning', '235'],
     process.env.KERNEL_DEBUG ? ['--debug', '--textFile', '/tmp/kernel.wat'] : [],
   ].flat(),
-  { readFile, stderr: process.stderr, transforms: [InliningTransform] },
+  { readFile, stderr: process.stderr },
 );
 if (error) throw error;

@@ -5,6 +5,7 @@
 // - `? :` works out both sides, and chooses lane by lane.
 // - `if` is taken when it holds in both lanes, so it may only guard a short cut. `while` goes on while it holds in either.
 // - The head of a `for` counts in whole numbers.
+// - Functions are inlined, unless their comment has the tag @noinline: a call costs every vector register, and V8 inlines none.
 import ts from 'typescript';
 
 const OPERATIONS = {
@@ -40,6 +41,8 @@ function rewritten(node) {
   const isDirective = ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression);
   // A generic function is compiled for the class that it is given, and needs no interface.
   if (isDirective || ts.isInterfaceDeclaration(node)) return '';
+  if (ts.isFunctionDeclaration(node) && !node.getFullText().includes('@noinline'))
+    return `@inline ${withChildren(node, rewritten)}`;
   if (ts.isTypeParameterDeclaration(node)) return node.name.text;
   if (ts.isAsExpression(node)) return node.getText();
   if (ts.isImportDeclaration(node) || (ts.isForStatement(parent) && node !== parent.statement)) return node.getText();

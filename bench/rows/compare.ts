@@ -44,10 +44,10 @@ export async function benchAccuracy() {
 }
 
 export async function benchRows(cluster) {
-  for (const [count, atLeast] of [
-    [5, 1],
-    [1_000, 3],
-    [10_000, 3],
+  for (const [count, ofLibrary, ofRun] of [
+    [5, 1, 1],
+    [1_000, 4, 3],
+    [10_000, 5, 3],
   ]) {
     const ours = ['rows/library', 'rows/run', ...(count === 10_000 ? ['rows/cluster'] : [])];
     const results = await compare(
@@ -56,8 +56,10 @@ export async function benchRows(cluster) {
     );
     const [libraryMs, runMs, clusterMs] = results.slice(0, ours.length).map(({ tickMs }) => tickMs);
     const peerMs = Math.min(...results.slice(ours.length).map(({ tickMs }) => tickMs));
-    reportTarget(`row of ${count}, the library's speed over the fastest peer's`, peerMs / libraryMs, { atLeast });
-    reportTarget(`row of ${count}, the same for a run, which measures swings`, peerMs / runMs, { atLeast });
+    reportTarget(`row of ${count}, the library's speed over the fastest peer's`, peerMs / libraryMs, {
+      atLeast: ofLibrary,
+    });
+    reportTarget(`row of ${count}, the same for a run, which measures swings`, peerMs / runMs, { atLeast: ofRun });
     if (clusterMs)
       reportTarget(`row of ${count}, the cluster's time over the library's`, clusterMs / libraryMs, { atMost: 2.5 });
   }
@@ -80,18 +82,28 @@ async function expectOneHash({ env }) {
 }
 
 export async function benchGrowth(cluster) {
-  for (const contender of ['rows/library', 'rows/run']) {
+  for (const [contender, mostBytes] of [
+    ['rows/library', 1_000],
+    ['rows/run', 1_200],
+  ]) {
     const [small, large] = await compare(
       cluster,
       [10_000, 100_000].map((count) => [contender, 'row', count]),
     );
     reportTarget('time for 100000 over 10000', large.tickMs / small.tickMs, { atMost: 12 });
     reportTarget('memory for 100000 over 10000', large.bytes / small.bytes, { atMost: 12 });
-    reportTarget('bytes a pendulum, of 100000', large.bytes / large.count, { atMost: 1_000 });
+    reportTarget('bytes a pendulum, of 100000', large.bytes / large.count, { atMost: mostBytes });
   }
 }
 
 export async function benchFreeFlight(cluster) {
+  const [exact, euler] = await compare(
+    cluster,
+    ['library', 'euler'].map((name) => [`rows/${name}`, 'free', 1_000]),
+  );
+  reportTarget("1000 in free flight, the library's time over a bare Euler loop's", exact.tickMs / euler.tickMs, {
+    atMost: 1.5,
+  });
   const [library, run, onCluster] = await compare(
     cluster,
     ['library', 'run', 'cluster'].map((name) => [`rows/${name}`, 'apart', 5]),

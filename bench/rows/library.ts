@@ -2,8 +2,8 @@
 import { Simulation } from '../../dist/library/index.js';
 import { scenarioOf, STRIDE_TICKS } from './scenes.js';
 
-export function create(pendulums) {
-  const simulation = new Simulation(scenarioOf(pendulums));
+export function create(pendulums, onCollision) {
+  const simulation = new Simulation(scenarioOf(pendulums, onCollision));
   // An advance returns all its collisions, so a long one would hold millions.
   const ticksInCall = pendulums.length > 100 ? 1 : STRIDE_TICKS;
   return {

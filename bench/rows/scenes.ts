@@ -11,13 +11,14 @@ const rowOf = (count, spacingCm) =>
     angularVelocity: 1.3 * Math.sin(index * index),
   }));
 
-/** Lists of pendulums, by their number. In a row, about one in twenty collides in each tick. */
+/** Lists of pendulums, by their number. In a row, about one in twenty collides in each tick; `free` ones pass through. */
 export const SCENES = {
   row: (count) => rowOf(count, 10),
+  free: (count) => rowOf(count, 10),
   apart: (count) => rowOf(count, 200),
 };
 
-export const scenarioOf = (pendulums) => ({ maxTime: 0, onCollision: 'bounce', pendulums });
+export const scenarioOf = (pendulums, onCollision = 'bounce') => ({ maxTime: 0, onCollision, pendulums });
 
 /** For each unit of inertia. */
 export function energyOf(swings) {

@@ -1,4 +1,5 @@
 // Times one contender on one scene, in a process of its own, and prints the figures as JSON.
+import { memory } from '../../dist/kernel/kernel.js';
 import { millisecondsOf } from '../figures.js';
 import { energyOf, SCENES, STRIDE_TICKS } from './scenes.js';
 
@@ -12,12 +13,13 @@ function bytesInUse() {
   globalThis.gc();
   globalThis.gc();
   const { heapUsed, external } = process.memoryUsage();
-  return heapUsed + external;
+  // Node counts no shared memory.
+  return heapUsed + external + memory.buffer.byteLength;
 }
 
 const pendulums = SCENES[scene](Number(count));
 const bytesBefore = bytesInUse();
-const world = await create(pendulums);
+const world = await create(pendulums, scene === 'free' ? 'pass-through' : 'bounce');
 let ticksPerMs = 0;
 for (let ticks = STRIDE_TICKS, spentMs = 0; spentMs < WARM_MS; ticks *= 2) {
   const ms = await millisecondsOf(() => world.advance(ticks));

@@ -16,7 +16,7 @@ export interface Encounter {
 /** Call before the cache is told of the contact. */
 export function encounterAt(contact: Contact, { bodies, cache }: Surroundings): Encounter {
   const { a, b } = contact;
-  const touchedAtRevision = cache.get(bodies.pairKey(a, b), a)?.revision ?? 0;
+  const touchedAtRevision = cache.revisionOf(bodies.pairKey(a, b), a);
   const isRepeat = touchedAtRevision >= bodies.revision[a] && touchedAtRevision >= bodies.revision[b];
   return { contact, overlapCm: 0, isIgnored: false, isRepeat };
 }

@@ -81,7 +81,7 @@ export class CollisionPipeline {
   }
 
   hasAnythingDueBy(atSeconds: number): boolean {
-    return this.queue.firstDueBy(atSeconds) !== undefined;
+    return this.queue.hasAnyDueBy(atSeconds);
   }
 
   /** Goes on to `untilSeconds`, or only through the first instant with a collision, which it then returns. */
@@ -264,21 +264,21 @@ export class CollisionPipeline {
     const { bodies } = this;
     const a = bodies.rank[first] < bodies.rank[second] ? first : second;
     const b = a === first ? second : first;
-    if (bodies.isFixed(a) || this.isIgnored(a, b)) return;
+    if (bodies.isFixed(a) || this.isExempt(a, b)) return;
     const atSeconds = this.search.firstContactSeconds(a, b, this.groups.holdsBetween(a, b));
     if (atSeconds <= TICK_SECONDS) this.queue.add(atSeconds, a, b);
   }
 
   /** The same for a pair that is not resting, and that the kernel has looked at. */
   private readonly foreseeSwept = (a: number, b: number, sweptSeconds: number): void => {
-    if (this.isIgnored(a, b)) return;
+    if (this.isExempt(a, b)) return;
     const atSeconds = Number.isNaN(sweptSeconds) ? this.search.advanceConservatively(a, b) : sweptSeconds;
     if (atSeconds <= TICK_SECONDS) this.queue.add(atSeconds, a, b);
   };
 
-  private isIgnored(a: number, b: number): boolean {
+  private isExempt(a: number, b: number): boolean {
     const { ignored } = this.resolver.around;
-    return ignored.size > 0 && ignored.has(this.bodies.pairKey(a, b));
+    return (ignored.size > 0 && ignored.has(this.bodies.pairKey(a, b))) || !this.bodies.mayTouch(a, b);
   }
 
   private foreseeStepEnd(slot: number): void {

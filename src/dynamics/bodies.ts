@@ -62,7 +62,9 @@ export class Bodies extends Columns {
   private readonly assemblies = new Map<number, Assembly>();
   private readonly carriagesById = new Map<string, number>();
   private readonly obstacleIds = new Map<number, string>();
+  /** But for those whose slot is their id, as most pendulums' is: those are quicker to check than to look up. */
   private readonly slotsById = new Map<number | string, number>();
+  private namedCount = 0;
   private ordered: { all: number[]; pendulums: number[] } | undefined;
   private orderedCarriages: readonly number[] | undefined;
   private leads: { lone: readonly number[]; assemblies: readonly number[] } = { lone: [], assemblies: [] };
@@ -80,7 +82,7 @@ export class Bodies extends Columns {
   }
 
   get pendulumCount(): number {
-    return this.slotsById.size - this.obstacleIds.size;
+    return this.namedCount - this.obstacleIds.size;
   }
 
   /** Pendulums and obstacles, by rank. The same array until one is added or removed. */
@@ -117,7 +119,8 @@ export class Bodies extends Columns {
 
   /** Pendulums have numbers for ids, and obstacles strings. */
   slotOf(id: number | string): number | undefined {
-    return this.slotsById.get(id);
+    const isOwnSlot = typeof id === 'number' && id < this.slotCount && this.rank[id] === id;
+    return isOwnSlot ? id | 0 : this.slotsById.get(id);
   }
 
   carriageOf(id: string): number | undefined {
@@ -214,7 +217,7 @@ export class Bodies extends Columns {
     const { id, length, vertices, parent, cart } = pendulum;
     // A bare rod is never lone, but its columns must still be finite.
     const mass = pendulum.mass || 1;
-    const slot = this.slotsById.get(id) ?? this.name(id, this.occupy(place, id));
+    const slot = this.slotOf(id) ?? this.name(id, this.occupy(place, id));
     for (const field of PENDULUM_NUMBERS) this.given[field][slot] = numberOf(pendulum, field);
     if (parent !== undefined) this.mounts.set(slot, { parent });
     else if (cart !== undefined) this.mounts.set(slot, { cart });
@@ -308,6 +311,7 @@ export class Bodies extends Columns {
   }
 
   remove(slot: number): void {
+    if (this.slotOf(this.idOf(slot)) === slot) this.namedCount--;
     this.slotsById.delete(this.idOf(slot));
     this.obstacleIds.delete(slot);
     this.mounts.delete(slot);
@@ -368,7 +372,8 @@ export class Bodies extends Columns {
   }
 
   private name(id: number | string, slot: number): number {
-    this.slotsById.set(id, slot);
+    if (id !== slot) this.slotsById.set(id, slot);
+    this.namedCount++;
     this.ordered = undefined;
     this.areLeadsKnown = false;
     return slot;
@@ -376,7 +381,9 @@ export class Bodies extends Columns {
 
   private order(): { all: number[]; pendulums: number[] } {
     if (!this.ordered) {
-      const all = [...this.slotsById.values()].sort((a, b) => this.rank[a] - this.rank[b]);
+      const { rank } = this;
+      const all = [...this.shapes.keys()].filter((slot) => rank[slot] === slot).concat([...this.slotsById.values()]);
+      all.sort((a, b) => rank[a] - rank[b]);
       this.ordered = { all, pendulums: all.slice(0, this.pendulumCount) };
     }
     return this.ordered;

@@ -12,7 +12,7 @@ const BODY_COLUMNS = [
 ] as const;
 
 const LAYOUT = {
-  doubles: [...BODY_COLUMNS, 'low', 'high', 'crossLow', 'crossHigh'],
+  doubles: [...BODY_COLUMNS, 'firstValidSerial', 'low', 'high', 'crossLow', 'crossHigh'],
   integers: ['coordinateIndex', 'isSimpleDisc', 'lone', 'listed', 'order', 'place', 'wide', 'isWide'],
 } as const;
 
@@ -69,6 +69,8 @@ export class Columns {
   get endSquares(): Float64Array { return this.views.endSquares; }
   /** How often contacts have cut the body's step in this tick. */
   get interruptions(): Float64Array { return this.views.interruptions; }
+  /** A contact that was foreseen before the one of this number was for a step that the body is no longer on. */
+  get firstValidSerial(): Float64Array { return this.views.firstValidSerial; }
   /** In an assembly: bounds on the coordinate's rates over the step, and its place among the assembly's. */
   get topSpeed(): Float64Array { return this.views.topSpeed; }
   get topAcceleration(): Float64Array { return this.views.topAcceleration; }

@@ -49,13 +49,6 @@ export interface RestingLoad {
  */
 export type Push = 'impulse' | 'force' | 'remainder';
 
-/** A pendulum's free flight, from any state, under the forces that it had when this was taken. */
-export interface SoloFlight {
-  /** rad/s, of a small swing. */
-  frequency: number;
-  fly(motion: Motion, seconds: number): void;
-}
-
 export interface Mechanism {
   /** Some of its motion is prescribed, so it can do work on what it touches. */
   readonly isDriven: boolean;
@@ -89,8 +82,6 @@ export interface Mechanism {
   bookFlight(slot: number, atSeconds: number, ledger: Ledger): void;
   /** The inverse of the time in which its motion changes appreciably, in 1/s, allowing for so many seconds' gain. */
   pace(slot: number, withinSeconds: number): number;
-  /** Nothing if that pendulum's motion depends on more than its own state. */
-  soloFlight(slot: number): SoloFlight | undefined;
 }
 
 /** A cart or a spring: what a mechanism has besides pendulums. It is plain data, and is replaced, never changed. */

@@ -10,19 +10,20 @@ import type { World } from './world.js';
 
 export function collisionOf(world: World, { contact }: Encounter, number: number): Collision {
   const { pendulum, otherPendulum, obstacle, cart } = world.pairOf(contact.a, contact.b);
-  return {
+  const collision: Collision = {
     number,
     time: secondsOf(world.now),
     pendulum,
     otherPendulum,
     obstacle,
-    ...(cart !== undefined && { cart }),
     point: { x: contact.x, y: contact.y },
     normal: { x: contact.normalX + 0, y: contact.normalY + 0 },
     closingSpeed: contact.closingSpeed,
     impulse: contact.impulse / CM_PER_METRE,
     energyLost: contact.energyLost / CORE_UNITS_PER_JOULE,
   };
+  // A spread in the literal would have V8 build every one of them field by field.
+  return cart === undefined ? collision : { ...collision, cart };
 }
 
 function describeOverlap(world: World, a: number, b: number, depthCm: number): string {

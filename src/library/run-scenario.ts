@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_COLLISIONS, requireAnEnd } from '../client/run-on-master.js';
 import type { Command } from '../engine/commands.js';
 import { SwingRecorder } from '../engine/swings/swing-recorder.js';
-import { Recent } from '../model/recent.js';
+import { CollisionLog } from '../model/collision-log.js';
 import type { Collision } from '../model/reports.js';
 import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../model/time.js';
 import type { ExpectationCheck } from '../scenario/expect/check.js';
@@ -50,7 +50,8 @@ export async function runChecked(
       // At a stop-and-reset, the state of that instant is the one after the return.
       while (isDue(engine.aim(observer.dueAt))) await observer.look(engine.world);
       const aim = engine.aim(observer.dueAt);
-      target = { ...earlierOf(target, aim), seconds: aim.seconds ?? target.seconds };
+      const { tick, thirds } = earlierOf(target, aim);
+      target = { tick, thirds, seconds: aim.seconds ?? target.seconds };
     }
     if (engine.control.isFinished) break;
     if (performance.now() >= sliceEndMs) {
@@ -79,7 +80,7 @@ class Run {
   firstCollision: Collision | undefined;
   readonly repeats: RepeatWatch;
   private readonly recorder: SwingRecorder;
-  private readonly collisions = new Recent<Collision>(MAX_COLLISIONS);
+  private readonly collisions = new CollisionLog(MAX_COLLISIONS);
 
   constructor(
     private readonly engine: LocalEngine,

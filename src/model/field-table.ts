@@ -87,6 +87,8 @@ export function mapFields<Table extends FieldTable, Result>(
   return Object.fromEntries(entries) as Record<keyof Table, Result>;
 }
 
+const NO_VERTICES = Object.freeze([]);
+
 /** Makes the function that gives a thing's id and the table's fields, in order, each as given or else by default. */
 export function defaultFiller<Table extends FieldTable>(
   table: Table,
@@ -102,7 +104,8 @@ export function defaultFiller<Table extends FieldTable>(
     const filled: Record<string, unknown> = { ...blank };
     filled.id = id;
     for (const [name, field] of fields) {
-      const value = given[name] ?? (field.kind === 'shape' ? [] : field.kind === 'number' ? field.default : undefined);
+      const value =
+        given[name] ?? (field.kind === 'shape' ? NO_VERTICES : field.kind === 'number' ? field.default : undefined);
       if (value !== undefined) filled[name] = value;
     }
     for (const [name, rule] of derived) if (filled[name] === rule) filled[name] = rule.of(filled as never);

@@ -20,3 +20,10 @@ export function bytesOf(doubles: ArrayLike<number>): Uint8Array {
   for (let index = 0; index < doubles.length; index++) view.setFloat64(BYTES_PER_DOUBLE * index, doubles[index], true);
   return new Uint8Array(view.buffer);
 }
+
+/** A copy with zeros at its end. */
+export function lengthened(doubles: Float64Array, length: number): Float64Array<ArrayBuffer> {
+  const longer = new Float64Array(length);
+  longer.set(doubles);
+  return longer;
+}

@@ -10,6 +10,7 @@ const point = (anchor, force) => ({ ...anchor, x: 0, y: 0, normalX: 1, normalY: 
 
 describe('the contact cache', () => {
   let cache;
+  const entries = () => cache.snapshot().entries;
   const age = (frames) => {
     for (let frame = 0; frame < frames; frame++) {
       cache.advanceFrame();
@@ -40,7 +41,7 @@ describe('the contact cache', () => {
   });
 
   it('misses another pair', () => {
-    expect(cache.get(KEY + 1, 0)).to.equal(undefined);
+    expect(cache.revisionOf(KEY + 1, 0)).to.equal(0);
     expect(cache.forcesAt(KEY + 1, 0, [UPPER, LOWER])).to.deep.equal([0, 0]);
   });
 
@@ -48,8 +49,8 @@ describe('the contact cache', () => {
     cache.touch(KEY, 0, 1, 1, [point(UPPER, 4)]);
     cache.touch(KEY, 0, 1, 2);
     expect(cache.forcesAt(KEY, 0, [UPPER, LOWER])).to.deep.equal([4, 0]);
-    expect(cache.get(KEY, 0).revision).to.equal(2);
-    expect(cache.size).to.equal(1);
+    expect(cache.revisionOf(KEY, 0)).to.equal(2);
+    expect(entries().length).to.equal(1);
   });
 
   it('lists as pressing only pairs with a force in this frame', () => {
@@ -63,7 +64,7 @@ describe('the contact cache', () => {
     age(10);
     expect(cache.forcesAt(KEY, 0, [LONE])).to.deep.equal([8]);
     age(1);
-    expect(cache.size).to.equal(0);
+    expect(entries().length).to.equal(0);
   });
 
   it('counts age from the latest touch', () => {
@@ -71,8 +72,7 @@ describe('the contact cache', () => {
     age(6);
     cache.touch(KEY, 0, 1, 1);
     age(10);
-    expect(cache.get(KEY, 0).frame).to.equal(6);
-    expect(cache.get(KEY + 1, 1)).to.equal(undefined);
+    expect(entries().map(([key, { frame }]) => [key, frame])).to.deep.equal([[KEY, 6]]);
   });
 
   it('does not bring back the forces of an expired pair that touches again', () => {
@@ -87,7 +87,7 @@ describe('the contact cache', () => {
       cache.touch(KEY, 0, 1, 1);
       cache.touch(KEY + 1, 0, 2, 1);
     }
-    expect([cache.size, ...cache.forcesAt(KEY, 0, [LONE])]).to.deep.equal([2, 8]);
+    expect([entries().length, ...cache.forcesAt(KEY, 0, [LONE])]).to.deep.equal([2, 8]);
   });
 
   it('keeps forces and ages through a snapshot', () => {
@@ -97,7 +97,7 @@ describe('the contact cache', () => {
     cache.restore(snapshot);
     expect(cache.forcesAt(KEY, 0, [LONE])).to.deep.equal([8]);
     age(1);
-    expect(cache.size).to.equal(0);
+    expect(entries().length).to.equal(0);
   });
 });
 

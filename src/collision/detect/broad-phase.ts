@@ -46,13 +46,11 @@ export class BroadPhase {
     spend(this.bodies.kernel.followBox(slot));
   }
 
-  /** Those that can move. With `sweepsDiscs`, it leaves out lone discs that plainly miss. */
+  /** Those that can move, whether or not they may touch. With `sweepsDiscs`, it leaves out lone discs that plainly miss. */
   forEachPair(sweepsDiscs: boolean, visit: PairVisitor): void {
     const { bodies } = this;
     for (const carriage of bodies.rails.keys()) for (const stop of this.stopsOf(carriage)) visit(carriage, stop, NaN);
-    listener.onPair = (a, b, atSeconds) => {
-      if (bodies.mayTouch(a, b)) visit(a, b, atSeconds);
-    };
+    listener.onPair = visit;
     spend(bodies.kernel.findPairs(sweepsDiscs));
     listener.onPair = undefined;
   }

@@ -1,60 +1,97 @@
-import { Heap } from '../../model/heap.js';
 import type { Bodies } from '../../dynamics/bodies.js';
+import { lengthened } from '../../model/packed-doubles.js';
 
 /** A contact foreseen between two bodies or, with `b` equal to `a`, the end of a step that stops short of the tick's. */
-export interface Foreseen {
-  atSeconds: number;
-  a: number;
-  b: number;
-  key: number;
-  serial: number;
+export class Foreseen {
+  atSeconds = NaN;
+  key = NaN;
+  a = 0;
+  b = 0;
 }
 
-/** What is due in this tick, earliest first. It follows from the bodies' steps, so snapshots leave it out. */
+const FIELD = { atSeconds: 0, key: 1, a: 2, b: 3, serial: 4 } as const;
+const FIELD_COUNT = 5;
+
+/**
+ * What is due in this tick, earliest first. It follows from the bodies' steps, so snapshots leave it out. It is a binary
+ * heap of bare numbers: as objects, a large scene's would be scattered, and live long enough to slow the collector.
+ */
 export class ContactQueue {
-  private readonly heap = new Heap<Foreseen>(
-    (p, q) => p.atSeconds < q.atSeconds || (p.atSeconds === q.atSeconds && p.key < q.key),
-  );
-  /** By slot: entries with a lower serial were foreseen for a step that the body is no longer on. */
-  private validFrom = new Float64Array(0);
+  private heap = new Float64Array(4 * FIELD_COUNT);
+  private count = 0;
   private nextSerial = 0;
+  private readonly due = new Foreseen();
 
   constructor(private readonly bodies: Bodies) {}
 
   add(atSeconds: number, a: number, b: number): void {
-    this.heap.push({ atSeconds, a, b, key: this.bodies.pairKey(a, b), serial: this.nextSerial++ });
+    if ((this.count + 2) * FIELD_COUNT > this.heap.length) this.heap = lengthened(this.heap, 2 * this.heap.length);
+    // It waits just past the end while its place is made.
+    const waiting = ++this.count;
+    const at = waiting * FIELD_COUNT;
+    const { heap } = this;
+    heap[at + FIELD.atSeconds] = atSeconds;
+    heap[at + FIELD.key] = this.bodies.pairKey(a, b);
+    heap[at + FIELD.a] = a;
+    heap[at + FIELD.b] = b;
+    heap[at + FIELD.serial] = this.nextSerial++;
+    let index = waiting - 1;
+    for (; index > 0 && this.isBefore(waiting, (index - 1) >> 1); index = (index - 1) >> 1)
+      this.move((index - 1) >> 1, index);
+    this.move(waiting, index);
   }
 
   dropThoseOf(slot: number): void {
-    if (slot >= this.validFrom.length) {
-      const grown = new Float64Array(2 * this.bodies.slotCount);
-      grown.set(this.validFrom);
-      this.validFrom = grown;
-    }
-    this.validFrom[slot] = this.nextSerial;
+    this.bodies.firstValidSerial[slot] = this.nextSerial;
   }
 
-  /** The earliest, if it is due by then. */
-  firstDueBy(atSeconds: number): Foreseen | undefined {
-    for (let next = this.heap.peek(); next && next.atSeconds <= atSeconds; next = this.heap.peek()) {
-      if (this.isValidFor(next.a, next) && this.isValidFor(next.b, next)) return next;
-      this.heap.removeFirst();
+  hasAnyDueBy(atSeconds: number): boolean {
+    const { heap } = this;
+    const { firstValidSerial } = this.bodies;
+    for (; this.count > 0 && heap[FIELD.atSeconds] <= atSeconds; this.removeFirst()) {
+      const serial = heap[FIELD.serial];
+      if (serial >= firstValidSerial[heap[FIELD.a]] && serial >= firstValidSerial[heap[FIELD.b]]) return true;
     }
-    return undefined;
+    return false;
   }
 
-  /** The same, which it removes. */
+  /** Removes the earliest, if it is due by then. What it returns holds until the next call. */
   takeDueBy(atSeconds: number): Foreseen | undefined {
-    const due = this.firstDueBy(atSeconds);
-    if (due) this.heap.removeFirst();
+    const { heap, due } = this;
+    if (this.count > 0 && heap[FIELD.atSeconds] <= atSeconds) this.bodies.kernel.warmUp(heap[FIELD.a], heap[FIELD.b]);
+    if (!this.hasAnyDueBy(atSeconds)) return undefined;
+    due.atSeconds = heap[FIELD.atSeconds];
+    due.key = heap[FIELD.key];
+    due.a = heap[FIELD.a] | 0;
+    due.b = heap[FIELD.b] | 0;
+    this.removeFirst();
     return due;
   }
 
   clear(): void {
-    this.heap.clear();
+    this.count = 0;
   }
 
-  private isValidFor(slot: number, { serial }: Foreseen): boolean {
-    return slot >= this.validFrom.length || serial >= this.validFrom[slot];
+  private removeFirst(): void {
+    const last = --this.count;
+    let index = 0;
+    for (let child = 1; child < last; child = 2 * index + 1) {
+      if (child + 1 < last && this.isBefore(child + 1, child)) child++;
+      if (!this.isBefore(child, last)) break;
+      this.move(child, index);
+      index = child;
+    }
+    this.move(last, index);
+  }
+
+  private isBefore(p: number, q: number): boolean {
+    const { heap } = this;
+    const lead = heap[q * FIELD_COUNT + FIELD.atSeconds] - heap[p * FIELD_COUNT + FIELD.atSeconds];
+    return lead === 0 ? heap[p * FIELD_COUNT + FIELD.key] < heap[q * FIELD_COUNT + FIELD.key] : lead > 0;
+  }
+
+  private move(from: number, to: number): void {
+    const { heap } = this;
+    for (let field = 0; field < FIELD_COUNT; field++) heap[to * FIELD_COUNT + field] = heap[from * FIELD_COUNT + field];
   }
 }

@@ -47,7 +47,9 @@ export class Manifold {
 
   measure(a: number, b: number, atSeconds: number): this {
     const { bodies, motionA, motionB } = this;
-    spend(COST.gap + COST.vertex * (bodies.shapes[a].length + bodies.shapes[b].length));
+    const { isSimpleDisc, shapes } = bodies;
+    const vertexCount = isSimpleDisc[a] && isSimpleDisc[b] ? 0 : shapes[a].length + shapes[b].length;
+    spend(COST.gap + COST.vertex * vertexCount);
     if (bodies.areSimple(a, b)) bodies.lone.motionsAt(a, b, atSeconds, motionA, motionB);
     else {
       bodies.motionAt(a, atSeconds, motionA);
@@ -56,7 +58,7 @@ export class Manifold {
     this.atSeconds = atSeconds;
     this.isAtStop = bodies.rails.size > 0 && bodies.rails.has(a);
     if (this.isAtStop) return this.measureStop(a, b);
-    if (bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0) this.measureDiscs(a, b);
+    if (vertexCount === 0) this.measureDiscs(a, b);
     else this.measureShapes(a, b);
     this.pivotSpeed =
       (motionB.pivotSpeedX - motionA.pivotSpeedX) * this.normalX +

@@ -60,7 +60,7 @@ export class Island {
         if (ignored.has(key)) continue;
         if (!this.pairs.has(key)) {
           const { gap } = manifold.measure(a, b, this.atSeconds).points[0];
-          if (gap > (this.around.cache.get(key, a)?.points.length ? HELD_CM : TOUCH_CM)) continue;
+          if (gap > (this.around.cache.pointsOf(key, a).length > 0 ? HELD_CM : TOUCH_CM)) continue;
           this.pairs.set(key, [a, b]);
           this.join(other);
         }

@@ -34,7 +34,7 @@ export class LoneImpact {
     const isFree = (slot: number): boolean =>
       !bodies.isFixed(slot) && !this.around.groups.has(slot) && bodies.interruptions[slot] < impactsPerTick;
     if (!bodies.areSimple(a, b)) return;
-    if (a === b || atSeconds === TICK_SECONDS || !isFree(a) || !isFree(b) || cache.get(key, a)?.points.length) return;
+    if (a === b || atSeconds === TICK_SECONDS || !isFree(a) || !isFree(b) || cache.pointsOf(key, a).length > 0) return;
 
     const pair = this.pair.measure(a, b, atSeconds);
     const point = pair.points[0];

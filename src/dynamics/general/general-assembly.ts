@@ -4,7 +4,7 @@ import { TICK_SECONDS } from '../../model/time.js';
 import { keyOfPart, type Bodies } from '../bodies.js';
 import { Energies, type Ledger } from '../ledger.js';
 import { StepBounds, type Assembly, type BySlot, type Part, type Push } from '../mechanism.js';
-import type { Drift, RestingLoad, SoloFlight, Sweep } from '../mechanism.js';
+import type { Drift, RestingLoad, Sweep } from '../mechanism.js';
 import { Motion } from '../motion.js';
 import { crushError } from './flight/failures.js';
 import { AT_STOP_CM, isHalted } from './flight/flight.js';
@@ -194,10 +194,6 @@ export class GeneralAssembly implements Assembly {
       fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + (drag / ownInertia) * speed);
     }
     return this.structure.pace + fastest;
-  }
-
-  soloFlight(): SoloFlight | undefined {
-    return undefined;
   }
 
   finishTick(ledger: Ledger): void {

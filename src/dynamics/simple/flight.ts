@@ -3,6 +3,13 @@ import { spend } from '../../model/work.js';
 import type { Motion } from '../motion.js';
 import { readLane } from './steps.js';
 
+/** In 1/s², 1/s and rad/s². */
+export interface LoneForces {
+  stiffness: number;
+  damping: number;
+  drive: number;
+}
+
 /** The free flight of a lone pendulum that need be in no simulation. Past `MAX_PACE` it ends in NaN. */
 export function fly(motion: Motion, stiffness: number, damping: number, drive: number, seconds: number): void {
   motions.fill(0);

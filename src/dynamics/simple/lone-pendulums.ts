@@ -1,11 +1,10 @@
 import { spend } from '../../model/work.js';
 import type { Columns } from '../columns.js';
 import type { Energies, Ledger } from '../ledger.js';
-import type { BySlot, Mechanism, Push, RestingLoad, SoloFlight, StepBounds } from '../mechanism.js';
+import type { BySlot, Mechanism, Push, RestingLoad, StepBounds } from '../mechanism.js';
 import { Motion } from '../motion.js';
 import { paceOf, topAccelerationOf, topVelocityOf } from './bounds.js';
 import { kineticEnergy, potentialEnergy } from './energy.js';
-import { fly } from './flight.js';
 import { bookFlight, cutStep, motionAt, planFreeSteps, planStep, readLane } from './steps.js';
 
 const scratch = new Motion();
@@ -88,31 +87,10 @@ export class LonePendulums implements Mechanism {
     return paceOf(topSpeed, stiffness[slot], damping[slot], freeDrive[slot]);
   }
 
-  soloFlight(slot: number): SoloFlight {
-    const { stiffness, damping, freeDrive } = this.bodies;
-    return new LoneFlight(stiffness[slot], damping[slot], freeDrive[slot]);
-  }
-
   private withPivot(slot: number, out: Motion): Motion {
     out.pivotX = this.bodies.pivotX[slot];
     out.pivotY = this.bodies.pivotY[slot];
     out.pivotSpeedX = out.pivotSpeedY = 0;
     return out;
-  }
-}
-
-class LoneFlight implements SoloFlight {
-  constructor(
-    private readonly stiffness: number,
-    private readonly damping: number,
-    private readonly drive: number,
-  ) {}
-
-  get frequency(): number {
-    return Math.sqrt(this.stiffness);
-  }
-
-  fly(motion: Motion, seconds: number): void {
-    fly(motion, this.stiffness, this.damping, this.drive, seconds);
   }
 }

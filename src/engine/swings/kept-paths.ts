@@ -1,4 +1,6 @@
-import type { SoloFlight } from '../../dynamics/mechanism.js';
+import type { LoneForces } from '../../dynamics/simple/flight.js';
+import { lengthened } from '../../model/packed-doubles.js';
+import type { MotionSample } from '../../model/swing-meter.js';
 import { flownPath, type Path } from './paths.js';
 
 /** From one sample to the next. It is reused, so that its numbers are never boxed. */
@@ -11,6 +13,14 @@ export class Leg {
   endVelocity = NaN;
   /** Of the first impact or event in it; otherwise Infinity. */
   impactTime = NaN;
+
+  get before(): MotionSample {
+    return { time: this.time, angle: this.angle, angularVelocity: this.velocity };
+  }
+
+  get after(): MotionSample {
+    return { time: this.endTime, angle: this.endAngle, angularVelocity: this.endVelocity };
+  }
 
   get hasImpact(): boolean {
     return this.impactTime <= this.endTime;
@@ -27,31 +37,34 @@ const FIELD_COUNT = 6;
  */
 export class KeptPaths {
   private numbers = new Float64Array(0);
-  /** By slot. */
-  private readonly flights: (SoloFlight | undefined)[] = [];
+  /** Three a slot; NaN in an assembly. */
+  private forces = new Float64Array(0);
   /** Those that are more than their numbers. */
   private readonly built = new Map<number, Path>();
 
   constructor(private readonly placeCount: number) {}
 
   growTo(slotCount: number): void {
-    const grown = new Float64Array(slotCount * this.placeCount * FIELD_COUNT);
-    grown.set(this.numbers);
-    this.numbers = grown;
-    this.flights.length = slotCount;
+    this.numbers = lengthened(this.numbers, slotCount * this.placeCount * FIELD_COUNT);
+    this.forces = lengthened(this.forces, slotCount * 3);
   }
 
-  flightOf(slot: number): SoloFlight | undefined {
-    return this.flights[slot];
+  isLone(slot: number): boolean {
+    return !Number.isNaN(this.forces[slot * 3]);
   }
 
-  /** For the paths to come. Those at `placesInUse` keep the flight that they had. */
-  setFlight(slot: number, flight: SoloFlight | undefined, placesInUse: readonly number[]): void {
+  forcesOn(slot: number): LoneForces {
+    const { forces } = this;
+    return { stiffness: forces[slot * 3], damping: forces[slot * 3 + 1], drive: forces[slot * 3 + 2] };
+  }
+
+  /** For the paths to come. Those at `placesInUse` keep the forces that they had. */
+  setForces(slot: number, forces: LoneForces | undefined, placesInUse: readonly number[]): void {
     for (const place of placesInUse) this.built.set(slot * this.placeCount + place, this.pathAt(slot, place));
-    this.flights[slot] = flight;
+    this.forces.set(forces ? [forces.stiffness, forces.damping, forces.drive] : [NaN], slot * 3);
   }
 
-  /** `path` is for a slot that has no flight. */
+  /** With a `path`, that is kept in place of the leg. */
   keep(slot: number, place: number, leg: Leg, path: Path | undefined): void {
     const { numbers } = this;
     const index = slot * this.placeCount + place;
@@ -66,28 +79,24 @@ export class KeptPaths {
     else if (this.built.size > 0) this.built.delete(index);
   }
 
-  hasImpact(slot: number, place: number): boolean {
-    return Number.isNaN(this.read(slot, place, FIELD.endAngle));
-  }
-
-  startTimeOf(slot: number, place: number): number {
-    return this.read(slot, place, FIELD.time);
+  /** A lone pendulum's, at once. */
+  pathOf(slot: number, leg: Leg): Path {
+    const end = { ...leg.after, time: Math.min(leg.impactTime, leg.endTime) };
+    return flownPath(leg.before, end, leg.hasImpact, this.forcesOn(slot));
   }
 
   pathAt(slot: number, place: number): Path {
-    const built = this.built.get(slot * this.placeCount + place);
+    const index = slot * this.placeCount + place;
+    const built = this.built.get(index);
     if (built) return built;
-    const flight = this.flights[slot];
-    if (!flight) throw new Error('a path was kept with no way to fly it');
-    const sampleAt = (field: number) => ({
-      time: this.read(slot, place, field),
-      angle: this.read(slot, place, field + FIELD.angle),
-      angularVelocity: this.read(slot, place, field + FIELD.velocity),
+    const [before, end] = [FIELD.time, FIELD.endTime].map((field) => {
+      const at = index * FIELD_COUNT + field;
+      return {
+        time: this.numbers[at],
+        angle: this.numbers[at + FIELD.angle],
+        angularVelocity: this.numbers[at + FIELD.velocity],
+      };
     });
-    return flownPath(sampleAt(FIELD.time), sampleAt(FIELD.endTime), this.hasImpact(slot, place), flight);
-  }
-
-  private read(slot: number, place: number, field: number): number {
-    return this.numbers[(slot * this.placeCount + place) * FIELD_COUNT + field];
+    return flownPath(before, end, Number.isNaN(end.angle), this.forcesOn(slot));
   }
 }

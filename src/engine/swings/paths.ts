@@ -1,6 +1,6 @@
 // A pendulum's motion between two samples, and the moment in it at which it turns round or passes the bottom.
-import type { SoloFlight } from '../../dynamics/mechanism.js';
 import { Motion } from '../../dynamics/motion.js';
+import { fly, type LoneForces } from '../../dynamics/simple/flight.js';
 import type { MotionSample } from '../../model/swing-meter.js';
 
 export interface Path {
@@ -99,16 +99,22 @@ export function interpolatedPath(before: MotionSample, after: MotionSample): Pat
 }
 
 /** Flown again from the first sample, so that reversals are placed exactly. With an impact, `end` has only its time. */
-export function flownPath(before: MotionSample, end: MotionSample, hasImpact: boolean, flight: SoloFlight): Path {
-  if (!hasImpact && !agree(flown(before, flight, end.time), end)) return interpolatedPath(before, end);
-  return { before, endTime: end.time, hasImpact, at: (time) => flown(before, flight, time) };
+export function flownPath(before: MotionSample, end: MotionSample, hasImpact: boolean, forces: LoneForces): Path {
+  if (!hasImpact && !agree(flown(before, forces, end.time), end)) return interpolatedPath(before, end);
+  return { before, endTime: end.time, hasImpact, at: (time) => flown(before, forces, time) };
 }
 
 export function agree(free: MotionSample, actual: MotionSample): boolean {
   return Math.abs(free.angularVelocity - actual.angularVelocity) < FREE_FLIGHT_TOLERANCE;
 }
 
-export function flown(start: MotionSample, flight: SoloFlight, time: number): MotionSample {
-  flight.fly(scratch.set(start.angle, start.angularVelocity), time - start.time);
+export function flown(start: MotionSample, forces: LoneForces, time: number): MotionSample {
+  fly(
+    scratch.set(start.angle, start.angularVelocity),
+    forces.stiffness,
+    forces.damping,
+    forces.drive,
+    time - start.time,
+  );
   return { time, angle: scratch.angle, angularVelocity: scratch.velocity };
 }

@@ -1,6 +1,7 @@
 // Measures each pendulum's latest whole cycle from samples of its motion. A swing runs between reversals: the angular
 // velocity crosses zero whatever angle the swing is about, and it is straightest there.
-import type { SoloFlight } from '../../dynamics/mechanism.js';
+import type { LoneForces } from '../../dynamics/simple/flight.js';
+import { lengthened } from '../../model/packed-doubles.js';
 import type { MotionSample, Swing, WholeSwing } from '../../model/swing-meter.js';
 import { KeptPaths, Leg } from './kept-paths.js';
 import { LEAST_RAD_PER_SECOND, passOn, type Path, reversalOn, turnsOf } from './paths.js';
@@ -14,15 +15,12 @@ const REST_SECONDS = 0.1;
 const STATE = { time: 0, angle: 1, velocity: 2, impactTime: 3, startTime: 4, movingTime: 5, turns: 6 } as const;
 const STATE_COUNT = 8;
 /** `passes` counts from the latest reversal. */
-const COUNT = { direction: 0, hasCrossing: 1, reversals: 2, passes: 3 } as const;
-const COUNT_COUNT = 4;
+const COUNT = { direction: 0, reversals: 1, passes: 2 } as const;
+const COUNT_COUNT = 3;
 
-/**
- * The first places are a ring of the latest three reversals and of the crossing, where the velocity last changed sign.
- * That is a reversal once the bob gathers speed. Then come the latest two passes.
- */
-const RING_PLACES = 4;
-const PLACE_COUNT = RING_PLACES + 2;
+/** A slot's kept paths are those of its latest reversals, and then of its latest passes, each in a ring. */
+const REVERSAL_PLACES = 3;
+const PASS_PLACES = 2;
 
 /** For a pendulum that cannot be flown alone. */
 export type PathFinder = (slot: number, leg: Leg) => Path;
@@ -33,21 +31,23 @@ const isMoving = (velocity: number): boolean => Math.abs(velocity) >= LEAST_RAD_
 export class SwingMeters {
   private states = new Float64Array(0);
   private counts = new Int32Array(0);
-  private readonly paths = new KeptPaths(PLACE_COUNT);
+  private readonly paths = new KeptPaths(REVERSAL_PLACES + PASS_PLACES);
+  /** Where the velocity has changed sign, too slowly as yet to be a reversal. */
+  private readonly crossings = new Map<number, Path>();
   private readonly leg = new Leg();
 
   constructor(
     private readonly findPath: PathFinder,
     /** Is told as each whole swing ends, which is where the next begins. */
-    private readonly onWholeSwing: (slot: number) => void,
+    private readonly onWholeSwing: (slot: number, isFirst: boolean) => void,
   ) {}
 
   growTo(slotCount: number): void {
     const countBefore = this.states.length / STATE_COUNT;
     if (slotCount <= countBefore) return;
     const capacity = Math.max(slotCount, 2 * countBefore);
-    const { states, counts } = this;
-    (this.states = new Float64Array(capacity * STATE_COUNT)).set(states);
+    const { counts } = this;
+    this.states = lengthened(this.states, capacity * STATE_COUNT);
     (this.counts = new Int32Array(capacity * COUNT_COUNT)).set(counts);
     this.paths.growTo(capacity);
     for (let slot = countBefore; slot < capacity; slot++) this.forget(slot);
@@ -56,6 +56,7 @@ export class SwingMeters {
   forget(slot: number): void {
     this.states.fill(NaN, slot * STATE_COUNT, (slot + 1) * STATE_COUNT);
     this.counts.fill(0, slot * COUNT_COUNT, (slot + 1) * COUNT_COUNT);
+    this.crossings.delete(slot);
   }
 
   hasBegun(slot: number): boolean {
@@ -67,15 +68,13 @@ export class SwingMeters {
     return { time, angle, angularVelocity };
   }
 
-  flightOf(slot: number): SoloFlight | undefined {
-    return this.paths.flightOf(slot);
+  forcesOn(slot: number): LoneForces {
+    return this.paths.forcesOn(slot);
   }
 
-  /** For the motion from the latest sample on. */
-  setFlight(slot: number, flight: SoloFlight | undefined): void {
-    const hasCrossing = this.counts[slot * COUNT_COUNT + COUNT.hasCrossing] === 1;
-    const places = [...this.reversalPlaces(slot), ...this.passPlaces(slot)];
-    this.paths.setFlight(slot, flight, hasCrossing ? [...places, this.crossingPlace(slot)] : places);
+  /** For the motion from the latest sample on. A pendulum in an assembly has none. */
+  setForces(slot: number, forces: LoneForces | undefined): void {
+    this.paths.setForces(slot, forces, [...this.reversalPlaces(slot), ...this.passPlaces(slot)]);
   }
 
   /** Since the latest sample; Infinity if there is none. */
@@ -122,7 +121,7 @@ export class SwingMeters {
     const [time, , velocity, , startTime, movingTime] = this.states.subarray(slot * STATE_COUNT);
     const passes = this.passPlaces(slot).map((place) => ({
       place,
-      turns: this.states[slot * STATE_COUNT + STATE.turns + place - RING_PLACES],
+      turns: this.states[slot * STATE_COUNT + STATE.turns + place - REVERSAL_PLACES],
     }));
     if (isMoving(velocity) && passes.length === 2 && passes[0].turns !== passes[1].turns) {
       const [start, end] = passes.map(({ place, turns }) => passOn(this.paths.pathAt(slot, place), turns));
@@ -156,15 +155,12 @@ export class SwingMeters {
       states[at + STATE.startTime] = leg.endTime;
       states[at + STATE.movingTime] = -Infinity;
     } else if (isNewDirection || hasCrossed || hasPassed) {
-      const path = paths.flightOf(slot) ? undefined : this.findPath(slot, leg);
-      if (hasCrossed || (isNewDirection && leg.hasImpact)) {
-        paths.keep(slot, this.crossingPlace(slot), leg, path);
-        counts[countsAt + COUNT.hasCrossing] = 1;
-      }
-      if (isNewDirection) this.noteReversal(slot);
-      else if (hasPassed) {
-        const pass = counts[countsAt + COUNT.passes]++ % 2;
-        paths.keep(slot, RING_PLACES + pass, leg, path);
+      const path = paths.isLone(slot) ? undefined : this.findPath(slot, leg);
+      if (isNewDirection) this.noteNewDirection(slot, hasCrossed || leg.hasImpact, path);
+      else if (hasCrossed) this.crossings.set(slot, path ?? paths.pathOf(slot, leg));
+      if (hasPassed && !isNewDirection) {
+        const pass = counts[countsAt + COUNT.passes]++ % PASS_PLACES;
+        paths.keep(slot, REVERSAL_PLACES + pass, leg, path);
         states[at + STATE.turns + pass] = turnsOf(Math.max(leg.angle, leg.endAngle));
       }
     }
@@ -172,34 +168,32 @@ export class SwingMeters {
     if (isMoving(leg.velocity)) states[at + STATE.movingTime] = leg.time;
   }
 
-  private noteReversal(slot: number): void {
-    const { counts, paths } = this;
+  /** The reversal is in `leg` or else, if there is one, at the crossing before it. */
+  private noteNewDirection(slot: number, isInLeg: boolean, pathOfLeg: Path | undefined): void {
+    const { counts, crossings, leg } = this;
     const at = slot * COUNT_COUNT;
-    const place = this.crossingPlace(slot);
+    const crossing = isInLeg ? undefined : crossings.get(slot);
+    if (crossings.size > 0) crossings.delete(slot);
+    counts[at + COUNT.passes] = 0;
+    if (!isInLeg && !crossing) return;
     // A bob that is let go starts at the end of a swing; one that is struck at rest does not.
-    const isRelease =
-      paths.startTimeOf(slot, place) === this.states[slot * STATE_COUNT + STATE.startTime] &&
-      !paths.hasImpact(slot, place);
-    const isReversal = counts[at + COUNT.hasCrossing] === 1 && (counts[at + COUNT.direction] !== 0 || isRelease);
-    counts[at + COUNT.hasCrossing] = counts[at + COUNT.passes] = 0;
-    if (!isReversal) return;
+    const isFirstPath = (crossing?.before ?? leg).time === this.states[slot * STATE_COUNT + STATE.startTime];
+    const isRelease = isFirstPath && !(crossing ?? leg).hasImpact;
+    if (counts[at + COUNT.direction] === 0 && !isRelease) return;
+    this.paths.keep(slot, counts[at + COUNT.reversals] % REVERSAL_PLACES, leg, crossing ?? pathOfLeg);
     const count = ++counts[at + COUNT.reversals];
-    if (count >= 3 && count % 2 === 1) this.onWholeSwing(slot);
-  }
-
-  private crossingPlace(slot: number): number {
-    return this.counts[slot * COUNT_COUNT + COUNT.reversals] % RING_PLACES;
+    if (count >= 3 && count % 2 === 1) this.onWholeSwing(slot, count === 3);
   }
 
   /** The oldest first, here and below. */
   private reversalPlaces(slot: number): number[] {
     const count = this.counts[slot * COUNT_COUNT + COUNT.reversals];
-    return [count - 3, count - 2, count - 1].filter((each) => each >= 0).map((each) => each % RING_PLACES);
+    return [count - 3, count - 2, count - 1].filter((each) => each >= 0).map((each) => each % REVERSAL_PLACES);
   }
 
   private passPlaces(slot: number): number[] {
     const count = this.counts[slot * COUNT_COUNT + COUNT.passes];
-    return [count - 2, count - 1].filter((each) => each >= 0).map((each) => RING_PLACES + (each % 2));
+    return [count - 2, count - 1].filter((each) => each >= 0).map((each) => REVERSAL_PLACES + (each % PASS_PLACES));
   }
 
   private reversalsOf(slot: number): MotionSample[] {

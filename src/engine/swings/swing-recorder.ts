@@ -2,13 +2,14 @@ import type { Bodies } from '../../dynamics/bodies.js';
 import { Motion } from '../../dynamics/motion.js';
 import type { EventRecord } from '../../model/reports.js';
 import { pendulumOf } from '../../model/scenario.js';
-import type { Measures, WholeSwing } from '../../model/swing-meter.js';
+import type { Measures } from '../../model/swing-meter.js';
 import { secondsOf, TICK_SECONDS } from '../../model/time.js';
 import type { News, Simulation } from '../simulation.js';
 import type { Leg } from './kept-paths.js';
 import { agree, flown, interpolatedPath, narrowedPath, type Path } from './paths.js';
 import { Reflights } from './reflights.js';
 import { SwingMeters } from './swing-meters.js';
+import { WholeSwings } from './whole-swings.js';
 
 /** rad. Samples further apart than this in the phase of a small swing might have two reversals between them. */
 const MOST_PHASE_BETWEEN_SAMPLES = 1;
@@ -17,15 +18,14 @@ const MOST_PHASE_BETWEEN_SAMPLES = 1;
 export class SwingRecorder {
   private readonly meters = new SwingMeters(
     (slot, leg) => this.pathInAssembly(slot, leg),
-    (slot) => this.noteWholeSwing(slot),
+    (slot, isFirst) => this.noteWholeSwing(slot, isFirst),
   );
   /** By slot, for those that need several samples in a tick. */
   private readonly samplesInTick = new Map<number, number>();
   private wasReturnDue = false;
   private readonly motion = new Motion();
   private readonly reflights = new Reflights();
-  /** By id, as the numbers of one after another. They outlast a meter's record, which a jump ends. */
-  private readonly wholeSwings = new Map<number, number[]>();
+  private readonly wholeSwings = new WholeSwings();
 
   constructor(
     private readonly simulation: Simulation,
@@ -54,10 +54,7 @@ export class SwingRecorder {
   measuresOf(id: number): Measures {
     const slot = this.simulation.world.bodies.slotOf(id);
     const measures: Measures = slot === undefined ? { motion: 'no-whole-swing' } : this.meters.read(slot);
-    const numbers = this.wholeSwings.get(id) ?? [];
-    const swings: WholeSwing[] = [];
-    for (let at = 0; at < numbers.length; at += 3)
-      swings.push({ startTime: numbers[at], period: numbers[at + 1], amplitude: numbers[at + 2] });
+    const swings = this.wholeSwings.of(id);
     if (swings.length > 0) measures.firstSwing = swings[0];
     if (this.keepsEverySwing) measures.swings = swings;
     return measures;
@@ -83,12 +80,15 @@ export class SwingRecorder {
   private addSamplesBefore(slot: number, count: number, time: number): void {
     const { meters } = this;
     const { bodies } = this.simulation.world;
-    const flight = meters.flightOf(slot);
-    if (!flight || !meters.hasBegun(slot) || bodies.isVacant(slot) || bodies.isFixed(slot)) return;
+    if (!meters.hasBegun(slot) || bodies.isVacant(slot) || bodies.isFixed(slot)) return;
     const start = meters.latestSampleOf(slot);
     const impactTime = meters.firstImpactTimeOf(slot);
     for (let index = 1, sample = start; index < count; index++) {
-      sample = flown(sample, flight, start.time + ((Math.min(time, impactTime) - start.time) * index) / count);
+      sample = flown(
+        sample,
+        meters.forcesOn(slot),
+        start.time + ((Math.min(time, impactTime) - start.time) * index) / count,
+      );
       meters.add(slot, sample.time, sample.angle, sample.angularVelocity);
     }
     meters.noteImpact(slot, impactTime);
@@ -96,26 +96,23 @@ export class SwingRecorder {
 
   /** For the flight from the latest sample on. */
   private takeForces(slot: number): void {
-    const flight = this.simulation.world.bodies.mechanismOf(slot).soloFlight(slot);
-    const count = Math.ceil(((flight?.frequency ?? 0) * TICK_SECONDS) / MOST_PHASE_BETWEEN_SAMPLES);
-    this.meters.setFlight(slot, flight);
+    const { bodies } = this.simulation.world;
+    const forces = bodies.assemblyOf(slot)
+      ? undefined
+      : { stiffness: bodies.stiffness[slot], damping: bodies.damping[slot], drive: bodies.freeDrive[slot] };
+    const count = Math.ceil((Math.sqrt(forces?.stiffness ?? 0) * TICK_SECONDS) / MOST_PHASE_BETWEEN_SAMPLES);
+    this.meters.setForces(slot, forces);
     if (count > 1) this.samplesInTick.set(slot, count);
     else this.samplesInTick.delete(slot);
   }
 
-  private noteWholeSwing(slot: number): void {
+  private noteWholeSwing(slot: number, isFirst: boolean): void {
+    if (!isFirst && !this.keepsEverySwing) return;
     const id = this.simulation.world.bodies.rank[slot];
-    const numbers = this.wholeSwings.get(id);
-    if (numbers && !this.keepsEverySwing) return;
-    const { startTime, period, amplitude } = this.meters.latestWholeSwing(slot);
-    if (numbers) numbers.push(startTime, period, amplitude);
-    else this.wholeSwings.set(id, [startTime, period, amplitude]);
+    if (this.keepsEverySwing || !this.wholeSwings.has(id)) this.wholeSwings.add(id, this.meters.latestWholeSwing(slot));
   }
 
-  private pathInAssembly(slot: number, leg: Leg): Path {
-    const { impactTime, hasImpact } = leg;
-    const before = { time: leg.time, angle: leg.angle, angularVelocity: leg.velocity };
-    const after = { time: leg.endTime, angle: leg.endAngle, angularVelocity: leg.endVelocity };
+  private pathInAssembly(slot: number, { before, after, impactTime, hasImpact }: Leg): Path {
     const narrowed = this.reflights.ask(this.simulation.world, slot, (motionAt) =>
       hasImpact || agree(motionAt(after.time), after) ? narrowedPath(motionAt, before, after, impactTime) : undefined,
     );

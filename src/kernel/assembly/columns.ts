@@ -7,7 +7,11 @@ export type Integers = StaticArray<i32>;
 /** Every column has this slot before its first. It is a fixed body, and fills a lane that has nothing to do. */
 export const SPARE = -1;
 
+/** As the second of two slots, the one after the first. Given as a constant, it makes each pair one load or store. */
+export const NEXT = -2;
+
 export let rank = changetype<Doubles>(0);
+export let revision = changetype<Doubles>(0);
 export let pivotX = changetype<Doubles>(0);
 export let pivotY = changetype<Doubles>(0);
 export let length = changetype<Doubles>(0);
@@ -31,6 +35,7 @@ export let endSin = changetype<Doubles>(0);
 export let endCos = changetype<Doubles>(0);
 export let endSquares = changetype<Doubles>(0);
 export let interruptions = changetype<Doubles>(0);
+export let firstValidSerial = changetype<Doubles>(0);
 export let low = changetype<Doubles>(0);
 export let high = changetype<Doubles>(0);
 export let crossLow = changetype<Doubles>(0);

@@ -12,6 +12,7 @@ export {
 export { followBox, noteAllWidths, notePlaces, setBox, sortBoxes } from './contacts/broad-phase.js';
 export { sweepDiscs } from './contacts/disc-sweep.js';
 export { discs, faceDiscs } from './contacts/discs.js';
+export { warmth, warmUp } from './contacts/warm-up.js';
 export { motion } from './flight/motion.js';
 export { bookFlight, completeLoneSteps, cutStep, cutStepAt, finishLoneSteps, flyAlone } from './flight/steps.js';
 export { flyToTickEnd, lookAtPair, planFreeSteps, planStep } from './flight/steps.js';

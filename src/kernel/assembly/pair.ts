@@ -1,18 +1,26 @@
-// Between single doubles and the two lanes. A file that is not in lanes can only hand a pair on.
+// Between single doubles and the two lanes. A file that is not in lanes can only hand a pair on. Here, `as` keeps
+// the work on addresses out of the lanes.
 'use lanes';
-import { Doubles } from './columns.js';
+import { Doubles, NEXT } from './columns.js';
 
 export function pairOf(first: f64, second: f64): number {
   return changetype<number>(f64x2(first, second));
 }
 
 export function both(column: Doubles, a: i32, b: i32): number {
-  return pairOf(column[a], column[b]);
+  return changetype<number>((b === NEXT ? v128.load(addressOf(column, a)) : f64x2(column[a], column[b])) as v128);
 }
 
 export function setBoth(column: Doubles, a: i32, b: i32, pair: number): void {
-  column[a] = firstOf(pair);
-  column[b] = secondOf(pair);
+  if ((b === NEXT) as bool) v128.store(addressOf(column, a), changetype<v128>(pair));
+  else {
+    column[a] = firstOf(pair);
+    column[b] = secondOf(pair);
+  }
+}
+
+function addressOf(column: Doubles, slot: i32): usize {
+  return (changetype<usize>(column) + (slot << 3)) as usize;
 }
 
 export function firstOf(pair: number): f64 {

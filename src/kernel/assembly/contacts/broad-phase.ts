@@ -1,7 +1,7 @@
 // Sweep and prune over the bodies' boxes. `order` has the slots by `low`, and `place` each slot's place in that order.
 import { HELD_CM } from '../../../collision/tolerances.js';
 import { crossHigh, crossLow, header, high, isSimpleDisc, isWide, listed, lone, low } from '../columns.js';
-import { inverseInertia, order, place, rank, SPARE, wide } from '../columns.js';
+import { inverseInertia, NEXT, order, place, rank, SPARE, wide } from '../columns.js';
 import { partnerIn } from '../flight/steps.js';
 import { BOX_TEST_COST, foundPair, ROW_COST } from '../host.js';
 import { pairOf } from '../pair.js';
@@ -42,7 +42,13 @@ export function boundLonePair(a: i32, b: i32): void {
 }
 
 export function boundAllLone(count: i32): void {
-  for (let index = 0; index < count; index += 2) boundLonePair(lone[index], partnerIn(lone, index, count));
+  const isAlongX = sweeping().isAlongX;
+  for (let index = 0; index < count; index += 2) {
+    const a = lone[index];
+    const b = partnerIn(lone, index, count);
+    if (b === a + 1) boundLonePendulums(a, NEXT, isAlongX);
+    else boundLonePair(a, b);
+  }
 }
 
 /** By insertion, since the order changes little from tick to tick. Returns false if it gave up. */

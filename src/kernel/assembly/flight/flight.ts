@@ -25,6 +25,7 @@ export function flyToAngle(stiffness: number, damping: number, drive: number, se
   else flyInSteps(stiffness, damping, drive, seconds, isOneIdealStep);
 }
 
+/** @noinline */
 function flyInSteps(stiffness: number, damping: number, drive: number, seconds: number, isOneStep: boolean): void {
   let leftSeconds = seconds;
   while (leftSeconds > 0) {

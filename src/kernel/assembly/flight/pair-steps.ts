@@ -2,8 +2,20 @@
 'use lanes';
 import { topAccelerationOf, topVelocityOf } from '../../../dynamics/simple/bounds.js';
 import { sinCos } from '../../../dynamics/trig.js';
-import { angle, cos, damping, drive, inverseInertia, sin, stiffness, velocity } from '../columns.js';
+import {
+  angle,
+  cos,
+  damping,
+  drive,
+  freeDrive,
+  interruptions,
+  inverseInertia,
+  sin,
+  stiffness,
+  velocity,
+} from '../columns.js';
 import { endAngle, endCos, endSeconds, endSin, endSquares, endVelocity, startSeconds } from '../columns.js';
+import { TICK_SECONDS } from '../host.js';
 import { both, pairOf, setBoth } from '../pair.js';
 import { fly, flyToAngle } from './flight.js';
 import { motion } from './motion.js';
@@ -16,7 +28,7 @@ function takeStarts(a: i32, b: i32): void {
   motion.squares = 0;
 }
 
-/** Leaves their motions at that moment in `motion`. */
+/** Leaves their motions at that moment in `motion`. @noinline */
 export function lookAt(a: i32, b: i32, atSeconds: f64): void {
   const at = pairOf(atSeconds, atSeconds);
   const flownSeconds = at - both(startSeconds, a, b);
@@ -51,13 +63,37 @@ export function flySteps(a: i32, b: i32, drives: number, untilSeconds: f64): voi
   setBoth(endSquares, a, b, motion.squares);
 }
 
-export function completeSteps(a: i32, b: i32, drives: number, untilSeconds: f64): void {
+/** Returns false if either has run away. */
+export function completeSteps(a: i32, b: i32, drives: number, untilSeconds: f64): bool {
   motion.angle = both(endAngle, a, b);
   sinCos(motion);
   setBoth(endSin, a, b, motion.sin);
   setBoth(endCos, a, b, motion.cos);
   setBoth(endSeconds, a, b, pairOf(untilSeconds, untilSeconds));
   setBoth(drive, a, b, drives);
+  if (Math.abs(motion.angle) >= 0) return true;
+  return false;
+}
+
+/** Ends the tick for two that flew to its end with nothing to book. Returns false, with nothing changed, for any others. */
+export function finishIdealSteps(a: i32, b: i32): bool {
+  const end = pairOf(TICK_SECONDS as f64, TICK_SECONDS as f64);
+  const hasNothingToBook = both(drive, a, b) === 0 && both(freeDrive, a, b) === 0 && both(damping, a, b) === 0;
+  if (hasNothingToBook && both(startSeconds, a, b) < end && both(endSeconds, a, b) === end) {
+    setBoth(angle, a, b, both(endAngle, a, b));
+    setBoth(velocity, a, b, both(endVelocity, a, b));
+    setBoth(sin, a, b, both(endSin, a, b));
+    setBoth(cos, a, b, both(endCos, a, b));
+    beginTick(a, b);
+    return true;
+  }
+  return false;
+}
+
+export function beginTick(a: i32, b: i32): void {
+  setBoth(startSeconds, a, b, 0);
+  setBoth(endSeconds, a, b, 0);
+  setBoth(interruptions, a, b, 0);
 }
 
 export function secondsOfSteps(a: i32, b: i32): number {

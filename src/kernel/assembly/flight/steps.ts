@@ -1,14 +1,14 @@
 // Plans, cuts and ends the steps of lone pendulums. Released hashes pin every operation and its order.
-import { angle, cos, damping, drive, freeDrive, pivotInertia, interruptions, sin, velocity } from '../columns.js';
-import { endAngle, endCos, endSeconds, endSin, endVelocity, startSeconds } from '../columns.js';
-import { Integers, listed, lone, SPARE } from '../columns.js';
+import { angle, cos, damping, drive, freeDrive, pivotInertia, sin, velocity } from '../columns.js';
+import { endAngle, endSeconds, startSeconds } from '../columns.js';
+import { Integers, listed, lone, NEXT, SPARE } from '../columns.js';
 import { TICK_SECONDS } from '../host.js';
-import { both, firstOf, pairOf } from '../pair.js';
+import { both, firstOf, pairOf, secondOf } from '../pair.js';
 import { results } from '../results.js';
 import { takeWork } from '../work.js';
 import { fly } from './flight.js';
 import { motion } from './motion.js';
-import { completeSteps, flySteps, lookAt } from './pair-steps.js';
+import { beginTick, completeSteps, finishIdealSteps, flySteps, lookAt } from './pair-steps.js';
 
 /** The slot that shares the lanes with the one at that even place of a list. */
 export function partnerIn(slots: Integers, index: i32, count: i32): i32 {
@@ -35,7 +35,7 @@ export function planStep(slot: i32, drive: f64, untilSeconds: f64): i32 {
 
 /** With no contact force, to the end of the tick. */
 export function planFreeSteps(a: i32, b: i32): i32 {
-  flySteps(a, b, both(freeDrive, a, b), TICK_SECONDS);
+  flyFree(a, b);
   completeFreeSteps(a, b);
   return takeWork();
 }
@@ -46,18 +46,27 @@ export function flyToTickEnd(areListed: bool, count: i32): i32 {
   for (let index = 0; index < count; index += 2) {
     const a = slots[index];
     const b = partnerIn(slots, index, count);
-    flySteps(a, b, both(freeDrive, a, b), TICK_SECONDS);
+    if (b === a + 1) flySteps(a, NEXT, both(freeDrive, a, NEXT), TICK_SECONDS);
+    else flyFree(a, b);
   }
   return takeWork();
 }
 
 /** In a loop of their own, the processor works on several sines at once. */
 export function completeLoneSteps(count: i32): void {
-  for (let index = 0; index < count; index += 2) completeFreeSteps(lone[index], partnerIn(lone, index, count));
+  for (let index = 0; index < count; index += 2) {
+    const a = lone[index];
+    const b = partnerIn(lone, index, count);
+    if (b !== a + 1 || !completeSteps(a, NEXT, both(freeDrive, a, NEXT), TICK_SECONDS)) completeFreeSteps(a, b);
+  }
+}
+
+function flyFree(a: i32, b: i32): void {
+  flySteps(a, b, both(freeDrive, a, b), TICK_SECONDS);
 }
 
 function completeFreeSteps(a: i32, b: i32): void {
-  completeSteps(a, b, both(freeDrive, a, b), TICK_SECONDS);
+  if (completeSteps(a, b, both(freeDrive, a, b), TICK_SECONDS)) return;
   noteRunaway(a);
   noteRunaway(b);
 }
@@ -82,22 +91,27 @@ function book(slot: i32, reachedAngle: f64, squares: f64): void {
 
 /** Ends the step at that moment, and leaves the body on a step of no length there. */
 export function cutStep(slot: i32, atSeconds: f64): i32 {
-  lookAt(slot, SPARE, atSeconds);
-  cutAtFirstLane(slot, atSeconds);
+  cutSteps(slot, SPARE, atSeconds);
   return takeWork();
 }
 
-function cutAtFirstLane(slot: i32, atSeconds: f64): void {
-  const reachedAngle = firstOf(motion.angle);
-  const reachedVelocity = firstOf(motion.velocity);
+function cutSteps(a: i32, b: i32, atSeconds: f64): void {
+  lookAt(a, b, atSeconds);
+  const angles = motion.angle;
+  const velocities = motion.velocity;
+  const sines = motion.sin;
+  const cosines = motion.cos;
+  const squares = motion.squares;
+  cutStepAt(a, atSeconds, firstOf(angles), firstOf(velocities), firstOf(sines), firstOf(cosines), firstOf(squares));
+  if (b === SPARE) return;
   cutStepAt(
-    slot,
+    b,
     atSeconds,
-    reachedAngle,
-    reachedVelocity,
-    firstOf(motion.sin),
-    firstOf(motion.cos),
-    firstOf(motion.squares),
+    secondOf(angles),
+    secondOf(velocities),
+    secondOf(sines),
+    secondOf(cosines),
+    secondOf(squares),
   );
 }
 
@@ -123,21 +137,12 @@ export function cutStepAt(
 
 /** Takes the first `count` of `lone` to the end of the tick, which then counts as the start of the next. */
 export function finishLoneSteps(count: i32): i32 {
-  for (let index = 0; index < count; index++) {
-    const slot = lone[index];
-    const hasNothingToBook = drive[slot] === 0 && freeDrive[slot] === 0 && damping[slot] === 0;
-    if (hasNothingToBook && startSeconds[slot] < TICK_SECONDS && endSeconds[slot] === TICK_SECONDS) {
-      angle[slot] = endAngle[slot];
-      velocity[slot] = endVelocity[slot];
-      sin[slot] = endSin[slot];
-      cos[slot] = endCos[slot];
-    } else {
-      lookAt(slot, SPARE, TICK_SECONDS);
-      cutAtFirstLane(slot, TICK_SECONDS);
-    }
-    startSeconds[slot] = 0;
-    endSeconds[slot] = 0;
-    interruptions[slot] = 0;
+  for (let index = 0; index < count; index += 2) {
+    const a = lone[index];
+    const b = partnerIn(lone, index, count);
+    if (b === a + 1 && finishIdealSteps(a, NEXT)) continue;
+    cutSteps(a, b, TICK_SECONDS);
+    beginTick(a, b);
   }
   return takeWork();
 }
