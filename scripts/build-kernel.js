@@ -21,7 +21,6 @@ const { error } = await asc.main(
     ['--runtime', 'stub', '--use', 'abort=', '--uncheckedBehavior', 'always', '--noAssert', '--optimizeLevel', '3'],
     // These warn of handing vectors to JavaScript, and of exporting types; neither reaches it.
     ['--disableWarning', '112', '--disableWarning', '235'],
-    process.env.KERNEL_DEBUG ? ['--debug', '--textFile', '/tmp/kernel.wat'] : [],
   ].flat(),
   { readFile, stderr: process.stderr },
 );

@@ -40,6 +40,25 @@ describe('pendulum sweep', () => {
     }
   });
 
+  it('gives lone pendulums, which it flies side by side, what each has in a run of its own', async () => {
+    const start = { id: 7, angle: 2, torque: 0.1 };
+    write('lone.json', { maxTime: 9.005, pendulums: [start] });
+    const line = 'sweep lone.json --vary damping=0..0.6:0.3 --vary angularVelocity=-20..20:10 --jobs 1 --json';
+    const rows = expectSuccess(await pendulum(line))
+      .trimEnd()
+      .split('\n')
+      .map((text) => JSON.parse(text));
+    expect(new Set(rows.map(({ motion }) => motion)))
+      .to.include('swinging')
+      .and.include('rotating');
+    expect(rows).to.have.lengthOf(15);
+    for (const { damping, angularVelocity, ...row } of rows) {
+      const alone = await runScenario({ maxTime: 9.005, pendulums: [{ ...start, damping, angularVelocity }] });
+      const [{ motion, period, angle }] = alone.pendulums;
+      expect(row).to.include({ id: 7, motion, period, finalAngle: angle, stateHash: alone.stateHash });
+    }
+  });
+
   it('refuses a range that ends out of bounds, before the first run', async () => {
     const { code, stdout, stderr } = await pendulum('sweep --vary length=50..0');
     expect({ code, stdout }).to.deep.equal({ code: 2, stdout: '' });

@@ -13,7 +13,7 @@ import { refuseEndless } from '../run/max-time.js';
 import { hasSwingChanged } from '../run/swing-choice.js';
 import type { GridPoint } from './grid.js';
 import type { SweepOptions } from './options.js';
-import { type Row, rowsOf } from './rows.js';
+import { type Ending, type Row, rowsOf } from './rows.js';
 
 const MOST_SECTION_ROWS = 1_000_000;
 
@@ -21,6 +21,8 @@ export interface SweepPlan {
   scenario: ScenarioInput;
   targets: Target[];
   options: SweepOptions;
+  /** See side-by-side.ts. */
+  isSideBySide?: boolean;
 }
 
 export interface Outcome {
@@ -41,9 +43,12 @@ export function requireRunnable({ scenario, targets, options }: SweepPlan, point
 export async function outcomeAt({ scenario, targets, options }: SweepPlan, point: GridPoint): Promise<Outcome> {
   const varied = withValues(scenario, targets, point);
   if (options.section) return sectionOf(new LocalEngine(varied), options);
-  const result = await runScenario(varied, { everySwing: options.swing === 'all' });
+  return outcomeOf(await runScenario(varied, { everySwing: options.swing === 'all' }), options);
+}
+
+export function outcomeOf(result: Ending & { warnings: string[] }, { swing }: SweepOptions): Outcome {
   const { warnings, pendulums } = result;
-  return { rows: rowsOf(result, options.swing), warnings, hasSwingChanged: pendulums.some(hasSwingChanged) };
+  return { rows: rowsOf(result, swing), warnings, hasSwingChanged: pendulums.some(hasSwingChanged) };
 }
 
 function sectionSamplersOf({ simulation: { world, scenario } }: LocalEngine, options: SweepOptions) {

@@ -7,6 +7,7 @@ import type { Measure, SweepOptions } from './options.js';
 
 export type Column = Measure | 'id' | 'cart' | 'motion' | 'stateHash' | 'swing' | 'startTime' | 'time' | 'firstPeriod';
 export type Row = Partial<Record<Column, string | number>>;
+export type Ending = Pick<RunResult, 'pendulums' | 'carts' | 'collisionCount' | 'stateHash'>;
 
 /** Those of the CSV, after the varied values. */
 export function columnsOf(scenario: ScenarioInput, { section, swing }: SweepOptions): Column[] {
@@ -27,7 +28,7 @@ export function columnsOf(scenario: ScenarioInput, { section, swing }: SweepOpti
 
 /** One for each pendulum, or for each of its swings, and then for each cart. */
 export function rowsOf(
-  { pendulums, carts, collisionCount, stateHash }: RunResult,
+  { pendulums, carts, collisionCount, stateHash }: Ending,
   choice: SwingChoice | undefined,
 ): Row[] {
   const rows = pendulums.flatMap((pendulum): Row[] => {

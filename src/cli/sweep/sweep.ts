@@ -9,12 +9,13 @@ import { countOf } from '../output/text.js';
 import { type Axis, parseAxis } from './axis.js';
 import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
 import type { SweepOptions } from './options.js';
-import { type Outcome, requireRunnable } from './outcome.js';
+import { type Outcome, requireRunnable, type SweepPlan } from './outcome.js';
 import { outcomesOf } from './pool.js';
 import type { Report } from './report/report.js';
 import { tableReport } from './report/table.js';
 import { csvReport, jsonReport } from './report/text.js';
 import { columnsOf } from './rows.js';
+import { mayRunSideBySide } from './side-by-side.js';
 
 const MOST_WARNINGS = 10;
 
@@ -26,7 +27,7 @@ export async function sweep(file: ScenarioFile, options: SweepOptions): Promise<
   for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
   const grid = gridOf(scenario, axes);
   const points = options.shard ? shardOf(grid, options.shard) : grid;
-  const plan = { scenario, targets: axes, options };
+  const plan: SweepPlan = { scenario, targets: axes, options };
   for (const corner of cornersOf(axes)) {
     try {
       requireRunnable(plan, corner);
@@ -34,6 +35,7 @@ export async function sweep(file: ScenarioFile, options: SweepOptions): Promise<
       throw error instanceof PendulumError ? errorAt(axes, corner, error) : error;
     }
   }
+  plan.isSideBySide = cornersOf(axes).every((corner) => mayRunSideBySide(plan, corner));
 
   const { reports, isStreaming, isPrinting } = await openReports(file, axes, options);
   const progress = progressBar('runs', { isHidden: isStreaming && process.stdout.isTTY });
