@@ -35,6 +35,14 @@ export default defineConfig(
     },
   },
   {
+    // To TypeScript all of AssemblyScript's numbers are one type, and a condition in lanes is one truth and not two.
+    files: ['src/kernel/assembly/**/*.ts'],
+    rules: {
+      '@typescript-eslint/no-unnecessary-condition': 'off',
+      '@typescript-eslint/no-unnecessary-type-assertion': 'off',
+    },
+  },
+  {
     files: ['{test,bench}/**/*.ts'],
     extends: [tseslint.configs.strict],
   },

@@ -5,7 +5,7 @@ import { memory, MOST_MEMORY_BYTES, PAGE_BYTES } from './kernel.js';
 
 /** The kernel's own data is below this. */
 const FIRST_ADDRESS = PAGE_BYTES;
-const LEAST_END_ADDRESS = 4 * 2 ** 20;
+const LEAST_END_ADDRESS = 4 << 20;
 const CACHE_LINE_BYTES = 64;
 
 export interface Tenant {

@@ -39,9 +39,9 @@ export interface Kernel {
 /** The slot for a lane that has nothing to do. */
 export const SPARE = -1;
 
-export const PAGE_BYTES = 2 ** 16;
+export const PAGE_BYTES = 1 << 16;
 /** The largest table that the limits allow takes just over half of this. */
-export const MOST_MEMORY_BYTES = 2 ** 28;
+export const MOST_MEMORY_BYTES = 256 << 20;
 
 /** Whoever has the kernel find pairs sets this first. */
 export const listener: { onPair?: (a: number, b: number, atSeconds: number) => void } = {};

@@ -48,9 +48,10 @@ export class ContactQueue {
   hasAnyDueBy(atSeconds: number): boolean {
     const { heap } = this;
     const { firstValidSerial } = this.bodies;
-    for (; this.count > 0 && heap[FIELD.atSeconds] <= atSeconds; this.removeFirst()) {
+    while (this.count > 0 && heap[FIELD.atSeconds] <= atSeconds) {
       const serial = heap[FIELD.serial];
       if (serial >= firstValidSerial[heap[FIELD.a]] && serial >= firstValidSerial[heap[FIELD.b]]) return true;
+      this.removeFirst();
     }
     return false;
   }

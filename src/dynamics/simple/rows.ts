@@ -47,7 +47,7 @@ export function flyRows(rows: Float64Array, flights: Float64Array): void {
     inverseInertia[slot] = 1;
   }
   const { endAngle, endVelocity, endSquares } = flyers;
-  for (let to = 0; to < flights.length; finishLoneSteps(flyers, unreadLedger, count)) {
+  for (let to = 0; to < flights.length;) {
     spend(kernel.flyToTickEnd(false, count));
     kernel.completeLoneSteps(count);
     for (let slot = 0; slot < count; slot++) {
@@ -55,6 +55,7 @@ export function flyRows(rows: Float64Array, flights: Float64Array): void {
       flights[to++] = endVelocity[slot];
       flights[to++] = endSquares[slot];
     }
+    finishLoneSteps(flyers, unreadLedger, count);
   }
 }
 

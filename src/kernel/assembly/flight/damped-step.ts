@@ -8,8 +8,8 @@
 import { motion } from './motion.js';
 
 // Four-point Gauss–Legendre quadrature on [0, 1].
-const NODES: StaticArray<f64> = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];
-const WEIGHTS: StaticArray<f64> = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
+const NODES: f64[] = [0.06943184420297371, 0.33000947820757187, 0.6699905217924281, 0.9305681557970262];
+const WEIGHTS: f64[] = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
 
 /** @noinline */
 export function dampedStep(stiffness: number, damping: number, drive: number, h: number, isFlying: boolean): void {
