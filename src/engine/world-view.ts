@@ -63,7 +63,7 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     nextId,
     restingContacts: isCut ? contacts.slice(0, LISTED.restingContacts) : contacts,
     warnings: isCut ? [cutWarning] : [],
-    energy: { ...inJoules<Omit<Energies, 'total'>>(energies), ...inJoules(ledger) },
+    energy: inJoules(Object.assign({}, energies as Omit<Energies, 'total'>, ledger)),
   };
 }
 
@@ -96,9 +96,10 @@ export function hashOf({ bodies, atSeconds, now }: World): string {
   return hash.toString();
 }
 
-function inJoules<Terms extends Record<keyof Terms, number>>(terms: Terms): Record<keyof Terms, number> {
-  const entries = Object.entries<number>(terms).map(([name, energy]) => [name, energy / CORE_UNITS_PER_JOULE]);
-  return Object.fromEntries(entries) as Record<keyof Terms, number>;
+/** In place. */
+function inJoules<Term extends string>(terms: Record<Term, number>): Record<Term, number> {
+  for (const term in terms) terms[term] /= CORE_UNITS_PER_JOULE;
+  return terms;
 }
 
 function restingContactsOf(world: World, listed: readonly PendulumState[], withCarts: boolean): RestingContact[] {

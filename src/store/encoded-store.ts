@@ -38,8 +38,7 @@ function rowsOf({
   ...rest
 }: Batch): RowBatch {
   const last = entries.at(-1);
-  return {
-    ...rest,
+  return Object.assign(rest, {
     seconds: last && secondsOf(last.at),
     entries: entries.map((entry) => ({ serial: entry.serial, tick: entry.at.tick, json: JSON.stringify(entry) })),
     checkpoint: checkpoint && {
@@ -59,7 +58,7 @@ function rowsOf({
     receipts: receipts.map((receipt) => ({ requestId: receipt.requestId, json: JSON.stringify(receipt) })),
     stops: stops.map(([place, record]) => ({ place, json: JSON.stringify(record) })),
     save: save && { name: save.info.name, json: JSON.stringify(save.info), gzip: packed(save) },
-  };
+  });
 }
 
 export class EncodedStore implements Store {

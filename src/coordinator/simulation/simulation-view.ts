@@ -31,9 +31,8 @@ export function stateOf(
   const away = interlock.owners().filter((id) => !cluster.peers[id].isReady);
   const isWaiting = !interlock.isHolding && (executor.moving?.isStep === false || executor.isPaced());
   const command = isWaiting && loop.awaitedSample !== undefined ? [`a command for sample ${loop.awaitedSample}`] : [];
-  return {
-    ...state,
-    ...view,
+  // Fields after a spread are added one by one, which took longer than the step that they report.
+  return Object.assign(state, view, {
     simulation: history.name,
     timeline: history.timeline,
     phase: phase === 'running' ? runPhaseOf(state) : phase,
@@ -43,5 +42,5 @@ export function stateOf(
     isDurable: history.store === store,
     retainedFrom: secondsOf(history.retainedFrom),
     problems: cluster.view.problems,
-  };
+  });
 }
