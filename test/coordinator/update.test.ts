@@ -103,6 +103,13 @@ describe('GetSwing', () => {
     expect((await call('GetSwing', { pendulum: 0 })).period).to.be.closeTo(exactPeriodSeconds(0.3, 20), 1e-10);
   });
 
+  it('gives none that spans the removal of a spring', async () => {
+    const springs = [{ id: 's', pendulum: 0, anchor: { x: 30, y: -50 }, stiffness: 5 }];
+    const { call } = await advancedBy(4, { maxTime: 0, pendulums: [{ angle: 0.3 }], springs });
+    await call('UpdateScenario', { removeSprings: ['s'] });
+    expect((await call('GetSwing', { pendulum: 0 })).motion).to.equal('no-whole-swing');
+  });
+
   it('gives none that spans a stop-and-reset', async () => {
     const { call } = await advancedBy(5, { maxTime: 0, onCollision: 'stop-and-reset', pendulums: PAIR });
     expect((await call('GetSwing', { pendulum: 0 })).motion).to.equal('no-whole-swing');

@@ -25,6 +25,14 @@ describe('expectations about a span of time', () => {
     expect(low.time).to.be.closeTo(exactPeriodSeconds(1) / 2, 1e-5);
   });
 
+  it("give a default tolerance in its own unit, not in the value's", async () => {
+    const [{ message }] = await bounded(
+      { maxTime: 1, pendulums: [{ angle: 1 }] },
+      { pendulum: 0, angle: { max: '9 deg' } },
+    );
+    expect(message).to.match(/^expected at most 9 deg, .*tolerance 0\.000001 rad$/);
+  });
+
   it('find the swings that lie wholly within a tick, alone and in a mechanism', async () => {
     for (const more of [{}, { mass: 0, rodMass: 1, length: 0.0015 }]) {
       const pendulums = [{ length: 0.001, angularVelocity: 100, radius: 0, ...more }];

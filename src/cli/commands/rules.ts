@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { COLLISION_POLICIES } from '../../model/scenario.js';
 import { addChange } from './define-command.js';
 import { option } from '../args/parameters.js';
-import { choiceOf, decimal } from '../args/values.js';
+import { choiceOf, decimal, seconds } from '../args/values.js';
 
 export function addRulesCommand(program: Command): void {
   addChange(program, {
@@ -11,7 +11,7 @@ export function addRulesCommand(program: Command): void {
     parameters: {
       onCollision: option('policy', COLLISION_POLICIES.join(', '), choiceOf(COLLISION_POLICIES)),
       restitution: option('share', 'of the closing speed that a bounce returns, from 0 to 1', decimal),
-      pauseSeconds: option('seconds', 'the wall time between a stop and its restart', decimal),
+      pauseSeconds: option('seconds', 'the wall time between a stop and its restart', seconds),
     },
     call: (master, { simulation, requestId, ...rules }) =>
       Object.keys(rules).length === 0

@@ -14,8 +14,8 @@ import { cancelledReplay, ReplaySlices } from './replay-slices.js';
 function isAJump(command: Command | undefined): boolean {
   if (command?.type === 'set-packed') return Boolean(command.pendulumResets) || Boolean(command.cartResets);
   if (command?.type === 'edit')
-    return (
-      command.pendulums.length + command.carts.length + command.springs.length + command.removed.pendulums.length > 0
+    return [command, command.removed].some(
+      ({ pendulums, carts, springs }) => pendulums.length + carts.length + springs.length > 0,
     );
   return ['load', 'reset', 'configure', 'remove'].includes(command?.type ?? '');
 }

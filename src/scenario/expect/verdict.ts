@@ -56,9 +56,11 @@ export class Wording {
     const amount = (value: number | string) => this.amount(value, unit, ...valuePaths, tolerancePath);
     const relation = isUpperBound ? 'at most ' : isLowerBound ? 'at least ' : '';
     const when = time === undefined ? '' : ` at ${this.moment(time, ...timePaths)}`;
+    // A default would come out as a string of odd digits in the value's unit.
+    const tolerancePaths = this.units.has(tolerancePath) || tolerance === 0 ? [tolerancePath, ...valuePaths] : [];
     const message =
       `expected ${relation}${amount(expected)}, actual ${actual === undefined ? `none (${reason})` : amount(actual) + when}, ` +
-      `tolerance ${this.amount(tolerance, unit, tolerancePath, ...valuePaths)}${note ? `; ${note}` : ''}`;
+      `tolerance ${this.amount(tolerance, unit, ...tolerancePaths)}${note ? `; ${note}` : ''}`;
     return { ...finding, message };
   }
 }
