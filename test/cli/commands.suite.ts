@@ -162,6 +162,7 @@ describe('the commands that drive a cluster', () => {
     expect(await text('rules --on-collision bounce --restitution 0')).to.equal(line);
     expect(await text('rules')).to.equal(line);
     expect((await call('GetScenario')).scenario).to.include({ onCollision: 'bounce', restitution: 0, pauseSeconds: 3 });
+    expect(await text('rules --pause-seconds 500ms')).to.include('pause 0.5 s');
   });
 
   it('exits 1 when a live change fails', async () => {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { load as parse } from 'js-yaml';
-import { drag, findBob, findPivotAbove, openPage, PHONE } from '../support/browser.js';
-import { dashboardSuite } from '../support/dashboard.js';
-import { waitFor } from '../support/wait.js';
+import { drag, findBob, findPivotAbove, openPage, PHONE } from '../../support/browser.js';
+import { dashboardSuite } from '../../support/dashboard.js';
+import { waitFor } from '../../support/wait.js';
 
 const PAIR = { maxTime: 0, pauseSeconds: 1, pendulums: [{ pivotX: 0 }, { pivotX: 10 }] };
 
