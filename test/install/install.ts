@@ -51,6 +51,11 @@ describe('an install', function () {
       expect(['LICENSE', 'src', 'test'].map((path) => existsSync(inPackage(path)))).to.deep.equal([true, false, false]);
     });
 
+    it('has the kernel built, and brings no compiler', () => {
+      expect(existsSync(inPackage('dist/kernel/kernel.wasm'))).to.equal(true);
+      expect(readdirSync(join(folder('lab'), 'node_modules'))).to.not.include('assemblyscript');
+    });
+
     it('has declarations that compile in a strict project', async () => {
       copyFileSync(join(import.meta.dirname, 'consumer.mts.txt'), join(folder('lab'), 'consumer.mts'));
       const tsc = join(projectRoot, 'node_modules/typescript/bin/tsc');
@@ -88,6 +93,12 @@ describe('an install', function () {
 
         it('gives the reference answers, with the same hashes and every other bit', async () => {
           expect(await referenceResults(nodePath)).to.deep.equal(await referenceResults(process.execPath));
+        });
+
+        it('keeps every pinned hash', async () => {
+          const files = ['released', 'kernel', 'engine/determinism.test.ts', 'dynamics/general/pinned.test.ts'];
+          const mocha = ['node_modules/mocha/bin/mocha.js', '--no-parallel', ...files.map((file) => `test/${file}`)];
+          expectSuccess(await runProgram(nodePath, mocha, { cwd: projectRoot }));
         });
 
         describe('its cluster', () => itRunsACluster(() => folder('lab'), nodePath));

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { expectSuccess } from '../support/cluster-checks.js';
@@ -9,7 +10,7 @@ import { waitFor } from '../support/wait.js';
 const PACKAGE = 'node_modules/pendulum-cluster';
 const EXAMPLE = `${PACKAGE}/examples/two-pendulums.yaml`;
 
-/** The tests of a cluster that is installed in `folderOf()`, on the Node at `nodePath`. */
+/** The tests of a cluster, and of the commands that need none, as installed in `folderOf()`, on the Node at `nodePath`. */
 export function itRunsACluster(folderOf, nodePath) {
   let cluster, installed;
 
@@ -49,6 +50,15 @@ export function itRunsACluster(folderOf, nodePath) {
     expect(code).to.equal(1);
     expect(stderr).to.include('pendulum up');
   }
+
+  it('runs a double pendulum, fits a recording and draws a PNG, with no cluster', async () => {
+    const figure = ['--figure', 'double.png'];
+    const ran = await installed('pendulum', 'run', `${PACKAGE}/examples/double-pendulum.yaml`, ...figure);
+    expect(expectSuccess(ran) + ran.stderr).to.include('6 expectations passed');
+    expect(readFileSync(join(folderOf(), 'double.png')).toString('latin1', 1, 4)).to.equal('PNG');
+    const fit = await installed('pendulum', 'fit', `${PACKAGE}/examples/lab/recording.csv`, '--json');
+    expect(JSON.parse(expectSuccess(fit)).parameters.length.value).to.be.closeTo(62, 0.02);
+  });
 
   it('comes up, runs a scenario, serves the dashboard and reflection, and goes down', async function () {
     const grpcurl = requireProgram(this, 'grpcurl');
