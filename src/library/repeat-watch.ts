@@ -1,6 +1,6 @@
 import type { Simulation } from '../engine/simulation.js';
 import { cyclesToRepeat, type CycleState, STATES_FOR_A_REPEAT } from '../model/repeat.js';
-import type { Measures } from '../model/swing-meter.js';
+import type { Measures } from '../model/swings.js';
 import { sampleRate } from '../scenario/schema.js';
 import { drivenPendulums } from './drives.js';
 import type { Sampler } from './types.js';

@@ -1,5 +1,5 @@
 import type { RunResult } from '../../library/types.js';
-import type { Measures } from '../../model/swing-meter.js';
+import type { Measures } from '../../model/swings.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { hasCarts } from '../output/csv.js';
 import type { SwingChoice } from '../run/swing-choice.js';

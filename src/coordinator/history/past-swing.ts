@@ -3,7 +3,7 @@ import type { Command } from '../../engine/commands.js';
 import { Replay } from '../../engine/replay.js';
 import { type News, Simulation } from '../../engine/simulation.js';
 import { SwingRecorder } from '../../engine/swings/swing-recorder.js';
-import type { Swing } from '../../model/swing-meter.js';
+import type { Swing } from '../../model/swings.js';
 import type { Instant } from '../../model/time.js';
 import type { Clock } from '../ports.js';
 import type { History } from './history.js';

@@ -1,5 +1,5 @@
 import type { PendulumState, State } from '../../model/reports.js';
-import type { MotionSample } from '../../model/swing-meter.js';
+import type { MotionSample } from '../../model/swings.js';
 import type { Session } from '../session.js';
 
 const MOST_SERIES = 8;

@@ -1,6 +1,6 @@
 import type { LoneForces } from '../../dynamics/simple/flight.js';
 import { lengthened } from '../../model/packed-doubles.js';
-import type { MotionSample } from '../../model/swing-meter.js';
+import type { MotionSample } from '../../model/swings.js';
 import { flownPath, type Path } from './paths.js';
 
 /** From one sample to the next. It is reused, so that its numbers are never boxed. */

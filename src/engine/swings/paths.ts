@@ -1,7 +1,7 @@
 // A pendulum's motion between two samples, and the moment in it at which it turns round or passes the bottom.
 import { Motion } from '../../dynamics/motion.js';
 import { fly, type LoneForces } from '../../dynamics/simple/flight.js';
-import type { MotionSample } from '../../model/swing-meter.js';
+import type { MotionSample } from '../../model/swings.js';
 
 export interface Path {
   before: MotionSample;

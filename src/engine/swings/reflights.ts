@@ -6,7 +6,7 @@ import { Motion } from '../../dynamics/motion.js';
 import { addBlueprint, type Blueprint, blueprintOf, setState } from '../../dynamics/packed-assembly.js';
 import type { World } from '../world.js';
 import { PendulumError } from '../../model/errors.js';
-import type { MotionSample } from '../../model/swing-meter.js';
+import type { MotionSample } from '../../model/swings.js';
 import { secondsOf, TICK_SECONDS } from '../../model/time.js';
 import type { Path } from './paths.js';
 

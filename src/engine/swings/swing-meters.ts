@@ -2,7 +2,7 @@
 // velocity crosses zero whatever angle the swing is about, and it is straightest there.
 import type { LoneForces } from '../../dynamics/simple/flight.js';
 import { lengthened } from '../../model/packed-doubles.js';
-import type { MotionSample, Swing, WholeSwing } from '../../model/swing-meter.js';
+import type { MotionSample, Swing, WholeSwing } from '../../model/swings.js';
 import { KeptPaths, Leg } from './kept-paths.js';
 import { LEAST_RAD_PER_SECOND, passOn, type Path, reversalOn, turnsOf } from './paths.js';
 

@@ -2,7 +2,7 @@ import type { Bodies } from '../../dynamics/bodies.js';
 import { Motion } from '../../dynamics/motion.js';
 import type { EventRecord } from '../../model/reports.js';
 import { pendulumOf } from '../../model/scenario.js';
-import type { Measures } from '../../model/swing-meter.js';
+import type { Measures } from '../../model/swings.js';
 import { secondsOf, TICK_SECONDS } from '../../model/time.js';
 import type { News, Simulation } from '../simulation.js';
 import type { Leg } from './kept-paths.js';

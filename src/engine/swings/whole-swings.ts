@@ -1,4 +1,4 @@
-import type { WholeSwing } from '../../model/swing-meter.js';
+import type { WholeSwing } from '../../model/swings.js';
 
 const NONE = -1;
 

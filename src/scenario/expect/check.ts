@@ -1,6 +1,6 @@
 import { type BodyId, describeBody } from '../../model/loop.js';
 import type { Collision, EngineState, StopRecord } from '../../model/reports.js';
-import type { Swing } from '../../model/swing-meter.js';
+import type { Swing } from '../../model/swings.js';
 import type { BandMeter } from './band-meter.js';
 import type { Expectations, ExpectedAck, ExpectedPeriod, ExpectedState, StateField } from './schema.js';
 import { STATE_FIELDS, STATE_UNITS } from './schema.js';
