@@ -30,7 +30,8 @@ for (let lastProblem; ; await delay(RETRY_MS)) {
     }
   } catch (error) {
     if (!PASSING_CODES.includes(error.code)) throw error;
-    if (error.message !== lastProblem) console.error(`waiting: ${error.message}`);
-    lastProblem = error.message;
+    const problem = error.code === 'NOT_FOUND' ? `simulation "${simulation}" is yet to be created` : error.message;
+    if (problem !== lastProblem) console.error(`waiting: ${problem}`);
+    lastProblem = problem;
   }
 }

@@ -31,5 +31,6 @@ export function formatStatus(status: ClusterStatus): string {
 
 function describeSimulation({ phase, time = 0, pendulumCount = 0, collisionCount = 0 }: SimulationSummary): string {
   if (pendulumCount === 0) return 'empty';
-  return `${phase ?? 'idle'} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
+  const doing = phase === 'stopped' ? 'held by the interlock' : (phase ?? 'idle');
+  return `${doing} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
 }

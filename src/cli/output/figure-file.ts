@@ -8,7 +8,7 @@ import { openOutput } from './destination.js';
 const OTHER_PICTURES = /^\.(pdf|eps|ps|jpe?g|gif|webp|tiff?|bmp|emf)$/;
 
 export const figureOptions = (what: string) => ({
-  figure: option('path', `draw ${what}, as PNG if the path ends in .png and otherwise as SVG`, String),
+  figure: option('path', `draw ${what}, as PNG or SVG, as the path ends`, String),
   svg: option('path', 'the same as --figure', String),
 });
 

@@ -1,4 +1,4 @@
-import { SingleBar } from 'cli-progress';
+import cliProgress from 'cli-progress';
 
 /** Quicker work shows no bar. */
 const QUIET_MS = 500;
@@ -11,8 +11,12 @@ export interface Progress {
 
 /** A bar on standard error, if that is a terminal. */
 export function progressBar(unit: string, { isHidden = false } = {}): Progress {
-  const bar = new SingleBar({
+  const bar = new cliProgress.SingleBar({
     format: `{bar} {percentage}%  {value}/{total} ${unit}  {eta_formatted} left`,
+    formatValue: (value, _, name) => (name === 'value' ? String(Number(value.toFixed(2))) : String(value)),
+    // Until something has moved, the library gives a word in place of the seconds.
+    formatTime: (seconds, ...rest) =>
+      Number.isFinite(seconds) ? cliProgress.Format.TimeFormat(seconds, ...rest) : '?',
     barsize: 30,
     barCompleteChar: '█',
     barIncompleteChar: '░',
@@ -24,8 +28,8 @@ export function progressBar(unit: string, { isHidden = false } = {}): Progress {
   let isShown = false;
   return {
     update(done, total) {
-      if (isShown) bar.update(Math.floor(done));
-      else if ((isShown = performance.now() >= showAtMs)) bar.start(total, Math.floor(done));
+      if (isShown) bar.update(done);
+      else if ((isShown = performance.now() >= showAtMs)) bar.start(total, done);
     },
     clear() {
       bar.stop();
