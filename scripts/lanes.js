@@ -3,7 +3,8 @@
 // - `number` is a pair of doubles, and `boolean` a pair of truths. Slots are `i32`, and take no arithmetic. `x as T` is left alone.
 // - Literals and UPPER_CASE names are the same in both lanes. What stands outside functions is left as it is.
 // - `? :` works out both sides, and chooses lane by lane.
-// - `if` is taken when it holds in both lanes, so it may only guard a short cut. `while` goes on while it holds in either.
+// - `if (x)` is taken when x holds in both lanes and `if (!x)` when in neither, so a mixed pair takes neither. `while`
+//   goes on while it holds in either.
 // - The head of a `for` counts in whole numbers.
 // - Functions are inlined, unless their comment has the tag @noinline: a call costs every vector register, and V8 inlines none.
 import ts from 'typescript';

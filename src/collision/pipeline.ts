@@ -255,9 +255,9 @@ export class CollisionPipeline {
     this.queue.clear();
     if (!this.rules.findsContacts) return;
     this.broadPhase.refresh();
-    // A pair that rests may miss for the kernel, and still meet at another point.
-    if (this.groups.isEmpty) this.broadPhase.forEachPair(true, this.foreseeSwept);
-    else this.broadPhase.forEachPair(false, (a, b) => this.foresee(a, b));
+    // The kernel knows nothing of resting pairs, and would take one for a hit.
+    if (this.groups.isEmpty) this.broadPhase.forEachPair(this.foreseeSwept, { sweepsDiscs: true });
+    else this.broadPhase.forEachPair((a, b) => this.foresee(a, b));
   }
 
   private foresee(first: number, second: number): void {

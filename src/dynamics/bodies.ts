@@ -62,8 +62,9 @@ export class Bodies extends Columns {
   private readonly assemblies = new Map<number, Assembly>();
   private readonly carriagesById = new Map<string, number>();
   private readonly obstacleIds = new Map<number, string>();
-  /** But for those whose slot is their id, as most pendulums' is: those are quicker to check than to look up. */
+  /** A pendulum whose slot equals its id, as most do, is left out: `rank` shows it, sooner and in no memory. */
   private readonly slotsById = new Map<number | string, number>();
+  /** Pendulums and obstacles. */
   private namedCount = 0;
   private ordered: { all: number[]; pendulums: number[] } | undefined;
   private orderedCarriages: readonly number[] | undefined;

@@ -13,7 +13,7 @@ export interface Flights {
 export const LOCAL_FLIGHTS: Flights = {
   planTick(bodies) {
     const count = bodies.listLone();
-    spend(bodies.kernel.flyToTickEnd(false, count));
+    spend(bodies.kernel.flyLoneToTickEnd(count));
     completeFreeSteps(bodies, count);
     for (const assembly of bodies.allAssemblies()) assembly.planFree();
     return true;

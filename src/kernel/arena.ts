@@ -1,11 +1,11 @@
 // The kernel can reach only its own memory, which no garbage collector tidies, and nobody closes a simulation. So the
 // arena is a cache: blocks are laid one after another round a ring, and one that is in the way is moved out to an
 // ordinary buffer, which goes when its owner does. If the owner is still there, it moves back in when next used.
-import { memory, MOST_MEMORY_BYTES, PAGE_BYTES } from './kernel.js';
+import { PendulumError } from '../model/errors.js';
+import { memory, PAGE_BYTES } from './kernel.js';
 
 /** The kernel's own data is below this. */
 const FIRST_ADDRESS = PAGE_BYTES;
-const LEAST_END_ADDRESS = 4 << 20;
 const CACHE_LINE_BYTES = 64;
 
 export interface Tenant {
@@ -23,7 +23,6 @@ export interface Block {
 let ahead: Block[] = [];
 let behind: Block[] = [];
 let nextAddress = FIRST_ADDRESS;
-let endAddress = LEAST_END_ADDRESS;
 let returnedBytes = 0;
 
 /** Its bytes are as they were left. `isReturn` tells that the tenant had been moved out. */
@@ -31,16 +30,26 @@ export function takeBlock(tenant: Tenant, wantedBytes: number, isReturn: boolean
   const bytes = CACHE_LINE_BYTES * Math.ceil(wantedBytes / CACHE_LINE_BYTES);
   if (isReturn) returnedBytes += bytes;
   // If much of a lap went to tenants that came back, the ring is too small for those in use.
-  const isCrowded = 2 * returnedBytes > nextAddress - FIRST_ADDRESS && nextAddress + bytes <= MOST_MEMORY_BYTES;
-  if (nextAddress + bytes > endAddress && !isCrowded) beginLap();
+  const isCrowded = 2 * returnedBytes > nextAddress - FIRST_ADDRESS;
+  const fits = nextAddress + bytes <= memory.buffer.byteLength || (isCrowded && growsTo(nextAddress + bytes));
+  if (!fits) beginLap();
+  if (!growsTo(nextAddress + bytes))
+    throw new PendulumError('RESOURCE_EXHAUSTED', `there is no memory or address space for ${bytes} bytes of bodies`);
   const block = { address: nextAddress, tenant };
   nextAddress += bytes;
-  endAddress = Math.max(endAddress, nextAddress);
   while (ahead.length > 0 && ahead[ahead.length - 1].address < nextAddress) ahead.pop()?.tenant?.moveOut();
-  const missingBytes = nextAddress - memory.buffer.byteLength;
-  if (missingBytes > 0) memory.grow(Math.ceil(Math.max(missingBytes, LEAST_END_ADDRESS - nextAddress) / PAGE_BYTES));
   behind.push(block);
   return block;
+}
+
+function growsTo(endAddress: number): boolean {
+  const missingBytes = endAddress - memory.buffer.byteLength;
+  try {
+    if (missingBytes > 0) memory.grow(Math.ceil(missingBytes / PAGE_BYTES));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function beginLap(): void {

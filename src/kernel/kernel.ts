@@ -13,12 +13,15 @@ export interface Kernel {
   lookAtPair(a: number, b: number, atSeconds: number): Work;
   planStep(slot: number, drive: number, untilSeconds: number): Work;
   planFreeSteps(a: number, b: number): Work;
-  flyToTickEnd(areListed: boolean, count: number): Work;
+  flyLoneToTickEnd(count: number): Work;
+  flyListedToTickEnd(count: number): Work;
   completeLoneSteps(count: number): void;
   bookFlight(slot: number, atSeconds: number): Work;
   cutStep(slot: number, atSeconds: number): Work;
   cutStepAt(slot: number, at: number, angle: number, velocity: number, sin: number, cos: number, squares: number): void;
   finishLoneSteps(count: number): Work;
+
+  takeWork(): Work;
 
   beginSweeping(count: number, isAlongX: boolean): void;
   setBox(slot: number, x: number, y: number, halfWidth: number, halfHeight: number): void;
@@ -28,8 +31,8 @@ export interface Kernel {
   notePlaces(): void;
   noteAllWidths(): void;
   followBox(slot: number): Work;
-  findPairs(sweepsDiscs: boolean): Work;
-  followLonePair(a: number, b: number): Work;
+  findPairs: (sweepsDiscs: number) => Work;
+  followLonePair: (a: number, b: number) => Work;
   findNeighbours(slot: number): Work;
   warmUp(a: number, b: number): void;
   sweepDiscs(a: number, b: number): Work;
@@ -40,20 +43,27 @@ export interface Kernel {
 export const SPARE = -1;
 
 export const PAGE_BYTES = 1 << 16;
-/** The largest table that the limits allow takes just over half of this. */
-export const MOST_MEMORY_BYTES = 256 << 20;
+const LEAST_MEMORY_BYTES = 4 << 20;
+/** Room for 2.6 million pendulums. */
+const MOST_MEMORY_BYTES = 1 << 30;
 
-/** Whoever has the kernel find pairs sets this first. */
-export const listener: { onPair?: (a: number, b: number, atSeconds: number) => void } = {};
+/** `a` is the lower rank. `atSeconds` is when two discs will touch, if the kernel could say, and otherwise NaN. */
+export type PairVisitor = (a: number, b: number, atSeconds: number) => void;
+
+let pairVisitor: PairVisitor | undefined;
 
 function newMemory(): WebAssembly.Memory {
   try {
     // No other thread sees it. It is shared because growing any other kind empties all its views.
-    return new WebAssembly.Memory({ initial: 1, maximum: MOST_MEMORY_BYTES / PAGE_BYTES, shared: true });
+    return new WebAssembly.Memory({
+      initial: LEAST_MEMORY_BYTES / PAGE_BYTES,
+      maximum: MOST_MEMORY_BYTES / PAGE_BYTES,
+      shared: true,
+    });
   } catch {
     throw new PendulumError(
       'RESOURCE_EXHAUSTED',
-      'WebAssembly could not reserve its 10 GB of address space; raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler',
+      'WebAssembly could not reserve the 10 GB of address space that each thread takes; raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler',
     );
   }
 }
@@ -71,12 +81,26 @@ const { exports } = new WebAssembly.Instance(
       GAP_COST: COST.gap,
       ROW_COST: COST.row,
       spend,
-      foundPair: (a: number, b: number, atSeconds: number) => listener.onPair?.(a, b, atSeconds),
+      foundPair: (a: number, b: number, atSeconds: number) => pairVisitor?.(a, b, atSeconds),
     },
   },
 );
 
 export const kernel = exports as unknown as Kernel;
+
+/** Makes a call that finds pairs, and spends its work. */
+export function visitPairs(visit: PairVisitor, find: (a: number, b: number) => Work, a: number, b = 0): void {
+  pairVisitor = visit;
+  try {
+    spend(find(a, b));
+  } catch (error) {
+    // Or the next simulation would be charged for it.
+    kernel.takeWork();
+    throw error;
+  } finally {
+    pairVisitor = undefined;
+  }
+}
 
 /** Nothing if the kernel has no variable of that name. */
 export const variableOf = (name: string): { value: number } | undefined =>

@@ -1,6 +1,7 @@
 import { type Block, takeBlock, type Tenant } from './arena.js';
 import { memory, variableOf } from './kernel.js';
 
+/** Room for the broad phase's `Sweeping`, which takes 25. */
 const HEADER_BYTES = 64;
 /** Each column has room for the spare slot before its first, and stays aligned for two lanes. */
 const LEADING_SLOTS = 2;

@@ -19,7 +19,7 @@ function swept(scenario) {
 
 function pairsOf(broadPhase) {
   const pairs = [];
-  broadPhase.forEachPair(false, (a, b) => pairs.push(`${Math.min(a, b)} ${Math.max(a, b)}`));
+  broadPhase.forEachPair((a, b) => pairs.push(`${Math.min(a, b)} ${Math.max(a, b)}`));
   return pairs;
 }
 

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { Columns } from '../../src/dynamics/columns.js';
+import { variableOf } from '../../src/kernel/kernel.js';
 import { EngineRun } from '../support/engine.js';
 import { randomScene } from '../support/random-scenes.js';
 import { seededRandom } from '../support/random.js';
@@ -35,6 +37,13 @@ describe("the kernel's arena", () => {
       const newCount = random.pick([1, 30, 500, 3_000]);
       if (random() < 0.6) kept.set(place, [filled(newCount, value), newCount, value]);
     }
+  });
+
+  it("points every one of the kernel's columns at a table's", () => {
+    const names = readFileSync('src/kernel/assembly/columns.ts', 'utf8').match(/(?<=export let )\w+/g);
+    expect(new Columns().angle).to.not.equal(undefined);
+    expect(names).to.have.lengthOf.above(30);
+    expect(names.filter((name) => !(variableOf(name).value > 0))).to.deep.equal([]);
   });
 
   it('changes no result when a simulation is moved out in mid-tick', () => {

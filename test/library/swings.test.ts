@@ -59,6 +59,18 @@ describe("a run's measured swings", () => {
     expectSwing(await swingOf({ angle: 1 }, { events }), exactPeriodSeconds(0.5, 20), 0.5);
   });
 
+  it('miss no reversal in the first tick after an event has made a pendulum quick', async () => {
+    const events = [{ time: 0.5, set: { pendulum: 0, length: 0.01 } }];
+    const { pendulums } = await runScenario(
+      { maxTime: 0.6, pendulums: [{ angle: 0.5 }], events },
+      { everySwing: true },
+    );
+    const [first, ...later] = pendulums[0].swings;
+    // The first swing ends at the second reversal after the event.
+    expect(first.period).to.be.within(0.5, 0.5 + later[0].period);
+    for (const { period, amplitude } of later) expect(period).to.be.closeTo(exactPeriodSeconds(amplitude, 0.01), 1e-11);
+  });
+
   it('turn at the instant of an impact', async () => {
     const obstacles = [{ vertices: [-10, 40].map((y) => ({ x: -2, y })) }];
     for (const maxTime of [9.7, 10]) {

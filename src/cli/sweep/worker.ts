@@ -2,8 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { type ErrorCode, PendulumError } from '../../model/errors.js';
 import type { GridPoint } from './grid.js';
-import { type Outcome, outcomeAt, type SweepPlan } from './outcome.js';
-import { outcomesSideBySide } from './side-by-side.js';
+import type { Outcome, SweepPlan } from './outcome.js';
 
 export type Answer = Outcome | { code: ErrorCode; message: string };
 
@@ -13,11 +12,16 @@ function failureOf(error: unknown): Answer {
 }
 
 async function answersAt(plan: SweepPlan, points: GridPoint[]): Promise<Answer[]> {
+  // Loaded here, so that a kernel that cannot start is reported like any other failure.
+  const { outcomeAt } = await import('./outcome.js');
+  const { outcomesSideBySide } = await import('./side-by-side.js');
   const answers: Answer[] = (points.length > 1 ? await outcomesSideBySide(plan, points) : undefined) ?? [];
   for (const point of points.slice(answers.length)) answers.push(await outcomeAt(plan, point).catch(failureOf));
   return answers;
 }
 
 parentPort?.on('message', (points: GridPoint[]) => {
-  void answersAt(workerData as SweepPlan, points).then((answers) => parentPort?.postMessage(answers));
+  void answersAt(workerData as SweepPlan, points)
+    .catch((error: unknown) => points.map(() => failureOf(error)))
+    .then((answers) => parentPort?.postMessage(answers));
 });

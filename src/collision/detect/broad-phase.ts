@@ -1,11 +1,8 @@
 import type { Bodies } from '../../dynamics/bodies.js';
 import { Sweep } from '../../dynamics/mechanism.js';
-import { listener, RESULT, results, SPARE } from '../../kernel/kernel.js';
+import { type PairVisitor, RESULT, results, SPARE, visitPairs } from '../../kernel/kernel.js';
 import { spend } from '../../model/work.js';
 import { HELD_CM } from '../tolerances.js';
-
-/** `a` is the lower rank. `atSeconds` is when two discs will touch, if the kernel could say, and otherwise NaN. */
-export type PairVisitor = (a: number, b: number, atSeconds: number) => void;
 
 /**
  * Sweep and prune over the boxes that bodies sweep in their steps, along the axis on which the pivots spread most. The
@@ -47,20 +44,15 @@ export class BroadPhase {
   }
 
   /** Those that can move, whether or not they may touch. With `sweepsDiscs`, it leaves out lone discs that plainly miss. */
-  forEachPair(sweepsDiscs: boolean, visit: PairVisitor): void {
+  forEachPair(visit: PairVisitor, { sweepsDiscs = false } = {}): void {
     const { bodies } = this;
     for (const carriage of bodies.rails.keys()) for (const stop of this.stopsOf(carriage)) visit(carriage, stop, NaN);
-    listener.onPair = visit;
-    spend(bodies.kernel.findPairs(sweepsDiscs));
-    listener.onPair = undefined;
+    visitPairs(visit, bodies.kernel.findPairs, Number(sweepsDiscs));
   }
 
   /** `update` for two lone pendulums, and then `forEachPair` for the pairs that they are in. */
   followLonePair(a: number, b: number, visit: PairVisitor): void {
-    const { kernel } = this.bodies;
-    listener.onPair = visit;
-    spend(kernel.followLonePair(a, b));
-    listener.onPair = undefined;
+    visitPairs(visit, this.bodies.kernel.followLonePair, a, b);
   }
 
   neighboursOf(slot: number): number[] {
@@ -84,7 +76,7 @@ export class BroadPhase {
     return rails.get(carriage)?.stops.filter((stop) => Number.isFinite(pivotX[stop])) ?? [];
   }
 
-  /** An obstacle's box stays as it was found. */
+  /** An obstacle's box never changes, so `adopt` sets it. */
   private bound(slot: number): void {
     const { bodies } = this;
     const assembly = bodies.assemblyOf(slot);

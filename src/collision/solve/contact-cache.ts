@@ -86,13 +86,14 @@ export class ContactCache {
   /** The pairs that carried a force in this frame, by key. */
   pressing(): CacheEntry[] {
     if (this.pressedInFrame !== this.frame) return [];
-    return this.snapshot()
-      .entries.map(([, entry]) => entry)
-      .filter(({ frame, points }) => frame === this.frame && points.length > 0);
+    return this.liveEntries()
+      .filter(([, { frame, points }]) => frame === this.frame && points.length > 0)
+      .sort(byKey)
+      .map(([, entry]) => entry);
   }
 
   snapshot(): ContactCacheSnapshot {
-    return { frame: this.frame, entries: this.liveEntries().sort(([p], [q]) => p - q) };
+    return { frame: this.frame, entries: this.liveEntries().sort(byKey) };
   }
 
   /** For a new cache. */
@@ -188,3 +189,5 @@ export class ContactCache {
     return entries;
   }
 }
+
+const byKey = ([p]: [number, CacheEntry], [q]: [number, CacheEntry]): number => p - q;

@@ -73,7 +73,7 @@ export class ShardMirror {
         listed[outdatedCount++] = slot;
       }
     }
-    spend(bodies.kernel.flyToTickEnd(true, outdatedCount));
+    spend(bodies.kernel.flyListedToTickEnd(outdatedCount));
     const from = ticks * slots.length * DOUBLES_PER_FLIGHT + tickIndex * this.assemblies.doublesPerTick;
     return outdatedCount + this.assemblies.fillTick(bodies, flights, from);
   }

@@ -48,7 +48,7 @@ export function flyRows(rows: Float64Array, flights: Float64Array): void {
   }
   const { endAngle, endVelocity, endSquares } = flyers;
   for (let to = 0; to < flights.length;) {
-    spend(kernel.flyToTickEnd(false, count));
+    spend(kernel.flyLoneToTickEnd(count));
     kernel.completeLoneSteps(count);
     for (let slot = 0; slot < count; slot++) {
       flights[to++] = endAngle[slot];

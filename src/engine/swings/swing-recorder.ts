@@ -80,7 +80,8 @@ export class SwingRecorder {
   private addSamplesBefore(slot: number, count: number, time: number): void {
     const { meters } = this;
     const { bodies } = this.simulation.world;
-    if (!meters.hasBegun(slot) || bodies.isVacant(slot) || bodies.isFixed(slot)) return;
+    const isStillLone = !bodies.isVacant(slot) && !bodies.isFixed(slot) && !bodies.rails.has(slot);
+    if (!isStillLone || !meters.hasBegun(slot)) return;
     const start = meters.latestSampleOf(slot);
     const impactTime = meters.firstImpactTimeOf(slot);
     for (let index = 1, sample = start; index < count; index++) {

@@ -15,5 +15,6 @@ export { discs, faceDiscs } from './contacts/discs.js';
 export { warmth, warmUp } from './contacts/warm-up.js';
 export { motion } from './flight/motion.js';
 export { bookFlight, completeLoneSteps, cutStep, cutStepAt, finishLoneSteps, flyAlone } from './flight/steps.js';
-export { flyToTickEnd, lookAtPair, planFreeSteps, planStep } from './flight/steps.js';
+export { flyListedToTickEnd, flyLoneToTickEnd, lookAtPair, planFreeSteps, planStep } from './flight/steps.js';
 export { results } from './results.js';
+export { takeWork } from './work.js';

@@ -1,4 +1,4 @@
-// Each call returns its count of work. A long one also hands it in on the way, so that the budget can stop it.
+// A call whose work can grow returns its count. A long one also hands it in on the way, so that the budget can stop it.
 import { spend } from './host.js';
 
 const MOST_UNREPORTED_UNITS = 100_000;

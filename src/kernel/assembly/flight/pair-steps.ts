@@ -71,6 +71,7 @@ export function completeSteps(a: i32, b: i32, drives: number, untilSeconds: f64)
   setBoth(endCos, a, b, motion.cos);
   setBoth(endSeconds, a, b, pairOf(untilSeconds, untilSeconds));
   setBoth(drive, a, b, drives);
+  // Only NaN fails this.
   if (Math.abs(motion.angle) >= 0) return true;
   return false;
 }

@@ -40,9 +40,16 @@ export function planFreeSteps(a: i32, b: i32): i32 {
   return takeWork();
 }
 
-/** The first half of that for the first `count` of `lone` or of `listed`. `completeLoneSteps` must follow. */
-export function flyToTickEnd(areListed: bool, count: i32): i32 {
-  const slots = areListed ? listed : lone;
+/** The first half of that for the first `count` of `lone`. `completeLoneSteps` must follow. */
+export function flyLoneToTickEnd(count: i32): i32 {
+  return flyToTickEnd(lone, count);
+}
+
+export function flyListedToTickEnd(count: i32): i32 {
+  return flyToTickEnd(listed, count);
+}
+
+function flyToTickEnd(slots: Integers, count: i32): i32 {
   for (let index = 0; index < count; index += 2) {
     const a = slots[index];
     const b = partnerIn(slots, index, count);
