@@ -213,7 +213,7 @@ export class CollisionPipeline {
   private bounceAlone(due: Foreseen): boolean {
     const { broadPhase, queue } = this;
     const { a, b } = due;
-    const encounter = this.isSettled && this.loneImpact.bounce(due, this.rules);
+    const encounter = this.isSettled && this.loneImpact.bounce(due, this.rules, this.resolver.encounters.length === 0);
     if (!encounter) return false;
     this.resolver.encounters.push(encounter);
     this.loneImpactCount++;
@@ -252,8 +252,9 @@ export class CollisionPipeline {
   }
 
   private foreseeAll(): void {
+    const { slots, rails } = this.bodies;
     this.queue.clear();
-    if (!this.rules.findsContacts) return;
+    if (!this.rules.findsContacts || slots.length + rails.size < 2) return;
     this.broadPhase.refresh();
     // The kernel knows nothing of resting pairs, and would take one for a hit.
     if (this.groups.isEmpty) this.broadPhase.forEachPair(this.foreseeSwept, { sweepsDiscs: true });

@@ -34,6 +34,7 @@ export interface Kernel {
   findPairs: (sweepsDiscs: number) => Work;
   followLonePair: (a: number, b: number) => Work;
   findNeighbours(slot: number): Work;
+  findCloseNeighbours(slot: number, partner: number, atSeconds: number, gapCm: number): Work;
   warmUp(a: number, b: number): void;
   sweepDiscs(a: number, b: number): Work;
   faceDiscs(a: number, b: number, sinA: number, cosA: number, sinB: number, cosB: number, x: number, y: number): void;

@@ -4,6 +4,8 @@ import { type PairVisitor, RESULT, results, SPARE, visitPairs } from '../../kern
 import { spend } from '../../model/work.js';
 import { HELD_CM } from '../tolerances.js';
 
+const NO_SLOTS: readonly number[] = [];
+
 /**
  * Sweep and prune over the boxes that bodies sweep in their steps, along the axis on which the pivots spread most. The
  * kernel does it, and is given here the boxes of all but lone pendulums.
@@ -57,9 +59,19 @@ export class BroadPhase {
 
   neighboursOf(slot: number): number[] {
     if (this.isCarriage(slot)) return this.stopsOf(slot);
+    spend(this.bodies.kernel.findNeighbours(slot));
+    return this.listedBeside(slot);
+  }
+
+  /** The same for a lone pendulum, leaving out `partner`, and the lone discs that are further than `gapCm` at that moment. */
+  closeNeighboursOf(slot: number, partner: number, atSeconds: number, gapCm: number): readonly number[] {
+    spend(this.bodies.kernel.findCloseNeighbours(slot, partner, atSeconds, gapCm));
+    return results[RESULT.listedCount] === 0 ? NO_SLOTS : this.listedBeside(slot);
+  }
+
+  private listedBeside(slot: number): number[] {
     const { bodies } = this;
     const { listed } = bodies;
-    spend(bodies.kernel.findNeighbours(slot));
     const found: number[] = [];
     for (let index = 0; index < results[RESULT.listedCount]; index++)
       if (bodies.mayTouch(slot, listed[index])) found.push(listed[index]);

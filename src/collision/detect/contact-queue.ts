@@ -11,6 +11,8 @@ export class Foreseen {
 
 const FIELD = { atSeconds: 0, key: 1, a: 2, b: 3, serial: 4 } as const;
 const FIELD_COUNT = 5;
+/** Their columns fit a processor's second cache. */
+const MOST_BODIES_IN_CACHE = 2_000;
 
 /**
  * What is due in this tick, earliest first. It follows from the bodies' steps, so snapshots leave it out. It is a binary
@@ -59,7 +61,9 @@ export class ContactQueue {
   /** Removes the earliest, if it is due by then. What it returns holds until the next call. */
   takeDueBy(atSeconds: number): Foreseen | undefined {
     const { heap, due } = this;
-    if (this.count > 0 && heap[FIELD.atSeconds] <= atSeconds) this.bodies.kernel.warmUp(heap[FIELD.a], heap[FIELD.b]);
+    const isLarge = this.bodies.slotCount > MOST_BODIES_IN_CACHE;
+    if (isLarge && this.count > 0 && heap[FIELD.atSeconds] <= atSeconds)
+      this.bodies.kernel.warmUp(heap[FIELD.a], heap[FIELD.b]);
     if (!this.hasAnyDueBy(atSeconds)) return undefined;
     due.atSeconds = heap[FIELD.atSeconds];
     due.key = heap[FIELD.key];
@@ -77,7 +81,7 @@ export class ContactQueue {
     const last = --this.count;
     let index = 0;
     for (let child = 1; child < last; child = 2 * index + 1) {
-      if (child + 1 < last && this.isBefore(child + 1, child)) child++;
+      if (child + 1 < last) child += Number(this.isBefore(child + 1, child));
       if (!this.isBefore(child, last)) break;
       this.move(child, index);
       index = child;
@@ -93,6 +97,12 @@ export class ContactQueue {
 
   private move(from: number, to: number): void {
     const { heap } = this;
-    for (let field = 0; field < FIELD_COUNT; field++) heap[to * FIELD_COUNT + field] = heap[from * FIELD_COUNT + field];
+    const fromAt = from * FIELD_COUNT;
+    const toAt = to * FIELD_COUNT;
+    heap[toAt + FIELD.atSeconds] = heap[fromAt + FIELD.atSeconds];
+    heap[toAt + FIELD.key] = heap[fromAt + FIELD.key];
+    heap[toAt + FIELD.a] = heap[fromAt + FIELD.a];
+    heap[toAt + FIELD.b] = heap[fromAt + FIELD.b];
+    heap[toAt + FIELD.serial] = heap[fromAt + FIELD.serial];
   }
 }

@@ -6,6 +6,8 @@ import type { MovingRow } from './jacobian.js';
 
 /** A point at which two bodies touch. */
 export class Contact implements MovingRow, Anchor {
+  a = 0;
+  b = 0;
   vertex = 0;
   end = 0;
   levers: BySlot | undefined;
@@ -29,15 +31,19 @@ export class Contact implements MovingRow, Anchor {
   closingSpeed = NaN;
   impulse = NaN;
   energyLost = NaN;
-
-  constructor(
-    readonly a: number,
-    readonly b: number,
-  ) {}
 }
 
-export function contactAt(bodies: Bodies, a: number, b: number, manifold: Manifold, point: NearPoint): Contact {
-  const contact = new Contact(a, b);
+/** A `contact` to fill in again must have been between simple bodies. */
+export function contactAt(
+  bodies: Bodies,
+  a: number,
+  b: number,
+  manifold: Manifold,
+  point: NearPoint,
+  contact = new Contact(),
+): Contact {
+  contact.a = a;
+  contact.b = b;
   contact.vertex = point.vertex;
   contact.end = point.end;
   contact.leverA = point.leverA;

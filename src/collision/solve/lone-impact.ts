@@ -1,7 +1,7 @@
 import { TICK_SECONDS } from '../../model/time.js';
 import { NO_POINTS } from './contact-cache.js';
 import type { Foreseen } from '../detect/contact-queue.js';
-import { contactAt } from './contact.js';
+import { Contact, contactAt } from './contact.js';
 import { encounterAt, type Encounter } from '../encounter.js';
 import type { Surroundings } from './island.js';
 import type { Ledger } from '../../dynamics/ledger.js';
@@ -11,12 +11,16 @@ import { cutStepAt, planFreeSteps } from '../../dynamics/simple/steps.js';
 import { impactBudget, type ImpactRules } from './impact-budget.js';
 import { HELD_CM, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
+const CLEAR_CM = 2 * HELD_CM;
+
 /**
  * The commonest impact, without the cost of an island: two lone pendulums that touch at one point, touch nothing else,
  * and fly apart. The result is the island's, bit for bit.
  */
 export class LoneImpact {
   private readonly pair: Manifold;
+  /** A new one is fourteen allocations, since V8 boxes each double. */
+  private readonly spareContact = new Contact();
 
   constructor(
     private readonly around: Surroundings,
@@ -25,25 +29,23 @@ export class LoneImpact {
     this.pair = new Manifold(around.bodies);
   }
 
-  /** Changes nothing unless the contact is of that kind. */
-  bounce(due: Foreseen, rules: ImpactRules): Encounter | undefined {
+  /** Changes nothing unless the contact is of that kind. With `isFirstUnread`, no earlier encounter is still to be read. */
+  bounce(due: Foreseen, rules: ImpactRules, isFirstUnread: boolean): Encounter | undefined {
     const { bodies, cache } = this.around;
     const { a, b, key, atSeconds } = due;
     const { restitution } = rules;
     const { impactsPerTick } = impactBudget(rules);
-    const isFree = (slot: number): boolean =>
-      !bodies.isFixed(slot) && !this.around.groups.has(slot) && bodies.interruptions[slot] < impactsPerTick;
-    if (!bodies.areSimple(a, b)) return;
-    if (a === b || atSeconds === TICK_SECONDS || !isFree(a) || !isFree(b) || cache.pointsOf(key, a).length > 0) return;
+    if (a === b || atSeconds === TICK_SECONDS || !bodies.areSimple(a, b) || cache.pointsOf(key, a).length > 0) return;
+    if (!this.isFree(a, impactsPerTick) || !this.isFree(b, impactsPerTick)) return;
 
     const pair = this.pair.measure(a, b, atSeconds);
     const point = pair.points[0];
     const closingSpeed = -pair.partingSpeed(point);
     const isClean = pair.count === 1 && Math.abs(point.gap) <= TOUCH_CM;
     if (!isClean || restitution * closingSpeed < 2 * RESTING_CM_PER_SECOND) return;
-    if (this.touchesAnother(a, due) || this.touchesAnother(b, due)) return;
+    if (this.touchesAnother(a, b, atSeconds) || this.touchesAnother(b, a, atSeconds)) return;
 
-    const contact = contactAt(bodies, a, b, pair, point);
+    const contact = contactAt(bodies, a, b, pair, point, isFirstUnread ? this.spareContact : undefined);
     contact.closingSpeed = closingSpeed;
     contact.impulse = (1 + restitution) * (closingSpeed / coupling(bodies.inverseInertia, contact, contact));
     contact.energyLost = ((1 - restitution) * contact.impulse * closingSpeed) / 2;
@@ -59,11 +61,16 @@ export class LoneImpact {
     return encounter;
   }
 
-  private touchesAnother(slot: number, { a, b, atSeconds }: Foreseen): boolean {
+  private isFree(slot: number, impactsPerTick: number): boolean {
+    const { bodies, groups } = this.around;
+    return !bodies.isFixed(slot) && !groups.has(slot) && bodies.interruptions[slot] < impactsPerTick;
+  }
+
+  private touchesAnother(slot: number, partner: number, atSeconds: number): boolean {
     const { broadPhase, manifold } = this.around;
-    for (const other of broadPhase.neighboursOf(slot))
-      if (other !== a && other !== b && manifold.measure(slot, other, atSeconds).points[0].gap <= 2 * HELD_CM)
-        return true;
-    return false;
+    const others = broadPhase.closeNeighboursOf(slot, partner, atSeconds, CLEAR_CM);
+    return (
+      others.length > 0 && others.some((other) => manifold.measure(slot, other, atSeconds).points[0].gap <= CLEAR_CM)
+    );
   }
 }

@@ -9,7 +9,14 @@ export {
   findPairs,
   followLonePair,
 } from './contacts/broad-phase.js';
-export { followBox, noteAllWidths, notePlaces, setBox, sortBoxes } from './contacts/broad-phase.js';
+export {
+  findCloseNeighbours,
+  followBox,
+  noteAllWidths,
+  notePlaces,
+  setBox,
+  sortBoxes,
+} from './contacts/broad-phase.js';
 export { sweepDiscs } from './contacts/disc-sweep.js';
 export { discs, faceDiscs } from './contacts/discs.js';
 export { warmth, warmUp } from './contacts/warm-up.js';

@@ -9,6 +9,7 @@ import { results } from '../results.js';
 import { countWork, takeWork } from '../work.js';
 import { boundLonePendulums, setBoxes } from './boxes.js';
 import { discContactSeconds } from './disc-sweep.js';
+import { discs, measureDiscs } from './discs.js';
 
 /** A body this many times as wide as the mean is looked at in every query, so that it does not lengthen them all. */
 const WIDE_FACTOR: f64 = 8;
@@ -159,10 +160,13 @@ export function findNeighbours(slot: i32): i32 {
 
 /** Follows the new steps of two lone pendulums, and hands over the pairs that they are in. */
 export function followLonePair(a: i32, b: i32): i32 {
-  // One at a time, since only one box may be out of order.
-  boundLonePair(a, SPARE);
+  const formerLow = low[b];
+  boundLonePair(a, b);
+  // Only one box at a time may be out of order.
+  const newLow = low[b];
+  low[b] = formerLow;
   countWork(followBox(a));
-  boundLonePair(b, SPARE);
+  low[b] = newLow;
   countWork(followBox(b));
   handOverPairsOf(a, SPARE);
   handOverPairsOf(b, a);
@@ -173,6 +177,24 @@ function handOverPairsOf(slot: i32, exceptSlot: i32): void {
   countWork(findNeighbours(slot));
   for (let index = 0, count = i32(results.listedCount); index < count; index++)
     if (listed[index] !== exceptSlot) handOver(slot, listed[index], true);
+}
+
+/**
+ * Lists the neighbours of a body that is about to meet `partner`, but for the lone discs that are then further than
+ * `gapCm` from it. Mostly none is left.
+ */
+export function findCloseNeighbours(slot: i32, partner: i32, atSeconds: f64, gapCm: f64): i32 {
+  countWork(findNeighbours(slot));
+  let keptCount = 0;
+  for (let index = 0, count = i32(results.listedCount); index < count; index++) {
+    const other = listed[index];
+    if (other === partner) continue;
+    const areDiscs = isSimpleDisc[slot] && isSimpleDisc[other];
+    if (areDiscs) measureDiscs(slot, other, atSeconds);
+    if (!areDiscs || discs.gap <= gapCm) listed[keptCount++] = other;
+  }
+  results.listedCount = keptCount;
+  return takeWork();
 }
 
 function overlap(a: i32, b: i32): bool {
