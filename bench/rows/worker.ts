@@ -13,8 +13,7 @@ function bytesInUse() {
   globalThis.gc();
   globalThis.gc();
   const { heapUsed, external } = process.memoryUsage();
-  // Node counts no shared memory.
-  return heapUsed + external + memory.buffer.byteLength;
+  return heapUsed + external;
 }
 
 const pendulums = SCENES[scene](Number(count));
@@ -28,7 +27,8 @@ for (let ticks = STRIDE_TICKS, spentMs = 0; spentMs < WARM_MS; ticks *= 2) {
 }
 const ticks = STRIDE_TICKS * Math.ceil((TIMED_MS * ticksPerMs) / STRIDE_TICKS);
 const tickMs = (await millisecondsOf(() => world.advance(ticks))) / ticks;
-const bytes = bytesInUse() - bytesBefore;
+// Node counts no shared memory. The arena counts whole, since the bodies also fill what it had from the start.
+const bytes = bytesInUse() - bytesBefore + memory.buffer.byteLength;
 const energyShare = energyOf(await world.swings()) / energyOf(pendulums);
 console.log(JSON.stringify({ tickMs, bytes, energyShare }));
 await world.close?.();
