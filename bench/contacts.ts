@@ -42,7 +42,10 @@ function measure(isCold) {
   const run = new EngineRun(applyCommand(simulation, { type: 'start', isManual: true, timeScale: 1 }));
   let atSettled;
   for (let tick = 1; tick <= TICKS; tick++) {
-    if (isCold) cache.firstLinks.fill(undefined);
+    if (isCold) {
+      cache.records.fill(0);
+      cache.points.clear();
+    }
     run.to({ tick, thirds: 0 });
     if (tick === SETTLING_TICKS) atSettled = totals();
   }
