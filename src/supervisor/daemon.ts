@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from '../coordinator/ports.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import { addressOf, isLoopback } from './addresses.js';
+import { leaveRoomForBuffers } from './heap-growth.js';
 import type { LocalDaemon, Role } from './layout.js';
 import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
 import { openPm2Log } from './log-file.js';
@@ -34,6 +35,7 @@ const LOG_FLUSH_MS = 100;
 
 /** The whole life of a daemon's process. One that is `isStandalone` has another supervisor, and keeps no pid file. */
 export async function runDaemon(definition: DaemonDefinition, { isStandalone = false } = {}): Promise<never> {
+  leaveRoomForBuffers();
   const { role, instanceId } = definition;
   const logFile = isStandalone ? undefined : openPm2Log();
   const logger = createLogger({ role, instanceId }, logFile);
