@@ -35,8 +35,8 @@ const LOG_FLUSH_MS = 100;
 
 /** The whole life of a daemon's process. One that is `isStandalone` has another supervisor, and keeps no pid file. */
 export async function runDaemon(definition: DaemonDefinition, { isStandalone = false } = {}): Promise<never> {
-  leaveRoomForBuffers();
   const { role, instanceId } = definition;
+  if (role === 'master' || role === 'instance') leaveRoomForBuffers();
   const logFile = isStandalone ? undefined : openPm2Log();
   const logger = createLogger({ role, instanceId }, logFile);
   // The pipe breaks when PM2 is killed, and the shutdown must still run.
