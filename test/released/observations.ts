@@ -21,6 +21,7 @@ export const releases = () =>
 /** Named one by one, so that a field which a later release adds changes no digest. */
 const LEDGER_FIELDS =
   'kinetic potential initial torqueWork eventWork dampingLoss impactLoss restingLoss correction'.split(' ');
+const MECHANISM_LEDGER_FIELDS = 'spring driveWork forceWork servoWork dragLoss frictionLoss'.split(' ');
 const COLLISION_FIELDS =
   'number time pendulum otherPendulum obstacle point normal closingSpeed impulse energyLost'.split(' ');
 
@@ -29,11 +30,17 @@ const digestOf = (value) => createHash('sha256').update(JSON.stringify(value)).d
 export const collisionsDigestOf = (collisions) =>
   digestOf(collisions.map((collision) => COLLISION_FIELDS.map((field) => collision[field])));
 
-export function markOf({ time, stateHash, collisionCount, energy, pendulums, restingContacts }) {
+export function markOf({ time, stateHash, collisionCount, energy, pendulums, carts = [], restingContacts }) {
+  const ofMechanisms = [
+    ...MECHANISM_LEDGER_FIELDS.map((field) => energy[field]),
+    ...carts.map(({ position }) => position),
+  ];
   const reportDigest = digestOf([
     LEDGER_FIELDS.map((field) => energy[field]),
     pendulums.map(({ id, x, y }) => [id, x, y]),
     restingContacts.map(({ pendulum, point, force }) => [pendulum, point, force]),
+    // The first release had no mechanisms.
+    ...(ofMechanisms.some(Boolean) ? [ofMechanisms] : []),
   ]);
   return { time, stateHash, collisionCount, reportDigest };
 }

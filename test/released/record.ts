@@ -9,7 +9,9 @@ import { COLLISION_POLICIES } from '../../src/model/scenario.js';
 import { compareInstants, instantOf } from '../../src/model/time.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { manualCommands, randomScenario } from '../fault-simulation/workload.js';
+import { RIG } from '../support/control-loop.js';
 import { EngineRun } from '../support/engine.js';
+import { amongObstacles, randomMechanism } from '../support/random-mechanisms.js';
 import { randomScene } from '../support/random-scenes.js';
 import { seededRandom } from '../support/random.js';
 import { referenceCases, runInProcess } from '../support/reference.js';
@@ -22,10 +24,37 @@ import {
   RELEASES_DIRECTORY,
 } from './observations.js';
 
-const SCENE_COUNT = 360;
+const LONE_SCENE_COUNT = 60;
+const MECHANISM_COUNT = 360;
 const SCENES_PER_SNAPSHOT = 6;
 const STORED_RUN_COUNT = 16;
+const STORED_MECHANISM_COUNT = 8;
 const END_SECONDS = 2;
+
+/** In round numbers, where contacts are degenerate, and with instruments. Each is stored after a run to its `maxTime`. */
+const STORED_BY_NAME = {
+  grazing: {
+    maxTime: 5,
+    onCollision: 'bounce',
+    pendulums: [{ angle: 0.5 }],
+    obstacles: [{ vertices: [-100, 100].map((x) => ({ x, y: -2 })) }],
+  },
+  'dead-centre': {
+    maxTime: 1.2,
+    restitution: 0,
+    onCollision: 'bounce',
+    carts: [{ id: 'c', mass: 1, position: 88, friction: 2, force: 8 }],
+    pendulums: [{ cart: 'c', mass: 0.1, angle: -0.9272952180016123 }],
+    obstacles: [{ vertices: [-1000, 1000].map((y) => ({ x: 50, y })) }],
+  },
+  'new-shake': {
+    maxTime: 3,
+    carts: [{ id: 'shaker', shakeX: 2, shakeFrequency: 1 }],
+    pendulums: [{ cart: 'shaker', angle: 0.1 }],
+    events: [{ time: 1.3, setCart: { cart: 'shaker', shakeFrequency: 1.5 } }],
+  },
+  instruments: { ...RIG, control: { rate: 100 } },
+};
 
 const directory = join(RELEASES_DIRECTORY, process.argv[2]);
 mkdirSync(directory);
@@ -61,6 +90,15 @@ function sceneOf(seed) {
   return { seed, scenario, times: [random.between(0, 1), random.between(1, END_SECONDS), END_SECONDS] };
 }
 
+/** Every fourth is ideal, every other is among obstacles, and every fifth passes through. */
+function mechanismOf(seed) {
+  const random = seededRandom(30_000 + seed);
+  const mechanism = randomMechanism(30_000 + seed, { isIdeal: seed % 4 === 0 });
+  const scene = seed % 2 === 0 ? mechanism : amongObstacles(mechanism, seed);
+  const scenario = JSON.parse(JSON.stringify({ ...scene, onCollision: seed % 5 === 0 ? 'pass-through' : 'bounce' }));
+  return { seed, scenario, times: [random.between(0, 1), random.between(1, END_SECONDS), END_SECONDS] };
+}
+
 /** Between two ticks: at the scene's first mark or, with `isAtContact`, at the next collision's own instant. */
 function snapshotOf({ seed, scenario, times }, isAtContact) {
   const { simulation } = EngineRun.start(scenario).to(times[0]);
@@ -78,6 +116,13 @@ async function recordStore(path) {
   const store = openStore(path);
   const cluster = await virtualCluster(undefined, { store, checkpointEveryMs: 2 });
   const runs = [];
+  const keep = async (simulation) => {
+    const pieces = await cluster.streamed('ExportRun', { simulation });
+    const exported = Buffer.concat(pieces.map(({ data }) => data)).toString();
+    const { retainedFrom, time } = (await cluster.call('GetState', { simulation })).state;
+    const rewindTimes = [0.9, 0.5, 0.1].map((share) => retainedFrom + share * (time - retainedFrom));
+    runs.push({ simulation, rewindTimes, exported });
+  };
   for (let seed = 0; seed < STORED_RUN_COUNT; seed++) {
     const random = seededRandom(20_000 + seed);
     const simulation = `run-${seed}`;
@@ -91,11 +136,18 @@ async function recordStore(path) {
     for (let next; !(next = commands.next(state)).done;) await send(...next.value);
     for (let step = 0; step < 20; step++) await send('StepOnce', { seconds: 1 / 90 });
     await send('AdvanceTime', { seconds: 0.7, untilCollision: seed % 4 === 0 });
-    const pieces = await cluster.streamed('ExportRun', { simulation });
-    const exported = Buffer.concat(pieces.map(({ data }) => data)).toString();
-    const { retainedFrom, time } = state;
-    const rewindTimes = [0.9, 0.5, 0.1].map((share) => retainedFrom + share * (time - retainedFrom));
-    runs.push({ simulation, rewindTimes, exported });
+    await keep(simulation);
+  }
+  const mechanisms = Array.from({ length: STORED_MECHANISM_COUNT }, (_, seed) => [
+    `mechanism-${seed}`,
+    { ...mechanismOf(1000 + seed).scenario, maxTime: END_SECONDS },
+  ]);
+  for (const [simulation, { maxTime, ...scenario }] of [...mechanisms, ...Object.entries(STORED_BY_NAME)]) {
+    await cluster.call('CreateSimulation', { simulation });
+    await cluster.call('LoadScenario', { simulation, scenario: { ...scenario, maxTime: 0 } });
+    await cluster.call('Start', { simulation, manual: true });
+    for (let part = 0; part < 10; part++) await cluster.call('AdvanceTime', { simulation, seconds: maxTime / 10 });
+    await keep(simulation);
   }
   // As a kill leaves it, with the latest commits in the WAL.
   write('killed.db.gz', readFileSync(path));
@@ -116,7 +168,9 @@ for (const { name, scenario } of referenceCases) {
 }
 writeLines('references.jsonl', references);
 
-const scenes = Array.from({ length: SCENE_COUNT }, (_, seed) => sceneOf(seed));
+const scenes = Array.from({ length: LONE_SCENE_COUNT + MECHANISM_COUNT }, (_, index) =>
+  (index < LONE_SCENE_COUNT ? sceneOf : mechanismOf)(360 + index),
+);
 writeLines(
   'scenes.jsonl.gz',
   scenes.map((scene) => ({ ...scene, outcome: outcomeOfEngineRun(EngineRun.start(scene.scenario), scene.times) })),
