@@ -1,15 +1,13 @@
-// Three numbers tell pasts apart.
-//   The timeline is for clients. It rises whenever what they have been shown may no longer be true: when the past is
-//     changed, and also when a crash or a failed commit takes back time that was never acknowledged.
-//   The lineage is for the store. It rises only when the past is changed, so a receipt or a checkpoint of the present
-//     lineage still belongs to this run.
-//   A parting is kept for each rise of the timeline. It says how many collisions the two timelines share, so that a
-//     watcher from the old one can go on from the right place.
+// A simulation's past is its checkpoints, and a journal of the commands since, with marks that record the hash. The
+// engine is pure, so any moment is a replay from the checkpoint before it.
+//
+// Nothing is therefore undone in place. A change is applied to the running simulation and noted as unwritten. Either a
+// commit stores it, or a rollback forgets the note and computes the savepoint again. A rewind is the same, with a cut
+// that the next commit makes in the journal. See timelines.ts for how pasts are told apart.
 import { applyCommand, checkCommand, type Command } from '../../engine/commands.js';
 import { positionOf, type Position } from '../../engine/replay.js';
 import type { News, Simulation } from '../../engine/simulation.js';
 import { hashOf } from '../../engine/world-view.js';
-import { idleInterlock } from '../../interlock/master-interlock.js';
 import type { CollisionLog } from '../../model/collision-log.js';
 import { PendulumError } from '../../model/errors.js';
 import { KEPT } from '../../model/limits.js';
@@ -17,11 +15,12 @@ import { Recent } from '../../model/recent.js';
 import type { StopRecord } from '../../model/reports.js';
 import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
+import { Committer } from './committer.js';
 import { Receipts } from './receipts.js';
-import type { Batch, Checkpoint, Head, NumberedEntry, PendingCommit, Receipt, SavedInfo, Store } from './store-port.js';
+import type { Batch, Checkpoint, Head, NumberedEntry, Receipt, SavedInfo, Store } from './store-port.js';
 import { momentOfLoading, Past, type Moment } from './past.js';
+import { firstHead, raiseTimeline } from './timelines.js';
 
-const KEPT_PARTINGS = 16;
 const CUT_ALL = { serial: -1, collisionCount: -1 };
 
 /** What a commit is to do besides writing what has happened. */
@@ -44,14 +43,6 @@ interface Savepoint {
   unsavedReceipts: Receipt[];
 }
 
-/** A commit that nobody waits for, and what is still to be written if it fails. */
-interface Behind {
-  commit: PendingCommit;
-  unwritten: NumberedEntry[];
-  storedCollisionCount: number;
-  hasCheckpoint: boolean;
-}
-
 /** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
 export class History {
   simulation: Simulation;
@@ -69,9 +60,7 @@ export class History {
   private markedAt: Position | undefined;
   private cut: Batch['cut'];
   private unwritten: NumberedEntry[] = [];
-  private behind: Behind | undefined;
-  /** The next commit then waits, so that its caller hears what is wrong. */
-  private hasFailedBehind = false;
+  private readonly committer: Committer;
   /** What `rollBack` returns to. */
   private savepoint: Savepoint;
 
@@ -83,17 +72,13 @@ export class History {
   ) {
     this.simulation = simulation;
     this.collisions = collisions;
+    this.committer = new Committer(name, store);
     this.savepoint = this.here();
   }
 
   /** Nothing is stored until the first commit. */
   static begin(name: string, store: Store, moment: Moment): History {
-    const history = new History(
-      name,
-      store,
-      { timeline: 0, partings: [], lineage: 0, interlock: idleInterlock(), stopCount: 0 },
-      moment,
-    );
+    const history = new History(name, store, firstHead(), moment);
     history.cut = CUT_ALL;
     return history;
   }
@@ -143,25 +128,20 @@ export class History {
 
   /** Whether a commit that nobody waits for is still on its way. Never waits. */
   isWriting(): boolean {
-    if (this.behind?.commit.isOver()) this.catchUp();
-    return this.behind !== undefined;
+    if (this.committer.isReadyToFinish()) this.catchUp();
+    return this.committer.isBehind;
   }
 
   /** Waits for any such commit. If it failed, it is as if it had never been tried. */
   finishWriting(): void {
-    const { behind, savepoint } = this;
-    if (!behind) return;
-    this.behind = undefined;
-    try {
-      behind.commit.finish();
-    } catch {
-      const kept = [...behind.unwritten, ...savepoint.unwritten.slice(0, savepoint.unwrittenCount)];
-      this.savepoint = { ...savepoint, unwritten: kept, unwrittenCount: kept.length };
-      this.unwritten = [...behind.unwritten, ...this.unwritten];
-      this.storedCollisionCount = behind.storedCollisionCount;
-      this.markedAt = undefined;
-      this.hasFailedBehind = true;
-    }
+    const failed = this.committer.finish();
+    if (!failed) return;
+    const { savepoint } = this;
+    const kept = [...failed.entries, ...savepoint.unwritten.slice(0, savepoint.unwrittenCount)];
+    this.savepoint = { ...savepoint, unwritten: kept, unwrittenCount: kept.length };
+    this.unwritten = [...failed.entries, ...this.unwritten];
+    this.storedCollisionCount = failed.storedCollisionCount;
+    this.markedAt = undefined;
   }
 
   /** Whether the run has changed since the last commit. */
@@ -234,13 +214,8 @@ export class History {
       batch.stops = stops.slice(from).map((record, index) => [from + index, record]);
     }
     this.extras = {};
-    const isAwaited = (batch.head ?? batch.receipts?.at(0) ?? deleteSaved ?? saveAs ?? cut) !== undefined;
-    if (mayRunBehind && batch.entries && !isAwaited && !this.hasFailedBehind && store.beginCommit) {
-      const { unwritten, storedCollisionCount } = this;
-      const commit = store.beginCommit(name, batch);
-      this.behind = { commit, unwritten, storedCollisionCount, hasCheckpoint: takesCheckpoint };
-    } else if (isAwaited || batch.entries) store.commit(name, batch);
-    this.hasFailedBehind = false;
+    const { unwritten: entries, storedCollisionCount } = this;
+    this.committer.commit(batch, mayRunBehind ? { entries, storedCollisionCount } : undefined);
 
     this.nextSerial++;
     this.unwritten = [];
@@ -252,7 +227,7 @@ export class History {
     this.savepoint = this.here();
     if (!takesCheckpoint) return false;
     this.storedCollisionCount = this.collisions.end;
-    if (!this.behind) this.retainedFrom = store.retainedFrom(name);
+    if (!this.committer.isBehind) this.retainedFrom = store.retainedFrom(name);
     return true;
   }
 
@@ -285,9 +260,9 @@ export class History {
 
   /** `finishWriting`, for a simulation that goes on. A checkpoint may have pruned its past. */
   private catchUp(): void {
-    const { behind } = this;
+    const { isCheckpointBehind } = this.committer;
     this.finishWriting();
-    if (behind?.hasCheckpoint) this.retainedFrom = this.store.retainedFrom(this.name);
+    if (isCheckpointBehind) this.retainedFrom = this.store.retainedFrom(this.name);
   }
 
   private here(): Savepoint {
@@ -306,9 +281,7 @@ export class History {
   }
 
   private raiseTimeline(sharedCount: number): void {
-    const { head } = this;
-    head.timeline++;
-    head.partings = [...head.partings, { collisionCount: this.collisions.end, sharedCount }].slice(-KEPT_PARTINGS);
+    raiseTimeline(this.head, { collisionCount: this.collisions.end, sharedCount });
   }
 
   /** Takes on a moment, with the receipts that the store has. */

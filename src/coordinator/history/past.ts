@@ -1,11 +1,10 @@
 import { Replay, type Position } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
-import { CollisionLog } from '../../model/collision-log.js';
+import type { CollisionLog } from '../../model/collision-log.js';
 import { PendulumError, refusal } from '../../model/errors.js';
-import { KEPT } from '../../model/limits.js';
-import type { Collision } from '../../model/reports.js';
 import { compareInstants, secondsOf } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
+import { collisionsEndingAt, storedCollisions } from './past-collisions.js';
 import type { Checkpoint, NumberedEntry, Saved, Store } from './store-port.js';
 
 /** A simulation as it was at some moment, made anew. */
@@ -14,12 +13,6 @@ export interface Moment {
   collisions: CollisionLog;
   /** Where it stands in the journal; absent if the journal does not lead to it. */
   place?: { serial: number; storedCollisionCount: number };
-}
-
-export function collisionsEndingAt(count: number, latest: readonly Collision[] = []): CollisionLog {
-  const collisions = new CollisionLog(KEPT.collisions, count - latest.length);
-  for (const collision of latest) collisions.push(collision);
-  return collisions;
 }
 
 export const momentOfLoading = (simulation: Simulation): Moment => ({ simulation, collisions: collisionsEndingAt(0) });
@@ -68,10 +61,7 @@ export class Past {
   /** `moment` is for when the replay has been through all the entries. */
   replayFrom(checkpoint: Checkpoint, entries: NumberedEntry[]): { replay: Replay; moment: () => Required<Moment> } {
     const storedCollisionCount = checkpoint.snapshot.control.collisionCount;
-    const collisions = collisionsEndingAt(
-      storedCollisionCount,
-      this.store.collisionsUpTo(this.name, storedCollisionCount),
-    );
+    const collisions = storedCollisions(this.store, this.name, storedCollisionCount);
     const replay = new Replay(Simulation.restore(checkpoint.snapshot), entries, {
       onNews: (news) => news.collisions.forEach((collision) => collisions.push(collision)),
     });
