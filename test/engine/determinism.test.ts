@@ -43,7 +43,7 @@ describe('one input, one result', () => {
   const whole = EngineRun.start(BUSY).to(4);
 
   it('has a pinned hash, which changes only with the physics version', () => {
-    expect([PHYSICS_VERSION, whole.state().stateHash]).to.deep.equal([1, '42586f7b6ba93ad2']);
+    expect([PHYSICS_VERSION, whole.state().stateHash]).to.deep.equal([2, '42586f7b6ba93ad2']);
   });
 
   it('does not depend on the order in which pendulums are listed', () => {

@@ -54,7 +54,7 @@ describe('a pinned hash, which changes only with the physics version,', () => {
       const { stateHash } = EngineRun.start({ onCollision: 'bounce', ...scene })
         .to(3)
         .state();
-      expect([PHYSICS_VERSION, stateHash]).to.deep.equal([1, hash]);
+      expect([PHYSICS_VERSION, stateHash]).to.deep.equal([2, hash]);
     });
   }
 });
