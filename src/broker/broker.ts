@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { Aedes } from 'aedes';
 import type { Logger } from '../coordinator/ports.js';
 import type { KeptStop } from '../interlock/kept-stops.js';
 import { SlotFile } from '../store/slot-file.js';
@@ -9,8 +8,8 @@ import { brokerDaemon } from '../supervisor/layout.js';
 import { closerOf, portTaken, tryListen } from '../supervisor/listen.js';
 import type { Secrets } from '../supervisor/secrets.js';
 import type { Settings } from '../supervisor/settings.js';
-import { CONNECTION_OPTIONS } from './connection-limits.js';
 import { BrokerGate } from './gate.js';
+import { createLoneBroker } from './lone-broker.js';
 import { limitPublishing } from './publish-limits.js';
 import { serverFor } from './server.js';
 import { shedLoopTraffic } from './shedding.js';
@@ -21,7 +20,7 @@ export async function startBroker(settings: Settings, secrets: Secrets, logger: 
   const { port, portSetting } = brokerDaemon(settings);
   const { token, tls, identity } = secrets;
   const gate = token === undefined ? undefined : new BrokerGate(settings, { token, tls }, logger);
-  const broker = await Aedes.createBroker({ ...CONNECTION_OPTIONS, ...gate?.hooks });
+  const broker = await createLoneBroker(gate?.hooks);
   limitPublishing(broker, logger);
   shedLoopTraffic(broker, settings.name);
   const closeBroker = () => {

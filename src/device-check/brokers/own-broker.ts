@@ -1,6 +1,6 @@
 // The check's own broker. It treats a device as the embedded one does, and tells who comes and goes.
-import { Aedes, type Client } from 'aedes';
-import { CONNECTION_OPTIONS } from '../../broker/connection-limits.js';
+import type { Aedes, Client } from 'aedes';
+import { createLoneBroker } from '../../broker/lone-broker.js';
 import { serverFor } from '../../broker/server.js';
 import { refusal } from '../../model/errors.js';
 import { isSameToken } from '../../rpc/bearer.js';
@@ -31,7 +31,7 @@ export class OwnBroker implements CheckBroker {
 
   /** The listener hears every topic, so that it can point out an ack on a wrong one. */
   async open(_topicFilters: string[], listener: BrokerListener): Promise<void> {
-    const broker = (this.broker = await Aedes.createBroker(CONNECTION_OPTIONS));
+    const broker = (this.broker = await createLoneBroker());
     this.report(broker, listener);
     const server = serverFor(broker, this.secrets.identity);
     server.on('tlsClientError', () => listener.onClient({ kind: 'refused', reason: 'its TLS handshake failed' }));
