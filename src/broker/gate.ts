@@ -8,6 +8,8 @@ import { availabilityTopicOf, type Channel, isDeviceStateTopic, topicOf } from '
 import type { Credentials, Grant } from '../model/access.js';
 import { isDenial, messageOf, PendulumError } from '../model/errors.js';
 import { grantOf } from '../rpc/bearer.js';
+import { TokenFolder } from '../store/token-folder.js';
+import { hashOfToken } from '../store/token-hash.js';
 import type { Settings } from '../supervisor/settings.js';
 
 const WRITABLE: Channel[] = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted'];
@@ -22,6 +24,7 @@ export class BrokerGate {
   /** The topic is the whole cluster's, so a simulation's token gets it only by asking for it by name. */
   private readonly availabilityReaders = new WeakSet<Client>();
   private readonly master: MasterClient;
+  private readonly tokenFolder: TokenFolder;
   private askedToken: string | undefined;
 
   constructor(
@@ -30,6 +33,7 @@ export class BrokerGate {
     private readonly logger: Logger,
   ) {
     this.master = connectMaster(settings.masterAddress, { tls: credentials.tls, token: () => this.askedToken });
+    this.tokenFolder = new TokenFolder(settings, logger);
   }
 
   readonly hooks: AedesOptions = {
@@ -68,12 +72,21 @@ export class BrokerGate {
 
   private async admit(client: Client, token: string | undefined): Promise<void> {
     if (token === undefined) throw new PendulumError('UNAUTHENTICATED', 'it gave no token as its password');
-    const grant = await this.check(token);
+    const sha256 = hashOfToken(token);
+    const wasOnFile = this.tokenFolder.find(sha256) !== undefined;
+    const grant = await this.check(token).catch((error: unknown) => {
+      // An emergency button must get in while the master is away.
+      const grantOnFile = isDenial(error) ? undefined : this.tokenFolder.find(sha256);
+      if (grantOnFile) return grantOnFile;
+      throw error;
+    });
     this.grants.set(client, grant);
     if (grant.access === 'cluster') return;
     // Otherwise it could evict another's client by using the same id.
     client.id = `${grant.simulation}/${grant.name}/${client.id}`;
-    void this.closeOnceRevoked(client, token);
+    // The master may go between a revocation and the next look. What was never on file tells nothing by its absence.
+    const isRevoked = (error: unknown) => isDenial(error) || (wasOnFile && !this.tokenFolder.find(sha256));
+    void this.closeOnceRevoked(client, () => this.check(token).then(() => false, isRevoked));
   }
 
   private check(token: string): Promise<Grant> {
@@ -84,11 +97,10 @@ export class BrokerGate {
     });
   }
 
-  /** While the master is away nothing can be revoked, so the client stays. */
-  private async closeOnceRevoked(client: Client, token: string): Promise<void> {
+  private async closeOnceRevoked(client: Client, isRevoked: () => Promise<boolean>): Promise<void> {
     while (!client.closed) {
       await delay(RECHECK_MS, undefined, { ref: false });
-      if (!(await this.check(token).then(() => false, isDenial))) continue;
+      if (!(await isRevoked())) continue;
       // First, so that its will is not published.
       this.grants.delete(client);
       client.close();

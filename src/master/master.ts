@@ -10,6 +10,7 @@ import { RpcServer } from '../rpc/server.js';
 import { systemClock } from '../rpc/system-clock.js';
 import { SlotFile } from '../store/slot-file.js';
 import { storePathOf } from '../store/store-files.js';
+import { TokenFolder } from '../store/token-folder.js';
 import { brokerLogin } from '../supervisor/broker-login.js';
 import type { Service } from '../supervisor/daemon.js';
 import type { Secrets } from '../supervisor/secrets.js';
@@ -65,6 +66,8 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
     },
     onChange: (listener: () => void) => coordinator.health.onChange(listener),
   };
+  const tokenFolder = new TokenFolder(settings, logger);
+  coordinator.tokens.mirrorTo(tokenFolder);
   const gate = masterGate(secrets.token, coordinator.tokens);
   server.serve(masterServices(coordinator, logger, passingThrough), health, gate);
 
@@ -76,7 +79,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
       const closed = coordinator.close();
       for (const link of links) link.close();
       await Promise.all([serverStopped, closed, bus.close(), loopBus.close()]);
-      await stopNotes.close();
+      await Promise.all([stopNotes.close(), tokenFolder.close()]);
       await storeThread.close({ isOpen: true });
     },
   };

@@ -102,4 +102,48 @@ describe('the embedded broker, with TLS and tokens', () => {
     await closed;
     expect(admin.connected).to.equal(true);
   });
+
+  it('lets a button in while the master is away and keeps its stop, but no token that was revoked or deleted', async () => {
+    const scenario = { pendulums: [{ angle: 1 }] };
+    const [bench, deleted] = [await cluster.tokensFor('bench', { scenario }), await cluster.tokensFor('deleted')];
+    const spare = { simulation: 'bench', name: 'spare' };
+    const { token: revoked } = await cluster.master.call('CreateToken', { ...spare, access: 'control' });
+    await cluster.master.call('Start', { simulation: 'bench' });
+    // So the broker has never seen these tokens, and hears of no revocation.
+    await cluster.halt('broker');
+    await cluster.master.call('RevokeToken', spare);
+    await cluster.master.call('DeleteSimulation', { simulation: 'deleted' });
+    await cluster.halt('master');
+    await cluster.start('broker');
+
+    for (const token of [revoked, deleted.control, WRONG_TOKEN])
+      expect((await rejectionOf(connect(token))).message).to.include('Connection refused');
+    for (const [token, simulation] of [
+      [bench.read, 'bench'],
+      [bench.control, 'ours'],
+    ])
+      await once((await connect(token)).publish(`pendulum/sim/${simulation}/collision/stop`, '{}'), 'close');
+    const button = await connect(bench.control);
+    await button.publishAsync('pendulum/sim/bench/collision/stop', '{}', { qos: 1 });
+
+    let status;
+    await button
+      .on('message', (_topic, json) => (status = JSON.parse(json)))
+      .subscribeAsync('pendulum/sim/bench/status');
+    await cluster.start('master');
+    await waitFor(() => status?.phase === 'stopped', 'the hold');
+  });
+
+  it('drops a client whose token was revoked just before the master went, and no other', async () => {
+    await waitFor(cluster.isHealthy, 'a healthy cluster');
+    const master = cluster.as(CLUSTER_TOKEN);
+    const tokens = await cluster.tokensFor('last');
+    const reader = await connect(tokens.read);
+    const closed = once(await connect(tokens.control), 'close');
+    await master.call('RevokeToken', { simulation: 'last', name: 'control' });
+    await cluster.halt('master');
+    await closed;
+    await reader.subscribeAsync('pendulum/sim/last/status');
+    await cluster.start('master');
+  });
 });

@@ -47,9 +47,14 @@ export async function startSecureCluster(mochaContext) {
   const services = new Map();
   const clients = [];
 
+  async function halt(role) {
+    await services.get(role)?.stop();
+    services.delete(role);
+  }
+
   /** Stops the daemon first, if it is running. */
   async function start(role, overrides = {}) {
-    await services.get(role)?.stop();
+    await halt(role);
     const own = readSettings({ ...variables, ...overrides });
     services.set(role, await STARTERS[role](own, readServerSecrets(own, []), { info: log, warn: log, error: log }));
   }
@@ -74,6 +79,7 @@ export async function startSecureCluster(mochaContext) {
     tls,
     logs,
     start,
+    halt,
     isHealthy,
     as,
     master: as(CLUSTER_TOKEN),

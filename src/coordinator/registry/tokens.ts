@@ -1,12 +1,20 @@
 import type { TokenInfo } from '../../model/access.js';
 import type { StoreAdmin, StoredToken } from '../history/store-port.js';
 
+/** Hears of each change before its caller is answered. */
+export interface TokenMirror {
+  replaceAll(tokens: readonly StoredToken[]): void;
+  add(token: StoredToken): void;
+  remove(sha256: string): void;
+}
+
 /** Every simulation's tokens, in memory, so that letting a call in never waits for the store. It has only their hashes. */
 export class Tokens {
   private readonly byHash = new Map<string, TokenInfo>();
   /** By simulation and name. One that is being added has no hash yet. */
   private readonly hashes = new Map<string, Map<string, string | undefined>>();
   private readonly revokeListeners: (() => void)[] = [];
+  private mirror: TokenMirror | undefined;
 
   constructor(stored: readonly StoredToken[]) {
     for (const token of stored) this.keep(token);
@@ -55,15 +63,24 @@ export class Tokens {
     this.revokeListeners.push(listener);
   }
 
+  mirrorTo(mirror: TokenMirror): void {
+    this.mirror = mirror;
+    mirror.replaceAll([...this.byHash].map(([sha256, info]) => ({ sha256, info })));
+  }
+
   private keep({ sha256, info }: StoredToken): void {
     this.byHash.set(sha256, info);
     this.hashesOf(info.simulation).set(info.name, sha256);
+    this.mirror?.add({ sha256, info });
   }
 
   private drop(simulation: string, name: string): void {
     const names = this.hashesOf(simulation);
-    this.byHash.delete(names.get(name) ?? '');
+    const sha256 = names.get(name);
     names.delete(name);
+    if (sha256 === undefined) return;
+    this.byHash.delete(sha256);
+    this.mirror?.remove(sha256);
   }
 
   private hashesOf(simulation: string): Map<string, string | undefined> {
