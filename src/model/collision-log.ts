@@ -54,9 +54,24 @@ function read({ doubles, obstacles }: PackedCollisions, index: number, number: n
     : collision;
 }
 
-export function unpackCollisions(packed: PackedCollisions, firstNumber: number): Collision[] {
-  const length = packed.doubles.length / DOUBLES_EACH;
-  return Array.from({ length }, (_, index) => read(packed, index, firstNumber + index));
+export function* collisionsIn(span: CollisionSpan): Generator<Collision> {
+  for (let number = span.firstNumber; number <= span.lastNumber; number++)
+    yield read(span, number - span.firstNumber, number);
+}
+
+/** A copy of those numbered above `from`, up to `to`. */
+export function partOfSpan(span: CollisionSpan, from: number, to: number): CollisionSpan {
+  const [start, lastNumber] = [from + 1 - span.firstNumber, Math.min(to, span.lastNumber)];
+  const doubles = span.doubles.slice(start * DOUBLES_EACH, (start + lastNumber - from) * DOUBLES_EACH);
+  const obstacles = namesOf(doubles, (index) => span.obstacles[start + index]);
+  return { doubles, obstacles, firstNumber: from + 1, lastNumber };
+}
+
+function namesOf(doubles: Float64Array, nameAt: (index: number) => string | undefined): PackedCollisions['obstacles'] {
+  const obstacles: PackedCollisions['obstacles'] = {};
+  for (let index = 0; index * DOUBLES_EACH < doubles.length; index++)
+    if (doubles[index * DOUBLES_EACH + 2] < 0) obstacles[index] = nameAt(index);
+  return obstacles;
 }
 
 /**
@@ -86,34 +101,30 @@ export class CollisionLog {
     const { ring } = this;
     const index = this.pushedCount++ % this.capacity;
     if (index * DOUBLES_EACH === ring.doubles.length) {
-      const grown = new Float64Array(Math.min(4 * (index + 1), this.capacity) * DOUBLES_EACH);
+      const grown = new Float64Array(Math.min(2 * (index + 1), this.capacity) * DOUBLES_EACH);
       grown.set(ring.doubles);
       ring.doubles = grown;
     }
     write(ring, index, collision);
   }
 
-  at(place: number): Collision {
-    return read(this.ring, this.indexOf(place), place + 1);
+  slice(): Collision[] {
+    const { ring, start, end } = this;
+    return Array.from({ length: end - start }, (_, offset) =>
+      read(ring, this.indexOf(start + offset), start + offset + 1),
+    );
   }
 
-  slice(from = 0, to = Infinity): Collision[] {
-    const first = Math.max(from, this.start);
-    return Array.from({ length: Math.min(to, this.end) - first }, (_, offset) => this.at(first + offset));
-  }
-
-  /** A copy of those from that place on, if there are any. */
-  packedFrom(from: number): CollisionSpan | undefined {
-    const { ring, end } = this;
-    const first = Math.max(from, this.start);
+  /** A copy of those between the two places, if there are any. */
+  packedFrom(from: number, to = Infinity): CollisionSpan | undefined {
+    const { ring } = this;
+    const [first, end] = [Math.max(from, this.start), Math.min(to, this.end)];
     if (first >= end) return undefined;
     const doubles = new Float64Array((end - first) * DOUBLES_EACH);
     const beforeWrap = ring.doubles.subarray(this.indexOf(first) * DOUBLES_EACH).subarray(0, doubles.length);
     doubles.set(beforeWrap);
     doubles.set(ring.doubles.subarray(0, doubles.length - beforeWrap.length), beforeWrap.length);
-    const obstacles: PackedCollisions['obstacles'] = {};
-    for (let index = 0; first + index < end; index++)
-      if (doubles[index * DOUBLES_EACH + 2] < 0) obstacles[index] = ring.obstacles[this.indexOf(first + index)];
+    const obstacles = namesOf(doubles, (index) => ring.obstacles[this.indexOf(first + index)]);
     return { doubles, obstacles, firstNumber: first + 1, lastNumber: end };
   }
 

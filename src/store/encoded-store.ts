@@ -13,24 +13,41 @@ import type {
   SavedInfo,
   Store,
 } from '../coordinator/history/store-port.js';
-import { unpackCollisions, type PackedCollisions } from '../model/collision-log.js';
+import { partOfSpan, type CollisionSpan } from '../model/collision-log.js';
 import { messageOf } from '../model/errors.js';
-import type { Collision, StopRecord } from '../model/reports.js';
+import type { StopRecord } from '../model/reports.js';
 import { compareInstants, secondsOf, type Instant } from '../model/time.js';
 import type { RowBatch, SimulationRows } from './simulation-rows.js';
 import { damagedStore } from './store-files.js';
 
 /** So that a long journal keeps nobody else from the store for long. */
 const JOURNAL_ROWS_AT_ONCE = 2_000;
+/** A reader of one is given its whole row. */
+const COLLISIONS_IN_A_ROW = 2_000;
 
 const packed = (value: object): Buffer => gzipSync(JSON.stringify(value), { level: 1 });
 /** SQLite is given no Infinity. */
 const finite = (tick: number): number => Math.min(tick, Number.MAX_SAFE_INTEGER);
 
+function collisionRowsOf(span: CollisionSpan): RowBatch['collisions'] {
+  const rows: RowBatch['collisions'] = [];
+  for (let place = span.firstNumber - 1; place < span.lastNumber; place += COLLISIONS_IN_A_ROW) {
+    const {
+      firstNumber: first,
+      lastNumber: last,
+      obstacles,
+      doubles,
+    } = partOfSpan(span, place, place + COLLISIONS_IN_A_ROW);
+    // Doubles hardly compress, so gzip serves only for its checksum.
+    rows.push({ first, last, obstacles: JSON.stringify(obstacles), gzip: gzipSync(doubles, { level: 0 }) });
+  }
+  return rows;
+}
+
 function rowsOf({
   entries = [],
   checkpoint,
-  collisions,
+  collisions = [],
   head,
   receipts = [],
   stops = [],
@@ -47,13 +64,7 @@ function rowsOf({
       at: checkpoint.snapshot.world.now,
       gzip: packed(checkpoint),
     },
-    collisions: collisions && {
-      first: collisions.firstNumber,
-      last: collisions.lastNumber,
-      obstacles: JSON.stringify(collisions.obstacles),
-      // Doubles hardly compress, so gzip serves only for its checksum.
-      gzip: gzipSync(collisions.doubles, { level: 0 }),
-    },
+    collisions: collisions.flatMap(collisionRowsOf),
     head: head && JSON.stringify(head),
     receipts: receipts.map((receipt) => ({ requestId: receipt.requestId, json: JSON.stringify(receipt) })),
     stops: stops.map(([place, record]) => ({ place, json: JSON.stringify(record) })),
@@ -119,18 +130,19 @@ export class EncodedStore implements Store {
     return this.rows.journalBytes(simulation, from, finite(to.tick));
   }
 
-  collisionsUpTo(simulation: string, count: number): Collision[] {
-    const rows = this.rows.collisionsUpTo(simulation, count);
-    const collisions = this.decoded(() =>
-      rows.flatMap(({ first, obstacles, gzip }) => {
-        const doubles = new Float64Array(new Uint8Array(gunzipSync(gzip)).buffer);
-        return unpackCollisions({ doubles, obstacles: JSON.parse(obstacles) as PackedCollisions['obstacles'] }, first);
-      }),
-    );
-    const gapIndex = collisions.findLastIndex(
-      ({ number }, index) => number !== count - (collisions.length - 1 - index),
-    );
-    return collisions.slice(gapIndex + 1);
+  firstCollisionPlace(simulation: string, count: number): number {
+    return this.rows.firstCollisionPlace(simulation, count);
+  }
+
+  collisionsAround(simulation: string, place: number): CollisionSpan {
+    const row = this.rows.collisionsAround(simulation, place).at(0);
+    if (!row) throw damagedStore(this.path, `it lacks collision ${place + 1} of simulation "${simulation}"`);
+    return this.decoded(() => ({
+      firstNumber: row.first,
+      lastNumber: row.last,
+      doubles: new Float64Array(new Uint8Array(gunzipSync(row.gzip)).buffer),
+      obstacles: JSON.parse(row.obstacles) as CollisionSpan['obstacles'],
+    }));
   }
 
   receipts(simulation: string): Receipt[] {

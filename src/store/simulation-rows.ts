@@ -30,7 +30,7 @@ export interface RowBatch extends Pick<Batch, 'cut' | 'deleteSaved'> {
   seconds?: number;
   entries: { serial: number; tick: number; json: string }[];
   checkpoint?: { serial: number; lineage: number; at: Instant; gzip: Uint8Array };
-  collisions?: CollisionsRow;
+  collisions: CollisionsRow[];
   head?: string;
   receipts: { requestId: string; json: string }[];
   stops: { place: number; json: string }[];
@@ -134,14 +134,22 @@ export class SimulationRows {
     return this.database.numberOf(sql, simulation);
   }
 
-  collisionsUpTo(simulation: string, count: number): CollisionsRow[] {
+  firstCollisionPlace(simulation: string, count: number): number {
+    const sql = 'SELECT first, last FROM collisions WHERE simulation = ? AND last <= ? ORDER BY last DESC';
+    return this.database
+      .rows<[number, number]>(sql, simulation, count)
+      .reduce((place, [first, last]) => (last < place ? place : Math.min(place, first - 1)), count);
+  }
+
+  /** One or none. */
+  collisionsAround(simulation: string, place: number): CollisionsRow[] {
     return wholeRows<[Buffer, number, number, Buffer, Buffer]>(
       this.database,
       'collisions',
-      'WHERE simulation = ? AND last <= ? AND last > ? ORDER BY last',
+      'WHERE simulation = ? AND last > ? AND first <= ? ORDER BY last LIMIT 1',
       simulation,
-      count,
-      count - KEPT.collisions,
+      place,
+      place + 1,
     ).map(([, last, first, obstacles, gzip]) => ({ first, last, obstacles: obstacles.toString(), gzip }));
   }
 
@@ -163,7 +171,7 @@ export class SimulationRows {
     }
     for (const { serial, tick, json } of entries) addRow(database, 'journal', simulation, serial, tick, json);
     if (checkpoint) this.addCheckpoint(simulation, checkpoint);
-    if (collisions) this.addCollisions(simulation, collisions);
+    for (const row of collisions) this.addCollisions(simulation, row);
     if (head) putRow(database, 'heads', simulation, head);
     for (const { requestId, json } of receipts) this.putReceipt(simulation, requestId, json);
     for (const { place, json } of stops) {
@@ -198,7 +206,7 @@ export class SimulationRows {
   }
 
   private addCollisions(simulation: string, { first, last, obstacles, gzip }: CollisionsRow): void {
-    addRow(this.database, 'collisions', simulation, last, first, obstacles, bufferOf(gzip));
+    putRow(this.database, 'collisions', simulation, last, first, obstacles, bufferOf(gzip));
     this.database.run('DELETE FROM collisions WHERE simulation = ? AND last <= ?', simulation, last - KEPT.collisions);
   }
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { CollisionLog, unpackCollisions } from '../../src/model/collision-log.js';
+import { CollisionLog, collisionsIn, partOfSpan } from '../../src/model/collision-log.js';
 
 const collision = (number) => ({
   number,
@@ -28,7 +28,9 @@ describe('the collision log', () => {
       expect(log.slice()).to.deep.equal(kept);
       for (const count of [1, 4, 50]) {
         const span = log.packedFrom(number - count);
-        expect(unpackCollisions(span, span.firstNumber)).to.deep.equal(kept.slice(-count));
+        expect([...collisionsIn(span)]).to.deep.equal(kept.slice(-count));
+        const [from, to] = [span.firstNumber, span.firstNumber + 3];
+        expect([...collisionsIn(partOfSpan(span, from, to))]).to.deep.equal(kept.slice(-count).slice(1, 4));
       }
     }
   });

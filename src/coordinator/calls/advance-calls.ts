@@ -74,7 +74,7 @@ function move(context: CallContext, stateFilter: StateFilter | undefined, plan: 
       state: runner.state(stateFilter),
       endedBy,
       collisions: isPresent
-        ? history.collisions.slice(Math.max(collisionsAfter, collisionsUpTo - LISTED.collisions), collisionsUpTo)
+        ? [...history.collisions.between(Math.max(collisionsAfter, collisionsUpTo - LISTED.collisions), collisionsUpTo)]
         : [],
       events: isPresent ? eventIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []) : [],
       eventsExecuted,

@@ -46,6 +46,7 @@ export async function withMomentAt<Result>(
 
   foresee(Infinity);
   holdPast(context, at, at);
+  journey.detach();
   for (const { signal } = context; !signal.aborted;) {
     await untilCalled(signal, (wake) => clock.after(0, wake));
     // It may have gone to another worker meanwhile, and even come back.

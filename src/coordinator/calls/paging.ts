@@ -68,13 +68,11 @@ export function partsOfEvent(event: Event): number {
 export function pageOfRecent<Item>(
   recent: Pick<Recent<Item>, 'start' | 'end' | 'slice' | 'at'>,
   request: { pageSize?: number; pageToken?: string },
-  { isWanted, partsOf }: { isWanted?: (item: Item) => boolean; partsOf?: (item: Item) => number },
+  { partsOf }: { partsOf: (item: Item) => number },
 ): { items: Item[]; nextPageToken?: string } {
   function* places(): Generator<number> {
-    for (let place = Math.max(recent.start, Number(request.pageToken ?? 0)); place < recent.end; place++) {
-      if (isWanted?.(recent.at(place)) !== false) yield place;
-    }
+    for (let place = Math.max(recent.start, Number(request.pageToken ?? 0)); place < recent.end; place++) yield place;
   }
-  const { items, next } = takePage(places(), pageSizeOf(request.pageSize), (place) => partsOf?.(recent.at(place)) ?? 0);
+  const { items, next } = takePage(places(), pageSizeOf(request.pageSize), (place) => partsOf(recent.at(place)));
   return { items: items.map((place) => recent.at(place)), nextPageToken: next?.toString() };
 }

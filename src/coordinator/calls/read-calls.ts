@@ -1,8 +1,9 @@
+import type { Collision } from '../../model/reports.js';
 import { pendulumId, time } from '../../scenario/schema.js';
 import { stopRecordOf } from '../simulation/interlock-driver.js';
 import { defineCall, defineRead } from './call.js';
 import { filter } from './request.js';
-import { pageOfRecent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
+import { pageOfRecent, pageSizeOf, partsOfText, RECENT_PAGE_FIELDS, takePage } from './paging.js';
 
 const COLLISION_FIELDS = {
   fromTime: time.optional(),
@@ -16,11 +17,15 @@ export const READ_CALLS = {
 
   ListCollisions: defineRead(COLLISION_FIELDS, (request, { runner }) => {
     const { fromTime = 0, toTime = Infinity, pendulum: id } = request;
-    const { items, nextPageToken } = pageOfRecent(runner.history.collisions, request, {
-      isWanted: ({ time, pendulum, otherPendulum }) =>
-        time >= fromTime && time <= toTime && (id === undefined || id === pendulum || id === otherPendulum),
-    });
-    return { collisions: items, nextPageToken };
+    function* wanted(): Generator<Collision> {
+      for (const collision of runner.history.collisions.between(Number(request.pageToken ?? 0))) {
+        const { time, pendulum, otherPendulum } = collision;
+        if (time >= fromTime && time <= toTime && (id === undefined || id === pendulum || id === otherPendulum))
+          yield collision;
+      }
+    }
+    const { items, next } = takePage(wanted(), pageSizeOf(request.pageSize), () => 0);
+    return { collisions: items, nextPageToken: next && String(next.number - 1) };
   }),
 
   ListStops: defineRead(RECENT_PAGE_FIELDS, (request, { runner }) => {

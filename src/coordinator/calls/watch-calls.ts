@@ -1,4 +1,5 @@
-// A watch is pulled by its reader and holds only a position, so a slow one costs no memory and delays nobody.
+// A watch is pulled by its reader and holds little but a position, so a slow one piles up nothing and delays nobody.
+import { collisionsIn } from '../../model/collision-log.js';
 import { PendulumError } from '../../model/errors.js';
 import { LISTED } from '../../model/limits.js';
 import type { Collision, State, StateFilter } from '../../model/reports.js';
@@ -16,6 +17,9 @@ export function goesOn({ ended }: Runner, signal: AbortSignal, progress?: unknow
   if (ended instanceof Crash || (ended instanceof PendulumError && ended.code !== 'UNAVAILABLE')) throw ended;
   return !ended && !signal.aborted;
 }
+
+/** 80 KB, so that a watcher of the past does not ask the store for each. */
+const COLLISIONS_READ_AT_ONCE = 1_000;
 
 /** A watcher's place among the collisions. */
 interface Place {
@@ -77,9 +81,13 @@ async function* collisions(
       continue;
     }
     missed += Math.max(0, history.collisions.start - place);
-    place = Math.max(place, history.collisions.start) + 1;
-    yield { collision: history.collisions.at(place - 1), missed, timeline };
-    missed = 0;
+    place = Math.max(place, history.collisions.start);
+    const [span] = history.collisions.spans(place, place + COLLISIONS_READ_AT_ONCE);
+    for (const collision of collisionsIn(span)) {
+      yield { collision, missed, timeline };
+      [place, missed] = [collision.number, 0];
+      if (history.timeline !== timeline || runner.ended || place < history.collisions.start) break;
+    }
   }
 }
 

@@ -8,7 +8,6 @@ import { applyCommand, checkCommand, type Command } from '../../engine/commands.
 import { positionOf, type Position } from '../../engine/replay.js';
 import type { News, Simulation } from '../../engine/simulation.js';
 import { hashOf } from '../../engine/world-view.js';
-import type { CollisionLog } from '../../model/collision-log.js';
 import { PendulumError } from '../../model/errors.js';
 import { KEPT } from '../../model/limits.js';
 import { Recent } from '../../model/recent.js';
@@ -16,6 +15,7 @@ import type { StopRecord } from '../../model/reports.js';
 import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { Committer } from './committer.js';
+import type { PastCollisions } from './past-collisions.js';
 import { Receipts } from './receipts.js';
 import type { Batch, Checkpoint, Head, NumberedEntry, Receipt, SavedInfo, Store } from './store-port.js';
 import { momentOfLoading, Past, type Moment } from './past.js';
@@ -46,7 +46,7 @@ interface Savepoint {
 /** A simulation and its past. Every change to it is applied here, and is either committed or rolled back. */
 export class History {
   simulation: Simulation;
-  collisions: CollisionLog;
+  collisions: PastCollisions;
   readonly stops = new Recent<StopRecord>(KEPT.stops);
   readonly receipts = new Receipts();
   retainedFrom = TIME_ZERO;
@@ -204,8 +204,10 @@ export class History {
         snapshot: simulation.snapshot(),
       };
       batch.checkpoint = checkpoint;
-      batch.collisions = this.collisions.packedFrom(cut?.collisionCount ?? this.storedCollisionCount);
-      batch.save = saveAs && { info: saveAs, checkpoint, collisions: this.collisions.slice() };
+      batch.collisions = cut
+        ? this.collisions.missingAfterCut(store, name, cut.collisionCount)
+        : [...this.collisions.spans(this.storedCollisionCount)];
+      batch.save = saveAs && { info: saveAs, checkpoint, collisions: [...this.collisions.between()] };
     }
     if (headText !== this.storedHeadText) {
       // The last one stored may have got more acks since.
@@ -227,7 +229,7 @@ export class History {
     this.savepoint = this.here();
     if (!takesCheckpoint) return false;
     this.storedCollisionCount = this.collisions.end;
-    if (!this.committer.isBehind) this.retainedFrom = store.retainedFrom(name);
+    if (!this.committer.isBehind) this.followCheckpoint();
     return true;
   }
 
@@ -258,11 +260,18 @@ export class History {
     this.collisions = collisions;
   }
 
-  /** `finishWriting`, for a simulation that goes on. A checkpoint may have pruned its past. */
+  /** `finishWriting`, for a simulation that goes on. */
   private catchUp(): void {
     const { isCheckpointBehind } = this.committer;
     this.finishWriting();
-    if (isCheckpointBehind) this.retainedFrom = this.store.retainedFrom(this.name);
+    if (isCheckpointBehind) this.followCheckpoint();
+  }
+
+  /** A checkpoint takes the collisions with it, and may have pruned the past. */
+  private followCheckpoint(): void {
+    const { store, name } = this;
+    this.collisions.leaveTo(store, name, this.storedCollisionCount);
+    this.retainedFrom = store.retainedFrom(name);
   }
 
   private here(): Savepoint {

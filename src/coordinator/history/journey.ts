@@ -47,6 +47,11 @@ export class Journey {
     );
   }
 
+  /** Call before anything else may change the past. */
+  detach(): void {
+    this.momentAtEnd().collisions.takeIntoMemory();
+  }
+
   /** Returns false once it is there. */
   step(): boolean {
     return this.replay.stepToGiven(this.target, this.present);

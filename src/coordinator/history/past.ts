@@ -1,16 +1,15 @@
 import { Replay, type Position } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
-import type { CollisionLog } from '../../model/collision-log.js';
 import { PendulumError, refusal } from '../../model/errors.js';
 import { compareInstants, secondsOf } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
-import { collisionsEndingAt, storedCollisions } from './past-collisions.js';
+import { collisionsEndingAt, storedCollisions, type PastCollisions } from './past-collisions.js';
 import type { Checkpoint, NumberedEntry, Saved, Store } from './store-port.js';
 
 /** A simulation as it was at some moment, made anew. */
 export interface Moment {
   simulation: Simulation;
-  collisions: CollisionLog;
+  collisions: PastCollisions;
   /** Where it stands in the journal; absent if the journal does not lead to it. */
   place?: { serial: number; storedCollisionCount: number };
 }

@@ -68,7 +68,7 @@ export interface Batch {
   entries?: NumberedEntry[];
   checkpoint?: Checkpoint;
   /** Those since the checkpoint before. */
-  collisions?: CollisionSpan;
+  collisions?: CollisionSpan[];
   head?: Head;
   receipts?: Receipt[];
   /** By their place among all the simulation's stops. */
@@ -146,8 +146,10 @@ export interface Store {
   entriesAfter(simulation: string, serial: number, upTo: Instant): NumberedEntry[];
   /** The size of the entries that a replay of that span reads. */
   journalBytes(simulation: string, from: Instant, to: Instant): number;
-  /** The latest that are kept, up to the one of that number, with no gap. */
-  collisionsUpTo(simulation: string, count: number): Collision[];
+  /** The place from which it has every collision up to that count. */
+  firstCollisionPlace(simulation: string, count: number): number;
+  /** The one at that place, and those that are stored with it. */
+  collisionsAround(simulation: string, place: number): CollisionSpan;
   receipts(simulation: string): Receipt[];
   stops(simulation: string): StopRecord[];
   savedInfos(simulation: string): SavedInfo[];
