@@ -4,6 +4,12 @@
 /** A slower approach is no collision, and a pair that parts more slowly may still be leaning. */
 export const RESTING_CM_PER_SECOND = 0.01;
 
+/** A lever near 0 gears a slow approach up. Past this gearing, an impulse is judged by what it does to the bobs. */
+export const MOST_GEARING = 100;
+
+/** A contact that closes at less than this share of its bobs' speed may be a graze, however fast they are. */
+export const GLANCING_SHARE = 1e-3;
+
 /** Closing speeds below this are rounding noise, and are left alone. */
 export const NOISE_CM_PER_SECOND = 1e-9;
 

@@ -59,7 +59,7 @@ export const scenarioSchema = objectOf({
   pauseSeconds: wallSeconds.describe('Wall time that a stop lasts. Default 5'),
   restitution: numberIn(0, 1).describe('1 loses no energy in a hit; 0 does not bounce. Default 1'),
   maxImpactsPerTick: wholeNumberIn(1, LIMITS.impactsPerTick).describe(
-    'Impacts of one body in 1/60 s, past which it stops bouncing. Default 5000, or 200 at a restitution up to 0.9',
+    'Impacts of one body in 1/60 s, past which it stops bouncing. By default an elastic scene never does',
   ),
   seed: seed.describe("Of the sensors' noise. Default 0"),
   control: loopSchema.describe('The sampled loop that a controller closes'),

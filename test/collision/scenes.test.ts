@@ -64,7 +64,9 @@ describe('impacts', () => {
   for (const restitution of [0, 0.5, 1]) {
     it(`stop a moving bob that is wedged between two walls, at restitution ${restitution}`, () => {
       const obstacles = [wall('left', -2), wall('right', 2)];
-      const state = bounce({ restitution, pendulums: [{ angularVelocity: 2 }], obstacles })
+      // An elastic scene would pause rather than lose the energy.
+      const allowance = restitution === 1 ? { maxImpactsPerTick: 5000 } : {};
+      const state = bounce({ restitution, ...allowance, pendulums: [{ angularVelocity: 2 }], obstacles })
         .to(2)
         .state();
       expectAllClose([...anglesOf(state), ...velocitiesOf(state)], [0, 0], 1e-9);

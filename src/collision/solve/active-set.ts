@@ -62,6 +62,23 @@ export class ActiveSetSolver {
     }
   }
 
+  /** The most that the latest solve's changes move any one coordinate's bob, or cart. */
+  greatestChangeCm(rows: readonly Row[]): number {
+    const acting = rows.filter(({ change }) => change !== 0);
+    const turns = this.spread(
+      acting,
+      acting.map(({ change }) => change),
+    );
+    let greatest = 0;
+    for (const { a, b, response } of acting) {
+      for (const slot of response?.keys() ?? [a, b]) {
+        greatest = Math.max(greatest, Math.abs(turns[slot]) * this.bodies.length[slot]);
+        turns[slot] = 0;
+      }
+    }
+    return greatest;
+  }
+
   private findResponses(rows: readonly Row[], push: Push): void {
     for (const row of rows) if (row.levers) row.response = responseOf(this.bodies, row, push);
   }

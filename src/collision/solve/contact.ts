@@ -13,6 +13,8 @@ export class Contact implements MovingRow, Anchor {
   levers: BySlot | undefined;
   response: BySlot | undefined;
   drivenSpeed = 0;
+  /** It was found to be a graze, which takes no impulse. */
+  isGrazing = false;
   // NaN makes the engine lay these fields out as doubles from the start.
   leverA = NaN;
   leverB = NaN;
@@ -55,6 +57,7 @@ export function contactAt(
   contact.normalY = manifold.normalY;
   contact.residual = contact.multiplier = contact.change = contact.force = 0;
   contact.closingSpeed = contact.impulse = contact.energyLost = 0;
+  contact.isGrazing = false;
   if (!bodies.areSimple(a, b)) {
     contact.levers = new Map();
     contact.drivenSpeed = manifold.fillLevers(a, b, point, contact.levers);

@@ -13,7 +13,8 @@ import { Manifold } from '../geometry/manifold.js';
 import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
 import { RestingSolver } from './resting.js';
-import { impactBudget, type ImpactRules, INTERRUPTIONS_BEFORE_JAM } from './impact-budget.js';
+import { nameOf } from '../../dynamics/general/flight/failures.js';
+import { endlessImpactsError, impactBudget, type ImpactRules, INTERRUPTIONS_BEFORE_JAM } from './impact-budget.js';
 import { HELD_CM, RESTING_CM_PER_SECOND, TOLERATED_OVERLAP_CM } from '../tolerances.js';
 
 /** A bound on work has changed what happened to the island of this body. */
@@ -63,8 +64,8 @@ export class IslandResolver {
     const isSpent = interruptions > impactsPerTick;
     const hasEnded = this.impacts.resolve(contacts, isSpent ? { ...rules, restitution: 0 } : rules);
     if (isSpent && rules.restitution > 0 && contacts.some(({ closingSpeed }) => closingSpeed > 0))
-      this.noteShortcut('impacts', island);
-    else if (!hasEnded) this.noteShortcut('rounds', island);
+      this.noteShortcut('impacts', island, rules);
+    else if (!hasEnded) this.noteShortcut('rounds', island, rules);
     for (const contact of contacts) if (contact.closingSpeed > 0) this.note(contact, encounters);
 
     const hasTimeLeft = island.atSeconds < horizonSeconds;
@@ -72,7 +73,7 @@ export class IslandResolver {
       const isHopeless = interruptions > impactsPerTick + INTERRUPTIONS_BEFORE_JAM + 4 * island.slots.length;
       if (isHopeless || !this.planUnlessCrushed(island, contacts, horizonSeconds)) {
         this.jam(island, contacts, horizonSeconds);
-        this.noteShortcut(isHopeless ? 'endless-contact' : 'no-forces', island);
+        this.noteShortcut(isHopeless ? 'endless-contact' : 'no-forces', island, rules);
       }
     }
     this.remember([...overlaps, ...contacts], hasTimeLeft);
@@ -151,7 +152,8 @@ export class IslandResolver {
     this.around.groups.add(groupOf(island.slots, contacts));
   }
 
-  private noteShortcut(kind: Shortcut['kind'], { slots }: Island): void {
+  private noteShortcut(kind: Shortcut['kind'], { slots }: Island, rules: ImpactRules): void {
+    if (!impactBudget(rules).mayCutShort) throw endlessImpactsError(nameOf(this.bodies, slots[0]));
     this.shortcuts.push({ kind, slot: slots[0] });
   }
 

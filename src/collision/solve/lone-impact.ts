@@ -9,7 +9,7 @@ import { Manifold } from '../geometry/manifold.js';
 import { applyImpulse, coupling } from './jacobian.js';
 import { cutStepAt, planFreeSteps } from '../../dynamics/simple/steps.js';
 import { impactBudget, type ImpactRules } from './impact-budget.js';
-import { HELD_CM, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
+import { GLANCING_SHARE, HELD_CM, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
 const CLEAR_CM = 2 * HELD_CM;
 
@@ -43,6 +43,9 @@ export class LoneImpact {
     const closingSpeed = -pair.partingSpeed(point);
     const isClean = pair.count === 1 && Math.abs(point.gap) <= TOUCH_CM;
     if (!isClean || restitution * closingSpeed < 2 * RESTING_CM_PER_SECOND) return;
+    const bobSpeeds =
+      Math.abs(pair.motionA.velocity) * bodies.length[a] + Math.abs(pair.motionB.velocity) * bodies.length[b];
+    if (closingSpeed < GLANCING_SHARE * bobSpeeds) return;
     if (this.touchesAnother(a, b, atSeconds) || this.touchesAnother(b, a, atSeconds)) return;
 
     const contact = contactAt(bodies, a, b, pair, point, isFirstUnread ? this.spareContact : undefined);

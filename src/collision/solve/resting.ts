@@ -10,6 +10,7 @@ import type { Bodies } from '../../dynamics/bodies.js';
 import type { Contact } from './contact.js';
 import { addTo, along, leversOf, partingSpeed, type Row } from './jacobian.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
+import { grazingDepthCm } from './grazing.js';
 import { NewtonGuard } from './newton-guard.js';
 import type { BySlot, RestingLoad } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND } from '../tolerances.js';
@@ -141,7 +142,9 @@ export class RestingSolver {
       span.endLevers = new Map();
       if (this.manifold.fillLevers(span.a, span.b, point, span.endLevers) !== 0) span.isDriven = true;
     }
-    span.residual = point.gap - Math.min(span.contact.gap, 0);
+    const { contact } = span;
+    span.residual = point.gap - Math.min(contact.gap, 0);
+    if (contact.isGrazing) span.residual += grazingDepthCm(this.bodies, contact);
   }
 
   private readonly turnOf = (slot: number): number =>

@@ -5,7 +5,7 @@ import { Runaway } from '../../runaway.js';
 import { scratch } from '../scratch.js';
 import { paceOf, type Coordinate, type Spring, type Structure } from '../structure.js';
 
-function nameOf({ rails, rank }: Bodies, slot: number): string {
+export function nameOf({ rails, rank }: Bodies, slot: number): string {
   const rail = rails.get(slot);
   return rail ? `cart ${JSON.stringify(rail.id)}` : `pendulum ${rank[slot]}`;
 }
