@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { PendulumError } from '../model/errors.js';
+import { PendulumError, refusal } from '../model/errors.js';
 import { checkHealth } from '../rpc/health-client.js';
 import { launchCluster } from '../supervisor/launch.js';
 import { type LocalDaemon, localDaemons } from '../supervisor/layout.js';
@@ -27,6 +27,9 @@ export class ScratchCluster {
 
   /** Always `remove()` it. */
   static async prepare(): Promise<ScratchCluster> {
+    // There PM2 has one pipe whatever PM2_HOME says, so the drill would end the user's own.
+    if (process.platform === 'win32')
+      throw refusal('the drill needs POSIX signals and a PM2 of its own, which Windows lacks; run it in WSL');
     const directory = mkdtempSync(join(tmpdir(), 'pendulum-drill-'));
     await enterScratchEnvironment(directory, INSTANCE_COUNT);
     return new ScratchCluster(directory, readSettings());

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { PendulumError, refusal } from '../model/errors.js';
+import { PendulumError } from '../model/errors.js';
 import { isPortFree } from '../supervisor/listen.js';
 
 const HOST = '127.0.0.1';
@@ -11,9 +11,6 @@ const MAX_PORT_ATTEMPTS = 100;
 
 /** Points this process, and so PM2 and the daemons that it starts, away from any cluster of the user's. */
 export async function enterScratchEnvironment(directory: string, instanceCount: number): Promise<void> {
-  // There PM2 has one pipe whatever PM2_HOME says, so the drill would end the user's own.
-  if (process.platform === 'win32')
-    throw refusal('the drill needs POSIX signals and a PM2 of its own, which Windows lacks');
   const firstPort = await freePorts(3 + instanceCount);
   for (const name of Object.keys(process.env)) {
     if (/^(PENDULUM|PM2)_/.test(name)) Reflect.deleteProperty(process.env, name);

@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
@@ -27,6 +28,32 @@ describe('where files behave as on Windows', () => {
       log.end();`;
     expectSuccess(await node('--input-type=module', '--eval', script, cli.pathOf('a.log')));
     expect([3, 2, 1].map((age) => cli.read(`a.log.${age}`)).join('')).to.equal('e\nf\ng\n');
+  });
+});
+
+describe('where Node says that it is on Windows', () => {
+  const cli = scratchCli();
+  // Some libraries pick their binaries by the platform as they load.
+  const pretend = `await import('${pathToFileURL(join(projectRoot, 'dist/store/sqlite-store.js'))}');
+    Object.defineProperty(process, 'platform', { value: 'win32' });`;
+  const node = (...args) =>
+    runProgram(process.execPath, [`--import=data:text/javascript,${encodeURIComponent(pretend)}`, ...args], {
+      cwd: projectRoot,
+      env: { TMPDIR: cli.pathOf(''), PM2_HOME: cli.pathOf('pm2'), PENDULUM_HOME: cli.pathOf('home') },
+    });
+
+  it('the drill refuses, and leaves nothing behind', async () => {
+    const { code, stderr } = await node(cliPath, 'drill', '--faults', '1');
+    expect(code).not.to.equal(0);
+    expect(stderr).to.include('which Windows lacks');
+    expect(readdirSync(cli.pathOf(''))).to.deep.equal([]);
+  });
+
+  it('what mocha loads before any test refuses', async () => {
+    const [first] = JSON.parse(readFileSync(join(projectRoot, '.mocharc.json'), 'utf8')).require;
+    const { code, stderr } = await node('--import=./test/support/typescript.js', first);
+    expect(code).not.to.equal(0);
+    expect(stderr).to.include('which Windows lacks');
   });
 });
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readSettings } from '../../src/supervisor/settings.js';
 import { removeInTheEnd } from './cluster-removal.js';
+import { requireOwnPm2 } from './own-pm2.js';
 import { freePorts } from './ports.js';
 import { runProgram } from './programs.js';
 
@@ -21,6 +22,7 @@ export async function startCluster(overrides = {}) {
 
 /** The same with nothing started yet. `pm2` and `pendulum` resolve with `{ code, stdout, stderr }`. */
 export async function prepareCluster(overrides = {}) {
+  requireOwnPm2();
   const directory = mkdtempSync(join(tmpdir(), 'pendulum-'));
   const firstPort = await freePorts(3 + (Number(overrides.PENDULUM_INSTANCES) || 5));
   const env = {
