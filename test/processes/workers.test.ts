@@ -11,7 +11,12 @@ describe("a real master's workers", () => {
   let cluster, master;
 
   before(async () => {
-    cluster = await startCluster({ PENDULUM_INSTANCES: '1', PENDULUM_WORKER_MEMORY_MB: '96', PENDULUM_TOKEN: TOKEN });
+    cluster = await startCluster({
+      PENDULUM_INSTANCES: '1',
+      PENDULUM_TOKEN: TOKEN,
+      PENDULUM_WORKER_MEMORY_MB: '96',
+      NODE_OPTIONS: '--max-old-space-size=4096',
+    });
     master = connectMaster(cluster.masterAddress, { token: TOKEN });
   });
 
@@ -20,7 +25,7 @@ describe("a real master's workers", () => {
     await cluster?.stop();
   });
 
-  it('lose only the call that runs one out of memory', async () => {
+  it('lose only the call that runs one out of memory, whatever NODE_OPTIONS allows', async () => {
     const simulation = 'large';
     const pid = await cluster.pidOf('pendulum-master');
     await master.call('LoadScenario', { scenario: { pendulums: row(2) } });

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { forwarding, type StartWorker, type WorkerCommands, type WorkerSetup } from '../../coordinator/worker-port.js';
 import { receive, sender, threadScript } from './messages.js';
@@ -10,6 +11,8 @@ export interface WorkerData {
 
 /** With no `memoryMb`, a worker's heap may grow as far as Node lets a process's. */
 export function workerThreads(newStoreAccess: () => StoreAccess, memoryMb: number | undefined): StartWorker {
+  // V8 puts this flag, which NODE_OPTIONS often has, before a thread's own limit. Threads that exist keep their heaps' sizes.
+  if (memoryMb !== undefined) setFlagsFromString('--max-old-space-size=0');
   return (setup, events, onDeath) => {
     const store = newStoreAccess();
     const thread = new Worker(threadScript('worker-main'), {
