@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../model/access.js';
 import { badInput } from '../model/errors.js';
 import { MAX_PORT, withoutCredentials } from './addresses.js';
+import { BROKER_URL_ALLOWED, brokerUrl } from './broker-url.js';
 
 const MAX_INSTANCES = 64;
 const MAX_WORKERS = 64;
@@ -38,9 +39,6 @@ const roles = z
   .transform((text) => text.split(',').map((role) => role.trim()))
   .pipe(z.array(z.string().regex(/^(master|gateway|broker|instances|instance-(0|[1-9]\d*))$/)));
 const path = z.string().transform((text) => resolve(text));
-
-export const brokerUrl = z.url({ protocol: /^(mqtts?|wss?)$/, hostname: /./ });
-export const BROKER_URL_ALLOWED = 'a URL such as mqtt://127.0.0.1:1883 (mqtt, mqtts, ws or wss)';
 
 const PORT_ALLOWED = `a port from 1 to ${MAX_PORT}`;
 const variables = z.object({
@@ -81,9 +79,17 @@ const variables = z.object({
 });
 export type Variables = z.infer<typeof variables>;
 
+/** Kubernetes sets NAME_PORT to the address of each Service NAME, and some of those names are our settings'. */
+export function serviceLinksIn(env: NodeJS.ProcessEnv): string[] {
+  const isLink = (name: string) => /^(tcp|udp|sctp):\/\/([\d.]+|\[[\da-f:.]+\]):\d+$/.test(env[name] ?? '');
+  return Object.keys(variables.shape).filter((name) => name.endsWith('_PORT') && isLink(name));
+}
+
 export function parseVariables(env: NodeJS.ProcessEnv): Variables {
+  const links = serviceLinksIn(env);
   // An empty variable counts as unset, as it does for most programs.
-  const result = variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value !== '')));
+  const given = Object.entries(env).filter(([name, value]) => value !== '' && !links.includes(name));
+  const result = variables.safeParse(Object.fromEntries(given));
   if (result.success) return result.data;
   const problems = Object.entries(variables.shape)
     .filter(([name]) => result.error.issues.some((issue) => issue.path[0] === name))
@@ -93,3 +99,4 @@ export function parseVariables(env: NodeJS.ProcessEnv): Variables {
     });
   throw badInput(problems.join('\n'));
 }
+export { BROKER_URL_ALLOWED, brokerUrl };

@@ -69,6 +69,7 @@ describe('settings', () => {
     ['PENDULUM_INSTANCES', 'localhost:4000,localhost', 'host:port'],
     ['PENDULUM_HOST', 'localhost:80', 'without a port'],
     ['PENDULUM_MQTT_URL', 'localhost:1883', 'mqtt://'],
+    ['PENDULUM_MQTT_URL', 'mqtt://hub%zz', 'mqtt://'],
     ['PENDULUM_ALLOWED_ORIGINS', '*', 'list of origins'],
     ['PENDULUM_ALLOWED_ORIGINS', 'https://lab.example/page', 'list of origins'],
     ['PENDULUM_NAME', 'a/#', 'letters, digits'],
@@ -85,6 +86,23 @@ describe('settings', () => {
     expect(() => readSettings({ PENDULUM_PORT: 'x', PENDULUM_MQTT_URL: 'http://user:secret@localhost' })).to.throw(
       /PENDULUM_PORT is "x".*\nPENDULUM_MQTT_URL is "http:\/\/localhost"/,
     );
+  });
+
+  it("are not upset by what Kubernetes sets for Services that have the cluster's name", () => {
+    const links = ['PENDULUM', 'PENDULUM_HTTP', 'PENDULUM_MQTT', 'PENDULUM_INSTANCE', 'PENDULUM_MASTER'].flatMap(
+      (service, index) => {
+        const address = index % 2 ? 'tcp://[fd00:10:96::a]:80' : 'tcp://10.96.0.10:80';
+        return Object.entries({
+          [`${service}_SERVICE_HOST`]: '10.96.0.10',
+          [`${service}_SERVICE_PORT`]: '80',
+          [`${service}_PORT`]: address,
+          [`${service}_PORT_80_TCP`]: address,
+          [`${service}_PORT_80_TCP_PORT`]: '80',
+        });
+      },
+    );
+    expect(readSettings(Object.fromEntries(links))).to.deep.equal(readSettings({}));
+    expect(() => readSettings({ PENDULUM_PORT: 'tcp://hub.example:80' })).to.throw('a port from 1 to 65535');
   });
 
   it('refuse two daemons on one port', () => {
