@@ -8,6 +8,7 @@ import { crc32 } from 'node:zlib';
 import type { Logger } from '../coordinator/ports.js';
 import type { NoteTable } from '../interlock/note-table.js';
 import { messageOf } from '../model/errors.js';
+import { createPrivately, PRIVATE_FOLDER } from './private-files.js';
 
 const SLOT_BYTES = 512;
 const SPARE_SLOTS = 32;
@@ -45,9 +46,10 @@ export class SlotFile<Note> implements NoteTable<Note> {
     private readonly logger: Logger,
   ) {
     this.attempt(() => {
-      mkdirSync(dirname(path), { recursive: true });
+      mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+      createPrivately(path);
       // Read first, so that a file which cannot be read is never written over.
-      const bytes = readFileSync(path, { flag: 'a+' });
+      const bytes = readFileSync(path);
       this.descriptor = openSync(path, constants.O_RDWR);
       this.read(bytes);
     });

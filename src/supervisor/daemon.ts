@@ -4,8 +4,10 @@ import type { Logger } from '../coordinator/ports.js';
 import { messageOf, PendulumError } from '../model/errors.js';
 import { addressOf, isLoopback } from './addresses.js';
 import { leaveRoomForBuffers } from './heap-growth.js';
+import { makeHomePrivate } from './home.js';
 import type { LocalDaemon, Role } from './layout.js';
 import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './lifecycle.js';
+import { waitForAddress } from './listen.js';
 import { openPm2Log } from './log-file.js';
 import { createLogger } from './logger.js';
 import { removePidFile, writePidFile } from './pid-file.js';
@@ -13,6 +15,7 @@ import { readServerSecrets, type Secrets } from './secrets.js';
 import { readSettings, type Settings } from './settings.js';
 import { clearStaleDaemon } from './stale-daemon.js';
 import { stopRequest } from './stop-request.js';
+import { serviceLinksIn } from './variables.js';
 
 export interface Service {
   /** Absent for a daemon that is ready as soon as it listens. */
@@ -32,10 +35,12 @@ export interface DaemonDefinition {
 
 /** For the last lines to pass through winston, and through a pipe to whoever reads them. */
 const LOG_FLUSH_MS = 100;
+const OTHER_USERS_BITS = 0o077;
 
 /** The whole life of a daemon's process. One that is `isStandalone` has another supervisor, and keeps no pid file. */
 export async function runDaemon(definition: DaemonDefinition, { isStandalone = false } = {}): Promise<never> {
   const { role, instanceId } = definition;
+  process.umask(OTHER_USERS_BITS);
   if (role === 'master' || role === 'instance') leaveRoomForBuffers();
   const logFile = isStandalone ? undefined : openPm2Log();
   const logger = createLogger({ role, instanceId }, logFile);
@@ -57,12 +62,16 @@ export async function runDaemon(definition: DaemonDefinition, { isStandalone = f
 
 async function serve(definition: DaemonDefinition, isStandalone: boolean, logger: Logger): Promise<number> {
   const settings = readSettings();
+  for (const name of serviceLinksIn(process.env))
+    logger.info(`${name} is the address of a Kubernetes Service, and so counts as unset`);
+  makeHomePrivate(settings, logger);
   const { port } = definition.locate(settings);
   const secrets = readServerSecrets(settings, [definition.role]);
   if (!isLoopback(settings.host) && !(secrets.token && secrets.identity)) {
     const risk = secrets.token ? 'read the tokens, since there is no TLS' : 'drive this cluster, since it has no token';
     logger.warn(`anyone on the network can ${risk}`, { host: settings.host });
   }
+  if (!(await waitForAddress(settings.host, stopRequest, logger))) return 0;
   const stalePid = isStandalone ? undefined : await clearStaleDaemon(settings, port);
   if (stalePid) logger.warn('ended a stale daemon of this cluster', { pid: stalePid, port });
 

@@ -4,6 +4,7 @@ import { join, parse } from 'node:path';
 import { z } from 'zod';
 import type { Logger } from '../coordinator/ports.js';
 import { messageOf, refusal } from '../model/errors.js';
+import { PRIVATE_FOLDER } from '../store/private-files.js';
 import type { Settings } from './settings.js';
 
 const pidRecord = z.object({
@@ -35,7 +36,7 @@ export function writePidFile(settings: Settings, port: number, logger: Logger): 
 
 export function prepareHome(settings: Settings): void {
   try {
-    mkdirSync(directoryOf(settings), { recursive: true });
+    mkdirSync(directoryOf(settings), { recursive: true, mode: PRIVATE_FOLDER });
   } catch (error) {
     throw refusal(
       `PENDULUM_HOME is "${settings.home}"; it must be a directory that can be written to (${messageOf(error)})`,

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { connectMaster } from '../../src/client/master-client.js';
 import { makeCertificates } from '../support/certificates.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { prepareCluster, projectRoot } from '../support/cluster.js';
-import { createNetwork, cutLink, requireNamespaces, tunnelTo } from '../support/namespaces.js';
+import { createNamespace, createNetwork, cutLink, requireNamespaces, tunnelTo } from '../support/namespaces.js';
 import { requireProgram, runProgram } from '../support/programs.js';
 import { referenceCase, runInProcess } from '../support/reference.js';
 import { CLUSTER_TOKEN } from '../support/secure-cluster.js';
@@ -156,5 +157,42 @@ describe('a cluster across network namespaces, with TLS and tokens', () => {
       expect(printed).not.to.include(secret);
     for (const path of logs.filter((path) => path.endsWith('.stderr.log')))
       expect(readFileSync(path, 'utf8'), path).to.equal('');
+  });
+});
+
+describe('daemons that start before their address is up', () => {
+  const cleanups = [];
+  let host, cluster;
+
+  before(async function () {
+    await requireNamespaces(this);
+    host = await createNamespace(cleanups);
+    await host.shell('ip link set lo up');
+    cluster = await prepareCluster({ PENDULUM_INSTANCES: '1', PENDULUM_TOKEN: CLUSTER_TOKEN });
+  });
+  after(async () => {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+    await cluster?.stop();
+  });
+
+  async function serveOnceWaiting(role, PENDULUM_HOST) {
+    const options = { cwd: projectRoot, env: { ...cluster.env, PENDULUM_HOST } };
+    const daemon = { child: host.launch([process.execPath, 'dist/cli/main.js', 'serve', role], options), log: '' };
+    daemon.child.stdout.on('data', (lines) => (daemon.log += lines));
+    await waitFor(() => /waiting for the address|cannot listen/.test(daemon.log), `the ${role}'s first try`, WAIT_MS);
+    expect(daemon.log).to.include('waiting for the address');
+    return daemon;
+  }
+
+  it('wait for a name that does not resolve, and can be stopped meanwhile', async () => {
+    const { child } = await serveOnceWaiting('broker', 'hub.invalid');
+    child.kill('SIGTERM');
+    expect(await once(child, 'exit')).to.deep.equal([0, null]);
+  });
+
+  it('listen once it is', async () => {
+    const daemons = await Promise.all(['broker', 'master'].map((role) => serveOnceWaiting(role, ADDRESSES[0])));
+    await host.shell(`ip address add ${ADDRESSES[0]}/32 dev lo`);
+    await waitFor(() => daemons.every(({ log }) => log.includes('"started"')), 'the daemons to listen', WAIT_MS);
   });
 });

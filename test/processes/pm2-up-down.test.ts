@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { prepareCluster, projectRoot } from '../support/cluster.js';
 import { callMaster, expectNothingLeft, expectSuccess, fieldOf } from '../support/cluster-checks.js';
+import { openToOthers, openToOthersIn } from '../support/file-modes.js';
 import { isAlive, runProgram } from '../support/programs.js';
 import { waitFor } from '../support/wait.js';
 
@@ -37,6 +38,10 @@ describe('npm start, and pendulum up, status and down', () => {
     expect((await callMaster(cluster, 'GetState')).state.isRunning).to.equal(true);
   });
 
+  it('writes nothing that other users can read', () => {
+    expect(openToOthersIn(cluster.settings.home)).to.deep.equal([]);
+  });
+
   it('leaves a running cluster and what was configured on it alone', async () => {
     await callMaster(cluster, 'LoadScenario', { scenario: { pendulums: [{ angle: 1 }] } });
     const pids = fieldOf(await cluster.apps(), 'pid');
@@ -65,6 +70,14 @@ describe('npm start, and pendulum up, status and down', () => {
     const { code, stdout } = await cluster.pendulum('status');
     expect(code).to.equal(1);
     expect(stdout).to.include(`the gateway at ${cluster.settings.gatewayUrl} does not answer`);
+    expect(await json('up')).to.include({ healthy: true });
+  });
+
+  it('closes the files that an earlier release left open to others, when a daemon starts', async () => {
+    const folders = ['store', 'stops', 'logs'].map((name) => join(cluster.settings.home, name));
+    openToOthers(folders.flatMap((folder) => [folder, ...readdirSync(folder).map((name) => join(folder, name))]));
+    expectSuccess(await cluster.pm2('restart', 'pendulum-gateway'));
+    await waitFor(() => openToOthersIn(cluster.settings.home).length === 0, 'private files');
     expect(await json('up')).to.include({ healthy: true });
   });
 

@@ -18,7 +18,7 @@ export async function requireNamespaces(mochaContext) {
   mochaContext.skip();
 }
 
-async function createNamespace(cleanups) {
+export async function createNamespace(cleanups) {
   const holder = spawn('unshare', ['--net', 'sh', '-c', 'echo; exec cat'], { stdio: ['pipe', 'pipe', 'inherit'] });
   cleanups.push(() => holder.kill());
   await once(holder.stdout, 'data');

@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { badInput, hasCode, PendulumError } from '../../model/errors.js';
 import { inspectStore, standsAlone, type Inspection } from './inspection.js';
 import { whileLocked } from '../sqlite/lock.js';
+import { createPrivately } from '../private-files.js';
 import { readingOnly } from './read-only.js';
 import { APPLICATION_ID } from '../sqlite/schema.js';
 import { firstBytesOf, sizeOf, syncFile, syncFolder, walOf, witnessOf } from '../store-files.js';
@@ -94,6 +95,7 @@ export function replaceStore(path: string, write: (draft: string) => void): stri
   const removeDraft = (): void => [draft, `${draft}-journal`].forEach((file) => rmSync(file, { force: true }));
   try {
     removeDraft();
+    createPrivately(draft);
     write(draft);
     syncFile(draft);
     let folder: string | undefined;

@@ -1,5 +1,6 @@
 import Libsql from 'libsql';
 import { messageOf, PendulumError } from '../../model/errors.js';
+import { createPrivately } from '../private-files.js';
 import { damagedStore, IN_MEMORY, noRoom, shortageAt, storeInUse } from '../store-files.js';
 
 export type Value = string | number | Buffer;
@@ -16,7 +17,11 @@ export class Connection {
     /** While a file is being examined, SQL that does not fit it shows damage too. */
     private readonly isExamining = false,
   ) {
-    this.sqlite = this.explained(() => new Libsql(file));
+    this.sqlite = this.explained(() => {
+      // SQLite gives the WAL the mode of its file.
+      if (file !== IN_MEMORY) createPrivately(file);
+      return new Libsql(file);
+    });
   }
 
   exec(sql: string): void {

@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { appendFileSync, statfsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { PendulumError } from '../../model/errors.js';
+import { createPrivately } from '../private-files.js';
 import { explainFileError, noRoom, sizeOf } from '../store-files.js';
 
 const RESERVE_BYTES = 384 * 2 ** 10;
@@ -36,6 +37,7 @@ export class DiskRoom {
   takeReserve(): PendulumError | undefined {
     if (this.isReserveWhole) return undefined;
     try {
+      createPrivately(this.reserve);
       // Random, or a file system that compresses would set nothing aside.
       appendFileSync(this.reserve, randomBytes(Math.max(0, RESERVE_BYTES - (sizeOf(this.reserve) ?? 0))));
       this.isReserveWhole = true;

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Connection } from './connection.js';
+import { PRIVATE_FOLDER } from '../private-files.js';
 import { explainFileError } from '../store-files.js';
 
 /**
@@ -9,7 +10,7 @@ import { explainFileError } from '../store-files.js';
  */
 export function lockStore(path: string): () => void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   } catch (error) {
     throw explainFileError(path, error);
   }

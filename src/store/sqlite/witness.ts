@@ -7,6 +7,7 @@
 import { closeSync, constants, fsyncSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { LIMITS } from '../../model/limits.js';
+import { PRIVATE_FILE } from '../private-files.js';
 import { sizeOf, witnessOf } from '../store-files.js';
 
 /** It divides a disk's sector, so a slot is never written in part. */
@@ -55,7 +56,7 @@ export class Witness {
 
   /** Takes all the room that it will ever need. */
   constructor(path: string, kept: Map<number, Testimony> | undefined) {
-    this.descriptor = openSync(witnessOf(path), constants.O_RDWR | constants.O_CREAT);
+    this.descriptor = openSync(witnessOf(path), constants.O_RDWR | constants.O_CREAT, PRIVATE_FILE);
     for (const [index, testimony] of kept ?? []) this.slots.set(testimony.name, { ...testimony, index });
     const endBytes = SLOT_COUNT * SLOT_BYTES;
     for (let at = kept ? (sizeOf(witnessOf(path)) ?? 0) : 0; at < endBytes;)
