@@ -1,6 +1,7 @@
 // A figure is a title, panels one above the other, and a legend beside them. Plot draws each as an SVG of its own.
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
+import { DOMParser } from 'linkedom';
+import { withXmlCharacters } from '../model/inert-text.js';
 
 export const FONT_FAMILY = 'DejaVu Sans';
 const WIDTH = 1080;
@@ -70,7 +71,8 @@ function spanOf(points: readonly Point[], axis: number): number {
 }
 
 export function svgOf({ title, panels, legend }: Figure): string {
-  const { document } = parseHTML('<html></html>') as unknown as { document: never };
+  // An HTML document would leave "&" and "<" in attributes as they are.
+  const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as never;
   const drawn = (options: Panel, x: number, y: number): string => {
     const svg = Plot.plot({ ...options, document }) as {
       setAttribute(name: string, value: unknown): void;
@@ -84,7 +86,7 @@ export function svgOf({ title, panels, legend }: Figure): string {
       overflow: 'visible',
     }))
       svg.setAttribute(name, value);
-    return svg.outerHTML;
+    return withXmlCharacters(svg.outerHTML);
   };
   const tops = panels.reduce((ys, { height }) => [...ys, ys[ys.length - 1] + height], [TITLE_HEIGHT]);
   const side = Array.isArray(legend) ? legendPanel(legend, tops) : legend;
@@ -108,7 +110,12 @@ export function svgOf({ title, panels, legend }: Figure): string {
     `<rect ${size} fill="#fff"/>`,
     // Two decimals of a pixel are plenty, and halve the file.
     ...parts.map((part) =>
-      part.replace(/(?<= d=")[^"]+/g, (path) => path.replace(/(?<=\.\d\d)\d+/g, '')).replaceAll('><', '>\n<'),
+      part
+        .replace(
+          /(<path[^>]* d=")([^"]+)/g,
+          (_, start: string, path: string) => start + path.replace(/(?<=\.\d\d)\d+/g, ''),
+        )
+        .replaceAll('><', '>\n<'),
     ),
     '</svg>\n',
   ].join('\n');

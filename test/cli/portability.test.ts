@@ -13,11 +13,14 @@ describe('where files behave as on Windows', () => {
   const node = (...args) =>
     runProgram(process.execPath, [...preloads, ...args], { ...cli.options(), cwd: projectRoot });
 
-  it('an output file is written, and replaces a longer one whole', async () => {
+  it('an output file is written, and one that cannot be replaced stays whole', async () => {
     cli.write('a.json', { maxTime: 1, pendulums: [{ angle: 1 }] });
-    writeFileSync(cli.pathOf('a.csv'), 'old\n'.repeat(10_000));
     expectSuccess(await node(cliPath, 'run', cli.pathOf('a.json'), '--csv', cli.pathOf('a.csv')));
     expect(cli.read('a.csv')).to.equal(expectSuccess(await cli.pendulum('run a.json --csv -')));
+    writeFileSync(cli.pathOf('a.csv'), 'old');
+    const { code, stderr } = await node(cliPath, 'run', cli.pathOf('a.json'), '--csv', cli.pathOf('a.csv'));
+    expect(stderr).to.include('a.csv: cannot write the file (EPERM');
+    expect([code, cli.read('a.csv')]).to.deep.equal([1, 'old']);
   });
 
   it('a log goes on rotating once its oldest file has to go', async () => {

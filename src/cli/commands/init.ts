@@ -1,9 +1,10 @@
-import { writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import { badInput, messageOf } from '../../model/errors.js';
+import { badInput } from '../../model/errors.js';
 import { JSON_HELP } from '../args/parameters.js';
+import { writeOutput } from '../output/destination.js';
 
 const SCHEMA_URL = new URL('../../../dist/scenario.schema.json', import.meta.url);
 
@@ -37,11 +38,8 @@ export function addInitCommand(program: Command): void {
     .action(async (file: string, { json }: { json?: boolean }) => {
       const text = await starterFor(file, /\.jsonc?$/i.test(file) || (file === '-' && json === true));
       if (file === '-') return void process.stdout.write(text);
-      await writeFile(file, text, { flag: 'wx' }).catch((error: unknown) => {
-        const isTaken = (error as NodeJS.ErrnoException).code === 'EEXIST';
-        const cause = isTaken ? 'it exists already; name another' : messageOf(error);
-        throw badInput(`${file}: cannot write the file (${cause})`);
-      });
+      if (existsSync(file)) throw badInput(`${file}: cannot write the file (it exists already; name another)`);
+      await writeOutput(file, text);
       const word = shellWordFor(file.startsWith('-') ? `./${file}` : file);
       console.log(json ? JSON.stringify({ file }, null, 2) : `Wrote ${file}. Run it with: pendulum run ${word}`);
     });

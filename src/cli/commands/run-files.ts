@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { text as textOf } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { readExport } from '../../client/pages.js';
@@ -8,7 +8,9 @@ import { badInput, messageOf, PendulumError } from '../../model/errors.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { addQuery } from './define-command.js';
 import { argument, JSON_HELP } from '../args/parameters.js';
+import { failingToWrite } from '../output/destination.js';
 import { countOf } from '../output/text.js';
+import { fileAt, replaceFile } from '../output/whole-file.js';
 
 export function addRunFileCommands(program: Command): void {
   addQuery(program, {
@@ -16,9 +18,11 @@ export function addRunFileCommands(program: Command): void {
     description: 'write the retained run as one file, for `replay`',
     parameters: { file: argument('the file to write; it may replace an earlier export only', String) },
     call: async (master, { file, simulation }) => {
+      const fail = failingToWrite(file, 'INVALID_ARGUMENT');
+      const place = await fileAt(file).catch(fail);
       await requireNoOtherFile(file);
       const bytes = await readExport(master, simulation);
-      await writeWhole(file, bytes);
+      await replaceFile(place, (draft) => draft.writeFile(bytes)).catch(fail);
       return { file, sizeBytes: bytes.length };
     },
     format: ({ file, sizeBytes }) => [`Wrote ${countOf(sizeBytes, 'byte')} to ${file}.`],
@@ -42,18 +46,6 @@ async function requireNoOtherFile(path: string): Promise<void> {
   const start = await textOf(createReadStream(path, { end: 100 })).catch(() => '');
   if (start !== '' && !start.includes('"pendulum-run"'))
     throw badInput(`${path} exists and is not an export; name another file`);
-}
-
-/** A failed write leaves an earlier export as it was. */
-async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
-  const draftPath = `${path}.${process.pid}.part`;
-  try {
-    await writeFile(draftPath, bytes);
-    await rename(draftPath, path);
-  } catch (error) {
-    await rm(draftPath, { force: true }).catch(() => undefined);
-    throw badInput(`${path}: cannot write the file (${messageOf(error)})`);
-  }
 }
 
 async function replay(path: string): Promise<ReplayResult> {

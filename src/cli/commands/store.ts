@@ -1,14 +1,16 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { badInput, hasCode, messageOf, PendulumError } from '../../model/errors.js';
+import { hasCode } from '../../model/errors.js';
 import type { StoredSimulation } from '../../store/recovery/backups.js';
 import { sizeOf, storePathOf } from '../../store/store-files.js';
 import { JSON_HELP } from '../args/parameters.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { loadSettings, remoteMaster } from '../open-master.js';
-import { printLines } from '../output/destination.js';
+import { failingToWrite, printLines } from '../output/destination.js';
 import { countOf } from '../output/text.js';
+import { fileAt, withDraft } from '../output/whole-file.js';
 import { address } from '../args/values.js';
 
 interface Result {
@@ -67,23 +69,26 @@ async function backUp(file: string, server: string | undefined): Promise<StoredS
     await import('../../store/recovery/backups.js');
   const settings = await loadSettings();
   const path = storePathOf(settings);
-  const draft = `${file}.${process.pid}.part`;
   const master = remoteMaster(server);
   async function* pieces(): AsyncIterable<Uint8Array> {
     for await (const { data } of master.watch('Backup', {}, new AbortController().signal)) yield data;
   }
   try {
-    requireReplaceable(file);
-    await writeFile(draft, pieces(), { mode: OWNER_ONLY }).catch(async (error: unknown) => {
-      const isAway = hasCode(error, 'UNAVAILABLE');
-      if (!isAway || server !== undefined || !settings.runs.master || sizeOf(path) === undefined) throw error;
-      await writeFile(draft, '');
-      copyIdleStore(path, draft);
+    const place = await fileAt(file);
+    requireReplaceable(place.path);
+    return await withDraft(place, async (draft) => {
+      await writeFile(draft, pieces(), { mode: OWNER_ONLY }).catch(async (error: unknown) => {
+        const isAway = hasCode(error, 'UNAVAILABLE');
+        if (!isAway || server !== undefined || !settings.runs.master || sizeOf(path) === undefined) throw error;
+        await writeFile(draft, '');
+        copyIdleStore(path, draft);
+      });
+      // The copy holds up a signal, which must be heard before the earlier backup is replaced.
+      await delay(1);
+      return finishBackup(draft, place.path);
     });
-    return finishBackup(draft, file);
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
-    throw error instanceof PendulumError ? error : badInput(`${file}: cannot write the file (${messageOf(error)})`);
+    return failingToWrite(file, 'INVALID_ARGUMENT')(error);
   } finally {
     master.close();
   }

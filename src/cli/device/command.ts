@@ -11,7 +11,7 @@ import { BROKER_URL_ALLOWED, brokerUrl } from '../../supervisor/variables.js';
 import { positiveSeconds, seconds, wholeFrom } from '../args/values.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';
-import { openOutput, printLines, STANDARD_OUTPUT } from '../output/destination.js';
+import { printLines, requireWritable, STANDARD_OUTPUT, writeOutput } from '../output/destination.js';
 import { junitSuiteOf, reportLines } from './report.js';
 
 interface Options {
@@ -50,21 +50,17 @@ async function check(name: string, options: Options): Promise<void> {
   if (json && junit === STANDARD_OUTPUT) throw badInput('--json and --junit cannot both use standard output');
   const settings = readSettings();
   const broker = await brokerFor(options, settings);
-  const output = junit === undefined ? undefined : await openOutput(junit);
-  try {
-    const { checkDevice } = await import('../../device-check/check-device.js');
-    const { junitXml } = await import('../output/junit.js');
-    const prefix = options.prefix ?? settings.name;
-    const report = await checkDevice(
-      { name, prefix, ackTimeoutMs: 1000 * ackTimeout, holdMs: 1000 * hold, waitMs: 1000 * wait },
-      { broker, clock: systemClock, signal: interruptionOf('the check'), onProgress: (line) => console.error(line) },
-    );
-    if (!report.passed) process.exitCode = EXIT_FAILURE;
-    await output?.write(junitXml(junitSuiteOf(report)));
-    if (junit !== STANDARD_OUTPUT) await printLines(json ? [JSON.stringify(report, null, 2)] : reportLines(report));
-  } finally {
-    await output?.close();
-  }
+  if (junit !== undefined) await requireWritable(junit);
+  const { checkDevice } = await import('../../device-check/check-device.js');
+  const { junitXml } = await import('../output/junit.js');
+  const prefix = options.prefix ?? settings.name;
+  const report = await checkDevice(
+    { name, prefix, ackTimeoutMs: 1000 * ackTimeout, holdMs: 1000 * hold, waitMs: 1000 * wait },
+    { broker, clock: systemClock, signal: interruptionOf('the check'), onProgress: (line) => console.error(line) },
+  );
+  if (!report.passed) process.exitCode = EXIT_FAILURE;
+  if (junit !== undefined) await writeOutput(junit, junitXml(junitSuiteOf(report)));
+  if (junit !== STANDARD_OUTPUT) await printLines(json ? [JSON.stringify(report, null, 2)] : reportLines(report));
 }
 
 async function brokerFor({ broker: url, port }: Options, settings: Settings): Promise<CheckBroker> {

@@ -8,7 +8,7 @@ import { fileText } from '../../scenario/file/write.js';
 import { openScenarioFile, readWith } from '../../scenario/read-file.js';
 import { ShownUnits } from '../../scenario/shown-units.js';
 import type { TimeSpan } from '../args/time-span.js';
-import { openOutput, printLines } from '../output/destination.js';
+import { printLines, requireWritable, writeOutput } from '../output/destination.js';
 import { openFigure } from '../output/figure-file.js';
 import { progressBar } from '../output/progress.js';
 import { jsonOf, summaryOf } from './summary.js';
@@ -34,6 +34,8 @@ export async function fitFiles(options: FitOptions): Promise<void> {
     (bytes, fileName) => parseRecording(bytes, fileName, options, pendulum?.length ?? scenario.pendulums?.length),
     data,
   );
+  if (save !== undefined) await requireWritable(save);
+  const writeFigure = figure === undefined ? undefined : await openFigure(figure);
   const progress = progressBar('stages');
   let found;
   try {
@@ -56,18 +58,14 @@ export async function fitFiles(options: FitOptions): Promise<void> {
   } finally {
     // Also if the reader has gone.
     if (save !== undefined) {
-      const output = await openOutput(save);
       // Its expectations were those of another motion.
       const text = fileText(
         { scenario: found.scenario, writtenUnits },
         extname(save).toLowerCase() === '.json' ? 'json' : 'yaml',
       );
-      await output.write(text).finally(() => output.close());
+      await writeOutput(save, text);
     }
-    if (figure !== undefined)
-      await (
-        await openFigure(figure)
-      )((await import('./figure.js')).figureOf(found, recording, units));
+    await writeFigure?.((await import('./figure.js')).figureOf(found, recording, units));
   }
   if (!found.hasConverged) throw refusal('the fit did not converge');
 }

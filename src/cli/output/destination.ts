@@ -1,8 +1,9 @@
 // Where a command writes a long text: a file, or standard output.
-import { constants, open, stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { badInput, messageOf, PendulumError } from '../../model/errors.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
+import { copySpool, openSpool, type Place, placeOf, replaceFile } from './whole-file.js';
 
 export const STANDARD_OUTPUT = '-';
 
@@ -22,25 +23,55 @@ export function quietenClosedPipes(): void {
 export interface Output {
   /** Waits for a slow reader. */
   write(content: string | Uint8Array): Promise<void>;
+  /** Only now does a file appear, or take an earlier one's place. */
+  finish(): Promise<void>;
+  /** Unless it was finished, a file is as it was before. */
   close(): Promise<void>;
 }
 
+export const failingToWrite =
+  (path: string, code: PendulumError['code']) =>
+  (error: unknown): never => {
+    if (error instanceof PendulumError) throw error;
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') throw new ReaderGone();
+    // The draft's name would mean nothing to the reader.
+    throw new PendulumError(code, `${path}: cannot write the file (${messageOf(error).split(/, \w+ '/)[0]})`);
+  };
+
+const nothing = () => Promise.resolve();
+
+function destinationOf(path: string): Promise<Place> {
+  if (path === STANDARD_OUTPUT) return Promise.resolve({ kind: 'standard output', path });
+  return placeOf(path).catch(failingToWrite(path, 'INVALID_ARGUMENT'));
+}
+
 export async function openOutput(path: string): Promise<Output> {
-  if (path === STANDARD_OUTPUT) return { write: print, close: () => Promise.resolve() };
-  const failAs = (code: PendulumError['code']) => (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') throw new ReaderGone();
-    throw new PendulumError(code, `${path}: cannot write the file (${messageOf(error)})`);
+  const place = await destinationOf(path);
+  if (place.kind === 'standard output') return { write: print, finish: nothing, close: nothing };
+  const isFile = place.kind === 'file';
+  const opening = isFile ? openSpool(place) : open(place.path, 'a');
+  const handle = await opening.catch(failingToWrite(path, 'INVALID_ARGUMENT'));
+  const fail = failingToWrite(path, 'UNAVAILABLE');
+  return {
+    write: (content) => handle.writeFile(content).catch(fail),
+    finish: isFile ? () => replaceFile(place, (file) => copySpool(handle, file)).catch(fail) : nothing,
+    close: () => handle.close(),
   };
-  // Emptied only at the first write, so that a command which fails before it leaves an earlier file as it was.
-  // Not for appending: Windows refuses to truncate such a file.
-  const file = await open(path, constants.O_WRONLY | constants.O_CREAT).catch(failAs('INVALID_ARGUMENT'));
-  let hasOldContent = (await file.stat()).isFile();
-  const write = async (content: string | Uint8Array) => {
-    if (hasOldContent) await file.truncate();
-    hasOldContent = false;
-    await file.writeFile(content);
-  };
-  return { write: (content) => write(content).catch(failAs('UNAVAILABLE')), close: () => file.close() };
+}
+
+export async function writeOutput(path: string, content: string | Uint8Array): Promise<void> {
+  const output = await openOutput(path);
+  try {
+    await output.write(content);
+    await output.finish();
+  } finally {
+    await output.close();
+  }
+}
+
+/** So that a wrong path does not cost a long run. A pipe is not tried, since closing it would send its reader away. */
+export async function requireWritable(path: string): Promise<void> {
+  if ((await destinationOf(path)).kind === 'file') await (await openOutput(path)).close();
 }
 
 export function print(content: string | Uint8Array): Promise<void> {

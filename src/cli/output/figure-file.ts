@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import type { Figure } from '../../figure/figure.js';
 import { badInput } from '../../model/errors.js';
 import { option } from '../args/parameters.js';
-import { openOutput } from './destination.js';
+import { requireWritable, writeOutput } from './destination.js';
 
 const OTHER_PICTURES = /^\.(pdf|eps|ps|jpe?g|gif|webp|tiff?|bmp|emf)$/;
 
@@ -22,12 +22,12 @@ export function figurePathIn({ figure, svg }: { figure?: string; svg?: string })
   return path;
 }
 
-/** Opens it at once, so that a wrong path does not cost a long run. Returns what writes and closes it. */
+/** Refuses a wrong path at once. Returns what writes the figure. */
 export async function openFigure(path: string): Promise<(figure: Figure) => Promise<void>> {
-  const output = await openOutput(path);
+  await requireWritable(path);
   return async (figure) => {
     const svg = (await import('../../figure/figure.js')).svgOf(figure);
     const isPng = extname(path).toLowerCase() === '.png';
-    await output.write(isPng ? (await import('../../figure/png.js')).pngOf(svg) : svg).finally(() => output.close());
+    await writeOutput(path, isPng ? (await import('../../figure/png.js')).pngOf(svg) : svg);
   };
 }

@@ -1,6 +1,6 @@
 // The JUnit XML that CI servers read.
 import reports, { type Builder } from 'junit-report-builder';
-import { escapeCharacters } from './text.js';
+import { escapeCharacters, withXmlCharacters } from '../../model/inert-text.js';
 
 export interface JunitCase {
   name: string;
@@ -18,12 +18,12 @@ export interface JunitSuite {
   seconds?: number;
 }
 
-/** What XML cannot hold or a parser would alter, and the end of CDATA, of which the library escapes only the first. */
-const UNWRITABLE = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]|(?<=\]\])>/gu;
+/** The library escapes only the first. */
+const END_OF_CDATA = /(?<=\]\])>/g;
 
-/** The library would drop such characters without a word. They are spelled as in JSON instead. */
+/** The library would drop what XML cannot hold without a word. It is spelled as in JSON instead. */
 function writable(text: string): string {
-  return escapeCharacters(text, UNWRITABLE);
+  return escapeCharacters(withXmlCharacters(text), END_OF_CDATA);
 }
 
 export function junitXml({ name: suiteName, cases, seconds: suiteSeconds }: JunitSuite): string {

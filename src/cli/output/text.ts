@@ -32,8 +32,3 @@ export function rounded(value: number, decimals = 6): number {
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
-
-/** Spells whatever the pattern matches as JSON would. */
-export function escapeCharacters(text: string, pattern: RegExp): string {
-  return text.replace(pattern, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}

@@ -1,7 +1,7 @@
 // The report of `pendulum run --junit`. It says that the run is unfinished until it is, so not even a kill leaves a pass.
 import { messageOf } from '../../model/errors.js';
 import type { Verdict } from '../../scenario/expect/verdict.js';
-import { openOutput } from '../output/destination.js';
+import { writeOutput } from '../output/destination.js';
 import { type JunitCase, junitXml } from '../output/junit.js';
 import { titleOf } from './expectations.js';
 
@@ -14,12 +14,8 @@ export async function withJunitReport(
   run: (onVerdicts: (verdicts: readonly Verdict[]) => Promise<void>) => Promise<void>,
 ): Promise<void> {
   const startMs = performance.now();
-  const write = async (cases: JunitCase[]) => {
-    const output = await openOutput(path);
-    await output
-      .write(junitXml({ name, cases, seconds: (performance.now() - startMs) / 1000 }))
-      .finally(() => output.close());
-  };
+  const write = (cases: JunitCase[]) =>
+    writeOutput(path, junitXml({ name, cases, seconds: (performance.now() - startMs) / 1000 }));
   const writeFailure = (message: string) => write([{ name: RUN_CASE, outcome: 'failed', message }]);
   const report = { isFinal: false };
   await writeFailure('the run has not finished: it is still going, or it was killed');

@@ -25,6 +25,8 @@ export interface RecordingOptions extends TimeSpan {
 export interface Recording {
   samplers: Sampler[];
   finish(result: RunResult): Promise<void>;
+  /** Finished or not. */
+  close?(): Promise<void>;
 }
 
 /** Opens the files at once, so that a wrong path does not cost a long run. */
@@ -43,17 +45,19 @@ export async function openRecordings(
   const span = spanWithin(options, scenario.maxTime ?? emptyScenario().maxTime);
 
   const recordings: Recording[] = [];
-  if (csv !== undefined) {
-    const output = await openOutput(csv);
-    const writer = Object.assign(new TrajectoryWriter(output, rate, chosenIds, hasCarts(scenario)), span);
-    recordings.push({ samplers: [writer], finish: () => writer.flush().finally(() => output.close()) });
-  }
   if (figure !== undefined) {
     const { openPlot } = await import('./plot/open-plot.js');
     const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units };
     const opened = openPlot(plot, request);
     const write = await openFigure(figure);
     recordings.push({ samplers: opened.samplers, finish: (result) => write(opened.draw(result)) });
+  }
+  // Last, so that no refusal leaves it open.
+  if (csv !== undefined) {
+    const output = await openOutput(csv);
+    const writer = Object.assign(new TrajectoryWriter(output, rate, chosenIds, hasCarts(scenario)), span);
+    const finish = () => writer.flush().then(() => output.finish());
+    recordings.unshift({ samplers: [writer], finish, close: () => output.close() });
   }
   return recordings;
 }

@@ -58,7 +58,11 @@ export async function runAndRecord(
     server === undefined
       ? runChecked(scenario, options, check).then((result) => ({ ...FINISHED, ...result }))
       : runOn(server);
-  const result = await running.finally(progress.clear);
-  for (const recording of recordings) await recording.finish(result);
-  return result;
+  try {
+    const result = await running.finally(progress.clear);
+    for (const recording of recordings) await recording.finish(result);
+    return result;
+  } finally {
+    for (const recording of recordings) await recording.close?.();
+  }
 }

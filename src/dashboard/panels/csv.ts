@@ -1,16 +1,12 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
+import { withoutFormula } from '../../model/inert-text.js';
 import type { Collision, State } from '../../model/reports.js';
 
 type Cell = string | number | undefined;
 
 /** The library's own `escape_formulas` misses a formula that follows a space. */
-const FORMULA_START = /^(\s*[=+\-@]|[\t\r])/;
-
-/** A spreadsheet runs a formula even inside quotes; an apostrophe makes it text. */
-const asText = (text: string): string => (FORMULA_START.test(text) ? `'${text}` : text);
-
 function csvOf(header: string, rows: Cell[][]): string {
-  return `${header}\r\n${stringify(rows, { record_delimiter: 'windows', quoted_string: true, cast: { string: asText } })}`;
+  return `${header}\r\n${stringify(rows, { record_delimiter: 'windows', quoted_string: true, cast: { string: withoutFormula } })}`;
 }
 
 const blanks = (count: number): Cell[] => Array<Cell>(count).fill(undefined);

@@ -14,7 +14,7 @@ export async function csvReport(path: string, axes: Axis[], columns: Column[]): 
       output.write(
         rows.map((row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`).join(''),
       ),
-    finish: () => output.close(),
+    finish: (isWhole) => (isWhole ? output.finish().finally(() => output.close()) : output.close()),
   };
 }
 
