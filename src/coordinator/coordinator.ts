@@ -14,6 +14,7 @@ import {
   type UnaryMethod,
   type WatchMethod,
 } from './api.js';
+import { BoundedLog } from './bounded-log.js';
 import type { Heading } from './calls/call-traits.js';
 import { SIMULATION_CALLS } from './calls/index.js';
 import { simulationIn, type Call } from './calls/request.js';
@@ -61,6 +62,7 @@ const MOST_LIGHT_STORED_BYTES = 256 * 2 ** 10;
 export class Coordinator implements MasterApi {
   readonly health: ClusterHealth;
   readonly tokens: Tokens;
+  private readonly log: BoundedLog;
   private readonly parts: MasterParts;
   private readonly router: Router;
   private readonly admission = new Admission();
@@ -69,8 +71,10 @@ export class Coordinator implements MasterApi {
   private closedBy: PendulumError | undefined;
 
   /** Carries on with what the store holds. Calls wait until their simulation has been taken up. */
-  constructor({ checkpointEveryMs = 10_000, heavyWorkerCount, catalog, ...options }: CoordinatorOptions) {
-    const { clock, logger, store } = options;
+  constructor({ checkpointEveryMs = 10_000, heavyWorkerCount, catalog, ...given }: CoordinatorOptions) {
+    const { clock, store } = given;
+    const logger = (this.log = new BoundedLog(given.logger, clock));
+    const options = { ...given, logger };
     const counters = SharedCounters.forWorkers(workerCountWith(heavyWorkerCount));
     const metrics = new Metrics();
     const tokens = (this.tokens = new Tokens(catalog.tokens));
@@ -86,6 +90,7 @@ export class Coordinator implements MasterApi {
       onAnswer: (instanceId, answer) => registry.find(answer.simulation)?.worker?.commands.answer(instanceId, answer),
       onChange,
       onBeat: () => {
+        logger.beat();
         relay.beat();
         loops.beat();
         workers.beat();
@@ -227,6 +232,7 @@ export class Coordinator implements MasterApi {
     this.stopServices();
     this.router.close(reason);
     await this.parts.workers.close(reason);
+    this.log.tellLeftOut();
   }
 
   private answer(method: string, request: Heading): unknown {

@@ -8,15 +8,16 @@ export interface LineLimit {
 /** For lines that can come faster than any log should hold them. It tells how many were left out. */
 export class LineAllowance {
   private lineCount: number;
-  private renewedAtMs = 0;
+  private renewedAtMs: number;
   private leftOutCount = 0;
 
   constructor(
     private readonly clock: Clock,
     private readonly limit: LineLimit,
-    private readonly onLeftOut: (lineCount: number) => void,
+    private readonly onLeftOut?: (lineCount: number) => void,
   ) {
     this.lineCount = limit.burstLines;
+    this.renewedAtMs = clock.monotonicMs();
   }
 
   /** Whether a line may be written. */
@@ -32,7 +33,7 @@ export class LineAllowance {
     if (elapsedSeconds === 0) return;
     this.lineCount = Math.min(this.limit.burstLines, this.lineCount + elapsedSeconds * this.limit.linesPerSecond);
     this.renewedAtMs = nowMs;
-    if (this.leftOutCount > 0) this.onLeftOut(this.leftOutCount);
+    if (this.leftOutCount > 0) this.onLeftOut?.(this.leftOutCount);
     this.leftOutCount = 0;
   }
 }

@@ -8,7 +8,7 @@ export interface Clock {
   /** Since 1970. */
   wallMs(): number;
   /**
-   * A delay of 0 runs the task as soon as pending I/O has had its turn. Any other may run over by a ms or so, unless it
+   * A delay of 0 runs the task once pending I/O, and the tasks already due, have had their turn. Any other may run over by a ms or so, unless it
    * `isExact`, which costs processor time.
    */
   after(delayMs: number, task: () => void, isExact?: boolean): Cancel;

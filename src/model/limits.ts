@@ -52,6 +52,8 @@ export const LIMITS = {
   workPerTick: 2e9,
   /** Bodies, events and vertices, in all of a master's simulations and streams. */
   heldItems: 3_000_000,
+  /** Collisions since their checkpoints, in the simulations of one worker. More make checkpoints come early. */
+  heldCollisions: 500_000,
   /** Of the store in memory, which holds the past of the simulations that are not durable. */
   scratchStoreBytes: 4 * 2 ** 30,
   watchers: 1_000,

@@ -152,6 +152,8 @@ export interface State extends EngineState {
   collisionDetected: boolean;
   pauseRemainingSeconds: number;
   achievedTimeScale: number;
+  /** It cannot keep up with its time scale. */
+  isBehind: boolean;
   lastStop?: StopRecord;
   isDurable: boolean;
   retainedFrom: number;

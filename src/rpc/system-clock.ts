@@ -3,7 +3,10 @@ import type { Cancel, Clock } from '../coordinator/ports.js';
 /** Beyond this, setTimeout fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Node would run all the timers that are due before it reads a request. These get one turn of its loop each. */
+/**
+ * Node would run all the timers that are due before it reads a request. These get one turn of its loop each. A task with
+ * no delay queues behind them, or one that books itself again would get as many turns as all of them together.
+ */
 const dueTasks = new Set<() => void>();
 let isTurnBooked = false;
 
@@ -66,24 +69,21 @@ export const systemClock: Clock = {
   wallMs: () => Date.now(),
   after(delayMs, task, isExact) {
     if (isExact) return afterExactly(delayMs, task);
-    if (delayMs <= 0) {
-      const immediate = setImmediate(task);
-      return () => clearImmediate(immediate);
-    }
     // The same task may be waited for twice.
     const ownTask = () => task();
     const fallDue = () => {
       dueTasks.add(ownTask);
       bookTurn();
     };
-    let timeout: NodeJS.Timeout;
+    let timeout: NodeJS.Timeout | undefined;
     const wait = (remainingMs: number) => {
       timeout =
         remainingMs > LONGEST_TIMER_MS
           ? setTimeout(wait, LONGEST_TIMER_MS, remainingMs - LONGEST_TIMER_MS)
           : setTimeout(fallDue, Math.ceil(remainingMs));
     };
-    wait(delayMs);
+    if (delayMs > 0) wait(delayMs);
+    else fallDue();
     return () => {
       clearTimeout(timeout);
       dueTasks.delete(ownTask);

@@ -19,8 +19,9 @@ export function headline(state: State): string {
   ].join('; ');
 }
 
-function paceOf({ mode, timeScale }: State): string {
+function paceOf({ mode, timeScale, achievedTimeScale, isBehind }: State): string {
   if (mode === 'manual') return mode;
+  if (isBehind) return `speed ${timeScale}, but behind: it reaches ${Number(achievedTimeScale.toPrecision(2))}`;
   return timeScale >= LIMITS.timeScale ? 'flat out' : `speed ${timeScale}`;
 }
 

@@ -25,6 +25,7 @@ interface Window {
   ticks: number;
   plannedTicks: number;
   flightCount: number;
+  isRealTime: boolean;
   usedCount: number;
   askedAtMs: number;
   answerMs: number;
@@ -84,7 +85,7 @@ export class Lookahead implements Flights {
   }
 
   /** Asks for a window from the present tick, unless one is on its way. */
-  request(world: World, wantedTicks: number, mark: Mark): void {
+  request(world: World, wantedTicks: number, mark: Mark, isRealTime = false): void {
     const { bodies, now } = world;
     if (this.windowFor(bodies, now.tick)) return;
     this.endWindow();
@@ -97,6 +98,7 @@ export class Lookahead implements Flights {
       ticks,
       plannedTicks: 0,
       flightCount,
+      isRealTime,
       usedCount: 0,
       askedAtMs,
       answerMs: 0,

@@ -22,6 +22,7 @@ function stateOfUnusable(simulation: string, reason: string): State {
     collisionDetected: false,
     pauseRemainingSeconds: 0,
     achievedTimeScale: 0,
+    isBehind: false,
     isDurable: true,
     retainedFrom: 0,
     problems: [reason],

@@ -9,22 +9,31 @@ import { CallQueue, type Turn } from './call-queue.js';
 import type { History } from '../history/history.js';
 import type { InterlockDriver } from './interlock-driver.js';
 import { CommitScheduler } from './commit-scheduler.js';
-import { NewsLogger } from './news-logger.js';
+import { logNews } from './log-news.js';
 import { Relocation } from './relocation.js';
 import type { Services } from './services.js';
 import { WorkGuard } from './work-guard.js';
+
+/** What is moving time: the wall clock, or a call. Real time is no faster than the clock. */
+export type Mover = { kind: 'clock'; isRealTime: boolean } | { kind: 'step' | 'advance'; advance: Advance };
+
+export type Change = 'step' | 'other';
+
+/** What the executor's work leaves for the loop to see to. */
+export interface Aftermath {
+  /** The latest. */
+  change?: Change;
+  /** Some work has been undone, since it is too heavy for this worker. Nothing more may begin here. */
+  isTooHeavy?: true;
+}
 
 /** Takes one simulation's calls in turn, and sees that each is done whole and durably, or not at all. */
 export class CallExecutor {
   readonly commits: CommitScheduler;
   /** The call that is moving time. */
-  moving: { advance: Advance; turn: Turn; isStep: boolean } | undefined;
-  /** Something has changed that the instances have not been given. */
-  areInstancesBehind = true;
-  /** Some work has been undone, since it is too heavy for this worker. Nothing more may begin here. */
-  isTooHeavy = false;
+  private moving: { kind: 'step' | 'advance'; advance: Advance; turn: Turn } | undefined;
+  private aftermath: Aftermath = {};
   private readonly queue = new CallQueue();
-  private readonly newsLogger: NewsLogger;
   private readonly workGuard = new WorkGuard();
 
   constructor(
@@ -33,7 +42,6 @@ export class CallExecutor {
     private readonly services: Services,
   ) {
     this.commits = new CommitScheduler(history, services);
-    this.newsLogger = new NewsLogger(history.name, services.logger, services.clock);
   }
 
   /** Ends the advance in progress if it is over, or begins the next call. Returns whether there was anything to do. */
@@ -63,15 +71,20 @@ export class CallExecutor {
     return turns;
   }
 
-  takeIsTooHeavy(): boolean {
-    const { isTooHeavy } = this;
-    this.isTooHeavy = false;
-    return isTooHeavy;
+  get mover(): Mover | undefined {
+    if (!this.isPaced()) return this.moving;
+    return { kind: 'clock', isRealTime: this.history.simulation.control.timeScale <= 1 };
+  }
+
+  takeAftermath(): Aftermath {
+    const { aftermath } = this;
+    this.aftermath = {};
+    return aftermath;
   }
 
   /** Returns false if a commit was due and failed. A run in real time does not wait for the disk, nor keep others waiting. */
-  beat(): boolean {
-    this.newsLogger.catchUp();
+  beat(mustShedCollisions: boolean): boolean {
+    if (mustShedCollisions) this.commits.askForCheckpoint();
     return !this.commits.isCommitDue() || this.commitOrPause(this.isPaced());
   }
 
@@ -104,7 +117,7 @@ export class CallExecutor {
         turn.answer();
         return;
       }
-      this.moving = { advance, turn, isStep };
+      this.moving = { kind: isStep ? 'step' : 'advance', advance, turn };
       if (advance.skipsEvents) this.apply({ type: 'skip-events', isSkipping: true });
       if (this.interlock.isHolding) this.interlock.tell((machine) => machine.skipPause());
     };
@@ -162,13 +175,13 @@ export class CallExecutor {
 
   private absorbNews(): void {
     const { history, moving } = this;
-    this.areInstancesBehind = true;
+    this.aftermath.change = 'other';
     const news = history.takeNews();
     // A stop-and-reset's return belongs to the advance that met the contact, even if its call has been cut off since.
     const advance = moving?.advance ?? (history.receipts.resultOf(history.head.returnOwedTo) as Advance | undefined);
     history.head.returnOwedTo = history.simulation.control.isReturnDue ? advance?.requestId : undefined;
     if (!news) return;
-    this.newsLogger.log(news);
+    logNews(this.services.logger, history.name, news);
     if (advance) {
       noteNews(advance, news);
       history.receipts.update(advance);
@@ -190,7 +203,7 @@ export class CallExecutor {
       moving.turn.fail(error);
       throw error;
     }
-    if (moving.isStep) this.areInstancesBehind = false;
+    if (moving.kind === 'step') this.aftermath.change = 'step';
     return moving.turn;
   }
 
@@ -211,7 +224,7 @@ export class CallExecutor {
     } catch (error) {
       history.repairAt(before);
       if (error instanceof TooHeavy) {
-        this.isTooHeavy = true;
+        this.aftermath.isTooHeavy = true;
         return undefined;
       }
       const turn = this.moving && this.endAdvance();
@@ -257,7 +270,7 @@ export class CallExecutor {
     try {
       return work();
     } catch (error) {
-      this.isTooHeavy ||= error instanceof TooHeavy;
+      if (error instanceof TooHeavy) this.aftermath.isTooHeavy = true;
       restoreInterlock?.();
       this.rollBack();
       throw error;
@@ -266,7 +279,7 @@ export class CallExecutor {
 
   private rollBack(): void {
     this.history.rollBack();
-    this.areInstancesBehind = true;
+    this.aftermath.change = 'other';
     // A commit in mid-advance may have caught it skipping events.
     const { control } = this.history.simulation;
     if (control.isSkipping && !this.moving) this.apply({ type: 'skip-events', isSkipping: false });

@@ -21,6 +21,7 @@ export class CommitScheduler {
   private checkpointedAtMs: number;
   private checkpointCostMs = 0;
   private checkpointedTick: number;
+  private isCheckpointAsked = false;
 
   constructor(
     private readonly history: History,
@@ -30,10 +31,17 @@ export class CommitScheduler {
     this.checkpointedTick = history.simulation.now.tick;
   }
 
+  /** It is then due, even if nothing has happened since the last commit. */
+  askForCheckpoint(): void {
+    this.isCheckpointAsked = true;
+  }
+
   isCommitDue(): boolean {
     const nowMs = this.services.clock.monotonicMs();
     const { history } = this;
-    if (history.isWriting() || !history.isAhead) return false;
+    if (history.isWriting()) return false;
+    if (this.isCheckpointAsked) return !this.shouldWait();
+    if (!history.isAhead) return false;
     const isOld = nowMs - this.attemptedAtMs >= COMMIT_EVERY_MS;
     const isLong = history.unwrittenCount >= MOST_UNWRITTEN_ENTRIES;
     return (isOld || isLong || this.isCheckpointDue(nowMs)) && !this.shouldWait();
@@ -51,7 +59,9 @@ export class CommitScheduler {
     const { clock } = this.services;
     const startMs = (this.attemptedAtMs = clock.monotonicMs());
     this.waitingSinceMs = undefined;
-    if (history.isAhead && this.isCheckpointDue(startMs)) history.extras.wantsCheckpoint = true;
+    if (this.isCheckpointAsked || (history.isAhead && this.isCheckpointDue(startMs)))
+      history.extras.wantsCheckpoint = true;
+    this.isCheckpointAsked = false;
     if (!history.commit(mayRunBehind)) return;
     this.checkpointedAtMs = clock.monotonicMs();
     this.checkpointCostMs = this.checkpointedAtMs - startMs;

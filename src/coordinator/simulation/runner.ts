@@ -1,6 +1,6 @@
 // One simulation's loop. Its parts only change their own state and say what is to be done; `workOnce` does it, a piece at
 // a time. Whatever arrives from outside changes a part and pumps the loop.
-import { LOCAL_FLIGHTS } from '../../dynamics/steps.js';
+import type { Flights } from '../../dynamics/steps.js';
 import type { AnswerCommand } from '../../engine/commands.js';
 import { itemsInSimulation } from '../../engine/size.js';
 import { REPEAT_MS } from '../../interlock/master-interlock.js';
@@ -8,35 +8,27 @@ import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interloc
 import { messageOf } from '../../model/errors.js';
 import type { Answer } from '../../model/lockstep.js';
 import type { State, StateFilter } from '../../model/reports.js';
-import { compareInstants, secondsOf, TICKS_PER_SECOND, type Instant } from '../../model/time.js';
+import { secondsOf, type Instant } from '../../model/time.js';
 import { COST, withinAllowance } from '../../model/work.js';
 import type { History } from '../history/history.js';
 import { Lookahead } from '../lockstep/lookahead.js';
 import { LoopDriver } from '../loop/loop-driver.js';
 import type { LoopMemory } from '../loop/loop-memory.js';
-import type { Cancel } from '../ports.js';
 import type { Briefing, Usage } from '../worker-port.js';
 import type { Advance } from './advance.js';
-import { CallExecutor } from './call-executor.js';
+import { CallExecutor, type Mover } from './call-executor.js';
 import { cancellationOf } from './call-queue.js';
 import { ChangeSignal } from './change-signal.js';
+import { InstanceFeed } from './instance-feed.js';
 import { InterlockDriver, type InterlockTasks } from './interlock-driver.js';
-import { Pacer } from './pacer.js';
-import { RateMeter } from './rate-meter.js';
+import { AT_ONCE, FOR_A_TURN, Pump, UNTIL_PUMPED, type Slice, type Wait } from './pump.js';
 import { ReadTurns } from './read-turns.js';
 import { Crash, Relocation } from './relocation.js';
 import type { Services } from './services.js';
-import { stateOf } from './simulation-view.js';
+import { BEHIND_WARNING, stateOf } from './simulation-view.js';
+import { Timekeeper } from './timekeeper.js';
 import { WorkTally } from './work-tally.js';
 
-/** How long one simulation may work before the others, and reads, get their turn. */
-const SLICE_MS = 3;
-const LEAST_REAL_TIME_WINDOW_TICKS = 15;
-/** A wait shorter than this is none. */
-const LEAST_WAIT_MS = 1e-3;
-/** A tick that is due this shortly before a sample is left until then, since its timer may run over. */
-const TICK_YIELDS_MS = 3;
-const MOST_LOCKSTEP_LAG_MS = 100;
 const BUSY_STORE_RETRY_MS = 20;
 /** One that cannot be stored cannot move, and does its heavy work where it is for this long. */
 const PINNED_MS = 5_000;
@@ -49,21 +41,16 @@ export class Runner {
   readonly interlock: InterlockDriver;
   readonly executor: CallExecutor;
   readonly loop: LoopDriver;
+  readonly timekeeper: Timekeeper;
   /** Why it has ended on this worker, once it has. */
   ended: Error | undefined;
-  /** Until then it does nothing. */
-  private isAwake = false;
-  private readonly meter = new RateMeter();
-  private readonly pacer = new Pacer();
+  private readonly instances: InstanceFeed;
+  private readonly pump: Pump;
   private readonly tally: WorkTally;
   private itemCount = 0;
   private pinnedUntilMs = 0;
-  /** Until the instances hear of the steps that have been flown here. 0 if there are none. */
-  private beatsUntilTelling = 0;
-  /** The next wait ends at a sample's instant. */
-  private isWaitExact = false;
-  private isPumping = false;
-  private cancelTimer: Cancel | undefined;
+  private isTooHeavy = false;
+  private wasBehind = false;
 
   constructor(
     readonly history: History,
@@ -78,6 +65,9 @@ export class Runner {
     this.interlock = new InterlockDriver(history, this.lookahead, services, briefing);
     this.executor = new CallExecutor(history, this.interlock, services);
     this.loop = new LoopDriver(history, services, loopMemory);
+    this.timekeeper = new Timekeeper(history, this.loop);
+    this.instances = new InstanceFeed(history, this.lookahead, this.interlock);
+    this.pump = new Pump(services, (slice) => this.workThrough(slice));
   }
 
   get allowance(): number {
@@ -123,12 +113,11 @@ export class Runner {
   abandonRun(): void {
     this.executor.interrupt('stop');
     this.interlock.tell((machine) => machine.close());
-    this.pacer.letGo();
-    this.meter.halt();
+    this.timekeeper.halt();
   }
 
   state(filter?: StateFilter): State {
-    const state = stateOf(this, this.services, this.achievedTimeScale(), filter);
+    const state = stateOf(this, this.services, filter);
     this.reads.noteListed(state.pendulums.length);
     return state;
   }
@@ -142,8 +131,8 @@ export class Runner {
       time: secondsOf(history.simulation.now),
       isPaced: executor.isPaced(),
       isHolding: interlock.isHolding,
-      lagSeconds: this.pacer.lagMs(history.simulation.now, nowMs) / 1000,
-      achievedTimeScale: this.achievedTimeScale(),
+      lagSeconds: this.timekeeper.lagSeconds(nowMs),
+      achievedTimeScale: this.timekeeper.achievedTimeScale(nowMs),
       ...this.loop.takeCounts(),
       ...this.tally.take(nowMs, this.itemCount),
     };
@@ -151,37 +140,42 @@ export class Runner {
 
   hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
     this.interlock.hearEmergency(emergencyCount, heading);
-    this.pump();
+    this.pump.run();
   }
 
   hearAck(ack: HeardAck | HeardFlaw, quotation: Quotation, heardAtMs: number): void {
     const refusal = this.interlock.hearAck(ack, quotation, heardAtMs);
     if (refusal !== undefined) this.services.events.onRefusedAck(this.history.name, quotation, refusal);
-    this.pump();
+    this.pump.run();
   }
 
   onAnswer(instanceId: number, answer: Answer): void {
     if (!this.lookahead.accept(instanceId, answer)) this.onClusterChange(instanceId);
-    else if (answer.flights.length > 0 && this.lookahead.isAnswered()) this.pump();
+    else if (answer.flights.length > 0 && this.lookahead.isAnswered()) this.pump.run();
   }
 
   /** The broker or the placement has changed; or, with an id, that instance may have lost its shard. */
   onClusterChange(instanceId?: number): void {
     if (instanceId !== undefined) this.lookahead.distrust(instanceId);
-    this.executor.areInstancesBehind = true;
+    this.takeAftermath();
+    this.instances.note('other');
     if (this.interlock.isHolding || instanceId === undefined) this.interlock.tell((machine) => machine.republish());
-    this.pump();
+    this.pump.run();
   }
 
-  onBeat(): void {
+  onBeat(mustShedCollisions: boolean): void {
     if (this.ended) return;
-    const isWell = this.contained(() => this.executor.beat());
-    const isTellingDue = this.beatsUntilTelling > 0 && --this.beatsUntilTelling === 0;
-    this.executor.areInstancesBehind ||= isTellingDue;
+    const { clock, logger } = this.services;
+    const isWell = this.contained(() => this.executor.beat(mustShedCollisions));
+    this.takeAftermath();
+    const isTellingDue = this.instances.beat();
     this.loop.beat();
+    const isBehind = this.timekeeper.isBehind(clock.monotonicMs());
+    if (isBehind && !this.wasBehind) logger.warn(BEHIND_WARNING, { simulation: this.history.name });
+    this.wasBehind = isBehind;
     // A controlled run is never idle for them to be told.
-    if (isTellingDue && isWell && this.loop.isHeard) this.contained(() => this.updateInstances());
-    if (this.lookahead.beat() || !isWell || isTellingDue) this.pump();
+    if (isTellingDue && isWell && this.loop.isHeard) this.contained(() => this.instances.update());
+    if (this.lookahead.beat() || !isWell || isTellingDue) this.pump.run();
   }
 
   /** Stores it, and ends it here. Returns false, and stays, if the store refuses. */
@@ -194,7 +188,7 @@ export class Runner {
   end(reason: Error): void {
     if (this.ended) return;
     this.ended = reason;
-    this.cancelTimer?.();
+    this.pump.stop();
     // Nothing of it may reach the store after it has been deleted, or taken up elsewhere.
     this.history.finishWriting();
     this.executor.failAll(reason);
@@ -204,57 +198,40 @@ export class Runner {
   }
 
   wake(): void {
-    this.isAwake = true;
-    this.pump();
+    this.pump.start();
   }
 
   private served<Result>(signal: AbortSignal, result: Promise<Result>): Promise<Result> {
     let isOver = false;
-    signal.addEventListener('abort', () => isOver || this.pump(), { once: true });
+    signal.addEventListener('abort', () => isOver || this.pump.run(), { once: true });
     this.wake();
     return result.finally(() => (isOver = true));
   }
 
-  private achievedTimeScale(): number {
-    return this.meter.rate(this.services.clock.monotonicMs(), secondsOf(this.history.simulation.now));
-  }
-
-  /** Does all that can be done now, or a slice's worth, and arranges to be called again. */
-  private pump(): void {
-    if (this.isPumping || this.ended || !this.isAwake) return;
-    const { clock } = this.services;
-    this.isPumping = true;
-    this.cancelTimer?.();
-    const startMs = clock.monotonicMs();
-    const { simulation } = this.history;
+  /** Does all that can be done now, or a slice's worth. */
+  private workThrough(slice: Slice): Wait {
+    const { history, executor, tally } = this;
+    const { simulation } = history;
     const from = simulation.now;
-    this.tally.note(simulation);
-    let [nowMs, waitMs] = [startMs, 0];
-    const work = (): number => this.contained(() => this.workOnce(nowMs)) ?? Infinity;
-    withinAllowance(this.allowance, () => {
-      do waitMs = work();
-      while (waitMs === 0 && (nowMs = clock.monotonicMs()) < startMs + SLICE_MS);
-    });
-    this.isPumping = false;
-    const endMs = clock.monotonicMs();
-    this.executor.commits.workMs += endMs - startMs;
-    this.tally.note(this.history.simulation, endMs - startMs, simulation.now !== from);
-    const leftMs = this.isWaitExact ? waitMs - (endMs - nowMs) : waitMs;
-    this.finishSlice(Math.max(0, Math.min(leftMs, this.interlock.dueAtMs - endMs)));
-  }
+    tally.note(simulation);
+    const isRealTime = isInRealTime(executor.mover);
+    const work = (nowMs: number): Wait => this.contained(() => this.workOnce(nowMs, slice)) ?? UNTIL_PUMPED;
+    const { wait, workMs } = withinAllowance(this.allowance, () => slice.fill(work, isRealTime));
+    executor.commits.workMs += workMs;
+    tally.note(history.simulation, workMs, simulation.now !== from);
+    if (this.ended) return UNTIL_PUMPED;
 
-  private finishSlice(waitMs: number): void {
-    if (this.ended) return;
-    const itemCount = itemsInSimulation(this.history.simulation);
+    const itemCount = itemsInSimulation(history.simulation);
     this.services.held.add(itemCount - this.itemCount);
     this.itemCount = itemCount;
     this.loop.announce();
-    const isTooHeavy = this.executor.takeIsTooHeavy() || COST.item * itemCount > this.allowance;
-    if (isTooHeavy && this.handOver()) return;
-    const delayMs = isTooHeavy ? 0 : waitMs;
-    const { clock } = this.services;
-    this.cancelTimer = delayMs === Infinity ? undefined : clock.after(delayMs, () => this.pump(), this.isWaitExact);
+    this.takeAftermath();
+    const isTooHeavy = this.isTooHeavy || COST.item * itemCount > this.allowance;
+    this.isTooHeavy = false;
+    if (isTooHeavy) return this.handOver() ? UNTIL_PUMPED : AT_ONCE;
     this.changes.raise();
+    // A stop waits for no turn.
+    return { ...wait, untilMs: Math.min(wait.untilMs, this.interlock.dueAtMs) };
   }
 
   /** The last resort, for when not even a rollback works: it ends here, and is taken up again from the store. */
@@ -267,107 +244,53 @@ export class Runner {
     }
   }
 
-  /** Returns how long to wait before there can be more to do. */
-  private workOnce(nowMs: number): number {
-    const { interlock, executor, loop } = this;
-    this.isWaitExact = false;
-    if (interlock.isHolding) this.updateInstances();
+  private takeAftermath(): void {
+    const { change, isTooHeavy = false } = this.executor.takeAftermath();
+    if (change) this.instances.note(change);
+    this.isTooHeavy ||= isTooHeavy;
+  }
+
+  /** Only ticks need a turn: calls, stops and samples are seen to at once. */
+  private workOnce(nowMs: number, slice: Slice): Wait {
+    const { interlock, executor, instances } = this;
+    this.takeAftermath();
+    if (interlock.isHolding) instances.update();
     if (nowMs >= interlock.dueAtMs) {
       this.carryOut(interlock.poll(nowMs), nowMs);
-      return 0;
+      return AT_ONCE;
     }
-    if (executor.isTooHeavy) return Infinity;
-    for (const turn of executor.takeCancelled()) turn.fail(cancellationOf(turn, this.state({ limit: 0 }).waitingFor));
-    if (executor.serve()) return 0;
+    if (this.isTooHeavy) return UNTIL_PUMPED;
+    const cancelled = executor.takeCancelled();
+    for (const turn of cancelled) turn.fail(cancellationOf(turn, this.state({ limit: 0 }).waitingFor));
+    if (cancelled.length > 0 || executor.serve()) return AT_ONCE;
 
-    const { moving } = executor;
-    const { now } = this.history.simulation;
-    const isPaced = executor.isPaced();
+    const { mover } = executor;
     const isHeld = interlock.isHolding || this.services.cluster.view.isAwaitingBacklog;
-    if (isHeld || !isPaced) {
-      this.pacer.letGo();
-      loop.halt();
-    }
-    const awaitedSample = isHeld || moving?.isStep ? undefined : loop.awaitedSample;
-    const resendInMs = awaitedSample === undefined ? Infinity : loop.ask(awaitedSample, nowMs);
-    if (isHeld || !(moving ?? isPaced)) {
-      this.meter.halt();
-      this.updateInstances();
-      return loop.isHeard ? resendInMs : Infinity;
-    }
-    this.meter.note(nowMs, secondsOf(now));
-    if (awaitedSample !== undefined) return this.awaitCommand(resendInMs, nowMs);
-    if (!moving) return this.pace(nowMs);
-    return compareInstants(moving.advance.target, now) > 0
-      ? this.tickToward(moving.advance.target)
-      : this.pacer.waitMs(nowMs);
-  }
-
-  /** The time that a slow controller takes is not raced through afterwards. */
-  private awaitCommand(resendInMs: number, nowMs: number): number {
-    if (this.pacer.lagMs(this.history.simulation.now, nowMs) > MOST_LOCKSTEP_LAG_MS) this.pacer.letGo();
-    return resendInMs;
-  }
-
-  /** Time follows the clock a tick at a time and, while anyone listens, halts at each sample's own instant too. */
-  private pace(nowMs: number): number {
-    const { pacer } = this;
-    const { control, now, loop } = this.history.simulation;
-    const tickDue = pacer.due(now, control.timeScale, nowMs);
-    this.loop.pace(pacer.dueAtMs(now), nowMs);
-    const sampleInMs = this.loop.isHeard ? pacer.dueAtMs(loop.nextSampleAt) - nowMs : Infinity;
-    const target = sampleInMs < LEAST_WAIT_MS ? loop.nextSampleAt : tickDue;
-    if (compareInstants(target, now) > 0) return this.tickToward(target);
-    const tickInMs = pacer.waitMs(nowMs);
-    this.isWaitExact = sampleInMs <= tickInMs + TICK_YIELDS_MS;
-    return this.isWaitExact ? sampleInMs : tickInMs;
+    const move = this.timekeeper.next(mover, isHeld, nowMs);
+    if (move.kind === 'rest') instances.update();
+    if (move.kind !== 'tick') return { untilMs: nowMs + move.waitMs, isExact: move.isExact };
+    return isInRealTime(move.mover) || slice.claimTurn() ? this.tickToward(move.target, move.mover) : FOR_A_TURN;
   }
 
   private carryOut({ announcement, reloadIds, isReleased, needsCommit }: InterlockTasks, nowMs: number): void {
     const { executor, interlock } = this;
     if (announcement) this.services.events.onAnnouncement(this.history.name, announcement);
-    for (const instanceId of reloadIds) this.lookahead.distrust(instanceId);
-    if (reloadIds.length > 0) this.commitToInstances();
+    this.instances.reload(reloadIds);
     if (isReleased) executor.guarded((simulation) => simulation.completeInstant());
     if (!needsCommit) return;
     if (executor.commits.shouldWait()) interlock.noteCommit(nowMs + BUSY_STORE_RETRY_MS);
     else interlock.noteCommit(executor.commitOrPause() ? undefined : nowMs + REPEAT_MS);
   }
 
-  private tickToward(target: Instant): number {
-    const { lookahead, executor } = this;
-    const { moving } = executor;
-    const { simulation } = this.history;
-    if (executor.guarded(() => simulation.tick(target, lookahead, moving?.advance.untilCollision)) !== false) return 0;
-    const { maxTime } = simulation.scenario;
-    const lastTick = Math.min(
-      target.tick + Math.sign(target.thirds),
-      maxTime > 0 ? Math.ceil(maxTime * TICKS_PER_SECOND) : Infinity,
-    );
-    // A controller's next command will outdate whatever is flown ahead, and its deadline leaves no time to ask.
-    const isControlled = this.loop.isHeard && (!moving || simulation.loop.settings.lockstep);
-    const aheadTicks = isControlled ? 1 : lastTick - simulation.now.tick;
-    const mover = moving?.advance.isPacked ? 'packed' : isControlled ? 'controller' : moving?.isStep && 'step';
-    if (mover && !lookahead.isWorthAsking(simulation.world, aheadTicks, mover)) {
-      // Each packed step changes every body, so the instances hear only after a whole beat without one.
-      this.beatsUntilTelling = mover === 'packed' ? 2 : 1;
-      executor.guarded(() => simulation.tick(target, LOCAL_FLIGHTS, moving?.advance.untilCollision));
-      return 0;
-    }
-    const ticks = Math.max(lastTick - simulation.now.tick, moving ? 1 : LEAST_REAL_TIME_WINDOW_TICKS);
-    lookahead.request(simulation.world, ticks, this.interlock.machine.mark);
-    return lookahead.isAnswered() ? 0 : Infinity;
-  }
-
-  /** The state at a stop follows the acks, which it would only hold up. */
-  private updateInstances(): void {
-    if (!this.executor.areInstancesBehind) return;
-    if (this.interlock.isStoppingInstances && this.lookahead.isLoaded(this.history.simulation.world.bodies)) return;
-    this.commitToInstances();
-  }
-
-  private commitToInstances(): void {
-    this.executor.areInstancesBehind = false;
-    this.lookahead.commit(this.history.simulation.world, this.interlock.machine.mark);
+  private tickToward(target: Instant, mover: Mover): Wait {
+    const untilCollision = mover.kind !== 'clock' && mover.advance.untilCollision;
+    const tickWith = (flights: Flights) =>
+      this.executor.guarded((simulation) => simulation.tick(target, flights, untilCollision));
+    if (tickWith(this.lookahead) !== false) return AT_ONCE;
+    const flights = this.instances.provide(target, mover, this.loop.isHeard);
+    if (flights) tickWith(flights);
+    return flights || this.lookahead.isAnswered() ? AT_ONCE : UNTIL_PUMPED;
   }
 }
+
+const isInRealTime = (mover: Mover | undefined): boolean => mover?.kind === 'clock' && mover.isRealTime;

@@ -1,13 +1,16 @@
 import type { Store } from '../history/store-port.js';
-import type { Clock, Logger } from '../ports.js';
+import type { BoundedLog } from '../bounded-log.js';
+import type { Clock } from '../ports.js';
 import type { WorkerEvents, WorkerReport } from '../worker-port.js';
 import type { ClusterMirror } from './cluster-mirror.js';
 import type { HeldItems } from './held-items.js';
+import type { Turns } from './turns.js';
 
 /** What all of a worker's simulations share. */
 export interface Services {
   readonly clock: Clock;
-  readonly logger: Logger;
+  readonly logger: BoundedLog;
+  readonly turns: Turns;
   readonly events: WorkerEvents;
   readonly cluster: ClusterMirror;
   readonly held: HeldItems;

@@ -2,6 +2,7 @@ import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interloc
 import { PendulumError, type Failure } from '../../model/errors.js';
 import type { Answer } from '../../model/lockstep.js';
 import { LIGHT_ALLOWANCE } from '../../model/work.js';
+import { BoundedLog } from '../bounded-log.js';
 import type { Store } from '../history/store-port.js';
 import { BEAT_MS } from '../lockstep/instance-pool.js';
 import type { LoopMemory } from '../loop/loop-memory.js';
@@ -18,10 +19,12 @@ import {
 } from '../worker-port.js';
 import { CallServer, type Codec } from './call-server.js';
 import { ClusterMirror } from './cluster-mirror.js';
+import { mustShedCollisions } from './held-collisions.js';
 import { HeldItems } from './held-items.js';
 import type { Runner } from './runner.js';
 import type { Services } from './services.js';
 import { Simulations } from './simulations.js';
+import { Turns } from './turns.js';
 
 /** The list of simulations falls back on these summaries while a worker is busy. */
 const BEATS_BETWEEN_SUMMARIES = 10;
@@ -47,9 +50,11 @@ export class SimulationWorker implements WorkerCommands {
     this.services = {
       ...parts,
       events,
-      logger: forwarding<Logger>((level, [message, fields]) =>
-        events.onLog(level, message as string, fields as object),
+      logger: new BoundedLog(
+        forwarding<Logger>((level, [message, fields]) => events.onLog(level, message as string, fields as object)),
+        parts.clock,
       ),
+      turns: new Turns(parts.clock),
       cluster: new ClusterMirror(view, counters, events),
       held: new HeldItems(counters, index),
       checkpointEveryMs: setup.checkpointEveryMs,
@@ -116,11 +121,9 @@ export class SimulationWorker implements WorkerCommands {
   }
 
   report(purpose: 'beat' | 'metrics' | 'states'): void {
-    const { clock, events, timings } = this.services;
+    const { events, timings } = this.services;
     const runners = this.simulations.all();
-    // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
-    if (purpose === 'beat')
-      runners.forEach((runner, index) => clock.after((BEAT_MS * index) / runners.length, () => runner.onBeat()));
+    if (purpose === 'beat') this.beat(runners);
     const isSummaryDue = purpose === 'beat' && ++this.beatCount % BEATS_BETWEEN_SUMMARIES === 0;
     events.onReport({
       usages: this.simulations.takeUsages(),
@@ -137,6 +140,17 @@ export class SimulationWorker implements WorkerCommands {
 
   close(): void {
     this.simulations.close(new PendulumError('UNAVAILABLE', 'the master is shutting down'));
+    this.services.logger.tellLeftOut();
     this.services.events.onClosed();
+  }
+
+  private beat(runners: Runner[]): void {
+    const { clock, logger } = this.services;
+    logger.beat();
+    const shedding = mustShedCollisions(runners.map(({ history }) => history));
+    // Spread out, or their commits would all wait for the disk in one go, and hold up every read.
+    runners.forEach((runner, index) =>
+      clock.after((BEAT_MS * index) / runners.length, () => runner.onBeat(shedding.has(runner.history))),
+    );
   }
 }

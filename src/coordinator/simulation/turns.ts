@@ -1,0 +1,64 @@
+// A run in real time works whenever its time is due. All others on a worker share one slice between two looks at the
+// timers and the messages, however many they are: so they delay real time, a stop or a read by that slice and no more.
+// Whoever has worked least goes next, so one that wants little, such as a run at twice real time, gets it promptly.
+import type { Clock } from '../ports.js';
+
+/** How long one simulation may work before the others, and reads, get their turn. */
+export const SLICE_MS = 3;
+
+export interface Seat {
+  /** Only the order of these matters. */
+  workedMs: number;
+  takeTurn(): void;
+}
+
+export class Turns {
+  private readonly waiting = new Set<Seat>();
+  /** Of the present slice. */
+  private spentMs = 0;
+  /** A seat counts as having worked at least this much, so that none saves up while it rests. */
+  private leastWorkedMs = 0;
+  private isBooked = false;
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Whether one may work without waiting. */
+  get isFree(): boolean {
+    return this.waiting.size === 0 && this.spentMs < SLICE_MS;
+  }
+
+  wait(seat: Seat): void {
+    seat.workedMs = Math.max(seat.workedMs, this.leastWorkedMs);
+    this.waiting.add(seat);
+    this.book();
+  }
+
+  leave(seat: Seat): void {
+    this.waiting.delete(seat);
+  }
+
+  noteWork(seat: Seat, workMs: number): void {
+    seat.workedMs = Math.max(seat.workedMs, this.leastWorkedMs) + workMs;
+    if (this.waiting.size === 0) this.leastWorkedMs = seat.workedMs;
+    this.spentMs += workMs;
+    if (this.spentMs >= SLICE_MS) this.book();
+  }
+
+  private book(): void {
+    if (this.isBooked) return;
+    this.isBooked = true;
+    this.clock.after(0, () => this.nextSlice());
+  }
+
+  private nextSlice(): void {
+    this.spentMs = 0;
+    while (this.waiting.size > 0 && this.spentMs < SLICE_MS) {
+      const seat = [...this.waiting].reduce((least, other) => (other.workedMs < least.workedMs ? other : least));
+      this.waiting.delete(seat);
+      this.leastWorkedMs = Math.max(this.leastWorkedMs, seat.workedMs);
+      seat.takeTurn();
+    }
+    this.isBooked = false;
+    if (this.spentMs >= SLICE_MS) this.book();
+  }
+}
