@@ -7,6 +7,7 @@ import type {
   Deletion,
   Head,
   NumberedEntry,
+  PackedCheckpoint,
   PendingCommit,
   Receipt,
   Saved,
@@ -103,6 +104,12 @@ export class EncodedStore implements Store {
 
   checkpointBy(simulation: string, { tick, thirds }: Instant): Checkpoint | undefined {
     return this.parsed<Checkpoint>(this.rows.checkpointBy(simulation, { tick: finite(tick), thirds })).at(0);
+  }
+
+  checkpointsAfter(simulation: string, afterSerial: number, { tick, thirds }: Instant): PackedCheckpoint[] {
+    return this.rows
+      .checkpointsAfter(simulation, afterSerial, { tick: finite(tick), thirds })
+      .map(({ serial, at, gzip }) => ({ serial, at, read: () => this.parsed<Checkpoint>([gzip])[0] }));
   }
 
   oldestCheckpoint(simulation: string): Checkpoint {

@@ -83,6 +83,24 @@ export class SimulationRows {
     return this.column('checkpoints', 'gzip', clause, simulation, tick, thirds);
   }
 
+  checkpointsAfter(
+    simulation: string,
+    afterSerial: number,
+    upTo: Instant,
+  ): { serial: number; at: Instant; gzip: Uint8Array }[] {
+    const clause = `WHERE simulation = ?1 AND serial > ?2 AND serial <= coalesce(
+      (SELECT min(serial) FROM checkpoints WHERE simulation = ?1 AND (tick, thirds) > (?3, ?4)), serial) ORDER BY serial`;
+    return wholeRows<[Buffer, number, number, number, number, number, Buffer]>(
+      this.database,
+      'checkpoints',
+      clause,
+      simulation,
+      afterSerial,
+      upTo.tick,
+      upTo.thirds,
+    ).map(([, serial, , tick, thirds, , gzip]) => ({ serial, at: { tick, thirds }, gzip }));
+  }
+
   oldestCheckpoint(simulation: string): Uint8Array[] {
     return this.column('checkpoints', 'gzip', 'ORDER BY serial LIMIT 1', simulation);
   }

@@ -43,7 +43,11 @@ export function addPastCommands(program: Command): void {
       const { simulation } = request;
       const added = await master.call('ListEvents', { simulation, kind: 'addCart', status: 'executed', pageSize: 1 });
       csv.expectsCarts = added.events.length > 0;
-      yield* master.watch('GetTrajectory', { ...request, filter: { pendulums: pendulum } }, signal);
+      const sampling = { ...request, filter: { pendulums: pendulum } };
+      for await (const sample of master.watch('GetTrajectory', sampling, signal)) {
+        for (const warning of sample.warnings ?? []) console.error(`Warning: ${warning}`);
+        yield sample;
+      }
     },
     format: (sample) => csv.linesOf(sample),
   });

@@ -16,6 +16,7 @@ import type { Saved } from '../history/store-port.js';
 import { Journey } from '../history/journey.js';
 import type { Moment } from '../history/past.js';
 import { latestSwingOf } from '../history/past-swing.js';
+import { ReplaySlices } from '../history/replay-slices.js';
 import { runFileOf } from '../history/run-file.js';
 import { sampleTrajectory } from '../history/trajectory.js';
 import { amount } from './advance-calls.js';
@@ -195,9 +196,10 @@ const TRAJECTORY_FIELDS = {
   filter,
 };
 
-async function* piecesOf(bytes: Uint8Array): AsyncIterable<{ data: Uint8Array }> {
+async function* piecesOf(write: () => Promise<string>): AsyncIterable<{ data: Uint8Array }> {
+  const bytes = new TextEncoder().encode(await write());
   for (let start = 0; start < bytes.length; start += EXPORT_PIECE_BYTES)
-    yield await Promise.resolve({ data: bytes.subarray(start, start + EXPORT_PIECE_BYTES) });
+    yield { data: bytes.subarray(start, start + EXPORT_PIECE_BYTES) };
 }
 
 export const TIME_TRAVEL_STREAMS = {
@@ -225,6 +227,6 @@ export const TIME_TRAVEL_STREAMS = {
   ExportRun: defineCall({ need: 'read', stream: 'pastReaders' }, {}, (_, context) => {
     const { history } = context.runner;
     holdPast(context, history.retainedFrom, history.simulation.now);
-    return piecesOf(new TextEncoder().encode(runFileOf(history)));
+    return piecesOf(runFileOf(history, new ReplaySlices(context.services.clock, context.signal)));
   }),
 };

@@ -8,17 +8,18 @@ import { applyCommand, checkCommand, type Command } from '../../engine/commands.
 import { positionOf, type Position } from '../../engine/replay.js';
 import type { News, Simulation } from '../../engine/simulation.js';
 import { hashOf } from '../../engine/world-view.js';
-import { PendulumError } from '../../model/errors.js';
 import { KEPT } from '../../model/limits.js';
 import { Recent } from '../../model/recent.js';
 import type { StopRecord } from '../../model/reports.js';
-import { compareInstants, NEVER, secondsOf, TIME_ZERO } from '../../model/time.js';
+import { compareInstants, TIME_ZERO } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { Committer } from './committer.js';
 import type { PastCollisions } from './past-collisions.js';
 import { Receipts } from './receipts.js';
 import type { Batch, Checkpoint, Head, NumberedEntry, Receipt, SavedInfo, Store } from './store-port.js';
-import { momentOfLoading, Past, type Moment } from './past.js';
+import { momentOfLoading, Past, type Moment, type PlacedMoment } from './past.js';
+import { storedPresentOf } from './recovery.js';
+import type { Difference } from './retrace.js';
 import { firstHead, raiseTimeline } from './timelines.js';
 
 const CUT_ALL = { serial: -1, collisionCount: -1 };
@@ -60,6 +61,8 @@ export class History {
   private markedAt: Position | undefined;
   private cut: Batch['cut'];
   private unwritten: NumberedEntry[] = [];
+  /** The latest checkpoint is another version's, so the next commit must begin a stretch of this one. */
+  private isInOtherPhysics = false;
   private readonly committer: Committer;
   /** What `rollBack` returns to. */
   private savepoint: Savepoint;
@@ -83,34 +86,19 @@ export class History {
     return history;
   }
 
-  /** As it was at the last commit; after a crash, on a new timeline. `doubt` is given if its physics was another. */
-  static recover(name: string, store: Store, isAfterCrash = true): { history: History; doubt?: string } {
-    const past = new Past(store, name, []);
-    const checkpoint = past.checkpointBy(NEVER);
-    const entries = past.entriesAfter(checkpoint, NEVER);
-    const last = entries.at(-1);
-    const { world, control } = checkpoint.snapshot;
-    const moment = past.momentAt(last?.at ?? { ...world.now, isReturnDue: control.isReturnDue }, checkpoint, entries);
+  /** As it was at the last commit; after a crash, on a new timeline. */
+  static recover(name: string, store: Store, isAfterCrash = true): { history: History; difference?: Difference } {
+    const { moment, isOfOtherPhysics } = storedPresentOf(store, name);
+    const { place, difference } = moment;
     const history = new History(name, store, store.head(name), moment);
-    history.nextSerial = moment.place.serial + 1;
+    history.nextSerial = place.serial + 1;
+    history.isInOtherPhysics = isOfOtherPhysics;
     history.adopt(moment);
     history.readStops();
-    if (isAfterCrash) history.raiseTimeline(history.collisions.end);
+    if (isAfterCrash) history.raiseTimeline(difference ? place.storedCollisionCount : history.collisions.end);
     else history.markedAt = positionOf(moment.simulation);
     history.setSavepoint();
-
-    const isOtherVersion = checkpoint.physicsVersion !== PHYSICS_VERSION;
-    history.extras.wantsCheckpoint = isOtherVersion;
-    if (isOtherVersion)
-      return {
-        history,
-        doubt: `it was stored under physics version ${checkpoint.physicsVersion}, and goes on under ${PHYSICS_VERSION}`,
-      };
-    if (last === undefined || last.stateHash === hashOf(moment.simulation.world)) return { history };
-    throw new PendulumError(
-      'DATA_LOSS',
-      `its journal does not lead to the hash that it had at ${secondsOf(last.at)} s`,
-    );
+    return { history, difference };
   }
 
   get timeline(): number {
@@ -189,7 +177,8 @@ export class History {
     this.catchUp();
     const { simulation, store, name, head, stops, cut } = this;
     const { wantsCheckpoint, saveAs, deleteSaved } = this.extras;
-    const takesCheckpoint = wantsCheckpoint === true || saveAs !== undefined || cut !== undefined;
+    const takesCheckpoint =
+      wantsCheckpoint === true || this.isInOtherPhysics || saveAs !== undefined || cut !== undefined;
     const at = positionOf(simulation);
     const headText = JSON.stringify(head);
     const batch: Batch = { cut, deleteSaved, receipts: this.receipts.listUnsaved() };
@@ -217,11 +206,15 @@ export class History {
     }
     this.extras = {};
     const { unwritten: entries, storedCollisionCount } = this;
-    this.committer.commit(batch, mayRunBehind ? { entries, storedCollisionCount } : undefined);
+    this.committer.commit(
+      batch,
+      mayRunBehind && !this.isInOtherPhysics ? { entries, storedCollisionCount } : undefined,
+    );
 
     this.nextSerial++;
     this.unwritten = [];
     this.cut = undefined;
+    this.isInOtherPhysics = false;
     this.markedAt = at;
     this.storedHeadText = headText;
     this.storedStopCount = stops.end;
@@ -294,7 +287,7 @@ export class History {
   }
 
   /** Takes on a moment, with the receipts that the store has. */
-  private adopt({ simulation, collisions, place }: Required<Moment>, unsavedReceipts: Receipt[] = []): void {
+  private adopt({ simulation, collisions, place }: PlacedMoment, unsavedReceipts: Receipt[] = []): void {
     const { store, name } = this;
     this.simulation = simulation;
     this.collisions = collisions;

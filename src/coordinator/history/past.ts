@@ -1,9 +1,12 @@
-import { Replay, type Position } from '../../engine/replay.js';
+import type { Position } from '../../engine/replay.js';
 import { Simulation } from '../../engine/simulation.js';
-import { PendulumError, refusal } from '../../model/errors.js';
-import { compareInstants, secondsOf } from '../../model/time.js';
+import type { StoredSnapshot } from '../../engine/snapshot/format.js';
+import { PendulumError } from '../../model/errors.js';
+import { compareInstants, NEVER, secondsOf } from '../../model/time.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { collisionsEndingAt, storedCollisions, type PastCollisions } from './past-collisions.js';
+import { differenceWarning, type Difference, type Recording, type RetraceListener } from './retrace.js';
+import { ScoutedRetrace } from './scouted-retrace.js';
 import type { Checkpoint, NumberedEntry, Saved, Store } from './store-port.js';
 
 /** A simulation as it was at some moment, made anew. */
@@ -12,6 +15,18 @@ export interface Moment {
   collisions: PastCollisions;
   /** Where it stands in the journal; absent if the journal does not lead to it. */
   place?: { serial: number; storedCollisionCount: number };
+  /** From what another physics version recorded. The simulation's warnings tell of it too. */
+  difference?: Difference;
+}
+
+export type PlacedMoment = Moment & Required<Pick<Moment, 'place'>>;
+
+export interface Way {
+  replay: ScoutedRetrace;
+  entries: NumberedEntry[];
+  collisions: () => PastCollisions;
+  /** For when the replay has arrived. */
+  moment: () => PlacedMoment;
 }
 
 export const momentOfLoading = (simulation: Simulation): Moment => ({ simulation, collisions: collisionsEndingAt(0) });
@@ -33,45 +48,72 @@ export class Past {
     );
   }
 
-  /** The same, for a result that must be exactly what it was. */
-  exactCheckpointBy(at: Position, askedSeconds = secondsOf(at)): Checkpoint {
-    const checkpoint = this.checkpointBy(at);
-    if (checkpoint.physicsVersion === PHYSICS_VERSION) return checkpoint;
-    throw refusal(
-      `${askedSeconds} s was computed with physics version ${checkpoint.physicsVersion}, which version ${PHYSICS_VERSION} cannot repeat`,
-    );
-  }
-
   entriesAfter({ serial }: Checkpoint, upTo: Position): NumberedEntry[] {
     const unwritten = this.unwritten.filter(({ at }) => compareInstants(at, upTo) <= 0);
     return [...this.store.entriesAfter(this.name, serial, upTo), ...unwritten];
   }
 
-  momentAt(
-    at: Position,
-    checkpoint = this.checkpointBy(at),
-    entries = this.entriesAfter(checkpoint, at),
-  ): Required<Moment> {
-    const { replay, moment } = this.replayFrom(checkpoint, entries);
+  /** What a replay from the checkpoint needs. With another physics, that goes on to the end of the last stretch. */
+  recordingFrom(origin: Checkpoint, upTo: Position): Omit<Recording, 'entries'> & { entries: NumberedEntry[] } {
+    if (origin.physicsVersion === PHYSICS_VERSION)
+      return { origin, entries: this.entriesAfter(origin, upTo), checkpoints: new Map() };
+    const later = this.store.checkpointsAfter(this.name, origin.serial, upTo);
+    const beyond = later.find(({ at }) => compareInstants(at, upTo) > 0);
+    const entries = this.entriesAfter(origin, beyond?.at ?? NEVER);
+    const readers = new Map(later.map(({ serial, read }) => [serial, read]));
+    const checkpoints = new Map<number, () => Checkpoint>();
+    entries.forEach(({ serial }, index) => {
+      const read = readers.get(serial);
+      if (read) checkpoints.set(index, read);
+    });
+    return { origin, entries, checkpoints };
+  }
+
+  /** All is read at once, so that what happens to the simulation meanwhile does not show in the replay. */
+  replayFrom(
+    checkpoint: Checkpoint,
+    upTo: Position,
+    listener?: RetraceListener,
+  ): { replay: ScoutedRetrace; entries: NumberedEntry[] } {
+    const ahead = this.recordingFrom(checkpoint, upTo);
+    const entries = ahead.entries.filter(({ at }) => compareInstants(at, upTo) <= 0);
+    const checkpoints = new Map([...ahead.checkpoints].filter(([index]) => index < entries.length));
+    return { replay: new ScoutedRetrace({ ...ahead, entries, checkpoints }, ahead, listener), entries };
+  }
+
+  /** The same, to go on from. */
+  wayFrom(checkpoint: Checkpoint, upTo: Position): Way {
+    const logAt = ({ control }: StoredSnapshot) => ({
+      storedCollisionCount: control.collisionCount,
+      collisions: storedCollisions(this.store, this.name, control.collisionCount),
+    });
+    let log = logAt(checkpoint.snapshot);
+    const { replay, entries } = this.replayFrom(checkpoint, upTo, {
+      onNews: (news) => news.collisions.forEach((collision) => log.collisions.push(collision)),
+      onStretch(_, { snapshot }) {
+        if (snapshot) log = logAt(snapshot);
+      },
+    });
+    const moment = (): PlacedMoment => {
+      const { simulation, entryCount, difference } = replay;
+      const { collisions, storedCollisionCount } = log;
+      if (difference) simulation.warn(differenceWarning(difference));
+      const { serial } = entryCount > 0 ? entries[entryCount - 1] : checkpoint;
+      return { simulation, collisions, place: { serial, storedCollisionCount }, difference };
+    };
+    return { replay, entries, moment, collisions: () => log.collisions };
+  }
+
+  momentAt(at: Position): PlacedMoment {
+    const { replay, moment } = this.wayFrom(this.checkpointBy(at), at);
     replay.runTo(at);
     return moment();
   }
 
-  /** `moment` is for when the replay has been through all the entries. */
-  replayFrom(checkpoint: Checkpoint, entries: NumberedEntry[]): { replay: Replay; moment: () => Required<Moment> } {
-    const storedCollisionCount = checkpoint.snapshot.control.collisionCount;
-    const collisions = storedCollisions(this.store, this.name, storedCollisionCount);
-    const replay = new Replay(Simulation.restore(checkpoint.snapshot), entries, {
-      onNews: (news) => news.collisions.forEach((collision) => collisions.push(collision)),
-    });
-    const place = { serial: entries.at(-1)?.serial ?? checkpoint.serial, storedCollisionCount };
-    return { replay, moment: () => ({ simulation: replay.simulation, collisions, place }) };
-  }
-
   momentOf({ checkpoint, collisions }: Saved): Moment {
-    const { serial, snapshot, physicsVersion } = checkpoint;
+    const { serial, snapshot } = checkpoint;
     const { collisionCount } = snapshot.control;
-    const isInJournal = physicsVersion === PHYSICS_VERSION && this.store.hasCheckpoint(this.name, checkpoint);
+    const isInJournal = this.store.hasCheckpoint(this.name, checkpoint);
     return {
       simulation: Simulation.restore(snapshot),
       collisions: collisionsEndingAt(collisionCount, collisions),

@@ -19,13 +19,14 @@ export class ReplaySlices {
     this.endMs = clock.monotonicMs() + SLICE_MS;
   }
 
-  get isSpent(): boolean {
-    return this.clock.monotonicMs() >= this.endMs;
-  }
-
-  /** Resolves when the next begins, or the signal aborts. */
-  async next(): Promise<void> {
-    await untilCalled(this.signal, (wake) => this.clock.after(0, wake));
-    this.endMs = this.clock.monotonicMs() + SLICE_MS;
+  /** Takes steps until one returns false. */
+  async run(step: () => boolean): Promise<void> {
+    do {
+      if (this.clock.monotonicMs() >= this.endMs) {
+        await untilCalled(this.signal, (wake) => this.clock.after(0, wake));
+        this.endMs = this.clock.monotonicMs() + SLICE_MS;
+      }
+      if (this.signal.aborted) throw cancelledReplay();
+    } while (step());
   }
 }

@@ -21,6 +21,13 @@ export interface Checkpoint {
   snapshot: StoredSnapshot;
 }
 
+/** A checkpoint that has been fetched, and is unpacked only if it is needed. */
+export interface PackedCheckpoint {
+  serial: number;
+  at: Instant;
+  read: () => Checkpoint;
+}
+
 export interface SavedInfo {
   name: string;
   time: number;
@@ -139,6 +146,8 @@ export interface Store {
   head(simulation: string): Head;
   /** The latest at or before the instant. */
   checkpointBy(simulation: string, at: Instant): Checkpoint | undefined;
+  /** Those after the serial, in order, as far as the first that is later than the instant. */
+  checkpointsAfter(simulation: string, serial: number, upTo: Instant): PackedCheckpoint[];
   oldestCheckpoint(simulation: string): Checkpoint;
   hasCheckpoint(simulation: string, checkpoint: Checkpoint): boolean;
   /** The time of the oldest checkpoint. */

@@ -1,5 +1,3 @@
-import { Replay } from '../../engine/replay.js';
-import { Simulation } from '../../engine/simulation.js';
 import { LISTED } from '../../model/limits.js';
 import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { EngineState, PendulumState, StateFilter } from '../../model/reports.js';
@@ -8,8 +6,11 @@ import type { History } from './history.js';
 import type { Clock } from '../ports.js';
 import { checkpointFor, lastInstantOf } from './journey.js';
 import { ReplaySlices } from './replay-slices.js';
+import { differenceWarning, Unfollowable } from './retrace.js';
 
-export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'>;
+export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'> & {
+  warnings?: string[];
+};
 
 export interface Sampling {
   from: Target;
@@ -18,7 +19,7 @@ export interface Sampling {
   filter?: StateFilter;
 }
 
-/** The past is read at once, so that what happens to the simulation meanwhile does not show in the samples. */
+/** The first sample that may differ from what another physics version recorded has a warning. */
 export function sampleTrajectory(
   history: History,
   { from, to, rate, filter }: Sampling,
@@ -26,17 +27,22 @@ export function sampleTrajectory(
   signal: AbortSignal,
 ): AsyncGenerator<Sample> {
   const present = history.simulation.now;
-  const checkpoint = checkpointFor(history, from);
-  const entries = history.past.entriesAfter(checkpoint, lastInstantOf(to));
-  const replay = new Replay(Simulation.restore(checkpoint.snapshot), entries);
+  const { replay } = history.past.replayFrom(checkpointFor(history, from), lastInstantOf(to));
+  const slices = new ReplaySlices(clock, signal);
   return (async function* () {
-    const slices = new ReplaySlices(clock, signal);
-    for (let count = 0, at = from; (count === 0 || compareInstants(at, to) <= 0) && !signal.aborted;) {
-      if (slices.isSpent) await slices.next();
-      if (replay.stepToGiven(at, present)) continue;
-      yield* messagesOf(replay.simulation.state({ ...filter, limit: filter?.limit ?? Infinity }));
+    let hasWarned = false;
+    for (let count = 0, at = from; count === 0 || compareInstants(at, to) <= 0;) {
+      await slices.run(() => replay.stepToGiven(at, present));
+      const { simulation, difference, skippedTo } = replay;
+      if (!skippedTo || compareInstants(lastInstantOf(at), skippedTo) >= 0) {
+        for (const message of messagesOf(simulation.state({ ...filter, limit: filter?.limit ?? Infinity }))) {
+          yield difference && !hasWarned ? { ...message, warnings: [differenceWarning(difference).text] } : message;
+          hasWarned = difference !== undefined;
+        }
+      }
       at = printableInstantOf(secondsOf(from) + ++count / rate);
     }
+    if (replay.difference && !hasWarned) throw new Unfollowable(replay.difference);
   })();
 }
 

@@ -6,6 +6,7 @@ import { secondsOf } from '../../model/time.js';
 import { alreadyExists } from '../calls/call-traits.js';
 import { History } from '../history/history.js';
 import { momentOfLoading, type Moment } from '../history/past.js';
+import { differenceWarning } from '../history/retrace.js';
 import type { Store } from '../history/store-port.js';
 import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Briefing, Usage } from '../worker-port.js';
@@ -104,14 +105,14 @@ export class Simulations {
 
   private takeUp(name: string, store: Store, briefing: Briefing, isRecovery: boolean, loop?: LoopMemory): void {
     const { logger } = this.services;
-    const { history, doubt } = History.recover(name, store, isRecovery);
+    const { history, difference } = History.recover(name, store, isRecovery);
     const runner = new Runner(history, this.services, briefing, loop);
     const { simulation } = history;
     // The call that was skipping events has gone, or will begin again.
     if (simulation.control.isSkipping) runner.executor.apply({ type: 'skip-events', isSkipping: false });
     if (isRecovery) {
       const message = `recovered at ${secondsOf(simulation.now)} s`;
-      if (doubt) logger.warn(`${message}, but ${doubt}`, { simulation: name });
+      if (difference) logger.warn(`${message}, but ${differenceWarning(difference).text}`, { simulation: name });
       else logger.info(message, { simulation: name });
       runner.executor.commitOrPause();
     }
