@@ -16,6 +16,7 @@ import { tied } from '../model/linkage/joins.js';
 import { refusalOf } from '../model/linkage/refusals.js';
 import type { Pendulum } from '../model/scenario.js';
 import { problemOfHanging, problemOfTying } from './joining.js';
+import { changedCart } from './shake.js';
 import { cartIn, partIn, sceneOf } from './world-parts.js';
 import type { World } from './world.js';
 
@@ -50,7 +51,9 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   setCart(world, { cart: id, ...fields }) {
     const before = cartIn(world, id);
     if (differ(before, { ...before, ...fields }))
-      world.changePart(known(partIn(world, 'cart', id)), (part) => partOfCart({ ...cartOfPart(part), ...fields }));
+      world.changePart(known(partIn(world, 'cart', id)), (part) =>
+        partOfCart(changedCart(cartOfPart(part), fields, world.now)),
+      );
     return undefined;
   },
   addCart: unfailing((world, cart) => world.putPart(partOfCart(cart))),
