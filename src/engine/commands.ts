@@ -213,7 +213,9 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
     case 'configure': {
       const pendulum = completedPendulum(command.pendulum);
       simulation.scenario = withPendulum(scenario, pendulum);
-      world.putPendulum(pendulum);
+      const slot = world.bodies.slotOf(pendulum.id);
+      const isPutBack = slot !== undefined && world.pendulumIn(slot).angle !== pendulum.angle;
+      loop.puttingBack(isPutBack ? [pendulum.id] : [], () => world.putPendulum(pendulum));
       loop.fit(pendulum);
       return;
     }

@@ -8,6 +8,7 @@ import type { Cart, Obstacle, Pendulum, Scenario, Spring } from '../model/scenar
 import { completedPendulum } from '../model/stored.js';
 import { secondsOf } from '../model/time.js';
 import { act } from './actions.js';
+import { changedCart } from './shake.js';
 import type { Simulation } from './simulation.js';
 import { cartIn, partIn, sceneOf } from './world-parts.js';
 
@@ -86,8 +87,10 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
     if (!fields) carryOut({ addPendulum: completedPendulum(item) });
     if (!fields || slot === undefined) continue;
     const { values, isRestarted } = valuesOf(item, fields, STARTS.pendulum);
-    carryOut({ set: { ...values, pendulum: item.id } });
-    if (isRestarted) world.putPendulum(world.pendulumIn(slot));
+    loop.puttingBack(isRestarted ? [item.id] : [], () => {
+      carryOut({ set: { ...values, pendulum: item.id } });
+      if (isRestarted) world.putPendulum(world.pendulumIn(slot));
+    });
     loop.fit(item);
   }
   for (const id of topDown(before, removed.pendulums, (each) => each).reverse())
@@ -122,8 +125,11 @@ function changeCart({ world, loop }: Simulation, item: Cart, fields: string[]): 
   const problem = problemOfCart({ ...present, ...values });
   if (problem)
     throw refusal(`as ${describeSubject({ noun: 'cart', id: item.id })} is now, ${problem}; Reset the run first`);
-  if (isRestarted) world.putPart(partOfCart({ ...present, ...values }));
-  else world.changePart(part, (now) => partOfCart({ ...cartOfPart(now), ...values }));
+  if (isRestarted)
+    loop.puttingBack([item.id], () =>
+      world.putPart(partOfCart(changedCart(cartIn(world, item.id) ?? present, values, world.now))),
+    );
+  else world.changePart(part, (now) => partOfCart(changedCart(cartOfPart(now), values, world.now)));
   loop.fit(item);
 }
 

@@ -168,7 +168,7 @@ export class Simulation {
     if (control.isReturnDue) {
       control.isReturnDue = false;
       control.quietAt = world.now;
-      world.returnHome();
+      this.loop.puttingBack(this.loop.fittedIds, () => world.returnHome());
     }
     this.runInstant();
   }

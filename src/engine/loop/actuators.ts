@@ -37,6 +37,16 @@ export class Actuators {
     return this.byBody.size;
   }
 
+  get ids(): BodyId[] {
+    return [...this.byBody.keys()];
+  }
+
+  /** Whether a command is in that body's actuator's delay. */
+  isDelaying(id: BodyId): boolean {
+    const each = this.byBody.get(id);
+    return Boolean(each?.actuator?.delay && each.pending.length > 0);
+  }
+
   actuatorOf(id: BodyId): Actuator | undefined {
     return this.byBody.get(id)?.actuator;
   }
@@ -49,6 +59,7 @@ export class Actuators {
   /** Drops what was on its way to that body. */
   fit(id: BodyId, actuator: Actuator | undefined): void {
     const wasKnown = this.byBody.delete(id);
+    this.lapsed.delete(id);
     if (actuator) this.byBody.set(id, { id, actuator, command: 0, pending: [] });
     if (wasKnown) this.survey();
   }

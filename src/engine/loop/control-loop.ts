@@ -128,6 +128,24 @@ export class ControlLoop {
     this.sensors.readAfresh(ids, world, this.latestSample);
   }
 
+  /** Of the bodies that have an instrument. */
+  get fittedIds(): BodyId[] {
+    return [...new Set([...this.actuators.ids, ...this.sensors.ids])];
+  }
+
+  /**
+   * For a `move` that puts those bodies back to a start. What is in their instruments' delays belongs to the motion that
+   * it ends, so those start afresh, as in `restart`. With no delayed command on its way, an input is held.
+   */
+  puttingBack(ids: readonly BodyId[], move: () => void): void {
+    const { world, actuators } = this;
+    const awaiting = ids.filter((id) => actuators.isDelaying(id));
+    for (const id of awaiting) world.setInput(slotOfBody(world.bodies, id), 0);
+    if (awaiting.length > 0) actuators.forgetCommandsTo(awaiting);
+    move();
+    this.sensors.readAfresh(ids, world, this.latestSample);
+  }
+
   /** A controller's answer. In lockstep it acts from now, and otherwise from the next sample. */
   answer(sample: number, inputs: Inputs): RunWarning[] {
     this.lastAnswered = sample;

@@ -30,6 +30,10 @@ export class Sensors {
     return this.byBody.size;
   }
 
+  get ids(): BodyId[] {
+    return [...this.byBody.keys()];
+  }
+
   /** Without a sensor, takes away the one that it has. */
   fit(id: BodyId, sensor: Sensor | undefined, readings: number[] = []): void {
     if (sensor) this.byBody.set(id, { id, sensor, readings, noiseKey: noiseKeyOf(this.seed, id) });
