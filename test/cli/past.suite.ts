@@ -91,10 +91,11 @@ describe('the commands for the past', () => {
       writeFileSync(join(directory, name), JSON.stringify({ ...run, ...changes }));
       return cluster.pendulum('replay', join(directory, name));
     };
+    const journal = run.journal.with(-1, { ...run.journal.at(-1), stateHash: 'other' });
     const [whole, altered, foreign, newer, unwritable] = await Promise.all([
       cluster.pendulum('replay', path, '--json'),
-      replayWith('altered', { journal: run.journal.with(-1, { ...run.journal.at(-1), stateHash: 'other' }) }),
-      replayWith('foreign', { physicsVersion: 999 }),
+      replayWith('altered', { journal }),
+      replayWith('foreign', { physicsVersion: 1, journal }),
       replayWith('newer', { formatVersion: 999 }),
       attempt('export', join(directory, 'missing', 'run.json')),
     ]);
@@ -103,7 +104,7 @@ describe('the commands for the past', () => {
     expect(altered.stdout).to.include(
       `at 2 s, in journal[${run.journal.length - 1}]: recorded other, computed ${atTwo.stateHash}`,
     );
-    expect(foreign.stdout).to.match(/Cannot verify: .*physics version 999/);
+    expect(foreign.stdout).to.match(/Replayed to 2 s. Cannot verify: from .*2 s, the run differs .* version 1/);
     expect(newer.stderr).to.match(/newer: its formatVersion is 999/);
     expect(unwritable.stderr).to.include('cannot write the file');
   });

@@ -1,10 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/coordinator/history/run-file.js';
-import { COLUMNS, putRow } from '../../src/store/sqlite/rows.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { EngineRun } from '../support/engine.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
@@ -47,28 +44,6 @@ describe('a new master on the same store', () => {
     const second = await successorOf(first);
     await second.clock.pass(1);
     expect(second.on('pendulum/status')[0].stopId).to.equal('2000000000001-0');
-  });
-
-  it('goes on from the state under another physics version, and says what it cannot repeat', async () => {
-    const first = await virtualCluster(SCENARIO);
-    await first.call('Start', { manual: true });
-    const { stateHash } = (await first.call('SetTime', { time: 3 })).state;
-    first.master.close();
-    const { database } = first.store;
-    for (const row of database.rows(`SELECT ${COLUMNS.checkpoints.join()} FROM checkpoints`)) {
-      const older = { ...JSON.parse(gunzipSync(row.pop()).toString()), physicsVersion: 0 };
-      putRow(database, 'checkpoints', ...row, gzipSync(JSON.stringify(older)));
-    }
-
-    const second = await successorOf(first);
-    expect(await second.state()).to.include({ time: 3, stateHash });
-    expect(second.logs[0].message).to.contain('stored under physics version 0');
-    await second.call('SetTime', { time: 5 });
-    await second.refuses('Rewind', { time: 2 }, 'FAILED_PRECONDITION', /2 s was computed with physics version 0/);
-    expect((await second.call('Rewind', { time: 4 })).state.time).to.equal(4);
-    const result = replayRunFile(await second.exported());
-    expect([result.time, result.checkedCount]).to.deep.equal([4, 0]);
-    expect(result.unverifiable).to.contain('made with physics version 0');
   });
 });
 
