@@ -99,4 +99,3 @@ export function parseVariables(env: NodeJS.ProcessEnv): Variables {
     });
   throw badInput(problems.join('\n'));
 }
-export { BROKER_URL_ALLOWED, brokerUrl };

@@ -42,7 +42,7 @@ describe('where Node says that it is on Windows', () => {
   const node = (...args) =>
     runProgram(process.execPath, [`--import=data:text/javascript,${encodeURIComponent(pretend)}`, ...args], {
       cwd: projectRoot,
-      env: { TMPDIR: cli.pathOf(''), PM2_HOME: cli.pathOf('pm2'), PENDULUM_HOME: cli.pathOf('home') },
+      env: { TEMP: cli.pathOf(''), PM2_HOME: cli.pathOf('pm2'), PENDULUM_HOME: cli.pathOf('home') },
     });
 
   it('the drill refuses, and leaves nothing behind', async () => {

@@ -156,7 +156,7 @@ describe('pendulum check-device', () => {
       for (const [flags, words] of [
         [`--broker ${mosquitto.url} --prefix live`, 'a master is using the prefix live'],
         [`--port ${mosquitto.port}`, 'is taken'],
-        [`--broker mqtt://me:secret@127.0.0.1:${await freePorts()}`, 'cannot use the broker at mqtt://127.0.0.1'],
+        [`--broker mqtt://me:secret%/#@127.0.0.1:${await freePorts()}`, 'cannot use the broker at mqtt://127.0.0.1'],
       ]) {
         const { code, stderr } = await cli.pendulum(`check-device door ${flags}`);
         expect(code, flags).to.equal(1);

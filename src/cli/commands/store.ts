@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { hasCode } from '../../model/errors.js';
+import { PRIVATE_FILE } from '../../store/private-files.js';
 import type { StoredSimulation } from '../../store/recovery/backups.js';
 import { sizeOf, storePathOf } from '../../store/store-files.js';
 import { JSON_HELP } from '../args/parameters.js';
@@ -65,8 +66,7 @@ export function addStoreCommands(program: Command): void {
 }
 
 async function backUp(file: string, server: string | undefined): Promise<StoredSimulation[]> {
-  const { copyIdleStore, finishBackup, OWNER_ONLY, requireReplaceable } =
-    await import('../../store/recovery/backups.js');
+  const { copyIdleStore, finishBackup, requireReplaceable } = await import('../../store/recovery/backups.js');
   const settings = await loadSettings();
   const path = storePathOf(settings);
   const master = remoteMaster(server);
@@ -77,7 +77,7 @@ async function backUp(file: string, server: string | undefined): Promise<StoredS
     const place = await fileAt(file);
     requireReplaceable(place.path);
     return await withDraft(place, async (draft) => {
-      await writeFile(draft, pieces(), { mode: OWNER_ONLY }).catch(async (error: unknown) => {
+      await writeFile(draft, pieces(), { mode: PRIVATE_FILE }).catch(async (error: unknown) => {
         const isAway = hasCode(error, 'UNAVAILABLE');
         if (!isAway || server !== undefined || !settings.runs.master || sizeOf(path) === undefined) throw error;
         await writeFile(draft, '');

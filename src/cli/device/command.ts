@@ -5,9 +5,9 @@ import { systemClock } from '../../rpc/system-clock.js';
 import { name as participantName } from '../../scenario/table-schema.js';
 import { MAX_PORT } from '../../supervisor/addresses.js';
 import { brokerLogin } from '../../supervisor/broker-login.js';
+import { BROKER_URL_ALLOWED, brokerUrl } from '../../supervisor/broker-url.js';
 import { readCredentials, readServerSecrets } from '../../supervisor/secrets.js';
 import { readSettings, type Settings } from '../../supervisor/settings.js';
-import { BROKER_URL_ALLOWED, brokerUrl } from '../../supervisor/variables.js';
 import { positiveSeconds, seconds, wholeFrom } from '../args/values.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';
@@ -63,13 +63,14 @@ async function check(name: string, options: Options): Promise<void> {
   if (junit !== STANDARD_OUTPUT) await printLines(json ? [JSON.stringify(report, null, 2)] : reportLines(report));
 }
 
-async function brokerFor({ broker: url, port }: Options, settings: Settings): Promise<CheckBroker> {
-  if (url === undefined) {
+async function brokerFor({ broker: givenUrl, port }: Options, settings: Settings): Promise<CheckBroker> {
+  if (givenUrl === undefined) {
     const { OwnBroker } = await import('../../device-check/brokers/own-broker.js');
     return new OwnBroker(settings.host, port ?? settings.mqttPort, readServerSecrets(settings, ['broker']));
   }
   // Not by commander, whose message would quote a password.
-  if (!brokerUrl.safeParse(url).success) throw badInput(`--broker must be ${BROKER_URL_ALLOWED}`);
+  const url = brokerUrl.safeParse(givenUrl).data;
+  if (url === undefined) throw badInput(`--broker must be ${BROKER_URL_ALLOWED}`);
   const { OutsideBroker } = await import('../../device-check/brokers/outside-broker.js');
   const usesEmbeddedBroker = settings.usesEmbeddedBroker && url === settings.mqttUrl;
   return new OutsideBroker(

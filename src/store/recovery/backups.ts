@@ -4,14 +4,12 @@ import { basename, dirname, join } from 'node:path';
 import { badInput, hasCode, PendulumError } from '../../model/errors.js';
 import { inspectStore, standsAlone, type Inspection } from './inspection.js';
 import { whileLocked } from '../sqlite/lock.js';
-import { createPrivately } from '../private-files.js';
+import { createPrivately, PRIVATE_FILE } from '../private-files.js';
 import { readingOnly } from './read-only.js';
 import { APPLICATION_ID } from '../sqlite/schema.js';
 import { firstBytesOf, sizeOf, syncFile, syncFolder, walOf, witnessOf } from '../store-files.js';
 
 const APPLICATION_ID_OFFSET = 68;
-/** A backup holds every user's simulations. */
-export const OWNER_ONLY = 0o600;
 
 export interface StoredSimulation {
   name: string;
@@ -44,7 +42,7 @@ export function finishBackup(draft: string, file: string): StoredSimulation[] {
     const message = `${describeDamage(found)}, so the earlier backup ${file} has been kept; name a new file`;
     throw new PendulumError('DATA_LOSS', message);
   }
-  chmodSync(draft, OWNER_ONLY);
+  chmodSync(draft, PRIVATE_FILE);
   syncFile(draft);
   renameSync(draft, file);
   syncFolder(dirname(file));
