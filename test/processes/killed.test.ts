@@ -68,7 +68,7 @@ describe('the store of a master that was killed', () => {
     ['it is cut to 0 bytes', () => truncateSync(path), ALL_LOST],
     ['it is deleted', () => rmSync(path), ALL_LOST],
   ]) {
-    it(`is refused and left alone if ${fault}, until it is salvaged`, async () => {
+    it(`is refused and left alone if ${fault}, and salvage keeps what there is`, async () => {
       damage();
       const before = digestsIn(folder);
       const master = cluster.launchMaster({ home });
@@ -77,14 +77,17 @@ describe('the store of a master that was killed', () => {
       expect((await master.exited)[0]).to.equal(78);
       expect(digestsIn(folder)).to.deep.equal(before);
 
-      const { losses, simulations, setAsideIn } = await succeeds('salvage');
-      expect(losses.join()).to.contain('simulation "lab" had reached 10 s');
+      if (!fault.includes('flipped')) {
+        const { code, stderr } = await pendulum('salvage');
+        expect(stderr).to.match(/^simulation "lab" had reached 10 s.*\n(.*\n)*no simulation in the store .* is whole/m);
+        expect([code, digestsIn(folder)]).to.deep.equal([1, before]);
+        return;
+      }
+      const { losses, setAsideIn } = await succeeds('salvage');
+      expect(losses).to.deep.equal([]);
       delete before['pendulum.db-reserve'];
       expect(digestsIn(setAsideIn)).to.deep.equal(before);
-      await cluster.startMaster({ home });
-      const lab = simulations.find(({ name }) => name === 'lab');
-      expect(lab !== undefined).to.equal(fault.includes('flipped'));
-      if (lab) expect(await cluster.state('lab')).to.include({ time: lab.time, stateHash: hashes.get(lab.time) });
+      await expectWhole();
     });
   }
 

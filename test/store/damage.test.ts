@@ -116,8 +116,9 @@ describe('damage to a store', () => {
           const row = `simulation = 'lab' AND ${key} = (SELECT max(${key}) FROM ${table} WHERE simulation = 'lab')`;
           const [[value]] = connection.rows(`SELECT ${column} FROM ${table} WHERE ${row}`);
           const bytes = Buffer.from(typeof value === 'number' ? [0] : value);
-          bytes[bytes.length >> 1] ^= 1;
-          const flipped = typeof value === 'number' ? value ^ 64 : typeof value === 'string' ? String(bytes) : bytes;
+          // Two bits, since salvage would mend one.
+          bytes[bytes.length >> 1] ^= 3;
+          const flipped = typeof value === 'number' ? value ^ 96 : typeof value === 'string' ? String(bytes) : bytes;
           connection.run(`UPDATE ${table} SET ${column} = ? WHERE ${row}`, flipped);
         });
         if (column === 'simulation') expect(() => openStore(path)).to.throw(/of simulation "lab" is misfiled/);

@@ -1,6 +1,6 @@
 // Finds out whether a store has all that was committed to it, before anything is written there.
 import type { NumberedEntry } from '../../coordinator/history/store-port.js';
-import { refusal } from '../../model/errors.js';
+import { type PendulumError, refusal } from '../../model/errors.js';
 import { secondsOf } from '../../model/time.js';
 import { Connection } from '../sqlite/connection.js';
 import { isJournalWhole } from './journal-check.js';
@@ -44,7 +44,7 @@ export interface Inspection extends Contents {
   witness?: Map<number, Testimony>;
 }
 
-export const NO_CONTENTS: Contents = { version: 0, commitCount: 0, seconds: new Map() };
+const NO_CONTENTS: Contents = { version: 0, commitCount: 0, seconds: new Map() };
 
 /** A backup, or what a clean stop leaves. No fault makes one, so an older one has been put there on purpose. */
 export function standsAlone(path: string): boolean {
@@ -98,21 +98,25 @@ export function lossesOf(witness: Map<number, Testimony> | undefined, { commitCo
   return losses.length === 0 && lost.length > 0 ? ['no simulation that still exists has lost anything'] : losses;
 }
 
-export function contentsOf(connection: Connection, newestVersion = MIGRATIONS.length): Contents {
+function contentsOf(connection: Connection, newestVersion = MIGRATIONS.length): Contents {
   const { path } = connection;
   const version = connection.numberOf('PRAGMA stored.user_version');
   const isOurs = connection.numberOf('PRAGMA stored.application_id') === APPLICATION_ID;
   if (connection.numberOf('SELECT count(*) FROM stored.sqlite_schema') === 0) return NO_CONTENTS;
   if (!isOurs) throw damagedStore(path, "it is another program's database");
-  if (version > newestVersion) {
-    const message = `the store ${path} has format version ${version}, from a newer release; this one reads up to ${newestVersion}`;
-    throw refusal(`${message}, and has left it as it is`);
-  }
+  if (version > newestVersion) throw newerStore(path, version, newestVersion);
   const hasSums = version >= FIRST_VERSION_WITH_SUMS;
-  const seconds: Contents['seconds'] = new Map();
-  for (const [name] of connection.rows<[Buffer]>('SELECT CAST(simulation AS BLOB) FROM heads'))
-    seconds.set(name.toString(), latestSecondsOf(connection, name.toString()));
-  return { version, seconds, commitCount: hasSums ? commitCountOf(connection) : 0 };
+  return { version, seconds: secondsIn(connection), commitCount: hasSums ? commitCountOf(connection) : 0 };
+}
+
+export function newerStore(path: string, version: number, newestVersion = MIGRATIONS.length): PendulumError {
+  const message = `the store ${path} has format version ${version}, from a newer release; this one reads up to ${newestVersion}`;
+  return refusal(`${message}, and has left it as it is`);
+}
+
+export function secondsIn(connection: Connection): Contents['seconds'] {
+  const names = connection.rows<[Buffer]>('SELECT CAST(simulation AS BLOB) FROM heads').flat().map(String);
+  return new Map(names.map((name) => [name, latestSecondsOf(connection, name)]));
 }
 
 export function commitCountOf(connection: Connection): number {

@@ -1,28 +1,30 @@
 // Builds a new store from what is whole in a damaged one. Each simulation comes over as it once really was, or not at all.
 import { History } from '../../coordinator/history/history.js';
-import { messageOf, refusal, FromNewerRelease } from '../../model/errors.js';
+import { messageOf, PendulumError, refusal, FromNewerRelease } from '../../model/errors.js';
 import { NEVER } from '../../model/time.js';
 import { isDataLoss, replaceStore, simulationsIn, type StoredSimulation } from './backups.js';
 import { Connection } from '../sqlite/connection.js';
 import { MemoryDatabase } from '../sqlite/database.js';
 import {
-  contentsOf,
   inspectStore,
   lossesOf,
   namesIn,
-  NO_CONTENTS,
+  newerStore,
   PART_NAMES,
   rightfulOwnerOf,
+  secondsIn,
   standsAlone,
-  type Contents,
+  type Inspection,
 } from './inspection.js';
 import { whileLocked } from '../sqlite/lock.js';
 import { readingOnly } from './read-only.js';
-import { putRow, scanRows, sumOf, valuesOf } from '../sqlite/rows.js';
-import { FIRST_VERSION_WITH_SUMS, migrate, SIMULATION_TABLES, type SimulationTable } from '../sqlite/schema.js';
+import { type Readings, withReadings } from './rescue/pages.js';
+import { type Gap, newestSource, rescueRows, type Source } from './rescue/rescue.js';
+import { putRow, scanRows, valuesOf, wholeRows } from '../sqlite/rows.js';
+import { FIRST_VERSION_WITH_SUMS, MIGRATIONS, SIMULATION_TABLES, type SimulationTable } from '../sqlite/schema.js';
 import { SqliteStore } from '../sqlite-store.js';
-import { sizeOf, walOf, witnessOf } from '../store-files.js';
-import { readWitness } from '../sqlite/witness.js';
+import { JOURNAL_MODE_OFFSET, sizeOf, walOf, witnessOf } from '../store-files.js';
+import { readWitness, type Testimony } from '../sqlite/witness.js';
 
 export interface Salvage {
   losses: string[];
@@ -37,34 +39,108 @@ type Gaps = Partial<Record<SimulationTable, number>>;
 export function salvageStore(path: string): Salvage {
   if ([path, walOf(path), witnessOf(path)].every((file) => sizeOf(file) === undefined))
     throw refusal(`there is no store at ${path}; run this on the master's host, with its settings`);
-  return whileLocked(path, () => {
-    const found = unlessDamaged(() => inspectStore(path));
-    const { contents, usesWal } = newestReading(path);
-    const losses = lossesOf(standsAlone(path) ? undefined : readWitness(path), contents);
-    if (sizeOf(path) && contents === NO_CONTENTS && !found) losses.push('no simulation can be read from the file');
-    const isWhole = found?.damage.size === 0;
-    if (isWhole && found.version === 0) return { losses, simulations: [] };
-    if (
-      isWhole &&
-      readingOnly(path, (source) => [...found.seconds.keys()].every((name) => isSound(source, found, name)))
-    )
-      return { losses, simulations: simulationsIn(found) };
+  return whileLocked(path, () => withReadings(path, (readings) => salvage(path, readings)));
+}
 
-    const setAsideIn = replaceStore(path, (draft) => {
-      const target = new Connection(path, draft);
-      try {
-        target.exec('PRAGMA auto_vacuum = INCREMENTAL');
-        target.transaction(() => {
-          migrate(target, 0);
-          if (contents === NO_CONTENTS) return;
-          readingOnly(path, (source) => losses.push(...copySimulations(source, contents, target)), usesWal);
-        });
-      } finally {
-        target.close();
+function salvage(path: string, readings: Readings): Salvage {
+  const isAlone = standsAlone(path);
+  const witness = isAlone ? undefined : readWitness(path);
+  const witnessedCommit = Math.max(0, ...[...(witness?.values() ?? [])].map(({ commit }) => commit));
+  const { fileAlone } = readings;
+  const ownReadings = isAlone ? { fileAlone, upToDamage: fileAlone, pastDamage: fileAlone } : readings;
+  const source = newestSource(ownReadings, witnessedCommit);
+  if (isOfNewerRelease(source)) throw newerStore(path, source.statedVersion);
+  const found = hasWholeHeader(source) ? unlessDamaged(() => inspectStore(path)) : undefined;
+  if (found && found.commitCount >= source.commitCount && isWhole(path, found))
+    return { losses: [], simulations: simulationsIn(found) };
+
+  const losses: string[] = [];
+  const setAsideIn = replaceStore(path, (draft) => {
+    const target = new Connection(path, draft);
+    try {
+      target.exec('PRAGMA auto_vacuum = INCREMENTAL');
+      target.transaction(() => losses.push(...rebuild(source, witness, target)));
+      if (target.numberOf('SELECT count(*) FROM heads') === 0) throw nothingWhole(path, losses);
+    } finally {
+      target.close();
+    }
+  });
+  return { losses, simulations: simulationsIn(inspectStore(path)), setAsideIn };
+}
+
+function nothingWhole(path: string, losses: string[]): PendulumError {
+  const advice = 'go back to a backup with `pendulum restore-backup FILE`, or move its folder away to start afresh';
+  const verdict = `no simulation in the store ${path} is whole, so it has been left as it is; ${advice}`;
+  return new PendulumError('DATA_LOSS', [...losses, verdict].join('\n'));
+}
+
+/** A version well ahead, which is one bit from that of the tables, is damage. The next one may have the same tables. */
+function isOfNewerRelease({ version, statedVersion, isExact }: Source): boolean {
+  const difference = version ^ statedVersion;
+  const isFlipped = isExact && (difference & (difference - 1)) === 0 && statedVersion > MIGRATIONS.length + 1;
+  return statedVersion > MIGRATIONS.length && !isFlipped;
+}
+
+/** With another mode, SQLite would read the file but never write to it. */
+function hasWholeHeader({ version, statedVersion, pages }: Source): boolean {
+  const [writeMode, readMode] = pages.read(1).subarray(JOURNAL_MODE_OFFSET);
+  return version === statedVersion && writeMode === readMode;
+}
+
+function isWhole(path: string, { damage, seconds, version }: Inspection): boolean {
+  const areSound = (source: Connection): boolean =>
+    [...seconds.keys()].every((name) =>
+      withCopyOf(source, name, version >= FIRST_VERSION_WITH_SUMS, (copy) => !failureToRecover(copy, name)),
+    );
+  return damage.size === 0 && seconds.size > 0 && unlessDamaged(() => readingOnly(path, areSound)) === true;
+}
+
+/** Returns what has been lost. */
+function rebuild(source: Source, witness: Map<number, Testimony> | undefined, target: Connection): string[] {
+  const gaps = rescueRows(source, target);
+  const deleted = new Set(wholeRows(target, 'deleted').flat().map(String));
+  const names = namesIn(target);
+  // A count that cannot be read says nothing of what is lost.
+  const isCounted = source.commitCount > 0 || names.length === 0;
+  const losses = isCounted ? lossesOf(witness, { ...source, seconds: secondsIn(target) }) : [];
+  const gapsByName = new Map(names.map((name): [string, Gaps] => [name, {}]));
+  for (const gap of gaps) {
+    const table = SIMULATION_TABLES.find((each) => each === gap.table);
+    const owners = table ? ownersOf(gap, names) : [];
+    if (owners.length === 0 && names.length > 0) losses.push(`rows of the table "${gap.table}" were damaged`);
+    for (const [name, highest] of owners) {
+      const own = gapsByName.get(name);
+      if (own && table) own[table] = Math.max(own[table] ?? 0, highest);
+    }
+  }
+  for (const [name, own] of gapsByName) {
+    if (deleted.has(name)) continue;
+    withCopyOf(target, name, true, (copy) => {
+      const mended = mend(copy, name, own);
+      losses.push(...mended.losses.map((loss) => `simulation "${name}": ${loss}`));
+      for (const table of mended.losses.length > 0 ? SIMULATION_TABLES : []) {
+        target.run(`DELETE FROM ${table} WHERE simulation = ?`, name);
+        if (mended.isKept) scanRows(copy, { table }, (row) => putRow(target, table, ...valuesOf(table, row)));
       }
     });
-    return { losses, simulations: simulationsIn(inspectStore(path)), setAsideIn };
-  });
+  }
+  return [...new Set(losses)];
+}
+
+/**
+ * The simulations that may have had rows there, each with the highest serial or place among them. Only in a journal does
+ * a doubt count, since no simulation may go on as if an entry had never been there.
+ */
+function ownersOf({ table, damaged, between }: Gap, names: string[]): [string, number][] {
+  if (damaged) {
+    const owner = rightfulOwnerOf(damaged.slice(0, -1), damaged.at(-1) as number, names) ?? damaged[0].toString();
+    if (names.includes(owner)) return [[owner, typeof damaged[1] === 'number' ? damaged[1] : Infinity]];
+  }
+  if (table !== 'journal') return [];
+  const [first, last] = [between?.[0], between?.[1]].map((row) => row?.[0].toString());
+  return names
+    .filter((name) => name >= (first ?? name) && name <= (last ?? name))
+    .map((name) => [name, name === last ? (between?.[1]?.[1] as number) - 1 : Infinity]);
 }
 
 function unlessDamaged<Result>(read: () => Result): Result | undefined {
@@ -76,70 +152,19 @@ function unlessDamaged<Result>(read: () => Result): Result | undefined {
   }
 }
 
-/** What is left of a WAL that had already been folded in is older than the file, and would only spoil it. */
-function newestReading(path: string): { contents: Contents; usesWal: boolean } {
-  const read = (usesWal: boolean): Contents | undefined =>
-    sizeOf(path) ? unlessDamaged(() => readingOnly(path, contentsOf, usesWal)) : undefined;
-  const [alone, withWal] = [read(false), standsAlone(path) ? undefined : read(true)];
-  if (withWal && withWal.commitCount >= (alone?.commitCount ?? 0)) return { contents: withWal, usesWal: true };
-  return { contents: alone ?? NO_CONTENTS, usesWal: false };
-}
-
-function isSound(source: Connection, contents: Contents, name: string): boolean {
-  return withCopyOf(source, contents, name, (copy) => failureToRecover(copy, name) === undefined);
-}
-
-/** Returns what has been lost. */
-function copySimulations(source: Connection, contents: Contents, target: Connection): string[] {
-  const misfiled = misfiledRowsIn(source, contents);
-  return [...new Set([...contents.seconds.keys(), ...misfiled.keys()])].flatMap((name) =>
-    withCopyOf(source, contents, name, (copy, gaps) => {
-      const { losses, isKept } = mend(copy, name, { ...gaps, ...misfiled.get(name) });
-      for (const table of isKept ? SIMULATION_TABLES : [])
-        scanRows(copy, { table }, (row) => putRow(target, table, ...valuesOf(table, row)));
-      return losses.map((loss) => `simulation "${name}": ${loss}`);
-    }),
-  );
-}
-
-/** A row whose name is damaged is not found under its simulation, which must not go on as if it had never been there. */
-function misfiledRowsIn(source: Connection, { version, seconds }: Contents): Map<string, Gaps> {
-  const misfiled = new Map<string, Gaps>();
-  const names = unlessDamaged(() => namesIn(source)) ?? [...seconds.keys()];
-  for (const table of version < FIRST_VERSION_WITH_SUMS ? [] : SIMULATION_TABLES) {
-    unlessDamaged(() =>
-      scanRows(source, { table }, (row, sum) => {
-        const owner = sumOf(row) === sum ? undefined : rightfulOwnerOf(row, sum, names);
-        if (owner !== undefined) misfiled.set(owner, { ...misfiled.get(owner), [table]: Infinity });
-      }),
-    );
-  }
-  return misfiled;
-}
-
-/** The copy has the simulation's whole rows. */
 function withCopyOf<Result>(
   source: Connection,
-  { version }: Contents,
   name: string,
-  use: (copy: MemoryDatabase, gaps: Gaps) => Result,
+  hasSums: boolean,
+  use: (copy: MemoryDatabase) => Result,
 ): Result {
   const copy = new MemoryDatabase();
-  const gaps: Gaps = {};
-  const hasSums = version >= FIRST_VERSION_WITH_SUMS;
-  for (const table of SIMULATION_TABLES) {
-    const clause = `WHERE simulation = ? ${table === 'saved' ? 'ORDER BY rowid' : ''}`;
-    const isRead = unlessDamaged(() => {
-      scanRows(source, { table, clause, keys: [name], hasSums }, (row, sum) => {
-        if (sumOf(row) === sum) putRow(copy, table, ...valuesOf(table, row));
-        else gaps[table] = Math.max(gaps[table] ?? 0, typeof row[1] === 'number' ? row[1] : Infinity);
-      });
-      return true;
-    });
-    if (!isRead) gaps[table] = Infinity;
-  }
   try {
-    return use(copy, gaps);
+    for (const table of SIMULATION_TABLES) {
+      const clause = `WHERE simulation = ? ${table === 'saved' ? 'ORDER BY rowid' : ''}`;
+      scanRows(source, { table, clause, keys: [name], hasSums }, (row) => putRow(copy, table, ...valuesOf(table, row)));
+    }
+    return use(copy);
   } finally {
     // Closing alone would keep the memory until a collection.
     copy.exec(`${SIMULATION_TABLES.map((table) => `DELETE FROM ${table};`).join('')} VACUUM`);
@@ -150,12 +175,14 @@ function withCopyOf<Result>(
 function mend(copy: MemoryDatabase, name: string, gaps: Gaps): { losses: string[]; isKept: boolean } {
   const losses = SIMULATION_TABLES.flatMap((table) => (table in gaps ? `${PART_NAMES[table]} was damaged` : []));
   const serial = copy.numberOf('SELECT coalesce(max(serial), -1) FROM checkpoints');
-  if ('heads' in gaps || serial < 0) return { losses: [...losses, 'all of it is lost'], isKept: false };
+  if (copy.numberOf('SELECT count(*) FROM heads') === 0 || serial < 0)
+    return { losses: [...losses, 'all of it is lost'], isKept: false };
   // With a journal that is whole, any checkpoint leads to the present.
   if (gaps.journal !== undefined) {
     for (const table of ['journal', 'checkpoints']) copy.run(`DELETE FROM ${table} WHERE serial < ?`, serial);
     losses.push('its past before the latest checkpoint is lost');
   }
+  if (losses.length === 0 && failureToRecover(copy, name) === undefined) return { losses, isKept: true };
   // Those after the latest whole checkpoint are met again on the way from it.
   const latest = unlessDamaged(() => new SqliteStore(copy).checkpointBy(name, NEVER));
   copy.run('DELETE FROM collisions WHERE last > ?', latest?.snapshot.control.collisionCount ?? 0);
