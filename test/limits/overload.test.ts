@@ -32,12 +32,12 @@ function slowLink(clock, node, windowMs) {
 }
 
 describe('an overloaded cluster', () => {
-  it('gets through windows that take an instance longer than a frozen one is waited for', async () => {
+  async function withSlowInstance(windowMs) {
     const clock = new VirtualClock();
     const broker = new InMemoryBroker((arrive) => clock.after(0.1, arrive));
     const common = { cluster: 'pendulum', logger };
     const links = [
-      slowLink(clock, new InstanceNode({ ...common, instanceId: 0, pid: 1, bus: broker.connect() }), 5000),
+      slowLink(clock, new InstanceNode({ ...common, instanceId: 0, pid: 1, bus: broker.connect() }), windowMs),
     ];
     const [store, scratchStore] = [openStore(':memory:'), openStore(':memory:')];
     const master = new Coordinator({
@@ -54,8 +54,20 @@ describe('an overloaded cluster', () => {
       heavyWorkerCount: 1,
     });
     await master.call('LoadScenario', { scenario: { onCollision: 'bounce', pendulums: PAIR } });
+    return { clock, master };
+  }
+
+  it('gets through windows that take an instance longer than a frozen one is waited for', async () => {
+    const { clock, master } = await withSlowInstance(5000);
     await master.call('Start', { manual: true });
     expect((await clock.resultOf(master.call('AdvanceTime', { seconds: 0.1 }))).state.time).to.equal(0.1);
+  });
+
+  it('keeps real time when each small window waits at the instance', async () => {
+    const { clock, master } = await withSlowInstance(150);
+    await master.call('Start', {});
+    await clock.pass(5000);
+    expect((await master.call('GetState', {})).state.time).to.be.within(4.5, 5);
   });
 
   describe('with a long replay to make', () => {

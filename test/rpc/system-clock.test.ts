@@ -12,6 +12,20 @@ describe('the system clock', () => {
     expect(ends).to.deep.equal([true, true, true]);
   });
 
+  it('runs all the tasks that are due between two turns of one that books itself again', async () => {
+    const done = [];
+    for (let index = 0; index < 5; index++) systemClock.after(1, () => done.push('due'));
+    const busy = () => {
+      done.push('busy');
+      if (done.filter((name) => name === 'due').length < 5) systemClock.after(0, busy);
+    };
+    systemClock.after(0, busy);
+    // So that all five fall due at one look at the timers.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    await waitFor(() => done.filter((name) => name === 'due').length === 5, 'the tasks');
+    expect(done.slice(done.indexOf('due'), done.lastIndexOf('due'))).not.to.include('busy');
+  });
+
   it('turns the event loop between tasks that fall due together, and lets one cancel the next', async () => {
     const done = [];
     const first = () => {

@@ -16,7 +16,7 @@ export class Turns {
   private readonly waiting = new Set<Seat>();
   /** Of the present slice. */
   private spentMs = 0;
-  /** A seat counts as having worked at least this much, so that none saves up while it rests. */
+  /** Of those that want to work. */
   private leastWorkedMs = 0;
   private isBooked = false;
 
@@ -28,7 +28,7 @@ export class Turns {
   }
 
   wait(seat: Seat): void {
-    seat.workedMs = Math.max(seat.workedMs, this.leastWorkedMs);
+    seat.workedMs = this.countedMsOf(seat);
     this.waiting.add(seat);
     this.book();
   }
@@ -38,10 +38,15 @@ export class Turns {
   }
 
   noteWork(seat: Seat, workMs: number): void {
-    seat.workedMs = Math.max(seat.workedMs, this.leastWorkedMs) + workMs;
-    if (this.waiting.size === 0) this.leastWorkedMs = seat.workedMs;
+    seat.workedMs = this.countedMsOf(seat) + workMs;
+    if (this.waiting.size === 0) this.leastWorkedMs = Math.max(this.leastWorkedMs, seat.workedMs);
     this.spentMs += workMs;
     if (this.spentMs >= SLICE_MS) this.book();
+  }
+
+  /** One that rests saves up a slice at most: enough to go before all the busy ones, and not to keep them waiting. */
+  private countedMsOf({ workedMs }: Seat): number {
+    return Math.max(workedMs, this.leastWorkedMs - SLICE_MS);
   }
 
   private book(): void {
