@@ -8,7 +8,7 @@ import { post, stream } from './link/gateway-link.js';
 import { readScenario, readScenery, type Scenery } from './link/paged.js';
 import { refresher } from './link/refresher.js';
 import { StateFeed } from './link/state-feed.js';
-import { showNotice } from './notices.js';
+import { showNotice, showWarnings } from './notices.js';
 import type { Moment } from './scene/pose.js';
 import type { Session } from './session.js';
 
@@ -166,7 +166,10 @@ export class LiveSession implements Session {
       stream(
         method,
         { simulation: this.simulation, ...request },
-        (response) => responses.push(response),
+        (response) => {
+          responses.push(response);
+          showWarnings({ warnings: (response as { warnings?: string[] }).warnings ?? [] });
+        },
         (error) => (error ? reject(error) : resolve(responses)),
       );
     });

@@ -5,6 +5,8 @@ const CORRECTED = {
     references: {},
     seeds: {},
     storedRuns: {
+      grazing: { sameAt: 0, reason: 'a floor that the bob only grazes stopped it dead' },
+      'dead-centre': { sameAt: 1.08, reason: 'the motion was destroyed at the dead centre' },
       'new-shake': { sameAt: 1.2, reason: 'a new frequency made the pivot jump' },
     },
   },

@@ -139,6 +139,23 @@ describe('a past of another physics version', () => {
     expect(JSON.parse(await exported()).journal.filter(({ stretch }) => stretch)).to.have.length(1);
   });
 
+  it('is as it was with a wedged bob, at which a run now pauses', async () => {
+    const obstacles = [-2, 2].map((x) => ({ vertices: [-10, 10].map((y) => ({ x, y })) }));
+    const wedged = { pendulums: [{ angularVelocity: 1 }], obstacles, onCollision: 'bounce' };
+    const { call, store } = await virtualCluster({ ...wedged, maxImpactsPerTick: 5000 });
+    await call('Start', { manual: true });
+    const { stateHash } = (await call('SetTime', { time: 0.1 })).state;
+    rewrite(store, 'checkpoints', (json) =>
+      json.replace(',"maxImpactsPerTick":5000', '').replace(/"physicsVersion":\d+/, '"physicsVersion":1'),
+    );
+    const next = await virtualCluster(undefined, { store });
+    expect(await next.state()).to.include({ time: 0.1, stateHash });
+    expect((await next.call('GetScenario')).scenario).to.not.have.property('maxImpactsPerTick');
+    expect(replayRunFile(await next.exported()))
+      .to.include({ stateHash })
+      .and.not.have.property('difference');
+  });
+
   it('skips, with a warning, what cannot be computed any more', async () => {
     const { succeed, hashes } = await upgraded({ torque: 1e9 });
     const { streamed, refuses, exported } = await succeed();

@@ -16,6 +16,7 @@ import { hashOf } from '../../engine/world-view.js';
 import { FromNewerRelease, PendulumError } from '../../model/errors.js';
 import { secondsOf, type Instant } from '../../model/time.js';
 import { withinAllowance, withinBudget } from '../../model/work.js';
+import { withBudgetOf } from './former-budget.js';
 
 export interface StretchStart {
   physicsVersion: number;
@@ -78,9 +79,10 @@ export class Retrace extends Replay {
   override step(target: Position): boolean {
     if (!this.isInOtherPhysics) return super.step(target);
     const index = this.entryCount;
+    const step = () => withBudgetOf(this.physicsVersion, this, () => super.step(target));
     try {
-      // No budget has let this work through yet.
-      if (!withinAllowance(Infinity, () => withinBudget(() => super.step(target)))) return false;
+      // Today's work on this tick has not been let through before.
+      if (!withinAllowance(Infinity, () => withinBudget(step))) return false;
     } catch (error) {
       if (!(error instanceof PendulumError) || error instanceof FromNewerRelease || error.code === 'INTERNAL')
         throw error;
