@@ -33,7 +33,7 @@ describe('a shake whose frequency changes', () => {
   it('begins from rest with no jump', () => {
     const still = { shakeX: 0, shakeY: 0, shakeFrequency: 0 };
     const run = EngineRun.start(shaken(still, [setAt(1.3, { shakeX: 2, shakeFrequency: 1 })]));
-    expect(pivotXOf(run.to(1.4).state())).to.be.closeTo(pivotAfter(0.1), 1e-9);
+    expect(pivotXOf(run.to(1.5).state())).to.be.closeTo(pivotAfter(0.2), 1e-9);
   });
 
   it('takes a phase that is given with it', () => {
