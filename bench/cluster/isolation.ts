@@ -8,6 +8,7 @@ import { scenarioOf, SCENES } from '../rows/scenes.js';
 
 const PRESS_EVERY_MS = 40;
 const PREFIX = 'pendulum/sim/stopped/collision';
+const RELEASE = 'pendulum/sim/stopped/emergency/release';
 
 /** Resolves to the ms from each emergency stop's publication to the arrival of the master's numbered one. */
 async function pressUntil(isOver, mqttUrl) {
@@ -21,13 +22,16 @@ async function pressUntil(isOver, mqttUrl) {
         const { stopId } = JSON.parse(payload);
         if (topic !== `${PREFIX}/${type}` || !stopId || seenIds.has(type + stopId)) return;
         seenIds.add(type + stopId);
-        resolve(button.off('message', hear));
+        button.off('message', hear);
+        resolve(stopId);
       };
       button.on('message', hear).publish(`${PREFIX}/${type}`, '{}', { qos: 1 });
     });
   const delaysMs = [];
   while (!isOver()) {
-    delaysMs.push(await millisecondsOf(() => relayOf('stop')));
+    let stopId;
+    delaysMs.push(await millisecondsOf(async () => (stopId = await relayOf('stop'))));
+    await button.publishAsync(RELEASE, JSON.stringify({ stopId }), { qos: 1 });
     await relayOf('restart');
     await delay(PRESS_EVERY_MS);
   }

@@ -12,7 +12,13 @@ import { TokenFolder } from '../store/token-folder.js';
 import { hashOfToken } from '../store/token-hash.js';
 import type { Settings } from '../supervisor/settings.js';
 
-const WRITABLE: Channel[] = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted'];
+const WRITABLE: Channel[] = [
+  'collision/stop',
+  'collision/restart',
+  'emergency/release',
+  'ack/stopped',
+  'ack/restarted',
+];
 const READABLE: Channel[] = [...WRITABLE, 'status'];
 const RECHECK_MS = 1000;
 const MASTER_TIMEOUT_MS = 2000;

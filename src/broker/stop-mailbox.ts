@@ -1,9 +1,9 @@
-// The embedded broker keeps no sessions, but it does keep emergency stops and their releases for the master. Each goes to
+// The embedded broker keeps no sessions, but it does keep emergency stops and what follows them for the master. Each goes to
 // the master at once if it is there, and its sender is answered only when the master has it or the disk does.
 import type { Aedes, Client, PublishPacket } from 'aedes';
 import type { Logger } from '../coordinator/ports.js';
 import { KeptStops, type Delivery, type KeptStop } from '../interlock/kept-stops.js';
-import { availabilityTopicOf, masterClientIdOf, readMessage } from '../interlock/messages.js';
+import { availabilityTopicOf, masterClientIdOf, readMessage, topicOf } from '../interlock/messages.js';
 import { LIMITS } from '../model/limits.js';
 import type { SlotFile } from '../store/slot-file.js';
 
@@ -11,7 +11,7 @@ const NAME_PATTERN = /^[\w-]{1,64}$/;
 /** Room for every simulation, beside as many names that are of none. */
 const MOST_KEPT = 2 * LIMITS.simulations;
 /** A cluster whose own broker found the port taken uses this one. Its name alone, as a key, says so. */
-const GUEST: KeptStop = { hasStop: false, hasRelease: false };
+const GUEST: KeptStop = { hasStop: false };
 /** Deliveries are numbered apart, since aedes drops a packet whose number is below the last from the same origin. */
 const ORIGIN = 'stop-mailbox';
 
@@ -29,6 +29,7 @@ export class StopMailbox {
   /** What sends the PUBACKs that are owed, by the key of the note. */
   private readonly answers = new Map<string, Set<() => void>>();
   private deliveryCount = 0;
+  private broker: Aedes | undefined;
 
   constructor(
     private readonly ownCluster: string,
@@ -40,6 +41,7 @@ export class StopMailbox {
 
   /** Call last, so that it keeps only what the other hooks let through. */
   attachTo(broker: Aedes): void {
+    this.broker = broker;
     const authorizePublish = broker.authorizePublish.bind(broker);
     const authorizeForward = broker.authorizeForward.bind(broker);
     broker.authorizePublish = (client, packet, done) =>
@@ -67,10 +69,13 @@ export class StopMailbox {
   /** A numbered stop counts too, since only the master can tell whether it gave that number. */
   private emergencyIn({ topic, payload }: PublishPacket, retain: boolean) {
     const [cluster] = topic.split('/', 1);
-    if (!topic.includes('/collision/') || (cluster !== this.ownCluster && !this.file.get(cluster))) return undefined;
+    if (!/\/(collision|emergency)\//.test(topic) || (cluster !== this.ownCluster && !this.file.get(cluster)))
+      return undefined;
     const heard = readMessage(cluster, { topic, payload: payload.toString(), retain });
-    const isForMaster = heard?.kind === 'emergency' || (heard?.kind === 'command' && heard.isStop);
-    return isForMaster && NAME_PATTERN.test(heard.simulation) ? { ...heard, cluster } : undefined;
+    if (!heard || heard.kind === 'ack' || heard.kind === 'flaw') return undefined;
+    return (heard.kind !== 'command' || heard.isStop) && NAME_PATTERN.test(heard.simulation)
+      ? { ...heard, cluster }
+      : undefined;
   }
 
   private keep(sender: Client | null, packet: PublishPacket, done: (refusal?: Error) => void): void {
@@ -79,20 +84,27 @@ export class StopMailbox {
       done();
       return;
     }
-    const { cluster, simulation, isStop } = emergency;
+    const { cluster, simulation } = emergency;
     const key = `${cluster}/${simulation}`;
-    if (!isStop && packet.dup) {
-      this.logger.warn('a release that was sent again may be older than the stop, and does not count', { simulation });
+    if (emergency.kind === 'restart' && packet.dup) {
+      this.refuseResentRestart(cluster, simulation, packet.topic);
       done();
     } else if (this.file.size >= MOST_KEPT && !this.file.get(key) && !this.isServing(cluster)) {
       const refusal = new Error(`the stops of ${MOST_KEPT} simulations already wait for the master`);
       this.logger.error(`dropped a client: ${refusal.message}`);
       done(refusal);
     } else {
-      this.deliver(cluster, this.kept.keep(cluster, simulation, isStop, packet.payload.toString()));
+      this.deliver(cluster, this.kept.keep(cluster, simulation, emergency, packet.payload.toString()));
       if (packet.qos === 0) done();
       else this.answerOnceSafe(key, done);
     }
+  }
+
+  private refuseResentRestart(cluster: string, simulation: string, restartTopic: string): void {
+    const reason = 'a restart that was sent again may be older than the release, and does not count';
+    const [topic, payload] = [topicOf(cluster, simulation, 'errors'), JSON.stringify({ topic: restartTopic, reason })];
+    this.logger.warn(reason, { simulation });
+    this.broker?.publish({ cmd: 'publish', topic, payload, qos: 0, retain: false, dup: false }, () => undefined);
   }
 
   private answerOnceSafe(key: string, answer: () => void): void {

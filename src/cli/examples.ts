@@ -57,6 +57,8 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   resume: [''],
   speed: ['10', 'max'],
   stop: [''],
+  'emergency-stop': ['--source "bench 2"', '--simulation lab'],
+  release: ['1798698856000-7', '1798698856000-7 --simulation lab'],
   reset: ['', '--angle 0=0.5 --angular-velocity 1=-2'],
   advance: ['2.5', '60 --until-collision'],
   'set-time': ['8', '8 --skip-events'],

@@ -4,6 +4,7 @@ import { addCheckpointCommands } from './commands/checkpoints.js';
 import { addCheckDeviceCommand } from './device/command.js';
 import { addClusterCommands } from './cluster/commands.js';
 import { addDrillCommand } from './commands/drill.js';
+import { addEmergencyCommands } from './commands/emergency.js';
 import { addEventCommands } from './commands/events.js';
 import { addExamples } from './examples.js';
 import { addFitCommand } from './fit/command.js';
@@ -43,6 +44,7 @@ export function buildProgram(): Command {
   addRulesCommand(program);
   addTimeCommands(program.commandsGroup('Time:'));
   addStepCommands(program);
+  addEmergencyCommands(program);
   addEventCommands(program.commandsGroup('Events:'));
   addReadCommands(program.commandsGroup('Looking:'));
   addWatchCommands(program);

@@ -16,7 +16,9 @@ try {
   const settings = readSettings();
   console.log('Starting the cluster...');
   const { simulation } = await bringUp(settings);
-  if (simulation?.pendulumCount === 0) await startExample(settings);
+  // Only an emergency stop holds an empty simulation, and the start after it is a person's to give.
+  if (simulation?.pendulumCount === 0 && !['stopping', 'stopped'].includes(simulation.phase ?? ''))
+    await startExample(settings);
   console.log(`\n${formatStatus(await readStatus(settings))}\n\n${suggestions(settings)}`);
 } catch (error) {
   if (!(error instanceof PendulumError)) throw error;

@@ -82,6 +82,8 @@ export class ControlledRun {
         if (settings.mqtt && count === 0) await master.call('Pause', { simulation }, signal);
       }
       if (settings.mqtt) await master.call('Reset', { simulation }, signal);
+      // The next Start would restart the devices, which is for a person to do.
+      if ((await this.state()).emergency) throw refusal(`simulation "${simulation}" is under an emergency stop`);
       if (!isThere && this.isOverdue(startMs)) throw this.gaveUp(`no controller came to simulation "${simulation}"`);
     }
   }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
 import type { JournalEntry } from '../engine/replay.js';
-import { badInput, messageOf } from '../model/errors.js';
+import { badInput, messageOf, refusal } from '../model/errors.js';
 import { readList } from '../model/pages.js';
-import type { Collision, State, StopRecord } from '../model/reports.js';
+import { describeHold, holdIn, type Collision, type State, type StopRecord } from '../model/reports.js';
 import type { ExpectationCheck } from '../scenario/expect/check.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { claimSimulation } from './claim-simulation.js';
@@ -74,7 +74,7 @@ class Run {
   private readonly signal: AbortSignal | undefined;
   /** A simulation's list of stops outlasts a load. */
   private earlierStopIds = new Set<string>();
-  private hold: 'none' | 'created' | 'borrowed' = 'none';
+  private claim: 'none' | 'created' | 'borrowed' = 'none';
 
   constructor(
     private readonly master: MasterApi,
@@ -89,10 +89,12 @@ class Run {
     const { master, simulation, options } = this;
     const isNamed = options.simulation !== undefined;
     const exists = isNamed && (await claimSimulation(master, { ...options, simulation }));
-    const { warnings } = await (exists
+    const { warnings, state } = await (exists
       ? master.call('LoadScenario', { simulation, scenario })
       : master.call('CreateSimulation', { simulation, scenario, durable: isNamed }));
-    this.hold = exists ? 'borrowed' : 'created';
+    this.claim = exists ? 'borrowed' : 'created';
+    const hold = holdIn(state);
+    if (hold?.emergency === 'held') throw refusal(`simulation "${simulation}" cannot run: ${describeHold(hold)}`);
     this.warnings.push(...warnings);
     if (exists) this.earlierStopIds = new Set((await this.readStops()).map(({ stopId }) => stopId));
   }
@@ -124,8 +126,9 @@ class Run {
     }
   }
 
-  /** Nobody else is there to resume after a pause event, or after a participant's silence. */
-  private async resume({ pauseReason, collisionDetected }: State): Promise<void> {
+  /** Nobody else is there to resume after a pause event, or after a participant's silence. After an emergency stop, a person must. */
+  private async resume({ pauseReason, collisionDetected, emergency }: State): Promise<void> {
+    if (emergency) return;
     if (pauseReason && collisionDetected) this.warnings.push(pauseReason);
     await this.master.call('Resume', { simulation: this.simulation }, this.signal);
   }
@@ -140,11 +143,11 @@ class Run {
 
   /** A failure comes back as a warning: it must hide neither the result nor the error that ended the run. */
   async leave(isFinished: boolean): Promise<string[]> {
-    const { master, simulation, hold } = this;
-    if (hold === 'none' || (hold === 'borrowed' && isFinished)) return [];
+    const { master, simulation, claim } = this;
+    if (claim === 'none' || (claim === 'borrowed' && isFinished)) return [];
     try {
       await master.call(
-        hold === 'created' ? 'DeleteSimulation' : 'Stop',
+        claim === 'created' ? 'DeleteSimulation' : 'Stop',
         { simulation },
         AbortSignal.timeout(DELETE_TIMEOUT_MS),
       );

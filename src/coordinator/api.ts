@@ -7,12 +7,13 @@ import type { Heading, Need } from './calls/call-traits.js';
 import { SIMULATION_STREAMS, UNARY_SIMULATION_CALLS } from './calls/index.js';
 import { LOOP_CALLS } from './calls/loop-calls.js';
 import { CLUSTER_CALLS, CLUSTER_STREAMS } from './registry/cluster-calls.js';
+import { EMERGENCY_CALLS } from './registry/emergency-calls.js';
 import { TOKEN_CALLS } from './registry/token-calls.js';
 
 /** Those that the main thread answers. All others go to a worker. */
-export const REGISTRY_CALLS = { ...CLUSTER_CALLS, ...TOKEN_CALLS, ...CLUSTER_STREAMS };
+export const REGISTRY_CALLS = { ...CLUSTER_CALLS, ...EMERGENCY_CALLS, ...TOKEN_CALLS, ...CLUSTER_STREAMS };
 
-export const UNARY_CALLS = { ...UNARY_SIMULATION_CALLS, ...CLUSTER_CALLS, ...TOKEN_CALLS };
+export const UNARY_CALLS = { ...UNARY_SIMULATION_CALLS, ...CLUSTER_CALLS, ...EMERGENCY_CALLS, ...TOKEN_CALLS };
 export const STREAM_CALLS = { ...SIMULATION_STREAMS, ...CLUSTER_STREAMS };
 
 export type UnaryMethod = keyof typeof UNARY_CALLS;

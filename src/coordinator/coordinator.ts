@@ -24,6 +24,7 @@ import type { LoopMessage } from './loop/mqtt-payloads.js';
 import type { Bus, Clock, InstanceLink, Logger, LoopBus } from './ports.js';
 import { Admission, LARGE_REQUEST_BYTES } from './registry/admission.js';
 import { ClusterHealth } from './registry/cluster-health.js';
+import { startOfGone } from './registry/cluster-calls.js';
 import { Metrics } from './registry/metrics.js';
 import type { MasterParts, RegistryContext } from './registry/registry-call.js';
 import { Registry } from './registry/registry.js';
@@ -32,7 +33,7 @@ import { Router } from './registry/router.js';
 import { supervise } from './registry/supervision.js';
 import { Tokens } from './registry/tokens.js';
 import { workerCountWith, WorkerPool } from './registry/worker-pool.js';
-import type { StopNote } from './relay/announcer.js';
+import { notedEpochIn, type StopNote } from './relay/announcer.js';
 import { LoopRelay } from './relay/loop-relay.js';
 import { StopRelay } from './relay/stop-relay.js';
 import { SharedCounters } from './shared-counters.js';
@@ -83,7 +84,7 @@ export class Coordinator implements MasterApi {
     };
     const instances: InstancePool = new InstancePool({
       ...options,
-      epoch: Math.max(catalog.epoch + 1, Math.floor(clock.wallMs())),
+      epoch: Math.max(catalog.epoch + 1, notedEpochIn(options.stopNotes) + 1, Math.floor(clock.wallMs())),
       // With a full disk it must still serve reads, and the wall clock and the instances keep epochs rising.
       onEpoch: (epoch) =>
         void (async () => store.saveEpoch(epoch))().catch((error: unknown) => logger.error(messageOf(error))),
@@ -101,6 +102,13 @@ export class Coordinator implements MasterApi {
       ...options,
       counters,
       epoch: () => instances.epoch,
+      find: (simulation) => {
+        const entry = registry.find(simulation);
+        if (!entry) return undefined;
+        const time = entry.usage?.time ?? entry.summary?.state.time ?? 0;
+        return { commands: entry.worker?.commands, time, isUnusable: entry.stage === 'unusable' };
+      },
+      onBrokerChange: () => onChange(),
       onRefusal: (simulation, topic, reason) => loops.reportError(simulation, topic, reason),
     });
     const loops: LoopRelay = new LoopRelay({
@@ -130,7 +138,7 @@ export class Coordinator implements MasterApi {
         logger,
       });
     });
-    const briefingOf = (simulation: string) => relay.briefingOf(simulation);
+    const briefingOf = (simulation: string) => relay.holds.briefingOf(simulation);
     const registry: Registry = new Registry({
       clock,
       logger,
@@ -138,7 +146,7 @@ export class Coordinator implements MasterApi {
       briefingOf,
       onGone: (simulation) => {
         tokens.forget(simulation);
-        relay.withdraw(simulation);
+        relay.holds.withdraw(simulation);
         loops.forget(simulation);
         for (const peer of instances.peers) peer.forget(simulation);
       },
@@ -163,6 +171,7 @@ export class Coordinator implements MasterApi {
       registry,
       workers,
       health,
+      holds: relay.holds,
       tokens,
       store,
       scratchStore,
@@ -178,15 +187,7 @@ export class Coordinator implements MasterApi {
     if (!registry.find(DEFAULT_SIMULATION)) registry.takeUp(DEFAULT_SIMULATION, { isLarge: false });
     instances.open();
     loops.open();
-    relay.open({
-      find: (simulation) => {
-        const entry = registry.find(simulation);
-        if (!entry) return undefined;
-        const time = entry.usage?.time ?? entry.summary?.state.time ?? 0;
-        return { commands: entry.worker?.commands, time, isUnusable: entry.stage === 'unusable' };
-      },
-      onBrokerChange: () => onChange(),
-    });
+    relay.open();
   }
 
   /** To an encoded request, a worker's response is encoded too. `caller` tells one token's calls from another's. */
@@ -196,8 +197,12 @@ export class Coordinator implements MasterApi {
     signal?: AbortSignal,
     caller?: string,
   ): Promise<ResponseOf<Method>> {
+    const isStart = (method === 'Start' || method === 'Resume') && !this.closedBy;
     const response =
-      method in REGISTRY_CALLS ? this.answer(method, request) : this.route(method, request, signal, caller).response();
+      method in REGISTRY_CALLS
+        ? this.answer(method, request)
+        : ((isStart ? startOfGone(this.parts, simulationIn(request)) : undefined) ??
+          this.route(method, request, signal, caller).response());
     return (await response) as ResponseOf<Method>;
   }
 

@@ -29,7 +29,7 @@ export interface BusMessage {
 
 export interface BusListener {
   /** Connected and subscribed, for the first time or again. What the broker had kept has been heard before. */
-  onUp(session?: { isKept: boolean }): void;
+  onUp(): void;
   onDown(): void;
   onMessage(message: BusMessage): void;
 }

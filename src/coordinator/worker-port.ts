@@ -1,7 +1,7 @@
 // What the main thread and a worker say to each other. Every method is one message of plain data, and messages keep their
 // order. A large typed array is handed over: its sender must not use it again.
 import type { Standing } from '../interlock/master-interlock.js';
-import type { HeardAck, HeardFlaw, Publication, Quotation, StopHeading } from '../interlock/messages.js';
+import type { HeardAck, HeardFlaw, Publication, Quotation } from '../interlock/messages.js';
 import type { Failure } from '../model/errors.js';
 import type { Answer, Order } from '../model/lockstep.js';
 import type { LoopCounts } from '../model/loop.js';
@@ -29,10 +29,14 @@ export interface ClusterView {
   problems: string[];
 }
 
-/** What a simulation's devices have been told, and how many emergency stops and releases that takes in. */
+/** What a simulation's devices have been told, and how many emergency stops, releases and restarts that takes in. */
 export interface Briefing {
   standing?: Standing;
   emergencyCount: number;
+  /** The count at the latest emergency stop. */
+  countAtStop: number;
+  /** Of the latest release under this master. */
+  releasedAtMs?: number;
 }
 
 export interface CallMessage {
@@ -52,7 +56,7 @@ export interface CallMessage {
 }
 
 /** What a simulation tells its devices. */
-export interface Announcement extends Required<Briefing> {
+export interface Announcement extends Required<Pick<Briefing, 'standing' | 'emergencyCount'>> {
   /** Of a stop that was cut short. */
   closedStopId?: string;
   publications: Publication[];
@@ -105,8 +109,7 @@ export interface WorkerCommands {
   /** With an id, that instance may have lost its shard. */
   updateCluster(view: ClusterView, instanceId?: number): void;
   answer(instanceId: number, answer: Answer): void;
-  /** With no heading, a release. */
-  hearEmergency(simulation: string, emergencyCount: number, heading?: StopHeading): void;
+  hearEmergency(simulation: string, briefing: Briefing): void;
   hearAck(simulation: string, ack: HeardAck | HeardFlaw, quotation: Quotation, heardAtMs: number): void;
   /** Asks for `onReport`. A beat also sets off what is due regularly. */
   report(purpose: 'beat' | 'metrics' | 'states'): void;

@@ -1,7 +1,9 @@
 import './zod-without-eval.js';
 import './theme.css';
 import './layout.css';
+import './controls/emergency.css';
 import { mountAccess } from './controls/access.js';
+import { mountEmergency } from './controls/emergency.js';
 import { mountKeys } from './controls/keys.js';
 import { mountRules } from './controls/rules.js';
 import { mountScenarios } from './controls/scenarios.js';
@@ -29,6 +31,7 @@ const history = new SceneHistory(session);
 const scene = new Scene(byId('scene', HTMLCanvasElement), session, history);
 
 mountStatus(session);
+mountEmergency(session);
 mountSimulationPicker(session);
 mountSimulationManager(session);
 mountScenarios(session, history, () => scene.fit('legibly'));

@@ -10,6 +10,7 @@ import {
   type Mark,
   type Publication,
 } from '../interlock/messages.js';
+import { MOST_PACKET_BYTES, packetBytesOf, packetOf } from '../interlock/packets.js';
 import { Clients } from './clients.js';
 import { Observer, wordFor, type Suspicions } from './observer.js';
 import type { CheckBroker, CheckOptions, Incoming, Outgoing } from './ports.js';
@@ -29,6 +30,14 @@ export class Unanswered extends Error {}
 export const inSeconds = (ms: number): string => `${Number((ms / 1000).toFixed(2))} s`;
 
 const keyOf = ({ topic, payload }: Incoming | Outgoing): string => `${topic} ${payload.toString()}`;
+
+const FILLER = 'x';
+
+/** Where the prefix has left no room for a name, JSON allows spaces. */
+function grown(payload: string, spareBytes: number): string {
+  const named = payload.replace(`"${FILLER}"`, `"${FILLER.repeat(1 + spareBytes)}"`);
+  return named === payload ? payload + ' '.repeat(spareBytes) : named;
+}
 
 /** What a missing ack would mean. */
 export interface Doubt {
@@ -88,21 +97,26 @@ export class StandIn {
     return !message.retain && message.connection === undefined && this.sentMessages.has(keyOf(message));
   }
 
-  messageOf({ channel, payload }: Publication, prefix = this.options.prefix): Outgoing {
-    return { topic: `${prefix}/${channel}`, payload: JSON.stringify(payload), qos: 1, retain: channel === 'status' };
+  /** A stop is made as large as a master's can be, by the name of an obstacle or by its source. */
+  messageOf(publication: Publication, prefix = this.options.prefix): Outgoing {
+    const packet = packetOf(prefix, publication);
+    const spareBytes = Math.max(0, MOST_PACKET_BYTES - packetBytesOf(packet.topic, packet.payload));
+    const payload = publication.channel === 'collision/stop' ? grown(packet.payload, spareBytes) : packet.payload;
+    return { ...packet, payload, qos: 1, retain: publication.channel === 'status' };
   }
 
   commandOf({ stopId, isStopped }: Mark): Publication {
     const timestamp = this.clock.wallMs();
     if (!isStopped) return restartCommand(stopId, timestamp);
     const heading = { stopId, time: this.transcript.seconds, timestamp };
-    if (this.isEmergency) return stopCommand({ ...heading, reason: 'emergency' });
-    const collisions = [{ pendulum: 0, otherPendulum: 1, point: { x: 0, y: 0 } }];
+    if (this.isEmergency) return stopCommand({ ...heading, reason: 'emergency', source: FILLER });
+    const collisions = [{ pendulum: 0, obstacle: FILLER, point: { x: 0, y: 0 } }];
     return stopCommand({ ...heading, reason: 'collision' }, { collisions });
   }
 
   statusOf(phase: InterlockPhase): Outgoing {
-    return this.messageOf(statusReport(phase, this.observer.mark.stopId, this.clock.wallMs()));
+    const isHeld = this.isEmergency && this.observer.mark.isStopped;
+    return this.messageOf(statusReport({ phase, isHeld }, this.observer.mark.stopId, this.clock.wallMs()));
   }
 
   sendAvailability(payload: 'online' | 'offline'): void {

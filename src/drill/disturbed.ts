@@ -33,6 +33,7 @@ export class DisturbedRun {
     for (const round of this.expected.rounds) {
       const fault = await this.play(round);
       onFault(fault, this.faults.push(fault));
+      for (const message of this.client.restarts.violations) this.failures.push({ kind: 'restart', message });
       if (this.failures.length === 0) {
         const acknowledged = this.expected.marks[this.commandCount - 1];
         this.failures.push(

@@ -1,8 +1,10 @@
 import { readList } from '../model/pages.js';
 import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../coordinator/api.js';
 import { hasCode, type ErrorCode } from '../model/errors.js';
-import type { EventRecord, State } from '../model/reports.js';
+import type { EventRecord, Hold, State } from '../model/reports.js';
+import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import type { ScenarioInput } from '../scenario/schema.js';
+import { RestartWatch } from './restart-watch.js';
 import { HANG_MS, keepTrying } from './retrying.js';
 import type { DrillCommand, Moment } from './plan.js';
 
@@ -13,6 +15,7 @@ const filter = { limit: 0 };
 
 /** A careful client: each change carries a request id, and is sent again until it is answered. */
 export class DrillClient {
+  readonly restarts = new RestartWatch();
   retryCount = 0;
   /** Told whenever one of the moments has come. */
   onCue: (moment: Moment) => void = () => undefined;
@@ -59,13 +62,19 @@ export class DrillClient {
     return (await this.call('GetState', { filter })).state;
   }
 
+  async holdOf(simulation: string): Promise<Hold | undefined> {
+    return (await this.call('ListSimulations', {})).holds.find((hold) => hold.simulation === simulation);
+  }
+
   events(): Promise<EventRecord[]> {
     return readList('events', (pageToken) => this.call('ListEvents', { pageToken }));
   }
 
   private async pace(toSeconds: number, isStart: boolean): Promise<State> {
     await this.change('AddEvents', { events: [{ time: toSeconds, pause: {} }] });
+    const noteAnswer = this.restarts.noteStart(DEFAULT_SIMULATION);
     await (isStart ? this.change('Start', { timeScale: this.timeScale }) : this.change('Resume', {}));
+    noteAnswer();
     const hasArrived = async () => {
       const { isPaused, pauseRemainingSeconds } = await this.state();
       if (pauseRemainingSeconds > 0) this.onCue('mid-pause');

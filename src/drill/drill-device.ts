@@ -2,7 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Bus, BusMessage } from '../coordinator/ports.js';
 import { compareMarks, readMessage, topicFilters, topicOf, type Mark } from '../interlock/messages.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
+import type { RestartWatch } from './restart-watch.js';
 import { keepTrying } from './retrying.js';
+
+const CHANNELS = { stop: 'collision/stop', release: 'emergency/release', restart: 'collision/restart' } as const;
 
 /** The drill's seat at the broker: an emergency button, and a device that follows every simulation's commands. */
 export class DrillDevice {
@@ -14,6 +17,7 @@ export class DrillDevice {
   constructor(
     private readonly bus: Bus,
     private readonly cluster: string,
+    private readonly restarts: RestartWatch,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -33,8 +37,8 @@ export class DrillDevice {
   }
 
   /** Resolves at the PUBACK. It is sent once on each connection until then, and never after. */
-  async send(type: 'stop' | 'restart', payload = '{}', simulation = DEFAULT_SIMULATION): Promise<void> {
-    const topic = topicOf(this.cluster, simulation, `collision/${type}`);
+  async send(type: keyof typeof CHANNELS, payload = '{}', simulation = DEFAULT_SIMULATION): Promise<void> {
+    const topic = topicOf(this.cluster, simulation, CHANNELS[type]);
     let isTaken: true | undefined;
     let sentOnConnection: number | undefined;
     const attempt = async () => {
@@ -51,6 +55,9 @@ export class DrillDevice {
   private hear(message: BusMessage): void {
     const heard = readMessage(this.cluster, message);
     if (heard?.kind !== 'command') return;
+    if (!heard.isStop) this.restarts.hearRestart(heard.simulation, heard.stopId);
+    else if (message.payload.includes('"reason":"emergency"'))
+      this.restarts.hearEmergencyStop(heard.simulation, heard.stopId);
     const [mark, before] = [{ stopId: heard.stopId, isStopped: heard.isStop }, this.marks.get(heard.simulation)];
     if (!before || compareMarks(mark, before) > 0) this.marks.set(heard.simulation, mark);
     if (heard.simulation === DEFAULT_SIMULATION) this.onCommand();

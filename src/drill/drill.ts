@@ -37,7 +37,7 @@ export async function runDrill(options: DrillOptions): Promise<DrillReport> {
   const master = connectMaster(masterAddress);
   const bus = new MqttBus({ url: mqttUrl, cluster: name, role: 'drill', logger: SILENT_LOGGER });
   const client = new DrillClient(master, TIME_SCALE, signal);
-  const device = new DrillDevice(bus, name, signal);
+  const device = new DrillDevice(bus, name, client.restarts, signal);
   device.onCommand = () => client.onCue('mid-interlock');
   const trials = new StopTrials(client, device, signal);
   const run = new DisturbedRun(cluster, client, trials, expected, signal);

@@ -1,5 +1,6 @@
 // Puts the interlock to the test while a fault lasts, and judges it once the cluster is whole again.
 import { setTimeout as delay } from 'node:timers/promises';
+import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import type { DrillClient } from './drill-client.js';
 import type { DrillDevice } from './drill-device.js';
 import { Hang, keepTrying } from './retrying.js';
@@ -17,6 +18,7 @@ export class StopTrials {
   acknowledgedCount = 0;
   heldCount = 0;
   abandonedCount = 0;
+  private releasedStopId = '1-1';
 
   constructor(
     private readonly client: DrillClient,
@@ -28,8 +30,12 @@ export class StopTrials {
   async press({ afterMs, payload, isAfterRelease }: Press): Promise<Verdict> {
     const { device, signal } = this;
     await delay(afterMs, undefined, { signal });
-    if (isAfterRelease) for (const type of ['stop', 'restart'] as const) await device.send(type);
     await device.send('stop', payload);
+    // As a client that was offline would, with what it had queued for the stop before.
+    if (isAfterRelease) {
+      await this.release(DEFAULT_SIMULATION, this.releasedStopId);
+      await this.restart(DEFAULT_SIMULATION);
+    }
     this.acknowledgedCount++;
     return async () => {
       if (!(await this.doesHold()))
@@ -37,9 +43,7 @@ export class StopTrials {
           { kind: 'lost-stop', message: `the acknowledged emergency stop ${JSON.stringify(payload)} did not hold` },
         ];
       this.heldCount++;
-      await device.send('restart');
-      const isReleased = await this.comesTrue(async () => !(await this.look()).isHeld);
-      return isReleased ? [] : [{ kind: 'lost-stop', message: 'an acknowledged release had no effect' }];
+      return this.letGo(DEFAULT_SIMULATION);
     };
   }
 
@@ -57,20 +61,48 @@ export class StopTrials {
     return async () => {
       await client.delete(simulation);
       return async () =>
-        (await this.comesTrue(() => Promise.resolve(!device.isStopped(simulation))))
-          ? []
-          : [{ kind: 'lost-stop', message: `the devices of ${simulation}, which is gone, never got their restart` }];
+        (await client.holdOf(simulation))?.emergency === 'held'
+          ? this.letGo(simulation)
+          : [{ kind: 'lost-stop', message: `the hold of ${simulation} went with it` }];
     };
   }
 
+  /** As often as it takes, since a stop that a broker hands over twice has a new id. */
+  private async letGo(simulation: string): Promise<Failure[]> {
+    const { client, device } = this;
+    let stopId: string | undefined;
+    const isOver = await this.comesTrue(async () => {
+      const hold = await client.holdOf(simulation);
+      if (!hold) return simulation === DEFAULT_SIMULATION || !device.isStopped(simulation);
+      if (hold.stopId === stopId && hold.emergency === 'released') await this.restart(simulation);
+      else {
+        await this.release(simulation, (stopId = hold.stopId));
+        // Time for a release that starts something to show it.
+        await delay(STILLNESS_MS);
+      }
+      return false;
+    });
+    return isOver ? [] : [{ kind: 'lost-stop', message: `a release and a restart did not restart ${simulation}` }];
+  }
+
+  private release(simulation: string, stopId: string): Promise<void> {
+    this.releasedStopId = stopId;
+    this.client.restarts.noteRelease(simulation, stopId);
+    return this.device.send('release', JSON.stringify({ stopId }), simulation);
+  }
+
+  private restart(simulation: string): Promise<void> {
+    return this.device.send('restart', '{}', simulation).finally(this.client.restarts.noteStart(simulation));
+  }
+
   private async look(): Promise<{ time: number; isHeld: boolean }> {
-    const { time, waitingFor } = await this.client.state();
-    return { time, isHeld: waitingFor.includes('emergency release') };
+    const { time, emergency } = await this.client.state();
+    return { time, isHeld: emergency === 'held' };
   }
 
   private async doesHold(): Promise<boolean> {
     if (!(await this.comesTrue(async () => (await this.look()).isHeld))) return false;
-    // That may yet have been the stop before the release.
+    // A restart that should not count may yet be on its way.
     await delay(STILLNESS_MS);
     const before = await this.look();
     await delay(STILLNESS_MS);

@@ -2,7 +2,7 @@
 import type { EventRecord, State } from '../model/reports.js';
 
 export interface Failure {
-  kind: 'mismatch' | 'lost' | 'doubled' | 'lost-stop' | 'hang' | 'error';
+  kind: 'mismatch' | 'lost' | 'doubled' | 'lost-stop' | 'restart' | 'hang' | 'error';
   message: string;
 }
 

@@ -30,7 +30,7 @@ export function simulationRoutes(master: MasterApi): Router {
 
   const readState = jsonRoute(async (_body, signal) => {
     const state = await getState(signal);
-    const { time, isFinished, isRunning, collisionDetected } = state;
+    const { time, isFinished, isRunning, collisionDetected, emergency } = state;
     const pendulums = (await pendulumsOf(state, signal)).map(({ id, pivotX, angle, angularVelocity, length }) => ({
       id,
       pivotX,
@@ -38,7 +38,7 @@ export function simulationRoutes(master: MasterApi): Router {
       angularVelocity,
       length,
     }));
-    return { pendulums, time, isFinished, isRunning, collisionDetected };
+    return { pendulums, time, isFinished, isRunning, collisionDetected, emergency };
   });
 
   const configure = jsonRoute(async (body, signal, { params }) => {
@@ -58,13 +58,13 @@ export function simulationRoutes(master: MasterApi): Router {
         ? await startUnlessRunning(signal)
         : (await master.call(CALL_OF_ACTION[action], {}, signal)).state;
     const results = (await pendulumsOf(state, signal)).map(({ id }) => ({ id, success: true }));
-    return { success: true, action, results };
+    return { success: true, action, results, emergency: state.emergency };
   });
 
   const reset = jsonRoute(async (_body, signal) => {
     const stoppedIds = (await pendulumsOf(await getState(signal), signal)).map(({ id }) => id);
-    await master.call('Clear', {}, signal);
-    return { success: true, message: `Stopped ${stoppedIds.length} simulation(s)`, stoppedIds };
+    const { emergency } = (await master.call('Clear', {}, signal)).state;
+    return { success: true, message: `Stopped ${stoppedIds.length} simulation(s)`, stoppedIds, emergency };
   });
 
   return Router()

@@ -45,6 +45,7 @@ function clockOf({ state }: { state: State }) {
     is_paused: state.isPaused,
     mode: state.mode,
     pending_events: state.pendingEventCount,
+    emergency: state.emergency,
   };
 }
 

@@ -1,6 +1,7 @@
 // The master's side of the interlock, for one simulation:  running → stopping → stopped → restarting → running.
 // Inputs only change the state. `poll` moves it on and says what to publish, so a lost message is simply due again.
-import type { Acknowledgement, Pair, StopRecord } from '../model/reports.js';
+import type { Acknowledgement, Emergency, StopRecord } from '../model/reports.js';
+import { emergencyOf, latchOf, type Latch } from './latch.js';
 import {
   compareStopIds,
   restartCommand,
@@ -10,24 +11,24 @@ import {
   type InterlockPhase,
   type Mark,
   type Publication,
+  type StopDetails,
   type StopHeading,
 } from './messages.js';
 import { refusalOf, senderOf } from './refused-acks.js';
 
 export const REPEAT_MS = 1_000;
+const AWAITED_IN = { held: 'emergency release', released: 'start' };
 
 export interface Round extends StopRecord {
   /** Further fields of the stop's payload. */
-  details: { collisions?: Pair[] };
+  details: StopDetails;
   pauseMs: number;
 }
 
-export interface InterlockState {
+export interface InterlockState extends Latch {
   phase: InterlockPhase;
   /** The present round, or else the last. */
   round?: Round;
-  /** An emergency stop holds the round until it is released. */
-  isHeld: boolean;
   /** The round was cut short, and its restart has yet to be seen to. */
   isClosing: boolean;
   /** Since 1970, for the next master: this one goes by its monotonic clock. */
@@ -40,7 +41,8 @@ export interface InterlockState {
 }
 
 /** As much of the state as devices have been told. */
-export interface Standing extends Pick<InterlockState, 'phase' | 'isHeld'> {
+export interface Standing extends Latch {
+  phase: InterlockPhase;
   stop?: StopHeading & { pauseMs?: number };
 }
 
@@ -61,7 +63,7 @@ export type Effect =
   | ({ type: 'publish' } & Publication)
   /** A command is being repeated for these instances, which may have lost their state. */
   | { type: 'reload'; instanceIds: number[] }
-  | { type: 'release' };
+  | { type: 'over' };
 
 export function idleInterlock(): InterlockState {
   return { phase: 'running', isHeld: false, isClosing: false, pauseEndsAtWallMs: 0, silent: [], excused: [] };
@@ -101,11 +103,15 @@ export class MasterInterlock {
     };
   }
 
+  get emergency(): Emergency | undefined {
+    return emergencyOf(this.state);
+  }
+
   get standing(): Standing {
-    const { phase, isHeld, round } = this.state;
+    const { phase, isHeld, awaitsStart, round } = this.state;
     if (!round) return { phase, isHeld };
-    const { stopId, reason, time, timestamp, pauseMs } = round;
-    return { phase, isHeld, stop: { stopId, reason, time, timestamp, pauseMs } };
+    const { stopId, reason, time, timestamp, source, pauseMs } = round;
+    return { phase, isHeld, awaitsStart, stop: { stopId, reason, time, timestamp, source, pauseMs } };
   }
 
   /**
@@ -119,7 +125,7 @@ export class MasterInterlock {
     const isOver = state.phase === 'running' && (order === 0 || told.phase === 'running');
     if (order < 0 || isOver) return undefined;
     const round = order > 0 ? this.stop({ pauseMs: 0, ...told.stop, details: {} }, now.nowMs) : undefined;
-    state.isHeld = told.isHeld;
+    Object.assign(state, latchOf(emergencyOf(told)));
     // A device that has had the restart would ignore the stop.
     if ((told.phase === 'restarting' || told.phase === 'running') && state.phase !== 'restarting')
       this.enter('restarting');
@@ -137,8 +143,11 @@ export class MasterInterlock {
   stop(round: Omit<Round, 'acks'>, nowMs: number): Round {
     const { state } = this;
     const details = this.mark.isStopped ? { ...state.round?.details, ...round.details } : round.details;
-    state.round = { ...round, details, pauseMs: Math.max(round.pauseMs, this.pauseRemainingMs(nowMs)), acks: [] };
-    state.isHeld ||= round.reason === 'emergency';
+    const isEmergency = round.reason === 'emergency';
+    const source = !isEmergency && this.emergency ? state.round?.source : round.source;
+    const pauseMs = Math.max(round.pauseMs, this.pauseRemainingMs(nowMs));
+    state.round = { ...round, ...(source !== undefined && { source }), details, pauseMs, acks: [] };
+    if (isEmergency) Object.assign(state, latchOf('held'));
     state.isClosing = false;
     state.silent = [];
     state.excused = [];
@@ -147,7 +156,12 @@ export class MasterInterlock {
   }
 
   releaseHold(): void {
-    this.state.isHeld = false;
+    if (this.state.isHeld) Object.assign(this.state, latchOf('released'));
+  }
+
+  /** Lets the round go on to its restart, unless it is held. */
+  start(): void {
+    this.state.awaitsStart = false;
   }
 
   skipPause(): void {
@@ -160,10 +174,15 @@ export class MasterInterlock {
     Object.assign(this.state, { silent: [], excused: [...excused, ...silent] });
   }
 
-  /** Ends the round without waiting for anyone. */
+  /** Ends the round without waiting for anyone. Of an emergency stop's, it ends only what a collision had asked for. */
   close(): void {
     if (this.state.phase === 'running') return;
-    Object.assign(this.state, { isClosing: true, isHeld: false, silent: [] });
+    if (this.emergency) {
+      this.skipPause();
+      if (this.state.round) this.state.round.details = {};
+      return;
+    }
+    Object.assign(this.state, { isClosing: true, silent: [] });
     this.enter('running');
   }
 
@@ -223,8 +242,8 @@ export class MasterInterlock {
 
   /** When to poll again if nothing is heard. */
   nextPollAtMs({ isBrokerUp, ackTimeoutMs, nowMs }: Situation): number {
-    const { phase, isHeld } = this.state;
-    if (phase === 'stopped') return isHeld ? Infinity : this.pauseEndsAtMs;
+    const { phase } = this.state;
+    if (phase === 'stopped') return this.emergency ? Infinity : this.pauseEndsAtMs;
     if (phase === 'running' || !isBrokerUp) return Infinity;
     const timeoutAtMs = (this.waitingSinceMs ?? Infinity) + ackTimeoutMs;
     return Math.min(this.publishAtMs, timeoutAtMs > nowMs ? timeoutAtMs : Infinity);
@@ -241,7 +260,8 @@ export class MasterInterlock {
     const names = this.awaited(situation).map(({ instanceId, participant }) =>
       participant === undefined ? `instance ${instanceId ?? '?'}` : `participant ${participant}`,
     );
-    return [...(situation.isBrokerUp ? names : ['broker']), ...(this.state.isHeld ? ['emergency release'] : [])];
+    const { emergency } = this;
+    return [...(situation.isBrokerUp ? names : ['broker']), ...(emergency ? [AWAITED_IN[emergency]] : [])];
   }
 
   private enter(phase: InterlockPhase): void {
@@ -294,10 +314,10 @@ export class MasterInterlock {
     // For a device that has connected to a new broker before the status was there again.
     if (round && phase === 'stopped' && this.publishedStatus === undefined)
       effects.push({ type: 'publish', ...stopCommand(round, round.details) });
-    const status = `${phase} ${this.mark.stopId}`;
+    const status = [phase, this.mark.stopId, this.emergency].join();
     if (status !== this.publishedStatus) {
       this.publishedStatus = status;
-      effects.push({ type: 'publish', ...statusReport(phase, this.mark.stopId, wallMs) });
+      effects.push({ type: 'publish', ...statusReport(this.standing, this.mark.stopId, wallMs) });
     }
     return effects;
   }
@@ -305,7 +325,7 @@ export class MasterInterlock {
   private moveOn(situation: Situation): Effect[] {
     const { state } = this;
     const { nowMs, ackTimeoutMs } = situation;
-    if (state.phase === 'stopped' && !state.isHeld && nowMs >= this.pauseEndsAtMs) this.enter('restarting');
+    if (state.phase === 'stopped' && !this.emergency && nowMs >= this.pauseEndsAtMs) this.enter('restarting');
     else if (this.isPublished) {
       const awaited = this.awaited(situation);
       if (awaited.length === 0) {
@@ -313,8 +333,10 @@ export class MasterInterlock {
         this.pauseEndsAtMs = nowMs + pauseMs;
         state.pauseEndsAtWallMs = situation.wallMs + pauseMs;
         const isOver = state.phase === 'restarting';
+        // A scenario that was loaded during a hold may lack those who were silent.
+        state.silent = [];
         this.enter(isOver ? 'running' : 'stopped');
-        return isOver ? [{ type: 'release' }] : [];
+        return isOver ? [{ type: 'over' }] : [];
       }
       const isLate = ackTimeoutMs > 0 && nowMs >= (this.waitingSinceMs ?? Infinity) + ackTimeoutMs;
       if (isLate) state.silent = awaited.flatMap(({ participant }) => participant ?? []);

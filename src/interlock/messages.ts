@@ -3,8 +3,10 @@ import { z } from 'zod';
 import { LIMITS } from '../model/limits.js';
 import type { Pair, RefusedAck, StopRecord } from '../model/reports.js';
 import { DEFAULT_SIMULATION } from '../model/scenario.js';
+import { emergencyOf, sourceIn, type Latch } from './latch.js';
 
-export type Channel = 'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status';
+export type Channel =
+  'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status' | 'emergency/release';
 
 export const prefixOf = (cluster: string, simulation: string): string =>
   simulation === DEFAULT_SIMULATION ? cluster : `${cluster}/sim/${simulation}`;
@@ -12,7 +14,7 @@ export const prefixOf = (cluster: string, simulation: string): string =>
 export function topicOf(
   cluster: string,
   simulation: string,
-  channel: Channel | 'collision/+' | 'ack/+' | 'device/',
+  channel: Channel | 'collision/+' | 'ack/+' | 'device/' | 'errors',
 ): string {
   return `${prefixOf(cluster, simulation)}/${channel}`;
 }
@@ -24,7 +26,7 @@ export function isDeviceStateTopic(cluster: string, simulation: string, topic: s
 }
 
 /** For every simulation of the cluster. */
-export function topicFilters(cluster: string, channels: 'collision/+' | 'ack/+'): string[] {
+export function topicFilters(cluster: string, channels: 'collision/+' | 'ack/+' | 'emergency/release'): string[] {
   return [topicOf(cluster, DEFAULT_SIMULATION, channels), topicOf(cluster, '+', channels)];
 }
 
@@ -53,26 +55,41 @@ export function compareMarks(p: Mark, q: Mark): number {
   return compareStopIds(p.stopId, q.stopId) || Number(q.isStopped) - Number(p.isStopped);
 }
 
-export type StopHeading = Pick<StopRecord, 'stopId' | 'reason' | 'time' | 'timestamp'>;
+export type StopHeading = Pick<StopRecord, 'stopId' | 'reason' | 'time' | 'timestamp' | 'source'>;
+
+/** Of the collisions that caused a stop. */
+export interface StopDetails {
+  collisionCount?: number;
+  /** The first few. */
+  collisions?: Pair[];
+}
 
 export interface Publication {
   channel: Channel;
-  payload: object;
+  /** `packetOf` leaves out what does not fit. */
+  payload: { time?: number; source?: string; collisions?: Pair[]; [field: string]: unknown };
 }
 
 export function stopCommand(
-  { stopId, reason, time, timestamp }: StopHeading,
-  details: { collisions?: Pair[] } = {},
+  { stopId, reason, time, timestamp, source }: StopHeading,
+  { collisions, collisionCount = collisions?.length }: StopDetails = {},
 ): Publication {
-  return { channel: 'collision/stop', payload: { type: 'stop', reason, timestamp, stopId, time, ...details } };
+  const payload = { type: 'stop', reason, timestamp, stopId, time, source, collisionCount, collisions };
+  return { channel: 'collision/stop', payload };
 }
 
 export function restartCommand(stopId: string, timestamp: number): Publication {
   return { channel: 'collision/restart', payload: { type: 'restart', timestamp, stopId } };
 }
 
-export function statusReport(phase: InterlockPhase, stopId: string, timestamp: number): Publication {
-  return { channel: 'status', payload: { phase, stopId, timestamp } };
+export function statusReport(
+  standing: Latch & { phase: InterlockPhase; stop?: StopHeading },
+  stopId: string,
+  timestamp: number,
+): Publication {
+  const emergency = emergencyOf(standing);
+  const source = emergency && standing.stop?.source;
+  return { channel: 'status', payload: { phase: standing.phase, stopId, timestamp, emergency, source } };
 }
 
 export interface HeardCommand {
@@ -81,11 +98,9 @@ export interface HeardCommand {
   stopId: string;
 }
 
-/** An emergency stop, or its release. */
-export interface HeardEmergency {
-  kind: 'emergency';
-  isStop: boolean;
-}
+/** What a person asks for: an emergency stop, its release, or the restart after that. */
+export type HeardRequest =
+  { kind: 'emergency'; source?: string } | { kind: 'release'; stopId: string } | { kind: 'restart' };
 
 export interface HeardAck {
   kind: 'ack';
@@ -105,30 +120,43 @@ export interface HeardFlaw {
 /** A message, as the log and a stop's record quote it. */
 export type Quotation = Pick<RefusedAck, 'topic' | 'payload'>;
 
-export type Heard = HeardCommand | HeardEmergency | HeardAck | HeardFlaw;
+export type Heard = HeardCommand | HeardRequest | HeardAck | HeardFlaw;
 
+export const STOP_ID_PATTERN = /^\d{1,16}-\d{1,16}$/;
 const STOP_ID_ALLOWED = 'its stopId must be the text that the command had, such as "17-4"';
-const stopId = z
-  .string({ error: STOP_ID_ALLOWED })
-  .regex(/^\d{1,16}-\d{1,16}$/, { error: STOP_ID_ALLOWED })
-  .nullish();
+const stopId = z.string({ error: STOP_ID_ALLOWED }).regex(STOP_ID_PATTERN, { error: STOP_ID_ALLOWED });
 const AN_OBJECT = { error: 'it must be a JSON object' };
 const exactly = (field: string, value: string) =>
   z.literal(value, { error: `its ${field} must be "${value}", or be left out` }).optional();
 const commandSchema = (type: string) => z.object({ type: exactly('type', type), stopId }, AN_OBJECT);
+/** A field that is not understood may mean "do not", as in {"restart":false}. */
+const requestSchema = <Id extends z.ZodType>(type: string, id: Id) =>
+  z.strictObject(
+    { type: exactly('type', type), stopId: id, timestamp: z.unknown().optional(), source: z.unknown().optional() },
+    {
+      error: (issue) =>
+        issue.code === 'unrecognized_keys'
+          ? `it has a field that no ${type} has; only type, timestamp${type === 'release' ? ', stopId' : ''} and source may be given`
+          : AN_OBJECT.error,
+    },
+  );
 const ackSchema = (status: string) =>
   z.object(
     {
       status: exactly('status', status),
-      stopId,
+      stopId: stopId.nullish(),
       instanceId: z.union([z.number(), z.string()], { error: 'its instanceId must be a name or a number' }).optional(),
       participant: z.string({ error: 'its participant must be text' }).optional(),
     },
     AN_OBJECT,
   );
 const [STOP, RESTART] = ['stop', 'restart'].map(commandSchema);
+const EMERGENCY_STOP = z.object({ source: z.unknown().optional() });
+const RELEASE = requestSchema('release', stopId);
+const RESTART_REQUEST = requestSchema('restart', z.null({ error: 'it must have no stopId' }).optional());
 const [STOPPED, RESTARTED] = ['stopped', 'restarted'].map(ackSchema);
-const TOPIC_PATTERN = /^(?:sim\/([^/]+)\/)?(?:collision\/(stop|restart)|ack\/(stopped|restarted))$/;
+const TOPIC_PATTERN =
+  /^(?:sim\/([^/]+)\/)?(?:(collision\/(?:stop|restart)|emergency\/release)|ack\/(stopped|restarted))$/;
 
 /** Undefined for another topic, and for an empty command, which is how a retained one is cleared. */
 export function readMessage(
@@ -140,14 +168,22 @@ export function readMessage(
   const [, simulation = DEFAULT_SIMULATION, type, status] = match as (string | undefined)[];
   if (type && payload === '') return undefined;
   if (retain) return { kind: 'flaw', simulation, isAck: !type, reason: 'it is a retained copy of an old message' };
-  return { simulation, ...(type ? commandIn(payload, type === 'stop') : ackIn(payload, status === 'stopped')) };
+  return { simulation, ...(type ? commandIn(payload, type) : ackIn(payload, status === 'stopped')) };
 }
 
 /** Whoever writes on the stop topic means to stop, however they spell it. Letting things move takes the exact words. */
-function commandIn(payload: string, isStop: boolean): Heard {
-  const { fields, reason } = parsed(isStop ? STOP : RESTART, payload);
-  if (fields?.stopId) return { kind: 'command', isStop, stopId: fields.stopId };
-  return fields || isStop ? { kind: 'emergency', isStop } : { kind: 'flaw', isAck: false, reason };
+function commandIn(payload: string, channel: string): Heard {
+  const flaw = (reason: string): Heard => ({ kind: 'flaw', isAck: false, reason });
+  if (channel === 'emergency/release') {
+    const { fields, reason } = parsed(RELEASE, payload);
+    return fields ? { kind: 'release', stopId: fields.stopId } : flaw(reason);
+  }
+  const isStop = channel === 'collision/stop';
+  const numbered = parsed(isStop ? STOP : RESTART, payload).fields;
+  if (numbered) return { kind: 'command', isStop, stopId: numbered.stopId };
+  if (isStop) return { kind: 'emergency', source: sourceIn(parsed(EMERGENCY_STOP, payload).fields?.source) };
+  const { fields, reason } = parsed(RESTART_REQUEST, payload);
+  return fields ? { kind: 'restart' } : flaw(reason);
 }
 
 function ackIn(payload: string, isStop: boolean): Heard {

@@ -36,8 +36,9 @@ export function masterGate(clusterToken: string | undefined, tokens: Tokens): Ga
     narrow(grant, method, response) {
       if (method === 'GetAccess') return grant;
       if (method !== 'ListSimulations' || grant.access === 'cluster') return response;
-      const { simulations } = response as ResponseOf<'ListSimulations'>;
-      return { simulations: simulations.filter(({ simulation }) => simulation === grant.simulation) };
+      const { simulations, holds } = response as ResponseOf<'ListSimulations'>;
+      const isOwn = ({ simulation }: { simulation: string }) => simulation === grant.simulation;
+      return { simulations: simulations.filter(isOwn), holds: holds.filter(isOwn) };
     },
     onRevoke: (listener) => tokens.onRevoke(listener),
   };

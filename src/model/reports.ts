@@ -106,6 +106,18 @@ export interface StopRecord {
   acks: Acknowledgement[];
   /** Absent in a stored record that has none. */
   refusedAcks?: RefusedAck[];
+  /** Who raised an emergency stop, in their own words. */
+  source?: string;
+}
+
+export type Emergency = 'held' | 'released';
+
+/** An emergency stop that no start has ended yet. It belongs to the simulation's name. */
+export interface Hold extends Pick<StopRecord, 'stopId' | 'source' | 'timestamp'> {
+  simulation: string;
+  emergency: Emergency;
+  /** No simulation has the name now. */
+  isGone: boolean;
 }
 
 export interface StateFilter {
@@ -155,6 +167,7 @@ export interface State extends EngineState {
   /** It cannot keep up with its time scale. */
   isBehind: boolean;
   lastStop?: StopRecord;
+  emergency?: Emergency;
   isDurable: boolean;
   retainedFrom: number;
   problems: string[];
@@ -174,6 +187,19 @@ export function describePair({ pendulum, otherPendulum, obstacle, cart }: Pair):
   return obstacle === undefined
     ? `pendulums ${pendulum} and ${otherPendulum ?? '?'}`
     : `pendulum ${pendulum} and obstacle ${JSON.stringify(obstacle)}`;
+}
+
+export function describeHold({ emergency, stopId, source }: Pick<Hold, 'emergency' | 'stopId' | 'source'>): string {
+  const stop = `emergency stop ${stopId}${source === undefined ? '' : ` from ${JSON.stringify(source)}`}`;
+  return emergency === 'held'
+    ? `${stop} holds until it is released`
+    : `${stop} is released, and nothing moves until a start`;
+}
+
+export function holdIn({ simulation, emergency, lastStop }: State): Hold | undefined {
+  if (!emergency || !lastStop) return undefined;
+  const { stopId, source, timestamp } = lastStop;
+  return { simulation, emergency, stopId, source, timestamp, isGone: false };
 }
 
 /** The `pauseReason` of a pause that a client asked for. */

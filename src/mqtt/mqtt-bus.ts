@@ -99,14 +99,14 @@ export class MqttBus implements LoopBus {
       wasPortClosed = error.code === 'ECONNREFUSED';
       this.logProblem(connectionProblemIn(error));
     });
-    client.once('connect', ({ sessionPresent }) => {
+    client.once('connect', () => {
       sendWithoutDelay(client);
       this.subscribe(client, subscriptions, () => keptCount).then(
         () => {
           if (!client.connected || !this.listener) return;
           upSinceMs = performance.now();
           this.loggedProblem = undefined;
-          this.listener.onUp({ isKept: sessionPresent });
+          this.listener.onUp();
           if (this.isMaster) this.publish(this.availability('online'));
         },
         (error: unknown) => {

@@ -55,27 +55,37 @@ describe('the emergency stop on a real broker', () => {
     await call('DeleteSimulation');
   });
 
-  it('holds time, even through Resume, until a restart with no stopId, and keeps the status retained', async () => {
+  it('holds time, even through Resume, until a release and a restart, and keeps the status retained', async () => {
     const held = await stopAndHold();
     const { stopId, reason, acks } = held.lastStop;
     expect(reason).to.equal('emergency');
     expect(held).to.deep.include({ waitingFor: ['emergency release'], collisionDetected: false });
     expect(acks.filter(({ stoppedMs }) => stoppedMs >= 0).map(({ instanceId }) => instanceId)).to.deep.equal([0, 1]);
 
-    await press('stop');
     await call('Resume');
     await expectOnlyRetained('stopped', stopId);
     expect((await call('GetState')).state).to.include({ phase: 'stopped', time: held.time });
 
+    await button.publishAsync(`${PREFIX}/emergency/release`, JSON.stringify({ stopId }), { qos: 1 });
     await press('restart');
     await stateWhen(({ phase, time }) => phase === 'running' && time > held.time);
     await expectOnlyRetained('running', stopId);
     expect((await call('ListStops')).stops.map((stop) => stop.stopId)).to.deep.equal([stopId]);
   });
 
-  it('is ended by Reset', async () => {
-    const { lastStop } = await stopAndHold();
-    expect((await call('Reset')).state).to.deep.include({ phase: 'idle', waitingFor: [] });
-    await expectOnlyRetained('running', lastStop.stopId);
+  it('is raised, shown and released on the command line, and outlasts what else is done there', async () => {
+    const run = (...words) => cluster.pendulum(...words, '--simulation', SIMULATION);
+    await run('emergency-stop', '--source', 'bench 2');
+    const { stopId } = (await stateWhen(({ phase }) => phase === 'stopped')).lastStop;
+    const notice = `emergency stop ${stopId} from "bench 2" holds until it is released: \`pendulum release ${stopId} --simulation`;
+    for (const command of ['stop', 'reset', 'start']) expect((await run(command)).stdout).to.include(notice);
+    expect((await cluster.pendulum('status')).stdout).to.include(notice);
+    expect((await run('release')).stderr)
+      .to.include('a release must name its stop')
+      .and.include(notice);
+    expect((await run('release', stopId)).stdout).to.include('nothing moves until a start');
+    await expectOnlyRetained('stopped', stopId);
+    await run('start');
+    await expectOnlyRetained('running', stopId);
   });
 });

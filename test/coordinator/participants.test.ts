@@ -84,49 +84,11 @@ describe('outside participants', () => {
       participants: ['door'],
       ackTimeoutSeconds: 1,
     });
-    publish('pendulum/collision/stop', {});
+    await call('Release', { stopId: (await call('EmergencyStop')).hold.stopId });
     publish('pendulum/collision/restart', {});
     await clock.pass(2000);
     await call('Resume');
     await clock.pass(10);
     expect((await state()).phase).to.equal('idle');
-  });
-});
-
-describe('an emergency stop', () => {
-  it('is relayed with a number, and holds time until it is released', async () => {
-    const { call, clock, state, publish, on } = await virtualCluster({ pendulums: [{ angle: 1 }] });
-    await call('Start');
-    await clock.pass(1005);
-    publish('pendulum/collision/stop', { type: 'stop' });
-    await clock.pass(30_000);
-    const [, relayed, ...others] = on('pendulum/collision/stop');
-    expect([relayed.reason, others, on('pendulum/ack/stopped').map(({ stopId }) => stopId)]).to.deep.equal([
-      'emergency',
-      [],
-      [relayed.stopId],
-    ]);
-    expect(await state()).to.deep.include({
-      time: 1,
-      phase: 'stopped',
-      collisionDetected: false,
-      waitingFor: ['emergency release'],
-    });
-    publish('pendulum/collision/restart', { type: 'restart' });
-    await clock.pass(1010);
-    expect((await state()).time).to.equal(2);
-  });
-
-  it("releases only its own hold, not a collision's pause", async () => {
-    const { call, clock, state, publish } = await virtualCluster({ pendulums: PAIR });
-    await call('Start');
-    await clock.pass(1000);
-    for (const type of ['restart', 'stop', 'restart']) {
-      publish(`pendulum/collision/${type}`, {});
-      await clock.pass(1000);
-      expect(await state()).to.include({ phase: 'stopped', collisionDetected: true });
-    }
-    await clock.pass(1500);
-    expect((await state()).phase).to.equal('running');
   });
 });

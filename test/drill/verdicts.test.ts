@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { inProcessMaster } from '../../src/cli/open-master.js';
 import { DisturbedRun } from '../../src/drill/disturbed.js';
 import { DrillClient } from '../../src/drill/drill-client.js';
+import { RestartWatch } from '../../src/drill/restart-watch.js';
 import { Hang } from '../../src/drill/retrying.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/drill/scenario.js';
 import { StopTrials } from '../../src/drill/stop-trials.js';
@@ -84,7 +85,7 @@ describe('the drill’s verdict', () => {
     });
   }
 
-  it('finds an acknowledged stop that did not hold, and devices that never got their restart', () =>
+  it('finds an acknowledged stop that did not hold, and a hold that went with its simulation', () =>
     withMaster(async (master) => {
       const deafBroker = { send: () => undefined, isStopped: () => true };
       const trials = new StopTrials(new DrillClient(master, 1, signal), deafBroker, signal, 50);
@@ -92,10 +93,31 @@ describe('the drill’s verdict', () => {
       const verdicts = [await trials.press({ afterMs: 0, payload: 'STOP' }), await abandon()];
       expect((await Promise.all(verdicts.map((verdict) => verdict()))).flat()).to.deep.equal([
         { kind: 'lost-stop', message: 'the acknowledged emergency stop "STOP" did not hold' },
-        { kind: 'lost-stop', message: 'the devices of abandoned-1, which is gone, never got their restart' },
+        { kind: 'lost-stop', message: 'the hold of abandoned-1 went with it' },
       ]);
       expect(trials).to.include({ acknowledgedCount: 1, heldCount: 0 });
     }));
+
+  for (const [deeds, missing] of [
+    ['', 'release'],
+    ['oldRelease start', 'release'],
+    ['release', 'start'],
+    ['start release', 'start'],
+    ['release start', undefined],
+  ]) {
+    it(`finds that a restart after "${deeds}" lacks ${missing ? `a ${missing}` : 'nothing'}`, () => {
+      const watch = new RestartWatch();
+      const acts = {
+        oldRelease: () => watch.noteRelease('lab', '3-6'),
+        release: () => watch.noteRelease('lab', '3-7'),
+        start: () => watch.noteStart('lab')(),
+      };
+      watch.hearEmergencyStop('lab', '3-7');
+      for (const deed of deeds.split(' ')) acts[deed]?.();
+      watch.hearRestart('lab', '3-7');
+      expect([...watch.violations].map((text) => text.split('with no ')[1])).to.deep.equal(missing ? [missing] : []);
+    });
+  }
 
   it('gives up on a master that never answers', async () => {
     const client = new DrillClient({ call: () => Promise.reject(outage()) }, 1, signal, 50);

@@ -8,8 +8,8 @@ const RECONNECT_MS = 250;
 /** An MQTT broker that can go away, on a faulty network. It keeps emergency stops as the embedded one does. */
 export class FaultyBroker {
   isUp = true;
-  /** As an outside broker says of itself. */
-  keepsSessions = false;
+  /** As Mosquitto does from an old copy of its queue: a master that connects hears every release and restart again. */
+  replays = false;
   /** What its clients have sent, whether or not it arrived. */
   readonly published = [];
   /** By topic. It outlasts an outage, as on a broker that has a disk. */
@@ -17,6 +17,7 @@ export class FaultyBroker {
   /** The broker's file. */
   readonly keptNotes = new Map();
   private readonly kept = new KeptStops(this.keptNotes);
+  private readonly replayable = [];
   private readonly sessions = new Set();
 
   constructor(private readonly network) {}
@@ -41,11 +42,12 @@ export class FaultyBroker {
     };
   }
 
-  /** An emergency stop or a release from outside. Returns whether it was acknowledged. */
+  /** An emergency stop, a release or a restart from outside. Returns whether it was acknowledged. */
   press(topic, payload = '{}') {
     if (!this.isUp) return false;
-    const { simulation, isStop } = readMessage(CLUSTER, { topic, payload, retain: false });
-    const delivery = this.kept.keep(CLUSTER, simulation, isStop, payload);
+    const heard = readMessage(CLUSTER, { topic, payload, retain: false });
+    const delivery = this.kept.keep(CLUSTER, heard.simulation, heard, payload);
+    if (this.replays && !topic.endsWith('/stop')) this.replayable.push({ topic, payload, confirm: () => undefined });
     for (const session of this.sessions) if (session.process.name === 'master') this.handOver(session, delivery);
     return true;
   }
@@ -104,10 +106,10 @@ export class FaultyBroker {
       if (!this.isUp) return this.connect(session, RECONNECT_MS);
       const connection = (session.connection = { queue: [], isAnnounced: false });
       if (session.process.name === 'master')
-        for (const delivery of this.kept.backlogOf(CLUSTER)) this.handOver(session, delivery);
+        for (const delivery of [...this.kept.backlogOf(CLUSTER), ...this.replayable]) this.handOver(session, delivery);
       this.inOrder(session, () => {
         connection.isAnnounced = true;
-        session.listener.onUp({ isKept: this.keepsSessions });
+        session.listener.onUp();
       });
     });
   }

@@ -1,5 +1,6 @@
 import { InMemoryBroker } from '../../src/in-memory/broker.js';
 import { Coordinator } from '../../src/coordinator/coordinator.js';
+import { RestartWatch } from '../../src/drill/restart-watch.js';
 import { InstanceNode } from '../../src/instance/core/instance-node.js';
 import { readMessage } from '../../src/interlock/messages.js';
 import { PendulumError } from '../../src/model/errors.js';
@@ -36,6 +37,8 @@ export class FaultyCluster {
   readonly logs = [];
   /** Broken promises. Thrown where they are noticed, they would be caught by the code under test. */
   readonly violations = [];
+  /** Hears all that masters publish. It is for the seeds to tell it of releases and starts. */
+  readonly restarts = new RestartWatch();
   master;
   isDiskFull = false;
   /** Stands between the master and the store. */
@@ -171,6 +174,10 @@ export class FaultyCluster {
         const { simulation, stopId } = readMessage(CLUSTER, message);
         if (this.stopNotes.get(simulation)?.stop?.stopId !== stopId)
           this.violations.push(`stop ${stopId} was published before it was noted`);
+        if (JSON.parse(message.payload).reason === 'emergency') this.restarts.hearEmergencyStop(simulation, stopId);
+      } else if (process.isAlive && message.topic.endsWith('/restart')) {
+        const { simulation, stopId } = readMessage(CLUSTER, message);
+        this.restarts.hearRestart(simulation, stopId);
       }
       bus.publish(message, onTaken);
     };

@@ -2,14 +2,14 @@ import { PendulumError } from '../../src/model/errors.js';
 import { DISK_FULL } from './faulty-cluster.js';
 
 const RETRY_MS = 100;
-const STOP_ENDING = ['Rewind', 'RestoreCheckpoint', 'Reset', 'LoadScenario'];
-const GOING_BACK = [...STOP_ENDING, 'Start'];
+const JUMPS = ['Rewind', 'RestoreCheckpoint', 'Reset', 'LoadScenario'];
+const GOING_BACK = [...JUMPS, 'Start'];
 
 /** Sends one command at a time until it is answered, and holds each new master to what has been acknowledged. */
 export class RetryingClient {
-  /** How often a command that ends any stop has been sent, and whether one is under way. */
-  stopEndingCount = 0;
-  isEndingStops = false;
+  /** How often a command that sets the time has been answered, and whether one is under way. */
+  jumpCount = 0;
+  isJumping = false;
   private acknowledged;
   /** The method of a command that a master has been given, and whose answer has not come. */
   private methodInDoubt;
@@ -28,8 +28,8 @@ export class RetryingClient {
     const { trace } = this.cluster;
     const requestId = `request-${this.sentCount++}`;
     trace.note(method, fields);
-    this.isEndingStops = STOP_ENDING.includes(method);
-    if (this.isEndingStops) this.stopEndingCount++;
+    this.isJumping = JUMPS.includes(method);
+    const noteAnswer = method === 'Start' ? this.cluster.restarts.noteStart('default') : undefined;
     let reply;
     while (!(reply = await this.attempt(method, { ...fields, requestId })) || reply.refusal?.includes(DISK_FULL)) {
       trace.count('retries', requestId);
@@ -37,7 +37,9 @@ export class RetryingClient {
     }
     trace.note('answered', reply.refusal ?? [reply.state?.time, reply.state?.stateHash]);
     this.methodInDoubt = undefined;
-    this.isEndingStops = false;
+    if (this.isJumping) this.jumpCount++;
+    this.isJumping = false;
+    noteAnswer?.();
     if (!reply.refusal) this.acknowledged = { requestId, state: reply.state ?? this.acknowledged.state };
     return reply;
   }

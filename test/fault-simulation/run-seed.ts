@@ -33,8 +33,9 @@ function withoutRepeats(times, wanted, mostCount) {
   return kept;
 }
 
-function requireNoViolations({ violations }) {
-  if (violations.length > 0) throw new Error(violations.join('\n'));
+function requireNoViolations({ violations, restarts }) {
+  const all = [...violations, ...restarts.violations];
+  if (all.length > 0) throw new Error(all.join('\n'));
 }
 
 async function outcomeOf(cluster, isManual) {
@@ -120,6 +121,7 @@ export async function runSeed(seed, plant?) {
       stragglingShare: random.between(0, 0.04),
     },
   });
+  stormy.broker.replays = seed % 2 === 1;
   plant?.(stormy);
   try {
     await runDisturbed(stormy, random, isManual, await runUndisturbed(calm, random, isManual));

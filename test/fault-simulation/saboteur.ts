@@ -116,7 +116,7 @@ export class Saboteur {
     this.breakFor(this.outageMs(), () => (cluster.isDiskFull = false));
   }
 
-  /** Stops another simulation, which is then deleted, or is lost with its master for not being durable. */
+  /** Stops another simulation, which is then deleted, or is lost with its master for not being durable. Its hold stays. */
   private async abandonSideSimulation() {
     const { cluster, client, random } = this;
     const simulation = `side-${this.sideCount++}`;
@@ -132,6 +132,7 @@ export class Saboteur {
     await client.sleep(10 ** random.between(1, 3));
     random.pick([() => this.stopBroker(), () => this.crashMaster('master crashes between commits'), () => 0])();
     while (!(await attempt('DeleteSimulation'))) await client.sleep(100);
+    await this.button.letGo(simulation);
     cluster.trace.count('simulations abandoned');
   }
 

@@ -20,6 +20,17 @@ describe('a cluster under seeded faults', () => {
     expect(messages.join()).to.match(/an acknowledged emergency stop does not hold/);
   });
 
+  it('is caught out if a release restarts the devices', async () => {
+    const startOnRelease = ({ master }) => {
+      const { holds } = master.coordinator.parts;
+      const release = holds.release.bind(holds);
+      holds.release = (simulation, stopId) => release(simulation, stopId) ?? holds.restart(simulation);
+    };
+    let message;
+    for (let seed = 0; seed < 40 && !message; seed++) message = (await runSeed(seed, startOnRelease)).error?.message;
+    expect(message).to.match(/were restarted after the emergency stop .*, with no start/);
+  });
+
   it('is caught out if its store drops the commits of steps', async () => {
     const dropSteps = (cluster) => {
       cluster.aroundCommit = (commit, { receipts }) => receipts.some(({ method }) => method === 'StepOnce') || commit();

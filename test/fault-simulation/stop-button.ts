@@ -1,12 +1,12 @@
-import { compareMarks } from '../../src/interlock/messages.js';
+import { compareMarks, topicOf } from '../../src/interlock/messages.js';
 
-const [STOP, RELEASE] = ['stop', 'restart'].map((type) => `pendulum/collision/${type}`);
-const SPELLINGS = ['{}', 'STOP', 'true', '{"stopId":1}', '{}\0'];
+const SPELLINGS = ['{}', 'STOP', 'true', '{"stopId":1}', '{}\0', '{"source":"door"}'];
 const LOOK_EVERY_MS = 50;
 
 /** Sends emergency stops whatever else is broken, and holds the cluster to each that the broker acknowledged. */
 export class StopButton {
   isDown = false;
+  private releasedStopId = '1-1';
 
   constructor(
     private readonly cluster,
@@ -16,26 +16,61 @@ export class StopButton {
 
   async pressAndRelease() {
     const { cluster, client, random } = this;
-    if (this.isDown || !cluster.broker.press(STOP, random.pick(SPELLINGS))) return;
+    if (this.isDown || !this.send('default', 'collision/stop', random.pick(SPELLINGS))) return;
     this.isDown = true;
     this.countPress();
-    let endingCount = this.endingCount();
-    // A release that a newer stop follows at once is stale by the time that a master hears it again.
+    // A release that a newer stop follows at once is stale by the time that a master hears it, and so is its restart.
     if (random() < 0.4) {
       await client.sleep(10 ** random.between(-1, 3));
-      if (cluster.broker.press(RELEASE) && cluster.broker.press(STOP)) {
+      const stopId = this.holdOf('default')?.stopId ?? this.releasedStopId;
+      if (this.release('default', stopId) && this.send('default', 'collision/stop', '{}')) {
+        this.release('default', stopId);
+        this.restart('default');
         cluster.trace.count('stale releases');
-        endingCount = this.endingCount();
       }
     }
-    await this.watchHold(10 ** random.between(1, 3.7), endingCount);
-    while (!cluster.broker.press(RELEASE)) await client.sleep(LOOK_EVERY_MS);
+    await this.watchHold(10 ** random.between(1, 3.7));
+    await this.letGo('default');
     this.isDown = false;
   }
 
-  /** As of a press. A command that ends any stop, and is under way or comes later, may rightly end this one. */
-  private endingCount() {
-    return this.client.isEndingStops ? -1 : this.client.stopEndingCount;
+  /** Releases and restarts, as often as it takes: a stop that is handed over twice has a new id. */
+  async letGo(simulation) {
+    const { cluster, client, random } = this;
+    for (; ; await client.sleep(10 ** random.between(1, 2.7))) {
+      if (!this.hasReachedMaster(simulation)) continue;
+      const hold = this.holdOf(simulation);
+      if (!hold) return;
+      if (hold.emergency === 'released') this.restart(simulation);
+      // Only the worker knows whether a collision's stop has overtaken the one that was noted.
+      else if (simulation !== 'default') this.release(simulation, hold.stopId);
+      else if ((await cluster.state())?.lastStop?.stopId === hold.stopId) this.release(simulation, hold.stopId);
+    }
+  }
+
+  private send(simulation, channel, payload) {
+    return this.cluster.broker.press(topicOf('pendulum', simulation, channel), payload);
+  }
+
+  private release(simulation, stopId) {
+    this.releasedStopId = stopId;
+    this.cluster.restarts.noteRelease(simulation, stopId);
+    return this.send(simulation, 'emergency/release', JSON.stringify({ stopId }));
+  }
+
+  private restart(simulation) {
+    this.cluster.restarts.noteStart(simulation)();
+    this.send(simulation, 'collision/restart', '{}');
+  }
+
+  private holdOf(simulation) {
+    const { process, coordinator } = this.cluster.master;
+    return process.isRunning ? coordinator.parts.holds.holdOf(simulation) : undefined;
+  }
+
+  private hasReachedMaster(simulation) {
+    const { master, broker } = this.cluster;
+    return master.process.isRunning && !broker.keptNotes.has(`pendulum/${simulation}`);
   }
 
   private countPress() {
@@ -45,19 +80,20 @@ export class StopButton {
     else if (!master.process.isRunning) trace.count('emergency stops with a frozen master');
   }
 
-  /** Once the broker has let go of the stop, every master must hold it, and no time may pass. */
-  private async watchHold(holdMs, endingCount) {
+  /** Once the broker has let go of the stop, every master must hold it whatever is called, and no time may pass. */
+  private async watchHold(holdMs) {
     const { cluster, client } = this;
-    let heldAtSeconds;
+    let [heldAtSeconds, jumpCount] = [undefined, client.jumpCount];
     for (let leftMs = holdMs; leftMs > 0; await client.sleep(LOOK_EVERY_MS)) {
-      if (client.stopEndingCount !== endingCount) return;
-      if (!cluster.master.process.isRunning || cluster.broker.keptNotes.has('pendulum/default')) continue;
-      const { time, waitingFor } = (await cluster.state()) ?? {};
-      if (!waitingFor || client.stopEndingCount !== endingCount) continue;
+      if (!this.hasReachedMaster('default')) continue;
+      const { time, emergency, phase } = (await cluster.state()) ?? {};
+      if (!phase) continue;
       if (heldAtSeconds === undefined) cluster.trace.count('holds seen');
+      // A checkpoint may lie ahead.
+      if (client.isJumping || client.jumpCount !== jumpCount) [heldAtSeconds, jumpCount] = [time, client.jumpCount];
       heldAtSeconds ??= time;
       leftMs -= LOOK_EVERY_MS;
-      if (waitingFor.includes('emergency release') && time <= heldAtSeconds) continue;
+      if (emergency === 'held' && time <= heldAtSeconds) continue;
       cluster.violations.push(`an acknowledged emergency stop does not hold at ${time} s`);
       return;
     }

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { compareStopIds } from '../../src/interlock/messages.js';
 import { slowestAckMs } from '../../src/scenario/expect/slowest-ack.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR } from '../support/virtual-cluster.js';
@@ -6,7 +7,8 @@ import { FaultyCluster } from './faulty-cluster.js';
 import { leftStopped } from './stop-button.js';
 
 const SCENARIO = { maxTime: 0, pauseSeconds: 2, pendulums: PAIR };
-const [STOP, RELEASE] = ['stop', 'restart'].map((type) => `pendulum/collision/${type}`);
+const [STOP, RESTART] = ['stop', 'restart'].map((type) => `pendulum/collision/${type}`);
+const RELEASE = 'pendulum/emergency/release';
 
 describe('stops under scripted faults', () => {
   let cluster, clock, broker;
@@ -38,14 +40,14 @@ describe('stops under scripted faults', () => {
   const stops = async () => (await cluster.call('ListStops')).stops;
 
   for (const payload of ['STOP', 'true', '{"type":"STOP"}', '{"stopId":1}', '{}\0']) {
-    it(`take ${JSON.stringify(payload)} for a stop, and log that it is no release`, async () => {
+    it(`take ${JSON.stringify(payload)} for a stop, and log that it is no restart`, async () => {
       await start();
       broker.press(STOP, payload);
       await clock.pass(100);
-      send(RELEASE, payload);
+      send(RESTART, payload);
       await clock.pass(100);
       expect(await cluster.state()).to.deep.include({ phase: 'stopped', waitingFor: ['emergency release'] });
-      expect(cluster.logs.at(-1)).to.include(`${RELEASE} had ${JSON.stringify(payload)}, which did not count: it`);
+      expect(cluster.logs.at(-1)).to.include(`${RESTART} had ${JSON.stringify(payload)}, which did not count: it`);
     });
   }
 
@@ -55,7 +57,7 @@ describe('stops under scripted faults', () => {
     await cluster.call('Start', { manual: true });
     const request = { seconds: 1, untilCollision: true, requestId: 'once' };
     const advance = rejectionOf(cluster.master.coordinator.call('AdvanceTime', request));
-    await clock.until(() => publishedOn(RELEASE).length > 0);
+    await clock.until(() => publishedOn(RESTART).length > 0);
     cluster.isDiskFull = true;
     expect(await clock.resultOf(advance)).to.include({ code: 'RESOURCE_EXHAUSTED' });
     cluster.isDiskFull = false;
@@ -70,25 +72,39 @@ describe('stops under scripted faults', () => {
     for (const stopId of ['7-1', '9999999999999-1']) {
       await cluster.call('Reset');
       send(STOP, JSON.stringify({ type: 'stop', stopId }));
-      send(RELEASE, JSON.stringify({ type: 'restart', stopId }));
+      send(RESTART, JSON.stringify({ type: 'restart', stopId }));
       await clock.pass(10);
       expect((await cluster.state()).waitingFor).to.deep.equal(['emergency release']);
     }
   });
 
-  it('let no release from a kept session end a stop that was heard before the broker was lost', async () => {
-    await start();
-    broker.press(STOP);
-    await clock.pass(100);
-    broker.stop();
-    broker.keepsSessions = true;
-    broker.kept.backlogOf = () => [{ topic: RELEASE, payload: '{}', confirm: () => undefined }];
-    broker.start();
-    await clock.pass(1_000);
-    expect((await cluster.state()).waitingFor).to.deep.equal(['emergency release']);
-    expect(cluster.logs.join()).to.include('may be older than the stop; send it again');
-    expect(publishedOn(STOP), 'the stop, and once more for devices that have found the new broker').to.have.length(2);
-  });
+  for (const [absence, interrupt] of [
+    ['master', () => replaceMaster()],
+    ['broker', () => (broker.stop(), broker.start())],
+  ]) {
+    it(`obey no release or restart that is replayed once the ${absence} is back`, async () => {
+      broker.replays = true;
+      await start({ onCollision: 'bounce' });
+      const stop = async () => (await cluster.call('EmergencyStop')).hold.stopId;
+      broker.press(RELEASE, JSON.stringify({ stopId: await stop() }));
+      broker.press(RESTART);
+      await clock.pass(100);
+      const stopId = await stop();
+      for (const emergency of ['held', 'released']) {
+        await interrupt();
+        await clock.pass(1_000);
+        expect(await cluster.state()).to.include({ phase: 'stopped', emergency });
+        await cluster.call('Release', { stopId });
+      }
+      expect(publishedOn(RESTART)).to.have.length(1);
+      expect(publishedOn('pendulum/errors').map(({ topic }) => topic)).to.deep.equal([
+        RELEASE,
+        RESTART,
+        RELEASE,
+        RESTART,
+      ]);
+    });
+  }
 
   it('move no time after a restart until the broker has been heard, or has stayed away for 5 s', async () => {
     await start({ onCollision: 'bounce' });
@@ -100,18 +116,6 @@ describe('stops under scripted faults', () => {
     expect(await cluster.state()).to.deep.include({ time, waitingFor: ['broker'] });
     await clock.pass(1_100);
     expect((await cluster.state()).time).to.be.closeTo(time + 1, 0.05);
-  });
-
-  it('apply no release that a stop follows in the backlog, as when a broker hands both over again', async () => {
-    await start();
-    broker.press(STOP);
-    await clock.pass(100);
-    const held = await cluster.state();
-    broker.kept.backlogOf = () => [RELEASE, STOP].map((topic) => ({ topic, payload: '{}', confirm: () => undefined }));
-    await replaceMaster();
-    await clock.pass(1_000);
-    expect(await cluster.state()).to.deep.include({ time: held.time, waitingFor: ['emergency release'] });
-    expect(publishedOn(RELEASE)).to.deep.equal([]);
   });
 
   describe('on a full disk', () => {
@@ -137,7 +141,12 @@ describe('stops under scripted faults', () => {
       await clock.pass(2_000);
       expect(await cluster.state()).to.deep.include({ phase: 'stopped', waitingFor: ['emergency release'] });
       expect((await stops()).map((stop) => [stop.stopId, stop.reason])).to.deep.equal([[stopId, 'emergency']]);
-      broker.press(RELEASE);
+      broker.press(RELEASE, JSON.stringify({ stopId }));
+      await clock.pass(10);
+      await replaceMaster();
+      await clock.pass(100);
+      expect(await cluster.state()).to.include({ phase: 'stopped', emergency: 'released' });
+      broker.press(RESTART);
       await clock.pass(10);
       await replaceMaster();
       await clock.pass(100);
@@ -154,8 +163,8 @@ describe('stops under scripted faults', () => {
     await replaceMaster(0);
     await clock.pass(1_900);
     expect(await cluster.state()).to.include({ phase: 'stopped', collisionDetected: true });
-    await clock.until(() => publishedOn(RELEASE).length > 0);
-    expect(publishedOn(RELEASE)[0].stopId).to.equal(publishedOn(STOP)[0].stopId);
+    await clock.until(() => publishedOn(RESTART).length > 0);
+    expect(publishedOn(RESTART)[0].stopId).to.equal(publishedOn(STOP)[0].stopId);
   });
 
   const prefix = 'pendulum/sim/side';
@@ -169,7 +178,7 @@ describe('stops under scripted faults', () => {
     ],
     ['not durable, and lost with its master', false, () => replaceMaster()],
   ]) {
-    it(`restart the devices, and clear the status, of a simulation that is ${ending}`, async () => {
+    it(`keep the hold of a simulation that is ${ending}, and clear its status after the restart`, async () => {
       await cluster.call('CreateSimulation', { simulation: 'side', scenario: SCENARIO, durable });
       broker.press(`${prefix}/collision/stop`);
       await clock.until(() => broker.retained.get(`${prefix}/status`).phase === 'stopped');
@@ -177,6 +186,14 @@ describe('stops under scripted faults', () => {
       await end();
       await clock.pass(1_000);
       broker.start();
+      await clock.pass(500);
+      await replaceMaster();
+      await clock.pass(60_000);
+      const { stopId, ...status } = broker.retained.get(`${prefix}/status`);
+      expect(status).to.include({ phase: 'stopped', emergency: 'held' });
+      expect(leftStopped(broker.published)).to.deep.equal([prefix]);
+      broker.press(`${prefix}/emergency/release`, JSON.stringify({ stopId }));
+      broker.press(`${prefix}/collision/restart`);
       await clock.pass(500);
       expect([leftStopped(broker.published), broker.retained.has(`${prefix}/status`)]).to.deep.equal([[], false]);
 
@@ -187,6 +204,63 @@ describe('stops under scripted faults', () => {
     });
   }
 
+  it("hold a stop for a simulation that is not durable, sent after its master's death, and restart nothing", async () => {
+    await cluster.call('CreateSimulation', { simulation: 'side', scenario: SCENARIO, durable: false });
+    await cluster.call('Start', { simulation: 'side' });
+    await clock.until(() => broker.retained.get(`${prefix}/status`)?.phase === 'stopped');
+    cluster.master.process.kill();
+    broker.press(`${prefix}/collision/stop`, '{"source":"door"}');
+    cluster.startMaster();
+    await clock.pass(60_000);
+    expect(broker.retained.get(`${prefix}/status`)).to.include({ emergency: 'held', source: 'door' });
+    expect(publishedOn(`${prefix}/collision/restart`)).to.deep.equal([]);
+  });
+
+  it('give no id twice, though the store has lost its epoch and the wall clock has gone back', async () => {
+    const stop = async () => (await cluster.call('EmergencyStop')).hold.stopId;
+    const first = await stop();
+    cluster.master.process.kill();
+    cluster.store.database.run('DELETE FROM master');
+    cluster.startMaster(-60_000);
+    expect(compareStopIds(await stop(), first)).to.be.above(0);
+  });
+
+  for (const hasNote of [true, false]) {
+    it(`take up a hold as the first release stored it, ${hasNote ? 'with' : 'without'} its note`, async () => {
+      const stop = {
+        stopId: '1700000000000-1',
+        reason: 'emergency',
+        time: 0,
+        timestamp: 1_700_000_000_000,
+        pauseMs: 0,
+      };
+      const round = { ...stop, details: {}, acks: [] };
+      const interlock = {
+        phase: 'stopped',
+        round,
+        isHeld: true,
+        isClosing: false,
+        pauseEndsAtWallMs: 0,
+        silent: [],
+        excused: [],
+      };
+      cluster.aroundCommit = (commit, batch) => ((batch.head = { ...batch.head, interlock }), commit());
+      await start();
+      cluster.aroundCommit = (commit) => commit();
+      cluster.master.process.kill();
+      cluster.stopNotes.clear();
+      if (hasNote) cluster.stopNotes.set('default', { phase: 'stopped', isHeld: true, stop });
+      cluster.startMaster();
+      expect((await cluster.call('Reset')).state.emergency).to.equal('held');
+      await cluster.call('Release', { stopId: stop.stopId });
+      await clock.pass(1_000);
+      expect(publishedOn(RESTART)).to.deep.equal([]);
+      await cluster.call('Start');
+      await clock.pass(10);
+      expect(publishedOn(RESTART)[0]).to.include({ stopId: stop.stopId });
+    });
+  }
+
   it('repeat the restart of a stop that was reset during an outage, but never during a newer stop', async () => {
     await start();
     await untilStopIsOut();
@@ -194,11 +268,11 @@ describe('stops under scripted faults', () => {
     await cluster.call('Reset');
     broker.start();
     await clock.pass(3_000);
-    const restartCount = publishedOn(RELEASE).length;
+    const restartCount = publishedOn(RESTART).length;
     expect(restartCount).to.be.above(1);
     broker.press(STOP);
     await clock.pass(5_000);
-    expect(publishedOn(RELEASE)).to.have.length(restartCount);
+    expect(publishedOn(RESTART)).to.have.length(restartCount);
   });
 
   for (const [payload, reason] of [
@@ -247,7 +321,7 @@ describe('stops under scripted faults', () => {
       await interrupt();
       await clock.pass(4_000);
       send('pendulum/ack/stopped', '{"participant":"door"}');
-      await clock.until(() => publishedOn(RELEASE).length > 0);
+      await clock.until(() => publishedOn(RESTART).length > 0);
       send('pendulum/ack/restarted', '{"participant":"door"}');
       await clock.pass(10);
       const ack = (await stops())[0].acks.at(-1);

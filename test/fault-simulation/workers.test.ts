@@ -140,15 +140,35 @@ describe("a master's workers", () => {
     const worker = workerOf('default');
     worker.holdUp();
     const made = begin('CreateSimulation', { simulation: 'new', scenario: SMALL });
-    for (const type of ['stop', 'restart']) {
-      cluster.broker.press(`pendulum/sim/new/collision/${type}`);
-      await clock.pass(15);
-    }
+    const { hold } = await call('EmergencyStop', { simulation: 'new' });
+    await clock.pass(15);
+    await call('Release', { simulation: 'new', stopId: hold.stopId });
+    cluster.broker.press('pendulum/sim/new/collision/restart');
+    await clock.pass(15);
     worker.letGo();
     await clock.resultOf(made);
     await clock.pass(1_100);
     const [{ stopId }] = published('pendulum/sim/new/collision/stop');
     expect(published('pendulum/sim/new/collision/restart').at(-1)).to.include({ stopId });
+  });
+
+  it('restart no device for a Start that came before the release, and waited for its simulation to move', async () => {
+    const { hold } = await call('EmergencyStop');
+    await clock.pass(100);
+    const [worker, { registry }] = [workerOf('default'), cluster.master.coordinator.parts];
+    worker.holdUp();
+    registry.move(registry.get('default'), 'heavy');
+    const started = begin('Start');
+    await clock.pass(15);
+    await call('Release', { stopId: hold.stopId });
+    worker.letGo();
+    expect((await clock.resultOf(started)).state).to.include({ isRunning: true, emergency: 'released' });
+  });
+
+  it('publish the stop of a button that chatters, while its worker is busy', async () => {
+    workerOf('default').holdUp();
+    for (let count = 0; count < 5; count++) await (cluster.broker.press(STOP), clock.pass(3));
+    expect(published(STOP)).to.have.length(1);
   });
 
   it('let go of the name of a simulation whose making was bounced, and then refused', async () => {
@@ -159,17 +179,19 @@ describe("a master's workers", () => {
     await call('CreateSimulation', { simulation: 'new', scenario: SMALL });
   });
 
-  it('say that a release does not count while the simulation is unusable', async () => {
+  it('say that a restart does not count while the simulation is unusable', async () => {
     cluster.broker.press(STOP);
     for (let count = 0; count < 3; count++) {
       workerOf('default').kill();
       await clock.pass(100);
     }
     cluster.violations.splice(0);
+    await call('Release', { stopId: published(STOP).at(-1).stopId });
     cluster.broker.press('pendulum/collision/restart');
     await clock.pass(100);
-    expect(cluster.logs).to.include('a release did not count, since the simulation is unusable');
-    await call('Clear');
+    expect(cluster.logs.at(-1)).to.include('did not count: the simulation is unusable');
+    expect((await call('Clear')).state.emergency).to.equal('released');
+    await call('Start');
     await clock.pass(100);
     expect(published('pendulum/collision/restart').at(-1)).to.include({ stopId: published(STOP).at(-1).stopId });
   });

@@ -25,7 +25,7 @@ function stoppedInterlock() {
 }
 
 describe("the master's interlock", () => {
-  it('stops, waits, pauses from the last ack, restarts, waits and releases', () => {
+  it('stops, waits, pauses from the last ack, restarts, waits and is over', () => {
     const { at, ack, waitingFor } = stoppedInterlock();
     expect(at(0)).to.deep.equal(['collision/stop']);
     ack(true, 0);
@@ -35,7 +35,7 @@ describe("the master's interlock", () => {
     ack(false, 0);
     expect(at(5021)).to.deep.equal([]);
     ack(false, 1);
-    expect(at(5022)).to.deep.equal(['release']);
+    expect(at(5022)).to.deep.equal(['over']);
   });
 
   it('repeats an unanswered command, and takes no stale, early or stray ack for an answer', () => {

@@ -24,14 +24,22 @@ describe('interlock messages', () => {
 
   it('are an emergency stop whatever they say, unless they are numbered', () => {
     for (const payload of [...UNNUMBERED, OVERSIZED, '{}', '{"type":"restart"}', '{"type":"restart","stopId":"5-1"}'])
-      expect(read('lab/collision/stop', payload), payload).to.include({ kind: 'emergency', isStop: true });
+      expect(read('lab/collision/stop', payload), payload).to.include({ kind: 'emergency' });
   });
 
-  it('are a release only in the exact words', () => {
+  it('are a restart only in the exact words', () => {
     for (const payload of ['{}', '{"type":"restart"}'])
-      expect(read('lab/collision/restart', payload), payload).to.include({ kind: 'emergency', isStop: false });
-    for (const payload of [...UNNUMBERED, OVERSIZED, '{"type":"stop"}'])
+      expect(read('lab/collision/restart', payload), payload).to.include({ kind: 'restart' });
+    for (const payload of [...UNNUMBERED, OVERSIZED, '{"type":"stop"}', '{"restart":false}'])
       expect(read('lab/collision/restart', payload), payload).to.include({ kind: 'flaw' });
+  });
+
+  it('are a release only with the id of a stop, and not when retained', () => {
+    const topic = 'lab/emergency/release';
+    expect(read(topic, '{"stopId":"3-7"}')).to.include({ kind: 'release', stopId: '3-7' });
+    expect(read(topic, '{"stopId":"3-7"}', true)).to.include({ kind: 'flaw' });
+    for (const payload of [...UNNUMBERED, OVERSIZED, '{}'])
+      expect(read(topic, payload), payload).to.include({ kind: 'flaw' });
   });
 
   it("have no effect when retained, empty or another cluster's", () => {

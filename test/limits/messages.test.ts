@@ -151,12 +151,12 @@ describe('the limits on messages', () => {
   });
 
   describe('over MQTT', () => {
-    it('have the interlock count no oversized release, but any stop', () => {
+    it('have the interlock count no oversized restart, but any stop', () => {
       const heard = (type, length) =>
         readMessage('c', { topic: `c/collision/${type}`, payload: '{}'.padEnd(length), retain: false });
-      expect(heard('restart', 65_536)).to.include({ kind: 'emergency', isStop: false });
+      expect(heard('restart', 65_536)).to.include({ kind: 'restart' });
       expect(heard('restart', 65_537)).to.include({ kind: 'flaw', reason: 'it has more than 65536 bytes' });
-      expect(heard('stop', 65_537)).to.include({ kind: 'emergency', isStop: true });
+      expect(heard('stop', 65_537)).to.include({ kind: 'emergency' });
     });
 
     it('have the embedded broker drop the sender of a huge one, and say why', async () => {

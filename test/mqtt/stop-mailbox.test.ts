@@ -42,7 +42,8 @@ describe("the embedded broker's kept stops", () => {
   }
 
   const press = (topic, options = {}) => button.publishAsync(topic, '{}', { qos: 1, ...options });
-  const [STOP, RELEASE] = ['stop', 'restart'].map((type) => `pendulum/collision/${type}`);
+  const [STOP, RESTART] = ['stop', 'restart'].map((type) => `pendulum/collision/${type}`);
+  const RELEASE = 'pendulum/sim/other/emergency/release';
 
   beforeEach(async () => {
     [home, logs] = [mkdtempSync(join(tmpdir(), 'broker-')), []];
@@ -55,14 +56,15 @@ describe("the embedded broker's kept stops", () => {
     rmSync(home, { recursive: true });
   });
 
-  it('are handed over once, in order, at any QoS, and without the releases that a stop has followed', async () => {
+  it('are handed over once, in order, at any QoS, and without the restarts that a stop has followed', async () => {
     const other = 'pendulum/sim/other/collision';
-    await press(RELEASE);
+    await press(RESTART);
     await press(STOP, { qos: 2 });
     await press(`${other}/stop`, { qos: 0 });
+    await button.publishAsync(RELEASE, '{"stopId":"3-7"}', { qos: 1 });
     await press(`${other}/restart`);
     await restartBroker();
-    expect(await connectMaster()).to.deep.equal([STOP, `${other}/stop`, `${other}/restart`]);
+    expect(await connectMaster()).to.deep.equal([STOP, `${other}/stop`, RELEASE, `${other}/restart`]);
     await restartBroker();
     expect(await connectMaster()).to.deep.equal([]);
   });
@@ -70,17 +72,17 @@ describe("the embedded broker's kept stops", () => {
   it('reach a master that is there exactly once, even when retained', async () => {
     const heard = await connectMaster();
     await press(STOP, { retain: true });
-    await press(RELEASE);
-    await waitFor(() => heard.includes(RELEASE), 'the release');
-    expect(heard).to.deep.equal([STOP, RELEASE]);
+    await press(RESTART);
+    await waitFor(() => heard.includes(RESTART), 'the restart');
+    expect(heard).to.deep.equal([STOP, RESTART]);
     expect(await connectMaster()).to.deep.equal([`${STOP}, retained`]);
   });
 
-  it('leave out a release that its sender marks as sent before', async () => {
+  it('leave out a restart that its sender marks as sent before', async () => {
     await press(STOP);
-    await press(RELEASE, { dup: true });
+    await press(RESTART, { dup: true });
     expect(await connectMaster()).to.deep.equal([STOP]);
-    expect(logs.join()).to.include('may be older than the stop');
+    expect(logs.join()).to.include('may be older than the release');
   });
 
   it('include one with a number that is not from the master', async () => {

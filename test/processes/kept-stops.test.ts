@@ -6,6 +6,7 @@ import { startClusterWithClient } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';
 
 const [MASTER, BROKER] = ['pendulum-master', 'pendulum-broker'];
+const RELEASE = 'pendulum/emergency/release';
 const SCENARIO = { maxTime: 0, pendulums: [{ angle: 0.5 }] };
 
 /** A cluster whose default simulation runs in real time, and what a button or a device can do to it. */
@@ -36,10 +37,13 @@ async function startRig(overrides) {
     stateWhen,
     retainedOn,
     untilAvailability: (word) => waitFor(async () => (await retainedOn('pendulum/availability')) === word, word),
-    /** Resolves at the last PUBACK. */
+    /** Resolves at the last PUBACK. A stop's id stands for its release. */
     press: (...types) =>
       withClient(async (client) => {
-        for (const type of types) await client.publishAsync(`pendulum/collision/${type}`, '{}', { qos: 1 });
+        for (const type of types) {
+          if (/^\d/.test(type)) await client.publishAsync(RELEASE, JSON.stringify({ stopId: type }), { qos: 1 });
+          else await client.publishAsync(`pendulum/collision/${type}`, '{}', { qos: 1 });
+        }
       }),
     async signal(appName, signal) {
       const pid = await waitFor(() => cluster.pidOf(appName), `the pid of ${appName}`);
@@ -54,7 +58,8 @@ const isHeld = ({ phase, waitingFor }) => phase === 'stopped' && waitingFor.incl
 function itKeepsStops(getRig) {
   afterEach(async () => {
     const { press, stateWhen } = getRig();
-    await press('restart');
+    const { emergency, lastStop } = await stateWhen(({ problems }) => problems.length === 0);
+    if (emergency) await press(lastStop.stopId, 'restart');
     await stateWhen(({ phase, problems }) => phase === 'running' && problems.length === 0);
   });
 
@@ -92,7 +97,7 @@ function itKeepsStops(getRig) {
     await call('DeleteSimulation', { simulation: 'witness' });
   });
 
-  it('never lets an old release end the stop behind it, and obeys a release that comes last', async () => {
+  it('obeys no old release and no restart that has waited, but a release that names it', async () => {
     const { call, signal, press, stateWhen } = getRig();
     const whileDying = async (...types) => {
       const { timeline } = (await call('GetState')).state;
@@ -103,11 +108,10 @@ function itKeepsStops(getRig) {
     await press('stop');
     const held = await stateWhen(isHeld);
     // More than Mosquitto hands over in one go.
-    await whileDying(...Array(30).fill('restart'), 'stop');
-    const after = await stateWhen(isHeld);
-    expect([after.time, after.lastStop.stopId]).to.deep.equal([held.time, held.lastStop.stopId]);
-    await whileDying('stop', 'restart');
-    await stateWhen(({ time }) => time > held.time);
+    await whileDying('stop', ...Array(15).fill([held.lastStop.stopId, 'restart']).flat());
+    const { lastStop } = await stateWhen(isHeld);
+    expect(lastStop.stopId).to.not.equal(held.lastStop.stopId);
+    expect(await whileDying(lastStop.stopId, 'restart')).to.include({ time: held.time, emergency: 'released' });
   });
 }
 
@@ -146,17 +150,25 @@ describe('an emergency stop that the broker acknowledged', () => {
       await rig.stateWhen(isHeld);
     });
 
-    it('is followed by a restart and no status, if its simulation is not durable and the master is killed', async () => {
-      const prefix = 'pendulum/sim/fleeting';
-      await rig.call('CreateSimulation', { simulation: 'fleeting', scenario: SCENARIO, durable: false });
+    it('outlasts a simulation that is not durable and its master, and leaves no status after the restart', async () => {
+      const [simulation, prefix] = ['fleeting', 'pendulum/sim/fleeting'];
+      await rig.call('CreateSimulation', { simulation, scenario: SCENARIO, durable: false });
       await rig.withClient(async (device) => {
         const restarts = [];
         device.on('message', (_, payload) => restarts.push(JSON.parse(payload).stopId));
         await device.subscribeAsync(`${prefix}/collision/restart`, { qos: 1 });
         await device.publishAsync(`${prefix}/collision/stop`, 'STOP', { qos: 2 });
-        const { lastStop } = await rig.stateWhen(isHeld, 'fleeting');
+        await rig.stateWhen(isHeld, simulation);
+        const { timeline } = await rig.stateWhen(() => true);
         await rig.signal(MASTER, 'SIGKILL');
-        expect(await waitFor(() => restarts[0], 'the restart')).to.equal(lastStop.stopId);
+        await rig.stateWhen((state) => state.timeline > timeline && state.problems.length === 0);
+        const [{ stopId, ...hold }] = (await rig.call('ListSimulations')).holds;
+        expect(hold).to.include({ simulation, emergency: 'held', isGone: true });
+        await rig.call('Release', { simulation, stopId });
+        await waitFor(async () => (await rig.retainedOn(`${prefix}/status`)).includes('released'), 'the release');
+        expect(restarts).to.deep.equal([]);
+        await rig.call('Start', { simulation });
+        expect(await waitFor(() => restarts[0], 'the restart')).to.equal(stopId);
       });
       await waitFor(async () => (await rig.retainedOn(`${prefix}/status`)) === undefined, 'a cleared status');
     });

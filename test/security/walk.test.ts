@@ -28,7 +28,7 @@ const METHODS_BY_NEED = {
     ListCheckpoints GetTrajectory ExportRun ListInstances GetLoopStats GetSwing`,
   control: `LoadScenario SetRules ConfigurePendulum RemovePendulum UpdateScenario Start Pause Resume SetTimeScale Stop Reset Clear
     AdvanceTime SetTime SkipToNextEvent Step StepOnce StepPacked StepPackedOnce AddEvents CancelEvent CreateCheckpoint RestoreCheckpoint
-    DeleteCheckpoint Rewind Control`,
+    DeleteCheckpoint Rewind Control EmergencyStop Release`,
   cluster: 'CreateSimulation DeleteSimulation Fork CreateToken ClaimCopy ListTokens RevokeToken GetMetrics Backup',
 };
 const needOf = (name) => Object.keys(METHODS_BY_NEED).find((need) => METHODS_BY_NEED[need].split(/\s+/).includes(name));
@@ -55,6 +55,7 @@ const REQUIRED_FIELDS = {
   LoadScenario: { scenario: {} },
   ConfigurePendulum: { pendulum: { id: 0 } },
   RemovePendulum: { id: 0 },
+  Release: { stopId: '1-1' },
   SetTimeScale: { timeScale: 1 },
   AdvanceTime: { seconds: 0.1 },
   SetTime: { time: 1 },

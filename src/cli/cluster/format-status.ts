@@ -1,8 +1,9 @@
 import type { ClusterStatus, SimulationSummary } from './status.js';
+import { holdLine } from '../output/format-reports.js';
 import { alignColumns } from '../output/text.js';
 
 export function formatStatus(status: ClusterStatus): string {
-  const { healthy, problems, daemons, simulation } = status;
+  const { healthy, problems, daemons, simulation, holds = [] } = status;
   const isMasterSilent = !simulation && !healthy && problems.every((problem) => problem.endsWith('does not answer'));
   if (isMasterSilent && daemons.every((daemon) => daemon.status === 'absent')) {
     return 'The cluster is down. Start it with `pendulum up`.';
@@ -17,6 +18,7 @@ export function formatStatus(status: ClusterStatus): string {
   return [
     healthy ? 'The cluster is healthy.' : 'The cluster is not healthy:',
     ...problems.map((problem) => `  - ${problem}`),
+    ...(holds.length > 0 ? ['', 'EMERGENCY STOP', ...holds.map((hold) => `  - ${holdLine(hold)}`)] : []),
     '',
     ...alignColumns([['DAEMON', 'ADDRESS', 'STATUS', 'PID', 'RESTARTS'], ...rows]),
     '',

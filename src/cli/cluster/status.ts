@@ -3,6 +3,7 @@ import https from 'node:https';
 import { connectMaster } from '../../client/master-client.js';
 import type { Credentials } from '../../model/access.js';
 import { isDenial, messageOf } from '../../model/errors.js';
+import type { Hold } from '../../model/reports.js';
 import { checkHealth } from '../../rpc/health-client.js';
 import { localDaemons, logsDirectory } from '../../supervisor/layout.js';
 import { Pm2 } from '../../supervisor/pm2.js';
@@ -37,6 +38,8 @@ export interface ClusterStatus {
   daemons: DaemonStatus[];
   /** The default simulation. Absent while the master does not answer. */
   simulation?: SimulationSummary;
+  /** The emergency stops in force, of every name that the token may see. Absent while the master does not answer. */
+  holds?: Hold[];
   /** Why the simulation may not be read. Health is then the master's own verdict, which needs no token. */
   denial?: string;
 }
@@ -46,7 +49,7 @@ const CONNECT_TIMEOUT_MS = 2000;
 
 export async function readStatus(settings: Settings): Promise<ClusterStatus> {
   const credentials = readCredentials(settings);
-  const [daemons, { problems, simulation, denial }] = await Promise.all([
+  const [daemons, { problems, simulation, holds, denial }] = await Promise.all([
     readDaemons(settings),
     askMaster(settings, credentials),
   ]);
@@ -61,6 +64,7 @@ export async function readStatus(settings: Settings): Promise<ClusterStatus> {
     logs: logsDirectory(settings),
     daemons,
     simulation,
+    holds,
     denial,
   };
 }
@@ -76,11 +80,13 @@ async function readDaemons(settings: Settings): Promise<DaemonStatus[]> {
 async function askMaster(
   settings: Settings,
   credentials: Credentials,
-): Promise<Pick<ClusterStatus, 'problems' | 'simulation' | 'denial'>> {
+): Promise<Pick<ClusterStatus, 'problems' | 'simulation' | 'holds' | 'denial'>> {
   const { masterAddress, mqttUrl } = settings;
   const master = connectMaster(masterAddress, { ...credentials, connectTimeoutMs: CONNECT_TIMEOUT_MS });
   const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
+  let holds: Hold[] | undefined;
   try {
+    ({ holds } = await master.call('ListSimulations', {}, signal));
     const { instances, brokerConnected } = await master.call('ListInstances', {}, signal);
     const { state } = await master.call('GetState', { filter: { limit: 0 } }, signal);
     const problems = instances
@@ -93,12 +99,16 @@ async function askMaster(
     // What else ails the master, such as a full disk, it says in the state.
     if (unready.length > 0) problems.push(...unready, ...state.problems);
     const { phase, time, pendulumCount, collisionCount } = state;
-    return { problems, simulation: { phase, time, pendulumCount, collisionCount } };
+    return { problems, holds, simulation: { phase, time, pendulumCount, collisionCount } };
   } catch (error) {
     if (isDenial(error))
-      return { problems: await unreadyDaemons({ ...settings, instances: [] }, credentials), denial: error.message };
+      return {
+        problems: await unreadyDaemons({ ...settings, instances: [] }, credentials),
+        holds,
+        denial: error.message,
+      };
     const isSilent = signal.aborted || messageOf(error).endsWith('`pendulum up`');
-    return { problems: [isSilent ? `the master at ${masterAddress} does not answer` : messageOf(error)] };
+    return { holds, problems: [isSilent ? `the master at ${masterAddress} does not answer` : messageOf(error)] };
   } finally {
     master.close();
   }

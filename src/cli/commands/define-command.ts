@@ -4,6 +4,7 @@ import { reportingLongWaits } from '../../client/long-waits.js';
 import type { MasterApi } from '../../coordinator/api.js';
 import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { printLines } from '../output/destination.js';
+import { holdLines } from '../output/format-reports.js';
 import { addParameters, flag, JSON_HELP, option, type ParametersOf } from '../args/parameters.js';
 import { address, wholeFrom } from '../args/values.js';
 
@@ -40,7 +41,7 @@ export function addQuery<Values, Result>(parent: Command, definition: CallDefini
   });
 }
 
-/** A command that changes something. It takes --request-id, and says so if the interlock keeps it waiting. */
+/** A command that changes something. It takes --request-id, and says so if the interlock keeps it waiting or a hold stands. */
 export function addChange<Values, Result>(
   parent: Command,
   definition: Omit<CallDefinition<Values, Result>, 'call'> & {
@@ -52,6 +53,7 @@ export function addChange<Values, Result>(
     parameters: { ...definition.parameters, requestId: REQUEST_ID },
     call: (master, request) =>
       reportingLongWaits(master, request.simulation, warnOfLongWait, () => definition.call(master, request)),
+    format: async (result) => [...(await definition.format(result)), ...holdLines(result as object)],
   });
 }
 

@@ -69,7 +69,7 @@ function reportLines(report: DrillReport): string[] {
     ...failures.map(({ kind, message }) => `Failure (${kind}): ${message}`),
     ...(evidence === undefined ? [] : [`The logs and the store are kept in ${evidence}.`]),
     report.passed
-      ? 'Passed: the hash matches, nothing hung, no command was lost or doubled, and every acknowledged stop held.'
+      ? 'Passed: the hash matches, nothing hung, no command was lost or doubled, and every acknowledged stop held until its release and a start.'
       : 'Failed.',
   ];
 }

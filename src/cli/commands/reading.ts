@@ -108,10 +108,10 @@ function loopLines(stats: LoopStats): string[] {
 }
 
 function stopTable(stops: StopRecord[]): string[] {
-  const rows = stops.map(({ stopId, time, reason, acks }) => [
+  const rows = stops.map(({ stopId, time, reason, source, acks }) => [
     stopId,
     String(time),
-    reason,
+    source === undefined ? reason : `${reason} (${source})`,
     acks.map(describeAck).join(', '),
   ]);
   return alignColumns([['STOP', 'TIME (s)', 'REASON', 'ACKS (ms to stop/restart)'], ...rows]);

@@ -31,7 +31,7 @@ export function addTimeCommands(program: Command): void {
 
   addChange(program, {
     name: 'resume',
-    description: 'release the clock',
+    description: 'let the clock go on',
     parameters: {},
     call: (master, request) => master.call('Resume', request),
     format: changeLines,

@@ -1,7 +1,17 @@
 // What the master reports, as lines for people.
 import { LIMITS } from '../../model/limits.js';
 import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
-import type { CartState, Collision, EventRecord, PendulumState, State } from '../../model/reports.js';
+import {
+  describeHold,
+  holdIn,
+  type CartState,
+  type Collision,
+  type EventRecord,
+  type Hold,
+  type PendulumState,
+  type State,
+} from '../../model/reports.js';
+import { DEFAULT_SIMULATION } from '../../model/scenario.js';
 import { alignColumns, countOf, fixed, table } from './text.js';
 
 export const MAX_LISTED_PENDULUMS = 20;
@@ -27,6 +37,19 @@ function paceOf({ mode, timeScale, achievedTimeScale, isBehind }: State): string
 
 export function warningLines(warnings: string[]): string[] {
   return warnings.map((warning) => `Warning: ${warning}`);
+}
+
+/** With the command that goes on from it. */
+export function holdLine(hold: Hold): string {
+  const { simulation, emergency, stopId, isGone } = hold;
+  const command = emergency === 'held' ? `release ${stopId}` : 'start';
+  const option = simulation === DEFAULT_SIMULATION ? '' : ` --simulation ${simulation}`;
+  return `${simulation}${isGone ? ' (gone)' : ''}: ${describeHold(hold)}: \`pendulum ${command}${option}\``;
+}
+
+/** Of the hold that a call's answer tells of, if any. */
+export function holdLines({ state, hold = state && holdIn(state) }: { state?: State; hold?: Hold }): string[] {
+  return hold ? [holdLine(hold)] : [];
 }
 
 /** For the answer to a change. */

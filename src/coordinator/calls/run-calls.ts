@@ -7,6 +7,7 @@ import { present } from '../../model/present.js';
 import { Resolver } from '../../scenario/resolver.js';
 import { angle, angularVelocity, pendulumId } from '../../scenario/schema.js';
 import { unitWarningsOf } from '../../scenario/unit-warnings.js';
+import type { Runner } from '../simulation/runner.js';
 import { atOnce, defineCall, inTurn } from './call.js';
 import { requestId } from './request.js';
 
@@ -21,17 +22,35 @@ const startingState = objectOf({
   angularVelocity: angularVelocity.optional(),
 });
 
+/** Starts a run that an emergency stop has caught: as it was, but for what is given. */
+function goOn({ executor }: Runner, { manual, timeScale }: { manual?: boolean; timeScale?: number }): void {
+  if (manual !== undefined) executor.apply({ type: 'set-mode', isManual: manual });
+  if (timeScale !== undefined) executor.apply({ type: 'set-time-scale', timeScale });
+  executor.apply({ type: 'resume' });
+}
+
 export const RUN_CALLS = {
   Start: defineCall(
     'control',
     { requestId, manual: flag.optional(), timeScale: timeScale.optional() },
-    (request, context) =>
-      inTurn(context, (runner) => {
+    (request, context) => {
+      const { emergency } = context.runner.interlock.machine;
+      // An advance that the emergency stop holds up would keep it waiting for ever.
+      return (emergency ? atOnce : inTurn)(context, (runner) => {
+        const { isFinished, isRunning } = runner.history.simulation.control;
         // A stop at the very finish belongs to the run that is over.
-        if (runner.history.simulation.control.isFinished && !runner.interlock.machine.state.isHeld) runner.abandonRun();
-        runner.executor.apply({ type: 'start', isManual: request.manual ?? false, timeScale: request.timeScale ?? 1 });
+        if (isFinished) runner.abandonRun();
+        if (emergency && isRunning) goOn(runner, request);
+        else
+          runner.executor.apply({
+            type: 'start',
+            isManual: request.manual ?? false,
+            timeScale: request.timeScale ?? 1,
+          });
+        runner.interlock.start(context.arrivedAtMs);
         return {};
-      }),
+      });
+    },
   ),
 
   Pause: defineCall('control', { requestId }, (_, context) =>
@@ -46,10 +65,12 @@ export const RUN_CALLS = {
 
   Resume: defineCall('control', { requestId }, (_, context) =>
     atOnce(context, (runner) => {
-      // An emergency stop can time out before any start.
-      if (runner.history.simulation.control.isRunning || !runner.interlock.silence)
+      const { interlock } = runner;
+      // An emergency stop needs no run.
+      if (runner.history.simulation.control.isRunning || !(interlock.machine.emergency ?? interlock.silence))
         runner.executor.apply({ type: 'resume' });
-      runner.interlock.tell((machine) => machine.excuseSilent());
+      interlock.tell((machine) => machine.excuseSilent());
+      interlock.start(context.arrivedAtMs);
       return {};
     }),
   ),

@@ -1,23 +1,21 @@
 import { Simulation } from '../../engine/simulation.js';
-import { badInput } from '../../model/errors.js';
+import { badInput, refusal } from '../../model/errors.js';
 import type { State } from '../../model/reports.js';
 import { DEFAULT_SIMULATION, emptyScenario } from '../../model/scenario.js';
 import { requestId } from '../calls/request.js';
 import { reusedRequestId } from '../history/receipts.js';
 import type { StoreAdmin } from '../history/store-port.js';
 import type { Entry } from './entry.js';
-import { defineRegistryCall, type RegistryContext } from './registry-call.js';
+import { defineRegistryCall, type MasterParts, type RegistryContext } from './registry-call.js';
 
-/** For the list of simulations: empty, with no hash, and paused for that reason. */
-function stateOfUnusable(simulation: string, reason: string): State {
+/** Of a name that no worker has: empty, and with no hash. */
+function emptyStateOf(simulation: string): State {
   return {
     ...Simulation.load(emptyScenario()).state(),
     simulation,
     stateHash: '',
     timeline: 0,
-    phase: 'paused',
-    isPaused: true,
-    pauseReason: reason,
+    phase: 'idle',
     waitingFor: [],
     collisionDetected: false,
     pauseRemainingSeconds: 0,
@@ -25,8 +23,20 @@ function stateOfUnusable(simulation: string, reason: string): State {
     isBehind: false,
     isDurable: true,
     retainedFrom: 0,
-    problems: [reason],
+    problems: [],
   };
+}
+
+function stateOfUnusable(simulation: string, reason: string): State {
+  return { ...emptyStateOf(simulation), phase: 'paused', isPaused: true, pauseReason: reason, problems: [reason] };
+}
+
+/** Answers Start or Resume for a name of which only a hold is left. Undefined for any other. */
+export function startOfGone({ holds }: MasterParts, name: string): { state: State } | undefined {
+  if (!holds.holdOf(name)?.isGone) return undefined;
+  const reason = holds.restart(name);
+  if (reason !== undefined) throw refusal(`simulation "${name}" is gone, and ${reason}`);
+  return { state: emptyStateOf(name) };
 }
 
 function listedStateOf({ name, failure, summary }: Entry, askedAtMs: number, problems: string[]): State[] {
@@ -87,11 +97,13 @@ async function* backupPieces(store: StoreAdmin): AsyncIterable<{ data: Uint8Arra
 export const CLUSTER_CALLS = {
   ListSimulations: defineRegistryCall('token', {}, async (_, context) => ({
     simulations: await listSimulations(context),
+    holds: context.holds.all(),
   })),
 
   DeleteSimulation: defineRegistryCall('cluster', { requestId }, async (request, context) => {
     await deleteSimulation(context, request.requestId ?? '');
-    return {};
+    const hold = context.holds.holdOf(context.name);
+    return { ...(hold && { hold }) };
   }),
 
   GetMetrics: defineRegistryCall('cluster', {}, async (_, context) => ({ text: await context.metricsText() })),

@@ -4,6 +4,7 @@ import type { Need } from '../calls/call-traits.js';
 import { checkedCall, type Checked } from '../calls/request.js';
 import type { StoreAdmin } from '../history/store-port.js';
 import type { Clock } from '../ports.js';
+import type { Holds } from '../relay/holds.js';
 import type { ClusterHealth } from './cluster-health.js';
 import type { Registry } from './registry.js';
 import type { Tokens } from './tokens.js';
@@ -14,6 +15,7 @@ export interface MasterParts {
   registry: Registry;
   workers: WorkerPool;
   health: ClusterHealth;
+  holds: Holds;
   tokens: Tokens;
   store: StoreAdmin;
   /** For the simulations that are not durable. */

@@ -39,14 +39,16 @@ export function supervise(
     },
     onSettled: (state, isRecovered) => {
       if (isRecovered) metrics.recoveredSimulations++;
-      if (registry.find(state.simulation)?.stage === 'creating') relay.remind(state.simulation, worker.commands);
+      // One that has just been made could not hear what came since its briefing.
+      if (registry.find(state.simulation)?.stage === 'creating')
+        worker.commands.hearEmergency(state.simulation, relay.holds.briefingOf(state.simulation));
       registry.onSettled(worker, state);
     },
     onLeft: (simulation, loop) => registry.onLeft(worker, simulation, loop),
     onCrashed: (simulation, reason) => registry.onCrashed(worker, simulation, reason),
     onUnusable: (simulation, failure) => registry.onUnusable(worker, simulation, failure),
     onOrder: (instanceId, order) => instances.peers[instanceId].send(order),
-    onAnnouncement: (simulation, announcement) => relay.announce(simulation, announcement),
+    onAnnouncement: (simulation, announcement) => relay.holds.announce(simulation, announcement),
     onRefusedAck: (simulation, quotation, reason) => relay.logRefusal(simulation, quotation, reason),
     onLoopOverMqtt: (simulation, isWanted) => loops.setWanted(simulation, isWanted),
     onReport: (report) => {

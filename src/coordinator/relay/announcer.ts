@@ -1,8 +1,9 @@
 // Everything that a master tells devices goes out here, and is first put in a note that a full disk cannot refuse. So a
 // stop need not wait for the store: whatever the store misses, the next master finds in the notes.
 import { REPEAT_MS, type Standing } from '../../interlock/master-interlock.js';
-import { restartCommand, statusReport, topicOf, type Publication } from '../../interlock/messages.js';
+import { prefixOf, restartCommand, statusReport, topicOf, type Publication } from '../../interlock/messages.js';
 import type { NoteTable } from '../../interlock/note-table.js';
+import { packetOf } from '../../interlock/packets.js';
 import type { Bus, Cancel, Clock } from '../ports.js';
 
 /**
@@ -15,6 +16,12 @@ const REPEAT_FOR_MS = 30_000;
 export interface StopNote extends Standing {
   /** Of a stop that was cut short, and whose restart they may not have had. */
   owedRestartId?: string;
+}
+
+/** The highest epoch that devices are known to have heard. */
+export function notedEpochIn(notes: NoteTable<StopNote>): number {
+  const epochOf = (simulation: string) => Number.parseInt(notes.get(simulation)?.stop?.stopId ?? '0');
+  return [...notes.keys()].reduce((highest, simulation) => Math.max(highest, epochOf(simulation)), 0);
 }
 
 /** What is still to be said of a stop that was cut short, or of a simulation that is gone. */
@@ -43,10 +50,6 @@ export class Announcer {
     return [...this.notes.keys()];
   }
 
-  heldSimulations(): string[] {
-    return this.notedSimulations().filter((simulation) => this.notes.get(simulation)?.isHeld);
-  }
-
   standingOf(simulation: string): Standing | undefined {
     return this.notes.get(simulation);
   }
@@ -60,9 +63,9 @@ export class Announcer {
     this.notes.set(simulation, { ...standing, owedRestartId: farewell && this.notes.get(simulation)?.owedRestartId });
   }
 
-  publish(simulation: string, { channel, payload }: Publication, onTaken?: () => void): void {
-    const topic = topicOf(this.cluster, simulation, channel);
-    this.bus.publish({ topic, payload: JSON.stringify(payload), qos: 1, retain: channel === 'status' }, onTaken);
+  publish(simulation: string, publication: Publication, onTaken?: () => void): void {
+    const retain = publication.channel === 'status';
+    this.bus.publish({ ...packetOf(prefixOf(this.cluster, simulation), publication), qos: 1, retain }, onTaken);
   }
 
   /** Sees that the devices get that stop's restart. */
@@ -70,7 +73,7 @@ export class Announcer {
     this.beginFarewell(simulation, owedRestartId, false);
   }
 
-  /** The same for any stop of a simulation that is gone, whose retained status is cleared too. */
+  /** The same for a stop that nothing holds, of a simulation that is gone, whose retained status is cleared too. */
   withdraw(simulation: string): void {
     this.beginFarewell(simulation, this.openStopIdOf(simulation), true);
   }
@@ -123,7 +126,7 @@ export class Announcer {
     };
     if (stopId) this.publish(simulation, restartCommand(stopId, clock.wallMs()), clearsStatus ? undefined : onTaken);
     if (!clearsStatus) return;
-    if (stopId) this.publish(simulation, statusReport('running', stopId, clock.wallMs()));
+    if (stopId) this.publish(simulation, statusReport({ phase: 'running', isHeld: false }, stopId, clock.wallMs()));
     bus.publish({ topic: topicOf(cluster, simulation, 'status'), payload: '', qos: 1, retain: true }, onTaken);
   }
 

@@ -1,3 +1,4 @@
+import { emergencyOf } from '../../interlock/latch.js';
 import { MasterInterlock, type Round, type Situation } from '../../interlock/master-interlock.js';
 import {
   compareStopIds,
@@ -6,6 +7,7 @@ import {
   type Quotation,
   type StopHeading,
 } from '../../interlock/messages.js';
+import { listedCollisionOf, MOST_LISTED_COLLISIONS } from '../../interlock/packets.js';
 import { withRefusal } from '../../interlock/refused-acks.js';
 import type { Acknowledgement, Collision, State, StopRecord } from '../../model/reports.js';
 import { secondsOf } from '../../model/time.js';
@@ -14,15 +16,12 @@ import type { Lookahead } from '../lockstep/lookahead.js';
 import type { Announcement, Briefing } from '../worker-port.js';
 import type { Services } from './services.js';
 
-const MOST_COLLISIONS_IN_A_STOP = 100;
-
 /** What is to be done after a poll, in this order. Devices are told before the store is, so a stop waits for no disk. */
 export interface InterlockTasks {
   announcement?: Announcement;
   /** A command is being repeated for these instances, which may have lost their shards. */
   reloadIds: number[];
-  /** The round is over. */
-  isReleased: boolean;
+  isRoundOver: boolean;
   /** Then call `noteCommit`. */
   needsCommit: boolean;
 }
@@ -33,6 +32,7 @@ export class InterlockDriver {
   /** When to poll next. */
   dueAtMs = 0;
   private emergencyCount: number;
+  private releasedAtMs: number | undefined;
   private announcedGist: string | undefined;
   private committedGist: string;
 
@@ -40,17 +40,20 @@ export class InterlockDriver {
     private readonly history: History,
     private readonly lookahead: Lookahead,
     private readonly services: Services,
-    { standing: told, emergencyCount }: Briefing,
+    { standing: told, emergencyCount, releasedAtMs }: Briefing,
   ) {
     const { cluster, clock } = services;
     const now = { nowMs: clock.monotonicMs(), wallMs: clock.wallMs() };
     this.machine = new MasterInterlock(`${cluster.view.epoch}-0`, history.head.interlock, now);
     this.emergencyCount = emergencyCount;
+    this.releasedAtMs = releasedAtMs;
     this.committedGist = this.gist();
     const round = told && this.machine.catchUp(told, now);
     if (round) this.record(round);
     // The last worker may have ended that stop, and gone before it heard of the next.
-    if (told?.isHeld) this.stopForEmergency();
+    if (!emergencyOf(told) || (this.machine.emergency && this.machine.mark.isStopped)) return;
+    this.stopForEmergency(told?.stop);
+    if (!told?.isHeld) this.machine.releaseHold();
   }
 
   get isHolding(): boolean {
@@ -85,27 +88,24 @@ export class InterlockDriver {
   }
 
   stopFor(collisions: readonly Collision[], pauseMs: number): void {
-    const pairs = collisions
-      .slice(0, MOST_COLLISIONS_IN_A_STOP)
-      .map(({ pendulum, otherPendulum, obstacle, cart, point }) => ({
-        pendulum,
-        otherPendulum,
-        obstacle,
-        cart,
-        point,
-      }));
-    this.stop({ reason: 'collision', details: { collisions: pairs }, pauseMs });
+    const listed = collisions.slice(0, MOST_LISTED_COLLISIONS).map(listedCollisionOf);
+    this.stop({ reason: 'collision', details: { collisionCount: collisions.length, collisions: listed }, pauseMs });
   }
 
-  /** With no heading, a release. One that it has heard of already is ignored. */
-  hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
+  /** Catches up with the stops, releases and restarts that the main thread has accepted. */
+  hearEmergency({ standing, emergencyCount, countAtStop, releasedAtMs }: Briefing): void {
     if (emergencyCount <= this.emergencyCount) return;
+    if (countAtStop > this.emergencyCount) this.stopForEmergency(standing?.stop);
     this.emergencyCount = emergencyCount;
-    // The relay leaves out what was announced before its latest stop was heard.
-    if (heading && this.machine.state.isHeld) this.machine.republish();
-    else if (heading) this.stopForEmergency(heading);
-    else this.machine.releaseHold();
+    this.releasedAtMs = releasedAtMs;
+    if (!standing?.isHeld) this.machine.releaseHold();
+    if (!standing?.awaitsStart) this.machine.start();
     this.tell();
+  }
+
+  /** For Start and Resume. One that was asked for before the release, and has waited since, restarts no device. */
+  start(askedAtMs: number): void {
+    if (askedAtMs >= (this.releasedAtMs ?? -Infinity)) this.tell((machine) => machine.start());
   }
 
   /** Returns why it did not count, if that is worth saying. */
@@ -147,7 +147,7 @@ export class InterlockDriver {
     return {
       announcement: hasNews ? { standing: machine.standing, emergencyCount, closedStopId, publications } : undefined,
       reloadIds: effects.flatMap((effect) => (effect.type === 'reload' ? effect.instanceIds : [])),
-      isReleased: effects.some(({ type }) => type === 'release'),
+      isRoundOver: effects.some(({ type }) => type === 'over'),
       needsCommit: gist !== this.committedGist,
     };
   }
@@ -158,7 +158,7 @@ export class InterlockDriver {
     else this.committedGist = this.gist();
   }
 
-  view(): Pick<State, 'collisionDetected' | 'pauseRemainingSeconds' | 'waitingFor' | 'lastStop'> {
+  view(): Pick<State, 'collisionDetected' | 'pauseRemainingSeconds' | 'waitingFor' | 'lastStop' | 'emergency'> {
     const { machine, isHolding } = this;
     const { round } = machine.state;
     const nowMs = this.services.clock.monotonicMs();
@@ -168,18 +168,21 @@ export class InterlockDriver {
       pauseRemainingSeconds: machine.pauseRemainingMs(nowMs) / 1000,
       waitingFor: isHolding ? machine.waitingFor(this.situation(nowMs)) : awaitedBesides,
       lastStop: round && stopRecordOf(round),
+      emergency: machine.emergency,
     };
   }
 
   /** The relay may have published the heading already, so it is kept, unless a stop of this simulation's has overtaken it. */
   private stopForEmergency(heading?: StopHeading): void {
-    const { isHeld, round } = this.machine.state;
-    if (isHeld) return;
+    const { round } = this.machine.state;
     const isLatest = heading && (!round || compareStopIds(heading.stopId, round.stopId) > 0);
-    this.stop({ reason: 'emergency', details: {}, pauseMs: 0 }, isLatest ? heading : undefined);
+    this.stop(
+      { reason: 'emergency', source: heading?.source, details: {}, pauseMs: 0 },
+      isLatest ? heading : undefined,
+    );
   }
 
-  private stop(cause: Pick<Round, 'reason' | 'details' | 'pauseMs'>, heading?: StopHeading): void {
+  private stop(cause: Pick<Round, 'reason' | 'source' | 'details' | 'pauseMs'>, heading?: StopHeading): void {
     const { clock, cluster } = this.services;
     const { stopId, timestamp } = heading ?? { stopId: cluster.nextStopId(), timestamp: clock.wallMs() };
     const round = { ...cause, stopId, time: secondsOf(this.history.simulation.now), timestamp };
@@ -203,8 +206,8 @@ export class InterlockDriver {
 
   /** What must be durable. Acks need not be: they are asked for again. */
   private gist(): string {
-    const { phase, round, isHeld, isClosing, publishedAtWallMs } = this.machine.state;
-    return [phase, round?.stopId, isHeld, isClosing, publishedAtWallMs].join();
+    const { phase, round, isClosing, publishedAtWallMs } = this.machine.state;
+    return [phase, round?.stopId, this.machine.emergency, isClosing, publishedAtWallMs].join();
   }
 
   private situation(nowMs: number): Situation {
@@ -223,6 +226,15 @@ export class InterlockDriver {
 }
 
 /** A copy, since acks are still added to the present round. */
-export function stopRecordOf({ stopId, reason, time, timestamp, acks, refusedAcks = [] }: StopRecord): StopRecord {
-  return { stopId, reason, time, timestamp, acks: acks.map((ack) => ({ ...ack })), refusedAcks };
+export function stopRecordOf(record: StopRecord): StopRecord {
+  const { stopId, reason, time, timestamp, source, acks, refusedAcks = [] } = record;
+  return {
+    stopId,
+    reason,
+    time,
+    timestamp,
+    ...(source && { source }),
+    acks: acks.map((ack) => ({ ...ack })),
+    refusedAcks,
+  };
 }

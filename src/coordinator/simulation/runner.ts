@@ -4,7 +4,7 @@ import type { Flights } from '../../dynamics/steps.js';
 import type { AnswerCommand } from '../../engine/commands.js';
 import { itemsInSimulation } from '../../engine/size.js';
 import { REPEAT_MS } from '../../interlock/master-interlock.js';
-import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interlock/messages.js';
+import type { HeardAck, HeardFlaw, Quotation } from '../../interlock/messages.js';
 import { messageOf } from '../../model/errors.js';
 import type { Answer } from '../../model/lockstep.js';
 import type { State, StateFilter } from '../../model/reports.js';
@@ -109,7 +109,7 @@ export class Runner {
     }
   }
 
-  /** For the calls that never wait behind the interlock. */
+  /** For the calls that never wait behind the interlock. An emergency stop stands. */
   abandonRun(): void {
     this.executor.interrupt('stop');
     this.interlock.tell((machine) => machine.close());
@@ -138,8 +138,8 @@ export class Runner {
     };
   }
 
-  hearEmergency(emergencyCount: number, heading: StopHeading | undefined): void {
-    this.interlock.hearEmergency(emergencyCount, heading);
+  hearEmergency(briefing: Briefing): void {
+    this.interlock.hearEmergency(briefing);
     this.pump.run();
   }
 
@@ -272,11 +272,11 @@ export class Runner {
     return isInRealTime(move.mover) || slice.claimTurn() ? this.tickToward(move.target, move.mover) : FOR_A_TURN;
   }
 
-  private carryOut({ announcement, reloadIds, isReleased, needsCommit }: InterlockTasks, nowMs: number): void {
+  private carryOut({ announcement, reloadIds, isRoundOver, needsCommit }: InterlockTasks, nowMs: number): void {
     const { executor, interlock } = this;
     if (announcement) this.services.events.onAnnouncement(this.history.name, announcement);
     this.instances.reload(reloadIds);
-    if (isReleased) executor.guarded((simulation) => simulation.completeInstant());
+    if (isRoundOver) executor.guarded((simulation) => simulation.completeInstant());
     if (!needsCommit) return;
     if (executor.commits.shouldWait()) interlock.noteCommit(nowMs + BUSY_STORE_RETRY_MS);
     else interlock.noteCommit(executor.commitOrPause() ? undefined : nowMs + REPEAT_MS);

@@ -1,4 +1,4 @@
-import type { HeardAck, HeardFlaw, Quotation, StopHeading } from '../../interlock/messages.js';
+import type { HeardAck, HeardFlaw, Quotation } from '../../interlock/messages.js';
 import { PendulumError, type Failure } from '../../model/errors.js';
 import type { Answer } from '../../model/lockstep.js';
 import { LIGHT_ALLOWANCE } from '../../model/work.js';
@@ -112,8 +112,8 @@ export class SimulationWorker implements WorkerCommands {
     this.simulations.find(answer.simulation)?.onAnswer(instanceId, answer);
   }
 
-  hearEmergency(simulation: string, emergencyCount: number, heading?: StopHeading): void {
-    this.simulations.find(simulation)?.hearEmergency(emergencyCount, heading);
+  hearEmergency(simulation: string, briefing: Briefing): void {
+    this.simulations.find(simulation)?.hearEmergency(briefing);
   }
 
   hearAck(simulation: string, ack: HeardAck | HeardFlaw, quotation: Quotation, heardAtMs: number): void {

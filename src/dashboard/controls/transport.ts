@@ -32,15 +32,29 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     else history.rewind(lookedAtSeconds).then(next, session.report);
   };
 
-  const play = fromWhereLooking(async (state, hasGoneBack) => {
+  /** Only a press made under the released stop's own banner restarts the devices, however long it has waited. */
+  function play(): void {
+    const { emergency, lastStop } = session.state ?? {};
+    const releasedStopId = emergency === 'released' ? lastStop?.stopId : undefined;
+    fromWhereLooking(async (state, hasGoneBack) => {
+      if (!state.emergency) return playOrPause(state, hasGoneBack);
+      if (state.lastStop?.stopId === releasedStopId) return session.call('Start', { manual: false, timeScale });
+      return showNotice('The emergency stop holds. Release it, and then press Start.', 'warn');
+    })();
+  }
+  async function playOrPause(state: State, hasGoneBack: boolean): Promise<unknown> {
     if (isPlaying(state)) return hasGoneBack || session.call('Pause', {});
     if (state.isRunning && state.isPaused) await session.call('Resume', {});
     if (state.isRunning && state.mode === 'real-time') return undefined;
     // Only Start sets the mode, and Stop keeps the time and the state.
     if (state.isRunning) await session.call('Stop', {});
     return session.call('Start', { timeScale });
-  });
+  }
   const step = fromWhereLooking(async (state) => {
+    if (state.emergency) {
+      showNotice('After an emergency stop, only Release and then Start move time.', 'warn');
+      return;
+    }
     if (state.isFinished) {
       showNotice('The run is finished. Give it longer under “Run for”, or Reset.', 'warn');
       return;
@@ -85,10 +99,18 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     const isLooking = lookedAtSeconds !== undefined;
     for (const button of buttons) button.disabled = !isConnected || !mayControl;
     buttons[1].disabled ||= !isLooking && state?.isFinished === true;
+    buttons[0].disabled ||= state?.emergency === 'held';
+    buttons[1].disabled ||= state?.emergency !== undefined;
     const idleLabel = state?.isFinished ? 'Run again' : 'Start';
     setText(
       buttons[0],
-      isLooking ? 'Play from here' : !state?.isRunning ? idleLabel : isPlaying(state) ? 'Pause' : 'Resume',
+      isLooking
+        ? 'Play from here'
+        : !state?.isRunning || state.emergency
+          ? idleLabel
+          : isPlaying(state)
+            ? 'Pause'
+            : 'Resume',
     );
     const runningScale = state?.isRunning ? state.timeScale : undefined;
     whenScaleChanges(runningScale, () => {

@@ -5,21 +5,18 @@ import { changeGuard, element, setText } from '../dom.js';
 const STEP_OF_PHASE: Partial<Record<State['phase'], number>> = { stopping: 1, stopped: 2, restarting: 3 };
 const SAME_INSTANT_SECONDS = 1e-6;
 
+/** `absence` is shown while there is no delay. */
 function chipOf(
   { instanceId, participant }: Acknowledgement,
   delayMs: number | undefined,
-  isAwaited: boolean,
+  absence: string,
 ): HTMLElement {
   const name = participant ?? `instance ${instanceId ?? '?'}`;
   return element(
     'span',
     { class: 'interlock-ack', 'data-arrived': String(delayMs !== undefined), title: name },
     element('span', {}, participant ?? `#${instanceId ?? '?'}`),
-    element(
-      'b',
-      {},
-      delayMs === undefined ? (isAwaited ? '…' : 'no ack') : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)}ms`,
-    ),
+    element('b', {}, delayMs === undefined ? absence : `${delayMs.toFixed(delayMs < 10 ? 1 : 0)}ms`),
   );
 }
 
@@ -62,11 +59,27 @@ export function interlockView() {
     const all = lastStop?.acks ?? [];
     const tally = (field: 'stoppedMs' | 'restartedMs') =>
       lastStop ? `${all.filter((ack) => ack[field] !== undefined).length} of ${all.length}` : '';
-    setText(stop.value, lastStop ? `${lastStop.reason} at ${lastStop.time.toFixed(3)} s` : '');
+    setText(
+      stop.value,
+      lastStop
+        ? `${lastStop.reason}${lastStop.source === undefined ? '' : ` (${lastStop.source})`} at ${lastStop.time.toFixed(3)} s`
+        : '',
+    );
     setText(acks.value, tally('stoppedMs'));
-    setText(restart.value, tally('restartedMs'));
-    acks.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.stoppedMs, phase === 'stopping')));
-    restart.detail.replaceChildren(...all.map((ack) => chipOf(ack, ack.restartedMs, phase in STEP_OF_PHASE)));
+    // Nobody waits for the acks of a stop that was cut short. One that ran its course goes on only without a participant.
+    const ranItsCourse = phase in STEP_OF_PHASE || all.some(({ restartedMs }) => restartedMs !== undefined);
+    const absenceOf = (wasMissed: boolean) => (ranItsCourse && wasMissed ? 'no ack' : 'not awaited');
+    const stopChipOf = (ack: Acknowledgement) => {
+      const wasMissed = ack.participant !== undefined && ack.restartedMs === undefined;
+      return chipOf(ack, ack.stoppedMs, phase === 'stopping' ? '…' : absenceOf(wasMissed));
+    };
+    const restartChipOf = (ack: Acknowledgement) => {
+      const wasMissed = ack.participant !== undefined && ack.stoppedMs !== undefined;
+      return chipOf(ack, ack.restartedMs, phase in STEP_OF_PHASE ? '…' : absenceOf(wasMissed));
+    };
+    setText(restart.value, ranItsCourse || !lastStop ? tally('restartedMs') : 'not awaited');
+    acks.detail.replaceChildren(...all.map(stopChipOf));
+    restart.detail.replaceChildren(...(ranItsCourse ? all.map(restartChipOf) : []));
   }
 
   function update(state: State, collisions: readonly Collision[]): void {

@@ -1,5 +1,6 @@
 // Trials with well-formed commands. The ids are such that a device which orders them wrongly fails where that is the
 // point, and can then go on.
+import { MOST_PACKET_BYTES } from '../../interlock/packets.js';
 import { wordFor } from '../observer.js';
 import { inSeconds, type StandIn } from '../stand-in.js';
 import { NEED_STATE } from '../verdicts.js';
@@ -7,12 +8,13 @@ import { NEED_STATE } from '../verdicts.js';
 const AS_NUMBERS = 'Compare stopIds as two numbers, not as text: counter 10 comes after 9.';
 export const EPOCH_FIRST =
   'Compare the epoch first, which needs 64 bits, and then the counter: each new master counts from 1 again.';
+const LARGEST = `A stop's whole packet can have ${MOST_PACKET_BYTES} bytes, as this one has: see that its client takes so many.`;
 /** More than the acks that the device may have left unused. */
 const NEIGHBOUR_ACK_COUNT = 4;
 
 export async function tryLongStopAndRepeats(master: StandIn): Promise<void> {
   const { observer, verdicts, options } = master;
-  await master.stop({}, { isSentTwice: true });
+  await master.stop({ hint: LARGEST }, { isSentTwice: true });
   await master.waiter.pass(options.holdMs);
   observer.isRestless = verdicts.hasFailed('staysStopped') && (observer.isMoving === true || observer.hasMovedInStop);
   if (observer.isRestless) verdicts.omit(NEED_STATE, 'It does not stand still even in a plain stop.');

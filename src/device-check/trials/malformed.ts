@@ -27,7 +27,7 @@ function payloadsFor(channel: Channel, hugeBytes: number): (string | Uint8Array)
 }
 
 export async function tryMalformedMessages(master: StandIn): Promise<void> {
-  const { verdicts, observer, options } = master;
+  const { verdicts, observer } = master;
   const doubt: Doubt = {
     id: 'malformed',
     hint: `It did until the malformed messages, so one has crashed or wedged it. ${ADVICE}`,
@@ -43,8 +43,6 @@ export async function tryMalformedMessages(master: StandIn): Promise<void> {
   await sendMalformed(master, ['status', 'collision/stop']);
   await master.stop(doubt);
   await master.hold();
-  observer.mustStand = false;
-  master.send({ topic: `${options.prefix}/collision/restart`, payload: '{}', qos: 0, retain: false });
   await master.restart(doubt);
   verdicts.complete('malformed');
 }
@@ -53,7 +51,7 @@ function sendMalformed(master: StandIn, channels: Channel[]): Promise<void> {
   const { broker, clients, waiter, options } = master;
   const topics = channels.map((channel) => `${options.prefix}/${channel}`);
   const cause = `a malformed message on ${topics.join(' or ')}`;
-  const advice = `${ADVICE} Only the master obeys an emergency stop or its release.`;
+  const advice = `${ADVICE} Only the master obeys an emergency stop, or a restart with no stopId.`;
   const listeners = [...clients.listening];
   const hasLeft = () => listeners.length > 0 && !listeners.some((listener) => clients.listening.has(listener));
   const suspicions = {

@@ -108,11 +108,52 @@ describe("the dashboard's connection", () => {
     await shown('#remark', 'Paused');
     await call('Resume');
     await shown('#interlock .interlock-ack', /doorno ack/);
+    await call('Release', { stopId: (await call('GetState')).state.lastStop.stopId });
+    await call('Resume');
+    await shown('#interlock .interlock-ack', /doornot awaited/);
     await call('Reset');
     await call('Start', { manual: true });
     await call('AdvanceTime', { seconds: 1 });
     await shown('#clock', '1.000');
     expect(await page.textContent('#interlock')).not.to.include('emergency');
+  });
+
+  itQuietly('raises an emergency stop that only its Release, confirmed, and then Start end', async () => {
+    const page = await open(SWING);
+    const stateNow = async () => (await call('GetState')).state;
+    await page.click('#step');
+    await shown('#clock', '0.017');
+    await page.click('#emergency-stop');
+    await shown('#emergency', /Emergency stop.*from “dashboard”/s);
+    await page.keyboard.press('Space');
+    await shown('#notices', 'The emergency stop holds');
+    await page.click('#reset');
+    await shown('#clock', '0.000');
+    await page.click('#release');
+    await page.keyboard.press('Enter');
+    expect(await stateNow()).to.include({ emergency: 'held' });
+
+    // A further stop takes the question away.
+    await page.click('#release');
+    await call('EmergencyStop', { source: '<b>arm</b>' });
+    await page.locator('#release-dialog').waitFor({ state: 'hidden' });
+    await shown('#emergency', 'from “<b>arm</b>”');
+    await page.click('#release');
+    await page.click('#confirm-release');
+    await shown('#emergency', 'Emergency stop released');
+    expect(await stateNow()).to.include({ phase: 'stopped', emergency: 'released' });
+    await page.click('#play');
+    await page.locator('#emergency').waitFor({ state: 'hidden' });
+    await shown('#phase', 'running');
+  });
+
+  itQuietly('misses no ack for the restart of a stop that was cut short', async () => {
+    const page = await open({ pauseSeconds: 600, pendulums: [{ angle: -0.2 }, { pivotX: 5 }] });
+    await call('Start');
+    await shown('#phase', 'stopped');
+    await call('Stop');
+    await shown('#interlock', 'not awaited');
+    expect(await page.textContent('#interlock')).not.to.include('no ack');
   });
 
   itQuietly('names a dead instance plainly', async () => {
