@@ -85,7 +85,7 @@ const { PENDULUM_TOKEN: token, PENDULUM_TLS_CA: caPath } = process.env;
 const client = mqtt.connect(broker, {
   ...(token && { username: name, password: token }),
   ca: caPath && caPath !== 'system' ? readFileSync(caPath) : undefined,
-  // The broker cannot check a simulation's token while the master is away.
+  // A refusal may pass, as when the broker cannot check the token yet.
   reconnectOnConnackError: true,
   resubscribe: false,
   queueQoSZero: false,

@@ -58,7 +58,7 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   speed: ['10', 'max'],
   stop: [''],
   'emergency-stop': ['--source "bench 2"', '--simulation lab'],
-  release: ['1798698856000-7', '1798698856000-7 --simulation lab'],
+  release: ['3-7', '3-7 --simulation lab'],
   reset: ['', '--angle 0=0.5 --angular-velocity 1=-2'],
   advance: ['2.5', '60 --until-collision'],
   'set-time': ['8', '8 --skip-events'],

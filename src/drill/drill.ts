@@ -1,12 +1,15 @@
 import { connectMaster } from '../client/master-client.js';
 import type { MasterApi } from '../coordinator/api.js';
 import { SILENT_LOGGER } from '../in-memory/cluster.js';
+import { availabilityTopicOf, topicOf } from '../interlock/messages.js';
 import { messageOf } from '../model/errors.js';
+import { DEFAULT_SIMULATION } from '../model/scenario.js';
 import { MqttBus } from '../mqtt/mqtt-bus.js';
 import type { ScenarioInput } from '../scenario/schema.js';
 import { DisturbedRun, type FaultListener } from './disturbed.js';
 import { DrillClient } from './drill-client.js';
 import { DrillDevice } from './drill-device.js';
+import { sparingBroker } from './plan.js';
 import { Hang } from './retrying.js';
 import { type DrillReport, summariseFaults } from './report.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from './scenario.js';
@@ -18,6 +21,8 @@ export interface DrillOptions {
   scenario?: ScenarioInput;
   faultCount: number;
   seed: number;
+  /** Default: an embedded one, which is struck too. */
+  brokerUrl?: string;
   /** A fresh master in this process, for the undisturbed run. */
   referenceMaster: MasterApi;
   signal: AbortSignal;
@@ -28,11 +33,11 @@ const TIME_SCALE = 10;
 
 /** Takes over this process's PENDULUM_ and PM2_ variables. */
 export async function runDrill(options: DrillOptions): Promise<DrillReport> {
-  const { faultCount, seed, signal } = options;
+  const { faultCount, seed, brokerUrl, signal } = options;
   const scenario = fitForDrill(options.scenario ?? BUILT_IN_SCENARIO);
   const expected = await runUndisturbed(options.referenceMaster, { scenario, faultCount, seed }, signal);
 
-  const cluster = await ScratchCluster.prepare();
+  const cluster = await ScratchCluster.prepare(brokerUrl);
   const { masterAddress, mqttUrl, name } = cluster.settings;
   const master = connectMaster(masterAddress);
   const bus = new MqttBus({ url: mqttUrl, cluster: name, role: 'drill', logger: SILENT_LOGGER });
@@ -40,7 +45,8 @@ export async function runDrill(options: DrillOptions): Promise<DrillReport> {
   const device = new DrillDevice(bus, name, client.restarts, signal);
   device.onCommand = () => client.onCue('mid-interlock');
   const trials = new StopTrials(client, device, signal);
-  const run = new DisturbedRun(cluster, client, trials, expected, signal);
+  const rounds = brokerUrl ? expected.rounds.map(sparingBroker) : expected.rounds;
+  const run = new DisturbedRun(cluster, client, trials, { ...expected, rounds }, signal);
   try {
     await cluster.start(signal);
     device.open();
@@ -50,9 +56,13 @@ export async function runDrill(options: DrillOptions): Promise<DrillReport> {
     run.failures.push({ kind: error instanceof Hang ? 'hang' : 'error', message: messageOf(error) });
   }
   master.close();
-  await bus.close();
   const { faults, failures, commandCount, finalHash } = run;
-  const evidence = await cluster.remove({ keepsEvidence: failures.length > 0 && !signal.aborted });
+  const evidence = await cluster.remove({ keepsEvidence: failures.length > 0 && !signal.aborted }).finally(() => {
+    // An outside broker would retain them for good.
+    for (const topic of [availabilityTopicOf(name), topicOf(name, DEFAULT_SIMULATION, 'status')])
+      bus.publish({ topic, payload: '', qos: 0, retain: true });
+    return bus.close();
+  });
   signal.throwIfAborted();
 
   const { time, stateHash, collisionCount } = expected.state;

@@ -34,11 +34,11 @@ export interface Blow extends FaultKind {
   frozenMs: number;
 }
 
-/** An emergency stop, which may follow an earlier one and its release. */
+/** An emergency stop, which an old release and a restart may follow. */
 export interface Press {
   afterMs: number;
   payload: string;
-  isAfterRelease: boolean;
+  hasStaleRelease: boolean;
 }
 
 /** Another simulation, which is in mid-stop when the fault strikes, and is deleted during it. */
@@ -97,6 +97,13 @@ export function planDrill(scenario: Scenario, faultCount: number, seed: number):
   }));
 }
 
+/** An outside broker is not the drill's to strike, so the master is struck, whose backlog that broker then keeps. */
+export function sparingBroker({ commands, fault }: Round): Round {
+  const role = fault.role === 'broker' ? 'master' : fault.role;
+  const overlap = fault.overlap?.role === 'broker' || fault.overlap?.role === role ? undefined : fault.overlap;
+  return { commands, fault: { ...fault, role, overlap } };
+}
+
 function worsened(fault: Fault, random: SeededRandom): Fault {
   const chance = random.between(0, 1);
   if (fault.role === 'master' && chance < 0.2)
@@ -120,7 +127,7 @@ function withStops(fault: Fault, abandons: boolean, random: SeededRandom): Fault
         ? LONGEST_FREEZE_MS - 500
         : random.whole(0, 300),
     payload: random.pick(STOP_PAYLOADS),
-    isAfterRelease: random.between(0, 1) < 0.3,
+    hasStaleRelease: random.between(0, 1) < 0.3,
   };
   const abandonment = abandons ? { isDurable: random.between(0, 1) < 0.5 } : undefined;
   return { ...fault, press: isPressed ? press : undefined, abandonment };

@@ -26,12 +26,12 @@ export class ScratchCluster {
   ) {}
 
   /** Always `remove()` it. */
-  static async prepare(): Promise<ScratchCluster> {
+  static async prepare(brokerUrl?: string): Promise<ScratchCluster> {
     // There PM2 has one pipe whatever PM2_HOME says, so the drill would end the user's own.
     if (process.platform === 'win32')
       throw refusal('the drill needs POSIX signals and a PM2 of its own, which Windows lacks; run it in WSL');
     const directory = mkdtempSync(join(tmpdir(), 'pendulum-drill-'));
-    await enterScratchEnvironment(directory, INSTANCE_COUNT);
+    await enterScratchEnvironment(directory, INSTANCE_COUNT, brokerUrl);
     return new ScratchCluster(directory, readSettings());
   }
 

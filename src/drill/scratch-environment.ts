@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { PendulumError } from '../model/errors.js';
 import { isPortFree } from '../supervisor/listen.js';
@@ -10,7 +10,11 @@ const HIGHEST_PORT = 32_000;
 const MAX_PORT_ATTEMPTS = 100;
 
 /** Points this process, and so PM2 and the daemons that it starts, away from any cluster of the user's. */
-export async function enterScratchEnvironment(directory: string, instanceCount: number): Promise<void> {
+export async function enterScratchEnvironment(
+  directory: string,
+  instanceCount: number,
+  brokerUrl?: string,
+): Promise<void> {
   const firstPort = await freePorts(3 + instanceCount);
   for (const name of Object.keys(process.env)) {
     if (/^(PENDULUM|PM2)_/.test(name)) Reflect.deleteProperty(process.env, name);
@@ -24,6 +28,8 @@ export async function enterScratchEnvironment(directory: string, instanceCount: 
     PENDULUM_MQTT_PORT: String(firstPort + 2),
     PENDULUM_INSTANCE_PORT: String(firstPort + 3),
     PENDULUM_INSTANCES: String(instanceCount),
+    // A name of its own keeps it from the devices and the master of a cluster on the same broker.
+    ...(brokerUrl && { PENDULUM_MQTT_URL: brokerUrl, PENDULUM_NAME: `drill-${randomBytes(4).toString('hex')}` }),
   });
 }
 

@@ -27,12 +27,12 @@ export class StopTrials {
     private readonly mostEffectMs = MOST_EFFECT_MS,
   ) {}
 
-  async press({ afterMs, payload, isAfterRelease }: Press): Promise<Verdict> {
+  async press({ afterMs, payload, hasStaleRelease }: Press): Promise<Verdict> {
     const { device, signal } = this;
     await delay(afterMs, undefined, { signal });
     await device.send('stop', payload);
     // As a client that was offline would, with what it had queued for the stop before.
-    if (isAfterRelease) {
+    if (hasStaleRelease) {
       await this.release(DEFAULT_SIMULATION, this.releasedStopId);
       await this.restart(DEFAULT_SIMULATION);
     }

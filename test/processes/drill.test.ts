@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
-import { isAlive, runProgram } from '../support/programs.js';
+import { startMosquitto } from '../support/mosquitto.js';
+import { isAlive, requireProgram, runProgram } from '../support/programs.js';
 import { waitFor } from '../support/wait.js';
 
 describe('pendulum drill', () => {
@@ -32,6 +33,20 @@ describe('pendulum drill', () => {
     expect(report.retryCount).to.be.above(0);
     expect(report.expected.collisionCount).to.be.above(0);
     expect(readdirSync(directory)).to.deep.equal([]);
+  });
+
+  it('restarts no device without a release and a start, with Mosquitto too', async function () {
+    requireProgram(this, 'mosquitto');
+    const mosquitto = await startMosquitto();
+    const words = [...DRILL, '--faults', '4', '--seed', '3', '--broker', mosquitto.url, '--json'];
+    const report = JSON.parse(
+      expectSuccess(await runProgram(process.execPath, words, options).finally(mosquitto.stop)),
+    );
+    expect(report).to.deep.include({ passed: true, failures: [] });
+    expect(report.faults).to.satisfy((faults) =>
+      faults.some(({ action, role }) => action === 'kill' && role === 'master'),
+    );
+    expect(report.stops.heldCount).to.equal(report.stops.acknowledgedCount).and.be.above(1);
   });
 
   it('leaves nothing behind on Ctrl-C', async () => {

@@ -45,6 +45,10 @@ describe('the commands in the help, in example files and in messages', () => {
   /** The scenario of `init`, with all that an example names, unless the example is to make that. */
   async function prepareFor(line) {
     const { scenario } = parseScenario(starter);
+    for (const { simulation, stopId } of (await master.call('ListSimulations', {})).holds) {
+      await master.call('Release', { simulation, stopId });
+      await master.call('Resume', { simulation });
+    }
     for (const { simulation } of (await master.call('ListSimulations', {})).simulations) {
       if (simulation !== 'default') await master.call('DeleteSimulation', { simulation });
     }
@@ -74,7 +78,9 @@ describe('the commands in the help, in example files and in messages', () => {
       if (line === 'pendulum init') rmSync(pathOf('scenario.yaml'), { force: true });
       else writeFileSync(pathOf('scenario.yaml'), starter);
       await prepareFor(line);
-      const output = await terminal.run(line, untilOf(line));
+      const simulation = line.endsWith(' lab') ? 'lab' : 'default';
+      const { hold } = line.startsWith('pendulum release') ? await master.call('EmergencyStop', { simulation }) : {};
+      const output = await terminal.run(hold ? line.replace('3-7', hold.stopId) : line, untilOf(line));
       expect(output).not.to.include('Warning:');
       for (const [, name] of line.matchAll(/(?:--svg|--figure|--csv|--save|>) (\S+)/g))
         expect(readFileSync(pathOf(name), 'utf8'), name).not.to.equal('');

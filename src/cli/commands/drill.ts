@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { BlowRecord, DrillReport, FaultRecord } from '../../drill/report.js';
+import { badInput } from '../../model/errors.js';
+import { BROKER_URL_ALLOWED, brokerUrl } from '../../supervisor/broker-url.js';
 import { readScenarioFile } from '../args/documents.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';
@@ -10,6 +12,7 @@ import { whole, wholeFrom } from '../args/values.js';
 interface Options {
   faults: number;
   seed: number;
+  broker?: string;
   json?: boolean;
 }
 
@@ -22,8 +25,12 @@ export function addDrillCommand(program: Command): void {
     .argument('[file]', 'a scenario, in JSON or YAML (default: colliding bobs, and a mechanism)')
     .option('--faults <n>', 'how many', wholeFrom(1, MAX_FAULTS), 20)
     .option('--seed <n>', 'decides the commands and the faults', whole, 1)
+    .option('--broker <url>', 'an outside broker to use, such as a Mosquitto; it is not struck')
     .option('--json', 'print the report as JSON')
-    .action(async (file: string | undefined, { faults: faultCount, seed, json }: Options) => {
+    .action(async (file: string | undefined, { faults: faultCount, seed, broker, json }: Options) => {
+      // Not by commander, whose message would quote a password.
+      const url = brokerUrl.safeParse(broker).data;
+      if (broker !== undefined && url === undefined) throw badInput(`--broker must be ${BROKER_URL_ALLOWED}`);
       const scenario = file === undefined ? undefined : await readScenarioFile(file);
       const { runDrill } = await import('../../drill/drill.js');
       const referenceMaster = await inProcessMaster();
@@ -31,6 +38,7 @@ export function addDrillCommand(program: Command): void {
         scenario,
         faultCount,
         seed,
+        brokerUrl: url,
         referenceMaster,
         signal: interruptionOf('the drill', { isCleaningVital: true }),
         onFault: (fault, number) => console.error(`${number}/${faultCount} ${describeFault(fault)}`),
