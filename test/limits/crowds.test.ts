@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { headline } from '../../src/cli/output/format-reports.js';
 import { KEPT } from '../../src/model/limits.js';
+import { scanTable } from '../../src/store/sqlite/rows.js';
 import { openStore } from '../../src/store/sqlite-store.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
@@ -172,6 +173,23 @@ describe('the collisions of many simulations', () => {
     );
     for await (const { collision } of watch) if (watched.push(collision) === collisions.length) break;
     expect(JSON.stringify(watched)).to.equal(JSON.stringify(collisions));
+  });
+
+  it("are checked a few at a time as a store opens, and every one, though a release's rows are large", () => {
+    const { database, simulationRows } = openStore(':memory:');
+    const sizes = [3e6, 10, 10, 3e6, 3e6, 10];
+    const collisions = sizes.map((size, first) => ({
+      first,
+      last: first,
+      obstacles: '{}',
+      gzip: new Uint8Array(size),
+    }));
+    simulationRows.commit('lab', { entries: [], receipts: [], stops: [], collisions });
+    const bytesByQuery = [];
+    const forEachRow = database.forEachRow.bind(database);
+    database.forEachRow = (...query) => (bytesByQuery.push(0), forEachRow(...query));
+    scanTable(database, 'collisions', (row) => (bytesByQuery[bytesByQuery.length - 1] += row.at(-1).length));
+    expect(bytesByQuery.filter(Boolean)).to.deep.equal([3e6, 3e6 + 20, 3e6, 10]);
   });
 
   it('go to the store once a worker holds too many, though all are idle', async () => {

@@ -5,7 +5,7 @@ import { secondsOf } from '../../model/time.js';
 import { Connection } from '../sqlite/connection.js';
 import { isJournalWhole } from './journal-check.js';
 import { readingOnly } from './read-only.js';
-import { scanRows, sumOf, wholeRows, type StoredRow } from '../sqlite/rows.js';
+import { scanTable, sumOf, wholeRows, type StoredRow } from '../sqlite/rows.js';
 import {
   APPLICATION_ID,
   FIRST_VERSION_WITH_SUMS,
@@ -165,7 +165,7 @@ function damageIn(connection: Connection, { version, seconds }: Contents): Map<s
   let misfiled: string | undefined;
   for (const table of SIMULATION_TABLES) {
     if (table === 'journal' && isJournalWhole(connection, names)) continue;
-    scanRows(connection, { table }, (row, storedSum) => {
+    scanTable(connection, table, (row, storedSum) => {
       if (sumOf(row) === storedSum) return;
       const name = row[0].toString();
       if (deleted.has(name) || damage.has(name)) return;

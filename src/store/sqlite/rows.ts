@@ -73,6 +73,27 @@ export function scanRows(
   });
 }
 
+/** libsql fetches a hundred rows at once, whatever their size, and one row of collisions may have 8 MB. */
+const SCANNED_BYTES_AT_ONCE = 2 ** 20;
+
+/** All of a table's rows, with few of them in memory at a time. */
+export function scanTable(connection: Connection, table: Table, visit: Parameters<typeof scanRows>[2]): void {
+  if (!COLUMNS[table].includes('gzip')) {
+    scanRows(connection, { table }, visit);
+    return;
+  }
+  let [afterId, bytes] = [Number.MIN_SAFE_INTEGER, 0];
+  const scanUpTo = (id: number): void => {
+    scanRows(connection, { table, clause: 'WHERE rowid > ? AND rowid <= ?', keys: [afterId, id] }, visit);
+    [afterId, bytes] = [id, 0];
+  };
+  connection.forEachRow(`SELECT rowid, length(gzip) FROM ${table} ORDER BY rowid`, [], (row) => {
+    const [id, rowBytes] = row as [number, number];
+    if ((bytes += rowBytes) >= SCANNED_BYTES_AT_ONCE) scanUpTo(id);
+  });
+  scanUpTo(Number.MAX_SAFE_INTEGER);
+}
+
 /** Throws unless every one is whole. */
 export function wholeRows<Row extends StoredRow>(
   connection: Connection,
