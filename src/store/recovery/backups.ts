@@ -22,8 +22,17 @@ export function simulationsIn({ seconds, damage }: Pick<Inspection, 'seconds' | 
   return [...seconds].map(([name, time]) => ({ name, time, damage: damage.get(name) }));
 }
 
-export function isDataLoss(error: unknown): error is PendulumError {
+function isDataLoss(error: unknown): error is PendulumError {
   return hasCode(error, 'DATA_LOSS');
+}
+
+export function unlessDamaged<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isDataLoss(error)) return undefined;
+    throw error;
+  }
 }
 
 /** A slip must cost neither a scenario nor a store. */
@@ -80,11 +89,7 @@ export function restoreBackup(file: string, path: string): { simulations: Stored
 
 /** A master of the first release locks only the store itself, and reading that is then refused. */
 function requireNoOlderMaster(path: string): void {
-  try {
-    if (sizeOf(path)) readingOnly(path, () => undefined);
-  } catch (error) {
-    if (!isDataLoss(error)) throw error;
-  }
+  if (sizeOf(path)) unlessDamaged(() => readingOnly(path, () => undefined));
 }
 
 /** Returns the folder that now holds the files which were there. Hold the lock. */
