@@ -14,8 +14,12 @@ export type Cell =
   | { kind: 'blank' | 'text'; text: string }
   | { kind: 'number'; text: string; digits: string; exponent: string; label?: string; unit?: string };
 
+/** Shared, since columns that spaces line up make millions. */
+const EMPTY: Cell = { kind: 'blank', text: '' };
+
 export function cellOf(written: string): Cell {
   const text = written.trim();
+  if (text === '') return EMPTY;
   if (BLANK.test(text)) return { kind: 'blank', text };
   const plain = text
     .replace(/[０-９．－]/g, (wide) => wide.normalize('NFKC'))

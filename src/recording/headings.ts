@@ -2,6 +2,7 @@
 import type { Unit } from '../model/field-table.js';
 import { fold } from '../scenario/file/names.js';
 import { type ShownUnit, unitSpelt } from '../scenario/shown-units.js';
+import { isSpellingOf } from '../scenario/units.js';
 
 export const KINDS = {
   time: { unit: 's', names: /^(t|time|timestamp|elapsed|zeit|temps|tiempo|tempo|tijd|millis|micros|seconds|ms)$/ },
@@ -17,12 +18,13 @@ const UNITS: Unit[] = ['s', 'rad', 'rad/s', 'cm', 'cm/s'];
 const SPELLINGS: Partial<Record<string, string>> = { millis: 'ms', micros: 'µs', dps: 'deg/s', grad: 'deg' };
 
 const spelt = (text: string): string => SPELLINGS[text.toLowerCase()] ?? text;
-export const isUnit = (text: string): boolean => UNITS.some((unit) => unitSpelt(spelt(text), unit));
+export const isUnit = (text: string): boolean => UNITS.some((unit) => isSpellingOf(unit, spelt(text)));
 
 /** As in "t (s)", "t [s]", "t/s", "t in s", "omega_rad_s" or "angle_rad_from_down". */
 export function partsOf(heading: string): { name: string; unit?: string } {
-  const bracketed = /^(.*?)\s*[([]\s*(?:in )?([^()[\]]+?)\s*[)\]]$/s.exec(heading);
-  if (bracketed) return { name: bracketed[1], unit: spelt(bracketed[2]) };
+  const bracketed = /[([]([^()[\]]+)[)\]]$/.exec(heading);
+  if (bracketed)
+    return { name: heading.slice(0, bracketed.index).trimEnd(), unit: spelt(bracketed[1].trim().replace(/^in +/, '')) };
   const words = heading.split(/[\s_/]+/);
   for (let index = words.length > 1 ? 1 : 0; index < words.length; index++) {
     const unit = [words.slice(index, index + 2).join('/'), words[index]].find(isUnit);

@@ -1,6 +1,7 @@
 // From a recording's text to lines of cells, by whichever separator makes numbers of them.
 import Papa from 'papaparse';
 import { type Cell, cellOf } from './cells.js';
+import { MOST, type Refuse, requireFewCells, requireFewLines } from './limits.js';
 
 export interface Line {
   /** From 1. */
@@ -16,7 +17,7 @@ export interface Lines {
 
 /** A comma comes last, since it may be the decimal mark of any of the others. */
 const SEPARATORS = ['\t', ';', '|', ' ', ','];
-const TRIED_LINES = 400;
+const [TRIED_LINES, TRIED_CHARACTERS] = [400, 2 * MOST.lineCharacters];
 /** What a serial monitor puts before each line. */
 const MONITOR_STAMP = /^\d\d:\d\d:\d\d[.:]\d{3} -> /gm;
 
@@ -24,27 +25,35 @@ export const numbersIn = ({ cells }: Line): number => cells.filter(({ kind }) =>
 export const widthOf = ({ cells }: Line): number => cells.findLastIndex(({ text }) => text !== '') + 1;
 const filledIn = ({ cells }: Line): Cell[] => cells.filter(({ text }) => text !== '');
 
-export function linesOf(content: string): Lines {
+export function linesOf(content: string, refuse: Refuse): Lines {
+  requireFewLines(content, refuse);
   const text = content
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
     .replace(MONITOR_STAMP, '');
-  const head = text.split('\n', TRIED_LINES).join('\n');
+  const head = text.slice(0, TRIED_CHARACTERS).split('\n', TRIED_LINES).join('\n');
   const scores = SEPARATORS.map((separator) => split(head, separator).filter((line) => numbersIn(line) >= 2).length);
   const separator = SEPARATORS[scores.findIndex((score) => score >= 0.8 * Math.max(...scores))];
-  const lines = split(text, separator);
+  requireFewCells(text, separator, refuse);
+  const lines = split(text, separator, (line) => {
+    if (numbersIn(line) > MOST.columns)
+      refuse(line, `it has ${widthOf(line)} columns; at most ${MOST.columns} are allowed`);
+  });
   return separator === ' ' ? spaced(lines) : { lines, isAligned: false };
 }
 
-function split(text: string, delimiter: string): Line[] {
+function split(text: string, delimiter: string, check?: (line: Line) => void): Line[] {
   const lines: Line[] = [];
   let number = 1;
-  for (const row of Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data) {
-    lines.push({ number, cells: row.map(cellOf) });
+  const step = ({ data: row }: { data: string[] }): void => {
+    const line = { number, cells: row.map(cellOf) };
+    check?.(line);
+    lines.push(line);
     // A quoted cell may hold line breaks.
     for (const cell of row) if (cell.includes('\n')) number += cell.split('\n').length - 1;
     number++;
-  }
+  };
+  Papa.parse<string[]>(text, { delimiter, newline: '\n', step });
   return lines;
 }
 

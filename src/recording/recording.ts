@@ -54,13 +54,17 @@ export function parseRecording(
   const warnings = new Set(table.warnings);
   const timeUnits: ShownUnit[] = [];
   const groups = rowsByPendulum(table);
+  const readings = chosen.map((each) => {
+    const time = timeColumn(table, choice, each.column);
+    const statedTimeUnit = statedUnit(table, time, 'time', choice.timeUnit);
+    return { each, time, statedTimeUnit, unit: statedUnit(table, each.column, each.kind, choice.unit) };
+  });
   const channels = groups.flatMap((rows, group) =>
-    chosen.map((each) => {
-      const time = timeColumn(table, choice, each.column);
+    readings.map(({ each, time, statedTimeUnit, unit }) => {
       const points = pointsOf(table, rows, time, each.column, warnings);
-      const timeUnit = statedUnit(table, time, 'time', choice.timeUnit) ?? secondsIfLikely(table, points);
+      const timeUnit = statedTimeUnit ?? secondsIfLikely(table, points);
       timeUnits.push(timeUnit);
-      const channel = channelOf(table, points, timeUnit, each, statedUnit(table, each.column, each.kind, choice.unit));
+      const channel = channelOf(table, points, timeUnit, each, unit);
       return groups.length > 1 ? { ...channel, name: `${channel.name} of id ${group}`, place: group } : channel;
     }),
   );

@@ -1,12 +1,11 @@
 // Finds the table in a recording's lines: its headings, and its rows among titles, remarks and totals.
 import { badInput, type PendulumError } from '../model/errors.js';
 import { describeValue } from '../scenario/fields.js';
-import { type DecimalMark, markShownBy, valueOf } from './cells.js';
+import { type Cell, type DecimalMark, markShownBy, valueOf } from './cells.js';
 import { isUnit } from './headings.js';
+import { MOST, type Refuse } from './limits.js';
 import { linesOf, numbersIn, widthOf, type Line } from './lines.js';
 
-export const MOST_ROWS = 500_000;
-const MOST_COLUMNS = 1000;
 /** Numbers this near above a heading are part of the title. */
 const TITLE_LINES = 12;
 
@@ -25,22 +24,25 @@ export class Table {
   readonly rows: Line[];
   readonly warnings: string[] = [];
   private readonly isAligned: boolean;
+  /** By column. A trajectory's are read once for each of its pendulums. */
+  private readonly marks = new Map<number, DecimalMark>();
 
   constructor(
     text: string,
     readonly fileName: string,
   ) {
-    if (text.split('\n', MOST_ROWS + 2).length > MOST_ROWS + 1)
-      throw this.error(undefined, `it has more than ${MOST_ROWS} lines, which is the most allowed`);
-    const { lines, isAligned } = linesOf(text);
+    const refuse: Refuse = (line, message) => {
+      throw this.error(line, message);
+    };
+    const { lines, isAligned } = linesOf(text, refuse);
     const filled = lines.filter(({ cells }) => cells.some(({ kind }) => kind !== 'blank'));
     const start = startOf(filled);
     if (start < 0) throw this.error(undefined, 'it has no lines with a time and a value, as numbers side by side');
     this.isAligned = isAligned;
     this.rows = filled.slice(start);
     const width = this.rows.reduce((most, row) => (numbersIn(row) < 2 ? most : Math.max(most, widthOf(row))), 0);
-    if (width > MOST_COLUMNS)
-      throw this.error(undefined, `it has ${width} columns; at most ${MOST_COLUMNS} are allowed`);
+    if (width > MOST.columns)
+      throw this.error(undefined, `it has ${width} columns; at most ${MOST.columns} are allowed`);
     const headings = headingsIn(filled.slice(0, start), this.rows[0], isAligned ? width : undefined);
     const above = filled.slice(0, start).at(-1);
     if (above && headings.length === 0 && numbersIn(above) > 0)
@@ -53,10 +55,21 @@ export class Table {
         tooWide,
         `it has more numbers than the ${headings.length} headings; if commas both part the cells and mark the decimals, save it with semicolons`,
       );
+    const firstNumbers = new Map<number, Cell & { kind: 'number' }>();
+    for (const { cells } of this.rows) {
+      cells.forEach((cell, index) => {
+        if (cell.kind === 'number' && !firstNumbers.has(index)) firstNumbers.set(index, cell);
+      });
+    }
     this.columns = Array.from({ length: width }, (_, index) => {
-      const first = this.rows.find(({ cells }) => cells.at(index)?.kind === 'number')?.cells[index];
-      const { label = '', unit } = first?.kind === 'number' ? first : {};
-      return { index, heading: headings.at(index) ?? label, unit };
+      const { label = '', unit } = firstNumbers.get(index) ?? {};
+      const heading = headings.at(index) ?? label;
+      if (heading.length > MOST.headingCharacters)
+        refuse(
+          undefined,
+          `the heading of column ${index + 1} has ${heading.length} characters; at most ${MOST.headingCharacters} are allowed`,
+        );
+      return { index, heading, unit };
     });
   }
 
@@ -70,7 +83,8 @@ export class Table {
 
   /** Returns what reads a row's number there: NaN for a blank, and nothing for text. */
   readerOf({ index, unit }: Column): (row: Line) => number | undefined {
-    const mark = this.markIn(index);
+    const mark = this.marks.get(index) ?? this.markIn(index);
+    this.marks.set(index, mark);
     return (row) => {
       const cell = row.cells.at(index);
       if (cell?.kind === 'text') return undefined;
@@ -96,14 +110,14 @@ export class Table {
   }
 
   private markIn(index: number): DecimalMark {
-    const shown = (indices: number[]) => {
+    const shown = (start: number, end: number) => {
       for (const { cells } of this.rows) {
-        const mark = indices.flatMap((each) => (each < cells.length && markShownBy(cells[each])) || []).at(0);
+        const mark = cells.slice(start, end).map(markShownBy).find(Boolean);
         if (mark) return mark;
       }
       return undefined;
     };
-    const mark = shown([index]) ?? shown(this.columns.map((column) => column.index));
+    const mark = shown(index, index + 1) ?? shown(0, this.columns.length);
     const doubtful = mark
       ? undefined
       : this.rows.find(({ cells }) => cells.at(index)?.kind === 'number' && cells[index].text.includes(','));

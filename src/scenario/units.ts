@@ -107,6 +107,8 @@ export function spellingsOf(unit: Unit): string[] {
   return Object.keys(KINDS[unit].units).flatMap((spellings) => spellings.split(' '));
 }
 
+export const isSpellingOf = (unit: Unit, spelling: string): boolean => SCALES.get(unit)?.has(fold(spelling)) === true;
+
 export const unitNamesOf = (unit: Unit): string[] =>
   Object.keys(KINDS[unit].units).map((spellings) => spellings.split(' ')[0]);
 

@@ -61,10 +61,7 @@ export function parseNumber(text: string, unit?: Unit, field = '', shown = unit 
 }
 
 function parsePoints(text: string): Vector[] {
-  const pairs = text
-    .replace(/\s*,\s*/g, ',')
-    .split(/\s+/)
-    .filter(Boolean);
+  const pairs = text.replace(/\s+/g, ' ').replace(/ ?, ?/g, ',').split(' ').filter(Boolean);
   return pairs.map((pair) => {
     const parts = pair.split(',');
     if (parts.length !== 2) throw new Error(`"${pair}" is not a point; write them as in -2,0 2,0 0,3`);

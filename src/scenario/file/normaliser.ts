@@ -15,6 +15,9 @@ export class Normaliser {
   /** The fields that were left out or guessed at. What later checks say of them is of no use. */
   readonly faultyPaths: string[] = [];
 
+  /** By an object's fields, what each key has been found to mean. A long list, or an alias, repeats the same few. */
+  private readonly meanings = new Map<object, Map<string, string | undefined>>();
+
   constructor(private readonly problems: Problems) {}
 
   value(node: Node, wrapped: Schema, path: string): unknown {
@@ -63,9 +66,12 @@ export class Normaliser {
     const names = Object.keys(shape);
     const fields: Record<string, unknown> = {};
     const keys = new Map<string, string>();
+    const meanings = this.meanings.get(shape) ?? new Map<string, string | undefined>();
+    this.meanings.set(shape, meanings);
     for (const entry of entries) {
       if (this.problems.isFull) break;
-      const known = nameAmong(entry.key, names);
+      if (!meanings.has(entry.key)) meanings.set(entry.key, nameAmong(entry.key, names));
+      const known = meanings.get(entry.key);
       const name = known ?? this.unknownField(entry, names, path);
       if (name === undefined) continue;
       const fieldPath = pathOf(path, name);

@@ -36,11 +36,14 @@ export const TOO_MANY_VALUES = `the file holds more than ${LIMITS.fileValues} va
 const NULLS = new Set(['', '~', 'null', 'Null', 'NULL']);
 /** Longer text counts as several values, or aliases could repeat it at no charge. */
 const CHARACTERS_IN_A_VALUE = 100;
+/** No field's name, and no object's fields, come near these. */
+const [MOST_KEY_CHARACTERS, MOST_MERGED_FIELDS] = [1000, 100];
 const PLAIN_TAG = /^!!(str|int|float|null|seq|map)$/;
 
 /** A tree for each document. An alias shares its anchor's node. Throws a YAMLException. */
 export function treesOf(events: readonly Event[], text: string): Node[] {
   const anchors = new Map<string, { node: Node; valueCount: number }>();
+  const mergedEntries = new Map<Mapping, Entry[]>();
   let [next, valueCount, offset] = [0, 0, 0];
   const fail = (reason: string): never => YAMLException.throwAt(text, offset, reason);
 
@@ -83,7 +86,8 @@ export function treesOf(events: readonly Event[], text: string): Node[] {
     for (let before = offset, item; (item = readNode()); before = offset) {
       // A lone dash has no place of its own either.
       if (isEmpty(item) && offset === before && items.length > 0) {
-        item.offset = offset += text.slice(offset, offset + 1000).search(/(?<=\n *)- *(#.*)?$/m) + 1;
+        const dash = /\n *-(?= *(#|$))/m.exec(text.slice(offset, offset + 1000));
+        item.offset = offset += dash ? dash.index + dash[0].length : 0;
       }
       items.push(item);
     }
@@ -92,22 +96,34 @@ export function treesOf(events: readonly Event[], text: string): Node[] {
 
   function readEntries(): Entry[] {
     const entries: Entry[] = [];
-    const merged: Entry[] = [];
+    let merged: Map<string, Entry> | undefined;
     for (let keyNode, value; (keyNode = readNode()) && (value = readNode());) {
       valueCount--;
       const key = keyNode.kind === 'scalar' ? (keyNode.text ?? '') : fail('a key must be a name');
+      if (key.length > MOST_KEY_CHARACTERS) fail(`a key may have at most ${MOST_KEY_CHARACTERS} characters`);
       const last = entries.at(-1);
       if (key === '<<') {
         for (const source of value.kind === 'list' ? value.items : [value]) {
           if (source.kind !== 'mapping') return fail('<< must be given the alias of an object');
-          for (const entry of source.entries) merged.push({ ...entry, isMerged: true });
+          merge(source, (merged ??= new Map()));
         }
       } else if (last?.value.kind === 'scalar' && isEmpty(value) && isAfterCommaInNumber(keyNode.offset)) {
         // In `{ x: 0,5 }`, YAML sees a key 5. Put the number together again, so that its comma can be named.
         last.value = { ...last.value, text: `${last.value.text ?? ''},${key}` };
       } else entries.push({ key, offset: keyNode.offset, value });
     }
-    return merged.length > 0 ? entries.concat(merged) : entries;
+    return merged ? entries.concat([...merged.values()]) : entries;
+  }
+
+  /** A key counts once, and all that merge a mapping share its entries, so no chain of merges multiplies them. */
+  function merge(source: Mapping, merged: Map<string, Entry>): void {
+    const shared =
+      mergedEntries.get(source) ??
+      source.entries.map((entry) => (entry.isMerged ? entry : { ...entry, isMerged: true }));
+    mergedEntries.set(source, shared);
+    for (const entry of shared) if (!merged.has(entry.key)) merged.set(entry.key, entry);
+    if (merged.size > MOST_MERGED_FIELDS)
+      fail(`<< brings in more than ${MOST_MERGED_FIELDS} fields, which is the limit`);
   }
 
   const isAfterCommaInNumber = (at: number): boolean => /^\d,\d/.test(text.slice(at - 2, at + 1));

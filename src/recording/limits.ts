@@ -1,0 +1,31 @@
+// How large a recording may be. Its text is measured first, since each cell then costs a hundred bytes and more.
+export const MOST = {
+  lines: 500_000,
+  lineCharacters: 100_000,
+  columns: 1000,
+  cells: 10_000_000,
+  headingCharacters: 500,
+};
+
+export type Refuse = (line: { number: number } | undefined, message: string) => never;
+
+export function requireFewLines(text: string, refuse: Refuse): void {
+  const lineEnd = /\r\n?|\n/g;
+  for (let [number, start] = [1, 0]; start < text.length; number++) {
+    if (number > MOST.lines) refuse(undefined, `it has more than ${MOST.lines} lines, which is the most allowed`);
+    const end = lineEnd.exec(text);
+    const length = (end?.index ?? text.length) - start;
+    if (length > MOST.lineCharacters) {
+      const allowed = `a line may have at most ${MOST.lineCharacters}, in at most ${MOST.columns} columns`;
+      refuse({ number }, `it has ${length} characters; ${allowed}`);
+    }
+    start = end ? lineEnd.lastIndex : text.length;
+  }
+}
+
+/** A run of spaces parts two cells. */
+export function requireFewCells(text: string, separator: string, refuse: Refuse): void {
+  const parting = new RegExp(separator === ' ' ? ' +|\n' : `[${separator}\n]`, 'g');
+  for (let count = 1; parting.test(text); count++)
+    if (count > MOST.cells) refuse(undefined, `it has more than ${MOST.cells} cells, which is the most allowed`);
+}
