@@ -14,7 +14,6 @@ import twoPendulums from '../../../examples/two-pendulums.yaml';
 import { messageOf } from '../../model/errors.js';
 import { shortened } from '../../scenario/fields.js';
 import { parseScenario } from '../../scenario/file/scenario-file.js';
-import { briefly, fileText } from '../../scenario/file/write.js';
 import { byId, element, onClick, readFile, saveFile } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import type { SceneHistory } from '../editing/scene-history.js';
@@ -39,9 +38,13 @@ const MOST_ERRORS_SHOWN = 8;
 
 async function save({ simulation = '' }: LiveSession, history: SceneHistory): Promise<void> {
   const { scenario, memory, isOwn } = await history.read();
-  const file = { scenario: briefly(scenario), expect: memory.expect, writtenUnits: memory.unitsFor(scenario) };
-  saveFile(`${simulation}.yaml`, 'application/yaml', fileText(file, 'yaml'));
-  if (memory.expect && !isOwn)
+  const { text, leftOut } = memory.fileOf(scenario);
+  saveFile(`${simulation}.yaml`, 'application/yaml', text);
+  if (leftOut.length > 0) {
+    const listed = shortened(leftOut, MOST_ERRORS_SHOWN).join(', ');
+    showNotice(`The scene has changed, so these expectations are saved only as a comment: ${listed}.`, 'warn', 'file');
+  }
+  if (memory.expected && !isOwn)
     showNotice('The scene was changed elsewhere, so the saved expect block may not fit it.', 'warn');
 }
 

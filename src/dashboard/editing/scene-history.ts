@@ -11,6 +11,7 @@ import { clearNotices, showNotice, showWarnings } from '../notices.js';
 import type { Session } from '../session.js';
 import { FileMemory } from './file-memory.js';
 import { differenceOf } from './items.js';
+import { KeptMemory } from './kept-memory.js';
 import { queue } from './queue.js';
 
 const MOST_STEPS = 100;
@@ -32,12 +33,11 @@ interface Step {
 interface Steps {
   done: Step[];
   undone: Step[];
-  /** As this page last left it. */
-  latest?: Version;
+  latest: KeptMemory;
 }
 
 type Link = Pick<Session, 'call'>;
-type Remember = (memory: FileMemory) => FileMemory;
+type Remember = (memory: FileMemory, scenario: Scenario) => FileMemory;
 
 const areAlike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -52,7 +52,7 @@ export class SceneHistory {
 
   get steps(): Steps {
     const { simulation } = this.#session;
-    const steps = this.#bySimulation.get(simulation) ?? { done: [], undone: [] };
+    const steps = this.#bySimulation.get(simulation) ?? { done: [], undone: [], latest: new KeptMemory(simulation) };
     this.#bySimulation.set(simulation, steps);
     return steps;
   }
@@ -70,8 +70,8 @@ export class SceneHistory {
       const scenario = await readScenario(link);
       return {
         scenario,
-        memory: latest?.memory ?? new FileMemory(),
-        isOwn: !latest || areAlike(latest.scenario, scenario),
+        memory: latest.memory,
+        isOwn: latest.fits(scenario),
       };
     });
   }
@@ -101,7 +101,7 @@ export class SceneHistory {
         warnings = mergeWarnings(file.warnings, reply.warnings);
         return reply;
       },
-      { remember: () => FileMemory.of(file), isLoad: true },
+      { remember: (_, scenario) => FileMemory.of(file, scenario), isLoad: true },
     );
     return warnings;
   }
@@ -129,9 +129,11 @@ export class SceneHistory {
     { remember = (memory) => memory, isLoad = false }: { remember?: Remember; isLoad?: boolean } = {},
   ): Promise<boolean> {
     return this.#edit(async (link, steps) => {
-      const before = { scenario: await readScenario(link), memory: steps.latest?.memory ?? new FileMemory() };
+      const before = { scenario: await readScenario(link), memory: steps.latest.memory };
       const { state } = await send(link, before.scenario);
-      const after = (steps.latest = { scenario: await readScenario(link), memory: remember(before.memory) });
+      const scenario = await readScenario(link);
+      const after = { scenario, memory: remember(before.memory, scenario) };
+      steps.latest.keep(after.memory, scenario);
       const hasChanged = !areAlike(before.scenario, after.scenario);
       if (hasChanged)
         Object.assign(steps, { done: [...steps.done, { before, after, isLoad }].slice(-MOST_STEPS), undone: [] });
@@ -153,7 +155,8 @@ export class SceneHistory {
       await link.call('SetRules', Object.fromEntries(rules.map((name) => [name, to.scenario[name]])));
     steps[source].pop();
     steps[target].push(step);
-    steps.latest = { scenario: await readScenario(link), memory: to.memory };
-    this.#session.noteEdit(state, steps.latest.scenario);
+    const scenario = await readScenario(link);
+    steps.latest.keep(to.memory, scenario);
+    this.#session.noteEdit(state, scenario);
   }
 }
