@@ -58,6 +58,8 @@ export class Bodies extends Columns {
   readonly parts = new Map<string, Part>();
   /** By the carriage's slot. */
   readonly rails = new Map<number, Rail>();
+  /** Is shown each step of an assembly just before it ends at that moment. It may only look. */
+  onStepEnd: ((assembly: Assembly, atSeconds: number) => void) | undefined;
 
   private readonly assemblies = new Map<number, Assembly>();
   private readonly carriagesById = new Map<string, number>();

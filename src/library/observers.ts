@@ -1,4 +1,6 @@
 import { targetAhead } from '../engine/given-times.js';
+import type { Simulation } from '../engine/simulation.js';
+import { Strobe } from '../engine/swings/strobe.js';
 import { cartStatesOf, viewOf } from '../engine/world-view.js';
 import type { World } from '../engine/world.js';
 import {
@@ -15,6 +17,7 @@ import { Motion } from '../dynamics/motion.js';
 import type { ExpectationCheck, Moment } from '../scenario/expect/check.js';
 import { parse } from '../scenario/fields.js';
 import { sampleRate } from '../scenario/schema.js';
+import { sectionsOf } from './sections.js';
 import type { Sample, Sampler } from './types.js';
 
 /** So that a span's end counts as the sample that it is meant to be. */
@@ -36,9 +39,26 @@ export function samplingObserver(sampler: Sampler): Observer {
     look(world) {
       count++;
       this.dueAt = dueAt();
-      const sample = sampleOf(world, sampler.pendulums);
-      if (sampler.withEnergy) sample.energy = viewOf(world, { limit: 0 }).energy;
-      return sampler.onSample(sample);
+      return deliver(sampler, world, sampler.pendulums);
+    },
+  };
+}
+
+/** For a sampler whose rate is that of the drives. */
+export function sectionObserver(sampler: Sampler, simulation: Simulation): Observer {
+  const { fromTime = 0, toTime = Infinity, pendulums } = sampler;
+  const strobe = new Strobe(
+    simulation,
+    () => sectionsOf(simulation, pendulums),
+    () => ({ fromTime, toTime }),
+  );
+  return {
+    get dueAt() {
+      return strobe.dueAt;
+    },
+    look(world) {
+      const ids = strobe.takeDue().flatMap((due) => due.ids);
+      return deliver(sampler, world, ids.sort((a, b) => a - b));
     },
   };
 }
@@ -53,6 +73,12 @@ export function checkingObserver(check: ExpectationCheck, moment: Moment): Obser
       this.dueAt = nextTarget(world.now);
     },
   };
+}
+
+function deliver(sampler: Sampler, world: World, ids: readonly number[] | undefined): unknown {
+  const sample = sampleOf(world, ids);
+  if (sampler.withEnergy) sample.energy = viewOf(world, { limit: 0 }).energy;
+  return sampler.onSample(sample);
 }
 
 /** The numbers of a state, without the cost of its hash and its ledger. */

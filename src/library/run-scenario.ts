@@ -11,8 +11,7 @@ import { unitWarningsOf } from '../scenario/unit-warnings.js';
 import { controllerDriver, type Driver } from './command-drivers.js';
 import { LocalEngine } from './local-engine.js';
 import { MotionWatch } from './motion-watch.js';
-import { checkingObserver, samplingObserver } from './observers.js';
-import { RepeatWatch } from './repeat-watch.js';
+import { checkingObserver, samplingObserver, sectionObserver } from './observers.js';
 import type { RunOptions, RunResult } from './types.js';
 
 /** How long it computes before signals and I/O get their turn. */
@@ -40,12 +39,12 @@ export async function runChecked(
   requireAnEnd(scenario);
   const watch = check && new MotionWatch(engine.world, check);
   const run = new Run(local, options.everySwing);
-  const observers = [...samplers, ...run.repeats.samplers].map(samplingObserver);
+  const observers = samplers.map((sampler) => sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler));
   if (watch) observers.push(checkingObserver(check, watch));
   const isDue = (at: Instant) => !engine.control.isReturnDue && compareInstants(at, engine.now) <= 0;
   for (let sliceEndMs = 0; ;) {
     while (driver && isDue(driver.dueAt) && !engine.control.isFinished) run.apply(await driver.take(engine));
-    let target: Target = earlierOf({ tick: engine.now.tick + 1, thirds: 0 }, driver?.dueAt ?? NEVER);
+    let target: Target = earlierOf({ tick: engine.now.tick + 1, thirds: 0 }, earlierOf(driver?.dueAt ?? NEVER, run.recorder.dueAt));
     for (const observer of observers) {
       // At a stop-and-reset, the state of that instant is the one after the return.
       while (isDue(engine.aim(observer.dueAt))) await observer.look(engine.world);
@@ -78,16 +77,14 @@ function warningsOfNoController({ control = {} }: ScenarioInput): string[] {
 
 class Run {
   firstCollision: Collision | undefined;
-  readonly repeats: RepeatWatch;
-  private readonly recorder: SwingRecorder;
+  readonly recorder: SwingRecorder;
   private readonly collisions = new CollisionLog(MAX_COLLISIONS);
 
   constructor(
     private readonly engine: LocalEngine,
     keepsEverySwing?: boolean,
   ) {
-    this.recorder = new SwingRecorder(engine.simulation, keepsEverySwing);
-    this.repeats = new RepeatWatch(engine.simulation);
+    this.recorder = new SwingRecorder(engine.simulation, engine.simulation.scenario.maxTime, keepsEverySwing);
     this.takeNote();
   }
 
@@ -107,7 +104,7 @@ class Run {
     return {
       ...state,
       pendulums: state.pendulums.map((pendulum) =>
-        Object.assign(pendulum, this.recorder.measuresOf(pendulum.id), this.repeats.of(pendulum.id)),
+        Object.assign(pendulum, this.recorder.measuresOf(pendulum.id)),
       ),
       warnings: this.engine.warnings,
       collisions: this.collisions.slice(),

@@ -18,8 +18,8 @@ export interface Sample {
 }
 
 export interface Sampler {
-  /** Samples a simulated second, from time 0. */
-  rate: number;
+  /** Samples a simulated second, from time 0; or one a drive cycle, of those pendulums that have a frequency. */
+  rate: number | 'drive-cycle';
   /** s. It takes only the samples between these, both included. */
   fromTime?: number;
   toTime?: number;

@@ -189,6 +189,38 @@ describe('the lab bench', () => {
       expect(curvesIn(read('b.svg'))[0]).to.have.lengthOf(1 + 2);
     });
 
+    it('starts a section at no torque, whatever frequency an idle link has', async () => {
+      const pendulums = [{ angle: 0.1, driveFrequency: 2 }, { pivotX: 200, driveTorque: 1, driveFrequency: 1 }, { parent: 1, driveFrequency: 3 }];
+      write('idle.json', { maxTime: 1, pendulums });
+      const rows = rowsOfCsv(await output('sweep idle.json --vary 0.driveTorque=0,1 --section --from 0.1'));
+      expect(rows.map(({ time, id }) => `${id}@${time}`).join(' ')).to.equal('0@0.5 0@1 1@1 2@1 0@0.5 0@1 1@1 2@1');
+    });
+
+    it('takes a section at the frequency that an event has set, as a run does', async () => {
+      const events = [{ time: 2.5, set: { pendulum: 0, driveFrequency: 1.1 } }];
+      const retuned = (driveFrequency) => ({ maxTime: 20, pendulums: [{ damping: 4, driveTorque: 1, driveFrequency }], events });
+      write('retuned.json', retuned(1));
+      write('started.json', retuned(0));
+      const rows = rowsOfCsv(await output('sweep retuned.json --vary mass=1 --section --to 4'));
+      expect(rows.map(({ time }) => Number(time).toFixed(3)).join()).to.equal('0.000,1.000,2.000,2.727,3.636');
+      for (const file of ['retuned.json', 'started.json']) {
+        await output(`run ${file} --plot section --from 10 --figure retuned.svg`);
+        expect(curvesIn(read('retuned.svg'))[0]).to.have.lengthOf(1);
+      }
+    });
+
+    it('gives beats no period, nor do a summary, a caption or a check', async () => {
+      const beats = join(projectRoot, 'examples/beats.yaml');
+      for (const row of rowsOfCsv(await output(`sweep ${beats} --vary 0.angle=0.1`)))
+        expect(row).to.include({ motion: 'irregular', period: '', amplitude: '' });
+      const summary = await output(`run ${beats} --figure beats.svg`);
+      expect(summary).to.match(/^0 +- +- +- +irregular/m).and.not.to.include('first swing');
+      expect(textsIn(read('beats.svg')).join()).to.include('irregular').and.not.to.include('period');
+      write('mixed.json', { maxTime: 9, pendulums: [{ angle: 1 }, { parent: 0 }], expect: { period: [{ pendulum: 1, value: 1 }] } });
+      const { stdout, stderr } = await pendulum('run mixed.json');
+      expect(stdout + stderr).to.include('its motion is irregular');
+    });
+
     it('draws a curve for one field and a heat map for two', async () => {
       await output('sweep free.json --vary angle=10deg..50deg:20deg --figure one.svg');
       expect(textsIn(read('one.svg'))).to.include.members(['angle (deg)', 'period (s)', 'pendulum 0']);

@@ -6,11 +6,12 @@ import { hasSwingChanged, type SwingChoice } from './swing-choice.js';
 
 const NOTES: Record<Measures['motion'], string> = {
   swinging: '',
-  rotating: 'goes over the top; the period is that of a turn',
+  rotating: 'goes over the top; the period is that of a turn, or of the turns that repeat',
+  irregular: 'irregular: its swings differ, as in beats or chaos, so it has no period',
   'at-rest': 'at rest',
   'no-whole-swing': 'no whole swing by the end; a longer maxTime may give one',
 };
-const NO_REPEAT = 'driven, and does not repeat: it is chaotic, or has yet to settle';
+const NO_REPEAT = 'irregular: driven, and does not repeat; it is chaotic, or has yet to settle';
 const HEADINGS = ['period (s)', 'amplitude (rad)', 'amplitude (°)'];
 
 const cell = (value: number | undefined, decimals: number) => (value === undefined ? '-' : fixed(value, decimals));
@@ -32,7 +33,7 @@ export function swingTables({ pendulums }: RunResult, choice?: SwingChoice): str
   const whose = listed.length < pendulums.length ? ` of the first ${listed.length} pendulums` : '';
   const first = table([
     ['id', ...HEADINGS],
-    ...listed.map(({ id, firstSwing }) => [String(id), ...cellsOf(firstSwing)]),
+    ...listed.map(({ id, motion, firstSwing }) => [String(id), ...cellsOf(choice || motion !== 'irregular' ? firstSwing : {})]),
   ]);
   const tables = {
     first: [`The first swing${whose}`, ...first],
@@ -42,19 +43,13 @@ export function swingTables({ pendulums }: RunResult, choice?: SwingChoice): str
   return listed.some(hasSwingChanged) ? [tables.first, tables.last] : [tables.last];
 }
 
-/** A driven pendulum's period is that of its whole motion, which may take several swings. */
 function latestLines(pendulums: RunResult['pendulums']): string[] {
-  const isDriven = ({ repeatCycles, motion }: Measures) => repeatCycles !== undefined && motion !== 'at-rest';
-  const [heading, ...rows] = table([
-    ['id', ...HEADINGS],
-    ...pendulums.map((each) => [
-      String(each.id),
-      ...cellsOf(isDriven(each) ? { ...each, period: each.repeatPeriod } : each),
-    ]),
-  ]);
-  const notes = pendulums.map((each) => {
-    if (!isDriven(each)) return NOTES[each.motion];
-    return each.repeatCycles ? `repeats after ${countOf(each.repeatCycles, 'drive cycle')}` : NO_REPEAT;
-  });
-  return [heading, ...rows.map((row, index) => `${row}  ${notes[index]}`.trimEnd())];
+  const [heading, ...rows] = table([['id', ...HEADINGS], ...pendulums.map((each) => [String(each.id), ...cellsOf(each)])]);
+  return [heading, ...rows.map((row, index) => `${row}  ${noteOn(pendulums[index])}`.trimEnd())];
+}
+
+function noteOn({ motion, period, repeatCycles }: Measures): string {
+  if (motion === 'irregular' && repeatCycles === 0) return NO_REPEAT;
+  if (period === undefined || !repeatCycles) return NOTES[motion];
+  return `${motion === 'rotating' ? 'rotating; ' : ''}repeats after ${countOf(repeatCycles, 'drive cycle')}`;
 }

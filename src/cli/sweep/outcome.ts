@@ -1,11 +1,11 @@
 // One run of a sweep.
-import { sectionsOf } from '../../library/drives.js';
 import { LocalEngine } from '../../library/local-engine.js';
-import { samplingObserver } from '../../library/observers.js';
+import { sectionObserver } from '../../library/observers.js';
 import { runScenario } from '../../library/run-scenario.js';
-import { runForObservers } from '../../library/sampled-run.js';
+import { requireSections } from '../../library/sections.js';
 import type { Sample } from '../../library/types.js';
 import { badInput } from '../../model/errors.js';
+import { compareInstants, secondsOf } from '../../model/time.js';
 import { type Target, withValues } from '../../scenario/field-target.js';
 import type { ScenarioInput } from '../../scenario/schema.js';
 import { spanWithin } from '../args/time-span.js';
@@ -37,7 +37,7 @@ export function requireRunnable({ scenario, targets, options }: SweepPlan, point
   const varied = withValues(scenario, targets, point);
   refuseEndless(varied);
   const local = new LocalEngine(varied);
-  if (options.section) sectionSamplersOf(local, options);
+  if (options.section) sectionSpanOf(local, options);
 }
 
 export async function outcomeAt({ scenario, targets, options }: SweepPlan, point: GridPoint): Promise<Outcome> {
@@ -51,29 +51,37 @@ export function outcomeOf(result: Ending & { warnings: string[] }, { swing }: Sw
   return { rows: rowsOf(result, swing), warnings, hasSwingChanged: pendulums.some(hasSwingChanged) };
 }
 
-function sectionSamplersOf({ simulation: { world, scenario } }: LocalEngine, options: SweepOptions) {
-  const span = spanWithin(options, scenario.maxTime);
-  const samplers = sectionsOf(world.bodies).map(([rate, pendulums]) => ({ rate, pendulums, ...span }));
-  const count = samplers.reduce(
-    (sum, { rate, pendulums }) => sum + rate * (span.toTime - span.fromTime) * pendulums.length,
-    0,
-  );
+function sectionSpanOf({ simulation }: LocalEngine, options: SweepOptions) {
+  const span = spanWithin(options, simulation.scenario.maxTime);
+  const sections = [...requireSections(simulation)];
+  requireFewRows(sections.reduce((sum, [rate, ids]) => sum + rate * (span.toTime - span.fromTime) * ids.length, 0));
+  return span;
+}
+
+function requireFewRows(count: number): void {
   if (count > MOST_SECTION_ROWS)
     throw badInput(
-      `the section has ${Math.round(count)} rows, and one run may have ${MOST_SECTION_ROWS}; give a later --from`,
+      `the section has ${Math.round(count)} rows or more, and one run may have ${MOST_SECTION_ROWS}; give a later --from`,
     );
-  return samplers;
 }
 
 function sectionOf(local: LocalEngine, options: SweepOptions): Outcome {
+  const { simulation } = local;
+  const { control, world } = simulation;
   const rows: Row[] = [];
   const onSample = ({ time, pendulums }: Sample) => {
     for (const { id, angle, angularVelocity } of pendulums) rows.push({ time, id, angle, angularVelocity });
+    // An event may have raised a frequency.
+    requireFewRows(rows.length);
   };
-  runForObservers(
-    local,
-    sectionSamplersOf(local, options).map((sampler) => samplingObserver({ ...sampler, onSample })),
-  );
+  const span = sectionSpanOf(local, options);
+  const observer = sectionObserver({ rate: 'drive-cycle', ...span, onSample }, simulation);
+  for (;;) {
+    while (!control.isReturnDue && compareInstants(observer.dueAt, world.now) <= 0) observer.look(world);
+    if (control.isFinished || (observer.dueAt.tick === Infinity && secondsOf(world.now) > span.toTime)) break;
+    local.tickToward(observer.dueAt);
+    simulation.takeNews();
+  }
   return {
     rows,
     warnings: [...local.warnings, ...(rows.length > 0 ? [] : ['no drive cycle ends in that span of time'])],

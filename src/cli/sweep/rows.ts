@@ -48,10 +48,10 @@ export function rowsOf(
 }
 
 function swingCellsOf(
-  { period, amplitude, firstSwing, swings = [] }: Measures,
+  { motion, period, amplitude, firstSwing, swings = [] }: Measures,
   choice: SwingChoice | undefined,
 ): Row[] {
   if (choice === 'first') return [{ period: firstSwing?.period, amplitude: firstSwing?.amplitude }];
-  if (choice !== 'all') return [{ period, amplitude, firstPeriod: firstSwing?.period }];
+  if (choice !== 'all') return [{ period, amplitude, firstPeriod: motion === 'irregular' ? undefined : firstSwing?.period }];
   return swings.length > 0 ? swings.map((swing, index) => ({ ...swing, swing: index + 1 })) : [{}];
 }

@@ -4,7 +4,7 @@ import { hashOf } from '../../engine/world-view.js';
 import { PendulumError, unknownPendulum } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { SIMULATION_NAME_PATTERN } from '../../model/scenario.js';
-import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Target } from '../../model/time.js';
+import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Instant, type Target } from '../../model/time.js';
 import { COST, foresee } from '../../model/work.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { flag, invalid, textMatching } from '../../scenario/fields.js';
@@ -175,8 +175,8 @@ export const TIME_TRAVEL_CALLS = {
     const fromSeconds = Math.max(0, secondsOf(now) - (request.seconds ?? SWING_SEARCH_SECONDS));
     const from = earlierOf(laterOf(instantOf(fromSeconds), history.retainedFrom), now);
     foresee(COST.item * itemsInSimulation(history.simulation));
-    holdPast(context, from, now);
-    return latestSwingOf(history, request.pendulum, from, context.services.clock, context.signal);
+    const hold = (since: Instant) => holdPast(context, since, now);
+    return latestSwingOf(history, request.pendulum, from, hold, context.services.clock, context.signal);
   }),
 
   Fork: defineCall({ need: 'cluster', creates: 'name' }, FORK_FIELDS, fork),

@@ -3,11 +3,12 @@ import type { Command } from '../../engine/commands.js';
 import type { News } from '../../engine/simulation.js';
 import { SwingRecorder } from '../../engine/swings/swing-recorder.js';
 import type { Swing } from '../../model/swings.js';
-import type { Instant } from '../../model/time.js';
+import { compareInstants, earlierOf, type Instant, instantOf, laterOf, secondsOf } from '../../model/time.js';
 import type { Clock } from '../ports.js';
 import type { History } from './history.js';
 import { checkpointFor } from './journey.js';
 import { ReplaySlices } from './replay-slices.js';
+import type { Checkpoint } from './store-port.js';
 
 /** No swing spans one of these. */
 function isAJump(command: Command | undefined): boolean {
@@ -19,27 +20,49 @@ function isAJump(command: Command | undefined): boolean {
   return ['load', 'reset', 'configure', 'remove'].includes(command?.type ?? '');
 }
 
+/** It looks back to `from`, and further if the motion takes longer to judge. `hold` keeps the past from an instant on. */
 export async function latestSwingOf(
   history: History,
   id: number,
   from: Instant,
+  hold: (from: Instant) => void,
   clock: Clock,
   signal: AbortSignal,
 ): Promise<Swing> {
   const end = history.simulation.now;
+  const { lineage } = history.head;
+  hold(from);
+  const checkpoint = checkpointFor(history, from);
+  let recorder = await recordedSince(history, checkpoint, end, clock, signal);
+  const wantedFrom = instantOf(Math.max(0, secondsOf(end) - recorder.secondsToWatch(id)));
+  const earlier = laterOf(wantedFrom, history.retainedFrom);
+  if (history.head.lineage === lineage && compareInstants(earlier, checkpoint.snapshot.world.now) < 0) {
+    hold(earlier);
+    recorder = await recordedSince(history, checkpointFor(history, earlier), end, clock, signal);
+  }
+  const { motion, period, amplitude, repeatCycles } = recorder.measuresOf(id);
+  return { motion, period, amplitude, repeatCycles };
+}
+
+async function recordedSince(
+  history: History,
+  checkpoint: Checkpoint,
+  end: Instant,
+  clock: Clock,
+  signal: AbortSignal,
+): Promise<SwingRecorder> {
   const step: { news?: News; hasJumped?: boolean } = { hasJumped: true };
-  const { replay, entries } = history.past.replayFrom(checkpointFor(history, from), end, {
+  const { replay, entries } = history.past.replayFrom(checkpoint, end, {
     onNews: (news) => (step.news = news),
     onEntry: (index) => (step.hasJumped = isAJump(entries[index].command)),
   });
-  let [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation)];
+  let [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation, secondsOf(end))];
   await new ReplaySlices(clock, signal).run(() => {
     if (step.hasJumped || measured !== replay.simulation)
-      [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation)];
+      [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation, secondsOf(end))];
     recorder.look(step.news);
     step.news = step.hasJumped = undefined;
-    return replay.step(end);
+    return replay.step(earlierOf(end, recorder.dueAt));
   });
-  const { motion, period, amplitude } = recorder.measuresOf(id);
-  return { motion, period, amplitude };
+  return recorder;
 }

@@ -1,7 +1,7 @@
 // The master measures the period, as `pendulum run` does, since only it knows each impact and each edit.
 import type { Swing } from '../../model/swings.js';
 import { byId, element, setText } from '../dom.js';
-import { degreesOf, fixed } from '../format.js';
+import { counted, degreesOf, fixed } from '../format.js';
 import { refresher } from '../link/refresher.js';
 import { seriesColour } from '../palette.js';
 import type { Session } from '../session.js';
@@ -13,9 +13,16 @@ const LEAST_GAP_MS = 700;
 const CAPTIONS: Record<Swing['motion'], string> = {
   swinging: 'latest swing',
   rotating: 'latest turn',
+  irregular: 'irregular: no period',
   'at-rest': 'at rest',
   'no-whole-swing': 'no whole swing yet',
 };
+
+function captionOf({ motion, period, repeatCycles }: Swing): string {
+  if (motion === 'irregular' && repeatCycles === 0) return 'irregular: chaotic, or yet to settle';
+  if (!period || !repeatCycles) return CAPTIONS[motion];
+  return `${motion}, repeats after ${counted(repeatCycles, 'drive cycle')}`;
+}
 
 export function periodCard(session: Session, trace: Trace) {
   const figure = element('output', { id: 'period', class: 'period-figure', 'aria-live': 'off' }, '–');
@@ -44,16 +51,17 @@ export function periodCard(session: Session, trace: Trace) {
     const { focus } = trace;
     const swing: Swing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
+    const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
     const isSimple =
       focus && !(focus.rodMass ?? focus.massOffset ?? focus.inertia) && (focus.parent ?? focus.cart) === undefined;
     const smallSeconds = isSimple ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
     dot.style.background = seriesColour(focus?.id);
-    setText(caption, focus ? `Pendulum ${focus.id}, ${CAPTIONS[swing.motion]}` : 'No pendulum');
+    setText(caption, focus ? `Pendulum ${focus.id}, ${captionOf(swing)}` : 'No pendulum');
     setText(figure, period ? `${fixed(period, 4)} s` : '–');
     setText(
       byId('period-readout', HTMLElement),
-      period ? `${swing.motion === 'rotating' ? 'turn' : 'period'} ${fixed(period, 4)} s` : '',
+      period ? `${isTurn ? 'turn' : 'period'} ${fixed(period, 4)} s` : swing.motion === 'irregular' ? 'irregular' : '',
     );
     setText(frequency.value, period ? `${fixed(1 / period, 4)} Hz` : '–');
     setText(amplitude.value, swing.amplitude === undefined ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`);

@@ -1,7 +1,8 @@
 // The Poincaré section of the selected pendulum, if it is driven: its state once a drive cycle, from the master's past.
 import uPlot from 'uplot';
-import type { PendulumState } from '../../model/reports.js';
+import type { EventRecord, PendulumState } from '../../model/reports.js';
 import { wrappedAngle } from '../../model/vector.js';
+import { sectionFrequencyOf, waveOfCart, waveOfPendulum } from '../../model/waves.js';
 import { element, setText } from '../dom.js';
 import { counted, degreesOf } from '../format.js';
 import { refresher } from '../link/refresher.js';
@@ -12,13 +13,44 @@ import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './plot.js';
 const MOST_POINTS = 3000;
 const LEAST_GAP_MS = 700;
 const DOT_RADIUS_PX = 1.6;
+const MOST_EVENTS = 10_000;
 
-/** Its own drive's, or else that of what it hangs from; or 0. */
-function frequencyOf(session: LiveSession, pendulum: PendulumState | undefined): number {
-  if (!pendulum) return 0;
-  const { driveFrequency, parent, cart = '' } = pendulum;
-  const above = session.state?.pendulums.find(({ id }) => id === parent);
-  return driveFrequency ?? session.scenery.carts.get(cart)?.shakeFrequency ?? frequencyOf(session, above);
+/** The ids of the pendulums and carts that parents, carts and springs join to it, and its own. */
+function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | string> {
+  const neighbours = new Map<number | string, (number | string)[]>();
+  const join = (one: number, other: number | string | undefined) => {
+    if (other === undefined) return;
+    for (const [from, to] of [[one, other], [other, one]]) {
+      if (!neighbours.get(from)?.push(to)) neighbours.set(from, [to]);
+    }
+  };
+  for (const pendulum of state?.pendulums ?? []) join(pendulum.id, pendulum.parent ?? pendulum.cart);
+  for (const { pendulum, otherPendulum } of scenery.springs) join(pendulum, otherPendulum);
+  const members = new Set<number | string>([id]);
+  for (const member of members) for (const next of neighbours.get(member) ?? []) members.add(next);
+  return members;
+}
+
+function frequencyOf({ state, scenery }: LiveSession, members: Set<number | string>): number | undefined {
+  return sectionFrequencyOf([
+    ...(state?.pendulums ?? []).filter(({ id }) => members.has(id)).map(waveOfPendulum),
+    ...[...scenery.carts].filter(([id]) => members.has(id)).map(([, cart]) => waveOfCart(cart)),
+  ]);
+}
+
+/** When an event last set one of their frequencies, before which the cycles were others; or 0. */
+async function timeOfRetuning(session: LiveSession, members: Set<number | string>, fromTime: number): Promise<number> {
+  const retunes = ({ event: { set, setCart } }: EventRecord) =>
+    (set?.driveFrequency !== undefined && members.has(set.pendulum)) ||
+    (setCart?.shakeFrequency !== undefined && members.has(setCart.cart));
+  let [time, pageToken]: [number, string | undefined] = [0, undefined];
+  do {
+    const request = { status: 'executed', fromTime, pageSize: MOST_EVENTS } as const;
+    const page: { events: EventRecord[]; nextPageToken?: string } = await session.call('ListEvents', { ...request, pageToken });
+    time = Math.max(time, ...page.events.filter(retunes).map(({ event }) => event.time));
+    pageToken = page.nextPageToken;
+  } while (pageToken !== undefined);
+  return time;
 }
 
 function dotPaths(plot: uPlot, seriesIndex: number): uPlot.Series.Paths {
@@ -38,18 +70,22 @@ export function sectionChart(session: LiveSession): HTMLElement {
 
   function wanted() {
     const { state, selected, editCount } = session;
-    const frequency = frequencyOf(session, selected);
-    if (!state || !selected || frequency === 0) return undefined;
+    if (!state || !selected) return undefined;
+    const members = mechanismOf(session, selected.id);
+    const frequency = frequencyOf(session, members);
+    if (frequency === undefined) return undefined;
     const of = [state.simulation, state.timeline, editCount, selected.id, frequency].join();
-    return { of, id: selected.id, frequency, state, lastCycle: Math.floor(state.time * frequency) };
+    return { of, id: selected.id, members, frequency, state, lastCycle: Math.floor(state.time * frequency) };
   }
 
   async function fetchNew(): Promise<void> {
     const now = wanted();
     if (!now) return;
-    const { of, id, frequency, state, lastCycle } = now;
+    const { of, id, members, frequency, state, lastCycle } = now;
     // After an edit, the earlier dots would be those of another pendulum.
-    const earlier = section.of === of ? section : { lastCycle: session.editedAtSeconds * frequency - 1, points: [] };
+    const isNew = section.of !== of;
+    const retunedAt = isNew ? await timeOfRetuning(session, members, state.retainedFrom) : 0;
+    const earlier = isNew ? { lastCycle: Math.max(session.editedAtSeconds, retunedAt) * frequency - 1, points: [] } : section;
     const firstCycle = Math.ceil(
       Math.max(earlier.lastCycle + 1, lastCycle - MOST_POINTS, state.retainedFrom * frequency),
     );

@@ -92,6 +92,7 @@ export class GeneralAssembly implements Assembly {
   }
 
   cut(_slot: number, atSeconds: number, ledger: Ledger): void {
+    this.bodies.onStepEnd?.(this, atSeconds);
     this.step.cut(atSeconds, ledger);
     this.freedoms = undefined;
   }
@@ -197,6 +198,7 @@ export class GeneralAssembly implements Assembly {
   }
 
   finishTick(ledger: Ledger): void {
+    this.bodies.onStepEnd?.(this, TICK_SECONDS);
     this.step.finishTick(ledger);
     this.freedoms = undefined;
   }

@@ -18,6 +18,7 @@ export interface Moment {
 }
 
 const WHY_NO_PERIOD: Partial<Record<Swing['motion'], string>> = {
+  irregular: 'its motion is irregular',
   'at-rest': 'it is at rest',
   'no-whole-swing': 'it made no whole swing by the end',
 };

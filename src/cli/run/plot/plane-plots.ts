@@ -1,9 +1,9 @@
 // Plots with no axis of time: the phase plane, the bobs' paths, and the Poincaré section.
 import { extent } from 'd3-array';
 import { axisOf, COLOURS, dotsAt, lineThrough, MARGINS, PANEL_WIDTH, type Point } from '../../../figure/figure.js';
-import { sectionsOf } from '../../../library/drives.js';
 import { LocalEngine } from '../../../library/local-engine.js';
-import type { RunResult, Sample } from '../../../library/types.js';
+import { requireSections } from '../../../library/sections.js';
+import type { RunResult, Sample, Sampler } from '../../../library/types.js';
 import { badInput } from '../../../model/errors.js';
 import { TICKS_PER_SECOND } from '../../../model/time.js';
 import { wrappedAngle } from '../../../model/vector.js';
@@ -19,23 +19,30 @@ const FEW_DOTS = 300;
 
 type Bob = Sample['pendulums'][number];
 
-/** A point for each pendulum and sample. `rates` has the pendulums that are sampled at each. */
-function collect({ fromTime, toTime }: PlotRequest, rates: [number, number[]][], pointOf: (bob: Bob) => Point) {
-  const count = rates.reduce((sum, [rate, ids]) => sum + Math.floor(rate * (toTime - fromTime)) * ids.length, 0);
+function requireFewPoints(count: number): void {
   if (count > MOST_POINTS)
     throw badInput(
-      `the plot would have ${count} points, and takes at most ${MOST_POINTS}; narrow it with --from, --to or --pendulum`,
+      `the plot would have ${count} points or more, and takes at most ${MOST_POINTS}; narrow it with --from, --to or --pendulum`,
     );
-  const curves = new Map(rates.flatMap(([, ids]) => ids.map((id): [number, Point[]] => [id, []])));
-  const onSample = ({ pendulums }: Sample) => {
-    for (const bob of pendulums) curves.get(bob.id)?.push(pointOf(bob));
-  };
-  return { curves, samplers: rates.map(([rate, pendulums]) => ({ rate, fromTime, toTime, pendulums, onSample })) };
 }
 
-const smoothly = ({ ids, fromTime, toTime }: PlotRequest): [number, number[]][] => [
-  [Math.min(MOST_RATE_HZ, Math.max(TICKS_PER_SECOND, WANTED_POINTS / (toTime - fromTime))), ids],
-];
+/** A point for each pendulum and sample. */
+function collect({ ids, fromTime, toTime }: PlotRequest, rate: Sampler['rate'], pointOf: (bob: Bob) => Point) {
+  const curves = new Map(ids.map((id): [number, Point[]] => [id, []]));
+  let count = 0;
+  const onSample = ({ pendulums }: Sample) => {
+    for (const bob of pendulums) curves.get(bob.id)?.push(pointOf(bob));
+    // An event may have raised a drive's frequency.
+    if (rate === 'drive-cycle') requireFewPoints((count += pendulums.length));
+  };
+  return { curves, samplers: [{ rate, fromTime, toTime, pendulums: ids, onSample }] };
+}
+
+function smoothly({ ids, fromTime, toTime }: PlotRequest): number {
+  const rate = Math.min(MOST_RATE_HZ, Math.max(TICKS_PER_SECOND, WANTED_POINTS / (toTime - fromTime)));
+  requireFewPoints(Math.floor(rate * (toTime - fromTime)) * ids.length);
+  return rate;
+}
 
 const phasePointOf = ({ angle, angularVelocity }: Bob): Point => [angle, angularVelocity];
 
@@ -67,19 +74,19 @@ export function phasePlot(request: PlotRequest): RunPlot {
 }
 
 export function sectionPlot(request: PlotRequest): RunPlot {
-  const all = sectionsOf(
-    new LocalEngine(request.scenario).simulation.world.bodies,
-    request.areIdsChosen ? request.ids : undefined,
-  );
-  const ids = all.flatMap(([, members]) => members).slice(0, COLOURS.length);
-  const rates = all.map(([frequency, members]): [number, number[]] => [
-    frequency,
-    members.filter((id) => ids.includes(id)),
-  ]);
-  const { curves, samplers } = collect(request, rates, phasePointOf);
+  const { scenario, areIdsChosen, fromTime, toTime } = request;
+  const sections = [...requireSections(new LocalEngine(scenario).simulation, areIdsChosen ? request.ids : undefined)];
+  const idsAtStart = sections.flatMap(([, members]) => members).sort((a, b) => a - b);
+  // An event may give any of the others a frequency.
+  const wantedIds = [...new Set([...idsAtStart, ...request.ids])].slice(0, COLOURS.length);
+  const countAt = ([hertz, members]: [number, number[]]) =>
+    Math.floor(hertz * (toTime - fromTime)) * members.filter((id) => wantedIds.includes(id)).length;
+  requireFewPoints(sections.reduce((sum, section) => sum + countAt(section), 0));
+  const { curves, samplers } = collect({ ...request, ids: wantedIds }, 'drive-cycle', phasePointOf);
   const draw = (result: RunResult) => {
-    const marks = [...curves.values()]
-      .map(withinATurn)
+    const ids = wantedIds.filter((id) => areIdsChosen || idsAtStart.includes(id) || curves.get(id)?.length);
+    const marks = ids
+      .map((id) => withinATurn(curves.get(id) ?? []))
       .map((points, index) =>
         dotsAt(
           inUnits(points, request.units.of('rad'), request.units.of('rad/s')),

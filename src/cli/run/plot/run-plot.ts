@@ -38,9 +38,9 @@ export function titleOf(
 export function legendOf(ids: readonly number[], { pendulums }: RunResult): LegendEntry[] {
   return ids.map((id, index) => {
     const { motion = 'removed', period, repeatCycles } = pendulums.find((pendulum) => pendulum.id === id) ?? {};
-    const cycle = motion === 'rotating' ? 'a turn in' : 'last period';
-    const swing = period === undefined ? motion.replaceAll('-', ' ') : `${cycle} ${fixed(period, 4)} s`;
-    const repeat = repeatCycles ? `repeats after ${countOf(repeatCycles, 'drive cycle')}` : 'does not repeat';
-    return { colour: COLOURS[index], label: `pendulum ${id}`, note: repeatCycles === undefined ? swing : repeat };
+    const entry = { colour: COLOURS[index], label: `pendulum ${id}` };
+    if (period === undefined) return { ...entry, note: motion.replaceAll('-', ' ') };
+    const cycle = repeatCycles ? `repeats after ${countOf(repeatCycles, 'drive cycle')}` : `last period ${fixed(period, 4)} s`;
+    return { ...entry, note: motion === 'rotating' ? `rotating, ${cycle}` : cycle };
   });
 }

@@ -1,0 +1,83 @@
+// Samples each step of an assembly as it ends, as finely as it takes to part one reversal from the next.
+import type { Bodies } from '../../../dynamics/bodies.js';
+import type { Assembly } from '../../../dynamics/mechanism.js';
+import { Motion } from '../../../dynamics/motion.js';
+import type { MotionSample } from '../../../model/swings.js';
+import { TICK_SECONDS, TICKS_PER_SECOND } from '../../../model/time.js';
+import { isMoving, type Path, sliverOfReversal } from './paths.js';
+import type { SampleReader } from './sample-reader.js';
+
+/** rad, at the mechanism's pace. Two reversals closer than this are a dip of a hundredth of its fastest ripple. */
+const MOST_PHASE_BETWEEN_SAMPLES = 0.5;
+/** Times this close are one instant, counted from different ticks. */
+const SAME_INSTANT_SECONDS = 1e-9;
+
+export class StepSampler {
+  private readonly motion = new Motion();
+  /** Of the step in hand. The second is NaN until it is needed. */
+  private tickTime = NaN;
+  private finestSeconds = NaN;
+
+  constructor(
+    private readonly bodies: Bodies,
+    private readonly reader: SampleReader,
+  ) {}
+
+  /** From the latest sample, until that moment of the present step. */
+  sample(assembly: Assembly, untilSeconds: number): void {
+    const { bodies, reader } = this;
+    const { slots } = assembly;
+    const startSeconds = bodies.startSeconds[slots[0]];
+    const endSeconds = bodies.endSeconds[slots[0]];
+    if (untilSeconds <= startSeconds) return;
+    this.tickTime = bodies.tick / TICKS_PER_SECOND;
+    this.finestSeconds = NaN;
+    const time = this.tickTime + untilSeconds;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      // Carriages have no samples.
+      if (!reader.hasBegun(slot)) continue;
+      const latestTime = reader.latestTimeOf(slot);
+      const isAtStart = latestTime < this.tickTime + startSeconds + SAME_INSTANT_SECONDS;
+      if (isAtStart && bodies.velocity[slot] !== reader.latestVelocityOf(slot)) {
+        reader.noteImpact(slot, latestTime);
+        reader.add(slot, latestTime, bodies.angle[slot], bodies.velocity[slot]);
+      }
+      if (endSeconds <= startSeconds || bodies.topSpeed[slot] === 0) reader.add(slot, time, bodies.angle[slot], 0);
+      else if (untilSeconds >= endSeconds) this.reach(slot, time, bodies.endAngle[slot], bodies.endVelocity[slot]);
+      else this.reachMoment(slot, time);
+    }
+  }
+
+  /** Between two samples of the step in hand. */
+  pathBetween(slot: number, before: MotionSample, after: MotionSample, impactTime: number): Path {
+    if (impactTime <= after.time) return { before, end: before, hasImpact: true, at: () => before };
+    const at = (time: number): MotionSample => {
+      const { angle, velocity } = this.bodies.motionAt(slot, time - this.tickTime, this.motion);
+      return { time, angle, angularVelocity: velocity };
+    };
+    const path = { before, end: after, hasImpact: false, at };
+    const hasCorner = before.angularVelocity * after.angularVelocity <= 0 && this.bodies.assemblyOf(slot)?.canStick;
+    return hasCorner ? sliverOfReversal(path) : path;
+  }
+
+  private reachMoment(slot: number, time: number): void {
+    const { angle, velocity } = this.bodies.motionAt(slot, time - this.tickTime, this.motion);
+    this.reach(slot, time, angle, velocity);
+  }
+
+  /** Adds that sample, after any that are needed on the way. */
+  private reach(slot: number, time: number, angle: number, velocity: number): void {
+    const { bodies, reader } = this;
+    for (;;) {
+      const seconds = time - reader.latestTimeOf(slot);
+      const mayStop = Math.abs(reader.latestVelocityOf(slot) + velocity) <= bodies.topAcceleration[slot] * seconds;
+      if (!mayStop || !isMoving(bodies.topSpeed[slot])) break;
+      if (Number.isNaN(this.finestSeconds))
+        this.finestSeconds = MOST_PHASE_BETWEEN_SAMPLES / bodies.mechanismOf(slot).pace(slot, TICK_SECONDS);
+      if (seconds <= Math.max(this.finestSeconds, SAME_INSTANT_SECONDS)) break;
+      this.reachMoment(slot, time - seconds / 2);
+    }
+    reader.add(slot, time, angle, velocity);
+  }
+}
