@@ -1,5 +1,6 @@
 // A figure is a title, panels one above the other, and a legend beside them. Plot draws each as an SVG of its own.
 import * as Plot from '@observablehq/plot';
+import { extent } from 'd3-array';
 import { DOMParser } from 'linkedom';
 import { withXmlCharacters } from '../model/inert-text.js';
 
@@ -140,4 +141,11 @@ function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
       Plot.text(rows, { ...beside, text: 'note', dy: 14, fontSize: 11, fill: NOTE_COLOUR }),
     ],
   };
+}
+
+/** Values that hardly differ are drawn as the constant that they seem. */
+export function domainOf(values: number[]): [number, number] {
+  const [least = 0, most = 0] = extent(values);
+  const margin = most - least > 1e-4 * Math.abs(most) ? 0 : 0.05 * Math.abs(most) || 1;
+  return [least - margin, most + margin];
 }

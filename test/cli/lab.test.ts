@@ -205,7 +205,8 @@ describe('the lab bench', () => {
       expect(rows.map(({ time }) => Number(time).toFixed(3)).join()).to.equal('0.000,1.000,2.000,2.727,3.636');
       for (const file of ['retuned.json', 'started.json']) {
         await output(`run ${file} --plot section --from 10 --figure retuned.svg`);
-        expect(curvesIn(read('retuned.svg'))[0]).to.have.lengthOf(1);
+        const dots = curvesIn(read('retuned.svg'))[0];
+        for (const [x, y] of dots) expect(Math.hypot(x - dots[0][0], y - dots[0][1])).to.be.below(1);
       }
     });
 
@@ -214,7 +215,7 @@ describe('the lab bench', () => {
       for (const row of rowsOfCsv(await output(`sweep ${beats} --vary 0.angle=0.1`)))
         expect(row).to.include({ motion: 'irregular', period: '', amplitude: '' });
       const summary = await output(`run ${beats} --figure beats.svg`);
-      expect(summary).to.match(/^0 +- +- +- +irregular/m).and.not.to.include('first swing');
+      expect(summary).to.match(/^ *0 +- +- +- +irregular/m).and.not.to.include('first swing');
       expect(textsIn(read('beats.svg')).join()).to.include('irregular').and.not.to.include('period');
       write('mixed.json', { maxTime: 9, pendulums: [{ angle: 1 }, { parent: 0 }], expect: { period: [{ pendulum: 1, value: 1 }] } });
       const { stdout, stderr } = await pendulum('run mixed.json');

@@ -103,6 +103,19 @@ describe('editing on the dashboard', () => {
     expect([pendulums[2].angle, warnings]).to.eql([0, []]);
   });
 
+  itQuietly('shows no period for beats, and follows a drive through an event', async () => {
+    await open(example('beats.yaml'));
+    await advance(20);
+    await shown('#period-card', 'irregular: no period');
+    await shown('#period', '–');
+    const pendulums = [{ damping: 8, driveFrequency: 0.3 }, { parent: 0, damping: 8, driveTorque: 1, driveFrequency: 1 }];
+    await open({ maxTime: 0, pendulums, events: [{ time: 10, set: { pendulum: 1, driveFrequency: 1.1 } }] });
+    await advance(30.5);
+    await shown('#period-card', 'repeats after 1 drive cycle');
+    await shown('#period', '0.9091 s');
+    await shown('#section-chart', 'for 23 cycles');
+  });
+
   itQuietly('shows no period that spans a stop-and-reset', async () => {
     await open({ ...example('five-pendulums.yaml'), pauseSeconds: 0 });
     await advance(3);

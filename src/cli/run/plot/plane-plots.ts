@@ -1,6 +1,7 @@
 // Plots with no axis of time: the phase plane, the bobs' paths, and the Poincaré section.
 import { extent } from 'd3-array';
-import { axisOf, COLOURS, dotsAt, lineThrough, MARGINS, PANEL_WIDTH, type Point } from '../../../figure/figure.js';
+import { axisOf, COLOURS, domainOf, dotsAt, lineThrough } from '../../../figure/figure.js';
+import { MARGINS, PANEL_WIDTH, type Point } from '../../../figure/figure.js';
 import { LocalEngine } from '../../../library/local-engine.js';
 import { requireSections } from '../../../library/sections.js';
 import type { RunResult, Sample, Sampler } from '../../../library/types.js';
@@ -75,29 +76,29 @@ export function phasePlot(request: PlotRequest): RunPlot {
 
 export function sectionPlot(request: PlotRequest): RunPlot {
   const { scenario, areIdsChosen, fromTime, toTime } = request;
-  const sections = [...requireSections(new LocalEngine(scenario).simulation, areIdsChosen ? request.ids : undefined)];
-  const idsAtStart = sections.flatMap(([, members]) => members).sort((a, b) => a - b);
+  const atStart = [...requireSections(new LocalEngine(scenario).simulation, areIdsChosen ? request.ids : undefined)];
+  const idsAtStart = atStart.flatMap(([, members]) => members).sort((a, b) => a - b);
   // An event may give any of the others a frequency.
   const wantedIds = [...new Set([...idsAtStart, ...request.ids])].slice(0, COLOURS.length);
   const countAt = ([hertz, members]: [number, number[]]) =>
     Math.floor(hertz * (toTime - fromTime)) * members.filter((id) => wantedIds.includes(id)).length;
-  requireFewPoints(sections.reduce((sum, section) => sum + countAt(section), 0));
+  requireFewPoints(atStart.reduce((sum, section) => sum + countAt(section), 0));
   const { curves, samplers } = collect({ ...request, ids: wantedIds }, 'drive-cycle', phasePointOf);
   const draw = (result: RunResult) => {
     const ids = wantedIds.filter((id) => areIdsChosen || idsAtStart.includes(id) || curves.get(id)?.length);
-    const marks = ids
-      .map((id) => withinATurn(curves.get(id) ?? []))
-      .map((points, index) =>
-        dotsAt(
-          inUnits(points, request.units.of('rad'), request.units.of('rad/s')),
-          COLOURS[index],
-          points.length > FEW_DOTS ? 2 : 7,
-        ),
-      );
+    const sections = ids.map((id) =>
+      inUnits(withinATurn(curves.get(id) ?? []), request.units.of('rad'), request.units.of('rad/s')),
+    );
+    const marks = sections.map((points, index) => dotsAt(points, COLOURS[index], points.length > FEW_DOTS ? 2 : 7));
+    const axes = phaseAxes(request);
+    const [x, y] = [axes.x, axes.y].map((axis, index) => ({
+      ...axis,
+      domain: domainOf(sections.flat().map((point) => point[index])),
+    }));
     const title = `${titleOf('Poincaré section', { ...request, ids }, result)}: once a drive cycle`;
     return {
       title,
-      panels: [{ height: HEIGHT, inset: 8, ...phaseAxes(request), marks }],
+      panels: [{ height: HEIGHT, inset: 8, x, y, marks }],
       legend: legendOf(ids, result),
     };
   };

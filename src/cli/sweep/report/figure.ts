@@ -1,7 +1,7 @@
 // The measure against one field, a heat map for two, or a bifurcation diagram.
 import * as Plot from '@observablehq/plot';
-import { extent, group } from 'd3-array';
-import { axisOf, COLOURS, dotsAt, type Figure, FULL_HEIGHT, lineThrough } from '../../../figure/figure.js';
+import { group } from 'd3-array';
+import { axisOf, COLOURS, domainOf, dotsAt, type Figure, FULL_HEIGHT, lineThrough } from '../../../figure/figure.js';
 import type { Panel, Point } from '../../../figure/figure.js';
 import type { Unit } from '../../../model/field-table.js';
 import { badInput } from '../../../model/errors.js';
@@ -103,23 +103,16 @@ function curves(bodies: Bodies, labels: Labels, isScatter: boolean): Drawing {
     return [lineThrough(points, COLOURS[index]), isFew ? dotsAt(known, COLOURS[index], 7) : null];
   });
   const x = axisOf(labels.axes[0], { nice: false });
-  const y = axisOf(labels.value, { domain: domainOf(bodies.flatMap(([, data]) => data)) });
+  const y = axisOf(labels.value, { domain: domainOf(bodies.flatMap(([, data]) => data.map(({ value }) => value))) });
   return {
     panels: [{ height: isScatter ? DIAGRAM_HEIGHT : FULL_HEIGHT, inset: 8, x, y, marks }],
     legend: bodies.map(([label], index) => ({ label, colour: COLOURS[index] })),
   };
 }
 
-/** Values that hardly differ are drawn as the constant that they seem. */
-function domainOf(data: Datum[]): [number, number] {
-  const [least = 0, most = 0] = extent(data, ({ value }) => value);
-  const margin = most - least > 1e-4 * Math.abs(most) ? 0 : 0.05 * Math.abs(most) || 1;
-  return [least - margin, most + margin];
-}
-
 function heatMaps(bodies: Bodies, labels: Labels): Drawing {
   const all = bodies.flatMap(([, data]) => data);
-  const domain = domainOf(all);
+  const domain = domainOf(all.map(({ value }) => value));
   const color: Plot.ScaleOptions = { type: 'linear', scheme: 'viridis', domain };
   const [across, up] = [0, 1].map((axis) => cellEdgesOf(all.map(({ at }) => at[axis])));
   const cell = {
