@@ -58,7 +58,11 @@ export function sectionObserver(sampler: Sampler, simulation: Simulation): Obser
     },
     look(world) {
       const ids = strobe.takeDue().flatMap((due) => due.ids);
-      return deliver(sampler, world, ids.sort((a, b) => a - b));
+      return deliver(
+        sampler,
+        world,
+        ids.sort((a, b) => a - b),
+      );
     },
   };
 }

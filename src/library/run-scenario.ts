@@ -39,12 +39,17 @@ export async function runChecked(
   requireAnEnd(scenario);
   const watch = check && new MotionWatch(engine.world, check);
   const run = new Run(local, options.everySwing);
-  const observers = samplers.map((sampler) => sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler));
+  const observers = samplers.map((sampler) =>
+    sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler),
+  );
   if (watch) observers.push(checkingObserver(check, watch));
   const isDue = (at: Instant) => !engine.control.isReturnDue && compareInstants(at, engine.now) <= 0;
   for (let sliceEndMs = 0; ;) {
     while (driver && isDue(driver.dueAt) && !engine.control.isFinished) run.apply(await driver.take(engine));
-    let target: Target = earlierOf({ tick: engine.now.tick + 1, thirds: 0 }, earlierOf(driver?.dueAt ?? NEVER, run.recorder.dueAt));
+    let target: Target = earlierOf(
+      { tick: engine.now.tick + 1, thirds: 0 },
+      earlierOf(driver?.dueAt ?? NEVER, run.recorder.dueAt),
+    );
     for (const observer of observers) {
       // At a stop-and-reset, the state of that instant is the one after the return.
       while (isDue(engine.aim(observer.dueAt))) await observer.look(engine.world);
@@ -103,9 +108,7 @@ class Run {
     const state = this.engine.simulation.state({ limit: Infinity });
     return {
       ...state,
-      pendulums: state.pendulums.map((pendulum) =>
-        Object.assign(pendulum, this.recorder.measuresOf(pendulum.id)),
-      ),
+      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder.measuresOf(pendulum.id))),
       warnings: this.engine.warnings,
       collisions: this.collisions.slice(),
     };

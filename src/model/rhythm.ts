@@ -42,7 +42,9 @@ export function isSmoothTurning(landmarks: readonly Landmark[]): boolean {
   const passes = landmarks.slice(landmarks[0].isReversal ? 1 : 0);
   if (passes.some(({ isReversal }) => isReversal)) return false;
   return isMonotonic(
-    passes.slice(1).map(({ time, angle }, index) => (time - passes[index].time) / Math.abs(angle - passes[index].angle)),
+    passes
+      .slice(1)
+      .map(({ time, angle }, index) => (time - passes[index].time) / Math.abs(angle - passes[index].angle)),
   );
 }
 

@@ -190,7 +190,11 @@ describe('the lab bench', () => {
     });
 
     it('starts a section at no torque, whatever frequency an idle link has', async () => {
-      const pendulums = [{ angle: 0.1, driveFrequency: 2 }, { pivotX: 200, driveTorque: 1, driveFrequency: 1 }, { parent: 1, driveFrequency: 3 }];
+      const pendulums = [
+        { angle: 0.1, driveFrequency: 2 },
+        { pivotX: 200, driveTorque: 1, driveFrequency: 1 },
+        { parent: 1, driveFrequency: 3 },
+      ];
       write('idle.json', { maxTime: 1, pendulums });
       const rows = rowsOfCsv(await output('sweep idle.json --vary 0.driveTorque=0,1 --section --from 0.1'));
       expect(rows.map(({ time, id }) => `${id}@${time}`).join(' ')).to.equal('0@0.5 0@1 1@1 2@1 0@0.5 0@1 1@1 2@1');
@@ -198,7 +202,11 @@ describe('the lab bench', () => {
 
     it('takes a section at the frequency that an event has set, as a run does', async () => {
       const events = [{ time: 2.5, set: { pendulum: 0, driveFrequency: 1.1 } }];
-      const retuned = (driveFrequency) => ({ maxTime: 20, pendulums: [{ damping: 4, driveTorque: 1, driveFrequency }], events });
+      const retuned = (driveFrequency) => ({
+        maxTime: 20,
+        pendulums: [{ damping: 4, driveTorque: 1, driveFrequency }],
+        events,
+      });
       write('retuned.json', retuned(1));
       write('started.json', retuned(0));
       const rows = rowsOfCsv(await output('sweep retuned.json --vary mass=1 --section --to 4'));
@@ -215,9 +223,17 @@ describe('the lab bench', () => {
       for (const row of rowsOfCsv(await output(`sweep ${beats} --vary 0.angle=0.1`)))
         expect(row).to.include({ motion: 'irregular', period: '', amplitude: '' });
       const summary = await output(`run ${beats} --figure beats.svg`);
-      expect(summary).to.match(/^ *0 +- +- +- +irregular/m).and.not.to.include('first swing');
-      expect(textsIn(read('beats.svg')).join()).to.include('irregular').and.not.to.include('period');
-      write('mixed.json', { maxTime: 9, pendulums: [{ angle: 1 }, { parent: 0 }], expect: { period: [{ pendulum: 1, value: 1 }] } });
+      expect(summary)
+        .to.match(/^ *0 +- +- +- +irregular/m)
+        .and.not.to.include('first swing');
+      expect(textsIn(read('beats.svg')).join())
+        .to.include('irregular')
+        .and.not.to.include('period');
+      write('mixed.json', {
+        maxTime: 9,
+        pendulums: [{ angle: 1 }, { parent: 0 }],
+        expect: { period: [{ pendulum: 1, value: 1 }] },
+      });
       const { stdout, stderr } = await pendulum('run mixed.json');
       expect(stdout + stderr).to.include('its motion is irregular');
     });

@@ -95,7 +95,8 @@ describe('a motion with no period is irregular:', () => {
       pendulums: [{ damping: 0.2, driveTorque: 1, driveFrequency: 7.05 }],
     },
   };
-  for (const [name, scenario] of Object.entries(scenes)) it(name, async () => expectIrregular(await readingsOf(scenario)));
+  for (const [name, scenario] of Object.entries(scenes))
+    it(name, async () => expectIrregular(await readingsOf(scenario)));
 
   it("Kapitza's pendulum while it settles", async () => {
     for (const maxTime of [2, 10]) expectIrregular((await readingsOf(example('kapitza', maxTime))).slice(0, 1));
@@ -141,7 +142,10 @@ describe('a motion keeps its period', () => {
   });
 
   it('with a frequency that drives nothing', async () => {
-    const [reading] = await readingsOf({ maxTime: 10, pendulums: [{ angle: 1, mass: 0, rodMass: 1, driveFrequency: 1 }] });
+    const [reading] = await readingsOf({
+      maxTime: 10,
+      pendulums: [{ angle: 1, mass: 0, rodMass: 1, driveFrequency: 1 }],
+    });
     expectPeriod(reading, 'swinging', exactPeriodSeconds(1, (50 * 2) / 3));
     expect(reading).not.to.have.property('repeatCycles');
   });

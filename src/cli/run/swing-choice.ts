@@ -8,7 +8,13 @@ export type SwingChoice = (typeof CHOICES)[number];
 export const SWING = option('which', 'the swing to measure: last (the default), first, or all', choiceOf(CHOICES));
 
 /** Its first and its last swing differ by more than a reader would overlook. */
-export function hasSwingChanged({ motion, firstSwing, period = NaN, amplitude = NaN, repeatCycles }: Measures): boolean {
+export function hasSwingChanged({
+  motion,
+  firstSwing,
+  period = NaN,
+  amplitude = NaN,
+  repeatCycles,
+}: Measures): boolean {
   if (!firstSwing || motion === 'irregular' || repeatCycles !== undefined) return false;
   return !(Math.abs(period / firstSwing.period - 1) < 1e-4 && Math.abs(amplitude / firstSwing.amplitude - 1) < 1e-3);
 }

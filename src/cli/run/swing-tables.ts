@@ -33,7 +33,10 @@ export function swingTables({ pendulums }: RunResult, choice?: SwingChoice): str
   const whose = listed.length < pendulums.length ? ` of the first ${listed.length} pendulums` : '';
   const first = table([
     ['id', ...HEADINGS],
-    ...listed.map(({ id, motion, firstSwing }) => [String(id), ...cellsOf(choice || motion !== 'irregular' ? firstSwing : {})]),
+    ...listed.map(({ id, motion, firstSwing }) => [
+      String(id),
+      ...cellsOf(choice || motion !== 'irregular' ? firstSwing : {}),
+    ]),
   ]);
   const tables = {
     first: [`The first swing${whose}`, ...first],
@@ -44,7 +47,10 @@ export function swingTables({ pendulums }: RunResult, choice?: SwingChoice): str
 }
 
 function latestLines(pendulums: RunResult['pendulums']): string[] {
-  const [heading, ...rows] = table([['id', ...HEADINGS], ...pendulums.map((each) => [String(each.id), ...cellsOf(each)])]);
+  const [heading, ...rows] = table([
+    ['id', ...HEADINGS],
+    ...pendulums.map((each) => [String(each.id), ...cellsOf(each)]),
+  ]);
   return [heading, ...rows.map((row, index) => `${row}  ${noteOn(pendulums[index])}`.trimEnd())];
 }
 

@@ -52,6 +52,7 @@ function swingCellsOf(
   choice: SwingChoice | undefined,
 ): Row[] {
   if (choice === 'first') return [{ period: firstSwing?.period, amplitude: firstSwing?.amplitude }];
-  if (choice !== 'all') return [{ period, amplitude, firstPeriod: motion === 'irregular' ? undefined : firstSwing?.period }];
+  if (choice !== 'all')
+    return [{ period, amplitude, firstPeriod: motion === 'irregular' ? undefined : firstSwing?.period }];
   return swings.length > 0 ? swings.map((swing, index) => ({ ...swing, swing: index + 1 })) : [{}];
 }

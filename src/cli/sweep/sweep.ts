@@ -100,12 +100,14 @@ async function openReports({ scenario, writtenUnits }: ScenarioFile, axes: Axis[
 /** On a period that is not the one which its reader probably has in mind. */
 function adviceOn({ rows, hasSwingChanged }: Outcome, { swing }: SweepOptions): string[] {
   if (swing) return [];
-  const isLonger = rows.some(({ repeatCycles = 1, motion }) => repeatCycles !== 1 && motion !== 'at-rest');
+  const irregular = rows.filter(({ motion }) => motion === 'irregular');
   return [
     hasSwingChanged &&
       'the swing changes during a run, and period and amplitude are those of the last; choose with --swing first, last or all',
-    isLonger &&
-      'some driven runs do not repeat with each drive cycle, so period is only that of their last swing; see repeatCycles with --json, or --section',
+    irregular.some(({ repeatCycles }) => repeatCycles === 0) &&
+      'some driven runs do not repeat, so they have no period or amplitude; give a longer --max-time to let them settle, or see --section',
+    irregular.some(({ repeatCycles }) => repeatCycles === undefined) &&
+      'some runs are irregular, as in beats or chaos, so they have no period or amplitude; --swing all lists their swings',
   ].filter((line): line is string => Boolean(line));
 }
 

@@ -4,7 +4,15 @@ import { hashOf } from '../../engine/world-view.js';
 import { PendulumError, unknownPendulum } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { SIMULATION_NAME_PATTERN } from '../../model/scenario.js';
-import { compareInstants, earlierOf, instantOf, laterOf, secondsOf, type Instant, type Target } from '../../model/time.js';
+import {
+  compareInstants,
+  earlierOf,
+  instantOf,
+  laterOf,
+  secondsOf,
+  type Instant,
+  type Target,
+} from '../../model/time.js';
 import { COST, foresee } from '../../model/work.js';
 import { PHYSICS_VERSION } from '../../dynamics/version.js';
 import { flag, invalid, textMatching } from '../../scenario/fields.js';
@@ -175,7 +183,13 @@ export const TIME_TRAVEL_CALLS = {
     const fromSeconds = Math.max(0, secondsOf(now) - (request.seconds ?? SWING_SEARCH_SECONDS));
     const from = earlierOf(laterOf(instantOf(fromSeconds), history.retainedFrom), now);
     foresee(COST.item * itemsInSimulation(history.simulation));
-    const hold = (since: Instant) => holdPast(context, since, now);
+    let held = new AbortController();
+    const hold = (since: Instant) => {
+      if (context.runner.history !== history) throw new Relocation();
+      held.abort();
+      held = new AbortController();
+      holdPast({ ...context, signal: AbortSignal.any([context.signal, held.signal]) }, since, now);
+    };
     return latestSwingOf(history, request.pendulum, from, hold, context.services.clock, context.signal);
   }),
 

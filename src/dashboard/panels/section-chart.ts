@@ -20,7 +20,10 @@ function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | 
   const neighbours = new Map<number | string, (number | string)[]>();
   const join = (one: number, other: number | string | undefined) => {
     if (other === undefined) return;
-    for (const [from, to] of [[one, other], [other, one]]) {
+    for (const [from, to] of [
+      [one, other],
+      [other, one],
+    ]) {
       if (!neighbours.get(from)?.push(to)) neighbours.set(from, [to]);
     }
   };
@@ -46,7 +49,10 @@ async function timeOfRetuning(session: LiveSession, members: Set<number | string
   let [time, pageToken]: [number, string | undefined] = [0, undefined];
   do {
     const request = { status: 'executed', fromTime, pageSize: MOST_EVENTS } as const;
-    const page: { events: EventRecord[]; nextPageToken?: string } = await session.call('ListEvents', { ...request, pageToken });
+    const page: { events: EventRecord[]; nextPageToken?: string } = await session.call('ListEvents', {
+      ...request,
+      pageToken,
+    });
     time = Math.max(time, ...page.events.filter(retunes).map(({ event }) => event.time));
     pageToken = page.nextPageToken;
   } while (pageToken !== undefined);
@@ -85,7 +91,9 @@ export function sectionChart(session: LiveSession): HTMLElement {
     // After an edit, the earlier dots would be those of another pendulum.
     const isNew = section.of !== of;
     const retunedAt = isNew ? await timeOfRetuning(session, members, state.retainedFrom) : 0;
-    const earlier = isNew ? { lastCycle: Math.max(session.editedAtSeconds, retunedAt) * frequency - 1, points: [] } : section;
+    const earlier = isNew
+      ? { lastCycle: Math.max(session.editedAtSeconds, retunedAt) * frequency - 1, points: [] }
+      : section;
     const firstCycle = Math.ceil(
       Math.max(earlier.lastCycle + 1, lastCycle - MOST_POINTS, state.retainedFrom * frequency),
     );

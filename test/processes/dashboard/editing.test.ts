@@ -108,7 +108,10 @@ describe('editing on the dashboard', () => {
     await advance(20);
     await shown('#period-card', 'irregular: no period');
     await shown('#period', '–');
-    const pendulums = [{ damping: 8, driveFrequency: 0.3 }, { parent: 0, damping: 8, driveTorque: 1, driveFrequency: 1 }];
+    const pendulums = [
+      { damping: 8, driveFrequency: 0.3 },
+      { parent: 0, damping: 8, driveTorque: 1, driveFrequency: 1 },
+    ];
     await open({ maxTime: 0, pendulums, events: [{ time: 10, set: { pendulum: 1, driveFrequency: 1.1 } }] });
     await advance(30.5);
     await shown('#period-card', 'repeats after 1 drive cycle');

@@ -40,7 +40,9 @@ export function legendOf(ids: readonly number[], { pendulums }: RunResult): Lege
     const { motion = 'removed', period, repeatCycles } = pendulums.find((pendulum) => pendulum.id === id) ?? {};
     const entry = { colour: COLOURS[index], label: `pendulum ${id}` };
     if (period === undefined) return { ...entry, note: motion.replaceAll('-', ' ') };
-    const cycle = repeatCycles ? `repeats after ${countOf(repeatCycles, 'drive cycle')}` : `last period ${fixed(period, 4)} s`;
+    const cycle = repeatCycles
+      ? `repeats after ${countOf(repeatCycles, 'drive cycle')}`
+      : `last period ${fixed(period, 4)} s`;
     return { ...entry, note: motion === 'rotating' ? `rotating, ${cycle}` : cycle };
   });
 }
