@@ -22,6 +22,7 @@ const WRITABLE: Channel[] = [
 const READABLE: Channel[] = [...WRITABLE, 'status'];
 const RECHECK_MS = 1000;
 const MASTER_TIMEOUT_MS = 2000;
+const NOT_ON_FILE = "this token could not connect while the master is away; give the broker the master's PENDULUM_HOME";
 /** The return codes of a CONNACK. */
 const [SERVER_UNAVAILABLE, NOT_AUTHORIZED] = [3, 5];
 
@@ -79,7 +80,7 @@ export class BrokerGate {
   private async admit(client: Client, token: string | undefined): Promise<void> {
     if (token === undefined) throw new PendulumError('UNAUTHENTICATED', 'it gave no token as its password');
     const sha256 = hashOfToken(token);
-    const wasOnFile = this.tokenFolder.find(sha256) !== undefined;
+    const wasOnFile = this.tokenFolder.has(sha256);
     const grant = await this.check(token).catch((error: unknown) => {
       // An emergency button must get in while the master is away.
       const grantOnFile = isDenial(error) ? undefined : this.tokenFolder.find(sha256);
@@ -88,10 +89,11 @@ export class BrokerGate {
     });
     this.grants.set(client, grant);
     if (grant.access === 'cluster') return;
+    if (!wasOnFile) this.logger.warn(NOT_ON_FILE, { simulation: grant.simulation, name: grant.name });
     // Otherwise it could evict another's client by using the same id.
     client.id = `${grant.simulation}/${grant.name}/${client.id}`;
     // The master may go between a revocation and the next look. What was never on file tells nothing by its absence.
-    const isRevoked = (error: unknown) => isDenial(error) || (wasOnFile && !this.tokenFolder.find(sha256));
+    const isRevoked = (error: unknown) => isDenial(error) || (wasOnFile && !this.tokenFolder.has(sha256));
     void this.closeOnceRevoked(client, () => this.check(token).then(() => false, isRevoked));
   }
 

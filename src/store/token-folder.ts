@@ -21,6 +21,10 @@ export class TokenFolder implements TokenMirror {
     this.path = join(home, 'tokens', name);
   }
 
+  has(sha256: string): boolean {
+    return existsSync(join(this.path, sha256));
+  }
+
   /** A missing or torn file opens nothing. */
   find(sha256: string): TokenInfo | undefined {
     try {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
 import { rejectionOf } from '../support/rpc-server.js';
@@ -134,8 +135,20 @@ describe('the embedded broker, with TLS and tokens', () => {
     await waitFor(() => status?.phase === 'stopped', 'the hold');
   });
 
-  it('drops a client whose token was revoked just before the master went, and no other', async () => {
+  it('warns if it has another home than the master, and keeps its clients while that is away', async () => {
+    const { control } = await cluster.tokensFor('far');
+    await cluster.start('broker', { PENDULUM_HOME: join(cluster.directory, 'elsewhere') });
+    expect(cluster.logs.join()).not.to.include("the master's PENDULUM_HOME");
+    const button = await connect(control);
+    expect(cluster.logs.join()).to.include("the master's PENDULUM_HOME");
+    await cluster.halt('master');
+    expect(await rejectionOf(connect(control))).to.include({ code: 3 });
+    await button.publishAsync('pendulum/sim/far/collision/stop', '{}', { qos: 1 });
+    for (const role of ['broker', 'master']) await cluster.start(role);
     await waitFor(cluster.isHealthy, 'a healthy cluster');
+  });
+
+  it('drops a client whose token was revoked just before the master went, and no other', async () => {
     const master = cluster.as(CLUSTER_TOKEN);
     const tokens = await cluster.tokensFor('last');
     const reader = await connect(tokens.read);
