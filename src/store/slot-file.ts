@@ -8,7 +8,8 @@ import { crc32 } from 'node:zlib';
 import type { Logger } from '../coordinator/ports.js';
 import type { NoteTable } from '../interlock/note-table.js';
 import { messageOf } from '../model/errors.js';
-import { createPrivately, PRIVATE_FOLDER } from './private-files.js';
+import { PRIVATE_FOLDER } from '../model/file-modes.js';
+import { createPrivately } from './private-files.js';
 
 const SLOT_BYTES = 512;
 const SPARE_SLOTS = 32;

@@ -8,7 +8,7 @@ import type { Logger } from '../coordinator/ports.js';
 import type { TokenMirror } from '../coordinator/registry/tokens.js';
 import type { TokenInfo } from '../model/access.js';
 import { messageOf } from '../model/errors.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './private-files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../model/file-modes.js';
 
 export class TokenFolder implements TokenMirror {
   private readonly path: string;

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from '../coordinator/ports.js';
 import { messageOf } from '../model/errors.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../store/private-files.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../model/file-modes.js';
 import type { Settings } from './settings.js';
 
 /** PENDULUM_HOME itself may be a folder that has other uses. */

@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import { z } from 'zod';
 import type { Logger } from '../coordinator/ports.js';
 import { messageOf, refusal } from '../model/errors.js';
-import { PRIVATE_FOLDER } from '../store/private-files.js';
+import { PRIVATE_FOLDER } from '../model/file-modes.js';
 import type { Settings } from './settings.js';
 
 const pidRecord = z.object({

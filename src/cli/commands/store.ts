@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { hasCode } from '../../model/errors.js';
-import { PRIVATE_FILE } from '../../store/private-files.js';
+import { PRIVATE_FILE } from '../../model/file-modes.js';
 import type { StoredSimulation } from '../../store/recovery/backups.js';
 import { sizeOf, storePathOf } from '../../store/store-files.js';
 import { JSON_HELP } from '../args/parameters.js';

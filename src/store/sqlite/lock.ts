@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Connection } from './connection.js';
-import { PRIVATE_FOLDER } from '../private-files.js';
+import { PRIVATE_FOLDER } from '../../model/file-modes.js';
 import { explainFileError } from '../store-files.js';
 
 /**

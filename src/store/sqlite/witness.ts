@@ -7,7 +7,7 @@
 import { closeSync, constants, fsyncSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { LIMITS } from '../../model/limits.js';
-import { PRIVATE_FILE } from '../private-files.js';
+import { PRIVATE_FILE } from '../../model/file-modes.js';
 import { sizeOf, witnessOf } from '../store-files.js';
 
 /** It divides a disk's sector, so a slot is never written in part. */
