@@ -21,6 +21,11 @@ const oneAtATime = {
 
 const SOUND_DEVICES = {
   'is plain': {},
+  'drops any packet of more than 256 bytes': {
+    receive(message) {
+      if (7 + (message.topic + message.payload).length <= 256) SOUND.receive.call(this, message);
+    },
+  },
   'acts at once': { delayMs: () => 0 },
   'is slow, but in time': { delayMs: () => 2900 },
   'is slow to stop and quick to start': { delayMs: ({ isStopped }) => (isStopped ? 2500 : 0) },

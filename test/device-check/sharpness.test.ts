@@ -41,6 +41,15 @@ const alsoHearing = (filter) => ({ topics: () => ['pendulum/status', 'pendulum/c
 const FAULTY_DEVICES = [
   ['never acks', { ack() {} }, 'acks', /did not ack the stop|No device answered/],
   [
+    'drops a packet of 256 bytes',
+    on(
+      'receive',
+      (it, message) => 7 + (message.topic + message.payload).length < 256 && SOUND.receive.call(it, message),
+    ),
+    'repeats',
+    /can have 256 bytes/,
+  ],
+  [
     'never acks a restart',
     on('ack', (it, mark) => mark.isStopped && SOUND.ack.call(it, mark)),
     'acks',

@@ -13,7 +13,7 @@ import { PAIR } from '../support/virtual-cluster.js';
 import { waitFor } from '../support/wait.js';
 import { grpcShots } from './grpc-shots.js';
 import { httpShots } from './http-shots.js';
-import { mqttShots, SENTINEL } from './mqtt-shots.js';
+import { endHold, mqttShots, SENTINEL } from './mqtt-shots.js';
 
 const SEED_COUNT = Number(process.env.FUZZ_SEEDS ?? 2);
 const FIRST_SEED = Number(process.env.FUZZ_FIRST_SEED ?? 0);
@@ -39,6 +39,7 @@ describe('a cluster under fuzzing', () => {
 
   /** Brings every simulation to a stand, and returns all that can be read of them. */
   async function standstill() {
+    for (const { simulation } of (await call('ListSimulations', {})).holds) await endHold(cluster.master, simulation);
     for (const { simulation, phase, mode } of await states()) {
       if (phase === 'running' && mode === 'real-time') await call('Pause', { simulation }).catch(() => undefined);
     }

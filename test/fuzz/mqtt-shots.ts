@@ -3,7 +3,15 @@ import { connect } from 'node:net';
 import { waitFor } from '../support/wait.js';
 import { damaged, jsonOf, noise, ODD_TEXTS, SIMULATIONS } from './requests.js';
 
-const CHANNELS = ['collision/stop', 'collision/restart', 'ack/stopped', 'ack/restarted', 'status', 'collision/other'];
+const CHANNELS = [
+  'collision/stop',
+  'collision/restart',
+  'emergency/release',
+  'ack/stopped',
+  'ack/restarted',
+  'status',
+  'collision/other',
+];
 const LOOP_CHANNELS = ['command', 'pendulum/ID/torque/set', 'cart/ID/force/set', 'cart/ID/velocity/set'];
 /** A simulation that only `untilHeard` touches. */
 export const SENTINEL = 'sentinel';
@@ -14,13 +22,21 @@ export const SENTINEL = 'sentinel';
  */
 const isEmergencyStop = (channel, payload) => channel === 'collision/stop' && payload !== '';
 
+/** Releases its emergency stop, and restarts its devices. */
+export async function endHold(master, simulation) {
+  const { holds } = await master.call('ListSimulations', {});
+  await master.call('Release', { simulation, stopId: holds.find((hold) => hold.simulation === simulation).stopId });
+  await master.call('Resume', { simulation });
+  await master.call('Stop', { simulation });
+}
+
 export function mqttShots(client, master, mqttUrl) {
   /** A client's messages arrive in order, so once a later one has had its effect, the earlier have been dealt with. */
   async function untilHeard() {
     const phase = async () => (await master.call('GetState', { simulation: SENTINEL })).state.phase;
     await client.publishAsync(`pendulum/sim/${SENTINEL}/collision/stop`, '{}', { qos: 1 });
     await waitFor(async () => (await phase()) !== 'idle', 'the master to hear a stop', 30_000);
-    await master.call('Stop', { simulation: SENTINEL });
+    await endHold(master, SENTINEL);
   }
 
   const published = CHANNELS.map((channel) => (random) => {

@@ -53,6 +53,8 @@ describe('the embedded broker, with TLS and tokens', () => {
     for (const [token, topic] of [
       [ours.read, 'pendulum/sim/ours/collision/stop'],
       [ours.control, 'pendulum/collision/stop'],
+      [ours.read, 'pendulum/sim/ours/emergency/release'],
+      [ours.control, 'pendulum/emergency/release'],
       [ours.control, 'pendulum/sim/ours/other'],
       [ours.read, 'pendulum/sim/ours/command'],
       [ours.read, 'pendulum/sim/ours/pendulum/0/torque/set'],

@@ -120,6 +120,14 @@ describe('every method and route, with each kind of token', () => {
     expect(verdicts).to.deep.equal(VERDICTS[need]);
   }
 
+  async function endHolds() {
+    for (const { simulation, stopId } of (await cluster.master.call('ListSimulations', {})).holds) {
+      await cluster.master.call('Release', { simulation, stopId });
+      await cluster.master.call('Resume', { simulation });
+    }
+  }
+  afterEach(endHolds);
+
   async function prepareFor(name) {
     if (name !== 'WatchCollisions') return;
     const pendulums = [{ pivotX: 0, angle: -0.2 }, { pivotX: 5 }];
@@ -184,6 +192,12 @@ describe('every method and route, with each kind of token', () => {
     const [verb, path] = route.replace(':id', '0').split(' ');
     it(`${route} needs: ${need}`, () => expectVerdicts(need, (token) => callHttp(token, verb, path, body)));
   }
+
+  it("shows a simulation's token no hold but its own", async () => {
+    for (const simulation of ['default', 'other']) await cluster.master.call('EmergencyStop', { simulation });
+    const { message } = await callHttp(tokens.other, 'POST', '/api/ListSimulations', {});
+    expect(JSON.parse(message).holds.map(({ simulation }) => simulation)).to.deep.equal(['other']);
+  });
 
   it('leaves the page and the health services open', async () => {
     expect((await cluster.http(undefined, 'GET', '/')).status).to.equal(200);

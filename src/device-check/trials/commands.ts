@@ -35,7 +35,7 @@ async function tryRepeat(master: StandIn): Promise<void> {
   master.sendCommand();
   if (!(await master.repeatUntilAcked(options.ackTimeoutMs))) {
     const { isStopped, stopId } = observer.mark;
-    const reason = `It acked the ${wordFor(isStopped)} ${stopId}, but not its repeat in ${inSeconds(options.ackTimeoutMs)}. A repeat means that the ack was lost, and the master waits until it comes again.`;
+    const reason = `It acked the ${wordFor(isStopped)} ${stopId}, but not its repeat in ${inSeconds(options.ackTimeoutMs)}. A repeat means that the ack was lost, and the master waits until it comes again.${isStopped ? ` ${LARGEST}` : ''}`;
     master.fail({ id: 'repeats', reason });
   }
   await master.settle();
