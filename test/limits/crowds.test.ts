@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { formatStatus } from '../../src/cli/cluster/format-status.js';
 import { headline } from '../../src/cli/output/format-reports.js';
 import { KEPT } from '../../src/model/limits.js';
 import { scanTable } from '../../src/store/sqlite/rows.js';
@@ -82,6 +83,9 @@ describe('a run that falls behind', () => {
     expect(behind.warnings.join()).to.match(/fallen behind the clock/);
     expect(behind.isBehind).to.equal(true);
     expect(headline(behind)).to.match(/\(speed 100, but behind: it reaches [\d.]+\)/);
+    expect(formatStatus({ healthy: true, problems: [], daemons: [], holds: [], simulation: behind })).to.include(
+      'running behind the clock',
+    );
     expect(logs.filter(({ message }) => message.includes('fallen behind'))).to.have.length(1);
     clock.readingMs = 0;
     await clock.pass(100);

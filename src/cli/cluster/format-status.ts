@@ -31,8 +31,9 @@ export function formatStatus(status: ClusterStatus): string {
   ].join('\n');
 }
 
-function describeSimulation({ phase, time = 0, pendulumCount = 0, collisionCount = 0 }: SimulationSummary): string {
+function describeSimulation(simulation: SimulationSummary): string {
+  const { phase, time = 0, pendulumCount = 0, collisionCount = 0, isBehind } = simulation;
   if (pendulumCount === 0) return 'empty';
   const doing = phase === 'stopped' ? 'held by the interlock' : (phase ?? 'idle');
-  return `${doing} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
+  return `${doing}${isBehind ? ' behind the clock' : ''} at ${time.toFixed(2)} s; pendulums: ${pendulumCount}, collisions: ${collisionCount}`;
 }

@@ -26,6 +26,8 @@ export interface SimulationSummary {
   time?: number;
   pendulumCount?: number;
   collisionCount?: number;
+  /** Present if it cannot keep up with its time scale. */
+  isBehind?: true;
 }
 
 export interface ClusterStatus {
@@ -98,8 +100,12 @@ async function askMaster(
     const unready = problems.length === 0 ? await unreadyDaemons(settings, credentials) : [];
     // What else ails the master, such as a full disk, it says in the state.
     if (unready.length > 0) problems.push(...unready, ...state.problems);
-    const { phase, time, pendulumCount, collisionCount } = state;
-    return { problems, holds, simulation: { phase, time, pendulumCount, collisionCount } };
+    const { phase, time, pendulumCount, collisionCount, isBehind } = state;
+    return {
+      problems,
+      holds,
+      simulation: { phase, time, pendulumCount, collisionCount, ...(isBehind && { isBehind }) },
+    };
   } catch (error) {
     if (isDenial(error))
       return {
