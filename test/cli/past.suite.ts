@@ -43,6 +43,16 @@ describe('the commands for the past', () => {
     expect((await call('ListCheckpoints')).checkpoints).to.deep.equal([]);
   });
 
+  it("gives the run's warnings on going back", async () => {
+    const simulation = 'past-warned';
+    await cluster.pendulum('simulations', 'create', simulation);
+    await call('LoadScenario', { simulation, scenario: { pendulums: [{ actuator: { timeout: 0.1 } }] } });
+    await call('Start', { simulation, manual: true });
+    await call('StepOnce', { simulation, seconds: 1, torques: [{ pendulum: 0, torque: 1 }] });
+    const rewound = await cluster.pendulum('rewind', '0.5', '--simulation', simulation);
+    expect(rewound.stdout + rewound.stderr).to.include('Warning: pendulum 0 had no new command');
+  });
+
   it('forks at a time or a checkpoint, durable or not', async () => {
     await call('CreateCheckpoint', { name: 'two' });
     const [early, late, created] = await Promise.all([

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { State } from '../../model/reports.js';
 import { changeLines } from '../output/format-reports.js';
 import { addChange, addWatch } from './define-command.js';
 import { argument, flag, option } from '../args/parameters.js';
@@ -6,13 +7,16 @@ import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
 import { StreamedTrajectory } from '../output/trajectory-csv.js';
 import { quantity, seconds } from '../args/values.js';
 
+/** The run's warnings say if it differs from what another physics version recorded. */
+const pastLines = ({ state }: { state: State }): string[] => changeLines({ state, warnings: state.warnings });
+
 export function addPastCommands(program: Command): void {
   addChange(program, {
     name: 'rewind',
     description: 'go back to a time, and drop every command given after it',
     parameters: { time: argument("s, from the state's retainedFrom to the present", seconds) },
     call: (master, request) => master.call('Rewind', request),
-    format: changeLines,
+    format: pastLines,
   });
 
   addChange(program, {
@@ -26,7 +30,7 @@ export function addPastCommands(program: Command): void {
     },
     call: (master, { notDurable, ...request }) =>
       master.call('Fork', { ...request, durable: notDurable ? false : undefined }),
-    format: changeLines,
+    format: pastLines,
   });
 
   const csv = new StreamedTrajectory();
