@@ -73,6 +73,31 @@ describe('a run beside thirty busy simulations', () => {
   }
 });
 
+describe('a run beside thirty readers of the past', () => {
+  it('stays within 2 frames of the clock', async () => {
+    const { call, clock, master, state } = await virtualCluster(FREE, { instanceCount: 1 });
+    await call('CreateSimulation', { simulation: 'old', scenario: FREE });
+    await call('Start', { simulation: 'old', manual: true });
+    await call('AdvanceTime', { simulation: 'old', seconds: 40 });
+    await call('Start');
+    const startMs = clock.nowMs;
+    await clock.pass(500);
+    clock.readingMs = 0.01;
+    let overCount = 0;
+    const read = () =>
+      master.call('GetSwing', { simulation: 'old', pendulum: 0, seconds: 40 }).finally(() => overCount++);
+    const swings = Promise.all(many(30, read));
+    await clock.pass(300);
+    for (let look = 0; look < 10; look++) {
+      await clock.pass(23);
+      const { time } = await state();
+      expect(clock.nowMs - startMs - 1000 * time).to.be.below(2000 / 60);
+    }
+    expect(overCount).to.equal(0);
+    await clock.resultOf(swings);
+  });
+});
+
 describe('a run that falls behind', () => {
   it('says so in its state, its headline and the log, until it keeps pace again', async () => {
     const { call, clock, state, logs } = await virtualCluster(FREE);

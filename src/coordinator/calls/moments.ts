@@ -5,13 +5,13 @@ import { cancelledReplay } from '../history/replay-slices.js';
 import { untilCalled } from '../simulation/change-signal.js';
 import type { History } from '../history/history.js';
 import { Relocation } from '../simulation/relocation.js';
+import { SLICE_MS } from '../simulation/turns.js';
 import { Journey } from '../history/journey.js';
 import type { Moment } from '../history/past.js';
 import type { CallContext } from './call.js';
 
 /** Most replays end within the first, and so take effect in the order of the calls. */
 const FIRST_SLICE_MS = 50;
-const SLICE_MS = 3;
 
 /** About what an event or a torque takes there. */
 const JOURNAL_BYTES_PER_ITEM = 50;
@@ -35,7 +35,7 @@ export async function withMomentAt<Result>(
   use: (moment: Moment, isOutdated: boolean) => Result,
 ): Promise<Result> {
   const { history } = context.runner;
-  const { clock } = context.services;
+  const { clock, turns } = context.services;
   foresee(COST.item * itemsToReplay(history, at, at));
   const journey = new Journey(history, at);
   const arrivesWithin = (sliceMs: number): boolean => {
@@ -48,7 +48,7 @@ export async function withMomentAt<Result>(
   holdPast(context, at, at);
   journey.detach();
   for (const { signal } = context; !signal.aborted;) {
-    await untilCalled(signal, (wake) => clock.after(0, wake));
+    await untilCalled(signal, (wake) => turns.waitForSlice(wake));
     // It may have gone to another worker meanwhile, and even come back.
     if (context.runner.history !== history) throw new Relocation();
     if (arrivesWithin(SLICE_MS) && !context.signal.aborted) return use(journey.finish(), journey.isOutdated);

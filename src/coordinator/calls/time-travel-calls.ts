@@ -190,7 +190,7 @@ export const TIME_TRAVEL_CALLS = {
       held = new AbortController();
       holdPast({ ...context, signal: AbortSignal.any([context.signal, held.signal]) }, since, now);
     };
-    return latestSwingOf(history, request.pendulum, from, hold, context.services.clock, context.signal);
+    return latestSwingOf(history, request.pendulum, from, hold, new ReplaySlices(context.services, context.signal));
   }),
 
   Fork: defineCall({ need: 'cluster', creates: 'name' }, FORK_FIELDS, fork),
@@ -234,13 +234,13 @@ export const TIME_TRAVEL_STREAMS = {
         ]);
       }
       holdPast(context, from, to);
-      return sampleTrajectory(history, { from, to, rate, filter }, context.services.clock, context.signal);
+      return sampleTrajectory(history, { from, to, rate, filter }, new ReplaySlices(context.services, context.signal));
     },
   ),
 
   ExportRun: defineCall({ need: 'read', stream: 'pastReaders' }, {}, (_, context) => {
     const { history } = context.runner;
     holdPast(context, history.retainedFrom, history.simulation.now);
-    return piecesOf(runFileOf(history, new ReplaySlices(context.services.clock, context.signal)));
+    return piecesOf(runFileOf(history, new ReplaySlices(context.services, context.signal)));
   }),
 };

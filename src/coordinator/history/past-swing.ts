@@ -4,10 +4,9 @@ import type { News } from '../../engine/simulation.js';
 import { SwingRecorder } from '../../engine/swings/swing-recorder.js';
 import type { Swing } from '../../model/swings.js';
 import { compareInstants, earlierOf, type Instant, instantOf, laterOf, secondsOf } from '../../model/time.js';
-import type { Clock } from '../ports.js';
 import type { History } from './history.js';
 import { checkpointFor } from './journey.js';
-import { ReplaySlices } from './replay-slices.js';
+import type { ReplaySlices } from './replay-slices.js';
 import type { Checkpoint } from './store-port.js';
 
 /** No swing spans one of these. */
@@ -26,19 +25,18 @@ export async function latestSwingOf(
   id: number,
   from: Instant,
   hold: (from: Instant) => void,
-  clock: Clock,
-  signal: AbortSignal,
+  slices: ReplaySlices,
 ): Promise<Swing> {
   const end = history.simulation.now;
   const { lineage } = history.head;
   hold(from);
   const checkpoint = checkpointFor(history, from);
-  let recorder = await recordedSince(history, checkpoint, end, clock, signal);
+  let recorder = await recordedSince(history, checkpoint, end, slices);
   const wantedFrom = instantOf(Math.max(0, secondsOf(end) - recorder.secondsToWatch(id)));
   const earlier = laterOf(wantedFrom, history.retainedFrom);
   if (history.head.lineage === lineage && compareInstants(earlier, checkpoint.snapshot.world.now) < 0) {
     hold(earlier);
-    recorder = await recordedSince(history, checkpointFor(history, earlier), end, clock, signal);
+    recorder = await recordedSince(history, checkpointFor(history, earlier), end, slices);
   }
   const { motion, period, amplitude, repeatCycles } = recorder.measuresOf(id);
   return { motion, period, amplitude, repeatCycles };
@@ -48,8 +46,7 @@ async function recordedSince(
   history: History,
   checkpoint: Checkpoint,
   end: Instant,
-  clock: Clock,
-  signal: AbortSignal,
+  slices: ReplaySlices,
 ): Promise<SwingRecorder> {
   const step: { news?: News; hasJumped?: boolean } = { hasJumped: true };
   const { replay, entries } = history.past.replayFrom(checkpoint, end, {
@@ -57,7 +54,7 @@ async function recordedSince(
     onEntry: (index) => (step.hasJumped = isAJump(entries[index].command)),
   });
   let [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation, secondsOf(end))];
-  await new ReplaySlices(clock, signal).run(() => {
+  await slices.run(() => {
     if (step.hasJumped || measured !== replay.simulation)
       [measured, recorder] = [replay.simulation, new SwingRecorder(replay.simulation, secondsOf(end))];
     recorder.look(step.news);

@@ -1,30 +1,30 @@
 import { PendulumError } from '../../model/errors.js';
-import type { Clock } from '../ports.js';
 import { untilCalled } from '../simulation/change-signal.js';
-
-const SLICE_MS = 2;
+import type { Services } from '../simulation/services.js';
+import { SLICE_MS } from '../simulation/turns.js';
 
 export function cancelledReplay(): PendulumError {
   return new PendulumError('CANCELLED', 'the call was cancelled while the past was computed again');
 }
 
-/** Cuts a long replay into slices of time, between which the simulations get their turn. */
+/** Cuts a long replay into slices of time, for which it takes turns with the simulations. */
 export class ReplaySlices {
   private endMs: number;
 
   constructor(
-    private readonly clock: Clock,
+    private readonly services: Pick<Services, 'clock' | 'turns'>,
     private readonly signal: AbortSignal,
   ) {
-    this.endMs = clock.monotonicMs() + SLICE_MS;
+    this.endMs = services.clock.monotonicMs() + SLICE_MS;
   }
 
   /** Takes steps until one returns false. */
   async run(step: () => boolean): Promise<void> {
+    const { clock, turns } = this.services;
     do {
-      if (this.clock.monotonicMs() >= this.endMs) {
-        await untilCalled(this.signal, (wake) => this.clock.after(0, wake));
-        this.endMs = this.clock.monotonicMs() + SLICE_MS;
+      if (clock.monotonicMs() >= this.endMs) {
+        await untilCalled(this.signal, (wake) => turns.waitForSlice(wake));
+        this.endMs = clock.monotonicMs() + SLICE_MS;
       }
       if (this.signal.aborted) throw cancelledReplay();
     } while (step());

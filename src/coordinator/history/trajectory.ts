@@ -3,9 +3,8 @@ import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { EngineState, PendulumState, StateFilter } from '../../model/reports.js';
 import { compareInstants, printableInstantOf, secondsOf, type Target } from '../../model/time.js';
 import type { History } from './history.js';
-import type { Clock } from '../ports.js';
 import { checkpointFor, lastInstantOf } from './journey.js';
-import { ReplaySlices } from './replay-slices.js';
+import type { ReplaySlices } from './replay-slices.js';
 import { differenceWarning, Unfollowable } from './retrace.js';
 
 export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'> & {
@@ -23,12 +22,10 @@ export interface Sampling {
 export function sampleTrajectory(
   history: History,
   { from, to, rate, filter }: Sampling,
-  clock: Clock,
-  signal: AbortSignal,
+  slices: ReplaySlices,
 ): AsyncGenerator<Sample> {
   const present = history.simulation.now;
   const { replay } = history.past.replayFrom(checkpointFor(history, from), lastInstantOf(to));
-  const slices = new ReplaySlices(clock, signal);
   return (async function* () {
     let hasWarned = false;
     for (let count = 0, at = from; count === 0 || compareInstants(at, to) <= 0;) {

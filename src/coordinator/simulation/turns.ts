@@ -1,7 +1,7 @@
-// A run in real time works whenever its time is due. All others on a worker share one slice between two looks at the
+// A run in real time works whenever its time is due. All else that computes on a worker shares one slice between two looks at the
 // timers and the messages, however many they are: so they delay real time, a stop or a read by that slice and no more.
 // Whoever has worked least goes next, so one that wants little, such as a run at twice real time, gets it promptly.
-import type { Clock } from '../ports.js';
+import type { Cancel, Clock } from '../ports.js';
 
 /** How long one simulation may work before the others, and reads, get their turn. */
 export const SLICE_MS = 3;
@@ -31,6 +31,19 @@ export class Turns {
     seat.workedMs = this.countedMsOf(seat);
     this.waiting.add(seat);
     this.book();
+  }
+
+  /** For work that is done only after `begin` has returned, out of sight here. It counts as a whole slice. */
+  waitForSlice(begin: () => void): Cancel {
+    const seat: Seat = {
+      workedMs: this.leastWorkedMs + SLICE_MS,
+      takeTurn: () => {
+        this.noteWork(seat, SLICE_MS);
+        begin();
+      },
+    };
+    this.wait(seat);
+    return () => this.leave(seat);
   }
 
   leave(seat: Seat): void {
