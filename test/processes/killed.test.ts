@@ -77,7 +77,8 @@ describe('the store of a master that was killed', () => {
       expect((await master.exited)[0]).to.equal(78);
       expect(digestsIn(folder)).to.deep.equal(before);
 
-      if (!fault.includes('flipped')) {
+      // The WAL of so young a store has all its pages.
+      if (fault.includes('missing')) {
         const { code, stderr } = await pendulum('salvage');
         expect(stderr).to.match(/^simulation "lab" had reached 10 s.*\n(.*\n)*no simulation in the store .* is whole/m);
         expect([code, digestsIn(folder)]).to.deep.equal([1, before]);

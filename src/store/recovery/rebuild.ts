@@ -7,7 +7,7 @@ import type { Connection } from '../sqlite/connection.js';
 import { MemoryDatabase } from '../sqlite/database.js';
 import { putRow, scanRows, valuesOf, wholeRows } from '../sqlite/rows.js';
 import { SIMULATION_TABLES, type SimulationTable } from '../sqlite/schema.js';
-import type { Testimony } from '../sqlite/witness.js';
+import { OF_MASTER, OF_TOKENS, type Testimony } from '../sqlite/witness.js';
 import { unlessDamaged } from './backups.js';
 import { lossesOf, namesIn, PART_NAMES, rightfulOwnerOf, secondsIn } from './inspection.js';
 import { type Gap, rescueRows, type Source } from './rescue/rescue.js';
@@ -23,6 +23,11 @@ export function rebuild(source: Source, witness: Map<number, Testimony> | undefi
   // A count that cannot be read says nothing of what is lost.
   const isCounted = source.commitCount > 0 || names.length === 0;
   const losses = isCounted ? lossesOf(witness, { ...source, seconds: secondsIn(target) }) : [];
+  for (const { name, commit, isDeleted, seconds } of witness?.values() ?? []) {
+    const isGone = !isDeleted && !names.includes(name) && name !== OF_MASTER && name !== OF_TOKENS;
+    if (isGone && (commit <= source.commitCount || !isCounted))
+      losses.push(`simulation "${name}" had reached ${seconds} s, and all of it is lost`);
+  }
   const gapsByName = new Map(names.map((name): [string, Gaps] => [name, {}]));
   for (const gap of gaps) {
     const table = SIMULATION_TABLES.find((each) => each === gap.table);

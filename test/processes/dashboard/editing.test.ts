@@ -194,6 +194,35 @@ describe('editing on the dashboard', () => {
     expect(parseScenario(file)).to.deep.include({ warnings: [], expect: parseScenario(text).expect });
   });
 
+  itQuietly(
+    'saves files that open again, after a reload too, and names the expectations that it leaves out',
+    async () => {
+      const page = await open({});
+      const [lqr, beats] = ['lqr/scenario.yaml', 'beats.yaml'].map((name) =>
+        readFileSync(join(projectRoot, 'examples', name), 'utf8'),
+      );
+      for (const [text, tally] of [
+        [lqr, '1 pendulum '],
+        [beats, '2 pendulums'],
+      ]) {
+        await openFile(page, text);
+        await shown('#tally', tally);
+        const before = await saved(page);
+        await page.reload();
+        await shown('#tally', tally);
+        expect(await saved(page)).to.equal(before);
+        expect(parseScenario(before).expect).to.deep.equal(parseScenario(text).expect);
+      }
+      await page.click('#remove');
+      await shown('#tally', '1 pendulum ');
+      expect(parseScenario(await saved(page))).not.to.have.property('expect');
+      await shown('#notices', 'only as a comment: states[0], states[1]');
+      await page.click('#undo');
+      await shown('#tally', '2 pendulums');
+      expect(parseScenario(await saved(page)).expect).to.deep.equal(parseScenario(beats).expect);
+    },
+  );
+
   itQuietly('builds a whole scene from nothing, in degrees, and takes it apart again', async () => {
     const page = await open(ROW);
     await page.click('#new');
