@@ -1,6 +1,6 @@
 import { LOCAL_FLIGHTS } from '../dynamics/steps.js';
 import { accepted } from '../coordinator/acceptance.js';
-import { WorkGuard } from '../coordinator/simulation/work-guard.js';
+import { WorkGuard } from '../coordinator/simulation/executor/work-guard.js';
 import { applyCommand, checkCommand, type Command, withPromptReturn } from '../engine/commands.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { Target } from '../model/time.js';

@@ -12,7 +12,7 @@ import { secondsOf, type Target } from '../../model/time.js';
 import { flag } from '../../scenario/fields.js';
 import { inputFields, packedInputFields } from '../../scenario/loop-schema.js';
 import { time } from '../../scenario/schema.js';
-import type { Advance } from '../simulation/advance.js';
+import type { Advance } from '../simulation/executor/advance.js';
 import { defineCall, type CallContext } from './call.js';
 import { filter, requestId } from './request.js';
 

@@ -5,7 +5,7 @@ import { cancelledReplay } from '../history/replay-slices.js';
 import { untilCalled } from '../simulation/change-signal.js';
 import type { History } from '../history/history.js';
 import { Relocation } from '../simulation/relocation.js';
-import { SLICE_MS } from '../simulation/turns.js';
+import { SLICE_MS } from '../simulation/time/turns.js';
 import { Journey } from '../history/journey.js';
 import type { Moment } from '../history/past.js';
 import type { CallContext } from './call.js';

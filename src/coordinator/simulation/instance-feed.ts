@@ -2,7 +2,7 @@ import { LOCAL_FLIGHTS, type Flights } from '../../dynamics/steps.js';
 import { TICKS_PER_SECOND, type Instant } from '../../model/time.js';
 import type { History } from '../history/history.js';
 import type { Lookahead } from '../lockstep/lookahead.js';
-import type { Change, Mover } from './call-executor.js';
+import type { Change, Mover } from './executor/call-executor.js';
 import type { InterlockDriver } from './interlock-driver.js';
 
 const LEAST_PACED_WINDOW_TICKS = 15;

@@ -4,7 +4,7 @@ import type { Clock } from '../ports.js';
 import type { WorkerEvents, WorkerReport } from '../worker-port.js';
 import type { ClusterMirror } from './cluster-mirror.js';
 import type { HeldItems } from './held-items.js';
-import type { Turns } from './turns.js';
+import type { Turns } from './time/turns.js';
 
 /** What all of a worker's simulations share. */
 export interface Services {

@@ -2,10 +2,10 @@ import type { EngineState, State, StateFilter } from '../../model/reports.js';
 import { secondsOf } from '../../model/time.js';
 import type { History } from '../history/history.js';
 import type { LoopDriver } from '../loop/loop-driver.js';
-import type { CallExecutor } from './call-executor.js';
+import type { CallExecutor } from './executor/call-executor.js';
 import type { InterlockDriver } from './interlock-driver.js';
 import type { Services } from './services.js';
-import type { Timekeeper } from './timekeeper.js';
+import type { Timekeeper } from './time/timekeeper.js';
 
 interface Parts {
   history: History;

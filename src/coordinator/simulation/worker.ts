@@ -24,7 +24,7 @@ import { HeldItems } from './held-items.js';
 import type { Runner } from './runner.js';
 import type { Services } from './services.js';
 import { Simulations } from './simulations.js';
-import { Turns } from './turns.js';
+import { Turns } from './time/turns.js';
 
 /** The list of simulations falls back on these summaries while a worker is busy. */
 const BEATS_BETWEEN_SUMMARIES = 10;

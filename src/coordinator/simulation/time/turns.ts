@@ -1,7 +1,7 @@
 // A run in real time works whenever its time is due. All else that computes on a worker shares one slice between two looks at the
 // timers and the messages, however many they are: so they delay real time, a stop or a read by that slice and no more.
 // Whoever has worked least goes next, so one that wants little, such as a run at twice real time, gets it promptly.
-import type { Cancel, Clock } from '../ports.js';
+import type { Cancel, Clock } from '../../ports.js';
 
 /** How long one simulation may work before the others, and reads, get their turn. */
 export const SLICE_MS = 3;

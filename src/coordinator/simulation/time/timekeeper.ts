@@ -1,8 +1,8 @@
-import { LIMITS } from '../../model/limits.js';
-import { compareInstants, secondsOf, type Instant } from '../../model/time.js';
-import type { History } from '../history/history.js';
-import type { LoopDriver } from '../loop/loop-driver.js';
-import type { Mover } from './call-executor.js';
+import { LIMITS } from '../../../model/limits.js';
+import { compareInstants, secondsOf, type Instant } from '../../../model/time.js';
+import type { History } from '../../history/history.js';
+import type { LoopDriver } from '../../loop/loop-driver.js';
+import type { Mover } from '../executor/call-executor.js';
 import { Pacer } from './pacer.js';
 import { RateMeter } from './rate-meter.js';
 

@@ -1,5 +1,5 @@
-import type { Cancel } from '../ports.js';
-import type { Services } from './services.js';
+import type { Cancel } from '../../ports.js';
+import type { Services } from '../services.js';
 import { SLICE_MS, type Seat } from './turns.js';
 
 /** Until there can be more to do. */

@@ -1,4 +1,4 @@
-import { instantOf, secondsOf, THIRDS_PER_TICK, TICKS_PER_SECOND, type Instant } from '../../model/time.js';
+import { instantOf, secondsOf, THIRDS_PER_TICK, TICKS_PER_SECOND, type Instant } from '../../../model/time.js';
 
 const FRAME_MS = 1000 / TICKS_PER_SECOND;
 /** Lag up to this is caught up on. Of a longer one only a little is, so that a suspended laptop does not race on waking. */

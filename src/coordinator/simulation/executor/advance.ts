@@ -1,6 +1,6 @@
-import type { News, Simulation } from '../../engine/simulation.js';
-import { LISTED } from '../../model/limits.js';
-import { compareInstants, type Target } from '../../model/time.js';
+import type { News, Simulation } from '../../../engine/simulation.js';
+import { LISTED } from '../../../model/limits.js';
+import { compareInstants, type Target } from '../../../model/time.js';
 
 export type EndedBy = 'target' | 'collision' | 'finish' | 'pause' | 'stop';
 

@@ -1,17 +1,17 @@
-import { checkCommand, withPromptReturn, type Command } from '../../engine/commands.js';
-import { positionOf } from '../../engine/replay.js';
-import type { Simulation } from '../../engine/simulation.js';
-import { failureIn, messageOf, PendulumError } from '../../model/errors.js';
-import { secondsOf } from '../../model/time.js';
-import { TooHeavy, withinAllowance } from '../../model/work.js';
+import { checkCommand, withPromptReturn, type Command } from '../../../engine/commands.js';
+import { positionOf } from '../../../engine/replay.js';
+import type { Simulation } from '../../../engine/simulation.js';
+import { failureIn, messageOf, PendulumError } from '../../../model/errors.js';
+import { secondsOf } from '../../../model/time.js';
+import { TooHeavy, withinAllowance } from '../../../model/work.js';
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
 import { CallQueue, type Turn } from './call-queue.js';
-import type { History } from '../history/history.js';
-import type { InterlockDriver } from './interlock-driver.js';
+import type { History } from '../../history/history.js';
+import type { InterlockDriver } from '../interlock-driver.js';
 import { CommitScheduler } from './commit-scheduler.js';
 import { logNews } from './log-news.js';
-import { Relocation } from './relocation.js';
-import type { Services } from './services.js';
+import { Relocation } from '../relocation.js';
+import type { Services } from '../services.js';
 import { WorkGuard } from './work-guard.js';
 
 /** What is moving time: the wall clock, or a call. Real time is no faster than the clock. */

@@ -1,6 +1,6 @@
-import { flightMsOf } from '../../engine/total-pace.js';
-import type { History } from '../history/history.js';
-import type { Services } from './services.js';
+import { flightMsOf } from '../../../engine/total-pace.js';
+import type { History } from '../../history/history.js';
+import type { Services } from '../services.js';
 
 /** A run that moves by itself loses at most about this much to a crash. None of it has been acknowledged. */
 const COMMIT_EVERY_MS = 1_000;

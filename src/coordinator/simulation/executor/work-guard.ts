@@ -1,7 +1,7 @@
-import type { Command } from '../../engine/commands.js';
-import type { Simulation } from '../../engine/simulation.js';
-import { requirePace, totalPaceOf } from '../../engine/total-pace.js';
-import { spentWork, withinBudget } from '../../model/work.js';
+import type { Command } from '../../../engine/commands.js';
+import type { Simulation } from '../../../engine/simulation.js';
+import { requirePace, totalPaceOf } from '../../../engine/total-pace.js';
+import { spentWork, withinBudget } from '../../../model/work.js';
 
 /** Adding up the paces costs a few units of work a pendulum, which is nothing beside this. */
 const WORK_BETWEEN_CHECKS = 2e7;

@@ -1,5 +1,5 @@
-import { cancelledCall, hasCode, PendulumError } from '../../model/errors.js';
-import { LIMITS } from '../../model/limits.js';
+import { cancelledCall, hasCode, PendulumError } from '../../../model/errors.js';
+import { LIMITS } from '../../../model/limits.js';
 
 /** A call whose turn it is. Either of its methods ends it. */
 export interface Turn {
