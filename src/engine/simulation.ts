@@ -44,6 +44,8 @@ const finishOf = ({ maxTime }: Scenario): Instant => (maxTime === 0 ? NEVER : in
 
 /** One run of a scenario: its time, events and collision policy. It is pure, and knows no timers. */
 export class Simulation {
+  /** Is shown each collision at its instant, just after the impact. It may only look. */
+  onImpact: ((collision: Collision) => void) | undefined;
   private news: News | undefined;
   private finishAt: Instant;
 
@@ -320,6 +322,7 @@ export class Simulation {
     for (const encounter of encounters) {
       const collision = collisionOf(world, encounter, ++control.collisionCount);
       news.collisions.push(collision);
+      this.onImpact?.(collision);
       if (encounter.overlapCm > 0) this.warn(overlapWarning(world, encounter));
       else if (!mayStop || encounter.isRepeat) continue;
       else if (isOutOfResets) this.warn(resetsWarning(MOST_RESETS_PER_TICK, collision.time));

@@ -61,6 +61,14 @@ describe('a motion that is faster than the tick', () => {
     expectPeriod(reading, 'swinging', smallSwingSeconds(1e6) / 2, 1e-6);
   });
 
+  for (const angularVelocity of [10, 13, 100]) {
+    it(`has its own period between two walls, at ${angularVelocity} rad/s`, async () => {
+      const obstacles = [-3, 3].map((x) => ({ vertices: [-10, 40].map((y) => ({ x, y })) }));
+      const [reading] = await readingsOf({ maxTime: 0.5, pendulums: [{ angularVelocity, gravity: 0 }], obstacles });
+      expectPeriod(reading, 'swinging', (4 * Math.asin(1 / 50)) / angularVelocity, 1e-6);
+    });
+  }
+
   for (const driveFrequency of [59, 60, 200]) {
     it(`has the period and the amplitude of a drive at ${driveFrequency} Hz`, async () => {
       const [reading] = await readingsOf({ maxTime: 6, pendulums: [{ damping: 8, driveTorque: 1, driveFrequency }] });

@@ -42,6 +42,7 @@ export class SwingRecorder {
     this.finder = new LandmarkFinder(simulation.world, (slot, time, angle, isReversal) =>
       this.noteLandmark(slot, time, angle, isReversal),
     );
+    simulation.onImpact = (collision) => this.noteCollision(collision);
     this.strobe = new Strobe(
       simulation,
       () => new Map([...drivenPendulums(bodies)].slice(0, MOST_FREQUENCIES)),
@@ -63,7 +64,6 @@ export class SwingRecorder {
     const hasReturned = this.wasReturnDue;
     if (hasReturned) for (const slot of world.bodies.pendulumSlots) this.forget(slot);
     this.wasReturnDue = control.isReturnDue;
-    for (const collision of news?.collisions ?? []) this.noteCollision(collision);
     const changedSlots = news?.events.length ? this.noteEvents(news.events) : undefined;
     // Other instants are there only because somebody looked, and must not show in the result.
     if (control.isFinished) finder.sampleEnd();
@@ -150,16 +150,16 @@ export class SwingRecorder {
     }
   }
 
-  private noteCollision({ pendulum, otherPendulum, time }: Collision): void {
-    this.noteImpact(pendulum, time, otherPendulum !== undefined);
-    this.noteImpact(otherPendulum, time, true);
+  private noteCollision({ pendulum, otherPendulum }: Collision): void {
+    this.noteImpact(pendulum, otherPendulum !== undefined);
+    this.noteImpact(otherPendulum, true);
   }
 
-  private noteImpact(id: number | undefined, time: number, isWithPendulum: boolean): void {
+  private noteImpact(id: number | undefined, isWithPendulum: boolean): void {
     const slot = id === undefined ? undefined : this.simulation.world.bodies.slotOf(id);
     if (slot === undefined) return;
-    const isFollowed = this.finder.noteImpact(slot, time);
-    if (isWithPendulum || !isFollowed) this.trackOf(slot).isDisturbed = true;
+    if (isWithPendulum) this.trackOf(slot).isDisturbed = true;
+    this.finder.sampleImpact(slot);
   }
 
   /** Returns the slots of the pendulums whose mechanisms they changed. */
@@ -182,7 +182,7 @@ export class SwingRecorder {
     this.assemblies = bodies.allAssemblies();
     for (const slot of touched) {
       if (bodies.isVacant(slot) || bodies.isFixed(slot) || bodies.rails.has(slot)) touched.delete(slot);
-      else this.finder.noteImpact(slot, secondsOf(now));
+      else this.finder.noteJolt(slot, secondsOf(now));
     }
     return touched;
   }

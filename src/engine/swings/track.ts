@@ -12,7 +12,7 @@ export class Track {
   count = 0;
   countSinceChange = 0;
   reversalCount = 0;
-  /** Since that change: another pendulum has struck it, its torque has been commanded, or a reversal may be missing. */
+  /** Since that change: another pendulum has struck it, or its torque has been commanded. */
   isDisturbed = false;
   /** N·m, at its latest landmark since that change. */
   torque: number | undefined;

@@ -1,7 +1,7 @@
 // Finds where each pendulum of a run turns round or passes the bottom, and judges nothing. It only looks at the run.
 //
-// An assembly shows each of its steps. Lone pendulums are too many for that: they are sampled once a tick, and flown
-// again where a landmark lies between two samples.
+// An assembly shows each of its steps. Lone pendulums are too many for that: they are sampled once a tick and at
+// their impacts, and flown again where a landmark lies between two samples.
 import { Motion } from '../../../dynamics/motion.js';
 import type { LoneForces } from '../../../dynamics/simple/flight.js';
 import { lengthened } from '../../../model/packed-doubles.js';
@@ -14,6 +14,8 @@ import { StepSampler } from './step-sampler.js';
 
 /** rad. Samples further apart than this in the phase of a small swing might have two reversals between them. */
 const MOST_PHASE_BETWEEN_SAMPLES = 1;
+/** A free flight that ends further than this from the bob was not free: something leant on it, or an event moved it. */
+const FREE_FLIGHT_RAD = 1e-8;
 
 export class LandmarkFinder {
   private readonly reader: SampleReader;
@@ -53,12 +55,24 @@ export class LandmarkFinder {
     this.samplesInTick.delete(slot);
   }
 
-  /** Returns false if a reversal may now be missed: a lone pendulum is followed only as far as its first impact in a tick. */
-  noteImpact(slot: number, time: number): boolean {
-    if (!this.isLone(slot)) return true;
-    const isFirst = this.reader.firstImpactTimeOf(slot) >= time;
-    this.reader.noteImpact(slot, time);
-    return isFirst && !this.samplesInTick.has(slot);
+  /** The velocity may have jumped at that time. */
+  noteJolt(slot: number, time: number): void {
+    if (this.isLone(slot)) this.reader.noteImpact(slot, time);
+  }
+
+  /** Call it at the instant of an impact. A bob may have many in a tick. */
+  sampleImpact(slot: number): void {
+    const { reader } = this;
+    const { bodies, atSeconds, now } = this.world;
+    if (!reader.hasBegun(slot) || !this.isLone(slot)) return;
+    const time = secondsOf(now);
+    this.addSamplesBefore(slot, this.samplesInTick.get(slot) ?? 1, time);
+    const free = flown(reader.latestSampleOf(slot), this.forcesOn(slot), time);
+    const { angle, velocity } = bodies.motionAt(slot, atSeconds, this.motion);
+    const wasFree = Math.abs(free.angle - angle) < FREE_FLIGHT_RAD && reader.firstImpactTimeOf(slot) === Infinity;
+    if (wasFree) reader.add(slot, time, angle, free.angularVelocity);
+    reader.noteImpact(slot, time);
+    if (wasFree) reader.add(slot, time, angle, velocity);
   }
 
   /** Call it at the end of every tick, and after events. */

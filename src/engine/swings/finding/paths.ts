@@ -92,6 +92,7 @@ export function flownPath(before: MotionSample, after: MotionSample, impactTime:
 }
 
 export function flown(start: MotionSample, forces: LoneForces, time: number): MotionSample {
+  if (time <= start.time) return start;
   fly(
     scratch.set(start.angle, start.angularVelocity),
     forces.stiffness,

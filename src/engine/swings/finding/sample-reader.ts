@@ -49,7 +49,7 @@ export class SampleReader {
   }
 
   hasBegun(slot: number): boolean {
-    return !Number.isNaN(this.latestTimeOf(slot));
+    return this.latestTimeOf(slot) >= 0;
   }
 
   latestTimeOf(slot: number): number {
