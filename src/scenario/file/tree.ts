@@ -105,7 +105,7 @@ export function treesOf(events: readonly Event[], text: string): Node[] {
       if (key === '<<') {
         for (const source of value.kind === 'list' ? value.items : [value]) {
           if (source.kind !== 'mapping') return fail('<< must be given the alias of an object');
-          merge(source, (merged ??= new Map()));
+          merge(source, (merged ??= new Map<string, Entry>()));
         }
       } else if (last?.value.kind === 'scalar' && isEmpty(value) && isAfterCommaInNumber(keyNode.offset)) {
         // In `{ x: 0,5 }`, YAML sees a key 5. Put the number together again, so that its comma can be named.
