@@ -3,7 +3,7 @@
 const CORRECTED = {
   '9532510': {
     references: {},
-    seeds: {},
+    seeds: { 521: 'a joint that was stuck for an instant at a dead centre took 49 cm/s from a bob' },
     storedRuns: {
       grazing: { sameAt: 0, reason: 'a floor that the bob only grazes stopped it dead' },
       'dead-centre': { sameAt: 1.08, reason: 'the motion was destroyed at the dead centre' },
