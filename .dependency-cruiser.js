@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   drill: [...CORE, ...ADAPTERS, 'in-memory'],
   'device-check': [...CORE, ...ADAPTERS, 'in-memory', 'broker'],
   library: [...CORE, 'client', 'rpc'],
-  figure: [],
+  figure: ['model'],
   recording: ['model', 'scenario'],
   fit: [...CORE, 'library', 'recording'],
   cli: [
