@@ -42,7 +42,9 @@ export class RestartWatch {
     const watched = this.of(simulation);
     for (const stopId of watched.releases.keys()) watched.releases.set(stopId, true);
     watched.startsUnderWay++;
-    return () => void watched.startsUnderWay--;
+    return () => {
+      watched.startsUnderWay--;
+    };
   }
 
   private of(simulation: string): Watched {

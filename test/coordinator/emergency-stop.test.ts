@@ -199,15 +199,15 @@ describe("a stop's packet", () => {
     const { collisions } = await call('AdvanceTime', { seconds: 0.5 });
     const stops = on('pendulum/collision/stop');
     expect(stops.reduce((count, { collisionCount }) => count + collisionCount, 0)).to.equal(collisions.length);
-    for (const { topic, atMs: _, ...fields } of stops) {
-      expect(bytesOf({ topic, payload: JSON.stringify(fields) })).to.be.at.most(256);
+    for (const { topic, ...fields } of stops) {
+      expect(bytesOf({ topic, payload: JSON.stringify({ ...fields, atMs: undefined }) })).to.be.at.most(256);
       const [{ pendulum, point }] = fields.collisions;
       expect(point.x).to.be.closeTo(collisions.find((one) => one.pendulum === pendulum).point.x, 0.005);
     }
   });
 
   it('is within 256 bytes with all that a device needs, whatever the names, numbers and source', () => {
-    const heading = { stopId: `${'9'.repeat(14)}-${'9'.repeat(12)}`, time: 1.2345678901234567e-7, timestamp: 9e13 };
+    const heading = { stopId: `${'9'.repeat(14)}-${'9'.repeat(12)}`, time: 1e-6 / 7, timestamp: 9e13 };
     const collisions = Array(4).fill({ pendulum: 0, obstacle: 'é', point: { x: 1, y: 2 } });
     const sizes = new Set();
     for (let length = 1; length <= 32 + '/sim/'.length + 64; length++) {
@@ -219,7 +219,7 @@ describe("a stop's packet", () => {
           statusReport({ phase: 'stopping', isHeld: false, awaitsStart: true, stop }, stop.stopId, 9e13),
         ]) {
           const packet = packetOf('p'.repeat(length), publication);
-          const { time: _, source: _source, collisions: _collisions, ...needed } = publication.payload;
+          const needed = { ...publication.payload, time: undefined, source: undefined, collisions: undefined };
           expect(JSON.parse(packet.payload)).to.include(JSON.parse(JSON.stringify(needed)));
           sizes.add(bytesOf(packet));
         }

@@ -39,7 +39,8 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     fromWhereLooking(async (state, hasGoneBack) => {
       if (!state.emergency) return playOrPause(state, hasGoneBack);
       if (state.lastStop?.stopId === releasedStopId) return session.call('Start', { manual: false, timeScale });
-      return showNotice('The emergency stop holds. Release it, and then press Start.', 'warn');
+      showNotice('The emergency stop holds. Release it, and then press Start.', 'warn');
+      return undefined;
     })();
   }
   async function playOrPause(state: State, hasGoneBack: boolean): Promise<unknown> {
