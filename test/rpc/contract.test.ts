@@ -59,6 +59,8 @@ const tour = [
   ['ListEvents', { pageSize: 9 }],
   ['ListCollisions', { pageSize: 2 }],
   ['ListStops', { pageSize: 1 }],
+  ['EmergencyStop', { simulation: 'other', source: 'door' }],
+  ['Release', ({ hold }) => ({ simulation: 'other', stopId: hold.stopId })],
   ['ListSimulations', {}],
   ['ListInstances', {}],
   ['CreateToken', { name: 'a', access: 'read' }],
@@ -131,8 +133,9 @@ describe('the contracts and the coordinator', () => {
     expect([...tour.map(([method]) => method), 'Step', 'StepPacked', 'Control']).to.have.members(Object.keys(methods));
   });
 
-  for (const [method, request] of tour) {
+  for (const [method, fields] of tour) {
     it(`${method} answers, and every field survives the wire`, async () => {
+      const request = typeof fields === 'function' ? fields(given) : fields;
       const received = methods[method].responseStream
         ? await first(served.client.watch(method, request, new AbortController().signal))
         : await served.client.call(method, request);
