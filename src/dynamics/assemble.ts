@@ -1,18 +1,25 @@
 // Finds which bodies are joined, and has a mechanism built for each such set.
 import { badInput } from '../model/errors.js';
+import { MECHANISM_NUMBERS } from '../model/pendulum-fields.js';
+import { JOINT_FORCE_FIELDS, JOINT_FORCES } from '../parts/joint-forces.js';
 import { keyOfPart, type Bodies } from './bodies.js';
 import { GeneralAssembly } from './general/general-assembly.js';
 import { Energies } from './ledger.js';
-import type { Drift, Part } from './mechanism.js';
+import type { Drift, PartRecord } from './mechanism.js';
+
+/** The fields that make more of a pendulum than the kernel flies. */
+const BEYOND_SIMPLE = MECHANISM_NUMBERS.filter(
+  (field) => !(field in JOINT_FORCE_FIELDS.ofPendulum) || JOINT_FORCES.some(({ presence }) => presence === field),
+);
 
 /** Those that exist. */
-export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: Part): number[] {
+export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: PartRecord): number[] {
   const slots = [...pendulums.map((pendulum) => bodies.slotOf(pendulum)), slide && bodies.carriageOf(id)];
   return slots.filter((slot) => slot !== undefined);
 }
 
 /** The part with its slide as it is at the start of its step. */
-export function presentPart(bodies: Bodies, part: Part): Part {
+export function presentPart(bodies: Bodies, part: PartRecord): PartRecord {
   const slot = part.slide && bodies.carriageOf(part.id);
   if (slot === undefined) return part;
   return { ...part, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
@@ -28,9 +35,9 @@ export function energyOf(bodies: Bodies, slot: number): number {
 export const driftsOf = (bodies: Bodies, slot: number): Drift[] => bodies.assemblyOf(slot)?.drifts() ?? [];
 
 /** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the parts join. */
-export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterable<Part>): void {
+export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterable<PartRecord>): void {
   const links = new Map<number, number[]>();
-  const partsAt = new Map<number, Part[]>();
+  const partsAt = new Map<number, PartRecord[]>();
   const link = (a: number, b: number): void => {
     listIn(links, a).push(b);
     listIn(links, b).push(a);
@@ -65,13 +72,7 @@ export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterab
 }
 
 /** A point mass under nothing but gravity, damping and a steady torque. */
-const isSimple = ({ given }: Bodies, slot: number): boolean =>
-  given.rodMass[slot] === 0 &&
-  given.massOffset[slot] === 0 &&
-  given.inertia[slot] === 0 &&
-  given.drag[slot] === 0 &&
-  given.friction[slot] === 0 &&
-  given.driveTorque[slot] === 0;
+const isSimple = ({ given }: Bodies, slot: number): boolean => BEYOND_SIMPLE.every((field) => given[field][slot] === 0);
 
 function listIn<Item>(lists: Map<number, Item[]>, key: number): Item[] {
   const list = lists.get(key) ?? [];

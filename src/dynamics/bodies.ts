@@ -5,7 +5,7 @@ import { TICK_SECONDS } from '../model/time.js';
 import { minus, norm, type Vector } from '../model/vector.js';
 import { Columns } from './columns.js';
 import { BLANK_PENDULUM, numberOf } from './given-fields.js';
-import type { Assembly, Mechanism, Part } from './mechanism.js';
+import type { Assembly, Mechanism, PartRecord } from './mechanism.js';
 import type { Motion } from './motion.js';
 import { LonePendulums } from './simple/lone-pendulums.js';
 import { driveOf, stiffnessOf } from './units.js';
@@ -36,7 +36,7 @@ const VACANT = -1;
 const RANK_LIMIT = 1 << 29;
 const DISC: Vector[] = [];
 
-export const keyOfPart = ({ kind, id }: Pick<Part, 'kind' | 'id'>): string => `${kind} ${id}`;
+export const keyOfPart = ({ kind, id }: Pick<PartRecord, 'kind' | 'id'>): string => `${kind} ${id}`;
 
 /**
  * Which body is in which slot, and which mechanism moves it. An obstacle is a body of infinite inertia on a rod of
@@ -55,7 +55,7 @@ export class Bodies extends Columns {
   /** By slot. */
   readonly mounts = new Map<number, Mount>();
   /** By `keyOfPart`. A slide there is as it was last put; the columns have the present. */
-  readonly parts = new Map<string, Part>();
+  readonly parts = new Map<string, PartRecord>();
   /** By the carriage's slot. */
   readonly rails = new Map<number, Rail>();
   /** Is shown each step of an assembly just before it ends at that moment. It may only look. */
@@ -252,7 +252,7 @@ export class Bodies extends Columns {
   }
 
   /** Adds the part or replaces it. Returns its carriage, if it has one. `places` are for that and its stops. */
-  putPart(part: Part, atSeconds: number, places: readonly Place[] = []): number | undefined {
+  putPart(part: PartRecord, atSeconds: number, places: readonly Place[] = []): number | undefined {
     const { id, slide } = part;
     this.parts.set(keyOfPart(part), part);
     this.latestRevision++;
@@ -274,7 +274,7 @@ export class Bodies extends Columns {
   }
 
   /** Nothing, unless that slot is a carriage. */
-  cartIn(slot: number): Part | undefined {
+  cartIn(slot: number): PartRecord | undefined {
     const rail = this.rails.get(slot);
     return rail && this.parts.get(rail.key);
   }
@@ -302,7 +302,7 @@ export class Bodies extends Columns {
     this.assemblyOf(slot)?.setInput(slot, input);
   }
 
-  removePart(part: Part): void {
+  removePart(part: PartRecord): void {
     const slot = part.slide && this.carriagesById.get(part.id);
     this.parts.delete(keyOfPart(part));
     this.latestRevision++;

@@ -14,6 +14,9 @@ export class Ledger {
   correction = 0;
 }
 
+export type LedgerTerm = keyof Ledger;
+export const LEDGER_TERM_COUNT = Object.keys(new Ledger()).length;
+
 /** The energy that is held, in the same unit. */
 export class Energies {
   kinetic = 0;

@@ -84,8 +84,8 @@ export interface Mechanism {
   pace(slot: number, withinSeconds: number): number;
 }
 
-/** A cart or a spring: what a mechanism has besides pendulums. It is plain data, and is replaced, never changed. */
-export interface Part {
+/** What a cart or a spring is built from. It is plain data, and is replaced, never changed. */
+export interface PartRecord {
   kind: string;
   /** Unique within its kind. */
   id: string;
@@ -108,13 +108,16 @@ export interface Drift {
 export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
-  readonly parts: readonly Part[];
+  readonly parts: readonly PartRecord[];
   /** It has dry friction. */
   readonly canStick: boolean;
 
   planFree(): void;
   /** The kernel does this for lone pendulums. */
   sweep(slot: number, out: Sweep): Sweep;
+
+  /** Every moment of the step at which that body's speed changes sign, however many there are. Asking cuts nothing. */
+  reversalSeconds(slot: number): number[];
 
   /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a step of no length. */
   setInput(slot: number, input: number): void;

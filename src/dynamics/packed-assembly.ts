@@ -2,13 +2,13 @@
 import type { Pendulum } from '../model/scenario.js';
 import { assemble } from './assemble.js';
 import type { Bodies, Mount } from './bodies.js';
-import type { Assembly, Part } from './mechanism.js';
+import type { Assembly, PartRecord } from './mechanism.js';
 import { Motion } from './motion.js';
 
 export interface Blueprint {
   pendulums: (Pendulum & Mount)[];
   /** Those with carriages come in the order of their slots. */
-  parts: Part[];
+  parts: PartRecord[];
   /** As `stateOf` gives it. */
   state: number[];
 }
@@ -37,7 +37,7 @@ export function setState(bodies: Bodies, assembly: Assembly, state: readonly num
 export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: number): Blueprint {
   const { slots, parts } = assembly;
   const motion = new Motion();
-  const rankOf = ({ id, slide }: Part): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
+  const rankOf = ({ id, slide }: PartRecord): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
   const coordinates = slots.flatMap((slot) => [assembly.motionAt(slot, atSeconds, motion).angle, motion.velocity]);
   return {
     pendulums: slots

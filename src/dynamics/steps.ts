@@ -1,6 +1,7 @@
 // What happens to every mechanism at the two ends of a tick.
 import { spend } from '../model/work.js';
 import type { Bodies } from './bodies.js';
+import { planFreeTogether } from './general/together.js';
 import type { Ledger } from './ledger.js';
 import { completeFreeSteps, finishLoneSteps } from './simple/steps.js';
 
@@ -15,7 +16,7 @@ export const LOCAL_FLIGHTS: Flights = {
     const count = bodies.listLone();
     spend(bodies.kernel.flyLoneToTickEnd(count));
     completeFreeSteps(bodies, count);
-    for (const assembly of bodies.allAssemblies()) assembly.planFree();
+    planFreeTogether(bodies.allAssemblies());
     return true;
   },
 };

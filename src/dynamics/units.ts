@@ -1,5 +1,4 @@
 // The core works in cm, kg and s. These factors take the public SI units there.
-import type { Pendulum } from '../model/scenario.js';
 
 export const CM_PER_METRE = 100;
 export const CORE_UNITS_PER_JOULE = CM_PER_METRE * CM_PER_METRE;
@@ -21,7 +20,7 @@ export function ownInertiaOf({
   rodMass,
   massOffset,
   inertia,
-}: Pick<Pendulum, 'length' | 'mass' | 'rodMass' | 'massOffset' | 'inertia'>): number {
+}: Record<'length' | 'mass' | 'rodMass' | 'massOffset' | 'inertia', number>): number {
   const reach = length - massOffset;
   return mass * reach * reach + CORE_UNITS_PER_JOULE * inertia + (rodMass * length * length) / 3;
 }

@@ -1,7 +1,7 @@
 // A world's carts and springs as users know them, as they are now. Nothing here changes it.
 import { keyOfPart, type Bodies } from '../dynamics/bodies.js';
 import { isServo } from '../dynamics/general/structure.js';
-import type { Part } from '../dynamics/mechanism.js';
+import type { PartRecord } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
 import { cartOfPart } from '../dynamics/parts.js';
 import type { Subject } from '../model/event-kinds.js';
@@ -10,7 +10,7 @@ import { describeBody, type BodyId, type CartInput } from '../model/loop.js';
 import type { Cart } from '../model/scenario.js';
 import type { World } from './world.js';
 
-export function partIn({ bodies }: World, kind: 'cart' | 'spring', id: string): Part | undefined {
+export function partIn({ bodies }: World, kind: 'cart' | 'spring', id: string): PartRecord | undefined {
   return bodies.parts.get(keyOfPart({ kind, id }));
 }
 

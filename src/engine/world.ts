@@ -3,7 +3,7 @@ import { assemble, energyOf, presentPart, slotsOfPart } from '../dynamics/assemb
 import { Bodies, keyOfPart, type Mount } from '../dynamics/bodies.js';
 import { isServo } from '../dynamics/general/structure.js';
 import { Ledger } from '../dynamics/ledger.js';
-import type { Part } from '../dynamics/mechanism.js';
+import type { PartRecord } from '../dynamics/mechanism.js';
 import { Motion } from '../dynamics/motion.js';
 import type { Flights } from '../dynamics/steps.js';
 import type { Pair } from '../model/reports.js';
@@ -79,7 +79,7 @@ export class World {
   }
 
   /** For an empty world. What a pendulum hangs from may come after it. */
-  populate(pendulums: readonly (Pendulum & Mount)[], parts: readonly Part[]): void {
+  populate(pendulums: readonly (Pendulum & Mount)[], parts: readonly PartRecord[]): void {
     const { bodies, atSeconds } = this;
     bodies.growTo(pendulums.length);
     this.edit([], parts, () =>
@@ -130,7 +130,7 @@ export class World {
   }
 
   /** Adds it or replaces it whole; stop-and-reset will return its slide to this position and velocity. */
-  putPart(part: Part): void {
+  putPart(part: PartRecord): void {
     this.editPart(part, () => this.carriagesAfterPutting(part).map((slot) => this.makeHome(slot)));
   }
 
@@ -138,7 +138,7 @@ export class World {
    * `change` is given the part as it is now, and must leave it joining the same pendulums. A new velocity for a servo
    * is a jolt.
    */
-  changePart(part: Part, change: (part: Part) => Part): void {
+  changePart(part: PartRecord, change: (part: PartRecord) => PartRecord): void {
     const { bodies } = this;
     for (const slot of slotsOfPart(bodies, part)) this.pipeline.disturb(slot, this.atSeconds);
     const changed = change(presentPart(bodies, part));
@@ -155,7 +155,7 @@ export class World {
     this.ledger[this.hasBegun ? 'servoWork' : 'initial'] += done.servoWork;
   }
 
-  removePart(part: Part): void {
+  removePart(part: PartRecord): void {
     this.editPart(part, () => {
       const carriage = part.slide && this.bodies.carriageOf(part.id);
       if (carriage !== undefined) this.pipeline.forget(carriage);
@@ -220,7 +220,11 @@ export class World {
    * Every change from outside to what moves: cuts the mechanisms of the slots that it touches, has `change` make it
    * and return the slots that it put, builds those mechanisms afresh, and books the difference in their energy.
    */
-  private edit(touched: readonly (number | undefined)[], newParts: readonly Part[], change: () => number[]): void {
+  private edit(
+    touched: readonly (number | undefined)[],
+    newParts: readonly PartRecord[],
+    change: () => number[],
+  ): void {
     const { bodies, pipeline, atSeconds } = this;
     const leads = new Set(touched.flatMap((slot) => (slot === undefined ? [] : bodies.leadOf(slot))));
     const before = new Set([...leads].flatMap((lead) => bodies.slotsWith(lead)));
@@ -244,7 +248,7 @@ export class World {
     this.bookChange(energyAfter - energyBefore);
   }
 
-  private editPart(part: Part, change: () => number[]): void {
+  private editPart(part: PartRecord, change: () => number[]): void {
     const { bodies } = this;
     this.edit(
       [part, bodies.parts.get(keyOfPart(part)) ?? part].flatMap((each) => slotsOfPart(bodies, each)),
@@ -253,7 +257,7 @@ export class World {
     );
   }
 
-  private carriagesAfterPutting(part: Part): number[] {
+  private carriagesAfterPutting(part: PartRecord): number[] {
     const carriage = this.bodies.putPart(part, this.atSeconds);
     return carriage === undefined ? [] : [carriage];
   }

@@ -44,6 +44,9 @@ export interface Kernel {
 export const SPARE = -1;
 
 export const PAGE_BYTES = 1 << 16;
+/** The kernel's own data is below this workspace of the compiled programs, and the arena above. */
+export const PROGRAM_ADDRESS = PAGE_BYTES;
+export const PROGRAM_BYTES = 1 << 19;
 const LEAST_MEMORY_BYTES = 4 << 20;
 /** Room for 2.6 million pendulums. */
 const MOST_MEMORY_BYTES = 1 << 30;

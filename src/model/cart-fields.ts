@@ -1,7 +1,9 @@
 // A cart's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
+import { JOINT_FORCE_FIELDS } from '../parts/joint-forces.js';
+import { FREQUENCY_RANGE_HZ } from '../parts/oscillator.js';
 import { defaultFiller, type FieldTable, type ValuesOf } from './field-table.js';
 import type { Instruments } from './loop.js';
-import { COORDINATE_RANGE_CM, FREQUENCY_RANGE_HZ, PENDULUM_FIELDS } from './pendulum-fields.js';
+import { COORDINATE_RANGE_CM, PENDULUM_FIELDS } from './pendulum-fields.js';
 
 const SHAKE_RANGE_CM = [-1e6, 1e6] as const;
 const LENGTH_DOUBT = PENDULUM_FIELDS.length.doubt;
@@ -40,14 +42,7 @@ export const CART_FIELDS = {
     label: 'Damping',
     help: 'a force of −damping·mass·velocity',
   },
-  friction: {
-    kind: 'number',
-    unit: 'N',
-    range: [0, 1e9],
-    default: 0,
-    label: 'Friction',
-    help: 'dry friction on a cart with a mass',
-  },
+  ...JOINT_FORCE_FIELDS.ofCart,
   acceleration: {
     kind: 'number',
     unit: 'm/s²',

@@ -1,12 +1,13 @@
 // A pendulum's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
 // A new field's default must change nothing, since what was stored before the field existed gets that default.
+import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../parts/angle-field.js';
+import { JOINT_FORCE_FIELDS } from '../parts/joint-forces.js';
 import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf } from './field-table.js';
 import type { Instruments } from './loop.js';
 import type { Vector } from './vector.js';
 
 export const COORDINATE_RANGE_CM = [-1e8, 1e8] as const;
 export const OFFSET_RANGE_CM = [-1e6, 1e6] as const;
-export const FREQUENCY_RANGE_HZ = [0, 1000] as const;
 
 /** Those of a point mass on a weightless rod. */
 const SIMPLE_FIELDS = {
@@ -29,16 +30,11 @@ const SIMPLE_FIELDS = {
   angle: {
     kind: 'number',
     unit: 'rad',
-    range: [-1e6, 1e6],
+    range: ANGLE_RANGE_RAD,
     default: 0,
     label: 'Angle',
     help: 'from straight down, positive toward +x',
-    doubt: {
-      isSuspect: (rad: number) => Math.abs(rad) > 2 * Math.PI,
-      looksLike: 'degrees',
-      meantUnit: 'deg',
-      factor: Math.PI / 180,
-    },
+    doubt: ANGLE_DOUBT,
   },
   angularVelocity: {
     kind: 'number',
@@ -140,47 +136,7 @@ export const MECHANISM_FIELDS = {
     label: 'Inertia',
     help: "the mass's moment of inertia about its own centre",
   },
-  drag: {
-    kind: 'number',
-    unit: '1/rad',
-    range: [0, 1e4],
-    default: 0,
-    label: 'Drag',
-    help: 'the deceleration for each (rad/s)²',
-  },
-  friction: {
-    kind: 'number',
-    unit: 'N·m',
-    range: [0, 1e9],
-    default: 0,
-    label: 'Friction',
-    help: 'dry friction at the joint, which holds it up to this torque',
-  },
-  driveTorque: {
-    kind: 'number',
-    unit: 'N·m',
-    range: [-1e9, 1e9],
-    default: 0,
-    label: 'Drive torque',
-    help: 'adds driveTorque·cos(2π·driveFrequency·t + drivePhase) to the torque',
-  },
-  driveFrequency: {
-    kind: 'number',
-    unit: 'Hz',
-    range: FREQUENCY_RANGE_HZ,
-    default: 0,
-    label: 'Frequency',
-    help: "the drive's frequency",
-  },
-  drivePhase: {
-    kind: 'number',
-    unit: 'rad',
-    range: SIMPLE_FIELDS.angle.range,
-    default: 0,
-    label: 'Phase',
-    help: "the drive's phase at time 0",
-    doubt: SIMPLE_FIELDS.angle.doubt,
-  },
+  ...JOINT_FORCE_FIELDS.ofPendulum,
   parent: { kind: 'pendulumId', label: 'Parent', help: 'the pendulum whose bob is the pivot' },
   cart: { kind: 'name', label: 'Cart', help: 'the cart that carries the pivot' },
 } as const satisfies FieldTable;

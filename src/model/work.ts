@@ -9,6 +9,8 @@ export const COST = {
   flightStep: 130,
   /** One term of a mechanism's series, for one entry of its mass matrix. */
   seriesTerm: 60,
+  /** Building the program of a new topology, for one such entry. */
+  programEntry: 30_000,
   boxTest: 4,
   gap: 200,
   /** Added to a gap for each vertex of the two shapes. */

@@ -80,7 +80,7 @@ export class ActiveSetSolver {
   }
 
   private findResponses(rows: readonly Row[], push: Push): void {
-    for (const row of rows) if (row.levers) row.response = responseOf(this.bodies, row, push);
+    for (const row of rows) if (row.levers && !row.keepsResponse) row.response = responseOf(this.bodies, row, push);
   }
 
   private canAct(row: Row): boolean {

@@ -15,6 +15,8 @@ export interface Row {
   levers?: BySlot | undefined;
   /** With `levers`: the inverse mass times them, as of the latest solve. */
   response?: BySlot | undefined;
+  /** Nothing that `response` depends on has changed since. */
+  keepsResponse?: boolean;
   /** The quantity, with `multiplier` already acting. */
   residual: number;
   /** What pushes the two apart; never negative. */

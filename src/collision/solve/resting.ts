@@ -93,7 +93,7 @@ export class RestingSolver {
     };
 
     for (let left = guard ? MOST_ITERATIONS_WITH_FRICTION : MOST_ITERATIONS; left >= 0; left--) {
-      const pushes = this.pushesOf(spans);
+      const pushes = this.pushesOf(spans, !guard);
       // A push of a radian is no resting contact: the solve has run away.
       for (const push of pushes.values()) if (!(Math.abs(push) < 1)) return undefined;
       const load = loadOf(spans, pushes, turnPerDrive);
@@ -108,9 +108,9 @@ export class RestingSolver {
       const offSpans = spans.filter(isOff);
       if (offSpans.length > 0) {
         // Which joints stick may have changed with the plan, and with it how far the same forces turn them.
-        const oldPushes = guard ? this.pushesOf(spans) : pushes;
+        const oldPushes = guard ? this.pushesOf(spans, false) : pushes;
         for (const span of offSpans) this.averageLevers(span, precisionCm);
-        const newPushes = this.pushesOf(spans);
+        const newPushes = this.pushesOf(spans, !guard);
         const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (oldPushes.get(slot) ?? 0);
         for (const span of spans) span.residual += along(span, shiftOf);
       }
@@ -120,8 +120,8 @@ export class RestingSolver {
     return undefined;
   }
 
-  /** How far the forces alone turn each body in the step. */
-  private pushesOf(spans: readonly Span[]): Map<number, number> {
+  /** How far the forces alone turn each body in the step. Unless a joint can stick, only new levers change a response. */
+  private pushesOf(spans: readonly Span[], keepsResponses: boolean): Map<number, number> {
     const pushes = new Map<number, number>();
     this.solver.forEachTurn(
       spans,
@@ -129,6 +129,7 @@ export class RestingSolver {
       (slot, turn) => pushes.set(slot, turn),
       'force',
     );
+    for (const span of spans) span.keepsResponse = keepsResponses;
     return pushes;
   }
 
@@ -178,7 +179,9 @@ export class RestingSolver {
 
   private averageAllLevers(span: Span, endLevers: BySlot, precisionCm: number): void {
     const levers = (span.levers = new Map<number, number>());
-    for (const [slot, lever] of [...leversOf(span.contact), ...endLevers]) addTo(levers, slot, lever / 2);
+    span.keepsResponse = false;
+    for (const ends of [leversOf(span.contact), endLevers])
+      ends.forEach((lever, slot) => addTo(levers, slot, lever / 2));
     const defect = this.workDefect(span);
     // What carries both bodies has no lever. Given one, a free cart would be pushed by its own bobs.
     const acting = [...levers.keys()].filter((slot) => levers.get(slot) !== 0);
@@ -226,6 +229,7 @@ function spanOf(contact: Contact, multiplier: number): Span {
     leverB,
     levers: contact.levers,
     response: undefined,
+    keepsResponse: false,
     residual: 0,
     multiplier,
     change: 0,

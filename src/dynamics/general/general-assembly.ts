@@ -3,17 +3,16 @@
 import { TICK_SECONDS } from '../../model/time.js';
 import { keyOfPart, type Bodies } from '../bodies.js';
 import { Energies, type Ledger } from '../ledger.js';
-import { StepBounds, type Assembly, type BySlot, type Part, type Push } from '../mechanism.js';
+import { StepBounds, type Assembly, type BySlot, type PartRecord, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, Sweep } from '../mechanism.js';
 import { Motion } from '../motion.js';
 import { crushError } from './flight/failures.js';
-import { AT_STOP_CM, isHalted } from './flight/flight.js';
-import { Step } from './flight/step.js';
+import type { Coordinate } from '../../parts/coordinates/coordinate.js';
+import { AT_STOP_CM, Servo } from '../../parts/coordinates/servo.js';
+import { soloFlight, Step } from './flight/step.js';
 import { Kinematics } from './kinematics.js';
-import { factorise, solve } from './mass-matrix.js';
-import { scratch } from './scratch.js';
-import { atJoint } from './series/sticking.js';
-import { Structure, type Coordinate } from './structure.js';
+import { MassMatrix } from './mass-matrix.js';
+import { Structure } from './structure.js';
 
 /** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */
 const LEAST_FREEDOM = 1e-3;
@@ -26,25 +25,27 @@ const bounds = new StepBounds();
 export class GeneralAssembly implements Assembly {
   readonly isDriven: boolean;
   readonly canStick: boolean;
+  readonly step: Step;
   private readonly structure: Structure;
-  private readonly step: Step;
   private readonly kinematics: Kinematics;
+  /** Once something has pushed it. */
+  private massMatrix: MassMatrix | undefined;
   /** By coordinate: how much of its free response to a force each joint showed in the last resting plan. */
   private freedoms: readonly number[] | undefined;
 
   constructor(
     private readonly bodies: Bodies,
     readonly slots: readonly number[],
-    private readonly partsAsBuilt: readonly Part[],
+    private readonly partsAsBuilt: readonly PartRecord[],
   ) {
     this.structure = new Structure(bodies, slots, partsAsBuilt);
     this.step = new Step(bodies, this.structure);
     this.kinematics = new Kinematics(bodies, this.structure, this.step);
-    this.isDriven = this.structure.hasServo;
-    this.canStick = this.structure.hasFriction;
+    this.isDriven = this.structure.coordinates.some(({ isPrescribed }) => isPrescribed);
+    this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
   }
 
-  get parts(): readonly Part[] {
+  get parts(): readonly PartRecord[] {
     return this.partsAsBuilt.map((part) => this.bodies.parts.get(keyOfPart(part)) ?? part);
   }
 
@@ -62,13 +63,13 @@ export class GeneralAssembly implements Assembly {
   }
 
   planResting(_slot: number, endSeconds: number, load: RestingLoad): void {
-    const { coordinates, hasFriction } = this.structure;
-    const forces = coordinates.map(({ slot, isServo }) => (isServo ? 0 : load.forceOn(slot)));
+    const { coordinates } = this.structure;
+    const forces = coordinates.map(({ slot, isPrescribed }) => (isPrescribed ? 0 : load.forceOn(slot)));
     this.step.plan(endSeconds, forces);
-    if (!hasFriction) return;
+    if (!this.canStick) return;
     // A force moves a joint by the square of the time for which it slips.
-    this.freedoms = coordinates.map(({ index, friction }) => {
-      const share = friction > 0 ? scratch.slipSeconds[index] / (endSeconds - this.step.startSeconds) : 1;
+    this.freedoms = coordinates.map(({ sticking }) => {
+      const share = sticking ? soloFlight.lane.get(sticking.slipSeconds) / (endSeconds - this.step.startSeconds) : 1;
       return Math.min(1, Math.max(LEAST_FREEDOM, share * share));
     });
   }
@@ -85,9 +86,9 @@ export class GeneralAssembly implements Assembly {
 
   requireStillServoAbove(slot: number): void {
     const { root } = this.coordinateIn(slot);
-    if (!root.isServo) return;
-    this.step.poseAtStart(root.index, root.index + 1);
-    if (this.bodies.velocity[root.slot] !== 0 || root.hertz !== 0 || (root.acceleration !== 0 && !isHalted(root)))
+    if (!(root instanceof Servo)) return;
+    const [position, velocity] = [this.bodies.angle[root.slot], this.bodies.velocity[root.slot]];
+    if (velocity !== 0 || root.frequency !== 0 || (root.input !== 0 && !root.isHalted(position, velocity)))
       throw crushError(this.bodies, root);
   }
 
@@ -99,6 +100,10 @@ export class GeneralAssembly implements Assembly {
 
   motionAt(slot: number, atSeconds: number, out: Motion): Motion {
     return this.kinematics.motionAt(this.coordinateIn(slot), atSeconds, out);
+  }
+
+  reversalSeconds(slot: number): number[] {
+    return this.step.reversalSeconds(this.coordinateIn(slot));
   }
 
   bound(slot: number, out: StepBounds): StepBounds {
@@ -119,9 +124,9 @@ export class GeneralAssembly implements Assembly {
     const roots = new Set<Coordinate>();
     for (const slot of pushes.keys()) if (this.owns(slot)) roots.add(this.coordinateIn(slot).root);
     for (const root of roots) {
-      this.respond(root, ({ slot }) => pushes.get(slot) ?? 0, push);
-      for (let index = root.isServo ? root.index + 1 : root.index; index < root.end; index++)
-        out.set(coordinates[index].slot, scratch.solution[index]);
+      const changes = this.respond(root, ({ slot }) => pushes.get(slot) ?? 0, push);
+      for (let at = Number(root.isPrescribed); at < changes.length; at++)
+        out.set(coordinates[root.index + at].slot, changes[at]);
     }
   }
 
@@ -131,7 +136,7 @@ export class GeneralAssembly implements Assembly {
       if (!this.owns(slot)) continue;
       const { root, moment } = this.coordinateIn(slot);
       velocity[slot] += change * scale;
-      if (!root.isServo) continue;
+      if (!root.isPrescribed) continue;
       const { pivotSpeedX, pivotSpeedY } = this.kinematics.tipAt(root, this.step.startSeconds, motion);
       ledger.servoWork += moment * change * scale * (pivotSpeedX * cos[slot] + pivotSpeedY * sin[slot]);
     }
@@ -142,11 +147,11 @@ export class GeneralAssembly implements Assembly {
     const servo = this.coordinateIn(slot);
     const change = velocity - bodies.velocity[slot];
     const { pivotSpeedX, pivotSpeedY } = kinematics.tipAt(servo, step.startSeconds, motion);
-    this.respond(servo, ({ index, moment }) => -moment * scratch.cos[index] * change, 'impulse');
+    const gains = this.respond(servo, ({ slot: link, moment }) => -moment * bodies.cos[link] * change, 'impulse');
     let impulseX = servo.mass * change;
     let impulseY = 0;
     for (const link of this.structure.coordinates.slice(servo.index + 1, servo.end)) {
-      const gain = scratch.solution[link.index];
+      const gain = gains[link.index - servo.index];
       bodies.velocity[link.slot] += gain;
       impulseX += link.moment * gain * bodies.cos[link.slot];
       impulseY += link.moment * gain * bodies.sin[link.slot];
@@ -157,9 +162,9 @@ export class GeneralAssembly implements Assembly {
 
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean {
     const { bodies } = this;
-    const { isServo, acceleration, minPosition, maxPosition } = this.coordinateIn(slot);
-    if (!isServo || (way * bodies.velocity[slot] <= 0 && way * acceleration <= 0)) return false;
-    const stop = way > 0 ? maxPosition : minPosition;
+    const servo = this.coordinateIn(slot);
+    if (!(servo instanceof Servo) || (way * bodies.velocity[slot] <= 0 && way * servo.input <= 0)) return false;
+    const stop = way > 0 ? servo.maxPosition : servo.minPosition;
     if (Math.abs(bodies.angle[slot] - stop) <= AT_STOP_CM) bodies.setAngle(slot, stop);
     this.jolt(slot, 0, ledger);
     return true;
@@ -169,7 +174,7 @@ export class GeneralAssembly implements Assembly {
     const { velocity, cos } = this.bodies;
     const { coordinates } = this.structure;
     return coordinates
-      .filter(({ slot, isCart, isServo }) => isCart && !isServo && velocity[slot] !== 0)
+      .filter(({ slot, isAngle, isPrescribed }) => !isAngle && !isPrescribed && velocity[slot] !== 0)
       .map(({ slot: carriage, index, end, mass }) => {
         const links = coordinates.slice(index + 1, end);
         const ofLinks = links.reduce((sum, { slot, moment }) => sum + moment * velocity[slot] * cos[slot], 0);
@@ -188,11 +193,11 @@ export class GeneralAssembly implements Assembly {
   pace(_slot: number, withinSeconds: number): number {
     const { velocity } = this.bodies;
     let fastest = 0;
-    for (const { slot, isCart, force, drive, inertia, ownInertia, drag } of this.structure.coordinates) {
-      if (isCart) continue;
-      const acceleration = (Math.abs(force) + Math.abs(drive)) / inertia;
+    for (const { slot, isAngle, input, swingingForce, inertia, drag } of this.structure.coordinates) {
+      if (!isAngle) continue;
+      const acceleration = (Math.abs(input) + swingingForce) / inertia;
       const speed = Math.abs(velocity[slot]) + acceleration * withinSeconds;
-      fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + (drag / ownInertia) * speed);
+      fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + drag * speed);
     }
     return this.structure.pace + fastest;
   }
@@ -229,22 +234,18 @@ export class GeneralAssembly implements Assembly {
     return this.bodies.assemblyOf(slot) === this;
   }
 
-  /** Leaves in the scratch's solution what the pushes do to one tree, at the start of the step. */
-  private respond(root: Coordinate, pushOn: (each: Coordinate) => number, push: Push): void {
-    const { coordinates } = this.structure;
-    this.step.poseAtStart(root.index, root.end);
-    for (let index = root.index; index < root.end; index++) {
-      scratch.freedom[index] = this.freedomOf(coordinates[index], push);
-      scratch.residual[index] = pushOn(coordinates[index]);
-    }
-    factorise(coordinates, root.index, root.end);
-    solve(coordinates, root.index, root.end);
+  /** What the pushes do to one tree, by coordinate from its root on. */
+  private respond(root: Coordinate, pushOn: (each: Coordinate) => number, push: Push): number[] {
+    const changes = this.structure.coordinates.slice(root.index, root.end).map(pushOn);
+    this.massMatrix ??= new MassMatrix(this.bodies, this.structure);
+    this.massMatrix.respond(root, changes, (joint) => this.freedomOf(joint, push));
+    return changes;
   }
 
-  /** In the scratch's pose. */
-  private freedomOf(joint: Coordinate, push: Push): number {
-    if (joint.isServo) return 0;
-    if (push === 'force') return this.freedoms?.[joint.index] ?? 1;
-    return push === 'remainder' && joint.friction > 0 && atJoint(scratch.velocity, joint) === 0 ? 0 : 1;
+  /** Of a joint that can stick. */
+  private freedomOf({ index, slot, parent }: Coordinate, push: Push): number {
+    if (push === 'force') return this.freedoms?.[index] ?? 1;
+    const { velocity } = this.bodies;
+    return push === 'remainder' && velocity[slot] === (parent ? velocity[parent.slot] : 0) ? 0 : 1;
   }
 }

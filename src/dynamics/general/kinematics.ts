@@ -3,11 +3,10 @@ import type { Bodies } from '../bodies.js';
 import type { Energies } from '../ledger.js';
 import type { BySlot, StepBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../motion.js';
-import { potentialEnergy } from '../simple/energy.js';
+import type { Coordinate } from '../../parts/coordinates/coordinate.js';
+import type { Pose } from '../../parts/part.js';
 import type { Step } from './flight/step.js';
-import { LEAST_SQUARED_LENGTH } from './series/springs.js';
-import { angularFrequencyOf, phaseAt } from './series/waves.js';
-import type { Coordinate, SpringEnd, Structure } from './structure.js';
+import type { Structure } from './structure.js';
 
 const own = new Motion();
 const above = new Motion();
@@ -23,34 +22,20 @@ export class Kinematics {
     if (coordinate.holder) this.tipAt(coordinate.holder, atSeconds, out);
     else out.pivotX = out.pivotY = out.pivotSpeedX = out.pivotSpeedY = 0;
     this.step.read(coordinate, atSeconds, out);
-    out.pivotX += coordinate.isCart ? out.angle : coordinate.pivotX;
+    out.pivotX += coordinate.isAngle ? coordinate.pivotX : out.angle;
     out.pivotY += coordinate.pivotY;
     return out;
   }
 
   /** Sets the pivot in `out` to that of what hangs from the coordinate: a link's bob, or a cart's displacement. */
   tipAt(coordinate: Coordinate, atSeconds: number, out: Motion): Motion {
-    const { length, shakeX, shakeY } = coordinate;
-    this.motionAt(coordinate, atSeconds, out);
-    out.pivotX += length * out.sin;
-    out.pivotSpeedX += length * out.cos * out.velocity;
-    if (!coordinate.isCart) {
-      out.pivotY -= length * out.cos;
-      out.pivotSpeedY += length * out.sin * out.velocity;
-    } else if (coordinate.hasWave) {
-      const { sin, cos } = phaseAt(coordinate, this.bodies.tick, atSeconds);
-      const rate = angularFrequencyOf(coordinate) * cos;
-      out.pivotX += shakeX * sin;
-      out.pivotY += shakeY * sin;
-      out.pivotSpeedX += shakeX * rate;
-      out.pivotSpeedY += shakeY * rate;
-    }
+    coordinate.moveToTip(this.motionAt(coordinate, atSeconds, out), this.bodies.tick, atSeconds);
     return out;
   }
 
   addPivotLevers({ holder }: Coordinate, atSeconds: number, x: number, y: number, levers: BySlot): number {
     for (let next = holder; next; next = next.holder) {
-      if (next.isServo) {
+      if (next.isPrescribed) {
         const { pivotSpeedX, pivotSpeedY } = this.tipAt(next, atSeconds, above);
         return x * pivotSpeedX + y * pivotSpeedY;
       }
@@ -67,17 +52,17 @@ export class Kinematics {
     out.pivotSpeed = out.pivotAcceleration = out.damping = 0;
     for (let next: Coordinate | undefined = coordinate; next; next = next.holder) {
       const speed = hasLength ? bodies.topSpeed[next.slot] : Math.abs(bodies.velocity[next.slot]);
-      const acceleration = (hasLength ? bodies.topAcceleration[next.slot] : 0) + (next.isCart ? 0 : speed * speed);
+      const acceleration = (hasLength ? bodies.topAcceleration[next.slot] : 0) + (next.isAngle ? speed * speed : 0);
       if (next === coordinate) {
         out.velocity = speed;
         out.acceleration = acceleration;
         continue;
       }
-      const frequency = Math.abs(angularFrequencyOf(next));
-      const shakeSpeed = (Math.abs(next.shakeX) + Math.abs(next.shakeY)) * frequency;
+      const { frequency } = next;
+      const shakeSpeed = next.shakeCm * frequency;
       out.pivotSpeed += next.length * speed + shakeSpeed;
       out.pivotAcceleration += next.length * acceleration + shakeSpeed * frequency;
-      if (!next.isCart) pace += speed;
+      if (next.isAngle) pace += speed;
     }
     out.stiffness = pace * pace;
     return out;
@@ -101,38 +86,12 @@ export class Kinematics {
     return out;
   }
 
-  /** Potential energy counts from everything hanging straight down, unshaken. */
   addEnergies(atSeconds: number, out: Energies): void {
-    const { coordinates, springs } = this.structure;
-    for (const coordinate of coordinates) {
-      const { ownMass, ownMoment, ownInertia } = coordinate;
-      if (coordinate.isCart) {
-        const { velocity, pivotY } = this.tipAt(coordinate, atSeconds, own);
-        out.kinetic += 0.5 * ownMass * velocity * velocity;
-        out.potential += coordinate.weight * pivotY;
-        continue;
-      }
-      const { velocity, sin, cos, pivotSpeedX: x, pivotSpeedY: y } = this.motionAt(coordinate, atSeconds, own);
-      out.kinetic +=
-        0.5 * (ownMass * (x * x + y * y) + ownInertia * velocity * velocity) +
-        ownMoment * (x * cos + y * sin) * velocity;
-      out.potential += potentialEnergy(coordinate.weightMoment, 1, sin, cos);
-    }
-    for (const { from, to, anchorX, anchorY, stiffness, restLength } of springs) {
-      const start = this.endAt(from, atSeconds, own);
-      const end = to && this.endAt(to, atSeconds, above);
-      const x = (end?.pivotX ?? anchorX) - start.pivotX;
-      const y = (end?.pivotY ?? anchorY) - start.pivotY;
-      const extension = Math.sqrt(x * x + y * y + LEAST_SQUARED_LENGTH) - restLength;
-      out.spring += 0.5 * stiffness * extension * extension;
-    }
-  }
-
-  /** Sets the pivot in `out` to where the spring is tied. */
-  private endAt({ link, reach }: SpringEnd, atSeconds: number, out: Motion): Motion {
-    this.motionAt(link, atSeconds, out);
-    out.pivotX += reach * out.sin;
-    out.pivotY -= reach * out.cos;
-    return out;
+    const { coordinates, parts } = this.structure;
+    const pose: Pose = {
+      motionOf: (index, motion) => this.motionAt(coordinates[index], atSeconds, motion),
+      tipOf: (index, motion) => this.tipAt(coordinates[index], atSeconds, motion),
+    };
+    for (const part of parts) part.addEnergy?.(pose, out);
   }
 }

@@ -1,58 +1,84 @@
-// M·a = r at the scratch's pose. Two coordinates are coupled only if one hangs from the other, by
-//   Mᵢⱼ = momentᵢ·lengthⱼ·cos(θᵢ − θⱼ)
-// so eliminating from the leaves fills nothing in, and a row needs an entry only for each ancestor, kept by depth.
-//
-// A joint's `freedom` is 1 if it turns and 0 if it is locked, as a stuck joint and a servo are. A locked joint's row is
-// added to its parent's instead of being eliminated. A freedom in between is a joint with inertia added to it.
-import { scratch } from './scratch.js';
-import type { Coordinate } from './structure.js';
+// What a push does to a mechanism at the start of its step. The factors of its mass matrix are those of
+// equations/elimination.ts, and are kept for as long as the pose and the joints' freedoms stay the same.
+import { PORT, type Coordinate } from '../../parts/coordinates/coordinate.js';
+import { Lane } from '../../series/lane.js';
+import type { Program } from '../../series/programs/program.js';
+import type { Bodies } from '../bodies.js';
+import { factorPrograms } from './equations/programs.js';
+import type { Structure } from './structure.js';
 
-/** For the whole trees from one index up to another. */
-export function factorise(coordinates: readonly Coordinate[], from: number, to: number): void {
-  const { sin, cos, rows, factors, inverse, freedom } = scratch;
-  for (let index = from; index < to; index++) {
-    const { rowAt, depth, inertia, moment, holder } = coordinates[index];
-    rows[rowAt + depth] = inertia;
-    for (let above = holder; above; above = above.holder)
-      rows[rowAt + above.depth] =
-        moment * above.length * (cos[index] * cos[above.index] + sin[index] * sin[above.index]);
-  }
-  for (let index = to - 1; index >= from; index--) {
-    const { rowAt, depth, holder, parent } = coordinates[index];
-    inverse[index] = freedom[index] === 0 ? 0 : freedom[index] / rows[rowAt + depth];
-    for (let above = holder; above; above = above.holder) {
-      const factor = (factors[rowAt + above.depth] = rows[rowAt + above.depth] * inverse[index]);
-      for (let column = 0; column <= above.depth; column++) rows[above.rowAt + column] -= factor * rows[rowAt + column];
+const lane = new Lane();
+
+export class MassMatrix {
+  private readonly program: Program;
+  /** By coordinate: where its row begins among the factors, and the position and the freedom that they are for. */
+  private readonly rowStarts: number[] = [];
+  private readonly positions: Float64Array;
+  private readonly freedoms: Float64Array;
+  private readonly factors: Float64Array;
+
+  constructor(
+    private readonly bodies: Bodies,
+    private readonly structure: Structure,
+  ) {
+    const { coordinates } = structure;
+    this.program = factorPrograms.of(structure).program;
+    let entryCount = 0;
+    for (const { depth } of coordinates) {
+      this.rowStarts.push(entryCount);
+      entryCount += depth + 1;
     }
-    const locked = 1 - freedom[index];
-    if (locked === 0 || !parent) continue;
-    factors[rowAt + parent.depth] -= locked;
-    for (let column = 0; column <= parent.depth; column++) rows[parent.rowAt + column] += locked * rows[rowAt + column];
-    rows[parent.rowAt + parent.depth] += locked * (rows[rowAt + parent.depth] + rows[rowAt + depth]);
+    this.factors = new Float64Array(entryCount);
+    this.positions = new Float64Array(coordinates.length).fill(NaN);
+    this.freedoms = new Float64Array(coordinates.length);
   }
-}
 
-/** From `residual`, which is left reduced, into `solution`. */
-export function solve(coordinates: readonly Coordinate[], from: number, to: number): void {
-  const { factors, inverse, residual, solution } = scratch;
-  for (let index = to - 1; index >= from; index--) {
-    const { rowAt, holder } = coordinates[index];
-    for (let above = holder; above; above = above.holder)
-      residual[above.index] -= factors[rowAt + above.depth] * residual[index];
+  /** Turns the pushes on one tree, by coordinate from its root on, into the changes of speed. Springs pass on none. */
+  respond(root: Coordinate, pushes: number[], freedomOf: (joint: Coordinate) => number): void {
+    const { rowStarts, factors } = this;
+    const { coordinates } = this.structure;
+    const { index: first, end } = root;
+    if (!this.isCurrent(root, freedomOf)) this.factorise(freedomOf);
+    for (let index = end - 1; index >= first; index--) {
+      const [rowAt, push] = [rowStarts[index], pushes[index - first]];
+      if (push === 0) continue;
+      for (let above = coordinates[index].holder; above; above = above.holder)
+        pushes[above.index - first] -= factors[rowAt + above.depth] * push;
+    }
+    for (let index = first; index < end; index++) {
+      const { depth, holder } = coordinates[index];
+      const rowAt = rowStarts[index];
+      let change = pushes[index - first] * factors[rowAt + depth];
+      for (let above = holder; above; above = above.holder)
+        change -= factors[rowAt + above.depth] * pushes[above.index - first];
+      pushes[index - first] = change;
+    }
   }
-  for (let index = from; index < to; index++) {
-    const { rowAt, holder } = coordinates[index];
-    let value = residual[index] * inverse[index];
-    for (let above = holder; above; above = above.holder) value -= factors[rowAt + above.depth] * solution[above.index];
-    solution[index] = value;
-  }
-}
 
-/** After `solve`: the force at a locked joint that keeps it so. */
-export function holdingForce(joint: Coordinate): number {
-  const { rows, residual, solution } = scratch;
-  let force = -residual[joint.index];
-  for (let above: Coordinate | undefined = joint; above; above = above.holder)
-    force += rows[joint.rowAt + above.depth] * solution[above.index];
-  return force;
+  private isCurrent({ index: first, end }: Coordinate, freedomOf: (joint: Coordinate) => number): boolean {
+    const { angle } = this.bodies;
+    for (let index = first; index < end; index++) {
+      const joint = this.structure.coordinates[index];
+      if (angle[joint.slot] !== this.positions[index] || (joint.sticking && freedomOf(joint) !== this.freedoms[index]))
+        return false;
+    }
+    return true;
+  }
+
+  private factorise(freedomOf: (joint: Coordinate) => number): void {
+    const { factors } = this;
+    const { angle, sin, cos } = this.bodies;
+    const { coordinates, ports } = this.structure;
+    const workspace = this.program.workspace(1);
+    lane.enter(workspace, 0, ports.inputs);
+    for (const joint of coordinates) {
+      const { index, slot, firstPort, sticking } = joint;
+      lane.set(firstPort + PORT.position, (this.positions[index] = angle[slot]));
+      lane.set(firstPort + PORT.sin, sin[slot]);
+      lane.set(firstPort + PORT.cos, cos[slot]);
+      if (sticking) lane.set(sticking.freedom, (this.freedoms[index] = freedomOf(joint)));
+    }
+    workspace.run(1);
+    for (let at = 0; at < factors.length; at++) factors[at] = lane.get(ports.inputs.length + at);
+  }
 }

@@ -1,174 +1,111 @@
-// What does not change while a mechanism flies, in cm, kg and s: a forest of coordinates, and the springs across it.
-//
-// A link carries everything below it at its bob. Folding that into its inertia and its moments here leaves the equations
-// with one constant of each kind for each link, however deep the tree.
+// A mechanism's parts, built from the bodies' fields: what does not change while it flies.
+import { Cart } from '../../parts/coordinates/cart.js';
+import {
+  PORT,
+  PORTS_PER_COORDINATE,
+  type Coordinate,
+  type Given,
+  type Seat,
+} from '../../parts/coordinates/coordinate.js';
+import { Link } from '../../parts/coordinates/link.js';
+import { Servo } from '../../parts/coordinates/servo.js';
+import type { JointForceKind } from '../../parts/forces/joint-force.js';
+import { Spring } from '../../parts/forces/spring.js';
+import { JOINT_FORCES } from '../../parts/joint-forces.js';
+import type { Guard, Part } from '../../parts/part.js';
+import { Ports } from '../../series/lane.js';
 import type { Bodies } from '../bodies.js';
-import type { Part } from '../mechanism.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../units.js';
-import { scratch, STRIDE } from './scratch.js';
+import type { PartRecord } from '../mechanism.js';
 
-export const isServo = ({ slide, fields }: Part): boolean => slide !== undefined && !('mass' in fields);
+/** Every program's first inputs: the time that a piece should cover, and the mechanism's pace. The coordinates' follow. */
+export const SECONDS_PORT = 0;
+export const PACE_PORT = 1;
+export const firstPortOf = (index: number): number => PACE_PORT + 1 + PORTS_PER_COORDINATE * index;
 
-/** A link's angle, or a cart's position. A cart counts as a link of length 1 that always moves along x. */
-export class Coordinate {
-  /** Where its series begin in the scratch. */
-  readonly at: number;
-  readonly depth: number;
-  /** The other side of its joint: `holder`, unless that is a cart. */
-  readonly parent: Coordinate | undefined;
-  readonly root: Coordinate;
-  /** The index after its last descendant's. */
-  end = 0;
-  /** Where its row of the mass matrix begins. */
-  rowAt = 0;
-  isServo = false;
-  length = 1;
-  pivotX = 0;
-  pivotY = 0;
+const NONE: readonly never[] = [];
+const KINDS: readonly JointForceKind[] = JOINT_FORCES;
 
-  /** Of this body alone; the moments are about its pivot. */
-  ownMass = 0;
-  ownMoment = 0;
-  ownInertia = 0;
-  /** With all that hangs from it. A cart's inertia is that mass. */
-  mass = 0;
-  weight = 0;
-  moment = 0;
-  weightMoment = 0;
-  inertia = 0;
+export const isServo = ({ slide, fields }: PartRecord): boolean => slide !== undefined && !('mass' in fields);
 
-  /** A constant torque at the joint, or force on the cart. */
-  force = 0;
-  /** That, less the reactions of its children's. */
-  netForce = 0;
-  /** The force for a unit of the joint's speed, and for its square. */
-  damping = 0;
-  drag = 0;
-  friction = 0;
-
-  /** The amplitudes of its one sine wave, which is a link's drive or a servo's shake. */
-  drive = 0;
-  shakeX = 0;
-  shakeY = 0;
-  hasWave = false;
-  hertz = 0;
-  phase = 0;
-  acceleration = 0;
-  minPosition = -Infinity;
-  maxPosition = Infinity;
-
-  constructor(
-    readonly slot: number,
-    readonly index: number,
-    readonly isCart: boolean,
-    /** What it hangs from. */
-    readonly holder: Coordinate | undefined,
-  ) {
-    this.at = index * STRIDE;
-    this.depth = holder ? holder.depth + 1 : 0;
-    this.parent = holder?.isCart ? undefined : holder;
-    this.root = holder?.root ?? this;
-  }
+function givenIn(fields: Partial<PartRecord['fields']>): Given {
+  return (name) => fields[name] ?? 0;
 }
 
-export interface SpringEnd {
-  link: Coordinate;
-  /** From the link's pivot. */
-  reach: number;
+export function givenOf(bodies: Bodies, slot: number): Given {
+  const cart = bodies.cartIn(slot);
+  return cart ? givenIn(cart.fields) : (name) => (bodies.given as Record<string, Float64Array>)[name][slot];
 }
 
-export interface Spring {
-  id: string;
-  /** Where its series begin in the scratch. */
-  at: number;
-  from: SpringEnd;
-  /** Nothing for an anchor. */
-  to: SpringEnd | undefined;
-  anchorX: number;
-  anchorY: number;
-  stiffness: number;
-  damping: number;
-  restLength: number;
-}
+/** The same array for none, since most mechanisms have none and there may be many. */
+const orNone = <Item>(items: Item[]): readonly Item[] => (items.length > 0 ? items : NONE);
 
 export class Structure {
+  readonly ports = new Ports();
   /** Each is followed by its descendants. */
   readonly coordinates: Coordinate[] = [];
-  readonly springs: Spring[] = [];
-  /** Those whose force changes its law when their speed changes sign. */
-  readonly rough: readonly Coordinate[];
-  readonly hasFriction: boolean;
-  readonly hasServo: boolean;
-  readonly hasWaves: boolean;
+  /** The coordinates, then the forces at each one's joint, and then the springs. */
+  readonly parts: readonly Part[];
+  readonly springs: readonly Spring[];
+  /** Those that a flight calls on. */
+  readonly beginningParts: readonly Part[];
+  readonly limitingParts: readonly Part[];
+  readonly guards: readonly Guard[];
   /** 1/s: about the fastest of its small swings, decays and waves. */
   readonly pace: number;
-  /** Of the mass matrix. */
-  readonly entryCount: number;
-  private readonly isIdealButForForces: boolean;
-  private forcedCount: number;
+  readonly paceWithoutSprings: number;
+  /** What a term costs: one for each entry of the mass matrix, and two for each spring. */
+  readonly size: number;
+  /** The joint of each force, in order. */
+  private forcedJoints = '';
 
   /** Also notes in `bodies.coordinateIndex` where each slot went. */
-  constructor(bodies: Bodies, slots: readonly number[], parts: readonly Part[]) {
-    const { coordinates, springs } = this;
+  constructor(bodies: Bodies, slots: readonly number[], records: readonly PartRecord[]) {
+    const { coordinates, ports } = this;
+    ports.inputs.push(NaN, NaN);
     this.plantTrees(bodies, slots);
-    let entryCount = 0;
+    for (const coordinate of coordinates.toReversed()) coordinate.gatherDescendants();
+    const parts: Part[] = [...coordinates];
     for (const coordinate of coordinates) {
+      const given = givenOf(bodies, coordinate.slot);
       bodies.coordinateIndex[coordinate.slot] = coordinate.index;
-      coordinate.rowAt = entryCount;
-      entryCount += coordinate.depth + 1;
-      if (!coordinate.isCart) readLink(bodies, coordinate);
+      coordinate.takePorts(ports);
+      ports.inputs[coordinate.firstPort + PORT.input] = coordinate.input;
+      if (coordinate.isPrescribed) continue;
+      for (const Kind of KINDS) {
+        if (given(Kind.presence) === 0) continue;
+        parts.push(new Kind(coordinate, given, ports));
+        this.forcedJoints += ` ${coordinate.index}`;
+      }
     }
-    for (const part of parts) {
-      const carriage = part.slide && bodies.carriageOf(part.id);
-      if (carriage === undefined) springs.push(this.springOf(bodies, part));
-      else readCart(part, coordinates[bodies.coordinateIndex[carriage]]);
-    }
-    for (let index = coordinates.length - 1; index >= 0; index--) gatherDescendants(coordinates[index]);
-
-    this.entryCount = entryCount;
-    this.rough = coordinates.filter(({ friction, drag }) => friction > 0 || drag > 0);
-    this.hasFriction = this.rough.some(({ friction }) => friction > 0);
-    this.hasServo = coordinates.some(({ isServo }) => isServo);
-    this.hasWaves = coordinates.some(({ hasWave }) => hasWave);
-    this.forcedCount = coordinates.filter(({ force }) => force !== 0).length;
-    this.isIdealButForForces =
-      !(this.hasServo || this.hasWaves || this.rough.length > 0) &&
-      coordinates.every(({ damping }) => damping === 0) &&
-      springs.every(({ damping }) => damping === 0);
-    this.pace = paceOf(coordinates, springs);
-    scratch.makeRoom(coordinates.length, springs.length, entryCount);
+    const topPace = (): number => coordinates.reduce((fastest, { pace }) => Math.max(fastest, pace), 0);
+    this.paceWithoutSprings = topPace();
+    const linkOf = (pendulum: number): Coordinate =>
+      coordinates[bodies.coordinateIndex[bodies.slotOf(pendulum) ?? NaN]];
+    this.springs = orNone(
+      records.flatMap(({ id, slide, pendulums, fields }) =>
+        slide ? [] : new Spring(id, pendulums.map(linkOf), givenIn(fields), ports),
+      ),
+    );
+    this.parts = parts.concat(this.springs);
+    this.pace = ports.inputs[PACE_PORT] = topPace();
+    this.beginningParts = orNone(this.parts.filter((part) => part.beginPiece !== undefined));
+    this.limitingParts = orNone(this.parts.filter((part) => part.trustedSeconds !== undefined));
+    this.guards = orNone(this.parts.flatMap(({ guard }) => guard ?? []));
+    this.size = coordinates.reduce((count, { depth }) => count + depth + 1, 2 * this.springs.length);
   }
 
-  /** Nothing but gravity and springs without damping acts, so a free flight has nothing to book. */
-  get isIdeal(): boolean {
-    return this.isIdealButForForces && this.forcedCount === 0;
+  /** Mechanisms that agree in this share their programs. */
+  topology(): string {
+    return this.parts.map(({ topology }) => topology).join() + this.forcedJoints;
   }
 
   /** A link's torque, a cart's force or a servo's acceleration, in SI units. It leaves what building afresh would. */
   setInput(coordinate: Coordinate, input: number): void {
-    if (coordinate.isServo) {
-      coordinate.acceleration = CM_PER_METRE * input;
-      return;
-    }
-    const force = (coordinate.isCart ? CM_PER_METRE : CORE_UNITS_PER_JOULE) * input;
-    this.forcedCount += Number(force !== 0) - Number(coordinate.force !== 0);
-    coordinate.force = force;
-    this.sumForcesOn(coordinate);
-    if (coordinate.parent) this.sumForcesOn(coordinate.parent);
-  }
-
-  /** In the order of `gatherDescendants`, which the rounding depends on. */
-  private sumForcesOn(coordinate: Coordinate): void {
-    let reactions = 0;
-    for (let index = coordinate.end - 1; index > coordinate.index; index--) {
-      const { parent, force } = this.coordinates[index];
-      if (parent === coordinate) reactions -= force;
-    }
-    coordinate.netForce = reactions + coordinate.force;
+    coordinate.input = this.ports.inputs[coordinate.firstPort + PORT.input] = coordinate.forceUnit * input;
   }
 
   private plantTrees(bodies: Bodies, slots: readonly number[]): void {
-    const { coordinates } = this;
+    const { coordinates, ports } = this;
     const hangingFrom = new Map<number | undefined, number[]>();
     for (const slot of slots) {
       const holder = bodies.holderOf(slot);
@@ -178,7 +115,7 @@ export class Structure {
     }
     const plantBelow = (holder?: Coordinate): void => {
       for (const slot of hangingFrom.get(holder?.slot) ?? []) {
-        const coordinate = new Coordinate(slot, coordinates.length, bodies.rails.has(slot), holder);
+        const coordinate = coordinateOf(bodies, { slot, index: coordinates.length, holder, ports });
         coordinates.push(coordinate);
         plantBelow(coordinate);
         coordinate.end = coordinates.length;
@@ -187,89 +124,12 @@ export class Structure {
     plantBelow();
     if (coordinates.length < slots.length) throw new Error('the pendulums hang from each other in a cycle');
   }
-
-  private springOf(bodies: Bodies, { id, pendulums, fields }: Part): Spring {
-    const { stiffness = 0, damping = 0, restLength = 0, offset = 0, anchorX = 0, anchorY = 0 } = optional(fields);
-    const ends = pendulums.map((pendulum) => {
-      const link = this.coordinates[bodies.coordinateIndex[bodies.slotOf(pendulum) ?? NaN]];
-      return { link, reach: link.length - offset };
-    });
-    const at = this.springs.length * STRIDE;
-    return { id, at, from: ends[0], to: ends.at(1), anchorX, anchorY, stiffness, damping, restLength };
-  }
 }
 
-const optional = (fields: Part['fields']): Partial<Part['fields']> => fields;
-
-function readLink({ given }: Bodies, link: Coordinate): void {
-  const { slot } = link;
-  const [length, mass, rodMass] = [given.length[slot], given.mass[slot], given.rodMass[slot]];
-  const [massOffset, gravity] = [given.massOffset[slot], CM_PER_METRE * given.gravity[slot]];
-  link.length = length;
-  if (!link.parent) {
-    link.pivotX = given.pivotX[slot];
-    link.pivotY = given.pivotY[slot];
-  }
-  link.ownMass = mass + rodMass;
-  link.ownMoment = mass * (length - massOffset) + (rodMass * length) / 2;
-  link.ownInertia = ownInertiaOf({ length, mass, rodMass, massOffset, inertia: given.inertia[slot] });
-  link.weight = gravity * link.ownMass;
-  link.weightMoment = gravity * link.ownMoment;
-  link.force = CORE_UNITS_PER_JOULE * given.torque[slot];
-  link.damping = given.damping[slot] * link.ownInertia;
-  link.drag = given.drag[slot] * link.ownInertia;
-  link.friction = CORE_UNITS_PER_JOULE * given.friction[slot];
-  link.drive = CORE_UNITS_PER_JOULE * given.driveTorque[slot];
-  link.hasWave = link.drive !== 0;
-  link.hertz = link.hasWave ? given.driveFrequency[slot] : 0;
-  link.phase = given.drivePhase[slot];
-}
-
-function readCart(part: Part, cart: Coordinate): void {
-  const fields = optional(part.fields);
-  cart.isServo = isServo(part);
-  if (cart.isServo) {
-    cart.acceleration = CM_PER_METRE * (fields.acceleration ?? 0);
-    cart.shakeX = fields.shakeX ?? 0;
-    cart.shakeY = fields.shakeY ?? 0;
-    cart.hasWave = cart.shakeX !== 0 || cart.shakeY !== 0;
-    cart.hertz = cart.hasWave ? (fields.shakeFrequency ?? 0) : 0;
-    cart.phase = fields.shakePhase ?? 0;
-    cart.minPosition = part.slide?.minPosition ?? -Infinity;
-    cart.maxPosition = part.slide?.maxPosition ?? Infinity;
-    return;
-  }
-  cart.ownMass = cart.ownInertia = fields.mass ?? 0;
-  cart.force = CM_PER_METRE * (fields.force ?? 0);
-  cart.damping = (fields.damping ?? 0) * cart.ownMass;
-  cart.friction = CM_PER_METRE * (fields.friction ?? 0);
-}
-
-/** Its descendants have had their turn, and have left their mass in its `mass`. */
-function gatherDescendants(coordinate: Coordinate): void {
-  const { length, holder, parent, mass: carriedMass } = coordinate;
-  coordinate.inertia = coordinate.ownInertia + carriedMass * length * length;
-  coordinate.moment = coordinate.ownMoment + carriedMass * length;
-  coordinate.mass += coordinate.ownMass;
-  coordinate.netForce += coordinate.force;
-  if (parent) parent.netForce -= coordinate.force;
-  if (!holder) return;
-  holder.mass += coordinate.mass;
-  holder.weight += coordinate.weight;
-  holder.weightMoment += coordinate.weight * holder.length;
-}
-
-export function paceOf(coordinates: readonly Coordinate[], springs: readonly Spring[]): number {
-  const stiffnesses = coordinates.map((each) => (each.isCart ? 0 : Math.abs(each.weightMoment)));
-  const dampings = coordinates.map(({ damping }) => damping);
-  for (const { from, to, stiffness, damping } of springs) {
-    for (const { link, reach } of to ? [from, to] : [from]) {
-      stiffnesses[link.index] += stiffness * reach * reach;
-      dampings[link.index] += damping * reach * reach;
-    }
-  }
-  return coordinates.reduce((fastest, { index, inertia, hertz, isServo }) => {
-    const ownPace = isServo ? 0 : Math.sqrt(stiffnesses[index] / inertia) + dampings[index] / inertia;
-    return Math.max(fastest, ownPace, 2 * Math.PI * Math.abs(hertz));
-  }, 0);
+function coordinateOf(bodies: Bodies, seat: Seat): Coordinate {
+  const [cart, given] = [bodies.cartIn(seat.slot), givenOf(bodies, seat.slot)];
+  if (!cart) return new Link(seat, given);
+  return isServo(cart)
+    ? new Servo(seat, given, cart.slide?.minPosition, cart.slide?.maxPosition)
+    : new Cart(seat, given);
 }

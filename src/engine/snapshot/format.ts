@@ -3,7 +3,7 @@
 import type { PipelineSnapshot } from '../../collision/pipeline.js';
 import type { Mount, Place } from '../../dynamics/bodies.js';
 import type { Ledger } from '../../dynamics/ledger.js';
-import type { Part } from '../../dynamics/mechanism.js';
+import type { PartRecord } from '../../dynamics/mechanism.js';
 import type { PendulumNumber } from '../../model/pendulum-fields.js';
 import type { Obstacle, Scenario } from '../../model/scenario.js';
 import type { Instant } from '../../model/time.js';
@@ -49,7 +49,7 @@ export interface SavedBodies {
   pendulums: SavedPendulums;
   obstacles: SavedObstacle[];
   /** With the places of a slide's carriage and stops. */
-  parts: { part: Part; places: Place[] }[];
+  parts: { part: PartRecord; places: Place[] }[];
   carriages: SavedCoordinates;
   /** `step` is absent for a step of no length. */
   assemblies: { lead: number; step?: number[] }[];

@@ -1,4 +1,5 @@
 import { Bodies } from '../../dynamics/bodies.js';
+import { tryFreeTogether } from '../../dynamics/general/together.js';
 import { Ledger } from '../../dynamics/ledger.js';
 import type { Assembly } from '../../dynamics/mechanism.js';
 import {
@@ -48,32 +49,39 @@ export class AssemblyShard {
   fly(ticks: number, flights: Float64Array): void {
     const { bodies } = this;
     const { tick: firstTick } = bodies;
-    let from = 0;
-    flights.fill(NaN);
-    for (const assembly of this.assemblies.values()) {
-      const start = stateOf(bodies, assembly);
-      this.flyAhead(assembly, firstTick + ticks, flights, from);
+    const assemblies = [...this.assemblies.values()];
+    const starts = assemblies.map((assembly) => stateOf(bodies, assembly));
+    this.flyAhead(assemblies, firstTick + ticks, flights.fill(NaN));
+    assemblies.forEach((assembly, index) => {
       this.windowEnd.push([assembly, stateOf(bodies, assembly)]);
-      setState(bodies, assembly, start);
-      bodies.tick = firstTick;
-      from += assembly.flightSize;
-    }
+      setState(bodies, assembly, starts[index]);
+    });
+    bodies.tick = firstTick;
   }
 
   pendulums(): PendulumState[] {
     return this.bodies.pendulumSlots.map((slot) => pendulumStateAt(this.bodies, slot, 0));
   }
 
-  private flyAhead(assembly: Assembly, endTick: number, flights: Float64Array, from: number): void {
-    const { bodies, doublesPerTick } = this;
+  /** Where one runs away or the window is past its budget, the master flies on, and refuses only if it meets the same. */
+  private flyAhead(assemblies: readonly Assembly[], endTick: number, flights: Float64Array): void {
+    const { bodies } = this;
+    const failed = new Set<Assembly>();
+    let flying = assemblies;
     try {
-      for (let at = from; bodies.tick < endTick; bodies.tick++, at += doublesPerTick) {
-        assembly.planFree();
-        assembly.packFlight(flights, at);
-        assembly.finishTick(unreadLedger);
+      for (let at = 0; bodies.tick < endTick; bodies.tick++) {
+        const failures = tryFreeTogether(flying);
+        for (const [assembly] of failures) failed.add(assembly);
+        if (failures.length > 0) flying = flying.filter((assembly) => !failed.has(assembly));
+        for (const assembly of assemblies) {
+          if (failed.size === 0 || !failed.has(assembly)) {
+            assembly.packFlight(flights, at);
+            assembly.finishTick(unreadLedger);
+          }
+          at += assembly.flightSize;
+        }
       }
     } catch (error) {
-      // It has run away, or the window is past its budget. The master flies on, and refuses only if it meets the same.
       if (!(error instanceof PendulumError)) throw error;
     }
   }

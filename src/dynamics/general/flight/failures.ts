@@ -1,9 +1,10 @@
 // What to tell the user when a mechanism cannot be flown.
 import { refusal, type PendulumError } from '../../../model/errors.js';
+import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
+import type { Lane } from '../../../series/lane.js';
 import type { Bodies } from '../../bodies.js';
 import { Runaway } from '../../runaway.js';
-import { scratch } from '../scratch.js';
-import { paceOf, type Coordinate, type Spring, type Structure } from '../structure.js';
+import type { Structure } from '../structure.js';
 
 export function nameOf({ rails, rank }: Bodies, slot: number): string {
   const rail = rails.get(slot);
@@ -16,20 +17,16 @@ export function crushError(bodies: Bodies, servo: Coordinate): PendulumError {
   );
 }
 
-/** In the scratch's pose, where the flight gave up. The springs are the cause if nothing else is as fast as they are. */
-export function flightError(bodies: Bodies, structure: Structure, fastest: Coordinate): PendulumError {
-  const { coordinates, springs, pace } = structure;
-  if (pace <= Math.max(paceOf(coordinates, []), Math.abs(scratch.velocity[fastest.index])) || springs.length === 0)
+/** From the lane in which the flight gave up. The springs are the cause if nothing else is as fast as they are. */
+export function flightError(
+  bodies: Bodies,
+  { coordinates, springs, pace, paceWithoutSprings }: Structure,
+  lane: Lane,
+): PendulumError {
+  const speedOf = ({ firstPort, isAngle }: Coordinate): number =>
+    isAngle ? Math.abs(lane.get(firstPort + PORT.velocity)) : -1;
+  const fastest = coordinates.reduce((top, next) => (speedOf(next) <= speedOf(top) ? top : next));
+  if (springs.length === 0 || pace <= Math.max(paceWithoutSprings, speedOf(fastest)))
     return new Runaway(nameOf(bodies, fastest.slot));
-  const { id, stiffness, damping } = springs.reduce((top, next) =>
-    paceOfSpring(next) > paceOfSpring(top) ? next : top,
-  );
-  return refusal(
-    `spring ${JSON.stringify(id)}, with stiffness ${stiffness} and damping ${damping}, is too stiff to follow; soften it, or give its pendulums more mass`,
-  );
-}
-
-function paceOfSpring({ from, to, stiffness, damping }: Spring): number {
-  const inverseMass = Math.max(...[from, to ?? from].map(({ link, reach }) => (reach * reach) / link.inertia));
-  return Math.sqrt(stiffness * inverseMass) + damping * inverseMass;
+  return refusal(springs.reduce((top, next) => (next.pace > top.pace ? next : top)).complaint);
 }

@@ -1,149 +1,203 @@
-// Flies the scratch's pose over a step, in pieces. A piece is one Taylor series. It ends with the step, or where the
-// series stops being exact, or at the instant at which a rough joint stops, turns back or breaks loose.
+// Flies a mechanism over a step, in pieces, with its state in one lane of a workspace. A piece is one Taylor series. It
+// ends with the step, or where the series stops being exact, or at the instant at which a guard switches.
 //
 // The pieces depend on where the step ends, and not on how far it is flown. So flying part of a step again, for a cut or
 // a look, retraces it to the bit.
 import { COST, spend } from '../../../model/work.js';
+import { PORT } from '../../../parts/coordinates/coordinate.js';
+import type { Guard } from '../../../parts/part.js';
+import { Lane } from '../../../series/lane.js';
+import { RECIPROCALS } from '../../../series/polynomial.js';
+import type { Workspace } from '../../../series/programs/workspace.js';
+import { MOST_TERMS } from '../../../series/terms.js';
+import type { Bodies } from '../../bodies.js';
+import { LEDGER_TERM_COUNT } from '../../ledger.js';
 import { Motion } from '../../motion.js';
 import { MAX_PACE } from '../../simple/bounds.js';
 import { sinCos } from '../../trig.js';
-import { MOST_TERMS, scratch } from '../scratch.js';
-import type { Expander } from '../series/expanders.js';
-import { RECIPROCALS } from '../series/polynomial.js';
-import { secondsBeforeCollapse } from '../series/springs.js';
-import { isStuck, secondsToSwitch, stopJoints } from '../series/sticking.js';
-import { coveredSeconds } from '../series/truncation.js';
-import { expandWaves } from '../series/waves.js';
-import type { Coordinate, Structure } from '../structure.js';
+import type { FlightProgram } from '../equations/flight-program.js';
+import { firstPortOf, SECONDS_PORT, type Structure } from '../structure.js';
 import type { Path } from './path.js';
-import { addWork, WORK_TERMS } from './work-done.js';
 
 /** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */
 const SHORTEST_PIECE_SECONDS = 1e-15;
 /** In one step, beyond 100 for each coordinate. Motion at MAX_PACE takes fewer. */
 const MOST_PIECES = 50_000;
-/** cm. A servo at rest this near to a stop is at it. */
-export const AT_STOP_CM = 1e-6;
+/** All the guards that are wrong are corrected at once so many times, and then only the first, which cannot cycle. */
+const CORRECTIONS_ALL_AT_ONCE = 8;
 
 const turn = new Motion();
 
-/** There is one, filled in for each use: arguments passed one by one would be boxed on the heap. */
-class Flight {
-  tick = 0;
-  startSeconds = NaN;
+/** What is flown. */
+export interface Flier {
+  readonly bodies: Bodies;
+  readonly structure: Structure;
+  readonly flightProgram: FlightProgram;
+  /** By coordinate. Among thousands of mechanisms, these are in the processor's cache when the parts are not. */
+  readonly slots: readonly number[];
+  readonly restingForces: readonly number[] | undefined;
+  readonly hasWork: boolean;
+}
+
+/** There is one for each lane, filled in for each use: arguments passed one by one would be boxed on the heap. */
+export class Flight {
+  readonly lane = new Lane();
   endSeconds = NaN;
   /** How much of the step to fly. */
   untilSeconds = NaN;
-  /** By coordinate. */
-  restingForces: readonly number[] | undefined;
   /** Gets the pieces, if they are wanted. */
   path: Path | undefined;
-  /** What has been done; see work-done.ts. */
-  readonly work = new Float64Array(WORK_TERMS);
 
-  /** The length of the present piece, and the joint whose switch ends it. */
+  /** So far, by the program's terms. */
+  readonly work = new Float64Array(LEDGER_TERM_COUNT);
+  /** By coordinate: bounds over the flight so far. */
+  topSpeed = new Float64Array(0);
+  topAcceleration = new Float64Array(0);
+  /** It is too fast to follow. */
+  hasFailed = false;
+
+  private atSeconds = NaN;
+  private piecesLeft = 0;
+  private correctionCount = 0;
+  /** The length of the present piece, and the guard whose switch ends it. */
   private seconds = NaN;
-  private switching: Coordinate | undefined;
+  private switching: Guard | undefined;
   private shortestSeconds = NaN;
 
-  /** Returns the coordinate that is too fast to follow, if one is. */
-  fly(structure: Structure, expand: Expander): Coordinate | undefined {
-    const { coordinates, springs, rough } = structure;
-    const { endSeconds, untilSeconds, restingForces, path } = this;
-    this.begin(coordinates);
-    let atSeconds = this.startSeconds;
-    for (let piecesLeft = MOST_PIECES + 100 * coordinates.length; atSeconds < untilSeconds; piecesLeft--) {
-      const wantedSeconds = endSeconds - atSeconds;
-      if (structure.hasWaves) expandWaves(coordinates, this.tick, atSeconds);
-      const terms = expand(scratch, structure, wantedSeconds);
-      spend(COST.seriesTerm * terms * (structure.entryCount + 2 * springs.length));
-      this.seconds = terms < MOST_TERMS ? wantedSeconds : coveredSeconds(wantedSeconds);
-      if (springs.length > 0) this.seconds = secondsBeforeCollapse(springs, terms, this.seconds);
-      if (rough.length > 0) this.endAtSwitch(rough, terms);
-      const pieceEnd = this.seconds === wantedSeconds ? endSeconds : Math.min(endSeconds, atSeconds + this.seconds);
-      if (!(pieceEnd > atSeconds) || piecesLeft === 0 || structure.pace > MAX_PACE) return fastestOf(coordinates);
+  constructor(private readonly laneIndex: number) {}
 
-      path?.add(coordinates, atSeconds, terms);
-      this.seconds = Math.min(pieceEnd, untilSeconds) - atSeconds;
-      if (restingForces || !structure.isIdeal) addWork(structure, restingForces, terms, this.seconds, this.work);
-      if (!this.advance(coordinates, terms)) return fastestOf(coordinates);
-      if (rough.length > 0) {
-        for (const joint of rough) if (!isStuck(joint)) scratch.slipSeconds[joint.index] += this.seconds;
-        if (pieceEnd <= untilSeconds) stopJoints(rough, this.switching);
-      }
-      atSeconds = pieceEnd;
+  /** From the start of its step. Returns whether there is anything to fly. */
+  begin({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): boolean {
+    const { lane, work } = this;
+    const { angle, velocity, sin, cos } = bodies;
+    if (this.topSpeed.length < slots.length) {
+      this.topSpeed = new Float64Array(2 * slots.length);
+      this.topAcceleration = new Float64Array(2 * slots.length);
     }
-    return undefined;
-  }
-
-  private begin(coordinates: readonly Coordinate[]): void {
-    const { steady, topSpeed, topAcceleration, slipSeconds } = scratch;
-    const { restingForces, work } = this;
-    for (let term = 0; term < WORK_TERMS; term++) work[term] = 0;
+    lane.enter(workspace, this.laneIndex, structure.ports.inputs);
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      const first = firstPortOf(index);
+      lane.set(first + PORT.position, angle[slot]);
+      lane.set(first + PORT.velocity, velocity[slot]);
+      if (restingForces) lane.set(first + PORT.restingForce, restingForces[index]);
+      this.topSpeed[index] = this.topAcceleration[index] = 0;
+      if (!flightProgram.areAngles[index]) continue;
+      lane.set(first + PORT.sin, sin[slot]);
+      lane.set(first + PORT.cos, cos[slot]);
+    }
+    for (let place = 0; place < flightProgram.terms.length; place++) work[place] = 0;
+    this.hasFailed = false;
     this.shortestSeconds = SHORTEST_PIECE_SECONDS;
-    for (let index = 0; index < coordinates.length; index++) {
-      const coordinate = coordinates[index];
-      if (coordinate.isServo) steady[index] = isHalted(coordinate) ? 0 : coordinate.acceleration;
-      else steady[index] = restingForces ? coordinate.netForce + restingForces[index] : coordinate.netForce;
-      topSpeed[index] = topAcceleration[index] = slipSeconds[index] = 0;
-    }
+    this.piecesLeft = MOST_PIECES + 100 * slots.length;
+    this.atSeconds = bodies.startSeconds[slots[0]];
+    return this.beginPiece(structure, bodies.tick);
   }
 
-  private endAtSwitch(rough: readonly Coordinate[], terms: number): void {
+  /** After a run of the program. Returns whether it needs another. */
+  goOn(flier: Flier): boolean {
+    const { structure, flightProgram } = flier;
+    const { guards, limitingParts } = structure;
+    const { lane, atSeconds, endSeconds, untilSeconds } = this;
+    const terms = flightProgram.termsIn(lane);
+    spend(COST.seriesTerm * terms * structure.size);
+    if (guards.length > 0 && this.correctGuards(guards, terms)) return true;
+
+    const wantedSeconds = endSeconds - atSeconds;
+    this.seconds = terms < MOST_TERMS ? wantedSeconds : flightProgram.coveredSeconds(lane, wantedSeconds);
+    for (let index = 0; index < limitingParts.length; index++)
+      this.seconds = limitingParts[index].trustedSeconds?.(lane, terms, this.seconds) ?? this.seconds;
+    if (guards.length > 0) this.endAtSwitch(guards, terms);
+    const pieceEnd = this.seconds === wantedSeconds ? endSeconds : Math.min(endSeconds, atSeconds + this.seconds);
+    this.hasFailed = !(pieceEnd > atSeconds) || this.piecesLeft-- === 0 || structure.pace > MAX_PACE;
+    if (this.hasFailed) return false;
+
+    this.path?.add(lane, flier.slots.length, atSeconds, terms);
+    this.seconds = Math.min(pieceEnd, untilSeconds) - atSeconds;
+    if (flier.restingForces || flier.hasWork) flightProgram.addWork(lane, terms, this.seconds, this.work);
+    this.hasFailed = !this.advance(flightProgram.areAngles, terms);
+    if (this.hasFailed) return false;
+    for (let index = 0; index < guards.length; index++)
+      guards[index].endPiece(
+        lane,
+        this.seconds,
+        pieceEnd <= untilSeconds ? guards[index] === this.switching : undefined,
+      );
+    this.atSeconds = pieceEnd;
+    return this.beginPiece(structure, flier.bodies.tick);
+  }
+
+  private beginPiece({ beginningParts }: Structure, tick: number): boolean {
+    const { lane } = this;
+    if (!(this.atSeconds < this.untilSeconds)) return false;
+    lane.set(SECONDS_PORT, this.endSeconds - this.atSeconds);
+    for (let index = 0; index < beginningParts.length; index++)
+      beginningParts[index].beginPiece?.(lane, tick, this.atSeconds);
+    this.correctionCount = 0;
+    return true;
+  }
+
+  /** Returns whether any was wrong. */
+  private correctGuards(guards: readonly Guard[], terms: number): boolean {
+    const { lane } = this;
+    // Only rounding can keep it going this long, and then the choice that is left makes no difference.
+    if (this.correctionCount > CORRECTIONS_ALL_AT_ONCE + 16 * guards.length) return false;
+    let wasWrong = false;
+    for (let index = 0; index < guards.length; index++) {
+      if (!guards[index].isWrong(lane, terms)) continue;
+      guards[index].correct(lane, terms);
+      wasWrong = true;
+      if (this.correctionCount >= CORRECTIONS_ALL_AT_ONCE) break;
+    }
+    this.correctionCount++;
+    return wasWrong;
+  }
+
+  private endAtSwitch(guards: readonly Guard[], terms: number): void {
     const coveredSeconds = this.seconds;
     this.switching = undefined;
-    for (const joint of rough) {
-      const seconds = secondsToSwitch(joint, terms, this.seconds);
+    for (let index = 0; index < guards.length; index++) {
+      const seconds = guards[index].secondsToSwitch(this.lane, terms, this.seconds);
       if (!(seconds <= this.seconds)) continue;
       this.seconds = seconds;
-      this.switching = joint;
+      this.switching = guards[index];
     }
     const isAtOnce = this.seconds < this.shortestSeconds;
     if (isAtOnce) this.seconds = Math.min(this.shortestSeconds, coveredSeconds);
     this.shortestSeconds = isAtOnce ? 2 * this.shortestSeconds : SHORTEST_PIECE_SECONDS;
   }
 
-  /** Moves the pose along the piece, and bounds the motion on the way. False if it has run away. */
-  private advance(coordinates: readonly Coordinate[], terms: number): boolean {
-    const { position, velocity, sin, cos, speeds, topSpeed, topAcceleration } = scratch;
-    const { seconds } = this;
-    for (let index = 0; index < coordinates.length; index++) {
-      const { at, isCart } = coordinates[index];
+  /** Moves the state along the piece, and bounds the motion on the way. False if it has run away. */
+  private advance(areAngles: readonly boolean[], terms: number): boolean {
+    const { lane, seconds, topSpeed, topAcceleration } = this;
+    const { values, stride } = lane;
+    for (let index = 0; index < areAngles.length; index++) {
+      const at = lane.at(index);
+      const first = firstPortOf(index);
       let speed = 0;
       let meanSpeed = 0;
       let speedBound = 0;
       let accelerationBound = 0;
       for (let k = terms - 1; k >= 0; k--) {
-        const term = speeds[at + k];
+        const term = values[at + stride * k];
         speed = speed * seconds + term;
         meanSpeed = meanSpeed * seconds + term * RECIPROCALS[k];
         accelerationBound = accelerationBound * seconds + speedBound;
         speedBound = speedBound * seconds + Math.abs(term);
       }
-      turn.angle = position[index] += meanSpeed * seconds;
-      velocity[index] = speed;
+      turn.angle = lane.get(first + PORT.position) + meanSpeed * seconds;
+      lane.set(first + PORT.position, turn.angle);
+      lane.set(first + PORT.velocity, speed);
       if (speedBound > topSpeed[index]) topSpeed[index] = speedBound;
       if (accelerationBound > topAcceleration[index]) topAcceleration[index] = accelerationBound;
-      if (!(Math.abs(speed) <= (isCart ? Number.MAX_VALUE : MAX_PACE))) return false;
-      if (isCart) continue;
+      if (!(Math.abs(speed) <= (areAngles[index] ? MAX_PACE : Number.MAX_VALUE))) return false;
+      if (!areAngles[index]) continue;
       sinCos(turn);
-      sin[index] = turn.sin;
-      cos[index] = turn.cos;
+      lane.set(first + PORT.sin, turn.sin);
+      lane.set(first + PORT.cos, turn.cos);
     }
     return true;
   }
 }
 
-export const flight = new Flight();
-
-/** In the scratch's pose: the servo stands at a stop that its acceleration presses it against. */
-export function isHalted({ index, acceleration, minPosition, maxPosition }: Coordinate): boolean {
-  const stop = acceleration > 0 ? maxPosition : minPosition;
-  return scratch.velocity[index] === 0 && Math.abs(scratch.position[index] - stop) <= AT_STOP_CM;
-}
-
-/** A link, if there is one. */
-function fastestOf(coordinates: readonly Coordinate[]): Coordinate {
-  const speedOf = ({ index, isCart }: Coordinate): number => (isCart ? -1 : Math.abs(scratch.velocity[index]));
-  return coordinates.reduce((fastest, next) => (speedOf(next) <= speedOf(fastest) ? fastest : next));
-}
+export const flights = [new Flight(0), new Flight(1)] as const;

@@ -1,42 +1,54 @@
 // The step that a mechanism is on. Its two ends are in the bodies' columns. Most steps are never looked into, so the
-// path between them is worked out only when someone asks, by flying the step again.
+// path between them is kept only while it is watched or was looked into lately. Else it is flown again when asked for.
 import { TICK_SECONDS } from '../../../model/time.js';
 import type { Bodies } from '../../bodies.js';
 import type { Ledger } from '../../ledger.js';
 import type { Motion } from '../../motion.js';
 import { sinCos } from '../../trig.js';
-import { scratch } from '../scratch.js';
-import { expanderOf, type Expander } from '../series/expanders.js';
-import type { Coordinate, Structure } from '../structure.js';
+import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
+import type { PendulumError } from '../../../model/errors.js';
+import type { FlightProgram } from '../equations/flight-program.js';
+import { flightPrograms } from '../equations/programs.js';
+import { firstPortOf, type Structure } from '../structure.js';
 import { flightError } from './failures.js';
-import { flight } from './flight.js';
+import { flights, type Flier, type Flight } from './flight.js';
 import { Path } from './path.js';
-import { bookWork, WORK_TERMS } from './work-done.js';
 
-export class Step {
+/** The lane of a mechanism that is flown by itself. It keeps the state that the latest such flight ended in. */
+export const [soloFlight] = flights;
+
+export class Step implements Flier {
   /** By coordinate; nothing in a free flight. */
   restingForces: readonly number[] | undefined;
   /** It is held where it is, whatever the forces. */
   isStill = false;
+  readonly slots: readonly number[];
   private readonly lead: number;
-  /** By coordinate. Among thousands of mechanisms, this is in the processor's cache when the structure is not. */
-  private readonly slots: readonly number[];
   private path: Path | undefined;
   /** The last step was looked into, so this one probably will be. */
   private keepsPath = false;
-  private hasWork: boolean;
-  /** That of the whole step, where it is not 0 by construction. */
-  private readonly work = new Array<number>(WORK_TERMS).fill(NaN);
-  private readonly expander: Expander;
+  private hasForce = false;
+  /** That of the whole step, by the program's terms, where it is not 0 by construction. */
+  private readonly work: number[] = [];
+  private builtProgram: FlightProgram | undefined;
 
   constructor(
-    private readonly bodies: Bodies,
-    private readonly structure: Structure,
+    readonly bodies: Bodies,
+    readonly structure: Structure,
   ) {
     this.slots = structure.coordinates.map(({ slot }) => slot);
     this.lead = this.slots[0];
-    this.hasWork = !structure.isIdeal;
-    this.expander = expanderOf(structure);
+    this.heedForces();
+  }
+
+  /** Not before it is needed, since a mechanism may be edited many times between two flights. */
+  get flightProgram(): FlightProgram {
+    return (this.builtProgram ??= flightPrograms.of(this.structure));
+  }
+
+  /** Else a free flight has nothing to book. */
+  get hasWork(): boolean {
+    return this.hasForce || !this.flightProgram.isConservative;
   }
 
   get startSeconds(): number {
@@ -49,35 +61,50 @@ export class Step {
 
   /** The doubles that carry a free step of a whole tick. */
   get packedSize(): number {
-    return 4 * this.structure.coordinates.length + (this.hasWork ? WORK_TERMS : 0);
+    return 4 * this.slots.length + this.packedWorkCount;
   }
 
   /** On a step of no length, after the structure's forces have changed. */
   heedForces(): void {
-    this.hasWork = !this.structure.isIdeal;
+    this.hasForce = this.structure.coordinates.some(({ input }) => input !== 0);
   }
 
   plan(endSeconds: number, restingForces: readonly number[] | undefined): void {
-    const { bodies, work } = this;
-    const { coordinates } = this.structure;
+    this.beginPlan(soloFlight, endSeconds, restingForces);
+    this.flyAlone();
+    this.finishPlan(soloFlight);
+  }
+
+  /** For a caller that then takes the flight through its pieces. */
+  beginPlan(flight: Flight, endSeconds: number, restingForces: readonly number[] | undefined): void {
     this.begin(restingForces, false);
-    if (this.keepsPath && !restingForces) {
-      this.path = new Path();
-      this.keepsPath = false;
+    const isLikelyRead = this.keepsPath && !restingForces;
+    if (isLikelyRead) this.keepsPath = false;
+    flight.endSeconds = flight.untilSeconds = endSeconds;
+    flight.path = isLikelyRead || this.bodies.onStepEnd ? (this.path ??= new Path()) : undefined;
+  }
+
+  finishPlan(flight: Flight): void {
+    const { slots, work } = this;
+    const { endSeconds, endAngle, endVelocity, endSin, endCos, topSpeed, topAcceleration } = this.bodies;
+    const { lane } = flight;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      const first = firstPortOf(index);
+      endSeconds[slot] = flight.endSeconds;
+      endAngle[slot] = lane.get(first + PORT.position);
+      endVelocity[slot] = lane.get(first + PORT.velocity);
+      endSin[slot] = lane.get(first + PORT.sin);
+      endCos[slot] = lane.get(first + PORT.cos);
+      topSpeed[slot] = flight.topSpeed[index];
+      topAcceleration[slot] = flight.topAcceleration[index];
     }
-    this.fly(endSeconds, endSeconds, this.path);
-    const { position, velocity, sin, cos, topSpeed, topAcceleration } = scratch;
-    for (let index = 0; index < coordinates.length; index++) {
-      const { slot } = coordinates[index];
-      bodies.endSeconds[slot] = endSeconds;
-      bodies.endAngle[slot] = position[index];
-      bodies.endVelocity[slot] = velocity[index];
-      bodies.endSin[slot] = sin[index];
-      bodies.endCos[slot] = cos[index];
-      bodies.topSpeed[slot] = topSpeed[index];
-      bodies.topAcceleration[slot] = topAcceleration[index];
-    }
-    if (this.hasWork || restingForces) for (let term = 0; term < WORK_TERMS; term++) work[term] = flight.work[term];
+    if (!this.hasWork && !this.restingForces) return;
+    for (let place = 0; place < this.flightProgram.terms.length; place++) work[place] = flight.work[place];
+  }
+
+  errorOf({ lane }: Flight): PendulumError {
+    return flightError(this.bodies, this.structure, lane);
   }
 
   /** Its velocities must be 0. */
@@ -100,29 +127,29 @@ export class Step {
       out[at++] = topSpeed[slot];
       out[at++] = topAcceleration[slot];
     }
-    if (this.hasWork) for (let term = 0; term < WORK_TERMS; term++) out[at++] = this.work[term];
+    for (let place = 0; place < this.packedWorkCount; place++) out[at++] = this.work[place];
   }
 
   adopt(endSeconds: number, packed: Float64Array, from: number, turn: Motion): void {
     const { bodies, work } = this;
     this.begin(undefined, false);
     let at = from;
-    for (const { slot, isCart } of this.structure.coordinates) {
+    for (const { slot, isAngle } of this.structure.coordinates) {
       bodies.endSeconds[slot] = endSeconds;
       turn.angle = bodies.endAngle[slot] = packed[at++];
       bodies.endVelocity[slot] = packed[at++];
       bodies.topSpeed[slot] = packed[at++];
       bodies.topAcceleration[slot] = packed[at++];
-      if (isCart) continue;
+      if (!isAngle) continue;
       sinCos(turn);
       bodies.endSin[slot] = turn.sin;
       bodies.endCos[slot] = turn.cos;
     }
-    if (this.hasWork) for (let term = 0; term < WORK_TERMS; term++) work[term] = packed[at++];
+    for (let place = 0; place < this.packedWorkCount; place++) work[place] = packed[at++];
   }
 
-  /** Sets the angle, velocity, sine and cosine. It may overwrite the scratch. */
-  read({ slot, index, isCart }: Coordinate, atSeconds: number, out: Motion): Motion {
+  /** Sets the angle, velocity, sine and cosine. It may make a solo flight. */
+  read({ slot, index, isAngle }: Coordinate, atSeconds: number, out: Motion): Motion {
     const { bodies } = this;
     if (this.standsAtStart(atSeconds)) {
       out.angle = bodies.angle[slot];
@@ -136,41 +163,32 @@ export class Step {
       out.cos = bodies.endCos[slot];
     } else {
       this.wholePath().read(index, atSeconds, out);
-      if (!isCart) sinCos(out);
+      if (isAngle) sinCos(out);
     }
-    if (isCart) {
+    if (!isAngle) {
       out.sin = 0;
       out.cos = 1;
     }
     return out;
   }
 
-  /** Puts the start of the step into the scratch's pose, from one index up to another. */
-  poseAtStart(from: number, to: number): void {
-    const { bodies } = this;
-    const { coordinates } = this.structure;
-    const { position, velocity, sin, cos } = scratch;
-    for (let index = from; index < to; index++) {
-      const { slot, isCart } = coordinates[index];
-      position[index] = bodies.angle[slot];
-      velocity[index] = bodies.velocity[slot];
-      sin[index] = isCart ? 0 : bodies.sin[slot];
-      cos[index] = isCart ? 1 : bodies.cos[slot];
-    }
+  reversalSeconds({ index }: Coordinate): number[] {
+    return this.standsAtStart(Infinity) ? [] : this.wholePath().reversalSeconds(index, this.endSeconds);
   }
 
-  /** If that moment is within the step, this leaves its pose in the scratch. */
+  /** If that moment is within the step, the solo flight ends there. */
   book(atSeconds: number, ledger: Ledger): void {
     if (this.standsAtStart(atSeconds)) return;
     if (atSeconds < this.endSeconds) {
-      this.fly(this.endSeconds, atSeconds, undefined);
-      bookWork(flight.work, ledger);
-    } else if (this.hasWork || this.restingForces) bookWork(this.work, ledger);
+      this.flyAgain(atSeconds, undefined);
+      this.bookWork(soloFlight.work, ledger);
+    } else if (this.hasWork || this.restingForces) this.bookWork(this.work, ledger);
   }
 
   cut(atSeconds: number, ledger: Ledger): void {
     const { bodies } = this;
     const { coordinates } = this.structure;
+    const { lane } = soloFlight;
     const hasMoved = !this.standsAtStart(atSeconds);
     const isAtEnd = atSeconds >= this.endSeconds;
     this.book(atSeconds, ledger);
@@ -178,35 +196,57 @@ export class Step {
       const { slot } = coordinates[index];
       bodies.startSeconds[slot] = bodies.endSeconds[slot] = atSeconds;
       if (!hasMoved) continue;
-      bodies.angle[slot] = isAtEnd ? bodies.endAngle[slot] : scratch.position[index];
-      bodies.velocity[slot] = isAtEnd ? bodies.endVelocity[slot] : scratch.velocity[index];
-      bodies.sin[slot] = isAtEnd ? bodies.endSin[slot] : scratch.sin[index];
-      bodies.cos[slot] = isAtEnd ? bodies.endCos[slot] : scratch.cos[index];
+      bodies.angle[slot] = isAtEnd ? bodies.endAngle[slot] : lane.get(firstPortOf(index) + PORT.position);
+      bodies.velocity[slot] = isAtEnd ? bodies.endVelocity[slot] : lane.get(firstPortOf(index) + PORT.velocity);
+      bodies.sin[slot] = isAtEnd ? bodies.endSin[slot] : lane.get(firstPortOf(index) + PORT.sin);
+      bodies.cos[slot] = isAtEnd ? bodies.endCos[slot] : lane.get(firstPortOf(index) + PORT.cos);
     }
     this.begin(undefined, false);
   }
 
   /** A cut at the end of the tick, which then counts as the start of the next. */
   finishTick(ledger: Ledger): void {
-    const { bodies, slots } = this;
+    const { slots } = this;
+    const {
+      startSeconds,
+      endSeconds,
+      interruptions,
+      angle,
+      velocity,
+      sin,
+      cos,
+      endAngle,
+      endVelocity,
+      endSin,
+      endCos,
+    } = this.bodies;
     const hasMoved = !this.standsAtStart(TICK_SECONDS);
-    if (hasMoved && (this.hasWork || this.restingForces)) bookWork(this.work, ledger);
+    if (hasMoved && (this.hasWork || this.restingForces)) this.bookWork(this.work, ledger);
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
-      bodies.startSeconds[slot] = bodies.endSeconds[slot] = bodies.interruptions[slot] = 0;
+      startSeconds[slot] = endSeconds[slot] = interruptions[slot] = 0;
       if (!hasMoved) continue;
-      bodies.angle[slot] = bodies.endAngle[slot];
-      bodies.velocity[slot] = bodies.endVelocity[slot];
-      bodies.sin[slot] = bodies.endSin[slot];
-      bodies.cos[slot] = bodies.endCos[slot];
+      angle[slot] = endAngle[slot];
+      velocity[slot] = endVelocity[slot];
+      sin[slot] = endSin[slot];
+      cos[slot] = endCos[slot];
     }
     this.begin(undefined, false);
+  }
+
+  private get packedWorkCount(): number {
+    return this.hasWork ? this.flightProgram.terms.length : 0;
+  }
+
+  private bookWork(work: ArrayLike<number>, ledger: Ledger): void {
+    const { terms } = this.flightProgram;
+    for (let place = 0; place < terms.length; place++) if (work[place] !== 0) ledger[terms[place]] += work[place];
   }
 
   private begin(restingForces: readonly number[] | undefined, isStill: boolean): void {
     this.restingForces = restingForces;
     this.isStill = isStill;
-    this.path = undefined;
+    this.path?.clear();
   }
 
   private standsAtStart(atSeconds: number): boolean {
@@ -216,22 +256,28 @@ export class Step {
 
   private wholePath(): Path {
     this.keepsPath = true;
-    if (this.path) return this.path;
-    const path = new Path();
-    this.fly(this.endSeconds, this.endSeconds, path);
-    return (this.path = path);
+    const path = (this.path ??= new Path());
+    if (!path.isEmpty) return path;
+    try {
+      this.flyAgain(this.endSeconds, path);
+    } catch (error) {
+      // It ran out of its budget, and half a path would pass for a whole one.
+      path.clear();
+      throw error;
+    }
+    return path;
   }
 
-  private fly(endSeconds: number, untilSeconds: number, path: Path | undefined): void {
-    const { bodies, structure } = this;
-    this.poseAtStart(0, structure.coordinates.length);
-    flight.tick = bodies.tick;
-    flight.startSeconds = this.startSeconds;
-    flight.endSeconds = endSeconds;
-    flight.untilSeconds = untilSeconds;
-    flight.restingForces = this.restingForces;
-    flight.path = path;
-    const runaway = flight.fly(structure, this.expander);
-    if (runaway) throw flightError(bodies, structure, runaway);
+  private flyAgain(untilSeconds: number, path: Path | undefined): void {
+    soloFlight.endSeconds = this.endSeconds;
+    soloFlight.untilSeconds = untilSeconds;
+    soloFlight.path = path;
+    this.flyAlone();
+  }
+
+  private flyAlone(): void {
+    const workspace = this.flightProgram.program.workspace(1);
+    for (let isFlying = soloFlight.begin(this, workspace); isFlying; isFlying = soloFlight.goOn(this)) workspace.run(1);
+    if (soloFlight.hasFailed) throw this.errorOf(soloFlight);
   }
 }

@@ -1,22 +1,19 @@
-// Samples each step of an assembly as it ends, as finely as it takes to part one reversal from the next.
+// Samples each step of an assembly as it ends, and once between each of its reversals and the next.
 import type { Bodies } from '../../../dynamics/bodies.js';
 import type { Assembly } from '../../../dynamics/mechanism.js';
 import { Motion } from '../../../dynamics/motion.js';
 import type { MotionSample } from '../../../model/swings.js';
-import { TICK_SECONDS, TICKS_PER_SECOND } from '../../../model/time.js';
+import { TICKS_PER_SECOND } from '../../../model/time.js';
 import { isMoving, type Path, sliverOfReversal } from './paths.js';
 import type { SampleReader } from './sample-reader.js';
 
-/** rad, at the mechanism's pace. Two reversals closer than this are a dip of a hundredth of its fastest ripple. */
-const MOST_PHASE_BETWEEN_SAMPLES = 0.5;
 /** Times this close are one instant, counted from different ticks. */
 const SAME_INSTANT_SECONDS = 1e-9;
 
 export class StepSampler {
   private readonly motion = new Motion();
-  /** Of the step in hand. The second is NaN until it is needed. */
+  /** Of the step in hand. */
   private tickTime = NaN;
-  private finestSeconds = NaN;
 
   constructor(
     private readonly bodies: Bodies,
@@ -31,7 +28,6 @@ export class StepSampler {
     const endSeconds = bodies.endSeconds[slots[0]];
     if (untilSeconds <= startSeconds) return;
     this.tickTime = bodies.tick / TICKS_PER_SECOND;
-    this.finestSeconds = NaN;
     const time = this.tickTime + untilSeconds;
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
@@ -69,15 +65,19 @@ export class StepSampler {
   /** Adds that sample, after any that are needed on the way. */
   private reach(slot: number, time: number, angle: number, velocity: number): void {
     const { bodies, reader } = this;
-    for (;;) {
-      const seconds = time - reader.latestTimeOf(slot);
-      const mayStop = Math.abs(reader.latestVelocityOf(slot) + velocity) <= bodies.topAcceleration[slot] * seconds;
-      if (!mayStop || !isMoving(bodies.topSpeed[slot])) break;
-      if (Number.isNaN(this.finestSeconds))
-        this.finestSeconds = MOST_PHASE_BETWEEN_SAMPLES / bodies.mechanismOf(slot).pace(slot, TICK_SECONDS);
-      if (seconds <= Math.max(this.finestSeconds, SAME_INSTANT_SECONDS)) break;
-      this.reachMoment(slot, time - seconds / 2);
-    }
+    const latestTime = reader.latestTimeOf(slot);
+    const mayStop =
+      Math.abs(reader.latestVelocityOf(slot) + velocity) <= bodies.topAcceleration[slot] * (time - latestTime);
+    const moments =
+      mayStop && isMoving(bodies.topSpeed[slot]) ? bodies.assemblyOf(slot)?.reversalSeconds(slot) : undefined;
+    const times = moments
+      ?.map((seconds) => this.tickTime + seconds)
+      .filter((each) => each >= latestTime && each <= time);
+    times?.slice(1).forEach((next, index) => {
+      const between = (times[index] + next) / 2;
+      const motion = bodies.motionAt(slot, between - this.tickTime, this.motion);
+      reader.add(slot, between, motion.angle, motion.velocity);
+    });
     reader.add(slot, time, angle, velocity);
   }
 }
