@@ -1,48 +1,30 @@
-const CORE = ['model', 'kernel', 'dynamics', 'collision', 'engine', 'interlock', 'scenario', 'coordinator'];
-const ADAPTERS = ['rpc', 'mqtt', 'store', 'client', 'supervisor'];
+const ADAPTERS = ['rpc', 'mqtt', 'store', 'client', 'supervisor'].map((name) => `cluster/${name}`);
+const LOGIC = ['core', 'lab/measures', 'cluster/common', 'cluster/interlock', 'cluster/coordinator'];
+const DAEMONS = ['master', 'instance', 'broker', 'gateway'].map((name) => `cluster/daemons/${name}`);
+
+/** Each of the core's folders may import those before it. */
+const CORE = ['basics', 'kernel', 'series', 'parts', 'model', 'dynamics', 'collision', 'engine', 'scenario'].map(
+  (name) => `core/${name}`,
+);
 
 /** The folders of src/ that each folder may import, besides itself. */
 const MAY_IMPORT = {
-  model: [],
-  kernel: ['model'],
-  dynamics: ['model', 'kernel'],
-  collision: ['model', 'kernel', 'dynamics'],
-  engine: ['model', 'dynamics', 'collision'],
-  interlock: ['model'],
-  scenario: ['model', 'dynamics', 'collision'],
-  coordinator: CORE,
-  rpc: CORE,
-  mqtt: [...CORE, 'supervisor'],
-  store: CORE,
-  client: [...CORE, 'rpc'],
-  supervisor: CORE,
-  master: [...CORE, ...ADAPTERS],
-  instance: [...CORE, ...ADAPTERS],
-  broker: [...CORE, ...ADAPTERS],
-  gateway: [...CORE, ...ADAPTERS],
-  dashboard: ['model', 'scenario', 'recording', 'coordinator'],
-  'in-memory': [...CORE, 'instance/core'],
-  drill: [...CORE, ...ADAPTERS, 'in-memory'],
-  'device-check': [...CORE, ...ADAPTERS, 'in-memory', 'broker'],
-  library: [...CORE, 'client', 'rpc'],
-  figure: ['model'],
-  recording: ['model', 'scenario'],
-  fit: [...CORE, 'library', 'recording'],
-  cli: [
-    'figure',
-    'recording',
-    'fit',
-    ...CORE,
-    ...ADAPTERS,
-    'in-memory',
-    'drill',
-    'device-check',
-    'library',
-    'master',
-    'instance',
-    'broker',
-    'gateway',
-  ],
+  ...Object.fromEntries(CORE.map((folder, index) => [folder, CORE.slice(0, index)])),
+  lab: ['core', 'library'],
+  'cluster/common': ['core'],
+  'cluster/interlock': ['core', 'cluster/common'],
+  'cluster/coordinator': LOGIC,
+  'cluster/rpc': LOGIC,
+  'cluster/mqtt': [...LOGIC, 'cluster/supervisor'],
+  'cluster/store': LOGIC,
+  'cluster/client': [...LOGIC, 'cluster/rpc'],
+  'cluster/supervisor': LOGIC,
+  'cluster/in-memory': [...LOGIC, 'cluster/daemons/instance/core'],
+  ...Object.fromEntries(DAEMONS.map((folder) => [folder, [...LOGIC, ...ADAPTERS]])),
+  rig: [...LOGIC, ...ADAPTERS, 'cluster/in-memory', 'cluster/daemons/broker'],
+  library: [...LOGIC, 'lab', 'cluster/client', 'cluster/rpc'],
+  dashboard: ['core', 'lab', 'cluster/common', 'cluster/coordinator'],
+  cli: ['core', 'lab', 'cluster', 'rig', 'library'],
 };
 
 const inFolders = (folders) => `^src/(${folders.join('|')})/`;
@@ -61,19 +43,19 @@ export default {
     },
     {
       name: 'pure-code-imports-no-library-but-zod',
-      from: { path: inFolders(['model', 'dynamics', 'collision', 'engine', 'interlock']) },
+      from: { path: inFolders(['core/(basics|series|parts|model|dynamics|collision|engine)', 'cluster/interlock']) },
       to: { pathNot: ['^src/', 'node_modules/zod/'] },
     },
     {
       name: 'dashboard-takes-only-types-from-the-coordinator',
       from: { path: inFolders(['dashboard']) },
-      to: { path: inFolders(['coordinator']), dependencyTypesNot: ['type-only'] },
+      to: { path: inFolders(['cluster/coordinator']), dependencyTypesNot: ['type-only'] },
     },
     { name: 'no-cycle', from: {}, to: { circular: true } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
   options: {
     // It is compiled by itself, and imports only the files of plain arithmetic that say so.
-    exclude: { path: '^src/kernel/assembly/' },
+    exclude: { path: '^src/core/kernel/wasm/' },
     doNotFollow: { path: 'node_modules' },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },

@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 const NO_TIME = 'One input must give one result: take time from the injected Clock.';
-const NO_LOOSE_MATH = 'JavaScript does not fix the bits of this result: use + - * /, Math.sqrt and src/dynamics.';
+const NO_LOOSE_MATH = 'JavaScript does not fix the bits of this result: use + - * /, Math.sqrt and src/core/dynamics.';
 
 const TIME_GLOBALS = ['Date', 'performance', 'setTimeout', 'setInterval', 'setImmediate'];
 const TIME_MODULES = ['timers', 'timers/*', 'perf_hooks', 'node:timers', 'node:timers/*', 'node:perf_hooks'];
@@ -16,7 +16,7 @@ const impureProperties = [
 ];
 
 export default defineConfig(
-  globalIgnores(['dist', 'src/rpc/generated']),
+  globalIgnores(['dist']),
   js.configs.recommended,
   {
     files: ['**/*.js'],
@@ -36,7 +36,7 @@ export default defineConfig(
   },
   {
     // To TypeScript all of AssemblyScript's numbers are one type, and a condition in lanes is one truth and not two.
-    files: ['src/kernel/assembly/**/*.ts'],
+    files: ['src/core/kernel/wasm/**/*.ts'],
     rules: {
       '@typescript-eslint/no-unnecessary-condition': 'off',
       '@typescript-eslint/no-unnecessary-type-assertion': 'off',
@@ -47,9 +47,7 @@ export default defineConfig(
     extends: [tseslint.configs.strict],
   },
   {
-    files: [
-      'src/{model,kernel,dynamics,collision,engine,interlock,scenario,coordinator,in-memory,instance/core}/**/*.ts',
-    ],
+    files: ['src/{core,lab/measures,cluster/{interlock,coordinator,in-memory,daemons/instance/core}}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', ...TIME_GLOBALS.map((name) => ({ name, message: NO_TIME }))],
       'no-restricted-imports': ['error', { patterns: [{ group: TIME_MODULES, message: NO_TIME }] }],
@@ -57,7 +55,10 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{kernel,dynamics,collision,engine}/**/*.ts'],
+    files: [
+      'src/core/{series,parts,kernel,dynamics,collision,engine}/**/*.ts',
+      'src/core/basics/physics/{trig,motion,units,ledger,energy}.ts',
+    ],
     rules: {
       'no-restricted-properties': [
         'error',

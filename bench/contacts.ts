@@ -1,6 +1,6 @@
 // A chain of 50 bobs on pivots 3.8 cm apart: what the contact cache saves, and what position correction costs.
-import { applyCommand } from '../src/engine/commands.js';
-import { Simulation } from '../src/engine/simulation.js';
+import { applyCommand } from '../src/core/engine/commands.js';
+import { Simulation } from '../src/core/engine/simulation.js';
 import { row } from '../test/support/contact-scenes.js';
 import { EngineRun, resolveScenario } from '../test/support/engine.js';
 

@@ -2,9 +2,9 @@
 // a client of another simulation is kept waiting. Names given as arguments choose among the cases.
 import { setTimeout as delay } from 'node:timers/promises';
 import pidusage from 'pidusage';
-import { connectMaster } from '../src/client/master-client.js';
-import { openChannel } from '../src/rpc/channel.js';
-import { simulationService } from '../src/rpc/protos.js';
+import { connectMaster } from '../src/cluster/client/master-client.js';
+import { openChannel } from '../src/cluster/rpc/channel.js';
+import { simulationService } from '../src/cluster/rpc/protos.js';
 import { startCluster } from '../test/support/cluster.js';
 
 const cluster = await startCluster();

@@ -1,4 +1,4 @@
-// Compiles src/kernel/assembly, and the few files of arithmetic that it shares with the JavaScript, to WebAssembly.
+// Compiles src/core/kernel/wasm, and the few files of arithmetic that it shares with the JavaScript, to WebAssembly.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
@@ -13,8 +13,8 @@ function readFile(name, baseDirectory) {
 
 const { error } = await asc.main(
   [
-    ['src/kernel/assembly/index.ts', '--baseDir', join(import.meta.dirname, '..')],
-    ['--outFile', 'dist/kernel/kernel.wasm'],
+    ['src/core/kernel/wasm/index.ts', '--baseDir', join(import.meta.dirname, '..')],
+    ['--outFile', 'dist/core/kernel/kernel.wasm'],
     // Relaxed SIMD would fuse multiplications and additions, and so change the bits.
     ['--enable', 'simd,threads'],
     ['--importMemory', '--noExportMemory', '--sharedMemory', '--initialMemory', '1', '--maximumMemory', '65536'],

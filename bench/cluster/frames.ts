@@ -1,6 +1,6 @@
 // Frames a second of the dashboard with 1,000 pendulums all in view, in headless Chromium.
 import { launchBrowser, openPage } from '../../test/support/browser.js';
-import { connectMaster } from '../../dist/client/master-client.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
 import { reportTarget } from '../figures.js';
 
 const SECONDS = 10;

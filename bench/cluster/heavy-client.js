@@ -1,7 +1,7 @@
 // Does, when asked, the heaviest of each kind of work that the limits allow.
 import { parentPort, workerData } from 'node:worker_threads';
-import { connectMaster } from '../../dist/client/master-client.js';
-import { LIMITS } from '../../dist/model/limits.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
+import { LIMITS } from '../../dist/core/basics/limits.js';
 
 const master = connectMaster(workerData.masterAddress);
 const simulation = 'heavy';

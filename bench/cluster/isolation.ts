@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import mqtt from 'mqtt';
-import { connectMaster } from '../../dist/client/master-client.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
 import { median, mediansInTurn, millisecondsOf, quantile, reportTarget, rounded } from '../figures.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
 

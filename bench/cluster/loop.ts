@@ -1,7 +1,7 @@
 // A real-time loop on loopback. LOOP_SECONDS shortens the run at 200 Hz, and those of the search in proportion.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connectMaster } from '../../dist/client/master-client.js';
-import { systemClock } from '../../dist/rpc/system-clock.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
+import { systemClock } from '../../dist/cluster/rpc/system-clock.js';
 import { reportTarget, rounded } from '../figures.js';
 import { bareMqttClient, ECHO, openStream, withResponders } from './bare.js';
 

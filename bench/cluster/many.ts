@@ -1,7 +1,7 @@
 import { once, setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { connectMaster } from '../../dist/client/master-client.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
 import { median, quantile, repeated, reportTarget, rounded } from '../figures.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
 

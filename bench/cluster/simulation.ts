@@ -1,4 +1,4 @@
-import { connectMaster } from '../../dist/client/master-client.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
 
 /** Gives `work` a durable simulation of its own, started in manual mode, and a way to call it. */
 export async function withSimulation({ masterAddress }, scenario, work) {

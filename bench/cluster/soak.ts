@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import pidusage from 'pidusage';
-import { connectMaster } from '../../dist/client/master-client.js';
+import { connectMaster } from '../../dist/cluster/client/master-client.js';
 import { median, reportTarget } from '../figures.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
 

@@ -1,4 +1,4 @@
-import { simulationService } from '../../dist/rpc/protos.js';
+import { simulationService } from '../../dist/cluster/rpc/protos.js';
 import { mediansInTurn, millisecondsOf, repeated, reportTarget, rounded } from '../figures.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
 import { ECHO, openStream, withResponders } from './bare.js';

@@ -1,5 +1,5 @@
 // Times one contender on one scene, in a process of its own, and prints the figures as JSON.
-import { memory } from '../../dist/kernel/kernel.js';
+import { memory } from '../../dist/core/kernel/kernel.js';
 import { millisecondsOf } from '../figures.js';
 import { energyOf, SCENES, STRIDE_TICKS } from './scenes.js';
 

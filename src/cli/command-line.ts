@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { PendulumError } from '../model/errors.js';
+import { PendulumError } from '../core/basics/errors.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE } from './exit-codes.js';
 import { ReaderGone } from './output/destination.js';
 import { buildProgram } from './program.js';

@@ -1,4 +1,4 @@
-import { PendulumError } from '../model/errors.js';
+import { PendulumError } from '../core/basics/errors.js';
 
 export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

@@ -1,9 +1,9 @@
 // Everything heavy is imported on use, so that a command loads only what it needs.
-import type { MasterClient } from '../client/master-client.js';
-import type { Settings } from '../supervisor/settings.js';
+import type { MasterClient } from '../cluster/client/master-client.js';
+import type { Settings } from '../cluster/supervisor/settings.js';
 
 export async function loadSettings(): Promise<Settings> {
-  return (await import('../supervisor/settings.js')).readSettings();
+  return (await import('../cluster/supervisor/settings.js')).readSettings();
 }
 
 /** Connects at the first call, to the master in the settings unless `server` names another. */
@@ -11,8 +11,8 @@ export function remoteMaster(server: string | undefined): MasterClient {
   let client: MasterClient | undefined;
   const connect = async (): Promise<MasterClient> => {
     const settings = await loadSettings();
-    const { readCredentials } = await import('../supervisor/secrets.js');
-    const { connectMaster } = await import('../client/master-client.js');
+    const { readCredentials } = await import('../cluster/supervisor/secrets.js');
+    const { connectMaster } = await import('../cluster/client/master-client.js');
     return (client ??= connectMaster(server ?? settings.masterAddress, readCredentials(settings)));
   };
   return {
@@ -26,11 +26,11 @@ export function remoteMaster(server: string | undefined): MasterClient {
 }
 
 export async function inProcessMaster(): Promise<Omit<MasterClient, 'control'>> {
-  const { createInMemoryCluster } = await import('../in-memory/cluster.js');
-  const { systemClock } = await import('../rpc/system-clock.js');
+  const { createInMemoryCluster } = await import('../cluster/in-memory/cluster.js');
+  const { systemClock } = await import('../cluster/rpc/system-clock.js');
   const [{ openStore }, { IN_MEMORY }] = await Promise.all([
-    import('../store/sqlite-store.js'),
-    import('../store/sqlite/database.js'),
+    import('../cluster/store/sqlite-store.js'),
+    import('../cluster/store/sqlite/database.js'),
   ]);
   const master = createInMemoryCluster({ clock: systemClock, store: openStore(IN_MEMORY) });
   return { call: master.call.bind(master), watch: master.watch.bind(master), close: () => void master.close() };

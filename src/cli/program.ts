@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { RELEASE } from '../rpc/version.js';
+import { RELEASE } from '../cluster/rpc/version.js';
 import { addCheckpointCommands } from './commands/checkpoints.js';
 import { addCheckDeviceCommand } from './device/command.js';
 import { addClusterCommands } from './cluster/commands.js';

@@ -1,10 +1,10 @@
 // What `npm start` runs.
 import { fileURLToPath } from 'node:url';
-import { connectMaster } from '../client/master-client.js';
-import { PendulumError } from '../model/errors.js';
-import { readScenarioFile } from '../scenario/read-file.js';
-import { readCredentials } from '../supervisor/secrets.js';
-import { readSettings, type Settings } from '../supervisor/settings.js';
+import { connectMaster } from '../cluster/client/master-client.js';
+import { PendulumError } from '../core/basics/errors.js';
+import { readScenarioFile } from '../core/scenario/read-file.js';
+import { readCredentials } from '../cluster/supervisor/secrets.js';
+import { readSettings, type Settings } from '../cluster/supervisor/settings.js';
 import { readStatus } from './cluster/status.js';
 import { bringUp } from './cluster/bring-up.js';
 import { formatStatus } from './cluster/format-status.js';

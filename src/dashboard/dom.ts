@@ -1,4 +1,4 @@
-import { LIMITS } from '../model/limits.js';
+import { LIMITS } from '../core/basics/limits.js';
 
 const DOWNLOAD_GRACE_MS = 60_000;
 

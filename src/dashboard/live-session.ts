@@ -1,9 +1,9 @@
-import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
-import type { Grant } from '../model/access.js';
-import { messageOf, PendulumError } from '../model/errors.js';
-import type { Subject } from '../model/event-kinds.js';
-import type { Collision, PendulumState, State } from '../model/reports.js';
-import { DEFAULT_SIMULATION, type Scenario } from '../model/scenario.js';
+import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../cluster/coordinator/api.js';
+import type { Grant } from '../cluster/common/access.js';
+import { messageOf, PendulumError } from '../core/basics/errors.js';
+import type { Subject } from '../core/model/event-kinds.js';
+import type { Collision, PendulumState, State } from '../core/model/reports.js';
+import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
 import { post, stream } from './link/gateway-link.js';
 import { readScenario, readScenery, type Scenery } from './link/paged.js';
 import { refresher } from './link/refresher.js';

@@ -1,11 +1,11 @@
 // Where the commands of a run in this process come from: a controller, or the journal of a run on a cluster.
-import { type Command, commandOfAnswer } from '../engine/commands.js';
-import type { JournalEntry } from '../engine/replay.js';
-import type { Simulation } from '../engine/simulation.js';
-import { badInput } from '../model/errors.js';
-import { type Instant, NEVER, TIME_ZERO } from '../model/time.js';
-import { describeValue, parse } from '../scenario/fields.js';
-import { answerSchema } from '../scenario/loop-schema.js';
+import { type Command, commandOfAnswer } from '../core/engine/commands.js';
+import type { JournalEntry } from '../core/engine/replay.js';
+import type { Simulation } from '../core/engine/simulation.js';
+import { badInput } from '../core/basics/errors.js';
+import { type Instant, NEVER, TIME_ZERO } from '../core/basics/time.js';
+import { describeValue, parse } from '../core/scenario/fields.js';
+import { answerSchema } from '../core/scenario/loop-schema.js';
 import type { Controller } from './types.js';
 
 export interface Driver {

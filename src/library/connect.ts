@@ -1,11 +1,11 @@
-import { connectMaster, type MasterClient } from '../client/master-client.js';
-import { checkedRequest } from '../client/request-check.js';
-import { STREAM_CALLS, UNARY_CALLS } from '../coordinator/api.js';
-import { COMMON_SCHEMA } from '../coordinator/calls/request.js';
-import type { Credentials } from '../model/access.js';
-import { parse } from '../scenario/fields.js';
-import { answerSchema } from '../scenario/loop-schema.js';
-import { unitWarningsOf, withoutUnitWarnings } from '../scenario/unit-warnings.js';
+import { connectMaster, type MasterClient } from '../cluster/client/master-client.js';
+import { checkedRequest } from '../cluster/client/request-check.js';
+import { STREAM_CALLS, UNARY_CALLS } from '../cluster/coordinator/api.js';
+import { COMMON_SCHEMA } from '../cluster/coordinator/calls/request.js';
+import type { Credentials } from '../cluster/common/access.js';
+import { parse } from '../core/scenario/fields.js';
+import { answerSchema } from '../core/scenario/loop-schema.js';
+import { unitWarningsOf, withoutUnitWarnings } from '../core/scenario/unit-warnings.js';
 
 /** A client of the master at `host:port`. It connects at the first call, and again after an outage. */
 export function connect(address: string, { token, tls }: Credentials = {}): MasterClient {

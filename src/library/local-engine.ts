@@ -1,12 +1,12 @@
-import { LOCAL_FLIGHTS } from '../dynamics/steps.js';
-import { accepted } from '../coordinator/acceptance.js';
-import { WorkGuard } from '../coordinator/simulation/executor/work-guard.js';
-import { applyCommand, checkCommand, type Command, withPromptReturn } from '../engine/commands.js';
-import type { Simulation } from '../engine/simulation.js';
-import type { Target } from '../model/time.js';
-import { parse } from '../scenario/fields.js';
-import { Resolver } from '../scenario/resolver.js';
-import { type ScenarioInput, scenarioSchema } from '../scenario/schema.js';
+import { LOCAL_FLIGHTS } from '../core/dynamics/tick-ends.js';
+import { accepted } from '../cluster/coordinator/acceptance.js';
+import { WorkGuard } from '../cluster/coordinator/simulation/executor/work-guard.js';
+import { applyCommand, checkCommand, type Command, withPromptReturn } from '../core/engine/commands.js';
+import type { Simulation } from '../core/engine/simulation.js';
+import type { Target } from '../core/basics/time.js';
+import { parse } from '../core/scenario/fields.js';
+import { Resolver } from '../core/scenario/resolver.js';
+import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
 
 /** The engine alone: checked, started and limited as a master would, with nothing around it to pace or hold it. */
 export class LocalEngine {

@@ -1,12 +1,12 @@
 // Shows an ExpectationCheck the motion of a run: its moments, and every stretch between two impacts or edits.
-import { StepBounds } from '../dynamics/mechanism.js';
-import { Motion } from '../dynamics/motion.js';
-import type { World } from '../engine/world.js';
-import type { BodyId } from '../model/loop.js';
-import { secondsOf, TICK_SECONDS } from '../model/time.js';
-import { bobAt } from '../model/vector.js';
-import type { BandMeter, Point } from '../scenario/expect/band-meter.js';
-import type { ExpectationCheck, Moment } from '../scenario/expect/check.js';
+import { StepBounds } from '../core/dynamics/mechanism.js';
+import { Motion } from '../core/basics/physics/motion.js';
+import type { World } from '../core/engine/world.js';
+import type { BodyId } from '../core/model/loop.js';
+import { secondsOf, TICK_SECONDS } from '../core/basics/time.js';
+import { bobAt } from '../core/basics/physics/vector.js';
+import type { BandMeter, Point } from '../core/scenario/expect/band-meter.js';
+import type { ExpectationCheck, Moment } from '../core/scenario/expect/check.js';
 
 export class MotionWatch implements Moment {
   private readonly motion = new Motion();

@@ -1,8 +1,8 @@
-import { targetAhead } from '../engine/given-times.js';
-import type { Simulation } from '../engine/simulation.js';
-import { Strobe } from '../engine/swings/strobe.js';
-import { cartStatesOf, viewOf } from '../engine/world-view.js';
-import type { World } from '../engine/world.js';
+import { targetAhead } from '../core/engine/given-times.js';
+import type { Simulation } from '../core/engine/simulation.js';
+import { Strobe } from '../lab/measures/strobe.js';
+import { cartStatesOf, viewOf } from '../core/engine/world-view.js';
+import type { World } from '../core/engine/world.js';
 import {
   type Instant,
   instantOf,
@@ -11,12 +11,12 @@ import {
   secondsOf,
   type Target,
   TIME_ZERO,
-} from '../model/time.js';
-import { bobAt } from '../model/vector.js';
-import { Motion } from '../dynamics/motion.js';
-import type { ExpectationCheck, Moment } from '../scenario/expect/check.js';
-import { parse } from '../scenario/fields.js';
-import { sampleRate } from '../scenario/schema.js';
+} from '../core/basics/time.js';
+import { bobAt } from '../core/basics/physics/vector.js';
+import { Motion } from '../core/basics/physics/motion.js';
+import type { ExpectationCheck, Moment } from '../core/scenario/expect/check.js';
+import { parse } from '../core/scenario/fields.js';
+import { sampleRate } from '../core/scenario/schema.js';
 import { sectionsOf } from './sections.js';
 import type { Sample, Sampler } from './types.js';
 

@@ -1,4 +1,4 @@
-import { compareInstants } from '../model/time.js';
+import { compareInstants } from '../core/basics/time.js';
 import type { LocalEngine } from './local-engine.js';
 import type { Observer } from './observers.js';
 

@@ -1,8 +1,8 @@
 // Poincaré sections: pendulums' states once a drive cycle.
-import type { Simulation } from '../engine/simulation.js';
-import { type ByFrequency, sectionedPendulums } from '../engine/swings/drives.js';
-import { badInput } from '../model/errors.js';
-import type { Event } from '../model/event-kinds.js';
+import type { Simulation } from '../core/engine/simulation.js';
+import { type ByFrequency, sectionedPendulums } from '../lab/measures/drives.js';
+import { badInput } from '../core/basics/errors.js';
+import type { Event } from '../core/model/event-kinds.js';
 
 function givesFrequency({ set, addPendulum, setCart, addCart }: Event): boolean {
   return Boolean((set ?? addPendulum)?.driveFrequency ?? (setCart ?? addCart)?.shakeFrequency);

@@ -1,6 +1,6 @@
-import type { Inputs, LoopSample } from '../model/loop.js';
-import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../model/reports.js';
-import type { Measures } from '../model/swings.js';
+import type { Inputs, LoopSample } from '../core/model/loop.js';
+import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../core/model/reports.js';
+import type { Measures } from '../core/model/swings.js';
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
   pendulums: (PendulumState & Measures)[];

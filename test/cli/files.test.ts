@@ -3,11 +3,11 @@ import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
-import { LIMITS } from '../../src/model/limits.js';
-import { systemClock } from '../../src/rpc/system-clock.js';
-import { parseScenario } from '../../src/scenario/file/scenario-file.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
+import { LIMITS } from '../../src/core/basics/limits.js';
+import { systemClock } from '../../src/cluster/rpc/system-clock.js';
+import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { projectRoot } from '../support/cluster.js';
 import { serveMaster } from '../support/rpc-server.js';
 

@@ -25,7 +25,7 @@ describe('where files behave as on Windows', () => {
 
   it('a log goes on rotating once its oldest file has to go', async () => {
     const script = `
-      import { openRotatingLog } from './dist/supervisor/log-file.js';
+      import { openRotatingLog } from './dist/cluster/supervisor/log-file.js';
       const log = openRotatingLog(process.argv[1], 2, () => undefined);
       for (const line of 'abcdefg') log.write(line + '\\n');
       log.end();`;
@@ -37,7 +37,7 @@ describe('where files behave as on Windows', () => {
 describe('where Node says that it is on Windows', () => {
   const cli = scratchCli();
   // Some libraries pick their binaries by the platform as they load.
-  const pretend = `await import('${pathToFileURL(join(projectRoot, 'dist/store/sqlite-store.js'))}');
+  const pretend = `await import('${pathToFileURL(join(projectRoot, 'dist/cluster/store/sqlite-store.js'))}');
     Object.defineProperty(process, 'platform', { value: 'win32' });`;
   const node = (...args) =>
     runProgram(process.execPath, [`--import=data:text/javascript,${encodeURIComponent(pretend)}`, ...args], {

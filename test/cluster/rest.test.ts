@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
-import { clusterService, simulationService } from '../../src/rpc/protos.js';
+import { clusterService, simulationService } from '../../src/cluster/rpc/protos.js';
 import { waitUntilHealthy } from '../support/cluster-checks.js';
 import { seriesIn } from '../support/metrics.js';
 import { startClusterWithClient } from '../support/shared-cluster.js';

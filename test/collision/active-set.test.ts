@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { ActiveSetSolver } from '../../src/collision/solve/active-set.js';
-import { Bodies } from '../../src/dynamics/bodies.js';
+import { ActiveSetSolver } from '../../src/core/collision/solve/active-set.js';
+import { Bodies } from '../../src/core/dynamics/bodies/bodies.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import { resolveScenario } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';

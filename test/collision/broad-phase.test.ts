@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { BroadPhase } from '../../src/collision/detect/broad-phase.js';
-import { Manifold } from '../../src/collision/geometry/manifold.js';
-import { planStep } from '../../src/dynamics/simple/steps.js';
-import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
-import { Simulation } from '../../src/engine/simulation.js';
-import { TICK_SECONDS } from '../../src/model/time.js';
+import { BroadPhase } from '../../src/core/collision/detect/broad-phase.js';
+import { Manifold } from '../../src/core/collision/geometry/manifold.js';
+import { planStep } from '../../src/core/dynamics/lone/steps.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
+import { TICK_SECONDS } from '../../src/core/basics/time.js';
 import { BOX, points, row } from '../support/contact-scenes.js';
 import { resolveScenario } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';

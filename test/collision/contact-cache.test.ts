@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { ContactCache } from '../../src/collision/solve/contact-cache.js';
+import { ContactCache } from '../../src/core/collision/solve/contact-cache.js';
 import { bounce, cradle, quarterPeriod, row } from '../support/contact-scenes.js';
 
 const KEY = 7;

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { depthBetween } from '../../src/collision/geometry/epa.js';
-import { distanceBetween } from '../../src/collision/geometry/gjk.js';
+import { depthBetween } from '../../src/core/collision/geometry/epa.js';
+import { distanceBetween } from '../../src/core/collision/geometry/gjk.js';
 import { BOX, expectAllClose } from '../support/contact-scenes.js';
 import { seededRandom } from '../support/random.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { Island } from '../../src/collision/solve/island.js';
-import { Simulation } from '../../src/engine/simulation.js';
+import { Island } from '../../src/core/collision/solve/island.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
 import { anglesOf, BOX, energyOf, expectAllClose, points, row, velocitiesOf, wall } from '../support/contact-scenes.js';
 import { resolveScenario } from '../support/engine.js';
 

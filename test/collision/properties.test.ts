@@ -1,7 +1,7 @@
 // SEEDS=FIRST-LAST runs other scenes, or just one again.
 import { expect } from 'chai';
-import { Manifold } from '../../src/collision/geometry/manifold.js';
-import { Simulation } from '../../src/engine/simulation.js';
+import { Manifold } from '../../src/core/collision/geometry/manifold.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
 import { firstContact, gapsAt } from '../support/brute-force.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 import { mirrored, randomScene } from '../support/random-scenes.js';

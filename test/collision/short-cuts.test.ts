@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { LoneImpact } from '../../src/collision/solve/lone-impact.js';
-import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
-import { ImpactSearch } from '../../src/collision/detect/time-of-impact.js';
-import { Simulation } from '../../src/engine/simulation.js';
-import { RESULT, results } from '../../src/kernel/kernel.js';
+import { LoneImpact } from '../../src/core/collision/solve/lone-impact.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { ImpactSearch } from '../../src/core/collision/detect/time-of-impact.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
+import { RESULT, results } from '../../src/core/kernel/kernel.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 import { randomScene } from '../support/random-scenes.js';
 import { seededRandom } from '../support/random.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/coordinator/history/run-file.js';
-import { LIMITS } from '../../src/model/limits.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { LIMITS } from '../../src/core/basics/limits.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { hashInLibrary, RIG, statefulController } from '../support/control-loop.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';

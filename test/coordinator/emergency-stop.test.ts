@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { runOnMaster } from '../../src/client/run-on-master.js';
-import { stopCommand, statusReport } from '../../src/interlock/messages.js';
-import { packetOf } from '../../src/interlock/packets.js';
+import { runOnMaster } from '../../src/cluster/client/run-on-master.js';
+import { stopCommand, statusReport } from '../../src/cluster/interlock/messages.js';
+import { packetOf } from '../../src/cluster/interlock/packets.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
-import { replayRunFile } from '../../src/coordinator/history/run-file.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
 import { runChecked } from '../../src/library/run-scenario.js';
-import { compareInstants, instantOf, NEVER } from '../../src/model/time.js';
-import { ExpectationCheck } from '../../src/scenario/expect/check.js';
+import { compareInstants, instantOf, NEVER } from '../../src/core/basics/time.js';
+import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { EngineRun } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { SILENT_LOGGER } from '../../src/in-memory/cluster.js';
-import { InstanceNode } from '../../src/instance/core/instance-node.js';
-import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
+import { SILENT_LOGGER } from '../../src/cluster/in-memory/cluster.js';
+import { InstanceNode } from '../../src/cluster/daemons/instance/core/instance-node.js';
+import { PHYSICS_VERSION } from '../../src/core/dynamics/physics-version.js';
 import { packedRow } from '../support/engine.js';
 
 function instance() {

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { runOnCluster } from '../../src/cli/run/on-cluster.js';
-import { replayRunFile } from '../../src/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
-import { ExpectationCheck } from '../../src/scenario/expect/check.js';
+import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 
 const SCENARIO = {

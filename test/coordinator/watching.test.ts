@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { KEPT } from '../../src/model/limits.js';
+import { KEPT } from '../../src/core/basics/limits.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 
 async function watchable(scenario) {

@@ -1,7 +1,7 @@
 // A broker and a device on the virtual clock. The device is sound, until a test overrides one of its methods.
-import { checkDevice } from '../../src/device-check/check-device.js';
-import { matchesFilter } from '../../src/in-memory/broker.js';
-import { compareMarks } from '../../src/interlock/messages.js';
+import { checkDevice } from '../../src/rig/device-check/check-device.js';
+import { matchesFilter } from '../../src/cluster/in-memory/broker.js';
+import { compareMarks } from '../../src/cluster/interlock/messages.js';
 import { VirtualClock } from '../support/virtual-clock.js';
 
 export class VirtualBroker {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { CHECK_IDS, NEED_STATE } from '../../src/device-check/verdicts.js';
+import { CHECK_IDS, NEED_STATE } from '../../src/rig/device-check/verdicts.js';
 import { SOUND, startCheck } from './bench.js';
 
 const NEED_CUT = ['staleAck', 'staleMove', 'connectsStopped'];

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { reportLines } from '../../src/cli/device/report.js';
-import { compareMarks } from '../../src/interlock/messages.js';
+import { compareMarks } from '../../src/cluster/interlock/messages.js';
 import { SOUND, startCheck } from './bench.js';
 
 const comparingBy = (keyOf) => ({

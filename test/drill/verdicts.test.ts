@@ -1,13 +1,13 @@
 import { expect } from 'chai';
 import { inProcessMaster } from '../../src/cli/open-master.js';
-import { DisturbedRun } from '../../src/drill/disturbed.js';
-import { DrillClient } from '../../src/drill/drill-client.js';
-import { RestartWatch } from '../../src/drill/restart-watch.js';
-import { Hang } from '../../src/drill/retrying.js';
-import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/drill/scenario.js';
-import { StopTrials } from '../../src/drill/stop-trials.js';
-import { runUndisturbed } from '../../src/drill/undisturbed.js';
-import { PendulumError } from '../../src/model/errors.js';
+import { DisturbedRun } from '../../src/rig/drill/disturbed.js';
+import { DrillClient } from '../../src/rig/drill/drill-client.js';
+import { RestartWatch } from '../../src/rig/drill/restart-watch.js';
+import { Hang } from '../../src/rig/drill/retrying.js';
+import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/rig/drill/scenario.js';
+import { StopTrials } from '../../src/rig/drill/stop-trials.js';
+import { runUndisturbed } from '../../src/rig/drill/undisturbed.js';
+import { PendulumError } from '../../src/core/basics/errors.js';
 
 describe('the drill’s verdict', () => {
   const scenario = { ...fitForDrill(BUILT_IN_SCENARIO), pauseSeconds: 0 };

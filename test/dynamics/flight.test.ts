@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { paceOf, STEP_PHASE } from '../../src/dynamics/simple/bounds.js';
-import { fly } from '../../src/dynamics/simple/flight.js';
-import { Motion } from '../../src/dynamics/motion.js';
+import { paceOf, STEP_PHASE } from '../../src/core/dynamics/lone/bounds.js';
+import { fly } from '../../src/core/dynamics/lone/flight.js';
+import { Motion } from '../../src/core/basics/physics/motion.js';
 import { seededRandom } from '../support/random.js';
 
 /** The exact period, from the arithmetic–geometric mean. */

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { sinCos } from '../../src/dynamics/trig.js';
+import { sinCos } from '../../src/core/basics/physics/trig.js';
 import { seededRandom } from '../support/random.js';
 
 const of = (angle) => {

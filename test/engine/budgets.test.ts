@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runScenario } from '../../src/library/index.js';
-import { parseScenario } from '../../src/scenario/file/scenario-file.js';
-import { scenarioText } from '../../src/scenario/file/write.js';
+import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
+import { scenarioText } from '../../src/core/scenario/file/write.js';
 import { many } from '../support/limits.js';
 import { serveMaster } from '../support/rpc-server.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
+import { PHYSICS_VERSION } from '../../src/core/dynamics/physics-version.js';
 import { EngineRun } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { compareEvents, EventQueue } from '../../src/engine/event-queue.js';
-import { instantOf } from '../../src/model/time.js';
+import { compareEvents, EventQueue } from '../../src/core/engine/event-queue.js';
+import { instantOf } from '../../src/core/basics/time.js';
 import { seededRandom } from '../support/random.js';
 
 describe('the listing of events', () => {

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/coordinator/history/run-file.js';
-import { Simulation } from '../../src/engine/simulation.js';
-import { verticesInSimulation } from '../../src/engine/size.js';
-import { FromNewerRelease } from '../../src/model/errors.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
+import { verticesInSimulation } from '../../src/core/engine/size.js';
+import { FromNewerRelease } from '../../src/core/basics/errors.js';
 import { bounce, BOX, cradle, wall } from '../support/contact-scenes.js';
 
 describe('a snapshot', () => {

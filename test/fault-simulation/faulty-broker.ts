@@ -1,5 +1,5 @@
-import { KeptStops } from '../../src/interlock/kept-stops.js';
-import { readMessage } from '../../src/interlock/messages.js';
+import { KeptStops } from '../../src/cluster/interlock/kept-stops.js';
+import { readMessage } from '../../src/cluster/interlock/messages.js';
 import { routeNamed } from './network.js';
 
 const CLUSTER = 'pendulum';

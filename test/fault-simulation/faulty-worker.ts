@@ -1,5 +1,5 @@
-import { SimulationWorker } from '../../src/coordinator/simulation/worker.js';
-import { forwarding, invoke } from '../../src/coordinator/worker-port.js';
+import { SimulationWorker } from '../../src/cluster/coordinator/simulation/worker.js';
+import { forwarding, invoke } from '../../src/cluster/coordinator/worker-port.js';
 
 /** A worker of a simulated master. It can be held up, as by another simulation's work, and can die alone. */
 export class FaultyWorker {

@@ -1,4 +1,4 @@
-import { PendulumError } from '../../src/model/errors.js';
+import { PendulumError } from '../../src/core/basics/errors.js';
 import { DISK_FULL } from './faulty-cluster.js';
 
 const RETRY_MS = 100;

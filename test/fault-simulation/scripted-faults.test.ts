@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { PendulumError } from '../../src/model/errors.js';
+import { PendulumError } from '../../src/core/basics/errors.js';
 import { EngineRun } from '../support/engine.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { FaultyCluster } from './faulty-cluster.js';

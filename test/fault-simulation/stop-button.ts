@@ -1,4 +1,4 @@
-import { compareMarks, topicOf } from '../../src/interlock/messages.js';
+import { compareMarks, topicOf } from '../../src/cluster/interlock/messages.js';
 
 const SPELLINGS = ['{}', 'STOP', 'true', '{"stopId":1}', '{}\0', '{"source":"door"}'];
 const LOOK_EVERY_MS = 50;

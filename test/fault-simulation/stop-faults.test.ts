@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { compareStopIds } from '../../src/interlock/messages.js';
-import { slowestAckMs } from '../../src/scenario/expect/slowest-ack.js';
+import { compareStopIds } from '../../src/cluster/interlock/messages.js';
+import { slowestAckMs } from '../../src/core/scenario/expect/slowest-ack.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { FaultyCluster } from './faulty-cluster.js';

@@ -1,5 +1,5 @@
 // What a seed's client asks for: a scene, and commands that suit the state they meet.
-import { COLLISION_POLICIES } from '../../src/model/scenario.js';
+import { COLLISION_POLICIES } from '../../src/core/model/scenario.js';
 
 const MANUAL_COMMAND_COUNT = 12;
 const REAL_TIME_COMMAND_COUNT = 4;

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { fit } from '../../src/fit/fit.js';
+import { fit } from '../../src/lab/fit/fit.js';
 import { runScenario } from '../../src/library/index.js';
-import { parseRecording } from '../../src/recording/recording.js';
+import { parseRecording } from '../../src/lab/recordings/recording.js';
 import { seededRandom } from '../support/random.js';
 import { csvOf, degrees, gaussianNoise, trueMotion } from '../support/recordings.js';
 

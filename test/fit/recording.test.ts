@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { parseRecording } from '../../src/recording/recording.js';
+import { parseRecording } from '../../src/lab/recordings/recording.js';
 
 const TIMES = Array.from({ length: 14 }, (_, index) => index / 8);
 const DEGREES = TIMES.map((time) => Math.round(300 * Math.cos(3 * time)) / 10 + 0.05);

@@ -1,6 +1,6 @@
 // A shot is one odd input: `fire` resolves with `{ refusal }` if it was refused, and throws if the daemon failed at it.
 import { status } from '@grpc/grpc-js';
-import { clusterService, instanceService, lockstepService, simulationService } from '../../src/rpc/protos.js';
+import { clusterService, instanceService, lockstepService, simulationService } from '../../src/cluster/rpc/protos.js';
 import { damaged, noise, requestFor } from './requests.js';
 
 export const REFUSALS = [

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { clusterService, publicDefinitions, simulationService } from '../../src/rpc/protos.js';
-import { descriptorIn } from '../../src/rpc/request-parts.js';
+import { clusterService, publicDefinitions, simulationService } from '../../src/cluster/rpc/protos.js';
+import { descriptorIn } from '../../src/cluster/rpc/request-parts.js';
 import { QUIET_STREAM_MS, REFUSALS } from './grpc-shots.js';
 import { damaged, jsonOf, requestFor } from './requests.js';
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { MasterInterlock } from '../../src/interlock/master-interlock.js';
+import { MasterInterlock } from '../../src/cluster/interlock/master-interlock.js';
 
 /** Each step polls at a time, and returns what came of it, status messages aside. */
 function stoppedInterlock() {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { InstanceInterlock } from '../../src/interlock/instance-interlock.js';
-import { readMessage } from '../../src/interlock/messages.js';
+import { InstanceInterlock } from '../../src/cluster/interlock/instance-interlock.js';
+import { readMessage } from '../../src/cluster/interlock/messages.js';
 
 describe('interlock messages', () => {
   const read = (topic, payload, retain = false) => readMessage('lab', { topic, payload, retain });

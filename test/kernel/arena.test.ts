@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { Columns } from '../../src/dynamics/columns.js';
-import { variableOf } from '../../src/kernel/kernel.js';
+import { Columns } from '../../src/core/dynamics/bodies/columns.js';
+import { variableOf } from '../../src/core/kernel/kernel.js';
 import { EngineRun } from '../support/engine.js';
 import { randomScene } from '../support/random-scenes.js';
 import { seededRandom } from '../support/random.js';
@@ -19,7 +19,7 @@ function filled(slotCount, value) {
 
 function inOwnProcess(script, shellPrefix = '', env = {}) {
   const command = `${shellPrefix} exec "${process.execPath}" --input-type=module`;
-  const input = `import { Simulation } from './dist/library/index.js'; import { memory } from './dist/kernel/kernel.js'; ${script}`;
+  const input = `import { Simulation } from './dist/library/index.js'; import { memory } from './dist/core/kernel/kernel.js'; ${script}`;
   return spawnSync(command, { shell: true, input, encoding: 'utf8', env: { ...process.env, ...env } });
 }
 
@@ -40,7 +40,7 @@ describe("the kernel's arena", () => {
   });
 
   it("points every one of the kernel's columns at a table's", () => {
-    const names = readFileSync('src/kernel/assembly/columns.ts', 'utf8').match(/(?<=export let )\w+/g);
+    const names = readFileSync('src/core/kernel/wasm/columns.ts', 'utf8').match(/(?<=export let )\w+/g);
     expect(new Columns().angle).to.not.equal(undefined);
     expect(names).to.have.lengthOf.above(30);
     expect(names.filter((name) => !(variableOf(name).value > 0))).to.deep.equal([]);

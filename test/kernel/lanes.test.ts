@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { inLanes } from '../../scripts/lanes.js';
-import { Motion } from '../../src/dynamics/motion.js';
-import { fly } from '../../src/dynamics/simple/flight.js';
-import { sinCos } from '../../src/dynamics/trig.js';
+import { Motion } from '../../src/core/basics/physics/motion.js';
+import { fly } from '../../src/core/dynamics/lone/flight.js';
+import { sinCos } from '../../src/core/basics/physics/trig.js';
 import { EngineRun } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { runScenario } from '../../src/library/index.js';
-import { parseScenario } from '../../src/scenario/file/scenario-file.js';
+import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { exactPeriodSeconds } from '../support/elliptic.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
-import { systemClock } from '../../src/rpc/system-clock.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
+import { systemClock } from '../../src/cluster/rpc/system-clock.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
 import { codeBlocksOf } from '../support/markdown.js';
@@ -39,7 +39,7 @@ describe('the library', () => {
   });
 
   it('keeps its inner files to itself', async () => {
-    const { stderr } = await runModule("import 'pendulum-cluster/dist/master/main.js'");
+    const { stderr } = await runModule("import 'pendulum-cluster/dist/cluster/daemons/master/main.js'");
     expect(stderr).to.include('ERR_PACKAGE_PATH_NOT_EXPORTED');
   });
 
@@ -53,7 +53,7 @@ describe('the library', () => {
       session.on('Debugger.scriptParsed', ({ params }) => console.log(params.url));
       session.post('Debugger.enable');`;
     const scripts = expectSuccess(await runModule(listScripts)).split('\n');
-    expect(scripts.join()).to.include('/dist/engine/simulation.js').and.include('/node_modules/@grpc/grpc-js/');
+    expect(scripts.join()).to.include('/dist/core/engine/simulation.js').and.include('/node_modules/@grpc/grpc-js/');
     const daemonParts = /\/dist\/(master|instance|broker|gateway|supervisor|store|mqtt|cli)\//;
     const daemonLibraries = /\/node_modules\/(pm2|libsql|express|aedes|mqtt|winston|commander)\//;
     expect(scripts.filter((url) => daemonParts.test(url) || daemonLibraries.test(url))).to.deep.equal([]);

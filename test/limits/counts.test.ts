@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { LIMITS } from '../../src/model/limits.js';
-import { check } from '../../src/scenario/fields.js';
-import { scenarioSchema } from '../../src/scenario/schema.js';
+import { LIMITS } from '../../src/core/basics/limits.js';
+import { check } from '../../src/core/scenario/fields.js';
+import { scenarioSchema } from '../../src/core/scenario/schema.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';

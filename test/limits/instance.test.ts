@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { InstanceNode } from '../../src/instance/core/instance-node.js';
-import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
+import { InstanceNode } from '../../src/cluster/daemons/instance/core/instance-node.js';
+import { PHYSICS_VERSION } from '../../src/core/dynamics/physics-version.js';
 import { packedRow } from '../support/engine.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { seededRandom } from '../support/random.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { parseRecording } from '../../src/recording/recording.js';
-import { parseScenario } from '../../src/scenario/file/scenario-file.js';
+import { parseRecording } from '../../src/lab/recordings/recording.js';
+import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 
 const listOf = (count, itemAt) => Array.from({ length: count }, (_, index) => itemAt(index));
 const ROWS = listOf(12, (index) => `${index / 10},${index / 100}`).join('\n');

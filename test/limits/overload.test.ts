@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { Coordinator } from '../../src/coordinator/coordinator.js';
-import { InMemoryBroker } from '../../src/in-memory/broker.js';
-import { inMemoryWorkers } from '../../src/in-memory/worker.js';
-import { InstanceNode } from '../../src/instance/core/instance-node.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { Coordinator } from '../../src/cluster/coordinator/coordinator.js';
+import { InMemoryBroker } from '../../src/cluster/in-memory/broker.js';
+import { inMemoryWorkers } from '../../src/cluster/in-memory/worker.js';
+import { InstanceNode } from '../../src/cluster/daemons/instance/core/instance-node.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { rejectionOf, silentLogger as logger } from '../support/rpc-server.js';
 import { VirtualClock } from '../support/virtual-clock.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';

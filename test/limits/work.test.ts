@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { runScenario, Simulation } from '../../src/library/index.js';
-import { LIMITS } from '../../src/model/limits.js';
+import { LIMITS } from '../../src/core/basics/limits.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { CollisionLog, collisionsIn, partOfSpan } from '../../src/model/collision-log.js';
+import { CollisionLog, collisionsIn, partOfSpan } from '../../src/core/model/collision-log.js';
 
 const collision = (number) => ({
   number,

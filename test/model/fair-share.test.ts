@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { FairShare } from '../../src/model/fair-share.js';
+import { FairShare } from '../../src/cluster/common/fair-share.js';
 import { loweredLimits } from '../support/limits.js';
 
 describe('a fair share', () => {

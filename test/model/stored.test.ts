@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { applyCommand } from '../../src/engine/commands.js';
-import { Replay } from '../../src/engine/replay.js';
-import { Simulation } from '../../src/engine/simulation.js';
-import { instantOf, TIME_ZERO } from '../../src/model/time.js';
+import { applyCommand } from '../../src/core/engine/commands.js';
+import { Replay } from '../../src/core/engine/replay.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
+import { instantOf, TIME_ZERO } from '../../src/core/basics/time.js';
 import { EngineRun } from '../support/engine.js';
 
 const scenario = {

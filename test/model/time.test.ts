@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { instantOf, later, secondsOf, secondsOfThirds, thirdsReaching, TIME_ZERO } from '../../src/model/time.js';
+import { instantOf, later, secondsOf, secondsOfThirds, thirdsReaching, TIME_ZERO } from '../../src/core/basics/time.js';
 import { seededRandom } from '../support/random.js';
 
 describe('simulated time', () => {

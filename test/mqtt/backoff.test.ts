@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'chai';
-import { Backoff } from '../../src/mqtt/backoff.js';
-import { MqttBus } from '../../src/mqtt/mqtt-bus.js';
+import { Backoff } from '../../src/cluster/mqtt/backoff.js';
+import { MqttBus } from '../../src/cluster/mqtt/mqtt-bus.js';
 import { seededRandom } from '../support/random.js';
 import { silentLogger } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { mock } from 'node:test';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
-import { startBroker } from '../../src/broker/broker.js';
-import { readSettings } from '../../src/supervisor/settings.js';
+import { startBroker } from '../../src/cluster/daemons/broker/broker.js';
+import { readSettings } from '../../src/cluster/supervisor/settings.js';
 import { freePorts } from '../support/ports.js';
 import { waitFor } from '../support/wait.js';
 

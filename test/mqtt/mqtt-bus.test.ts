@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Aedes } from 'aedes';
 import { expect } from 'chai';
-import { MqttBus } from '../../src/mqtt/mqtt-bus.js';
+import { MqttBus } from '../../src/cluster/mqtt/mqtt-bus.js';
 import { silentLogger } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';
 

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
-import { startBroker } from '../../src/broker/broker.js';
-import { topicFilters } from '../../src/interlock/messages.js';
-import { MqttBus } from '../../src/mqtt/mqtt-bus.js';
-import { readSettings } from '../../src/supervisor/settings.js';
+import { startBroker } from '../../src/cluster/daemons/broker/broker.js';
+import { topicFilters } from '../../src/cluster/interlock/messages.js';
+import { MqttBus } from '../../src/cluster/mqtt/mqtt-bus.js';
+import { readSettings } from '../../src/cluster/supervisor/settings.js';
 import { freePorts } from '../support/ports.js';
 import { waitFor } from '../support/wait.js';
 

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { connectMaster } from '../../src/client/master-client.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { makeCertificates } from '../support/certificates.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { prepareCluster, projectRoot } from '../support/cluster.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { connectMaster } from '../../src/client/master-client.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { prepareCluster } from '../support/cluster.js';
 import { callMaster, expectNothingLeft, expectSuccess, fieldOf, waitUntilHealthy } from '../support/cluster-checks.js';
 import { isListening } from '../support/ports.js';

@@ -2,8 +2,8 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { connectMaster } from '../../src/client/master-client.js';
-import { parseScenario } from '../../src/scenario/file/scenario-file.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
+import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { prepareCluster, projectRoot } from '../support/cluster.js';
 import { startMosquitto } from '../support/mosquitto.js';
 import { freePorts } from '../support/ports.js';

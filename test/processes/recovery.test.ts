@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { service as health } from 'grpc-health-check';
 import mqtt from 'mqtt';
-import { openChannel } from '../../src/rpc/channel.js';
+import { openChannel } from '../../src/cluster/rpc/channel.js';
 import { expectSuccess, waitUntilHealthy } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
 import { startMosquitto } from '../support/mosquitto.js';
@@ -106,7 +106,7 @@ describe('recovery on a real cluster', function () {
     });
 
     it('refuses a second master on the same store', async () => {
-      const { code, stdout } = await runProgram(process.execPath, ['dist/master/main.js'], {
+      const { code, stdout } = await runProgram(process.execPath, ['dist/cluster/daemons/master/main.js'], {
         cwd: projectRoot,
         env: { ...cluster.env, PENDULUM_PORT: String(await freePorts()) },
         timeout: 60_000,

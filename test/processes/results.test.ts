@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runOnMaster } from '../../src/client/run-on-master.js';
+import { runOnMaster } from '../../src/cluster/client/run-on-master.js';
 import { expectToMatch, referenceCase, referenceCases, runInProcess } from '../support/reference.js';
 import { sharedCluster, startClusterWithClient } from '../support/shared-cluster.js';
 import { waitFor } from '../support/wait.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { connectMaster } from '../../src/client/master-client.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { startCluster } from '../support/cluster.js';
 import { waitFor } from '../support/wait.js';

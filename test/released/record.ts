@@ -4,10 +4,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
-import { COLLISION_POLICIES } from '../../src/model/scenario.js';
-import { compareInstants, instantOf } from '../../src/model/time.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { COLLISION_POLICIES } from '../../src/core/model/scenario.js';
+import { compareInstants, instantOf } from '../../src/core/basics/time.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { manualCommands, randomScenario } from '../fault-simulation/workload.js';
 import { RIG } from '../support/control-loop.js';
 import { EngineRun } from '../support/engine.js';

@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
-import { clusterService, simulationService } from '../../src/rpc/protos.js';
-import { systemClock } from '../../src/rpc/system-clock.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
+import { clusterService, simulationService } from '../../src/cluster/rpc/protos.js';
+import { systemClock } from '../../src/cluster/rpc/system-clock.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { serveMaster } from '../support/rpc-server.js';
 
 const square = [-2, 2, 2, -2].map((x, index) => ({ x, y: index < 2 ? -2 : 2 }));

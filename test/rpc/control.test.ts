@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
+import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
 import { connect } from '../../src/library/index.js';
-import { systemClock } from '../../src/rpc/system-clock.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { systemClock } from '../../src/cluster/rpc/system-clock.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { answerAll, hashInLibrary, RIG, statefulController } from '../support/control-loop.js';
 import { rejectionOf, serveMaster } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';

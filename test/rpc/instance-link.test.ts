@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { GrpcInstanceLink } from '../../src/rpc/grpc-instance-link.js';
-import { pingPong } from '../../src/rpc/handlers.js';
-import { lockstepMethod } from '../../src/rpc/lockstep-codec.js';
-import { lockstepService } from '../../src/rpc/protos.js';
+import { GrpcInstanceLink } from '../../src/cluster/rpc/grpc-instance-link.js';
+import { pingPong } from '../../src/cluster/rpc/handlers.js';
+import { lockstepMethod } from '../../src/cluster/rpc/flight-codec.js';
+import { lockstepService } from '../../src/cluster/rpc/protos.js';
 import { freePorts } from '../support/ports.js';
 import { silentLogger, startServer } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { systemClock } from '../../src/rpc/system-clock.js';
+import { systemClock } from '../../src/cluster/rpc/system-clock.js';
 import { waitFor } from '../support/wait.js';
 
 describe('the system clock', () => {

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { runOnCluster } from '../../src/cli/run/on-cluster.js';
-import { KEPT } from '../../src/model/limits.js';
-import { ExpectationCheck } from '../../src/scenario/expect/check.js';
-import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
+import { KEPT } from '../../src/core/basics/limits.js';
+import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
+import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { referenceCase } from '../support/reference.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import { runChecked } from '../../src/library/run-scenario.js';
-import { LIMITS } from '../../src/model/limits.js';
-import { ExpectationCheck } from '../../src/scenario/expect/check.js';
-import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
-import { scenarioText } from '../../src/scenario/file/write.js';
-import { Resolver } from '../../src/scenario/resolver.js';
+import { LIMITS } from '../../src/core/basics/limits.js';
+import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
+import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
+import { scenarioText } from '../../src/core/scenario/file/write.js';
+import { Resolver } from '../../src/core/scenario/resolver.js';
 import { many } from '../support/limits.js';
 
 const inspect = (file) => inspectScenario(typeof file === 'string' ? file : JSON.stringify(file), 'f');

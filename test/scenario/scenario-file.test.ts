@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { LIMITS, LISTED } from '../../src/model/limits.js';
-import { parseEventFile } from '../../src/scenario/file/event-file.js';
-import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
-import { scenarioText } from '../../src/scenario/file/write.js';
-import { Resolver } from '../../src/scenario/resolver.js';
+import { LIMITS, LISTED } from '../../src/core/basics/limits.js';
+import { parseEventFile } from '../../src/core/scenario/file/event-file.js';
+import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
+import { scenarioText } from '../../src/core/scenario/file/write.js';
+import { Resolver } from '../../src/core/scenario/resolver.js';
 import { referenceCases } from '../support/reference.js';
 import { CANONICAL, PEOPLE_FILES } from './people-files.js';
 

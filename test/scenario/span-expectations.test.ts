@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runChecked } from '../../src/library/run-scenario.js';
-import { ExpectationCheck } from '../../src/scenario/expect/check.js';
-import { inspectScenario, parseScenario } from '../../src/scenario/file/scenario-file.js';
+import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
+import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { exactPeriodSeconds } from '../support/elliptic.js';
 
 async function verdictsOf(file, change = {}) {

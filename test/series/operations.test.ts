@@ -1,11 +1,18 @@
 // Each operation's terms against Cauchy's integral of its closed form, and its derivative against differences of that.
 import { expect } from 'chai';
-import { minus, negative, over, plus, root, squared, times } from '../../src/series/operations/arithmetic.js';
-import { Integral, provisional, rate, SecondIntegral, State, Unknown } from '../../src/series/operations/calculus.js';
-import { atStart, literal, ONE, ZERO } from '../../src/series/operations/constants.js';
-import { Direction } from '../../src/series/operations/direction.js';
-import { Wave } from '../../src/series/operations/wave.js';
-import { differentiator } from '../../src/series/series.js';
+import { minus, negative, over, plus, root, squared, times } from '../../src/core/series/operations/arithmetic.js';
+import {
+  Integral,
+  provisional,
+  rate,
+  SecondIntegral,
+  State,
+  Unknown,
+} from '../../src/core/series/operations/calculus.js';
+import { atStart, literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
+import { Direction } from '../../src/core/series/operations/direction.js';
+import { Wave } from '../../src/core/series/operations/wave.js';
+import { differentiator } from '../../src/core/series/series.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import {
   add,

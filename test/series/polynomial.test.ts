@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { plus, times } from '../../src/series/operations/arithmetic.js';
-import { Integral } from '../../src/series/operations/calculus.js';
-import { literal, ONE, ZERO } from '../../src/series/operations/constants.js';
-import { firstNegative, productIntegral } from '../../src/series/polynomial.js';
+import { plus, times } from '../../src/core/series/operations/arithmetic.js';
+import { Integral } from '../../src/core/series/operations/calculus.js';
+import { literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
+import { firstNegative, productIntegral } from '../../src/core/series/polynomial.js';
 import { laneOf } from './support.js';
 
 const seriesOf = (terms) =>

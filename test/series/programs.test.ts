@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { FlightProgram } from '../../src/dynamics/general/equations/flight-program.js';
-import { NewtonEuler } from '../../src/dynamics/general/equations/newton-euler.js';
-import { literal, ONE, ZERO } from '../../src/series/operations/constants.js';
-import { Elimination, massMatrixOf } from '../../src/dynamics/general/equations/elimination.js';
-import { PORT } from '../../src/parts/coordinates/coordinate.js';
+import { FlightProgram } from '../../src/core/dynamics/assembly/equations/flight-program.js';
+import { NewtonEuler } from '../../src/core/dynamics/assembly/equations/newton-euler.js';
+import { literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
+import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equations/elimination.js';
+import { PORT } from '../../src/core/parts/coordinates/coordinate.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import { EngineRun } from '../support/engine.js';
 import { amongObstacles, randomMechanism } from '../support/random-mechanisms.js';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectMaster } from '../../src/client/master-client.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { prepareCluster } from '../support/cluster.js';
 import { runProgram } from '../support/programs.js';
 import { cliPath } from '../support/scratch-cli.js';

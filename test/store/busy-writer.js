@@ -1,6 +1,6 @@
 // Opens, writes, deletes and closes without end, and prints each epoch once it is committed.
 import { writeSync } from 'node:fs';
-import { openStore } from '../../dist/store/sqlite-store.js';
+import { openStore } from '../../dist/cluster/store/sqlite-store.js';
 
 writeSync(1, '0\n');
 for (;;) {

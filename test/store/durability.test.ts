@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { EngineRun } from '../support/engine.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 

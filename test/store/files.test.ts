@@ -2,11 +2,11 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/coordinator/history/run-file.js';
-import { FileDatabase } from '../../src/store/sqlite/file-database.js';
-import { MIGRATIONS } from '../../src/store/sqlite/schema.js';
-import { openStore } from '../../src/store/sqlite-store.js';
-import { hashOfToken } from '../../src/store/token-hash.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { FileDatabase } from '../../src/cluster/store/sqlite/file-database.js';
+import { MIGRATIONS } from '../../src/cluster/store/sqlite/schema.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
+import { hashOfToken } from '../../src/cluster/store/token-hash.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 
 const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);

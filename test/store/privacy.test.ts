@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect } from 'chai';
-import { SlotFile } from '../../src/store/slot-file.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { SlotFile } from '../../src/cluster/store/slot-file.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { openToOthersIn } from '../support/file-modes.js';
 import { freePorts } from '../support/ports.js';

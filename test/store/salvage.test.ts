@@ -2,9 +2,9 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { readingOnly } from '../../src/store/recovery/read-only.js';
-import { salvageStore } from '../../src/store/recovery/salvage.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { readingOnly } from '../../src/cluster/store/recovery/read-only.js';
+import { salvageStore } from '../../src/cluster/store/recovery/salvage.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { releases } from '../released/observations.js';
 import { seededRandom } from '../support/random.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';

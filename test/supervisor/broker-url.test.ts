@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Aedes } from 'aedes';
 import { expect } from 'chai';
-import { MqttBus } from '../../src/mqtt/mqtt-bus.js';
-import { withoutCredentials } from '../../src/supervisor/addresses.js';
-import { brokerLogin } from '../../src/supervisor/broker-login.js';
-import { readSettings } from '../../src/supervisor/settings.js';
+import { MqttBus } from '../../src/cluster/mqtt/mqtt-bus.js';
+import { withoutCredentials } from '../../src/cluster/supervisor/addresses.js';
+import { brokerLogin } from '../../src/cluster/supervisor/broker-login.js';
+import { readSettings } from '../../src/cluster/supervisor/settings.js';
 
 describe("a broker's URL", () => {
   const ignore = () => undefined;

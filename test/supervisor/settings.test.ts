@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect } from 'chai';
-import { PendulumError } from '../../src/model/errors.js';
-import { readSettings } from '../../src/supervisor/settings.js';
+import { PendulumError } from '../../src/core/basics/errors.js';
+import { readSettings } from '../../src/cluster/supervisor/settings.js';
 
 describe('settings', () => {
   it('default to five instances and the embedded broker, all on loopback', () => {

@@ -1,11 +1,11 @@
-import { LOCAL_FLIGHTS } from '../../src/dynamics/steps.js';
-import { applyCommand, checkCommand } from '../../src/engine/commands.js';
-import { Simulation } from '../../src/engine/simulation.js';
-import { PENDULUM_NUMBERS, pendulumWith } from '../../src/model/pendulum-fields.js';
-import { compareInstants, instantOf } from '../../src/model/time.js';
-import { parse } from '../../src/scenario/fields.js';
-import { Resolver } from '../../src/scenario/resolver.js';
-import { scenarioSchema } from '../../src/scenario/schema.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { applyCommand, checkCommand } from '../../src/core/engine/commands.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
+import { PENDULUM_NUMBERS, pendulumWith } from '../../src/core/model/pendulum-fields.js';
+import { compareInstants, instantOf } from '../../src/core/basics/time.js';
+import { parse } from '../../src/core/scenario/fields.js';
+import { Resolver } from '../../src/core/scenario/resolver.js';
+import { scenarioSchema } from '../../src/core/scenario/schema.js';
 
 export function resolveScenario(input) {
   const resolver = new Resolver();

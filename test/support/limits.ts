@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { simulationService } from '../../src/rpc/protos.js';
-import { LIMITS } from '../../src/model/limits.js';
+import { simulationService } from '../../src/cluster/rpc/protos.js';
+import { LIMITS } from '../../src/core/basics/limits.js';
 
 export const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 

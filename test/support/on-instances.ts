@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { Lookahead } from '../../src/coordinator/lockstep/lookahead.js';
-import { SILENT_LOGGER } from '../../src/in-memory/cluster.js';
-import { InstanceNode } from '../../src/instance/core/instance-node.js';
-import { PHYSICS_VERSION } from '../../src/dynamics/version.js';
+import { Lookahead } from '../../src/cluster/coordinator/instances/lookahead.js';
+import { SILENT_LOGGER } from '../../src/cluster/in-memory/cluster.js';
+import { InstanceNode } from '../../src/cluster/daemons/instance/core/instance-node.js';
+import { PHYSICS_VERSION } from '../../src/core/dynamics/physics-version.js';
 
 /** Runs it with its flights from two instances. Returns those, and how many pendulums' flights came from them. */
 export function flyOnInstances({ simulation }, ticks) {

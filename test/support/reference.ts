@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'chai';
-import { runOnMaster } from '../../src/client/run-on-master.js';
-import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
-import { systemClock } from '../../src/rpc/system-clock.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { runOnMaster } from '../../src/cluster/client/run-on-master.js';
+import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
+import { systemClock } from '../../src/cluster/rpc/system-clock.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 
 const DIRECTORY = join(import.meta.dirname, '../reference');
 

@@ -1,6 +1,6 @@
-import { connectMaster } from '../../src/client/master-client.js';
-import { masterServices } from '../../src/master/services.js';
-import { RpcServer } from '../../src/rpc/server.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
+import { masterServices } from '../../src/cluster/daemons/master/services.js';
+import { RpcServer } from '../../src/cluster/rpc/server.js';
 
 export const silentLogger = { info() {}, warn() {}, error() {} };
 export const alwaysHealthy = { isHealthy: () => true, onChange() {} };

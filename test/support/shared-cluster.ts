@@ -1,4 +1,4 @@
-import { connectMaster } from '../../src/client/master-client.js';
+import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { projectRoot, startCluster } from './cluster.js';
 import { runLoadedCli } from './loaded-cli.js';
 

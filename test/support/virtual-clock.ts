@@ -1,4 +1,4 @@
-import { Heap } from '../../src/model/heap.js';
+import { Heap } from '../../src/core/basics/containers/heap.js';
 
 /** A clock that moves only when told to, so that a test of seconds takes none and never depends on the machine. */
 export class VirtualClock {

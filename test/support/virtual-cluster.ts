@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { InMemoryBroker } from '../../src/in-memory/broker.js';
-import { createInMemoryCluster } from '../../src/in-memory/cluster.js';
-import { openStore } from '../../src/store/sqlite-store.js';
+import { InMemoryBroker } from '../../src/cluster/in-memory/broker.js';
+import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
+import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { VirtualClock } from './virtual-clock.js';
 
 /** The first collision is at 0.41733 s. */

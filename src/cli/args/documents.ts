@@ -1,13 +1,13 @@
 // Scenario and event files from the user. Their reader is imported on use, since most commands need none.
-import { badInput } from '../../model/errors.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
-import { mergeWarnings } from '../../scenario/file/warnings.js';
-import type { EventInput, ScenarioInput } from '../../scenario/schema.js';
+import { badInput } from '../../core/basics/errors.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import { mergeWarnings } from '../../core/scenario/file/warnings.js';
+import type { EventInput, ScenarioInput } from '../../core/scenario/schema.js';
 
 export const SCENARIO_FILE_HELP = 'a scenario, in JSON or YAML; "-" is standard input';
 
 export async function openScenarioFile(path: string): Promise<ScenarioFile> {
-  return (await import('../../scenario/read-file.js')).openScenarioFile(path);
+  return (await import('../../core/scenario/read-file.js')).openScenarioFile(path);
 }
 
 /** For a command whose result has no place for the file's warnings. They go to standard error. */
@@ -32,8 +32,8 @@ export async function readEvents(
   if (path === undefined && texts.length === 0) {
     throw badInput('give at least one event, or --file');
   }
-  const { parseEventFile } = await import('../../scenario/file/event-file.js');
-  const { readWith } = await import('../../scenario/read-file.js');
+  const { parseEventFile } = await import('../../core/scenario/file/event-file.js');
+  const { readWith } = await import('../../core/scenario/read-file.js');
   const files = [
     ...(path === undefined ? [] : [await readWith(parseEventFile, path)]),
     ...texts.map((text, index) => parseEventFile(text, `argument ${index + 1}`)),

@@ -1,6 +1,6 @@
-import { CART_FIELDS } from '../../model/cart-fields.js';
-import { type Field, type FieldTable, mapFields, type ValueOf } from '../../model/field-table.js';
-import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
+import { CART_FIELDS } from '../../core/model/cart-fields.js';
+import { type Field, type FieldTable, mapFields, type ValueOf } from '../../core/basics/field-table.js';
+import { PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
 import { argument, option, type Parameter, repeatedOption } from './parameters.js';
 import { points, quantity, whole } from './values.js';
 

@@ -1,6 +1,6 @@
 // --from and --to.
-import { badInput } from '../../model/errors.js';
-import { unitWrittenIn } from '../../scenario/units.js';
+import { badInput } from '../../core/basics/errors.js';
+import { unitWrittenIn } from '../../core/scenario/units.js';
 import { option } from './parameters.js';
 import { seconds } from './values.js';
 

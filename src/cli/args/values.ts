@@ -1,8 +1,8 @@
 // Parsers for what is typed on the command line. They check the form; the master checks the range.
 import { InvalidArgumentError } from 'commander';
-import type { Vector } from '../../model/vector.js';
-import { readQuantity, type Unit, unitDoubt } from '../../scenario/units.js';
-import { MAX_PORT } from '../../supervisor/addresses.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
+import { readQuantity, type Unit, unitDoubt } from '../../core/scenario/units.js';
+import { MAX_PORT } from '../../cluster/supervisor/addresses.js';
 
 /** Anything larger would wrap around on the wire, and name something else. */
 const MAX_INT32 = 2 ** 31 - 1;

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
-import { messageOf, PendulumError } from '../../model/errors.js';
-import { brokerLogin, mayUseAnyBroker } from '../../supervisor/broker-login.js';
-import { launchCluster } from '../../supervisor/launch.js';
-import { localDaemons } from '../../supervisor/layout.js';
-import { readPidFile } from '../../supervisor/pid-file.js';
-import { pollUntil } from '../../supervisor/poll.js';
-import { readCredentials } from '../../supervisor/secrets.js';
-import { withoutCredentials } from '../../supervisor/addresses.js';
-import type { Settings } from '../../supervisor/settings.js';
+import { messageOf, PendulumError } from '../../core/basics/errors.js';
+import { brokerLogin, mayUseAnyBroker } from '../../cluster/supervisor/broker-login.js';
+import { launchCluster } from '../../cluster/supervisor/launch.js';
+import { localDaemons } from '../../cluster/supervisor/layout.js';
+import { readPidFile } from '../../cluster/supervisor/pid-file.js';
+import { pollUntil } from '../../cluster/supervisor/poll.js';
+import { readCredentials } from '../../cluster/supervisor/secrets.js';
+import { withoutCredentials } from '../../cluster/supervisor/addresses.js';
+import type { Settings } from '../../cluster/supervisor/settings.js';
 import { type ClusterStatus, readStatus } from './status.js';
 
 const HEALTH_TIMEOUT_MS = 60_000;

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { MAX_PORT } from '../../supervisor/addresses.js';
-import type { DaemonDefinition } from '../../supervisor/daemon.js';
+import { MAX_PORT } from '../../cluster/supervisor/addresses.js';
+import type { DaemonDefinition } from '../../cluster/supervisor/daemon.js';
 import { wholeFrom } from '../args/values.js';
 
 const ROLES = 'master, gateway, broker or instance-N';
@@ -14,10 +14,10 @@ export function addServeCommand(program: Command): void {
     .option('--json', 'log JSON lines on a terminal too')
     .action(async (role: string, { healthPort, json }: { healthPort?: number; json?: boolean }) => {
       // First, so that a signal is heard while the rest loads.
-      await import('../../supervisor/stop-request.js');
+      await import('../../cluster/supervisor/stop-request.js');
       // The logger writes JSON lines anywhere but on a terminal.
       if (json) process.stdout.isTTY = false;
-      const { runDaemon } = await import('../../supervisor/daemon.js');
+      const { runDaemon } = await import('../../cluster/supervisor/daemon.js');
       const { withHealthPort } = await import('./health-port.js');
       const definition = await definitionOf(role);
       await runDaemon(healthPort ? withHealthPort(definition, healthPort) : definition, { isStandalone: true });
@@ -25,10 +25,10 @@ export function addServeCommand(program: Command): void {
 }
 
 async function definitionOf(role: string): Promise<DaemonDefinition> {
-  if (role === 'master') return (await import('../../master/daemon.js')).MASTER;
-  if (role === 'gateway') return (await import('../../gateway/daemon.js')).GATEWAY;
-  if (role === 'broker') return (await import('../../broker/daemon.js')).BROKER;
-  return (await import('../../instance/daemon.js')).instanceOf(role.replace('instance-', ''));
+  if (role === 'master') return (await import('../../cluster/daemons/master/daemon.js')).MASTER;
+  if (role === 'gateway') return (await import('../../cluster/daemons/gateway/daemon.js')).GATEWAY;
+  if (role === 'broker') return (await import('../../cluster/daemons/broker/daemon.js')).BROKER;
+  return (await import('../../cluster/daemons/instance/daemon.js')).instanceOf(role.replace('instance-', ''));
 }
 
 function parseRole(text: string): string {

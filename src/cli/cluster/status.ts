@@ -1,15 +1,15 @@
 import http from 'node:http';
 import https from 'node:https';
-import { connectMaster } from '../../client/master-client.js';
-import type { Credentials } from '../../model/access.js';
-import { isDenial, messageOf } from '../../model/errors.js';
-import type { Hold } from '../../model/reports.js';
-import { checkHealth } from '../../rpc/health-client.js';
-import { localDaemons, logsDirectory } from '../../supervisor/layout.js';
-import { Pm2 } from '../../supervisor/pm2.js';
-import { readCredentials } from '../../supervisor/secrets.js';
-import { addressOf, withoutCredentials } from '../../supervisor/addresses.js';
-import type { Settings } from '../../supervisor/settings.js';
+import { connectMaster } from '../../cluster/client/master-client.js';
+import type { Credentials } from '../../cluster/common/access.js';
+import { isDenial, messageOf } from '../../core/basics/errors.js';
+import type { Hold } from '../../core/model/reports.js';
+import { checkHealth } from '../../cluster/rpc/health-client.js';
+import { localDaemons, logsDirectory } from '../../cluster/supervisor/layout.js';
+import { Pm2 } from '../../cluster/supervisor/pm2.js';
+import { readCredentials } from '../../cluster/supervisor/secrets.js';
+import { addressOf, withoutCredentials } from '../../cluster/supervisor/addresses.js';
+import type { Settings } from '../../cluster/supervisor/settings.js';
 
 export interface DaemonStatus {
   name: string;

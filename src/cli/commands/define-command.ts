@@ -1,7 +1,7 @@
 // What all commands that talk to the master share: their common options, the connection and the printing.
 import type { Command } from 'commander';
-import { reportingLongWaits } from '../../client/long-waits.js';
-import type { MasterApi } from '../../coordinator/api.js';
+import { reportingLongWaits } from '../../cluster/client/long-waits.js';
+import type { MasterApi } from '../../cluster/coordinator/api.js';
 import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { printLines } from '../output/destination.js';
 import { holdLines } from '../output/format-reports.js';

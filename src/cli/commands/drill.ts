@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { BlowRecord, DrillReport, FaultRecord } from '../../drill/report.js';
-import { badInput } from '../../model/errors.js';
-import { BROKER_URL_ALLOWED, brokerUrl } from '../../supervisor/broker-url.js';
+import type { BlowRecord, DrillReport, FaultRecord } from '../../rig/drill/report.js';
+import { badInput } from '../../core/basics/errors.js';
+import { BROKER_URL_ALLOWED, brokerUrl } from '../../cluster/supervisor/broker-url.js';
 import { readScenarioFile } from '../args/documents.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';
@@ -32,7 +32,7 @@ export function addDrillCommand(program: Command): void {
       const url = brokerUrl.safeParse(broker).data;
       if (broker !== undefined && url === undefined) throw badInput(`--broker must be ${BROKER_URL_ALLOWED}`);
       const scenario = file === undefined ? undefined : await readScenarioFile(file);
-      const { runDrill } = await import('../../drill/drill.js');
+      const { runDrill } = await import('../../rig/drill/drill.js');
       const referenceMaster = await inProcessMaster();
       const report = await runDrill({
         scenario,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { DEFAULT_SIMULATION } from '../../model/scenario.js';
-import { refusal } from '../../model/errors.js';
+import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
+import { refusal } from '../../core/basics/errors.js';
 import { option, optionalArgument } from '../args/parameters.js';
 import { holdLine } from '../output/format-reports.js';
 import { addQuery } from './define-command.js';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { readList } from '../../model/pages.js';
-import type { ResponseOf } from '../../coordinator/api.js';
-import { badInput } from '../../model/errors.js';
-import { EVENT_STATUSES } from '../../model/reports.js';
-import { EVENT_KINDS } from '../../model/scenario.js';
-import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
+import { readList } from '../../cluster/common/pages.js';
+import type { ResponseOf } from '../../cluster/coordinator/api.js';
+import { badInput } from '../../core/basics/errors.js';
+import { EVENT_STATUSES } from '../../core/model/reports.js';
+import { EVENT_KINDS } from '../../core/model/scenario.js';
+import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
 import { readEvents, withWarningsOf } from '../args/documents.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { eventTable, warningLines } from '../output/format-reports.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import { badInput } from '../../model/errors.js';
+import { badInput } from '../../core/basics/errors.js';
 import { JSON_HELP } from '../args/parameters.js';
 import { writeOutput } from '../output/destination.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { State } from '../../model/reports.js';
+import type { State } from '../../core/model/reports.js';
 import { changeLines } from '../output/format-reports.js';
 import { addChange, addWatch } from './define-command.js';
 import { argument, flag, option } from '../args/parameters.js';

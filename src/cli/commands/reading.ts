@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { readState } from '../../client/pages.js';
-import type { LoopStats } from '../../model/loop.js';
-import { readList } from '../../model/pages.js';
-import type { Acknowledgement, StopRecord } from '../../model/reports.js';
+import { readState } from '../../cluster/client/pages.js';
+import type { LoopStats } from '../../core/model/loop.js';
+import { readList } from '../../cluster/common/pages.js';
+import type { Acknowledgement, StopRecord } from '../../core/model/reports.js';
 import {
   cartTable,
   collisionTable,

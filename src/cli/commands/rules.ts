@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { COLLISION_POLICIES } from '../../model/scenario.js';
+import { COLLISION_POLICIES } from '../../core/model/scenario.js';
 import { addChange } from './define-command.js';
 import { option } from '../args/parameters.js';
 import { choiceOf, decimal, seconds } from '../args/values.js';

@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { text as textOf } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { readExport } from '../../client/pages.js';
-import type { ReplayResult } from '../../coordinator/history/run-file.js';
-import { badInput, messageOf, PendulumError } from '../../model/errors.js';
+import { readExport } from '../../cluster/client/pages.js';
+import type { ReplayResult } from '../../cluster/coordinator/history/run-file.js';
+import { badInput, messageOf, PendulumError } from '../../core/basics/errors.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { addQuery } from './define-command.js';
 import { argument, JSON_HELP } from '../args/parameters.js';
@@ -52,7 +52,7 @@ async function replay(path: string): Promise<ReplayResult> {
   const text = await readFile(path, 'utf8').catch((error: unknown) => {
     throw badInput(`${path}: cannot read the file (${messageOf(error)})`);
   });
-  const { replayRunFile } = await import('../../coordinator/history/run-file.js');
+  const { replayRunFile } = await import('../../cluster/coordinator/history/run-file.js');
   try {
     return replayRunFile(text);
   } catch (error) {

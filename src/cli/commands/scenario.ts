@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { readScenario } from '../../client/pages.js';
-import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
+import { readScenario } from '../../cluster/client/pages.js';
+import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from '../args/documents.js';
 import { changeLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';
@@ -24,7 +24,7 @@ export function addScenarioCommands(program: Command): void {
     description: 'print the scenario that reset returns to, as a file for load',
     parameters: {},
     call: (master, { simulation }) => readScenario(master, simulation),
-    format: async (scenario) => [(await import('../../scenario/file/write.js')).scenarioText(scenario).trimEnd()],
+    format: async (scenario) => [(await import('../../core/scenario/file/write.js')).scenarioText(scenario).trimEnd()],
   });
 
   addChange(program, {

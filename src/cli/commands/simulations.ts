@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { badInput } from '../../model/errors.js';
+import { badInput } from '../../core/basics/errors.js';
 import { openScenarioFile, withWarningsOf } from '../args/documents.js';
 import { changeLines, headline } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';

@@ -1,6 +1,6 @@
 // The commands that move time by an exact amount.
 import type { Command } from 'commander';
-import type { ResponseOf } from '../../coordinator/api.js';
+import type { ResponseOf } from '../../cluster/coordinator/api.js';
 import {
   cartTable,
   eventTable,

@@ -2,10 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { hasCode } from '../../model/errors.js';
-import { PRIVATE_FILE } from '../../model/file-modes.js';
-import type { StoredSimulation } from '../../store/recovery/backups.js';
-import { sizeOf, storePathOf } from '../../store/store-files.js';
+import { hasCode } from '../../core/basics/errors.js';
+import { PRIVATE_FILE } from '../../cluster/common/file-modes.js';
+import type { StoredSimulation } from '../../cluster/store/recovery/backups.js';
+import { sizeOf, storePathOf } from '../../cluster/store/store-files.js';
 import { JSON_HELP } from '../args/parameters.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { loadSettings, remoteMaster } from '../open-master.js';
@@ -46,7 +46,7 @@ export function addStoreCommands(program: Command): void {
     .argument('<file>', 'a file that `backup` wrote')
     .option('--json', JSON_HELP)
     .action(async (file: string, options: Options) => {
-      const { restoreBackup } = await import('../../store/recovery/backups.js');
+      const { restoreBackup } = await import('../../cluster/store/recovery/backups.js');
       const result = restoreBackup(resolve(file), storePathOf(await loadSettings()));
       await report(result, options, [`Restored ${file}.`]);
     });
@@ -58,7 +58,7 @@ export function addStoreCommands(program: Command): void {
     )
     .option('--json', JSON_HELP)
     .action(async (options: Options) => {
-      const { salvageStore } = await import('../../store/recovery/salvage.js');
+      const { salvageStore } = await import('../../cluster/store/recovery/salvage.js');
       const result = salvageStore(storePathOf(await loadSettings()));
       const verdict = result.setAsideIn ? 'Made a new store of what was whole.' : 'The store is whole.';
       await report(result, options, [...result.losses, verdict]);
@@ -66,7 +66,7 @@ export function addStoreCommands(program: Command): void {
 }
 
 async function backUp(file: string, server: string | undefined): Promise<StoredSimulation[]> {
-  const { copyIdleStore, finishBackup, requireReplaceable } = await import('../../store/recovery/backups.js');
+  const { copyIdleStore, finishBackup, requireReplaceable } = await import('../../cluster/store/recovery/backups.js');
   const settings = await loadSettings();
   const path = storePathOf(settings);
   const master = remoteMaster(server);

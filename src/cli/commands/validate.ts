@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { ResponseOf } from '../../coordinator/api.js';
-import { PendulumError } from '../../model/errors.js';
-import { mergeWarnings } from '../../scenario/file/warnings.js';
+import type { ResponseOf } from '../../cluster/coordinator/api.js';
+import { PendulumError } from '../../core/basics/errors.js';
+import { mergeWarnings } from '../../core/scenario/file/warnings.js';
 import { EXIT_BAD_INPUT } from '../exit-codes.js';
 import { warningLines } from '../output/format-reports.js';
 import { addQuery } from './define-command.js';
@@ -32,9 +32,9 @@ async function validate(paths: string[]): Promise<Report> {
 }
 
 async function problemsOf(path: string): Promise<Omit<Report, 'valid'>> {
-  const { inspectScenario } = await import('../../scenario/file/scenario-file.js');
-  const { fileNameOf, readWith } = await import('../../scenario/read-file.js');
-  const { problemsOfScenario } = await import('../../coordinator/acceptance.js');
+  const { inspectScenario } = await import('../../core/scenario/file/scenario-file.js');
+  const { fileNameOf, readWith } = await import('../../core/scenario/read-file.js');
+  const { problemsOfScenario } = await import('../../cluster/coordinator/acceptance.js');
   try {
     const { file, errors, warnings } = await readWith(inspectScenario, path);
     if (!file) return { errors, warnings };

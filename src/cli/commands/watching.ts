@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { describePair, type State } from '../../model/reports.js';
+import { describePair, type State } from '../../core/model/reports.js';
 import { headline } from '../output/format-reports.js';
 import { addWatch } from './define-command.js';
 import { option } from '../args/parameters.js';

@@ -1,13 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { CheckBroker } from '../../device-check/ports.js';
-import { badInput } from '../../model/errors.js';
-import { systemClock } from '../../rpc/system-clock.js';
-import { name as participantName } from '../../scenario/table-schema.js';
-import { MAX_PORT } from '../../supervisor/addresses.js';
-import { brokerLogin } from '../../supervisor/broker-login.js';
-import { BROKER_URL_ALLOWED, brokerUrl } from '../../supervisor/broker-url.js';
-import { readCredentials, readServerSecrets } from '../../supervisor/secrets.js';
-import { readSettings, type Settings } from '../../supervisor/settings.js';
+import type { CheckBroker } from '../../rig/device-check/ports.js';
+import { badInput } from '../../core/basics/errors.js';
+import { systemClock } from '../../cluster/rpc/system-clock.js';
+import { name as participantName } from '../../core/scenario/table-schema.js';
+import { MAX_PORT } from '../../cluster/supervisor/addresses.js';
+import { brokerLogin } from '../../cluster/supervisor/broker-login.js';
+import { BROKER_URL_ALLOWED, brokerUrl } from '../../cluster/supervisor/broker-url.js';
+import { readCredentials, readServerSecrets } from '../../cluster/supervisor/secrets.js';
+import { readSettings, type Settings } from '../../cluster/supervisor/settings.js';
 import { positiveSeconds, seconds, wholeFrom } from '../args/values.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';
@@ -51,7 +51,7 @@ async function check(name: string, options: Options): Promise<void> {
   const settings = readSettings();
   const broker = await brokerFor(options, settings);
   if (junit !== undefined) await requireWritable(junit);
-  const { checkDevice } = await import('../../device-check/check-device.js');
+  const { checkDevice } = await import('../../rig/device-check/check-device.js');
   const { junitXml } = await import('../output/junit.js');
   const prefix = options.prefix ?? settings.name;
   const report = await checkDevice(
@@ -65,13 +65,13 @@ async function check(name: string, options: Options): Promise<void> {
 
 async function brokerFor({ broker: givenUrl, port }: Options, settings: Settings): Promise<CheckBroker> {
   if (givenUrl === undefined) {
-    const { OwnBroker } = await import('../../device-check/brokers/own-broker.js');
+    const { OwnBroker } = await import('../../rig/device-check/brokers/own-broker.js');
     return new OwnBroker(settings.host, port ?? settings.mqttPort, readServerSecrets(settings, ['broker']));
   }
   // Not by commander, whose message would quote a password.
   const url = brokerUrl.safeParse(givenUrl).data;
   if (url === undefined) throw badInput(`--broker must be ${BROKER_URL_ALLOWED}`);
-  const { OutsideBroker } = await import('../../device-check/brokers/outside-broker.js');
+  const { OutsideBroker } = await import('../../rig/device-check/brokers/outside-broker.js');
   const usesEmbeddedBroker = settings.usesEmbeddedBroker && url === settings.mqttUrl;
   return new OutsideBroker(
     url,

@@ -9,12 +9,12 @@ import {
   lineThrough,
   type Panel,
   type Point,
-} from '../../figure/figure.js';
-import type { Fit } from '../../fit/fit.js';
-import { predict } from '../../fit/model.js';
-import { STARTING_FIELDS } from '../../fit/unknowns.js';
-import type { Recording } from '../../recording/recording.js';
-import { labelOf, type ShownUnits } from '../../scenario/shown-units.js';
+} from '../../lab/figures/figure.js';
+import type { Fit } from '../../lab/fit/fit.js';
+import { predict } from '../../lab/fit/model.js';
+import { STARTING_FIELDS } from '../../lab/fit/unknowns.js';
+import type { Recording } from '../../lab/recordings/recording.js';
+import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
 import { withUncertainty } from './summary.js';
 
 const [DATA_COLOUR, MODEL_COLOUR, RESIDUAL_COLOUR] = COLOURS;

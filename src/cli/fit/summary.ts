@@ -1,7 +1,7 @@
-import type { Fit, Parameter } from '../../fit/fit.js';
-import { KINDS } from '../../recording/headings.js';
-import type { Recording } from '../../recording/recording.js';
-import type { ShownUnits } from '../../scenario/shown-units.js';
+import type { Fit, Parameter } from '../../lab/fit/fit.js';
+import { KINDS } from '../../lab/recordings/headings.js';
+import type { Recording } from '../../lab/recordings/recording.js';
+import type { ShownUnits } from '../../core/scenario/shown-units.js';
 import { warningLines } from '../output/format-reports.js';
 import { alignColumns, countOf, fixed } from '../output/text.js';
 

@@ -1,7 +1,7 @@
 // Where a command writes a long text: a file, or standard output.
 import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { badInput, messageOf, PendulumError } from '../../model/errors.js';
+import { badInput, messageOf, PendulumError } from '../../core/basics/errors.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { copySpool, openSpool, type Place, placeOf, replaceFile } from './whole-file.js';
 

@@ -1,7 +1,7 @@
 // Where a command's figure goes. The plotting library is loaded only to draw one.
 import { extname } from 'node:path';
-import type { Figure } from '../../figure/figure.js';
-import { badInput } from '../../model/errors.js';
+import type { Figure } from '../../lab/figures/figure.js';
+import { badInput } from '../../core/basics/errors.js';
 import { option } from '../args/parameters.js';
 import { requireWritable, writeOutput } from './destination.js';
 
@@ -26,8 +26,8 @@ export function figurePathIn({ figure, svg }: { figure?: string; svg?: string })
 export async function openFigure(path: string): Promise<(figure: Figure) => Promise<void>> {
   await requireWritable(path);
   return async (figure) => {
-    const svg = (await import('../../figure/figure.js')).svgOf(figure);
+    const svg = (await import('../../lab/figures/figure.js')).svgOf(figure);
     const isPng = extname(path).toLowerCase() === '.png';
-    await writeOutput(path, isPng ? (await import('../../figure/png.js')).pngOf(svg) : svg);
+    await writeOutput(path, isPng ? (await import('../../lab/figures/png.js')).pngOf(svg) : svg);
   };
 }

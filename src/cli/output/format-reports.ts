@@ -1,6 +1,6 @@
 // What the master reports, as lines for people.
-import { LIMITS } from '../../model/limits.js';
-import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
+import { LIMITS } from '../../core/basics/limits.js';
+import { MECHANISM_NUMBERS } from '../../core/model/pendulum-fields.js';
 import {
   describeHold,
   holdIn,
@@ -10,8 +10,8 @@ import {
   type Hold,
   type PendulumState,
   type State,
-} from '../../model/reports.js';
-import { DEFAULT_SIMULATION } from '../../model/scenario.js';
+} from '../../core/model/reports.js';
+import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { alignColumns, countOf, fixed, table } from './text.js';
 
 export const MAX_LISTED_PENDULUMS = 20;

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, type Stats } from 'node:fs';
 import { constants, type FileHandle, open, readlink, realpath, rename, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
-import { badInput } from '../../model/errors.js';
+import { badInput } from '../../core/basics/errors.js';
 import { ENDING_SIGNALS } from '../interruption.js';
 
 /** Where /dev/stdout and a shell's `>(…)` lead. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { badInput, PendulumError } from '../../model/errors.js';
+import { badInput, PendulumError } from '../../core/basics/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from '../args/documents.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME, refuseEndless } from './max-time.js';
@@ -8,7 +8,7 @@ import { addParameters, argument, flag, option, repeatedOption } from '../args/p
 import { checkOf, reportVerdicts } from './expectations.js';
 import type { RecordingOptions } from './recording.js';
 import type { ClusterChoice } from './run-and-record.js';
-import type { Verdict } from '../../scenario/expect/verdict.js';
+import type { Verdict } from '../../core/scenario/expect/verdict.js';
 import { formatSummary } from './summary.js';
 import { SWING, type SwingChoice } from './swing-choice.js';
 import { PLOT_KINDS } from './plot/kinds.js';

@@ -1,8 +1,8 @@
 // What `pendulum run` does about a file's `expect` block.
-import { badInput } from '../../model/errors.js';
-import type { ExpectationCheck } from '../../scenario/expect/check.js';
-import type { Verdict } from '../../scenario/expect/verdict.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
+import { badInput } from '../../core/basics/errors.js';
+import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
+import type { Verdict } from '../../core/scenario/expect/verdict.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { countOf } from '../output/text.js';
 
@@ -20,7 +20,7 @@ export async function checkOf(
       'expect.missedDeadlines cannot be checked in this process, where no controller can answer; give --server and --simulation',
     );
   }
-  return expect && new (await import('../../scenario/expect/check.js')).ExpectationCheck(expect, writtenUnits);
+  return expect && new (await import('../../core/scenario/expect/check.js')).ExpectationCheck(expect, writtenUnits);
 }
 
 /** On standard error, which leaves standard output to the result. */

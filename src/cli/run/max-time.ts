@@ -1,7 +1,7 @@
 // Where `run` and `sweep` end.
-import { badInput } from '../../model/errors.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
-import type { ScenarioInput } from '../../scenario/schema.js';
+import { badInput } from '../../core/basics/errors.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { option } from '../args/parameters.js';
 import { positiveSeconds } from '../args/values.js';
 

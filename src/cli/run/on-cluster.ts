@@ -1,11 +1,11 @@
-import { type FinishedRun, type MasterRunOptions, runOnMaster } from '../../client/run-on-master.js';
-import type { MasterApi } from '../../coordinator/api.js';
-import type { JournalEntry } from '../../engine/replay.js';
+import { type FinishedRun, type MasterRunOptions, runOnMaster } from '../../cluster/client/run-on-master.js';
+import type { MasterApi } from '../../cluster/coordinator/api.js';
+import type { JournalEntry } from '../../core/engine/replay.js';
 import { journalDriver } from '../../library/command-drivers.js';
 import { runChecked } from '../../library/run-scenario.js';
 import type { RunOptions, RunResult } from '../../library/types.js';
-import { refusal } from '../../model/errors.js';
-import type { ScenarioInput } from '../../scenario/schema.js';
+import { refusal } from '../../core/basics/errors.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
 
 type ClusterRunOptions = MasterRunOptions & Pick<RunOptions, 'samplers' | 'everySwing'>;
 

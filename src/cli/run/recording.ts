@@ -1,12 +1,12 @@
 // The files that `pendulum run` writes besides its summary.
 import type { RunResult, Sampler } from '../../library/types.js';
-import { badInput } from '../../model/errors.js';
-import { emptyScenario } from '../../model/scenario.js';
-import { TICKS_PER_SECOND } from '../../model/time.js';
-import { pendulumIdsIn } from '../../scenario/field-target.js';
-import { parse } from '../../scenario/fields.js';
-import { sampleRate, type ScenarioInput } from '../../scenario/schema.js';
-import type { ShownUnits } from '../../scenario/shown-units.js';
+import { badInput } from '../../core/basics/errors.js';
+import { emptyScenario } from '../../core/model/scenario.js';
+import { TICKS_PER_SECOND } from '../../core/basics/time.js';
+import { pendulumIdsIn } from '../../core/scenario/field-target.js';
+import { parse } from '../../core/scenario/fields.js';
+import { sampleRate, type ScenarioInput } from '../../core/scenario/schema.js';
+import type { ShownUnits } from '../../core/scenario/shown-units.js';
 import { spanWithin, type TimeSpan } from '../args/time-span.js';
 import { hasCarts } from '../output/csv.js';
 import { openOutput } from '../output/destination.js';

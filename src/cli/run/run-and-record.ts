@@ -1,9 +1,9 @@
 import { runChecked } from '../../library/run-scenario.js';
 import type { RunResult } from '../../library/types.js';
-import type { ExpectationCheck } from '../../scenario/expect/check.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
-import type { ScenarioInput } from '../../scenario/schema.js';
-import { ShownUnits } from '../../scenario/shown-units.js';
+import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { ShownUnits } from '../../core/scenario/shown-units.js';
 import { interruptionOf } from '../interruption.js';
 import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { STANDARD_OUTPUT } from '../output/destination.js';

@@ -1,4 +1,4 @@
-import type { Measures } from '../../model/swings.js';
+import type { Measures } from '../../core/model/swings.js';
 import { option } from '../args/parameters.js';
 import { choiceOf } from '../args/values.js';
 

@@ -1,5 +1,5 @@
 import type { RunResult } from '../../library/types.js';
-import type { Measures } from '../../model/swings.js';
+import type { Measures } from '../../core/model/swings.js';
 import { MAX_LISTED_PENDULUMS } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../output/text.js';
 import { hasSwingChanged, type SwingChoice } from './swing-choice.js';

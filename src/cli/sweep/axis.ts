@@ -1,7 +1,7 @@
 // A field's values as they are typed, such as `1.angle=5deg..90deg:5deg` or `angle=5deg,10deg,20deg`.
-import { badInput } from '../../model/errors.js';
-import { parseTarget, type Target } from '../../scenario/field-target.js';
-import { readQuantity, unitDoubt, unitWrittenIn } from '../../scenario/units.js';
+import { badInput } from '../../core/basics/errors.js';
+import { parseTarget, type Target } from '../../core/scenario/field-target.js';
+import { readQuantity, unitDoubt, unitWrittenIn } from '../../core/scenario/units.js';
 
 export const MOST_RUNS = 1_000_000;
 const DEFAULT_STEP_COUNT = 10;

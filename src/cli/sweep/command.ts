@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { badInput } from '../../model/errors.js';
+import { badInput } from '../../core/basics/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/documents.js';
 import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/parameters.js';
 import { spanOptions } from '../args/time-span.js';

@@ -1,8 +1,8 @@
 // The runs of a sweep: every combination of its axes' values, the last axis changing fastest.
 import { extent } from 'd3-array';
-import { badInput } from '../../model/errors.js';
-import { missingOwnerOf } from '../../scenario/field-target.js';
-import type { ScenarioInput } from '../../scenario/schema.js';
+import { badInput } from '../../core/basics/errors.js';
+import { missingOwnerOf } from '../../core/scenario/field-target.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { type Axis, MOST_RUNS } from './axis.js';
 import type { Shard } from './options.js';
 

@@ -1,6 +1,6 @@
 // What a sweep is asked for, apart from its scenario and its axes. It imports no library, so that the CLI starts fast.
 import { InvalidArgumentError } from 'commander';
-import type { Unit } from '../../model/field-table.js';
+import type { Unit } from '../../core/basics/field-table.js';
 import type { TimeSpan } from '../args/time-span.js';
 import type { SwingChoice } from '../run/swing-choice.js';
 

@@ -1,6 +1,6 @@
 import type { RunResult } from '../../library/types.js';
-import type { Measures } from '../../model/swings.js';
-import type { ScenarioInput } from '../../scenario/schema.js';
+import type { Measures } from '../../core/model/swings.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { hasCarts } from '../output/csv.js';
 import type { SwingChoice } from '../run/swing-choice.js';
 import type { Measure, SweepOptions } from './options.js';

@@ -1,10 +1,10 @@
 // Runs that are each one lone pendulum and nothing else are flown as one simulation in which they pass through each
 // other. They then share the kernel's lanes and a tick's fixed cost, and each has the bits that it would have alone.
-import { StateHash } from '../../engine/state-hash.js';
+import { StateHash } from '../../core/engine/state-hash.js';
 import { LocalEngine } from '../../library/local-engine.js';
 import { runScenario } from '../../library/run-scenario.js';
-import { PendulumError } from '../../model/errors.js';
-import { withValues } from '../../scenario/field-target.js';
+import { PendulumError } from '../../core/basics/errors.js';
+import { withValues } from '../../core/scenario/field-target.js';
 import type { GridPoint } from './grid.js';
 import { type Outcome, outcomeOf, type SweepPlan } from './outcome.js';
 

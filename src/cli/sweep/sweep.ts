@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { badInput, PendulumError } from '../../model/errors.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
-import { ShownUnits } from '../../scenario/shown-units.js';
+import { badInput, PendulumError } from '../../core/basics/errors.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import { ShownUnits } from '../../core/scenario/shown-units.js';
 import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/destination.js';
 import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';

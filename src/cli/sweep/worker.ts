@@ -1,6 +1,6 @@
 // A thread that answers some points of the grid with the outcomes of their runs.
 import { parentPort, workerData } from 'node:worker_threads';
-import { type ErrorCode, PendulumError } from '../../model/errors.js';
+import { type ErrorCode, PendulumError } from '../../core/basics/errors.js';
 import type { GridPoint } from './grid.js';
 import type { Outcome, SweepPlan } from './outcome.js';
 

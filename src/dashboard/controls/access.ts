@@ -1,6 +1,6 @@
 // Signing in and out, and disabling what the token cannot do.
-import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../../model/access.js';
-import { messageOf } from '../../model/errors.js';
+import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../../cluster/common/access.js';
+import { messageOf } from '../../core/basics/errors.js';
 import { byId, changeGuard, element, onClick, setText } from '../dom.js';
 import { post } from '../link/gateway-link.js';
 import { forgetToken, hasToken, keepToken } from '../link/token.js';

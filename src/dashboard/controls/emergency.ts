@@ -2,8 +2,8 @@
 import { byId, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { showNotice } from '../notices.js';
-import { messageOf } from '../../model/errors.js';
-import type { StopRecord } from '../../model/reports.js';
+import { messageOf } from '../../core/basics/errors.js';
+import type { StopRecord } from '../../core/model/reports.js';
 
 const SOURCE = 'dashboard';
 

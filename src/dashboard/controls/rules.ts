@@ -1,5 +1,5 @@
 // What holds for the whole run: its length, and what a collision does.
-import { COLLISION_POLICIES } from '../../model/scenario.js';
+import { COLLISION_POLICIES } from '../../core/model/scenario.js';
 import { byId, changeGuard } from '../dom.js';
 import { Field } from '../editing/field.js';
 import type { SceneHistory } from '../editing/scene-history.js';

@@ -1,4 +1,4 @@
-import { sharedName } from '../../model/shared-names.js';
+import { sharedName } from '../../cluster/common/shared-names.js';
 import { byId, onClick, setText } from '../dom.js';
 import type { SceneHistory } from '../editing/scene-history.js';
 import { classLink, randomText, scenarioLink } from '../link/address.js';

@@ -1,8 +1,8 @@
 // The dialog in which simulations are made, copied and deleted, several at once.
-import { messageOf } from '../../model/errors.js';
-import type { State } from '../../model/reports.js';
-import { DEFAULT_SIMULATION } from '../../model/scenario.js';
-import { sharedAtMsOf } from '../../model/shared-names.js';
+import { messageOf } from '../../core/basics/errors.js';
+import type { State } from '../../core/model/reports.js';
+import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
+import { sharedAtMsOf } from '../../cluster/common/shared-names.js';
 import { byId, element, onClick, setText } from '../dom.js';
 import { ageOf, counted } from '../format.js';
 import type { LiveSession } from '../live-session.js';

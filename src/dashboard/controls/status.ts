@@ -1,4 +1,4 @@
-import { PAUSED_ON_REQUEST, type State } from '../../model/reports.js';
+import { PAUSED_ON_REQUEST, type State } from '../../core/model/reports.js';
 import { byId, onClick, setText } from '../dom.js';
 import { counted } from '../format.js';
 import { followAddress, isLink } from '../link/address.js';

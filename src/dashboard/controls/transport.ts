@@ -1,5 +1,5 @@
-import { LIMITS } from '../../model/limits.js';
-import type { State } from '../../model/reports.js';
+import { LIMITS } from '../../core/basics/limits.js';
+import type { State } from '../../core/model/reports.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import type { SceneHistory } from '../editing/scene-history.js';

@@ -1,10 +1,10 @@
 // What the buttons that add and remove things do. Each new thing goes where it has an effect on the selected pendulum.
-import type { Subject } from '../../model/event-kinds.js';
-import { pendulumWith } from '../../model/pendulum-fields.js';
-import type { Pendulum, Scenario } from '../../model/scenario.js';
-import { pendulumsOfSpring } from '../../model/spring-fields.js';
-import type { Vector } from '../../model/vector.js';
-import type { Update } from '../../scenario/update.js';
+import type { Subject } from '../../core/model/event-kinds.js';
+import { pendulumWith } from '../../core/model/pendulum-fields.js';
+import type { Pendulum, Scenario } from '../../core/model/scenario.js';
+import { pendulumsOfSpring } from '../../core/model/spring-fields.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
+import type { Update } from '../../core/scenario/update.js';
 import { itemsOf, joined, type Noun, removalOf } from './items.js';
 
 const GAP_CM = 20;

@@ -1,5 +1,5 @@
 // The card in which the scene is built: what is picked, what can be added, and undo.
-import type { Subject } from '../../model/event-kinds.js';
+import type { Subject } from '../../core/model/event-kinds.js';
 import type { Shortcut } from '../controls/keys.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';

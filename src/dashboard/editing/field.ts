@@ -1,4 +1,4 @@
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../core/basics/errors.js';
 import { element, setText } from '../dom.js';
 import { showNotice } from '../notices.js';
 

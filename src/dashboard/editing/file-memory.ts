@@ -1,10 +1,10 @@
 // What a scenario's file has that the master does not keep: its expectations, and the units that it was written in.
-import type { Subject } from '../../model/event-kinds.js';
-import type { Scenario } from '../../model/scenario.js';
-import { stalePlaces } from '../../scenario/expect/stale.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
-import { briefly, fileText } from '../../scenario/file/write.js';
-import type { WrittenUnit } from '../../scenario/units.js';
+import type { Subject } from '../../core/model/event-kinds.js';
+import type { Scenario } from '../../core/model/scenario.js';
+import { stalePlaces } from '../../core/scenario/expect/stale.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import { briefly, fileText } from '../../core/scenario/file/write.js';
+import type { WrittenUnit } from '../../core/scenario/units.js';
 import { FIELDS, itemsOf, keyOf, type Noun, NOUNS } from './items.js';
 
 const ITEM_PATH = /^(pendulum|cart|spring|obstacle)s\[(\d+)\](.*)$/;

@@ -1,6 +1,6 @@
 // The boxes for one kind of thing. They hold what the scenario starts with; under each is the run's value, where that differs.
-import type { Subject } from '../../model/event-kinds.js';
-import { MECHANISM_FIELDS } from '../../model/pendulum-fields.js';
+import type { Subject } from '../../core/model/event-kinds.js';
+import { MECHANISM_FIELDS } from '../../core/model/pendulum-fields.js';
 import { byId, changeGuard } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { FIELDS, type Item, itemOf, keyOf, type Noun, updateOf } from './items.js';

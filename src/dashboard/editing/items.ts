@@ -1,11 +1,11 @@
 // The things of a scenario that can be picked and edited.
-import { CART_FIELDS } from '../../model/cart-fields.js';
-import type { Subject } from '../../model/event-kinds.js';
-import type { FieldTable } from '../../model/field-table.js';
-import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
-import type { Scenario } from '../../model/scenario.js';
-import { SPRING_FIELDS } from '../../model/spring-fields.js';
-import type { Update } from '../../scenario/update.js';
+import { CART_FIELDS } from '../../core/model/cart-fields.js';
+import type { Subject } from '../../core/model/event-kinds.js';
+import type { FieldTable } from '../../core/basics/field-table.js';
+import { PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
+import type { Scenario } from '../../core/model/scenario.js';
+import { SPRING_FIELDS } from '../../core/model/spring-fields.js';
+import type { Update } from '../../core/scenario/update.js';
 
 export type Noun = Subject['noun'];
 export type Item = { id: number | string } & Partial<Record<string, unknown>>;

@@ -1,5 +1,5 @@
 // What this tab remembers of one simulation's file. It outlasts a reload.
-import type { Scenario } from '../../model/scenario.js';
+import type { Scenario } from '../../core/model/scenario.js';
 import { showNotice } from '../notices.js';
 import { digestOf, FileMemory, type PlainMemory } from './file-memory.js';
 

@@ -1,10 +1,10 @@
 // Every change that the page makes to a scene goes through here, one at a time, and can be undone.
-import type { RequestOf } from '../../coordinator/api.js';
-import type { State } from '../../model/reports.js';
-import type { Scenario } from '../../model/scenario.js';
-import type { ScenarioFile } from '../../scenario/file/scenario-file.js';
-import { mergeWarnings } from '../../scenario/file/warnings.js';
-import type { Update } from '../../scenario/update.js';
+import type { RequestOf } from '../../cluster/coordinator/api.js';
+import type { State } from '../../core/model/reports.js';
+import type { Scenario } from '../../core/model/scenario.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import { mergeWarnings } from '../../core/scenario/file/warnings.js';
+import type { Update } from '../../core/scenario/update.js';
 import { readScenario } from '../link/paged.js';
 import type { LiveSession } from '../live-session.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';

@@ -1,7 +1,7 @@
 // The text box for a field of a table: how its value is shown, and how what is typed is read.
-import type { Field as TableField } from '../../model/field-table.js';
-import type { Vector } from '../../model/vector.js';
-import { readQuantity, unitDoubt, unitWrittenIn, type Unit, type WrittenUnit } from '../../scenario/units.js';
+import type { Field as TableField } from '../../core/basics/field-table.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
+import { readQuantity, unitDoubt, unitWrittenIn, type Unit, type WrittenUnit } from '../../core/scenario/units.js';
 import { showWarnings } from '../notices.js';
 import { Field } from './field.js';
 import { shownUnitOf, unitPicker } from './unit-choice.js';

@@ -1,10 +1,10 @@
 // Shows what the page's address names: a simulation, or a copy that a link gives. If that cannot be had, it shows no other.
-import type { RequestOf, ResponseOf } from '../../coordinator/api.js';
-import { TOKEN_PATTERN } from '../../model/access.js';
-import { messageOf, PendulumError } from '../../model/errors.js';
-import { DEFAULT_SIMULATION } from '../../model/scenario.js';
-import { sharedName } from '../../model/shared-names.js';
-import { withoutUnitWarnings } from '../../scenario/unit-warnings.js';
+import type { RequestOf, ResponseOf } from '../../cluster/coordinator/api.js';
+import { TOKEN_PATTERN } from '../../cluster/common/access.js';
+import { messageOf, PendulumError } from '../../core/basics/errors.js';
+import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
+import { sharedName } from '../../cluster/common/shared-names.js';
+import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
 import { storage } from '../storage.js';

@@ -1,8 +1,8 @@
 // The master's calls and streams, through the gateway's generic route.
 // The browser's own EventSource cannot send a token.
 import { EventSource } from 'eventsource';
-import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../../coordinator/api.js';
-import { PendulumError, type ErrorCode } from '../../model/errors.js';
+import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../../cluster/coordinator/api.js';
+import { PendulumError, type ErrorCode } from '../../core/basics/errors.js';
 import { fetchWithToken } from './token.js';
 
 interface Failure {

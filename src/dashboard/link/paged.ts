@@ -1,8 +1,8 @@
 // Reading what the master answers in pages.
-import { readList, readPages, scenarioOfPages } from '../../model/pages.js';
-import type { Collision } from '../../model/reports.js';
-import type { Cart, Obstacle, Scenario, Spring } from '../../model/scenario.js';
-import type { Vector } from '../../model/vector.js';
+import { readList, readPages, scenarioOfPages } from '../../cluster/common/pages.js';
+import type { Collision } from '../../core/model/reports.js';
+import type { Cart, Obstacle, Scenario, Spring } from '../../core/model/scenario.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Session } from '../session.js';
 
 const COLLISIONS_IN_PAGE = 10_000;

@@ -1,8 +1,8 @@
 // Where the page's states come from. A browser gives all tabs of a site six connections between them, so only the tab
 // that was used last keeps a stream open. The others ask, and so does that one whenever its stream is silent. Asking is
 // also what tells a quiet simulation from a dead link, and says what is wrong.
-import { isDenial, type PendulumError } from '../../model/errors.js';
-import type { State } from '../../model/reports.js';
+import { isDenial, type PendulumError } from '../../core/basics/errors.js';
+import type { State } from '../../core/model/reports.js';
 import { post, stream } from './gateway-link.js';
 import { stateRateHzFor } from './state-rate.js';
 

@@ -1,4 +1,4 @@
-import { describePair, type Collision } from '../../model/reports.js';
+import { describePair, type Collision } from '../../core/model/reports.js';
 import type { Session } from '../session.js';
 import { changeGuard, element, setText } from '../dom.js';
 import { card, swatch } from './parts.js';

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { withoutFormula } from '../../model/inert-text.js';
-import type { Collision, State } from '../../model/reports.js';
+import { withoutFormula } from '../../core/basics/inert-text.js';
+import type { Collision, State } from '../../core/model/reports.js';
 
 type Cell = string | number | undefined;
 

@@ -1,4 +1,4 @@
-import { isDenial, messageOf } from '../../model/errors.js';
+import { isDenial, messageOf } from '../../core/basics/errors.js';
 import { changeGuard, element, setText } from '../dom.js';
 import { counted } from '../format.js';
 import { askGateway } from '../link/gateway-link.js';

@@ -1,4 +1,4 @@
-import type { State } from '../../model/reports.js';
+import type { State } from '../../core/model/reports.js';
 import { readCollisions } from '../link/paged.js';
 import type { Session } from '../session.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';

@@ -1,4 +1,4 @@
-import type { EnergyLedger } from '../../model/reports.js';
+import type { EnergyLedger } from '../../core/model/reports.js';
 import type { Session } from '../session.js';
 import { element, setText } from '../dom.js';
 import { card, reading } from './parts.js';

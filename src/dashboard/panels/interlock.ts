@@ -1,4 +1,4 @@
-import type { Acknowledgement, Collision, State, StopRecord } from '../../model/reports.js';
+import type { Acknowledgement, Collision, State, StopRecord } from '../../core/model/reports.js';
 import { changeGuard, element, setText } from '../dom.js';
 
 /** Which of the four steps is under way in each phase of the interlock. */

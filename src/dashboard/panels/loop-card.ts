@@ -1,5 +1,5 @@
 // How well a controller keeps time. It shows only once there is one.
-import type { DelayStats } from '../../model/loop.js';
+import type { DelayStats } from '../../core/model/loop.js';
 import { element, setText } from '../dom.js';
 import { refresher } from '../link/refresher.js';
 import type { Session } from '../session.js';

@@ -1,8 +1,8 @@
 // A measured file, laid over the angle chart. It is read as `pendulum fit` reads it.
 import { mean } from 'd3-array';
-import { messageOf } from '../../model/errors.js';
-import { LIMITS } from '../../model/limits.js';
-import { parseRecording } from '../../recording/recording.js';
+import { messageOf } from '../../core/basics/errors.js';
+import { LIMITS } from '../../core/basics/limits.js';
+import { parseRecording } from '../../lab/recordings/recording.js';
 import { element, readFile, setText } from '../dom.js';
 import { degreesOf } from '../format.js';
 

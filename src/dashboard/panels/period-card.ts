@@ -1,5 +1,5 @@
 // The master measures the period, as `pendulum run` does, since only it knows each impact and each edit.
-import type { Swing } from '../../model/swings.js';
+import type { Swing } from '../../core/model/swings.js';
 import { byId, element, setText } from '../dom.js';
 import { counted, degreesOf, fixed } from '../format.js';
 import { refresher } from '../link/refresher.js';

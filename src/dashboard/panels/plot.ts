@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import type { Vector } from '../../model/vector.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import { element } from '../dom.js';
 import { onThemeChange, readPalette, seriesOf } from '../palette.js';
 

@@ -1,8 +1,8 @@
 // The Poincaré section of the selected pendulum, if it is driven: its state once a drive cycle, from the master's past.
 import uPlot from 'uplot';
-import type { EventRecord, PendulumState } from '../../model/reports.js';
-import { wrappedAngle } from '../../model/vector.js';
-import { sectionFrequencyOf, waveOfCart, waveOfPendulum } from '../../model/waves.js';
+import type { EventRecord, PendulumState } from '../../core/model/reports.js';
+import { wrappedAngle } from '../../core/basics/physics/vector.js';
+import { sectionFrequencyOf, waveOfCart, waveOfPendulum } from '../../lab/measures/judging/waves.js';
 import { element, setText } from '../dom.js';
 import { counted, degreesOf } from '../format.js';
 import { refresher } from '../link/refresher.js';

@@ -1,4 +1,4 @@
-import type { EventRecord } from '../../model/reports.js';
+import type { EventRecord } from '../../core/model/reports.js';
 import { refresher } from '../link/refresher.js';
 import type { Session } from '../session.js';
 

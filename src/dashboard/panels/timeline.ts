@@ -1,4 +1,4 @@
-import type { EventRecord, State } from '../../model/reports.js';
+import type { EventRecord, State } from '../../core/model/reports.js';
 import type { SceneHistory } from '../editing/scene-history.js';
 import type { LiveSession } from '../live-session.js';
 import { element, setText } from '../dom.js';

@@ -1,5 +1,5 @@
-import type { PendulumState, State } from '../../model/reports.js';
-import type { MotionSample } from '../../model/swings.js';
+import type { PendulumState, State } from '../../core/model/reports.js';
+import type { MotionSample } from '../../core/model/swings.js';
 import type { Session } from '../session.js';
 
 const MOST_SERIES = 8;

@@ -1,4 +1,4 @@
-import type { Vector } from '../../model/vector.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Extent } from './extent.js';
 
 const MARGIN_PX = { side: 28, top: 76, bottom: 60 };

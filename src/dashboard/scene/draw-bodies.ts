@@ -1,5 +1,5 @@
-import type { Obstacle } from '../../model/scenario.js';
-import type { Vector } from '../../model/vector.js';
+import type { Obstacle } from '../../core/model/scenario.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Scenery } from '../link/paged.js';
 import type { Camera } from './camera.js';
 import { alongRod, type Pose, type PosedPendulum } from './pose.js';

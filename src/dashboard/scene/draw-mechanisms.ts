@@ -1,6 +1,6 @@
 // Carts on their rails, and springs.
-import type { Spring } from '../../model/scenario.js';
-import type { Vector } from '../../model/vector.js';
+import type { Spring } from '../../core/model/scenario.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import { MOST_LABELLED, type View } from './draw-bodies.js';
 import { alongRod, type Pose, type PosedCart } from './pose.js';
 

@@ -1,5 +1,5 @@
 // How much of the world a scene is likely to use.
-import type { Vector } from '../../model/vector.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Scenery } from '../link/paged.js';
 import { reachCmOf } from './grip.js';
 import { distance, type Pose, type PosedPendulum } from './pose.js';

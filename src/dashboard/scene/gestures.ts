@@ -1,5 +1,5 @@
 // Turns mouse, touch and arrow keys on the canvas into drags, pans and zooms.
-import type { Vector } from '../../model/vector.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Grip } from './grip.js';
 import { distance } from './pose.js';
 

@@ -1,8 +1,8 @@
 // Taking hold of a bob, a pivot, a cart, an obstacle or a spring's anchor.
-import type { Subject } from '../../model/event-kinds.js';
-import type { PendulumState } from '../../model/reports.js';
-import { type Vector, wrappedAngle } from '../../model/vector.js';
-import type { Update } from '../../scenario/update.js';
+import type { Subject } from '../../core/model/event-kinds.js';
+import type { PendulumState } from '../../core/model/reports.js';
+import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
+import type { Update } from '../../core/scenario/update.js';
 import type { Scenery } from '../link/paged.js';
 import { alongRod, distance, type Pose, type PosedPendulum } from './pose.js';
 

@@ -1,4 +1,4 @@
-import type { State } from '../../model/reports.js';
+import type { State } from '../../core/model/reports.js';
 import { stateRateHzFor } from '../link/state-rate.js';
 import type { Moment } from './pose.js';
 

@@ -1,7 +1,7 @@
 // Where everything is at one moment. A pivot may be another bob or ride a cart, so it is worked out, parents first.
-import type { PendulumState, State } from '../../model/reports.js';
-import type { Cart } from '../../model/scenario.js';
-import type { Vector } from '../../model/vector.js';
+import type { PendulumState, State } from '../../core/model/reports.js';
+import type { Cart } from '../../core/model/scenario.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Scenery } from '../link/paged.js';
 
 export type Moment = Pick<State, 'time' | 'pendulums' | 'carts'>;

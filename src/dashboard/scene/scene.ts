@@ -1,5 +1,5 @@
-import type { Vector } from '../../model/vector.js';
-import type { Update } from '../../scenario/update.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
+import type { Update } from '../../core/scenario/update.js';
 import { changeGuard } from '../dom.js';
 import type { SceneHistory } from '../editing/scene-history.js';
 import type { Scenery } from '../link/paged.js';

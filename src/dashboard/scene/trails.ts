@@ -1,4 +1,4 @@
-import type { Vector } from '../../model/vector.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
 import { seriesOf } from '../palette.js';
 import type { View } from './draw-bodies.js';
 import type { Pose } from './pose.js';

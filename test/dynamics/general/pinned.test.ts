@@ -1,6 +1,6 @@
 // A scene that has been run keeps its bits. These pass through the generated code, the loops, and each kind of contact.
 import { expect } from 'chai';
-import { PHYSICS_VERSION } from '../../../src/dynamics/version.js';
+import { PHYSICS_VERSION } from '../../../src/core/dynamics/physics-version.js';
 import { BOX, wall } from '../../support/contact-scenes.js';
 import { EngineRun } from '../../support/engine.js';
 

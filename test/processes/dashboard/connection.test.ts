@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import mqtt from 'mqtt';
 import puppeteer from 'puppeteer-core';
-import { connectMaster } from '../../../src/client/master-client.js';
+import { connectMaster } from '../../../src/cluster/client/master-client.js';
 import { LAPTOP, openPage } from '../../support/browser.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { startNginx } from '../../support/nginx.js';

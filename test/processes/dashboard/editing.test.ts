@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { parseScenario } from '../../../src/scenario/file/scenario-file.js';
+import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
 import { drag, findBob, openPage, PHONE } from '../../support/browser.js';
 import { projectRoot } from '../../support/cluster.js';
 import { dashboardSuite } from '../../support/dashboard.js';

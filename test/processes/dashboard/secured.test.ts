@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { LAPTOP, launchBrowser } from '../../support/browser.js';
 import { startCluster } from '../../support/cluster.js';
-import { connectMaster } from '../../../src/client/master-client.js';
+import { connectMaster } from '../../../src/cluster/client/master-client.js';
 import { CLUSTER_TOKEN, WRONG_TOKEN } from '../../support/secure-cluster.js';
 import { waitFor } from '../../support/wait.js';
 

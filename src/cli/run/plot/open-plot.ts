@@ -1,5 +1,5 @@
-import { COLOURS } from '../../../figure/figure.js';
-import { badInput } from '../../../model/errors.js';
+import { COLOURS } from '../../../lab/figures/figure.js';
+import { badInput } from '../../../core/basics/errors.js';
 import type { PlotKind } from './kinds.js';
 import { pathPlot, phasePlot, sectionPlot } from './plane-plots.js';
 import type { PlotRequest, RunPlot } from './run-plot.js';

@@ -1,4 +1,4 @@
-import type { Point } from '../../../figure/figure.js';
+import type { Point } from '../../../lab/figures/figure.js';
 
 /** Two to a pixel of the plot. */
 export const COLUMN_COUNT = 1500;

@@ -1,14 +1,14 @@
 // Plots with no axis of time: the phase plane, the bobs' paths, and the Poincaré section.
 import { extent } from 'd3-array';
-import { axisOf, COLOURS, domainOf, dotsAt, lineThrough } from '../../../figure/figure.js';
-import { MARGINS, PANEL_WIDTH, type Point } from '../../../figure/figure.js';
+import { axisOf, COLOURS, domainOf, dotsAt, lineThrough } from '../../../lab/figures/figure.js';
+import { MARGINS, PANEL_WIDTH, type Point } from '../../../lab/figures/figure.js';
 import { LocalEngine } from '../../../library/local-engine.js';
 import { requireSections } from '../../../library/sections.js';
 import type { RunResult, Sample, Sampler } from '../../../library/types.js';
-import { badInput } from '../../../model/errors.js';
-import { TICKS_PER_SECOND } from '../../../model/time.js';
-import { wrappedAngle } from '../../../model/vector.js';
-import { labelOf } from '../../../scenario/shown-units.js';
+import { badInput } from '../../../core/basics/errors.js';
+import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
+import { wrappedAngle } from '../../../core/basics/physics/vector.js';
+import { labelOf } from '../../../core/scenario/shown-units.js';
 import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
 
 const HEIGHT = 620;

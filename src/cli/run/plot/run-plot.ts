@@ -1,8 +1,8 @@
 // What the plots of a run have in common.
-import { COLOURS, type Figure, type LegendEntry, type Point } from '../../../figure/figure.js';
+import { COLOURS, type Figure, type LegendEntry, type Point } from '../../../lab/figures/figure.js';
 import type { RunResult, Sampler } from '../../../library/types.js';
-import type { ScenarioInput } from '../../../scenario/schema.js';
-import type { ShownUnit, ShownUnits } from '../../../scenario/shown-units.js';
+import type { ScenarioInput } from '../../../core/scenario/schema.js';
+import type { ShownUnit, ShownUnits } from '../../../core/scenario/shown-units.js';
 import { countOf, fixed } from '../../output/text.js';
 
 export interface PlotRequest {

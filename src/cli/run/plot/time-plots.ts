@@ -1,10 +1,18 @@
 // Angle and energy against time.
 import * as Plot from '@observablehq/plot';
 import { extent } from 'd3-array';
-import { axisOf, COLOURS, FULL_HEIGHT, lineThrough, MARGINS, type Panel, type Point } from '../../../figure/figure.js';
+import {
+  axisOf,
+  COLOURS,
+  FULL_HEIGHT,
+  lineThrough,
+  MARGINS,
+  type Panel,
+  type Point,
+} from '../../../lab/figures/figure.js';
 import type { RunResult, Sample } from '../../../library/types.js';
-import { TICKS_PER_SECOND } from '../../../model/time.js';
-import { labelOf } from '../../../scenario/shown-units.js';
+import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
+import { labelOf } from '../../../core/scenario/shown-units.js';
 import { COLUMN_COUNT, PeakTrace } from './peak-trace.js';
 import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
 

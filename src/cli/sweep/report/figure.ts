@@ -1,12 +1,20 @@
 // The measure against one field, a heat map for two, or a bifurcation diagram.
 import * as Plot from '@observablehq/plot';
 import { group } from 'd3-array';
-import { axisOf, COLOURS, domainOf, dotsAt, type Figure, FULL_HEIGHT, lineThrough } from '../../../figure/figure.js';
-import type { Panel, Point } from '../../../figure/figure.js';
-import type { Unit } from '../../../model/field-table.js';
-import { badInput } from '../../../model/errors.js';
-import { wrappedAngle } from '../../../model/vector.js';
-import { labelOf, type ShownUnits } from '../../../scenario/shown-units.js';
+import {
+  axisOf,
+  COLOURS,
+  domainOf,
+  dotsAt,
+  type Figure,
+  FULL_HEIGHT,
+  lineThrough,
+} from '../../../lab/figures/figure.js';
+import type { Panel, Point } from '../../../lab/figures/figure.js';
+import type { Unit } from '../../../core/basics/field-table.js';
+import { badInput } from '../../../core/basics/errors.js';
+import { wrappedAngle } from '../../../core/basics/physics/vector.js';
+import { labelOf, type ShownUnits } from '../../../core/scenario/shown-units.js';
 import { openFigure } from '../../output/figure-file.js';
 import type { Axis } from '../axis.js';
 import { MEASURES, type SweepOptions } from '../options.js';

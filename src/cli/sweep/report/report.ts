@@ -1,5 +1,5 @@
-import type { ShownUnit, ShownUnits } from '../../../scenario/shown-units.js';
-import { unitSpelt } from '../../../scenario/shown-units.js';
+import type { ShownUnit, ShownUnits } from '../../../core/scenario/shown-units.js';
+import { unitSpelt } from '../../../core/scenario/shown-units.js';
 import type { Axis } from '../axis.js';
 import type { GridPoint } from '../grid.js';
 import type { Row } from '../rows.js';

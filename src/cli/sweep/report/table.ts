@@ -1,6 +1,6 @@
 // For people: a few digits, in the units that they typed, and without the columns that say nothing.
-import type { Unit } from '../../../model/field-table.js';
-import { labelOf, type ShownUnits } from '../../../scenario/shown-units.js';
+import type { Unit } from '../../../core/basics/field-table.js';
+import { labelOf, type ShownUnits } from '../../../core/scenario/shown-units.js';
 import { printLines } from '../../output/destination.js';
 import { table } from '../../output/text.js';
 import type { Axis } from '../axis.js';

@@ -1,0 +1,149 @@
+import { z } from 'zod';
+import { commandOfStep, type Command } from '../../../core/engine/commands.js';
+import { packedStatesOf } from '../../../core/engine/loop/packed-states.js';
+import type { Simulation } from '../../../core/engine/simulation.js';
+import { hashOf } from '../../../core/engine/world-view.js';
+import { refusal } from '../../../core/basics/errors.js';
+import { LIMITS, LISTED } from '../../../core/basics/limits.js';
+import { present } from '../../../core/basics/present.js';
+import type { StateFilter } from '../../../core/model/reports.js';
+import { steppedBy } from '../../../core/basics/time-step.js';
+import { secondsOf, type Target } from '../../../core/basics/time.js';
+import { flag } from '../../../core/scenario/fields.js';
+import { inputFields, packedInputFields } from '../../../core/scenario/loop-schema.js';
+import { time } from '../../../core/scenario/schema.js';
+import type { Advance } from '../simulation/executor/advance.js';
+import { defineCall, type CallContext } from './call.js';
+import { filter, requestId } from './request.js';
+
+const error = `a number above 0 and at most ${LIMITS.seconds} s`;
+export const amount = z.number({ error }).positive({ error }).max(LIMITS.seconds, { error });
+
+interface Plan {
+  target: Target;
+  untilCollision?: boolean;
+  skipsEvents?: boolean;
+  isPacked?: true;
+}
+
+function moveTime<Response>(
+  context: CallContext,
+  plan: (simulation: Simulation) => Plan,
+  respond: (advance: Advance) => Response,
+) {
+  const { runner, signal, method } = context;
+  const { history } = runner;
+  const begin = (): Advance => {
+    const { simulation, head } = history;
+    // The result must not depend on whether an earlier stop-and-reset has been released yet, so its return comes first.
+    if (simulation.control.isReturnDue) runner.executor.apply({ type: 'skip-events', isSkipping: false });
+    simulation.requireStarted();
+    if (runner.interlock.silence) throw refusal(runner.interlock.silence);
+    const collisionsAfter = simulation.control.collisionCount;
+    const { target, untilCollision = false, skipsEvents = false, isPacked } = plan(simulation);
+    const collisionsUpTo = simulation.control.collisionCount;
+    return {
+      target,
+      untilCollision,
+      skipsEvents,
+      ...(isPacked && { isPacked }),
+      lineage: head.lineage,
+      requestId: context.requestId,
+      collisionsAfter,
+      collisionsUpTo,
+      eventIds: [],
+      eventsExecuted: 0,
+    };
+  };
+  return runner.advanceInTurn(
+    signal,
+    method.startsWith('Step'),
+    () => context.once(() => (context.progress as Advance | undefined) ?? begin()),
+    respond,
+  );
+}
+
+function move(context: CallContext, stateFilter: StateFilter | undefined, plan: (simulation: Simulation) => Plan) {
+  const { runner } = context;
+  const { history } = runner;
+  return moveTime(context, plan, (advance) => {
+    const { collisionsAfter, collisionsUpTo, eventIds, eventsLeftOut, eventsExecuted, endedBy = 'stop' } = advance;
+    const isPresent = advance.lineage === history.head.lineage;
+    const collisionsLeftOut = collisionsUpTo - collisionsAfter - LISTED.collisions;
+    return {
+      state: runner.state(stateFilter),
+      endedBy,
+      collisions: isPresent
+        ? [...history.collisions.between(Math.max(collisionsAfter, collisionsUpTo - LISTED.collisions), collisionsUpTo)]
+        : [],
+      events: isPresent ? eventIds.flatMap((id) => history.simulation.events.get(id)?.record ?? []) : [],
+      eventsExecuted,
+      ...(collisionsLeftOut > 0 && { collisionsLeftOut }),
+      ...(eventsLeftOut !== undefined && { eventsLeftOut }),
+    };
+  });
+}
+
+function giveInputs({ runner: { executor, loop } }: CallContext, command: Command | undefined): void {
+  if (executor.isPaced()) loop.noteStepInRealTime();
+  if (command) executor.apply(command);
+}
+
+export const ADVANCE_CALLS = {
+  AdvanceTime: defineCall(
+    'control',
+    { requestId, seconds: amount, untilCollision: flag.optional(), filter },
+    (request, context) =>
+      move(context, request.filter, (simulation) => ({
+        target: steppedBy(simulation.now, request.seconds),
+        untilCollision: request.untilCollision,
+      })),
+  ),
+
+  SetTime: defineCall('control', { requestId, time, skipEvents: flag.optional(), filter }, (request, context) =>
+    move(context, request.filter, (simulation) => ({
+      target: simulation.targetAhead('time', request.time),
+      skipsEvents: request.skipEvents,
+    })),
+  ),
+
+  SkipToNextEvent: defineCall('control', { requestId, filter }, (request, context) =>
+    move(context, request.filter, ({ events }) => {
+      const next = events.next();
+      if (!next) throw refusal('there is no pending event to skip to');
+      return { target: next.at };
+    }),
+  ),
+
+  StepOnce: defineCall(
+    'control',
+    { requestId, ...inputFields, seconds: amount.optional(), filter },
+    (request, context) =>
+      move(context, request.filter, (simulation) => {
+        giveInputs(context, commandOfStep(request));
+        return { target: simulation.endOfStep(request.seconds) };
+      }),
+  ),
+
+  StepPackedOnce: defineCall(
+    'control',
+    { requestId, ...packedInputFields, seconds: time.optional(), withHash: flag.optional() },
+    ({ seconds, withHash, torques, cartInputs, pendulumResets, cartResets }, context) => {
+      const plan = (simulation: Simulation): Plan => {
+        giveInputs(context, { type: 'set-packed', ...present({ torques, cartInputs, pendulumResets, cartResets }) });
+        return { target: seconds === 0 ? simulation.now : simulation.endOfStep(seconds), isPacked: true };
+      };
+      return moveTime(context, plan, ({ endedBy = 'stop' }) => {
+        const { simulation, timeline } = context.runner.history;
+        return {
+          time: secondsOf(simulation.now),
+          endedBy,
+          ...packedStatesOf(simulation.world, simulation.loop.sensors),
+          collisionCount: simulation.control.collisionCount,
+          timeline,
+          ...(withHash && { stateHash: hashOf(simulation.world) }),
+        };
+      });
+    },
+  ),
+};

@@ -1,0 +1,49 @@
+import { springOfPart } from '../../../core/dynamics/bodies/part-records.js';
+import { cartIn } from '../../../core/engine/world-parts.js';
+import type { Obstacle, Pendulum } from '../../../core/model/scenario.js';
+import { present } from '../../../core/basics/present.js';
+import { scenarioSchema } from '../../../core/scenario/schema.js';
+import { defineCall, defineRead, inTurn } from './call.js';
+import { requestId } from './request.js';
+import { pageOfLists, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
+
+const { onCollision, restitution, pauseSeconds } = scenarioSchema.shape;
+
+export const SCENE_CALLS = {
+  GetScene: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) => {
+    const { world } = runner.history.simulation;
+    const { bodies } = world;
+    const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);
+    const parts = [...bodies.parts.values()];
+    const { cut, nextPageToken } = pageOfLists(pageToken, [
+      drawn.map((slot) => bodies.shapes[slot].length),
+      parts.map(({ id }) => partsOfText(id)),
+    ]);
+    const shapes: Pick<Pendulum, 'id' | 'vertices' | 'radius'>[] = [];
+    const obstacles: Obstacle[] = [];
+    for (const slot of cut(drawn, 0)) {
+      const id = bodies.idOf(slot);
+      const { vertices, radius, pivotX, pivotY } = bodies.pendulumIn(slot);
+      const placed = (vertices.length > 0 ? vertices : [{ x: 0, y: 0 }]).map(({ x, y }) => ({
+        x: pivotX + x,
+        y: pivotY + y,
+      }));
+      if (typeof id === 'number') shapes.push({ id, vertices, radius });
+      else obstacles.push({ id, vertices: placed, radius });
+    }
+    const listed = cut(parts, 1);
+    const carts = listed.flatMap(({ kind, id }) => (kind === 'cart' ? (cartIn(world, id) ?? []) : []));
+    const springs = listed.filter(({ kind }) => kind === 'spring').map(springOfPart);
+    return { shapes, obstacles, carts, springs, nextPageToken };
+  }),
+
+  SetRules: defineCall(
+    'control',
+    { requestId, onCollision, restitution, pauseSeconds },
+    ({ onCollision, restitution, pauseSeconds }, context) =>
+      inTurn(context, ({ executor }) => {
+        executor.apply({ type: 'set-rules', rules: present({ onCollision, restitution, pauseSeconds }) });
+        return {};
+      }),
+  ),
+};

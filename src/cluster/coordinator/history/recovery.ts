@@ -1,0 +1,30 @@
+import { hashOf } from '../../../core/engine/world-view.js';
+import { PHYSICS_VERSION } from '../../../core/dynamics/physics-version.js';
+import { PendulumError } from '../../../core/basics/errors.js';
+import { NEVER, secondsOf } from '../../../core/basics/time.js';
+import { Past, type PlacedMoment } from './past.js';
+import { Unfollowable } from './retrace.js';
+import type { Store } from './store-port.js';
+
+/**
+ * A simulation as it was at its last commit. If another physics version was killed after its latest checkpoint, every
+ * command since is applied at its time, but the state is what today's physics makes of them.
+ */
+export function storedPresentOf(store: Store, name: string): { moment: PlacedMoment; isOfOtherPhysics: boolean } {
+  const past = new Past(store, name, []);
+  const checkpoint = past.checkpointBy(NEVER);
+  const { replay, entries, moment } = past.wayFrom(checkpoint, NEVER);
+  const last = entries.at(-1);
+  const { world, control } = checkpoint.snapshot;
+  try {
+    replay.runTo(last?.at ?? { ...world.now, isReturnDue: control.isReturnDue });
+  } catch (error) {
+    if (!(error instanceof Unfollowable)) throw error;
+    const advice = 'start the release that stored it, end that with `pendulum down`, and upgrade again';
+    throw new PendulumError('DATA_LOSS', `${error.message}; ${advice}`);
+  }
+  const isOfOtherPhysics = checkpoint.physicsVersion !== PHYSICS_VERSION;
+  if (isOfOtherPhysics || last === undefined || last.stateHash === hashOf(replay.simulation.world))
+    return { moment: moment(), isOfOtherPhysics };
+  throw new PendulumError('DATA_LOSS', `its journal does not lead to the hash that it had at ${secondsOf(last.at)} s`);
+}

@@ -1,0 +1,4 @@
+import { runDaemon } from '../../supervisor/daemon.js';
+import { BROKER } from './daemon.js';
+
+await runDaemon(BROKER);

@@ -1,0 +1,42 @@
+import { fileURLToPath } from 'node:url';
+import express, { type Express } from 'express';
+import type { MasterApi } from '../../coordinator/api.js';
+import type { Logger } from '../../coordinator/ports.js';
+import type { Credentials } from '../../common/access.js';
+import { MAX_MESSAGE_BYTES } from '../../rpc/channel.js';
+import type { Settings } from '../../supervisor/settings.js';
+import { rememberToken, requireToken } from './callers.js';
+import { clusterRoutes } from './cluster-routes.js';
+import { answerFailure, refuseUnknownRoute } from './failures.js';
+import { genericRoutes } from './generic-routes.js';
+import { healthRoute } from './health-route.js';
+import { jsonBody } from './json-body.js';
+import { simulationRoutes } from './simulation-routes.js';
+import { guardHost, guardOrigin, setSecurityHeaders } from './site-guards.js';
+import { timeRoutes } from './time-routes.js';
+
+const DASHBOARD_DIRECTORY = fileURLToPath(new URL('../../../../dist/dashboard', import.meta.url));
+
+export function createApp(
+  settings: Settings,
+  master: MasterApi,
+  logger: Logger,
+  credentials: Credentials = {},
+): Express {
+  return (
+    express()
+      .disable('x-powered-by')
+      .disable('etag')
+      .use(setSecurityHeaders, guardHost(settings))
+      // Ahead of the origin guard, so that a link on another site opens the page.
+      .use(express.static(DASHBOARD_DIRECTORY))
+      .use(guardOrigin(settings), rememberToken)
+      .get('/health', healthRoute(settings, master, credentials))
+      .use(requireToken(credentials.token, master))
+      .use(jsonBody(MAX_MESSAGE_BYTES))
+      .use(clusterRoutes(settings, master, credentials), simulationRoutes(master))
+      .use('/simulator/time', timeRoutes(master))
+      .use('/api', genericRoutes(master))
+      .use(refuseUnknownRoute, answerFailure(logger))
+  );
+}

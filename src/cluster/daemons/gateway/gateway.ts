@@ -1,0 +1,29 @@
+import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import { connectMaster } from '../../client/master-client.js';
+import type { Logger } from '../../coordinator/ports.js';
+import type { Service } from '../../supervisor/daemon.js';
+import { gatewayDaemon } from '../../supervisor/layout.js';
+import { closerOf, portTaken, tryListen } from '../../supervisor/listen.js';
+import type { Secrets } from '../../supervisor/secrets.js';
+import type { Settings } from '../../supervisor/settings.js';
+import { createApp } from './app.js';
+import { callersToken } from './callers.js';
+import { withWatchdog } from './watchdog.js';
+
+export async function startGateway(settings: Settings, secrets: Secrets, logger: Logger): Promise<Service> {
+  const { port, portSetting } = gatewayDaemon(settings);
+  const { tls, identity } = secrets;
+  const master = connectMaster(settings.masterAddress, { tls, token: callersToken });
+  const app = createApp(settings, withWatchdog(master, settings.masterAddress, { tls }), logger, secrets);
+  const server = identity ? createTlsServer(identity, app) : createServer(app);
+  const closeServer = closerOf(server);
+  if (!(await tryListen(server, settings.host, port, portSetting))) throw portTaken(port, 'the gateway', portSetting);
+  return {
+    async stop() {
+      const closed = closeServer();
+      master.close();
+      await closed;
+    },
+  };
+}

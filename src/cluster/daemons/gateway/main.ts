@@ -1,0 +1,4 @@
+import { runDaemon } from '../../supervisor/daemon.js';
+import { GATEWAY } from './daemon.js';
+
+await runDaemon(GATEWAY);

@@ -1,0 +1,45 @@
+import { connectMaster } from '../../client/master-client.js';
+import { instanceDaemon } from '../../supervisor/layout.js';
+import { InstanceNode } from './core/instance-node.js';
+import type { Logger } from '../../coordinator/ports.js';
+import { MqttBus } from '../../mqtt/mqtt-bus.js';
+import { RpcServer } from '../../rpc/server.js';
+import { brokerLogin } from '../../supervisor/broker-login.js';
+import type { Service } from '../../supervisor/daemon.js';
+import type { Secrets } from '../../supervisor/secrets.js';
+import { addressOf } from '../../supervisor/addresses.js';
+import type { Settings } from '../../supervisor/settings.js';
+import { instanceGate } from './gate.js';
+import { instanceServices } from './services.js';
+
+export async function startInstance(
+  settings: Settings,
+  secrets: Secrets,
+  instanceId: number,
+  logger: Logger,
+): Promise<Service> {
+  const server = new RpcServer(logger);
+  const { port, portSetting } = instanceDaemon(settings, instanceId);
+  await server.bind(addressOf(settings.host, port), portSetting, secrets.identity);
+
+  const cluster = settings.name;
+  const login = brokerLogin(settings, secrets);
+  const bus = new MqttBus({ url: settings.mqttUrl, login, cluster, role: `instance-${instanceId}`, logger });
+  const node = new InstanceNode({ cluster, instanceId, pid: process.pid, bus, logger });
+  const master = connectMaster(settings.masterAddress, secrets);
+  const health = {
+    isHealthy: () => node.isBrokerConnected,
+    onChange: (listener: () => void) => node.onHealthChange(listener),
+  };
+  const gate = instanceGate(secrets.token, cluster, instanceId);
+  server.serve(instanceServices({ instanceId, node, master, logger }), health, gate);
+
+  return {
+    health,
+    async stop() {
+      const serverStopped = server.stop(`instance ${instanceId} is shutting down`);
+      master.close();
+      await Promise.all([serverStopped, bus.close()]);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { MasterApi, RequestOf } from '../../coordinator/api.js';
+import type { InstanceNode } from './core/instance-node.js';
+import type { Logger } from '../../coordinator/ports.js';
+import { badInput } from '../../../core/basics/errors.js';
+import { pingPong, unary } from '../../rpc/handlers.js';
+import { lockstepMethod } from '../../rpc/flight-codec.js';
+import { instanceService, lockstepService } from '../../rpc/protos.js';
+import { forSameRelease } from '../../rpc/release.js';
+import type { Implementation } from '../../rpc/server.js';
+
+export interface InstanceParts {
+  instanceId: number;
+  node: InstanceNode;
+  master: MasterApi;
+  logger: Logger;
+}
+
+interface ConfigureRequest {
+  simulation?: string;
+  pendulum?: Partial<RequestOf<'ConfigurePendulum'>['pendulum']>;
+}
+
+interface GetStateRequest {
+  simulation?: string;
+  fromId?: number;
+}
+
+export function instanceServices({ instanceId, node, master, logger }: InstanceParts): Implementation[] {
+  const passOn = <M extends 'Start' | 'Stop' | 'Reset'>(method: M) =>
+    unary(logger, (request: RequestOf<M>, signal) => master.call(method, request, signal));
+
+  const configure = ({ simulation, pendulum }: ConfigureRequest, signal: AbortSignal) => {
+    if (pendulum?.id !== undefined && pendulum.id !== instanceId) {
+      throw badInput(`pendulum.id is ${pendulum.id}; on this instance it must be ${instanceId} or left out`);
+    }
+    return master.call('ConfigurePendulum', { simulation, pendulum: { ...pendulum, id: instanceId } }, signal);
+  };
+
+  return [
+    {
+      service: { name: lockstepService.name, methods: { Lockstep: lockstepMethod } },
+      handlers: { Lockstep: forSameRelease(pingPong(logger, () => node.connect())) },
+    },
+    {
+      service: instanceService,
+      handlers: {
+        GetState: unary(logger, ({ simulation, fromId }: GetStateRequest) => ({
+          state: node.state(simulation, fromId),
+        })),
+        Configure: unary(logger, configure),
+        Start: passOn('Start'),
+        Stop: passOn('Stop'),
+        Reset: passOn('Reset'),
+      },
+    },
+  ];
+}

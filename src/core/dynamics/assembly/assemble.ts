@@ -1,0 +1,81 @@
+// Finds which bodies are joined, and has a mechanism built for each such set.
+import { badInput } from '../../basics/errors.js';
+import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
+import { JOINT_FORCE_FIELDS, JOINT_FORCES } from '../../parts/joint-forces.js';
+import { keyOfPart, type Bodies } from '../bodies/bodies.js';
+import { GeneralAssembly } from './general-assembly.js';
+import { Energies } from '../../basics/physics/ledger.js';
+import type { Drift, PartRecord } from '../mechanism.js';
+
+/** The fields that make more of a pendulum than the kernel flies. */
+const BEYOND_SIMPLE = MECHANISM_NUMBERS.filter(
+  (field) => !(field in JOINT_FORCE_FIELDS.ofPendulum) || JOINT_FORCES.some(({ presence }) => presence === field),
+);
+
+/** Those that exist. */
+export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: PartRecord): number[] {
+  const slots = [...pendulums.map((pendulum) => bodies.slotOf(pendulum)), slide && bodies.carriageOf(id)];
+  return slots.filter((slot) => slot !== undefined);
+}
+
+/** The part with its slide as it is at the start of its step. */
+export function presentPart(bodies: Bodies, part: PartRecord): PartRecord {
+  const slot = part.slide && bodies.carriageOf(part.id);
+  if (slot === undefined) return part;
+  return { ...part, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
+}
+
+/** Of that slot's whole mechanism, at the start of its step. */
+export function energyOf(bodies: Bodies, slot: number): number {
+  const energies = new Energies();
+  bodies.mechanismOf(slot).addEnergies(slot, bodies.startSeconds[slot], energies);
+  return energies.total;
+}
+
+export const driftsOf = (bodies: Bodies, slot: number): Drift[] => bodies.assemblyOf(slot)?.drifts() ?? [];
+
+/** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the parts join. */
+export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterable<PartRecord>): void {
+  const links = new Map<number, number[]>();
+  const partsAt = new Map<number, PartRecord[]>();
+  const link = (a: number, b: number): void => {
+    listIn(links, a).push(b);
+    listIn(links, b).push(a);
+  };
+  for (const part of parts) {
+    const joined = slotsOfPart(bodies, part);
+    if (joined.length === 0 || joined.length < part.pendulums.length)
+      throw badInput(`${keyOfPart(part)} is tied to a pendulum that does not exist`);
+    for (const slot of joined) link(joined[0], slot);
+    listIn(partsAt, joined[0]).push(part);
+  }
+  for (const slot of slots) {
+    bodies.detach(slot);
+    const mount = bodies.mounts.get(slot);
+    if (!mount) continue;
+    const holder = bodies.slotOfMount(mount);
+    if (holder === undefined) throw badInput(`what pendulum ${bodies.rank[slot]} hangs from does not exist`);
+    link(slot, holder);
+  }
+
+  for (const slot of slots) {
+    if (bodies.assemblyOf(slot)) continue;
+    if (!links.has(slot) && isSimple(bodies, slot)) continue;
+    const members = new Set([slot]);
+    // The set grows while it is walked.
+    for (const member of members) for (const other of links.get(member) ?? []) members.add(other);
+    const byRank = [...members].sort((a, b) => bodies.rank[a] - bodies.rank[b]);
+    const byKey = byRank.flatMap((member) => partsAt.get(member) ?? []);
+    byKey.sort((p, q) => (keyOfPart(p) < keyOfPart(q) ? -1 : 1));
+    bodies.attach(new GeneralAssembly(bodies, byRank, byKey));
+  }
+}
+
+/** A point mass under nothing but gravity, damping and a steady torque. */
+const isSimple = ({ given }: Bodies, slot: number): boolean => BEYOND_SIMPLE.every((field) => given[field][slot] === 0);
+
+function listIn<Item>(lists: Map<number, Item[]>, key: number): Item[] {
+  const list = lists.get(key) ?? [];
+  lists.set(key, list);
+  return list;
+}

@@ -1,0 +1,67 @@
+// An assembly on its way to an instance: what it is built from, and its state as doubles.
+import type { Pendulum } from '../../model/scenario.js';
+import { assemble } from './assemble.js';
+import type { Bodies, Mount } from '../bodies/bodies.js';
+import type { Assembly, PartRecord } from '../mechanism.js';
+import { Motion } from '../../basics/physics/motion.js';
+
+export interface Blueprint {
+  pendulums: (Pendulum & Mount)[];
+  /** Those with carriages come in the order of their slots. */
+  parts: PartRecord[];
+  /** As `stateOf` gives it. */
+  state: number[];
+}
+
+/** What an order changes, by keys that the master chooses. One that is replaced is dropped first. */
+export interface AssemblyUpdates {
+  dropped: number[];
+  added: [key: number, blueprint: Blueprint][];
+}
+
+/** Each coordinate and its rate, at the start of its step. */
+export function stateOf({ angle, velocity }: Bodies, assembly: Assembly): number[] {
+  const state: number[] = [];
+  for (const slot of assembly.slots) state.push(angle[slot], velocity[slot]);
+  return state;
+}
+
+export function setState(bodies: Bodies, assembly: Assembly, state: readonly number[]): void {
+  assembly.slots.forEach((slot, index) => {
+    bodies.setAngle(slot, state[2 * index]);
+    bodies.velocity[slot] = state[2 * index + 1];
+  });
+}
+
+/** With its coordinates as they are at that moment. Shapes play no part in a flight, and are left out. */
+export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: number): Blueprint {
+  const { slots, parts } = assembly;
+  const motion = new Motion();
+  const rankOf = ({ id, slide }: PartRecord): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
+  const coordinates = slots.flatMap((slot) => [assembly.motionAt(slot, atSeconds, motion).angle, motion.velocity]);
+  return {
+    pendulums: slots
+      .filter((slot) => !bodies.rails.has(slot))
+      .map((slot) => ({ ...bodies.pendulumIn(slot), vertices: [] })),
+    parts: parts.toSorted((p, q) => rankOf(p) - rankOf(q)),
+    state: coordinates,
+  };
+}
+
+/** Adds it at the start of a tick. */
+export function addBlueprint(bodies: Bodies, { pendulums, parts, state }: Blueprint): Assembly {
+  const slots = [
+    ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, 0)),
+    ...parts.flatMap((part) => bodies.putPart(part, 0) ?? []),
+  ];
+  assemble(bodies, slots, parts);
+  const assembly = bodies.assemblyOf(slots[0]);
+  if (assembly?.slots.length !== slots.length) throw new Error('the bodies given are not one assembly');
+  setState(bodies, assembly, state);
+  return assembly;
+}
+
+export function removeAssembly(bodies: Bodies, { slots, parts }: Assembly): void {
+  for (const slot of slots) if (!bodies.rails.has(slot)) bodies.remove(slot);
+  for (const part of parts) bodies.removePart(part);
+}

@@ -1,0 +1,251 @@
+// Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates
+// and their speeds: which joints stick, and whether a servo is halted, follow from those.
+import { TICK_SECONDS } from '../../basics/time.js';
+import { keyOfPart, type Bodies } from '../bodies/bodies.js';
+import { Energies, type Ledger } from '../../basics/physics/ledger.js';
+import { StepBounds, type Assembly, type BySlot, type PartRecord, type Push } from '../mechanism.js';
+import type { Drift, RestingLoad, Sweep } from '../mechanism.js';
+import { Motion } from '../../basics/physics/motion.js';
+import { crushError } from './flight/failures.js';
+import type { Coordinate } from '../../parts/coordinates/coordinate.js';
+import { AT_STOP_CM, Servo } from '../../parts/coordinates/servo.js';
+import { soloFlight, Step } from './flight/step.js';
+import { Kinematics } from './kinematics.js';
+import { MassMatrix } from './mass-matrix.js';
+import { Structure } from './structure.js';
+
+/** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */
+const LEAST_FREEDOM = 1e-3;
+/** The kinds of step, in a snapshot. */
+const [FREE, RESTING, STILL] = [0, 1, 2];
+
+const motion = new Motion();
+const bounds = new StepBounds();
+
+export class GeneralAssembly implements Assembly {
+  readonly isDriven: boolean;
+  readonly canStick: boolean;
+  readonly step: Step;
+  private readonly structure: Structure;
+  private readonly kinematics: Kinematics;
+  /** Once something has pushed it. */
+  private massMatrix: MassMatrix | undefined;
+  /** By coordinate: how much of its free response to a force each joint showed in the last resting plan. */
+  private freedoms: readonly number[] | undefined;
+
+  constructor(
+    private readonly bodies: Bodies,
+    readonly slots: readonly number[],
+    private readonly partsAsBuilt: readonly PartRecord[],
+  ) {
+    this.structure = new Structure(bodies, slots, partsAsBuilt);
+    this.step = new Step(bodies, this.structure);
+    this.kinematics = new Kinematics(bodies, this.structure, this.step);
+    this.isDriven = this.structure.coordinates.some(({ isPrescribed }) => isPrescribed);
+    this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
+  }
+
+  get parts(): readonly PartRecord[] {
+    return this.partsAsBuilt.map((part) => this.bodies.parts.get(keyOfPart(part)) ?? part);
+  }
+
+  get flightSize(): number {
+    return this.step.packedSize;
+  }
+
+  setInput(slot: number, input: number): void {
+    this.structure.setInput(this.coordinateIn(slot), input);
+    this.step.heedForces();
+  }
+
+  planFree(): void {
+    this.step.plan(TICK_SECONDS, undefined);
+  }
+
+  planResting(_slot: number, endSeconds: number, load: RestingLoad): void {
+    const { coordinates } = this.structure;
+    const forces = coordinates.map(({ slot, isPrescribed }) => (isPrescribed ? 0 : load.forceOn(slot)));
+    this.step.plan(endSeconds, forces);
+    if (!this.canStick) return;
+    // A force moves a joint by the square of the time for which it slips.
+    this.freedoms = coordinates.map(({ sticking }) => {
+      const share = sticking ? soloFlight.lane.get(sticking.slipSeconds) / (endSeconds - this.step.startSeconds) : 1;
+      return Math.min(1, Math.max(LEAST_FREEDOM, share * share));
+    });
+  }
+
+  holdStill(_slot: number, endSeconds: number, ledger: Ledger): void {
+    const { bodies, step } = this;
+    const energies = new Energies();
+    for (const slot of this.slots) this.requireStillServoAbove(slot);
+    this.kinematics.addEnergies(step.startSeconds, energies);
+    ledger.restingLoss += energies.kinetic;
+    for (const slot of this.slots) bodies.velocity[slot] = 0;
+    step.planStill(endSeconds);
+  }
+
+  requireStillServoAbove(slot: number): void {
+    const { root } = this.coordinateIn(slot);
+    if (!(root instanceof Servo)) return;
+    const [position, velocity] = [this.bodies.angle[root.slot], this.bodies.velocity[root.slot]];
+    if (velocity !== 0 || root.frequency !== 0 || (root.input !== 0 && !root.isHalted(position, velocity)))
+      throw crushError(this.bodies, root);
+  }
+
+  cut(_slot: number, atSeconds: number, ledger: Ledger): void {
+    this.bodies.onStepEnd?.(this, atSeconds);
+    this.step.cut(atSeconds, ledger);
+    this.freedoms = undefined;
+  }
+
+  motionAt(slot: number, atSeconds: number, out: Motion): Motion {
+    return this.kinematics.motionAt(this.coordinateIn(slot), atSeconds, out);
+  }
+
+  reversalSeconds(slot: number): number[] {
+    return this.step.reversalSeconds(this.coordinateIn(slot));
+  }
+
+  bound(slot: number, out: StepBounds): StepBounds {
+    return this.kinematics.bound(this.coordinateIn(slot), out);
+  }
+
+  sweep(slot: number, out: Sweep): Sweep {
+    return this.kinematics.sweep(this.coordinateIn(slot), bounds, out);
+  }
+
+  addPivotLevers(slot: number, atSeconds: number, x: number, y: number, levers: BySlot): number {
+    return this.kinematics.addPivotLevers(this.coordinateIn(slot), atSeconds, x, y, levers);
+  }
+
+  /** Springs pass on no impulse, so only the trees that are pushed answer. */
+  applyInverseMass(_slot: number, pushes: BySlot, push: Push, out: BySlot): void {
+    const { coordinates } = this.structure;
+    const roots = new Set<Coordinate>();
+    for (const slot of pushes.keys()) if (this.owns(slot)) roots.add(this.coordinateIn(slot).root);
+    for (const root of roots) {
+      const changes = this.respond(root, ({ slot }) => pushes.get(slot) ?? 0, push);
+      for (let at = Number(root.isPrescribed); at < changes.length; at++)
+        out.set(coordinates[root.index + at].slot, changes[at]);
+    }
+  }
+
+  kick(_slot: number, changes: BySlot, scale: number, ledger: Ledger): void {
+    const { velocity, sin, cos } = this.bodies;
+    for (const [slot, change] of changes) {
+      if (!this.owns(slot)) continue;
+      const { root, moment } = this.coordinateIn(slot);
+      velocity[slot] += change * scale;
+      if (!root.isPrescribed) continue;
+      const { pivotSpeedX, pivotSpeedY } = this.kinematics.tipAt(root, this.step.startSeconds, motion);
+      ledger.servoWork += moment * change * scale * (pivotSpeedX * cos[slot] + pivotSpeedY * sin[slot]);
+    }
+  }
+
+  jolt(slot: number, velocity: number, ledger: Ledger): void {
+    const { bodies, kinematics, step } = this;
+    const servo = this.coordinateIn(slot);
+    const change = velocity - bodies.velocity[slot];
+    const { pivotSpeedX, pivotSpeedY } = kinematics.tipAt(servo, step.startSeconds, motion);
+    const gains = this.respond(servo, ({ slot: link, moment }) => -moment * bodies.cos[link] * change, 'impulse');
+    let impulseX = servo.mass * change;
+    let impulseY = 0;
+    for (const link of this.structure.coordinates.slice(servo.index + 1, servo.end)) {
+      const gain = gains[link.index - servo.index];
+      bodies.velocity[link.slot] += gain;
+      impulseX += link.moment * gain * bodies.cos[link.slot];
+      impulseY += link.moment * gain * bodies.sin[link.slot];
+    }
+    bodies.velocity[slot] = velocity;
+    ledger.servoWork += impulseX * (pivotSpeedX + change / 2) + impulseY * pivotSpeedY;
+  }
+
+  haltAtStop(slot: number, way: number, ledger: Ledger): boolean {
+    const { bodies } = this;
+    const servo = this.coordinateIn(slot);
+    if (!(servo instanceof Servo) || (way * bodies.velocity[slot] <= 0 && way * servo.input <= 0)) return false;
+    const stop = way > 0 ? servo.maxPosition : servo.minPosition;
+    if (Math.abs(bodies.angle[slot] - stop) <= AT_STOP_CM) bodies.setAngle(slot, stop);
+    this.jolt(slot, 0, ledger);
+    return true;
+  }
+
+  drifts(): Drift[] {
+    const { velocity, cos } = this.bodies;
+    const { coordinates } = this.structure;
+    return coordinates
+      .filter(({ slot, isAngle, isPrescribed }) => !isAngle && !isPrescribed && velocity[slot] !== 0)
+      .map(({ slot: carriage, index, end, mass }) => {
+        const links = coordinates.slice(index + 1, end);
+        const ofLinks = links.reduce((sum, { slot, moment }) => sum + moment * velocity[slot] * cos[slot], 0);
+        return { carriage, mass, velocity: velocity[carriage] + ofLinks / mass };
+      });
+  }
+
+  addEnergies(_slot: number, atSeconds: number, out: Energies): void {
+    this.kinematics.addEnergies(atSeconds, out);
+  }
+
+  bookFlight(_slot: number, atSeconds: number, ledger: Ledger): void {
+    this.step.book(atSeconds, ledger);
+  }
+
+  pace(_slot: number, withinSeconds: number): number {
+    const { velocity } = this.bodies;
+    let fastest = 0;
+    for (const { slot, isAngle, input, swingingForce, inertia, drag } of this.structure.coordinates) {
+      if (!isAngle) continue;
+      const acceleration = (Math.abs(input) + swingingForce) / inertia;
+      const speed = Math.abs(velocity[slot]) + acceleration * withinSeconds;
+      fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + drag * speed);
+    }
+    return this.structure.pace + fastest;
+  }
+
+  finishTick(ledger: Ledger): void {
+    this.bodies.onStepEnd?.(this, TICK_SECONDS);
+    this.step.finishTick(ledger);
+    this.freedoms = undefined;
+  }
+
+  saveStep(): number[] {
+    const { endSeconds, isStill, restingForces } = this.step;
+    return restingForces ? [endSeconds, RESTING, ...restingForces] : [endSeconds, isStill ? STILL : FREE];
+  }
+
+  resumeStep([endSeconds, kind, ...forces]: readonly number[]): void {
+    if (kind === STILL) this.step.planStill(endSeconds);
+    else this.step.plan(endSeconds, kind === RESTING ? forces : undefined);
+  }
+
+  packFlight(out: Float64Array, at: number): void {
+    this.step.pack(out, at);
+  }
+
+  adoptFlight(flights: Float64Array, at: number): void {
+    this.step.adopt(TICK_SECONDS, flights, at, motion);
+  }
+
+  private coordinateIn(slot: number): Coordinate {
+    return this.structure.coordinates[this.bodies.coordinateIndex[slot]];
+  }
+
+  private owns(slot: number): boolean {
+    return this.bodies.assemblyOf(slot) === this;
+  }
+
+  /** What the pushes do to one tree, by coordinate from its root on. */
+  private respond(root: Coordinate, pushOn: (each: Coordinate) => number, push: Push): number[] {
+    const changes = this.structure.coordinates.slice(root.index, root.end).map(pushOn);
+    this.massMatrix ??= new MassMatrix(this.bodies, this.structure);
+    this.massMatrix.respond(root, changes, (joint) => this.freedomOf(joint, push));
+    return changes;
+  }
+
+  /** Of a joint that can stick. */
+  private freedomOf({ index, slot, parent }: Coordinate, push: Push): number {
+    if (push === 'force') return this.freedoms?.[index] ?? 1;
+    const { velocity } = this.bodies;
+    return push === 'remainder' && velocity[slot] === (parent ? velocity[parent.slot] : 0) ? 0 : 1;
+  }
+}

@@ -1,0 +1,149 @@
+// A mechanism is everything that parents, carts and springs join; a lone pendulum is the smallest. Each of its
+// coordinates has a slot, whose `angle` and `velocity` columns hold that coordinate at the start of the step.
+//
+// It is always on a step: a flight planned ahead to its end, which all its slots share. Looking at a moment of the step
+// changes nothing; only a cut does. After a cut it stands on a step of no length, and only then may others write to its
+// `angle` and `velocity`. Times count from the start of the tick.
+//
+// Methods take one of its slots, so that a single object can stand for all lone pendulums.
+import type { Energies, Ledger } from '../basics/physics/ledger.js';
+import type { Motion } from '../basics/physics/motion.js';
+
+/** Numbers by slot, such as a row of a Jacobian. A slot that is left out has 0. */
+export type BySlot = Map<number, number>;
+
+/** Bounds on one body's motion over its step. */
+export class StepBounds {
+  /** On the rate of its own coordinate. */
+  velocity = NaN;
+  /** On the acceleration of its points about the pivot, for each cm that they are from it. */
+  acceleration = NaN;
+  /** cm/s and cm/s². */
+  pivotSpeed = NaN;
+  pivotAcceleration = NaN;
+  /** 1/s² and 1/s: its acceleration changes at a rate of about velocity + √stiffness + damping. */
+  stiffness = NaN;
+  damping = NaN;
+}
+
+/** A bob's centre stays within `strayCm` of this box over its step. */
+export class Sweep {
+  x = NaN;
+  y = NaN;
+  halfWidth = NaN;
+  halfHeight = NaN;
+  strayCm = NaN;
+}
+
+/** What resting contacts do to each coordinate, held constant over a step. */
+export interface RestingLoad {
+  /** The generalised force on an assembly's coordinate. */
+  forceOn(slot: number): number;
+  /** What the forces alone add to any coordinate's acceleration. */
+  accelerationOf(slot: number): number;
+}
+
+/**
+ * Dry friction takes no impulse, but can hold a joint against a force. A remainder is the impulse that makes up for a
+ * resting force having been constant over a step, so a stuck joint holds against that too.
+ */
+export type Push = 'impulse' | 'force' | 'remainder';
+
+export interface Mechanism {
+  /** Some of its motion is prescribed, so it can do work on what it touches. */
+  readonly isDriven: boolean;
+
+  /** With no contact force, to the end of the tick. */
+  planFree(slot: number): void;
+  /** Must reach `endSeconds`. It may be asked many times from one start, and the last plan stands. */
+  planResting(slot: number, endSeconds: number, load: RestingLoad): void;
+  /** The last resort: stops it, books the loss, and keeps it still until then. Throws if it cannot be stopped. */
+  holdStill(slot: number, endSeconds: number, ledger: Ledger): void;
+  /** Books the flight so far, and leaves it on a step of no length at that moment. */
+  cut(slot: number, atSeconds: number, ledger: Ledger): void;
+
+  /** That body's motion, its pivot's included. */
+  motionAt(slot: number, atSeconds: number, out: Motion): Motion;
+  bound(slot: number, out: StepBounds): StepBounds;
+
+  /**
+   * Adds how far that body's pivot moves along (x, y) for a unit of each free coordinate. Returns the rest of its speed
+   * that way, which is prescribed.
+   */
+  addPivotLevers(slot: number, atSeconds: number, x: number, y: number, levers: BySlot): number;
+  /** Sets its own slots in `out` to M⁻¹ times its own in `pushes`, at the start of the step. */
+  applyInverseMass(slot: number, pushes: BySlot, push: Push, out: BySlot): void;
+  /** Adds `scale` times its own slots of `changes` to its velocities, and books what a drive does to bear that. */
+  kick(slot: number, changes: BySlot, scale: number, ledger: Ledger): void;
+
+  /** Adds the energy that it holds at that moment. */
+  addEnergies(slot: number, atSeconds: number, out: Energies): void;
+  /** Books what a cut at that moment would, without cutting. */
+  bookFlight(slot: number, atSeconds: number, ledger: Ledger): void;
+  /** The inverse of the time in which its motion changes appreciably, in 1/s, allowing for so many seconds' gain. */
+  pace(slot: number, withinSeconds: number): number;
+}
+
+/** What a cart or a spring is built from. It is plain data, and is replaced, never changed. */
+export interface PartRecord {
+  kind: string;
+  /** Unique within its kind. */
+  id: string;
+  /** The ids of the pendulums that it joins, other than by their `cart`. */
+  pendulums: number[];
+  /** Only its mechanism reads these. */
+  fields: Record<string, number>;
+  /** Gives it a coordinate, in cm, and end stops. That slot is called a carriage. */
+  slide?: { position: number; velocity: number; minPosition?: number; maxPosition?: number };
+}
+
+/** The motion along x of the centre of mass of a cart and all that it carries. No force among those changes it. */
+export interface Drift {
+  carriage: number;
+  mass: number;
+  velocity: number;
+}
+
+/** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited, but for its inputs. */
+export interface Assembly extends Mechanism {
+  /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
+  readonly slots: readonly number[];
+  readonly parts: readonly PartRecord[];
+  /** It has dry friction. */
+  readonly canStick: boolean;
+
+  planFree(): void;
+  /** The kernel does this for lone pendulums. */
+  sweep(slot: number, out: Sweep): Sweep;
+
+  /** Every moment of the step at which that body's speed changes sign, however many there are. Asking cuts nothing. */
+  reversalSeconds(slot: number): number[];
+
+  /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a step of no length. */
+  setInput(slot: number, input: number): void;
+
+  /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
+  haltAtStop(slot: number, way: number, ledger: Ledger): boolean;
+
+  /** That body can give way no further. Throws if it hangs from a servo that moves on. */
+  requireStillServoAbove(slot: number): void;
+
+  /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a step of no length. */
+  jolt(slot: number, velocity: number, ledger: Ledger): void;
+
+  /** Of each cart that has a mass and is moving, at the start of the step. */
+  drifts(): Drift[];
+
+  /** Books its step, which ends with the tick, and leaves it on one of no length at the start of the next. */
+  finishTick(ledger: Ledger): void;
+
+  /** What `resumeStep` needs to plan the present step again to the same bits. Snapshots keep it. */
+  saveStep(): number[];
+  resumeStep(saved: readonly number[]): void;
+
+  /** How many doubles carry a free step of a whole tick, from an instance to the master. */
+  readonly flightSize: number;
+  packFlight(out: Float64Array, at: number): void;
+  /** In place of `planFree`, and to the same bits. */
+  adoptFlight(flights: Float64Array, at: number): void;
+}

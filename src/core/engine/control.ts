@@ -1,0 +1,20 @@
+import type { Instant } from '../basics/time.js';
+
+/** A run's state apart from its bodies and events. Snapshots hold it as it is. */
+export interface Control {
+  isRunning: boolean;
+  isFinished: boolean;
+  isManual: boolean;
+  timeScale: number;
+  pauseReason?: string;
+  isSkipping: boolean;
+  /** The instant of the last start or reset, at which a collision makes no stop. */
+  quietAt?: Instant;
+  /** A stop-and-reset is showing its contact; the return follows before anything else happens. */
+  isReturnDue: boolean;
+  returnsInTick: number;
+  collisionCount: number;
+  stopCount: number;
+  eventsExecuted: number;
+  warnings: readonly string[];
+}

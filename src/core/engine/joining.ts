@@ -1,0 +1,45 @@
+// Checks a new join against the whole of the mechanisms that it would make one, before anything is changed.
+import { springOfPart } from '../dynamics/bodies/part-records.js';
+import { problemOfMount, type Lookup } from '../model/linkage/joins.js';
+import { holdersOfPendulum, holdersOfSpring } from '../model/linkage/refusals.js';
+import { problemOfSizes } from '../model/linkage/sizes.js';
+import type { Subject } from '../model/event-kinds.js';
+import type { Pendulum, Spring } from '../model/scenario.js';
+import { sceneOf, slotOfSubject } from './world-parts.js';
+import type { World } from './world.js';
+
+/** The pendulum may be new, or take the place of one. */
+export function problemOfHanging(world: World, pendulum: Pendulum): string | undefined {
+  const { id } = pendulum;
+  const holders = holdersOfPendulum(pendulum);
+  if (holders.length === 0) return undefined;
+  const { pendulums, springs } = joinedWith(world, [...holders, { noun: 'pendulum', id }]);
+  const byId = new Map([...pendulums, pendulum].map((member) => [member.id, member]));
+  const present = sceneOf(world);
+  const scene: Lookup = { pendulum: (wanted) => byId.get(wanted), cart: (wanted) => present.cart(wanted) };
+  const problem = problemOfMount(pendulum, scene) ?? problemOfSizes([...byId.values()], springs);
+  if (problem) return problem;
+  for (const member of byId.values()) {
+    const below = member.parent === undefined ? undefined : problemOfMount(member, scene);
+    if (below) return `pendulum ${member.id}'s ${below}`;
+  }
+  return undefined;
+}
+
+export function problemOfTying(world: World, spring: Spring): string | undefined {
+  const { pendulums, springs } = joinedWith(world, holdersOfSpring(spring));
+  return problemOfSizes(pendulums, [...springs, spring]);
+}
+
+function joinedWith({ bodies }: World, members: readonly Subject[]): { pendulums: Pendulum[]; springs: Spring[] } {
+  const slots = members.flatMap((member) => slotOfSubject(bodies, member) ?? []);
+  const leads = [...new Set(slots.map((slot) => bodies.leadOf(slot)))];
+  const parts = leads.flatMap((lead) => bodies.assemblyOf(lead)?.parts ?? []);
+  return {
+    pendulums: leads
+      .flatMap((lead) => bodies.slotsWith(lead))
+      .filter((slot) => !bodies.rails.has(slot))
+      .map((slot) => bodies.pendulumIn(slot)),
+    springs: parts.filter(({ kind }) => kind === 'spring').map(springOfPart),
+  };
+}

@@ -1,0 +1,99 @@
+// Between the bodies in memory and the bodies in a snapshot.
+import { assemble, presentPart } from '../../dynamics/assembly/assemble.js';
+import type { Bodies } from '../../dynamics/bodies/bodies.js';
+import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/given-fields.js';
+import { planStep } from '../../dynamics/lone/steps.js';
+import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
+import type { SavedBodies, SavedCoordinates, SavedPendulums } from './format.js';
+
+// prettier-ignore
+const PROPERTIES = [
+  'rank', 'revision', 'homeAngle', 'homeVelocity', 'startSeconds', 'endSeconds', 'drive', 'interruptions',
+] as const satisfies (keyof SavedCoordinates)[];
+
+export function savedBodies(bodies: Bodies): SavedBodies {
+  const { pendulumSlots, shapes, rank, rails, startSeconds, endSeconds } = bodies;
+  return {
+    pendulums: {
+      ...savedCoordinates(bodies, pendulumSlots),
+      fields: Object.fromEntries(PENDULUM_NUMBERS.map((field) => [field, picked(bodies.given[field], pendulumSlots)])),
+      shapes: pendulumSlots.filter((slot) => shapes[slot].length > 0).map((slot) => [slot, shapes[slot]]),
+      mounts: [...bodies.mounts],
+    },
+    obstacles: bodies.slots.slice(pendulumSlots.length).map((slot) => ({
+      id: String(bodies.idOf(slot)),
+      slot,
+      rank: rank[slot],
+      revision: bodies.revision[slot],
+      origin: { x: bodies.pivotX[slot], y: bodies.pivotY[slot] },
+      vertices: shapes[slot],
+      radius: bodies.given.radius[slot],
+      startSeconds: startSeconds[slot],
+    })),
+    parts: [...bodies.parts.values()].map((part) => {
+      const carriage = part.slide && bodies.carriageOf(part.id);
+      const slots = carriage === undefined ? [] : [carriage, ...(rails.get(carriage)?.stops ?? [])];
+      return { part: presentPart(bodies, part), places: slots.map((slot) => ({ slot, rank: rank[slot] })) };
+    }),
+    carriages: savedCoordinates(bodies, [...rails.keys()]),
+    assemblies: bodies.allAssemblies().map((assembly) => {
+      const [lead] = assembly.slots;
+      return {
+        lead,
+        ...(endSeconds[lead] > startSeconds[lead] && { step: assembly.saveStep() }),
+      };
+    }),
+    slotCount: bodies.slotCount,
+    freeSlots: [...bodies.freeSlots],
+    nextRank: bodies.nextRank,
+    latestRevision: bodies.latestRevision,
+  };
+}
+
+/** Into new bodies, whose `tick` has been set. */
+export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
+  const { pendulums, carriages } = saved;
+  bodies.reserve(saved.slotCount);
+  putPendulums(bodies, pendulums);
+  for (const obstacle of saved.obstacles)
+    bodies.revision[bodies.placeObstacle(obstacle, obstacle.origin, obstacle.startSeconds, obstacle)] =
+      obstacle.revision;
+  for (const { part, places } of saved.parts) bodies.putPart(part, 0, places);
+  for (const coordinates of [pendulums, carriages])
+    for (const property of PROPERTIES)
+      coordinates.slot.forEach((slot, index) => (bodies[property][slot] = coordinates[property][index]));
+  bodies.freeSlots = [...saved.freeSlots];
+  bodies.nextRank = saved.nextRank;
+  bodies.latestRevision = saved.latestRevision;
+
+  assemble(bodies, [...pendulums.slot, ...carriages.slot], bodies.parts.values());
+  const { startSeconds, endSeconds, drive } = bodies;
+  for (const slot of bodies.loneSlots)
+    if (endSeconds[slot] > startSeconds[slot]) planStep(bodies, slot, drive[slot], endSeconds[slot]);
+  for (const { lead, step } of saved.assemblies) {
+    const assembly = bodies.assemblyOf(lead);
+    if (!assembly) throw new Error(`the body in slot ${lead} is saved as part of an assembly, but is in none`);
+    if (step) assembly.resumeStep(step);
+  }
+}
+
+const picked = (column: Float64Array, slots: readonly number[]): number[] => slots.map((slot) => column[slot]);
+
+function savedCoordinates(bodies: Bodies, slots: readonly number[]): SavedCoordinates {
+  const lists = Object.fromEntries(PROPERTIES.map((property) => [property, picked(bodies[property], slots)]));
+  return { slot: [...slots], ...(lists as Omit<SavedCoordinates, 'slot'>) };
+}
+
+function putPendulums(bodies: Bodies, saved: SavedPendulums): void {
+  const shapes = new Map(saved.shapes);
+  const mounts = new Map(saved.mounts);
+  const absent = PENDULUM_NUMBERS.filter((field) => !saved.fields[field]);
+  saved.slot.forEach((slot, index) => {
+    const pendulum = { ...BLANK_PENDULUM };
+    pendulum.id = saved.rank[index];
+    pendulum.vertices = shapes.get(slot) ?? pendulum.vertices;
+    for (const field of PENDULUM_NUMBERS) pendulum[field] = saved.fields[field]?.[index] ?? NaN;
+    for (const field of absent) pendulum[field] = numberOf({ ...pendulum, [field]: undefined }, field);
+    bodies.putPendulum(Object.assign(pendulum, mounts.get(slot)), 0, { slot, rank: pendulum.id });
+  });
+}

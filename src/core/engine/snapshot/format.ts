@@ -1,0 +1,86 @@
+// What a snapshot holds: the state, and nothing that follows from it. A change here that an older snapshot would not
+// meet needs a new version and an upgrader. A pendulum's new field does not, since one that is absent has its default.
+import type { PipelineSnapshot } from '../../collision/pipeline.js';
+import type { Mount, Place } from '../../dynamics/bodies/bodies.js';
+import type { Ledger } from '../../basics/physics/ledger.js';
+import type { PartRecord } from '../../dynamics/mechanism.js';
+import type { PendulumNumber } from '../../model/pendulum-fields.js';
+import type { Obstacle, Scenario } from '../../model/scenario.js';
+import type { Instant } from '../../basics/time.js';
+import type { Vector } from '../../basics/physics/vector.js';
+import type { Control } from '../control.js';
+import type { EventQueueSnapshot } from '../event-queue.js';
+import type { LoopSnapshot } from '../loop/saved.js';
+
+export const SNAPSHOT_VERSION = 2;
+
+/** Of pendulums and carriages alike: a list for each property, with an item for each body. */
+export interface SavedCoordinates {
+  /** The number by which contacts name the body. */
+  slot: number[];
+  rank: number[];
+  revision: number[];
+  homeAngle: number[];
+  homeVelocity: number[];
+  /** The step that it is on, which is planned again from its start. */
+  startSeconds: number[];
+  endSeconds: number[];
+  /** A lone pendulum's angular acceleration from its torque and resting contacts. */
+  drive: number[];
+  interruptions: number[];
+}
+
+export interface SavedPendulums extends SavedCoordinates {
+  /** At the start of the step. */
+  fields: Partial<Record<PendulumNumber, number[]>>;
+  /** Of those that have one. */
+  shapes: [slot: number, vertices: Vector[]][];
+  mounts: [slot: number, mount: Mount][];
+}
+
+/** Its vertices count from `origin`. */
+export interface SavedObstacle extends Obstacle, Place {
+  origin: Vector;
+  revision: number;
+  startSeconds: number;
+}
+
+export interface SavedBodies {
+  pendulums: SavedPendulums;
+  obstacles: SavedObstacle[];
+  /** With the places of a slide's carriage and stops. */
+  parts: { part: PartRecord; places: Place[] }[];
+  carriages: SavedCoordinates;
+  /** `step` is absent for a step of no length. */
+  assemblies: { lead: number; step?: number[] }[];
+  slotCount: number;
+  freeSlots: number[];
+  nextRank: number;
+  latestRevision: number;
+}
+
+export interface WorldSnapshot {
+  now: Instant;
+  hasBegun: boolean;
+  bodies: SavedBodies;
+  /** A term that is absent is 0. */
+  ledger: Partial<Ledger>;
+  pipeline: PipelineSnapshot;
+}
+
+export interface SimulationSnapshot {
+  version: typeof SNAPSHOT_VERSION;
+  scenario: Scenario;
+  control: Control;
+  world: WorldSnapshot;
+  events: EventQueueSnapshot;
+  loop?: LoopSnapshot;
+}
+
+/** What every version has, and so all that may be read of a stored snapshot without upgrading it. */
+export interface StoredSnapshot {
+  /** Absent in version 1. */
+  version?: number;
+  control: Control;
+  world: { now: Instant };
+}

@@ -1,0 +1,276 @@
+import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
+import { assemble, energyOf, presentPart, slotsOfPart } from '../dynamics/assembly/assemble.js';
+import { Bodies, keyOfPart, type Mount } from '../dynamics/bodies/bodies.js';
+import { isServo } from '../dynamics/assembly/structure.js';
+import { Ledger } from '../basics/physics/ledger.js';
+import type { PartRecord } from '../dynamics/mechanism.js';
+import { Motion } from '../basics/physics/motion.js';
+import type { Flights } from '../dynamics/tick-ends.js';
+import type { Pair } from '../model/reports.js';
+import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
+import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../basics/time.js';
+import { restoreBodies, savedBodies } from './snapshot/bodies.js';
+import type { WorldSnapshot } from './snapshot/format.js';
+
+/** In rad for a pendulum, and in cm for a cart. */
+export interface Placing {
+  slot: number;
+  position: number;
+  velocity: number;
+}
+
+function contactRulesOf({ onCollision, restitution, maxImpactsPerTick }: Rules): ContactRules {
+  return { findsContacts: onCollision !== 'pass-through', restitution, maxImpactsPerTick };
+}
+
+/** The bodies at one time, and the two things that happen to them: time passes, and they are changed from outside. */
+export class World {
+  readonly bodies = new Bodies();
+  readonly ledger = new Ledger();
+  readonly pipeline: CollisionPipeline;
+  now = TIME_ZERO;
+  /** Until the first start, a change is part of the initial energy and not work done. */
+  hasBegun = false;
+
+  constructor(rules: Rules) {
+    this.pipeline = new CollisionPipeline(this.bodies, this.ledger, contactRulesOf(rules));
+  }
+
+  /** Into the present tick. */
+  get atSeconds(): number {
+    return secondsOfThirds(this.now.thirds);
+  }
+
+  /** False if a tick is to begin and `flights` has none for it yet. */
+  ensureTickHasBegun(flights: Flights): boolean {
+    if (this.pipeline.isMidTick) return true;
+    if (!flights.planTick(this.bodies, this.now.tick)) return false;
+    this.pipeline.advanceFrame();
+    this.pipeline.expireOldEntries();
+    return true;
+  }
+
+  /** Moves on to `limit`, the end of the tick or the next instant with a collision, whichever is first. */
+  step(limit: Instant): void {
+    const { pipeline } = this;
+    const { tick } = this.now;
+    let thirds = limit.tick > tick ? THIRDS_PER_TICK : limit.thirds;
+    const collisionSeconds = pipeline.execute(secondsOfThirds(thirds));
+    if (collisionSeconds !== undefined) {
+      thirds = Math.min(thirds, thirdsReaching(collisionSeconds));
+      while (pipeline.execute(secondsOfThirds(thirds)) !== undefined);
+    }
+    if (thirds === THIRDS_PER_TICK) pipeline.finishFrame();
+    this.now = thirds === THIRDS_PER_TICK ? { tick: tick + 1, thirds: 0 } : { tick, thirds };
+  }
+
+  /** As it is now. Looking cuts no step. */
+  pendulumIn(slot: number): Pendulum {
+    const { angle, velocity } = this.bodies.motionAt(slot, this.atSeconds, new Motion());
+    return { ...this.bodies.pendulumIn(slot), angle, angularVelocity: velocity };
+  }
+
+  pairOf(a: number, b: number): Pair {
+    const rail = this.bodies.rails.get(a);
+    if (rail) return { cart: rail.id };
+    const pendulum = this.bodies.rank[a];
+    const other = this.bodies.idOf(b);
+    return typeof other === 'string' ? { pendulum, obstacle: other } : { pendulum, otherPendulum: other };
+  }
+
+  /** For an empty world. What a pendulum hangs from may come after it. */
+  populate(pendulums: readonly (Pendulum & Mount)[], parts: readonly PartRecord[]): void {
+    const { bodies, atSeconds } = this;
+    bodies.growTo(pendulums.length);
+    this.edit([], parts, () =>
+      [
+        ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, atSeconds)),
+        ...parts.flatMap((part) => bodies.putPart(part, atSeconds) ?? []),
+      ].map((slot) => this.makeHome(slot)),
+    );
+  }
+
+  /** Adds it or replaces it whole; stop-and-reset will return it to this angle and velocity. */
+  putPendulum(pendulum: Pendulum & Mount): void {
+    const { bodies } = this;
+    this.edit([bodies.slotOf(pendulum.id), bodies.slotOfMount(pendulum)], [], () => [
+      this.makeHome(bodies.putPendulum(pendulum, this.atSeconds)),
+    ]);
+  }
+
+  changePendulum(slot: number, change: (pendulum: Pendulum) => Pendulum): void {
+    const { bodies } = this;
+    // Cutting the step can change the velocity, and `change` must see that.
+    this.pipeline.disturb(slot, this.atSeconds);
+    const changed: Pendulum & Mount = change(bodies.pendulumIn(slot));
+    this.edit([slot, bodies.slotOfMount(changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
+  }
+
+  /** A pendulum's torque, a cart's force, or a servo's acceleration. None of them changes the energy. */
+  setInput(slot: number, input: number): void {
+    // Cutting a step for no change would show in the last bits.
+    if (input === this.bodies.inputOf(slot)) return;
+    this.pipeline.disturbOnce(slot, this.atSeconds);
+    this.bodies.setInput(slot, input);
+  }
+
+  /** Gives pendulums and carts these coordinates and rates, and nothing else a jolt. */
+  place(placings: readonly Placing[]): void {
+    const { bodies, pipeline, atSeconds } = this;
+    const leads = [...new Set(placings.map(({ slot }) => bodies.leadOf(slot)))];
+    const energyOfAll = (): number => leads.reduce((sum, lead) => sum + energyOf(bodies, lead), 0);
+    for (const lead of leads) pipeline.disturb(lead, atSeconds);
+    const energyBefore = energyOfAll();
+    for (const { slot, position, velocity } of placings) {
+      bodies.setAngle(slot, position);
+      bodies.velocity[slot] = velocity;
+      bodies.revision[slot] = ++bodies.latestRevision;
+    }
+    this.bookChange(energyOfAll() - energyBefore);
+  }
+
+  /** Adds it or replaces it whole; stop-and-reset will return its slide to this position and velocity. */
+  putPart(part: PartRecord): void {
+    this.editPart(part, () => this.carriagesAfterPutting(part).map((slot) => this.makeHome(slot)));
+  }
+
+  /**
+   * `change` is given the part as it is now, and must leave it joining the same pendulums. A new velocity for a servo
+   * is a jolt.
+   */
+  changePart(part: PartRecord, change: (part: PartRecord) => PartRecord): void {
+    const { bodies } = this;
+    for (const slot of slotsOfPart(bodies, part)) this.pipeline.disturb(slot, this.atSeconds);
+    const changed = change(presentPart(bodies, part));
+    const { slide } = changed;
+    const servo = isServo(changed) ? bodies.carriageOf(part.id) : undefined;
+    if (!slide || servo === undefined || slide.velocity === bodies.velocity[servo]) {
+      this.editPart(part, () => this.carriagesAfterPutting(changed));
+      return;
+    }
+    const unjolted = { ...changed, slide: { ...slide, velocity: bodies.velocity[servo] } };
+    this.editPart(part, () => this.carriagesAfterPutting(unjolted));
+    const done = new Ledger();
+    bodies.assemblyOf(servo)?.jolt(servo, slide.velocity, done);
+    this.ledger[this.hasBegun ? 'servoWork' : 'initial'] += done.servoWork;
+  }
+
+  removePart(part: PartRecord): void {
+    this.editPart(part, () => {
+      const carriage = part.slide && this.bodies.carriageOf(part.id);
+      if (carriage !== undefined) this.pipeline.forget(carriage);
+      this.bodies.removePart(part);
+      return [];
+    });
+  }
+
+  addObstacle(obstacle: Obstacle): void {
+    this.pipeline.disturb(this.bodies.addObstacle(obstacle, this.atSeconds), this.atSeconds);
+  }
+
+  remove(slot: number): void {
+    this.edit([slot], [], () => {
+      this.pipeline.forget(slot);
+      this.bodies.remove(slot);
+      return [];
+    });
+  }
+
+  setRules(rules: Rules): void {
+    this.pipeline.setRules(contactRulesOf(rules), this.atSeconds);
+  }
+
+  returnHome(): void {
+    const { bodies } = this;
+    for (const lead of [...bodies.loneSlots, ...bodies.assemblyLeads]) {
+      this.edit([lead], [], () => {
+        for (const slot of bodies.slotsWith(lead)) {
+          bodies.setAngle(slot, bodies.homeAngle[slot]);
+          bodies.velocity[slot] = bodies.homeVelocity[slot];
+          bodies.revision[slot] = ++bodies.latestRevision;
+        }
+        return [];
+      });
+    }
+  }
+
+  snapshot(): WorldSnapshot {
+    const { now, hasBegun } = this;
+    return {
+      now,
+      hasBegun,
+      bodies: savedBodies(this.bodies),
+      ledger: Object.assign(new Ledger(), this.ledger),
+      pipeline: this.pipeline.snapshot(),
+    };
+  }
+
+  static restore(rules: Rules, snapshot: WorldSnapshot): World {
+    const world = new World(rules);
+    world.now = snapshot.now;
+    world.hasBegun = snapshot.hasBegun;
+    world.bodies.tick = snapshot.now.tick;
+    restoreBodies(world.bodies, snapshot.bodies);
+    Object.assign(world.ledger, snapshot.ledger);
+    world.pipeline.restore(snapshot.pipeline);
+    return world;
+  }
+
+  /**
+   * Every change from outside to what moves: cuts the mechanisms of the slots that it touches, has `change` make it
+   * and return the slots that it put, builds those mechanisms afresh, and books the difference in their energy.
+   */
+  private edit(
+    touched: readonly (number | undefined)[],
+    newParts: readonly PartRecord[],
+    change: () => number[],
+  ): void {
+    const { bodies, pipeline, atSeconds } = this;
+    const leads = new Set(touched.flatMap((slot) => (slot === undefined ? [] : bodies.leadOf(slot))));
+    const before = new Set([...leads].flatMap((lead) => bodies.slotsWith(lead)));
+    const parts = [...[...leads].flatMap((lead) => bodies.assemblyOf(lead)?.parts ?? []), ...newParts];
+    let energyBefore = 0;
+    for (const lead of leads) {
+      pipeline.disturb(lead, atSeconds);
+      energyBefore += energyOf(bodies, lead);
+    }
+    const after = [...new Set([...change(), ...before])].filter((slot) => !bodies.isVacant(slot));
+    assemble(
+      bodies,
+      after,
+      [...new Set(parts.map(keyOfPart))].flatMap((key) => bodies.parts.get(key) ?? []),
+    );
+    let energyAfter = 0;
+    for (const lead of bodies.leadsAmong(after)) {
+      pipeline.disturb(lead, atSeconds);
+      energyAfter += energyOf(bodies, lead);
+    }
+    this.bookChange(energyAfter - energyBefore);
+  }
+
+  private editPart(part: PartRecord, change: () => number[]): void {
+    const { bodies } = this;
+    this.edit(
+      [part, bodies.parts.get(keyOfPart(part)) ?? part].flatMap((each) => slotsOfPart(bodies, each)),
+      [part],
+      change,
+    );
+  }
+
+  private carriagesAfterPutting(part: PartRecord): number[] {
+    const carriage = this.bodies.putPart(part, this.atSeconds);
+    return carriage === undefined ? [] : [carriage];
+  }
+
+  private makeHome(slot: number): number {
+    const { homeAngle, homeVelocity, angle, velocity } = this.bodies;
+    homeAngle[slot] = angle[slot];
+    homeVelocity[slot] = velocity[slot];
+    return slot;
+  }
+
+  private bookChange(energy: number): void {
+    if (this.hasBegun) this.ledger.eventWork += energy;
+    else this.ledger.initial += energy;
+  }
+}

@@ -1,0 +1,103 @@
+// The sampled loop between a simulation and a controller. Fields and units are those of proto/pendulum/v1.
+import { instantOf, compareInstants, secondsOf, TICKS_PER_SECOND, type Instant } from '../basics/time.js';
+
+export interface LoopSettings {
+  /** Samples a simulated second. */
+  rate: number;
+  lockstep: boolean;
+  mqtt: boolean;
+}
+
+export const DEFAULT_LOOP: LoopSettings = { rate: TICKS_PER_SECOND, lockstep: false, mqtt: false };
+
+/** `limit` is in the unit of what is commanded, and the times are in s. What is absent has no effect. */
+export interface Actuator {
+  limit?: number;
+  delay?: number;
+  timeout?: number;
+}
+
+/** `noise` and `resolution` are in rad or cm, and `delay` is in s. What is absent has no effect. */
+export interface Sensor {
+  noise?: number;
+  resolution?: number;
+  delay?: number;
+}
+
+/** What a pendulum or a cart may be fitted with. */
+export interface Instruments {
+  actuator?: Actuator;
+  sensor?: Sensor;
+}
+
+/** A pendulum's is a number, and a cart's is text. */
+export type BodyId = number | string;
+
+export const describeBody = (id: BodyId): string =>
+  typeof id === 'number' ? `pendulum ${id}` : `cart ${JSON.stringify(id)}`;
+
+export interface TorqueInput {
+  pendulum: number;
+  torque: number;
+}
+
+export const CART_INPUTS = ['force', 'acceleration', 'velocity'] as const;
+
+export interface CartInput extends Partial<Record<(typeof CART_INPUTS)[number], number>> {
+  cart: string;
+}
+
+/** What a controller gives. */
+export interface Inputs {
+  torques: TorqueInput[];
+  carts: CartInput[];
+}
+
+/** What a controller is given: the sensors' readings, and the true values of bodies that have none. */
+export interface LoopSample {
+  sample: number;
+  time: number;
+  pendulums: { id: number; angle: number; angularVelocity: number }[];
+  carts: { id: string; position: number; velocity: number }[];
+}
+
+/** Of the samples, those that the controller did not answer in time, and those that the master was late with. */
+export interface LoopCounts {
+  samples: number;
+  missedSamples: number;
+  lateSamples: number;
+}
+
+export const noLoopCounts = (): LoopCounts => ({ samples: 0, missedSamples: 0, lateSamples: 0 });
+
+export interface DelayStats {
+  count: number;
+  medianMs: number;
+  p99Ms: number;
+  worstMs: number;
+}
+
+export interface LoopStats extends LoopCounts {
+  refusedCommands: number;
+  sampleDelay: DelayStats;
+  responseDelay: DelayStats;
+  commandDelay: DelayStats;
+  rate: number;
+  lockstep: boolean;
+  controllers: number;
+}
+
+export const instantOfSample = (sample: number, rate: number): Instant => instantOf(sample / rate);
+
+/** The last whose instant is not after `now`. */
+export function latestSampleAt(now: Instant, rate: number): number {
+  const nearest = Math.round(secondsOf(now) * rate);
+  return compareInstants(instantOfSample(nearest, rate), now) <= 0 ? nearest : nearest - 1;
+}
+
+export const delaySamplesOf = ({ delay = 0 }: Sensor, rate: number): number => Math.round(delay * rate);
+
+/** Only those that it has, so that it can be spread over a body. */
+export function instrumentsOf({ actuator, sensor }: Instruments): Instruments {
+  return { ...(actuator && { actuator }), ...(sensor && { sensor }) };
+}

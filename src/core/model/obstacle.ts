@@ -1,0 +1,7 @@
+import type { Vector } from '../basics/physics/vector.js';
+
+export interface Obstacle {
+  id: string;
+  vertices: Vector[];
+  radius: number;
+}

@@ -1,0 +1,141 @@
+// A mechanism is a forest of coordinates. Each carries everything below it at its tip. Folding that into its inertia and
+// its moments leaves the equations with one constant of each kind for each coordinate, however deep the tree.
+import type { Energies, LedgerTerm } from '../../basics/physics/ledger.js';
+import type { Motion } from '../../basics/physics/motion.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/lane.js';
+import type { Equations, Part, Pose } from '../part.js';
+
+/** The inputs that every coordinate has, counted from its first. A cart's sine is 0 and its cosine 1. */
+export const PORT = { position: 0, velocity: 1, sin: 2, cos: 3, input: 4, restingForce: 5 } as const;
+export const PORTS_PER_COORDINATE = 6;
+
+/** A field of a pendulum, a cart or a spring, in the user's units. One that is absent is 0. */
+export type Given<Name extends string = string> = (name: Name) => number;
+
+export interface Seat {
+  slot: number;
+  index: number;
+  /** What it hangs from. */
+  holder: Coordinate | undefined;
+  ports: Ports;
+}
+
+/** The ports of a joint that can stick. */
+export interface Sticking {
+  /** The sign of its speed over the piece, or 0 while it is stuck. */
+  way: InputPort;
+  freedom: InputPort;
+  /** Over the flight so far. */
+  slipSeconds: InputPort;
+}
+
+export abstract class Coordinate implements Part {
+  abstract readonly topology: string;
+  /** It is an angle, and not a distance. */
+  abstract readonly isAngle: boolean;
+  /** From the user's unit of its input, and of any force at its joint. */
+  abstract readonly forceUnit: number;
+  /** Where its input's work is booked. Nothing if the input is an acceleration, so that no force moves it. */
+  abstract readonly inputTerm: LedgerTerm | undefined;
+
+  readonly slot: number;
+  readonly index: number;
+  readonly holder: Coordinate | undefined;
+  readonly depth: number;
+  readonly root: Coordinate;
+  /** The other side of its joint, unless that is the ground or a cart. */
+  readonly parent: Coordinate | undefined;
+  /** The index after its last descendant's. */
+  end = 0;
+  readonly firstPort: InputPort;
+  /** Its speed's output has the number of its index. */
+  readonly speedPort: OutputPort;
+
+  /** How far a unit of it moves its tip. */
+  length = 1;
+  pivotX = 0;
+  pivotY = 0;
+  /** Of this body alone; the moments are about its pivot. */
+  ownMass = 0;
+  ownMoment = 0;
+  ownInertia = 0;
+  /** With all that hangs from it. A cart's inertia is that mass. */
+  mass = 0;
+  weight = 0;
+  moment = 0;
+  weightMoment = 0;
+  inertia = 0;
+  /** A constant torque at the joint, a force on a cart, or a servo's acceleration. */
+  input = 0;
+
+  // What parts add to, so that the engine knows how fast it can move.
+  /** The force for a unit of it, and for a unit of its speed. */
+  stiffness = 0;
+  damping = 0;
+  /** 1/rad: the deceleration for a unit of its squared speed. */
+  drag = 0;
+  /** The amplitude of the forces that vary in time, and their highest frequency in rad/s. */
+  swingingForce = 0;
+  frequency = 0;
+  /** How far its tip is shaken, at that frequency. */
+  shakeCm = 0;
+
+  sticking: Sticking | undefined;
+
+  constructor({ slot, index, holder, ports }: Seat) {
+    this.slot = slot;
+    this.index = index;
+    this.holder = holder;
+    this.depth = holder ? holder.depth + 1 : 0;
+    this.parent = holder?.isAngle ? holder : undefined;
+    this.root = holder?.root ?? this;
+    this.firstPort = ports.inputs.length;
+    for (let port = 0; port < PORTS_PER_COORDINATE; port++) ports.input(port === PORT.cos ? 1 : 0);
+    this.speedPort = ports.output();
+  }
+
+  get isPrescribed(): boolean {
+    return this.inputTerm === undefined;
+  }
+
+  /** 1/s: about the fastest of its small swings, decays and waves. */
+  get pace(): number {
+    const own = this.isPrescribed ? 0 : Math.sqrt(this.stiffness / this.inertia) + this.damping / this.inertia;
+    return Math.max(own, this.frequency);
+  }
+
+  /** Its descendants have had their turn, and have left their mass in its `mass`. */
+  gatherDescendants(): void {
+    const { length, holder, mass: carriedMass } = this;
+    this.inertia = this.ownInertia + carriedMass * length * length;
+    this.moment = this.ownMoment + carriedMass * length;
+    this.mass += this.ownMass;
+    if (!holder) return;
+    holder.mass += this.mass;
+    holder.weight += this.weight;
+    holder.weightMoment += this.weight * holder.length;
+  }
+
+  /** An output for the joint's speed, which a part must then fill. */
+  takeJointSpeedPort(ports: Ports): OutputPort {
+    return this.parent ? ports.output() : this.speedPort;
+  }
+
+  /** In the lane's state. */
+  jointVelocity(lane: Lane): number {
+    const own = lane.get(this.firstPort + PORT.velocity);
+    return this.parent ? own - lane.get(this.parent.firstPort + PORT.velocity) : own;
+  }
+
+  /** Gives the joint a speed of exactly 0. */
+  stopJoint(lane: Lane): void {
+    lane.set(this.firstPort + PORT.velocity, this.parent ? lane.get(this.parent.firstPort + PORT.velocity) : 0);
+  }
+
+  /** Once every coordinate has gathered its descendants. */
+  abstract takePorts(ports: Ports): void;
+  abstract express(equations: Equations): void;
+  abstract addEnergy(pose: Pose, out: Energies): void;
+  /** Moves the pivot of its motion to its tip. */
+  abstract moveToTip(motion: Motion, tick: number, atSeconds: number): void;
+}

@@ -1,0 +1,110 @@
+// Dry friction: a constant force against the joint's speed, and at rest whatever holds it, up to that much.
+//
+// A joint can stick only while its speed is exactly 0, and whether it then does follows from the forces. So sticking is
+// no state of its own: it is saved, sent and hashed with the speeds. Among the joints at rest, the accelerations minimise
+// ½·aᵀMa − rᵀa + Σ friction·|a at the joint|, which is strictly convex and so has one answer. Correcting the joints that
+// are wrong finds it.
+import type { FieldTable } from '../../basics/field-table.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/lane.js';
+import { FIRST_ONLY } from '../../series/lowering.js';
+import { times } from '../../series/operations/arithmetic.js';
+import { ONE } from '../../series/operations/constants.js';
+import { firstNegative } from '../../series/polynomial.js';
+import type { Coordinate, Given, Sticking } from '../coordinates/coordinate.js';
+import type { Equations, Guard, Part, Solved } from '../part.js';
+
+/** Of the forces at a joint: how far past its limit one that holds it may be, as rounding alone can put it. */
+const SLACK_SHARE = 16 * Number.EPSILON;
+
+const FIELD = { kind: 'number', range: [0, 1e9], default: 0, label: 'Friction' } as const;
+
+export class Friction implements Part, Guard {
+  static readonly presence = 'friction';
+  static readonly pendulumFields = {
+    friction: { ...FIELD, unit: 'N·m', help: 'dry friction at the joint, which holds it up to this torque' },
+  } as const satisfies FieldTable;
+  static readonly cartFields = {
+    friction: { ...FIELD, unit: 'N', help: 'dry friction on a cart with a mass' },
+  } as const satisfies FieldTable;
+
+  readonly topology = 'friction';
+  readonly guard = this;
+  private readonly limit: number;
+  private readonly limitPort: InputPort;
+  private readonly sticking: Sticking;
+  private readonly speed: OutputPort;
+  private readonly hold: OutputPort;
+  private readonly smooth: OutputPort;
+
+  constructor(
+    private readonly joint: Coordinate,
+    given: Given<'friction'>,
+    ports: Ports,
+  ) {
+    this.limit = joint.forceUnit * given('friction');
+    this.limitPort = ports.input(this.limit);
+    this.sticking = joint.sticking = { way: ports.input(), freedom: ports.input(), slipSeconds: ports.input() };
+    this.speed = joint.takeJointSpeedPort(ports);
+    this.hold = ports.output();
+    this.smooth = ports.output();
+  }
+
+  express(equations: Equations): void {
+    const { index } = this.joint;
+    const { way, freedom } = this.sticking;
+    const scale = times(equations.number(way), equations.number(this.limitPort));
+    equations.applyDryAtJoint(index, { term: 'frictionLoss', scale, shape: ONE }, equations.number(freedom));
+    equations.output(this.speed, equations.jointSpeed(index), 1);
+  }
+
+  observe(solved: Solved): void {
+    solved.output(this.hold, solved.holdingForce(this.joint.index), 0);
+    solved.output(this.smooth, solved.smoothResidual(this.joint.index), FIRST_ONLY);
+  }
+
+  beginPiece(lane: Lane): void {
+    this.setWay(lane, Math.sign(this.joint.jointVelocity(lane)));
+  }
+
+  isWrong(lane: Lane): boolean {
+    if (lane.term(this.speed, 0) !== 0) return false;
+    const way = lane.get(this.sticking.way);
+    return way === 0
+      ? Math.abs(lane.term(this.hold, 0)) > this.limit + this.slack(lane)
+      : way * lane.term(this.speed, 1) < 0;
+  }
+
+  correct(lane: Lane): void {
+    this.setWay(lane, lane.get(this.sticking.way) === 0 ? -Math.sign(lane.term(this.hold, 0)) : 0);
+  }
+
+  /** When it stops, or breaks loose. */
+  secondsToSwitch(lane: Lane, terms: number, seconds: number): number {
+    const way = lane.get(this.sticking.way);
+    if (way !== 0) return firstNegative(lane, this.speed, way, 0, terms, seconds);
+    // Twice the slack, so that it is then found to slip.
+    const margin = this.limit + 2 * this.slack(lane);
+    return Math.min(
+      firstNegative(lane, this.hold, -1, margin, terms - 1, seconds),
+      firstNegative(lane, this.hold, 1, margin, terms - 1, seconds),
+    );
+  }
+
+  endPiece(lane: Lane, seconds: number, hasSwitched: boolean | undefined): void {
+    const { joint, sticking } = this;
+    const way = lane.get(sticking.way);
+    if (way !== 0) lane.set(sticking.slipSeconds, lane.get(sticking.slipSeconds) + seconds);
+    if (hasSwitched !== undefined && (hasSwitched || way * joint.jointVelocity(lane) <= 0)) joint.stopJoint(lane);
+  }
+
+  private setWay(lane: Lane, way: number): void {
+    lane.set(this.sticking.way, way);
+    lane.set(this.sticking.freedom, Math.abs(way));
+  }
+
+  private slack(lane: Lane): number {
+    const { weightMoment, swingingForce, input } = this.joint;
+    const smooth = Math.abs(lane.term(this.smooth, 0));
+    return SLACK_SHARE * (this.limit + Math.abs(weightMoment) + swingingForce + Math.abs(input) + smooth);
+  }
+}

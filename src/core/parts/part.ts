@@ -1,0 +1,125 @@
+// A part is one piece of a mechanism's physics: a link, a cart, a spring, a force at a joint. It writes its share of the
+// equations once, as series, and the engine derives the rest: the recurrences, the fast code and the ledger's entries.
+//
+// `express` runs only for the first mechanism of a topology, so it may read a part's numbers only through its ports.
+// Units are cm, kg and s.
+import type { Energies, LedgerTerm } from '../basics/physics/ledger.js';
+import type { Motion } from '../basics/physics/motion.js';
+import type { InputPort, Lane, OutputPort } from '../series/lane.js';
+import type { Series } from '../series/series.js';
+
+export interface Part {
+  /** Everything that its expressions and its ports depend on, but for its numbers. */
+  readonly topology: string;
+  express(equations: Equations): void;
+  /** Reads what follows from all the parts together. */
+  observe?(solved: Solved): void;
+  addEnergy?(pose: Pose, out: Energies): void;
+
+  /** Sets the inputs that follow from the time or the state, before each piece of a flight. */
+  beginPiece?(lane: Lane, tick: number, atSeconds: number): void;
+  /** How much of that time its series can be trusted for. */
+  trustedSeconds?(lane: Lane, terms: number, seconds: number): number;
+  readonly guard?: Guard | undefined;
+}
+
+/** A choice among laws, of which one holds throughout a piece. It follows from the state, and is no state itself. */
+export interface Guard {
+  /** Whether the series contradict the law that they were worked out under. */
+  isWrong(lane: Lane, terms: number): boolean;
+  correct(lane: Lane, terms: number): void;
+  /** When the law stops holding, if it does within that time; else Infinity. */
+  secondsToSwitch(lane: Lane, terms: number, seconds: number): number;
+  /** The state has been moved on by so many seconds. `hasSwitched` is absent if that is short of the piece's end. */
+  endPiece(lane: Lane, seconds: number, hasSwitched: boolean | undefined): void;
+}
+
+export interface SeriesVector {
+  x: Series;
+  y: Series;
+}
+
+/** A coordinate's share of Newton's and Euler's equations. */
+export interface Limb {
+  position: Series;
+  speed: Series;
+  acceleration: Series;
+  /** Where it hangs, and where all that hangs from it does. */
+  pivot: SeriesVector;
+  tip: SeriesVector;
+  /** A unit of the coordinate moves the tip by `length` along this unit vector, and its first moment by `moment`. */
+  heading: SeriesVector;
+  length: Series;
+  /** These two count all that it carries. */
+  moment: Series;
+  inertia: Series;
+  /** What it adds to the acceleration of its pivot to give its tip's. */
+  tipAcceleration: SeriesVector;
+  /** The force that this motion asks of what it hangs from. */
+  thrust: SeriesVector;
+  /** From its pivot's acceleration, and the force that is asked of its tip. */
+  loadOf(pivotAcceleration: SeriesVector, below: SeriesVector): SeriesVector;
+  /** The generalised force that the load takes. */
+  resistanceOf(load: SeriesVector): Series;
+}
+
+/** scale·a·b, for a constant `scale`. */
+export interface Power {
+  scale: Series;
+  a: Series;
+  b: Series;
+  /** 1 if `a` and `b` are as cheap to know one term further as a speed is, which makes the integral finer. */
+  lead?: 0 | 1;
+}
+
+/** A generalised force of scale·shape between the two sides of a joint. */
+export interface JointForce {
+  /** Where its work is booked. A loss acts against the joint's coordinate. */
+  term: LedgerTerm;
+  scale: Series;
+  shape: Series;
+  lead?: 0 | 1;
+}
+
+/** Coordinates are named by their index. */
+export interface Expressions {
+  number(port: InputPort): Series;
+  limb(index: number): Limb;
+  /** Its speed, less that of the other side of its joint. */
+  jointSpeed(index: number): Series;
+  /** Has the program leave its terms up to k + `lead` in round k. */
+  output(port: OutputPort, series: Series, lead: number): void;
+  /** Books the integral of the powers' sum. */
+  book(term: LedgerTerm, ...powers: Power[]): void;
+}
+
+export interface Equations extends Expressions {
+  /** Each coordinate's, in the order of their indices. */
+  addLimb(limb: Limb): void;
+  /** Also books its work. */
+  applyAtJoint(index: number, force: JointForce): void;
+  /** The same for a force that can hold the joint still, which it does while `freedom` is 0 and not 1. */
+  applyDryAtJoint(index: number, force: JointForce, freedom: Series): void;
+  /** On a link, so far from its pivot. */
+  pull(index: number, reach: Series, force: SeriesVector): void;
+  /** Has the series grow until these, times `radians`, have converged. They are known `lead` terms ahead. */
+  follow(lead: 1 | 2, radians: number, ...series: Series[]): void;
+}
+
+export interface Solved extends Expressions {
+  load(index: number): SeriesVector;
+  /** The generalised force that is left to accelerate it, before dry friction. */
+  smoothResidual(index: number): Series;
+  /** What keeps the joint still, while its freedom is 0. */
+  holdingForce(index: number): Series;
+}
+
+/** A mechanism at one moment. Both fill in `out`, and return it. */
+export interface Pose {
+  motionOf(index: number, out: Motion): Motion;
+  /** With its pivot at the coordinate's tip. */
+  tipOf(index: number, out: Motion): Motion;
+}
+
+/** So many radians are as large an error as a centimetre. */
+export const RADIANS_PER_CM = 1 / 16;

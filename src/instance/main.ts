@@ -1,4 +1,0 @@
-import { runDaemon } from '../supervisor/daemon.js';
-import { instanceOf } from './daemon.js';
-
-await runDaemon(instanceOf(process.argv.at(2) ?? ''));

@@ -1,0 +1,151 @@
+// A figure is a title, panels one above the other, and a legend beside them. Plot draws each as an SVG of its own.
+import * as Plot from '@observablehq/plot';
+import { extent } from 'd3-array';
+import { DOMParser } from 'linkedom';
+import { withXmlCharacters } from '../../core/basics/inert-text.js';
+
+export const FONT_FAMILY = 'DejaVu Sans';
+const WIDTH = 1080;
+export const PANEL_WIDTH = 850;
+export const MARGINS = { marginLeft: 92, marginRight: 20, marginTop: 16, marginBottom: 50 };
+export const FULL_HEIGHT = 460;
+const LABEL_OFFSET = 80;
+const TITLE_HEIGHT = 44;
+const LEGEND_ROW_HEIGHT = 34;
+/** Points that are closer than a share of the panel like this look like one. */
+const DOT_GRID = 1500;
+
+// prettier-ignore
+export const COLOURS = [
+  '#2b6fe8', '#e8770f', '#12a072', '#d6409f', '#8154e0', '#0c9bb8', '#b39200', '#a0593c',
+  '#1b2a6b', '#6b8e23', '#8b1a4a', '#777777', '#e04b4b', '#00695c', '#b57edc', '#222222',
+];
+const NOTE_COLOUR = '#666666';
+
+export type Point = readonly [x: number, y: number];
+export type Panel = Plot.PlotOptions & { height: number };
+
+export interface LegendEntry {
+  colour: string;
+  label: string;
+  note?: string;
+  /** Of the panel that it stands beside. By default it is the next in a list. */
+  panel?: number;
+}
+
+export interface Figure {
+  title: string;
+  panels: Panel[];
+  /** Or a panel that takes its place, such as a scale of colours. */
+  legend: LegendEntry[] | Panel;
+}
+
+export const axisOf = (label: string, more: Plot.ScaleOptions = {}): Plot.ScaleOptions => ({
+  label,
+  labelAnchor: 'center',
+  labelArrow: 'none',
+  grid: true,
+  tickSpacing: 70,
+  nice: true,
+  tickFormat: (value: number) => String(Number(value.toPrecision(10))).replace('-', '−'),
+  ...more,
+});
+
+/** A point of NaN leaves a gap. */
+export const lineThrough = (points: readonly Point[], stroke: string, strokeWidth = 1.4): Plot.Markish =>
+  Plot.line(points, { stroke, strokeWidth });
+
+/** As one path of strokes with no length, since a bifurcation diagram has a hundred thousand. */
+export function dotsAt(points: readonly Point[], stroke: string, diameter: number): Plot.Markish {
+  const [cellWidth, cellHeight] = [0, 1].map((axis) => spanOf(points, axis) / DOT_GRID || 1);
+  const distinct = new Map(
+    points.map((at) => [`${Math.round(at[0] / cellWidth)} ${Math.round(at[1] / cellHeight)}`, at]),
+  );
+  const apart = [...distinct.values()].flatMap((point): Point[] => [point, [NaN, NaN]]);
+  return Plot.line(apart, { stroke, strokeWidth: diameter });
+}
+
+function spanOf(points: readonly Point[], axis: number): number {
+  let [least, most] = [Infinity, -Infinity];
+  for (const point of points) [least, most] = [Math.min(least, point[axis]), Math.max(most, point[axis])];
+  return most - least;
+}
+
+export function svgOf({ title, panels, legend }: Figure): string {
+  // An HTML document would leave "&" and "<" in attributes as they are.
+  const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as never;
+  const drawn = (options: Panel, x: number, y: number): string => {
+    const svg = Plot.plot({ ...options, document }) as {
+      setAttribute(name: string, value: unknown): void;
+      outerHTML: string;
+    };
+    for (const [name, value] of Object.entries({
+      x,
+      y,
+      'font-family': `${FONT_FAMILY}, sans-serif`,
+      'font-size': 13,
+      overflow: 'visible',
+    }))
+      svg.setAttribute(name, value);
+    return withXmlCharacters(svg.outerHTML);
+  };
+  const tops = panels.reduce((ys, { height }) => [...ys, ys[ys.length - 1] + height], [TITLE_HEIGHT]);
+  const side = Array.isArray(legend) ? legendPanel(legend, tops) : legend;
+  const height = Math.max(tops[panels.length], TITLE_HEIGHT + side.height) + 8;
+  const heading = Plot.text([title], { frameAnchor: 'left', dx: MARGINS.marginLeft, fontSize: 16 });
+  const parts = [
+    drawn({ width: WIDTH, height: TITLE_HEIGHT, margin: 0, ariaLabel: title, marks: [heading] }, 0, 0),
+    ...panels.map((panel, index) => {
+      const marks = [Plot.frame({ stroke: '#999' }), ...(panel.marks ?? [])];
+      return drawn(
+        { width: PANEL_WIDTH, ...MARGINS, ...panel, y: { labelOffset: LABEL_OFFSET, ...panel.y }, marks },
+        0,
+        tops[index],
+      );
+    }),
+    drawn({ width: WIDTH - PANEL_WIDTH, ...side }, PANEL_WIDTH, TITLE_HEIGHT),
+  ];
+  const size = `width="${WIDTH}" height="${height}"`;
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" ${size} viewBox="0 0 ${WIDTH} ${height}" color="#222">`,
+    `<rect ${size} fill="#fff"/>`,
+    // Two decimals of a pixel are plenty, and halve the file.
+    ...parts.map((part) =>
+      part
+        .replace(
+          /(<path[^>]* d=")([^"]+)/g,
+          (_, start: string, path: string) => start + path.replace(/(?<=\.\d\d)\d+/g, ''),
+        )
+        .replaceAll('><', '>\n<'),
+    ),
+    '</svg>\n',
+  ].join('\n');
+}
+
+function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
+  const rows = entries.map((entry, index) => ({
+    ...entry,
+    y: entry.panel === undefined ? 26 + index * LEGEND_ROW_HEIGHT : tops[entry.panel] - TITLE_HEIGHT + 16,
+  }));
+  const height = Math.max(0, ...rows.map(({ y }) => y)) + LEGEND_ROW_HEIGHT;
+  const beside = { x: 30, y: 'y', textAnchor: 'start' } as const;
+  return {
+    height,
+    margin: 0,
+    axis: null,
+    x: { type: 'identity' },
+    y: { type: 'identity' },
+    marks: [
+      Plot.ruleY(rows, { y: 'y', x1: 2, x2: 22, stroke: 'colour', strokeWidth: 4 }),
+      Plot.text(rows, { ...beside, text: 'label' }),
+      Plot.text(rows, { ...beside, text: 'note', dy: 14, fontSize: 11, fill: NOTE_COLOUR }),
+    ],
+  };
+}
+
+/** Values that hardly differ are drawn as the constant that they seem. */
+export function domainOf(values: number[]): [number, number] {
+  const [least = 0, most = 0] = extent(values);
+  const margin = most - least > 1e-4 * Math.abs(most) ? 0 : 0.05 * Math.abs(most) || 1;
+  return [least - margin, most + margin];
+}

@@ -1,0 +1,104 @@
+// A pendulum's motion between two samples, and the moment in it at which it turns round or passes the bottom.
+import { Motion } from '../../../core/basics/physics/motion.js';
+import { fly, type LoneForces } from '../../../core/dynamics/lone/flight.js';
+import { LEAST_RAD_PER_SECOND, type MotionSample, TURN_RAD } from '../../../core/model/swings.js';
+
+export interface Path {
+  before: MotionSample;
+  /** The second sample; or the moment of an impact, just before the velocity jumps. */
+  end: MotionSample;
+  hasImpact: boolean;
+  at(time: number): MotionSample;
+}
+
+/** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
+const FREE_FLIGHT_TOLERANCE = 1e-7;
+/** Of a path's time. After a step this short, the secant's error is below rounding. */
+const LAST_STEP_SHARE = 1e-7;
+/** So many narrow a tick to 10⁻¹² s. */
+const HALVINGS = 34;
+
+const scratch = new Motion();
+
+export const turnsOf = (angle: number): number => Math.floor(angle * (1 / TURN_RAD));
+export const isMoving = (velocity: number): boolean => Math.abs(velocity) >= LEAST_RAD_PER_SECOND;
+
+/** A bob that is struck at rest turns round at the blow, whatever its tremor did before. */
+export function reversalOn(path: Path): MotionSample {
+  const { before, end, hasImpact } = path;
+  const isStruckAtRest = hasImpact && !isMoving(before.angularVelocity) && !isMoving(end.angularVelocity);
+  return isStruckAtRest ? end : rootOf(path, ({ angularVelocity }) => angularVelocity);
+}
+
+export function timeOfPassing(path: Path, passedAngle: number): number {
+  return rootOf(path, ({ angle }) => angle - passedAngle).time;
+}
+
+/** By secants, kept within the bracket. With no change of sign on the path, the impact at its end made it. */
+function rootOf(path: Path, valueOf: (sample: MotionSample) => number): MotionSample {
+  let { before: early, end: late } = path;
+  if (valueOf(early) * valueOf(late) > 0 || valueOf(late) === 0) return late;
+  const lastStepSeconds = LAST_STEP_SHARE * (late.time - early.time);
+  let previous = late;
+  let root = early;
+  for (let round = 0; round < HALVINGS && valueOf(root) !== 0; round++) {
+    const time = root.time + ((previous.time - root.time) * valueOf(root)) / (valueOf(root) - valueOf(previous));
+    if (Math.abs(time - root.time) <= lastStepSeconds) return { time, angle: root.angle, angularVelocity: 0 };
+    previous = root;
+    root = path.at(time > early.time && time < late.time ? time : (early.time + late.time) / 2);
+    if (valueOf(root) * valueOf(early) > 0) early = root;
+    else late = root;
+  }
+  return root;
+}
+
+/** The sliver of a path in which it sets off the other way. It is found by halving, since dry friction puts a corner there. */
+export function sliverOfReversal(path: Path): Path {
+  let { before: early, end: late } = path;
+  for (let round = 0; round < HALVINGS; round++) {
+    const middle = path.at((early.time + late.time) / 2);
+    if (middle.angularVelocity * late.angularVelocity > 0) late = middle;
+    else early = middle;
+  }
+  return interpolatedPath(early, late);
+}
+
+/** The cubic that has both samples' angles and velocities. */
+function interpolatedPath(before: MotionSample, end: MotionSample): Path {
+  const seconds = end.time - before.time;
+  const [rise, first, last] = [end.angle - before.angle, before.angularVelocity, end.angularVelocity];
+  const square = 3 * rise - (2 * first + last) * seconds;
+  const cube = (first + last) * seconds - 2 * rise;
+  return {
+    before,
+    end,
+    hasImpact: false,
+    at(time) {
+      const share = seconds > 0 ? (time - before.time) / seconds : 0;
+      const angle = before.angle + share * (first * seconds + share * (square + share * cube));
+      return { time, angle, angularVelocity: first + share * (last - first) };
+    },
+  };
+}
+
+/** A lone pendulum's, flown again from the first sample, so that reversals are placed exactly. */
+export function flownPath(before: MotionSample, after: MotionSample, impactTime: number, forces: LoneForces): Path {
+  const hasImpact = impactTime <= after.time;
+  const end = flown(before, forces, Math.min(impactTime, after.time));
+  const isFree = hasImpact || Math.abs(end.angularVelocity - after.angularVelocity) < FREE_FLIGHT_TOLERANCE;
+  return isFree
+    ? { before, end, hasImpact, at: (time) => flown(before, forces, time) }
+    : interpolatedPath(before, after);
+}
+
+export function flown(start: MotionSample, forces: LoneForces, time: number): MotionSample {
+  if (time <= start.time) return start;
+  fly(
+    scratch.set(start.angle, start.angularVelocity),
+    forces.stiffness,
+    forces.damping,
+    forces.drive,
+    time - start.time,
+  );
+  return { time, angle: scratch.angle, angularVelocity: scratch.velocity };
+}
