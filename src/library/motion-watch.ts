@@ -1,5 +1,5 @@
 // Shows an ExpectationCheck the motion of a run: its moments, and every stretch between two impacts or edits.
-import { StepBounds } from '../core/dynamics/mechanism.js';
+import { LegBounds } from '../core/dynamics/mechanism.js';
 import { Motion } from '../core/basics/physics/motion.js';
 import type { World } from '../core/engine/world.js';
 import type { BodyId } from '../core/model/loop.js';
@@ -10,7 +10,7 @@ import type { ExpectationCheck, Moment } from '../core/scenario/expect/check.js'
 
 export class MotionWatch implements Moment {
   private readonly motion = new Motion();
-  private readonly bounds = new StepBounds();
+  private readonly bounds = new LegBounds();
   private seenTick = 0;
   private seenSeconds = 0;
 

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { BroadPhase } from '../../src/core/collision/detect/broad-phase.js';
 import { Manifold } from '../../src/core/collision/geometry/manifold.js';
-import { planStep } from '../../src/core/dynamics/lone/steps.js';
+import { planLeg } from '../../src/core/dynamics/lone/legs.js';
 import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { TICK_SECONDS } from '../../src/core/basics/time.js';
@@ -62,7 +62,7 @@ describe('the broad phase', () => {
       touchingCount += expectToFindAll(scene, `seed ${seed}`);
       for (const slot of bodies.pendulumSlots.filter(() => random() < 0.3)) {
         bodies.velocity[slot] = random.between(-100, 100);
-        planStep(bodies, slot, 0, TICK_SECONDS);
+        planLeg(bodies, slot, 0, TICK_SECONDS);
         broadPhase.update(slot);
       }
       expectToFindAll(scene, `seed ${seed}, updated`);

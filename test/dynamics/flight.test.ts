@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { paceOf, STEP_PHASE } from '../../src/core/dynamics/lone/bounds.js';
+import { paceOf, PIECE_PHASE } from '../../src/core/dynamics/lone/bounds.js';
 import { fly } from '../../src/core/dynamics/lone/flight.js';
 import { Motion } from '../../src/core/basics/physics/motion.js';
 import { seededRandom } from '../support/random.js';
@@ -44,7 +44,7 @@ describe('free flight', () => {
     const random = seededRandom(1);
     for (let trial = 0; trial < 1000; trial++) {
       const [angle, velocity, stiffness] = [random.between(-4, 4), random.between(-30, 30), random.between(0, 400)];
-      const seconds = (0.999 * STEP_PHASE) / paceOf(velocity, stiffness, 0, 0);
+      const seconds = (0.999 * PIECE_PHASE) / paceOf(velocity, stiffness, 0, 0);
       // A drive that is lost in rounding still takes the general step.
       const [ideal, general] = [0, Number.MIN_VALUE].map((drive) => {
         const motion = new Motion().set(angle, velocity);

@@ -96,7 +96,7 @@ describe('an install', function () {
         });
 
         it('keeps every pinned hash', async () => {
-          const files = ['released', 'kernel', 'engine/determinism.test.ts', 'dynamics/general/pinned.test.ts'];
+          const files = ['released', 'kernel', 'engine/determinism.test.ts', 'dynamics/assembly/pinned.test.ts'];
           const mocha = ['node_modules/mocha/bin/mocha.js', '--no-parallel', ...files.map((file) => `test/${file}`)];
           expectSuccess(await runProgram(nodePath, mocha, { cwd: projectRoot }));
         });

@@ -96,7 +96,7 @@ describe('an operation on series', () => {
         );
         return [termsIn(lane, 0), termsIn(lane, 1)];
       });
-      const termsAt = (steps) => taylorTermsOf((t) => closedForm(P + steps * 1e-3, t));
+      const termsAt = (legs) => taylorTermsOf((t) => closedForm(P + legs * 1e-3, t));
       const [farBelow, below, above, farAbove] = [-2, -1, 1, 2].map(termsAt);
       const differences = above.map((_, k) => (8 * (above[k] - below[k]) - (farAbove[k] - farBelow[k])) / 12e-3);
       expectAllClose(first[0], termsAt(0), 1e-14);

@@ -13,11 +13,11 @@ import { FORMS, laneOf } from './support.js';
 function runIn(form, scenario) {
   const run = EngineRun.start(scenario);
   const programs = new Map();
-  for (const { step } of run.simulation.world.bodies.allAssemblies()) {
-    const topology = step.structure.topology();
+  for (const { leg } of run.simulation.world.bodies.allAssemblies()) {
+    const topology = leg.structure.topology();
     if (!programs.has(topology))
-      programs.set(topology, new FlightProgram(step.structure)).get(topology).program.take(form);
-    step.builtProgram = programs.get(topology);
+      programs.set(topology, new FlightProgram(leg.structure)).get(topology).program.take(form);
+    leg.builtProgram = programs.get(topology);
   }
   return run;
 }
@@ -81,7 +81,7 @@ describe("a forest's mass matrix", () => {
         { parent: 0, angle: 2.5, length: 20 },
       ],
     }).simulation.world;
-    const { coordinates, parts, ports } = bodies.allAssemblies()[0].step.structure;
+    const { coordinates, parts, ports } = bodies.allAssemblies()[0].leg.structure;
     const angleOf = ({ slot, isAngle }) => (isAngle ? bodies.angle[slot] : 0);
     const inputs = [...ports.inputs];
     for (const each of coordinates)

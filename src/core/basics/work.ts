@@ -6,7 +6,7 @@ import { LIMITS } from './limits.js';
 /** In units of work, each of which is about a nanosecond of one core. */
 export const COST = {
   /** One part of a flight that had to be divided. */
-  flightStep: 130,
+  flightPiece: 130,
   /** One term of a mechanism's series, for one entry of its mass matrix. */
   seriesTerm: 60,
   /** Building the program of a new topology, for one such entry. */

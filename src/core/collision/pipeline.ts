@@ -9,7 +9,7 @@ import { crowdingError, Island, type SlotPair } from './solve/island.js';
 import type { Ledger } from '../basics/physics/ledger.js';
 import { LoneImpact } from './solve/lone-impact.js';
 import type { RestingGroup, RestingGroups } from './solve/resting-groups.js';
-import { finishSteps } from '../dynamics/tick-ends.js';
+import { finishLegs } from '../dynamics/tick-ends.js';
 import { ImpactSearch } from './detect/time-of-impact.js';
 import type { ImpactRules } from './solve/impact-budget.js';
 import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';
@@ -35,14 +35,14 @@ export class CollisionPipeline {
   isMidTick = false;
   /** True if anything has touched in this frame, colliding or resting. */
   hadCollisions = false;
-  /** Is told how far into the tick the present steps hold, before any of them is cut. It may only look. */
+  /** Is told how far into the tick the present legs hold, before any of them is cut. It may only look. */
   onFlown: ((untilSeconds: number) => void) | undefined;
   private readonly broadPhase: BroadPhase;
   private readonly search: ImpactSearch;
   private readonly loneImpact: LoneImpact;
   private readonly queue: ContactQueue;
   private readonly groups: RestingGroups;
-  /** Bodies that a change from outside has left without a planned step. */
+  /** Bodies that a change from outside has left without a planned leg. */
   private unsettled = new Set<number>();
   private loneImpactCount = 0;
 
@@ -68,7 +68,7 @@ export class CollisionPipeline {
     return this.unsettled.size === 0;
   }
 
-  /** Begins a tick, for which every mechanism's free step has just been planned. */
+  /** Begins a tick, for which every mechanism's free leg has just been planned. */
   advanceFrame(): void {
     this.cache.advanceFrame();
     this.isMidTick = true;
@@ -103,7 +103,7 @@ export class CollisionPipeline {
   /** Ends a tick that has been executed to its end. */
   finishFrame(): void {
     if (!this.groups.isEmpty) for (const { slots } of this.groups.all()) this.groups.cut(slots[0], TICK_SECONDS);
-    finishSteps(this.bodies, this.ledger);
+    finishLegs(this.bodies, this.ledger);
     this.isMidTick = false;
     this.heedPartedPairs(0);
   }
@@ -206,7 +206,7 @@ export class CollisionPipeline {
     if (!this.isMidTick) return;
     this.foreseeAll();
     for (const slot of this.unsettled) this.queue.dropThoseOf(slot);
-    for (const { slots } of snapshot.groups) this.foreseeStepEnd(slots[0]);
+    for (const { slots } of snapshot.groups) this.foreseeLegEnd(slots[0]);
   }
 
   /** Returns false, with nothing changed, if the contact needs an island. */
@@ -243,7 +243,7 @@ export class CollisionPipeline {
     }
     if (island.atSeconds === horizonSeconds) return;
     for (const slot of island.slots) {
-      this.foreseeStepEnd(slot);
+      this.foreseeLegEnd(slot);
       for (const other of broadPhase.neighboursOf(slot)) {
         const isForOther = this.unsettled.has(other) || (island.has(other) && bodies.rank[other] < bodies.rank[slot]);
         if (!isForOther) this.foresee(slot, other);
@@ -282,7 +282,7 @@ export class CollisionPipeline {
     return (ignored.size > 0 && ignored.has(this.bodies.pairKey(a, b))) || !this.bodies.mayTouch(a, b);
   }
 
-  private foreseeStepEnd(slot: number): void {
+  private foreseeLegEnd(slot: number): void {
     if (this.bodies.endSeconds[slot] < TICK_SECONDS) this.queue.add(this.bodies.endSeconds[slot], slot, slot);
   }
 

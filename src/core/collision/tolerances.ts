@@ -16,7 +16,7 @@ export const NOISE_CM_PER_SECOND = 1e-9;
 /** Bodies this close are touching. Falling through it under gravity stays below the resting speed. */
 export const TOUCH_CM = 1e-9;
 
-/** A pair that carries a force drifts a little in mid-step, and counts as touching up to this gap. */
+/** A pair that carries a force drifts a little in mid-leg, and counts as touching up to this gap. */
 export const HELD_CM = 1e-3;
 
 /** Gaps are solved for to this, unless the bodies' size and angle make rounding coarser. */

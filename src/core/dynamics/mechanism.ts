@@ -1,8 +1,8 @@
 // A mechanism is everything that parents, carts and springs join; a lone pendulum is the smallest. Each of its
-// coordinates has a slot, whose `angle` and `velocity` columns hold that coordinate at the start of the step.
+// coordinates has a slot, whose `angle` and `velocity` columns hold that coordinate at the start of the leg.
 //
-// It is always on a step: a flight planned ahead to its end, which all its slots share. Looking at a moment of the step
-// changes nothing; only a cut does. After a cut it stands on a step of no length, and only then may others write to its
+// It is always on a leg: a flight planned ahead to its end, which all its slots share. Looking at a moment of the leg
+// changes nothing; only a cut does. After a cut it stands on a leg of no length, and only then may others write to its
 // `angle` and `velocity`. Times count from the start of the tick.
 //
 // Methods take one of its slots, so that a single object can stand for all lone pendulums.
@@ -12,8 +12,8 @@ import type { Motion } from '../basics/physics/motion.js';
 /** Numbers by slot, such as a row of a Jacobian. A slot that is left out has 0. */
 export type BySlot = Map<number, number>;
 
-/** Bounds on one body's motion over its step. */
-export class StepBounds {
+/** Bounds on one body's motion over its leg. */
+export class LegBounds {
   /** On the rate of its own coordinate. */
   velocity = NaN;
   /** On the acceleration of its points about the pivot, for each cm that they are from it. */
@@ -26,7 +26,7 @@ export class StepBounds {
   damping = NaN;
 }
 
-/** A bob's centre stays within `strayCm` of this box over its step. */
+/** A bob's centre stays within `strayCm` of this box over its leg. */
 export class Sweep {
   x = NaN;
   y = NaN;
@@ -35,7 +35,7 @@ export class Sweep {
   strayCm = NaN;
 }
 
-/** What resting contacts do to each coordinate, held constant over a step. */
+/** What resting contacts do to each coordinate, held constant over a leg. */
 export interface RestingLoad {
   /** The generalised force on an assembly's coordinate. */
   forceOn(slot: number): number;
@@ -45,7 +45,7 @@ export interface RestingLoad {
 
 /**
  * Dry friction takes no impulse, but can hold a joint against a force. A remainder is the impulse that makes up for a
- * resting force having been constant over a step, so a stuck joint holds against that too.
+ * resting force having been constant over a leg, so a stuck joint holds against that too.
  */
 export type Push = 'impulse' | 'force' | 'remainder';
 
@@ -59,19 +59,19 @@ export interface Mechanism {
   planResting(slot: number, endSeconds: number, load: RestingLoad): void;
   /** The last resort: stops it, books the loss, and keeps it still until then. Throws if it cannot be stopped. */
   holdStill(slot: number, endSeconds: number, ledger: Ledger): void;
-  /** Books the flight so far, and leaves it on a step of no length at that moment. */
+  /** Books the flight so far, and leaves it on a leg of no length at that moment. */
   cut(slot: number, atSeconds: number, ledger: Ledger): void;
 
   /** That body's motion, its pivot's included. */
   motionAt(slot: number, atSeconds: number, out: Motion): Motion;
-  bound(slot: number, out: StepBounds): StepBounds;
+  bound(slot: number, out: LegBounds): LegBounds;
 
   /**
    * Adds how far that body's pivot moves along (x, y) for a unit of each free coordinate. Returns the rest of its speed
    * that way, which is prescribed.
    */
   addPivotLevers(slot: number, atSeconds: number, x: number, y: number, levers: BySlot): number;
-  /** Sets its own slots in `out` to M⁻¹ times its own in `pushes`, at the start of the step. */
+  /** Sets its own slots in `out` to M⁻¹ times its own in `pushes`, at the start of the leg. */
   applyInverseMass(slot: number, pushes: BySlot, push: Push, out: BySlot): void;
   /** Adds `scale` times its own slots of `changes` to its velocities, and books what a drive does to bear that. */
   kick(slot: number, changes: BySlot, scale: number, ledger: Ledger): void;
@@ -116,10 +116,10 @@ export interface Assembly extends Mechanism {
   /** The kernel does this for lone pendulums. */
   sweep(slot: number, out: Sweep): Sweep;
 
-  /** Every moment of the step at which that body's speed changes sign, however many there are. Asking cuts nothing. */
+  /** Every moment of the leg at which that body's speed changes sign, however many there are. Asking cuts nothing. */
   reversalSeconds(slot: number): number[];
 
-  /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a step of no length. */
+  /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a leg of no length. */
   setInput(slot: number, input: number): void;
 
   /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
@@ -128,20 +128,20 @@ export interface Assembly extends Mechanism {
   /** That body can give way no further. Throws if it hangs from a servo that moves on. */
   requireStillServoAbove(slot: number): void;
 
-  /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a step of no length. */
+  /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a leg of no length. */
   jolt(slot: number, velocity: number, ledger: Ledger): void;
 
-  /** Of each cart that has a mass and is moving, at the start of the step. */
+  /** Of each cart that has a mass and is moving, at the start of the leg. */
   drifts(): Drift[];
 
-  /** Books its step, which ends with the tick, and leaves it on one of no length at the start of the next. */
+  /** Books its leg, which ends with the tick, and leaves it on one of no length at the start of the next. */
   finishTick(ledger: Ledger): void;
 
-  /** What `resumeStep` needs to plan the present step again to the same bits. Snapshots keep it. */
-  saveStep(): number[];
-  resumeStep(saved: readonly number[]): void;
+  /** What `resumeLeg` needs to plan the present leg again to the same bits. Snapshots keep it. */
+  saveLeg(): number[];
+  resumeLeg(saved: readonly number[]): void;
 
-  /** How many doubles carry a free step of a whole tick, from an instance to the master. */
+  /** How many doubles carry a free leg of a whole tick, from an instance to the master. */
   readonly flightSize: number;
   packFlight(out: Float64Array, at: number): void;
   /** In place of `planFree`, and to the same bits. */

@@ -3,11 +3,11 @@ import { spend } from '../basics/work.js';
 import type { Bodies } from './bodies/bodies.js';
 import { planFreeTogether } from './assembly/fly-together.js';
 import type { Ledger } from '../basics/physics/ledger.js';
-import { completeFreeSteps, finishLoneSteps } from './lone/steps.js';
+import { completeFreeLegs, finishLoneLegs } from './lone/legs.js';
 
 /** Whoever flies the mechanisms freely at the start of each tick. */
 export interface Flights {
-  /** Plans every mechanism's free step in `tick`; or none, and returns false, if it has no flights for it yet. */
+  /** Plans every mechanism's free leg in `tick`; or none, and returns false, if it has no flights for it yet. */
   planTick(bodies: Bodies, tick: number): boolean;
 }
 
@@ -15,16 +15,16 @@ export const LOCAL_FLIGHTS: Flights = {
   planTick(bodies) {
     const count = bodies.listLone();
     spend(bodies.kernel.flyLoneToTickEnd(count));
-    completeFreeSteps(bodies, count);
+    completeFreeLegs(bodies, count);
     planFreeTogether(bodies.allAssemblies());
     return true;
   },
 };
 
 /** Takes every mechanism to the end of the tick, which then counts as the start of the next. */
-export function finishSteps(bodies: Bodies, ledger: Ledger): void {
+export function finishLegs(bodies: Bodies, ledger: Ledger): void {
   const { slots, startSeconds } = bodies;
-  finishLoneSteps(bodies, ledger, bodies.listLone());
+  finishLoneLegs(bodies, ledger, bodies.listLone());
   for (const assembly of bodies.allAssemblies()) assembly.finishTick(ledger);
   for (let index = bodies.pendulumCount; index < slots.length; index++) startSeconds[slots[index]] = 0;
   bodies.tick++;

@@ -99,7 +99,7 @@ function known<Found>(found: Found | undefined): Found {
   return found;
 }
 
-/** An event that changes nothing must not cut the step, which would show in the last bits. */
+/** An event that changes nothing must not cut the leg, which would show in the last bits. */
 function differ(before: unknown, after: unknown): boolean {
   return JSON.stringify(after) !== JSON.stringify(before);
 }

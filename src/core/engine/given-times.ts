@@ -30,7 +30,7 @@ export function collisionAheadAt(world: World, rules: Rules, seconds: number): I
   while (compareInstants(copy.now, limit) < 0 && secondsOf(copy.now) <= seconds) {
     encounters.length = 0;
     copy.ensureTickHasBegun(LOCAL_FLIGHTS);
-    copy.step(limit);
+    copy.moveToward(limit);
     if (encounters.length > 0 && secondsOf(copy.now) === seconds) found = copy.now;
   }
   return found;

@@ -142,7 +142,7 @@ export class Simulation {
     if (loop.actuators.lapsed.size > 0) this.warn(...loop.takeWatchdogWarnings());
     const { stopCount, collisionCount } = control;
     do {
-      world.step(limit);
+      world.moveToward(limit);
       if (world.now.thirds === 0) control.returnsInTick = 0;
       const hasCollided = world.pipeline.resolver.encounters.length > 0;
       this.reportEncounters();

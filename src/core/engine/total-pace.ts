@@ -5,7 +5,7 @@ import { LIMITS } from '../basics/limits.js';
 import type { Pendulum } from '../model/scenario.js';
 import { TICK_SECONDS } from '../basics/time.js';
 import { COST } from '../basics/work.js';
-import { MAX_PACE, STEP_PHASE } from '../dynamics/lone/bounds.js';
+import { MAX_PACE, PIECE_PHASE } from '../dynamics/lone/bounds.js';
 import { paceAlone } from '../dynamics/lone/pace-limit.js';
 
 /** rad/s, over the next `ticks`. An assembly counts once for each of its coordinates. */
@@ -33,7 +33,7 @@ export function requirePace(totalPace: number, paceBefore = 0): void {
 
 /** Roughly what the pendulums' speed adds to the cost of flying them for so many ticks. */
 export function flightMsOf(bodies: Bodies, ticks: number): number {
-  return (((totalPaceOf(bodies) * ticks * TICK_SECONDS) / STEP_PHASE) * COST.flightStep) / 1e6;
+  return (((totalPaceOf(bodies) * ticks * TICK_SECONDS) / PIECE_PHASE) * COST.flightPiece) / 1e6;
 }
 
 /** As many of the ticks as together cost no more than one tick may; at least 1. */

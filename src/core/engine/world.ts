@@ -51,7 +51,7 @@ export class World {
   }
 
   /** Moves on to `limit`, the end of the tick or the next instant with a collision, whichever is first. */
-  step(limit: Instant): void {
+  moveToward(limit: Instant): void {
     const { pipeline } = this;
     const { tick } = this.now;
     let thirds = limit.tick > tick ? THIRDS_PER_TICK : limit.thirds;
@@ -64,7 +64,7 @@ export class World {
     this.now = thirds === THIRDS_PER_TICK ? { tick: tick + 1, thirds: 0 } : { tick, thirds };
   }
 
-  /** As it is now. Looking cuts no step. */
+  /** As it is now. Looking cuts no leg. */
   pendulumIn(slot: number): Pendulum {
     const { angle, velocity } = this.bodies.motionAt(slot, this.atSeconds, new Motion());
     return { ...this.bodies.pendulumIn(slot), angle, angularVelocity: velocity };
@@ -100,7 +100,7 @@ export class World {
 
   changePendulum(slot: number, change: (pendulum: Pendulum) => Pendulum): void {
     const { bodies } = this;
-    // Cutting the step can change the velocity, and `change` must see that.
+    // Cutting the leg can change the velocity, and `change` must see that.
     this.pipeline.disturb(slot, this.atSeconds);
     const changed: Pendulum & Mount = change(bodies.pendulumIn(slot));
     this.edit([slot, bodies.slotOfMount(changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
@@ -108,7 +108,7 @@ export class World {
 
   /** A pendulum's torque, a cart's force, or a servo's acceleration. None of them changes the energy. */
   setInput(slot: number, input: number): void {
-    // Cutting a step for no change would show in the last bits.
+    // Cutting a leg for no change would show in the last bits.
     if (input === this.bodies.inputOf(slot)) return;
     this.pipeline.disturbOnce(slot, this.atSeconds);
     this.bodies.setInput(slot, input);

@@ -11,15 +11,15 @@ type Work = number;
 export interface Kernel {
   flyAlone(stiffness: number, damping: number, drive: number, seconds: number): Work;
   lookAtPair(a: number, b: number, atSeconds: number): Work;
-  planStep(slot: number, drive: number, untilSeconds: number): Work;
-  planFreeSteps(a: number, b: number): Work;
+  planLeg(slot: number, drive: number, untilSeconds: number): Work;
+  planFreeLegs(a: number, b: number): Work;
   flyLoneToTickEnd(count: number): Work;
   flyListedToTickEnd(count: number): Work;
-  completeLoneSteps(count: number): void;
+  completeLoneLegs(count: number): void;
   bookFlight(slot: number, atSeconds: number): Work;
-  cutStep(slot: number, atSeconds: number): Work;
-  cutStepAt(slot: number, at: number, angle: number, velocity: number, sin: number, cos: number, squares: number): void;
-  finishLoneSteps(count: number): Work;
+  cutLeg(slot: number, atSeconds: number): Work;
+  cutLegAt(slot: number, at: number, angle: number, velocity: number, sin: number, cos: number, squares: number): void;
+  finishLoneLegs(count: number): Work;
 
   takeWork(): Work;
 
@@ -80,7 +80,7 @@ const { exports } = new WebAssembly.Instance(
     env: { memory },
     host: {
       TICK_SECONDS,
-      FLIGHT_STEP_COST: COST.flightStep,
+      FLIGHT_PIECE_COST: COST.flightPiece,
       BOX_TEST_COST: COST.boxTest,
       GAP_COST: COST.gap,
       ROW_COST: COST.row,

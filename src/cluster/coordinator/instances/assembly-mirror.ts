@@ -45,7 +45,7 @@ export class AssemblyMirror {
     return updates.dropped.length + updates.added.length === 0 ? '' : JSON.stringify(updates);
   }
 
-  /** Plans each one's step from the tick's flights at `from`. Returns how many pendulums had to be flown here. */
+  /** Plans each one's leg from the tick's flights at `from`. Returns how many pendulums had to be flown here. */
   fillTick(bodies: Bodies, flights: Float64Array, from: number): number {
     let outdatedCount = 0;
     let at = from;

@@ -1,6 +1,6 @@
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import { DOUBLES_PER_FLIGHT } from '../../../core/dynamics/lone/rows.js';
-import { completeFreeSteps } from '../../../core/dynamics/lone/steps.js';
+import { completeFreeLegs } from '../../../core/dynamics/lone/legs.js';
 import type { Flights } from '../../../core/dynamics/tick-ends.js';
 import { affordableTicks } from '../../../core/engine/total-pace.js';
 import type { World } from '../../../core/engine/world.js';
@@ -69,7 +69,7 @@ export class Lookahead implements Flights {
         window.usedCount +=
           shard.pendulumCount - shard.fillTick(bodies, shard.flights, window.plannedTicks, window.ticks);
     }
-    completeFreeSteps(bodies, bodies.listLone());
+    completeFreeLegs(bodies, bodies.listLone());
     window.plannedTicks++;
     return true;
   }

@@ -1,5 +1,5 @@
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
-import { motionAt } from '../../../core/dynamics/lone/steps.js';
+import { motionAt } from '../../../core/dynamics/lone/legs.js';
 import { Motion } from '../../../core/basics/physics/motion.js';
 import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW, FIELD } from '../../../core/dynamics/lone/rows.js';
 import { PENDULUM_NUMBERS } from '../../../core/model/pendulum-fields.js';

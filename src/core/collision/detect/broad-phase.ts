@@ -7,9 +7,9 @@ import { HELD_CM } from '../tolerances.js';
 const NO_SLOTS: readonly number[] = [];
 
 /**
- * Sweep and prune over the boxes that bodies sweep in their steps, along the axis on which the pivots spread most. The
+ * Sweep and prune over the boxes that bodies sweep in their legs, along the axis on which the pivots spread most. The
  * kernel does it, and is given here the boxes of all but lone pendulums.
- * It is all scratch: which pairs it reports depends only on the steps, and the order never matters.
+ * It is all scratch: which pairs it reports depends only on the legs, and the order never matters.
  * A carriage has no box: it is always paired with its end stops, and with nothing else.
  */
 export class BroadPhase {
@@ -38,7 +38,7 @@ export class BroadPhase {
     kernel.noteAllWidths();
   }
 
-  /** Follows a change in one body's step. */
+  /** Follows a change in one body's leg. */
   update(slot: number): void {
     if (this.isCarriage(slot)) return;
     this.bound(slot);

@@ -1,7 +1,7 @@
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { lengthened } from '../../basics/containers/packed-doubles.js';
 
-/** A contact foreseen between two bodies or, with `b` equal to `a`, the end of a step that stops short of the tick's. */
+/** A contact foreseen between two bodies or, with `b` equal to `a`, the end of a leg that stops short of the tick's. */
 export class Foreseen {
   atSeconds = NaN;
   key = NaN;
@@ -15,7 +15,7 @@ const FIELD_COUNT = 5;
 const MOST_BODIES_IN_CACHE = 2_000;
 
 /**
- * What is due in this tick, earliest first. It follows from the bodies' steps, so snapshots leave it out. It is a binary
+ * What is due in this tick, earliest first. It follows from the bodies' legs, so snapshots leave it out. It is a binary
  * heap of bare numbers: as objects, a large scene's would be scattered, and live long enough to slow the collector.
  */
 export class ContactQueue {

@@ -1,7 +1,7 @@
 // Conservative advancement. With the gap's second derivative at most A in size, a gap g that opens at speed v cannot
 // close before g + v·s − A·s²/2 = 0, so time jumps by that s; toward an impact the jumps converge quadratically.
 //
-// They stall for bodies that move together all but touching. There the step is divided into hops so short that the
+// They stall for bodies that move together all but touching. There the leg is divided into hops so short that the
 // closing speed cannot rise past the resting threshold and fall back within one, and a hop that lands in contact is
 // narrowed down to the root. A hop never passes the tangent's root, which a convex gap does not reach sooner.
 import type { Anchor } from '../geometry/anchor.js';
@@ -10,7 +10,7 @@ import { RESULT, results } from '../../kernel/kernel.js';
 import { spend } from '../../basics/work.js';
 import { safeSeconds } from '../geometry/gap-bounds.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
-import { StepBounds } from '../../dynamics/mechanism.js';
+import { LegBounds } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
 /** How far the surfaces may slide past each other in a hop, so that no corner is jumped. */
@@ -23,8 +23,8 @@ const NO_ANCHORS: readonly Anchor[] = [];
 
 export class ImpactSearch {
   private readonly manifold: Manifold;
-  private readonly boundsA = new StepBounds();
-  private readonly boundsB = new StepBounds();
+  private readonly boundsA = new LegBounds();
+  private readonly boundsB = new LegBounds();
   private a = 0;
   private b = 0;
   private resting = NO_ANCHORS;
@@ -43,7 +43,7 @@ export class ImpactSearch {
   }
 
   /**
-   * The first moment, in both bodies' steps, at which they touch without parting; Infinity if there is none. Points
+   * The first moment, in both bodies' legs, at which they touch without parting; Infinity if there is none. Points
    * that the resting solver already looks after are left out.
    */
   firstContactSeconds(a: number, b: number, resting = NO_ANCHORS): number {

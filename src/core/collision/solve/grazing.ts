@@ -17,7 +17,7 @@ export class GrazeTest {
     this.manifold = new Manifold(bodies);
   }
 
-  /** For bodies on steps of no length. It depends on the direction of their motion, and not on its speed. */
+  /** For bodies on legs of no length. It depends on the direction of their motion, and not on its speed. */
   grazes(contact: Contact): boolean {
     const { bodies } = this;
     const speed = partingSpeed(bodies, contact);

@@ -23,7 +23,7 @@ export interface Shortcut {
   slot: number;
 }
 
-/** Takes an island through correction, impact and resting contact, and leaves its bodies on new steps. */
+/** Takes an island through correction, impact and resting contact, and leaves its bodies on new legs. */
 export class IslandResolver {
   readonly around: Surroundings;
   readonly solver: ActiveSetSolver;
@@ -111,7 +111,7 @@ export class IslandResolver {
   /** A bob that a servo wedges gains speed without bound as its lever vanishes, so it may run away before it jams. */
   private planUnlessCrushed(island: Island, contacts: readonly Contact[], horizonSeconds: number): boolean {
     try {
-      return this.planSteps(island, contacts, horizonSeconds);
+      return this.planLegs(island, contacts, horizonSeconds);
     } catch (error) {
       if (error instanceof Runaway) this.requireNoServoPressing(contacts);
       throw error;
@@ -123,7 +123,7 @@ export class IslandResolver {
       if (drivenSpeed < 0) for (const slot of [a, b]) this.bodies.assemblyOf(slot)?.requireStillServoAbove(slot);
   }
 
-  private planSteps(island: Island, contacts: readonly Contact[], horizonSeconds: number): boolean {
+  private planLegs(island: Island, contacts: readonly Contact[], horizonSeconds: number): boolean {
     const { bodies } = this;
     const leaning: Contact[] = [];
     for (const contact of contacts) {
@@ -170,7 +170,7 @@ export class IslandResolver {
   }
 }
 
-/** An assembly's sliding contact that an edit has caught in mid-step, which is no overlap of the user's making. */
+/** An assembly's sliding contact that an edit has caught in mid-leg, which is no overlap of the user's making. */
 const hasDrifted = ({ levers, force, gap }: Contact): boolean => levers !== undefined && force > 0 && gap > -HELD_CM;
 
 function groupOf(slots: readonly number[], contacts: readonly Contact[]): RestingGroup {

@@ -20,7 +20,7 @@ export interface Surroundings {
   ignored: Map<number, SlotPair>;
 }
 
-/** Whole mechanisms that touch at one instant, directly or through each other. Joining cuts a mechanism's step. */
+/** Whole mechanisms that touch at one instant, directly or through each other. Joining cuts a mechanism's leg. */
 export class Island {
   /** By rank, once grown. */
   readonly slots: number[] = [];

@@ -70,7 +70,7 @@ export function coupling(inverseInertia: Float64Array, row: Row, other: Row): nu
 
 const alongResponse = (row: Row, response: BySlot): number => along(row, (slot) => response.get(slot) ?? 0);
 
-/** cm/s, at the start of the bodies' steps; negative while closing. */
+/** cm/s, at the start of the bodies' legs; negative while closing. */
 export function partingSpeed(bodies: Bodies, row: MovingRow): number {
   if (row.levers) return assemblyPartingSpeed(bodies, row);
   return row.leverA * bodies.velocity[row.a] + row.leverB * bodies.velocity[row.b];

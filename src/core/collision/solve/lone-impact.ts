@@ -7,7 +7,7 @@ import type { Surroundings } from './island.js';
 import type { Ledger } from '../../basics/physics/ledger.js';
 import { Manifold } from '../geometry/manifold.js';
 import { applyImpulse, coupling } from './jacobian.js';
-import { cutStepAt, planFreeSteps } from '../../dynamics/lone/steps.js';
+import { cutLegAt, planFreeLegs } from '../../dynamics/lone/legs.js';
 import { impactBudget, type ImpactRules } from './impact-budget.js';
 import { GLANCING_SHARE, HELD_CM, RESTING_CM_PER_SECOND, TOUCH_CM } from '../tolerances.js';
 
@@ -52,13 +52,13 @@ export class LoneImpact {
     contact.closingSpeed = closingSpeed;
     contact.impulse = (1 + restitution) * (closingSpeed / coupling(bodies.inverseInertia, contact, contact));
     contact.energyLost = ((1 - restitution) * contact.impulse * closingSpeed) / 2;
-    cutStepAt(bodies, this.ledger, a, atSeconds, pair.motionA);
-    cutStepAt(bodies, this.ledger, b, atSeconds, pair.motionB);
+    cutLegAt(bodies, this.ledger, a, atSeconds, pair.motionA);
+    cutLegAt(bodies, this.ledger, b, atSeconds, pair.motionB);
     applyImpulse(bodies, this.ledger, contact, contact.impulse);
     this.ledger.impactLoss += contact.energyLost;
     bodies.interruptions[a]++;
     bodies.interruptions[b]++;
-    planFreeSteps(bodies, a, b);
+    planFreeLegs(bodies, a, b);
     const encounter = encounterAt(contact, this.around);
     cache.touch(key, a, b, bodies.latestRevision, NO_POINTS);
     return encounter;

@@ -88,7 +88,7 @@ export class PositionCorrector {
       stalled = errorCm < leastErrorCm - precisionCm ? 0 : stalled + 1;
       leastErrorCm = Math.min(leastErrorCm, errorCm);
       if (goal === 'sideways') for (const point of points) this.redirectSideways(point);
-      this.newtonStep(attempt, withoutRivals(points), precisionCm);
+      this.newtonMove(attempt, withoutRivals(points), precisionCm);
       island.grow();
       points = island.nearPoints();
     }
@@ -101,7 +101,7 @@ export class PositionCorrector {
   }
 
   /** Scaled down so that no bob moves more than half its size, and so through something else. */
-  private newtonStep(attempt: Attempt, points: Contact[], precisionCm: number): void {
+  private newtonMove(attempt: Attempt, points: Contact[], precisionCm: number): void {
     const { bodies } = this.around;
     const { extent, length } = bodies;
     this.solver.solve(points, precisionCm / 2);

@@ -10,17 +10,17 @@ export interface Hold extends Anchor {
   a: number;
   b: number;
   force: number;
-  /** At the start of the step; absent if 0. */
+  /** At the start of the leg; absent if 0. */
   drivenSpeed?: number;
 }
 
-/** Whole mechanisms that share one step, because the resting solver planned it for them together. */
+/** Whole mechanisms that share one leg, because the resting solver planned it for them together. */
 export interface RestingGroup {
   slots: readonly number[];
   holds: readonly Hold[];
 }
 
-/** The groups whose steps are under way. There are none between ticks. */
+/** The groups whose legs are under way. There are none between ticks. */
 export class RestingGroups {
   private readonly groupOf = new Map<number, RestingGroup>();
   private readonly holdsOfPair = new Map<number, Hold[]>();
@@ -60,7 +60,7 @@ export class RestingGroups {
     }
   }
 
-  /** Cuts a mechanism's step, and with it those of its group, whose pressing pairs end at rest. Returns all that it cut. */
+  /** Cuts a mechanism's leg, and with it those of its group, whose pressing pairs end at rest. Returns all that it cut. */
   cut(slot: number, atSeconds: number): readonly number[] {
     const { bodies, ledger, manifold } = this;
     const group = this.groupOf.get(slot);
@@ -103,7 +103,7 @@ export class RestingGroups {
     });
   }
 
-  /** The forces do no work over a whole step, but may have done a trace where it is cut short. Carts keep their drift. */
+  /** The forces do no work over a whole leg, but may have done a trace where it is cut short. Carts keep their drift. */
   private takeBack(slots: readonly number[], energy: number): void {
     const { bodies } = this;
     const { velocity, startSeconds } = bodies;

@@ -1,8 +1,8 @@
-// Resting contact. Forces stay constant over a step and enter the flight as generalised forces, which are solved for
+// Resting contact. Forces stay constant over a leg and enter the flight as generalised forces, which are solved for
 // so that no gap ends below min(its start, 0). Each lever is averaged along the path such that lever × turn is exactly
 // the change of the gap. A force then does work only as its gap changes, which is to say none.
 //
-// A constant force stands in for one that varies, and shows it as an error in the speed at the step's end. The step is
+// A constant force stands in for one that varies, and shows it as an error in the speed at the leg's end. The leg is
 // shortened until that error is below the resting threshold, and an inelastic solve at the end removes what is left.
 import { TICK_SECONDS } from '../../basics/time.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
@@ -17,15 +17,15 @@ import { RESTING_CM_PER_SECOND } from '../tolerances.js';
 
 const MOST_ITERATIONS = 12;
 const MOST_ITERATIONS_WITH_FRICTION = 40;
-/** rad: the most that pace × step may be. */
-const STEP_PHASE = 0.25;
-/** Steps are shortened for accuracy down to the first, and for convergence down to the second. */
+/** rad: the most that pace × leg may be. */
+const LEG_PHASE = 0.25;
+/** Legs are shortened for accuracy down to the first, and for convergence down to the second. */
 const FINEST_ACCURATE_SECONDS = TICK_SECONDS / 128;
 const FINEST_SECONDS = TICK_SECONDS / 4096;
 /** In units of the gap's precision: how far lever × turn may differ from the change of the gap. */
 const WORK_SLACK = 20;
 
-/** A contact over one step. Its multiplier is force × step²/2. */
+/** A contact over one leg. Its multiplier is force × leg²/2. */
 interface Span extends Row {
   contact: Contact;
   endGap: number;
@@ -48,7 +48,7 @@ export class RestingSolver {
   }
 
   /**
-   * Plans a step for bodies that stand at `startSeconds`, starting from the contacts' forces and updating them.
+   * Plans a leg for bodies that stand at `startSeconds`, starting from the contacts' forces and updating them.
    * Returns false if no forces were found that keep the bodies apart.
    */
   plan(slots: readonly number[], contacts: readonly Contact[], startSeconds: number, horizonSeconds: number): boolean {
@@ -57,10 +57,10 @@ export class RestingSolver {
       .leadsAmong(slots)
       .reduce((top, lead) => Math.max(top, bodies.mechanismOf(lead).pace(lead, 0)), 0);
     const wholeSeconds = horizonSeconds - startSeconds;
-    for (let parts = Math.max(1, Math.ceil((pace * wholeSeconds) / STEP_PHASE)); ;) {
+    for (let parts = Math.max(1, Math.ceil((pace * wholeSeconds) / LEG_PHASE)); ;) {
       const endSeconds = parts === 1 ? horizonSeconds : startSeconds + wholeSeconds / parts;
       const seconds = endSeconds - startSeconds;
-      const spans = this.solveStep(slots, contacts, seconds, endSeconds);
+      const spans = this.solveLeg(slots, contacts, seconds, endSeconds);
       if (!spans) {
         if (seconds <= FINEST_SECONDS) return false;
         parts *= 2;
@@ -71,13 +71,13 @@ export class RestingSolver {
         for (const { contact, multiplier } of spans) contact.force = (2 * multiplier) / (seconds * seconds);
         return true;
       }
-      // The error goes as the square of the step.
+      // The error goes as the square of the leg.
       parts = Math.ceil(parts * Math.min(1.25 * Math.sqrt(error), 1.25 * (seconds / FINEST_ACCURATE_SECONDS)));
     }
   }
 
-  /** The forces are left unfinished in a step that is sure to be shortened. */
-  private solveStep(
+  /** The forces are left unfinished in a leg that is sure to be shortened. */
+  private solveLeg(
     slots: readonly number[],
     contacts: readonly Contact[],
     seconds: number,
@@ -120,7 +120,7 @@ export class RestingSolver {
     return undefined;
   }
 
-  /** How far the forces alone turn each body in the step. Unless a joint can stick, only new levers change a response. */
+  /** How far the forces alone turn each body in the leg. Unless a joint can stick, only new levers change a response. */
   private pushesOf(spans: readonly Span[], keepsResponses: boolean): Map<number, number> {
     const pushes = new Map<number, number>();
     this.solver.forEachTurn(

@@ -18,14 +18,14 @@ export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: PartRecord
   return slots.filter((slot) => slot !== undefined);
 }
 
-/** The part with its slide as it is at the start of its step. */
+/** The part with its slide as it is at the start of its leg. */
 export function presentPart(bodies: Bodies, part: PartRecord): PartRecord {
   const slot = part.slide && bodies.carriageOf(part.id);
   if (slot === undefined) return part;
   return { ...part, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
 }
 
-/** Of that slot's whole mechanism, at the start of its step. */
+/** Of that slot's whole mechanism, at the start of its leg. */
 export function energyOf(bodies: Bodies, slot: number): number {
   const energies = new Energies();
   bodies.mechanismOf(slot).addEnergies(slot, bodies.startSeconds[slot], energies);

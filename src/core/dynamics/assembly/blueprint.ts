@@ -19,7 +19,7 @@ export interface AssemblyUpdates {
   added: [key: number, blueprint: Blueprint][];
 }
 
-/** Each coordinate and its rate, at the start of its step. */
+/** Each coordinate and its rate, at the start of its leg. */
 export function stateOf({ angle, velocity }: Bodies, assembly: Assembly): number[] {
   const state: number[] = [];
   for (const slot of assembly.slots) state.push(angle[slot], velocity[slot]);

@@ -10,11 +10,11 @@ const batches = new WeakMap<readonly Assembly[], Batch>();
 export function tryFreeTogether(assemblies: readonly Assembly[]): [Assembly, PendulumError][] {
   const general = assemblies as readonly GeneralAssembly[];
   let batch = batches.get(assemblies);
-  if (!batch) batches.set(assemblies, (batch = new Batch(general.map(({ step }) => step))));
+  if (!batch) batches.set(assemblies, (batch = new Batch(general.map(({ leg }) => leg))));
   const failures = batch.planFree();
   if (!failures) return [];
   return general.flatMap((assembly) => {
-    const error = failures.get(assembly.step);
+    const error = failures.get(assembly.leg);
     return error ? [[assembly, error]] : [];
   });
 }

@@ -3,29 +3,29 @@
 import { TICK_SECONDS } from '../../basics/time.js';
 import { keyOfPart, type Bodies } from '../bodies/bodies.js';
 import { Energies, type Ledger } from '../../basics/physics/ledger.js';
-import { StepBounds, type Assembly, type BySlot, type PartRecord, type Push } from '../mechanism.js';
+import { LegBounds, type Assembly, type BySlot, type PartRecord, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { crushError } from './flight/failures.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import { AT_STOP_CM, Servo } from '../../parts/coordinates/servo.js';
-import { soloFlight, Step } from './flight/step.js';
+import { soloFlight, Leg } from './flight/leg.js';
 import { Kinematics } from './kinematics.js';
 import { MassMatrix } from './mass-matrix.js';
 import { Structure } from './structure.js';
 
 /** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */
 const LEAST_FREEDOM = 1e-3;
-/** The kinds of step, in a snapshot. */
+/** The kinds of leg, in a snapshot. */
 const [FREE, RESTING, STILL] = [0, 1, 2];
 
 const motion = new Motion();
-const bounds = new StepBounds();
+const bounds = new LegBounds();
 
 export class GeneralAssembly implements Assembly {
   readonly isDriven: boolean;
   readonly canStick: boolean;
-  readonly step: Step;
+  readonly leg: Leg;
   private readonly structure: Structure;
   private readonly kinematics: Kinematics;
   /** Once something has pushed it. */
@@ -39,8 +39,8 @@ export class GeneralAssembly implements Assembly {
     private readonly partsAsBuilt: readonly PartRecord[],
   ) {
     this.structure = new Structure(bodies, slots, partsAsBuilt);
-    this.step = new Step(bodies, this.structure);
-    this.kinematics = new Kinematics(bodies, this.structure, this.step);
+    this.leg = new Leg(bodies, this.structure);
+    this.kinematics = new Kinematics(bodies, this.structure, this.leg);
     this.isDriven = this.structure.coordinates.some(({ isPrescribed }) => isPrescribed);
     this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
   }
@@ -50,38 +50,38 @@ export class GeneralAssembly implements Assembly {
   }
 
   get flightSize(): number {
-    return this.step.packedSize;
+    return this.leg.packedSize;
   }
 
   setInput(slot: number, input: number): void {
     this.structure.setInput(this.coordinateIn(slot), input);
-    this.step.heedForces();
+    this.leg.heedForces();
   }
 
   planFree(): void {
-    this.step.plan(TICK_SECONDS, undefined);
+    this.leg.plan(TICK_SECONDS, undefined);
   }
 
   planResting(_slot: number, endSeconds: number, load: RestingLoad): void {
     const { coordinates } = this.structure;
     const forces = coordinates.map(({ slot, isPrescribed }) => (isPrescribed ? 0 : load.forceOn(slot)));
-    this.step.plan(endSeconds, forces);
+    this.leg.plan(endSeconds, forces);
     if (!this.canStick) return;
     // A force moves a joint by the square of the time for which it slips.
     this.freedoms = coordinates.map(({ sticking }) => {
-      const share = sticking ? soloFlight.lane.get(sticking.slipSeconds) / (endSeconds - this.step.startSeconds) : 1;
+      const share = sticking ? soloFlight.lane.get(sticking.slipSeconds) / (endSeconds - this.leg.startSeconds) : 1;
       return Math.min(1, Math.max(LEAST_FREEDOM, share * share));
     });
   }
 
   holdStill(_slot: number, endSeconds: number, ledger: Ledger): void {
-    const { bodies, step } = this;
+    const { bodies, leg } = this;
     const energies = new Energies();
     for (const slot of this.slots) this.requireStillServoAbove(slot);
-    this.kinematics.addEnergies(step.startSeconds, energies);
+    this.kinematics.addEnergies(leg.startSeconds, energies);
     ledger.restingLoss += energies.kinetic;
     for (const slot of this.slots) bodies.velocity[slot] = 0;
-    step.planStill(endSeconds);
+    leg.planStill(endSeconds);
   }
 
   requireStillServoAbove(slot: number): void {
@@ -93,8 +93,8 @@ export class GeneralAssembly implements Assembly {
   }
 
   cut(_slot: number, atSeconds: number, ledger: Ledger): void {
-    this.bodies.onStepEnd?.(this, atSeconds);
-    this.step.cut(atSeconds, ledger);
+    this.bodies.onLegEnd?.(this, atSeconds);
+    this.leg.cut(atSeconds, ledger);
     this.freedoms = undefined;
   }
 
@@ -103,10 +103,10 @@ export class GeneralAssembly implements Assembly {
   }
 
   reversalSeconds(slot: number): number[] {
-    return this.step.reversalSeconds(this.coordinateIn(slot));
+    return this.leg.reversalSeconds(this.coordinateIn(slot));
   }
 
-  bound(slot: number, out: StepBounds): StepBounds {
+  bound(slot: number, out: LegBounds): LegBounds {
     return this.kinematics.bound(this.coordinateIn(slot), out);
   }
 
@@ -137,16 +137,16 @@ export class GeneralAssembly implements Assembly {
       const { root, moment } = this.coordinateIn(slot);
       velocity[slot] += change * scale;
       if (!root.isPrescribed) continue;
-      const { pivotSpeedX, pivotSpeedY } = this.kinematics.tipAt(root, this.step.startSeconds, motion);
+      const { pivotSpeedX, pivotSpeedY } = this.kinematics.tipAt(root, this.leg.startSeconds, motion);
       ledger.servoWork += moment * change * scale * (pivotSpeedX * cos[slot] + pivotSpeedY * sin[slot]);
     }
   }
 
   jolt(slot: number, velocity: number, ledger: Ledger): void {
-    const { bodies, kinematics, step } = this;
+    const { bodies, kinematics, leg } = this;
     const servo = this.coordinateIn(slot);
     const change = velocity - bodies.velocity[slot];
-    const { pivotSpeedX, pivotSpeedY } = kinematics.tipAt(servo, step.startSeconds, motion);
+    const { pivotSpeedX, pivotSpeedY } = kinematics.tipAt(servo, leg.startSeconds, motion);
     const gains = this.respond(servo, ({ slot: link, moment }) => -moment * bodies.cos[link] * change, 'impulse');
     let impulseX = servo.mass * change;
     let impulseY = 0;
@@ -187,7 +187,7 @@ export class GeneralAssembly implements Assembly {
   }
 
   bookFlight(_slot: number, atSeconds: number, ledger: Ledger): void {
-    this.step.book(atSeconds, ledger);
+    this.leg.book(atSeconds, ledger);
   }
 
   pace(_slot: number, withinSeconds: number): number {
@@ -203,27 +203,27 @@ export class GeneralAssembly implements Assembly {
   }
 
   finishTick(ledger: Ledger): void {
-    this.bodies.onStepEnd?.(this, TICK_SECONDS);
-    this.step.finishTick(ledger);
+    this.bodies.onLegEnd?.(this, TICK_SECONDS);
+    this.leg.finishTick(ledger);
     this.freedoms = undefined;
   }
 
-  saveStep(): number[] {
-    const { endSeconds, isStill, restingForces } = this.step;
+  saveLeg(): number[] {
+    const { endSeconds, isStill, restingForces } = this.leg;
     return restingForces ? [endSeconds, RESTING, ...restingForces] : [endSeconds, isStill ? STILL : FREE];
   }
 
-  resumeStep([endSeconds, kind, ...forces]: readonly number[]): void {
-    if (kind === STILL) this.step.planStill(endSeconds);
-    else this.step.plan(endSeconds, kind === RESTING ? forces : undefined);
+  resumeLeg([endSeconds, kind, ...forces]: readonly number[]): void {
+    if (kind === STILL) this.leg.planStill(endSeconds);
+    else this.leg.plan(endSeconds, kind === RESTING ? forces : undefined);
   }
 
   packFlight(out: Float64Array, at: number): void {
-    this.step.pack(out, at);
+    this.leg.pack(out, at);
   }
 
   adoptFlight(flights: Float64Array, at: number): void {
-    this.step.adopt(TICK_SECONDS, flights, at, motion);
+    this.leg.adopt(TICK_SECONDS, flights, at, motion);
   }
 
   private coordinateIn(slot: number): Coordinate {

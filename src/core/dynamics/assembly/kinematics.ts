@@ -1,11 +1,11 @@
-// Where a mechanism's bodies are at a moment of its step, how far they can get within it, and the energy that they hold.
+// Where a mechanism's bodies are at a moment of its leg, how far they can get within it, and the energy that they hold.
 import type { Bodies } from '../bodies/bodies.js';
 import type { Energies } from '../../basics/physics/ledger.js';
-import type { BySlot, StepBounds, Sweep } from '../mechanism.js';
+import type { BySlot, LegBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import type { Pose } from '../../parts/part.js';
-import type { Step } from './flight/step.js';
+import type { Leg } from './flight/leg.js';
 import type { Structure } from './structure.js';
 
 const own = new Motion();
@@ -15,13 +15,13 @@ export class Kinematics {
   constructor(
     private readonly bodies: Bodies,
     private readonly structure: Structure,
-    private readonly step: Step,
+    private readonly leg: Leg,
   ) {}
 
   motionAt(coordinate: Coordinate, atSeconds: number, out: Motion): Motion {
     if (coordinate.holder) this.tipAt(coordinate.holder, atSeconds, out);
     else out.pivotX = out.pivotY = out.pivotSpeedX = out.pivotSpeedY = 0;
-    this.step.read(coordinate, atSeconds, out);
+    this.leg.read(coordinate, atSeconds, out);
     out.pivotX += coordinate.isAngle ? coordinate.pivotX : out.angle;
     out.pivotY += coordinate.pivotY;
     return out;
@@ -39,15 +39,15 @@ export class Kinematics {
         const { pivotSpeedX, pivotSpeedY } = this.tipAt(next, atSeconds, above);
         return x * pivotSpeedX + y * pivotSpeedY;
       }
-      const { sin, cos } = this.step.read(next, atSeconds, above);
+      const { sin, cos } = this.leg.read(next, atSeconds, above);
       levers.set(next.slot, (levers.get(next.slot) ?? 0) + next.length * (x * cos + y * sin));
     }
     return 0;
   }
 
-  bound(coordinate: Coordinate, out: StepBounds): StepBounds {
-    const { bodies, step } = this;
-    const hasLength = step.endSeconds > step.startSeconds;
+  bound(coordinate: Coordinate, out: LegBounds): LegBounds {
+    const { bodies, leg } = this;
+    const hasLength = leg.endSeconds > leg.startSeconds;
     let pace = this.structure.pace;
     out.pivotSpeed = out.pivotAcceleration = out.damping = 0;
     for (let next: Coordinate | undefined = coordinate; next; next = next.holder) {
@@ -68,8 +68,8 @@ export class Kinematics {
     return out;
   }
 
-  sweep(link: Coordinate, bounds: StepBounds, out: Sweep): Sweep {
-    const { startSeconds, endSeconds } = this.step;
+  sweep(link: Coordinate, bounds: LegBounds, out: Sweep): Sweep {
+    const { startSeconds, endSeconds } = this.leg;
     const seconds = endSeconds - startSeconds;
     const start = this.tipAt(link, startSeconds, own);
     const end = this.tipAt(link, endSeconds, above);

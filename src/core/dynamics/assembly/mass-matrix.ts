@@ -1,4 +1,4 @@
-// What a push does to a mechanism at the start of its step. The factors of its mass matrix are those of
+// What a push does to a mechanism at the start of its leg. The factors of its mass matrix are those of
 // equations/elimination.ts, and are kept for as long as the pose and the joints' freedoms stay the same.
 import { PORT, type Coordinate } from '../../parts/coordinates/coordinate.js';
 import { Lane } from '../../series/lane.js';

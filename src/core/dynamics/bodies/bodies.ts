@@ -47,7 +47,7 @@ export class Bodies extends Columns {
   shapes: Vector[][] = [];
   vertexCount = 0;
   latestRevision = 0;
-  /** The tick that steps count their times from. */
+  /** The tick that legs count their times from. */
   tick = 0;
   freeSlots: number[] = [];
   nextRank = LIMITS.pendulumId + 1;
@@ -58,8 +58,8 @@ export class Bodies extends Columns {
   readonly parts = new Map<string, PartRecord>();
   /** By the carriage's slot. */
   readonly rails = new Map<number, Rail>();
-  /** Is shown each step of an assembly just before it ends at that moment. It may only look. */
-  onStepEnd: ((assembly: Assembly, atSeconds: number) => void) | undefined;
+  /** Is shown each leg of an assembly just before it ends at that moment. It may only look. */
+  onLegEnd: ((assembly: Assembly, atSeconds: number) => void) | undefined;
 
   private readonly assemblies = new Map<number, Assembly>();
   private readonly carriagesById = new Map<string, number>();
@@ -215,7 +215,7 @@ export class Bodies extends Columns {
     this.noteKind(slot);
   }
 
-  /** Adds the pendulum or replaces it, on a step of no length at `atSeconds`. Its home is left as it was. */
+  /** Adds the pendulum or replaces it, on a leg of no length at `atSeconds`. Its home is left as it was. */
   putPendulum(pendulum: Pendulum & Mount, atSeconds: number, place?: Place): number {
     const { id, length, vertices, parent, cart } = pendulum;
     // A bare rod is never lone, but its columns must still be finite.
@@ -286,7 +286,7 @@ export class Bodies extends Columns {
     return 'mass' in fields ? fields.force : fields.acceleration;
   }
 
-  /** On a step of no length. It leaves what putting the body again would, with no mechanism built afresh. */
+  /** On a leg of no length. It leaves what putting the body again would, with no mechanism built afresh. */
   setInput(slot: number, input: number): void {
     const [rail, cart] = [this.rails.get(slot), this.cartIn(slot)];
     if (rail && cart) {
@@ -329,7 +329,7 @@ export class Bodies extends Columns {
     this.areLeadsKnown = false;
   }
 
-  /** The pendulum as it is at the start of its step. */
+  /** The pendulum as it is at the start of its leg. */
   pendulumIn(slot: number): Pendulum & Mount {
     const pendulum = { ...BLANK_PENDULUM };
     pendulum.id = this.rank[slot];

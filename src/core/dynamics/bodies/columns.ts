@@ -53,7 +53,7 @@ export class Columns {
   /** 1 for a disc that is in no assembly. */
   get isSimpleDisc(): Int32Array { return this.views.isSimpleDisc; }
 
-  // The step that the body is on. Its times count from the start of the tick.
+  // The leg that the body is on. Its times count from the start of the tick.
   get startSeconds(): Float64Array { return this.views.startSeconds; }
   get angle(): Float64Array { return this.views.angle; }
   get velocity(): Float64Array { return this.views.angularVelocity; }
@@ -67,11 +67,11 @@ export class Columns {
   get endSin(): Float64Array { return this.views.endSin; }
   get endCos(): Float64Array { return this.views.endCos; }
   get endSquares(): Float64Array { return this.views.endSquares; }
-  /** How often contacts have cut the body's step in this tick. */
+  /** How often contacts have cut the body's leg in this tick. */
   get interruptions(): Float64Array { return this.views.interruptions; }
-  /** A contact that was foreseen before the one of this number was for a step that the body is no longer on. */
+  /** A contact that was foreseen before the one of this number was for a leg that the body is no longer on. */
   get firstValidSerial(): Float64Array { return this.views.firstValidSerial; }
-  /** In an assembly: bounds on the coordinate's rates over the step, and its place among the assembly's. */
+  /** In an assembly: bounds on the coordinate's rates over the leg, and its place among the assembly's. */
   get topSpeed(): Float64Array { return this.views.topSpeed; }
   get topAcceleration(): Float64Array { return this.views.topAcceleration; }
   get coordinateIndex(): Int32Array { return this.views.coordinateIndex; }

@@ -1,8 +1,8 @@
 // How fast a lone pendulum's motion can be. The kernel is compiled from this file too.
 'use lanes';
 
-/** rad. With pace × step below this, the terms left out are at the level of rounding. */
-export const STEP_PHASE = 0.12;
+/** rad. With pace × piece below this, the terms left out are at the level of rounding. */
+export const PIECE_PHASE = 0.12;
 
 /** 1/s. Motion faster than this would make a tick's work unbounded, and flies to NaN. */
 export const MAX_PACE = 1e5;
@@ -12,7 +12,7 @@ export function paceOf(velocity: number, stiffness: number, damping: number, dri
   return Math.sqrt(velocity * velocity + stiffness + Math.abs(drive)) + damping;
 }
 
-/** A bound on |ω| over a step of so many seconds. */
+/** A bound on |ω| over a leg of so many seconds. */
 export function topVelocityOf(velocity: number, stiffness: number, drive: number, seconds: number): number {
   return Math.abs(velocity) + (stiffness + Math.abs(drive)) * seconds;
 }

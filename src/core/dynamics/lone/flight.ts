@@ -1,7 +1,7 @@
 import { kernel, MOTION, motions } from '../../kernel/kernel.js';
 import { spend } from '../../basics/work.js';
 import type { Motion } from '../../basics/physics/motion.js';
-import { readLane } from './steps.js';
+import { readLane } from './legs.js';
 
 /** In 1/s², 1/s and rad/s². */
 export interface LoneForces {

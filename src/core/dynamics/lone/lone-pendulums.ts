@@ -1,11 +1,11 @@
 import { spend } from '../../basics/work.js';
 import type { Columns } from '../bodies/columns.js';
 import type { Energies, Ledger } from '../../basics/physics/ledger.js';
-import type { BySlot, Mechanism, Push, RestingLoad, StepBounds } from '../mechanism.js';
+import type { BySlot, Mechanism, Push, RestingLoad, LegBounds } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { paceOf, topAccelerationOf, topVelocityOf } from './bounds.js';
 import { kineticEnergy, potentialEnergy } from '../../basics/physics/energy.js';
-import { bookFlight, cutStep, motionAt, planFreeSteps, planStep, readLane } from './steps.js';
+import { bookFlight, cutLeg, motionAt, planFreeLegs, planLeg, readLane } from './legs.js';
 
 const scratch = new Motion();
 
@@ -16,11 +16,11 @@ export class LonePendulums implements Mechanism {
   constructor(private readonly bodies: Columns) {}
 
   planFree(slot: number): void {
-    planFreeSteps(this.bodies, slot);
+    planFreeLegs(this.bodies, slot);
   }
 
   planResting(slot: number, endSeconds: number, load: RestingLoad): void {
-    planStep(this.bodies, slot, this.bodies.freeDrive[slot] + load.accelerationOf(slot), endSeconds);
+    planLeg(this.bodies, slot, this.bodies.freeDrive[slot] + load.accelerationOf(slot), endSeconds);
   }
 
   holdStill(slot: number, endSeconds: number, ledger: Ledger): void {
@@ -30,11 +30,11 @@ export class LonePendulums implements Mechanism {
     // As the difference of two totals, which rounds as the energy itself does.
     ledger.restingLoss += potential + kineticEnergy(pivotInertia[slot], velocity[slot]) - potential;
     velocity[slot] = 0;
-    planStep(bodies, slot, stiffness[slot] * sin[slot], endSeconds);
+    planLeg(bodies, slot, stiffness[slot] * sin[slot], endSeconds);
   }
 
   cut(slot: number, atSeconds: number, ledger: Ledger): void {
-    cutStep(this.bodies, ledger, slot, atSeconds);
+    cutLeg(this.bodies, ledger, slot, atSeconds);
   }
 
   motionAt(slot: number, atSeconds: number, out: Motion): Motion {
@@ -48,7 +48,7 @@ export class LonePendulums implements Mechanism {
     this.withPivot(b, readLane(1, outB));
   }
 
-  bound(slot: number, out: StepBounds): StepBounds {
+  bound(slot: number, out: LegBounds): LegBounds {
     const { velocity, stiffness, damping, drive, startSeconds, endSeconds } = this.bodies;
     out.stiffness = stiffness[slot];
     out.damping = damping[slot];

@@ -36,7 +36,7 @@ export function tooFast(pendulum: Pendulum): string | undefined {
 
 const trial = { ...BLANK_PENDULUM };
 
-/** The same for the pendulum in a slot, if it had that velocity and torque. A step asks it of each, so nothing is copied whole. */
+/** The same for the pendulum in a slot, if it had that velocity and torque. A leg asks it of each, so nothing is copied whole. */
 export function tooFastWith({ given }: Columns, slot: number, velocity: number, torque: number): string | undefined {
   trial.angularVelocity = velocity;
   trial.torque = torque;

@@ -12,7 +12,7 @@ import { Columns } from '../bodies/columns.js';
 import { Ledger } from '../../basics/physics/ledger.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { driveOf, stiffnessOf } from '../../basics/physics/units.js';
-import { finishLoneSteps } from './steps.js';
+import { finishLoneLegs } from './legs.js';
 
 const NAMES = ['row', 'id', ...PENDULUM_NUMBERS];
 
@@ -49,13 +49,13 @@ export function flyRows(rows: Float64Array, flights: Float64Array): void {
   const { endAngle, endVelocity, endSquares } = flyers;
   for (let to = 0; to < flights.length;) {
     spend(kernel.flyLoneToTickEnd(count));
-    kernel.completeLoneSteps(count);
+    kernel.completeLoneLegs(count);
     for (let slot = 0; slot < count; slot++) {
       flights[to++] = endAngle[slot];
       flights[to++] = endVelocity[slot];
       flights[to++] = endSquares[slot];
     }
-    finishLoneSteps(flyers, unreadLedger, count);
+    finishLoneLegs(flyers, unreadLedger, count);
   }
 }
 

@@ -2,7 +2,7 @@
 import { assemble, presentPart } from '../../dynamics/assembly/assemble.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/given-fields.js';
-import { planStep } from '../../dynamics/lone/steps.js';
+import { planLeg } from '../../dynamics/lone/legs.js';
 import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { SavedBodies, SavedCoordinates, SavedPendulums } from './format.js';
 
@@ -40,7 +40,7 @@ export function savedBodies(bodies: Bodies): SavedBodies {
       const [lead] = assembly.slots;
       return {
         lead,
-        ...(endSeconds[lead] > startSeconds[lead] && { step: assembly.saveStep() }),
+        ...(endSeconds[lead] > startSeconds[lead] && { step: assembly.saveLeg() }),
       };
     }),
     slotCount: bodies.slotCount,
@@ -69,11 +69,11 @@ export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
   assemble(bodies, [...pendulums.slot, ...carriages.slot], bodies.parts.values());
   const { startSeconds, endSeconds, drive } = bodies;
   for (const slot of bodies.loneSlots)
-    if (endSeconds[slot] > startSeconds[slot]) planStep(bodies, slot, drive[slot], endSeconds[slot]);
+    if (endSeconds[slot] > startSeconds[slot]) planLeg(bodies, slot, drive[slot], endSeconds[slot]);
   for (const { lead, step } of saved.assemblies) {
     const assembly = bodies.assemblyOf(lead);
     if (!assembly) throw new Error(`the body in slot ${lead} is saved as part of an assembly, but is in none`);
-    if (step) assembly.resumeStep(step);
+    if (step) assembly.resumeLeg(step);
   }
 }
 

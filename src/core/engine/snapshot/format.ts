@@ -22,7 +22,7 @@ export interface SavedCoordinates {
   revision: number[];
   homeAngle: number[];
   homeVelocity: number[];
-  /** The step that it is on, which is planned again from its start. */
+  /** The leg that it is on, which is planned again from its start. */
   startSeconds: number[];
   endSeconds: number[];
   /** A lone pendulum's angular acceleration from its torque and resting contacts. */
@@ -31,7 +31,7 @@ export interface SavedCoordinates {
 }
 
 export interface SavedPendulums extends SavedCoordinates {
-  /** At the start of the step. */
+  /** At the start of the leg. */
   fields: Partial<Record<PendulumNumber, number[]>>;
   /** Of those that have one. */
   shapes: [slot: number, vertices: Vector[]][];
@@ -51,7 +51,7 @@ export interface SavedBodies {
   /** With the places of a slide's carriage and stops. */
   parts: { part: PartRecord; places: Place[] }[];
   carriages: SavedCoordinates;
-  /** `step` is absent for a step of no length. */
+  /** `step` is its saved leg, and absent for one of no length. */
   assemblies: { lead: number; step?: number[] }[];
   slotCount: number;
   freeSlots: number[];

@@ -1,7 +1,7 @@
 // What the JavaScript gives the kernel, in ../kernel.ts.
 
 export declare const TICK_SECONDS: f64;
-export declare const FLIGHT_STEP_COST: i32;
+export declare const FLIGHT_PIECE_COST: i32;
 export declare const BOX_TEST_COST: i32;
 export declare const GAP_COST: i32;
 export declare const ROW_COST: i32;

@@ -1,6 +1,6 @@
 // Finds where each pendulum of a run turns round or passes the bottom, and judges nothing. It only looks at the run.
 //
-// An assembly shows each of its steps. Lone pendulums are too many for that: they are sampled once a tick and at
+// An assembly shows each of its legs. Lone pendulums are too many for that: they are sampled once a tick and at
 // their impacts, and flown again where a landmark lies between two samples.
 import { Motion } from '../../../core/basics/physics/motion.js';
 import type { LoneForces } from '../../../core/dynamics/lone/flight.js';
@@ -10,7 +10,7 @@ import { secondsOf, TICK_SECONDS } from '../../../core/basics/time.js';
 import type { World } from '../../../core/engine/world.js';
 import { flown, flownPath, isMoving } from './paths.js';
 import { type LandmarkListener, SampleReader } from './sample-reader.js';
-import { StepSampler } from './step-sampler.js';
+import { LegSampler } from './leg-sampler.js';
 
 /** rad. Samples further apart than this in the phase of a small swing might have two reversals between them. */
 const MOST_PHASE_BETWEEN_SAMPLES = 1;
@@ -19,7 +19,7 @@ const FREE_FLIGHT_RAD = 1e-8;
 
 export class LandmarkFinder {
   private readonly reader: SampleReader;
-  private readonly steps: StepSampler;
+  private readonly legs: LegSampler;
   /** Three a slot, for the flight from its latest sample on; NaN in an assembly. */
   private forces = new Float64Array(0);
   /** By slot, for lone pendulums that need several samples in a tick. */
@@ -34,11 +34,11 @@ export class LandmarkFinder {
       (slot, before, after, impactTime) =>
         this.isLone(slot)
           ? flownPath(before, after, impactTime, this.forcesOn(slot))
-          : this.steps.pathBetween(slot, before, after, impactTime),
+          : this.legs.pathBetween(slot, before, after, impactTime),
       onLandmark,
     );
-    this.steps = new StepSampler(world.bodies, this.reader);
-    world.bodies.onStepEnd = (assembly, atSeconds) => this.steps.sample(assembly, atSeconds);
+    this.legs = new LegSampler(world.bodies, this.reader);
+    world.bodies.onLegEnd = (assembly, atSeconds) => this.legs.sample(assembly, atSeconds);
   }
 
   /** Call it before the rest, whenever bodies may have been added. */
@@ -96,10 +96,10 @@ export class LandmarkFinder {
     }
   }
 
-  /** In place of `sample`, where a run ends. No step ends there. */
+  /** In place of `sample`, where a run ends. No leg ends there. */
   sampleEnd(): void {
     const { bodies, atSeconds } = this.world;
-    for (const assembly of bodies.allAssemblies()) this.steps.sample(assembly, atSeconds);
+    for (const assembly of bodies.allAssemblies()) this.legs.sample(assembly, atSeconds);
     this.sample();
   }
 

@@ -13,8 +13,8 @@ export interface Path {
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
-/** Of a path's time. After a step this short, the secant's error is below rounding. */
-const LAST_STEP_SHARE = 1e-7;
+/** Of a path's time. After a move this short, the secant's error is below rounding. */
+const LAST_MOVE_SHARE = 1e-7;
 /** So many narrow a tick to 10⁻¹² s. */
 const HALVINGS = 34;
 
@@ -38,12 +38,12 @@ export function timeOfPassing(path: Path, passedAngle: number): number {
 function rootOf(path: Path, valueOf: (sample: MotionSample) => number): MotionSample {
   let { before: early, end: late } = path;
   if (valueOf(early) * valueOf(late) > 0 || valueOf(late) === 0) return late;
-  const lastStepSeconds = LAST_STEP_SHARE * (late.time - early.time);
+  const lastMoveSeconds = LAST_MOVE_SHARE * (late.time - early.time);
   let previous = late;
   let root = early;
   for (let round = 0; round < HALVINGS && valueOf(root) !== 0; round++) {
     const time = root.time + ((previous.time - root.time) * valueOf(root)) / (valueOf(root) - valueOf(previous));
-    if (Math.abs(time - root.time) <= lastStepSeconds) return { time, angle: root.angle, angularVelocity: 0 };
+    if (Math.abs(time - root.time) <= lastMoveSeconds) return { time, angle: root.angle, angularVelocity: 0 };
     previous = root;
     root = path.at(time > early.time && time < late.time ? time : (early.time + late.time) / 2);
     if (valueOf(root) * valueOf(early) > 0) early = root;

@@ -45,7 +45,7 @@ export class AssemblyShard {
     this.doublesPerTick = [...assemblies.values()].reduce((count, { flightSize }) => count + flightSize, 0);
   }
 
-  /** For each tick and then each assembly, its free step; or NaN from where it could not be flown. */
+  /** For each tick and then each assembly, its free leg; or NaN from where it could not be flown. */
   fly(ticks: number, flights: Float64Array): void {
     const { bodies } = this;
     const { tick: firstTick } = bodies;

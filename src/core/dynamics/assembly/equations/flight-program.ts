@@ -14,7 +14,7 @@ import type { LedgerTerm } from '../../../basics/physics/ledger.js';
 import { PACE_PORT, SECONDS_PORT, type Structure } from '../structure.js';
 import { NewtonEuler } from './newton-euler.js';
 
-/** The work of an input that is constant over a step: sign·input·∫speed. */
+/** The work of an input that is constant over a leg: sign·input·∫speed. */
 interface SteadyWork {
   place: number;
   sign: number;

@@ -1,7 +1,7 @@
-// Flies a mechanism over a step, in pieces, with its state in one lane of a workspace. A piece is one Taylor series. It
-// ends with the step, or where the series stops being exact, or at the instant at which a guard switches.
+// Flies a mechanism over a leg, in pieces, with its state in one lane of a workspace. A piece is one Taylor series. It
+// ends with the leg, or where the series stops being exact, or at the instant at which a guard switches.
 //
-// The pieces depend on where the step ends, and not on how far it is flown. So flying part of a step again, for a cut or
+// The pieces depend on where the leg ends, and not on how far it is flown. So flying part of a leg again, for a cut or
 // a look, retraces it to the bit.
 import { COST, spend } from '../../../basics/work.js';
 import { PORT } from '../../../parts/coordinates/coordinate.js';
@@ -21,7 +21,7 @@ import type { Path } from './path.js';
 
 /** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */
 const SHORTEST_PIECE_SECONDS = 1e-15;
-/** In one step, beyond 100 for each coordinate. Motion at MAX_PACE takes fewer. */
+/** In one leg, beyond 100 for each coordinate. Motion at MAX_PACE takes fewer. */
 const MOST_PIECES = 50_000;
 /** All the guards that are wrong are corrected at once so many times, and then only the first, which cannot cycle. */
 const CORRECTIONS_ALL_AT_ONCE = 8;
@@ -43,7 +43,7 @@ export interface Flier {
 export class Flight {
   readonly lane = new Lane();
   endSeconds = NaN;
-  /** How much of the step to fly. */
+  /** How much of the leg to fly. */
   untilSeconds = NaN;
   /** Gets the pieces, if they are wanted. */
   path: Path | undefined;
@@ -66,7 +66,7 @@ export class Flight {
 
   constructor(private readonly laneIndex: number) {}
 
-  /** From the start of its step. Returns whether there is anything to fly. */
+  /** From the start of its leg. Returns whether there is anything to fly. */
   begin({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): boolean {
     const { lane, work } = this;
     const { angle, velocity, sin, cos } = bodies;

@@ -1,5 +1,5 @@
 // A flight's dense output: each piece's start and the series of its speeds. Reading it gives the bits that a flight
-// which ended at that moment would, so whoever only watches can find an instant in it without cutting the step.
+// which ended at that moment would, so whoever only watches can find an instant in it without cutting the leg.
 import { PORT } from '../../../parts/coordinates/coordinate.js';
 import type { Lane } from '../../../series/lane.js';
 import { RECIPROCALS, signChanges } from '../../../series/polynomial.js';
@@ -10,7 +10,7 @@ import { firstPortOf } from '../structure.js';
 const [START, TERMS, FIRST_COORDINATE] = [0, 1, 2];
 
 export class Path {
-  /** These are used again from step to step, so only their beginnings count. */
+  /** These are used again from leg to leg, so only their beginnings count. */
   private readonly numbers = [NaN];
   private readonly pieceStarts = [0];
   private pieceCount = 0;

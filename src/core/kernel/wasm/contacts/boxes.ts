@@ -1,14 +1,14 @@
-// The boxes that two bodies sweep in their steps, along the broad phase's axis and across it.
+// The boxes that two bodies sweep in their legs, along the broad phase's axis and across it.
 'use lanes';
 import { HELD_CM } from '../../../collision/tolerances.js';
 import { cos, endCos, endSin, extent, length, pivotX, pivotY, sin } from '../columns.js';
 import { crossHigh, crossLow, Doubles, high, low } from '../columns.js';
-import { secondsOfSteps, topAccelerations } from '../flight/pair-steps.js';
+import { secondsOfLegs, topAccelerations } from '../flight/pair-legs.js';
 import { both, setBoth } from '../pair.js';
 
 export function boundLonePendulums(a: i32, b: i32, isAlongX: bool): void {
   const lengths = both(length, a, b);
-  const seconds = secondsOfSteps(a, b);
+  const seconds = secondsOfLegs(a, b);
   const sines = both(sin, a, b);
   const cosines = both(cos, a, b);
   const halfRunX = seconds > 0 ? 0.5 * lengths * (both(endSin, a, b) - sines) : 0;

@@ -2,7 +2,7 @@
 import { HELD_CM } from '../../../collision/tolerances.js';
 import { crossHigh, crossLow, header, high, isSimpleDisc, isWide, listed, lone, low } from '../columns.js';
 import { inverseInertia, NEXT, order, place, rank, SPARE, wide } from '../columns.js';
-import { partnerIn } from '../flight/steps.js';
+import { partnerIn } from '../flight/legs.js';
 import { BOX_TEST_COST, foundPair, ROW_COST } from '../host.js';
 import { pairOf } from '../pair.js';
 import { results } from '../results.js';
@@ -158,7 +158,7 @@ export function findNeighbours(slot: i32): i32 {
   return takeWork();
 }
 
-/** Follows the new steps of two lone pendulums, and hands over the pairs that they are in. */
+/** Follows the new legs of two lone pendulums, and hands over the pairs that they are in. */
 export function followLonePair(a: i32, b: i32): i32 {
   const formerLow = low[b];
   boundLonePair(a, b);

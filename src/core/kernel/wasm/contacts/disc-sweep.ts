@@ -1,17 +1,17 @@
-// A short cut for two lone discs that plainly miss or plainly hit. The gap and its slope at both ends of their steps are
-// known without flying. The cubic through them is within about 1e-6 cm of the gap, so one or two of Newton's steps from
+// A short cut for two lone discs that plainly miss or plainly hit. The gap and its slope at both ends of their legs are
+// known without flying. The cubic through them is within about 1e-6 cm of the gap, so one or two of Newton's rounds from
 // its root find the contact. Conservative bounds, forward from the start and back from the answer, prove that nothing
 // came sooner; where they do not meet, the pair is left to the general search.
 import { gapPrecisionOf, roundedSizeOf, safeSeconds } from '../../../collision/geometry/gap-bounds.js';
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../../../collision/tolerances.js';
 import { angle, endSeconds, extent, length, skin, startSeconds } from '../columns.js';
-import { tightTopAccelerations, topVelocities } from '../flight/pair-steps.js';
+import { tightTopAccelerations, topVelocities } from '../flight/pair-legs.js';
 import { firstOf, secondOf } from '../pair.js';
 import { results } from '../results.js';
 import { takeWork } from '../work.js';
 import { discs, measureDiscs } from './discs.js';
 
-const MOST_NEWTON_STEPS = 4;
+const MOST_NEWTON_ROUNDS = 4;
 
 export function sweepDiscs(a: i32, b: i32): i32 {
   results.contactSeconds = discContactSeconds(a, b);
@@ -49,7 +49,7 @@ export function discContactSeconds(a: i32, b: i32): f64 {
   return isProved ? contactSeconds : NaN;
 }
 
-/** Newton's method, until what its last step can have left is below the gap's precision; or NaN. */
+/** Newton's method, until what its last move can have left is below the gap's precision; or NaN. */
 function polished(a: i32, b: i32, guessSeconds: f64, bound: f64): f64 {
   const velocities = topVelocities(a, b);
   const speedBound = firstOf(velocities) * length[a] + secondOf(velocities) * length[b];
@@ -59,16 +59,16 @@ function polished(a: i32, b: i32, guessSeconds: f64, bound: f64): f64 {
     roundedSizeOf(length[a], extent[a], angle[a]) + roundedSizeOf(length[b], extent[b], angle[b]),
   );
   let atSeconds = guessSeconds;
-  for (let left = MOST_NEWTON_STEPS; left > 0 && isInBothSteps(a, b, atSeconds); left--) {
+  for (let left = MOST_NEWTON_ROUNDS; left > 0 && isInBothLegs(a, b, atSeconds); left--) {
     measureDiscs(a, b, atSeconds);
-    const stepSeconds = -discs.gap / discs.partingSpeed;
-    atSeconds += stepSeconds;
-    if (curvature * stepSeconds * stepSeconds <= precisionCm) return isInBothSteps(a, b, atSeconds) ? atSeconds : NaN;
+    const moveSeconds = -discs.gap / discs.partingSpeed;
+    atSeconds += moveSeconds;
+    if (curvature * moveSeconds * moveSeconds <= precisionCm) return isInBothLegs(a, b, atSeconds) ? atSeconds : NaN;
   }
   return NaN;
 }
 
-function isInBothSteps(a: i32, b: i32, at: f64): bool {
+function isInBothLegs(a: i32, b: i32, at: f64): bool {
   return at > startSeconds[a] && at > startSeconds[b] && at <= endSeconds[a] && at <= endSeconds[b];
 }
 

@@ -1,7 +1,7 @@
 import { GAP_PRECISION_CM } from '../../../collision/tolerances.js';
 import { length, pivotX, pivotY, skin } from '../columns.js';
 import { motion } from '../flight/motion.js';
-import { lookAt } from '../flight/pair-steps.js';
+import { lookAt } from '../flight/pair-legs.js';
 import { GAP_COST } from '../host.js';
 import { firstOf, secondOf } from '../pair.js';
 import { countWork } from '../work.js';

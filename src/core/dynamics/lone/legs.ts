@@ -1,4 +1,4 @@
-// The steps of lone pendulums, each a flight under constant drive. The arithmetic is in kernel/assembly/flight.
+// The legs of lone pendulums, each a flight under constant drive. The arithmetic is in kernel/assembly/flight.
 import { MOTION, motions, RESULT, results, SPARE } from '../../kernel/kernel.js';
 import { spend } from '../../basics/work.js';
 import type { Columns } from '../bodies/columns.js';
@@ -21,23 +21,23 @@ export function motionAt(bodies: Columns, slot: number, atSeconds: number, out: 
   return readLane(0, out);
 }
 
-export function planStep(bodies: Columns, slot: number, drive: number, endSeconds: number): void {
+export function planLeg(bodies: Columns, slot: number, drive: number, endSeconds: number): void {
   results[RESULT.runawaySlot] = SPARE;
-  spend(bodies.kernel.planStep(slot, drive, endSeconds));
+  spend(bodies.kernel.planLeg(slot, drive, endSeconds));
   requireNoRunaway(bodies);
 }
 
 /** With no contact force, to the end of the tick. Two take the time of one. */
-export function planFreeSteps(bodies: Columns, a: number, b = SPARE): void {
+export function planFreeLegs(bodies: Columns, a: number, b = SPARE): void {
   results[RESULT.runawaySlot] = SPARE;
-  spend(bodies.kernel.planFreeSteps(a, b));
+  spend(bodies.kernel.planFreeLegs(a, b));
   requireNoRunaway(bodies);
 }
 
-/** Makes a free step over the whole tick of each of the first `count` in `loneList`, once its flight is filled in. */
-export function completeFreeSteps(bodies: Columns, count: number): void {
+/** Makes a free leg over the whole tick of each of the first `count` in `loneList`, once its flight is filled in. */
+export function completeFreeLegs(bodies: Columns, count: number): void {
   results[RESULT.runawaySlot] = SPARE;
-  bodies.kernel.completeLoneSteps(count);
+  bodies.kernel.completeLoneLegs(count);
   requireNoRunaway(bodies);
 }
 
@@ -46,31 +46,31 @@ function requireNoRunaway(bodies: Columns): void {
   if (slot !== SPARE) throw new Runaway(`pendulum ${bodies.rank[slot]}`);
 }
 
-/** Books a body's flight from the start of its step to that moment. */
+/** Books a body's flight from the start of its leg to that moment. */
 export function bookFlight(bodies: Columns, ledger: Ledger, slot: number, atSeconds: number): void {
   lend(ledger);
   spend(bodies.kernel.bookFlight(slot, atSeconds));
   takeBack(ledger);
 }
 
-/** Ends the step at `atSeconds`, and leaves the body on a step of no length there. */
-export function cutStep(bodies: Columns, ledger: Ledger, slot: number, atSeconds: number): void {
+/** Ends the leg at `atSeconds`, and leaves the body on a leg of no length there. */
+export function cutLeg(bodies: Columns, ledger: Ledger, slot: number, atSeconds: number): void {
   lend(ledger);
-  spend(bodies.kernel.cutStep(slot, atSeconds));
+  spend(bodies.kernel.cutLeg(slot, atSeconds));
   takeBack(ledger);
 }
 
 /** The same, where the motion at that moment is at hand. */
-export function cutStepAt(bodies: Columns, ledger: Ledger, slot: number, atSeconds: number, reached: Motion): void {
+export function cutLegAt(bodies: Columns, ledger: Ledger, slot: number, atSeconds: number, reached: Motion): void {
   lend(ledger);
-  bodies.kernel.cutStepAt(slot, atSeconds, reached.angle, reached.velocity, reached.sin, reached.cos, reached.squares);
+  bodies.kernel.cutLegAt(slot, atSeconds, reached.angle, reached.velocity, reached.sin, reached.cos, reached.squares);
   takeBack(ledger);
 }
 
 /** Takes the first `count` in `loneList` to the end of the tick, which then counts as the start of the next. */
-export function finishLoneSteps(bodies: Columns, ledger: Ledger, count: number): void {
+export function finishLoneLegs(bodies: Columns, ledger: Ledger, count: number): void {
   lend(ledger);
-  spend(bodies.kernel.finishLoneSteps(count));
+  spend(bodies.kernel.finishLoneLegs(count));
   takeBack(ledger);
 }
 

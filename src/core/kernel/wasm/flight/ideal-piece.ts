@@ -1,4 +1,4 @@
-// The Taylor step of order 12 for a pendulum with no damping and no drive, in two thirds of the arithmetic.
+// The Taylor piece of order 12 for a pendulum with no damping and no drive, in two thirds of the arithmetic.
 //
 // With u = t/h and k = stiffness·h², write w = dθ/du = Σ wₙuⁿ and k·cos θ = Σ qₙuⁿ. Then w″ = −k·cos θ·w, and since
 // energy is kept, k·cos θ − w²/2 is constant. So no sine is needed beyond the first:
@@ -6,7 +6,7 @@
 'use lanes';
 import { motion } from './motion.js';
 
-export function idealStep(stiffness: number, h: number, isFlying: boolean): void {
+export function idealPiece(stiffness: number, h: number, isFlying: boolean): void {
   const k = stiffness * h * h;
   const q0 = k * motion.cos;
   const w0 = motion.velocity * h;

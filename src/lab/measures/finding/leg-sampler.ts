@@ -1,4 +1,4 @@
-// Samples each step of an assembly as it ends, and once between each of its reversals and the next.
+// Samples each leg of an assembly as it ends, and once between each of its reversals and the next.
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import type { Assembly } from '../../../core/dynamics/mechanism.js';
 import { Motion } from '../../../core/basics/physics/motion.js';
@@ -10,9 +10,9 @@ import type { SampleReader } from './sample-reader.js';
 /** Times this close are one instant, counted from different ticks. */
 const SAME_INSTANT_SECONDS = 1e-9;
 
-export class StepSampler {
+export class LegSampler {
   private readonly motion = new Motion();
-  /** Of the step in hand. */
+  /** Of the leg in hand. */
   private tickTime = NaN;
 
   constructor(
@@ -20,7 +20,7 @@ export class StepSampler {
     private readonly reader: SampleReader,
   ) {}
 
-  /** From the latest sample, until that moment of the present step. */
+  /** From the latest sample, until that moment of the present leg. */
   sample(assembly: Assembly, untilSeconds: number): void {
     const { bodies, reader } = this;
     const { slots } = assembly;
@@ -45,7 +45,7 @@ export class StepSampler {
     }
   }
 
-  /** Between two samples of the step in hand. */
+  /** Between two samples of the leg in hand. */
   pathBetween(slot: number, before: MotionSample, after: MotionSample, impactTime: number): Path {
     if (impactTime <= after.time) return { before, end: before, hasImpact: true, at: () => before };
     const at = (time: number): MotionSample => {

@@ -1,6 +1,6 @@
-// One step of θ″ = −stiffness·sin θ − damping·θ′ + drive, by its Taylor series of order 12.
+// One piece of θ″ = −stiffness·sin θ − damping·θ′ + drive, by its Taylor series of order 12.
 //
-// Over a step of length h, with u = t/h, write dθ/du = Σ dₙuⁿ⁻¹, sin θ = Σ sₙuⁿ and cos θ = Σ cₙuⁿ. Since
+// Over a piece of length h, with u = t/h, write dθ/du = Σ dₙuⁿ⁻¹, sin θ = Σ sₙuⁿ and cos θ = Σ cₙuⁿ. Since
 // (sin θ)′ = θ′·cos θ and (cos θ)′ = −θ′·sin θ, each coefficient follows from those before it:
 //   n·sₙ = Σⱼ dⱼ·cₙ₋ⱼ      n·cₙ = −Σⱼ dⱼ·sₙ₋ⱼ      (n + 1)·dₙ₊₂ = −stiffness·h²·sₙ − damping·h·dₙ₊₁
 // Each sum takes its newest terms last, so that the processor can work on several orders at once.
@@ -12,7 +12,7 @@ const NODES: f64[] = [0.06943184420297371, 0.33000947820757187, 0.66999052179242
 const WEIGHTS: f64[] = [0.17392742256872692, 0.32607257743127305, 0.32607257743127305, 0.17392742256872692];
 
 /** @noinline */
-export function dampedStep(stiffness: number, damping: number, drive: number, h: number, isFlying: boolean): void {
+export function dampedPiece(stiffness: number, damping: number, drive: number, h: number, isFlying: boolean): void {
   const k = stiffness * h * h;
   const b = damping * h;
   const s0 = motion.sin;

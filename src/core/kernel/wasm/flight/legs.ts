@@ -1,4 +1,4 @@
-// Plans, cuts and ends the steps of lone pendulums. Released hashes pin every operation and its order.
+// Plans, cuts and ends the legs of lone pendulums. Released hashes pin every operation and its order.
 import { angle, cos, damping, drive, freeDrive, pivotInertia, sin, velocity } from '../columns.js';
 import { endAngle, endSeconds, startSeconds } from '../columns.js';
 import { Integers, listed, lone, NEXT, SPARE } from '../columns.js';
@@ -8,7 +8,7 @@ import { results } from '../results.js';
 import { takeWork } from '../work.js';
 import { fly } from './flight.js';
 import { motion } from './motion.js';
-import { beginTick, completeSteps, finishIdealSteps, flySteps, lookAt } from './pair-steps.js';
+import { beginTick, completeLegs, finishIdealLegs, flyLegs, lookAt } from './pair-legs.js';
 
 /** The slot that shares the lanes with the one at that even place of a list. */
 export function partnerIn(slots: Integers, index: i32, count: i32): i32 {
@@ -26,21 +26,21 @@ export function lookAtPair(a: i32, b: i32, atSeconds: f64): i32 {
   return takeWork();
 }
 
-export function planStep(slot: i32, drive: f64, untilSeconds: f64): i32 {
-  flySteps(slot, SPARE, pairOf(drive, 0), untilSeconds);
-  completeSteps(slot, SPARE, pairOf(drive, 0), untilSeconds);
+export function planLeg(slot: i32, drive: f64, untilSeconds: f64): i32 {
+  flyLegs(slot, SPARE, pairOf(drive, 0), untilSeconds);
+  completeLegs(slot, SPARE, pairOf(drive, 0), untilSeconds);
   noteRunaway(slot);
   return takeWork();
 }
 
 /** With no contact force, to the end of the tick. */
-export function planFreeSteps(a: i32, b: i32): i32 {
+export function planFreeLegs(a: i32, b: i32): i32 {
   flyFree(a, b);
-  completeFreeSteps(a, b);
+  completeFreeLegs(a, b);
   return takeWork();
 }
 
-/** The first half of that for the first `count` of `lone`. `completeLoneSteps` must follow. */
+/** The first half of that for the first `count` of `lone`. `completeLoneLegs` must follow. */
 export function flyLoneToTickEnd(count: i32): i32 {
   return flyToTickEnd(lone, count);
 }
@@ -53,27 +53,27 @@ function flyToTickEnd(slots: Integers, count: i32): i32 {
   for (let index = 0; index < count; index += 2) {
     const a = slots[index];
     const b = partnerIn(slots, index, count);
-    if (b === a + 1) flySteps(a, NEXT, both(freeDrive, a, NEXT), TICK_SECONDS);
+    if (b === a + 1) flyLegs(a, NEXT, both(freeDrive, a, NEXT), TICK_SECONDS);
     else flyFree(a, b);
   }
   return takeWork();
 }
 
 /** In a loop of their own, the processor works on several sines at once. */
-export function completeLoneSteps(count: i32): void {
+export function completeLoneLegs(count: i32): void {
   for (let index = 0; index < count; index += 2) {
     const a = lone[index];
     const b = partnerIn(lone, index, count);
-    if (b !== a + 1 || !completeSteps(a, NEXT, both(freeDrive, a, NEXT), TICK_SECONDS)) completeFreeSteps(a, b);
+    if (b !== a + 1 || !completeLegs(a, NEXT, both(freeDrive, a, NEXT), TICK_SECONDS)) completeFreeLegs(a, b);
   }
 }
 
 function flyFree(a: i32, b: i32): void {
-  flySteps(a, b, both(freeDrive, a, b), TICK_SECONDS);
+  flyLegs(a, b, both(freeDrive, a, b), TICK_SECONDS);
 }
 
-function completeFreeSteps(a: i32, b: i32): void {
-  if (completeSteps(a, b, both(freeDrive, a, b), TICK_SECONDS)) return;
+function completeFreeLegs(a: i32, b: i32): void {
+  if (completeLegs(a, b, both(freeDrive, a, b), TICK_SECONDS)) return;
   noteRunaway(a);
   noteRunaway(b);
 }
@@ -82,7 +82,7 @@ function noteRunaway(slot: i32): void {
   if (isNaN(endAngle[slot]) && results.runawaySlot < 0) results.runawaySlot = slot;
 }
 
-/** Books the flight from the start of its step to that moment, and leaves its motion there in the first lane. */
+/** Books the flight from the start of its leg to that moment, and leaves its motion there in the first lane. */
 export function bookFlight(slot: i32, atSeconds: f64): i32 {
   lookAt(slot, SPARE, atSeconds);
   book(slot, firstOf(motion.angle), firstOf(motion.squares));
@@ -96,34 +96,26 @@ function book(slot: i32, reachedAngle: f64, squares: f64): void {
   results.dampingLoss += pivotInertia[slot] * damping[slot] * squares;
 }
 
-/** Ends the step at that moment, and leaves the body on a step of no length there. */
-export function cutStep(slot: i32, atSeconds: f64): i32 {
-  cutSteps(slot, SPARE, atSeconds);
+/** Ends the leg at that moment, and leaves the body on a leg of no length there. */
+export function cutLeg(slot: i32, atSeconds: f64): i32 {
+  cutLegs(slot, SPARE, atSeconds);
   return takeWork();
 }
 
-function cutSteps(a: i32, b: i32, atSeconds: f64): void {
+function cutLegs(a: i32, b: i32, atSeconds: f64): void {
   lookAt(a, b, atSeconds);
   const angles = motion.angle;
   const velocities = motion.velocity;
   const sines = motion.sin;
   const cosines = motion.cos;
   const squares = motion.squares;
-  cutStepAt(a, atSeconds, firstOf(angles), firstOf(velocities), firstOf(sines), firstOf(cosines), firstOf(squares));
+  cutLegAt(a, atSeconds, firstOf(angles), firstOf(velocities), firstOf(sines), firstOf(cosines), firstOf(squares));
   if (b === SPARE) return;
-  cutStepAt(
-    b,
-    atSeconds,
-    secondOf(angles),
-    secondOf(velocities),
-    secondOf(sines),
-    secondOf(cosines),
-    secondOf(squares),
-  );
+  cutLegAt(b, atSeconds, secondOf(angles), secondOf(velocities), secondOf(sines), secondOf(cosines), secondOf(squares));
 }
 
 /** The same, where the motion at that moment is at hand. */
-export function cutStepAt(
+export function cutLegAt(
   slot: i32,
   atSeconds: f64,
   toAngle: f64,
@@ -143,12 +135,12 @@ export function cutStepAt(
 }
 
 /** Takes the first `count` of `lone` to the end of the tick, which then counts as the start of the next. */
-export function finishLoneSteps(count: i32): i32 {
+export function finishLoneLegs(count: i32): i32 {
   for (let index = 0; index < count; index += 2) {
     const a = lone[index];
     const b = partnerIn(lone, index, count);
-    if (b === a + 1 && finishIdealSteps(a, NEXT)) continue;
-    cutSteps(a, b, TICK_SECONDS);
+    if (b === a + 1 && finishIdealLegs(a, NEXT)) continue;
+    cutLegs(a, b, TICK_SECONDS);
     beginTick(a, b);
   }
   return takeWork();

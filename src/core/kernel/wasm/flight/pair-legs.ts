@@ -1,4 +1,4 @@
-// The steps of two lone pendulums or obstacles, each a flight under constant drive.
+// The legs of two lone pendulums or obstacles, each a flight under constant drive.
 'use lanes';
 import { topAccelerationOf, topVelocityOf } from '../../../dynamics/lone/bounds.js';
 import { sinCos } from '../../../basics/physics/trig.js';
@@ -53,8 +53,8 @@ function takeEnds(a: i32, b: i32, isAtEnd: boolean): void {
   motion.squares = isAtEnd ? both(endSquares, a, b) : motion.squares;
 }
 
-/** Fills in the angles, velocities and squares at the end of steps under these drives. `completeSteps` must follow. */
-export function flySteps(a: i32, b: i32, drives: number, untilSeconds: f64): void {
+/** Fills in the angles, velocities and squares at the end of legs under these drives. `completeLegs` must follow. */
+export function flyLegs(a: i32, b: i32, drives: number, untilSeconds: f64): void {
   takeStarts(a, b);
   const seconds = pairOf(untilSeconds, untilSeconds) - both(startSeconds, a, b);
   flyToAngle(both(stiffness, a, b), both(damping, a, b), drives, seconds);
@@ -64,7 +64,7 @@ export function flySteps(a: i32, b: i32, drives: number, untilSeconds: f64): voi
 }
 
 /** Returns false if either has run away. */
-export function completeSteps(a: i32, b: i32, drives: number, untilSeconds: f64): bool {
+export function completeLegs(a: i32, b: i32, drives: number, untilSeconds: f64): bool {
   motion.angle = both(endAngle, a, b);
   sinCos(motion);
   setBoth(endSin, a, b, motion.sin);
@@ -77,7 +77,7 @@ export function completeSteps(a: i32, b: i32, drives: number, untilSeconds: f64)
 }
 
 /** Ends the tick for two that flew to its end with nothing to book. Returns false, with nothing changed, for any others. */
-export function finishIdealSteps(a: i32, b: i32): bool {
+export function finishIdealLegs(a: i32, b: i32): bool {
   const end = pairOf(TICK_SECONDS as f64, TICK_SECONDS as f64);
   const hasNothingToBook = both(drive, a, b) === 0 && both(freeDrive, a, b) === 0 && both(damping, a, b) === 0;
   if (hasNothingToBook && both(startSeconds, a, b) < end && both(endSeconds, a, b) === end) {
@@ -97,12 +97,12 @@ export function beginTick(a: i32, b: i32): void {
   setBoth(interruptions, a, b, 0);
 }
 
-export function secondsOfSteps(a: i32, b: i32): number {
+export function secondsOfLegs(a: i32, b: i32): number {
   return both(endSeconds, a, b) - both(startSeconds, a, b);
 }
 
 export function topVelocities(a: i32, b: i32): number {
-  return topVelocityOf(both(velocity, a, b), both(stiffness, a, b), both(drive, a, b), secondsOfSteps(a, b));
+  return topVelocityOf(both(velocity, a, b), both(stiffness, a, b), both(drive, a, b), secondsOfLegs(a, b));
 }
 
 export function topAccelerations(a: i32, b: i32): number {
@@ -112,6 +112,6 @@ export function topAccelerations(a: i32, b: i32): number {
 /** The same, allowing for how little of gravity acts along a swing near the vertical. */
 export function tightTopAccelerations(a: i32, b: i32): number {
   const topVelocity = topVelocities(a, b);
-  const topSin = Math.abs(both(sin, a, b)) + topVelocity * secondsOfSteps(a, b);
+  const topSin = Math.abs(both(sin, a, b)) + topVelocity * secondsOfLegs(a, b);
   return topAccelerationOf(topVelocity, both(stiffness, a, b) * topSin, both(damping, a, b), both(drive, a, b));
 }

@@ -1,4 +1,4 @@
-// The step that a mechanism is on. Its two ends are in the bodies' columns. Most steps are never looked into, so the
+// The leg that a mechanism is on. Its two ends are in the bodies' columns. Most legs are never looked into, so the
 // path between them is kept only while it is watched or was looked into lately. Else it is flown again when asked for.
 import { TICK_SECONDS } from '../../../basics/time.js';
 import type { Bodies } from '../../bodies/bodies.js';
@@ -17,7 +17,7 @@ import { Path } from './path.js';
 /** The lane of a mechanism that is flown by itself. It keeps the state that the latest such flight ended in. */
 export const [soloFlight] = flights;
 
-export class Step implements Flier {
+export class Leg implements Flier {
   /** By coordinate; nothing in a free flight. */
   restingForces: readonly number[] | undefined;
   /** It is held where it is, whatever the forces. */
@@ -25,10 +25,10 @@ export class Step implements Flier {
   readonly slots: readonly number[];
   private readonly lead: number;
   private path: Path | undefined;
-  /** The last step was looked into, so this one probably will be. */
+  /** The last leg was looked into, so this one probably will be. */
   private keepsPath = false;
   private hasForce = false;
-  /** That of the whole step, by the program's terms, where it is not 0 by construction. */
+  /** That of the whole leg, by the program's terms, where it is not 0 by construction. */
   private readonly work: number[] = [];
   private builtProgram: FlightProgram | undefined;
 
@@ -59,12 +59,12 @@ export class Step implements Flier {
     return this.bodies.endSeconds[this.lead];
   }
 
-  /** The doubles that carry a free step of a whole tick. */
+  /** The doubles that carry a free leg of a whole tick. */
   get packedSize(): number {
     return 4 * this.slots.length + this.packedWorkCount;
   }
 
-  /** On a step of no length, after the structure's forces have changed. */
+  /** On a leg of no length, after the structure's forces have changed. */
   heedForces(): void {
     this.hasForce = this.structure.coordinates.some(({ input }) => input !== 0);
   }
@@ -81,7 +81,7 @@ export class Step implements Flier {
     const isLikelyRead = this.keepsPath && !restingForces;
     if (isLikelyRead) this.keepsPath = false;
     flight.endSeconds = flight.untilSeconds = endSeconds;
-    flight.path = isLikelyRead || this.bodies.onStepEnd ? (this.path ??= new Path()) : undefined;
+    flight.path = isLikelyRead || this.bodies.onLegEnd ? (this.path ??= new Path()) : undefined;
   }
 
   finishPlan(flight: Flight): void {
@@ -176,7 +176,7 @@ export class Step implements Flier {
     return this.standsAtStart(Infinity) ? [] : this.wholePath().reversalSeconds(index, this.endSeconds);
   }
 
-  /** If that moment is within the step, the solo flight ends there. */
+  /** If that moment is within the leg, the solo flight ends there. */
   book(atSeconds: number, ledger: Ledger): void {
     if (this.standsAtStart(atSeconds)) return;
     if (atSeconds < this.endSeconds) {
