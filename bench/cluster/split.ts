@@ -1,7 +1,7 @@
 // Where a tick of the row of 10,000 goes. The work of the master and of the instances is timed in one process, where
 // the same windows pass without a wire; what their processes use beyond that on the cluster is the wire's.
 import pidusage from 'pidusage';
-import { Shard } from '../../dist/cluster/daemons/instance/core/shard.js';
+import { Portion } from '../../dist/cluster/daemons/instance/core/portion.js';
 import { median, millisecondsOf, repeated, rounded } from '../figures.js';
 import { create } from '../rows/master.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';
@@ -13,7 +13,7 @@ const pendulums = SCENES.row(10_000);
 
 async function inOneProcess() {
   let instanceMs = 0;
-  const { commit, fly } = Shard.prototype;
+  const { commit, fly } = Portion.prototype;
   const timed = (method) =>
     function (argument) {
       const startMs = performance.now();
@@ -21,7 +21,7 @@ async function inOneProcess() {
       instanceMs += performance.now() - startMs;
       return result;
     };
-  Object.assign(Shard.prototype, { commit: timed(commit), fly: timed(fly) });
+  Object.assign(Portion.prototype, { commit: timed(commit), fly: timed(fly) });
   const world = await create(pendulums);
   const rounds = await repeated(ROUNDS, async () => {
     instanceMs = 0;
@@ -29,7 +29,7 @@ async function inOneProcess() {
     return { masterWork: totalMs - instanceMs, instanceWork: instanceMs };
   });
   await world.close();
-  Object.assign(Shard.prototype, { commit, fly });
+  Object.assign(Portion.prototype, { commit, fly });
   return rounds;
 }
 

@@ -22,7 +22,7 @@ async function rig(scenario, options = {}) {
     ...cluster,
     errors,
     stats: () => cluster.call('GetLoopStats'),
-    move: (lane) => master.parts.registry.move(master.parts.registry.get('default'), lane),
+    move: (duty) => master.parts.registry.move(master.parts.registry.get('default'), duty),
     /** A Control stream whose controller, if any, takes `delayMs` for each sample. */
     connect(controller?, delayMs = 0.5) {
       const ending = new AbortController();
@@ -68,7 +68,7 @@ describe('the loop in lockstep', () => {
     const controller = statefulController();
     onMqtt('pendulum/sample', (text) => say('pendulum/command', JSON.stringify(controller(JSON.parse(text)))));
     await call('Start');
-    for (const lane of ['heavy', 'light', 'heavy']) await clock.pass(205).then(() => move(lane));
+    for (const duty of ['heavy', 'light', 'heavy']) await clock.pass(205).then(() => move(duty));
     await clock.pass(200);
     expect((await state()).time, 'it keeps to the clock').to.be.within(0.75, 0.85);
     await clock.pass(400);

@@ -27,8 +27,8 @@ export class FaultyLink {
     private readonly masterProcess,
     private readonly presentInstance,
   ) {
-    this.outward = routeNamed(`lockstep to ${address}`);
-    this.homeward = routeNamed(`lockstep from ${address}`);
+    this.outward = routeNamed(`flight orders to ${address}`);
+    this.homeward = routeNamed(`flights from ${address}`);
   }
 
   open(listener) {

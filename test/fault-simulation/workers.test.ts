@@ -30,8 +30,8 @@ describe("a master's workers", () => {
   const begin = (method, request = {}, signal?, caller?) =>
     cluster.master.coordinator.call(method, request, signal, caller);
   const entryOf = (name = 'default') => cluster.master.coordinator.parts.registry.get(name);
-  const laneOf = (name?) => entryOf(name).worker?.lane;
-  const move = (lane) => cluster.master.coordinator.parts.registry.move(entryOf(), lane);
+  const dutyOf = (name?) => entryOf(name).worker?.duty;
+  const move = (duty) => cluster.master.coordinator.parts.registry.move(entryOf(), duty);
   const workerOf = (name) =>
     cluster.master.workers.find(({ isAlive, worker }) => isAlive && worker.simulations.find(name));
   const published = (wanted) =>
@@ -42,11 +42,11 @@ describe("a master's workers", () => {
     await call('CreateSimulation', { simulation: 'loaded', durable: false });
     const { state } = await call('LoadScenario', { simulation: 'loaded', scenario: LARGE });
     expect(state).to.include({ pendulumCount: 6_000, isDurable: false, timeline: 1 });
-    expect(['default', 'made', 'loaded'].map(laneOf)).to.deep.equal(['light', 'heavy', 'heavy']);
+    expect(['default', 'made', 'loaded'].map(dutyOf)).to.deep.equal(['light', 'heavy', 'heavy']);
     expect(entryOf('made').worker).to.not.equal(entryOf('loaded').worker);
 
     await call('Clear', { simulation: 'loaded' });
-    await clock.until(() => laneOf('loaded') === 'light', 5_000);
+    await clock.until(() => dutyOf('loaded') === 'light', 5_000);
     await clock.pass(31_000);
     expect(
       cluster.master.workers.filter(({ isAlive }) => isAlive),
@@ -59,9 +59,9 @@ describe("a master's workers", () => {
     const scenario = { ...FAST, pendulums: row(200), events };
     await call('LoadScenario', { scenario });
     const { timeline } = (await call('Start', { manual: true })).state;
-    expect(laneOf()).to.equal('light');
+    expect(dutyOf()).to.equal('light');
     const { state, eventsExecuted } = await call('AdvanceTime', { seconds: 0.12 });
-    expect([laneOf(), eventsExecuted]).to.deep.equal(['heavy', 200]);
+    expect([dutyOf(), eventsExecuted]).to.deep.equal(['heavy', 200]);
     expect(state).to.include({ timeline, stateHash: EngineRun.start(scenario).to(0.12).state().stateHash });
   });
 
@@ -79,7 +79,7 @@ describe("a master's workers", () => {
     const replies = await clock.resultOf(Promise.all(advances));
     await clock.pass(10);
     const whole = EngineRun.start(SMALL).to(7);
-    expect([laneOf(), ...replies.map(({ state }) => state.time)]).to.deep.equal(['heavy', 2, 3, 7]);
+    expect([dutyOf(), ...replies.map(({ state }) => state.time)]).to.deep.equal(['heavy', 2, 3, 7]);
     expect(replies.flatMap(({ collisions }) => collisions)).to.have.length(whole.collisions.length);
     expect(numbers).to.deep.equal(whole.collisions.map(({ number }) => number));
   });
@@ -92,7 +92,7 @@ describe("a master's workers", () => {
     cluster.isDiskFull = true;
     const pieces = cluster.master.coordinator.watch('ExportRun', {}, new AbortController().signal);
     expect((await clock.resultOf(pieces.next())).value.data).to.not.have.length(0);
-    expect(laneOf()).to.equal('light');
+    expect(dutyOf()).to.equal('light');
   });
 
   it('publish an emergency stop, and answer for the others, while its own worker is held up', async () => {
@@ -232,6 +232,6 @@ describe("a master's workers", () => {
       begin('Validate', { scenario: LARGE }, undefined, caller).then(() => order.push(caller));
     await clock.resultOf(Promise.all(['greedy', 'greedy', 'greedy', 'modest'].map(validate)));
     expect(order).to.deep.equal(['greedy', 'modest', 'greedy', 'greedy']);
-    expect(laneOf()).to.equal('light');
+    expect(dutyOf()).to.equal('light');
   });
 });

@@ -1,6 +1,6 @@
 // A shot is one odd input: `fire` resolves with `{ refusal }` if it was refused, and throws if the daemon failed at it.
 import { status } from '@grpc/grpc-js';
-import { clusterService, instanceService, lockstepService, simulationService } from '../../src/cluster/rpc/protos.js';
+import { clusterService, instanceService, flightService, simulationService } from '../../src/cluster/rpc/protos.js';
 import { damaged, noise, requestFor } from './requests.js';
 
 export const REFUSALS = [
@@ -64,7 +64,7 @@ function strayShot(channels, path, bytesOf) {
 }
 
 export function grpcShots(master, instances) {
-  const { path, requestSerialize } = lockstepService.methods.Lockstep;
+  const { path, requestSerialize } = flightService.methods.Lockstep;
   // With a proper hello it would be the instance's new master, whose orders test/limits/instance.test.ts covers.
   const strangersFrame = (random) => {
     const hello = random.pick([undefined, { cluster: 'other', epoch: 2 ** 53 }, { cluster: 'pendulum', epoch: NaN }]);

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { GrpcInstanceLink } from '../../src/cluster/rpc/grpc-instance-link.js';
 import { pingPong } from '../../src/cluster/rpc/handlers.js';
-import { lockstepMethod } from '../../src/cluster/rpc/flight-codec.js';
-import { lockstepService } from '../../src/cluster/rpc/protos.js';
+import { flightMethod } from '../../src/cluster/rpc/flight-codec.js';
+import { flightService } from '../../src/cluster/rpc/protos.js';
 import { freePorts } from '../support/ports.js';
 import { silentLogger, startServer } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';
@@ -20,7 +20,7 @@ const orderOf = (updates) => ({
   isStopped: false,
 });
 
-describe('the lockstep stream', () => {
+describe('the stream of flight orders', () => {
   let port, server, link, events, requests, responses;
 
   function echo(request) {
@@ -32,7 +32,7 @@ describe('the lockstep stream', () => {
   }
 
   async function startInstance() {
-    const service = { name: lockstepService.name, methods: { Lockstep: lockstepMethod } };
+    const service = { name: flightService.name, methods: { Lockstep: flightMethod } };
     server = await startServer([{ service, handlers: { Lockstep: pingPong(silentLogger, () => echo) } }], { port });
   }
 

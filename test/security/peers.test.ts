@@ -5,7 +5,7 @@ import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { bearerMetadata } from '../../src/cluster/rpc/bearer.js';
 import { openChannel } from '../../src/cluster/rpc/channel.js';
 import { checkHealth } from '../../src/cluster/rpc/health-client.js';
-import { lockstepMethod } from '../../src/cluster/rpc/flight-codec.js';
+import { flightMethod } from '../../src/cluster/rpc/flight-codec.js';
 import { RELEASE_HEADER } from '../../src/cluster/rpc/release.js';
 import { RELEASE } from '../../src/cluster/rpc/version.js';
 import { makeCertificates } from '../support/certificates.js';
@@ -72,7 +72,7 @@ describe('a master, its instances and its clients', () => {
     const channel = openChannel(cluster.settings.instances[0].address, cluster);
     const metadata = bearerMetadata(CLUSTER_TOKEN);
     metadata.set(RELEASE_HEADER, '0.0.1');
-    const { path, requestSerialize, responseDeserialize } = lockstepMethod;
+    const { path, requestSerialize, responseDeserialize } = flightMethod;
     const stream = channel.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
     const { details } = await rejectionOf(stream.toArray()).finally(() => channel.close());
     expect(details).to.equal(`it runs release ${RELEASE}, not 0.0.1`);

@@ -1,4 +1,5 @@
-// The messages of proto/pendulum/internal/v1/lockstep.proto, which documents their fields.
+// The messages of proto/pendulum/internal/v1/lockstep.proto, which documents their fields. Its names are frozen, and
+// have nothing to do with a controller in lockstep.
 
 export interface Hello {
   cluster: string;
@@ -34,13 +35,13 @@ export interface Answer {
   refusal: string;
 }
 
-export interface LockstepRequest {
+export interface FlightRequest {
   hello?: Hello;
   orders: Order[];
   forget: string[];
 }
 
-export interface LockstepResponse {
+export interface FlightResponse {
   welcome?: Welcome;
   answers: Answer[];
 }

@@ -119,10 +119,10 @@ export class Coordinator implements MasterApi {
       give: (simulation, message) => this.route('MqttCommand', { simulation, message } as Heading).response(),
     });
     const workers: WorkerPool = new WorkerPool(heavyWorkerCount, clock, counters, (worker) => {
-      const { index, lane } = worker;
+      const { index, duty } = worker;
       const setup = {
         index,
-        isLight: lane === 'light',
+        isLight: duty === 'light',
         counters: counters.buffer,
         checkpointEveryMs,
         view: health.view(),

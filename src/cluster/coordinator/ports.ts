@@ -1,5 +1,5 @@
 // Everything that the coordinator and the instances know of the outside world.
-import type { LockstepRequest, LockstepResponse } from '../common/flight-orders.js';
+import type { FlightRequest, FlightResponse } from '../common/flight-orders.js';
 
 export type Cancel = () => void;
 
@@ -53,7 +53,7 @@ export interface LinkListener {
   onOpen(): void;
   /** The stream has ended, or could not be opened. */
   onClose(reason: string): void;
-  onResponse(response: LockstepResponse): void;
+  onResponse(response: FlightResponse): void;
 }
 
 /** The stream to one instance, which keeps reopening. Its listener is never called from inside one of its methods. */
@@ -62,7 +62,7 @@ export interface InstanceLink {
   /** Called once. */
   open(listener: LinkListener): void;
   /** Dropped while no stream is open. */
-  send(request: LockstepRequest): void;
+  send(request: FlightRequest): void;
   /** Abandons the present stream, with whatever is queued on it, and opens another. */
   reopen(): void;
 }

@@ -106,7 +106,7 @@ export interface WorkerCommands {
   handOver(simulation: string): void;
   /** Ends the simulation and stores no more of it. */
   discard(simulation: string): void;
-  /** With an id, that instance may have lost its shard. */
+  /** With an id, that instance may have lost its portion. */
   updateCluster(view: ClusterView, instanceId?: number): void;
   answer(instanceId: number, answer: Answer): void;
   hearEmergency(simulation: string, briefing: Briefing): void;

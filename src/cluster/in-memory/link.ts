@@ -1,4 +1,4 @@
-import type { LockstepRequest } from '../common/flight-orders.js';
+import type { FlightRequest } from '../common/flight-orders.js';
 import type { InstanceNode } from '../daemons/instance/core/instance-node.js';
 import type { InstanceLink, LinkListener } from '../coordinator/ports.js';
 import type { Deliver } from './broker.js';
@@ -21,7 +21,7 @@ export class InMemoryLink implements InstanceLink {
     this.deliver(() => listener.onOpen());
   }
 
-  send(request: LockstepRequest): void {
+  send(request: FlightRequest): void {
     const { answer } = this;
     this.deliver(() => {
       if (answer === this.answer) this.listener?.onResponse(answer(request));

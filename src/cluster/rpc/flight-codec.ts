@@ -1,8 +1,8 @@
 // Doubles travel as their bytes in memory, which assumes a little-endian machine.
 import type { MethodDefinition } from '@grpc/grpc-js';
 import { bufferOf } from '../../core/basics/containers/bytes.js';
-import type { Answer, Hello, LockstepRequest, LockstepResponse, Order, Welcome } from '../common/flight-orders.js';
-import { lockstepService } from './protos.js';
+import type { Answer, Hello, FlightRequest, FlightResponse, Order, Welcome } from '../common/flight-orders.js';
+import { flightService } from './protos.js';
 
 interface WireRequest {
   hello?: Hello | null;
@@ -15,9 +15,9 @@ interface WireResponse {
   answers: (Omit<Answer, 'flights'> & { flights: Uint8Array })[];
 }
 
-const wire = lockstepService.methods.Lockstep as MethodDefinition<WireRequest, WireResponse>;
+const wire = flightService.methods.Lockstep as MethodDefinition<WireRequest, WireResponse>;
 
-export const lockstepMethod: MethodDefinition<LockstepRequest, LockstepResponse> = {
+export const flightMethod: MethodDefinition<FlightRequest, FlightResponse> = {
   ...wire,
   requestSerialize: (request) =>
     wire.requestSerialize({

@@ -1,10 +1,10 @@
 import { type Client, type ClientDuplexStream, status, type StatusObject } from '@grpc/grpc-js';
 import type { InstanceLink, LinkListener } from '../coordinator/ports.js';
 import type { Credentials } from '../common/access.js';
-import type { LockstepRequest, LockstepResponse } from '../common/flight-orders.js';
+import type { FlightRequest, FlightResponse } from '../common/flight-orders.js';
 import { bearerMetadata } from './bearer.js';
 import { openChannel } from './channel.js';
-import { lockstepMethod } from './flight-codec.js';
+import { flightMethod } from './flight-codec.js';
 import { RELEASE_HEADER } from './release.js';
 import { RELEASE } from './version.js';
 import { tlsProblemIn } from './status.js';
@@ -16,7 +16,7 @@ const DIAL_TIMEOUT_MS = 3000;
 
 interface Connection {
   client: Client;
-  stream: ClientDuplexStream<Buffer, LockstepResponse>;
+  stream: ClientDuplexStream<Buffer, FlightResponse>;
   isOpen: boolean;
 }
 
@@ -42,9 +42,9 @@ export class GrpcInstanceLink implements InstanceLink {
     this.dial(listener, { waitForReady: false });
   }
 
-  send(request: LockstepRequest): void {
+  send(request: FlightRequest): void {
     // Encoded now, since the stream may queue it, and the caller may reuse its arrays meanwhile.
-    if (this.connection?.isOpen) this.connection.stream.write(lockstepMethod.requestSerialize(request));
+    if (this.connection?.isOpen) this.connection.stream.write(flightMethod.requestSerialize(request));
   }
 
   reopen(delayMs = REDIAL_DELAY_MS): void {
@@ -61,7 +61,7 @@ export class GrpcInstanceLink implements InstanceLink {
   }
 
   private dial(listener: LinkListener, options: { waitForReady: boolean }): void {
-    const { path, responseDeserialize } = lockstepMethod;
+    const { path, responseDeserialize } = flightMethod;
     const client = openChannel(this.address, this.credentials);
     const metadata = bearerMetadata(this.credentials.token, options);
     metadata.set(RELEASE_HEADER, RELEASE);
@@ -87,7 +87,7 @@ export class GrpcInstanceLink implements InstanceLink {
       connection.isOpen = true;
       listener.onOpen();
     });
-    stream.on('data', (response: LockstepResponse) => {
+    stream.on('data', (response: FlightResponse) => {
       if (isCurrent()) listener.onResponse(response);
     });
     stream.on('error', onEnd);

@@ -47,6 +47,6 @@ const internalService = (name: string): Service => ({ name, methods: internalDef
 export const simulationService = publicService('pendulum.v1.SimulationService');
 export const clusterService = publicService('pendulum.v1.ClusterService');
 export const instanceService = publicService('pendulum.v1.InstanceService');
-export const lockstepService = internalService('pendulum.internal.v1.LockstepService');
+export const flightService = internalService('pendulum.internal.v1.LockstepService');
 
 export const masterMethods = { ...simulationService.methods, ...clusterService.methods };

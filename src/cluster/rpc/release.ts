@@ -1,4 +1,4 @@
-// The lockstep messages change with the release, so releases are compared in a header, before any message is read.
+// The messages of flight orders change with the release, so releases are compared in a header, before any message is read.
 import type { handleBidiStreamingCall } from '@grpc/grpc-js';
 import { refusal } from '../../core/basics/errors.js';
 import { failureOf } from './status.js';

@@ -4,7 +4,7 @@ import { KEPT } from '../basics/limits.js';
 import { describePair, type Collision } from '../model/reports.js';
 import { secondsOf } from '../basics/time.js';
 import { withinBudget } from '../basics/work.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/units.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/unit-factors.js';
 import type { RunWarning } from './run-warnings.js';
 import type { World } from './world.js';
 

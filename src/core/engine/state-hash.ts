@@ -1,6 +1,6 @@
 const bits = new DataView(new ArrayBuffer(8));
 
-/** 64 bits over a sequence of doubles, in two multiply-and-shift lanes. It detects differences, not forgery. */
+/** 64 bits over a sequence of doubles, in two multiply-and-shift halves. It detects differences, not forgery. */
 export class StateHash {
   private left = 0x243f6a88;
   private right = 0x13198a2e;
@@ -13,10 +13,10 @@ export class StateHash {
   }
 
   toString(): string {
-    return [this.left, this.right].map((lane) => (lane >>> 0).toString(16).padStart(8, '0')).join('');
+    return [this.left, this.right].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
   }
 
-  /** One-to-one in the lanes for any word, so that no difference is ever lost by later, equal words. */
+  /** One-to-one in the halves for any word, so that no difference is ever lost by later, equal words. */
   private mix(word: number): void {
     const left = Math.imul(this.left ^ word, 0x9e3779b1);
     const right = Math.imul(this.right + (left ^ (left >>> 15)), 0x85ebca77);

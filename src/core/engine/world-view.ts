@@ -5,7 +5,7 @@ import { LISTED } from '../basics/limits.js';
 import type { CartState, EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
 import { secondsOf } from '../basics/time.js';
 import { Motion } from '../basics/physics/motion.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/units.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/unit-factors.js';
 import { StateHash } from './state-hash.js';
 import { idOfBody } from './world-parts.js';
 import type { World } from './world.js';

@@ -12,7 +12,7 @@ interface Held {
   state: number[] | undefined;
 }
 
-/** What `ShardMirror` is for lone pendulums. A flight is used for a whole assembly, or not at all. */
+/** What `PortionMirror` is for lone pendulums. A flight is used for a whole assembly, or not at all. */
 export class AssemblyMirror {
   /** By rank. */
   leads: number[] = [];

@@ -1,4 +1,4 @@
-import type { Answer, Hello, LockstepResponse, Order, Welcome } from '../../common/flight-orders.js';
+import type { Answer, Hello, FlightResponse, Order, Welcome } from '../../common/flight-orders.js';
 import type { Clock, InstanceLink, Logger } from '../ports.js';
 import { AdaptiveTimeout } from './adaptive-timeout.js';
 
@@ -103,7 +103,7 @@ export class InstancePeer {
     });
   }
 
-  private receive({ welcome, answers }: LockstepResponse): void {
+  private receive({ welcome, answers }: FlightResponse): void {
     this.timeout.noteAnswerAfter(this.silentBeats);
     this.silentBeats = 0;
     if (welcome) this.welcome(welcome);

@@ -9,7 +9,7 @@ import type { Answer } from '../../common/flight-orders.js';
 import { secondsOf } from '../../../core/basics/time.js';
 import type { Clock } from '../ports.js';
 import type { Instances } from './instances.js';
-import { ShardMirror } from './shard-mirror.js';
+import { PortionMirror } from './portion-mirror.js';
 import { AdaptiveTimeout } from './adaptive-timeout.js';
 import { WindowSizer } from './window-sizer.js';
 
@@ -34,7 +34,7 @@ interface Window {
 
 /** Has the instances fly one simulation's mechanisms ahead, a window of ticks at a time. */
 export class Lookahead implements Flights {
-  private readonly shards: ShardMirror[];
+  private readonly portions: PortionMirror[];
   private readonly sizer = new WindowSizer();
   private readonly timeout = new AdaptiveTimeout(MOST_WAITING_BEATS, 1);
   private window: Window | undefined;
@@ -46,28 +46,28 @@ export class Lookahead implements Flights {
     private readonly pool: Instances,
     private readonly clock: Clock,
   ) {
-    this.shards = pool.peers.map(() => new ShardMirror());
+    this.portions = pool.peers.map(() => new PortionMirror());
   }
 
   /** By instance. */
   pendulumCounts(bodies: Bodies): number[] {
     this.deal(bodies);
-    return this.shards.map(({ pendulumCount }) => pendulumCount);
+    return this.portions.map(({ pendulumCount }) => pendulumCount);
   }
 
   /** The instances that have something to fly, if only a cart. */
   owners(bodies: Bodies): number[] {
     this.deal(bodies);
-    return this.shards.flatMap(({ isEmpty }, instanceId) => (isEmpty ? [] : instanceId));
+    return this.portions.flatMap(({ isEmpty }, instanceId) => (isEmpty ? [] : instanceId));
   }
 
   planTick(bodies: Bodies, tick: number): boolean {
     const window = this.windowFor(bodies, tick);
     if (!window || !this.isAnswered()) return false;
-    for (const shard of this.shards) {
-      if (shard.flights)
+    for (const portion of this.portions) {
+      if (portion.flights)
         window.usedCount +=
-          shard.pendulumCount - shard.fillTick(bodies, shard.flights, window.plannedTicks, window.ticks);
+          portion.pendulumCount - portion.fillTick(bodies, portion.flights, window.plannedTicks, window.ticks);
     }
     completeFreeLegs(bodies, bodies.listLone());
     window.plannedTicks++;
@@ -113,33 +113,33 @@ export class Lookahead implements Flights {
     this.order(world, 0, mark);
   }
 
-  /** Whether every owner holds a shard, if an old one. It needs one to ack. */
+  /** Whether every owner holds a portion, if an old one. It needs one to ack. */
   isLoaded(bodies: Bodies): boolean {
     this.deal(bodies);
-    return this.shards.every(({ isEmpty, isLoaded, generation }) => isEmpty || (isLoaded && generation > 0));
+    return this.portions.every(({ isEmpty, isLoaded, generation }) => isEmpty || (isLoaded && generation > 0));
   }
 
   isAnswered(): boolean {
-    return this.shards.every(({ isEmpty, flights }) => isEmpty || flights !== undefined);
+    return this.portions.every(({ isEmpty, flights }) => isEmpty || flights !== undefined);
   }
 
   /** Returns false if the instance refused, and must be loaded again. */
   accept(instanceId: number, { generation, flights, refusal }: Answer): boolean {
-    const shard = this.shards[instanceId];
+    const portion = this.portions[instanceId];
     const { window } = this;
-    if (generation !== shard.generation || shard.flights) return true;
-    if (refusal !== '' || flights.length !== (window?.ticks ?? 0) * shard.doublesPerTick) return false;
+    if (generation !== portion.generation || portion.flights) return true;
+    if (refusal !== '' || flights.length !== (window?.ticks ?? 0) * portion.doublesPerTick) return false;
     if (!window) return true;
-    shard.flights = flights;
+    portion.flights = flights;
     if (this.isAnswered()) this.timeout.noteAnswerAfter(window.waitingBeats);
     this.answeredAtMs = this.clock.monotonicMs();
     window.answerMs = this.answeredAtMs - window.askedAtMs;
     return true;
   }
 
-  /** The instance may have lost its shard, so the next order to it is a load. */
+  /** The instance may have lost its portion, so the next order to it is a load. */
   distrust(instanceId: number): void {
-    this.shards[instanceId].generation = 0;
+    this.portions[instanceId].generation = 0;
     this.endWindow();
   }
 
@@ -163,46 +163,46 @@ export class Lookahead implements Flights {
     if (!window) return;
     if (window.plannedTicks > 0) this.sizer.learn(window);
     // The instances stand at the window's end, which an unfinished window has not reached.
-    if (window.plannedTicks < window.ticks) for (const shard of this.shards) shard.generation = 0;
+    if (window.plannedTicks < window.ticks) for (const portion of this.portions) portion.generation = 0;
     this.window = undefined;
   }
 
   /** Deals the mechanisms out again, each by its lowest id, if they or the instances have changed. */
   private deal(bodies: Bodies): void {
-    const { dealt, pool, shards } = this;
+    const { dealt, pool, portions } = this;
     const { loneSlots: slots, assemblyLeads: leads } = bodies;
     if (dealt?.slots === slots && dealt.leads === leads && dealt.placement === pool.placement) return;
     this.endWindow();
-    for (const shard of shards) {
-      shard.slots = [];
-      shard.assemblies.leads = [];
+    for (const portion of portions) {
+      portion.slots = [];
+      portion.assemblies.leads = [];
       // Revisions are unique only within one set of bodies.
-      if (dealt?.bodies !== bodies) shard.generation = 0;
+      if (dealt?.bodies !== bodies) portion.generation = 0;
     }
-    for (const slot of slots) shards[pool.ownerOf(bodies.rank[slot])].slots.push(slot);
-    for (const shard of shards) shard.pendulumCount = shard.slots.length;
+    for (const slot of slots) portions[pool.ownerOf(bodies.rank[slot])].slots.push(slot);
+    for (const portion of portions) portion.pendulumCount = portion.slots.length;
     for (const lead of leads) {
-      const shard = shards[pool.ownerOf(bodies.rank[lead])];
-      shard.assemblies.leads.push(lead);
-      shard.pendulumCount += bodies.pendulumCountWith(lead);
+      const portion = portions[pool.ownerOf(bodies.rank[lead])];
+      portion.assemblies.leads.push(lead);
+      portion.pendulumCount += bodies.pendulumCountWith(lead);
     }
     this.dealt = { bodies, slots, leads, placement: pool.placement };
   }
 
   private order({ bodies, now, atSeconds }: World, ticks: number, mark: Mark): void {
-    this.shards.forEach((shard, instanceId) => {
+    this.portions.forEach((portion, instanceId) => {
       const peer = this.pool.peers[instanceId];
-      const rowCount = shard.slots.length;
-      shard.flights = undefined;
-      if (!peer.isReady || (shard.isEmpty && !shard.isLoaded)) {
-        shard.generation = 0;
+      const rowCount = portion.slots.length;
+      portion.flights = undefined;
+      if (!peer.isReady || (portion.isEmpty && !portion.isLoaded)) {
+        portion.generation = 0;
         return;
       }
-      const baseGeneration = shard.generation;
-      const updates = shard.takeUpdates(bodies, atSeconds);
-      const assemblies = shard.assemblies.takeUpdates(bodies, atSeconds, baseGeneration === 0);
-      const generation = (shard.generation = this.pool.nextGeneration());
-      shard.isLoaded = !shard.isEmpty;
+      const baseGeneration = portion.generation;
+      const updates = portion.takeUpdates(bodies, atSeconds);
+      const assemblies = portion.assemblies.takeUpdates(bodies, atSeconds, baseGeneration === 0);
+      const generation = (portion.generation = this.pool.nextGeneration());
+      portion.isLoaded = !portion.isEmpty;
       peer.send({
         simulation: this.simulation,
         generation,

@@ -1,7 +1,7 @@
 // Which simulation should go to which kind of worker. Work that would hold the light worker up is refused there at once;
 // this is the slower part, which goes by what the workers report.
 import type { Entry } from './entry.js';
-import type { Lane } from './worker-handle.js';
+import type { Duty } from './worker-handle.js';
 
 /** Of the wall time: above this a simulation is worth a core, and below the other it hardly troubles anyone. */
 const BUSY_SHARE = 0.3;
@@ -27,22 +27,22 @@ export function burdenOf(entries: readonly Entry[]): number {
 
 /** The move that one worker's simulations call for, if any. */
 export function nextMove(
-  lane: Lane,
+  duty: Duty,
   entries: readonly Entry[],
   { hasVacancy, nowMs }: { hasVacancy: boolean; nowMs: number },
-): { entry: Entry; to: Lane } | undefined {
+): { entry: Entry; to: Duty } | undefined {
   const movable = entries.filter(
     ({ stage, usage, heavyCount }) => stage === 'settled' && usage?.isHolding === false && heavyCount === 0,
   );
   const calmedDown = movable.find(
     (entry) =>
-      lane === 'heavy' && entry.usage?.isLight && shareOf(entry) < BUSY_SHARE && nowMs >= entry.keptAwayUntilMs,
+      duty === 'heavy' && entry.usage?.isLight && shareOf(entry) < BUSY_SHARE && nowMs >= entry.keptAwayUntilMs,
   );
   if (calmedDown) return { entry: calmedDown, to: 'light' };
   if (!hasVacancy || entries.length < 2) return undefined;
   const activeCount = entries.filter(isActive).length;
   const crowded = movable.find(
-    (entry) => (shareOf(entry) > BUSY_SHARE && activeCount > 1) || (lane === 'heavy' && entry.usage?.isPaced),
+    (entry) => (shareOf(entry) > BUSY_SHARE && activeCount > 1) || (duty === 'heavy' && entry.usage?.isPaced),
   );
   return crowded && { entry: crowded, to: 'heavy' };
 }

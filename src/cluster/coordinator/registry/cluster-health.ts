@@ -66,7 +66,7 @@ export class ClusterHealth {
     this.listeners.push(listener);
   }
 
-  /** With an id, that instance may have lost its shards. */
+  /** With an id, that instance may have lost its portions. */
   announce(instanceId?: number): void {
     const view = this.view();
     for (const { commands } of this.watched.workers.all()) commands.updateCluster(view, instanceId);

@@ -3,7 +3,7 @@ import { noLoopCounts } from '../../../core/model/loop.js';
 import type { State } from '../../../core/model/reports.js';
 import type { LoopMemory } from '../loop/loop-memory.js';
 import type { Usage } from '../worker-port.js';
-import type { Lane, WorkerHandle } from './worker-handle.js';
+import type { Duty, WorkerHandle } from './worker-handle.js';
 
 /**
  * creating: its name is set aside for a call that may make it.
@@ -21,7 +21,7 @@ export class Entry {
   /** What a call is told while it is unusable. */
   failure: PendulumError | undefined;
   /** Where it goes when it leaves its worker. */
-  nextLane: Lane = 'heavy';
+  nextDuty: Duty = 'heavy';
   /** Unary calls that a worker has, and how many of them are heavy. */
   sentCount = 0;
   heavyCount = 0;

@@ -11,7 +11,7 @@ import type { Clock, Logger } from '../ports.js';
 import type { Briefing, WorkerReport } from '../worker-port.js';
 import { absenceMsAfter, burdenOf, nextMove } from './balance.js';
 import { Entry } from './entry.js';
-import type { Lane, WorkerHandle } from './worker-handle.js';
+import type { Duty, WorkerHandle } from './worker-handle.js';
 import type { WorkerPool } from './worker-pool.js';
 
 const MOST_CRASHES = 3;
@@ -60,9 +60,9 @@ export class Registry {
     }
   }
 
-  workerFor(lane: Lane): WorkerHandle {
+  workerFor(duty: Duty): WorkerHandle {
     const { workers } = this.options;
-    return lane === 'light' ? workers.light() : workers.heavy((worker) => burdenOf(this.entriesOf(worker)));
+    return duty === 'light' ? workers.light() : workers.heavy((worker) => burdenOf(this.entriesOf(worker)));
   }
 
   /** For a simulation that the store holds as the master starts. */
@@ -89,15 +89,15 @@ export class Registry {
     entry.resumeWaiters();
   }
 
-  move(entry: Entry, to: Lane): void {
-    entry.nextLane = to;
+  move(entry: Entry, to: Duty): void {
+    entry.nextDuty = to;
     entry.setStage('leaving', entry.worker);
     entry.worker?.commands.handOver(entry.name);
   }
 
   /** Call when one of its calls has come back. */
   placeIfDrained(entry: Entry): void {
-    if (entry.stage === 'draining' && entry.sentCount === 0) this.adopt(entry, entry.nextLane, false);
+    if (entry.stage === 'draining' && entry.sentCount === 0) this.adopt(entry, entry.nextDuty, false);
   }
 
   /** Takes it from its worker, and has `erase` remove it from the store. If that fails, it is taken up again. */
@@ -120,10 +120,10 @@ export class Registry {
     if (entry?.worker !== worker || entry.stage === 'deleting') return;
     const { failure } = entry;
     entry.failure = undefined;
-    entry.nextLane = 'heavy';
+    entry.nextDuty = 'heavy';
     entry.summary = { state, atMs: this.options.clock.monotonicMs() };
     entry.setStage('settled', worker);
-    if (worker.lane === 'heavy') entry.keptAwayUntilMs = entry.summary.atMs + absenceMsAfter(++entry.evictionCount);
+    if (worker.duty === 'heavy') entry.keptAwayUntilMs = entry.summary.atMs + absenceMsAfter(++entry.evictionCount);
     entry.resumeWaiters();
     worker.commands.wake(entry.name);
     if (failure) this.options.onUsabilityChange();
@@ -147,7 +147,7 @@ export class Registry {
     if (entry.crashTimesMs.length < MOST_CRASHES) {
       this.options.logger.warn(`is being recovered from the store, since ${reason}`, { simulation: name });
       // The second time, away from the others, so that they are not given up on too.
-      this.adopt(entry, entry.crashTimesMs.length > 1 ? 'heavy' : worker.lane, true);
+      this.adopt(entry, entry.crashTimesMs.length > 1 ? 'heavy' : worker.duty, true);
       return;
     }
     const message = `simulation "${name}" has failed ${MOST_CRASHES} times in a minute (${reason}); ${wayOutFor(name)}, or restart the master to try again`;
@@ -176,7 +176,7 @@ export class Registry {
       const entry = this.find(state.simulation);
       if (entry?.worker === worker) entry.summary = { state, atMs };
     }
-    const move = nextMove(worker.lane, this.entriesOf(worker), {
+    const move = nextMove(worker.duty, this.entriesOf(worker), {
       hasVacancy: this.options.workers.hasVacancy,
       nowMs: atMs,
     });
@@ -203,8 +203,8 @@ export class Registry {
     return entry;
   }
 
-  private adopt(entry: Entry, lane: Lane, isRecovery: boolean): void {
-    const worker = this.workerFor(lane);
+  private adopt(entry: Entry, duty: Duty, isRecovery: boolean): void {
+    const worker = this.workerFor(duty);
     entry.setStage('adopting', worker);
     worker.commands.adopt(entry.name, this.options.briefingOf(entry.name), isRecovery, entry.loop);
     entry.loop = undefined;

@@ -62,7 +62,7 @@ export class Router {
 
   private sendOnceSettled(call: RoutedCall, entry: Entry, newName: string | undefined): void {
     if (entry.stage === 'unusable' && entry.failure) throw entry.failure;
-    if (entry.stage === 'settled' && entry.worker?.lane === 'light' && call.isHeavy && !call.hasAskedToMove) {
+    if (entry.stage === 'settled' && entry.worker?.duty === 'light' && call.isHeavy && !call.hasAskedToMove) {
       call.hasAskedToMove = true;
       this.registry.move(entry, 'heavy');
     }

@@ -6,7 +6,7 @@ import type { RoutedCall } from './routed-call.js';
  * The light worker has every simulation that never holds it up. A heavy one has few, if possible one. The checker has
  * none: it validates the large scenarios that belong to no simulation.
  */
-export type Lane = 'light' | 'heavy' | 'checker';
+export type Duty = 'light' | 'heavy' | 'checker';
 
 type CallEvents = Pick<WorkerEvents, 'onResponse' | 'onEnd' | 'onBounce'>;
 
@@ -23,7 +23,7 @@ export class WorkerHandle {
 
   constructor(
     readonly index: number,
-    readonly lane: Lane,
+    readonly duty: Duty,
     start: (worker: WorkerHandle) => WorkerLink,
   ) {
     this.link = start(this);

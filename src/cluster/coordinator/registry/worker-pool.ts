@@ -2,7 +2,7 @@ import type { PendulumError } from '../../../core/basics/errors.js';
 import type { Cancel, Clock } from '../ports.js';
 import type { SharedCounters } from '../shared-counters.js';
 import type { WorkerLink } from '../worker-port.js';
-import { WorkerHandle, type Lane } from './worker-handle.js';
+import { WorkerHandle, type Duty } from './worker-handle.js';
 
 /** A worker takes a while to start, and holds on to what a large simulation took. */
 const MOST_IDLE_MS = 30_000;
@@ -62,7 +62,7 @@ export class WorkerPool {
   beat(): void {
     const nowMs = this.clock.monotonicMs();
     for (const worker of this.all()) {
-      const isIdle = worker.lane !== 'light' && worker.simulations.size + worker.callCount === 0;
+      const isIdle = worker.duty !== 'light' && worker.simulations.size + worker.callCount === 0;
       worker.idleSinceMs = isIdle ? (worker.idleSinceMs ?? nowMs) : undefined;
       if (worker.silentSinceMs !== undefined) continue;
       if (nowMs - (worker.idleSinceMs ?? nowMs) < MOST_IDLE_MS) void worker.askForReport('beat', nowMs);
@@ -81,7 +81,7 @@ export class WorkerPool {
   async gatherReports(purpose: 'metrics' | 'states', others: Promise<unknown>[] = []): Promise<void> {
     const nowMs = this.clock.monotonicMs();
     const reports = this.all()
-      .filter(({ lane, silentSinceMs = nowMs }) => lane !== 'checker' && nowMs - silentSinceMs < MOST_REPORT_WAIT_MS)
+      .filter(({ duty, silentSinceMs = nowMs }) => duty !== 'checker' && nowMs - silentSinceMs < MOST_REPORT_WAIT_MS)
       .map((worker) => worker.askForReport(purpose, nowMs));
     let cancel: Cancel | undefined;
     await Promise.race([
@@ -95,7 +95,7 @@ export class WorkerPool {
     return this.workers.slice(FIRST_HEAVY_INDEX);
   }
 
-  private at(index: number, lane: Lane): WorkerHandle {
-    return (this.workers[index] ??= new WorkerHandle(index, lane, this.start));
+  private at(index: number, duty: Duty): WorkerHandle {
+    return (this.workers[index] ??= new WorkerHandle(index, duty, this.start));
   }
 }

@@ -62,7 +62,7 @@ export class InstanceFeed {
     this.tell();
   }
 
-  /** For those that may have lost their shards. */
+  /** For those that may have lost their portions. */
   reload(instanceIds: readonly number[]): void {
     for (const instanceId of instanceIds) this.lookahead.distrust(instanceId);
     if (instanceIds.length > 0) this.tell();

@@ -19,7 +19,7 @@ import type { Services } from './services.js';
 /** What is to be done after a poll, in this order. Devices are told before the store is, so a stop waits for no disk. */
 export interface InterlockTasks {
   announcement?: Announcement;
-  /** A command is being repeated for these instances, which may have lost their shards. */
+  /** A command is being repeated for these instances, which may have lost their portions. */
   reloadIds: number[];
   isRoundOver: boolean;
   /** Then call `noteCommit`. */

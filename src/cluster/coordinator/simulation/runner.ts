@@ -154,7 +154,7 @@ export class Runner {
     else if (answer.flights.length > 0 && this.lookahead.isAnswered()) this.pump.run();
   }
 
-  /** The broker or the placement has changed; or, with an id, that instance may have lost its shard. */
+  /** The broker or the placement has changed; or, with an id, that instance may have lost its portion. */
   onClusterChange(instanceId?: number): void {
     if (instanceId !== undefined) this.lookahead.distrust(instanceId);
     this.takeAftermath();

@@ -3,8 +3,8 @@ import type { InstanceNode } from './core/instance-node.js';
 import type { Logger } from '../../coordinator/ports.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { pingPong, unary } from '../../rpc/handlers.js';
-import { lockstepMethod } from '../../rpc/flight-codec.js';
-import { instanceService, lockstepService } from '../../rpc/protos.js';
+import { flightMethod } from '../../rpc/flight-codec.js';
+import { instanceService, flightService } from '../../rpc/protos.js';
 import { forSameRelease } from '../../rpc/release.js';
 import type { Implementation } from '../../rpc/server.js';
 
@@ -38,7 +38,7 @@ export function instanceServices({ instanceId, node, master, logger }: InstanceP
 
   return [
     {
-      service: { name: lockstepService.name, methods: { Lockstep: lockstepMethod } },
+      service: { name: flightService.name, methods: { Lockstep: flightMethod } },
       handlers: { Lockstep: forSameRelease(pingPong(logger, () => node.connect())) },
     },
     {

@@ -8,7 +8,7 @@ import { BLANK_PENDULUM, numberOf } from './given-fields.js';
 import type { Assembly, Mechanism, PartRecord } from '../mechanism.js';
 import type { Motion } from '../../basics/physics/motion.js';
 import { LonePendulums } from '../lone/lone-pendulums.js';
-import { driveOf, stiffnessOf } from '../../basics/physics/units.js';
+import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';
 
 /** What a pendulum hangs from, if not from a fixed pivot. */
 export interface Mount {

@@ -2,7 +2,7 @@ import type { Pendulum } from '../../model/scenario.js';
 import type { Columns } from '../bodies/columns.js';
 import { BLANK_PENDULUM } from '../bodies/given-fields.js';
 import { MAX_PACE, paceOf } from './bounds.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/physics/units.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/physics/unit-factors.js';
 
 /** Leaves room to gain speed before flight gives up. */
 const MAX_STARTING_PACE = MAX_PACE / 5;

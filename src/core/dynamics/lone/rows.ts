@@ -11,7 +11,7 @@ import { spend } from '../../basics/work.js';
 import { Columns } from '../bodies/columns.js';
 import { Ledger } from '../../basics/physics/ledger.js';
 import { Motion } from '../../basics/physics/motion.js';
-import { driveOf, stiffnessOf } from '../../basics/physics/units.js';
+import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';
 import { finishLoneLegs } from './legs.js';
 
 const NAMES = ['row', 'id', ...PENDULUM_NUMBERS];

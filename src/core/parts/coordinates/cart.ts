@@ -1,7 +1,7 @@
 // A cart with a mass. It counts as a link of length 1 that always moves along x.
 import type { Energies, LedgerTerm } from '../../basics/physics/ledger.js';
 import type { Motion } from '../../basics/physics/motion.js';
-import { CM_PER_METRE } from '../../basics/physics/units.js';
+import { CM_PER_METRE } from '../../basics/physics/unit-factors.js';
 import type { InputPort, Ports } from '../../series/lane.js';
 import { Integral, SecondIntegral, State, Unknown } from '../../series/operations/calculus.js';
 import { ONE, ZERO } from '../../series/operations/constants.js';

@@ -7,7 +7,7 @@
 import type { Energies } from '../../basics/physics/ledger.js';
 import type { Motion } from '../../basics/physics/motion.js';
 import { potentialEnergy } from '../../basics/physics/energy.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/physics/units.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/physics/unit-factors.js';
 import type { InputPort, Ports } from '../../series/lane.js';
 import { minus, plus, times } from '../../series/operations/arithmetic.js';
 import { Integral, State, Unknown } from '../../series/operations/calculus.js';

@@ -8,7 +8,7 @@ import { lengthened } from '../../../core/basics/containers/packed-doubles.js';
 import type { Presence } from '../../../core/model/swings.js';
 import { secondsOf, TICK_SECONDS } from '../../../core/basics/time.js';
 import type { World } from '../../../core/engine/world.js';
-import { flown, flownPath, isMoving } from './paths.js';
+import { flown, flownArc, isMoving } from './arcs.js';
 import { type LandmarkListener, SampleReader } from './sample-reader.js';
 import { LegSampler } from './leg-sampler.js';
 
@@ -33,8 +33,8 @@ export class LandmarkFinder {
     this.reader = new SampleReader(
       (slot, before, after, impactTime) =>
         this.isLone(slot)
-          ? flownPath(before, after, impactTime, this.forcesOn(slot))
-          : this.legs.pathBetween(slot, before, after, impactTime),
+          ? flownArc(before, after, impactTime, this.forcesOn(slot))
+          : this.legs.arcBetween(slot, before, after, impactTime),
       onLandmark,
     );
     this.legs = new LegSampler(world.bodies, this.reader);

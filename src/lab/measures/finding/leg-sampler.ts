@@ -4,7 +4,7 @@ import type { Assembly } from '../../../core/dynamics/mechanism.js';
 import { Motion } from '../../../core/basics/physics/motion.js';
 import type { MotionSample } from '../../../core/model/swings.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
-import { isMoving, type Path, sliverOfReversal } from './paths.js';
+import { isMoving, type Arc, sliverOfReversal } from './arcs.js';
 import type { SampleReader } from './sample-reader.js';
 
 /** Times this close are one instant, counted from different ticks. */
@@ -46,15 +46,15 @@ export class LegSampler {
   }
 
   /** Between two samples of the leg in hand. */
-  pathBetween(slot: number, before: MotionSample, after: MotionSample, impactTime: number): Path {
+  arcBetween(slot: number, before: MotionSample, after: MotionSample, impactTime: number): Arc {
     if (impactTime <= after.time) return { before, end: before, hasImpact: true, at: () => before };
     const at = (time: number): MotionSample => {
       const { angle, velocity } = this.bodies.motionAt(slot, time - this.tickTime, this.motion);
       return { time, angle, angularVelocity: velocity };
     };
-    const path = { before, end: after, hasImpact: false, at };
+    const arc = { before, end: after, hasImpact: false, at };
     const hasCorner = before.angularVelocity * after.angularVelocity <= 0 && this.bodies.assemblyOf(slot)?.canStick;
-    return hasCorner ? sliverOfReversal(path) : path;
+    return hasCorner ? sliverOfReversal(arc) : arc;
   }
 
   private reachMoment(slot: number, time: number): void {

@@ -1,7 +1,7 @@
 // Finds landmarks in samples of each pendulum's motion, between two of which it turns round at most once.
 import { lengthened } from '../../../core/basics/containers/packed-doubles.js';
 import { type MotionSample, TURN_RAD } from '../../../core/model/swings.js';
-import { isMoving, type Path, reversalOn, timeOfPassing, turnsOf } from './paths.js';
+import { isMoving, type Arc, reversalOn, timeOfPassing, turnsOf } from './arcs.js';
 
 const REST_SECONDS = 0.1;
 
@@ -15,8 +15,8 @@ const STATE = {
 } as const;
 const STATE_COUNT = 8;
 
-/** The path need hold only until the next sample. */
-export type PathFinder = (slot: number, before: MotionSample, after: MotionSample, impactTime: number) => Path;
+/** The arc need hold only until the next sample. */
+export type ArcFinder = (slot: number, before: MotionSample, after: MotionSample, impactTime: number) => Arc;
 export type LandmarkListener = (slot: number, time: number, angle: number, isReversal: boolean) => void;
 
 /** Where the velocity has changed sign. */
@@ -33,7 +33,7 @@ export class SampleReader {
   private readonly crossings = new Map<number, Crossing>();
 
   constructor(
-    private readonly findPath: PathFinder,
+    private readonly findArc: ArcFinder,
     private readonly onLandmark: LandmarkListener,
   ) {}
 
@@ -123,13 +123,13 @@ export class SampleReader {
     const bottom = TURN_RAD * turnsOf(Math.max(before.angle, after.angle));
     // Every swing passes the bottom, and that says nothing until it has been over the top.
     if (Math.abs(bottom - states[at + STATE.reversalAngle]) < Math.PI || !isMoving(velocity)) return;
-    const path = this.findPath(slot, before, after, this.firstImpactTimeOf(slot));
-    this.onLandmark(slot, timeOfPassing(path, bottom), bottom, false);
+    const arc = this.findArc(slot, before, after, this.firstImpactTimeOf(slot));
+    this.onLandmark(slot, timeOfPassing(arc, bottom), bottom, false);
   }
 
   private crossingBetween(slot: number, before: MotionSample, after: MotionSample): Crossing {
-    const path = this.findPath(slot, before, after, this.firstImpactTimeOf(slot));
-    const isFirstPath = before.time === this.states[slot * STATE_COUNT + STATE.startTime];
-    return { at: reversalOn(path), isRelease: isFirstPath && !path.hasImpact };
+    const arc = this.findArc(slot, before, after, this.firstImpactTimeOf(slot));
+    const isFirstArc = before.time === this.states[slot * STATE_COUNT + STATE.startTime];
+    return { at: reversalOn(arc), isRelease: isFirstArc && !arc.hasImpact };
   }
 }

@@ -2,12 +2,12 @@ import { InstanceInterlock } from '../../../interlock/instance-interlock.js';
 import { readMessage, topicFilters, topicOf } from '../../../interlock/messages.js';
 import { messageOf } from '../../../../core/basics/errors.js';
 import { LISTED } from '../../../../core/basics/limits.js';
-import type { Answer, Hello, LockstepRequest, LockstepResponse, Order } from '../../../common/flight-orders.js';
+import type { Answer, Hello, FlightRequest, FlightResponse, Order } from '../../../common/flight-orders.js';
 import type { PendulumState } from '../../../../core/model/reports.js';
 import { DEFAULT_SIMULATION } from '../../../../core/model/scenario.js';
 import { withinBudget } from '../../../../core/basics/work.js';
 import { PHYSICS_VERSION } from '../../../../core/dynamics/physics-version.js';
-import { Shard } from './shard.js';
+import { Portion } from './portion.js';
 import { flawOf } from './order-check.js';
 import type { Bus, BusMessage, Logger } from '../../../coordinator/ports.js';
 
@@ -29,10 +29,10 @@ export interface InstanceState {
 
 const NO_FLIGHTS = new Float64Array(0);
 
-/** All that an instance does: it flies its shard of each simulation, and obeys and acks the interlock. */
+/** All that an instance does: it flies its portion of each simulation, and obeys and acks the interlock. */
 export class InstanceNode {
   isBrokerConnected = false;
-  private readonly shards = new Map<string, Shard>();
+  private readonly portions = new Map<string, Portion>();
   private readonly healthListeners: (() => void)[] = [];
   private epoch = 0;
   /** The stream that was welcomed last. */
@@ -55,7 +55,7 @@ export class InstanceNode {
   }
 
   /** Returns what answers the requests of one stream. */
-  connect(): (request: LockstepRequest) => LockstepResponse {
+  connect(): (request: FlightRequest) => FlightResponse {
     const stream = Symbol('stream');
     return ({ hello, orders, forget }) => {
       const { pid } = this.options;
@@ -65,18 +65,18 @@ export class InstanceNode {
       }
       if (this.master !== stream)
         return { welcome: { pid, epoch: this.epoch, refusal: 'it serves a newer master' }, answers: [] };
-      for (const simulation of forget) this.shards.delete(simulation);
+      for (const simulation of forget) this.portions.delete(simulation);
       return { answers: orders.map((order) => this.carryOut(order)) };
     };
   }
 
   state(simulation: string | undefined, fromId = 0): InstanceState {
-    const shard = this.shards.get(simulation === undefined || simulation === '' ? DEFAULT_SIMULATION : simulation);
-    const pendulums = shard?.pendulums().filter(({ id }) => id >= fromId) ?? [];
+    const portion = this.portions.get(simulation === undefined || simulation === '' ? DEFAULT_SIMULATION : simulation);
+    const pendulums = portion?.pendulums().filter(({ id }) => id >= fromId) ?? [];
     return {
       instanceId: this.options.instanceId,
-      time: shard?.time ?? 0,
-      isStopped: shard?.interlock.isStopped ?? false,
+      time: portion?.time ?? 0,
+      isStopped: portion?.interlock.isStopped ?? false,
       pendulums: pendulums.slice(0, LISTED.pendulums),
       nextId: pendulums.at(LISTED.pendulums)?.id,
     };
@@ -92,7 +92,7 @@ export class InstanceNode {
     if (hello.epoch < this.epoch) return 'it serves a newer master';
     if (this.master !== stream) {
       // The master loads everything afresh on a new stream.
-      this.shards.clear();
+      this.portions.clear();
       logger.info('master connected', { epoch: hello.epoch });
     }
     this.epoch = hello.epoch;
@@ -108,20 +108,20 @@ export class InstanceNode {
       flights,
       refusal,
     });
-    let shard = this.shards.get(simulation);
-    if (shard && generation <= shard.generation) return answer('the order is out of date');
-    const flaw = flawOf(order, baseGeneration === 0 ? 0 : (shard?.rowCount ?? 0));
+    let portion = this.portions.get(simulation);
+    if (portion && generation <= portion.generation) return answer('the order is out of date');
+    const flaw = flawOf(order, baseGeneration === 0 ? 0 : (portion?.rowCount ?? 0));
     if (flaw) return answer(flaw);
     if (baseGeneration === 0)
-      this.shards.set(simulation, (shard = new Shard(new InstanceInterlock({ stopId, isStopped }))));
-    else if (shard?.generation !== baseGeneration) return answer('it lacks the order that this one builds on');
-    if (ticks > 0 && shard.interlock.isStopped) return answer('the interlock has stopped it');
-    const committed = shard;
+      this.portions.set(simulation, (portion = new Portion(new InstanceInterlock({ stopId, isStopped }))));
+    else if (portion?.generation !== baseGeneration) return answer('it lacks the order that this one builds on');
+    if (ticks > 0 && portion.interlock.isStopped) return answer('the interlock has stopped it');
+    const committed = portion;
     try {
-      shard.commit(order);
+      portion.commit(order);
       return answer('', ticks > 0 ? withinBudget(() => committed.fly(ticks)) : NO_FLIGHTS);
     } catch (error) {
-      this.shards.delete(simulation);
+      this.portions.delete(simulation);
       return answer(messageOf(error));
     }
   }
@@ -131,8 +131,8 @@ export class InstanceNode {
     const heard = readMessage(cluster, message);
     if (heard?.kind !== 'command') return;
     const { simulation, stopId, isStop } = heard;
-    const shard = this.shards.get(simulation);
-    if (!shard?.interlock.hear({ stopId, isStopped: isStop }) || shard.isEmpty) return;
+    const portion = this.portions.get(simulation);
+    if (!portion?.interlock.hear({ stopId, isStopped: isStop }) || portion.isEmpty) return;
     const status = isStop ? 'stopped' : 'restarted';
     const payload = JSON.stringify({ instanceId, status, stopId });
     bus.publish({ topic: topicOf(cluster, simulation, `ack/${status}`), payload, qos: 0, retain: false });

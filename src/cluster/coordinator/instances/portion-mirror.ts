@@ -13,7 +13,7 @@ const motion = new Motion();
  * The master's record of what one instance holds of one simulation. A flight from the instance is used only while its
  * pendulum is, bit for bit, where the instance has it; so nothing needs to tell the record that it is out of date.
  */
-export class ShardMirror {
+export class PortionMirror {
   /** The lone pendulums, by row. */
   slots: number[] = [];
   readonly assemblies = new AssemblyMirror();

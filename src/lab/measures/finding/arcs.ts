@@ -3,7 +3,7 @@ import { Motion } from '../../../core/basics/physics/motion.js';
 import { fly, type LoneForces } from '../../../core/dynamics/lone/flight.js';
 import { LEAST_RAD_PER_SECOND, type MotionSample, TURN_RAD } from '../../../core/model/swings.js';
 
-export interface Path {
+export interface Arc {
   before: MotionSample;
   /** The second sample; or the moment of an impact, just before the velocity jumps. */
   end: MotionSample;
@@ -13,7 +13,7 @@ export interface Path {
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
-/** Of a path's time. After a move this short, the secant's error is below rounding. */
+/** Of an arc's time. After a move this short, the secant's error is below rounding. */
 const LAST_MOVE_SHARE = 1e-7;
 /** So many narrow a tick to 10⁻¹² s. */
 const HALVINGS = 34;
@@ -24,19 +24,19 @@ export const turnsOf = (angle: number): number => Math.floor(angle * (1 / TURN_R
 export const isMoving = (velocity: number): boolean => Math.abs(velocity) >= LEAST_RAD_PER_SECOND;
 
 /** A bob that is struck at rest turns round at the blow, whatever its tremor did before. */
-export function reversalOn(path: Path): MotionSample {
-  const { before, end, hasImpact } = path;
+export function reversalOn(arc: Arc): MotionSample {
+  const { before, end, hasImpact } = arc;
   const isStruckAtRest = hasImpact && !isMoving(before.angularVelocity) && !isMoving(end.angularVelocity);
-  return isStruckAtRest ? end : rootOf(path, ({ angularVelocity }) => angularVelocity);
+  return isStruckAtRest ? end : rootOf(arc, ({ angularVelocity }) => angularVelocity);
 }
 
-export function timeOfPassing(path: Path, passedAngle: number): number {
-  return rootOf(path, ({ angle }) => angle - passedAngle).time;
+export function timeOfPassing(arc: Arc, passedAngle: number): number {
+  return rootOf(arc, ({ angle }) => angle - passedAngle).time;
 }
 
-/** By secants, kept within the bracket. With no change of sign on the path, the impact at its end made it. */
-function rootOf(path: Path, valueOf: (sample: MotionSample) => number): MotionSample {
-  let { before: early, end: late } = path;
+/** By secants, kept within the bracket. With no change of sign on the arc, the impact at its end made it. */
+function rootOf(arc: Arc, valueOf: (sample: MotionSample) => number): MotionSample {
+  let { before: early, end: late } = arc;
   if (valueOf(early) * valueOf(late) > 0 || valueOf(late) === 0) return late;
   const lastMoveSeconds = LAST_MOVE_SHARE * (late.time - early.time);
   let previous = late;
@@ -45,26 +45,26 @@ function rootOf(path: Path, valueOf: (sample: MotionSample) => number): MotionSa
     const time = root.time + ((previous.time - root.time) * valueOf(root)) / (valueOf(root) - valueOf(previous));
     if (Math.abs(time - root.time) <= lastMoveSeconds) return { time, angle: root.angle, angularVelocity: 0 };
     previous = root;
-    root = path.at(time > early.time && time < late.time ? time : (early.time + late.time) / 2);
+    root = arc.at(time > early.time && time < late.time ? time : (early.time + late.time) / 2);
     if (valueOf(root) * valueOf(early) > 0) early = root;
     else late = root;
   }
   return root;
 }
 
-/** The sliver of a path in which it sets off the other way. It is found by halving, since dry friction puts a corner there. */
-export function sliverOfReversal(path: Path): Path {
-  let { before: early, end: late } = path;
+/** The sliver of an arc in which it sets off the other way. It is found by halving, since dry friction puts a corner there. */
+export function sliverOfReversal(arc: Arc): Arc {
+  let { before: early, end: late } = arc;
   for (let round = 0; round < HALVINGS; round++) {
-    const middle = path.at((early.time + late.time) / 2);
+    const middle = arc.at((early.time + late.time) / 2);
     if (middle.angularVelocity * late.angularVelocity > 0) late = middle;
     else early = middle;
   }
-  return interpolatedPath(early, late);
+  return interpolatedArc(early, late);
 }
 
 /** The cubic that has both samples' angles and velocities. */
-function interpolatedPath(before: MotionSample, end: MotionSample): Path {
+function interpolatedArc(before: MotionSample, end: MotionSample): Arc {
   const seconds = end.time - before.time;
   const [rise, first, last] = [end.angle - before.angle, before.angularVelocity, end.angularVelocity];
   const square = 3 * rise - (2 * first + last) * seconds;
@@ -82,13 +82,13 @@ function interpolatedPath(before: MotionSample, end: MotionSample): Path {
 }
 
 /** A lone pendulum's, flown again from the first sample, so that reversals are placed exactly. */
-export function flownPath(before: MotionSample, after: MotionSample, impactTime: number, forces: LoneForces): Path {
+export function flownArc(before: MotionSample, after: MotionSample, impactTime: number, forces: LoneForces): Arc {
   const hasImpact = impactTime <= after.time;
   const end = flown(before, forces, Math.min(impactTime, after.time));
   const isFree = hasImpact || Math.abs(end.angularVelocity - after.angularVelocity) < FREE_FLIGHT_TOLERANCE;
   return isFree
     ? { before, end, hasImpact, at: (time) => flown(before, forces, time) }
-    : interpolatedPath(before, after);
+    : interpolatedArc(before, after);
 }
 
 export function flown(start: MotionSample, forces: LoneForces, time: number): MotionSample {

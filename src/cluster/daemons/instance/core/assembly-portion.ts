@@ -18,7 +18,7 @@ import type { PendulumState } from '../../../../core/model/reports.js';
 const unreadLedger = new Ledger();
 
 /** An instance's assemblies of one simulation. They stand at the start of the last window until an order builds on it. */
-export class AssemblyShard {
+export class AssemblyPortion {
   doublesPerTick = 0;
   private readonly bodies = new Bodies();
   /** By key, rising, which is the order of the flights. */

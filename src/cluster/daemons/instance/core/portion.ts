@@ -9,12 +9,12 @@ import {
   stateOfRow,
 } from '../../../../core/dynamics/lone/rows.js';
 import { LIMITS } from '../../../../core/basics/limits.js';
-import { AssemblyShard } from './assembly-shard.js';
+import { AssemblyPortion } from './assembly-portion.js';
 
 const NONE = new Float64Array(0);
 
 /** An instance's mechanisms of one simulation. */
-export class Shard {
+export class Portion {
   generation = 0;
   time = 0;
   /** The lone pendulums as committed, at the start of the last window. */
@@ -22,7 +22,7 @@ export class Shard {
   /** Where that window left them. It counts only once an order builds on it. */
   private windowEnd: Float64Array = NONE;
 
-  private assemblies: AssemblyShard | undefined;
+  private assemblies: AssemblyPortion | undefined;
 
   constructor(readonly interlock: InstanceInterlock) {}
 
@@ -50,7 +50,7 @@ export class Shard {
       const at = updates[from + FIELD.row] * DOUBLES_PER_ROW;
       for (let field = 0; field < DOUBLES_PER_ROW; field++) rows[at + field] = updates[from + field];
     }
-    if (order.assemblies) this.assemblies ??= new AssemblyShard();
+    if (order.assemblies) this.assemblies ??= new AssemblyPortion();
     this.assemblies?.commit(order);
     this.generation = generation;
     this.time = time;
