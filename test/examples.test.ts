@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { runChecked } from '../src/library/run-scenario.js';
+import { runChecked } from '../src/lab/runs/run-scenario.js';
 import { ExpectationCheck } from '../src/core/scenario/expect/check.js';
-import { openScenarioFile } from '../src/core/scenario/read-file.js';
+import { openScenarioFile } from '../src/library/read-file.js';
 import { runInProcess } from './support/reference.js';
 
 const DIRECTORY = join(import.meta.dirname, '../examples');

@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { connectMaster } from '../cluster/client/master-client.js';
 import { PendulumError } from '../core/basics/errors.js';
-import { readScenarioFile } from '../core/scenario/read-file.js';
+import { readScenarioFile } from '../library/read-file.js';
 import { readCredentials } from '../cluster/supervisor/secrets.js';
 import { readSettings, type Settings } from '../cluster/supervisor/settings.js';
 import { readStatus } from './cluster/status.js';

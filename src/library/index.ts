@@ -1,8 +1,8 @@
 // What `import … from 'pendulum-cluster'` gives. Every name here is a promise: see docs/library.md.
 export { PendulumError } from '../core/basics/errors.js';
-export { readScenarioFile } from '../core/scenario/read-file.js';
+export { readScenarioFile } from './read-file.js';
 export { connect } from './connect.js';
-export { runWithUnitWarnings as runScenario } from './run-scenario.js';
+export { runWithUnitWarnings as runScenario } from '../lab/runs/run-scenario.js';
 export { Simulation } from './simulation.js';
 
 export type { MasterClient as Client } from '../cluster/client/master-client.js';
@@ -10,4 +10,4 @@ export type { ControlStream } from '../cluster/client/control-stream.js';
 export type { LoopSample, LoopStats } from '../core/model/loop.js';
 export type { CartState, Collision } from '../core/model/reports.js';
 export type { ScenarioInput as Scenario } from '../core/scenario/schema.js';
-export type { Controller, RunResult, Sample } from './types.js';
+export type { Controller, RunResult, Sample } from '../lab/runs/types.js';

@@ -13,7 +13,7 @@ import { answerSchema, inputFields } from '../core/scenario/loop-schema.js';
 import { Resolver } from '../core/scenario/resolver.js';
 import { type EventInput, eventSchema, type ScenarioInput } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/unit-warnings.js';
-import { LocalEngine } from './local-engine.js';
+import { LocalEngine } from '../lab/runs/local-engine.js';
 
 const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });
 const stepSchema = objectOf({ ...inputFields, seconds: amount.optional() });

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { StreamedTrajectory } from '../../src/cli/output/trajectory-csv.js';
-import { parseAxis } from '../../src/cli/sweep/axis.js';
-import { gridOf } from '../../src/cli/sweep/grid.js';
+import { parseAxis } from '../../src/lab/sweeps/axis.js';
+import { gridOf } from '../../src/lab/sweeps/grid.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { rowsOfCsv, scratchCli } from '../support/scratch-cli.js';
 import { sharedCluster } from '../support/shared-cluster.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { parseAxis } from '../../src/cli/sweep/axis.js';
-import { gridOf } from '../../src/cli/sweep/grid.js';
+import { parseAxis } from '../../src/lab/sweeps/axis.js';
+import { gridOf } from '../../src/lab/sweeps/grid.js';
 import { runScenario } from '../../src/library/index.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { exactPeriodSeconds } from '../support/elliptic.js';

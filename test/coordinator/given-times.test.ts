@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
 import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
 import { Simulation } from '../../src/library/index.js';
-import { runChecked } from '../../src/library/run-scenario.js';
+import { runChecked } from '../../src/lab/runs/run-scenario.js';
 import { compareInstants, instantOf, NEVER } from '../../src/core/basics/time.js';
 import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { EngineRun } from '../support/engine.js';

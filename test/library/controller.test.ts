@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { createController } from '../../examples/lqr/controller.js';
 import { runScenario, Simulation } from '../../src/library/index.js';
-import { runChecked } from '../../src/library/run-scenario.js';
+import { runChecked } from '../../src/lab/runs/run-scenario.js';
 import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
-import { openScenarioFile } from '../../src/core/scenario/read-file.js';
+import { openScenarioFile } from '../../src/library/read-file.js';
 
 describe("runScenario's controller", () => {
   const brake = ({ pendulums }) => ({ torques: [{ pendulum: 0, torque: -0.5 * pendulums[0].angularVelocity }] });

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runChecked } from '../../src/library/run-scenario.js';
+import { runChecked } from '../../src/lab/runs/run-scenario.js';
 import { LIMITS } from '../../src/core/basics/limits.js';
 import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';

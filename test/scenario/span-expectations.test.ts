@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runChecked } from '../../src/library/run-scenario.js';
+import { runChecked } from '../../src/lab/runs/run-scenario.js';
 import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { exactPeriodSeconds } from '../support/elliptic.js';

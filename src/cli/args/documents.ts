@@ -7,7 +7,7 @@ import type { EventInput, ScenarioInput } from '../../core/scenario/schema.js';
 export const SCENARIO_FILE_HELP = 'a scenario, in JSON or YAML; "-" is standard input';
 
 export async function openScenarioFile(path: string): Promise<ScenarioFile> {
-  return (await import('../../core/scenario/read-file.js')).openScenarioFile(path);
+  return (await import('../../library/read-file.js')).openScenarioFile(path);
 }
 
 /** For a command whose result has no place for the file's warnings. They go to standard error. */
@@ -33,7 +33,7 @@ export async function readEvents(
     throw badInput('give at least one event, or --file');
   }
   const { parseEventFile } = await import('../../core/scenario/file/event-file.js');
-  const { readWith } = await import('../../core/scenario/read-file.js');
+  const { readWith } = await import('../../library/read-file.js');
   const files = [
     ...(path === undefined ? [] : [await readWith(parseEventFile, path)]),
     ...texts.map((text, index) => parseEventFile(text, `argument ${index + 1}`)),

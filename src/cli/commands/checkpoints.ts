@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { changeLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';
 import { argument } from '../args/parameters.js';
-import { alignColumns } from '../output/text.js';
+import { alignColumns } from '../../lab/text.js';
 
 const NAME = argument("the checkpoint's name, of 1 to 64 characters", String);
 

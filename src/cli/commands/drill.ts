@@ -6,7 +6,7 @@ import { readScenarioFile } from '../args/documents.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';
 import { inProcessMaster } from '../open-master.js';
-import { alignColumns, countOf } from '../output/text.js';
+import { alignColumns, countOf } from '../../lab/text.js';
 import { whole, wholeFrom } from '../args/values.js';
 
 interface Options {

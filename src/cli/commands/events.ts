@@ -12,7 +12,7 @@ import { addChange, addQuery } from './define-command.js';
 import { argument, option, remainingArguments } from '../args/parameters.js';
 import { CART_OPTIONS, PENDULUM_OPTIONS, PENDULUM_ID } from '../args/pendulum-parameters.js';
 import { LIST_FILTERS } from './reading.js';
-import { countOf } from '../output/text.js';
+import { countOf } from '../../lab/text.js';
 import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/values.js';
 
 const SCHEDULE = {

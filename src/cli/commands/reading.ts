@@ -14,7 +14,7 @@ import {
 import { addQuery } from './define-command.js';
 import { option } from '../args/parameters.js';
 import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
-import { alignColumns, fixed } from '../output/text.js';
+import { alignColumns, fixed } from '../../lab/text.js';
 import { seconds, whole } from '../args/values.js';
 
 export const LIST_FILTERS = {

@@ -9,7 +9,7 @@ import { EXIT_FAILURE } from '../exit-codes.js';
 import { addQuery } from './define-command.js';
 import { argument, JSON_HELP } from '../args/parameters.js';
 import { failingToWrite } from '../output/destination.js';
-import { countOf } from '../output/text.js';
+import { countOf } from '../../lab/text.js';
 import { fileAt, replaceFile } from '../output/whole-file.js';
 
 export function addRunFileCommands(program: Command): void {

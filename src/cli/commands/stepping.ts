@@ -11,7 +11,7 @@ import {
 } from '../output/format-reports.js';
 import { addChange } from './define-command.js';
 import { argument, flag, optionalArgument, repeatedOption } from '../args/parameters.js';
-import { countOf } from '../output/text.js';
+import { countOf } from '../../lab/text.js';
 import { idAnd, nameAnd, quantity, seconds } from '../args/values.js';
 
 export function addStepCommands(program: Command): void {

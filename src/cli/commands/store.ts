@@ -10,7 +10,7 @@ import { JSON_HELP } from '../args/parameters.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { loadSettings, remoteMaster } from '../open-master.js';
 import { failingToWrite, printLines } from '../output/destination.js';
-import { countOf } from '../output/text.js';
+import { countOf } from '../../lab/text.js';
 import { fileAt, withDraft } from '../output/whole-file.js';
 import { address } from '../args/values.js';
 

@@ -4,7 +4,7 @@ import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
 import { changeLines } from '../output/format-reports.js';
 import { addChange } from './define-command.js';
 import { argument, flag, option, repeatedOption } from '../args/parameters.js';
-import { countOf } from '../output/text.js';
+import { countOf } from '../../lab/text.js';
 import { angle, idAnd, quantity, timeScale } from '../args/values.js';
 
 const SPEED_HELP = 'simulated seconds a wall second, from 0.01, or "max"';

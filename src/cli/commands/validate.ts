@@ -33,8 +33,8 @@ async function validate(paths: string[]): Promise<Report> {
 
 async function problemsOf(path: string): Promise<Omit<Report, 'valid'>> {
   const { inspectScenario } = await import('../../core/scenario/file/scenario-file.js');
-  const { fileNameOf, readWith } = await import('../../core/scenario/read-file.js');
-  const { problemsOfScenario } = await import('../../cluster/coordinator/acceptance.js');
+  const { fileNameOf, readWith } = await import('../../library/read-file.js');
+  const { problemsOfScenario } = await import('../../core/scenario/acceptance.js');
   try {
     const { file, errors, warnings } = await readWith(inspectScenario, path);
     if (!file) return { errors, warnings };

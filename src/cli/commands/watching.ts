@@ -4,7 +4,7 @@ import { headline } from '../output/format-reports.js';
 import { addWatch } from './define-command.js';
 import { option } from '../args/parameters.js';
 import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
-import { countOf, fixed } from '../output/text.js';
+import { countOf, fixed } from '../../lab/text.js';
 import { quantity, whole } from '../args/values.js';
 
 const MOST_LISTED = 5;

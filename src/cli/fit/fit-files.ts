@@ -5,13 +5,13 @@ import type { ColumnChoice } from '../../lab/recordings/choice.js';
 import { parseRecording } from '../../lab/recordings/recording.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { fileText } from '../../core/scenario/file/write.js';
-import { openScenarioFile, readWith } from '../../core/scenario/read-file.js';
+import { openScenarioFile, readWith } from '../../library/read-file.js';
 import { ShownUnits } from '../../core/scenario/shown-units.js';
 import type { TimeSpan } from '../args/time-span.js';
 import { printLines, requireWritable, writeOutput } from '../output/destination.js';
 import { openFigure } from '../output/figure-file.js';
 import { progressBar } from '../output/progress.js';
-import { jsonOf, summaryOf } from './summary.js';
+import { jsonOf, summaryOf } from '../../lab/fit/summary.js';
 
 interface FitOptions extends ColumnChoice, TimeSpan {
   data: string;
@@ -65,7 +65,7 @@ export async function fitFiles(options: FitOptions): Promise<void> {
       );
       await writeOutput(save, text);
     }
-    await writeFigure?.((await import('./figure.js')).figureOf(found, recording, units));
+    await writeFigure?.((await import('../../lab/figures/fit-figure.js')).figureOf(found, recording, units));
   }
   if (!found.hasConverged) throw refusal('the fit did not converge');
 }

@@ -28,6 +28,6 @@ export async function openFigure(path: string): Promise<(figure: Figure) => Prom
   return async (figure) => {
     const svg = (await import('../../lab/figures/figure.js')).svgOf(figure);
     const isPng = extname(path).toLowerCase() === '.png';
-    await writeOutput(path, isPng ? (await import('../../lab/figures/png.js')).pngOf(svg) : svg);
+    await writeOutput(path, isPng ? (await import('./png.js')).pngOf(svg) : svg);
   };
 }

@@ -12,7 +12,7 @@ import {
   type State,
 } from '../../core/model/reports.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import { alignColumns, countOf, fixed, table } from './text.js';
+import { alignColumns, countOf, fixed, table } from '../../lab/text.js';
 
 export const MAX_LISTED_PENDULUMS = 20;
 

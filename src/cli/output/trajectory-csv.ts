@@ -1,5 +1,5 @@
 // Every number has all its digits.
-import type { Sample, Sampler } from '../../library/types.js';
+import type { Sample, Sampler } from '../../lab/runs/types.js';
 import { textCell } from './csv.js';
 import type { Output } from './destination.js';
 

@@ -11,7 +11,7 @@ import type { ClusterChoice } from './run-and-record.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
 import { formatSummary } from './summary.js';
 import { SWING, type SwingChoice } from './swing-choice.js';
-import { PLOT_KINDS } from './plot/kinds.js';
+import { PLOT_KINDS } from '../../lab/figures/run-plots/kinds.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { spanOptions } from '../args/time-span.js';
 import { address, choiceOf, positiveSeconds, quantity, whole } from '../args/values.js';

@@ -1,5 +1,5 @@
 // The files that `pendulum run` writes besides its summary.
-import type { RunResult, Sampler } from '../../library/types.js';
+import type { RunResult, Sampler } from '../../lab/runs/types.js';
 import { badInput } from '../../core/basics/errors.js';
 import { emptyScenario } from '../../core/model/scenario.js';
 import { TICKS_PER_SECOND } from '../../core/basics/time.js';
@@ -12,7 +12,7 @@ import { hasCarts } from '../output/csv.js';
 import { openOutput } from '../output/destination.js';
 import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
-import type { PlotKind } from './plot/kinds.js';
+import type { PlotKind } from '../../lab/figures/run-plots/kinds.js';
 
 export interface RecordingOptions extends TimeSpan {
   csv?: string;
@@ -46,7 +46,7 @@ export async function openRecordings(
 
   const recordings: Recording[] = [];
   if (figure !== undefined) {
-    const { openPlot } = await import('./plot/open-plot.js');
+    const { openPlot } = await import('../../lab/figures/run-plots/open-plot.js');
     const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units };
     const opened = openPlot(plot, request);
     const write = await openFigure(figure);

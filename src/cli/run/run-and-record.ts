@@ -1,5 +1,5 @@
-import { runChecked } from '../../library/run-scenario.js';
-import type { RunResult } from '../../library/types.js';
+import { runChecked } from '../../lab/runs/run-scenario.js';
+import type { RunResult } from '../../lab/runs/types.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';

@@ -1,6 +1,6 @@
-import type { RunResult } from '../../library/types.js';
+import type { RunResult } from '../../lab/runs/types.js';
 import { cartTable, collisionTable, pendulumTable, warningLines } from '../output/format-reports.js';
-import { countOf, fixed, table } from '../output/text.js';
+import { countOf, fixed, table } from '../../lab/text.js';
 import type { SwingChoice } from './swing-choice.js';
 import { swingTables } from './swing-tables.js';
 

@@ -9,7 +9,7 @@ import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
 import { SWING } from '../run/swing-choice.js';
-import { type Measure, MEASURES, parseShard, SECTION_MEASURES, type SweepOptions } from './options.js';
+import { type Measure, MEASURES, parseShard, SECTION_MEASURES, type SweepOptions } from '../../lab/sweeps/options.js';
 
 const MOST_JOBS = 256;
 

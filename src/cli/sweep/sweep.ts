@@ -5,17 +5,17 @@ import { ShownUnits } from '../../core/scenario/shown-units.js';
 import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/destination.js';
 import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
-import { countOf } from '../output/text.js';
-import { type Axis, parseAxis } from './axis.js';
-import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
-import type { SweepOptions } from './options.js';
-import { type Outcome, requireRunnable, type SweepPlan } from './outcome.js';
-import { outcomesOf } from './pool.js';
-import type { Report } from './report/report.js';
-import { tableReport } from './report/table.js';
-import { csvReport, jsonReport } from './report/text.js';
-import { columnsOf } from './rows.js';
-import { mayRunSideBySide } from './side-by-side.js';
+import { countOf } from '../../lab/text.js';
+import { type Axis, parseAxis } from '../../lab/sweeps/axis.js';
+import { cornersOf, type GridPoint, gridOf, shardOf } from '../../lab/sweeps/grid.js';
+import type { SweepOptions } from '../../lab/sweeps/options.js';
+import { type Outcome, requireRunnable, type SweepPlan } from '../../lab/sweeps/outcome.js';
+import { outcomesOf } from '../../library/sweep-threads/pool.js';
+import type { Report } from '../../lab/sweeps/report.js';
+import { tableReport } from '../../lab/sweeps/table.js';
+import { csvReport, jsonReport } from './text-reports.js';
+import { columnsOf } from '../../lab/sweeps/rows.js';
+import { mayRunSideBySide } from '../../lab/sweeps/side-by-side.js';
 
 const MOST_WARNINGS = 10;
 
@@ -89,7 +89,7 @@ async function openReports({ scenario, writtenUnits }: ScenarioFile, axes: Axis[
   const columns = columnsOf(scenario, options);
   const reports: Report[] = [];
   if (figure !== undefined)
-    reports.push(await (await import('./report/figure.js')).figureReport(figure, axes, units, options));
+    reports.push(await (await import('../../lab/sweeps/figure.js')).figureReport(figure, axes, units, options));
   if (csv !== undefined) reports.unshift(await csvReport(csv, axes, columns));
   if (json) reports.unshift(jsonReport(axes, columns));
   if (hasTable) reports.unshift(tableReport(axes, units, options));

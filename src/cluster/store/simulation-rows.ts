@@ -1,6 +1,6 @@
 // The SQL for simulations' rows. All that goes in or out is plain data, so it may be called from another thread.
 import type { Batch, Deletion } from '../coordinator/history/store-port.js';
-import { bufferOf } from '../../core/basics/containers/bytes.js';
+import { bufferOf } from '../common/buffers.js';
 import { KEPT } from '../../core/basics/limits.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import type { Instant } from '../../core/basics/time.js';

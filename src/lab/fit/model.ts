@@ -1,8 +1,8 @@
 // The engine's motion at a recording's times, as a problem of least squares.
 import { Motion } from '../../core/basics/physics/motion.js';
 import type { World } from '../../core/engine/world.js';
-import { LocalEngine } from '../../library/local-engine.js';
-import { runForObservers } from '../../library/sampled-run.js';
+import { LocalEngine } from '../runs/local-engine.js';
+import { runForObservers } from '../runs/sampled-run.js';
 import { PendulumError } from '../../core/basics/errors.js';
 import { instantOf, NEVER } from '../../core/basics/time.js';
 import { bobAt } from '../../core/basics/physics/vector.js';

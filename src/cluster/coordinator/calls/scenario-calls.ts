@@ -8,7 +8,7 @@ import { flag, shortened } from '../../../core/scenario/fields.js';
 import { Resolver } from '../../../core/scenario/resolver.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../../core/scenario/schema.js';
 import { resolveUpdate, updateFields } from '../../../core/scenario/update.js';
-import { accepted, problemsOfScenario, problemsOfSimulation } from '../acceptance.js';
+import { accepted, problemsOfScenario, problemsOfSimulation } from '../../../core/scenario/acceptance.js';
 import { momentOfLoading } from '../history/past.js';
 import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './call.js';
 import { requestId } from './request.js';

@@ -1,7 +1,7 @@
 // The main thread passes a worker's requests and responses on as bytes, and reads only what it routes them by.
 import protobuf from 'protobufjs/minimal.js';
 import { EncodedRequest, REGISTRY_CALLS } from '../../coordinator/api.js';
-import { bufferOf } from '../../../core/basics/containers/bytes.js';
+import { bufferOf } from '../../common/buffers.js';
 import type { Method } from '../../rpc/protos.js';
 import {
   LENGTH_DELIMITED,

@@ -1,5 +1,5 @@
 // Doubles end to end, little-endian: as bytes on the wire, and as base64 in a journal, which keeps every bit.
-import { bufferOf } from './bytes.js';
+import { bufferOf } from '../../../cluster/common/buffers.js';
 
 export const BYTES_PER_DOUBLE = Float64Array.BYTES_PER_ELEMENT;
 /** The body's index, its coordinate and its rate. */

@@ -2,7 +2,7 @@ import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from '
 import type { Codec } from '../../../coordinator/simulation/call-server.js';
 import { SimulationWorker } from '../../../coordinator/simulation/worker.js';
 import { forwarding, type WorkerEvents } from '../../../coordinator/worker-port.js';
-import { bufferOf } from '../../../../core/basics/containers/bytes.js';
+import { bufferOf } from '../../../common/buffers.js';
 import { COST, foresee } from '../../../../core/basics/work.js';
 import { holding } from '../../../rpc/held-requests.js';
 import { masterMethods } from '../../../rpc/protos.js';

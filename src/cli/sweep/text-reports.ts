@@ -1,0 +1,34 @@
+// For programs: CSV and JSON, with every digit and in the fields' own units.
+import { textCell } from '../output/csv.js';
+import { openOutput, printLines } from '../output/destination.js';
+import type { Axis } from '../../lab/sweeps/axis.js';
+import type { Column } from '../../lab/sweeps/rows.js';
+import type { Report } from '../../lab/sweeps/report.js';
+
+export async function csvReport(path: string, axes: Axis[], columns: Column[]): Promise<Report> {
+  const output = await openOutput(path);
+  const cellOf = (value?: string | number) => (typeof value === 'string' ? textCell(value) : value);
+  await output.write(`${[...axes.map((axis) => textCell(headingOf(axis, columns))), ...columns].join()}\n`);
+  return {
+    add: (point, rows) =>
+      output.write(
+        rows.map((row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`).join(''),
+      ),
+    finish: (isWhole) => (isWhole ? output.finish().finally(() => output.close()) : output.close()),
+  };
+}
+
+export function jsonReport(axes: Axis[], columns: Column[]): Report {
+  return {
+    add(point, rows) {
+      const varied = Object.fromEntries(axes.map((axis, index) => [headingOf(axis, columns), point[index]]));
+      return printLines(rows.map((row) => JSON.stringify({ ...varied, ...row })));
+    },
+    finish: () => undefined,
+  };
+}
+
+/** A section has an angle of its own, beside the one that the run starts from. */
+function headingOf({ name }: Axis, columns: readonly string[]): string {
+  return columns.includes(name) ? `start.${name}` : name;
+}

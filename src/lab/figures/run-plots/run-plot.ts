@@ -1,0 +1,48 @@
+// What the plots of a run have in common.
+import { COLOURS, type Figure, type LegendEntry, type Point } from '../figure.js';
+import type { RunResult, Sampler } from '../../runs/types.js';
+import type { ScenarioInput } from '../../../core/scenario/schema.js';
+import type { ShownUnit, ShownUnits } from '../../../core/scenario/shown-units.js';
+import { countOf, fixed } from '../../text.js';
+
+export interface PlotRequest {
+  scenario: ScenarioInput;
+  ids: number[];
+  /** By --pendulum. */
+  areIdsChosen: boolean;
+  fromTime: number;
+  toTime: number;
+  units: ShownUnits;
+}
+
+export interface RunPlot {
+  samplers: Sampler[];
+  draw(result: RunResult): Figure;
+}
+
+export const inUnits = (points: readonly Point[], x: ShownUnit, y: ShownUnit): Point[] =>
+  points.map((point) => [point[0] / x.size, point[1] / y.size]);
+
+export function titleOf(
+  what: string,
+  { ids, fromTime, toTime, units }: PlotRequest,
+  { pendulumCount }: RunResult,
+): string {
+  const subject =
+    ids.length < pendulumCount ? `${ids.length} of ${pendulumCount} pendulums` : countOf(ids.length, 'pendulum');
+  const { name, size } = units.of('s');
+  const [from, to] = [fromTime, toTime].map((seconds) => Number((seconds / size).toPrecision(12)));
+  return `${what} of ${subject}, from ${from} to ${to} ${name}`;
+}
+
+export function legendOf(ids: readonly number[], { pendulums }: RunResult): LegendEntry[] {
+  return ids.map((id, index) => {
+    const { motion = 'removed', period, repeatCycles } = pendulums.find((pendulum) => pendulum.id === id) ?? {};
+    const entry = { colour: COLOURS[index], label: `pendulum ${id}` };
+    if (period === undefined) return { ...entry, note: motion.replaceAll('-', ' ') };
+    const cycle = repeatCycles
+      ? `repeats after ${countOf(repeatCycles, 'drive cycle')}`
+      : `last period ${fixed(period, 4)} s`;
+    return { ...entry, note: motion === 'rotating' ? `rotating, ${cycle}` : cycle };
+  });
+}

@@ -1,0 +1,63 @@
+import { LOCAL_FLIGHTS } from '../../core/dynamics/tick-ends.js';
+import { accepted } from '../../core/scenario/acceptance.js';
+import { WorkGuard } from '../../core/engine/work-guard.js';
+import { applyCommand, checkCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
+import type { Simulation } from '../../core/engine/simulation.js';
+import type { Target } from '../../core/basics/time.js';
+import { parse } from '../../core/scenario/fields.js';
+import { Resolver } from '../../core/scenario/resolver.js';
+import { type ScenarioInput, scenarioSchema } from '../../core/scenario/schema.js';
+
+/** The engine alone: checked, started and limited as a master would, with nothing around it to pace or hold it. */
+export class LocalEngine {
+  private readonly engine: Simulation;
+  private readonly scenarioWarnings: string[];
+  private readonly guard = new WorkGuard();
+  private failure: Error | undefined;
+
+  constructor(input: ScenarioInput) {
+    const { scenario, simulation, warnings } = accepted(
+      parse(scenarioSchema, input, 'the scenario'),
+      Resolver.trustingUnits(),
+    );
+    const { participants } = scenario;
+    if (participants.length > 0) {
+      warnings.push(
+        `participants (${participants.join(', ')}) were left out: they can answer only on a cluster, with \`pendulum run --server\``,
+      );
+    }
+    this.scenarioWarnings = warnings;
+    this.engine = simulation;
+    this.apply({ type: 'start', isManual: true, timeScale: 1 });
+  }
+
+  /** A failure leaves it half changed, and there is no journal here to roll back with. */
+  get simulation(): Simulation {
+    if (this.failure) throw this.failure;
+    return this.engine;
+  }
+
+  get warnings(): string[] {
+    return [...new Set([...this.scenarioWarnings, ...this.simulation.control.warnings])];
+  }
+
+  apply(command: Command): void {
+    const { simulation } = this;
+    checkCommand(simulation, command);
+    const apply = () => withPromptReturn(simulation, () => applyCommand(simulation, command));
+    this.change(() => this.guard.command(simulation, command, apply));
+  }
+
+  tickToward(target: Target): void {
+    this.change(() => this.guard.movement(this.simulation, (simulation) => simulation.tick(target, LOCAL_FLIGHTS)));
+  }
+
+  private change(work: () => unknown): void {
+    try {
+      work();
+    } catch (error) {
+      this.failure = error as Error;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { MAX_COLLISIONS, requireAnEnd } from '../../cluster/client/run-on-master.js';
+import type { Command } from '../../core/engine/commands.js';
+import { SwingRecorder } from '../measures/swing-recorder.js';
+import { CollisionLog } from '../../core/model/collision-log.js';
+import type { Collision } from '../../core/model/reports.js';
+import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../../core/basics/time.js';
+import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { unitWarningsOf } from '../../core/scenario/unit-warnings.js';
+import { controllerDriver, type Driver } from './command-drivers.js';
+import { LocalEngine } from './local-engine.js';
+import { MotionWatch } from './motion-watch.js';
+import { checkingObserver, samplingObserver, sectionObserver } from './observers.js';
+import type { RunOptions, RunResult } from './types.js';
+
+/** How long it computes before signals and I/O get their turn. */
+const SLICE_MS = 10;
+
+/** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
+export function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
+  return runChecked(scenario, options, undefined);
+}
+
+/** The same for a program's plain numbers, whose units no reader of text has looked at. */
+export async function runWithUnitWarnings(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
+  const result = await runScenario(scenario, options);
+  return { ...result, warnings: [...unitWarningsOf(scenario), ...result.warnings] };
+}
+
+export async function runChecked(
+  scenario: ScenarioInput,
+  { samplers = [], controller, ...options }: RunOptions,
+  check: ExpectationCheck | undefined,
+  driver: Driver | undefined = controller === undefined ? undefined : controllerDriver(controller),
+): Promise<RunResult> {
+  const local = new LocalEngine(scenario);
+  const engine = local.simulation;
+  requireAnEnd(scenario);
+  const watch = check && new MotionWatch(engine.world, check);
+  const run = new Run(local, options.everySwing);
+  const observers = samplers.map((sampler) =>
+    sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler),
+  );
+  if (watch) observers.push(checkingObserver(check, watch));
+  const isDue = (at: Instant) => !engine.control.isReturnDue && compareInstants(at, engine.now) <= 0;
+  for (let sliceEndMs = 0; ;) {
+    while (driver && isDue(driver.dueAt) && !engine.control.isFinished) run.apply(await driver.take(engine));
+    let target: Target = earlierOf(
+      { tick: engine.now.tick + 1, thirds: 0 },
+      earlierOf(driver?.dueAt ?? NEVER, run.recorder.dueAt),
+    );
+    for (const observer of observers) {
+      // At a stop-and-reset, the state of that instant is the one after the return.
+      while (isDue(engine.aim(observer.dueAt))) await observer.look(engine.world);
+      const aim = engine.aim(observer.dueAt);
+      const { tick, thirds } = earlierOf(target, aim);
+      target = { tick, thirds, seconds: aim.seconds ?? target.seconds };
+    }
+    if (engine.control.isFinished) break;
+    if (performance.now() >= sliceEndMs) {
+      options.onProgress?.(secondsOf(engine.now), engine.scenario.maxTime);
+      await nextTurn();
+      options.signal?.throwIfAborted();
+      sliceEndMs = performance.now() + SLICE_MS;
+    }
+    run.tickToward(target);
+  }
+  watch?.showEnd();
+  if (check) check.firstCollision = run.firstCollision;
+  const result = run.result();
+  return driver ? result : { ...result, warnings: [...warningsOfNoController(scenario), ...result.warnings] };
+}
+
+function warningsOfNoController({ control = {} }: ScenarioInput): string[] {
+  const setting = (['lockstep', 'mqtt'] as const).find((name) => control[name]);
+  if (!setting) return [];
+  return [
+    `control.${setting} is set, but the run had no controller: one can answer only on a cluster, with \`pendulum run --server\`, or as the controller option of runScenario`,
+  ];
+}
+
+class Run {
+  firstCollision: Collision | undefined;
+  readonly recorder: SwingRecorder;
+  private readonly collisions = new CollisionLog(MAX_COLLISIONS);
+
+  constructor(
+    private readonly engine: LocalEngine,
+    keepsEverySwing?: boolean,
+  ) {
+    this.recorder = new SwingRecorder(engine.simulation, engine.simulation.scenario.maxTime, keepsEverySwing);
+    this.takeNote();
+  }
+
+  tickToward(target: Target): void {
+    this.engine.tickToward(target);
+    this.takeNote();
+  }
+
+  apply(command: Command): void {
+    this.engine.apply(command);
+    const news = this.engine.simulation.takeNews();
+    if (news) this.takeNote(news);
+  }
+
+  result(): RunResult {
+    const state = this.engine.simulation.state({ limit: Infinity });
+    return {
+      ...state,
+      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder.measuresOf(pendulum.id))),
+      warnings: this.engine.warnings,
+      collisions: this.collisions.slice(),
+    };
+  }
+
+  private takeNote(news = this.engine.simulation.takeNews()): void {
+    this.firstCollision ??= news?.collisions.at(0);
+    for (const collision of news?.collisions ?? []) this.collisions.push(collision);
+    this.recorder.look(news);
+  }
+}

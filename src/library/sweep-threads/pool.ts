@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import { Readable } from 'node:stream';
+import { Worker } from 'node:worker_threads';
+import type { GridPoint } from '../../lab/sweeps/grid.js';
+import type { SweepPlan } from '../../lab/sweeps/outcome.js';
+import type { Answer } from './worker.js';
+
+/** Batches ahead of the earliest unfinished one, for each thread, so that one slow run does not idle the others. */
+const BATCHES_AHEAD = 32;
+const MOST_RUNS_SIDE_BY_SIDE = 64;
+
+function batchesOf({ isSideBySide }: SweepPlan, points: GridPoint[], threadCount: number): GridPoint[][] {
+  const size = isSideBySide ? Math.min(MOST_RUNS_SIDE_BY_SIDE, Math.ceil(points.length / threadCount)) : 1;
+  return Array.from({ length: points.length && Math.ceil(points.length / size) }, (_, at) =>
+    points.slice(at * size, (at + 1) * size),
+  );
+}
+
+/** In the order of the points, whichever finishes first. */
+export async function* outcomesOf(plan: SweepPlan, points: GridPoint[], threadCount: number) {
+  const batches = batchesOf(plan, points, threadCount);
+  const workers = Array.from(
+    { length: Math.min(threadCount, batches.length) },
+    () => new Worker(new URL('worker.js', import.meta.url), { workerData: plan }),
+  );
+  const idle = [...workers];
+  const waiting: ((worker: Worker) => void)[] = [];
+  const run = async (batch: GridPoint[]): Promise<[GridPoint, Answer][]> => {
+    const worker = idle.pop() ?? (await new Promise<Worker>((resolve) => waiting.push(resolve)));
+    worker.postMessage(batch);
+    const [answers] = (await once(worker, 'message')) as [Answer[]];
+    const next = waiting.shift();
+    if (next) next(worker);
+    else idle.push(worker);
+    return batch.map((point, index) => [point, answers[index]]);
+  };
+  try {
+    const concurrency = BATCHES_AHEAD * threadCount;
+    for await (const done of Readable.from(batches).map(run, { concurrency })) yield* done as [GridPoint, Answer][];
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}
