@@ -25,7 +25,7 @@ const SECOND = 's sec secs second seconds';
 const MILLISECOND = 'ms msec millisecond milliseconds';
 
 /** By the unit that a bare number has. */
-const KINDS: Record<Unit, Kind> = {
+export const KINDS: Record<Unit, Kind> = {
   rad: {
     name: 'angle',
     units: { 'rad radian radians': {}, 'deg ° º ˚ degree degrees': DEGREE, 'turn turns rev': { perHalfTurn: 0.5 } },

@@ -1,9 +1,14 @@
 // How large a recording may be. Its text is measured first, since each cell then costs a hundred bytes and more.
 export const MOST = {
+  /** Lines. */
   lines: 500_000,
+  /** Characters in a line. */
   lineCharacters: 100_000,
+  /** Columns. */
   columns: 1000,
+  /** Cells. */
   cells: 10_000_000,
+  /** Characters in a heading. */
   headingCharacters: 500,
 };
 

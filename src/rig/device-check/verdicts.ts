@@ -1,12 +1,22 @@
 // What a device must do, and what has been found of each.
-const REQUIREMENTS = {
+
+/** Each comment says what is tried, for docs/reference/checks.md. */
+export const REQUIREMENTS = {
+  /** Counters that gain a digit, a new epoch, and an emergency stop during a stop. Each stop's packet has 256 bytes. */
   acks: "Ack a stop and a restart in time, under its own name, and with no stopId but the command's",
+  /** A stop and a restart that come again after their acks. */
   repeats: 'Ack a repeated command again',
+  /** Silence, another device's acks, another simulation's commands, and messages with no `stopId`. */
   unasked: 'Ack nothing that was not asked, apart from the status that it reads on connecting',
+  /** The last restart, counter 9 during 10, a higher counter of an older epoch, and the stop's own restart, retained. */
   staleAck: 'Not ack a restart older than its stop, or a retained one',
+  /** Broken JSON, nothing, `null`, wrong types, bytes that are not UTF-8, and 500 kB (120 kB with `--broker`). */
   malformed: 'Go on working after malformed messages',
+  /** Every stop, among them the long one, which is sent twice at once. */
   staysStopped: 'Have stopped before it says so, and stay stopped until the restart',
+  /** The restarts of `staleAck`. */
   staleMove: 'Not move on an older or a retained restart',
+  /** Stops that it missed, in the phases `"stopping"` and `"stopped"`, and a cut in mid-stop. */
   connectsStopped: 'Stand still if it connects during a stop',
 };
 

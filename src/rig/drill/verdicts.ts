@@ -1,8 +1,26 @@
 // How a disturbed run differs from the undisturbed one.
 import type { EventRecord, State } from '../../core/model/reports.js';
 
+/** docs/reference/checks.md lists them, with their comments. */
+interface FailureKinds {
+  /** The hash after a command or a recovery is not the undisturbed one. */
+  mismatch: true;
+  /** Time is behind an acknowledged command, or `ListEvents` lacks an acknowledged event. */
+  lost: true;
+  /** Time is ahead of the commands, or `ListEvents` has an event too often. */
+  doubled: true;
+  /** An acknowledged emergency stop, or its release and restart, had no effect; or a deletion ended a hold. */
+  'lost-stop': true;
+  /** Devices were restarted after an emergency stop, without a release of that stop and then a start. */
+  restart: true;
+  /** A call had no answer, or the cluster was not healthy, for 60 s. */
+  hang: true;
+  /** Anything else, such as a refused call. */
+  error: true;
+}
+
 export interface Failure {
-  kind: 'mismatch' | 'lost' | 'doubled' | 'lost-stop' | 'restart' | 'hang' | 'error';
+  kind: keyof FailureKinds;
   message: string;
 }
 

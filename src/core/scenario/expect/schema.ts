@@ -83,9 +83,13 @@ const ackMs = numberIn(0, 86_400_000, 'ms');
 const expectedAck = objectOf({ participant: name, atMostMs: ackMs, toleranceMs: ackMs.default(0) });
 
 export const expectationsSchema = objectOf({
-  collisionCount: within(wholeNumberIn(0, MOST), wholeNumberIn(0, MOST), 0).optional(),
-  firstCollisionTime: target(0, 's'),
-  states: listOf(expectedState, LIMITS.expectedStates).describe("Pendulums' and carts' states at given times"),
+  collisionCount: within(wholeNumberIn(0, MOST), wholeNumberIn(0, MOST), 0)
+    .optional()
+    .describe('The number of collisions by maxTime'),
+  firstCollisionTime: target(0, 's').describe("The first collision's time"),
+  states: listOf(expectedState, LIMITS.expectedStates).describe(
+    "Pendulums' and carts' states at given times, after those instants' impacts and events",
+  ),
   bounds: listOf(expectedBounds, LIMITS.expectedSpans).describe(
     "Limits on a pendulum's angle or a cart's position, at every instant of a span of time",
   ),
