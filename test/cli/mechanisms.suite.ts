@@ -81,6 +81,20 @@ describe('mechanisms on the command line', () => {
       ).json();
       expect(state.carts[0].position).to.be.closeTo(50, 1e-9);
       expect(state.carts[0].velocity).to.be.closeTo(0, 1e-9);
+
+      const springs = [{ id: 's', pendulum: 0, otherPendulum: 1, stiffness: 1 }];
+      await call('UpdateScenario', { pendulums: [{ id: 0 }, { id: 1, parent: 0 }], springs });
+      expectSuccess(await attempt('set-spring s --anchor 30,0 --stiffness 8 --unset restLength'));
+      expect(expectSuccess(await attempt('set 1 --unset parent --pivot-x 80'))).to.include('unset=parent');
+      const events = [{ setCart: { cart: 'free', force: 0, unset: ['mass'] } }];
+      const added = await fetch(`${cluster.settings.gatewayUrl}/api/AddEvents`, {
+        method: 'POST',
+        body: JSON.stringify({ simulation, events }),
+      });
+      expect((await added.json()).events[0].status).to.equal('executed');
+      const scene = await call('GetScene');
+      expect(scene.springs[0]).to.include({ stiffness: 8, restLength: 30 }).and.not.have.property('otherPendulum');
+      expect(scene.carts[0]).not.to.have.property('mass');
     } finally {
       await call('DeleteSimulation');
     }

@@ -42,7 +42,6 @@ describe('mechanisms in a file', () => {
     ['driveFrequency: 90 rpm', 'write 1.5 Hz'],
     ['springs: { pendulums: [0, 1] }', 'pendulum and otherPendulum'],
     ['springs: { cart: c }', 'tied only to pendulums'],
-    ['events: { time: 1, setSpring: {} }', 'a removeSpring and an addSpring'],
     ['events: { time: 1, push: { cart: c } }', 'setCart'],
     ['events: { time: 1, set: { cart: c, force: 1 } }', 'setCart'],
   ]) {

@@ -1,13 +1,23 @@
 import { CART_FIELDS } from '../../core/model/cart-fields.js';
 import { type Field, type FieldTable, mapFields, type ValueOf } from '../../core/basics/field-table.js';
 import { PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
+import { SPRING_FIELDS } from '../../core/model/spring-fields.js';
 import { argument, option, type Parameter, repeatedOption } from './parameters.js';
-import { points, quantity, whole } from './values.js';
+import { choiceOf, point, points, quantity, whole } from './values.js';
 
 export const PENDULUM_ID = argument("the pendulum's id", whole);
 export const LISTED_PENDULUMS = repeatedOption('id', 'list only this pendulum', whole);
 export const PENDULUM_OPTIONS = optionsOf(PENDULUM_FIELDS);
 export const CART_OPTIONS = optionsOf(CART_FIELDS);
+export const SPRING_OPTIONS = {
+  pendulum: option('id', 'the pendulum at one end', whole),
+  otherPendulum: option('id', 'the pendulum at the other end', whole),
+  anchor: option('x,y', 'a fixed point in cm, in place of the other pendulum', point),
+  ...optionsOf(SPRING_FIELDS),
+};
+
+export const unsetOption = <Name extends string>(names: readonly Name[]) =>
+  repeatedOption('field', `take a field away: ${names.join(', ')}`, choiceOf(names));
 
 type OptionsOf<Table extends FieldTable> = { [Name in keyof Table]: Parameter<ValueOf<Table[Name]> | undefined> };
 

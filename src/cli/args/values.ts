@@ -76,6 +76,11 @@ export function points(text: string): Vector[] {
   });
 }
 
+export function point(text: string): Vector {
+  const all = points(text);
+  return all.length === 1 ? all[0] : mustBe('one X,Y pair, such as 40,0');
+}
+
 export function address(text: string): string {
   const port = Number(/^(?:[\w.-]+|\[[\da-f:.]+\]):(\d+)$/i.exec(text)?.[1]);
   if (port >= 1 && port <= MAX_PORT) return text;

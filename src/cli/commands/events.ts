@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { readList } from '../../cluster/common/pages.js';
 import type { ResponseOf } from '../../cluster/coordinator/api.js';
 import { badInput } from '../../core/basics/errors.js';
+import { UNSETTABLE } from '../../core/model/changes.js';
 import { EVENT_STATUSES } from '../../core/model/reports.js';
 import { EVENT_KINDS } from '../../core/model/scenario.js';
 import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
@@ -10,7 +11,13 @@ import { EXIT_FAILURE } from '../exit-codes.js';
 import { eventTable, warningLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';
 import { argument, option, remainingArguments } from '../args/parameters.js';
-import { CART_OPTIONS, PENDULUM_OPTIONS, PENDULUM_ID } from '../args/pendulum-parameters.js';
+import {
+  CART_OPTIONS,
+  PENDULUM_OPTIONS,
+  PENDULUM_ID,
+  SPRING_OPTIONS,
+  unsetOption,
+} from '../args/pendulum-parameters.js';
 import { LIST_FILTERS } from './reading.js';
 import { countOf } from '../../lab/text.js';
 import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/values.js';
@@ -48,7 +55,7 @@ export function addEventCommands(program: Command): void {
   addChange(program, {
     name: 'set',
     description: "change a pendulum's fields, until the next reset",
-    parameters: { pendulum: PENDULUM_ID, ...PENDULUM_OPTIONS, ...SCHEDULE },
+    parameters: { pendulum: PENDULUM_ID, ...PENDULUM_OPTIONS, unset: unsetOption(UNSETTABLE.pendulum), ...SCHEDULE },
     call: (master, { simulation, requestId, time, priority, pendulum, ...fields }) => {
       if (Object.keys(fields).length === 0) throw badInput('nothing to set; give at least one field, such as --mass 2');
       return master
@@ -65,9 +72,30 @@ export function addEventCommands(program: Command): void {
   addChange(program, {
     name: 'set-cart',
     description: "change a cart's fields, until the next reset",
-    parameters: { cart: argument("the cart's id", String), ...CART_OPTIONS, ...SCHEDULE },
+    parameters: {
+      cart: argument("the cart's id", String),
+      ...CART_OPTIONS,
+      unset: unsetOption(UNSETTABLE.cart),
+      ...SCHEDULE,
+    },
     call: (master, { simulation, requestId, time, priority, ...setCart }) =>
       master.call('AddEvents', { simulation, requestId, events: [{ time, priority, setCart }] }),
+    ...ADDED_EVENTS,
+  });
+
+  addChange(program, {
+    name: 'set-spring',
+    description: "change a spring's fields, until the next reset",
+    parameters: {
+      spring: argument("the spring's id", String),
+      ...SPRING_OPTIONS,
+      unset: unsetOption(UNSETTABLE.spring),
+      ...SCHEDULE,
+    },
+    call: (master, { simulation, requestId, time, priority, ...setSpring }) =>
+      master
+        .call('AddEvents', { simulation, requestId, events: [{ time, priority, setSpring }] })
+        .then(withoutUnitWarnings),
     ...ADDED_EVENTS,
   });
 

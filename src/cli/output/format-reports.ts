@@ -113,6 +113,7 @@ function actionOf({ kind, event }: EventRecord): string {
     if (value === 0 && kind === 'addPendulum' && MECHANISM_NUMBERS.some((field) => field === name)) return [];
     if (value === 0 && kind === 'addCart') return [];
     if (!Array.isArray(value)) return `${name}=${JSON.stringify(value)}`;
+    if (name === 'unset' && value.length > 0) return `unset=${value.join()}`;
     return value.length > 0 ? `(${value.length} ${name})` : [];
   });
   return [kind, ...fields].join(' ');

@@ -36,8 +36,10 @@ export function sceneOfScenario(scenario: Linkage & { obstacles: readonly Obstac
   const lists = { pendulum: pendulums, cart: carts, spring: springs, obstacle: obstacles };
   const ids: Partial<Record<Subject['noun'], Set<Subject['id']>>> = {};
   let dependents: Map<string, Subject[]> | undefined;
+  let springsById: Map<string, LooseSpring> | undefined;
   return {
     ...lookupOf(scenario),
+    spring: (id) => (springsById ??= new Map(springs.map((spring) => [spring.id, spring]))).get(id),
     has: ({ noun, id }) => (ids[noun] ??= new Set(lists[noun].map((item) => item.id))).has(id),
     dependentsOf: (holder) => (dependents ??= dependentsByHolder(scenario)).get(describeSubject(holder)) ?? [],
   };

@@ -1,6 +1,7 @@
 import { cartOfPart, partOfCart, partOfSpring } from '../dynamics/bodies/part-records.js';
 import { AS_IT_STANDS } from '../dynamics/linkage.js';
 import { tooFast } from '../dynamics/lone/pace-limit.js';
+import { fieldsOfCartChange, pendulumAfter, springAfter } from '../model/changes.js';
 import {
   describeSubject,
   kindOf,
@@ -15,9 +16,10 @@ import { LIMITS } from '../basics/limits.js';
 import { tied } from '../model/linkage/joins.js';
 import { refusalOf } from '../model/linkage/refusals.js';
 import type { Pendulum } from '../model/scenario.js';
+import type { LooseSpring } from '../model/spring-fields.js';
 import { problemOfHanging, problemOfTying } from './joining.js';
 import { changedCart } from './shake.js';
-import { cartIn, partIn, sceneOf } from './world-parts.js';
+import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
 import type { World } from './world.js';
 
 type Act<Details> = (world: World, details: Details) => string | undefined;
@@ -37,7 +39,7 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
       angle: before.angle + angle,
       angularVelocity: before.angularVelocity + angularVelocity,
     })),
-  set: (world, { pendulum, ...fields }) => change(world, pendulum, (before) => ({ ...before, ...fields })),
+  set: (world, set) => change(world, set.pendulum, (before) => pendulumAfter(before, set)),
   addPendulum(world, pendulum) {
     const problem = problemOfHanging(world, pendulum);
     if (problem === undefined) world.putPendulum(pendulum);
@@ -48,7 +50,8 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   removeObstacle: unfailing((world, { obstacle }) => world.remove(known(world.bodies.slotOf(obstacle)))),
   // It acts on the clock, which is the simulation's.
   pause: () => undefined,
-  setCart(world, { cart: id, ...fields }) {
+  setCart(world, set) {
+    const [id, fields] = [set.cart, fieldsOfCartChange(set)];
     const before = cartIn(world, id);
     if (differ(before, { ...before, ...fields }))
       world.changePart(known(partIn(world, 'cart', id)), (part) =>
@@ -58,14 +61,9 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   },
   addCart: unfailing((world, cart) => world.putPart(partOfCart(cart))),
   removeCart: unfailing((world, { cart }) => world.removePart(known(partIn(world, 'cart', cart)))),
-  addSpring(world, loose) {
-    const spring = tied(loose, sceneOf(world), AS_IT_STANDS);
-    if (typeof spring === 'string') return spring;
-    const problem = problemOfTying(world, spring);
-    if (problem === undefined) world.putPart(partOfSpring(spring));
-    return problem;
-  },
+  addSpring: putSpring,
   removeSpring: unfailing((world, { spring }) => world.removePart(known(partIn(world, 'spring', spring)))),
+  setSpring: (world, set) => putSpring(world, springAfter(known(springIn(world, set.spring)), set)),
 };
 
 /** Carries out an event's change to the world; or changes nothing, and returns why. */
@@ -102,6 +100,15 @@ function known<Found>(found: Found | undefined): Found {
 /** An event that changes nothing must not cut the leg, which would show in the last bits. */
 function differ(before: unknown, after: unknown): boolean {
   return JSON.stringify(after) !== JSON.stringify(before);
+}
+
+function putSpring(world: World, loose: LooseSpring): string | undefined {
+  const spring = tied(loose, sceneOf(world), AS_IT_STANDS);
+  if (typeof spring === 'string') return spring;
+  const problem = problemOfTying(world, spring);
+  const part = partOfSpring(spring);
+  if (problem === undefined && differ(partIn(world, 'spring', spring.id), part)) world.putPart(part);
+  return problem;
 }
 
 function change(world: World, id: number, changed: (before: Pendulum) => Pendulum): string | undefined {

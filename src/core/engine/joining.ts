@@ -26,9 +26,10 @@ export function problemOfHanging(world: World, pendulum: Pendulum): string | und
   return undefined;
 }
 
+/** The spring may be new, or take the place of one. */
 export function problemOfTying(world: World, spring: Spring): string | undefined {
   const { pendulums, springs } = joinedWith(world, holdersOfSpring(spring));
-  return problemOfSizes(pendulums, [...springs, spring]);
+  return problemOfSizes(pendulums, [...springs.filter(({ id }) => id !== spring.id), spring]);
 }
 
 function joinedWith({ bodies }: World, members: readonly Subject[]): { pendulums: Pendulum[]; springs: Spring[] } {

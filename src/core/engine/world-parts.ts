@@ -3,11 +3,11 @@ import { keyOfPart, type Bodies } from '../dynamics/bodies/bodies.js';
 import { isServo } from '../dynamics/assembly/structure.js';
 import type { PartRecord } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/motion.js';
-import { cartOfPart } from '../dynamics/bodies/part-records.js';
+import { cartOfPart, springOfPart } from '../dynamics/bodies/part-records.js';
 import type { Subject } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/refusals.js';
 import { describeBody, type BodyId, type CartInput } from '../model/loop.js';
-import type { Cart } from '../model/scenario.js';
+import type { Cart, Spring } from '../model/scenario.js';
 import type { World } from './world.js';
 
 export function partIn({ bodies }: World, kind: 'cart' | 'spring', id: string): PartRecord | undefined {
@@ -20,6 +20,11 @@ export function cartIn(world: World, id: string): Cart | undefined {
   const { angle, velocity } = world.bodies.motionAt(slot, world.atSeconds, new Motion());
   // Adding 0 turns −0 into 0.
   return Object.assign(cartOfPart(part), { position: angle + 0, velocity: velocity + 0 });
+}
+
+export function springIn(world: World, id: string): Spring | undefined {
+  const part = partIn(world, 'spring', id);
+  return part && springOfPart(part);
 }
 
 /** The force for a cart with a mass, or the acceleration for a servo, if the input has that and nothing else. */
@@ -59,6 +64,7 @@ export function sceneOf(world: World): Scene {
     has: (subject) =>
       (subject.noun === 'spring' ? partIn(world, 'spring', subject.id) : slotOfSubject(bodies, subject)) !== undefined,
     cart: (id) => cartIn(world, id),
+    spring: (id) => springIn(world, id),
     pendulum(id) {
       const slot = bodies.slotOf(id);
       return slot === undefined ? undefined : world.pendulumIn(slot);

@@ -1,24 +1,26 @@
 // The kinds of event. Every record that is keyed by them is exhaustive, so the compiler lists what a new kind needs.
-import type { Cart, CartFields } from './cart-fields.js';
+import type { Cart } from './cart-fields.js';
+import type { CartChange, PendulumChange, SpringChange } from './changes.js';
 import { FromNewerRelease } from '../basics/errors.js';
 import type { Obstacle } from './obstacle.js';
-import type { Pendulum, PendulumFields } from './pendulum-fields.js';
+import type { Pendulum } from './pendulum-fields.js';
 import type { LooseSpring } from './spring-fields.js';
 import type { Vector } from '../basics/physics/vector.js';
 
 export interface ActionByKind {
   push: { pendulum: number; angularVelocity?: number; angle?: number };
-  set: { pendulum: number } & PendulumFields;
+  set: PendulumChange;
   addPendulum: Pendulum;
   removePendulum: { pendulum: number };
   addObstacle: Obstacle;
   removeObstacle: { obstacle: string };
   pause: Record<string, never>;
-  setCart: { cart: string } & CartFields;
+  setCart: CartChange;
   addCart: Cart;
   removeCart: { cart: string };
   addSpring: LooseSpring;
   removeSpring: { spring: string };
+  setSpring: SpringChange;
 }
 
 export type EventKind = keyof ActionByKind;
@@ -59,6 +61,7 @@ const FACTS: { [Kind in EventKind]: KindFacts<ActionByKind[Kind]> } = {
   removeCart: { subject: (removal) => cart(removal.cart), membership: 'removes' },
   addSpring: { subject: ({ id }) => spring(id), membership: 'adds' },
   removeSpring: { subject: (removal) => spring(removal.spring), membership: 'removes' },
+  setSpring: { subject: (set) => spring(set.spring) },
 };
 
 export const EVENT_KINDS = Object.keys(FACTS) as readonly EventKind[];

@@ -1,4 +1,5 @@
 import { cartWith } from '../model/cart-fields.js';
+import type { PendulumChange } from '../model/changes.js';
 import { EVENT_KINDS, kindsIn, type ActionByKind, type EventKind } from '../model/event-kinds.js';
 import {
   located,
@@ -6,6 +7,7 @@ import {
   problemOfFields,
   problemOfPendulum,
   problemOfSpring,
+  problemOfSpringFields,
 } from '../model/linkage/own-problems.js';
 import { DEFAULT_LOOP, instrumentsOf } from '../model/loop.js';
 import { pendulumWith } from '../model/pendulum-fields.js';
@@ -30,10 +32,16 @@ import { sceneWarnings } from './scene-warnings.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './unit-warnings.js';
 
-const NOTHING_TO_SET =
-  'changes nothing; it must have a field to set. Empty vertices count as none: for a round bob, give the one vertex (0, 0) and a radius';
+const NOTHING_TO_SET = 'changes nothing; it must have a field to set or unset';
+const NOTHING_TO_SET_OF_PENDULUM = `${NOTHING_TO_SET}. Empty vertices count as none: for a round bob, unset vertices`;
 
 type ActionInputs = { [Kind in EventKind]: NonNullable<EventInput[Kind]> };
+
+/** It is spelt out in the event, since a stored one that does not say so failed, and must do so again in a replay. */
+function droppingRival(set: PendulumChange): PendulumChange {
+  if ((set.parent ?? set.cart) === undefined) return set;
+  return { ...set, unset: [...new Set([...(set.unset ?? []), set.parent === undefined ? 'parent' : 'cart'] as const)] };
+}
 
 /** Fills in defaults, and collects the problems that no single field shows. Use one for one input. */
 export class Resolver {
@@ -45,25 +53,24 @@ export class Resolver {
   private readonly actions: { [Kind in EventKind]: (input: ActionInputs[Kind], path: string) => ActionByKind[Kind] } = {
     push: (push) => push,
     set: (input, path) => {
-      const set = { ...this.fields(input, path), pendulum: input.pendulum };
-      if (Object.keys(set).length === 1) this.errors.push(`${path} ${NOTHING_TO_SET}`);
-      this.note(path, problemOfFields(set));
-      return set;
+      const given = { ...this.fields(input, path), pendulum: input.pendulum };
+      this.note(path, problemOfFields(given));
+      return droppingRival(this.change<PendulumChange>(given, path, NOTHING_TO_SET_OF_PENDULUM));
     },
     addPendulum: (pendulum, path) => this.newPendulum(pendulum, path),
     removePendulum: (removal) => removal,
     addObstacle: (obstacle, path) => this.obstacle(obstacle, path),
     removeObstacle: (removal) => removal,
     pause: (pause) => pause,
-    setCart: (input, path) => {
-      const set = present(input);
-      if (Object.keys(set).length === 1) this.errors.push(`${path} changes nothing; it must have a field to set`);
-      return set;
-    },
+    setCart: (input, path) => this.change(input, path),
     addCart: (cart, path) => this.cart(cart, path),
     removeCart: (removal) => removal,
     addSpring: (spring, path) => this.spring(spring, path),
     removeSpring: (removal) => removal,
+    setSpring: (input, path) => {
+      this.note(path, problemOfSpringFields(input));
+      return this.change(input, path);
+    },
   };
 
   constructor(private defaults: Scenario['defaults'] = {}) {}
@@ -161,6 +168,17 @@ export class Resolver {
     this.note(path, problemOfSpring(spring), spring);
     this.warn(path, idleFieldOfSpring(spring));
     return spring;
+  }
+
+  /** The input is its subject's id, fields to set, and perhaps fields to take away. */
+  private change<Change extends { unset?: string[] }>(input: Change, path: string, ifEmpty = NOTHING_TO_SET): Change {
+    // On the wire, an empty list is an absent one.
+    const { unset = [], ...given } = present(input);
+    const names = Object.keys(given);
+    if (names.length === 1 && unset.length === 0) this.errors.push(`${path} ${ifEmpty}`);
+    for (const name of unset.filter((each) => names.includes(each)))
+      this.errors.push(`${path}.${name} is both given and unset; it may be only one`);
+    return (unset.length > 0 ? { ...given, unset } : given) as Change;
   }
 
   private note(path: string, problem: string | undefined, item?: object): void {

@@ -1,6 +1,7 @@
 // The JSON form of the proto's Scenario, with each field's range.
 import type { z } from 'zod';
 import { CART_FIELDS } from '../model/cart-fields.js';
+import { UNSETTABLE } from '../model/changes.js';
 import type { EventKind } from '../model/event-kinds.js';
 import { LIMITS } from '../basics/limits.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
@@ -36,19 +37,28 @@ const springFields = {
 };
 const springSchema = objectOf({ id: name.optional(), ...springFields });
 
+const unsetOf = <const Names extends readonly string[]>(names: Names) =>
+  listOf(oneOf(names), names.length).describe('Fields to take away').optional();
+
 const actions = {
   push: objectOf({ pendulum: pendulumId, angularVelocity: angularVelocity.optional(), angle: angle.optional() }),
-  set: objectOf({ pendulum: pendulumId, ...pendulumFields }),
+  set: objectOf({ pendulum: pendulumId, ...pendulumFields, unset: unsetOf(UNSETTABLE.pendulum) }),
   addPendulum: identifiedPendulumSchema,
   removePendulum: objectOf({ pendulum: pendulumId }),
   addObstacle: objectOf({ id: name, ...obstacleFields }),
   removeObstacle: objectOf({ obstacle: name }),
   pause: objectOf({}),
-  setCart: objectOf({ cart: name, ...cartFields }),
+  setCart: objectOf({ cart: name, ...cartFields, unset: unsetOf(UNSETTABLE.cart) }),
   addCart: objectOf({ id: name, ...wholeCart }),
   removeCart: objectOf({ cart: name }),
   addSpring: objectOf({ id: name, ...springFields }),
   removeSpring: objectOf({ spring: name }),
+  setSpring: objectOf({
+    spring: name,
+    ...springFields,
+    pendulum: pendulumId.optional(),
+    unset: unsetOf(UNSETTABLE.spring),
+  }),
 } satisfies Record<EventKind, z.ZodType>;
 
 export const eventSchema = objectOf({ time, priority: wholeNumberIn(-1e9, 1e9), ...actions }).partial();

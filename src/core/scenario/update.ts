@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import { LIMITS } from '../basics/limits.js';
 import { present } from '../basics/present.js';
+import { RIVALS } from '../model/changes.js';
 import type { Scenario } from '../model/scenario.js';
 import { describeValue, invalid, listOf, objectOf, textMatching } from './fields.js';
 import { Resolver } from './resolver.js';
@@ -35,14 +36,6 @@ export type Update = z.output<z.ZodObject<typeof updateFields>>;
 
 type Item = { id: number | string } & Record<string, unknown>;
 type List = 'pendulums' | 'carts' | 'springs' | 'obstacles';
-
-/** Of each pair a thing has one at most, so giving one drops the other. */
-const RIVALS: Partial<Record<string, string>> = {
-  parent: 'cart',
-  cart: 'parent',
-  otherPendulum: 'anchor',
-  anchor: 'otherPendulum',
-};
 
 /** Returns each thing that it changes as the scenario is then to have it, or throws what is wrong. */
 export function resolveUpdate(scenario: Scenario, update: Update) {

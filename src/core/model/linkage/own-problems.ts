@@ -54,10 +54,21 @@ export function problemOfCart(cart: Cart): string | undefined {
   return undefined;
 }
 
-export function problemOfSpring({ pendulum, otherPendulum, anchor, restLength }: LooseSpring): string | undefined {
-  if ((otherPendulum === undefined) === (anchor === undefined))
-    return `it has ${anchor ? 'both otherPendulum and' : 'neither otherPendulum nor'} anchor; it must have exactly one`;
-  if (otherPendulum === pendulum)
+export function problemOfSpring(spring: LooseSpring): string | undefined {
+  if ((spring.otherPendulum ?? spring.anchor) === undefined)
+    return 'it has neither otherPendulum nor anchor; it must have exactly one';
+  return problemOfSpringFields(spring);
+}
+
+/** Holds for any set of a spring's fields, such as a `setSpring`. */
+export function problemOfSpringFields({
+  pendulum,
+  otherPendulum,
+  anchor,
+  restLength,
+}: Partial<LooseSpring>): string | undefined {
+  if (otherPendulum !== undefined && anchor) return 'it has both otherPendulum and anchor; it must have exactly one';
+  if (otherPendulum !== undefined && otherPendulum === pendulum)
     return `both its ends are on pendulum ${pendulum}, so it has no length; otherPendulum must be another`;
   if (restLength !== undefined && restLength < LEAST_SPRING_CM)
     return `restLength is ${restLength}, which makes a spring of no length; it must be at least ${LEAST_SPRING_CM} cm`;

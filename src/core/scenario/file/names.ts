@@ -40,7 +40,6 @@ const USE_SET_CART = 'a cart is changed by setCart: { cart, … }';
 /** For a key that is wanted in another place: a field that marks the place where it was put, the key, and the advice. */
 const MISPLACED = [
   ['defaults', 'cart', 'did you mean carts? To hang a pendulum from one, put cart in that pendulum or under defaults'],
-  ['push', 'setSpring', 'to change a spring, give a removeSpring and an addSpring at the same time'],
   ['stiffness', 'cart', 'a spring is tied only to pendulums, or to a fixed anchor'],
   ['stiffness', 'pendulums', 'its two ends are pendulum and otherPendulum'],
   ['angularVelocity', 'force', `a pendulum takes a torque, and only a cart a force; ${USE_SET_CART}`],
