@@ -1,6 +1,7 @@
 import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
 import { assemble, energyOf, presentPart, slotsOfPart } from '../dynamics/assembly/assemble.js';
-import { Bodies, keyOfPart, type Mount } from '../dynamics/bodies/bodies.js';
+import { Bodies, keyOfPart } from '../dynamics/bodies/bodies.js';
+import type { Mount } from '../dynamics/bodies/mechanisms.js';
 import { isServo } from '../dynamics/assembly/structure.js';
 import { Ledger } from '../basics/physics/ledger.js';
 import type { PartRecord } from '../dynamics/mechanism.js';

@@ -1,7 +1,8 @@
 // An assembly on its way to an instance: what it is built from, and its state as doubles.
 import type { Pendulum } from '../../model/scenario.js';
 import { assemble } from './assemble.js';
-import type { Bodies, Mount } from '../bodies/bodies.js';
+import type { Bodies } from '../bodies/bodies.js';
+import type { Mount } from '../bodies/mechanisms.js';
 import type { Assembly, PartRecord } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 

@@ -1,7 +1,8 @@
 // What a snapshot holds: the state, and nothing that follows from it. A change here that an older snapshot would not
 // meet needs a new version and an upgrader. A pendulum's new field does not, since one that is absent has its default.
 import type { PipelineSnapshot } from '../../collision/pipeline.js';
-import type { Mount, Place } from '../../dynamics/bodies/bodies.js';
+import type { Mount } from '../../dynamics/bodies/mechanisms.js';
+import type { Place } from '../../dynamics/bodies/slots.js';
 import type { Ledger } from '../../basics/physics/ledger.js';
 import type { PartRecord } from '../../dynamics/mechanism.js';
 import type { PendulumNumber } from '../../model/pendulum-fields.js';
