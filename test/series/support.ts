@@ -14,7 +14,7 @@ export function laneOf(numbers, build, form = 'interpreted') {
   const program = new Program({ outputs, cellCount: cellOf(series.length) });
   program.take(form);
   const [workspace, lane] = [program.workspace(1), new Lane()];
-  lane.enter(workspace, 0, numbers);
+  lane.enter(workspace, numbers);
   workspace.run(1);
   return lane;
 }

@@ -2,7 +2,8 @@
 // arena is a cache: blocks are laid one after another round a ring, and one that is in the way is moved out to an
 // ordinary buffer, which goes when its owner does. If the owner is still there, it moves back in when next used.
 import { PendulumError } from '../basics/errors.js';
-import { memory, PAGE_BYTES, PROGRAM_ADDRESS, PROGRAM_BYTES } from './kernel.js';
+import { PROGRAM_ADDRESS, PROGRAM_BYTES } from './addresses.js';
+import { memory, PAGE_BYTES } from './kernel.js';
 
 const FIRST_ADDRESS = PROGRAM_ADDRESS + PROGRAM_BYTES;
 const CACHE_LINE_BYTES = 64;

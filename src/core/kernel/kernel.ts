@@ -1,7 +1,7 @@
 // This thread's one instance of the WebAssembly that ./assembly is compiled to.
 import { readFileSync } from 'node:fs';
 import { PendulumError } from '../basics/errors.js';
-import { TICK_SECONDS } from '../basics/time.js';
+import { TICK_SECONDS, TICKS_PER_SECOND } from '../basics/time.js';
 import { COST, spend } from '../basics/work.js';
 
 /** A count for `spend`. */
@@ -22,6 +22,9 @@ export interface Kernel {
   finishLoneLegs(count: number): Work;
 
   takeWork(): Work;
+
+  beginPairFlight(tick: number, isWatched: number): number;
+  goOnWithPairFlight(): number;
 
   beginSweeping(count: number, isAlongX: boolean): void;
   setBox(slot: number, x: number, y: number, halfWidth: number, halfHeight: number): void;
@@ -44,9 +47,6 @@ export interface Kernel {
 export const SPARE = -1;
 
 export const PAGE_BYTES = 1 << 16;
-/** The kernel's own data is below this workspace of the compiled programs, and the arena above. */
-export const PROGRAM_ADDRESS = PAGE_BYTES;
-export const PROGRAM_BYTES = 1 << 19;
 const LEAST_MEMORY_BYTES = 4 << 20;
 /** Room for 2.6 million pendulums. */
 const MOST_MEMORY_BYTES = 1 << 30;
@@ -80,6 +80,7 @@ const { exports } = new WebAssembly.Instance(
     env: { memory },
     host: {
       TICK_SECONDS,
+      TICKS_PER_SECOND,
       FLIGHT_PIECE_COST: COST.flightPiece,
       BOX_TEST_COST: COST.boxTest,
       GAP_COST: COST.gap,
@@ -112,6 +113,8 @@ export const variableOf = (name: string): { value: number } | undefined =>
 
 const viewOf = (name: string, length: number): Float64Array =>
   new Float64Array(memory.buffer, variableOf(name)?.value, length);
+
+export const PLAN_ADDRESS = variableOf('plan')?.value ?? NaN;
 
 /** Two bodies' motions. Add 1 for the second. */
 export const MOTION = { angle: 0, velocity: 2, sin: 4, cos: 6, squares: 8 } as const;

@@ -6,7 +6,7 @@ import type { InputPort, Lane, Ports } from '../series/lane.js';
 import { negative } from '../series/operations/arithmetic.js';
 import { Wave } from '../series/operations/wave.js';
 import type { Series } from '../series/series.js';
-import type { Expressions } from './part.js';
+import { phaseAfter } from './phase.js';
 
 export const FREQUENCY_RANGE_HZ = [0, 1000] as const;
 
@@ -16,8 +16,10 @@ export class Oscillator {
   /** rad/s. */
   readonly frequency: number;
   readonly frequencyPort: InputPort;
-  private readonly sinPort: InputPort;
-  private readonly cosPort: InputPort;
+  readonly hertzPort: InputPort;
+  readonly phasePort: InputPort;
+  readonly sinPort: InputPort;
+  readonly cosPort: InputPort;
 
   constructor(
     private readonly hertz: number,
@@ -26,15 +28,16 @@ export class Oscillator {
   ) {
     this.frequency = 2 * Math.PI * hertz;
     this.frequencyPort = ports.input(this.frequency);
+    this.hertzPort = ports.input(hertz);
+    this.phasePort = ports.input(phase);
     this.sinPort = ports.input();
     this.cosPort = ports.input();
   }
 
-  /** Valid until the next call. Whole cycles are dropped first, so that a late tick is as smooth within as an early one. */
+  /** Valid until the next call. */
   phaseAt(tick: number, atSeconds: number): Angle {
     const { hertz } = this;
-    const cycles = (hertz * tick) / TICKS_PER_SECOND;
-    return turn.set(2 * Math.PI * (cycles - Math.floor(cycles) + hertz * atSeconds) + this.phase, 0);
+    return turn.set(phaseAfter((hertz * tick) / TICKS_PER_SECOND, hertz, atSeconds, this.phase), 0);
   }
 
   beginPiece(lane: Lane, tick: number, atSeconds: number): void {
@@ -43,7 +46,7 @@ export class Oscillator {
     lane.set(this.cosPort, cos);
   }
 
-  wave(expressions: Expressions, kind: 'sin' | 'cos'): Series {
+  wave(expressions: { number(port: InputPort): Series }, kind: 'sin' | 'cos'): Series {
     const [sin, cos, frequency] = [this.sinPort, this.cosPort, this.frequencyPort].map((port) =>
       expressions.number(port),
     );

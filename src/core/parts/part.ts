@@ -6,6 +6,7 @@
 import type { Energies, LedgerTerm } from '../basics/physics/ledger.js';
 import type { Motion } from '../basics/physics/motion.js';
 import type { InputPort, Lane, OutputPort } from '../series/lane.js';
+import type { Oscillator } from './oscillator.js';
 import type { Series } from '../series/series.js';
 
 export interface Part {
@@ -16,11 +17,18 @@ export interface Part {
   observe?(solved: Solved): void;
   addEnergy?(pose: Pose, out: Energies): void;
 
-  /** Sets the inputs that follow from the time or the state, before each piece of a flight. */
-  beginPiece?(lane: Lane, tick: number, atSeconds: number): void;
+  /** The flight sets its phase before each piece. */
+  readonly oscillator?: Oscillator | undefined;
+  /** Sets the inputs that follow from the state, before each piece. */
+  beginPiece?: ((lane: Lane) => void) | undefined;
   /** How much of that time its series can be trusted for. */
   trustedSeconds?(lane: Lane, terms: number, seconds: number): number;
   readonly guard?: Guard | undefined;
+  /**
+   * While that joint's speed keeps its sign, the three above do nothing but set `way` to it. Saying so lets the kernel
+   * fly such ticks.
+   */
+  readonly signedSpeed?: { index: number; way: InputPort; speed: OutputPort };
 }
 
 /** A choice among laws, of which one holds throughout a piece. It follows from the state, and is no state itself. */

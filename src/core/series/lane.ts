@@ -24,28 +24,26 @@ export class Ports {
 
 export const cellOfOutput = (inputCount: number, port: OutputPort): number => inputCount + SERIES_CELLS * port;
 
-/** One mechanism's share of a workspace. */
+/** A workspace's first lane, which is that of a mechanism flown by itself. */
 export class Lane {
   values: Float64Array = new Float64Array(0);
   /** From one term to the next. */
   stride = 1;
-  private offset = 0;
   private inputCount = 0;
 
-  enter({ values, laneCount }: Workspace, index: number, inputs: readonly number[]): void {
+  enter({ values, laneCount }: Workspace, inputs: readonly number[]): void {
     this.values = values;
     this.stride = laneCount;
-    this.offset = index;
     this.inputCount = inputs.length;
-    for (let port = 0; port < inputs.length; port++) values[index + laneCount * port] = inputs[port];
+    for (let port = 0; port < inputs.length; port++) values[laneCount * port] = inputs[port];
   }
 
   get(cell: number): number {
-    return this.values[this.offset + this.stride * cell];
+    return this.values[this.stride * cell];
   }
 
   set(port: InputPort, value: number): void {
-    this.values[this.offset + this.stride * port] = value;
+    this.values[this.stride * port] = value;
   }
 
   term(port: OutputPort, order: number): number {
@@ -54,6 +52,6 @@ export class Lane {
 
   /** Where that series' term 0 is in `values`. */
   at(port: OutputPort): number {
-    return this.offset + this.stride * cellOfOutput(this.inputCount, port);
+    return this.stride * cellOfOutput(this.inputCount, port);
   }
 }

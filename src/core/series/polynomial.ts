@@ -1,6 +1,6 @@
 // Arithmetic on the first so many terms of the series that a program has left in a lane.
 import type { Lane, OutputPort } from './lane.js';
-import { MOST_TERMS } from './terms.js';
+import { FURTHER_TERMS, MOST_TERMS } from './terms.js';
 
 /** 1/(k + 1), by which term k is integrated. */
 export const RECIPROCALS = Float64Array.from({ length: MOST_TERMS }, (_, k) => 1 / (k + 1));
@@ -13,9 +13,6 @@ export function integral(lane: Lane, port: OutputPort, terms: number, seconds: n
   for (let k = terms - 1; k >= 0; k--) sum = sum * seconds + values[at + stride * k] * RECIPROCALS[k];
   return sum * seconds;
 }
-
-/** A product varies up to twice as fast as its factors, so it needs more terms than they have. */
-const FURTHER_TERMS = 4;
 
 /** The integral from 0 of the product of two series, whose own first so many terms are in `product`. */
 export function productIntegral(

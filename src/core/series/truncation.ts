@@ -4,14 +4,13 @@
 // A term counts against the share of a tick that its piece covers, so that a tick's error is the same however many
 // pieces it takes, in the speeds as well as in the coordinates.
 import { TICK_SECONDS } from '../basics/time.js';
+import { LAST_BUT_ONE_OVER_LAST, LAST_TERM_RAD } from './covered-seconds.js';
 import { NEVER_WAITS, Sequence, type Series, type Term } from './series.js';
 import type { Value } from './tape.js';
-import { MOST_TERMS } from './terms.js';
 
-/** rad/s: the most for the last term kept, over the piece's length. The first one left out is some ten times less. */
-const LAST_TERM = 1e-15 / TICK_SECONDS;
-const LAST_TERM_BUT_ONE = 16 * LAST_TERM;
-const SHRINKAGE = 7 / 8;
+/** rad/s: the most for the last term kept, over the piece's length. */
+export const LAST_TERM = LAST_TERM_RAD / TICK_SECONDS;
+const LAST_TERM_BUT_ONE = LAST_BUT_ONE_OVER_LAST * LAST_TERM;
 
 /** Series whose terms, added up and times `radians`, must become negligible. */
 export interface Gauge {
@@ -80,16 +79,4 @@ export function truncationOf(
     );
   });
   return { last, lastButOne, excess };
-}
-
-/** How much of the time wanted MOST_TERMS cover, from the sizes of their last two; NaN if those have overflowed. */
-export function coveredSeconds(lastButOne: number, last: number, wantedSeconds: number): number {
-  if (!Number.isFinite(last + lastButOne)) return NaN;
-  for (let seconds = wantedSeconds; ; seconds *= SHRINKAGE) {
-    let power = 1;
-    for (let k = 2; k < MOST_TERMS; k++) power *= seconds;
-    // A sliver left over would cost a whole piece.
-    if (lastButOne * power <= LAST_TERM_BUT_ONE && last * (power * seconds) <= LAST_TERM)
-      return wantedSeconds / Math.ceil(wantedSeconds / seconds);
-  }
 }

@@ -9,7 +9,8 @@ import { Motion } from '../../basics/physics/motion.js';
 import { crushError } from './flight/failures.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import { AT_STOP_CM, Servo } from '../../parts/coordinates/servo.js';
-import { soloFlight, Leg } from './flight/leg.js';
+import { flight } from './flight/flight.js';
+import { Leg } from './flight/leg.js';
 import { Kinematics } from './kinematics.js';
 import { MassMatrix } from './mass-matrix.js';
 import { Structure } from './structure.js';
@@ -69,7 +70,7 @@ export class GeneralAssembly implements Assembly {
     if (!this.canStick) return;
     // A force moves a joint by the square of the time for which it slips.
     this.freedoms = coordinates.map(({ sticking }) => {
-      const share = sticking ? soloFlight.lane.get(sticking.slipSeconds) / (endSeconds - this.leg.startSeconds) : 1;
+      const share = sticking ? flight.lane.get(sticking.slipSeconds) / (endSeconds - this.leg.startSeconds) : 1;
       return Math.min(1, Math.max(LEAST_FREEDOM, share * share));
     });
   }

@@ -70,7 +70,7 @@ export class MassMatrix {
     const { angle, sin, cos } = this.bodies;
     const { coordinates, ports } = this.structure;
     const workspace = this.program.workspace(1);
-    lane.enter(workspace, 0, ports.inputs);
+    lane.enter(workspace, ports.inputs);
     for (const joint of coordinates) {
       const { index, slot, firstPort, sticking } = joint;
       lane.set(firstPort + PORT.position, (this.positions[index] = angle[slot]));

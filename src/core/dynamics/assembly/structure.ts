@@ -12,6 +12,7 @@ import { Servo } from '../../parts/coordinates/servo.js';
 import type { JointForceKind } from '../../parts/forces/joint-force.js';
 import { Spring } from '../../parts/forces/spring.js';
 import { JOINT_FORCES } from '../../parts/joint-forces.js';
+import type { Oscillator } from '../../parts/oscillator.js';
 import type { Guard, Part } from '../../parts/part.js';
 import { Ports } from '../../series/lane.js';
 import type { Bodies } from '../bodies/bodies.js';
@@ -47,6 +48,7 @@ export class Structure {
   readonly parts: readonly Part[];
   readonly springs: readonly Spring[];
   /** Those that a flight calls on. */
+  readonly oscillators: readonly Oscillator[];
   readonly beginningParts: readonly Part[];
   readonly limitingParts: readonly Part[];
   readonly guards: readonly Guard[];
@@ -88,6 +90,7 @@ export class Structure {
     );
     this.parts = parts.concat(this.springs);
     this.pace = ports.inputs[PACE_PORT] = topPace();
+    this.oscillators = orNone(this.parts.flatMap(({ oscillator }) => oscillator ?? []));
     this.beginningParts = orNone(this.parts.filter((part) => part.beginPiece !== undefined));
     this.limitingParts = orNone(this.parts.filter((part) => part.trustedSeconds !== undefined));
     this.guards = orNone(this.parts.flatMap(({ guard }) => guard ?? []));

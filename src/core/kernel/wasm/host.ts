@@ -1,6 +1,7 @@
 // What the JavaScript gives the kernel, in ../kernel.ts.
 
 export declare const TICK_SECONDS: f64;
+export declare const TICKS_PER_SECOND: f64;
 export declare const FLIGHT_PIECE_COST: i32;
 export declare const BOX_TEST_COST: i32;
 export declare const GAP_COST: i32;

@@ -1,4 +1,6 @@
 // What the JavaScript may call, as ../kernel.ts declares it.
+export { beginPairFlight, goOnWithPairFlight } from './assemblies/pair-flight.js';
+export { plan } from './assemblies/plan.js';
 export * from './columns.js';
 export { velocity as angularVelocity } from './columns.js';
 export {

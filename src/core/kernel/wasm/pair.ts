@@ -31,6 +31,11 @@ export function secondOf(pair: number): f64 {
   return f64x2.extract_lane(changetype<v128>(pair), 1 as u8);
 }
 
+/** A bit for each lane in which it holds. */
+export function lanesOf(truths: boolean): i32 {
+  return i64x2.bitmask(changetype<v128>(truths));
+}
+
 export function countOf(truths: boolean): i32 {
-  return popcnt(i64x2.bitmask(changetype<v128>(truths)));
+  return popcnt(lanesOf(truths));
 }

@@ -19,6 +19,8 @@ type Field = 'mass' | 'force' | 'acceleration' | 'shakeX' | 'shakeY' | 'shakeFre
 export class Servo extends Cart {
   override readonly topology: string;
   override readonly inputTerm = undefined;
+  /** Only one with an end stop can be halted. */
+  readonly beginPiece: ((lane: Lane) => void) | undefined;
   private readonly shakeX: number;
   private readonly shakeY: number;
   private shake: { oscillator: Oscillator; xPort: InputPort; yPort: InputPort; wave?: Series } | undefined;
@@ -34,7 +36,9 @@ export class Servo extends Cart {
     this.shakeX = given('shakeX');
     this.shakeY = given('shakeY');
     this.shakeCm = Math.abs(this.shakeX) + Math.abs(this.shakeY);
-    this.topology = this.shakeCm > 0 ? 'shaken servo' : 'servo';
+    const hasStop = minPosition > -Infinity || maxPosition < Infinity;
+    this.beginPiece = hasStop ? (lane) => this.haltAtStop(lane) : undefined;
+    this.topology = `servo${this.shakeCm > 0 ? ' shaken' : ''}${hasStop ? ' stopped' : ''}`;
   }
 
   override takePorts(ports: Ports): void {
@@ -78,16 +82,19 @@ export class Servo extends Cart {
     solved.book('servoWork', ...powers);
   }
 
-  beginPiece(lane: Lane, tick: number, atSeconds: number): void {
-    const { firstPort } = this;
-    if (this.isHalted(lane.get(firstPort + PORT.position), lane.get(firstPort + PORT.velocity)))
-      lane.set(firstPort + PORT.input, 0);
-    this.shake?.oscillator.beginPiece(lane, tick, atSeconds);
+  get oscillator(): Oscillator | undefined {
+    return this.shake?.oscillator;
   }
 
   /** It stands at a stop that its acceleration presses it against. */
   isHalted(position: number, velocity: number): boolean {
     return velocity === 0 && Math.abs(position - (this.input > 0 ? this.maxPosition : this.minPosition)) <= AT_STOP_CM;
+  }
+
+  private haltAtStop(lane: Lane): void {
+    const { firstPort } = this;
+    if (this.isHalted(lane.get(firstPort + PORT.position), lane.get(firstPort + PORT.velocity)))
+      lane.set(firstPort + PORT.input, 0);
   }
 
   override moveToTip(motion: Motion, tick: number, atSeconds: number): void {

@@ -25,6 +25,7 @@ export class Drag implements Part, Guard {
   readonly topology = 'drag';
   /** Dry friction, if the joint has any, knows its way already. */
   readonly guard: Guard | undefined;
+  readonly signedSpeed;
   private readonly coefficient: InputPort;
   private readonly way: InputPort;
   private readonly speed: OutputPort;
@@ -39,6 +40,7 @@ export class Drag implements Part, Guard {
     this.way = joint.sticking?.way ?? ports.input();
     this.guard = joint.sticking ? undefined : this;
     this.speed = joint.takeJointSpeedPort(ports);
+    this.signedSpeed = { index: joint.index, way: this.way, speed: this.speed };
     joint.drag += coefficient / joint.ownInertia;
   }
 

@@ -1,6 +1,6 @@
 // A torque that is a cosine of the simulation's time.
 import type { FieldTable } from '../../basics/field-table.js';
-import type { InputPort, Lane, Ports } from '../../series/lane.js';
+import type { InputPort, Ports } from '../../series/lane.js';
 import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../angle-field.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import { FREQUENCY_RANGE_HZ, Oscillator } from '../oscillator.js';
@@ -38,7 +38,7 @@ export class Drive implements Part {
 
   readonly topology = 'drive';
   private readonly amplitude: InputPort;
-  private readonly oscillator: Oscillator;
+  readonly oscillator: Oscillator;
 
   constructor(
     private readonly joint: Coordinate,
@@ -55,9 +55,5 @@ export class Drive implements Part {
   express(equations: Equations): void {
     const [scale, shape] = [equations.number(this.amplitude), this.oscillator.wave(equations, 'cos')];
     equations.applyAtJoint(this.joint.index, { term: 'driveWork', scale, shape, lead: 1 });
-  }
-
-  beginPiece(lane: Lane, tick: number, atSeconds: number): void {
-    this.oscillator.beginPiece(lane, tick, atSeconds);
   }
 }

@@ -29,6 +29,7 @@ export class Friction implements Part, Guard {
 
   readonly topology = 'friction';
   readonly guard = this;
+  readonly signedSpeed;
   private readonly limit: number;
   private readonly limitPort: InputPort;
   private readonly sticking: Sticking;
@@ -43,8 +44,9 @@ export class Friction implements Part, Guard {
   ) {
     this.limit = joint.forceUnit * given('friction');
     this.limitPort = ports.input(this.limit);
-    this.sticking = joint.sticking = { way: ports.input(), freedom: ports.input(), slipSeconds: ports.input() };
+    this.sticking = joint.sticking = { way: ports.input(), freedom: ports.input(1), slipSeconds: ports.input() };
     this.speed = joint.takeJointSpeedPort(ports);
+    this.signedSpeed = { index: joint.index, way: this.sticking.way, speed: this.speed };
     this.hold = ports.output();
     this.smooth = ports.output();
   }

@@ -1,6 +1,7 @@
 // Turns a tape into WebAssembly, in which every number is a vector of two lanes. The code is made of the tape's opcodes
 // and cells alone. All such programs share one workspace, in the kernel's memory, so it stays in the processor's cache.
-import { memory, PROGRAM_ADDRESS, PROGRAM_BYTES } from '../../kernel/kernel.js';
+import { PAIR_CELL, PROGRAM_ADDRESS, PROGRAM_BYTES } from '../../kernel/addresses.js';
+import { memory } from '../../kernel/kernel.js';
 import type { Convolution, Tape, Value } from '../tape.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../terms.js';
 import { hasEffect, liveIn, Registers } from './schedule.js';
@@ -10,7 +11,7 @@ import type { Workspace } from './workspace.js';
 const LANE_COUNT = 2;
 const CELL_SHIFT = 4;
 const CELL_BYTES = 1 << CELL_SHIFT;
-export const MOST_COMPILED_CELLS = PROGRAM_BYTES / CELL_BYTES;
+export const MOST_COMPILED_CELLS = PAIR_CELL;
 const ALL_LANES = (1 << LANE_COUNT) - 1;
 
 /** The locals that are whole numbers: a bit for each lane that has enough terms, k in bytes, and a convolution's places. */

@@ -1,6 +1,7 @@
 // The program that expands a topology's motion, and where a flight finds its results.
 import { PORT } from '../../../parts/coordinates/coordinate.js';
 import type { Power } from '../../../parts/part.js';
+import { coveredSeconds } from '../../../series/covered-seconds.js';
 import { cellOfOutput, type InputPort, type Lane, type OutputPort } from '../../../series/lane.js';
 import { FIRST_ONLY } from '../../../series/lowering.js';
 import { times } from '../../../series/operations/arithmetic.js';
@@ -9,7 +10,7 @@ import { integral, productIntegral } from '../../../series/polynomial.js';
 import { Program } from '../../../series/programs/program.js';
 import type { Sequence } from '../../../series/series.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/terms.js';
-import { coveredSeconds, truncationOf } from '../../../series/truncation.js';
+import { LAST_TERM, truncationOf } from '../../../series/truncation.js';
 import type { LedgerTerm } from '../../../basics/physics/ledger.js';
 import { PACE_PORT, SECONDS_PORT, type Structure } from '../structure.js';
 import { NewtonEuler } from './newton-euler.js';
@@ -41,11 +42,11 @@ export class FlightProgram {
   readonly isConservative: boolean;
   /** By coordinate. */
   readonly areAngles: readonly boolean[];
-  private readonly steadyWorks: SteadyWork[] = [];
-  private readonly works: { place: number; summands: Summand[] }[];
-  private readonly last: OutputPort;
-  private readonly lastButOne: OutputPort;
-  private readonly excess: OutputPort;
+  readonly steadyWorks: SteadyWork[] = [];
+  readonly works: { place: number; summands: Summand[] }[];
+  readonly last: OutputPort;
+  readonly lastButOne: OutputPort;
+  readonly excess: OutputPort;
 
   constructor({ coordinates, parts, ports }: Structure) {
     const equations = new NewtonEuler(coordinates, parts);
@@ -121,7 +122,12 @@ export class FlightProgram {
 
   /** With MOST_TERMS. */
   coveredSeconds(lane: Lane, wantedSeconds: number): number {
-    return coveredSeconds(lane.term(this.lastButOne, MOST_TERMS - 1), lane.term(this.last, MOST_TERMS), wantedSeconds);
+    return coveredSeconds(
+      lane.term(this.lastButOne, MOST_TERMS - 1),
+      lane.term(this.last, MOST_TERMS),
+      LAST_TERM,
+      wantedSeconds,
+    );
   }
 
   /** Adds that of the piece's first so many seconds. Each term is its own force times its own speed, and so a check on the series. */

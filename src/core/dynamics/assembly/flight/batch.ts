@@ -1,51 +1,83 @@
-// Plans many mechanisms' free legs, those of one topology side by side. A lane takes the next as soon as it is free.
-import { TICK_SECONDS } from '../../../basics/time.js';
+// Plans the free legs of mechanisms of one topology, from the start of a tick. Once their program is compiled, the kernel
+// takes them through the tick two at a time. Those that it gives up, as for a guard that may switch, are flown singly.
 import type { PendulumError } from '../../../basics/errors.js';
-import type { FlightProgram } from '../equations/flight-program.js';
-import { flights } from './flight.js';
+import { TICK_SECONDS } from '../../../basics/time.js';
+import { COST, spend } from '../../../basics/work.js';
+import { PAIR_CELL, PLAN_LENGTH } from '../../../kernel/addresses.js';
+import { memory, PLAN_ADDRESS, SPARE } from '../../../kernel/kernel.js';
+import { PORT } from '../../../parts/coordinates/coordinate.js';
+import type { Workspace } from '../../../series/programs/workspace.js';
+import { MAX_PACE } from '../../lone/bounds.js';
+import { firstPortOf } from '../structure.js';
 import type { Leg } from './leg.js';
+import { FIRST_WORK_CELL, pairPlanOf } from './pair-plan.js';
+
+const LANE_COUNT = 2;
+
+const planInKernel = new Int32Array(memory.buffer, PLAN_ADDRESS, PLAN_LENGTH);
+let latestPlan: Int32Array | undefined;
 
 export class Batch {
-  private readonly groups: Leg[][];
+  private readonly plan: Int32Array | undefined;
+  /** By pair: its inputs as the workspace has them, with the slots in place of the positions. */
+  private readonly inputs: Float64Array[] = [];
+  private packedRevision = NaN;
 
-  constructor(legs: readonly Leg[]) {
-    const byProgram = new Map<FlightProgram, Leg[]>();
-    for (const leg of legs) {
-      const group = byProgram.get(leg.flightProgram);
-      if (group) group.push(leg);
-      else byProgram.set(leg.flightProgram, [leg]);
-    }
-    this.groups = [...byProgram.values()];
+  constructor(private readonly legs: readonly Leg[]) {
+    const [{ structure, flightProgram }] = legs;
+    this.plan = legs.every((leg) => leg.structure.pace <= MAX_PACE) ? pairPlanOf(structure, flightProgram) : undefined;
   }
 
-  /** Returns those that could not be flown, in no order. */
-  planFree(): Map<Leg, PendulumError> | undefined {
-    let failures: Map<Leg, PendulumError> | undefined;
-    for (const legs of this.groups) {
-      const workspace = legs[0].flightProgram.program.workspace(legs.length);
-      const flying: (Leg | undefined)[] = [undefined, undefined];
-      for (let next = 0; ;) {
-        let usedLanes = 0;
-        for (let lane = 0; lane < workspace.laneCount; lane++) {
-          const flight = flights[lane];
-          let leg = flying[lane];
-          for (
-            let isFlying = leg !== undefined && flight.goOn(leg);
-            !isFlying;
-            isFlying = flight.begin(leg, workspace)
-          ) {
-            if (leg && flight.hasFailed) (failures ??= new Map()).set(leg, leg.errorOf(flight));
-            else leg?.finishPlan(flight);
-            leg = flying[lane] = next < legs.length ? legs[next++] : undefined;
-            if (!leg) break;
-            leg.beginPlan(flight, TICK_SECONDS, undefined);
-          }
-          if (leg) usedLanes |= 1 << lane;
-        }
-        if (usedLanes === 0) break;
-        workspace.run(usedLanes);
-      }
+  /** Adds those that could not be flown. */
+  planFree(failures: Map<Leg, PendulumError>): void {
+    const { legs, plan } = this;
+    const workspace = legs[0].flightProgram.program.workspace(legs.length);
+    const left = plan && workspace.laneCount === LANE_COUNT ? this.flyInPairs(plan, workspace) : legs;
+    for (const leg of left) {
+      const error = leg.tryToPlan(TICK_SECONDS, undefined);
+      if (error) failures.set(leg, error);
     }
-    return failures;
+  }
+
+  /** Returns those that are left. */
+  private flyInPairs(plan: Int32Array, workspace: Workspace): Leg[] {
+    const { legs, inputs } = this;
+    const { bodies, structure } = legs[0];
+    const { kernel, tick, latestRevision } = bodies;
+    const { values } = workspace;
+    const isWatched = Number(bodies.onLegEnd !== undefined);
+    if (plan !== latestPlan) planInKernel.set((latestPlan = plan));
+    if (latestRevision !== this.packedRevision) this.packInputs();
+    this.packedRevision = latestRevision;
+    const left: Leg[] = [];
+    for (let first = 0; first < legs.length; first += LANE_COUNT) {
+      values.set(inputs[first / LANE_COUNT]);
+      for (let lanes = kernel.beginPairFlight(tick, isWatched); lanes !== 0; lanes = kernel.goOnWithPairFlight())
+        workspace.run(lanes);
+      let termCount = 0;
+      for (let lane = 0; lane < LANE_COUNT && first + lane < legs.length; lane++) {
+        const terms = values[LANE_COUNT * PAIR_CELL + lane];
+        if (terms < 0) left.push(legs[first + lane]);
+        else {
+          legs[first + lane].takeWork(values, LANE_COUNT * FIRST_WORK_CELL + lane, LANE_COUNT);
+          termCount += terms;
+        }
+      }
+      spend(COST.seriesTerm * termCount * structure.size);
+    }
+    return left;
+  }
+
+  private packInputs(): void {
+    const { legs, inputs } = this;
+    for (let at = 0; at < LANE_COUNT * Math.ceil(legs.length / LANE_COUNT); at++) {
+      const { slots, structure } = legs[Math.min(at, legs.length - 1)];
+      const { inputs: own } = structure.ports;
+      const lane = at % LANE_COUNT;
+      const packed = (inputs[(at - lane) / LANE_COUNT] ??= new Float64Array(LANE_COUNT * own.length));
+      for (let port = 0; port < own.length; port++) packed[LANE_COUNT * port + lane] = own[port];
+      for (let index = 0; index < slots.length; index++)
+        packed[LANE_COUNT * (firstPortOf(index) + PORT.position) + lane] = at < legs.length ? slots[index] : SPARE;
+    }
   }
 }

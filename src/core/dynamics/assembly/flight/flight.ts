@@ -39,8 +39,8 @@ export interface Flier {
   readonly hasWork: boolean;
 }
 
-/** There is one for each lane, filled in for each use: arguments passed one by one would be boxed on the heap. */
-export class Flight {
+/** There is one, filled in for each use: arguments passed one by one would be boxed on the heap. */
+class Flight {
   readonly lane = new Lane();
   endSeconds = NaN;
   /** How much of the leg to fly. */
@@ -53,9 +53,8 @@ export class Flight {
   /** By coordinate: bounds over the flight so far. */
   topSpeed = new Float64Array(0);
   topAcceleration = new Float64Array(0);
-  /** It is too fast to follow. */
-  hasFailed = false;
 
+  private hasFailed = false;
   private atSeconds = NaN;
   private piecesLeft = 0;
   private correctionCount = 0;
@@ -64,17 +63,21 @@ export class Flight {
   private switching: Guard | undefined;
   private shortestSeconds = NaN;
 
-  constructor(private readonly laneIndex: number) {}
+  /** From the start of its leg. False if it is too fast to follow. */
+  fly(flier: Flier): boolean {
+    const workspace = flier.flightProgram.program.workspace(1);
+    for (let needsRun = this.begin(flier, workspace); needsRun; needsRun = this.goOn(flier)) workspace.run(1);
+    return !this.hasFailed;
+  }
 
-  /** From the start of its leg. Returns whether there is anything to fly. */
-  begin({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): boolean {
+  private begin({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): boolean {
     const { lane, work } = this;
     const { angle, velocity, sin, cos } = bodies;
     if (this.topSpeed.length < slots.length) {
       this.topSpeed = new Float64Array(2 * slots.length);
       this.topAcceleration = new Float64Array(2 * slots.length);
     }
-    lane.enter(workspace, this.laneIndex, structure.ports.inputs);
+    lane.enter(workspace, structure.ports.inputs);
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
       const first = firstPortOf(index);
@@ -95,7 +98,7 @@ export class Flight {
   }
 
   /** After a run of the program. Returns whether it needs another. */
-  goOn(flier: Flier): boolean {
+  private goOn(flier: Flier): boolean {
     const { structure, flightProgram } = flier;
     const { guards, limitingParts } = structure;
     const { lane, atSeconds, endSeconds, untilSeconds } = this;
@@ -127,12 +130,12 @@ export class Flight {
     return this.beginPiece(structure, flier.bodies.tick);
   }
 
-  private beginPiece({ beginningParts }: Structure, tick: number): boolean {
+  private beginPiece({ oscillators, beginningParts }: Structure, tick: number): boolean {
     const { lane } = this;
     if (!(this.atSeconds < this.untilSeconds)) return false;
     lane.set(SECONDS_PORT, this.endSeconds - this.atSeconds);
-    for (let index = 0; index < beginningParts.length; index++)
-      beginningParts[index].beginPiece?.(lane, tick, this.atSeconds);
+    for (let index = 0; index < oscillators.length; index++) oscillators[index].beginPiece(lane, tick, this.atSeconds);
+    for (let index = 0; index < beginningParts.length; index++) beginningParts[index].beginPiece?.(lane);
     this.correctionCount = 0;
     return true;
   }
@@ -200,4 +203,5 @@ export class Flight {
   }
 }
 
-export const flights = [new Flight(0), new Flight(1)] as const;
+/** It keeps the state that the latest flight ended in. */
+export const flight = new Flight();

@@ -11,11 +11,8 @@ import type { FlightProgram } from '../equations/flight-program.js';
 import { flightPrograms } from '../equations/programs.js';
 import { firstPortOf, type Structure } from '../structure.js';
 import { flightError } from './failures.js';
-import { flights, type Flier, type Flight } from './flight.js';
+import { flight, type Flier } from './flight.js';
 import { Path } from './path.js';
-
-/** The lane of a mechanism that is flown by itself. It keeps the state that the latest such flight ended in. */
-export const [soloFlight] = flights;
 
 export class Leg implements Flier {
   /** By coordinate; nothing in a free flight. */
@@ -70,21 +67,29 @@ export class Leg implements Flier {
   }
 
   plan(endSeconds: number, restingForces: readonly number[] | undefined): void {
-    this.beginPlan(soloFlight, endSeconds, restingForces);
-    this.flyAlone();
-    this.finishPlan(soloFlight);
+    const error = this.tryToPlan(endSeconds, restingForces);
+    if (error) throw error;
   }
 
-  /** For a caller that then takes the flight through its pieces. */
-  beginPlan(flight: Flight, endSeconds: number, restingForces: readonly number[] | undefined): void {
+  tryToPlan(endSeconds: number, restingForces: readonly number[] | undefined): PendulumError | undefined {
     this.begin(restingForces, false);
     const isLikelyRead = this.keepsPath && !restingForces;
     if (isLikelyRead) this.keepsPath = false;
     flight.endSeconds = flight.untilSeconds = endSeconds;
     flight.path = isLikelyRead || this.bodies.onLegEnd ? (this.path ??= new Path()) : undefined;
+    if (!flight.fly(this)) return flightError(this.bodies, this.structure, flight.lane);
+    this.takeEnd();
+    return undefined;
   }
 
-  finishPlan(flight: Flight): void {
+  /** For a free leg whose end the kernel has left in the columns. */
+  takeWork(values: Float64Array, from: number, stride: number): void {
+    const { work, packedWorkCount } = this;
+    this.begin(undefined, false);
+    for (let place = 0; place < packedWorkCount; place++) work[place] = values[from + stride * place];
+  }
+
+  private takeEnd(): void {
     const { slots, work } = this;
     const { endSeconds, endAngle, endVelocity, endSin, endCos, topSpeed, topAcceleration } = this.bodies;
     const { lane } = flight;
@@ -101,10 +106,6 @@ export class Leg implements Flier {
     }
     if (!this.hasWork && !this.restingForces) return;
     for (let place = 0; place < this.flightProgram.terms.length; place++) work[place] = flight.work[place];
-  }
-
-  errorOf({ lane }: Flight): PendulumError {
-    return flightError(this.bodies, this.structure, lane);
   }
 
   /** Its velocities must be 0. */
@@ -148,7 +149,7 @@ export class Leg implements Flier {
     for (let place = 0; place < this.packedWorkCount; place++) work[place] = packed[at++];
   }
 
-  /** Sets the angle, velocity, sine and cosine. It may make a solo flight. */
+  /** Sets the angle, velocity, sine and cosine. It may make a flight. */
   read({ slot, index, isAngle }: Coordinate, atSeconds: number, out: Motion): Motion {
     const { bodies } = this;
     if (this.standsAtStart(atSeconds)) {
@@ -176,19 +177,19 @@ export class Leg implements Flier {
     return this.standsAtStart(Infinity) ? [] : this.wholePath().reversalSeconds(index, this.endSeconds);
   }
 
-  /** If that moment is within the leg, the solo flight ends there. */
+  /** If that moment is within the leg, the flight ends there. */
   book(atSeconds: number, ledger: Ledger): void {
     if (this.standsAtStart(atSeconds)) return;
     if (atSeconds < this.endSeconds) {
       this.flyAgain(atSeconds, undefined);
-      this.bookWork(soloFlight.work, ledger);
+      this.bookWork(flight.work, ledger);
     } else if (this.hasWork || this.restingForces) this.bookWork(this.work, ledger);
   }
 
   cut(atSeconds: number, ledger: Ledger): void {
     const { bodies } = this;
     const { coordinates } = this.structure;
-    const { lane } = soloFlight;
+    const { lane } = flight;
     const hasMoved = !this.standsAtStart(atSeconds);
     const isAtEnd = atSeconds >= this.endSeconds;
     this.book(atSeconds, ledger);
@@ -269,15 +270,9 @@ export class Leg implements Flier {
   }
 
   private flyAgain(untilSeconds: number, path: Path | undefined): void {
-    soloFlight.endSeconds = this.endSeconds;
-    soloFlight.untilSeconds = untilSeconds;
-    soloFlight.path = path;
-    this.flyAlone();
-  }
-
-  private flyAlone(): void {
-    const workspace = this.flightProgram.program.workspace(1);
-    for (let isFlying = soloFlight.begin(this, workspace); isFlying; isFlying = soloFlight.goOn(this)) workspace.run(1);
-    if (soloFlight.hasFailed) throw this.errorOf(soloFlight);
+    flight.endSeconds = this.endSeconds;
+    flight.untilSeconds = untilSeconds;
+    flight.path = path;
+    if (!flight.fly(this)) throw flightError(this.bodies, this.structure, flight.lane);
   }
 }
