@@ -149,6 +149,26 @@ describe('an emergency stop', () => {
     expect([status().emergency, errors().length, restarts()]).to.deep.equal(['released', 8, []]);
   });
 
+  it('refuses a restart that is dated before the release, and comes after it', async () => {
+    const { clock, send, status, errors, restarts, stopId } = await heldCluster();
+    const queued = { type: 'restart', timestamp: clock.wallMs() };
+    await clock.pass(5000);
+    const timestamp = clock.wallMs() - 500;
+    await send('emergency/release', { stopId });
+    await send('collision/restart', queued);
+    expect([status().emergency, restarts()]).to.deep.equal(['released', []]);
+    expect(errors().join()).to.include('its timestamp is from before the release');
+    await send('collision/restart', { ...queued, timestamp });
+    expect(restarts()).to.deep.equal([stopId]);
+  });
+
+  it('takes a restart from a clock that is days behind as undated', async () => {
+    const { clock, send, restarts, stopId } = await heldCluster();
+    await send('emergency/release', { stopId });
+    await send('collision/restart', { timestamp: clock.wallMs() - 2e8 });
+    expect(restarts()).to.deep.equal([stopId]);
+  });
+
   it('stops the devices anew if another sender gives them its numbered restart', async () => {
     const { send, status, errors, stopId } = await heldCluster();
     await send('collision/restart', { stopId });
@@ -204,6 +224,14 @@ describe("a stop's packet", () => {
       const [{ pendulum, point }] = fields.collisions;
       expect(point.x).to.be.closeTo(collisions.find((one) => one.pendulum === pendulum).point.x, 0.005);
     }
+  });
+
+  it('has its time under the longest names, with the digits that fit', () => {
+    const stop = { stopId: '1798700000000-123456', reason: 'collision', time: 1000 / 7, timestamp: 1798700000000 };
+    const timeUnder = (prefix) =>
+      JSON.parse(packetOf(prefix, stopCommand(stop, { collisionCount: 1000 })).payload).time;
+    expect(timeUnder('pendulum')).to.equal(1000 / 7);
+    expect(timeUnder(`${'c'.repeat(32)}/sim/${'s'.repeat(64)}`)).to.equal(142.85714);
   });
 
   it('is within 256 bytes with all that a device needs, whatever the names, numbers and source', () => {

@@ -100,7 +100,9 @@ export interface HeardCommand {
 
 /** What a person asks for: an emergency stop, its release, or the restart after that. */
 export type HeardRequest =
-  { kind: 'emergency'; source?: string } | { kind: 'release'; stopId: string } | { kind: 'restart' };
+  | { kind: 'emergency'; source?: string }
+  | { kind: 'release'; stopId: string }
+  | { kind: 'restart'; timestamp?: number };
 
 export interface HeardAck {
   kind: 'ack';
@@ -183,7 +185,8 @@ function commandIn(payload: string, channel: string): Heard {
   if (numbered) return { kind: 'command', isStop, stopId: numbered.stopId };
   if (isStop) return { kind: 'emergency', source: sourceIn(parsed(EMERGENCY_STOP, payload).fields?.source) };
   const { fields, reason } = parsed(RESTART_REQUEST, payload);
-  return fields ? { kind: 'restart' } : flaw(reason);
+  if (!fields) return flaw(reason);
+  return { kind: 'restart', ...(typeof fields.timestamp === 'number' && { timestamp: fields.timestamp }) };
 }
 
 function ackIn(payload: string, isStop: boolean): Heard {

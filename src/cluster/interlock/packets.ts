@@ -8,6 +8,7 @@ export const MOST_PACKET_BYTES = 256;
 export const MOST_LISTED_COLLISIONS = 4;
 /** With all its digits, a point would crowd out the only collision of most stops. */
 const POINT_STEPS_PER_CM = 100;
+const MOST_DIGITS = 15;
 
 /** Of an MQTT 3.1.1 PUBLISH at QoS 1: its type, its length, the topic with its length, the packet's id and the payload. */
 export function packetBytesOf(topic: string, payload: string): number {
@@ -22,7 +23,15 @@ export function listedCollisionOf({ pendulum, otherPendulum, obstacle, cart, poi
   return listed;
 }
 
-/** What a device needs in order to obey always fits. `time`, `source` and `collisions` share the rest, in that order. */
+/** From the number itself down to one digit of it. */
+function roundingsOf(exact: number): number[] {
+  return [exact, ...Array.from({ length: MOST_DIGITS }, (_, cut) => Number(exact.toPrecision(MOST_DIGITS - cut)))];
+}
+
+/**
+ * What a device needs in order to obey always fits. `time`, `source` and `collisions` share the rest, in that order. Only
+ * the longest names cost `time` some digits.
+ */
 export function packetOf(prefix: string, { channel, payload }: Publication): { topic: string; payload: string } {
   const topic = `${prefix}/${channel}`;
   const { time, source, collisions, ...needed } = payload;
@@ -31,7 +40,7 @@ export function packetOf(prefix: string, { channel, payload }: Publication): { t
   const add = (more: object) => {
     if (fits(more)) fields = { ...fields, ...more };
   };
-  add({ time });
+  if (time !== undefined) add({ time: roundingsOf(time).find((rounded) => fits({ time: rounded })) });
   if (source !== undefined) add({ source: cutToFit(source, (cut) => fits({ source: cut })) });
   for (let count = 0; collisions && count <= Math.min(collisions.length, MOST_LISTED_COLLISIONS); count++)
     add({ collisions: collisions.slice(0, count) });

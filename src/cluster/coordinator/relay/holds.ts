@@ -13,6 +13,10 @@ import type { Announcer } from './announcer.js';
 
 /** A worker that is free answers by then, and gives the stop its exact time. */
 const MOST_WORKER_WAIT_MS = 10;
+/** For a sender whose clock is slow, or who sends a restart on the heels of the release. */
+const CLOCK_SLACK_MS = 2_000;
+/** A timestamp from longer before the stop tells nothing: it is a constant, an uptime, or of a clock that was never set. */
+const MOST_CREDIBLE_AGE_MS = 24 * 3_600_000;
 
 export interface Addressee {
   /** Absent while no worker has it. */
@@ -39,8 +43,11 @@ interface Tally extends Omit<Briefing, 'standing'> {
 
 export class Holds {
   private readonly tallies = new Map<string, Tally>();
+  private readonly startedAtMs: number;
 
-  constructor(private readonly options: HoldsOptions) {}
+  constructor(private readonly options: HoldsOptions) {
+    this.startedAtMs = options.clock.monotonicMs();
+  }
 
   /** Call once the stored simulations can be found. */
   open(): void {
@@ -97,11 +104,13 @@ export class Holds {
     return undefined;
   }
 
-  /** Returns why it does not count, if it does not. */
-  restart(simulation: string): string | undefined {
+  /** Returns why it does not count, if it does not. `timestamp` is its sender's. */
+  restart(simulation: string, timestamp?: number): string | undefined {
     const hold = this.holdOf(simulation);
     if (!hold) return 'no emergency stop is in force';
     if (hold.emergency === 'held') return describeHold(hold);
+    if (timestamp !== undefined && this.isFromBeforeRelease(hold, timestamp))
+      return "its timestamp is from before the release; send a new one, and see that the sender's clock is right";
     if (this.options.find(simulation)?.isUnusable) return 'the simulation is unusable';
     this.moveOn(simulation, undefined);
     if (hold.isGone) this.withdraw(simulation);
@@ -148,6 +157,14 @@ export class Holds {
 
   close(): void {
     for (const tally of this.tallies.values()) this.stopSpeaking(tally);
+  }
+
+  /** Many clients queue a message while they are offline. An earlier master's release is as of this one's start. */
+  private isFromBeforeRelease(hold: Hold, timestamp: number): boolean {
+    const { clock } = this.options;
+    const { releasedAtMs = this.startedAtMs } = this.tallyOf(hold.simulation);
+    const releasedAtWallMs = clock.wallMs() - (clock.monotonicMs() - releasedAtMs);
+    return timestamp > hold.timestamp - MOST_CREDIBLE_AGE_MS && timestamp < releasedAtWallMs - CLOCK_SLACK_MS;
   }
 
   private moveOn(simulation: string, emergency: Emergency | undefined): void {

@@ -134,7 +134,7 @@ export class StopRelay {
     // The answers to a deleted simulation's last restart are no news.
     if (!isKnown) return heard.kind === 'ack' && !heard.isStop ? undefined : 'there is no such simulation';
     if (heard.kind === 'release') return holds.release(simulation, heard.stopId);
-    if (heard.kind === 'restart') return this.restart(simulation);
+    if (heard.kind === 'restart') return this.restart(simulation, heard.timestamp);
     if (heard.kind === 'flaw' && (!heard.isAck || isRetained)) return heard.reason;
     if (heard.kind === 'ack' || heard.kind === 'flaw')
       options.find(simulation)?.commands?.hearAck(simulation, heard, quotation, options.clock.monotonicMs());
@@ -142,8 +142,8 @@ export class StopRelay {
     return undefined;
   }
 
-  private restart(simulation: string): string | undefined {
-    if (this.isBrokerUp) return this.holds.restart(simulation);
+  private restart(simulation: string, timestamp?: number): string | undefined {
+    if (this.isBrokerUp) return this.holds.restart(simulation, timestamp);
     return 'it was sent while the master was away, and a restart is never kept for later';
   }
 
