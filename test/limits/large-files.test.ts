@@ -30,6 +30,14 @@ describe('a file that would take long to read', () => {
       [`- &a {${listOf(20_000, (index) => `k${index}: 1`)}}`, ...listOf(200, () => '- { <<: { <<: { <<: *a } } }')],
       /^f:2: .*more than 100 fields/,
     ],
+    [
+      'too many vertices in aliases',
+      [
+        `- &a { Vertices: [${listOf(64, (index) => `{ x: ${index}, y: ${index ** 2} }`)}] }`,
+        ...listOf(24_999, () => '- *a'),
+      ],
+      /^f: its shapes have 1600000 vertices; at most 1000000 are allowed$/,
+    ],
     ['a long key', [`{ "length${'_'.repeat(1000)}": 1 }`], /at most 1000 characters/],
   ]) {
     it(`is refused as a scenario with ${name}`, () => {

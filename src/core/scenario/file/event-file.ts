@@ -12,14 +12,14 @@ const eventFileSchema = objectOf({ events: scenarioSchema.shape.events });
 export function parseEventFile(content: Content, fileName: string): { events: EventInput[]; warnings: string[] } {
   const { root, problems } = parseTree(content, fileName);
   if (!root) throw badFile(problems.errors());
-  const { events = [] } = readTree(inFullForm(root), eventFileSchema, problems, ({ events = [] }) => {
+  const file = readTree(inFullForm(root), eventFileSchema, problems, ({ events = [] }) => {
     const resolver = new Resolver();
     resolver.events(events);
     // Whether a new pendulum is too fast depends on the simulation's defaults, so the master's word is the last.
     return { errors: resolver.errors.filter((error) => !/^\S+\.addPendulum: /.test(error)), warnings: [] };
   });
-  if (problems.hasErrors) throw badFile(problems.errors());
-  return { events, warnings: problems.warnings() };
+  if (!file || problems.hasErrors) throw badFile(problems.errors());
+  return { events: file.events ?? [], warnings: problems.warnings() };
 }
 
 function inFullForm(root: Node): Node {

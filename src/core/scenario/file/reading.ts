@@ -1,11 +1,12 @@
 import type { z } from 'zod';
 import { badInput, type PendulumError } from '../../basics/errors.js';
-import { LISTED } from '../../basics/limits.js';
+import { LIMITS, LISTED } from '../../basics/limits.js';
 import { check } from '../fields.js';
 import { fold } from './names.js';
 import { Normaliser } from './normaliser.js';
 import type { Problems } from './problems.js';
 import { itemsOf, type Node } from './tree.js';
+import { verticesWrittenIn } from './written-vertices.js';
 
 /** Messages that each begin with the path of their field, such as "events[2].push". */
 export interface Findings {
@@ -15,17 +16,22 @@ export interface Findings {
 
 const LEADING_PATH = /^[\w.[\]]*/;
 
-/** Normalises and checks a tree. `relate` finds the problems that no single field shows. */
+/** Normalises and checks a tree. `relate` finds the problems that no single field shows. Undefined if it gave up. */
 export function readTree<Schema extends z.ZodType>(
   root: Node,
   schema: Schema,
   problems: Problems,
   relate: (value: z.output<Schema>) => Findings,
-): z.output<Schema> {
+): z.output<Schema> | undefined {
+  const vertexCount = verticesWrittenIn(root);
+  if (vertexCount > LIMITS.totalVertices) {
+    problems.error(undefined, `its shapes have ${vertexCount} vertices; at most ${LIMITS.totalVertices} are allowed`);
+    return undefined;
+  }
   const normaliser = new Normaliser(problems);
   const normal = normaliser.value(root, schema, '');
   // With more errors than can be listed, part of the file was not read.
-  if (problems.isFull) return normal as z.output<Schema>;
+  if (problems.isFull) return undefined;
 
   const faultyPaths = [...normaliser.faultyPaths];
   const isNews = (message: string): boolean => !faultyPaths.some((faulty) => follows(pathIn(message), faulty));
