@@ -156,6 +156,28 @@ describe('a past of another physics version', () => {
       .and.not.have.property('difference');
   });
 
+  it('is left as it is, with advice, after a kill in a stretch that cannot be computed any more', async () => {
+    const { succeed, store } = await upgraded({ torque: 1e9, endSeconds: 3 });
+    const journal = () => store.database.rows('SELECT * FROM journal');
+    const before = journal();
+    const { call } = await succeed();
+    const [{ pauseReason }] = (await call('ListSimulations')).simulations;
+    expect(pauseReason).to.match(/cannot compute .* start the release that stored it/);
+    expect(journal()).to.deep.equal(before);
+  });
+
+  it('makes a swing that is measured where it differs say so', async () => {
+    for (const [torque, count] of [
+      [0.125, 0],
+      [0.5, 1],
+    ]) {
+      const { call } = await (await upgraded({ torque })).succeed();
+      const { warnings } = await call('GetSwing', { pendulum: 0 });
+      expect(warnings).to.have.length(count);
+      for (const warning of warnings) expect(warning).to.match(DIFFERS);
+    }
+  });
+
   it('skips, with a warning, what cannot be computed any more', async () => {
     const { succeed, hashes } = await upgraded({ torque: 1e9 });
     const { streamed, refuses, exported } = await succeed();

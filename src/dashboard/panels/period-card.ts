@@ -10,6 +10,8 @@ import { smallSwingSeconds, type Trace } from './trace.js';
 
 const LEAST_GAP_MS = 700;
 
+type PastSwing = Swing & { warnings?: string[] };
+
 const CAPTIONS: Record<Swing['motion'], string> = {
   swinging: 'latest swing',
   rotating: 'latest turn',
@@ -29,7 +31,7 @@ export function periodCard(session: Session, trace: Trace) {
   const [dot, caption] = [swatch(0), element('span')];
   const [frequency, amplitude] = [reading('Frequency'), reading('Amplitude')];
   const [smallSwing, excess] = [reading('Small swing, 2π√(L/g)'), reading('Difference')];
-  let measured: { of: string; swing: Swing } | undefined;
+  let measured: { of: string; swing: PastSwing } | undefined;
 
   const subjectKey = () =>
     [session.state?.simulation, session.state?.timeline, session.editCount, trace.focus?.id].join();
@@ -49,15 +51,16 @@ export function periodCard(session: Session, trace: Trace) {
 
   function update(): void {
     const { focus } = trace;
-    const swing: Swing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
+    const swing: PastSwing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
     const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
     const isSimple =
       focus && !(focus.rodMass ?? focus.massOffset ?? focus.inertia) && (focus.parent ?? focus.cart) === undefined;
     const smallSeconds = isSimple ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
+    const notes = [captionOf(swing), ...(swing.warnings ?? [])];
     dot.style.background = seriesColour(focus?.id);
-    setText(caption, focus ? `Pendulum ${focus.id}, ${captionOf(swing)}` : 'No pendulum');
+    setText(caption, focus ? `Pendulum ${focus.id}, ${notes.join('; ')}` : 'No pendulum');
     setText(figure, period ? `${fixed(period, 4)} s` : '–');
     setText(
       byId('period-readout', HTMLElement),

@@ -7,6 +7,7 @@ import { compareInstants, earlierOf, type Instant, instantOf, laterOf, secondsOf
 import type { History } from './history.js';
 import { checkpointFor } from './journey.js';
 import type { ReplaySlices } from './replay-slices.js';
+import { type Difference, differenceWarning } from './retrace.js';
 import type { Checkpoint } from './store-port.js';
 
 /** No swing spans one of these. */
@@ -26,20 +27,20 @@ export async function latestSwingOf(
   from: Instant,
   hold: (from: Instant) => void,
   slices: ReplaySlices,
-): Promise<Swing> {
+): Promise<Swing & { warnings: string[] }> {
   const end = history.simulation.now;
   const { lineage } = history.head;
   hold(from);
   const checkpoint = checkpointFor(history, from);
-  let recorder = await recordedSince(history, checkpoint, end, slices);
+  let { recorder, difference } = await recordedSince(history, checkpoint, end, slices);
   const wantedFrom = instantOf(Math.max(0, secondsOf(end) - recorder.secondsToWatch(id)));
   const earlier = laterOf(wantedFrom, history.retainedFrom);
   if (history.head.lineage === lineage && compareInstants(earlier, checkpoint.snapshot.world.now) < 0) {
     hold(earlier);
-    recorder = await recordedSince(history, checkpointFor(history, earlier), end, slices);
+    ({ recorder, difference } = await recordedSince(history, checkpointFor(history, earlier), end, slices));
   }
   const { motion, period, amplitude, repeatCycles } = recorder.measuresOf(id);
-  return { motion, period, amplitude, repeatCycles };
+  return { motion, period, amplitude, repeatCycles, warnings: difference ? [differenceWarning(difference).text] : [] };
 }
 
 async function recordedSince(
@@ -47,7 +48,7 @@ async function recordedSince(
   checkpoint: Checkpoint,
   end: Instant,
   slices: ReplaySlices,
-): Promise<SwingRecorder> {
+): Promise<{ recorder: SwingRecorder; difference?: Difference }> {
   const step: { news?: News; hasJumped?: boolean } = { hasJumped: true };
   const { replay, entries } = history.past.replayFrom(checkpoint, end, {
     onNews: (news) => (step.news = news),
@@ -61,5 +62,5 @@ async function recordedSince(
     step.news = step.hasJumped = undefined;
     return replay.step(earlierOf(end, recorder.dueAt));
   });
-  return recorder;
+  return { recorder, difference: replay.difference };
 }
