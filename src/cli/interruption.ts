@@ -15,3 +15,23 @@ export function interruptionOf(activity: string, { isCleaningVital = false } = {
   }
   return controller.signal;
 }
+
+/** A signal that comes during `work` still ends the process, but only after `cleanUp`. */
+export async function cleaningUpAtSignal<Result>(cleanUp: () => void, work: () => Promise<Result>): Promise<Result> {
+  const stopListening = (): void => {
+    for (const name of ENDING_SIGNALS) process.off(name, onSignal);
+  };
+  const onSignal = (name: NodeJS.Signals): void => {
+    // A command that listens too ends by itself.
+    if (process.listenerCount(name) > 1) return;
+    cleanUp();
+    stopListening();
+    process.kill(process.pid, name);
+  };
+  for (const name of ENDING_SIGNALS) process.prependListener(name, onSignal);
+  try {
+    return await work();
+  } finally {
+    stopListening();
+  }
+}

@@ -13,11 +13,7 @@ import { failingToWrite, printLines } from '../output/destination.js';
 import { countOf } from '../../lab/text.js';
 import { fileAt, withDraft } from '../output/whole-file.js';
 import { address } from '../args/values.js';
-
-interface Result {
-  simulations: StoredSimulation[];
-  setAsideIn?: string;
-}
+import { repairStore, type RepairResult } from './store-repair.js';
 
 interface Options {
   json?: boolean;
@@ -46,8 +42,7 @@ export function addStoreCommands(program: Command): void {
     .argument('<file>', 'a file that `backup` wrote')
     .option('--json', JSON_HELP)
     .action(async (file: string, options: Options) => {
-      const { restoreBackup } = await import('../../cluster/store/recovery/backups.js');
-      const result = restoreBackup(resolve(file), storePathOf(await loadSettings()));
+      const result = await repairStore({ path: storePathOf(await loadSettings()), backup: resolve(file) });
       await report(result, options, [`Restored ${file}.`]);
     });
 
@@ -58,10 +53,9 @@ export function addStoreCommands(program: Command): void {
     )
     .option('--json', JSON_HELP)
     .action(async (options: Options) => {
-      const { salvageStore } = await import('../../cluster/store/recovery/salvage.js');
-      const result = salvageStore(storePathOf(await loadSettings()));
+      const result = await repairStore({ path: storePathOf(await loadSettings()) });
       const verdict = result.setAsideIn ? 'Made a new store of what was whole.' : 'The store is whole.';
-      await report(result, options, [...result.losses, verdict]);
+      await report(result, options, [...(result.losses ?? []), verdict]);
     });
 }
 
@@ -94,7 +88,7 @@ async function backUp(file: string, server: string | undefined): Promise<StoredS
   }
 }
 
-function report(result: Result, { json }: Options, opening: string[]): Promise<void> {
+function report(result: RepairResult, { json }: Options, opening: string[]): Promise<void> {
   if (json) return printLines([JSON.stringify(result, null, 2)]);
   return printLines([
     ...opening,

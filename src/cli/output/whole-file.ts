@@ -4,7 +4,7 @@ import { rmSync, type Stats } from 'node:fs';
 import { constants, type FileHandle, open, readlink, realpath, rename, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { badInput } from '../../core/basics/errors.js';
-import { ENDING_SIGNALS } from '../interruption.js';
+import { cleaningUpAtSignal } from '../interruption.js';
 
 /** Where /dev/stdout and a shell's `>(…)` lead. */
 const DESCRIPTORS = /^\/(dev|proc\/\d+)\/fd$/;
@@ -50,24 +50,10 @@ export async function fileAt(path: string): Promise<Place> {
 }
 
 /** The draft is removed unless `use` has renamed it, even if a signal ends the process. */
-export async function withDraft<Result>({ path }: Place, use: (draft: string) => Promise<Result>): Promise<Result> {
+export function withDraft<Result>({ path }: Place, use: (draft: string) => Promise<Result>): Promise<Result> {
   const draft = join(dirname(path), `.pendulum-${randomBytes(6).toString('hex')}.part`);
-  const cleanUp = (): void => {
-    rmSync(draft, { force: true });
-    for (const name of ENDING_SIGNALS) process.off(name, onSignal);
-  };
-  const onSignal = (name: NodeJS.Signals): void => {
-    // A command that listens too ends by itself.
-    if (process.listenerCount(name) > 1) return;
-    cleanUp();
-    process.kill(process.pid, name);
-  };
-  for (const name of ENDING_SIGNALS) process.prependListener(name, onSignal);
-  try {
-    return await use(draft);
-  } finally {
-    cleanUp();
-  }
+  const remove = (): void => rmSync(draft, { force: true });
+  return cleaningUpAtSignal(remove, () => use(draft).finally(remove));
 }
 
 /** The new file has the earlier one's permissions and, where the system allows it, its group and owner. */

@@ -95,3 +95,10 @@ export function shortageAt(path: string): PendulumError | undefined {
     if (sizeOf(probe) !== undefined) rmSync(probe);
   }
 }
+
+/** Where the store that is to replace this one is built. */
+export const draftOf = (path: string): string => `${path}-draft`;
+
+export function removeDraftOf(path: string): void {
+  for (const file of [draftOf(path), `${draftOf(path)}-journal`]) rmSync(file, { force: true });
+}

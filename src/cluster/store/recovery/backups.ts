@@ -1,5 +1,5 @@
 // What is done to a store's files while no master has them, and to backups. A backup is a store that stands alone.
-import { chmodSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { badInput, hasCode, PendulumError } from '../../../core/basics/errors.js';
 import { inspectStore, standsAlone, type Inspection } from './inspection.js';
@@ -8,7 +8,16 @@ import { PRIVATE_FILE } from '../../common/file-modes.js';
 import { createPrivately } from '../private-files.js';
 import { readingOnly } from './read-only.js';
 import { APPLICATION_ID } from '../sqlite/schema.js';
-import { firstBytesOf, sizeOf, syncFile, syncFolder, walOf, witnessOf } from '../store-files.js';
+import {
+  draftOf,
+  firstBytesOf,
+  removeDraftOf,
+  sizeOf,
+  syncFile,
+  syncFolder,
+  walOf,
+  witnessOf,
+} from '../store-files.js';
 
 const APPLICATION_ID_OFFSET = 68;
 
@@ -95,10 +104,9 @@ function requireNoOlderMaster(path: string): void {
 
 /** Returns the folder that now holds the files which were there. Hold the lock. */
 export function replaceStore(path: string, write: (draft: string) => void): string | undefined {
-  const draft = `${path}-draft`;
-  const removeDraft = (): void => [draft, `${draft}-journal`].forEach((file) => rmSync(file, { force: true }));
+  const draft = draftOf(path);
   try {
-    removeDraft();
+    removeDraftOf(path);
     createPrivately(draft);
     write(draft);
     syncFile(draft);
@@ -116,7 +124,7 @@ export function replaceStore(path: string, write: (draft: string) => void): stri
     syncFolder(dirname(path));
     return folder;
   } finally {
-    removeDraft();
+    removeDraftOf(path);
   }
 }
 
