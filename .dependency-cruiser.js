@@ -1,5 +1,5 @@
 const ADAPTERS = ['rpc', 'mqtt', 'store', 'client', 'supervisor'].map((name) => `cluster/${name}`);
-const LOGIC = ['core', 'lab/measures', 'cluster/common', 'cluster/interlock', 'cluster/coordinator'];
+const LOGIC = ['core', 'lab/measures', 'lab/runs', 'cluster/common', 'cluster/interlock', 'cluster/coordinator'];
 const DAEMONS = ['master', 'instance', 'broker', 'gateway'].map((name) => `cluster/daemons/${name}`);
 
 /** Each of the core's folders may import those before it. */
@@ -10,7 +10,7 @@ const CORE = ['basics', 'kernel', 'series', 'parts', 'model', 'dynamics', 'colli
 /** The folders of src/ that each folder may import, besides itself. */
 const MAY_IMPORT = {
   ...Object.fromEntries(CORE.map((folder, index) => [folder, CORE.slice(0, index)])),
-  lab: ['core', 'library'],
+  lab: ['core'],
   'cluster/common': ['core'],
   'cluster/interlock': ['core', 'cluster/common'],
   'cluster/coordinator': LOGIC,
@@ -42,14 +42,19 @@ export default {
       to: {},
     },
     {
-      name: 'pure-code-imports-no-library-but-zod',
+      name: 'pure-code-imports-no-library-but-zod-and-base64',
       from: { path: inFolders(['core/(basics|series|parts|model|dynamics|collision|engine)', 'cluster/interlock']) },
-      to: { pathNot: ['^src/', 'node_modules/zod/'] },
+      to: { pathNot: ['^src/', 'node_modules/(zod|@exodus/bytes)/'] },
     },
     {
       name: 'dashboard-takes-only-types-from-the-coordinator',
       from: { path: inFolders(['dashboard']) },
       to: { path: inFolders(['cluster/coordinator']), dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'core-and-lab-import-nothing-of-node',
+      from: { path: inFolders(['core', 'lab']) },
+      to: { dependencyTypes: ['core'] },
     },
     { name: 'no-cycle', from: {}, to: { circular: true } },
   ].map((rule) => ({ ...rule, severity: 'error' })),

@@ -7,6 +7,8 @@ const NO_LOOSE_MATH = 'JavaScript does not fix the bits of this result: use + - 
 
 const TIME_GLOBALS = ['Date', 'performance', 'setTimeout', 'setInterval', 'setImmediate'];
 const TIME_MODULES = ['timers', 'timers/*', 'perf_hooks', 'node:timers', 'node:timers/*', 'node:perf_hooks'];
+const PORTABLE_GLOBALS =
+  'AbortSignal atob MessageChannel performance structuredClone TextDecoder TextEncoder WebAssembly'.split(' ');
 const LOOSE_MATH =
   'sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh pow cbrt hypot exp expm1 log log1p log2 log10';
 
@@ -47,6 +49,15 @@ export default defineConfig(
     extends: [tseslint.configs.strict],
   },
   {
+    // Only the language's own globals, and those that both Node and a plain page have.
+    files: ['src/{core,lab}/**/*.ts'],
+    ignores: ['src/core/kernel/wasm/**', '**/*.d.ts'],
+    languageOptions: {
+      globals: { SharedArrayBuffer: 'off', ...Object.fromEntries(PORTABLE_GLOBALS.map((name) => [name, 'readonly'])) },
+    },
+    rules: { 'no-undef': 'error' },
+  },
+  {
     files: ['src/{core,lab/measures,cluster/{interlock,coordinator,in-memory,daemons/instance/core}}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', ...TIME_GLOBALS.map((name) => ({ name, message: NO_TIME }))],
@@ -57,7 +68,7 @@ export default defineConfig(
   {
     files: [
       'src/core/{series,parts,kernel,dynamics,collision,engine}/**/*.ts',
-      'src/core/basics/physics/{trig,motion,units,ledger,energy}.ts',
+      'src/core/basics/physics/{trig,motion,unit-factors,ledger,energy}.ts',
     ],
     rules: {
       'no-restricted-properties': [

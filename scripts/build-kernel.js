@@ -1,6 +1,6 @@
 // Compiles src/core/kernel/wasm, and the few files of arithmetic that it shares with the JavaScript, to WebAssembly.
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 import { inLanes } from './lanes.js';
 
@@ -11,10 +11,17 @@ function readFile(name, baseDirectory) {
   return inLanes(path, readFileSync(path, 'utf8')).replaceAll(/(from '\.[^']*)\.js'/g, "$1'");
 }
 
+/** As a module, which a browser and a bundler can load as well as Node. */
+function writeFile(name, bytes, baseDirectory) {
+  const path = resolve(baseDirectory, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `export default new Uint8Array([${bytes.join()}]);\n`);
+}
+
 const { error } = await asc.main(
   [
     ['src/core/kernel/wasm/index.ts', '--baseDir', join(import.meta.dirname, '..')],
-    ['--outFile', 'dist/core/kernel/kernel.wasm'],
+    ['--outFile', 'dist/core/kernel/kernel-bytes.mjs'],
     // Relaxed SIMD would fuse multiplications and additions, and so change the bits.
     ['--enable', 'simd,threads'],
     ['--importMemory', '--noExportMemory', '--sharedMemory', '--initialMemory', '1', '--maximumMemory', '65536'],
@@ -22,6 +29,6 @@ const { error } = await asc.main(
     // These warn of handing vectors to JavaScript, and of exporting types; neither reaches it.
     ['--disableWarning', '112', '--disableWarning', '235'],
   ].flat(),
-  { readFile, stderr: process.stderr },
+  { readFile, writeFile, stderr: process.stderr },
 );
 if (error) throw error;

@@ -3,7 +3,9 @@ export { PendulumError } from '../core/basics/errors.js';
 export { readScenarioFile } from './read-file.js';
 export { connect } from './connect.js';
 export { runWithUnitWarnings as runScenario } from '../lab/runs/run-scenario.js';
+export { fit, type FitOptions, type FitResult } from './fit.js';
 export { Simulation } from './simulation.js';
+export { sweep, type SweepOptions, type SweepResult } from './sweep.js';
 
 export type { MasterClient as Client } from '../cluster/client/master-client.js';
 export type { ControlStream } from '../cluster/client/control-stream.js';

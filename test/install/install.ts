@@ -52,7 +52,7 @@ describe('an install', function () {
     });
 
     it('has the kernel built, and brings no compiler', () => {
-      expect(existsSync(inPackage('dist/core/kernel/kernel.wasm'))).to.equal(true);
+      expect(existsSync(inPackage('dist/core/kernel/kernel-bytes.mjs'))).to.equal(true);
       expect(readdirSync(join(folder('lab'), 'node_modules'))).to.not.include('assemblyscript');
     });
 

@@ -10,18 +10,22 @@ import { codeBlocksOf } from '../support/markdown.js';
 import { runProgram } from '../support/programs.js';
 import { serveMaster } from '../support/rpc-server.js';
 
-const VALUES = ['PendulumError', 'Simulation', 'connect', 'readScenarioFile', 'runScenario'];
+const VALUES = ['PendulumError', 'Simulation', 'connect', 'fit', 'readScenarioFile', 'runScenario', 'sweep'];
 const TYPES = [
   'CartState',
   'Client',
   'Collision',
   'ControlStream',
   'Controller',
+  'FitOptions',
+  'FitResult',
   'LoopSample',
   'LoopStats',
   'RunResult',
   'Sample',
   'Scenario',
+  'SweepOptions',
+  'SweepResult',
 ];
 
 /** Within the package, its name resolves as it does for those who install it. */
@@ -54,7 +58,7 @@ describe('the library', () => {
       session.post('Debugger.enable');`;
     const scripts = expectSuccess(await runModule(listScripts)).split('\n');
     expect(scripts.join()).to.include('/dist/core/engine/simulation.js').and.include('/node_modules/@grpc/grpc-js/');
-    const daemonParts = /\/dist\/(master|instance|broker|gateway|supervisor|store|mqtt|cli)\//;
+    const daemonParts = /\/dist\/(cluster\/(daemons|supervisor|store|mqtt)|cli)\//;
     const daemonLibraries = /\/node_modules\/(pm2|libsql|express|aedes|mqtt|winston|commander)\//;
     expect(scripts.filter((url) => daemonParts.test(url) || daemonLibraries.test(url))).to.deep.equal([]);
   });

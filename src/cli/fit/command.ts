@@ -13,8 +13,9 @@ import { spanOptions } from '../args/time-span.js';
 import { whole } from '../args/values.js';
 import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
+import { USUALLY_FITTED } from '../../lab/defaults.js';
 
-const DEFAULT_FREE = 'length,damping';
+const DEFAULT_FREE = USUALLY_FITTED.join();
 
 export function addFitCommand(program: Command): void {
   const command = program

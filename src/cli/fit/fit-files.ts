@@ -7,11 +7,13 @@ import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { fileText } from '../../core/scenario/file/write.js';
 import { openScenarioFile, readWith } from '../../library/read-file.js';
 import { ShownUnits } from '../../core/scenario/shown-units.js';
-import type { TimeSpan } from '../args/time-span.js';
 import { printLines, requireWritable, writeOutput } from '../output/destination.js';
 import { openFigure } from '../output/figure-file.js';
 import { progressBar } from '../output/progress.js';
-import { jsonOf, summaryOf } from '../../lab/fit/summary.js';
+import type { TimeSpan } from '../../lab/runs/time-span.js';
+import { numbersOf } from '../../lab/fit/result.js';
+import { ONE_PENDULUM } from '../../lab/defaults.js';
+import { summaryOf } from './summary.js';
 
 interface FitOptions extends ColumnChoice, TimeSpan {
   data: string;
@@ -27,7 +29,7 @@ export async function fitFiles(options: FitOptions): Promise<void> {
   const { data, free, pendulum, from, to, figure, save } = options;
   const file: ScenarioFile =
     options.scenario === undefined
-      ? { scenario: { pendulums: [{}] }, warnings: [] }
+      ? { scenario: ONE_PENDULUM, warnings: [] }
       : await openScenarioFile(options.scenario);
   const { scenario, writtenUnits } = file;
   const recording = await readWith(
@@ -54,7 +56,7 @@ export async function fitFiles(options: FitOptions): Promise<void> {
   found.warnings.unshift(...file.warnings);
   const units = ShownUnits.of(writtenUnits, ...recording.channels.map(({ unit }) => unit.name));
   try {
-    await printLines(options.json ? [JSON.stringify(jsonOf(found), null, 2)] : summaryOf(found, recording, units));
+    await printLines(options.json ? [JSON.stringify(numbersOf(found), null, 2)] : summaryOf(found, recording, units));
   } finally {
     // Also if the reader has gone.
     if (save !== undefined) {

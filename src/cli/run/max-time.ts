@@ -1,7 +1,5 @@
 // Where `run` and `sweep` end.
-import { badInput } from '../../core/basics/errors.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
-import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { option } from '../args/parameters.js';
 import { positiveSeconds } from '../args/values.js';
 
@@ -16,10 +14,4 @@ export function endingAt(file: ScenarioFile, maxTime: number | undefined): Scena
   // These are about the file's own end. The run itself warns of the events that lie past the new one.
   const warnings = file.warnings.filter((warning) => !warning.includes(', after maxTime '));
   return { ...file, scenario: { ...file.scenario, maxTime }, warnings };
-}
-
-export function refuseEndless({ maxTime }: ScenarioInput): void {
-  if (maxTime === 0) {
-    throw badInput('maxTime is 0, which runs without end; set it above 0, or give an end such as --max-time 60s');
-  }
 }

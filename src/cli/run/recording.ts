@@ -7,12 +7,12 @@ import { pendulumIdsIn } from '../../core/scenario/field-target.js';
 import { parse } from '../../core/scenario/fields.js';
 import { sampleRate, type ScenarioInput } from '../../core/scenario/schema.js';
 import type { ShownUnits } from '../../core/scenario/shown-units.js';
-import { spanWithin, type TimeSpan } from '../args/time-span.js';
-import { hasCarts } from '../output/csv.js';
 import { openOutput } from '../output/destination.js';
 import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
 import type { PlotKind } from '../../lab/figures/run-plots/kinds.js';
+import { spanWithin, type TimeSpan } from '../../lab/runs/time-span.js';
+import { hasCarts } from '../../lab/runs/whole-run.js';
 
 export interface RecordingOptions extends TimeSpan {
   csv?: string;

@@ -8,8 +8,8 @@ import { interruptionOf } from '../interruption.js';
 import { remoteMaster, warnOfLongWait } from '../open-master.js';
 import { STANDARD_OUTPUT } from '../output/destination.js';
 import { progressBar } from '../output/progress.js';
+import type { SwingChoice } from '../../lab/measures/swing-choice.js';
 import { openRecordings, type RecordingOptions } from './recording.js';
-import type { SwingChoice } from './swing-choice.js';
 
 /** What a master adds to the state of any run that it has finished, so that scripts need not care where it ran. */
 const FINISHED = { phase: 'finished', collisionDetected: false, pauseRemainingSeconds: 0 };

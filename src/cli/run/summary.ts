@@ -1,7 +1,7 @@
 import type { RunResult } from '../../lab/runs/types.js';
 import { cartTable, collisionTable, pendulumTable, warningLines } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../../lab/text.js';
-import type { SwingChoice } from './swing-choice.js';
+import type { SwingChoice } from '../../lab/measures/swing-choice.js';
 import { swingTables } from './swing-tables.js';
 
 const MAX_LISTED_COLLISIONS = 10;

@@ -1,20 +1,9 @@
-import type { Measures } from '../../core/model/swings.js';
 import { option } from '../args/parameters.js';
 import { choiceOf } from '../args/values.js';
+import { SWING_CHOICES } from '../../lab/measures/swing-choice.js';
 
-const CHOICES = ['last', 'first', 'all'] as const;
-export type SwingChoice = (typeof CHOICES)[number];
-
-export const SWING = option('which', 'the swing to measure: last (the default), first, or all', choiceOf(CHOICES));
-
-/** Its first and its last swing differ by more than a reader would overlook. */
-export function hasSwingChanged({
-  motion,
-  firstSwing,
-  period = NaN,
-  amplitude = NaN,
-  repeatCycles,
-}: Measures): boolean {
-  if (!firstSwing || motion === 'irregular' || repeatCycles !== undefined) return false;
-  return !(Math.abs(period / firstSwing.period - 1) < 1e-4 && Math.abs(amplitude / firstSwing.amplitude - 1) < 1e-3);
-}
+export const SWING = option(
+  'which',
+  'the swing to measure: last (the default), first, or all',
+  choiceOf(SWING_CHOICES),
+);

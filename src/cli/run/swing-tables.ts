@@ -2,7 +2,7 @@ import type { RunResult } from '../../lab/runs/types.js';
 import type { Measures } from '../../core/model/swings.js';
 import { MAX_LISTED_PENDULUMS } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../../lab/text.js';
-import { hasSwingChanged, type SwingChoice } from './swing-choice.js';
+import { hasSwingChanged, type SwingChoice } from '../../lab/measures/swing-choice.js';
 
 const NOTES: Record<Measures['motion'], string> = {
   swinging: '',

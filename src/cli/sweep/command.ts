@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { badInput } from '../../core/basics/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/documents.js';
 import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/parameters.js';
@@ -9,9 +9,16 @@ import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
 import { SWING } from '../run/swing-choice.js';
-import { type Measure, MEASURES, parseShard, SECTION_MEASURES, type SweepOptions } from '../../lab/sweeps/options.js';
-
-const MOST_JOBS = 256;
+import {
+  type Measure,
+  MEASURES,
+  MOST_JOBS,
+  requireFitting,
+  SECTION_MEASURES,
+  type Shard,
+} from '../../lab/sweeps/options.js';
+import { ONE_PENDULUM } from '../../lab/defaults.js';
+import type { SweepCommandOptions } from './sweep.js';
 
 export function addSweepCommand(program: Command): void {
   const command = program
@@ -47,17 +54,16 @@ export function addSweepCommand(program: Command): void {
     const options = { ...given, figure: figurePathIn(given) };
     const { csv, figure, json, maxTime } = options;
     requireFitting(options);
+    requireDrawable(options);
     await requireSeparateFiles(file, { '--csv': csv, '--figure': figure, '--json': json && STANDARD_OUTPUT });
-    const opened = file === undefined ? { scenario: { pendulums: [{}] }, warnings: [] } : await openScenarioFile(file);
+    const opened = file === undefined ? { scenario: ONE_PENDULUM, warnings: [] } : await openScenarioFile(file);
     const ending = endingAt(opened, maxTime);
     for (const line of warningLines(ending.warnings)) console.error(line);
     await (await import('./sweep.js')).sweep(ending, options);
   });
 }
 
-function requireFitting({ section = false, from, to, swing, measure, figure }: SweepOptions): void {
-  if ((from ?? to) && !section) throw badInput(`${from ? '--from' : '--to'} needs --section`);
-  if (swing && section) throw badInput('give --swing or --section, not both');
+function requireDrawable({ section = false, measure, figure }: SweepCommandOptions): void {
   if (measure && figure === undefined) throw badInput('--measure needs --figure');
   if (measure && SECTION_MEASURES.includes(measure) !== section)
     throw badInput(
@@ -65,4 +71,10 @@ function requireFitting({ section = false, from, to, swing, measure, figure }: S
         ? `--measure is ${measure}; a section has angle and angularVelocity`
         : `--measure ${measure} needs --section`,
     );
+}
+
+function parseShard(text: string): Shard {
+  const [part, partCount] = (/^(\d{1,9})\/(\d{1,9})$/.exec(text) ?? []).slice(1).map(Number);
+  if (part >= 1 && part <= partCount) return { part, partCount };
+  throw new InvalidArgumentError('It must be K/N, with K from 1 to N, such as 2/8.');
 }

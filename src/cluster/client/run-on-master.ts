@@ -6,6 +6,7 @@ import { readList } from '../common/pages.js';
 import { describeHold, holdIn, type Collision, type State, type StopRecord } from '../../core/model/reports.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { MAX_COLLISIONS, requireAnEnd } from '../../lab/runs/whole-run.js';
 import { claimSimulation } from './claim-simulation.js';
 import { ControlledRun } from './controlled-run.js';
 import { type ProgressListener, reportingLongWaits, type WaitListener } from './long-waits.js';
@@ -16,7 +17,6 @@ export interface FinishedRun extends State {
   collisions: Collision[];
 }
 
-export const MAX_COLLISIONS = 10_000;
 const DEFAULT_WAIT_SECONDS = 30;
 const DELETE_TIMEOUT_MS = 5000;
 
@@ -59,12 +59,6 @@ export async function runOnMaster(
     await run.leave(false);
     signal?.throwIfAborted();
     throw error;
-  }
-}
-
-export function requireAnEnd(scenario: ScenarioInput): void {
-  if (scenario.maxTime === 0) {
-    throw badInput('maxTime is 0, which runs without end; for a run it must be above 0');
   }
 }
 

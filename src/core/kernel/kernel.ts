@@ -1,5 +1,5 @@
-// This thread's one instance of the WebAssembly that ./assembly is compiled to.
-import { readFileSync } from 'node:fs';
+// This thread's one instance of the WebAssembly that ./wasm is compiled to.
+import kernelBytes from '#kernel-bytes';
 import { PendulumError } from '../basics/errors.js';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../basics/time.js';
 import { COST, spend } from '../basics/work.js';
@@ -74,22 +74,19 @@ function newMemory(): WebAssembly.Memory {
 
 export const memory = newMemory();
 
-const { exports } = new WebAssembly.Instance(
-  new WebAssembly.Module(readFileSync(new URL('../../../dist/core/kernel/kernel.wasm', import.meta.url))),
-  {
-    env: { memory },
-    host: {
-      TICK_SECONDS,
-      TICKS_PER_SECOND,
-      FLIGHT_PIECE_COST: COST.flightPiece,
-      BOX_TEST_COST: COST.boxTest,
-      GAP_COST: COST.gap,
-      ROW_COST: COST.row,
-      spend,
-      foundPair: (a: number, b: number, atSeconds: number) => pairVisitor?.(a, b, atSeconds),
-    },
+const { exports } = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), {
+  env: { memory },
+  host: {
+    TICK_SECONDS,
+    TICKS_PER_SECOND,
+    FLIGHT_PIECE_COST: COST.flightPiece,
+    BOX_TEST_COST: COST.boxTest,
+    GAP_COST: COST.gap,
+    ROW_COST: COST.row,
+    spend,
+    foundPair: (a: number, b: number, atSeconds: number) => pairVisitor?.(a, b, atSeconds),
   },
-);
+});
 
 export const kernel = exports as unknown as Kernel;
 

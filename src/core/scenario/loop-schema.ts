@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { CART_FIELDS } from '../model/cart-fields.js';
 import { LIMITS } from '../basics/limits.js';
-import { base64Of, BYTES_PER_DOUBLE, DOUBLES_PER_RESET } from '../basics/containers/packed-doubles.js';
+import { base64Of, BYTES_PER_DOUBLE, bytesIn, DOUBLES_PER_RESET } from '../basics/containers/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { flag, listOf, numberIn, objectOf, wholeNumberIn } from './fields.js';
 import { name, pendulumId, schemaOf, shapeOf } from './table-schema.js';
@@ -54,7 +54,7 @@ function packedRows(doublesPerRow: number) {
   const rows = doublesPerRow === 1 ? 'doubles' : `rows of ${doublesPerRow} doubles`;
   const error = `at most ${LIMITS.packedBodies} ${rows}, each of ${rowBytes} bytes (in JSON, as base64)`;
   return z
-    .union([z.instanceof(Uint8Array), z.base64({ error }).transform((text) => Buffer.from(text, 'base64'))], { error })
+    .union([z.instanceof(Uint8Array), z.base64({ error }).transform(bytesIn)], { error })
     .refine(({ length }) => length % rowBytes === 0 && length <= LIMITS.packedBodies * rowBytes, { error })
     .transform(base64Of)
     .optional();

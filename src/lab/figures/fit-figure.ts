@@ -1,5 +1,6 @@
 // For each column: the data with the model through them, and under that the residuals.
 import * as Plot from '@observablehq/plot';
+import { withUncertainty } from '../fit/result.js';
 import {
   axisOf,
   COLOURS,
@@ -15,7 +16,6 @@ import { predict } from '../fit/model.js';
 import { STARTING_FIELDS } from '../fit/unknowns.js';
 import type { Recording } from '../recordings/recording.js';
 import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
-import { withUncertainty } from '../fit/summary.js';
 
 const [DATA_COLOUR, MODEL_COLOUR, RESIDUAL_COLOUR] = COLOURS;
 const MODEL_POINTS = 6000;

@@ -1,5 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { MAX_COLLISIONS, requireAnEnd } from '../../cluster/client/run-on-master.js';
 import type { Command } from '../../core/engine/commands.js';
 import { SwingRecorder } from '../measures/swing-recorder.js';
 import { CollisionLog } from '../../core/model/collision-log.js';
@@ -13,6 +11,7 @@ import { LocalEngine } from './local-engine.js';
 import { MotionWatch } from './motion-watch.js';
 import { checkingObserver, samplingObserver, sectionObserver } from './observers.js';
 import type { RunOptions, RunResult } from './types.js';
+import { MAX_COLLISIONS, requireAnEnd } from './whole-run.js';
 
 /** How long it computes before signals and I/O get their turn. */
 const SLICE_MS = 10;
@@ -70,6 +69,19 @@ export async function runChecked(
   if (check) check.firstCollision = run.firstCollision;
   const result = run.result();
   return driver ? result : { ...result, warnings: [...warningsOfNoController(scenario), ...result.warnings] };
+}
+
+/** Lets the event loop go round. A timer would idle for 1 to 4 ms, and browsers have no `setImmediate`. */
+function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.addEventListener('message', () => {
+      port1.close();
+      resolve();
+    });
+    port1.start();
+    port2.postMessage(0);
+  });
 }
 
 function warningsOfNoController({ control = {} }: ScenarioInput): string[] {

@@ -23,8 +23,7 @@ export function parseAxis(text: string): Axis {
   const parts = /^(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(text)?.groups;
   if (!parts) return refuse(`it must be ${FORMS}`);
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
-  const target = parseTarget(parts.key);
-  if ('problem' in target) return refuse(`${parts.key.replace(/^.*\./, '')} cannot be varied; ${target.problem}`);
+  const target = targetNamed(parts.key, refuse);
   const { from, to, step } = parts as { from: string; to?: string; step?: string };
   // No list has 05 in it, so that is a decimal comma, which the reading of a quantity explains.
   const isList = to === undefined && !/^[+-]?\d+,0\d[^,]*$/.test(from);
@@ -52,6 +51,22 @@ export function parseAxis(text: string): Axis {
     typedUnit: written.map(unitWrittenIn).find(Boolean),
     warnings: [...new Set(doubts)],
   };
+}
+
+/** For a program's numbers, which are in the field's own unit. */
+export function axisThrough(name: string, values: number[]): Axis {
+  const target = targetNamed(name, (reason) => {
+    throw badInput(`--vary ${name}: ${reason}`);
+  });
+  const doubtful = values.find((value) => unitDoubt(target.field, value));
+  const warnings =
+    doubtful === undefined ? [] : [`--vary ${name} has ${doubtful}, ${String(unitDoubt(target.field, doubtful))}`];
+  return { ...target, values, warnings };
+}
+
+function targetNamed(name: string, refuse: Refuse): Target {
+  const target = parseTarget(name);
+  return 'problem' in target ? refuse(`${name.replace(/^.*\./, '')} cannot be varied; ${target.problem}`) : target;
 }
 
 function rangeOf(from: number, to: number, step: number | undefined, refuse: Refuse): number[] {

@@ -1,21 +1,12 @@
 // The measure against one field, a heat map for two, or a bifurcation diagram.
 import * as Plot from '@observablehq/plot';
 import { group } from 'd3-array';
-import {
-  axisOf,
-  COLOURS,
-  domainOf,
-  dotsAt,
-  type Figure,
-  FULL_HEIGHT,
-  lineThrough,
-} from '../figures/figure.js';
+import { axisOf, COLOURS, domainOf, dotsAt, type Figure, FULL_HEIGHT, lineThrough } from '../figures/figure.js';
 import type { Panel, Point } from '../figures/figure.js';
 import type { Unit } from '../../core/basics/field-table.js';
 import { badInput } from '../../core/basics/errors.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
 import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
-import { openFigure } from '../../cli/output/figure-file.js';
 import type { Axis } from './axis.js';
 import { MEASURES, type SweepOptions } from './options.js';
 import { type Report, unitOfAxis } from './report.js';
@@ -36,12 +27,12 @@ interface Datum {
   value: number;
 }
 
-export async function figureReport(
-  path: string,
+export function figureReport(
   axes: Axis[],
   units: ShownUnits,
   options: SweepOptions,
-): Promise<Report> {
+  draw: (figure: Figure, warnings: string[]) => unknown,
+): Report {
   const { section, swing, measure = section ? 'angle' : 'period' } = options;
   const ranged = axes.filter(({ values }) => values.length > 1);
   const drawn = ranged.length > 0 ? ranged : axes.slice(0, 1);
@@ -53,7 +44,6 @@ export async function figureReport(
   const cellCount = drawn.length > 1 ? drawn[0].values.length * drawn[1].values.length : 0;
   if (cellCount > MOST_CELLS)
     throw badInput(`the heat map would have ${cellCount} cells, and takes at most ${MOST_CELLS}`);
-  const write = await openFigure(path);
 
   const { label, unit }: { label: string; unit?: Unit } = MEASURES[measure];
   const which =
@@ -81,8 +71,7 @@ export async function figureReport(
     },
     finish(isWhole) {
       if (!isWhole) return undefined;
-      if (data.every(({ value }) => Number.isNaN(value)))
-        console.error(`Warning: no run has a ${measure}, so the figure is empty`);
+      const isEmpty = data.every(({ value }) => Number.isNaN(value));
       const all = [...group(data, ({ body }) => body)];
       const bodies = all.slice(0, drawn.length > 1 ? MOST_HEAT_MAPS : COLOURS.length);
       const some = bodies.length < all.length ? `, for the first ${bodies.length} of ${all.length}` : '';
@@ -90,7 +79,8 @@ export async function figureReport(
       const title = section
         ? `Bifurcation diagram: ${label} once a drive cycle, ${against}`
         : `${label[0].toUpperCase()}${label.slice(1)}${which} ${against}`;
-      return write({ title, ...(drawn.length > 1 ? heatMaps(bodies, labels) : curves(bodies, labels, isScatter)) });
+      const drawing = drawn.length > 1 ? heatMaps(bodies, labels) : curves(bodies, labels, isScatter);
+      return draw({ title, ...drawing }, isEmpty ? [`no run has a ${measure}, so the figure is empty`] : []);
     },
   };
 }

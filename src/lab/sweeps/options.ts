@@ -1,8 +1,8 @@
 // What a sweep is asked for, apart from its scenario and its axes. It imports no library, so that the CLI starts fast.
-import { InvalidArgumentError } from 'commander';
 import type { Unit } from '../../core/basics/field-table.js';
-import type { TimeSpan } from '../../cli/args/time-span.js';
-import type { SwingChoice } from '../../cli/run/swing-choice.js';
+import type { TimeSpan } from '../runs/time-span.js';
+import type { SwingChoice } from '../measures/swing-choice.js';
+import { badInput } from '../../core/basics/errors.js';
 
 /** The columns that hold a result's numbers. */
 export const MEASURES = {
@@ -21,6 +21,8 @@ export const MEASURES = {
 export type Measure = keyof typeof MEASURES;
 export const SECTION_MEASURES: readonly Measure[] = ['angle', 'angularVelocity'];
 
+export const MOST_JOBS = 256;
+
 export interface Shard {
   /** From 1. */
   part: number;
@@ -28,20 +30,13 @@ export interface Shard {
 }
 
 export interface SweepOptions extends TimeSpan {
-  vary?: string[];
-  maxTime?: number;
-  csv?: string;
-  json?: boolean;
-  figure?: string;
   measure?: Measure;
   swing?: SwingChoice;
   section?: boolean;
   shard?: Shard;
-  jobs?: number;
 }
 
-export function parseShard(text: string): Shard {
-  const [part, partCount] = (/^(\d{1,9})\/(\d{1,9})$/.exec(text) ?? []).slice(1).map(Number);
-  if (part >= 1 && part <= partCount) return { part, partCount };
-  throw new InvalidArgumentError('It must be K/N, with K from 1 to N, such as 2/8.');
+export function requireFitting({ section = false, from, to, swing }: SweepOptions): void {
+  if ((from ?? to) && !section) throw badInput(`${from ? '--from' : '--to'} needs --section`);
+  if (swing && section) throw badInput('give --swing or --section, not both');
 }

@@ -1,12 +1,17 @@
 import type { RunResult } from '../runs/types.js';
 import type { Measures } from '../../core/model/swings.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { hasCarts } from '../../cli/output/csv.js';
-import type { SwingChoice } from '../../cli/run/swing-choice.js';
+import type { SwingChoice } from '../measures/swing-choice.js';
+import { hasCarts } from '../runs/whole-run.js';
 import type { Measure, SweepOptions } from './options.js';
 
-export type Column = Measure | 'id' | 'cart' | 'motion' | 'stateHash' | 'swing' | 'startTime' | 'time' | 'firstPeriod';
-export type Row = Partial<Record<Column, string | number>>;
+/** Of a pendulum, of one of its swings, of a cart, or of a section's moment. What does not apply is left out. */
+export interface Row extends Partial<Record<Measure | 'id' | 'swing' | 'startTime' | 'time' | 'firstPeriod', number>> {
+  cart?: string;
+  motion?: Measures['motion'];
+  stateHash?: string;
+}
+export type Column = keyof Row;
 export type Ending = Pick<RunResult, 'pendulums' | 'carts' | 'collisionCount' | 'stateHash'>;
 
 /** Those of the CSV, after the varied values. */

@@ -1,7 +1,6 @@
 // For people: a few digits, in the units that they typed, and without the columns that say nothing.
 import type { Unit } from '../../core/basics/field-table.js';
 import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
-import { printLines } from '../../cli/output/destination.js';
 import { table } from '../text.js';
 import type { Axis } from './axis.js';
 import type { GridPoint } from './grid.js';
@@ -24,7 +23,12 @@ const COLUMNS: Column[] = [
   'repeatCycles', 'finalPosition', 'finalVelocity', 'collisionCount', 'motion',
 ];
 
-export function tableReport(axes: Axis[], units: ShownUnits, { swing }: SweepOptions): Report {
+export function tableReport(
+  axes: Axis[],
+  units: ShownUnits,
+  { swing }: SweepOptions,
+  print: (lines: string[]) => unknown,
+): Report {
   const kept: [GridPoint, Row][] = [];
   let leftOutCount = 0;
   const lines = (): string[] => {
@@ -62,7 +66,7 @@ export function tableReport(axes: Axis[], units: ShownUnits, { swing }: SweepOpt
     },
     finish() {
       const note = leftOutCount > 0 ? [`${leftOutCount} more rows are left out; --csv gives them all.`] : [];
-      return kept.length > 0 && printLines([...lines(), ...note]);
+      return kept.length > 0 && print([...lines(), ...note]);
     },
   };
 }

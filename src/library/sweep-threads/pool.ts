@@ -1,9 +1,10 @@
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/outcome.js';
-import type { Answer } from './worker.js';
+import type { Answer } from '../../lab/sweeps/answers.js';
 
 /** Batches ahead of the earliest unfinished one, for each thread, so that one slow run does not idle the others. */
 const BATCHES_AHEAD = 32;
@@ -17,18 +18,25 @@ function batchesOf({ isSideBySide }: SweepPlan, points: GridPoint[], threadCount
 }
 
 /** In the order of the points, whichever finishes first. */
-export async function* outcomesOf(plan: SweepPlan, points: GridPoint[], threadCount: number) {
+export async function* answersOnThreads(
+  plan: SweepPlan,
+  points: GridPoint[],
+  threadCount = availableParallelism(),
+  signal?: AbortSignal,
+) {
   const batches = batchesOf(plan, points, threadCount);
   const workers = Array.from(
     { length: Math.min(threadCount, batches.length) },
-    () => new Worker(new URL('worker.js', import.meta.url), { workerData: plan }),
+    // The program's own flags, such as --input-type, may not suit a thread.
+    () => new Worker(new URL('worker.js', import.meta.url), { workerData: plan, execArgv: [] }),
   );
   const idle = [...workers];
   const waiting: ((worker: Worker) => void)[] = [];
   const run = async (batch: GridPoint[]): Promise<[GridPoint, Answer][]> => {
     const worker = idle.pop() ?? (await new Promise<Worker>((resolve) => waiting.push(resolve)));
     worker.postMessage(batch);
-    const [answers] = (await once(worker, 'message')) as [Answer[]];
+    // A signal of its own, since Node warns of more than ten listeners on one.
+    const [answers] = (await once(worker, 'message', { signal: signal && AbortSignal.any([signal]) })) as [Answer[]];
     const next = waiting.shift();
     if (next) next(worker);
     else idle.push(worker);

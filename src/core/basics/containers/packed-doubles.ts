@@ -1,14 +1,22 @@
 // Doubles end to end, little-endian: as bytes on the wire, and as base64 in a journal, which keeps every bit.
-import { bufferOf } from '../../../cluster/common/buffers.js';
+import { toBase64 } from '@exodus/bytes/base64.js';
 
 export const BYTES_PER_DOUBLE = Float64Array.BYTES_PER_ELEMENT;
 /** The body's index, its coordinate and its rate. */
 export const DOUBLES_PER_RESET = 3;
 
-export const base64Of = (bytes: Uint8Array): string => bufferOf(bytes).toString('base64');
+export const base64Of = (bytes: Uint8Array): string => toBase64(bytes);
+
+/** Like other decoders, and unlike the library's, `atob` lets the last character's spare bits be anything. */
+export function bytesIn(base64: string): Uint8Array {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
 
 export function doublesIn(base64 = ''): Float64Array {
-  const bytes = Buffer.from(base64, 'base64');
+  const bytes = bytesIn(base64);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const doubles = new Float64Array(bytes.length / BYTES_PER_DOUBLE);
   for (let index = 0; index < doubles.length; index++) doubles[index] = view.getFloat64(BYTES_PER_DOUBLE * index, true);

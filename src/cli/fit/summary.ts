@@ -1,0 +1,37 @@
+import type { ShownUnits } from '../../core/scenario/shown-units.js';
+import type { Fit } from '../../lab/fit/fit.js';
+import { withUncertainty } from '../../lab/fit/result.js';
+import type { Recording } from '../../lab/recordings/recording.js';
+import { alignColumns, countOf } from '../../lab/text.js';
+import { warningLines } from '../output/format-reports.js';
+
+export function summaryOf(
+  { parameters, traces, startTime, scenario, warnings }: Fit,
+  { fileName, timeUnit }: Recording,
+  units: ShownUnits,
+): string[] {
+  const [from, to] = [startTime, startTime + (scenario.maxTime ?? 0)].map((seconds) =>
+    Number((seconds / timeUnit.size).toPrecision(12)),
+  );
+  const count = traces.reduce((sum, { times }) => sum + times.length, 0);
+  const meaningOf = (name: string) =>
+    /(^|\.)zero/.test(name) ? "the sensor's zero" : /(^|\.)(angle|angularVelocity)$/.test(name) ? 'at the start' : '';
+  return [
+    `Fitted ${countOf(count, 'value')} of ${traces.map(({ name }) => name).join(', ')} in ${fileName}, from ${from} to ${to} ${timeUnit.name}.`,
+    '',
+    ...alignColumns(
+      parameters.map((parameter) => [
+        `  ${parameter.name}`,
+        withUncertainty(parameter, units),
+        meaningOf(parameter.name),
+      ]),
+    ),
+    '',
+    ...traces.map(
+      ({ name, rms, unit }) =>
+        `RMS of the residuals${traces.length > 1 ? ` of ${name}` : ''}: ${(rms / unit.size).toPrecision(3)} ${unit.name}`,
+    ),
+    'Each ± is one standard deviation.',
+    ...(warnings.length > 0 ? ['', ...warningLines(warnings)] : []),
+  ];
+}

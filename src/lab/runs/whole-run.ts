@@ -1,0 +1,24 @@
+// What holds for a run from start to end, in this process or on a cluster.
+import { badInput } from '../../core/basics/errors.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
+
+/** So many of the latest are in its result. */
+export const MAX_COLLISIONS = 10_000;
+
+export function requireAnEnd(scenario: ScenarioInput): void {
+  if (scenario.maxTime === 0) {
+    throw badInput('maxTime is 0, which runs without end; for a run it must be above 0');
+  }
+}
+
+/** The same, for a caller that has --max-time. */
+export function refuseEndless({ maxTime }: ScenarioInput): void {
+  if (maxTime === 0) {
+    throw badInput('maxTime is 0, which runs without end; set it above 0, or give an end such as --max-time 60s');
+  }
+}
+
+/** Its tables then have further columns, and a row for each cart. */
+export function hasCarts({ carts = [], events = [] }: ScenarioInput): boolean {
+  return carts.length > 0 || events.some(({ addCart }) => addCart);
+}

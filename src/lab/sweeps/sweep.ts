@@ -1,0 +1,85 @@
+// A sweep from its plan to its last advice. Whoever has threads runs the points, and hands it their answers in order.
+import { PendulumError } from '../../core/basics/errors.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
+import type { Answer } from './answers.js';
+import type { Axis } from './axis.js';
+import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
+import type { SweepOptions } from './options.js';
+import { type Outcome, requireRunnable, type SweepPlan } from './outcome.js';
+import type { Row } from './rows.js';
+import { mayRunSideBySide } from './side-by-side.js';
+
+const MOST_WARNINGS = 10;
+export const MORE_WARNINGS = 'More warnings are left out.';
+
+export class Sweep {
+  readonly plan: SweepPlan;
+  readonly points: GridPoint[];
+  private readonly warned = new Set<string>();
+  private readonly advised = new Set<string>();
+  private hasMoved: boolean;
+
+  /** Throws what the runs would, as far as the grid's corners show it. */
+  constructor(
+    scenario: ScenarioInput,
+    private readonly axes: Axis[],
+    options: SweepOptions,
+    /** They are not given again. */
+    private readonly givenWarnings: readonly string[] = [],
+  ) {
+    const grid = gridOf(scenario, axes);
+    const plan: SweepPlan = { scenario, targets: axes, options };
+    for (const corner of cornersOf(axes)) {
+      try {
+        requireRunnable(plan, corner);
+      } catch (error) {
+        throw error instanceof PendulumError ? errorAt(axes, corner, error) : error;
+      }
+    }
+    this.plan = { ...plan, isSideBySide: cornersOf(axes).every((corner) => mayRunSideBySide(plan, corner)) };
+    this.points = options.shard ? shardOf(grid, options.shard) : grid;
+    this.hasMoved = this.points.length === 0;
+  }
+
+  /** Returns the run's rows, and those of its warnings that are new. Throws if it failed. */
+  take(point: GridPoint, answer: Answer): { rows: Row[]; warnings: string[] } {
+    const { axes, warned } = this;
+    if ('code' in answer) throw errorAt(axes, point, answer);
+    this.hasMoved ||= answer.rows.some(({ motion }) => motion !== 'at-rest');
+    for (const line of adviceOn(answer, this.plan.options)) this.advised.add(line);
+    const warnings = answer.warnings.flatMap((warning) => {
+      const isKnown = warned.has(warning) || this.givenWarnings.some((line) => line.endsWith(warning));
+      if (isKnown || warned.size > MOST_WARNINGS) return [];
+      return warned.add(warning).size <= MOST_WARNINGS ? `at ${describe(axes, point)}: ${warning}` : MORE_WARNINGS;
+    });
+    return { rows: answer.rows, warnings };
+  }
+
+  /** Once all runs have been taken. */
+  get advice(): string[] {
+    if (this.hasMoved || this.plan.options.section) return [...this.advised];
+    return [...this.advised, 'every pendulum ends at rest; give a start, such as --vary angle=10deg'];
+  }
+}
+
+/** On a period that is not the one which its reader probably has in mind. */
+function adviceOn({ rows, hasSwingChanged }: Outcome, { swing }: SweepOptions): string[] {
+  if (swing) return [];
+  const irregular = rows.filter(({ motion }) => motion === 'irregular');
+  return [
+    hasSwingChanged &&
+      'the swing changes during a run, and period and amplitude are those of the last; choose with --swing first, last or all',
+    irregular.some(({ repeatCycles }) => repeatCycles === 0) &&
+      'some driven runs do not repeat, so they have no period or amplitude; give a longer --max-time to let them settle, or see --section',
+    irregular.some(({ repeatCycles }) => repeatCycles === undefined) &&
+      'some runs are irregular, as in beats or chaos, so they have no period or amplitude; --swing all lists their swings',
+  ].filter((line): line is string => Boolean(line));
+}
+
+function errorAt(axes: Axis[], point: GridPoint, { code, message }: Pick<PendulumError, 'code' | 'message'>) {
+  return new PendulumError(code, `at ${describe(axes, point)}: ${message}`);
+}
+
+function describe(axes: Axis[], point: GridPoint): string {
+  return axes.map(({ name }, axis) => `${name}=${point[axis]}`).join(', ');
+}

@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import { badInput } from '../core/basics/errors.js';
+import { LIMITS } from '../core/basics/limits.js';
+import { objectOf, parse } from '../core/scenario/fields.js';
+import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
+import { pendulumId } from '../core/scenario/table-schema.js';
+import { unitWarningsOf } from '../core/scenario/unit-warnings.js';
+import { ONE_PENDULUM, USUALLY_FITTED } from '../lab/defaults.js';
+import type { FitNumbers } from '../lab/fit/result.js';
+import { withOptionNames } from './option-names.js';
+
+/** By its heading, or by its number from 1. */
+type Column = string | number;
+
+export interface FitOptions {
+  /** The model, with the first guesses. Default: one pendulum. */
+  scenario?: ScenarioInput;
+  /** The fields to find, such as `length` or `1.mass`. Default: length and damping. With none it only compares. */
+  free?: readonly string[];
+  /** Where the headings do not say which column is which. A list has one for each pendulum. */
+  time?: Column;
+  angle?: Column | readonly Column[];
+  velocity?: Column | readonly Column[];
+  x?: Column | readonly Column[];
+  y?: Column | readonly Column[];
+  /** Where the headings have none. */
+  unit?: string;
+  timeUnit?: string;
+  /** The ids of those that the columns are of. Default: the scenario's first. */
+  pendulums?: readonly number[];
+  /** s, on the recording's clock. */
+  fromTime?: number;
+  toTime?: number;
+}
+
+export interface FitResult extends FitNumbers {
+  /** With the values found. */
+  scenario: ScenarioInput;
+}
+
+const text = z.string({ error: 'text' });
+const seconds = z.number({ error: 'a number of seconds' });
+const COLUMN = "a column's heading, or its number from 1";
+const column = z.union([z.string(), z.int()], { error: COLUMN }).transform(String);
+const columns = z.union([column.transform((one) => [one]), z.array(column)], { error: `${COLUMN}, or a list of them` });
+const optionsSchema = objectOf({
+  scenario: scenarioSchema,
+  free: z.array(text, { error: 'a list of fields, such as ["length", "1.mass"]' }),
+  time: column,
+  angle: columns,
+  velocity: columns,
+  x: columns,
+  y: columns,
+  unit: text,
+  timeUnit: text,
+  pendulums: z.array(pendulumId, { error: 'a list of ids' }),
+  fromTime: seconds,
+  toTime: seconds,
+}).partial();
+const tableSchema = z.union([z.string(), z.instanceof(Uint8Array)], { error: "a file's content, as text or bytes" });
+
+/** Finds the fields that make a model follow a table of times and values, as `pendulum fit` does, in this thread. */
+export function fit(recording: string | Uint8Array, options: FitOptions = {}): Promise<FitResult> {
+  return withOptionNames(async () => {
+    const content = parse(tableSchema, recording, 'the recording');
+    if (content.length > LIMITS.fileBytes) throw badInput(`the recording is larger than ${LIMITS.fileBytes} bytes`);
+    if (typeof content === 'string' && !/[\r\n]/.test(content))
+      throw badInput("the recording has one line; it must be a file's content, not its path");
+    const checked = parse(optionsSchema, options, 'the options');
+    const { free = USUALLY_FITTED, pendulums: pendulumIds, fromTime, toTime } = checked;
+    const { scenario = ONE_PENDULUM } = options;
+    // Loaded here, so that a program that never fits starts no slower.
+    const [lab, { numbersOf }, { parseRecording }] = await Promise.all([
+      import('../lab/fit/fit.js'),
+      import('../lab/fit/result.js'),
+      import('../lab/recordings/recording.js'),
+    ]);
+    const table = parseRecording(content, 'the recording', checked, pendulumIds?.length ?? scenario.pendulums?.length);
+    const found = lab.fit({ recording: table, scenario, free, pendulumIds, fromTime, toTime });
+    return {
+      ...numbersOf(found),
+      scenario: found.scenario,
+      warnings: [...unitWarningsOf(scenario), ...found.warnings],
+    };
+  });
+}

@@ -1,0 +1,24 @@
+// The lab's messages name the command's flags. A program's author is told the names that they wrote.
+import { PendulumError } from '../core/basics/errors.js';
+
+const RENAMED: Partial<Record<string, string>> = {
+  from: 'fromTime',
+  to: 'toTime',
+  'max-time': 'maxTime',
+  'time-unit': 'timeUnit',
+  pendulum: 'pendulums',
+};
+const FLAG = /(?<=^|\s)--(from|to|max-time|time-unit|pendulum|vary|swing|section|free|time|angle|velocity|x|y|unit)\b/g;
+
+const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
+
+export async function withOptionNames<Result extends { warnings: string[] }>(
+  compute: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    const result = await compute();
+    return { ...result, warnings: result.warnings.map(inOptionNames) };
+  } catch (error) {
+    throw error instanceof PendulumError ? new PendulumError(error.code, inOptionNames(error.message)) : error;
+  }
+}
