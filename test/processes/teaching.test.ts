@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { projectRoot } from '../support/cluster.js';
+import { colouredPixelCountOf } from '../support/figures.js';
 import { codeBlocksOf } from '../support/markdown.js';
 import { runProgram } from '../support/programs.js';
 import { cliPath, rowsOfCsv } from '../support/scratch-cli.js';
@@ -51,10 +52,9 @@ describe("the teaching page's commands", () => {
       const read = (name) => readFileSync(join(cwd, name));
       Object.entries(CLAIMS).find(([word]) => line.includes(word))[1](stdout, read);
       for (const [, name] of line.matchAll(/--figure (\S+)/g)) {
-        // A PNG's first 24 bytes end with its size.
-        expect(read(name).subarray(0, 24)).to.eql(
-          readFileSync(join(projectRoot, 'docs/figures', name)).subarray(0, 24),
-        );
+        expect(colouredPixelCountOf(read(name)), `the pixels of data in ${name}`).to.be.above(5000);
+        const isAsShown = read(name).equals(readFileSync(join(projectRoot, 'docs/figures', name)));
+        expect(isAsShown, `whether docs/figures/${name} is what the command draws`).to.equal(true);
       }
     });
   }
