@@ -1,4 +1,4 @@
-// What `npm run test:install` runs. It downloads the dependencies and builds twice, so it is not part of `npm test`.
+// What `npm run test:install` runs. It downloads the dependencies and builds anew, so it is not part of `npm test`.
 import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -10,6 +10,8 @@ import { codeBlocksOf, isInstallBlock } from '../support/markdown.js';
 import { runProgram } from '../support/programs.js';
 import { expectToMatch, referenceCases } from '../support/reference.js';
 import { itRunsACluster } from './installed-cluster.js';
+
+const SMALL_CLUSTER = { PENDULUM_INSTANCES: '2' };
 
 describe('an install', function () {
   this.timeout(600_000);
@@ -68,13 +70,17 @@ describe('an install', function () {
     const resultsByNode = new Map();
     async function referenceResults(nodePath) {
       if (resultsByNode.has(nodePath)) return resultsByNode.get(nodePath);
+      const files = referenceCases.map(({ name, scenario }) => {
+        writeFileSync(folder(`${name}.json`), JSON.stringify(scenario));
+        return folder(`${name}.json`);
+      });
+      const args = [join(import.meta.dirname, 'run-scenarios.js'), inPackage('dist/cli/command-line.js'), ...files];
+      const outputs = expectSuccess(await runProgram(nodePath, args)).split('\0');
       const results = {};
-      for (const reference of referenceCases) {
-        writeFileSync(folder('scenario.json'), JSON.stringify(reference.scenario));
-        const args = [inPackage('dist/cli/main.js'), 'run', folder('scenario.json'), '--json'];
-        results[reference.name] = JSON.parse(expectSuccess(await runProgram(nodePath, args)));
+      referenceCases.forEach((reference, index) => {
+        results[reference.name] = JSON.parse(outputs[index]);
         expectToMatch(results[reference.name], reference);
-      }
+      });
       resultsByNode.set(nodePath, results);
       return results;
     }
@@ -101,7 +107,7 @@ describe('an install', function () {
           expectSuccess(await runProgram(nodePath, mocha, { cwd: projectRoot }));
         });
 
-        describe('its cluster', () => itRunsACluster(() => folder('lab'), nodePath));
+        describe('its cluster', () => itRunsACluster(() => folder('lab'), nodePath, SMALL_CLUSTER));
       });
     }
   });
@@ -123,6 +129,6 @@ describe('an install', function () {
       );
     });
 
-    itRunsACluster(() => folder('from-git'), process.execPath);
+    itRunsACluster(() => folder('from-git'), process.execPath, SMALL_CLUSTER);
   });
 });

@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { prepareCluster } from '../support/cluster.js';
+import { colouredPixelCountOf } from '../support/figures.js';
 import { isListening } from '../support/ports.js';
 import { requireProgram, runProgram } from '../support/programs.js';
 import { waitFor } from '../support/wait.js';
@@ -11,11 +12,11 @@ const PACKAGE = 'node_modules/pendulum-cluster';
 const EXAMPLE = `${PACKAGE}/examples/two-pendulums.yaml`;
 
 /** The tests of a cluster, and of the commands that need none, as installed in `folderOf()`, on the Node at `nodePath`. */
-export function itRunsACluster(folderOf, nodePath) {
+export function itRunsACluster(folderOf, nodePath, overrides = {}) {
   let cluster, installed;
 
   beforeEach(async () => {
-    cluster = await prepareCluster();
+    cluster = await prepareCluster(overrides);
     const env = { ...cluster.env, PATH: [dirname(nodePath), cluster.env.PATH].join(delimiter) };
     installed = (name, ...args) =>
       runProgram(join(folderOf(), 'node_modules/.bin', name), args, { cwd: folderOf(), env });
@@ -55,7 +56,7 @@ export function itRunsACluster(folderOf, nodePath) {
     const figure = ['--figure', 'double.png'];
     const ran = await installed('pendulum', 'run', `${PACKAGE}/examples/double-pendulum.yaml`, ...figure);
     expect(expectSuccess(ran) + ran.stderr).to.include('6 expectations passed');
-    expect(readFileSync(join(folderOf(), 'double.png')).toString('latin1', 1, 4)).to.equal('PNG');
+    expect(colouredPixelCountOf(readFileSync(join(folderOf(), 'double.png')))).to.be.above(5000);
     const fit = await installed('pendulum', 'fit', `${PACKAGE}/examples/lab/recording.csv`, '--json');
     expect(JSON.parse(expectSuccess(fit)).parameters.length.value).to.be.closeTo(62, 0.02);
   });

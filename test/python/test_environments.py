@@ -1,4 +1,4 @@
-"""Run by test/processes/python.test.ts, against the installed package and the master at MASTER_ADDRESS."""
+"""Run by test/processes/example-programs.test.ts, against the installed package and the master at MASTER_ADDRESS."""
 
 import math
 import os

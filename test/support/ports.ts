@@ -8,10 +8,10 @@ const LOWEST_PORT = 10_100;
 const HIGHEST_PORT = 32_000;
 
 // A port that looks free may be about to be used, so each of mocha's workers keeps to a lane of its own.
-// There must be no fewer than the `jobs` in .mocharc.json.
-const LANE_COUNT = 4;
+// There must be more than the `jobs` in .mocharc.json, since the last is for a run with no workers beside them.
+const LANE_COUNT = 6;
 const LANE_WIDTH = Math.floor((HIGHEST_PORT - LOWEST_PORT) / LANE_COUNT);
-const laneStart = LOWEST_PORT + LANE_WIDTH * (Number(process.env.MOCHA_WORKER_ID ?? 0) % LANE_COUNT);
+const laneStart = LOWEST_PORT + LANE_WIDTH * (Number(process.env.MOCHA_WORKER_ID ?? LANE_COUNT - 1) % LANE_COUNT);
 // From a random place, for other runs on the machine; then in turn, so that no port is given twice.
 let nextOffset = randomInt(LANE_WIDTH);
 
