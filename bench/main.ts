@@ -13,6 +13,7 @@ import { benchStep } from './cluster/step.js';
 import { benchVector } from './cluster/vector.js';
 import { benchLab } from './lab/compare.js';
 import { benchMechanisms } from './mechanisms/compare.js';
+import { benchEngine } from './mechanisms/engine.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
 
 const PARTS = {
@@ -21,6 +22,7 @@ const PARTS = {
   growth: benchGrowth,
   free: benchFreeFlight,
   mechanisms: benchMechanisms,
+  engine: benchEngine,
   lab: benchLab,
   split: benchSplit,
   step: benchStep,

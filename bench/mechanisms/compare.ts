@@ -6,8 +6,8 @@ import { median, mediansInTurn, millisecondsOf, repeated, reportTarget, rounded 
 import { create } from './library.js';
 import { scenarioOf } from './scenes.js';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 3);
-const [LIBRARY, MUJOCO] = ['mechanisms/library', 'peers/mujoco'];
+export const ROUNDS = Number(process.env.ROUNDS ?? 3);
+export const [LIBRARY, MUJOCO] = ['mechanisms/library', 'peers/mujoco'];
 
 async function runWorker(contender, scene, count) {
   const parameters = ['--expose-gc', '--import=tsx', 'bench/mechanisms/worker.ts', contender, scene, String(count)];
@@ -15,7 +15,7 @@ async function runWorker(contender, scene, count) {
 }
 
 /** Each entry is a contender, a scene and a count. They take turns, and each figure is its median. */
-async function compare(...entries) {
+export async function compare(...entries) {
   const rounds = await repeated(ROUNDS, () => repeated(entries.length, (at) => runWorker(...entries[at])));
   return entries.map((entry, at) => {
     const [tickUs, bytes] = ['tickUs', 'bytes'].map((figure) => median(rounds.map((round) => round[at][figure])));

@@ -173,12 +173,21 @@ function runRound({ code, runs }: Round, cells: Float64Array, k: number): boolea
 
 const larger = (a: number, b: number): number => (b > a ? b : a);
 
+/** Each sum waits for its own last addition, so two are made side by side, unless one starts from the other. */
 function convolve(code: Int32Array, from: number, to: number, cells: Float64Array, order: number): void {
-  for (let at = from; at < to; at += WIDTH) {
-    const left = code[at + 2];
-    const right = code[at + 3] + order;
+  for (let at = from, otherAt: number; at < to; at = otherAt + WIDTH) {
+    otherAt = at + WIDTH < to && code[at + WIDTH + 1] !== code[at] ? at + WIDTH : at;
     let total = cells[code[at + 1]];
-    for (let j = 1; j < order; j++) total += cells[left + j] * cells[right - j];
+    let otherTotal = cells[code[otherAt + 1]];
+    const left = code[at + 2];
+    const right = (code[at + 3] + order) | 0;
+    const otherLeft = code[otherAt + 2];
+    const otherRight = (code[otherAt + 3] + order) | 0;
+    for (let j = 1; j < order; j++) {
+      total += cells[(left + j) | 0] * cells[(right - j) | 0];
+      otherTotal += cells[(otherLeft + j) | 0] * cells[(otherRight - j) | 0];
+    }
     cells[code[at]] = total;
+    cells[code[otherAt]] = otherTotal;
   }
 }

@@ -51,7 +51,9 @@ export class Batch {
     this.packedRevision = latestRevision;
     const left: Leg[] = [];
     for (let first = 0; first < legs.length; first += LANE_COUNT) {
-      values.set(inputs[first / LANE_COUNT]);
+      // Into shared memory, `set` is slower than this.
+      const packed = inputs[first / LANE_COUNT];
+      for (let at = 0; at < packed.length; at++) values[at] = packed[at];
       for (let lanes = kernel.beginPairFlight(tick, isWatched); lanes !== 0; lanes = kernel.goOnWithPairFlight())
         workspace.run(lanes);
       let termCount = 0;
