@@ -24,13 +24,16 @@ const wholePendulum = { ...pendulumFields, ...instrumentFields('N·m', 'rad') };
 
 export const pendulumSchema = objectOf({ id: pendulumId.optional(), ...wholePendulum });
 export const identifiedPendulumSchema = objectOf({ id: pendulumId, ...wholePendulum });
-const obstacleFields = { vertices: vertices.optional(), radius: radius.optional() };
+const obstacleFields = {
+  vertices: vertices.describe('A point, a segment or a convex polygon, in world coordinates').optional(),
+  radius: radius.describe('Its rounding. Default 0').optional(),
+};
 const obstacleSchema = objectOf({ id: name.optional(), ...obstacleFields });
 const cartFields = shapeOf(CART_FIELDS);
 const wholeCart = { ...cartFields, ...instrumentFields('N, m/s² or cm/s', 'cm') };
 const cartSchema = objectOf({ id: name.optional(), ...wholeCart });
 const springFields = {
-  pendulum: pendulumId,
+  pendulum: pendulumId.describe('The pendulum at one end'),
   otherPendulum: pendulumId.describe('The pendulum at its other end').optional(),
   anchor: point.describe('A fixed point, in place of otherPendulum').optional(),
   ...shapeOf(SPRING_FIELDS),
@@ -41,31 +44,47 @@ const unsetOf = <const Names extends readonly string[]>(names: Names) =>
   listOf(oneOf(names), names.length).describe('Fields to take away').optional();
 
 const actions = {
-  push: objectOf({ pendulum: pendulumId, angularVelocity: angularVelocity.optional(), angle: angle.optional() }),
-  set: objectOf({ pendulum: pendulumId, ...pendulumFields, unset: unsetOf(UNSETTABLE.pendulum) }),
-  addPendulum: identifiedPendulumSchema,
-  removePendulum: objectOf({ pendulum: pendulumId }),
-  addObstacle: objectOf({ id: name, ...obstacleFields }),
-  removeObstacle: objectOf({ obstacle: name }),
-  pause: objectOf({}),
-  setCart: objectOf({ cart: name, ...cartFields, unset: unsetOf(UNSETTABLE.cart) }),
-  addCart: objectOf({ id: name, ...wholeCart }),
-  removeCart: objectOf({ cart: name }),
-  addSpring: objectOf({ id: name, ...springFields }),
-  removeSpring: objectOf({ spring: name }),
+  push: objectOf({
+    pendulum: pendulumId,
+    angularVelocity: angularVelocity.optional(),
+    angle: angle.optional(),
+  }).describe("Adds to a pendulum's motion"),
+  set: objectOf({ pendulum: pendulumId, ...pendulumFields, unset: unsetOf(UNSETTABLE.pendulum) }).describe(
+    'Changes the fields given. A parent takes the place of a cart, and the reverse',
+  ),
+  addPendulum: identifiedPendulumSchema.describe('Adds a pendulum, under an id that is free'),
+  removePendulum: objectOf({ pendulum: pendulumId }).describe(
+    'Removes a pendulum that nothing hangs from or is tied to',
+  ),
+  addObstacle: objectOf({ id: name, ...obstacleFields }).describe('Adds an obstacle'),
+  removeObstacle: objectOf({ obstacle: name }).describe('Removes an obstacle'),
+  pause: objectOf({}).describe('Holds the real-time clock until Resume, and ends an advance early'),
+  setCart: objectOf({ cart: name, ...cartFields, unset: unsetOf(UNSETTABLE.cart) }).describe(
+    'Changes the fields given',
+  ),
+  addCart: objectOf({ id: name, ...wholeCart }).describe('Adds a cart'),
+  removeCart: objectOf({ cart: name }).describe('Removes a cart that nothing hangs from'),
+  addSpring: objectOf({ id: name, ...springFields }).describe('Adds a spring'),
+  removeSpring: objectOf({ spring: name }).describe('Removes a spring'),
   setSpring: objectOf({
     spring: name,
     ...springFields,
     pendulum: pendulumId.optional(),
     unset: unsetOf(UNSETTABLE.spring),
-  }),
+  }).describe('Changes the fields given. An anchor takes the place of otherPendulum, and the reverse'),
 } satisfies Record<EventKind, z.ZodType>;
 
-export const eventSchema = objectOf({ time, priority: wholeNumberIn(-1e9, 1e9), ...actions }).partial();
+export const eventSchema = objectOf({
+  time: time.describe('When it acts. In a call, it acts now if this is left out'),
+  priority: wholeNumberIn(-1e9, 1e9).describe(
+    'At one time the higher goes first, and then the earlier to arrive. Default 0',
+  ),
+  ...actions,
+}).partial();
 
 export const scenarioSchema = objectOf({
   maxTime: time.describe('The run is finished there; 0 runs without end. Default 60'),
-  onCollision: oneOf(COLLISION_POLICIES).describe('Default stop-and-resume'),
+  onCollision: oneOf(COLLISION_POLICIES).describe('What a collision does. Default stop-and-resume'),
   pauseSeconds: wallSeconds.describe('Wall time that a stop lasts. Default 5'),
   restitution: numberIn(0, 1).describe('1 loses no energy in a hit; 0 does not bounce. Default 1'),
   maxImpactsPerTick: wholeNumberIn(1, LIMITS.impactsPerTick).describe(
@@ -74,11 +93,13 @@ export const scenarioSchema = objectOf({
   seed: seed.describe("Of the sensors' noise. Default 0"),
   control: loopSchema.describe('The sampled loop that a controller closes'),
   defaults: objectOf(wholePendulum).describe('For the fields that a pendulum leaves out'),
-  pendulums: listOf(pendulumSchema, LIMITS.pendulums),
-  carts: listOf(cartSchema, LIMITS.carts),
-  springs: listOf(springSchema, LIMITS.springs),
-  obstacles: listOf(obstacleSchema, LIMITS.obstacles),
-  events: listOf(eventSchema, LIMITS.pendingEvents),
+  pendulums: listOf(pendulumSchema, LIMITS.pendulums).describe('An id is by default the place in the list, from 0'),
+  carts: listOf(cartSchema, LIMITS.carts).describe('An id is by default "cart-" and the place in the list'),
+  springs: listOf(springSchema, LIMITS.springs).describe('An id is by default "spring-" and the place in the list'),
+  obstacles: listOf(obstacleSchema, LIMITS.obstacles).describe(
+    'Fixed shapes. An id is by default "obstacle-" and the place in the list',
+  ),
+  events: listOf(eventSchema, LIMITS.pendingEvents).describe('Each has a time and one action'),
   participants: listOf(name, LIMITS.participants).describe('Outside MQTT devices whose acks are awaited too'),
   ackTimeoutSeconds: wallSeconds.describe('How long a participant may be silent. Default 0: without end'),
 }).partial();
