@@ -1,4 +1,4 @@
-// For `pm2 start ecosystem.config.js`. Settings come from the environment: see docs/settings.md.
+// For `pm2 start ecosystem.config.js`. Settings come from the environment: see docs/reference/settings.md.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 

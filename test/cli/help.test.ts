@@ -50,7 +50,7 @@ describe('the help of the command line', () => {
   });
 
   it('has every command in the manual', () => {
-    const page = readFileSync(join(projectRoot, 'docs/cli.md'), 'utf8');
+    const page = readFileSync(join(projectRoot, 'docs/reference/commands.md'), 'utf8');
     for (const command of commands[0].commands)
       expect(page).to.match(new RegExp(`\`(pendulum )?${command.name()}[ \`]`));
   });

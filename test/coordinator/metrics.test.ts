@@ -103,7 +103,7 @@ describe("the master's metrics", () => {
 
   it('are all in the manual', async () => {
     const { call } = await virtualCluster();
-    const manual = readFileSync(new URL('../../docs/monitoring.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../docs/reference/metrics.md', import.meta.url), 'utf8');
     const names = [...(await call('GetMetrics')).text.matchAll(/^# TYPE (\S+)/gm)].map(([, name]) => name);
     expect(names).to.have.length(12);
     for (const name of names) expect(manual).to.include(`\`${name}\``);

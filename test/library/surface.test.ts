@@ -64,7 +64,7 @@ describe('the library', () => {
   });
 
   it('balances the pole as the manual says', async () => {
-    const [example] = codeBlocksOf('docs/mechanisms.md', 'js');
+    const [example] = codeBlocksOf('docs/control.md', 'js');
     const [, claim] = /^console\.log.*\/\/ (.*)$/m.exec(example);
     expect(expectSuccess(await runModule(example)).trim()).to.equal(claim);
   });
