@@ -6,11 +6,11 @@ import { createRequire } from 'node:module';
 const require = createRequire(import.meta.url);
 
 function declare() {
-  if (!existsSync(new URL('dist/cluster/supervisor/ecosystem.js', import.meta.url))) {
+  if (!existsSync(new URL('dist/cluster/supervisor/pm2/ecosystem.js', import.meta.url))) {
     fail(`pendulum-cluster is not built yet: run "npm ci && npm run build" in ${import.meta.dirname}`);
   }
-  const { declareApps } = require('./dist/cluster/supervisor/ecosystem.js');
-  const { readSettings } = require('./dist/cluster/supervisor/settings.js');
+  const { declareApps } = require('./dist/cluster/supervisor/pm2/ecosystem.js');
+  const { readSettings } = require('./dist/cluster/supervisor/settings/settings.js');
   try {
     return declareApps(readSettings());
   } catch (error) {

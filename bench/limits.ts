@@ -3,7 +3,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import pidusage from 'pidusage';
 import { connectMaster } from '../src/cluster/client/master-client.js';
-import { openChannel } from '../src/cluster/rpc/channel.js';
+import { openChannel } from '../src/cluster/rpc/client/channel.js';
 import { simulationService } from '../src/cluster/rpc/protos.js';
 import { startCluster } from '../test/support/cluster.js';
 

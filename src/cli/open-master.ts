@@ -1,9 +1,9 @@
 // Everything heavy is imported on use, so that a command loads only what it needs.
 import type { MasterClient } from '../cluster/client/master-client.js';
-import type { Settings } from '../cluster/supervisor/settings.js';
+import type { Settings } from '../cluster/supervisor/settings/settings.js';
 
 export async function loadSettings(): Promise<Settings> {
-  return (await import('../cluster/supervisor/settings.js')).readSettings();
+  return (await import('../cluster/supervisor/settings/settings.js')).readSettings();
 }
 
 /** Connects at the first call, to the master in the settings unless `server` names another. */
@@ -11,7 +11,7 @@ export function remoteMaster(server: string | undefined): MasterClient {
   let client: MasterClient | undefined;
   const connect = async (): Promise<MasterClient> => {
     const settings = await loadSettings();
-    const { readCredentials } = await import('../cluster/supervisor/secrets.js');
+    const { readCredentials } = await import('../cluster/supervisor/settings/secrets.js');
     const { connectMaster } = await import('../cluster/client/master-client.js');
     return (client ??= connectMaster(server ?? settings.masterAddress, readCredentials(settings)));
   };

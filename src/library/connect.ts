@@ -5,7 +5,7 @@ import { COMMON_SCHEMA } from '../cluster/coordinator/calls/request.js';
 import type { Credentials } from '../cluster/common/access.js';
 import { parse } from '../core/scenario/fields.js';
 import { answerSchema } from '../core/scenario/loop-schema.js';
-import { unitWarningsOf, withoutUnitWarnings } from '../core/scenario/unit-warnings.js';
+import { unitWarningsOf, withoutUnitWarnings } from '../core/scenario/warnings/unit-warnings.js';
 
 /** A client of the master at `host:port`. It connects at the first call, and again after an outage. */
 export function connect(address: string, { token, tls }: Credentials = {}): MasterClient {

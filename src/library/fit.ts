@@ -4,7 +4,7 @@ import { LIMITS } from '../core/basics/limits.js';
 import { objectOf, parse } from '../core/scenario/fields.js';
 import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
 import { pendulumId } from '../core/scenario/table-schema.js';
-import { unitWarningsOf } from '../core/scenario/unit-warnings.js';
+import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { ONE_PENDULUM, USUALLY_FITTED } from '../lab/defaults.js';
 import type { FitNumbers } from '../lab/fit/result.js';
 import { withOptionNames } from './option-names.js';

@@ -12,7 +12,7 @@ import { listOf, objectOf, parse } from '../core/scenario/fields.js';
 import { answerSchema, inputFields } from '../core/scenario/loop-schema.js';
 import { Resolver } from '../core/scenario/resolver.js';
 import { type EventInput, eventSchema, type ScenarioInput } from '../core/scenario/schema.js';
-import { unitWarningsOf } from '../core/scenario/unit-warnings.js';
+import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { LocalEngine } from '../lab/runs/local-engine.js';
 
 const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });

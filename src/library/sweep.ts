@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/fields.js';
 import { type ScenarioInput, scenarioSchema, time } from '../core/scenario/schema.js';
-import { unitWarningsOf } from '../core/scenario/unit-warnings.js';
+import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { SWING_CHOICES, type SwingChoice } from '../lab/measures/swing-choice.js';
 import { axisThrough, parseAxis } from '../lab/sweeps/axis.js';
 import { MOST_JOBS, requireFitting } from '../lab/sweeps/options.js';

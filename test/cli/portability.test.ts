@@ -25,7 +25,7 @@ describe('where files behave as on Windows', () => {
 
   it('a log goes on rotating once its oldest file has to go', async () => {
     const script = `
-      import { openRotatingLog } from './dist/cluster/supervisor/log-file.js';
+      import { openRotatingLog } from './dist/cluster/supervisor/logging/log-file.js';
       const log = openRotatingLog(process.argv[1], 2, () => undefined);
       for (const line of 'abcdefg') log.write(line + '\\n');
       log.end();`;

@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
-import { openChannel } from '../../src/cluster/rpc/channel.js';
+import { openChannel } from '../../src/cluster/rpc/client/channel.js';
 import { waitUntilHealthy } from '../support/cluster-checks.js';
 import { seededRandom } from '../support/random.js';
 import { startClusterWithClient } from '../support/shared-cluster.js';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { clusterService, publicDefinitions, simulationService } from '../../src/cluster/rpc/protos.js';
-import { descriptorIn } from '../../src/cluster/rpc/request-parts.js';
+import { descriptorIn } from '../../src/cluster/rpc/server/request-size.js';
 import { QUIET_STREAM_MS, REFUSALS } from './grpc-shots.js';
 import { damaged, jsonOf, requestFor } from './requests.js';
 

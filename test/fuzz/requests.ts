@@ -1,7 +1,7 @@
 // Requests made up from the contracts' descriptors. Mostly sensible values get past the first check, to the deeper ones.
 import { base64Of, bytesOf } from '../../src/core/basics/containers/packed-doubles.js';
 import { publicDefinitions } from '../../src/cluster/rpc/protos.js';
-import { descriptorIn } from '../../src/cluster/rpc/request-parts.js';
+import { descriptorIn } from '../../src/cluster/rpc/server/request-size.js';
 
 export const SIMULATIONS = ['default', 'a', '__proto__'];
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
 import { startBroker } from '../../src/cluster/daemons/broker/broker.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { freePorts } from '../support/ports.js';
 import { waitFor } from '../support/wait.js';
 

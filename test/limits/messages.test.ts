@@ -11,7 +11,7 @@ import { answerFailure } from '../../src/cluster/daemons/gateway/failures.js';
 import { jsonBody } from '../../src/cluster/daemons/gateway/json-body.js';
 import { readMessage } from '../../src/cluster/interlock/messages.js';
 import { LIMITS } from '../../src/core/basics/limits.js';
-import { openChannel } from '../../src/cluster/rpc/channel.js';
+import { openChannel } from '../../src/cluster/rpc/client/channel.js';
 import { simulationService } from '../../src/cluster/rpc/protos.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { rejectionOf, serveMaster, silentLogger } from '../support/rpc-server.js';

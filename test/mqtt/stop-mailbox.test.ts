@@ -6,7 +6,7 @@ import mqtt from 'mqtt';
 import { startBroker } from '../../src/cluster/daemons/broker/broker.js';
 import { topicFilters } from '../../src/cluster/interlock/messages.js';
 import { MqttBus } from '../../src/cluster/mqtt/mqtt-bus.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { freePorts } from '../support/ports.js';
 import { waitFor } from '../support/wait.js';
 

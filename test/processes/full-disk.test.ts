@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import mqtt from 'mqtt';
-import { checkHealth } from '../../src/cluster/rpc/health-client.js';
+import { checkHealth } from '../../src/cluster/rpc/client/health-client.js';
 import { runProgram } from '../support/programs.js';
 import { PAIR } from '../support/virtual-cluster.js';
 import { waitFor } from '../support/wait.js';

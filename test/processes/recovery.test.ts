@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { service as health } from 'grpc-health-check';
 import mqtt from 'mqtt';
-import { openChannel } from '../../src/cluster/rpc/channel.js';
+import { openChannel } from '../../src/cluster/rpc/client/channel.js';
 import { expectSuccess, waitUntilHealthy } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
 import { startMosquitto } from '../support/mosquitto.js';

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
-import { checkHealth } from '../../src/cluster/rpc/health-client.js';
+import { checkHealth } from '../../src/cluster/rpc/client/health-client.js';
 import { makeCertificates } from '../support/certificates.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { prepareCluster, projectRoot } from '../support/cluster.js';

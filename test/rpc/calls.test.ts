@@ -6,7 +6,7 @@ import { expect } from 'chai';
 import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { masterServices } from '../../src/cluster/daemons/master/services.js';
 import { PendulumError } from '../../src/core/basics/errors.js';
-import { openChannel } from '../../src/cluster/rpc/channel.js';
+import { openChannel } from '../../src/cluster/rpc/client/channel.js';
 import { simulationService } from '../../src/cluster/rpc/protos.js';
 import { freePorts } from '../support/ports.js';
 import { rejectionOf, serveMaster, silentLogger, startServer } from '../support/rpc-server.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { checkHealth } from '../../src/cluster/rpc/health-client.js';
+import { checkHealth } from '../../src/cluster/rpc/client/health-client.js';
 import { startServer } from '../support/rpc-server.js';
 
 describe('health', () => {

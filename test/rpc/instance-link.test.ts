@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { GrpcInstanceLink } from '../../src/cluster/rpc/grpc-instance-link.js';
-import { pingPong } from '../../src/cluster/rpc/handlers.js';
+import { GrpcInstanceLink } from '../../src/cluster/rpc/client/grpc-instance-link.js';
+import { pingPong } from '../../src/cluster/rpc/server/handlers.js';
 import { flightMethod } from '../../src/cluster/rpc/flight-codec.js';
 import { flightService } from '../../src/cluster/rpc/protos.js';
 import { freePorts } from '../support/ports.js';

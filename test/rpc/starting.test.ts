@@ -1,7 +1,7 @@
 import { Client, credentials, status } from '@grpc/grpc-js';
 import { expect } from 'chai';
 import { simulationService } from '../../src/cluster/rpc/protos.js';
-import { RpcServer } from '../../src/cluster/rpc/server.js';
+import { RpcServer } from '../../src/cluster/rpc/server/server.js';
 
 describe('a server that has its port and does not serve yet', () => {
   it('answers UNAVAILABLE, which a client retries, and then serves', async () => {

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { expect } from 'chai';
-import { readCredentials } from '../../src/cluster/supervisor/secrets.js';
-import { brokerLogin } from '../../src/cluster/supervisor/broker-login.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { readCredentials } from '../../src/cluster/supervisor/settings/secrets.js';
+import { brokerLogin } from '../../src/cluster/supervisor/settings/broker-login.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { makeCertificates } from '../support/certificates.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { prepareCluster, projectRoot } from '../support/cluster.js';
@@ -16,9 +16,9 @@ import { cliPath } from '../support/scratch-cli.js';
 // A process of its own, since Node reads NODE_EXTRA_CA_CERTS as it starts.
 const CONNECT = `
   import { connectAsync } from 'mqtt';
-  import { brokerLogin } from './dist/cluster/supervisor/broker-login.js';
-  import { readCredentials } from './dist/cluster/supervisor/secrets.js';
-  import { readSettings } from './dist/cluster/supervisor/settings.js';
+  import { brokerLogin } from './dist/cluster/supervisor/settings/broker-login.js';
+  import { readCredentials } from './dist/cluster/supervisor/settings/secrets.js';
+  import { readSettings } from './dist/cluster/supervisor/settings/settings.js';
   const settings = readSettings();
   const options = { ...brokerLogin(settings, readCredentials(settings)), reconnectPeriod: 0 };
   const connecting = connectAsync(settings.mqttUrl, options, false).then((client) => client.endAsync());

@@ -3,9 +3,9 @@ import { createServer } from 'node:net';
 import { Aedes } from 'aedes';
 import { expect } from 'chai';
 import { MqttBus } from '../../src/cluster/mqtt/mqtt-bus.js';
-import { withoutCredentials } from '../../src/cluster/supervisor/addresses.js';
-import { brokerLogin } from '../../src/cluster/supervisor/broker-login.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { withoutCredentials } from '../../src/cluster/supervisor/settings/addresses.js';
+import { brokerLogin } from '../../src/cluster/supervisor/settings/broker-login.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 
 describe("a broker's URL", () => {
   const ignore = () => undefined;

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { copyFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { declareApps } from '../../src/cluster/supervisor/ecosystem.js';
-import { roleOfApp } from '../../src/cluster/supervisor/layout.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { declareApps } from '../../src/cluster/supervisor/pm2/ecosystem.js';
+import { roleOfApp } from '../../src/cluster/supervisor/settings/local-daemons.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { pm2Path, prepareCluster, projectRoot } from '../support/cluster.js';
 import { runProgram } from '../support/programs.js';
 
@@ -31,7 +31,7 @@ describe('the ecosystem', () => {
   });
 
   it('has a daemon that is still loading end at once on PM2’s message', async () => {
-    const { declareApps: declareBuilt } = await import('../../dist/cluster/supervisor/ecosystem.js');
+    const { declareApps: declareBuilt } = await import('../../dist/cluster/supervisor/pm2/ecosystem.js');
     const { node_args } = declareBuilt(readSettings({})).find(({ name }) => name === 'pendulum-0');
     const neverLoads = ['--eval', 'setTimeout(() => process.exit(1), 60_000)'];
     const daemon = spawn(process.execPath, [...node_args, ...neverLoads], {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { openRotatingLog } from '../../src/cluster/supervisor/log-file.js';
+import { openRotatingLog } from '../../src/cluster/supervisor/logging/log-file.js';
 import { waitFor } from '../support/wait.js';
 
 describe('a daemon’s log file', () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'chai';
-import { createLogger } from '../../src/cluster/supervisor/logger.js';
+import { createLogger } from '../../src/cluster/supervisor/logging/logger.js';
 
 async function logLine(isTTY) {
   const output = Object.assign(new PassThrough({ encoding: 'utf8' }), { isTTY });

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { withoutCredentials } from '../../src/cluster/supervisor/addresses.js';
-import { brokerLogin } from '../../src/cluster/supervisor/broker-login.js';
-import { declareApps } from '../../src/cluster/supervisor/ecosystem.js';
-import { readCredentials } from '../../src/cluster/supervisor/secrets.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { withoutCredentials } from '../../src/cluster/supervisor/settings/addresses.js';
+import { brokerLogin } from '../../src/cluster/supervisor/settings/broker-login.js';
+import { declareApps } from '../../src/cluster/supervisor/pm2/ecosystem.js';
+import { readCredentials } from '../../src/cluster/supervisor/settings/secrets.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { makeCertificates } from '../support/certificates.js';
 
 const TOKEN = 'a-secret-of-enough-length';

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect } from 'chai';
 import { PendulumError } from '../../src/core/basics/errors.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 
 describe('settings', () => {
   it('default to five instances and the embedded broker, all on loopback', () => {

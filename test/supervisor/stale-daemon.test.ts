@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { portsWithPidFile, prepareHome } from '../../src/cluster/supervisor/pid-file.js';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
-import { clearStaleDaemon } from '../../src/cluster/supervisor/stale-daemon.js';
+import { portsWithPidFile, prepareHome } from '../../src/cluster/supervisor/process/pid-file.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
+import { clearStaleDaemon } from '../../src/cluster/supervisor/pm2/stale-daemon.js';
 import { isAlive } from '../support/programs.js';
 
 describe('clearing a stale daemon', () => {

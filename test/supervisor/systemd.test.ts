@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { codeBlocksOf } from '../support/markdown.js';
 import { requireProgram, runProgram } from '../support/programs.js';

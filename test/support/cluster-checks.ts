@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { connectMaster } from '../../src/cluster/client/master-client.js';
-import { checkHealth } from '../../src/cluster/rpc/health-client.js';
-import { localDaemons } from '../../src/cluster/supervisor/layout.js';
+import { checkHealth } from '../../src/cluster/rpc/client/health-client.js';
+import { localDaemons } from '../../src/cluster/supervisor/settings/local-daemons.js';
 import { isFree, isListening } from './ports.js';
 import { isAlive } from './programs.js';
 import { waitFor } from './wait.js';

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readSettings } from '../../src/cluster/supervisor/settings.js';
+import { readSettings } from '../../src/cluster/supervisor/settings/settings.js';
 import { removeInTheEnd } from './cluster-removal.js';
 import { requireOwnPm2 } from './own-pm2.js';
 import { freePorts } from './ports.js';

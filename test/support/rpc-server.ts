@@ -1,6 +1,6 @@
 import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { masterServices } from '../../src/cluster/daemons/master/services.js';
-import { RpcServer } from '../../src/cluster/rpc/server.js';
+import { RpcServer } from '../../src/cluster/rpc/server/server.js';
 
 export const silentLogger = { info() {}, warn() {}, error() {} };
 export const alwaysHealthy = { isHealthy: () => true, onChange() {} };

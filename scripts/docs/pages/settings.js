@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { variables } from '../../../src/cluster/supervisor/variables.ts';
+import { variables } from '../../../src/cluster/supervisor/settings/variables.ts';
 import { commentedMembers } from '../comments.js';
 import { capitalised, code, table } from '../markdown.js';
 
@@ -13,6 +13,6 @@ export default () => [
   '# Settings',
   table(
     ['Environment variable', 'Default', 'Meaning', 'Allowed'],
-    commentedMembers('src/cluster/supervisor/variables.ts', 'variables').map(rowOf),
+    commentedMembers('src/cluster/supervisor/settings/variables.ts', 'variables').map(rowOf),
   ),
 ];

@@ -2,7 +2,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { readQuantity, type Unit, unitDoubt } from '../../core/scenario/units.js';
-import { MAX_PORT } from '../../cluster/supervisor/addresses.js';
+import { MAX_PORT } from '../../cluster/supervisor/settings/addresses.js';
 
 /** Anything larger would wrap around on the wire, and name something else. */
 const MAX_INT32 = 2 ** 31 - 1;

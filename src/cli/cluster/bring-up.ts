@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { connectAsync } from 'mqtt';
 import { messageOf, PendulumError } from '../../core/basics/errors.js';
-import { brokerLogin, mayUseAnyBroker } from '../../cluster/supervisor/broker-login.js';
-import { launchCluster } from '../../cluster/supervisor/launch.js';
-import { localDaemons } from '../../cluster/supervisor/layout.js';
-import { readPidFile } from '../../cluster/supervisor/pid-file.js';
+import { brokerLogin, mayUseAnyBroker } from '../../cluster/supervisor/settings/broker-login.js';
+import { launchCluster } from '../../cluster/supervisor/pm2/launch.js';
+import { localDaemons } from '../../cluster/supervisor/settings/local-daemons.js';
+import { readPidFile } from '../../cluster/supervisor/process/pid-file.js';
 import { pollUntil } from '../../cluster/supervisor/poll.js';
-import { readCredentials } from '../../cluster/supervisor/secrets.js';
-import { withoutCredentials } from '../../cluster/supervisor/addresses.js';
-import type { Settings } from '../../cluster/supervisor/settings.js';
+import { readCredentials } from '../../cluster/supervisor/settings/secrets.js';
+import { withoutCredentials } from '../../cluster/supervisor/settings/addresses.js';
+import type { Settings } from '../../cluster/supervisor/settings/settings.js';
 import { type ClusterStatus, readStatus } from './status.js';
 
 const HEALTH_TIMEOUT_MS = 60_000;

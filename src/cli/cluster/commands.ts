@@ -27,7 +27,7 @@ export function addClusterCommands(program: Command): void {
     .description('stop the cluster')
     .option('--json', JSON_HELP)
     .action(async ({ json }: Options) => {
-      const { takeDownCluster } = await import('../../cluster/supervisor/take-down.js');
+      const { takeDownCluster } = await import('../../cluster/supervisor/pm2/take-down.js');
       const report = await takeDownCluster(await loadSettings());
       const ended = [...report.stopped, ...report.stalePids.map((pid) => `stale daemon ${pid}`)];
       if (json) console.log(JSON.stringify(report, null, 2));

@@ -1,7 +1,7 @@
 // Kubernetes' gRPC probes cannot speak TLS, and the gateway and the broker have no gRPC port of their own.
-import { RpcServer } from '../../cluster/rpc/server.js';
-import { addressOf } from '../../cluster/supervisor/addresses.js';
-import type { DaemonDefinition } from '../../cluster/supervisor/daemon.js';
+import { RpcServer } from '../../cluster/rpc/server/server.js';
+import { addressOf } from '../../cluster/supervisor/settings/addresses.js';
+import type { DaemonDefinition } from '../../cluster/supervisor/process/run-daemon.js';
 
 const READY_ONCE_LISTENING = { isHealthy: () => true, onChange: () => undefined };
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { MAX_PORT } from '../../cluster/supervisor/addresses.js';
-import type { DaemonDefinition } from '../../cluster/supervisor/daemon.js';
+import { MAX_PORT } from '../../cluster/supervisor/settings/addresses.js';
+import type { DaemonDefinition } from '../../cluster/supervisor/process/run-daemon.js';
 import { wholeFrom } from '../args/values.js';
 
 const ROLES = 'master, gateway, broker or instance-N';
@@ -14,10 +14,10 @@ export function addServeCommand(program: Command): void {
     .option('--json', 'log JSON lines on a terminal too')
     .action(async (role: string, { healthPort, json }: { healthPort?: number; json?: boolean }) => {
       // First, so that a signal is heard while the rest loads.
-      await import('../../cluster/supervisor/stop-request.js');
+      await import('../../cluster/supervisor/process/stop-request.js');
       // The logger writes JSON lines anywhere but on a terminal.
       if (json) process.stdout.isTTY = false;
-      const { runDaemon } = await import('../../cluster/supervisor/daemon.js');
+      const { runDaemon } = await import('../../cluster/supervisor/process/run-daemon.js');
       const { withHealthPort } = await import('./health-port.js');
       const definition = await definitionOf(role);
       await runDaemon(healthPort ? withHealthPort(definition, healthPort) : definition, { isStandalone: true });

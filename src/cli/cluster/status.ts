@@ -4,12 +4,12 @@ import { connectMaster } from '../../cluster/client/master-client.js';
 import type { Credentials } from '../../cluster/common/access.js';
 import { isDenial, messageOf } from '../../core/basics/errors.js';
 import type { Hold } from '../../core/model/reports.js';
-import { checkHealth } from '../../cluster/rpc/health-client.js';
-import { localDaemons, logsDirectory } from '../../cluster/supervisor/layout.js';
-import { Pm2 } from '../../cluster/supervisor/pm2.js';
-import { readCredentials } from '../../cluster/supervisor/secrets.js';
-import { addressOf, withoutCredentials } from '../../cluster/supervisor/addresses.js';
-import type { Settings } from '../../cluster/supervisor/settings.js';
+import { checkHealth } from '../../cluster/rpc/client/health-client.js';
+import { localDaemons, logsDirectory } from '../../cluster/supervisor/settings/local-daemons.js';
+import { Pm2 } from '../../cluster/supervisor/pm2/pm2-client.js';
+import { readCredentials } from '../../cluster/supervisor/settings/secrets.js';
+import { addressOf, withoutCredentials } from '../../cluster/supervisor/settings/addresses.js';
+import type { Settings } from '../../cluster/supervisor/settings/settings.js';
 
 export interface DaemonStatus {
   name: string;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { BlowRecord, DrillReport, FaultRecord } from '../../rig/drill/report.js';
 import { badInput } from '../../core/basics/errors.js';
-import { BROKER_URL_ALLOWED, brokerUrl } from '../../cluster/supervisor/broker-url.js';
+import { BROKER_URL_ALLOWED, brokerUrl } from '../../cluster/supervisor/settings/broker-url.js';
 import { readScenarioFile } from '../args/documents.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { interruptionOf } from '../interruption.js';

@@ -5,7 +5,7 @@ import { badInput } from '../../core/basics/errors.js';
 import { UNSETTABLE } from '../../core/model/changes.js';
 import { EVENT_STATUSES } from '../../core/model/reports.js';
 import { EVENT_KINDS } from '../../core/model/scenario.js';
-import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
+import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
 import { readEvents, withWarningsOf } from '../args/documents.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { eventTable, warningLines } from '../output/format-reports.js';

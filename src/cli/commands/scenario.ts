@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { readScenario } from '../../cluster/client/pages.js';
-import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
+import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
 import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from '../args/documents.js';
 import { changeLines } from '../output/format-reports.js';
 import { addChange, addQuery } from './define-command.js';

@@ -1,6 +1,6 @@
 // The commands that start, pace and end a run.
 import type { Command } from 'commander';
-import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
+import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
 import { changeLines } from '../output/format-reports.js';
 import { addChange } from './define-command.js';
 import { argument, flag, option, repeatedOption } from '../args/parameters.js';

@@ -2,8 +2,8 @@ import { type Client, connectivityState, type ServiceError, status } from '@grpc
 import type { MasterApi, RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
 import type { Credentials } from '../common/access.js';
 import { PendulumError } from '../../core/basics/errors.js';
-import { bearerMetadata } from '../rpc/bearer.js';
-import { openChannel } from '../rpc/channel.js';
+import { bearerMetadata } from '../rpc/bearer-tokens.js';
+import { openChannel } from '../rpc/client/channel.js';
 import { masterMethods } from '../rpc/protos.js';
 import { errorOf, tlsProblemIn } from '../rpc/status.js';
 import { openControl, type ControlStream } from './control-stream.js';

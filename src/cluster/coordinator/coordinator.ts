@@ -14,7 +14,7 @@ import {
   type UnaryMethod,
   type WatchMethod,
 } from './api.js';
-import { BoundedLog } from './bounded-log.js';
+import { BoundedLog } from './logging/bounded-log.js';
 import type { Heading } from './calls/call-traits.js';
 import { SIMULATION_CALLS } from './calls/index.js';
 import { simulationIn, type Call } from './calls/request.js';

@@ -3,7 +3,7 @@ import mqtt, { type ISubscriptionMap, type MqttClient } from 'mqtt';
 import type { BusListener, BusMessage, Logger, LoopBus } from '../coordinator/ports.js';
 import { availabilityTopicOf, masterClientIdOf, topicFilters } from '../interlock/messages.js';
 import { messageOf } from '../../core/basics/errors.js';
-import { isLoopback } from '../supervisor/addresses.js';
+import { isLoopback } from '../supervisor/settings/addresses.js';
 import { Backoff } from './backoff.js';
 import { connectionProblemIn, hangUp, sendWithoutDelay, SINGLE_CONNECTION, type Login } from './connection.js';
 

@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { MethodDefinition } from '@grpc/grpc-js';
 import { loadSync, type Options, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
-import { fittingEncoder } from './reply-size.js';
-import { carefulDecoder, type Descriptor } from './request-parts.js';
+import { fittingEncoder } from './server/reply-size.js';
+import { carefulDecoder, type Descriptor } from './server/request-size.js';
 
 export type Method = MethodDefinition<object, object>;
 

@@ -11,7 +11,7 @@ import { bodiesAddedBy } from '../model/event-kinds.js';
 import { DEFAULT_LOOP } from '../model/loop.js';
 import type { Scenario } from '../model/scenario.js';
 import { COST, foresee } from '../basics/work.js';
-import { eventWarnings } from './event-warnings.js';
+import { eventWarnings } from './warnings/event-warnings.js';
 import { check, shortened } from './fields.js';
 import { Resolver } from './resolver.js';
 import { type ScenarioFields, scenarioSchema } from './schema.js';

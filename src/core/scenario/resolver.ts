@@ -24,13 +24,13 @@ import { springWith, type LooseSpring } from '../model/spring-fields.js';
 import type { Vector } from '../basics/physics/vector.js';
 import { linked, sceneOfScenario } from '../dynamics/linkage.js';
 import { tooFast } from '../dynamics/lone/pace-limit.js';
-import { convexOutline } from './convex.js';
-import { eventWarnings } from './event-warnings.js';
+import { convexOutline } from './convex-outline.js';
+import { eventWarnings } from './warnings/event-warnings.js';
 import { describeValue, invalid } from './fields.js';
-import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring, idleStopOfCart } from './idle-fields.js';
-import { sceneWarnings } from './scene-warnings.js';
+import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring, idleStopOfCart } from './warnings/idle-fields.js';
+import { sceneWarnings } from './warnings/scene-warnings.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
-import { unitWarningsOf } from './unit-warnings.js';
+import { unitWarningsOf } from './warnings/unit-warnings.js';
 
 const NOTHING_TO_SET = 'changes nothing; it must have a field to set or unset';
 const NOTHING_TO_SET_OF_PENDULUM = `${NOTHING_TO_SET}. Empty vertices count as none: for a round bob, unset vertices`;

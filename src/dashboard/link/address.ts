@@ -4,7 +4,7 @@ import { TOKEN_PATTERN } from '../../cluster/common/access.js';
 import { messageOf, PendulumError } from '../../core/basics/errors.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { sharedName } from '../../cluster/common/shared-names.js';
-import { withoutUnitWarnings } from '../../core/scenario/unit-warnings.js';
+import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
 import { storage } from '../storage.js';

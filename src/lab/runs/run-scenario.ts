@@ -5,7 +5,7 @@ import type { Collision } from '../../core/model/reports.js';
 import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../../core/basics/time.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { unitWarningsOf } from '../../core/scenario/unit-warnings.js';
+import { unitWarningsOf } from '../../core/scenario/warnings/unit-warnings.js';
 import { controllerDriver, type Driver } from './command-drivers.js';
 import { LocalEngine } from './local-engine.js';
 import { MotionWatch } from './motion-watch.js';

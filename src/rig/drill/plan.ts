@@ -2,7 +2,7 @@
 import { badInput } from '../../core/basics/errors.js';
 import type { Pendulum, Scenario } from '../../core/model/scenario.js';
 import type { EventInput } from '../../core/scenario/schema.js';
-import type { Role } from '../../cluster/supervisor/layout.js';
+import type { Role } from '../../cluster/supervisor/settings/local-daemons.js';
 import { SeededRandom } from './random.js';
 
 export type DrillCommand =

@@ -1,7 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { PendulumError } from '../../core/basics/errors.js';
-import { isPortFree } from '../../cluster/supervisor/listen.js';
+import { isPortFree } from '../../cluster/supervisor/process/listen.js';
 
 const HOST = '127.0.0.1';
 // Below the range from which the kernel picks for outgoing connections, so a port stays free while its daemon is down.

@@ -6,7 +6,7 @@ import { sceneOf } from '../../../core/engine/world-parts.js';
 import { LIMITS, LISTED } from '../../../core/basics/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../../core/model/reports.js';
 import { EVENT_KINDS, pendulumOf } from '../../../core/model/scenario.js';
-import { eventWarnings } from '../../../core/scenario/event-warnings.js';
+import { eventWarnings } from '../../../core/scenario/warnings/event-warnings.js';
 import { listOf, oneOf, shortened, wholeNumberIn } from '../../../core/scenario/fields.js';
 import { Resolver } from '../../../core/scenario/resolver.js';
 import { eventSchema, pendulumId, time } from '../../../core/scenario/schema.js';

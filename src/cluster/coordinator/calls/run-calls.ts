@@ -6,7 +6,7 @@ import { flag, listOf, objectOf } from '../../../core/scenario/fields.js';
 import { present } from '../../../core/basics/present.js';
 import { Resolver } from '../../../core/scenario/resolver.js';
 import { angle, angularVelocity, pendulumId } from '../../../core/scenario/schema.js';
-import { unitWarningsOf } from '../../../core/scenario/unit-warnings.js';
+import { unitWarningsOf } from '../../../core/scenario/warnings/unit-warnings.js';
 import type { Runner } from '../simulation/runner.js';
 import { atOnce, defineCall, inTurn } from './call.js';
 import { requestId } from './request.js';

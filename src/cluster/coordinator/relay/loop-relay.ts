@@ -9,7 +9,7 @@ import { excerptOf } from '../../interlock/refused-acks.js';
 import { messageOf } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 import { SIMULATION_NAME_PATTERN } from '../../../core/model/scenario.js';
-import { LineAllowance } from '../line-allowance.js';
+import { LineAllowance } from '../logging/line-allowance.js';
 import type { LoopMessage } from '../loop/mqtt-payloads.js';
 import type { BusMessage, Clock, LoopBus } from '../ports.js';
 import { ChangeSignal } from '../simulation/change-signal.js';

@@ -13,7 +13,7 @@ import {
 } from '../../interlock/messages.js';
 import type { NoteTable } from '../../interlock/note-table.js';
 import { excerptOf } from '../../interlock/refused-acks.js';
-import { LineAllowance } from '../line-allowance.js';
+import { LineAllowance } from '../logging/line-allowance.js';
 import type { Bus, BusMessage, Cancel, Clock, Logger } from '../ports.js';
 import type { SharedCounters } from '../shared-counters.js';
 import { Announcer, type StopNote } from './announcer.js';

@@ -1,5 +1,5 @@
 import type { Store } from '../history/store-port.js';
-import type { BoundedLog } from '../bounded-log.js';
+import type { BoundedLog } from '../logging/bounded-log.js';
 import type { Clock } from '../ports.js';
 import type { WorkerEvents, WorkerReport } from '../worker-port.js';
 import type { ClusterMirror } from './cluster-mirror.js';

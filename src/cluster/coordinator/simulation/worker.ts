@@ -2,7 +2,7 @@ import type { HeardAck, HeardFlaw, Quotation } from '../../interlock/messages.js
 import { PendulumError, type Failure } from '../../../core/basics/errors.js';
 import type { Answer } from '../../common/flight-orders.js';
 import { LIGHT_ALLOWANCE } from '../../../core/basics/work.js';
-import { BoundedLog } from '../bounded-log.js';
+import { BoundedLog } from '../logging/bounded-log.js';
 import type { Store } from '../history/store-port.js';
 import { BEAT_MS } from '../instances/instance-pool.js';
 import type { LoopMemory } from '../loop/loop-memory.js';

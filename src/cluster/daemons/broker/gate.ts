@@ -7,10 +7,10 @@ import { readLoopTopic } from '../../interlock/loop-topics.js';
 import { availabilityTopicOf, type Channel, isDeviceStateTopic, topicOf } from '../../interlock/messages.js';
 import type { Credentials, Grant } from '../../common/access.js';
 import { isDenial, messageOf, PendulumError } from '../../../core/basics/errors.js';
-import { grantOf } from '../../rpc/bearer.js';
+import { grantOf } from '../../rpc/bearer-tokens.js';
 import { TokenFolder } from '../../store/token-folder.js';
 import { hashOfToken } from '../../store/token-hash.js';
-import type { Settings } from '../../supervisor/settings.js';
+import type { Settings } from '../../supervisor/settings/settings.js';
 
 const WRITABLE: Channel[] = [
   'collision/stop',

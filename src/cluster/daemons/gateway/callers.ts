@@ -3,7 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { RequestHandler } from 'express';
 import type { MasterApi } from '../../coordinator/api.js';
 import type { Grant } from '../../common/access.js';
-import { grantOf, missingToken, tokenIn } from '../../rpc/bearer.js';
+import { grantOf, missingToken, tokenIn } from '../../rpc/bearer-tokens.js';
 import { signalOf } from './exchange.js';
 
 const callers = new AsyncLocalStorage<{ token?: string; grant?: Grant }>();

@@ -1,7 +1,7 @@
 import { Router } from 'express';
 import type { MasterApi } from '../../coordinator/api.js';
 import type { Credentials } from '../../common/access.js';
-import type { Settings } from '../../supervisor/settings.js';
+import type { Settings } from '../../supervisor/settings/settings.js';
 import { daemonReader } from './daemons.js';
 import { jsonRoute } from './exchange.js';
 import { metricsRoute } from './metrics-route.js';

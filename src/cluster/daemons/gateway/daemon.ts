@@ -1,5 +1,5 @@
-import type { DaemonDefinition } from '../../supervisor/daemon.js';
-import { gatewayDaemon } from '../../supervisor/layout.js';
+import type { DaemonDefinition } from '../../supervisor/process/run-daemon.js';
+import { gatewayDaemon } from '../../supervisor/settings/local-daemons.js';
 import { startGateway } from './gateway.js';
 
 export const GATEWAY: DaemonDefinition = { role: 'gateway', locate: gatewayDaemon, start: startGateway };

@@ -3,11 +3,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { MasterApi, ResponseOf } from '../../coordinator/api.js';
 import type { Credentials } from '../../common/access.js';
 import { isDenial } from '../../../core/basics/errors.js';
-import { checkHealth, type Health } from '../../rpc/health-client.js';
-import { brokerDaemon, gatewayDaemon, instanceDaemon, masterDaemon, type Role } from '../../supervisor/layout.js';
-import { type App, Pm2 } from '../../supervisor/pm2.js';
-import { withoutCredentials } from '../../supervisor/addresses.js';
-import type { Settings } from '../../supervisor/settings.js';
+import { checkHealth, type Health } from '../../rpc/client/health-client.js';
+import { brokerDaemon, gatewayDaemon, instanceDaemon, masterDaemon, type Role } from '../../supervisor/settings/local-daemons.js';
+import { type App, Pm2 } from '../../supervisor/pm2/pm2-client.js';
+import { withoutCredentials } from '../../supervisor/settings/addresses.js';
+import type { Settings } from '../../supervisor/settings/settings.js';
 import { callersGrant } from './callers.js';
 import { sharedLook } from './shared-look.js';
 

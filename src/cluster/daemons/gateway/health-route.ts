@@ -3,8 +3,8 @@ import type { RequestHandler } from 'express';
 import type { MasterApi } from '../../coordinator/api.js';
 import type { Credentials } from '../../common/access.js';
 import { isDenial, messageOf } from '../../../core/basics/errors.js';
-import { checkHealth } from '../../rpc/health-client.js';
-import type { Settings } from '../../supervisor/settings.js';
+import { checkHealth } from '../../rpc/client/health-client.js';
+import type { Settings } from '../../supervisor/settings/settings.js';
 import { failure } from './failures.js';
 import { sharedLook } from './shared-look.js';
 

@@ -1,4 +1,4 @@
-import { runDaemon } from '../../supervisor/daemon.js';
+import { runDaemon } from '../../supervisor/process/run-daemon.js';
 import { GATEWAY } from './daemon.js';
 
 await runDaemon(GATEWAY);

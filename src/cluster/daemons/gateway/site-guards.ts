@@ -2,8 +2,8 @@
 import cors from 'cors';
 import type { RequestHandler, Response } from 'express';
 import { describeValue } from '../../../core/scenario/fields.js';
-import { isLoopback } from '../../supervisor/addresses.js';
-import type { Settings } from '../../supervisor/settings.js';
+import { isLoopback } from '../../supervisor/settings/addresses.js';
+import type { Settings } from '../../supervisor/settings/settings.js';
 import { failure } from './failures.js';
 
 const SECURITY_HEADERS = {

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { MasterApi } from '../../coordinator/api.js';
 import type { Credentials } from '../../common/access.js';
 import { PendulumError } from '../../../core/basics/errors.js';
-import { checkHealth } from '../../rpc/health-client.js';
+import { checkHealth } from '../../rpc/client/health-client.js';
 import { sharedLook } from './shared-look.js';
 
 const PROBE_GAP_MS = 500;

@@ -1,6 +1,6 @@
 import { badInput } from '../../../core/basics/errors.js';
-import type { DaemonDefinition } from '../../supervisor/daemon.js';
-import { instanceDaemon } from '../../supervisor/layout.js';
+import type { DaemonDefinition } from '../../supervisor/process/run-daemon.js';
+import { instanceDaemon } from '../../supervisor/settings/local-daemons.js';
 import { startInstance } from './instance.js';
 
 export function instanceOf(idText: string): DaemonDefinition {

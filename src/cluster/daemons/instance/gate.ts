@@ -1,7 +1,7 @@
 import { CLUSTER_GRANT } from '../../common/access.js';
 import { PendulumError } from '../../../core/basics/errors.js';
-import { isSameToken } from '../../rpc/bearer.js';
-import type { Gate } from '../../rpc/guard.js';
+import { isSameToken } from '../../rpc/bearer-tokens.js';
+import type { Gate } from '../../rpc/server/call-guard.js';
 
 /** Takes the cluster token alone, since an instance passes calls on to the master with that one. */
 export function instanceGate(clusterToken: string | undefined, cluster: string, instanceId: number): Gate {

@@ -1,14 +1,14 @@
 import { connectMaster } from '../../client/master-client.js';
-import { instanceDaemon } from '../../supervisor/layout.js';
+import { instanceDaemon } from '../../supervisor/settings/local-daemons.js';
 import { InstanceNode } from './core/instance-node.js';
 import type { Logger } from '../../coordinator/ports.js';
 import { MqttBus } from '../../mqtt/mqtt-bus.js';
-import { RpcServer } from '../../rpc/server.js';
-import { brokerLogin } from '../../supervisor/broker-login.js';
-import type { Service } from '../../supervisor/daemon.js';
-import type { Secrets } from '../../supervisor/secrets.js';
-import { addressOf } from '../../supervisor/addresses.js';
-import type { Settings } from '../../supervisor/settings.js';
+import { RpcServer } from '../../rpc/server/server.js';
+import { brokerLogin } from '../../supervisor/settings/broker-login.js';
+import type { Service } from '../../supervisor/process/run-daemon.js';
+import type { Secrets } from '../../supervisor/settings/secrets.js';
+import { addressOf } from '../../supervisor/settings/addresses.js';
+import type { Settings } from '../../supervisor/settings/settings.js';
 import { instanceGate } from './gate.js';
 import { instanceServices } from './services.js';
 

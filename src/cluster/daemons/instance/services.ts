@@ -2,11 +2,11 @@ import type { MasterApi, RequestOf } from '../../coordinator/api.js';
 import type { InstanceNode } from './core/instance-node.js';
 import type { Logger } from '../../coordinator/ports.js';
 import { badInput } from '../../../core/basics/errors.js';
-import { pingPong, unary } from '../../rpc/handlers.js';
+import { pingPong, unary } from '../../rpc/server/handlers.js';
 import { flightMethod } from '../../rpc/flight-codec.js';
 import { instanceService, flightService } from '../../rpc/protos.js';
-import { forSameRelease } from '../../rpc/release.js';
-import type { Implementation } from '../../rpc/server.js';
+import { forSameRelease } from '../../rpc/same-release.js';
+import type { Implementation } from '../../rpc/server/server.js';
 
 export interface InstanceParts {
   instanceId: number;

@@ -3,8 +3,8 @@ import type { ControlSession } from '../../coordinator/api.js';
 import type { Heading } from '../../coordinator/calls/call-traits.js';
 import type { Logger } from '../../coordinator/ports.js';
 import { badInput, failureIn, PendulumError } from '../../../core/basics/errors.js';
-import { callerIn } from '../../rpc/guard.js';
-import { sendAll, write } from '../../rpc/handlers.js';
+import { callerIn } from '../../rpc/server/call-guard.js';
+import { sendAll, write } from '../../rpc/server/handlers.js';
 
 type Open = (first: Heading, signal: AbortSignal, caller: string) => ControlSession;
 

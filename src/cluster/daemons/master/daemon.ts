@@ -1,6 +1,6 @@
-import { startInstances, stopInstances } from '../../supervisor/cascades.js';
-import type { DaemonDefinition } from '../../supervisor/daemon.js';
-import { masterDaemon } from '../../supervisor/layout.js';
+import { startInstances, stopInstances } from '../../supervisor/pm2/follow-master.js';
+import type { DaemonDefinition } from '../../supervisor/process/run-daemon.js';
+import { masterDaemon } from '../../supervisor/settings/local-daemons.js';
 import { startMaster } from './master.js';
 
 export const MASTER: DaemonDefinition = {

@@ -3,8 +3,8 @@ import type { Tokens } from '../../coordinator/registry/tokens.js';
 import { CLUSTER_GRANT, type Grant } from '../../common/access.js';
 import { PendulumError, refusal } from '../../../core/basics/errors.js';
 import { DEFAULT_SIMULATION } from '../../../core/model/scenario.js';
-import { invalidToken, isSameToken, missingToken } from '../../rpc/bearer.js';
-import type { Gate } from '../../rpc/guard.js';
+import { invalidToken, isSameToken, missingToken } from '../../rpc/bearer-tokens.js';
+import type { Gate } from '../../rpc/server/call-guard.js';
 import { hashOfToken } from '../../store/token-hash.js';
 
 const OPEN_GATE: Gate = {

@@ -9,7 +9,7 @@ import {
   requirePartCount,
   smallDecoder,
   type Descriptor,
-} from '../../rpc/request-parts.js';
+} from '../../rpc/server/request-size.js';
 
 /** Enough to tell that a name is too long. */
 const MOST_NAME_BYTES = 400;

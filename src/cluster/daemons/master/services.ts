@@ -2,9 +2,9 @@ import type { UntypedHandleCall } from '@grpc/grpc-js';
 import { callOf, type RequestOf, type UnaryMethod, type WatchMethod } from '../../coordinator/api.js';
 import type { Coordinator } from '../../coordinator/coordinator.js';
 import type { Logger } from '../../coordinator/ports.js';
-import { pingPong, serverStream, unary } from '../../rpc/handlers.js';
+import { pingPong, serverStream, unary } from '../../rpc/server/handlers.js';
 import { clusterService, type Method, simulationService } from '../../rpc/protos.js';
-import type { Implementation } from '../../rpc/server.js';
+import type { Implementation } from '../../rpc/server/server.js';
 import { controlHandler } from './control-handler.js';
 
 /** Every method of the contracts goes to the call of that name in the API. `adapt` may change how it is encoded. */

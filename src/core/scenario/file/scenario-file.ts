@@ -6,7 +6,7 @@ import type { WrittenUnits } from '../expect/verdict.js';
 import { objectOf } from '../fields.js';
 import { Resolver } from '../resolver.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
-import { trustWrittenUnits } from '../unit-warnings.js';
+import { trustWrittenUnits } from '../warnings/unit-warnings.js';
 import { nameAmong, nearestName, PENDULUM_KEYS } from './names.js';
 import { type Findings, readTree, badFile } from './reading.js';
 import { type Content, parseTree } from './syntax.js';

@@ -8,7 +8,7 @@ import {
   SINGLE_CONNECTION,
   type Login,
 } from '../../../cluster/mqtt/connection.js';
-import { withoutCredentials } from '../../../cluster/supervisor/addresses.js';
+import { withoutCredentials } from '../../../cluster/supervisor/settings/addresses.js';
 import type { BrokerListener, CheckBroker, Outgoing } from '../ports.js';
 
 /** One connection, never renewed: a device must not be blamed for what an outage has lost. */

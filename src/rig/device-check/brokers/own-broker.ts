@@ -3,10 +3,10 @@ import type { Aedes, Client } from 'aedes';
 import { createLoneBroker } from '../../../cluster/daemons/broker/lone-broker.js';
 import { serverFor } from '../../../cluster/daemons/broker/server.js';
 import { refusal } from '../../../core/basics/errors.js';
-import { isSameToken } from '../../../cluster/rpc/bearer.js';
-import { addressOf } from '../../../cluster/supervisor/addresses.js';
-import { closerOf, tryListen } from '../../../cluster/supervisor/listen.js';
-import type { Secrets } from '../../../cluster/supervisor/secrets.js';
+import { isSameToken } from '../../../cluster/rpc/bearer-tokens.js';
+import { addressOf } from '../../../cluster/supervisor/settings/addresses.js';
+import { closerOf, tryListen } from '../../../cluster/supervisor/process/listen.js';
+import type { Secrets } from '../../../cluster/supervisor/settings/secrets.js';
 import type { BrokerListener, CheckBroker, Outgoing } from '../ports.js';
 
 const NOT_AUTHORIZED = 5;

@@ -1,6 +1,6 @@
 import type { News } from '../../../../core/engine/simulation.js';
 import { describePair } from '../../../../core/model/reports.js';
-import type { BoundedLog } from '../../bounded-log.js';
+import type { BoundedLog } from '../../logging/bounded-log.js';
 
 export function logNews(log: BoundedLog, simulation: string, { collisions, warnings, events }: News): void {
   for (const warning of warnings) log.warn(warning, { simulation });
