@@ -1,4 +1,4 @@
-"""Plays ClusterPendulum-v0 with the swing-up controller. Importing this registers it, as `pendulum_cluster` does."""
+"""Plays ClusterPendulum-v0 with the swing-up controller."""
 
 import argparse
 import json
@@ -8,25 +8,11 @@ import gymnasium
 import numpy as np
 from gymnasium.utils.env_checker import check_env
 
-from pendulum_cluster.env import ClusterEnv
 from pendulum_cluster.tasks import PendulumTask
 from plant import DEFAULT_SERVER, TORQUE_LIMIT_NM
 from swing_up import wanted_torque_nm
 
 ENV_ID = PendulumTask.env_id
-EPISODE_S = PendulumTask.episode_steps * PendulumTask.step_s
-TOP_SPEED_RAD_PER_S = PendulumTask.TOP_SPEED_RAD_PER_S
-
-
-class PendulumEnv(ClusterEnv):
-    """For use without `gymnasium.make`: it ends its episodes itself."""
-
-    def __init__(self, server=DEFAULT_SERVER, simulation=None, render_mode=None):
-        super().__init__("pendulum", server, simulation, render_mode)
-
-    def step(self, action):
-        observation, reward, is_terminated, _, info = super().step(action)
-        return observation, reward, is_terminated, info["time_s"] >= EPISODE_S, info
 
 
 def play_episode(env, seed):

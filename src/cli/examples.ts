@@ -27,7 +27,7 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
   drill: ['', 'scenario.yaml --faults 100 --seed 7'],
   run: [
     'scenario.yaml',
-    'scenario.yaml --csv trajectory.csv --rate 100 --svg plot.svg',
+    'scenario.yaml --csv trajectory.csv --rate 100 --figure plot.svg',
     'scenario.yaml --plot phase --from 2s --to 8s --figure phase.png',
     'endless.yaml --max-time 90s --swing all',
     'scenario.yaml --server 127.0.0.1:50051 --json',

@@ -70,7 +70,7 @@ export class Simulation {
     const engine = this.#runningEngine();
     const resolver = Resolver.trustingUnits(engine.scenario.defaults);
     const checked = parse(eventList, { events }, 'the events').events;
-    this.#local.apply({ type: 'add-events', events: resolver.accept(resolver.events(checked)), meetsCollisions: true });
+    this.#local.apply({ type: 'add-events', events: resolver.accept(resolver.events(checked)) });
     this.#doubtUnits({ events });
     return structuredClone(this.#takeNews());
   }

@@ -70,11 +70,9 @@ describe('the lab bench', () => {
   describe("a run's figures", () => {
     const drawn = (flags) => output(`run ${flags} --figure -`);
 
-    it('are PNG by the ending, under either name of the option', async () => {
-      for (const option of ['--figure', '--svg']) {
-        await output(`run free.json ${option} a.PNG`);
-        expect(readFileSync(pathOf('a.PNG')).toString('latin1', 1, 4)).to.equal('PNG');
-      }
+    it('are PNG by the ending', async () => {
+      await output(`run free.json --figure a.PNG`);
+      expect(readFileSync(pathOf('a.PNG')).toString('latin1', 1, 4)).to.equal('PNG');
     });
 
     it('have the units that were typed, and the window that was asked for, as the CSV does', async () => {

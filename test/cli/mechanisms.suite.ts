@@ -13,7 +13,7 @@ describe('mechanisms on the command line', () => {
     const cart = '=a,"b"';
     const carts = [{ id: cart, velocity: 50, maxPosition: 20 }];
     write('crane.json', { maxTime: 1, carts, pendulums: [{ cart }, { parent: 0 }] });
-    const summary = expectSuccess(await pendulum('run crane.json --csv c.csv --rate 1 --svg c.svg --pendulum 1'));
+    const summary = expectSuccess(await pendulum('run crane.json --csv c.csv --rate 1 --figure c.svg --pendulum 1'));
     expect(summary)
       .to.match(/=a,"b" +20\.000 +0\.000/)
       .and.include('and its end stop')

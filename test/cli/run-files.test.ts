@@ -42,7 +42,7 @@ describe('what pendulum run measures and writes', () => {
 
   it('plots a curve that spans the axes, and keeps every peak of a long run in a small file', async () => {
     write('hour.json', { maxTime: 3600, pendulums: [{ angle: 1 }] });
-    const svg = expectSuccess(await pendulum('run hour.json --svg -'));
+    const svg = expectSuccess(await pendulum('run hour.json --figure -'));
     expect(svg).to.match(/^<svg [^]*<\/svg>\n$/);
     expect(svg)
       .to.include(`period ${exactPeriodSeconds(1).toFixed(4)} s`)
@@ -122,7 +122,7 @@ describe('what pendulum run measures and writes', () => {
     const cases = {
       '--csv ./long.json': /the scenario and --csv cannot both use/,
       '--csv - --json': /--csv and --json cannot both use standard output/,
-      '--svg absent/plot.svg': /absent\/plot\.svg: cannot write/,
+      '--figure absent/plot.svg': /absent\/plot\.svg: cannot write/,
       '--csv t.csv --rate 0': /--rate is 0/,
       '--csv t.csv --pendulum 7': /--pendulum is 7/,
       '--rate 5': /--rate needs --csv/,

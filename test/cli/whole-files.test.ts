@@ -29,7 +29,10 @@ describe("a command's output file", function () {
 
   // Each prints as it goes, which shows when it is under way.
   for (const [signal, line] of [
-    ['SIGINT', 'sweep short.json --vary length=1..100000:1 --jobs 1 --json --csv SIGINT/old.csv --svg SIGINT/new.svg'],
+    [
+      'SIGINT',
+      'sweep short.json --vary length=1..100000:1 --jobs 1 --json --csv SIGINT/old.csv --figure SIGINT/new.svg',
+    ],
     ['SIGTERM', 'run long.json --csv - --figure SIGTERM/new.svg'],
     ['SIGKILL', 'sweep short.json --vary length=1..100000:1 --jobs 1 --json --csv SIGKILL/old.csv'],
   ]) {

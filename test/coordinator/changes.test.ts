@@ -98,9 +98,28 @@ describe('events that change a join or take a field away', () => {
     expect(replayRunFile(await exported()))
       .to.include({ stateHash })
       .and.not.have.property('mismatch');
-    await call('SetTime', { time: 0.35 });
+    await call('Rewind', { time: 0.35 });
     await call('AdvanceTime', { seconds: 0.65 });
     expect((await state()).stateHash).to.equal(stateHash);
+  });
+
+  it('outlasts an edit of other fields of the spring, unless that was stored when edits replaced it whole', async () => {
+    const { call, exported } = await virtualCluster(withEvents({ setSpring: { spring: 's', otherPendulum: 1 } }));
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 0.5 });
+    await call('UpdateScenario', { springs: [{ id: 's', stiffness: 7 }] });
+    expect((await call('GetScene')).springs[0]).to.include({ otherPendulum: 1, stiffness: 7 });
+    await call('AdvanceTime', { seconds: 0.5 });
+    const file = JSON.parse(await exported());
+    expect(replayRunFile(JSON.stringify(file))).not.to.have.property('mismatch');
+
+    const whole = { ...SCENE.springs[0], stiffness: 7 };
+    const events = withEvents({ setSpring: { spring: 's', otherPendulum: 1 } }).events;
+    events.push({ time: 0.5, removeSpring: { spring: 's' } }, { time: 0.5, addSpring: whole });
+    const journal = file.journal.map(({ at, command }) => ({ at, command }));
+    const older = replayRunFile(JSON.stringify({ ...file, formatVersion: 2, commandVersion: undefined, journal }));
+    expect(older.stateHash).to.equal(stateAfter(1, { ...SCENE, events }).stateHash);
+    expect(() => replayRunFile(JSON.stringify({ ...file, commandVersion: 99 }))).to.throw(/newer release/);
   });
 
   it('forecasts just the failures that a run has', () => {

@@ -4,7 +4,7 @@ import { EngineRun } from '../support/engine.js';
 
 const sensor = { delay: 0.05 };
 const control = { rate: 100 };
-const torque = (value) => ({ type: 'set-torques', torques: [{ pendulum: 0, torque: value }] });
+const torque = (value) => ({ type: 'set-inputs', carts: [], torques: [{ pendulum: 0, torque: value }] });
 
 /** It meets a wall at the bottom of its swing, and a cart goes back with it. */
 function againstAWall(pendulum) {

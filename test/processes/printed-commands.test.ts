@@ -82,7 +82,7 @@ describe('the commands in the help, in example files and in messages', () => {
       const { hold } = line.startsWith('pendulum release') ? await master.call('EmergencyStop', { simulation }) : {};
       const output = await terminal.run(hold ? line.replace('3-7', hold.stopId) : line, untilOf(line));
       expect(output).not.to.include('Warning:');
-      for (const [, name] of line.matchAll(/(?:--svg|--figure|--csv|--save|>) (\S+)/g))
+      for (const [, name] of line.matchAll(/(?:--figure|--csv|--save|>) (\S+)/g))
         expect(readFileSync(pathOf(name), 'utf8'), name).not.to.equal('');
     });
   }

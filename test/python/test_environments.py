@@ -10,7 +10,7 @@ from gymnasium.envs.classic_control import acrobot
 from gymnasium.utils.env_checker import check_env
 from numpy.testing import assert_allclose, assert_array_equal
 
-import pendulum_env
+from pendulum_cluster.env import ClusterEnv
 from plant import Plant
 
 SERVER = os.environ["MASTER_ADDRESS"]
@@ -87,7 +87,7 @@ class OneEnvironment(Case):
             self.assertRaisesRegex(ValueError, message, env.reset, options=options)
 
     def test_says_what_is_wrong_with_its_use(self):
-        self.assertRaisesRegex(ValueError, "render_mode", pendulum_env.PendulumEnv, SERVER, render_mode="human")
+        self.assertRaisesRegex(ValueError, "render_mode", ClusterEnv, "pendulum", SERVER, render_mode="human")
         self.assertRaisesRegex(RuntimeError, "reset", self.make("ClusterPendulum-v0").unwrapped.step, [0])
 
     def test_reset_mends_a_step_too_many(self):
@@ -97,7 +97,7 @@ class OneEnvironment(Case):
             self.assertRaisesRegex(Exception, "finished", plant.step, 0)
             plant.reset()
             self.assertTrue(plant.step(0).is_finished)
-        with pendulum_env.PendulumEnv(SERVER, render_mode=None) as env:
+        with gymnasium.make("ClusterPendulum-v0", server=SERVER, render_mode=None) as env:
             env.reset()
             self.assertEqual([env.step([0])[3] for _ in range(601)].index(True), 599)
             env.reset()

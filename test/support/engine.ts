@@ -1,5 +1,6 @@
 import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
-import { applyCommand, checkCommand } from '../../src/core/engine/commands.js';
+import { checkCommand } from '../../src/core/engine/command-checks.js';
+import { applyCommand } from '../../src/core/engine/commands.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { PENDULUM_NUMBERS, pendulumWith } from '../../src/core/model/pendulum-fields.js';
 import { compareInstants, instantOf } from '../../src/core/basics/time.js';

@@ -9,13 +9,9 @@ const OTHER_PICTURES = /^\.(pdf|eps|ps|jpe?g|gif|webp|tiff?|bmp|emf)$/;
 
 export const figureOptions = (what: string) => ({
   figure: option('path', `draw ${what}, as PNG or SVG, as the path ends`, String),
-  svg: option('path', 'the same as --figure', String),
 });
 
-export function figurePathIn({ figure, svg }: { figure?: string; svg?: string }): string | undefined {
-  if (figure !== undefined && svg !== undefined)
-    throw badInput('give --figure or --svg, which are the same, but not both');
-  const path = figure ?? svg;
+export function figurePathIn({ figure: path }: { figure?: string }): string | undefined {
   const ending = extname(path ?? '').toLowerCase();
   if (OTHER_PICTURES.test(ending))
     throw badInput(`${String(path)}: a figure cannot be ${ending}; it must be .svg or .png`);

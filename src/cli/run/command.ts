@@ -46,7 +46,7 @@ export function addRunCommand(program: Command): void {
     if (junit === STANDARD_OUTPUT) throw badInput('--junit is "-"; it must be a file');
     const outputs = {
       '--csv': csv,
-      [given.svg === undefined ? '--figure' : '--svg']: figure,
+      '--figure': figure,
       '--json': json && STANDARD_OUTPUT,
     };
     await requireSeparateFiles(file, { '--junit': junit });

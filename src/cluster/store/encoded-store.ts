@@ -14,6 +14,7 @@ import type {
   SavedInfo,
   Store,
 } from '../coordinator/history/store-port.js';
+import { COMMAND_VERSION, upgradedEntry } from '../../core/engine/stored-commands.js';
 import { partOfSpan, type CollisionSpan } from '../../core/model/collision-log.js';
 import { messageOf } from '../../core/basics/errors.js';
 import type { StopRecord } from '../../core/model/reports.js';
@@ -29,6 +30,11 @@ const COLLISIONS_IN_A_ROW = 2_000;
 const packed = (value: object): Buffer => gzipSync(JSON.stringify(value), { level: 1 });
 /** SQLite is given no Infinity. */
 const finite = (tick: number): number => Math.min(tick, Number.MAX_SAFE_INTEGER);
+
+type StoredEntry = NumberedEntry & { commandVersion?: number };
+
+const textOfEntry = (entry: NumberedEntry): string =>
+  JSON.stringify(entry.command ? { ...entry, commandVersion: COMMAND_VERSION } : entry);
 
 function collisionRowsOf(span: CollisionSpan): RowBatch['collisions'] {
   const rows: RowBatch['collisions'] = [];
@@ -58,7 +64,7 @@ function rowsOf({
   const last = entries.at(-1);
   return Object.assign(rest, {
     seconds: last && secondsOf(last.at),
-    entries: entries.map((entry) => ({ serial: entry.serial, tick: entry.at.tick, json: JSON.stringify(entry) })),
+    entries: entries.map((entry) => ({ serial: entry.serial, tick: entry.at.tick, json: textOfEntry(entry) })),
     checkpoint: checkpoint && {
       serial: checkpoint.serial,
       lineage: checkpoint.lineage,
@@ -125,12 +131,15 @@ export class EncodedStore implements Store {
   }
 
   entriesAfter(simulation: string, serial: number, upTo: Instant): NumberedEntry[] {
-    const pages: NumberedEntry[][] = [];
+    const pages: StoredEntry[][] = [];
     do {
       const afterSerial = pages.at(-1)?.at(-1)?.serial ?? serial;
       pages.push(this.parsed(this.rows.journal(simulation, afterSerial, finite(upTo.tick), JOURNAL_ROWS_AT_ONCE)));
     } while (pages.at(-1)?.length === JOURNAL_ROWS_AT_ONCE);
-    return pages.flat().filter(({ at }) => compareInstants(at, upTo) <= 0);
+    return pages
+      .flat()
+      .filter(({ at }) => compareInstants(at, upTo) <= 0)
+      .map(({ commandVersion, ...entry }) => upgradedEntry(entry, commandVersion));
   }
 
   journalBytes(simulation: string, from: Instant, to: Instant): number {

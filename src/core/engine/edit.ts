@@ -3,14 +3,16 @@ import { cartOfPart, partOfCart } from '../dynamics/bodies/part-records.js';
 import { badInput, refusal } from '../basics/errors.js';
 import type { Action, Subject } from '../model/event-kinds.js';
 import { describeSubject } from '../model/event-kinds.js';
-import { problemOfCart } from '../model/linkage/own-problems.js';
+import { problemOfCart, problemOfSpring } from '../model/linkage/own-problems.js';
 import type { Cart, Obstacle, Pendulum, Scenario, Spring } from '../model/scenario.js';
 import { completedPendulum } from '../model/stored.js';
+import { present } from '../basics/present.js';
 import { secondsOf } from '../basics/time.js';
 import { act } from './actions.js';
 import { changedCart } from './shake.js';
 import type { Simulation } from './simulation.js';
-import { cartIn, partIn, sceneOf } from './world-parts.js';
+import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
+import type { World } from './world.js';
 
 /** The item as the scenario is to have it. With no `fields` it is new. */
 export interface Changed<Item> {
@@ -70,9 +72,12 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
   const replacedIds = (changes: Changed<{ id: string }>[]) =>
     changes.flatMap(({ item, fields }) => (fields ? item.id : []));
   // What an event has taken out of the run stays out.
-  const toAdd = <Item extends { id: string }>(noun: 'spring' | 'obstacle', changes: Changed<Item>[]) =>
-    changes.flatMap(({ item, fields }) => (!fields || inRun({ noun, id: item.id }) ? item : []));
-  const [newSprings, newObstacles] = [toAdd('spring', springs), toAdd('obstacle', obstacles)];
+  const newObstacles = obstacles.flatMap(({ item, fields }) =>
+    !fields || inRun({ noun: 'obstacle', id: item.id }) ? item : [],
+  );
+  const newSprings = springs.flatMap(({ item, fields }) =>
+    fields ? (changedSpring(world, item, fields) ?? []) : item,
+  );
 
   for (const id of [...removed.springs, ...replacedIds(springs)])
     if (inRun({ noun: 'spring', id })) carryOut({ removeSpring: { spring: id } });
@@ -118,16 +123,26 @@ function valuesOf<Item extends object>(item: Item, fields: string[], startFields
   };
 }
 
+/** Nothing, if the run lacks it. */
+function changedSpring(world: World, item: Spring, fields: string[]): Spring | undefined {
+  const before = springIn(world, item.id);
+  const after = before && present({ ...before, ...valuesOf(item, fields, []).values });
+  const problem = after && problemOfSpring(after);
+  if (problem)
+    throw refusal(`as ${describeSubject({ noun: 'spring', id: item.id })} is now, ${problem}; Reset the run first`);
+  return after;
+}
+
 function changeCart({ world, loop }: Simulation, item: Cart, fields: string[]): void {
-  const [present, part] = [cartIn(world, item.id), partIn(world, 'cart', item.id)];
-  if (!present || !part) return;
+  const [before, part] = [cartIn(world, item.id), partIn(world, 'cart', item.id)];
+  if (!before || !part) return;
   const { values, isRestarted } = valuesOf(item, fields, STARTS.cart);
-  const problem = problemOfCart({ ...present, ...values });
+  const problem = problemOfCart({ ...before, ...values });
   if (problem)
     throw refusal(`as ${describeSubject({ noun: 'cart', id: item.id })} is now, ${problem}; Reset the run first`);
   if (isRestarted)
     loop.puttingBack([item.id], () =>
-      world.putPart(partOfCart(changedCart(cartIn(world, item.id) ?? present, values, world.now))),
+      world.putPart(partOfCart(changedCart(cartIn(world, item.id) ?? before, values, world.now))),
     );
   else world.changePart(part, (now) => partOfCart(changedCart(cartOfPart(now), values, world.now)));
   loop.fit(item);

@@ -8,19 +8,16 @@ import type { Instant, Target } from '../basics/time.js';
 import { steppedBy } from '../basics/time-step.js';
 import { completedScenario } from '../model/stored.js';
 import { act } from './actions.js';
+import { reportEncounters } from './collision-policy.js';
 import type { Control } from './control.js';
-import { collisionOf, overlapWarning } from './encounter-reports.js';
 import { EventQueue, type ScheduledEvent } from './event-queue.js';
 import { collisionAheadAt, targetAhead } from './given-times.js';
 import { ControlLoop } from './loop/control-loop.js';
-import { isWorthListing, resetsWarning, type RunWarning, shortcutWarning } from './run-warnings.js';
+import { isWorthListing, type RunWarning } from './run-warnings.js';
 import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from './snapshot/format.js';
 import { upgraded } from './snapshot/upgrade.js';
 import { viewOf } from './world-view.js';
 import { World } from './world.js';
-
-/** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */
-const MOST_RESETS_PER_TICK = 16;
 
 export interface StartingState {
   id: number;
@@ -42,7 +39,7 @@ export class News {
 
 const finishOf = ({ maxTime }: Scenario): Instant => (maxTime === 0 ? NEVER : instantOf(maxTime));
 
-/** One run of a scenario: its time, events and collision policy. It is pure, and knows no timers. */
+/** One run of a scenario: its time, and the order of what happens at an instant. It is pure, and knows no timers. */
 export class Simulation {
   /** Is shown each collision at its instant, just after the impact. It may only look. */
   onImpact: ((collision: Collision) => void) | undefined;
@@ -145,7 +142,7 @@ export class Simulation {
       world.moveToward(limit);
       if (world.now.thirds === 0) control.returnsInTick = 0;
       const hasCollided = world.pipeline.resolver.encounters.length > 0;
-      this.reportEncounters();
+      reportEncounters(this);
       if (hasCollided && this.haltsForCollision(target)) break;
       if (control.stopCount > stopCount || (untilCollision && control.collisionCount > collisionCount)) break;
     } while (world.now.thirds > 0 && compareInstants(world.now, limit) < 0);
@@ -303,48 +300,11 @@ export class Simulation {
   private settle(): void {
     if (this.world.pipeline.isSettled) return;
     this.world.pipeline.settle(this.world.atSeconds);
-    this.reportEncounters();
+    reportEncounters(this);
   }
 
-  private reportEncounters(): void {
-    const { world, control } = this;
-    const { encounters, shortcuts } = world.pipeline.resolver;
-    if (shortcuts.length > 0) {
-      for (const { kind, slot } of shortcuts.splice(0))
-        this.warn(shortcutWarning(kind, world.bodies.rank[slot], secondsOf(world.now), this.scenario));
-    }
-    if (encounters.length === 0) return;
-    const news = this.latestNews();
-    const mayStop = this.mayStop();
-    const isOutOfResets =
-      this.scenario.onCollision === 'stop-and-reset' && control.returnsInTick >= MOST_RESETS_PER_TICK;
-    const stopCountBefore = news.stopFor.length;
-    for (const encounter of encounters) {
-      const collision = collisionOf(world, encounter, ++control.collisionCount);
-      news.collisions.push(collision);
-      this.onImpact?.(collision);
-      if (encounter.overlapCm > 0) this.warn(overlapWarning(world, encounter));
-      else if (!mayStop || encounter.isRepeat) continue;
-      else if (isOutOfResets) this.warn(resetsWarning(MOST_RESETS_PER_TICK, collision.time));
-      else news.stopFor.push(collision);
-    }
-    // Setting the length would also give up the storage.
-    while (encounters.pop());
-    if (news.stopFor.length === stopCountBefore) return;
-    control.stopCount++;
-    if (this.scenario.onCollision !== 'stop-and-reset') return;
-    control.isReturnDue = true;
-    control.returnsInTick++;
-  }
-
-  private mayStop(): boolean {
-    const { quietAt } = this.control;
-    const { onCollision } = this.scenario;
-    if (quietAt && compareInstants(quietAt, this.now) === 0) return false;
-    return onCollision === 'stop-and-resume' || onCollision === 'stop-and-reset';
-  }
-
-  private latestNews(): News {
+  /** To add to. */
+  latestNews(): News {
     return (this.news ??= new News());
   }
 }

@@ -8,7 +8,6 @@ const WORK_BETWEEN_CHECKS = 2e7;
 const CAN_RAISE_PACE = new Set<Command['type']>([
   'configure',
   'edit',
-  'set-torques',
   'set-inputs',
   'set-packed',
   'answer',

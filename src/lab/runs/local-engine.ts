@@ -1,7 +1,8 @@
 import { LOCAL_FLIGHTS } from '../../core/dynamics/tick-ends.js';
 import { accepted } from '../../core/scenario/acceptance.js';
 import { WorkGuard } from '../../core/engine/work-guard.js';
-import { applyCommand, checkCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
+import { checkCommand } from '../../core/engine/command-checks.js';
+import { applyCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import type { Target } from '../../core/basics/time.js';
 import { parse } from '../../core/scenario/fields.js';

@@ -68,7 +68,7 @@ export const EVENT_CALLS = {
           const added = resolver.accept(resolver.events(request.events ?? []));
           requireRoom(context, added.length + verticesInEvents(added));
           const firstId = events.latestId + 1;
-          const runWarnings = applyWithWarnings(runner, { type: 'add-events', events: added, meetsCollisions: true });
+          const runWarnings = applyWithWarnings(runner, { type: 'add-events', events: added });
           const warnings = shortened([
             ...resolver.warnings,
             ...runWarnings,

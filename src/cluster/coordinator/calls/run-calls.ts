@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { checkCommand, type Command } from '../../../core/engine/commands.js';
+import { checkCommand } from '../../../core/engine/command-checks.js';
+import type { Command } from '../../../core/engine/commands.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 import { PAUSED_ON_REQUEST, type RunSummary } from '../../../core/model/reports.js';
 import { flag, listOf, objectOf } from '../../../core/scenario/fields.js';

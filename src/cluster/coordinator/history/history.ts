@@ -4,7 +4,8 @@
 // Nothing is therefore undone in place. A change is applied to the running simulation and noted as unwritten. Either a
 // commit stores it, or a rollback forgets the note and computes the savepoint again. A rewind is the same, with a cut
 // that the next commit makes in the journal. See timelines.ts for how pasts are told apart.
-import { applyCommand, checkCommand, type Command } from '../../../core/engine/commands.js';
+import { checkCommand } from '../../../core/engine/command-checks.js';
+import { applyCommand, type Command } from '../../../core/engine/commands.js';
 import { positionOf, type Position } from '../../../core/engine/replay.js';
 import type { News, Simulation } from '../../../core/engine/simulation.js';
 import { hashOf } from '../../../core/engine/world-view.js';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { positionOf, type JournalEntry } from '../../../core/engine/replay.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
 import type { StoredSnapshot } from '../../../core/engine/snapshot/format.js';
+import { COMMAND_VERSION, upgradedEntry } from '../../../core/engine/stored-commands.js';
 import { hashOf } from '../../../core/engine/world-view.js';
 import { badInput, FromNewerRelease, messageOf } from '../../../core/basics/errors.js';
 import { NEVER, secondsOf } from '../../../core/basics/time.js';
@@ -19,8 +20,6 @@ import {
 
 const FORMAT = 'pendulum-run';
 const FORMAT_VERSION = 3;
-/** A run with no `stretch` is written as this, which earlier releases can read. */
-const FORMAT_VERSION_OF_ONE_STRETCH = 2;
 
 interface ExportedEntry extends JournalEntry {
   /** At a mark where the physics version changes, or where a replay has to be put right. See retrace.ts. */
@@ -30,6 +29,8 @@ interface ExportedEntry extends JournalEntry {
 interface RunFile {
   format: string;
   formatVersion: number;
+  /** Absent before format 3. */
+  commandVersion?: number;
   /** Of the first stretch. */
   physicsVersion: number;
   simulation: string;
@@ -64,7 +65,8 @@ export function runFileOf({ name, store, past, simulation }: History, slices: Re
     if (recording.checkpoints.size > 0) await markStretches(journal, recording, slices);
     const file: RunFile = {
       format: FORMAT,
-      formatVersion: journal.some(({ stretch }) => stretch) ? FORMAT_VERSION : FORMAT_VERSION_OF_ONE_STRETCH,
+      formatVersion: FORMAT_VERSION,
+      commandVersion: COMMAND_VERSION,
       physicsVersion: origin.physicsVersion,
       simulation: name,
       origin: origin.snapshot,
@@ -88,6 +90,7 @@ async function markStretches(journal: ExportedEntry[], recording: Recording, sli
 
 const header = z.object({ format: z.literal(FORMAT), formatVersion: z.int() });
 const body = z.object({
+  commandVersion: z.int().min(1).optional(),
   physicsVersion: z.int(),
   origin: z.object({}),
   journal: z
@@ -114,7 +117,11 @@ function readRunFile(text: string): RunFile {
     throw badInput(`its formatVersion is ${version}, from a newer release; this one reads up to ${FORMAT_VERSION}`);
   const issue = body.safeParse(json).error?.issues[0];
   if (issue) throw badInput(`the exported run is damaged at ${z.core.toDotPath(issue.path)}: ${issue.message}`);
-  return json as RunFile;
+  const file = json as RunFile;
+  return blamingTheFile(() => ({
+    ...file,
+    journal: file.journal.map((entry) => upgradedEntry(entry, file.commandVersion)),
+  }));
 }
 
 export const journalOfRunFile = (text: string): JournalEntry[] => readRunFile(text).journal;
@@ -124,7 +131,7 @@ export function replayRunFile(text: string): ReplayResult {
   const { origin, journal, physicsVersion } = readRunFile(text);
   const checkpoints = new Map(journal.flatMap(({ stretch }, index) => (stretch ? [[index, () => stretch]] : [])));
   const result: Omit<ReplayResult, 'time' | 'stateHash'> = { checkedCount: 0 };
-  try {
+  return blamingTheFile(() => {
     const onEntry = (index: number, { world }: Simulation): void => {
       const recorded = journal[index].stateHash;
       if (recorded === undefined) return;
@@ -141,6 +148,12 @@ export function replayRunFile(text: string): ReplayResult {
     const { firstDifference: difference } = replay;
     if (difference) Object.assign(result, { difference, unverifiable: differenceWarning(difference).text });
     return { time: secondsOf(now), stateHash: hashOf(world), ...result };
+  });
+}
+
+function blamingTheFile<Result>(read: () => Result): Result {
+  try {
+    return read();
   } catch (error) {
     if (error instanceof Unfollowable) throw error;
     if (error instanceof FromNewerRelease) throw badInput(error.message);

@@ -1,4 +1,5 @@
-import { checkCommand, withPromptReturn, type Command } from '../../../../core/engine/commands.js';
+import { checkCommand } from '../../../../core/engine/command-checks.js';
+import { withPromptReturn, type Command } from '../../../../core/engine/commands.js';
 import { positionOf } from '../../../../core/engine/replay.js';
 import type { Simulation } from '../../../../core/engine/simulation.js';
 import { failureIn, messageOf, PendulumError } from '../../../../core/basics/errors.js';

@@ -1,0 +1,43 @@
+// What a run makes of the contacts that were just resolved: collisions, warnings and, by `onCollision`, a stop.
+import { compareInstants, secondsOf } from '../basics/time.js';
+import { collisionOf, overlapWarning } from './encounter-reports.js';
+import { resetsWarning, shortcutWarning } from './run-warnings.js';
+import type { Simulation } from './simulation.js';
+
+/** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */
+const MOST_RESETS_PER_TICK = 16;
+
+export function reportEncounters(simulation: Simulation): void {
+  const { world, control, scenario } = simulation;
+  const { encounters, shortcuts } = world.pipeline.resolver;
+  if (shortcuts.length > 0) {
+    for (const { kind, slot } of shortcuts.splice(0))
+      simulation.warn(shortcutWarning(kind, world.bodies.rank[slot], secondsOf(world.now), scenario));
+  }
+  if (encounters.length === 0) return;
+  const news = simulation.latestNews();
+  const mayStop = mayStopNow(simulation);
+  const isOutOfResets = scenario.onCollision === 'stop-and-reset' && control.returnsInTick >= MOST_RESETS_PER_TICK;
+  const stopCountBefore = news.stopFor.length;
+  for (const encounter of encounters) {
+    const collision = collisionOf(world, encounter, ++control.collisionCount);
+    news.collisions.push(collision);
+    simulation.onImpact?.(collision);
+    if (encounter.overlapCm > 0) simulation.warn(overlapWarning(world, encounter));
+    else if (!mayStop || encounter.isRepeat) continue;
+    else if (isOutOfResets) simulation.warn(resetsWarning(MOST_RESETS_PER_TICK, collision.time));
+    else news.stopFor.push(collision);
+  }
+  // Setting the length would also give up the storage.
+  while (encounters.pop());
+  if (news.stopFor.length === stopCountBefore) return;
+  control.stopCount++;
+  if (scenario.onCollision !== 'stop-and-reset') return;
+  control.isReturnDue = true;
+  control.returnsInTick++;
+}
+
+function mayStopNow({ control: { quietAt }, scenario: { onCollision }, now }: Simulation): boolean {
+  if (quietAt && compareInstants(quietAt, now) === 0) return false;
+  return onCollision === 'stop-and-resume' || onCollision === 'stop-and-reset';
+}

@@ -1,0 +1,133 @@
+// Why a command is refused. Only new ones are checked: what a journal holds is replayed as it is.
+import { badInput, PendulumError, refusal, unknownPendulum } from '../basics/errors.js';
+import { LIMITS } from '../basics/limits.js';
+import { problemOfRemoval } from '../model/linkage/refusals.js';
+import { located } from '../model/linkage/own-problems.js';
+import { bodiesAddedBy } from '../model/event-kinds.js';
+import type { Pendulum } from '../model/scenario.js';
+import { linked, sceneOfScenario } from '../dynamics/linkage.js';
+import { type Command, withPendulum } from './commands.js';
+import { editedScenario } from './edit.js';
+import { problemOfHanging } from './joining.js';
+import { checkInputs, checkInstruments, checkSampleNamed } from './loop/checks.js';
+import { checkPacked } from './loop/packed-inputs.js';
+import type { Simulation } from './simulation.js';
+import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './size.js';
+import { requirePace, startingPaceOf } from './total-pace.js';
+import { sceneOf } from './world-parts.js';
+
+/** Throws if the command is to be refused. Changes nothing. */
+export function checkCommand(simulation: Simulation, command: Command): void {
+  const { world, events, scenario, control, loop } = simulation;
+  const shapeSizeOf = (id: number): number => {
+    const slot = world.bodies.slotOf(id);
+    return slot === undefined ? 0 : world.bodies.shapes[slot].length;
+  };
+  const requireMoreVertices = (count: number): void => {
+    if (count > 0) requireVertices(verticesInSimulation(simulation) + count);
+  };
+
+  const fittedCount = Math.max(loop.actuators.count, loop.sensors.count);
+
+  switch (command.type) {
+    case 'reset': {
+      const ids = new Set(scenario.pendulums.map(({ id }) => id));
+      const index = command.starts.findIndex(({ id }) => !ids.has(id));
+      if (index < 0) {
+        const startOf = new Map(command.starts.map((start) => [start.id, start]));
+        if (startOf.size > 0)
+          requirePace(startingPaceOf(scenario.pendulums.map((p) => ({ ...p, ...startOf.get(p.id) }))));
+        return;
+      }
+      const message = `pendulums[${index}].id is ${command.starts[index].id}; it must be the id of a pendulum in the scenario`;
+      throw new PendulumError('NOT_FOUND', message);
+    }
+    case 'configure':
+      checkJoins(simulation, command.pendulum);
+      checkInstruments([command.pendulum], loop.settings.rate, fittedCount);
+      requireMoreVertices(command.pendulum.vertices.length - shapeSizeOf(command.pendulum.id));
+      if (Math.max(world.bodies.pendulumCount, scenario.pendulums.length) < LIMITS.pendulums) return;
+      if (world.bodies.slotOf(command.pendulum.id) !== undefined) return;
+      throw new PendulumError(
+        'RESOURCE_EXHAUSTED',
+        `there are already ${LIMITS.pendulums} pendulums, which is the most allowed`,
+      );
+    case 'remove': {
+      const isInScenario = scenario.pendulums.some(({ id }) => id === command.id);
+      if (!isInScenario && world.bodies.slotOf(command.id) === undefined) throw unknownPendulum('id', command.id);
+      const subject = { noun: 'pendulum', id: command.id } as const;
+      const problem = problemOfRemoval(subject, sceneOf(world));
+      if (problem) throw refusal(problem);
+      const atReset = problemOfRemoval(subject, sceneOfScenario(scenario));
+      if (atReset) throw refusal(`${IN_THE_SCENARIO}, ${atReset}`);
+      return;
+    }
+    case 'edit': {
+      const edited = editedScenario(scenario, command);
+      for (const list of ['pendulums', 'carts', 'springs', 'obstacles'] as const) {
+        if (edited[list].length > LIMITS[list])
+          throw new PendulumError(
+            'RESOURCE_EXHAUSTED',
+            `there would be ${edited[list].length} ${list}; at most ${LIMITS[list]} are allowed`,
+          );
+      }
+      checkInstruments([...edited.pendulums, ...edited.carts], loop.settings.rate);
+      requireMoreVertices(verticesInScenario(edited) - verticesInScenario(scenario));
+      requirePace(startingPaceOf(edited.pendulums), startingPaceOf(scenario.pendulums));
+      return;
+    }
+    case 'start':
+      if (control.isRunning) throw refusal('the simulation is already started; Stop it before starting it again');
+      return;
+    case 'pause':
+    case 'resume':
+    case 'set-time-scale':
+      simulation.requireStarted();
+      return;
+    case 'set-inputs':
+      checkInputs(world, loop, command);
+      return;
+    case 'answer':
+      simulation.requireStarted();
+      checkSampleNamed(loop, command.sample);
+      checkInputs(world, loop, command);
+      return;
+    case 'set-packed':
+      checkPacked(world, loop, command);
+      return;
+    case 'add-events':
+      if (control.isFinished) throw refusal('the run is finished, so no event can run; call Reset or Start first');
+      if (events.pendingCount + command.events.length > LIMITS.pendingEvents) {
+        const counts = `events has ${command.events.length} and ${events.pendingCount} are pending`;
+        throw new PendulumError('RESOURCE_EXHAUSTED', `${counts}; at most ${LIMITS.pendingEvents} may be pending`);
+      }
+      requireMoreVertices(verticesInEvents(command.events));
+      checkInstruments(bodiesAddedBy(command.events), loop.settings.rate, fittedCount);
+      command.events.forEach(
+        ({ time }, index) => time === undefined || simulation.instantAhead(`events[${index}].time`, time),
+      );
+      return;
+    case 'cancel-event': {
+      const record = events.get(command.id)?.record;
+      if (!record) throw new PendulumError('NOT_FOUND', `id is ${command.id}; it must be the id of a pending event`);
+      if (record.status !== 'pending')
+        throw refusal(`event ${command.id} is ${record.status}; only a pending event can be cancelled`);
+      return;
+    }
+    default:
+  }
+}
+
+const IN_THE_SCENARIO = 'in the scenario, which Reset returns to';
+
+/** Events may have made the run differ from its scenario, and the pendulum goes into both. */
+function checkJoins({ world, scenario }: Simulation, pendulum: Pendulum): void {
+  const problem = problemOfHanging(world, pendulum);
+  if (problem) throw badInput(located('pendulum', problem));
+  if ((pendulum.parent ?? pendulum.cart) === undefined && scenario.springs.length === 0) return;
+  const atReset = linked(withPendulum(scenario, pendulum)).errors.at(0);
+  if (atReset)
+    throw badInput(
+      `${IN_THE_SCENARIO}, ${atReset}; load a scenario that allows it, or use an event, which Reset drops`,
+    );
+}
