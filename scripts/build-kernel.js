@@ -1,8 +1,12 @@
 // Compiles src/core/kernel/wasm, and the few files of arithmetic that it shares with the JavaScript, to WebAssembly.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import asc from 'assemblyscript/asc';
+import { setFlagsFromString } from 'node:v8';
 import { inLanes } from './lanes.js';
+
+// The compiler is WebAssembly itself, and has finished before V8's optimising of it could pay.
+setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+const { default: asc } = await import('assemblyscript/asc');
 
 function readFile(name, baseDirectory) {
   const path = resolve(baseDirectory, name);
