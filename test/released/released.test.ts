@@ -8,7 +8,7 @@ import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { EngineRun } from '../support/engine.js';
-import { referenceCase, runInProcess } from '../support/reference.js';
+import { referenceResult } from '../support/reference.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 import { correctedSince } from './corrected.js';
 import { collisionsDigestOf, markOf, outcomeOfEngineRun, outcomeOfStoredRun, releases } from './observations.js';
@@ -61,7 +61,7 @@ for (const { name: release, linesOf, unzipped } of releases()) {
       const references = linesOf('references.jsonl');
       expect(references).to.have.length.of.at.least(30);
       for (const { name, mark, collisions } of references) {
-        const result = await runInProcess(referenceCase(name).scenario);
+        const result = await referenceResult(name);
         const outcome = [markOf(result), collisionsDigestOf(result.collisions)];
         expectAsRecorded(outcome, [mark, collisions], name, corrected.references[name]);
       }

@@ -27,6 +27,14 @@ export async function runInProcess(scenario) {
   }
 }
 
+const resultsByName = new Map();
+
+/** Run once in a process, however many releases and tests ask. */
+export function referenceResult(name) {
+  if (!resultsByName.has(name)) resultsByName.set(name, runInProcess(referenceCase(name).scenario));
+  return resultsByName.get(name);
+}
+
 /** A case that lists no `collisions` makes no claim about them, and a collision claims only the fields it gives. */
 export function expectToMatch(result, { expect: expected, tolerance }) {
   if (expected.collisions) {
