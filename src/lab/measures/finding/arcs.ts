@@ -9,25 +9,33 @@ export interface Arc {
   end: MotionSample;
   hasImpact: boolean;
   at(time: number): MotionSample;
+  /** Where it turns round, if there is a quicker way to tell than by searching. */
+  quickReversal?(): MotionSample | undefined;
 }
 
 /** rad/s. A free flight that ends further than this from the next sample was not free: something leant on the bob. */
 const FREE_FLIGHT_TOLERANCE = 1e-7;
 /** Of an arc's time. After a move this short, the secant's error is below rounding. */
 const LAST_MOVE_SHARE = 1e-7;
+/** rad of a small swing's phase. What a step this short to a reversal leaves out, its cube, is below rounding. */
+const MOST_LAST_PHASE = 3e-5;
 /** So many narrow a tick to 10⁻¹² s. */
 const HALVINGS = 34;
 
 const scratch = new Motion();
 
-export const turnsOf = (angle: number): number => Math.floor(angle * (1 / TURN_RAD));
-export const isMoving = (velocity: number): boolean => Math.abs(velocity) >= LEAST_RAD_PER_SECOND;
+// These run for every pendulum in every tick, and V8 folds a module's own constants but not those that it imports.
+const TURNS_PER_RAD = 1 / TURN_RAD;
+const LEAST_MOVING = LEAST_RAD_PER_SECOND;
+
+export const turnsOf = (angle: number): number => Math.floor(angle * TURNS_PER_RAD);
+export const isMoving = (velocity: number): boolean => Math.abs(velocity) >= LEAST_MOVING;
 
 /** A bob that is struck at rest turns round at the blow, whatever its tremor did before. */
 export function reversalOn(arc: Arc): MotionSample {
   const { before, end, hasImpact } = arc;
   const isStruckAtRest = hasImpact && !isMoving(before.angularVelocity) && !isMoving(end.angularVelocity);
-  return isStruckAtRest ? end : rootOf(arc, ({ angularVelocity }) => angularVelocity);
+  return isStruckAtRest ? end : (arc.quickReversal?.() ?? rootOf(arc, ({ angularVelocity }) => angularVelocity));
 }
 
 export function timeOfPassing(arc: Arc, passedAngle: number): number {
@@ -86,9 +94,35 @@ export function flownArc(before: MotionSample, after: MotionSample, impactTime: 
   const hasImpact = impactTime <= after.time;
   const end = flown(before, forces, Math.min(impactTime, after.time));
   const isFree = hasImpact || Math.abs(end.angularVelocity - after.angularVelocity) < FREE_FLIGHT_TOLERANCE;
-  return isFree
-    ? { before, end, hasImpact, at: (time) => flown(before, forces, time) }
-    : interpolatedArc(before, after);
+  return isFree ? new FlownArc(before, end, hasImpact, forces) : interpolatedArc(before, after);
+}
+
+class FlownArc implements Arc {
+  constructor(
+    readonly before: MotionSample,
+    readonly end: MotionSample,
+    readonly hasImpact: boolean,
+    private readonly forces: LoneForces,
+  ) {}
+
+  at(time: number): MotionSample {
+    return flown(this.before, this.forces, time);
+  }
+
+  /** The velocity is nearly straight there, so one flight to the chord's root leaves only a short step. */
+  quickReversal(): MotionSample | undefined {
+    const { before, end } = this;
+    const { stiffness, damping, drive } = this.forces;
+    if (!(before.angularVelocity * end.angularVelocity < 0)) return undefined;
+    const seconds =
+      ((end.time - before.time) * before.angularVelocity) / (before.angularVelocity - end.angularVelocity);
+    fly(scratch.set(before.angle, before.angularVelocity), stiffness, damping, drive, seconds);
+    const { angle, velocity, sin } = scratch;
+    const step = velocity / (stiffness * sin + damping * velocity - drive);
+    if (!(Math.abs(step) * (Math.sqrt(stiffness) + damping) < MOST_LAST_PHASE)) return undefined;
+    const time = before.time + (seconds + step * (1 + (damping * step) / 2));
+    return { time, angle: angle + (velocity * step) / 2, angularVelocity: 0 };
+  }
 }
 
 export function flown(start: MotionSample, forces: LoneForces, time: number): MotionSample {

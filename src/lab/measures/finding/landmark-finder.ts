@@ -86,8 +86,7 @@ export class LandmarkFinder {
       if (isRemoved) this.forget(slot);
       else this.addSamplesBefore(slot, count, time);
     }
-    for (let index = 0; index < pendulumSlots.length; index++) {
-      const slot = pendulumSlots[index];
+    for (const slot of now.thirds === 0 ? this.addUneventful(time) : pendulumSlots) {
       if (!reader.hasBegun(slot)) this.takeForces(slot);
       else if (!this.isLone(slot)) continue;
       // Between ticks the kernel has left every motion in the columns.
@@ -117,6 +116,18 @@ export class LandmarkFinder {
     const { reader } = this;
     const time = reader.latestTimeOf(slot);
     return { time, isMoving: isMoving(reader.latestVelocityOf(slot)), isAtRest: reader.isAtRest(slot) };
+  }
+
+  /** At the end of a tick. Returns the slots that are left, so that this loop is small enough to be fast. */
+  private addUneventful(time: number): number[] {
+    const { reader } = this;
+    const { pendulumSlots, angle, velocity } = this.world.bodies;
+    const left: number[] = [];
+    for (let index = 0; index < pendulumSlots.length; index++) {
+      const slot = pendulumSlots[index];
+      if (!this.isLone(slot) || !reader.addIfUneventful(slot, time, angle[slot], velocity[slot])) left.push(slot);
+    }
+    return left;
   }
 
   private isLone(slot: number): boolean {

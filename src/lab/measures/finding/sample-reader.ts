@@ -81,13 +81,26 @@ export class SampleReader {
   }
 
   add(slot: number, time: number, angle: number, velocity: number): void {
+    if (this.addIfUneventful(slot, time, angle, velocity)) return;
+    this.addEventful(slot, { time, angle, angularVelocity: velocity });
+    this.keep(slot, time, angle, velocity);
+  }
+
+  /** Nearly every sample tells nothing but the time. Returns whether this one did, and so has been taken. */
+  addIfUneventful(slot: number, time: number, angle: number, velocity: number): boolean {
     const { states } = this;
     const at = slot * STATE_COUNT;
     const velocityBefore = states[at + STATE.velocity];
     const isSteady = velocityBefore * velocity > 0 && isMoving(velocityBefore) && isMoving(velocity);
     const isUneventful =
       (isSteady || (velocityBefore === 0 && velocity === 0)) && turnsOf(states[at + STATE.angle]) === turnsOf(angle);
-    if (!isUneventful) this.addEventful(slot, { time, angle, angularVelocity: velocity });
+    if (isUneventful) this.keep(slot, time, angle, velocity);
+    return isUneventful;
+  }
+
+  private keep(slot: number, time: number, angle: number, velocity: number): void {
+    const { states } = this;
+    const at = slot * STATE_COUNT;
     states[at + STATE.time] = time;
     states[at + STATE.angle] = angle;
     states[at + STATE.velocity] = velocity;
