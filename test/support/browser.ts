@@ -1,4 +1,5 @@
 import { chromium } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
 import { requireProgram } from './programs.js';
 
 const OFFLINE_ARGS = [
@@ -14,6 +15,12 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 /** Skips the suite where Chromium is missing. */
 export function launchBrowser(mochaContext) {
   return chromium.launch({ executablePath: requireProgram(mochaContext, 'chromium'), args: OFFLINE_ARGS });
+}
+
+/** Through Puppeteer, since Playwright drives only a Firefox of its own making. */
+export function launchFirefox(mochaContext) {
+  const executablePath = requireProgram(mochaContext, 'firefox-esr');
+  return puppeteer.launch({ browser: 'firefox', executablePath, timeout: 120_000 });
 }
 
 /** Adds to `problems` each console error, uncaught error, alert and request to another site. */

@@ -1,11 +1,9 @@
 import { expect } from 'chai';
 import mqtt from 'mqtt';
-import puppeteer from 'puppeteer-core';
 import { connectMaster } from '../../../src/cluster/client/master-client.js';
-import { LAPTOP, openPage } from '../../support/browser.js';
+import { LAPTOP, launchFirefox, openPage } from '../../support/browser.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { startNginx } from '../../support/nginx.js';
-import { requireProgram } from '../../support/programs.js';
 import { waitFor } from '../../support/wait.js';
 
 const SWING = { maxTime: 0, pendulums: [{ angle: 0.5 }] };
@@ -60,14 +58,9 @@ describe("the dashboard's connection", () => {
     }
   });
 
-  // Playwright drives only a Firefox of its own making.
   it('works in Firefox', async function () {
     await suite.create(SWING);
-    const browser = await puppeteer.launch({
-      browser: 'firefox',
-      executablePath: requireProgram(this, 'firefox-esr'),
-      timeout: 120_000,
-    });
+    const browser = await launchFirefox(this);
     try {
       const page = await browser.newPage();
       await page.setViewport(LAPTOP.viewport);

@@ -4,7 +4,13 @@ import type { MasterApi, ResponseOf } from '../../coordinator/api.js';
 import type { Credentials } from '../../common/access.js';
 import { isDenial } from '../../../core/basics/errors.js';
 import { checkHealth, type Health } from '../../rpc/client/health-client.js';
-import { brokerDaemon, gatewayDaemon, instanceDaemon, masterDaemon, type Role } from '../../supervisor/settings/local-daemons.js';
+import {
+  brokerDaemon,
+  gatewayDaemon,
+  instanceDaemon,
+  masterDaemon,
+  type Role,
+} from '../../supervisor/settings/local-daemons.js';
 import { type App, Pm2 } from '../../supervisor/pm2/pm2-client.js';
 import { withoutCredentials } from '../../supervisor/settings/addresses.js';
 import type { Settings } from '../../supervisor/settings/settings.js';

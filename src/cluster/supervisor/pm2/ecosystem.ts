@@ -45,7 +45,8 @@ function declareApp(settings: Settings, { role, instanceId, appName }: LocalDaem
     // A master that is stopped while its modules load must go on, to take the instances along.
     node_args: [
       '--import',
-      new URL(role === 'master' ? '../process/stop-request.js' : '../process/stop-while-loading.js', import.meta.url).href,
+      new URL(role === 'master' ? '../process/stop-request.js' : '../process/stop-while-loading.js', import.meta.url)
+        .href,
     ],
     // The daemons have another working directory than the shell that may have given a relative path.
     env: absolutePaths(settings),
