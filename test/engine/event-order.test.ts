@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { compareEvents, EventQueue } from '../../src/core/engine/event-queue.js';
+import { compareEvents, EventQueue } from '../../src/core/engine/events/event-queue.js';
 import { instantOf } from '../../src/core/basics/time.js';
 import { seededRandom } from '../support/random.js';
 

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
-import { verticesInSimulation } from '../../src/core/engine/size.js';
+import { verticesInSimulation } from '../../src/core/engine/limits/scene-size.js';
 import { FromNewerRelease } from '../../src/core/basics/errors.js';
 import { bounce, BOX, cradle, wall } from '../support/contact-scenes.js';
 

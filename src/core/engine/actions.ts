@@ -17,7 +17,7 @@ import { tied } from '../model/linkage/joins.js';
 import { refusalOf } from '../model/linkage/refusals.js';
 import type { Pendulum } from '../model/scenario.js';
 import type { LooseSpring } from '../model/spring-fields.js';
-import { problemOfHanging, problemOfTying } from './joining.js';
+import { problemOfHanging, problemOfTying } from './events/join-checks.js';
 import { changedCart } from './shake.js';
 import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
 import type { World } from './world.js';

@@ -1,7 +1,7 @@
 // What a run makes of the contacts that were just resolved: collisions, warnings and, by `onCollision`, a stop.
 import { compareInstants, secondsOf } from '../basics/time.js';
-import { collisionOf, overlapWarning } from './encounter-reports.js';
-import { resetsWarning, shortcutWarning } from './run-warnings.js';
+import { collisionOf, overlapWarning } from './reports/encounter-reports.js';
+import { resetsWarning, shortcutWarning } from './reports/run-warnings.js';
 import type { Simulation } from './simulation.js';
 
 /** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */

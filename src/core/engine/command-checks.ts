@@ -8,12 +8,12 @@ import type { Pendulum } from '../model/scenario.js';
 import { linked, sceneOfScenario } from '../dynamics/linkage.js';
 import { type Command, withPendulum } from './commands.js';
 import { editedScenario } from './edit.js';
-import { problemOfHanging } from './joining.js';
+import { problemOfHanging } from './events/join-checks.js';
 import { checkInputs, checkInstruments, checkSampleNamed } from './loop/checks.js';
 import { checkPacked } from './loop/packed-inputs.js';
 import type { Simulation } from './simulation.js';
-import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './size.js';
-import { requirePace, startingPaceOf } from './total-pace.js';
+import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './limits/scene-size.js';
+import { requirePace, startingPaceOf } from './limits/total-pace.js';
 import { sceneOf } from './world-parts.js';
 
 /** Throws if the command is to be refused. Changes nothing. */

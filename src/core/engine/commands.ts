@@ -6,7 +6,7 @@ import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
 import { act } from './actions.js';
 import { applyEdit, type Edit } from './edit.js';
-import { compareEvents } from './event-queue.js';
+import { compareEvents } from './events/event-queue.js';
 import { givePacked, type PackedInputs } from './loop/packed-inputs.js';
 import { Simulation, type StartingState } from './simulation.js';
 

@@ -6,7 +6,7 @@ import type { CartState, EngineState, PendulumState, RestingContact, StateFilter
 import { secondsOf } from '../basics/time.js';
 import { Motion } from '../basics/physics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/unit-factors.js';
-import { StateHash } from './state-hash.js';
+import { StateHash } from './reports/state-hash.js';
 import { idOfBody } from './world-parts.js';
 import type { World } from './world.js';
 

@@ -1,10 +1,10 @@
 // What is wrong with a scenario or a simulation, including what only placing its bodies shows.
-import { overlapWarningsAhead } from '../engine/encounter-reports.js';
+import { overlapWarningsAhead } from '../engine/reports/encounter-reports.js';
 import { checkInstruments } from '../engine/loop/checks.js';
-import { gravestFirst } from '../engine/run-warnings.js';
+import { gravestFirst } from '../engine/reports/run-warnings.js';
 import { Simulation } from '../engine/simulation.js';
-import { requireVertices, verticesInScenario } from '../engine/size.js';
-import { requirePace, startingPaceOf } from '../engine/total-pace.js';
+import { requireVertices, verticesInScenario } from '../engine/limits/scene-size.js';
+import { requirePace, startingPaceOf } from '../engine/limits/total-pace.js';
 import { sceneOf } from '../engine/world-parts.js';
 import { PendulumError } from '../basics/errors.js';
 import { bodiesAddedBy } from '../model/event-kinds.js';

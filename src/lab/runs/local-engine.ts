@@ -1,6 +1,6 @@
 import { LOCAL_FLIGHTS } from '../../core/dynamics/tick-ends.js';
 import { accepted } from '../../core/scenario/acceptance.js';
-import { WorkGuard } from '../../core/engine/work-guard.js';
+import { WorkGuard } from '../../core/engine/limits/work-guard.js';
 import { checkCommand } from '../../core/engine/command-checks.js';
 import { applyCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
 import type { Simulation } from '../../core/engine/simulation.js';

@@ -1,6 +1,6 @@
 // Runs that are each one lone pendulum and nothing else are flown as one simulation in which they pass through each
 // other. They then share the kernel's lanes and a tick's fixed cost, and each has the bits that it would have alone.
-import { StateHash } from '../../core/engine/state-hash.js';
+import { StateHash } from '../../core/engine/reports/state-hash.js';
 import { LocalEngine } from '../runs/local-engine.js';
 import { runScenario } from '../runs/run-scenario.js';
 import { PendulumError } from '../../core/basics/errors.js';

@@ -1,7 +1,7 @@
 import { compareInstants } from '../../../core/basics/time.js';
-import type { ScheduledEvent } from '../../../core/engine/event-queue.js';
+import type { ScheduledEvent } from '../../../core/engine/events/event-queue.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
-import { verticesInEvents } from '../../../core/engine/size.js';
+import { verticesInEvents } from '../../../core/engine/limits/scene-size.js';
 import { sceneOf } from '../../../core/engine/world-parts.js';
 import { LIMITS, LISTED } from '../../../core/basics/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../../core/model/reports.js';

@@ -1,4 +1,4 @@
-import { itemsInSimulation } from '../../../core/engine/size.js';
+import { itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import type { Instant, Target } from '../../../core/basics/time.js';
 import { COST, foresee } from '../../../core/basics/work.js';
 import { cancelledReplay } from '../history/replay-slices.js';

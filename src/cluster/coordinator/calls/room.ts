@@ -1,4 +1,4 @@
-import { itemsInSimulation } from '../../../core/engine/size.js';
+import { itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import { isCopysCaller } from '../../common/access.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';

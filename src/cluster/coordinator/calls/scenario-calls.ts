@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { editedScenario } from '../../../core/engine/edit.js';
-import { overlapWarningsAhead } from '../../../core/engine/encounter-reports.js';
-import { itemsInScenario, itemsInSimulation } from '../../../core/engine/size.js';
+import { overlapWarningsAhead } from '../../../core/engine/reports/encounter-reports.js';
+import { itemsInScenario, itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import { emptyScenario, type Scenario } from '../../../core/model/scenario.js';
 import { COST, foresee } from '../../../core/basics/work.js';
 import { flag, shortened } from '../../../core/scenario/fields.js';

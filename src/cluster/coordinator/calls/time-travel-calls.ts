@@ -1,5 +1,5 @@
 import type { Control } from '../../../core/engine/simulation.js';
-import { itemsInSimulation } from '../../../core/engine/size.js';
+import { itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import { hashOf } from '../../../core/engine/world-view.js';
 import { PendulumError, unknownPendulum } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';

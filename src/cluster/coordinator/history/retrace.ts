@@ -9,7 +9,7 @@
 // and a difference never outlasts its stretch. In today's stretches nothing is forgiven, and nothing needs putting right.
 import { PHYSICS_VERSION } from '../../../core/dynamics/physics-version.js';
 import { Replay, type JournalEntry, type Position, type ReplayListener } from '../../../core/engine/replay.js';
-import type { RunWarning } from '../../../core/engine/run-warnings.js';
+import type { RunWarning } from '../../../core/engine/reports/run-warnings.js';
 import { Simulation } from '../../../core/engine/simulation.js';
 import type { StoredSnapshot } from '../../../core/engine/snapshot/format.js';
 import { hashOf } from '../../../core/engine/world-view.js';

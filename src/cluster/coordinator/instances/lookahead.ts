@@ -2,7 +2,7 @@ import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import { DOUBLES_PER_FLIGHT } from '../../../core/dynamics/lone/rows.js';
 import { completeFreeLegs } from '../../../core/dynamics/lone/legs.js';
 import type { Flights } from '../../../core/dynamics/tick-ends.js';
-import { affordableTicks } from '../../../core/engine/total-pace.js';
+import { affordableTicks } from '../../../core/engine/limits/total-pace.js';
 import type { World } from '../../../core/engine/world.js';
 import type { Mark } from '../../interlock/messages.js';
 import type { Answer } from '../../common/flight-orders.js';

@@ -2,7 +2,7 @@
 // a time. Whatever arrives from outside changes a part and pumps the loop.
 import type { Flights } from '../../../core/dynamics/tick-ends.js';
 import type { AnswerCommand } from '../../../core/engine/commands.js';
-import { itemsInSimulation } from '../../../core/engine/size.js';
+import { itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import { REPEAT_MS } from '../../interlock/master-interlock.js';
 import type { HeardAck, HeardFlaw, Quotation } from '../../interlock/messages.js';
 import { messageOf } from '../../../core/basics/errors.js';

@@ -1,5 +1,5 @@
 import { Simulation } from '../../../core/engine/simulation.js';
-import { itemsInSimulation } from '../../../core/engine/size.js';
+import { itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import { failureIn, PendulumError } from '../../../core/basics/errors.js';
 import { DEFAULT_SIMULATION, emptyScenario } from '../../../core/model/scenario.js';
 import { secondsOf } from '../../../core/basics/time.js';

@@ -8,7 +8,7 @@ import { LIMITS } from '../../basics/limits.js';
 import { describeBody, type CartInput, type TorqueInput } from '../../model/loop.js';
 import { DOUBLES_PER_RESET, doublesIn } from '../../basics/containers/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
-import type { RunWarning } from '../run-warnings.js';
+import type { RunWarning } from '../reports/run-warnings.js';
 import { idOfBody, isServoIn } from '../world-parts.js';
 import type { Placing, World } from '../world.js';
 import { clipped } from './actuators.js';

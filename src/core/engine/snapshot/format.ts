@@ -10,7 +10,7 @@ import type { Obstacle, Scenario } from '../../model/scenario.js';
 import type { Instant } from '../../basics/time.js';
 import type { Vector } from '../../basics/physics/vector.js';
 import type { Control } from '../control.js';
-import type { EventQueueSnapshot } from '../event-queue.js';
+import type { EventQueueSnapshot } from '../events/event-queue.js';
 import type { LoopSnapshot } from '../loop/saved.js';
 
 export const SNAPSHOT_VERSION = 2;

@@ -13,7 +13,7 @@ import { CommitScheduler } from './commit-scheduler.js';
 import { logNews } from './log-news.js';
 import { Relocation } from '../relocation.js';
 import type { Services } from '../services.js';
-import { WorkGuard } from '../../../../core/engine/work-guard.js';
+import { WorkGuard } from '../../../../core/engine/limits/work-guard.js';
 
 /** What is moving time: the wall clock, or a call. Real time is no faster than the clock. */
 export type Mover = { kind: 'clock'; isRealTime: boolean } | { kind: 'step' | 'advance'; advance: Advance };

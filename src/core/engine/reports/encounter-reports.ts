@@ -1,12 +1,12 @@
 // Puts what the collision pipeline found into users' terms.
-import type { Encounter } from '../collision/encounter.js';
-import { KEPT } from '../basics/limits.js';
-import { describePair, type Collision } from '../model/reports.js';
-import { secondsOf } from '../basics/time.js';
-import { withinBudget } from '../basics/work.js';
-import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/unit-factors.js';
+import type { Encounter } from '../../collision/encounter.js';
+import { KEPT } from '../../basics/limits.js';
+import { describePair, type Collision } from '../../model/reports.js';
+import { secondsOf } from '../../basics/time.js';
+import { withinBudget } from '../../basics/work.js';
+import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../../basics/physics/unit-factors.js';
 import type { RunWarning } from './run-warnings.js';
-import type { World } from './world.js';
+import type { World } from '../world.js';
 
 export function collisionOf(world: World, { contact }: Encounter, number: number): Collision {
   const { pendulum, otherPendulum, obstacle, cart } = world.pairOf(contact.a, contact.b);

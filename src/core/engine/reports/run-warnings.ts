@@ -1,8 +1,8 @@
 // What a run has had to work around. The list is bounded, but the first warning of each kind that changes the physics
 // gets in however long it is.
-import type { Shortcut } from '../collision/solve/island-resolver.js';
-import { impactBudget, type ImpactRules } from '../collision/solve/impact-budget.js';
-import { KEPT } from '../basics/limits.js';
+import type { Shortcut } from '../../collision/solve/island-resolver.js';
+import { impactBudget, type ImpactRules } from '../../collision/solve/impact-budget.js';
+import { KEPT } from '../../basics/limits.js';
 
 export interface RunWarning {
   text: string;

@@ -1,12 +1,12 @@
 // Checks a new join against the whole of the mechanisms that it would make one, before anything is changed.
-import { springOfPart } from '../dynamics/bodies/part-records.js';
-import { problemOfMount, type Lookup } from '../model/linkage/joins.js';
-import { holdersOfPendulum, holdersOfSpring } from '../model/linkage/refusals.js';
-import { problemOfSizes } from '../model/linkage/sizes.js';
-import type { Subject } from '../model/event-kinds.js';
-import type { Pendulum, Spring } from '../model/scenario.js';
-import { sceneOf, slotOfSubject } from './world-parts.js';
-import type { World } from './world.js';
+import { springOfPart } from '../../dynamics/bodies/part-records.js';
+import { problemOfMount, type Lookup } from '../../model/linkage/joins.js';
+import { holdersOfPendulum, holdersOfSpring } from '../../model/linkage/refusals.js';
+import { problemOfSizes } from '../../model/linkage/sizes.js';
+import type { Subject } from '../../model/event-kinds.js';
+import type { Pendulum, Spring } from '../../model/scenario.js';
+import { sceneOf, slotOfSubject } from '../world-parts.js';
+import type { World } from '../world.js';
 
 /** The pendulum may be new, or take the place of one. */
 export function problemOfHanging(world: World, pendulum: Pendulum): string | undefined {

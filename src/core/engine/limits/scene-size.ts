@@ -1,8 +1,8 @@
 // How much a scenario or a simulation holds. Its memory, and the time to store it, grow with these counts.
-import { PendulumError } from '../basics/errors.js';
-import { LIMITS } from '../basics/limits.js';
-import { vertexCountOf, type Event, type Scenario } from '../model/scenario.js';
-import type { Simulation } from './simulation.js';
+import { PendulumError } from '../../basics/errors.js';
+import { LIMITS } from '../../basics/limits.js';
+import { vertexCountOf, type Event, type Scenario } from '../../model/scenario.js';
+import type { Simulation } from '../simulation.js';
 
 export const verticesInEvents = (events: readonly Event[]): number =>
   events.reduce((count, event) => count + vertexCountOf(event), 0);

@@ -1,12 +1,12 @@
 // A flight's cost grows with its pace, so the sum of the paces bounds what a tick costs whoever flies it.
-import type { Bodies } from '../dynamics/bodies/bodies.js';
-import { PendulumError } from '../basics/errors.js';
-import { LIMITS } from '../basics/limits.js';
-import type { Pendulum } from '../model/scenario.js';
-import { TICK_SECONDS } from '../basics/time.js';
-import { COST } from '../basics/work.js';
-import { MAX_PACE, PIECE_PHASE } from '../dynamics/lone/bounds.js';
-import { paceAlone } from '../dynamics/lone/pace-limit.js';
+import type { Bodies } from '../../dynamics/bodies/bodies.js';
+import { PendulumError } from '../../basics/errors.js';
+import { LIMITS } from '../../basics/limits.js';
+import type { Pendulum } from '../../model/scenario.js';
+import { TICK_SECONDS } from '../../basics/time.js';
+import { COST } from '../../basics/work.js';
+import { MAX_PACE, PIECE_PHASE } from '../../dynamics/lone/bounds.js';
+import { paceAlone } from '../../dynamics/lone/pace-limit.js';
 
 /** rad/s, over the next `ticks`. An assembly counts once for each of its coordinates. */
 export function totalPaceOf(bodies: Bodies, ticks = 1): number {

@@ -1,11 +1,11 @@
-import { kindOf, membershipChangeOf, vertexCountOf, type Event } from '../model/event-kinds.js';
-import { Heap } from '../basics/containers/heap.js';
-import { KEPT } from '../basics/limits.js';
-import { reshapes } from '../model/linkage/refusals.js';
-import { Recent } from '../basics/containers/recent.js';
-import type { EventRecord, EventStatus } from '../model/reports.js';
-import { completedEvent } from '../model/stored.js';
-import { compareInstants, secondsOf, type Instant, type Target } from '../basics/time.js';
+import { kindOf, membershipChangeOf, vertexCountOf, type Event } from '../../model/event-kinds.js';
+import { Heap } from '../../basics/containers/heap.js';
+import { KEPT } from '../../basics/limits.js';
+import { reshapes } from '../../model/linkage/refusals.js';
+import { Recent } from '../../basics/containers/recent.js';
+import type { EventRecord, EventStatus } from '../../model/reports.js';
+import { completedEvent } from '../../model/stored.js';
+import { compareInstants, secondsOf, type Instant, type Target } from '../../basics/time.js';
 
 export interface ScheduledEvent {
   readonly at: Target;
