@@ -97,6 +97,21 @@ describe('a frictionless contact that does not close', () => {
   });
 });
 
+describe('a bob that is a bare point or segment', () => {
+  for (const vertices of [[], points([0, 0], [0, 4])]) {
+    it(`grazes a tangent floor or peg, with ${vertices.length} vertices`, () => {
+      for (const obstacle of [floorAt(0), { vertices: points([0, -3]), radius: 3 }]) {
+        for (const start of [{ angle: 0.001 }, { angle: 0.5 }, { angularVelocity: 1 }]) {
+          const pendulums = [{ radius: 0, vertices, ...start }];
+          const touched = bounce({ restitution: 0, pendulums, obstacles: [obstacle] }).to(3);
+          expect(touched.collisions).to.eql([]);
+          expectAllClose(anglesOf(touched.state()), anglesOf(bounce({ pendulums }).to(3).state()), 1e-9);
+        }
+      }
+    });
+  }
+});
+
 describe('a contact near a dead centre', () => {
   for (const [angle, raisedCm] of [
     [0.5, 1e-8],

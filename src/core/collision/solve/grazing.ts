@@ -44,5 +44,9 @@ export class GrazeTest {
   }
 }
 
-/** How deep a graze may go. */
-export const grazingDepthCm = (bodies: Bodies, { a, b }: Contact): number => TOUCH_CM + gapPrecision(bodies, a, b);
+/** How deep a graze may go. The skin that a bare point or segment is lent is no part of its shape. */
+export function grazingDepthCm(bodies: Bodies, { a, b }: Contact): number {
+  const { skin, given } = bodies;
+  const lentCm = skin[a] - given.radius[a] + (skin[b] - given.radius[b]);
+  return TOUCH_CM + gapPrecision(bodies, a, b) + lentCm;
+}
