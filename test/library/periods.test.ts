@@ -97,6 +97,10 @@ describe('a motion with no period is irregular:', () => {
       maxTime: 30,
       pendulums: [{ angle: -0.5 }, { pivotX: 4, length: 51, mass: 2 }],
     },
+    'a drive that beats with a free swing': {
+      maxTime: 20,
+      pendulums: [{ angle: 0.5, driveTorque: 0.1, driveFrequency: 1 }],
+    },
     'a fast drive on top of a free swing': { maxTime: 3, pendulums: [{ driveTorque: 1, driveFrequency: 59 }] },
     'a free swing that fades, and takes ten drive cycles': {
       maxTime: 40,
@@ -148,6 +152,35 @@ describe('a motion keeps its period', () => {
     ];
     for (const reading of await readingsOf({ maxTime: 40, pendulums })) expectPeriod(reading, 'swinging', 2, 1e-5);
   });
+
+  it('under two such drives, of which one barely ruffles a pendulum', async () => {
+    const pendulums = [1, 1.5].map((driveFrequency, id) => ({
+      pivotX: 100 * id,
+      damping: 2,
+      driveTorque: 0.5,
+      driveFrequency,
+    }));
+    const springs = [{ pendulum: 0, otherPendulum: 1, stiffness: 5 }];
+    for (const reading of await readingsOf({ maxTime: 20, pendulums, springs })) expectPeriod(reading, 'swinging', 2);
+  });
+
+  it('under a drive that is too weak to matter', async () => {
+    const drive = { driveTorque: 1e-6, driveFrequency: 1 };
+    const pendulums = [
+      { ...drive, angle: 1 },
+      { ...drive, pivotX: 200, angularVelocity: 10, gravity: 0 },
+    ];
+    const [swing, spin] = await readingsOf({ maxTime: 10, pendulums });
+    expectPeriod(swing, 'swinging', exactPeriodSeconds(1), 1e-5);
+    expectPeriod(spin, 'rotating', (2 * Math.PI) / 10, 1e-5);
+  });
+
+  for (const restitution of [0.8, 0.9, 0.99]) {
+    it(`in a cradle with a restitution of ${restitution}, whose balls come to swing together`, async () => {
+      for (const reading of await readingsOf({ maxTime: 10, restitution, pendulums: [{ angle: -0.5 }, { pivotX: 4 }] }))
+        expectPeriod(reading, 'swinging', exactPeriodSeconds(0.375), 0.01);
+    });
+  }
 
   it('with a frequency that drives nothing', async () => {
     const [reading] = await readingsOf({

@@ -6,7 +6,7 @@ import { driveFrequencyOf, sectionFrequencyOf, type Wave, waveOfCart, waveOfPend
 /** Pendulums' ids, by frequency. */
 export type ByFrequency = Map<number, number[]>;
 
-/** Those whose mechanism is driven or shaken at just one frequency. */
+/** Those whose mechanism is driven or shaken at one frequency, or at multiples of one. */
 export function drivenPendulums(bodies: Bodies): ByFrequency {
   return grouped(bodies, bodies.allAssemblies(), driveFrequencyOf);
 }

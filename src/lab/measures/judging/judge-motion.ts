@@ -10,6 +10,8 @@ import { type Landmark, type Measures, type Presence, type Swing, TURN_RAD } fro
 const LEAST_JUDGED_COUNT = 7;
 /** A swing that ended more than so many periods ago no longer counts. */
 const RECENT_PERIODS = 2;
+/** A period within this share of a drive's is taken to follow it. */
+const IN_STEP = 0.05;
 
 export interface Evidence {
   /** The latest, oldest first. */
@@ -37,7 +39,7 @@ function drivenMotionOf(evidence: Evidence, { hertz, states }: NonNullable<Evide
   const { landmarks, presence } = evidence;
   const within = (cycleCount: number) => landmarks.filter(({ time }) => time >= presence.time - cycleCount / hertz);
   const repeatCycles = cyclesToRepeat(states, { hertz, sizeRad: rangeOf(within(MOST_REPEAT_CYCLES)) / 2 || 1 });
-  if (repeatCycles === 0) return { ...withNoPeriod(evidence), repeatCycles };
+  if (repeatCycles === 0) return { ...(ownMotionOf(evidence, hertz) ?? withNoPeriod(evidence)), repeatCycles };
   const period = repeatCycles / hertz;
   const repeat = { repeatCycles, repeatPeriod: period };
   const advanceRad = states[states.length - 1][0] - states[states.length - 1 - repeatCycles][0];
@@ -48,6 +50,20 @@ function drivenMotionOf(evidence: Evidence, { hertz, states }: NonNullable<Evide
   return { motion: presence.isAtRest ? 'at-rest' : 'no-whole-swing', ...repeat };
 }
 
+/** A drive that barely ruffles a swing or a spin leaves it its own period. One at the drive's pace has yet to settle. */
+function ownMotionOf(evidence: Evidence, hertz: number): Swing | undefined {
+  const { landmarks, countSinceChange, mayFade } = evidence;
+  const judged = landmarks.slice(-judgedCountOf(countSinceChange, evidence));
+  if (countSinceChange < LEAST_JUDGED_COUNT || !(isSmoothTurning(judged) || isSmoothSwing(judged, mayFade)))
+    return undefined;
+  const own = freeMotionOf(evidence);
+  return own.period !== undefined && Math.abs(own.period * hertz - 1) > IN_STEP ? own : undefined;
+}
+
+function judgedCountOf(count: number, { mostJudgedCount }: Evidence): number {
+  return Math.min(count, mostJudgedCount, Math.max(LEAST_JUDGED_COUNT, Math.ceil(count / 2)));
+}
+
 function freeMotionOf(evidence: Evidence): Swing {
   const { landmarks, presence, countSinceChange, mayFade } = evidence;
   const turn = presence.isMoving ? latestTurnOf(landmarks) : undefined;
@@ -55,8 +71,7 @@ function freeMotionOf(evidence: Evidence): Swing {
   const sinceChange = landmarks.slice(Math.max(0, landmarks.length - countSinceChange));
   const hasCycleSinceChange = (turn ? latestTurnOf : latestSwingOf)(sinceChange) !== undefined;
   const count = hasCycleSinceChange ? countSinceChange : evidence.count;
-  const judgedCount = Math.min(count, evidence.mostJudgedCount, Math.max(LEAST_JUDGED_COUNT, Math.ceil(count / 2)));
-  const judged = landmarks.slice(-judgedCount);
+  const judged = landmarks.slice(-judgedCountOf(count, evidence));
   const isAlone = evidence.isAlone && (hasCycleSinceChange || countSinceChange === evidence.count);
   const isSmooth = isAlone || (turn ? isSmoothTurning(judged) : isSmoothSwing(judged, mayFade));
   const found = latest && isSmooth ? latest : patternOf(judged);

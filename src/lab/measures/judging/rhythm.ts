@@ -28,9 +28,13 @@ export function isSmoothSwing(landmarks: readonly Landmark[], mayFade: boolean):
       sizes: [ranges[0], ...ranges].filter(isOnSide),
     };
   });
-  if (!sides.every(({ reaches, sizes }) => neverRises(reaches, sizes))) return false;
-  if (sides.every(({ reaches, sizes }) => neverFalls(reaches, sizes)))
-    return neverRises(periods, periods) && neverFalls(periods, periods);
+  if (!sides.every(({ reaches, sizes }) => neverRises(reaches, sizes))) {
+    // Inelastic impacts even a lopsided swing out, as in a cradle: one side gains what the other loses.
+    const travels = ranges.slice(1).map((range, index) => range + ranges[index]);
+    const isEvening = sides.every(({ reaches, sizes }) => neverRises(reaches, sizes) || neverFalls(reaches, sizes));
+    return mayFade && periods.length > 2 && isEvening && neverRises(travels, travels) && areAlike(periods);
+  }
+  if (sides.every(({ reaches, sizes }) => neverFalls(reaches, sizes))) return areAlike(periods);
   // Friction takes less from a smaller swing, or the same. A beat takes more and more.
   const half = (ranges.length - 1) >> 1;
   const [first, middle, last] = [ranges[0], ranges[half], ranges[2 * half]];
@@ -73,6 +77,10 @@ function neverFalls(values: readonly number[], sizes: readonly number[]): boolea
     values.map((value) => -value),
     sizes,
   );
+}
+
+function areAlike(values: readonly number[]): boolean {
+  return neverRises(values, values) && neverFalls(values, values);
 }
 
 function isMonotonic(values: readonly number[]): boolean {
