@@ -140,6 +140,17 @@ describe('a motion keeps its period', () => {
     expect(reading).to.include({ repeatCycles: 1 }).and.not.have.property('amplitude');
   });
 
+  it('under a drive whose transient has all but died', async () => {
+    const pendulums = [0.5, 0.6, 1].map((driveFrequency, id) => ({
+      pivotX: 200 * id,
+      damping: 0.2,
+      driveTorque: 0.1,
+      driveFrequency,
+    }));
+    const readings = await readingsOf({ maxTime: 60, pendulums });
+    readings.forEach((reading, id) => expectPeriod(reading, 'swinging', 1 / pendulums[id].driveFrequency));
+  });
+
   it('when that doubles', async () => {
     expect((await readingsOf(example('period-doubling', 110))).map(({ period }) => period)).to.eql([1, 2, 4, 8]);
   });

@@ -22,6 +22,10 @@ const MOST_SWING_GROWTH = 4;
 const LEAST_GAIN = 30;
 const SURE_GAIN = 1000;
 const FADING = 0.99;
+/** A transient is dying if it at least halves from one third of the states to the next. So much of it may be left. */
+const DYING = 0.5;
+const MOST_TRANSIENT = 0.02;
+const LEAST_DYING_CYCLES = 4;
 
 /** The angle, and the angular velocity over the drive's: both in rad. */
 export type CycleState = readonly [angle: number, scaledVelocity: number];
@@ -53,11 +57,19 @@ export function cyclesToRepeat(states: readonly CycleState[], { hertz = 0, sizeR
   const gainOver = (part: number, whole: number): number => mismatchOf(part) / Math.max(mismatchOf(whole), rounding);
   const mayBeFlutter = (part: number, whole: number): boolean =>
     gainOver(part, whole) < LEAST_GAIN || mismatchOf(part, 0, whole) < FADING * mismatchOf(part, 1, whole);
+  const isNearlySettled = (): boolean => {
+    const latest = mismatchOf(1, 0, third);
+    const kept = latest / mismatchOf(1, 1, third);
+    // What is left of it is the rest of a geometric series.
+    const left = Math.max(mismatchOf(1), (mismatchOf(third, 0, 2) * kept) / (1 - kept));
+    return third >= LEAST_DYING_CYCLES && kept < DYING && mismatchOf(1) < DYING * latest && left < MOST_TRANSIENT;
+  };
 
   let cycles = 1;
   while (cycles <= MOST_REPEAT_CYCLES && !agrees(cycles)) cycles++;
-  if (cycles > MOST_REPEAT_CYCLES) return 0;
-  for (let part = 1; part < cycles; part++) if (cycles % part === 0 && mayBeFlutter(part, cycles)) return 0;
+  if (cycles > MOST_REPEAT_CYCLES) return Number(isNearlySettled());
+  for (let part = 1; part < cycles; part++)
+    if (cycles % part === 0 && mayBeFlutter(part, cycles)) return Number(isNearlySettled());
   while (gainOver(cycles, 2 * cycles) > SURE_GAIN) cycles *= 2;
   return cycles;
 }
