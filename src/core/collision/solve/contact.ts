@@ -15,6 +15,8 @@ export class Contact implements MovingRow, Anchor {
   drivenSpeed = 0;
   /** It was found to be a graze, which takes no impulse. */
   isGrazing = false;
+  /** How much deeper its graze may go, through skins that are only lent. */
+  lentDepthCm = 0;
   // NaN makes the engine lay these fields out as doubles from the start.
   leverA = NaN;
   leverB = NaN;

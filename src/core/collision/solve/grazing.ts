@@ -23,8 +23,16 @@ export class GrazeTest {
     const speed = partingSpeed(bodies, contact);
     if (speed >= 0 || contact.force > 0) return false;
     const acceleration = this.gapAcceleration(contact, speed);
+    contact.lentDepthCm = 0;
     const roomCm = Math.max(contact.gap, 0) + grazingDepthCm(bodies, contact);
-    return speed * speed <= 2 * acceleration * roomCm;
+    if (speed * speed <= 2 * acceleration * roomCm) return true;
+    // A bare point or segment is lent a skin, so a tangent to the shape itself goes just that deep.
+    const { skin, given } = bodies;
+    const lentCm = skin[contact.a] - given.radius[contact.a] + (skin[contact.b] - given.radius[contact.b]);
+    const depthCm = (speed * speed) / (2 * acceleration) - contact.gap;
+    const isTangent = acceleration > 0 && lentCm > 0 && Math.abs(depthCm - lentCm) <= grazingDepthCm(bodies, contact);
+    if (isTangent) contact.lentDepthCm = lentCm;
+    return isTangent;
   }
 
   /** cm/s², if every coordinate kept its speed. */
@@ -44,9 +52,6 @@ export class GrazeTest {
   }
 }
 
-/** How deep a graze may go. The skin that a bare point or segment is lent is no part of its shape. */
-export function grazingDepthCm(bodies: Bodies, { a, b }: Contact): number {
-  const { skin, given } = bodies;
-  const lentCm = skin[a] - given.radius[a] + (skin[b] - given.radius[b]);
-  return TOUCH_CM + gapPrecision(bodies, a, b) + lentCm;
-}
+/** How deep a graze may go. */
+export const grazingDepthCm = (bodies: Bodies, { a, b, lentDepthCm }: Contact): number =>
+  TOUCH_CM + gapPrecision(bodies, a, b) + lentDepthCm;
