@@ -6,15 +6,15 @@ import { flyOnInstances } from '../support/on-instances.js';
 import { amongObstacles, onFreeCart, randomMechanism } from '../support/random-mechanisms.js';
 import { seededRandom } from '../support/random.js';
 import { SmallSteps } from '../support/small-steps.js';
+import { ENERGY_CHANGES, unaccountedJoulesOf } from '../../src/core/model/energy-terms.js';
 
 const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.SEEDS ?? '0-7').split('-').map(Number);
 const SEEDS = Array.from({ length: LAST_SEED - FIRST_SEED + 1 }, (_, index) => FIRST_SEED + index);
 const SECONDS = 3;
 const SLICED_SECONDS = 2;
-const GAINS = ['initial', 'torqueWork', 'driveWork', 'forceWork', 'servoWork', 'eventWork', 'correction'];
-const LOSSES = ['dampingLoss', 'dragLoss', 'frictionLoss', 'impactLoss', 'restingLoss'];
-
-const sumOf = (energy, terms) => terms.reduce((sum, term) => sum + energy[term], 0);
+const FLIGHT_LOSSES = ENERGY_CHANGES.flatMap(({ name, sign }) =>
+  sign < 0 && !/impact|resting/.test(name) ? name : [],
+);
 
 /** Runs every seed whose bobs start apart, and fails with all that have a fault, or if nothing ever collided. */
 function forEveryMechanism(sceneOf, faultOf) {
@@ -66,11 +66,11 @@ describe('seeded random mechanisms', () => {
         let before = run.state().energy;
         return firstFault(run, (state) => {
           const { energy } = state;
-          const imbalance = sumOf(energy, ['kinetic', 'potential', 'spring', ...LOSSES]) - sumOf(energy, GAINS);
+          const imbalance = unaccountedJoulesOf(energy);
           const jam = state.warnings.find((warning) => warning.includes('jammed'));
           if (jam) return jam;
           if (!(Math.abs(imbalance) < 1e-8)) return `the ledger is off by ${imbalance} J`;
-          const fallen = ['dampingLoss', 'dragLoss', 'frictionLoss'].find((term) => energy[term] < before[term] - 1e-9);
+          const fallen = FLIGHT_LOSSES.find((term) => energy[term] < before[term] - 1e-9);
           if (fallen) return `${fallen} has fallen`;
           before = energy;
           const gapCm = leastGapCm(scenario, coordinatesOf(state));

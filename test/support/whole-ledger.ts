@@ -1,11 +1,7 @@
 import { expect } from 'chai';
+import { unaccountedJoulesOf } from '../../src/core/model/energy-terms.js';
 
 /** Over every term that the ledger has, in joules. */
 export function expectBalanced({ energy }) {
-  const { kinetic, potential, spring, initial, correction, ...rest } = energy;
-  const signed = Object.entries<number>(rest).map(([name, joules]) => (name.endsWith('Work') ? joules : -joules));
-  expect(kinetic + potential + spring).to.be.closeTo(
-    signed.reduce((sum, joules) => sum + joules, initial + correction),
-    1e-10,
-  );
+  expect(unaccountedJoulesOf(energy)).to.be.closeTo(0, 1e-10);
 }

@@ -1,9 +1,17 @@
 import { CART_FIELDS } from '../../core/model/cart-fields.js';
-import { type Field, type FieldTable, mapFields, type ValueOf } from '../../core/basics/field-table.js';
+import {
+  type Field,
+  type FieldTable,
+  mapFields,
+  type ValueOf,
+  type Group,
+  type GroupField,
+} from '../../core/basics/field-table.js';
 import { PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
 import { SPRING_FIELDS } from '../../core/model/spring-fields.js';
 import { argument, option, type Parameter, repeatedOption } from './parameters.js';
 import { choiceOf, point, points, quantity, whole } from './values.js';
+import { present } from '../../core/basics/present.js';
 
 export const PENDULUM_ID = argument("the pendulum's id", whole);
 export const LISTED_PENDULUMS = repeatedOption('id', 'list only this pendulum', whole);
@@ -33,7 +41,25 @@ function optionOf(field: Field, name: string): Parameter<ValueOf<Field> | undefi
       return option('id', field.help, whole);
     case 'name':
       return option('name', field.help, String);
+    case 'group':
+      return groupOption(field);
     case 'shape':
       return option('points', `${field.help}; in cm, such as "-2,0 2,0 0,3"`, points);
   }
+}
+
+/** A flag for each member, such as `--group-member`. */
+function groupOption({ members }: GroupField): Parameter<Group | undefined> {
+  return {
+    addTo(command, key) {
+      const readers = Object.entries(members).map(([name, { unit, help }]) => {
+        const flag = option(unit ?? 'number', help, quantity(unit));
+        return [name, flag.addTo(command, key + name[0].toUpperCase() + name.slice(1))] as const;
+      });
+      return () => {
+        const group = present(Object.fromEntries(readers.map(([name, read]) => [name, read()])));
+        return Object.keys(group).length > 0 ? group : undefined;
+      };
+    },
+  };
 }

@@ -13,6 +13,7 @@ import {
 } from '../../core/model/reports.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { alignColumns, countOf, fixed, table } from '../../lab/text.js';
+import { numberNamed, readingsAmong, readingUnitOf } from '../../core/model/part-fields.js';
 
 export const MAX_LISTED_PENDULUMS = 20;
 
@@ -57,6 +58,16 @@ export function changeLines({ state, warnings = [] }: { state: State; warnings?:
   return [headline(state), ...warningLines(warnings)];
 }
 
+function tableWithReadings(heading: string[], rows: string[][], bodies: readonly object[]): string[] {
+  const names = readingsAmong(bodies);
+  const cellsOf = (body: object) =>
+    names.map((name) => numberNamed(body, name)).map((value) => (value === undefined ? '' : fixed(value, 6)));
+  return table([
+    [...heading, ...names.map((name) => `${name} (${readingUnitOf(name)})`)],
+    ...rows.map((row, index) => [...row, ...cellsOf(bodies[index])]),
+  ]);
+}
+
 export function pendulumTable(pendulums: PendulumState[]): string[] {
   if (pendulums.length === 0) return [];
   const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
@@ -69,7 +80,7 @@ export function pendulumTable(pendulums: PendulumState[]): string[] {
   ]);
   return [
     listed.length < pendulums.length ? `The first ${listed.length} pendulums (--json lists all)` : 'Pendulums',
-    ...table([['id', 'angle (rad)', 'angular velocity (rad/s)', 'x (cm)', 'y (cm)'], ...rows]),
+    ...tableWithReadings(['id', 'angle (rad)', 'angular velocity (rad/s)', 'x (cm)', 'y (cm)'], rows, listed),
   ];
 }
 
@@ -79,7 +90,7 @@ export function cartTable(carts: CartState[]): string[] {
   const rows = listed.map(({ id, position, velocity }) => [id, fixed(position, 3), fixed(velocity, 3)]);
   return [
     listed.length < carts.length ? `The first ${listed.length} carts (--json lists all)` : 'Carts',
-    ...table([['id', 'position (cm)', 'velocity (cm/s)'], ...rows]),
+    ...tableWithReadings(['id', 'position (cm)', 'velocity (cm/s)'], rows, listed),
   ];
 }
 

@@ -2,37 +2,54 @@
 import type { Sample, Sampler } from '../../lab/runs/types.js';
 import { textCell } from './csv.js';
 import type { Output } from './destination.js';
+import { numberNamed, readingsAmong } from '../../core/model/part-fields.js';
 
 const CHARACTERS_IN_A_WRITE = 65_536;
 
-function trajectoryHeading(withCarts: boolean): string {
-  return `time,id,angle,angularVelocity,x,y${withCarts ? ',cart,position,velocity' : ''}`;
+/** What a file has besides the pendulums' motion. */
+export interface ExtraColumns {
+  withCarts: boolean;
+  readings: readonly string[];
 }
 
-function trajectoryRows({ time, pendulums, carts }: Sample, withCarts: boolean): string[] {
-  const rows = pendulums.map(({ id, angle, angularVelocity, x, y }) => [time, id, angle, angularVelocity, x, y].join());
+function trajectoryHeading({ withCarts, readings }: ExtraColumns): string {
+  return ['time,id,angle,angularVelocity,x,y', ...(withCarts ? ['cart,position,velocity'] : []), ...readings].join();
+}
+
+function trajectoryRows({ time, pendulums, carts }: Sample, { withCarts, readings }: ExtraColumns): string[] {
+  const readingsOf = (body: object): string => readings.map((name) => `,${numberNamed(body, name) ?? ''}`).join('');
+  const rows = pendulums.map((pendulum) => {
+    const { id, angle, angularVelocity, x, y } = pendulum;
+    return `${[time, id, angle, angularVelocity, x, y].join()}${withCarts ? ',,,' : ''}${readingsOf(pendulum)}`;
+  });
   if (!withCarts) return rows;
-  const cartRows = carts.map(({ id, position, velocity }) => `${time},,,,,,${textCell(id)},${position},${velocity}`);
-  return [...rows.map((row) => `${row},,,`), ...cartRows];
+  return rows.concat(
+    carts.map((cart) => `${time},,,,,,${textCell(cart.id)},${cart.position},${cart.velocity}${readingsOf(cart)}`),
+  );
 }
 
 /** Formats the samples of one stream. The first decides the columns, unless carts are known to come later. */
 export class StreamedTrajectory {
   expectsCarts = false;
-  private withCarts: boolean | undefined;
-  private hasWarned = false;
+  private columns: ExtraColumns | undefined;
+  private readonly warnedOf = new Set<string>();
 
   linesOf(sample: Sample): string[] {
-    const isFirst = this.withCarts === undefined;
-    const withCarts = (this.withCarts ??= this.expectsCarts || sample.carts.length > 0);
+    const isFirst = this.columns === undefined;
+    const readings = readingsAmong([...sample.pendulums, ...sample.carts]);
+    const columns = (this.columns ??= { withCarts: this.expectsCarts || sample.carts.length > 0, readings });
     // The event that added one may be too old to be listed still.
-    if (!withCarts && sample.carts.length > 0 && !this.hasWarned) {
-      this.hasWarned = true;
-      console.error(
-        `Warning: carts are left out, since the first sample has none; for them, give --from-time ${sample.time} or --json`,
-      );
-    }
-    return [...(isFirst ? [trajectoryHeading(withCarts)] : []), ...trajectoryRows(sample, withCarts)];
+    if (!columns.withCarts && sample.carts.length > 0) this.warnOnce('carts', sample);
+    for (const name of readings) if (!columns.readings.includes(name)) this.warnOnce(`readings of ${name}`, sample);
+    return [...(isFirst ? [trajectoryHeading(columns)] : []), ...trajectoryRows(sample, columns)];
+  }
+
+  private warnOnce(what: string, { time }: Sample): void {
+    if (this.warnedOf.has(what)) return;
+    this.warnedOf.add(what);
+    console.error(
+      `Warning: ${what} are left out, since the first sample has none; for them, give --from-time ${time} or --json`,
+    );
   }
 }
 
@@ -43,13 +60,13 @@ export class TrajectoryWriter implements Sampler {
     private readonly output: Output,
     readonly rate: number,
     readonly pendulums: number[] | undefined,
-    private readonly withCarts: boolean,
+    private readonly columns: ExtraColumns,
   ) {
-    this.unwritten = `${trajectoryHeading(withCarts)}\n`;
+    this.unwritten = `${trajectoryHeading(columns)}\n`;
   }
 
   async onSample(sample: Sample): Promise<void> {
-    for (const row of trajectoryRows(sample, this.withCarts)) this.unwritten += `${row}\n`;
+    for (const row of trajectoryRows(sample, this.columns)) this.unwritten += `${row}\n`;
     if (this.unwritten.length >= CHARACTERS_IN_A_WRITE) await this.flush();
   }
 

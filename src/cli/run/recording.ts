@@ -13,6 +13,7 @@ import { TrajectoryWriter } from '../output/trajectory-csv.js';
 import type { PlotKind } from '../../lab/figures/run-plots/kinds.js';
 import { spanWithin, type TimeSpan } from '../../lab/runs/time-span.js';
 import { hasCarts } from '../../lab/runs/whole-run.js';
+import { readingsAmong } from '../../core/model/part-fields.js';
 
 export interface RecordingOptions extends TimeSpan {
   csv?: string;
@@ -55,7 +56,8 @@ export async function openRecordings(
   // Last, so that no refusal leaves it open.
   if (csv !== undefined) {
     const output = await openOutput(csv);
-    const writer = Object.assign(new TrajectoryWriter(output, rate, chosenIds, hasCarts(scenario)), span);
+    const columns = { withCarts: hasCarts(scenario), readings: readingsIn(scenario) };
+    const writer = Object.assign(new TrajectoryWriter(output, rate, chosenIds, columns), span);
     const finish = () => writer.flush().then(() => output.finish());
     recordings.unshift({ samplers: [writer], finish, close: () => output.close() });
   }
@@ -69,4 +71,9 @@ function pendulumIdsOf(scenario: ScenarioInput): number[] {
 
 function ascending(ids: number[]): number[] {
   return [...new Set(ids)].sort((a, b) => a - b);
+}
+
+function readingsIn({ defaults, pendulums = [], carts = [], events = [] }: ScenarioInput): string[] {
+  const changes = events.map(({ set, setCart, addPendulum, addCart }) => set ?? setCart ?? addPendulum ?? addCart);
+  return readingsAmong([defaults, ...pendulums, ...carts, ...changes].filter((body) => body !== undefined));
 }

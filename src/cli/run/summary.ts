@@ -3,6 +3,13 @@ import { cartTable, collisionTable, pendulumTable, warningLines } from '../outpu
 import { countOf, fixed, table } from '../../lab/text.js';
 import type { SwingChoice } from '../../lab/measures/swing-choice.js';
 import { swingTables } from './swing-tables.js';
+import {
+  ENERGY_CHANGES,
+  ENERGY_STORES,
+  heldJoulesOf,
+  joulesOf,
+  type EnergyTerm,
+} from '../../core/model/energy-terms.js';
 
 const MAX_LISTED_COLLISIONS = 10;
 
@@ -37,25 +44,14 @@ function collisionLines({ collisions }: RunResult): string[] {
 
 /** Signed, so that the entries add up to the energy at the end. */
 function energyLines({ energy }: RunResult): string[] {
-  const changes = Object.entries({
-    torque: energy.torqueWork,
-    drives: energy.driveWork,
-    'forces on carts': energy.forceWork,
-    servos: energy.servoWork,
-    events: energy.eventWork,
-    damping: -energy.dampingLoss,
-    drag: -energy.dragLoss,
-    friction: -energy.frictionLoss,
-    impacts: -energy.impactLoss,
-    'resting contact': -energy.restingLoss,
-    correction: energy.correction,
-  }).filter(([, joules]) => Number(fixed(joules, 6)) !== 0);
+  const entriesOf = (terms: EnergyTerm[]) =>
+    terms.map((term): [string, number] => [term.brief, joulesOf(energy, term)]);
   const entries: [string, number][] = [
     ['at the start', energy.initial],
-    ...changes,
-    ['at the end', energy.kinetic + energy.potential + energy.spring],
+    ...entriesOf(ENERGY_CHANGES).filter(([, joules]) => Number(fixed(joules, 6)) !== 0),
+    ['at the end', heldJoulesOf(energy)],
     ['of it kinetic', energy.kinetic],
+    ...entriesOf(ENERGY_STORES).filter(([, joules]) => joules !== 0),
   ];
-  if (energy.spring !== 0) entries.push(['of it in springs', energy.spring]);
   return ['Energy (J)', ...table(entries.map(([name, joules]) => [name, fixed(joules, 6)]))];
 }

@@ -47,7 +47,24 @@ export interface ShapeField extends Described {
   kind: 'shape';
 }
 
-export type Field = NumberField | ReferenceField | ShapeField;
+/** A number in a group. One with no unit is a plain ratio. */
+export interface Member extends Described {
+  unit?: Unit;
+  range: readonly [least: number, most: number];
+  default?: number;
+  /** The group is refused without it. */
+  isNeeded?: true;
+}
+
+/** Optional numbers under one name. A change names only the members that it changes. */
+export interface GroupField extends Described {
+  kind: 'group';
+  members: Record<string, Member>;
+}
+
+export type Group = Partial<Record<string, number>>;
+
+export type Field = NumberField | ReferenceField | ShapeField | GroupField;
 export type FieldTable = Record<string, Field>;
 
 interface ValueByKind {
@@ -57,7 +74,9 @@ interface ValueByKind {
   shape: Vector[];
 }
 
-export type ValueOf<Of extends Field> = ValueByKind[Of['kind']];
+export type ValueOf<Of extends Field> = Of extends GroupField
+  ? { -readonly [Name in keyof Of['members']]?: number }
+  : ValueByKind[Exclude<Of['kind'], 'group'>];
 
 /** The names of the fields that are like `Like`. */
 export type NamesOf<Table extends FieldTable, Like = Field> = {
@@ -78,6 +97,12 @@ export function fieldsOf<Table extends FieldTable>(table: Table): [NamesOf<Table
   return Object.entries(table) as [NamesOf<Table>, Field][];
 }
 
+/** Those of the fields that stay absent unless they are given. */
+export function optionalNamesOf<Table extends FieldTable>(table: Table) {
+  const names = fieldsOf(table).flatMap(([name, field]) => (field.kind === 'shape' || 'default' in field ? [] : name));
+  return names as Exclude<NamesOf<Table>, NamesOf<Table, HasDefault>>[];
+}
+
 /** One of something, such as a schema or a flag, for each field. The caller states the type that this gives. */
 export function mapFields<Table extends FieldTable, Result>(
   table: Table,
@@ -85,6 +110,12 @@ export function mapFields<Table extends FieldTable, Result>(
 ): Record<keyof Table, Result> {
   const entries = fieldsOf(table).map(([name, field]) => [name, resultOf(field, name)]);
   return Object.fromEntries(entries) as Record<keyof Table, Result>;
+}
+
+/** Its members in the table's order, each as given or else by default. */
+export function filledGroup({ members }: GroupField, given: Group): Group {
+  const entries = Object.entries(members).map(([name, member]) => [name, given[name] ?? member.default] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
 const NO_VERTICES = Object.freeze([]);
@@ -106,7 +137,7 @@ export function defaultFiller<Table extends FieldTable>(
     for (const [name, field] of fields) {
       const value =
         given[name] ?? (field.kind === 'shape' ? NO_VERTICES : field.kind === 'number' ? field.default : undefined);
-      if (value !== undefined) filled[name] = value;
+      if (value !== undefined) filled[name] = field.kind === 'group' ? filledGroup(field, value) : value;
     }
     for (const [name, rule] of derived) if (filled[name] === rule) filled[name] = rule.of(filled as never);
     return filled as { id: Id } & ValuesOf<Table>;

@@ -8,6 +8,7 @@
 // Methods take one of its slots, so that a single object can stand for all lone pendulums.
 import type { Energies, Ledger } from '../basics/physics/ledger.js';
 import type { Motion } from '../basics/physics/motion.js';
+import type { Readings } from '../parts/part.js';
 
 /** Numbers by slot, such as a row of a Jacobian. A slot that is left out has 0. */
 export type BySlot = Map<number, number>;
@@ -104,17 +105,30 @@ export interface Drift {
   velocity: number;
 }
 
+/** A field of that body which a part changes in flight. */
+export interface StateEntry {
+  readonly slot: number;
+  readonly field: string;
+}
+
 /** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited, but for its inputs. */
 export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
   readonly parts: readonly PartRecord[];
+  /** What its state has besides its coordinates and their rates. */
+  readonly ownStates: readonly StateEntry[];
   /** It has dry friction. */
   readonly canStick: boolean;
 
   planFree(): void;
   /** The kernel does this for lone pendulums. */
   sweep(slot: number, out: Sweep): Sweep;
+
+  /** By its place in `ownStates`. */
+  ownStateAt(place: number, atSeconds: number): number;
+  /** What that body's parts report, their own states included; nothing if none does. */
+  readingsAt(slot: number, atSeconds: number): Readings | undefined;
 
   /** Every moment of the leg at which that body's speed changes sign, however many there are. Asking cuts nothing. */
   reversalSeconds(slot: number): number[];

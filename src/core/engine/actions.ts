@@ -21,6 +21,7 @@ import { problemOfHanging, problemOfTying } from './events/join-checks.js';
 import { changedCart } from './shake.js';
 import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
 import type { World } from './world.js';
+import { changedBody } from '../model/part-fields.js';
 
 type Act<Details> = (world: World, details: Details) => string | undefined;
 
@@ -53,7 +54,7 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   setCart(world, set) {
     const [id, fields] = [set.cart, fieldsOfCartChange(set)];
     const before = cartIn(world, id);
-    if (differ(before, { ...before, ...fields }))
+    if (differ(before, changedBody(known(before), fields)))
       world.changePart(known(partIn(world, 'cart', id)), (part) =>
         partOfCart(changedCart(cartOfPart(part), fields, world.now)),
       );

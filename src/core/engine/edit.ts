@@ -13,6 +13,7 @@ import { changedCart } from './shake.js';
 import type { Simulation } from './simulation.js';
 import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
 import type { World } from './world.js';
+import { changedBody, READING_FIELDS } from '../model/part-fields.js';
 
 /** The item as the scenario is to have it. With no `fields` it is new. */
 export interface Changed<Item> {
@@ -29,8 +30,11 @@ export interface Edit {
   maxTime?: number;
 }
 
-/** A new value for either of a pair puts the body back to its start. */
-const STARTS = { pendulum: ['angle', 'angularVelocity'], cart: ['position', 'velocity'] };
+/** A new value for any of these puts the body back to its start. */
+const STARTS = {
+  pendulum: ['angle', 'angularVelocity', ...READING_FIELDS],
+  cart: ['position', 'velocity', ...READING_FIELDS],
+};
 
 function edited<Item extends { id: number | string }>(
   items: Item[],
@@ -137,7 +141,7 @@ function changeCart({ world, loop }: Simulation, item: Cart, fields: string[]): 
   const [before, part] = [cartIn(world, item.id), partIn(world, 'cart', item.id)];
   if (!before || !part) return;
   const { values, isRestarted } = valuesOf(item, fields, STARTS.cart);
-  const problem = problemOfCart({ ...before, ...values });
+  const problem = problemOfCart(changedBody(before, values));
   if (problem)
     throw refusal(`as ${describeSubject({ noun: 'cart', id: item.id })} is now, ${problem}; Reset the run first`);
   if (isRestarted)

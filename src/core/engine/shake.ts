@@ -2,6 +2,7 @@
 // move the pivots at once, so it comes with the phase that leaves them where they are.
 import type { Cart } from '../model/scenario.js';
 import { secondsOf, type Instant } from '../basics/time.js';
+import { changedBody } from '../model/part-fields.js';
 
 const TURN_RAD = 2 * Math.PI;
 /** Of the cycles so far, the share that rounding can account for. */
@@ -11,7 +12,7 @@ const shakes = ({ shakeX, shakeY }: Cart): boolean => shakeX !== 0 || shakeY !==
 
 /** The cart with those fields changed in mid-run. */
 export function changedCart(before: Cart, fields: Partial<Cart>, now: Instant): Cart {
-  const after = { ...before, ...fields };
+  const after = changedBody(before, fields);
   if (fields.shakePhase !== undefined || !(shakes(before) || shakes(after))) return after;
   const seconds = secondsOf(now);
   const lostCycles = (before.shakeFrequency - after.shakeFrequency) * seconds;

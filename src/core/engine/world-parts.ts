@@ -9,6 +9,7 @@ import type { Scene } from '../model/linkage/refusals.js';
 import { describeBody, type BodyId, type CartInput } from '../model/loop.js';
 import type { Cart, Spring } from '../model/scenario.js';
 import type { World } from './world.js';
+import { presentPart } from '../dynamics/assembly/assemble.js';
 
 export function partIn({ bodies }: World, kind: 'cart' | 'spring', id: string): PartRecord | undefined {
   return bodies.parts.get(keyOfPart({ kind, id }));
@@ -19,7 +20,8 @@ export function cartIn(world: World, id: string): Cart | undefined {
   if (!part || slot === undefined) return undefined;
   const { angle, velocity } = world.bodies.motionAt(slot, world.atSeconds, new Motion());
   // Adding 0 turns −0 into 0.
-  return Object.assign(cartOfPart(part), { position: angle + 0, velocity: velocity + 0 });
+  const cart = cartOfPart(presentPart(world.bodies, part));
+  return world.withOwnStates(slot, Object.assign(cart, { position: angle + 0, velocity: velocity + 0 }));
 }
 
 export function springIn(world: World, id: string): Spring | undefined {

@@ -2,13 +2,21 @@
 import { Energies, Ledger } from '../basics/physics/ledger.js';
 import { pendulumStateAt } from '../dynamics/bodies/pendulum-state.js';
 import { LISTED } from '../basics/limits.js';
-import type { CartState, EngineState, PendulumState, RestingContact, StateFilter } from '../model/reports.js';
+import type {
+  CartState,
+  EngineState,
+  PendulumState,
+  RestingContact,
+  StateFilter,
+  EnergyLedger,
+} from '../model/reports.js';
 import { secondsOf } from '../basics/time.js';
 import { Motion } from '../basics/physics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/unit-factors.js';
 import { StateHash } from './reports/state-hash.js';
 import { idOfBody } from './world-parts.js';
 import type { World } from './world.js';
+import { PART_TERMS } from '../model/energy-terms.js';
 
 type WorldView = Pick<
   EngineState,
@@ -63,7 +71,7 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     nextId,
     restingContacts: isCut ? contacts.slice(0, LISTED.restingContacts) : contacts,
     warnings: isCut ? [cutWarning] : [],
-    energy: inJoules(Object.assign({}, energies as Omit<Energies, 'total'>, ledger)),
+    energy: inJoules(energyOf(energies, ledger)),
   };
 }
 
@@ -74,7 +82,8 @@ export function cartStatesOf({ bodies, atSeconds }: World): CartState[] {
   return bodies.carriageSlots.map((slot) => {
     const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
     // Adding 0 turns −0 into 0.
-    return { id: String(idOfBody(bodies, slot)), position: angle + 0, velocity: velocity + 0 };
+    const state = { id: String(idOfBody(bodies, slot)), position: angle + 0, velocity: velocity + 0 };
+    return Object.assign(state, bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
   });
 }
 
@@ -92,14 +101,27 @@ export function hashOf({ bodies, atSeconds, now }: World): string {
       hash.add(assembly.motionAt(slot, atSeconds, motion).angle);
       hash.add(motion.velocity);
     }
+    for (let place = 0; place < assembly.ownStates.length; place++) hash.add(assembly.ownStateAt(place, atSeconds));
   }
   return hash.toString();
 }
 
+/** The parts' terms come in their list's order, and not in that in which they were first booked. */
+function energyOf({ kinetic, potential, spring, inParts }: Energies, ledger: Ledger): EnergyLedger {
+  const booked: Partial<EnergyLedger> = ledger;
+  const energy = Object.assign({ kinetic, potential, spring }, new Ledger()) as EnergyLedger;
+  for (const name of Object.keys(energy) as (keyof Ledger)[]) energy[name] = booked[name] ?? energy[name];
+  for (const terms of PART_TERMS) {
+    if (!terms.some(({ name }) => name in booked || inParts?.has(name))) continue;
+    for (const { name } of terms) energy[name] = booked[name] ?? inParts?.get(name) ?? 0;
+  }
+  return energy;
+}
+
 /** In place. */
-function inJoules<Term extends string>(terms: Record<Term, number>): Record<Term, number> {
-  for (const term in terms) terms[term] /= CORE_UNITS_PER_JOULE;
-  return terms;
+function inJoules(energy: EnergyLedger): EnergyLedger {
+  for (const name of Object.keys(energy) as (keyof Ledger)[]) energy[name] /= CORE_UNITS_PER_JOULE;
+  return energy;
 }
 
 function restingContactsOf(world: World, listed: readonly PendulumState[], withCarts: boolean): RestingContact[] {

@@ -12,6 +12,8 @@ import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../basics/time.js';
 import { restoreBodies, savedBodies } from './snapshot/bodies.js';
 import type { WorldSnapshot } from './snapshot/format.js';
+import { READINGS } from '../parts/joint-forces.js';
+import { hasPartFields, numberNamed } from '../model/part-fields.js';
 
 /** In rad for a pendulum, and in cm for a cart. */
 export interface Placing {
@@ -68,7 +70,16 @@ export class World {
   /** As it is now. Looking cuts no leg. */
   pendulumIn(slot: number): Pendulum {
     const { angle, velocity } = this.bodies.motionAt(slot, this.atSeconds, new Motion());
-    return { ...this.bodies.pendulumIn(slot), angle, angularVelocity: velocity };
+    return this.withOwnStates(slot, { ...this.bodies.pendulumIn(slot), angle, angularVelocity: velocity });
+  }
+
+  /** Brings that body's own states up to now, in place. */
+  withOwnStates<Body extends object>(slot: number, body: Body): Body {
+    const states = READINGS.filter(({ isStateWith }) => hasPartFields(body) && numberNamed(body, isStateWith));
+    const readings = states.length > 0 ? this.bodies.assemblyOf(slot)?.readingsAt(slot, this.atSeconds) : undefined;
+    return readings
+      ? Object.assign(body, Object.fromEntries(states.map(({ field }) => [field, readings[field]])))
+      : body;
   }
 
   pairOf(a: number, b: number): Pair {
@@ -115,7 +126,7 @@ export class World {
     this.bodies.setInput(slot, input);
   }
 
-  /** Gives pendulums and carts these coordinates and rates, and nothing else a jolt. */
+  /** Gives pendulums and carts these coordinates and rates, and nothing else a jolt. Their parts' own states become 0. */
   place(placings: readonly Placing[]): void {
     const { bodies, pipeline, atSeconds } = this;
     const leads = [...new Set(placings.map(({ slot }) => bodies.leadOf(slot)))];
@@ -125,6 +136,7 @@ export class World {
     for (const { slot, position, velocity } of placings) {
       bodies.setAngle(slot, position);
       bodies.velocity[slot] = velocity;
+      for (const { field } of READINGS) bodies.ownState(field, 'start')[slot] = 0;
       bodies.revision[slot] = ++bodies.latestRevision;
     }
     this.bookChange(energyOfAll() - energyBefore);
@@ -188,6 +200,7 @@ export class World {
         for (const slot of bodies.slotsWith(lead)) {
           bodies.setAngle(slot, bodies.homeAngle[slot]);
           bodies.velocity[slot] = bodies.homeVelocity[slot];
+          bodies.copyOwnStates(slot, 'home', 'start');
           bodies.revision[slot] = ++bodies.latestRevision;
         }
         return [];
@@ -267,6 +280,7 @@ export class World {
     const { homeAngle, homeVelocity, angle, velocity } = this.bodies;
     homeAngle[slot] = angle[slot];
     homeVelocity[slot] = velocity[slot];
+    this.bodies.copyOwnStates(slot, 'start', 'home');
     return slot;
   }
 

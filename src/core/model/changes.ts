@@ -3,11 +3,14 @@ import { present } from '../basics/present.js';
 import type { Cart, CartFields } from './cart-fields.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
 import type { LooseSpring } from './spring-fields.js';
+import { changedBody } from './part-fields.js';
+import { JOINT_FORCE_FIELDS } from '../parts/joint-forces.js';
+import { optionalNamesOf } from '../basics/field-table.js';
 
 /** The fields that each thing can be without. */
 export const UNSETTABLE = {
-  pendulum: ['parent', 'cart', 'vertices'],
-  cart: ['mass', 'minPosition', 'maxPosition'],
+  pendulum: ['parent', 'cart', 'vertices', ...optionalNamesOf(JOINT_FORCE_FIELDS.ofPendulum)],
+  cart: ['mass', 'minPosition', 'maxPosition', ...optionalNamesOf(JOINT_FORCE_FIELDS.ofCart)],
   spring: ['restLength'],
 } as const;
 
@@ -30,10 +33,10 @@ const absent = (names: readonly string[] = []): object =>
 
 /** A rival is dropped only if `unset` names it. */
 export function pendulumAfter(before: Pendulum, { pendulum: id, unset, ...fields }: PendulumChange): Pendulum {
-  return { ...before, ...fields, ...absent(unset), id };
+  return changedBody(before, { ...fields, ...absent(unset), id });
 }
 
-/** To be spread over the cart: what is taken away is there, as undefined. */
+/** For `changedBody`: what is taken away is there, as undefined. */
 export function fieldsOfCartChange({ cart: id, unset, ...fields }: CartChange): Partial<Cart> {
   return { ...fields, ...absent(unset), id };
 }

@@ -158,7 +158,7 @@ export const PENDULUM_NUMBERS = fieldsOf(PENDULUM_FIELDS).flatMap(([name, field]
 );
 
 /** The numbers that a state leaves out while they are 0, so that simple pendulums cost no more for them. */
-export type MechanismNumber = NamesOf<typeof MECHANISM_FIELDS, { kind: 'number' }>;
+export type MechanismNumber = NamesOf<typeof MECHANISM_FIELDS, { kind: 'number'; default: unknown }>;
 export const MECHANISM_NUMBERS = PENDULUM_NUMBERS.filter((name): name is MechanismNumber => name in MECHANISM_FIELDS);
 export const SIMPLE_NUMBERS = PENDULUM_NUMBERS.filter(
   (name): name is Exclude<PendulumNumber, MechanismNumber> => name in SIMPLE_FIELDS,

@@ -3,6 +3,7 @@ import type { Instruments } from './loop.js';
 import type { MechanismNumber } from './pendulum-fields.js';
 import type { Cart, Event, EventKind, Pendulum } from './scenario.js';
 import type { Vector } from '../basics/physics/vector.js';
+import type { PartEnergyTerm, Reading } from '../parts/joint-forces.js';
 
 /** Of a body with an actuator. */
 interface CommandState {
@@ -24,12 +25,12 @@ export interface PendulumState
 }
 
 /** Without the shake. */
-export interface CartState extends Pick<Cart, 'id' | 'position' | 'velocity'>, CommandState {
+export interface CartState extends Pick<Cart, 'id' | 'position' | 'velocity' | Reading>, CommandState {
   measuredPosition?: number;
   measuredVelocity?: number;
 }
 
-export interface EnergyLedger {
+export interface EnergyLedger extends Partial<Record<PartEnergyTerm, number>> {
   kinetic: number;
   potential: number;
   initial: number;

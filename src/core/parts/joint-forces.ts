@@ -8,6 +8,8 @@ import type { JointForceKind } from './forces/joint-force.js';
 /** Their forces are added in this order, which the bits depend on. So a new kind goes last. */
 export const JOINT_FORCES = [Drive, Damping, Friction, Drag] as const satisfies readonly JointForceKind[];
 
+export const KINDS: readonly JointForceKind[] = JOINT_FORCES;
+
 type Kind = (typeof JOINT_FORCES)[number];
 type All<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer Each) => void
   ? Each
@@ -20,3 +22,11 @@ function merged<Key extends string>(key: Key): All<Extract<Kind, Record<Key, unk
 
 /** What they add to the tables of fields. */
 export const JOINT_FORCE_FIELDS = { ofPendulum: merged('pendulumFields'), ofCart: merged('cartFields') };
+
+export type Reading = keyof ReturnType<typeof merged<'readings'>>;
+export type PartEnergyTerm = keyof ReturnType<typeof merged<'energyTerms'>>;
+
+/** What they report of a body. `presence` is that of the kind. */
+export const READINGS = KINDS.flatMap(({ presence, readings = {} }) =>
+  Object.entries(readings).map(([field, { isStateWith }]) => ({ field, presence, isStateWith })),
+);

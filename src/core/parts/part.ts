@@ -16,6 +16,9 @@ export interface Part {
   /** Reads what follows from all the parts together. */
   observe?(solved: Solved): void;
   addEnergy?(pose: Pose, out: Energies): void;
+  readonly ownStates?: readonly OwnState[];
+  /** Sets its kind's readings, in the user's units. */
+  report?(pose: Pose, out: Readings): void;
 
   /** The flight sets its phase before each piece. */
   readonly oscillator?: Oscillator | undefined;
@@ -29,6 +32,16 @@ export interface Part {
    * fly such ticks.
    */
   readonly signedSpeed?: { index: number; way: InputPort; speed: OutputPort };
+}
+
+export type Readings = Partial<Record<string, number>>;
+
+/** A field of the body that changes at a rate which the part gives. It is flown, sent, saved and hashed with the speeds. */
+export interface OwnState {
+  readonly field: string;
+  /** Its value at the start of a piece, in the user's unit, and its series from there. */
+  readonly start: InputPort;
+  readonly series: OutputPort;
 }
 
 /** A choice among laws, of which one holds throughout a piece. It follows from the state, and is no state itself. */
@@ -108,6 +121,12 @@ export interface Equations extends Expressions {
   applyAtJoint(index: number, force: JointForce): void;
   /** The same for a force that can hold the joint still, which it does while `freedom` is 0 and not 1. */
   applyDryAtJoint(index: number, force: JointForce, freedom: Series): void;
+  /** For a force that only moves energy between the joint and the part, which books the rest itself. */
+  exertAtJoint(index: number, force: Series): void;
+  /** A constant inertia that moves at the joint's speed. */
+  addInertiaAtJoint(index: number, inertia: Series): void;
+  /** Returns the state's series. It is followed until its error, times `radians`, is negligible. */
+  integrate(state: OwnState, radians: number, rateOf: (value: Series) => Series): Series;
   /** On a link, so far from its pivot. */
   pull(index: number, reach: Series, force: SeriesVector): void;
   /** Has the series grow until these, times `radians`, have converged. They are known `lead` terms ahead. */
@@ -122,11 +141,13 @@ export interface Solved extends Expressions {
   holdingForce(index: number): Series;
 }
 
-/** A mechanism at one moment. Both fill in `out`, and return it. */
+/** A mechanism at one moment. Those with an `out` fill it in, and return it. */
 export interface Pose {
   motionOf(index: number, out: Motion): Motion;
   /** With its pivot at the coordinate's tip. */
   tipOf(index: number, out: Motion): Motion;
+  jointSpeedOf(index: number): number;
+  stateOf(state: OwnState): number;
 }
 
 /** So many radians are as large an error as a centimetre. */

@@ -1,4 +1,5 @@
-// A number of a scenario as it is typed, such as `length`, `1.mass` or `cart.trolley.force`.
+// A number of a scenario as it is typed, such as `length`, `1.mass` or `cart.trolley.force`. A group's member
+// follows its group, after a point.
 import { CART_FIELDS } from '../model/cart-fields.js';
 import { fieldsOf, type FieldTable, type Unit } from '../basics/field-table.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
@@ -6,6 +7,7 @@ import { SPRING_FIELDS } from '../model/spring-fields.js';
 import { FIELD_FACTS } from './fields.js';
 import { nameAmong } from './file/names.js';
 import { type ScenarioInput, scenarioSchema } from './schema.js';
+import { nested, withFields } from '../model/part-fields.js';
 
 const PARTS_HINT = "; or a cart's or a spring's, as cart.FIELD, cart.ID.FIELD, spring.FIELD or spring.ID.FIELD";
 
@@ -15,7 +17,12 @@ interface Facts {
 }
 
 const numbersOf = (table: FieldTable) =>
-  new Map<string, Facts>(fieldsOf(table).flatMap(([name, field]) => (field.kind === 'number' ? [[name, field]] : [])));
+  new Map(
+    fieldsOf(table).flatMap(([name, field]): [string, Facts][] => {
+      if (field.kind !== 'group') return field.kind === 'number' ? [[name, field]] : [];
+      return Object.entries(field.members).map(([key, member]) => [`${name}.${key}`, member]);
+    }),
+  );
 const NUMBERS = {
   pendulum: numbersOf(PENDULUM_FIELDS),
   cart: numbersOf(CART_FIELDS),
@@ -40,7 +47,12 @@ export interface Target extends Facts {
 
 /** Or else what the field must be. */
 export function parseTarget(text: string): Target | { problem: string } {
-  const parts = /^(?:(?<id>\d+)\.|(?<noun>cart|spring)\.(?:(?<partId>.+)\.)?)?(?<key>.*)$/s.exec(text)?.groups;
+  // A cart's id may have points in it, or be a group's name.
+  const ofMember = /^(?<noun>cart)\.(?:(?<partId>.+)\.)?(?<key>[^.]+\.[^.]+)$/s.exec(text)?.groups;
+  const parts =
+    ofMember && nameAmong(ofMember.key, [...NUMBERS.cart.keys()])
+      ? ofMember
+      : /^(?:(?<id>\d+)\.|(?<noun>cart|spring)\.(?:(?<partId>.+)\.)?)?(?<key>.*)$/s.exec(text)?.groups;
   const {
     id,
     noun,
@@ -86,14 +98,16 @@ export function withValues(
   values: readonly number[],
 ): ScenarioInput {
   const fieldsOf = (wanted: Target['owner'], wantedId?: string) =>
-    Object.fromEntries(
-      targets.flatMap(({ field, owner, partId }, index) =>
-        owner === wanted && partId === wantedId ? [[field, values[index]]] : [],
+    nested(
+      Object.fromEntries(
+        targets.flatMap(({ field, owner, partId }, index) =>
+          owner === wanted && partId === wantedId ? [[field, values[index]]] : [],
+        ),
       ),
     );
-  const varied = <Part>(noun: 'cart' | 'spring', parts: Part[] | undefined) => {
+  const varied = <Part extends object>(noun: 'cart' | 'spring', parts: Part[] | undefined) => {
     const ids = partIdsIn(scenario, noun);
-    return parts?.map((part, place) => ({ ...part, ...fieldsOf(noun), ...fieldsOf(noun, ids[place]) }));
+    return parts?.map((part, place) => withFields(withFields(part, fieldsOf(noun)), fieldsOf(noun, ids[place])));
   };
   const common = fieldsOf('all');
   return {
@@ -101,10 +115,8 @@ export function withValues(
     ...fieldsOf('scenario'),
     carts: varied('cart', scenario.carts),
     springs: varied('spring', scenario.springs),
-    pendulums: scenario.pendulums?.map((pendulum, place) => ({
-      ...pendulum,
-      ...common,
-      ...fieldsOf(pendulum.id ?? place),
-    })),
+    pendulums: scenario.pendulums?.map((pendulum, place) =>
+      withFields(withFields(pendulum, common), fieldsOf(pendulum.id ?? place)),
+    ),
   };
 }

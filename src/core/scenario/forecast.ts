@@ -3,6 +3,7 @@ import { describeSubject, subjectOf, type Action, type Subject } from '../model/
 import { holdersOfPendulum, holdersOfSpring, refusalOf, reshapes, type Scene } from '../model/linkage/refusals.js';
 import type { Cart, Pendulum } from '../model/scenario.js';
 import type { LooseSpring } from '../model/spring-fields.js';
+import { changedBody } from '../model/part-fields.js';
 
 /** A scene as events will leave it, as far as that is known without running it. The scene itself is left alone. */
 export class Forecast implements Scene {
@@ -54,7 +55,7 @@ export class Forecast implements Scene {
     if (change) this.existence.set(describeSubject(subject), change === 'adds');
     if (pendulum) this.pendulums.set(pendulum.id, pendulum);
     if (addCart) this.carts.set(addCart.id, addCart);
-    if (cart) this.carts.set(cart.id, { ...cart, ...fieldsOfCartChange(setCart) });
+    if (cart) this.carts.set(cart.id, changedBody(cart, fieldsOfCartChange(setCart)));
     if (spring) this.springs.set(spring.id, spring);
     if (pendulum) this.hang(subject, holdersOfPendulum(pendulum));
     else if (spring) this.hang(subject, holdersOfSpring(spring));

@@ -31,6 +31,7 @@ import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring, idleStopOfCart
 import { sceneWarnings } from './warnings/scene-warnings.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './warnings/unit-warnings.js';
+import { withFields } from '../model/part-fields.js';
 
 const NOTHING_TO_SET = 'changes nothing; it must have a field to set or unset';
 const NOTHING_TO_SET_OF_PENDULUM = `${NOTHING_TO_SET}. Empty vertices count as none: for a round bob, unset vertices`;
@@ -148,7 +149,7 @@ export class Resolver {
   }
 
   private filledPendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
-    const given = { ...this.defaults, ...this.fields(own, path) };
+    const given = withFields(this.defaults, this.fields(own, path));
     // What it says that it hangs from takes the place of either default.
     if ((own.parent ?? own.cart) !== undefined) Object.assign(given, { parent: own.parent, cart: own.cart });
     const pendulum = Object.assign(pendulumWith(id ?? place, given), instrumentsOf(given));

@@ -2,13 +2,18 @@
 import type { z } from 'zod';
 import { LIMITS } from '../basics/limits.js';
 import { present } from '../basics/present.js';
-import { RIVALS } from '../model/changes.js';
+import { RIVALS, UNSETTABLE } from '../model/changes.js';
 import type { Scenario } from '../model/scenario.js';
 import { describeValue, invalid, listOf, objectOf, textMatching } from './fields.js';
 import { Resolver } from './resolver.js';
 import { identifiedPendulumSchema, name, pendulumId, scenarioSchema } from './schema.js';
+import { withFields } from '../model/part-fields.js';
 
 const { carts, springs, obstacles, maxTime } = scenarioSchema.shape;
+
+const anyOf = (noun: keyof typeof UNSETTABLE): string => `(${UNSETTABLE[noun].join('|')})`;
+const listed = (noun: keyof typeof UNSETTABLE): string =>
+  `.${UNSETTABLE[noun].join(', .')}`.replace(/,(?= \S+$)/, ' or');
 
 export const updateFields = objectOf({
   pendulums: listOf(identifiedPendulumSchema, LIMITS.pendulums),
@@ -24,8 +29,11 @@ export const updateFields = objectOf({
   removeObstacles: listOf(name, LIMITS.obstacles),
   unset: listOf(
     textMatching(
-      /^(\d{1,7}\.(parent|cart|vertices)|cart\..{1,64}\.(mass|minPosition|maxPosition)|spring\..{1,64}\.restLength)$/s,
-      "a pendulum's id and .parent, .cart or .vertices; cart.ID and .mass, .minPosition or .maxPosition; or spring.ID.restLength",
+      new RegExp(
+        `^(\\d{1,7}\\.${anyOf('pendulum')}|cart\\..{1,64}\\.${anyOf('cart')}|spring\\..{1,64}\\.${anyOf('spring')})$`,
+        's',
+      ),
+      `a pendulum's id and ${listed('pendulum')}; cart.ID and ${listed('cart')}; or spring.ID${listed('spring')}`,
     ),
     LIMITS.pendulums,
   ),
@@ -103,7 +111,10 @@ function mergedList(scenario: Scenario, list: List, update: Update, removedIds: 
   const change = (id: Item['id'], fields: Record<string, unknown>): void => {
     const before = byId.get(id);
     const isNew = !before || (changes.has(id) && !changes.get(id));
-    byId.set(id, present({ ...(before ?? (list === 'pendulums' && scenario.defaults)), ...fields, id }));
+    byId.set(
+      id,
+      present(withFields(before ?? (list === 'pendulums' ? { ...scenario.defaults } : {}), { ...fields, id })),
+    );
     changes.set(id, isNew ? undefined : [...(changes.get(id) ?? []), ...Object.keys(fields)]);
   };
   for (const { id, ...given } of (update[list] ?? []) as Item[]) {

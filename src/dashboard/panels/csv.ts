@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { withoutFormula } from '../../core/basics/inert-text.js';
 import type { Collision, State } from '../../core/model/reports.js';
+import { numberNamed, readingsAmong, readingUnitOf } from '../../core/model/part-fields.js';
 
 type Cell = string | number | undefined;
 
@@ -15,11 +16,17 @@ const blanks = (count: number): Cell[] => Array<Cell>(count).fill(undefined);
 export function trajectoryCsv(samples: readonly Pick<State, 'time' | 'pendulums' | 'carts'>[]): string {
   const cartColumns = samples.some(({ carts }) => carts.length > 0) ? ['cart', 'position_cm', 'velocity_cm_per_s'] : [];
   const padding = blanks(cartColumns.length);
+  const readings = [...new Set(samples.flatMap(({ pendulums, carts }) => readingsAmong([...pendulums, ...carts])))];
+  const readingsOf = (body: object) => readings.map((name) => numberNamed(body, name));
+  const readingColumns = readings.map((name) => `${name}_${readingUnitOf(name).toLowerCase()}`);
   return csvOf(
-    ['time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm', ...cartColumns].join(),
+    ['time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm', ...cartColumns, ...readingColumns].join(),
     samples.flatMap(({ time, pendulums, carts }) => [
-      ...pendulums.map(({ id, angle, angularVelocity, x, y }) => [time, id, angle, angularVelocity, x, y, ...padding]),
-      ...carts.map(({ id, position, velocity }) => [time, ...blanks(5), id, position, velocity]),
+      ...pendulums.map((pendulum) => {
+        const { id, angle, angularVelocity, x, y } = pendulum;
+        return [time, id, angle, angularVelocity, x, y, ...padding, ...readingsOf(pendulum)];
+      }),
+      ...carts.map((cart) => [time, ...blanks(5), cart.id, cart.position, cart.velocity, ...readingsOf(cart)]),
     ]),
   );
 }

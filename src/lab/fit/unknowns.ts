@@ -11,6 +11,7 @@ import {
   targetOf,
 } from '../../core/scenario/field-target.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { numberNamed } from '../../core/model/part-fields.js';
 
 const MOST_UNKNOWNS = 60;
 export const STARTING_FIELDS = ['angle', 'angularVelocity'];
@@ -67,7 +68,7 @@ function valueIn(scenario: Scenario, { name, owner, partId, field }: Target): nu
   const id = typeof owner === 'number' ? owner : partId;
   const bodies = owner === 'cart' || owner === 'spring' ? scenario[`${owner}s`] : scenario.pendulums;
   const holder = owner === 'scenario' ? scenario : bodies.find((body) => id === undefined || body.id === id);
-  const value = (holder as Record<string, unknown> | undefined)?.[field];
+  const value = holder && numberNamed(holder, field);
   if (typeof value === 'number') return value;
   throw badInput(`--free has ${JSON.stringify(name)}, which the scenario leaves out; give it a first guess there`);
 }

@@ -27,8 +27,11 @@ export class MotionWatch implements Moment {
     if (slot === undefined) return undefined;
     const motion = bodies.motionAt(slot, atSeconds, this.motion);
     const [value, rate] = [motion.angle + 0, motion.velocity + 0];
-    if (typeof id === 'string') return { id, position: value, velocity: rate };
-    return { id, angle: value, angularVelocity: rate, ...bobAt(motion, bodies.length[slot]) };
+    const own =
+      typeof id === 'string'
+        ? { position: value, velocity: rate }
+        : { angle: value, angularVelocity: rate, ...bobAt(motion, bodies.length[slot]) };
+    return { id, ...own, ...bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds) };
   }
 
   showTo(meter: BandMeter): void {

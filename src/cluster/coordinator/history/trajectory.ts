@@ -6,6 +6,7 @@ import type { History } from './history.js';
 import { checkpointFor, lastInstantOf } from './journey.js';
 import type { ReplaySlices } from './replay-slices.js';
 import { differenceWarning, Unfollowable } from './retrace.js';
+import { flattened, hasPartFields, PART_FIELDS, READING_FIELDS } from '../../../core/model/part-fields.js';
 
 export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'> & {
   warnings?: string[];
@@ -44,10 +45,14 @@ export function sampleTrajectory(
 }
 
 /** Bounds on what each takes in a message. A UTF-16 unit of a name is at most three bytes. */
-const BYTES = { heading: 1024, pendulum: 130, cart: 30, field: 10, nameUnit: 3 };
+const BYTES = { heading: 1024, pendulum: 130, cart: 30 + 10 * READING_FIELDS.length, field: 10, nameUnit: 3 };
 
 function bytesOf(pendulum: PendulumState): number {
-  const fieldCount = MECHANISM_NUMBERS.reduce((count, field) => count + Number(field in pendulum), 0);
+  // A group's own tag and length take less than one more field.
+  const ofParts = hasPartFields(pendulum)
+    ? PART_FIELDS.length + Object.keys(flattened(pendulum, PART_FIELDS)).length
+    : 0;
+  const fieldCount = MECHANISM_NUMBERS.reduce((count, field) => count + Number(field in pendulum), ofParts);
   return BYTES.pendulum + BYTES.field * fieldCount + BYTES.nameUnit * (pendulum.cart?.length ?? 0);
 }
 

@@ -1,6 +1,7 @@
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import type { Assembly } from '../../../core/dynamics/mechanism.js';
 import { blueprintOf, type AssemblyUpdates } from '../../../core/dynamics/assembly/blueprint.js';
+import { startsFrom, stateOf } from '../../../core/dynamics/assembly/state.js';
 
 interface Held {
   lead: number;
@@ -54,10 +55,7 @@ export class AssemblyMirror {
       // NaN stands for a flight that the instance could not make.
       if (state && isCurrent(bodies, held) && !Number.isNaN(flights[at])) {
         assembly.adoptFlight(flights, at);
-        for (let index = 0; index < assembly.slots.length; index++) {
-          state[2 * index] = bodies.endAngle[assembly.slots[index]];
-          state[2 * index + 1] = bodies.endVelocity[assembly.slots[index]];
-        }
+        stateOf(bodies, assembly, 'end', state);
       } else {
         held.state = undefined;
         outdatedCount += bodies.pendulumCountWith(lead);
@@ -71,9 +69,5 @@ export class AssemblyMirror {
 
 function isCurrent(bodies: Bodies, { lead, assembly, revision, state }: Held): boolean {
   if (!state || bodies.assemblyOf(lead) !== assembly) return false;
-  const { angle, velocity } = bodies;
-  return assembly.slots.every(
-    (slot, index) =>
-      bodies.revision[slot] <= revision && angle[slot] === state[2 * index] && velocity[slot] === state[2 * index + 1],
-  );
+  return startsFrom(bodies, assembly, state) && assembly.slots.every((slot) => bodies.revision[slot] <= revision);
 }

@@ -14,17 +14,31 @@ export class Ledger {
   correction = 0;
 }
 
-export type LedgerTerm = keyof Ledger;
-export const LEDGER_TERM_COUNT = Object.keys(new Ledger()).length;
+/** A kind of part may have terms of its own. A ledger gains each when it is first booked. */
+export type LedgerTerm = keyof Ledger | `${string}Work` | `${string}Loss`;
+
+export function book(ledger: Ledger, term: LedgerTerm, energy: number): void {
+  const terms = ledger as object as Partial<Record<LedgerTerm, number>>;
+  terms[term] = (terms[term] ?? 0) + energy;
+}
 
 /** The energy that is held, in the same unit. */
 export class Energies {
   kinetic = 0;
   potential = 0;
   spring = 0;
+  /** By the names that kinds of part give it. */
+  inParts: Map<string, number> | undefined;
 
   get total(): number {
-    return this.potential + this.kinetic + this.spring;
+    let total = this.potential + this.kinetic + this.spring;
+    if (this.inParts) for (const energy of this.inParts.values()) total += energy;
+    return total;
+  }
+
+  hold(term: string, energy: number): void {
+    const inParts = (this.inParts ??= new Map<string, number>());
+    inParts.set(term, (inParts.get(term) ?? 0) + energy);
   }
 }
 

@@ -1,16 +1,17 @@
 // Finds which bodies are joined, and has a mechanism built for each such set.
 import { badInput } from '../../basics/errors.js';
-import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
-import { JOINT_FORCE_FIELDS, JOINT_FORCES } from '../../parts/joint-forces.js';
+import { MECHANISM_NUMBERS, SIMPLE_NUMBERS } from '../../model/pendulum-fields.js';
+import { JOINT_FORCE_FIELDS, KINDS } from '../../parts/joint-forces.js';
 import { keyOfPart, type Bodies } from '../bodies/bodies.js';
 import { GeneralAssembly } from './general-assembly.js';
 import { Energies } from '../../basics/physics/ledger.js';
 import type { Drift, PartRecord } from '../mechanism.js';
 
-/** The fields that make more of a pendulum than the kernel flies. */
-const BEYOND_SIMPLE = MECHANISM_NUMBERS.filter(
-  (field) => !(field in JOINT_FORCE_FIELDS.ofPendulum) || JOINT_FORCES.some(({ presence }) => presence === field),
-);
+/** The fields that make more of a pendulum than the kernel flies. One that is among the simple ones does not. */
+const BEYOND_SIMPLE = [
+  ...MECHANISM_NUMBERS.filter((field) => !(field in JOINT_FORCE_FIELDS.ofPendulum)),
+  ...KINDS.map(({ presence }) => presence).filter((field) => !SIMPLE_NUMBERS.some((simple) => simple === field)),
+];
 
 /** Those that exist. */
 export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: PartRecord): number[] {
@@ -18,11 +19,12 @@ export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: PartRecord
   return slots.filter((slot) => slot !== undefined);
 }
 
-/** The part with its slide as it is at the start of its leg. */
+/** The part with its slide and its own states as they are at the start of its leg. */
 export function presentPart(bodies: Bodies, part: PartRecord): PartRecord {
   const slot = part.slide && bodies.carriageOf(part.id);
   if (slot === undefined) return part;
-  return { ...part, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
+  const fields = bodies.withOwnStates(slot, part.fields);
+  return { ...part, fields, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
 }
 
 /** Of that slot's whole mechanism, at the start of its leg. */
@@ -72,7 +74,10 @@ export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterab
 }
 
 /** A point mass under nothing but gravity, damping and a steady torque. */
-const isSimple = ({ given }: Bodies, slot: number): boolean => BEYOND_SIMPLE.every((field) => given[field][slot] === 0);
+function isSimple(bodies: Bodies, slot: number): boolean {
+  const given = bodies.givenIn(slot);
+  return BEYOND_SIMPLE.every((field) => given(field) === 0);
+}
 
 function listIn<Item>(lists: Map<number, Item[]>, key: number): Item[] {
   const list = lists.get(key) ?? [];

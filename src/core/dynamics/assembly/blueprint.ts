@@ -4,13 +4,13 @@ import { assemble } from './assemble.js';
 import type { Bodies } from '../bodies/bodies.js';
 import type { Mount } from '../bodies/mechanisms.js';
 import type { Assembly, PartRecord } from '../mechanism.js';
-import { Motion } from '../../basics/physics/motion.js';
+import { setState, stateAt } from './state.js';
 
 export interface Blueprint {
   pendulums: (Pendulum & Mount)[];
   /** Those with carriages come in the order of their slots. */
   parts: PartRecord[];
-  /** As `stateOf` gives it. */
+  /** As `stateAt` gives it. */
   state: number[];
 }
 
@@ -20,32 +20,16 @@ export interface AssemblyUpdates {
   added: [key: number, blueprint: Blueprint][];
 }
 
-/** Each coordinate and its rate, at the start of its leg. */
-export function stateOf({ angle, velocity }: Bodies, assembly: Assembly): number[] {
-  const state: number[] = [];
-  for (const slot of assembly.slots) state.push(angle[slot], velocity[slot]);
-  return state;
-}
-
-export function setState(bodies: Bodies, assembly: Assembly, state: readonly number[]): void {
-  assembly.slots.forEach((slot, index) => {
-    bodies.setAngle(slot, state[2 * index]);
-    bodies.velocity[slot] = state[2 * index + 1];
-  });
-}
-
-/** With its coordinates as they are at that moment. Shapes play no part in a flight, and are left out. */
+/** With its state as it is at that moment. Shapes play no part in a flight, and are left out. */
 export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: number): Blueprint {
   const { slots, parts } = assembly;
-  const motion = new Motion();
   const rankOf = ({ id, slide }: PartRecord): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
-  const coordinates = slots.flatMap((slot) => [assembly.motionAt(slot, atSeconds, motion).angle, motion.velocity]);
   return {
     pendulums: slots
       .filter((slot) => !bodies.rails.has(slot))
       .map((slot) => ({ ...bodies.pendulumIn(slot), vertices: [] })),
     parts: parts.toSorted((p, q) => rankOf(p) - rankOf(q)),
-    state: coordinates,
+    state: stateAt(assembly, atSeconds),
   };
 }
 

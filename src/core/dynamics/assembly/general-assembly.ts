@@ -1,10 +1,10 @@
-// Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates
-// and their speeds: which joints stick, and whether a servo is halted, follow from those.
+// Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates,
+// their speeds and its parts' own states: which joints stick, and whether a servo is halted, follow from those.
 import { TICK_SECONDS } from '../../basics/time.js';
 import { keyOfPart, type Bodies } from '../bodies/bodies.js';
 import { Energies, type Ledger } from '../../basics/physics/ledger.js';
 import { LegBounds, type Assembly, type BySlot, type PartRecord, type Push } from '../mechanism.js';
-import type { Drift, RestingLoad, Sweep } from '../mechanism.js';
+import type { Drift, RestingLoad, StateEntry, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { crushError } from './flight/failures.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
@@ -14,11 +14,14 @@ import { Leg } from './flight/leg.js';
 import { Kinematics } from './kinematics.js';
 import { MassMatrix } from './mass-matrix.js';
 import { Structure } from './structure.js';
+import type { Readings } from '../../parts/part.js';
 
 /** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */
 const LEAST_FREEDOM = 1e-3;
 /** The kinds of leg, in a snapshot. */
 const [FREE, RESTING, STILL] = [0, 1, 2];
+
+const NO_STATES: readonly StateEntry[] = [];
 
 const motion = new Motion();
 const bounds = new LegBounds();
@@ -26,6 +29,7 @@ const bounds = new LegBounds();
 export class GeneralAssembly implements Assembly {
   readonly isDriven: boolean;
   readonly canStick: boolean;
+  readonly ownStates: readonly StateEntry[];
   readonly leg: Leg;
   private readonly structure: Structure;
   private readonly kinematics: Kinematics;
@@ -43,6 +47,7 @@ export class GeneralAssembly implements Assembly {
     this.leg = new Leg(bodies, this.structure);
     this.kinematics = new Kinematics(bodies, this.structure, this.leg);
     this.isDriven = this.structure.coordinates.some(({ isPrescribed }) => isPrescribed);
+    this.ownStates = this.structure.ownStates?.entries ?? NO_STATES;
     this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
   }
 
@@ -101,6 +106,14 @@ export class GeneralAssembly implements Assembly {
 
   motionAt(slot: number, atSeconds: number, out: Motion): Motion {
     return this.kinematics.motionAt(this.coordinateIn(slot), atSeconds, out);
+  }
+
+  ownStateAt(place: number, atSeconds: number): number {
+    return this.leg.ownStateAt(place, atSeconds);
+  }
+
+  readingsAt(slot: number, atSeconds: number): Readings | undefined {
+    return this.kinematics.readingsAt(slot, atSeconds);
   }
 
   reversalSeconds(slot: number): number[] {
@@ -176,7 +189,8 @@ export class GeneralAssembly implements Assembly {
     const { coordinates } = this.structure;
     return coordinates
       .filter(({ slot, isAngle, isPrescribed }) => !isAngle && !isPrescribed && velocity[slot] !== 0)
-      .map(({ slot: carriage, index, end, mass }) => {
+      .map(({ slot: carriage, index, end, mass: ownMass, jointInertia }) => {
+        const mass = ownMass + jointInertia;
         const links = coordinates.slice(index + 1, end);
         const ofLinks = links.reduce((sum, { slot, moment }) => sum + moment * velocity[slot] * cos[slot], 0);
         return { carriage, mass, velocity: velocity[carriage] + ofLinks / mass };
@@ -194,9 +208,9 @@ export class GeneralAssembly implements Assembly {
   pace(_slot: number, withinSeconds: number): number {
     const { velocity } = this.bodies;
     let fastest = 0;
-    for (const { slot, isAngle, input, swingingForce, inertia, drag } of this.structure.coordinates) {
+    for (const { slot, isAngle, input, swingingForce, inertia, jointInertia, drag } of this.structure.coordinates) {
       if (!isAngle) continue;
-      const acceleration = (Math.abs(input) + swingingForce) / inertia;
+      const acceleration = (Math.abs(input) + swingingForce) / (inertia + jointInertia);
       const speed = Math.abs(velocity[slot]) + acceleration * withinSeconds;
       fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + drag * speed);
     }

@@ -4,7 +4,7 @@ import type { Energies } from '../../basics/physics/ledger.js';
 import type { BySlot, LegBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
-import type { Pose } from '../../parts/part.js';
+import type { Pose, Readings } from '../../parts/part.js';
 import type { Leg } from './flight/leg.js';
 import type { Structure } from './structure.js';
 
@@ -87,11 +87,32 @@ export class Kinematics {
   }
 
   addEnergies(atSeconds: number, out: Energies): void {
-    const { coordinates, parts } = this.structure;
-    const pose: Pose = {
+    const pose = this.poseAt(atSeconds);
+    for (const part of this.structure.parts) part.addEnergy?.(pose, out);
+  }
+
+  readingsAt(slot: number, atSeconds: number): Readings | undefined {
+    const parts = this.structure.reportingParts?.get(slot);
+    if (!parts) return undefined;
+    const [pose, readings] = [this.poseAt(atSeconds), {}];
+    for (const part of parts) part.report?.(pose, readings);
+    return readings;
+  }
+
+  private poseAt(atSeconds: number): Pose {
+    const { leg } = this;
+    const { coordinates, ownStates } = this.structure;
+    return {
       motionOf: (index, motion) => this.motionAt(coordinates[index], atSeconds, motion),
       tipOf: (index, motion) => this.tipAt(coordinates[index], atSeconds, motion),
+      jointSpeedOf(index) {
+        const { parent } = coordinates[index];
+        return (
+          leg.read(coordinates[index], atSeconds, own).velocity -
+          (parent ? leg.read(parent, atSeconds, above).velocity : 0)
+        );
+      },
+      stateOf: (state) => leg.ownStateAt(ownStates?.placeOf(state) ?? NaN, atSeconds),
     };
-    for (const part of parts) part.addEnergy?.(pose, out);
   }
 }

@@ -9,14 +9,14 @@ import {
 } from '../../parts/coordinates/coordinate.js';
 import { Link } from '../../parts/coordinates/link.js';
 import { Servo } from '../../parts/coordinates/servo.js';
-import type { JointForceKind } from '../../parts/forces/joint-force.js';
 import { Spring } from '../../parts/forces/spring.js';
-import { JOINT_FORCES } from '../../parts/joint-forces.js';
+import { KINDS } from '../../parts/joint-forces.js';
 import type { Oscillator } from '../../parts/oscillator.js';
-import type { Guard, Part } from '../../parts/part.js';
+import type { Guard, Part, OwnState } from '../../parts/part.js';
 import { Ports } from '../../series/lane.js';
 import type { Bodies } from '../bodies/bodies.js';
 import type { PartRecord } from '../mechanism.js';
+import { OwnStates } from './flight/own-states.js';
 
 /** Every program's first inputs: the time that a piece should cover, and the mechanism's pace. The coordinates' follow. */
 export const SECONDS_PORT = 0;
@@ -24,17 +24,11 @@ export const PACE_PORT = 1;
 export const firstPortOf = (index: number): number => PACE_PORT + 1 + PORTS_PER_COORDINATE * index;
 
 const NONE: readonly never[] = [];
-const KINDS: readonly JointForceKind[] = JOINT_FORCES;
 
 export const isServo = ({ slide, fields }: PartRecord): boolean => slide !== undefined && !('mass' in fields);
 
 function givenIn(fields: Partial<PartRecord['fields']>): Given {
   return (name) => fields[name] ?? 0;
-}
-
-export function givenOf(bodies: Bodies, slot: number): Given {
-  const cart = bodies.cartIn(slot);
-  return cart ? givenIn(cart.fields) : (name) => (bodies.given as Record<string, Float64Array>)[name][slot];
 }
 
 /** The same array for none, since most mechanisms have none and there may be many. */
@@ -52,6 +46,9 @@ export class Structure {
   readonly beginningParts: readonly Part[];
   readonly limitingParts: readonly Part[];
   readonly guards: readonly Guard[];
+  /** These two are absent where there are none, as in most mechanisms. The parts are by slot. */
+  readonly ownStates: OwnStates | undefined;
+  readonly reportingParts: Map<number, Part[]> | undefined;
   /** 1/s: about the fastest of its small swings, decays and waves. */
   readonly pace: number;
   readonly paceWithoutSprings: number;
@@ -67,18 +64,25 @@ export class Structure {
     this.plantTrees(bodies, slots);
     for (const coordinate of coordinates.toReversed()) coordinate.gatherDescendants();
     const parts: Part[] = [...coordinates];
+    let stateSlots: Map<OwnState, number> | undefined;
     for (const coordinate of coordinates) {
-      const given = givenOf(bodies, coordinate.slot);
+      const given = bodies.givenIn(coordinate.slot);
       bodies.coordinateIndex[coordinate.slot] = coordinate.index;
       coordinate.takePorts(ports);
       ports.inputs[coordinate.firstPort + PORT.input] = coordinate.input;
       if (coordinate.isPrescribed) continue;
       for (const Kind of KINDS) {
         if (given(Kind.presence) === 0) continue;
-        parts.push(new Kind(coordinate, given, ports));
+        const { slot } = coordinate;
+        const part = new Kind(coordinate, given, ports);
+        parts.push(part);
+        for (const state of part.ownStates ?? NONE) (stateSlots ??= new Map()).set(state, slot);
+        if (part.report)
+          (this.reportingParts ??= new Map()).set(slot, [...(this.reportingParts.get(slot) ?? []), part]);
         this.forcedJoints += ` ${coordinate.index}`;
       }
     }
+    this.ownStates = stateSlots && new OwnStates(bodies, stateSlots);
     const topPace = (): number => coordinates.reduce((fastest, { pace }) => Math.max(fastest, pace), 0);
     this.paceWithoutSprings = topPace();
     const linkOf = (pendulum: number): Coordinate =>
@@ -130,7 +134,7 @@ export class Structure {
 }
 
 function coordinateOf(bodies: Bodies, seat: Seat): Coordinate {
-  const [cart, given] = [bodies.cartIn(seat.slot), givenOf(bodies, seat.slot)];
+  const [cart, given] = [bodies.cartIn(seat.slot), bodies.givenIn(seat.slot)];
   if (!cart) return new Link(seat, given);
   return isServo(cart)
     ? new Servo(seat, given, cart.slide?.minPosition, cart.slide?.maxPosition)

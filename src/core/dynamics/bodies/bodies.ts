@@ -8,6 +8,9 @@ import { LonePendulums } from '../lone/lone-pendulums.js';
 import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';
 import { Mechanisms, type Mount } from './mechanisms.js';
 import { DISC, type Place } from './slots.js';
+import { flattened, hasPartFields, nested, STEADY_PART_FIELDS, type Numbers } from '../../model/part-fields.js';
+import { READINGS } from '../../parts/joint-forces.js';
+import type { Given } from '../../parts/coordinates/coordinate.js';
 
 /** A bob that is a bare point or segment gets this radius, so that it is always on one side of a thin wall. */
 const THINNEST_BOB_CM = 1e-7;
@@ -22,6 +25,8 @@ export class Bodies extends Mechanisms {
   readonly lone = new LonePendulums(this);
   /** By `keyOfPart`. A slide there is as it was last put; the columns have the present. */
   readonly parts = new Map<string, PartRecord>();
+  /** By slot, of the pendulums that have any. Their parts' own states are in the columns. */
+  private readonly partFields = new Map<number, Numbers>();
   /** Is shown each leg of an assembly just before it ends at that moment. It may only look. */
   onLegEnd: ((assembly: Assembly, atSeconds: number) => void) | undefined;
 
@@ -32,6 +37,9 @@ export class Bodies extends Mechanisms {
     const mass = pendulum.mass || 1;
     const slot = this.slotOf(id) ?? this.name(id, this.occupy(place, id));
     for (const field of PENDULUM_NUMBERS) this.given[field][slot] = numberOf(pendulum, field);
+    if (hasPartFields(pendulum)) this.partFields.set(slot, flattened(pendulum, STEADY_PART_FIELDS));
+    else this.partFields.delete(slot);
+    this.putOwnStates(slot, pendulum);
     if (parent !== undefined) this.mounts.set(slot, { parent });
     else if (cart !== undefined) this.mounts.set(slot, { cart });
     else this.mounts.delete(slot);
@@ -75,6 +83,7 @@ export class Bodies extends Mechanisms {
     this.length[slot] = this.inverseInertia[slot] = 1;
     this.revision[slot] = this.latestRevision;
     this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
+    this.putOwnStates(slot, part.fields);
     this.velocity[slot] = slide.velocity;
     this.setAngle(slot, slide.position);
     return slot;
@@ -118,6 +127,7 @@ export class Bodies extends Mechanisms {
 
   remove(slot: number): void {
     this.mounts.delete(slot);
+    this.partFields.delete(slot);
     this.detach(slot);
     this.vacate(slot);
     this.latestRevision++;
@@ -129,7 +139,37 @@ export class Bodies extends Mechanisms {
     pendulum.id = this.rank[slot];
     for (const field of PENDULUM_NUMBERS) pendulum[field] = this.given[field][slot];
     pendulum.vertices = this.shapes[slot];
+    const numbers = this.partFieldsIn(slot);
+    if (numbers) Object.assign(pendulum, nested(numbers));
     return this.mounts.size === 0 ? pendulum : Object.assign(pendulum, this.mounts.get(slot));
+  }
+
+  /** A pendulum's, at the start of its leg. */
+  partFieldsIn(slot: number): Numbers | undefined {
+    const numbers = this.partFields.size === 0 ? undefined : this.partFields.get(slot);
+    return numbers && this.withOwnStates(slot, numbers);
+  }
+
+  /** That body's numbers, with its parts' own states as they are at the start of its leg. */
+  withOwnStates(slot: number, numbers: Numbers): Numbers {
+    const states = READINGS.filter(({ isStateWith }) => numbers[isStateWith]);
+    if (states.length === 0) return numbers;
+    return {
+      ...numbers,
+      ...Object.fromEntries(states.map(({ field }) => [field, this.ownState(field, 'start')[slot]])),
+    };
+  }
+
+  /** Of a pendulum or a carriage. */
+  givenIn(slot: number): Given {
+    const cart = this.cartIn(slot);
+    const numbers: Partial<Numbers> | undefined = cart ? cart.fields : this.partFields.get(slot);
+    if (cart) return (name) => numbers?.[name] ?? 0;
+    return (name) => (this.given as Partial<Record<string, Float64Array>>)[name]?.[slot] ?? numbers?.[name] ?? 0;
+  }
+
+  private putOwnStates(slot: number, fields: object): void {
+    for (const { field } of READINGS) this.ownState(field, 'start')[slot] = (fields as Partial<Numbers>)[field] ?? 0;
   }
 
   private setShape(slot: number, vertices: Vector[], radius: number, leastSkin: number): void {

@@ -3,6 +3,7 @@ import { cartWith } from '../../model/cart-fields.js';
 import type { Cart, Scenario, Spring } from '../../model/scenario.js';
 import { pendulumsOfSpring } from '../../model/spring-fields.js';
 import type { PartRecord } from '../mechanism.js';
+import { flattened, nested } from '../../model/part-fields.js';
 
 export function partsOf({ carts, springs }: Pick<Scenario, 'carts' | 'springs'>): PartRecord[] {
   return [...carts.map(partOfCart), ...springs.map(partOfSpring)];
@@ -15,7 +16,7 @@ export function partOfCart(cart: Cart): PartRecord {
     kind: 'cart',
     id,
     pendulums: [],
-    fields: mass === undefined ? fields : { ...fields, mass },
+    fields: flattened({ ...fields, mass }),
     slide: {
       position,
       velocity,
@@ -33,7 +34,7 @@ export function partOfSpring(spring: Spring): PartRecord {
 }
 
 export function cartOfPart({ id, fields, slide }: PartRecord): Cart {
-  return cartWith(id, { ...fields, ...slide });
+  return cartWith(id, { ...nested(fields), ...slide });
 }
 
 export function springOfPart({ id, pendulums, fields }: PartRecord): Spring {

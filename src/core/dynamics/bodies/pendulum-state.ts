@@ -3,6 +3,7 @@ import type { PendulumState } from '../../model/reports.js';
 import { bobAt } from '../../basics/physics/vector.js';
 import type { Bodies } from './bodies.js';
 import { Motion } from '../../basics/physics/motion.js';
+import { nested } from '../../model/part-fields.js';
 
 const BLANK = Object.fromEntries(
   ['id', ...SIMPLE_NUMBERS, 'x', 'y'].map((name) => [name, NaN]),
@@ -21,5 +22,7 @@ export function pendulumStateAt(bodies: Bodies, slot: number, atSeconds: number)
   state.x = x;
   state.y = y;
   for (const field of MECHANISM_NUMBERS) if (bodies.given[field][slot] !== 0) state[field] = bodies.given[field][slot];
+  const numbers = bodies.partFieldsIn(slot);
+  if (numbers) Object.assign(state, nested(numbers), bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
   return bodies.mounts.size === 0 ? state : Object.assign(state, bodies.mounts.get(slot));
 }

@@ -5,6 +5,7 @@ import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/given-fields.js'
 import { planLeg } from '../../dynamics/lone/legs.js';
 import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { SavedBodies, SavedCoordinates, SavedPendulums } from './format.js';
+import { nested, READING_FIELDS } from '../../model/part-fields.js';
 
 // prettier-ignore
 const PROPERTIES = [
@@ -13,12 +14,23 @@ const PROPERTIES = [
 
 export function savedBodies(bodies: Bodies): SavedBodies {
   const { pendulumSlots, shapes, rank, rails, startSeconds, endSeconds } = bodies;
+  const partFields: NonNullable<SavedPendulums['partFields']> = [];
+  for (const slot of pendulumSlots) {
+    const numbers = bodies.partFieldsIn(slot);
+    if (numbers) partFields.push([slot, numbers]);
+  }
+  const ownHomes = READING_FIELDS.flatMap((field) => {
+    const homes = bodies.ownState(field, 'home');
+    const slots = [pendulumSlots, bodies.carriageSlots].flatMap((all) => all.filter((slot) => homes[slot] !== 0));
+    return slots.map((slot): [number, string, number] => [slot, field, homes[slot]]);
+  });
   return {
     pendulums: {
       ...savedCoordinates(bodies, pendulumSlots),
       fields: Object.fromEntries(PENDULUM_NUMBERS.map((field) => [field, picked(bodies.given[field], pendulumSlots)])),
       shapes: pendulumSlots.filter((slot) => shapes[slot].length > 0).map((slot) => [slot, shapes[slot]]),
       mounts: [...bodies.mounts],
+      ...(partFields.length > 0 && { partFields }),
     },
     obstacles: bodies.slots.slice(pendulumSlots.length).map((slot) => ({
       id: String(bodies.idOf(slot)),
@@ -36,6 +48,7 @@ export function savedBodies(bodies: Bodies): SavedBodies {
       return { part: presentPart(bodies, part), places: slots.map((slot) => ({ slot, rank: rank[slot] })) };
     }),
     carriages: savedCoordinates(bodies, [...rails.keys()]),
+    ...(ownHomes.length > 0 && { ownHomes }),
     assemblies: bodies.allAssemblies().map((assembly) => {
       const [lead] = assembly.slots;
       return {
@@ -62,6 +75,7 @@ export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
   for (const coordinates of [pendulums, carriages])
     for (const property of PROPERTIES)
       coordinates.slot.forEach((slot, index) => (bodies[property][slot] = coordinates[property][index]));
+  for (const [slot, field, value] of saved.ownHomes ?? []) bodies.ownState(field, 'home')[slot] = value;
   bodies.freeSlots = [...saved.freeSlots];
   bodies.nextRank = saved.nextRank;
   bodies.latestRevision = saved.latestRevision;
@@ -87,6 +101,7 @@ function savedCoordinates(bodies: Bodies, slots: readonly number[]): SavedCoordi
 function putPendulums(bodies: Bodies, saved: SavedPendulums): void {
   const shapes = new Map(saved.shapes);
   const mounts = new Map(saved.mounts);
+  const partFields = new Map(saved.partFields?.map(([slot, numbers]) => [slot, nested(numbers)]));
   const absent = PENDULUM_NUMBERS.filter((field) => !saved.fields[field]);
   saved.slot.forEach((slot, index) => {
     const pendulum = { ...BLANK_PENDULUM };
@@ -94,6 +109,6 @@ function putPendulums(bodies: Bodies, saved: SavedPendulums): void {
     pendulum.vertices = shapes.get(slot) ?? pendulum.vertices;
     for (const field of PENDULUM_NUMBERS) pendulum[field] = saved.fields[field]?.[index] ?? NaN;
     for (const field of absent) pendulum[field] = numberOf({ ...pendulum, [field]: undefined }, field);
-    bodies.putPendulum(Object.assign(pendulum, mounts.get(slot)), 0, { slot, rank: pendulum.id });
+    bodies.putPendulum(Object.assign(pendulum, mounts.get(slot), partFields.get(slot)), 0, { slot, rank: pendulum.id });
   });
 }

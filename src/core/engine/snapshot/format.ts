@@ -12,6 +12,7 @@ import type { Vector } from '../../basics/physics/vector.js';
 import type { Control } from '../control.js';
 import type { EventQueueSnapshot } from '../events/event-queue.js';
 import type { LoopSnapshot } from '../loop/saved.js';
+import type { Numbers } from '../../model/part-fields.js';
 
 export const SNAPSHOT_VERSION = 2;
 
@@ -37,6 +38,8 @@ export interface SavedPendulums extends SavedCoordinates {
   /** Of those that have one. */
   shapes: [slot: number, vertices: Vector[]][];
   mounts: [slot: number, mount: Mount][];
+  /** Absent if none has any. */
+  partFields?: [slot: number, numbers: Numbers][];
 }
 
 /** Its vertices count from `origin`. */
@@ -52,6 +55,8 @@ export interface SavedBodies {
   /** With the places of a slide's carriage and stops. */
   parts: { part: PartRecord; places: Place[] }[];
   carriages: SavedCoordinates;
+  /** The parts' own states that stop-and-reset returns to, unless they are 0. */
+  ownHomes?: [slot: number, field: string, value: number][];
   /** `step` is its saved leg, and absent for one of no length. */
   assemblies: { lead: number; step?: number[] }[];
   slotCount: number;

@@ -2,6 +2,7 @@
 import type { Cart } from '../cart-fields.js';
 import type { Pendulum, PendulumFields } from '../pendulum-fields.js';
 import type { LooseSpring } from '../spring-fields.js';
+import { problemOfParts } from '../part-fields.js';
 
 const LEAST_MASS_KG = 1e-6;
 /** Half that of the lightest bob on the shortest rod. */
@@ -25,7 +26,7 @@ export function problemOfPendulum(pendulum: Pendulum): string | undefined {
   const { mass, length, massOffset, inertia, rodMass } = pendulum;
   const arm = length - massOffset;
   const aboutPivot = mass * arm * arm + inertia * SQUARE_CM_PER_SQUARE_METRE + (rodMass * length * length) / 3;
-  if (aboutPivot >= LEAST_INERTIA_KG_CM2) return problemOfFields(pendulum);
+  if (aboutPivot >= LEAST_INERTIA_KG_CM2) return problemOfFields(pendulum) ?? problemOfParts(pendulum, 'pendulum');
   const demand =
     mass < LEAST_MASS_KG
       ? `mass is ${mass}; it must be at least ${LEAST_MASS_KG} kg`
@@ -51,7 +52,7 @@ export function problemOfCart(cart: Cart): string | undefined {
   const outside = `position is ${position}, which is outside the end stops; it must be`;
   if (position < minPosition) return `${outside} at least minPosition, ${minPosition} cm`;
   if (position > maxPosition) return `${outside} at most maxPosition, ${maxPosition} cm`;
-  return undefined;
+  return problemOfParts(cart, 'cart');
 }
 
 export function problemOfSpring(spring: LooseSpring): string | undefined {
@@ -77,5 +78,5 @@ export function problemOfSpringFields({
 
 /** A problem that begins with a field's name goes on from the path, so that a file's message gets that field's line. */
 export function located(path: string, problem: string): string {
-  return /^\w+ is /.test(problem) ? `${path}.${problem}` : `${path}: ${problem}`;
+  return /^[\w.]+ is /.test(problem) ? `${path}.${problem}` : `${path}: ${problem}`;
 }

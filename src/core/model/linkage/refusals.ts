@@ -6,6 +6,7 @@ import type { Pendulum } from '../pendulum-fields.js';
 import { pendulumsOfSpring, type LooseSpring } from '../spring-fields.js';
 import { problemOfEnds, problemOfMount, type Lookup } from './joins.js';
 import { problemOfCart, problemOfPendulum, problemOfSpring } from './own-problems.js';
+import { changedBody, hasPartFields } from '../part-fields.js';
 
 export interface Scene extends Lookup {
   has(subject: Subject): boolean;
@@ -33,7 +34,9 @@ export function problemOfRemoval(subject: Subject, scene: Scene): string | undef
 function problemOfCartChange(before: Cart, fields: Partial<Cart>): string | undefined {
   const { position, minPosition = -Infinity, maxPosition = Infinity } = before;
   // One that presses on a stop may be a hair beyond it.
-  return problemOfCart({ ...before, position: Math.min(Math.max(position, minPosition), maxPosition), ...fields });
+  return problemOfCart(
+    changedBody(before, { position: Math.min(Math.max(position, minPosition), maxPosition), ...fields }),
+  );
 }
 
 /** Of all that it checks, only a cart's position changes with time. */
@@ -58,7 +61,7 @@ export function refusalOf(action: Action, scene: Scene): string | undefined {
 
 /** Whether it sets a field on which a refusal, of it or of a later event, can depend. */
 export function reshapes({ set, setCart }: Action): boolean {
-  if ((set ?? setCart)?.unset) return true;
+  if ((set ?? setCart)?.unset || hasPartFields(set ?? setCart ?? {})) return true;
   if (setCart) return (setCart.mass ?? setCart.minPosition ?? setCart.maxPosition) !== undefined;
   if (!set) return false;
   return (

@@ -77,6 +77,8 @@ export abstract class Coordinate implements Part {
   /** The amplitude of the forces that vary in time, and their highest frequency in rad/s. */
   swingingForce = 0;
   frequency = 0;
+  /** What moves at its joint's speed, besides its own `inertia`. */
+  jointInertia = 0;
   /** How far its tip is shaken, at that frequency. */
   shakeCm = 0;
 
@@ -100,7 +102,8 @@ export abstract class Coordinate implements Part {
 
   /** 1/s: about the fastest of its small swings, decays and waves. */
   get pace(): number {
-    const own = this.isPrescribed ? 0 : Math.sqrt(this.stiffness / this.inertia) + this.damping / this.inertia;
+    const inertia = this.inertia + this.jointInertia;
+    const own = this.isPrescribed ? 0 : Math.sqrt(this.stiffness / inertia) + this.damping / inertia;
     return Math.max(own, this.frequency);
   }
 

@@ -122,7 +122,11 @@ export class ExpectationCheck {
     return STATE_FIELDS.flatMap((field) => {
       const [target, actual] = [state[field], motion?.[field]];
       if (!target) return [];
-      const finding = near(`${path}.${field}`, target, actual === undefined ? { reason } : { actual });
+      const finding = near(
+        `${path}.${field}`,
+        target,
+        actual === undefined ? { reason: motion ? `the ${noun} has no ${field} then` : reason } : { actual },
+      );
       return this.wording.verdict({ ...finding, subject, unit: STATE_UNITS[field] });
     });
   }

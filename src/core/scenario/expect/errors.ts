@@ -3,13 +3,15 @@ import { bodiesAddedBy } from '../../model/event-kinds.js';
 import type { Scenario } from '../../model/scenario.js';
 import { describeValue } from '../fields.js';
 import { type Expectations, expectationsSchema, SPAN_FIELDS, STATE_FIELDS, type StateField } from './schema.js';
+import { READING_FIELDS } from '../../model/part-fields.js';
 
 type Noun = 'pendulum' | 'cart';
 type AboutABody = { pendulum?: number; cart?: string } & Partial<Record<StateField, object>>;
 
+const READINGS = READING_FIELDS as StateField[];
 const STATE_FIELDS_OF: Record<Noun, StateField[]> = {
-  pendulum: ['angle', 'angularVelocity', 'x', 'y'],
-  cart: ['position', 'velocity'],
+  pendulum: ['angle', 'angularVelocity', 'x', 'y', ...READINGS],
+  cart: ['position', 'velocity', ...READINGS],
 };
 const SPAN_FIELDS_OF = { pendulum: [SPAN_FIELDS.pendulum], cart: [SPAN_FIELDS.cart] };
 

@@ -6,6 +6,8 @@ import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import { FIELD_FACTS, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from '../fields.js';
 import { name, pendulumId, time } from '../schema.js';
 import type { Unit } from '../units.js';
+import { READING_FIELDS, READING_UNITS, readingUnitOf } from '../../model/part-fields.js';
+import type { Reading } from '../../parts/joint-forces.js';
 
 export const STATE_UNITS = {
   angle: PENDULUM_FIELDS.angle.unit,
@@ -14,6 +16,7 @@ export const STATE_UNITS = {
   y: 'cm',
   position: CART_FIELDS.position.unit,
   velocity: CART_FIELDS.velocity.unit,
+  ...READING_UNITS,
 } as const;
 export type StateField = keyof typeof STATE_UNITS;
 export const STATE_FIELDS = Object.keys(STATE_UNITS) as StateField[];
@@ -33,6 +36,10 @@ const target = (least: number, unit: Unit) =>
 
 const body = { pendulum: pendulumId.optional(), cart: name.describe('In place of pendulum').optional() };
 
+const expectedReadings = Object.fromEntries(
+  READING_FIELDS.map((field) => [field, target(-MOST, readingUnitOf(field))]),
+) as Record<Reading, ReturnType<typeof target>>;
+
 const expectedState = objectOf({
   time,
   ...body,
@@ -42,6 +49,7 @@ const expectedState = objectOf({
   y: target(-MOST, STATE_UNITS.y),
   position: target(-MOST, STATE_UNITS.position),
   velocity: target(-MOST, STATE_UNITS.velocity),
+  ...expectedReadings,
 });
 
 function range(unit: Unit) {

@@ -2,17 +2,12 @@ import { Bodies } from '../../../../core/dynamics/bodies/bodies.js';
 import { tryFreeTogether } from '../../../../core/dynamics/assembly/fly-together.js';
 import { Ledger } from '../../../../core/basics/physics/ledger.js';
 import type { Assembly } from '../../../../core/dynamics/mechanism.js';
-import {
-  addBlueprint,
-  removeAssembly,
-  setState,
-  stateOf,
-  type AssemblyUpdates,
-} from '../../../../core/dynamics/assembly/blueprint.js';
+import { addBlueprint, removeAssembly, type AssemblyUpdates } from '../../../../core/dynamics/assembly/blueprint.js';
 import { pendulumStateAt } from '../../../../core/dynamics/bodies/pendulum-state.js';
 import { PendulumError } from '../../../../core/basics/errors.js';
 import type { Order } from '../../../common/flight-orders.js';
 import type { PendulumState } from '../../../../core/model/reports.js';
+import { setState, stateOf } from '../../../../core/dynamics/assembly/state.js';
 
 /** Never read: the master books each flight itself. */
 const unreadLedger = new Ledger();
@@ -50,10 +45,10 @@ export class AssemblyPortion {
     const { bodies } = this;
     const { tick: firstTick } = bodies;
     const assemblies = [...this.assemblies.values()];
-    const starts = assemblies.map((assembly) => stateOf(bodies, assembly));
+    const starts = assemblies.map((assembly) => stateOf(bodies, assembly, 'start'));
     this.flyAhead(assemblies, firstTick + ticks, flights.fill(NaN));
     assemblies.forEach((assembly, index) => {
-      this.windowEnd.push([assembly, stateOf(bodies, assembly)]);
+      this.windowEnd.push([assembly, stateOf(bodies, assembly, 'start')]);
       setState(bodies, assembly, starts[index]);
     });
     bodies.tick = firstTick;

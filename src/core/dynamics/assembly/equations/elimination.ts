@@ -31,6 +31,21 @@ export function massMatrixOf(coordinates: readonly Coordinate[], limbs: readonly
   });
 }
 
+/** Adds ½·inertia·(a joint's speed)² to the kinetic energy for each, in place. */
+export function withJointInertias(
+  coordinates: readonly Coordinate[],
+  rows: Series[][],
+  inertias: readonly Series[],
+): Series[][] {
+  for (const { index, depth, parent } of coordinates) {
+    rows[index][depth] = plus(rows[index][depth], inertias[index]);
+    if (!parent) continue;
+    rows[index][parent.depth] = minus(rows[index][parent.depth], inertias[index]);
+    rows[parent.index][parent.depth] = plus(rows[parent.index][parent.depth], inertias[index]);
+  }
+  return rows;
+}
+
 export class Elimination {
   /** Like the matrix's rows, with the inverse of the pivot in place of the diagonal. */
   readonly factors: Series[][] = [];

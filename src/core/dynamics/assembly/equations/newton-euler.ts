@@ -1,16 +1,16 @@
 // Gathers the parts' expressions into the equations of motion: accelerations go down each tree, and loads come back up.
 // It knows no part by name.
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
-import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved } from '../../../parts/part.js';
+import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved, OwnState } from '../../../parts/part.js';
 import { ORIGIN, scaled, vectorSum, vectorSumOf } from '../../../parts/vectors.js';
 import type { InputPort, OutputPort } from '../../../series/lane.js';
 import { minus, negative, plus, sum, times } from '../../../series/operations/arithmetic.js';
-import { provisional, Unknown } from '../../../series/operations/calculus.js';
+import { provisional, Unknown, State } from '../../../series/operations/calculus.js';
 import { Input, ONE, ZERO } from '../../../series/operations/constants.js';
 import type { Series } from '../../../series/series.js';
 import type { Gauge } from '../../../series/truncation.js';
 import type { LedgerTerm } from '../../../basics/physics/ledger.js';
-import { Elimination, massMatrixOf } from './elimination.js';
+import { Elimination, massMatrixOf, withJointInertias } from './elimination.js';
 
 /** What acts on one coordinate, each in the order in which it is added up. */
 interface Acting {
@@ -18,6 +18,7 @@ interface Acting {
   smooth: Series[];
   dry: Series[];
   freedom: Series;
+  inertias: Series[];
   pulls: SeriesVector[];
   pullMoments: SeriesVector[];
 }
@@ -49,7 +50,11 @@ export class NewtonEuler implements Equations, Solved {
     this.smoothResiduals = smooth;
     this.elimination = new Elimination(
       coordinates,
-      massMatrixOf(coordinates, limbs),
+      withJointInertias(
+        coordinates,
+        massMatrixOf(coordinates, limbs),
+        acting.map(({ inertias }) => sum(inertias)),
+      ),
       acting.map(({ freedom }) => freedom),
     );
     const { accelerations, holdingForce } = this.elimination.solve(whole);
@@ -91,6 +96,7 @@ export class NewtonEuler implements Equations, Solved {
       smooth: [],
       dry: [],
       freedom: isPrescribed ? ZERO : ONE,
+      inertias: [],
       pulls: [],
       pullMoments: [],
     });
@@ -104,6 +110,23 @@ export class NewtonEuler implements Equations, Solved {
   applyDryAtJoint(index: number, force: JointForce, freedom: Series): void {
     this.acting[index].dry.push(this.booked(index, force));
     this.acting[index].freedom = freedom;
+  }
+
+  exertAtJoint(index: number, force: Series): void {
+    this.acting[index].smooth.push(force);
+  }
+
+  /** A residual is what is left with the accelerations at 0, so a constant inertia adds to the matrix alone. */
+  addInertiaAtJoint(index: number, inertia: Series): void {
+    this.acting[index].inertias.push(inertia);
+  }
+
+  integrate({ start, series }: OwnState, radians: number, rateOf: (value: Series) => Series): Series {
+    const value = new State(this.number(start));
+    value.define(rateOf(value));
+    this.output(series, value, 1);
+    this.follow(1, radians, value);
+    return value;
   }
 
   pull(index: number, reach: Series, force: SeriesVector): void {

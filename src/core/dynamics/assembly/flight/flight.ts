@@ -11,7 +11,7 @@ import { RECIPROCALS } from '../../../series/polynomial.js';
 import type { Workspace } from '../../../series/programs/workspace.js';
 import { MOST_TERMS } from '../../../series/terms.js';
 import type { Bodies } from '../../bodies/bodies.js';
-import { LEDGER_TERM_COUNT } from '../../../basics/physics/ledger.js';
+import { ENERGY_CHANGES } from '../../../model/energy-terms.js';
 import { Motion } from '../../../basics/physics/motion.js';
 import { MAX_PACE } from '../../lone/bounds.js';
 import { sinCos } from '../../../basics/physics/trig.js';
@@ -49,7 +49,7 @@ class Flight {
   path: Path | undefined;
 
   /** So far, by the program's terms. */
-  readonly work = new Float64Array(LEDGER_TERM_COUNT);
+  readonly work = new Float64Array(ENERGY_CHANGES.length);
   /** By coordinate: bounds over the flight so far. */
   topSpeed = new Float64Array(0);
   topAcceleration = new Float64Array(0);
@@ -89,6 +89,7 @@ class Flight {
       lane.set(first + PORT.sin, sin[slot]);
       lane.set(first + PORT.cos, cos[slot]);
     }
+    structure.ownStates?.enter(lane);
     for (let place = 0; place < flightProgram.terms.length; place++) work[place] = 0;
     this.hasFailed = false;
     this.shortestSeconds = SHORTEST_PIECE_SECONDS;
@@ -115,9 +116,10 @@ class Flight {
     this.hasFailed = !(pieceEnd > atSeconds) || this.piecesLeft-- === 0 || structure.pace > MAX_PACE;
     if (this.hasFailed) return false;
 
-    this.path?.add(lane, flier.slots.length, atSeconds, terms);
+    this.path?.add(lane, flier.slots.length, atSeconds, terms, structure.ownStates?.ports);
     this.seconds = Math.min(pieceEnd, untilSeconds) - atSeconds;
     if (flier.restingForces || flier.hasWork) flightProgram.addWork(lane, terms, this.seconds, this.work);
+    structure.ownStates?.advance(lane, terms, this.seconds);
     this.hasFailed = !this.advance(flightProgram.areAngles, terms);
     if (this.hasFailed) return false;
     for (let index = 0; index < guards.length; index++)

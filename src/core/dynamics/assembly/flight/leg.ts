@@ -2,8 +2,8 @@
 // path between them is kept only while it is watched or was looked into lately. Else it is flown again when asked for.
 import { TICK_SECONDS } from '../../../basics/time.js';
 import type { Bodies } from '../../bodies/bodies.js';
-import type { Ledger } from '../../../basics/physics/ledger.js';
-import type { Motion } from '../../../basics/physics/motion.js';
+import { type Ledger, book } from '../../../basics/physics/ledger.js';
+import { Motion } from '../../../basics/physics/motion.js';
 import { sinCos } from '../../../basics/physics/trig.js';
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
 import type { PendulumError } from '../../../basics/errors.js';
@@ -13,6 +13,9 @@ import { firstPortOf, type Structure } from '../structure.js';
 import { flightError } from './failures.js';
 import { flight, type Flier } from './flight.js';
 import { Path } from './path.js';
+import type { OwnStates } from './own-states.js';
+
+const ofOwnState = new Motion();
 
 export class Leg implements Flier {
   /** By coordinate; nothing in a free flight. */
@@ -21,6 +24,7 @@ export class Leg implements Flier {
   isStill = false;
   readonly slots: readonly number[];
   private readonly lead: number;
+  private readonly ownStates: OwnStates | undefined;
   private path: Path | undefined;
   /** The last leg was looked into, so this one probably will be. */
   private keepsPath = false;
@@ -35,6 +39,7 @@ export class Leg implements Flier {
   ) {
     this.slots = structure.coordinates.map(({ slot }) => slot);
     this.lead = this.slots[0];
+    this.ownStates = structure.ownStates;
     this.heedForces();
   }
 
@@ -58,7 +63,7 @@ export class Leg implements Flier {
 
   /** The doubles that carry a free leg of a whole tick. */
   get packedSize(): number {
-    return 4 * this.slots.length + this.packedWorkCount;
+    return 4 * this.slots.length + (this.ownStates?.ports.length ?? 0) + this.packedWorkCount;
   }
 
   /** On a leg of no length, after the structure's forces have changed. */
@@ -104,6 +109,7 @@ export class Leg implements Flier {
       topSpeed[slot] = flight.topSpeed[index];
       topAcceleration[slot] = flight.topAcceleration[index];
     }
+    this.ownStates?.take(lane, 'end');
     if (!this.hasWork && !this.restingForces) return;
     for (let place = 0; place < this.flightProgram.terms.length; place++) work[place] = flight.work[place];
   }
@@ -128,6 +134,7 @@ export class Leg implements Flier {
       out[at++] = topSpeed[slot];
       out[at++] = topAcceleration[slot];
     }
+    if (this.ownStates) at = this.ownStates.pack(out, at);
     for (let place = 0; place < this.packedWorkCount; place++) out[at++] = this.work[place];
   }
 
@@ -146,6 +153,7 @@ export class Leg implements Flier {
       bodies.endSin[slot] = turn.sin;
       bodies.endCos[slot] = turn.cos;
     }
+    if (this.ownStates) at = this.ownStates.adopt(packed, at);
     for (let place = 0; place < this.packedWorkCount; place++) work[place] = packed[at++];
   }
 
@@ -171,6 +179,15 @@ export class Leg implements Flier {
       out.cos = 1;
     }
     return out;
+  }
+
+  /** By its place among the parts' own states. It may make a flight. */
+  ownStateAt(place: number, atSeconds: number): number {
+    if (!this.ownStates) return NaN;
+    if (this.standsAtStart(atSeconds)) return this.ownStates.get(place, 'start');
+    if (atSeconds >= this.endSeconds) return this.ownStates.get(place, 'end');
+    this.wholePath().read(this.slots.length + place, atSeconds, ofOwnState);
+    return ofOwnState.velocity;
   }
 
   reversalSeconds({ index }: Coordinate): number[] {
@@ -202,6 +219,8 @@ export class Leg implements Flier {
       bodies.sin[slot] = isAtEnd ? bodies.endSin[slot] : lane.get(firstPortOf(index) + PORT.sin);
       bodies.cos[slot] = isAtEnd ? bodies.endCos[slot] : lane.get(firstPortOf(index) + PORT.cos);
     }
+    if (hasMoved && isAtEnd) this.ownStates?.copy('end', 'start');
+    else if (hasMoved) this.ownStates?.take(lane, 'start');
     this.begin(undefined, false);
   }
 
@@ -232,6 +251,7 @@ export class Leg implements Flier {
       sin[slot] = endSin[slot];
       cos[slot] = endCos[slot];
     }
+    if (hasMoved) this.ownStates?.copy('end', 'start');
     this.begin(undefined, false);
   }
 
@@ -241,7 +261,7 @@ export class Leg implements Flier {
 
   private bookWork(work: ArrayLike<number>, ledger: Ledger): void {
     const { terms } = this.flightProgram;
-    for (let place = 0; place < terms.length; place++) if (work[place] !== 0) ledger[terms[place]] += work[place];
+    for (let place = 0; place < terms.length; place++) if (work[place] !== 0) book(ledger, terms[place], work[place]);
   }
 
   private begin(restingForces: readonly number[] | undefined, isStill: boolean): void {

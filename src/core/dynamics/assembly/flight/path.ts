@@ -5,8 +5,12 @@ import type { Lane } from '../../../series/lane.js';
 import { RECIPROCALS, signChanges } from '../../../series/polynomial.js';
 import type { Motion } from '../../../basics/physics/motion.js';
 import { firstPortOf } from '../structure.js';
+import type { OwnState } from '../../../parts/part.js';
 
-/** A piece is its start in seconds, its count of terms, and then each coordinate's position and its speed's terms. */
+/**
+ * A piece is its start in seconds, its count of terms, and then each coordinate's position and its speed's terms.
+ * The parts' own states follow, each as the speed of one more coordinate.
+ */
 const [START, TERMS, FIRST_COORDINATE] = [0, 1, 2];
 
 export class Path {
@@ -23,7 +27,7 @@ export class Path {
     this.pieceCount = 0;
   }
 
-  add(lane: Lane, coordinateCount: number, startSeconds: number, terms: number): void {
+  add(lane: Lane, coordinateCount: number, startSeconds: number, terms: number, ownStates?: readonly OwnState[]): void {
     const { numbers, pieceStarts } = this;
     const { values, stride } = lane;
     let to = pieceStarts[this.pieceCount];
@@ -32,6 +36,12 @@ export class Path {
     for (let index = 0; index < coordinateCount; index++) {
       numbers[to++] = lane.get(firstPortOf(index) + PORT.position);
       for (let k = 0, at = lane.at(index); k < terms; k++, at += stride) numbers[to++] = values[at];
+    }
+    if (ownStates) {
+      for (const { series } of ownStates) {
+        numbers[to++] = 0;
+        for (let k = 0, at = lane.at(series); k < terms; k++, at += stride) numbers[to++] = values[at];
+      }
     }
     pieceStarts[++this.pieceCount] = to;
   }

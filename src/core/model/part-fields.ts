@@ -1,0 +1,107 @@
+// The optional numbers and the groups that kinds of part add to pendulums and carts. Only the bodies that have them
+// keep them, as numbers by name, with a group's members as `group.member`.
+import {
+  filledGroup,
+  optionalNamesOf,
+  type FieldTable,
+  type Group,
+  type GroupField,
+  type Unit,
+} from '../basics/field-table.js';
+import { present } from '../basics/present.js';
+import type { Given } from '../parts/coordinates/coordinate.js';
+import type { Site } from '../parts/forces/joint-force.js';
+import { JOINT_FORCE_FIELDS, KINDS, READINGS, type Reading } from '../parts/joint-forces.js';
+import type { Instruments } from './loop.js';
+
+export type Numbers = Record<string, number>;
+type Body = Partial<Record<string, unknown>>;
+
+const optionalIn = (table: FieldTable) => optionalNamesOf(table).map((name) => [name, table[name]] as const);
+
+const FIELDS = new Map([...optionalIn(JOINT_FORCE_FIELDS.ofPendulum), ...optionalIn(JOINT_FORCE_FIELDS.ofCart)]);
+const GROUPS = [...FIELDS].filter((entry): entry is [string, GroupField] => entry[1].kind === 'group');
+
+export const PART_FIELDS = [...FIELDS.keys()];
+export const READING_FIELDS = READINGS.map(({ field }) => field);
+export const STEADY_PART_FIELDS = PART_FIELDS.filter((name) => !READING_FIELDS.includes(name));
+
+export const READING_UNITS = Object.fromEntries(
+  [...FIELDS].flatMap(([name, field]) =>
+    field.kind === 'number' && READING_FIELDS.includes(name) ? [[name, field.unit]] : [],
+  ),
+) as Record<Reading, Unit>;
+
+export const readingUnitOf = (name: string): Unit => (READING_UNITS as Record<string, Unit>)[name];
+
+export const hasPartFields = (body: object): boolean => PART_FIELDS.some((name) => (body as Body)[name] !== undefined);
+
+/** A field or a group's member. */
+export function numberNamed(body: object, name: string): number | undefined {
+  const [field, ...member] = name.split('.');
+  const value = (body as Body)[field];
+  return (member.length > 0 ? (value as Group | undefined)?.[member[0]] : value) as number | undefined;
+}
+
+/** The fields must be numbers and groups, or undefined. */
+export function flattened(fields: object, names = Object.keys(fields)): Numbers {
+  const numbers: Numbers = {};
+  for (const name of names) {
+    const value = (fields as Partial<Record<string, number | Numbers>>)[name];
+    if (typeof value === 'number') numbers[name] = value;
+    else for (const [member, number] of Object.entries(value ?? {})) numbers[`${name}.${member}`] = number;
+  }
+  return numbers;
+}
+
+export function nested(numbers: Numbers): object {
+  const fields: Record<string, number | Numbers> = {};
+  for (const [name, number] of Object.entries(numbers)) {
+    const dot = name.indexOf('.');
+    if (dot < 0) fields[name] = number;
+    else ((fields[name.slice(0, dot)] ??= {}) as Numbers)[name.slice(dot + 1)] = number;
+  }
+  return fields;
+}
+
+/** As a spread, but a group keeps the members that `fields` does not name. */
+export function withFields<Before extends object, Fields extends object>(
+  before: Before,
+  fields: Fields,
+): Before & Fields {
+  const after: Body = { ...before, ...fields };
+  for (const [name] of GROUPS) {
+    const given = (fields as Body)[name] as Group | undefined;
+    if (given) after[name] = { ...((before as Body)[name] as Group | undefined), ...present(given) };
+  }
+  return after as Before & Fields;
+}
+
+/** The same for a body in a run. A state that the change leaves no part for ends with it. */
+export function changedBody<Before extends object>(before: Before, fields: Partial<Before>): Before {
+  const after: Body = withFields(before, fields);
+  for (const [name, field] of GROUPS) if (after[name]) after[name] = filledGroup(field, after[name]);
+  for (const { field, isStateWith } of READINGS)
+    if (field in before && !(field in fields) && !numberNamed(after, isStateWith)) after[field] = undefined;
+  return after as Before;
+}
+
+export function problemOfParts(body: Instruments & { mass?: number }, noun: 'pendulum' | 'cart'): string | undefined {
+  if (!hasPartFields(body)) return undefined;
+  for (const [group, { members }] of GROUPS) {
+    if (!(body as Body)[group]) continue;
+    const needed = Object.keys(members).filter((name) => members[name].isNeeded);
+    const missing = needed.find((name) => numberNamed(body, `${group}.${name}`) === undefined);
+    if (missing) return `${group}.${missing} is missing; a ${group} needs ${needed.join(' and ')}`;
+  }
+  const kind = noun === 'cart' && body.mass === undefined ? 'servo' : noun;
+  const site: Site = { kind, hasActuator: body.actuator !== undefined };
+  const given: Given = (name) => numberNamed(body, name) ?? 0;
+  return KINDS.map((Kind) => Kind.problemOf?.(given, site)).find((problem) => problem !== undefined);
+}
+
+/** Those that any of the bodies reports, in order. They may be states, or bodies or changes as they were given. */
+export function readingsAmong(bodies: readonly object[]): string[] {
+  const isIn = (name: string): boolean => bodies.some((body) => numberNamed(body, name) !== undefined);
+  return READINGS.filter(({ field, presence }) => isIn(field) || isIn(presence)).map(({ field }) => field);
+}
