@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 import { coordinatesOf, energyOf, leastGapCm, momentumOf, plus } from '../support/lagrange.js';
 import { flyOnInstances } from '../support/on-instances.js';
-import { amongObstacles, onFreeCart, randomMechanism } from '../support/random-mechanisms.js';
+import { amongObstacles, onFreeCart, randomMechanism, withMotors } from '../support/random-mechanisms.js';
 import { seededRandom } from '../support/random.js';
 import { SmallSteps } from '../support/small-steps.js';
 import { ENERGY_CHANGES, unaccountedJoulesOf } from '../../src/core/model/energy-terms.js';
@@ -48,6 +48,7 @@ function firstFault(run, faultIn) {
 const ideal = (seed) => randomMechanism(seed, { isIdeal: true });
 const rough = (seed) => randomMechanism(seed, { isIdeal: false });
 const crowded = (seed) => amongObstacles(rough(seed), seed);
+const motorised = (seed) => withMotors(crowded(seed), seed);
 
 describe('seeded random mechanisms', () => {
   it('keep their energy when ideal, through impacts and end stops', () => {
@@ -60,7 +61,7 @@ describe('seeded random mechanisms', () => {
     });
   });
 
-  for (const [kind, sceneOf] of Object.entries({ rough, crowded })) {
+  for (const [kind, sceneOf] of Object.entries({ rough, crowded, motorised })) {
     it(`balance the ledger, lose nothing backwards, and never jam or overlap: ${kind}`, () => {
       forEveryMechanism(sceneOf, (run, scenario) => {
         let before = run.state().energy;
@@ -106,17 +107,20 @@ describe('seeded random mechanisms', () => {
     });
   }
 
-  it('give one result however they are sliced, restored, listed and placed', () => {
-    forEveryMechanism(crowded, (whole, _, seed) => {
-      const [random, scene] = [seededRandom(seed), crowded(seed)];
-      const expected = whole.to(SLICED_SECONDS).state();
-      let sliced = EngineRun.start(scene);
-      for (let seconds = 0; seconds < SLICED_SECONDS; seconds += random() * 0.2) sliced = sliced.to(seconds).restored();
-      if (JSON.stringify(sliced.to(SLICED_SECONDS).state()) !== JSON.stringify(expected))
-        return 'slices change the state';
-      const placed = EngineRun.start({ ...scene, pendulums: scene.pendulums.toReversed() });
-      if (flyOnInstances(placed, 60 * SLICED_SECONDS).usedCount === 0) return "no instance's flight was used";
-      return placed.state().stateHash !== expected.stateHash && 'instances change the hash';
+  for (const [kind, sceneOf] of Object.entries({ crowded, motorised })) {
+    it(`give one result however they are sliced, restored, listed and placed: ${kind}`, () => {
+      forEveryMechanism(sceneOf, (whole, _, seed) => {
+        const [random, scene] = [seededRandom(seed), sceneOf(seed)];
+        const expected = whole.to(SLICED_SECONDS).state();
+        let sliced = EngineRun.start(scene);
+        for (let seconds = 0; seconds < SLICED_SECONDS; seconds += random() * 0.2)
+          sliced = sliced.to(seconds).restored();
+        if (JSON.stringify(sliced.to(SLICED_SECONDS).state()) !== JSON.stringify(expected))
+          return 'slices change the state';
+        const placed = EngineRun.start({ ...scene, pendulums: scene.pendulums.toReversed() });
+        if (flyOnInstances(placed, 60 * SLICED_SECONDS).usedCount === 0) return "no instance's flight was used";
+        return placed.state().stateHash !== expected.stateHash && 'instances change the hash';
+      });
     });
-  });
+  }
 });

@@ -6,7 +6,7 @@ import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equa
 import { PORT } from '../../src/core/parts/coordinates/coordinate.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import { EngineRun } from '../support/engine.js';
-import { amongObstacles, randomMechanism } from '../support/random-mechanisms.js';
+import { amongObstacles, randomMechanism, withMotors } from '../support/random-mechanisms.js';
 import { FORMS, laneOf } from './support.js';
 
 /** With programs of its own, in that form. Mechanisms of one topology share one. */
@@ -45,9 +45,10 @@ function copiesOf({ pendulums, carts, springs }, count) {
 }
 
 describe('straight-line code, lanes and the loops', () => {
-  for (let seed = 0; seed < 16; seed++) {
+  for (let seed = 0; seed < 20; seed++) {
     it(`give the same bits, and the same ledger, for seeded mechanism ${seed}`, () => {
-      const mechanism = randomMechanism(seed, { isIdeal: seed % 4 === 0 });
+      const plain = randomMechanism(seed, { isIdeal: seed % 4 === 0 });
+      const mechanism = seed < 16 ? plain : withMotors(plain, seed);
       const scenario = seed % 2 === 0 ? copiesOf(mechanism, 3) : { ...amongObstacles(mechanism, seed), events: [] };
       const [first, ...others] = FORMS.map((form) => runIn(form, scenario).to(0.71).state());
       for (const other of others) expect(other).to.deep.equal(first);

@@ -107,3 +107,31 @@ export function amongObstacles({ pendulums, carts, ...rest }, seed) {
     ],
   };
 }
+
+/** With motors on the first pendulum and on about half of the other bodies that can have one, and events that change one. */
+export function withMotors({ pendulums, carts, events = [], ...rest }, seed) {
+  const random = seededRandom(seed + 2e6);
+  const motorised = (body, share, pinion) => {
+    const resistance = random.between(1, 8);
+    const inductance = resistance * random.pick([0, 1e-3, random.between(0.01, 0.3)]);
+    const motor = { resistance, inductance, torqueConstant: random.between(0.01, 0.05), ...pinion };
+    return {
+      ...body,
+      ...sometimes(random, share, {
+        voltage: random.between(-4, 4),
+        ...(inductance > 0 && { current: random.between(-1, 1) }),
+        motor: { ...motor, gearRatio: random.between(2, 12), inertia: random.between(0, 1e-4) },
+      }),
+    };
+  };
+  return {
+    ...rest,
+    pendulums: pendulums.map((pendulum, place) => motorised(pendulum, place === 0 ? 1 : 0.5, {})),
+    carts: carts.map((cart) => motorised(cart, cart.mass ? 0.7 : 0, { radius: 4 })),
+    events: [
+      ...events,
+      { time: random.between(0, 1), set: { pendulum: 0, voltage: random.between(-4, 4) } },
+      { time: random.between(1, 2), set: { pendulum: 0, motor: { inductance: random.pick([0, 0.1]) } } },
+    ],
+  };
+}

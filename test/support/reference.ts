@@ -49,6 +49,12 @@ export function expectToMatch(result, { expect: expected, tolerance }) {
     expect(actual?.angle, `angle of pendulum ${id}`).to.be.closeTo(angle, tolerance);
     expect(actual?.angularVelocity, `angular velocity of pendulum ${id}`).to.be.closeTo(angularVelocity, tolerance);
   }
+  for (const list of ['pendulums', 'carts'])
+    for (const { id, current } of (expected[list] ?? []).filter((body) => 'current' in body))
+      expect(result[list].find((body) => body.id === id)?.current, `current of ${id}`).to.be.closeTo(
+        current,
+        tolerance,
+      );
   // A cart is in cm, and is held to the tolerance in metres.
   for (const { id, position, velocity } of expected.carts ?? []) {
     const actual = result.carts.find((cart) => cart.id === id);

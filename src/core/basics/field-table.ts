@@ -6,7 +6,7 @@ import type { Vector } from './physics/vector.js';
 // prettier-ignore
 export type Unit =
   | 'rad' | 'rad/s' | '1/rad' | 'cm' | 'cm/s' | 'm/s²' | 'kg' | 'kg·m²' | '1/s' | 'N' | 'N·m' | 'N/m' | 'N·s/m'
-  | 's' | 'ms' | 'Hz' | 'N, m/s² or cm/s';
+  | 's' | 'ms' | 'Hz' | 'N, m/s² or cm/s' | 'V' | 'A' | 'Ω' | 'H' | 'N·m/A';
 
 interface Described {
   /** Beside its box in the dashboard. */

@@ -4,9 +4,10 @@ import { Drag } from './forces/drag.js';
 import { Drive } from './forces/drive.js';
 import { Friction } from './forces/friction.js';
 import type { JointForceKind } from './forces/joint-force.js';
+import { Motor } from './forces/motor.js';
 
 /** Their forces are added in this order, which the bits depend on. So a new kind goes last. */
-export const JOINT_FORCES = [Drive, Damping, Friction, Drag] as const satisfies readonly JointForceKind[];
+export const JOINT_FORCES = [Drive, Damping, Friction, Drag, Motor] as const satisfies readonly JointForceKind[];
 
 export const KINDS: readonly JointForceKind[] = JOINT_FORCES;
 

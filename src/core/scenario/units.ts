@@ -72,6 +72,12 @@ export const KINDS: Record<Unit, Kind> = {
   },
   ms: { name: 'time', units: { [MILLISECOND]: {}, [SECOND]: { powerOfTen: 3 } } },
   Hz: { name: 'frequency', units: { Hz: {}, kHz: { powerOfTen: 3 } } },
+  V: { name: 'voltage', units: { 'V volt volts': {}, mV: { powerOfTen: -3 } } },
+  A: { name: 'current', units: { 'A amp amps ampere amperes': {}, mA: { powerOfTen: -3 } } },
+  // Case is ignored, so mΩ could not be told from MΩ.
+  Ω: { name: 'resistance', units: { 'Ω ohm ohms': {}, 'kΩ kohm': { powerOfTen: 3 } } },
+  H: { name: 'inductance', units: { 'H henry': {}, mH: { powerOfTen: -3 }, 'µH uH': { powerOfTen: -6 } } },
+  'N·m/A': { name: 'torque constant', units: { 'N·m/A V·s/rad': {}, 'mN·m/A': { powerOfTen: -3 } } },
 };
 
 /** What was written after a number, and the unit of its field. */
