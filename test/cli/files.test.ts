@@ -9,6 +9,7 @@ import { systemClock } from '../../src/cluster/rpc/system-clock.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { projectRoot } from '../support/cluster.js';
+import { runLoadedCli } from '../support/loaded-cli.js';
 import { serveMaster } from '../support/rpc-server.js';
 
 describe('scenario files on the command line', function () {
@@ -27,7 +28,9 @@ describe('scenario files on the command line', function () {
     rmSync(cwd, { recursive: true });
   });
 
-  const pendulum = (line, input = '') =>
+  const pendulum = (line, input?) =>
+    input === undefined ? runLoadedCli(line.split(' '), { cwd, env: process.env }) : pipeInto(line, input);
+  const pipeInto = (line, input) =>
     new Promise((resolve) => {
       const args = [join(projectRoot, 'dist/cli/main.js'), ...line.split(' ')];
       const done = (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr });

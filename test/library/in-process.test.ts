@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { connect, PendulumError, runScenario, Simulation } from '../../src/library/index.js';
-import { referenceCase, referenceCases, runInProcess } from '../support/reference.js';
+import { referenceCase, referenceCases, referenceResult, runInProcess } from '../support/reference.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 
@@ -9,7 +9,7 @@ describe("the library's simulation", () => {
 
   it("ends every reference case on a master's very state", async () => {
     for (const { name, scenario } of referenceCases.filter(({ scenario }) => scenario.maxTime < 100)) {
-      const { stateHash, collisions, energy, warnings } = await runInProcess(scenario);
+      const { stateHash, collisions, energy, warnings } = await referenceResult(name);
       expect(await runScenario(scenario), name).to.deep.include({ stateHash, collisions, energy, warnings });
     }
   });

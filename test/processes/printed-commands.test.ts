@@ -1,4 +1,4 @@
-// Every command that the product prints is run in a shell, as printed. They are collected, so a new one is run too.
+// Every command that the product prints is run as printed. They are collected, so a new one is run too.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
@@ -22,6 +22,11 @@ const TOKEN = 'a-token-for-the-help-examples';
 describe('the commands in the help, in example files and in messages', () => {
   const lines = [...helpExamples(), ...commandsInExampleFiles()];
   const needsNoCluster = (line) => /^pendulum (serve|drill|down|restore-backup|salvage|check-device)\b/.test(line);
+  const commandOf = (line) => line.split(' ')[1];
+  // Each command's first example has a process, which must end by itself. So have those with PM2, a watch or a pipe.
+  const needsProcess = (line) =>
+    line === lines.find((other) => commandOf(other) === commandOf(line)) ||
+    !/^pendulum (?!up|status|logs|watch)[^<>|&;]*$/.test(line);
   let cluster, terminal, master, starter;
   const pathOf = (name) => join(terminal.cwd, name);
 
@@ -80,7 +85,8 @@ describe('the commands in the help, in example files and in messages', () => {
       await prepareFor(line);
       const simulation = line.endsWith(' lab') ? 'lab' : 'default';
       const { hold } = line.startsWith('pendulum release') ? await master.call('EmergencyStop', { simulation }) : {};
-      const output = await terminal.run(hold ? line.replace('3-7', hold.stopId) : line, untilOf(line));
+      const local = hold ? line.replace('3-7', hold.stopId) : line;
+      const output = await (needsProcess(line) ? terminal.run(local, untilOf(line)) : terminal.runLoaded(local));
       expect(output).not.to.include('Warning:');
       for (const [, name] of line.matchAll(/(?:--figure|--csv|--save|>) (\S+)/g))
         expect(readFileSync(pathOf(name), 'utf8'), name).not.to.equal('');

@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { projectRoot } from './cluster.js';
 import { runLoadedCli } from './loaded-cli.js';
-import { runProgram } from './programs.js';
 
 export const cliPath = join(projectRoot, 'dist/cli/main.js');
 
@@ -23,11 +22,7 @@ export function scratchCli() {
     pathOf: (name) => join(directory, name),
     write: (name, content) => writeFileSync(join(directory, name), JSON.stringify(content)),
     read: (name) => readFileSync(join(directory, name), 'utf8'),
-    // A sweep's threads would inherit the flags of this process.
-    pendulum: (line) =>
-      line.startsWith('sweep')
-        ? runProgram(process.execPath, [cliPath, ...line.split(' ')], options())
-        : runLoadedCli(line.split(' '), options()),
+    pendulum: (line) => runLoadedCli(line.split(' '), options()),
     /** As `head` does, the reader leaves after the first output. */
     async readBriefly(line) {
       const child = launch(line);

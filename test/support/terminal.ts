@@ -4,6 +4,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { projectRoot } from './cluster.js';
+import { runLoadedCli } from './loaded-cli.js';
 import { cliPath } from './scratch-cli.js';
 import { waitFor } from './wait.js';
 
@@ -63,5 +64,13 @@ export function terminalFor(cluster) {
     return output;
   }
 
-  return { cwd, run };
+  /** The same for a plain `pendulum` command that ends by itself, in this process. A shell still splits its words. */
+  async function runLoaded(line) {
+    const [, ...words] = (await run(`printf '%s\\0' ${line}`)).split('\0').slice(0, -1);
+    const { code, stdout, stderr } = await runLoadedCli(words, { cwd, env });
+    expect(code, `${line}\n${stdout}${stderr}`).to.equal(0);
+    return stdout + stderr;
+  }
+
+  return { cwd, run, runLoaded };
 }
