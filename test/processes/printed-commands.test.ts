@@ -74,6 +74,10 @@ describe('the commands in the help, in example files and in messages', () => {
     if (isWatch) return;
     await master.call('AddEvents', { events: [{ time: 9, push: { pendulum: 0, angularVelocity: 1 } }] });
     if (line.includes('trolley')) await master.call('AddEvents', { events: [{ addCart: { id: 'trolley', mass: 1 } }] });
+    if (line.includes('spring-0')) {
+      const addSpring = { id: 'spring-0', pendulum: 0, anchor: { x: -50, y: 0 }, stiffness: 1, restLength: 50 };
+      await master.call('AddEvents', { events: [{ addSpring }] });
+    }
     await master.call('AdvanceTime', { seconds: 2 });
     if (!line.includes('checkpoints create')) await master.call('CreateCheckpoint', { name: 'before-push' });
   }
@@ -117,9 +121,9 @@ describe('the commands in the help, in example files and in messages', () => {
   }
 
   it('a message names only commands that are among those', () => {
-    // The first is run from its output above, and the second by `npm run test:install`.
+    // The first is run from its output above, the second by `npm run test:install`, and `check:docs` does the third's work.
     const isRunElsewhere = ({ path, command }) =>
-      path.endsWith('quick-start.ts') || command === 'npm ci && npm run build';
+      path.endsWith('quick-start.ts') || ['npm ci && npm run build', 'npm run docs'].includes(command);
     const mentions = commandsInMessages().filter((mention) => !isRunElsewhere(mention));
     expect(mentions.map(({ command }) => command)).to.include.members(['pendulum up', 'pendulum run --server']);
     const untried = mentions.filter(({ command }) => !lines.some((line) => isInstanceOf(command, line)));
