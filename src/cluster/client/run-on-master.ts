@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { MasterApi } from '../coordinator/api.js';
 import type { JournalEntry } from '../../core/engine/replay.js';
-import { badInput, messageOf, refusal } from '../../core/basics/errors.js';
+import { messageOf, refusal } from '../../core/basics/errors.js';
 import { readList } from '../common/pages.js';
 import { describeHold, holdIn, type Collision, type State, type StopRecord } from '../../core/model/reports.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';

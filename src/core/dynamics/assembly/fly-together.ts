@@ -10,6 +10,7 @@ import type { GeneralAssembly } from './general-assembly.js';
 const batchesByList = new WeakMap<readonly Assembly[], Batch[]>();
 const failures = new Map<Leg, PendulumError>();
 
+// eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- every assembly that flies is one
 const legOf = (assembly: Assembly): Leg => (assembly as GeneralAssembly).leg;
 
 function batchesOf(assemblies: readonly Assembly[]): Batch[] {
