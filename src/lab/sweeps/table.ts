@@ -77,9 +77,7 @@ function isTelling(column: Column, rows: Row[]): boolean {
   if (column === 'firstPeriod')
     return rows.some(
       ({ firstPeriod, period, repeatCycles }) =>
-        firstPeriod !== undefined &&
-        repeatCycles === undefined &&
-        !(Math.abs(Number(period) / firstPeriod - 1) < 1e-6),
+        firstPeriod !== undefined && repeatCycles === undefined && !(Math.abs(Number(period) / firstPeriod - 1) < 1e-6),
     );
   const usual = { motion: 'swinging', collisionCount: 0 }[column as string];
   return [...values].some((value) => value !== undefined && value !== usual);

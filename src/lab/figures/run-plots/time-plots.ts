@@ -1,15 +1,7 @@
 // Angle and energy against time.
 import * as Plot from '@observablehq/plot';
 import { extent } from 'd3-array';
-import {
-  axisOf,
-  COLOURS,
-  FULL_HEIGHT,
-  lineThrough,
-  MARGINS,
-  type Panel,
-  type Point,
-} from '../figure.js';
+import { axisOf, COLOURS, FULL_HEIGHT, lineThrough, MARGINS, type Panel, type Point } from '../figure.js';
 import type { RunResult, Sample } from '../../runs/types.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
 import { labelOf } from '../../../core/scenario/shown-units.js';

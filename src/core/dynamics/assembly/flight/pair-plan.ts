@@ -14,7 +14,7 @@ export const FIRST_WORK_CELL = PAIR_CELL + 1;
 export function pairPlanOf(structure: Structure, program: FlightProgram): Int32Array | undefined {
   const { coordinates, parts, oscillators, ports } = structure;
   if (structure.ownStates) return undefined;
-  if (parts.some((part) => !part.signedSpeed && (part.beginPiece || part.trustedSeconds || part.guard)))
+  if (parts.some((part) => !part.signedSpeed && (!!part.beginPiece || !!part.trustedSeconds || !!part.guard)))
     return undefined;
   const cellOf = (port: OutputPort): number => (port < 0 ? NONE : cellOfOutput(ports.inputs.length, port));
   let ownCell = FIRST_WORK_CELL + program.terms.length;
