@@ -8,9 +8,3 @@ declare namespace WebAssembly {
   const Module: new (bytes: Uint8Array) => object;
   const Instance: new (module: object, imports: object) => { exports: Record<string, unknown> };
 }
-
-/** Written by scripts/build-kernel.js. */
-declare module '#kernel-bytes' {
-  const bytes: Uint8Array;
-  export default bytes;
-}

@@ -1,0 +1,5 @@
+/** Written by scripts/build-kernel.js. */
+declare module '#kernel-bytes' {
+  const bytes: Uint8Array;
+  export default bytes;
+}
