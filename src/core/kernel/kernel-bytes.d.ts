@@ -1,5 +1,5 @@
 /** Written by scripts/build-kernel.js. */
 declare module '#kernel-bytes' {
-  const bytes: Uint8Array;
+  const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
