@@ -1,6 +1,6 @@
 // Each operation's terms against Cauchy's integral of its closed form, and its derivative against differences of that.
 import { expect } from 'chai';
-import { minus, negative, over, plus, root, squared, times } from '../../src/core/series/operations/arithmetic.js';
+import { lessProducts, minus, negative, over, plus, root, squared, times } from '../../src/core/series/operations/arithmetic.js';
 import {
   Integral,
   provisional,
@@ -61,6 +61,10 @@ const OPERATIONS = {
   'quotient of a constant, and by one': [
     (p) => over(over(p, a(p)), squared(p)),
     (p, t) => divide([1 / p, 0], aAt(p, t)),
+  ],
+  'less products': [
+    (p) => lessProducts(a(p), [p, squared(p)], [b(p), a(p)]),
+    (p, t) => add(scale(1 - p * p, aAt(p, t)), scale(-p, bAt(p, t))),
   ],
   root: [(p) => root(b(p)), (p, t) => sqrt(bAt(p, t))],
   start: [(p) => times(atStart(b(p)), a(p)), (p, t) => scale(4 * p, aAt(p, t))],

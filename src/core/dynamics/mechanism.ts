@@ -7,11 +7,9 @@
 //
 // Methods take one of its slots, so that a single object can stand for all lone pendulums.
 import type { Energies, Ledger } from '../basics/physics/ledger.js';
+import type { BySlot } from './by-slot.js';
 import type { Motion } from '../basics/physics/motion.js';
 import type { Readings } from '../parts/part.js';
-
-/** Numbers by slot, such as a row of a Jacobian. A slot that is left out has 0. */
-export type BySlot = Map<number, number>;
 
 /** Bounds on one body's motion over its leg. */
 export class LegBounds {

@@ -25,20 +25,20 @@ export interface Graph {
   excess?: Sequence;
 }
 
+/** Recurrences reach at most so far ahead, and back. */
+const MOST_LEAD = 2;
+const REPEATED = 2 * MOST_LEAD + 1;
+
 class Node {
   lead = -1;
   /** Of its term 0, once it is kept. */
   cell = -1;
-  /** By order in round 0, and by the order less k in the others, with negative ones wrapped round. */
-  readonly firstTerms: (Value | undefined)[] = [];
-  readonly repeatedTerms: (Value | undefined)[] = [];
+  /** Those of round 0 by their order, and from REPEATED on those of the others by their order less k. */
+  readonly terms = new Array<Value | undefined>(REPEATED + MOST_LEAD + 1);
   /** The one term of a round that waits for the unknowns, without them. */
   firstProvisional: Value | undefined;
   repeatedProvisional: Value | undefined;
 }
-
-/** Recurrences look back at most so far. */
-const MOST_TERMS_BACK = 2;
 
 export function lower(graph: Graph): { tape: Tape; cellCount: number } {
   const lowering = new Lowering(graph);
@@ -73,11 +73,11 @@ class Lowering {
     if (series.isConstant && (isRepeated || order > 0)) return this.tape.zero;
     const node = this.nodeOf(series);
     if (isProvisional && order > series.known) {
-      const work = (): Value => series.term(new LoweredTerm(this, order, isRepeated, true));
-      return isRepeated ? (node.repeatedProvisional ??= work()) : (node.firstProvisional ??= work());
+      if (isRepeated) return (node.repeatedProvisional ??= series.term(new LoweredTerm(this, order, true, true)));
+      return (node.firstProvisional ??= series.term(new LoweredTerm(this, order, false, true)));
     }
-    if (!isRepeated) return (node.firstTerms[order] ??= series.term(new LoweredTerm(this, order, false, false)));
-    return (node.repeatedTerms[order + MOST_TERMS_BACK] ??=
+    if (!isRepeated) return (node.terms[order] ??= series.term(new LoweredTerm(this, order, false, false)));
+    return (node.terms[REPEATED + order] ??=
       order < node.lead
         ? this.tape.load(this.cellOf(series) + order, true)
         : series.term(new LoweredTerm(this, order, true, false)));
@@ -109,7 +109,8 @@ class Lowering {
       node.lead = lead;
       if (series.isConstant) continue;
       if (lead > series.known + 1) throw new Error('a term is asked for before the accelerations that it depends on');
-      for (const operand of series.operands) needs.push({ series: operand, lead: lead + series.reach });
+      if (lead > MOST_LEAD) throw new Error('a term is asked for further ahead than a series has room');
+      for (const operand of series.operands) if (!operand.isConstant) needs.push({ series: operand, lead: lead + series.reach });
     }
   }
 }
@@ -132,8 +133,7 @@ class LoweredTerm implements Term {
   }
 
   order(ahead = 0): Value {
-    const { tape } = this;
-    return tape.add(this.isRepeated ? tape.round() : tape.zero, tape.constant(this.n + ahead));
+    return this.isRepeated ? this.tape.round(this.n + ahead) : this.tape.constant(this.n + ahead);
   }
 
   of(series: Sequence, ahead = 0): Value {

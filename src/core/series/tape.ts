@@ -12,6 +12,8 @@ export interface Value {
   readonly id: number;
   readonly opcode: Opcode;
   readonly isRepeated: boolean;
+  /** It follows from k alone, if from anything. */
+  readonly isOfRound: boolean;
   readonly a: Value | undefined;
   readonly b: Value | undefined;
   /** A constant's value, or a cell. */
@@ -46,7 +48,7 @@ export class Tape {
   readonly one = this.constant(1);
   /** The numbers that follow from k alone, which are worked out once a round however often they are asked for. */
   private readonly ofRound = new Map<string, Value>();
-  private readonly followsRound = new Set<Value>();
+  private readonly rounds = new Map<number, Value>();
 
   constant(number: number): Value {
     let value = this.constants.get(number);
@@ -54,9 +56,12 @@ export class Tape {
     return value;
   }
 
-  /** k. */
-  round(): Value {
-    return this.onceARound('round', () => this.append('round', true));
+  /** k + `ahead`. */
+  round(ahead: number): Value {
+    let value = this.rounds.get(ahead);
+    value ??= ahead === 0 ? this.append('round', true) : this.add(this.round(0), this.constant(ahead));
+    this.rounds.set(ahead, value);
+    return value;
   }
 
   load(cell: number, isRepeated: boolean): Value {
@@ -99,9 +104,12 @@ export class Tape {
     if (simpler) return simpler;
     if (a.opcode === 'constant' && (!b || b.opcode === 'constant'))
       return this.constant(FOLDED[opcode](a.number, b?.number ?? 0));
-    const append = (): Value => this.append(opcode, a.isRepeated || (b?.isRepeated ?? false), a, b);
-    const isOfRound = this.isOfRound(a) && (!b || this.isOfRound(b));
-    return isOfRound ? this.onceARound(`${opcode} ${a.id} ${b?.id ?? ''}`, append) : append();
+    const isRepeated = a.isRepeated || (b?.isRepeated ?? false);
+    if (!a.isOfRound || b?.isOfRound === false) return this.append(opcode, isRepeated, a, b);
+    const key = `${opcode} ${a.id} ${b?.id ?? ''}`;
+    let value = this.ofRound.get(key);
+    if (!value) this.ofRound.set(key, (value = this.append(opcode, isRepeated, a, b)));
+    return value;
   }
 
   private simplified(opcode: Arithmetic, a: Value, b: Value): Value | undefined {
@@ -122,19 +130,6 @@ export class Tape {
     }
   }
 
-  private isOfRound(value: Value): boolean {
-    return value.opcode === 'constant' || (value.isRepeated && this.followsRound.has(value));
-  }
-
-  private onceARound(key: string, append: () => Value): Value {
-    let value = this.ofRound.get(key);
-    if (!value) {
-      this.ofRound.set(key, (value = append()));
-      this.followsRound.add(value);
-    }
-    return value;
-  }
-
   private append(
     opcode: Opcode,
     isRepeated: boolean,
@@ -143,7 +138,8 @@ export class Tape {
     number = 0,
     convolution?: Convolution,
   ): Value {
-    const value = { id: this.valueCount++, opcode, isRepeated, a, b, number, convolution };
+    const isOfRound = opcode === 'constant' || opcode === 'round' || (!convolution && a?.isOfRound === true && b?.isOfRound !== false);
+    const value = { id: this.valueCount++, opcode, isRepeated, isOfRound, a, b, number, convolution };
     (isRepeated ? this.repeated : this.first).push(value);
     return value;
   }

@@ -5,7 +5,7 @@ import { indexOfAnchor, type Anchor } from './anchor.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { depthBetween } from './epa.js';
 import { distanceBetween } from './gjk.js';
-import type { BySlot } from '../../dynamics/mechanism.js';
+import type { BySlot } from '../../dynamics/by-slot.js';
 import { farthestVertex } from './support.js';
 import { DISCS, discs } from '../../kernel/kernel.js';
 import { gapPrecisionOf, roundedSizeOf } from './gap-bounds.js';
@@ -74,9 +74,9 @@ export class Manifold {
   /** Fills in ∂gap/∂q for every coordinate, and returns the part of the parting speed that is prescribed. */
   fillLevers(a: number, b: number, point: NearPoint, levers: BySlot): number {
     const { bodies, atSeconds, normalX, normalY } = this;
-    levers.set(a, point.leverA);
+    levers.add(a, point.leverA);
     if (this.isAtStop) return 0;
-    if (!bodies.isFixed(b)) levers.set(b, point.leverB);
+    if (!bodies.isFixed(b)) levers.add(b, point.leverB);
     return (
       bodies.mechanismOf(a).addPivotLevers(a, atSeconds, -normalX, -normalY, levers) +
       bodies.mechanismOf(b).addPivotLevers(b, atSeconds, normalX, normalY, levers)

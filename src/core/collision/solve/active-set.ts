@@ -55,7 +55,7 @@ export class ActiveSetSolver {
     this.findResponses(rows, push);
     const turns = this.spread(rows, rows.map(amountOf));
     for (const { a, b, response } of rows) {
-      for (const slot of response?.keys() ?? [a, b]) {
+      for (const slot of response?.slots ?? [a, b]) {
         if (turns[slot] !== 0) visit(slot, turns[slot]);
         turns[slot] = 0;
       }
@@ -71,7 +71,7 @@ export class ActiveSetSolver {
     );
     let greatest = 0;
     for (const { a, b, response } of acting) {
-      for (const slot of response?.keys() ?? [a, b]) {
+      for (const slot of response?.slots ?? [a, b]) {
         greatest = Math.max(greatest, Math.abs(turns[slot]) * this.bodies.length[slot]);
         turns[slot] = 0;
       }
@@ -89,8 +89,9 @@ export class ActiveSetSolver {
     // Within one mechanism, levers that each act can also cancel.
     let leverCm = 0;
     let uncancelled = 0;
-    for (const [slot, lever] of levers) {
-      const term = Math.abs(lever * (response?.get(slot) ?? 0));
+    for (let place = 0; place < levers.slots.length; place++) {
+      const lever = levers.values[place];
+      const term = Math.abs(lever * (response?.get(levers.slots[place]) ?? 0));
       if (term > 0) leverCm += Math.abs(lever);
       uncancelled += term;
     }
@@ -127,7 +128,7 @@ export class ActiveSetSolver {
     for (const row of rows) row.residual += along(row, turnOf);
     for (const { a, b, response } of active) {
       turns[a] = turns[b] = 0;
-      if (response) for (const slot of response.keys()) turns[slot] = 0;
+      if (response) for (const slot of response.slots) turns[slot] = 0;
     }
     return blocked;
   }
@@ -137,7 +138,8 @@ export class ActiveSetSolver {
     if (this.turns.length < inverseInertia.length) this.turns = new Float64Array(inverseInertia.length);
     rows.forEach(({ a, b, leverA, leverB, response }, i) => {
       if (response) {
-        for (const [slot, turn] of response) this.turns[slot] += turn * amounts[i];
+        const { slots, values } = response;
+        for (let place = 0; place < slots.length; place++) this.turns[slots[place]] += values[place] * amounts[i];
         return;
       }
       this.turns[a] += inverseInertia[a] * leverA * amounts[i];

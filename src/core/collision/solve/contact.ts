@@ -1,7 +1,7 @@
 import type { Anchor } from '../geometry/anchor.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import type { Manifold, NearPoint } from '../geometry/manifold.js';
-import type { BySlot } from '../../dynamics/mechanism.js';
+import { BySlot } from '../../dynamics/by-slot.js';
 import type { MovingRow } from './jacobian.js';
 
 /** A point at which two bodies touch. */
@@ -61,7 +61,7 @@ export function contactAt(
   contact.closingSpeed = contact.impulse = contact.energyLost = 0;
   contact.isGrazing = false;
   if (!bodies.areSimple(a, b)) {
-    contact.levers = new Map();
+    contact.levers = new BySlot();
     contact.drivenSpeed = manifold.fillLevers(a, b, point, contact.levers);
   }
   return contact;

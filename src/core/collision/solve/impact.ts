@@ -76,7 +76,7 @@ export class ImpactSolver {
     contact.isGrazing = false;
     if (closingSpeed <= RESTING_CM_PER_SECOND) return false;
     let bobSpeeds = 0;
-    for (const slot of contact.levers?.keys() ?? [contact.a, contact.b])
+    for (const slot of contact.levers?.slots ?? [contact.a, contact.b])
       bobSpeeds += Math.abs(bodies.velocity[slot]) * bodies.length[slot];
     contact.isGrazing = closingSpeed < GLANCING_SHARE * bobSpeeds && this.grazeTest.grazes(contact);
     return !contact.isGrazing;

@@ -2,7 +2,8 @@
 // worked out in place. A contact with an assembly has a lever for each coordinate, and asks the mechanisms.
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { bookDrivenWork, type Ledger } from '../../basics/physics/ledger.js';
-import type { BySlot, Push } from '../../dynamics/mechanism.js';
+import { BySlot } from '../../dynamics/by-slot.js';
+import type { Push } from '../../dynamics/mechanism.js';
 import { COST, spend } from '../../basics/work.js';
 
 /** One inequality for the solver: a quantity that changes by lever × turn of each coordinate, and must not be negative. */
@@ -31,18 +32,15 @@ export interface MovingRow extends Row {
 }
 
 export function leversOf({ a, b, leverA, leverB, levers }: Row): BySlot {
-  return levers ?? new Map<number, number>().set(a, leverA).set(b, leverB);
-}
-
-export function addTo(values: BySlot, slot: number, amount: number): void {
-  values.set(slot, (values.get(slot) ?? 0) + amount);
+  return levers ?? new BySlot().add(a, leverA).add(b, leverB);
 }
 
 /** How much the row's quantity changes when each coordinate changes by so much. */
 export function along({ a, b, leverA, leverB, levers }: Row, changeOf: (slot: number) => number): number {
   if (!levers) return leverA * changeOf(a) + leverB * changeOf(b);
   let sum = 0;
-  for (const [slot, lever] of levers) sum += lever * changeOf(slot);
+  const { slots, values } = levers;
+  for (let place = 0; place < slots.length; place++) sum += values[place] * changeOf(slots[place]);
   return sum;
 }
 
@@ -52,10 +50,10 @@ function moversOf(bodies: Bodies, { a, b }: Row): number[] {
 }
 
 export function responseOf(bodies: Bodies, row: Row, push: Push): BySlot {
-  const response: BySlot = new Map();
+  const response = new BySlot();
   const levers = leversOf(row);
   for (const slot of moversOf(bodies, row)) bodies.mechanismOf(slot).applyInverseMass(slot, levers, push, response);
-  spend(COST.row * response.size);
+  spend(COST.row * response.slots.length);
   return response;
 }
 
@@ -68,7 +66,14 @@ export function coupling(inverseInertia: Float64Array, row: Row, other: Row): nu
   return row.leverA * inverseInertia[row.a] * throughA + row.leverB * inverseInertia[row.b] * throughB;
 }
 
-const alongResponse = (row: Row, response: BySlot): number => along(row, (slot) => response.get(slot) ?? 0);
+/** `along`, without a call for each coordinate: the solver asks this of every pair of rows. */
+function alongResponse(row: Row, response: BySlot): number {
+  if (!row.levers) return along(row, (slot) => response.get(slot));
+  const { slots, values } = row.levers;
+  let sum = 0;
+  for (let place = 0; place < slots.length; place++) sum += values[place] * response.get(slots[place]);
+  return sum;
+}
 
 /** cm/s, at the start of the bodies' legs; negative while closing. */
 export function partingSpeed(bodies: Bodies, row: MovingRow): number {

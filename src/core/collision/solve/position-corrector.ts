@@ -6,7 +6,6 @@ import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
 import { driftsOf, energyOf } from '../../dynamics/assembly/assemble.js';
 import type { Ledger } from '../../basics/physics/ledger.js';
-import { addTo } from './jacobian.js';
 import type { Drift } from '../../dynamics/mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { gapPrecision } from '../geometry/manifold.js';
@@ -162,8 +161,8 @@ export class PositionCorrector {
     point.leverA = -way * POOR_LEVER_SHARE * length[a];
     point.leverB = way * POOR_LEVER_SHARE * length[b] * (cos[a] * cos[b] + sin[a] * sin[b]);
     if (!levers) return;
-    addTo(levers, a, point.leverA - leverA);
-    if (!bodies.isFixed(b)) addTo(levers, b, point.leverB - leverB);
+    levers.add(a, point.leverA - leverA);
+    if (!bodies.isFixed(b)) levers.add(b, point.leverB - leverB);
   }
 }
 

@@ -8,11 +8,12 @@ import { TICK_SECONDS } from '../../basics/time.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import type { Contact } from './contact.js';
-import { addTo, along, leversOf, partingSpeed, type Row } from './jacobian.js';
+import { along, leversOf, partingSpeed, type Row } from './jacobian.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
 import { grazingDepthCm } from './grazing.js';
 import { NewtonGuard } from './newton-guard.js';
-import type { BySlot, RestingLoad } from '../../dynamics/mechanism.js';
+import { BySlot } from '../../dynamics/by-slot.js';
+import type { RestingLoad } from '../../dynamics/mechanism.js';
 import { RESTING_CM_PER_SECOND } from '../tolerances.js';
 
 const MOST_ITERATIONS = 12;
@@ -95,7 +96,7 @@ export class RestingSolver {
     for (let left = guard ? MOST_ITERATIONS_WITH_FRICTION : MOST_ITERATIONS; left >= 0; left--) {
       const pushes = this.pushesOf(spans, !guard);
       // A push of a radian is no resting contact: the solve has run away.
-      for (const push of pushes.values()) if (!(Math.abs(push) < 1)) return undefined;
+      for (const push of pushes.values) if (!(Math.abs(push) < 1)) return undefined;
       const load = loadOf(spans, pushes, turnPerDrive);
       for (const lead of bodies.leadsAmong(slots)) bodies.mechanismOf(lead).planResting(lead, endSeconds, load);
       for (const span of spans) this.measureEnd(span, endSeconds);
@@ -110,9 +111,9 @@ export class RestingSolver {
         // Which joints stick may have changed with the plan, and with it how far the same forces turn them.
         const oldPushes = guard ? this.pushesOf(spans, false) : pushes;
         for (const span of offSpans) this.averageLevers(span, precisionCm);
-        const newPushes = this.pushesOf(spans, !guard);
-        const shiftOf = (slot: number): number => (newPushes.get(slot) ?? 0) - (oldPushes.get(slot) ?? 0);
-        for (const span of spans) span.residual += along(span, shiftOf);
+        const shifts = this.pushesOf(spans, !guard);
+        oldPushes.slots.forEach((slot, place) => shifts.add(slot, -oldPushes.values[place]));
+        for (const span of spans) span.residual += along(span, (slot) => shifts.get(slot));
       }
       if (guard) guard.move(spans, solve);
       else solve();
@@ -121,12 +122,12 @@ export class RestingSolver {
   }
 
   /** How far the forces alone turn each body in the leg. Unless a joint can stick, only new levers change a response. */
-  private pushesOf(spans: readonly Span[], keepsResponses: boolean): Map<number, number> {
-    const pushes = new Map<number, number>();
+  private pushesOf(spans: readonly Span[], keepsResponses: boolean): BySlot {
+    const pushes = new BySlot();
     this.solver.forEachTurn(
       spans,
       (span) => span.multiplier,
-      (slot, turn) => pushes.set(slot, turn),
+      (slot, turn) => pushes.append(slot, turn),
       'force',
     );
     for (const span of spans) span.keepsResponse = keepsResponses;
@@ -140,7 +141,7 @@ export class RestingSolver {
     span.endLeverA = point.leverA;
     span.endLeverB = point.leverB;
     if (span.levers) {
-      span.endLevers = new Map();
+      span.endLevers = new BySlot();
       if (this.manifold.fillLevers(span.a, span.b, point, span.endLevers) !== 0) span.isDriven = true;
     }
     const { contact } = span;
@@ -178,16 +179,16 @@ export class RestingSolver {
   }
 
   private averageAllLevers(span: Span, endLevers: BySlot, precisionCm: number): void {
-    const levers = (span.levers = new Map<number, number>());
+    const levers = (span.levers = new BySlot());
     span.keepsResponse = false;
-    for (const ends of [leversOf(span.contact), endLevers])
-      ends.forEach((lever, slot) => addTo(levers, slot, lever / 2));
+    for (const { slots, values } of [leversOf(span.contact), endLevers])
+      for (let place = 0; place < slots.length; place++) levers.add(slots[place], values[place] / 2);
     const defect = this.workDefect(span);
     // What carries both bodies has no lever. Given one, a free cart would be pushed by its own bobs.
-    const acting = [...levers.keys()].filter((slot) => levers.get(slot) !== 0);
+    const acting = levers.slots.filter((_, place) => levers.values[place] !== 0);
     const squaredTurn = acting.reduce((sum, slot) => sum + this.turnOf(slot) * this.turnOf(slot), 0);
     if (Math.abs(defect) <= precisionCm || squaredTurn === 0) return;
-    for (const slot of acting) addTo(levers, slot, (defect * this.turnOf(slot)) / squaredTurn);
+    for (const slot of acting) levers.add(slot, (defect * this.turnOf(slot)) / squaredTurn);
   }
 
   /** Only an assembly's flights are dear enough to ask. Closing the gaps could not change the speeds by the excess. */
@@ -214,10 +215,10 @@ export class RestingSolver {
 }
 
 function loadOf(spans: readonly Span[], pushes: BySlot, turnPerDrive: number): RestingLoad {
-  const forces: BySlot = new Map();
+  const forces = new BySlot();
   for (const { levers, multiplier } of spans)
-    if (levers) for (const [slot, lever] of levers) addTo(forces, slot, (lever * multiplier) / turnPerDrive);
-  return { forceOn: (slot) => forces.get(slot) ?? 0, accelerationOf: (slot) => (pushes.get(slot) ?? 0) / turnPerDrive };
+    levers?.slots.forEach((slot, place) => forces.add(slot, (levers.values[place] * multiplier) / turnPerDrive));
+  return { forceOn: (slot) => forces.get(slot), accelerationOf: (slot) => pushes.get(slot) / turnPerDrive };
 }
 
 function spanOf(contact: Contact, multiplier: number): Span {

@@ -3,7 +3,8 @@
 import { TICK_SECONDS } from '../../basics/time.js';
 import { keyOfPart, type Bodies } from '../bodies/bodies.js';
 import { Energies, type Ledger } from '../../basics/physics/ledger.js';
-import { LegBounds, type Assembly, type BySlot, type PartRecord, type Push } from '../mechanism.js';
+import type { BySlot } from '../by-slot.js';
+import { LegBounds, type Assembly, type PartRecord, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, StateEntry, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { crushError } from './flight/failures.js';
@@ -136,17 +137,18 @@ export class GeneralAssembly implements Assembly {
   applyInverseMass(_slot: number, pushes: BySlot, push: Push, out: BySlot): void {
     const { coordinates } = this.structure;
     const roots = new Set<Coordinate>();
-    for (const slot of pushes.keys()) if (this.owns(slot)) roots.add(this.coordinateIn(slot).root);
+    for (const slot of pushes.slots) if (this.owns(slot)) roots.add(this.coordinateIn(slot).root);
     for (const root of roots) {
-      const changes = this.respond(root, ({ slot }) => pushes.get(slot) ?? 0, push);
+      const changes = this.respond(root, ({ slot }) => pushes.get(slot), push);
       for (let at = Number(root.isPrescribed); at < changes.length; at++)
-        out.set(coordinates[root.index + at].slot, changes[at]);
+        out.append(coordinates[root.index + at].slot, changes[at]);
     }
   }
 
   kick(_slot: number, changes: BySlot, scale: number, ledger: Ledger): void {
     const { velocity, sin, cos } = this.bodies;
-    for (const [slot, change] of changes) {
+    for (const [place, slot] of changes.slots.entries()) {
+      const change = changes.values[place];
       if (!this.owns(slot)) continue;
       const { root, moment } = this.coordinateIn(slot);
       velocity[slot] += change * scale;

@@ -1,7 +1,8 @@
 // Where a mechanism's bodies are at a moment of its leg, how far they can get within it, and the energy that they hold.
 import type { Bodies } from '../bodies/bodies.js';
 import type { Energies } from '../../basics/physics/ledger.js';
-import type { BySlot, LegBounds, Sweep } from '../mechanism.js';
+import type { BySlot } from '../by-slot.js';
+import type { LegBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import type { Pose, Readings } from '../../parts/part.js';
@@ -40,7 +41,7 @@ export class Kinematics {
         return x * pivotSpeedX + y * pivotSpeedY;
       }
       const { sin, cos } = this.leg.read(next, atSeconds, above);
-      levers.set(next.slot, (levers.get(next.slot) ?? 0) + next.length * (x * cos + y * sin));
+      levers.add(next.slot, next.length * (x * cos + y * sin));
     }
     return 0;
   }

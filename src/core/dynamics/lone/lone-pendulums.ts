@@ -1,7 +1,8 @@
 import { spend } from '../../basics/work.js';
 import type { Columns } from '../bodies/columns.js';
 import type { Energies, Ledger } from '../../basics/physics/ledger.js';
-import type { BySlot, Mechanism, Push, RestingLoad, LegBounds } from '../mechanism.js';
+import type { BySlot } from '../by-slot.js';
+import type { Mechanism, Push, RestingLoad, LegBounds } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { paceOf, topAccelerationOf, topVelocityOf } from './bounds.js';
 import { kineticEnergy, potentialEnergy } from '../../basics/physics/energy.js';
@@ -63,11 +64,11 @@ export class LonePendulums implements Mechanism {
   }
 
   applyInverseMass(slot: number, pushes: BySlot, _push: Push, out: BySlot): void {
-    out.set(slot, this.bodies.inverseInertia[slot] * (pushes.get(slot) ?? 0));
+    out.append(slot, this.bodies.inverseInertia[slot] * pushes.get(slot));
   }
 
   kick(slot: number, changes: BySlot, scale: number): void {
-    this.bodies.velocity[slot] += (changes.get(slot) ?? 0) * scale;
+    this.bodies.velocity[slot] += changes.get(slot) * scale;
   }
 
   addEnergies(slot: number, atSeconds: number, out: Energies): void {

@@ -70,6 +70,34 @@ export function times(a: Series, b: Series): Series {
 
 export const squared = (a: Series): Series => times(a, a);
 
+class Remainder extends Series {
+  constructor(
+    private readonly start: Series,
+    private readonly factors: readonly Series[],
+    private readonly series: readonly Series[],
+  ) {
+    super([start, ...series]);
+  }
+
+  term(n: Term): Value {
+    const { factors, series } = this;
+    const { tape } = n;
+    let rest = n.of(this.start);
+    for (let at = 0; at < series.length; at++) rest = tape.subtract(rest, tape.multiply(n.first(factors[at]), n.of(series[at])));
+    return rest;
+  }
+
+  derivative(d: Differentiator): Series {
+    const { factors, series } = this;
+    return lessProducts(lessProducts(d(this.start), factors, series.map(d)), factors.map(d), series);
+  }
+}
+
+/** start − Σ factorᵢ·seriesᵢ, in that order, for constant factors. As one node, it keeps an elimination's graph small. */
+export function lessProducts(start: Series, factors: readonly Series[], series: readonly Series[]): Series {
+  return series.length === 0 ? start : new Remainder(start, factors, series);
+}
+
 /** From q·b = a. */
 class Quotient extends Series {
   constructor(

@@ -8,27 +8,12 @@ import { hasEffect, liveIn, Registers } from './schedule.js';
 import type { Workspace } from './workspace.js';
 
 // prettier-ignore
-const enum Kind {
-  Load, Multiply, AddProduct, SubtractProduct, Add, Subtract, Divide, Negate, Abs, Sqrt, Max, Round, Store, Stop, Convolve,
-}
+const KIND = {
+  load: 0, multiply: 1, addProduct: 2, subtractProduct: 3, add: 4, subtract: 5, divide: 6, negate: 7, abs: 8, sqrt: 9,
+  max: 10, round: 11, store: 12, stop: 13, convolve: 14,
+} as const;
 /** A convolution's kind counts how far ahead it is. */
-const KIND_COUNT = Kind.Convolve + TERMS_AHEAD + 2;
-
-const KINDS: Record<Exclude<Opcode, 'constant'>, Kind> = {
-  add: Kind.Add,
-  subtract: Kind.Subtract,
-  multiply: Kind.Multiply,
-  divide: Kind.Divide,
-  max: Kind.Max,
-  negate: Kind.Negate,
-  abs: Kind.Abs,
-  sqrt: Kind.Sqrt,
-  round: Kind.Round,
-  load: Kind.Load,
-  store: Kind.Store,
-  stop: Kind.Stop,
-  convolve: Kind.Convolve,
-};
+const KIND_COUNT = KIND.convolve + TERMS_AHEAD + 2;
 
 /** An instruction is the cell of its result, and three operands. */
 const WIDTH = 4;
@@ -86,62 +71,71 @@ class Encoder {
 
   encode(values: readonly Value[]): Round {
     const { registers, cells } = this;
+    const sorted = this.sorted(values);
     const runs: number[] = [];
-    const code = new Int32Array(WIDTH * values.length);
+    const code = new Int32Array(WIDTH * sorted.length);
     let at = 0;
-    for (const value of this.sorted(values)) {
+    for (const value of sorted) {
+      const { a, b, convolution } = value;
       const product = this.productIn(value);
       const kind = kindOf(value, product);
-      const operands = product ? [product === value.a ? value.b : value.a, product.a, product.b] : [value.a, value.b];
-      operands.forEach((operand, place) => {
-        if (operand) code[at + 1 + place] = cells[operand.id];
-        registers.read(operand, value);
-      });
-      if (value.convolution) code.set([value.convolution.left, value.convolution.right], at + 2);
-      else if (kind === Kind.Load) code[at + 1] = value.number;
+      code[at + 1] = kind === KIND.load ? value.number : this.read(product && product === a ? b : a, value);
+      code[at + 2] = convolution ? convolution.left : this.read(product ? product.a : b, value);
+      code[at + 3] = convolution ? convolution.right : this.read(product?.b, value);
       code[at] = hasEffect(value) ? value.number : (cells[value.id] = this.firstRegisterCell + registers.write(value));
       at += WIDTH;
       if (runs.at(-2) === kind) runs[runs.length - 1] = at;
       else runs.push(kind, at);
     }
-    return { code: code.slice(0, at), runs: Int32Array.from(runs) };
+    return { code, runs: Int32Array.from(runs) };
+  }
+
+  private read(operand: Value | undefined, reader: Value): number {
+    this.registers.read(operand, reader);
+    return operand ? this.cells[operand.id] : 0;
   }
 
   /** The product that it alone adds or subtracts, which is then no instruction of its own. */
-  private productIn({ opcode, a, b, isRepeated }: Value): Value | undefined {
-    const fits = (value?: Value): boolean =>
-      value?.opcode === 'multiply' && value.isRepeated === isRepeated && this.useCounts[value.id] === 1;
+  private productIn(value: Value): Value | undefined {
+    const { opcode, a, b } = value;
     if (opcode !== 'add' && opcode !== 'subtract') return undefined;
-    return fits(b) ? b : opcode === 'add' && fits(a) ? a : undefined;
+    return this.isOwnProduct(b, value) ? b : opcode === 'add' && this.isOwnProduct(a, value) ? a : undefined;
+  }
+
+  private isOwnProduct(operand: Value | undefined, { isRepeated }: Value): boolean {
+    return operand?.opcode === 'multiply' && operand.isRepeated === isRepeated && this.useCounts[operand.id] === 1;
   }
 
   private sorted(values: readonly Value[]): Value[] {
-    const depths = new Int32Array(this.cells.length);
-    const depthOf = (value?: Value): number => (value ? depths[value.id] : 0);
-    const fused = new Uint8Array(depths.length);
-    const keys = values.map((value) => {
+    /** By id: its depth times KIND_COUNT, plus its kind; negative for a product that is no instruction. */
+    const keys = new Int32Array(this.cells.length);
+    const depths = new Int32Array(keys.length);
+    for (const value of values) {
+      const { id, a, b } = value;
       const product = this.productIn(value);
       if (product) {
-        fused[product.id] = 1;
+        keys[product.id] = -1;
         depths[product.id]--;
       }
-      depths[value.id] = 1 + Math.max(depthOf(value.a), depthOf(value.b));
-      return KIND_COUNT * depths[value.id] + kindOf(value, product);
-    });
+      depths[id] = 1 + Math.max(a ? depths[a.id] : 0, b ? depths[b.id] : 0);
+      keys[id] = KIND_COUNT * depths[id] + kindOf(value, product);
+    }
     const byKey = new Map<number, Value[]>();
-    values.forEach((value, at) => {
-      if (fused[value.id]) return;
-      const alike = byKey.get(keys[at]);
+    for (const value of values) {
+      const key = keys[value.id];
+      const alike = byKey.get(key);
       if (alike) alike.push(value);
-      else byKey.set(keys[at], [value]);
-    });
-    return [...byKey].sort(([p], [q]) => p - q).flatMap(([, alike]) => alike);
+      else if (key >= 0) byKey.set(key, [value]);
+    }
+    const sorted: Value[] = [];
+    for (const key of Int32Array.from(byKey.keys()).sort()) for (const value of byKey.get(key) ?? []) sorted.push(value);
+    return sorted;
   }
 }
 
-function kindOf({ opcode, convolution }: Value, product: Value | undefined): Kind {
-  if (product) return opcode === 'add' ? Kind.AddProduct : Kind.SubtractProduct;
-  return KINDS[opcode as keyof typeof KINDS] + (convolution?.ahead ?? 0);
+function kindOf({ opcode, convolution }: Value, product: Value | undefined): number {
+  if (product) return opcode === 'add' ? KIND.addProduct : KIND.subtractProduct;
+  return KIND[opcode as Exclude<Opcode, 'constant'>] + (convolution?.ahead ?? 0);
 }
 
 /** Returns whether the terms are enough. */
@@ -150,22 +144,22 @@ function runRound({ code, runs }: Round, cells: Float64Array, k: number): boolea
   let isEnough = false;
   for (let run = 0, at = 0; run < runs.length; run += 2) {
     const end = runs[run + 1];
-    switch (runs[run] as Kind) {
-      case Kind.Load: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1] + k]; break;
-      case Kind.Multiply: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] * cells[code[at + 2]]; break;
-      case Kind.AddProduct: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] + cells[code[at + 2]] * cells[code[at + 3]]; break;
-      case Kind.SubtractProduct: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] - cells[code[at + 2]] * cells[code[at + 3]]; break;
-      case Kind.Add: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] + cells[code[at + 2]]; break;
-      case Kind.Subtract: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] - cells[code[at + 2]]; break;
-      case Kind.Divide: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] / cells[code[at + 2]]; break;
-      case Kind.Negate: for (; at < end; at += WIDTH) cells[code[at]] = -cells[code[at + 1]]; break;
-      case Kind.Abs: for (; at < end; at += WIDTH) cells[code[at]] = Math.abs(cells[code[at + 1]]); break;
-      case Kind.Sqrt: for (; at < end; at += WIDTH) cells[code[at]] = Math.sqrt(cells[code[at + 1]]); break;
-      case Kind.Max: for (; at < end; at += WIDTH) cells[code[at]] = larger(cells[code[at + 1]], cells[code[at + 2]]); break;
-      case Kind.Round: for (; at < end; at += WIDTH) cells[code[at]] = k; break;
-      case Kind.Store: for (; at < end; at += WIDTH) cells[code[at] + k] = cells[code[at + 1]]; break;
-      case Kind.Stop: for (; at < end; at += WIDTH) isEnough = cells[code[at + 1]] <= 0; break;
-      default: convolve(code, at, (at = end), cells, k + runs[run] - Kind.Convolve);
+    switch (runs[run]) {
+      case KIND.load: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1] + k]; break;
+      case KIND.multiply: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] * cells[code[at + 2]]; break;
+      case KIND.addProduct: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] + cells[code[at + 2]] * cells[code[at + 3]]; break;
+      case KIND.subtractProduct: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] - cells[code[at + 2]] * cells[code[at + 3]]; break;
+      case KIND.add: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] + cells[code[at + 2]]; break;
+      case KIND.subtract: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] - cells[code[at + 2]]; break;
+      case KIND.divide: for (; at < end; at += WIDTH) cells[code[at]] = cells[code[at + 1]] / cells[code[at + 2]]; break;
+      case KIND.negate: for (; at < end; at += WIDTH) cells[code[at]] = -cells[code[at + 1]]; break;
+      case KIND.abs: for (; at < end; at += WIDTH) cells[code[at]] = Math.abs(cells[code[at + 1]]); break;
+      case KIND.sqrt: for (; at < end; at += WIDTH) cells[code[at]] = Math.sqrt(cells[code[at + 1]]); break;
+      case KIND.max: for (; at < end; at += WIDTH) cells[code[at]] = larger(cells[code[at + 1]], cells[code[at + 2]]); break;
+      case KIND.round: for (; at < end; at += WIDTH) cells[code[at]] = k; break;
+      case KIND.store: for (; at < end; at += WIDTH) cells[code[at] + k] = cells[code[at + 1]]; break;
+      case KIND.stop: for (; at < end; at += WIDTH) isEnough = cells[code[at + 1]] <= 0; break;
+      default: convolve(code, at, (at = end), cells, k + runs[run] - KIND.convolve);
     }
   }
   return isEnough;

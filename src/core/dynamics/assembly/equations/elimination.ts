@@ -6,7 +6,7 @@
 // added to its parent's instead of being eliminated. A freedom in between is a joint with inertia added to it.
 import type { Coordinate } from '../../../parts/coordinates/coordinate.js';
 import type { Limb } from '../../../parts/part.js';
-import { minus, negative, over, plus, sum, times } from '../../../series/operations/arithmetic.js';
+import { lessProducts, minus, negative, over, plus, times } from '../../../series/operations/arithmetic.js';
 import { atStart, ONE } from '../../../series/operations/constants.js';
 import type { Series } from '../../../series/series.js';
 
@@ -46,59 +46,67 @@ export function withJointInertias(
   return rows;
 }
 
+/** What is taken off an entry while the rows below it are eliminated. */
+class Reduction {
+  private readonly factors: Series[] = [];
+  private readonly series: Series[] = [];
+
+  constructor(private readonly start: Series) {}
+
+  takeOff(factor: Series, series: Series): void {
+    this.factors.push(factor);
+    this.series.push(series);
+  }
+
+  result(): Series {
+    return lessProducts(this.start, this.factors, this.series);
+  }
+}
+
 export class Elimination {
   /** Like the matrix's rows, with the inverse of the pivot in place of the diagonal. */
   readonly factors: Series[][] = [];
+  /** Each as it is when its turn comes. */
+  private readonly rows: Series[][] = [];
 
-  /** It works on `rows` in place. */
   constructor(
     private readonly coordinates: readonly Coordinate[],
-    private readonly rows: Series[][],
+    matrix: readonly Series[][],
     freedoms: readonly Series[],
   ) {
+    const reductions = matrix.map((row) => row.map((entry) => new Reduction(entry)));
     for (const coordinate of coordinates.toReversed()) {
       const { index, depth, parent } = coordinate;
-      const row = rows[index];
+      const row = (this.rows[index] = reductions[index].map((entry) => entry.result()));
       const inverse = over(freedoms[index], row[depth]);
-      const factors = (this.factors[index] = row.map((entry, column) =>
-        column < depth ? times(entry, inverse) : inverse,
-      ));
+      const factors = (this.factors[index] = row.map((entry, column) => (column < depth ? times(entry, inverse) : inverse)));
       for (const above of ancestorsOf(coordinate))
-        rows[above.index] = rows[above.index].map((entry, column) =>
-          minus(entry, times(factors[above.depth], row[column])),
-        );
+        reductions[above.index].forEach((entry, column) => entry.takeOff(factors[above.depth], row[column]));
       if (!parent || freedoms[index] === ONE) continue;
-      const locked = minus(ONE, freedoms[index]);
-      const parentRow = (rows[parent.index] = rows[parent.index].map((entry, column) =>
-        plus(entry, times(locked, row[column])),
-      ));
-      factors[parent.depth] = minus(factors[parent.depth], locked);
-      parentRow[parent.depth] = plus(parentRow[parent.depth], times(locked, plus(row[parent.depth], row[depth])));
+      const lessLocked = minus(freedoms[index], ONE);
+      factors[parent.depth] = plus(factors[parent.depth], lessLocked);
+      reductions[parent.index].forEach((entry, column) => entry.takeOff(lessLocked, row[column]));
+      reductions[parent.index][parent.depth].takeOff(lessLocked, plus(row[parent.depth], row[depth]));
     }
   }
 
   solve(residuals: readonly Series[]): { accelerations: Series[]; holdingForce: (index: number) => Series } {
     const { coordinates, factors, rows } = this;
-    const summands = residuals.map((residual) => [residual]);
+    const reductions = residuals.map((residual) => new Reduction(residual));
     const reduced: Series[] = [];
     for (const coordinate of coordinates.toReversed()) {
-      const own = (reduced[coordinate.index] = sum(summands[coordinate.index]));
-      for (const { index, depth } of ancestorsOf(coordinate))
-        summands[index].push(negative(times(factors[coordinate.index][depth], own)));
+      const own = (reduced[coordinate.index] = reductions[coordinate.index].result());
+      for (const { index, depth } of ancestorsOf(coordinate)) reductions[index].takeOff(factors[coordinate.index][depth], own);
     }
     const accelerations: Series[] = [];
-    const productsOf = (row: readonly Series[], among: readonly Coordinate[]): Series[] =>
-      among.map(({ index, depth }) => times(row[depth], accelerations[index]));
+    const lessAccelerations = (start: Series, row: readonly Series[], among: readonly Coordinate[]): Series =>
+      lessProducts(start, among.map(({ depth }) => row[depth]), among.map(({ index }) => accelerations[index]));
     for (const coordinate of coordinates) {
       const { index, depth } = coordinate;
-      const known = productsOf(factors[index], ancestorsOf(coordinate));
-      accelerations.push(plus(times(reduced[index], factors[index][depth]), ...known.map(negative)));
+      accelerations.push(lessAccelerations(times(reduced[index], factors[index][depth]), factors[index], ancestorsOf(coordinate)));
     }
     const holdingForce = (index: number): Series =>
-      plus(
-        negative(reduced[index]),
-        ...productsOf(rows[index], [coordinates[index], ...ancestorsOf(coordinates[index])]),
-      );
+      negative(lessAccelerations(reduced[index], rows[index], [coordinates[index], ...ancestorsOf(coordinates[index])]));
     return { accelerations, holdingForce };
   }
 }
