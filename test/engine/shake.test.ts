@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { cartIn } from '../../src/core/engine/world-parts.js';
+import { cartIn } from '../../src/core/engine/world-lookup.js';
 import { EngineRun } from '../support/engine.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 

@@ -83,8 +83,8 @@ export interface Mechanism {
   pace(slot: number, withinSeconds: number): number;
 }
 
-/** What a cart or a spring is built from. It is plain data, and is replaced, never changed. */
-export interface PartRecord {
+/** A cart or a spring, as its parts are built from it. It is plain data, and is replaced, never changed. */
+export interface Accessory {
   kind: string;
   /** Unique within its kind. */
   id: string;
@@ -109,11 +109,11 @@ export interface StateEntry {
   readonly field: string;
 }
 
-/** Any mechanism but a lone pendulum. It is built afresh from its pendulums and parts whenever one is edited, but for its inputs. */
+/** Any mechanism but a lone pendulum. It is built afresh from its pendulums and accessories whenever one is edited, but for its inputs. */
 export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
-  readonly parts: readonly PartRecord[];
+  readonly accessories: readonly Accessory[];
   /** What its state has besides its coordinates and their rates. */
   readonly ownStates: readonly StateEntry[];
   /** It has dry friction. */

@@ -1,4 +1,4 @@
-import { cartOfPart, partOfCart, partOfSpring } from '../dynamics/bodies/part-records.js';
+import { cartOfAccessory, accessoryOfCart, accessoryOfSpring } from '../dynamics/bodies/accessories.js';
 import { AS_IT_STANDS } from '../dynamics/linkage.js';
 import { tooFast } from '../dynamics/lone/pace-limit.js';
 import { fieldsOfCartChange, pendulumAfter, springAfter } from '../model/changes.js';
@@ -19,7 +19,7 @@ import type { Pendulum } from '../model/scenario.js';
 import type { LooseSpring } from '../model/spring-fields.js';
 import { problemOfHanging, problemOfTying } from './events/join-checks.js';
 import { changedCart } from './shake.js';
-import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
+import { cartIn, accessoryIn, sceneOf, springIn } from './world-lookup.js';
 import type { World } from './world.js';
 import { changedBody } from '../model/part-fields.js';
 
@@ -55,15 +55,15 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
     const [id, fields] = [set.cart, fieldsOfCartChange(set)];
     const before = cartIn(world, id);
     if (differ(before, changedBody(known(before), fields)))
-      world.changePart(known(partIn(world, 'cart', id)), (part) =>
-        partOfCart(changedCart(cartOfPart(part), fields, world.now)),
+      world.changeAccessory(known(accessoryIn(world, 'cart', id)), (accessory) =>
+        accessoryOfCart(changedCart(cartOfAccessory(accessory), fields, world.now)),
       );
     return undefined;
   },
-  addCart: unfailing((world, cart) => world.putPart(partOfCart(cart))),
-  removeCart: unfailing((world, { cart }) => world.removePart(known(partIn(world, 'cart', cart)))),
+  addCart: unfailing((world, cart) => world.putAccessory(accessoryOfCart(cart))),
+  removeCart: unfailing((world, { cart }) => world.removeAccessory(known(accessoryIn(world, 'cart', cart)))),
   addSpring: putSpring,
-  removeSpring: unfailing((world, { spring }) => world.removePart(known(partIn(world, 'spring', spring)))),
+  removeSpring: unfailing((world, { spring }) => world.removeAccessory(known(accessoryIn(world, 'spring', spring)))),
   setSpring: (world, set) => putSpring(world, springAfter(known(springIn(world, set.spring)), set)),
 };
 
@@ -82,12 +82,12 @@ function problemOfSubject(world: World, subject: Subject, isToBeAdded: boolean):
   const exists = sceneOf(world).has(subject);
   if (!isToBeAdded) return exists ? undefined : `there is no ${describeSubject(subject)}`;
   if (exists) return `there is already ${noun === 'obstacle' ? 'an' : 'a'} ${describeSubject(subject)}`;
-  const { pendulumCount, obstacleCount, rails, parts } = world.bodies;
+  const { pendulumCount, obstacleCount, rails, accessories } = world.bodies;
   const counts = {
     pendulum: pendulumCount,
     obstacle: obstacleCount,
     cart: rails.size,
-    spring: parts.size - rails.size,
+    spring: accessories.size - rails.size,
   };
   const most = LIMITS[`${noun}s`];
   return counts[noun] < most ? undefined : `there are already ${most} ${noun}s, which is the most allowed`;
@@ -107,8 +107,9 @@ function putSpring(world: World, loose: LooseSpring): string | undefined {
   const spring = tied(loose, sceneOf(world), AS_IT_STANDS);
   if (typeof spring === 'string') return spring;
   const problem = problemOfTying(world, spring);
-  const part = partOfSpring(spring);
-  if (problem === undefined && differ(partIn(world, 'spring', spring.id), part)) world.putPart(part);
+  const accessory = accessoryOfSpring(spring);
+  if (problem === undefined && differ(accessoryIn(world, 'spring', spring.id), accessory))
+    world.putAccessory(accessory);
   return problem;
 }
 

@@ -1,13 +1,28 @@
 // What a run makes of the contacts that were just resolved: collisions, warnings and, by `onCollision`, a stop.
-import { compareInstants, secondsOf } from '../basics/time.js';
+import { compareInstants, secondsOf, type Instant } from '../basics/time.js';
 import { collisionOf, overlapWarning } from './reports/encounter-reports.js';
-import { resetsWarning, shortcutWarning } from './reports/run-warnings.js';
-import type { Simulation } from './simulation.js';
+import { resetsWarning, shortcutWarning, type RunWarning } from './reports/run-warnings.js';
+import type { Collision } from '../model/reports.js';
+import type { Scenario } from '../model/scenario.js';
+import type { Control } from './control.js';
+import type { News } from './reports/news.js';
+import type { World } from './world.js';
+
+/** As much of a simulation as this needs. */
+interface Run {
+  readonly world: World;
+  readonly control: Control;
+  readonly scenario: Scenario;
+  readonly now: Instant;
+  readonly onImpact: ((collision: Collision) => void) | undefined;
+  latestNews(): News;
+  warn(warning: RunWarning): void;
+}
 
 /** Further collisions in the tick only bounce. Without this, bobs that start a hair apart would reset without end. */
 const MOST_RESETS_PER_TICK = 16;
 
-export function reportEncounters(simulation: Simulation): void {
+export function reportEncounters(simulation: Run): void {
   const { world, control, scenario } = simulation;
   const { encounters, shortcuts } = world.pipeline.resolver;
   if (shortcuts.length > 0) {
@@ -37,7 +52,7 @@ export function reportEncounters(simulation: Simulation): void {
   control.returnsInTick++;
 }
 
-function mayStopNow({ control: { quietAt }, scenario: { onCollision }, now }: Simulation): boolean {
+function mayStopNow({ control: { quietAt }, scenario: { onCollision }, now }: Run): boolean {
   if (quietAt && compareInstants(quietAt, now) === 0) return false;
   return onCollision === 'stop-and-resume' || onCollision === 'stop-and-reset';
 }

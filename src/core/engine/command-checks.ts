@@ -14,7 +14,7 @@ import { checkPacked } from './loop/packed-inputs.js';
 import type { Simulation } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './limits/scene-size.js';
 import { requirePace, startingPaceOf } from './limits/total-pace.js';
-import { sceneOf } from './world-parts.js';
+import { sceneOf } from './world-lookup.js';
 
 /** Throws if the command is to be refused. Changes nothing. */
 export function checkCommand(simulation: Simulation, command: Command): void {

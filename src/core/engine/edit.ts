@@ -1,5 +1,5 @@
 // An edit of the scenario that the run takes up at once. What it does not name stays as it is, in both.
-import { cartOfPart, partOfCart } from '../dynamics/bodies/part-records.js';
+import { cartOfAccessory, accessoryOfCart } from '../dynamics/bodies/accessories.js';
 import { badInput, refusal } from '../basics/errors.js';
 import type { Action, Subject } from '../model/event-kinds.js';
 import { describeSubject } from '../model/event-kinds.js';
@@ -11,7 +11,7 @@ import { secondsOf } from '../basics/time.js';
 import { act } from './actions.js';
 import { changedCart } from './shake.js';
 import type { Simulation } from './simulation.js';
-import { cartIn, partIn, sceneOf, springIn } from './world-parts.js';
+import { cartIn, accessoryIn, sceneOf, springIn } from './world-lookup.js';
 import type { World } from './world.js';
 import { changedBody, READING_FIELDS } from '../model/part-fields.js';
 
@@ -138,17 +138,17 @@ function changedSpring(world: World, item: Spring, fields: string[]): Spring | u
 }
 
 function changeCart({ world, loop }: Simulation, item: Cart, fields: string[]): void {
-  const [before, part] = [cartIn(world, item.id), partIn(world, 'cart', item.id)];
-  if (!before || !part) return;
+  const [before, accessory] = [cartIn(world, item.id), accessoryIn(world, 'cart', item.id)];
+  if (!before || !accessory) return;
   const { values, isRestarted } = valuesOf(item, fields, STARTS.cart);
   const problem = problemOfCart(changedBody(before, values));
   if (problem)
     throw refusal(`as ${describeSubject({ noun: 'cart', id: item.id })} is now, ${problem}; Reset the run first`);
   if (isRestarted)
     loop.puttingBack([item.id], () =>
-      world.putPart(partOfCart(changedCart(cartIn(world, item.id) ?? before, values, world.now))),
+      world.putAccessory(accessoryOfCart(changedCart(cartIn(world, item.id) ?? before, values, world.now))),
     );
-  else world.changePart(part, (now) => partOfCart(changedCart(cartOfPart(now), values, world.now)));
+  else world.changeAccessory(accessory, (now) => accessoryOfCart(changedCart(cartOfAccessory(now), values, world.now)));
   loop.fit(item);
 }
 

@@ -1,4 +1,4 @@
-import { partsOf } from '../dynamics/bodies/part-records.js';
+import { accessoriesOf } from '../dynamics/bodies/accessories.js';
 import type { Flights } from '../dynamics/tick-ends.js';
 import { badInput, refusal } from '../basics/errors.js';
 import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
@@ -8,6 +8,7 @@ import type { Instant, Target } from '../basics/time.js';
 import { steppedBy } from '../basics/time-step.js';
 import { completedScenario } from '../model/stored.js';
 import { act } from './actions.js';
+import { News } from './reports/news.js';
 import { reportEncounters } from './collision-policy.js';
 import type { Control } from './control.js';
 import { EventQueue, type ScheduledEvent } from './events/event-queue.js';
@@ -27,16 +28,6 @@ export interface StartingState {
 }
 
 export type { Control, SimulationSnapshot };
-
-/** What has happened since it was last taken. */
-export class News {
-  readonly collisions: Collision[] = [];
-  readonly events: EventRecord[] = [];
-  readonly warnings: string[] = [];
-  /** The collisions that make a stop at the present instant. */
-  readonly stopFor: Collision[] = [];
-  hasPaused = false;
-}
 
 const finishOf = ({ maxTime }: Scenario): Instant => (maxTime === 0 ? NEVER : instantOf(maxTime));
 
@@ -62,7 +53,7 @@ export class Simulation {
     const startOf = new Map(starts.map((start) => [start.id, start]));
     world.populate(
       scenario.pendulums.map((pendulum) => ({ ...pendulum, ...startOf.get(pendulum.id) })),
-      partsOf(scenario),
+      accessoriesOf(scenario),
     );
     for (const obstacle of scenario.obstacles) world.addObstacle(obstacle);
     const events = new EventQueue();

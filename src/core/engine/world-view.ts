@@ -14,7 +14,7 @@ import { secondsOf } from '../basics/time.js';
 import { Motion } from '../basics/physics/motion.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../basics/physics/unit-factors.js';
 import { StateHash } from './reports/state-hash.js';
-import { idOfBody } from './world-parts.js';
+import { idOfBody } from './world-lookup.js';
 import type { World } from './world.js';
 import { PART_TERMS } from '../model/energy-terms.js';
 

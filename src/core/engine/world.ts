@@ -1,10 +1,10 @@
 import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
-import { assemble, energyOf, presentPart, slotsOfPart } from '../dynamics/assembly/assemble.js';
-import { Bodies, keyOfPart } from '../dynamics/bodies/bodies.js';
+import { assemble, energyOf, presentAccessory, slotsOfAccessory } from '../dynamics/assembly/assemble.js';
+import { Bodies, keyOfAccessory } from '../dynamics/bodies/bodies.js';
 import type { Mount } from '../dynamics/bodies/mechanisms.js';
 import { isServo } from '../dynamics/assembly/structure.js';
 import { Ledger } from '../basics/physics/ledger.js';
-import type { PartRecord } from '../dynamics/mechanism.js';
+import type { Accessory } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/motion.js';
 import type { Flights } from '../dynamics/tick-ends.js';
 import type { Pair } from '../model/reports.js';
@@ -32,7 +32,7 @@ export class World {
   readonly ledger = new Ledger();
   readonly pipeline: CollisionPipeline;
   now = TIME_ZERO;
-  /** Until the first start, a change is part of the initial energy and not work done. */
+  /** Until the first start, a change is accessory of the initial energy and not work done. */
   hasBegun = false;
 
   constructor(rules: Rules) {
@@ -91,13 +91,13 @@ export class World {
   }
 
   /** For an empty world. What a pendulum hangs from may come after it. */
-  populate(pendulums: readonly (Pendulum & Mount)[], parts: readonly PartRecord[]): void {
+  populate(pendulums: readonly (Pendulum & Mount)[], accessories: readonly Accessory[]): void {
     const { bodies, atSeconds } = this;
     bodies.growTo(pendulums.length);
-    this.edit([], parts, () =>
+    this.edit([], accessories, () =>
       [
         ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, atSeconds)),
-        ...parts.flatMap((part) => bodies.putPart(part, atSeconds) ?? []),
+        ...accessories.flatMap((accessory) => bodies.putAccessory(accessory, atSeconds) ?? []),
       ].map((slot) => this.makeHome(slot)),
     );
   }
@@ -143,36 +143,36 @@ export class World {
   }
 
   /** Adds it or replaces it whole; stop-and-reset will return its slide to this position and velocity. */
-  putPart(part: PartRecord): void {
-    this.editPart(part, () => this.carriagesAfterPutting(part).map((slot) => this.makeHome(slot)));
+  putAccessory(accessory: Accessory): void {
+    this.editAccessory(accessory, () => this.carriagesAfterPutting(accessory).map((slot) => this.makeHome(slot)));
   }
 
   /**
-   * `change` is given the part as it is now, and must leave it joining the same pendulums. A new velocity for a servo
+   * `change` is given the accessory as it is now, and must leave it joining the same pendulums. A new velocity for a servo
    * is a jolt.
    */
-  changePart(part: PartRecord, change: (part: PartRecord) => PartRecord): void {
+  changeAccessory(accessory: Accessory, change: (accessory: Accessory) => Accessory): void {
     const { bodies } = this;
-    for (const slot of slotsOfPart(bodies, part)) this.pipeline.disturb(slot, this.atSeconds);
-    const changed = change(presentPart(bodies, part));
+    for (const slot of slotsOfAccessory(bodies, accessory)) this.pipeline.disturb(slot, this.atSeconds);
+    const changed = change(presentAccessory(bodies, accessory));
     const { slide } = changed;
-    const servo = isServo(changed) ? bodies.carriageOf(part.id) : undefined;
+    const servo = isServo(changed) ? bodies.carriageOf(accessory.id) : undefined;
     if (!slide || servo === undefined || slide.velocity === bodies.velocity[servo]) {
-      this.editPart(part, () => this.carriagesAfterPutting(changed));
+      this.editAccessory(accessory, () => this.carriagesAfterPutting(changed));
       return;
     }
     const unjolted = { ...changed, slide: { ...slide, velocity: bodies.velocity[servo] } };
-    this.editPart(part, () => this.carriagesAfterPutting(unjolted));
+    this.editAccessory(accessory, () => this.carriagesAfterPutting(unjolted));
     const done = new Ledger();
     bodies.assemblyOf(servo)?.jolt(servo, slide.velocity, done);
     this.ledger[this.hasBegun ? 'servoWork' : 'initial'] += done.servoWork;
   }
 
-  removePart(part: PartRecord): void {
-    this.editPart(part, () => {
-      const carriage = part.slide && this.bodies.carriageOf(part.id);
+  removeAccessory(accessory: Accessory): void {
+    this.editAccessory(accessory, () => {
+      const carriage = accessory.slide && this.bodies.carriageOf(accessory.id);
       if (carriage !== undefined) this.pipeline.forget(carriage);
-      this.bodies.removePart(part);
+      this.bodies.removeAccessory(accessory);
       return [];
     });
   }
@@ -236,13 +236,16 @@ export class World {
    */
   private edit(
     touched: readonly (number | undefined)[],
-    newParts: readonly PartRecord[],
+    newAccessories: readonly Accessory[],
     change: () => number[],
   ): void {
     const { bodies, pipeline, atSeconds } = this;
     const leads = new Set(touched.flatMap((slot) => (slot === undefined ? [] : bodies.leadOf(slot))));
     const before = new Set([...leads].flatMap((lead) => bodies.slotsWith(lead)));
-    const parts = [...[...leads].flatMap((lead) => bodies.assemblyOf(lead)?.parts ?? []), ...newParts];
+    const accessories = [
+      ...[...leads].flatMap((lead) => bodies.assemblyOf(lead)?.accessories ?? []),
+      ...newAccessories,
+    ];
     let energyBefore = 0;
     for (const lead of leads) {
       pipeline.disturb(lead, atSeconds);
@@ -252,7 +255,7 @@ export class World {
     assemble(
       bodies,
       after,
-      [...new Set(parts.map(keyOfPart))].flatMap((key) => bodies.parts.get(key) ?? []),
+      [...new Set(accessories.map(keyOfAccessory))].flatMap((key) => bodies.accessories.get(key) ?? []),
     );
     let energyAfter = 0;
     for (const lead of bodies.leadsAmong(after)) {
@@ -262,17 +265,19 @@ export class World {
     this.bookChange(energyAfter - energyBefore);
   }
 
-  private editPart(part: PartRecord, change: () => number[]): void {
+  private editAccessory(accessory: Accessory, change: () => number[]): void {
     const { bodies } = this;
     this.edit(
-      [part, bodies.parts.get(keyOfPart(part)) ?? part].flatMap((each) => slotsOfPart(bodies, each)),
-      [part],
+      [accessory, bodies.accessories.get(keyOfAccessory(accessory)) ?? accessory].flatMap((each) =>
+        slotsOfAccessory(bodies, each),
+      ),
+      [accessory],
       change,
     );
   }
 
-  private carriagesAfterPutting(part: PartRecord): number[] {
-    const carriage = this.bodies.putPart(part, this.atSeconds);
+  private carriagesAfterPutting(accessory: Accessory): number[] {
+    const carriage = this.bodies.putAccessory(accessory, this.atSeconds);
     return carriage === undefined ? [] : [carriage];
   }
 

@@ -5,7 +5,7 @@ import { gravestFirst } from '../engine/reports/run-warnings.js';
 import { Simulation } from '../engine/simulation.js';
 import { requireVertices, verticesInScenario } from '../engine/limits/scene-size.js';
 import { requirePace, startingPaceOf } from '../engine/limits/total-pace.js';
-import { sceneOf } from '../engine/world-parts.js';
+import { sceneOf } from '../engine/world-lookup.js';
 import { PendulumError } from '../basics/errors.js';
 import { bodiesAddedBy } from '../model/event-kinds.js';
 import { DEFAULT_LOOP } from '../model/loop.js';

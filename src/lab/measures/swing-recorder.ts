@@ -8,7 +8,8 @@ import { MOST_REPEAT_CYCLES, STATES_FOR_A_REPEAT } from './judging/repeat.js';
 import type { Collision, EventRecord } from '../../core/model/reports.js';
 import type { Measures } from '../../core/model/swings.js';
 import { type Instant, secondsOf } from '../../core/basics/time.js';
-import type { News, Simulation } from '../../core/engine/simulation.js';
+import type { Simulation } from '../../core/engine/simulation.js';
+import type { News } from '../../core/engine/reports/news.js';
 import { drivenPendulums, waveIn } from './drives.js';
 import { LandmarkFinder } from './finding/landmark-finder.js';
 import { Strobe } from './strobe.js';
@@ -196,10 +197,10 @@ function hasOneFreedom(bodies: Bodies, slot: number): boolean {
 
 function mayLoseEnergy(bodies: Bodies, slot: number): boolean {
   const { damping, drag, friction } = bodies.given;
-  const { slots = [slot], parts = [], isDriven = false } = bodies.assemblyOf(slot) ?? {};
+  const { slots = [slot], accessories = [], isDriven = false } = bodies.assemblyOf(slot) ?? {};
   return (
     isDriven ||
-    parts.some(({ fields }) => fields.damping > 0 || fields.friction > 0) ||
+    accessories.some(({ fields }) => fields.damping > 0 || fields.friction > 0) ||
     slots.some((each) => !bodies.rails.has(each) && damping[each] + drag[each] + friction[each] > 0)
   );
 }

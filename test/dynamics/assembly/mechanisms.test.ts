@@ -55,7 +55,7 @@ describe('a servo', () => {
   it('leaves a hanging bob behind in a jolt', () => {
     const run = start({ carts: [{ id: 'servo' }], pendulums: [{ cart: 'servo' }] }).to(0.101);
     const { world } = run.simulation;
-    world.changePart(world.bodies.parts.get('cart servo'), (part) => ({
+    world.changeAccessory(world.bodies.accessories.get('cart servo'), (part) => ({
       ...part,
       slide: { ...part.slide, velocity: 25 },
     }));

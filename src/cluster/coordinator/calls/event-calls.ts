@@ -2,7 +2,7 @@ import { compareInstants } from '../../../core/basics/time.js';
 import type { ScheduledEvent } from '../../../core/engine/events/event-queue.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
 import { verticesInEvents } from '../../../core/engine/limits/scene-size.js';
-import { sceneOf } from '../../../core/engine/world-parts.js';
+import { sceneOf } from '../../../core/engine/world-lookup.js';
 import { LIMITS, LISTED } from '../../../core/basics/limits.js';
 import { EVENT_STATUSES, type EventRecord } from '../../../core/model/reports.js';
 import { EVENT_KINDS, pendulumOf } from '../../../core/model/scenario.js';

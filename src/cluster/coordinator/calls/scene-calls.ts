@@ -1,5 +1,5 @@
-import { springOfPart } from '../../../core/dynamics/bodies/part-records.js';
-import { cartIn } from '../../../core/engine/world-parts.js';
+import { springOfAccessory } from '../../../core/dynamics/bodies/accessories.js';
+import { cartIn } from '../../../core/engine/world-lookup.js';
 import type { Obstacle, Pendulum } from '../../../core/model/scenario.js';
 import { present } from '../../../core/basics/present.js';
 import { scenarioSchema } from '../../../core/scenario/schema.js';
@@ -14,7 +14,7 @@ export const SCENE_CALLS = {
     const { world } = runner.history.simulation;
     const { bodies } = world;
     const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);
-    const parts = [...bodies.parts.values()];
+    const parts = [...bodies.accessories.values()];
     const { cut, nextPageToken } = pageOfLists(pageToken, [
       drawn.map((slot) => bodies.shapes[slot].length),
       parts.map(({ id }) => partsOfText(id)),
@@ -33,7 +33,7 @@ export const SCENE_CALLS = {
     }
     const listed = cut(parts, 1);
     const carts = listed.flatMap(({ kind, id }) => (kind === 'cart' ? (cartIn(world, id) ?? []) : []));
-    const springs = listed.filter(({ kind }) => kind === 'spring').map(springOfPart);
+    const springs = listed.filter(({ kind }) => kind === 'spring').map(springOfAccessory);
     return { shapes, obstacles, carts, springs, nextPageToken };
   }),
 

@@ -7,7 +7,8 @@
 import { checkCommand } from '../../../core/engine/command-checks.js';
 import { applyCommand, type Command } from '../../../core/engine/commands.js';
 import { positionOf, type Position } from '../../../core/engine/replay.js';
-import type { News, Simulation } from '../../../core/engine/simulation.js';
+import type { Simulation } from '../../../core/engine/simulation.js';
+import type { News } from '../../../core/engine/reports/news.js';
 import { hashOf } from '../../../core/engine/world-view.js';
 import { KEPT } from '../../../core/basics/limits.js';
 import { Recent } from '../../../core/basics/containers/recent.js';

@@ -1,6 +1,6 @@
 // Measures a pendulum's latest swing as `pendulum run` does, by computing the recent past again.
 import type { Command } from '../../../core/engine/commands.js';
-import type { News } from '../../../core/engine/simulation.js';
+import type { News } from '../../../core/engine/reports/news.js';
 import { SwingRecorder } from '../../../lab/measures/swing-recorder.js';
 import type { Swing } from '../../../core/model/swings.js';
 import { compareInstants, earlierOf, type Instant, instantOf, laterOf, secondsOf } from '../../../core/basics/time.js';

@@ -2,10 +2,10 @@
 import { badInput } from '../../basics/errors.js';
 import { MECHANISM_NUMBERS, SIMPLE_NUMBERS } from '../../model/pendulum-fields.js';
 import { JOINT_FORCE_FIELDS, KINDS } from '../../parts/joint-forces.js';
-import { keyOfPart, type Bodies } from '../bodies/bodies.js';
+import { keyOfAccessory, type Bodies } from '../bodies/bodies.js';
 import { GeneralAssembly } from './general-assembly.js';
 import { Energies } from '../../basics/physics/ledger.js';
-import type { Drift, PartRecord } from '../mechanism.js';
+import type { Drift, Accessory } from '../mechanism.js';
 
 /** The fields that make more of a pendulum than the kernel flies. One that is among the simple ones does not. */
 const BEYOND_SIMPLE = [
@@ -14,17 +14,21 @@ const BEYOND_SIMPLE = [
 ];
 
 /** Those that exist. */
-export function slotsOfPart(bodies: Bodies, { id, pendulums, slide }: PartRecord): number[] {
+export function slotsOfAccessory(bodies: Bodies, { id, pendulums, slide }: Accessory): number[] {
   const slots = [...pendulums.map((pendulum) => bodies.slotOf(pendulum)), slide && bodies.carriageOf(id)];
   return slots.filter((slot) => slot !== undefined);
 }
 
 /** The part with its slide and its own states as they are at the start of its leg. */
-export function presentPart(bodies: Bodies, part: PartRecord): PartRecord {
-  const slot = part.slide && bodies.carriageOf(part.id);
-  if (slot === undefined) return part;
-  const fields = bodies.withOwnStates(slot, part.fields);
-  return { ...part, fields, slide: { ...part.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] } };
+export function presentAccessory(bodies: Bodies, accessory: Accessory): Accessory {
+  const slot = accessory.slide && bodies.carriageOf(accessory.id);
+  if (slot === undefined) return accessory;
+  const fields = bodies.withOwnStates(slot, accessory.fields);
+  return {
+    ...accessory,
+    fields,
+    slide: { ...accessory.slide, position: bodies.angle[slot], velocity: bodies.velocity[slot] },
+  };
 }
 
 /** Of that slot's whole mechanism, at the start of its leg. */
@@ -36,20 +40,20 @@ export function energyOf(bodies: Bodies, slot: number): number {
 
 export const driftsOf = (bodies: Bodies, slot: number): Drift[] => bodies.assemblyOf(slot)?.drifts() ?? [];
 
-/** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the parts join. */
-export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterable<PartRecord>): void {
+/** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the accessories join. */
+export function assemble(bodies: Bodies, slots: readonly number[], accessories: Iterable<Accessory>): void {
   const links = new Map<number, number[]>();
-  const partsAt = new Map<number, PartRecord[]>();
+  const accessoriesAt = new Map<number, Accessory[]>();
   const link = (a: number, b: number): void => {
     listIn(links, a).push(b);
     listIn(links, b).push(a);
   };
-  for (const part of parts) {
-    const joined = slotsOfPart(bodies, part);
-    if (joined.length === 0 || joined.length < part.pendulums.length)
-      throw badInput(`${keyOfPart(part)} is tied to a pendulum that does not exist`);
+  for (const accessory of accessories) {
+    const joined = slotsOfAccessory(bodies, accessory);
+    if (joined.length === 0 || joined.length < accessory.pendulums.length)
+      throw badInput(`${keyOfAccessory(accessory)} is tied to a pendulum that does not exist`);
     for (const slot of joined) link(joined[0], slot);
-    listIn(partsAt, joined[0]).push(part);
+    listIn(accessoriesAt, joined[0]).push(accessory);
   }
   for (const slot of slots) {
     bodies.detach(slot);
@@ -67,8 +71,8 @@ export function assemble(bodies: Bodies, slots: readonly number[], parts: Iterab
     // The set grows while it is walked.
     for (const member of members) for (const other of links.get(member) ?? []) members.add(other);
     const byRank = [...members].sort((a, b) => bodies.rank[a] - bodies.rank[b]);
-    const byKey = byRank.flatMap((member) => partsAt.get(member) ?? []);
-    byKey.sort((p, q) => (keyOfPart(p) < keyOfPart(q) ? -1 : 1));
+    const byKey = byRank.flatMap((member) => accessoriesAt.get(member) ?? []);
+    byKey.sort((p, q) => (keyOfAccessory(p) < keyOfAccessory(q) ? -1 : 1));
     bodies.attach(new GeneralAssembly(bodies, byRank, byKey));
   }
 }

@@ -3,13 +3,13 @@ import type { Pendulum } from '../../model/scenario.js';
 import { assemble } from './assemble.js';
 import type { Bodies } from '../bodies/bodies.js';
 import type { Mount } from '../bodies/mechanisms.js';
-import type { Assembly, PartRecord } from '../mechanism.js';
+import type { Assembly, Accessory } from '../mechanism.js';
 import { setState, stateAt } from './state.js';
 
 export interface Blueprint {
   pendulums: (Pendulum & Mount)[];
   /** Those with carriages come in the order of their slots. */
-  parts: PartRecord[];
+  accessories: Accessory[];
   /** As `stateAt` gives it. */
   state: number[];
 }
@@ -20,33 +20,33 @@ export interface AssemblyUpdates {
   added: [key: number, blueprint: Blueprint][];
 }
 
-/** With its state as it is at that moment. Shapes play no part in a flight, and are left out. */
+/** With its state as it is at that moment. Shapes play no accessory in a flight, and are left out. */
 export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: number): Blueprint {
-  const { slots, parts } = assembly;
-  const rankOf = ({ id, slide }: PartRecord): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
+  const { slots, accessories } = assembly;
+  const rankOf = ({ id, slide }: Accessory): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
   return {
     pendulums: slots
       .filter((slot) => !bodies.rails.has(slot))
       .map((slot) => ({ ...bodies.pendulumIn(slot), vertices: [] })),
-    parts: parts.toSorted((p, q) => rankOf(p) - rankOf(q)),
+    accessories: accessories.toSorted((p, q) => rankOf(p) - rankOf(q)),
     state: stateAt(assembly, atSeconds),
   };
 }
 
 /** Adds it at the start of a tick. */
-export function addBlueprint(bodies: Bodies, { pendulums, parts, state }: Blueprint): Assembly {
+export function addBlueprint(bodies: Bodies, { pendulums, accessories, state }: Blueprint): Assembly {
   const slots = [
     ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, 0)),
-    ...parts.flatMap((part) => bodies.putPart(part, 0) ?? []),
+    ...accessories.flatMap((accessory) => bodies.putAccessory(accessory, 0) ?? []),
   ];
-  assemble(bodies, slots, parts);
+  assemble(bodies, slots, accessories);
   const assembly = bodies.assemblyOf(slots[0]);
   if (assembly?.slots.length !== slots.length) throw new Error('the bodies given are not one assembly');
   setState(bodies, assembly, state);
   return assembly;
 }
 
-export function removeAssembly(bodies: Bodies, { slots, parts }: Assembly): void {
+export function removeAssembly(bodies: Bodies, { slots, accessories }: Assembly): void {
   for (const slot of slots) if (!bodies.rails.has(slot)) bodies.remove(slot);
-  for (const part of parts) bodies.removePart(part);
+  for (const accessory of accessories) bodies.removeAccessory(accessory);
 }

@@ -1,10 +1,10 @@
 // Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates,
 // their speeds and its parts' own states: which joints stick, and whether a servo is halted, follow from those.
 import { TICK_SECONDS } from '../../basics/time.js';
-import { keyOfPart, type Bodies } from '../bodies/bodies.js';
+import { keyOfAccessory, type Bodies } from '../bodies/bodies.js';
 import { Energies, type Ledger } from '../../basics/physics/ledger.js';
 import type { BySlot } from '../by-slot.js';
-import { LegBounds, type Assembly, type PartRecord, type Push } from '../mechanism.js';
+import { LegBounds, type Assembly, type Accessory, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, StateEntry, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/motion.js';
 import { crushError } from './flight/failures.js';
@@ -42,9 +42,9 @@ export class GeneralAssembly implements Assembly {
   constructor(
     private readonly bodies: Bodies,
     readonly slots: readonly number[],
-    private readonly partsAsBuilt: readonly PartRecord[],
+    private readonly accessoriesAsBuilt: readonly Accessory[],
   ) {
-    this.structure = new Structure(bodies, slots, partsAsBuilt);
+    this.structure = new Structure(bodies, slots, accessoriesAsBuilt);
     this.leg = new Leg(bodies, this.structure);
     this.kinematics = new Kinematics(bodies, this.structure, this.leg);
     this.isDriven = this.structure.coordinates.some(({ isPrescribed }) => isPrescribed);
@@ -52,8 +52,8 @@ export class GeneralAssembly implements Assembly {
     this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
   }
 
-  get parts(): readonly PartRecord[] {
-    return this.partsAsBuilt.map((part) => this.bodies.parts.get(keyOfPart(part)) ?? part);
+  get accessories(): readonly Accessory[] {
+    return this.accessoriesAsBuilt.map((each) => this.bodies.accessories.get(keyOfAccessory(each)) ?? each);
   }
 
   get flightSize(): number {

@@ -15,7 +15,7 @@ import type { Oscillator } from '../../parts/oscillator.js';
 import type { Guard, Part, OwnState } from '../../parts/part.js';
 import { Ports } from '../../series/lane.js';
 import type { Bodies } from '../bodies/bodies.js';
-import type { PartRecord } from '../mechanism.js';
+import type { Accessory } from '../mechanism.js';
 import { OwnStates } from './flight/own-states.js';
 
 /** Every program's first inputs: the time that a piece should cover, and the mechanism's pace. The coordinates' follow. */
@@ -25,9 +25,9 @@ export const firstPortOf = (index: number): number => PACE_PORT + 1 + PORTS_PER_
 
 const NONE: readonly never[] = [];
 
-export const isServo = ({ slide, fields }: PartRecord): boolean => slide !== undefined && !('mass' in fields);
+export const isServo = ({ slide, fields }: Accessory): boolean => slide !== undefined && !('mass' in fields);
 
-function givenIn(fields: Partial<PartRecord['fields']>): Given {
+function givenIn(fields: Partial<Accessory['fields']>): Given {
   return (name) => fields[name] ?? 0;
 }
 
@@ -58,7 +58,7 @@ export class Structure {
   private forcedJoints = '';
 
   /** Also notes in `bodies.coordinateIndex` where each slot went. */
-  constructor(bodies: Bodies, slots: readonly number[], records: readonly PartRecord[]) {
+  constructor(bodies: Bodies, slots: readonly number[], records: readonly Accessory[]) {
     const { coordinates, ports } = this;
     ports.inputs.push(NaN, NaN);
     this.plantTrees(bodies, slots);

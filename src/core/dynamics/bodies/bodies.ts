@@ -3,7 +3,7 @@ import type { Obstacle, Pendulum } from '../../model/scenario.js';
 import { TICK_SECONDS } from '../../basics/time.js';
 import { minus, norm, type Vector } from '../../basics/physics/vector.js';
 import { BLANK_PENDULUM, numberOf } from './given-fields.js';
-import type { Assembly, PartRecord } from '../mechanism.js';
+import type { Assembly, Accessory } from '../mechanism.js';
 import { LonePendulums } from '../lone/lone-pendulums.js';
 import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';
 import { Mechanisms, type Mount } from './mechanisms.js';
@@ -15,7 +15,7 @@ import type { Given } from '../../parts/coordinates/coordinate.js';
 /** A bob that is a bare point or segment gets this radius, so that it is always on one side of a thin wall. */
 const THINNEST_BOB_CM = 1e-7;
 
-export const keyOfPart = ({ kind, id }: Pick<PartRecord, 'kind' | 'id'>): string => `${kind} ${id}`;
+export const keyOfAccessory = ({ kind, id }: Pick<Accessory, 'kind' | 'id'>): string => `${kind} ${id}`;
 
 /** The bodies' fields and inputs: putting them in, changing them and reading them back. */
 export class Bodies extends Mechanisms {
@@ -23,8 +23,8 @@ export class Bodies extends Mechanisms {
   /** The tick that legs count their times from. */
   tick = 0;
   readonly lone = new LonePendulums(this);
-  /** By `keyOfPart`. A slide there is as it was last put; the columns have the present. */
-  readonly parts = new Map<string, PartRecord>();
+  /** By `keyOfAccessory`. A slide there is as it was last put; the columns have the present. */
+  readonly accessories = new Map<string, Accessory>();
   /** By slot, of the pendulums that have any. Their parts' own states are in the columns. */
   private readonly partFields = new Map<number, Numbers>();
   /** Is shown each leg of an assembly just before it ends at that moment. It may only look. */
@@ -68,31 +68,31 @@ export class Bodies extends Mechanisms {
     return slot;
   }
 
-  /** Adds the part or replaces it. Returns its carriage, if it has one. `places` are for that and its stops. */
-  putPart(part: PartRecord, atSeconds: number, places: readonly Place[] = []): number | undefined {
-    const { id, slide } = part;
-    this.parts.set(keyOfPart(part), part);
+  /** Adds the accessory or replaces it. Returns its carriage, if it has one. `places` are for that and its stops. */
+  putAccessory(accessory: Accessory, atSeconds: number, places: readonly Place[] = []): number | undefined {
+    const { id, slide } = accessory;
+    this.accessories.set(keyOfAccessory(accessory), accessory);
     this.latestRevision++;
     if (!slide) return undefined;
     const slot = this.carriageOf(id) ?? this.occupy(places.at(0));
     const stops = this.rails.get(slot)?.stops ?? [this.occupyFixed(places.at(1), 0), this.occupyFixed(places.at(2), 0)];
-    this.layRail(slot, { id, key: keyOfPart(part), stops });
+    this.layRail(slot, { id, key: keyOfAccessory(accessory), stops });
     this.pivotX[stops[0]] = slide.minPosition ?? -Infinity;
     this.pivotX[stops[1]] = slide.maxPosition ?? Infinity;
     // A unit of its coordinate moves it by 1 cm, as a radian would on a rod of that length.
     this.length[slot] = this.inverseInertia[slot] = 1;
     this.revision[slot] = this.latestRevision;
     this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
-    this.putOwnStates(slot, part.fields);
+    this.putOwnStates(slot, accessory.fields);
     this.velocity[slot] = slide.velocity;
     this.setAngle(slot, slide.position);
     return slot;
   }
 
   /** Nothing, unless that slot is a carriage. */
-  cartIn(slot: number): PartRecord | undefined {
+  cartIn(slot: number): Accessory | undefined {
     const rail = this.rails.get(slot);
-    return rail && this.parts.get(rail.key);
+    return rail && this.accessories.get(rail.key);
   }
 
   /** A pendulum's torque, a cart's force, or a servo's acceleration. */
@@ -109,7 +109,7 @@ export class Bodies extends Mechanisms {
       const fields = { ...cart.fields };
       if ('mass' in fields) fields.force = input;
       else fields.acceleration = input;
-      this.parts.set(rail.key, { ...cart, fields });
+      this.accessories.set(rail.key, { ...cart, fields });
     } else {
       this.given.torque[slot] = input;
       this.freeDrive[slot] = this.drive[slot] = driveOf(input, this.given.mass[slot] || 1, this.length[slot]);
@@ -118,9 +118,9 @@ export class Bodies extends Mechanisms {
     this.assemblyOf(slot)?.setInput(slot, input);
   }
 
-  removePart(part: PartRecord): void {
-    const slot = part.slide && this.carriageOf(part.id);
-    this.parts.delete(keyOfPart(part));
+  removeAccessory(accessory: Accessory): void {
+    const slot = accessory.slide && this.carriageOf(accessory.id);
+    this.accessories.delete(keyOfAccessory(accessory));
     this.latestRevision++;
     if (slot !== undefined) for (const freed of [slot, ...(this.rails.get(slot)?.stops ?? [])]) this.remove(freed);
   }

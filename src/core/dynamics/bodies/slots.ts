@@ -4,7 +4,7 @@ import { Columns } from './columns.js';
 
 export interface Rail {
   id: string;
-  /** Its part's key. */
+  /** Its accessory's key. */
   key: string;
   /** The slots of its lower and upper stop, whose `pivotX` is their position. */
   stops: [number, number];
@@ -21,7 +21,7 @@ const RANK_LIMIT = 1 << 29;
 export const DISC: Vector[] = [];
 
 /**
- * Which body is in which slot. An obstacle is a body of infinite inertia on a rod of length 0. A carriage is a part's
+ * Which body is in which slot. An obstacle is a body of infinite inertia on a rod of length 0. A carriage is a cart's
  * coordinate: it has no shape, and touches only its two end stops, which are fixed.
  */
 export class Slots extends Columns {

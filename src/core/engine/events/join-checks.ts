@@ -1,11 +1,11 @@
 // Checks a new join against the whole of the mechanisms that it would make one, before anything is changed.
-import { springOfPart } from '../../dynamics/bodies/part-records.js';
+import { springOfAccessory } from '../../dynamics/bodies/accessories.js';
 import { problemOfMount, type Lookup } from '../../model/linkage/joins.js';
 import { holdersOfPendulum, holdersOfSpring } from '../../model/linkage/refusals.js';
 import { problemOfSizes } from '../../model/linkage/sizes.js';
 import type { Subject } from '../../model/event-kinds.js';
 import type { Pendulum, Spring } from '../../model/scenario.js';
-import { sceneOf, slotOfSubject } from '../world-parts.js';
+import { sceneOf, slotOfSubject } from '../world-lookup.js';
 import type { World } from '../world.js';
 
 /** The pendulum may be new, or take the place of one. */
@@ -35,12 +35,12 @@ export function problemOfTying(world: World, spring: Spring): string | undefined
 function joinedWith({ bodies }: World, members: readonly Subject[]): { pendulums: Pendulum[]; springs: Spring[] } {
   const slots = members.flatMap((member) => slotOfSubject(bodies, member) ?? []);
   const leads = [...new Set(slots.map((slot) => bodies.leadOf(slot)))];
-  const parts = leads.flatMap((lead) => bodies.assemblyOf(lead)?.parts ?? []);
+  const accessories = leads.flatMap((lead) => bodies.assemblyOf(lead)?.accessories ?? []);
   return {
     pendulums: leads
       .flatMap((lead) => bodies.slotsWith(lead))
       .filter((slot) => !bodies.rails.has(slot))
       .map((slot) => bodies.pendulumIn(slot)),
-    springs: parts.filter(({ kind }) => kind === 'spring').map(springOfPart),
+    springs: accessories.filter(({ kind }) => kind === 'spring').map(springOfAccessory),
   };
 }

@@ -49,7 +49,7 @@ export function itemsInScenario(scenario: Scenario): number {
 export function itemsInSimulation(simulation: Simulation): number {
   const { world, events, scenario } = simulation;
   return (
-    Math.max(world.bodies.slotCount + world.bodies.parts.size, thingsIn(scenario)) +
+    Math.max(world.bodies.slotCount + world.bodies.accessories.size, thingsIn(scenario)) +
     Math.max(events.listedCount, scenario.events.length) +
     verticesInSimulation(simulation)
   );

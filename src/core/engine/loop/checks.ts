@@ -6,7 +6,7 @@ import { LIMITS } from '../../basics/limits.js';
 import { misfitOf, located } from '../../model/linkage/own-problems.js';
 import { CART_INPUTS, delaySamplesOf, describeBody } from '../../model/loop.js';
 import type { BodyId, CartInput, Inputs, Instruments, TorqueInput } from '../../model/loop.js';
-import { cartIn, sceneOf } from '../world-parts.js';
+import { cartIn, sceneOf } from '../world-lookup.js';
 import type { World } from '../world.js';
 import { clipped } from './actuators.js';
 import type { ControlLoop } from './control-loop.js';

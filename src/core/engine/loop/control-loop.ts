@@ -16,7 +16,7 @@ import type { Scenario } from '../../model/scenario.js';
 import { compareInstants, earlierOf, NEVER, secondsOf, type Instant } from '../../basics/time.js';
 import { act } from '../actions.js';
 import { commandWarning, watchdogWarning, type RunWarning } from '../reports/run-warnings.js';
-import { heldInputOf, idOfBody, slotOfBody } from '../world-parts.js';
+import { heldInputOf, idOfBody, slotOfBody } from '../world-lookup.js';
 import { cartStatesOf } from '../world-view.js';
 import type { Placing, World } from '../world.js';
 import { Actuators } from './actuators.js';

@@ -9,7 +9,7 @@ import { describeBody, type CartInput, type TorqueInput } from '../../model/loop
 import { DOUBLES_PER_RESET, doublesIn } from '../../basics/containers/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import type { RunWarning } from '../reports/run-warnings.js';
-import { idOfBody, isServoIn } from '../world-parts.js';
+import { idOfBody, isServoIn } from '../world-lookup.js';
 import type { Placing, World } from '../world.js';
 import { clipped } from './actuators.js';
 import { checkRoomForCommands } from './checks.js';

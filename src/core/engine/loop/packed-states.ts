@@ -1,7 +1,7 @@
 // The bodies' coordinates and rates as arrays, laid out as in StepPackedResponse.
 import { Motion } from '../../basics/physics/motion.js';
 import { bytesOf } from '../../basics/containers/packed-doubles.js';
-import { idOfBody } from '../world-parts.js';
+import { idOfBody } from '../world-lookup.js';
 import type { World } from '../world.js';
 import type { Sensors } from './sensors.js';
 

@@ -2,7 +2,7 @@
 import { Motion } from '../../basics/physics/motion.js';
 import { delaySamplesOf, type BodyId, type Sensor } from '../../model/loop.js';
 import { COST, spend } from '../../basics/work.js';
-import { slotOfBody } from '../world-parts.js';
+import { slotOfBody } from '../world-lookup.js';
 import type { World } from '../world.js';
 import { gaussianAt, noiseKeyOf } from './noise.js';
 import type { SavedSensor } from './saved.js';

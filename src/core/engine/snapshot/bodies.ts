@@ -1,5 +1,5 @@
 // Between the bodies in memory and the bodies in a snapshot.
-import { assemble, presentPart } from '../../dynamics/assembly/assemble.js';
+import { assemble, presentAccessory } from '../../dynamics/assembly/assemble.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/given-fields.js';
 import { planLeg } from '../../dynamics/lone/legs.js';
@@ -42,10 +42,10 @@ export function savedBodies(bodies: Bodies): SavedBodies {
       radius: bodies.given.radius[slot],
       startSeconds: startSeconds[slot],
     })),
-    parts: [...bodies.parts.values()].map((part) => {
+    parts: [...bodies.accessories.values()].map((part) => {
       const carriage = part.slide && bodies.carriageOf(part.id);
       const slots = carriage === undefined ? [] : [carriage, ...(rails.get(carriage)?.stops ?? [])];
-      return { part: presentPart(bodies, part), places: slots.map((slot) => ({ slot, rank: rank[slot] })) };
+      return { part: presentAccessory(bodies, part), places: slots.map((slot) => ({ slot, rank: rank[slot] })) };
     }),
     carriages: savedCoordinates(bodies, [...rails.keys()]),
     ...(ownHomes.length > 0 && { ownHomes }),
@@ -71,7 +71,7 @@ export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
   for (const obstacle of saved.obstacles)
     bodies.revision[bodies.placeObstacle(obstacle, obstacle.origin, obstacle.startSeconds, obstacle)] =
       obstacle.revision;
-  for (const { part, places } of saved.parts) bodies.putPart(part, 0, places);
+  for (const { part, places } of saved.parts) bodies.putAccessory(part, 0, places);
   for (const coordinates of [pendulums, carriages])
     for (const property of PROPERTIES)
       coordinates.slot.forEach((slot, index) => (bodies[property][slot] = coordinates[property][index]));
@@ -80,7 +80,7 @@ export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
   bodies.nextRank = saved.nextRank;
   bodies.latestRevision = saved.latestRevision;
 
-  assemble(bodies, [...pendulums.slot, ...carriages.slot], bodies.parts.values());
+  assemble(bodies, [...pendulums.slot, ...carriages.slot], bodies.accessories.values());
   const { startSeconds, endSeconds, drive } = bodies;
   for (const slot of bodies.loneSlots)
     if (endSeconds[slot] > startSeconds[slot]) planLeg(bodies, slot, drive[slot], endSeconds[slot]);

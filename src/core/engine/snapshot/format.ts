@@ -4,7 +4,7 @@ import type { PipelineSnapshot } from '../../collision/pipeline.js';
 import type { Mount } from '../../dynamics/bodies/mechanisms.js';
 import type { Place } from '../../dynamics/bodies/slots.js';
 import type { Ledger } from '../../basics/physics/ledger.js';
-import type { PartRecord } from '../../dynamics/mechanism.js';
+import type { Accessory } from '../../dynamics/mechanism.js';
 import type { PendulumNumber } from '../../model/pendulum-fields.js';
 import type { Obstacle, Scenario } from '../../model/scenario.js';
 import type { Instant } from '../../basics/time.js';
@@ -53,7 +53,7 @@ export interface SavedBodies {
   pendulums: SavedPendulums;
   obstacles: SavedObstacle[];
   /** With the places of a slide's carriage and stops. */
-  parts: { part: PartRecord; places: Place[] }[];
+  parts: { part: Accessory; places: Place[] }[];
   carriages: SavedCoordinates;
   /** The parts' own states that stop-and-reset returns to, unless they are 0. */
   ownHomes?: [slot: number, field: string, value: number][];

@@ -1,4 +1,5 @@
-import type { News, Simulation } from '../../../../core/engine/simulation.js';
+import type { Simulation } from '../../../../core/engine/simulation.js';
+import type { News } from '../../../../core/engine/reports/news.js';
 import { LISTED } from '../../../../core/basics/limits.js';
 import { compareInstants, type Target } from '../../../../core/basics/time.js';
 

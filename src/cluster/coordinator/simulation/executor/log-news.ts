@@ -1,4 +1,4 @@
-import type { News } from '../../../../core/engine/simulation.js';
+import type { News } from '../../../../core/engine/reports/news.js';
 import { describePair } from '../../../../core/model/reports.js';
 import type { BoundedLog } from '../../logging/bounded-log.js';
 

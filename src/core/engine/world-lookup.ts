@@ -1,32 +1,32 @@
 // A world's carts and springs as users know them, as they are now. Nothing here changes it.
-import { keyOfPart, type Bodies } from '../dynamics/bodies/bodies.js';
+import { keyOfAccessory, type Bodies } from '../dynamics/bodies/bodies.js';
 import { isServo } from '../dynamics/assembly/structure.js';
-import type { PartRecord } from '../dynamics/mechanism.js';
+import type { Accessory } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/motion.js';
-import { cartOfPart, springOfPart } from '../dynamics/bodies/part-records.js';
+import { cartOfAccessory, springOfAccessory } from '../dynamics/bodies/accessories.js';
 import type { Subject } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/refusals.js';
 import { describeBody, type BodyId, type CartInput } from '../model/loop.js';
 import type { Cart, Spring } from '../model/scenario.js';
 import type { World } from './world.js';
-import { presentPart } from '../dynamics/assembly/assemble.js';
+import { presentAccessory } from '../dynamics/assembly/assemble.js';
 
-export function partIn({ bodies }: World, kind: 'cart' | 'spring', id: string): PartRecord | undefined {
-  return bodies.parts.get(keyOfPart({ kind, id }));
+export function accessoryIn({ bodies }: World, kind: 'cart' | 'spring', id: string): Accessory | undefined {
+  return bodies.accessories.get(keyOfAccessory({ kind, id }));
 }
 
 export function cartIn(world: World, id: string): Cart | undefined {
-  const [part, slot] = [partIn(world, 'cart', id), world.bodies.carriageOf(id)];
-  if (!part || slot === undefined) return undefined;
+  const [accessory, slot] = [accessoryIn(world, 'cart', id), world.bodies.carriageOf(id)];
+  if (!accessory || slot === undefined) return undefined;
   const { angle, velocity } = world.bodies.motionAt(slot, world.atSeconds, new Motion());
   // Adding 0 turns −0 into 0.
-  const cart = cartOfPart(presentPart(world.bodies, part));
+  const cart = cartOfAccessory(presentAccessory(world.bodies, accessory));
   return world.withOwnStates(slot, Object.assign(cart, { position: angle + 0, velocity: velocity + 0 }));
 }
 
 export function springIn(world: World, id: string): Spring | undefined {
-  const part = partIn(world, 'spring', id);
-  return part && springOfPart(part);
+  const accessory = accessoryIn(world, 'spring', id);
+  return accessory && springOfAccessory(accessory);
 }
 
 /** The force for a cart with a mass, or the acceleration for a servo, if the input has that and nothing else. */
@@ -64,7 +64,8 @@ export function sceneOf(world: World): Scene {
   const { bodies } = world;
   return {
     has: (subject) =>
-      (subject.noun === 'spring' ? partIn(world, 'spring', subject.id) : slotOfSubject(bodies, subject)) !== undefined,
+      (subject.noun === 'spring' ? accessoryIn(world, 'spring', subject.id) : slotOfSubject(bodies, subject)) !==
+      undefined,
     cart: (id) => cartIn(world, id),
     spring: (id) => springIn(world, id),
     pendulum(id) {
@@ -73,12 +74,12 @@ export function sceneOf(world: World): Scene {
     },
     dependentsOf(holder) {
       const slot = slotOfSubject(bodies, holder);
-      const { slots = [], parts = [] } = (slot === undefined ? undefined : bodies.assemblyOf(slot)) ?? {};
+      const { slots = [], accessories = [] } = (slot === undefined ? undefined : bodies.assemblyOf(slot)) ?? {};
       const hanging = slots.filter((member) => {
         const mount = bodies.mounts.get(member);
         return (mount?.parent ?? mount?.cart) === holder.id;
       });
-      const tied = parts.filter(({ pendulums }) => pendulums.some((id) => id === holder.id));
+      const tied = accessories.filter(({ pendulums }) => pendulums.some((id) => id === holder.id));
       return [
         ...hanging.map((member): Subject => ({ noun: 'pendulum', id: bodies.rank[member] })),
         ...tied.map(({ id }): Subject => ({ noun: 'spring', id })),
