@@ -53,6 +53,10 @@ export class Past {
     return [...this.store.entriesAfter(this.name, serial, upTo), ...unwritten];
   }
 
+  markOf({ serial, snapshot }: Checkpoint): NumberedEntry | undefined {
+    return this.store.entriesAfter(this.name, serial - 1, snapshot.world.now).find((entry) => entry.serial === serial);
+  }
+
   /** What a replay from the checkpoint needs. With another physics, that goes on to the end of the last stretch. */
   recordingFrom(origin: Checkpoint, upTo: Position): Omit<Recording, 'entries'> & { entries: NumberedEntry[] } {
     if (origin.physicsVersion === PHYSICS_VERSION)

@@ -1,7 +1,7 @@
 import { hashOf } from '../../../core/engine/world-view.js';
 import { PHYSICS_VERSION } from '../../../core/dynamics/physics-version.js';
 import { PendulumError } from '../../../core/basics/errors.js';
-import { NEVER, secondsOf } from '../../../core/basics/time.js';
+import { NEVER, secondsOf, type Instant } from '../../../core/basics/time.js';
 import { Past, type PlacedMoment } from './past.js';
 import { Unfollowable } from './retrace.js';
 import type { Store } from './store-port.js';
@@ -16,6 +16,10 @@ export function storedPresentOf(store: Store, name: string): { moment: PlacedMom
   const { replay, entries, moment } = past.wayFrom(checkpoint, NEVER);
   const last = entries.at(-1);
   const { world, control } = checkpoint.snapshot;
+  const isOfOtherPhysics = checkpoint.physicsVersion !== PHYSICS_VERSION;
+  // Later hashes may differ for a correction, but nothing has been computed yet that could explain this one.
+  const mark = isOfOtherPhysics ? past.markOf(checkpoint) : undefined;
+  if (mark?.stateHash !== undefined && mark.stateHash !== hashOf(replay.simulation.world)) throw brokenJournal(mark.at);
   try {
     replay.runTo(last?.at ?? { ...world.now, isReturnDue: control.isReturnDue });
   } catch (error) {
@@ -23,8 +27,10 @@ export function storedPresentOf(store: Store, name: string): { moment: PlacedMom
     const advice = 'start the release that stored it, end that with `pendulum down`, and upgrade again';
     throw new PendulumError('DATA_LOSS', `${error.message}; ${advice}`);
   }
-  const isOfOtherPhysics = checkpoint.physicsVersion !== PHYSICS_VERSION;
   if (isOfOtherPhysics || last === undefined || last.stateHash === hashOf(replay.simulation.world))
     return { moment: moment(), isOfOtherPhysics };
-  throw new PendulumError('DATA_LOSS', `its journal does not lead to the hash that it had at ${secondsOf(last.at)} s`);
+  throw brokenJournal(last.at);
 }
+
+const brokenJournal = (at: Instant): PendulumError =>
+  new PendulumError('DATA_LOSS', `its journal does not lead to the hash that it had at ${secondsOf(at)} s`);
