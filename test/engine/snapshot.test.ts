@@ -15,6 +15,13 @@ describe('a snapshot', () => {
     expect(Simulation.restore(snapshot).state()).to.deep.equal(run.state());
   });
 
+  it('has a version that the releases without motors refuse, and opens from theirs', () => {
+    const run = running();
+    const snapshot = run.simulation.snapshot();
+    expect(snapshot.version).to.be.above(2);
+    expect(Simulation.restore({ ...snapshot, version: 2 }).snapshot()).to.deep.equal(snapshot);
+  });
+
   it('from a newer release is refused as that, in a run file too', () => {
     const origin = { ...running().simulation.snapshot(), version: 99 };
     const file = {

@@ -1,5 +1,5 @@
-// What a snapshot holds: the state, and nothing that follows from it. A change here that an older snapshot would not
-// meet needs a new version and an upgrader. A pendulum's new field does not, since one that is absent has its default.
+// What a snapshot holds: the state, and nothing that follows from it. Whatever a release would misread or
+// ignore needs a new version. A new field's upgrader has nothing to do, since one that is absent has its default.
 import type { PipelineSnapshot } from '../../collision/pipeline.js';
 import type { Mount } from '../../dynamics/bodies/mechanisms.js';
 import type { Place } from '../../dynamics/bodies/slots.js';
@@ -14,7 +14,7 @@ import type { EventQueueSnapshot } from '../events/event-queue.js';
 import type { LoopSnapshot } from '../loop/saved.js';
 import type { Numbers } from '../../model/part-fields.js';
 
-export const SNAPSHOT_VERSION = 2;
+export const SNAPSHOT_VERSION = 3;
 
 /** Of pendulums and carriages alike: a list for each property, with an item for each body. */
 export interface SavedCoordinates {

@@ -3,7 +3,11 @@ import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from '
 import { fromVersion1 } from './from-version-1.js';
 
 /** By the version that each reads. Each gives the next, and leaves what it is given alone. */
-const UPGRADERS: Partial<Record<number, (snapshot: never) => StoredSnapshot>> = { 1: fromVersion1 };
+const UPGRADERS: Partial<Record<number, (snapshot: never) => StoredSnapshot>> = {
+  1: fromVersion1,
+  // Version 3 only added to it: parts' fields, states and terms of the ledger.
+  2: (snapshot: StoredSnapshot) => ({ ...snapshot, version: 3 }),
+};
 
 export function upgraded(snapshot: StoredSnapshot): SimulationSnapshot {
   const { version = 1 } = snapshot;
