@@ -4,6 +4,8 @@ import { NewtonEuler } from '../../src/core/dynamics/assembly/equations/newton-e
 import { literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
 import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equations/elimination.js';
 import { PORT } from '../../src/core/parts/coordinates/coordinate.js';
+import { Leg } from '../../src/core/dynamics/assembly/flight/leg.js';
+import { TICKS_PER_SECOND } from '../../src/core/basics/time.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import { EngineRun } from '../support/engine.js';
 import { amongObstacles, randomMechanism, withMotors } from '../support/random-mechanisms.js';
@@ -69,6 +71,63 @@ describe('straight-line code, lanes and the loops', () => {
       expect(() => run.to(1), form).to.throw(/pendulum 1/);
     }
   });
+});
+
+describe("the kernel's flight of pairs", () => {
+  const onCart = (cart, fields = {}) => ({
+    carts: [{ id: 'cart', ...cart }],
+    pendulums: [{ cart: 'cart', ...fields }],
+  });
+  const chain = (fields) => ({ pendulums: [fields, { parent: 0, angle: 2, angularVelocity: -3, ...fields }] });
+  const mechanisms = {
+    drives: chain({ driveTorque: 1, driveFrequency: 2.3, drivePhase: 1, torque: 0.2, damping: 0.1 }),
+    drag: chain({ drag: 0.1 }),
+    'friction and drag': chain({ friction: 0.3, drag: 0.1 }),
+    'a motor': chain({ voltage: 2, motor: { resistance: 2, torqueConstant: 0.1, inertia: 1e-3 } }),
+    'a cart': onCart({ mass: 2, force: 1, velocity: -30, friction: 1, damping: 0.2 }),
+    'a shaken servo': onCart({ acceleration: 0.3, shakeX: 1, shakeY: 2, shakeFrequency: 9 }),
+    'several pieces in a tick': chain({ angularVelocity: 40, rodMass: 0.2, driveTorque: 5, driveFrequency: 200 }),
+  };
+
+  /** Counts the ticks that the kernel flew. What other programs leave in the shared workspace must not matter. */
+  function flown(form, scenario, isWatched) {
+    const run = runIn(form, scenario);
+    const { world } = run.simulation;
+    const assemblies = world.bodies.allAssemblies();
+    const reversals = [];
+    if (isWatched)
+      world.bodies.onLegEnd = (assembly) =>
+        reversals.push(assembly.slots.map((slot) => assembly.reversalSeconds(slot)));
+    let pairedCount = 0;
+    for (const { leg } of assemblies)
+      leg.takeWork = (...given) => {
+        pairedCount++;
+        Leg.prototype.takeWork.apply(leg, given);
+      };
+    for (let tick = 1; tick <= TICKS_PER_SECOND; tick++) {
+      if (form !== 'interpreted') assemblies[0].leg.flightProgram.program.workspace(0).values.fill(NaN);
+      if (tick === 20) world.setInput(assemblies[1].slots[0], 0.5);
+      run.to(tick / TICKS_PER_SECOND);
+    }
+    return {
+      result: { state: run.state(), reversals },
+      pairedShare: pairedCount / TICKS_PER_SECOND / assemblies.length,
+    };
+  }
+
+  for (const [name, { carts = [], pendulums }] of Object.entries(mechanisms))
+    it(`gives the bits of a single flight, watched or not, with ${name}`, () => {
+      const started = pendulums.map((pendulum, id) => ({ id, angle: 1, angularVelocity: 2, ...pendulum }));
+      const scenario = copiesOf({ carts, pendulums: started, springs: [] }, 3);
+      for (const isWatched of [false, true]) {
+        const [single, ...others] = FORMS.map((form) => flown(form, scenario, isWatched));
+        expect(single.pairedShare).to.equal(0);
+        for (const { result, pairedShare } of others) {
+          expect(result).to.deep.equal(single.result);
+          expect(pairedShare).to.be.above(isWatched ? 0.1 : 0.8);
+        }
+      }
+    });
 });
 
 describe("a forest's mass matrix", () => {
