@@ -306,7 +306,9 @@ describe('the lab bench', () => {
 
     it('say why a pendulum that stands upright falls', () => {
       expect(warningsOf('angle: 180deg')).to.match(/topples only because 180° is rounded/);
-      for (const scene of ['angle: 179.99deg', '{angle: 180deg, friction: 0.1}'])
+      const withMotorAt = (volts) => `{angle: 180deg, voltage: ${volts}, motor: {resistance: 1, torqueConstant: 1}}`;
+      expect(warningsOf(withMotorAt(0))).to.match(/topples only/);
+      for (const scene of ['angle: 179.99deg', '{angle: 180deg, friction: 0.1}', withMotorAt(1)])
         expect(warningsOf(scene)).to.equal('');
     });
   });

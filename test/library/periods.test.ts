@@ -92,6 +92,10 @@ describe('a motion with no period is irregular:', () => {
       pendulums: [0.1, 0].map((angle, id) => ({ angle, pivotX: 40 * id, damping: 0.02 })),
       springs: [{ pendulum: 0, otherPendulum: 1, stiffness: 0.5 }],
     },
+    "one pendulum whose motor's slow coil makes it chaotic": {
+      maxTime: 30,
+      pendulums: [{ voltage: 8, motor: { resistance: 1, inductance: 1, torqueConstant: 1 } }],
+    },
     'two modes at once': { maxTime: 20, pendulums: doublePendulum(0.1, 0.1) },
     'unlike pendulums that strike each other': {
       maxTime: 30,
@@ -131,6 +135,13 @@ describe('a motion keeps its period', () => {
     expectPeriod(lone, 'swinging', exactPeriodSeconds(lone.amplitude), 0.02);
     for (const reading of await readingsOf({ maxTime: 60, pendulums: doublePendulum(2, 2, { damping: 0.3 }) }))
       expectPeriod(reading, 'swinging', 1.853364, 0.01);
+  });
+
+  it('while a motor with no voltage brakes it, as with the damping that it amounts to', async () => {
+    const read = (fields) => readingsOf({ maxTime: 20, pendulums: doublePendulum(0.1, 0.1 * Math.SQRT2, fields) });
+    const damped = await read({ damping: 0.16 });
+    const braked = await read({ motor: { resistance: 1, torqueConstant: 0.2 } });
+    braked.forEach((reading, id) => expectPeriod(reading, 'swinging', damped[id].period));
   });
 
   it('under a drive that takes it round once a cycle', async () => {

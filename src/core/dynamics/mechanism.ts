@@ -75,6 +75,8 @@ export interface Mechanism {
   /** Adds `scale` times its own slots of `changes` to its velocities, and books what a drive does to bear that. */
   kick(slot: number, changes: BySlot, scale: number, ledger: Ledger): void;
 
+  /** In free flight. */
+  mayLoseEnergy(slot: number): boolean;
   /** Adds the energy that it holds at that moment. */
   addEnergies(slot: number, atSeconds: number, out: Energies): void;
   /** Books what a cut at that moment would, without cutting. */

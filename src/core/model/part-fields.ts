@@ -43,6 +43,10 @@ export function numberNamed(body: object, name: string): number | undefined {
   return (member.length > 0 ? (value as Group | undefined)?.[member[0]] : value) as number | undefined;
 }
 
+function givenOf(body: object): Given {
+  return (name) => numberNamed(body, name) ?? 0;
+}
+
 /** The fields must be numbers and groups, or undefined. */
 export function flattened(fields: object, names = Object.keys(fields)): Numbers {
   const numbers: Numbers = {};
@@ -96,8 +100,13 @@ export function problemOfParts(body: Instruments & { mass?: number }, noun: 'pen
   }
   const kind = noun === 'cart' && body.mass === undefined ? 'servo' : noun;
   const site: Site = { kind, hasActuator: body.actuator !== undefined };
-  const given: Given = (name) => numberNamed(body, name) ?? 0;
+  const given = givenOf(body);
   return KINDS.map((Kind) => Kind.problemOf?.(given, site)).find((problem) => problem !== undefined);
+}
+
+export function hasPartActingAtRest(body: object): boolean {
+  const given = givenOf(body);
+  return KINDS.some((Kind) => given(Kind.presence) !== 0 && Kind.actsAtRest?.(given));
 }
 
 /** Those that any of the bodies reports, in order. They may be states, or bodies or changes as they were given. */

@@ -89,7 +89,8 @@ export class SwingRecorder {
       mostJudgedCount: this.judgedCountOf(slot, track),
       presence: this.finder.presenceOf(slot),
       isAlone: hasOneFreedom(bodies, slot) && !track.isDisturbed,
-      mayFade: scenario.restitution < 1 || scenario.control !== undefined || mayLoseEnergy(bodies, slot),
+      mayFade:
+        scenario.restitution < 1 || scenario.control !== undefined || bodies.mechanismOf(slot).mayLoseEnergy(slot),
       cycles: track.cycles,
     });
     const swings = this.wholeSwings.of(id);
@@ -192,15 +193,6 @@ export class SwingRecorder {
 /** Its angle and velocity are all the state of its mechanism, and no force on it depends on the time. */
 function hasOneFreedom(bodies: Bodies, slot: number): boolean {
   const { isActive, hertz } = waveIn(bodies, slot);
-  return (bodies.assemblyOf(slot)?.slots.length ?? 1) === 1 && !(isActive && hertz !== 0);
-}
-
-function mayLoseEnergy(bodies: Bodies, slot: number): boolean {
-  const { damping, drag, friction } = bodies.given;
-  const { slots = [slot], accessories = [], isDriven = false } = bodies.assemblyOf(slot) ?? {};
-  return (
-    isDriven ||
-    accessories.some(({ fields }) => fields.damping > 0 || fields.friction > 0) ||
-    slots.some((each) => !bodies.rails.has(each) && damping[each] + drag[each] + friction[each] > 0)
-  );
+  const { slots = [slot], ownStates = [] } = bodies.assemblyOf(slot) ?? {};
+  return slots.length + ownStates.length === 1 && !(isActive && hertz !== 0);
 }

@@ -17,6 +17,8 @@ export class Ledger {
 /** A kind of part may have terms of its own. A ledger gains each when it is first booked. */
 export type LedgerTerm = keyof Ledger | `${string}Work` | `${string}Loss`;
 
+export const isLoss = (term: LedgerTerm): boolean => term.endsWith('Loss');
+
 export function book(ledger: Ledger, term: LedgerTerm, energy: number): void {
   const terms = ledger as object as Partial<Record<LedgerTerm, number>>;
   terms[term] = (terms[term] ?? 0) + energy;

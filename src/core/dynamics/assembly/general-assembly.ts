@@ -199,6 +199,10 @@ export class GeneralAssembly implements Assembly {
       });
   }
 
+  mayLoseEnergy(): boolean {
+    return this.isDriven || this.leg.flightProgram.hasLoss;
+  }
+
   addEnergies(_slot: number, atSeconds: number, out: Energies): void {
     this.kinematics.addEnergies(atSeconds, out);
   }

@@ -71,6 +71,10 @@ export class LonePendulums implements Mechanism {
     this.bodies.velocity[slot] += changes.get(slot) * scale;
   }
 
+  mayLoseEnergy(slot: number): boolean {
+    return this.bodies.damping[slot] > 0;
+  }
+
   addEnergies(slot: number, atSeconds: number, out: Energies): void {
     const { bodies } = this;
     const { velocity, sin, cos } = motionAt(bodies, slot, atSeconds, scratch);

@@ -36,6 +36,8 @@ export class Drive implements Part {
     },
   } as const satisfies FieldTable;
 
+  static readonly actsAtRest = (): boolean => true;
+
   readonly topology = 'drive';
   private readonly amplitude: InputPort;
   readonly oscillator: Oscillator;

@@ -27,6 +27,8 @@ export class Friction implements Part, Guard {
     friction: { ...FIELD, unit: 'N', help: 'dry friction on a cart with a mass' },
   } as const satisfies FieldTable;
 
+  static readonly actsAtRest = (): boolean => true;
+
   readonly topology = 'friction';
   readonly guard = this;
   readonly signedSpeed;

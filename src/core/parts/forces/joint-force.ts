@@ -28,5 +28,7 @@ export interface JointForceKind<Field extends string = string> {
   readonly energyTerms?: Record<string, EnergyWords>;
   /** Of a body that has any optional number or group, and whether or not the part is there. */
   problemOf?(given: Given<Field>, site: Site): string | undefined;
+  /** It can push or hold a joint that stands still. */
+  actsAtRest?(given: Given<Field>): boolean;
   new (joint: Coordinate, given: Given<Field>, ports: Ports): Part;
 }

@@ -53,6 +53,8 @@ export class Motor implements Part {
     coil: { brief: 'of it in coils', label: 'Of that, in coils' },
   };
 
+  static readonly actsAtRest = (given: Given<Field>): boolean => given('voltage') !== 0 || given('current') !== 0;
+
   static problemOf(given: Given<Field>, { kind, hasActuator }: Site): string | undefined {
     const [resistance, inductance] = [given('motor.resistance'), given('motor.inductance')];
     const [radius, current] = [given('motor.radius'), given('current')];

@@ -1,5 +1,6 @@
 // Scenes that are valid, but whose results would mislead somebody who meant the obvious thing.
 import { LISTED } from '../../basics/limits.js';
+import { hasPartActingAtRest } from '../../model/part-fields.js';
 import type { Obstacle, Pendulum, Scenario } from '../../model/scenario.js';
 import { type Vector, wrappedAngle } from '../../basics/physics/vector.js';
 
@@ -65,12 +66,11 @@ function placeOf({ vertices, radius }: Obstacle, pendulum: Pendulum): 'inside' |
 function upright({ pendulums, springs, events, control }: Scenario): string[] {
   if (control || events.length + springs.length > 0) return [];
   const parents = new Set(pendulums.map(({ parent }) => parent));
-  return pendulums.flatMap(
-    ({ id, angle, angularVelocity, torque, driveTorque, friction, gravity, parent, cart }, index) => {
-      const isBalanced = Math.abs(wrappedAngle(angle - Math.PI)) < UPRIGHT_TOLERANCE_RAD && angularVelocity === 0;
-      if (!isBalanced || gravity === 0 || torque || driveTorque || friction) return [];
-      if ((parent ?? cart) !== undefined || parents.has(id)) return [];
-      return `pendulums[${index}].angle is straight up, at rest, where it would stay for ever. It topples only because 180° is rounded to 16 digits, so its period says nothing about a pendulum; start it a little to one side`;
-    },
-  );
+  return pendulums.flatMap((pendulum, index) => {
+    const { id, angle, angularVelocity, torque, gravity, parent, cart } = pendulum;
+    const isBalanced = Math.abs(wrappedAngle(angle - Math.PI)) < UPRIGHT_TOLERANCE_RAD && angularVelocity === 0;
+    if (!isBalanced || gravity === 0 || torque || hasPartActingAtRest(pendulum)) return [];
+    if ((parent ?? cart) !== undefined || parents.has(id)) return [];
+    return `pendulums[${index}].angle is straight up, at rest, where it would stay for ever. It topples only because 180° is rounded to 16 digits, so its period says nothing about a pendulum; start it a little to one side`;
+  });
 }

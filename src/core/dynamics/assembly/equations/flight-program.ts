@@ -11,7 +11,7 @@ import { Program } from '../../../series/programs/program.js';
 import type { Sequence } from '../../../series/series.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/terms.js';
 import { LAST_TERM, truncationOf } from '../../../series/truncation.js';
-import type { LedgerTerm } from '../../../basics/physics/ledger.js';
+import { isLoss, type LedgerTerm } from '../../../basics/physics/ledger.js';
 import { PACE_PORT, SECONDS_PORT, type Structure } from '../structure.js';
 import { NewtonEuler } from './newton-euler.js';
 
@@ -40,6 +40,8 @@ export class FlightProgram {
   readonly terms: LedgerTerm[] = [];
   /** Nothing does work but the inputs. */
   readonly isConservative: boolean;
+  /** Some part books one. */
+  readonly hasLoss: boolean;
   /** By coordinate. */
   readonly areAngles: readonly boolean[];
   readonly steadyWorks: SteadyWork[] = [];
@@ -91,6 +93,7 @@ export class FlightProgram {
       summands: powers.map(summandOf),
     }));
     this.isConservative = this.works.length === 0;
+    this.hasLoss = equations.bookings.some(({ term }) => isLoss(term));
     this.areAngles = coordinates.map(({ isAngle }) => isAngle);
 
     const { gauges } = equations;

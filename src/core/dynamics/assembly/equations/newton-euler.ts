@@ -9,7 +9,7 @@ import { provisional, Unknown, State } from '../../../series/operations/calculus
 import { Input, ONE, ZERO } from '../../../series/operations/constants.js';
 import type { Series } from '../../../series/series.js';
 import type { Gauge } from '../../../series/truncation.js';
-import type { LedgerTerm } from '../../../basics/physics/ledger.js';
+import { isLoss, type LedgerTerm } from '../../../basics/physics/ledger.js';
 import { Elimination, massMatrixOf, withJointInertias } from './elimination.js';
 
 /** What acts on one coordinate, each in the order in which it is added up. */
@@ -148,7 +148,7 @@ export class NewtonEuler implements Equations, Solved {
 
   private booked(index: number, { term, scale, shape, lead }: JointForce): Series {
     this.book(term, { scale, a: shape, b: this.jointSpeed(index), lead });
-    return term.endsWith('Loss') ? negative(times(scale, shape)) : times(scale, shape);
+    return isLoss(term) ? negative(times(scale, shape)) : times(scale, shape);
   }
 
   private gatherLoads(): void {
