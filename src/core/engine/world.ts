@@ -32,7 +32,7 @@ export class World {
   readonly ledger = new Ledger();
   readonly pipeline: CollisionPipeline;
   now = TIME_ZERO;
-  /** Until the first start, a change is accessory of the initial energy and not work done. */
+  /** Until the first start, a change is part of the initial energy and not work done. */
   hasBegun = false;
 
   constructor(rules: Rules) {

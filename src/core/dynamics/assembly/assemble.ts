@@ -19,7 +19,7 @@ export function slotsOfAccessory(bodies: Bodies, { id, pendulums, slide }: Acces
   return slots.filter((slot) => slot !== undefined);
 }
 
-/** The part with its slide and its own states as they are at the start of its leg. */
+/** The accessory with its slide and its own states as they are at the start of its leg. */
 export function presentAccessory(bodies: Bodies, accessory: Accessory): Accessory {
   const slot = accessory.slide && bodies.carriageOf(accessory.id);
   if (slot === undefined) return accessory;

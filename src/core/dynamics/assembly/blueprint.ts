@@ -20,7 +20,7 @@ export interface AssemblyUpdates {
   added: [key: number, blueprint: Blueprint][];
 }
 
-/** With its state as it is at that moment. Shapes play no accessory in a flight, and are left out. */
+/** With its state as it is at that moment. Shapes play no part in a flight, and are left out. */
 export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: number): Blueprint {
   const { slots, accessories } = assembly;
   const rankOf = ({ id, slide }: Accessory): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
