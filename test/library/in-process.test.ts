@@ -20,6 +20,23 @@ describe("the library's simulation", () => {
     expect(await runScenario(scenario, { samplers })).to.deep.equal(await runScenario(scenario));
   });
 
+  it("samples a pendulum's current, with and without an inductance", async () => {
+    const pendulums = [0, 0.1].map((inductance, index) => ({
+      pivotX: 200 * index,
+      gravity: 0,
+      friction: 10,
+      voltage: 6,
+      motor: { resistance: 2, torqueConstant: 0.1, inductance },
+    }));
+    const samples = [];
+    const samplers = [{ rate: 7, onSample: (one) => samples.push(one) }];
+    await runScenario({ maxTime: 1, pendulums: [...pendulums, { pivotX: 400 }] }, { samplers });
+    const [atOnce, rising, motorless] = samples[1].pendulums;
+    expect(atOnce.current).to.be.closeTo(3, 1e-12);
+    expect(rising.current).to.be.closeTo(3 * (1 - Math.exp(-20 * samples[1].time)), 1e-12);
+    expect(motorless).not.to.have.property('current');
+  });
+
   it('samples the states that advancing gives, from 0 to the end', async () => {
     const samples = [];
     await runScenario({ ...reset, maxTime: 2 }, { samplers: [{ rate: 8, onSample: (one) => samples.push(one) }] });

@@ -93,7 +93,8 @@ function sampleOf(world: World, ids: readonly number[] | undefined): Sample {
   const pendulums = slots.map((slot) => {
     const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
     const { x, y } = bobAt(motion, bodies.length[slot]);
-    return { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
+    const state = { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
+    return Object.assign(state, bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
   });
   return { time: secondsOf(now), pendulums, carts: cartStatesOf(world) };
 }

@@ -1,6 +1,7 @@
 import type { Inputs, LoopSample } from '../../core/model/loop.js';
 import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../../core/model/reports.js';
 import type { Measures } from '../../core/model/swings.js';
+import type { Reading } from '../../core/parts/joint-forces.js';
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
   pendulums: (PendulumState & Measures)[];
@@ -10,7 +11,7 @@ export interface RunResult extends Omit<EngineState, 'nextId'> {
 
 export interface Sample {
   time: number;
-  pendulums: Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y'>[];
+  pendulums: Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y' | Reading>[];
   /** All of them. */
   carts: CartState[];
   /** For a sampler `withEnergy`. */
