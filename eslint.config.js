@@ -68,7 +68,7 @@ export default defineConfig(
   {
     files: [
       'src/core/{series,parts,kernel,dynamics,collision,engine}/**/*.ts',
-      'src/core/basics/physics/{trig,motion,unit-factors,ledger,energy}.ts',
+      'src/core/basics/physics/{trig,body-motion,unit-factors,energy-ledger,energy-formulas}.ts',
     ],
     rules: {
       'no-restricted-properties': [

@@ -1,4 +1,4 @@
-import { readState } from '../../dist/cluster/client/pages.js';
+import { readState } from '../../dist/cluster/client/read-master-pages.js';
 import { scenarioOf } from './scenes.js';
 
 /** A simulation of its own on any master, advanced flat out. */

@@ -8,7 +8,7 @@ import type { PendulumState__Output } from 'generated/PendulumState';
 import type { Scenario__Output } from 'generated/Scenario';
 import type { Spring__Output } from 'generated/Spring';
 import type { ActionByKind, Event, EventKind } from '../../src/core/model/event-kinds.js';
-import type { EnergyLedger, PendulumState } from '../../src/core/model/reports.js';
+import type { EnergyLedger, PendulumState } from '../../src/core/model/state-types.js';
 import type { Cart, Obstacle, Pendulum, Scenario, Spring } from '../../src/core/model/scenario.js';
 
 /** Messages are compared on lines of their own. */

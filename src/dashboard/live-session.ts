@@ -1,12 +1,12 @@
-import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../cluster/coordinator/api.js';
-import type { Grant } from '../cluster/common/access.js';
+import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../cluster/coordinator/api-types.js';
+import type { Grant } from '../cluster/common/caller-identity.js';
 import { messageOf, PendulumError } from '../core/basics/errors.js';
 import type { Subject } from '../core/model/event-kinds.js';
-import type { Collision, PendulumState, State } from '../core/model/reports.js';
+import type { Collision, PendulumState, State } from '../core/model/state-types.js';
 import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
 import { post, stream } from './link/gateway-link.js';
-import { readScenario, readScenery, type Scenery } from './link/paged.js';
-import { refresher } from './link/refresher.js';
+import { readScenario, readScenery, type Scenery } from './link/read-pages.js';
+import { refresher } from './link/periodic-refresh.js';
 import { StateFeed } from './link/state-feed.js';
 import { showNotice, showWarnings } from './notices.js';
 import type { Moment } from './scene/pose.js';

@@ -1,5 +1,5 @@
-import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../cluster/coordinator/api.js';
-import type { Collision, State } from '../core/model/reports.js';
+import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../cluster/coordinator/api-types.js';
+import type { Collision, State } from '../core/model/state-types.js';
 
 /** The page's link to the simulation that it shows. Every panel is given this, and knows of no other panel. */
 export interface Session {

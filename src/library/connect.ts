@@ -1,9 +1,9 @@
 import { connectMaster, type MasterClient } from '../cluster/client/master-client.js';
 import { checkedRequest } from '../cluster/client/request-check.js';
-import { STREAM_CALLS, UNARY_CALLS } from '../cluster/coordinator/api.js';
-import { COMMON_SCHEMA } from '../cluster/coordinator/calls/request.js';
-import type { Credentials } from '../cluster/common/access.js';
-import { parse } from '../core/scenario/fields.js';
+import { STREAM_CALLS, UNARY_CALLS } from '../cluster/coordinator/api-types.js';
+import { COMMON_SCHEMA } from '../cluster/coordinator/calls/shared-request-fields.js';
+import type { Credentials } from '../cluster/common/caller-identity.js';
+import { parse } from '../core/scenario/input-checks.js';
 import { answerSchema } from '../core/scenario/loop-schema.js';
 import { unitWarningsOf, withoutUnitWarnings } from '../core/scenario/warnings/unit-warnings.js';
 

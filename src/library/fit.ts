@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { LIMITS } from '../core/basics/limits.js';
-import { objectOf, parse } from '../core/scenario/fields.js';
+import { objectOf, parse } from '../core/scenario/input-checks.js';
 import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
-import { pendulumId } from '../core/scenario/table-schema.js';
+import { pendulumId } from '../core/scenario/schema-from-field-table.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
-import { ONE_PENDULUM, USUALLY_FITTED } from '../lab/defaults.js';
+import { ONE_PENDULUM, USUALLY_FITTED } from '../lab/default-scenario.js';
 import type { FitNumbers } from '../lab/fit/result.js';
-import { withOptionNames } from './option-names.js';
+import { withOptionNames } from './flags-to-option-names.js';
 
 /** By its heading, or by its number from 1. */
 type Column = string | number;

@@ -9,7 +9,7 @@ export { sweep, type SweepOptions, type SweepResult } from './sweep.js';
 
 export type { MasterClient as Client } from '../cluster/client/master-client.js';
 export type { ControlStream } from '../cluster/client/control-stream.js';
-export type { LoopSample, LoopStats } from '../core/model/loop.js';
-export type { CartState, Collision } from '../core/model/reports.js';
+export type { LoopSample, LoopStats } from '../core/model/control-loop-types.js';
+export type { CartState, Collision } from '../core/model/state-types.js';
 export type { ScenarioInput as Scenario } from '../core/scenario/schema.js';
 export type { Controller, RunResult, Sample } from '../lab/runs/types.js';

@@ -3,9 +3,9 @@ import { stat } from 'node:fs/promises';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { messageOf } from '../core/basics/errors.js';
 import { LIMITS } from '../core/basics/limits.js';
-import { badFile } from '../core/scenario/file/reading.js';
+import { badFile } from '../core/scenario/file/locate-messages.js';
 import { parseScenario, type ScenarioFile } from '../core/scenario/file/scenario-file.js';
-import { TOO_LARGE } from '../core/scenario/file/syntax.js';
+import { TOO_LARGE } from '../core/scenario/file/parse-yaml.js';
 import type { ScenarioInput } from '../core/scenario/schema.js';
 
 const STANDARD_INPUT = '-';

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
-import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/fields.js';
+import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
 import { type ScenarioInput, scenarioSchema, time } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
-import { SWING_CHOICES, type SwingChoice } from '../lab/measures/swing-choice.js';
-import { axisThrough, parseAxis } from '../lab/sweeps/axis.js';
+import { SWING_CHOICES, type SwingChoice } from '../lab/measures/first-last-or-all.js';
+import { axisThrough, parseAxis } from '../lab/sweeps/parse-axis.js';
 import { MOST_JOBS, requireFitting } from '../lab/sweeps/options.js';
-import type { Row } from '../lab/sweeps/rows.js';
-import { withOptionNames } from './option-names.js';
+import type { Row } from '../lab/sweeps/result-rows.js';
+import { withOptionNames } from './flags-to-option-names.js';
 
 /** They are all held at once, at a few hundred bytes each. */
 const MOST_ROWS = 2_000_000;

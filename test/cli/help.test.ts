@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { buildProgram } from '../../src/cli/program.js';
+import { buildProgram } from '../../src/cli/command-tree.js';
 import { projectRoot } from '../support/cluster.js';
 import { runProgram } from '../support/programs.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { StreamedTrajectory } from '../../src/cli/output/trajectory-csv.js';
-import { parseAxis } from '../../src/lab/sweeps/axis.js';
+import { parseAxis } from '../../src/lab/sweeps/parse-axis.js';
 import { gridOf } from '../../src/lab/sweeps/grid.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { rowsOfCsv, scratchCli } from '../support/scratch-cli.js';

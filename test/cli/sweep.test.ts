@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { parseAxis } from '../../src/lab/sweeps/axis.js';
+import { parseAxis } from '../../src/lab/sweeps/parse-axis.js';
 import { gridOf } from '../../src/lab/sweeps/grid.js';
 import { runScenario } from '../../src/library/index.js';
 import { expectSuccess } from '../support/cluster-checks.js';

@@ -55,7 +55,7 @@ describe("a command's output file", function () {
   it('leaves no draft if a signal comes while it is put in place', async () => {
     folderWithOldFile('draft');
     const script = `
-      import { placeOf, replaceFile } from '${new URL('../../dist/cli/output/whole-file.js', import.meta.url)}';
+      import { placeOf, replaceFile } from '${new URL('../../dist/cli/output/atomic-file.js', import.meta.url)}';
       await replaceFile(await placeOf('draft/old.csv'), () => new Promise(() => setInterval(console.log, 10)));`;
     const child = spawn(process.execPath, ['--input-type=module', '--eval', script], options());
     await once(child.stdout, 'data');

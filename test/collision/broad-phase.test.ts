@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { BroadPhase } from '../../src/core/collision/detect/broad-phase.js';
 import { Manifold } from '../../src/core/collision/geometry/manifold.js';
 import { planLeg } from '../../src/core/dynamics/lone/legs.js';
-import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/begin-and-finish-tick.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { TICK_SECONDS } from '../../src/core/basics/time.js';
 import { BOX, points, row } from '../support/contact-scenes.js';

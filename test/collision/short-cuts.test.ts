@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { LoneImpact } from '../../src/core/collision/solve/lone-impact.js';
-import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/begin-and-finish-tick.js';
 import { ImpactSearch } from '../../src/core/collision/detect/time-of-impact.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { RESULT, results } from '../../src/core/kernel/kernel.js';

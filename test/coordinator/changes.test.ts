@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { Simulation } from '../../src/library/index.js';
 import { EngineRun } from '../support/engine.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { LIMITS } from '../../src/core/basics/limits.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { hashInLibrary, RIG, statefulController } from '../support/control-loop.js';

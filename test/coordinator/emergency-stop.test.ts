@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runOnMaster } from '../../src/cluster/client/run-on-master.js';
 import { stopCommand, statusReport } from '../../src/cluster/interlock/messages.js';
-import { packetOf } from '../../src/cluster/interlock/packets.js';
+import { packetOf } from '../../src/cluster/interlock/packet-size-limit.js';
 import { rejectionOf } from '../support/rpc-server.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 

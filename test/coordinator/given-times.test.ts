@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/begin-and-finish-tick.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { Simulation } from '../../src/library/index.js';
 import { runChecked } from '../../src/lab/runs/run-scenario.js';
 import { compareInstants, instantOf, NEVER } from '../../src/core/basics/time.js';

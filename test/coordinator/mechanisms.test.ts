@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { runOnCluster } from '../../src/cli/run/on-cluster.js';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { Simulation } from '../../src/library/index.js';
 import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

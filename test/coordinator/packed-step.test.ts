@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { base64Of, bytesOf, doublesIn } from '../../src/core/basics/containers/packed-doubles.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 import { expectBalanced } from '../support/whole-ledger.js';

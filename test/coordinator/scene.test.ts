@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 
 describe('the scene', () => {

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { FileMemory } from '../../src/dashboard/editing/file-memory.js';
+import { FileMemory } from '../../src/dashboard/editing/file-extras.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
-import { Resolver } from '../../src/core/scenario/resolver.js';
+import { Resolver } from '../../src/core/scenario/fill-defaults.js';
 import { projectRoot } from '../support/cluster.js';
 
 const resolved = ({ scenario }) => Resolver.trustingUnits().scenario(scenario);

@@ -1,12 +1,12 @@
 import { expect } from 'chai';
-import { inProcessMaster } from '../../src/cli/open-master.js';
-import { DisturbedRun } from '../../src/rig/drill/disturbed.js';
+import { inProcessMaster } from '../../src/cli/connect-to-master.js';
+import { DisturbedRun } from '../../src/rig/drill/run-with-faults.js';
 import { DrillClient } from '../../src/rig/drill/drill-client.js';
 import { RestartWatch } from '../../src/rig/drill/restart-watch.js';
-import { Hang } from '../../src/rig/drill/retrying.js';
+import { Hang } from '../../src/rig/drill/retry-calls.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/rig/drill/scenario.js';
 import { StopTrials } from '../../src/rig/drill/stop-trials.js';
-import { runUndisturbed } from '../../src/rig/drill/undisturbed.js';
+import { runUndisturbed } from '../../src/rig/drill/run-without-faults.js';
 import { PendulumError } from '../../src/core/basics/errors.js';
 
 describe('the drill’s verdict', () => {

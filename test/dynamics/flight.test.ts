@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { paceOf, PIECE_PHASE } from '../../src/core/dynamics/lone/bounds.js';
+import { paceOf, PIECE_PHASE } from '../../src/core/dynamics/lone/speed-bounds.js';
 import { fly } from '../../src/core/dynamics/lone/flight.js';
-import { Motion } from '../../src/core/basics/physics/motion.js';
+import { Motion } from '../../src/core/basics/physics/body-motion.js';
 import { seededRandom } from '../support/random.js';
 
 /** The exact period, from the arithmetic–geometric mean. */

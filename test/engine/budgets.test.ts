@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { runScenario } from '../../src/library/index.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
-import { scenarioText } from '../../src/core/scenario/file/write.js';
+import { scenarioText } from '../../src/core/scenario/file/write-scenario.js';
 import { many } from '../support/limits.js';
 import { serveMaster } from '../support/rpc-server.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

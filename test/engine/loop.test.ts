@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { gaussianAt, logarithmOf, noiseKeyOf } from '../../src/core/engine/loop/noise.js';
+import { gaussianAt, logarithmOf, noiseKeyOf } from '../../src/core/engine/loop/sensor-noise.js';
 import { commandOfAnswer } from '../../src/core/engine/commands.js';
 import { Simulation } from '../../src/library/index.js';
-import { instantOfSample, latestSampleAt } from '../../src/core/model/loop.js';
+import { instantOfSample, latestSampleAt } from '../../src/core/model/control-loop-types.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { EngineRun } from '../support/engine.js';
 import { seededRandom } from '../support/random.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { cartIn } from '../../src/core/engine/world-lookup.js';
+import { cartIn } from '../../src/core/engine/find-in-world.js';
 import { EngineRun } from '../support/engine.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 

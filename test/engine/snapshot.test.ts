@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { verticesInSimulation } from '../../src/core/engine/limits/scene-size.js';
 import { FromNewerRelease } from '../../src/core/basics/errors.js';

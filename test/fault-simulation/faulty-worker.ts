@@ -1,5 +1,5 @@
 import { SimulationWorker } from '../../src/cluster/coordinator/simulation/worker.js';
-import { forwarding, invoke } from '../../src/cluster/coordinator/worker-port.js';
+import { forwarding, invoke } from '../../src/cluster/coordinator/worker-messages.js';
 
 /** A worker of a simulated master. It can be held up, as by another simulation's work, and can die alone. */
 export class FaultyWorker {

@@ -74,7 +74,7 @@ describe('an install', function () {
         writeFileSync(folder(`${name}.json`), JSON.stringify(scenario));
         return folder(`${name}.json`);
       });
-      const args = [join(import.meta.dirname, 'run-scenarios.js'), inPackage('dist/cli/command-line.js'), ...files];
+      const args = [join(import.meta.dirname, 'run-scenarios.js'), inPackage('dist/cli/run-command-line.js'), ...files];
       const outputs = expectSuccess(await runProgram(nodePath, args)).split('\0');
       const results = {};
       referenceCases.forEach((reference, index) => {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { inLanes } from '../../scripts/lanes.js';
-import { Motion } from '../../src/core/basics/physics/motion.js';
+import { Motion } from '../../src/core/basics/physics/body-motion.js';
 import { fly } from '../../src/core/dynamics/lone/flight.js';
 import { sinCos } from '../../src/core/basics/physics/trig.js';
 import { EngineRun } from '../support/engine.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { LIMITS } from '../../src/core/basics/limits.js';
-import { check } from '../../src/core/scenario/fields.js';
+import { check } from '../../src/core/scenario/input-checks.js';
 import { scenarioSchema } from '../../src/core/scenario/schema.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { rejectionOf } from '../support/rpc-server.js';

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { formatStatus } from '../../src/cli/cluster/format-status.js';
 import { headline } from '../../src/cli/output/format-reports.js';
 import { KEPT } from '../../src/core/basics/limits.js';
-import { scanTable } from '../../src/cluster/store/sqlite/rows.js';
+import { scanTable } from '../../src/cluster/store/sqlite/row-checksums.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { loweredLimits, many } from '../support/limits.js';
 import { virtualCluster } from '../support/virtual-cluster.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { LIMITS } from '../../src/core/basics/limits.js';
 import { MECHANISM_NUMBERS } from '../../src/core/model/pendulum-fields.js';
-import { allPendulums, readPages, scenarioOfPages } from '../../src/cluster/common/pages.js';
+import { allPendulums, readPages, scenarioOfPages } from '../../src/cluster/common/read-all-pages.js';
 import { delivered, longName, many } from '../support/limits.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 

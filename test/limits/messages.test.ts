@@ -7,7 +7,7 @@ import express from 'express';
 import { service as healthService } from 'grpc-health-check';
 import mqtt from 'mqtt';
 import { limitPublishing, publishLimits } from '../../src/cluster/daemons/broker/publish-limits.js';
-import { answerFailure } from '../../src/cluster/daemons/gateway/failures.js';
+import { answerFailure } from '../../src/cluster/daemons/gateway/http-errors.js';
 import { jsonBody } from '../../src/cluster/daemons/gateway/json-body.js';
 import { readMessage } from '../../src/cluster/interlock/messages.js';
 import { LIMITS } from '../../src/core/basics/limits.js';

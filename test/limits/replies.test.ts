@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { READ_CALLS } from '../../src/cluster/coordinator/calls/read-calls.js';
 import { KEPT } from '../../src/core/basics/limits.js';
-import { allPendulums, readPages } from '../../src/cluster/common/pages.js';
-import { Recent } from '../../src/core/basics/containers/recent.js';
+import { allPendulums, readPages } from '../../src/cluster/common/read-all-pages.js';
+import { Recent } from '../../src/core/basics/containers/recent-items.js';
 import { delivered, longName, many } from '../support/limits.js';
 import { virtualCluster } from '../support/virtual-cluster.js';
 

@@ -1,7 +1,7 @@
 // The loop through a real master, instance and broker.
 import { expect } from 'chai';
 import mqtt from 'mqtt';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { bareCluster } from '../store/bare-cluster.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { answerAll, hashInLibrary, RIG, statefulController } from '../support/control-loop.js';

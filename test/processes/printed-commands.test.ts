@@ -127,6 +127,6 @@ describe('the commands in the help, in example files and in messages', () => {
     const mentions = commandsInMessages().filter((mention) => !isRunElsewhere(mention));
     expect(mentions.map(({ command }) => command)).to.include.members(['pendulum up', 'pendulum run --server']);
     const untried = mentions.filter(({ command }) => !lines.some((line) => isInstanceOf(command, line)));
-    expect(untried, 'commands with no example in src/cli/examples.ts').to.deep.equal([]);
+    expect(untried, 'commands with no example in src/cli/help-examples.ts').to.deep.equal([]);
   });
 });

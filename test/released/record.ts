@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/begin-and-finish-tick.js';
 import { COLLISION_POLICIES } from '../../src/core/model/scenario.js';
 import { compareInstants, instantOf } from '../../src/core/basics/time.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';

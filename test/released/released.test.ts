@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { EngineRun } from '../support/engine.js';

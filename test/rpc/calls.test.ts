@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Client, status } from '@grpc/grpc-js';
 import { expect } from 'chai';
 import { connectMaster } from '../../src/cluster/client/master-client.js';
-import { masterServices } from '../../src/cluster/daemons/master/services.js';
+import { masterServices } from '../../src/cluster/daemons/master/grpc-services.js';
 import { PendulumError } from '../../src/core/basics/errors.js';
 import { openChannel } from '../../src/cluster/rpc/client/channel.js';
 import { simulationService } from '../../src/cluster/rpc/protos.js';

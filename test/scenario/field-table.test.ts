@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { defaultFiller } from '../../src/core/basics/field-table.js';
-import { check, objectOf } from '../../src/core/scenario/fields.js';
-import { shapeOf } from '../../src/core/scenario/table-schema.js';
+import { check, objectOf } from '../../src/core/scenario/input-checks.js';
+import { shapeOf } from '../../src/core/scenario/schema-from-field-table.js';
 
 const words = { label: 'Any', help: 'any' };
 const table = {

@@ -3,8 +3,8 @@ import { runChecked } from '../../src/lab/runs/run-scenario.js';
 import { LIMITS } from '../../src/core/basics/limits.js';
 import { ExpectationCheck } from '../../src/core/scenario/expect/check.js';
 import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
-import { scenarioText } from '../../src/core/scenario/file/write.js';
-import { Resolver } from '../../src/core/scenario/resolver.js';
+import { scenarioText } from '../../src/core/scenario/file/write-scenario.js';
+import { Resolver } from '../../src/core/scenario/fill-defaults.js';
 import { many } from '../support/limits.js';
 
 const inspect = (file) => inspectScenario(typeof file === 'string' ? file : JSON.stringify(file), 'f');

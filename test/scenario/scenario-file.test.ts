@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { LIMITS, LISTED } from '../../src/core/basics/limits.js';
 import { parseEventFile } from '../../src/core/scenario/file/event-file.js';
 import { inspectScenario, parseScenario } from '../../src/core/scenario/file/scenario-file.js';
-import { scenarioText } from '../../src/core/scenario/file/write.js';
-import { Resolver } from '../../src/core/scenario/resolver.js';
+import { scenarioText } from '../../src/core/scenario/file/write-scenario.js';
+import { Resolver } from '../../src/core/scenario/fill-defaults.js';
 import { referenceCases } from '../support/reference.js';
 import { CANONICAL, PEOPLE_FILES } from './people-files.js';
 

@@ -1,6 +1,15 @@
 // Each operation's terms against Cauchy's integral of its closed form, and its derivative against differences of that.
 import { expect } from 'chai';
-import { lessProducts, minus, negative, over, plus, root, squared, times } from '../../src/core/series/operations/arithmetic.js';
+import {
+  lessProducts,
+  minus,
+  negative,
+  over,
+  plus,
+  root,
+  squared,
+  times,
+} from '../../src/core/series/operations/arithmetic.js';
 import {
   Integral,
   provisional,

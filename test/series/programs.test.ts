@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { FlightProgram } from '../../src/core/dynamics/assembly/equations/flight-program.js';
 import { NewtonEuler } from '../../src/core/dynamics/assembly/equations/newton-euler.js';
 import { literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
-import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equations/elimination.js';
+import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equations/mass-matrix-elimination.js';
 import { PORT } from '../../src/core/parts/coordinates/coordinate.js';
 import { Leg } from '../../src/core/dynamics/assembly/flight/leg.js';
 import { TICKS_PER_SECOND } from '../../src/core/basics/time.js';

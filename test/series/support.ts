@@ -1,7 +1,7 @@
-import { cellOfOutput, Lane } from '../../src/core/series/lane.js';
+import { cellOfOutput, Lane } from '../../src/core/series/ports-and-lane.js';
 import { Input, ONE } from '../../src/core/series/operations/constants.js';
 import { Program } from '../../src/core/series/programs/program.js';
-import { MOST_TERMS, TERMS_AHEAD } from '../../src/core/series/terms.js';
+import { MOST_TERMS, TERMS_AHEAD } from '../../src/core/series/term-counts.js';
 
 export const FORMS = ['interpreted', 'loop', 'straight-line'];
 export const TERM_COUNT = MOST_TERMS - TERMS_AHEAD + 1;

@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { FileDatabase } from '../../src/cluster/store/sqlite/file-database.js';
 import { MIGRATIONS } from '../../src/cluster/store/sqlite/schema.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';

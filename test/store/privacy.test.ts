@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect } from 'chai';
-import { SlotFile } from '../../src/cluster/store/slot-file.js';
+import { SlotFile } from '../../src/cluster/store/preallocated-notes.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { openToOthersIn } from '../support/file-modes.js';

@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { readingOnly } from '../../src/cluster/store/recovery/read-only.js';
+import { readingOnly } from '../../src/cluster/store/recovery/open-read-only.js';
 import { salvageStore } from '../../src/cluster/store/recovery/salvage.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { releases } from '../released/observations.js';

@@ -1,10 +1,10 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { History } from '../../src/cluster/coordinator/history/history.js';
-import { replayRunFile } from '../../src/cluster/coordinator/history/run-file.js';
+import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { PHYSICS_VERSION } from '../../src/core/dynamics/physics-version.js';
 import { PendulumError } from '../../src/core/basics/errors.js';
-import { COLUMNS, putRow } from '../../src/cluster/store/sqlite/rows.js';
+import { COLUMNS, putRow } from '../../src/cluster/store/sqlite/row-checksums.js';
 import { PAIR, virtualCluster } from '../support/virtual-cluster.js';
 
 const DIFFERS = /^from between 2 s and 3 s, the run differs from what physics version 1 recorded/;

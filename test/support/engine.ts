@@ -1,11 +1,11 @@
-import { LOCAL_FLIGHTS } from '../../src/core/dynamics/tick-ends.js';
+import { LOCAL_FLIGHTS } from '../../src/core/dynamics/begin-and-finish-tick.js';
 import { checkCommand } from '../../src/core/engine/command-checks.js';
 import { applyCommand } from '../../src/core/engine/commands.js';
 import { Simulation } from '../../src/core/engine/simulation.js';
 import { PENDULUM_NUMBERS, pendulumWith } from '../../src/core/model/pendulum-fields.js';
 import { compareInstants, instantOf } from '../../src/core/basics/time.js';
-import { parse } from '../../src/core/scenario/fields.js';
-import { Resolver } from '../../src/core/scenario/resolver.js';
+import { parse } from '../../src/core/scenario/input-checks.js';
+import { Resolver } from '../../src/core/scenario/fill-defaults.js';
 import { scenarioSchema } from '../../src/core/scenario/schema.js';
 
 export function resolveScenario(input) {

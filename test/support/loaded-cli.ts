@@ -1,7 +1,7 @@
 // The built command, run in this process: starting Node and loading it costs thirty times what most commands do. Tests of
 // pipes and signals start it for real, and so does test/processes/printed-commands.test.ts for every command.
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-const BUILT = new URL('../../dist/cli/command-line.js', import.meta.url).href;
+const BUILT = new URL('../../dist/cli/run-command-line.js', import.meta.url).href;
 
 let latest = Promise.resolve();
 

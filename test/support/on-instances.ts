@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { Lookahead } from '../../src/cluster/coordinator/instances/lookahead.js';
+import { Lookahead } from '../../src/cluster/coordinator/instances/order-flights-ahead.js';
 import { SILENT_LOGGER } from '../../src/cluster/in-memory/cluster.js';
 import { InstanceNode } from '../../src/cluster/daemons/instance/core/instance-node.js';
 import { PHYSICS_VERSION } from '../../src/core/dynamics/physics-version.js';

@@ -1,14 +1,14 @@
 // Bundled for a browser, and also run in Node. It does with the core and the lab what a page of their own would.
 import { ShownUnits } from '../../src/core/scenario/shown-units.js';
-import { ONE_PENDULUM } from '../../src/lab/defaults.js';
+import { ONE_PENDULUM } from '../../src/lab/default-scenario.js';
 import { svgOf } from '../../src/lab/figures/figure.js';
 import { figureOf } from '../../src/lab/figures/fit-figure.js';
 import { fit } from '../../src/lab/fit/fit.js';
 import { numbersOf } from '../../src/lab/fit/result.js';
 import { parseRecording } from '../../src/lab/recordings/recording.js';
 import { runScenario } from '../../src/lab/runs/run-scenario.js';
-import { answersAt } from '../../src/lab/sweeps/answers.js';
-import { parseAxis } from '../../src/lab/sweeps/axis.js';
+import { answersAt } from '../../src/lab/sweeps/batch-of-outcomes.js';
+import { parseAxis } from '../../src/lab/sweeps/parse-axis.js';
 import { Sweep } from '../../src/lab/sweeps/sweep.js';
 import { EngineRun } from './engine.js';
 

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
-import { buildProgram } from '../../src/cli/program.js';
+import { buildProgram } from '../../src/cli/command-tree.js';
 import { projectRoot } from './cluster.js';
 
 const familyOf = (command) => [command, ...command.commands.flatMap(familyOf)];

@@ -1,5 +1,5 @@
 import { connectMaster } from '../../src/cluster/client/master-client.js';
-import { masterServices } from '../../src/cluster/daemons/master/services.js';
+import { masterServices } from '../../src/cluster/daemons/master/grpc-services.js';
 import { RpcServer } from '../../src/cluster/rpc/server/server.js';
 
 export const silentLogger = { info() {}, warn() {}, error() {} };

@@ -17,6 +17,6 @@ export default () => [
   '## Of the drill',
   table(
     ['Failure', 'Meaning'],
-    commentedMembers('src/rig/drill/verdicts.ts', 'FailureKinds').map(({ name, comment }) => [code(name), comment]),
+    commentedMembers('src/rig/drill/compare-runs.ts', 'FailureKinds').map(({ name, comment }) => [code(name), comment]),
   ),
 ];

@@ -1,4 +1,4 @@
-import { buildProgram } from '../../../src/cli/program.ts';
+import { buildProgram } from '../../../src/cli/command-tree.ts';
 import { capitalised, code, table } from '../markdown.js';
 
 const nameOf = (command) => (command.parent ? `${nameOf(command.parent)} ${command.name()}` : command.name());

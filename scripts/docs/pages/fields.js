@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { EVENT_KINDS } from '../../../src/core/model/event-kinds.ts';
 import { expectationsSchema } from '../../../src/core/scenario/expect/schema.ts';
-import { FIELD_FACTS } from '../../../src/core/scenario/fields.ts';
+import { FIELD_FACTS } from '../../../src/core/scenario/input-checks.ts';
 import { eventSchema, scenarioSchema } from '../../../src/core/scenario/schema.ts';
 import { KINDS } from '../../../src/core/scenario/units.ts';
 import { capitalised, code, codes, number, table } from '../markdown.js';

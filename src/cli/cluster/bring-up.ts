@@ -5,7 +5,7 @@ import { brokerLogin, mayUseAnyBroker } from '../../cluster/supervisor/settings/
 import { launchCluster } from '../../cluster/supervisor/pm2/launch.js';
 import { localDaemons } from '../../cluster/supervisor/settings/local-daemons.js';
 import { readPidFile } from '../../cluster/supervisor/process/pid-file.js';
-import { pollUntil } from '../../cluster/supervisor/poll.js';
+import { pollUntil } from '../../cluster/supervisor/poll-until.js';
 import { readCredentials } from '../../cluster/supervisor/settings/secrets.js';
 import { withoutCredentials } from '../../cluster/supervisor/settings/addresses.js';
 import type { Settings } from '../../cluster/supervisor/settings/settings.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { JSON_HELP } from '../args/parameters.js';
+import { JSON_HELP } from '../args/typed-parameters.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
-import { loadSettings } from '../open-master.js';
+import { loadSettings } from '../connect-to-master.js';
 import type { ClusterStatus } from './status.js';
 import { formatStatus } from './format-status.js';
 import { addServeCommand } from './serve-command.js';

@@ -1,6 +1,6 @@
 import type { ClusterStatus, SimulationSummary } from './status.js';
 import { holdLine } from '../output/format-reports.js';
-import { alignColumns } from '../../lab/text.js';
+import { alignColumns } from '../../lab/text-tables.js';
 
 export function formatStatus(status: ClusterStatus): string {
   const { healthy, problems, daemons, simulation, holds = [] } = status;

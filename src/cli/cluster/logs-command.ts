@@ -5,12 +5,12 @@ import type { Command } from 'commander';
 import { badInput, messageOf, PendulumError } from '../../core/basics/errors.js';
 import { logsDirectory, roleOfApp } from '../../cluster/supervisor/settings/local-daemons.js';
 import type { Settings } from '../../cluster/supervisor/settings/settings.js';
-import { loadSettings } from '../open-master.js';
+import { loadSettings } from '../connect-to-master.js';
 import { byTime, entryOf, formatEntry, type LogEntry } from './log-entries.js';
 import { LogTail } from './log-tail.js';
-import { printLines } from '../output/destination.js';
-import { addParameters, flag, option, remainingArguments } from '../args/parameters.js';
-import { wholeFrom } from '../args/values.js';
+import { printLines } from '../output/file-or-stdout.js';
+import { addParameters, flag, option, remainingArguments } from '../args/typed-parameters.js';
+import { wholeFrom } from '../args/value-parsers.js';
 
 const DEFAULT_LINE_COUNT = 50;
 const MOST_LINES = 100_000;

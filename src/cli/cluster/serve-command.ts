@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { MAX_PORT } from '../../cluster/supervisor/settings/addresses.js';
 import type { DaemonDefinition } from '../../cluster/supervisor/process/run-daemon.js';
-import { wholeFrom } from '../args/values.js';
+import { wholeFrom } from '../args/value-parsers.js';
 
 const ROLES = 'master, gateway, broker or instance-N';
 

@@ -1,9 +1,9 @@
 import http from 'node:http';
 import https from 'node:https';
 import { connectMaster } from '../../cluster/client/master-client.js';
-import type { Credentials } from '../../cluster/common/access.js';
+import type { Credentials } from '../../cluster/common/caller-identity.js';
 import { isDenial, messageOf } from '../../core/basics/errors.js';
-import type { Hold } from '../../core/model/reports.js';
+import type { Hold } from '../../core/model/state-types.js';
 import { checkHealth } from '../../cluster/rpc/client/health-client.js';
 import { localDaemons, logsDirectory } from '../../cluster/supervisor/settings/local-daemons.js';
 import { Pm2 } from '../../cluster/supervisor/pm2/pm2-client.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { changeLines } from '../output/format-reports.js';
-import { addChange, addQuery } from './define-command.js';
-import { argument } from '../args/parameters.js';
-import { alignColumns } from '../../lab/text.js';
+import { addChange, addQuery } from './define-master-command.js';
+import { argument } from '../args/typed-parameters.js';
+import { alignColumns } from '../../lab/text-tables.js';
 
 const NAME = argument("the checkpoint's name, of 1 to 64 characters", String);
 

@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import type { BlowRecord, DrillReport, FaultRecord } from '../../rig/drill/report.js';
 import { badInput } from '../../core/basics/errors.js';
 import { BROKER_URL_ALLOWED, brokerUrl } from '../../cluster/supervisor/settings/broker-url.js';
-import { readScenarioFile } from '../args/documents.js';
+import { readScenarioFile } from '../args/scenario-arguments.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
-import { interruptionOf } from '../interruption.js';
-import { inProcessMaster } from '../open-master.js';
-import { alignColumns, countOf } from '../../lab/text.js';
-import { whole, wholeFrom } from '../args/values.js';
+import { interruptionOf } from '../ending-signals.js';
+import { inProcessMaster } from '../connect-to-master.js';
+import { alignColumns, countOf } from '../../lab/text-tables.js';
+import { whole, wholeFrom } from '../args/value-parsers.js';
 
 interface Options {
   faults: number;

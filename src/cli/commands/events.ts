@@ -1,26 +1,20 @@
 import type { Command } from 'commander';
-import { readList } from '../../cluster/common/pages.js';
-import type { ResponseOf } from '../../cluster/coordinator/api.js';
+import { readList } from '../../cluster/common/read-all-pages.js';
+import type { ResponseOf } from '../../cluster/coordinator/api-types.js';
 import { badInput } from '../../core/basics/errors.js';
-import { UNSETTABLE } from '../../core/model/changes.js';
-import { EVENT_STATUSES } from '../../core/model/reports.js';
+import { UNSETTABLE } from '../../core/model/set-and-unset.js';
+import { EVENT_STATUSES } from '../../core/model/state-types.js';
 import { EVENT_KINDS } from '../../core/model/scenario.js';
 import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
-import { readEvents, withWarningsOf } from '../args/documents.js';
+import { readEvents, withWarningsOf } from '../args/scenario-arguments.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { eventTable, warningLines } from '../output/format-reports.js';
-import { addChange, addQuery } from './define-command.js';
-import { argument, option, remainingArguments } from '../args/parameters.js';
-import {
-  CART_OPTIONS,
-  PENDULUM_OPTIONS,
-  PENDULUM_ID,
-  SPRING_OPTIONS,
-  unsetOption,
-} from '../args/pendulum-parameters.js';
-import { LIST_FILTERS } from './reading.js';
-import { countOf } from '../../lab/text.js';
-import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/values.js';
+import { addChange, addQuery } from './define-master-command.js';
+import { argument, option, remainingArguments } from '../args/typed-parameters.js';
+import { CART_OPTIONS, PENDULUM_OPTIONS, PENDULUM_ID, SPRING_OPTIONS, unsetOption } from '../args/field-options.js';
+import { LIST_FILTERS } from './state-and-lists.js';
+import { countOf } from '../../lab/text-tables.js';
+import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/value-parsers.js';
 
 const SCHEDULE = {
   time: option('seconds', 'schedule it for this time (default: now)', seconds),

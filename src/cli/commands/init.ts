@@ -3,8 +3,8 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { badInput } from '../../core/basics/errors.js';
-import { JSON_HELP } from '../args/parameters.js';
-import { writeOutput } from '../output/destination.js';
+import { JSON_HELP } from '../args/typed-parameters.js';
+import { writeOutput } from '../output/file-or-stdout.js';
 
 const SCHEMA_URL = new URL('../../../dist/scenario.schema.json', import.meta.url);
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { badInput } from '../../core/basics/errors.js';
-import { openScenarioFile, withWarningsOf } from '../args/documents.js';
+import { openScenarioFile, withWarningsOf } from '../args/scenario-arguments.js';
 import { changeLines, headline } from '../output/format-reports.js';
-import { addChange, addQuery } from './define-command.js';
-import { flag, option, optionalArgument } from '../args/parameters.js';
+import { addChange, addQuery } from './define-master-command.js';
+import { flag, option, optionalArgument } from '../args/typed-parameters.js';
 
 const NAME = optionalArgument('1 to 64 letters, digits, "_" and "-"; or give --simulation', String);
 

@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { errorFrom, type Failure } from '../../core/basics/errors.js';
 import type { StoredSimulation } from '../../cluster/store/recovery/backups.js';
 import { removeDraftOf } from '../../cluster/store/store-files.js';
-import { cleaningUpAtSignal } from '../interruption.js';
+import { cleaningUpAtSignal } from '../ending-signals.js';
 
 export interface Repair {
   /** Of the store. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { addQuery } from './define-command.js';
-import { argument, flag } from '../args/parameters.js';
-import { alignColumns } from '../../lab/text.js';
+import { addQuery } from './define-master-command.js';
+import { argument, flag } from '../args/typed-parameters.js';
+import { alignColumns } from '../../lab/text-tables.js';
 
 const NAME = argument('whose token it is: 1 to 64 letters, digits, "_", "-", "." and "@"', String);
 

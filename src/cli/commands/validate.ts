@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { ResponseOf } from '../../cluster/coordinator/api.js';
+import type { ResponseOf } from '../../cluster/coordinator/api-types.js';
 import { PendulumError } from '../../core/basics/errors.js';
-import { mergeWarnings } from '../../core/scenario/file/warnings.js';
+import { mergeWarnings } from '../../core/scenario/file/merge-warnings.js';
 import { EXIT_BAD_INPUT } from '../exit-codes.js';
 import { warningLines } from '../output/format-reports.js';
-import { addQuery } from './define-command.js';
-import { remainingArguments } from '../args/parameters.js';
+import { addQuery } from './define-master-command.js';
+import { remainingArguments } from '../args/typed-parameters.js';
 
 type Report = ResponseOf<'Validate'>;
 
@@ -34,7 +34,7 @@ async function validate(paths: string[]): Promise<Report> {
 async function problemsOf(path: string): Promise<Omit<Report, 'valid'>> {
   const { inspectScenario } = await import('../../core/scenario/file/scenario-file.js');
   const { fileNameOf, readWith } = await import('../../library/read-file.js');
-  const { problemsOfScenario } = await import('../../core/scenario/acceptance.js');
+  const { problemsOfScenario } = await import('../../core/scenario/scenario-problems.js');
   try {
     const { file, errors, warnings } = await readWith(inspectScenario, path);
     if (!file) return { errors, warnings };

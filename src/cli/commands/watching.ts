@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { describePair, type State } from '../../core/model/reports.js';
+import { describePair, type State } from '../../core/model/state-types.js';
 import { headline } from '../output/format-reports.js';
-import { addWatch } from './define-command.js';
-import { option } from '../args/parameters.js';
-import { LISTED_PENDULUMS } from '../args/pendulum-parameters.js';
-import { countOf, fixed } from '../../lab/text.js';
-import { quantity, whole } from '../args/values.js';
+import { addWatch } from './define-master-command.js';
+import { option } from '../args/typed-parameters.js';
+import { LISTED_PENDULUMS } from '../args/field-options.js';
+import { countOf, fixed } from '../../lab/text-tables.js';
+import { quantity, whole } from '../args/value-parsers.js';
 
 const MOST_LISTED = 5;
 

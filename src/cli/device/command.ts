@@ -1,17 +1,17 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { CheckBroker } from '../../rig/device-check/ports.js';
+import type { CheckBroker } from '../../rig/device-check/io-interfaces.js';
 import { badInput } from '../../core/basics/errors.js';
 import { systemClock } from '../../cluster/rpc/system-clock.js';
-import { name as participantName } from '../../core/scenario/table-schema.js';
+import { name as participantName } from '../../core/scenario/schema-from-field-table.js';
 import { MAX_PORT } from '../../cluster/supervisor/settings/addresses.js';
 import { brokerLogin } from '../../cluster/supervisor/settings/broker-login.js';
 import { BROKER_URL_ALLOWED, brokerUrl } from '../../cluster/supervisor/settings/broker-url.js';
 import { readCredentials, readServerSecrets } from '../../cluster/supervisor/settings/secrets.js';
 import { readSettings, type Settings } from '../../cluster/supervisor/settings/settings.js';
-import { positiveSeconds, seconds, wholeFrom } from '../args/values.js';
+import { positiveSeconds, seconds, wholeFrom } from '../args/value-parsers.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
-import { interruptionOf } from '../interruption.js';
-import { printLines, requireWritable, STANDARD_OUTPUT, writeOutput } from '../output/destination.js';
+import { interruptionOf } from '../ending-signals.js';
+import { printLines, requireWritable, STANDARD_OUTPUT, writeOutput } from '../output/file-or-stdout.js';
 import { junitSuiteOf, reportLines } from './report.js';
 
 interface Options {

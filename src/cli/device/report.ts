@@ -1,7 +1,7 @@
 import type { DeviceReport } from '../../rig/device-check/check-device.js';
 import type { TranscriptLine, Verdict } from '../../rig/device-check/verdicts.js';
 import type { JunitSuite } from '../output/junit.js';
-import { escapeCharacters } from '../../core/basics/inert-text.js';
+import { escapeCharacters } from '../../core/basics/escape-user-text.js';
 
 const LABELS = { passed: 'passed', failed: 'FAILED', 'not-checked': 'not checked' };
 const ARROWS = { sent: '->', received: '<-', event: '  ' };

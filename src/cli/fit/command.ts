@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SCENARIO_FILE_HELP } from '../args/documents.js';
+import { SCENARIO_FILE_HELP } from '../args/scenario-arguments.js';
 import {
   addParameters,
   argument,
@@ -8,12 +8,12 @@ import {
   optionalArgument,
   optionOrFlag,
   repeatedOption,
-} from '../args/parameters.js';
-import { spanOptions } from '../args/time-span.js';
-import { whole } from '../args/values.js';
-import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
+} from '../args/typed-parameters.js';
+import { spanOptions } from '../args/from-to-options.js';
+import { whole } from '../args/value-parsers.js';
+import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
-import { USUALLY_FITTED } from '../../lab/defaults.js';
+import { USUALLY_FITTED } from '../../lab/default-scenario.js';
 
 const DEFAULT_FREE = USUALLY_FITTED.join();
 

@@ -1,18 +1,18 @@
 import { extname } from 'node:path';
 import { fit } from '../../lab/fit/fit.js';
 import { refusal } from '../../core/basics/errors.js';
-import type { ColumnChoice } from '../../lab/recordings/choice.js';
+import type { ColumnChoice } from '../../lab/recordings/choose-columns.js';
 import { parseRecording } from '../../lab/recordings/recording.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
-import { fileText } from '../../core/scenario/file/write.js';
+import { fileText } from '../../core/scenario/file/write-scenario.js';
 import { openScenarioFile, readWith } from '../../library/read-file.js';
 import { ShownUnits } from '../../core/scenario/shown-units.js';
-import { printLines, requireWritable, writeOutput } from '../output/destination.js';
+import { printLines, requireWritable, writeOutput } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
 import { progressBar } from '../output/progress.js';
 import type { TimeSpan } from '../../lab/runs/time-span.js';
 import { numbersOf } from '../../lab/fit/result.js';
-import { ONE_PENDULUM } from '../../lab/defaults.js';
+import { ONE_PENDULUM } from '../../lab/default-scenario.js';
 import { summaryOf } from './summary.js';
 
 interface FitOptions extends ColumnChoice, TimeSpan {

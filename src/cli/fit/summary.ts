@@ -2,7 +2,7 @@ import type { ShownUnits } from '../../core/scenario/shown-units.js';
 import type { Fit } from '../../lab/fit/fit.js';
 import { withUncertainty } from '../../lab/fit/result.js';
 import type { Recording } from '../../lab/recordings/recording.js';
-import { alignColumns, countOf } from '../../lab/text.js';
+import { alignColumns, countOf } from '../../lab/text-tables.js';
 import { warningLines } from '../output/format-reports.js';
 
 export function summaryOf(

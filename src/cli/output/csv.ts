@@ -1,4 +1,4 @@
-import { withoutFormula } from '../../core/basics/inert-text.js';
+import { withoutFormula } from '../../core/basics/escape-user-text.js';
 
 /** For users' names. */
 export function textCell(text: string): string {

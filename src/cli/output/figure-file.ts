@@ -2,8 +2,8 @@
 import { extname } from 'node:path';
 import type { Figure } from '../../lab/figures/figure.js';
 import { badInput } from '../../core/basics/errors.js';
-import { option } from '../args/parameters.js';
-import { requireWritable, writeOutput } from './destination.js';
+import { option } from '../args/typed-parameters.js';
+import { requireWritable, writeOutput } from './file-or-stdout.js';
 
 const OTHER_PICTURES = /^\.(pdf|eps|ps|jpe?g|gif|webp|tiff?|bmp|emf)$/;
 

@@ -10,9 +10,9 @@ import {
   type Hold,
   type PendulumState,
   type State,
-} from '../../core/model/reports.js';
+} from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import { alignColumns, countOf, fixed, table } from '../../lab/text.js';
+import { alignColumns, countOf, fixed, table } from '../../lab/text-tables.js';
 import { numberNamed, readingsAmong, readingUnitOf } from '../../core/model/part-fields.js';
 
 export const MAX_LISTED_PENDULUMS = 20;

@@ -1,6 +1,6 @@
 // The JUnit XML that CI servers read.
 import reports, { type Builder } from 'junit-report-builder';
-import { escapeCharacters, withXmlCharacters } from '../../core/basics/inert-text.js';
+import { escapeCharacters, withXmlCharacters } from '../../core/basics/escape-user-text.js';
 
 export interface JunitCase {
   name: string;

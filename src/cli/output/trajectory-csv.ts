@@ -1,7 +1,7 @@
 // Every number has all its digits.
 import type { Sample, Sampler } from '../../lab/runs/types.js';
 import { textCell } from './csv.js';
-import type { Output } from './destination.js';
+import type { Output } from './file-or-stdout.js';
 import { numberNamed, readingsAmong } from '../../core/model/part-fields.js';
 
 const CHARACTERS_IN_A_WRITE = 65_536;

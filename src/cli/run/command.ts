@@ -1,22 +1,22 @@
 import type { Command } from 'commander';
 import { badInput, PendulumError } from '../../core/basics/errors.js';
-import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from '../args/documents.js';
+import { openScenarioFile, SCENARIO_FILE_HELP, withWarningsOf } from '../args/scenario-arguments.js';
 import { warningLines } from '../output/format-reports.js';
-import type { SwingChoice } from '../../lab/measures/swing-choice.js';
-import { refuseEndless } from '../../lab/runs/whole-run.js';
+import type { SwingChoice } from '../../lab/measures/first-last-or-all.js';
+import { refuseEndless } from '../../lab/runs/run-wide-settings.js';
 import { endingAt, MAX_TIME } from './max-time.js';
-import { print, ReaderGone, requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
-import { addParameters, argument, flag, option, repeatedOption } from '../args/parameters.js';
+import { print, ReaderGone, requireSeparateFiles, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
+import { addParameters, argument, flag, option, repeatedOption } from '../args/typed-parameters.js';
 import { checkOf, reportVerdicts } from './expectations.js';
-import type { RecordingOptions } from './recording.js';
+import type { RecordingOptions } from './csv-and-figure.js';
 import type { ClusterChoice } from './run-and-record.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
-import { formatSummary } from './summary.js';
-import { SWING } from './swing-choice.js';
-import { PLOT_KINDS } from '../../lab/figures/run-plots/kinds.js';
+import { formatSummary } from './format-summary.js';
+import { SWING } from './swing-option.js';
+import { PLOT_KINDS } from '../../lab/figures/run-plots/plot-kinds.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
-import { spanOptions } from '../args/time-span.js';
-import { address, choiceOf, positiveSeconds, quantity, whole } from '../args/values.js';
+import { spanOptions } from '../args/from-to-options.js';
+import { address, choiceOf, positiveSeconds, quantity, whole } from '../args/value-parsers.js';
 
 export function addRunCommand(program: Command): void {
   const command = program

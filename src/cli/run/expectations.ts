@@ -4,7 +4,7 @@ import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
-import { countOf } from '../../lab/text.js';
+import { countOf } from '../../lab/text-tables.js';
 
 export async function checkOf(
   { expect, writtenUnits }: ScenarioFile,

@@ -1,7 +1,7 @@
 // The report of `pendulum run --junit`. It says that the run is unfinished until it is, so not even a kill leaves a pass.
 import { messageOf } from '../../core/basics/errors.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
-import { writeOutput } from '../output/destination.js';
+import { writeOutput } from '../output/file-or-stdout.js';
 import { type JunitCase, junitXml } from '../output/junit.js';
 import { titleOf } from './expectations.js';
 

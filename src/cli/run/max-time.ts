@@ -1,7 +1,7 @@
 // Where `run` and `sweep` end.
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
-import { option } from '../args/parameters.js';
-import { positiveSeconds } from '../args/values.js';
+import { option } from '../args/typed-parameters.js';
+import { positiveSeconds } from '../args/value-parsers.js';
 
 export const MAX_TIME = option(
   'time',

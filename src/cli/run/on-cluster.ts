@@ -1,7 +1,7 @@
 import { type FinishedRun, type MasterRunOptions, runOnMaster } from '../../cluster/client/run-on-master.js';
-import type { MasterApi } from '../../cluster/coordinator/api.js';
+import type { MasterApi } from '../../cluster/coordinator/api-types.js';
 import type { JournalEntry } from '../../core/engine/replay.js';
-import { journalDriver } from '../../lab/runs/command-drivers.js';
+import { journalDriver } from '../../lab/runs/command-sources.js';
 import { runChecked } from '../../lab/runs/run-scenario.js';
 import type { RunOptions, RunResult } from '../../lab/runs/types.js';
 import { refusal } from '../../core/basics/errors.js';

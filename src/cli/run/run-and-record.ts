@@ -4,12 +4,12 @@ import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { ShownUnits } from '../../core/scenario/shown-units.js';
-import { interruptionOf } from '../interruption.js';
-import { remoteMaster, warnOfLongWait } from '../open-master.js';
-import { STANDARD_OUTPUT } from '../output/destination.js';
+import { interruptionOf } from '../ending-signals.js';
+import { remoteMaster, warnOfLongWait } from '../connect-to-master.js';
+import { STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { progressBar } from '../output/progress.js';
-import type { SwingChoice } from '../../lab/measures/swing-choice.js';
-import { openRecordings, type RecordingOptions } from './recording.js';
+import type { SwingChoice } from '../../lab/measures/first-last-or-all.js';
+import { openRecordings, type RecordingOptions } from './csv-and-figure.js';
 
 /** What a master adds to the state of any run that it has finished, so that scripts need not care where it ran. */
 const FINISHED = { phase: 'finished', collisionDetected: false, pauseRemainingSeconds: 0 };

@@ -1,8 +1,8 @@
 import type { RunResult } from '../../lab/runs/types.js';
-import type { Measures } from '../../core/model/swings.js';
+import type { Measures } from '../../core/model/swing-types.js';
 import { MAX_LISTED_PENDULUMS } from '../output/format-reports.js';
-import { countOf, fixed, table } from '../../lab/text.js';
-import { hasSwingChanged, type SwingChoice } from '../../lab/measures/swing-choice.js';
+import { countOf, fixed, table } from '../../lab/text-tables.js';
+import { hasSwingChanged, type SwingChoice } from '../../lab/measures/first-last-or-all.js';
 
 const NOTES: Record<Measures['motion'], string> = {
   swinging: '',

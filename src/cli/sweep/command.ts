@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { badInput } from '../../core/basics/errors.js';
-import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/documents.js';
-import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/parameters.js';
-import { spanOptions } from '../args/time-span.js';
-import { choiceOf, wholeFrom } from '../args/values.js';
-import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/destination.js';
+import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/scenario-arguments.js';
+import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/typed-parameters.js';
+import { spanOptions } from '../args/from-to-options.js';
+import { choiceOf, wholeFrom } from '../args/value-parsers.js';
+import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
-import { SWING } from '../run/swing-choice.js';
+import { SWING } from '../run/swing-option.js';
 import {
   type Measure,
   MEASURES,
@@ -17,7 +17,7 @@ import {
   SECTION_MEASURES,
   type Shard,
 } from '../../lab/sweeps/options.js';
-import { ONE_PENDULUM } from '../../lab/defaults.js';
+import { ONE_PENDULUM } from '../../lab/default-scenario.js';
 import type { SweepCommandOptions } from './sweep.js';
 
 export function addSweepCommand(program: Command): void {

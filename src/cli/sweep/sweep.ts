@@ -1,19 +1,19 @@
 import { badInput } from '../../core/basics/errors.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { ShownUnits } from '../../core/scenario/shown-units.js';
-import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/destination.js';
+import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
-import { countOf } from '../../lab/text.js';
-import { type Axis, parseAxis } from '../../lab/sweeps/axis.js';
+import { countOf } from '../../lab/text-tables.js';
+import { type Axis, parseAxis } from '../../lab/sweeps/parse-axis.js';
 import type { SweepOptions } from '../../lab/sweeps/options.js';
-import type { Report } from '../../lab/sweeps/report.js';
-import { tableReport } from '../../lab/sweeps/table.js';
+import type { Report } from '../../lab/sweeps/report-interface.js';
+import { tableReport } from '../../lab/sweeps/text-table.js';
 import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
 import { answersOnThreads } from '../../library/sweep-threads/pool.js';
 import { openFigure } from '../output/figure-file.js';
 import { csvReport, jsonReport } from './text-reports.js';
-import { columnsOf } from '../../lab/sweeps/rows.js';
+import { columnsOf } from '../../lab/sweeps/result-rows.js';
 
 export interface SweepCommandOptions extends SweepOptions {
   vary?: string[];

@@ -1,9 +1,9 @@
 // For programs: CSV and JSON, with every digit and in the fields' own units.
 import { textCell } from '../output/csv.js';
-import { openOutput, printLines } from '../output/destination.js';
-import type { Axis } from '../../lab/sweeps/axis.js';
-import type { Column } from '../../lab/sweeps/rows.js';
-import type { Report } from '../../lab/sweeps/report.js';
+import { openOutput, printLines } from '../output/file-or-stdout.js';
+import type { Axis } from '../../lab/sweeps/parse-axis.js';
+import type { Column } from '../../lab/sweeps/result-rows.js';
+import type { Report } from '../../lab/sweeps/report-interface.js';
 
 export async function csvReport(path: string, axes: Axis[], columns: Column[]): Promise<Report> {
   const output = await openOutput(path);

@@ -1,6 +1,6 @@
-import type { MasterApi } from '../coordinator/api.js';
+import type { MasterApi } from '../coordinator/api-types.js';
 import { hasCode, refusal } from '../../core/basics/errors.js';
-import type { State } from '../../core/model/reports.js';
+import type { State } from '../../core/model/state-types.js';
 
 /** Whether the simulation exists. Throws if loading a scenario into it would cost work that nobody has given up. */
 export async function claimSimulation(

@@ -1,5 +1,5 @@
 import type { ClientDuplexStream, ServiceError } from '@grpc/grpc-js';
-import type { ControlCommand, ControlResponse } from '../coordinator/api.js';
+import type { ControlCommand, ControlResponse } from '../coordinator/api-types.js';
 
 /** Its samples and refusals are read with `for await`. Leaving that loop closes it. */
 export interface ControlStream extends AsyncIterable<ControlResponse> {

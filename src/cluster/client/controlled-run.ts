@@ -1,14 +1,14 @@
 // A run on a master whose inputs come from an outside controller: in lockstep, or else in real time.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { MasterApi } from '../coordinator/api.js';
-import { journalOfRunFile } from '../coordinator/history/run-file.js';
+import type { MasterApi } from '../coordinator/api-types.js';
+import { journalOfRunFile } from '../coordinator/history/export-format.js';
 import type { JournalEntry } from '../../core/engine/replay.js';
 import { PendulumError, refusal } from '../../core/basics/errors.js';
 import { LIMITS } from '../../core/basics/limits.js';
-import type { LoopSettings, LoopStats } from '../../core/model/loop.js';
-import type { State } from '../../core/model/reports.js';
+import type { LoopSettings, LoopStats } from '../../core/model/control-loop-types.js';
+import type { State } from '../../core/model/state-types.js';
 import type { Measured } from '../../core/scenario/expect/verdict.js';
-import { readExport } from './pages.js';
+import { readExport } from './read-master-pages.js';
 
 const POLL_MS = 100;
 const POLLS_PER_ROLL_CALL = 10;

@@ -1,11 +1,11 @@
 import { type Client, connectivityState, type ServiceError, status } from '@grpc/grpc-js';
-import type { MasterApi, RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api.js';
-import type { Credentials } from '../common/access.js';
+import type { MasterApi, RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../coordinator/api-types.js';
+import type { Credentials } from '../common/caller-identity.js';
 import { PendulumError } from '../../core/basics/errors.js';
 import { bearerMetadata } from '../rpc/bearer-tokens.js';
 import { openChannel } from '../rpc/client/channel.js';
 import { masterMethods } from '../rpc/protos.js';
-import { errorOf, tlsProblemIn } from '../rpc/status.js';
+import { errorOf, tlsProblemIn } from '../rpc/grpc-status.js';
 import { openControl, type ControlStream } from './control-stream.js';
 
 /** grpc-js would wait without end for a peer that takes the connection and says nothing. */

@@ -1,7 +1,7 @@
 // Encoding would drop an unknown field and coerce a wrong type, so the master would never see the mistake.
 import type { z } from 'zod';
 import { type ErrorCode, PendulumError } from '../../core/basics/errors.js';
-import { describeValue, parse } from '../../core/scenario/fields.js';
+import { describeValue, parse } from '../../core/scenario/input-checks.js';
 
 /** What `methods` has under a name that a user gave. Over HTTP the name is a path, and so the `code` is NOT_FOUND. */
 export function methodNamed<Method>(

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { MasterApi } from '../coordinator/api.js';
+import type { MasterApi } from '../coordinator/api-types.js';
 import type { JournalEntry } from '../../core/engine/replay.js';
 import { messageOf, refusal } from '../../core/basics/errors.js';
-import { readList } from '../common/pages.js';
-import { describeHold, holdIn, type Collision, type State, type StopRecord } from '../../core/model/reports.js';
+import { readList } from '../common/read-all-pages.js';
+import { describeHold, holdIn, type Collision, type State, type StopRecord } from '../../core/model/state-types.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { MAX_COLLISIONS, requireAnEnd } from '../../lab/runs/whole-run.js';
+import { MAX_COLLISIONS, requireAnEnd } from '../../lab/runs/run-wide-settings.js';
 import { claimSimulation } from './claim-simulation.js';
 import { ControlledRun } from './controlled-run.js';
-import { type ProgressListener, reportingLongWaits, type WaitListener } from './long-waits.js';
-import { readState } from './pages.js';
+import { type ProgressListener, reportingLongWaits, type WaitListener } from './report-long-waits.js';
+import { readState } from './read-master-pages.js';
 
 export interface FinishedRun extends State {
   /** The latest 10,000, oldest first. */

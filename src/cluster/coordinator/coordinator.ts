@@ -1,7 +1,7 @@
 // The master's main thread. It knows which worker has which simulation, and holds the ends of the broker and the
 // instances. It computes nothing, and reads no large request, so that it is always free to pass a stop on.
-import type { NoteTable } from '../interlock/note-table.js';
-import { CLUSTER_CALLER } from '../common/access.js';
+import type { NoteTable } from '../interlock/stop-note-table.js';
+import { CLUSTER_CALLER } from '../common/caller-identity.js';
 import { messageOf, PendulumError } from '../../core/basics/errors.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import {
@@ -13,31 +13,31 @@ import {
   type ResponseOf,
   type UnaryMethod,
   type WatchMethod,
-} from './api.js';
+} from './api-types.js';
 import { BoundedLog } from './logging/bounded-log.js';
 import type { Heading } from './calls/call-traits.js';
 import { SIMULATION_CALLS } from './calls/index.js';
-import { simulationIn, type Call } from './calls/request.js';
-import type { Catalog, StoreAdmin } from './history/store-port.js';
+import { simulationIn, type Call } from './calls/shared-request-fields.js';
+import type { Catalog, StoreAdmin } from './history/store-interface.js';
 import { InstancePool } from './instances/instance-pool.js';
 import type { LoopMessage } from './loop/mqtt-payloads.js';
-import type { Bus, Clock, InstanceLink, Logger, LoopBus } from './ports.js';
-import { Admission, LARGE_REQUEST_BYTES } from './registry/admission.js';
+import type { Bus, Clock, InstanceLink, Logger, LoopBus } from './io-interfaces.js';
+import { Admission, LARGE_REQUEST_BYTES } from './registry/large-request-admission.js';
 import { ClusterHealth } from './registry/cluster-health.js';
 import { startOfGone } from './registry/cluster-calls.js';
 import { Metrics } from './registry/metrics.js';
-import type { MasterParts, RegistryContext } from './registry/registry-call.js';
+import type { MasterParts, RegistryContext } from './registry/define-main-thread-call.js';
 import { Registry } from './registry/registry.js';
 import { RoutedCall } from './registry/routed-call.js';
 import { Router } from './registry/router.js';
-import { supervise } from './registry/supervision.js';
+import { supervise } from './registry/worker-supervision.js';
 import { Tokens } from './registry/tokens.js';
 import { workerCountWith, WorkerPool } from './registry/worker-pool.js';
-import { notedEpochIn, type StopNote } from './relay/announcer.js';
+import { notedEpochIn, type StopNote } from './relay/device-publisher.js';
 import { LoopRelay } from './relay/loop-relay.js';
 import { StopRelay } from './relay/stop-relay.js';
 import { SharedCounters } from './shared-counters.js';
-import type { StartWorker } from './worker-port.js';
+import type { StartWorker } from './worker-messages.js';
 
 export interface CoordinatorOptions {
   cluster: string;

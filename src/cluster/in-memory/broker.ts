@@ -1,4 +1,4 @@
-import type { BusListener, BusMessage, LoopBus } from '../coordinator/ports.js';
+import type { BusListener, BusMessage, LoopBus } from '../coordinator/io-interfaces.js';
 
 /** Hands a message on, later. */
 export type Deliver = (arrive: () => void) => void;

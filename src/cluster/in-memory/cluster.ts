@@ -1,9 +1,9 @@
 import { Coordinator, type CoordinatorOptions } from '../coordinator/coordinator.js';
 import { InstanceNode } from '../daemons/instance/core/instance-node.js';
-import type { Clock, Logger } from '../coordinator/ports.js';
-import type { Catalog, Store, StoreAdmin } from '../coordinator/history/store-port.js';
+import type { Clock, Logger } from '../coordinator/io-interfaces.js';
+import type { Catalog, Store, StoreAdmin } from '../coordinator/history/store-interface.js';
 import { InMemoryBroker, type Deliver } from './broker.js';
-import { InMemoryLink } from './link.js';
+import { InMemoryLink } from './instance-link.js';
 import { inMemoryWorkers } from './worker.js';
 
 const ignore = (): void => undefined;

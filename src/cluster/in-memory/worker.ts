@@ -1,5 +1,5 @@
 import { SimulationWorker, type WorkerParts } from '../coordinator/simulation/worker.js';
-import { forwarding, invoke, type StartWorker, type WorkerCommands } from '../coordinator/worker-port.js';
+import { forwarding, invoke, type StartWorker, type WorkerCommands } from '../coordinator/worker-messages.js';
 
 /** Workers on the caller's own thread. Each command reaches one later, but `close` at once. */
 export function inMemoryWorkers(parts: WorkerParts): StartWorker {

@@ -3,7 +3,7 @@
 // A stop makes all that came before it for that simulation moot, so at most a stop, a release and a restart are kept.
 // The master judges them: a release must name its stop, and a restart that has waited is only refused.
 import { topicOf, type Channel, type HeardCommand, type HeardRequest } from './messages.js';
-import type { NoteTable } from './note-table.js';
+import type { NoteTable } from './stop-note-table.js';
 
 export interface KeptStop {
   hasStop: boolean;

@@ -1,5 +1,5 @@
 // The sampled loop's topics, which stand beside the interlock's under a simulation's prefix.
-import { CART_INPUTS, type BodyId } from '../../core/model/loop.js';
+import { CART_INPUTS, type BodyId } from '../../core/model/control-loop-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { prefixOf } from './messages.js';
 

@@ -1,7 +1,7 @@
 // The master's side of the interlock, for one simulation:  running → stopping → stopped → restarting → running.
 // Inputs only change the state. `poll` moves it on and says what to publish, so a lost message is simply due again.
-import type { Acknowledgement, Emergency, StopRecord } from '../../core/model/reports.js';
-import { emergencyOf, latchOf, type Latch } from './latch.js';
+import type { Acknowledgement, Emergency, StopRecord } from '../../core/model/state-types.js';
+import { emergencyOf, latchOf, type Latch } from './emergency-latch.js';
 import {
   compareStopIds,
   restartCommand,

@@ -1,9 +1,9 @@
 // The interlock's topics and payloads.
 import { z } from 'zod';
 import { LIMITS } from '../../core/basics/limits.js';
-import type { Pair, RefusedAck, StopRecord } from '../../core/model/reports.js';
+import type { Pair, RefusedAck, StopRecord } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import { emergencyOf, sourceIn, type Latch } from './latch.js';
+import { emergencyOf, sourceIn, type Latch } from './emergency-latch.js';
 
 export type Channel =
   'collision/stop' | 'collision/restart' | 'ack/stopped' | 'ack/restarted' | 'status' | 'emergency/release';

@@ -1,5 +1,5 @@
 // Why a message that came as an ack did not count, and what a stop's record keeps of that.
-import type { RefusedAck } from '../../core/model/reports.js';
+import type { RefusedAck } from '../../core/model/state-types.js';
 import type { HeardAck, InterlockPhase } from './messages.js';
 
 const MOST_REASONS = 5;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import mqtt, { type ISubscriptionMap, type MqttClient } from 'mqtt';
-import type { BusListener, BusMessage, Logger, LoopBus } from '../coordinator/ports.js';
+import type { BusListener, BusMessage, Logger, LoopBus } from '../coordinator/io-interfaces.js';
 import { availabilityTopicOf, masterClientIdOf, topicFilters } from '../interlock/messages.js';
 import { messageOf } from '../../core/basics/errors.js';
 import { isLoopback } from '../supervisor/settings/addresses.js';

@@ -1,7 +1,7 @@
 // Tokens as gRPC and HTTP carry them: "authorization: Bearer TOKEN". No message here may quote one.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Metadata, type MetadataOptions } from '@grpc/grpc-js';
-import { CLUSTER_GRANT, type Grant, TOKEN_ALLOWED, TOKEN_PATTERN } from '../common/access.js';
+import { CLUSTER_GRANT, type Grant, TOKEN_ALLOWED, TOKEN_PATTERN } from '../common/caller-identity.js';
 import { PendulumError } from '../../core/basics/errors.js';
 
 export const missingToken = (): PendulumError =>

@@ -1,4 +1,4 @@
-import type { Cancel, Clock } from '../coordinator/ports.js';
+import type { Cancel, Clock } from '../coordinator/io-interfaces.js';
 
 /** Beyond this, setTimeout fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;

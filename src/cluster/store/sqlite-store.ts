@@ -1,12 +1,12 @@
-import type { Catalog, Receipt, StoreAdmin } from '../coordinator/history/store-port.js';
-import type { TokenInfo } from '../common/access.js';
-import { EncodedStore } from './encoded-store.js';
-import { SimulationRows, type Retention } from './simulation-rows.js';
+import type { Catalog, Receipt, StoreAdmin } from '../coordinator/history/store-interface.js';
+import type { TokenInfo } from '../common/caller-identity.js';
+import { EncodedStore } from './encode-records.js';
+import { SimulationRows, type Retention } from './simulation-sql.js';
 import { MemoryDatabase, type Database } from './sqlite/database.js';
 import { FileDatabase } from './sqlite/file-database.js';
-import { putRow, wholeRows } from './sqlite/rows.js';
+import { putRow, wholeRows } from './sqlite/row-checksums.js';
 import { SqliteTokenTable } from './sqlite/token-table.js';
-import { OF_MASTER } from './sqlite/witness.js';
+import { OF_MASTER } from './sqlite/commit-witness.js';
 import { IN_MEMORY } from './store-files.js';
 
 export function openStore(path: string, retention?: Retention): SqliteStore {

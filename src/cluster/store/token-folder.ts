@@ -3,10 +3,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { StoredToken } from '../coordinator/history/store-port.js';
-import type { Logger } from '../coordinator/ports.js';
+import type { StoredToken } from '../coordinator/history/store-interface.js';
+import type { Logger } from '../coordinator/io-interfaces.js';
 import type { TokenMirror } from '../coordinator/registry/tokens.js';
-import type { TokenInfo } from '../common/access.js';
+import type { TokenInfo } from '../common/caller-identity.js';
 import { messageOf } from '../../core/basics/errors.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../common/file-modes.js';
 

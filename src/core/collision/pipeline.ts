@@ -6,10 +6,10 @@ import { ContactCache, type ContactCacheSnapshot } from './solve/contact-cache.j
 import { ContactQueue, type Foreseen } from './detect/contact-queue.js';
 import { IslandResolver } from './solve/island-resolver.js';
 import { crowdingError, Island, type SlotPair } from './solve/island.js';
-import type { Ledger } from '../basics/physics/ledger.js';
+import type { Ledger } from '../basics/physics/energy-ledger.js';
 import { LoneImpact } from './solve/lone-impact.js';
 import type { RestingGroup, RestingGroups } from './solve/resting-groups.js';
-import { finishLegs } from '../dynamics/tick-ends.js';
+import { finishLegs } from '../dynamics/begin-and-finish-tick.js';
 import { ImpactSearch } from './detect/time-of-impact.js';
 import type { ImpactRules } from './solve/impact-budget.js';
 import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';

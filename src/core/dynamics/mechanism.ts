@@ -6,9 +6,9 @@
 // `angle` and `velocity`. Times count from the start of the tick.
 //
 // Methods take one of its slots, so that a single object can stand for all lone pendulums.
-import type { Energies, Ledger } from '../basics/physics/ledger.js';
-import type { BySlot } from './by-slot.js';
-import type { Motion } from '../basics/physics/motion.js';
+import type { Energies, Ledger } from '../basics/physics/energy-ledger.js';
+import type { BySlot } from './sparse-vector.js';
+import type { Motion } from '../basics/physics/body-motion.js';
 import type { Readings } from '../parts/part.js';
 
 /** Bounds on one body's motion over its leg. */

@@ -2,10 +2,10 @@
 import { compareInstants, secondsOf, type Instant } from '../basics/time.js';
 import { collisionOf, overlapWarning } from './reports/encounter-reports.js';
 import { resetsWarning, shortcutWarning, type RunWarning } from './reports/run-warnings.js';
-import type { Collision } from '../model/reports.js';
+import type { Collision } from '../model/state-types.js';
 import type { Scenario } from '../model/scenario.js';
-import type { Control } from './control.js';
-import type { News } from './reports/news.js';
+import type { Control } from './run-status.js';
+import type { News } from './reports/pending-news.js';
 import type { World } from './world.js';
 
 /** As much of a simulation as this needs. */

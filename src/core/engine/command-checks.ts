@@ -1,20 +1,20 @@
 // Why a command is refused. Only new ones are checked: what a journal holds is replayed as it is.
 import { badInput, PendulumError, refusal, unknownPendulum } from '../basics/errors.js';
 import { LIMITS } from '../basics/limits.js';
-import { problemOfRemoval } from '../model/linkage/refusals.js';
-import { located } from '../model/linkage/own-problems.js';
+import { problemOfRemoval } from '../model/linkage/event-refusals.js';
+import { located } from '../model/linkage/body-problems.js';
 import { bodiesAddedBy } from '../model/event-kinds.js';
 import type { Pendulum } from '../model/scenario.js';
-import { linked, sceneOfScenario } from '../dynamics/linkage.js';
+import { linked, sceneOfScenario } from '../dynamics/check-scenario-joins.js';
 import { type Command, withPendulum } from './commands.js';
-import { editedScenario } from './edit.js';
+import { editedScenario } from './live-scenario-edit.js';
 import { problemOfHanging } from './events/join-checks.js';
-import { checkInputs, checkInstruments, checkKeptActuator, checkSampleNamed } from './loop/checks.js';
+import { checkInputs, checkInstruments, checkKeptActuator, checkSampleNamed } from './loop/command-checks.js';
 import { checkPacked } from './loop/packed-inputs.js';
 import type { Simulation } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './limits/scene-size.js';
 import { requirePace, startingPaceOf } from './limits/total-pace.js';
-import { sceneOf } from './world-lookup.js';
+import { sceneOf } from './find-in-world.js';
 
 /** Throws if the command is to be refused. Changes nothing. */
 export function checkCommand(simulation: Simulation, command: Command): void {

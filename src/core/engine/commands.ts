@@ -1,11 +1,11 @@
 // Every change to a simulation is one of these. They are plain data, so a journal of them, each with its simulated
 // time, reproduces a run.
 import { FromNewerRelease } from '../basics/errors.js';
-import { instrumentsOf, type Inputs } from '../model/loop.js';
+import { instrumentsOf, type Inputs } from '../model/control-loop-types.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
-import { completedEvent, completedPendulum, completedScenario } from '../model/stored.js';
-import { act } from './actions.js';
-import { applyEdit, type Edit } from './edit.js';
+import { completedEvent, completedPendulum, completedScenario } from '../model/complete-stored-fields.js';
+import { act } from './event-actions.js';
+import { applyEdit, type Edit } from './live-scenario-edit.js';
 import { compareEvents } from './events/event-queue.js';
 import { givePacked, type PackedInputs } from './loop/packed-inputs.js';
 import { Simulation, type StartingState } from './simulation.js';

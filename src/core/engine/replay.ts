@@ -1,9 +1,9 @@
-import { LOCAL_FLIGHTS } from '../dynamics/tick-ends.js';
+import { LOCAL_FLIGHTS } from '../dynamics/begin-and-finish-tick.js';
 import { PendulumError } from '../basics/errors.js';
 import { compareInstants, earlierOf, secondsOf, type Instant, type Target } from '../basics/time.js';
 import { applyCommand, type Command } from './commands.js';
 import type { Simulation } from './simulation.js';
-import type { News } from './reports/news.js';
+import type { News } from './reports/pending-news.js';
 
 /** A moment of a run. A stop-and-reset has two at one instant: at the contact, and after the return. */
 export interface Position extends Target {

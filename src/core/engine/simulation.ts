@@ -1,25 +1,25 @@
-import { accessoriesOf } from '../dynamics/bodies/accessories.js';
-import type { Flights } from '../dynamics/tick-ends.js';
+import { accessoriesOf } from '../dynamics/bodies/cart-and-spring-records.js';
+import type { Flights } from '../dynamics/begin-and-finish-tick.js';
 import { badInput, refusal } from '../basics/errors.js';
-import type { Collision, EngineState, EventRecord, StateFilter } from '../model/reports.js';
+import type { Collision, EngineState, StateFilter } from '../model/state-types.js';
 import type { Scenario } from '../model/scenario.js';
 import { compareInstants, earlierOf, instantOf, later, NEVER, ONE_TICK, secondsOf } from '../basics/time.js';
 import type { Instant, Target } from '../basics/time.js';
-import { steppedBy } from '../basics/time-step.js';
-import { completedScenario } from '../model/stored.js';
-import { act } from './actions.js';
-import { News } from './reports/news.js';
+import { steppedBy } from '../basics/step-grid.js';
+import { completedScenario } from '../model/complete-stored-fields.js';
+import { act } from './event-actions.js';
+import { News } from './reports/pending-news.js';
 import { reportEncounters } from './collision-policy.js';
-import type { Control } from './control.js';
+import type { Control } from './run-status.js';
 import { EventQueue, type ScheduledEvent } from './events/event-queue.js';
-import { collisionAheadAt, targetAhead } from './given-times.js';
+import { collisionAheadAt, targetAhead } from './round-given-times.js';
 import { ControlLoop } from './loop/control-loop.js';
 import { isWorthListing, type RunWarning } from './reports/run-warnings.js';
 import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from './snapshot/format.js';
 import { upgraded } from './snapshot/upgrade.js';
-import { viewOf } from './world-view.js';
+import { viewOf } from './report-world-state.js';
 import { World } from './world.js';
-import { problemWithActuator } from './loop/checks.js';
+import { problemWithActuator } from './loop/command-checks.js';
 
 export interface StartingState {
   id: number;

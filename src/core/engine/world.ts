@@ -1,18 +1,18 @@
 import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
 import { assemble, energyOf, presentAccessory, slotsOfAccessory } from '../dynamics/assembly/assemble.js';
 import { Bodies, keyOfAccessory } from '../dynamics/bodies/bodies.js';
-import type { Mount } from '../dynamics/bodies/mechanisms.js';
-import { isServo } from '../dynamics/assembly/structure.js';
-import { Ledger } from '../basics/physics/ledger.js';
+import type { Mount } from '../dynamics/bodies/mechanism-membership.js';
+import { isServo } from '../dynamics/assembly/build-parts.js';
+import { Ledger } from '../basics/physics/energy-ledger.js';
 import type { Accessory } from '../dynamics/mechanism.js';
-import { Motion } from '../basics/physics/motion.js';
-import type { Flights } from '../dynamics/tick-ends.js';
-import type { Pair } from '../model/reports.js';
+import { Motion } from '../basics/physics/body-motion.js';
+import type { Flights } from '../dynamics/begin-and-finish-tick.js';
+import type { Pair } from '../model/state-types.js';
 import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../basics/time.js';
 import { restoreBodies, savedBodies } from './snapshot/bodies.js';
 import type { WorldSnapshot } from './snapshot/format.js';
-import { READINGS } from '../parts/joint-forces.js';
+import { READINGS } from '../parts/joint-force-list.js';
 import { hasPartFields, numberNamed } from '../model/part-fields.js';
 
 /** In rad for a pendulum, and in cm for a cart. */

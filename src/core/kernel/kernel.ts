@@ -2,7 +2,7 @@
 import kernelBytes from '#kernel-bytes';
 import { PendulumError } from '../basics/errors.js';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../basics/time.js';
-import { COST, spend } from '../basics/work.js';
+import { COST, spend } from '../basics/work-budget.js';
 
 /** A count for `spend`. */
 type Work = number;

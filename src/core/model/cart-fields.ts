@@ -1,8 +1,8 @@
 // A cart's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
-import { JOINT_FORCE_FIELDS } from '../parts/joint-forces.js';
+import { JOINT_FORCE_FIELDS } from '../parts/joint-force-list.js';
 import { FREQUENCY_RANGE_HZ } from '../parts/oscillator.js';
 import { defaultFiller, type FieldTable, type ValuesOf } from '../basics/field-table.js';
-import type { Instruments } from './loop.js';
+import type { Instruments } from './control-loop-types.js';
 import { COORDINATE_RANGE_CM, PENDULUM_FIELDS } from './pendulum-fields.js';
 
 const SHAKE_RANGE_CM = [-1e6, 1e6] as const;

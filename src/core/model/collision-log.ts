@@ -1,4 +1,4 @@
-import type { Collision } from './reports.js';
+import type { Collision } from './state-types.js';
 
 const DOUBLES_EACH = 10;
 

@@ -1,7 +1,7 @@
 // The terms of a reported ledger. What is held is the sum of the others, each with its sign.
-import type { EnergyWords } from '../parts/forces/joint-force.js';
-import { KINDS } from '../parts/joint-forces.js';
-import type { EnergyLedger } from './reports.js';
+import type { EnergyWords } from '../parts/forces/joint-force-kind.js';
+import { KINDS } from '../parts/joint-force-list.js';
+import type { EnergyLedger } from './state-types.js';
 
 export interface EnergyTerm extends EnergyWords {
   name: keyof EnergyLedger;

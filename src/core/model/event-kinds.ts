@@ -1,6 +1,6 @@
 // The kinds of event. Every record that is keyed by them is exhaustive, so the compiler lists what a new kind needs.
 import type { Cart } from './cart-fields.js';
-import type { CartChange, PendulumChange, SpringChange } from './changes.js';
+import type { CartChange, PendulumChange, SpringChange } from './set-and-unset.js';
 import { FromNewerRelease } from '../basics/errors.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum } from './pendulum-fields.js';

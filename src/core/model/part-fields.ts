@@ -8,11 +8,11 @@ import {
   type GroupField,
   type Unit,
 } from '../basics/field-table.js';
-import { present } from '../basics/present.js';
+import { present } from '../basics/without-undefined.js';
 import type { Given } from '../parts/coordinates/coordinate.js';
-import type { Site } from '../parts/forces/joint-force.js';
-import { JOINT_FORCE_FIELDS, KINDS, READINGS, type Reading } from '../parts/joint-forces.js';
-import type { Instruments } from './loop.js';
+import type { Site } from '../parts/forces/joint-force-kind.js';
+import { JOINT_FORCE_FIELDS, KINDS, READINGS, type Reading } from '../parts/joint-force-list.js';
+import type { Instruments } from './control-loop-types.js';
 
 export type Numbers = Record<string, number>;
 type Body = Partial<Record<string, unknown>>;

@@ -1,9 +1,9 @@
 // A pendulum's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
 // A new field's default must change nothing, since what was stored before the field existed gets that default.
 import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../parts/angle-field.js';
-import { JOINT_FORCE_FIELDS } from '../parts/joint-forces.js';
+import { JOINT_FORCE_FIELDS } from '../parts/joint-force-list.js';
 import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf } from '../basics/field-table.js';
-import type { Instruments } from './loop.js';
+import type { Instruments } from './control-loop-types.js';
 import type { Vector } from '../basics/physics/vector.js';
 
 export const COORDINATE_RANGE_CM = [-1e8, 1e8] as const;

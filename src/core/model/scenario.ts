@@ -1,7 +1,7 @@
 // A scenario with every default filled in. Fields and units are those of proto/pendulum/v1/scenario.proto.
 import type { Cart } from './cart-fields.js';
 import type { Event } from './event-kinds.js';
-import type { Instruments, LoopSettings } from './loop.js';
+import type { Instruments, LoopSettings } from './control-loop-types.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
 import type { Spring } from './spring-fields.js';

@@ -1,8 +1,8 @@
 // The sine or the cosine of 2π·hertz·t + phase, where t is the simulation's time.
-import { Motion } from '../basics/physics/motion.js';
+import { Motion } from '../basics/physics/body-motion.js';
 import type { Angle } from '../basics/physics/trig.js';
 import { TICKS_PER_SECOND } from '../basics/time.js';
-import type { InputPort, Lane, Ports } from '../series/lane.js';
+import type { InputPort, Lane, Ports } from '../series/ports-and-lane.js';
 import { negative } from '../series/operations/arithmetic.js';
 import { Wave } from '../series/operations/wave.js';
 import type { Series } from '../series/series.js';

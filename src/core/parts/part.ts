@@ -3,9 +3,9 @@
 //
 // `express` runs only for the first mechanism of a topology, so it may read a part's numbers only through its ports.
 // Units are cm, kg and s.
-import type { Energies, LedgerTerm } from '../basics/physics/ledger.js';
-import type { Motion } from '../basics/physics/motion.js';
-import type { InputPort, Lane, OutputPort } from '../series/lane.js';
+import type { Energies, LedgerTerm } from '../basics/physics/energy-ledger.js';
+import type { Motion } from '../basics/physics/body-motion.js';
+import type { InputPort, Lane, OutputPort } from '../series/ports-and-lane.js';
 import type { Oscillator } from './oscillator.js';
 import type { Series } from '../series/series.js';
 

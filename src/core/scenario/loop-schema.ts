@@ -4,8 +4,8 @@ import { CART_FIELDS } from '../model/cart-fields.js';
 import { LIMITS } from '../basics/limits.js';
 import { base64Of, BYTES_PER_DOUBLE, bytesIn, DOUBLES_PER_RESET } from '../basics/containers/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
-import { flag, listOf, numberIn, objectOf, wholeNumberIn } from './fields.js';
-import { name, pendulumId, schemaOf, shapeOf } from './table-schema.js';
+import { flag, listOf, numberIn, objectOf, wholeNumberIn } from './input-checks.js';
+import { name, pendulumId, schemaOf, shapeOf } from './schema-from-field-table.js';
 import type { Unit } from './units.js';
 
 const MOST_SECONDS = 3600;

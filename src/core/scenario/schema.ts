@@ -1,15 +1,15 @@
 // The JSON form of the proto's Scenario, with each field's range.
 import type { z } from 'zod';
 import { CART_FIELDS } from '../model/cart-fields.js';
-import { UNSETTABLE } from '../model/changes.js';
+import { UNSETTABLE } from '../model/set-and-unset.js';
 import type { EventKind } from '../model/event-kinds.js';
 import { LIMITS } from '../basics/limits.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { COLLISION_POLICIES } from '../model/scenario.js';
 import { SPRING_FIELDS } from '../model/spring-fields.js';
-import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './fields.js';
+import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './input-checks.js';
 import { instrumentFields, loopSchema, seed } from './loop-schema.js';
-import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './table-schema.js';
+import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './schema-from-field-table.js';
 
 export { name, pendulumId };
 export const angle = schemaOf(PENDULUM_FIELDS.angle);

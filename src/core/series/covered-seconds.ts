@@ -1,6 +1,6 @@
 // The test of truncation.ts, for series that have all their terms. The kernel is compiled from this file too.
 'use lanes';
-import { MOST_TERMS } from './terms.js';
+import { MOST_TERMS } from './term-counts.js';
 
 /** The most that the last term kept may add in a tick. The first one left out is some ten times less. */
 export const LAST_TERM_RAD = 1e-15;

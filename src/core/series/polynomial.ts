@@ -1,6 +1,6 @@
 // Arithmetic on the first so many terms of the series that a program has left in a lane.
-import type { Lane, OutputPort } from './lane.js';
-import { FURTHER_TERMS, MOST_TERMS } from './terms.js';
+import type { Lane, OutputPort } from './ports-and-lane.js';
+import { FURTHER_TERMS, MOST_TERMS } from './term-counts.js';
 
 /** 1/(k + 1), by which term k is integrated. */
 export const RECIPROCALS = Float64Array.from({ length: MOST_TERMS }, (_, k) => 1 / (k + 1));

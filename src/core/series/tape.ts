@@ -138,7 +138,8 @@ export class Tape {
     number = 0,
     convolution?: Convolution,
   ): Value {
-    const isOfRound = opcode === 'constant' || opcode === 'round' || (!convolution && a?.isOfRound === true && b?.isOfRound !== false);
+    const isOfRound =
+      opcode === 'constant' || opcode === 'round' || (!convolution && a?.isOfRound === true && b?.isOfRound !== false);
     const value = { id: this.valueCount++, opcode, isRepeated, isOfRound, a, b, number, convolution };
     (isRepeated ? this.repeated : this.first).push(value);
     return value;

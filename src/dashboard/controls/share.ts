@@ -1,7 +1,7 @@
-import { sharedName } from '../../cluster/common/shared-names.js';
+import { sharedName } from '../../cluster/common/shared-copy-names.js';
 import { byId, onClick, setText } from '../dom.js';
-import type { SceneHistory } from '../editing/scene-history.js';
-import { classLink, randomText, scenarioLink } from '../link/address.js';
+import type { SceneHistory } from '../editing/undo-history.js';
+import { classLink, randomText, scenarioLink } from '../link/page-address.js';
 import { hasToken } from '../link/token.js';
 import type { LiveSession } from '../live-session.js';
 

@@ -1,6 +1,6 @@
 import { byId, onClick } from '../dom.js';
 import { storage } from '../storage.js';
-import type { Shortcut } from './keys.js';
+import type { Shortcut } from './keyboard-shortcuts.js';
 
 const STORAGE_KEY = 'pendulum-theme';
 

@@ -1,13 +1,13 @@
 // The card in which the scene is built: what is picked, what can be added, and undo.
 import type { Subject } from '../../core/model/event-kinds.js';
-import type { Shortcut } from '../controls/keys.js';
+import type { Shortcut } from '../controls/keyboard-shortcuts.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { seriesColour } from '../palette.js';
-import { type Addition, ADDITIONS, removal } from './building.js';
+import { type Addition, ADDITIONS, removal } from './add-and-remove.js';
 import { mountItemForm } from './item-form.js';
-import { itemOf, itemsOf, keyOf, NOUNS, subjectOfKey, updateOf } from './items.js';
-import type { SceneHistory } from './scene-history.js';
+import { itemOf, itemsOf, keyOf, NOUNS, subjectOfKey, updateOf } from './editable-items.js';
+import type { SceneHistory } from './undo-history.js';
 import { onUnitChoice } from './unit-choice.js';
 
 const NUDGE_RAD = 0.05;

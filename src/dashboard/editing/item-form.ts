@@ -3,8 +3,8 @@ import type { Subject } from '../../core/model/event-kinds.js';
 import { MECHANISM_FIELDS } from '../../core/model/pendulum-fields.js';
 import { byId, changeGuard } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
-import { FIELDS, type Item, itemOf, keyOf, type Noun, updateOf } from './items.js';
-import type { SceneHistory } from './scene-history.js';
+import { FIELDS, type Item, itemOf, keyOf, type Noun, updateOf } from './editable-items.js';
+import type { SceneHistory } from './undo-history.js';
 import { boxFor, readValue, textOf } from './table-field.js';
 
 const LIVE_DIGITS = 4;

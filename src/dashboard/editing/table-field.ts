@@ -3,7 +3,7 @@ import { type Field as TableField, filledGroup, type Group, type GroupField } fr
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { readQuantity, unitDoubt, unitWrittenIn, type Unit, type WrittenUnit } from '../../core/scenario/units.js';
 import { showWarnings } from '../notices.js';
-import { Field } from './field.js';
+import { Field } from './text-box.js';
 import { shownUnitOf, unitPicker } from './unit-choice.js';
 
 const SHOWN_DIGITS = 6;

@@ -1,7 +1,7 @@
 // The master's calls and streams, through the gateway's generic route.
 // The browser's own EventSource cannot send a token.
 import { EventSource } from 'eventsource';
-import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../../cluster/coordinator/api.js';
+import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../../cluster/coordinator/api-types.js';
 import { PendulumError, type ErrorCode } from '../../core/basics/errors.js';
 import { fetchWithToken } from './token.js';
 

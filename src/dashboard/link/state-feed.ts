@@ -2,7 +2,7 @@
 // that was used last keeps a stream open. The others ask, and so does that one whenever its stream is silent. Asking is
 // also what tells a quiet simulation from a dead link, and says what is wrong.
 import { isDenial, type PendulumError } from '../../core/basics/errors.js';
-import type { State } from '../../core/model/reports.js';
+import type { State } from '../../core/model/state-types.js';
 import { post, stream } from './gateway-link.js';
 import { stateRateHzFor } from './state-rate.js';
 

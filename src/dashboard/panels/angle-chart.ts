@@ -1,13 +1,13 @@
 import { extent } from 'd3-array';
 import uPlot from 'uplot';
 import { readPalette } from '../palette.js';
-import { Overlay } from './overlay.js';
+import { Overlay } from './recording-overlay.js';
 import type { Session } from '../session.js';
 import { changeGuard, element } from '../dom.js';
-import { card, swatch } from './parts.js';
+import { card, swatch } from './card-elements.js';
 import { degreesOf } from '../format.js';
-import { axis, lineOf, paddedRange, Plot } from './plot.js';
-import type { Trace } from './trace.js';
+import { axis, lineOf, paddedRange, Plot } from './chart-base.js';
+import type { Trace } from './chart-history.js';
 
 const DOT_SIZE_PX = 2.5;
 

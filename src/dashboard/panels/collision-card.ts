@@ -1,7 +1,7 @@
-import { describePair, type Collision } from '../../core/model/reports.js';
+import { describePair, type Collision } from '../../core/model/state-types.js';
 import type { Session } from '../session.js';
 import { changeGuard, element, setText } from '../dom.js';
-import { card, swatch } from './parts.js';
+import { card, swatch } from './card-elements.js';
 import { compact, fixed } from '../format.js';
 
 const MOST_ROWS = 50;

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { withoutFormula } from '../../core/basics/inert-text.js';
-import type { Collision, State } from '../../core/model/reports.js';
+import { withoutFormula } from '../../core/basics/escape-user-text.js';
+import type { Collision, State } from '../../core/model/state-types.js';
 import { numberNamed, readingsAmong, readingUnitOf } from '../../core/model/part-fields.js';
 
 type Cell = string | number | undefined;

@@ -1,9 +1,9 @@
-import type { State } from '../../core/model/reports.js';
-import { readCollisions } from '../link/paged.js';
+import type { State } from '../../core/model/state-types.js';
+import { readCollisions } from '../link/read-pages.js';
 import type { Session } from '../session.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
 import { element, saveFile, setText } from '../dom.js';
-import { card } from './parts.js';
+import { card } from './card-elements.js';
 
 const FULL_RATE_HZ = 60;
 /** A file must fit in the page's memory, and in a spreadsheet. */

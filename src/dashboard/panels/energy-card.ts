@@ -1,6 +1,6 @@
 import type { Session } from '../session.js';
 import { element, setText } from '../dom.js';
-import { card, reading } from './parts.js';
+import { card, reading } from './card-elements.js';
 import { compact } from '../format.js';
 import {
   ENERGY_CHANGES,

@@ -1,12 +1,12 @@
 // The master measures the period, as `pendulum run` does, since only it knows each impact and each edit.
-import type { Swing } from '../../core/model/swings.js';
+import type { Swing } from '../../core/model/swing-types.js';
 import { byId, element, setText } from '../dom.js';
 import { counted, degreesOf, fixed } from '../format.js';
-import { refresher } from '../link/refresher.js';
+import { refresher } from '../link/periodic-refresh.js';
 import { seriesColour } from '../palette.js';
 import type { Session } from '../session.js';
-import { card, reading, swatch } from './parts.js';
-import { smallSwingSeconds, type Trace } from './trace.js';
+import { card, reading, swatch } from './card-elements.js';
+import { smallSwingSeconds, type Trace } from './chart-history.js';
 
 const LEAST_GAP_MS = 700;
 

@@ -1,10 +1,10 @@
 import uPlot from 'uplot';
 import type { Session } from '../session.js';
 import { element } from '../dom.js';
-import { card } from './parts.js';
+import { card } from './card-elements.js';
 import { degreesOf } from '../format.js';
-import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './plot.js';
-import type { Trace } from './trace.js';
+import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './chart-base.js';
+import type { Trace } from './chart-history.js';
 
 const PRESENT_RADIUS_PX = 3.5;
 

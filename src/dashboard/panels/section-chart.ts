@@ -1,14 +1,14 @@
 // The Poincaré section of the selected pendulum, if it is driven: its state once a drive cycle, from the master's past.
 import uPlot from 'uplot';
-import type { EventRecord, PendulumState } from '../../core/model/reports.js';
+import type { EventRecord, PendulumState } from '../../core/model/state-types.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
-import { sectionFrequencyOf, waveOfCart, waveOfPendulum } from '../../lab/measures/judging/waves.js';
+import { sectionFrequencyOf, waveOfCart, waveOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
 import { element, setText } from '../dom.js';
 import { counted, degreesOf } from '../format.js';
-import { refresher } from '../link/refresher.js';
+import { refresher } from '../link/periodic-refresh.js';
 import type { LiveSession } from '../live-session.js';
-import { card } from './parts.js';
-import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './plot.js';
+import { card } from './card-elements.js';
+import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './chart-base.js';
 
 const MOST_POINTS = 3000;
 const LEAST_GAP_MS = 700;

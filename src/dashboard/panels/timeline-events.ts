@@ -1,5 +1,5 @@
-import type { EventRecord } from '../../core/model/reports.js';
-import { refresher } from '../link/refresher.js';
+import type { EventRecord } from '../../core/model/state-types.js';
+import { refresher } from '../link/periodic-refresh.js';
 import type { Session } from '../session.js';
 
 const REFETCH_INTERVAL_MS = 500;

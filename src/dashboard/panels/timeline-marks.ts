@@ -1,4 +1,4 @@
-import { describePair, type Collision, type EventRecord } from '../../core/model/reports.js';
+import { describePair, type Collision, type EventRecord } from '../../core/model/state-types.js';
 import { element } from '../dom.js';
 import { shareOf, ticksOf, type Span } from './timeline-scale.js';
 

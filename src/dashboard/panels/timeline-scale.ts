@@ -1,4 +1,4 @@
-import type { State } from '../../core/model/reports.js';
+import type { State } from '../../core/model/state-types.js';
 import { roundedUp } from '../format.js';
 
 export interface Span {

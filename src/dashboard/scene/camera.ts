@@ -1,5 +1,5 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Extent } from './extent.js';
+import type { Extent } from './scene-extent.js';
 
 const MARGIN_PX = { side: 28, top: 76, bottom: 60 };
 

@@ -1,6 +1,6 @@
 import type { Obstacle } from '../../core/model/scenario.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Scenery } from '../link/paged.js';
+import type { Scenery } from '../link/read-pages.js';
 import type { Camera } from './camera.js';
 import { alongRod, type Pose, type PosedPendulum } from './pose.js';
 import { seriesOf, type Palette } from '../palette.js';

@@ -1,6 +1,6 @@
 // Turns mouse, touch and arrow keys on the canvas into drags, pans and zooms.
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Grip } from './grip.js';
+import type { Grip } from './drag-handles.js';
 import { distance } from './pose.js';
 
 export interface GestureTarget {

@@ -1,8 +1,8 @@
 // Where everything is at one moment. A pivot may be another bob or ride a cart, so it is worked out, parents first.
-import type { PendulumState, State } from '../../core/model/reports.js';
+import type { PendulumState, State } from '../../core/model/state-types.js';
 import type { Cart } from '../../core/model/scenario.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Scenery } from '../link/paged.js';
+import type { Scenery } from '../link/read-pages.js';
 
 export type Moment = Pick<State, 'time' | 'pendulums' | 'carts'>;
 

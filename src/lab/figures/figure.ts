@@ -2,7 +2,7 @@
 import * as Plot from '@observablehq/plot';
 import { extent } from 'd3-array';
 import { DOMParser } from 'linkedom';
-import { withXmlCharacters } from '../../core/basics/inert-text.js';
+import { withXmlCharacters } from '../../core/basics/escape-user-text.js';
 
 export const FONT_FAMILY = 'DejaVu Sans';
 const WIDTH = 1080;

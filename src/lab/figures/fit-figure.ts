@@ -12,8 +12,8 @@ import {
   type Point,
 } from './figure.js';
 import type { Fit } from '../fit/fit.js';
-import { predict } from '../fit/model.js';
-import { STARTING_FIELDS } from '../fit/unknowns.js';
+import { predict } from '../fit/residual-model.js';
+import { STARTING_FIELDS } from '../fit/free-fields.js';
 import type { Recording } from '../recordings/recording.js';
 import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
 

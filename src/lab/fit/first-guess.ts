@@ -2,9 +2,9 @@
 import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import { LocalEngine } from '../runs/local-engine.js';
 import type { Scenario } from '../../core/model/scenario.js';
-import { withValues } from '../../core/scenario/field-target.js';
-import { type Model, predict, type Trace } from './model.js';
-import { beginningOf, middleOf } from './signal.js';
+import { withValues } from '../../core/scenario/parse-field-path.js';
+import { type Model, predict, type Trace } from './residual-model.js';
+import { beginningOf, middleOf } from './signal-estimates.js';
 
 /** Where sensors usually have "down". */
 const QUARTER_TURN = Math.PI / 2;

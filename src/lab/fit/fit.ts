@@ -5,16 +5,16 @@ import { badInput } from '../../core/basics/errors.js';
 import type { Unit } from '../../core/basics/field-table.js';
 import { KINDS } from '../recordings/headings.js';
 import { type Channel, LEAST_POINTS, type Recording } from '../recordings/recording.js';
-import { pendulumIdsIn, type Target, withValues } from '../../core/scenario/field-target.js';
+import { pendulumIdsIn, type Target, withValues } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './doubts.js';
+import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './fit-warnings.js';
 import { rmsOf } from './least-squares.js';
-import type { Trace } from './model.js';
-import { type OnProgress, search } from './search.js';
-import { middleOf, releaseTimeOf, within } from './signal.js';
+import type { Trace } from './residual-model.js';
+import { type OnProgress, search } from './growing-window-search.js';
+import { middleOf, releaseTimeOf, within } from './signal-estimates.js';
 import { uncertaintiesOf } from './uncertainty.js';
 import { checkAngleUnit } from './unit-check.js';
-import { unknownsOf } from './unknowns.js';
+import { unknownsOf } from './free-fields.js';
 
 const MOST_SECONDS = 20_000;
 

@@ -2,7 +2,7 @@
 import type { Unit } from '../../core/basics/field-table.js';
 import type { ShownUnits } from '../../core/scenario/shown-units.js';
 import { KINDS } from '../recordings/headings.js';
-import { fixed } from '../text.js';
+import { fixed } from '../text-tables.js';
 import type { Fit, Parameter } from './fit.js';
 
 /** In the fields' own units. */

@@ -3,8 +3,8 @@
 import { deviation, maxIndex } from 'd3-array';
 import { badInput, PendulumError } from '../../core/basics/errors.js';
 import { dot, type Solution } from './least-squares.js';
-import type { Model, Trace } from './model.js';
-import { search } from './search.js';
+import type { Model, Trace } from './residual-model.js';
+import { search } from './growing-window-search.js';
 
 const RAD_PER_DEGREE = Math.PI / 180;
 /** In the noise's variance: what the other reading must take off the sum of squares. */

@@ -1,4 +1,4 @@
-import type { WholeSwing } from '../../core/model/swings.js';
+import type { WholeSwing } from '../../core/model/swing-types.js';
 
 const NONE = -1;
 

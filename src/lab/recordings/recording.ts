@@ -2,7 +2,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { median } from 'd3-array';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
-import { describeValue } from '../../core/scenario/fields.js';
+import { describeValue } from '../../core/scenario/input-checks.js';
 import type { ShownUnit } from '../../core/scenario/shown-units.js';
 import {
   type Chosen,
@@ -12,10 +12,10 @@ import {
   nameOf,
   statedUnit,
   timeColumn,
-} from './choice.js';
+} from './choose-columns.js';
 import { KINDS } from './headings.js';
-import type { Line } from './lines.js';
-import { type Column, Table } from './table.js';
+import type { Line } from './split-lines.js';
+import { type Column, Table } from './find-table.js';
 
 export const LEAST_POINTS = 10;
 /** s. No swing can be followed in longer steps. */

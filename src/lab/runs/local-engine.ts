@@ -1,12 +1,12 @@
-import { LOCAL_FLIGHTS } from '../../core/dynamics/tick-ends.js';
-import { accepted } from '../../core/scenario/acceptance.js';
+import { LOCAL_FLIGHTS } from '../../core/dynamics/begin-and-finish-tick.js';
+import { accepted } from '../../core/scenario/scenario-problems.js';
 import { WorkGuard } from '../../core/engine/limits/work-guard.js';
 import { checkCommand } from '../../core/engine/command-checks.js';
 import { applyCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import type { Target } from '../../core/basics/time.js';
-import { parse } from '../../core/scenario/fields.js';
-import { Resolver } from '../../core/scenario/resolver.js';
+import { parse } from '../../core/scenario/input-checks.js';
+import { Resolver } from '../../core/scenario/fill-defaults.js';
 import { type ScenarioInput, scenarioSchema } from '../../core/scenario/schema.js';
 
 /** The engine alone: checked, started and limited as a master would, with nothing around it to pace or hold it. */

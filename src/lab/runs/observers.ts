@@ -1,7 +1,7 @@
-import { targetAhead } from '../../core/engine/given-times.js';
+import { targetAhead } from '../../core/engine/round-given-times.js';
 import type { Simulation } from '../../core/engine/simulation.js';
-import { Strobe } from '../measures/strobe.js';
-import { cartStatesOf, viewOf } from '../../core/engine/world-view.js';
+import { Strobe } from '../measures/drive-cycle-sampler.js';
+import { cartStatesOf, viewOf } from '../../core/engine/report-world-state.js';
 import type { World } from '../../core/engine/world.js';
 import {
   type Instant,
@@ -13,11 +13,11 @@ import {
   TIME_ZERO,
 } from '../../core/basics/time.js';
 import { bobAt } from '../../core/basics/physics/vector.js';
-import { Motion } from '../../core/basics/physics/motion.js';
+import { Motion } from '../../core/basics/physics/body-motion.js';
 import type { ExpectationCheck, Moment } from '../../core/scenario/expect/check.js';
-import { parse } from '../../core/scenario/fields.js';
+import { parse } from '../../core/scenario/input-checks.js';
 import { sampleRate } from '../../core/scenario/schema.js';
-import { sectionsOf } from './sections.js';
+import { sectionsOf } from './poincare-sections.js';
 import type { Sample, Sampler } from './types.js';
 
 /** So that a span's end counts as the sample that it is meant to be. */

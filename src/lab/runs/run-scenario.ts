@@ -1,17 +1,17 @@
 import type { Command } from '../../core/engine/commands.js';
 import { SwingRecorder } from '../measures/swing-recorder.js';
 import { CollisionLog } from '../../core/model/collision-log.js';
-import type { Collision } from '../../core/model/reports.js';
+import type { Collision } from '../../core/model/state-types.js';
 import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../../core/basics/time.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { unitWarningsOf } from '../../core/scenario/warnings/unit-warnings.js';
-import { controllerDriver, type Driver } from './command-drivers.js';
+import { controllerDriver, type Driver } from './command-sources.js';
 import { LocalEngine } from './local-engine.js';
-import { MotionWatch } from './motion-watch.js';
+import { MotionWatch } from './watch-expectations.js';
 import { checkingObserver, samplingObserver, sectionObserver } from './observers.js';
 import type { RunOptions, RunResult } from './types.js';
-import { MAX_COLLISIONS, requireAnEnd } from './whole-run.js';
+import { MAX_COLLISIONS, requireAnEnd } from './run-wide-settings.js';
 
 /** How long it computes before signals and I/O get their turn. */
 const SLICE_MS = 10;

@@ -1,7 +1,7 @@
-import type { Inputs, LoopSample } from '../../core/model/loop.js';
-import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../../core/model/reports.js';
-import type { Measures } from '../../core/model/swings.js';
-import type { Reading } from '../../core/parts/joint-forces.js';
+import type { Inputs, LoopSample } from '../../core/model/control-loop-types.js';
+import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../../core/model/state-types.js';
+import type { Measures } from '../../core/model/swing-types.js';
+import type { Reading } from '../../core/parts/joint-force-list.js';
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
   pendulums: (PendulumState & Measures)[];

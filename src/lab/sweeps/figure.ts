@@ -7,9 +7,9 @@ import type { Unit } from '../../core/basics/field-table.js';
 import { badInput } from '../../core/basics/errors.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
 import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
-import type { Axis } from './axis.js';
+import type { Axis } from './parse-axis.js';
 import { MEASURES, type SweepOptions } from './options.js';
-import { type Report, unitOfAxis } from './report.js';
+import { type Report, unitOfAxis } from './report-interface.js';
 
 const MOST_HEAT_MAPS = 4;
 const MOST_CELLS = 100_000;

@@ -1,9 +1,9 @@
 // The runs of a sweep: every combination of its axes' values, the last axis changing fastest.
 import { extent } from 'd3-array';
 import { badInput } from '../../core/basics/errors.js';
-import { missingOwnerOf } from '../../core/scenario/field-target.js';
+import { missingOwnerOf } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { type Axis, MOST_RUNS } from './axis.js';
+import { type Axis, MOST_RUNS } from './parse-axis.js';
 import type { Shard } from './options.js';
 
 /** A value for each axis. */

@@ -1,7 +1,7 @@
 // What a sweep is asked for, apart from its scenario and its axes. It imports no library, so that the CLI starts fast.
 import type { Unit } from '../../core/basics/field-table.js';
 import type { TimeSpan } from '../runs/time-span.js';
-import type { SwingChoice } from '../measures/swing-choice.js';
+import type { SwingChoice } from '../measures/first-last-or-all.js';
 import { badInput } from '../../core/basics/errors.js';
 
 /** The columns that hold a result's numbers. */

@@ -1,13 +1,13 @@
 // A sweep from its plan to its last advice. Whoever has threads runs the points, and hands it their answers in order.
 import { PendulumError } from '../../core/basics/errors.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import type { Answer } from './answers.js';
-import type { Axis } from './axis.js';
+import type { Answer } from './batch-of-outcomes.js';
+import type { Axis } from './parse-axis.js';
 import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
 import type { SweepOptions } from './options.js';
-import { type Outcome, requireRunnable, type SweepPlan } from './outcome.js';
-import type { Row } from './rows.js';
-import { mayRunSideBySide } from './side-by-side.js';
+import { type Outcome, requireRunnable, type SweepPlan } from './run-one-point.js';
+import type { Row } from './result-rows.js';
+import { mayRunSideBySide } from './batch-lone-pendulums.js';
 
 const MOST_WARNINGS = 10;
 export const MORE_WARNINGS = 'More warnings are left out.';

@@ -3,8 +3,8 @@ import { availableParallelism } from 'node:os';
 import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
-import type { SweepPlan } from '../../lab/sweeps/outcome.js';
-import type { Answer } from '../../lab/sweeps/answers.js';
+import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
+import type { Answer } from '../../lab/sweeps/batch-of-outcomes.js';
 
 /** Batches ahead of the earliest unfinished one, for each thread, so that one slow run does not idle the others. */
 const BATCHES_AHEAD = 32;

@@ -1,10 +1,10 @@
 // Plays the master's part against one device. The trials say what is sent, and the observer judges what comes back.
-import type { Clock } from '../../cluster/coordinator/ports.js';
+import type { Clock } from '../../cluster/coordinator/io-interfaces.js';
 import { availabilityTopicOf } from '../../cluster/interlock/messages.js';
 import { refusal } from '../../core/basics/errors.js';
 import { readStatus } from './payloads.js';
-import type { BrokerListener, CheckBroker, CheckOptions, Incoming } from './ports.js';
-import { StandIn, Unanswered } from './stand-in.js';
+import type { BrokerListener, CheckBroker, CheckOptions, Incoming } from './io-interfaces.js';
+import { StandIn, Unanswered } from './scripted-master.js';
 import { awaitDevice } from './trials/arrival.js';
 import { tryLongStopAndRepeats, tryOlderRestarts, tryOthersMessages } from './trials/commands.js';
 import { tryMalformedMessages } from './trials/malformed.js';

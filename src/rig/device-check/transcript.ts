@@ -1,6 +1,6 @@
-import type { Clock } from '../../cluster/coordinator/ports.js';
+import type { Clock } from '../../cluster/coordinator/io-interfaces.js';
 import { excerptOf } from '../../cluster/interlock/refused-acks.js';
-import type { Incoming, Outgoing } from './ports.js';
+import type { Incoming, Outgoing } from './io-interfaces.js';
 import type { TranscriptLine } from './verdicts.js';
 
 const MOST_LINES = 40;

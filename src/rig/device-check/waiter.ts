@@ -1,4 +1,4 @@
-import type { Clock } from '../../cluster/coordinator/ports.js';
+import type { Clock } from '../../cluster/coordinator/io-interfaces.js';
 
 /** Lets the one script wait for what the listeners find. */
 export class Waiter {

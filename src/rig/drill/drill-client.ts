@@ -1,12 +1,12 @@
-import { readList } from '../../cluster/common/pages.js';
-import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../../cluster/coordinator/api.js';
+import { readList } from '../../cluster/common/read-all-pages.js';
+import type { MasterApi, RequestOf, ResponseOf, UnaryMethod } from '../../cluster/coordinator/api-types.js';
 import { hasCode, type ErrorCode } from '../../core/basics/errors.js';
-import type { EventRecord, Hold, State } from '../../core/model/reports.js';
+import type { EventRecord, Hold, State } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { RestartWatch } from './restart-watch.js';
-import { HANG_MS, keepTrying } from './retrying.js';
-import type { DrillCommand, Moment } from './plan.js';
+import { HANG_MS, keepTrying } from './retry-calls.js';
+import type { DrillCommand, Moment } from './seeded-plan.js';
 
 /** Shorter than many freezes, so that a thawed master finds a call and its retries waiting together. */
 const ATTEMPT_TIMEOUT_MS = 1000;

@@ -1,21 +1,21 @@
 import { connectMaster } from '../../cluster/client/master-client.js';
-import type { MasterApi } from '../../cluster/coordinator/api.js';
+import type { MasterApi } from '../../cluster/coordinator/api-types.js';
 import { SILENT_LOGGER } from '../../cluster/in-memory/cluster.js';
 import { availabilityTopicOf, topicOf } from '../../cluster/interlock/messages.js';
 import { messageOf } from '../../core/basics/errors.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { MqttBus } from '../../cluster/mqtt/mqtt-bus.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { DisturbedRun, type FaultListener } from './disturbed.js';
+import { DisturbedRun, type FaultListener } from './run-with-faults.js';
 import { DrillClient } from './drill-client.js';
-import { DrillDevice } from './drill-device.js';
-import { sparingBroker } from './plan.js';
-import { Hang } from './retrying.js';
+import { DrillDevice } from './mqtt-device.js';
+import { sparingBroker } from './seeded-plan.js';
+import { Hang } from './retry-calls.js';
 import { type DrillReport, summariseFaults } from './report.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from './scenario.js';
 import { ScratchCluster } from './scratch-cluster.js';
 import { StopTrials } from './stop-trials.js';
-import { runUndisturbed } from './undisturbed.js';
+import { runUndisturbed } from './run-without-faults.js';
 
 export interface DrillOptions {
   scenario?: ScenarioInput;

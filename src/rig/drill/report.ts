@@ -1,5 +1,5 @@
-import { FAULT_KINDS, type FaultKind, type Moment, MOMENTS } from './plan.js';
-import type { Failure, Mark } from './verdicts.js';
+import { FAULT_KINDS, type FaultKind, type Moment, MOMENTS } from './seeded-plan.js';
+import type { Failure, Mark } from './compare-runs.js';
 
 export interface BlowRecord extends FaultKind {
   appName: string;

@@ -9,8 +9,8 @@ import { type LocalDaemon, localDaemons } from '../../cluster/supervisor/setting
 import { readPidFile } from '../../cluster/supervisor/process/pid-file.js';
 import { Pm2 } from '../../cluster/supervisor/pm2/pm2-client.js';
 import { readSettings, type Settings } from '../../cluster/supervisor/settings/settings.js';
-import { keepTrying } from './retrying.js';
-import { type Blow, INSTANCE_COUNT } from './plan.js';
+import { keepTrying } from './retry-calls.js';
+import { type Blow, INSTANCE_COUNT } from './seeded-plan.js';
 import { enterScratchEnvironment } from './scratch-environment.js';
 
 export interface Victim {

@@ -2,10 +2,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import type { DrillClient } from './drill-client.js';
-import type { DrillDevice } from './drill-device.js';
-import { Hang, keepTrying } from './retrying.js';
-import type { Abandonment, Press } from './plan.js';
-import type { Failure } from './verdicts.js';
+import type { DrillDevice } from './mqtt-device.js';
+import { Hang, keepTrying } from './retry-calls.js';
+import type { Abandonment, Press } from './seeded-plan.js';
+import type { Failure } from './compare-runs.js';
 
 /** On a healthy cluster, a stop or a restart that has not come by then never will. */
 const MOST_EFFECT_MS = 10_000;

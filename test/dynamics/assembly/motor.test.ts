@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { parseTarget, withValues } from '../../../src/core/scenario/field-target.js';
+import { parseTarget, withValues } from '../../../src/core/scenario/parse-field-path.js';
 import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
-import { scenarioText } from '../../../src/core/scenario/file/write.js';
-import { resolveUpdate } from '../../../src/core/scenario/update.js';
+import { scenarioText } from '../../../src/core/scenario/file/write-scenario.js';
+import { resolveUpdate } from '../../../src/core/scenario/partial-update.js';
 import { EngineRun, resolveScenario } from '../../support/engine.js';
 import { expectBalanced } from '../../support/whole-ledger.js';
 

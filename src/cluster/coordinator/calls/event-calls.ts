@@ -2,18 +2,18 @@ import { compareInstants } from '../../../core/basics/time.js';
 import type { ScheduledEvent } from '../../../core/engine/events/event-queue.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
 import { verticesInEvents } from '../../../core/engine/limits/scene-size.js';
-import { sceneOf } from '../../../core/engine/world-lookup.js';
+import { sceneOf } from '../../../core/engine/find-in-world.js';
 import { LIMITS, LISTED } from '../../../core/basics/limits.js';
-import { EVENT_STATUSES, type EventRecord } from '../../../core/model/reports.js';
+import { EVENT_STATUSES, type EventRecord } from '../../../core/model/state-types.js';
 import { EVENT_KINDS, pendulumOf } from '../../../core/model/scenario.js';
 import { eventWarnings } from '../../../core/scenario/warnings/event-warnings.js';
-import { listOf, oneOf, shortened, wholeNumberIn } from '../../../core/scenario/fields.js';
-import { Resolver } from '../../../core/scenario/resolver.js';
+import { listOf, oneOf, shortened, wholeNumberIn } from '../../../core/scenario/input-checks.js';
+import { Resolver } from '../../../core/scenario/fill-defaults.js';
 import { eventSchema, pendulumId, time } from '../../../core/scenario/schema.js';
-import { applyWithWarnings, defineCall, defineRead } from './call.js';
-import { requestId } from './request.js';
-import { requireRoom } from './room.js';
-import { pageSize, pageSizeOf, pageTokenLike, partsOfEvent, partsOfText, takePage } from './paging.js';
+import { applyWithWarnings, defineCall, defineRead } from './define-call.js';
+import { requestId } from './shared-request-fields.js';
+import { requireRoom } from './capacity-check.js';
+import { pageSize, pageSizeOf, pageTokenLike, partsOfEvent, partsOfText, takePage } from './list-paging.js';
 
 /** An event's place in the order of running, which stays good when others are added or finish. */
 function tokenOf({ at, record }: ScheduledEvent): string {

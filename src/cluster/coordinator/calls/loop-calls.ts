@@ -3,12 +3,12 @@
 import { z } from 'zod';
 import { commandOfAnswer } from '../../../core/engine/commands.js';
 import { badInput, PendulumError, refusal } from '../../../core/basics/errors.js';
-import type { LoopSample } from '../../../core/model/loop.js';
-import { describeValue, parse } from '../../../core/scenario/fields.js';
+import type { LoopSample } from '../../../core/model/control-loop-types.js';
+import { describeValue, parse } from '../../../core/scenario/input-checks.js';
 import { answerSchema } from '../../../core/scenario/loop-schema.js';
-import type { Listener } from '../loop/listener.js';
+import type { Listener } from '../loop/sample-queue.js';
 import { commandIn, messagesOf, type LoopMessage } from '../loop/mqtt-payloads.js';
-import { defineCall, type CallContext } from './call.js';
+import { defineCall, type CallContext } from './define-call.js';
 import { goesOn } from './watch-calls.js';
 
 export const LOOP_READS = {

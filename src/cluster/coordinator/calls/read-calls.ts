@@ -1,9 +1,9 @@
-import type { Collision } from '../../../core/model/reports.js';
+import type { Collision } from '../../../core/model/state-types.js';
 import { pendulumId, time } from '../../../core/scenario/schema.js';
 import { stopRecordOf } from '../simulation/interlock-driver.js';
-import { defineCall, defineRead } from './call.js';
-import { filter } from './request.js';
-import { pageOfRecent, pageSizeOf, partsOfText, RECENT_PAGE_FIELDS, takePage } from './paging.js';
+import { defineCall, defineRead } from './define-call.js';
+import { filter } from './shared-request-fields.js';
+import { pageOfRecent, pageSizeOf, partsOfText, RECENT_PAGE_FIELDS, takePage } from './list-paging.js';
 
 const COLLISION_FIELDS = {
   fromTime: time.optional(),

@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { checkCommand } from '../../../core/engine/command-checks.js';
 import type { Command } from '../../../core/engine/commands.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import { PAUSED_ON_REQUEST, type RunSummary } from '../../../core/model/reports.js';
-import { flag, listOf, objectOf } from '../../../core/scenario/fields.js';
-import { present } from '../../../core/basics/present.js';
-import { Resolver } from '../../../core/scenario/resolver.js';
+import { PAUSED_ON_REQUEST, type RunSummary } from '../../../core/model/state-types.js';
+import { flag, listOf, objectOf } from '../../../core/scenario/input-checks.js';
+import { present } from '../../../core/basics/without-undefined.js';
+import { Resolver } from '../../../core/scenario/fill-defaults.js';
 import { angle, angularVelocity, pendulumId } from '../../../core/scenario/schema.js';
 import { unitWarningsOf } from '../../../core/scenario/warnings/unit-warnings.js';
-import type { Runner } from '../simulation/runner.js';
-import { atOnce, defineCall, inTurn } from './call.js';
-import { requestId } from './request.js';
+import type { Runner } from '../simulation/simulation-loop.js';
+import { atOnce, defineCall, inTurn } from './define-call.js';
+import { requestId } from './shared-request-fields.js';
 
 const error = `a number from 0.01; ${LIMITS.timeScale} and above is flat out`;
 const timeScale = z

@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import { editedScenario } from '../../../core/engine/edit.js';
+import { editedScenario } from '../../../core/engine/live-scenario-edit.js';
 import { overlapWarningsAhead } from '../../../core/engine/reports/encounter-reports.js';
 import { itemsInScenario, itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
 import { emptyScenario, type Scenario } from '../../../core/model/scenario.js';
-import { COST, foresee } from '../../../core/basics/work.js';
-import { flag, shortened } from '../../../core/scenario/fields.js';
-import { Resolver } from '../../../core/scenario/resolver.js';
+import { COST, foresee } from '../../../core/basics/work-budget.js';
+import { flag, shortened } from '../../../core/scenario/input-checks.js';
+import { Resolver } from '../../../core/scenario/fill-defaults.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../../core/scenario/schema.js';
-import { resolveUpdate, updateFields } from '../../../core/scenario/update.js';
-import { accepted, problemsOfScenario, problemsOfSimulation } from '../../../core/scenario/acceptance.js';
-import { momentOfLoading } from '../history/past.js';
-import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './call.js';
-import { requestId } from './request.js';
-import { requireRoom } from './room.js';
-import { pageOfLists, partsOfEvent, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
+import { resolveUpdate, updateFields } from '../../../core/scenario/partial-update.js';
+import { accepted, problemsOfScenario, problemsOfSimulation } from '../../../core/scenario/scenario-problems.js';
+import { momentOfLoading } from '../history/past-reader.js';
+import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './define-call.js';
+import { requestId } from './shared-request-fields.js';
+import { requireRoom } from './capacity-check.js';
+import { pageOfLists, partsOfEvent, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
 
 function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Scenario; nextPageToken?: string } {
   const { pendulums, obstacles, events, carts, springs } = scenario;

@@ -1,11 +1,11 @@
-import { springOfAccessory } from '../../../core/dynamics/bodies/accessories.js';
-import { cartIn } from '../../../core/engine/world-lookup.js';
+import { springOfAccessory } from '../../../core/dynamics/bodies/cart-and-spring-records.js';
+import { cartIn } from '../../../core/engine/find-in-world.js';
 import type { Obstacle, Pendulum } from '../../../core/model/scenario.js';
-import { present } from '../../../core/basics/present.js';
+import { present } from '../../../core/basics/without-undefined.js';
 import { scenarioSchema } from '../../../core/scenario/schema.js';
-import { defineCall, defineRead, inTurn } from './call.js';
-import { requestId } from './request.js';
-import { pageOfLists, partsOfText, RECENT_PAGE_FIELDS } from './paging.js';
+import { defineCall, defineRead, inTurn } from './define-call.js';
+import { requestId } from './shared-request-fields.js';
+import { pageOfLists, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
 
 const { onCollision, restitution, pauseSeconds } = scenarioSchema.shape;
 

@@ -1,6 +1,6 @@
 import type { Control } from '../../../core/engine/simulation.js';
 import { itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
-import { hashOf } from '../../../core/engine/world-view.js';
+import { hashOf } from '../../../core/engine/report-world-state.js';
 import { PendulumError, unknownPendulum } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 import { SIMULATION_NAME_PATTERN } from '../../../core/model/scenario.js';
@@ -13,25 +13,25 @@ import {
   type Instant,
   type Target,
 } from '../../../core/basics/time.js';
-import { COST, foresee } from '../../../core/basics/work.js';
+import { COST, foresee } from '../../../core/basics/work-budget.js';
 import { PHYSICS_VERSION } from '../../../core/dynamics/physics-version.js';
-import { flag, invalid, textMatching } from '../../../core/scenario/fields.js';
+import { flag, invalid, textMatching } from '../../../core/scenario/input-checks.js';
 import { name, pendulumId, sampleRate, time } from '../../../core/scenario/schema.js';
 import type { History } from '../history/history.js';
-import { Relocation } from '../simulation/relocation.js';
-import type { Runner } from '../simulation/runner.js';
-import type { Saved } from '../history/store-port.js';
-import { Journey } from '../history/journey.js';
-import type { Moment } from '../history/past.js';
+import { Relocation } from '../simulation/leaving-a-worker.js';
+import type { Runner } from '../simulation/simulation-loop.js';
+import type { Saved } from '../history/store-interface.js';
+import { Journey } from '../history/replay-to-target.js';
+import type { Moment } from '../history/past-reader.js';
 import { latestSwingOf } from '../history/past-swing.js';
 import { ReplaySlices } from '../history/replay-slices.js';
-import { runFileOf } from '../history/run-file.js';
+import { runFileOf } from '../history/export-format.js';
 import { sampleTrajectory } from '../history/trajectory.js';
 import { amount } from './advance-calls.js';
-import { atOnce, defineCall, type CallContext } from './call.js';
-import { type Checked, filter, requestId } from './request.js';
+import { atOnce, defineCall, type CallContext } from './define-call.js';
+import { type Checked, filter, requestId } from './shared-request-fields.js';
 import { alreadyExists } from './call-traits.js';
-import { holdPast, withMomentAt } from './moments.js';
+import { holdPast, withMomentAt } from './replay-to-moment.js';
 
 const SWING_SEARCH_SECONDS = 10;
 const EXPORT_PIECE_BYTES = 2 ** 20;

@@ -2,14 +2,14 @@
 import { collisionsIn } from '../../../core/model/collision-log.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LISTED } from '../../../core/basics/limits.js';
-import type { Collision, State, StateFilter } from '../../../core/model/reports.js';
-import { invalid, numberIn, wholeNumberIn } from '../../../core/scenario/fields.js';
+import type { Collision, State, StateFilter } from '../../../core/model/state-types.js';
+import { invalid, numberIn, wholeNumberIn } from '../../../core/scenario/input-checks.js';
 import { untilCalled } from '../simulation/change-signal.js';
-import type { Clock } from '../ports.js';
-import { Crash, Relocation } from '../simulation/relocation.js';
-import type { Runner } from '../simulation/runner.js';
-import { defineCall } from './call.js';
-import { filter } from './request.js';
+import type { Clock } from '../io-interfaces.js';
+import { Crash, Relocation } from '../simulation/leaving-a-worker.js';
+import type { Runner } from '../simulation/simulation-loop.js';
+import { defineCall } from './define-call.js';
+import { filter } from './shared-request-fields.js';
 
 /** A master that shuts down just ends its watches. `progress` lets one go on where the simulation has moved to. */
 export function goesOn({ ended }: Runner, signal: AbortSignal, progress?: unknown): boolean {

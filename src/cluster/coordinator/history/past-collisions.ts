@@ -2,8 +2,8 @@
 // a replay finds the rest again. So only the rest is in memory, and the others are read from the store when asked for.
 import { CollisionLog, collisionsIn, partOfSpan, type CollisionSpan } from '../../../core/model/collision-log.js';
 import { KEPT } from '../../../core/basics/limits.js';
-import type { Collision } from '../../../core/model/reports.js';
-import type { Store } from './store-port.js';
+import type { Collision } from '../../../core/model/state-types.js';
+import type { Store } from './store-interface.js';
 
 interface Shelf {
   store: Store;

@@ -1,14 +1,14 @@
 // Measures a pendulum's latest swing as `pendulum run` does, by computing the recent past again.
 import type { Command } from '../../../core/engine/commands.js';
-import type { News } from '../../../core/engine/reports/news.js';
+import type { News } from '../../../core/engine/reports/pending-news.js';
 import { SwingRecorder } from '../../../lab/measures/swing-recorder.js';
-import type { Swing } from '../../../core/model/swings.js';
+import type { Swing } from '../../../core/model/swing-types.js';
 import { compareInstants, earlierOf, type Instant, instantOf, laterOf, secondsOf } from '../../../core/basics/time.js';
 import type { History } from './history.js';
-import { checkpointFor } from './journey.js';
+import { checkpointFor } from './replay-to-target.js';
 import type { ReplaySlices } from './replay-slices.js';
-import { type Difference, differenceWarning } from './retrace.js';
-import type { Checkpoint } from './store-port.js';
+import { type Difference, differenceWarning } from './replay-across-versions.js';
+import type { Checkpoint } from './store-interface.js';
 
 /** No swing spans one of these. */
 function isAJump(command: Command | undefined): boolean {

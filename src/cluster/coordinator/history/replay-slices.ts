@@ -1,7 +1,7 @@
 import { PendulumError } from '../../../core/basics/errors.js';
 import { untilCalled } from '../simulation/change-signal.js';
-import type { Services } from '../simulation/services.js';
-import { SLICE_MS } from '../simulation/time/turns.js';
+import type { Services } from '../simulation/shared-services.js';
+import { SLICE_MS } from '../simulation/time/fair-turns.js';
 
 export function cancelledReplay(): PendulumError {
   return new PendulumError('CANCELLED', 'the call was cancelled while the past was computed again');

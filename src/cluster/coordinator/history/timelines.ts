@@ -11,7 +11,7 @@
 // run is rewound to just after the 4th. The parting is {collisionCount: 9, sharedCount: 4}, and the watcher goes on
 // with the new 5th.
 import { idleInterlock } from '../../interlock/master-interlock.js';
-import type { Head, Parting } from './store-port.js';
+import type { Head, Parting } from './store-interface.js';
 
 const KEPT_PARTINGS = 16;
 

@@ -1,11 +1,11 @@
 import { LISTED } from '../../../core/basics/limits.js';
 import { MECHANISM_NUMBERS } from '../../../core/model/pendulum-fields.js';
-import type { EngineState, PendulumState, StateFilter } from '../../../core/model/reports.js';
+import type { EngineState, PendulumState, StateFilter } from '../../../core/model/state-types.js';
 import { compareInstants, printableInstantOf, secondsOf, type Target } from '../../../core/basics/time.js';
 import type { History } from './history.js';
-import { checkpointFor, lastInstantOf } from './journey.js';
+import { checkpointFor, lastInstantOf } from './replay-to-target.js';
 import type { ReplaySlices } from './replay-slices.js';
-import { differenceWarning, Unfollowable } from './retrace.js';
+import { differenceWarning, Unfollowable } from './replay-across-versions.js';
 import { flattened, hasPartFields, PART_FIELDS, READING_FIELDS } from '../../../core/model/part-fields.js';
 
 export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'> & {

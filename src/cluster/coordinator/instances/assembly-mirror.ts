@@ -1,7 +1,7 @@
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import type { Assembly } from '../../../core/dynamics/mechanism.js';
-import { blueprintOf, type AssemblyUpdates } from '../../../core/dynamics/assembly/blueprint.js';
-import { startsFrom, stateOf } from '../../../core/dynamics/assembly/state.js';
+import { blueprintOf, type AssemblyUpdates } from '../../../core/dynamics/assembly/blueprint-for-instances.js';
+import { startsFrom, stateOf } from '../../../core/dynamics/assembly/state-vector.js';
 
 interface Held {
   lead: number;

@@ -1,5 +1,5 @@
 import type { Answer, Hello, FlightResponse, Order, Welcome } from '../../common/flight-orders.js';
-import type { Clock, InstanceLink, Logger } from '../ports.js';
+import type { Clock, InstanceLink, Logger } from '../io-interfaces.js';
 import { AdaptiveTimeout } from './adaptive-timeout.js';
 
 /** Heartbeats unanswered before an instance counts as frozen. Counting beats forgives a stall of the master itself. */

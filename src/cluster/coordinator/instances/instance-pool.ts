@@ -1,6 +1,6 @@
 import type { Answer } from '../../common/flight-orders.js';
 import { PHYSICS_VERSION } from '../../../core/dynamics/physics-version.js';
-import type { Cancel, Clock, InstanceLink, Logger } from '../ports.js';
+import type { Cancel, Clock, InstanceLink, Logger } from '../io-interfaces.js';
 import { InstancePeer } from './instance-peer.js';
 import type { Placement } from './placement.js';
 

@@ -1,9 +1,9 @@
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import { motionAt } from '../../../core/dynamics/lone/legs.js';
-import { Motion } from '../../../core/basics/physics/motion.js';
-import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW, FIELD } from '../../../core/dynamics/lone/rows.js';
+import { Motion } from '../../../core/basics/physics/body-motion.js';
+import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW, FIELD } from '../../../core/dynamics/lone/rows-for-instances.js';
 import { PENDULUM_NUMBERS } from '../../../core/model/pendulum-fields.js';
-import { spend } from '../../../core/basics/work.js';
+import { spend } from '../../../core/basics/work-budget.js';
 import { AssemblyMirror } from './assembly-mirror.js';
 
 const OUTDATED = -1;

@@ -3,8 +3,8 @@
 // A simulation's first line of a kind in a long while has an allowance apart, so a quiet one is heard among noisy ones.
 //
 // All the master's lines pass the main thread's. Each worker has one too, so that a flood never becomes messages.
-import { LineAllowance } from './line-allowance.js';
-import type { Clock, Logger } from '../ports.js';
+import { LineAllowance } from './line-rate-limit.js';
+import type { Clock, Logger } from '../io-interfaces.js';
 
 const LINE_LIMIT = { burstLines: 1_000, linesPerSecond: 1 };
 const LONG_WHILE_MS = 1_000_000;

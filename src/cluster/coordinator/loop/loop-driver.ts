@@ -2,12 +2,12 @@
 // None of this is simulated state, so none of it shows in a hash or a replay.
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import { noLoopCounts, type LoopCounts, type LoopStats } from '../../../core/model/loop.js';
+import { noLoopCounts, type LoopCounts, type LoopStats } from '../../../core/model/control-loop-types.js';
 import type { History } from '../history/history.js';
-import type { Services } from '../simulation/services.js';
-import { Listener, type Outgoing } from './listener.js';
-import { noMemory, type LoopMemory } from './loop-memory.js';
-import { LoopTally, type Timing } from './loop-tally.js';
+import type { Services } from '../simulation/shared-services.js';
+import { Listener, type Outgoing } from './sample-queue.js';
+import { noMemory, type LoopMemory } from './state-across-workers.js';
+import { LoopTally, type Timing } from './missed-sample-tally.js';
 
 const RESEND_MS = 1_000;
 /** After a move or a recovery, controllers have this long to be back before their absence counts against them. */

@@ -2,8 +2,8 @@
 import { readingChannelOf } from '../../interlock/loop-topics.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import type { LoopSample } from '../../../core/model/loop.js';
-import { describeValue } from '../../../core/scenario/fields.js';
+import type { LoopSample } from '../../../core/model/control-loop-types.js';
+import { describeValue } from '../../../core/scenario/input-checks.js';
 
 export type LoopMessage = [channel: string, payload: string];
 

@@ -1,12 +1,12 @@
 import { Simulation } from '../../../core/engine/simulation.js';
 import { badInput, refusal } from '../../../core/basics/errors.js';
-import type { State } from '../../../core/model/reports.js';
+import type { State } from '../../../core/model/state-types.js';
 import { DEFAULT_SIMULATION, emptyScenario } from '../../../core/model/scenario.js';
-import { requestId } from '../calls/request.js';
-import { reusedRequestId } from '../history/receipts.js';
-import type { StoreAdmin } from '../history/store-port.js';
-import type { Entry } from './entry.js';
-import { defineRegistryCall, type MasterParts, type RegistryContext } from './registry-call.js';
+import { requestId } from '../calls/shared-request-fields.js';
+import { reusedRequestId } from '../history/request-id-receipts.js';
+import type { StoreAdmin } from '../history/store-interface.js';
+import type { Entry } from './simulation-entry.js';
+import { defineRegistryCall, type MasterParts, type RegistryContext } from './define-main-thread-call.js';
 
 /** Of a name that no worker has: empty, and with no hash. */
 function emptyStateOf(simulation: string): State {

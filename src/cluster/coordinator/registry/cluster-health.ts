@@ -1,8 +1,8 @@
-import type { StoreAdmin } from '../history/store-port.js';
+import type { StoreAdmin } from '../history/store-interface.js';
 import type { InstancePool } from '../instances/instance-pool.js';
-import type { Logger } from '../ports.js';
+import type { Logger } from '../io-interfaces.js';
 import type { StopRelay } from '../relay/stop-relay.js';
-import type { ClusterView } from '../worker-port.js';
+import type { ClusterView } from '../worker-messages.js';
 import type { Registry } from './registry.js';
 import type { WorkerPool } from './worker-pool.js';
 

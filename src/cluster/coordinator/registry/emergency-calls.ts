@@ -1,10 +1,10 @@
 // The main thread answers these, so they wait for no worker and no disk, and work for a simulation that is gone.
 import { z } from 'zod';
-import { sourceIn } from '../../interlock/latch.js';
+import { sourceIn } from '../../interlock/emergency-latch.js';
 import { STOP_ID_PATTERN } from '../../interlock/messages.js';
 import { refusal } from '../../../core/basics/errors.js';
-import { textMatching } from '../../../core/scenario/fields.js';
-import { defineRegistryCall, type RegistryContext } from './registry-call.js';
+import { textMatching } from '../../../core/scenario/input-checks.js';
+import { defineRegistryCall, type RegistryContext } from './define-main-thread-call.js';
 
 function requireKnown({ name, holds, registry }: RegistryContext): void {
   if (!holds.knows(name)) registry.get(name);

@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { WorkerReport } from '../worker-port.js';
-import type { Entry } from './entry.js';
+import type { WorkerReport } from '../worker-messages.js';
+import type { Entry } from './simulation-entry.js';
 
 /** One master's figures. Only the histograms are fed by the workers' reports; the rest is read off when asked for. */
 export class Metrics {

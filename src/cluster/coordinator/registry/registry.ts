@@ -4,13 +4,13 @@
 // simulation up as a new master would. So a move and the recovery from a worker's death are the same steps, and no two
 // workers ever have one simulation. Calls wait meanwhile, and go on in their order of arrival.
 import { messageOf, PendulumError, type Failure } from '../../../core/basics/errors.js';
-import type { State } from '../../../core/model/reports.js';
+import type { State } from '../../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../../core/model/scenario.js';
-import type { LoopMemory } from '../loop/loop-memory.js';
-import type { Clock, Logger } from '../ports.js';
-import type { Briefing, WorkerReport } from '../worker-port.js';
-import { absenceMsAfter, burdenOf, nextMove } from './balance.js';
-import { Entry } from './entry.js';
+import type { LoopMemory } from '../loop/state-across-workers.js';
+import type { Clock, Logger } from '../io-interfaces.js';
+import type { Briefing, WorkerReport } from '../worker-messages.js';
+import { absenceMsAfter, burdenOf, nextMove } from './worker-balance.js';
+import { Entry } from './simulation-entry.js';
 import type { Duty, WorkerHandle } from './worker-handle.js';
 import type { WorkerPool } from './worker-pool.js';
 

@@ -1,11 +1,11 @@
 // Tokens are kept in their simulation's store, so they last exactly as long as it does.
-import { CLUSTER_GRANT, COPY_TOKEN_NAME, type Grant } from '../../common/access.js';
+import { CLUSTER_GRANT, COPY_TOKEN_NAME, type Grant } from '../../common/caller-identity.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import { sharedName } from '../../common/shared-names.js';
-import { flag, oneOf, textMatching } from '../../../core/scenario/fields.js';
-import type { StoreAdmin } from '../history/store-port.js';
-import { defineRegistryCall, type RegistryContext } from './registry-call.js';
+import { sharedName } from '../../common/shared-copy-names.js';
+import { flag, oneOf, textMatching } from '../../../core/scenario/input-checks.js';
+import type { StoreAdmin } from '../history/store-interface.js';
+import { defineRegistryCall, type RegistryContext } from './define-main-thread-call.js';
 
 const tokenName = textMatching(/^[\w.@-]{1,64}$/, '1 to 64 letters, digits, "_", "-", "." and "@"');
 

@@ -1,5 +1,5 @@
-import type { TokenInfo } from '../../common/access.js';
-import type { StoreAdmin, StoredToken } from '../history/store-port.js';
+import type { TokenInfo } from '../../common/caller-identity.js';
+import type { StoreAdmin, StoredToken } from '../history/store-interface.js';
 
 /** Hears of each change before its caller is answered. */
 export interface TokenMirror {

@@ -1,5 +1,5 @@
 import { errorFrom, failureIn, type PendulumError } from '../../../core/basics/errors.js';
-import type { Briefing, WorkerCommands, WorkerEvents, WorkerLink } from '../worker-port.js';
+import type { Briefing, WorkerCommands, WorkerEvents, WorkerLink } from '../worker-messages.js';
 import type { RoutedCall } from './routed-call.js';
 
 /**

@@ -1,7 +1,7 @@
 import type { PendulumError } from '../../../core/basics/errors.js';
-import type { Cancel, Clock } from '../ports.js';
+import type { Cancel, Clock } from '../io-interfaces.js';
 import type { SharedCounters } from '../shared-counters.js';
-import type { WorkerLink } from '../worker-port.js';
+import type { WorkerLink } from '../worker-messages.js';
 import { WorkerHandle, type Duty } from './worker-handle.js';
 
 /** A worker takes a while to start, and holds on to what a large simulation took. */

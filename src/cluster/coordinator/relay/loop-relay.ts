@@ -9,9 +9,9 @@ import { excerptOf } from '../../interlock/refused-acks.js';
 import { messageOf } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 import { SIMULATION_NAME_PATTERN } from '../../../core/model/scenario.js';
-import { LineAllowance } from '../logging/line-allowance.js';
+import { LineAllowance } from '../logging/line-rate-limit.js';
 import type { LoopMessage } from '../loop/mqtt-payloads.js';
-import type { BusMessage, Clock, LoopBus } from '../ports.js';
+import type { BusMessage, Clock, LoopBus } from '../io-interfaces.js';
 import { ChangeSignal } from '../simulation/change-signal.js';
 
 /** In messages, of which a large one counts as several: the most that a stop can find ahead of it at the broker. */

@@ -11,13 +11,13 @@ import {
   type Heard,
   type Quotation,
 } from '../../interlock/messages.js';
-import type { NoteTable } from '../../interlock/note-table.js';
+import type { NoteTable } from '../../interlock/stop-note-table.js';
 import { excerptOf } from '../../interlock/refused-acks.js';
-import { LineAllowance } from '../logging/line-allowance.js';
-import type { Bus, BusMessage, Cancel, Clock, Logger } from '../ports.js';
+import { LineAllowance } from '../logging/line-rate-limit.js';
+import type { Bus, BusMessage, Cancel, Clock, Logger } from '../io-interfaces.js';
 import type { SharedCounters } from '../shared-counters.js';
-import { Announcer, type StopNote } from './announcer.js';
-import { Holds, type Addressee } from './holds.js';
+import { Announcer, type StopNote } from './device-publisher.js';
+import { Holds, type Addressee } from './emergency-holds.js';
 
 /** A new master moves no time until it has heard what the broker kept. A broker that was killed too is back by then. */
 const MOST_BACKLOG_WAIT_MS = 5_000;

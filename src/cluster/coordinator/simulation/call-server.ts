@@ -1,13 +1,13 @@
 import { cancelledCall, errorFrom, failureIn, PendulumError, type Failure } from '../../../core/basics/errors.js';
-import { TooHeavy, withinAllowance } from '../../../core/basics/work.js';
+import { TooHeavy, withinAllowance } from '../../../core/basics/work-budget.js';
 import type { CallTraits } from '../calls/call-traits.js';
-import type { Delivery } from '../calls/call.js';
+import type { Delivery } from '../calls/define-call.js';
 import { SIMULATION_CALLS } from '../calls/index.js';
-import type { Call } from '../calls/request.js';
-import type { CallMessage } from '../worker-port.js';
-import { Relocation } from './relocation.js';
-import type { Services } from './services.js';
-import type { Simulations } from './simulations.js';
+import type { Call } from '../calls/shared-request-fields.js';
+import type { CallMessage } from '../worker-messages.js';
+import { Relocation } from './leaving-a-worker.js';
+import type { Services } from './shared-services.js';
+import type { Simulations } from './worker-simulations.js';
 
 /** For requests and responses that cross as their bytes, so that the main thread never has to read one. */
 export interface Codec {

@@ -1,4 +1,4 @@
-import type { Cancel } from '../ports.js';
+import type { Cancel } from '../io-interfaces.js';
 
 /** Tells those who wait that something has changed. It queues nothing, so a slow reader costs nothing. */
 export class ChangeSignal {

@@ -1,7 +1,7 @@
-import { LOCAL_FLIGHTS, type Flights } from '../../../core/dynamics/tick-ends.js';
+import { LOCAL_FLIGHTS, type Flights } from '../../../core/dynamics/begin-and-finish-tick.js';
 import { TICKS_PER_SECOND, type Instant } from '../../../core/basics/time.js';
 import type { History } from '../history/history.js';
-import type { Lookahead } from '../instances/lookahead.js';
+import type { Lookahead } from '../instances/order-flights-ahead.js';
 import type { Change, Mover } from './executor/call-executor.js';
 import type { InterlockDriver } from './interlock-driver.js';
 

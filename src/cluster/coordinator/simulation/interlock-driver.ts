@@ -1,4 +1,4 @@
-import { emergencyOf } from '../../interlock/latch.js';
+import { emergencyOf } from '../../interlock/emergency-latch.js';
 import { MasterInterlock, type Round, type Situation } from '../../interlock/master-interlock.js';
 import {
   compareStopIds,
@@ -7,14 +7,14 @@ import {
   type Quotation,
   type StopHeading,
 } from '../../interlock/messages.js';
-import { listedCollisionOf, MOST_LISTED_COLLISIONS } from '../../interlock/packets.js';
+import { listedCollisionOf, MOST_LISTED_COLLISIONS } from '../../interlock/packet-size-limit.js';
 import { withRefusal } from '../../interlock/refused-acks.js';
-import type { Acknowledgement, Collision, State, StopRecord } from '../../../core/model/reports.js';
+import type { Acknowledgement, Collision, State, StopRecord } from '../../../core/model/state-types.js';
 import { secondsOf } from '../../../core/basics/time.js';
 import type { History } from '../history/history.js';
-import type { Lookahead } from '../instances/lookahead.js';
-import type { Announcement, Briefing } from '../worker-port.js';
-import type { Services } from './services.js';
+import type { Lookahead } from '../instances/order-flights-ahead.js';
+import type { Announcement, Briefing } from '../worker-messages.js';
+import type { Services } from './shared-services.js';
 
 /** What is to be done after a poll, in this order. Devices are told before the store is, so a stop waits for no disk. */
 export interface InterlockTasks {

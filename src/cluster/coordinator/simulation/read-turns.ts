@@ -1,5 +1,5 @@
 import { cancelledCall, PendulumError } from '../../../core/basics/errors.js';
-import type { Clock } from '../ports.js';
+import type { Clock } from '../io-interfaces.js';
 
 /** How long one simulation's readers may work before everything else gets its turn. */
 const SLICE_MS = 3;

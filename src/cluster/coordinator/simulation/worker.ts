@@ -1,12 +1,12 @@
 import type { HeardAck, HeardFlaw, Quotation } from '../../interlock/messages.js';
 import { PendulumError, type Failure } from '../../../core/basics/errors.js';
 import type { Answer } from '../../common/flight-orders.js';
-import { LIGHT_ALLOWANCE } from '../../../core/basics/work.js';
+import { LIGHT_ALLOWANCE } from '../../../core/basics/work-budget.js';
 import { BoundedLog } from '../logging/bounded-log.js';
-import type { Store } from '../history/store-port.js';
+import type { Store } from '../history/store-interface.js';
 import { BEAT_MS } from '../instances/instance-pool.js';
-import type { LoopMemory } from '../loop/loop-memory.js';
-import type { Clock, Logger } from '../ports.js';
+import type { LoopMemory } from '../loop/state-across-workers.js';
+import type { Clock, Logger } from '../io-interfaces.js';
 import { SharedCounters } from '../shared-counters.js';
 import {
   forwarding,
@@ -16,15 +16,15 @@ import {
   type WorkerCommands,
   type WorkerEvents,
   type WorkerSetup,
-} from '../worker-port.js';
+} from '../worker-messages.js';
 import { CallServer, type Codec } from './call-server.js';
-import { ClusterMirror } from './cluster-mirror.js';
+import { ClusterMirror } from './cluster-health-copy.js';
 import { mustShedCollisions } from './held-collisions.js';
-import { HeldItems } from './held-items.js';
-import type { Runner } from './runner.js';
-import type { Services } from './services.js';
-import { Simulations } from './simulations.js';
-import { Turns } from './time/turns.js';
+import { HeldItems } from './memory-quota.js';
+import type { Runner } from './simulation-loop.js';
+import type { Services } from './shared-services.js';
+import { Simulations } from './worker-simulations.js';
+import { Turns } from './time/fair-turns.js';
 
 /** The list of simulations falls back on these summaries while a worker is busy. */
 const BEATS_BETWEEN_SUMMARIES = 10;

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import type { KeptStop } from '../../interlock/kept-stops.js';
-import { SlotFile } from '../../store/slot-file.js';
+import { SlotFile } from '../../store/preallocated-notes.js';
 import { mayUseAnyBroker } from '../../supervisor/settings/broker-login.js';
 import type { Service } from '../../supervisor/process/run-daemon.js';
 import { brokerDaemon } from '../../supervisor/settings/local-daemons.js';
 import { closerOf, portTaken, tryListen } from '../../supervisor/process/listen.js';
 import type { Secrets } from '../../supervisor/settings/secrets.js';
 import type { Settings } from '../../supervisor/settings/settings.js';
-import { BrokerGate } from './gate.js';
-import { createLoneBroker } from './lone-broker.js';
+import { BrokerGate } from './client-authorisation.js';
+import { createLoneBroker } from './aedes-fixes.js';
 import { limitPublishing } from './publish-limits.js';
-import { serverFor } from './server.js';
-import { shedLoopTraffic } from './shedding.js';
+import { serverFor } from './tcp-server.js';
+import { shedLoopTraffic } from './drop-stalled-readers.js';
 import { StopMailbox } from './stop-mailbox.js';
 
 /** Resolves with nothing if the port is taken: that is most likely the host's own broker, which serves as well. */

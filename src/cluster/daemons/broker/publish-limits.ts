@@ -1,5 +1,5 @@
 import type { Aedes, PublishPacket } from 'aedes';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 
 /** What the broker spends on a retained message, however small. */

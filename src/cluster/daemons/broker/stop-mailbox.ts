@@ -1,11 +1,11 @@
 // The embedded broker keeps no sessions, but it does keep emergency stops and what follows them for the master. Each goes to
 // the master at once if it is there, and its sender is answered only when the master has it or the disk does.
 import type { Aedes, Client, PublishPacket } from 'aedes';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { KeptStops, type Delivery, type KeptStop } from '../../interlock/kept-stops.js';
 import { availabilityTopicOf, masterClientIdOf, readMessage, topicOf } from '../../interlock/messages.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import type { SlotFile } from '../../store/slot-file.js';
+import type { SlotFile } from '../../store/preallocated-notes.js';
 
 const NAME_PATTERN = /^[\w-]{1,64}$/;
 /** Room for every simulation, beside as many names that are of none. */

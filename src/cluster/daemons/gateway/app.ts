@@ -1,18 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import express, { type Express } from 'express';
-import type { MasterApi } from '../../coordinator/api.js';
-import type { Logger } from '../../coordinator/ports.js';
-import type { Credentials } from '../../common/access.js';
+import type { MasterApi } from '../../coordinator/api-types.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import { MAX_MESSAGE_BYTES } from '../../rpc/client/channel.js';
 import type { Settings } from '../../supervisor/settings/settings.js';
-import { rememberToken, requireToken } from './callers.js';
+import { rememberToken, requireToken } from './caller-tokens.js';
 import { clusterRoutes } from './cluster-routes.js';
-import { answerFailure, refuseUnknownRoute } from './failures.js';
-import { genericRoutes } from './generic-routes.js';
+import { answerFailure, refuseUnknownRoute } from './http-errors.js';
+import { genericRoutes } from './rpc-as-json-routes.js';
 import { healthRoute } from './health-route.js';
 import { jsonBody } from './json-body.js';
 import { simulationRoutes } from './simulation-routes.js';
-import { guardHost, guardOrigin, setSecurityHeaders } from './site-guards.js';
+import { guardHost, guardOrigin, setSecurityHeaders } from './cross-site-guards.js';
 import { timeRoutes } from './time-routes.js';
 
 const DASHBOARD_DIRECTORY = fileURLToPath(new URL('../../../../dist/dashboard', import.meta.url));

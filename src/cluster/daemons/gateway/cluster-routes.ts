@@ -1,9 +1,9 @@
 import { Router } from 'express';
-import type { MasterApi } from '../../coordinator/api.js';
-import type { Credentials } from '../../common/access.js';
+import type { MasterApi } from '../../coordinator/api-types.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import type { Settings } from '../../supervisor/settings/settings.js';
-import { daemonReader } from './daemons.js';
-import { jsonRoute } from './exchange.js';
+import { daemonReader } from './daemon-health.js';
+import { jsonRoute } from './request-helpers.js';
 import { metricsRoute } from './metrics-route.js';
 
 export function clusterRoutes(settings: Settings, master: MasterApi, credentials: Credentials): Router {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Response } from 'express';
-import { signalOf } from './exchange.js';
-import { failureOf } from './failures.js';
+import { signalOf } from './request-helpers.js';
+import { failureOf } from './http-errors.js';
 
 /** A proxy cuts a stream that is silent for long: nginx after 60 s. */
 const KEEP_ALIVE_MS = 15_000;

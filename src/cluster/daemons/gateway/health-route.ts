@@ -1,12 +1,12 @@
 // It needs no token, so that a probe can call it.
 import type { RequestHandler } from 'express';
-import type { MasterApi } from '../../coordinator/api.js';
-import type { Credentials } from '../../common/access.js';
+import type { MasterApi } from '../../coordinator/api-types.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import { isDenial, messageOf } from '../../../core/basics/errors.js';
 import { checkHealth } from '../../rpc/client/health-client.js';
 import type { Settings } from '../../supervisor/settings/settings.js';
-import { failure } from './failures.js';
-import { sharedLook } from './shared-look.js';
+import { failure } from './http-errors.js';
+import { sharedLook } from './shared-poll.js';
 
 const HEALTH_TIMEOUT_MS = 2000;
 const PARTS_FRESH_MS = 400;

@@ -1,7 +1,7 @@
 import express, { type RequestHandler } from 'express';
 import { messageOf } from '../../../core/basics/errors.js';
-import { invalid } from '../../../core/scenario/fields.js';
-import { requireModestJson } from './json-shape.js';
+import { invalid } from '../../../core/scenario/input-checks.js';
+import { requireModestJson } from './json-size-limit.js';
 
 const parseText: RequestHandler = (request, _response, next) => {
   const text = (request.body as string | undefined)?.trim();

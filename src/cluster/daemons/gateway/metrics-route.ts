@@ -1,6 +1,6 @@
 import type { RequestHandler } from 'express';
 import { Gauge, Registry } from 'prom-client';
-import type { MasterApi } from '../../coordinator/api.js';
+import type { MasterApi } from '../../coordinator/api-types.js';
 import { isDenial } from '../../../core/basics/errors.js';
 
 /** Well inside Prometheus's default of 10 s, so that a frozen master shows as down and not as a failed scrape. */

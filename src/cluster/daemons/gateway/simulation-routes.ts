@@ -1,12 +1,12 @@
 // The fixed routes that set up and run the default simulation.
 import { Router } from 'express';
-import type { MasterApi } from '../../coordinator/api.js';
+import type { MasterApi } from '../../coordinator/api-types.js';
 import { hasCode } from '../../../core/basics/errors.js';
-import { allPendulums } from '../../common/pages.js';
-import type { State } from '../../../core/model/reports.js';
-import { invalid, objectOf, oneOf, parse } from '../../../core/scenario/fields.js';
+import { allPendulums } from '../../common/read-all-pages.js';
+import type { State } from '../../../core/model/state-types.js';
+import { invalid, objectOf, oneOf, parse } from '../../../core/scenario/input-checks.js';
 import { pendulumId, pendulumSchema } from '../../../core/scenario/schema.js';
-import { jsonRoute } from './exchange.js';
+import { jsonRoute } from './request-helpers.js';
 
 const CALL_OF_ACTION = { stop: 'Stop', pause: 'Pause', resume: 'Resume' } as const;
 const controlSchema = objectOf({ action: oneOf(['start', 'stop', 'pause', 'resume']) });

@@ -1,11 +1,11 @@
 // The fixed routes on the default simulation's clock.
 import { Router } from 'express';
-import type { MasterApi, ResponseOf } from '../../coordinator/api.js';
+import type { MasterApi, ResponseOf } from '../../coordinator/api-types.js';
 import { amount } from '../../coordinator/calls/advance-calls.js';
-import type { State } from '../../../core/model/reports.js';
-import { flag, objectOf, parse } from '../../../core/scenario/fields.js';
+import type { State } from '../../../core/model/state-types.js';
+import { flag, objectOf, parse } from '../../../core/scenario/input-checks.js';
 import { time } from '../../../core/scenario/schema.js';
-import { jsonRoute } from './exchange.js';
+import { jsonRoute } from './request-helpers.js';
 
 const advanceSchema = objectOf({ duration_seconds: amount });
 const setSchema = objectOf({ time, execute_skipped: flag.default(true) });

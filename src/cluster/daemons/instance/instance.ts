@@ -1,7 +1,7 @@
 import { connectMaster } from '../../client/master-client.js';
 import { instanceDaemon } from '../../supervisor/settings/local-daemons.js';
 import { InstanceNode } from './core/instance-node.js';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { MqttBus } from '../../mqtt/mqtt-bus.js';
 import { RpcServer } from '../../rpc/server/server.js';
 import { brokerLogin } from '../../supervisor/settings/broker-login.js';
@@ -9,8 +9,8 @@ import type { Service } from '../../supervisor/process/run-daemon.js';
 import type { Secrets } from '../../supervisor/settings/secrets.js';
 import { addressOf } from '../../supervisor/settings/addresses.js';
 import type { Settings } from '../../supervisor/settings/settings.js';
-import { instanceGate } from './gate.js';
-import { instanceServices } from './services.js';
+import { instanceGate } from './token-check.js';
+import { instanceServices } from './grpc-services.js';
 
 export async function startInstance(
   settings: Settings,

@@ -1,7 +1,7 @@
 import { type handleBidiStreamingCall, Metadata } from '@grpc/grpc-js';
-import type { ControlSession } from '../../coordinator/api.js';
+import type { ControlSession } from '../../coordinator/api-types.js';
 import type { Heading } from '../../coordinator/calls/call-traits.js';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { badInput, failureIn, PendulumError } from '../../../core/basics/errors.js';
 import { callerIn } from '../../rpc/server/call-guard.js';
 import { sendAll, write } from '../../rpc/server/handlers.js';

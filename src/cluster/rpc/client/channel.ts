@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { checkServerIdentity } from 'node:tls';
 import { Client, credentials } from '@grpc/grpc-js';
-import type { Credentials } from '../../common/access.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 
 /** For what a daemon or one of our clients receives. Public answers are paged to fit a stock client's 4 MiB. */

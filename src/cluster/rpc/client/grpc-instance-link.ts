@@ -1,13 +1,13 @@
 import { type Client, type ClientDuplexStream, status, type StatusObject } from '@grpc/grpc-js';
-import type { InstanceLink, LinkListener } from '../../coordinator/ports.js';
-import type { Credentials } from '../../common/access.js';
+import type { InstanceLink, LinkListener } from '../../coordinator/io-interfaces.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import type { FlightRequest, FlightResponse } from '../../common/flight-orders.js';
 import { bearerMetadata } from '../bearer-tokens.js';
 import { openChannel } from './channel.js';
 import { flightMethod } from '../flight-codec.js';
-import { RELEASE_HEADER } from '../same-release.js';
-import { RELEASE } from '../version.js';
-import { tlsProblemIn } from '../status.js';
+import { RELEASE_HEADER } from '../same-release-check.js';
+import { RELEASE } from '../release-version.js';
+import { tlsProblemIn } from '../grpc-status.js';
 
 const REDIAL_DELAY_MS = 100;
 const REDIAL_AFTER_REFUSAL_MS = 1000;

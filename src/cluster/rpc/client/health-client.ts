@@ -1,5 +1,5 @@
 import { service as health } from 'grpc-health-check';
-import type { Credentials } from '../../common/access.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import { openChannel } from './channel.js';
 
 export type Health = 'serving' | 'not-serving' | 'unreachable';

@@ -1,9 +1,9 @@
 // Puts every call of a server before its gate, so that no handler can forget to.
 import { type Metadata, ServerInterceptingCall, type ServerInterceptor } from '@grpc/grpc-js';
-import { callerOf, CLUSTER_CALLER, CLUSTER_GRANT, type Grant } from '../../common/access.js';
+import { callerOf, CLUSTER_CALLER, CLUSTER_GRANT, type Grant } from '../../common/caller-identity.js';
 import { FairShare } from '../../common/fair-share.js';
 import { tokenIn } from '../bearer-tokens.js';
-import { failureOf } from '../status.js';
+import { failureOf } from '../grpc-status.js';
 
 export interface Gate {
   /** Throws unless the token may call the method and, once there is a request, make that request. */

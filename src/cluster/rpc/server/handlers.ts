@@ -6,11 +6,11 @@ import {
   type handleUnaryCall,
   Metadata,
 } from '@grpc/grpc-js';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { callerIn } from './call-guard.js';
 import { holding } from './held-requests.js';
-import { type Failure, failureOf } from '../status.js';
+import { type Failure, failureOf } from '../grpc-status.js';
 import { LONGEST_TIMER_MS } from '../system-clock.js';
 
 /** The signal aborts when the client cancels or its deadline passes. `caller` tells one token's calls from another's. */

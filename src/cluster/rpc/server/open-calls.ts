@@ -2,7 +2,7 @@ import { ServerInterceptingCall, type ServerInterceptingCallInterface, type Serv
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 import { OPEN_PATH } from './call-guard.js';
-import { type Failure, failureOf } from '../status.js';
+import { type Failure, failureOf } from '../grpc-status.js';
 
 const tooMany = (most: number): Failure =>
   failureOf(new PendulumError('RESOURCE_EXHAUSTED', `${most} calls are already open, which is the most allowed`));

@@ -1,7 +1,7 @@
 // A stock gRPC client refuses a message over 4 MiB. Each list in a reply is bounded, but several full ones with long
 // names add up to more. Only the encoding tells, so that is where such a reply is shortened.
 import { LISTED } from '../../../core/basics/limits.js';
-import type { State } from '../../../core/model/reports.js';
+import type { State } from '../../../core/model/state-types.js';
 
 interface Reply {
   state?: Partial<State>;

@@ -8,8 +8,8 @@ import {
   status,
   type UntypedServiceImplementation,
 } from '@grpc/grpc-js';
-import type { Logger } from '../../coordinator/ports.js';
-import type { Identity } from '../../common/access.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
+import type { Identity } from '../../common/caller-identity.js';
 import { messageOf, PendulumError, refusal } from '../../../core/basics/errors.js';
 import { KEEPALIVE, MAX_MESSAGE_BYTES } from '../client/channel.js';
 import { type Gate, Guard } from './call-guard.js';

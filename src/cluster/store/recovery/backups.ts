@@ -2,11 +2,11 @@
 import { chmodSync, mkdtempSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { badInput, hasCode, PendulumError } from '../../../core/basics/errors.js';
-import { inspectStore, standsAlone, type Inspection } from './inspection.js';
+import { inspectStore, standsAlone, type Inspection } from './integrity-check.js';
 import { whileLocked } from '../sqlite/lock.js';
 import { PRIVATE_FILE } from '../../common/file-modes.js';
 import { createPrivately } from '../private-files.js';
-import { readingOnly } from './read-only.js';
+import { readingOnly } from './open-read-only.js';
 import { APPLICATION_ID } from '../sqlite/schema.js';
 import {
   draftOf,

@@ -3,13 +3,13 @@ import { PendulumError, refusal } from '../../../core/basics/errors.js';
 import { Connection } from '../sqlite/connection.js';
 import { whileLocked } from '../sqlite/lock.js';
 import { FIRST_VERSION_WITH_SUMS, MIGRATIONS } from '../sqlite/schema.js';
-import { readWitness } from '../sqlite/witness.js';
+import { readWitness } from '../sqlite/commit-witness.js';
 import { JOURNAL_MODE_OFFSET, sizeOf, walOf, witnessOf } from '../store-files.js';
 import { replaceStore, simulationsIn, type StoredSimulation, unlessDamaged } from './backups.js';
-import { type Inspection, inspectStore, newerStore, standsAlone } from './inspection.js';
-import { readingOnly } from './read-only.js';
-import { failureToRecover, rebuild, withCopyOf } from './rebuild.js';
-import { type Readings, withReadings } from './rescue/pages.js';
+import { type Inspection, inspectStore, newerStore, standsAlone } from './integrity-check.js';
+import { readingOnly } from './open-read-only.js';
+import { failureToRecover, rebuild, withCopyOf } from './rebuild-from-rescued-rows.js';
+import { type Readings, withReadings } from './rescue/raw-pages.js';
 import { newestSource, type Source } from './rescue/rescue.js';
 
 export interface Salvage {

@@ -3,7 +3,7 @@ import { refusal } from '../../../core/basics/errors.js';
 import { Connection } from './connection.js';
 import { migrate } from './schema.js';
 import { IN_MEMORY, PAGE_BYTES } from '../store-files.js';
-import type { Change } from './witness.js';
+import type { Change } from './commit-witness.js';
 
 export { IN_MEMORY };
 

@@ -3,9 +3,9 @@ import { refusal } from '../../../core/basics/errors.js';
 import { Connection } from './connection.js';
 import type { Database } from './database.js';
 import { DiskRoom, MOST_OWED_BYTES } from './disk-room.js';
-import { commitCountOf, inspectStore, type Inspection } from '../recovery/inspection.js';
+import { commitCountOf, inspectStore, type Inspection } from '../recovery/integrity-check.js';
 import { lockStore } from './lock.js';
-import { putRow } from './rows.js';
+import { putRow } from './row-checksums.js';
 import { migrate, MIGRATIONS } from './schema.js';
 import {
   explainFileError,
@@ -17,7 +17,7 @@ import {
   unlessShort,
   walOf,
 } from '../store-files.js';
-import { OF_MASTER, Witness, type Change } from './witness.js';
+import { OF_MASTER, Witness, type Change } from './commit-witness.js';
 
 const MOST_IDLE_WAL_BYTES = 8 * 2 ** 20;
 /** SQLite's default. */

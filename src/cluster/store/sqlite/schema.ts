@@ -1,5 +1,5 @@
 import type { Connection } from './connection.js';
-import { COLUMNS, putRow, scanRows, valuesOf, type Table } from './rows.js';
+import { COLUMNS, putRow, scanRows, valuesOf, type Table } from './row-checksums.js';
 
 /** "Pend", which tells a store from any other SQLite file. */
 export const APPLICATION_ID = 0x50656e64;

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import type { StoredToken } from '../../coordinator/history/store-port.js';
-import type { TokenInfo } from '../../common/access.js';
+import type { StoredToken } from '../../coordinator/history/store-interface.js';
+import type { TokenInfo } from '../../common/caller-identity.js';
 import { hashOfToken } from '../token-hash.js';
 import type { Database } from './database.js';
-import { addRow, scanRows, sumOf } from './rows.js';
-import { OF_TOKENS } from './witness.js';
+import { addRow, scanRows, sumOf } from './row-checksums.js';
+import { OF_TOKENS } from './commit-witness.js';
 
 /** Lets a person, or a scanner for leaked secrets, tell what it is. */
 const TOKEN_PREFIX = 'pend_';

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import winston from 'winston';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 
 export interface LogSource {
   role: string;

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './exit-terms.js';
+import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from './exit-codes-and-timeouts.js';
 import { type LocalDaemon, localDaemons, logsDirectory } from '../settings/local-daemons.js';
 import { readServerSecrets } from '../settings/secrets.js';
 import type { Settings } from '../settings/settings.js';

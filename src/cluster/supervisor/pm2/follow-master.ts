@@ -1,9 +1,9 @@
 // Under PM2, this host's instances follow the master down and up.
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { messageOf } from '../../../core/basics/errors.js';
 import { masterDaemon, roleOfApp } from '../settings/local-daemons.js';
 import { type App, isUnderPm2, Pm2 } from './pm2-client.js';
-import { pollUntil } from '../poll.js';
+import { pollUntil } from '../poll-until.js';
 import type { Settings } from '../settings/settings.js';
 
 const SETTLE_TIMEOUT_MS = 3000;

@@ -1,7 +1,7 @@
 import pidusage from 'pidusage';
-import { STOP_TIMEOUT_MS } from './exit-terms.js';
+import { STOP_TIMEOUT_MS } from './exit-codes-and-timeouts.js';
 import { type PidRecord, readPidFile, removePidFile } from '../process/pid-file.js';
-import { pollUntil } from '../poll.js';
+import { pollUntil } from '../poll-until.js';
 import type { Settings } from '../settings/settings.js';
 
 /** The system counts from the fork, on some systems in whole seconds; Node counts from its own first instruction. */

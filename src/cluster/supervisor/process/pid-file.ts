@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { z } from 'zod';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { messageOf, refusal } from '../../../core/basics/errors.js';
 import { PRIVATE_FOLDER } from '../../common/file-modes.js';
 import type { Settings } from '../settings/settings.js';

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { messageOf } from '../../../core/basics/errors.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../common/file-modes.js';
 import type { Settings } from '../settings/settings.js';

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Logger } from '../../coordinator/ports.js';
+import type { Logger } from '../../coordinator/io-interfaces.js';
 import { messageOf, PendulumError } from '../../../core/basics/errors.js';
 import { addressOf, isLoopback } from '../settings/addresses.js';
 import { leaveRoomForBuffers } from './heap-growth.js';
 import { makeHomePrivate } from './private-home.js';
 import type { LocalDaemon, Role } from '../settings/local-daemons.js';
-import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from '../pm2/exit-terms.js';
+import { EXIT_STAY_DOWN, STOP_TIMEOUT_MS } from '../pm2/exit-codes-and-timeouts.js';
 import { waitForAddress } from './listen.js';
 import { openPm2Log } from '../logging/log-file.js';
 import { createLogger } from '../logging/logger.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
-import type { Credentials } from '../../common/access.js';
+import type { Credentials } from '../../common/caller-identity.js';
 import type { Settings } from './settings.js';
 
 /** The token goes to the embedded broker, and to one whose URL asks for it by naming a user and no password. */

@@ -2,7 +2,7 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
-import { type Credentials, type Identity, TOKEN_ALLOWED, TOKEN_PATTERN } from '../../common/access.js';
+import { type Credentials, type Identity, TOKEN_ALLOWED, TOKEN_PATTERN } from '../../common/caller-identity.js';
 import { badInput, messageOf } from '../../../core/basics/errors.js';
 import { isLoopback } from './addresses.js';
 import type { Role } from './local-daemons.js';

@@ -1,7 +1,7 @@
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { Sweep } from '../../dynamics/mechanism.js';
 import { type PairVisitor, RESULT, results, SPARE, visitPairs } from '../../kernel/kernel.js';
-import { spend } from '../../basics/work.js';
+import { spend } from '../../basics/work-budget.js';
 import { HELD_CM } from '../tolerances.js';
 
 const NO_SLOTS: readonly number[] = [];

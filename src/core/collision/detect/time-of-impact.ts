@@ -4,10 +4,10 @@
 // They stall for bodies that move together all but touching. There the leg is divided into hops so short that the
 // closing speed cannot rise past the resting threshold and fall back within one, and a hop that lands in contact is
 // narrowed down to the root. A hop never passes the tangent's root, which a convex gap does not reach sooner.
-import type { Anchor } from '../geometry/anchor.js';
+import type { Anchor } from '../geometry/contact-point-identity.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { RESULT, results } from '../../kernel/kernel.js';
-import { spend } from '../../basics/work.js';
+import { spend } from '../../basics/work-budget.js';
 import { safeSeconds } from '../geometry/gap-bounds.js';
 import { gapPrecision, Manifold } from '../geometry/manifold.js';
 import { LegBounds } from '../../dynamics/mechanism.js';

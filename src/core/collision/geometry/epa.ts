@@ -2,7 +2,7 @@
 // that edge is a true face. Starting from two opposite points needs no simplex, so it also serves shapes that touch.
 import { dot, minus, norm, rightOf, scaled, unit, type Vector } from '../../basics/physics/vector.js';
 import type { Separation } from './gjk.js';
-import { roundingOf, supportOfDifference } from './support.js';
+import { roundingOf, supportOfDifference } from './farthest-vertex.js';
 
 /** The shortest move that parts two overlapping convex shapes, of which at least one is more than a point. */
 export function depthBetween(a: readonly Vector[], b: readonly Vector[]): Separation {

@@ -1,6 +1,6 @@
 // Gilbert–Johnson–Keerthi: walks a point or a segment of the set b − a toward the origin, until no point is nearer.
 import { cross, dot, minus, norm, rightOf, scaled, unit, type Vector } from '../../basics/physics/vector.js';
-import { roundingOf, supportOfDifference } from './support.js';
+import { roundingOf, supportOfDifference } from './farthest-vertex.js';
 import { CORE_TOUCH_CM } from '../tolerances.js';
 
 export interface Separation {

@@ -1,12 +1,12 @@
-import { COST, spend } from '../../basics/work.js';
+import { COST, spend } from '../../basics/work-budget.js';
 import { dot, minus, norm, rightOf, scaled, type Vector } from '../../basics/physics/vector.js';
-import { Motion } from '../../basics/physics/motion.js';
-import { indexOfAnchor, type Anchor } from './anchor.js';
+import { Motion } from '../../basics/physics/body-motion.js';
+import { indexOfAnchor, type Anchor } from './contact-point-identity.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { depthBetween } from './epa.js';
 import { distanceBetween } from './gjk.js';
-import type { BySlot } from '../../dynamics/by-slot.js';
-import { farthestVertex } from './support.js';
+import type { BySlot } from '../../dynamics/sparse-vector.js';
+import { farthestVertex } from './farthest-vertex.js';
 import { DISCS, discs } from '../../kernel/kernel.js';
 import { gapPrecisionOf, roundedSizeOf } from './gap-bounds.js';
 import { SHORTEST_FACE_CM } from '../tolerances.js';

@@ -1,8 +1,8 @@
-import { COST, spend } from '../../basics/work.js';
+import { COST, spend } from '../../basics/work-budget.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import type { Push } from '../../dynamics/mechanism.js';
 import { along, coupling, responseOf, type Row } from './jacobian.js';
-import { solveEqualities } from './skyline.js';
+import { solveEqualities } from './skyline-factorisation.js';
 import { REDUNDANT_SHARE, SHORTEST_LEVER_CM } from '../tolerances.js';
 
 /**

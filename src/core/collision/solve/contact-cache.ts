@@ -1,5 +1,5 @@
 import { lengthened } from '../../basics/containers/packed-doubles.js';
-import { indexOfAnchor, type Anchor } from '../geometry/anchor.js';
+import { indexOfAnchor, type Anchor } from '../geometry/contact-point-identity.js';
 import { CACHE_FRAMES } from '../tolerances.js';
 
 export interface CachedPoint extends Anchor {

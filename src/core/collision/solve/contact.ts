@@ -1,7 +1,7 @@
-import type { Anchor } from '../geometry/anchor.js';
+import type { Anchor } from '../geometry/contact-point-identity.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import type { Manifold, NearPoint } from '../geometry/manifold.js';
-import { BySlot } from '../../dynamics/by-slot.js';
+import { BySlot } from '../../dynamics/sparse-vector.js';
 import type { MovingRow } from './jacobian.js';
 
 /** A point at which two bodies touch. */

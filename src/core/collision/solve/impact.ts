@@ -5,14 +5,14 @@
 // An approach too slow to be a collision is absorbed, which is harmless only while it changes the bobs' speeds as little.
 // Near a dead centre the lever is near 0, and the same impulse would stop a whole swing. Such a contact is either a
 // graze, which takes no impulse, or a collision like any other.
-import { COST, spend } from '../../basics/work.js';
+import { COST, spend } from '../../basics/work-budget.js';
 import type { ActiveSetSolver } from './active-set.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import type { Push } from '../../dynamics/mechanism.js';
 import type { Contact } from './contact.js';
 import { GrazeTest } from './grazing.js';
 import { applyImpulse, partingSpeed } from './jacobian.js';
-import type { Ledger } from '../../basics/physics/ledger.js';
+import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import { impactBudget, type ImpactRules } from './impact-budget.js';
 import { GLANCING_SHARE, MOST_GEARING, NOISE_CM_PER_SECOND, RESTING_CM_PER_SECOND } from '../tolerances.js';
 

@@ -7,13 +7,13 @@ import { partingSpeed } from './jacobian.js';
 import { encounterAt, type Encounter } from '../encounter.js';
 import { ImpactSolver } from './impact.js';
 import type { Island, Surroundings } from './island.js';
-import type { Ledger } from '../../basics/physics/ledger.js';
-import { Runaway } from '../../dynamics/runaway.js';
+import type { Ledger } from '../../basics/physics/energy-ledger.js';
+import { Runaway } from '../../dynamics/runaway-error.js';
 import { Manifold } from '../geometry/manifold.js';
 import { PositionCorrector } from './position-corrector.js';
 import { RestingGroups, type RestingGroup } from './resting-groups.js';
-import { RestingSolver } from './resting.js';
-import { nameOf } from '../../dynamics/assembly/flight/failures.js';
+import { RestingSolver } from './resting-forces.js';
+import { nameOf } from '../../dynamics/assembly/flight/flight-errors.js';
 import { endlessImpactsError, impactBudget, type ImpactRules, INTERRUPTIONS_BEFORE_JAM } from './impact-budget.js';
 import { HELD_CM, RESTING_CM_PER_SECOND, TOLERATED_OVERLAP_CM } from '../tolerances.js';
 

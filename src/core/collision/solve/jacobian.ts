@@ -1,10 +1,10 @@
 // How a contact acts on the coordinates. Between lone pendulums and obstacles that is two levers and two inertias,
 // worked out in place. A contact with an assembly has a lever for each coordinate, and asks the mechanisms.
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
-import { bookDrivenWork, type Ledger } from '../../basics/physics/ledger.js';
-import { BySlot } from '../../dynamics/by-slot.js';
+import { bookDrivenWork, type Ledger } from '../../basics/physics/energy-ledger.js';
+import { BySlot } from '../../dynamics/sparse-vector.js';
 import type { Push } from '../../dynamics/mechanism.js';
-import { COST, spend } from '../../basics/work.js';
+import { COST, spend } from '../../basics/work-budget.js';
 
 /** One inequality for the solver: a quantity that changes by lever × turn of each coordinate, and must not be negative. */
 export interface Row {

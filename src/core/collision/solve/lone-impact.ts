@@ -4,7 +4,7 @@ import type { Foreseen } from '../detect/contact-queue.js';
 import { Contact, contactAt } from './contact.js';
 import { encounterAt, type Encounter } from '../encounter.js';
 import type { Surroundings } from './island.js';
-import type { Ledger } from '../../basics/physics/ledger.js';
+import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import { Manifold } from '../geometry/manifold.js';
 import { applyImpulse, coupling } from './jacobian.js';
 import { cutLegAt, planFreeLegs } from '../../dynamics/lone/legs.js';

@@ -1,13 +1,13 @@
 // Removes overlaps by Newton's method on the gaps, moving the coordinates through their inverse mass.
 // Angular velocities are never touched, so no overlap can launch a bob. A moving cart keeps its momentum.
-import { COST, spend } from '../../basics/work.js';
+import { COST, spend } from '../../basics/work-budget.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
 import { driftsOf, energyOf } from '../../dynamics/assembly/assemble.js';
-import type { Ledger } from '../../basics/physics/ledger.js';
+import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import type { Drift } from '../../dynamics/mechanism.js';
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import { gapPrecision } from '../geometry/manifold.js';
 import { OVERLAP_CM, TOLERATED_OVERLAP_CM } from '../tolerances.js';
 

@@ -1,9 +1,9 @@
-import type { Anchor } from '../geometry/anchor.js';
+import type { Anchor } from '../geometry/contact-point-identity.js';
 import { driftsOf } from '../../dynamics/assembly/assemble.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { contactAt, type Contact } from './contact.js';
 import type { ImpactSolver } from './impact.js';
-import { bookDrivenWork, Energies, type Ledger } from '../../basics/physics/ledger.js';
+import { bookDrivenWork, Energies, type Ledger } from '../../basics/physics/energy-ledger.js';
 import { Manifold } from '../geometry/manifold.js';
 
 export interface Hold extends Anchor {

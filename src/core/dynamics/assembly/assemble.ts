@@ -1,10 +1,10 @@
 // Finds which bodies are joined, and has a mechanism built for each such set.
 import { badInput } from '../../basics/errors.js';
 import { MECHANISM_NUMBERS, SIMPLE_NUMBERS } from '../../model/pendulum-fields.js';
-import { JOINT_FORCE_FIELDS, KINDS } from '../../parts/joint-forces.js';
+import { JOINT_FORCE_FIELDS, KINDS } from '../../parts/joint-force-list.js';
 import { keyOfAccessory, type Bodies } from '../bodies/bodies.js';
 import { GeneralAssembly } from './general-assembly.js';
-import { Energies } from '../../basics/physics/ledger.js';
+import { Energies } from '../../basics/physics/energy-ledger.js';
 import type { Drift, Accessory } from '../mechanism.js';
 
 /** The fields that make more of a pendulum than the kernel flies. One that is among the simple ones does not. */

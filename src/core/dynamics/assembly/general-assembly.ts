@@ -2,19 +2,19 @@
 // their speeds and its parts' own states: which joints stick, and whether a servo is halted, follow from those.
 import { TICK_SECONDS } from '../../basics/time.js';
 import { keyOfAccessory, type Bodies } from '../bodies/bodies.js';
-import { Energies, type Ledger } from '../../basics/physics/ledger.js';
-import type { BySlot } from '../by-slot.js';
+import { Energies, type Ledger } from '../../basics/physics/energy-ledger.js';
+import type { BySlot } from '../sparse-vector.js';
 import { LegBounds, type Assembly, type Accessory, type Push } from '../mechanism.js';
 import type { Drift, RestingLoad, StateEntry, Sweep } from '../mechanism.js';
-import { Motion } from '../../basics/physics/motion.js';
-import { crushError } from './flight/failures.js';
+import { Motion } from '../../basics/physics/body-motion.js';
+import { crushError } from './flight/flight-errors.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import { AT_STOP_CM, Servo } from '../../parts/coordinates/servo.js';
 import { flight } from './flight/flight.js';
 import { Leg } from './flight/leg.js';
 import { Kinematics } from './kinematics.js';
 import { MassMatrix } from './mass-matrix.js';
-import { Structure } from './structure.js';
+import { Structure } from './build-parts.js';
 import type { Readings } from '../../parts/part.js';
 
 /** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */

@@ -1,13 +1,13 @@
 // Where a mechanism's bodies are at a moment of its leg, how far they can get within it, and the energy that they hold.
 import type { Bodies } from '../bodies/bodies.js';
-import type { Energies } from '../../basics/physics/ledger.js';
-import type { BySlot } from '../by-slot.js';
+import type { Energies } from '../../basics/physics/energy-ledger.js';
+import type { BySlot } from '../sparse-vector.js';
 import type { LegBounds, Sweep } from '../mechanism.js';
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import type { Pose, Readings } from '../../parts/part.js';
 import type { Leg } from './flight/leg.js';
-import type { Structure } from './structure.js';
+import type { Structure } from './build-parts.js';
 
 const own = new Motion();
 const above = new Motion();

@@ -1,11 +1,11 @@
 // What a push does to a mechanism at the start of its leg. The factors of its mass matrix are those of
-// equations/elimination.ts, and are kept for as long as the pose and the joints' freedoms stay the same.
+// equations/mass-matrix-elimination.ts, and are kept for as long as the pose and the joints' freedoms stay the same.
 import { PORT, type Coordinate } from '../../parts/coordinates/coordinate.js';
-import { Lane } from '../../series/lane.js';
+import { Lane } from '../../series/ports-and-lane.js';
 import type { Program } from '../../series/programs/program.js';
 import type { Bodies } from '../bodies/bodies.js';
-import { factorPrograms } from './equations/programs.js';
-import type { Structure } from './structure.js';
+import { factorPrograms } from './equations/program-cache.js';
+import type { Structure } from './build-parts.js';
 
 const lane = new Lane();
 

@@ -2,14 +2,14 @@ import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { Obstacle, Pendulum } from '../../model/scenario.js';
 import { TICK_SECONDS } from '../../basics/time.js';
 import { minus, norm, type Vector } from '../../basics/physics/vector.js';
-import { BLANK_PENDULUM, numberOf } from './given-fields.js';
+import { BLANK_PENDULUM, numberOf } from './blank-pendulum.js';
 import type { Assembly, Accessory } from '../mechanism.js';
 import { LonePendulums } from '../lone/lone-pendulums.js';
 import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';
-import { Mechanisms, type Mount } from './mechanisms.js';
+import { Mechanisms, type Mount } from './mechanism-membership.js';
 import { DISC, type Place } from './slots.js';
 import { flattened, hasPartFields, nested, STEADY_PART_FIELDS, type Numbers } from '../../model/part-fields.js';
-import { READINGS } from '../../parts/joint-forces.js';
+import { READINGS } from '../../parts/joint-force-list.js';
 import type { Given } from '../../parts/coordinates/coordinate.js';
 
 /** A bob that is a bare point or segment gets this radius, so that it is always on one side of a thin wall. */

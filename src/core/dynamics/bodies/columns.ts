@@ -1,7 +1,7 @@
 import { kernel, type Kernel } from '../../kernel/kernel.js';
-import { Table } from '../../kernel/table.js';
+import { Table } from '../../kernel/column-table.js';
 import { PENDULUM_NUMBERS, type PendulumNumber } from '../../model/pendulum-fields.js';
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import { READING_FIELDS } from '../../model/part-fields.js';
 
 /** A part's own state at the start of the leg, at its end, and where stop-and-reset returns to. */

@@ -1,8 +1,8 @@
 import { MECHANISM_NUMBERS, SIMPLE_NUMBERS } from '../../model/pendulum-fields.js';
-import type { PendulumState } from '../../model/reports.js';
+import type { PendulumState } from '../../model/state-types.js';
 import { bobAt } from '../../basics/physics/vector.js';
 import type { Bodies } from './bodies.js';
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import { nested } from '../../model/part-fields.js';
 
 const BLANK = Object.fromEntries(

@@ -1,6 +1,6 @@
 import { kernel, MOTION, motions } from '../../kernel/kernel.js';
-import { spend } from '../../basics/work.js';
-import type { Motion } from '../../basics/physics/motion.js';
+import { spend } from '../../basics/work-budget.js';
+import type { Motion } from '../../basics/physics/body-motion.js';
 import { readLane } from './legs.js';
 
 /** In 1/s², 1/s and rad/s². */

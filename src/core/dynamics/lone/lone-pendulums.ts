@@ -1,11 +1,11 @@
-import { spend } from '../../basics/work.js';
+import { spend } from '../../basics/work-budget.js';
 import type { Columns } from '../bodies/columns.js';
-import type { Energies, Ledger } from '../../basics/physics/ledger.js';
-import type { BySlot } from '../by-slot.js';
+import type { Energies, Ledger } from '../../basics/physics/energy-ledger.js';
+import type { BySlot } from '../sparse-vector.js';
 import type { Mechanism, Push, RestingLoad, LegBounds } from '../mechanism.js';
-import { Motion } from '../../basics/physics/motion.js';
-import { paceOf, topAccelerationOf, topVelocityOf } from './bounds.js';
-import { kineticEnergy, potentialEnergy } from '../../basics/physics/energy.js';
+import { Motion } from '../../basics/physics/body-motion.js';
+import { paceOf, topAccelerationOf, topVelocityOf } from './speed-bounds.js';
+import { kineticEnergy, potentialEnergy } from '../../basics/physics/energy-formulas.js';
 import { bookFlight, cutLeg, motionAt, planFreeLegs, planLeg, readLane } from './legs.js';
 
 const scratch = new Motion();

@@ -1,7 +1,7 @@
 import type { Pendulum } from '../../model/scenario.js';
 import type { Columns } from '../bodies/columns.js';
-import { BLANK_PENDULUM } from '../bodies/given-fields.js';
-import { MAX_PACE, paceOf } from './bounds.js';
+import { BLANK_PENDULUM } from '../bodies/blank-pendulum.js';
+import { MAX_PACE, paceOf } from './speed-bounds.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/physics/unit-factors.js';
 
 /** Leaves room to gain speed before flight gives up. */

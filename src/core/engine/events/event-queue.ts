@@ -1,10 +1,10 @@
 import { kindOf, membershipChangeOf, vertexCountOf, type Event } from '../../model/event-kinds.js';
 import { Heap } from '../../basics/containers/heap.js';
 import { KEPT } from '../../basics/limits.js';
-import { reshapes } from '../../model/linkage/refusals.js';
-import { Recent } from '../../basics/containers/recent.js';
-import type { EventRecord, EventStatus } from '../../model/reports.js';
-import { completedEvent } from '../../model/stored.js';
+import { reshapes } from '../../model/linkage/event-refusals.js';
+import { Recent } from '../../basics/containers/recent-items.js';
+import type { EventRecord, EventStatus } from '../../model/state-types.js';
+import { completedEvent } from '../../model/complete-stored-fields.js';
 import { compareInstants, secondsOf, type Instant, type Target } from '../../basics/time.js';
 
 export interface ScheduledEvent {

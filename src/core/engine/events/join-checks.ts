@@ -1,11 +1,11 @@
 // Checks a new join against the whole of the mechanisms that it would make one, before anything is changed.
-import { springOfAccessory } from '../../dynamics/bodies/accessories.js';
-import { problemOfMount, type Lookup } from '../../model/linkage/joins.js';
-import { holdersOfPendulum, holdersOfSpring } from '../../model/linkage/refusals.js';
-import { problemOfSizes } from '../../model/linkage/sizes.js';
+import { springOfAccessory } from '../../dynamics/bodies/cart-and-spring-records.js';
+import { problemOfMount, type Lookup } from '../../model/linkage/join-problems.js';
+import { holdersOfPendulum, holdersOfSpring } from '../../model/linkage/event-refusals.js';
+import { problemOfSizes } from '../../model/linkage/size-limits.js';
 import type { Subject } from '../../model/event-kinds.js';
 import type { Pendulum, Spring } from '../../model/scenario.js';
-import { sceneOf, slotOfSubject } from '../world-lookup.js';
+import { sceneOf, slotOfSubject } from '../find-in-world.js';
 import type { World } from '../world.js';
 
 /** The pendulum may be new, or take the place of one. */

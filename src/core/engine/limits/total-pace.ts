@@ -4,8 +4,8 @@ import { PendulumError } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
 import type { Pendulum } from '../../model/scenario.js';
 import { TICK_SECONDS } from '../../basics/time.js';
-import { COST } from '../../basics/work.js';
-import { MAX_PACE, PIECE_PHASE } from '../../dynamics/lone/bounds.js';
+import { COST } from '../../basics/work-budget.js';
+import { MAX_PACE, PIECE_PHASE } from '../../dynamics/lone/speed-bounds.js';
 import { paceAlone } from '../../dynamics/lone/pace-limit.js';
 
 /** rad/s, over the next `ticks`. An assembly counts once for each of its coordinates. */

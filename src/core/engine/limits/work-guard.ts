@@ -1,7 +1,7 @@
 import type { Command } from '../commands.js';
 import type { Simulation } from '../simulation.js';
 import { requirePace, totalPaceOf } from './total-pace.js';
-import { spentWork, withinBudget } from '../../basics/work.js';
+import { spentWork, withinBudget } from '../../basics/work-budget.js';
 
 /** Adding up the paces costs a few units of work a pendulum, which is nothing beside this. */
 const WORK_BETWEEN_CHECKS = 2e7;

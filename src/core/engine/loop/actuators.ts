@@ -1,5 +1,5 @@
 // The way from a controller's command to the body: clipped, delayed, and let go if it is not renewed.
-import { CART_INPUTS, type Actuator, type BodyId, type Inputs } from '../../model/loop.js';
+import { CART_INPUTS, type Actuator, type BodyId, type Inputs } from '../../model/control-loop-types.js';
 import { compareInstants, earlierOf, instantOf, later, NEVER, type Instant } from '../../basics/time.js';
 
 type Quantity = 'torque' | (typeof CART_INPUTS)[number];

@@ -6,21 +6,21 @@
 //
 // At one instant, events come first, then the commands that are due, then the sensors' readings. A watchdog warns only
 // as time leaves its instant, since a command that comes just then is in time.
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import { bodiesAddedBy, membershipChangeOf, subjectOf, kindOf, type Action } from '../../model/event-kinds.js';
-import { DEFAULT_LOOP, describeBody, instantOfSample, latestSampleAt } from '../../model/loop.js';
-import type { BodyId, Inputs, Instruments, LoopSample, LoopSettings } from '../../model/loop.js';
-import { present } from '../../basics/present.js';
-import type { EngineState } from '../../model/reports.js';
+import { DEFAULT_LOOP, describeBody, instantOfSample, latestSampleAt } from '../../model/control-loop-types.js';
+import type { BodyId, Inputs, Instruments, LoopSample, LoopSettings } from '../../model/control-loop-types.js';
+import { present } from '../../basics/without-undefined.js';
+import type { EngineState } from '../../model/state-types.js';
 import type { Scenario } from '../../model/scenario.js';
 import { compareInstants, earlierOf, NEVER, secondsOf, type Instant } from '../../basics/time.js';
-import { act } from '../actions.js';
+import { act } from '../event-actions.js';
 import { commandWarning, watchdogWarning, type RunWarning } from '../reports/run-warnings.js';
-import { heldInputOf, idOfBody, slotOfBody } from '../world-lookup.js';
-import { cartStatesOf } from '../world-view.js';
+import { heldInputOf, idOfBody, slotOfBody } from '../find-in-world.js';
+import { cartStatesOf } from '../report-world-state.js';
 import type { Placing, World } from '../world.js';
 import { Actuators } from './actuators.js';
-import type { LoopSnapshot } from './saved.js';
+import type { LoopSnapshot } from './snapshot-format.js';
 import { Sensors } from './sensors.js';
 
 export class ControlLoop {

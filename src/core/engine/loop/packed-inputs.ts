@@ -1,18 +1,18 @@
 // A step's inputs and resets as arrays, in which a body is known by its place among the pendulums or among the carts.
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import { tooFastWith } from '../../dynamics/lone/pace-limit.js';
 import { CART_FIELDS } from '../../model/cart-fields.js';
 import { badInput, PendulumError } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
-import { describeBody, type CartInput, type TorqueInput } from '../../model/loop.js';
+import { describeBody, type CartInput, type TorqueInput } from '../../model/control-loop-types.js';
 import { DOUBLES_PER_RESET, doublesIn } from '../../basics/containers/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import type { RunWarning } from '../reports/run-warnings.js';
-import { idOfBody, isServoIn } from '../world-lookup.js';
+import { idOfBody, isServoIn } from '../find-in-world.js';
 import type { Placing, World } from '../world.js';
 import { clipped } from './actuators.js';
-import { checkRoomForCommands } from './checks.js';
+import { checkRoomForCommands } from './command-checks.js';
 import type { ControlLoop } from './control-loop.js';
 
 /** Each is doubles in base64, laid out as in StepPackedRequest. */

@@ -1,7 +1,7 @@
 // The bodies' coordinates and rates as arrays, laid out as in StepPackedResponse.
-import { Motion } from '../../basics/physics/motion.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import { bytesOf } from '../../basics/containers/packed-doubles.js';
-import { idOfBody } from '../world-lookup.js';
+import { idOfBody } from '../find-in-world.js';
 import type { World } from '../world.js';
 import type { Sensors } from './sensors.js';
 

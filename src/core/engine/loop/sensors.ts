@@ -1,11 +1,11 @@
 // What the sensors have read. Reading only looks, so it never shows in the motion's bits.
-import { Motion } from '../../basics/physics/motion.js';
-import { delaySamplesOf, type BodyId, type Sensor } from '../../model/loop.js';
-import { COST, spend } from '../../basics/work.js';
-import { slotOfBody } from '../world-lookup.js';
+import { Motion } from '../../basics/physics/body-motion.js';
+import { delaySamplesOf, type BodyId, type Sensor } from '../../model/control-loop-types.js';
+import { COST, spend } from '../../basics/work-budget.js';
+import { slotOfBody } from '../find-in-world.js';
 import type { World } from '../world.js';
-import { gaussianAt, noiseKeyOf } from './noise.js';
-import type { SavedSensor } from './saved.js';
+import { gaussianAt, noiseKeyOf } from './sensor-noise.js';
+import type { SavedSensor } from './snapshot-format.js';
 
 interface Fitted extends SavedSensor {
   noiseKey: number;

@@ -1,9 +1,9 @@
 // Puts what the collision pipeline found into users' terms.
 import type { Encounter } from '../../collision/encounter.js';
 import { KEPT } from '../../basics/limits.js';
-import { describePair, type Collision } from '../../model/reports.js';
+import { describePair, type Collision } from '../../model/state-types.js';
 import { secondsOf } from '../../basics/time.js';
-import { withinBudget } from '../../basics/work.js';
+import { withinBudget } from '../../basics/work-budget.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE } from '../../basics/physics/unit-factors.js';
 import type { RunWarning } from './run-warnings.js';
 import type { World } from '../world.js';

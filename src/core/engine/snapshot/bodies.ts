@@ -1,7 +1,7 @@
 // Between the bodies in memory and the bodies in a snapshot.
 import { assemble, presentAccessory } from '../../dynamics/assembly/assemble.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
-import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/given-fields.js';
+import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/blank-pendulum.js';
 import { planLeg } from '../../dynamics/lone/legs.js';
 import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { SavedBodies, SavedCoordinates, SavedPendulums } from './format.js';

@@ -1,13 +1,13 @@
 // A cart with a mass. It counts as a link of length 1 that always moves along x.
-import type { Energies, LedgerTerm } from '../../basics/physics/ledger.js';
-import type { Motion } from '../../basics/physics/motion.js';
+import type { Energies, LedgerTerm } from '../../basics/physics/energy-ledger.js';
+import type { Motion } from '../../basics/physics/body-motion.js';
 import { CM_PER_METRE } from '../../basics/physics/unit-factors.js';
-import type { InputPort, Ports } from '../../series/lane.js';
+import type { InputPort, Ports } from '../../series/ports-and-lane.js';
 import { Integral, SecondIntegral, State, Unknown } from '../../series/operations/calculus.js';
 import { ONE, ZERO } from '../../series/operations/constants.js';
 import type { Series } from '../../series/series.js';
 import { RADIANS_PER_CM, type Equations, type Pose, type SeriesVector } from '../part.js';
-import { ORIGIN, scaled, spareMotions, vectorSum } from '../vectors.js';
+import { ORIGIN, scaled, spareMotions, vectorSum } from '../series-vectors.js';
 import { Coordinate, PORT, type Given, type Seat } from './coordinate.js';
 
 export class Cart extends Coordinate {

@@ -1,8 +1,8 @@
 // A mechanism is a forest of coordinates. Each carries everything below it at its tip. Folding that into its inertia and
 // its moments leaves the equations with one constant of each kind for each coordinate, however deep the tree.
-import type { Energies, LedgerTerm } from '../../basics/physics/ledger.js';
-import type { Motion } from '../../basics/physics/motion.js';
-import type { InputPort, Lane, OutputPort, Ports } from '../../series/lane.js';
+import type { Energies, LedgerTerm } from '../../basics/physics/energy-ledger.js';
+import type { Motion } from '../../basics/physics/body-motion.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/ports-and-lane.js';
 import type { Equations, Part, Pose } from '../part.js';
 
 /** The inputs that every coordinate has, counted from its first. A cart's sine is 0 and its cosine 1. */

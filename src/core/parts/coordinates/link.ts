@@ -4,16 +4,16 @@
 // moment, add up to the force that they ask of its bob. With its weight these make its load, and then
 //   inertia·θ″ + (cos θ, sin θ)·load = the torques at its joints      load = moment·pivot + length·below + …
 // That is four products of series a link, with the two of its direction, and so a cost linear in the links.
-import type { Energies } from '../../basics/physics/ledger.js';
-import type { Motion } from '../../basics/physics/motion.js';
-import { potentialEnergy } from '../../basics/physics/energy.js';
+import type { Energies } from '../../basics/physics/energy-ledger.js';
+import type { Motion } from '../../basics/physics/body-motion.js';
+import { potentialEnergy } from '../../basics/physics/energy-formulas.js';
 import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/physics/unit-factors.js';
-import type { InputPort, Ports } from '../../series/lane.js';
+import type { InputPort, Ports } from '../../series/ports-and-lane.js';
 import { minus, plus, times } from '../../series/operations/arithmetic.js';
 import { Integral, State, Unknown } from '../../series/operations/calculus.js';
 import { Direction } from '../../series/operations/direction.js';
 import type { Equations, Pose } from '../part.js';
-import { ORIGIN, scaled, spareMotions, vectorSum } from '../vectors.js';
+import { ORIGIN, scaled, spareMotions, vectorSum } from '../series-vectors.js';
 import { Coordinate, PORT, type Given, type Seat } from './coordinate.js';
 
 type Field = 'length' | 'mass' | 'rodMass' | 'massOffset' | 'inertia' | 'gravity' | 'torque' | 'pivotX' | 'pivotY';

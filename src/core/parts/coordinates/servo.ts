@@ -1,13 +1,13 @@
 // A cart with no mass, which follows its acceleration whatever its pendulums do, and may shake their pivots.
-import type { Motion } from '../../basics/physics/motion.js';
-import type { InputPort, Lane, Ports } from '../../series/lane.js';
+import type { Motion } from '../../basics/physics/body-motion.js';
+import type { InputPort, Lane, Ports } from '../../series/ports-and-lane.js';
 import { negative, squared, times } from '../../series/operations/arithmetic.js';
 import { rate } from '../../series/operations/calculus.js';
 import { ONE } from '../../series/operations/constants.js';
 import type { Series } from '../../series/series.js';
 import { Oscillator } from '../oscillator.js';
 import type { Equations, Solved } from '../part.js';
-import { ORIGIN } from '../vectors.js';
+import { ORIGIN } from '../series-vectors.js';
 import { Cart } from './cart.js';
 import { PORT, type Given, type Seat } from './coordinate.js';
 

@@ -1,6 +1,6 @@
 // A torque that is a cosine of the simulation's time.
 import type { FieldTable } from '../../basics/field-table.js';
-import type { InputPort, Ports } from '../../series/lane.js';
+import type { InputPort, Ports } from '../../series/ports-and-lane.js';
 import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../angle-field.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import { FREQUENCY_RANGE_HZ, Oscillator } from '../oscillator.js';

@@ -2,14 +2,14 @@
 //   inductance·i′ = voltage − resistance·i − torqueConstant·Ω      the rotor's torque = torqueConstant·i
 // Times i, the first says that the supply's power goes to the coil's field, to its heat, and through the rotor to the joint.
 import type { FieldTable } from '../../basics/field-table.js';
-import type { Energies } from '../../basics/physics/ledger.js';
+import type { Energies } from '../../basics/physics/energy-ledger.js';
 import { CORE_UNITS_PER_JOULE } from '../../basics/physics/unit-factors.js';
-import type { InputPort, Ports } from '../../series/lane.js';
+import type { InputPort, Ports } from '../../series/ports-and-lane.js';
 import { minus, over, times } from '../../series/operations/arithmetic.js';
 import { literal, ONE } from '../../series/operations/constants.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import type { Equations, OwnState, Part, Pose, Readings } from '../part.js';
-import type { Site } from './joint-force.js';
+import type { Site } from './joint-force-kind.js';
 
 /** Of inductance / resistance. A piece of flight covers about eight of these, so this bounds the work of a tick. */
 const SHORTEST_COIL_SECONDS = 1e-5;

@@ -1,15 +1,15 @@
 // A straight, weightless spring. With d the span between its ends, ℓ² = d·d gives its length,
 // τ·ℓ = stiffness·(ℓ − restLength) + damping·ℓ′ its tension for each cm, and τ·d its pull on the first end.
-import type { Energies } from '../../basics/physics/ledger.js';
-import type { Motion } from '../../basics/physics/motion.js';
-import type { InputPort, Lane, OutputPort, Ports } from '../../series/lane.js';
+import type { Energies } from '../../basics/physics/energy-ledger.js';
+import type { Motion } from '../../basics/physics/body-motion.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/ports-and-lane.js';
 import { minus, negative, over, plus, root, squared, times } from '../../series/operations/arithmetic.js';
 import { rate } from '../../series/operations/calculus.js';
 import { literal, ZERO } from '../../series/operations/constants.js';
 import { greatestChange } from '../../series/polynomial.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import { RADIANS_PER_CM, type Equations, type Part, type Pose } from '../part.js';
-import { ORIGIN, scaled, spareMotions } from '../vectors.js';
+import { ORIGIN, scaled, spareMotions } from '../series-vectors.js';
 
 /** cm². Added under the root, it takes ends smoothly through each other, and is lost in rounding beyond a centimetre. */
 const LEAST_SQUARED_LENGTH = 1e-16;

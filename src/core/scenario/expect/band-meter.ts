@@ -3,7 +3,7 @@
 // It is shown the motion as stretches, with no impact and no edit inside one. Looking at their ends would miss what
 // happens at a reversal. So a stretch is halved for as long as its bound on the acceleration leaves room for something
 // that matters between the points seen so far. Near an extreme that is a few dozen looks, and elsewhere none.
-import type { BodyId } from '../../model/loop.js';
+import type { BodyId } from '../../model/control-loop-types.js';
 
 /** `seconds` count from the stretch's `baseSeconds`, which keeps them exact late in a long run. */
 export interface Point {

@@ -1,11 +1,11 @@
-import { type BodyId, describeBody } from '../../model/loop.js';
-import type { Collision, EngineState, StopRecord } from '../../model/reports.js';
-import type { Swing } from '../../model/swings.js';
+import { type BodyId, describeBody } from '../../model/control-loop-types.js';
+import type { Collision, EngineState, StopRecord } from '../../model/state-types.js';
+import type { Swing } from '../../model/swing-types.js';
 import type { BandMeter } from './band-meter.js';
 import type { Expectations, ExpectedAck, ExpectedPeriod, ExpectedState, StateField } from './schema.js';
 import { STATE_FIELDS, STATE_UNITS } from './schema.js';
 import { slowestAckMs } from './slowest-ack.js';
-import { boundsJudge, settlingJudge, type Span, type SpanJudge } from './spans.js';
+import { boundsJudge, settlingJudge, type Span, type SpanJudge } from './bounds-and-settling.js';
 import { type Measured, near, type Verdict, Wording, type WrittenUnits } from './verdict.js';
 
 type Motion = { id: BodyId } & Partial<Record<StateField, number>>;

@@ -3,11 +3,11 @@ import type { z } from 'zod';
 import { CART_FIELDS } from '../../model/cart-fields.js';
 import { LIMITS } from '../../basics/limits.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
-import { FIELD_FACTS, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from '../fields.js';
+import { FIELD_FACTS, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from '../input-checks.js';
 import { name, pendulumId, time } from '../schema.js';
 import type { Unit } from '../units.js';
 import { READING_FIELDS, READING_UNITS, readingUnitOf } from '../../model/part-fields.js';
-import type { Reading } from '../../parts/joint-forces.js';
+import type { Reading } from '../../parts/joint-force-list.js';
 
 export const STATE_UNITS = {
   angle: PENDULUM_FIELDS.angle.unit,

@@ -1,5 +1,5 @@
 import { KEPT } from '../../basics/limits.js';
-import type { StopRecord } from '../../model/reports.js';
+import type { StopRecord } from '../../model/state-types.js';
 
 /** A participant's slowest ack in ms; or why there is none by which to judge it against `mostMs`. */
 export function slowestAckMs(

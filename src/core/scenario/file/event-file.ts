@@ -1,10 +1,10 @@
-import { objectOf } from '../fields.js';
-import { Resolver } from '../resolver.js';
+import { objectOf } from '../input-checks.js';
+import { Resolver } from '../fill-defaults.js';
 import { type EventInput, scenarioSchema } from '../schema.js';
-import { fold } from './names.js';
-import { readTree, badFile } from './reading.js';
-import { type Content, parseTree } from './syntax.js';
-import type { Node } from './tree.js';
+import { fold } from './loose-spelling.js';
+import { readTree, badFile } from './locate-messages.js';
+import { type Content, parseTree } from './parse-yaml.js';
+import type { Node } from './document-tree.js';
 
 const eventFileSchema = objectOf({ events: scenarioSchema.shape.events });
 

@@ -1,6 +1,6 @@
 // The JSON Schema of a scenario file, for editors: the validator's own schema, widened to what people may write.
 import { z } from 'zod';
-import { FIELD_FACTS } from '../fields.js';
+import { FIELD_FACTS } from '../input-checks.js';
 import { pendulumSchema } from '../schema.js';
 import { describeUnits, spellingsOf, type Unit } from '../units.js';
 import { FLAGS } from './normaliser.js';

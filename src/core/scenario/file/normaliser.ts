@@ -1,10 +1,10 @@
 // Turns what people write into the canonical form. The schema says what each place holds, and judges each value.
 import * as z from 'zod';
-import { check, describeValue, FIELD_FACTS } from '../fields.js';
+import { check, describeValue, FIELD_FACTS } from '../input-checks.js';
 import { readQuantity, unitDoubt, unitWrittenIn } from '../units.js';
-import { adviceOn, fold, nameAmong, nearestName } from './names.js';
-import type { Problems } from './problems.js';
-import { type Entry, isEmpty, itemsOf, type Mapping, type Node, type Scalar } from './tree.js';
+import { adviceOn, fold, nameAmong, nearestName } from './loose-spelling.js';
+import type { Problems } from './problem-lines.js';
+import { type Entry, isEmpty, itemsOf, type Mapping, type Node, type Scalar } from './document-tree.js';
 
 type Schema = z.core.$ZodType;
 

@@ -1,16 +1,16 @@
 // From a file's content to a scenario. It does no I/O, so the dashboard uses it too.
 import * as z from 'zod';
-import { expectationErrors } from '../expect/errors.js';
+import { expectationErrors } from '../expect/impossible-expectations.js';
 import { type Expectations, expectationsSchema } from '../expect/schema.js';
 import type { WrittenUnits } from '../expect/verdict.js';
-import { objectOf } from '../fields.js';
-import { Resolver } from '../resolver.js';
+import { objectOf } from '../input-checks.js';
+import { Resolver } from '../fill-defaults.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
 import { trustWrittenUnits } from '../warnings/unit-warnings.js';
-import { nameAmong, nearestName, PENDULUM_KEYS } from './names.js';
-import { type Findings, readTree, badFile } from './reading.js';
-import { type Content, parseTree } from './syntax.js';
-import type { Entry, Mapping, Node } from './tree.js';
+import { nameAmong, nearestName, PENDULUM_KEYS } from './loose-spelling.js';
+import { type Findings, readTree, badFile } from './locate-messages.js';
+import { type Content, parseTree } from './parse-yaml.js';
+import type { Entry, Mapping, Node } from './document-tree.js';
 
 export interface ScenarioFile {
   /** In the canonical form, as the master's calls take it. */

@@ -1,6 +1,6 @@
 import { describeSubject, kindsIn, membershipChangeOf, subjectOf, type Event } from '../../model/event-kinds.js';
-import type { Scene } from '../../model/linkage/refusals.js';
-import { Forecast } from '../forecast.js';
+import type { Scene } from '../../model/linkage/event-refusals.js';
+import { Forecast } from '../forecast-events.js';
 
 export interface NamedEvent {
   /** An event without one is taken into account, but not warned of. */

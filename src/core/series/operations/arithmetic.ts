@@ -83,7 +83,8 @@ class Remainder extends Series {
     const { factors, series } = this;
     const { tape } = n;
     let rest = n.of(this.start);
-    for (let at = 0; at < series.length; at++) rest = tape.subtract(rest, tape.multiply(n.first(factors[at]), n.of(series[at])));
+    for (let at = 0; at < series.length; at++)
+      rest = tape.subtract(rest, tape.multiply(n.first(factors[at]), n.of(series[at])));
     return rest;
   }
 

@@ -3,8 +3,8 @@
 // Instructions are sorted by how many others they wait for, and then by kind. A large mechanism has many alike at each
 // such depth, and a run of them is one tight loop.
 import type { Opcode, Tape, Value } from '../tape.js';
-import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../terms.js';
-import { hasEffect, liveIn, Registers } from './schedule.js';
+import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../term-counts.js';
+import { hasEffect, liveIn, Registers } from './liveness-and-registers.js';
 import type { Workspace } from './workspace.js';
 
 // prettier-ignore
@@ -128,7 +128,8 @@ class Encoder {
       else if (key >= 0) byKey.set(key, [value]);
     }
     const sorted: Value[] = [];
-    for (const key of Int32Array.from(byKey.keys()).sort()) for (const value of byKey.get(key) ?? []) sorted.push(value);
+    for (const key of Int32Array.from(byKey.keys()).sort())
+      for (const value of byKey.get(key) ?? []) sorted.push(value);
     return sorted;
   }
 }

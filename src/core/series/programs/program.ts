@@ -1,8 +1,8 @@
 // A graph, ready to run. It is interpreted at first, and compiled once it has run often enough to repay that: to
 // straight-line code if it is small, and else to a loop over the rounds. All three give the same bits.
-import { lower, type Graph } from '../lowering.js';
+import { lower, type Graph } from '../graph-to-tape.js';
 import type { Tape } from '../tape.js';
-import { Compiled, MOST_COMPILED_CELLS } from './compiler.js';
+import { Compiled, MOST_COMPILED_CELLS } from './wasm-compiler.js';
 import { Interpreter } from './interpreter.js';
 import { unrolled } from './unroll.js';
 import type { Workspace } from './workspace.js';

@@ -1,7 +1,7 @@
 // Writes all the rounds of a tape out one after another. Every order is then a fixed number, and terms go from one round
 // to the next without a trip through memory.
 import { Tape, type Value } from '../tape.js';
-import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../terms.js';
+import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../term-counts.js';
 
 /** Only the cells below `outputCellCount` are still written. */
 export function unrolled({ first, repeated, valueCount }: Tape, outputCellCount: number): Tape {

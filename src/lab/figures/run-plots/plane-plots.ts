@@ -3,7 +3,7 @@ import { extent } from 'd3-array';
 import { axisOf, COLOURS, domainOf, dotsAt, lineThrough } from '../figure.js';
 import { MARGINS, PANEL_WIDTH, type Point } from '../figure.js';
 import { LocalEngine } from '../../runs/local-engine.js';
-import { requireSections } from '../../runs/sections.js';
+import { requireSections } from '../../runs/poincare-sections.js';
 import type { RunResult, Sample, Sampler } from '../../runs/types.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';

@@ -5,7 +5,7 @@ import { axisOf, COLOURS, FULL_HEIGHT, lineThrough, MARGINS, type Panel, type Po
 import type { RunResult, Sample } from '../../runs/types.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
 import { labelOf } from '../../../core/scenario/shown-units.js';
-import { COLUMN_COUNT, PeakTrace } from './peak-trace.js';
+import { COLUMN_COUNT, PeakTrace } from './downsample-peaks.js';
 import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
 
 const MOST_RATE_HZ = 1e6;

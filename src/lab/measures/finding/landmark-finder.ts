@@ -2,13 +2,13 @@
 //
 // An assembly shows each of its legs. Lone pendulums are too many for that: they are sampled once a tick and at
 // their impacts, and flown again where a landmark lies between two samples.
-import { Motion } from '../../../core/basics/physics/motion.js';
+import { Motion } from '../../../core/basics/physics/body-motion.js';
 import type { LoneForces } from '../../../core/dynamics/lone/flight.js';
 import { lengthened } from '../../../core/basics/containers/packed-doubles.js';
-import type { Presence } from '../../../core/model/swings.js';
+import type { Presence } from '../../../core/model/swing-types.js';
 import { secondsOf, TICK_SECONDS } from '../../../core/basics/time.js';
 import type { World } from '../../../core/engine/world.js';
-import { flown, flownArc, isMoving } from './arcs.js';
+import { flown, flownArc, isMoving } from './roots-between-samples.js';
 import { type LandmarkListener, SampleReader } from './sample-reader.js';
 import { LegSampler } from './leg-sampler.js';
 

@@ -1,10 +1,10 @@
 // Samples each leg of an assembly as it ends, and once between each of its reversals and the next.
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import type { Assembly } from '../../../core/dynamics/mechanism.js';
-import { Motion } from '../../../core/basics/physics/motion.js';
-import type { MotionSample } from '../../../core/model/swings.js';
+import { Motion } from '../../../core/basics/physics/body-motion.js';
+import type { MotionSample } from '../../../core/model/swing-types.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
-import { isMoving, type Arc, sliverOfReversal } from './arcs.js';
+import { isMoving, type Arc, sliverOfReversal } from './roots-between-samples.js';
 import type { SampleReader } from './sample-reader.js';
 
 /** Times this close are one instant, counted from different ticks. */

@@ -9,7 +9,7 @@ import {
   type Login,
 } from '../../../cluster/mqtt/connection.js';
 import { withoutCredentials } from '../../../cluster/supervisor/settings/addresses.js';
-import type { BrokerListener, CheckBroker, Outgoing } from '../ports.js';
+import type { BrokerListener, CheckBroker, Outgoing } from '../io-interfaces.js';
 
 /** One connection, never renewed: a device must not be blamed for what an outage has lost. */
 export class OutsideBroker implements CheckBroker {

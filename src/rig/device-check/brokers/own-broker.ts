@@ -1,13 +1,13 @@
 // The check's own broker. It treats a device as the embedded one does, and tells who comes and goes.
 import type { Aedes, Client } from 'aedes';
-import { createLoneBroker } from '../../../cluster/daemons/broker/lone-broker.js';
-import { serverFor } from '../../../cluster/daemons/broker/server.js';
+import { createLoneBroker } from '../../../cluster/daemons/broker/aedes-fixes.js';
+import { serverFor } from '../../../cluster/daemons/broker/tcp-server.js';
 import { refusal } from '../../../core/basics/errors.js';
 import { isSameToken } from '../../../cluster/rpc/bearer-tokens.js';
 import { addressOf } from '../../../cluster/supervisor/settings/addresses.js';
 import { closerOf, tryListen } from '../../../cluster/supervisor/process/listen.js';
 import type { Secrets } from '../../../cluster/supervisor/settings/secrets.js';
-import type { BrokerListener, CheckBroker, Outgoing } from '../ports.js';
+import type { BrokerListener, CheckBroker, Outgoing } from '../io-interfaces.js';
 
 const NOT_AUTHORIZED = 5;
 const MQTT_5_ADVICE =

@@ -1,6 +1,6 @@
 // MQTT does not say who is there, so the check begins with a stop, repeated until the device answers.
 import { REPEAT_MS } from '../../../cluster/interlock/master-interlock.js';
-import { inSeconds, Unanswered, type StandIn } from '../stand-in.js';
+import { inSeconds, Unanswered, type StandIn } from '../scripted-master.js';
 import { CHECK_IDS } from '../verdicts.js';
 
 export async function awaitDevice(master: StandIn): Promise<void> {

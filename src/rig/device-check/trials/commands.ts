@@ -1,8 +1,8 @@
 // Trials with well-formed commands. The ids are such that a device which orders them wrongly fails where that is the
 // point, and can then go on.
-import { MOST_PACKET_BYTES } from '../../../cluster/interlock/packets.js';
-import { wordFor } from '../observer.js';
-import { inSeconds, type StandIn } from '../stand-in.js';
+import { MOST_PACKET_BYTES } from '../../../cluster/interlock/packet-size-limit.js';
+import { wordFor } from '../judge-messages.js';
+import { inSeconds, type StandIn } from '../scripted-master.js';
 import { NEED_STATE } from '../verdicts.js';
 
 const AS_NUMBERS = 'Compare stopIds as two numbers, not as text: counter 10 comes after 9.';

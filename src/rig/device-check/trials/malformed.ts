@@ -1,6 +1,6 @@
 // Anyone may publish anything on these topics. None of it has a valid stopId, so none of it is a command.
 import type { Channel } from '../../../cluster/interlock/messages.js';
-import { Unanswered, type Doubt, type StandIn } from '../stand-in.js';
+import { Unanswered, type Doubt, type StandIn } from '../scripted-master.js';
 import { EPOCH_FIRST } from './commands.js';
 
 /** Long enough, mostly, for the transcript to show which message a device fell over. */

@@ -1,6 +1,6 @@
 // A device is sent what is retained only when it subscribes, so these trials cut it off.
-import type { Outgoing } from '../ports.js';
-import { inSeconds, Unanswered, type StandIn } from '../stand-in.js';
+import type { Outgoing } from '../io-interfaces.js';
+import { inSeconds, Unanswered, type StandIn } from '../scripted-master.js';
 import type { CheckId } from '../verdicts.js';
 
 const NEED_CUT: CheckId[] = ['staleAck', 'staleMove', 'connectsStopped'];

@@ -1,5 +1,5 @@
 import type { Simulation } from '../../../../core/engine/simulation.js';
-import type { News } from '../../../../core/engine/reports/news.js';
+import type { News } from '../../../../core/engine/reports/pending-news.js';
 import { LISTED } from '../../../../core/basics/limits.js';
 import { compareInstants, type Target } from '../../../../core/basics/time.js';
 

@@ -4,15 +4,15 @@ import { positionOf } from '../../../../core/engine/replay.js';
 import type { Simulation } from '../../../../core/engine/simulation.js';
 import { failureIn, messageOf, PendulumError } from '../../../../core/basics/errors.js';
 import { secondsOf } from '../../../../core/basics/time.js';
-import { TooHeavy, withinAllowance } from '../../../../core/basics/work.js';
+import { TooHeavy, withinAllowance } from '../../../../core/basics/work-budget.js';
 import { endOf, noteNews, type Advance, type EndedBy } from './advance.js';
 import { CallQueue, type Turn } from './call-queue.js';
 import type { History } from '../../history/history.js';
 import type { InterlockDriver } from '../interlock-driver.js';
 import { CommitScheduler } from './commit-scheduler.js';
 import { logNews } from './log-news.js';
-import { Relocation } from '../relocation.js';
-import type { Services } from '../services.js';
+import { Relocation } from '../leaving-a-worker.js';
+import type { Services } from '../shared-services.js';
 import { WorkGuard } from '../../../../core/engine/limits/work-guard.js';
 
 /** What is moving time: the wall clock, or a call. Real time is no faster than the clock. */

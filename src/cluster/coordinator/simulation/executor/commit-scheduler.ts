@@ -1,6 +1,6 @@
 import { flightMsOf } from '../../../../core/engine/limits/total-pace.js';
 import type { History } from '../../history/history.js';
-import type { Services } from '../services.js';
+import type { Services } from '../shared-services.js';
 
 /** A run that moves by itself loses at most about this much to a crash. None of it has been acknowledged. */
 const COMMIT_EVERY_MS = 1_000;

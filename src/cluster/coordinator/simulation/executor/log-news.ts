@@ -1,5 +1,5 @@
-import type { News } from '../../../../core/engine/reports/news.js';
-import { describePair } from '../../../../core/model/reports.js';
+import type { News } from '../../../../core/engine/reports/pending-news.js';
+import { describePair } from '../../../../core/model/state-types.js';
 import type { BoundedLog } from '../../logging/bounded-log.js';
 
 export function logNews(log: BoundedLog, simulation: string, { collisions, warnings, events }: News): void {

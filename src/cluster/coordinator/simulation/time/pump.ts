@@ -1,6 +1,6 @@
-import type { Cancel } from '../../ports.js';
-import type { Services } from '../services.js';
-import { SLICE_MS, type Seat } from './turns.js';
+import type { Cancel } from '../../io-interfaces.js';
+import type { Services } from '../shared-services.js';
+import { SLICE_MS, type Seat } from './fair-turns.js';
 
 /** Until there can be more to do. */
 export interface Wait {

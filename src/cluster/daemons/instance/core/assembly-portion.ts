@@ -1,13 +1,17 @@
 import { Bodies } from '../../../../core/dynamics/bodies/bodies.js';
 import { tryFreeTogether } from '../../../../core/dynamics/assembly/fly-together.js';
-import { Ledger } from '../../../../core/basics/physics/ledger.js';
+import { Ledger } from '../../../../core/basics/physics/energy-ledger.js';
 import type { Assembly } from '../../../../core/dynamics/mechanism.js';
-import { addBlueprint, removeAssembly, type AssemblyUpdates } from '../../../../core/dynamics/assembly/blueprint.js';
+import {
+  addBlueprint,
+  removeAssembly,
+  type AssemblyUpdates,
+} from '../../../../core/dynamics/assembly/blueprint-for-instances.js';
 import { pendulumStateAt } from '../../../../core/dynamics/bodies/pendulum-state.js';
 import { PendulumError } from '../../../../core/basics/errors.js';
 import type { Order } from '../../../common/flight-orders.js';
-import type { PendulumState } from '../../../../core/model/reports.js';
-import { setState, stateOf } from '../../../../core/dynamics/assembly/state.js';
+import type { PendulumState } from '../../../../core/model/state-types.js';
+import { setState, stateOf } from '../../../../core/dynamics/assembly/state-vector.js';
 
 /** Never read: the master books each flight itself. */
 const unreadLedger = new Ledger();

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../../core/basics/limits.js';
 import type { Order } from '../../../common/flight-orders.js';
-import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW } from '../../../../core/dynamics/lone/rows.js';
+import { DOUBLES_PER_FLIGHT, DOUBLES_PER_ROW } from '../../../../core/dynamics/lone/rows-for-instances.js';
 
 const MOST_FLIGHTS = LIMITS.messageBytes / (DOUBLES_PER_FLIGHT * Float64Array.BYTES_PER_ELEMENT);
 

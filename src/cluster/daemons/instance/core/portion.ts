@@ -1,13 +1,13 @@
 import type { InstanceInterlock } from '../../../interlock/instance-interlock.js';
 import type { Order } from '../../../common/flight-orders.js';
-import type { PendulumState } from '../../../../core/model/reports.js';
+import type { PendulumState } from '../../../../core/model/state-types.js';
 import {
   DOUBLES_PER_FLIGHT,
   DOUBLES_PER_ROW,
   FIELD,
   flyRows,
   stateOfRow,
-} from '../../../../core/dynamics/lone/rows.js';
+} from '../../../../core/dynamics/lone/rows-for-instances.js';
 import { LIMITS } from '../../../../core/basics/limits.js';
 import { AssemblyPortion } from './assembly-portion.js';
 

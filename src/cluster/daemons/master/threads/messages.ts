@@ -1,6 +1,6 @@
 // Method calls as messages between threads.
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { invoke } from '../../../coordinator/worker-port.js';
+import { invoke } from '../../../coordinator/worker-messages.js';
 
 /** From this size on, an array is handed over and not copied. It is then in no pool of Node's. */
 const LEAST_HANDED_OVER_BYTES = 2 ** 16;

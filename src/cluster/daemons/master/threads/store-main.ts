@@ -1,5 +1,5 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
-import { invoke } from '../../../coordinator/worker-port.js';
+import { invoke } from '../../../coordinator/worker-messages.js';
 import { failureIn } from '../../../../core/basics/errors.js';
 import { openStore, type SqliteStore } from '../../../store/sqlite-store.js';
 import { IN_MEMORY } from '../../../store/store-files.js';

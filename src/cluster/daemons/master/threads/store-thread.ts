@@ -1,6 +1,6 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
-import type { StoreAdmin } from '../../../coordinator/history/store-port.js';
-import { forwarding } from '../../../coordinator/worker-port.js';
+import type { StoreAdmin } from '../../../coordinator/history/store-interface.js';
+import { forwarding } from '../../../coordinator/worker-messages.js';
 import { threadScript } from './messages.js';
 import {
   sharedInteger,

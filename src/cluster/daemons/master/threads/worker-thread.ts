@@ -5,7 +5,7 @@ import {
   type StartWorker,
   type WorkerCommands,
   type WorkerSetup,
-} from '../../../coordinator/worker-port.js';
+} from '../../../coordinator/worker-messages.js';
 import { receive, sender, threadScript } from './messages.js';
 import type { StoreAccess } from './store-link.js';
 

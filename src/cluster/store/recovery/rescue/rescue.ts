@@ -1,9 +1,9 @@
 // Copies every row that is whole out of a store's files, whatever else in them is damaged.
 import type { Connection } from '../../sqlite/connection.js';
-import type { StoredRow } from '../../sqlite/rows.js';
+import type { StoredRow } from '../../sqlite/row-checksums.js';
 import { migrate, MIGRATIONS } from '../../sqlite/schema.js';
-import { type Layout, layoutOf, type TableLayout } from './layout.js';
-import type { Pages, Readings } from './pages.js';
+import { type Layout, layoutOf, type TableLayout } from './file-layout.js';
+import type { Pages, Readings } from './raw-pages.js';
 import { childrenByMap, type Finding, TableWalk } from './table-walk.js';
 
 /** Rows that could not be taken. */

@@ -3,12 +3,12 @@
 // against its sum, a page's cells against the room that they must fill, and a page's place against the pointer map.
 // Where one flipped bit explains a fault, it is flipped back. Free pages and free room, which hold rows that were
 // deleted, are never read.
-import type { StoredRow } from '../../sqlite/rows.js';
+import type { StoredRow } from '../../sqlite/row-checksums.js';
 import { PAGE_BYTES } from '../../store-files.js';
-import { type Cell, cellAt, POINTER_BYTES, rowIn } from './cells.js';
-import { fitsSum, mendValues, withOneFlip } from './flips.js';
-import type { TableLayout } from './layout.js';
-import type { Pages } from './pages.js';
+import { type Cell, cellAt, POINTER_BYTES, rowIn } from './btree-cells.js';
+import { fitsSum, mendValues, withOneFlip } from './bit-flip-repair.js';
+import type { TableLayout } from './file-layout.js';
+import type { Pages } from './raw-pages.js';
 
 const PAGE_TYPES = { keyed: { leaf: 10, upper: 2 }, byRowid: { leaf: 13, upper: 5 } };
 const [FIRST_FREE_AT, COUNT_AT, CONTENT_AT, FRAGMENTS_AT, LAST_CHILD_AT] = [1, 3, 5, 7, 8];

@@ -2,17 +2,17 @@
 import { PORT } from '../../../parts/coordinates/coordinate.js';
 import type { Power } from '../../../parts/part.js';
 import { coveredSeconds } from '../../../series/covered-seconds.js';
-import { cellOfOutput, type InputPort, type Lane, type OutputPort } from '../../../series/lane.js';
-import { FIRST_ONLY } from '../../../series/lowering.js';
+import { cellOfOutput, type InputPort, type Lane, type OutputPort } from '../../../series/ports-and-lane.js';
+import { FIRST_ONLY } from '../../../series/graph-to-tape.js';
 import { times } from '../../../series/operations/arithmetic.js';
 import { ONE } from '../../../series/operations/constants.js';
 import { integral, productIntegral } from '../../../series/polynomial.js';
 import { Program } from '../../../series/programs/program.js';
 import type { Sequence } from '../../../series/series.js';
-import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/terms.js';
+import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/term-counts.js';
 import { LAST_TERM, truncationOf } from '../../../series/truncation.js';
-import { isLoss, type LedgerTerm } from '../../../basics/physics/ledger.js';
-import { PACE_PORT, SECONDS_PORT, type Structure } from '../structure.js';
+import { isLoss, type LedgerTerm } from '../../../basics/physics/energy-ledger.js';
+import { PACE_PORT, SECONDS_PORT, type Structure } from '../build-parts.js';
 import { NewtonEuler } from './newton-euler.js';
 
 /** The work of an input that is constant over a leg: sign·input·∫speed. */

@@ -2,15 +2,15 @@
 // It knows no part by name.
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
 import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved, OwnState } from '../../../parts/part.js';
-import { ORIGIN, scaled, vectorSum, vectorSumOf } from '../../../parts/vectors.js';
-import type { InputPort, OutputPort } from '../../../series/lane.js';
+import { ORIGIN, scaled, vectorSum, vectorSumOf } from '../../../parts/series-vectors.js';
+import type { InputPort, OutputPort } from '../../../series/ports-and-lane.js';
 import { minus, negative, plus, sum, times } from '../../../series/operations/arithmetic.js';
 import { provisional, Unknown, State } from '../../../series/operations/calculus.js';
 import { Input, ONE, ZERO } from '../../../series/operations/constants.js';
 import type { Series } from '../../../series/series.js';
 import type { Gauge } from '../../../series/truncation.js';
-import { isLoss, type LedgerTerm } from '../../../basics/physics/ledger.js';
-import { Elimination, massMatrixOf, withJointInertias } from './elimination.js';
+import { isLoss, type LedgerTerm } from '../../../basics/physics/energy-ledger.js';
+import { Elimination, massMatrixOf, withJointInertias } from './mass-matrix-elimination.js';
 
 /** What acts on one coordinate, each in the order in which it is added up. */
 interface Acting {

@@ -2,15 +2,15 @@
 // takes them through the tick two at a time. Those that it gives up, as for a guard that may switch, are flown singly.
 import type { PendulumError } from '../../../basics/errors.js';
 import { TICK_SECONDS } from '../../../basics/time.js';
-import { COST, spend } from '../../../basics/work.js';
-import { PAIR_CELL, PLAN_LENGTH } from '../../../kernel/addresses.js';
+import { COST, spend } from '../../../basics/work-budget.js';
+import { PAIR_CELL, PLAN_LENGTH } from '../../../kernel/memory-layout.js';
 import { memory, PLAN_ADDRESS, SPARE } from '../../../kernel/kernel.js';
 import { PORT } from '../../../parts/coordinates/coordinate.js';
 import type { Workspace } from '../../../series/programs/workspace.js';
-import { MAX_PACE } from '../../lone/bounds.js';
-import { firstPortOf } from '../structure.js';
+import { MAX_PACE } from '../../lone/speed-bounds.js';
+import { firstPortOf } from '../build-parts.js';
 import type { Leg } from './leg.js';
-import { FIRST_WORK_CELL, pairPlanOf } from './pair-plan.js';
+import { FIRST_WORK_CELL, pairPlanOf } from './kernel-pair-plan.js';
 
 const LANE_COUNT = 2;
 

@@ -3,21 +3,21 @@
 //
 // The pieces depend on where the leg ends, and not on how far it is flown. So flying part of a leg again, for a cut or
 // a look, retraces it to the bit.
-import { COST, spend } from '../../../basics/work.js';
+import { COST, spend } from '../../../basics/work-budget.js';
 import { PORT } from '../../../parts/coordinates/coordinate.js';
 import type { Guard } from '../../../parts/part.js';
-import { Lane } from '../../../series/lane.js';
+import { Lane } from '../../../series/ports-and-lane.js';
 import { RECIPROCALS } from '../../../series/polynomial.js';
 import type { Workspace } from '../../../series/programs/workspace.js';
-import { MOST_TERMS } from '../../../series/terms.js';
+import { MOST_TERMS } from '../../../series/term-counts.js';
 import type { Bodies } from '../../bodies/bodies.js';
 import { ENERGY_CHANGES } from '../../../model/energy-terms.js';
-import { Motion } from '../../../basics/physics/motion.js';
-import { MAX_PACE } from '../../lone/bounds.js';
+import { Motion } from '../../../basics/physics/body-motion.js';
+import { MAX_PACE } from '../../lone/speed-bounds.js';
 import { sinCos } from '../../../basics/physics/trig.js';
 import type { FlightProgram } from '../equations/flight-program.js';
-import { firstPortOf, SECONDS_PORT, type Structure } from '../structure.js';
-import type { Path } from './path.js';
+import { firstPortOf, SECONDS_PORT, type Structure } from '../build-parts.js';
+import type { Path } from './dense-output.js';
 
 /** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */
 const SHORTEST_PIECE_SECONDS = 1e-15;

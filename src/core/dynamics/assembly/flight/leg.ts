@@ -2,17 +2,17 @@
 // path between them is kept only while it is watched or was looked into lately. Else it is flown again when asked for.
 import { TICK_SECONDS } from '../../../basics/time.js';
 import type { Bodies } from '../../bodies/bodies.js';
-import { type Ledger, book } from '../../../basics/physics/ledger.js';
-import { Motion } from '../../../basics/physics/motion.js';
+import { type Ledger, book } from '../../../basics/physics/energy-ledger.js';
+import { Motion } from '../../../basics/physics/body-motion.js';
 import { sinCos } from '../../../basics/physics/trig.js';
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
 import type { PendulumError } from '../../../basics/errors.js';
 import type { FlightProgram } from '../equations/flight-program.js';
-import { flightPrograms } from '../equations/programs.js';
-import { firstPortOf, type Structure } from '../structure.js';
-import { flightError } from './failures.js';
+import { flightPrograms } from '../equations/program-cache.js';
+import { firstPortOf, type Structure } from '../build-parts.js';
+import { flightError } from './flight-errors.js';
 import { flight, type Flier } from './flight.js';
-import { Path } from './path.js';
+import { Path } from './dense-output.js';
 import type { OwnStates } from './own-states.js';
 
 const ofOwnState = new Motion();

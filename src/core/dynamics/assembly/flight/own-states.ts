@@ -1,6 +1,6 @@
 // Takes the parts' own states through a leg. Like the coordinates, they have its two ends in the bodies' columns.
 import type { OwnState } from '../../../parts/part.js';
-import type { Lane } from '../../../series/lane.js';
+import type { Lane } from '../../../series/ports-and-lane.js';
 import type { Bodies } from '../../bodies/bodies.js';
 import type { Stage } from '../../bodies/columns.js';
 import type { StateEntry } from '../../mechanism.js';

@@ -1,8 +1,8 @@
 // series/polynomial.ts for the two lanes of the compiled programs' workspace, each with its own count of terms. A term
 // that a lane lacks counts as 0, which leaves the bits of Horner's rule as they are.
 'use lanes';
-import { FURTHER_TERMS } from '../../../series/terms.js';
-import { PROGRAM_ADDRESS } from '../../addresses.js';
+import { FURTHER_TERMS } from '../../../series/term-counts.js';
+import { PROGRAM_ADDRESS } from '../../memory-layout.js';
 import { firstOf, pairOf, secondOf } from '../pair.js';
 
 export function cell(index: i32): number {

@@ -3,11 +3,11 @@
 // A lane in which either might happen is given up, with its bodies as they were.
 'use lanes';
 import { sinCos } from '../../../basics/physics/trig.js';
-import { MAX_PACE } from '../../../dynamics/lone/bounds.js';
+import { MAX_PACE } from '../../../dynamics/lone/speed-bounds.js';
 import { phaseAfter } from '../../../parts/phase.js';
 import { coveredSeconds, LAST_TERM_RAD } from '../../../series/covered-seconds.js';
-import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/terms.js';
-import { PAIR_CELL } from '../../addresses.js';
+import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/term-counts.js';
+import { PAIR_CELL } from '../../memory-layout.js';
 import { angle, cos, endAngle, endCos, endSeconds, endSin, endVelocity, sin, velocity } from '../columns.js';
 import { Doubles, SPARE, topAcceleration, topSpeed } from '../columns.js';
 import { motion } from '../flight/motion.js';

@@ -1,6 +1,6 @@
-// What lies where in the compiled programs' workspace, for one topology. dynamics/assembly/flight/pair-plan.ts writes it:
+// What lies where in the compiled programs' workspace, for one topology. dynamics/assembly/flight/kernel-pair-plan.ts writes it:
 // a head, and then the lists that it points to. All numbers but counts, flags and addresses are cells.
-import { PLAN_LENGTH } from '../../addresses.js';
+import { PLAN_LENGTH } from '../../memory-layout.js';
 
 class Plan {
   seconds!: i32;

@@ -1,7 +1,7 @@
 // Free flight of two pendulums, each in Taylor pieces that are short enough for its own pace. A lane with no seconds to
 // fly stays as it is. The bits of a lane never depend on the other.
 'use lanes';
-import { MAX_PACE, paceOf, PIECE_PHASE } from '../../../dynamics/lone/bounds.js';
+import { MAX_PACE, paceOf, PIECE_PHASE } from '../../../dynamics/lone/speed-bounds.js';
 import { sinCos } from '../../../basics/physics/trig.js';
 import { FLIGHT_PIECE_COST } from '../host.js';
 import { countOf } from '../pair.js';

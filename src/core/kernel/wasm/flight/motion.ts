@@ -1,6 +1,6 @@
 'use lanes';
 
-/** Two bodies' states at one moment, as dynamics/motion.ts has one. */
+/** Two bodies' states at one moment, as basics/physics/body-motion.ts has one. */
 class Motions {
   angle!: number;
   velocity!: number;

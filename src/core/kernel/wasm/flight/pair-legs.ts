@@ -1,6 +1,6 @@
 // The legs of two lone pendulums or obstacles, each a flight under constant drive.
 'use lanes';
-import { topAccelerationOf, topVelocityOf } from '../../../dynamics/lone/bounds.js';
+import { topAccelerationOf, topVelocityOf } from '../../../dynamics/lone/speed-bounds.js';
 import { sinCos } from '../../../basics/physics/trig.js';
 import {
   angle,

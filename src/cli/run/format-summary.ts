@@ -1,0 +1,57 @@
+import type { RunResult } from '../../lab/runs/types.js';
+import { cartTable, collisionTable, pendulumTable, warningLines } from '../output/format-reports.js';
+import { countOf, fixed, table } from '../../lab/text-tables.js';
+import type { SwingChoice } from '../../lab/measures/first-last-or-all.js';
+import { swingTables } from './swing-tables.js';
+import {
+  ENERGY_CHANGES,
+  ENERGY_STORES,
+  heldJoulesOf,
+  joulesOf,
+  type EnergyTerm,
+} from '../../core/model/energy-terms.js';
+
+const MAX_LISTED_COLLISIONS = 10;
+
+export function formatSummary(result: RunResult, swing?: SwingChoice): string {
+  const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
+  const andCarts = result.carts.length > 0 ? ` and ${countOf(result.carts.length, 'cart')}` : '';
+  return [
+    [
+      `Ran ${countOf(pendulumCount, 'pendulum')}${andCarts} for ${time} s, with ${countOf(collisionCount, 'collision')}.`,
+    ],
+    ...swingTables(result, swing),
+    pendulumTable(result.pendulums),
+    cartTable(result.carts),
+    collisionLines(result),
+    energyLines(result),
+    warningLines(warnings),
+    [`State hash: ${stateHash}`],
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function collisionLines({ collisions }: RunResult): string[] {
+  if (collisions.length === 0) return [];
+  const listed = collisions.slice(-MAX_LISTED_COLLISIONS);
+  return [
+    listed.length < collisions.length ? `The last ${listed.length} collisions (--json lists more)` : 'Collisions',
+    ...collisionTable(listed),
+  ];
+}
+
+/** Signed, so that the entries add up to the energy at the end. */
+function energyLines({ energy }: RunResult): string[] {
+  const entriesOf = (terms: EnergyTerm[]) =>
+    terms.map((term): [string, number] => [term.brief, joulesOf(energy, term)]);
+  const entries: [string, number][] = [
+    ['at the start', energy.initial],
+    ...entriesOf(ENERGY_CHANGES).filter(([, joules]) => Number(fixed(joules, 6)) !== 0),
+    ['at the end', heldJoulesOf(energy)],
+    ['of it kinetic', energy.kinetic],
+    ...entriesOf(ENERGY_STORES).filter(([, joules]) => joules !== 0),
+  ];
+  return ['Energy (J)', ...table(entries.map(([name, joules]) => [name, fixed(joules, 6)]))];
+}

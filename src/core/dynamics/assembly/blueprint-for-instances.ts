@@ -1,0 +1,52 @@
+// An assembly on its way to an instance: what it is built from, and its state as doubles.
+import type { Pendulum } from '../../model/scenario.js';
+import { assemble } from './assemble.js';
+import type { Bodies } from '../bodies/bodies.js';
+import type { Mount } from '../bodies/mechanism-membership.js';
+import type { Assembly, Accessory } from '../mechanism.js';
+import { setState, stateAt } from './state-vector.js';
+
+export interface Blueprint {
+  pendulums: (Pendulum & Mount)[];
+  /** Those with carriages come in the order of their slots. */
+  accessories: Accessory[];
+  /** As `stateAt` gives it. */
+  state: number[];
+}
+
+/** What an order changes, by keys that the master chooses. One that is replaced is dropped first. */
+export interface AssemblyUpdates {
+  dropped: number[];
+  added: [key: number, blueprint: Blueprint][];
+}
+
+/** With its state as it is at that moment. Shapes play no part in a flight, and are left out. */
+export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: number): Blueprint {
+  const { slots, accessories } = assembly;
+  const rankOf = ({ id, slide }: Accessory): number => bodies.rank[(slide && bodies.carriageOf(id)) ?? slots[0]];
+  return {
+    pendulums: slots
+      .filter((slot) => !bodies.rails.has(slot))
+      .map((slot) => ({ ...bodies.pendulumIn(slot), vertices: [] })),
+    accessories: accessories.toSorted((p, q) => rankOf(p) - rankOf(q)),
+    state: stateAt(assembly, atSeconds),
+  };
+}
+
+/** Adds it at the start of a tick. */
+export function addBlueprint(bodies: Bodies, { pendulums, accessories, state }: Blueprint): Assembly {
+  const slots = [
+    ...pendulums.map((pendulum) => bodies.putPendulum(pendulum, 0)),
+    ...accessories.flatMap((accessory) => bodies.putAccessory(accessory, 0) ?? []),
+  ];
+  assemble(bodies, slots, accessories);
+  const assembly = bodies.assemblyOf(slots[0]);
+  if (assembly?.slots.length !== slots.length) throw new Error('the bodies given are not one assembly');
+  setState(bodies, assembly, state);
+  return assembly;
+}
+
+export function removeAssembly(bodies: Bodies, { slots, accessories }: Assembly): void {
+  for (const slot of slots) if (!bodies.rails.has(slot)) bodies.remove(slot);
+  for (const accessory of accessories) bodies.removeAccessory(accessory);
+}

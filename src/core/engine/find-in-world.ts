@@ -1,0 +1,89 @@
+// A world's carts and springs as users know them, as they are now. Nothing here changes it.
+import { keyOfAccessory, type Bodies } from '../dynamics/bodies/bodies.js';
+import { isServo } from '../dynamics/assembly/build-parts.js';
+import type { Accessory } from '../dynamics/mechanism.js';
+import { Motion } from '../basics/physics/body-motion.js';
+import { cartOfAccessory, springOfAccessory } from '../dynamics/bodies/cart-and-spring-records.js';
+import type { Subject } from '../model/event-kinds.js';
+import type { Scene } from '../model/linkage/event-refusals.js';
+import { describeBody, type BodyId, type CartInput } from '../model/control-loop-types.js';
+import type { Cart, Spring } from '../model/scenario.js';
+import type { World } from './world.js';
+import { presentAccessory } from '../dynamics/assembly/assemble.js';
+
+export function accessoryIn({ bodies }: World, kind: 'cart' | 'spring', id: string): Accessory | undefined {
+  return bodies.accessories.get(keyOfAccessory({ kind, id }));
+}
+
+export function cartIn(world: World, id: string): Cart | undefined {
+  const [accessory, slot] = [accessoryIn(world, 'cart', id), world.bodies.carriageOf(id)];
+  if (!accessory || slot === undefined) return undefined;
+  const { angle, velocity } = world.bodies.motionAt(slot, world.atSeconds, new Motion());
+  // Adding 0 turns −0 into 0.
+  const cart = cartOfAccessory(presentAccessory(world.bodies, accessory));
+  return world.withOwnStates(slot, Object.assign(cart, { position: angle + 0, velocity: velocity + 0 }));
+}
+
+export function springIn(world: World, id: string): Spring | undefined {
+  const accessory = accessoryIn(world, 'spring', id);
+  return accessory && springOfAccessory(accessory);
+}
+
+/** The force for a cart with a mass, or the acceleration for a servo, if the input has that and nothing else. */
+export function heldInputOf(
+  bodies: Bodies,
+  slot: number,
+  { force, acceleration, velocity }: CartInput,
+): number | undefined {
+  if (velocity !== undefined || (force !== undefined && acceleration !== undefined)) return undefined;
+  return isServoIn(bodies, slot) ? acceleration : force;
+}
+
+export function isServoIn(bodies: Bodies, slot: number): boolean {
+  const cart = bodies.cartIn(slot);
+  return cart !== undefined && isServo(cart);
+}
+
+/** A spring has none. */
+export function slotOfSubject(bodies: Bodies, { noun, id }: Subject): number | undefined {
+  if (noun === 'cart') return bodies.carriageOf(id);
+  return noun === 'spring' ? undefined : bodies.slotOf(id);
+}
+
+/** Of a body that is known to exist. */
+export function slotOfBody(bodies: Bodies, id: BodyId): number {
+  const slot = typeof id === 'number' ? bodies.slotOf(id) : bodies.carriageOf(id);
+  if (slot === undefined) throw new Error(`there is no ${describeBody(id)}`);
+  return slot;
+}
+
+/** Of a pendulum or a carriage. */
+export const idOfBody = ({ rails, rank }: Bodies, slot: number): BodyId => rails.get(slot)?.id ?? rank[slot];
+
+export function sceneOf(world: World): Scene {
+  const { bodies } = world;
+  return {
+    has: (subject) =>
+      (subject.noun === 'spring' ? accessoryIn(world, 'spring', subject.id) : slotOfSubject(bodies, subject)) !==
+      undefined,
+    cart: (id) => cartIn(world, id),
+    spring: (id) => springIn(world, id),
+    pendulum(id) {
+      const slot = bodies.slotOf(id);
+      return slot === undefined ? undefined : world.pendulumIn(slot);
+    },
+    dependentsOf(holder) {
+      const slot = slotOfSubject(bodies, holder);
+      const { slots = [], accessories = [] } = (slot === undefined ? undefined : bodies.assemblyOf(slot)) ?? {};
+      const hanging = slots.filter((member) => {
+        const mount = bodies.mounts.get(member);
+        return (mount?.parent ?? mount?.cart) === holder.id;
+      });
+      const tied = accessories.filter(({ pendulums }) => pendulums.some((id) => id === holder.id));
+      return [
+        ...hanging.map((member): Subject => ({ noun: 'pendulum', id: bodies.rank[member] })),
+        ...tied.map(({ id }): Subject => ({ noun: 'spring', id })),
+      ];
+    },
+  };
+}

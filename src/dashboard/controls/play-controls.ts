@@ -1,0 +1,131 @@
+import { LIMITS } from '../../core/basics/limits.js';
+import type { State } from '../../core/model/state-types.js';
+import { byId, changeGuard, onClick, setText } from '../dom.js';
+import type { LiveSession } from '../live-session.js';
+import type { SceneHistory } from '../editing/undo-history.js';
+import { showNotice } from '../notices.js';
+import type { Shortcut } from './keyboard-shortcuts.js';
+
+const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
+
+const MOST_RESET_WAIT_MS = 2000;
+
+const isPlaying = ({ isRunning, isPaused, mode }: State) => isRunning && !isPaused && mode === 'real-time';
+
+export function mountTransport(session: LiveSession, history: SceneHistory): Shortcut[] {
+  const scalePicker = byId('time-scale', HTMLSelectElement);
+  const buttons = ['play', 'step', 'reset'].map((id) => byId(id, HTMLButtonElement));
+  let timeScale = 1;
+
+  /** Runs after the actions and edits before it, and on a fresh state, so that quick presses do not trip over each other. */
+  const action = (act: (state: State) => Promise<unknown>) => () => {
+    if (!session.isConnected) return;
+    history
+      .inTurn(async () => act((await session.call('GetState', { filter: { limit: 0 } })).state))
+      .catch(session.report);
+  };
+  /** Moving time while looking at the past goes on from there. */
+  const fromWhereLooking = (act: (state: State, hasGoneBack: boolean) => Promise<unknown>) => () => {
+    const { lookedAtSeconds } = session;
+    const next = action((state) => act(state, lookedAtSeconds !== undefined));
+    if (lookedAtSeconds === undefined) next();
+    else history.rewind(lookedAtSeconds).then(next, session.report);
+  };
+
+  /** Only a press made under the released stop's own banner restarts the devices, however long it has waited. */
+  function play(): void {
+    const { emergency, lastStop } = session.state ?? {};
+    const releasedStopId = emergency === 'released' ? lastStop?.stopId : undefined;
+    fromWhereLooking(async (state, hasGoneBack) => {
+      if (!state.emergency) return playOrPause(state, hasGoneBack);
+      if (state.lastStop?.stopId === releasedStopId) return session.call('Start', { manual: false, timeScale });
+      showNotice('The emergency stop holds. Release it, and then press Start.', 'warn');
+      return undefined;
+    })();
+  }
+  async function playOrPause(state: State, hasGoneBack: boolean): Promise<unknown> {
+    if (isPlaying(state)) return hasGoneBack || session.call('Pause', {});
+    if (state.isRunning && state.isPaused) await session.call('Resume', {});
+    if (state.isRunning && state.mode === 'real-time') return undefined;
+    // Only Start sets the mode, and Stop keeps the time and the state.
+    if (state.isRunning) await session.call('Stop', {});
+    return session.call('Start', { timeScale });
+  }
+  const step = fromWhereLooking(async (state) => {
+    if (state.emergency) {
+      showNotice('After an emergency stop, only Release and then Start move time.', 'warn');
+      return;
+    }
+    if (state.isFinished) {
+      showNotice('The run is finished. Give it longer under “Run for”, or Reset.', 'warn');
+      return;
+    }
+    if (!state.isRunning) await session.call('Start', { manual: true, timeScale });
+    else if (isPlaying(state)) await session.call('Pause', {});
+    // Not awaited: a step can wait on the interlock, and Reset must get past it.
+    session.call('StepOnce', { filter: { limit: 0 } }).catch(session.report);
+  });
+  /** An edit before it may be waiting on the interlock too, and Reset is the way out of that. */
+  function reset(): void {
+    if (!session.isConnected) return;
+    const send = () => session.call('Reset', {}).catch(session.report);
+    const overtaking = setTimeout(() => void send(), MOST_RESET_WAIT_MS);
+    void history.inTurn(() => {
+      clearTimeout(overtaking);
+      return send();
+    });
+  }
+  const sendScale = action(async ({ isRunning }) => isRunning && session.call('SetTimeScale', { timeScale }));
+
+  function showScale(): void {
+    const scales = [...new Set([...TIME_SCALES, timeScale])].sort((p, q) => p - q);
+    const labelOf = (scale: number) => (scale >= LIMITS.timeScale ? 'flat out' : `${scale}×`);
+    scalePicker.replaceChildren(...scales.map((scale) => new Option(labelOf(scale), String(scale))));
+    scalePicker.value = String(timeScale);
+  }
+  function chooseScale(scale = timeScale): void {
+    timeScale = scale;
+    showScale();
+    sendScale();
+  }
+
+  onClick('play', play);
+  onClick('step', step);
+  onClick('reset', reset);
+  scalePicker.addEventListener('change', () => chooseScale(Number(scalePicker.value)));
+
+  const whenScaleChanges = changeGuard();
+  session.onChange(() => {
+    const { state, isConnected, mayControl, lookedAtSeconds } = session;
+    const isLooking = lookedAtSeconds !== undefined;
+    for (const button of buttons) button.disabled = !isConnected || !mayControl;
+    buttons[1].disabled ||= !isLooking && state?.isFinished === true;
+    buttons[0].disabled ||= state?.emergency === 'held';
+    buttons[1].disabled ||= state?.emergency !== undefined;
+    const idleLabel = state?.isFinished ? 'Run again' : 'Start';
+    setText(
+      buttons[0],
+      isLooking
+        ? 'Play from here'
+        : !state?.isRunning || state.emergency
+          ? idleLabel
+          : isPlaying(state)
+            ? 'Pause'
+            : 'Resume',
+    );
+    const runningScale = state?.isRunning ? state.timeScale : undefined;
+    whenScaleChanges(runningScale, () => {
+      timeScale = runningScale ?? timeScale;
+      showScale();
+    });
+  });
+
+  const slower = () => chooseScale(TIME_SCALES.findLast((scale) => scale < timeScale));
+  const faster = () => chooseScale(TIME_SCALES.find((scale) => scale > timeScale));
+  return [
+    { label: 'Space', meaning: 'Start, pause or resume', keys: { ' ': play } },
+    { label: '.', meaning: 'Step one tick', keys: { '.': step } },
+    { label: 'R', meaning: 'Reset', keys: { r: reset } },
+    { label: '[ ]', meaning: 'Slower or faster', keys: { '[': slower, ']': faster } },
+  ];
+}

@@ -1,0 +1,116 @@
+// What the buttons that add and remove things do. Each new thing goes where it has an effect on the selected pendulum.
+import type { Subject } from '../../core/model/event-kinds.js';
+import { pendulumWith } from '../../core/model/pendulum-fields.js';
+import type { Pendulum, Scenario } from '../../core/model/scenario.js';
+import { pendulumsOfSpring } from '../../core/model/spring-fields.js';
+import type { Vector } from '../../core/basics/physics/vector.js';
+import type { Update } from '../../core/scenario/partial-update.js';
+import { itemsOf, joined, type Noun, removalOf } from './editable-items.js';
+
+const GAP_CM = 20;
+const SPRING_N_PER_M = 5;
+
+export type Addition = (scenario: Scenario, selected: Pendulum | undefined) => { subject: Subject; update: Update };
+
+function newId({ pendulums }: Scenario): number {
+  const taken = new Set(pendulums.map(({ id }) => id));
+  let id = 0;
+  while (taken.has(id)) id++;
+  return id;
+}
+
+function newName(scenario: Scenario, noun: Noun): string {
+  const taken = new Set(itemsOf(scenario, noun).map(({ id }) => id));
+  let number = 0;
+  while (taken.has(`${noun}-${number}`)) number++;
+  return `${noun}-${number}`;
+}
+
+const parentOf = ({ pendulums }: Scenario, { parent }: Pendulum) => pendulums.find(({ id }) => id === parent);
+
+function topOf(scenario: Scenario, pendulum: Pendulum): Pendulum {
+  const parent = parentOf(scenario, pendulum);
+  return parent ? topOf(scenario, parent) : pendulum;
+}
+
+/** Of its bob, with everything hanging straight down. */
+function restingPlaceOf(scenario: Scenario, pendulum: Pendulum): Vector {
+  const parent = parentOf(scenario, pendulum);
+  const shiftCm = scenario.carts.find(({ id }) => id === pendulum.cart)?.position ?? 0;
+  const { x, y } = parent ? restingPlaceOf(scenario, parent) : { x: pendulum.pivotX + shiftCm, y: pendulum.pivotY };
+  return { x, y: y - pendulum.length };
+}
+
+function required(selected: Pendulum | undefined, what: string): Pendulum {
+  if (!selected) throw new Error(`${what} needs a pendulum; add one first.`);
+  return selected;
+}
+
+export const ADDITIONS: Record<'pendulum' | 'link' | 'cart' | 'spring' | 'obstacle', Addition> = {
+  pendulum(scenario) {
+    const id = newId(scenario);
+    const places = scenario.pendulums
+      .filter(({ parent }) => parent === undefined)
+      .map((each) => ({
+        pivotX: Math.round(restingPlaceOf(scenario, each).x) + GAP_CM,
+        pivotY: each.pivotY,
+        length: each.length,
+      }));
+    return {
+      subject: { noun: 'pendulum', id },
+      update: { pendulums: [{ id, ...places.sort((p, q) => p.pivotX - q.pivotX).at(-1) }] },
+    };
+  },
+  link(scenario, selected) {
+    const [id, { id: parent, length, angle, gravity }] = [newId(scenario), required(selected, 'A link')];
+    return { subject: { noun: 'pendulum', id }, update: { pendulums: [{ id, parent, length, angle, gravity }] } };
+  },
+  cart(scenario, selected) {
+    const [id, top] = [newName(scenario, 'cart'), selected && topOf(scenario, selected)];
+    const pendulums = top && top.cart === undefined ? [{ id: top.id, cart: id }] : [];
+    return { subject: { noun: 'cart', id }, update: { carts: [{ id, mass: 1 }], pendulums } };
+  },
+  spring(scenario, selected) {
+    const [id, pendulum] = [newName(scenario, 'spring'), required(selected, 'A spring')];
+    const place = restingPlaceOf(scenario, pendulum);
+    const isTied = ({ id: other }: Pendulum) =>
+      scenario.springs.some((spring) => [pendulum.id, other].every((end) => pendulumsOfSpring(spring).includes(end)));
+    const nearest = scenario.pendulums
+      .map((other) => ({ other, gapCm: Math.abs(restingPlaceOf(scenario, other).x - place.x) }))
+      .filter(({ other, gapCm }) => gapCm > 0 && !isTied(other))
+      .sort((p, q) => p.gapCm - q.gapCm)
+      .at(0);
+    const end = nearest
+      ? { otherPendulum: nearest.other.id }
+      : { anchor: { x: place.x + pendulum.length, y: place.y } };
+    return {
+      subject: { noun: 'spring', id },
+      update: { springs: [{ id, pendulum: pendulum.id, stiffness: SPRING_N_PER_M, ...end }] },
+    };
+  },
+  obstacle(scenario, selected = pendulumWith(0, {})) {
+    const [id, { x, y }] = [newName(scenario, 'obstacle'), restingPlaceOf(scenario, selected)];
+    // On the side that the bob does not start from.
+    const wallX = x + (selected.angle > 0 ? -0.25 : 0.25) * selected.length;
+    const vertices = [-0.1, 0.3].map((share) => ({ x: wallX, y: y + share * selected.length }));
+    return { subject: { noun: 'obstacle', id }, update: { obstacles: [{ id, vertices, radius: 1 }] } };
+  },
+};
+
+/** What hangs from a pendulum goes with it, and so do its springs. A cart's pendulums stay, on fixed pivots. */
+export function removal({ pendulums, springs }: Scenario, subject: Subject): Update {
+  if (subject.noun !== 'pendulum') {
+    const riders = subject.noun === 'cart' ? pendulums.filter(({ cart }) => cart === subject.id) : [];
+    return { ...removalOf(subject.noun, [subject.id]), unset: riders.map(({ id }) => `${id}.cart`) };
+  }
+  const ids = new Set([subject.id]);
+  for (const above of ids) for (const { id, parent } of pendulums) if (parent === above) ids.add(id);
+  const tied = springs.filter((spring) => pendulumsOfSpring(spring).some((id) => ids.has(id)));
+  return joined([
+    removalOf('pendulum', [...ids]),
+    removalOf(
+      'spring',
+      tied.map(({ id }) => id),
+    ),
+  ]);
+}

@@ -1,0 +1,100 @@
+// What a scenario's file has that the master does not keep: its expectations, and the units that it was written in.
+import type { Subject } from '../../core/model/event-kinds.js';
+import type { Scenario } from '../../core/model/scenario.js';
+import { stalePlaces } from '../../core/scenario/expect/stale-after-edit.js';
+import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
+import { briefly, fileText } from '../../core/scenario/file/write-scenario.js';
+import type { WrittenUnit } from '../../core/scenario/units.js';
+import { FIELDS, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
+
+const ITEM_PATH = /^(pendulum|cart|spring|obstacle)s\[(\d+)\](.*)$/;
+
+/** A file's expectations, with what tells whether the scene is still the one that they were written for. */
+interface Expected {
+  expect: NonNullable<ScenarioFile['expect']>;
+  motionDigest: number;
+  maxTime: number;
+}
+
+export type PlainMemory = [expected: Expected | null, units: [string, WrittenUnit][]];
+
+/** FNV-1a, since a page on plain HTTP has no `crypto.subtle`. Undo may bring things and fields back in another order. */
+export function digestOf(scenario: Scenario): number {
+  const lines = (fields: object) =>
+    Object.entries(fields)
+      .flatMap((field) => (field[1] === undefined ? [] : JSON.stringify(field)))
+      .sort()
+      .join();
+  const items = NOUNS.map((noun): [string, string[]] => [`${noun}s`, itemsOf(scenario, noun).map(lines).sort()]);
+  const text = lines({ ...scenario, ...Object.fromEntries(items) });
+  let digest = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
+  return digest;
+}
+
+const motionDigestOf = (scenario: Scenario): number =>
+  digestOf({ ...scenario, maxTime: 0, pauseSeconds: 0, participants: [], ackTimeoutSeconds: 0 });
+
+/** Never changed, so that the history can hold it. */
+export class FileMemory {
+  /** The units are by path, with a thing's id in place of its index, which edits change. */
+  constructor(
+    readonly expected?: Expected,
+    private readonly units: ReadonlyMap<string, WrittenUnit> = new Map(),
+  ) {}
+
+  /** `loaded` is the scenario as the master then has it. */
+  static of({ scenario, expect, writtenUnits = new Map() }: ScenarioFile, loaded: Scenario): FileMemory {
+    const byId = (_: string, noun: Noun, index: string, rest: string) => {
+      const id = scenario[`${noun}s`]?.[Number(index)].id ?? (noun === 'pendulum' ? Number(index) : `${noun}-${index}`);
+      return keyOf({ noun, id } as Subject) + rest;
+    };
+    return new FileMemory(
+      expect && { expect, motionDigest: motionDigestOf(loaded), maxTime: loaded.maxTime },
+      new Map([...writtenUnits].map(([path, typed]) => [path.replace(ITEM_PATH, byId), typed])),
+    );
+  }
+
+  static fromPlain([expected, units]: PlainMemory): FileMemory {
+    return new FileMemory(expected ?? undefined, new Map(units));
+  }
+
+  toPlain(): PlainMemory {
+    return [this.expected ?? null, [...this.units]];
+  }
+
+  withUnit(subject: Subject, field: string, typed: WrittenUnit): FileMemory {
+    return new FileMemory(this.expected, new Map(this.units).set(`${keyOf(subject)}.${field}`, typed));
+  }
+
+  /** The scenario's file, and the places of the expectations that it leaves out. */
+  fileOf(scenario: Scenario): { text: string; leftOut: string[] } {
+    const { expected } = this;
+    const stale =
+      expected &&
+      stalePlaces(expected.expect, scenario, {
+        motion: expected.motionDigest !== motionDigestOf(scenario),
+        maxTime: expected.maxTime !== scenario.maxTime,
+      });
+    const file = { scenario: briefly(scenario), expect: expected?.expect, writtenUnits: this.unitsFor(scenario) };
+    return { text: fileText(file, 'yaml', stale), leftOut: [...(stale ?? [])] };
+  }
+
+  private unitsFor(scenario: Scenario): Map<string, WrittenUnit> {
+    const { units } = this;
+    const byPath = new Map(units);
+    for (const noun of NOUNS) {
+      itemsOf(scenario, noun).forEach(({ id, vertices }, index) => {
+        const corners = Array.isArray(vertices) ? [...vertices.keys()].map((corner) => `vertices[${corner}]`) : [];
+        const points = [...corners, 'anchor'].flatMap((point) => [`${point}.x`, `${point}.y`]);
+        for (const field of [...Object.keys(FIELDS[noun]), ...points]) {
+          const typed =
+            units.get(`${keyOf({ noun, id } as Subject)}.${field}`) ??
+            (noun === 'pendulum' && units.get(`defaults.${field}`));
+          if (typed) byPath.set(`${noun}s[${index}].${field}`, typed);
+        }
+      });
+    }
+    return byPath;
+  }
+}

@@ -1,0 +1,42 @@
+import type { LiveSession } from '../live-session.js';
+import { angleChart } from './angle-chart.js';
+import { collisionCard } from './collision-card.js';
+import { element } from '../dom.js';
+import { downloadCard } from './download-card.js';
+import { energyCard } from './energy-card.js';
+import './instruments.css';
+import { periodCard } from './period-card.js';
+import { phaseChart } from './phase-chart.js';
+import { loopCard } from './loop-card.js';
+import { sectionChart } from './section-chart.js';
+import { throttled } from './throttle.js';
+import { Trace } from './chart-history.js';
+
+const CHART_INTERVAL_MS = 66;
+const READING_INTERVAL_MS = 200;
+
+export function mountInstruments(root: HTMLElement, session: LiveSession): void {
+  const redraw = throttled(CHART_INTERVAL_MS, () => {
+    angle.update();
+    phase.update();
+  });
+  const reread = throttled(READING_INTERVAL_MS, () => {
+    for (const panel of [energy, period, collisions, downloads]) panel.update();
+  });
+  const trace = new Trace(session, () => {
+    redraw();
+    reread();
+  });
+  const [angle, phase] = [angleChart(session, trace, redraw), phaseChart(session, trace, redraw)];
+  const [energy, period] = [energyCard(session), periodCard(session, trace)];
+  const [collisions, downloads] = [collisionCard(session), downloadCard(session)];
+  const cards = [angle, phase, energy, period, downloads, collisions].map(({ card }) => card);
+  root.append(
+    element(
+      'div',
+      { class: 'instrument-frame' },
+      element('div', { class: 'instrument-grid' }, ...cards, sectionChart(session), loopCard(session)),
+    ),
+  );
+  reread();
+}

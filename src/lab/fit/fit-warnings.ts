@@ -1,0 +1,79 @@
+// What a reader of a fit's numbers should be told about them.
+import { deviation, maxIndex, median } from 'd3-array';
+import { dot } from './least-squares.js';
+import type { Trace } from './residual-model.js';
+import type { Uncertainties } from './uncertainty.js';
+import { STARTING_FIELDS, type Unknown } from './free-fields.js';
+
+const HIGH_CORRELATION = 0.995;
+/** Between one residual and the next. */
+const HIGH_LIKENESS = 0.3;
+/** Of the motion's own spread. */
+const POOR_SHARE = 0.35;
+/** In the residuals' median size, which is two thirds of their deviation. */
+const WILD_SIZE = 15;
+
+export interface FittedTrace extends Trace {
+  zero: number;
+  /** The measurement less the model. */
+  residuals: Float64Array;
+  rms: number;
+}
+
+const listed = (names: string[]): string => [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
+
+/** `names` has the zeros' too. */
+export function doubtsOfValues(
+  unknowns: Unknown[],
+  names: string[],
+  values: number[],
+  uncertainties: Uncertainties,
+): string[] {
+  const { inseparable, deviations } = uncertainties;
+  const asked = [...unknowns.keys()].filter(
+    (index) => !STARTING_FIELDS.includes(unknowns[index].field) && deviations[index] < Infinity,
+  );
+  return [
+    ...inseparable.map((group) =>
+      group.length === 1
+        ? `${names[group[0]]} has no effect on this motion, so the recording says nothing about it`
+        : `${listed(group.map((index) => names[index]))} cannot be told apart: a change of one can be made up for by the others, so their values mean nothing singly. Measure one, put it in a scenario, and take it out of --free`,
+    ),
+    ...asked.flatMap((first) =>
+      asked.flatMap((second) => {
+        const correlation = first < second ? uncertainties.correlationOf(first, second) : 0;
+        if (Math.abs(correlation) < HIGH_CORRELATION) return [];
+        return `${names[first]} and ${names[second]} can hardly be told apart (their correlation is ${correlation.toFixed(4)}), so a small fault in the model moves both a lot`;
+      }),
+    ),
+    ...asked
+      .filter((index) => unknowns[index].range.includes(values[index]))
+      .map((index) => `${names[index]} is at its limit of ${values[index]}; the data would take it further`),
+  ];
+}
+
+export function doubtsOfResiduals(fileName: string, trace: FittedTrace): string[] {
+  const { name, residuals, rms, values, lines, unit, kind } = trace;
+  const spread = deviation(values) ?? 0;
+  // The height of a small swing is mostly noise.
+  if (rms > POOR_SHARE * spread && kind !== 'y')
+    return [
+      `the model does not follow ${name}: it misses by ${Math.round((100 * rms) / spread)}% of the motion, so the values mean little. Look at the figure, and check the columns, the units and the scenario; --from and --to fit a part`,
+    ];
+  if (rms < 1e-7 * spread) return [];
+  const doubts = [];
+  const sizes = residuals.map(Math.abs);
+  const wildest = maxIndex(sizes);
+  if (sizes[wildest] > WILD_SIZE * (median(sizes) ?? 0) && sizes[wildest] > 5 * rms)
+    doubts.push(
+      `${fileName}:${lines[wildest]}: ${name} is ${Number((sizes[wildest] / unit.size).toPrecision(3))} ${unit.name} off the model, far more than the rest; if that is a slip, blank it`,
+    );
+  const likeness = dot(residuals.subarray(1), residuals.subarray(0, -1)) / dot(residuals, residuals);
+  if (likeness > Math.max(HIGH_LIKENESS, 3 / Math.sqrt(residuals.length))) {
+    const factor = Number(Math.sqrt((1 + likeness) / (1 - likeness)).toPrecision(2));
+    doubts.push(
+      `the residuals of ${name} are far from noise: each is like the one before (correlation ${likeness.toFixed(2)}). The model lacks something, or the sensor smooths, and the uncertainties flatter by a factor of about ${factor}`,
+    );
+  }
+  return doubts;
+}

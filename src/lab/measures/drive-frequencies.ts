@@ -1,0 +1,48 @@
+// Which pendulums are driven, and at what frequency in Hz.
+import type { Bodies } from '../../core/dynamics/bodies/bodies.js';
+import type { Assembly } from '../../core/dynamics/mechanism.js';
+import {
+  driveFrequencyOf,
+  sectionFrequencyOf,
+  type Wave,
+  waveOfCart,
+  waveOfPendulum,
+} from './judging/common-drive-frequency.js';
+
+/** Pendulums' ids, by frequency. */
+export type ByFrequency = Map<number, number[]>;
+
+/** Those whose mechanism is driven or shaken at one frequency, or at multiples of one. */
+export function drivenPendulums(bodies: Bodies): ByFrequency {
+  return grouped(bodies, bodies.allAssemblies(), driveFrequencyOf);
+}
+
+/** Those that have a Poincaré section. */
+export function sectionedPendulums(bodies: Bodies): ByFrequency {
+  const lone = bodies.loneSlots.map((slot) => ({ slots: [slot] }));
+  return grouped(bodies, [...lone, ...bodies.allAssemblies()], sectionFrequencyOf);
+}
+
+function grouped(
+  bodies: Bodies,
+  mechanisms: readonly Pick<Assembly, 'slots'>[],
+  frequencyOf: (waves: Wave[]) => number | undefined,
+): ByFrequency {
+  const byFrequency: ByFrequency = new Map();
+  for (const { slots } of mechanisms) {
+    const frequency = frequencyOf(slots.map((slot) => waveIn(bodies, slot)));
+    if (frequency === undefined) continue;
+    const ids = byFrequency.get(frequency) ?? [];
+    for (const slot of slots) if (!bodies.rails.has(slot)) ids.push(bodies.rank[slot]);
+    if (ids.length > 0) byFrequency.set(frequency, ids);
+  }
+  return byFrequency;
+}
+
+export function waveIn(bodies: Bodies, slot: number): Wave {
+  const { driveFrequency, driveTorque } = bodies.given;
+  const cart = bodies.cartIn(slot);
+  return cart
+    ? waveOfCart(cart.fields)
+    : waveOfPendulum({ driveFrequency: driveFrequency[slot], driveTorque: driveTorque[slot] });
+}

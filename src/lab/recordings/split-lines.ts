@@ -1,0 +1,83 @@
+// From a recording's text to lines of cells, by whichever separator makes numbers of them.
+import Papa from 'papaparse';
+import { type Cell, cellOf } from './parse-number.js';
+import { MOST, type Refuse, requireFewCells, requireFewLines } from './limits.js';
+
+export interface Line {
+  /** From 1. */
+  number: number;
+  cells: Cell[];
+}
+
+export interface Lines {
+  lines: Line[];
+  /** Columns are lined up with runs of spaces, so a line with fewer cells does not say which it lacks. */
+  isAligned: boolean;
+}
+
+/** A comma comes last, since it may be the decimal mark of any of the others. */
+const SEPARATORS = ['\t', ';', '|', ' ', ','];
+const [TRIED_LINES, TRIED_CHARACTERS] = [400, 2 * MOST.lineCharacters];
+/** What a serial monitor puts before each line. */
+const MONITOR_STAMP = /^\d\d:\d\d:\d\d[.:]\d{3} -> /gm;
+
+export const numbersIn = ({ cells }: Line): number => cells.filter(({ kind }) => kind === 'number').length;
+export const widthOf = ({ cells }: Line): number => cells.findLastIndex(({ text }) => text !== '') + 1;
+const filledIn = ({ cells }: Line): Cell[] => cells.filter(({ text }) => text !== '');
+
+export function linesOf(content: string, refuse: Refuse): Lines {
+  requireFewLines(content, refuse);
+  const text = content
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(MONITOR_STAMP, '');
+  const head = text.slice(0, TRIED_CHARACTERS).split('\n', TRIED_LINES).join('\n');
+  const scores = SEPARATORS.map((separator) => split(head, separator).filter((line) => numbersIn(line) >= 2).length);
+  const separator = SEPARATORS[scores.findIndex((score) => score >= 0.8 * Math.max(...scores))];
+  requireFewCells(text, separator, refuse);
+  const lines = split(text, separator, (line) => {
+    if (numbersIn(line) > MOST.columns)
+      refuse(line, `it has ${widthOf(line)} columns; at most ${MOST.columns} are allowed`);
+  });
+  return separator === ' ' ? spaced(lines) : { lines, isAligned: false };
+}
+
+function split(text: string, delimiter: string, check?: (line: Line) => void): Line[] {
+  const lines: Line[] = [];
+  let number = 1;
+  const step = ({ data: row }: { data: string[] }): void => {
+    const line = { number, cells: row.map(cellOf) };
+    check?.(line);
+    lines.push(line);
+    // A quoted cell may hold line breaks.
+    for (const cell of row) if (cell.includes('\n')) number += cell.split('\n').length - 1;
+    number++;
+  };
+  Papa.parse<string[]>(text, { delimiter, newline: '\n', step });
+  return lines;
+}
+
+/** One space may part cells, of which some are blank; or any number of them may. */
+function spaced(lines: Line[]): Lines {
+  const data = lines.filter((line) => numbersIn(line) >= 2 && numbersIn(line) === filledIn(line).length);
+  const widest = (countIn: (line: Line) => number) => data.reduce((most, line) => Math.max(most, countIn(line)), 0);
+  const isAligned = widest(widthOf) > widest(numbersIn);
+  return {
+    isAligned,
+    lines: lines.map((line) => {
+      if (numbersIn(line) === 0) return { ...line, cells: wordsOf(line) };
+      return isAligned ? { ...line, cells: filledIn(line) } : line;
+    }),
+  };
+}
+
+/** A heading's unit stays with its name, as in "time (s) angle (deg)". */
+function wordsOf(line: Line): Cell[] {
+  const text = filledIn(line)
+    .map((cell) => cell.text)
+    .join(' ');
+  return text
+    .replace(/^#+ /, '')
+    .split(/ (?![([])/)
+    .map(cellOf);
+}

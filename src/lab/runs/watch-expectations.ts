@@ -1,0 +1,76 @@
+// Shows an ExpectationCheck the motion of a run: its moments, and every stretch between two impacts or edits.
+import { LegBounds } from '../../core/dynamics/mechanism.js';
+import { Motion } from '../../core/basics/physics/body-motion.js';
+import type { World } from '../../core/engine/world.js';
+import type { BodyId } from '../../core/model/control-loop-types.js';
+import { secondsOf, TICK_SECONDS } from '../../core/basics/time.js';
+import { bobAt } from '../../core/basics/physics/vector.js';
+import type { BandMeter, Point } from '../../core/scenario/expect/band-meter.js';
+import type { ExpectationCheck, Moment } from '../../core/scenario/expect/check.js';
+
+export class MotionWatch implements Moment {
+  private readonly motion = new Motion();
+  private readonly bounds = new LegBounds();
+  private seenTick = 0;
+  private seenSeconds = 0;
+
+  constructor(
+    private readonly world: World,
+    private readonly check: ExpectationCheck,
+  ) {
+    if (check.hasSpans) world.pipeline.onFlown = (untilSeconds) => this.showFlight(untilSeconds);
+  }
+
+  motionOf(id: BodyId): ReturnType<Moment['motionOf']> {
+    const { bodies, atSeconds } = this.world;
+    const slot = this.slotOf(id);
+    if (slot === undefined) return undefined;
+    const motion = bodies.motionAt(slot, atSeconds, this.motion);
+    const [value, rate] = [motion.angle + 0, motion.velocity + 0];
+    const own =
+      typeof id === 'string'
+        ? { position: value, velocity: rate }
+        : { angle: value, angularVelocity: rate, ...bobAt(motion, bodies.length[slot]) };
+    return { id, ...own, ...bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds) };
+  }
+
+  showTo(meter: BandMeter): void {
+    this.show(meter, this.world.atSeconds, this.world.atSeconds);
+  }
+
+  /** An event at the very end has no flight after it. */
+  showEnd(): void {
+    for (const meter of this.check.openMeters) this.showTo(meter);
+  }
+
+  private showFlight(untilSeconds: number): void {
+    const { tick } = this.world.now;
+    const fromSeconds = tick === this.seenTick ? this.seenSeconds : 0;
+    if (untilSeconds <= fromSeconds) return;
+    [this.seenTick, this.seenSeconds] = [tick, untilSeconds];
+    for (const meter of this.check.openMeters) this.show(meter, fromSeconds, untilSeconds);
+  }
+
+  private show(meter: BandMeter, fromSeconds: number, toSeconds: number): void {
+    const { bodies, now } = this.world;
+    const baseSeconds = secondsOf({ tick: now.tick, thirds: 0 });
+    const slot = this.slotOf(meter.id);
+    if (slot === undefined) {
+      meter.seeNothing(baseSeconds + fromSeconds, baseSeconds + toSeconds);
+      return;
+    }
+    const mechanism = bodies.mechanismOf(slot);
+    const at = (seconds: number): Point => {
+      const { angle, velocity } = mechanism.motionAt(slot, seconds, this.motion);
+      return { seconds, value: angle + 0, rate: velocity };
+    };
+    const { acceleration } = mechanism.bound(slot, this.bounds);
+    const pace = mechanism.pace(slot, TICK_SECONDS);
+    meter.see({ baseSeconds, start: at(fromSeconds), end: at(toSeconds), acceleration, pace, at });
+  }
+
+  private slotOf(id: BodyId): number | undefined {
+    const { bodies } = this.world;
+    return typeof id === 'string' ? bodies.carriageOf(id) : bodies.slotOf(id);
+  }
+}

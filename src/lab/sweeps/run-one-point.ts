@@ -1,0 +1,89 @@
+// One run of a sweep.
+import { LocalEngine } from '../runs/local-engine.js';
+import { sectionObserver } from '../runs/observers.js';
+import { runScenario } from '../runs/run-scenario.js';
+import { requireSections } from '../runs/poincare-sections.js';
+import type { Sample } from '../runs/types.js';
+import { badInput } from '../../core/basics/errors.js';
+import { compareInstants, secondsOf } from '../../core/basics/time.js';
+import { type Target, withValues } from '../../core/scenario/parse-field-path.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { spanWithin } from '../runs/time-span.js';
+import { hasSwingChanged } from '../measures/first-last-or-all.js';
+import { refuseEndless } from '../runs/run-wide-settings.js';
+import type { GridPoint } from './grid.js';
+import type { SweepOptions } from './options.js';
+import { type Ending, type Row, rowsOf } from './result-rows.js';
+
+const MOST_SECTION_ROWS = 1_000_000;
+
+export interface SweepPlan {
+  scenario: ScenarioInput;
+  targets: Target[];
+  options: SweepOptions;
+  /** See side-by-side.ts. */
+  isSideBySide?: boolean;
+}
+
+export interface Outcome {
+  rows: Row[];
+  warnings: string[];
+  /** Some pendulum's last swing is unlike its first. */
+  hasSwingChanged?: boolean;
+}
+
+/** Throws what the run would, as far as that shows before it starts. */
+export function requireRunnable({ scenario, targets, options }: SweepPlan, point: GridPoint): void {
+  const varied = withValues(scenario, targets, point);
+  refuseEndless(varied);
+  const local = new LocalEngine(varied);
+  if (options.section) sectionSpanOf(local, options);
+}
+
+export async function outcomeAt({ scenario, targets, options }: SweepPlan, point: GridPoint): Promise<Outcome> {
+  const varied = withValues(scenario, targets, point);
+  if (options.section) return sectionOf(new LocalEngine(varied), options);
+  return outcomeOf(await runScenario(varied, { everySwing: options.swing === 'all' }), options);
+}
+
+export function outcomeOf(result: Ending & { warnings: string[] }, { swing }: SweepOptions): Outcome {
+  const { warnings, pendulums } = result;
+  return { rows: rowsOf(result, swing), warnings, hasSwingChanged: pendulums.some(hasSwingChanged) };
+}
+
+function sectionSpanOf({ simulation }: LocalEngine, options: SweepOptions) {
+  const span = spanWithin(options, simulation.scenario.maxTime);
+  const sections = [...requireSections(simulation)];
+  requireFewRows(sections.reduce((sum, [rate, ids]) => sum + rate * (span.toTime - span.fromTime) * ids.length, 0));
+  return span;
+}
+
+function requireFewRows(count: number): void {
+  if (count > MOST_SECTION_ROWS)
+    throw badInput(
+      `the section has ${Math.round(count)} rows or more, and one run may have ${MOST_SECTION_ROWS}; give a later --from`,
+    );
+}
+
+function sectionOf(local: LocalEngine, options: SweepOptions): Outcome {
+  const { simulation } = local;
+  const { control, world } = simulation;
+  const rows: Row[] = [];
+  const onSample = ({ time, pendulums }: Sample) => {
+    for (const { id, angle, angularVelocity } of pendulums) rows.push({ time, id, angle, angularVelocity });
+    // An event may have raised a frequency.
+    requireFewRows(rows.length);
+  };
+  const span = sectionSpanOf(local, options);
+  const observer = sectionObserver({ rate: 'drive-cycle', ...span, onSample }, simulation);
+  for (;;) {
+    while (!control.isReturnDue && compareInstants(observer.dueAt, world.now) <= 0) observer.look(world);
+    if (control.isFinished || (observer.dueAt.tick === Infinity && secondsOf(world.now) > span.toTime)) break;
+    local.tickToward(observer.dueAt);
+    simulation.takeNews();
+  }
+  return {
+    rows,
+    warnings: [...local.warnings, ...(rows.length > 0 ? [] : ['no drive cycle ends in that span of time'])],
+  };
+}
