@@ -8,5 +8,5 @@ for (const path of readdirSync('dist', { recursive: true })) {
 
 chmodSync('dist/cli/main.js', 0o755);
 
-// tsc emits even when it fails, so only this stamp tells bootstrap.js that a build went through.
+// A build can fail half way, so only this stamp tells bootstrap.js that a build went through.
 writeFileSync('dist/.built', '');

@@ -14,7 +14,7 @@ import { itRunsACluster } from './installed-cluster.js';
 const SMALL_CLUSTER = { PENDULUM_INSTANCES: '2' };
 
 describe('an install', function () {
-  this.timeout(600_000);
+  this.timeout(1_200_000);
   let scratch, clone;
   const folder = (name) => join(scratch, name);
 

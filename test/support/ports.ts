@@ -7,19 +7,19 @@ import { connect, createServer } from 'node:net';
 const LOWEST_PORT = 10_100;
 const HIGHEST_PORT = 32_000;
 
-// A port that looks free may be about to be used, so each of mocha's workers keeps to a lane of its own.
+// A port that looks free may be about to be used, so each of mocha's workers keeps to a share of its own.
 // There must be more than the `jobs` in .mocharc.json, since the last is for a run with no workers beside them.
-const LANE_COUNT = 6;
-const LANE_WIDTH = Math.floor((HIGHEST_PORT - LOWEST_PORT) / LANE_COUNT);
-const laneStart = LOWEST_PORT + LANE_WIDTH * (Number(process.env.MOCHA_WORKER_ID ?? LANE_COUNT - 1) % LANE_COUNT);
+const SHARE_COUNT = 6;
+const SHARE_WIDTH = Math.floor((HIGHEST_PORT - LOWEST_PORT) / SHARE_COUNT);
+const shareStart = LOWEST_PORT + SHARE_WIDTH * (Number(process.env.MOCHA_WORKER_ID ?? SHARE_COUNT - 1) % SHARE_COUNT);
 // From a random place, for other runs on the machine; then in turn, so that no port is given twice.
-let nextOffset = randomInt(LANE_WIDTH);
+let nextOffset = randomInt(SHARE_WIDTH);
 
 /** The first of `count` free loopback ports in a row. */
 export async function freePorts(count = 1) {
   for (;;) {
-    if (nextOffset + count > LANE_WIDTH) nextOffset = 0;
-    const first = laneStart + nextOffset;
+    if (nextOffset + count > SHARE_WIDTH) nextOffset = 0;
+    const first = shareStart + nextOffset;
     nextOffset += count;
     const free = await Promise.all(Array.from({ length: count }, (_, offset) => isFree(first + offset)));
     if (free.every(Boolean)) return first;
