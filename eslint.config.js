@@ -38,7 +38,7 @@ export default defineConfig(
   },
   {
     // To TypeScript all of AssemblyScript's numbers are one type, and a condition in lanes is one truth and not two.
-    files: ['src/core/kernel/wasm/**/*.ts', 'src/core/series/covered-seconds.ts'],
+    files: ['src/core/kernel/wasm/**/*.ts', 'src/core/series/shorten-piece-to-converge.ts'],
     rules: {
       '@typescript-eslint/no-unnecessary-condition': 'off',
       '@typescript-eslint/no-unnecessary-type-assertion': 'off',

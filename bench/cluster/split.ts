@@ -1,7 +1,7 @@
 // Where a tick of the row of 10,000 goes. The work of the master and of the instances is timed in one process, where
 // the same windows pass without a wire; what their processes use beyond that on the cluster is the wire's.
 import pidusage from 'pidusage';
-import { Portion } from '../../dist/cluster/daemons/instance/core/portion.js';
+import { Portion } from '../../dist/cluster/daemons/instance/core/owned-mechanisms.js';
 import { median, millisecondsOf, repeated, rounded } from '../figures.js';
 import { create } from '../rows/master.js';
 import { scenarioOf, SCENES } from '../rows/scenes.js';

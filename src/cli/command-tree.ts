@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { RELEASE } from '../cluster/rpc/release-version.js';
 import { addCheckpointCommands } from './commands/checkpoints.js';
 import { addCheckDeviceCommand } from './device/command.js';
-import { addClusterCommands } from './cluster/commands.js';
+import { addClusterCommands } from './cluster/up-down-status.js';
 import { addDrillCommand } from './commands/drill.js';
 import { addEmergencyCommands } from './commands/emergency-stop.js';
 import { addEventCommands } from './commands/events.js';
@@ -22,7 +22,7 @@ import { addStoreCommands } from './commands/backup-restore-salvage.js';
 import { addSweepCommand } from './sweep/command.js';
 import { addTimeCommands } from './commands/start-pause-stop.js';
 import { addValidateCommand } from './commands/validate.js';
-import { addWatchCommands } from './commands/watching.js';
+import { addWatchCommands } from './commands/watch-streams.js';
 
 export function buildProgram(): Command {
   const program = new Command('pendulum')

@@ -5,7 +5,7 @@ import { PendulumError } from '../core/basics/errors.js';
 import { readScenarioFile } from '../library/read-file.js';
 import { readCredentials } from '../cluster/supervisor/settings/secrets.js';
 import { readSettings, type Settings } from '../cluster/supervisor/settings/settings.js';
-import { readStatus } from './cluster/status.js';
+import { readStatus } from './cluster/collect-status.js';
 import { bringUp } from './cluster/bring-up.js';
 import { formatStatus } from './cluster/format-status.js';
 import { EXIT_FAILURE } from './exit-codes.js';

@@ -4,7 +4,7 @@ import { STREAM_CALLS, UNARY_CALLS } from '../cluster/coordinator/api-types.js';
 import { COMMON_SCHEMA } from '../cluster/coordinator/calls/shared-request-fields.js';
 import type { Credentials } from '../cluster/common/caller-identity.js';
 import { parse } from '../core/scenario/input-checks.js';
-import { answerSchema } from '../core/scenario/loop-schema.js';
+import { answerSchema } from '../core/scenario/control-loop-schema.js';
 import { unitWarningsOf, withoutUnitWarnings } from '../core/scenario/warnings/unit-warnings.js';
 
 /** A client of the master at `host:port`. It connects at the first call, and again after an outage. */

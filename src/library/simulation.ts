@@ -6,14 +6,14 @@ import { refusal } from '../core/basics/errors.js';
 import { KEPT, LIMITS } from '../core/basics/limits.js';
 import type { LoopSample } from '../core/model/control-loop-types.js';
 import type { Collision, EngineState, EventRecord } from '../core/model/state-types.js';
-import { steppedBy } from '../core/basics/step-grid.js';
+import { steppedBy } from '../core/basics/drift-free-time-steps.js';
 import { compareInstants, earlierOf, type Instant } from '../core/basics/time.js';
 import { listOf, objectOf, parse } from '../core/scenario/input-checks.js';
-import { answerSchema, inputFields } from '../core/scenario/loop-schema.js';
+import { answerSchema, inputFields } from '../core/scenario/control-loop-schema.js';
 import { Resolver } from '../core/scenario/fill-defaults.js';
 import { type EventInput, eventSchema, type ScenarioInput } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
-import { LocalEngine } from '../lab/runs/local-engine.js';
+import { LocalEngine } from '../lab/runs/in-process-engine.js';
 
 const eventList = objectOf({ events: listOf(eventSchema, LIMITS.pendingEvents) });
 const stepSchema = objectOf({ ...inputFields, seconds: amount.optional() });

@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parseAxis } from '../../src/lab/sweeps/parse-axis.js';
-import { cyclesToRepeat } from '../../src/lab/measures/judging/driven-repeat.js';
+import { cyclesToRepeat } from '../../src/lab/measures/judging/settled-drive-cycles.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { inProcessMaster } from '../../src/cli/connect-to-master.js';
 import { DisturbedRun } from '../../src/rig/drill/run-with-faults.js';
 import { DrillClient } from '../../src/rig/drill/drill-client.js';
-import { RestartWatch } from '../../src/rig/drill/restart-watch.js';
+import { RestartWatch } from '../../src/rig/drill/detect-unreleased-restart.js';
 import { Hang } from '../../src/rig/drill/retry-calls.js';
 import { BUILT_IN_SCENARIO, fitForDrill } from '../../src/rig/drill/scenario.js';
 import { StopTrials } from '../../src/rig/drill/stop-trials.js';

@@ -1,6 +1,6 @@
 import { InMemoryBroker } from '../../src/cluster/in-memory/broker.js';
 import { Coordinator } from '../../src/cluster/coordinator/coordinator.js';
-import { RestartWatch } from '../../src/rig/drill/restart-watch.js';
+import { RestartWatch } from '../../src/rig/drill/detect-unreleased-restart.js';
 import { InstanceNode } from '../../src/cluster/daemons/instance/core/instance-node.js';
 import { readMessage } from '../../src/cluster/interlock/messages.js';
 import { PendulumError } from '../../src/core/basics/errors.js';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { Columns } from '../../src/core/dynamics/bodies/columns.js';
+import { Columns } from '../../src/core/dynamics/bodies/body-number-columns.js';
 import { variableOf } from '../../src/core/kernel/kernel.js';
 import { EngineRun } from '../support/engine.js';
 import { randomScene } from '../support/random-scenes.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { FairShare } from '../../src/cluster/common/fair-share.js';
+import { FairShare } from '../../src/cluster/common/per-caller-quota.js';
 import { loweredLimits } from '../support/limits.js';
 
 describe('a fair share', () => {

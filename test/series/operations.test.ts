@@ -19,7 +19,7 @@ import {
   Unknown,
 } from '../../src/core/series/operations/calculus.js';
 import { atStart, literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
-import { Direction } from '../../src/core/series/operations/direction.js';
+import { Direction } from '../../src/core/series/operations/link-sine-cosine.js';
 import { Wave } from '../../src/core/series/operations/wave.js';
 import { differentiator } from '../../src/core/series/series.js';
 import { expectAllClose } from '../support/contact-scenes.js';

@@ -4,7 +4,7 @@ import { NewtonEuler } from '../../src/core/dynamics/assembly/equations/newton-e
 import { literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
 import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equations/mass-matrix-elimination.js';
 import { PORT } from '../../src/core/parts/coordinates/coordinate.js';
-import { Leg } from '../../src/core/dynamics/assembly/flight/leg.js';
+import { Leg } from '../../src/core/dynamics/assembly/flight/planned-leg.js';
 import { TICKS_PER_SECOND } from '../../src/core/basics/time.js';
 import { expectAllClose } from '../support/contact-scenes.js';
 import { EngineRun } from '../support/engine.js';

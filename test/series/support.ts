@@ -1,6 +1,6 @@
-import { cellOfOutput, Lane } from '../../src/core/series/ports-and-lane.js';
+import { cellOfOutput, Lane } from '../../src/core/series/program-inputs-outputs.js';
 import { Input, ONE } from '../../src/core/series/operations/constants.js';
-import { Program } from '../../src/core/series/programs/program.js';
+import { Program } from '../../src/core/series/programs/interpret-then-compile.js';
 import { MOST_TERMS, TERMS_AHEAD } from '../../src/core/series/term-counts.js';
 
 export const FORMS = ['interpreted', 'loop', 'straight-line'];

@@ -1,5 +1,5 @@
 // Bundled for a browser, and also run in Node. It does with the core and the lab what a page of their own would.
-import { ShownUnits } from '../../src/core/scenario/shown-units.js';
+import { ShownUnits } from '../../src/core/scenario/display-units.js';
 import { ONE_PENDULUM } from '../../src/lab/default-scenario.js';
 import { svgOf } from '../../src/lab/figures/figure.js';
 import { figureOf } from '../../src/lab/figures/fit-figure.js';

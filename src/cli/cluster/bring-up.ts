@@ -9,7 +9,7 @@ import { pollUntil } from '../../cluster/supervisor/poll-until.js';
 import { readCredentials } from '../../cluster/supervisor/settings/secrets.js';
 import { withoutCredentials } from '../../cluster/supervisor/settings/addresses.js';
 import type { Settings } from '../../cluster/supervisor/settings/settings.js';
-import { type ClusterStatus, readStatus } from './status.js';
+import { type ClusterStatus, readStatus } from './collect-status.js';
 
 const HEALTH_TIMEOUT_MS = 60_000;
 const BROKER_TIMEOUT_MS = 5000;

@@ -1,4 +1,4 @@
-import type { ClusterStatus, SimulationSummary } from './status.js';
+import type { ClusterStatus, SimulationSummary } from './collect-status.js';
 import { holdLine } from '../output/format-reports.js';
 import { alignColumns } from '../../lab/text-tables.js';
 

@@ -6,7 +6,7 @@ import { parseRecording } from '../../lab/recordings/recording.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { fileText } from '../../core/scenario/file/write-scenario.js';
 import { openScenarioFile, readWith } from '../../library/read-file.js';
-import { ShownUnits } from '../../core/scenario/shown-units.js';
+import { ShownUnits } from '../../core/scenario/display-units.js';
 import { printLines, requireWritable, writeOutput } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
 import { progressBar } from '../output/progress.js';

@@ -1,4 +1,4 @@
-import type { ShownUnits } from '../../core/scenario/shown-units.js';
+import type { ShownUnits } from '../../core/scenario/display-units.js';
 import type { Fit } from '../../lab/fit/fit.js';
 import { withUncertainty } from '../../lab/fit/result.js';
 import type { Recording } from '../../lab/recordings/recording.js';

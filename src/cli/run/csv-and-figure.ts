@@ -6,7 +6,7 @@ import { TICKS_PER_SECOND } from '../../core/basics/time.js';
 import { pendulumIdsIn } from '../../core/scenario/parse-field-path.js';
 import { parse } from '../../core/scenario/input-checks.js';
 import { sampleRate, type ScenarioInput } from '../../core/scenario/schema.js';
-import type { ShownUnits } from '../../core/scenario/shown-units.js';
+import type { ShownUnits } from '../../core/scenario/display-units.js';
 import { openOutput } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';

@@ -3,7 +3,7 @@ import type { RunResult } from '../../lab/runs/types.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { ShownUnits } from '../../core/scenario/shown-units.js';
+import { ShownUnits } from '../../core/scenario/display-units.js';
 import { interruptionOf } from '../ending-signals.js';
 import { remoteMaster, warnOfLongWait } from '../connect-to-master.js';
 import { STANDARD_OUTPUT } from '../output/file-or-stdout.js';

@@ -1,6 +1,6 @@
 import { badInput } from '../../core/basics/errors.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
-import { ShownUnits } from '../../core/scenario/shown-units.js';
+import { ShownUnits } from '../../core/scenario/display-units.js';
 import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';

@@ -8,7 +8,7 @@ import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { MAX_COLLISIONS, requireAnEnd } from '../../lab/runs/run-wide-settings.js';
 import { claimSimulation } from './claim-simulation.js';
-import { ControlledRun } from './controlled-run.js';
+import { ControlledRun } from './run-with-outside-controller.js';
 import { type ProgressListener, reportingLongWaits, type WaitListener } from './report-long-waits.js';
 import { readState } from './read-master-pages.js';
 

@@ -2,10 +2,10 @@
 import type { z } from 'zod';
 import type { ErrorCode } from '../../core/basics/errors.js';
 import type { LoopSample } from '../../core/model/control-loop-types.js';
-import type { answerSchema } from '../../core/scenario/loop-schema.js';
-import type { Heading, Need } from './calls/call-traits.js';
+import type { answerSchema } from '../../core/scenario/control-loop-schema.js';
+import type { Heading, Need } from './calls/call-routing-traits.js';
 import { SIMULATION_STREAMS, UNARY_SIMULATION_CALLS } from './calls/index.js';
-import { LOOP_CALLS } from './calls/loop-calls.js';
+import { LOOP_CALLS } from './calls/control-loop-calls.js';
 import { CLUSTER_CALLS, CLUSTER_STREAMS } from './registry/cluster-calls.js';
 import { EMERGENCY_CALLS } from './registry/emergency-calls.js';
 import { TOKEN_CALLS } from './registry/token-calls.js';

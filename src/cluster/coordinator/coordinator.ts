@@ -15,12 +15,12 @@ import {
   type WatchMethod,
 } from './api-types.js';
 import { BoundedLog } from './logging/bounded-log.js';
-import type { Heading } from './calls/call-traits.js';
+import type { Heading } from './calls/call-routing-traits.js';
 import { SIMULATION_CALLS } from './calls/index.js';
 import { simulationIn, type Call } from './calls/shared-request-fields.js';
 import type { Catalog, StoreAdmin } from './history/store-interface.js';
 import { InstancePool } from './instances/instance-pool.js';
-import type { LoopMessage } from './loop/mqtt-payloads.js';
+import type { LoopMessage } from './control-loop/mqtt-payloads.js';
 import type { Bus, Clock, InstanceLink, Logger, LoopBus } from './io-interfaces.js';
 import { Admission, LARGE_REQUEST_BYTES } from './registry/large-request-admission.js';
 import { ClusterHealth } from './registry/cluster-health.js';
@@ -34,7 +34,7 @@ import { supervise } from './registry/worker-supervision.js';
 import { Tokens } from './registry/tokens.js';
 import { workerCountWith, WorkerPool } from './registry/worker-pool.js';
 import { notedEpochIn, type StopNote } from './relay/device-publisher.js';
-import { LoopRelay } from './relay/loop-relay.js';
+import { LoopRelay } from './relay/control-loop-mqtt-relay.js';
 import { StopRelay } from './relay/stop-relay.js';
 import { SharedCounters } from './shared-counters.js';
 import type { StartWorker } from './worker-messages.js';

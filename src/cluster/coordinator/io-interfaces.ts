@@ -1,5 +1,5 @@
 // Everything that the coordinator and the instances know of the outside world.
-import type { FlightRequest, FlightResponse } from '../common/flight-orders.js';
+import type { FlightRequest, FlightResponse } from '../common/master-instance-messages.js';
 
 export type Cancel = () => void;
 

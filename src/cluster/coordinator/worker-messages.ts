@@ -3,11 +3,11 @@
 import type { Standing } from '../interlock/master-interlock.js';
 import type { HeardAck, HeardFlaw, Publication, Quotation } from '../interlock/messages.js';
 import type { Failure } from '../../core/basics/errors.js';
-import type { Answer, Order } from '../common/flight-orders.js';
+import type { Answer, Order } from '../common/master-instance-messages.js';
 import type { LoopCounts } from '../../core/model/control-loop-types.js';
 import type { State } from '../../core/model/state-types.js';
 import type { Placement } from './instances/placement.js';
-import type { LoopMemory } from './loop/state-across-workers.js';
+import type { LoopMemory } from './control-loop/state-across-workers.js';
 import type { Logger } from './io-interfaces.js';
 
 export interface InstanceReport {

@@ -1,4 +1,4 @@
-import type { FlightRequest } from '../common/flight-orders.js';
+import type { FlightRequest } from '../common/master-instance-messages.js';
 import type { InstanceNode } from '../daemons/instance/core/instance-node.js';
 import type { InstanceLink, LinkListener } from '../coordinator/io-interfaces.js';
 import type { Deliver } from './broker.js';

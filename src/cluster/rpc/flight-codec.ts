@@ -1,7 +1,14 @@
 // Doubles travel as their bytes in memory, which assumes a little-endian machine.
 import type { MethodDefinition } from '@grpc/grpc-js';
 import { bufferOf } from '../common/buffer-views.js';
-import type { Answer, Hello, FlightRequest, FlightResponse, Order, Welcome } from '../common/flight-orders.js';
+import type {
+  Answer,
+  Hello,
+  FlightRequest,
+  FlightResponse,
+  Order,
+  Welcome,
+} from '../common/master-instance-messages.js';
 import { flightService } from './protos.js';
 
 interface WireRequest {

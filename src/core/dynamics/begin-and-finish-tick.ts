@@ -1,7 +1,7 @@
 // What happens to every mechanism at the two ends of a tick.
 import { spend } from '../basics/work-budget.js';
 import type { Bodies } from './bodies/bodies.js';
-import { planFreeTogether } from './assembly/fly-together.js';
+import { planFreeTogether } from './assembly/plan-all-free-flights.js';
 import type { Ledger } from '../basics/physics/energy-ledger.js';
 import { completeFreeLegs, finishLoneLegs } from './lone/legs.js';
 

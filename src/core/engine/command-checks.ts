@@ -9,11 +9,11 @@ import { linked, sceneOfScenario } from '../dynamics/check-scenario-joins.js';
 import { type Command, withPendulum } from './commands.js';
 import { editedScenario } from './live-scenario-edit.js';
 import { problemOfHanging } from './events/join-checks.js';
-import { checkInputs, checkInstruments, checkKeptActuator, checkSampleNamed } from './loop/command-checks.js';
-import { checkPacked } from './loop/packed-inputs.js';
+import { checkInputs, checkInstruments, checkKeptActuator, checkSampleNamed } from './control-loop/command-checks.js';
+import { checkPacked } from './control-loop/packed-inputs.js';
 import type { Simulation } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './limits/scene-size.js';
-import { requirePace, startingPaceOf } from './limits/total-pace.js';
+import { requirePace, startingPaceOf } from './limits/total-speed-limit.js';
 import { sceneOf } from './find-in-world.js';
 
 /** Throws if the command is to be refused. Changes nothing. */

@@ -7,7 +7,7 @@ import { completedEvent, completedPendulum, completedScenario } from '../model/c
 import { act } from './event-actions.js';
 import { applyEdit, type Edit } from './live-scenario-edit.js';
 import { compareEvents } from './events/event-queue.js';
-import { givePacked, type PackedInputs } from './loop/packed-inputs.js';
+import { givePacked, type PackedInputs } from './control-loop/packed-inputs.js';
 import { Simulation, type StartingState } from './simulation.js';
 
 export type Command =

@@ -1,6 +1,6 @@
 import { cartOfAccessory, accessoryOfCart, accessoryOfSpring } from '../dynamics/bodies/cart-and-spring-records.js';
 import { AS_IT_STANDS } from '../dynamics/check-scenario-joins.js';
-import { tooFast } from '../dynamics/lone/pace-limit.js';
+import { tooFast } from '../dynamics/lone/refuse-too-fast.js';
 import { fieldsOfCartChange, pendulumAfter, springAfter } from '../model/set-and-unset.js';
 import {
   describeSubject,

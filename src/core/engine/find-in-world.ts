@@ -9,7 +9,7 @@ import type { Scene } from '../model/linkage/event-refusals.js';
 import { describeBody, type BodyId, type CartInput } from '../model/control-loop-types.js';
 import type { Cart, Spring } from '../model/scenario.js';
 import type { World } from './world.js';
-import { presentAccessory } from '../dynamics/assembly/assemble.js';
+import { presentAccessory } from '../dynamics/assembly/group-joined-bodies.js';
 
 export function accessoryIn({ bodies }: World, kind: 'cart' | 'spring', id: string): Accessory | undefined {
   return bodies.accessories.get(keyOfAccessory({ kind, id }));

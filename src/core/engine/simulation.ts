@@ -5,7 +5,7 @@ import type { Collision, EngineState, StateFilter } from '../model/state-types.j
 import type { Scenario } from '../model/scenario.js';
 import { compareInstants, earlierOf, instantOf, later, NEVER, ONE_TICK, secondsOf } from '../basics/time.js';
 import type { Instant, Target } from '../basics/time.js';
-import { steppedBy } from '../basics/step-grid.js';
+import { steppedBy } from '../basics/drift-free-time-steps.js';
 import { completedScenario } from '../model/complete-stored-fields.js';
 import { act } from './event-actions.js';
 import { News } from './reports/pending-news.js';
@@ -13,13 +13,13 @@ import { reportEncounters } from './collision-policy.js';
 import type { Control } from './run-status.js';
 import { EventQueue, type ScheduledEvent } from './events/event-queue.js';
 import { collisionAheadAt, targetAhead } from './round-given-times.js';
-import { ControlLoop } from './loop/control-loop.js';
+import { ControlLoop } from './control-loop/control-loop.js';
 import { isWorthListing, type RunWarning } from './reports/run-warnings.js';
 import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from './snapshot/format.js';
 import { upgraded } from './snapshot/upgrade.js';
 import { viewOf } from './report-world-state.js';
 import { World } from './world.js';
-import { problemWithActuator } from './loop/command-checks.js';
+import { problemWithActuator } from './control-loop/command-checks.js';
 
 export interface StartingState {
   id: number;

@@ -1,5 +1,5 @@
 import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
-import { assemble, energyOf, presentAccessory, slotsOfAccessory } from '../dynamics/assembly/assemble.js';
+import { assemble, energyOf, presentAccessory, slotsOfAccessory } from '../dynamics/assembly/group-joined-bodies.js';
 import { Bodies, keyOfAccessory } from '../dynamics/bodies/bodies.js';
 import type { Mount } from '../dynamics/bodies/mechanism-membership.js';
 import { isServo } from '../dynamics/assembly/build-parts.js';

@@ -1,6 +1,6 @@
 // A pendulum's fields. Each is also in proto/pendulum/v1, under the same name and in the same unit.
 // A new field's default must change nothing, since what was stored before the field existed gets that default.
-import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../parts/angle-field.js';
+import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../parts/angle-range-and-doubt.js';
 import { JOINT_FORCE_FIELDS } from '../parts/joint-force-list.js';
 import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf } from '../basics/field-table.js';
 import type { Instruments } from './control-loop-types.js';

@@ -2,11 +2,11 @@
 import { Motion } from '../basics/physics/body-motion.js';
 import type { Angle } from '../basics/physics/trig.js';
 import { TICKS_PER_SECOND } from '../basics/time.js';
-import type { InputPort, Lane, Ports } from '../series/ports-and-lane.js';
+import type { InputPort, Lane, Ports } from '../series/program-inputs-outputs.js';
 import { negative } from '../series/operations/arithmetic.js';
 import { Wave } from '../series/operations/wave.js';
 import type { Series } from '../series/series.js';
-import { phaseAfter } from './phase.js';
+import { phaseAfter } from './oscillator-phase.js';
 
 export const FREQUENCY_RANGE_HZ = [0, 1000] as const;
 

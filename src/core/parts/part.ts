@@ -5,7 +5,7 @@
 // Units are cm, kg and s.
 import type { Energies, LedgerTerm } from '../basics/physics/energy-ledger.js';
 import type { Motion } from '../basics/physics/body-motion.js';
-import type { InputPort, Lane, OutputPort } from '../series/ports-and-lane.js';
+import type { InputPort, Lane, OutputPort } from '../series/program-inputs-outputs.js';
 import type { Oscillator } from './oscillator.js';
 import type { Series } from '../series/series.js';
 

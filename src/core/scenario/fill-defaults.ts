@@ -23,11 +23,16 @@ import {
 import { springWith, type LooseSpring } from '../model/spring-fields.js';
 import type { Vector } from '../basics/physics/vector.js';
 import { linked, sceneOfScenario } from '../dynamics/check-scenario-joins.js';
-import { tooFast } from '../dynamics/lone/pace-limit.js';
+import { tooFast } from '../dynamics/lone/refuse-too-fast.js';
 import { convexOutline } from './convex-outline.js';
 import { eventWarnings } from './warnings/event-warnings.js';
 import { describeValue, invalid } from './input-checks.js';
-import { idleFieldOfCart, idleFieldOfPendulum, idleFieldOfSpring, idleStopOfCart } from './warnings/idle-fields.js';
+import {
+  idleFieldOfCart,
+  idleFieldOfPendulum,
+  idleFieldOfSpring,
+  idleStopOfCart,
+} from './warnings/fields-without-effect.js';
 import { sceneWarnings } from './warnings/scene-warnings.js';
 import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
 import { unitWarningsOf } from './warnings/unit-warnings.js';

@@ -1,10 +1,10 @@
 // What is wrong with a scenario or a simulation, including what only placing its bodies shows.
 import { overlapWarningsAhead } from '../engine/reports/encounter-reports.js';
-import { checkInstruments } from '../engine/loop/command-checks.js';
+import { checkInstruments } from '../engine/control-loop/command-checks.js';
 import { gravestFirst } from '../engine/reports/run-warnings.js';
 import { Simulation } from '../engine/simulation.js';
 import { requireVertices, verticesInScenario } from '../engine/limits/scene-size.js';
-import { requirePace, startingPaceOf } from '../engine/limits/total-pace.js';
+import { requirePace, startingPaceOf } from '../engine/limits/total-speed-limit.js';
 import { sceneOf } from '../engine/find-in-world.js';
 import { PendulumError } from '../basics/errors.js';
 import { bodiesAddedBy } from '../model/event-kinds.js';

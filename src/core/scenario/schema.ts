@@ -8,7 +8,7 @@ import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { COLLISION_POLICIES } from '../model/scenario.js';
 import { SPRING_FIELDS } from '../model/spring-fields.js';
 import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './input-checks.js';
-import { instrumentFields, loopSchema, seed } from './loop-schema.js';
+import { instrumentFields, loopSchema, seed } from './control-loop-schema.js';
 import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './schema-from-field-table.js';
 
 export { name, pendulumId };

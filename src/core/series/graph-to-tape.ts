@@ -3,7 +3,7 @@
 // A series' lead is how far ahead of the round its terms are needed. Round 0 works out its terms up to the lead, and
 // round k term k + lead. An earlier one is read from memory, where a series is kept only if something reads it so.
 import type { Sequence, Term } from './series.js';
-import { Tape, type Value } from './tape.js';
+import { Tape, type Value } from './instruction-tape.js';
 import { SERIES_CELLS } from './term-counts.js';
 
 /** The lead of an output that takes one cell, for its first term. */

@@ -1,5 +1,5 @@
 // Arithmetic on the first so many terms of the series that a program has left in a lane.
-import type { Lane, OutputPort } from './ports-and-lane.js';
+import type { Lane, OutputPort } from './program-inputs-outputs.js';
 import { FURTHER_TERMS, MOST_TERMS } from './term-counts.js';
 
 /** 1/(k + 1), by which term k is integrated. */

@@ -4,7 +4,7 @@
 // The equations of motion are implicit: term k of a force may hold term k of the accelerations, which are the unknowns.
 // It holds them linearly, times the mass matrix at the start. So a round first works the forces out provisionally, as if
 // those terms were 0, solves for them, and then works out again only the terms that had to wait for them.
-import type { Tape, Value } from './tape.js';
+import type { Tape, Value } from './instruction-tape.js';
 
 /** Term n, as a recurrence sees it. In the repeated part of a tape, n is no fixed number. */
 export interface Term {

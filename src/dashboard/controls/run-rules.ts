@@ -3,7 +3,7 @@ import { COLLISION_POLICIES } from '../../core/model/scenario.js';
 import { byId, changeGuard } from '../dom.js';
 import { Field } from '../editing/text-box.js';
 import type { SceneHistory } from '../editing/undo-history.js';
-import { formatNumber, parseNumber } from '../editing/table-field.js';
+import { formatNumber, parseNumber } from '../editing/box-for-field.js';
 import type { LiveSession } from '../live-session.js';
 import type { Shortcut } from './keyboard-shortcuts.js';
 

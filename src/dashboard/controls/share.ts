@@ -1,4 +1,4 @@
-import { sharedName } from '../../cluster/common/shared-copy-names.js';
+import { sharedName } from '../../cluster/common/timestamped-simulation-names.js';
 import { byId, onClick, setText } from '../dom.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import { classLink, randomText, scenarioLink } from '../link/page-address.js';

@@ -2,7 +2,7 @@
 import { messageOf } from '../../core/basics/errors.js';
 import type { State } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import { sharedAtMsOf } from '../../cluster/common/shared-copy-names.js';
+import { sharedAtMsOf } from '../../cluster/common/timestamped-simulation-names.js';
 import { byId, element, onClick, setText } from '../dom.js';
 import { ageOf, counted } from '../format.js';
 import type { LiveSession } from '../live-session.js';

@@ -5,7 +5,7 @@ import { byId, changeGuard } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { FIELDS, type Item, itemOf, keyOf, type Noun, updateOf } from './editable-items.js';
 import type { SceneHistory } from './undo-history.js';
-import { boxFor, readValue, textOf } from './table-field.js';
+import { boxFor, readValue, textOf } from './box-for-field.js';
 
 const LIVE_DIGITS = 4;
 /** They cannot be left empty, though they have no default. */

@@ -1,5 +1,5 @@
 // The unit in which the boxes show each kind of quantity, and read a bare number. The browser remembers it.
-import { type ShownUnit, unitSpelt } from '../../core/scenario/shown-units.js';
+import { type ShownUnit, unitSpelt } from '../../core/scenario/display-units.js';
 import { type Unit, unitNamesOf } from '../../core/scenario/units.js';
 import { element } from '../dom.js';
 import { storage } from '../storage.js';

@@ -3,7 +3,7 @@ import type { RequestOf, ResponseOf } from '../../cluster/coordinator/api-types.
 import { TOKEN_PATTERN } from '../../cluster/common/caller-identity.js';
 import { messageOf, PendulumError } from '../../core/basics/errors.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import { sharedName } from '../../cluster/common/shared-copy-names.js';
+import { sharedName } from '../../cluster/common/timestamped-simulation-names.js';
 import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';

@@ -7,7 +7,7 @@ import { energyCard } from './energy-card.js';
 import './instruments.css';
 import { periodCard } from './period-card.js';
 import { phaseChart } from './phase-chart.js';
-import { loopCard } from './loop-card.js';
+import { loopCard } from './controller-timing-card.js';
 import { sectionChart } from './section-chart.js';
 import { throttled } from './throttle.js';
 import { Trace } from './chart-history.js';

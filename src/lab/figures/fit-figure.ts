@@ -15,7 +15,7 @@ import type { Fit } from '../fit/fit.js';
 import { predict } from '../fit/residual-model.js';
 import { STARTING_FIELDS } from '../fit/free-fields.js';
 import type { Recording } from '../recordings/recording.js';
-import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
+import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
 
 const [DATA_COLOUR, MODEL_COLOUR, RESIDUAL_COLOUR] = COLOURS;
 const MODEL_POINTS = 6000;

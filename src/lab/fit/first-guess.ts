@@ -1,6 +1,6 @@
 // Where a fit starts from. A model whose period is far off would lock on to a wrong one, so the data have the first word.
 import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
-import { LocalEngine } from '../runs/local-engine.js';
+import { LocalEngine } from '../runs/in-process-engine.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import { type Model, predict, type Trace } from './residual-model.js';

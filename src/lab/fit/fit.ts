@@ -1,6 +1,6 @@
 // Finds the numbers of a scenario that make its motion most like a recording.
 import { deviation } from 'd3-array';
-import { LocalEngine } from '../runs/local-engine.js';
+import { LocalEngine } from '../runs/in-process-engine.js';
 import { badInput } from '../../core/basics/errors.js';
 import type { Unit } from '../../core/basics/field-table.js';
 import { KINDS } from '../recordings/headings.js';

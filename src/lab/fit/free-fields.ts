@@ -1,5 +1,5 @@
 // What a fit may change: the fields that were asked for, and always how the motion starts.
-import { LocalEngine } from '../runs/local-engine.js';
+import { LocalEngine } from '../runs/in-process-engine.js';
 import { badInput } from '../../core/basics/errors.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import {

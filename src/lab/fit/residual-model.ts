@@ -1,7 +1,7 @@
 // The engine's motion at a recording's times, as a problem of least squares.
 import { Motion } from '../../core/basics/physics/body-motion.js';
 import type { World } from '../../core/engine/world.js';
-import { LocalEngine } from '../runs/local-engine.js';
+import { LocalEngine } from '../runs/in-process-engine.js';
 import { runForObservers } from '../runs/sampled-run.js';
 import { PendulumError } from '../../core/basics/errors.js';
 import { instantOf, NEVER } from '../../core/basics/time.js';

@@ -1,6 +1,6 @@
 // A fit's numbers as they are handed out.
 import type { Unit } from '../../core/basics/field-table.js';
-import type { ShownUnits } from '../../core/scenario/shown-units.js';
+import type { ShownUnits } from '../../core/scenario/display-units.js';
 import { KINDS } from '../recordings/headings.js';
 import { fixed } from '../text-tables.js';
 import type { Fit, Parameter } from './fit.js';

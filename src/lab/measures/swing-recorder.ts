@@ -4,17 +4,17 @@ import type { Assembly } from '../../core/dynamics/mechanism.js';
 import { Motion } from '../../core/basics/physics/body-motion.js';
 import { subjectOf } from '../../core/model/event-kinds.js';
 import { judgeMotion } from './judging/judge-motion.js';
-import { MOST_REPEAT_CYCLES, STATES_FOR_A_REPEAT } from './judging/driven-repeat.js';
+import { MOST_REPEAT_CYCLES, STATES_FOR_A_REPEAT } from './judging/settled-drive-cycles.js';
 import type { Collision, EventRecord } from '../../core/model/state-types.js';
 import type { Measures } from '../../core/model/swing-types.js';
 import { type Instant, secondsOf } from '../../core/basics/time.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import type { News } from '../../core/engine/reports/pending-news.js';
 import { drivenPendulums, waveIn } from './drive-frequencies.js';
-import { LandmarkFinder } from './finding/landmark-finder.js';
+import { LandmarkFinder } from './finding/reversal-finder.js';
 import { Strobe } from './drive-cycle-sampler.js';
-import { Track } from './landmark-track.js';
-import { WholeSwings } from './whole-swings.js';
+import { Track } from './reversal-history.js';
+import { WholeSwings } from './completed-swings.js';
 
 /** The most landmarks that are judged. Lone pendulums have fewer, since they come in thousands. */
 const JUDGED_COUNT = { undisturbed: 7, lone: 25, inAssembly: 129 };

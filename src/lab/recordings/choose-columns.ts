@@ -1,7 +1,7 @@
 // Which columns are the time and the motion, and in what units: as the user says, or else as is obvious.
 import { describeValue } from '../../core/scenario/input-checks.js';
 import { fold } from '../../core/scenario/file/loose-spelling.js';
-import type { ShownUnit } from '../../core/scenario/shown-units.js';
+import type { ShownUnit } from '../../core/scenario/display-units.js';
 import { describeUnits } from '../../core/scenario/units.js';
 import { type Kind, kindOf, KINDS, partsOf, unitFor } from './headings.js';
 import type { Column, Table } from './find-table.js';

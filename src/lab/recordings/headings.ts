@@ -1,7 +1,7 @@
 // What a column's heading says: which quantity it is, and in what unit.
 import type { Unit } from '../../core/basics/field-table.js';
 import { fold } from '../../core/scenario/file/loose-spelling.js';
-import { type ShownUnit, unitSpelt } from '../../core/scenario/shown-units.js';
+import { type ShownUnit, unitSpelt } from '../../core/scenario/display-units.js';
 import { isSpellingOf } from '../../core/scenario/units.js';
 
 export const KINDS = {

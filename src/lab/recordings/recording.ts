@@ -3,7 +3,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { median } from 'd3-array';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
 import { describeValue } from '../../core/scenario/input-checks.js';
-import type { ShownUnit } from '../../core/scenario/shown-units.js';
+import type { ShownUnit } from '../../core/scenario/display-units.js';
 import {
   type Chosen,
   type ColumnChoice,

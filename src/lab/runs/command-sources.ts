@@ -5,7 +5,7 @@ import type { Simulation } from '../../core/engine/simulation.js';
 import { badInput } from '../../core/basics/errors.js';
 import { type Instant, NEVER, TIME_ZERO } from '../../core/basics/time.js';
 import { describeValue, parse } from '../../core/scenario/input-checks.js';
-import { answerSchema } from '../../core/scenario/loop-schema.js';
+import { answerSchema } from '../../core/scenario/control-loop-schema.js';
 import type { Controller } from './types.js';
 
 export interface Driver {

@@ -7,9 +7,9 @@ import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { unitWarningsOf } from '../../core/scenario/warnings/unit-warnings.js';
 import { controllerDriver, type Driver } from './command-sources.js';
-import { LocalEngine } from './local-engine.js';
+import { LocalEngine } from './in-process-engine.js';
 import { MotionWatch } from './watch-expectations.js';
-import { checkingObserver, samplingObserver, sectionObserver } from './observers.js';
+import { checkingObserver, samplingObserver, sectionObserver } from './run-samplers.js';
 import type { RunOptions, RunResult } from './types.js';
 import { MAX_COLLISIONS, requireAnEnd } from './run-wide-settings.js';
 

@@ -1,6 +1,6 @@
 import { compareInstants } from '../../core/basics/time.js';
-import type { LocalEngine } from './local-engine.js';
-import type { Observer } from './observers.js';
+import type { LocalEngine } from './in-process-engine.js';
+import type { Observer } from './run-samplers.js';
 
 /** Runs for as long as an observer is due, and measures nothing else. The observers must not need waiting for. */
 export function runForObservers(local: LocalEngine, observers: readonly Observer[]): void {

@@ -5,7 +5,7 @@ import type { World } from '../../core/engine/world.js';
 import type { BodyId } from '../../core/model/control-loop-types.js';
 import { secondsOf, TICK_SECONDS } from '../../core/basics/time.js';
 import { bobAt } from '../../core/basics/physics/vector.js';
-import type { BandMeter, Point } from '../../core/scenario/expect/band-meter.js';
+import type { BandMeter, Point } from '../../core/scenario/expect/track-bounds-over-time.js';
 import type { ExpectationCheck, Moment } from '../../core/scenario/expect/check.js';
 
 export class MotionWatch implements Moment {

@@ -1,7 +1,7 @@
 // Runs that are each one lone pendulum and nothing else are flown as one simulation in which they pass through each
 // other. They then share the kernel's lanes and a tick's fixed cost, and each has the bits that it would have alone.
 import { StateHash } from '../../core/engine/reports/state-hash.js';
-import { LocalEngine } from '../runs/local-engine.js';
+import { LocalEngine } from '../runs/in-process-engine.js';
 import { runScenario } from '../runs/run-scenario.js';
 import { PendulumError } from '../../core/basics/errors.js';
 import { withValues } from '../../core/scenario/parse-field-path.js';

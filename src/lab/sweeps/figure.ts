@@ -6,7 +6,7 @@ import type { Panel, Point } from '../figures/figure.js';
 import type { Unit } from '../../core/basics/field-table.js';
 import { badInput } from '../../core/basics/errors.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
-import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
+import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
 import type { Axis } from './parse-axis.js';
 import { MEASURES, type SweepOptions } from './options.js';
 import { type Report, unitOfAxis } from './report-interface.js';

@@ -1,5 +1,5 @@
-import type { ShownUnit, ShownUnits } from '../../core/scenario/shown-units.js';
-import { unitSpelt } from '../../core/scenario/shown-units.js';
+import type { ShownUnit, ShownUnits } from '../../core/scenario/display-units.js';
+import { unitSpelt } from '../../core/scenario/display-units.js';
 import type { Axis } from './parse-axis.js';
 import type { GridPoint } from './grid.js';
 import type { Row } from './result-rows.js';

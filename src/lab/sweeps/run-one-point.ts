@@ -1,6 +1,6 @@
 // One run of a sweep.
-import { LocalEngine } from '../runs/local-engine.js';
-import { sectionObserver } from '../runs/observers.js';
+import { LocalEngine } from '../runs/in-process-engine.js';
+import { sectionObserver } from '../runs/run-samplers.js';
 import { runScenario } from '../runs/run-scenario.js';
 import { requireSections } from '../runs/poincare-sections.js';
 import type { Sample } from '../runs/types.js';

@@ -1,6 +1,6 @@
 // For people: a few digits, in the units that they typed, and without the columns that say nothing.
 import type { Unit } from '../../core/basics/field-table.js';
-import { labelOf, type ShownUnits } from '../../core/scenario/shown-units.js';
+import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
 import { table } from '../text-tables.js';
 import type { Axis } from './parse-axis.js';
 import type { GridPoint } from './grid.js';

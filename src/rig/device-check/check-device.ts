@@ -5,7 +5,7 @@ import { refusal } from '../../core/basics/errors.js';
 import { readStatus } from './payloads.js';
 import type { BrokerListener, CheckBroker, CheckOptions, Incoming } from './io-interfaces.js';
 import { StandIn, Unanswered } from './scripted-master.js';
-import { awaitDevice } from './trials/arrival.js';
+import { awaitDevice } from './trials/wait-for-device.js';
 import { tryLongStopAndRepeats, tryOlderRestarts, tryOthersMessages } from './trials/commands.js';
 import { tryMalformedMessages } from './trials/malformed.js';
 import { tryReconnections } from './trials/reconnection.js';

@@ -4,7 +4,7 @@ import { hasCode, type ErrorCode } from '../../core/basics/errors.js';
 import type { EventRecord, Hold, State } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { RestartWatch } from './restart-watch.js';
+import { RestartWatch } from './detect-unreleased-restart.js';
 import { HANG_MS, keepTrying } from './retry-calls.js';
 import type { DrillCommand, Moment } from './seeded-plan.js';
 

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Bus, BusMessage } from '../../cluster/coordinator/io-interfaces.js';
 import { compareMarks, readMessage, topicFilters, topicOf, type Mark } from '../../cluster/interlock/messages.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import type { RestartWatch } from './restart-watch.js';
+import type { RestartWatch } from './detect-unreleased-restart.js';
 import { keepTrying } from './retry-calls.js';
 
 const CHANNELS = { stop: 'collision/stop', release: 'emergency/release', restart: 'collision/restart' } as const;

@@ -6,7 +6,7 @@ import type { Runner } from '../simulation/simulation-loop.js';
 import type { Services } from '../simulation/shared-services.js';
 import type { Simulations } from '../simulation/worker-simulations.js';
 import type { CallMessage } from '../worker-messages.js';
-import type { CallTraits, Need } from './call-traits.js';
+import type { CallTraits, Need } from './call-routing-traits.js';
 import { checkedCall, type Checked } from './shared-request-fields.js';
 
 export interface Delivery extends Pick<CallMessage, 'method' | 'caller' | 'progress' | 'creation' | 'arrivedAtMs'> {

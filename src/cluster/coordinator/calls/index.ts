@@ -1,6 +1,6 @@
 import { ADVANCE_CALLS } from './advance-calls.js';
 import { EVENT_CALLS } from './event-calls.js';
-import { LOOP_CALLS, LOOP_READS } from './loop-calls.js';
+import { LOOP_CALLS, LOOP_READS } from './control-loop-calls.js';
 import { READ_CALLS } from './read-calls.js';
 import { RUN_CALLS } from './run-calls.js';
 import { SCENARIO_CALLS } from './scenario-calls.js';

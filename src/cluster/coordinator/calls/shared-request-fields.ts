@@ -5,7 +5,7 @@ import { DEFAULT_SIMULATION } from '../../../core/model/scenario.js';
 import { listOf, objectOf, parse, textMatching, wholeNumberIn } from '../../../core/scenario/input-checks.js';
 import { present } from '../../../core/basics/without-undefined.js';
 import { pendulumId } from '../../../core/scenario/schema.js';
-import type { CallTraits, Heading, Need } from './call-traits.js';
+import type { CallTraits, Heading, Need } from './call-routing-traits.js';
 
 const COMMON_FIELDS = {
   simulation: textMatching(/^[\w-]{0,64}$/, 'at most 64 letters, digits, "_" and "-"').optional(),

@@ -23,14 +23,14 @@ import type { Runner } from '../simulation/simulation-loop.js';
 import type { Saved } from '../history/store-interface.js';
 import { Journey } from '../history/replay-to-target.js';
 import type { Moment } from '../history/past-reader.js';
-import { latestSwingOf } from '../history/past-swing.js';
+import { latestSwingOf } from '../history/measure-past-swing.js';
 import { ReplaySlices } from '../history/replay-slices.js';
 import { runFileOf } from '../history/export-format.js';
 import { sampleTrajectory } from '../history/trajectory.js';
 import { amount } from './advance-calls.js';
 import { atOnce, defineCall, type CallContext } from './define-call.js';
 import { type Checked, filter, requestId } from './shared-request-fields.js';
-import { alreadyExists } from './call-traits.js';
+import { alreadyExists } from './call-routing-traits.js';
 import { holdPast, withMomentAt } from './replay-to-moment.js';
 
 const SWING_SEARCH_SECONDS = 10;

@@ -1,4 +1,4 @@
-import type { Answer, Hello, FlightResponse, Order, Welcome } from '../../common/flight-orders.js';
+import type { Answer, Hello, FlightResponse, Order, Welcome } from '../../common/master-instance-messages.js';
 import type { Clock, InstanceLink, Logger } from '../io-interfaces.js';
 import { AdaptiveTimeout } from './adaptive-timeout.js';
 

@@ -1,4 +1,4 @@
-import type { Answer } from '../../common/flight-orders.js';
+import type { Answer } from '../../common/master-instance-messages.js';
 import { PHYSICS_VERSION } from '../../../core/dynamics/physics-version.js';
 import type { Cancel, Clock, InstanceLink, Logger } from '../io-interfaces.js';
 import { InstancePeer } from './instance-peer.js';

@@ -1,4 +1,4 @@
-import type { Order } from '../../common/flight-orders.js';
+import type { Order } from '../../common/master-instance-messages.js';
 
 /** The instances, as a simulation sees them. */
 export interface Instances {

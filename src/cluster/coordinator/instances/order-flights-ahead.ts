@@ -2,16 +2,16 @@ import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
 import { DOUBLES_PER_FLIGHT } from '../../../core/dynamics/lone/rows-for-instances.js';
 import { completeFreeLegs } from '../../../core/dynamics/lone/legs.js';
 import type { Flights } from '../../../core/dynamics/begin-and-finish-tick.js';
-import { affordableTicks } from '../../../core/engine/limits/total-pace.js';
+import { affordableTicks } from '../../../core/engine/limits/total-speed-limit.js';
 import type { World } from '../../../core/engine/world.js';
 import type { Mark } from '../../interlock/messages.js';
-import type { Answer } from '../../common/flight-orders.js';
+import type { Answer } from '../../common/master-instance-messages.js';
 import { secondsOf } from '../../../core/basics/time.js';
 import type { Clock } from '../io-interfaces.js';
 import type { Instances } from './instances-interface.js';
-import { PortionMirror } from './portion-mirror.js';
+import { PortionMirror } from './pendulums-held-by-instance.js';
 import { AdaptiveTimeout } from './adaptive-timeout.js';
-import { WindowSizer } from './window-sizer.js';
+import { WindowSizer } from './lookahead-window-size.js';
 
 /** Heartbeats after which an unanswered window is asked for again. A silent instance is given up on sooner. */
 const MOST_WAITING_BEATS = 6;

@@ -1,6 +1,6 @@
 // The calls that the main thread answers. None of them computes or reads anything large.
 import type { z } from 'zod';
-import type { Need } from '../calls/call-traits.js';
+import type { Need } from '../calls/call-routing-traits.js';
 import { checkedCall, type Checked } from '../calls/shared-request-fields.js';
 import type { StoreAdmin } from '../history/store-interface.js';
 import type { Clock } from '../io-interfaces.js';

@@ -1,4 +1,4 @@
-import { FairShare } from '../../common/fair-share.js';
+import { FairShare } from '../../common/per-caller-quota.js';
 import type { RoutedCall } from './routed-call.js';
 
 /** A smaller request is let in uncounted, since the number of calls is limited too. */

@@ -6,7 +6,7 @@
 import { messageOf, PendulumError, type Failure } from '../../../core/basics/errors.js';
 import type { State } from '../../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../../core/model/scenario.js';
-import type { LoopMemory } from '../loop/state-across-workers.js';
+import type { LoopMemory } from '../control-loop/state-across-workers.js';
 import type { Clock, Logger } from '../io-interfaces.js';
 import type { Briefing, WorkerReport } from '../worker-messages.js';
 import { absenceMsAfter, burdenOf, nextMove } from './worker-balance.js';

@@ -1,5 +1,5 @@
 import { cancelledCall, PendulumError } from '../../../core/basics/errors.js';
-import type { CallTraits, Heading } from '../calls/call-traits.js';
+import type { CallTraits, Heading } from '../calls/call-routing-traits.js';
 
 /** Whoever has the call at the moment. */
 export interface Server {

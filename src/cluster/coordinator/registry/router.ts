@@ -2,7 +2,7 @@
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
 import { DEFAULT_SIMULATION } from '../../../core/model/scenario.js';
-import { alreadyExists } from '../calls/call-traits.js';
+import { alreadyExists } from '../calls/call-routing-traits.js';
 import type { Briefing } from '../worker-messages.js';
 import { CheckQueue } from './validate-queue.js';
 import type { Entry } from './simulation-entry.js';

@@ -1,7 +1,7 @@
 import type { PendulumError } from '../../../core/basics/errors.js';
 import { noLoopCounts } from '../../../core/model/control-loop-types.js';
 import type { State } from '../../../core/model/state-types.js';
-import type { LoopMemory } from '../loop/state-across-workers.js';
+import type { LoopMemory } from '../control-loop/state-across-workers.js';
 import type { Usage } from '../worker-messages.js';
 import type { Duty, WorkerHandle } from './worker-handle.js';
 

@@ -2,7 +2,7 @@
 import { CLUSTER_GRANT, COPY_TOKEN_NAME, type Grant } from '../../common/caller-identity.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import { sharedName } from '../../common/shared-copy-names.js';
+import { sharedName } from '../../common/timestamped-simulation-names.js';
 import { flag, oneOf, textMatching } from '../../../core/scenario/input-checks.js';
 import type { StoreAdmin } from '../history/store-interface.js';
 import { defineRegistryCall, type RegistryContext } from './define-main-thread-call.js';

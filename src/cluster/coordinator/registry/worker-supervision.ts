@@ -2,7 +2,7 @@
 import { PendulumError } from '../../../core/basics/errors.js';
 import type { InstancePool } from '../instances/instance-pool.js';
 import type { Logger } from '../io-interfaces.js';
-import type { LoopRelay } from '../relay/loop-relay.js';
+import type { LoopRelay } from '../relay/control-loop-mqtt-relay.js';
 import type { StopRelay } from '../relay/stop-relay.js';
 import type { StartWorker, WorkerEvents, WorkerLink, WorkerSetup } from '../worker-messages.js';
 import type { ClusterHealth } from './cluster-health.js';

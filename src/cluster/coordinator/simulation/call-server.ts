@@ -1,6 +1,6 @@
 import { cancelledCall, errorFrom, failureIn, PendulumError, type Failure } from '../../../core/basics/errors.js';
 import { TooHeavy, withinAllowance } from '../../../core/basics/work-budget.js';
-import type { CallTraits } from '../calls/call-traits.js';
+import type { CallTraits } from '../calls/call-routing-traits.js';
 import type { Delivery } from '../calls/define-call.js';
 import { SIMULATION_CALLS } from '../calls/index.js';
 import type { Call } from '../calls/shared-request-fields.js';

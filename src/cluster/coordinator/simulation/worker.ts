@@ -1,11 +1,11 @@
 import type { HeardAck, HeardFlaw, Quotation } from '../../interlock/messages.js';
 import { PendulumError, type Failure } from '../../../core/basics/errors.js';
-import type { Answer } from '../../common/flight-orders.js';
+import type { Answer } from '../../common/master-instance-messages.js';
 import { LIGHT_ALLOWANCE } from '../../../core/basics/work-budget.js';
 import { BoundedLog } from '../logging/bounded-log.js';
 import type { Store } from '../history/store-interface.js';
 import { BEAT_MS } from '../instances/instance-pool.js';
-import type { LoopMemory } from '../loop/state-across-workers.js';
+import type { LoopMemory } from '../control-loop/state-across-workers.js';
 import type { Clock, Logger } from '../io-interfaces.js';
 import { SharedCounters } from '../shared-counters.js';
 import {
@@ -19,7 +19,7 @@ import {
 } from '../worker-messages.js';
 import { CallServer, type Codec } from './call-server.js';
 import { ClusterMirror } from './cluster-health-copy.js';
-import { mustShedCollisions } from './held-collisions.js';
+import { mustShedCollisions } from './collision-memory-limit.js';
 import { HeldItems } from './memory-quota.js';
 import type { Runner } from './simulation-loop.js';
 import type { Services } from './shared-services.js';

@@ -3,12 +3,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { AedesOptions, Client } from 'aedes';
 import { connectMaster, type MasterClient } from '../../client/master-client.js';
 import type { Logger } from '../../coordinator/io-interfaces.js';
-import { readLoopTopic } from '../../interlock/loop-topics.js';
+import { readLoopTopic } from '../../interlock/control-loop-topics.js';
 import { availabilityTopicOf, type Channel, isDeviceStateTopic, topicOf } from '../../interlock/messages.js';
 import type { Credentials, Grant } from '../../common/caller-identity.js';
 import { isDenial, messageOf, PendulumError } from '../../../core/basics/errors.js';
 import { grantOf } from '../../rpc/bearer-tokens.js';
-import { TokenFolder } from '../../store/token-folder.js';
+import { TokenFolder } from '../../store/tokens-for-broker.js';
 import { hashOfToken } from '../../store/token-hash.js';
 import type { Settings } from '../../supervisor/settings/settings.js';
 

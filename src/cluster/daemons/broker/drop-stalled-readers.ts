@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import type { Aedes } from 'aedes';
-import { readLoopTopic } from '../../interlock/loop-topics.js';
+import { readLoopTopic } from '../../interlock/control-loop-topics.js';
 
 /**
  * A message for a subscriber that is not reading takes up one of the few places that all publishers share, stops' too.

@@ -1,7 +1,7 @@
 import { CLUSTER_GRANT } from '../../common/caller-identity.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { isSameToken } from '../../rpc/bearer-tokens.js';
-import type { Gate } from '../../rpc/server/call-guard.js';
+import type { Gate } from '../../rpc/server/authorise-calls.js';
 
 /** Takes the cluster token alone, since an instance passes calls on to the master with that one. */
 export function instanceGate(clusterToken: string | undefined, cluster: string, instanceId: number): Gate {

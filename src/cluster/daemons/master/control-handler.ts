@@ -1,9 +1,9 @@
 import { type handleBidiStreamingCall, Metadata } from '@grpc/grpc-js';
 import type { ControlSession } from '../../coordinator/api-types.js';
-import type { Heading } from '../../coordinator/calls/call-traits.js';
+import type { Heading } from '../../coordinator/calls/call-routing-traits.js';
 import type { Logger } from '../../coordinator/io-interfaces.js';
 import { badInput, failureIn, PendulumError } from '../../../core/basics/errors.js';
-import { callerIn } from '../../rpc/server/call-guard.js';
+import { callerIn } from '../../rpc/server/authorise-calls.js';
 import { sendAll, write } from '../../rpc/server/handlers.js';
 
 type Open = (first: Heading, signal: AbortSignal, caller: string) => ControlSession;

@@ -1,4 +1,4 @@
-import { startInstances, stopInstances } from '../../supervisor/pm2/follow-master.js';
+import { startInstances, stopInstances } from '../../supervisor/pm2/instances-follow-master.js';
 import type { DaemonDefinition } from '../../supervisor/process/run-daemon.js';
 import { masterDaemon } from '../../supervisor/settings/local-daemons.js';
 import { startMaster } from './master.js';

@@ -10,7 +10,7 @@ import { RpcServer } from '../../rpc/server/server.js';
 import { systemClock } from '../../rpc/system-clock.js';
 import { SlotFile } from '../../store/preallocated-notes.js';
 import { storePathOf } from '../../store/store-files.js';
-import { TokenFolder } from '../../store/token-folder.js';
+import { TokenFolder } from '../../store/tokens-for-broker.js';
 import { brokerLogin } from '../../supervisor/settings/broker-login.js';
 import type { Service } from '../../supervisor/process/run-daemon.js';
 import type { Secrets } from '../../supervisor/settings/secrets.js';

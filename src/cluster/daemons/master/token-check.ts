@@ -4,7 +4,7 @@ import { CLUSTER_GRANT, type Grant } from '../../common/caller-identity.js';
 import { PendulumError, refusal } from '../../../core/basics/errors.js';
 import { DEFAULT_SIMULATION } from '../../../core/model/scenario.js';
 import { invalidToken, isSameToken, missingToken } from '../../rpc/bearer-tokens.js';
-import type { Gate } from '../../rpc/server/call-guard.js';
+import type { Gate } from '../../rpc/server/authorise-calls.js';
 import { hashOfToken } from '../../store/token-hash.js';
 
 const OPEN_GATE: Gate = {

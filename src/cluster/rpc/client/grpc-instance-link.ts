@@ -1,7 +1,7 @@
 import { type Client, type ClientDuplexStream, status, type StatusObject } from '@grpc/grpc-js';
 import type { InstanceLink, LinkListener } from '../../coordinator/io-interfaces.js';
 import type { Credentials } from '../../common/caller-identity.js';
-import type { FlightRequest, FlightResponse } from '../../common/flight-orders.js';
+import type { FlightRequest, FlightResponse } from '../../common/master-instance-messages.js';
 import { bearerMetadata } from '../bearer-tokens.js';
 import { openChannel } from './channel.js';
 import { flightMethod } from '../flight-codec.js';

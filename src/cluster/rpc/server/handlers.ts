@@ -8,8 +8,8 @@ import {
 } from '@grpc/grpc-js';
 import type { Logger } from '../../coordinator/io-interfaces.js';
 import { PendulumError } from '../../../core/basics/errors.js';
-import { callerIn } from './call-guard.js';
-import { holding } from './held-requests.js';
+import { callerIn } from './authorise-calls.js';
+import { holding } from './request-memory-limit.js';
 import { type Failure, failureOf } from '../grpc-status.js';
 import { LONGEST_TIMER_MS } from '../system-clock.js';
 

@@ -1,7 +1,7 @@
 import { ServerInterceptingCall, type ServerInterceptingCallInterface, type ServerInterceptor } from '@grpc/grpc-js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import { OPEN_PATH } from './call-guard.js';
+import { OPEN_PATH } from './authorise-calls.js';
 import { type Failure, failureOf } from '../grpc-status.js';
 
 const tooMany = (most: number): Failure =>

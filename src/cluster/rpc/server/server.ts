@@ -12,7 +12,7 @@ import type { Logger } from '../../coordinator/io-interfaces.js';
 import type { Identity } from '../../common/caller-identity.js';
 import { messageOf, PendulumError, refusal } from '../../../core/basics/errors.js';
 import { KEEPALIVE, MAX_MESSAGE_BYTES } from '../client/channel.js';
-import { type Gate, Guard } from './call-guard.js';
+import { type Gate, Guard } from './authorise-calls.js';
 import { addHealth, HEALTH_SERVICE_NAME, type HealthSource } from './health-service.js';
 import { OpenCalls } from './open-calls.js';
 import { addReflection } from './reflection.js';

@@ -4,7 +4,7 @@ import type { BroadPhase } from '../detect/broad-phase.js';
 import type { CachedPoint, ContactCache } from './contact-cache.js';
 import type { Contact } from './contact.js';
 import { partingSpeed } from './jacobian.js';
-import { encounterAt, type Encounter } from '../encounter.js';
+import { encounterAt, type Encounter } from '../contact-event.js';
 import { ImpactSolver } from './impact.js';
 import type { Island, Surroundings } from './island.js';
 import type { Ledger } from '../../basics/physics/energy-ledger.js';

@@ -2,7 +2,7 @@ import { TICK_SECONDS } from '../../basics/time.js';
 import { NO_POINTS } from './contact-cache.js';
 import type { Foreseen } from '../detect/contact-queue.js';
 import { Contact, contactAt } from './contact.js';
-import { encounterAt, type Encounter } from '../encounter.js';
+import { encounterAt, type Encounter } from '../contact-event.js';
 import type { Surroundings } from './island.js';
 import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import { Manifold } from '../geometry/manifold.js';

@@ -4,7 +4,7 @@ import { COST, spend } from '../../basics/work-budget.js';
 import { isSatisfied, type ActiveSetSolver } from './active-set.js';
 import type { Contact } from './contact.js';
 import type { Island, Surroundings } from './island.js';
-import { driftsOf, energyOf } from '../../dynamics/assembly/assemble.js';
+import { driftsOf, energyOf } from '../../dynamics/assembly/group-joined-bodies.js';
 import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import type { Drift } from '../../dynamics/mechanism.js';
 import { Motion } from '../../basics/physics/body-motion.js';

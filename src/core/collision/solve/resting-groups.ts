@@ -1,5 +1,5 @@
 import type { Anchor } from '../geometry/contact-point-identity.js';
-import { driftsOf } from '../../dynamics/assembly/assemble.js';
+import { driftsOf } from '../../dynamics/assembly/group-joined-bodies.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { contactAt, type Contact } from './contact.js';
 import type { ImpactSolver } from './impact.js';

@@ -1,6 +1,6 @@
 // An assembly on its way to an instance: what it is built from, and its state as doubles.
 import type { Pendulum } from '../../model/scenario.js';
-import { assemble } from './assemble.js';
+import { assemble } from './group-joined-bodies.js';
 import type { Bodies } from '../bodies/bodies.js';
 import type { Mount } from '../bodies/mechanism-membership.js';
 import type { Assembly, Accessory } from '../mechanism.js';

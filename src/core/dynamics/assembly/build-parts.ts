@@ -7,16 +7,16 @@ import {
   type Given,
   type Seat,
 } from '../../parts/coordinates/coordinate.js';
-import { Link } from '../../parts/coordinates/link.js';
-import { Servo } from '../../parts/coordinates/servo.js';
+import { Link } from '../../parts/coordinates/pendulum-link.js';
+import { Servo } from '../../parts/coordinates/prescribed-motion-cart.js';
 import { Spring } from '../../parts/forces/spring.js';
 import { KINDS } from '../../parts/joint-force-list.js';
 import type { Oscillator } from '../../parts/oscillator.js';
 import type { Guard, Part, OwnState } from '../../parts/part.js';
-import { Ports } from '../../series/ports-and-lane.js';
+import { Ports } from '../../series/program-inputs-outputs.js';
 import type { Bodies } from '../bodies/bodies.js';
 import type { Accessory } from '../mechanism.js';
-import { OwnStates } from './flight/own-states.js';
+import { OwnStates } from './flight/part-state-variables.js';
 
 /** Every program's first inputs: the time that a piece should cover, and the mechanism's pace. The coordinates' follow. */
 export const SECONDS_PORT = 0;

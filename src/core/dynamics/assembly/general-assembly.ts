@@ -9,11 +9,11 @@ import type { Drift, RestingLoad, StateEntry, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/body-motion.js';
 import { crushError } from './flight/flight-errors.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
-import { AT_STOP_CM, Servo } from '../../parts/coordinates/servo.js';
-import { flight } from './flight/flight.js';
-import { Leg } from './flight/leg.js';
+import { AT_STOP_CM, Servo } from '../../parts/coordinates/prescribed-motion-cart.js';
+import { flight } from './flight/fly-in-pieces.js';
+import { Leg } from './flight/planned-leg.js';
 import { Kinematics } from './kinematics.js';
-import { MassMatrix } from './mass-matrix.js';
+import { MassMatrix } from './impulse-response.js';
 import { Structure } from './build-parts.js';
 import type { Readings } from '../../parts/part.js';
 

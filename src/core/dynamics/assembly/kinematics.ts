@@ -6,7 +6,7 @@ import type { LegBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/body-motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import type { Pose, Readings } from '../../parts/part.js';
-import type { Leg } from './flight/leg.js';
+import type { Leg } from './flight/planned-leg.js';
 import type { Structure } from './build-parts.js';
 
 const own = new Motion();

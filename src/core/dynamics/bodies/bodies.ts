@@ -7,7 +7,7 @@ import type { Assembly, Accessory } from '../mechanism.js';
 import { LonePendulums } from '../lone/lone-pendulums.js';
 import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';
 import { Mechanisms, type Mount } from './mechanism-membership.js';
-import { DISC, type Place } from './slots.js';
+import { DISC, type Place } from './body-slot-registry.js';
 import { flattened, hasPartFields, nested, STEADY_PART_FIELDS, type Numbers } from '../../model/part-fields.js';
 import { READINGS } from '../../parts/joint-force-list.js';
 import type { Given } from '../../parts/coordinates/coordinate.js';

@@ -1,6 +1,6 @@
 import type { Motion } from '../../basics/physics/body-motion.js';
 import type { Assembly, Mechanism } from '../mechanism.js';
-import { Slots } from './slots.js';
+import { Slots } from './body-slot-registry.js';
 
 /** What a pendulum hangs from, if not from a fixed pivot. */
 export interface Mount {

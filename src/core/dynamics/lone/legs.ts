@@ -1,7 +1,7 @@
 // The legs of lone pendulums, each a flight under constant drive. The arithmetic is in kernel/assembly/flight.
 import { MOTION, motions, RESULT, results, SPARE } from '../../kernel/kernel.js';
 import { spend } from '../../basics/work-budget.js';
-import type { Columns } from '../bodies/columns.js';
+import type { Columns } from '../bodies/body-number-columns.js';
 import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import type { Motion } from '../../basics/physics/body-motion.js';
 import { Runaway } from '../runaway-error.js';

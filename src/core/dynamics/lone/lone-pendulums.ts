@@ -1,5 +1,5 @@
 import { spend } from '../../basics/work-budget.js';
-import type { Columns } from '../bodies/columns.js';
+import type { Columns } from '../bodies/body-number-columns.js';
 import type { Energies, Ledger } from '../../basics/physics/energy-ledger.js';
 import type { BySlot } from '../sparse-vector.js';
 import type { Mechanism, Push, RestingLoad, LegBounds } from '../mechanism.js';

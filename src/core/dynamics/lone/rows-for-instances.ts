@@ -8,7 +8,7 @@ import {
 import type { PendulumState } from '../../model/state-types.js';
 import { bobAt } from '../../basics/physics/vector.js';
 import { spend } from '../../basics/work-budget.js';
-import { Columns } from '../bodies/columns.js';
+import { Columns } from '../bodies/body-number-columns.js';
 import { Ledger } from '../../basics/physics/energy-ledger.js';
 import { Motion } from '../../basics/physics/body-motion.js';
 import { driveOf, stiffnessOf } from '../../basics/physics/unit-factors.js';

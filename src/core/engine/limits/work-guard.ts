@@ -1,6 +1,6 @@
 import type { Command } from '../commands.js';
 import type { Simulation } from '../simulation.js';
-import { requirePace, totalPaceOf } from './total-pace.js';
+import { requirePace, totalPaceOf } from './total-speed-limit.js';
 import { spentWork, withinBudget } from '../../basics/work-budget.js';
 
 /** Adding up the paces costs a few units of work a pendulum, which is nothing beside this. */

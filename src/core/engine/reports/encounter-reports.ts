@@ -1,5 +1,5 @@
 // Puts what the collision pipeline found into users' terms.
-import type { Encounter } from '../../collision/encounter.js';
+import type { Encounter } from '../../collision/contact-event.js';
 import { KEPT } from '../../basics/limits.js';
 import { describePair, type Collision } from '../../model/state-types.js';
 import { secondsOf } from '../../basics/time.js';

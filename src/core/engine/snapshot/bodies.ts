@@ -1,5 +1,5 @@
 // Between the bodies in memory and the bodies in a snapshot.
-import { assemble, presentAccessory } from '../../dynamics/assembly/assemble.js';
+import { assemble, presentAccessory } from '../../dynamics/assembly/group-joined-bodies.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import { BLANK_PENDULUM, numberOf } from '../../dynamics/bodies/blank-pendulum.js';
 import { planLeg } from '../../dynamics/lone/legs.js';

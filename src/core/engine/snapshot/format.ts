@@ -2,7 +2,7 @@
 // ignore needs a new version. A new field's upgrader has nothing to do, since one that is absent has its default.
 import type { PipelineSnapshot } from '../../collision/pipeline.js';
 import type { Mount } from '../../dynamics/bodies/mechanism-membership.js';
-import type { Place } from '../../dynamics/bodies/slots.js';
+import type { Place } from '../../dynamics/bodies/body-slot-registry.js';
 import type { Ledger } from '../../basics/physics/energy-ledger.js';
 import type { Accessory } from '../../dynamics/mechanism.js';
 import type { PendulumNumber } from '../../model/pendulum-fields.js';
@@ -11,7 +11,7 @@ import type { Instant } from '../../basics/time.js';
 import type { Vector } from '../../basics/physics/vector.js';
 import type { Control } from '../run-status.js';
 import type { EventQueueSnapshot } from '../events/event-queue.js';
-import type { LoopSnapshot } from '../loop/snapshot-format.js';
+import type { LoopSnapshot } from '../control-loop/snapshot-format.js';
 import type { Numbers } from '../../model/part-fields.js';
 
 export const SNAPSHOT_VERSION = 3;

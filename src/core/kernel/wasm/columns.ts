@@ -1,4 +1,4 @@
-// The columns of the bodies in use, which ../column-table.ts points at by name, and dynamics/bodies/columns.ts explains.
+// The columns of the bodies in use, which ../column-table.ts points at by name, and dynamics/bodies/body-number-columns.ts explains.
 /* eslint-disable prefer-const -- They are set from outside. */
 
 export type Doubles = StaticArray<f64>;

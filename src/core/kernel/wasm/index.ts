@@ -1,6 +1,6 @@
 // What the JavaScript may call, as ../kernel.ts declares it.
 export { beginPairFlight, goOnWithPairFlight } from './assemblies/pair-flight.js';
-export { plan } from './assemblies/plan.js';
+export { plan } from './assemblies/workspace-layout.js';
 export * from './columns.js';
 export { velocity as angularVelocity } from './columns.js';
 export {
@@ -21,9 +21,9 @@ export {
 } from './contacts/broad-phase.js';
 export { sweepDiscs } from './contacts/disc-sweep.js';
 export { discs, faceDiscs } from './contacts/discs.js';
-export { warmth, warmUp } from './contacts/warm-up.js';
+export { warmth, warmUp } from './contacts/cache-prefetch.js';
 export { motion } from './flight/motion.js';
 export { bookFlight, completeLoneLegs, cutLeg, cutLegAt, finishLoneLegs, flyAlone } from './flight/legs.js';
 export { flyListedToTickEnd, flyLoneToTickEnd, lookAtPair, planFreeLegs, planLeg } from './flight/legs.js';
-export { results } from './results.js';
-export { takeWork } from './work.js';
+export { results } from './results-for-javascript.js';
+export { takeWork } from './work-counter.js';

@@ -2,7 +2,7 @@
 import type { Energies, LedgerTerm } from '../../basics/physics/energy-ledger.js';
 import type { Motion } from '../../basics/physics/body-motion.js';
 import { CM_PER_METRE } from '../../basics/physics/unit-factors.js';
-import type { InputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { Integral, SecondIntegral, State, Unknown } from '../../series/operations/calculus.js';
 import { ONE, ZERO } from '../../series/operations/constants.js';
 import type { Series } from '../../series/series.js';

@@ -2,7 +2,7 @@
 // its moments leaves the equations with one constant of each kind for each coordinate, however deep the tree.
 import type { Energies, LedgerTerm } from '../../basics/physics/energy-ledger.js';
 import type { Motion } from '../../basics/physics/body-motion.js';
-import type { InputPort, Lane, OutputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import type { Equations, Part, Pose } from '../part.js';
 
 /** The inputs that every coordinate has, counted from its first. A cart's sine is 0 and its cosine 1. */

@@ -1,5 +1,5 @@
 // A force against the joint's speed, in proportion to it. A lone pendulum has it too, so its field is among the simple ones.
-import type { InputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import type { Equations, Part } from '../part.js';
 

@@ -1,6 +1,6 @@
 // A torque against the joint's speed, in proportion to its square. A piece ends where the joint turns back.
 import type { FieldTable } from '../../basics/field-table.js';
-import type { InputPort, Lane, OutputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { squared, times } from '../../series/operations/arithmetic.js';
 import { firstNegative, greatestChange, leadingSign } from '../../series/polynomial.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';

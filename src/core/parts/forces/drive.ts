@@ -1,7 +1,7 @@
 // A torque that is a cosine of the simulation's time.
 import type { FieldTable } from '../../basics/field-table.js';
-import type { InputPort, Ports } from '../../series/ports-and-lane.js';
-import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../angle-field.js';
+import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
+import { ANGLE_DOUBT, ANGLE_RANGE_RAD } from '../angle-range-and-doubt.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import { FREQUENCY_RANGE_HZ, Oscillator } from '../oscillator.js';
 import type { Equations, Part } from '../part.js';

@@ -5,7 +5,7 @@
 // ½·aᵀMa − rᵀa + Σ friction·|a at the joint|, which is strictly convex and so has one answer. Correcting the joints that
 // are wrong finds it.
 import type { FieldTable } from '../../basics/field-table.js';
-import type { InputPort, Lane, OutputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { FIRST_ONLY } from '../../series/graph-to-tape.js';
 import { times } from '../../series/operations/arithmetic.js';
 import { ONE } from '../../series/operations/constants.js';

@@ -1,4 +1,4 @@
-import type { Ports } from '../../series/ports-and-lane.js';
+import type { Ports } from '../../series/program-inputs-outputs.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import type { Part } from '../part.js';
 

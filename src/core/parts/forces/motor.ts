@@ -4,7 +4,7 @@
 import type { FieldTable } from '../../basics/field-table.js';
 import type { Energies } from '../../basics/physics/energy-ledger.js';
 import { CORE_UNITS_PER_JOULE } from '../../basics/physics/unit-factors.js';
-import type { InputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { minus, over, times } from '../../series/operations/arithmetic.js';
 import { literal, ONE } from '../../series/operations/constants.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';

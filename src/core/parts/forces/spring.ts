@@ -2,7 +2,7 @@
 // τ·ℓ = stiffness·(ℓ − restLength) + damping·ℓ′ its tension for each cm, and τ·d its pull on the first end.
 import type { Energies } from '../../basics/physics/energy-ledger.js';
 import type { Motion } from '../../basics/physics/body-motion.js';
-import type { InputPort, Lane, OutputPort, Ports } from '../../series/ports-and-lane.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { minus, negative, over, plus, root, squared, times } from '../../series/operations/arithmetic.js';
 import { rate } from '../../series/operations/calculus.js';
 import { literal, ZERO } from '../../series/operations/constants.js';

@@ -1,6 +1,6 @@
 // The expectations about a span of time: bounds, and settling.
 import { describeBody } from '../../model/control-loop-types.js';
-import { BandMeter } from './band-meter.js';
+import { BandMeter } from './track-bounds-over-time.js';
 import { type ExpectedBounds, type ExpectedSettling, SPAN_FIELDS, STATE_UNITS } from './schema.js';
 import type { Verdict, Wording } from './verdict.js';
 

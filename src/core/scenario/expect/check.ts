@@ -1,7 +1,7 @@
 import { type BodyId, describeBody } from '../../model/control-loop-types.js';
 import type { Collision, EngineState, StopRecord } from '../../model/state-types.js';
 import type { Swing } from '../../model/swing-types.js';
-import type { BandMeter } from './band-meter.js';
+import type { BandMeter } from './track-bounds-over-time.js';
 import type { Expectations, ExpectedAck, ExpectedPeriod, ExpectedState, StateField } from './schema.js';
 import { STATE_FIELDS, STATE_UNITS } from './schema.js';
 import { slowestAckMs } from './slowest-ack.js';

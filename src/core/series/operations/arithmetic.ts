@@ -1,5 +1,5 @@
 import { Series, type Differentiator, type Term } from '../series.js';
-import type { Value } from '../tape.js';
+import type { Value } from '../instruction-tape.js';
 import { literal, ONE, ZERO } from './constants.js';
 
 class Sum extends Series {

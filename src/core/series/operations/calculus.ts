@@ -1,6 +1,6 @@
 // Series that close the graph's loops, and those that move between a series and its rate.
 import { Series, type Differentiator, type Term } from '../series.js';
-import type { Value } from '../tape.js';
+import type { Value } from '../instruction-tape.js';
 import { plus, times } from './arithmetic.js';
 import { ONE, ZERO } from './constants.js';
 

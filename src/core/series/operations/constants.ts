@@ -1,6 +1,6 @@
 // Series that do not change in time.
 import { NEVER_WAITS, Series, type Differentiator, type Term } from '../series.js';
-import type { Value } from '../tape.js';
+import type { Value } from '../instruction-tape.js';
 
 const CONSTANT = { isConstant: true, known: NEVER_WAITS };
 

@@ -1,5 +1,5 @@
 import { NEVER_WAITS, Series, type Differentiator, type Term } from '../series.js';
-import type { Value } from '../tape.js';
+import type { Value } from '../instruction-tape.js';
 import { over, plus, times } from './arithmetic.js';
 import { Integral, rate } from './calculus.js';
 import { ONE, ZERO } from './constants.js';

@@ -2,10 +2,10 @@
 //
 // Instructions are sorted by how many others they wait for, and then by kind. A large mechanism has many alike at each
 // such depth, and a run of them is one tight loop.
-import type { Opcode, Tape, Value } from '../tape.js';
+import type { Opcode, Tape, Value } from '../instruction-tape.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../term-counts.js';
 import { hasEffect, liveIn, Registers } from './liveness-and-registers.js';
-import type { Workspace } from './workspace.js';
+import type { Workspace } from './program-memory.js';
 
 // prettier-ignore
 const KIND = {

@@ -1,5 +1,5 @@
 // Which of a tape's instructions matter, and a register for each result.
-import type { Tape, Value } from '../tape.js';
+import type { Tape, Value } from '../instruction-tape.js';
 
 export const hasEffect = ({ opcode }: Value): boolean => opcode === 'store' || opcode === 'stop';
 

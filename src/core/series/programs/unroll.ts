@@ -1,6 +1,6 @@
 // Writes all the rounds of a tape out one after another. Every order is then a fixed number, and terms go from one round
 // to the next without a trip through memory.
-import { Tape, type Value } from '../tape.js';
+import { Tape, type Value } from '../instruction-tape.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../term-counts.js';
 
 /** Only the cells below `outputCellCount` are still written. */

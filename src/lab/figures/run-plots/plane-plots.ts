@@ -2,13 +2,13 @@
 import { extent } from 'd3-array';
 import { axisOf, COLOURS, domainOf, dotsAt, lineThrough } from '../figure.js';
 import { MARGINS, PANEL_WIDTH, type Point } from '../figure.js';
-import { LocalEngine } from '../../runs/local-engine.js';
+import { LocalEngine } from '../../runs/in-process-engine.js';
 import { requireSections } from '../../runs/poincare-sections.js';
 import type { RunResult, Sample, Sampler } from '../../runs/types.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
 import { wrappedAngle } from '../../../core/basics/physics/vector.js';
-import { labelOf } from '../../../core/scenario/shown-units.js';
+import { labelOf } from '../../../core/scenario/display-units.js';
 import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
 
 const HEIGHT = 620;

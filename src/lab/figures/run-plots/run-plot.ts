@@ -2,7 +2,7 @@
 import { COLOURS, type Figure, type LegendEntry, type Point } from '../figure.js';
 import type { RunResult, Sampler } from '../../runs/types.js';
 import type { ScenarioInput } from '../../../core/scenario/schema.js';
-import type { ShownUnit, ShownUnits } from '../../../core/scenario/shown-units.js';
+import type { ShownUnit, ShownUnits } from '../../../core/scenario/display-units.js';
 import { countOf, fixed } from '../../text-tables.js';
 
 export interface PlotRequest {

@@ -4,7 +4,7 @@ import { extent } from 'd3-array';
 import { axisOf, COLOURS, FULL_HEIGHT, lineThrough, MARGINS, type Panel, type Point } from '../figure.js';
 import type { RunResult, Sample } from '../../runs/types.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
-import { labelOf } from '../../../core/scenario/shown-units.js';
+import { labelOf } from '../../../core/scenario/display-units.js';
 import { COLUMN_COUNT, PeakTrace } from './downsample-peaks.js';
 import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
 

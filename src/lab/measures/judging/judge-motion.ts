@@ -2,8 +2,8 @@
 //
 // A pendulum that is alone has one freedom, so each of its swings or turns is a true one. A driven one has the period
 // after which its state repeats. Any other has a period only if its latest landmarks show a rhythm.
-import { cyclesToRepeat, type CycleState, MOST_REPEAT_CYCLES } from './driven-repeat.js';
-import { isSmoothSwing, isSmoothTurning, lengthOfPattern, rangeOf } from './landmark-rhythm.js';
+import { cyclesToRepeat, type CycleState, MOST_REPEAT_CYCLES } from './settled-drive-cycles.js';
+import { isSmoothSwing, isSmoothTurning, lengthOfPattern, rangeOf } from './regular-rhythm.js';
 import { type Landmark, type Measures, type Presence, type Swing, TURN_RAD } from '../../../core/model/swing-types.js';
 
 /** So many landmarks are judged, if there are that many. Beyond them, the first half of a run is left for it to settle. */

@@ -1,4 +1,4 @@
-import { flightMsOf } from '../../../../core/engine/limits/total-pace.js';
+import { flightMsOf } from '../../../../core/engine/limits/total-speed-limit.js';
 import type { History } from '../../history/history.js';
 import type { Services } from '../shared-services.js';
 

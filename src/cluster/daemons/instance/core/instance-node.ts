@@ -2,13 +2,13 @@ import { InstanceInterlock } from '../../../interlock/instance-interlock.js';
 import { readMessage, topicFilters, topicOf } from '../../../interlock/messages.js';
 import { messageOf } from '../../../../core/basics/errors.js';
 import { LISTED } from '../../../../core/basics/limits.js';
-import type { Answer, Hello, FlightRequest, FlightResponse, Order } from '../../../common/flight-orders.js';
+import type { Answer, Hello, FlightRequest, FlightResponse, Order } from '../../../common/master-instance-messages.js';
 import type { PendulumState } from '../../../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../../../core/model/scenario.js';
 import { withinBudget } from '../../../../core/basics/work-budget.js';
 import { PHYSICS_VERSION } from '../../../../core/dynamics/physics-version.js';
-import { Portion } from './portion.js';
-import { flawOf } from './order-check.js';
+import { Portion } from './owned-mechanisms.js';
+import { flawOf } from './validate-flight-order.js';
 import type { Bus, BusMessage, Logger } from '../../../coordinator/io-interfaces.js';
 
 export interface InstanceOptions {

@@ -4,7 +4,7 @@ import { SimulationWorker } from '../../../coordinator/simulation/worker.js';
 import { forwarding, type WorkerEvents } from '../../../coordinator/worker-messages.js';
 import { bufferOf } from '../../../common/buffer-views.js';
 import { COST, foresee } from '../../../../core/basics/work-budget.js';
-import { holding } from '../../../rpc/server/held-requests.js';
+import { holding } from '../../../rpc/server/request-memory-limit.js';
 import { masterMethods } from '../../../rpc/protos.js';
 import { partCountOf } from '../../../rpc/server/request-size.js';
 import { systemClock } from '../../../rpc/system-clock.js';

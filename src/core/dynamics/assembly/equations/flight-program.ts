@@ -1,16 +1,16 @@
 // The program that expands a topology's motion, and where a flight finds its results.
 import { PORT } from '../../../parts/coordinates/coordinate.js';
 import type { Power } from '../../../parts/part.js';
-import { coveredSeconds } from '../../../series/covered-seconds.js';
-import { cellOfOutput, type InputPort, type Lane, type OutputPort } from '../../../series/ports-and-lane.js';
+import { coveredSeconds } from '../../../series/shorten-piece-to-converge.js';
+import { cellOfOutput, type InputPort, type Lane, type OutputPort } from '../../../series/program-inputs-outputs.js';
 import { FIRST_ONLY } from '../../../series/graph-to-tape.js';
 import { times } from '../../../series/operations/arithmetic.js';
 import { ONE } from '../../../series/operations/constants.js';
 import { integral, productIntegral } from '../../../series/polynomial.js';
-import { Program } from '../../../series/programs/program.js';
+import { Program } from '../../../series/programs/interpret-then-compile.js';
 import type { Sequence } from '../../../series/series.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/term-counts.js';
-import { LAST_TERM, truncationOf } from '../../../series/truncation.js';
+import { LAST_TERM, truncationOf } from '../../../series/when-terms-suffice.js';
 import { isLoss, type LedgerTerm } from '../../../basics/physics/energy-ledger.js';
 import { PACE_PORT, SECONDS_PORT, type Structure } from '../build-parts.js';
 import { NewtonEuler } from './newton-euler.js';

@@ -3,12 +3,12 @@
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
 import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved, OwnState } from '../../../parts/part.js';
 import { ORIGIN, scaled, vectorSum, vectorSumOf } from '../../../parts/series-vectors.js';
-import type { InputPort, OutputPort } from '../../../series/ports-and-lane.js';
+import type { InputPort, OutputPort } from '../../../series/program-inputs-outputs.js';
 import { minus, negative, plus, sum, times } from '../../../series/operations/arithmetic.js';
 import { provisional, Unknown, State } from '../../../series/operations/calculus.js';
 import { Input, ONE, ZERO } from '../../../series/operations/constants.js';
 import type { Series } from '../../../series/series.js';
-import type { Gauge } from '../../../series/truncation.js';
+import type { Gauge } from '../../../series/when-terms-suffice.js';
 import { isLoss, type LedgerTerm } from '../../../basics/physics/energy-ledger.js';
 import { Elimination, massMatrixOf, withJointInertias } from './mass-matrix-elimination.js';
 

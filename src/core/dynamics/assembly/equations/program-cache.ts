@@ -1,7 +1,7 @@
 // Programs are built from a topology alone, and kept for every mechanism that has it.
 import { COST, spend } from '../../../basics/work-budget.js';
 import { FIRST_ONLY } from '../../../series/graph-to-tape.js';
-import { Program } from '../../../series/programs/program.js';
+import { Program } from '../../../series/programs/interpret-then-compile.js';
 import type { Structure } from '../build-parts.js';
 import { FlightProgram } from './flight-program.js';
 import { NewtonEuler } from './newton-euler.js';

@@ -1,7 +1,7 @@
 // A flight's dense output: each piece's start and the series of its speeds. Reading it gives the bits that a flight
 // which ended at that moment would, so whoever only watches can find an instant in it without cutting the leg.
 import { PORT } from '../../../parts/coordinates/coordinate.js';
-import type { Lane } from '../../../series/ports-and-lane.js';
+import type { Lane } from '../../../series/program-inputs-outputs.js';
 import { RECIPROCALS, signChanges } from '../../../series/polynomial.js';
 import type { Motion } from '../../../basics/physics/body-motion.js';
 import { firstPortOf } from '../build-parts.js';

@@ -1,7 +1,7 @@
 // What to tell the user when a mechanism cannot be flown.
 import { refusal, type PendulumError } from '../../../basics/errors.js';
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
-import type { Lane } from '../../../series/ports-and-lane.js';
+import type { Lane } from '../../../series/program-inputs-outputs.js';
 import type { Bodies } from '../../bodies/bodies.js';
 import { Runaway } from '../../runaway-error.js';
 import type { Structure } from '../build-parts.js';

@@ -2,7 +2,7 @@
 import { MOST_PAIR_CELLS, PAIR_CELL, PLAN_LENGTH } from '../../../kernel/memory-layout.js';
 import { PLAN_ADDRESS } from '../../../kernel/kernel.js';
 import { PORT } from '../../../parts/coordinates/coordinate.js';
-import { cellOfOutput, type OutputPort } from '../../../series/ports-and-lane.js';
+import { cellOfOutput, type OutputPort } from '../../../series/program-inputs-outputs.js';
 import type { FlightProgram } from '../equations/flight-program.js';
 import { SECONDS_PORT, type Structure } from '../build-parts.js';
 

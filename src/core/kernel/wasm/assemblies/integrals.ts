@@ -3,7 +3,7 @@
 'use lanes';
 import { FURTHER_TERMS } from '../../../series/term-counts.js';
 import { PROGRAM_ADDRESS } from '../../memory-layout.js';
-import { firstOf, pairOf, secondOf } from '../pair.js';
+import { firstOf, pairOf, secondOf } from '../two-lane-helpers.js';
 
 export function cell(index: i32): number {
   return changetype<number>(v128.load((PROGRAM_ADDRESS + (index << 4)) as usize));

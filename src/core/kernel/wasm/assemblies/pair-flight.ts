@@ -1,20 +1,20 @@
 // A free tick of two assemblies of one topology, between the runs of their program: what
-// dynamics/assembly/flight/flight.ts does, to the same bits, for as long as no guard can switch and nothing goes wrong.
+// dynamics/assembly/flight/fly-in-pieces.ts does, to the same bits, for as long as no guard can switch and nothing goes wrong.
 // A lane in which either might happen is given up, with its bodies as they were.
 'use lanes';
 import { sinCos } from '../../../basics/physics/trig.js';
 import { MAX_PACE } from '../../../dynamics/lone/speed-bounds.js';
-import { phaseAfter } from '../../../parts/phase.js';
-import { coveredSeconds, LAST_TERM_RAD } from '../../../series/covered-seconds.js';
+import { phaseAfter } from '../../../parts/oscillator-phase.js';
+import { coveredSeconds, LAST_TERM_RAD } from '../../../series/shorten-piece-to-converge.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/term-counts.js';
 import { PAIR_CELL } from '../../memory-layout.js';
 import { angle, cos, endAngle, endCos, endSeconds, endSin, endVelocity, sin, velocity } from '../columns.js';
 import { Doubles, SPARE, topAcceleration, topSpeed } from '../columns.js';
 import { motion } from '../flight/motion.js';
-import { TICK_SECONDS, TICKS_PER_SECOND } from '../host.js';
-import { both, firstOf, lanesOf, pairOf, secondOf } from '../pair.js';
+import { TICK_SECONDS, TICKS_PER_SECOND } from '../host-imports.js';
+import { both, firstOf, lanesOf, pairOf, secondOf } from '../two-lane-helpers.js';
 import { cell, greatestChange, inBoth, integral, mostOf, productIntegral, setCell, termOf } from './integrals.js';
-import { Coordinate, Oscillator, plan, Sign, SteadyWork, Summand } from './plan.js';
+import { Coordinate, Oscillator, plan, Sign, SteadyWork, Summand } from './workspace-layout.js';
 
 /** Beyond so many, the JavaScript's own overhead no longer matters. */
 const MOST_PIECES = 64.0;

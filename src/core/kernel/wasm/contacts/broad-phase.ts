@@ -3,11 +3,11 @@ import { HELD_CM } from '../../../collision/tolerances.js';
 import { crossHigh, crossLow, header, high, isSimpleDisc, isWide, listed, lone, low } from '../columns.js';
 import { inverseInertia, NEXT, order, place, rank, SPARE, wide } from '../columns.js';
 import { partnerIn } from '../flight/legs.js';
-import { BOX_TEST_COST, foundPair, ROW_COST } from '../host.js';
-import { pairOf } from '../pair.js';
-import { results } from '../results.js';
-import { countWork, takeWork } from '../work.js';
-import { boundLonePendulums, setBoxes } from './boxes.js';
+import { BOX_TEST_COST, foundPair, ROW_COST } from '../host-imports.js';
+import { pairOf } from '../two-lane-helpers.js';
+import { results } from '../results-for-javascript.js';
+import { countWork, takeWork } from '../work-counter.js';
+import { boundLonePendulums, setBoxes } from './swept-boxes.js';
 import { discContactSeconds } from './disc-sweep.js';
 import { discs, measureDiscs } from './discs.js';
 

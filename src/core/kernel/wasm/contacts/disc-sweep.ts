@@ -6,9 +6,9 @@ import { gapPrecisionOf, roundedSizeOf, safeSeconds } from '../../../collision/g
 import { RESTING_CM_PER_SECOND, TOUCH_CM } from '../../../collision/tolerances.js';
 import { angle, endSeconds, extent, length, skin, startSeconds } from '../columns.js';
 import { tightTopAccelerations, topVelocities } from '../flight/pair-legs.js';
-import { firstOf, secondOf } from '../pair.js';
-import { results } from '../results.js';
-import { takeWork } from '../work.js';
+import { firstOf, secondOf } from '../two-lane-helpers.js';
+import { results } from '../results-for-javascript.js';
+import { takeWork } from '../work-counter.js';
 import { discs, measureDiscs } from './discs.js';
 
 const MOST_NEWTON_ROUNDS = 4;

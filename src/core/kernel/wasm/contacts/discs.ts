@@ -2,9 +2,9 @@ import { GAP_PRECISION_CM } from '../../../collision/tolerances.js';
 import { length, pivotX, pivotY, skin } from '../columns.js';
 import { motion } from '../flight/motion.js';
 import { lookAt } from '../flight/pair-legs.js';
-import { GAP_COST } from '../host.js';
-import { firstOf, secondOf } from '../pair.js';
-import { countWork } from '../work.js';
+import { GAP_COST } from '../host-imports.js';
+import { firstOf, secondOf } from '../two-lane-helpers.js';
+import { countWork } from '../work-counter.js';
 
 /** How two discs face each other, as collision/geometry/manifold.ts has it. ../../kernel.ts reads it in this order. */
 class Discs {

@@ -3,9 +3,9 @@
 'use lanes';
 import { MAX_PACE, paceOf, PIECE_PHASE } from '../../../dynamics/lone/speed-bounds.js';
 import { sinCos } from '../../../basics/physics/trig.js';
-import { FLIGHT_PIECE_COST } from '../host.js';
-import { countOf } from '../pair.js';
-import { countWork } from '../work.js';
+import { FLIGHT_PIECE_COST } from '../host-imports.js';
+import { countOf } from '../two-lane-helpers.js';
+import { countWork } from '../work-counter.js';
 import { dampedPiece } from './damped-piece.js';
 import { idealPiece } from './ideal-piece.js';
 import { motion } from './motion.js';

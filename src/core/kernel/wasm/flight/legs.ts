@@ -2,10 +2,10 @@
 import { angle, cos, damping, drive, freeDrive, pivotInertia, sin, velocity } from '../columns.js';
 import { endAngle, endSeconds, startSeconds } from '../columns.js';
 import { Integers, listed, lone, NEXT, SPARE } from '../columns.js';
-import { TICK_SECONDS } from '../host.js';
-import { both, firstOf, pairOf, secondOf } from '../pair.js';
-import { results } from '../results.js';
-import { takeWork } from '../work.js';
+import { TICK_SECONDS } from '../host-imports.js';
+import { both, firstOf, pairOf, secondOf } from '../two-lane-helpers.js';
+import { results } from '../results-for-javascript.js';
+import { takeWork } from '../work-counter.js';
 import { fly } from './flight.js';
 import { motion } from './motion.js';
 import { beginTick, completeLegs, finishIdealLegs, flyLegs, lookAt } from './pair-legs.js';

@@ -15,8 +15,8 @@ import {
   velocity,
 } from '../columns.js';
 import { endAngle, endCos, endSeconds, endSin, endSquares, endVelocity, startSeconds } from '../columns.js';
-import { TICK_SECONDS } from '../host.js';
-import { both, pairOf, setBoth } from '../pair.js';
+import { TICK_SECONDS } from '../host-imports.js';
+import { both, pairOf, setBoth } from '../two-lane-helpers.js';
 import { fly, flyToAngle } from './flight.js';
 import { motion } from './motion.js';
 

@@ -1,0 +1,209 @@
+// Flies a mechanism over a leg, in pieces, with its state in one lane of a workspace. A piece is one Taylor series. It
+// ends with the leg, or where the series stops being exact, or at the instant at which a guard switches.
+//
+// The pieces depend on where the leg ends, and not on how far it is flown. So flying part of a leg again, for a cut or
+// a look, retraces it to the bit.
+import { COST, spend } from '../../../basics/work-budget.js';
+import { PORT } from '../../../parts/coordinates/coordinate.js';
+import type { Guard } from '../../../parts/part.js';
+import { Lane } from '../../../series/program-inputs-outputs.js';
+import { RECIPROCALS } from '../../../series/polynomial.js';
+import type { Workspace } from '../../../series/programs/program-memory.js';
+import { MOST_TERMS } from '../../../series/term-counts.js';
+import type { Bodies } from '../../bodies/bodies.js';
+import { ENERGY_CHANGES } from '../../../model/energy-terms.js';
+import { Motion } from '../../../basics/physics/body-motion.js';
+import { MAX_PACE } from '../../lone/speed-bounds.js';
+import { sinCos } from '../../../basics/physics/trig.js';
+import type { FlightProgram } from '../equations/flight-program.js';
+import { firstPortOf, SECONDS_PORT, type Structure } from '../build-parts.js';
+import type { Path } from './dense-output.js';
+
+/** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */
+const SHORTEST_PIECE_SECONDS = 1e-15;
+/** In one leg, beyond 100 for each coordinate. Motion at MAX_PACE takes fewer. */
+const MOST_PIECES = 50_000;
+/** All the guards that are wrong are corrected at once so many times, and then only the first, which cannot cycle. */
+const CORRECTIONS_ALL_AT_ONCE = 8;
+
+const turn = new Motion();
+
+/** What is flown. */
+export interface Flier {
+  readonly bodies: Bodies;
+  readonly structure: Structure;
+  readonly flightProgram: FlightProgram;
+  /** By coordinate. Among thousands of mechanisms, these are in the processor's cache when the parts are not. */
+  readonly slots: readonly number[];
+  readonly restingForces: readonly number[] | undefined;
+  readonly hasWork: boolean;
+}
+
+/** There is one, filled in for each use: arguments passed one by one would be boxed on the heap. */
+class Flight {
+  readonly lane = new Lane();
+  endSeconds = NaN;
+  /** How much of the leg to fly. */
+  untilSeconds = NaN;
+  /** Gets the pieces, if they are wanted. */
+  path: Path | undefined;
+
+  /** So far, by the program's terms. */
+  readonly work = new Float64Array(ENERGY_CHANGES.length);
+  /** By coordinate: bounds over the flight so far. */
+  topSpeed = new Float64Array(0);
+  topAcceleration = new Float64Array(0);
+
+  private hasFailed = false;
+  private atSeconds = NaN;
+  private piecesLeft = 0;
+  private correctionCount = 0;
+  /** The length of the present piece, and the guard whose switch ends it. */
+  private seconds = NaN;
+  private switching: Guard | undefined;
+  private shortestSeconds = NaN;
+
+  /** From the start of its leg. False if it is too fast to follow. */
+  fly(flier: Flier): boolean {
+    const workspace = flier.flightProgram.program.workspace(1);
+    for (let needsRun = this.begin(flier, workspace); needsRun; needsRun = this.goOn(flier)) workspace.run(1);
+    return !this.hasFailed;
+  }
+
+  private begin({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): boolean {
+    const { lane, work } = this;
+    const { angle, velocity, sin, cos } = bodies;
+    if (this.topSpeed.length < slots.length) {
+      this.topSpeed = new Float64Array(2 * slots.length);
+      this.topAcceleration = new Float64Array(2 * slots.length);
+    }
+    lane.enter(workspace, structure.ports.inputs);
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      const first = firstPortOf(index);
+      lane.set(first + PORT.position, angle[slot]);
+      lane.set(first + PORT.velocity, velocity[slot]);
+      if (restingForces) lane.set(first + PORT.restingForce, restingForces[index]);
+      this.topSpeed[index] = this.topAcceleration[index] = 0;
+      if (!flightProgram.areAngles[index]) continue;
+      lane.set(first + PORT.sin, sin[slot]);
+      lane.set(first + PORT.cos, cos[slot]);
+    }
+    structure.ownStates?.enter(lane);
+    for (let place = 0; place < flightProgram.terms.length; place++) work[place] = 0;
+    this.hasFailed = false;
+    this.shortestSeconds = SHORTEST_PIECE_SECONDS;
+    this.piecesLeft = MOST_PIECES + 100 * slots.length;
+    this.atSeconds = bodies.startSeconds[slots[0]];
+    return this.beginPiece(structure, bodies.tick);
+  }
+
+  /** After a run of the program. Returns whether it needs another. */
+  private goOn(flier: Flier): boolean {
+    const { structure, flightProgram } = flier;
+    const { guards, limitingParts } = structure;
+    const { lane, atSeconds, endSeconds, untilSeconds } = this;
+    const terms = flightProgram.termsIn(lane);
+    spend(COST.seriesTerm * terms * structure.size);
+    if (guards.length > 0 && this.correctGuards(guards, terms)) return true;
+
+    const wantedSeconds = endSeconds - atSeconds;
+    this.seconds = terms < MOST_TERMS ? wantedSeconds : flightProgram.coveredSeconds(lane, wantedSeconds);
+    for (let index = 0; index < limitingParts.length; index++)
+      this.seconds = limitingParts[index].trustedSeconds?.(lane, terms, this.seconds) ?? this.seconds;
+    if (guards.length > 0) this.endAtSwitch(guards, terms);
+    const pieceEnd = this.seconds === wantedSeconds ? endSeconds : Math.min(endSeconds, atSeconds + this.seconds);
+    this.hasFailed = !(pieceEnd > atSeconds) || this.piecesLeft-- === 0 || structure.pace > MAX_PACE;
+    if (this.hasFailed) return false;
+
+    this.path?.add(lane, flier.slots.length, atSeconds, terms, structure.ownStates?.ports);
+    this.seconds = Math.min(pieceEnd, untilSeconds) - atSeconds;
+    if (flier.restingForces || flier.hasWork) flightProgram.addWork(lane, terms, this.seconds, this.work);
+    structure.ownStates?.advance(lane, terms, this.seconds);
+    this.hasFailed = !this.advance(flightProgram.areAngles, terms);
+    if (this.hasFailed) return false;
+    for (let index = 0; index < guards.length; index++)
+      guards[index].endPiece(
+        lane,
+        this.seconds,
+        pieceEnd <= untilSeconds ? guards[index] === this.switching : undefined,
+      );
+    this.atSeconds = pieceEnd;
+    return this.beginPiece(structure, flier.bodies.tick);
+  }
+
+  private beginPiece({ oscillators, beginningParts }: Structure, tick: number): boolean {
+    const { lane } = this;
+    if (!(this.atSeconds < this.untilSeconds)) return false;
+    lane.set(SECONDS_PORT, this.endSeconds - this.atSeconds);
+    for (let index = 0; index < oscillators.length; index++) oscillators[index].beginPiece(lane, tick, this.atSeconds);
+    for (let index = 0; index < beginningParts.length; index++) beginningParts[index].beginPiece?.(lane);
+    this.correctionCount = 0;
+    return true;
+  }
+
+  /** Returns whether any was wrong. */
+  private correctGuards(guards: readonly Guard[], terms: number): boolean {
+    const { lane } = this;
+    // Only rounding can keep it going this long, and then the choice that is left makes no difference.
+    if (this.correctionCount > CORRECTIONS_ALL_AT_ONCE + 16 * guards.length) return false;
+    let wasWrong = false;
+    for (let index = 0; index < guards.length; index++) {
+      if (!guards[index].isWrong(lane, terms)) continue;
+      guards[index].correct(lane, terms);
+      wasWrong = true;
+      if (this.correctionCount >= CORRECTIONS_ALL_AT_ONCE) break;
+    }
+    this.correctionCount++;
+    return wasWrong;
+  }
+
+  private endAtSwitch(guards: readonly Guard[], terms: number): void {
+    const coveredSeconds = this.seconds;
+    this.switching = undefined;
+    for (let index = 0; index < guards.length; index++) {
+      const seconds = guards[index].secondsToSwitch(this.lane, terms, this.seconds);
+      if (!(seconds <= this.seconds)) continue;
+      this.seconds = seconds;
+      this.switching = guards[index];
+    }
+    const isAtOnce = this.seconds < this.shortestSeconds;
+    if (isAtOnce) this.seconds = Math.min(this.shortestSeconds, coveredSeconds);
+    this.shortestSeconds = isAtOnce ? 2 * this.shortestSeconds : SHORTEST_PIECE_SECONDS;
+  }
+
+  /** Moves the state along the piece, and bounds the motion on the way. False if it has run away. */
+  private advance(areAngles: readonly boolean[], terms: number): boolean {
+    const { lane, seconds, topSpeed, topAcceleration } = this;
+    const { values, stride } = lane;
+    for (let index = 0; index < areAngles.length; index++) {
+      const at = lane.at(index);
+      const first = firstPortOf(index);
+      let speed = 0;
+      let meanSpeed = 0;
+      let speedBound = 0;
+      let accelerationBound = 0;
+      for (let k = terms - 1; k >= 0; k--) {
+        const term = values[at + stride * k];
+        speed = speed * seconds + term;
+        meanSpeed = meanSpeed * seconds + term * RECIPROCALS[k];
+        accelerationBound = accelerationBound * seconds + speedBound;
+        speedBound = speedBound * seconds + Math.abs(term);
+      }
+      turn.angle = lane.get(first + PORT.position) + meanSpeed * seconds;
+      lane.set(first + PORT.position, turn.angle);
+      lane.set(first + PORT.velocity, speed);
+      if (speedBound > topSpeed[index]) topSpeed[index] = speedBound;
+      if (accelerationBound > topAcceleration[index]) topAcceleration[index] = accelerationBound;
+      if (!(Math.abs(speed) <= (areAngles[index] ? MAX_PACE : Number.MAX_VALUE))) return false;
+      if (!areAngles[index]) continue;
+      sinCos(turn);
+      lane.set(first + PORT.sin, turn.sin);
+      lane.set(first + PORT.cos, turn.cos);
+    }
+    return true;
+  }
+}
+
+/** It keeps the state that the latest flight ended in. */
+export const flight = new Flight();

@@ -1,0 +1,84 @@
+// What a push does to a mechanism at the start of its leg. The factors of its mass matrix are those of
+// equations/mass-matrix-elimination.ts, and are kept for as long as the pose and the joints' freedoms stay the same.
+import { PORT, type Coordinate } from '../../parts/coordinates/coordinate.js';
+import { Lane } from '../../series/program-inputs-outputs.js';
+import type { Program } from '../../series/programs/interpret-then-compile.js';
+import type { Bodies } from '../bodies/bodies.js';
+import { factorPrograms } from './equations/program-cache.js';
+import type { Structure } from './build-parts.js';
+
+const lane = new Lane();
+
+export class MassMatrix {
+  private readonly program: Program;
+  /** By coordinate: where its row begins among the factors, and the position and the freedom that they are for. */
+  private readonly rowStarts: number[] = [];
+  private readonly positions: Float64Array;
+  private readonly freedoms: Float64Array;
+  private readonly factors: Float64Array;
+
+  constructor(
+    private readonly bodies: Bodies,
+    private readonly structure: Structure,
+  ) {
+    const { coordinates } = structure;
+    this.program = factorPrograms.of(structure).program;
+    let entryCount = 0;
+    for (const { depth } of coordinates) {
+      this.rowStarts.push(entryCount);
+      entryCount += depth + 1;
+    }
+    this.factors = new Float64Array(entryCount);
+    this.positions = new Float64Array(coordinates.length).fill(NaN);
+    this.freedoms = new Float64Array(coordinates.length);
+  }
+
+  /** Turns the pushes on one tree, by coordinate from its root on, into the changes of speed. Springs pass on none. */
+  respond(root: Coordinate, pushes: number[], freedomOf: (joint: Coordinate) => number): void {
+    const { rowStarts, factors } = this;
+    const { coordinates } = this.structure;
+    const { index: first, end } = root;
+    if (!this.isCurrent(root, freedomOf)) this.factorise(freedomOf);
+    for (let index = end - 1; index >= first; index--) {
+      const [rowAt, push] = [rowStarts[index], pushes[index - first]];
+      if (push === 0) continue;
+      for (let above = coordinates[index].holder; above; above = above.holder)
+        pushes[above.index - first] -= factors[rowAt + above.depth] * push;
+    }
+    for (let index = first; index < end; index++) {
+      const { depth, holder } = coordinates[index];
+      const rowAt = rowStarts[index];
+      let change = pushes[index - first] * factors[rowAt + depth];
+      for (let above = holder; above; above = above.holder)
+        change -= factors[rowAt + above.depth] * pushes[above.index - first];
+      pushes[index - first] = change;
+    }
+  }
+
+  private isCurrent({ index: first, end }: Coordinate, freedomOf: (joint: Coordinate) => number): boolean {
+    const { angle } = this.bodies;
+    for (let index = first; index < end; index++) {
+      const joint = this.structure.coordinates[index];
+      if (angle[joint.slot] !== this.positions[index] || (joint.sticking && freedomOf(joint) !== this.freedoms[index]))
+        return false;
+    }
+    return true;
+  }
+
+  private factorise(freedomOf: (joint: Coordinate) => number): void {
+    const { factors } = this;
+    const { angle, sin, cos } = this.bodies;
+    const { coordinates, ports } = this.structure;
+    const workspace = this.program.workspace(1);
+    lane.enter(workspace, ports.inputs);
+    for (const joint of coordinates) {
+      const { index, slot, firstPort, sticking } = joint;
+      lane.set(firstPort + PORT.position, (this.positions[index] = angle[slot]));
+      lane.set(firstPort + PORT.sin, sin[slot]);
+      lane.set(firstPort + PORT.cos, cos[slot]);
+      if (sticking) lane.set(sticking.freedom, (this.freedoms[index] = freedomOf(joint)));
+    }
+    workspace.run(1);
+    for (let at = 0; at < factors.length; at++) factors[at] = lane.get(ports.inputs.length + at);
+  }
+}

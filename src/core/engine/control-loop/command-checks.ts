@@ -1,0 +1,109 @@
+// Why a controller's command, or an instrument, is refused. Nothing here changes anything.
+import { Motion } from '../../basics/physics/body-motion.js';
+import { tooFastWith } from '../../dynamics/lone/refuse-too-fast.js';
+import { badInput, PendulumError, refusal, unknownPendulum } from '../../basics/errors.js';
+import { LIMITS } from '../../basics/limits.js';
+import { misfitOf, located } from '../../model/linkage/body-problems.js';
+import { CART_INPUTS, delaySamplesOf, describeBody } from '../../model/control-loop-types.js';
+import type { BodyId, CartInput, Inputs, Instruments, TorqueInput } from '../../model/control-loop-types.js';
+import { cartIn, sceneOf } from '../find-in-world.js';
+import type { World } from '../world.js';
+import { clipped } from './actuators.js';
+import type { ControlLoop } from './control-loop.js';
+import { changedBody, hasPartFields, problemOfParts } from '../../model/part-fields.js';
+import type { Action, Pendulum } from '../../model/scenario.js';
+
+/** In real time, a late command still acts, unless it is later than this. */
+const OLDEST_ANSWER_SECONDS = 1;
+/** In samples. A delay such as 1/60 s cannot be written exactly. */
+const WHOLE_SAMPLE_TOLERANCE = 0.01;
+
+const motion = new Motion();
+
+export function checkInputs(world: World, loop: ControlLoop, { torques, carts }: Inputs): void {
+  carts.forEach((input, index) => checkCartInput(world, loop, input, `carts[${index}]`));
+  torques.forEach((input, index) => checkTorque(world, loop, input, index));
+  checkRoomForCommands(loop);
+}
+
+export function checkRoomForCommands(loop: ControlLoop): void {
+  if (loop.actuators.pendingCount < LIMITS.pendingCommands) return;
+  const message = `${LIMITS.pendingCommands} commands are waiting out their actuators' delays, which is the most allowed`;
+  throw new PendulumError('RESOURCE_EXHAUSTED', message);
+}
+
+function checkTorque(world: World, { actuators }: ControlLoop, { pendulum, torque }: TorqueInput, index: number): void {
+  const slot = world.bodies.slotOf(pendulum);
+  if (slot === undefined) throw unknownPendulum(`torques[${index}].pendulum`, pendulum);
+  const { velocity } = world.bodies.motionAt(slot, world.atSeconds, motion);
+  const problem = tooFastWith(world.bodies, slot, velocity, clipped(torque, actuators.actuatorOf(pendulum)));
+  if (problem) throw badInput(`torques[${index}]: ${problem}`);
+}
+
+function checkCartInput(world: World, { actuators }: ControlLoop, input: CartInput, path: string): void {
+  const cart = cartIn(world, input.cart);
+  if (!cart) {
+    const message = `${path}.cart is ${JSON.stringify(input.cart)}; it must be the id of a cart in the simulation`;
+    throw new PendulumError('NOT_FOUND', message);
+  }
+  const given = CART_INPUTS.filter((field) => input[field] !== undefined);
+  if (given.length === 0) throw badInput(`${path} changes nothing; it must have one of ${CART_INPUTS.join(', ')}`);
+  for (const field of given) {
+    const misfit = misfitOf(field, cart);
+    if (misfit) throw badInput(`${path}.${field} is ${String(input[field])}, but ${misfit}`);
+  }
+  if (given.length > 1 && actuators.actuatorOf(input.cart))
+    throw badInput(`${path} has ${given.join(' and ')}; a cart with an actuator takes one of them at a time`);
+}
+
+export function checkSampleNamed(loop: ControlLoop, sample: number): void {
+  const { latestSample, lastAnswered, awaitedSample, settings } = loop;
+  const refuse = (reason: string): never => {
+    throw refusal(`sample is ${sample}, ${reason}; the latest is ${latestSample}`);
+  };
+  if (sample > latestSample) refuse('which has not been taken yet');
+  if (settings.lockstep && sample !== awaitedSample)
+    refuse(sample === lastAnswered ? 'which has been answered already' : 'which time has moved on from');
+  if (sample < lastAnswered) refuse(`but sample ${lastAnswered} has been answered already`);
+  if (latestSample - sample > Math.max(1, OLDEST_ANSWER_SECONDS * settings.rate))
+    refuse(`which is more than ${OLDEST_ANSWER_SECONDS} s old`);
+}
+
+/** Why a body's parts would not go with the actuator that it keeps through that change, if they would not. */
+export function problemWithActuator(
+  world: World,
+  { actuators }: ControlLoop,
+  { set, setCart }: Action,
+): string | undefined {
+  const [fields, id] = [set ?? setCart ?? {}, set?.pendulum ?? setCart?.cart];
+  const actuator = id !== undefined && hasPartFields(fields) ? actuators.actuatorOf(id) : undefined;
+  const body = actuator && (typeof id === 'string' ? cartIn(world, id) : sceneOf(world).pendulum(id ?? NaN));
+  return body && problemOfParts({ ...changedBody(body, fields), actuator }, set ? 'pendulum' : 'cart');
+}
+
+/** The same for a pendulum that is put again whole. */
+export function checkKeptActuator({ actuators }: ControlLoop, pendulum: Pendulum): void {
+  const problem = problemOfParts({ actuator: actuators.actuatorOf(pendulum.id), ...pendulum }, 'pendulum');
+  if (problem) throw badInput(located('pendulum', problem));
+}
+
+/** For bodies that are to join a simulation with this sample rate, in which `fittedCount` have instruments. */
+export function checkInstruments(
+  bodies: readonly (Instruments & { id: BodyId })[],
+  rate: number,
+  fittedCount = 0,
+): void {
+  const fitted = bodies.filter(({ actuator, sensor }) => actuator ?? sensor);
+  if (fitted.length > 0 && fittedCount + fitted.length > LIMITS.instrumentedBodies) {
+    const message = `${fittedCount + fitted.length} bodies would have an actuator or a sensor; at most ${LIMITS.instrumentedBodies} may`;
+    throw new PendulumError('RESOURCE_EXHAUSTED', message);
+  }
+  for (const { id, actuator, sensor } of fitted) {
+    for (const [name, { delay = 0 } = {}] of Object.entries({ actuator, sensor })) {
+      const blame = `the ${name}.delay of ${describeBody(id)} is ${delay} s, which is ${Number((delay * rate).toPrecision(6))} samples at a control.rate of ${rate}`;
+      if (delay * rate > LIMITS.delaySamples) throw badInput(`${blame}; it must be at most ${LIMITS.delaySamples}`);
+      if (name === 'sensor' && Math.abs(delay * rate - delaySamplesOf({ delay }, rate)) > WHOLE_SAMPLE_TOLERANCE)
+        throw badInput(`${blame}; it must be a whole number of them`);
+    }
+  }
+}
