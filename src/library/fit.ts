@@ -6,7 +6,7 @@ import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
 import { pendulumId } from '../core/scenario/schema-from-field-table.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { ONE_PENDULUM, USUALLY_FITTED } from '../lab/default-scenario.js';
-import type { FitNumbers } from '../lab/fit/result.js';
+import type { FitNumbers } from '../lab/fit/format-fit-numbers.js';
 import { withOptionNames } from './flags-to-option-names.js';
 
 /** By its heading, or by its number from 1. */
@@ -72,7 +72,7 @@ export function fit(recording: string | Uint8Array, options: FitOptions = {}): P
     // Loaded here, so that a program that never fits starts no slower.
     const [lab, { numbersOf }, { parseRecording }] = await Promise.all([
       import('../lab/fit/fit.js'),
-      import('../lab/fit/result.js'),
+      import('../lab/fit/format-fit-numbers.js'),
       import('../lab/recordings/recording.js'),
     ]);
     const table = parseRecording(content, 'the recording', checked, pendulumIds?.length ?? scenario.pendulums?.length);

@@ -4,7 +4,7 @@ import { ONE_PENDULUM } from '../../src/lab/default-scenario.js';
 import { svgOf } from '../../src/lab/figures/figure.js';
 import { figureOf } from '../../src/lab/figures/fit-figure.js';
 import { fit } from '../../src/lab/fit/fit.js';
-import { numbersOf } from '../../src/lab/fit/result.js';
+import { numbersOf } from '../../src/lab/fit/format-fit-numbers.js';
 import { parseRecording } from '../../src/lab/recordings/recording.js';
 import { runScenario } from '../../src/lab/runs/run-scenario.js';
 import { answersAt } from '../../src/lab/sweeps/batch-of-outcomes.js';

@@ -11,7 +11,7 @@ import { printLines, requireWritable, writeOutput } from '../output/file-or-stdo
 import { openFigure } from '../output/figure-file.js';
 import { progressBar } from '../output/progress.js';
 import type { TimeSpan } from '../../lab/runs/time-span.js';
-import { numbersOf } from '../../lab/fit/result.js';
+import { numbersOf } from '../../lab/fit/format-fit-numbers.js';
 import { ONE_PENDULUM } from '../../lab/default-scenario.js';
 import { summaryOf } from './summary.js';
 

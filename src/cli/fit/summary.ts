@@ -1,6 +1,6 @@
 import type { ShownUnits } from '../../core/scenario/display-units.js';
 import type { Fit } from '../../lab/fit/fit.js';
-import { withUncertainty } from '../../lab/fit/result.js';
+import { withUncertainty } from '../../lab/fit/format-fit-numbers.js';
 import type { Recording } from '../../lab/recordings/recording.js';
 import { alignColumns, countOf } from '../../lab/text-tables.js';
 import { warningLines } from '../output/format-reports.js';

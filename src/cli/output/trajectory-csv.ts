@@ -1,6 +1,6 @@
 // Every number has all its digits.
 import type { Sample, Sampler } from '../../lab/runs/types.js';
-import { textCell } from './csv.js';
+import { textCell } from './escape-csv-cell.js';
 import type { Output } from './file-or-stdout.js';
 import { numberNamed, readingsAmong } from '../../core/model/part-fields.js';
 

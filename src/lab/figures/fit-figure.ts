@@ -1,6 +1,6 @@
 // For each column: the data with the model through them, and under that the residuals.
 import * as Plot from '@observablehq/plot';
-import { withUncertainty } from '../fit/result.js';
+import { withUncertainty } from '../fit/format-fit-numbers.js';
 import {
   axisOf,
   COLOURS,

@@ -7,7 +7,7 @@ import {
   secondsOf,
 } from '../../core/basics/time.js';
 import type { Simulation } from '../../core/engine/simulation.js';
-import type { ByFrequency } from './drive-frequencies.js';
+import type { ByFrequency } from './group-by-drive-frequency.js';
 
 /** So that a span's end counts as the cycle that it is meant to be. */
 const ROUNDING_CYCLES = 1e-6;

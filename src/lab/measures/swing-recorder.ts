@@ -10,7 +10,7 @@ import type { Measures } from '../../core/model/swing-types.js';
 import { type Instant, secondsOf } from '../../core/basics/time.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import type { News } from '../../core/engine/reports/pending-news.js';
-import { drivenPendulums, waveIn } from './drive-frequencies.js';
+import { drivenPendulums, waveIn } from './group-by-drive-frequency.js';
 import { LandmarkFinder } from './finding/reversal-finder.js';
 import { Strobe } from './drive-cycle-sampler.js';
 import { Track } from './reversal-history.js';

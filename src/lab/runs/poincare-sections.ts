@@ -1,6 +1,6 @@
 // Poincaré sections: pendulums' states once a drive cycle.
 import type { Simulation } from '../../core/engine/simulation.js';
-import { type ByFrequency, sectionedPendulums } from '../measures/drive-frequencies.js';
+import { type ByFrequency, sectionedPendulums } from '../measures/group-by-drive-frequency.js';
 import { badInput } from '../../core/basics/errors.js';
 import type { Event } from '../../core/model/event-kinds.js';
 

@@ -12,7 +12,7 @@ import { secondsOf, type Instant } from '../../../core/basics/time.js';
 import { COST, withinAllowance } from '../../../core/basics/work-budget.js';
 import type { History } from '../history/history.js';
 import { Lookahead } from '../instances/order-flights-ahead.js';
-import { LoopDriver } from '../control-loop/loop-driver.js';
+import { LoopDriver } from '../control-loop/sample-pacer.js';
 import type { LoopMemory } from '../control-loop/state-across-workers.js';
 import type { Briefing, Usage } from '../worker-messages.js';
 import type { Advance } from './executor/advance.js';

@@ -1,7 +1,7 @@
 import type { EngineState, State, StateFilter } from '../../../core/model/state-types.js';
 import { secondsOf } from '../../../core/basics/time.js';
 import type { History } from '../history/history.js';
-import type { LoopDriver } from '../control-loop/loop-driver.js';
+import type { LoopDriver } from '../control-loop/sample-pacer.js';
 import type { CallExecutor } from './executor/call-executor.js';
 import type { InterlockDriver } from './interlock-driver.js';
 import type { Services } from './shared-services.js';

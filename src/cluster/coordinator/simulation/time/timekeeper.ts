@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../../core/basics/limits.js';
 import { compareInstants, secondsOf, type Instant } from '../../../../core/basics/time.js';
 import type { History } from '../../history/history.js';
-import type { LoopDriver } from '../../control-loop/loop-driver.js';
+import type { LoopDriver } from '../../control-loop/sample-pacer.js';
 import type { Mover } from '../executor/call-executor.js';
 import { Pacer } from './wall-clock-pacer.js';
 import { RateMeter } from './rate-meter.js';
