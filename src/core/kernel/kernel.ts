@@ -76,7 +76,7 @@ export const memory = newMemory();
 
 const { exports } = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), {
   env: { memory },
-  host: {
+  'host-imports': {
     TICK_SECONDS,
     TICKS_PER_SECOND,
     FLIGHT_PIECE_COST: COST.flightPiece,
