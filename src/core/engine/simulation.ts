@@ -142,7 +142,7 @@ export class Simulation {
     return true;
   }
 
-  /** Where a move to `target` has to go from here. It has arrived once that is not ahead. See given-times.ts. */
+  /** Where a move to `target` has to go from here. It has arrived once that is not ahead. See round-given-times.ts. */
   aim(target: Target): Target {
     const { seconds } = target;
     const { world, scenario, control, now } = this;

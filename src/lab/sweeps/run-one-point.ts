@@ -21,7 +21,7 @@ export interface SweepPlan {
   scenario: ScenarioInput;
   targets: Target[];
   options: SweepOptions;
-  /** See side-by-side.ts. */
+  /** See batch-lone-pendulums.ts. */
   isSideBySide?: boolean;
 }
 

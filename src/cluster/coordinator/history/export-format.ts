@@ -22,7 +22,7 @@ const FORMAT = 'pendulum-run';
 const FORMAT_VERSION = 3;
 
 interface ExportedEntry extends JournalEntry {
-  /** At a mark where the physics version changes, or where a replay has to be put right. See retrace.ts. */
+  /** At a mark where the physics version changes, or where a replay has to be put right. See replay-across-versions.ts. */
   stretch?: StretchStart;
 }
 

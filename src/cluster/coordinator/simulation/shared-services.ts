@@ -18,7 +18,7 @@ export interface Services {
   /** For the simulations that are not durable. */
   readonly scratchStore: Store;
   readonly checkpointEveryMs: number;
-  /** The most work that this worker does in one go, in the units of model/work.ts. */
+  /** The most work that this worker does in one go, in the units of basics/work-budget.ts. */
   readonly allowance: number;
   /** For the next report. */
   readonly timings: Pick<WorkerReport, 'tickSeconds' | 'ackTimings'>;

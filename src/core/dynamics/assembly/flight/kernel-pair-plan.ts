@@ -1,4 +1,4 @@
-// Tells the kernel what lies where in a topology's workspace, in the form of kernel/wasm/assemblies/plan.ts.
+// Tells the kernel what lies where in a topology's workspace, in the form of kernel/wasm/assemblies/workspace-layout.ts.
 import { MOST_PAIR_CELLS, PAIR_CELL, PLAN_LENGTH } from '../../../kernel/memory-layout.js';
 import { PLAN_ADDRESS } from '../../../kernel/kernel.js';
 import { PORT } from '../../../parts/coordinates/coordinate.js';
