@@ -44,7 +44,7 @@ describe('the limits on messages', () => {
       const vertices = [{ x: 1, y: 2 }];
       const actions = [
         { push: { angle: 1 } },
-        { set: { vertices } },
+        { set: { vertices, unset: ['parent'] } },
         { addPendulum: { vertices } },
         { addObstacle: { id: 'a', vertices } },
         { removePendulum: { pendulum: 1 } },
