@@ -39,4 +39,5 @@ export async function benchEngine() {
   );
   reportTarget('20 links that land on a floor, s of processor time for a simulated one', landing, { atMost: 1 });
   reportTarget('three links, ms from the scenario to their first tick', firstTick, { atMost: 50 });
+  console.log(`1,000 on springs, ms to their first tick: ${rounded(inOwnProcess('first-tick-of-springs'))}`);
 }

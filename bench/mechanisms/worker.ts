@@ -23,7 +23,8 @@ function tickUs(size) {
   let [spentUs, doneTicks] = [0, 0];
   for (; spentUs < TIMED_US; doneTicks += ticks) {
     const world = create(scene, size);
-    // What building it left behind is no part of a tick.
+    // The first tick builds its programs, which once.ts times. Nor is what building left behind a part of a tick.
+    world.advance(1);
     if (size > 100) globalThis.gc();
     spentUs += processorUsOf(() => world.advance(ticks));
     world.close?.();
