@@ -3,9 +3,18 @@ const LOGIC = ['core', 'lab/measures', 'lab/runs', 'cluster/common', 'cluster/in
 const DAEMONS = ['master', 'instance', 'broker', 'gateway'].map((name) => `cluster/daemons/${name}`);
 
 /** Each of the core's folders may import those before it. */
-const CORE = ['basics', 'kernel', 'series', 'parts', 'model', 'dynamics', 'collision', 'engine', 'scenario'].map(
-  (name) => `core/${name}`,
-);
+const CORE = [
+  'basics',
+  'kernel',
+  'series',
+  'formula',
+  'parts',
+  'model',
+  'dynamics',
+  'collision',
+  'engine',
+  'scenario',
+].map((name) => `core/${name}`);
 
 /** The folders of src/ that each folder may import, besides itself. */
 const MAY_IMPORT = {

@@ -6,7 +6,7 @@ import type { Vector } from './physics/vector.js';
 // prettier-ignore
 export type Unit =
   | 'rad' | 'rad/s' | '1/rad' | 'cm' | 'cm/s' | 'm/s²' | 'kg' | 'kg·m²' | '1/s' | 'N' | 'N·m' | 'N/m' | 'N·s/m'
-  | 's' | 'ms' | 'Hz' | 'N, m/s² or cm/s' | 'V' | 'A' | 'Ω' | 'H' | 'N·m/A';
+  | 's' | 'ms' | 'Hz' | 'N, m/s² or cm/s' | 'rad/s²' | 'V' | 'A' | 'Ω' | 'H' | 'N·m/A';
 
 interface Described {
   /** Beside its box in the dashboard. */
@@ -28,7 +28,8 @@ export type UnitDoubt = { isSuspect(value: number): boolean; looksLike: string }
 
 export interface NumberField extends Described {
   kind: 'number';
-  unit: Unit;
+  /** Without one, it is a plain ratio. */
+  unit?: Unit;
   range: readonly [least: number, most: number];
   /** Without one, the field is optional: it stays absent unless it is given. */
   default?: number | DerivedDefault;
@@ -40,6 +41,11 @@ export interface NumberField extends Described {
 /** An optional reference: to a pendulum by its id, or to something else by its name. */
 export interface ReferenceField extends Described {
   kind: 'pendulumId' | 'name';
+}
+
+/** True or false, and false while it is absent. */
+export interface FlagField extends Described {
+  kind: 'flag';
 }
 
 /** The corners of a convex shape, in cm. By default there are none. */
@@ -64,11 +70,12 @@ export interface GroupField extends Described {
 
 export type Group = Partial<Record<string, number>>;
 
-export type Field = NumberField | ReferenceField | ShapeField | GroupField;
+export type Field = NumberField | FlagField | ReferenceField | ShapeField | GroupField;
 export type FieldTable = Record<string, Field>;
 
 interface ValueByKind {
   number: number;
+  flag: boolean;
   pendulumId: number;
   name: string;
   shape: Vector[];

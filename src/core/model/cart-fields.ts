@@ -9,6 +9,34 @@ const SHAKE_RANGE_CM = [-1e6, 1e6] as const;
 const LENGTH_DOUBT = PENDULUM_FIELDS.length.doubt;
 const STOP_DOUBT = { ...LENGTH_DOUBT, isSuspect: (cm: number) => LENGTH_DOUBT.isSuspect(Math.abs(cm)) };
 
+const { angle, angularVelocity, torque, minAngle, maxAngle } = PENDULUM_FIELDS;
+
+/** With `armLength`, a cart is the tip of an arm that turns about a vertical axis, and has these in place of its own. */
+// prettier-ignore
+export const ARM_FIELDS = {
+  armLength: { kind: 'number', unit: 'cm', range: [0.001, 1e6], label: 'Arm length', help: 'makes the cart the tip of an arm that turns about a vertical axis', whenAbsent: 'a cart on a rail', doubt: LENGTH_DOUBT },
+  angle: { kind: 'number', unit: 'rad', range: angle.range, label: 'Angle', help: "an arm's; as it rises, the tip moves toward its pendulums' +x", doubt: angle.doubt },
+  angularVelocity: { kind: 'number', unit: 'rad/s', range: angularVelocity.range, label: 'Velocity', help: "an arm's; setting a servo's is a jolt, which its pendulums feel" },
+  inertia: { kind: 'number', unit: 'kg·m²', range: [1e-12, 1e12], label: 'Inertia', help: "an arm's, about its axis; with it, torques move the arm", whenAbsent: 'a servo' },
+  torque: { kind: 'number', unit: 'N·m', range: torque.range, label: 'Torque', help: 'a constant torque on an arm with an inertia' },
+  angularAcceleration: { kind: 'number', unit: 'rad/s²', range: [-1e6, 1e6], label: 'Acceleration', help: 'what a servo arm follows exactly' },
+  minAngle: { ...minAngle, label: 'Lower stop', help: "an arm's lower end stop" },
+  maxAngle: { ...maxAngle, label: 'Upper stop', help: "an arm's upper end stop" },
+} as const satisfies FieldTable;
+
+/** What an arm calls each of a cart's fields. */
+export const ARM_NAMES = {
+  position: 'angle',
+  velocity: 'angularVelocity',
+  mass: 'inertia',
+  force: 'torque',
+  acceleration: 'angularAcceleration',
+  minPosition: 'minAngle',
+  maxPosition: 'maxAngle',
+} as const;
+
+export const isArm = ({ armLength }: { armLength?: number }): boolean => armLength !== undefined;
+
 export const CART_FIELDS = {
   position: {
     kind: 'number',
@@ -108,6 +136,7 @@ export const CART_FIELDS = {
     help: 'the upper end stop',
     doubt: STOP_DOUBT,
   },
+  ...ARM_FIELDS,
 } as const satisfies FieldTable;
 
 export interface Cart extends ValuesOf<typeof CART_FIELDS>, Instruments {

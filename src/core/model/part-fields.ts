@@ -13,13 +13,14 @@ import type { Given } from '../parts/coordinates/coordinate.js';
 import type { Site } from '../parts/forces/joint-force-kind.js';
 import { JOINT_FORCE_FIELDS, KINDS, READINGS, type Reading } from '../parts/joint-force-list.js';
 import type { Instruments } from './control-loop-types.js';
+import { PENDULUM_PART_FIELDS } from './pendulum-fields.js';
 
 export type Numbers = Record<string, number>;
 type Body = Partial<Record<string, unknown>>;
 
 const optionalIn = (table: FieldTable) => optionalNamesOf(table).map((name) => [name, table[name]] as const);
 
-const FIELDS = new Map([...optionalIn(JOINT_FORCE_FIELDS.ofPendulum), ...optionalIn(JOINT_FORCE_FIELDS.ofCart)]);
+const FIELDS = new Map([...optionalIn(PENDULUM_PART_FIELDS), ...optionalIn(JOINT_FORCE_FIELDS.ofCart)]);
 const GROUPS = [...FIELDS].filter((entry): entry is [string, GroupField] => entry[1].kind === 'group');
 
 export const PART_FIELDS = [...FIELDS.keys()];
@@ -36,33 +37,34 @@ export const readingUnitOf = (name: string): Unit => (READING_UNITS as Record<st
 
 export const hasPartFields = (body: object): boolean => PART_FIELDS.some((name) => (body as Body)[name] !== undefined);
 
-/** A field or a group's member. */
+/** A field or a group's member. A flag is 1 or 0. */
 export function numberNamed(body: object, name: string): number | undefined {
   const [field, ...member] = name.split('.');
   const value = (body as Body)[field];
+  if (typeof value === 'boolean') return Number(value);
   return (member.length > 0 ? (value as Group | undefined)?.[member[0]] : value) as number | undefined;
 }
 
-function givenOf(body: object): Given {
+export function givenOf(body: object): Given {
   return (name) => numberNamed(body, name) ?? 0;
 }
 
-/** The fields must be numbers and groups, or undefined. */
+/** The fields must be numbers, flags and groups, or undefined. */
 export function flattened(fields: object, names = Object.keys(fields)): Numbers {
   const numbers: Numbers = {};
   for (const name of names) {
-    const value = (fields as Partial<Record<string, number | Numbers>>)[name];
-    if (typeof value === 'number') numbers[name] = value;
+    const value = (fields as Partial<Record<string, number | boolean | Numbers>>)[name];
+    if (typeof value === 'number' || typeof value === 'boolean') numbers[name] = Number(value);
     else for (const [member, number] of Object.entries(value ?? {})) numbers[`${name}.${member}`] = number;
   }
   return numbers;
 }
 
 export function nested(numbers: Numbers): object {
-  const fields: Record<string, number | Numbers> = {};
+  const fields: Record<string, number | boolean | Numbers> = {};
   for (const [name, number] of Object.entries(numbers)) {
     const dot = name.indexOf('.');
-    if (dot < 0) fields[name] = number;
+    if (dot < 0) fields[name] = FIELDS.get(name)?.kind === 'flag' ? number !== 0 : number;
     else ((fields[name.slice(0, dot)] ??= {}) as Numbers)[name.slice(dot + 1)] = number;
   }
   return fields;

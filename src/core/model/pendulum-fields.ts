@@ -5,6 +5,7 @@ import { JOINT_FORCE_FIELDS } from '../parts/joint-force-list.js';
 import { defaultFiller, fieldsOf, type FieldTable, type NamesOf, type ValuesOf } from '../basics/field-table.js';
 import type { Instruments } from './control-loop-types.js';
 import type { Vector } from '../basics/physics/vector.js';
+import { LENGTH_FIELDS, SHORTEST_ROD_CM } from '../parts/length/length-fields.js';
 
 export const COORDINATE_RANGE_CM = [-1e8, 1e8] as const;
 export const OFFSET_RANGE_CM = [-1e6, 1e6] as const;
@@ -47,7 +48,7 @@ const SIMPLE_FIELDS = {
   length: {
     kind: 'number',
     unit: 'cm',
-    range: [0.001, 1e6],
+    range: [SHORTEST_ROD_CM, 1e6],
     default: 50,
     label: 'Length',
     help: "the rod's length",
@@ -110,6 +111,15 @@ const SIMPLE_FIELDS = {
   },
 } as const satisfies FieldTable;
 
+// prettier-ignore
+export const JOINT_LIMIT_FIELDS = {
+  minAngle: { kind: 'number', unit: 'rad', range: ANGLE_RANGE_RAD, label: 'Lower limit', help: "the least angle, less its parent's", doubt: ANGLE_DOUBT },
+  maxAngle: { kind: 'number', unit: 'rad', range: ANGLE_RANGE_RAD, label: 'Upper limit', help: "the greatest angle, less its parent's", doubt: ANGLE_DOUBT },
+} as const satisfies FieldTable;
+
+/** Those that come with a kind of part. */
+export const PENDULUM_PART_FIELDS = { ...JOINT_FORCE_FIELDS.ofPendulum, ...LENGTH_FIELDS, ...JOINT_LIMIT_FIELDS };
+
 /** Each is 0 or absent in a simple pendulum. */
 export const MECHANISM_FIELDS = {
   rodMass: {
@@ -136,7 +146,7 @@ export const MECHANISM_FIELDS = {
     label: 'Inertia',
     help: "the mass's moment of inertia about its own centre",
   },
-  ...JOINT_FORCE_FIELDS.ofPendulum,
+  ...PENDULUM_PART_FIELDS,
   parent: { kind: 'pendulumId', label: 'Parent', help: 'the pendulum whose bob is the pivot' },
   cart: { kind: 'name', label: 'Cart', help: 'the cart that carries the pivot' },
 } as const satisfies FieldTable;

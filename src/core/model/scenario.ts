@@ -5,9 +5,11 @@ import type { Instruments, LoopSettings } from './control-loop-types.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum, PendulumFields } from './pendulum-fields.js';
 import type { Spring } from './spring-fields.js';
+import type { Force, Parameters } from './force.js';
+import type { Peg } from './peg.js';
 
 export { EVENT_KINDS, pendulumOf, vertexCountOf, type Action, type EventKind } from './event-kinds.js';
-export type { Cart, Event, Obstacle, Pendulum, PendulumFields, Spring };
+export type { Cart, Event, Force, Obstacle, Peg, Pendulum, PendulumFields, Spring };
 
 export const COLLISION_POLICIES = ['stop-and-resume', 'stop-and-reset', 'bounce', 'pass-through'] as const;
 export type CollisionPolicy = (typeof COLLISION_POLICIES)[number];
@@ -33,6 +35,10 @@ export interface Scenario extends Rules {
   springs: Spring[];
   obstacles: Obstacle[];
   events: Event[];
+  /** These three are absent while they are empty. */
+  pegs?: Peg[];
+  forces?: Force[];
+  parameters?: Parameters;
 }
 
 export const DEFAULT_SIMULATION = 'default';

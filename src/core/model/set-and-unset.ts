@@ -1,7 +1,7 @@
 // How an event changes some of a thing's fields and takes others away. A run and a forecast must agree on it.
 import { present } from '../basics/without-undefined.js';
 import type { Cart, CartFields } from './cart-fields.js';
-import type { Pendulum, PendulumFields } from './pendulum-fields.js';
+import { PENDULUM_PART_FIELDS, type Pendulum, type PendulumFields } from './pendulum-fields.js';
 import type { LooseSpring } from './spring-fields.js';
 import { changedBody } from './part-fields.js';
 import { JOINT_FORCE_FIELDS } from '../parts/joint-force-list.js';
@@ -9,8 +9,16 @@ import { optionalNamesOf } from '../basics/field-table.js';
 
 /** The fields that each thing can be without. */
 export const UNSETTABLE = {
-  pendulum: ['parent', 'cart', 'vertices', ...optionalNamesOf(JOINT_FORCE_FIELDS.ofPendulum)],
-  cart: ['mass', 'minPosition', 'maxPosition', ...optionalNamesOf(JOINT_FORCE_FIELDS.ofCart)],
+  pendulum: ['parent', 'cart', 'vertices', ...optionalNamesOf(PENDULUM_PART_FIELDS)],
+  cart: [
+    'mass',
+    'minPosition',
+    'maxPosition',
+    ...optionalNamesOf(JOINT_FORCE_FIELDS.ofCart),
+    'inertia',
+    'minAngle',
+    'maxAngle',
+  ],
   spring: ['restLength'],
 } as const;
 

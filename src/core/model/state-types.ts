@@ -22,12 +22,19 @@ export interface PendulumState
   y: number;
   measuredAngle?: number;
   measuredAngularVelocity?: number;
+  /** N, of a pendulum whose length can change. Its `length` is what the hoist has left, without the pump. */
+  tension?: number;
+  /** Where its string is caught on pegs, from the pivot on. Absent while it is on none. */
+  wraps?: Vector[];
 }
 
-/** Without the shake. */
-export interface CartState extends Pick<Cart, 'id' | 'position' | 'velocity' | Reading>, CommandState {
+/** Without the shake. An arm has `angle` and `angularVelocity`; its `position` and `velocity` are its tip's, along the circle. */
+export interface CartState
+  extends Pick<Cart, 'id' | 'position' | 'velocity' | 'angle' | 'angularVelocity' | Reading>, CommandState {
   measuredPosition?: number;
   measuredVelocity?: number;
+  measuredAngle?: number;
+  measuredAngularVelocity?: number;
 }
 
 export interface EnergyLedger extends Partial<Record<PartEnergyTerm, number>> {
@@ -46,14 +53,18 @@ export interface EnergyLedger extends Partial<Record<PartEnergyTerm, number>> {
   servoWork: number;
   dragLoss: number;
   frictionLoss: number;
+  /** Each of these two is absent until it is first booked. */
+  formulaWork?: number;
+  snapLoss?: number;
 }
 
-/** A pendulum with another or with an obstacle; or a cart alone, at an end stop. */
+/** A pendulum with another, with an obstacle or with a limit of its joint; or a cart alone, at an end stop. */
 export interface Pair {
   pendulum?: number;
   cart?: string;
   otherPendulum?: number;
   obstacle?: string;
+  limit?: 'minAngle' | 'maxAngle';
 }
 
 export interface Collision extends Pair {
@@ -145,6 +156,8 @@ export interface EngineState {
   stateHash: string;
   pendulums: PendulumState[];
   carts: CartState[];
+  /** As events have left them. Absent while there are none. */
+  parameters?: Record<string, number>;
   pendulumCount: number;
   nextId?: number;
   collisionCount: number;
@@ -183,8 +196,9 @@ export interface RunSummary {
   wasRunning: boolean;
 }
 
-export function describePair({ pendulum, otherPendulum, obstacle, cart }: Pair): string {
+export function describePair({ pendulum, otherPendulum, obstacle, cart, limit }: Pair): string {
   if (pendulum === undefined) return `cart ${JSON.stringify(cart)} and its end stop`;
+  if (limit) return `pendulum ${pendulum} and its ${limit}`;
   return obstacle === undefined
     ? `pendulums ${pendulum} and ${otherPendulum ?? '?'}`
     : `pendulum ${pendulum} and obstacle ${JSON.stringify(obstacle)}`;

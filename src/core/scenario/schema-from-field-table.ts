@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { type Field, type FieldTable, mapFields, type GroupField, type Member } from '../basics/field-table.js';
 import { LIMITS } from '../basics/limits.js';
 import { COORDINATE_RANGE_CM } from '../model/pendulum-fields.js';
-import { listOf, numberIn, objectOf, textMatching, wholeNumberIn } from './input-checks.js';
+import { flag, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from './input-checks.js';
 
 export const pendulumId = wholeNumberIn(0, LIMITS.pendulumId);
 export const name = textMatching(/^\P{Cc}{1,64}$/u, 'text of 1 to 64 characters');
@@ -13,6 +13,7 @@ export const vertices = listOf(point, LIMITS.vertices);
 
 interface SchemaByKind {
   number: z.ZodNumber;
+  flag: typeof flag;
   pendulumId: typeof pendulumId;
   name: typeof name;
   shape: typeof vertices;
@@ -38,7 +39,7 @@ export function schemaOf(field: Field): z.ZodType {
   }
   return field.kind === 'number'
     ? numberIn(...field.range, field.unit, field.whenAbsent)
-    : { pendulumId, name, shape: vertices }[field.kind];
+    : { flag, pendulumId, name, shape: vertices }[field.kind];
 }
 
 type ShapeOf<Table extends FieldTable> = {

@@ -34,6 +34,7 @@ export const KINDS: Record<Unit, Kind> = {
     name: 'angular velocity',
     units: { 'rad/s rad/sec': {}, 'deg/s deg/sec °/s º/s': DEGREE, rpm: { perHalfTurn: 30 } },
   },
+  'rad/s²': { name: 'angular acceleration', units: { 'rad/s² rad/s/s': {}, 'deg/s² °/s² deg/s/s': DEGREE } },
   '1/rad': { name: 'drag', units: { '1/rad /rad rad-1': {} } },
   cm: {
     name: 'length',
