@@ -9,7 +9,7 @@ import {
 } from '../../core/basics/field-table.js';
 import { PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
 import { SPRING_FIELDS } from '../../core/model/spring-fields.js';
-import { argument, option, type Parameter, repeatedOption } from './typed-parameters.js';
+import { argument, flag, option, type Parameter, repeatedOption } from './typed-parameters.js';
 import { choiceOf, point, points, quantity, whole } from './value-parsers.js';
 import { present } from '../../core/basics/without-undefined.js';
 
@@ -36,7 +36,9 @@ function optionsOf<Table extends FieldTable>(table: Table): OptionsOf<Table> {
 function optionOf(field: Field, name: string): Parameter<ValueOf<Field> | undefined> {
   switch (field.kind) {
     case 'number':
-      return option(field.unit, field.help, quantity(field.unit, name));
+      return option(field.unit ?? 'number', field.help, quantity(field.unit, name));
+    case 'flag':
+      return flag(field.help);
     case 'pendulumId':
       return option('id', field.help, whole);
     case 'name':
@@ -53,8 +55,8 @@ function groupOption({ members }: GroupField): Parameter<Group | undefined> {
   return {
     addTo(command, key) {
       const readers = Object.entries(members).map(([name, { unit, help }]) => {
-        const flag = option(unit ?? 'number', help, quantity(unit));
-        return [name, flag.addTo(command, key + name[0].toUpperCase() + name.slice(1))] as const;
+        const member = option(unit ?? 'number', help, quantity(unit));
+        return [name, member.addTo(command, key + name[0].toUpperCase() + name.slice(1))] as const;
       });
       return () => {
         const group = present(Object.fromEntries(readers.map(([name, read]) => [name, read()])));
