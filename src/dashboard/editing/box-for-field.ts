@@ -3,15 +3,16 @@ import { type Field as TableField, filledGroup, type Group, type GroupField } fr
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { readQuantity, unitDoubt, unitWrittenIn, type Unit, type WrittenUnit } from '../../core/scenario/units.js';
 import { showWarnings } from '../notices.js';
-import { Field } from './text-box.js';
+import { Field, TICKED } from './text-box.js';
 import { shownUnitOf, unitPicker } from './unit-choice.js';
 
 const SHOWN_DIGITS = 6;
 
 export function boxFor(id: string, field: TableField): Field {
   const { label, help } = field;
+  if (field.kind === 'flag') return new Field({ id, label, help, unit: '', isTickBox: true });
   if (field.kind === 'number') {
-    const box = new Field({ id, label, help, unit: unitPicker(field.unit, label) });
+    const box = new Field({ id, label, help, unit: field.unit ? unitPicker(field.unit, label) : '' });
     box.input.placeholder = field.whenAbsent ?? (field.default === undefined ? 'none' : '');
     return box;
   }
@@ -30,6 +31,7 @@ export function formatNumber(value: number | undefined, unit?: Unit, digits = SH
 
 export function textOf(value: unknown, field: TableField, digits?: number): string {
   if (field.kind === 'number') return formatNumber(value as number | undefined, field.unit, digits);
+  if (field.kind === 'flag') return value ? TICKED : '';
   if (field.kind === 'group') return groupText(field, value ?? {});
   if (field.kind !== 'shape') return String((value as string | number | undefined) ?? '');
   return [(value ?? []) as Vector | Vector[]]
@@ -47,9 +49,11 @@ export function readValue(text: string, name: string, field: TableField): { valu
     return { value: name === 'anchor' ? points[0] : points };
   }
   if (trimmed === '' && !('default' in field)) return { value: undefined };
+  if (field.kind === 'flag') return { value: true };
   if (field.kind === 'group') return { value: parseGroup(trimmed, field) };
   if (field.kind !== 'number') return { value: field.kind === 'name' ? trimmed : parseNumber(text) };
   const { unit } = field;
+  if (!unit) return { value: parseNumber(text) };
   const spelling = unitWrittenIn(text) || shownUnitOf(unit).name;
   return { value: parseNumber(text, unit, name), typed: { unit, spelling } };
 }

@@ -8,7 +8,11 @@ export interface FieldSpec {
   help?: string;
   /** Text, or what chooses it. */
   unit: Node | string;
+  /** Its text is then TICKED or empty, and counts at once. */
+  isTickBox?: boolean;
 }
+
+export const TICKED = 'yes';
 
 /** Gives the text to whatever the box stood for when it was typed. With no text, it gives the value that it has again. */
 export type Submit = (text: string | undefined) => Promise<unknown>;
@@ -25,11 +29,12 @@ export class Field {
   /** The box holds typed text that has not been sent, or that is on its way or was refused. */
   #typed: 'unsent' | 'sent' | undefined;
 
-  constructor({ id, label, help = '', unit }: FieldSpec) {
+  constructor({ id, label, help = '', unit, isTickBox }: FieldSpec) {
     const { input } = this;
     this.#label = label;
     input.id = `field-${id}`;
     input.title = help;
+    if (isTickBox) input.type = 'checkbox';
     this.#problem.id = `problem-${id}`;
     this.#now.id = `now-${id}`;
     input.setAttribute('aria-describedby', `${this.#problem.id} ${this.#now.id}`);
@@ -42,6 +47,7 @@ export class Field {
     this.root.append(caption, input, this.#problem, this.#now);
 
     input.addEventListener('input', () => (this.#typed = 'unsent'));
+    if (isTickBox) input.addEventListener('change', () => this.#sendIfTyped());
     input.addEventListener('blur', () => this.#sendIfTyped());
     // Before the click can pick another thing or save, and also where it takes no focus.
     addEventListener('pointerdown', ({ target }) => target !== input && this.#sendIfTyped(), true);
@@ -62,13 +68,24 @@ export class Field {
   /** `now` is the value in the run, where that is another. */
   show(text: string, now = ''): void {
     this.#shownText = text;
-    if (!this.#typed && this.input.value !== text) this.input.value = text;
+    if (!this.#typed && this.#text !== text) this.#text = text;
     setText(this.#now, now && `now ${now}`);
+  }
+
+  get #text(): string {
+    const { type, checked, value } = this.input;
+    if (type !== 'checkbox') return value;
+    return checked ? TICKED : '';
+  }
+
+  set #text(text: string) {
+    if (this.input.type === 'checkbox') this.input.checked = text === TICKED;
+    else this.input.value = text;
   }
 
   #revert(): void {
     this.#typed = undefined;
-    this.input.value = this.#shownText;
+    this.#text = this.#shownText;
     this.#explain('');
   }
 
@@ -77,14 +94,16 @@ export class Field {
   }
 
   async #send(): Promise<void> {
-    const [submit, text] = [this.#submit, this.#typed ? this.input.value : undefined];
+    const [submit, text] = [this.#submit, this.#typed ? this.#text : undefined];
     if (this.#typed) this.#typed = 'sent';
     const problem = await (async () => submit?.(text))().then(() => '', messageOf);
     const isStillHere = submit === this.#submit;
     if (problem && !isStillHere) showNotice(`${this.#label} was not changed: ${problem}`, 'danger');
     if (!isStillHere) return;
     this.#explain(problem);
-    if (!problem && this.#typed === 'sent' && this.input.value === text) this.#typed = undefined;
+    if (!problem && this.#typed === 'sent' && this.#text === text) this.#typed = undefined;
+    // A tick that was refused is no typing to be mended.
+    if (problem && this.input.type === 'checkbox') [this.#typed, this.#text] = [undefined, this.#shownText];
   }
 
   #explain(problem: string): void {
