@@ -56,6 +56,11 @@ export default {
       to: { pathNot: ['^src/', 'node_modules/(zod|@exodus/bytes)/'] },
     },
     {
+      name: 'formulas-import-no-library-but-their-parser-and-speller',
+      from: { path: inFolders(['core/formula']) },
+      to: { pathNot: ['^src/', 'node_modules/(jsep|fastest-levenshtein)/'] },
+    },
+    {
       name: 'dashboard-takes-only-types-from-the-coordinator',
       from: { path: inFolders(['dashboard']) },
       to: { path: inFolders(['cluster/coordinator']), dependencyTypesNot: ['type-only'] },

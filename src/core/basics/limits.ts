@@ -35,6 +35,16 @@ export const LIMITS = {
   carts: 10_000,
   /** Springs. */
   springs: 200_000,
+  /** Pegs. */
+  pegs: 1_000,
+  /** Entries of `forces`. */
+  forces: 10_000,
+  /** Parameters. */
+  parameters: 100,
+  /** Characters of one formula. */
+  formulaLength: 1_000,
+  /** Brackets, signs and powers inside one another in a formula. */
+  formulaDepth: 64,
   /** Pendulums from a fixed pivot or a cart to the end of a chain. */
   chainLinks: 32,
   /** Pendulums that hang from one cart or one pendulum, directly or not. */
@@ -43,6 +53,8 @@ export const LIMITS = {
   joinedPendulums: 2_000,
   /** Springs in one mechanism. */
   joinedSprings: 8_000,
+  /** Entries of `forces` in one mechanism. */
+  joinedForces: 256,
   /** Vertices of one shape. */
   vertices: 64,
   /** Vertices of all its bodies and listed events. */
