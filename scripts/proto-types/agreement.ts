@@ -2,14 +2,16 @@
 import type { Cart__Output } from 'generated/Cart';
 import type { EnergyLedger__Output } from 'generated/EnergyLedger';
 import type { Event__Output } from 'generated/Event';
+import type { Force__Output } from 'generated/Force';
 import type { Obstacle__Output } from 'generated/Obstacle';
+import type { Peg__Output } from 'generated/Peg';
 import type { Pendulum__Output } from 'generated/Pendulum';
 import type { PendulumState__Output } from 'generated/PendulumState';
 import type { Scenario__Output } from 'generated/Scenario';
 import type { Spring__Output } from 'generated/Spring';
 import type { ActionByKind, Event, EventKind } from '../../src/core/model/event-kinds.js';
 import type { EnergyLedger, PendulumState } from '../../src/core/model/state-types.js';
-import type { Cart, Obstacle, Pendulum, Scenario, Spring } from '../../src/core/model/scenario.js';
+import type { Cart, Force, Obstacle, Peg, Pendulum, Scenario, Spring } from '../../src/core/model/scenario.js';
 
 /** Messages are compared on lines of their own. */
 type Outline<Value> = Value extends number
@@ -45,6 +47,8 @@ export type Agreement = [
   None<OddFields<Spring, Spring__Output>>,
   None<OddFields<EnergyLedger, EnergyLedger__Output>>,
   None<OddFields<Obstacle, Obstacle__Output>>,
+  None<OddFields<Peg, Peg__Output>>,
+  None<OddFields<Force, Force__Output>>,
   None<OddFields<Scenario, Scenario__Output>>,
   None<OddFields<Event, Event__Output>>,
   None<OddActionFields>,
