@@ -9,7 +9,7 @@ import { linked, sceneOfScenario } from '../dynamics/check-scenario-joins.js';
 import { type Command, withPendulum } from './commands.js';
 import { editedScenario } from './live-scenario-edit.js';
 import { problemOfHanging } from './events/join-checks.js';
-import { checkInputs, checkInstruments, checkKeptActuator, checkSampleNamed } from './control-loop/command-checks.js';
+import { checkInputs, checkInstruments, checkSampleNamed } from './control-loop/command-checks.js';
 import { checkPacked } from './control-loop/packed-inputs.js';
 import type { Simulation } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './limits/scene-size.js';
@@ -44,7 +44,6 @@ export function checkCommand(simulation: Simulation, command: Command): void {
     }
     case 'configure':
       checkJoins(simulation, command.pendulum);
-      checkKeptActuator(loop, command.pendulum);
       checkInstruments([command.pendulum], loop.settings.rate, fittedCount);
       requireMoreVertices(command.pendulum.vertices.length - shapeSizeOf(command.pendulum.id));
       if (Math.max(world.bodies.pendulumCount, scenario.pendulums.length) < LIMITS.pendulums) return;

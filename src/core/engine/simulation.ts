@@ -19,7 +19,6 @@ import { SNAPSHOT_VERSION, type SimulationSnapshot, type StoredSnapshot } from '
 import { upgraded } from './snapshot/upgrade.js';
 import { viewOf } from './report-world-state.js';
 import { World } from './world.js';
-import { problemWithActuator } from './control-loop/command-checks.js';
 
 export interface StartingState {
   id: number;
@@ -167,9 +166,7 @@ export class Simulation {
   runEvent(event: ScheduledEvent): void {
     const { control } = this;
     const { record } = event;
-    const reason = control.isSkipping
-      ? undefined
-      : (problemWithActuator(this.world, this.loop, record.event) ?? act(this.world, record.event));
+    const reason = control.isSkipping ? undefined : act(this.world, record.event);
     const status = control.isSkipping ? 'skipped' : reason === undefined ? 'executed' : 'failed';
     this.latestNews().events.push(this.events.finish(event, status, reason));
     if (status !== 'executed') return;

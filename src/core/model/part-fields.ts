@@ -12,7 +12,6 @@ import { present } from '../basics/without-undefined.js';
 import type { Given } from '../parts/coordinates/coordinate.js';
 import type { Site } from '../parts/forces/joint-force-kind.js';
 import { JOINT_FORCE_FIELDS, KINDS, READINGS, type Reading } from '../parts/joint-force-list.js';
-import type { Instruments } from './control-loop-types.js';
 import { PENDULUM_PART_FIELDS } from './pendulum-fields.js';
 
 export type Numbers = Record<string, number>;
@@ -92,7 +91,7 @@ export function changedBody<Before extends object>(before: Before, fields: Parti
   return after as Before;
 }
 
-export function problemOfParts(body: Instruments & { mass?: number }, noun: 'pendulum' | 'cart'): string | undefined {
+export function problemOfParts(body: { mass?: number }, noun: 'pendulum' | 'cart'): string | undefined {
   if (!hasPartFields(body)) return undefined;
   for (const [group, { members }] of GROUPS) {
     if (!(body as Body)[group]) continue;
@@ -101,7 +100,7 @@ export function problemOfParts(body: Instruments & { mass?: number }, noun: 'pen
     if (missing) return `${group}.${missing} is missing; a ${group} needs ${needed.join(' and ')}`;
   }
   const kind = noun === 'cart' && body.mass === undefined ? 'servo' : noun;
-  const site: Site = { kind, hasActuator: body.actuator !== undefined };
+  const site: Site = { kind };
   const given = givenOf(body);
   return KINDS.map((Kind) => Kind.problemOf?.(given, site)).find((problem) => problem !== undefined);
 }

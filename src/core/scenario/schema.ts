@@ -20,7 +20,7 @@ const radius = schemaOf(PENDULUM_FIELDS.radius);
 const wallSeconds = numberIn(0, 86_400, 's');
 
 const pendulumFields = shapeOf(PENDULUM_FIELDS);
-const wholePendulum = { ...pendulumFields, ...instrumentFields('N·m', 'rad') };
+const wholePendulum = { ...pendulumFields, ...instrumentFields('N·m, V, m/s² or cm/s', 'rad') };
 
 export const pendulumSchema = objectOf({ id: pendulumId.optional(), ...wholePendulum });
 export const identifiedPendulumSchema = objectOf({ id: pendulumId, ...wholePendulum });
@@ -30,7 +30,7 @@ const obstacleFields = {
 };
 const obstacleSchema = objectOf({ id: name.optional(), ...obstacleFields });
 const cartFields = shapeOf(CART_FIELDS);
-const wholeCart = { ...cartFields, ...instrumentFields('N, m/s² or cm/s', 'cm') };
+const wholeCart = { ...cartFields, ...instrumentFields('N, N·m, V, m/s², cm/s, rad/s² or rad/s', 'cm or rad') };
 const cartSchema = objectOf({ id: name.optional(), ...wholeCart });
 const springFields = {
   pendulum: pendulumId.describe('The pendulum at one end'),

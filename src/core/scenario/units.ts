@@ -18,14 +18,15 @@ interface Kind {
   name: string;
   /** Each key lists the spellings of one unit. Messages name the first. */
   units: Record<string, Scale>;
+  /** It is one of several quantities, so only the body says which unit a bare number has. */
+  isMixed?: true;
 }
 
 const DEGREE = { perHalfTurn: 180 };
 const SECOND = 's sec secs second seconds';
 const MILLISECOND = 'ms msec millisecond milliseconds';
 
-/** By the unit that a bare number has. */
-export const KINDS: Record<Unit, Kind> = {
+const SINGLE_KINDS = {
   rad: {
     name: 'angle',
     units: { 'rad radian radians': {}, 'deg ° º ˚ degree degrees': DEGREE, 'turn turns rev': { perHalfTurn: 0.5 } },
@@ -50,11 +51,6 @@ export const KINDS: Record<Unit, Kind> = {
   },
   'kg·m²': { name: 'inertia', units: { 'kg·m²': {}, 'kg·cm²': { powerOfTen: -4 }, 'g·cm²': { powerOfTen: -7 } } },
   N: { name: 'force', units: { 'N newton newtons': {}, kN: { powerOfTen: 3 } } },
-  // What a cart is commanded in depends on whether it is a servo.
-  'N, m/s² or cm/s': {
-    name: "a cart's command",
-    units: { 'N newton newtons': {}, kN: { powerOfTen: 3 }, 'm/s²': {}, 'cm/s': {}, 'm/s': { powerOfTen: 2 } },
-  },
   'N/m': { name: 'stiffness', units: { 'N/m': {}, 'N/cm': { powerOfTen: 2 }, 'N/mm kN/m': { powerOfTen: 3 } } },
   'N·s/m': { name: "a spring's damping", units: { 'N·s/m kg/s': {} } },
   kg: { name: 'mass', units: { 'kg kilogram kilograms': {}, 'g gram grams': { powerOfTen: -3 } } },
@@ -79,6 +75,28 @@ export const KINDS: Record<Unit, Kind> = {
   Ω: { name: 'resistance', units: { 'Ω ohm ohms': {}, 'kΩ kohm': { powerOfTen: 3 } } },
   H: { name: 'inductance', units: { 'H henry': {}, mH: { powerOfTen: -3 }, 'µH uH': { powerOfTen: -6 } } },
   'N·m/A': { name: 'torque constant', units: { 'N·m/A V·s/rad': {}, 'mN·m/A': { powerOfTen: -3 } } },
+} satisfies Partial<Record<Unit, Kind>>;
+
+function anyOf(name: string, ...units: (keyof typeof SINGLE_KINDS)[]): Kind {
+  const scales = units.flatMap((unit) => Object.entries<Scale>(SINGLE_KINDS[unit].units));
+  return { name, units: Object.fromEntries(scales), isMixed: true };
+}
+
+/** By the unit that a bare number has. */
+export const KINDS: Record<Unit, Kind> = {
+  ...SINGLE_KINDS,
+  'N·m, V, m/s² or cm/s': anyOf("a pendulum's command", 'N·m', 'V', 'm/s²', 'cm/s'),
+  'N, N·m, V, m/s², cm/s, rad/s² or rad/s': anyOf(
+    "a cart's command",
+    'N',
+    'N·m',
+    'V',
+    'm/s²',
+    'cm/s',
+    'rad/s²',
+    'rad/s',
+  ),
+  'cm or rad': anyOf("a cart's reading", 'cm', 'rad'),
 };
 
 /** What was written after a number, and the unit of its field. */
@@ -158,7 +176,8 @@ export function inWrittenUnit(value: number, unit: Unit, spelling: string): stri
 export function withUnitIfExact(value: number, unit: Unit, spelling: string): string {
   const text = inWrittenUnit(value, unit, spelling);
   const read = readQuantity(text, unit);
-  return read.problem === undefined && read.value === value ? text : `${value} ${spellingsOf(unit)[0]}`;
+  if (read.problem === undefined && read.value === value) return text;
+  return KINDS[unit].isMixed ? String(value) : `${value} ${spellingsOf(unit)[0]}`;
 }
 
 function problemOf(text: string, suffix: string, unit: Unit | undefined): string {

@@ -98,18 +98,13 @@ describe('a motor', () => {
     ['pendulums', { motor: quick, current: 1 }, 'with no motor.inductance'],
     ['pendulums', { motor: { ...quick, inductance: 1e-6 } }, 'too fast to follow'],
     ['pendulums', { motor: { ...quick, gearRatio: 0 } }, 'turns nothing'],
-    ['pendulums', { motor, actuator: { limit: 1 } }, 'both a motor and an actuator'],
     ['carts', { motor: onRail }, 'is a servo'],
     ['carts', { mass: 1, motor }, 'motor.radius is missing'],
   ]) {
     it(`is refused in a scenario and in an event: ${message}`, () => {
       expect(() => resolveScenario({ [list]: [body] })).to.throw(message);
-      const { actuator, ...fields } = body;
-      const change =
-        list === 'carts' ? { setCart: { cart: 'cart-0', ...fields } } : { set: { pendulum: 0, ...fields } };
-      expect(reasonOf(EngineRun.start({ [list]: [{ actuator }], events: [{ time: 0.1, ...change }] }))).to.include(
-        message,
-      );
+      const change = list === 'carts' ? { setCart: { cart: 'cart-0', ...body } } : { set: { pendulum: 0, ...body } };
+      expect(reasonOf(EngineRun.start({ [list]: [{}], events: [{ time: 0.1, ...change }] }))).to.include(message);
     });
   }
 

@@ -3,15 +3,13 @@ import { Motion } from '../../basics/physics/body-motion.js';
 import { tooFastWith } from '../../dynamics/lone/refuse-too-fast.js';
 import { badInput, PendulumError, refusal, unknownPendulum } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
-import { misfitOf, located } from '../../model/linkage/body-problems.js';
+import { misfitOf } from '../../model/linkage/body-problems.js';
 import { CART_INPUTS, delaySamplesOf, describeBody } from '../../model/control-loop-types.js';
 import type { BodyId, CartInput, Inputs, Instruments, TorqueInput } from '../../model/control-loop-types.js';
-import { cartIn, sceneOf } from '../find-in-world.js';
+import { cartIn } from '../find-in-world.js';
 import type { World } from '../world.js';
 import { clipped } from './actuators.js';
 import type { ControlLoop } from './control-loop.js';
-import { changedBody, hasPartFields, problemOfParts } from '../../model/part-fields.js';
-import type { Action, Pendulum } from '../../model/scenario.js';
 
 /** In real time, a late command still acts, unless it is later than this. */
 const OLDEST_ANSWER_SECONDS = 1;
@@ -67,24 +65,6 @@ export function checkSampleNamed(loop: ControlLoop, sample: number): void {
   if (sample < lastAnswered) refuse(`but sample ${lastAnswered} has been answered already`);
   if (latestSample - sample > Math.max(1, OLDEST_ANSWER_SECONDS * settings.rate))
     refuse(`which is more than ${OLDEST_ANSWER_SECONDS} s old`);
-}
-
-/** Why a body's parts would not go with the actuator that it keeps through that change, if they would not. */
-export function problemWithActuator(
-  world: World,
-  { actuators }: ControlLoop,
-  { set, setCart }: Action,
-): string | undefined {
-  const [fields, id] = [set ?? setCart ?? {}, set?.pendulum ?? setCart?.cart];
-  const actuator = id !== undefined && hasPartFields(fields) ? actuators.actuatorOf(id) : undefined;
-  const body = actuator && (typeof id === 'string' ? cartIn(world, id) : sceneOf(world).pendulum(id ?? NaN));
-  return body && problemOfParts({ ...changedBody(body, fields), actuator }, set ? 'pendulum' : 'cart');
-}
-
-/** The same for a pendulum that is put again whole. */
-export function checkKeptActuator({ actuators }: ControlLoop, pendulum: Pendulum): void {
-  const problem = problemOfParts({ actuator: actuators.actuatorOf(pendulum.id), ...pendulum }, 'pendulum');
-  if (problem) throw badInput(located('pendulum', problem));
 }
 
 /** For bodies that are to join a simulation with this sample rate, in which `fittedCount` have instruments. */

@@ -5,7 +5,6 @@ import type { Part } from '../part.js';
 /** What a part is put on. */
 export interface Site {
   kind: 'pendulum' | 'cart' | 'servo';
-  hasActuator: boolean;
 }
 
 /** What the command's summary and the page call a term of the energy. */

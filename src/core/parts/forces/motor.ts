@@ -55,7 +55,7 @@ export class Motor implements Part {
 
   static readonly actsAtRest = (given: Given<Field>): boolean => given('voltage') !== 0 || given('current') !== 0;
 
-  static problemOf(given: Given<Field>, { kind, hasActuator }: Site): string | undefined {
+  static problemOf(given: Given<Field>, { kind }: Site): string | undefined {
     const [resistance, inductance] = [given('motor.resistance'), given('motor.inductance')];
     const [radius, current] = [given('motor.radius'), given('current')];
     if (resistance === 0) {
@@ -64,8 +64,6 @@ export class Motor implements Part {
     }
     if (kind === 'servo')
       return 'motor is given, but a cart with no mass is a servo, which no force moves; give it a mass';
-    if (hasActuator)
-      return 'it has both a motor and an actuator, but an actuator limits and delays only a torque or a force, and not the voltage; leave one out';
     if (kind === 'cart' && radius === 0) return "motor.radius is missing; a motor on a cart needs its pinion's, in cm";
     if (kind === 'pendulum' && radius !== 0)
       return `motor.radius is ${radius}, but only a motor on a cart has a pinion; leave it out`;

@@ -1,4 +1,5 @@
 import { objectOf } from '../input-checks.js';
+import { instrumentUnitErrors } from '../instrument-units.js';
 import { Resolver } from '../fill-defaults.js';
 import { type EventInput, scenarioSchema } from '../schema.js';
 import { fold } from './loose-spelling.js';
@@ -12,11 +13,15 @@ const eventFileSchema = objectOf({ events: scenarioSchema.shape.events });
 export function parseEventFile(content: Content, fileName: string): { events: EventInput[]; warnings: string[] } {
   const { root, problems } = parseTree(content, fileName);
   if (!root) throw badFile(problems.errors());
-  const file = readTree(inFullForm(root), eventFileSchema, problems, ({ events = [] }) => {
+  const file = readTree(inFullForm(root), eventFileSchema, problems, ({ events = [] }, written) => {
     const resolver = new Resolver();
     resolver.events(events);
-    // Whether a new pendulum is too fast depends on the simulation's defaults, so the master's word is the last.
-    return { errors: resolver.errors.filter((error) => !/^\S+\.addPendulum: /.test(error)), warnings: [] };
+    // Whether a new pendulum is too fast, or has a motor, depends on the simulation's defaults, so the master's word is the last.
+    const errors = resolver.errors.concat(instrumentUnitErrors({ events }, written));
+    return {
+      errors: errors.filter((error) => !/^\S+\.addPendulum(: |\.actuator\.limit .* no motor)/.test(error)),
+      warnings: [],
+    };
   });
   if (!file || problems.hasErrors) throw badFile(problems.errors());
   return { events: file.events ?? [], warnings: problems.warnings() };

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { badInput, type PendulumError } from '../../basics/errors.js';
 import { LIMITS, LISTED } from '../../basics/limits.js';
+import type { WrittenUnits } from '../expect/verdict.js';
 import { check } from '../input-checks.js';
 import { fold } from './loose-spelling.js';
 import { Normaliser } from './normaliser.js';
@@ -21,7 +22,7 @@ export function readTree<Schema extends z.ZodType>(
   root: Node,
   schema: Schema,
   problems: Problems,
-  relate: (value: z.output<Schema>) => Findings,
+  relate: (value: z.output<Schema>, written: WrittenUnits) => Findings,
 ): z.output<Schema> | undefined {
   const vertexCount = verticesWrittenIn(root);
   if (vertexCount > LIMITS.totalVertices) {
@@ -42,7 +43,7 @@ export function readTree<Schema extends z.ZodType>(
 
   // If the check has failed, all that is there is still right. Only required fields are missing.
   const value = checked.errors ? (normal as z.output<Schema>) : checked.value;
-  const { errors, warnings } = relate(value);
+  const { errors, warnings } = relate(value, problems.writtenUnits);
   for (const error of [...missing, ...listed(errors)]) problems.error(offsetOf(root, pathIn(error)), error);
   for (const warning of listed(warnings)) problems.warn(offsetOf(root, pathIn(warning)), warning);
   return value;

@@ -4,6 +4,7 @@ import { expectationErrors } from '../expect/impossible-expectations.js';
 import { type Expectations, expectationsSchema } from '../expect/schema.js';
 import type { WrittenUnits } from '../expect/verdict.js';
 import { objectOf } from '../input-checks.js';
+import { instrumentUnitErrors } from '../instrument-units.js';
 import { Resolver } from '../fill-defaults.js';
 import { type ScenarioInput, scenarioSchema } from '../schema.js';
 import { trustWrittenUnits } from '../warnings/unit-warnings.js';
@@ -58,11 +59,14 @@ export function inspectScenario(content: Content, fileName: string): Findings & 
   };
 }
 
-function relate({ expect, ...fields }: z.output<typeof scenarioFileSchema>): Findings {
+function relate({ expect, ...fields }: z.output<typeof scenarioFileSchema>, written: WrittenUnits): Findings {
   const resolver = Resolver.trustingUnits();
   const scenario = resolver.scenario(fields);
   return {
-    errors: resolver.errors.concat(expect ? expectationErrors(expect, scenario) : []),
+    errors: resolver.errors.concat(
+      instrumentUnitErrors(fields, written),
+      expect ? expectationErrors(expect, scenario) : [],
+    ),
     warnings: resolver.warnings,
   };
 }
