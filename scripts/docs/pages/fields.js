@@ -65,7 +65,7 @@ function actionRow(kind) {
   return [code(kind), descriptionOf(action), codes(Object.keys(fields)), unset && codes(bare(unset).element.options)];
 }
 
-const LISTS = ['pendulums', 'carts', 'springs', 'obstacles'];
+const LISTS = ['pendulums', 'carts', 'springs', 'obstacles', 'pegs', 'forces'];
 const { time, priority } = eventSchema.shape;
 
 export default () => [

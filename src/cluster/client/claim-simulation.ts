@@ -17,7 +17,9 @@ export async function claimSimulation(
   if (replace) return true;
   const { scenario } = await master.call('GetScenario', { simulation }, signal);
   const { pendulums, carts, obstacles, events } = scenario;
-  const hasItems = [pendulums, carts, obstacles, events, state.carts].some(({ length }) => length > 0);
+  const hasItems =
+    scenario.parameters !== undefined ||
+    [pendulums, carts, obstacles, events, state.carts].some(({ length }) => length > 0);
   if (!state.isRunning && !hasItems && state.pendulumCount + state.pendingEventCount + state.time === 0) return true;
   const work = state.isRunning
     ? `is running, at ${state.time} s`

@@ -1,6 +1,6 @@
 // Reading what the master answers in pages.
 import type { PendulumState, State } from '../../core/model/state-types.js';
-import type { Scenario } from '../../core/model/scenario.js';
+import { withoutEmptyParts, type Scenario } from '../../core/model/scenario.js';
 
 export async function readPages<Page extends { nextPageToken?: string }>(
   read: (pageToken: string | undefined) => Promise<Page>,
@@ -29,12 +29,14 @@ export async function allPendulums(
 }
 
 export function scenarioOfPages(pages: readonly { scenario: Scenario }[]): Scenario {
-  return {
+  return withoutEmptyParts({
     ...pages[0].scenario,
     pendulums: pages.flatMap(({ scenario }) => scenario.pendulums),
     carts: pages.flatMap(({ scenario }) => scenario.carts),
     springs: pages.flatMap(({ scenario }) => scenario.springs),
     obstacles: pages.flatMap(({ scenario }) => scenario.obstacles),
     events: pages.flatMap(({ scenario }) => scenario.events),
-  };
+    pegs: pages.flatMap(({ scenario }) => scenario.pegs ?? []),
+    forces: pages.flatMap(({ scenario }) => scenario.forces ?? []),
+  });
 }

@@ -17,9 +17,9 @@ export function packetBytesOf(topic: string, payload: string): number {
 }
 
 /** A collision as a stop lists it. */
-export function listedCollisionOf({ pendulum, otherPendulum, obstacle, cart, point }: Collision): Pair {
+export function listedCollisionOf({ pendulum, otherPendulum, obstacle, cart, limit, point }: Collision): Pair {
   const [x, y] = [point.x, point.y].map((cm) => Math.round(cm * POINT_STEPS_PER_CM) / POINT_STEPS_PER_CM);
-  const listed = { pendulum, otherPendulum, obstacle, cart, point: { x, y } };
+  const listed = { pendulum, otherPendulum, obstacle, cart, ...(limit && { limit }), point: { x, y } };
   return listed;
 }
 

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { MethodDefinition } from '@grpc/grpc-js';
 import { loadSync, type Options, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { withoutEmptyLists } from './empty-lists.js';
 import { fittingEncoder } from './server/reply-size.js';
 import { carefulDecoder, type Descriptor } from './server/request-size.js';
 
@@ -34,6 +35,7 @@ function publicService(name: string): Service {
         {
           ...method,
           requestDeserialize: carefulDecoder(publicDefinitions, requestType, method.requestDeserialize),
+          responseDeserialize: (bytes) => withoutEmptyLists(method.responseDeserialize(bytes)),
           responseSerialize: fittingEncoder(method.responseSerialize),
         },
       ];

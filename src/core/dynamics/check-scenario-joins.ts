@@ -1,4 +1,4 @@
-// Checks how a scenario's pendulums, carts and springs are joined.
+// Checks how a scenario's pendulums, carts, springs and forces are joined.
 import { describeSubject, type Subject } from '../model/event-kinds.js';
 import { LIMITS } from '../basics/limits.js';
 import {
@@ -10,9 +10,13 @@ import {
   type Lookup,
 } from '../model/linkage/join-problems.js';
 import { located } from '../model/linkage/body-problems.js';
-import { holdersOfPendulum, holdersOfSpring, type Scene } from '../model/linkage/event-refusals.js';
+import { holdersOfForce, holdersOfPendulum, holdersOfSpring } from '../model/linkage/event-refusals.js';
+import { problemOfForce } from '../model/linkage/force-problems.js';
+import { problemOfStartingAngle } from '../model/linkage/limit-problems.js';
+import type { Scene } from '../model/linkage/scene.js';
+import type { Force, Parameters } from '../model/force.js';
 import { problemOfSizes } from '../model/linkage/size-limits.js';
-import type { Cart, Obstacle, Pendulum, Spring } from '../model/scenario.js';
+import type { Cart, Obstacle, Peg, Pendulum, Spring } from '../model/scenario.js';
 import { type LooseSpring, pendulumsOfSpring } from '../model/spring-fields.js';
 import { Motion } from '../basics/physics/body-motion.js';
 
@@ -20,6 +24,8 @@ export interface Linkage {
   pendulums: readonly Pendulum[];
   carts: readonly Cart[];
   springs: readonly LooseSpring[];
+  forces?: readonly Force[];
+  parameters?: Parameters;
 }
 
 /** A pendulum's direction at its angle, with the same bits on every machine. */
@@ -38,21 +44,33 @@ function lookupOf({ pendulums, carts }: Omit<Linkage, 'springs'>): Lookup {
   };
 }
 
-export function sceneOfScenario(scenario: Linkage & { obstacles: readonly Obstacle[] }): Scene {
-  const { pendulums, carts, springs, obstacles } = scenario;
-  const lists = { pendulum: pendulums, cart: carts, spring: springs, obstacle: obstacles };
+export function sceneOfScenario(scenario: Linkage & { obstacles?: readonly Obstacle[]; pegs?: readonly Peg[] }): Scene {
+  const { pendulums, carts, springs, obstacles = [], pegs = [], forces = [] } = scenario;
+  const names = Object.keys(scenario.parameters ?? {});
+  const lists = {
+    pendulum: pendulums,
+    cart: carts,
+    spring: springs,
+    obstacle: obstacles,
+    peg: pegs,
+    force: forces,
+    parameter: names.map((id) => ({ id })),
+  };
   const ids: Partial<Record<Subject['noun'], Set<Subject['id']>>> = {};
   let dependents: Map<string, Subject[]> | undefined;
   let springsById: Map<string, LooseSpring> | undefined;
+  let forcesById: Map<string, Force> | undefined;
   return {
     ...lookupOf(scenario),
+    force: (id) => (forcesById ??= new Map(forces.map((force) => [force.id, force]))).get(id),
+    parameterNames: () => names,
     spring: (id) => (springsById ??= new Map(springs.map((spring) => [spring.id, spring]))).get(id),
     has: ({ noun, id }) => (ids[noun] ??= new Set(lists[noun].map((item) => item.id))).has(id),
     dependentsOf: (holder) => (dependents ??= dependentsByHolder(scenario)).get(describeSubject(holder)) ?? [],
   };
 }
 
-function dependentsByHolder({ pendulums, springs }: Linkage): Map<string, Subject[]> {
+function dependentsByHolder({ pendulums, springs, forces = [] }: Linkage): Map<string, Subject[]> {
   const byHolder = new Map<string, Subject[]>();
   const note = (dependent: Subject, holders: Subject[]): void => {
     for (const holder of holders.map(describeSubject)) {
@@ -63,6 +81,7 @@ function dependentsByHolder({ pendulums, springs }: Linkage): Map<string, Subjec
   };
   for (const pendulum of pendulums) note({ noun: 'pendulum', id: pendulum.id }, holdersOfPendulum(pendulum));
   for (const spring of springs) note({ noun: 'spring', id: spring.id }, holdersOfSpring(spring));
+  for (const force of forces) note({ noun: 'force', id: force.id }, holdersOfForce(force));
   return byHolder;
 }
 
@@ -74,11 +93,15 @@ export function linked(
   linkage: Linkage,
   faulty: ReadonlySet<object> = new Set(),
 ): { springs: Spring[]; errors: string[] } {
-  const { pendulums } = linkage;
+  const { pendulums, forces = [] } = linkage;
   // Of two pendulums with one id, the first counts.
-  const scene = lookupOf(faulty.size === 0 ? linkage : { ...linkage, pendulums: pendulums.toReversed() });
+  const scene = sceneOfScenario(faulty.size === 0 ? linkage : { ...linkage, pendulums: pendulums.toReversed() });
   const errors: string[] = [];
-  const sizeProblem = problemOfSizes(pendulums, linkage.springs);
+  const sizeProblem = problemOfSizes(
+    pendulums,
+    linkage.springs,
+    forces.filter((force) => !faulty.has(force)),
+  );
   if (sizeProblem) errors.push(sizeProblem);
   const adrift = new Set<number>();
   const walked = new Set<number>();
@@ -99,6 +122,15 @@ export function linked(
     if (typeof spring === 'object') return spring;
     if (spring) errors.push(located(`springs[${index}]`, spring));
     return [];
+  });
+  pendulums.forEach((pendulum, index) => {
+    const isJudged = pendulum.parent !== undefined && !faulty.has(pendulum) && !adrift.has(pendulum.id);
+    const problem = isJudged && problemOfStartingAngle(pendulum, scene);
+    if (problem) errors.push(located(`pendulums[${index}]`, problem));
+  });
+  forces.forEach((force, index) => {
+    const problem = !faulty.has(force) && problemOfForce(force, scene);
+    if (problem) errors.push(located(`forces[${index}]`, problem));
   });
   return { springs, errors };
 }

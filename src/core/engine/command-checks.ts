@@ -1,10 +1,13 @@
 // Why a command is refused. Only new ones are checked: what a journal holds is replayed as it is.
 import { badInput, PendulumError, refusal, unknownPendulum } from '../basics/errors.js';
 import { LIMITS } from '../basics/limits.js';
-import { problemOfRemoval } from '../model/linkage/event-refusals.js';
+import { problemOfDependents, problemOfRemoval } from '../model/linkage/event-refusals.js';
+import { problemOfParametersIn } from '../model/linkage/force-problems.js';
+import { hasLimits, problemOfPlacing, problemOfStartingAngle } from '../model/linkage/limit-problems.js';
+import { pegCheckOf, pegErrorsOf } from '../model/linkage/peg-problems.js';
 import { located } from '../model/linkage/body-problems.js';
 import { bodiesAddedBy } from '../model/event-kinds.js';
-import type { Pendulum } from '../model/scenario.js';
+import type { Event, Pendulum, Scenario } from '../model/scenario.js';
 import { linked, sceneOfScenario } from '../dynamics/check-scenario-joins.js';
 import { type Command, withPendulum } from './commands.js';
 import { editedScenario } from './live-scenario-edit.js';
@@ -14,7 +17,7 @@ import { checkPacked } from './control-loop/packed-inputs.js';
 import type { Simulation } from './simulation.js';
 import { requireVertices, verticesInEvents, verticesInScenario, verticesInSimulation } from './limits/scene-size.js';
 import { requirePace, startingPaceOf } from './limits/total-speed-limit.js';
-import { sceneOf } from './find-in-world.js';
+import { forcesAmong, sceneOf } from './find-in-world.js';
 
 /** Throws if the command is to be refused. Changes nothing. */
 export function checkCommand(simulation: Simulation, command: Command): void {
@@ -36,7 +39,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       if (index < 0) {
         const startOf = new Map(command.starts.map((start) => [start.id, start]));
         if (startOf.size > 0)
-          requirePace(startingPaceOf(scenario.pendulums.map((p) => ({ ...p, ...startOf.get(p.id) }))));
+          checkStarts({ ...scenario, pendulums: scenario.pendulums.map((p) => ({ ...p, ...startOf.get(p.id) })) });
         return;
       }
       const message = `pendulums[${index}].id is ${command.starts[index].id}; it must be the id of a pendulum in the scenario`;
@@ -58,17 +61,20 @@ export function checkCommand(simulation: Simulation, command: Command): void {
       const subject = { noun: 'pendulum', id: command.id } as const;
       const problem = problemOfRemoval(subject, sceneOf(world));
       if (problem) throw refusal(problem);
-      const atReset = problemOfRemoval(subject, sceneOfScenario(scenario));
+      const left = { ...scenario, pendulums: scenario.pendulums.filter(({ id }) => id !== command.id) };
+      const atReset = problemOfRemoval(subject, sceneOfScenario(scenario)) ?? pegErrorsOf(left).at(0);
       if (atReset) throw refusal(`${IN_THE_SCENARIO}, ${atReset}`);
       return;
     }
     case 'edit': {
       const edited = editedScenario(scenario, command);
-      for (const list of ['pendulums', 'carts', 'springs', 'obstacles'] as const) {
-        if (edited[list].length > LIMITS[list])
+      for (const list of ['pendulums', 'carts', 'springs', 'obstacles', 'pegs', 'forces', 'parameters'] as const) {
+        const items = edited[list] ?? [];
+        const { length } = Array.isArray(items) ? items : Object.keys(items);
+        if (length > LIMITS[list])
           throw new PendulumError(
             'RESOURCE_EXHAUSTED',
-            `there would be ${edited[list].length} ${list}; at most ${LIMITS[list]} are allowed`,
+            `there would be ${length} ${list}; at most ${LIMITS[list]} are allowed`,
           );
       }
       checkInstruments([...edited.pendulums, ...edited.carts], loop.settings.rate);
@@ -102,6 +108,7 @@ export function checkCommand(simulation: Simulation, command: Command): void {
         throw new PendulumError('RESOURCE_EXHAUSTED', `${counts}; at most ${LIMITS.pendingEvents} may be pending`);
       }
       requireMoreVertices(verticesInEvents(command.events));
+      checkParametersAndPegs(simulation, command.events);
       checkInstruments(bodiesAddedBy(command.events), loop.settings.rate, fittedCount);
       command.events.forEach(
         ({ time }, index) => time === undefined || simulation.instantAhead(`events[${index}].time`, time),
@@ -118,14 +125,54 @@ export function checkCommand(simulation: Simulation, command: Command): void {
   }
 }
 
+function checkStarts(scenario: Scenario): void {
+  const scene = sceneOfScenario(scenario);
+  for (const pendulum of scenario.pendulums) {
+    const problem = problemOfStartingAngle(pendulum, scene);
+    if (problem) throw badInput(`pendulum ${pendulum.id}'s ${problem}`);
+  }
+  requirePace(startingPaceOf(scenario.pendulums));
+}
+
+/** These are mistakes whenever the events run. */
+function checkParametersAndPegs({ world, events, scenario }: Simulation, added: Event[]): void {
+  const { bodies } = world;
+  let problemOfPeg: ReturnType<typeof pegCheckOf> | undefined;
+  added.forEach((event, index) => {
+    const problem =
+      (event.setParameter ?? event.addForce) && problemOfParametersIn(event, Object.keys(world.parameters));
+    if (problem) throw badInput(`events[${index}].${problem}`);
+    if (!event.addPeg) return;
+    problemOfPeg ??= pegCheckOf({
+      control: scenario.control,
+      pendulums: bodies.pendulumSlots.map((slot) => world.pendulumIn(slot)),
+      forces: forcesAmong(bodies.accessories.values()),
+      events: [...events.listFrom()]
+        .flatMap(({ record }): Event[] => (record.status === 'pending' ? [record.event] : []))
+        .concat(added),
+    });
+    const ofPeg = problemOfPeg(event.addPeg);
+    if (ofPeg) throw badInput(`events[${index}].addPeg: ${ofPeg}`);
+  });
+}
+
 const IN_THE_SCENARIO = 'in the scenario, which Reset returns to';
 
 /** Events may have made the run differ from its scenario, and the pendulum goes into both. */
 function checkJoins({ world, scenario }: Simulation, pendulum: Pendulum): void {
-  const problem = problemOfHanging(world, pendulum);
+  const scene = sceneOf(world);
+  const before = scene.pendulum(pendulum.id);
+  const problem =
+    problemOfHanging(world, pendulum) ??
+    (before && problemOfDependents(before, pendulum, scene)) ??
+    problemOfPlacing(pendulum, scene);
   if (problem) throw badInput(located('pendulum', problem));
-  if ((pendulum.parent ?? pendulum.cart) === undefined && scenario.springs.length === 0) return;
-  const atReset = linked(withPendulum(scenario, pendulum)).errors.at(0);
+  const isAlone =
+    (pendulum.parent ?? pendulum.cart ?? scenario.forces) === undefined &&
+    scenario.springs.length === 0 &&
+    !scenario.pendulums.some((other) => other.parent === pendulum.id && hasLimits(other));
+  const edited = withPendulum(scenario, pendulum);
+  const atReset = (isAlone ? undefined : linked(edited).errors.at(0)) ?? pegErrorsOf(edited).at(0);
   if (atReset)
     throw badInput(
       `${IN_THE_SCENARIO}, ${atReset}; load a scenario that allows it, or use an event, which Reset drops`,

@@ -8,6 +8,7 @@ import { act } from './event-actions.js';
 import { applyEdit, type Edit } from './live-scenario-edit.js';
 import { compareEvents } from './events/event-queue.js';
 import { givePacked, type PackedInputs } from './control-loop/packed-inputs.js';
+import { watchingLength } from './reports/hoist-imitation.js';
 import { Simulation, type StartingState } from './simulation.js';
 
 export type Command =
@@ -85,7 +86,8 @@ function change(simulation: Simulation, command: Exclude<Command, { type: 'load'
       simulation.scenario = withPendulum(scenario, pendulum);
       const slot = world.bodies.slotOf(pendulum.id);
       const isPutBack = slot !== undefined && world.pendulumIn(slot).angle !== pendulum.angle;
-      loop.puttingBack(isPutBack ? [pendulum.id] : [], () => world.putPendulum(pendulum));
+      const put = () => watchingLength(simulation, pendulum.id, () => world.putPendulum(pendulum));
+      loop.puttingBack(isPutBack ? [pendulum.id] : [], put);
       loop.fit(pendulum);
       return;
     }

@@ -1,7 +1,7 @@
 import { cartOfAccessory, accessoryOfCart, accessoryOfSpring } from '../dynamics/bodies/cart-and-spring-records.js';
 import { AS_IT_STANDS } from '../dynamics/check-scenario-joins.js';
 import { tooFast } from '../dynamics/lone/refuse-too-fast.js';
-import { fieldsOfCartChange, pendulumAfter, springAfter } from '../model/set-and-unset.js';
+import { fieldsOfCartChange, pendulumAfter, pendulumPushed, springAfter } from '../model/set-and-unset.js';
 import {
   describeSubject,
   kindOf,
@@ -15,9 +15,12 @@ import {
 import { LIMITS } from '../basics/limits.js';
 import { tied } from '../model/linkage/join-problems.js';
 import { refusalOf } from '../model/linkage/event-refusals.js';
+import { problemOfNewLengths } from '../model/linkage/length-problems.js';
+import { problemOfLimitsAfter } from '../model/linkage/limit-problems.js';
+import { problemOfSharedPlace } from '../model/linkage/peg-problems.js';
 import type { Pendulum } from '../model/scenario.js';
 import type { LooseSpring } from '../model/spring-fields.js';
-import { problemOfHanging, problemOfTying } from './events/join-checks.js';
+import { problemOfForcing, problemOfHanging, problemOfTying } from './events/join-checks.js';
 import { changedCart } from './keep-shake-phase.js';
 import { cartIn, accessoryIn, sceneOf, springIn } from './find-in-world.js';
 import type { World } from './world.js';
@@ -34,12 +37,7 @@ function unfailing<Details>(change: (world: World, details: Details) => void): A
 
 /** Each changes the world; or changes nothing, and returns why. `act` has made the checks that they share. */
 const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
-  push: (world, { pendulum, angle = 0, angularVelocity = 0 }) =>
-    change(world, pendulum, (before) => ({
-      ...before,
-      angle: before.angle + angle,
-      angularVelocity: before.angularVelocity + angularVelocity,
-    })),
+  push: (world, push) => change(world, push.pendulum, (before) => pendulumPushed(before, push)),
   set: (world, set) => change(world, set.pendulum, (before) => pendulumAfter(before, set)),
   addPendulum(world, pendulum) {
     const problem = problemOfHanging(world, pendulum);
@@ -65,16 +63,33 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   addSpring: putSpring,
   removeSpring: unfailing((world, { spring }) => world.removeAccessory(known(accessoryIn(world, 'spring', spring)))),
   setSpring: (world, set) => putSpring(world, springAfter(known(springIn(world, set.spring)), set)),
+  setParameter: unfailing((world, { parameter, value }) => {
+    if (world.parameters[parameter] !== value) world.setParameters({ ...world.parameters, [parameter]: value });
+  }),
+  addPeg: (world, peg) => problemOfSharedPlace(peg, world.bodies.pegs) ?? world.setPegs([...world.bodies.pegs, peg]),
+  removePeg: (world, { peg }) => world.setPegs(world.bodies.pegs.filter(({ id }) => id !== peg)),
+  addForce(world, force) {
+    const problem = problemOfForcing(world, force);
+    if (problem === undefined) world.putForce(force);
+    return problem;
+  },
+  removeForce: unfailing((world, { force }) => world.removeForce(force)),
 };
 
 /** Carries out an event's change to the world; or changes nothing, and returns why. */
-export function act(world: World, action: Action): string | undefined {
+export function act(world: World, action: Action, { checksLimits = true } = {}): string | undefined {
   const actAs = <Kind extends EventKind>(kind: Kind, details?: ActionByKind[Kind]) =>
     details && ACTS[kind](world, details);
   const kind = kindOf(action);
   const subject = subjectOf(action);
   const problem = subject && problemOfSubject(world, subject, membershipChangeOf(kind) === 'adds');
-  return problem ?? refusalOf(action, sceneOf(world)) ?? actAs(kind, action[kind]);
+  const scene = sceneOf(world);
+  return (
+    problem ??
+    refusalOf(action, scene) ??
+    (checksLimits ? problemOfLimitsAfter(action, scene) : undefined) ??
+    actAs(kind, action[kind])
+  );
 }
 
 function problemOfSubject(world: World, subject: Subject, isToBeAdded: boolean): string | undefined {
@@ -82,15 +97,19 @@ function problemOfSubject(world: World, subject: Subject, isToBeAdded: boolean):
   const exists = sceneOf(world).has(subject);
   if (!isToBeAdded) return exists ? undefined : `there is no ${describeSubject(subject)}`;
   if (exists) return `there is already ${noun === 'obstacle' ? 'an' : 'a'} ${describeSubject(subject)}`;
-  const { pendulumCount, obstacleCount, rails, accessories } = world.bodies;
-  const counts = {
-    pendulum: pendulumCount,
-    obstacle: obstacleCount,
-    cart: rails.size,
-    spring: accessories.size - rails.size,
-  };
   const most = LIMITS[`${noun}s`];
-  return counts[noun] < most ? undefined : `there are already ${most} ${noun}s, which is the most allowed`;
+  return hasFewer(world, noun, most) ? undefined : `there are already ${most} ${noun}s, which is the most allowed`;
+}
+
+function hasFewer({ bodies }: World, noun: Subject['noun'], most: number): boolean {
+  const { pendulumCount, obstacleCount, rails, accessories } = bodies;
+  if (noun === 'pendulum') return pendulumCount < most;
+  if (noun === 'obstacle') return obstacleCount < most;
+  if (noun === 'cart') return rails.size < most;
+  if (noun === 'peg') return bodies.pegs.length < most;
+  return (
+    accessories.size - rails.size < most || [...accessories.values()].filter(({ kind }) => kind === noun).length < most
+  );
 }
 
 function known<Found>(found: Found | undefined): Found {
@@ -118,7 +137,8 @@ function change(world: World, id: number, changed: (before: Pendulum) => Pendulu
   const before = world.pendulumIn(slot);
   const after = changed(before);
   const isRehung = after.parent !== before.parent || after.cart !== before.cart;
-  const problem = tooFast(after) ?? (isRehung ? problemOfHanging(world, after) : undefined);
+  const problem =
+    problemOfNewLengths(before, after) ?? tooFast(after) ?? (isRehung ? problemOfHanging(world, after) : undefined);
   if (problem === undefined && differ(before, after)) world.changePendulum(slot, changed);
   return problem;
 }

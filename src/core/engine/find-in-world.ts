@@ -1,17 +1,19 @@
-// A world's carts and springs as users know them, as they are now. Nothing here changes it.
+// A world's carts, springs and forces as users know them, as they are now. Nothing here changes it.
 import { keyOfAccessory, type Bodies } from '../dynamics/bodies/bodies.js';
 import { isServo } from '../dynamics/assembly/build-parts.js';
 import type { Accessory } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/body-motion.js';
+import * as records from '../dynamics/bodies/cart-and-spring-records.js';
 import { cartOfAccessory, springOfAccessory } from '../dynamics/bodies/cart-and-spring-records.js';
+import { isArm } from '../model/cart-fields.js';
 import type { Subject } from '../model/event-kinds.js';
-import type { Scene } from '../model/linkage/event-refusals.js';
+import type { Scene } from '../model/linkage/scene.js';
 import { describeBody, type BodyId, type CartInput } from '../model/control-loop-types.js';
-import type { Cart, Spring } from '../model/scenario.js';
+import type { Cart, Force, Spring } from '../model/scenario.js';
 import type { World } from './world.js';
 import { presentAccessory } from '../dynamics/assembly/group-joined-bodies.js';
 
-export function accessoryIn({ bodies }: World, kind: 'cart' | 'spring', id: string): Accessory | undefined {
+export function accessoryIn({ bodies }: World, kind: 'cart' | 'spring' | 'force', id: string): Accessory | undefined {
   return bodies.accessories.get(keyOfAccessory({ kind, id }));
 }
 
@@ -19,9 +21,11 @@ export function cartIn(world: World, id: string): Cart | undefined {
   const [accessory, slot] = [accessoryIn(world, 'cart', id), world.bodies.carriageOf(id)];
   if (!accessory || slot === undefined) return undefined;
   const { angle, velocity } = world.bodies.motionAt(slot, world.atSeconds, new Motion());
-  // Adding 0 turns −0 into 0.
   const cart = cartOfAccessory(presentAccessory(world.bodies, accessory));
-  return world.withOwnStates(slot, Object.assign(cart, { position: angle + 0, velocity: velocity + 0 }));
+  // Adding 0 turns −0 into 0.
+  const [place, rate] = [angle + 0, velocity + 0];
+  const motion = isArm(cart) ? { angle: place, angularVelocity: rate } : { position: place, velocity: rate };
+  return world.withOwnStates(slot, Object.assign(cart, motion));
 }
 
 export function springIn(world: World, id: string): Spring | undefined {
@@ -44,10 +48,18 @@ export function isServoIn(bodies: Bodies, slot: number): boolean {
   return cart !== undefined && isServo(cart);
 }
 
-/** A spring has none. */
+export function forceIn(world: World, id: string): Force | undefined {
+  const accessory = accessoryIn(world, 'force', id);
+  return accessory && records.forceOfAccessory(accessory);
+}
+
+export const forcesAmong = (accessories: Iterable<Accessory>): Force[] =>
+  [...accessories].filter(({ kind }) => kind === 'force').map((each) => records.forceOfAccessory(each));
+
+/** Only a pendulum, a cart and an obstacle have one. */
 export function slotOfSubject(bodies: Bodies, { noun, id }: Subject): number | undefined {
   if (noun === 'cart') return bodies.carriageOf(id);
-  return noun === 'spring' ? undefined : bodies.slotOf(id);
+  return noun === 'pendulum' || noun === 'obstacle' ? bodies.slotOf(id) : undefined;
 }
 
 /** Of a body that is known to exist. */
@@ -63,9 +75,14 @@ export const idOfBody = ({ rails, rank }: Bodies, slot: number): BodyId => rails
 export function sceneOf(world: World): Scene {
   const { bodies } = world;
   return {
-    has: (subject) =>
-      (subject.noun === 'spring' ? accessoryIn(world, 'spring', subject.id) : slotOfSubject(bodies, subject)) !==
-      undefined,
+    has(subject) {
+      const { noun, id } = subject;
+      if (noun === 'spring' || noun === 'force') return accessoryIn(world, noun, id) !== undefined;
+      if (noun === 'parameter') return Object.hasOwn(world.parameters, id);
+      return noun === 'peg' ? bodies.pegs.some((peg) => peg.id === id) : slotOfSubject(bodies, subject) !== undefined;
+    },
+    force: (id) => forceIn(world, id),
+    parameterNames: () => Object.keys(world.parameters),
     cart: (id) => cartIn(world, id),
     spring: (id) => springIn(world, id),
     pendulum(id) {
@@ -79,10 +96,10 @@ export function sceneOf(world: World): Scene {
         const mount = bodies.mounts.get(member);
         return (mount?.parent ?? mount?.cart) === holder.id;
       });
-      const tied = accessories.filter(({ pendulums }) => pendulums.some((id) => id === holder.id));
+      const tied = accessories.filter(({ pendulums, carts = [] }) => [...pendulums, ...carts].includes(holder.id));
       return [
         ...hanging.map((member): Subject => ({ noun: 'pendulum', id: bodies.rank[member] })),
-        ...tied.map(({ id }): Subject => ({ noun: 'spring', id })),
+        ...tied.map(({ kind, id }): Subject => ({ noun: kind === 'force' ? kind : 'spring', id })),
       ];
     },
   };

@@ -1,19 +1,25 @@
 // An edit of the scenario that the run takes up at once. What it does not name stays as it is, in both.
 import { cartOfAccessory, accessoryOfCart } from '../dynamics/bodies/cart-and-spring-records.js';
 import { badInput, refusal } from '../basics/errors.js';
+import { LIMITS } from '../basics/limits.js';
 import type { Action, Subject } from '../model/event-kinds.js';
 import { describeSubject } from '../model/event-kinds.js';
-import { problemOfCart, problemOfSpring } from '../model/linkage/body-problems.js';
-import type { Cart, Obstacle, Pendulum, Scenario, Spring } from '../model/scenario.js';
+import { leavesOfForce, type Parameters } from '../model/force.js';
+import { problemOfSpring } from '../model/linkage/body-problems.js';
+import { problemOfCartChange } from '../model/linkage/event-refusals.js';
+import { jointsAround, problemOfJoints } from '../model/linkage/limit-problems.js';
+import { withoutEmptyParts } from '../model/scenario.js';
+import type { Cart, Force, Obstacle, Peg, Pendulum, Scenario, Spring } from '../model/scenario.js';
 import { completedPendulum } from '../model/complete-stored-fields.js';
 import { present } from '../basics/without-undefined.js';
 import { secondsOf } from '../basics/time.js';
 import { act } from './event-actions.js';
 import { changedCart } from './keep-shake-phase.js';
+import { watchingLength } from './reports/hoist-imitation.js';
 import type { Simulation } from './simulation.js';
-import { cartIn, accessoryIn, sceneOf, springIn } from './find-in-world.js';
+import { cartIn, accessoryIn, forcesAmong, sceneOf, springIn } from './find-in-world.js';
 import type { World } from './world.js';
-import { changedBody, READING_FIELDS } from '../model/part-fields.js';
+import { READING_FIELDS } from '../model/part-fields.js';
 
 /** The item as the scenario is to have it. With no `fields` it is new. */
 export interface Changed<Item> {
@@ -26,20 +32,32 @@ export interface Edit {
   carts: Changed<Cart>[];
   springs: Changed<Spring>[];
   obstacles: Changed<Obstacle>[];
-  removed: { pendulums: number[]; carts: string[]; springs: string[]; obstacles: string[] };
+  /** A journal may be older than these three, and than their removals. */
+  pegs?: Changed<Peg>[];
+  forces?: Changed<Force>[];
+  parameters?: Parameters;
+  removed: {
+    pendulums: number[];
+    carts: string[];
+    springs: string[];
+    obstacles: string[];
+    pegs?: string[];
+    forces?: string[];
+    parameters?: string[];
+  };
   maxTime?: number;
 }
 
 /** A new value for any of these puts the body back to its start. */
 const STARTS = {
-  pendulum: ['angle', 'angularVelocity', ...READING_FIELDS],
-  cart: ['position', 'velocity', ...READING_FIELDS],
+  pendulum: ['angle', 'angularVelocity', 'stretch', 'stretchVelocity', ...READING_FIELDS],
+  cart: ['position', 'velocity', 'angle', 'angularVelocity', ...READING_FIELDS],
 };
 
 function edited<Item extends { id: number | string }>(
-  items: Item[],
-  changes: Changed<Item>[],
-  removedIds: Item['id'][],
+  items: readonly Item[] = [],
+  changes: Changed<Item>[] = [],
+  removedIds: Item['id'][] = [],
 ): Item[] {
   const byId = new Map(items.map((item) => [item.id, item]));
   for (const id of removedIds) byId.delete(id);
@@ -47,30 +65,46 @@ function edited<Item extends { id: number | string }>(
   return [...byId.values()];
 }
 
+const without = (parameters: Parameters, names: string[] = []): Parameters =>
+  Object.fromEntries(Object.entries(parameters).filter(([name]) => !names.includes(name)));
+
+function requireFollowing(problem: string | undefined): void {
+  if (problem) throw refusal(`the run cannot follow that edit: ${problem}; Reset it first`);
+}
+
 export function editedScenario(
   scenario: Scenario,
-  { pendulums, carts, springs, obstacles, removed, maxTime }: Edit,
+  { pendulums, carts, springs, obstacles, pegs, forces, parameters, removed, maxTime }: Edit,
 ): Scenario {
   const completed = pendulums.map(({ item }) => ({ item: completedPendulum(item) }));
-  return {
+  return withoutEmptyParts({
     ...scenario,
     maxTime: maxTime ?? scenario.maxTime,
     pendulums: edited(scenario.pendulums, completed, removed.pendulums),
     carts: edited(scenario.carts, carts, removed.carts),
     springs: edited(scenario.springs, springs, removed.springs),
     obstacles: edited(scenario.obstacles, obstacles, removed.obstacles),
-  };
+    pegs: edited(scenario.pegs, pegs, removed.pegs),
+    forces: edited(scenario.forces, forces, removed.forces),
+    parameters: without({ ...scenario.parameters, ...parameters }, removed.parameters),
+  });
 }
 
 /** Throws, with the simulation half changed, if events have made the run such that it cannot follow. */
 export function applyEdit(simulation: Simulation, edit: Edit): void {
   const { world, loop, scenario: before } = simulation;
   const after = editedScenario(before, edit);
-  const { pendulums, carts, springs, obstacles, removed } = edit;
+  const { pendulums, carts, springs, obstacles, forces = [], removed } = edit;
   const inRun = (subject: Subject) => sceneOf(world).has(subject);
+  // Limits are checked at the end, since a parent and its child may be moved together.
+  const joints = () =>
+    jointsAround(
+      pendulums.map(({ item }) => item.id),
+      sceneOf(world),
+    );
+  const jointsBefore = joints();
   const carryOut = (action: Action): void => {
-    const problem = act(world, action);
-    if (problem) throw refusal(`the run cannot follow that edit: ${problem}; Reset it first`);
+    requireFollowing(act(world, action, { checksLimits: false }));
     loop.follow(action);
   };
   const replacedIds = (changes: Changed<{ id: string }>[]) =>
@@ -82,7 +116,13 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
   const newSprings = springs.flatMap(({ item, fields }) =>
     fields ? (changedSpring(world, item, fields) ?? []) : item,
   );
+  const newForces = forces.flatMap(({ item, fields }) =>
+    !fields || inRun({ noun: 'force', id: item.id }) ? item : [],
+  );
 
+  for (const id of [...(removed.forces ?? []), ...replacedIds(forces)])
+    if (inRun({ noun: 'force', id })) carryOut({ removeForce: { force: id } });
+  changeParameters(world, edit);
   for (const id of [...removed.springs, ...replacedIds(springs)])
     if (inRun({ noun: 'spring', id })) carryOut({ removeSpring: { spring: id } });
   for (const id of [...removed.obstacles, ...replacedIds(obstacles)])
@@ -96,8 +136,11 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
     if (!fields) carryOut({ addPendulum: completedPendulum(item) });
     if (!fields || slot === undefined) continue;
     const { values, isRestarted } = valuesOf(item, fields, STARTS.pendulum);
+    const isHoisted = isRestarted && world.pendulumIn(slot).hoistSpeed !== undefined;
+    if (isHoisted) Object.assign(values, { length: item.length, hoistSpeed: item.hoistSpeed });
     loop.puttingBack(isRestarted ? [item.id] : [], () => {
-      carryOut({ set: { ...values, pendulum: item.id } });
+      const watchedId = !isRestarted && fields.includes('length') ? item.id : undefined;
+      watchingLength(simulation, watchedId, () => carryOut({ set: { ...values, pendulum: item.id } }));
       if (isRestarted) world.putPendulum(world.pendulumIn(slot));
     });
     loop.fit(item);
@@ -107,6 +150,9 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
   for (const id of removed.carts) if (inRun({ noun: 'cart', id })) carryOut({ removeCart: { cart: id } });
   for (const addSpring of newSprings) carryOut({ addSpring });
   for (const addObstacle of newObstacles) carryOut({ addObstacle });
+  for (const addForce of newForces) carryOut({ addForce });
+  changePegs(world, edit);
+  requireFollowing(problemOfJoints(jointsBefore, joints()));
 
   const nowSeconds = secondsOf(world.now);
   if (after.maxTime !== before.maxTime && after.maxTime > 0 && after.maxTime <= nowSeconds)
@@ -114,6 +160,30 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
       `maxTime is ${after.maxTime}, and the run is at ${nowSeconds} s; it must be later, or 0. Or Reset first`,
     );
   simulation.takeScenario(after);
+}
+
+function changeParameters(world: World, { parameters = {}, removed: { parameters: removed = [] } }: Edit): void {
+  for (const force of removed.length > 0 ? forcesAmong(world.bodies.accessories.values()) : []) {
+    for (const leaf of leavesOfForce(force)) {
+      if (leaf.kind === 'parameter' && removed.includes(leaf.name))
+        requireFollowing(`force ${JSON.stringify(force.id)} names the parameter ${leaf.name}`);
+    }
+  }
+  if (removed.length > 0 || Object.entries(parameters).some(([name, value]) => world.parameters[name] !== value))
+    world.setParameters(without({ ...world.parameters, ...parameters }, removed));
+}
+
+function changePegs(world: World, { pegs = [], removed: { pegs: removed = [] } }: Edit): void {
+  if (pegs.length + removed.length === 0) return;
+  const inRun = ({ item: { id } }: Changed<Peg>) => sceneOf(world).has({ noun: 'peg', id });
+  const taken = pegs.find((change) => !change.fields && inRun(change));
+  requireFollowing(taken && `there is already a peg ${JSON.stringify(taken.item.id)}`);
+  const after = edited(
+    world.bodies.pegs,
+    pegs.filter((change) => !change.fields || inRun(change)),
+    removed,
+  );
+  requireFollowing(after.length > LIMITS.pegs ? `there would be more than ${LIMITS.pegs} pegs` : world.setPegs(after));
 }
 
 function valuesOf<Item extends object>(item: Item, fields: string[], startFields: string[]) {
@@ -141,7 +211,7 @@ function changeCart({ world, loop }: Simulation, item: Cart, fields: string[]): 
   const [before, accessory] = [cartIn(world, item.id), accessoryIn(world, 'cart', item.id)];
   if (!before || !accessory) return;
   const { values, isRestarted } = valuesOf(item, fields, STARTS.cart);
-  const problem = problemOfCart(changedBody(before, values));
+  const problem = problemOfCartChange(before, values, sceneOf(world));
   if (problem)
     throw refusal(`as ${describeSubject({ noun: 'cart', id: item.id })} is now, ${problem}; Reset the run first`);
   if (isRestarted)

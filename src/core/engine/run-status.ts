@@ -16,5 +16,7 @@ export interface Control {
   collisionCount: number;
   stopCount: number;
   eventsExecuted: number;
+  /** By id: how often a moving pendulum has been given a new length from outside the scenario, and when last. */
+  lengthJumps?: Readonly<Partial<Record<number, { count: number; seconds: number }>>>;
   warnings: readonly string[];
 }

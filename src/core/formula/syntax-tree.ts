@@ -26,8 +26,7 @@ export type Syntax =
   | { type: 'BinaryExpression'; operator: '+' | '-' | '*' | '/' | '^'; left: Syntax; right: Syntax };
 
 /** jsep exports its class, but gives it no type. */
-declare class Parser {
-  constructor(text: string);
+interface Parser {
   readonly expr: string;
   readonly char: string;
   index: number;
@@ -41,7 +40,7 @@ declare class Parser {
   gobbleNumericLiteral(): { type: 'Literal'; value: number };
   gobbleStringLiteral(): { value: string };
 }
-const { Jsep } = jsep as unknown as { Jsep: typeof Parser };
+const { Jsep } = jsep as unknown as { Jsep: new (text: string) => Parser };
 
 const DECIMAL_COMMA = 'a number has a decimal point, as in 0.5, and no comma';
 

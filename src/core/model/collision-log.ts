@@ -1,6 +1,8 @@
 import type { Collision } from './state-types.js';
 
 const DOUBLES_EACH = 10;
+/** In place of the other pendulum. */
+const LIMIT_CODES = { minAngle: -2, maxAngle: -3 };
 
 /**
  * Consecutive collisions as doubles, with the names of any obstacles by index. A cart's has −1 for both pendulums, and
@@ -20,7 +22,7 @@ function write({ doubles, obstacles }: PackedCollisions, index: number, collisio
   let at = index * DOUBLES_EACH;
   doubles[at++] = collision.time;
   doubles[at++] = collision.pendulum ?? -1;
-  doubles[at++] = collision.otherPendulum ?? -1;
+  doubles[at++] = collision.limit ? LIMIT_CODES[collision.limit] : (collision.otherPendulum ?? -1);
   doubles[at++] = collision.point.x;
   doubles[at++] = collision.point.y;
   doubles[at++] = collision.normal.x;
@@ -34,21 +36,22 @@ function write({ doubles, obstacles }: PackedCollisions, index: number, collisio
 
 function read({ doubles, obstacles }: PackedCollisions, index: number, number: number): Collision {
   const at = index * DOUBLES_EACH;
-  const isObstacle = doubles[at + 2] < 0;
+  const other = doubles[at + 2];
   const point = { x: doubles[at + 3], y: doubles[at + 4] };
   const normal = { x: doubles[at + 5], y: doubles[at + 6] };
   const collision: Collision = {
     number,
     time: doubles[at],
     pendulum: doubles[at + 1],
-    otherPendulum: isObstacle ? undefined : doubles[at + 2],
-    obstacle: isObstacle ? obstacles[index] : undefined,
+    otherPendulum: other < 0 ? undefined : other,
+    obstacle: other === -1 ? obstacles[index] : undefined,
     point,
     normal,
     closingSpeed: doubles[at + 7],
     impulse: doubles[at + 8],
     energyLost: doubles[at + 9],
   };
+  if (other < -1) return { ...collision, limit: other === LIMIT_CODES.minAngle ? 'minAngle' : 'maxAngle' };
   return doubles[at + 1] < 0
     ? { ...collision, pendulum: undefined, obstacle: undefined, cart: obstacles[index] }
     : collision;
@@ -70,7 +73,7 @@ export function partOfSpan(span: CollisionSpan, from: number, to: number): Colli
 function namesOf(doubles: Float64Array, nameAt: (index: number) => string | undefined): PackedCollisions['obstacles'] {
   const obstacles: PackedCollisions['obstacles'] = {};
   for (let index = 0; index * DOUBLES_EACH < doubles.length; index++)
-    if (doubles[index * DOUBLES_EACH + 2] < 0) obstacles[index] = nameAt(index);
+    if (doubles[index * DOUBLES_EACH + 2] === -1) obstacles[index] = nameAt(index);
   return obstacles;
 }
 

@@ -2,6 +2,8 @@
 import type { Cart } from './cart-fields.js';
 import type { CartChange, PendulumChange, SpringChange } from './set-and-unset.js';
 import { FromNewerRelease } from '../basics/errors.js';
+import type { Force } from './force.js';
+import type { Peg } from './peg.js';
 import type { Obstacle } from './obstacle.js';
 import type { Pendulum } from './pendulum-fields.js';
 import type { LooseSpring } from './spring-fields.js';
@@ -21,6 +23,11 @@ export interface ActionByKind {
   addSpring: LooseSpring;
   removeSpring: { spring: string };
   setSpring: SpringChange;
+  setParameter: { parameter: string; value: number };
+  addPeg: Peg;
+  removePeg: { peg: string };
+  addForce: Force;
+  removeForce: { force: string };
 }
 
 export type EventKind = keyof ActionByKind;
@@ -35,7 +42,9 @@ export interface Event extends Action {
 }
 
 /** What an event acts on. Each noun has ids of its own. */
-export type Subject = { noun: 'pendulum'; id: number } | { noun: 'obstacle' | 'cart' | 'spring'; id: string };
+export type Subject =
+  | { noun: 'pendulum'; id: number }
+  | { noun: 'obstacle' | 'cart' | 'spring' | 'peg' | 'force' | 'parameter'; id: string };
 
 interface KindFacts<Details> {
   subject?: (details: Details) => Subject;
@@ -47,6 +56,8 @@ const pendulum = (id: number): Subject => ({ noun: 'pendulum', id });
 const obstacle = (id: string): Subject => ({ noun: 'obstacle', id });
 const cart = (id: string): Subject => ({ noun: 'cart', id });
 const spring = (id: string): Subject => ({ noun: 'spring', id });
+const peg = (id: string): Subject => ({ noun: 'peg', id });
+const force = (id: string): Subject => ({ noun: 'force', id });
 
 const FACTS: { [Kind in EventKind]: KindFacts<ActionByKind[Kind]> } = {
   push: { subject: (push) => pendulum(push.pendulum) },
@@ -62,6 +73,11 @@ const FACTS: { [Kind in EventKind]: KindFacts<ActionByKind[Kind]> } = {
   addSpring: { subject: ({ id }) => spring(id), membership: 'adds' },
   removeSpring: { subject: (removal) => spring(removal.spring), membership: 'removes' },
   setSpring: { subject: (set) => spring(set.spring) },
+  setParameter: { subject: ({ parameter }) => ({ noun: 'parameter', id: parameter }) },
+  addPeg: { subject: ({ id }) => peg(id), membership: 'adds' },
+  removePeg: { subject: (removal) => peg(removal.peg), membership: 'removes' },
+  addForce: { subject: ({ id }) => force(id), membership: 'adds' },
+  removeForce: { subject: (removal) => force(removal.force), membership: 'removes' },
 };
 
 export const EVENT_KINDS = Object.keys(FACTS) as readonly EventKind[];
@@ -96,7 +112,10 @@ export function vertexCountOf(action: Action): number {
   return verticesAs(kind, action[kind])?.length ?? 0;
 }
 
+export const forcesAddedBy = (actions: readonly Action[]): Force[] => actions.flatMap(({ addForce }) => addForce ?? []);
+
 export function pendulumOf(action: Action): number | undefined {
+  if (action.addForce) return action.addForce.pendulum;
   const subject = subjectOf(action);
   return subject?.noun === 'pendulum' ? subject.id : undefined;
 }

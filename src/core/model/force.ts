@@ -1,5 +1,6 @@
 // A formula that adds to one input of a pendulum or a cart.
-import { FORMULA_INPUTS, type FormulaInput } from '../formula/expression.js';
+import { FORMULA_INPUTS, leavesOf, type FormulaInput, type Leaf } from '../formula/expression.js';
+import { parseFormula } from '../formula/parse-formula.js';
 import type { BodyId } from './control-loop-types.js';
 
 /** It has exactly one of `pendulum` and `cart`, and exactly one formula. */
@@ -14,5 +15,33 @@ export type Parameters = Record<string, number>;
 
 export const bodyOfForce = ({ pendulum, cart = '' }: Force): BodyId => pendulum ?? cart;
 
-export const inputsOfForce = (force: Force): FormulaInput[] =>
+export const inputsOfForce = (force: Omit<Force, 'id'>): FormulaInput[] =>
   FORMULA_INPUTS.filter((input) => force[input] !== undefined);
+
+/** None, if it cannot be read. */
+export function leavesOfForce(force: Force): Leaf[] {
+  return inputsOfForce(force).flatMap((input) => {
+    const read = parseFormula(force[input] ?? '', bodyOfForce(force));
+    return 'problem' in read ? [] : leavesOf(read);
+  });
+}
+
+/** A force is replaced, never changed, and each check of a scene asks again. */
+const namedBodies = new WeakMap<Force, BodyId[]>();
+
+/** Its own, and then those that it reads. */
+export function bodiesNamedBy(force: Force): BodyId[] {
+  const read = () => leavesOfForce(force).flatMap((leaf) => (leaf.kind === 'state' ? leaf.body : []));
+  const ids = namedBodies.get(force) ?? [...new Set([bodyOfForce(force), ...read()])];
+  namedBodies.set(force, ids);
+  return ids;
+}
+
+/** So many characters of a formula take about the memory and the time of one body. */
+const CHARACTERS_PER_ITEM = 8;
+
+export function itemsInForces(forces: readonly Omit<Force, 'id'>[] = []): number {
+  const lengthOf = (force: Omit<Force, 'id'>) =>
+    inputsOfForce(force).reduce((sum, input) => sum + (force[input]?.length ?? 0), 0);
+  return forces.reduce((sum, force) => sum + 1 + Math.floor(lengthOf(force) / CHARACTERS_PER_ITEM), 0);
+}

@@ -41,6 +41,16 @@ export interface Scenario extends Rules {
   parameters?: Parameters;
 }
 
+/** With no empty `pegs`, `forces` or `parameters`. */
+export function withoutEmptyParts({ pegs = [], forces = [], parameters = {}, ...rest }: Scenario): Scenario {
+  return {
+    ...rest,
+    ...(pegs.length > 0 && { pegs }),
+    ...(forces.length > 0 && { forces }),
+    ...(Object.keys(parameters).length > 0 && { parameters }),
+  };
+}
+
 export const DEFAULT_SIMULATION = 'default';
 export const SIMULATION_NAME_PATTERN = /^[\w-]{1,64}$/;
 

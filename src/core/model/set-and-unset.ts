@@ -3,6 +3,7 @@ import { present } from '../basics/without-undefined.js';
 import type { Cart, CartFields } from './cart-fields.js';
 import { PENDULUM_PART_FIELDS, type Pendulum, type PendulumFields } from './pendulum-fields.js';
 import type { LooseSpring } from './spring-fields.js';
+import { fieldsEndingWith } from './linkage/length-problems.js';
 import { changedBody } from './part-fields.js';
 import { JOINT_FORCE_FIELDS } from '../parts/joint-force-list.js';
 import { optionalNamesOf } from '../basics/field-table.js';
@@ -39,9 +40,17 @@ export const RIVALS: Partial<Record<string, string>> = {
 const absent = (names: readonly string[] = []): object =>
   Object.fromEntries(names.map((name) => [name, name === 'vertices' ? [] : undefined]));
 
-/** A rival is dropped only if `unset` names it. */
+/** A rival is dropped only if `unset` names it. What only a spring or a string has ends with it. */
 export function pendulumAfter(before: Pendulum, { pendulum: id, unset, ...fields }: PendulumChange): Pendulum {
-  return changedBody(before, { ...fields, ...absent(unset), id });
+  const given = { ...fields, ...absent(unset), id };
+  return changedBody(before, { ...given, ...fieldsEndingWith(given, before) });
+}
+
+export function pendulumPushed(
+  before: Pendulum,
+  { angle = 0, angularVelocity = 0 }: Pick<PendulumFields, 'angle' | 'angularVelocity'>,
+): Pendulum {
+  return { ...before, angle: before.angle + angle, angularVelocity: before.angularVelocity + angularVelocity };
 }
 
 /** For `changedBody`: what is taken away is there, as undefined. */

@@ -9,14 +9,22 @@ import {
   problemOfSpring,
   problemOfSpringFields,
 } from '../model/linkage/body-problems.js';
+import { problemOfForceFields, problemOfFormula } from '../model/linkage/force-problems.js';
+import { fieldsEndingWith, problemOfLengths } from '../model/linkage/length-problems.js';
+import { problemOfStartingAngle } from '../model/linkage/limit-problems.js';
+import { pegErrorsOf } from '../model/linkage/peg-problems.js';
+import { parameterErrorsOf, unusedParametersOf } from './parameter-problems.js';
 import { DEFAULT_LOOP, instrumentsOf } from '../model/control-loop-types.js';
 import { pendulumWith } from '../model/pendulum-fields.js';
 import { present } from '../basics/without-undefined.js';
 import {
   emptyScenario,
+  withoutEmptyParts,
   type Cart,
   type Event,
+  type Force,
   type Obstacle,
+  type Peg,
   type Pendulum,
   type Scenario,
 } from '../model/scenario.js';
@@ -31,15 +39,26 @@ import {
   idleFieldOfCart,
   idleFieldOfPendulum,
   idleFieldOfSpring,
-  idleStopOfCart,
+  idleLimitOf,
 } from './warnings/fields-without-effect.js';
 import { sceneWarnings } from './warnings/scene-warnings.js';
-import type { CartInput, EventInput, ObstacleInput, PendulumInput, ScenarioFields, SpringInput } from './schema.js';
+import type {
+  CartInput,
+  EventInput,
+  ForceInput,
+  ObstacleInput,
+  PegInput,
+  PendulumInput,
+  ScenarioFields,
+  SpringInput,
+} from './schema.js';
 import { unitWarningsOf } from './warnings/unit-warnings.js';
 import { withFields } from '../model/part-fields.js';
 
 const NOTHING_TO_SET = 'changes nothing; it must have a field to set or unset';
 const NOTHING_TO_SET_OF_PENDULUM = `${NOTHING_TO_SET}. Empty vertices count as none: for a round bob, unset vertices`;
+
+const pegWith = ({ id, x = 0, y = 0 }: PegInput, place = 0): Peg => ({ id: id ?? `peg-${place}`, x, y });
 
 type ActionInputs = { [Kind in EventKind]: NonNullable<EventInput[Kind]> };
 
@@ -53,7 +72,7 @@ function droppingRival(set: PendulumChange): PendulumChange {
 export class Resolver {
   readonly errors: string[] = [];
   readonly warnings: string[] = [];
-  /** The pendulums and springs that have a problem of their own. */
+  /** The pendulums, springs and forces that have a problem of their own. */
   private readonly faulty = new Set<object>();
   private doubtsUnits = true;
   private readonly actions: { [Kind in EventKind]: (input: ActionInputs[Kind], path: string) => ActionByKind[Kind] } = {
@@ -77,6 +96,15 @@ export class Resolver {
       this.note(path, problemOfSpringFields(input));
       return this.change(input, path);
     },
+    setParameter: (set) => set,
+    addPeg: (peg) => pegWith(peg),
+    removePeg: (removal) => removal,
+    addForce: (input, path) => {
+      const force = this.force(input, path);
+      if (!this.faulty.has(force)) this.note(path, problemOfFormula(force));
+      return force;
+    },
+    removeForce: (removal) => removal,
   };
 
   constructor(private defaults: Scenario['defaults'] = {}) {}
@@ -94,7 +122,8 @@ export class Resolver {
     return value;
   }
 
-  scenario(input: ScenarioFields): Scenario {
+  /** `keptEvents` were resolved before. They are not part of the result, but what they need must be there. */
+  scenario(input: ScenarioFields, keptEvents?: Event[]): Scenario {
     this.doubtUnits(input, '');
     this.defaults = this.fields(input.defaults ?? {}, 'defaults');
     const pendulums = (input.pendulums ?? []).map((pendulum, index) =>
@@ -105,29 +134,34 @@ export class Resolver {
     );
     const carts = (input.carts ?? []).map((cart, index) => this.cart(cart, `carts[${index}]`, index));
     const loose = (input.springs ?? []).map((spring, index) => this.spring(spring, `springs[${index}]`, index));
-    for (const [list, items] of Object.entries({ pendulums, carts, springs: loose, obstacles })) {
+    const pegs = (input.pegs ?? []).map(pegWith);
+    const forces = (input.forces ?? []).map((force, index) => this.force(force, `forces[${index}]`, index));
+    for (const [list, items] of Object.entries({ pendulums, carts, springs: loose, obstacles, pegs, forces })) {
       const ids = items.map(({ id }) => id);
       for (const index of this.requireDistinct(list, '.id', ids)) this.faulty.add(items[index]);
     }
-    carts.forEach((cart, index) => this.warn(`carts[${index}]`, idleStopOfCart(cart, input.onCollision)));
-    const { springs, errors } = linked({ pendulums, carts, springs: loose }, this.faulty);
+    const { springs, errors } = linked(
+      { pendulums, carts, springs: loose, forces, parameters: input.parameters },
+      this.faulty,
+    );
     for (const error of errors) this.errors.push(error);
     const events = this.filledEvents(input.events ?? []);
-    const lists = { pendulums, carts, springs, obstacles, events };
+    const lists = { pendulums, carts, springs, obstacles, events, pegs, forces };
     const { control, ...rules } = present(input);
-    const scenario: Scenario = { ...emptyScenario(), ...rules, defaults: this.defaults, ...lists };
+    const scenario = withoutEmptyParts({ ...emptyScenario(), ...rules, defaults: this.defaults, ...lists });
     if (control) scenario.control = { ...DEFAULT_LOOP, ...present(control) };
 
     this.requireDistinct('participants', '', scenario.participants);
     events.forEach(({ time }, index) => {
       if (time === undefined) this.errors.push(`events[${index}].time is missing; it must be a time in s, from 0`);
     });
-    events.forEach(({ addCart }, index) => {
-      if (addCart) this.warn(`events[${index}].addCart`, idleStopOfCart(addCart, input.onCollision));
-    });
+    const whole = { ...scenario, events: keptEvents ?? events };
+    for (const error of [...pegErrorsOf(whole), ...parameterErrorsOf(whole)]) this.errors.push(error);
+    if (this.errors.length === 0) this.warnings.push(...unusedParametersOf(whole));
+    if (scenario.onCollision === 'pass-through') this.warnOfIdleLimits(scenario);
     this.warnings.push(...sceneWarnings(scenario, input.onCollision !== undefined));
     const named = events.map((event, index) => ({ name: `events[${index}]`, event }));
-    for (const warning of eventWarnings(named, sceneOfScenario({ ...lists, springs: loose }), scenario.maxTime))
+    for (const warning of eventWarnings(named, sceneOfScenario({ ...scenario, springs: loose }), scenario.maxTime))
       this.warnings.push(warning);
     return scenario;
   }
@@ -140,6 +174,18 @@ export class Resolver {
   events(inputs: readonly EventInput[]): Event[] {
     this.doubtUnits(inputs, 'events');
     return this.filledEvents(inputs);
+  }
+
+  private warnOfIdleLimits({ pendulums, carts, events }: Scenario): void {
+    carts.forEach((cart, index) => this.warn(`carts[${index}]`, idleLimitOf(cart, 'cart')));
+    pendulums.forEach((pendulum, index) => this.warn(`pendulums[${index}]`, idleLimitOf(pendulum, 'pendulum')));
+    events.forEach((event, index) => {
+      for (const kind of ['addCart', 'setCart', 'addPendulum', 'set'] as const) {
+        const fields = event[kind];
+        if (fields)
+          this.warn(`events[${index}].${kind}`, idleLimitOf(fields, kind.endsWith('Cart') ? 'cart' : 'pendulum'));
+      }
+    });
   }
 
   private doubtUnits(input: object, path: string): void {
@@ -157,8 +203,14 @@ export class Resolver {
     const given = withFields(this.defaults, this.fields(own, path));
     // What it says that it hangs from takes the place of either default.
     if ((own.parent ?? own.cart) !== undefined) Object.assign(given, { parent: own.parent, cart: own.cart });
+    if ((own.string ?? own.stiffness) !== undefined) Object.assign(given, fieldsEndingWith(own, this.defaults));
     const pendulum = Object.assign(pendulumWith(id ?? place, given), instrumentsOf(given));
-    this.note(path, problemOfPendulum(pendulum) ?? tooFast(pendulum), pendulum);
+    const ofAngle = pendulum.parent === undefined ? problemOfStartingAngle(pendulum) : undefined;
+    this.note(
+      path,
+      problemOfPendulum(pendulum) ?? problemOfLengths(pendulum) ?? ofAngle ?? tooFast(pendulum),
+      pendulum,
+    );
     return pendulum;
   }
 
@@ -174,6 +226,12 @@ export class Resolver {
     this.note(path, problemOfSpring(spring), spring);
     this.warn(path, idleFieldOfSpring(spring));
     return spring;
+  }
+
+  private force({ id, ...fields }: ForceInput, path: string, place = 0): Force {
+    const force = { id: id ?? `force-${place}`, ...present(fields) };
+    this.note(path, problemOfForceFields(force), force);
+    return force;
   }
 
   /** The input is its subject's id, fields to set, and perhaps fields to take away. */

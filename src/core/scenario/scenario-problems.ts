@@ -8,6 +8,7 @@ import { requirePace, startingPaceOf } from '../engine/limits/total-speed-limit.
 import { sceneOf } from '../engine/find-in-world.js';
 import { PendulumError } from '../basics/errors.js';
 import { bodiesAddedBy } from '../model/event-kinds.js';
+import { itemsInForces } from '../model/force.js';
 import { DEFAULT_LOOP } from '../model/control-loop-types.js';
 import type { Scenario } from '../model/scenario.js';
 import { COST, foresee } from '../basics/work-budget.js';
@@ -23,10 +24,16 @@ export interface Accepted {
   warnings: string[];
 }
 
+function itemsInFormulas({ forces = [], events = [] }: ScenarioFields): number {
+  return itemsInForces([...forces, ...events.flatMap(({ addForce }) => addForce ?? [])]);
+}
+
 export function accepted(input: ScenarioFields, resolver = new Resolver()): Accepted {
-  const { pendulums = [], obstacles = [], events = [], carts = [], springs = [], defaults } = input;
+  const { pendulums = [], obstacles = [], events = [], carts = [], springs = [], pegs = [], defaults } = input;
+  const pegCount = pegs.length + events.filter(({ addPeg }) => addPeg).length;
+  foresee(COST.boxTest * pegCount * (pendulums.length + events.length + pegs.length));
   foresee(COST.item * (pendulums.length + obstacles.length + events.length) * (1 + (defaults?.vertices?.length ?? 0)));
-  foresee(COST.item * (carts.length + springs.length));
+  foresee(COST.item * (carts.length + springs.length + itemsInFormulas(input)));
   const scenario = resolver.accept(resolver.scenario(input));
   requireVertices(verticesInScenario(scenario));
   const bodies = [...scenario.pendulums, ...scenario.carts, ...bodiesAddedBy(scenario.events)];
@@ -61,7 +68,11 @@ export function problemsOfSimulation({ world, events, scenario, control }: Simul
 } {
   const { bodies } = world;
   const resolver = Resolver.trustingUnits();
-  for (const slot of bodies.pendulumSlots) resolver.pendulum(world.pendulumIn(slot), `pendulum ${bodies.rank[slot]}`);
+  for (const slot of bodies.pendulumSlots) {
+    // A run may take a pendulum where it could not have started.
+    const unbounded = { stretch: undefined, pump: undefined, minAngle: undefined, maxAngle: undefined };
+    resolver.pendulum({ ...world.pendulumIn(slot), ...unbounded }, `pendulum ${bodies.rank[slot]}`);
+  }
   const pending = [...events.listFrom()]
     .filter(({ record }) => record.status === 'pending')
     .map(({ record }) => ({ name: `event ${record.id}`, event: record.event }));

@@ -7,7 +7,7 @@ import { flag, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from '.
 
 export const pendulumId = wholeNumberIn(0, LIMITS.pendulumId);
 export const name = textMatching(/^\P{Cc}{1,64}$/u, 'text of 1 to 64 characters');
-const coordinate = numberIn(...COORDINATE_RANGE_CM, 'cm');
+export const coordinate = numberIn(...COORDINATE_RANGE_CM, 'cm');
 export const point = objectOf({ x: coordinate.default(0), y: coordinate.default(0) });
 export const vertices = listOf(point, LIMITS.vertices);
 

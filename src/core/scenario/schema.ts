@@ -9,6 +9,7 @@ import { COLLISION_POLICIES } from '../model/scenario.js';
 import { SPRING_FIELDS } from '../model/spring-fields.js';
 import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './input-checks.js';
 import { instrumentFields, loopSchema, seed } from './control-loop-schema.js';
+import { forceFields, parameterName, parametersSchema, parameterValue, pegFields } from './forces-and-pegs-schema.js';
 import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './schema-from-field-table.js';
 
 export { name, pendulumId };
@@ -39,6 +40,8 @@ const springFields = {
   ...shapeOf(SPRING_FIELDS),
 };
 const springSchema = objectOf({ id: name.optional(), ...springFields });
+const pegSchema = objectOf({ id: name.optional(), ...pegFields });
+const forceSchema = objectOf({ id: name.optional(), ...forceFields });
 
 const unsetOf = <const Names extends readonly string[]>(names: Names) =>
   listOf(oneOf(names), names.length).describe('Fields to take away').optional();
@@ -54,7 +57,7 @@ const actions = {
   ),
   addPendulum: identifiedPendulumSchema.describe('Adds a pendulum, under an id that is free'),
   removePendulum: objectOf({ pendulum: pendulumId }).describe(
-    'Removes a pendulum that nothing hangs from or is tied to',
+    'Removes a pendulum that nothing hangs from, is tied to or names',
   ),
   addObstacle: objectOf({ id: name, ...obstacleFields }).describe('Adds an obstacle'),
   removeObstacle: objectOf({ obstacle: name }).describe('Removes an obstacle'),
@@ -63,7 +66,7 @@ const actions = {
     'Changes the fields given',
   ),
   addCart: objectOf({ id: name, ...wholeCart }).describe('Adds a cart'),
-  removeCart: objectOf({ cart: name }).describe('Removes a cart that nothing hangs from'),
+  removeCart: objectOf({ cart: name }).describe('Removes a cart that nothing hangs from or names'),
   addSpring: objectOf({ id: name, ...springFields }).describe('Adds a spring'),
   removeSpring: objectOf({ spring: name }).describe('Removes a spring'),
   setSpring: objectOf({
@@ -72,6 +75,13 @@ const actions = {
     pendulum: pendulumId.optional(),
     unset: unsetOf(UNSETTABLE.spring),
   }).describe('Changes the fields given. An anchor takes the place of otherPendulum, and the reverse'),
+  setParameter: objectOf({ parameter: parameterName, value: parameterValue }).describe(
+    "Changes one of the scenario's parameters",
+  ),
+  addPeg: objectOf({ id: name, ...pegFields }).describe('Adds a peg'),
+  removePeg: objectOf({ peg: name }).describe('Removes a peg that no string is caught on'),
+  addForce: objectOf({ id: name, ...forceFields }).describe('Adds a force'),
+  removeForce: objectOf({ force: name }).describe('Removes a force'),
 } satisfies Record<EventKind, z.ZodType>;
 
 export const eventSchema = objectOf({
@@ -99,6 +109,13 @@ export const scenarioSchema = objectOf({
   obstacles: listOf(obstacleSchema, LIMITS.obstacles).describe(
     'Fixed shapes. An id is by default "obstacle-" and the place in the list',
   ),
+  pegs: listOf(pegSchema, LIMITS.pegs).describe(
+    'Points that catch strings. An id is by default "peg-" and the place in the list',
+  ),
+  forces: listOf(forceSchema, LIMITS.forces).describe(
+    'Each has one body and one formula. An id is by default "force-" and the place in the list',
+  ),
+  parameters: parametersSchema.describe('The numbers that formulas call by name'),
   events: listOf(eventSchema, LIMITS.pendingEvents).describe('Each has a time and one action'),
   participants: listOf(name, LIMITS.participants).describe('Outside MQTT devices whose acks are awaited too'),
   ackTimeoutSeconds: wallSeconds.describe('How long a participant may be silent. Default 0: without end'),
@@ -110,4 +127,6 @@ export type PendulumInput = z.output<typeof pendulumSchema>;
 export type CartInput = z.output<typeof cartSchema>;
 export type SpringInput = z.output<typeof springSchema>;
 export type ObstacleInput = z.output<typeof obstacleSchema>;
+export type PegInput = z.output<typeof pegSchema>;
+export type ForceInput = z.output<typeof forceSchema>;
 export type EventInput = z.output<typeof eventSchema>;

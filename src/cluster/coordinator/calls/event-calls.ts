@@ -4,6 +4,8 @@ import type { Simulation } from '../../../core/engine/simulation.js';
 import { verticesInEvents } from '../../../core/engine/limits/scene-size.js';
 import { sceneOf } from '../../../core/engine/find-in-world.js';
 import { LIMITS, LISTED } from '../../../core/basics/limits.js';
+import { COST, foresee } from '../../../core/basics/work-budget.js';
+import { itemsInForces } from '../../../core/model/force.js';
 import { EVENT_STATUSES, type EventRecord } from '../../../core/model/state-types.js';
 import { EVENT_KINDS, pendulumOf } from '../../../core/model/scenario.js';
 import { eventWarnings } from '../../../core/scenario/warnings/event-warnings.js';
@@ -64,9 +66,11 @@ export const EVENT_CALLS = {
       return runner.inTurn(context.signal, () => {
         const { firstId, count, lineage, warnings } = context.once(() => {
           const { scenario, events } = history.simulation;
+          const formulaItemCount = itemsInForces(request.events?.flatMap(({ addForce }) => addForce ?? []));
+          foresee(COST.item * formulaItemCount);
           const resolver = new Resolver(scenario.defaults);
           const added = resolver.accept(resolver.events(request.events ?? []));
-          requireRoom(context, added.length + verticesInEvents(added));
+          requireRoom(context, added.length + verticesInEvents(added) + formulaItemCount);
           const firstId = events.latestId + 1;
           const runWarnings = applyWithWarnings(runner, { type: 'add-events', events: added });
           const warnings = shortened([

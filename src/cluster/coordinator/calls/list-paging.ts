@@ -1,4 +1,5 @@
 import { subjectOf, vertexCountOf, type Event } from '../../../core/model/event-kinds.js';
+import type { Force } from '../../../core/model/force.js';
 import { LISTED } from '../../../core/basics/limits.js';
 import type { Recent } from '../../../core/basics/containers/recent-items.js';
 import { textMatching, wholeNumberIn } from '../../../core/scenario/input-checks.js';
@@ -58,7 +59,10 @@ export function pageOfLists(
   };
 }
 
+export const partsOfForce = (force: Force): number => partsOfText(Object.values(force).join(''));
+
 export function partsOfEvent(event: Event): number {
+  if (event.addForce) return partsOfForce(event.addForce);
   const id = subjectOf(event)?.id;
   const cart = event.addPendulum?.cart ?? event.set?.cart;
   return vertexCountOf(event) + partsOfText(typeof id === 'string' ? id : cart);

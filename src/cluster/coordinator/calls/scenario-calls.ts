@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { editedScenario } from '../../../core/engine/live-scenario-edit.js';
 import { overlapWarningsAhead } from '../../../core/engine/reports/encounter-reports.js';
 import { itemsInScenario, itemsInSimulation } from '../../../core/engine/limits/scene-size.js';
-import { emptyScenario, type Scenario } from '../../../core/model/scenario.js';
+import { emptyScenario, withoutEmptyParts, type Scenario } from '../../../core/model/scenario.js';
+import { itemsInForces } from '../../../core/model/force.js';
 import { COST, foresee } from '../../../core/basics/work-budget.js';
 import { flag, shortened } from '../../../core/scenario/input-checks.js';
 import { Resolver } from '../../../core/scenario/fill-defaults.js';
@@ -13,16 +14,18 @@ import { momentOfLoading } from '../history/past-reader.js';
 import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './define-call.js';
 import { requestId } from './shared-request-fields.js';
 import { requireRoom } from './capacity-check.js';
-import { pageOfLists, partsOfEvent, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
+import { pageOfLists, partsOfEvent, partsOfForce, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
 
 function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Scenario; nextPageToken?: string } {
-  const { pendulums, obstacles, events, carts, springs } = scenario;
+  const { pendulums, obstacles, events, carts, springs, pegs = [], forces = [] } = scenario;
   const { cut, nextPageToken } = pageOfLists(pageToken, [
     pendulums.map(({ vertices, cart }) => vertices.length + partsOfText(cart)),
     obstacles.map(({ vertices }) => vertices.length),
     events.map(partsOfEvent),
     carts.map(({ id }) => partsOfText(id)),
     springs.map(({ id }) => partsOfText(id)),
+    pegs.map(({ id }) => partsOfText(id)),
+    forces.map(partsOfForce),
   ]);
   const lists = {
     pendulums: cut(pendulums, 0),
@@ -30,8 +33,10 @@ function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Sce
     events: cut(events, 2),
     carts: cut(carts, 3),
     springs: cut(springs, 4),
+    pegs: cut(pegs, 5),
+    forces: cut(forces, 6),
   };
-  return { scenario: { ...scenario, ...lists }, nextPageToken };
+  return { scenario: withoutEmptyParts({ ...scenario, ...lists }), nextPageToken };
 }
 
 export const SCENARIO_CALLS = {
@@ -108,6 +113,7 @@ export const SCENARIO_CALLS = {
       foresee(
         COST.item * (itemsInScenario(scenario) + (request.pendulums?.length ?? 0) + (request.springs?.length ?? 0)),
       );
+      foresee(COST.item * itemsInForces(request.forces));
       const { edit, warnings } = resolveUpdate(scenario, request);
       requireRoom(context, itemsInScenario(editedScenario(scenario, edit)), itemsInScenario(scenario));
       const runWarnings = applyWithWarnings(runner, { type: 'edit', ...edit });

@@ -14,8 +14,8 @@ import type { Checkpoint } from './store-interface.js';
 function isAJump(command: Command | undefined): boolean {
   if (command?.type === 'set-packed') return Boolean(command.pendulumResets) || Boolean(command.cartResets);
   if (command?.type === 'edit')
-    return [command, command.removed].some(
-      ({ pendulums, carts, springs }) => pendulums.length + carts.length + springs.length > 0,
+    return [command, command.removed].some(({ pendulums, carts, springs, pegs = [], forces = [], parameters = {} }) =>
+      [pendulums, carts, springs, pegs, forces, Object.keys(parameters)].some(({ length }) => length > 0),
     );
   return ['load', 'reset', 'configure', 'remove'].includes(command?.type ?? '');
 }

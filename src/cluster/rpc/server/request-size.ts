@@ -5,6 +5,9 @@ import { badInput, messageOf, PendulumError } from '../../../core/basics/errors.
 import { LIMITS } from '../../../core/basics/limits.js';
 
 export interface Descriptor {
+  name?: string;
+  /** The entries of its maps. */
+  nestedType?: Descriptor[];
   field: { name: string; number: number; label: string; type: string; typeName: string }[];
 }
 
@@ -73,7 +76,8 @@ function countParts(definitions: PackageDefinition, requestType: Descriptor, byt
         throw new Error(`${field.name} has the wrong wire type`);
       if (field?.type === 'TYPE_MESSAGE') {
         add();
-        walk(descriptorIn(definitions, field.typeName), reader.uint32());
+        const entry = type.nestedType?.find(({ name }) => name === field.typeName);
+        walk(entry ?? descriptorIn(definitions, field.typeName), reader.uint32());
       } else if (field && isDelimited && isPackable(field)) {
         // The contracts pack only whole numbers.
         for (const packedEnd = reader.uint32() + reader.pos; reader.pos < packedEnd; reader.uint32()) add();

@@ -1,4 +1,5 @@
 import { kindOf, membershipChangeOf, vertexCountOf, type Event } from '../../model/event-kinds.js';
+import { itemsInForces } from '../../model/force.js';
 import { Heap } from '../../basics/containers/heap.js';
 import { KEPT } from '../../basics/limits.js';
 import { reshapes } from '../../model/linkage/event-refusals.js';
@@ -33,6 +34,8 @@ export class EventQueue {
   latestId = 0;
   /** In the shapes of the events that are listed. */
   vertexCount = 0;
+  /** What the formulas of those events count as. */
+  formulaItemCount = 0;
   private readonly pending = new Map<number, ScheduledEvent>();
   /** Those of them that add, remove or reshape something, on which it depends whether others fail. */
   private readonly sceneChanges = new Map<number, EventRecord>();
@@ -74,7 +77,7 @@ export class EventQueue {
     const records: EventRecord[] = [];
     for (let next = this.next(); next?.at.seconds === seconds; next = this.next()) {
       this.byTurn.removeFirst();
-      this.vertexCount -= vertexCountOf(next.record.event);
+      this.count(next.record.event, -1);
       records.push({ ...next.record, event: { ...next.record.event, time: seconds } });
     }
     for (const record of records) this.keepPending({ at: { ...at, seconds }, record });
@@ -86,7 +89,7 @@ export class EventQueue {
 
   finish({ at, record }: ScheduledEvent, status: EventStatus, reason?: string): EventRecord {
     this.pending.delete(record.id);
-    this.vertexCount -= vertexCountOf(record.event);
+    this.count(record.event, -1);
     this.sceneChanges.delete(record.id);
     const finished = { ...record, status, reason };
     this.keepFinished({ at, record: finished });
@@ -136,7 +139,7 @@ export class EventQueue {
     // Once nobody lists them any more, keeping up would only hold on to expired events.
     if (this.order && this.order.added.push(event) > KEPT.finishedEvents) this.order = undefined;
     this.pending.set(event.record.id, event);
-    this.vertexCount += vertexCountOf(event.record.event);
+    this.count(event.record.event, 1);
     if (membershipChangeOf(event.record.kind) ?? reshapes(event.record.event))
       this.sceneChanges.set(event.record.id, event.record);
     this.byTurn.push(event);
@@ -147,7 +150,14 @@ export class EventQueue {
     this.finished.set(event.record.id, event);
     const expiredId = this.finishedIds.push(event.record.id);
     const expired = expiredId === undefined ? undefined : this.finished.get(expiredId)?.record;
-    this.vertexCount += vertexCountOf(event.record.event) - (expired ? vertexCountOf(expired.event) : 0);
-    if (expired) this.finished.delete(expired.id);
+    this.count(event.record.event, 1);
+    if (!expired) return;
+    this.count(expired.event, -1);
+    this.finished.delete(expired.id);
+  }
+
+  private count(event: Event, sign: 1 | -1): void {
+    this.vertexCount += sign * vertexCountOf(event);
+    if (event.addForce) this.formulaItemCount += sign * itemsInForces([event.addForce]);
   }
 }

@@ -1,6 +1,8 @@
 // How much a scenario or a simulation holds. Its memory, and the time to store it, grow with these counts.
 import { PendulumError } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
+import { forcesAddedBy } from '../../model/event-kinds.js';
+import { itemsInForces } from '../../model/force.js';
 import { vertexCountOf, type Event, type Scenario } from '../../model/scenario.js';
 import type { Simulation } from '../simulation.js';
 
@@ -36,13 +38,22 @@ export function requireVertices(count: number): void {
 /** A cart is a part, and takes slots for itself and its two stops. */
 const ITEMS_PER_CART = 4;
 
-function thingsIn({ pendulums, obstacles, carts, springs }: Scenario): number {
-  return pendulums.length + obstacles.length + ITEMS_PER_CART * carts.length + springs.length;
+function thingsIn({ pendulums, obstacles, carts, springs, pegs = [] }: Scenario): number {
+  return pendulums.length + obstacles.length + ITEMS_PER_CART * carts.length + springs.length + pegs.length;
 }
 
-/** Its bodies, springs, events and vertices together. */
+const formulaCounts = new WeakMap<Scenario, number>();
+
+function itemsInFormulasOf(scenario: Scenario): number {
+  const count =
+    formulaCounts.get(scenario) ?? itemsInForces(scenario.forces) + itemsInForces(forcesAddedBy(scenario.events));
+  formulaCounts.set(scenario, count);
+  return count;
+}
+
+/** Its bodies, springs, pegs, formulas, events and vertices together. */
 export function itemsInScenario(scenario: Scenario): number {
-  return thingsIn(scenario) + scenario.events.length + verticesInScenario(scenario);
+  return thingsIn(scenario) + scenario.events.length + verticesInScenario(scenario) + itemsInFormulasOf(scenario);
 }
 
 /** The same. What is gone from the run is still held by the scenario, for a reset. */
@@ -51,6 +62,7 @@ export function itemsInSimulation(simulation: Simulation): number {
   return (
     Math.max(world.bodies.slotCount + world.bodies.accessories.size, thingsIn(scenario)) +
     Math.max(events.listedCount, scenario.events.length) +
+    Math.max(events.formulaItemCount + itemsInForces(scenario.forces), itemsInFormulasOf(scenario)) +
     verticesInSimulation(simulation)
   );
 }

@@ -9,7 +9,7 @@ import type { RunWarning } from './run-warnings.js';
 import type { World } from '../world.js';
 
 export function collisionOf(world: World, { contact }: Encounter, number: number): Collision {
-  const { pendulum, otherPendulum, obstacle, cart } = world.pairOf(contact.a, contact.b);
+  const { pendulum, otherPendulum, obstacle, cart, limit } = world.pairOf(contact.a, contact.b);
   const collision: Collision = {
     number,
     time: secondsOf(world.now),
@@ -23,6 +23,7 @@ export function collisionOf(world: World, { contact }: Encounter, number: number
     energyLost: contact.energyLost / CORE_UNITS_PER_JOULE,
   };
   // A spread in the literal would have V8 build every one of them field by field.
+  if (limit) return { ...collision, limit };
   return cart === undefined ? collision : { ...collision, cart };
 }
 

@@ -1,5 +1,5 @@
 // What can be wrong with how a pendulum or a spring is joined to the rest of a scene.
-import type { Cart } from '../cart-fields.js';
+import { isArm, type Cart } from '../cart-fields.js';
 import { LIMITS } from '../../basics/limits.js';
 import type { Pendulum } from '../pendulum-fields.js';
 import { pendulumsOfSpring, type LooseSpring, type Spring } from '../spring-fields.js';
@@ -50,7 +50,8 @@ function springLengthOf(spring: LooseSpring, scene: Lookup, directionOf: Directi
     const [{ pivotX, pivotY, cart }] = chain;
     const point = { x: pivotX + (cart === undefined ? 0 : (scene.cart(cart)?.position ?? 0)), y: pivotY };
     for (const link of chain) {
-      const reach = link === pendulum ? link.length - spring.offset : link.length;
+      const length = directionOf === HANGING || !link.stretch ? link.length : link.length + link.stretch;
+      const reach = link === pendulum ? length - spring.offset : length;
       const { x, y } = directionOf(link);
       point.x += reach * x;
       point.y += reach * y;
@@ -62,9 +63,25 @@ function springLengthOf(spring: LooseSpring, scene: Lookup, directionOf: Directi
   return norm(minus(to, from));
 }
 
+/** The id of the arm that carries it, directly or not, if one does. */
+function armOf(id: number, scene: Lookup): string | undefined {
+  const pendulum = scene.pendulum(id);
+  const cart = pendulum && chainOf(pendulum, scene).at(-1)?.cart;
+  return cart !== undefined && isArm(scene.cart(cart) ?? {}) ? cart : undefined;
+}
+
+/** An arm's pendulums swing in a plane of their own. */
+function problemOfPlanes({ pendulum, otherPendulum }: LooseSpring, scene: Lookup): string | undefined {
+  if (otherPendulum === undefined) return undefined;
+  const [arm, otherArm] = [armOf(pendulum, scene), armOf(otherPendulum, scene)];
+  if (arm === otherArm) return undefined;
+  const [on, off] = arm === undefined ? [otherPendulum, pendulum] : [pendulum, otherPendulum];
+  return `it ties pendulum ${on}, which turns with arm ${JSON.stringify(arm ?? otherArm)}, to pendulum ${off}, which does not; tie it to another on that arm, or to an anchor, which turns with it`;
+}
+
 export function problemOfEnds(spring: LooseSpring, scene: Lookup): string | undefined {
   const missing = pendulumsOfSpring(spring).find((id) => !scene.pendulum(id));
-  if (missing === undefined) return undefined;
+  if (missing === undefined) return problemOfPlanes(spring, scene);
   return `${missing === spring.pendulum ? 'pendulum' : 'otherPendulum'} is ${missing}, but there is no pendulum ${missing}`;
 }
 

@@ -1,6 +1,7 @@
 // The limits on one mechanism's size.
 import { LIMITS } from '../../basics/limits.js';
 import { describeBody, type BodyId } from '../control-loop-types.js';
+import { bodiesNamedBy, bodyOfForce, type Force } from '../force.js';
 import type { Pendulum } from '../pendulum-fields.js';
 import type { LooseSpring } from '../spring-fields.js';
 
@@ -36,10 +37,14 @@ class Groups {
 }
 
 /** For whole mechanisms. */
-export function problemOfSizes(pendulums: readonly Mounted[], springs: readonly LooseSpring[]): string | undefined {
+export function problemOfSizes(
+  pendulums: readonly Mounted[],
+  springs: readonly LooseSpring[],
+  forces: readonly Force[] = [],
+): string | undefined {
   const groups = new Groups();
   const mounted = pendulums.filter(({ parent, cart }) => (parent ?? cart) !== undefined);
-  if (mounted.length + springs.length === 0) return undefined;
+  if (mounted.length + springs.length + forces.length === 0) return undefined;
   for (const { id, parent, cart } of mounted) groups.join(id, parent ?? cart ?? id);
   const tooMany = (members: readonly BodyId[], most: number, what: string): string | undefined => {
     const crowd = groups.crowdOf(members, most);
@@ -49,9 +54,13 @@ export function problemOfSizes(pendulums: readonly Mounted[], springs: readonly 
   const inTree = tooMany(hanging, LIMITS.hangingPendulums, 'pendulums hang, directly or not, from');
   if (inTree) return inTree;
   for (const { pendulum, otherPendulum = pendulum } of springs) groups.join(otherPendulum, pendulum);
+  for (const force of forces) for (const id of bodiesNamedBy(force)) groups.join(id, bodyOfForce(force));
+  const namedCarts = new Set(forces.flatMap(bodiesNamedBy).filter((id) => typeof id === 'string'));
   const [ids, ends] = [pendulums.map(({ id }) => id), springs.map(({ pendulum }) => pendulum)];
   return (
     tooMany(ids, LIMITS.joinedPendulums, 'pendulums are joined in the mechanism of') ??
-    tooMany(ends, LIMITS.joinedSprings, 'springs are in the mechanism of')
+    tooMany(ends, LIMITS.joinedSprings, 'springs are in the mechanism of') ??
+    tooMany(forces.map(bodyOfForce), LIMITS.joinedForces, 'forces are in the mechanism of') ??
+    tooMany([...namedCarts], LIMITS.joinedPendulums, 'carts are joined in the mechanism of')
   );
 }

@@ -110,6 +110,9 @@ export function treesOf(events: readonly Event[], text: string): Node[] {
       } else if (last?.value.kind === 'scalar' && isEmpty(value) && isAfterCommaInNumber(keyNode.offset)) {
         // In `{ x: 0,5 }`, YAML sees a key 5. Put the number together again, so that its comma can be named.
         last.value = { ...last.value, text: `${last.value.text ?? ''},${key}` };
+      } else if (last?.value.kind === 'scalar' && isEmpty(value) && isCutFormula(last.key, last.value.text)) {
+        // So does it end `{ torque: min(a, b) }` at the comma.
+        last.value = { ...last.value, text: `${last.value.text ?? ''}, ${key}` };
       } else entries.push({ key, offset: keyNode.offset, value });
     }
     return merged ? entries.concat([...merged.values()]) : entries;
@@ -131,6 +134,14 @@ export function treesOf(events: readonly Event[], text: string): Node[] {
   const trees: Node[] = [];
   while (next++ < events.length) trees.push(...readItems());
   return trees;
+}
+
+export const FORMULA_KEY = /torque|force|acceleration|voltage/i;
+
+function isCutFormula(key: string, text = ''): boolean {
+  return (
+    text.length <= LIMITS.formulaLength && FORMULA_KEY.test(key) && text.split('(').length > text.split(')').length
+  );
 }
 
 export function isEmpty(node: Node): boolean {

@@ -1,5 +1,7 @@
 // The JSON Schema of a scenario file, for editors: the validator's own schema, widened to what people may write.
 import { z } from 'zod';
+import { LIMITS } from '../../basics/limits.js';
+import { PARAMETER_NAME } from '../../formula/names.js';
 import { FIELD_FACTS } from '../input-checks.js';
 import { pendulumSchema } from '../schema.js';
 import { describeUnits, spellingsOf, type Unit } from '../units.js';
@@ -51,6 +53,14 @@ function formsOf(schema: z.core.$ZodType): Json {
       else: items,
     };
   }
+  if (schema instanceof z.ZodRecord) {
+    return {
+      type: ['object', 'null'],
+      propertyNames: { pattern: PARAMETER_NAME.source },
+      additionalProperties: jsonOf(schema.valueType),
+      maxProperties: LIMITS.parameters,
+    };
+  }
   if (schema instanceof z.ZodBoolean)
     return { type: ['boolean', 'string'], pattern: `^(${[...FLAGS.keys()].map(inAnyCase).join('|')})$` };
   if (schema instanceof z.ZodEnum) {
@@ -60,7 +70,7 @@ function formsOf(schema: z.core.$ZodType): Json {
   }
 
   const { type, minimum, maximum, pattern } = z.toJSONSchema(schema);
-  // A name or a hash may be all digits.
+  // A name or a hash may be all digits, and a formula a bare number.
   if (type === 'string') return { type: ['string', 'number'], pattern };
   const numberType = type === 'integer' ? type : 'number';
   const number: Json = { type: [numberType, 'string'], minimum, maximum, pattern: quantityPattern(unit) };

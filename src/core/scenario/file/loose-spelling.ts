@@ -34,14 +34,18 @@ const OTHER_WORDS = new Map([
   ['k', ['stiffness']],
   ['springconstant', ['stiffness']],
   ['driveamplitude', ['driveTorque']],
+  ['params', ['parameters']],
+  ['formulas', ['forces']],
+  ['rope', ['string']],
 ]);
 
 const USE_SET_CART = 'a cart is changed by setCart: { cart, … }';
 /** For a key that is wanted in another place: a field that marks the place where it was put, the key, and the advice. */
 const MISPLACED = [
   ['defaults', 'cart', 'did you mean carts? To hang a pendulum from one, put cart in that pendulum or under defaults'],
-  ['stiffness', 'cart', 'a spring is tied only to pendulums, or to a fixed anchor'],
-  ['stiffness', 'pendulums', 'its two ends are pendulum and otherPendulum'],
+  ['restLength', 'cart', 'a spring is tied only to pendulums, or to a fixed anchor'],
+  ['restLength', 'pendulums', 'its two ends are pendulum and otherPendulum'],
+  ['armLength', 'cart', 'a cart is named by its id'],
   ['angularVelocity', 'force', `a pendulum takes a torque, and only a cart a force; ${USE_SET_CART}`],
   ['angularVelocity', 'cart', USE_SET_CART],
 ];

@@ -1,5 +1,6 @@
 // Turns what people write into the canonical form. The schema says what each place holds, and judges each value.
 import * as z from 'zod';
+import { problemOfParameterName } from '../../formula/names.js';
 import { check, describeValue, FIELD_FACTS } from '../input-checks.js';
 import { readQuantity, unitDoubt, unitWrittenIn } from '../units.js';
 import { adviceOn, fold, nameAmong, nearestName } from './loose-spelling.js';
@@ -24,6 +25,7 @@ export class Normaliser {
     const schema = unwrapped(wrapped);
     if (schema instanceof z.ZodObject) return this.object(node, schema, path);
     if (schema instanceof z.ZodArray) return this.list(node, schema, path);
+    if (schema instanceof z.ZodRecord) return this.parameters(node, schema, path);
     if (node.kind !== 'scalar') return this.judge(node, schema, path, sketchOf(node));
     if (node.text === undefined) return this.fail(node, path, 'has no value; give it one, or leave it out');
     if (node.text.includes('\uFFFD')) {
@@ -97,6 +99,23 @@ export class Normaliser {
     return meant;
   }
 
+  /** Their names are the user's own, so they are taken letter for letter. */
+  private parameters(node: Node, schema: z.ZodRecord, path: string): unknown {
+    if (node.kind !== 'mapping') return isEmpty(node) ? {} : this.judge(node, schema, path, sketchOf(node));
+    const values = new Map<string, unknown>();
+    for (const entry of node.entries) {
+      if (this.problems.isFull) break;
+      const { key, isMerged } = entry;
+      const problem = problemOfParameterName(key);
+      if (problem)
+        this.fail(entry, path, `has the name ${describeValue(key)}, which cannot be a parameter: ${problem}`);
+      // One with a wrong value is still there, for the formulas that name it.
+      else if (!values.has(key)) values.set(key, this.value(entry.value, schema.valueType, pathOf(path, key)) ?? 0);
+      else if (!isMerged) this.fail(entry, pathOf(path, key), 'is given twice; keep one');
+    }
+    return Object.fromEntries(values);
+  }
+
   private list(node: Node, schema: z.ZodArray, path: string): unknown {
     const items = itemsOf(node);
     if (items.length > (FIELD_FACTS.get(schema)?.mostItems ?? Infinity)) {
@@ -150,6 +169,7 @@ function unwrapped(schema: Schema): Schema {
 
 /** An expected state in the wrong unit fails, and so shows itself. A limit in the wrong unit would let anything pass. */
 function doubtedNameOf(path: string): string {
+  if (path.startsWith('parameters.')) return '';
   if (!path.startsWith('expect')) return path.slice(path.lastIndexOf('.') + 1);
   return /^expect\.(bounds|settling)\[\d+\]\.angle\./.test(path) ? 'angle' : '';
 }

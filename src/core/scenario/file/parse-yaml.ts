@@ -5,7 +5,7 @@ import stripJsonComments from 'strip-json-comments';
 import { LIMITS } from '../../basics/limits.js';
 import { describeValue } from '../input-checks.js';
 import { Problems } from './problem-lines.js';
-import { isEmpty, type Node, TOO_MANY_VALUES, treesOf } from './document-tree.js';
+import { FORMULA_KEY, isEmpty, type Node, TOO_MANY_VALUES, treesOf } from './document-tree.js';
 
 export type Content = string | Uint8Array;
 
@@ -35,8 +35,17 @@ export function parseTree(content: Content, fileName: string): { root?: Node; pr
     const before = text.slice(Math.max(0, offset - 25), offset).replace(/^.*[\r\n]/s, '');
     const excerpt = (before + text.slice(offset, offset + 25).replace(/[\r\n].*/s, '')).trim();
     const place = excerpt && `, near ${describeValue(excerpt)}`;
-    return refuse(`cannot be read as JSON or YAML${place}: ${error.reason}`, text, offset);
+    return refuse(`cannot be read as JSON or YAML${place}: ${error.reason}${hintOnQuotes(text, offset)}`, text, offset);
   }
+}
+
+const BARE_FORMULA = new RegExp(`(${FORMULA_KEY.source}): +(- |\\*|[^'"\\s{}][^:{}]*\\w\\[)`, 'i');
+
+/** Inside { }, YAML takes a formula's [ for its own, and anywhere a leading "- ". */
+function hintOnQuotes(text: string, offset: number): string {
+  const before = text.slice(Math.max(0, offset - LIMITS.formulaLength), offset).replace(/^.*[\r\n]/s, '');
+  const after = text.slice(offset, offset + LIMITS.formulaLength).replace(/[\r\n].*/s, '');
+  return BARE_FORMULA.test(before + after) ? "; put the formula in quotes, as in 'angle[1]'" : '';
 }
 
 export const TOO_LARGE = `the file is larger than ${LIMITS.fileBytes / 2 ** 20} MiB, which is the limit`;

@@ -1,9 +1,17 @@
 import { CORE_SCHEMA, dump } from 'js-yaml';
 import { MECHANISM_NUMBERS } from '../../model/pendulum-fields.js';
-import type { Pendulum, Scenario } from '../../model/scenario.js';
+import { ARM_NAMES, isArm } from '../../model/cart-fields.js';
+import { SHAKE_FIELDS } from '../../model/linkage/body-problems.js';
+import type { Cart, Pendulum, Scenario } from '../../model/scenario.js';
 import type { ScenarioInput } from '../schema.js';
 import { bareUnitOf, unitDoubt, withUnitIfExact, type WrittenUnit } from '../units.js';
 import type { ScenarioFile } from './scenario-file.js';
+
+/** An arm is without the fields that only a cart on a rail can use. */
+function briefCart(cart: Cart): Partial<Cart> {
+  const unused: string[] = isArm(cart) ? [...Object.keys(ARM_NAMES), ...SHAKE_FIELDS] : [];
+  return Object.fromEntries(Object.entries(cart).filter(([name]) => !unused.includes(name)));
+}
 
 /** What only mechanisms have is left out where it says nothing. */
 export function briefly(scenario: Scenario): ScenarioInput {
@@ -15,7 +23,7 @@ export function briefly(scenario: Scenario): ScenarioInput {
   const isLacked = (name: string) => all.some((pendulum) => pendulum[name as keyof Pendulum] === undefined);
   const defaults = Object.fromEntries(Object.entries(scenario.defaults).filter(([name]) => !isLacked(name)));
   const { carts, springs, ...rest } = { ...scenario, defaults, pendulums: scenario.pendulums.map(brief) };
-  return { ...rest, ...(carts.length > 0 && { carts }), ...(springs.length > 0 && { springs }) };
+  return { ...rest, ...(carts.length > 0 && { carts: carts.map(briefCart) }), ...(springs.length > 0 && { springs }) };
 }
 
 export const scenarioText = (scenario: Scenario): string => fileText({ scenario: briefly(scenario) }, 'yaml');
@@ -44,7 +52,7 @@ export function fileText(
         fields.map(([key, field]) => [key, written(field, path ? `${path}.${key}` : key, key, typed)]),
       );
     }
-    if (typeof value !== 'number') return value;
+    if (typeof value !== 'number' || path.startsWith('parameters.')) return value;
     const typed = typedAt(path);
     if (typed) return withUnitIfExact(value, typed.unit, typed.spelling);
     // A number that would be doubted gets its own unit, to show that it is meant.

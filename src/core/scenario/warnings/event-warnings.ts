@@ -1,5 +1,5 @@
 import { describeSubject, kindsIn, membershipChangeOf, subjectOf, type Event } from '../../model/event-kinds.js';
-import type { Scene } from '../../model/linkage/event-refusals.js';
+import type { Scene } from '../../model/linkage/scene.js';
 import { Forecast } from '../forecast-events.js';
 
 export interface NamedEvent {

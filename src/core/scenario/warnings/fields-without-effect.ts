@@ -4,9 +4,10 @@ import type { LooseSpring } from '../../model/spring-fields.js';
 
 /** A saved scenario spells out every default, so those are not warned of. */
 export function idleFieldOfPendulum(pendulum: Pendulum, defaults: PendulumFields): string | undefined {
-  const { parent, driveTorque, driveFrequency } = pendulum;
+  const { parent, driveTorque, driveFrequency, pump, pumpFrequency } = pendulum;
   if (driveTorque !== 0 && driveFrequency === 0)
     return `driveTorque is ${driveTorque}, but with no driveFrequency it is only a constant torque`;
+  if (pump && !pumpFrequency) return `pump is ${pump}, but with no pumpFrequency nothing is pumped`;
   if (parent === undefined) return undefined;
   const usual = { pivotX: defaults.pivotX ?? 0, pivotY: defaults.pivotY ?? pendulum.length };
   const given = (['pivotX', 'pivotY'] as const).find((field) => pendulum[field] !== usual[field]);
@@ -19,10 +20,21 @@ export function idleFieldOfCart(cart: Cart): string | undefined {
   return `${shake} is ${cart[shake]}, but with no shakeFrequency nothing shakes`;
 }
 
-export function idleStopOfCart(cart: Cart, onCollision: string | undefined): string | undefined {
-  const stop = (['minPosition', 'maxPosition'] as const).find((field) => cart[field] !== undefined);
-  if (!stop || onCollision !== 'pass-through') return undefined;
-  return `${stop} is ${String(cart[stop])}, but onCollision is pass-through, so the cart passes its end stops; use bounce to keep it on its rail`;
+const LIMIT_FIELDS = ['minPosition', 'maxPosition', 'minAngle', 'maxAngle'] as const;
+
+/** Under pass-through. */
+export function idleLimitOf(
+  fields: Pick<Cart, (typeof LIMIT_FIELDS)[number]>,
+  noun: 'pendulum' | 'cart',
+): string | undefined {
+  const limit = LIMIT_FIELDS.find((field) => fields[field] !== undefined);
+  if (!limit) return undefined;
+  const passing =
+    noun === 'pendulum'
+      ? 'the joint passes its limits'
+      : `the ${limit.endsWith('Angle') ? 'arm' : 'cart'} passes its end stops`;
+  const keeping = limit.endsWith('Angle') ? 'within them' : 'on its rail';
+  return `${limit} is ${String(fields[limit])}, but onCollision is pass-through, so ${passing}; use bounce to keep it ${keeping}`;
 }
 
 export function idleFieldOfSpring({ stiffness, damping }: LooseSpring): string | undefined {

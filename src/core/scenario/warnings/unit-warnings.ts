@@ -52,7 +52,7 @@ function visitDoubts(holder: unknown, path: string, visit: (doubt: Doubt) => voi
     if (typeof value === 'number') {
       const reason = unitDoubt(field, value, 'number');
       if (reason) visit({ holder, field, value, path: pathOf(field), reason });
-    } else if (field !== 'vertices') {
+    } else if (field !== 'vertices' && field !== 'parameters') {
       visitDoubts(value, pathOf(field), visit);
     }
   }

@@ -9,9 +9,19 @@ export function logNews(log: BoundedLog, simulation: string, { collisions, warni
   // A large scene flat out has a hundred thousand a second, so those that are left out are not even put into words.
   for (const collision of collisions) {
     if (!log.admits('collision', simulation)) continue;
-    const { time, pendulum, otherPendulum, obstacle, cart, point } = collision;
+    const { time, pendulum, otherPendulum, obstacle, cart, limit, point } = collision;
     const where = `(${point.x.toFixed(3)}, ${point.y.toFixed(3)}) cm`;
-    const fields = { simulation, time, pendulum, otherPendulum, obstacle, cart, x: point.x, y: point.y };
+    const fields = {
+      simulation,
+      time,
+      pendulum,
+      otherPendulum,
+      obstacle,
+      cart,
+      ...(limit && { limit }),
+      x: point.x,
+      y: point.y,
+    };
     log.output.info(`collision of ${describePair(collision)} at ${where}, ${time} s`, fields);
   }
 }
