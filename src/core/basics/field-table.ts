@@ -6,7 +6,7 @@ import type { Vector } from './physics/vector.js';
 // prettier-ignore
 export type Unit =
   | 'rad' | 'rad/s' | '1/rad' | 'cm' | 'cm/s' | 'm/s²' | 'kg' | 'kg·m²' | '1/s' | 'N' | 'N·m' | 'N/m' | 'N·s/m'
-  | 's' | 'ms' | 'Hz' | 'rad/s²' | 'V' | 'A' | 'Ω' | 'H' | 'N·m/A' | InstrumentUnit;
+  | 's' | 'ms' | 'Hz' | 'rad/s²' | 'V' | 'A' | 'Ω' | 'H' | 'N·m/A' | 'N or N·m' | InstrumentUnit;
 
 /** What an actuator commands, and what a sensor reads, depends on its body. */
 type InstrumentUnit = 'N·m, V, m/s² or cm/s' | 'N, N·m, V, m/s², cm/s, rad/s² or rad/s' | 'cm or rad';

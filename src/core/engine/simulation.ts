@@ -7,7 +7,7 @@ import { compareInstants, earlierOf, instantOf, later, NEVER, ONE_TICK, secondsO
 import type { Instant, Target } from '../basics/time.js';
 import { steppedBy } from '../basics/drift-free-time-steps.js';
 import { completedScenario } from '../model/complete-stored-fields.js';
-import { act } from './event-actions.js';
+import { actWatchingLength } from './reports/hoist-imitation.js';
 import { News } from './reports/pending-news.js';
 import { reportEncounters } from './collision-policy.js';
 import type { Control } from './run-status.js';
@@ -166,7 +166,7 @@ export class Simulation {
   runEvent(event: ScheduledEvent): void {
     const { control } = this;
     const { record } = event;
-    const reason = control.isSkipping ? undefined : act(this.world, record.event);
+    const reason = control.isSkipping ? undefined : actWatchingLength(this, record);
     const status = control.isSkipping ? 'skipped' : reason === undefined ? 'executed' : 'failed';
     this.latestNews().events.push(this.events.finish(event, status, reason));
     if (status !== 'executed') return;

@@ -200,10 +200,11 @@ export class Resolver {
   }
 
   private filledPendulum({ id, ...own }: PendulumInput, path: string, place = 0): Pendulum {
-    const given = withFields(this.defaults, this.fields(own, path));
+    const fields = this.fields(own, path);
+    const given = withFields(this.defaults, fields);
     // What it says that it hangs from takes the place of either default.
     if ((own.parent ?? own.cart) !== undefined) Object.assign(given, { parent: own.parent, cart: own.cart });
-    if ((own.string ?? own.stiffness) !== undefined) Object.assign(given, fieldsEndingWith(own, this.defaults));
+    Object.assign(given, fieldsEndingWith(fields, this.defaults));
     const pendulum = Object.assign(pendulumWith(id ?? place, given), instrumentsOf(given));
     const ofAngle = pendulum.parent === undefined ? problemOfStartingAngle(pendulum) : undefined;
     this.note(

@@ -1,4 +1,4 @@
-// A file may write an instrument's numbers in the units of any body. Only the body says which of them make sense.
+// A file may write an instrument's numbers, and a cart's friction, in the units of any body. Only the body says which of them make sense.
 import { isArm } from '../model/cart-fields.js';
 import type { WrittenUnits } from './expect/verdict.js';
 import type { CartInput, PendulumInput, ScenarioFields } from './schema.js';
@@ -27,7 +27,14 @@ export function instrumentUnitErrors(
   };
   const reviewPendulum = (path: string, { actuator, motor = defaults.motor }: PendulumInput): void =>
     demand(`${actuator?.limit === undefined ? 'defaults' : path}.actuator.limit`, motor ? OF_A_MOTOR : OF_A_PENDULUM);
+  const reviewFriction = (path: string, cart: CartInput): void =>
+    demand(
+      `${path}.friction`,
+      isArm(cart) ? { units: ['N·m'], reason: 'it is an arm' } : { units: ['N'], reason: 'it is a cart on a rail' },
+    );
+  const cartsById = new Map(carts.map((cart, index) => [cart.id ?? `cart-${index}`, cart]));
   const reviewCart = (path: string, cart: CartInput): void => {
+    reviewFriction(path, cart);
     demand(`${path}.actuator.limit`, cart.motor ? OF_A_MOTOR : isArm(cart) ? OF_AN_ARM : OF_A_CART);
     const reading: Demand = isArm(cart)
       ? { units: ['rad'], reason: "an arm's sensor reads its angle" }
@@ -36,7 +43,10 @@ export function instrumentUnitErrors(
   };
   pendulums.forEach((pendulum, index) => reviewPendulum(`pendulums[${index}]`, pendulum));
   carts.forEach((cart, index) => reviewCart(`carts[${index}]`, cart));
-  events.forEach(({ addPendulum, addCart }, index) => {
+  events.forEach(({ addPendulum, addCart, setCart }, index) => {
+    if (addCart) cartsById.set(addCart.id, addCart);
+    const changed = setCart && cartsById.get(setCart.cart);
+    if (changed) reviewFriction(`events[${index}].setCart`, changed);
     if (addPendulum) reviewPendulum(`events[${index}].addPendulum`, addPendulum);
     if (addCart) reviewCart(`events[${index}].addCart`, addCart);
   });

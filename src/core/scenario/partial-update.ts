@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { LIMITS } from '../basics/limits.js';
 import { present } from '../basics/without-undefined.js';
 import { RIVALS, UNSETTABLE } from '../model/set-and-unset.js';
-import type { Scenario } from '../model/scenario.js';
+import type { PendulumFields, Scenario } from '../model/scenario.js';
 import { describeValue, invalid, listOf, objectOf, textMatching } from './input-checks.js';
 import { Resolver } from './fill-defaults.js';
 import { identifiedPendulumSchema, name, pendulumId, scenarioSchema } from './schema.js';
@@ -139,7 +139,7 @@ function mergedList(scenario: Scenario, list: List, update: Update, removedIds: 
     const before = byId.get(id);
     const isNew = !before || (changes.has(id) && !changes.get(id));
     const kept = list === 'forces' ? {} : (before ?? (list === 'pendulums' ? { ...scenario.defaults } : {}));
-    const dropped = list === 'pendulums' ? fieldsEndingWith(fields, kept) : {};
+    const dropped = list === 'pendulums' ? fieldsEndingWith(fields, kept as PendulumFields) : {};
     byId.set(id, present(withFields(kept, { ...dropped, ...fields, id })));
     changes.set(id, isNew ? undefined : [...(changes.get(id) ?? []), ...Object.keys({ ...dropped, ...fields })]);
   };

@@ -30,7 +30,14 @@ const obstacleFields = {
   radius: radius.describe('Its rounding. Default 0').optional(),
 };
 const obstacleSchema = objectOf({ id: name.optional(), ...obstacleFields });
-const cartFields = shapeOf(CART_FIELDS);
+const cartFields = shapeOf({
+  ...CART_FIELDS,
+  friction: {
+    ...CART_FIELDS.friction,
+    unit: 'N or N·m',
+    help: 'dry friction on a cart with a mass, in N, or on an arm with an inertia, in N·m',
+  },
+} as const);
 const wholeCart = { ...cartFields, ...instrumentFields('N, N·m, V, m/s², cm/s, rad/s² or rad/s', 'cm or rad') };
 const cartSchema = objectOf({ id: name.optional(), ...wholeCart });
 const springFields = {

@@ -96,6 +96,7 @@ export const KINDS: Record<Unit, Kind> = {
     'rad/s²',
     'rad/s',
   ),
+  'N or N·m': anyOf("a cart's friction", 'N', 'N·m'),
   'cm or rad': anyOf("a cart's reading", 'cm', 'rad'),
 };
 
