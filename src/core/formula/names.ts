@@ -31,10 +31,12 @@ const WRITTEN_FOR = new Map(Object.entries({
 export function nearestWord(word: string, words: readonly string[]): string | undefined {
   const slips = words.map((other) => distance(word.toLowerCase(), other.toLowerCase()));
   const fewest = slips.reduce((least, count) => Math.min(least, count), Infinity);
-  return fewest <= Math.min(2, Math.floor(word.length / 3)) ? words[slips.indexOf(fewest)] : undefined;
+  return fewest <= Math.max(0, Math.min(2, word.length - 2)) ? words[slips.indexOf(fewest)] : undefined;
 }
 
 export const didYouMean = (likely: string | undefined): string => (likely ? `; did you mean ${likely}?` : '');
 
 export const likelyWord = (word: string, words: readonly string[] = []): string | undefined =>
-  nearestWord(word, words) ?? WRITTEN_FOR.get(word.toLowerCase());
+  words.find((other) => other.toLowerCase() === word.toLowerCase()) ??
+  WRITTEN_FOR.get(word.toLowerCase()) ??
+  nearestWord(word, words);

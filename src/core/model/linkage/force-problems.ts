@@ -119,8 +119,8 @@ export function problemOfForcesAfter(before: Body, after: Body, scene: Scene): s
 
 /** No event adds a parameter, so this is known ahead. The problem begins with its field's path in the event. */
 export function problemOfParametersIn({ setParameter, addForce }: Action, parameters: string[]): string | undefined {
-  if (setParameter && !parameters.includes(setParameter.parameter)) {
-    const { parameter } = setParameter;
+  const parameter = setParameter?.parameter;
+  if (parameter !== undefined && !parameters.includes(parameter)) {
     const advice = didYouMean(nearestWord(parameter, parameters)) || '; give it a first value in parameters';
     return `setParameter.parameter is ${JSON.stringify(parameter)}, but there is no such parameter${advice}`;
   }
