@@ -56,6 +56,8 @@ describe('calls to the master', () => {
         carts: [],
         springs: [],
         obstacles: [],
+        pegs: [],
+        forces: [],
         events: [{ pause: {} }],
         participants: [],
       };

@@ -27,11 +27,16 @@ const WRITTEN_FOR = new Map(Object.entries({
   'sign, min or max': '< > <= >= == != ? if',
 }).flatMap(([written, mistakes]) => mistakes.split(' ').map((mistake) => [mistake.toLowerCase(), written])));
 
-/** The word that is a slip or two away, if one is. */
+const lettersOf = (word: string): string => word.toLowerCase().split('').sort().join('');
+
+/** The word that is a slip or two away, if one is. Two swapped letters are one slip. */
 export function nearestWord(word: string, words: readonly string[]): string | undefined {
-  const slips = words.map((other) => distance(word.toLowerCase(), other.toLowerCase()));
+  const slips = words.map((other) => {
+    const edits = distance(word.toLowerCase(), other.toLowerCase());
+    return edits === 2 && lettersOf(word) === lettersOf(other) ? 1 : edits;
+  });
   const fewest = slips.reduce((least, count) => Math.min(least, count), Infinity);
-  return fewest <= Math.max(0, Math.min(2, word.length - 2)) ? words[slips.indexOf(fewest)] : undefined;
+  return fewest <= Math.min(2, Math.floor(word.length / 3)) ? words[slips.indexOf(fewest)] : undefined;
 }
 
 export const didYouMean = (likely: string | undefined): string => (likely ? `; did you mean ${likely}?` : '');

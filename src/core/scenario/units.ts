@@ -218,7 +218,7 @@ export const bareUnitOf = (doubtedName: string): Unit | undefined => DOUBTED_FIE
 export function unitDoubt(name: string, value: number, form: 'text' | 'number' = 'text'): string | undefined {
   const field = DOUBTED_FIELDS.get(name);
   if (!field?.doubt?.isSuspect(value)) return undefined;
-  const { unit, doubt } = field;
+  const { unit = '', doubt } = field;
   if ('advice' in doubt) return `which looks like ${doubt.looksLike}; ${doubt.advice}`;
   const advice =
     form === 'text'

@@ -1,5 +1,6 @@
 import { subjectOf, vertexCountOf, type Event } from '../../../core/model/event-kinds.js';
 import type { Force } from '../../../core/model/force.js';
+import { flattened, hasPartFields, PART_FIELDS } from '../../../core/model/part-fields.js';
 import { LISTED } from '../../../core/basics/limits.js';
 import type { Recent } from '../../../core/basics/containers/recent-items.js';
 import { textMatching, wholeNumberIn } from '../../../core/scenario/input-checks.js';
@@ -59,13 +60,24 @@ export function pageOfLists(
   };
 }
 
+/** Of a number on the wire, with its tag. */
+const NUMBER_BYTES = 10;
+
+/** The fields that not every pendulum or cart has. */
+export function partsOfBody(body: object): number {
+  return hasPartFields(body)
+    ? (Object.keys(flattened(body, PART_FIELDS)).length * NUMBER_BYTES) / TEXT_BYTES_PER_PART
+    : 0;
+}
+
 export const partsOfForce = (force: Force): number => partsOfText(Object.values(force).join(''));
 
 export function partsOfEvent(event: Event): number {
   if (event.addForce) return partsOfForce(event.addForce);
   const id = subjectOf(event)?.id;
   const cart = event.addPendulum?.cart ?? event.set?.cart;
-  return vertexCountOf(event) + partsOfText(typeof id === 'string' ? id : cart);
+  const body = event.addPendulum ?? event.set ?? event.addCart ?? event.setCart ?? {};
+  return partsOfBody(body) + vertexCountOf(event) + partsOfText(typeof id === 'string' ? id : cart);
 }
 
 /** A token is the place in the whole list at which to go on. */

@@ -14,15 +14,22 @@ import { momentOfLoading } from '../history/past-reader.js';
 import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './define-call.js';
 import { requestId } from './shared-request-fields.js';
 import { requireRoom } from './capacity-check.js';
-import { pageOfLists, partsOfEvent, partsOfForce, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
+import {
+  pageOfLists,
+  partsOfBody,
+  partsOfEvent,
+  partsOfForce,
+  partsOfText,
+  RECENT_PAGE_FIELDS,
+} from './list-paging.js';
 
 function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Scenario; nextPageToken?: string } {
   const { pendulums, obstacles, events, carts, springs, pegs = [], forces = [] } = scenario;
   const { cut, nextPageToken } = pageOfLists(pageToken, [
-    pendulums.map(({ vertices, cart }) => vertices.length + partsOfText(cart)),
+    pendulums.map((pendulum) => pendulum.vertices.length + partsOfText(pendulum.cart) + partsOfBody(pendulum)),
     obstacles.map(({ vertices }) => vertices.length),
     events.map(partsOfEvent),
-    carts.map(({ id }) => partsOfText(id)),
+    carts.map((cart) => partsOfText(cart.id) + partsOfBody(cart)),
     springs.map(({ id }) => partsOfText(id)),
     pegs.map(({ id }) => partsOfText(id)),
     forces.map(partsOfForce),

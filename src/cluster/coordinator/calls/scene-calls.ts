@@ -1,11 +1,12 @@
 import { springOfAccessory } from '../../../core/dynamics/bodies/cart-and-spring-records.js';
-import { cartIn } from '../../../core/engine/find-in-world.js';
+import { cartIn, forcesAmong } from '../../../core/engine/find-in-world.js';
 import type { Obstacle, Pendulum } from '../../../core/model/scenario.js';
+import { nested } from '../../../core/model/part-fields.js';
 import { present } from '../../../core/basics/without-undefined.js';
 import { scenarioSchema } from '../../../core/scenario/schema.js';
 import { defineCall, defineRead, inTurn } from './define-call.js';
 import { requestId } from './shared-request-fields.js';
-import { pageOfLists, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
+import { pageOfLists, partsOfBody, partsOfForce, partsOfText, RECENT_PAGE_FIELDS } from './list-paging.js';
 
 const { onCollision, restitution, pauseSeconds } = scenarioSchema.shape;
 
@@ -14,10 +15,14 @@ export const SCENE_CALLS = {
     const { world } = runner.history.simulation;
     const { bodies } = world;
     const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);
-    const parts = [...bodies.accessories.values()];
+    const parts = [...bodies.accessories.values()].filter(({ kind }) => kind !== 'force');
+    const forces = forcesAmong(bodies.accessories.values());
+    const { pegs = [] } = bodies;
     const { cut, nextPageToken } = pageOfLists(pageToken, [
       drawn.map((slot) => bodies.shapes[slot].length),
-      parts.map(({ id }) => partsOfText(id)),
+      parts.map(({ id, fields }) => partsOfText(id) + partsOfBody(nested(fields))),
+      pegs.map(({ id }) => partsOfText(id)),
+      forces.map(partsOfForce),
     ]);
     const shapes: Pick<Pendulum, 'id' | 'vertices' | 'radius'>[] = [];
     const obstacles: Obstacle[] = [];
@@ -34,7 +39,7 @@ export const SCENE_CALLS = {
     const listed = cut(parts, 1);
     const carts = listed.flatMap(({ kind, id }) => (kind === 'cart' ? (cartIn(world, id) ?? []) : []));
     const springs = listed.filter(({ kind }) => kind === 'spring').map(springOfAccessory);
-    return { shapes, obstacles, carts, springs, nextPageToken };
+    return { shapes, obstacles, carts, springs, pegs: cut(pegs, 2), forces: cut(forces, 3), nextPageToken };
   }),
 
   SetRules: defineCall(

@@ -9,7 +9,7 @@ interface Reply {
 }
 
 const DETAILS_LEFT_OUT =
-  'lastStop, nextEvent, pauseReason, waitingFor and problems are left out, since the list would be too long; GetState gives them';
+  'lastStop, nextEvent, pauseReason, waitingFor, problems and parameters are left out, since the list would be too long; GetState gives them';
 const CARTS_LEFT_OUT = 'only the first carts are listed, since the reply would be too long; GetScene gives them all';
 
 export function fittingEncoder(encode: (reply: object) => Buffer): (reply: Reply) => Buffer {
@@ -59,5 +59,5 @@ function withFewerCarts(state: Partial<State>): Partial<State> | undefined {
 
 function withoutDetails(state: State): State {
   const absent = { lastStop: undefined, nextEvent: undefined, pauseReason: undefined, waitingFor: [], problems: [] };
-  return { ...state, ...absent, warnings: [DETAILS_LEFT_OUT] };
+  return { ...state, ...absent, parameters: undefined, warnings: [DETAILS_LEFT_OUT] };
 }

@@ -57,7 +57,7 @@ export const nameOn = <Name extends keyof typeof ARM_NAMES>(cart: CartKind, name
 /** Why a cart of that kind takes no such field, if it does not. */
 export function misfitOf(field: keyof Cart, cart: CartKind): string | undefined {
   const isOneOf = (names: readonly string[]): boolean => names.includes(field);
-  const [railName, armName] = Object.entries(ARM_NAMES).find(isOneOf) ?? [];
+  const [railName, armName] = Object.entries(ARM_NAMES).find(isOneOf) ?? ['', ''];
   if (isArm(cart) && field === railName)
     return `a cart with an armLength is an arm, which has ${armName} in place of ${field}`;
   if (isArm(cart) && isOneOf(SHAKE_FIELDS))
