@@ -35,6 +35,9 @@ export function referenceResult(name) {
   return resultsByName.get(name);
 }
 
+/** These are held to the tolerance in metres. */
+const IN_CM = ['position', 'velocity', 'stretch', 'stretchVelocity'];
+
 /** A case that lists no `collisions` makes no claim about them, and a collision claims only the fields it gives. */
 export function expectToMatch(result, { expect: expected, tolerance }) {
   if (expected.collisions) {
@@ -44,21 +47,14 @@ export function expectToMatch(result, { expect: expected, tolerance }) {
       expect(result.collisions[index].time, `time of collision ${index}`).to.be.closeTo(time, tolerance);
     });
   }
-  for (const { id, angle, angularVelocity } of expected.pendulums) {
-    const actual = result.pendulums.find((pendulum) => pendulum.id === id);
-    expect(actual?.angle, `angle of pendulum ${id}`).to.be.closeTo(angle, tolerance);
-    expect(actual?.angularVelocity, `angular velocity of pendulum ${id}`).to.be.closeTo(angularVelocity, tolerance);
-  }
-  for (const list of ['pendulums', 'carts'])
-    for (const { id, current } of (expected[list] ?? []).filter((body) => 'current' in body))
-      expect(result[list].find((body) => body.id === id)?.current, `current of ${id}`).to.be.closeTo(
-        current,
-        tolerance,
-      );
-  // A cart is in cm, and is held to the tolerance in metres.
-  for (const { id, position, velocity } of expected.carts ?? []) {
-    const actual = result.carts.find((cart) => cart.id === id);
-    expect(actual?.position, `position of cart ${id}`).to.be.closeTo(position, 100 * tolerance);
-    expect(actual?.velocity, `velocity of cart ${id}`).to.be.closeTo(velocity, 100 * tolerance);
+  for (const list of ['pendulums', 'carts']) {
+    for (const { id, ...fields } of expected[list] ?? []) {
+      const actual = result[list].find((body) => body.id === id);
+      for (const [field, value] of Object.entries(fields))
+        expect(actual?.[field], `${field} of ${id}`).to.be.closeTo(
+          value,
+          (IN_CM.includes(field) ? 100 : 1) * tolerance,
+        );
+    }
   }
 }

@@ -252,9 +252,9 @@ export class CollisionPipeline {
   }
 
   private foreseeAll(): void {
-    const { slots, rails } = this.bodies;
+    const { slots, rails, fittings } = this.bodies;
     this.queue.clear();
-    if (!this.rules.findsContacts || (slots.length < 2 && rails.size === 0)) return;
+    if (!this.rules.findsContacts || (slots.length < 2 && rails.size + fittings.size === 0)) return;
     this.broadPhase.refresh();
     // The kernel knows nothing of resting pairs, and would take one for a hit.
     if (this.groups.isEmpty) this.broadPhase.forEachPair(this.foreseeSwept, { sweepsDiscs: true });

@@ -1,4 +1,4 @@
-// A mechanism is everything that parents, carts and springs join; a lone pendulum is the smallest. Each of its
+// A mechanism is everything that parents, carts, springs and formulas join; a lone pendulum is the smallest. Each of its
 // coordinates has a slot, whose `angle` and `velocity` columns hold that coordinate at the start of the leg.
 //
 // It is always on a leg: a flight planned ahead to its end, which all its slots share. Looking at a moment of the leg
@@ -10,10 +10,16 @@ import type { Energies, Ledger } from '../basics/physics/energy-ledger.js';
 import type { BySlot } from './sparse-vector.js';
 import type { Motion } from '../basics/physics/body-motion.js';
 import type { Readings } from '../parts/part.js';
+import type { Vector } from '../basics/physics/vector.js';
+import type { FormulaInput } from '../formula/expression.js';
+import type { Peg } from '../model/peg.js';
+import type { Cell } from './bodies/own-state-cells.js';
 
 /** Bounds on one body's motion over its leg. */
 export class LegBounds {
-  /** On the rate of its own coordinate. */
+  /** On the second derivative of its own coordinate. */
+  ownAcceleration = NaN;
+  /** On the rate at which its points turn about the pivot. A disc whose length changes has all its motion in the pivot's. */
   velocity = NaN;
   /** On the acceleration of its points about the pivot, for each cm that they are from it. */
   acceleration = NaN;
@@ -85,40 +91,55 @@ export interface Mechanism {
   pace(slot: number, withinSeconds: number): number;
 }
 
-/** A cart or a spring, as its parts are built from it. It is plain data, and is replaced, never changed. */
+/** A cart, a spring or a force, as its parts are built from it. It is plain data, and is replaced, never changed. */
 export interface Accessory {
   kind: string;
   /** Unique within its kind. */
   id: string;
   /** The ids of the pendulums that it joins, other than by their `cart`. */
   pendulums: number[];
+  /** A force's: the ids of the carts that it joins, and what it adds to which input. */
+  carts?: string[];
+  formula?: { body: number | string; input: FormulaInput; text: string };
   /** Only its mechanism reads these. */
   fields: Record<string, number>;
-  /** Gives it a coordinate, in cm, and end stops. That slot is called a carriage. */
+  /** Gives it a coordinate, in cm or for an arm in rad, and end stops. That slot is called a carriage. */
   slide?: { position: number; velocity: number; minPosition?: number; maxPosition?: number };
 }
 
-/** The motion along x of the centre of mass of a cart and all that it carries. No force among those changes it. */
+/** What a mechanism is built from besides its own bodies and accessories. It is replaced, never changed. */
+export interface Setting {
+  pegs: readonly Peg[];
+  /** False where nothing collides, so that a joint passes its limits. */
+  heedsLimits: boolean;
+}
+
+/** What a contact does to that body, in kg·cm/s². */
+export interface OutsideForce {
+  slot: number;
+  point: Vector;
+  force: Vector;
+}
+
+/**
+ * The motion along x of the centre of mass of a cart and all that it carries, or an arm's angular momentum over its
+ * inertia. No force among those changes it.
+ */
 export interface Drift {
   carriage: number;
   mass: number;
   velocity: number;
 }
 
-/** A field of that body which a part changes in flight. */
-export interface StateEntry {
-  readonly slot: number;
-  readonly field: string;
-}
-
 /** Any mechanism but a lone pendulum. It is built afresh from its pendulums and accessories whenever one is edited, but for its inputs. */
 export interface Assembly extends Mechanism {
-  /** By rank, so pendulums come before carriages. The first is its lead, which stands for it. */
+  /** By rank, so pendulums come before carriages, and those before fittings. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
   readonly accessories: readonly Accessory[];
   /** What its state has besides its coordinates and their rates. */
-  readonly ownStates: readonly StateEntry[];
-  /** It has dry friction. */
+  readonly ownStates: readonly Cell[];
+  readonly setting: Setting;
+  /** It has dry friction, a limit or a string that does not stretch. */
   readonly canStick: boolean;
 
   planFree(): void;
@@ -133,16 +154,23 @@ export interface Assembly extends Mechanism {
   /** Every moment of the leg at which that body's speed changes sign, however many there are. Asking cuts nothing. */
   reversalSeconds(slot: number): number[];
 
-  /** A link's torque in N·m, a cart's force in N, or a servo's acceleration in m/s². On a leg of no length. */
-  setInput(slot: number, input: number): void;
-
+  /** Where that string is caught on pegs, from its pivot on. */
+  wrapsAt(slot: number, atSeconds: number): Vector[];
+  /** N, by slot, of the pendulums whose length can change. */
+  tensionsAt(atSeconds: number, outside: readonly OutsideForce[]): Map<number, number>;
+  /** In order, the moments of the leg at which its speeds may jump, as when a string snaps or meets a peg. */
+  jumpSeconds(): readonly number[];
+  /** When that joint first passes the limit on the side that `way` (±1) points to; Infinity if not in this leg. */
+  limitSeconds(slot: number, way: number): number;
+  /** In the user's unit, on a leg of no length. */
+  setInput(slot: number, input: FormulaInput, value: number): void;
   /** The carriage is at an end stop, on the side that `way` (±1) points to. A servo halts, and returns true. */
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean;
 
-  /** That body can give way no further. Throws if it hangs from a servo that moves on. */
+  /** That body can give way no further. Throws if it hangs from a servo or a winch that moves on. */
   requireStillServoAbove(slot: number): void;
 
-  /** Changes a servo's velocity at a stroke, which its pendulums feel, and books the work. On a leg of no length. */
+  /** Changes a servo's or a winch's velocity at a stroke, which its pendulums feel, and books the work. On a leg of no length. */
   jolt(slot: number, velocity: number, ledger: Ledger): void;
 
   /** Of each cart that has a mass and is moving, at the start of the leg. */

@@ -21,7 +21,7 @@ import { problemOfSharedPlace } from '../model/linkage/peg-problems.js';
 import type { Pendulum } from '../model/scenario.js';
 import type { LooseSpring } from '../model/spring-fields.js';
 import { problemOfForcing, problemOfHanging, problemOfTying } from './events/join-checks.js';
-import { changedCart } from './keep-shake-phase.js';
+import { changedCart } from './keep-wave-phase.js';
 import { cartIn, accessoryIn, sceneOf, springIn } from './find-in-world.js';
 import type { World } from './world.js';
 import { changedBody } from '../model/part-fields.js';

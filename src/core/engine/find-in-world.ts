@@ -1,10 +1,9 @@
 // A world's carts, springs and forces as users know them, as they are now. Nothing here changes it.
 import { keyOfAccessory, type Bodies } from '../dynamics/bodies/bodies.js';
-import { isServo } from '../dynamics/assembly/build-parts.js';
 import type { Accessory } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/body-motion.js';
-import * as records from '../dynamics/bodies/cart-and-spring-records.js';
-import { cartOfAccessory, springOfAccessory } from '../dynamics/bodies/cart-and-spring-records.js';
+import { forceOfAccessory } from '../dynamics/bodies/force-records.js';
+import { cartOfAccessory, isServo, springOfAccessory } from '../dynamics/bodies/cart-and-spring-records.js';
 import { isArm } from '../model/cart-fields.js';
 import type { Subject } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/scene.js';
@@ -50,11 +49,11 @@ export function isServoIn(bodies: Bodies, slot: number): boolean {
 
 export function forceIn(world: World, id: string): Force | undefined {
   const accessory = accessoryIn(world, 'force', id);
-  return accessory && records.forceOfAccessory(accessory);
+  return accessory && forceOfAccessory(accessory);
 }
 
 export const forcesAmong = (accessories: Iterable<Accessory>): Force[] =>
-  [...accessories].filter(({ kind }) => kind === 'force').map((each) => records.forceOfAccessory(each));
+  [...accessories].filter(({ kind }) => kind === 'force').map(forceOfAccessory);
 
 /** Only a pendulum, a cart and an obstacle have one. */
 export function slotOfSubject(bodies: Bodies, { noun, id }: Subject): number | undefined {

@@ -14,7 +14,7 @@ import { completedPendulum } from '../model/complete-stored-fields.js';
 import { present } from '../basics/without-undefined.js';
 import { secondsOf } from '../basics/time.js';
 import { act } from './event-actions.js';
-import { changedCart } from './keep-shake-phase.js';
+import { changedCart } from './keep-wave-phase.js';
 import { watchingLength } from './reports/hoist-imitation.js';
 import type { Simulation } from './simulation.js';
 import { cartIn, accessoryIn, forcesAmong, sceneOf, springIn } from './find-in-world.js';

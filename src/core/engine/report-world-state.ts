@@ -17,6 +17,7 @@ import { StateHash } from './reports/state-hash.js';
 import { idOfBody } from './find-in-world.js';
 import type { World } from './world.js';
 import { PART_TERMS } from '../model/energy-terms.js';
+import { pressingPairsOf, tensionsOf } from './reports/tensions.js';
 
 type WorldView = Pick<
   EngineState,
@@ -25,6 +26,7 @@ type WorldView = Pick<
   | 'stateHash'
   | 'pendulums'
   | 'carts'
+  | 'parameters'
   | 'pendulumCount'
   | 'nextId'
   | 'restingContacts'
@@ -56,6 +58,7 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     pendulums.push(pendulumStateAt(bodies, slot, atSeconds));
   }
 
+  if (bodies.fittings.size > 0) addTensions(world, pendulums);
   const carts = limit === 0 ? [] : cartStatesOf(world);
   const contacts = restingContactsOf(world, pendulums, carts.length > 0 && fromId === 0);
   // Who asks for any number of pendulums is in this process, where no reply has to fit.
@@ -67,12 +70,23 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
     stateHash: hashOf(world),
     pendulums,
     carts,
+    ...(Object.keys(world.parameters).length > 0 && { parameters: { ...world.parameters } }),
     pendulumCount: bodies.pendulumCount,
     nextId,
     restingContacts: isCut ? contacts.slice(0, LISTED.restingContacts) : contacts,
     warnings: isCut ? [cutWarning] : [],
     energy: inJoules(energyOf(energies, ledger)),
   };
+}
+
+function addTensions(world: World, pendulums: readonly PendulumState[]): void {
+  const { bodies } = world;
+  const slots = pendulums.map(({ id }) => bodies.slotOf(id) ?? NaN);
+  const tensions = tensionsOf(
+    world,
+    slots.filter((slot) => bodies.radialsOf(slot).length > 0),
+  );
+  slots.forEach((slot, index) => tensions.has(slot) && (pendulums[index].tension = tensions.get(slot)));
 }
 
 /** In the order in which they were added. */
@@ -82,8 +96,10 @@ export function cartStatesOf({ bodies, atSeconds }: World): CartState[] {
   return bodies.carriageSlots.map((slot) => {
     const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
     // Adding 0 turns −0 into 0.
-    const state = { id: String(idOfBody(bodies, slot)), position: angle + 0, velocity: velocity + 0 };
-    return Object.assign(state, bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
+    const length = bodies.length[slot];
+    const state = { id: String(idOfBody(bodies, slot)), position: length * angle + 0, velocity: length * velocity + 0 };
+    const ofArm = bodies.isArm(slot) && { angle: angle + 0, angularVelocity: velocity + 0 };
+    return Object.assign(state, ofArm, bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
   });
 }
 
@@ -97,7 +113,7 @@ export function hashOf({ bodies, atSeconds, now }: World): string {
   }
   for (const assembly of bodies.allAssemblies()) {
     for (const slot of assembly.slots) {
-      if (!bodies.rails.has(slot)) continue;
+      if (bodies.isPendulum(slot)) continue;
       hash.add(assembly.motionAt(slot, atSeconds, motion).angle);
       hash.add(motion.velocity);
     }
@@ -126,11 +142,10 @@ function inJoules(energy: EnergyLedger): EnergyLedger {
 
 function restingContactsOf(world: World, listed: readonly PendulumState[], withCarts: boolean): RestingContact[] {
   const { bodies } = world;
-  const pressing = listed.length > 0 || withCarts ? world.pipeline.cache.pressing() : [];
+  const pressing = listed.length > 0 || withCarts ? pressingPairsOf(world) : [];
   if (pressing.length === 0) return [];
   const listedIds = new Set(listed.map(({ id }) => id));
   return pressing
-    .filter(({ a, b, revision }) => [a, b].every((slot) => !bodies.isVacant(slot) && bodies.revision[slot] <= revision))
     .filter(
       ({ a, b }) =>
         listedIds.has(bodies.rank[a]) || listedIds.has(bodies.rank[b]) || (withCarts && bodies.rails.has(a)),

@@ -1,4 +1,3 @@
-import { accessoriesOf } from '../dynamics/bodies/cart-and-spring-records.js';
 import type { Flights } from '../dynamics/begin-and-finish-tick.js';
 import { badInput, refusal } from '../basics/errors.js';
 import type { Collision, EngineState, StateFilter } from '../model/state-types.js';
@@ -52,7 +51,7 @@ export class Simulation {
     const startOf = new Map(starts.map((start) => [start.id, start]));
     world.populate(
       scenario.pendulums.map((pendulum) => ({ ...pendulum, ...startOf.get(pendulum.id) })),
-      accessoriesOf(scenario),
+      scenario,
     );
     for (const obstacle of scenario.obstacles) world.addObstacle(obstacle);
     const events = new EventQueue();

@@ -2,7 +2,6 @@ import { CollisionPipeline, type ContactRules } from '../collision/pipeline.js';
 import { assemble, energyOf, presentAccessory, slotsOfAccessory } from '../dynamics/assembly/group-joined-bodies.js';
 import { Bodies, keyOfAccessory } from '../dynamics/bodies/bodies.js';
 import type { Mount } from '../dynamics/bodies/mechanism-membership.js';
-import { isServo } from '../dynamics/assembly/build-parts.js';
 import { Ledger } from '../basics/physics/energy-ledger.js';
 import type { Accessory } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/body-motion.js';
@@ -12,8 +11,15 @@ import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../basics/time.js';
 import { restoreBodies, savedBodies } from './snapshot/bodies.js';
 import type { WorldSnapshot } from './snapshot/format.js';
-import { READINGS } from '../parts/joint-force-list.js';
-import { hasPartFields, numberNamed } from '../model/part-fields.js';
+import { minus, norm, type Vector } from '../basics/physics/vector.js';
+import { accessoriesOf, isServo } from '../dynamics/bodies/cart-and-spring-records.js';
+import { accessoryOfForce, forceOfAccessory } from '../dynamics/bodies/force-records.js';
+import type { Setting } from '../dynamics/mechanism.js';
+import type { Force, Parameters } from '../model/force.js';
+import type { Peg, Scenario } from '../model/scenario.js';
+import { withPumpPhaseKept } from './keep-wave-phase.js';
+import { tensionsOf } from './reports/tensions.js';
+import { isStateOf } from '../model/part-fields.js';
 
 /** In rad for a pendulum, and in cm for a cart. */
 export interface Placing {
@@ -21,6 +27,11 @@ export interface Placing {
   position: number;
   velocity: number;
 }
+
+/** A string's wraps are counted from its pivot, and so rounded. */
+const SAME_PLACE_CM = 1e-6;
+
+type Scene = Pick<Scenario, 'carts' | 'springs' | 'forces' | 'parameters' | 'pegs'>;
 
 function contactRulesOf({ onCollision, restitution, maxImpactsPerTick }: Rules): ContactRules {
   return { findsContacts: onCollision !== 'pass-through', restitution, maxImpactsPerTick };
@@ -34,9 +45,12 @@ export class World {
   now = TIME_ZERO;
   /** Until the first start, a change is part of the initial energy and not work done. */
   hasBegun = false;
+  /** Replaced, never changed. */
+  parameters: Parameters = {};
 
   constructor(rules: Rules) {
     this.pipeline = new CollisionPipeline(this.bodies, this.ledger, contactRulesOf(rules));
+    this.bodies.setting = { pegs: [], heedsLimits: contactRulesOf(rules).findsContacts };
   }
 
   /** Into the present tick. */
@@ -73,26 +87,35 @@ export class World {
     return this.withOwnStates(slot, { ...this.bodies.pendulumIn(slot), angle, angularVelocity: velocity });
   }
 
-  /** Brings that body's own states up to now, in place. */
+  /** Brings the fields that its parts change in flight up to now, in place. */
   withOwnStates<Body extends object>(slot: number, body: Body): Body {
-    const states = READINGS.filter(({ isStateWith }) => hasPartFields(body) && numberNamed(body, isStateWith));
-    const readings = states.length > 0 ? this.bodies.assemblyOf(slot)?.readingsAt(slot, this.atSeconds) : undefined;
-    return readings
-      ? Object.assign(body, Object.fromEntries(states.map(({ field }) => [field, readings[field]])))
-      : body;
+    const readings = this.bodies.assemblyOf(slot)?.readingsAt(slot, this.atSeconds) ?? {};
+    for (const [field, value] of Object.entries(readings))
+      if (isStateOf(body, field)) Object.assign(body, { [field]: value });
+    return body;
+  }
+
+  /** N. Nothing, unless that pendulum's length can change. */
+  tensionOf(slot: number): number | undefined {
+    return this.bodies.radialsOf(slot).length === 0 ? undefined : tensionsOf(this, [slot]).get(slot);
   }
 
   pairOf(a: number, b: number): Pair {
     const rail = this.bodies.rails.get(a);
     if (rail) return { cart: rail.id };
     const pendulum = this.bodies.rank[a];
+    const limit = this.bodies.roleOf(b);
+    if (limit === 'minAngle' || limit === 'maxAngle') return { pendulum, limit };
     const other = this.bodies.idOf(b);
     return typeof other === 'string' ? { pendulum, obstacle: other } : { pendulum, otherPendulum: other };
   }
 
   /** For an empty world. What a pendulum hangs from may come after it. */
-  populate(pendulums: readonly (Pendulum & Mount)[], accessories: readonly Accessory[]): void {
+  populate(pendulums: readonly (Pendulum & Mount)[], scene: Scene): void {
     const { bodies, atSeconds } = this;
+    const accessories = accessoriesOf(scene);
+    this.parameters = scene.parameters ?? {};
+    bodies.setting = { ...bodies.setting, pegs: scene.pegs ?? [] };
     bodies.growTo(pendulums.length);
     this.edit([], accessories, () =>
       [
@@ -110,23 +133,38 @@ export class World {
     ]);
   }
 
+  /** In a run, a new `hoistSpeed` is a jolt. */
   changePendulum(slot: number, change: (pendulum: Pendulum) => Pendulum): void {
     const { bodies } = this;
     // Cutting the leg can change the velocity, and `change` must see that.
     this.pipeline.disturb(slot, this.atSeconds);
-    const changed: Pendulum & Mount = change(bodies.pendulumIn(slot));
-    this.edit([slot, bodies.slotOfMount(changed)], [], () => [bodies.putPendulum(changed, this.atSeconds)]);
+    const before = bodies.pendulumIn(slot);
+    const changed: Pendulum & Mount = withPumpPhaseKept(before, change(before), this.now);
+    const [speedBefore, speed] = [before.hoistSpeed ?? 0, changed.hoistSpeed ?? 0];
+    const isJolt = this.hasBegun && speed !== speedBefore && changed.rodMass === 0;
+    this.edit([slot, bodies.slotOfMount(changed)], [], () => {
+      bodies.putPendulum(isJolt ? { ...changed, hoistSpeed: speedBefore } : changed, this.atSeconds);
+      if (isJolt) bodies.fit(slot, 'winch');
+      return [slot];
+    });
+    if (isJolt) this.jolt(bodies.fit(slot, 'winch'), speed);
   }
 
-  /** A pendulum's torque, a cart's force, or a servo's acceleration. None of them changes the energy. */
-  setInput(slot: number, input: number): void {
+  /** None of a body's inputs changes the energy. */
+  setInput(slot: number, value: number, input = this.bodies.mainInputOf(slot)): void {
+    const { bodies } = this;
     // Cutting a leg for no change would show in the last bits.
-    if (input === this.bodies.inputOf(slot)) return;
+    if (value === bodies.inputOf(slot, input)) return;
+    if (input === 'hoistAcceleration' && bodies.fittingOf(slot, 'winch') === undefined) {
+      this.changePendulum(slot, (pendulum) => ({ ...pendulum, hoistAcceleration: value }));
+      return;
+    }
     this.pipeline.disturbOnce(slot, this.atSeconds);
-    this.bodies.setInput(slot, input);
+    bodies.setInput(slot, input, value);
   }
 
-  /** Gives pendulums and carts these coordinates and rates, and nothing else a jolt. Their parts' own states become 0. */
+  /** Gives pendulums and carts these coordinates and rates, and nothing else a jolt. Their hoists and stretches return
+   * home, and their parts' own states become 0. */
   place(placings: readonly Placing[]): void {
     const { bodies, pipeline, atSeconds } = this;
     const leads = [...new Set(placings.map(({ slot }) => bodies.leadOf(slot)))];
@@ -136,7 +174,8 @@ export class World {
     for (const { slot, position, velocity } of placings) {
       bodies.setAngle(slot, position);
       bodies.velocity[slot] = velocity;
-      for (const { field } of READINGS) bodies.ownState(field, 'start')[slot] = 0;
+      bodies.ownStates.zero(slot);
+      for (const radial of bodies.radialsOf(slot)) this.sendHome(radial);
       bodies.revision[slot] = ++bodies.latestRevision;
     }
     this.bookChange(energyOfAll() - energyBefore);
@@ -163,9 +202,52 @@ export class World {
     }
     const unjolted = { ...changed, slide: { ...slide, velocity: bodies.velocity[servo] } };
     this.editAccessory(accessory, () => this.carriagesAfterPutting(unjolted));
-    const done = new Ledger();
-    bodies.assemblyOf(servo)?.jolt(servo, slide.velocity, done);
-    this.ledger[this.hasBegun ? 'servoWork' : 'initial'] += done.servoWork;
+    this.jolt(servo, slide.velocity);
+  }
+
+  /** Adds it or replaces it whole. */
+  putForce(force: Force): void {
+    this.putAccessory(accessoryOfForce(force, this.parameters));
+  }
+
+  removeForce(id: string): void {
+    const accessory = this.bodies.accessories.get(keyOfAccessory({ kind: 'force', id }));
+    if (accessory) this.removeAccessory(accessory);
+  }
+
+  /** They must include all that the forces name. */
+  setParameters(parameters: Parameters): void {
+    const { bodies } = this;
+    this.parameters = parameters;
+    bodies.latestRevision++;
+    const changed = [...bodies.accessories.values()]
+      .filter(({ formula, fields }) => formula && Object.keys(fields).some((name) => fields[name] !== parameters[name]))
+      .map((accessory) => accessoryOfForce(forceOfAccessory(accessory), parameters));
+    this.edit(
+      changed.map((each) => slotsOfAccessory(bodies, each)[0]),
+      [],
+      () => changed.flatMap((each) => this.carriagesAfterPutting(each)),
+    );
+  }
+
+  /** Or changes nothing, and returns why. */
+  setPegs(pegs: readonly Peg[]): string | undefined {
+    const { bodies, atSeconds } = this;
+    const strings = [...bodies.fittings.keys()].filter(
+      (slot) => bodies.givenIn(slot)('string') !== 0 && !bodies.mounts.has(slot),
+    );
+    const isAt = (point: Vector) => (peg: Peg) => norm(minus(peg, point)) <= SAME_PLACE_CM;
+    for (const slot of strings) {
+      const lost = bodies
+        .assemblyOf(slot)
+        ?.wrapsAt(slot, atSeconds)
+        .find((point) => !pegs.some(isAt(point)));
+      if (lost)
+        return `the string of pendulum ${bodies.rank[slot]} is caught on peg ${JSON.stringify(bodies.pegs.find(isAt(lost))?.id)} just then`;
+    }
+    bodies.latestRevision++;
+    this.changeSetting({ pegs }, strings);
+    return undefined;
   }
 
   removeAccessory(accessory: Accessory): void {
@@ -190,7 +272,14 @@ export class World {
   }
 
   setRules(rules: Rules): void {
-    this.pipeline.setRules(contactRulesOf(rules), this.atSeconds);
+    const { fittings, setting } = this.bodies;
+    const contactRules = contactRulesOf(rules);
+    this.pipeline.setRules(contactRules, this.atSeconds);
+    if (contactRules.findsContacts === setting.heedsLimits) return;
+    const limited = [...fittings].flatMap(([slot, { minAngle, maxAngle }]) =>
+      (minAngle ?? maxAngle) === undefined ? [] : slot,
+    );
+    this.changeSetting({ heedsLimits: contactRules.findsContacts }, limited);
   }
 
   returnHome(): void {
@@ -198,9 +287,7 @@ export class World {
     for (const lead of [...bodies.loneSlots, ...bodies.assemblyLeads]) {
       this.edit([lead], [], () => {
         for (const slot of bodies.slotsWith(lead)) {
-          bodies.setAngle(slot, bodies.homeAngle[slot]);
-          bodies.velocity[slot] = bodies.homeVelocity[slot];
-          bodies.copyOwnStates(slot, 'home', 'start');
+          this.sendHome(slot);
           bodies.revision[slot] = ++bodies.latestRevision;
         }
         return [];
@@ -216,6 +303,7 @@ export class World {
       bodies: savedBodies(this.bodies),
       ledger: Object.assign(new Ledger(), this.ledger),
       pipeline: this.pipeline.snapshot(),
+      ...(Object.keys(this.parameters).length > 0 && { parameters: this.parameters }),
     };
   }
 
@@ -223,6 +311,7 @@ export class World {
     const world = new World(rules);
     world.now = snapshot.now;
     world.hasBegun = snapshot.hasBegun;
+    world.parameters = snapshot.parameters ?? {};
     world.bodies.tick = snapshot.now.tick;
     restoreBodies(world.bodies, snapshot.bodies);
     Object.assign(world.ledger, snapshot.ledger);
@@ -246,12 +335,15 @@ export class World {
       ...[...leads].flatMap((lead) => bodies.assemblyOf(lead)?.accessories ?? []),
       ...newAccessories,
     ];
+    const fittings =
+      bodies.fittings.size === 0 ? [] : [...before].flatMap((slot) => Object.values(bodies.fittings.get(slot) ?? {}));
     let energyBefore = 0;
     for (const lead of leads) {
       pipeline.disturb(lead, atSeconds);
       energyBefore += energyOf(bodies, lead);
     }
     const after = [...new Set([...change(), ...before])].filter((slot) => !bodies.isVacant(slot));
+    for (const slot of fittings) if (bodies.isVacant(slot)) pipeline.forget(slot);
     assemble(
       bodies,
       after,
@@ -281,12 +373,34 @@ export class World {
     return carriage === undefined ? [] : [carriage];
   }
 
+  private changeSetting(change: Partial<Setting>, affected: readonly number[]): void {
+    this.edit(affected, [], () => {
+      this.bodies.setting = { ...this.bodies.setting, ...change };
+      return [];
+    });
+  }
+
+  private jolt(slot: number, velocity: number): void {
+    const done = new Ledger();
+    this.bodies.assemblyOf(slot)?.jolt(slot, velocity, done);
+    this.ledger[this.hasBegun ? 'servoWork' : 'initial'] += done.servoWork;
+  }
+
   private makeHome(slot: number): number {
-    const { homeAngle, homeVelocity, angle, velocity } = this.bodies;
+    const { bodies } = this;
+    const { homeAngle, homeVelocity, angle, velocity } = bodies;
     homeAngle[slot] = angle[slot];
     homeVelocity[slot] = velocity[slot];
-    this.bodies.copyOwnStates(slot, 'start', 'home');
+    bodies.ownStates.copy(slot, 'start', 'home');
+    if (bodies.fittings.size > 0) for (const radial of bodies.radialsOf(slot)) this.makeHome(radial);
     return slot;
+  }
+
+  private sendHome(slot: number): void {
+    const { bodies } = this;
+    bodies.setAngle(slot, bodies.homeAngle[slot]);
+    bodies.velocity[slot] = bodies.homeVelocity[slot];
+    bodies.ownStates.copy(slot, 'home', 'start');
   }
 
   private bookChange(energy: number): void {

@@ -2,6 +2,7 @@
 import type { EnergyWords } from '../parts/forces/joint-force-kind.js';
 import { KINDS } from '../parts/joint-force-list.js';
 import type { EnergyLedger } from './state-types.js';
+import { Tether } from '../parts/length/tether.js';
 
 export interface EnergyTerm extends EnergyWords {
   name: keyof EnergyLedger;
@@ -16,7 +17,7 @@ const termsOf = (table: Record<string, EnergyWords>): EnergyTerm[] =>
   }));
 
 /** By kind. A ledger has all of a kind's, from when such a part is there or has done work, or else none. */
-export const PART_TERMS = KINDS.map(({ energyTerms = {} }) => termsOf(energyTerms));
+export const PART_TERMS = [...KINDS, Tether].map(({ energyTerms = {} }) => termsOf(energyTerms));
 
 const ofParts = (pattern: RegExp): EnergyTerm[] => PART_TERMS.flat().filter(({ name }) => pattern.test(name));
 

@@ -13,6 +13,7 @@ import type { Given } from '../parts/coordinates/coordinate.js';
 import type { Site } from '../parts/forces/joint-force-kind.js';
 import { JOINT_FORCE_FIELDS, KINDS, READINGS, type Reading } from '../parts/joint-force-list.js';
 import { PENDULUM_PART_FIELDS } from './pendulum-fields.js';
+import { canStretch } from '../parts/length/length-fields.js';
 
 export type Numbers = Record<string, number>;
 type Body = Partial<Record<string, unknown>>;
@@ -24,7 +25,10 @@ const GROUPS = [...FIELDS].filter((entry): entry is [string, GroupField] => entr
 
 export const PART_FIELDS = [...FIELDS.keys()];
 export const READING_FIELDS = READINGS.map(({ field }) => field);
-export const STEADY_PART_FIELDS = PART_FIELDS.filter((name) => !READING_FIELDS.includes(name));
+const STRETCH_STATES = ['stretch', 'stretchVelocity'];
+export const STEADY_PART_FIELDS = PART_FIELDS.filter(
+  (name) => ![...READING_FIELDS, 'hoistSpeed', ...STRETCH_STATES].includes(name),
+);
 
 export const READING_UNITS = Object.fromEntries(
   [...FIELDS].flatMap(([name, field]) =>
@@ -46,6 +50,13 @@ export function numberNamed(body: object, name: string): number | undefined {
 
 export function givenOf(body: object): Given {
   return (name) => numberNamed(body, name) ?? 0;
+}
+
+/** Of a reading: it is among the body's fields, and does not just follow from the others. */
+export function isStateOf(body: object, reading: string): boolean {
+  return (
+    reading in body && READINGS.every(({ field, isStateWith }) => field !== reading || numberNamed(body, isStateWith))
+  );
 }
 
 /** The fields must be numbers, flags and groups, or undefined. */
@@ -88,10 +99,19 @@ export function changedBody<Before extends object>(before: Before, fields: Parti
   for (const [name, field] of GROUPS) if (after[name]) after[name] = filledGroup(field, after[name]);
   for (const { field, isStateWith } of READINGS)
     if (field in before && !(field in fields) && !numberNamed(after, isStateWith)) after[field] = undefined;
+  for (const field of STRETCH_STATES)
+    if (field in before && !(field in fields) && !canStretch(givenOf(after))) after[field] = undefined;
   return after as Before;
 }
 
-export function problemOfParts(body: { mass?: number }, noun: 'pendulum' | 'cart'): string | undefined {
+type Carrier = Partial<Record<'mass' | 'armLength' | 'inertia', number>>;
+
+function siteOfCart({ mass, armLength, inertia }: Carrier): Site {
+  if (armLength === undefined) return mass === undefined ? 'servo' : 'cart';
+  return inertia === undefined ? 'servo' : 'arm';
+}
+
+export function problemOfParts(body: Carrier, noun: 'pendulum' | 'cart'): string | undefined {
   if (!hasPartFields(body)) return undefined;
   for (const [group, { members }] of GROUPS) {
     if (!(body as Body)[group]) continue;
@@ -99,8 +119,7 @@ export function problemOfParts(body: { mass?: number }, noun: 'pendulum' | 'cart
     const missing = needed.find((name) => numberNamed(body, `${group}.${name}`) === undefined);
     if (missing) return `${group}.${missing} is missing; a ${group} needs ${needed.join(' and ')}`;
   }
-  const kind = noun === 'cart' && body.mass === undefined ? 'servo' : noun;
-  const site: Site = { kind };
+  const site = noun === 'cart' ? siteOfCart(body) : noun;
   const given = givenOf(body);
   return KINDS.map((Kind) => Kind.problemOf?.(given, site)).find((problem) => problem !== undefined);
 }

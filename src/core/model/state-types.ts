@@ -53,8 +53,7 @@ export interface EnergyLedger extends Partial<Record<PartEnergyTerm, number>> {
   servoWork: number;
   dragLoss: number;
   frictionLoss: number;
-  /** Each of these two is absent until it is first booked. */
-  formulaWork?: number;
+  /** Absent until a string has snapped taut. */
   snapLoss?: number;
 }
 

@@ -5,6 +5,14 @@ import { FURTHER_TERMS, MOST_TERMS } from './term-counts.js';
 /** 1/(k + 1), by which term k is integrated. */
 export const RECIPROCALS = Float64Array.from({ length: MOST_TERMS }, (_, k) => 1 / (k + 1));
 
+export function valueAt(lane: Lane, port: OutputPort, terms: number, seconds: number): number {
+  const { values, stride } = lane;
+  const at = lane.at(port);
+  let value = 0;
+  for (let k = terms - 1; k >= 0; k--) value = value * seconds + values[at + stride * k];
+  return value;
+}
+
 /** From 0. */
 export function integral(lane: Lane, port: OutputPort, terms: number, seconds: number): number {
   const { values, stride } = lane;
@@ -69,12 +77,17 @@ export function firstNegative(
   if (start + worstFall >= 0) return Infinity;
   const all = [start];
   for (let k = 1; k < terms; k++) all.push(sign * values[at + stride * k]);
+  return firstNegativeOf(all, seconds);
+}
+
+/** The same for a list of terms. */
+export function firstNegativeOf(terms: readonly number[], seconds: number): number {
   // Dividing by a power of t changes no sign.
-  const polynomial = all.slice(all.findIndex((term) => term !== 0));
+  const polynomial = terms.slice(terms.findIndex((term) => term !== 0));
   return polynomial[0] < 0 ? 0 : (signChanges(polynomial, seconds).at(0) ?? Infinity);
 }
 
-function valueOf(polynomial: readonly number[], at: number): number {
+export function valueOf(polynomial: readonly number[], at: number): number {
   let sum = 0;
   for (let k = polynomial.length - 1; k >= 0; k--) sum = sum * at + polynomial[k];
   return sum;

@@ -38,6 +38,11 @@ export class Lane {
     for (let port = 0; port < inputs.length; port++) values[laneCount * port] = inputs[port];
   }
 
+  /** As they are now, for `enter`. */
+  inputs(): number[] {
+    return Array.from({ length: this.inputCount }, (_, port) => this.get(port));
+  }
+
   get(cell: number): number {
     return this.values[this.stride * cell];
   }

@@ -4,13 +4,15 @@ import { type PairVisitor, RESULT, results, SPARE, visitPairs } from '../../kern
 import { spend } from '../../basics/work-budget.js';
 import { HELD_CM } from '../tolerances.js';
 
+/** Each arm has a plane of its own. Their boxes are set apart, or all arms' bobs would be paired. */
+const BETWEEN_ARMS_CM = 1e5;
 const NO_SLOTS: readonly number[] = [];
 
 /**
  * Sweep and prune over the boxes that bodies sweep in their legs, along the axis on which the pivots spread most. The
  * kernel does it, and is given here the boxes of all but lone pendulums.
  * It is all scratch: which pairs it reports depends only on the legs, and the order never matters.
- * A carriage has no box: it is always paired with its end stops, and with nothing else.
+ * Only pendulums and obstacles have boxes. A coordinate that has stops is always paired with those.
  */
 export class BroadPhase {
   private known: readonly number[] = [];
@@ -29,7 +31,7 @@ export class BroadPhase {
     const { kernel } = bodies;
     kernel.boundAllLone(bodies.listLone());
     for (const { slots } of bodies.allAssemblies())
-      for (const slot of slots) if (!this.isCarriage(slot)) this.bound(slot);
+      for (const slot of slots) if (bodies.isPendulum(slot)) this.bound(slot);
     if (!kernel.sortBoxes()) {
       const { sweepOrder, boxLow } = bodies;
       sweepOrder.subarray(0, this.known.length).sort((a, b) => boxLow[a] - boxLow[b]);
@@ -40,7 +42,7 @@ export class BroadPhase {
 
   /** Follows a change in one body's leg. */
   update(slot: number): void {
-    if (this.isCarriage(slot)) return;
+    if (!this.hasBox(slot)) return;
     this.bound(slot);
     spend(this.bodies.kernel.followBox(slot));
   }
@@ -48,7 +50,8 @@ export class BroadPhase {
   /** Those that can move, whether or not they may touch. With `sweepsDiscs`, it leaves out lone discs that plainly miss. */
   forEachPair(visit: PairVisitor, { sweepsDiscs = false } = {}): void {
     const { bodies } = this;
-    for (const carriage of bodies.rails.keys()) for (const stop of this.stopsOf(carriage)) visit(carriage, stop, NaN);
+    for (const stopped of [bodies.rails, bodies.fittings])
+      for (const slot of stopped.keys()) for (const stop of this.stopsOf(slot)) visit(slot, stop, NaN);
     visitPairs(visit, bodies.kernel.findPairs, Number(sweepsDiscs));
   }
 
@@ -58,9 +61,11 @@ export class BroadPhase {
   }
 
   neighboursOf(slot: number): number[] {
-    if (this.isCarriage(slot)) return this.stopsOf(slot);
+    if (!this.hasBox(slot)) return this.stopsOf(slot);
     spend(this.bodies.kernel.findNeighbours(slot));
-    return this.listedBeside(slot);
+    return this.bodies.fittings.has(slot)
+      ? [...this.listedBeside(slot), ...this.stopsOf(slot)]
+      : this.listedBeside(slot);
   }
 
   /** The same for a lone pendulum, leaving out `partner`, and the lone discs that are further than `gapCm` at that moment. */
@@ -78,14 +83,18 @@ export class BroadPhase {
     return found;
   }
 
-  private isCarriage(slot: number): boolean {
-    const { rails } = this.bodies;
-    return rails.size > 0 && rails.has(slot);
+  /** A pendulum or an obstacle. */
+  private hasBox(slot: number): boolean {
+    return this.bodies.isPendulum(slot);
   }
 
-  private stopsOf(carriage: number): number[] {
-    const { rails, pivotX } = this.bodies;
-    return rails.get(carriage)?.stops.filter((stop) => Number.isFinite(pivotX[stop])) ?? [];
+  private stopsOf(slot: number): number[] {
+    const { bodies } = this;
+    const rail = bodies.rails.get(slot);
+    if (rail) return rail.stops.filter((stop) => Number.isFinite(bodies.pivotX[stop]));
+    const role = bodies.roleOf(slot);
+    const roles = role ? (role === 'stretch' ? (['fullLength'] as const) : []) : (['minAngle', 'maxAngle'] as const);
+    return roles.flatMap((each) => bodies.fittingOf(bodies.ownerOf(slot), each) ?? []);
   }
 
   /** An obstacle's box never changes, so `adopt` sets it. */
@@ -95,7 +104,9 @@ export class BroadPhase {
     if (assembly) {
       const { x, y, halfWidth, halfHeight, strayCm } = assembly.sweep(slot, this.sweep);
       const marginCm = bodies.extent[slot] + strayCm + HELD_CM;
-      bodies.kernel.setBox(slot, x, y, halfWidth + marginCm, halfHeight + marginCm);
+      const arm = bodies.armOf(slot);
+      const apartCm = arm === undefined ? 0 : (arm + 1) * BETWEEN_ARMS_CM;
+      bodies.kernel.setBox(slot, x + apartCm, y + apartCm, halfWidth + marginCm, halfHeight + marginCm);
     } else if (!bodies.isFixed(slot)) bodies.kernel.boundLonePair(slot, SPARE);
   }
 

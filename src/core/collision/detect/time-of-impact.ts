@@ -19,6 +19,7 @@ const MOST_DIVISIONS_OF_A_HOP = 64;
 const SHORTEST_SECONDS = 1e-15;
 /** cm/s². Stands in for a bound of 0, by which steady motion would divide. */
 const LEAST_ACCELERATION = 1e-9;
+const NO_MOMENTS: readonly number[] = [];
 const NO_ANCHORS: readonly Anchor[] = [];
 
 export class ImpactSearch {
@@ -58,6 +59,12 @@ export class ImpactSearch {
   /** The same with no short cut, for a pair that the kernel's sweep of discs has left undecided. */
   advanceConservatively(a: number, b: number, resting = NO_ANCHORS): number {
     const { bodies } = this;
+    const role = bodies.roleOf(b);
+    // A mechanism's own flight finds these.
+    if (role)
+      return role === 'fullLength'
+        ? Infinity
+        : (bodies.assemblyOf(a)?.limitSeconds(a, role === 'minAngle' ? -1 : 1) ?? Infinity);
     const areDiscs = bodies.shapes[a].length === 0 && bodies.shapes[b].length === 0;
     const haveEdges = bodies.shapes[a].length > 1 && bodies.shapes[b].length > 1;
     if (resting.length >= (haveEdges ? 2 : 1)) return Infinity;
@@ -87,21 +94,30 @@ export class ImpactSearch {
     const precisionCm = gapPrecision(bodies, a, b);
     const pace = velocityBound + Math.sqrt(boundsA.stiffness + boundsB.stiffness) + boundsA.damping + boundsB.damping;
     const hopSeconds = Math.sqrt((4 * RESTING_CM_PER_SECOND) / (this.accelerationBound * pace));
-    while (atSeconds < endSeconds) {
+    const strokes = bodies.fittings.size === 0 ? NO_MOMENTS : this.strokesOf(a, b);
+    for (let strokeCount = 0; atSeconds < endSeconds;) {
+      // The bound on the acceleration holds only between strokes.
+      while (strokeCount < strokes.length && strokes[strokeCount] <= atSeconds) strokeCount++;
+      const untilSeconds = Math.min(endSeconds, strokes.at(strokeCount) ?? Infinity);
       // Between two polygons a corner that is not yet among the nearest points may come first.
       const outOfReachSeconds = resting.length === 0 ? this.leastGap / speedBound : 0;
       const jumpSeconds = haveEdges
         ? Math.max(outOfReachSeconds, Math.min(this.safeSeconds, hopSeconds))
         : this.safeSeconds;
-      if (!haveEdges && atSeconds + jumpSeconds > endSeconds) break;
+      if (!haveEdges && atSeconds + jumpSeconds > endSeconds && untilSeconds === endSeconds) break;
       const slideSeconds = Math.max(SLIDE_PER_HOP_CM / this.slidingSpeed(), hopSeconds / MOST_DIVISIONS_OF_A_HOP);
       const leastSeconds = Math.min(hopSeconds, slideSeconds, this.tangentRootSeconds);
-      const nextSeconds = Math.min(endSeconds, atSeconds + Math.max(jumpSeconds, leastSeconds, SHORTEST_SECONDS));
+      const nextSeconds = Math.min(untilSeconds, atSeconds + Math.max(jumpSeconds, leastSeconds, SHORTEST_SECONDS));
       this.look(nextSeconds);
       if (this.gap <= precisionCm) return this.narrow(atSeconds, nextSeconds, precisionCm);
       atSeconds = nextSeconds;
     }
     return Infinity;
+  }
+
+  /** The moments at which either's speed may change at a stroke, in order. */
+  private strokesOf(a: number, b: number): number[] {
+    return [a, b].flatMap((slot) => this.bodies.assemblyOf(slot)?.jumpSeconds() ?? []).sort((p, q) => p - q);
   }
 
   /** Newton's method, kept by bisection between a moment apart and one in contact, at which the last look was. */

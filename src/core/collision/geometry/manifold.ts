@@ -25,6 +25,8 @@ export class NearPoint implements Anchor {
   y = NaN;
 }
 
+const AT_ZERO = { angle: 0, velocity: 0 };
+const parentMotion = new Motion();
 const CENTRE: Vector[] = [{ x: 0, y: 0 }];
 
 /** How two bodies face each other at one moment: one point, or the two ends of facing edges. It is reused. */
@@ -37,7 +39,7 @@ export class Manifold {
   /** From the first body toward the second. */
   normalX = NaN;
   normalY = NaN;
-  /** The pair is a carriage and one of its end stops. */
+  /** The pair is a coordinate and one of its stops. */
   isAtStop = false;
   /** cm/s: what the pivots' motion adds to the parting speed. */
   private pivotSpeed = NaN;
@@ -56,7 +58,7 @@ export class Manifold {
       bodies.motionAt(b, atSeconds, motionB);
     }
     this.atSeconds = atSeconds;
-    this.isAtStop = bodies.rails.size > 0 && bodies.rails.has(a);
+    this.isAtStop = !bodies.isPendulum(a) || bodies.roleOf(b) !== undefined;
     if (this.isAtStop) return this.measureStop(a, b);
     if (vertexCount === 0) this.measureDiscs(a, b);
     else this.measureShapes(a, b);
@@ -75,7 +77,11 @@ export class Manifold {
   fillLevers(a: number, b: number, point: NearPoint, levers: BySlot): number {
     const { bodies, atSeconds, normalX, normalY } = this;
     levers.add(a, point.leverA);
-    if (this.isAtStop) return 0;
+    if (this.isAtStop) {
+      const parent = this.parentOf(a);
+      if (parent !== undefined) levers.add(parent, -point.leverA);
+      return 0;
+    }
     if (!bodies.isFixed(b)) levers.add(b, point.leverB);
     return (
       bodies.mechanismOf(a).addPivotLevers(a, atSeconds, -normalX, -normalY, levers) +
@@ -87,16 +93,29 @@ export class Manifold {
     return this.points[this.count === 1 ? 0 : indexOfAnchor(anchor, this.points)];
   }
 
-  /** A contact on one coordinate. */
-  private measureStop(carriage: number, stop: number): this {
+  /** A contact on one coordinate, or for a joint on two. Its gap is measured at the tip. */
+  private measureStop(slot: number, stop: number): this {
+    const { bodies, motionA, motionB } = this;
     const point = this.points[0];
-    const way = this.bodies.rails.get(carriage)?.stops[0] === stop ? -1 : 1;
+    const way = bodies.rails.get(slot)?.stops[0] === stop || bodies.roleOf(stop) === 'minAngle' ? -1 : 1;
+    const [length, parent] = [bodies.length[slot], this.parentOf(slot)];
+    const ofParent = parent === undefined ? AT_ZERO : bodies.motionAt(parent, this.atSeconds, parentMotion);
+    const isJoint = bodies.isPendulum(slot);
     this.count = 1;
-    this.normalX = way;
-    this.normalY = this.pivotSpeed = point.vertex = point.end = point.leverB = point.x = point.y = 0;
-    point.gap = way * (this.motionB.pivotX - this.motionA.angle);
-    point.leverA = -way;
+    this.normalX = isJoint ? way * motionA.cos : way;
+    this.normalY = isJoint ? way * motionA.sin : 0;
+    this.pivotSpeed = way * length * ofParent.velocity;
+    point.vertex = point.end = point.leverB = 0;
+    point.x = isJoint ? length * motionA.sin : 0;
+    point.y = isJoint ? -length * motionA.cos : 0;
+    point.gap = way * length * (motionB.pivotX - (motionA.angle - ofParent.angle));
+    point.leverA = -way * length;
     return this;
+  }
+
+  private parentOf(slot: number): number | undefined {
+    const parent = this.bodies.mounts.get(slot)?.parent;
+    return parent === undefined ? undefined : this.bodies.slotOf(parent);
   }
 
   private measureDiscs(a: number, b: number): void {
@@ -180,7 +199,9 @@ export function gapPrecision(bodies: Bodies, a: number, b: number): number {
 /** A pivot that moves is itself rounded, as is each rod that it hangs by. */
 function wholeRoundedSizeOf(bodies: Bodies, slot: number): number {
   const { length, extent, angle } = bodies;
-  const size = roundedSizeOf(length[slot], extent[slot], angle[slot]);
+  let reachCm = length[slot];
+  if (bodies.fittings.size > 0) for (const radial of bodies.radialsOf(slot)) reachCm += Math.abs(angle[radial]);
+  const size = roundedSizeOf(reachCm, extent[slot], angle[slot]);
   const holder = bodies.holderOf(slot);
   if (holder === undefined) return size;
   const offsetCm = Math.abs(bodies.pivotX[holder]) + Math.abs(bodies.pivotY[holder]) + Math.abs(bodies.pivotX[slot]);

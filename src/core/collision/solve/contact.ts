@@ -3,6 +3,7 @@ import type { Bodies } from '../../dynamics/bodies/bodies.js';
 import type { Manifold, NearPoint } from '../geometry/manifold.js';
 import { BySlot } from '../../dynamics/sparse-vector.js';
 import type { MovingRow } from './jacobian.js';
+import type { Role } from '../../dynamics/bodies/pendulum-fittings.js';
 
 /** A point at which two bodies touch. */
 export class Contact implements MovingRow, Anchor {
@@ -13,6 +14,8 @@ export class Contact implements MovingRow, Anchor {
   levers: BySlot | undefined;
   response: BySlot | undefined;
   drivenSpeed = 0;
+  /** Of `b`, if that is a joint's limit or a string's full length. The mechanism's own flight rests on those. */
+  role: Role | undefined;
   /** It was found to be a graze, which takes no impulse. */
   isGrazing = false;
   /** How much deeper its graze may go, through skins that are only lent. */
@@ -61,6 +64,7 @@ export function contactAt(
   contact.closingSpeed = contact.impulse = contact.energyLost = 0;
   contact.isGrazing = false;
   if (!bodies.areSimple(a, b)) {
+    contact.role = bodies.roleOf(b);
     contact.levers = new BySlot();
     contact.drivenSpeed = manifold.fillLevers(a, b, point, contact.levers);
   }

@@ -5,6 +5,9 @@
 // An approach too slow to be a collision is absorbed, which is harmless only while it changes the bobs' speeds as little.
 // Near a dead centre the lever is near 0, and the same impulse would stop a whole swing. Such a contact is either a
 // graze, which takes no impulse, or a collision like any other.
+//
+// A taut string takes part in every round, so that it passes an impact on as a rod would, or goes slack. It never
+// collides: one that is lengthening is left for its mechanism's flight to snap.
 import { COST, spend } from '../../basics/work-budget.js';
 import type { ActiveSetSolver } from './active-set.js';
 import type { Bodies } from '../../dynamics/bodies/bodies.js';
@@ -25,6 +28,8 @@ interface Halt {
   gearedSpeed: number;
 }
 
+const isString = ({ role }: Contact): boolean => role === 'fullLength';
+
 export class ImpactSolver {
   private readonly grazeTest: GrazeTest;
 
@@ -40,9 +45,13 @@ export class ImpactSolver {
    * Leaves no contact closing but those that graze. Those that collided get their closing speed, impulse and energy
    * lost. Returns false if it ran out of rounds.
    */
-  resolve(contacts: readonly Contact[], rules: ImpactRules): boolean {
-    if (this.bodies.rails.size > 0) this.haltServos(contacts);
-    for (let left = impactBudget(rules).rounds + 8 * contacts.length; ; left--) {
+  resolve(all: readonly Contact[], rules: ImpactRules): boolean {
+    if (this.bodies.rails.size > 0) this.haltServos(all);
+    const strings = all.filter(isString);
+    for (let left = impactBudget(rules).rounds + 8 * all.length; ; left--) {
+      const taut = strings.filter((string) => Math.abs(partingSpeed(this.bodies, string)) <= RESTING_CM_PER_SECOND);
+      const contacts =
+        taut.length === strings.length ? all : all.filter((each) => !isString(each) || taut.includes(each));
       let colliding = contacts.filter((contact) => this.isColliding(contact));
       if (colliding.length === 0) {
         const halt = this.findHalt(contacts, 0);
@@ -58,7 +67,7 @@ export class ImpactSolver {
         return false;
       }
       spend(COST.equation + COST.row * contacts.length);
-      this.bounce(colliding, rules.restitution);
+      this.bounce(taut.length === 0 ? colliding : [...new Set([...colliding, ...taut])], rules.restitution);
     }
   }
 
@@ -130,7 +139,7 @@ export class ImpactSolver {
       const impulse = (1 + restitution) * contact.change;
       const loss = ((1 - restitution) * impulse * -speeds[i]) / 2;
       applyImpulse(this.bodies, this.ledger, contact, impulse);
-      contact.closingSpeed ||= -speeds[i];
+      if (!isString(contact)) contact.closingSpeed ||= -speeds[i];
       contact.impulse += impulse;
       contact.energyLost += loss;
       this.ledger.impactLoss += loss;
@@ -139,7 +148,8 @@ export class ImpactSolver {
 
   /** Ends an impact that has run out of rounds, and shares the loss among the contacts that were still colliding. */
   private collapse(contacts: readonly Contact[], colliding: readonly Contact[]): void {
-    for (const contact of colliding) contact.closingSpeed ||= -partingSpeed(this.bodies, contact);
+    for (const contact of colliding)
+      if (!isString(contact)) contact.closingSpeed ||= -partingSpeed(this.bodies, contact);
     const halt = this.findHalt(contacts, 0);
     const loss = this.apply(halt);
     for (const contact of halt.contacts) contact.impulse += contact.change;

@@ -127,7 +127,7 @@ export class IslandResolver {
     const { bodies } = this;
     const leaning: Contact[] = [];
     for (const contact of contacts) {
-      if (partingSpeed(bodies, contact) < RESTING_CM_PER_SECOND) leaning.push(contact);
+      if (!contact.role && partingSpeed(bodies, contact) < RESTING_CM_PER_SECOND) leaning.push(contact);
       else contact.force = 0;
     }
     let free = island.slots;

@@ -114,8 +114,8 @@ export class PositionCorrector {
           LONGEST_TURN_RAD,
           Math.max(extent[slot] / (2 * length[slot]), LONGEST_TURN_RAD / 20),
         );
-        // A carriage has no bob to carry through anything.
-        if (!bodies.rails.has(slot)) share = Math.min(share, longestRad / Math.abs(turn));
+        // Only a pendulum has a bob to carry through anything.
+        if (bodies.isPendulum(slot)) share = Math.min(share, longestRad / Math.abs(turn));
         turns.push([slot, turn]);
       },
     );

@@ -1,22 +1,21 @@
 // A mechanism's parts, built from the bodies' fields: what does not change while it flies.
-import { Cart } from '../../parts/coordinates/cart.js';
-import {
-  PORT,
-  PORTS_PER_COORDINATE,
-  type Coordinate,
-  type Given,
-  type Seat,
-} from '../../parts/coordinates/coordinate.js';
+import type { FormulaInput } from '../../formula/expression.js';
+import { ArmSpin } from '../../parts/coordinates/arm-spin.js';
+import { PORT, PORTS_PER_COORDINATE, type Coordinate } from '../../parts/coordinates/coordinate.js';
 import { Link } from '../../parts/coordinates/pendulum-link.js';
-import { Servo } from '../../parts/coordinates/prescribed-motion-cart.js';
 import { Spring } from '../../parts/forces/spring.js';
+import { Formula } from '../../parts/formula/formula.js';
 import { KINDS } from '../../parts/joint-force-list.js';
+import { ExtensibleLink } from '../../parts/length/extensible-link.js';
+import { Tether } from '../../parts/length/tether.js';
 import type { Oscillator } from '../../parts/oscillator.js';
 import type { Guard, Part, OwnState } from '../../parts/part.js';
 import { Ports } from '../../series/program-inputs-outputs.js';
 import type { Bodies } from '../bodies/bodies.js';
-import type { Accessory } from '../mechanism.js';
+import { expressionOf } from '../bodies/force-records.js';
+import type { Accessory, Setting } from '../mechanism.js';
 import { OwnStates } from './flight/part-state-variables.js';
+import { plantTrees } from './plant-trees.js';
 
 /** Every program's first inputs: the time that a piece should cover, and the mechanism's pace. The coordinates' follow. */
 export const SECONDS_PORT = 0;
@@ -25,80 +24,84 @@ export const firstPortOf = (index: number): number => PACE_PORT + 1 + PORTS_PER_
 
 const NONE: readonly never[] = [];
 
-export const isServo = ({ slide, fields }: Accessory): boolean => slide !== undefined && !('mass' in fields);
-
-function givenIn(fields: Partial<Accessory['fields']>): Given {
-  return (name) => fields[name] ?? 0;
-}
-
 /** The same array for none, since most mechanisms have none and there may be many. */
 const orNone = <Item>(items: Item[]): readonly Item[] => (items.length > 0 ? items : NONE);
 
 export class Structure {
   readonly ports = new Ports();
   /** Each is followed by its descendants. */
-  readonly coordinates: Coordinate[] = [];
-  /** The coordinates, then the forces at each one's joint, and then the springs. */
+  readonly coordinates: readonly Coordinate[];
+  /** The coordinates, then the parts at each one, the springs, and the formulas. */
   readonly parts: readonly Part[];
   readonly springs: readonly Spring[];
+  readonly formulas: readonly Formula[];
+  /** The coordinates whose motion is prescribed. */
+  readonly drives: readonly Coordinate[];
   /** Those that a flight calls on. */
   readonly oscillators: readonly Oscillator[];
   readonly beginningParts: readonly Part[];
+  readonly complainingParts: readonly Part[];
   readonly limitingParts: readonly Part[];
   readonly guards: readonly Guard[];
-  /** These two are absent where there are none, as in most mechanisms. The parts are by slot. */
+  readonly extensibleLinks: readonly ExtensibleLink[];
+  readonly tethers: readonly Tether[];
+  /** Its speeds can change at a stroke in mid-flight. */
+  readonly mayJump: boolean;
+  /** Absent where there are none, as in most mechanisms. */
   readonly ownStates: OwnStates | undefined;
-  readonly reportingParts: Map<number, Part[]> | undefined;
   /** 1/s: about the fastest of its small swings, decays and waves. */
   readonly pace: number;
   readonly paceWithoutSprings: number;
-  /** What a term costs: one for each entry of the mass matrix, and two for each spring. */
+  /** What a term costs: one for each entry of the mass matrix and each operation of a formula, and two for each spring. */
   readonly size: number;
-  /** The joint of each force, in order. */
+  /** The coordinate of each part that is at one, in order. */
   private forcedJoints = '';
 
   /** Also notes in `bodies.coordinateIndex` where each slot went. */
-  constructor(bodies: Bodies, slots: readonly number[], records: readonly Accessory[]) {
-    const { coordinates, ports } = this;
+  constructor(bodies: Bodies, slots: readonly number[], records: readonly Accessory[], setting: Setting) {
+    const { ports } = this;
     ports.inputs.push(NaN, NaN);
-    this.plantTrees(bodies, slots);
+    const coordinates = (this.coordinates = plantTrees(bodies, slots, records, setting, ports));
     for (const coordinate of coordinates.toReversed()) coordinate.gatherDescendants();
+
     const parts: Part[] = [...coordinates];
     let stateSlots: Map<OwnState, number> | undefined;
     for (const coordinate of coordinates) {
-      const given = bodies.givenIn(coordinate.slot);
       bodies.coordinateIndex[coordinate.slot] = coordinate.index;
-      coordinate.takePorts(ports);
-      ports.inputs[coordinate.firstPort + PORT.input] = coordinate.input;
-      if (coordinate.isPrescribed) continue;
-      for (const Kind of KINDS) {
-        if (given(Kind.presence) === 0) continue;
-        const { slot } = coordinate;
-        const part = new Kind(coordinate, given, ports);
+      const own = this.partsAt(bodies, coordinate);
+      for (const part of own) {
         parts.push(part);
-        for (const state of part.ownStates ?? NONE) (stateSlots ??= new Map()).set(state, slot);
-        if (part.report)
-          (this.reportingParts ??= new Map()).set(slot, [...(this.reportingParts.get(slot) ?? []), part]);
+        for (const state of part.ownStates ?? NONE) (stateSlots ??= new Map()).set(state, coordinate.slot);
         this.forcedJoints += ` ${coordinate.index}`;
       }
+      coordinate.reporters = orNone([coordinate, ...own].filter((part: Part) => part.report !== undefined));
     }
     this.ownStates = stateSlots && new OwnStates(bodies, stateSlots);
+
     const topPace = (): number => coordinates.reduce((fastest, { pace }) => Math.max(fastest, pace), 0);
     this.paceWithoutSprings = topPace();
-    const linkOf = (pendulum: number): Coordinate =>
-      coordinates[bodies.coordinateIndex[bodies.slotOf(pendulum) ?? NaN]];
+    const coordinateOf = (id: number | string): Coordinate =>
+      coordinates[bodies.coordinateIndex[(typeof id === 'number' ? bodies.slotOf(id) : bodies.carriageOf(id)) ?? NaN]];
     this.springs = orNone(
-      records.flatMap(({ id, slide, pendulums, fields }) =>
-        slide ? [] : new Spring(id, pendulums.map(linkOf), givenIn(fields), ports),
-      ),
+      records.flatMap(({ kind, id, pendulums, fields }) => {
+        const given = (name: string): number => (fields as Partial<typeof fields>)[name] ?? 0;
+        return kind === 'spring' ? new Spring(id, pendulums.map(coordinateOf), given, ports) : [];
+      }),
     );
-    this.parts = parts.concat(this.springs);
+    this.formulas = orNone(this.formulasOf(records, coordinateOf));
+    const all = (this.parts = parts.concat(this.springs, this.formulas));
     this.pace = ports.inputs[PACE_PORT] = topPace();
-    this.oscillators = orNone(this.parts.flatMap(({ oscillator }) => oscillator ?? []));
-    this.beginningParts = orNone(this.parts.filter((part) => part.beginPiece !== undefined));
-    this.limitingParts = orNone(this.parts.filter((part) => part.trustedSeconds !== undefined));
-    this.guards = orNone(this.parts.flatMap(({ guard }) => guard ?? []));
-    this.size = coordinates.reduce((count, { depth }) => count + depth + 1, 2 * this.springs.length);
+    this.drives = orNone(coordinates.filter(({ isPrescribed }) => isPrescribed));
+    this.oscillators = orNone(all.flatMap(({ oscillator }) => oscillator ?? []));
+    this.beginningParts = orNone(all.filter((part) => part.beginPiece !== undefined));
+    this.complainingParts = orNone(all.filter((part) => part.complaint !== undefined));
+    this.limitingParts = orNone(all.filter((part) => part.trustedSeconds !== undefined));
+    this.guards = orNone(all.flatMap(({ guards }) => guards ?? []));
+    this.extensibleLinks = orNone(coordinates.filter((each) => each instanceof ExtensibleLink));
+    this.tethers = orNone(all.filter((part) => part instanceof Tether));
+    this.mayJump = this.extensibleLinks.some(({ stretch }) => stretch);
+    const ofFormulas = this.formulas.reduce((count, { size }) => count + size, 0);
+    this.size = coordinates.reduce((count, { depth }) => count + depth + 1, 2 * this.springs.length + ofFormulas);
   }
 
   /** Mechanisms that agree in this share their programs. */
@@ -106,37 +109,53 @@ export class Structure {
     return this.parts.map(({ topology }) => topology).join() + this.forcedJoints;
   }
 
-  /** A link's torque, a cart's force or a servo's acceleration, in SI units. It leaves what building afresh would. */
-  setInput(coordinate: Coordinate, input: number): void {
-    coordinate.input = this.ports.inputs[coordinate.firstPort + PORT.input] = coordinate.forceUnit * input;
+  /** Of a pendulum or a cart, in the user's unit. It leaves what building afresh would. */
+  setInput(body: Coordinate, input: FormulaInput, value: number): void {
+    if (input === 'voltage') {
+      for (const part of body.reporters) part.setInput?.(input, value, this.ports);
+      return;
+    }
+    const coordinate = coordinateDrivenBy(body, input);
+    coordinate.input = this.ports.inputs[coordinate.firstPort + PORT.input] = coordinate.forceUnit * value;
   }
 
-  private plantTrees(bodies: Bodies, slots: readonly number[]): void {
-    const { coordinates, ports } = this;
-    const hangingFrom = new Map<number | undefined, number[]>();
-    for (const slot of slots) {
-      const holder = bodies.holderOf(slot);
-      const siblings = hangingFrom.get(holder);
-      if (siblings) siblings.push(slot);
-      else hangingFrom.set(holder, [slot]);
-    }
-    const plantBelow = (holder?: Coordinate): void => {
-      for (const slot of hangingFrom.get(holder?.slot) ?? []) {
-        const coordinate = coordinateOf(bodies, { slot, index: coordinates.length, holder, ports });
-        coordinates.push(coordinate);
-        plantBelow(coordinate);
-        coordinate.end = coordinates.length;
-      }
-    };
-    plantBelow();
-    if (coordinates.length < slots.length) throw new Error('the pendulums hang from each other in a cycle');
+  private partsAt(bodies: Bodies, coordinate: Coordinate): Part[] {
+    const { ports, coordinates } = this;
+    const { slot, index, end, firstPort, input, isPrescribed } = coordinate;
+    const parts = [...coordinate.takePorts(ports)];
+    ports.inputs[firstPort + PORT.input] = input;
+    if (bodies.isArm(slot))
+      parts.push(
+        new ArmSpin(
+          coordinate,
+          coordinates.slice(index, end).filter((each) => each instanceof Link),
+          ports,
+        ),
+      );
+    if (isPrescribed || bodies.roleOf(slot)) return parts;
+    const given = bodies.givenIn(slot);
+    for (const Kind of KINDS)
+      if (given(Kind.presence) !== 0 || Kind.isNeededBy?.(coordinate)) parts.push(new Kind(coordinate, given, ports));
+    return parts;
+  }
+
+  /** Those of voltages come first, since a current that another formula reads may follow from them. */
+  private formulasOf(records: readonly Accessory[], coordinateOf: (id: number | string) => Coordinate): Formula[] {
+    return records
+      .flatMap(({ id, formula, fields }) => (formula ? { id, formula, parameters: fields } : []))
+      .sort((p, q) => Number(q.formula.input === 'voltage') - Number(p.formula.input === 'voltage'))
+      .map(({ id, formula, parameters }) => {
+        const target = coordinateDrivenBy(coordinateOf(formula.body), formula.input);
+        return new Formula(
+          { id, ...formula, expression: expressionOf(formula) },
+          target,
+          { parameters, coordinateOf },
+          this.ports,
+        );
+      });
   }
 }
 
-function coordinateOf(bodies: Bodies, seat: Seat): Coordinate {
-  const [cart, given] = [bodies.cartIn(seat.slot), bodies.givenIn(seat.slot)];
-  if (!cart) return new Link(seat, given);
-  return isServo(cart)
-    ? new Servo(seat, given, cart.slide?.minPosition, cart.slide?.maxPosition)
-    : new Cart(seat, given);
+function coordinateDrivenBy(body: Coordinate, input: FormulaInput): Coordinate {
+  return (input === 'hoistAcceleration' && body instanceof ExtensibleLink ? body.winch : undefined) ?? body;
 }

@@ -1,41 +1,46 @@
-// Any mechanism of links, carts and springs, as the pipeline and the cluster see it. Its whole state is its coordinates,
+// Any mechanism of links, carts, springs and formulas, as the pipeline and the cluster see it. Its whole state is its coordinates,
 // their speeds and its parts' own states: which joints stick, and whether a servo is halted, follow from those.
 import { TICK_SECONDS } from '../../basics/time.js';
 import { keyOfAccessory, type Bodies } from '../bodies/bodies.js';
 import { Energies, type Ledger } from '../../basics/physics/energy-ledger.js';
 import type { BySlot } from '../sparse-vector.js';
 import { LegBounds, type Assembly, type Accessory, type Push } from '../mechanism.js';
-import type { Drift, RestingLoad, StateEntry, Sweep } from '../mechanism.js';
+import type { Drift, OutsideForce, RestingLoad, Setting, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/body-motion.js';
 import { crushError } from './flight/flight-errors.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
-import { AT_STOP_CM, Servo } from '../../parts/coordinates/prescribed-motion-cart.js';
+import { AT_STOP, Servo } from '../../parts/coordinates/prescribed-motion-cart.js';
 import { flight } from './flight/fly-in-pieces.js';
 import { Leg } from './flight/planned-leg.js';
 import { Kinematics } from './kinematics.js';
-import { MassMatrix } from './impulse-response.js';
 import { Structure } from './build-parts.js';
 import type { Readings } from '../../parts/part.js';
+import type { Vector } from '../../basics/physics/vector.js';
+import type { FormulaInput } from '../../formula/expression.js';
+import { ExtensibleLink } from '../../parts/length/extensible-link.js';
+import { Gearing } from '../../parts/pose.js';
+import type { Cell } from '../bodies/own-state-cells.js';
+import { pushOfJolt, workAgainstKick, workOfJolt } from './driven-work.js';
+import { tensionsIn } from './tensions.js';
 
 /** Even a stuck joint seems to give this much, so that the resting solver can find the force that breaks it loose. */
 const LEAST_FREEDOM = 1e-3;
 /** The kinds of leg, in a snapshot. */
 const [FREE, RESTING, STILL] = [0, 1, 2];
 
-const NO_STATES: readonly StateEntry[] = [];
+const NO_STATES: readonly Cell[] = [];
 
 const motion = new Motion();
 const bounds = new LegBounds();
+const gearing = new Gearing();
 
 export class GeneralAssembly implements Assembly {
   readonly isDriven: boolean;
   readonly canStick: boolean;
-  readonly ownStates: readonly StateEntry[];
+  readonly ownStates: readonly Cell[];
   readonly leg: Leg;
   private readonly structure: Structure;
   private readonly kinematics: Kinematics;
-  /** Once something has pushed it. */
-  private massMatrix: MassMatrix | undefined;
   /** By coordinate: how much of its free response to a force each joint showed in the last resting plan. */
   private freedoms: readonly number[] | undefined;
 
@@ -43,12 +48,13 @@ export class GeneralAssembly implements Assembly {
     private readonly bodies: Bodies,
     readonly slots: readonly number[],
     private readonly accessoriesAsBuilt: readonly Accessory[],
+    readonly setting: Setting,
   ) {
-    this.structure = new Structure(bodies, slots, accessoriesAsBuilt);
+    this.structure = new Structure(bodies, slots, accessoriesAsBuilt, setting);
     this.leg = new Leg(bodies, this.structure);
     this.kinematics = new Kinematics(bodies, this.structure, this.leg);
-    this.isDriven = this.structure.coordinates.some(({ isPrescribed }) => isPrescribed);
-    this.ownStates = this.structure.ownStates?.entries ?? NO_STATES;
+    this.isDriven = this.structure.drives.length > 0;
+    this.ownStates = this.structure.ownStates?.cells ?? NO_STATES;
     this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
   }
 
@@ -60,8 +66,8 @@ export class GeneralAssembly implements Assembly {
     return this.leg.packedSize;
   }
 
-  setInput(slot: number, input: number): void {
-    this.structure.setInput(this.coordinateIn(slot), input);
+  setInput(slot: number, input: FormulaInput, value: number): void {
+    this.structure.setInput(this.coordinateIn(slot), input, value);
     this.leg.heedForces();
   }
 
@@ -92,11 +98,13 @@ export class GeneralAssembly implements Assembly {
   }
 
   requireStillServoAbove(slot: number): void {
-    const { root } = this.coordinateIn(slot);
-    if (!(root instanceof Servo)) return;
-    const [position, velocity] = [this.bodies.angle[root.slot], this.bodies.velocity[root.slot]];
-    if (velocity !== 0 || root.frequency !== 0 || (root.input !== 0 && !root.isHalted(position, velocity)))
-      throw crushError(this.bodies, root);
+    for (let above: Coordinate | undefined = this.coordinateIn(slot); above; above = above.holder) {
+      if (!above.isPrescribed) continue;
+      const [position, velocity] = [this.bodies.angle[above.slot], this.bodies.velocity[above.slot]];
+      const isHalted = above instanceof Servo && above.isHalted(position, velocity);
+      if (velocity !== 0 || above.frequency !== 0 || above.formulas.length > 0 || (above.input !== 0 && !isHalted))
+        throw crushError(this.bodies, above);
+    }
   }
 
   cut(_slot: number, atSeconds: number, ledger: Ledger): void {
@@ -106,7 +114,7 @@ export class GeneralAssembly implements Assembly {
   }
 
   motionAt(slot: number, atSeconds: number, out: Motion): Motion {
-    return this.kinematics.motionAt(this.coordinateIn(slot), atSeconds, out);
+    return this.kinematics.poseAt(atSeconds).motionOf(this.coordinateIn(slot), out);
   }
 
   ownStateAt(place: number, atSeconds: number): number {
@@ -114,7 +122,25 @@ export class GeneralAssembly implements Assembly {
   }
 
   readingsAt(slot: number, atSeconds: number): Readings | undefined {
-    return this.kinematics.readingsAt(slot, atSeconds);
+    return this.coordinateIn(slot).readingsIn(this.kinematics.poseAt(atSeconds));
+  }
+
+  wrapsAt(slot: number, atSeconds: number): Vector[] {
+    const link = this.coordinateIn(slot);
+    const points = link instanceof ExtensibleLink ? link.wraps?.pointsIn(this.kinematics.poseAt(atSeconds)) : undefined;
+    return points?.map(({ x, y }) => ({ x: link.pivotX + x, y: link.pivotY + y })) ?? [];
+  }
+
+  tensionsAt(atSeconds: number, outside: readonly OutsideForce[]): Map<number, number> {
+    return tensionsIn(this.leg, this.kinematics.poseAt(atSeconds), outside);
+  }
+
+  jumpSeconds(): readonly number[] {
+    return this.leg.jumpSeconds();
+  }
+
+  limitSeconds(slot: number, way: number): number {
+    return this.leg.limitSeconds(this.coordinateIn(slot), way);
   }
 
   reversalSeconds(slot: number): number[] {
@@ -140,40 +166,36 @@ export class GeneralAssembly implements Assembly {
     for (const slot of pushes.slots) if (this.owns(slot)) roots.add(this.coordinateIn(slot).root);
     for (const root of roots) {
       const changes = this.respond(root, ({ slot }) => pushes.get(slot), push);
-      for (let at = Number(root.isPrescribed); at < changes.length; at++)
-        out.append(coordinates[root.index + at].slot, changes[at]);
+      for (let at = 0; at < changes.length; at++) {
+        const { slot, isPrescribed } = coordinates[root.index + at];
+        if (!isPrescribed) out.append(slot, changes[at]);
+      }
     }
   }
 
   kick(_slot: number, changes: BySlot, scale: number, ledger: Ledger): void {
-    const { velocity, sin, cos } = this.bodies;
+    const { velocity } = this.bodies;
+    const pose = this.kinematics.poseAt(this.leg.startSeconds);
     for (const [place, slot] of changes.slots.entries()) {
       const change = changes.values[place];
       if (!this.owns(slot)) continue;
-      const { root, moment } = this.coordinateIn(slot);
       velocity[slot] += change * scale;
-      if (!root.isPrescribed) continue;
-      const { pivotSpeedX, pivotSpeedY } = this.kinematics.tipAt(root, this.leg.startSeconds, motion);
-      ledger.servoWork += moment * change * scale * (pivotSpeedX * cos[slot] + pivotSpeedY * sin[slot]);
+      if (this.isDriven)
+        ledger.servoWork += workAgainstKick(this.structure, pose, this.coordinateIn(slot), change, scale);
     }
   }
 
   jolt(slot: number, velocity: number, ledger: Ledger): void {
-    const { bodies, kinematics, leg } = this;
-    const servo = this.coordinateIn(slot);
+    const { bodies, structure } = this;
+    const drive = this.coordinateIn(slot);
+    const { root } = drive;
     const change = velocity - bodies.velocity[slot];
-    const { pivotSpeedX, pivotSpeedY } = kinematics.tipAt(servo, leg.startSeconds, motion);
-    const gains = this.respond(servo, ({ slot: link, moment }) => -moment * bodies.cos[link] * change, 'impulse');
-    let impulseX = servo.mass * change;
-    let impulseY = 0;
-    for (const link of this.structure.coordinates.slice(servo.index + 1, servo.end)) {
-      const gain = gains[link.index - servo.index];
-      bodies.velocity[link.slot] += gain;
-      impulseX += link.moment * gain * bodies.cos[link.slot];
-      impulseY += link.moment * gain * bodies.sin[link.slot];
-    }
+    const pose = this.kinematics.poseAt(this.leg.startSeconds);
+    const changes = this.respond(root, (each) => pushOfJolt(pose, drive, change, each), 'impulse');
+    changes[drive.index - root.index] = change;
+    ledger.servoWork += workOfJolt(structure, pose, root, changes);
+    changes.forEach((each, at) => (bodies.velocity[structure.coordinates[root.index + at].slot] += each));
     bodies.velocity[slot] = velocity;
-    ledger.servoWork += impulseX * (pivotSpeedX + change / 2) + impulseY * pivotSpeedY;
   }
 
   haltAtStop(slot: number, way: number, ledger: Ledger): boolean {
@@ -181,21 +203,24 @@ export class GeneralAssembly implements Assembly {
     const servo = this.coordinateIn(slot);
     if (!(servo instanceof Servo) || (way * bodies.velocity[slot] <= 0 && way * servo.input <= 0)) return false;
     const stop = way > 0 ? servo.maxPosition : servo.minPosition;
-    if (Math.abs(bodies.angle[slot] - stop) <= AT_STOP_CM) bodies.setAngle(slot, stop);
+    if (Math.abs(bodies.angle[slot] - stop) <= AT_STOP) bodies.setAngle(slot, stop);
     this.jolt(slot, 0, ledger);
     return true;
   }
 
   drifts(): Drift[] {
-    const { velocity, cos } = this.bodies;
+    const { velocity, rails } = this.bodies;
     const { coordinates } = this.structure;
+    const pose = this.kinematics.poseAt(this.leg.startSeconds);
     return coordinates
-      .filter(({ slot, isAngle, isPrescribed }) => !isAngle && !isPrescribed && velocity[slot] !== 0)
-      .map(({ slot: carriage, index, end, mass: ownMass, jointInertia }) => {
-        const mass = ownMass + jointInertia;
-        const links = coordinates.slice(index + 1, end);
-        const ofLinks = links.reduce((sum, { slot, moment }) => sum + moment * velocity[slot] * cos[slot], 0);
-        return { carriage, mass, velocity: velocity[carriage] + ofLinks / mass };
+      .filter(({ slot, isPrescribed }) => rails.has(slot) && !isPrescribed && velocity[slot] !== 0)
+      .map(({ slot: carriage, index, end, length, inertia, jointInertia, spin }) => {
+        const mass = inertia + jointInertia + (spin?.inertiaIn(pose) ?? 0);
+        const carried = coordinates.slice(index + 1, end).reduce((sum, each) => {
+          const { moment, x } = each.gearIn(pose, gearing);
+          return sum + moment * velocity[each.slot] * x;
+        }, 0);
+        return { carriage, mass, velocity: velocity[carriage] + (length * carried) / mass };
       });
   }
 
@@ -258,8 +283,7 @@ export class GeneralAssembly implements Assembly {
   /** What the pushes do to one tree, by coordinate from its root on. */
   private respond(root: Coordinate, pushOn: (each: Coordinate) => number, push: Push): number[] {
     const changes = this.structure.coordinates.slice(root.index, root.end).map(pushOn);
-    this.massMatrix ??= new MassMatrix(this.bodies, this.structure);
-    this.massMatrix.respond(root, changes, (joint) => this.freedomOf(joint, push));
+    this.leg.massMatrix.respond(root, changes, (joint) => this.freedomOf(joint, push));
     return changes;
   }
 

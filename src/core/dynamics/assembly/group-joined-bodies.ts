@@ -14,8 +14,11 @@ const BEYOND_SIMPLE = [
 ];
 
 /** Those that exist. */
-export function slotsOfAccessory(bodies: Bodies, { id, pendulums, slide }: Accessory): number[] {
-  const slots = [...pendulums.map((pendulum) => bodies.slotOf(pendulum)), slide && bodies.carriageOf(id)];
+export function slotsOfAccessory(bodies: Bodies, { id, pendulums, carts = [], slide }: Accessory): number[] {
+  const slots = [
+    ...pendulums.map((pendulum) => bodies.slotOf(pendulum)),
+    ...(slide ? [id] : carts).map((cart) => bodies.carriageOf(cart)),
+  ];
   return slots.filter((slot) => slot !== undefined);
 }
 
@@ -41,7 +44,12 @@ export function energyOf(bodies: Bodies, slot: number): number {
 export const driftsOf = (bodies: Bodies, slot: number): Drift[] => bodies.assemblyOf(slot)?.drifts() ?? [];
 
 /** Makes mechanisms afresh of these pendulums and carriages, which must include all that they and the accessories join. */
-export function assemble(bodies: Bodies, slots: readonly number[], accessories: Iterable<Accessory>): void {
+export function assemble(
+  bodies: Bodies,
+  slots: readonly number[],
+  accessories: Iterable<Accessory>,
+  setting = bodies.setting,
+): void {
   const links = new Map<number, number[]>();
   const accessoriesAt = new Map<number, Accessory[]>();
   const link = (a: number, b: number): void => {
@@ -50,13 +58,15 @@ export function assemble(bodies: Bodies, slots: readonly number[], accessories: 
   };
   for (const accessory of accessories) {
     const joined = slotsOfAccessory(bodies, accessory);
-    if (joined.length === 0 || joined.length < accessory.pendulums.length)
+    if (joined.length === 0 || joined.length < accessory.pendulums.length + (accessory.carts?.length ?? 0))
       throw badInput(`${keyOfAccessory(accessory)} is tied to a pendulum that does not exist`);
+    if (accessory.formula?.input === 'hoistAcceleration') bodies.fit(joined[0], 'winch');
     for (const slot of joined) link(joined[0], slot);
     listIn(accessoriesAt, joined[0]).push(accessory);
   }
   for (const slot of slots) {
     bodies.detach(slot);
+    if (bodies.fittings.size > 0) for (const radial of bodies.radialsOf(slot)) link(slot, radial);
     const mount = bodies.mounts.get(slot);
     if (!mount) continue;
     const holder = bodies.slotOfMount(mount);
@@ -73,14 +83,14 @@ export function assemble(bodies: Bodies, slots: readonly number[], accessories: 
     const byRank = [...members].sort((a, b) => bodies.rank[a] - bodies.rank[b]);
     const byKey = byRank.flatMap((member) => accessoriesAt.get(member) ?? []);
     byKey.sort((p, q) => (keyOfAccessory(p) < keyOfAccessory(q) ? -1 : 1));
-    bodies.attach(new GeneralAssembly(bodies, byRank, byKey));
+    bodies.attach(new GeneralAssembly(bodies, byRank, byKey, setting));
   }
 }
 
 /** A point mass under nothing but gravity, damping and a steady torque. */
 function isSimple(bodies: Bodies, slot: number): boolean {
   const given = bodies.givenIn(slot);
-  return BEYOND_SIMPLE.every((field) => given(field) === 0);
+  return !bodies.fittings.has(slot) && BEYOND_SIMPLE.every((field) => given(field) === 0);
 }
 
 function listIn<Item>(lists: Map<number, Item[]>, key: number): Item[] {

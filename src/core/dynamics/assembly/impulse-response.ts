@@ -6,6 +6,7 @@ import type { Program } from '../../series/programs/interpret-then-compile.js';
 import type { Bodies } from '../bodies/bodies.js';
 import { factorPrograms } from './equations/program-cache.js';
 import type { Structure } from './build-parts.js';
+import type { Workspace } from '../../series/programs/program-memory.js';
 
 const lane = new Lane();
 
@@ -16,6 +17,8 @@ export class MassMatrix {
   private readonly positions: Float64Array;
   private readonly freedoms: Float64Array;
   private readonly factors: Float64Array;
+  /** A pump's length depends on the time too. */
+  private madeAt = { tick: NaN, seconds: NaN };
 
   constructor(
     private readonly bodies: Bodies,
@@ -35,10 +38,24 @@ export class MassMatrix {
 
   /** Turns the pushes on one tree, by coordinate from its root on, into the changes of speed. Springs pass on none. */
   respond(root: Coordinate, pushes: number[], freedomOf: (joint: Coordinate) => number): void {
+    if (!this.isCurrent(root, freedomOf)) this.factorise(freedomOf);
+    this.solve(root, pushes);
+  }
+
+  /** The same for several sets of pushes, from a flight's inputs and with no joint locked. */
+  respondFreely(inputs: readonly number[], root: Coordinate, pushes: number[][]): number[][] {
+    const workspace = this.program.workspace(1);
+    lane.enter(workspace, inputs);
+    for (const { sticking } of this.structure.coordinates) if (sticking) lane.set(sticking.freedom, 1);
+    this.takeFactors(workspace);
+    this.positions.fill(NaN);
+    for (const each of pushes) this.solve(root, each);
+    return pushes;
+  }
+
+  private solve({ index: first, end }: Coordinate, pushes: number[]): void {
     const { rowStarts, factors } = this;
     const { coordinates } = this.structure;
-    const { index: first, end } = root;
-    if (!this.isCurrent(root, freedomOf)) this.factorise(freedomOf);
     for (let index = end - 1; index >= first; index--) {
       const [rowAt, push] = [rowStarts[index], pushes[index - first]];
       if (push === 0) continue;
@@ -56,9 +73,12 @@ export class MassMatrix {
   }
 
   private isCurrent({ index: first, end }: Coordinate, freedomOf: (joint: Coordinate) => number): boolean {
-    const { angle } = this.bodies;
+    const { angle, tick, startSeconds } = this.bodies;
+    const { coordinates, extensibleLinks } = this.structure;
+    const isThen = this.madeAt.tick === tick && this.madeAt.seconds === startSeconds[coordinates[first].slot];
+    if (extensibleLinks.length > 0 && !isThen) return false;
     for (let index = first; index < end; index++) {
-      const joint = this.structure.coordinates[index];
+      const joint = coordinates[index];
       if (angle[joint.slot] !== this.positions[index] || (joint.sticking && freedomOf(joint) !== this.freedoms[index]))
         return false;
     }
@@ -66,9 +86,8 @@ export class MassMatrix {
   }
 
   private factorise(freedomOf: (joint: Coordinate) => number): void {
-    const { factors } = this;
-    const { angle, sin, cos } = this.bodies;
-    const { coordinates, ports } = this.structure;
+    const { angle, sin, cos, tick, startSeconds } = this.bodies;
+    const { coordinates, ports, ownStates, oscillators } = this.structure;
     const workspace = this.program.workspace(1);
     lane.enter(workspace, ports.inputs);
     for (const joint of coordinates) {
@@ -78,7 +97,15 @@ export class MassMatrix {
       lane.set(firstPort + PORT.cos, cos[slot]);
       if (sticking) lane.set(sticking.freedom, (this.freedoms[index] = freedomOf(joint)));
     }
+    this.madeAt = { tick, seconds: startSeconds[coordinates[0].slot] };
+    ownStates?.enter(lane);
+    for (const oscillator of oscillators) oscillator.beginPiece(lane, tick, this.madeAt.seconds);
+    this.takeFactors(workspace);
+  }
+
+  private takeFactors(workspace: Workspace): void {
+    const { factors } = this;
     workspace.run(1);
-    for (let at = 0; at < factors.length; at++) factors[at] = lane.get(ports.inputs.length + at);
+    for (let at = 0; at < factors.length; at++) factors[at] = lane.get(this.structure.ports.inputs.length + at);
   }
 }

@@ -5,45 +5,64 @@ import type { BySlot } from '../sparse-vector.js';
 import type { LegBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/body-motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
-import type { Pose, Readings } from '../../parts/part.js';
+import { ExtensibleLink } from '../../parts/length/extensible-link.js';
+import type { OwnState } from '../../parts/part.js';
+import { Gearing, Pose } from '../../parts/pose.js';
 import type { Leg } from './flight/planned-leg.js';
 import type { Structure } from './build-parts.js';
 
 const own = new Motion();
 const above = new Motion();
+const gearing = new Gearing();
+
+class LegPose extends Pose {
+  constructor(private readonly leg: Leg) {
+    super();
+  }
+
+  read(coordinate: Coordinate, out: Motion): Motion {
+    return this.leg.read(coordinate, this.atSeconds, out);
+  }
+
+  stateOf(state: OwnState): number {
+    return this.leg.ownStateAt(this.leg.structure.ownStates?.placeOf(state) ?? NaN, this.atSeconds);
+  }
+}
 
 export class Kinematics {
+  private readonly pose: LegPose;
+
   constructor(
     private readonly bodies: Bodies,
     private readonly structure: Structure,
     private readonly leg: Leg,
-  ) {}
-
-  motionAt(coordinate: Coordinate, atSeconds: number, out: Motion): Motion {
-    if (coordinate.holder) this.tipAt(coordinate.holder, atSeconds, out);
-    else out.pivotX = out.pivotY = out.pivotSpeedX = out.pivotSpeedY = 0;
-    this.leg.read(coordinate, atSeconds, out);
-    out.pivotX += coordinate.isAngle ? coordinate.pivotX : out.angle;
-    out.pivotY += coordinate.pivotY;
-    return out;
+  ) {
+    this.pose = new LegPose(leg);
   }
 
-  /** Sets the pivot in `out` to that of what hangs from the coordinate: a link's bob, or a cart's displacement. */
-  tipAt(coordinate: Coordinate, atSeconds: number, out: Motion): Motion {
-    coordinate.moveToTip(this.motionAt(coordinate, atSeconds, out), this.bodies.tick, atSeconds);
-    return out;
+  /** It holds until the next call. */
+  poseAt(atSeconds: number): Pose {
+    const { pose } = this;
+    // A flight uses the parts' scratch too, so it must not start in the middle of a look.
+    this.leg.prepareToRead(atSeconds);
+    pose.tick = this.bodies.tick;
+    pose.atSeconds = atSeconds;
+    return pose;
   }
 
-  addPivotLevers({ holder }: Coordinate, atSeconds: number, x: number, y: number, levers: BySlot): number {
-    for (let next = holder; next; next = next.holder) {
-      if (next.isPrescribed) {
-        const { pivotSpeedX, pivotSpeedY } = this.tipAt(next, atSeconds, above);
-        return x * pivotSpeedX + y * pivotSpeedY;
-      }
-      const { sin, cos } = this.leg.read(next, atSeconds, above);
-      levers.add(next.slot, next.length * (x * cos + y * sin));
+  addPivotLevers(coordinate: Coordinate, atSeconds: number, x: number, y: number, levers: BySlot): number {
+    const pose = this.poseAt(atSeconds);
+    if (coordinate instanceof ExtensibleLink) {
+      const slideCm = coordinate.gearIn(pose, gearing).length - coordinate.length;
+      levers.add(coordinate.slot, slideCm * (x * gearing.x + y * gearing.y));
     }
-    return 0;
+    let drivenSpeed = 0;
+    for (let next = coordinate.holder; next; next = next.holder) {
+      next.gearIn(pose, gearing);
+      if (next.isPrescribed) drivenSpeed += x * gearing.drivenX + y * gearing.drivenY;
+      else levers.add(next.slot, gearing.length * (x * gearing.x + y * gearing.y));
+    }
+    return drivenSpeed;
   }
 
   bound(coordinate: Coordinate, out: LegBounds): LegBounds {
@@ -55,15 +74,30 @@ export class Kinematics {
       const speed = hasLength ? bodies.topSpeed[next.slot] : Math.abs(bodies.velocity[next.slot]);
       const acceleration = (hasLength ? bodies.topAcceleration[next.slot] : 0) + (next.isAngle ? speed * speed : 0);
       if (next === coordinate) {
-        out.velocity = speed;
-        out.acceleration = acceleration;
+        // How a disc turns is nothing to its contacts.
+        const turnCounts = !(next instanceof ExtensibleLink) || bodies.shapes[next.slot].length > 0;
+        out.ownAcceleration = acceleration;
+        out.velocity = turnCounts ? speed : 0;
+        out.acceleration = turnCounts ? acceleration : 0;
+      }
+      if (next instanceof ExtensibleLink) {
+        const top: Coordinate = next.radials[0];
+        const [bobSpeed, bobAcceleration] = hasLength
+          ? [bodies.topSpeed[top.slot], bodies.topAcceleration[top.slot]]
+          : [0, 0];
+        const ownLength = next === coordinate ? next.length : 0;
+        out.pivotSpeed += bobSpeed + ownLength * out.velocity;
+        out.pivotAcceleration += bobAcceleration + ownLength * out.acceleration;
+        pace += Math.min(speed, bobSpeed / next.length);
+        next = top;
         continue;
       }
+      if (next === coordinate) continue;
       const { frequency } = next;
       const shakeSpeed = next.shakeCm * frequency;
       out.pivotSpeed += next.length * speed + shakeSpeed;
       out.pivotAcceleration += next.length * acceleration + shakeSpeed * frequency;
-      if (next.isAngle) pace += speed;
+      if (next.turns) pace += speed;
     }
     out.stiffness = pace * pace;
     return out;
@@ -72,16 +106,18 @@ export class Kinematics {
   sweep(link: Coordinate, bounds: LegBounds, out: Sweep): Sweep {
     const { startSeconds, endSeconds } = this.leg;
     const seconds = endSeconds - startSeconds;
-    const start = this.tipAt(link, startSeconds, own);
-    const end = this.tipAt(link, endSeconds, above);
+    const start = this.poseAt(startSeconds).tipOf(link, own);
+    const end = this.poseAt(endSeconds).tipOf(link, above);
     const { velocity, acceleration, pivotSpeed, pivotAcceleration } = this.bound(link, bounds);
     out.x = (start.pivotX + end.pivotX) / 2;
     out.y = (start.pivotY + end.pivotY) / 2;
     out.halfWidth = Math.abs(end.pivotX - start.pivotX) / 2;
     out.halfHeight = Math.abs(end.pivotY - start.pivotY) / 2;
-    // A path strays from its chord by at most A·t²/8, and from the nearer of its ends by at most V·t/2.
+    // A path strays from its chord by at most A·t²/8, unless a string snaps, and from the nearer of its ends by at most V·t/2.
     out.strayCm = Math.min(
-      0.125 * (link.length * acceleration + pivotAcceleration) * seconds * seconds,
+      this.structure.tethers.length > 0
+        ? Infinity
+        : 0.125 * (link.length * acceleration + pivotAcceleration) * seconds * seconds,
       0.5 * (link.length * velocity + pivotSpeed) * seconds,
     );
     return out;
@@ -90,30 +126,5 @@ export class Kinematics {
   addEnergies(atSeconds: number, out: Energies): void {
     const pose = this.poseAt(atSeconds);
     for (const part of this.structure.parts) part.addEnergy?.(pose, out);
-  }
-
-  readingsAt(slot: number, atSeconds: number): Readings | undefined {
-    const parts = this.structure.reportingParts?.get(slot);
-    if (!parts) return undefined;
-    const [pose, readings] = [this.poseAt(atSeconds), {}];
-    for (const part of parts) part.report?.(pose, readings);
-    return readings;
-  }
-
-  private poseAt(atSeconds: number): Pose {
-    const { leg } = this;
-    const { coordinates, ownStates } = this.structure;
-    return {
-      motionOf: (index, motion) => this.motionAt(coordinates[index], atSeconds, motion),
-      tipOf: (index, motion) => this.tipAt(coordinates[index], atSeconds, motion),
-      jointSpeedOf(index) {
-        const { parent } = coordinates[index];
-        return (
-          leg.read(coordinates[index], atSeconds, own).velocity -
-          (parent ? leg.read(parent, atSeconds, above).velocity : 0)
-        );
-      },
-      stateOf: (state) => leg.ownStateAt(ownStates?.placeOf(state) ?? NaN, atSeconds),
-    };
   }
 }

@@ -21,7 +21,7 @@ export function stateOf(bodies: Bodies, assembly: Assembly, stage: 'start' | 'en
     out[at++] = angle[slot];
     out[at++] = velocity[slot];
   }
-  for (const { slot, field } of assembly.ownStates) out[at++] = bodies.ownState(field, stage)[slot];
+  for (const cell of assembly.ownStates) out[at++] = cell[stage];
   return out;
 }
 
@@ -32,14 +32,13 @@ export function setState(bodies: Bodies, assembly: Assembly, state: readonly num
     bodies.setAngle(slot, state[at++]);
     bodies.velocity[slot] = state[at++];
   }
-  for (const { slot, field } of assembly.ownStates) bodies.ownState(field, 'start')[slot] = state[at++];
+  for (const cell of assembly.ownStates) cell.start = state[at++];
 }
 
 export function startsFrom(bodies: Bodies, assembly: Assembly, state: readonly number[]): boolean {
   const { angle, velocity } = bodies;
   let at = 0;
   for (const slot of assembly.slots) if (angle[slot] !== state[at++] || velocity[slot] !== state[at++]) return false;
-  for (const { slot, field } of assembly.ownStates)
-    if (bodies.ownState(field, 'start')[slot] !== state[at++]) return false;
+  for (const cell of assembly.ownStates) if (cell.start !== state[at++]) return false;
   return true;
 }

@@ -11,9 +11,20 @@ import { DISC, type Place } from './body-slot-registry.js';
 import { flattened, hasPartFields, nested, STEADY_PART_FIELDS, type Numbers } from '../../model/part-fields.js';
 import { READINGS } from '../../parts/joint-force-list.js';
 import type { Given } from '../../parts/coordinates/coordinate.js';
+import type { FormulaInput } from '../../formula/expression.js';
+import type { Peg } from '../../model/peg.js';
+import type { PendulumNumber } from '../../model/pendulum-fields.js';
+import { givenOf } from '../../model/part-fields.js';
+import { canStretch, isHoisted } from '../../parts/length/length-fields.js';
+import type { Setting } from '../mechanism.js';
+import { isServo } from './cart-and-spring-records.js';
+import { OwnStateCells } from './own-state-cells.js';
+import { isStop, ROLES, type Fittings } from './pendulum-fittings.js';
 
 /** A bob that is a bare point or segment gets this radius, so that it is always on one side of a thin wall. */
 const THINNEST_BOB_CM = 1e-7;
+
+const IN_COLUMNS = new Set<string>(PENDULUM_NUMBERS);
 
 export const keyOfAccessory = ({ kind, id }: Pick<Accessory, 'kind' | 'id'>): string => `${kind} ${id}`;
 
@@ -25,17 +36,31 @@ export class Bodies extends Mechanisms {
   readonly lone = new LonePendulums(this);
   /** By `keyOfAccessory`. A slide there is as it was last put; the columns have the present. */
   readonly accessories = new Map<string, Accessory>();
-  /** By slot, of the pendulums that have any. Their parts' own states are in the columns. */
+  setting: Setting = { pegs: [], heedsLimits: true };
+  readonly ownStates = new OwnStateCells();
+  /** By slot, of the pendulums that have any, and without those that change in flight. */
   private readonly partFields = new Map<number, Numbers>();
   /** Is shown each leg of an assembly just before it ends at that moment. It may only look. */
   onLegEnd: ((assembly: Assembly, atSeconds: number) => void) | undefined;
 
-  /** Adds the pendulum or replaces it, on a leg of no length at `atSeconds`. Its home is left as it was. */
-  putPendulum(pendulum: Pendulum & Mount, atSeconds: number, place?: Place): number {
+  get pegs(): readonly Peg[] {
+    return this.setting.pegs;
+  }
+
+  /**
+   * Adds the pendulum or replaces it, on a leg of no length at `atSeconds`. Its home is left as it was. A hoist goes on
+   * from where it is, and a string stays on its pegs, unless the pendulum is given another length or place.
+   */
+  putPendulum(given: Pendulum & Mount, atSeconds: number, place?: Place & { fittings?: Fittings | undefined }): number {
+    const known = this.slotOf(given.id);
+    const keepsLength = known !== undefined && this.fittings.has(known) && this.presentLengthOf(known) === given.length;
+    const keepsWinch = keepsLength && given.rodMass === 0 && this.fittingOf(known, 'winch') !== undefined;
+    const pendulum = keepsWinch ? { ...given, length: this.length[known] } : given;
+    if (known !== undefined && !(keepsLength && this.hangsAs(known, pendulum))) this.ownStates.zero(known);
     const { id, length, vertices, parent, cart } = pendulum;
     // A bare rod is never lone, but its columns must still be finite.
     const mass = pendulum.mass || 1;
-    const slot = this.slotOf(id) ?? this.name(id, this.occupy(place, id));
+    const slot = known ?? this.name(id, this.occupy(place, id));
     for (const field of PENDULUM_NUMBERS) this.given[field][slot] = numberOf(pendulum, field);
     if (hasPartFields(pendulum)) this.partFields.set(slot, flattened(pendulum, STEADY_PART_FIELDS));
     else this.partFields.delete(slot);
@@ -50,6 +75,8 @@ export class Bodies extends Mechanisms {
     this.setShape(slot, vertices, pendulum.radius, vertices.length < 3 ? THINNEST_BOB_CM : 0);
     this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
     this.setAngle(slot, pendulum.angle);
+    if (this.partFields.has(slot) || this.fittings.has(slot) || place?.fittings)
+      this.putFittings(slot, pendulum, keepsWinch, place?.fittings);
     return slot;
   }
 
@@ -79,8 +106,11 @@ export class Bodies extends Mechanisms {
     this.layRail(slot, { id, key: keyOfAccessory(accessory), stops });
     this.pivotX[stops[0]] = slide.minPosition ?? -Infinity;
     this.pivotX[stops[1]] = slide.maxPosition ?? Infinity;
-    // A unit of its coordinate moves it by 1 cm, as a radian would on a rod of that length.
-    this.length[slot] = this.inverseInertia[slot] = 1;
+    // A unit of a cart's coordinate moves it by 1 cm, as a radian would on a rod of that length.
+    const { armLength } = accessory.fields as Partial<Numbers>;
+    if (armLength !== undefined) this.arms.add(slot);
+    this.length[slot] = armLength ?? 1;
+    this.inverseInertia[slot] = 1;
     this.revision[slot] = this.latestRevision;
     this.startSeconds[slot] = this.endSeconds[slot] = atSeconds;
     this.putOwnStates(slot, accessory.fields);
@@ -95,27 +125,32 @@ export class Bodies extends Mechanisms {
     return rail && this.accessories.get(rail.key);
   }
 
-  /** A pendulum's torque, a cart's force, or a servo's acceleration. */
-  inputOf(slot: number): number {
-    const fields = this.cartIn(slot)?.fields;
-    if (!fields) return this.given.torque[slot];
-    return 'mass' in fields ? fields.force : fields.acceleration;
+  /** What a controller drives it by, unless it says otherwise. */
+  mainInputOf(slot: number): FormulaInput {
+    const cart = this.cartIn(slot);
+    if ((cart?.fields ?? this.partFields.get(slot))?.['motor.resistance']) return 'voltage';
+    if (!cart) return 'torque';
+    if (this.isArm(slot)) return isServo(cart) ? 'angularAcceleration' : 'torque';
+    return isServo(cart) ? 'acceleration' : 'force';
+  }
+
+  inputOf(slot: number, input = this.mainInputOf(slot)): number {
+    return input === 'torque' && !this.isArm(slot) ? this.given.torque[slot] : this.givenIn(slot)(input);
   }
 
   /** On a leg of no length. It leaves what putting the body again would, with no mechanism built afresh. */
-  setInput(slot: number, input: number): void {
+  setInput(slot: number, input: FormulaInput, value: number): void {
     const [rail, cart] = [this.rails.get(slot), this.cartIn(slot)];
     if (rail && cart) {
       const fields = { ...cart.fields };
-      if ('mass' in fields) fields.force = input;
-      else fields.acceleration = input;
+      fields[input] = value;
       this.accessories.set(rail.key, { ...cart, fields });
-    } else {
-      this.given.torque[slot] = input;
-      this.freeDrive[slot] = this.drive[slot] = driveOf(input, this.given.mass[slot] || 1, this.length[slot]);
-    }
+    } else if (input === 'torque') {
+      this.given.torque[slot] = value;
+      this.freeDrive[slot] = this.drive[slot] = driveOf(value, this.given.mass[slot] || 1, this.length[slot]);
+    } else this.partFields.set(slot, { ...this.partFields.get(slot), [input]: value });
     this.revision[slot] = ++this.latestRevision;
-    this.assemblyOf(slot)?.setInput(slot, input);
+    this.assemblyOf(slot)?.setInput(slot, input, value);
   }
 
   removeAccessory(accessory: Accessory): void {
@@ -126,7 +161,10 @@ export class Bodies extends Mechanisms {
   }
 
   remove(slot: number): void {
+    for (const fitting of this.unfitAllBut(slot, [])) this.remove(fitting);
     this.mounts.delete(slot);
+    this.arms.delete(slot);
+    this.ownStates.forget(slot);
     this.partFields.delete(slot);
     this.detach(slot);
     this.vacate(slot);
@@ -140,14 +178,20 @@ export class Bodies extends Mechanisms {
     for (const field of PENDULUM_NUMBERS) pendulum[field] = this.given[field][slot];
     pendulum.vertices = this.shapes[slot];
     const numbers = this.partFieldsIn(slot);
-    if (numbers) Object.assign(pendulum, nested(numbers));
+    if (numbers) Object.assign(pendulum, nested(numbers), { length: this.presentLengthOf(slot) });
     return this.mounts.size === 0 ? pendulum : Object.assign(pendulum, this.mounts.get(slot));
   }
 
   /** A pendulum's, at the start of its leg. */
   partFieldsIn(slot: number): Numbers | undefined {
     const numbers = this.partFields.size === 0 ? undefined : this.partFields.get(slot);
-    return numbers && this.withOwnStates(slot, numbers);
+    const [winch, stretch] = [this.fittingOf(slot, 'winch'), this.fittingOf(slot, 'stretch')];
+    if (winch === undefined && stretch === undefined) return numbers && this.withOwnStates(slot, numbers);
+    return {
+      ...this.withOwnStates(slot, numbers ?? {}),
+      ...(winch !== undefined && { hoistSpeed: this.velocity[winch] + 0 }),
+      ...(stretch !== undefined && { stretch: this.angle[stretch] + 0, stretchVelocity: this.velocity[stretch] + 0 }),
+    };
   }
 
   /** That body's numbers, with its parts' own states as they are at the start of its leg. */
@@ -156,7 +200,7 @@ export class Bodies extends Mechanisms {
     if (states.length === 0) return numbers;
     return {
       ...numbers,
-      ...Object.fromEntries(states.map(({ field }) => [field, this.ownState(field, 'start')[slot]])),
+      ...Object.fromEntries(states.map(({ field }) => [field, this.ownStates.startOf(slot, field)])),
     };
   }
 
@@ -165,11 +209,50 @@ export class Bodies extends Mechanisms {
     const cart = this.cartIn(slot);
     const numbers: Partial<Numbers> | undefined = cart ? cart.fields : this.partFields.get(slot);
     if (cart) return (name) => numbers?.[name] ?? 0;
-    return (name) => (this.given as Partial<Record<string, Float64Array>>)[name]?.[slot] ?? numbers?.[name] ?? 0;
+    return (name) => (IN_COLUMNS.has(name) ? this.given[name as PendulumNumber][slot] : (numbers?.[name] ?? 0));
+  }
+
+  /** With what a hoist has paid out, at the start of its leg. The column keeps the length as given. */
+  private presentLengthOf(slot: number): number {
+    const winch = this.fittingOf(slot, 'winch');
+    return winch === undefined ? this.length[slot] : this.length[slot] + this.angle[winch];
+  }
+
+  private hangsAs(slot: number, { angle, pivotX, pivotY, parent, cart, string }: Pendulum): boolean {
+    const isInPlace = angle === this.angle[slot] && pivotX === this.pivotX[slot] && pivotY === this.pivotY[slot];
+    return isInPlace && string === true && (parent ?? cart) === undefined;
+  }
+
+  private putFittings(slot: number, pendulum: Pendulum, keepsWinch: boolean, saved: Fittings = {}): void {
+    const given = givenOf(pendulum);
+    const { hoistSpeed = 0, stretch = 0, stretchVelocity = 0, minAngle, maxAngle } = pendulum;
+    const isWanted = {
+      winch: keepsWinch || isHoisted(given) || 'winch' in saved,
+      stretch: canStretch(given),
+      fullLength: given('string') !== 0 && given('stiffness') === 0,
+      minAngle: minAngle !== undefined,
+      maxAngle: maxAngle !== undefined,
+    };
+    const roles = ROLES.filter((role) => isWanted[role]);
+    // The new ones come first, so that no slot turns from a coordinate into a stop within one edit.
+    for (const role of roles) {
+      const fitting = this.fit(slot, role, saved[role]);
+      if (isStop(role)) {
+        this.pivotX[fitting] = role === 'fullLength' ? 0 : given(role);
+        continue;
+      }
+      if (role === 'stretch' || !keepsWinch) this.setAngle(fitting, role === 'stretch' ? stretch : 0);
+      this.velocity[fitting] = role === 'stretch' ? stretchVelocity : hoistSpeed;
+      this.startSeconds[fitting] = this.endSeconds[fitting] = this.startSeconds[slot];
+    }
+    for (const fitting of this.unfitAllBut(slot, roles)) this.remove(fitting);
   }
 
   private putOwnStates(slot: number, fields: object): void {
-    for (const { field } of READINGS) this.ownState(field, 'start')[slot] = (fields as Partial<Numbers>)[field] ?? 0;
+    for (const { field } of READINGS) {
+      const value = (fields as Partial<Numbers>)[field] ?? 0;
+      if (value !== this.ownStates.startOf(slot, field)) this.ownStates.cellOf(slot, field).start = value;
+    }
   }
 
   private setShape(slot: number, vertices: Vector[], radius: number, leastSkin: number): void {

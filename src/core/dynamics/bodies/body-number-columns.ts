@@ -2,22 +2,13 @@ import { kernel, type Kernel } from '../../kernel/kernel.js';
 import { Table } from '../../kernel/column-table.js';
 import { PENDULUM_NUMBERS, type PendulumNumber } from '../../model/pendulum-fields.js';
 import { Motion } from '../../basics/physics/body-motion.js';
-import { READING_FIELDS } from '../../model/part-fields.js';
-
-/** A part's own state at the start of the leg, at its end, and where stop-and-reset returns to. */
-export type Stage = 'start' | 'end' | 'home';
-
-const OWN_STATE_COLUMNS = new Map(
-  READING_FIELDS.map((field) => [field, { start: field, end: `${field} at end`, home: `${field} at home` }]),
-);
-const OWN_STATE_NAMES = [...OWN_STATE_COLUMNS.values()].flatMap((names) => Object.values(names)) as never[];
 
 // prettier-ignore
 const BODY_COLUMNS = [
   'rank', 'revision', 'homeAngle', 'homeVelocity', 'stiffness', 'freeDrive', 'pivotInertia', 'inverseInertia', 'skin',
   'extent', 'startSeconds', 'sin', 'cos', 'drive',
   'endSeconds', 'endAngle', 'endVelocity', 'endSin', 'endCos', 'endSquares', 'interruptions',
-  'topSpeed', 'topAcceleration', ...PENDULUM_NUMBERS, ...OWN_STATE_NAMES,
+  'topSpeed', 'topAcceleration', ...PENDULUM_NUMBERS,
 ] as const;
 
 const LAYOUT = {
@@ -103,14 +94,6 @@ export class Columns {
   private get views() {
     const { table } = this;
     return table.isInUse ? table.views : table.use();
-  }
-
-  ownState(field: string, stage: Stage): Float64Array {
-    return this.views[OWN_STATE_COLUMNS.get(field)?.[stage] as never];
-  }
-
-  copyOwnStates(slot: number, from: Stage, to: Stage): void {
-    for (const field of READING_FIELDS) this.ownState(field, to)[slot] = this.ownState(field, from)[slot];
   }
 
   isFixed(slot: number): boolean {

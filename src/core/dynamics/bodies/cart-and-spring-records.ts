@@ -1,29 +1,36 @@
 // Between carts and springs as users know them, and the accessories that mechanisms are built from. Names and units stay.
-import { cartWith } from '../../model/cart-fields.js';
+import { isArm, cartWith } from '../../model/cart-fields.js';
 import type { Cart, Scenario, Spring } from '../../model/scenario.js';
 import { pendulumsOfSpring } from '../../model/spring-fields.js';
 import type { Accessory } from '../mechanism.js';
 import { flattened, nested } from '../../model/part-fields.js';
+import { present } from '../../basics/without-undefined.js';
+import { accessoryOfForce } from './force-records.js';
 
-export function accessoriesOf({ carts, springs }: Pick<Scenario, 'carts' | 'springs'>): Accessory[] {
-  return [...carts.map(accessoryOfCart), ...springs.map(accessoryOfSpring)];
+export function accessoriesOf({
+  carts,
+  springs,
+  forces = [],
+  parameters = {},
+}: Pick<Scenario, 'carts' | 'springs' | 'forces' | 'parameters'>): Accessory[] {
+  return [
+    ...carts.map(accessoryOfCart),
+    ...springs.map(accessoryOfSpring),
+    ...forces.map((force) => accessoryOfForce(force, parameters)),
+  ];
 }
 
-/** A servo's `fields` have no `mass`. */
+export const isServo = ({ slide, fields }: Accessory): boolean =>
+  slide !== undefined && !('mass' in fields || 'inertia' in fields);
+
+/** An arm's angles go into its slide. */
 export function accessoryOfCart(cart: Cart): Accessory {
-  const { id, position, velocity, minPosition, maxPosition, mass, ...fields } = cartWith(cart.id, cart);
-  return {
-    kind: 'cart',
-    id,
-    pendulums: [],
-    fields: flattened({ ...fields, mass }),
-    slide: {
-      position,
-      velocity,
-      ...(minPosition !== undefined && { minPosition }),
-      ...(maxPosition !== undefined && { maxPosition }),
-    },
-  };
+  const { id, position, velocity, minPosition, maxPosition, mass, ...others } = cartWith(cart.id, cart);
+  const { angle = 0, angularVelocity = 0, minAngle, maxAngle, ...fields } = others;
+  const slide = isArm(cart)
+    ? { position: angle, velocity: angularVelocity, minPosition: minAngle, maxPosition: maxAngle }
+    : { position, velocity, minPosition, maxPosition };
+  return { kind: 'cart', id, pendulums: [], fields: flattened({ ...fields, mass }), slide: present(slide) };
 }
 
 /** It has either two `pendulums`, or one and the fields `anchorX` and `anchorY`. */
@@ -34,7 +41,11 @@ export function accessoryOfSpring(spring: Spring): Accessory {
 }
 
 export function cartOfAccessory({ id, fields, slide }: Accessory): Cart {
-  return cartWith(id, { ...nested(fields), ...slide });
+  const { position: angle, velocity: angularVelocity, minPosition: minAngle, maxPosition: maxAngle } = slide ?? {};
+  return cartWith(id, {
+    ...nested(fields),
+    ...(isArm(fields) ? { angle, angularVelocity, minAngle, maxAngle } : slide),
+  });
 }
 
 export function springOfAccessory({ id, pendulums, fields }: Accessory): Spring {

@@ -1,6 +1,6 @@
 import type { Motion } from '../../basics/physics/body-motion.js';
 import type { Assembly, Mechanism } from '../mechanism.js';
-import { Slots } from './body-slot-registry.js';
+import { Fitted } from './pendulum-fittings.js';
 
 /** What a pendulum hangs from, if not from a fixed pivot. */
 export interface Mount {
@@ -9,11 +9,13 @@ export interface Mount {
 }
 
 /** What each body hangs from, and which mechanism moves it. */
-export abstract class Mechanisms extends Slots {
+export abstract class Mechanisms extends Fitted {
   abstract readonly lone: Mechanism;
   /** By slot. */
   readonly mounts = new Map<number, Mount>();
 
+  /** Their carriages. */
+  protected readonly arms = new Set<number>();
   private readonly assemblies = new Map<number, Assembly>();
   private leads: { lone: readonly number[]; assemblies: readonly number[] } = { lone: [], assemblies: [] };
   private orderedAssemblies: readonly Assembly[] = [];
@@ -69,7 +71,7 @@ export abstract class Mechanisms extends Slots {
   }
 
   pendulumCountWith(slot: number): number {
-    return this.slotsWith(slot).filter((member) => !this.rails.has(member)).length;
+    return this.slotsWith(slot).filter((member) => this.isPendulum(member)).length;
   }
 
   /** By rank. */
@@ -87,10 +89,23 @@ export abstract class Mechanisms extends Slots {
     return this.assemblies.size === 0 ? slots : slots.filter((slot) => this.leadOf(slot) === slot);
   }
 
-  /** A bob never touches its parent. */
+  /** The carriage of the arm that a pendulum swings on, if it does. */
+  armOf(slot: number): number | undefined {
+    if (this.arms.size === 0) return undefined;
+    let root = slot;
+    for (let holder = this.holderOf(slot); holder !== undefined; holder = this.holderOf(holder)) root = holder;
+    return root !== slot && this.arms.has(root) ? root : undefined;
+  }
+
+  isArm(slot: number): boolean {
+    return this.arms.has(slot);
+  }
+
+  /** A bob never touches its parent, and one on an arm only the others on that arm. */
   mayTouch(a: number, b: number): boolean {
     const { mounts, rank } = this;
-    return mounts.size === 0 || (mounts.get(a)?.parent !== rank[b] && mounts.get(b)?.parent !== rank[a]);
+    if (mounts.size === 0 || this.roleOf(b)) return true;
+    return mounts.get(a)?.parent !== rank[b] && mounts.get(b)?.parent !== rank[a] && this.armOf(a) === this.armOf(b);
   }
 
   motionAt(slot: number, atSeconds: number, out: Motion): Motion {

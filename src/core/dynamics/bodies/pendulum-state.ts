@@ -23,6 +23,10 @@ export function pendulumStateAt(bodies: Bodies, slot: number, atSeconds: number)
   state.y = y;
   for (const field of MECHANISM_NUMBERS) if (bodies.given[field][slot] !== 0) state[field] = bodies.given[field][slot];
   const numbers = bodies.partFieldsIn(slot);
-  if (numbers) Object.assign(state, nested(numbers), bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
+  if (numbers) {
+    const assembly = bodies.assemblyOf(slot);
+    const wraps = assembly?.wrapsAt(slot, atSeconds) ?? [];
+    Object.assign(state, nested(numbers), assembly?.readingsAt(slot, atSeconds), wraps.length > 0 && { wraps });
+  }
   return bodies.mounts.size === 0 ? state : Object.assign(state, bodies.mounts.get(slot));
 }

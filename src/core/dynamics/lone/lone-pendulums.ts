@@ -54,7 +54,7 @@ export class LonePendulums implements Mechanism {
     out.stiffness = stiffness[slot];
     out.damping = damping[slot];
     out.velocity = topVelocityOf(velocity[slot], out.stiffness, drive[slot], endSeconds[slot] - startSeconds[slot]);
-    out.acceleration = topAccelerationOf(out.velocity, out.stiffness, out.damping, drive[slot]);
+    out.acceleration = out.ownAcceleration = topAccelerationOf(out.velocity, out.stiffness, out.damping, drive[slot]);
     out.pivotSpeed = out.pivotAcceleration = 0;
     return out;
   }

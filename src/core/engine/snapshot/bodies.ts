@@ -6,6 +6,7 @@ import { planLeg } from '../../dynamics/lone/legs.js';
 import { PENDULUM_NUMBERS } from '../../model/pendulum-fields.js';
 import type { SavedBodies, SavedCoordinates, SavedPendulums } from './format.js';
 import { nested, READING_FIELDS } from '../../model/part-fields.js';
+import type { Fittings } from '../../dynamics/bodies/pendulum-fittings.js';
 
 // prettier-ignore
 const PROPERTIES = [
@@ -19,11 +20,8 @@ export function savedBodies(bodies: Bodies): SavedBodies {
     const numbers = bodies.partFieldsIn(slot);
     if (numbers) partFields.push([slot, numbers]);
   }
-  const ownHomes = READING_FIELDS.flatMap((field) => {
-    const homes = bodies.ownState(field, 'home');
-    const slots = [pendulumSlots, bodies.carriageSlots].flatMap((all) => all.filter((slot) => homes[slot] !== 0));
-    return slots.map((slot): [number, string, number] => [slot, field, homes[slot]]);
-  });
+  const ownHomes = bodies.ownStates.list('home');
+  const ownStates = bodies.ownStates.list('start').filter(([, field]) => !READING_FIELDS.includes(field));
   return {
     pendulums: {
       ...savedCoordinates(bodies, pendulumSlots),
@@ -48,6 +46,9 @@ export function savedBodies(bodies: Bodies): SavedBodies {
       return { part: presentAccessory(bodies, part), places: slots.map((slot) => ({ slot, rank: rank[slot] })) };
     }),
     carriages: savedCoordinates(bodies, [...rails.keys()]),
+    ...(bodies.fittings.size > 0 && { fittings: savedFittings(bodies) }),
+    ...(bodies.pegs.length > 0 && { pegs: bodies.pegs }),
+    ...(ownStates.length > 0 && { ownStates }),
     ...(ownHomes.length > 0 && { ownHomes }),
     assemblies: bodies.allAssemblies().map((assembly) => {
       const [lead] = assembly.slots;
@@ -65,17 +66,23 @@ export function savedBodies(bodies: Bodies): SavedBodies {
 
 /** Into new bodies, whose `tick` has been set. */
 export function restoreBodies(bodies: Bodies, saved: SavedBodies): void {
-  const { pendulums, carriages } = saved;
+  const { pendulums, carriages, fittings, pegs = [] } = saved;
+  bodies.setting = { ...bodies.setting, pegs };
   bodies.reserve(saved.slotCount);
-  putPendulums(bodies, pendulums);
+  putPendulums(bodies, pendulums, fittings);
   for (const obstacle of saved.obstacles)
     bodies.revision[bodies.placeObstacle(obstacle, obstacle.origin, obstacle.startSeconds, obstacle)] =
       obstacle.revision;
   for (const { part, places } of saved.parts) bodies.putAccessory(part, 0, places);
-  for (const coordinates of [pendulums, carriages])
+  for (const coordinates of [pendulums, carriages, fittings ?? []].flat())
     for (const property of PROPERTIES)
       coordinates.slot.forEach((slot, index) => (bodies[property][slot] = coordinates[property][index]));
-  for (const [slot, field, value] of saved.ownHomes ?? []) bodies.ownState(field, 'home')[slot] = value;
+  fittings?.slot.forEach((slot, index) => {
+    bodies.setAngle(slot, fittings.position[index]);
+    bodies.velocity[slot] = fittings.velocity[index];
+  });
+  for (const [slot, field, value] of saved.ownStates ?? []) bodies.ownStates.cellOf(slot, field).start = value;
+  for (const [slot, field, value] of saved.ownHomes ?? []) bodies.ownStates.cellOf(slot, field).home = value;
   bodies.freeSlots = [...saved.freeSlots];
   bodies.nextRank = saved.nextRank;
   bodies.latestRevision = saved.latestRevision;
@@ -98,7 +105,22 @@ function savedCoordinates(bodies: Bodies, slots: readonly number[]): SavedCoordi
   return { slot: [...slots], ...(lists as Omit<SavedCoordinates, 'slot'>) };
 }
 
-function putPendulums(bodies: Bodies, saved: SavedPendulums): void {
+function savedFittings(bodies: Bodies): NonNullable<SavedBodies['fittings']> {
+  const slots = [...bodies.fittings.values()].flatMap((fittings) => Object.values(fittings)).sort((p, q) => p - q);
+  return {
+    ...savedCoordinates(bodies, slots),
+    owner: slots.map((slot) => bodies.ownerOf(slot)),
+    role: slots.flatMap((slot) => bodies.roleOf(slot) ?? []),
+    position: picked(bodies.angle, slots),
+    velocity: picked(bodies.velocity, slots),
+  };
+}
+
+function putPendulums(bodies: Bodies, saved: SavedPendulums, fitted: SavedBodies['fittings']): void {
+  const fittings = new Map<number, Fittings>();
+  fitted?.owner.forEach((owner, index) =>
+    fittings.set(owner, { ...fittings.get(owner), [fitted.role[index]]: fitted.slot[index] }),
+  );
   const shapes = new Map(saved.shapes);
   const mounts = new Map(saved.mounts);
   const partFields = new Map(saved.partFields?.map(([slot, numbers]) => [slot, nested(numbers)]));
@@ -109,6 +131,10 @@ function putPendulums(bodies: Bodies, saved: SavedPendulums): void {
     pendulum.vertices = shapes.get(slot) ?? pendulum.vertices;
     for (const field of PENDULUM_NUMBERS) pendulum[field] = saved.fields[field]?.[index] ?? NaN;
     for (const field of absent) pendulum[field] = numberOf({ ...pendulum, [field]: undefined }, field);
-    bodies.putPendulum(Object.assign(pendulum, mounts.get(slot), partFields.get(slot)), 0, { slot, rank: pendulum.id });
+    bodies.putPendulum(Object.assign(pendulum, mounts.get(slot), partFields.get(slot)), 0, {
+      slot,
+      rank: pendulum.id,
+      fittings: fittings.get(slot),
+    });
   });
 }

@@ -13,6 +13,9 @@ import type { Control } from '../run-status.js';
 import type { EventQueueSnapshot } from '../events/event-queue.js';
 import type { LoopSnapshot } from '../control-loop/snapshot-format.js';
 import type { Numbers } from '../../model/part-fields.js';
+import type { Role } from '../../dynamics/bodies/pendulum-fittings.js';
+import type { Parameters } from '../../model/force.js';
+import type { Peg } from '../../model/peg.js';
 
 export const SNAPSHOT_VERSION = 3;
 
@@ -55,6 +58,11 @@ export interface SavedBodies {
   /** With the places of a slide's carriage and stops. */
   parts: { part: Accessory; places: Place[] }[];
   carriages: SavedCoordinates;
+  /** The slots of pendulums' winches, stretches and stops, with the first two's state at the start of the leg. */
+  fittings?: SavedCoordinates & { owner: number[]; role: Role[]; position: number[]; velocity: number[] };
+  pegs?: readonly Peg[];
+  /** The parts' own states that are no field of a body, unless they are 0. */
+  ownStates?: [slot: number, field: string, value: number][];
   /** The parts' own states that stop-and-reset returns to, unless they are 0. */
   ownHomes?: [slot: number, field: string, value: number][];
   /** `step` is its saved leg, and absent for one of no length. */
@@ -72,6 +80,8 @@ export interface WorldSnapshot {
   /** A term that is absent is 0. */
   ledger: Partial<Ledger>;
   pipeline: PipelineSnapshot;
+  /** Absent if there are none. */
+  parameters?: Parameters;
 }
 
 export interface SimulationSnapshot {

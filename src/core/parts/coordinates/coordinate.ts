@@ -1,9 +1,11 @@
 // A mechanism is a forest of coordinates. Each carries everything below it at its tip. Folding that into its inertia and
 // its moments leaves the equations with one constant of each kind for each coordinate, however deep the tree.
-import type { Energies, LedgerTerm } from '../../basics/physics/energy-ledger.js';
-import type { Motion } from '../../basics/physics/body-motion.js';
+import type { LedgerTerm } from '../../basics/physics/energy-ledger.js';
+import { Motion } from '../../basics/physics/body-motion.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
-import type { Equations, Part, Pose } from '../part.js';
+import type { FormulaInput } from '../../formula/expression.js';
+import type { Part, Readings } from '../part.js';
+import type { Gearing, Pose } from '../pose.js';
 
 /** The inputs that every coordinate has, counted from its first. A cart's sine is 0 and its cosine 1. */
 export const PORT = { position: 0, velocity: 1, sin: 2, cos: 3, input: 4, restingForce: 5 } as const;
@@ -17,8 +19,16 @@ export interface Seat {
   index: number;
   /** What it hangs from. */
   holder: Coordinate | undefined;
+  /** The other side of its joint, unless that is the ground or a cart. */
+  parent: Coordinate | undefined;
   ports: Ports;
 }
+
+/** Of the forces at a joint: how far past its limit one that holds it may be, as rounding alone can put it. */
+export const HOLD_SLACK_SHARE = 16 * Number.EPSILON;
+
+const NONE: readonly never[] = [];
+const turn = new Motion();
 
 /** The ports of a joint that can stick. */
 export interface Sticking {
@@ -31,7 +41,7 @@ export interface Sticking {
 
 export abstract class Coordinate implements Part {
   abstract readonly topology: string;
-  /** It is an angle, and not a distance. */
+  /** It is a pendulum's angle, and so has a sine and a cosine. */
   abstract readonly isAngle: boolean;
   /** From the user's unit of its input, and of any force at its joint. */
   abstract readonly forceUnit: number;
@@ -43,7 +53,6 @@ export abstract class Coordinate implements Part {
   readonly holder: Coordinate | undefined;
   readonly depth: number;
   readonly root: Coordinate;
-  /** The other side of its joint, unless that is the ground or a cart. */
   readonly parent: Coordinate | undefined;
   /** The index after its last descendant's. */
   end = 0;
@@ -83,17 +92,31 @@ export abstract class Coordinate implements Part {
   shakeCm = 0;
 
   sticking: Sticking | undefined;
+  /** rad: the least and the greatest angle of its joint, if it has a limit. */
+  limits: readonly [least: number, most: number] | undefined;
+  /** Its angle may not turn faster than MAX_PACE. That of a bob which can pass its pivot may. */
+  hasPaceLimit = true;
+  /** Of an arm: the inertia that its pendulums add by being off its tip. */
+  spin: { inertiaIn(pose: Pose): number } | undefined;
+  /** The formulas that add to its inputs, and the parts that report on it. */
+  formulas: readonly { input: FormulaInput; valueIn(pose: Pose): number }[] = NONE;
+  reporters: readonly Part[] = NONE;
 
-  constructor({ slot, index, holder, ports }: Seat) {
+  constructor({ slot, index, holder, parent, ports }: Seat) {
     this.slot = slot;
     this.index = index;
     this.holder = holder;
     this.depth = holder ? holder.depth + 1 : 0;
-    this.parent = holder?.isAngle ? holder : undefined;
+    this.parent = parent;
     this.root = holder?.root ?? this;
     this.firstPort = ports.inputs.length;
     for (let port = 0; port < PORTS_PER_COORDINATE; port++) ports.input(port === PORT.cos ? 1 : 0);
     this.speedPort = ports.output();
+  }
+
+  /** It is in radians, and not in cm. */
+  get turns(): boolean {
+    return this.isAngle;
   }
 
   get isPrescribed(): boolean {
@@ -135,10 +158,41 @@ export abstract class Coordinate implements Part {
     lane.set(this.firstPort + PORT.velocity, this.parent ? lane.get(this.parent.firstPort + PORT.velocity) : 0);
   }
 
-  /** Once every coordinate has gathered its descendants. */
-  abstract takePorts(ports: Ports): void;
-  abstract express(equations: Equations): void;
-  abstract addEnergy(pose: Pose, out: Energies): void;
-  /** Moves the pivot of its motion to its tip. */
-  abstract moveToTip(motion: Motion, tick: number, atSeconds: number): void;
+  /** What formulas add to that input, in its own unit. */
+  addedIn(pose: Pose, input: FormulaInput): number {
+    let total = 0;
+    for (const formula of this.formulas) if (formula.input === input) total += formula.valueIn(pose);
+    return total;
+  }
+
+  /** Nothing, if no part reports on it. */
+  readingsIn(pose: Pose): Readings | undefined {
+    if (this.reporters.length === 0) return undefined;
+    const readings = {};
+    for (const part of this.reporters) part.report?.(pose, readings);
+    return readings;
+  }
+
+  gearIn(pose: Pose, out: Gearing): Gearing {
+    const { sin, cos } = pose.read(this, turn);
+    out.x = cos;
+    out.y = sin;
+    out.length = this.length;
+    out.moment = this.moment;
+    out.drivenX = out.drivenY = 0;
+    return out;
+  }
+
+  /* eslint-disable @typescript-eslint/no-unused-vars, @typescript-eslint/no-empty-function -- Most kinds override these. */
+
+  /** Once every coordinate has gathered its descendants. Returns the parts that come with it. */
+  takePorts(_ports: Ports): readonly Part[] {
+    return NONE;
+  }
+
+  /** Moves the pivot of its motion from its holder's tip to its own. */
+  placePivot(_motion: Motion, _pose: Pose): void {}
+
+  /** Moves it on from there to its tip. */
+  moveToTip(_motion: Motion, _pose: Pose): void {}
 }

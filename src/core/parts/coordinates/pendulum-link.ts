@@ -11,18 +11,23 @@ import { CM_PER_METRE, CORE_UNITS_PER_JOULE, ownInertiaOf } from '../../basics/p
 import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { minus, plus, times } from '../../series/operations/arithmetic.js';
 import { Integral, State, Unknown } from '../../series/operations/calculus.js';
-import { Direction } from '../../series/operations/link-sine-cosine.js';
-import type { Equations, Pose } from '../part.js';
+import { Direction, type Turning } from '../../series/operations/link-sine-cosine.js';
+import type { Part, SeriesVector, Equations } from '../part.js';
+import type { Pose } from '../pose.js';
 import { ORIGIN, scaled, spareMotions, vectorSum } from '../series-vectors.js';
 import { Coordinate, PORT, type Given, type Seat } from './coordinate.js';
+import type { Series } from '../../series/series.js';
 
 type Field = 'length' | 'mass' | 'rodMass' | 'massOffset' | 'inertia' | 'gravity' | 'torque' | 'pivotX' | 'pivotY';
 
 export class Link extends Coordinate {
-  readonly topology = `link ${this.holder?.index ?? ''}`;
+  readonly topology: string = `link ${this.holder?.index ?? ''}`;
   readonly isAngle = true;
   readonly forceUnit = CORE_UNITS_PER_JOULE;
   readonly inputTerm = 'torqueWork';
+  /** Of this body alone, about its tip. */
+  readonly tipMoment: number;
+  readonly tipInertia: number;
   /** The first of its numbers, in the order of `takePorts`. */
   private numbers: InputPort = 0;
 
@@ -38,33 +43,26 @@ export class Link extends Coordinate {
     this.ownMass = mass + rodMass;
     this.ownMoment = mass * (length - massOffset) + (rodMass * length) / 2;
     this.ownInertia = ownInertiaOf({ length, mass, rodMass, massOffset, inertia: given('inertia') });
+    this.tipMoment = mass * massOffset + (rodMass * length) / 2;
+    this.tipInertia =
+      mass * massOffset * massOffset + CORE_UNITS_PER_JOULE * given('inertia') + (rodMass * length * length) / 3;
     this.weight = gravity * this.ownMass;
     this.weightMoment = gravity * this.ownMoment;
     this.input = this.forceUnit * given('torque');
   }
 
-  takePorts({ inputs }: Ports): void {
+  override takePorts({ inputs }: Ports): readonly Part[] {
     this.stiffness += Math.abs(this.weightMoment);
     this.numbers = inputs.length;
     inputs.push(this.length, this.moment, this.inertia, this.weightMoment);
     if (!this.parent) inputs.push(this.pivotX, this.pivotY);
+    return [];
   }
 
   express(equations: Equations): void {
-    const own = (port: number) => equations.number(this.firstPort + port);
-    const [length, moment, inertia, weightMoment, x, y] = [0, 1, 2, 3, 4, 5].map((at) =>
-      equations.number(this.numbers + at),
-    );
-    const acceleration = new Unknown();
-    const speed = new State(own(PORT.velocity));
-    speed.define(acceleration);
-    const angle = new Integral(own(PORT.position), speed);
-    const { sin, cos, arm } = new Direction({ angle, speed, acceleration }, own(PORT.sin), own(PORT.cos));
-    const pivot = vectorSum(
-      this.parent ? ORIGIN : { x, y },
-      this.holder ? equations.limb(this.holder.index).tip : ORIGIN,
-    );
-    equations.follow(2, 1, sin, cos);
+    const [moment, inertia, weightMoment] = [1, 2, 3].map((at) => equations.number(this.numbers + at));
+    const { angle, speed, acceleration, sin, cos, arm, length } = this.turningIn(equations);
+    const pivot = this.pivotIn(equations, this.holder);
     equations.addLimb({
       position: angle,
       speed,
@@ -85,18 +83,45 @@ export class Link extends Coordinate {
 
   /** Potential energy counts from everything hanging straight down. */
   addEnergy(pose: Pose, out: Energies): void {
-    const { velocity, sin, cos, pivotSpeedX: x, pivotSpeedY: y } = pose.motionOf(this.index, spareMotions[0]);
+    const { velocity, sin, cos, pivotSpeedX: x, pivotSpeedY: y } = pose.motionOf(this, spareMotions[0]);
     out.kinetic +=
       0.5 * (this.ownMass * (x * x + y * y) + this.ownInertia * velocity * velocity) +
       this.ownMoment * (x * cos + y * sin) * velocity;
     out.potential += potentialEnergy(this.weightMoment, 1, sin, cos);
   }
 
-  moveToTip(motion: Motion): void {
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- A length that changes needs the pose.
+  override placePivot(motion: Motion, _pose: Pose): void {
+    motion.pivotX += this.pivotX;
+    motion.pivotY += this.pivotY;
+  }
+
+  override moveToTip(motion: Motion): void {
     const { length } = this;
     motion.pivotX += length * motion.sin;
     motion.pivotY -= length * motion.cos;
     motion.pivotSpeedX += length * motion.cos * motion.velocity;
     motion.pivotSpeedY += length * motion.sin * motion.velocity;
+  }
+
+  /** With its length as given. */
+  protected turningIn(
+    equations: Equations,
+  ): Turning & Record<'sin' | 'cos' | 'length', Series> & { arm: SeriesVector } {
+    const own = (port: number) => equations.number(this.firstPort + port);
+    const acceleration = new Unknown();
+    const speed = new State(own(PORT.velocity));
+    speed.define(acceleration);
+    const angle = new Integral(own(PORT.position), speed);
+    const { sin, cos, arm } = new Direction({ angle, speed, acceleration }, own(PORT.sin), own(PORT.cos));
+    equations.follow(2, 1, sin, cos);
+    return { angle, speed, acceleration, sin, cos, arm, length: equations.number(this.numbers) };
+  }
+
+  protected pivotIn(equations: Equations, holder: Coordinate | undefined): SeriesVector {
+    return vectorSum(
+      this.parent ? ORIGIN : { x: equations.number(this.numbers + 4), y: equations.number(this.numbers + 5) },
+      holder ? equations.limb(holder.index).tip : ORIGIN,
+    );
   }
 }

@@ -2,6 +2,7 @@
 import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import type { Equations, Part } from '../part.js';
+import { times } from '../../series/operations/arithmetic.js';
 
 export class Damping implements Part {
   static readonly presence = 'damping';
@@ -21,7 +22,8 @@ export class Damping implements Part {
 
   express(equations: Equations): void {
     const { index } = this.joint;
-    const [scale, shape] = [equations.number(this.coefficient), equations.jointSpeed(index)];
+    const scale = times(equations.number(this.coefficient), equations.tautness(index));
+    const shape = equations.jointSpeed(index);
     equations.applyAtJoint(index, { term: 'dampingLoss', scale, shape, lead: 1 });
   }
 }

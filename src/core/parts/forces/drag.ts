@@ -5,6 +5,7 @@ import { squared, times } from '../../series/operations/arithmetic.js';
 import { firstNegative, greatestChange, leadingSign } from '../../series/polynomial.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
 import type { Equations, Guard, Part } from '../part.js';
+import type { LanePose } from '../pose.js';
 
 /** rad/s. Drag that changes a speed by less than this in a piece may have either sign. */
 const NEGLIGIBLE_SPEED = 1e-18;
@@ -24,7 +25,7 @@ export class Drag implements Part, Guard {
 
   readonly topology = 'drag';
   /** Dry friction, if the joint has any, knows its way already. */
-  readonly guard: Guard | undefined;
+  readonly guards: readonly Guard[] | undefined;
   readonly signedSpeed;
   private readonly coefficient: InputPort;
   private readonly way: InputPort;
@@ -38,7 +39,7 @@ export class Drag implements Part, Guard {
     const coefficient = given('drag') * joint.ownInertia;
     this.coefficient = ports.input(coefficient);
     this.way = joint.sticking?.way ?? ports.input();
-    this.guard = joint.sticking ? undefined : this;
+    this.guards = joint.sticking ? undefined : [this];
     this.speed = joint.takeJointSpeedPort(ports);
     this.signedSpeed = { index: joint.index, way: this.way, speed: this.speed };
     joint.drag += coefficient / joint.ownInertia;
@@ -47,12 +48,15 @@ export class Drag implements Part, Guard {
   express(equations: Equations): void {
     const { index } = this.joint;
     const speed = equations.jointSpeed(index);
-    const scale = times(equations.number(this.way), equations.number(this.coefficient));
+    const scale = times(
+      times(equations.number(this.way), equations.number(this.coefficient)),
+      equations.tautness(index),
+    );
     equations.applyAtJoint(index, { term: 'dragLoss', scale, shape: squared(speed) });
     equations.output(this.speed, speed, 1);
   }
 
-  beginPiece(lane: Lane): void {
+  beginPiece({ lane }: LanePose): void {
     lane.set(this.way, Math.sign(this.joint.jointVelocity(lane)));
   }
 

@@ -4,17 +4,22 @@
 // no state of its own: it is saved, sent and hashed with the speeds. Among the joints at rest, the accelerations minimise
 // ½·aᵀMa − rᵀa + Σ friction·|a at the joint|, which is strictly convex and so has one answer. Correcting the joints that
 // are wrong finds it.
+//
+// A joint that rests on a limit is held in the same way, with no bound on the force that keeps it from going further.
+// So a joint with limits has this part, with or without friction. The collision pipeline brings it to rest there.
 import type { FieldTable } from '../../basics/field-table.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { FIRST_ONLY } from '../../series/graph-to-tape.js';
 import { times } from '../../series/operations/arithmetic.js';
 import { ONE } from '../../series/operations/constants.js';
 import { firstNegative } from '../../series/polynomial.js';
-import type { Coordinate, Given, Sticking } from '../coordinates/coordinate.js';
+import { HOLD_SLACK_SHARE, PORT, type Coordinate, type Given, type Sticking } from '../coordinates/coordinate.js';
+import type { LanePose } from '../pose.js';
 import type { Equations, Guard, Part, Solved } from '../part.js';
 
-/** Of the forces at a joint: how far past its limit one that holds it may be, as rounding alone can put it. */
-const SLACK_SHARE = 16 * Number.EPSILON;
+/** cm and cm/s, at the bob. These cover what the pipeline calls touching, and what it leaves of a closing speed. */
+const AT_LIMIT_CM = 2e-9;
+const NOISE_CM_PER_SECOND = 2e-9;
 
 const FIELD = { kind: 'number', range: [0, 1e9], default: 0, label: 'Friction' } as const;
 
@@ -29,12 +34,16 @@ export class Friction implements Part, Guard {
 
   static readonly actsAtRest = (): boolean => true;
 
-  readonly topology = 'friction';
-  readonly guard = this;
+  static readonly isNeededBy = ({ limits }: Coordinate): boolean => limits !== undefined;
+
+  readonly topology: string;
+  readonly guards = [this];
   readonly signedSpeed;
   private readonly limit: number;
   private readonly limitPort: InputPort;
   private readonly sticking: Sticking;
+  /** With limits: 1 at the upper, −1 at the lower, and else 0, at the start of the piece. */
+  private readonly limitSide: InputPort | undefined;
   private readonly speed: OutputPort;
   private readonly hold: OutputPort;
   private readonly smooth: OutputPort;
@@ -47,8 +56,10 @@ export class Friction implements Part, Guard {
     this.limit = joint.forceUnit * given('friction');
     this.limitPort = ports.input(this.limit);
     this.sticking = joint.sticking = { way: ports.input(), freedom: ports.input(1), slipSeconds: ports.input() };
+    this.limitSide = joint.limits && ports.input();
     this.speed = joint.takeJointSpeedPort(ports);
-    this.signedSpeed = { index: joint.index, way: this.sticking.way, speed: this.speed };
+    this.topology = joint.limits ? 'friction and limits' : 'friction';
+    this.signedSpeed = joint.limits ? undefined : { index: joint.index, way: this.sticking.way, speed: this.speed };
     this.hold = ports.output();
     this.smooth = ports.output();
   }
@@ -66,16 +77,18 @@ export class Friction implements Part, Guard {
     solved.output(this.smooth, solved.smoothResidual(this.joint.index), FIRST_ONLY);
   }
 
-  beginPiece(lane: Lane): void {
+  beginPiece({ lane }: LanePose): void {
+    if (this.limitSide !== undefined) lane.set(this.limitSide, this.comeToRestAtLimit(lane));
     this.setWay(lane, Math.sign(this.joint.jointVelocity(lane)));
   }
 
   isWrong(lane: Lane): boolean {
     if (lane.term(this.speed, 0) !== 0) return false;
     const way = lane.get(this.sticking.way);
-    return way === 0
-      ? Math.abs(lane.term(this.hold, 0)) > this.limit + this.slack(lane)
-      : way * lane.term(this.speed, 1) < 0;
+    const side = this.sideIn(lane);
+    if (way !== 0) return way === side || way * lane.term(this.speed, 1) < 0;
+    const hold = lane.term(this.hold, 0);
+    return side * hold >= 0 && Math.abs(hold) > this.limit + this.slack(lane);
   }
 
   correct(lane: Lane): void {
@@ -88,9 +101,10 @@ export class Friction implements Part, Guard {
     if (way !== 0) return firstNegative(lane, this.speed, way, 0, terms, seconds);
     // Twice the slack, so that it is then found to slip.
     const margin = this.limit + 2 * this.slack(lane);
+    const side = this.sideIn(lane);
     return Math.min(
-      firstNegative(lane, this.hold, -1, margin, terms - 1, seconds),
-      firstNegative(lane, this.hold, 1, margin, terms - 1, seconds),
+      side < 0 ? Infinity : firstNegative(lane, this.hold, -1, margin, terms - 1, seconds),
+      side > 0 ? Infinity : firstNegative(lane, this.hold, 1, margin, terms - 1, seconds),
     );
   }
 
@@ -101,6 +115,22 @@ export class Friction implements Part, Guard {
     if (hasSwitched !== undefined && (hasSwitched || way * joint.jointVelocity(lane) <= 0)) joint.stopJoint(lane);
   }
 
+  private sideIn(lane: Lane): number {
+    return this.limitSide === undefined ? 0 : lane.get(this.limitSide);
+  }
+
+  /** Returns the side of the limit that it is at, if any. */
+  private comeToRestAtLimit(lane: Lane): number {
+    const { joint } = this;
+    const { firstPort, parent, length, limits: [least, most] = [-Infinity, Infinity] } = joint;
+    const angle = lane.get(firstPort + PORT.position) - (parent ? lane.get(parent.firstPort + PORT.position) : 0);
+    const side = angle - least < most - angle ? -1 : 1;
+    if (length * Math.min(angle - least, most - angle) > AT_LIMIT_CM) return 0;
+    const closingSpeed = side * length * joint.jointVelocity(lane);
+    if (closingSpeed > 0 && closingSpeed <= NOISE_CM_PER_SECOND) joint.stopJoint(lane);
+    return side;
+  }
+
   private setWay(lane: Lane, way: number): void {
     lane.set(this.sticking.way, way);
     lane.set(this.sticking.freedom, Math.abs(way));
@@ -109,6 +139,6 @@ export class Friction implements Part, Guard {
   private slack(lane: Lane): number {
     const { weightMoment, swingingForce, input } = this.joint;
     const smooth = Math.abs(lane.term(this.smooth, 0));
-    return SLACK_SHARE * (this.limit + Math.abs(weightMoment) + swingingForce + Math.abs(input) + smooth);
+    return HOLD_SLACK_SHARE * (this.limit + Math.abs(weightMoment) + swingingForce + Math.abs(input) + smooth);
   }
 }

@@ -5,11 +5,13 @@ import type { FieldTable } from '../../basics/field-table.js';
 import type { Energies } from '../../basics/physics/energy-ledger.js';
 import { CORE_UNITS_PER_JOULE } from '../../basics/physics/unit-factors.js';
 import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
-import { minus, over, times } from '../../series/operations/arithmetic.js';
-import { literal, ONE } from '../../series/operations/constants.js';
+import { minus, over, plus, times } from '../../series/operations/arithmetic.js';
+import { literal, ONE, ZERO } from '../../series/operations/constants.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
-import type { Equations, OwnState, Part, Pose, Readings } from '../part.js';
+import type { Equations, OwnState, Part, Readings } from '../part.js';
+import type { Pose } from '../pose.js';
 import type { Site } from './joint-force-kind.js';
+import type { FormulaInput } from '../../formula/expression.js';
 
 /** Of inductance / resistance. A piece of flight covers about eight of these, so this bounds the work of a tick. */
 const SHORTEST_COIL_SECONDS = 1e-5;
@@ -55,7 +57,7 @@ export class Motor implements Part {
 
   static readonly actsAtRest = (given: Given<Field>): boolean => given('voltage') !== 0 || given('current') !== 0;
 
-  static problemOf(given: Given<Field>, { kind }: Site): string | undefined {
+  static problemOf(given: Given<Field | 'string'>, kind: Site): string | undefined {
     const [resistance, inductance] = [given('motor.resistance'), given('motor.inductance')];
     const [radius, current] = [given('motor.radius'), given('current')];
     if (resistance === 0) {
@@ -63,10 +65,11 @@ export class Motor implements Part {
       return idle && `${idle} is ${given(idle)}, but there is no motor; give it one, or leave ${idle} out`;
     }
     if (kind === 'servo')
-      return 'motor is given, but a cart with no mass is a servo, which no force moves; give it a mass';
+      return 'motor is given, but a cart with no mass, or an arm with no inertia, is a servo, which no force moves; give it one';
+    if (given('string') !== 0) return 'motor is given, but a string passes on no torque; put the motor on a rod';
     if (kind === 'cart' && radius === 0) return "motor.radius is missing; a motor on a cart needs its pinion's, in cm";
-    if (kind === 'pendulum' && radius !== 0)
-      return `motor.radius is ${radius}, but only a motor on a cart has a pinion; leave it out`;
+    if (kind !== 'cart' && radius !== 0)
+      return `motor.radius is ${radius}, but only a motor on a cart has a pinion, and an arm's has none; leave it out`;
     if (given('motor.gearRatio') === 0) return 'motor.gearRatio is 0, which turns nothing; for no gears it is 1';
     if (inductance === 0 && current !== 0)
       return `current is ${current}, but with no motor.inductance it follows from the voltage and the speed; leave it out`;
@@ -76,10 +79,12 @@ export class Motor implements Part {
   }
 
   readonly topology: string;
-  readonly ownStates: readonly OwnState[];
+  readonly ownStates: readonly Required<OwnState>[];
   /** `coupling` is the volts for a unit of the joint's speed, and `inertia` the rotor's as the joint feels it. */
   private readonly numbers: Record<(typeof NUMBERS)[number], number>;
   private readonly firstPort: InputPort;
+  /** The joint's `swingingForce` without this motor's. */
+  private readonly otherForce: number;
 
   constructor(
     private readonly joint: Coordinate,
@@ -87,7 +92,7 @@ export class Motor implements Part {
     ports: Ports,
   ) {
     const [voltage, resistance, inductance] = [given('voltage'), given('motor.resistance'), given('motor.inductance')];
-    const rotorRadians = given('motor.gearRatio') / (joint.isAngle ? 1 : given('motor.radius'));
+    const rotorRadians = given('motor.gearRatio') / (joint.turns ? 1 : given('motor.radius'));
     const coupling = given('motor.torqueConstant') * rotorRadians;
     const inertia = CORE_UNITS_PER_JOULE * given('motor.inertia') * rotorRadians * rotorRadians;
     this.numbers = { voltage, resistance, inductance, coupling, inertia };
@@ -97,7 +102,8 @@ export class Motor implements Part {
     this.ownStates = inductance === 0 ? [] : [{ field: 'current', start: ports.input(), series: ports.output() }];
 
     joint.jointInertia += inertia;
-    joint.swingingForce += CORE_UNITS_PER_JOULE * Math.abs((coupling * voltage) / resistance);
+    this.otherForce = joint.swingingForce;
+    this.setInput('voltage', voltage, ports);
     // The joint feels a quick coil as damping, and a slow one as a spring. The coil's own decay is left out of the pace:
     // its series is followed anyway, and once it has settled it asks for no short pieces.
     const damping = (CORE_UNITS_PER_JOULE * coupling * coupling) / resistance;
@@ -105,12 +111,21 @@ export class Motor implements Part {
     else joint.stiffness += (damping * resistance) / inductance;
   }
 
+  setInput(input: FormulaInput, voltage: number, { inputs }: Ports): void {
+    if (input !== 'voltage') return;
+    const { numbers } = this;
+    numbers.voltage = inputs[this.firstPort + NUMBERS.indexOf('voltage')] = voltage;
+    const stallForce = CORE_UNITS_PER_JOULE * Math.abs((numbers.coupling * voltage) / numbers.resistance);
+    this.joint.swingingForce = this.otherForce + stallForce;
+  }
+
   express(equations: Equations): void {
     const { index } = this.joint;
     const [voltage, resistance, inductance, coupling, inertia] = NUMBERS.map((_, at) =>
       equations.number(this.firstPort + at),
     );
-    const acrossCoil = minus(voltage, times(coupling, equations.jointSpeed(index)));
+    const added = equations.addedTo(index, 'voltage');
+    const acrossCoil = minus(plus(voltage, added), times(coupling, equations.jointSpeed(index)));
     const state = this.ownStates.at(0);
     const current = state
       ? equations.integrate(state, RADIANS_PER_AMPERE, (now) =>
@@ -121,12 +136,14 @@ export class Motor implements Part {
     equations.exertAtJoint(index, times(times(joule, coupling), current));
     equations.addInertiaAtJoint(index, inertia);
     equations.book('supplyWork', { scale: times(joule, voltage), a: ONE, b: current });
+    if (added !== ZERO) equations.book('supplyWork', { scale: joule, a: added, b: current, lead: 1 });
+    equations.publish(index, 'current', current);
     equations.book('coilLoss', { scale: times(joule, resistance), a: current, b: current, lead: 1 });
   }
 
   addEnergy(pose: Pose, out: Energies): void {
     const { inductance, inertia } = this.numbers;
-    const [speed, current] = [pose.jointSpeedOf(this.joint.index), this.currentIn(pose)];
+    const [speed, current] = [pose.jointSpeedOf(this.joint), inductance === 0 ? 0 : this.currentIn(pose)];
     out.kinetic += 0.5 * inertia * speed * speed;
     out.hold('coil', 0.5 * CORE_UNITS_PER_JOULE * inductance * current * current);
   }
@@ -139,6 +156,7 @@ export class Motor implements Part {
   private currentIn(pose: Pose): number {
     const { voltage, resistance, coupling } = this.numbers;
     const state = this.ownStates.at(0);
-    return state ? pose.stateOf(state) : (voltage - coupling * pose.jointSpeedOf(this.joint.index)) / resistance;
+    if (state) return pose.stateOf(state);
+    return (voltage + this.joint.addedIn(pose, 'voltage') - coupling * pose.jointSpeedOf(this.joint)) / resistance;
   }
 }

@@ -8,7 +8,8 @@ import { rate } from '../../series/operations/calculus.js';
 import { literal, ZERO } from '../../series/operations/constants.js';
 import { greatestChange } from '../../series/polynomial.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
-import { RADIANS_PER_CM, type Equations, type Part, type Pose } from '../part.js';
+import { RADIANS_PER_CM, type Equations, type Part } from '../part.js';
+import type { Pose } from '../pose.js';
 import { ORIGIN, scaled, spareMotions } from '../series-vectors.js';
 
 /** cm². Added under the root, it takes ends smoothly through each other, and is lost in rounding beyond a centimetre. */
@@ -45,7 +46,7 @@ export class Spring implements Part {
   }
 
   /** For when it is too fast to follow. */
-  get complaint(): string {
+  get tooStiff(): string {
     const { id, given } = this;
     return `spring ${JSON.stringify(id)}, with stiffness ${given('stiffness')} and damping ${given('damping')}, is too stiff to follow; soften it, or give its pendulums more mass`;
   }
@@ -68,7 +69,8 @@ export class Spring implements Part {
     const tension = plus(times(stiffness, minus(length, restLength)), isDamped ? rate(length, damping) : ZERO);
     const pull = scaled(over(tension, length), span);
     ends.forEach(({ index, reach }, end) => {
-      equations.pull(index, reach, end === 0 ? pull : { x: negative(pull.x), y: negative(pull.y) });
+      const force = end === 0 ? pull : { x: negative(pull.x), y: negative(pull.y) };
+      equations.pull(index, force, scaled(reach, force));
     });
     equations.follow(1, RADIANS_PER_CM, length);
     equations.output(this.length, length, 1);
@@ -95,9 +97,9 @@ export class Spring implements Part {
 
   /** With its pivot where the spring is tied. */
   private endIn(pose: Pose, end: 0 | 1): Motion {
-    const { index, length } = this.links[end];
-    const reach = length - this.given('offset');
-    const motion = pose.motionOf(index, spareMotions[end]);
+    const link = this.links[end];
+    const reach = link.length - this.given('offset');
+    const motion = pose.motionOf(link, spareMotions[end]);
     motion.pivotX += reach * motion.sin;
     motion.pivotY -= reach * motion.cos;
     return motion;

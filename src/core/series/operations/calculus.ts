@@ -1,7 +1,7 @@
 // Series that close the graph's loops, and those that move between a series and its rate.
 import { Series, type Differentiator, type Term } from '../series.js';
 import type { Value } from '../instruction-tape.js';
-import { plus, times } from './arithmetic.js';
+import { plus, sum, times } from './arithmetic.js';
 import { ONE, ZERO } from './constants.js';
 
 /** A series that is used before the graph can say what it is. Its derivative is its seed. */
@@ -26,6 +26,21 @@ export class Unknown extends Deferred {
 
   term(n: Term): Value {
     return n.isProvisional ? n.tape.zero : n.of(this.operands[0]);
+  }
+}
+
+/** A function of the state that a later part will write. */
+export class Awaited extends Deferred {
+  constructor() {
+    super([], 0, { isConstant: false, known: 0 });
+  }
+
+  term(n: Term): Value {
+    return this.operands.reduce((total, summand) => n.tape.add(total, n.of(summand)), n.tape.zero);
+  }
+
+  override derivative(d: Differentiator): Series {
+    return sum(this.operands.map(d));
   }
 }
 

@@ -14,6 +14,7 @@ import { LAST_TERM, truncationOf } from '../../../series/when-terms-suffice.js';
 import { isLoss, type LedgerTerm } from '../../../basics/physics/energy-ledger.js';
 import { PACE_PORT, SECONDS_PORT, type Structure } from '../build-parts.js';
 import { NewtonEuler } from './newton-euler.js';
+import { MAX_PACE } from '../../lone/speed-bounds.js';
 
 /** The work of an input that is constant over a leg: sign·input·∫speed. */
 interface SteadyWork {
@@ -44,6 +45,8 @@ export class FlightProgram {
   readonly hasLoss: boolean;
   /** By coordinate. */
   readonly areAngles: readonly boolean[];
+  /** By coordinate: the speed past which it has run away. */
+  readonly topSpeeds: readonly number[];
   readonly steadyWorks: SteadyWork[] = [];
   readonly works: { place: number; summands: Summand[] }[];
   readonly last: OutputPort;
@@ -95,6 +98,9 @@ export class FlightProgram {
     this.isConservative = this.works.length === 0;
     this.hasLoss = equations.bookings.some(({ term }) => isLoss(term));
     this.areAngles = coordinates.map(({ isAngle }) => isAngle);
+    this.topSpeeds = coordinates.map(({ isAngle, hasPaceLimit }) =>
+      isAngle && hasPaceLimit ? MAX_PACE : Number.MAX_VALUE,
+    );
 
     const { gauges } = equations;
     const { last, lastButOne, excess } = truncationOf(

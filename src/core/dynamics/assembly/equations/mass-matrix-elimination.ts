@@ -89,6 +89,9 @@ export class Elimination {
       factors[parent.depth] = plus(factors[parent.depth], lessLocked);
       reductions[parent.index].forEach((entry, column) => entry.takeOff(lessLocked, row[column]));
       reductions[parent.index][parent.depth].takeOff(lessLocked, plus(row[parent.depth], row[depth]));
+      // A winch or a stretch stands between the two, and its row has the entry that it shares with the parent.
+      for (let between = coordinate.holder; between && between !== parent; between = between.holder)
+        reductions[between.index][parent.depth].takeOff(lessLocked, row[between.depth]);
     }
   }
 

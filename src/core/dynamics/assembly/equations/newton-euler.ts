@@ -2,15 +2,16 @@
 // It knows no part by name.
 import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
 import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved, OwnState } from '../../../parts/part.js';
-import { ORIGIN, scaled, vectorSum, vectorSumOf } from '../../../parts/series-vectors.js';
+import { ORIGIN, vectorSum, vectorSumOf } from '../../../parts/series-vectors.js';
 import type { InputPort, OutputPort } from '../../../series/program-inputs-outputs.js';
 import { minus, negative, plus, sum, times } from '../../../series/operations/arithmetic.js';
-import { provisional, Unknown, State } from '../../../series/operations/calculus.js';
+import { Awaited, provisional, Unknown, State } from '../../../series/operations/calculus.js';
 import { Input, ONE, ZERO } from '../../../series/operations/constants.js';
 import type { Series } from '../../../series/series.js';
 import type { Gauge } from '../../../series/when-terms-suffice.js';
 import { isLoss, type LedgerTerm } from '../../../basics/physics/energy-ledger.js';
 import { Elimination, massMatrixOf, withJointInertias } from './mass-matrix-elimination.js';
+import type { FormulaInput } from '../../../formula/expression.js';
 
 /** What acts on one coordinate, each in the order in which it is added up. */
 interface Acting {
@@ -34,6 +35,8 @@ export class NewtonEuler implements Equations, Solved {
   readonly elimination: Elimination;
   private readonly acting: Acting[] = [];
   private readonly inputs = new Map<InputPort, Series>();
+  private readonly named = new Map<string, Series>();
+  private readonly resistances: Series[] = [];
   private readonly loads: SeriesVector[] = [];
   private readonly smoothResiduals: Series[];
   readonly holdingForce: (index: number) => Series;
@@ -44,7 +47,7 @@ export class NewtonEuler implements Equations, Solved {
     parts: readonly Part[],
   ) {
     const { limbs, acting } = this;
-    for (const part of parts) part.express(this);
+    for (const part of parts) part.express?.(this);
     this.gatherLoads();
     const { smooth, whole } = this.residuals();
     this.smoothResiduals = smooth;
@@ -79,6 +82,31 @@ export class NewtonEuler implements Equations, Solved {
     return this.acting[index].jointSpeed;
   }
 
+  tautness(index: number): Series {
+    const { parent } = this.coordinates[index];
+    return times(this.limbs[index].tautness ?? ONE, (parent && this.limbs[parent.index].tautness) ?? ONE);
+  }
+
+  publish(index: number, name: string, series: Series): void {
+    this.named.set(`${index} ${name}`, series);
+  }
+
+  published(index: number, name: string): Series {
+    return this.named.get(`${index} ${name}`) ?? ZERO;
+  }
+
+  addedTo(index: number, input: FormulaInput): Series {
+    if (this.coordinates[index].formulas.some((formula) => formula.input === input))
+      this.publish(index, input, new Awaited());
+    return this.published(index, input);
+  }
+
+  addTo(index: number, input: FormulaInput, series: Series): void {
+    const sum = this.published(index, input);
+    if (!(sum instanceof Awaited)) throw new Error(`a formula adds to ${input}, which its body does not have`);
+    sum.define(series);
+  }
+
   output(port: OutputPort, series: Series, lead: number): void {
     this.outputs.set(port, { series, lead });
   }
@@ -109,6 +137,10 @@ export class NewtonEuler implements Equations, Solved {
 
   applyDryAtJoint(index: number, force: JointForce, freedom: Series): void {
     this.acting[index].dry.push(this.booked(index, force));
+    this.lockJoint(index, freedom);
+  }
+
+  lockJoint(index: number, freedom: Series): void {
     this.acting[index].freedom = freedom;
   }
 
@@ -121,7 +153,7 @@ export class NewtonEuler implements Equations, Solved {
     this.acting[index].inertias.push(inertia);
   }
 
-  integrate({ start, series }: OwnState, radians: number, rateOf: (value: Series) => Series): Series {
+  integrate({ start, series }: Required<OwnState>, radians: number, rateOf: (value: Series) => Series): Series {
     const value = new State(this.number(start));
     value.define(rateOf(value));
     this.output(series, value, 1);
@@ -129,9 +161,12 @@ export class NewtonEuler implements Equations, Solved {
     return value;
   }
 
-  pull(index: number, reach: Series, force: SeriesVector): void {
+  pull(index: number, force: SeriesVector, moment: SeriesVector): void {
+    const { root } = this.coordinates[index];
     this.acting[index].pulls.push(force);
-    this.acting[index].pullMoments.push(scaled(reach, force));
+    this.acting[index].pullMoments.push(moment);
+    // What pulls in an arm's plane turns with that plane, and so cannot turn the arm.
+    if (root.spin) this.acting[root.index].pullMoments.push(opposite(force));
   }
 
   follow(lead: 1 | 2, radians: number, ...series: Series[]): void {
@@ -140,6 +175,10 @@ export class NewtonEuler implements Equations, Solved {
 
   load(index: number): SeriesVector {
     return this.loads[index];
+  }
+
+  resistance(index: number): Series {
+    return this.resistances[index];
   }
 
   smoothResidual(index: number): Series {
@@ -184,7 +223,7 @@ export class NewtonEuler implements Equations, Solved {
         inputs[index],
         this.number(firstPort + PORT.restingForce),
       );
-      const resistance = limbs[index].resistanceOf(loads[index]);
+      const resistance = (this.resistances[index] = limbs[index].resistanceOf(loads[index]));
       return provisional(plus(steady, varying[index], negative(resistance), ...reactions(varying, index)));
     });
     return { smooth, whole: smooth.map((residual, index) => plus(residual, dry[index], ...reactions(dry, index))) };

@@ -18,6 +18,10 @@ import { sinCos } from '../../../basics/physics/trig.js';
 import type { FlightProgram } from '../equations/flight-program.js';
 import { firstPortOf, SECONDS_PORT, type Structure } from '../build-parts.js';
 import type { Path } from './dense-output.js';
+import type { ExtensibleLink } from '../../../parts/length/extensible-link.js';
+import { LanePose, type Pose } from '../../../parts/pose.js';
+import type { MassMatrix } from '../impulse-response.js';
+import { snap, stringToSnap } from './snap-strings.js';
 
 /** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */
 const SHORTEST_PIECE_SECONDS = 1e-15;
@@ -26,6 +30,7 @@ const MOST_PIECES = 50_000;
 /** All the guards that are wrong are corrected at once so many times, and then only the first, which cannot cycle. */
 const CORRECTIONS_ALL_AT_ONCE = 8;
 
+const NAMELESS = (): string => '';
 const turn = new Motion();
 
 /** What is flown. */
@@ -33,6 +38,7 @@ export interface Flier {
   readonly bodies: Bodies;
   readonly structure: Structure;
   readonly flightProgram: FlightProgram;
+  readonly massMatrix: MassMatrix;
   /** By coordinate. Among thousands of mechanisms, these are in the processor's cache when the parts are not. */
   readonly slots: readonly number[];
   readonly restingForces: readonly number[] | undefined;
@@ -42,6 +48,7 @@ export interface Flier {
 /** There is one, filled in for each use: arguments passed one by one would be boxed on the heap. */
 class Flight {
   readonly lane = new Lane();
+  readonly pose = new LanePose(this.lane);
   endSeconds = NaN;
   /** How much of the leg to fly. */
   untilSeconds = NaN;
@@ -66,11 +73,36 @@ class Flight {
   /** From the start of its leg. False if it is too fast to follow. */
   fly(flier: Flier): boolean {
     const workspace = flier.flightProgram.program.workspace(1);
-    for (let needsRun = this.begin(flier, workspace); needsRun; needsRun = this.goOn(flier)) workspace.run(1);
+    this.enter(flier, workspace);
+    for (let needsRun = this.beginPiece(flier, workspace); needsRun; needsRun = this.goOn(flier, workspace))
+      workspace.run(1);
     return !this.hasFailed;
   }
 
-  private begin({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): boolean {
+  /** Leaves in the lane the series that start from that pose, under those further forces. False if there are none. */
+  expand(flier: Flier, pose: Pose, forces: readonly number[]): boolean {
+    const { structure, flightProgram } = flier;
+    const { lane } = this;
+    // Reading may fly the leg, in this very lane.
+    const motions = structure.coordinates.map((coordinate) => pose.read(coordinate, new Motion()));
+    const states = structure.ownStates?.ports.map((state) => [state.start, pose.stateOf(state)]) ?? [];
+    const workspace = flightProgram.program.workspace(1);
+    this.enter(flier, workspace);
+    motions.forEach(({ angle, velocity, sin, cos }, index) => {
+      const values = { position: angle, velocity, sin, cos, restingForce: forces[index] };
+      for (const [name, value] of Object.entries(values))
+        lane.set(firstPortOf(index) + PORT[name as keyof typeof values], value);
+    });
+    for (const [port, value] of states) lane.set(port, value);
+    this.atSeconds = pose.atSeconds;
+    this.endSeconds = this.untilSeconds = pose.atSeconds + SHORTEST_PIECE_SECONDS;
+    if (!this.beginPiece(flier, workspace)) return false;
+    do workspace.run(1);
+    while (this.correctGuards(structure, flightProgram.termsIn(lane)));
+    return true;
+  }
+
+  private enter({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): void {
     const { lane, work } = this;
     const { angle, velocity, sin, cos } = bodies;
     if (this.topSpeed.length < slots.length) {
@@ -95,17 +127,17 @@ class Flight {
     this.shortestSeconds = SHORTEST_PIECE_SECONDS;
     this.piecesLeft = MOST_PIECES + 100 * slots.length;
     this.atSeconds = bodies.startSeconds[slots[0]];
-    return this.beginPiece(structure, bodies.tick);
+    this.pose.tick = bodies.tick;
   }
 
   /** After a run of the program. Returns whether it needs another. */
-  private goOn(flier: Flier): boolean {
+  private goOn(flier: Flier, workspace: Workspace): boolean {
     const { structure, flightProgram } = flier;
     const { guards, limitingParts } = structure;
     const { lane, atSeconds, endSeconds, untilSeconds } = this;
     const terms = flightProgram.termsIn(lane);
     spend(COST.seriesTerm * terms * structure.size);
-    if (guards.length > 0 && this.correctGuards(guards, terms)) return true;
+    if (guards.length > 0 && this.correctGuards(structure, terms)) return true;
 
     const wantedSeconds = endSeconds - atSeconds;
     this.seconds = terms < MOST_TERMS ? wantedSeconds : flightProgram.coveredSeconds(lane, wantedSeconds);
@@ -116,44 +148,64 @@ class Flight {
     this.hasFailed = !(pieceEnd > atSeconds) || this.piecesLeft-- === 0 || structure.pace > MAX_PACE;
     if (this.hasFailed) return false;
 
-    this.path?.add(lane, flier.slots.length, atSeconds, terms, structure.ownStates?.ports);
+    this.path?.add(lane, flier.slots.length, atSeconds, terms, structure.ownStates);
     this.seconds = Math.min(pieceEnd, untilSeconds) - atSeconds;
     if (flier.restingForces || flier.hasWork) flightProgram.addWork(lane, terms, this.seconds, this.work);
     structure.ownStates?.advance(lane, terms, this.seconds);
-    this.hasFailed = !this.advance(flightProgram.areAngles, terms);
+    this.hasFailed = !this.advance(flightProgram, terms);
     if (this.hasFailed) return false;
+    for (let index = 0; index < structure.extensibleLinks.length; index++)
+      this.boundBob(structure.extensibleLinks[index], terms);
     for (let index = 0; index < guards.length; index++)
-      guards[index].endPiece(
+      guards[index].endPiece?.(
         lane,
         this.seconds,
         pieceEnd <= untilSeconds ? guards[index] === this.switching : undefined,
+        terms,
       );
     this.atSeconds = pieceEnd;
-    return this.beginPiece(structure, flier.bodies.tick);
+    return this.beginPiece(flier, workspace);
   }
 
-  private beginPiece({ oscillators, beginningParts }: Structure, tick: number): boolean {
-    const { lane } = this;
+  /** Returns whether there is one. */
+  private beginPiece(flier: Flier, workspace: Workspace): boolean {
+    const { oscillators, beginningParts, complainingParts, tethers } = flier.structure;
+    const { lane, pose } = this;
     if (!(this.atSeconds < this.untilSeconds)) return false;
+    pose.atSeconds = this.atSeconds;
     lane.set(SECONDS_PORT, this.endSeconds - this.atSeconds);
-    for (let index = 0; index < oscillators.length; index++) oscillators[index].beginPiece(lane, tick, this.atSeconds);
-    for (let index = 0; index < beginningParts.length; index++) beginningParts[index].beginPiece?.(lane);
+    for (let index = 0; index < oscillators.length; index++)
+      oscillators[index].beginPiece(lane, pose.tick, this.atSeconds);
+    if (tethers.length > 0) this.snapStrings(flier, workspace);
+    for (let index = 0; index < beginningParts.length; index++) beginningParts[index].beginPiece?.(pose);
     this.correctionCount = 0;
-    return true;
+    for (let index = 0; index < complainingParts.length; index++)
+      if (complainingParts[index].complaint?.(pose, NAMELESS) !== undefined) this.hasFailed = true;
+    return !this.hasFailed;
+  }
+
+  private snapStrings(flier: Flier, workspace: Workspace): void {
+    const tether = stringToSnap(flier.structure.tethers, this.pose);
+    if (!tether) return;
+    const { loss, drivenWork } = snap(tether, flier, this.pose, workspace);
+    const { terms } = flier.flightProgram;
+    this.work[terms.indexOf('snapLoss')] += loss;
+    if (drivenWork !== 0) this.work[terms.indexOf('servoWork')] += drivenWork;
   }
 
   /** Returns whether any was wrong. */
-  private correctGuards(guards: readonly Guard[], terms: number): boolean {
+  private correctGuards({ guards, formulas }: Structure, terms: number): boolean {
     const { lane } = this;
     // Only rounding can keep it going this long, and then the choice that is left makes no difference.
     if (this.correctionCount > CORRECTIONS_ALL_AT_ONCE + 16 * guards.length) return false;
     let wasWrong = false;
     for (let index = 0; index < guards.length; index++) {
-      if (!guards[index].isWrong(lane, terms)) continue;
-      guards[index].correct(lane, terms);
+      if (!guards[index].isWrong?.(lane, terms)) continue;
+      guards[index].correct?.(lane, terms);
       wasWrong = true;
       if (this.correctionCount >= CORRECTIONS_ALL_AT_ONCE) break;
     }
+    if (wasWrong) for (const formula of formulas) formula.followGuards(this.pose);
     this.correctionCount++;
     return wasWrong;
   }
@@ -162,7 +214,7 @@ class Flight {
     const coveredSeconds = this.seconds;
     this.switching = undefined;
     for (let index = 0; index < guards.length; index++) {
-      const seconds = guards[index].secondsToSwitch(this.lane, terms, this.seconds);
+      const seconds = guards[index].secondsToSwitch?.(this.lane, terms, this.seconds) ?? Infinity;
       if (!(seconds <= this.seconds)) continue;
       this.seconds = seconds;
       this.switching = guards[index];
@@ -173,7 +225,7 @@ class Flight {
   }
 
   /** Moves the state along the piece, and bounds the motion on the way. False if it has run away. */
-  private advance(areAngles: readonly boolean[], terms: number): boolean {
+  private advance({ areAngles, topSpeeds }: FlightProgram, terms: number): boolean {
     const { lane, seconds, topSpeed, topAcceleration } = this;
     const { values, stride } = lane;
     for (let index = 0; index < areAngles.length; index++) {
@@ -195,13 +247,28 @@ class Flight {
       lane.set(first + PORT.velocity, speed);
       if (speedBound > topSpeed[index]) topSpeed[index] = speedBound;
       if (accelerationBound > topAcceleration[index]) topAcceleration[index] = accelerationBound;
-      if (!(Math.abs(speed) <= (areAngles[index] ? MAX_PACE : Number.MAX_VALUE))) return false;
+      if (!(Math.abs(speed) <= topSpeeds[index])) return false;
       if (!areAngles[index]) continue;
       sinCos(turn);
       lane.set(first + PORT.sin, turn.sin);
       lane.set(first + PORT.cos, turn.cos);
     }
     return true;
+  }
+
+  /** Its angle says little of how far a bob near its pivot moves. So its uppermost radial carries bounds on the bob itself. */
+  private boundBob({ radials: [{ index }], outputs }: ExtensibleLink, terms: number): void {
+    const { lane, seconds, topSpeed, topAcceleration } = this;
+    const { values, stride } = lane;
+    const [xAt, yAt] = [lane.at(outputs.x), lane.at(outputs.y)];
+    let speedBound = 0;
+    let accelerationBound = 0;
+    for (let k = terms; k > 0; k--) {
+      accelerationBound = accelerationBound * seconds + speedBound;
+      speedBound = speedBound * seconds + k * (Math.abs(values[xAt + stride * k]) + Math.abs(values[yAt + stride * k]));
+    }
+    if (speedBound > topSpeed[index]) topSpeed[index] = speedBound;
+    if (accelerationBound > topAcceleration[index]) topAcceleration[index] = accelerationBound;
   }
 }
 

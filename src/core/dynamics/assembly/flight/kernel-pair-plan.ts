@@ -13,8 +13,8 @@ export const FIRST_WORK_CELL = PAIR_CELL + 1;
 /** Nothing if a part needs more of a flight than the kernel does, or there is no room. */
 export function pairPlanOf(structure: Structure, program: FlightProgram): Int32Array | undefined {
   const { coordinates, parts, oscillators, ports } = structure;
-  if (structure.ownStates) return undefined;
-  if (parts.some((part) => !part.signedSpeed && (!!part.beginPiece || !!part.trustedSeconds || !!part.guard)))
+  if (structure.ownStates || structure.extensibleLinks.length > 0) return undefined;
+  if (parts.some((part) => !part.signedSpeed && (!!part.beginPiece || !!part.trustedSeconds || !!part.guards?.length)))
     return undefined;
   const cellOf = (port: OutputPort): number => (port < 0 ? NONE : cellOfOutput(ports.inputs.length, port));
   let ownCell = FIRST_WORK_CELL + program.terms.length;

@@ -1,21 +1,22 @@
-// Takes the parts' own states through a leg. Like the coordinates, they have its two ends in the bodies' columns.
+// Takes the parts' own states through a leg. Like the coordinates, they have its two ends with the bodies.
 import type { OwnState } from '../../../parts/part.js';
-import type { Lane } from '../../../series/program-inputs-outputs.js';
+import { valueAt } from '../../../series/polynomial.js';
+import type { Lane, OutputPort } from '../../../series/program-inputs-outputs.js';
 import type { Bodies } from '../../bodies/bodies.js';
-import type { Stage } from '../../bodies/body-number-columns.js';
-import type { StateEntry } from '../../mechanism.js';
+import type { Cell, Stage } from '../../bodies/own-state-cells.js';
 
 export class OwnStates {
-  readonly entries: readonly StateEntry[];
+  /** Those that have a series come first. */
   readonly ports: readonly OwnState[];
+  readonly cells: readonly Cell[];
+  readonly series: readonly OutputPort[];
   private readonly places: ReadonlyMap<OwnState, number>;
 
-  constructor(
-    private readonly bodies: Bodies,
-    slots: ReadonlyMap<OwnState, number>,
-  ) {
-    this.entries = [...slots].map(([{ field }, slot]) => ({ slot, field }));
-    this.ports = [...slots.keys()];
+  constructor(bodies: Bodies, slots: ReadonlyMap<OwnState, number>) {
+    const entries = [...slots].sort(([p], [q]) => Number(p.series === undefined) - Number(q.series === undefined));
+    this.ports = entries.map(([state]) => state);
+    this.cells = entries.map(([{ field }, slot]) => bodies.ownStates.cellOf(slot, field));
+    this.series = this.ports.flatMap(({ series }) => series ?? []);
     this.places = new Map(this.ports.map((state, place) => [state, place]));
   }
 
@@ -23,48 +24,37 @@ export class OwnStates {
     return this.places.get(state) ?? NaN;
   }
 
-  get(place: number, stage: Stage): number {
-    const { slot, field } = this.entries[place];
-    return this.bodies.ownState(field, stage)[slot];
-  }
-
   /** From the start of the leg. */
   enter(lane: Lane): void {
-    this.ports.forEach(({ start }, place) => lane.set(start, this.get(place, 'start')));
+    const { ports, cells } = this;
+    for (let place = 0; place < ports.length; place++) lane.set(ports[place].start, cells[place].start);
   }
 
   advance(lane: Lane, terms: number, seconds: number): void {
-    const { values, stride } = lane;
-    for (const { start, series } of this.ports) {
-      const at = lane.at(series);
-      let value = 0;
-      for (let k = terms - 1; k >= 0; k--) value = value * seconds + values[at + stride * k];
-      lane.set(start, value);
-    }
+    const { ports, series } = this;
+    for (let place = 0; place < series.length; place++)
+      lane.set(ports[place].start, valueAt(lane, series[place], terms, seconds));
   }
 
   /** From where a flight has ended. */
   take(lane: Lane, stage: Stage): void {
-    this.ports.forEach(({ start }, place) => this.set(place, stage, lane.get(start)));
+    const { ports, cells } = this;
+    for (let place = 0; place < ports.length; place++) cells[place][stage] = lane.get(ports[place].start);
   }
 
-  copy(from: Stage, to: Stage): void {
-    this.ports.forEach((_, place) => this.set(place, to, this.get(place, from)));
+  /** The end of the leg becomes the start of the next. */
+  finish(): void {
+    for (const cell of this.cells) cell.start = cell.end;
   }
 
   /** Both return where they stopped. */
   pack(out: Float64Array, from: number): number {
-    this.ports.forEach((_, place) => (out[from + place] = this.get(place, 'end')));
-    return from + this.ports.length;
+    this.cells.forEach(({ end }, place) => (out[from + place] = end));
+    return from + this.cells.length;
   }
 
   adopt(packed: Float64Array, from: number): number {
-    this.ports.forEach((_, place) => this.set(place, 'end', packed[from + place]));
-    return from + this.ports.length;
-  }
-
-  private set(place: number, stage: Stage, value: number): void {
-    const { slot, field } = this.entries[place];
-    this.bodies.ownState(field, stage)[slot] = value;
+    this.cells.forEach((cell, place) => (cell.end = packed[from + place]));
+    return from + this.cells.length;
   }
 }

@@ -12,9 +12,11 @@ import { flightPrograms } from '../equations/program-cache.js';
 import { firstPortOf, type Structure } from '../build-parts.js';
 import { flightError } from './flight-errors.js';
 import { flight, type Flier } from './fly-in-pieces.js';
-import { Path } from './dense-output.js';
+import { AFTER_JUMP_SECONDS, Path } from './dense-output.js';
 import type { OwnStates } from './part-state-variables.js';
+import { MassMatrix } from '../impulse-response.js';
 
+const NO_MOMENTS: readonly number[] = [];
 const ofOwnState = new Motion();
 
 export class Leg implements Flier {
@@ -32,6 +34,7 @@ export class Leg implements Flier {
   /** That of the whole leg, by the program's terms, where it is not 0 by construction. */
   private readonly work: number[] = [];
   private builtProgram: FlightProgram | undefined;
+  private builtMassMatrix: MassMatrix | undefined;
 
   constructor(
     readonly bodies: Bodies,
@@ -46,6 +49,11 @@ export class Leg implements Flier {
   /** Not before it is needed, since a mechanism may be edited many times between two flights. */
   get flightProgram(): FlightProgram {
     return (this.builtProgram ??= flightPrograms.of(this.structure));
+  }
+
+  /** Not before something has pushed it. */
+  get massMatrix(): MassMatrix {
+    return (this.builtMassMatrix ??= new MassMatrix(this.bodies, this.structure));
   }
 
   /** Else a free flight has nothing to book. */
@@ -82,7 +90,7 @@ export class Leg implements Flier {
     if (isLikelyRead) this.keepsPath = false;
     flight.endSeconds = flight.untilSeconds = endSeconds;
     flight.path = isLikelyRead || this.bodies.onLegEnd ? (this.path ??= new Path()) : undefined;
-    if (!flight.fly(this)) return flightError(this.bodies, this.structure, flight.lane);
+    if (!flight.fly(this)) return flightError(this.bodies, this.structure, flight.pose);
     this.takeEnd();
     return undefined;
   }
@@ -157,6 +165,11 @@ export class Leg implements Flier {
     for (let place = 0; place < this.packedWorkCount; place++) work[place] = packed[at++];
   }
 
+  /** Makes any flight that reading at that moment needs. */
+  prepareToRead(atSeconds: number): void {
+    if (!this.standsAtStart(atSeconds) && atSeconds < this.endSeconds) this.wholePath();
+  }
+
   /** Sets the angle, velocity, sine and cosine. It may make a flight. */
   read({ slot, index, isAngle }: Coordinate, atSeconds: number, out: Motion): Motion {
     const { bodies } = this;
@@ -184,14 +197,36 @@ export class Leg implements Flier {
   /** By its place among the parts' own states. It may make a flight. */
   ownStateAt(place: number, atSeconds: number): number {
     if (!this.ownStates) return NaN;
-    if (this.standsAtStart(atSeconds)) return this.ownStates.get(place, 'start');
-    if (atSeconds >= this.endSeconds) return this.ownStates.get(place, 'end');
+    if (this.standsAtStart(atSeconds)) return this.ownStates.cells[place].start;
+    if (atSeconds >= this.endSeconds) return this.ownStates.cells[place].end;
+    const { series, ports } = this.ownStates;
+    if (place >= series.length) return this.wholePath().steadyState(ports.length - place, atSeconds);
     this.wholePath().read(this.slots.length + place, atSeconds, ofOwnState);
     return ofOwnState.velocity;
   }
 
   reversalSeconds({ index }: Coordinate): number[] {
-    return this.standsAtStart(Infinity) ? [] : this.wholePath().reversalSeconds(index, this.endSeconds);
+    return this.standsAtStart(Infinity)
+      ? []
+      : this.wholePath().reversalSeconds(index, this.endSeconds, this.structure.mayJump);
+  }
+
+  /** Each is just after one. Any piece may begin with a jump. */
+  jumpSeconds(): readonly number[] {
+    if (!this.structure.mayJump || this.standsAtStart(Infinity)) return NO_MOMENTS;
+    return this.wholePath()
+      .startsOfPieces()
+      .map((seconds) => seconds + AFTER_JUMP_SECONDS);
+  }
+
+  limitSeconds({ slot, index, parent, limits }: Coordinate, way: number): number {
+    if (!limits || this.standsAtStart(Infinity)) return Infinity;
+    const { angle, topSpeed } = this.bodies;
+    const limit = limits[way < 0 ? 0 : 1];
+    const room = way * (limit - (angle[slot] - (parent ? angle[parent.slot] : 0)));
+    const reach = (topSpeed[slot] + (parent ? topSpeed[parent.slot] : 0)) * (this.endSeconds - this.startSeconds);
+    if (room > reach || reach === 0) return Infinity;
+    return this.wholePath().limitSeconds(index, parent?.index, way, limit, this.endSeconds);
   }
 
   /** If that moment is within the leg, the flight ends there. */
@@ -219,7 +254,7 @@ export class Leg implements Flier {
       bodies.sin[slot] = isAtEnd ? bodies.endSin[slot] : lane.get(firstPortOf(index) + PORT.sin);
       bodies.cos[slot] = isAtEnd ? bodies.endCos[slot] : lane.get(firstPortOf(index) + PORT.cos);
     }
-    if (hasMoved && isAtEnd) this.ownStates?.copy('end', 'start');
+    if (hasMoved && isAtEnd) this.ownStates?.finish();
     else if (hasMoved) this.ownStates?.take(lane, 'start');
     this.begin(undefined, false);
   }
@@ -251,7 +286,7 @@ export class Leg implements Flier {
       sin[slot] = endSin[slot];
       cos[slot] = endCos[slot];
     }
-    if (hasMoved) this.ownStates?.copy('end', 'start');
+    if (hasMoved) this.ownStates?.finish();
     this.begin(undefined, false);
   }
 
@@ -293,6 +328,6 @@ export class Leg implements Flier {
     flight.endSeconds = this.endSeconds;
     flight.untilSeconds = untilSeconds;
     flight.path = path;
-    if (!flight.fly(this)) throw flightError(this.bodies, this.structure, flight.lane);
+    if (!flight.fly(this)) throw flightError(this.bodies, this.structure, flight.pose);
   }
 }

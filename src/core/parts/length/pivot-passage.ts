@@ -1,0 +1,58 @@
+// Takes a bob through its own pivot, where an angle cannot follow it. However near it passes, short pieces keep the
+// series exact, down to a circle too small to matter. It crosses that at once, along the chord.
+import { Motion } from '../../basics/physics/body-motion.js';
+import { arcTangent } from '../../basics/physics/elementary-functions.js';
+import { firstNegative } from '../../series/polynomial.js';
+import type { Lane, OutputPort } from '../../series/program-inputs-outputs.js';
+import { PORT, type Coordinate } from '../coordinates/coordinate.js';
+import type { Guard, Part } from '../part.js';
+import type { LanePose, Pose } from '../pose.js';
+
+const LEAST_RADIUS_CM = 1e-8;
+/** The bob's distance is the length plus the stretch, and so is rounded as the length is. */
+const RADIUS_SHARE = 1e-10;
+
+const turn = new Motion();
+
+interface Reaching extends Coordinate {
+  reachIn(pose: Pose): number;
+  reachSpeedIn(pose: Pose): number;
+}
+
+export class PivotPassage implements Part, Guard {
+  readonly topology = 'passage';
+  readonly guards = [this];
+  private readonly radiusCm: number;
+
+  constructor(
+    private readonly link: Reaching,
+    private readonly stretch: Coordinate,
+    private readonly reach: OutputPort,
+  ) {
+    this.radiusCm = Math.max(LEAST_RADIUS_CM, RADIUS_SHARE * link.length);
+  }
+
+  beginPiece(pose: LanePose): void {
+    const { link, stretch, radiusCm } = this;
+    const { lane } = pose;
+    const depthCm = radiusCm - link.reachIn(pose);
+    if (depthCm < 0) return;
+    // It was put there, as for a jump from the pivot.
+    if (depthCm > radiusCm / 2) lane.set(stretch.firstPort + PORT.position, pose.positionOf(stretch) + depthCm);
+    const inward = -link.reachSpeedIn(pose);
+    if (inward <= 0) return;
+    const [angle, speed] = [pose.positionOf(link), pose.speedOf(link)];
+    const way = Math.sign(speed) || (angle > 0 ? -1 : 1);
+    turn.set(angle + way * Math.PI - 2 * arcTangent((speed * link.reachIn(pose)) / inward), speed);
+    lane.set(link.firstPort + PORT.position, turn.angle);
+    lane.set(link.firstPort + PORT.sin, turn.sin);
+    lane.set(link.firstPort + PORT.cos, turn.cos);
+    lane.set(stretch.firstPort + PORT.velocity, pose.speedOf(stretch) + 2 * inward);
+  }
+
+  /** A little inside the circle, so that rounding leaves it there. */
+  secondsToSwitch(lane: Lane, terms: number, seconds: number): number {
+    const radiusCm = Math.min(0.99 * this.radiusCm, lane.term(this.reach, 0));
+    return firstNegative(lane, this.reach, 1, -radiusCm, terms + 1, seconds);
+  }
+}

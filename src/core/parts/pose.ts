@@ -1,0 +1,75 @@
+// A mechanism at one moment, whether that is read from a leg or from a flight under way.
+import { Motion } from '../basics/physics/body-motion.js';
+import type { Lane } from '../series/program-inputs-outputs.js';
+import { PORT, type Coordinate } from './coordinates/coordinate.js';
+import type { OwnState } from './part.js';
+
+/** How one coordinate moves what it carries. */
+export class Gearing {
+  /** A unit of it moves its tip by `length` along this unit vector, and the first moment of it all by `moment`. */
+  x = NaN;
+  y = NaN;
+  length = NaN;
+  moment = NaN;
+  /** cm/s, of a coordinate whose motion is prescribed: what it adds to its tip's velocity. */
+  drivenX = NaN;
+  drivenY = NaN;
+}
+
+/** Those with an `out` fill it in, and return it. */
+export abstract class Pose {
+  tick = 0;
+  atSeconds = NaN;
+  private readonly spare = new Motion();
+
+  /** Sets the angle, velocity, sine and cosine. */
+  abstract read(coordinate: Coordinate, out: Motion): Motion;
+
+  abstract stateOf(state: OwnState): number;
+
+  /** With its pivot too. */
+  motionOf(coordinate: Coordinate, out: Motion): Motion {
+    if (coordinate.holder) this.tipOf(coordinate.holder, out);
+    else out.pivotX = out.pivotY = out.pivotSpeedX = out.pivotSpeedY = 0;
+    coordinate.placePivot(this.read(coordinate, out), this);
+    return out;
+  }
+
+  /** With the pivot of what hangs from it: a link's bob, or a cart's displacement. */
+  tipOf(coordinate: Coordinate, out: Motion): Motion {
+    coordinate.moveToTip(this.motionOf(coordinate, out), this);
+    return out;
+  }
+
+  positionOf(coordinate: Coordinate): number {
+    return this.read(coordinate, this.spare).angle;
+  }
+
+  speedOf(coordinate: Coordinate): number {
+    return this.read(coordinate, this.spare).velocity;
+  }
+
+  jointSpeedOf(coordinate: Coordinate): number {
+    return this.speedOf(coordinate) - (coordinate.parent ? this.speedOf(coordinate.parent) : 0);
+  }
+}
+
+/** At the start of a piece. */
+export class LanePose extends Pose {
+  constructor(readonly lane: Lane) {
+    super();
+  }
+
+  read({ firstPort }: Coordinate, out: Motion): Motion {
+    const { lane } = this;
+    out.angle = lane.get(firstPort + PORT.position);
+    out.velocity = lane.get(firstPort + PORT.velocity);
+    out.sin = lane.get(firstPort + PORT.sin);
+    out.cos = lane.get(firstPort + PORT.cos);
+    return out;
+  }
+
+  stateOf({ start }: OwnState): number {
+    return this.lane.get(start);
+  }
+}
