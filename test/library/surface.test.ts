@@ -63,10 +63,11 @@ describe('the library', () => {
     expect(scripts.filter((url) => daemonParts.test(url) || daemonLibraries.test(url))).to.deep.equal([]);
   });
 
-  it('balances the pole as the manual says', async () => {
-    const [example] = codeBlocksOf('docs/control.md', 'js');
-    const [, claim] = /^console\.log.*\/\/ (.*)$/m.exec(example);
-    expect(expectSuccess(await runModule(example)).trim()).to.equal(claim);
+  it('balances the pole and the rotary pendulum as the manual says', async () => {
+    for (const example of codeBlocksOf('docs/control.md', 'js').slice(0, 2)) {
+      const [, claim] = /^console\.log.*\/\/ (.*)$/m.exec(example);
+      expect(expectSuccess(await runModule(example)).trim()).to.equal(claim);
+    }
   });
 
   it("prints what the manual's example says", async () => {

@@ -58,11 +58,18 @@ export function idAnd(parse: (text: string) => number): (text: string) => { id: 
   };
 }
 
-export function nameAnd(parse: (text: string) => number): (text: string) => { name: string; value: number } {
+export function nameAnd(parse: (text: string) => number): (text: string) => { id: string; value: number } {
   return (text) => {
-    const [, name, value] =
-      /^(.+)=([^=]+)$/.exec(text) ?? mustBe(`a cart's id, "=" and a number, such as trolley=-1.5`);
-    return { name, value: parse(value) };
+    const [, id, value] = /^(.+)=([^=]+)$/.exec(text) ?? mustBe(`a cart's id, "=" and a number, such as trolley=-1.5`);
+    return { id, value: parse(value) };
+  };
+}
+
+/** Digits name a pendulum. A cart whose id is all digits is written as `cart.7`. */
+export function bodyAnd(parse: (text: string) => number): (text: string) => { id: number | string; value: number } {
+  return (text) => {
+    if (!/^.+=[^=]+$/.test(text)) mustBe(`a pendulum's or a cart's id, "=" and a number, such as 0=-1.5 or arm=2`);
+    return /^\d+=[^=]+$/.test(text) ? idAnd(parse)(text) : nameAnd(parse)(text.replace(/^cart\.(?=\d+=)/, ''));
   };
 }
 

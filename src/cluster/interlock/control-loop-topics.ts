@@ -1,11 +1,26 @@
 // The sampled loop's topics, which stand beside the interlock's under a simulation's prefix.
-import { CART_INPUTS, type BodyId } from '../../core/model/control-loop-types.js';
+import { CART_INPUTS, PENDULUM_INPUTS, type BodyId } from '../../core/model/control-loop-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { prefixOf } from './messages.js';
 
-const INBOUND_FILTERS = ['command', 'pendulum/+/torque/set', ...CART_INPUTS.map((input) => `cart/+/${input}/set`)];
-const INBOUND = new RegExp(`^(?:command|pendulum/[^/]*/torque/set|cart/[^/]*/(?:${CART_INPUTS.join('|')})/set)$`);
-const OUTBOUND = /^(?:sample|errors|pendulum\/[^/]+\/angle|cart\/[^/]+\/position)$/;
+/** What goes out as bare numbers, of the bodies that have it. */
+export const BARE_READINGS = {
+  pendulum: ['angle', 'length', 'stretch', 'current'],
+  cart: ['position', 'angle', 'current'],
+} as const;
+
+const INBOUND_FILTERS = [
+  'command',
+  ...PENDULUM_INPUTS.map((input) => `pendulum/+/${input}/set`),
+  ...CART_INPUTS.map((input) => `cart/+/${input}/set`),
+];
+const OUTBOUND_FILTERS = [
+  'sample',
+  'errors',
+  ...Object.entries(BARE_READINGS).flatMap(([noun, names]) => names.map((name) => `${noun}/+/${name}`)),
+];
+const INBOUND = new RegExp(`^(?:${INBOUND_FILTERS.join('|').replaceAll('+', '[^/]*')})$`);
+const OUTBOUND = new RegExp(`^(?:${OUTBOUND_FILTERS.join('|').replaceAll('+', '[^/]+')})$`);
 
 /** For every simulation of the cluster. */
 export function commandFilters(cluster: string): string[] {
@@ -14,8 +29,8 @@ export function commandFilters(cluster: string): string[] {
 }
 
 /** A cart's id is percent-encoded, so that it is one level, and no wildcard. */
-export const readingChannelOf = (id: BodyId): string =>
-  typeof id === 'number' ? `pendulum/${id}/angle` : `cart/${encodeURIComponent(Buffer.from(id).toString())}/position`;
+export const readingChannelOf = (id: BodyId, name: string): string =>
+  typeof id === 'number' ? `pendulum/${id}/${name}` : `cart/${encodeURIComponent(Buffer.from(id).toString())}/${name}`;
 
 export interface LoopTopic {
   simulation: string;

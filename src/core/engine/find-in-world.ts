@@ -7,7 +7,7 @@ import { cartOfAccessory, isServo, springOfAccessory } from '../dynamics/bodies/
 import { isArm } from '../model/cart-fields.js';
 import type { Subject } from '../model/event-kinds.js';
 import type { Scene } from '../model/linkage/scene.js';
-import { describeBody, type BodyId, type CartInput } from '../model/control-loop-types.js';
+import { describeBody, type BodyId } from '../model/control-loop-types.js';
 import type { Cart, Force, Spring } from '../model/scenario.js';
 import type { World } from './world.js';
 import { presentAccessory } from '../dynamics/assembly/group-joined-bodies.js';
@@ -30,16 +30,6 @@ export function cartIn(world: World, id: string): Cart | undefined {
 export function springIn(world: World, id: string): Spring | undefined {
   const accessory = accessoryIn(world, 'spring', id);
   return accessory && springOfAccessory(accessory);
-}
-
-/** The force for a cart with a mass, or the acceleration for a servo, if the input has that and nothing else. */
-export function heldInputOf(
-  bodies: Bodies,
-  slot: number,
-  { force, acceleration, velocity }: CartInput,
-): number | undefined {
-  if (velocity !== undefined || (force !== undefined && acceleration !== undefined)) return undefined;
-  return isServoIn(bodies, slot) ? acceleration : force;
 }
 
 export function isServoIn(bodies: Bodies, slot: number): boolean {

@@ -36,14 +36,21 @@ export type BodyId = number | string;
 export const describeBody = (id: BodyId): string =>
   typeof id === 'number' ? `pendulum ${id}` : `cart ${JSON.stringify(id)}`;
 
-export interface TorqueInput {
+export const PENDULUM_INPUTS = ['torque', 'voltage', 'hoistSpeed', 'hoistAcceleration'] as const;
+export const RAIL_INPUTS = ['force', 'acceleration', 'velocity'] as const;
+export const ARM_INPUTS = ['torque', 'angularAcceleration', 'angularVelocity'] as const;
+export const CART_INPUTS = [...RAIL_INPUTS, ...ARM_INPUTS, 'voltage'] as const;
+
+export type PendulumInputName = (typeof PENDULUM_INPUTS)[number];
+export type CartInputName = (typeof CART_INPUTS)[number];
+export type InputName = PendulumInputName | CartInputName;
+
+/** An entry of `torques`. */
+export interface TorqueInput extends Partial<Record<PendulumInputName, number>> {
   pendulum: number;
-  torque: number;
 }
 
-export const CART_INPUTS = ['force', 'acceleration', 'velocity'] as const;
-
-export interface CartInput extends Partial<Record<(typeof CART_INPUTS)[number], number>> {
+export interface CartInput extends Partial<Record<CartInputName, number>> {
   cart: string;
 }
 
@@ -57,8 +64,30 @@ export interface Inputs {
 export interface LoopSample {
   sample: number;
   time: number;
-  pendulums: { id: number; angle: number; angularVelocity: number }[];
-  carts: { id: string; position: number; velocity: number }[];
+  pendulums: PendulumReading[];
+  carts: CartReading[];
+}
+
+/** A sensor reads the angle alone. The others are true values, of the bodies that have a motor or a changing length. */
+export interface PendulumReading {
+  id: number;
+  angle: number;
+  angularVelocity: number;
+  current?: number;
+  length?: number;
+  hoistSpeed?: number;
+  stretch?: number;
+  stretchVelocity?: number;
+}
+
+/** An arm has `angle` and `angularVelocity`; its `position` and `velocity` are its tip's, along the circle. */
+export interface CartReading {
+  id: string;
+  position: number;
+  velocity: number;
+  angle?: number;
+  angularVelocity?: number;
+  current?: number;
 }
 
 /** Of the samples, those that the controller did not answer in time, and those that the master was late with. */

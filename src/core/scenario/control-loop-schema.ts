@@ -4,8 +4,9 @@ import { CART_FIELDS } from '../model/cart-fields.js';
 import { LIMITS } from '../basics/limits.js';
 import { base64Of, BYTES_PER_DOUBLE, bytesIn, DOUBLES_PER_RESET } from '../basics/containers/packed-doubles.js';
 import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
+import { CART_INPUTS, PENDULUM_INPUTS } from '../model/control-loop-types.js';
 import { flag, listOf, numberIn, objectOf, wholeNumberIn } from './input-checks.js';
-import { name, pendulumId, schemaOf, shapeOf } from './schema-from-field-table.js';
+import { name, pendulumId, shapeOf } from './schema-from-field-table.js';
 import type { Unit } from './units.js';
 
 const MOST_SECONDS = 3600;
@@ -22,7 +23,9 @@ export const loopSchema = objectOf({
 export function instrumentFields(commandUnit: Unit, readingUnit: Unit) {
   const seconds = () => numberIn(0, MOST_SECONDS, 's');
   const actuator = objectOf({
-    limit: numberIn(0, 1e9, commandUnit).describe('A command is clipped to ± this. Default: no limit'),
+    limit: numberIn(0, 1e9, commandUnit).describe(
+      'A command is clipped to ± this; with a motor, its voltage. Default: no limit',
+    ),
     delay: seconds().describe('A command acts this much later. Default 0'),
     timeout: seconds().describe('A command that is not renewed for this long falls to 0. Default 0: never'),
   });
@@ -37,15 +40,17 @@ export function instrumentFields(commandUnit: Unit, readingUnit: Unit) {
   };
 }
 
-const { force, acceleration, velocity } = shapeOf(CART_FIELDS);
+function only<Shape, Name extends keyof Shape>(shape: Shape, names: readonly Name[]): Pick<Shape, Name> {
+  return Object.fromEntries(names.map((key) => [key, shape[key]])) as Pick<Shape, Name>;
+}
+
+const torqueInput = objectOf({ pendulum: pendulumId, ...only(shapeOf(PENDULUM_FIELDS), PENDULUM_INPUTS) });
+const cartInput = objectOf({ cart: name, ...only(shapeOf(CART_FIELDS), CART_INPUTS) });
 
 /** What a step or an answer to a sample gives. */
 export const inputFields = {
-  torques: listOf(
-    objectOf({ pendulum: pendulumId, torque: schemaOf(PENDULUM_FIELDS.torque) }),
-    LIMITS.pendulums,
-  ).optional(),
-  carts: listOf(objectOf({ cart: name, force, acceleration, velocity }), LIMITS.carts).optional(),
+  torques: listOf(torqueInput, LIMITS.pendulums).optional(),
+  carts: listOf(cartInput, LIMITS.carts).optional(),
 };
 
 /** Bytes, or base64 as JSON has them, that hold whole rows of so many doubles. A journal keeps them as base64. */

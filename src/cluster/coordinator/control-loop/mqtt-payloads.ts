@@ -1,8 +1,8 @@
 // The loop's payloads. They are written and read on a simulation's worker, so the main thread only passes text on.
-import { readingChannelOf } from '../../interlock/control-loop-topics.js';
+import { BARE_READINGS, readingChannelOf } from '../../interlock/control-loop-topics.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { LIMITS } from '../../../core/basics/limits.js';
-import type { LoopSample } from '../../../core/model/control-loop-types.js';
+import type { BodyId, LoopSample } from '../../../core/model/control-loop-types.js';
 import { describeValue } from '../../../core/scenario/input-checks.js';
 
 export type LoopMessage = [channel: string, payload: string];
@@ -15,9 +15,18 @@ export function messagesOf(sample: LoopSample): LoopMessage[] {
   if (pendulums.length + carts.length > LIMITS.mqttBareBodies) return [whole];
   return [
     whole,
-    ...pendulums.map(({ id, angle }): LoopMessage => [readingChannelOf(id), String(angle)]),
-    ...carts.map(({ id, position }): LoopMessage => [readingChannelOf(id), String(position)]),
+    ...pendulums.flatMap((pendulum) => bareMessagesOf(pendulum, BARE_READINGS.pendulum)),
+    ...carts.flatMap((cart) => bareMessagesOf(cart, BARE_READINGS.cart)),
   ];
+}
+
+function bareMessagesOf<Name extends string>(
+  body: { id: BodyId } & Partial<Record<NoInfer<Name>, number>>,
+  names: readonly Name[],
+): LoopMessage[] {
+  return names
+    .filter((name) => body[name] !== undefined)
+    .map((name) => [readingChannelOf(body.id, name), String(body[name])]);
 }
 
 /** What a message on a command's topic says, still to be checked. A bare number answers `latestSample`. */
@@ -28,7 +37,7 @@ export function commandIn([channel, payload]: LoopMessage, latestSample: number)
     throw badInput(`the payload is ${describeValue(payload)}; it must be a bare number, such as 0.4`);
   const value = Number(payload);
   if (noun === 'cart') return { sample: latestSample, carts: [{ cart: cartIdIn(level), [input]: value }] };
-  return { sample: latestSample, torques: [{ pendulum: /^\d+$/.test(level) ? Number(level) : level, torque: value }] };
+  return { sample: latestSample, torques: [{ pendulum: /^\d+$/.test(level) ? Number(level) : level, [input]: value }] };
 }
 
 function jsonIn(payload: string): unknown {

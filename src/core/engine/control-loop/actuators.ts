@@ -1,12 +1,11 @@
 // The way from a controller's command to the body: clipped, delayed, and let go if it is not renewed.
-import { CART_INPUTS, type Actuator, type BodyId, type Inputs } from '../../model/control-loop-types.js';
+import { CART_INPUTS, PENDULUM_INPUTS } from '../../model/control-loop-types.js';
+import type { Actuator, BodyId, InputName, Inputs } from '../../model/control-loop-types.js';
 import { compareInstants, earlierOf, instantOf, later, NEVER, type Instant } from '../../basics/time.js';
-
-type Quantity = 'torque' | (typeof CART_INPUTS)[number];
 
 interface Setting {
   at: Instant;
-  quantity: Quantity;
+  quantity: InputName;
   value: number;
 }
 
@@ -20,6 +19,8 @@ export interface SavedActuator {
   pending: Setting[];
   /** What the watchdog will do, unless another setting acts first. */
   fallback?: Setting;
+  /** The same for a pendulum's other quantities. A command to its winch does not renew one to its joint. */
+  otherFallbacks?: Setting[];
 }
 
 export const clipped = (value: number, { limit = Infinity }: Actuator = {}): number =>
@@ -41,10 +42,10 @@ export class Actuators {
     return [...this.byBody.keys()];
   }
 
-  /** Whether a command is in that body's actuator's delay. */
-  isDelaying(id: BodyId): boolean {
+  /** What the commands in that body's actuator's delay are of. */
+  delayedQuantitiesOf(id: BodyId): InputName[] {
     const each = this.byBody.get(id);
-    return Boolean(each?.actuator?.delay && each.pending.length > 0);
+    return each?.actuator?.delay ? each.pending.map(({ quantity }) => quantity) : [];
   }
 
   actuatorOf(id: BodyId): Actuator | undefined {
@@ -76,7 +77,12 @@ export class Actuators {
 
   /** Each input acts at `from`, or its actuator's delay after. */
   give({ torques, carts }: Inputs, from: Instant): void {
-    for (const { pendulum, torque } of torques) this.queue(pendulum, 'torque', torque, from);
+    for (const input of torques) {
+      for (const quantity of PENDULUM_INPUTS) {
+        const value = input[quantity];
+        if (value !== undefined) this.queue(input.pendulum, quantity, value, from);
+      }
+    }
     for (const input of carts) {
       for (const quantity of CART_INPUTS) {
         const value = input[quantity];
@@ -94,8 +100,17 @@ export class Actuators {
         const [setting] = pending.splice(0, 1);
         addTo(inputs, id, setting);
         this.lapsed.delete(id);
+        if (typeof id === 'number') setAsideFallback(each, setting.quantity);
         const timeout = setting.value !== 0 && actuator?.timeout;
         each.fallback = timeout ? { ...setting, at: later(now, instantOf(timeout)), value: 0 } : undefined;
+      }
+      for (const other of each.otherFallbacks?.filter(isDue) ?? []) {
+        addTo(inputs, id, other);
+        this.lapsed.add(id);
+        keepOtherFallbacks(
+          each,
+          each.otherFallbacks?.filter((kept) => kept !== other),
+        );
       }
       if (each.fallback && isDue(each.fallback)) {
         addTo(inputs, id, each.fallback);
@@ -119,7 +134,7 @@ export class Actuators {
     this.survey();
   }
 
-  private queue(id: BodyId, quantity: Quantity, value: number, from: Instant): void {
+  private queue(id: BodyId, quantity: InputName, value: number, from: Instant): void {
     const each = this.byBody.get(id) ?? { id, command: 0, pending: [] };
     this.byBody.set(id, each);
     const { actuator, pending } = each;
@@ -141,7 +156,8 @@ export class Actuators {
   private survey(): void {
     this.nextDueAt = NEVER;
     this.pendingCount = 0;
-    for (const { pending, fallback } of this.byBody.values()) {
+    for (const { pending, fallback, otherFallbacks } of this.byBody.values()) {
+      if (otherFallbacks) this.nextDueAt = earlierOf(this.nextDueAt, otherFallbacks[0].at);
       this.nextDueAt = earlierOf(this.nextDueAt, earlierOf(pending.at(0)?.at ?? NEVER, fallback?.at ?? NEVER));
       this.pendingCount += pending.length;
     }
@@ -150,7 +166,23 @@ export class Actuators {
 
 const copyOf = (each: SavedActuator): SavedActuator => ({ ...each, pending: [...each.pending] });
 
+/** Call it as a setting of that quantity acts. They stay in order of time, since all have one timeout. */
+function setAsideFallback(each: SavedActuator, quantity: InputName): void {
+  const { fallback, otherFallbacks } = each;
+  if (!otherFallbacks && (fallback?.quantity ?? quantity) === quantity) return;
+  const all = [...(otherFallbacks ?? []), ...(fallback ? [fallback] : [])];
+  keepOtherFallbacks(
+    each,
+    all.filter((other) => other.quantity !== quantity),
+  );
+}
+
+function keepOtherFallbacks(each: SavedActuator, others: Setting[] = []): void {
+  if (others.length > 0) each.otherFallbacks = others;
+  else delete each.otherFallbacks;
+}
+
 function addTo({ torques, carts }: Inputs, id: BodyId, { quantity, value }: Setting): void {
-  if (typeof id === 'number') torques.push({ pendulum: id, torque: value });
+  if (typeof id === 'number') torques.push({ pendulum: id, [quantity]: value });
   else carts.push({ cart: id, [quantity]: value });
 }

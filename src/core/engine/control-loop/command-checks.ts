@@ -3,12 +3,20 @@ import { Motion } from '../../basics/physics/body-motion.js';
 import { tooFastWith } from '../../dynamics/lone/refuse-too-fast.js';
 import { badInput, PendulumError, refusal, unknownPendulum } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
+import { isArm } from '../../model/cart-fields.js';
 import { misfitOf } from '../../model/linkage/body-problems.js';
-import { CART_INPUTS, delaySamplesOf, describeBody } from '../../model/control-loop-types.js';
-import type { BodyId, CartInput, Inputs, Instruments, TorqueInput } from '../../model/control-loop-types.js';
+import {
+  ARM_INPUTS,
+  delaySamplesOf,
+  describeBody,
+  PENDULUM_INPUTS,
+  RAIL_INPUTS,
+} from '../../model/control-loop-types.js';
+import type { BodyId, CartInput, InputName, Inputs, Instruments, TorqueInput } from '../../model/control-loop-types.js';
 import { cartIn } from '../find-in-world.js';
 import type { World } from '../world.js';
 import { clipped } from './actuators.js';
+import { hasMotor, namesInCartInput, namesInTorqueInput } from './body-inputs.js';
 import type { ControlLoop } from './control-loop.js';
 
 /** In real time, a late command still acts, unless it is later than this. */
@@ -30,12 +38,47 @@ export function checkRoomForCommands(loop: ControlLoop): void {
   throw new PendulumError('RESOURCE_EXHAUSTED', message);
 }
 
-function checkTorque(world: World, { actuators }: ControlLoop, { pendulum, torque }: TorqueInput, index: number): void {
-  const slot = world.bodies.slotOf(pendulum);
+function checkTorque(world: World, { actuators }: ControlLoop, input: TorqueInput, index: number): void {
+  const { bodies } = world;
+  const { pendulum, torque, voltage, hoistSpeed, hoistAcceleration } = input;
+  const slot = bodies.slotOf(pendulum);
   if (slot === undefined) throw unknownPendulum(`torques[${index}].pendulum`, pendulum);
-  const { velocity } = world.bodies.motionAt(slot, world.atSeconds, motion);
-  const problem = tooFastWith(world.bodies, slot, velocity, clipped(torque, actuators.actuatorOf(pendulum)));
+  const actuator = actuators.actuatorOf(pendulum);
+  // Most commands are a bare torque, and a step may have thousands.
+  if (actuator || torque === undefined || (voltage ?? hoistSpeed ?? hoistAcceleration) !== undefined) {
+    const [path, given] = [`torques[${index}]`, namesInTorqueInput(input)];
+    if (given.length === 0)
+      throw badInput(`${path} changes nothing; it must have one of ${PENDULUM_INPUTS.join(', ')}`);
+    checkAgainstParts(path, given, pendulum, { hasMotor: hasMotor(bodies, slot), hasActuator: actuator !== undefined });
+    const rodMass = bodies.given.rodMass[slot];
+    if ((hoistSpeed ?? hoistAcceleration) !== undefined && rodMass !== 0)
+      throw badInput(
+        `${path} moves a hoist, which needs a rod with no mass, but the rodMass of pendulum ${pendulum} is ${rodMass}`,
+      );
+  }
+  if (torque === undefined) return;
+  const { velocity } = bodies.motionAt(slot, world.atSeconds, motion);
+  const problem = tooFastWith(bodies, slot, velocity, clipped(torque, actuator));
   if (problem) throw badInput(`torques[${index}]: ${problem}`);
+}
+
+function checkAgainstParts(
+  path: string,
+  given: InputName[],
+  id: BodyId,
+  body: { hasMotor: boolean; hasActuator: boolean },
+): void {
+  if (!body.hasMotor && given.includes('voltage'))
+    throw badInput(`${path}.voltage is given, but ${describeBody(id)} has no motor`);
+  if (!body.hasActuator) return;
+  const other = body.hasMotor && given.find((name) => name !== 'voltage');
+  if (other)
+    throw badInput(
+      `${path}.${other} is given, but the actuator of ${describeBody(id)} drives its motor, and takes only voltage`,
+    );
+  const noun = typeof id === 'number' ? 'pendulum' : 'cart';
+  if (given.length > 1)
+    throw badInput(`${path} has ${given.join(' and ')}; a ${noun} with an actuator takes one of them at a time`);
 }
 
 function checkCartInput(world: World, { actuators }: ControlLoop, input: CartInput, path: string): void {
@@ -44,14 +87,15 @@ function checkCartInput(world: World, { actuators }: ControlLoop, input: CartInp
     const message = `${path}.cart is ${JSON.stringify(input.cart)}; it must be the id of a cart in the simulation`;
     throw new PendulumError('NOT_FOUND', message);
   }
-  const given = CART_INPUTS.filter((field) => input[field] !== undefined);
-  if (given.length === 0) throw badInput(`${path} changes nothing; it must have one of ${CART_INPUTS.join(', ')}`);
+  const given = namesInCartInput(input);
+  const own = [...(isArm(cart) ? ARM_INPUTS : RAIL_INPUTS), ...(cart.motor ? ['voltage'] : [])];
+  if (given.length === 0) throw badInput(`${path} changes nothing; it must have one of ${own.join(', ')}`);
   for (const field of given) {
     const misfit = misfitOf(field, cart);
     if (misfit) throw badInput(`${path}.${field} is ${String(input[field])}, but ${misfit}`);
   }
-  if (given.length > 1 && actuators.actuatorOf(input.cart))
-    throw badInput(`${path} has ${given.join(' and ')}; a cart with an actuator takes one of them at a time`);
+  const hasActuator = actuators.actuatorOf(input.cart) !== undefined;
+  checkAgainstParts(path, given, input.cart, { hasMotor: cart.motor !== undefined, hasActuator });
 }
 
 export function checkSampleNamed(loop: ControlLoop, sample: number): void {

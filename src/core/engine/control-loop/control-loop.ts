@@ -6,20 +6,18 @@
 //
 // At one instant, events come first, then the commands that are due, then the sensors' readings. A watchdog warns only
 // as time leaves its instant, since a command that comes just then is in time.
-import { Motion } from '../../basics/physics/body-motion.js';
 import { bodiesAddedBy, membershipChangeOf, subjectOf, kindOf, type Action } from '../../model/event-kinds.js';
 import { DEFAULT_LOOP, describeBody, instantOfSample, latestSampleAt } from '../../model/control-loop-types.js';
 import type { BodyId, Inputs, Instruments, LoopSample, LoopSettings } from '../../model/control-loop-types.js';
-import { present } from '../../basics/without-undefined.js';
 import type { EngineState } from '../../model/state-types.js';
 import type { Scenario } from '../../model/scenario.js';
 import { compareInstants, earlierOf, NEVER, secondsOf, type Instant } from '../../basics/time.js';
-import { act } from '../event-actions.js';
 import { commandWarning, watchdogWarning, type RunWarning } from '../reports/run-warnings.js';
-import { heldInputOf, idOfBody, slotOfBody } from '../find-in-world.js';
-import { cartStatesOf } from '../report-world-state.js';
+import { idOfBody, slotOfBody } from '../find-in-world.js';
 import type { Placing, World } from '../world.js';
 import { Actuators } from './actuators.js';
+import { giveCart, givePendulum } from './body-inputs.js';
+import { cartReadingsOf, pendulumReadingsOf } from './sample-readings.js';
 import type { LoopSnapshot } from './snapshot-format.js';
 import { Sensors } from './sensors.js';
 
@@ -139,8 +137,12 @@ export class ControlLoop {
    */
   puttingBack(ids: readonly BodyId[], move: () => void): void {
     const { world, actuators } = this;
-    const awaiting = ids.filter((id) => actuators.isDelaying(id));
-    for (const id of awaiting) world.setInput(slotOfBody(world.bodies, id), 0);
+    const awaiting = ids.filter((id) => actuators.delayedQuantitiesOf(id).length > 0);
+    for (const id of awaiting) {
+      world.setInput(slotOfBody(world.bodies, id), 0);
+      if (actuators.delayedQuantitiesOf(id).includes('hoistAcceleration'))
+        world.setInput(slotOfBody(world.bodies, id), 0, 'hoistAcceleration');
+    }
     if (awaiting.length > 0) actuators.forgetCommandsTo(awaiting);
     move();
     this.sensors.readAfresh(ids, world, this.latestSample);
@@ -179,25 +181,11 @@ export class ControlLoop {
   /** Bodies with no sensor are as they are now, so call it at the sample's instant. */
   sample(): LoopSample {
     const { world, sensors, latestSample } = this;
-    const { bodies, atSeconds } = world;
-    const motion = new Motion();
-    const pendulums = Array.from(bodies.pendulumSlots, (slot) => {
-      const id = bodies.rank[slot];
-      const measured = sensors.measurementOf(id);
-      if (measured) return { id, angle: measured.value, angularVelocity: measured.rate };
-      const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
-      // Adding 0 turns −0 into 0, so that JSON and protobuf carry the same bits.
-      return { id, angle: angle + 0, angularVelocity: velocity + 0 };
-    });
-    const carts = cartStatesOf(world).map((cart) => {
-      const measured = sensors.measurementOf(cart.id);
-      return measured ? { id: cart.id, position: measured.value, velocity: measured.rate } : cart;
-    });
     return {
       sample: latestSample,
       time: secondsOf(instantOfSample(latestSample, this.settings.rate)),
-      pendulums,
-      carts,
+      pendulums: pendulumReadingsOf(world, sensors),
+      carts: cartReadingsOf(world, sensors),
     };
   }
 
@@ -213,23 +201,20 @@ export class ControlLoop {
     for (const state of carts) {
       const { value, rate } = sensors.measurementOf(state.id) ?? {};
       Object.assign(state, actuators.commandOf(state.id));
-      if (value !== undefined) Object.assign(state, { measuredPosition: value, measuredVelocity: rate });
+      if (value === undefined) continue;
+      if (state.angle === undefined) Object.assign(state, { measuredPosition: value, measuredVelocity: rate });
+      else Object.assign(state, { measuredAngle: value, measuredAngularVelocity: rate });
     }
   }
 
-  /** A cart may have gained a mass since its command was checked. */
   private apply({ torques, carts }: Inputs): RunWarning[] {
     const { world } = this;
-    const { bodies } = world;
-    for (const { pendulum, torque } of torques) world.setInput(slotOfBody(bodies, pendulum), torque);
     const warnings: RunWarning[] = [];
-    for (const input of carts) {
-      const slot = slotOfBody(bodies, input.cart);
-      const held = heldInputOf(bodies, slot, input);
-      if (held !== undefined) world.setInput(slot, held);
-      const problem = held === undefined ? act(world, { setCart: present(input) }) : undefined;
-      if (problem) warnings.push(commandWarning(describeBody(input.cart), secondsOf(world.now), problem));
-    }
+    const warn = (id: BodyId, problem: string | undefined): void => {
+      if (problem) warnings.push(commandWarning(describeBody(id), secondsOf(world.now), problem));
+    };
+    for (const input of torques) warn(input.pendulum, givePendulum(world, input));
+    for (const input of carts) warn(input.cart, giveCart(world, input));
     return warnings;
   }
 }

@@ -7,11 +7,13 @@ import { badInput, PendulumError } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
 import { describeBody, type CartInput, type TorqueInput } from '../../model/control-loop-types.js';
 import { DOUBLES_PER_RESET, doublesIn } from '../../basics/containers/packed-doubles.js';
+import type { Numbers } from '../../model/part-fields.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import type { RunWarning } from '../reports/run-warnings.js';
-import { idOfBody, isServoIn } from '../find-in-world.js';
+import { idOfBody } from '../find-in-world.js';
 import type { Placing, World } from '../world.js';
 import { clipped } from './actuators.js';
+import { hasMotor } from './body-inputs.js';
 import { checkRoomForCommands } from './command-checks.js';
 import type { ControlLoop } from './control-loop.js';
 
@@ -28,6 +30,12 @@ interface Quantity {
   unit: string;
   range: readonly [number, number];
 }
+
+/** rad. A joint that rests on its limit may be past it by rounding. */
+const LIMIT_TOLERANCE = 1e-9;
+
+const INPUT_FIELDS = { ...PENDULUM_FIELDS, ...CART_FIELDS };
+const ARM_QUANTITIES = [CART_FIELDS.angle, CART_FIELDS.angularVelocity] as const;
 
 const RESET_KINDS = [
   {
@@ -55,10 +63,12 @@ export function checkPacked({ bodies, atSeconds }: World, loop: ControlLoop, pac
     throw new PendulumError('RESOURCE_EXHAUSTED', message);
   }
   const resetVelocities = checkResets(bodies, packed);
+  checkJointLimits(bodies, atSeconds, doublesIn(packed.pendulumResets));
   const torques = oneForEach('torques', packed.torques, pendulumSlots.length, 'pendulum');
   for (let index = 0; index < torques.length; index++) {
     const slot = pendulumSlots[index];
-    checkRange(bodies, slot, 'torques', index, torques[index], PENDULUM_FIELDS.torque);
+    checkRange(bodies, slot, 'torques', index, torques[index], INPUT_FIELDS[bodies.mainInputOf(slot)]);
+    if (hasMotor(bodies, slot)) continue;
     const velocity = resetVelocities.get(slot) ?? bodies.motionAt(slot, atSeconds, motion).velocity;
     const torque = clipped(torques[index], loop.actuators.actuatorOf(bodies.rank[slot]));
     const problem = tooFastWith(bodies, slot, velocity, torque);
@@ -67,8 +77,7 @@ export function checkPacked({ bodies, atSeconds }: World, loop: ControlLoop, pac
   const cartInputs = oneForEach('cartInputs', packed.cartInputs, carriageSlots.length, 'cart');
   for (let index = 0; index < cartInputs.length; index++) {
     const slot = carriageSlots[index];
-    const quantity = isServoIn(bodies, slot) ? CART_FIELDS.acceleration : CART_FIELDS.force;
-    checkRange(bodies, slot, 'cartInputs', index, cartInputs[index], quantity);
+    checkRange(bodies, slot, 'cartInputs', index, cartInputs[index], INPUT_FIELDS[bodies.mainInputOf(slot)]);
   }
   checkRoomForCommands(loop);
 }
@@ -85,11 +94,15 @@ export function givePacked({ bodies }: World, loop: ControlLoop, packed: PackedI
   const { pendulumSlots, carriageSlots, rank } = bodies;
   const torques: TorqueInput[] = [];
   const carts: CartInput[] = [];
-  doublesIn(packed.torques).forEach((torque, index) => torques.push({ pendulum: rank[pendulumSlots[index]], torque }));
+  doublesIn(packed.torques).forEach((input, index) => {
+    const slot = pendulumSlots[index];
+    const pendulum = rank[slot];
+    torques.push(hasMotor(bodies, slot) ? { pendulum, voltage: input } : { pendulum, torque: input });
+  });
   doublesIn(packed.cartInputs).forEach((input, index) => {
     const slot = carriageSlots[index];
     const cart = String(idOfBody(bodies, slot));
-    carts.push(isServoIn(bodies, slot) ? { cart, acceleration: input } : { cart, force: input });
+    carts.push({ cart, [bodies.mainInputOf(slot)]: input });
   });
   return torques.length + carts.length > 0 ? loop.give({ torques, carts }) : [];
 }
@@ -111,7 +124,7 @@ function checkRange(bodies: Bodies, slot: number, field: string, at: number, val
 /** Returns the new velocities, by slot. */
 function checkResets(bodies: Bodies, packed: PackedInputs): Map<number, number> {
   const velocities = new Map<number, number>();
-  for (const { field, noun, slotsIn, quantities } of RESET_KINDS) {
+  for (const { field, noun, slotsIn, quantities: usual } of RESET_KINDS) {
     const [doubles, slots] = [doublesIn(packed[field]), slotsIn(bodies)];
     for (let at = 0; at < doubles.length; at += DOUBLES_PER_RESET) {
       const [index, position, velocity] = [doubles[at], doubles[at + 1], doubles[at + 2]];
@@ -122,6 +135,7 @@ function checkResets(bodies: Bodies, packed: PackedInputs): Map<number, number> 
       const slot = slots[index];
       if (velocities.has(slot)) throw badInput(`${field}[${at}] is ${index} again; a ${noun} may be reset only once`);
       velocities.set(slot, velocity);
+      const quantities = bodies.isArm(slot) ? ARM_QUANTITIES : usual;
       const stops = bodies.rails.get(slot)?.stops;
       checkRange(bodies, slot, field, at + 1, position, quantities[0]);
       if (stops) {
@@ -134,4 +148,31 @@ function checkResets(bodies: Bodies, packed: PackedInputs): Map<number, number> 
     }
   }
   return velocities;
+}
+
+/** A limit bounds an angle less its parent's, so a reset can take a pendulum that it does not name past one. */
+function checkJointLimits(bodies: Bodies, atSeconds: number, resets: Float64Array): void {
+  const placeBySlot = new Map<number, number>();
+  for (let at = 0; at < resets.length; at += DOUBLES_PER_RESET) {
+    const slot = bodies.pendulumSlots[resets[at]];
+    if (bodies.assemblyOf(slot)) placeBySlot.set(slot, at + 1);
+  }
+  const angleOf = (slot: number): number => {
+    const at = placeBySlot.get(slot);
+    return at === undefined ? bodies.motionAt(slot, atSeconds, motion).angle : resets[at];
+  };
+  for (const assembly of new Set([...placeBySlot.keys()].map((slot) => bodies.assemblyOf(slot)))) {
+    for (const slot of assembly?.slots ?? []) {
+      const { minAngle = -Infinity, maxAngle = Infinity }: Partial<Numbers> = bodies.partFieldsIn(slot) ?? {};
+      const parentId = bodies.mounts.get(slot)?.parent;
+      const parent = parentId === undefined ? undefined : bodies.slotOf(parentId);
+      const at = placeBySlot.get(slot) ?? placeBySlot.get(parent ?? NaN);
+      if (at === undefined) continue;
+      const angle = angleOf(slot) - (parent === undefined ? 0 : angleOf(parent));
+      if (angle >= minAngle - LIMIT_TOLERANCE && angle <= maxAngle + LIMIT_TOLERANCE) continue;
+      const joint = `${describeBody(bodies.rank[slot])} at ${angle} rad${parent === undefined ? '' : ' from its parent'}`;
+      const limit = angle < minAngle ? `below its minAngle, ${minAngle}` : `above its maxAngle, ${maxAngle}`;
+      throw badInput(`pendulumResets[${at}] is ${resets[at]}, which puts ${joint}; that is ${limit} rad`);
+    }
+  }
 }
