@@ -15,7 +15,7 @@ type Column = string | number;
 export interface FitOptions {
   /** The model, with the first guesses. Default: one pendulum. */
   scenario?: ScenarioInput;
-  /** The fields to find, such as `length` or `1.mass`. Default: length and damping. With none it only compares. */
+  /** The fields to find, such as `length`, `1.mass` or a parameter's name. Default: length and damping. With none it only compares. */
   free?: readonly string[];
   /** Where the headings do not say which column is which. A list has one for each pendulum. */
   time?: Column;
@@ -28,6 +28,8 @@ export interface FitOptions {
   timeUnit?: string;
   /** The ids of those that the columns are of. Default: the scenario's first. */
   pendulums?: readonly number[];
+  /** The ids of the arms that the last columns are of. */
+  arms?: readonly string[];
   /** s, on the recording's clock. */
   fromTime?: number;
   toTime?: number;
@@ -54,6 +56,7 @@ const optionsSchema = objectOf({
   unit: text,
   timeUnit: text,
   pendulums: z.array(pendulumId, { error: 'a list of ids' }),
+  arms: z.array(text, { error: 'a list of ids' }),
   fromTime: seconds,
   toTime: seconds,
 }).partial();
@@ -67,7 +70,7 @@ export function fit(recording: string | Uint8Array, options: FitOptions = {}): P
     if (typeof content === 'string' && !/[\r\n]/.test(content))
       throw badInput("the recording has one line; it must be a file's content, not its path");
     const checked = parse(optionsSchema, options, 'the options');
-    const { free = USUALLY_FITTED, pendulums: pendulumIds, fromTime, toTime } = checked;
+    const { free = USUALLY_FITTED, pendulums: pendulumIds, arms: armIds, fromTime, toTime } = checked;
     const { scenario = ONE_PENDULUM } = options;
     // Loaded here, so that a program that never fits starts no slower.
     const [lab, { numbersOf }, { parseRecording }] = await Promise.all([
@@ -75,8 +78,8 @@ export function fit(recording: string | Uint8Array, options: FitOptions = {}): P
       import('../lab/fit/format-fit-numbers.js'),
       import('../lab/recordings/recording.js'),
     ]);
-    const table = parseRecording(content, 'the recording', checked, pendulumIds?.length ?? scenario.pendulums?.length);
-    const found = lab.fit({ recording: table, scenario, free, pendulumIds, fromTime, toTime });
+    const table = parseRecording(content, 'the recording', checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
+    const found = lab.fit({ recording: table, scenario, free, pendulumIds, armIds, fromTime, toTime });
     return {
       ...numbersOf(found),
       scenario: found.scenario,

@@ -7,8 +7,10 @@ const RENAMED: Partial<Record<string, string>> = {
   'max-time': 'maxTime',
   'time-unit': 'timeUnit',
   pendulum: 'pendulums',
+  arm: 'arms',
 };
-const FLAG = /(?<=^|\s)--(from|to|max-time|time-unit|pendulum|vary|swing|section|free|time|angle|velocity|x|y|unit)\b/g;
+const FLAG =
+  /(?<=^|\s)--(from|to|max-time|time-unit|pendulum|arm|vary|swing|section|free|time|angle|velocity|x|y|unit)\b/g;
 
 const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
 

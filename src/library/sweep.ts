@@ -13,7 +13,7 @@ import { withOptionNames } from './flags-to-option-names.js';
 const MOST_ROWS = 2_000_000;
 
 export interface SweepOptions<Field extends string = string> {
-  /** By field, such as `length` or `1.mass`: its values, or text such as `5deg..90deg:5deg`. Two may have several. */
+  /** By field, such as `length`, `1.mass` or a parameter's name: its values, or text such as `5deg..90deg:5deg`. Two may have several. */
   vary: Record<Field, readonly number[] | string>;
   /** The swing to measure. Default: the last. */
   swing?: SwingChoice;
@@ -63,7 +63,7 @@ export function sweep<Field extends string>(
     requireFitting(asked);
     const fields = Object.keys(vary);
     const axes = Object.entries(vary).map(([field, values]) =>
-      typeof values === 'string' ? parseAxis(`${field}=${values}`) : axisThrough(field, values),
+      typeof values === 'string' ? parseAxis(`${field}=${values}`, scenario) : axisThrough(field, values, scenario),
     );
     // Loaded here, so that a program that never sweeps starts no slower.
     const { Sweep } = await import('../lab/sweeps/sweep.js');

@@ -74,6 +74,11 @@ describe('the commands in the help, in example files and in messages', () => {
     if (isWatch) return;
     await master.call('AddEvents', { events: [{ time: 9, push: { pendulum: 0, angularVelocity: 1 } }] });
     if (line.includes('trolley')) await master.call('AddEvents', { events: [{ addCart: { id: 'trolley', mass: 1 } }] });
+    if (line.includes(' gain '))
+      await master.call('UpdateScenario', {
+        parameters: { gain: 0.002 },
+        forces: [{ id: 'brake', pendulum: 0, torque: '-gain * angularVelocity' }],
+      });
     if (line.includes('spring-0')) {
       const addSpring = { id: 'spring-0', pendulum: 0, anchor: { x: -50, y: 0 }, stiffness: 1, restLength: 50 };
       await master.call('AddEvents', { events: [{ addSpring }] });

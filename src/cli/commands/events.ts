@@ -14,7 +14,7 @@ import { argument, option, remainingArguments } from '../args/typed-parameters.j
 import { CART_OPTIONS, PENDULUM_OPTIONS, PENDULUM_ID, SPRING_OPTIONS, unsetOption } from '../args/field-options.js';
 import { LIST_FILTERS } from './state-and-lists.js';
 import { countOf } from '../../lab/text-tables.js';
-import { angle, choiceOf, quantity, seconds, signedWhole, whole } from '../args/value-parsers.js';
+import { angle, choiceOf, decimal, quantity, seconds, signedWhole, whole } from '../args/value-parsers.js';
 
 const SCHEDULE = {
   time: option('seconds', 'schedule it for this time (default: now)', seconds),
@@ -90,6 +90,19 @@ export function addEventCommands(program: Command): void {
       master
         .call('AddEvents', { simulation, requestId, events: [{ time, priority, setSpring }] })
         .then(withoutUnitWarnings),
+    ...ADDED_EVENTS,
+  });
+
+  addChange(program, {
+    name: 'set-parameter',
+    description: 'change a number that formulas call by name, until the next reset',
+    parameters: {
+      parameter: argument('its name in `parameters`', String),
+      value: argument('with no unit', decimal),
+      ...SCHEDULE,
+    },
+    call: (master, { simulation, requestId, time, priority, ...setParameter }) =>
+      master.call('AddEvents', { simulation, requestId, events: [{ time, priority, setParameter }] }),
     ...ADDED_EVENTS,
   });
 

@@ -48,7 +48,7 @@ export function addScenarioCommands(program: Command): void {
 
   addChange(program, {
     name: 'clear',
-    description: 'stop, and remove all pendulums, carts, springs, obstacles and events',
+    description: 'stop, and remove all pendulums, carts, springs, obstacles, pegs, forces and events',
     parameters: {},
     call: (master, request) => master.call('Clear', request),
     format: changeLines,

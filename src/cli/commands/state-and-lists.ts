@@ -8,6 +8,7 @@ import {
   collisionTable,
   headline,
   nextEventLines,
+  parameterLines,
   pendulumTable,
   warningLines,
 } from '../output/format-reports.js';
@@ -36,6 +37,7 @@ export function addReadCommands(program: Command): void {
       ...nextEventLines(state),
       ...pendulumTable(state.pendulums),
       ...cartTable(state.carts),
+      ...parameterLines(state.parameters),
       ...warningLines(state.warnings),
       ...state.problems.map((problem) => `Problem: ${problem}`),
       `State hash: ${state.stateHash}`,

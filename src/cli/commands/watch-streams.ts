@@ -47,8 +47,9 @@ function missedLines(missedCount: number, noun: string): string[] {
 
 function placesOf({ pendulums, carts }: State): string {
   const angles = pendulums.map(({ angle }) => angle);
-  const positions = carts.map(({ position }) => position);
-  return firstOf('angles', angles) + firstOf('carts at', positions);
+  const positions = carts.flatMap(({ angle, position }) => (angle === undefined ? position : []));
+  const armAngles = carts.flatMap(({ angle }) => angle ?? []);
+  return firstOf('angles', angles) + firstOf('carts at', positions) + firstOf('arms at', armAngles);
 }
 
 function firstOf(label: string, values: number[]): string {

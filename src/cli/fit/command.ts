@@ -31,7 +31,7 @@ export function addFitCommand(program: Command): void {
     scenario: optionalArgument(`${SCENARIO_FILE_HELP} (default: one pendulum)`, String),
     free: optionOrFlag(
       'fields',
-      `the fields to find, such as length,1.mass,spring.stiffness; with none it only compares (default: ${DEFAULT_FREE})`,
+      `the fields to find, such as length,1.mass,spring.stiffness, or names in parameters; with none it only compares (default: ${DEFAULT_FREE})`,
     ),
     time: option('column', 'the time, by heading or by number from 1', String),
     angle: column('the angle'),
@@ -41,6 +41,7 @@ export function addFitCommand(program: Command): void {
     unit: option('unit', 'of those columns, such as deg, rad/s or cm, if their headings have none', String),
     timeUnit: option('unit', 'of the time, such as ms, if its heading has none', String),
     pendulum: repeatedOption('id', "the scenario's pendulum that a column is of (default: the first, in order)", whole),
+    arm: repeatedOption('id', "the scenario's arm that a column is of; arms' columns come last", String),
     ...spanOptions('fit'),
     ...figureOptions('the data, the model and the residuals'),
     save: option('path', 'write the fitted scenario, as JSON if the path ends in .json and otherwise as YAML', String),

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { fit } from '../../lab/fit/fit.js';
+import { fit, mostBodiesIn } from '../../lab/fit/fit.js';
 import { refusal } from '../../core/basics/errors.js';
 import type { ColumnChoice } from '../../lab/recordings/choose-columns.js';
 import { parseRecording } from '../../lab/recordings/recording.js';
@@ -20,20 +20,21 @@ interface FitOptions extends ColumnChoice, TimeSpan {
   scenario?: string;
   free: string[];
   pendulum?: number[];
+  arm?: string[];
   figure?: string;
   save?: string;
   json?: boolean;
 }
 
 export async function fitFiles(options: FitOptions): Promise<void> {
-  const { data, free, pendulum, from, to, figure, save } = options;
+  const { data, free, pendulum, arm, from, to, figure, save } = options;
   const file: ScenarioFile =
     options.scenario === undefined
       ? { scenario: ONE_PENDULUM, warnings: [] }
       : await openScenarioFile(options.scenario);
   const { scenario, writtenUnits } = file;
   const recording = await readWith(
-    (bytes, fileName) => parseRecording(bytes, fileName, options, pendulum?.length ?? scenario.pendulums?.length),
+    (bytes, fileName) => parseRecording(bytes, fileName, options, mostBodiesIn(scenario, pendulum, arm)),
     data,
   );
   if (save !== undefined) await requireWritable(save);
@@ -46,6 +47,7 @@ export async function fitFiles(options: FitOptions): Promise<void> {
       scenario,
       free,
       pendulumIds: pendulum,
+      armIds: arm,
       fromTime: from?.seconds,
       toTime: to?.seconds,
       onProgress: progress.update,

@@ -1,12 +1,13 @@
 import type { ShownUnits } from '../../core/scenario/display-units.js';
 import type { Fit } from '../../lab/fit/fit.js';
+import { STARTING_FIELDS } from '../../lab/fit/free-fields.js';
 import { withUncertainty } from '../../lab/fit/format-fit-numbers.js';
 import type { Recording } from '../../lab/recordings/recording.js';
 import { alignColumns, countOf } from '../../lab/text-tables.js';
 import { warningLines } from '../output/format-reports.js';
 
 export function summaryOf(
-  { parameters, traces, startTime, scenario, warnings }: Fit,
+  { parameters, targets, traces, startTime, scenario, warnings }: Fit,
   { fileName, timeUnit }: Recording,
   units: ShownUnits,
 ): string[] {
@@ -14,16 +15,20 @@ export function summaryOf(
     Number((seconds / timeUnit.size).toPrecision(12)),
   );
   const count = traces.reduce((sum, { times }) => sum + times.length, 0);
-  const meaningOf = (name: string) =>
-    /(^|\.)zero/.test(name) ? "the sensor's zero" : /(^|\.)(angle|angularVelocity)$/.test(name) ? 'at the start' : '';
+  const meaningOf = (index: number) =>
+    index >= targets.length
+      ? "the sensor's zero"
+      : STARTING_FIELDS.includes(targets[index].field)
+        ? 'at the start'
+        : '';
   return [
     `Fitted ${countOf(count, 'value')} of ${traces.map(({ name }) => name).join(', ')} in ${fileName}, from ${from} to ${to} ${timeUnit.name}.`,
     '',
     ...alignColumns(
-      parameters.map((parameter) => [
+      parameters.map((parameter, index) => [
         `  ${parameter.name}`,
         withUncertainty(parameter, units),
-        meaningOf(parameter.name),
+        meaningOf(index),
       ]),
     ),
     '',

@@ -13,7 +13,12 @@ import {
 } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
 import { alignColumns, countOf, fixed, table } from '../../lab/text-tables.js';
-import { numberNamed, readingsAmong, readingUnitOf } from '../../core/model/part-fields.js';
+import {
+  BODY_READINGS,
+  type BodyReadings,
+  readingsOfState,
+  readingsReportedBy,
+} from '../../core/model/body-readings.js';
 
 export const MAX_LISTED_PENDULUMS = 20;
 
@@ -58,48 +63,72 @@ export function changeLines({ state, warnings = [] }: { state: State; warnings?:
   return [headline(state), ...warningLines(warnings)];
 }
 
-function tableWithReadings(heading: string[], rows: string[][], bodies: readonly object[]): string[] {
-  const names = readingsAmong(bodies);
-  const cellsOf = (body: object) =>
-    names.map((name) => numberNamed(body, name)).map((value) => (value === undefined ? '' : fixed(value, 6)));
+function tableWithReadings(heading: string[], rows: string[][], bodies: readonly BodyReadings[]): string[] {
+  // With their rates too, the table would be wider than a terminal.
+  const names = readingsReportedBy(bodies).filter((name) => name !== 'hoistSpeed' && name !== 'stretchVelocity');
+  const cellsOf = (body: BodyReadings) =>
+    names.map((name) => readingsOfState(body)[name]).map((value) => (value === undefined ? '' : fixed(value, 6)));
   return table([
-    [...heading, ...names.map((name) => `${name} (${readingUnitOf(name)})`)],
+    [...heading, ...names.map((name) => `${name} (${BODY_READINGS[name]})`)],
     ...rows.map((row, index) => [...row, ...cellsOf(bodies[index])]),
   ]);
 }
 
+function titledTable<Body extends PendulumState | CartState>(
+  title: string,
+  bodies: Body[],
+  heading: string[],
+  cellsOf: (body: Body) => string[],
+): string[] {
+  if (bodies.length === 0) return [];
+  const listed = bodies.slice(0, MAX_LISTED_PENDULUMS);
+  const rows = listed.map((body) => [String(body.id), ...cellsOf(body)]);
+  return [
+    listed.length < bodies.length ? `The first ${listed.length} ${title.toLowerCase()} (--json lists all)` : title,
+    ...tableWithReadings(['id', ...heading], rows, listed),
+  ];
+}
+
 export function pendulumTable(pendulums: PendulumState[]): string[] {
-  if (pendulums.length === 0) return [];
-  const listed = pendulums.slice(0, MAX_LISTED_PENDULUMS);
-  const rows = listed.map(({ id, angle, angularVelocity, x, y }) => [
-    String(id),
+  const heading = ['angle (rad)', 'angular velocity (rad/s)', 'x (cm)', 'y (cm)'];
+  return titledTable('Pendulums', pendulums, heading, ({ angle, angularVelocity, x, y }) => [
     fixed(angle, 6),
     fixed(angularVelocity, 6),
     fixed(x, 3),
     fixed(y, 3),
   ]);
+}
+
+/** Those on rails, and then the arms. */
+export function cartTable(carts: CartState[]): string[] {
+  const [onRails, arms] = [true, false].map((isOnRail) =>
+    carts.filter(({ angle }) => (angle === undefined) === isOnRail),
+  );
   return [
-    listed.length < pendulums.length ? `The first ${listed.length} pendulums (--json lists all)` : 'Pendulums',
-    ...tableWithReadings(['id', 'angle (rad)', 'angular velocity (rad/s)', 'x (cm)', 'y (cm)'], rows, listed),
+    ...titledTable('Carts', onRails, ['position (cm)', 'velocity (cm/s)'], ({ position, velocity }) => [
+      fixed(position, 3),
+      fixed(velocity, 3),
+    ]),
+    ...titledTable(
+      'Arms',
+      arms,
+      ['angle (rad)', 'angular velocity (rad/s)'],
+      ({ angle = NaN, angularVelocity = NaN }) => [fixed(angle, 6), fixed(angularVelocity, 6)],
+    ),
   ];
 }
 
-export function cartTable(carts: CartState[]): string[] {
-  if (carts.length === 0) return [];
-  const listed = carts.slice(0, MAX_LISTED_PENDULUMS);
-  const rows = listed.map(({ id, position, velocity }) => [id, fixed(position, 3), fixed(velocity, 3)]);
-  return [
-    listed.length < carts.length ? `The first ${listed.length} carts (--json lists all)` : 'Carts',
-    ...tableWithReadings(['id', 'position (cm)', 'velocity (cm/s)'], rows, listed),
-  ];
+export function parameterLines(parameters: Record<string, number> = {}): string[] {
+  const settings = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  return settings.length > 0 ? [`Parameters: ${settings.join(', ')}`] : [];
 }
 
 export function collisionTable(collisions: Collision[]): string[] {
-  const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, cart, closingSpeed }) => [
+  const rows = collisions.map(({ time, pendulum, otherPendulum, obstacle, cart, limit, closingSpeed }) => [
     String(time),
     pendulum === undefined
       ? `${String(cart)} and its end stop`
-      : `${pendulum} and ${String(obstacle ?? otherPendulum)}`,
+      : `${pendulum} and ${limit ? `its ${limit}` : String(obstacle ?? otherPendulum)}`,
     fixed(closingSpeed, 3),
   ]);
   return table([['time (s)', 'between', 'closing speed (cm/s)'], ...rows]);

@@ -2,14 +2,19 @@
 import type { Sample, Sampler } from '../../lab/runs/types.js';
 import { textCell } from './escape-csv-cell.js';
 import type { Output } from './file-or-stdout.js';
-import { numberNamed, readingsAmong } from '../../core/model/part-fields.js';
+import {
+  type BodyReading,
+  type BodyReadings,
+  readingsOfState,
+  readingsReportedBy,
+} from '../../core/model/body-readings.js';
 
 const CHARACTERS_IN_A_WRITE = 65_536;
 
 /** What a file has besides the pendulums' motion. */
 export interface ExtraColumns {
   withCarts: boolean;
-  readings: readonly string[];
+  readings: readonly BodyReading[];
 }
 
 function trajectoryHeading({ withCarts, readings }: ExtraColumns): string {
@@ -17,14 +22,20 @@ function trajectoryHeading({ withCarts, readings }: ExtraColumns): string {
 }
 
 function trajectoryRows({ time, pendulums, carts }: Sample, { withCarts, readings }: ExtraColumns): string[] {
-  const readingsOf = (body: object): string => readings.map((name) => `,${numberNamed(body, name) ?? ''}`).join('');
+  const readingsOf = (body: BodyReadings): string => {
+    const own = readings.length > 0 ? readingsOfState(body) : {};
+    return readings.map((name) => `,${own[name] ?? ''}`).join('');
+  };
   const rows = pendulums.map((pendulum) => {
     const { id, angle, angularVelocity, x, y } = pendulum;
     return `${[time, id, angle, angularVelocity, x, y].join()}${withCarts ? ',,,' : ''}${readingsOf(pendulum)}`;
   });
   if (!withCarts) return rows;
   return rows.concat(
-    carts.map((cart) => `${time},,,,,,${textCell(cart.id)},${cart.position},${cart.velocity}${readingsOf(cart)}`),
+    carts.map((cart) => {
+      const { id, angle, angularVelocity, position, velocity } = cart;
+      return [time, '', angle, angularVelocity, '', '', textCell(id), position, velocity].join() + readingsOf(cart);
+    }),
   );
 }
 
@@ -36,7 +47,7 @@ export class StreamedTrajectory {
 
   linesOf(sample: Sample): string[] {
     const isFirst = this.columns === undefined;
-    const readings = readingsAmong([...sample.pendulums, ...sample.carts]);
+    const readings = readingsReportedBy([...sample.pendulums, ...sample.carts]);
     const columns = (this.columns ??= { withCarts: this.expectsCarts || sample.carts.length > 0, readings });
     // The event that added one may be too old to be listed still.
     if (!columns.withCarts && sample.carts.length > 0) this.warnOnce('carts', sample);

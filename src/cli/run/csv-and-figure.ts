@@ -12,8 +12,7 @@ import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
 import type { PlotKind } from '../../lab/figures/run-plots/plot-kinds.js';
 import { spanWithin, type TimeSpan } from '../../lab/runs/time-span.js';
-import { hasCarts } from '../../lab/runs/run-wide-settings.js';
-import { readingsAmong } from '../../core/model/part-fields.js';
+import { hasCarts, readingsIn } from '../../lab/runs/run-wide-settings.js';
 
 export interface RecordingOptions extends TimeSpan {
   csv?: string;
@@ -71,9 +70,4 @@ function pendulumIdsOf(scenario: ScenarioInput): number[] {
 
 function ascending(ids: number[]): number[] {
   return [...new Set(ids)].sort((a, b) => a - b);
-}
-
-function readingsIn({ defaults, pendulums = [], carts = [], events = [] }: ScenarioInput): string[] {
-  const changes = events.map(({ set, setCart, addPendulum, addCart }) => set ?? setCart ?? addPendulum ?? addCart);
-  return readingsAmong([defaults, ...pendulums, ...carts, ...changes].filter((body) => body !== undefined));
 }

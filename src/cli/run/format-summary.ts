@@ -1,5 +1,5 @@
 import type { RunResult } from '../../lab/runs/types.js';
-import { cartTable, collisionTable, pendulumTable, warningLines } from '../output/format-reports.js';
+import { cartTable, collisionTable, parameterLines, pendulumTable, warningLines } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../../lab/text-tables.js';
 import type { SwingChoice } from '../../lab/measures/first-last-or-all.js';
 import { swingTables } from './swing-tables.js';
@@ -15,7 +15,10 @@ const MAX_LISTED_COLLISIONS = 10;
 
 export function formatSummary(result: RunResult, swing?: SwingChoice): string {
   const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
-  const andCarts = result.carts.length > 0 ? ` and ${countOf(result.carts.length, 'cart')}` : '';
+  const armCount = result.carts.filter(({ angle }) => angle !== undefined).length;
+  const andCarts = Object.entries({ cart: result.carts.length - armCount, arm: armCount })
+    .map(([noun, count]) => (count > 0 ? ` and ${countOf(count, noun)}` : ''))
+    .join('');
   return [
     [
       `Ran ${countOf(pendulumCount, 'pendulum')}${andCarts} for ${time} s, with ${countOf(collisionCount, 'collision')}.`,
@@ -23,6 +26,7 @@ export function formatSummary(result: RunResult, swing?: SwingChoice): string {
     ...swingTables(result, swing),
     pendulumTable(result.pendulums),
     cartTable(result.carts),
+    parameterLines(result.parameters),
     collisionLines(result),
     energyLines(result),
     warningLines(warnings),

@@ -1,5 +1,5 @@
 import type { RunResult } from '../../lab/runs/types.js';
-import type { Measures } from '../../core/model/swing-types.js';
+import { LEAST_RAD_PER_SECOND, type Measures } from '../../core/model/swing-types.js';
 import { MAX_LISTED_PENDULUMS } from '../output/format-reports.js';
 import { countOf, fixed, table } from '../../lab/text-tables.js';
 import { hasSwingChanged, type SwingChoice } from '../../lab/measures/first-last-or-all.js';
@@ -54,7 +54,9 @@ function latestLines(pendulums: RunResult['pendulums']): string[] {
   return [heading, ...rows.map((row, index) => `${row}  ${noteOn(pendulums[index])}`.trimEnd())];
 }
 
-function noteOn({ motion, period, repeatCycles }: Measures): string {
+function noteOn({ motion, period, repeatCycles, tension, angularVelocity }: RunResult['pendulums'][number]): string {
+  if (motion === 'no-whole-swing' && tension !== undefined && Math.abs(angularVelocity) < LEAST_RAD_PER_SECOND)
+    return 'does not swing, but moves along its length';
   if (motion === 'irregular' && repeatCycles === 0) return NO_REPEAT;
   if (period === undefined || !repeatCycles) return NOTES[motion];
   return `${motion === 'rotating' ? 'rotating; ' : ''}repeats after ${countOf(repeatCycles, 'drive cycle')}`;

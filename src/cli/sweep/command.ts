@@ -30,7 +30,7 @@ export function addSweepCommand(program: Command): void {
     vary: repeatedOption(
       'field=from..to:step',
       'a field of every pendulum (length), of the one with an id (1.mass), of the scenario (restitution), ' +
-        'or of carts or springs (cart.force, spring.ID.stiffness); numbers may have units, ' +
+        'of carts, springs or pegs (cart.force, spring.ID.stiffness, peg.ID.y), or a name in parameters; numbers may have units, ' +
         'the default step is a tenth of the range, and field=a,b,c is a list',
       String,
     ),

@@ -13,7 +13,7 @@ import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
 import { answersOnThreads } from '../../library/sweep-threads/pool.js';
 import { openFigure } from '../output/figure-file.js';
 import { csvReport, jsonReport } from './text-reports.js';
-import { columnsOf } from '../../lab/sweeps/result-rows.js';
+import { columnsOf, requireMeasurable } from '../../lab/sweeps/result-rows.js';
 
 export interface SweepCommandOptions extends SweepOptions {
   vary?: string[];
@@ -26,7 +26,7 @@ export interface SweepCommandOptions extends SweepOptions {
 
 export async function sweep(file: ScenarioFile, options: SweepCommandOptions): Promise<void> {
   const { scenario } = file;
-  const axes = (options.vary ?? []).map(parseAxis);
+  const axes = (options.vary ?? []).map((text) => parseAxis(text, scenario));
   if (options.maxTime !== undefined && axes.some(({ field }) => field === 'maxTime'))
     throw badInput('give --max-time or --vary maxTime, not both');
   for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
@@ -70,7 +70,8 @@ async function openReports({ scenario, writtenUnits }: ScenarioFile, axes: Axis[
   const csv = isOutputFree && !process.stdout.isTTY ? STANDARD_OUTPUT : options.csv;
   const hasTable = isOutputFree && csv === undefined && !(section && figure !== undefined);
   const units = ShownUnits.of(writtenUnits, ...axes.map(({ typedUnit }) => typedUnit), from?.unit, to?.unit);
-  const columns = columnsOf(scenario, options);
+  const columns = columnsOf(scenario, axes, options);
+  requireMeasurable(options.measure, columns);
   const reports: Report[] = [];
   if (figure !== undefined) {
     const { figureReport } = await import('../../lab/sweeps/figure.js');

@@ -2,7 +2,7 @@
 import { textCell } from '../output/escape-csv-cell.js';
 import { openOutput, printLines } from '../output/file-or-stdout.js';
 import type { Axis } from '../../lab/sweeps/parse-axis.js';
-import type { Column } from '../../lab/sweeps/result-rows.js';
+import { type Column, isColumn } from '../../lab/sweeps/result-rows.js';
 import type { Report } from '../../lab/sweeps/report-interface.js';
 
 export async function csvReport(path: string, axes: Axis[], columns: Column[]): Promise<Report> {
@@ -28,7 +28,8 @@ export function jsonReport(axes: Axis[], columns: Column[]): Report {
   };
 }
 
-/** A section has an angle of its own, beside the one that the run starts from. */
-function headingOf({ name }: Axis, columns: readonly string[]): string {
+/** A section has an angle of its own, beside the one that the run starts from. A parameter may be called anything. */
+function headingOf({ name, owner, field }: Axis, columns: readonly string[]): string {
+  if (owner === 'parameters') return isColumn(name) ? field : name;
   return columns.includes(name) ? `start.${name}` : name;
 }

@@ -1,15 +1,20 @@
-// A number of a scenario as it is typed, such as `length`, `1.mass` or `cart.trolley.force`. A group's member
-// follows its group, after a point.
+// A number of a scenario as it is typed, such as `length`, `1.mass`, `cart.trolley.force` or `parameters.gain`.
+// A group's member follows its group, after a point.
 import { CART_FIELDS } from '../model/cart-fields.js';
 import { fieldsOf, type FieldTable, type Unit } from '../basics/field-table.js';
-import { PENDULUM_FIELDS } from '../model/pendulum-fields.js';
+import { COORDINATE_RANGE_CM, PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { SPRING_FIELDS } from '../model/spring-fields.js';
 import { FIELD_FACTS } from './input-checks.js';
-import { nameAmong } from './file/loose-spelling.js';
+import { nameAmong, nearestName } from './file/loose-spelling.js';
 import { type ScenarioInput, scenarioSchema } from './schema.js';
 import { nested, withFields } from '../model/part-fields.js';
 
-const PARTS_HINT = "; or a cart's or a spring's, as cart.FIELD, cart.ID.FIELD, spring.FIELD or spring.ID.FIELD";
+const PARTS_HINT =
+  "; or a cart's, a spring's or a peg's, as cart.FIELD, cart.ID.FIELD, spring.ID.FIELD or peg.ID.x; or a name in parameters";
+const PARAMETER_PREFIX = 'parameters.';
+
+const PART_NOUNS = ['cart', 'spring', 'peg'] as const;
+type PartNoun = (typeof PART_NOUNS)[number];
 
 interface Facts {
   unit?: Unit;
@@ -27,6 +32,7 @@ const NUMBERS = {
   pendulum: numbersOf(PENDULUM_FIELDS),
   cart: numbersOf(CART_FIELDS),
   spring: numbersOf(SPRING_FIELDS),
+  peg: new Map<string, Facts>(['x', 'y'].map((name) => [name, { unit: 'cm', range: COORDINATE_RANGE_CM }])),
 };
 const SCENARIO_NUMBERS = new Map(
   (['restitution', 'maxTime'] as const).map((name): [string, Facts] => {
@@ -36,29 +42,39 @@ const SCENARIO_NUMBERS = new Map(
 );
 
 export interface Target extends Facts {
-  /** As it is written in full. */
+  /** As it is written in full; a parameter's as it was typed. */
   name: string;
+  /** A parameter's is `parameters.NAME`, so that it is never taken for the field of that name. */
   field: string;
-  /** Whose field it is: the scenario's, every pendulum's, that of the pendulum with this id, or carts' or springs'. */
-  owner: 'scenario' | 'all' | number | 'cart' | 'spring';
-  /** Only that of the cart or spring with this id. */
+  /** Whose field it is: the scenario's, every pendulum's, that of the pendulum with this id, or other things'. */
+  owner: 'scenario' | 'all' | number | PartNoun | 'parameters';
+  /** Only that of the cart, spring or peg with this id; or the parameter's name. */
   partId?: string;
 }
 
-/** Or else what the field must be. */
-export function parseTarget(text: string): Target | { problem: string } {
+export const isPartNoun = (owner: Target['owner']): owner is PartNoun => PART_NOUNS.some((noun) => noun === owner);
+
+/** Or else what the field must be. A field's name may be spelt loosely, but a parameter's only exactly. */
+export function parseTarget(text: string, { parameters = {} }: ScenarioInput = {}): Target | { problem: string } {
+  const isField = NUMBERS.pendulum.has(text) || SCENARIO_NUMBERS.has(text);
+  const isInFull = text.startsWith(PARAMETER_PREFIX);
+  if (isInFull || (!isField && Object.hasOwn(parameters, text))) {
+    const partId = isInFull ? text.slice(PARAMETER_PREFIX.length) : text;
+    return { name: text, field: PARAMETER_PREFIX + partId, owner: 'parameters', partId, range: [-Infinity, Infinity] };
+  }
+  const target = fieldNamed(text);
+  const meant = 'problem' in target && nearestName(text, Object.keys(parameters));
+  return meant ? { problem: `did you mean the parameter ${meant}? Otherwise ${target.problem}` } : target;
+}
+
+function fieldNamed(text: string): Target | { problem: string } {
   // A cart's id may have points in it, or be a group's name.
   const ofMember = /^(?<noun>cart)\.(?:(?<partId>.+)\.)?(?<key>[^.]+\.[^.]+)$/s.exec(text)?.groups;
   const parts =
     ofMember && nameAmong(ofMember.key, [...NUMBERS.cart.keys()])
       ? ofMember
-      : /^(?:(?<id>\d+)\.|(?<noun>cart|spring)\.(?:(?<partId>.+)\.)?)?(?<key>.*)$/s.exec(text)?.groups;
-  const {
-    id,
-    noun,
-    partId,
-    key = '',
-  } = parts as { id?: string; noun?: 'cart' | 'spring'; partId?: string; key?: string };
+      : /^(?:(?<id>\d+)\.|(?<noun>cart|spring|peg)\.(?:(?<partId>.+)\.)?)?(?<key>.*)$/s.exec(text)?.groups;
+  const { id, noun, partId, key = '' } = parts as { id?: string; noun?: PartNoun; partId?: string; key?: string };
   const numbers = new Map([...NUMBERS[noun ?? 'pendulum'], ...((noun ?? id) === undefined ? SCENARIO_NUMBERS : [])]);
   const field = nameAmong(key, [...numbers.keys()]);
   const facts = field === undefined ? undefined : numbers.get(field);
@@ -77,18 +93,37 @@ export function targetOf(target: Omit<Target, 'name'>): Target {
 export const pendulumIdsIn = ({ pendulums = [] }: ScenarioInput): number[] =>
   pendulums.map(({ id }, place) => id ?? place);
 
-export function partIdsIn(scenario: ScenarioInput, noun: 'cart' | 'spring'): string[] {
+export function partIdsIn(scenario: ScenarioInput, noun: PartNoun): string[] {
   return (scenario[`${noun}s`] ?? []).map(({ id }, place) => id ?? `${noun}-${place}`);
 }
 
 /** Says so if the scenario lacks what has the field. */
-export function missingOwnerOf(scenario: ScenarioInput, { owner, partId }: Target): string | undefined {
+export function missingOwnerOf(scenario: ScenarioInput, { owner, partId, field }: Target): string | undefined {
   if (owner === 'scenario') return undefined;
-  const isPart = owner === 'cart' || owner === 'spring';
+  if (owner === 'parameters') return missingParameter(scenario, partId);
+  const { defaults, pendulums = [], springs = [] } = scenario;
+  const hasNoElasticRod = () => [defaults, ...pendulums].every((pendulum) => pendulum?.stiffness === undefined);
+  if (owner === 'all' && field === 'stiffness' && springs.length > 0 && hasNoElasticRod())
+    return "no rod has a stiffness; write spring.stiffness for the springs', or ID.stiffness to make that pendulum's rod a spring";
+  const isPart = isPartNoun(owner);
   const ids: (string | number)[] = isPart ? partIdsIn(scenario, owner) : pendulumIdsIn(scenario);
   const id = typeof owner === 'number' ? owner : partId;
   if (id === undefined ? ids.length > 0 : ids.includes(id)) return undefined;
   return `there is no ${isPart ? owner : 'pendulum'}${id === undefined ? '' : ` ${JSON.stringify(id)}`}`;
+}
+
+function missingParameter({ parameters = {} }: ScenarioInput, name = ''): string | undefined {
+  if (Object.hasOwn(parameters, name)) return undefined;
+  const names = Object.keys(parameters);
+  const meant = nearestName(name, names);
+  const hint = meant ? `did you mean ${meant}?` : `the scenario has ${names.join(', ') || 'none'}`;
+  return `there is no parameter ${JSON.stringify(name)}; ${hint}`;
+}
+
+/** A field wins over a parameter of its name, which whoever typed that should know. */
+export function shadowingWarnings({ parameters = {} }: ScenarioInput, name: string): string[] {
+  const isShadowed = Object.hasOwn(parameters, name) && (NUMBERS.pendulum.has(name) || SCENARIO_NUMBERS.has(name));
+  return isShadowed ? [`${name} is taken as the field; for the parameter, write ${PARAMETER_PREFIX}${name}`] : [];
 }
 
 /** The value for one wins over that for all. */
@@ -105,16 +140,21 @@ export function withValues(
         ),
       ),
     );
-  const varied = <Part extends object>(noun: 'cart' | 'spring', parts: Part[] | undefined) => {
+  const varied = <Part extends object>(noun: PartNoun, parts: Part[] | undefined) => {
     const ids = partIdsIn(scenario, noun);
     return parts?.map((part, place) => withFields(withFields(part, fieldsOf(noun)), fieldsOf(noun, ids[place])));
   };
   const common = fieldsOf('all');
+  const parameters = targets.flatMap(({ owner, partId = '' }, index) =>
+    owner === 'parameters' ? [[partId, values[index]] as const] : [],
+  );
   return {
     ...scenario,
     ...fieldsOf('scenario'),
     carts: varied('cart', scenario.carts),
     springs: varied('spring', scenario.springs),
+    ...(scenario.pegs && { pegs: varied('peg', scenario.pegs) }),
+    ...(parameters.length > 0 && { parameters: { ...scenario.parameters, ...Object.fromEntries(parameters) } }),
     pendulums: scenario.pendulums?.map((pendulum, place) =>
       withFields(withFields(pendulum, common), fieldsOf(pendulum.id ?? place)),
     ),

@@ -2,7 +2,7 @@
 import uPlot from 'uplot';
 import type { EventRecord, PendulumState } from '../../core/model/state-types.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
-import { sectionFrequencyOf, waveOfCart, waveOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
+import { sectionFrequencyOf, waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
 import { element, setText } from '../dom.js';
 import { counted, degreesOf } from '../format.js';
 import { refresher } from '../link/periodic-refresh.js';
@@ -36,7 +36,7 @@ function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | 
 
 function frequencyOf({ state, scenery }: LiveSession, members: Set<number | string>): number | undefined {
   return sectionFrequencyOf([
-    ...(state?.pendulums ?? []).filter(({ id }) => members.has(id)).map(waveOfPendulum),
+    ...(state?.pendulums ?? []).filter(({ id }) => members.has(id)).flatMap(wavesOfPendulum),
     ...[...scenery.carts].filter(([id]) => members.has(id)).map(([, cart]) => waveOfCart(cart)),
   ]);
 }

@@ -36,7 +36,9 @@ export function figureOf(
     const pointsOf = (at: number[], readings: Iterable<number>) =>
       Array.from(readings, (value, index): Point => [shownTime(at[index]), value / unit.size]);
     const model = predict(scenario, [{ id, kind, times: modelTimes }]).map((reading) => reading + zero);
-    const quantity = QUANTITIES[kind] + (traces.some((other) => other.id !== id) ? ` of pendulum ${id}` : '');
+    const quantity =
+      QUANTITIES[kind] +
+      (traces.some((other) => other.id !== id) ? ` of ${typeof id === 'number' ? 'pendulum' : 'arm'} ${id}` : '');
     const diameter = times.length > 2000 ? 2 : 3.5;
     return [
       {

@@ -3,9 +3,20 @@ import { deviation } from 'd3-array';
 import { LocalEngine } from '../runs/in-process-engine.js';
 import { badInput } from '../../core/basics/errors.js';
 import type { Unit } from '../../core/basics/field-table.js';
+import { isArm } from '../../core/model/cart-fields.js';
+import type { BodyId } from '../../core/model/control-loop-types.js';
+import { givenOf, hasPartFields } from '../../core/model/part-fields.js';
+import { isHoisted } from '../../core/parts/length/length-fields.js';
+import { dependsOnTime } from '../measures/mechanism-traits.js';
 import { KINDS } from '../recordings/headings.js';
 import { type Channel, LEAST_POINTS, type Recording } from '../recordings/recording.js';
-import { pendulumIdsIn, type Target, withValues } from '../../core/scenario/parse-field-path.js';
+import {
+  partIdsIn,
+  pendulumIdsIn,
+  shadowingWarnings,
+  type Target,
+  withValues,
+} from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './fit-warnings.js';
 import { rmsOf } from './least-squares.js';
@@ -24,6 +35,8 @@ export interface FitRequest {
   free: string[];
   /** Those that the recording's columns are of. By default they are the scenario's first. */
   pendulumIds?: number[];
+  /** Those that its last columns are of, after the pendulums'. */
+  armIds?: string[];
   /** s, on the recording's clock. */
   fromTime?: number;
   toTime?: number;
@@ -52,11 +65,18 @@ export interface Fit {
   warnings: string[];
 }
 
+/** How many bodies a recording's columns can be of. */
+export const mostBodiesIn = (
+  { pendulums = [] }: ScenarioInput,
+  pendulumIds?: number[],
+  armIds: string[] = [],
+): number => Math.max(1, (pendulumIds ?? pendulums).length + armIds.length);
+
 export function fit(request: FitRequest): Fit {
   const { recording, scenario, free, onProgress = () => undefined } = request;
-  const ids = measuredIds(request);
+  const ids = [...measuredIds(request), ...measuredArmIds(request)];
   const model = { scenario, unknowns: unknownsOf(scenario, free, ids) };
-  const warnings = [...recording.warnings];
+  const warnings = [...recording.warnings, ...free.flatMap((name) => shadowingWarnings(scenario, name))];
   const { startTime, traces } = tracesOf(request, ids, warnings);
   const solution = search(model, traces, onProgress);
   const { values, residuals, hasConverged } = solution;
@@ -106,9 +126,10 @@ export function fit(request: FitRequest): Fit {
   };
 }
 
-function measuredIds({ recording, scenario, pendulumIds }: FitRequest): number[] {
+function measuredIds({ recording, scenario, pendulumIds, armIds = [] }: FitRequest): number[] {
   const allIds = pendulumIdsIn(scenario);
-  const count = Math.max(...recording.channels.map(({ place }) => place + 1));
+  const count = Math.max(...recording.channels.map(({ place }) => place + 1)) - armIds.length;
+  if (count < 0) throw badInput(`--arm is given ${armIds.length} times, but the recording has fewer columns than that`);
   if (count > allIds.length)
     throw badInput(
       `the recording has ${count} pendulums, but the scenario has ${allIds.length}; give a scenario that has them all`,
@@ -121,7 +142,19 @@ function measuredIds({ recording, scenario, pendulumIds }: FitRequest): number[]
   return pendulumIds ?? allIds.slice(0, count);
 }
 
-function tracesOf({ recording, scenario, fromTime, toTime = Infinity }: FitRequest, ids: number[], warnings: string[]) {
+function measuredArmIds({ recording, scenario, armIds = [] }: FitRequest): string[] {
+  const arms = partIdsIn(scenario, 'cart').filter((_, place) => isArm(scenario.carts?.[place] ?? {}));
+  for (const [index, id] of armIds.entries()) {
+    if (!arms.includes(id))
+      throw badInput(`--arm is ${JSON.stringify(id)}; it must be the id of an arm in the scenario`);
+    if (armIds.indexOf(id) < index) throw badInput(`--arm names ${JSON.stringify(id)} twice`);
+  }
+  if (armIds.length > 0 && recording.channels.some(({ kind }) => kind === 'x' || kind === 'y'))
+    throw badInput('--arm needs angles or angular velocities, and the recording has x and y');
+  return armIds;
+}
+
+function tracesOf({ recording, scenario, fromTime, toTime = Infinity }: FitRequest, ids: BodyId[], warnings: string[]) {
   const { fileName, timeUnit } = recording;
   const shown = (seconds: number) => `${Number((seconds / timeUnit.size).toPrecision(12))} ${timeUnit.name}`;
   const cutTo = (start: number) =>
@@ -137,12 +170,14 @@ function tracesOf({ recording, scenario, fromTime, toTime = Infinity }: FitReque
       return part;
     });
   let channels = cutTo(fromTime ?? -Infinity);
-  const { pendulums, carts, events } = new LocalEngine(scenario).simulation.scenario;
+  const { pendulums, carts, events, forces = [] } = new LocalEngine(scenario).simulation.scenario;
   const isTimed =
     events.length > 0 ||
-    pendulums.some(({ driveFrequency }) => driveFrequency) ||
+    pendulums.some((pendulum) => pendulum.driveFrequency !== 0 || isHoisted(givenOf(pendulum))) ||
+    forces.some(dependsOnTime) ||
     carts.some(({ shakeFrequency }) => shakeFrequency);
-  const isFreeSwing = !isTimed && pendulums.length + carts.length === 1 && fromTime === undefined;
+  const isLone = pendulums.length === 1 && carts.length + forces.length === 0 && !hasPartFields(pendulums[0]);
+  const isFreeSwing = !isTimed && isLone && fromTime === undefined;
   const releaseTime = isFreeSwing ? releaseTimeOf(channels[0]) : undefined;
   if (releaseTime !== undefined && within(channels[0], releaseTime, toTime).times.length >= LEAST_POINTS) {
     channels = cutTo(releaseTime);
@@ -153,7 +188,7 @@ function tracesOf({ recording, scenario, fromTime, toTime = Infinity }: FitReque
   const startTime = Math.min(...channels.map(({ times }) => times[0]));
   if (isTimed && startTime !== 0)
     warnings.push(
-      `the scenario's time 0 is put at the first value, at ${shown(startTime)}, and its drives and events count from there`,
+      `the scenario's time 0 is put at the first value, at ${shown(startTime)}, and its drives, hoists, formulas and events count from there`,
     );
   const traces = channels.map((channel): Trace => ({
     ...channel,

@@ -9,7 +9,7 @@ import type { Fit, Parameter } from './fit.js';
 export interface FitNumbers {
   parameters: Record<string, Omit<Parameter, 'name'>>;
   rms: number;
-  columns: { name: string; pendulum: number; count: number; rms: number; unit: Unit }[];
+  columns: { name: string; pendulum?: number; arm?: string; count: number; rms: number; unit: Unit }[];
   /** s. The fitted scenario's time 0, on the recording's clock. */
   startTime: number;
   hasConverged: boolean;
@@ -35,7 +35,7 @@ export function numbersOf({ parameters, rms, traces, hasConverged, startTime, wa
     rms,
     columns: traces.map((trace) => ({
       name: trace.name,
-      pendulum: trace.id,
+      ...(typeof trace.id === 'number' ? { pendulum: trace.id } : { arm: trace.id }),
       count: trace.times.length,
       rms: trace.rms,
       unit: KINDS[trace.kind].unit,

@@ -6,6 +6,7 @@ import { runForObservers } from '../runs/sampled-run.js';
 import { PendulumError } from '../../core/basics/errors.js';
 import { instantOf, NEVER } from '../../core/basics/time.js';
 import { bobAt } from '../../core/basics/physics/vector.js';
+import type { BodyId } from '../../core/model/control-loop-types.js';
 import type { Channel } from '../recordings/recording.js';
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
@@ -22,7 +23,8 @@ const NOISE_FLOOR = 1e-7;
 
 /** Its times are from the start of the fit. */
 export interface Trace extends Channel {
-  id: number;
+  /** A pendulum's or an arm's. */
+  id: BodyId;
 }
 
 export interface Model {
@@ -33,7 +35,7 @@ export interface Model {
 const motion = new Motion();
 
 function readingOf({ bodies, atSeconds }: World, { id, kind }: Pick<Trace, 'id' | 'kind'>): number {
-  const slot = bodies.slotOf(id);
+  const slot = typeof id === 'string' ? bodies.carriageOf(id) : bodies.slotOf(id);
   if (slot === undefined) return NaN;
   const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
   return kind === 'angle' ? angle : kind === 'velocity' ? velocity : bobAt(motion, bodies.length[slot])[kind];
@@ -62,6 +64,12 @@ export function predict(
   return readings;
 }
 
+/** A parameter has no unit, so only its first guess tells what is small for it. */
+function leastSizeOf({ owner, field, given }: Unknown): number {
+  if (STARTING_FIELDS.includes(field)) return LEAST_STARTING_SIZE;
+  return owner === 'parameters' && given !== 0 ? Math.min(LEAST_SIZE, Math.abs(given)) : LEAST_SIZE;
+}
+
 /** Its values are the unknowns', and then each trace's zero. A residual is the model less the measurement. */
 export function problemOf({ scenario, unknowns }: Model, traces: readonly Trace[], onRun: () => void): Problem {
   const measured = Float64Array.from(traces.flatMap(({ values }) => values));
@@ -80,7 +88,7 @@ export function problemOf({ scenario, unknowns }: Model, traces: readonly Trace[
   };
   const slopesAt = (values: readonly number[], residuals: Float64Array, index: number): Float64Array => {
     if (index >= unknowns.length) return measured.map((_, at) => Number(traceOf[at] === index - unknowns.length));
-    const leastSize = STARTING_FIELDS.includes(unknowns[index].field) ? LEAST_STARTING_SIZE : LEAST_SIZE;
+    const leastSize = leastSizeOf(unknowns[index]);
     for (const way of [1, -1]) {
       const moved = values[index] + way * DIFFERENCE_SHARE * Math.max(leastSize, Math.abs(values[index]));
       const changes = residualsAt(values.with(index, moved))?.map((residual, at) => residual - residuals[at]);

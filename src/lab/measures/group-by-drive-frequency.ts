@@ -6,7 +6,7 @@ import {
   sectionFrequencyOf,
   type Wave,
   waveOfCart,
-  waveOfPendulum,
+  wavesOfPendulum,
 } from './judging/common-drive-frequency.js';
 
 /** Pendulums' ids, by frequency. */
@@ -30,19 +30,20 @@ function grouped(
 ): ByFrequency {
   const byFrequency: ByFrequency = new Map();
   for (const { slots } of mechanisms) {
-    const frequency = frequencyOf(slots.map((slot) => waveIn(bodies, slot)));
+    const frequency = frequencyOf(slots.flatMap((slot) => wavesIn(bodies, slot)));
     if (frequency === undefined) continue;
     const ids = byFrequency.get(frequency) ?? [];
-    for (const slot of slots) if (!bodies.rails.has(slot)) ids.push(bodies.rank[slot]);
+    for (const slot of slots) if (bodies.isPendulum(slot)) ids.push(bodies.rank[slot]);
     if (ids.length > 0) byFrequency.set(frequency, ids);
   }
   return byFrequency;
 }
 
-export function waveIn(bodies: Bodies, slot: number): Wave {
-  const { driveFrequency, driveTorque } = bodies.given;
+export function wavesIn(bodies: Bodies, slot: number): Wave[] {
   const cart = bodies.cartIn(slot);
-  return cart
-    ? waveOfCart(cart.fields)
-    : waveOfPendulum({ driveFrequency: driveFrequency[slot], driveTorque: driveTorque[slot] });
+  if (cart) return [waveOfCart(cart.fields)];
+  if (!bodies.isPendulum(slot)) return [];
+  const { driveFrequency, driveTorque } = bodies.given;
+  const { pump, pumpFrequency } = bodies.partFieldsIn(slot) ?? {};
+  return wavesOfPendulum({ driveFrequency: driveFrequency[slot], driveTorque: driveTorque[slot], pump, pumpFrequency });
 }

@@ -12,10 +12,10 @@ export class Track {
   count = 0;
   countSinceChange = 0;
   reversalCount = 0;
-  /** Since that change: another pendulum has struck it, or its torque has been commanded. */
+  /** Since that change: another pendulum has struck it, or an input has been commanded. */
   isDisturbed = false;
-  /** N·m, at its latest landmark since that change. */
-  torque: number | undefined;
+  /** At its first landmark since that change: a lone one's torque; or else its revision, which any of its inputs raises. */
+  input: number | undefined;
   /** Since that change. */
   cycles: { hertz: number; states: CycleState[] } | undefined;
   /** A ring of bare numbers, since a scene may have 100,000 tracks. */
@@ -41,7 +41,7 @@ export class Track {
   noteChange(): void {
     this.countSinceChange = 0;
     this.isDisturbed = false;
-    this.torque = this.cycles = undefined;
+    this.input = this.cycles = undefined;
   }
 
   /** The oldest first. */

@@ -1,5 +1,4 @@
 // Keeps what the finder finds of each pendulum's motion, and what has acted on it, for `judgeMotion`.
-import type { Bodies } from '../../core/dynamics/bodies/bodies.js';
 import type { Assembly } from '../../core/dynamics/mechanism.js';
 import { Motion } from '../../core/basics/physics/body-motion.js';
 import { subjectOf } from '../../core/model/event-kinds.js';
@@ -10,7 +9,8 @@ import type { Measures } from '../../core/model/swing-types.js';
 import { type Instant, secondsOf } from '../../core/basics/time.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import type { News } from '../../core/engine/reports/pending-news.js';
-import { drivenPendulums, waveIn } from './group-by-drive-frequency.js';
+import { drivenPendulums } from './group-by-drive-frequency.js';
+import { hasOneFreedom, isLengthChanging, readsParameter } from './mechanism-traits.js';
 import { LandmarkFinder } from './finding/reversal-finder.js';
 import { Strobe } from './drive-cycle-sampler.js';
 import { Track } from './reversal-history.js';
@@ -82,12 +82,14 @@ export class SwingRecorder {
     const slot = bodies.slotOf(id);
     if (slot === undefined) return { motion: 'no-whole-swing' };
     const track = this.tracks[slot] ?? new Track();
+    const presence = this.finder.presenceOf(slot);
+    presence.isAtRest &&= !isLengthChanging(bodies, slot, world.atSeconds);
     const measures: Measures = judgeMotion({
       landmarks: track.landmarks(),
       count: track.count,
       countSinceChange: track.countSinceChange,
       mostJudgedCount: this.judgedCountOf(slot, track),
-      presence: this.finder.presenceOf(slot),
+      presence,
       isAlone: hasOneFreedom(bodies, slot) && !track.isDisturbed,
       mayFade:
         scenario.restitution < 1 || scenario.control !== undefined || bodies.mechanismOf(slot).mayLoseEnergy(slot),
@@ -131,9 +133,11 @@ export class SwingRecorder {
   }
 
   private noteLandmark(slot: number, time: number, angle: number, isReversal: boolean): void {
-    const { given, rank } = this.simulation.world.bodies;
+    const { bodies } = this.simulation.world;
+    const { rank } = bodies;
     const track = this.trackOf(slot);
-    if (given.torque[slot] !== (track.torque ??= given.torque[slot])) track.isDisturbed = true;
+    const input = bodies.assemblyOf(slot) ? bodies.revision[slot] : bodies.given.torque[slot];
+    if (input !== (track.input ??= input)) track.isDisturbed = true;
     const keptFromTime = track.cycles ? time - MOST_REPEAT_CYCLES / track.cycles.hertz : Infinity;
     track.add(time, angle, isReversal, this.judgedCountOf(slot, track), keptFromTime);
     // A whole swing ends where the next begins.
@@ -170,7 +174,13 @@ export class SwingRecorder {
     const { bodies } = world;
     const touched = new Set<number>();
     for (const { event, status } of records) {
-      const subject = status === 'executed' ? subjectOf(event) : undefined;
+      if (status !== 'executed') continue;
+      const { setParameter } = event;
+      const retuned = setParameter
+        ? bodies.allAssemblies().filter((each) => readsParameter(each, setParameter.parameter))
+        : [];
+      for (const { slots } of retuned) for (const member of slots) touched.add(member);
+      const subject = subjectOf(event);
       if (subject?.noun !== 'pendulum' && subject?.noun !== 'cart') continue;
       const slot = subject.noun === 'cart' ? bodies.carriageOf(subject.id) : bodies.slotOf(subject.id);
       if (slot === undefined) continue;
@@ -183,16 +193,9 @@ export class SwingRecorder {
       if (before.has(assembly) !== after.has(assembly)) for (const slot of assembly.slots) touched.add(slot);
     this.assemblies = bodies.allAssemblies();
     for (const slot of touched) {
-      if (bodies.isVacant(slot) || bodies.isFixed(slot) || bodies.rails.has(slot)) touched.delete(slot);
+      if (bodies.isVacant(slot) || !bodies.isPendulum(slot)) touched.delete(slot);
       else this.finder.noteJolt(slot, secondsOf(now));
     }
     return touched;
   }
-}
-
-/** Its angle and velocity are all the state of its mechanism, and no force on it depends on the time. */
-function hasOneFreedom(bodies: Bodies, slot: number): boolean {
-  const { isActive, hertz } = waveIn(bodies, slot);
-  const { slots = [slot], ownStates = [] } = bodies.assemblyOf(slot) ?? {};
-  return slots.length + ownStates.length === 1 && !(isActive && hertz !== 0);
 }

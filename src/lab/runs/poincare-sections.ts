@@ -5,7 +5,8 @@ import { badInput } from '../../core/basics/errors.js';
 import type { Event } from '../../core/model/event-kinds.js';
 
 function givesFrequency({ set, addPendulum, setCart, addCart }: Event): boolean {
-  return Boolean((set ?? addPendulum)?.driveFrequency ?? (setCart ?? addCart)?.shakeFrequency);
+  const { driveFrequency, pumpFrequency } = set ?? addPendulum ?? {};
+  return [driveFrequency, pumpFrequency, (setCart ?? addCart)?.shakeFrequency].some(Boolean);
 }
 
 /** Those of the chosen pendulums that have a section now. By default all are chosen. */
@@ -25,6 +26,6 @@ export function requireSections(simulation: Simulation, chosenIds?: readonly num
   if ((sections.size > 0 && undriven === undefined) || simulation.scenario.events.some(givesFrequency)) return sections;
   const subject = undriven === undefined ? 'no pendulum is' : `pendulum ${undriven} is not`;
   throw badInput(
-    `a section takes the state once a drive cycle, but ${subject} driven at one frequency; give a driveFrequency, or a cart's shakeFrequency`,
+    `a section takes the state once a drive cycle, but ${subject} driven at one frequency; give a driveFrequency, a pumpFrequency, or a cart's shakeFrequency`,
   );
 }

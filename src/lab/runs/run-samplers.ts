@@ -2,6 +2,7 @@ import { targetAhead } from '../../core/engine/round-given-times.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import { Strobe } from '../measures/drive-cycle-sampler.js';
 import { cartStatesOf, viewOf } from '../../core/engine/report-world-state.js';
+import { readingsOfPendulum } from '../../core/engine/reports/pendulum-readings.js';
 import type { World } from '../../core/engine/world.js';
 import {
   type Instant,
@@ -94,7 +95,7 @@ function sampleOf(world: World, ids: readonly number[] | undefined): Sample {
     const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
     const { x, y } = bobAt(motion, bodies.length[slot]);
     const state = { id: bodies.rank[slot], angle: angle + 0, angularVelocity: velocity + 0, x, y };
-    return Object.assign(state, bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds));
+    return Object.assign(state, readingsOfPendulum(world, slot));
   });
   return { time: secondsOf(now), pendulums, carts: cartStatesOf(world) };
 }

@@ -1,5 +1,6 @@
 // What holds for a run from start to end, in this process or on a cluster.
 import { badInput } from '../../core/basics/errors.js';
+import { type BodyReading, readingsReportedBy } from '../../core/model/body-readings.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 
 /** So many of the latest are in its result. */
@@ -21,4 +22,20 @@ export function refuseEndless({ maxTime }: ScenarioInput): void {
 /** Its tables then have further columns, and a row for each cart. */
 export function hasCarts({ carts = [], events = [] }: ScenarioInput): boolean {
   return carts.length > 0 || events.some(({ addCart }) => addCart);
+}
+
+/** Those that some body has at some time. Its tables have a column for each. */
+export function readingsIn({
+  defaults,
+  pendulums = [],
+  carts = [],
+  forces = [],
+  events = [],
+}: ScenarioInput): BodyReading[] {
+  const changes = events.map(
+    (event) => event.set ?? event.setCart ?? event.addPendulum ?? event.addCart ?? event.addForce,
+  );
+  return readingsReportedBy(
+    [defaults, ...pendulums, ...carts, ...forces, ...changes].filter((body) => body !== undefined),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Inputs, LoopSample } from '../../core/model/control-loop-types.js';
 import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../../core/model/state-types.js';
 import type { Measures } from '../../core/model/swing-types.js';
-import type { Reading } from '../../core/parts/joint-force-list.js';
+import type { BodyReadings } from '../../core/model/body-readings.js';
 
 export interface RunResult extends Omit<EngineState, 'nextId'> {
   pendulums: (PendulumState & Measures)[];
@@ -11,7 +11,7 @@ export interface RunResult extends Omit<EngineState, 'nextId'> {
 
 export interface Sample {
   time: number;
-  pendulums: Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y' | Reading>[];
+  pendulums: (Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y'> & BodyReadings)[];
   /** All of them. */
   carts: CartState[];
   /** For a sampler `withEnergy`. */

@@ -1,12 +1,17 @@
-// Shows an ExpectationCheck the motion of a run: its moments, and every stretch between two impacts or edits.
+// Shows an ExpectationCheck the motion of a run: its moments, and every stretch between two impacts, edits or jumps.
 import { LegBounds } from '../../core/dynamics/mechanism.js';
 import { Motion } from '../../core/basics/physics/body-motion.js';
 import type { World } from '../../core/engine/world.js';
 import type { BodyId } from '../../core/model/control-loop-types.js';
 import { secondsOf, TICK_SECONDS } from '../../core/basics/time.js';
-import { bobAt } from '../../core/basics/physics/vector.js';
+import { pendulumStateAt } from '../../core/dynamics/bodies/pendulum-state.js';
+import { cartStatesOf } from '../../core/engine/report-world-state.js';
+import { readingsOfPendulum } from '../../core/engine/reports/pendulum-readings.js';
 import type { BandMeter, Point } from '../../core/scenario/expect/track-bounds-over-time.js';
 import type { ExpectationCheck, Moment } from '../../core/scenario/expect/check.js';
+
+/** A stretch ends so far short of a jump, so that its end has the rate of its own side. */
+const BESIDE_A_JUMP_SECONDS = 1e-15;
 
 export class MotionWatch implements Moment {
   private readonly motion = new Motion();
@@ -25,13 +30,9 @@ export class MotionWatch implements Moment {
     const { bodies, atSeconds } = this.world;
     const slot = this.slotOf(id);
     if (slot === undefined) return undefined;
-    const motion = bodies.motionAt(slot, atSeconds, this.motion);
-    const [value, rate] = [motion.angle + 0, motion.velocity + 0];
-    const own =
-      typeof id === 'string'
-        ? { position: value, velocity: rate }
-        : { angle: value, angularVelocity: rate, ...bobAt(motion, bodies.length[slot]) };
-    return { id, ...own, ...bodies.assemblyOf(slot)?.readingsAt(slot, atSeconds) };
+    if (typeof id === 'string') return cartStatesOf(this.world).find((cart) => cart.id === id);
+    const { angle, angularVelocity, x, y, length } = pendulumStateAt(bodies, slot, atSeconds);
+    return { id, angle, angularVelocity, x, y, length, ...readingsOfPendulum(this.world, slot) };
   }
 
   showTo(meter: BandMeter): void {
@@ -64,9 +65,17 @@ export class MotionWatch implements Moment {
       const { angle, velocity } = mechanism.motionAt(slot, seconds, this.motion);
       return { seconds, value: angle + 0, rate: velocity };
     };
-    const { acceleration } = mechanism.bound(slot, this.bounds);
+    const { ownAcceleration: acceleration } = mechanism.bound(slot, this.bounds);
     const pace = mechanism.pace(slot, TICK_SECONDS);
-    meter.see({ baseSeconds, start: at(fromSeconds), end: at(toSeconds), acceleration, pace, at });
+    const jumps = bodies.assemblyOf(slot)?.jumpSeconds() ?? [];
+    let startSeconds = fromSeconds;
+    const showUntil = (endSeconds: number): void =>
+      meter.see({ baseSeconds, start: at(startSeconds), end: at(endSeconds), acceleration, pace, at });
+    for (const seconds of jumps.filter((each) => each >= fromSeconds && each <= toSeconds)) {
+      showUntil(Math.max(startSeconds, seconds - BESIDE_A_JUMP_SECONDS));
+      startSeconds = Math.min(toSeconds, seconds + BESIDE_A_JUMP_SECONDS);
+    }
+    showUntil(toSeconds);
   }
 
   private slotOf(id: BodyId): number | undefined {

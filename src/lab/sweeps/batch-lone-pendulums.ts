@@ -11,11 +11,10 @@ import { type Outcome, outcomeOf, type SweepPlan } from './run-one-point.js';
 function engineIfLone({ scenario, targets }: SweepPlan, point: GridPoint): LocalEngine | undefined {
   const local = new LocalEngine(withValues(scenario, targets, point));
   const { bodies } = local.simulation.world;
-  const { pendulums, events, control } = local.simulation.scenario;
+  const { pendulums, events, control, pegs, forces, parameters } = local.simulation.scenario;
   const isLone = bodies.slotCount === 1 && bodies.loneSlots.length === 1;
-  return isLone && events.length === 0 && !control && !pendulums[0].actuator && !pendulums[0].sensor
-    ? local
-    : undefined;
+  const hasMore = events.length > 0 || (control ?? pegs ?? forces ?? parameters) !== undefined;
+  return isLone && !hasMore && !pendulums[0].actuator && !pendulums[0].sensor ? local : undefined;
 }
 
 /** For a point that is known to be runnable. */

@@ -55,15 +55,16 @@ export function figureReport(
     value: labelOf(label, shown),
     axes: drawn.map(({ name }, index) => labelOf(name, axisUnits[index])),
   };
-  const isOfCarts = measure === 'finalPosition' || measure === 'finalVelocity';
+  // Every pendulum has a curve for these, with gaps where it has no value. The others are of the bodies that have them.
+  const isOfPendulums = ['period', 'amplitude', 'repeatCycles', 'collisionCount'].includes(measure);
   const data: Datum[] = [];
   return {
     add(point, rows) {
       const at = drawn.map((axis, index) => point[axes.indexOf(axis)] / axisUnits[index].size);
       for (const { id, cart, [measure]: cell } of rows) {
-        if (isOfCarts !== (cart !== undefined)) continue;
+        if (isOfPendulums ? cart !== undefined : cell === undefined) continue;
         const value = measure === 'repeatCycles' && cell === 0 ? NaN : Number(cell);
-        const body = isOfCarts ? `cart ${String(cart)}` : `pendulum ${String(id)}`;
+        const body = cart === undefined ? `pendulum ${String(id)}` : `cart ${cart}`;
         data.push({ body, at, value: (measure === 'angle' ? wrappedAngle(value) : value) / shown.size });
       }
       if (data.length > MOST_VALUES)

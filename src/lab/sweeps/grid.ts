@@ -12,7 +12,8 @@ export type GridPoint = number[];
 export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
   if (axes.length === 0 || axes.filter(({ values }) => values.length > 1).length > 2)
     throw badInput('give --vary once or twice with a range, such as --vary angle=5deg..90deg:5deg');
-  const repeated = axes.find(({ name }, index) => axes.findIndex((other) => other.name === name) < index);
+  const keys = axes.map(({ owner, field, name }) => (owner === 'parameters' ? field : name));
+  const repeated = axes.find((_, index) => keys.indexOf(keys[index]) < index);
   if (repeated) throw badInput(`--vary names ${repeated.name} twice`);
   if (!scenario.pendulums?.length && !scenario.carts?.length) throw badInput('the scenario has no pendulum to sweep');
   for (const axis of axes) {

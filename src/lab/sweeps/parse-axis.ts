@@ -1,6 +1,7 @@
 // A field's values as they are typed, such as `1.angle=5deg..90deg:5deg` or `angle=5deg,10deg,20deg`.
 import { badInput } from '../../core/basics/errors.js';
-import { parseTarget, type Target } from '../../core/scenario/parse-field-path.js';
+import { parseTarget, shadowingWarnings, type Target } from '../../core/scenario/parse-field-path.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { readQuantity, unitDoubt, unitWrittenIn } from '../../core/scenario/units.js';
 
 export const MOST_RUNS = 1_000_000;
@@ -16,14 +17,14 @@ export interface Axis extends Target {
 
 type Refuse = (reason: string) => never;
 
-export function parseAxis(text: string): Axis {
+export function parseAxis(text: string, scenario: ScenarioInput = {}): Axis {
   const refuse: Refuse = (reason) => {
     throw badInput(`--vary ${text}: ${reason}`);
   };
   const parts = /^(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(text)?.groups;
   if (!parts) return refuse(`it must be ${FORMS}`);
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
-  const target = targetNamed(parts.key, refuse);
+  const target = targetNamed(parts.key, scenario, refuse);
   const { from, to, step } = parts as { from: string; to?: string; step?: string };
   // No list has 05 in it, so that is a decimal comma, which the reading of a quantity explains.
   const isList = to === undefined && !/^[+-]?\d+,0\d[^,]*$/.test(from);
@@ -49,23 +50,23 @@ export function parseAxis(text: string): Axis {
     ...target,
     values: isList ? numbers : rangeOf(numbers[0], numbers[1], numbers.at(2), refuse),
     typedUnit: written.map(unitWrittenIn).find(Boolean),
-    warnings: [...new Set(doubts)],
+    warnings: [...shadowingWarnings(scenario, parts.key), ...new Set(doubts)],
   };
 }
 
 /** For a program's numbers, which are in the field's own unit. */
-export function axisThrough(name: string, values: number[]): Axis {
-  const target = targetNamed(name, (reason) => {
+export function axisThrough(name: string, values: number[], scenario: ScenarioInput): Axis {
+  const target = targetNamed(name, scenario, (reason) => {
     throw badInput(`--vary ${name}: ${reason}`);
   });
   const doubtful = values.find((value) => unitDoubt(target.field, value));
   const warnings =
     doubtful === undefined ? [] : [`--vary ${name} has ${doubtful}, ${String(unitDoubt(target.field, doubtful))}`];
-  return { ...target, values, warnings };
+  return { ...target, values, warnings: [...shadowingWarnings(scenario, name), ...warnings] };
 }
 
-function targetNamed(name: string, refuse: Refuse): Target {
-  const target = parseTarget(name);
+function targetNamed(name: string, scenario: ScenarioInput, refuse: Refuse): Target {
+  const target = parseTarget(name, scenario);
   return 'problem' in target ? refuse(`${name.replace(/^.*\./, '')} cannot be varied; ${target.problem}`) : target;
 }
 

@@ -2,8 +2,12 @@ import type { RunResult } from '../runs/types.js';
 import type { Measures } from '../../core/model/swing-types.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { SwingChoice } from '../measures/first-last-or-all.js';
-import { hasCarts } from '../runs/run-wide-settings.js';
-import type { Measure, SweepOptions } from './options.js';
+import { badInput } from '../../core/basics/errors.js';
+import { type BodyReading, type BodyReadings, readingsOfState } from '../../core/model/body-readings.js';
+import { withValues } from '../../core/scenario/parse-field-path.js';
+import type { Axis } from './parse-axis.js';
+import { hasCarts, readingsIn } from '../runs/run-wide-settings.js';
+import { type Measure, MEASURES, type SweepOptions } from './options.js';
 
 /** Of a pendulum, of one of its swings, of a cart, or of a section's moment. What does not apply is left out. */
 export interface Row extends Partial<Record<Measure | 'id' | 'swing' | 'startTime' | 'time' | 'firstPeriod', number>> {
@@ -14,8 +18,21 @@ export interface Row extends Partial<Record<Measure | 'id' | 'swing' | 'startTim
 export type Column = keyof Row;
 export type Ending = Pick<RunResult, 'pendulums' | 'carts' | 'collisionCount' | 'stateHash'>;
 
+const OTHER_COLUMNS: Column[] = ['id', 'swing', 'startTime', 'time', 'firstPeriod', 'cart', 'motion', 'stateHash'];
+export const isColumn = (name: string): boolean =>
+  Object.hasOwn(MEASURES, name) || OTHER_COLUMNS.some((column) => column === name);
+
+export const FINAL_READINGS: Record<BodyReading, Measure> = {
+  current: 'finalCurrent',
+  length: 'finalLength',
+  hoistSpeed: 'finalHoistSpeed',
+  stretch: 'finalStretch',
+  stretchVelocity: 'finalStretchVelocity',
+  tension: 'finalTension',
+};
+
 /** Those of the CSV, after the varied values. */
-export function columnsOf(scenario: ScenarioInput, { section, swing }: SweepOptions): Column[] {
+export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], { section, swing }: SweepOptions): Column[] {
   if (section) return ['time', 'id', 'angle', 'angularVelocity'];
   const columns: Column[] = [
     'id',
@@ -28,7 +45,25 @@ export function columnsOf(scenario: ScenarioInput, { section, swing }: SweepOpti
     'stateHash',
   ];
   if (hasCarts(scenario)) columns.push('cart', 'finalPosition', 'finalVelocity');
+  // A varied field may bring a part of its own, with any value but 0.
+  const varied = withValues(
+    scenario,
+    axes,
+    axes.map(({ values }) => values.find(Boolean) ?? 0),
+  );
+  columns.push(...readingsIn(varied).map((name) => FINAL_READINGS[name]));
   return swing === 'all' ? [...columns, 'swing', 'startTime'] : columns;
+}
+
+export function requireMeasurable(measure: Measure | undefined, columns: readonly Column[]): void {
+  const reading = Object.entries(FINAL_READINGS).find(([, column]) => column === measure);
+  if (reading && !columns.includes(reading[1]))
+    throw badInput(`--measure is ${reading[1]}, but no body of the scenario has a ${reading[0]} that can change`);
+}
+
+function finalReadingsOf(state: BodyReadings): Row {
+  const readings = Object.entries(readingsOfState(state)) as [BodyReading, number][];
+  return Object.fromEntries(readings.map(([name, value]) => [FINAL_READINGS[name], value]));
 }
 
 /** One for each pendulum, or for each of its swings, and then for each cart. */
@@ -38,14 +73,23 @@ export function rowsOf(
 ): Row[] {
   const rows = pendulums.flatMap((pendulum): Row[] => {
     const { id, motion, angle: finalAngle, angularVelocity: finalAngularVelocity, repeatCycles } = pendulum;
-    const ending = { finalAngle, finalAngularVelocity, collisionCount, stateHash, repeatCycles };
+    const ending = {
+      finalAngle,
+      finalAngularVelocity,
+      collisionCount,
+      stateHash,
+      repeatCycles,
+      ...finalReadingsOf(pendulum),
+    };
     return swingCellsOf(pendulum, choice).map((cells) => ({ id, motion, ...cells, ...ending }));
   });
   return rows.concat(
-    carts.map(({ id, position, velocity }) => ({
-      cart: id,
-      finalPosition: position,
-      finalVelocity: velocity,
+    carts.map((cart) => ({
+      cart: cart.id,
+      ...(cart.angle !== undefined && { finalAngle: cart.angle, finalAngularVelocity: cart.angularVelocity }),
+      finalPosition: cart.position,
+      finalVelocity: cart.velocity,
+      ...finalReadingsOf(cart),
       collisionCount,
       stateHash,
     })),

@@ -20,7 +20,8 @@ const HEADINGS: Partial<Record<Column, { label: string; unit?: Unit }>> = {
 // prettier-ignore
 const COLUMNS: Column[] = [
   'time', 'id', 'cart', 'swing', 'startTime', 'angle', 'angularVelocity', 'firstPeriod', 'period', 'amplitude',
-  'repeatCycles', 'finalPosition', 'finalVelocity', 'collisionCount', 'motion',
+  'repeatCycles', 'finalAngle', 'finalAngularVelocity', 'finalPosition', 'finalVelocity', 'finalCurrent', 'finalLength',
+  'finalStretch', 'finalTension', 'collisionCount', 'motion',
 ];
 
 export function tableReport(
@@ -74,6 +75,12 @@ export function tableReport(
 function isTelling(column: Column, rows: Row[]): boolean {
   const values = new Set(rows.map((row) => row[column]));
   if (column === 'id') return values.size > 1;
+  // A pendulum is told by its swing, an arm by its angle, and any other cart by its position.
+  const carts = rows.filter(({ cart }) => cart !== undefined);
+  if (column === 'finalAngle' || column === 'finalAngularVelocity')
+    return carts.some(({ finalAngle }) => finalAngle !== undefined);
+  if (column === 'finalPosition' || column === 'finalVelocity')
+    return carts.some(({ finalAngle }) => finalAngle === undefined);
   if (column === 'firstPeriod')
     return rows.some(
       ({ firstPeriod, period, repeatCycles }) =>

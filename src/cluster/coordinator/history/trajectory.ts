@@ -45,7 +45,7 @@ export function sampleTrajectory(
 }
 
 /** Bounds on what each takes in a message. A UTF-16 unit of a name is at most three bytes. */
-const BYTES = { heading: 1024, pendulum: 130, cart: 30 + 10 * READING_FIELDS.length, field: 10, nameUnit: 3 };
+const BYTES = { heading: 1024, pendulum: 130, cart: 90 + 10 * READING_FIELDS.length, field: 10, wrap: 22, nameUnit: 3 };
 
 function bytesOf(pendulum: PendulumState): number {
   // A group's own tag and length take less than one more field.
@@ -53,7 +53,8 @@ function bytesOf(pendulum: PendulumState): number {
     ? PART_FIELDS.length + Object.keys(flattened(pendulum, PART_FIELDS)).length
     : 0;
   const fieldCount = MECHANISM_NUMBERS.reduce((count, field) => count + Number(field in pendulum), ofParts);
-  return BYTES.pendulum + BYTES.field * fieldCount + BYTES.nameUnit * (pendulum.cart?.length ?? 0);
+  const ofLength = pendulum.tension === undefined ? 0 : BYTES.field + BYTES.wrap * (pendulum.wraps?.length ?? 0);
+  return BYTES.pendulum + BYTES.field * fieldCount + ofLength + BYTES.nameUnit * (pendulum.cart?.length ?? 0);
 }
 
 /** The first has the carts. */

@@ -1,7 +1,7 @@
 // The expectations about a span of time: bounds, and settling.
 import { describeBody } from '../../model/control-loop-types.js';
 import { BandMeter } from './track-bounds-over-time.js';
-import { type ExpectedBounds, type ExpectedSettling, SPAN_FIELDS, STATE_UNITS } from './schema.js';
+import { type ExpectedBounds, type ExpectedSettling, STATE_UNITS } from './schema.js';
 import type { Verdict, Wording } from './verdict.js';
 
 /** A meter, and when it is to be shown the motion. With no `toTime`, that is until the end of the run. */
@@ -24,8 +24,8 @@ const spanOf = (meter: BandMeter, fromTime: number, toTime?: number): Span => ({
   stage: 'ahead',
 });
 
-function bodyOf({ pendulum, cart = '' }: ExpectedBounds | ExpectedSettling) {
-  const field = SPAN_FIELDS[pendulum === undefined ? 'cart' : 'pendulum'];
+function bodyOf({ pendulum, cart = '', angle }: ExpectedBounds | ExpectedSettling) {
+  const field: 'angle' | 'position' = angle ? 'angle' : 'position';
   return { id: pendulum ?? cart, field, unit: STATE_UNITS[field] };
 }
 

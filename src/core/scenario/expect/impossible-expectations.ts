@@ -3,17 +3,30 @@ import { bodiesAddedBy } from '../../model/event-kinds.js';
 import type { Scenario } from '../../model/scenario.js';
 import { describeValue } from '../input-checks.js';
 import { type Expectations, expectationsSchema, SPAN_FIELDS, STATE_FIELDS, type StateField } from './schema.js';
-import { READING_FIELDS } from '../../model/part-fields.js';
+import { BODY_READING_NAMES, type BodyReading, readingsReportedBy } from '../../model/body-readings.js';
+import { isArm } from '../../model/cart-fields.js';
+import { type BodyId, describeBody } from '../../model/control-loop-types.js';
+import { bodyOfForce } from '../../model/force.js';
 
 type Noun = 'pendulum' | 'cart';
+type Kind = Noun | 'arm';
 type AboutABody = { pendulum?: number; cart?: string } & Partial<Record<StateField, object>>;
 
-const READINGS = READING_FIELDS as StateField[];
-const STATE_FIELDS_OF: Record<Noun, StateField[]> = {
-  pendulum: ['angle', 'angularVelocity', 'x', 'y', ...READINGS],
-  cart: ['position', 'velocity', ...READINGS],
+const STATE_FIELDS_OF: Record<Kind, StateField[]> = {
+  pendulum: ['angle', 'angularVelocity', 'x', 'y', ...BODY_READING_NAMES],
+  cart: ['position', 'velocity', 'current'],
+  arm: ['angle', 'angularVelocity', 'current'],
 };
-const SPAN_FIELDS_OF = { pendulum: [SPAN_FIELDS.pendulum], cart: [SPAN_FIELDS.cart] };
+const SPAN_FIELDS_OF: Record<Kind, StateField[]> = { pendulum: ['angle'], cart: ['position'], arm: ['angle'] };
+
+/** What a body needs for each reading. Every pendulum has a length. */
+const PART_FOR: Record<Exclude<BodyReading, 'length'>, string> = {
+  current: 'a motor',
+  hoistSpeed: 'a hoist',
+  stretch: 'a stiffness or a string',
+  stretchVelocity: 'a stiffness or a string',
+  tension: 'a hoist, a pump, a stiffness or a string',
+};
 
 export function expectationErrors(expect: Expectations, scenario: Scenario): string[] {
   const { states = [], bounds = [], settling = [], period = [], slowestAcks = [], ...others } = expect;
@@ -30,7 +43,7 @@ export function expectationErrors(expect: Expectations, scenario: Scenario): str
     const path = `expect.bounds[${index}]`;
     review.times(path, { fromTime: bound.fromTime ?? 0, toTime: bound.toTime });
     review.body(path, bound, SPAN_FIELDS_OF);
-    for (const field of Object.values(SPAN_FIELDS)) if (bound[field]) review.range(`${path}.${field}`, bound[field]);
+    for (const field of SPAN_FIELDS) if (bound[field]) review.range(`${path}.${field}`, bound[field]);
   });
   settling.forEach((settled, index) => {
     review.times(`expect.settling[${index}]`, { byTime: settled.byTime, toTime: settled.toTime });
@@ -48,11 +61,21 @@ export function expectationErrors(expect: Expectations, scenario: Scenario): str
 
 class Review {
   readonly errors: string[] = [];
-  private readonly ids: Set<number | string>;
+  private readonly ids: Set<BodyId>;
+  /** By id: each body as it is given or added, the changes to it, and the forces on it. */
+  private readonly records = new Map<BodyId, object[]>();
 
   constructor(private readonly scenario: Scenario) {
-    const { pendulums, carts, events } = scenario;
-    this.ids = new Set([...pendulums, ...carts, ...bodiesAddedBy(events)].map(({ id }) => id));
+    const { pendulums, carts, events, forces = [] } = scenario;
+    const bodies = [...pendulums, ...carts, ...bodiesAddedBy(events)];
+    this.ids = new Set(bodies.map(({ id }) => id));
+    for (const body of bodies) this.note(body.id, body);
+    for (const force of forces) this.note(bodyOfForce(force), force);
+    for (const { set, setCart, addForce } of events) {
+      if (set) this.note(set.pendulum, set);
+      if (setCart) this.note(setCart.cart, setCart);
+      if (addForce) this.note(bodyOfForce(addForce), addForce);
+    }
   }
 
   /** One time, or the two ends of a span. */
@@ -73,7 +96,7 @@ class Review {
       );
   }
 
-  body(path: string, item: AboutABody, fieldsOf: Record<Noun, StateField[]>): void {
+  body(path: string, item: AboutABody, fieldsOf: Record<Kind, StateField[]>): void {
     const id = item.pendulum ?? item.cart;
     const noun = item.pendulum === undefined ? 'cart' : 'pendulum';
     if (id === undefined || (noun === 'pendulum' && item.cart !== undefined)) {
@@ -83,12 +106,20 @@ class Review {
       return;
     }
     this.id(path, noun, id);
-    const allowed = fieldsOf[noun];
+    const records = this.records.get(id) ?? [];
+    const kind = noun === 'cart' && records.some(isArm) ? 'arm' : noun;
+    const allowed = fieldsOf[kind];
     const given = STATE_FIELDS.filter((field) => item[field]);
     const demand = `it must have ${allowed.length > 1 ? 'one of ' : ''}${allowed.join(', ')}`;
     if (given.length === 0) this.errors.push(`${path} checks nothing; ${demand}`);
-    for (const field of given)
-      if (!allowed.includes(field)) this.errors.push(`${path}.${field} is not a field of a ${noun}; ${demand}`);
+    const reported = new Set<string>(readingsReportedBy(records));
+    for (const field of given) {
+      const part = (PART_FOR as Partial<Record<StateField, string>>)[field];
+      if (!allowed.includes(field))
+        this.errors.push(`${path}.${field} is not a field of ${kind === 'arm' ? 'an' : 'a'} ${kind}; ${demand}`);
+      else if (part && this.ids.has(id) && !reported.has(field))
+        this.errors.push(`${path}.${field} needs ${part}, which ${describeBody(id)} never has`);
+    }
   }
 
   range(path: string, { min, max }: { min?: number; max?: number }): void {
@@ -116,6 +147,12 @@ class Review {
     if (!control) this.errors.push(`${blame} there are no samples to miss; give the scenario a control, with its rate`);
     else if (control.lockstep)
       this.errors.push(`${blame} in lockstep time waits, so there is no deadline to miss; leave out one of the two`);
+  }
+
+  private note(id: BodyId, record: object): void {
+    const records = this.records.get(id);
+    if (records) records.push(record);
+    else this.records.set(id, [record]);
   }
 
   private id(path: string, noun: Noun, id: number | string): void {

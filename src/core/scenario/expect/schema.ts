@@ -6,8 +6,7 @@ import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
 import { FIELD_FACTS, listOf, numberIn, objectOf, textMatching, wholeNumberIn } from '../input-checks.js';
 import { name, pendulumId, time } from '../schema.js';
 import type { Unit } from '../units.js';
-import { READING_FIELDS, READING_UNITS, readingUnitOf } from '../../model/part-fields.js';
-import type { Reading } from '../../parts/joint-force-list.js';
+import { BODY_READING_NAMES, BODY_READINGS, type BodyReading } from '../../model/body-readings.js';
 
 export const STATE_UNITS = {
   angle: PENDULUM_FIELDS.angle.unit,
@@ -16,12 +15,12 @@ export const STATE_UNITS = {
   y: 'cm',
   position: CART_FIELDS.position.unit,
   velocity: CART_FIELDS.velocity.unit,
-  ...READING_UNITS,
+  ...BODY_READINGS,
 } as const;
 export type StateField = keyof typeof STATE_UNITS;
 export const STATE_FIELDS = Object.keys(STATE_UNITS) as StateField[];
 /** What is followed through a span of time. */
-export const SPAN_FIELDS = { pendulum: 'angle', cart: 'position' } as const;
+export const SPAN_FIELDS = ['angle', 'position'] as const;
 
 const MOST = 1e15;
 const DEFAULT_TOLERANCE = 1e-6;
@@ -37,8 +36,8 @@ const target = (least: number, unit: Unit) =>
 const body = { pendulum: pendulumId.optional(), cart: name.describe('In place of pendulum').optional() };
 
 const expectedReadings = Object.fromEntries(
-  READING_FIELDS.map((field) => [field, target(-MOST, readingUnitOf(field))]),
-) as Record<Reading, ReturnType<typeof target>>;
+  BODY_READING_NAMES.map((field) => [field, target(-MOST, BODY_READINGS[field])]),
+) as Record<BodyReading, ReturnType<typeof target>>;
 
 const expectedState = objectOf({
   time,
@@ -99,7 +98,7 @@ export const expectationsSchema = objectOf({
     "Pendulums' and carts' states at given times, after those instants' impacts and events",
   ),
   bounds: listOf(expectedBounds, LIMITS.expectedSpans).describe(
-    "Limits on a pendulum's angle or a cart's position, at every instant of a span of time",
+    "Limits on a pendulum's or an arm's angle or a cart's position, at every instant of a span of time",
   ),
   settling: listOf(expectedSettling, LIMITS.expectedSpans).describe(
     'An angle or a position that is within a tolerance of its value by byTime, and stays there',

@@ -3,7 +3,7 @@ import { badInput } from '../../../core/basics/errors.js';
 import type { PlotKind } from './plot-kinds.js';
 import { pathPlot, phasePlot, sectionPlot } from './plane-plots.js';
 import type { PlotRequest, RunPlot } from './run-plot.js';
-import { anglePlot, energyPlot } from './time-plots.js';
+import { anglePlot, energyPlot, readingPlot } from './time-plots.js';
 
 const PLOTS: Record<PlotKind, (request: PlotRequest) => RunPlot> = {
   angle: anglePlot,
@@ -11,6 +11,10 @@ const PLOTS: Record<PlotKind, (request: PlotRequest) => RunPlot> = {
   energy: energyPlot,
   path: pathPlot,
   section: sectionPlot,
+  length: (request) => readingPlot('length', request),
+  stretch: (request) => readingPlot('stretch', request),
+  tension: (request) => readingPlot('tension', request),
+  current: (request) => readingPlot('current', request),
 };
 
 export function openPlot(kind: PlotKind, request: PlotRequest): RunPlot {

@@ -17,6 +17,7 @@ const WANTED_POINTS = 12_000;
 const MOST_RATE_HZ = 1000;
 const MOST_POINTS = 500_000;
 const FEW_DOTS = 300;
+const PEG_COLOUR = '#222222';
 
 type Bob = Sample['pendulums'][number];
 
@@ -110,14 +111,22 @@ export function pathPlot(request: PlotRequest): RunPlot {
   const draw = (result: RunResult) => {
     const unit = request.units.of('cm');
     const paths = [...curves.values()].map((points) => inUnits(points, unit, unit));
-    const [x, y] = toScale(paths.flat()).map((domain, axis) =>
+    const pegs = inUnits(
+      (request.scenario.pegs ?? []).map(({ x = 0, y = 0 }): Point => [x, y]),
+      unit,
+      unit,
+    );
+    const [x, y] = toScale([...paths.flat(), ...pegs]).map((domain, axis) =>
       axisOf(labelOf('xy'[axis], unit), { domain, nice: false }),
     );
     const marks = paths.map((points, index) => lineThrough(points, COLOURS[index], 1));
     return {
       title: titleOf('Path', request, result),
-      panels: [{ height: HEIGHT, x, y, marks }],
-      legend: legendOf(request.ids, result),
+      panels: [{ height: HEIGHT, x, y, marks: pegs.length > 0 ? [...marks, dotsAt(pegs, PEG_COLOUR, 7)] : marks }],
+      legend: [
+        ...legendOf(request.ids, result),
+        ...(pegs.length > 0 ? [{ colour: PEG_COLOUR, label: 'pegs, at the start' }] : []),
+      ],
     };
   };
   return { samplers, draw };

@@ -1,2 +1,12 @@
-export const PLOT_KINDS = ['angle', 'phase', 'energy', 'path', 'section'] as const;
+export const PLOT_KINDS = [
+  'angle',
+  'phase',
+  'energy',
+  'path',
+  'section',
+  'length',
+  'stretch',
+  'tension',
+  'current',
+] as const;
 export type PlotKind = (typeof PLOT_KINDS)[number];

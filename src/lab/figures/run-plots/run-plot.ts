@@ -23,16 +23,17 @@ export interface RunPlot {
 export const inUnits = (points: readonly Point[], x: ShownUnit, y: ShownUnit): Point[] =>
   points.map((point) => [point[0] / x.size, point[1] / y.size]);
 
-export function titleOf(
-  what: string,
-  { ids, fromTime, toTime, units }: PlotRequest,
-  { pendulumCount }: RunResult,
-): string {
-  const subject =
-    ids.length < pendulumCount ? `${ids.length} of ${pendulumCount} pendulums` : countOf(ids.length, 'pendulum');
+export function spanTextOf({ fromTime, toTime, units }: PlotRequest): string {
   const { name, size } = units.of('s');
   const [from, to] = [fromTime, toTime].map((seconds) => Number((seconds / size).toPrecision(12)));
-  return `${what} of ${subject}, from ${from} to ${to} ${name}`;
+  return `from ${from} to ${to} ${name}`;
+}
+
+export function titleOf(what: string, request: PlotRequest, { pendulumCount }: RunResult): string {
+  const { ids } = request;
+  const subject =
+    ids.length < pendulumCount ? `${ids.length} of ${pendulumCount} pendulums` : countOf(ids.length, 'pendulum');
+  return `${what} of ${subject}, ${spanTextOf(request)}`;
 }
 
 export function legendOf(ids: readonly number[], { pendulums }: RunResult): LegendEntry[] {

@@ -1,12 +1,25 @@
-// Angle and energy against time.
+// Angles, energy and the bodies' readings against time.
 import * as Plot from '@observablehq/plot';
 import { extent } from 'd3-array';
-import { axisOf, COLOURS, FULL_HEIGHT, lineThrough, MARGINS, type Panel, type Point } from '../figure.js';
+import {
+  axisOf,
+  COLOURS,
+  FULL_HEIGHT,
+  type LegendEntry,
+  lineThrough,
+  MARGINS,
+  type Panel,
+  type Point,
+} from '../figure.js';
 import type { RunResult, Sample } from '../../runs/types.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
 import { labelOf } from '../../../core/scenario/display-units.js';
+import { badInput } from '../../../core/basics/errors.js';
+import { BODY_READINGS, type BodyReading } from '../../../core/model/body-readings.js';
+import { heldJoulesOf } from '../../../core/model/energy-terms.js';
+import { readingsIn } from '../../runs/run-wide-settings.js';
 import { COLUMN_COUNT, PeakTrace } from './downsample-peaks.js';
-import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
+import { inUnits, legendOf, type PlotRequest, type RunPlot, spanTextOf, titleOf } from './run-plot.js';
 
 const MOST_RATE_HZ = 1e6;
 /** More curves than this are a smear on one panel, and get a strip each. */
@@ -29,33 +42,86 @@ function timeAxisOf({ fromTime, toTime, units }: PlotRequest): Plot.ScaleOptions
   return axisOf(labelOf('time', unit), { domain: [fromTime / unit.size, toTime / unit.size], nice: false });
 }
 
+/** One for each of the first so many bodies that turn out to have a value. */
+class NamedTraces {
+  readonly byLabel = new Map<string, PeakTrace>();
+
+  constructor(
+    private readonly request: PlotRequest,
+    private readonly mostCount: number,
+  ) {}
+
+  add(label: string, time: number, value: number | undefined): void {
+    const { byLabel, request } = this;
+    if (value === undefined) return;
+    if (!byLabel.has(label) && byLabel.size < this.mostCount)
+      byLabel.set(label, new PeakTrace(request.fromTime, request.toTime));
+    byLabel.get(label)?.add(time, value);
+  }
+
+  legend(firstColour = 0): LegendEntry[] {
+    return [...this.byLabel.keys()].map((label, index) => ({ label, colour: COLOURS[firstColour + index] }));
+  }
+}
+
+export function readingPlot(name: BodyReading, request: PlotRequest): RunPlot {
+  const { scenario, ids, areIdsChosen, fromTime, toTime, units } = request;
+  if (!readingsIn(scenario).includes(name))
+    throw badInput(`--plot is ${name}, but no body of the scenario has a ${name} that can change`);
+  const rate = rateFor(request);
+  const traces = new NamedTraces(request, COLOURS.length);
+  const onSample = ({ time, pendulums, carts }: Sample) => {
+    for (const pendulum of pendulums) traces.add(`pendulum ${pendulum.id}`, time, pendulum[name]);
+    if (name === 'current' && !areIdsChosen)
+      for (const { id, current } of carts) traces.add(`cart ${id}`, time, current);
+  };
+  const draw = () => {
+    if (traces.byLabel.size === 0)
+      throw badInput(`--plot is ${name}, but no body that is plotted has one in that time`);
+    const unit = units.of(BODY_READINGS[name]);
+    const marks = [...traces.byLabel.values()].map((trace, index) =>
+      lineThrough(inUnits(trace.points(rate), units.of('s'), unit), COLOURS[index]),
+    );
+    return {
+      title: `${name[0].toUpperCase()}${name.slice(1)}, ${spanTextOf(request)}`,
+      panels: [{ height: FULL_HEIGHT, x: timeAxisOf(request), y: axisOf(labelOf(name, unit)), marks }],
+      legend: traces.legend(),
+    };
+  };
+  return { samplers: [{ rate, fromTime, toTime, pendulums: areIdsChosen ? ids : undefined, onSample }], draw };
+}
+
 export function anglePlot(request: PlotRequest): RunPlot {
   const { ids, fromTime, toTime, units } = request;
   const rate = rateFor(request);
   const traces = new Map(ids.map((id) => [id, new PeakTrace(fromTime, toTime)]));
-  const onSample = ({ time, pendulums }: Sample) => {
+  const arms = new NamedTraces(request, request.areIdsChosen ? 0 : COLOURS.length - ids.length);
+  const onSample = ({ time, pendulums, carts }: Sample) => {
     for (const { id, angle } of pendulums) traces.get(id)?.add(time, angle);
+    for (const { id, angle } of carts) arms.add(`arm ${id}`, time, angle);
   };
   const draw = (result: RunResult) => {
-    const curves = [...traces.values()].map((trace) => inUnits(trace.points(rate), units.of('s'), units.of('rad')));
+    const curves = [...traces.values(), ...arms.byLabel.values()].map((trace) =>
+      inUnits(trace.points(rate), units.of('s'), units.of('rad')),
+    );
     const [x, y] = [timeAxisOf(request), axisOf(labelOf('angle', units.of('rad')))];
     const panelOf = (members: number[]) => ({
       marks: [
-        ...members.map((index) => lineThrough(curves[index], COLOURS[index], ids.length > MOST_OVERLAID ? 1 : 1.4)),
+        ...members.map((index) => lineThrough(curves[index], COLOURS[index], curves.length > MOST_OVERLAID ? 1 : 1.4)),
         collisionMarks(
-          members.map((index) => ids[index]),
+          members.flatMap((index) => ids.at(index) ?? []),
           result,
           request,
         ),
       ],
     });
-    const legend = legendOf(ids, result);
+    const legend = [...legendOf(ids, result), ...arms.legend(ids.length)];
     const { collisions, collisionCount } = result;
     const label = collisions.length < collisionCount ? 'the latest collisions' : 'collisions';
     const hasMarks = collisionTimesOf(ids, result, request).length > 0;
     const title = titleOf('Angle', request, result);
-    if (ids.length <= MOST_OVERLAID) {
-      const panels = [{ height: FULL_HEIGHT, x, y, ...panelOf([...ids.keys()]) }];
+    if (curves.length <= MOST_OVERLAID) {
+      const panels = [{ height: FULL_HEIGHT, x, y, ...panelOf([...curves.keys()]) }];
       return { title, panels, legend: hasMarks ? [...legend, { colour: COLLISION_COLOUR, label }] : legend };
     }
     return {
@@ -129,7 +195,7 @@ export function energyPlot(request: PlotRequest): RunPlot {
   const traces = names.map(() => new PeakTrace(fromTime, toTime));
   const onSample = ({ time, energy }: Sample) => {
     const { kinetic = 0, potential = 0, spring = 0 } = energy ?? {};
-    [kinetic, potential, spring, kinetic + potential + spring].forEach((joules, index) =>
+    [kinetic, potential, spring, energy ? heldJoulesOf(energy) : 0].forEach((joules, index) =>
       traces[index].add(time, joules),
     );
   };

@@ -14,6 +14,8 @@ export class LegSampler {
   private readonly motion = new Motion();
   /** Of the leg in hand. */
   private tickTime = NaN;
+  /** A string snaps in it, or meets a peg, so no bound on the acceleration holds throughout. */
+  private hasJumps = false;
 
   constructor(
     private readonly bodies: Bodies,
@@ -28,10 +30,11 @@ export class LegSampler {
     const endSeconds = bodies.endSeconds[slots[0]];
     if (untilSeconds <= startSeconds) return;
     this.tickTime = bodies.tick / TICKS_PER_SECOND;
+    this.hasJumps = assembly.jumpSeconds().length > 0;
     const time = this.tickTime + untilSeconds;
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
-      // Carriages have no samples.
+      // Only pendulums have samples.
       if (!reader.hasBegun(slot)) continue;
       const latestTime = reader.latestTimeOf(slot);
       const isAtStart = latestTime < this.tickTime + startSeconds + SAME_INSTANT_SECONDS;
@@ -53,7 +56,8 @@ export class LegSampler {
       return { time, angle, angularVelocity: velocity };
     };
     const arc = { before, end: after, hasImpact: false, at };
-    const hasCorner = before.angularVelocity * after.angularVelocity <= 0 && this.bodies.assemblyOf(slot)?.canStick;
+    const hasCorner =
+      before.angularVelocity * after.angularVelocity <= 0 && (this.hasJumps || this.bodies.assemblyOf(slot)?.canStick);
     return hasCorner ? sliverOfReversal(arc) : arc;
   }
 
@@ -67,6 +71,7 @@ export class LegSampler {
     const { bodies, reader } = this;
     const latestTime = reader.latestTimeOf(slot);
     const mayStop =
+      this.hasJumps ||
       Math.abs(reader.latestVelocityOf(slot) + velocity) <= bodies.topAcceleration[slot] * (time - latestTime);
     const moments =
       mayStop && isMoving(bodies.topSpeed[slot]) ? bodies.assemblyOf(slot)?.reversalSeconds(slot) : undefined;

@@ -1,4 +1,4 @@
-// The frequency, in Hz, that a mechanism's drives and shakes have in common.
+// The frequency, in Hz, that a mechanism's drives, pumps and shakes have in common.
 
 /** It is idle if it has a frequency and no amplitude. */
 export interface Wave {
@@ -6,8 +6,13 @@ export interface Wave {
   isActive: boolean;
 }
 
-export function waveOfPendulum(fields: { driveFrequency?: number; driveTorque?: number }): Wave {
-  return { hertz: fields.driveFrequency ?? 0, isActive: Boolean(fields.driveTorque) };
+type WaveField = 'driveFrequency' | 'driveTorque' | 'pumpFrequency' | 'pump';
+
+export function wavesOfPendulum(fields: Partial<Record<WaveField, number>>): Wave[] {
+  return [
+    { hertz: fields.driveFrequency ?? 0, isActive: Boolean(fields.driveTorque) },
+    { hertz: fields.pumpFrequency ?? 0, isActive: Boolean(fields.pump) },
+  ];
 }
 
 export function waveOfCart(fields: { shakeFrequency?: number; shakeX?: number; shakeY?: number }): Wave {
