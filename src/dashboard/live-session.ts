@@ -15,7 +15,7 @@ import type { Session } from './session.js';
 const MOST_EDITED_PENDULUMS = 20_000;
 const LOOK_GAP_MS = 20;
 const KEPT_COLLISIONS = 1000;
-const NO_SCENERY: Scenery = { shapes: new Map(), obstacles: [], carts: new Map(), springs: [] };
+const NO_SCENERY: Scenery = { shapes: new Map(), obstacles: [], carts: new Map(), springs: [], pegs: [], forces: [] };
 
 export class LiveSession implements Session {
   /** None until the address has been followed. */

@@ -1,7 +1,7 @@
 // Reading what the master answers in pages.
 import { readList, readPages, scenarioOfPages } from '../../cluster/common/read-all-pages.js';
 import type { Collision } from '../../core/model/state-types.js';
-import type { Cart, Obstacle, Scenario, Spring } from '../../core/model/scenario.js';
+import type { Cart, Force, Obstacle, Peg, Scenario, Spring } from '../../core/model/scenario.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Session } from '../session.js';
 
@@ -13,6 +13,8 @@ export interface Scenery {
   obstacles: readonly Obstacle[];
   carts: ReadonlyMap<string, Cart>;
   springs: readonly Spring[];
+  pegs: readonly Peg[];
+  forces: readonly Force[];
 }
 
 export async function readScenario(session: Pick<Session, 'call'>): Promise<Scenario> {
@@ -26,6 +28,8 @@ export async function readScenery(session: Session): Promise<Scenery> {
     obstacles: pages.flatMap(({ obstacles }) => obstacles),
     carts: new Map(pages.flatMap(({ carts }) => carts).map((cart) => [cart.id, cart])),
     springs: pages.flatMap(({ springs }) => springs),
+    pegs: pages.flatMap(({ pegs = [] }) => pegs),
+    forces: pages.flatMap(({ forces = [] }) => forces),
   };
 }
 

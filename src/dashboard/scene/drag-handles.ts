@@ -1,10 +1,12 @@
-// Taking hold of a bob, a pivot, a cart, an obstacle or a spring's anchor.
+// Taking hold of a bob, a pivot, a cart, an arm, an obstacle, a peg or a spring's anchor.
 import type { Subject } from '../../core/model/event-kinds.js';
 import type { PendulumState } from '../../core/model/state-types.js';
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import type { Scenery } from '../link/read-pages.js';
-import { alongRod, distance, type Pose, type PosedPendulum } from './pose.js';
+import { armAngleToward, inPlane, pictured } from './arm-view.js';
+import { bearing, distance, toward } from './link-geometry.js';
+import { type Pose, type PosedPendulum, tipOf } from './pose.js';
 
 export interface Grip {
   subject: Subject;
@@ -20,6 +22,10 @@ export interface Surroundings {
 
 /** A carried bob is left this clear, so that rounding never makes the two overlap. */
 const CLEARANCE_CM = 1e-9;
+
+/** A string's bob that is held within this share of its length from taut is taken to be taut. */
+const TAUT_SHARE = 0.1;
+const CLEARANCE_RAD = 1e-9;
 
 const rounded = (value: number) => Number(value.toFixed(3));
 
@@ -45,6 +51,36 @@ function distanceToOutline(at: Vector, corners: readonly Vector[]): number {
     : Math.min(...edges.map(({ cm }) => cm));
 }
 
+interface Limits {
+  minAngle?: number;
+  maxAngle?: number;
+}
+
+/** The nearest that the limits allow, which count from `zeroRad`. Whole turns come and go as they need. */
+function withinLimits(angleRad: number, { minAngle = -Infinity, maxAngle = Infinity }: Limits, zeroRad = 0): number {
+  const clamped = (rad: number, clearanceRad = 0) => Math.max(zeroRad + minAngle + clearanceRad, Math.min(zeroRad + maxAngle - clearanceRad, rad));
+  const nearestRad = clamped(angleRad);
+  if (nearestRad === angleRad) return angleRad;
+  const turnedRad = nearestRad + wrappedAngle(angleRad - nearestRad);
+  return clamped(turnedRad, zeroRad === 0 ? 0 : CLEARANCE_RAD);
+}
+
+/** The links below it that their limits make it take along, at their new angles. */
+function takenAlongBy(above: PosedPendulum, pose: Pose): PosedPendulum[] {
+  return [...pose.pendulums.values()].flatMap((link) => {
+    if (link.parent !== above.id) return [];
+    const turned = { ...link, angle: withinLimits(link.angle, link, above.angle) };
+    return turned.angle === link.angle ? [] : [turned, ...takenAlongBy(turned, pose)];
+  });
+}
+
+/** A spring or a string follows the pointer in and out too. */
+function stretchFor({ pivot, paidOutCm, string, stiffness }: PosedPendulum, to: Vector) {
+  if (!string && !stiffness) return {};
+  const stretch = rounded(distance(pivot, to) - paidOutCm);
+  return { stretch: stiffness || stretch < -TAUT_SHARE * paidOutCm ? stretch : 0, stretchVelocity: 0 };
+}
+
 /** Each with how far it is. A link's pivot is its parent's bob, so it is the parent that is taken there. */
 function* gripsNear(
   at: Vector,
@@ -53,16 +89,20 @@ function* gripsNear(
 ): Generator<[number, Grip]> {
   const moved = (from: Vector, to: Vector) => ({ x: rounded(from.x + to.x - at.x), y: rounded(from.y + to.y - at.y) });
   for (const pendulum of pose.pendulums.values()) {
-    const { id, parent, pivot, pivotX, pivotY } = pendulum;
+    const { id, parent, pivot, pivotX, pivotY, arm } = pendulum;
     const subject = { noun: 'pendulum', id } as const;
-    const swing: Grip['updateFor'] = ({ x, y }, now) => {
+    const swing: Grip['updateFor'] = (pointCm, now) => {
       const held = { ...pendulum, ...now.pendulums.get(id) };
-      held.angle = rounded(Math.atan2(x - held.pivot.x, held.pivot.y - y));
+      const to = inPlane(pointCm, held.arm);
+      held.angle = withinLimits(rounded(bearing(held.pivot, to)), held, now.pendulums.get(parent ?? NaN)?.angle);
+      const stretch = stretchFor(held, to);
+      held.spanCm = held.paidOutCm + (stretch.stretch ?? 0);
       const carried = doBobsCollide && !scenery.shapes.has(id) ? carriedBy(held, pose, scenery) : [];
-      return { pendulums: [held, ...carried].map((each) => ({ id: each.id, angle: each.angle, angularVelocity: 0 })) };
+      const atRest = (each: PosedPendulum) => ({ id: each.id, angle: each.angle, angularVelocity: 0 });
+      return { pendulums: [{ ...atRest(held), ...stretch }, ...[...carried, ...takenAlongBy(held, pose)].map(atRest)] };
     };
-    yield [distance(at, pendulum) - reachCmOf(pendulum, scenery.shapes), { subject, updateFor: swing }];
-    if (parent !== undefined) continue;
+    yield [distance(at, pictured(pendulum, arm)) - reachCmOf(pendulum, scenery.shapes), { subject, updateFor: swing }];
+    if (parent !== undefined || arm) continue;
     const shift = (to: Vector) => {
       const { x, y } = moved({ x: pivotX, y: pivotY }, to);
       return { pendulums: [{ id, pivotX: x, pivotY: y }] };
@@ -79,6 +119,17 @@ function* gripsNear(
     });
     yield [Math.max(0.9 * slackCm, distanceToOutline(at, ends)), { subject: { noun: 'cart', id }, updateFor: roll }];
   }
+  for (const arm of pose.arms.values()) {
+    const { id, axisX, heightCm } = arm;
+    const turn = (to: Vector) => ({
+      carts: [{ id, angle: withinLimits(rounded(wrappedAngle(armAngleToward(to, arm, heightCm))), arm), angularVelocity: 0 }],
+    });
+    yield [distanceToOutline(at, [{ x: axisX, y: heightCm }, tipOf(arm)]), { subject: { noun: 'cart', id }, updateFor: turn }];
+  }
+  for (const peg of scenery.pegs) {
+    const { id } = peg;
+    yield [distance(at, peg), { subject: { noun: 'peg', id }, updateFor: (to) => ({ pegs: [{ id, ...moved(peg, to) }] }) }];
+  }
   for (const { id, vertices, radius } of scenery.obstacles) {
     const shift = (to: Vector) => ({ obstacles: [{ id, vertices: vertices.map((corner) => moved(corner, to)) }] });
     yield [
@@ -86,8 +137,8 @@ function* gripsNear(
       { subject: { noun: 'obstacle', id }, updateFor: shift },
     ];
   }
-  for (const { id, anchor } of scenery.springs) {
-    if (anchor)
+  for (const { id, anchor, pendulum } of scenery.springs) {
+    if (anchor && !pose.pendulums.get(pendulum)?.arm)
       yield [
         distance(at, anchor),
         { subject: { noun: 'spring', id }, updateFor: (to) => ({ springs: [{ id, anchor: moved(anchor, to) }] }) },
@@ -106,7 +157,7 @@ export function gripAt(atCm: Vector, slackCm: number, surroundings: Surroundings
 function carriedBy(held: PosedPendulum, { pendulums }: Pose, { shapes }: Scenery): PosedPendulum[] {
   if (held.parent !== undefined) return [];
   const row = [...pendulums.values()].filter(
-    ({ id, parent }) => id !== held.id && parent === undefined && !shapes.has(id),
+    ({ id, parent, arm, wraps }) => id !== held.id && parent === undefined && arm?.id === held.arm?.id && !wraps && !shapes.has(id),
   );
   return [1, -1].flatMap((way) => {
     const carried: PosedPendulum[] = [];
@@ -124,8 +175,8 @@ function carriedBy(held: PosedPendulum, { pendulums }: Pose, { shapes }: Scenery
 
 /** At which `next` just touches the pusher's bob, on the side that `way` points to. NaN if that bob is off its circle. */
 function touchingAngle(pusher: PosedPendulum, next: PosedPendulum, way: number): number {
-  const bob = alongRod(pusher, pusher.length);
+  const bob = toward(pusher.pivot, pusher.angle, pusher.spanCm);
   const [reachCm, gapCm] = [distance(bob, next.pivot), pusher.radius + next.radius + CLEARANCE_CM];
-  const opening = Math.acos((reachCm ** 2 + next.length ** 2 - gapCm ** 2) / (2 * reachCm * next.length));
-  return Math.atan2(bob.x - next.pivot.x, next.pivot.y - bob.y) + way * opening;
+  const opening = Math.acos((reachCm ** 2 + next.spanCm ** 2 - gapCm ** 2) / (2 * reachCm * next.spanCm));
+  return bearing(next.pivot, bob) + way * opening;
 }

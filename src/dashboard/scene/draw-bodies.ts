@@ -1,24 +1,15 @@
-import type { Obstacle } from '../../core/model/scenario.js';
-import type { Vector } from '../../core/basics/physics/vector.js';
+import type { Obstacle, Peg } from '../../core/model/scenario.js';
+import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import type { Scenery } from '../link/read-pages.js';
-import type { Camera } from './camera.js';
-import { alongRod, type Pose, type PosedPendulum } from './pose.js';
-import { seriesOf, type Palette } from '../palette.js';
-
-export interface View {
-  pen: CanvasRenderingContext2D;
-  camera: Camera;
-  palette: Palette;
-}
+import { drawLimits, drawMotor, drawWinch, jointRadiusPxOf } from './draw-joints.js';
+import { drawLinks } from './draw-links.js';
+import { addDisc, addLine, arcAbout, MOST_LABELLED, type View } from './pen.js';
+import { aboveBob, hasWinch, isWheel, type Pose, type PosedPendulum } from './pose.js';
+import { seriesOf } from '../palette.js';
 
 const LEAST_RADIUS_PX = 1.5;
-export const MOST_LABELLED = 32;
+const PEG_RADIUS_PX = 4;
 const MOST_DETAILED = 150;
-
-function addDisc(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {
-  path.moveTo(x + radiusPx, y);
-  path.arc(x, y, radiusPx, 0, 2 * Math.PI);
-}
 
 /** A round stroke is exactly the rounding that the physics gives a shape. */
 function drawShape({ pen, camera }: View, verticesCm: Vector[], radiusCm: number, colour: string): void {
@@ -48,6 +39,19 @@ export function drawObstacles(view: View, obstacles: readonly Obstacle[]): void 
   }
 }
 
+export function drawPegs({ pen, camera, palette }: View, pegs: readonly Peg[]): void {
+  const discs = new Path2D();
+  pen.fillStyle = palette.muted;
+  pen.textAlign = 'left';
+  for (const peg of pegs) {
+    const at = camera.toScreen(peg);
+    addDisc(discs, at, PEG_RADIUS_PX);
+    if (pegs.length <= MOST_LABELLED) pen.fillText(peg.id, at.x + 9, at.y - 6, 160);
+  }
+  pen.fillStyle = palette.warn;
+  pen.fill(discs);
+}
+
 function besideRod(pivotPx: Vector, bobPx: Vector, angleRad: number): Vector {
   return {
     x: (pivotPx.x + bobPx.x) / 2 + 12 * Math.cos(angleRad),
@@ -55,43 +59,39 @@ function besideRod(pivotPx: Vector, bobPx: Vector, angleRad: number): Vector {
   };
 }
 
-/** One path for each colour, so that a thousand pendulums take a dozen drawing calls. */
-export function drawPendulums(view: View, { pendulums }: Pose, shapes: Scenery['shapes']): void {
+/** Those of one plane. One path for each colour, so that a thousand pendulums take a dozen drawing calls. */
+export function drawPendulums(view: View, pendulums: PosedPendulum[], pose: Pose, shapes: Scenery['shapes']): void {
   const { pen, camera, palette } = view;
-  const [leftCm, rightCm] = [0, camera.widthPx].map((x) => camera.toWorld({ x, y: 0 }).x);
-  const visible = [...pendulums.values()].filter(
-    ({ id, pivot, x, radius }) =>
-      shapes.has(id) || (Math.max(pivot.x, x + radius) >= leftCm && Math.min(pivot.x, x - radius) <= rightCm),
-  );
+  const visible = pendulums.filter((pendulum) => {
+    const { x } = camera.toScreen(pendulum.pivot);
+    const reachPx = (pendulum.paidOutCm + Math.abs(pendulum.stretch ?? 0) + pendulum.radius) * camera.pxPerCm;
+    return shapes.has(pendulum.id) || (x + reachPx >= 0 && x - reachPx <= camera.widthPx);
+  });
   const isDetailed = visible.length <= MOST_DETAILED;
-  const [rods, heavyRods, weights, pivots] = [new Path2D(), new Path2D(), new Path2D(), new Path2D()];
+  const detailed = isDetailed ? visible : [];
+  for (const pendulum of detailed) drawLimits(view, pendulum, pose);
+  drawLinks(view, visible, isDetailed);
+  const [weights, pivots] = [new Path2D(), new Path2D()];
   const bobs = palette.series.map(() => new Path2D());
   pen.fillStyle = palette.muted;
   pen.textAlign = 'center';
   for (const pendulum of visible) {
     const pivot = camera.toScreen(pendulum.pivot);
     const bob = camera.toScreen(pendulum);
-    const { parent, length, mass, massOffset = 0, rodMass = 0 } = pendulum;
-    const rod = rodMass > 0 ? heavyRods : rods;
-    rod.moveTo(pivot.x, pivot.y);
-    rod.lineTo(bob.x, bob.y);
-    if (isDetailed && mass > 0 && massOffset !== 0)
-      addDisc(weights, camera.toScreen(alongRod(pendulum, length - massOffset)), 5);
+    const { parent, mass, massOffset = 0 } = pendulum;
+    if (isDetailed && mass > 0 && massOffset !== 0 && !isWheel(pendulum))
+      addDisc(weights, camera.toScreen(aboveBob(pendulum, massOffset)), 5);
     if (isDetailed && parent === undefined) addDisc(pivots, pivot, 3.5);
     if (visible.length <= MOST_LABELLED) {
       // A bob covers a link's pivot, so its number stands beside its rod.
-      const label = parent === undefined ? { x: pivot.x, y: pivot.y - 12 } : besideRod(pivot, bob, pendulum.angle);
+      const label = parent === undefined ? { x: pivot.x, y: pivot.y - 8.5 - jointRadiusPxOf(pendulum) } : besideRod(pivot, bob, pendulum.angle);
       pen.fillText(String(pendulum.id), label.x, label.y);
     }
     if (shapes.has(pendulum.id)) continue;
     addDisc(bobs[seriesOf(pendulum.id)], bob, Math.max(LEAST_RADIUS_PX, pendulum.radius * camera.pxPerCm));
   }
-  pen.strokeStyle = palette.muted;
-  pen.lineWidth = isDetailed ? 5 : 1.5;
-  pen.stroke(heavyRods);
   pen.fill(weights);
-  pen.lineWidth = isDetailed ? 1.5 : 0.5;
-  pen.stroke(rods);
+  pen.lineWidth = 1.5;
   pen.fillStyle = palette.scene;
   pen.fill(pivots);
   pen.strokeStyle = palette.text;
@@ -107,21 +107,22 @@ export function drawPendulums(view: View, { pendulums }: Pose, shapes: Scenery['
     const turned = vertices.map((v) => ({ x: x + v.x * cos - v.y * sin, y: y + v.x * sin + v.y * cos }));
     drawShape(view, turned, radius, palette.series[seriesOf(id)]);
   }
+  for (const pendulum of detailed) {
+    if (hasWinch(pendulum)) drawWinch(view, pendulum);
+    if (pendulum.motor) drawMotor(view, camera.toScreen(pendulum.pivot));
+  }
 }
 
 /** A halo, the plumb line, and the arc between the two. */
 export function drawSelection({ pen, camera, palette }: View, pendulum: PosedPendulum, reachCm: number): void {
-  const pivot = camera.toScreen(pendulum.pivot);
-  const lengthPx = pendulum.length * camera.pxPerCm;
-  const angleRad = Math.atan2(Math.sin(pendulum.angle), Math.cos(pendulum.angle));
+  const { hinge, spanCm, angle } = pendulum;
   pen.fillStyle = pen.strokeStyle = palette.series[seriesOf(pendulum.id)];
   pen.globalAlpha = 0.18;
   pen.beginPath();
   addDisc(pen, camera.toScreen(pendulum), reachCm * camera.pxPerCm + 6);
   pen.fill();
   pen.beginPath();
-  pen.moveTo(pivot.x, pivot.y);
-  pen.arc(pivot.x, pivot.y, lengthPx, Math.PI / 2, Math.PI / 2 - angleRad, angleRad > 0);
+  addLine(pen, camera, [hinge, ...arcAbout(hinge, spanCm, 0, wrappedAngle(angle))]);
   pen.globalAlpha = 0.06;
   pen.fill();
   pen.globalAlpha = 0.4;

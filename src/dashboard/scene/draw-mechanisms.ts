@@ -1,16 +1,13 @@
 // Carts on their rails, and springs.
 import type { Spring } from '../../core/model/scenario.js';
-import type { Vector } from '../../core/basics/physics/vector.js';
-import { MOST_LABELLED, type View } from './draw-bodies.js';
-import { alongRod, type Pose, type PosedCart } from './pose.js';
+import { pictured } from './arm-view.js';
+import { drawMotor } from './draw-joints.js';
+import { addZigzag, MOST_LABELLED, type View } from './pen.js';
+import { aboveBob, type Pose, type PosedCart } from './pose.js';
 
 /** How far a cart's body reaches past its pivots. Its stops stand off by as much, so that the two touch when it hits. */
 const CART_PAD_PX = { x: 18, y: 8 };
 const STOP_PX = { width: 5, height: 26 };
-const SPRING_ZIGZAGS = 14;
-const SPRING_HALF_WIDTH_PX = 5;
-/** The share of a spring that is straight, at each end. */
-const SPRING_LEAD = 0.15;
 
 function drawRail({ pen, camera, palette }: View, { body, minPosition, maxPosition }: PosedCart): void {
   const { y } = camera.toScreen({ x: 0, y: body.top });
@@ -39,8 +36,7 @@ export function drawCarts(view: View, carts: Pose['carts']): void {
   for (const cart of carts.values()) if (!isOnlyAShaker(cart)) drawRail(view, cart);
   pen.strokeStyle = palette.text;
   pen.lineWidth = 1.5;
-  pen.textAlign = 'left';
-  for (const { id, mass, body, displacement } of carts.values()) {
+  for (const { id, mass, motor, body, displacement } of carts.values()) {
     const corner = camera.toScreen({ x: body.left + displacement.x, y: body.top + displacement.y });
     const widthPx = (body.right - body.left) * camera.pxPerCm + 2 * CART_PAD_PX.x;
     const heightPx = (body.top - body.bottom) * camera.pxPerCm + 2 * CART_PAD_PX.y;
@@ -50,23 +46,11 @@ export function drawCarts(view: View, carts: Pose['carts']): void {
     pen.roundRect(x, y, widthPx, heightPx, 3);
     pen.fill();
     pen.stroke();
+    if (motor) drawMotor(view, { x, y: y + CART_PAD_PX.y });
+    pen.textAlign = 'left';
     pen.fillStyle = palette.muted;
     if (carts.size <= MOST_LABELLED) pen.fillText(id, x + widthPx - 4, y - 8, 160);
   }
-}
-
-function addZigzag(path: Path2D, from: Vector, to: Vector): void {
-  const along = { x: to.x - from.x, y: to.y - from.y };
-  // In lengths of the spring, so that a tiny one stays slim.
-  const halfWidth = Math.min(0.1, SPRING_HALF_WIDTH_PX / Math.hypot(along.x, along.y));
-  const lineTo = (share: number, aside: number) =>
-    path.lineTo(from.x + share * along.x - aside * along.y, from.y + share * along.y + aside * along.x);
-  path.moveTo(from.x, from.y);
-  lineTo(SPRING_LEAD, 0);
-  for (let turn = 0; turn < SPRING_ZIGZAGS; turn++)
-    lineTo(SPRING_LEAD + ((1 - 2 * SPRING_LEAD) * (turn + 0.5)) / SPRING_ZIGZAGS, turn % 2 ? halfWidth : -halfWidth);
-  lineTo(1 - SPRING_LEAD, 0);
-  lineTo(1, 0);
 }
 
 export function drawSprings({ pen, camera, palette }: View, springs: readonly Spring[], { pendulums }: Pose): void {
@@ -74,9 +58,10 @@ export function drawSprings({ pen, camera, palette }: View, springs: readonly Sp
   for (const { pendulum, otherPendulum, anchor, offset } of springs) {
     const tieOn = (id: number | undefined) => {
       const posed = id === undefined ? undefined : pendulums.get(id);
-      return posed && alongRod(posed, posed.length - offset);
+      return posed && pictured(aboveBob(posed, offset), posed.arm);
     };
-    const [fromCm, toCm] = [tieOn(pendulum), anchor ?? tieOn(otherPendulum)];
+    const fromCm = tieOn(pendulum);
+    const toCm = anchor ? pictured(anchor, pendulums.get(pendulum)?.arm) : tieOn(otherPendulum);
     if (!fromCm || !toCm) continue;
     const [from, to] = [camera.toScreen(fromCm), camera.toScreen(toCm)];
     if (Math.max(from.x, to.x) < 0 || Math.min(from.x, to.x) > camera.widthPx) continue;

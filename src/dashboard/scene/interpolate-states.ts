@@ -1,5 +1,7 @@
-import type { State } from '../../core/model/state-types.js';
+import type { PendulumState, State } from '../../core/model/state-types.js';
+import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import { stateRateHzFor } from '../link/state-rate.js';
+import { bearing, distance, isSlack, spanCmOf, toward } from './link-geometry.js';
 import type { Moment } from './pose.js';
 
 /** So that a late one leaves no gap. */
@@ -19,6 +21,44 @@ function continues(before: State, after: State): boolean {
     after.pendulums.length === before.pendulums.length &&
     after.carts.length === before.carts.length
   );
+}
+
+const mixed = (before: number, after: number, share: number): number => before + (after - before) * share;
+
+const hingeOf = ({ wraps, pivotX, pivotY }: PendulumState): Vector => wraps?.at(-1) ?? { x: pivotX, y: pivotY };
+
+/** The share of the way from one state to the next at which the string meets or leaves a peg. */
+function shareAtPeg(from: PendulumState, to: PendulumState): number {
+  const [fewer, more] = (from.wraps?.length ?? 0) < (to.wraps?.length ?? 0) ? [from, to] : [to, from];
+  return wrappedAngle(bearing(hingeOf(fewer), hingeOf(more)) - from.angle) / (to.angle - from.angle);
+}
+
+/** Only its angles, lengths, stretches, wraps and carts' positions are those of its time; `poseOf` finds the rest. */
+export function momentBetween(before: Moment, after: Moment, time: number): Moment {
+  const share = (time - before.time) / (after.time - before.time);
+
+  function pendulumBetween(from: PendulumState, to: PendulumState): PendulumState {
+    const between = { ...to, angle: mixed(from.angle, to.angle, share), length: mixed(from.length, to.length, share) };
+    if ((from.stretch ?? to.stretch ?? from.wraps ?? to.wraps) === undefined) return between;
+    between.stretch = mixed(from.stretch ?? 0, to.stretch ?? 0, share);
+    if (from.wraps?.length !== to.wraps?.length && share < shareAtPeg(from, to)) between.wraps = from.wraps;
+    if (!isSlack(from) && !isSlack(to)) return between;
+    // A slack bob flies straight on, while its bearing may swing right round as it passes the pivot.
+    const start = toward(hingeOf(from), from.angle, spanCmOf(from, before.time));
+    const end = toward(hingeOf(to), to.angle, spanCmOf(to, after.time));
+    const [hinge, bob] = [hingeOf(between), { x: mixed(start.x, end.x, share), y: mixed(start.y, end.y, share) }];
+    const stretch = between.stretch + distance(hinge, bob) - spanCmOf(between, time);
+    return { ...between, angle: bearing(hinge, bob), stretch };
+  }
+
+  return {
+    time,
+    pendulums: after.pendulums.map((to, place) => pendulumBetween(before.pendulums[place], to)),
+    carts: after.carts.map((to, place) => {
+      const { position, angle = 0 } = before.carts[place];
+      return { ...to, position: mixed(position, to.position, share), angle: mixed(angle, to.angle ?? 0, share) };
+    }),
+  };
 }
 
 /** Plays the states a little late, on a steady clock of its own, since they arrive unevenly and slower than frames. */
@@ -41,7 +81,6 @@ export class Motion {
     }
   }
 
-  /** Only its angles and its carts' positions are those of its time; `poseOf` finds the rest from them. */
   advance(wallSeconds: number): Moment | undefined {
     const latest = this.#states.at(-1);
     if (!latest) return undefined;
@@ -51,17 +90,6 @@ export class Motion {
     this.timeSeconds = Math.min(latest.time, Math.max(this.#states[0].time, this.timeSeconds + stepSeconds));
 
     const index = this.#states.findIndex(({ time }) => time > this.timeSeconds);
-    if (index < 1) return latest;
-    const [from, to] = [this.#states[index - 1], this.#states[index]];
-    const share = (this.timeSeconds - from.time) / (to.time - from.time);
-    const between = (before: number, after: number) => before + (after - before) * share;
-    return {
-      time: this.timeSeconds,
-      pendulums: to.pendulums.map((each, place) => ({
-        ...each,
-        angle: between(from.pendulums[place].angle, each.angle),
-      })),
-      carts: to.carts.map((each, place) => ({ ...each, position: between(from.carts[place].position, each.position) })),
-    };
+    return index < 1 ? latest : momentBetween(this.#states[index - 1], this.#states[index], this.timeSeconds);
   }
 }

@@ -2,7 +2,9 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Scenery } from '../link/read-pages.js';
 import { reachCmOf } from './drag-handles.js';
-import { distance, type Pose, type PosedPendulum } from './pose.js';
+import { pictured, TILT } from './arm-view.js';
+import { distance } from './link-geometry.js';
+import { baseRadiusCmOf, type Pose, type PosedArm, type PosedPendulum } from './pose.js';
 
 const LEAST_SWING_RAD = 0.35;
 const NEIGHBOURS_IN_CLOSE_UP = 20;
@@ -26,9 +28,16 @@ export class Extent {
 }
 
 /** How far its present energy can carry it. */
-function swingRadOf({ angle, angularVelocity, length, gravity }: PosedPendulum): number {
-  const rise = angularVelocity === 0 ? 0 : (angularVelocity ** 2 * length) / CM_PER_M / (2 * Math.abs(gravity));
-  return Math.max(LEAST_SWING_RAD, Math.acos(Math.max(-1, Math.cos(angle) - rise)));
+function swingRadOf({ pivot, y, angularVelocity, spanCm, paidOutCm, stretch = 0, gravity }: PosedPendulum): number {
+  const riseCm = angularVelocity === 0 ? 0 : (angularVelocity * spanCm) ** 2 / CM_PER_M / (2 * Math.abs(gravity));
+  const cos = (pivot.y - y - riseCm) / (paidOutCm + Math.max(0, stretch));
+  return Math.max(LEAST_SWING_RAD, Math.acos(Math.max(-1, Math.min(1, cos))));
+}
+
+/** With the pump out, and a spring at the bottom of its bounce. */
+function longestCmOf({ length, pump = 0, stiffness, stretch = 0, mass, gravity }: PosedPendulum): number {
+  const sagCm = stiffness ? (CM_PER_M * mass * gravity) / stiffness : 0;
+  return length + Math.abs(pump) + (stiffness ? sagCm + Math.abs(Math.max(0, stretch) - sagCm) : 0);
 }
 
 /** Two opposite corners of the box that a point stays in. */
@@ -48,8 +57,7 @@ function pivotRangeOf(pendulum: PosedPendulum, pose: Pose): Range {
 }
 
 function bobRangeOf(pendulum: PosedPendulum, [low, high]: Range): Range {
-  const { length } = pendulum;
-  const swingRad = swingRadOf(pendulum);
+  const [length, swingRad] = [longestCmOf(pendulum), swingRadOf(pendulum)];
   const sidewaysCm = length * Math.sin(Math.min(swingRad, Math.PI / 2));
   return [
     { x: low.x - sidewaysCm, y: low.y - length },
@@ -57,12 +65,20 @@ function bobRangeOf(pendulum: PosedPendulum, [low, high]: Range): Range {
   ];
 }
 
+/** All the way round, since an arm may turn. */
+function includeCircle(extent: Extent, { axisX }: PosedArm, radiusCm: number, heightCm: number, paddingCm = 0): void {
+  for (const way of [-1, 1]) extent.include({ x: axisX + way * radiusCm, y: heightCm + way * TILT * radiusCm }, paddingCm);
+}
+
 function extentOfSwings(pendulums: Iterable<PosedPendulum>, pose: Pose, { shapes }: Scenery): Extent {
   const extent = new Extent();
   for (const pendulum of pendulums) {
     const pivotRange = pivotRangeOf(pendulum, pose);
-    for (const corner of pivotRange) extent.include(corner);
-    for (const corner of bobRangeOf(pendulum, pivotRange)) extent.include(corner, reachCmOf(pendulum, shapes));
+    const { arm } = pendulum;
+    const include = (corner: Vector, paddingCm = 0) =>
+      arm ? includeCircle(extent, arm, Math.hypot(arm.armLength, corner.x), corner.y, paddingCm) : extent.include(corner, paddingCm);
+    for (const corner of pivotRange) include(corner);
+    for (const corner of bobRangeOf(pendulum, pivotRange)) include(corner, reachCmOf(pendulum, shapes));
   }
   return extent;
 }
@@ -70,7 +86,12 @@ function extentOfSwings(pendulums: Iterable<PosedPendulum>, pose: Pose, { shapes
 export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
   const extent = extentOfSwings(pose.pendulums.values(), pose, scenery);
   for (const { vertices, radius } of scenery.obstacles) for (const vertex of vertices) extent.include(vertex, radius);
-  for (const { anchor } of scenery.springs) if (anchor) extent.include(anchor);
+  for (const { anchor, pendulum } of scenery.springs) if (anchor) extent.include(pictured(anchor, pose.pendulums.get(pendulum)?.arm));
+  for (const peg of scenery.pegs) extent.include(peg);
+  for (const arm of pose.arms.values()) {
+    includeCircle(extent, arm, arm.armLength, arm.heightCm);
+    includeCircle(extent, arm, baseRadiusCmOf(arm), arm.floorCm);
+  }
   for (const { body, position, minPosition = position, maxPosition = position } of pose.carts.values()) {
     extent.include({ x: body.left + minPosition, y: body.top });
     extent.include({ x: body.right + maxPosition, y: body.top });
@@ -81,7 +102,7 @@ export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
 /** Of one pendulum and its neighbours; undefined if those are all there are. */
 export function extentAround(focus: PosedPendulum, pose: Pose, scenery: Scenery): Extent | undefined {
   if (pose.pendulums.size <= NEIGHBOURS_IN_CLOSE_UP) return undefined;
-  const distanceCmOf = ({ pivot }: PosedPendulum) => distance(pivot, focus.pivot);
+  const distanceCmOf = ({ pivot, arm }: PosedPendulum) => distance(pictured(pivot, arm), pictured(focus.pivot, focus.arm));
   const byDistance = [...pose.pendulums.values()].sort((p, q) => distanceCmOf(p) - distanceCmOf(q));
   return extentOfSwings(byDistance.slice(0, NEIGHBOURS_IN_CLOSE_UP), pose, scenery);
 }
@@ -89,8 +110,8 @@ export function extentAround(focus: PosedPendulum, pose: Pose, scenery: Scenery)
 /** Drives, links and carts can take a bob further than was foreseen. */
 export function widenToHold(extent: Extent, pose: Pose, { shapes }: Scenery): void {
   for (const pendulum of pose.pendulums.values()) {
-    extent.include(pendulum.pivot);
-    extent.include(pendulum, reachCmOf(pendulum, shapes));
+    extent.include(pictured(pendulum.pivot, pendulum.arm));
+    extent.include(pictured(pendulum, pendulum.arm), reachCmOf(pendulum, shapes));
   }
   for (const { body, position } of pose.carts.values()) extent.include({ x: body.left + position, y: body.top });
 }

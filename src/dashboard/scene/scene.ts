@@ -6,13 +6,15 @@ import type { Scenery } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { Camera } from './camera.js';
 import { drawGrid, drawScaleBar } from './draw-backdrop.js';
-import { drawContact, drawObstacles, drawPendulums, drawSelection, type View } from './draw-bodies.js';
-import { drawCarts, drawSprings } from './draw-mechanisms.js';
+import { pictured } from './arm-view.js';
+import { drawContact } from './draw-bodies.js';
+import { drawScene, placeOfContact } from './draw-scene.js';
+import type { View } from './pen.js';
 import { extentAround, extentOfAll, widenToHold, type Extent } from './scene-extent.js';
 import { listenForGestures, type GestureTarget } from './gestures.js';
-import { gripAt, reachCmOf, type Grip } from './drag-handles.js';
+import { gripAt, type Grip } from './drag-handles.js';
 import { Motion } from './interpolate-states.js';
-import { EMPTY_POSE, poseOf, reportedPivotOf, type Moment } from './pose.js';
+import { EMPTY_POSE, poseOf, type Moment, type PosedPendulum } from './pose.js';
 import { Trails } from './trails.js';
 import { onThemeChange, readPalette } from '../palette.js';
 
@@ -26,7 +28,7 @@ const DROP_LINGER_MS = 120;
 /** The canvas. It draws only while something changes. */
 export class Scene implements GestureTarget {
   readonly #session: LiveSession;
-  readonly #view: View;
+  readonly #view: View & { camera: Camera };
   readonly #motion = new Motion();
   #drawn = EMPTY_POSE;
   readonly #history: SceneHistory;
@@ -156,37 +158,45 @@ export class Scene implements GestureTarget {
     this.#extent = undefined;
   }
 
-  #revealSelected(): void {
-    const { selected } = this.#session;
-    const { camera } = this.#view;
-    if (!selected) return;
-    const pivot = reportedPivotOf(selected);
-    if (!camera.shows(selected) && !camera.shows(pivot))
-      camera.centreOn({ x: pivot.x, y: pivot.y - selected.length / 2 });
+  /** As the latest state has it, which may be yet to be drawn. */
+  #posedSelected(): PosedPendulum | undefined {
+    const { state, scenery, selectedId = NaN } = this.#session;
+    return state && poseOf(state, scenery).pendulums.get(selectedId);
   }
 
+  #revealSelected(): void {
+    const selected = this.#posedSelected();
+    const { camera } = this.#view;
+    if (!selected) return;
+    const [bob, pivot] = [selected, selected.pivot].map((point) => pictured(point, selected.arm));
+    if (!camera.shows(bob) && !camera.shows(pivot)) camera.centreOn({ x: pivot.x, y: pivot.y - selected.length / 2 });
+  }
+
+  /** After a jump in its length. A hoist changes it all the time, and must not take the view from the user. */
   #keepRodInView(): void {
     const { selected } = this.#session;
-    if (this.#fitted || !selected || !this.#drawn.pendulums.has(selected.id)) return;
-    const hasChanged = this.#drawn.pendulums.get(selected.id)?.length !== selected.length;
-    if (hasChanged && !this.#view.camera.shows(selected)) this.fit('legibly');
+    const drawn = selected && this.#drawn.pendulums.get(selected.id);
+    if (this.#fitted || !drawn || drawn.length === selected.length || drawn.hoistSpeed || selected.hoistSpeed) return;
+    if (!this.#view.camera.shows(pictured(selected, drawn.arm))) this.fit('legibly');
   }
 
   #withDrag(moment: Moment): Moment {
     const { pendulums, carts } = this.#dragged ?? {};
     return {
       time: moment.time,
-      pendulums: overlaid(moment.pendulums, pendulums),
+      // A string that is taken hold of comes off its pegs.
+      pendulums: overlaid(moment.pendulums, pendulums?.map((held) => ({ ...held, wraps: undefined }))),
       carts: overlaid(moment.carts, carts),
     };
   }
 
   #sceneryWithDrag(): Scenery {
-    const [{ scenery }, { obstacles, springs } = {}] = [this.#session, this.#dragged];
+    const [{ scenery }, { obstacles, springs, pegs } = {}] = [this.#session, this.#dragged];
     return {
       ...scenery,
       obstacles: overlaid(scenery.obstacles, obstacles),
       springs: overlaid(scenery.springs, springs),
+      pegs: overlaid(scenery.pegs, pegs),
     };
   }
 
@@ -220,13 +230,7 @@ export class Scene implements GestureTarget {
     pen.font = palette.font;
 
     drawGrid(pen, camera, palette);
-    const selected = selectedId === undefined ? undefined : this.#drawn.pendulums.get(selectedId);
-    if (selected) drawSelection(view, selected, reachCmOf(selected, scenery.shapes));
-    this.#trails.draw(view);
-    drawObstacles(view, scenery.obstacles);
-    drawCarts(view, this.#drawn.carts);
-    drawSprings(view, scenery.springs, this.#drawn);
-    drawPendulums(view, this.#drawn, scenery.shapes);
+    drawScene(view, this.#drawn, scenery, this.#trails, selectedId);
     this.#drawContacts();
     drawScaleBar(pen, camera, palette);
   }
@@ -234,11 +238,11 @@ export class Scene implements GestureTarget {
   #drawContacts(): void {
     const { state, collisions, looked } = this.#session;
     const { warn, danger } = this.#view.palette;
-    for (const { point } of looked ? [] : (state?.restingContacts.slice(0, MOST_CONTACTS_DRAWN) ?? []))
-      drawContact(this.#view, point, warn, 0, 1);
-    for (const { point, time } of collisions.slice(-MOST_CONTACTS_DRAWN)) {
-      const age = ((looked?.time ?? this.#motion.timeSeconds) - time) / CONTACT_FADE_SECONDS;
-      if (age >= 0 && age < 1) drawContact(this.#view, point, danger, 9 + 18 * age, 1 - age);
+    for (const contact of looked ? [] : (state?.restingContacts.slice(0, MOST_CONTACTS_DRAWN) ?? []))
+      drawContact(this.#view, placeOfContact(contact, this.#drawn), warn, 0, 1);
+    for (const collision of collisions.slice(-MOST_CONTACTS_DRAWN)) {
+      const age = ((looked?.time ?? this.#motion.timeSeconds) - collision.time) / CONTACT_FADE_SECONDS;
+      if (age >= 0 && age < 1) drawContact(this.#view, placeOfContact(collision, this.#drawn), danger, 9 + 18 * age, 1 - age);
     }
   }
 }

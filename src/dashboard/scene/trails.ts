@@ -1,6 +1,7 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { seriesOf } from '../palette.js';
-import type { View } from './draw-bodies.js';
+import { pictured } from './arm-view.js';
+import type { View } from './pen.js';
 import type { Pose } from './pose.js';
 
 const MOST_POINTS = 900;
@@ -24,7 +25,7 @@ export class Trails {
     if (!this.isOn || !hasMoved) return;
     const followed = [...pendulums.values()].filter(({ id }) => pendulums.size <= MOST_TRAILS || id === selectedId);
     this.#points = new Map(
-      followed.map(({ id, x, y }) => [id, [...(this.#points.get(id) ?? []).slice(-MOST_POINTS), { x, y }]]),
+      followed.map(({ id, x, y, arm }) => [id, [...(this.#points.get(id) ?? []).slice(-MOST_POINTS), pictured({ x, y }, arm)]]),
     );
   }
 

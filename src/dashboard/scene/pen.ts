@@ -1,0 +1,63 @@
+// What is drawn with, and the strokes that several drawings share.
+import type { Vector } from '../../core/basics/physics/vector.js';
+import type { Palette } from '../palette.js';
+import { type ArmPlace, pictured } from './arm-view.js';
+import type { Camera } from './camera.js';
+import { toward } from './link-geometry.js';
+
+export type Lens = Pick<Camera, 'toScreen' | 'pxPerCm' | 'widthPx'>;
+
+export interface View {
+  pen: CanvasRenderingContext2D;
+  camera: Lens;
+  palette: Palette;
+}
+
+export const MOST_LABELLED = 32;
+const ARC_STEP_RAD = 0.04;
+const SPRING_ZIGZAGS = 14;
+const SPRING_HALF_WIDTH_PX = 5;
+/** The share of a spring that is straight, at each end. */
+const SPRING_LEAD = 0.15;
+
+/** For points of the plane in which that arm's pendulums swing. */
+export function viewOfPlane(view: View, arm: ArmPlace | undefined): View {
+  const { camera } = view;
+  const { pxPerCm, widthPx } = camera;
+  return arm ? { ...view, camera: { pxPerCm, widthPx, toScreen: (point) => camera.toScreen(pictured(point, arm)) } } : view;
+}
+
+export function addDisc(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {
+  path.moveTo(x + radiusPx, y);
+  path.arc(x, y, radiusPx, 0, 2 * Math.PI);
+}
+
+export function addLine(path: CanvasPath, camera: Lens, pointsCm: readonly Vector[]): void {
+  pointsCm.forEach((point, index) => {
+    const { x, y } = camera.toScreen(point);
+    if (index === 0) path.moveTo(x, y);
+    else path.lineTo(x, y);
+  });
+}
+
+/** As points, since an arm's plane is seen askew. The angles are a rod's. */
+export function arcAbout(centre: Vector, radiusCm: number, fromRad: number, toRad: number): Vector[] {
+  const steps = Math.max(1, Math.ceil(Math.abs(toRad - fromRad) / ARC_STEP_RAD));
+  return Array.from({ length: steps + 1 }, (_, step) =>
+    toward(centre, fromRad + ((toRad - fromRad) * step) / steps, radiusCm),
+  );
+}
+
+export function addZigzag(path: Path2D, from: Vector, to: Vector): void {
+  const along = { x: to.x - from.x, y: to.y - from.y };
+  // In lengths of the spring, so that a tiny one stays slim.
+  const halfWidth = Math.min(0.1, SPRING_HALF_WIDTH_PX / Math.hypot(along.x, along.y));
+  const lineTo = (share: number, aside: number) =>
+    path.lineTo(from.x + share * along.x - aside * along.y, from.y + share * along.y + aside * along.x);
+  path.moveTo(from.x, from.y);
+  lineTo(SPRING_LEAD, 0);
+  for (let turn = 0; turn < SPRING_ZIGZAGS; turn++)
+    lineTo(SPRING_LEAD + ((1 - 2 * SPRING_LEAD) * (turn + 0.5)) / SPRING_ZIGZAGS, turn % 2 ? halfWidth : -halfWidth);
+  lineTo(1 - SPRING_LEAD, 0);
+  lineTo(1, 0);
+}
