@@ -4,6 +4,7 @@ import { messageOf, PendulumError } from '../core/basics/errors.js';
 import type { Subject } from '../core/model/event-kinds.js';
 import type { Collision, PendulumState, State } from '../core/model/state-types.js';
 import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
+import { itemOf, liveItemOf } from './editing/editable-items.js';
 import { post, stream } from './link/gateway-link.js';
 import { readScenario, readScenery, type Scenery } from './link/read-pages.js';
 import { refresher } from './link/periodic-refresh.js';
@@ -194,17 +195,10 @@ export class LiveSession implements Session {
 
   /** What is gone gives way to the first pendulum. */
   #keepSubjectReal(): void {
-    const { scenario, state, scenery } = this;
+    const { scenario, state, subject } = this;
     const pendulums = [...(scenario?.pendulums ?? []), ...(state?.pendulums ?? [])];
     if (!pendulums.some(({ id }) => id === this.selectedId)) this.selectedId = pendulums.at(0)?.id;
-    const inRun = {
-      pendulum: pendulums,
-      cart: state?.carts ?? [],
-      spring: scenery.springs,
-      obstacle: scenery.obstacles,
-    };
-    const { noun = 'pendulum', id } = this.subject ?? {};
-    if ([...inRun[noun], ...(scenario?.[`${noun}s`] ?? [])].some((each) => each.id === id)) return;
+    if (subject && (itemOf(scenario, subject) ?? liveItemOf(this, subject))) return;
     this.subject = this.selectedId === undefined ? undefined : { noun: 'pendulum', id: this.selectedId };
   }
 

@@ -11,7 +11,10 @@ export interface Shortcut {
 /** A list would jump to the entry that begins with a letter, and so load or change something unasked. */
 function belongsToTarget({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  return target.closest(key === ' ' ? 'input, dialog, select, button, summary' : 'input, dialog') !== null;
+  return (
+    target.closest(key === ' ' ? 'input, textarea, dialog, select, button, summary' : 'input, textarea, dialog') !==
+    null
+  );
 }
 
 /** A control that was only clicked does not keep the focus, since Space would then press it again. */
@@ -21,7 +24,9 @@ function returnFocusAfterClicks(): void {
   addEventListener('keydown', () => (isPointing = false), true);
   const giveBack = ({ type, target }: Event) => {
     const control =
-      target instanceof Element ? target.closest<HTMLElement>(type === 'click' ? 'button, summary' : 'select') : null;
+      target instanceof Element
+        ? target.closest<HTMLElement>(type === 'click' ? 'button, summary, [type=checkbox], [type=range]' : 'select')
+        : null;
     if (isPointing && !control?.closest('dialog')) control?.blur();
   };
   // Before a dialog opens, which gives the focus back on closing.

@@ -1,16 +1,26 @@
 // What the buttons that add and remove things do. Each new thing goes where it has an effect on the selected pendulum.
 import type { Subject } from '../../core/model/event-kinds.js';
+import { bodyOfForce } from '../../core/model/force.js';
 import { pendulumWith } from '../../core/model/pendulum-fields.js';
 import type { Pendulum, Scenario } from '../../core/model/scenario.js';
 import { pendulumsOfSpring } from '../../core/model/spring-fields.js';
+import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import { itemsOf, joined, type Noun, removalOf } from './editable-items.js';
+import { inputsOn } from './force-form.js';
 
 const GAP_CM = 20;
 const SPRING_N_PER_M = 5;
+/** Of the pendulum's length. */
+const ARM_SHARE = 0.7;
+const PEG_SHARE = 0.5;
 
-export type Addition = (scenario: Scenario, selected: Pendulum | undefined) => { subject: Subject; update: Update };
+export type Addition = (
+  scenario: Scenario,
+  selected: Pendulum | undefined,
+  picked: Subject | undefined,
+) => { subject: Subject; update: Update };
 
 function newId({ pendulums }: Scenario): number {
   const taken = new Set(pendulums.map(({ id }) => id));
@@ -19,11 +29,11 @@ function newId({ pendulums }: Scenario): number {
   return id;
 }
 
-function newName(scenario: Scenario, noun: Noun): string {
+function newName(scenario: Scenario, noun: Noun, stem: string = noun): string {
   const taken = new Set(itemsOf(scenario, noun).map(({ id }) => id));
   let number = 0;
-  while (taken.has(`${noun}-${number}`)) number++;
-  return `${noun}-${number}`;
+  while (taken.has(`${stem}-${number}`)) number++;
+  return `${stem}-${number}`;
 }
 
 const parentOf = ({ pendulums }: Scenario, { parent }: Pendulum) => pendulums.find(({ id }) => id === parent);
@@ -46,7 +56,7 @@ function required(selected: Pendulum | undefined, what: string): Pendulum {
   return selected;
 }
 
-export const ADDITIONS: Record<'pendulum' | 'link' | 'cart' | 'spring' | 'obstacle', Addition> = {
+export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
   pendulum(scenario) {
     const id = newId(scenario);
     const places = scenario.pendulums
@@ -69,6 +79,17 @@ export const ADDITIONS: Record<'pendulum' | 'link' | 'cart' | 'spring' | 'obstac
     const [id, top] = [newName(scenario, 'cart'), selected && topOf(scenario, selected)];
     const pendulums = top && top.cart === undefined ? [{ id: top.id, cart: id }] : [];
     return { subject: { noun: 'cart', id }, update: { carts: [{ id, mass: 1 }], pendulums } };
+  },
+  arm(scenario, selected) {
+    const [id, top] = [newName(scenario, 'cart', 'arm'), selected && topOf(scenario, selected)];
+    const rider = top && top.cart === undefined ? top : pendulumWith(newId(scenario), {});
+    const armLength = Number((ARM_SHARE * rider.length).toPrecision(2));
+    // As much as the pendulum would add at the tip, so that each is seen to move the other.
+    const inertia = Number(((rider.mass + rider.rodMass) * (armLength / CM_PER_METRE) ** 2).toPrecision(2));
+    return {
+      subject: { noun: 'cart', id },
+      update: { carts: [{ id, armLength, inertia }], pendulums: [{ id: rider.id, cart: id, pivotX: 0 }] },
+    };
   },
   spring(scenario, selected) {
     const [id, pendulum] = [newName(scenario, 'spring'), required(selected, 'A spring')];
@@ -95,19 +116,47 @@ export const ADDITIONS: Record<'pendulum' | 'link' | 'cart' | 'spring' | 'obstac
     const vertices = [-0.1, 0.3].map((share) => ({ x: wallX, y: y + share * selected.length }));
     return { subject: { noun: 'obstacle', id }, update: { obstacles: [{ id, vertices, radius: 1 }] } };
   },
+  peg(scenario, selected) {
+    const { id: pendulum, pivotX, pivotY, length, parent, cart } = required(selected, 'A peg');
+    if ((parent ?? cart) !== undefined)
+      throw new Error('A peg catches only a string that hangs from a fixed pivot; pick such a pendulum.');
+    // Each further one goes halfway down what the last has left.
+    const above = (scenario.pegs ?? []).filter(({ x, y }) => x === pivotX && y < pivotY && y > pivotY - length);
+    const lowestY = Math.min(pivotY, ...above.map(({ y }) => y));
+    const [id, y] = [newName(scenario, 'peg'), lowestY - PEG_SHARE * (lowestY - pivotY + length)];
+    return {
+      subject: { noun: 'peg', id },
+      update: { pegs: [{ id, x: pivotX, y }], pendulums: [{ id: pendulum, string: true }] },
+    };
+  },
+  force(scenario, selected, picked) {
+    const id = newName(scenario, 'force');
+    const body = picked?.noun === 'cart' ? { cart: picked.id } : { pendulum: required(selected, 'A force').id };
+    return {
+      subject: { noun: 'force', id },
+      update: { forces: [{ id, ...body, [inputsOn(scenario, body)[0]]: '0' }] },
+    };
+  },
 };
 
-/** What hangs from a pendulum goes with it, and so do its springs. A cart's pendulums stay, on fixed pivots. */
-export function removal({ pendulums, springs }: Scenario, subject: Subject): Update {
-  if (subject.noun !== 'pendulum') {
-    const riders = subject.noun === 'cart' ? pendulums.filter(({ cart }) => cart === subject.id) : [];
-    return { ...removalOf(subject.noun, [subject.id]), unset: riders.map(({ id }) => `${id}.cart`) };
+/** What hangs from a pendulum goes with it, and so do its springs. A cart's pendulums stay, on fixed pivots. A body's forces go. */
+export function removal({ pendulums, springs, forces = [] }: Scenario, subject: Subject): Update {
+  const removalOfForcesOn = (bodies: (number | string)[]) =>
+    removalOf(
+      'force',
+      forces.filter((force) => bodies.includes(bodyOfForce(force))).map(({ id }) => id),
+    );
+  if (subject.noun === 'cart') {
+    const unset = pendulums.filter(({ cart }) => cart === subject.id).map(({ id }) => `${id}.cart`);
+    return { ...removalOf('cart', [subject.id]), ...removalOfForcesOn([subject.id]), unset };
   }
+  if (subject.noun !== 'pendulum') return removalOf(subject.noun, [subject.id]);
   const ids = new Set([subject.id]);
   for (const above of ids) for (const { id, parent } of pendulums) if (parent === above) ids.add(id);
   const tied = springs.filter((spring) => pendulumsOfSpring(spring).some((id) => ids.has(id)));
   return joined([
     removalOf('pendulum', [...ids]),
+    removalOfForcesOn([...ids]),
     removalOf(
       'spring',
       tied.map(({ id }) => id),

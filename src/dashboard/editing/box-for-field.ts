@@ -1,5 +1,5 @@
 // The text box for a field of a table: how its value is shown, and how what is typed is read.
-import { type Field as TableField, filledGroup, type Group, type GroupField } from '../../core/basics/field-table.js';
+import type { Field as TableField } from '../../core/basics/field-table.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { readQuantity, unitDoubt, unitWrittenIn, type Unit, type WrittenUnit } from '../../core/scenario/units.js';
 import { showWarnings } from '../notices.js';
@@ -10,17 +10,14 @@ const SHOWN_DIGITS = 6;
 
 export function boxFor(id: string, field: TableField): Field {
   const { label, help } = field;
-  if (field.kind === 'flag') return new Field({ id, label, help, unit: '', isTickBox: true });
+  if (field.kind === 'flag') return new Field({ id, label, help, unit: '', control: 'tick' });
   if (field.kind === 'number') {
     const box = new Field({ id, label, help, unit: field.unit ? unitPicker(field.unit, label) : '' });
     box.input.placeholder = field.whenAbsent ?? (field.default === undefined ? 'none' : '');
     return box;
   }
-  const isGroup = field.kind === 'group';
-  const hint = isGroup ? `${help}: ${Object.keys(field.members).join(', ')}` : help;
-  const unit = isGroup ? 'as name: value, …' : field.kind === 'shape' ? 'as x,y in cm' : 'id';
-  const box = new Field({ id, label, help: hint, unit });
-  box.root.classList.toggle('wide', isGroup || field.kind === 'shape');
+  const box = new Field({ id, label, help, unit: field.kind === 'shape' ? 'as x,y in cm' : 'id' });
+  box.root.classList.toggle('wide', field.kind === 'shape');
   box.input.placeholder = id === 'vertices' ? 'disc' : 'none';
   return box;
 }
@@ -32,7 +29,6 @@ export function formatNumber(value: number | undefined, unit?: Unit, digits = SH
 export function textOf(value: unknown, field: TableField, digits?: number): string {
   if (field.kind === 'number') return formatNumber(value as number | undefined, field.unit, digits);
   if (field.kind === 'flag') return value ? TICKED : '';
-  if (field.kind === 'group') return groupText(field, value ?? {});
   if (field.kind !== 'shape') return String((value as string | number | undefined) ?? '');
   return [(value ?? []) as Vector | Vector[]]
     .flat()
@@ -50,7 +46,6 @@ export function readValue(text: string, name: string, field: TableField): { valu
   }
   if (trimmed === '' && !('default' in field)) return { value: undefined };
   if (field.kind === 'flag') return { value: true };
-  if (field.kind === 'group') return { value: parseGroup(trimmed, field) };
   if (field.kind !== 'number') return { value: field.kind === 'name' ? trimmed : parseNumber(text) };
   const { unit } = field;
   if (!unit) return { value: parseNumber(text) };
@@ -67,26 +62,6 @@ export function parseNumber(text: string, unit?: Unit, field = '', shown = unit 
   const doubt = unitDoubt(field, quantity.value);
   if (doubt) showWarnings({ warnings: [`${field} is ${quantity.value}, ${doubt}`] });
   return quantity.value;
-}
-
-/** With all their digits, since an edit of one member sends the others again. */
-function groupText({ members }: GroupField, group: Group): string {
-  const given = Object.entries(members).filter(([name, member]) => group[name] !== member.default);
-  return given
-    .flatMap(([name, { unit = '' }]) => (name in group ? `${name}: ${String(group[name])} ${unit}`.trimEnd() : []))
-    .join(', ');
-}
-
-function parseGroup(text: string, field: GroupField): Group {
-  const names = Object.keys(field.members);
-  const entries = text.split(/,(?!\d)/).map((item): [string, number] => {
-    const [, name = '', amount = ''] = /^\s*(\w+)\s*[:=](.*)$/s.exec(item) ?? [];
-    if (!names.includes(name))
-      throw new Error(`"${item.trim()}" must be one of ${names.join(', ')}, a colon and a value`);
-    const { unit } = field.members[name];
-    return [name, parseNumber(amount.trim(), unit, '', { name: unit ?? '', size: 1 })];
-  });
-  return filledGroup(field, Object.fromEntries(entries));
 }
 
 function parsePoints(text: string): Vector[] {

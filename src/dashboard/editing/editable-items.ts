@@ -1,50 +1,19 @@
 // The things of a scenario that can be picked and edited.
-import { CART_FIELDS } from '../../core/model/cart-fields.js';
 import type { Subject } from '../../core/model/event-kinds.js';
-import type { FieldTable } from '../../core/basics/field-table.js';
-import { PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
+import type { State } from '../../core/model/state-types.js';
 import type { Scenario } from '../../core/model/scenario.js';
-import { SPRING_FIELDS } from '../../core/model/spring-fields.js';
 import type { Update } from '../../core/scenario/partial-update.js';
+import type { Scenery } from '../link/read-pages.js';
 
 export type Noun = Subject['noun'];
 export type Item = { id: number | string } & Partial<Record<string, unknown>>;
 
-export const NOUNS = ['pendulum', 'cart', 'spring', 'obstacle'] as const;
+export const NOUNS = ['pendulum', 'cart', 'spring', 'obstacle', 'peg', 'force'] as const;
 
-const { angle, angularVelocity, length, radius, ...otherPendulumFields } = PENDULUM_FIELDS;
-const { vertices, rodMass, ...plainFields } = otherPendulumFields;
-const { mass, minPosition, maxPosition, position, velocity, ...otherCartFields } = CART_FIELDS;
-const { pivotX, pivotY, mass: bobMass, gravity, damping, torque, ...mechanismFields } = plainFields;
-
-/** In the order shown: the most edited come first. */
-export const FIELDS: Record<Noun, FieldTable> = {
-  pendulum: {
-    angle: { ...angle, label: 'Start angle' },
-    angularVelocity: { ...angularVelocity, label: 'Start speed' },
-    length,
-    ...{ pivotX, pivotY, mass: bobMass, gravity, damping, torque, radius, vertices, rodMass },
-    ...mechanismFields,
-  },
-  cart: {
-    position: { ...position, label: 'Start place' },
-    velocity: { ...velocity, label: 'Start speed' },
-    ...{ mass, minPosition, maxPosition },
-    ...otherCartFields,
-    shakeFrequency: { ...otherCartFields.shakeFrequency, label: 'Shake' },
-    shakePhase: { ...otherCartFields.shakePhase, label: 'Phase' },
-  },
-  spring: {
-    pendulum: { kind: 'pendulumId', label: 'From', help: 'the pendulum at one end' },
-    otherPendulum: { kind: 'pendulumId', label: 'To', help: 'the pendulum at the other end' },
-    ...SPRING_FIELDS,
-    anchor: { kind: 'shape', label: 'Or to the point', help: 'a fixed point, in place of the other pendulum' },
-  },
-  obstacle: {
-    radius,
-    vertices: { ...vertices, help: 'a point, the ends of a wall, or the corners of a convex polygon' },
-  },
-};
+interface Run {
+  state: State | undefined;
+  scenery: Scenery;
+}
 
 export const itemsOf = (scenario: Scenario | undefined, noun: Noun): Item[] =>
   (scenario?.[`${noun}s`] ?? []) as unknown as Item[];
@@ -52,10 +21,22 @@ export const itemsOf = (scenario: Scenario | undefined, noun: Noun): Item[] =>
 export const itemOf = (scenario: Scenario | undefined, { noun, id }: Subject): Item | undefined =>
   itemsOf(scenario, noun).find((item) => item.id === id);
 
+/** As the run has them now. */
+export function liveItemsOf({ state, scenery }: Run, noun: Noun): readonly Item[] {
+  return (noun === 'pendulum' || noun === 'cart'
+    ? (state?.[`${noun}s`] ?? [])
+    : scenery[`${noun}s`]) as unknown as Item[];
+}
+
+export function liveItemOf(run: Run, { noun, id }: Subject): Item | undefined {
+  const item = liveItemsOf(run, noun).find((each) => each.id === id);
+  return item && noun === 'cart' ? { ...run.scenery.carts.get(id), ...item } : item;
+}
+
 export const keyOf = ({ noun, id }: Subject): string => (noun === 'pendulum' ? String(id) : `${noun}.${id}`);
 
 export function subjectOfKey(key: string): Subject {
-  const [, noun, id] = /^(cart|spring|obstacle)\.(.*)$/s.exec(key) ?? [];
+  const [, noun, id] = /^(cart|spring|obstacle|peg|force)\.(.*)$/s.exec(key) ?? [];
   return noun ? { noun: noun as Exclude<Noun, 'pendulum'>, id } : { noun: 'pendulum', id: Number(key) };
 }
 
@@ -77,7 +58,15 @@ export function joined(updates: Update[]): Update {
   return all;
 }
 
-/** What makes the first scenario's things, and its length, those of the second. */
+function differenceOfParameters({ parameters: from = {} }: Scenario, { parameters: to = {} }: Scenario): Update {
+  const changed = Object.entries(to).filter(([name, value]) => from[name] !== value);
+  return {
+    parameters: Object.fromEntries(changed),
+    removeParameters: Object.keys(from).filter((name) => !Object.hasOwn(to, name)),
+  };
+}
+
+/** What makes the first scenario's things, its parameters and its length those of the second. */
 export function differenceOf(from: Scenario, to: Scenario): Update {
   const changes = NOUNS.flatMap((noun): Update[] => {
     const left = new Map(itemsOf(from, noun).map((item) => [item.id, item]));
@@ -88,6 +77,7 @@ export function differenceOf(from: Scenario, to: Scenario): Update {
       const names = Object.keys({ ...before, ...item }).filter(
         (name) => JSON.stringify(before[name]) !== JSON.stringify(item[name]),
       );
+      if (noun === 'force') return names.length > 0 ? { [`${noun}s`]: [item] } : [];
       // A spring's new end takes the place of its old one.
       const fields = names.filter((name) => item[name] !== undefined || !['anchor', 'otherPendulum'].includes(name));
       return names.length > 0
@@ -96,6 +86,7 @@ export function differenceOf(from: Scenario, to: Scenario): Update {
     });
     return left.size > 0 ? [...updates, removalOf(noun, [...left.keys()])] : updates;
   });
+  changes.push(differenceOfParameters(from, to));
   return joined(from.maxTime === to.maxTime ? changes : [...changes, { maxTime: to.maxTime }]);
 }
 

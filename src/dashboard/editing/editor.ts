@@ -1,29 +1,33 @@
 // The card in which the scene is built: what is picked, what can be added, and undo.
+import { isArm } from '../../core/model/cart-fields.js';
 import type { Subject } from '../../core/model/event-kinds.js';
 import type { Shortcut } from '../controls/keyboard-shortcuts.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
+import type { Scenery } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { seriesColour } from '../palette.js';
 import { type Addition, ADDITIONS, removal } from './add-and-remove.js';
+import { mountForceForm } from './force-form.js';
+import { type FormName, FORMS } from './form-layouts.js';
+import { mountParameterList } from './parameter-list.js';
 import { mountItemForm } from './item-form.js';
-import { itemOf, itemsOf, keyOf, NOUNS, subjectOfKey, updateOf } from './editable-items.js';
+import { itemOf, itemsOf, keyOf, liveItemsOf, NOUNS, subjectOfKey, updateOf } from './editable-items.js';
 import type { SceneHistory } from './undo-history.js';
 import { onUnitChoice } from './unit-choice.js';
 
 const NUDGE_RAD = 0.05;
 
 /** Those of the scenario, and those that events have added to the run. */
-function subjectsIn({ scenario, state, scenery }: LiveSession): Subject[] {
-  const live = {
-    pendulum: state?.pendulums ?? [],
-    cart: state?.carts ?? [],
-    spring: scenery.springs,
-    obstacle: scenery.obstacles,
-  };
+function subjectsIn(session: LiveSession): Subject[] {
   return NOUNS.flatMap((noun) => {
-    const ids = new Set([...live[noun], ...itemsOf(scenario, noun)].map(({ id }) => id));
+    const ids = new Set([...liveItemsOf(session, noun), ...itemsOf(session.scenario, noun)].map(({ id }) => id));
     return [...ids].map((id) => ({ noun, id }) as Subject);
   });
+}
+
+function titleOf({ noun, id }: Subject, { carts }: Scenery): string {
+  const kind = noun === 'cart' && isArm(carts.get(id) ?? {}) ? 'arm' : noun;
+  return `${kind[0].toUpperCase()}${kind.slice(1)} ${id}`;
 }
 
 function remarkOn({ subject, scenario, isTooLargeToEdit }: LiveSession): string {
@@ -35,7 +39,11 @@ function remarkOn({ subject, scenario, isTooLargeToEdit }: LiveSession): string 
 
 export function mountEditor(session: LiveSession, history: SceneHistory): Shortcut[] {
   const picker = byId('pendulum', HTMLSelectElement);
-  const forms = NOUNS.map((noun) => mountItemForm(noun, session, history));
+  const forms = [
+    ...Object.keys(FORMS).map((form) => mountItemForm(form as FormName, session, history)),
+    mountForceForm(session, history),
+    mountParameterList(session, history),
+  ];
 
   const add = (addition: Addition) => () => {
     let added: Subject | undefined;
@@ -44,6 +52,7 @@ export function mountEditor(session: LiveSession, history: SceneHistory): Shortc
         const { subject, update } = addition(
           scenario,
           scenario.pendulums.find(({ id }) => id === session.selectedId),
+          session.subject,
         );
         added = subject;
         return update;
@@ -92,9 +101,10 @@ export function mountEditor(session: LiveSession, history: SceneHistory): Shortc
     if (sources.some((source, index) => source !== listedFor[index])) {
       listedFor = sources;
       const subjects = subjectsIn(session);
-      const optionOf = (each: Subject) =>
-        new Option(`${each.noun[0].toUpperCase()}${each.noun.slice(1)} ${each.id}`, keyOf(each));
-      whenListChanges(subjects.map(keyOf).join(), () => picker.replaceChildren(...subjects.map(optionOf)));
+      const optionOf = (each: Subject) => new Option(titleOf(each, scenery), keyOf(each));
+      whenListChanges(subjects.map((each) => titleOf(each, scenery)).join(), () =>
+        picker.replaceChildren(...subjects.map(optionOf)),
+      );
     }
     const key = subject ? keyOf(subject) : '';
     if (picker.value !== key) picker.value = key;

@@ -5,9 +5,15 @@ import { stalePlaces } from '../../core/scenario/expect/stale-after-edit.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { briefly, fileText } from '../../core/scenario/file/write-scenario.js';
 import type { WrittenUnit } from '../../core/scenario/units.js';
-import { FIELDS, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
+import { itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
+import { FORMS } from './form-layouts.js';
 
-const ITEM_PATH = /^(pendulum|cart|spring|obstacle)s\[(\d+)\](.*)$/;
+const ITEM_PATH = /^(pendulum|cart|spring|obstacle|peg)s\[(\d+)\](.*)$/;
+
+function fieldNamesOf(noun: Noun): string[] {
+  const sections = noun === 'force' ? [] : [...FORMS[noun], ...(noun === 'cart' ? FORMS.arm : [])];
+  return sections.flatMap(({ fields }) => Object.keys(fields));
+}
 
 /** A file's expectations, with what tells whether the scene is still the one that they were written for. */
 interface Expected {
@@ -26,7 +32,7 @@ export function digestOf(scenario: Scenario): number {
       .sort()
       .join();
   const items = NOUNS.map((noun): [string, string[]] => [`${noun}s`, itemsOf(scenario, noun).map(lines).sort()]);
-  const text = lines({ ...scenario, ...Object.fromEntries(items) });
+  const text = lines({ ...scenario, ...Object.fromEntries(items), parameters: lines(scenario.parameters ?? {}) });
   let digest = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
   return digest;
@@ -84,10 +90,11 @@ export class FileMemory {
     const { units } = this;
     const byPath = new Map(units);
     for (const noun of NOUNS) {
+      const names = fieldNamesOf(noun);
       itemsOf(scenario, noun).forEach(({ id, vertices }, index) => {
         const corners = Array.isArray(vertices) ? [...vertices.keys()].map((corner) => `vertices[${corner}]`) : [];
         const points = [...corners, 'anchor'].flatMap((point) => [`${point}.x`, `${point}.y`]);
-        for (const field of [...Object.keys(FIELDS[noun]), ...points]) {
+        for (const field of [...names, ...points]) {
           const typed =
             units.get(`${keyOf({ noun, id } as Subject)}.${field}`) ??
             (noun === 'pendulum' && units.get(`defaults.${field}`));

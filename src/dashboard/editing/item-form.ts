@@ -1,50 +1,60 @@
 // The boxes for one kind of thing. They hold what the scenario starts with; under each is the run's value, where that differs.
+import { isArm } from '../../core/model/cart-fields.js';
 import type { Subject } from '../../core/model/event-kinds.js';
-import { MECHANISM_FIELDS } from '../../core/model/pendulum-fields.js';
-import { byId, changeGuard } from '../dom.js';
+import { byId, changeGuard, element } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
-import { FIELDS, type Item, itemOf, keyOf, type Noun, updateOf } from './editable-items.js';
+import { itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
+import { changesFor, isForMotor, valueIn } from './field-changes.js';
+import { type FormName, FORMS } from './form-layouts.js';
 import type { SceneHistory } from './undo-history.js';
 import { boxFor, readValue, textOf } from './box-for-field.js';
 
 const LIVE_DIGITS = 4;
 /** They cannot be left empty, though they have no default. */
-const NEEDED = ['spring pendulum', 'spring otherPendulum', 'obstacle vertices'];
+const NEEDED =
+  /^(spring (pendulum|otherPendulum)|obstacle vertices|peg .|arm (armLength|angle|angularVelocity)|\w+ motor\..*)$/;
 
-function liveItemOf({ state, scenery }: LiveSession, subject: Subject): object | undefined {
-  const { noun, id } = subject;
-  if (noun === 'spring' || noun === 'obstacle') return scenery[`${noun}s`].find((each) => each.id === id);
-  if (noun === 'cart')
-    return scenery.carts.has(id)
-      ? { ...scenery.carts.get(id), ...state?.carts.find((cart) => cart.id === id) }
-      : undefined;
-  return state?.pendulums.find((pendulum) => pendulum.id === id);
+function formOf(session: LiveSession): string {
+  const { subject, scenario } = session;
+  if (subject?.noun !== 'cart') return subject?.noun ?? 'pendulum';
+  return isArm((itemOf(scenario, subject) ?? liveItemOf(session, subject) ?? {}) as object) ? 'arm' : 'cart';
 }
 
 /** Returns what brings it up to date. */
-export function mountItemForm(noun: Noun, session: LiveSession, history: SceneHistory): () => void {
-  const boxes = Object.entries(FIELDS[noun]).map(([name, field]) => {
-    const box = boxFor(noun === 'pendulum' ? name : `${noun}-${name}`, field);
-    byId(noun === 'pendulum' && name in MECHANISM_FIELDS ? 'mechanism-fields' : `${noun}-fields`, HTMLElement).append(
-      box.root,
+export function mountItemForm(form: FormName, session: LiveSession, history: SceneHistory): () => void {
+  const root = element('div', { id: `${form}-form` });
+  byId('forms', HTMLElement).append(root);
+  const sections = FORMS[form].map(({ fields, fold }) => {
+    const boxes = Object.entries(fields).map(([name, field]) => {
+      const id = name.replace('.', '-');
+      return { name, field, box: boxFor(form === 'pendulum' ? id : `${form}-${id}`, field) };
+    });
+    const grid = element(
+      'div',
+      { id: `${fold?.id ?? form}-fields`, class: 'fields' },
+      ...boxes.map(({ box }) => box.root),
     );
-    return { name, field, box };
+    const details = fold && element('details', { id: fold.id }, element('summary', {}, fold.title), grid);
+    root.append(details ?? grid);
+    return { boxes, details };
   });
+  const boxes = sections.flatMap((section) => section.boxes);
 
   function bindTo(subject: Subject | undefined): void {
     for (const { name, field, box } of boxes) {
       box.bind(
         subject &&
           ((text) => {
+            if (text?.trim() === '' && NEEDED.test(`${form} ${name}`)) throw new Error('it cannot be empty');
             const read = text === undefined ? undefined : readValue(text, name, field);
-            if (text?.trim() === '' && NEEDED.includes(`${noun} ${name}`)) throw new Error('it cannot be empty');
             return history.update(
               (scenario) => {
                 const item = itemOf(scenario, subject);
-                if (!item) throw new Error(`that ${noun} has been removed`);
-                return !read && item[name] === undefined
+                if (!item) throw new Error(`that ${form} has been removed`);
+                const value = read ? read.value : valueIn(item, name);
+                return !read && value === undefined
                   ? {}
-                  : updateOf(subject, { [name]: read ? read.value : item[name] });
+                  : updateOf(subject, changesFor(subject.noun, item, name, value));
               },
               (memory) => (read?.typed ? memory.withUnit(subject, name, read.typed) : memory),
             );
@@ -55,16 +65,24 @@ export function mountItemForm(noun: Noun, session: LiveSession, history: SceneHi
 
   const whenTargetChanges = changeGuard();
   return () => {
-    const subject = session.subject?.noun === noun ? session.subject : undefined;
-    byId(`${noun}-form`, HTMLElement).hidden = (session.subject?.noun ?? 'pendulum') !== noun;
+    root.hidden = formOf(session) !== form;
+    const subject = root.hidden ? undefined : session.subject;
     const start = subject && itemOf(session.scenario, subject);
-    const live = (subject && liveItemOf(session, subject)) as Item | undefined;
+    const live = subject && liveItemOf(session, subject);
     const target = start && session.mayControl ? subject : undefined;
     whenTargetChanges(target && `${String(session.simulation)} ${keyOf(target)}`, () => bindTo(target));
+    const shown = start ?? live;
     for (const { name, field, box } of boxes) {
-      const [starting, present] = [start?.[name], live?.[name]];
-      const differs = start && typeof present === 'number' && present !== starting;
-      box.show(textOf(start ? starting : present, field), differs ? textOf(present, field, LIVE_DIGITS) : '');
+      const [starting, present] = [valueIn(start, name), valueIn(live, name)];
+      const differs = start && typeof present === 'number' && present !== (starting ?? 0);
+      box.show(textOf(valueIn(shown, name), field), differs ? textOf(present, field, LIVE_DIGITS) : '');
+      box.root.hidden = isForMotor(name) && !shown?.motor;
     }
+    // So that what is folded away is not overlooked.
+    for (const { boxes, details } of sections)
+      details?.classList.toggle(
+        'in-use',
+        boxes.some(({ name }) => valueIn(shown, name)),
+      );
   };
 }

@@ -8,8 +8,8 @@ export interface FieldSpec {
   help?: string;
   /** Text, or what chooses it. */
   unit: Node | string;
-  /** Its text is then TICKED or empty, and counts at once. */
-  isTickBox?: boolean;
+  /** A tick's text is TICKED or empty, and counts at once. Lines wrap a long text. */
+  control?: 'tick' | 'lines';
 }
 
 export const TICKED = 'yes';
@@ -20,7 +20,8 @@ export type Submit = (text: string | undefined) => Promise<unknown>;
 /** A text box that follows a value, except while it holds what the user typed. What is typed counts on Enter, or on leaving. */
 export class Field {
   readonly root = element('div', { class: 'field' });
-  readonly input = element('input', { autocomplete: 'off', spellcheck: 'false' });
+  readonly input: HTMLInputElement | HTMLTextAreaElement;
+  readonly #tick: HTMLInputElement | undefined;
   readonly #problem = element('p', { role: 'alert' });
   readonly #now = element('small');
   readonly #label: string;
@@ -29,12 +30,14 @@ export class Field {
   /** The box holds typed text that has not been sent, or that is on its way or was refused. */
   #typed: 'unsent' | 'sent' | undefined;
 
-  constructor({ id, label, help = '', unit, isTickBox }: FieldSpec) {
-    const { input } = this;
+  constructor({ id, label, help = '', unit, control }: FieldSpec) {
+    this.#tick = control === 'tick' ? element('input', { type: 'checkbox' }) : undefined;
+    this.input =
+      this.#tick ?? element(control === 'lines' ? 'textarea' : 'input', { autocomplete: 'off', spellcheck: 'false' });
+    const input: HTMLElement = this.input;
     this.#label = label;
     input.id = `field-${id}`;
     input.title = help;
-    if (isTickBox) input.type = 'checkbox';
     this.#problem.id = `problem-${id}`;
     this.#now.id = `now-${id}`;
     input.setAttribute('aria-describedby', `${this.#problem.id} ${this.#now.id}`);
@@ -47,13 +50,15 @@ export class Field {
     this.root.append(caption, input, this.#problem, this.#now);
 
     input.addEventListener('input', () => (this.#typed = 'unsent'));
-    if (isTickBox) input.addEventListener('change', () => this.#sendIfTyped());
+    this.#tick?.addEventListener('change', () => this.#sendIfTyped());
     input.addEventListener('blur', () => this.#sendIfTyped());
     // Before the click can pick another thing or save, and also where it takes no focus.
     addEventListener('pointerdown', ({ target }) => target !== input && this.#sendIfTyped(), true);
-    input.addEventListener('keydown', ({ key }) => {
-      if (key === 'Enter') void this.#send();
-      if (key === 'Escape') this.#revert();
+    input.addEventListener('keydown', (event) => {
+      if (event.key === 'Escape') this.#revert();
+      if (event.key !== 'Enter') return;
+      event.preventDefault();
+      void this.#send();
     });
   }
 
@@ -73,13 +78,12 @@ export class Field {
   }
 
   get #text(): string {
-    const { type, checked, value } = this.input;
-    if (type !== 'checkbox') return value;
-    return checked ? TICKED : '';
+    if (!this.#tick) return this.input.value;
+    return this.#tick.checked ? TICKED : '';
   }
 
   set #text(text: string) {
-    if (this.input.type === 'checkbox') this.input.checked = text === TICKED;
+    if (this.#tick) this.#tick.checked = text === TICKED;
     else this.input.value = text;
   }
 
@@ -101,9 +105,10 @@ export class Field {
     if (problem && !isStillHere) showNotice(`${this.#label} was not changed: ${problem}`, 'danger');
     if (!isStillHere) return;
     this.#explain(problem);
-    if (!problem && this.#typed === 'sent' && this.#text === text) this.#typed = undefined;
     // A tick that was refused is no typing to be mended.
-    if (problem && this.input.type === 'checkbox') [this.#typed, this.#text] = [undefined, this.#shownText];
+    if ((problem && !this.#tick) || this.#typed !== 'sent' || this.#text !== text) return;
+    this.#typed = undefined;
+    this.#text = this.#shownText;
   }
 
   #explain(problem: string): void {

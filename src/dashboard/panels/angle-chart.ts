@@ -16,14 +16,9 @@ export function angleChart(session: Session, trace: Trace, redraw: () => void) {
   const legend = element('div', { class: 'panel-legend' });
   const whenLegendChanges = changeGuard();
 
-  function timeRange(): [number, number] {
-    const fromSeconds = Math.max(trace.samples.at(0)?.time ?? 0, (trace.samples.at(-1)?.time ?? 0) - trace.spanSeconds);
-    return [fromSeconds, fromSeconds + trace.spanSeconds];
-  }
-
   const overlay = new Overlay(redraw);
   function shownPoints(): Overlay['points'] {
-    const [fromSeconds, toSeconds] = timeRange();
+    const [fromSeconds, toSeconds] = trace.timeRange;
     return overlay.points.filter(({ time }) => time >= fromSeconds && time <= toSeconds);
   }
 
@@ -67,7 +62,7 @@ export function angleChart(session: Session, trace: Trace, redraw: () => void) {
     plot.draw(
       JSON.stringify([ids, selectedId]),
       () => ({
-        scales: { x: { time: false, range: timeRange }, y: { range: angleRange } },
+        scales: { x: { time: false, range: () => trace.timeRange }, y: { range: angleRange } },
         hooks: { draw: [drawOverlay] },
         axes: [axis('time (s)', 22), axis('angle (°)', 46)],
         series: [{}, ...(ids.length > 0 ? ids.map((id) => lineOf(id, selectedId)) : [{}])],

@@ -41,18 +41,20 @@ export function lineOf(pendulumId: number, selectedId: number | undefined): uPlo
 }
 
 /** Some room around the values, and never a range so narrow that rounding noise fills it. */
-export function paddedRange(_: uPlot, min: number | null, max: number | null): [number, number] {
+export function paddedRange(_: uPlot, min: number | null, max: number | null, leastRange = 1): [number, number] {
   if (min === null || max === null) return [-10, 10];
-  const room = Math.max(0.08 * (max - min), 0.5 - (max - min) / 2, Math.abs(max) * 1e-9);
+  const room = Math.max(0.08 * (max - min), (leastRange - (max - min)) / 2, Math.abs(max) * 1e-9);
   return [min - room, max + room];
 }
+
+const inDegrees: uPlot.Range.Function = (plot, min, max) => paddedRange(plot, min, max);
 
 /** Angular velocity against angle. The data of each series are its angles and its velocities, in degrees. */
 export function phasePlaneOptions(series: uPlot.Series[]): PlotOptions {
   return {
     // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Mode.Faceted exists only as a type
     mode: 2,
-    scales: { x: { time: false, range: paddedRange }, y: { range: paddedRange } },
+    scales: { x: { time: false, range: inDegrees }, y: { range: inDegrees } },
     axes: [axis('angle (°)', 22), axis('velocity (°/s)', 46)],
     series: [{}, ...series.map((each) => ({ ...each, facets: FACETS }))],
   };

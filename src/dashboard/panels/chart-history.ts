@@ -1,5 +1,6 @@
-import type { PendulumState, State } from '../../core/model/state-types.js';
+import type { CartState, PendulumState, State } from '../../core/model/state-types.js';
 import type { MotionSample } from '../../core/model/swing-types.js';
+import { isWheel } from '../scene/pose.js';
 import type { Session } from '../session.js';
 
 const MOST_SERIES = 8;
@@ -12,9 +13,10 @@ const MOST_SAMPLES = 3000;
 const LEAST_REST_MS = 250;
 const RETRY_MS = 2000;
 
-interface Sample {
+export interface Sample {
   time: number;
   pendulums: readonly PendulumState[];
+  carts: readonly CartState[];
 }
 
 /** The recent motion of the charted pendulums: live states, and the master's trajectory wherever they leave a gap. */
@@ -29,6 +31,7 @@ export class Trace {
   #waiting: Sample[] = [];
   readonly #session: Session;
   readonly #onChange: () => void;
+  #wheelIds: number[] = [];
   #subject = '';
   #timeline = -1;
   #isStale = true;
@@ -42,10 +45,17 @@ export class Trace {
     this.#follow();
   }
 
-  /** The selected one is drawn last, on top. */
+  get timeRange(): [fromSeconds: number, toSeconds: number] {
+    const fromSeconds = Math.max(this.samples.at(0)?.time ?? 0, (this.samples.at(-1)?.time ?? 0) - this.spanSeconds);
+    return [fromSeconds, fromSeconds + this.spanSeconds];
+  }
+
+  /** The selected one is drawn last, on top. A wheel's many turns would flatten the rest, so it is drawn only then. */
   get idsInDrawingOrder(): number[] {
     const focusId = this.focus?.id;
-    return this.ids.toSorted((a, b) => Number(a === focusId) - Number(b === focusId));
+    return this.ids
+      .filter((id) => id === focusId || !this.#wheelIds.includes(id))
+      .toSorted((a, b) => Number(a === focusId) - Number(b === focusId));
   }
 
   motionsOf(id: number): MotionSample[] {
@@ -62,9 +72,10 @@ export class Trace {
     this.focus = state.pendulums.find(({ id }) => id === selectedId) ?? pendulums.at(0);
     if (this.focus && !pendulums.includes(this.focus)) pendulums[MOST_SERIES - 1] = this.focus;
     this.ids = pendulums.map(({ id }) => id);
+    this.#wheelIds = pendulums.filter(isWheel).map(({ id }) => id);
     this.spanSeconds = spanSecondsFor(this.focus);
     this.#restartIfChanged(state);
-    this.#add({ time: state.time, pendulums }, state.retainedFrom);
+    this.#add({ time: state.time, pendulums, carts: state.carts }, state.retainedFrom);
     void this.#fill();
     this.#onChange();
   }

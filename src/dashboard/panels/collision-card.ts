@@ -6,12 +6,16 @@ import { compact, fixed } from '../format.js';
 
 const MOST_ROWS = 50;
 const HEADINGS = ['No.', 'Between', 'Time (s)', 'Speed (cm/s)', 'Lost (J)'];
+const LIMIT_WORDS = { minAngle: 'lower limit', maxAngle: 'upper limit' };
 
 function bodiesCellOf(collision: Collision): HTMLElement {
-  const { pendulum, otherPendulum, obstacle, cart } = collision;
+  const { pendulum, otherPendulum, obstacle, cart, limit } = collision;
   const title = describePair(collision);
   if (pendulum === undefined) return element('td', { title }, `${cart ?? '?'} · end stop`);
-  const other = otherPendulum === undefined ? [obstacle ?? '?'] : [swatch(otherPendulum), String(otherPendulum)];
+  const other =
+    otherPendulum === undefined
+      ? [limit ? LIMIT_WORDS[limit] : (obstacle ?? '?')]
+      : [swatch(otherPendulum), String(otherPendulum)];
   return element('td', { title }, swatch(pendulum), `${pendulum} · `, ...other);
 }
 

@@ -1,7 +1,13 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { withoutFormula } from '../../core/basics/escape-user-text.js';
 import type { Collision, State } from '../../core/model/state-types.js';
-import { numberNamed, readingsAmong, readingUnitOf } from '../../core/model/part-fields.js';
+import {
+  BODY_READINGS,
+  type BodyReading,
+  type BodyReadings,
+  readingsOfState,
+  readingsReportedBy,
+} from '../../core/model/body-readings.js';
 
 type Cell = string | number | undefined;
 
@@ -12,28 +18,49 @@ function csvOf(header: string, rows: Cell[][]): string {
 
 const blanks = (count: number): Cell[] => Array<Cell>(count).fill(undefined);
 
-/** Carts, if there are any, have rows and columns of their own. */
+/** As in hoist_speed_cm_per_s. */
+const columnOf = (name: BodyReading): string =>
+  `${name.replace(/[A-Z]/g, '_$&')}_${BODY_READINGS[name].replace('/', '_per_')}`.toLowerCase();
+
+/** Carts, if there are any, have rows and columns of their own. An arm's row has its angle too. */
 export function trajectoryCsv(samples: readonly Pick<State, 'time' | 'pendulums' | 'carts'>[]): string {
   const cartColumns = samples.some(({ carts }) => carts.length > 0) ? ['cart', 'position_cm', 'velocity_cm_per_s'] : [];
   const padding = blanks(cartColumns.length);
-  const readings = [...new Set(samples.flatMap(({ pendulums, carts }) => readingsAmong([...pendulums, ...carts])))];
-  const readingsOf = (body: object) => readings.map((name) => numberNamed(body, name));
-  const readingColumns = readings.map((name) => `${name}_${readingUnitOf(name).toLowerCase()}`);
+  const readings = readingsReportedBy(samples.flatMap(({ pendulums, carts }) => [...pendulums, ...carts]));
+  const readingsOf = (body: BodyReadings) => {
+    const own = readingsOfState(body);
+    return readings.map((name) => own[name]);
+  };
   return csvOf(
-    ['time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm', ...cartColumns, ...readingColumns].join(),
+    [
+      'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm',
+      ...cartColumns,
+      ...readings.map(columnOf),
+    ].join(),
     samples.flatMap(({ time, pendulums, carts }) => [
       ...pendulums.map((pendulum) => {
         const { id, angle, angularVelocity, x, y } = pendulum;
         return [time, id, angle, angularVelocity, x, y, ...padding, ...readingsOf(pendulum)];
       }),
-      ...carts.map((cart) => [time, ...blanks(5), cart.id, cart.position, cart.velocity, ...readingsOf(cart)]),
+      ...carts.map((cart) => [
+        time,
+        undefined,
+        cart.angle,
+        cart.angularVelocity,
+        ...blanks(2),
+        cart.id,
+        cart.position,
+        cart.velocity,
+        ...readingsOf(cart),
+      ]),
     ]),
   );
 }
 
 export function collisionsCsv(collisions: readonly Collision[]): string {
+  const hasLimits = collisions.some(({ limit }) => limit);
   return csvOf(
-    'number,time_s,pendulum,other_pendulum,obstacle,x_cm,y_cm,closing_speed_cm_per_s,impulse_n_s,energy_lost_j,cart',
+    `number,time_s,pendulum,other_pendulum,obstacle,x_cm,y_cm,closing_speed_cm_per_s,impulse_n_s,energy_lost_j,cart${hasLimits ? ',limit' : ''}`,
     collisions.map((collision) => [
       collision.number,
       collision.time,
@@ -46,6 +73,7 @@ export function collisionsCsv(collisions: readonly Collision[]): string {
       collision.impulse,
       collision.energyLost,
       collision.cart,
+      ...(hasLimits ? [collision.limit] : []),
     ]),
   );
 }

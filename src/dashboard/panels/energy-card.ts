@@ -36,6 +36,8 @@ export function energyCard(session: Session) {
     setText(balance.value, `${compact(unaccountedJoulesOf(energy), 4)} J`);
     for (const { term, row, value } of [...terms, ...stores]) {
       setText(value, `${compact(joulesOf(energy, term), 4)} J`);
+      // Those of parts that the scene does not have.
+      row.hidden = energy[term.name] === undefined;
       row.classList.toggle('panel-nil', joulesOf(energy, term) === 0);
     }
     bar.classList.toggle('panel-nil', totalJoules <= 0);

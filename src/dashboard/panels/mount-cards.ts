@@ -8,6 +8,7 @@ import './instruments.css';
 import { periodCard } from './period-card.js';
 import { phaseChart } from './phase-chart.js';
 import { loopCard } from './controller-timing-card.js';
+import { readingChart } from './reading-chart.js';
 import { sectionChart } from './section-chart.js';
 import { throttled } from './throttle.js';
 import { Trace } from './chart-history.js';
@@ -19,6 +20,7 @@ export function mountInstruments(root: HTMLElement, session: LiveSession): void 
   const redraw = throttled(CHART_INTERVAL_MS, () => {
     angle.update();
     phase.update();
+    readings.update();
   });
   const reread = throttled(READING_INTERVAL_MS, () => {
     for (const panel of [energy, period, collisions, downloads]) panel.update();
@@ -28,9 +30,10 @@ export function mountInstruments(root: HTMLElement, session: LiveSession): void 
     reread();
   });
   const [angle, phase] = [angleChart(session, trace, redraw), phaseChart(session, trace, redraw)];
+  const readings = readingChart(session, trace, redraw);
   const [energy, period] = [energyCard(session), periodCard(session, trace)];
   const [collisions, downloads] = [collisionCard(session), downloadCard(session)];
-  const cards = [angle, phase, energy, period, downloads, collisions].map(({ card }) => card);
+  const cards = [angle, phase, readings, energy, period, downloads, collisions].map(({ card }) => card);
   root.append(
     element(
       'div',

@@ -4,9 +4,10 @@ import { byId, element, setText } from '../dom.js';
 import { counted, degreesOf, fixed } from '../format.js';
 import { refresher } from '../link/periodic-refresh.js';
 import { seriesColour } from '../palette.js';
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
 import { card, reading, swatch } from './card-elements.js';
 import { smallSwingSeconds, type Trace } from './chart-history.js';
+import { isSimple } from './textbook-cases.js';
 
 const LEAST_GAP_MS = 700;
 
@@ -26,7 +27,7 @@ function captionOf({ motion, period, repeatCycles }: Swing): string {
   return `${motion}, repeats after ${counted(repeatCycles, 'drive cycle')}`;
 }
 
-export function periodCard(session: Session, trace: Trace) {
+export function periodCard(session: LiveSession, trace: Trace) {
   const figure = element('output', { id: 'period', class: 'period-figure', 'aria-live': 'off' }, '–');
   const [dot, caption] = [swatch(0), element('span')];
   const [frequency, amplitude] = [reading('Frequency'), reading('Amplitude')];
@@ -54,9 +55,7 @@ export function periodCard(session: Session, trace: Trace) {
     const swing: PastSwing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
     const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
-    const isSimple =
-      focus && !(focus.rodMass ?? focus.massOffset ?? focus.inertia) && (focus.parent ?? focus.cart) === undefined;
-    const smallSeconds = isSimple ? smallSwingSeconds(focus) : Infinity;
+    const smallSeconds = focus && isSimple(focus, session.scenery) ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
     const notes = [captionOf(swing), ...(swing.warnings ?? [])];
     dot.style.background = seriesColour(focus?.id);

@@ -1,10 +1,11 @@
 import uPlot from 'uplot';
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
 import { element } from '../dom.js';
 import { card } from './card-elements.js';
 import { degreesOf } from '../format.js';
 import { lineOf, phasePlaneOptions, Plot, pointsPxOf } from './chart-base.js';
 import type { Trace } from './chart-history.js';
+import { isPlain } from './textbook-cases.js';
 
 const PRESENT_RADIUS_PX = 3.5;
 
@@ -18,7 +19,7 @@ function orbitPaths(plot: uPlot, seriesIndex: number): uPlot.Series.Paths {
   return { stroke, fill };
 }
 
-export function phaseChart(session: Session, trace: Trace, redraw: () => void) {
+export function phaseChart(session: LiveSession, trace: Trace, redraw: () => void) {
   const plot = new Plot('Phase portrait: angular velocity against angle', redraw);
 
   function orbitOf(id: number | undefined): number[][] {
@@ -28,6 +29,9 @@ export function phaseChart(session: Session, trace: Trace, redraw: () => void) {
 
   function update(): void {
     const { selectedId } = session;
+    const { focus } = trace;
+    note.hidden =
+      focus !== undefined && (!isPlain(focus, session.scenery) || (focus.parent ?? focus.cart) !== undefined);
     const ids = trace.idsInDrawingOrder;
     const drawnIds = ids.length > 0 ? ids : [undefined];
     plot.draw(

@@ -1,6 +1,9 @@
 // The Poincaré section of the selected pendulum, if it is driven: its state once a drive cycle, from the master's past.
 import uPlot from 'uplot';
 import type { EventRecord, PendulumState } from '../../core/model/state-types.js';
+import { leavesOf } from '../../core/formula/expression.js';
+import { parseFormula } from '../../core/formula/parse-formula.js';
+import { bodyOfForce, inputsOfForce } from '../../core/model/force.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
 import { sectionFrequencyOf, waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
 import { element, setText } from '../dom.js';
@@ -15,10 +18,10 @@ const LEAST_GAP_MS = 700;
 const DOT_RADIUS_PX = 1.6;
 const MOST_EVENTS = 10_000;
 
-/** The ids of the pendulums and carts that parents, carts and springs join to it, and its own. */
+/** The ids of the pendulums and carts that parents, carts, springs and formulas join to it, and its own. */
 function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | string> {
   const neighbours = new Map<number | string, (number | string)[]>();
-  const join = (one: number, other: number | string | undefined) => {
+  const join = (one: number | string, other: number | string | undefined) => {
     if (other === undefined) return;
     for (const [from, to] of [
       [one, other],
@@ -29,6 +32,11 @@ function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | 
   };
   for (const pendulum of state?.pendulums ?? []) join(pendulum.id, pendulum.parent ?? pendulum.cart);
   for (const { pendulum, otherPendulum } of scenery.springs) join(pendulum, otherPendulum);
+  for (const force of scenery.forces) {
+    const body = bodyOfForce(force);
+    const formula = parseFormula(force[inputsOfForce(force)[0]] ?? '', body);
+    for (const leaf of 'problem' in formula ? [] : leavesOf(formula)) if (leaf.kind === 'state') join(body, leaf.body);
+  }
   const members = new Set<number | string>([id]);
   for (const member of members) for (const next of neighbours.get(member) ?? []) members.add(next);
   return members;
@@ -44,7 +52,7 @@ function frequencyOf({ state, scenery }: LiveSession, members: Set<number | stri
 /** When an event last set one of their frequencies, before which the cycles were others; or 0. */
 async function timeOfRetuning(session: LiveSession, members: Set<number | string>, fromTime: number): Promise<number> {
   const retunes = ({ event: { set, setCart } }: EventRecord) =>
-    (set?.driveFrequency !== undefined && members.has(set.pendulum)) ||
+    (set !== undefined && (set.driveFrequency ?? set.pumpFrequency) !== undefined && members.has(set.pendulum)) ||
     (setCart?.shakeFrequency !== undefined && members.has(setCart.cart));
   let [time, pageToken]: [number, string | undefined] = [0, undefined];
   do {

@@ -10,9 +10,17 @@ export function watchEvents(session: Session, onEvents: (events: EventRecord[]) 
   function keyOf(): string | undefined {
     const { state, isConnected } = session;
     if (!state || !isConnected) return undefined;
-    const { simulation, timeline, pendingEventCount, nextEvent, energy, sceneRevision } = state;
-    // A live change is never pending; it shows in the ledger or the scene.
-    return [simulation, timeline, pendingEventCount, nextEvent?.id, energy.eventWork, sceneRevision].join();
+    const { simulation, timeline, pendingEventCount, nextEvent, energy, sceneRevision, parameters } = state;
+    // A live change is never pending; it shows in the ledger, the scene or the parameters.
+    return [
+      simulation,
+      timeline,
+      pendingEventCount,
+      nextEvent?.id,
+      energy.eventWork,
+      sceneRevision,
+      JSON.stringify(parameters),
+    ].join();
   }
   async function refetch(): Promise<void> {
     const fromTime = session.state?.retainedFrom;

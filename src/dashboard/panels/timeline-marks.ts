@@ -1,4 +1,5 @@
 import { describePair, type Collision, type EventRecord } from '../../core/model/state-types.js';
+import { type Action, describeSubject, subjectOf } from '../../core/model/event-kinds.js';
 import { element } from '../dom.js';
 import { shareOf, ticksOf, type Span } from './timeline-scale.js';
 
@@ -30,10 +31,16 @@ export function collisionMarks(collisions: readonly Collision[], span: Span, wid
   });
 }
 
+function detailOf(action: Action): string {
+  if (action.setParameter) return ` of ${action.setParameter.parameter} to ${action.setParameter.value}`;
+  const subject = subjectOf(action);
+  return subject ? ` of ${describeSubject(subject)}` : '';
+}
+
 export function eventMarks(records: readonly EventRecord[], span: Span, widthPx: number): HTMLElement[] {
   const standing = records.filter(({ status }) => status !== 'cancelled');
   return spaced(standing, ({ event }) => shareOf(span, event.time), widthPx).map(({ event, kind, status }) => {
-    const title = `Event ${kind} at ${event.time.toFixed(3)} s: ${status}`;
+    const title = `Event ${kind}${detailOf(event)} at ${event.time.toFixed(3)} s: ${status}`;
     return placed(element('i', { class: 'timeline-event', 'data-status': status, title }), shareOf(span, event.time));
   });
 }

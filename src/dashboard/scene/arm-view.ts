@@ -32,7 +32,8 @@ export function pictured(point: Vector, arm: ArmPlace | undefined): Vector {
 export function inPlane(point: Vector, arm: ArmPlace | undefined): Vector {
   if (!arm) return point;
   const facing = facingOf(arm);
-  const x = (point.x - pictured({ x: 0, y: 0 }, arm).x) / (facing < 0 ? -1 : 1) / Math.max(LEAST_FACING, Math.abs(facing));
+  const x =
+    (point.x - pictured({ x: 0, y: 0 }, arm).x) / (facing < 0 ? -1 : 1) / Math.max(LEAST_FACING, Math.abs(facing));
   return { x, y: point.y - pictured({ x, y: 0 }, arm).y };
 }
 

@@ -58,7 +58,8 @@ interface Limits {
 
 /** The nearest that the limits allow, which count from `zeroRad`. Whole turns come and go as they need. */
 function withinLimits(angleRad: number, { minAngle = -Infinity, maxAngle = Infinity }: Limits, zeroRad = 0): number {
-  const clamped = (rad: number, clearanceRad = 0) => Math.max(zeroRad + minAngle + clearanceRad, Math.min(zeroRad + maxAngle - clearanceRad, rad));
+  const clamped = (rad: number, clearanceRad = 0) =>
+    Math.max(zeroRad + minAngle + clearanceRad, Math.min(zeroRad + maxAngle - clearanceRad, rad));
   const nearestRad = clamped(angleRad);
   if (nearestRad === angleRad) return angleRad;
   const turnedRad = nearestRad + wrappedAngle(angleRad - nearestRad);
@@ -122,13 +123,21 @@ function* gripsNear(
   for (const arm of pose.arms.values()) {
     const { id, axisX, heightCm } = arm;
     const turn = (to: Vector) => ({
-      carts: [{ id, angle: withinLimits(rounded(wrappedAngle(armAngleToward(to, arm, heightCm))), arm), angularVelocity: 0 }],
+      carts: [
+        { id, angle: withinLimits(rounded(wrappedAngle(armAngleToward(to, arm, heightCm))), arm), angularVelocity: 0 },
+      ],
     });
-    yield [distanceToOutline(at, [{ x: axisX, y: heightCm }, tipOf(arm)]), { subject: { noun: 'cart', id }, updateFor: turn }];
+    yield [
+      distanceToOutline(at, [{ x: axisX, y: heightCm }, tipOf(arm)]),
+      { subject: { noun: 'cart', id }, updateFor: turn },
+    ];
   }
   for (const peg of scenery.pegs) {
     const { id } = peg;
-    yield [distance(at, peg), { subject: { noun: 'peg', id }, updateFor: (to) => ({ pegs: [{ id, ...moved(peg, to) }] }) }];
+    yield [
+      distance(at, peg),
+      { subject: { noun: 'peg', id }, updateFor: (to) => ({ pegs: [{ id, ...moved(peg, to) }] }) },
+    ];
   }
   for (const { id, vertices, radius } of scenery.obstacles) {
     const shift = (to: Vector) => ({ obstacles: [{ id, vertices: vertices.map((corner) => moved(corner, to)) }] });
@@ -157,7 +166,8 @@ export function gripAt(atCm: Vector, slackCm: number, surroundings: Surroundings
 function carriedBy(held: PosedPendulum, { pendulums }: Pose, { shapes }: Scenery): PosedPendulum[] {
   if (held.parent !== undefined) return [];
   const row = [...pendulums.values()].filter(
-    ({ id, parent, arm, wraps }) => id !== held.id && parent === undefined && arm?.id === held.arm?.id && !wraps && !shapes.has(id),
+    ({ id, parent, arm, wraps }) =>
+      id !== held.id && parent === undefined && arm?.id === held.arm?.id && !wraps?.length && !shapes.has(id),
   );
   return [1, -1].flatMap((way) => {
     const carried: PosedPendulum[] = [];

@@ -84,7 +84,10 @@ export function drawPendulums(view: View, pendulums: PosedPendulum[], pose: Pose
     if (isDetailed && parent === undefined) addDisc(pivots, pivot, 3.5);
     if (visible.length <= MOST_LABELLED) {
       // A bob covers a link's pivot, so its number stands beside its rod.
-      const label = parent === undefined ? { x: pivot.x, y: pivot.y - 8.5 - jointRadiusPxOf(pendulum) } : besideRod(pivot, bob, pendulum.angle);
+      const label =
+        parent === undefined
+          ? { x: pivot.x, y: pivot.y - 8.5 - jointRadiusPxOf(pendulum) }
+          : besideRod(pivot, bob, pendulum.angle);
       pen.fillText(String(pendulum.id), label.x, label.y);
     }
     if (shapes.has(pendulum.id)) continue;

@@ -11,11 +11,18 @@ import { type View, viewOfPlane } from './pen.js';
 import { type Pose, type PosedArm, type PosedPendulum, tipOf } from './pose.js';
 import type { Trails } from './trails.js';
 
-export function drawScene(view: View, pose: Pose, scenery: Scenery, trails: Trails, selectedId: number | undefined): void {
+export function drawScene(
+  view: View,
+  pose: Pose,
+  scenery: Scenery,
+  trails: Trails,
+  selectedId: number | undefined,
+): void {
   const byArm = new Map<PosedArm | undefined, PosedPendulum[]>();
   for (const pendulum of pose.pendulums.values())
     if (!byArm.get(pendulum.arm)?.push(pendulum)) byArm.set(pendulum.arm, [pendulum]);
-  const drawPlane = (arm?: PosedArm) => drawPendulums(viewOfPlane(view, arm), byArm.get(arm) ?? [], pose, scenery.shapes);
+  const drawPlane = (arm?: PosedArm) =>
+    drawPendulums(viewOfPlane(view, arm), byArm.get(arm) ?? [], pose, scenery.shapes);
 
   for (const arm of pose.arms.values()) drawBase(view, arm, pose.arms.size);
   const selected = selectedId === undefined ? undefined : pose.pendulums.get(selectedId);

@@ -39,7 +39,7 @@ export function momentBetween(before: Moment, after: Moment, time: number): Mome
 
   function pendulumBetween(from: PendulumState, to: PendulumState): PendulumState {
     const between = { ...to, angle: mixed(from.angle, to.angle, share), length: mixed(from.length, to.length, share) };
-    if ((from.stretch ?? to.stretch ?? from.wraps ?? to.wraps) === undefined) return between;
+    if (!to.string && !to.stiffness) return between;
     between.stretch = mixed(from.stretch ?? 0, to.stretch ?? 0, share);
     if (from.wraps?.length !== to.wraps?.length && share < shareAtPeg(from, to)) between.wraps = from.wraps;
     if (!isSlack(from) && !isSlack(to)) return between;

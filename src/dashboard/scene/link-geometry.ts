@@ -20,11 +20,17 @@ export const isSlack = ({ string, stretch = 0 }: PendulumState): boolean => stri
 /** Only a string on a fixed pivot is ever caught, so `pivotX` and `pivotY` are then the world's. */
 function wrappedCmOf({ wraps, pivotX, pivotY }: PendulumState): number {
   if (!wraps) return 0;
-  return wraps.reduce((sum, peg, index) => sum + distance(peg, index > 0 ? wraps[index - 1] : { x: pivotX, y: pivotY }), 0);
+  return wraps.reduce(
+    (sum, peg, index) => sum + distance(peg, index > 0 ? wraps[index - 1] : { x: pivotX, y: pivotY }),
+    0,
+  );
 }
 
 /** A pump can be faster than the states come, so its share is computed and never interpolated. */
-export function paidOutCmOf({ length, pump, pumpFrequency = 0, pumpPhase = 0 }: PendulumState, timeSeconds: number): number {
+export function paidOutCmOf(
+  { length, pump, pumpFrequency = 0, pumpPhase = 0 }: PendulumState,
+  timeSeconds: number,
+): number {
   return pump ? length + pump * Math.sin(2 * Math.PI * pumpFrequency * timeSeconds + pumpPhase) : length;
 }
 

@@ -24,7 +24,9 @@ const SPRING_LEAD = 0.15;
 export function viewOfPlane(view: View, arm: ArmPlace | undefined): View {
   const { camera } = view;
   const { pxPerCm, widthPx } = camera;
-  return arm ? { ...view, camera: { pxPerCm, widthPx, toScreen: (point) => camera.toScreen(pictured(point, arm)) } } : view;
+  return arm
+    ? { ...view, camera: { pxPerCm, widthPx, toScreen: (point) => camera.toScreen(pictured(point, arm)) } }
+    : view;
 }
 
 export function addDisc(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {

@@ -1,4 +1,5 @@
 // An arm has no place in the world, and touches nothing there. So the picture stands the arms in a row, beside the rest.
+import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import type { PendulumState } from '../../core/model/state-types.js';
 import type { Scenery } from '../link/read-pages.js';
 
@@ -26,7 +27,7 @@ export function standsOf(pendulums: ReadonlyMap<number, PendulumState>, scenery:
   for (const pendulum of pendulums.values()) {
     let [top, reachCm] = [pendulum, pendulum.radius];
     for (let link: PendulumState | undefined = pendulum; link; link = pendulums.get(link.parent ?? NaN)) {
-      const sagCm = link.stiffness ? (200 * link.mass * link.gravity) / link.stiffness : 0;
+      const sagCm = link.stiffness ? (2 * CM_PER_METRE * link.mass * link.gravity) / link.stiffness : 0;
       [top, reachCm] = [link, reachCm + link.length + Math.abs(link.pump ?? 0) + sagCm];
     }
     const arm = top.cart === undefined ? undefined : arms.get(top.cart);

@@ -57,7 +57,8 @@ export const isWheel = ({ inertia = 0, massOffset, length, rodMass = 0 }: Pendul
   inertia > 0 && massOffset === length && rodMass === 0;
 
 /** The point of its rod that lies this far from the bob. */
-export const aboveBob = (pendulum: PosedPendulum, offsetCm: number): Vector => toward(pendulum, pendulum.angle, -offsetCm);
+export const aboveBob = (pendulum: PosedPendulum, offsetCm: number): Vector =>
+  toward(pendulum, pendulum.angle, -offsetCm);
 
 function posedCarts({ time, pendulums, carts }: Moment, scenery: Scenery): Map<string, PosedCart> {
   const bodies = new Map<string, PosedCart['body']>();
@@ -88,12 +89,17 @@ function posedCarts({ time, pendulums, carts }: Moment, scenery: Scenery): Map<s
   return posed;
 }
 
-function posedArms({ carts }: Moment, given: ReadonlyMap<number, PendulumState>, scenery: Scenery): Map<string, PosedArm> {
+function posedArms(
+  { carts }: Moment,
+  given: ReadonlyMap<number, PendulumState>,
+  scenery: Scenery,
+): Map<string, PosedArm> {
   const stands = standsOf(given, scenery);
   const posed = new Map<string, PosedArm>();
   for (const { id, angle = 0 } of carts) {
     const [cart, stand] = [scenery.carts.get(id), stands.get(id)];
-    if (cart?.armLength !== undefined && stand) posed.set(id, { ...cart, ...stand, armLength: cart.armLength, angle, pivots: [] });
+    if (cart?.armLength !== undefined && stand)
+      posed.set(id, { ...cart, ...stand, armLength: cart.armLength, angle, pivots: [] });
   }
   return posed;
 }

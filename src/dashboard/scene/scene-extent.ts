@@ -67,7 +67,8 @@ function bobRangeOf(pendulum: PosedPendulum, [low, high]: Range): Range {
 
 /** All the way round, since an arm may turn. */
 function includeCircle(extent: Extent, { axisX }: PosedArm, radiusCm: number, heightCm: number, paddingCm = 0): void {
-  for (const way of [-1, 1]) extent.include({ x: axisX + way * radiusCm, y: heightCm + way * TILT * radiusCm }, paddingCm);
+  for (const way of [-1, 1])
+    extent.include({ x: axisX + way * radiusCm, y: heightCm + way * TILT * radiusCm }, paddingCm);
 }
 
 function extentOfSwings(pendulums: Iterable<PosedPendulum>, pose: Pose, { shapes }: Scenery): Extent {
@@ -76,7 +77,9 @@ function extentOfSwings(pendulums: Iterable<PosedPendulum>, pose: Pose, { shapes
     const pivotRange = pivotRangeOf(pendulum, pose);
     const { arm } = pendulum;
     const include = (corner: Vector, paddingCm = 0) =>
-      arm ? includeCircle(extent, arm, Math.hypot(arm.armLength, corner.x), corner.y, paddingCm) : extent.include(corner, paddingCm);
+      arm
+        ? includeCircle(extent, arm, Math.hypot(arm.armLength, corner.x), corner.y, paddingCm)
+        : extent.include(corner, paddingCm);
     for (const corner of pivotRange) include(corner);
     for (const corner of bobRangeOf(pendulum, pivotRange)) include(corner, reachCmOf(pendulum, shapes));
   }
@@ -86,7 +89,8 @@ function extentOfSwings(pendulums: Iterable<PosedPendulum>, pose: Pose, { shapes
 export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
   const extent = extentOfSwings(pose.pendulums.values(), pose, scenery);
   for (const { vertices, radius } of scenery.obstacles) for (const vertex of vertices) extent.include(vertex, radius);
-  for (const { anchor, pendulum } of scenery.springs) if (anchor) extent.include(pictured(anchor, pose.pendulums.get(pendulum)?.arm));
+  for (const { anchor, pendulum } of scenery.springs)
+    if (anchor) extent.include(pictured(anchor, pose.pendulums.get(pendulum)?.arm));
   for (const peg of scenery.pegs) extent.include(peg);
   for (const arm of pose.arms.values()) {
     includeCircle(extent, arm, arm.armLength, arm.heightCm);
@@ -102,7 +106,8 @@ export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
 /** Of one pendulum and its neighbours; undefined if those are all there are. */
 export function extentAround(focus: PosedPendulum, pose: Pose, scenery: Scenery): Extent | undefined {
   if (pose.pendulums.size <= NEIGHBOURS_IN_CLOSE_UP) return undefined;
-  const distanceCmOf = ({ pivot, arm }: PosedPendulum) => distance(pictured(pivot, arm), pictured(focus.pivot, focus.arm));
+  const distanceCmOf = ({ pivot, arm }: PosedPendulum) =>
+    distance(pictured(pivot, arm), pictured(focus.pivot, focus.arm));
   const byDistance = [...pose.pendulums.values()].sort((p, q) => distanceCmOf(p) - distanceCmOf(q));
   return extentOfSwings(byDistance.slice(0, NEIGHBOURS_IN_CLOSE_UP), pose, scenery);
 }

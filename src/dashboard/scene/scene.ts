@@ -185,7 +185,10 @@ export class Scene implements GestureTarget {
     return {
       time: moment.time,
       // A string that is taken hold of comes off its pegs.
-      pendulums: overlaid(moment.pendulums, pendulums?.map((held) => ({ ...held, wraps: undefined }))),
+      pendulums: overlaid(
+        moment.pendulums,
+        pendulums?.map((held) => ({ ...held, wraps: undefined })),
+      ),
       carts: overlaid(moment.carts, carts),
     };
   }
@@ -242,7 +245,8 @@ export class Scene implements GestureTarget {
       drawContact(this.#view, placeOfContact(contact, this.#drawn), warn, 0, 1);
     for (const collision of collisions.slice(-MOST_CONTACTS_DRAWN)) {
       const age = ((looked?.time ?? this.#motion.timeSeconds) - collision.time) / CONTACT_FADE_SECONDS;
-      if (age >= 0 && age < 1) drawContact(this.#view, placeOfContact(collision, this.#drawn), danger, 9 + 18 * age, 1 - age);
+      if (age >= 0 && age < 1)
+        drawContact(this.#view, placeOfContact(collision, this.#drawn), danger, 9 + 18 * age, 1 - age);
     }
   }
 }

@@ -25,7 +25,10 @@ export class Trails {
     if (!this.isOn || !hasMoved) return;
     const followed = [...pendulums.values()].filter(({ id }) => pendulums.size <= MOST_TRAILS || id === selectedId);
     this.#points = new Map(
-      followed.map(({ id, x, y, arm }) => [id, [...(this.#points.get(id) ?? []).slice(-MOST_POINTS), pictured({ x, y }, arm)]]),
+      followed.map(({ id, x, y, arm }) => [
+        id,
+        [...(this.#points.get(id) ?? []).slice(-MOST_POINTS), pictured({ x, y }, arm)],
+      ]),
     );
   }
 
