@@ -3,7 +3,7 @@ import uPlot from 'uplot';
 import type { EventRecord, PendulumState } from '../../core/model/state-types.js';
 import { leavesOf } from '../../core/formula/expression.js';
 import { parseFormula } from '../../core/formula/parse-formula.js';
-import { bodyOfForce, inputsOfForce } from '../../core/model/force.js';
+import { bodyOfForce, type Force, inputsOfForce } from '../../core/model/force.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
 import { sectionFrequencyOf, waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
 import { element, setText } from '../dom.js';
@@ -17,6 +17,18 @@ const MOST_POINTS = 3000;
 const LEAST_GAP_MS = 700;
 const DOT_RADIUS_PX = 1.6;
 const MOST_EVENTS = 10_000;
+
+const namedBodies = new WeakMap<Force, (number | string)[]>();
+
+/** Its formula is read once, and not with every state. */
+function bodiesNamedBy(force: Force): (number | string)[] {
+  const known = namedBodies.get(force);
+  if (known) return known;
+  const formula = parseFormula(force[inputsOfForce(force)[0]] ?? '', bodyOfForce(force));
+  const bodies = 'problem' in formula ? [] : leavesOf(formula).flatMap((leaf) => (leaf.kind === 'state' ? leaf.body : []));
+  namedBodies.set(force, bodies);
+  return bodies;
+}
 
 /** The ids of the pendulums and carts that parents, carts, springs and formulas join to it, and its own. */
 function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | string> {
@@ -32,11 +44,7 @@ function mechanismOf({ state, scenery }: LiveSession, id: number): Set<number | 
   };
   for (const pendulum of state?.pendulums ?? []) join(pendulum.id, pendulum.parent ?? pendulum.cart);
   for (const { pendulum, otherPendulum } of scenery.springs) join(pendulum, otherPendulum);
-  for (const force of scenery.forces) {
-    const body = bodyOfForce(force);
-    const formula = parseFormula(force[inputsOfForce(force)[0]] ?? '', body);
-    for (const leaf of 'problem' in formula ? [] : leavesOf(formula)) if (leaf.kind === 'state') join(body, leaf.body);
-  }
+  for (const force of scenery.forces) for (const body of bodiesNamedBy(force)) join(bodyOfForce(force), body);
   const members = new Set<number | string>([id]);
   for (const member of members) for (const next of neighbours.get(member) ?? []) members.add(next);
   return members;
