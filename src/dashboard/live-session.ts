@@ -1,10 +1,9 @@
 import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../cluster/coordinator/api-types.js';
 import type { Grant } from '../cluster/common/caller-identity.js';
 import { messageOf, PendulumError } from '../core/basics/errors.js';
-import type { Subject } from '../core/model/event-kinds.js';
 import type { Collision, PendulumState, State } from '../core/model/state-types.js';
 import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
-import { itemOf, liveItemOf } from './editing/editable-items.js';
+import { type Editable, itemOf, liveItemOf } from './editing/editable-items.js';
 import { post, stream } from './link/gateway-link.js';
 import { readScenario, readScenery, type Scenery } from './link/read-pages.js';
 import { refresher } from './link/periodic-refresh.js';
@@ -28,7 +27,7 @@ export class LiveSession implements Session {
   /** What the run starts from. */
   scenario: Scenario | undefined;
   /** What the editor shows. */
-  subject: Subject | undefined;
+  subject: Editable | undefined;
   /** The pendulum that was picked last. */
   selectedId: number | undefined;
   isConnected = false;
@@ -111,7 +110,7 @@ export class LiveSession implements Session {
     this.pick({ noun: 'pendulum', id });
   }
 
-  pick(subject: Subject | undefined): void {
+  pick(subject: Editable | undefined): void {
     this.subject = subject;
     if (subject?.noun === 'pendulum') this.selectedId = subject.id;
     this.#announce();

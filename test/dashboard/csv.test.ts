@@ -30,6 +30,19 @@ describe("the dashboard's CSV", () => {
     ]);
   });
 
+  it("has an arm's angle, the readings of those that have them, and a limit", () => {
+    const motion = { angle: 1, angularVelocity: 2, x: 3, y: 4, length: 50 };
+    const pendulums = [
+      { id: 0, ...motion },
+      { id: 1, ...motion, hoistSpeed: 5, tension: 6 },
+    ];
+    const carts = [{ id: 'a', position: 70, velocity: 80, angle: 7, angularVelocity: 8, current: 9 }];
+    const [header, ...rows] = trajectoryCsv([{ time: 0, pendulums, carts }]).split('\r\n');
+    expect(header).to.match(/,velocity_cm_per_s,current_a,length_cm,hoist_speed_cm_per_s,tension_n$/);
+    expect(rows).to.deep.equal(['0,0,1,2,3,4,,,,,,,', '0,1,1,2,3,4,,,,,50,5,6', '0,,7,8,,,"a",70,80,9,,,', '']);
+    expect(collisionsCsv([{ ...HIT, limit: 'minAngle' }])).to.match(/,cart,limit\r\n.*,6,,"minAngle"\r\n$/);
+  });
+
   it('leaves the obstacle empty when two pendulums met', () => {
     expect(bodyOf(collisionsCsv([{ ...HIT, otherPendulum: 1 }]))).to.equal('1,0.5,0,1,,-2,3,4,5,6,\r\n');
   });

@@ -1,5 +1,4 @@
 // What the buttons that add and remove things do. Each new thing goes where it has an effect on the selected pendulum.
-import type { Subject } from '../../core/model/event-kinds.js';
 import { bodyOfForce } from '../../core/model/force.js';
 import { pendulumWith } from '../../core/model/pendulum-fields.js';
 import type { Pendulum, Scenario } from '../../core/model/scenario.js';
@@ -7,7 +6,7 @@ import { pendulumsOfSpring } from '../../core/model/spring-fields.js';
 import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
-import { itemsOf, joined, type Noun, removalOf } from './editable-items.js';
+import { type Editable, itemsOf, joined, type Noun, removalOf } from './editable-items.js';
 import { inputsOn } from './force-form.js';
 
 const GAP_CM = 20;
@@ -19,8 +18,8 @@ const PEG_SHARE = 0.5;
 export type Addition = (
   scenario: Scenario,
   selected: Pendulum | undefined,
-  picked: Subject | undefined,
-) => { subject: Subject; update: Update };
+  picked: Editable | undefined,
+) => { subject: Editable; update: Update };
 
 function newId({ pendulums }: Scenario): number {
   const taken = new Set(pendulums.map(({ id }) => id));
@@ -140,7 +139,7 @@ export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
 };
 
 /** What hangs from a pendulum goes with it, and so do its springs. A cart's pendulums stay, on fixed pivots. A body's forces go. */
-export function removal({ pendulums, springs, forces = [] }: Scenario, subject: Subject): Update {
+export function removal({ pendulums, springs, forces = [] }: Scenario, subject: Editable): Update {
   const removalOfForcesOn = (bodies: (number | string)[]) =>
     removalOf(
       'force',

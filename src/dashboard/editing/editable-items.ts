@@ -1,11 +1,11 @@
 // The things of a scenario that can be picked and edited.
-import type { Subject } from '../../core/model/event-kinds.js';
 import type { State } from '../../core/model/state-types.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import type { Scenery } from '../link/read-pages.js';
 
-export type Noun = Subject['noun'];
+export type Noun = (typeof NOUNS)[number];
+export type Editable = { noun: 'pendulum'; id: number } | { noun: Exclude<Noun, 'pendulum'>; id: string };
 export type Item = { id: number | string } & Partial<Record<string, unknown>>;
 
 export const NOUNS = ['pendulum', 'cart', 'spring', 'obstacle', 'peg', 'force'] as const;
@@ -18,7 +18,7 @@ interface Run {
 export const itemsOf = (scenario: Scenario | undefined, noun: Noun): Item[] =>
   (scenario?.[`${noun}s`] ?? []) as unknown as Item[];
 
-export const itemOf = (scenario: Scenario | undefined, { noun, id }: Subject): Item | undefined =>
+export const itemOf = (scenario: Scenario | undefined, { noun, id }: Editable): Item | undefined =>
   itemsOf(scenario, noun).find((item) => item.id === id);
 
 /** As the run has them now. */
@@ -28,20 +28,20 @@ export function liveItemsOf({ state, scenery }: Run, noun: Noun): readonly Item[
     : scenery[`${noun}s`]) as unknown as Item[];
 }
 
-export function liveItemOf(run: Run, { noun, id }: Subject): Item | undefined {
+export function liveItemOf(run: Run, { noun, id }: Editable): Item | undefined {
   const item = liveItemsOf(run, noun).find((each) => each.id === id);
   return item && noun === 'cart' ? { ...run.scenery.carts.get(id), ...item } : item;
 }
 
-export const keyOf = ({ noun, id }: Subject): string => (noun === 'pendulum' ? String(id) : `${noun}.${id}`);
+export const keyOf = ({ noun, id }: Editable): string => (noun === 'pendulum' ? String(id) : `${noun}.${id}`);
 
-export function subjectOfKey(key: string): Subject {
+export function subjectOfKey(key: string): Editable {
   const [, noun, id] = /^(cart|spring|obstacle|peg|force)\.(.*)$/s.exec(key) ?? [];
   return noun ? { noun: noun as Exclude<Noun, 'pendulum'>, id } : { noun: 'pendulum', id: Number(key) };
 }
 
 /** A field that is undefined, or an empty list, is taken away. */
-export function updateOf(subject: Subject, fields: Partial<Record<string, unknown>>): Update {
+export function updateOf(subject: Editable, fields: Partial<Record<string, unknown>>): Update {
   const isAbsent = (value: unknown) => value === undefined || (Array.isArray(value) && value.length === 0);
   const entries = Object.entries(fields);
   const given = Object.fromEntries(entries.filter(([, value]) => !isAbsent(value)));
@@ -81,7 +81,7 @@ export function differenceOf(from: Scenario, to: Scenario): Update {
       // A spring's new end takes the place of its old one.
       const fields = names.filter((name) => item[name] !== undefined || !['anchor', 'otherPendulum'].includes(name));
       return names.length > 0
-        ? updateOf({ noun, id: item.id } as Subject, Object.fromEntries(fields.map((name) => [name, item[name]])))
+        ? updateOf({ noun, id: item.id } as Editable, Object.fromEntries(fields.map((name) => [name, item[name]])))
         : [];
     });
     return left.size > 0 ? [...updates, removalOf(noun, [...left.keys()])] : updates;

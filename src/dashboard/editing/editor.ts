@@ -1,6 +1,5 @@
 // The card in which the scene is built: what is picked, what can be added, and undo.
 import { isArm } from '../../core/model/cart-fields.js';
-import type { Subject } from '../../core/model/event-kinds.js';
 import type { Shortcut } from '../controls/keyboard-shortcuts.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { Scenery } from '../link/read-pages.js';
@@ -11,21 +10,21 @@ import { mountForceForm } from './force-form.js';
 import { type FormName, FORMS } from './form-layouts.js';
 import { mountParameterList } from './parameter-list.js';
 import { mountItemForm } from './item-form.js';
-import { itemOf, itemsOf, keyOf, liveItemsOf, NOUNS, subjectOfKey, updateOf } from './editable-items.js';
+import { type Editable, itemOf, itemsOf, keyOf, liveItemsOf, NOUNS, subjectOfKey, updateOf } from './editable-items.js';
 import type { SceneHistory } from './undo-history.js';
 import { onUnitChoice } from './unit-choice.js';
 
 const NUDGE_RAD = 0.05;
 
 /** Those of the scenario, and those that events have added to the run. */
-function subjectsIn(session: LiveSession): Subject[] {
+function subjectsIn(session: LiveSession): Editable[] {
   return NOUNS.flatMap((noun) => {
     const ids = new Set([...liveItemsOf(session, noun), ...itemsOf(session.scenario, noun)].map(({ id }) => id));
-    return [...ids].map((id) => ({ noun, id }) as Subject);
+    return [...ids].map((id) => ({ noun, id }) as Editable);
   });
 }
 
-function titleOf({ noun, id }: Subject, { carts }: Scenery): string {
+function titleOf({ noun, id }: Editable, { carts }: Scenery): string {
   const kind = noun === 'cart' && isArm(carts.get(id) ?? {}) ? 'arm' : noun;
   return `${kind[0].toUpperCase()}${kind.slice(1)} ${id}`;
 }
@@ -46,7 +45,7 @@ export function mountEditor(session: LiveSession, history: SceneHistory): Shortc
   ];
 
   const add = (addition: Addition) => () => {
-    let added: Subject | undefined;
+    let added: Editable | undefined;
     history
       .update((scenario) => {
         const { subject, update } = addition(
@@ -101,7 +100,7 @@ export function mountEditor(session: LiveSession, history: SceneHistory): Shortc
     if (sources.some((source, index) => source !== listedFor[index])) {
       listedFor = sources;
       const subjects = subjectsIn(session);
-      const optionOf = (each: Subject) => new Option(titleOf(each, scenery), keyOf(each));
+      const optionOf = (each: Editable) => new Option(titleOf(each, scenery), keyOf(each));
       whenListChanges(subjects.map((each) => titleOf(each, scenery)).join(), () =>
         picker.replaceChildren(...subjects.map(optionOf)),
       );

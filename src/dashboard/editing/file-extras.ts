@@ -1,11 +1,10 @@
 // What a scenario's file has that the master does not keep: its expectations, and the units that it was written in.
-import type { Subject } from '../../core/model/event-kinds.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import { stalePlaces } from '../../core/scenario/expect/stale-after-edit.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { briefly, fileText } from '../../core/scenario/file/write-scenario.js';
 import type { WrittenUnit } from '../../core/scenario/units.js';
-import { itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
+import { type Editable, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
 import { FORMS } from './form-layouts.js';
 
 const ITEM_PATH = /^(pendulum|cart|spring|obstacle|peg)s\[(\d+)\](.*)$/;
@@ -53,7 +52,7 @@ export class FileMemory {
   static of({ scenario, expect, writtenUnits = new Map() }: ScenarioFile, loaded: Scenario): FileMemory {
     const byId = (_: string, noun: Noun, index: string, rest: string) => {
       const id = scenario[`${noun}s`]?.[Number(index)].id ?? (noun === 'pendulum' ? Number(index) : `${noun}-${index}`);
-      return keyOf({ noun, id } as Subject) + rest;
+      return keyOf({ noun, id } as Editable) + rest;
     };
     return new FileMemory(
       expect && { expect, motionDigest: motionDigestOf(loaded), maxTime: loaded.maxTime },
@@ -69,7 +68,7 @@ export class FileMemory {
     return [this.expected ?? null, [...this.units]];
   }
 
-  withUnit(subject: Subject, field: string, typed: WrittenUnit): FileMemory {
+  withUnit(subject: Editable, field: string, typed: WrittenUnit): FileMemory {
     return new FileMemory(this.expected, new Map(this.units).set(`${keyOf(subject)}.${field}`, typed));
   }
 
@@ -96,7 +95,7 @@ export class FileMemory {
         const points = [...corners, 'anchor'].flatMap((point) => [`${point}.x`, `${point}.y`]);
         for (const field of [...names, ...points]) {
           const typed =
-            units.get(`${keyOf({ noun, id } as Subject)}.${field}`) ??
+            units.get(`${keyOf({ noun, id } as Editable)}.${field}`) ??
             (noun === 'pendulum' && units.get(`defaults.${field}`));
           if (typed) byPath.set(`${noun}s[${index}].${field}`, typed);
         }

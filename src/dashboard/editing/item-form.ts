@@ -1,9 +1,8 @@
 // The boxes for one kind of thing. They hold what the scenario starts with; under each is the run's value, where that differs.
 import { isArm } from '../../core/model/cart-fields.js';
-import type { Subject } from '../../core/model/event-kinds.js';
 import { byId, changeGuard, element } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
-import { itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
+import { type Editable, itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
 import { changesFor, isForMotor, valueIn } from './field-changes.js';
 import { type FormName, FORMS } from './form-layouts.js';
 import type { SceneHistory } from './undo-history.js';
@@ -40,7 +39,7 @@ export function mountItemForm(form: FormName, session: LiveSession, history: Sce
   });
   const boxes = sections.flatMap((section) => section.boxes);
 
-  function bindTo(subject: Subject | undefined): void {
+  function bindTo(subject: Editable | undefined): void {
     for (const { name, field, box } of boxes) {
       box.bind(
         subject &&

@@ -25,7 +25,8 @@ function bodiesNamedBy(force: Force): (number | string)[] {
   const known = namedBodies.get(force);
   if (known) return known;
   const formula = parseFormula(force[inputsOfForce(force)[0]] ?? '', bodyOfForce(force));
-  const bodies = 'problem' in formula ? [] : leavesOf(formula).flatMap((leaf) => (leaf.kind === 'state' ? leaf.body : []));
+  const bodies =
+    'problem' in formula ? [] : leavesOf(formula).flatMap((leaf) => (leaf.kind === 'state' ? leaf.body : []));
   namedBodies.set(force, bodies);
   return bodies;
 }

@@ -1,15 +1,15 @@
 // Taking hold of a bob, a pivot, a cart, an arm, an obstacle, a peg or a spring's anchor.
-import type { Subject } from '../../core/model/event-kinds.js';
 import type { PendulumState } from '../../core/model/state-types.js';
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
+import type { Editable } from '../editing/editable-items.js';
 import type { Scenery } from '../link/read-pages.js';
 import { armAngleToward, inPlane, pictured } from './arm-view.js';
 import { bearing, distance, toward } from './link-geometry.js';
 import { type Pose, type PosedPendulum, tipOf } from './pose.js';
 
 export interface Grip {
-  subject: Subject;
+  subject: Editable;
   /** What puts the part held at a point. The scene may have moved on since it was taken. */
   updateFor(pointCm: Vector, now: Pose): Update;
 }
