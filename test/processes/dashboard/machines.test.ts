@@ -70,7 +70,12 @@ describe('machines on the dashboard', () => {
     expect(await downloaded('#download-trajectory')).to.match(/^time_s.*stretch_cm.*tension_n/);
     await call('Reset');
     await shown('#clock', '0.000');
-    const bob = await waitFor(() => findBob(page, 0), 'the bob');
+    await page.evaluate(() => scrollTo(0, 0));
+    const { x, width } = await page.locator('#scene').boundingBox();
+    const bob = await waitFor(async () => {
+      const found = await findBob(page, 0);
+      return found?.x < x + width / 2 && found;
+    }, 'the bob, back on the left');
     await drag(page, bob, { x: bob.x, y: bob.y - 150 });
     await stateWhen(({ pendulums }) => pendulums[0].stretch < -10);
   });
