@@ -1,11 +1,14 @@
 // A string that does not stretch. It is taut while its stretch and the stretch's rate are exactly 0, and then locks that
 // coordinate for as long as it takes a pull to do so. So, like a stuck joint, tautness is no state of its own.
 // The flight snaps one that reaches its length on the way out.
+//
+// Damping and drag act only while it is taut. Where they are what makes it slack, and their absence what makes it taut,
+// it hovers between the two: it is then slack but still damped, for a moment at a time.
 import { minus, times } from '../../series/operations/arithmetic.js';
 import { ONE } from '../../series/operations/constants.js';
 import { FIRST_ONLY } from '../../series/graph-to-tape.js';
 import { firstNegative } from '../../series/polynomial.js';
-import type { Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import type { Series } from '../../series/series.js';
 import { HOLD_SLACK_SHARE, PORT, type Sticking } from '../coordinates/coordinate.js';
 import type { Equations, Expressions, Guard, Solved } from '../part.js';
@@ -13,12 +16,18 @@ import type { LanePose } from '../pose.js';
 import type { StretchLaw } from './elastic.js';
 import type { Radial } from './radial.js';
 
+const HOVER_SECONDS = 1e-4;
+
 export class Tether implements StretchLaw, Guard {
   static readonly energyTerms = { snapLoss: { brief: 'snapping strings', label: 'Strings that snap taut' } };
 
   readonly topology = 'tether';
   readonly guards = [this];
   private readonly sticking: Sticking;
+  /** 1 while damping and drag act. */
+  private readonly grip: InputPort;
+  /** How often it has been found slack for this piece. */
+  private readonly releases: InputPort;
   private readonly position: OutputPort;
   private readonly hold: OutputPort;
   private readonly smooth: OutputPort;
@@ -31,11 +40,12 @@ export class Tether implements StretchLaw, Guard {
   ) {
     const freedom = ports.input(1);
     this.sticking = stretch.sticking = { way: freedom, freedom, slipSeconds: ports.input() };
+    [this.grip, this.releases] = [ports.input(), ports.input()];
     [this.position, this.hold, this.smooth] = [ports.output(), ports.output(), ports.output()];
   }
 
   tautnessIn(expressions: Expressions): Series {
-    return minus(ONE, expressions.number(this.sticking.freedom));
+    return expressions.number(this.grip);
   }
 
   express(equations: Equations): void {
@@ -56,6 +66,8 @@ export class Tether implements StretchLaw, Guard {
   beginPiece({ lane }: LanePose): void {
     this.shorten(lane, false);
     lane.set(this.sticking.freedom, Number(!this.standsAtLength(lane)));
+    lane.set(this.grip, Number(this.isTaut(lane)));
+    lane.set(this.releases, 0);
   }
 
   isWrong(lane: Lane): boolean {
@@ -64,7 +76,14 @@ export class Tether implements StretchLaw, Guard {
   }
 
   correct(lane: Lane): void {
-    lane.set(this.sticking.freedom, Number(this.isTaut(lane)));
+    const wasTaut = this.isTaut(lane);
+    lane.set(this.releases, lane.get(this.releases) + Number(wasTaut));
+    lane.set(this.sticking.freedom, Number(wasTaut));
+    lane.set(this.grip, Number(!wasTaut || lane.get(this.releases) > 2));
+  }
+
+  trustedSeconds(lane: Lane, _terms: number, seconds: number): number {
+    return this.isTaut(lane) || lane.get(this.grip) === 0 ? seconds : Math.min(seconds, HOVER_SECONDS);
   }
 
   /** When it would have to push, or comes to its length. */

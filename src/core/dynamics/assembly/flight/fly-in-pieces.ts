@@ -21,7 +21,7 @@ import type { Path } from './dense-output.js';
 import type { ExtensibleLink } from '../../../parts/length/extensible-link.js';
 import { LanePose, type Pose } from '../../../parts/pose.js';
 import type { MassMatrix } from '../impulse-response.js';
-import { snap, stringToSnap } from './snap-strings.js';
+import { snapStrings } from './snap-strings.js';
 
 /** A switch that is due sooner waits this long. The wait doubles while rounding keeps calling for another at once. */
 const SHORTEST_PIECE_SECONDS = 1e-15;
@@ -185,9 +185,9 @@ class Flight {
   }
 
   private snapStrings(flier: Flier, workspace: Workspace): void {
-    const tether = stringToSnap(flier.structure.tethers, this.pose);
-    if (!tether) return;
-    const { loss, drivenWork } = snap(tether, flier, this.pose, workspace);
+    const snapped = snapStrings(flier, this.pose, workspace);
+    if (!snapped) return;
+    const { loss, drivenWork } = snapped;
     const { terms } = flier.flightProgram;
     this.work[terms.indexOf('snapLoss')] += loss;
     if (drivenWork !== 0) this.work[terms.indexOf('servoWork')] += drivenWork;

@@ -15,8 +15,29 @@ const NOISE_CM_PER_SECOND = 1e-9;
 /** A slower rebound is absorbed, as a bob's on a floor is. Else the bounces would have no end. */
 const LEAST_REBOUND_CM_PER_SECOND = 0.01;
 
-/** The fastest of those that are at their length and lengthening. */
-export function stringToSnap(tethers: readonly Tether[], pose: LanePose): Tether | undefined {
+/** Strings may snap each other in turn. After so many rounds, they all end it together, with no rebound. */
+const MOST_ROUNDS = 64;
+
+interface Strung {
+  structure: Structure;
+  massMatrix: MassMatrix;
+}
+
+/** Energies, in the core's unit. */
+export interface Snapped {
+  loss: number;
+  drivenWork: number;
+}
+
+/** Changes the lane's speeds so that no string at its length is lengthening. Returns nothing if none was. */
+export function snapStrings(strung: Strung, pose: LanePose, workspace: Workspace): Snapped | undefined {
+  let total: Snapped | undefined;
+  for (let round = 0, lead; (lead = fastestToSnap(strung.structure.tethers, pose)); round++)
+    snap(lead, round >= MOST_ROUNDS, strung, pose, workspace, (total ??= { loss: 0, drivenWork: 0 }));
+  return total;
+}
+
+function fastestToSnap(tethers: readonly Tether[], pose: LanePose): Tether | undefined {
   let found: Tether | undefined;
   let topSpeed = 0;
   for (const tether of tethers) {
@@ -26,20 +47,22 @@ export function stringToSnap(tethers: readonly Tether[], pose: LanePose): Tether
   return found;
 }
 
-/** Changes the lane's speeds. Another string that closes with a restitution of its own is left for the next piece. */
-export function snap(
+/** Another string that lengthens with a restitution of its own is left for a later round. */
+function snap(
   lead: Tether,
-  { structure, massMatrix }: { structure: Structure; massMatrix: MassMatrix },
+  isLast: boolean,
+  { structure, massMatrix }: Strung,
   pose: LanePose,
   workspace: Workspace,
-): { loss: number; drivenWork: number } {
+  total: Snapped,
+): void {
   const { lane } = pose;
   const { root } = lead.stretch;
   const tree = structure.coordinates.slice(root.index, root.end);
   const stretches = structure.tethers.flatMap(({ stretch, restitution }) => {
     const speed = pose.speedOf(stretch);
     const takesPart =
-      restitution === lead.restitution ? speed >= -NOISE_CM_PER_SECOND : Math.abs(speed) <= NOISE_CM_PER_SECOND;
+      isLast || Math.abs(speed) <= NOISE_CM_PER_SECOND || (speed > 0 && restitution === lead.restitution);
     return stretch.root === root && pose.positionOf(stretch) >= -TAUT_CM && takesPart ? stretch : [];
   });
   const speeds = stretches.map((stretch) => pose.speedOf(stretch));
@@ -56,13 +79,12 @@ export function snap(
     responses.map((response) => stretches.map(({ index }) => response[index - root.index])),
     speeds,
   );
-  const isLively = lead.restitution * pose.speedOf(lead.stretch) > LEAST_REBOUND_CM_PER_SECOND;
+  const isLively = !isLast && lead.restitution * pose.speedOf(lead.stretch) > LEAST_REBOUND_CM_PER_SECOND;
   const restitution = isLively ? lead.restitution : 0;
-  let drivenWork = 0;
   tree.forEach((coordinate, at) => {
     const change =
       -(1 + restitution) * impulses.reduce((sum, impulse, string) => sum + impulse * responses[string][at], 0);
-    drivenWork += workAgainstKick(structure, pose, coordinate, change, 1);
+    total.drivenWork += workAgainstKick(structure, pose, coordinate, change, 1);
     lane.set(coordinate.firstPort + PORT.velocity, pose.speedOf(coordinate) + change);
   });
   for (const stretch of stretches) {
@@ -71,7 +93,7 @@ export function snap(
     lane.set(stretch.firstPort + PORT.velocity, 0);
   }
   const halted = impulses.reduce((sum, impulse, string) => sum + (impulse * speeds[string]) / 2, 0);
-  return { loss: (1 - restitution * restitution) * halted, drivenWork };
+  total.loss += (1 - restitution * restitution) * halted;
 }
 
 /** p ≥ 0 with speeds − coupling·p ≤ 0, and one of the two 0 in each row. Changing the first row that is wrong cannot cycle. */
