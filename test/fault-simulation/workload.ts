@@ -46,11 +46,29 @@ function randomMechanisms(random) {
   };
 }
 
+/** The same for the machines of the lab: a rotary pendulum under a formula, a string with a peg, and a hoisted spring. */
+function randomMachines(random) {
+  const motor = { resistance: 8, torqueConstant: 0.04, inductance: 0.05 };
+  return {
+    parameters: { gain: random.between(1, 4) },
+    carts: [{ id: 'arm', armLength: 9, inertia: 3e-4, motor, minAngle: -1, maxAngle: 1 }],
+    pendulums: [
+      { id: 10, cart: 'arm', length: 13, mass: 0.02, angle: random.between(-2, 2) },
+      { id: 11, pivotX: -200, string: true, angle: random.between(-1.5, -0.5), stretch: -3, snapRestitution: 0.5 },
+      { id: 12, pivotX: -400, stiffness: 90, pump: 2, pumpFrequency: 1, angle: random.between(0, 0.5), minAngle: -0.1 },
+    ],
+    pegs: [{ x: -200, y: 20 }],
+    forces: [{ cart: 'arm', voltage: 'max(-3, min(3, gain * sin(angle[10])))' }],
+  };
+}
+
 const rowLengthOf = ({ pendulums }) => pendulums.filter(({ id }) => id < 10).length;
 
 export function randomScenario(random, isManual) {
   const pendulumCount = 2 + random.below(4);
-  const { pendulums, ...parts } = random() < 0.4 ? randomMechanisms(random) : { pendulums: [] };
+  const kind = random();
+  const { pendulums, ...parts } =
+    kind < 0.4 ? randomMechanisms(random) : kind < 0.6 ? randomMachines(random) : { pendulums: [] };
   return {
     maxTime: isManual && random() < 0.8 ? 0 : secondsBetween(random, 0.8, 1.6),
     onCollision: random.pick(COLLISION_POLICIES),

@@ -23,8 +23,8 @@ describe('a string', () => {
     it(`lets its bob fall freely past the pivot, from ${offsetRad} rad off the top`, () => {
       const run = start({ ...STRING, angle: Math.PI - offsetRad, damping: 0.5 }, { obstacles: [wall('near', 5)] });
       const { x, y } = bobAt(run, 0.6);
-      expect(x).to.be.closeTo(100 * Math.sin(offsetRad), 1e-6);
-      expect(y).to.be.closeTo(100 + 100 * Math.cos(offsetRad) - (G * 0.36) / 2, 1e-6);
+      expect(x).to.be.closeTo(100 * Math.sin(offsetRad), 1e-7);
+      expect(y).to.be.closeTo(100 + 100 * Math.cos(offsetRad) - (G * 0.36) / 2, 1e-7);
       expect(run.to(1).state().energy.snapLoss).to.be.closeTo(9.81 * 2 * Math.cos(offsetRad) ** 3, 1e-7);
     });
   }
@@ -46,12 +46,10 @@ describe('a string', () => {
 
   it('passes a hit on as a rod does, while that keeps it taut', () => {
     const end = (string) =>
-      start(
-        [
-          { string, length: 100, angle: -0.3 },
-          { string, pivotX: 3, pivotY: 97.5, length: 100 },
-        ].map((each, id) => ({ ...each, string: string && id === 1 })),
-      )
+      start([
+        { length: 100, angle: -0.3 },
+        { string, pivotX: 3, pivotY: 97.5, length: 100 },
+      ])
         .to(0.9)
         .state();
     expect(end(true).collisionCount).to.equal(1);

@@ -75,7 +75,8 @@ describe('an arm', () => {
       const carts = [{ id: 'arm', armLength: 20, inertia, angularVelocity: 2, maxAngle: 1 }];
       const run = start({ carts, pendulums: [{ cart: 'arm', pivotX: 3, angle: 0.3 }] }).to(0.8);
       expect(run.collisions[0]).to.include({ cart: 'arm' });
-      expect(run.state().carts[0].angle).to.be.within(inertia ? 0 : 1, inertia ? 0.99 : 1);
+      if (inertia) expect(run.state().carts[0].angularVelocity).to.be.below(0);
+      else expect(run.state().carts[0]).to.include({ angle: 1, angularVelocity: 0 });
       expectBalanced(run.state());
     }
   });

@@ -95,7 +95,7 @@ export class ExtensibleLink extends Link implements Guard {
         : new Elastic(stretch, given, outputs.tension, ports);
     const pegs = this.pegs.map(({ x, y }) => ({ x: x - this.pivotX, y: y - this.pivotY }));
     this.wraps = pegs.length === 0 ? undefined : new PegWraps(this, pegs, outputs.reach, ports);
-    return [new PivotPassage(this, stretch, outputs.reach), this.law, ...(this.wraps ? [this.wraps] : [])];
+    return [new PivotPassage(this, stretch, outputs.reach, ports), this.law, ...(this.wraps ? [this.wraps] : [])];
   }
 
   override express(equations: Equations): void {

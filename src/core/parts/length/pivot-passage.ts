@@ -2,8 +2,8 @@
 // series exact, down to a circle too small to matter. It crosses that at once, along the chord.
 import { Motion } from '../../basics/physics/body-motion.js';
 import { arcTangent } from '../../basics/physics/elementary-functions.js';
-import { firstNegative } from '../../series/polynomial.js';
-import type { Lane, OutputPort } from '../../series/program-inputs-outputs.js';
+import { firstNegative, valueAt } from '../../series/polynomial.js';
+import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { PORT, type Coordinate } from '../coordinates/coordinate.js';
 import type { Guard, Part } from '../part.js';
 import type { LanePose, Pose } from '../pose.js';
@@ -11,6 +11,9 @@ import type { LanePose, Pose } from '../pose.js';
 const LEAST_RADIUS_CM = 1e-8;
 /** The bob's distance is the length plus the stretch, and so is rounded as the length is. */
 const RADIUS_SHARE = 1e-10;
+
+const NEAR_SHARE = 1e-3;
+const ROUNDING_SHARE = 1e-4;
 
 const turn = new Motion();
 
@@ -23,19 +26,27 @@ export class PivotPassage implements Part, Guard {
   readonly topology = 'passage';
   readonly guards = [this];
   private readonly radiusCm: number;
+  /** The distance at which the last piece ended, by its series. */
+  private readonly endReach: InputPort;
 
   constructor(
     private readonly link: Reaching,
     private readonly stretch: Coordinate,
     private readonly reach: OutputPort,
+    ports: Ports,
   ) {
+    this.endReach = ports.input();
     this.radiusCm = Math.max(LEAST_RADIUS_CM, RADIUS_SHARE * link.length);
   }
 
   beginPiece(pose: LanePose): void {
     const { link, stretch, radiusCm } = this;
     const { lane } = pose;
-    const depthCm = radiusCm - link.reachIn(pose);
+    const reachCm = link.reachIn(pose);
+    // Near the pivot, rounding the distance would change the speed across the rod by a share that shows.
+    if (reachCm < NEAR_SHARE * link.length && Math.abs(lane.get(this.endReach) - reachCm) < ROUNDING_SHARE * reachCm)
+      lane.set(link.firstPort + PORT.velocity, (pose.speedOf(link) * lane.get(this.endReach)) / reachCm);
+    const depthCm = radiusCm - reachCm;
     if (depthCm < 0) return;
     // It was put there, as for a jump from the pivot.
     if (depthCm > radiusCm / 2) lane.set(stretch.firstPort + PORT.position, pose.positionOf(stretch) + depthCm);
@@ -48,6 +59,10 @@ export class PivotPassage implements Part, Guard {
     lane.set(link.firstPort + PORT.sin, turn.sin);
     lane.set(link.firstPort + PORT.cos, turn.cos);
     lane.set(stretch.firstPort + PORT.velocity, pose.speedOf(stretch) + 2 * inward);
+  }
+
+  endPiece(lane: Lane, seconds: number, _hasSwitched: boolean | undefined, terms: number): void {
+    lane.set(this.endReach, valueAt(lane, this.reach, terms + 1, seconds));
   }
 
   /** A little inside the circle, so that rounding leaves it there. */
