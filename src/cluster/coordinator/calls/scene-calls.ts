@@ -17,7 +17,7 @@ export const SCENE_CALLS = {
     const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);
     const parts = [...bodies.accessories.values()].filter(({ kind }) => kind !== 'force');
     const forces = forcesAmong(bodies.accessories.values());
-    const { pegs = [] } = bodies;
+    const { pegs } = bodies;
     const { cut, nextPageToken } = pageOfLists(pageToken, [
       drawn.map((slot) => bodies.shapes[slot].length),
       parts.map(({ id, fields }) => partsOfText(id) + partsOfBody(nested(fields))),

@@ -44,7 +44,7 @@ function joinedWith({ bodies }: World, members: readonly Subject[]) {
   return {
     pendulums: leads
       .flatMap((lead) => bodies.slotsWith(lead))
-      .filter((slot) => !bodies.rails.has(slot))
+      .filter((slot) => bodies.isPendulum(slot))
       .map((slot) => bodies.pendulumIn(slot)),
     springs: accessories.filter(({ kind }) => kind === 'spring').map(springOfAccessory),
     forces: forcesAmong(accessories),
