@@ -28,7 +28,7 @@ describe('a scenario of machines', () => {
   // prettier-ignore
   const REFUSED = [
     [cart({ motor: { ...MOTOR, radius: 1 } }), /^carts\[0\]\.motor is given, but .* servo/],
-    [cart({ armLength: 10, motor: MOTOR }), /^carts\[0\]\.motor is given, but .* no inertia is a servo/],
+    [cart({ armLength: 10, motor: MOTOR }), /^carts\[0\]\.motor is given, but .* no inertia, is a servo/],
     [cart({ ...ARM, voltage: 3 }), /voltage is 3, but there is no motor/],
     [cart({ ...ARM, motor: { ...MOTOR, radius: 1 } }), /motor\.radius is 1, but/],
     [cart({ ...ARM, position: 3 }), /position is 3, but .* has angle in place of position/],
@@ -94,6 +94,20 @@ describe('a scenario of machines', () => {
       expect(errors[0]).to.match(cause);
     });
   }
+
+  it('bounds the length of all formulas together', () => {
+    const addForce = { id: 'f', pendulum: 0, torque: '1'.padEnd(LIMITS.formulaLength) };
+    const events = Array(LIMITS.totalFormulaLength / LIMITS.formulaLength + 2).fill(at(1, { addForce }));
+    expect(findingsOf(one({}, { events })).errors).to.eql([
+      'events[1000].addForce: with it, the formulas have over 1000000 characters, which is the most allowed',
+    ]);
+  });
+
+  it('does not lose a parameter that JSON calls __proto__', () => {
+    expect(() => findingsOf(JSON.parse('{ "parameters": { "__proto__": 1 } }'))).to.throw(
+      /__proto__, which is a reserved/,
+    );
+  });
 
   it('counts the bodies that formulas tie as one mechanism', () => {
     const pendulums = Array.from({ length: LIMITS.joinedPendulums + 1 }, (_, id) => ({ pivotX: 10 * id }));
@@ -249,6 +263,7 @@ events:
     'parameters:\n  k: 1\n  k: 2': /^f:3: parameters\.k is given twice/,
     'parameters: { k: 3 deg }\npendulums: [{}]\nforces: { pendulum: 0, torque: k }':
       /^f:1: parameters\.k is "3 deg"; .* no unit/,
+    'pendulums: [{ torque: -k * angle }]': /A formula goes in an entry of forces/,
     'parameters: [k]': /^f:1: parameters is a list of 1; it must be an object/,
     'carts: { armLength: 9, inertia: 1, friction: 1 N }': /friction is in N, but it is an arm; it must be in N·m/,
     'carts: { mass: 1, friction: 1 N·m }': /it is a cart on a rail; it must be in N$/,

@@ -43,6 +43,8 @@ export const LIMITS = {
   parameters: 100,
   /** Characters of one formula. */
   formulaLength: 1_000,
+  /** Characters of all formulas in its scenario, or in one call's events. */
+  totalFormulaLength: 1_000_000,
   /** Brackets, signs and powers inside one another in a formula. */
   formulaDepth: 64,
   /** Pendulums from a fixed pivot or a cart to the end of a chain. */

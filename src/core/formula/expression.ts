@@ -46,6 +46,12 @@ export type Leaf = Exclude<Expression, { a: Expression }>;
 
 /** From left to right. */
 export function leavesOf(expression: Expression): Leaf[] {
-  if (expression.kind === 'unary') return leavesOf(expression.a);
-  return expression.kind === 'binary' ? [...leavesOf(expression.a), ...leavesOf(expression.b)] : [expression];
+  const leaves: Leaf[] = [];
+  const visit = (node: Expression): void => {
+    if (node.kind === 'unary') visit(node.a);
+    else if (node.kind === 'binary') [node.a, node.b].forEach(visit);
+    else leaves.push(node);
+  };
+  visit(expression);
+  return leaves;
 }

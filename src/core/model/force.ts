@@ -37,11 +37,15 @@ export function bodiesNamedBy(force: Force): BodyId[] {
   return ids;
 }
 
+export function charactersIn(forces: readonly Omit<Force, 'id'>[]): number {
+  return forces.reduce(
+    (sum, force) => FORMULA_INPUTS.reduce((all, input) => all + (force[input]?.length ?? 0), sum),
+    0,
+  );
+}
+
 /** So many characters of a formula take about the memory and the time of one body. */
 const CHARACTERS_PER_ITEM = 8;
 
-export function itemsInForces(forces: readonly Omit<Force, 'id'>[] = []): number {
-  const lengthOf = (force: Omit<Force, 'id'>) =>
-    inputsOfForce(force).reduce((sum, input) => sum + (force[input]?.length ?? 0), 0);
-  return forces.reduce((sum, force) => sum + 1 + Math.floor(lengthOf(force) / CHARACTERS_PER_ITEM), 0);
-}
+export const itemsInForces = (forces: readonly Omit<Force, 'id'>[] = []): number =>
+  forces.length + Math.floor(charactersIn(forces) / CHARACTERS_PER_ITEM);

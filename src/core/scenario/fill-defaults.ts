@@ -1,6 +1,6 @@
 import { cartWith } from '../model/cart-fields.js';
 import type { PendulumChange } from '../model/set-and-unset.js';
-import { EVENT_KINDS, kindsIn, type ActionByKind, type EventKind } from '../model/event-kinds.js';
+import { EVENT_KINDS, forcesAddedBy, kindsIn, type ActionByKind, type EventKind } from '../model/event-kinds.js';
 import {
   located,
   problemOfCart,
@@ -15,6 +15,8 @@ import { problemOfStartingAngle } from '../model/linkage/limit-problems.js';
 import { pegErrorsOf } from '../model/linkage/peg-problems.js';
 import { parameterErrorsOf, unusedParametersOf } from './parameter-problems.js';
 import { DEFAULT_LOOP, instrumentsOf } from '../model/control-loop-types.js';
+import { charactersIn } from '../model/force.js';
+import { LIMITS } from '../basics/limits.js';
 import { pendulumWith } from '../model/pendulum-fields.js';
 import { present } from '../basics/without-undefined.js';
 import {
@@ -75,6 +77,7 @@ export class Resolver {
   /** The pendulums, springs and forces that have a problem of their own. */
   private readonly faulty = new Set<object>();
   private doubtsUnits = true;
+  private formulaLength = 0;
   private readonly actions: { [Kind in EventKind]: (input: ActionInputs[Kind], path: string) => ActionByKind[Kind] } = {
     push: (push) => push,
     set: (input, path) => {
@@ -125,6 +128,7 @@ export class Resolver {
   /** `keptEvents` were resolved before. They are not part of the result, but what they need must be there. */
   scenario(input: ScenarioFields, keptEvents?: Event[]): Scenario {
     this.doubtUnits(input, '');
+    this.formulaLength = charactersIn(forcesAddedBy(keptEvents ?? []));
     this.defaults = this.fields(input.defaults ?? {}, 'defaults');
     const pendulums = (input.pendulums ?? []).map((pendulum, index) =>
       this.newPendulum(pendulum, `pendulums[${index}]`, index),
@@ -231,8 +235,21 @@ export class Resolver {
 
   private force({ id, ...fields }: ForceInput, path: string, place = 0): Force {
     const force = { id: id ?? `force-${place}`, ...present(fields) };
-    this.note(path, problemOfForceFields(force), force);
-    return force;
+    const hadRoom = this.formulaLength <= LIMITS.totalFormulaLength;
+    this.formulaLength += charactersIn([force]);
+    if (this.formulaLength <= LIMITS.totalFormulaLength) {
+      this.note(path, problemOfForceFields(force), force);
+      return force;
+    }
+    if (hadRoom)
+      this.note(
+        path,
+        `with it, the formulas have over ${LIMITS.totalFormulaLength} characters, which is the most allowed`,
+      );
+    // Without its text, nothing reads it.
+    const unread = present({ id: force.id, pendulum: force.pendulum, cart: force.cart });
+    this.faulty.add(unread);
+    return unread;
   }
 
   /** The input is its subject's id, fields to set, and perhaps fields to take away. */

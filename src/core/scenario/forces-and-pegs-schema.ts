@@ -33,7 +33,21 @@ export const parameterValue = numberIn(-1e30, 1e30);
 
 const error = `an object of at most ${LIMITS.parameters} names, each with a number`;
 
+const PlainRecord: z.core.$constructor<z.ZodRecord> = z.ZodRecord;
+
+/** Left to itself, zod drops a `__proto__` without a word. */
+const WholeRecord = z.core.$constructor<z.ZodRecord>('WholeRecord', (record, definition) => {
+  PlainRecord.init(record, definition);
+  const parseAll = record._zod.parse.bind(record._zod);
+  record._zod.parse = (payload, context) => {
+    const input: unknown = payload.value;
+    if (Object.hasOwn(Object(input) as object, '__proto__'))
+      payload.issues.push({ code: 'custom', input, message: 'without __proto__, which is a reserved word' });
+    return parseAll(payload, context);
+  };
+});
+
 /** The resolver checks the names, and says what is wrong with each. */
-export const parametersSchema = z
-  .record(z.string(), parameterValue, { error })
-  .refine((parameters) => Object.keys(parameters).length <= LIMITS.parameters, { error });
+export const parametersSchema = (
+  new WholeRecord(z.record(z.string(), parameterValue, { error }).def) as z.ZodRecord<z.ZodString, z.ZodNumber>
+).refine((parameters) => Object.keys(parameters).length <= LIMITS.parameters, { error });

@@ -37,6 +37,7 @@ const OTHER_WORDS = new Map([
   ['params', ['parameters']],
   ['formulas', ['forces']],
   ['rope', ['string']],
+  ['elastic', ['stiffness']],
 ]);
 
 const USE_SET_CART = 'a cart is changed by setCart: { cart, … }';
@@ -45,6 +46,7 @@ const MISPLACED = [
   ['defaults', 'cart', 'did you mean carts? To hang a pendulum from one, put cart in that pendulum or under defaults'],
   ['restLength', 'cart', 'a spring is tied only to pendulums, or to a fixed anchor'],
   ['restLength', 'pendulums', 'its two ends are pendulum and otherPendulum'],
+  ['unset', 'parameter', 'a parameter is changed by setParameter: { parameter, value }'],
   ['armLength', 'cart', 'a cart is named by its id'],
   ['angularVelocity', 'force', `a pendulum takes a torque, and only a cart a force; ${USE_SET_CART}`],
   ['angularVelocity', 'cart', USE_SET_CART],

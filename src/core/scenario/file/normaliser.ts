@@ -1,6 +1,8 @@
 // Turns what people write into the canonical form. The schema says what each place holds, and judges each value.
 import * as z from 'zod';
-import { problemOfParameterName } from '../../formula/names.js';
+import { FORMULA_INPUTS } from '../../formula/expression.js';
+import { isAmong, problemOfParameterName } from '../../formula/names.js';
+import { parseFormula } from '../../formula/parse-formula.js';
 import { check, describeValue, FIELD_FACTS } from '../input-checks.js';
 import { readQuantity, unitDoubt, unitWrittenIn } from '../units.js';
 import { adviceOn, fold, nameAmong, nearestName } from './loose-spelling.js';
@@ -129,7 +131,8 @@ export class Normaliser {
   private number(node: Scalar, text: string, schema: z.ZodNumber, path: string): unknown {
     const unit = FIELD_FACTS.get(schema)?.unit;
     const quantity = readQuantity(text, unit);
-    if (quantity.problem !== undefined) return this.fail(node, path, `is ${describeValue(text)}; ${quantity.problem}`);
+    if (quantity.problem !== undefined)
+      return this.fail(node, path, `is ${describeValue(text)}; ${quantity.problem}${hintOnFormula(path, text)}`);
     const { value, isBare } = quantity;
     if (!schema.safeParse(value).success) {
       return this.fail(node, path, `is ${isBare ? value : describeValue(text)}; it must be ${demandOf(schema)}`);
@@ -172,6 +175,13 @@ function doubtedNameOf(path: string): string {
   if (path.startsWith('parameters.')) return '';
   if (!path.startsWith('expect')) return path.slice(path.lastIndexOf('.') + 1);
   return /^expect\.(bounds|settling)\[\d+\]\.angle\./.test(path) ? 'angle' : '';
+}
+
+/** For a formula that is written in a body's own field. */
+function hintOnFormula(path: string, text: string): string {
+  const isInput = isAmong(FORMULA_INPUTS, path.slice(path.lastIndexOf('.') + 1)) && !path.startsWith('expect');
+  const read = isInput && /[-+*/(]/.test(text) && parseFormula(text, 0);
+  return read && !('problem' in read) ? '. A formula goes in an entry of forces' : '';
 }
 
 function pathOf(parent: string, field: string): string {
