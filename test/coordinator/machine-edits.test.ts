@@ -235,6 +235,19 @@ describe('an edit of a machine', () => {
     });
   });
 
+  it('hangs two pendulums that a spring ties from an arm, together or not at all', async () => {
+    const springs = [{ pendulum: 0, otherPendulum: 1, stiffness: 2 }];
+    const { update, refuses, call } = await advancedBy(0.1, {
+      carts: [{ id: 'arm', armLength: 10 }],
+      pendulums: [{}, { pivotX: 30 }],
+      springs,
+    });
+    const [before, rehung] = [await call('GetScene'), [0, 1].map((id) => ({ id, cart: 'arm' }))];
+    await refuses('UpdateScenario', { pendulums: rehung.slice(1) }, 'INVALID_ARGUMENT', /turns with arm "arm"/);
+    expect((await update({ pendulums: rehung })).pendulums.map(({ cart }) => cart)).to.eql(['arm', 'arm']);
+    expect((await call('GetScene')).springs).to.eql(before.springs);
+  });
+
   const WAYS_TO_SET_A_LENGTH = {
     AddEvents: ({ length }) => ({ events: [{ set: { pendulum: 0, length } }] }),
     ConfigurePendulum: ({ angle, angularVelocity, length }) => ({

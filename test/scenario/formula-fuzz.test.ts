@@ -88,8 +88,8 @@ describe('random formulas', () => {
   });
 
   it('run, or are halted by name', () => {
-    const random = seededRandom(Number(process.env.S ?? 3));
-    const texts = Array.from({ length: Number(process.env.N ?? 150) }, (_, round) => {
+    const random = seededRandom(3);
+    const texts = Array.from({ length: 150 }, (_, round) => {
       const text = formulaOf(random, 1 + (round % 4));
       return round % 5 === 0 ? damaged(random, text) : text;
     });

@@ -1,9 +1,10 @@
 // An edit of the scenario that the run takes up at once. What it does not name stays as it is, in both.
-import { cartOfAccessory, accessoryOfCart } from '../dynamics/bodies/cart-and-spring-records.js';
+import { cartOfAccessory, accessoryOfCart, springOfAccessory } from '../dynamics/bodies/cart-and-spring-records.js';
 import { badInput, refusal } from '../basics/errors.js';
 import { LIMITS } from '../basics/limits.js';
 import type { Action, Subject } from '../model/event-kinds.js';
 import { describeSubject } from '../model/event-kinds.js';
+import { isArm } from '../model/cart-fields.js';
 import { leavesOfForce, type Parameters } from '../model/force.js';
 import { problemOfSpring } from '../model/linkage/body-problems.js';
 import { problemOfCartChange } from '../model/linkage/event-refusals.js';
@@ -125,6 +126,8 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
   changeParameters(world, edit);
   for (const id of [...removed.springs, ...replacedIds(springs)])
     if (inRun({ noun: 'spring', id })) carryOut({ removeSpring: { spring: id } });
+  const lifted = springsToLift(world, after, edit);
+  for (const { id } of lifted) carryOut({ removeSpring: { spring: id } });
   for (const id of [...removed.obstacles, ...replacedIds(obstacles)])
     if (inRun({ noun: 'obstacle', id })) carryOut({ removeObstacle: { obstacle: id } });
   for (const { item, fields } of carts) {
@@ -148,7 +151,7 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
   for (const id of topDown(before, removed.pendulums, (each) => each).reverse())
     if (inRun({ noun: 'pendulum', id })) carryOut({ removePendulum: { pendulum: id } });
   for (const id of removed.carts) if (inRun({ noun: 'cart', id })) carryOut({ removeCart: { cart: id } });
-  for (const addSpring of newSprings) carryOut({ addSpring });
+  for (const addSpring of [...lifted, ...newSprings]) carryOut({ addSpring });
   for (const addObstacle of newObstacles) carryOut({ addObstacle });
   for (const addForce of newForces) carryOut({ addForce });
   changePegs(world, edit);
@@ -160,6 +163,14 @@ export function applyEdit(simulation: Simulation, edit: Edit): void {
       `maxTime is ${after.maxTime}, and the run is at ${nowSeconds} s; it must be later, or 0. Or Reset first`,
     );
   simulation.takeScenario(after);
+}
+
+/** Pendulums are rehung one at a time, and in between a spring might tie one that is on an arm to one that is not. */
+function springsToLift({ bodies }: World, after: Scenario, { pendulums }: Edit): Spring[] {
+  const isRehung = ({ fields = [] }: Changed<Pendulum>) => fields.includes('parent') || fields.includes('cart');
+  const hasArms = after.carts.some(isArm) || bodies.carriageSlots.some((slot) => bodies.isArm(slot));
+  if (!hasArms || pendulums.filter(isRehung).length < 2) return [];
+  return [...bodies.accessories.values()].filter(({ kind }) => kind === 'spring').map(springOfAccessory);
 }
 
 function changeParameters(world: World, { parameters = {}, removed: { parameters: removed = [] } }: Edit): void {
