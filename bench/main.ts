@@ -15,6 +15,7 @@ import { benchLab } from './lab/compare.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchEngine } from './mechanisms/engine.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
+import { benchMachines } from './mechanisms/machines.js';
 
 const PARTS = {
   accuracy: benchAccuracy,
@@ -23,6 +24,7 @@ const PARTS = {
   free: benchFreeFlight,
   mechanisms: benchMechanisms,
   engine: benchEngine,
+  machines: benchMachines,
   lab: benchLab,
   split: benchSplit,
   step: benchStep,

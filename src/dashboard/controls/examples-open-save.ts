@@ -10,6 +10,13 @@ import obstacles from '../../../examples/obstacles.yaml';
 import pendulumWave from '../../../examples/pendulum-wave.yaml';
 import periodDoubling from '../../../examples/period-doubling.yaml';
 import resonance from '../../../examples/resonance.yaml';
+import rotaryPendulum from '../../../examples/rotary-pendulum.yaml';
+import reactionWheel from '../../../examples/reaction-wheel.yaml';
+import hoistingCrane from '../../../examples/hoisting-crane.yaml';
+import pumpedSwing from '../../../examples/pumped-swing.yaml';
+import springPendulum from '../../../examples/spring-pendulum.yaml';
+import galileosPeg from '../../../examples/galileos-peg.yaml';
+import metronomes from '../../../examples/metronomes.yaml';
 import twoPendulums from '../../../examples/two-pendulums.yaml';
 import { messageOf } from '../../core/basics/errors.js';
 import { shortened } from '../../core/scenario/input-checks.js';
@@ -32,6 +39,13 @@ const EXAMPLES: Record<string, string> = {
   'Kapitza’s pendulum': kapitza,
   'Cart-pole': cartPole,
   Crane: crane,
+  'Rotary pendulum': rotaryPendulum,
+  'Reaction wheel': reactionWheel,
+  'Hoisting crane': hoistingCrane,
+  'Pumped swing': pumpedSwing,
+  'Spring pendulum': springPendulum,
+  'Galileo’s peg': galileosPeg,
+  Metronomes: metronomes,
 };
 
 const MOST_ERRORS_SHOWN = 8;

@@ -1,0 +1,28 @@
+# A desktop rotary pendulum swings itself up, and balances. One formula is the whole controller. Far from the top it pumps
+# the energy toward that of standing upright; near it, the tanh hands over to gains from an LQR design.
+maxTime: 8
+onCollision: bounce
+parameters: { supply: 8, pumping: 2 }
+carts:
+  - id: arm
+    armLength: 8.5 cm
+    inertia: 0.00023
+    damping: 1.2
+    motor: { resistance: 8.4 Ω, inductance: 1.16 mH, torqueConstant: 0.042 N·m/A, inertia: 0.000004 }
+pendulums:
+  - { cart: arm, length: 12.9 cm, mass: 0, rodMass: 24 g, radius: 0.5, damping: 0.4, angle: 0.1 }
+forces:
+  - cart: arm
+    voltage: >-
+      max(-supply, min(supply,
+      (1 + tanh(-100 * (cos(angle[0]) + 0.9))) / 2
+      * (38 * sin(angle[0]) - 3.4 * angularVelocity[0] + 2.2 * angle + 1.2 * angularVelocity)
+      + (1 + tanh(100 * (cos(angle[0]) + 0.9))) / 2
+      * (pumping * angularVelocity[0] * cos(angle[0]) * (angularVelocity[0]^2 / 228 - cos(angle[0]) - 1.1) - 3 * angle)))
+expect:
+  # The gains make the upright state stable, with the arm back at 0. It is an equilibrium, so it takes no current.
+  settling:
+    - { pendulum: 0, byTime: 4, angle: { value: 180 deg, tolerance: 1 deg } }
+  states:
+    - { time: 8, pendulum: 0, angle: 180 deg, angularVelocity: 0 }
+    - { time: 8, cart: arm, angle: 0, current: 0 }
