@@ -2,7 +2,7 @@
 // far out of step with the data that it could settle a whole swing off.
 import { badInput, PendulumError } from '../../core/basics/errors.js';
 import { firstGuesses } from './first-guess.js';
-import { dot, leastSquares, type Solution } from './least-squares.js';
+import { dot, leastSquares, type Problem, type Solution } from './least-squares.js';
 import { type Model, problemOf, type Trace } from './residual-model.js';
 import { dominantPeriodOf, thinned, within } from './signal-estimates.js';
 
@@ -20,6 +20,8 @@ const TRIAL_ITERATIONS = 6;
 const FINALISTS = 3;
 /** A guess must be this much better than an earlier one to count as another answer. */
 const CLEARLY_BETTER = 0.9;
+/** A guess that is this much worse than another is not tried. Under a controller it runs away, which is slow to simulate. */
+const HOPELESS = 1000;
 
 export type OnProgress = (doneCount: number, stageCount: number) => void;
 
@@ -44,7 +46,7 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
   };
   const costOf = ({ residuals }: Solution) => dot(residuals, residuals);
   const first = upTo(0);
-  let best = runnableGuesses(model, traces, periodSeconds)
+  let best = hopefulOf(runnableGuesses(model, traces, periodSeconds), first)
     .flatMap((guess) => leastSquares(first, guess, ROUGH_TOLERANCE, TRIAL_ITERATIONS) ?? [])
     .filter((trial, _, all) => all.filter((other) => costOf(other) < costOf(trial)).length < FINALISTS)
     .flatMap((trial) => (trial.hasConverged ? trial : (leastSquares(first, trial.values, ROUGH_TOLERANCE) ?? [])))
@@ -58,6 +60,14 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
   throw badInput(
     'the scenario cannot be run for as long as the recording, from any start that is like it; check the columns and their units',
   );
+}
+
+function hopefulOf(guesses: number[][], problem: Problem): number[][] {
+  const costs = guesses.map((guess) => {
+    const residuals = problem.residualsAt(guess);
+    return residuals ? dot(residuals, residuals) : Infinity;
+  });
+  return guesses.filter((_, index) => costs[index] <= HOPELESS * Math.min(...costs));
 }
 
 /** The data may ask for what no scenario can have, such as a rod of a mile. */
