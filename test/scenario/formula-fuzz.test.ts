@@ -44,7 +44,7 @@ function complaintOf(torque) {
     while (compareInstants(engine.simulation.now, end) < 0) engine.tickToward(end);
     const { pendulums, energy } = engine.simulation.state();
     for (const value of [pendulums[0].angle, pendulums[0].angularVelocity, ...Object.values(energy)])
-      expect(value, torque).to.be.finite;
+      expect(Number.isFinite(value), torque).to.equal(true);
     return undefined;
   } catch (error) {
     if (!(error instanceof PendulumError)) throw new Error(`${torque}: ${error.message}`, { cause: error });
