@@ -47,7 +47,8 @@ describe('mechanisms on the command line', () => {
     const sweep = (text) => () => gridOf({ carts: [{ id: 'a' }] }, [parseAxis(text)]);
     expect(sweep('cart.b.force=1')).to.throw('there is no cart "b"');
     expect(sweep('spring.stiffness=1')).to.throw('there is no spring');
-    expect(sweep('stiffness=1')).to.throw('spring.FIELD');
+    const tied = { pendulums: [{}], springs: [{ pendulum: 0, anchor: { x: 100, y: 0 } }] };
+    expect(() => gridOf(tied, [parseAxis('stiffness=1')])).to.throw('write spring.stiffness');
     expect(sweep('angle=1')).to.throw('there is no pendulum');
   });
 

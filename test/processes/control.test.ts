@@ -7,6 +7,7 @@ import { expectSuccess } from '../support/cluster-checks.js';
 import { answerAll, hashInLibrary, RIG, statefulController } from '../support/control-loop.js';
 import { startMosquitto } from '../support/mosquitto.js';
 import { requireProgram } from '../support/programs.js';
+import { rowsOfCsv } from '../support/scratch-cli.js';
 import { waitFor } from '../support/wait.js';
 
 /** When it first hears each of these samples, the master is killed: before the answer is sent, and just after. */
@@ -96,6 +97,49 @@ for (const broker of ['the embedded broker', 'Mosquitto']) {
         expect(printed).to.match(/200 Hz, in real time.*\nSamples: 200\. /);
       });
     }
+
+    if (broker !== 'Mosquitto')
+      it('drives a motor and a hoist by bare topics, the stream and the command line', async () => {
+        const motor = { resistance: 2, torqueConstant: 0.1 };
+        const scenario = {
+          control: { rate: 10, lockstep: true, mqtt: true },
+          parameters: { gain: 0 },
+          carts: [{ id: 'arm', armLength: 10, inertia: 1e9, motor, actuator: { limit: 6 } }],
+          pendulums: [{ length: 100, hoistAcceleration: 0 }],
+          forces: [{ pendulum: 0, torque: 'gain' }],
+        };
+        await call('CreateSimulation', { scenario });
+        const currents = [];
+        device.on('message', (_, text) => currents.push(Number(text)));
+        await device.subscribeAsync(`${prefix}/cart/arm/current`);
+        await call('Start');
+        await waitFor(() => currents.length > 0, 'the first sample');
+        await device.publishAsync(`${prefix}/cart/arm/voltage/set`, '12');
+        await waitFor(() => currents.at(-1) > 0, 'the next');
+        expect(currents.at(-1)).to.be.closeTo(3, 1e-9);
+
+        const ending = new AbortController();
+        const stream = await cluster.client.control({ simulation }, ending.signal);
+        for await (const { sample, pendulums, carts } of stream) {
+          if (sample === 1) stream.send({ sample, torques: [{ pendulum: 0, hoistSpeed: -50 }] });
+          if (sample < 2) continue;
+          expect(pendulums[0].length).to.be.closeTo(95, 1e-9);
+          expect(carts[0]).to.include.keys('angle', 'angularVelocity', 'current');
+          break;
+        }
+        ending.abort();
+
+        const run = async (line) =>
+          expectSuccess(await cluster.pendulum(...line.split(' '), '--simulation', simulation));
+        await run('set-parameter gain 0.5');
+        expect(await run('step --voltage arm=-2V --hoist-speed 0=1m/s')).to.match(
+          / 105\.000000 [^]*Arms[^]* -1\.000000/,
+        );
+        const rows = rowsOfCsv(await run('trajectory --rate 10 --from-time 0.2'));
+        expect(rows.at(-2)).to.include({ time: '0.3', hoistSpeed: '100', current: '' });
+        expect(Number(rows.at(-1).angle)).to.be.within(0, 1e-9);
+        expect((await cluster.state(simulation)).parameters).to.eql({ gain: 0.5 });
+      });
 
     it('retains nothing, and ignores a retained command', async () => {
       await call('CreateSimulation', { scenario: RIG });
