@@ -1,5 +1,5 @@
 // Which boxes each kind of thing has, in the order shown. The most edited come first, and the rare are folded away.
-import { type FieldTable, mapFields } from '../../core/basics/field-table.js';
+import { type FieldTable, mapFields, type NumberField } from '../../core/basics/field-table.js';
 import { ARM_FIELDS, CART_FIELDS } from '../../core/model/cart-fields.js';
 import { MECHANISM_FIELDS, PENDULUM_FIELDS } from '../../core/model/pendulum-fields.js';
 import { SPRING_FIELDS } from '../../core/model/spring-fields.js';
@@ -20,6 +20,7 @@ const LABELS: Partial<Record<string, string>> = {
   angularVelocity: 'Start speed',
   position: 'Start place',
   velocity: 'Start speed',
+  driveTorque: 'Drive',
   shakeFrequency: 'Shake',
   shakePhase: 'Phase',
   angularAcceleration: 'Accel.',
@@ -58,6 +59,8 @@ function motorSection(id: string, { hasPinion = false } = {}): Section {
 const ordered = <Table extends FieldTable>(table: Table, ...first: (keyof Table & string)[]): FieldTable =>
   relabelled({ ...only(table, ...first), ...table });
 
+const zeroByDefault = (field: NumberField): NumberField => ({ ...field, default: 0, whenAbsent: '0' });
+
 const COORDINATE = { kind: 'number', unit: 'cm', range: PENDULUM_FIELDS.pivotX.range } as const;
 
 // prettier-ignore
@@ -75,7 +78,7 @@ export const FORMS: Record<FormName, Section[]> = {
   arm: [
     {
       fields: {
-        ...ordered(ARM_FIELDS, 'angle', 'angularVelocity', 'armLength', 'inertia', 'minAngle', 'maxAngle'),
+        ...ordered({ ...ARM_FIELDS, angle: zeroByDefault(ARM_FIELDS.angle), angularVelocity: zeroByDefault(ARM_FIELDS.angularVelocity) }, 'angle', 'angularVelocity', 'armLength', 'inertia', 'minAngle', 'maxAngle'),
         damping: { ...CART_FIELDS.damping, help: 'a torque of −damping·inertia·angularVelocity' },
         friction: PENDULUM_FIELDS.friction,
       },

@@ -11,7 +11,7 @@ import { boxFor, readValue, textOf } from './box-for-field.js';
 const LIVE_DIGITS = 4;
 /** They cannot be left empty, though they have no default. */
 const NEEDED =
-  /^(spring (pendulum|otherPendulum)|obstacle vertices|peg .|arm (armLength|angle|angularVelocity)|\w+ motor\..*)$/;
+  /^(spring (pendulum|otherPendulum)|obstacle vertices|peg .|arm armLength|\w+ motor\..*)$/;
 
 function formOf(session: LiveSession): string {
   const { subject, scenario } = session;

@@ -7,7 +7,7 @@ import { seriesColour } from '../palette.js';
 import type { LiveSession } from '../live-session.js';
 import { card, reading, swatch } from './card-elements.js';
 import { smallSwingSeconds, type Trace } from './chart-history.js';
-import { isSimple } from './textbook-cases.js';
+import { isSimple, mayMeetPeg } from './textbook-cases.js';
 
 const LEAST_GAP_MS = 700;
 
@@ -55,18 +55,22 @@ export function periodCard(session: LiveSession, trace: Trace) {
     const swing: PastSwing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
     const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
-    const smallSeconds = focus && isSimple(focus, session.scenery) ? smallSwingSeconds(focus) : Infinity;
+    const smallSeconds = focus && isSimple(focus, session.state?.pendulums ?? [], session.scenery) ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
-    const notes = [captionOf(swing), ...(swing.warnings ?? [])];
+    // Each swing then takes another time, however orderly it is.
+    const isHoisting = swing.motion === 'irregular' && Boolean(focus?.hoistSpeed);
+    const notes = [isHoisting ? 'no one period while its length changes' : captionOf(swing), ...(swing.warnings ?? [])];
     dot.style.background = seriesColour(focus?.id);
     setText(caption, focus ? `Pendulum ${focus.id}, ${notes.join('; ')}` : 'No pendulum');
     setText(figure, period ? `${fixed(period, 4)} s` : '–');
     setText(
       byId('period-readout', HTMLElement),
-      period ? `${isTurn ? 'turn' : 'period'} ${fixed(period, 4)} s` : swing.motion === 'irregular' ? 'irregular' : '',
+      period ? `${isTurn ? 'turn' : 'period'} ${fixed(period, 4)} s` : swing.motion === 'irregular' && !isHoisting ? 'irregular' : '',
     );
     setText(frequency.value, period ? `${fixed(1 / period, 4)} Hz` : '–');
-    setText(amplitude.value, swing.amplitude === undefined ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`);
+    // Its angle is about the pivot on one side and about a peg on the other, so half of its range is neither's.
+    const mayBeCaught = focus && mayMeetPeg(focus, session.scenery);
+    setText(amplitude.value, swing.amplitude === undefined || mayBeCaught ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`);
     setText(smallSwing.value, hasSmallSwing ? `${fixed(smallSeconds, 4)} s` : '–');
     setText(excess.value, period && hasSmallSwing ? `${fixed(100 * (period / smallSeconds - 1), 2)} %` : '–');
   }

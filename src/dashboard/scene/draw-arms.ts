@@ -66,8 +66,8 @@ export function drawColumnAndArm(view: View, arm: PosedArm): void {
   drawCylinder(view, hub, radiusPx, heightPx);
   if (motor) {
     const canPx = Math.min(0.4 * heightPx, 48);
-    drawCylinder(view, { x: hub.x, y: hub.y + radiusPx }, Math.max(11, 2.2 * radiusPx), canPx);
-    drawMotor(view, { x: hub.x, y: hub.y + 1.8 * radiusPx + canPx / 2 });
+    drawCylinder(view, hub, Math.max(11, 2.2 * radiusPx), canPx);
+    drawMotor(view, { x: hub.x, y: hub.y + radiusPx + canPx / 2 });
   }
 
   const beam = new Path2D();
