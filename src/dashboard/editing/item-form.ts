@@ -10,8 +10,7 @@ import { boxFor, readValue, textOf } from './box-for-field.js';
 
 const LIVE_DIGITS = 4;
 /** They cannot be left empty, though they have no default. */
-const NEEDED =
-  /^(spring (pendulum|otherPendulum)|obstacle vertices|peg .|arm armLength|\w+ motor\..*)$/;
+const NEEDED = /^(spring (pendulum|otherPendulum)|obstacle vertices|peg .|arm armLength|\w+ motor\..*)$/;
 
 function formOf(session: LiveSession): string {
   const { subject, scenario } = session;

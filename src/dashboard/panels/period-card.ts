@@ -55,7 +55,8 @@ export function periodCard(session: LiveSession, trace: Trace) {
     const swing: PastSwing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
     const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
-    const smallSeconds = focus && isSimple(focus, session.state?.pendulums ?? [], session.scenery) ? smallSwingSeconds(focus) : Infinity;
+    const smallSeconds =
+      focus && isSimple(focus, session.state?.pendulums ?? [], session.scenery) ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
     // Each swing then takes another time, however orderly it is.
     const isHoisting = swing.motion === 'irregular' && Boolean(focus?.hoistSpeed);
@@ -65,12 +66,19 @@ export function periodCard(session: LiveSession, trace: Trace) {
     setText(figure, period ? `${fixed(period, 4)} s` : '–');
     setText(
       byId('period-readout', HTMLElement),
-      period ? `${isTurn ? 'turn' : 'period'} ${fixed(period, 4)} s` : swing.motion === 'irregular' && !isHoisting ? 'irregular' : '',
+      period
+        ? `${isTurn ? 'turn' : 'period'} ${fixed(period, 4)} s`
+        : swing.motion === 'irregular' && !isHoisting
+          ? 'irregular'
+          : '',
     );
     setText(frequency.value, period ? `${fixed(1 / period, 4)} Hz` : '–');
     // Its angle is about the pivot on one side and about a peg on the other, so half of its range is neither's.
     const mayBeCaught = focus && mayMeetPeg(focus, session.scenery);
-    setText(amplitude.value, swing.amplitude === undefined || mayBeCaught ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`);
+    setText(
+      amplitude.value,
+      swing.amplitude === undefined || mayBeCaught ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`,
+    );
     setText(smallSwing.value, hasSmallSwing ? `${fixed(smallSeconds, 4)} s` : '–');
     setText(excess.value, period && hasSmallSwing ? `${fixed(100 * (period / smallSeconds - 1), 2)} %` : '–');
   }

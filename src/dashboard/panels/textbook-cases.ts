@@ -5,7 +5,10 @@ import type { Scenery } from '../link/read-pages.js';
 import { distance } from '../scene/link-geometry.js';
 import { hasWinch } from '../scene/pose.js';
 
-export function mayMeetPeg({ string, parent, cart, pivotX: x, pivotY: y, length }: PendulumState, { pegs }: Scenery): boolean {
+export function mayMeetPeg(
+  { string, parent, cart, pivotX: x, pivotY: y, length }: PendulumState,
+  { pegs }: Scenery,
+): boolean {
   return string === true && (parent ?? cart) === undefined && pegs.some((peg) => distance(peg, { x, y }) < length);
 }
 

@@ -58,21 +58,26 @@ interface Limits {
 
 /** The nearest that the limits allow, which count from `zeroRad`. Whole turns come and go as they need. */
 function withinLimits(angleRad: number, { minAngle = -Infinity, maxAngle = Infinity }: Limits, zeroRad = 0): number {
-  const clamped = (rad: number, clearanceRad = 0) =>
+  const clearanceRad = zeroRad === 0 ? 0 : CLEARANCE_RAD;
+  const clamped = (rad: number) =>
     Math.max(zeroRad + minAngle + clearanceRad, Math.min(zeroRad + maxAngle - clearanceRad, rad));
   const nearestRad = clamped(angleRad);
-  if (nearestRad === angleRad) return angleRad;
-  const turnedRad = nearestRad + wrappedAngle(angleRad - nearestRad);
-  return clamped(turnedRad, zeroRad === 0 ? 0 : CLEARANCE_RAD);
+  return nearestRad === angleRad ? angleRad : clamped(nearestRad + wrappedAngle(angleRad - nearestRad));
 }
 
-/** The links below it that their limits make it take along, at their new angles. */
-function takenAlongBy(above: PosedPendulum, pose: Pose): PosedPendulum[] {
-  return [...pose.pendulums.values()].flatMap((link) => {
-    if (link.parent !== above.id) return [];
-    const turned = { ...link, angle: withinLimits(link.angle, link, above.angle) };
-    return turned.angle === link.angle ? [] : [turned, ...takenAlongBy(turned, pose)];
-  });
+/**
+ * Limits tie a link's starting angle to its parent's. So where a chain has one, all its links start anew as they are
+ * drawn, and those that the held one pushes go along. Otherwise only the held one does.
+ */
+function linksPosedWith(held: PosedPendulum, { pendulums }: Pose): PosedPendulum[] {
+  const all = [...pendulums.values()].map((link) => (link.id === held.id ? held : link));
+  let top = held;
+  for (let link: PosedPendulum | undefined = held; link; link = pendulums.get(link.parent ?? NaN)) top = link;
+  const chain = [{ ...top, angle: withinLimits(top.angle, top) }];
+  for (const above of chain)
+    for (const link of all)
+      if (link.parent === above.id) chain.push({ ...link, angle: withinLimits(link.angle, link, above.angle) });
+  return chain.slice(1).some(({ minAngle, maxAngle }) => (minAngle ?? maxAngle) !== undefined) ? chain : [held];
 }
 
 /** A spring or a string follows the pointer in and out too. */
@@ -99,8 +104,13 @@ function* gripsNear(
       const stretch = stretchFor(held, to);
       held.spanCm = held.paidOutCm + (stretch.stretch ?? 0);
       const carried = doBobsCollide && !scenery.shapes.has(id) ? carriedBy(held, pose, scenery) : [];
-      const atRest = (each: PosedPendulum) => ({ id: each.id, angle: each.angle, angularVelocity: 0 });
-      return { pendulums: [{ ...atRest(held), ...stretch }, ...[...carried, ...takenAlongBy(held, pose)].map(atRest)] };
+      const atRest = (each: PosedPendulum) => ({
+        id: each.id,
+        angle: each.angle,
+        angularVelocity: 0,
+        ...(each.id === id && stretch),
+      });
+      return { pendulums: [...linksPosedWith(held, now), ...carried].map(atRest) };
     };
     yield [distance(at, pictured(pendulum, arm)) - reachCmOf(pendulum, scenery.shapes), { subject, updateFor: swing }];
     if (parent !== undefined || arm) continue;

@@ -45,7 +45,7 @@ describe('machines on the dashboard', () => {
     expect(parseScenario(file).scenario).to.deep.include({ forces: built.forces, parameters: built.parameters });
     await advance(1);
     await shown('#reading-chart', /arm angle.*current/);
-    await shown('#energy', 'formulas');
+    await shown('#energy dt:visible', 'Heat in coils');
 
     const stepAll = async (button) => {
       for (let step = 0; step < 7; step++) await page.click(button);
