@@ -3,7 +3,7 @@ import { FlightProgram } from '../../src/core/dynamics/assembly/equations/flight
 import { NewtonEuler } from '../../src/core/dynamics/assembly/equations/newton-euler.js';
 import { literal, ONE, ZERO } from '../../src/core/series/operations/constants.js';
 import { Elimination, massMatrixOf } from '../../src/core/dynamics/assembly/equations/mass-matrix-elimination.js';
-import { PORT } from '../../src/core/parts/coordinates/coordinate.js';
+import { PORT } from '../../src/core/parts/coordinates/coordinate-ports.js';
 import { Leg } from '../../src/core/dynamics/assembly/flight/planned-leg.js';
 import { TICKS_PER_SECOND } from '../../src/core/basics/time.js';
 import { expectAllClose } from '../support/contact-scenes.js';

@@ -9,6 +9,7 @@ import type { Oscillator } from './oscillator.js';
 import type { Series } from '../series/series.js';
 import type { FormulaInput } from '../formula/expression.js';
 import type { LanePose, Pose } from './pose.js';
+import type { OwnState } from './own-state.js';
 
 export interface Part {
   /** Everything that its expressions and its ports depend on, but for its numbers. */
@@ -23,6 +24,7 @@ export interface Part {
 
   /** For a part with an input of its own, in the user's unit. It leaves what building afresh would. */
   setInput?(input: FormulaInput, value: number, ports: Ports): void;
+  portOf?(input: FormulaInput): InputPort | undefined;
   /** The flight sets its phase before each piece. */
   readonly oscillator?: Oscillator | undefined;
   /** Sets the inputs that follow from the state, before each piece. */
@@ -30,6 +32,7 @@ export interface Part {
   /** How much of that time its series can be trusted for. */
   trustedSeconds?(lane: Lane, terms: number, seconds: number): number;
   readonly guards?: readonly Guard[] | undefined;
+  readonly steps?: readonly Step[];
   /** Why no piece can begin from there, if none can. */
   complaint?(pose: LanePose, nameOf: NameOf): string | undefined;
   /** For a flight that could not be followed at that pace: why this part is the cause, if it is. */
@@ -46,13 +49,10 @@ export type NameOf = (body: { slot: number }) => string;
 
 export type Readings = Partial<Record<string, number>>;
 
-/** A number of the body that the part changes in flight. It is flown, sent, saved and hashed with the speeds. */
-export interface OwnState {
-  readonly field: string;
-  /** Its value at the start of a piece, in the user's unit. */
-  readonly start: InputPort;
-  /** Its series from there. Without one, it changes only between pieces. */
-  readonly series?: OutputPort;
+/** A force jumps where this series changes its sign, which the other port has for the piece. */
+export interface Step {
+  sign: InputPort;
+  argument: OutputPort;
 }
 
 /** A choice among laws, of which one holds throughout a piece. It follows from the state, and is no state itself. */
@@ -128,6 +128,8 @@ export interface Expressions {
   published(index: number, name: string): Series;
   /** Has the program leave its terms up to k + `lead` in round k. */
   output(port: OutputPort, series: Series, lead: number): void;
+  /** Has the series grow until these, times `radians`, have converged. They are known `lead` terms ahead. */
+  follow(lead: 1 | 2, radians: number, ...series: Series[]): void;
   /** Books the integral of the powers' sum. */
   book(term: LedgerTerm, ...powers: Power[]): void;
 }
@@ -151,11 +153,11 @@ export interface Equations extends Expressions {
   integrate(state: Required<OwnState>, radians: number, rateOf: (value: Series) => Series): Series;
   /** On a link. `moment` is the force times how far from the pivot it acts. */
   pull(index: number, force: SeriesVector, moment: SeriesVector): void;
-  /** Has the series grow until these, times `radians`, have converged. They are known `lead` terms ahead. */
-  follow(lead: 1 | 2, radians: number, ...series: Series[]): void;
 }
 
 export interface Solved extends Expressions {
+  /** The series that a part has had left at that port. */
+  seriesAt(port: OutputPort): Series;
   load(index: number): SeriesVector;
   /** The generalised force that its motion takes. */
   resistance(index: number): Series;

@@ -1,8 +1,20 @@
 // A mechanism at one moment, whether that is read from a leg or from a flight under way.
 import { Motion } from '../basics/physics/body-motion.js';
-import type { Lane } from '../series/program-inputs-outputs.js';
-import { PORT, type Coordinate } from './coordinates/coordinate.js';
-import type { OwnState } from './part.js';
+import type { InputPort, Lane } from '../series/program-inputs-outputs.js';
+import { PORT } from './coordinates/coordinate-ports.js';
+import type { OwnState } from './own-state.js';
+
+/** As much of a coordinate as a pose needs. */
+export interface Posable {
+  readonly slot: number;
+  readonly index: number;
+  readonly firstPort: InputPort;
+  readonly isAngle: boolean;
+  readonly holder: Posable | undefined;
+  readonly parent: Posable | undefined;
+  placePivot(motion: Motion, pose: Pose): void;
+  moveToTip(motion: Motion, pose: Pose): void;
+}
 
 /** How one coordinate moves what it carries. */
 export class Gearing {
@@ -23,12 +35,12 @@ export abstract class Pose {
   private readonly spare = new Motion();
 
   /** Sets the angle, velocity, sine and cosine. */
-  abstract read(coordinate: Coordinate, out: Motion): Motion;
+  abstract read(coordinate: Posable, out: Motion): Motion;
 
   abstract stateOf(state: OwnState): number;
 
   /** With its pivot too. */
-  motionOf(coordinate: Coordinate, out: Motion): Motion {
+  motionOf(coordinate: Posable, out: Motion): Motion {
     if (coordinate.holder) this.tipOf(coordinate.holder, out);
     else out.pivotX = out.pivotY = out.pivotSpeedX = out.pivotSpeedY = 0;
     coordinate.placePivot(this.read(coordinate, out), this);
@@ -36,20 +48,20 @@ export abstract class Pose {
   }
 
   /** With the pivot of what hangs from it: a link's bob, or a cart's displacement. */
-  tipOf(coordinate: Coordinate, out: Motion): Motion {
+  tipOf(coordinate: Posable, out: Motion): Motion {
     coordinate.moveToTip(this.motionOf(coordinate, out), this);
     return out;
   }
 
-  positionOf(coordinate: Coordinate): number {
+  positionOf(coordinate: Posable): number {
     return this.read(coordinate, this.spare).angle;
   }
 
-  speedOf(coordinate: Coordinate): number {
+  speedOf(coordinate: Posable): number {
     return this.read(coordinate, this.spare).velocity;
   }
 
-  jointSpeedOf(coordinate: Coordinate): number {
+  jointSpeedOf(coordinate: Posable): number {
     return this.speedOf(coordinate) - (coordinate.parent ? this.speedOf(coordinate.parent) : 0);
   }
 }
@@ -60,7 +72,7 @@ export class LanePose extends Pose {
     super();
   }
 
-  read({ firstPort }: Coordinate, out: Motion): Motion {
+  read({ firstPort }: Posable, out: Motion): Motion {
     const { lane } = this;
     out.angle = lane.get(firstPort + PORT.position);
     out.velocity = lane.get(firstPort + PORT.velocity);

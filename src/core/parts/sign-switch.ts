@@ -9,7 +9,7 @@ import type { Equations, Guard } from './part.js';
 export class SignSwitch implements Guard {
   /** 0 only while the series is 0 throughout. */
   readonly sign: InputPort;
-  private readonly argument: OutputPort;
+  readonly argument: OutputPort;
 
   constructor(ports: Ports) {
     this.sign = ports.input();

@@ -13,6 +13,12 @@ export function valueAt(lane: Lane, port: OutputPort, terms: number, seconds: nu
   return value;
 }
 
+export function rateAt(lane: Lane, port: OutputPort, terms: number, seconds: number): number {
+  let rate = 0;
+  for (let k = terms - 1; k > 0; k--) rate = rate * seconds + k * lane.term(port, k);
+  return rate;
+}
+
 /** From 0. */
 export function integral(lane: Lane, port: OutputPort, terms: number, seconds: number): number {
   const { values, stride } = lane;

@@ -1,7 +1,8 @@
 // A mechanism's parts, built from the bodies' fields: what does not change while it flies.
 import type { FormulaInput } from '../../formula/expression.js';
 import { ArmSpin } from '../../parts/coordinates/arm-spin.js';
-import { PORT, PORTS_PER_COORDINATE, type Coordinate } from '../../parts/coordinates/coordinate.js';
+import type { Coordinate } from '../../parts/coordinates/coordinate.js';
+import { PORT, PORTS_PER_COORDINATE } from '../../parts/coordinates/coordinate-ports.js';
 import { Link } from '../../parts/coordinates/pendulum-link.js';
 import { Spring } from '../../parts/forces/spring.js';
 import { Formula } from '../../parts/formula/formula.js';
@@ -9,8 +10,9 @@ import { KINDS } from '../../parts/joint-force-list.js';
 import { ExtensibleLink } from '../../parts/length/extensible-link.js';
 import { Tether } from '../../parts/length/tether.js';
 import type { Oscillator } from '../../parts/oscillator.js';
-import type { Guard, Part, OwnState } from '../../parts/part.js';
-import { Ports } from '../../series/program-inputs-outputs.js';
+import type { Guard, Part } from '../../parts/part.js';
+import type { OwnState } from '../../parts/own-state.js';
+import { Ports, type InputPort } from '../../series/program-inputs-outputs.js';
 import type { Bodies } from '../bodies/bodies.js';
 import { expressionOf } from '../bodies/force-records.js';
 import type { Accessory, Setting } from '../mechanism.js';
@@ -57,8 +59,14 @@ export class Structure {
   /** The coordinate of each part that is at one, in order. */
   private forcedJoints = '';
 
-  /** Also notes in `bodies.coordinateIndex` where each slot went. */
-  constructor(bodies: Bodies, slots: readonly number[], records: readonly Accessory[], setting: Setting) {
+  /** `lastPartOf` makes a part that only looks at the others. Also notes in `bodies.coordinateIndex` where each slot went. */
+  constructor(
+    bodies: Bodies,
+    slots: readonly number[],
+    records: readonly Accessory[],
+    setting: Setting,
+    lastPartOf?: (parts: readonly Part[], ports: Ports) => Part,
+  ) {
     const { ports } = this;
     ports.inputs.push(NaN, NaN);
     const coordinates = (this.coordinates = plantTrees(bodies, slots, records, setting, ports));
@@ -90,6 +98,7 @@ export class Structure {
     );
     this.formulas = orNone(this.formulasOf(records, coordinateOf));
     const all = (this.parts = parts.concat(this.springs, this.formulas));
+    if (lastPartOf) all.push(lastPartOf(all, ports));
     this.pace = ports.inputs[PACE_PORT] = topPace();
     this.drives = orNone(coordinates.filter(({ isPrescribed }) => isPrescribed));
     this.oscillators = orNone(all.flatMap(({ oscillator }) => oscillator ?? []));
@@ -154,6 +163,13 @@ export class Structure {
         );
       });
   }
+}
+
+/** Where a pendulum's or a cart's input is, and what a unit of the user's is there. */
+export function portOfInput(body: Coordinate, input: FormulaInput): { port: InputPort; unit: number } {
+  const port = body.reporters.flatMap((part) => part.portOf?.(input) ?? []).at(0);
+  const { firstPort, forceUnit } = coordinateDrivenBy(body, input);
+  return port === undefined ? { port: firstPort + PORT.input, unit: forceUnit } : { port, unit: 1 };
 }
 
 function coordinateDrivenBy(body: Coordinate, input: FormulaInput): Coordinate {

@@ -1,6 +1,7 @@
 // What a push does to a mechanism at the start of its leg. The factors of its mass matrix are those of
 // equations/mass-matrix-elimination.ts, and are kept for as long as the pose and the joints' freedoms stay the same.
-import { PORT, type Coordinate } from '../../parts/coordinates/coordinate.js';
+import type { Coordinate } from '../../parts/coordinates/coordinate.js';
+import { PORT } from '../../parts/coordinates/coordinate-ports.js';
 import { Lane } from '../../series/program-inputs-outputs.js';
 import type { Program } from '../../series/programs/interpret-then-compile.js';
 import type { Bodies } from '../bodies/bodies.js';

@@ -6,8 +6,8 @@ import type { LegBounds, Sweep } from '../mechanism.js';
 import { Motion } from '../../basics/physics/body-motion.js';
 import type { Coordinate } from '../../parts/coordinates/coordinate.js';
 import { ExtensibleLink } from '../../parts/length/extensible-link.js';
-import type { OwnState } from '../../parts/part.js';
-import { Gearing, Pose } from '../../parts/pose.js';
+import type { OwnState } from '../../parts/own-state.js';
+import { Gearing, Pose, type Posable } from '../../parts/pose.js';
 import type { Leg } from './flight/planned-leg.js';
 import type { Structure } from './build-parts.js';
 
@@ -20,7 +20,7 @@ class LegPose extends Pose {
     super();
   }
 
-  read(coordinate: Coordinate, out: Motion): Motion {
+  read(coordinate: Posable, out: Motion): Motion {
     return this.leg.read(coordinate, this.atSeconds, out);
   }
 

@@ -10,7 +10,8 @@ import type { Series } from '../../series/series.js';
 import { RADIANS_PER_CM, type Equations, type Part, type SeriesVector } from '../part.js';
 import type { Pose } from '../pose.js';
 import { ORIGIN, scaled, spareMotions, vectorSum } from '../series-vectors.js';
-import { Coordinate, PORT, type Given, type Seat } from './coordinate.js';
+import { Coordinate, type Given, type Seat } from './coordinate.js';
+import { PORT } from './coordinate-ports.js';
 import { times } from '../../series/operations/arithmetic.js';
 
 export class Cart extends Coordinate {

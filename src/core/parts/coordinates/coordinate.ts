@@ -6,10 +6,7 @@ import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-in
 import type { FormulaInput } from '../../formula/expression.js';
 import type { Part, Readings } from '../part.js';
 import type { Gearing, Pose } from '../pose.js';
-
-/** The inputs that every coordinate has, counted from its first. A cart's sine is 0 and its cosine 1. */
-export const PORT = { position: 0, velocity: 1, sin: 2, cos: 3, input: 4, restingForce: 5 } as const;
-export const PORTS_PER_COORDINATE = 6;
+import { PORT, PORTS_PER_COORDINATE } from './coordinate-ports.js';
 
 /** A field of a pendulum, a cart or a spring, in the user's units. One that is absent is 0. */
 export type Given<Name extends string = string> = (name: Name) => number;

@@ -15,7 +15,8 @@ import { Direction, type Turning } from '../../series/operations/link-sine-cosin
 import type { Part, SeriesVector, Equations } from '../part.js';
 import type { Pose } from '../pose.js';
 import { ORIGIN, scaled, spareMotions, vectorSum } from '../series-vectors.js';
-import { Coordinate, PORT, type Given, type Seat } from './coordinate.js';
+import { Coordinate, type Given, type Seat } from './coordinate.js';
+import { PORT } from './coordinate-ports.js';
 import type { Series } from '../../series/series.js';
 
 type Field = 'length' | 'mass' | 'rodMass' | 'massOffset' | 'inertia' | 'gravity' | 'torque' | 'pivotX' | 'pivotY';

@@ -13,7 +13,8 @@ import type { Gearing, LanePose, Pose } from '../pose.js';
 import { ORIGIN } from '../series-vectors.js';
 import { SignSwitch, stepOf } from '../sign-switch.js';
 import { Cart } from './cart.js';
-import { PORT, type Given, type Seat } from './coordinate.js';
+import type { Given, Seat } from './coordinate.js';
+import { PORT } from './coordinate-ports.js';
 
 /** cm, or rad for an arm. A servo at rest this near to a stop is at it. */
 export const AT_STOP = 1e-6;

@@ -13,9 +13,10 @@ import { FIRST_ONLY } from '../../series/graph-to-tape.js';
 import { times } from '../../series/operations/arithmetic.js';
 import { ONE } from '../../series/operations/constants.js';
 import { firstNegative } from '../../series/polynomial.js';
-import { HOLD_SLACK_SHARE, PORT, type Coordinate, type Given, type Sticking } from '../coordinates/coordinate.js';
+import { HOLD_SLACK_SHARE, type Coordinate, type Given, type Sticking } from '../coordinates/coordinate.js';
+import { PORT } from '../coordinates/coordinate-ports.js';
 import type { LanePose } from '../pose.js';
-import type { Equations, Guard, Part, Solved } from '../part.js';
+import type { Equations, Guard, Part, Solved, Step } from '../part.js';
 
 /** cm and cm/s, at the bob. These cover what the pipeline calls touching, and what it leaves of a closing speed. */
 const AT_LIMIT_CM = 2e-9;
@@ -62,6 +63,10 @@ export class Friction implements Part, Guard {
     this.signedSpeed = joint.limits ? undefined : { index: joint.index, way: this.sticking.way, speed: this.speed };
     this.hold = ports.output();
     this.smooth = ports.output();
+  }
+
+  get steps(): readonly Step[] {
+    return [{ sign: this.sticking.way, argument: this.speed }];
   }
 
   express(equations: Equations): void {

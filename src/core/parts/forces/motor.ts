@@ -8,7 +8,8 @@ import type { InputPort, Ports } from '../../series/program-inputs-outputs.js';
 import { minus, over, plus, times } from '../../series/operations/arithmetic.js';
 import { literal, ONE, ZERO } from '../../series/operations/constants.js';
 import type { Coordinate, Given } from '../coordinates/coordinate.js';
-import type { Equations, OwnState, Part, Readings } from '../part.js';
+import type { Equations, Part, Readings } from '../part.js';
+import type { OwnState } from '../own-state.js';
 import type { Pose } from '../pose.js';
 import type { Site } from './joint-force-kind.js';
 import type { FormulaInput } from '../../formula/expression.js';
@@ -111,10 +112,14 @@ export class Motor implements Part {
     else joint.stiffness += (damping * resistance) / inductance;
   }
 
+  portOf(input: FormulaInput): InputPort | undefined {
+    return input === 'voltage' ? this.firstPort + NUMBERS.indexOf(input) : undefined;
+  }
+
   setInput(input: FormulaInput, voltage: number, { inputs }: Ports): void {
-    if (input !== 'voltage') return;
-    const { numbers } = this;
-    numbers.voltage = inputs[this.firstPort + NUMBERS.indexOf('voltage')] = voltage;
+    const [port, { numbers }] = [this.portOf(input), this];
+    if (port === undefined) return;
+    numbers.voltage = inputs[port] = voltage;
     const stallForce = CORE_UNITS_PER_JOULE * Math.abs((numbers.coupling * voltage) / numbers.resistance);
     this.joint.swingingForce = this.otherForce + stallForce;
   }

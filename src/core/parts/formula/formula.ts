@@ -4,7 +4,7 @@ import { times } from '../../series/operations/arithmetic.js';
 import { literal } from '../../series/operations/constants.js';
 import type { InputPort, Lane, Ports } from '../../series/program-inputs-outputs.js';
 import type { Coordinate } from '../coordinates/coordinate.js';
-import type { Equations, Guard, Part } from '../part.js';
+import type { Equations, Guard, Part, Step } from '../part.js';
 import type { LanePose, Pose } from '../pose.js';
 import { CompiledFormula, type Scope } from './compile-formula.js';
 
@@ -46,6 +46,10 @@ export class Formula implements Part {
     this.name = `the formula of force ${JSON.stringify(id)}, ${JSON.stringify(quoted)},`;
     [this.value, this.trusted] = [ports.input(), ports.input(Infinity)];
     target.formulas = [...target.formulas, this];
+  }
+
+  get steps(): readonly Step[] {
+    return this.compiled.relays;
   }
 
   express(equations: Equations): void {

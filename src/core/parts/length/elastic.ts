@@ -6,7 +6,7 @@ import { ONE } from '../../series/operations/constants.js';
 import type { InputPort, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import type { Series } from '../../series/series.js';
 import type { Given } from '../coordinates/coordinate.js';
-import type { Equations, Expressions, NameOf, Part } from '../part.js';
+import type { Equations, Expressions, NameOf, Part, Step } from '../part.js';
 import type { LanePose, Pose } from '../pose.js';
 import { SignSwitch, stepOf } from '../sign-switch.js';
 import type { LengthField } from './length-fields.js';
@@ -42,6 +42,11 @@ export class Elastic implements StretchLaw {
     this.topology = `elastic ${switchCount}${this.damping === 0 ? '' : ' damped'}`;
     stretch.stiffness += this.stiffness;
     stretch.damping += this.damping;
+  }
+
+  /** Damping begins at a stroke as a string goes taut. */
+  get steps(): readonly Step[] {
+    return this.guards.slice(0, 1);
   }
 
   tautnessIn(expressions: Expressions): Series {

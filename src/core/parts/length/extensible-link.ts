@@ -14,7 +14,8 @@ import { rate } from '../../series/operations/calculus.js';
 import { ONE, ZERO } from '../../series/operations/constants.js';
 import { firstNegative } from '../../series/polynomial.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
-import { PORT, type Given, type Seat } from '../coordinates/coordinate.js';
+import type { Given, Seat } from '../coordinates/coordinate.js';
+import { PORT } from '../coordinates/coordinate-ports.js';
 import { Link } from '../coordinates/pendulum-link.js';
 import {
   RADIANS_PER_CM,

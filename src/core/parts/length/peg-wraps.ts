@@ -6,8 +6,10 @@ import { bearingOf } from '../../basics/physics/elementary-functions.js';
 import { norm, type Vector } from '../../basics/physics/vector.js';
 import { firstNegative, greatestChange, valueAt } from '../../series/polynomial.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
-import { PORT, type Coordinate } from '../coordinates/coordinate.js';
-import type { Equations, Guard, NameOf, OwnState, Part } from '../part.js';
+import type { Coordinate } from '../coordinates/coordinate.js';
+import { PORT } from '../coordinates/coordinate-ports.js';
+import type { Equations, Guard, NameOf, Part } from '../part.js';
+import type { OwnState } from '../own-state.js';
 import type { LanePose, Pose } from '../pose.js';
 import { SHORTEST_ROD_CM } from './length-fields.js';
 

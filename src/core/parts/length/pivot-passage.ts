@@ -4,7 +4,8 @@ import { Motion } from '../../basics/physics/body-motion.js';
 import { arcTangent } from '../../basics/physics/elementary-functions.js';
 import { firstNegative, valueAt } from '../../series/polynomial.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
-import { PORT, type Coordinate } from '../coordinates/coordinate.js';
+import type { Coordinate } from '../coordinates/coordinate.js';
+import { PORT } from '../coordinates/coordinate-ports.js';
 import type { Guard, Part } from '../part.js';
 import type { LanePose, Pose } from '../pose.js';
 

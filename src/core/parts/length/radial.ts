@@ -4,7 +4,8 @@ import { Motion } from '../../basics/physics/body-motion.js';
 import { CM_PER_METRE } from '../../basics/physics/unit-factors.js';
 import { Integral, State, Unknown } from '../../series/operations/calculus.js';
 import type { Series } from '../../series/series.js';
-import { Coordinate, PORT } from '../coordinates/coordinate.js';
+import { Coordinate } from '../coordinates/coordinate.js';
+import { PORT } from '../coordinates/coordinate-ports.js';
 import { RADIANS_PER_CM, type Equations } from '../part.js';
 import type { Gearing, Pose } from '../pose.js';
 

@@ -53,8 +53,9 @@ class Provisional extends Series {
     return n.provisional(this.series);
   }
 
-  derivative(): Series {
-    throw new Error('a provisional series is no function of time; differentiate what it was made of');
+  /** Term by term, where the derivatives of the unknowns are unknowns too. */
+  derivative(d: Differentiator): Series {
+    return provisional(d(this.series));
   }
 }
 

@@ -1,5 +1,5 @@
 // The program that expands a topology's motion, and where a flight finds its results.
-import { PORT } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { Power } from '../../../parts/part.js';
 import { coveredSeconds } from '../../../series/shorten-piece-to-converge.js';
 import { cellOfOutput, type InputPort, type Lane, type OutputPort } from '../../../series/program-inputs-outputs.js';

@@ -1,7 +1,9 @@
 // Gathers the parts' expressions into the equations of motion: accelerations go down each tree, and loads come back up.
 // It knows no part by name.
-import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
-import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved, OwnState } from '../../../parts/part.js';
+import type { Coordinate } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
+import type { Equations, JointForce, Limb, Part, Power, SeriesVector, Solved } from '../../../parts/part.js';
+import type { OwnState } from '../../../parts/own-state.js';
 import { ORIGIN, vectorSum, vectorSumOf } from '../../../parts/series-vectors.js';
 import type { InputPort, OutputPort } from '../../../series/program-inputs-outputs.js';
 import { minus, negative, plus, sum, times } from '../../../series/operations/arithmetic.js';
@@ -171,6 +173,10 @@ export class NewtonEuler implements Equations, Solved {
 
   follow(lead: 1 | 2, radians: number, ...series: Series[]): void {
     this.gauges[lead].push({ series, radians });
+  }
+
+  seriesAt(port: OutputPort): Series {
+    return this.outputs.get(port)?.series ?? ZERO;
   }
 
   load(index: number): SeriesVector {

@@ -1,6 +1,6 @@
 // A flight's dense output: each piece's start and the series of its speeds. Reading it gives the bits that a flight
 // which ended at that moment would, so whoever only watches can find an instant in it without cutting the leg.
-import { PORT } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { Lane } from '../../../series/program-inputs-outputs.js';
 import { firstNegativeOf, RECIPROCALS, signChanges, valueOf } from '../../../series/polynomial.js';
 import type { Motion } from '../../../basics/physics/body-motion.js';

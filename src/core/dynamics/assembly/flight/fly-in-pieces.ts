@@ -4,7 +4,7 @@
 // The pieces depend on where the leg ends, and not on how far it is flown. So flying part of a leg again, for a cut or
 // a look, retraces it to the bit.
 import { COST, spend } from '../../../basics/work-budget.js';
-import { PORT } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { Guard } from '../../../parts/part.js';
 import { Lane } from '../../../series/program-inputs-outputs.js';
 import { RECIPROCALS } from '../../../series/polynomial.js';
@@ -74,13 +74,34 @@ class Flight {
   fly(flier: Flier): boolean {
     const workspace = flier.flightProgram.program.workspace(1);
     this.enter(flier, workspace);
+    return this.flyOn(flier, workspace);
+  }
+
+  /** From that pose until so long after the start of its tick, which may be many ticks. */
+  flyFrom(flier: Flier, pose: Pose, untilSeconds: number): boolean {
+    const workspace = this.enterPose(flier, pose, []);
+    this.endSeconds = this.untilSeconds = untilSeconds;
+    this.path = undefined;
+    return this.flyOn(flier, workspace);
+  }
+
+  /** Leaves in the lane the series that start from that pose, under those further forces. False if there are none. */
+  expand(flier: Flier, pose: Pose, forces: readonly number[]): boolean {
+    const workspace = this.enterPose(flier, pose, forces);
+    this.endSeconds = this.untilSeconds = pose.atSeconds + SHORTEST_PIECE_SECONDS;
+    if (!this.beginPiece(flier, workspace)) return false;
+    do workspace.run(1);
+    while (this.correctGuards(flier.structure, flier.flightProgram.termsIn(this.lane)));
+    return true;
+  }
+
+  private flyOn(flier: Flier, workspace: Workspace): boolean {
     for (let needsRun = this.beginPiece(flier, workspace); needsRun; needsRun = this.goOn(flier, workspace))
       workspace.run(1);
     return !this.hasFailed;
   }
 
-  /** Leaves in the lane the series that start from that pose, under those further forces. False if there are none. */
-  expand(flier: Flier, pose: Pose, forces: readonly number[]): boolean {
+  private enterPose(flier: Flier, pose: Pose, forces: readonly number[]): Workspace {
     const { structure, flightProgram } = flier;
     const { lane } = this;
     // Reading may fly the leg, in this very lane.
@@ -89,17 +110,14 @@ class Flight {
     const workspace = flightProgram.program.workspace(1);
     this.enter(flier, workspace);
     motions.forEach(({ angle, velocity, sin, cos }, index) => {
-      const values = { position: angle, velocity, sin, cos, restingForce: forces[index] };
+      const values = { position: angle, velocity, sin, cos, restingForce: forces.at(index) ?? 0 };
       for (const [name, value] of Object.entries(values))
         lane.set(firstPortOf(index) + PORT[name as keyof typeof values], value);
     });
     for (const [port, value] of states) lane.set(port, value);
     this.atSeconds = pose.atSeconds;
-    this.endSeconds = this.untilSeconds = pose.atSeconds + SHORTEST_PIECE_SECONDS;
-    if (!this.beginPiece(flier, workspace)) return false;
-    do workspace.run(1);
-    while (this.correctGuards(structure, flightProgram.termsIn(lane)));
-    return true;
+    this.pose.tick = pose.tick;
+    return workspace;
   }
 
   private enter({ bodies, structure, flightProgram, slots, restingForces }: Flier, workspace: Workspace): void {

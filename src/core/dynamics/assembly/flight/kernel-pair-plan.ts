@@ -1,7 +1,7 @@
 // Tells the kernel what lies where in a topology's workspace, in the form of kernel/wasm/assemblies/workspace-layout.ts.
 import { MOST_PAIR_CELLS, PAIR_CELL, PLAN_LENGTH } from '../../../kernel/memory-layout.js';
 import { PLAN_ADDRESS } from '../../../kernel/kernel.js';
-import { PORT } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import { cellOfOutput, type OutputPort } from '../../../series/program-inputs-outputs.js';
 import type { FlightProgram } from '../equations/flight-program.js';
 import { SECONDS_PORT, type Structure } from '../build-parts.js';

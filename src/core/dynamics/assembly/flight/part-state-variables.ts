@@ -1,5 +1,5 @@
 // Takes the parts' own states through a leg. Like the coordinates, they have its two ends with the bodies.
-import type { OwnState } from '../../../parts/part.js';
+import type { OwnState } from '../../../parts/own-state.js';
 import { valueAt } from '../../../series/polynomial.js';
 import type { Lane, OutputPort } from '../../../series/program-inputs-outputs.js';
 import type { Bodies } from '../../bodies/bodies.js';

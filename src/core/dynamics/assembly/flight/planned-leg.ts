@@ -5,7 +5,8 @@ import type { Bodies } from '../../bodies/bodies.js';
 import { type Ledger, book } from '../../../basics/physics/energy-ledger.js';
 import { Motion } from '../../../basics/physics/body-motion.js';
 import { sinCos } from '../../../basics/physics/trig.js';
-import { PORT, type Coordinate } from '../../../parts/coordinates/coordinate.js';
+import type { Coordinate } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { PendulumError } from '../../../basics/errors.js';
 import type { FlightProgram } from '../equations/flight-program.js';
 import { flightPrograms } from '../equations/program-cache.js';
@@ -15,6 +16,7 @@ import { flight, type Flier } from './fly-in-pieces.js';
 import { AFTER_JUMP_SECONDS, Path } from './dense-output.js';
 import type { OwnStates } from './part-state-variables.js';
 import { MassMatrix } from '../impulse-response.js';
+import type { Posable } from '../../../parts/pose.js';
 
 const NO_MOMENTS: readonly number[] = [];
 const ofOwnState = new Motion();
@@ -171,7 +173,7 @@ export class Leg implements Flier {
   }
 
   /** Sets the angle, velocity, sine and cosine. It may make a flight. */
-  read({ slot, index, isAngle }: Coordinate, atSeconds: number, out: Motion): Motion {
+  read({ slot, index, isAngle }: Posable, atSeconds: number, out: Motion): Motion {
     const { bodies } = this;
     if (this.standsAtStart(atSeconds)) {
       out.angle = bodies.angle[slot];

@@ -5,7 +5,7 @@ import { TICK_SECONDS } from '../../../basics/time.js';
 import { COST, spend } from '../../../basics/work-budget.js';
 import { PAIR_CELL, PLAN_LENGTH } from '../../../kernel/memory-layout.js';
 import { memory, PLAN_ADDRESS, SPARE } from '../../../kernel/kernel.js';
-import { PORT } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { Workspace } from '../../../series/programs/program-memory.js';
 import { MAX_PACE } from '../../lone/speed-bounds.js';
 import { firstPortOf } from '../build-parts.js';

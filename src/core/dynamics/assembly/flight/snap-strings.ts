@@ -1,7 +1,7 @@
 // A string that reaches its length on the way out is snapped by an impulse along it. Every taut string of its tree may
 // pull too, or go slack: the impulses are those that would just leave none of them lengthening, times 1 + restitution.
 import { COST, spend } from '../../../basics/work-budget.js';
-import { PORT } from '../../../parts/coordinates/coordinate.js';
+import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { Tether } from '../../../parts/length/tether.js';
 import type { LanePose } from '../../../parts/pose.js';
 import type { Workspace } from '../../../series/programs/program-memory.js';
