@@ -26,17 +26,13 @@ const GROUPS = [...FIELDS].filter((entry): entry is [string, GroupField] => entr
 export const PART_FIELDS = [...FIELDS.keys()];
 export const READING_FIELDS = READINGS.map(({ field }) => field);
 const STRETCH_STATES = ['stretch', 'stretchVelocity'];
-export const STEADY_PART_FIELDS = PART_FIELDS.filter(
-  (name) => ![...READING_FIELDS, 'hoistSpeed', ...STRETCH_STATES].includes(name),
-);
+export const STEADY_PART_FIELDS = PART_FIELDS.filter((name) => ![...READING_FIELDS, ...STRETCH_STATES].includes(name));
 
 export const READING_UNITS = Object.fromEntries(
   [...FIELDS].flatMap(([name, field]) =>
     field.kind === 'number' && READING_FIELDS.includes(name) ? [[name, field.unit]] : [],
   ),
 ) as Record<Reading, Unit>;
-
-export const readingUnitOf = (name: string): Unit => (READING_UNITS as Record<string, Unit>)[name];
 
 export const hasPartFields = (body: object): boolean => PART_FIELDS.some((name) => (body as Body)[name] !== undefined);
 
@@ -127,10 +123,4 @@ export function problemOfParts(body: Carrier, noun: 'pendulum' | 'cart'): string
 export function hasPartActingAtRest(body: object): boolean {
   const given = givenOf(body);
   return KINDS.some((Kind) => given(Kind.presence) !== 0 && Kind.actsAtRest?.(given));
-}
-
-/** Those that any of the bodies reports, in order. They may be states, or bodies or changes as they were given. */
-export function readingsAmong(bodies: readonly object[]): string[] {
-  const isIn = (name: string): boolean => bodies.some((body) => numberNamed(body, name) !== undefined);
-  return READINGS.filter(({ field, presence }) => isIn(field) || isIn(presence)).map(({ field }) => field);
 }

@@ -38,7 +38,7 @@ export class Bodies extends Mechanisms {
   readonly accessories = new Map<string, Accessory>();
   setting: Setting = { pegs: [], heedsLimits: true };
   readonly ownStates = new OwnStateCells();
-  /** By slot, of the pendulums that have any, and without those that change in flight. */
+  /** By slot, of the pendulums that have any, as they were put. A winch has the present `hoistSpeed`. */
   private readonly partFields = new Map<number, Numbers>();
   /** Is shown each leg of an assembly just before it ends at that moment. It may only look. */
   onLegEnd: ((assembly: Assembly, atSeconds: number) => void) | undefined;
