@@ -55,8 +55,7 @@ export function periodCard(session: LiveSession, trace: Trace) {
     const swing: PastSwing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
     const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
-    const smallSeconds =
-      focus && isSimple(focus, session.state?.pendulums ?? [], session.scenery) ? smallSwingSeconds(focus) : Infinity;
+    const smallSeconds = focus && isSimple(focus, session) ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
     // Each swing then takes another time, however orderly it is.
     const isHoisting = swing.motion === 'irregular' && Boolean(focus?.hoistSpeed);

@@ -30,8 +30,7 @@ export function phaseChart(session: LiveSession, trace: Trace, redraw: () => voi
   function update(): void {
     const { selectedId } = session;
     const { focus } = trace;
-    note.hidden =
-      focus !== undefined && (!isPlain(focus, session.scenery) || (focus.parent ?? focus.cart) !== undefined);
+    note.hidden = focus !== undefined && !isPlain(focus, session);
     const ids = trace.idsInDrawingOrder;
     const drawnIds = ids.length > 0 ? ids : [undefined];
     plot.draw(

@@ -2,6 +2,7 @@
 import { bodyOfForce } from '../../core/model/force.js';
 import type { PendulumState } from '../../core/model/state-types.js';
 import type { Scenery } from '../link/read-pages.js';
+import type { LiveSession } from '../live-session.js';
 import { distance } from '../scene/link-geometry.js';
 import { hasWinch } from '../scene/pose.js';
 
@@ -12,20 +13,19 @@ export function mayMeetPeg(
   return string === true && (parent ?? cart) === undefined && pegs.some((peg) => distance(peg, { x, y }) < length);
 }
 
-/** Its length is fixed, and it has no motor, limit or formula. */
-export function isPlain(pendulum: PendulumState, scenery: Scenery): boolean {
-  const { id, stiffness, stretch, motor, minAngle, maxAngle } = pendulum;
+/** One link of fixed length on a fixed pivot, with no motor, limit or formula. */
+export function isPlain(pendulum: PendulumState, { state, scenery }: LiveSession): boolean {
+  const { id, parent, cart, stiffness, stretch, motor, minAngle, maxAngle } = pendulum;
   const canChangeLength = hasWinch(pendulum) || Boolean(stiffness) || Boolean(stretch) || mayMeetPeg(pendulum, scenery);
   return (
     !canChangeLength &&
-    (motor ?? minAngle ?? maxAngle) === undefined &&
+    (parent ?? cart ?? motor ?? minAngle ?? maxAngle) === undefined &&
+    !state?.pendulums.some((other) => other.parent === id) &&
     !scenery.forces.some((force) => bodyOfForce(force) === id)
   );
 }
 
-/** A point on a fixed pivot, with nothing below it, whose small swings take 2π√(L/g). */
-export function isSimple(pendulum: PendulumState, all: readonly PendulumState[], scenery: Scenery): boolean {
-  if (all.some((other) => other.parent === pendulum.id)) return false;
-  const { rodMass, massOffset, inertia, parent, cart } = pendulum;
-  return isPlain(pendulum, scenery) && !(rodMass ?? massOffset ?? inertia) && (parent ?? cart) === undefined;
+/** And its mass is a point, so that its small swings take 2π√(L/g). */
+export function isSimple(pendulum: PendulumState, session: LiveSession): boolean {
+  return isPlain(pendulum, session) && !(pendulum.rodMass ?? pendulum.massOffset ?? pendulum.inertia);
 }

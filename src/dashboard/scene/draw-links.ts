@@ -5,6 +5,7 @@ import { addLine, addZigzag, arcAbout, type View } from './pen.js';
 import { isWheel, type PosedPendulum } from './pose.js';
 
 const WHEEL_SPOKES = 3;
+const LINK_COIL = { zigzags: 28, halfWidthPx: 11 };
 
 export function drawLinks({ pen, camera, palette }: View, pendulums: PosedPendulum[], isDetailed: boolean): void {
   const [rods, heavyRods, strings] = [new Path2D(), new Path2D(), new Path2D()];
@@ -14,7 +15,7 @@ export function drawLinks({ pen, camera, palette }: View, pendulums: PosedPendul
     if (pendulum.string) {
       const free = isSlack(pendulum) ? sagBetween(hinge, pendulum, spanCm - stretch) : [pendulum];
       add(strings, [pivot, ...wraps, ...free]);
-    } else if (pendulum.stiffness) addZigzag(rods, camera.toScreen(pivot), camera.toScreen(pendulum));
+    } else if (pendulum.stiffness) addZigzag(rods, camera.toScreen(pivot), camera.toScreen(pendulum), LINK_COIL);
     else if (isWheel(pendulum)) {
       add(heavyRods, arcAbout(pivot, spanCm, 0, 2 * Math.PI));
       for (let spoke = 0; spoke < WHEEL_SPOKES; spoke++)

@@ -8,6 +8,7 @@ import { aboveBob, type Pose, type PosedCart } from './pose.js';
 /** How far a cart's body reaches past its pivots. Its stops stand off by as much, so that the two touch when it hits. */
 const CART_PAD_PX = { x: 18, y: 8 };
 const STOP_PX = { width: 5, height: 26 };
+const SPRING_COIL = { zigzags: 14, halfWidthPx: 5 };
 
 function drawRail({ pen, camera, palette }: View, { body, minPosition, maxPosition }: PosedCart): void {
   const { y } = camera.toScreen({ x: 0, y: body.top });
@@ -65,7 +66,7 @@ export function drawSprings({ pen, camera, palette }: View, springs: readonly Sp
     if (!fromCm || !toCm) continue;
     const [from, to] = [camera.toScreen(fromCm), camera.toScreen(toCm)];
     if (Math.max(from.x, to.x) < 0 || Math.min(from.x, to.x) > camera.widthPx) continue;
-    addZigzag(coils, from, to);
+    addZigzag(coils, from, to, SPRING_COIL);
     if (anchor) anchors.rect(to.x - 4, to.y - 4, 8, 8);
   }
   pen.strokeStyle = pen.fillStyle = palette.muted;

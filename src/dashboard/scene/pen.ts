@@ -13,10 +13,13 @@ export interface View {
   palette: Palette;
 }
 
+interface Coil {
+  zigzags: number;
+  halfWidthPx: number;
+}
+
 export const MOST_LABELLED = 32;
 const ARC_STEP_RAD = 0.04;
-const SPRING_ZIGZAGS = 14;
-const SPRING_HALF_WIDTH_PX = 5;
 /** The share of a spring that is straight, at each end. */
 const SPRING_LEAD = 0.15;
 
@@ -50,16 +53,16 @@ export function arcAbout(centre: Vector, radiusCm: number, fromRad: number, toRa
   );
 }
 
-export function addZigzag(path: Path2D, from: Vector, to: Vector): void {
+export function addZigzag(path: Path2D, from: Vector, to: Vector, { zigzags, halfWidthPx }: Coil): void {
   const along = { x: to.x - from.x, y: to.y - from.y };
   // In lengths of the spring, so that a tiny one stays slim.
-  const halfWidth = Math.min(0.1, SPRING_HALF_WIDTH_PX / Math.hypot(along.x, along.y));
+  const halfWidth = Math.min(0.1, halfWidthPx / Math.hypot(along.x, along.y));
   const lineTo = (share: number, aside: number) =>
     path.lineTo(from.x + share * along.x - aside * along.y, from.y + share * along.y + aside * along.x);
   path.moveTo(from.x, from.y);
   lineTo(SPRING_LEAD, 0);
-  for (let turn = 0; turn < SPRING_ZIGZAGS; turn++)
-    lineTo(SPRING_LEAD + ((1 - 2 * SPRING_LEAD) * (turn + 0.5)) / SPRING_ZIGZAGS, turn % 2 ? halfWidth : -halfWidth);
+  for (let turn = 0; turn < zigzags; turn++)
+    lineTo(SPRING_LEAD + ((1 - 2 * SPRING_LEAD) * (turn + 0.5)) / zigzags, turn % 2 ? halfWidth : -halfWidth);
   lineTo(1 - SPRING_LEAD, 0);
   lineTo(1, 0);
 }
