@@ -56,7 +56,7 @@ describe('the lab bench', () => {
         '--free lenght': /--free has "lenght"; the field must be one of .*length/,
         '--free 3.mass': /there is no pendulum 3/,
         '--save recording.csv': /the recording and --save cannot both use/,
-        '--figure a.pdf': /it must be \.svg or \.png/,
+        '--figure a.eps': /it must be \.svg, \.png or \.pdf/,
         '--from 100': /0 values between --from and --to.* it runs from 0 s to/,
         '--angle 2 --angle 2': /the recording has 2 pendulums, but the scenario has 1/,
       })) {

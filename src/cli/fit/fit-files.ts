@@ -9,13 +9,14 @@ import { openScenarioFile, readWith } from '../../library/read-file.js';
 import { ShownUnits } from '../../core/scenario/display-units.js';
 import { printLines, requireWritable, writeOutput } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
+import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import { progressBar } from '../output/progress.js';
 import type { TimeSpan } from '../../lab/runs/time-span.js';
 import { numbersOf } from '../../lab/fit/format-fit-numbers.js';
 import { ONE_PENDULUM } from '../../lab/default-scenario.js';
 import { summaryOf } from './summary.js';
 
-interface FitOptions extends ColumnChoice, TimeSpan {
+interface FitOptions extends ColumnChoice, TimeSpan, FigureStyle {
   data: string;
   scenario?: string;
   free: string[];
@@ -38,7 +39,7 @@ export async function fitFiles(options: FitOptions): Promise<void> {
     data,
   );
   if (save !== undefined) await requireWritable(save);
-  const writeFigure = figure === undefined ? undefined : await openFigure(figure);
+  const writeFigure = figure === undefined ? undefined : await openFigure(figure, options);
   const progress = progressBar('stages');
   let found;
   try {

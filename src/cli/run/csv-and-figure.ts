@@ -10,11 +10,12 @@ import type { ShownUnits } from '../../core/scenario/display-units.js';
 import { openOutput } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
+import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import type { PlotKind } from '../../lab/figures/run-plots/plot-kinds.js';
 import { spanWithin, type TimeSpan } from '../../lab/runs/time-span.js';
 import { hasCarts, readingsIn } from '../../lab/runs/run-wide-settings.js';
 
-export interface RecordingOptions extends TimeSpan {
+export interface RecordingOptions extends TimeSpan, FigureStyle {
   csv?: string;
   figure?: string;
   plot?: PlotKind;
@@ -49,7 +50,7 @@ export async function openRecordings(
     const { openPlot } = await import('../../lab/figures/run-plots/choose-plot.js');
     const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units };
     const opened = openPlot(plot, request);
-    const write = await openFigure(figure);
+    const write = await openFigure(figure, options);
     recordings.push({ samplers: opened.samplers, finish: (result) => write(opened.draw(result)) });
   }
   // Last, so that no refusal leaves it open.

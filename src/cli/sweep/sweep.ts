@@ -12,10 +12,11 @@ import { tableReport } from '../../lab/sweeps/text-table.js';
 import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
 import { answersOnThreads } from '../../library/sweep-threads/pool.js';
 import { openFigure } from '../output/figure-file.js';
+import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import { csvReport, jsonReport } from './text-reports.js';
 import { columnsOf, requireMeasurable } from '../../lab/sweeps/result-rows.js';
 
-export interface SweepCommandOptions extends SweepOptions {
+export interface SweepCommandOptions extends SweepOptions, FigureStyle {
   vary?: string[];
   maxTime?: number;
   csv?: string;
@@ -75,7 +76,7 @@ async function openReports({ scenario, writtenUnits }: ScenarioFile, axes: Axis[
   const reports: Report[] = [];
   if (figure !== undefined) {
     const { figureReport } = await import('../../lab/sweeps/figure.js');
-    const write = await openFigure(figure);
+    const write = await openFigure(figure, options);
     reports.push(
       figureReport(axes, units, options, (drawn, warnings) => {
         for (const line of warningLines(warnings)) console.error(line);

@@ -3,6 +3,7 @@ import * as Plot from '@observablehq/plot';
 import { extent } from 'd3-array';
 import { DOMParser } from 'linkedom';
 import { withXmlCharacters } from '../../core/basics/escape-user-text.js';
+import { labelOf, type ShownUnit } from '../../core/scenario/display-units.js';
 
 export const FONT_FAMILY = 'DejaVu Sans';
 const WIDTH = 1080;
@@ -10,7 +11,10 @@ export const PANEL_WIDTH = 850;
 export const MARGINS = { marginLeft: 92, marginRight: 20, marginTop: 16, marginBottom: 50 };
 export const FULL_HEIGHT = 460;
 const LABEL_OFFSET = 80;
-const TITLE_HEIGHT = 44;
+const TITLE_MARGIN = 12;
+const TITLE_LINE_HEIGHT = 20;
+const TITLE_LINE = /\S.{0,99}(?=\s|$)|\S{100}/gu;
+const NOTE_HEIGHT = 18;
 const LEGEND_ROW_HEIGHT = 34;
 /** Points that are closer than a share of the panel like this look like one. */
 const DOT_GRID = 1500;
@@ -23,12 +27,14 @@ export const COLOURS = [
 const NOTE_COLOUR = '#666666';
 
 export type Point = readonly [x: number, y: number];
+export const GAP: Point = [NaN, NaN];
 export type Panel = Plot.PlotOptions & { height: number };
 
 export interface LegendEntry {
   colour: string;
   label: string;
   note?: string;
+  dashes?: string;
   /** Of the panel that it stands beside. By default it is the next in a list. */
   panel?: number;
 }
@@ -38,6 +44,8 @@ export interface Figure {
   panels: Panel[];
   /** Or a panel that takes its place, such as a scale of colours. */
   legend: LegendEntry[] | Panel;
+  /** Under the panels: what the figure leaves out. */
+  notes?: string[];
 }
 
 export const axisOf = (label: string, more: Plot.ScaleOptions = {}): Plot.ScaleOptions => ({
@@ -51,18 +59,44 @@ export const axisOf = (label: string, more: Plot.ScaleOptions = {}): Plot.ScaleO
   ...more,
 });
 
-/** A point of NaN leaves a gap. */
-export const lineThrough = (points: readonly Point[], stroke: string, strokeWidth = 1.4): Plot.Markish =>
-  Plot.line(points, { stroke, strokeWidth });
+/** Such as "Drive frequency (Hz)". */
+export const captionOf = (words: string, unit: ShownUnit): string => withSymbol(capitalised(words), unit);
+
+export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
+
+/** For a name that must stay as it was typed. */
+export const withSymbol = (name: string, unit: ShownUnit): string => labelOf(name, { ...unit, name: symbolOf(unit) });
+
+export const symbolOf = ({ name }: ShownUnit): string => name.replace(/^deg(rees?)?\b/, '°');
+
+/** A mark that keeps its points, so that it can be drawn again for log axes. */
+export interface Trace extends Plot.Line {
+  points: readonly Point[];
+  redrawn(points: readonly Point[], isLog: readonly boolean[]): Trace;
+}
+
+/** A point of NaN leaves a gap. `dashes` are as SVG has them. */
+export function lineThrough(points: readonly Point[], stroke: string, strokeWidth = 1.4, dashes?: string): Trace {
+  const redrawn = (others: readonly Point[]) => lineThrough(others, stroke, strokeWidth, dashes);
+  return Object.assign(Plot.line(points, { stroke, strokeWidth, strokeDasharray: dashes }), { points, redrawn });
+}
 
 /** As one path of strokes with no length, since a bifurcation diagram has a hundred thousand. */
-export function dotsAt(points: readonly Point[], stroke: string, diameter: number): Plot.Markish {
-  const [cellWidth, cellHeight] = [0, 1].map((axis) => spanOf(points, axis) / DOT_GRID || 1);
+export function dotsAt(
+  points: readonly Point[],
+  stroke: string,
+  diameter: number,
+  isLog: readonly boolean[] = [],
+): Trace {
+  const known = points.filter(([x, y]) => !Number.isNaN(x + y));
+  const places = known.map(([x, y]): Point => [isLog[0] ? Math.log(x) : x, isLog[1] ? Math.log(y) : y]);
+  const [cellWidth, cellHeight] = [0, 1].map((axis) => spanOf(places, axis) / DOT_GRID || 1);
   const distinct = new Map(
-    points.map((at) => [`${Math.round(at[0] / cellWidth)} ${Math.round(at[1] / cellHeight)}`, at]),
+    places.map(([x, y], index) => [`${Math.round(x / cellWidth)} ${Math.round(y / cellHeight)}`, known[index]]),
   );
-  const apart = [...distinct.values()].flatMap((point): Point[] => [point, [NaN, NaN]]);
-  return Plot.line(apart, { stroke, strokeWidth: diameter });
+  const apart = [...distinct.values()].flatMap((point): Point[] => [point, GAP]);
+  const redrawn: Trace['redrawn'] = (others, areLog) => dotsAt(others, stroke, diameter, areLog);
+  return Object.assign(Plot.line(apart, { stroke, strokeWidth: diameter }), { points, redrawn });
 }
 
 function spanOf(points: readonly Point[], axis: number): number {
@@ -71,7 +105,7 @@ function spanOf(points: readonly Point[], axis: number): number {
   return most - least;
 }
 
-export function svgOf({ title, panels, legend }: Figure): string {
+export function svgOf({ title, panels, legend, notes = [] }: Figure): string {
   // An HTML document would leave "&" and "<" in attributes as they are.
   const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as never;
   const drawn = (options: Panel, x: number, y: number): string => {
@@ -89,12 +123,16 @@ export function svgOf({ title, panels, legend }: Figure): string {
       svg.setAttribute(name, value);
     return withXmlCharacters(svg.outerHTML);
   };
-  const tops = panels.reduce((ys, { height }) => [...ys, ys[ys.length - 1] + height], [TITLE_HEIGHT]);
+  const titleLines = title.match(TITLE_LINE) ?? [];
+  const titleHeight = 2 * TITLE_MARGIN + titleLines.length * TITLE_LINE_HEIGHT;
+  const tops = panels.reduce((ys, { height }) => [...ys, ys[ys.length - 1] + height], [titleHeight]);
   const side = Array.isArray(legend) ? legendPanel(legend, tops) : legend;
-  const height = Math.max(tops[panels.length], TITLE_HEIGHT + side.height) + 8;
-  const heading = Plot.text([title], { frameAnchor: 'left', dx: MARGINS.marginLeft, fontSize: 16 });
+  const notesTop = Math.max(tops[panels.length], titleHeight + side.height);
+  const height = notesTop + notes.length * NOTE_HEIGHT + 8;
+  const atLeft = { frameAnchor: 'left', dx: MARGINS.marginLeft } as const;
+  const heading = Plot.text([titleLines.join('\n')], { ...atLeft, fontSize: 16, lineHeight: TITLE_LINE_HEIGHT / 16 });
   const parts = [
-    drawn({ width: WIDTH, height: TITLE_HEIGHT, margin: 0, ariaLabel: title, marks: [heading] }, 0, 0),
+    drawn({ width: WIDTH, height: titleHeight, margin: 0, ariaLabel: title, marks: [heading] }, 0, 0),
     ...panels.map((panel, index) => {
       const marks = [Plot.frame({ stroke: '#999' }), ...(panel.marks ?? [])];
       return drawn(
@@ -103,7 +141,11 @@ export function svgOf({ title, panels, legend }: Figure): string {
         tops[index],
       );
     }),
-    drawn({ width: WIDTH - PANEL_WIDTH, ...side }, PANEL_WIDTH, TITLE_HEIGHT),
+    drawn({ width: WIDTH - PANEL_WIDTH, ...side }, PANEL_WIDTH, titleHeight),
+    ...notes.map((note, index) => {
+      const marks = [Plot.text([note], { ...atLeft, fontSize: 11, fill: NOTE_COLOUR })];
+      return drawn({ width: WIDTH, height: NOTE_HEIGHT, margin: 0, marks }, 0, notesTop + index * NOTE_HEIGHT);
+    }),
   ];
   const size = `width="${WIDTH}" height="${height}"`;
   return [
@@ -125,7 +167,7 @@ export function svgOf({ title, panels, legend }: Figure): string {
 function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
   const rows = entries.map((entry, index) => ({
     ...entry,
-    y: entry.panel === undefined ? 26 + index * LEGEND_ROW_HEIGHT : tops[entry.panel] - TITLE_HEIGHT + 16,
+    y: entry.panel === undefined ? 26 + index * LEGEND_ROW_HEIGHT : tops[entry.panel] - tops[0] + 16,
   }));
   const height = Math.max(0, ...rows.map(({ y }) => y)) + LEGEND_ROW_HEIGHT;
   const beside = { x: 30, y: 'y', textAnchor: 'start' } as const;
@@ -136,7 +178,9 @@ function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
     x: { type: 'identity' },
     y: { type: 'identity' },
     marks: [
-      Plot.ruleY(rows, { y: 'y', x1: 2, x2: 22, stroke: 'colour', strokeWidth: 4 }),
+      rows.map(({ y, colour, dashes }) =>
+        Plot.ruleY([y], { x1: 2, x2: 22, stroke: colour, strokeWidth: 4, strokeDasharray: dashes }),
+      ),
       Plot.text(rows, { ...beside, text: 'label' }),
       Plot.text(rows, { ...beside, text: 'note', dy: 14, fontSize: 11, fill: NOTE_COLOUR }),
     ],
