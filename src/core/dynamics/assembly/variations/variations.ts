@@ -32,6 +32,8 @@ interface Direction {
   steps: OutputPort[];
   /** By step: how much sooner the changed state would meet it, if that is now. It scales as the change does. */
   leadSeconds: InputPort[];
+  /** The starts and those together: all that is in proportion to the change. */
+  ports: InputPort[];
 }
 
 export class Variations implements Part, Guard {
@@ -61,13 +63,11 @@ export class Variations implements Part, Guard {
       ...coordinates.flatMap(({ speedPort }) => [undefined, speedPort]),
       ...ownStates.map(({ series }) => series),
     ];
-    this.directions = Array.from({ length: directionCount }, () => ({
-      starts: this.starts.map(() => ports.input()),
-      series: this.starts.map(() => ports.output()),
-      inputs: inputs.map(() => ports.input()),
-      steps: steps.map(() => ports.output()),
-      leadSeconds: steps.map(() => ports.input()),
-    }));
+    this.directions = Array.from({ length: directionCount }, () => {
+      const [starts, leadSeconds] = [this.starts, steps].map((list) => list.map(() => ports.input()));
+      const [series, ofSteps] = [this.starts, steps].map((list) => list.map(() => ports.output()));
+      return { starts, series, inputs: inputs.map(() => ports.input()), steps: ofSteps, leadSeconds, ports: [...starts, ...leadSeconds] };
+    });
   }
 
   observe(solved: Solved): void {

@@ -165,8 +165,7 @@ export class VariedMechanism {
     const { lane } = flight;
     if (!flight.flyFrom(this.leg, this.posed(state, tick, fromSeconds), toSeconds))
       throw flightError(this.bodies, structure, flight.pose);
-    for (const { starts, leadSeconds } of variations.directions)
-      for (const port of [...starts, ...leadSeconds]) structure.ports.inputs[port] = lane.get(port);
+    for (const { ports } of variations.directions) for (const port of ports) structure.ports.inputs[port] = lane.get(port);
     return variations.starts.map((port, at) => lane.get(port) + (this.offsets.at(at) ?? 0));
   }
 
