@@ -33,9 +33,9 @@ describe('the lab bench', () => {
       expect(parameters.length.value).to.be.closeTo(62, 3 * parameters.length.uncertainty);
       expect((rms * 180) / Math.PI).to.be.closeTo(0.3, 0.03);
       expect(textsIn(read('fit.svg'))).to.include.members([
-        'angle (deg)',
-        'residual (deg)',
-        'time (s)',
+        'Angle (°)',
+        'Residual (°)',
+        'Time (s)',
         'measured',
         'model',
       ]);
@@ -78,12 +78,12 @@ describe('the lab bench', () => {
     it('have the units that were typed, and the window that was asked for, as the CSV does', async () => {
       const svg = await drawn('free.json --from 1000ms --to 2500ms --csv window.csv --rate 2');
       expect(textsIn(svg)).to.include.members([
-        'time (ms)',
-        'angle (deg)',
-        'Angle of 1 pendulum, from 1000 to 2500 ms',
+        'Time (ms)',
+        'Angle (°)',
+        'Angle of the pendulum, from 1000 to 2500 ms',
       ]);
       expect(rowsOfCsv(read('window.csv')).map(({ time }) => time)).to.eql(['1', '1.5', '2', '2.5']);
-      expect(textsIn(await drawn('free.json --plot phase'))).to.include('angular velocity (deg/s)');
+      expect(textsIn(await drawn('free.json --plot phase'))).to.include('Angular velocity (°/s)');
     });
 
     it('keep a circle round, a constant energy level, and a period of two on two points', async () => {
@@ -92,7 +92,7 @@ describe('the lab bench', () => {
       const spanOf = (points, axis) =>
         Math.max(...points.map((at) => at[axis])) - Math.min(...points.map((at) => at[axis]));
       expect(spanOf(curvesIn(path)[0], 0)).to.be.closeTo(spanOf(curvesIn(path)[0], 1), 0.1);
-      expect(textsIn(path)).to.include('x (m)');
+      expect(textsIn(path)).to.include('Horizontal position (m)');
       const [kinetic, , total] = curvesIn(await drawn('free.json --plot energy'));
       expect(spanOf(kinetic, 1)).to.be.above(300);
       expect(spanOf(total, 1)).to.be.below(0.02);
@@ -238,15 +238,19 @@ describe('the lab bench', () => {
 
     it('draws a curve for one field and a heat map for two', async () => {
       await output('sweep free.json --vary angle=10deg..50deg:20deg --figure one.svg');
-      expect(textsIn(read('one.svg'))).to.include.members(['angle (deg)', 'period (s)', 'pendulum 0']);
+      expect(textsIn(read('one.svg'))).to.include.members(['Angle (°)', 'Period of the last swing (s)', 'pendulum 0']);
       expect(curvesIn(read('one.svg'))[0]).to.have.lengthOf(3);
       await output(
-        'sweep free.json --vary angle=10deg,20deg --vary length=0.2m..0.6m:0.2m --measure amplitude --figure two.svg',
+        'sweep free.json --vary angle=10deg..70deg:10deg --vary length=0.2m..0.9m:0.1m --measure amplitude --figure two.svg',
       );
-      expect(textsIn(read('two.svg'))).to.include.members(['angle (deg)', 'length (m)', 'amplitude (deg)']);
+      expect(textsIn(read('two.svg'))).to.include.members([
+        'Angle (°)',
+        'Length (m)',
+        'Amplitude of the last swing (°)',
+      ]);
       const [, cells] = /aria-label="rect"[^>]*>([^]*?)<\/g>/.exec(read('two.svg'));
       const fills = [...cells.matchAll(/fill="(.*?)"/g)].map(([, fill]) => fill);
-      expect([fills.length, new Set(fills).size]).to.eql([6, 2]);
+      expect([fills.length, new Set(fills).size]).to.eql([56, 7]);
     });
 
     it('still draws when the reader of its rows has gone', async () => {
@@ -263,7 +267,7 @@ describe('the lab bench', () => {
         await shell(`script -qec "$pendulum sweep free.json --vary angle=10deg,90deg 2>/dev/null" /dev/null`),
       );
       expect(table.split(/\r?\n/).map((line) => line.trim().split(/ {2,}/))).to.eql([
-        ['angle (deg)', 'period (s)', 'amplitude (deg)'],
+        ['Angle (°)', 'period (s)', 'amplitude (deg)'],
         ...[10, 90].map((angle) => [
           String(angle),
           exactPeriodSeconds((angle * Math.PI) / 180, 100).toPrecision(6),

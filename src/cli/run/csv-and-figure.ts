@@ -36,7 +36,7 @@ export async function openRecordings(
   options: RecordingOptions,
   units: ShownUnits,
 ): Promise<Recording[]> {
-  const { csv, figure, plot = 'angle', rate = TICKS_PER_SECOND } = options;
+  const { csv, figure, log, plot = 'angle', rate = TICKS_PER_SECOND } = options;
   parse(sampleRate, rate, '--rate');
   const allIds = pendulumIdsOf(scenario);
   const chosenIds = options.pendulum && ascending(options.pendulum);
@@ -48,7 +48,7 @@ export async function openRecordings(
   const recordings: Recording[] = [];
   if (figure !== undefined) {
     const { openPlot } = await import('../../lab/figures/run-plots/choose-plot.js');
-    const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units };
+    const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units, log };
     const opened = openPlot(plot, request);
     const write = await openFigure(figure, options);
     recordings.push({ samplers: opened.samplers, finish: (result) => write(opened.draw(result)) });

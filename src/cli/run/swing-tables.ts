@@ -42,8 +42,18 @@ export function swingTables({ pendulums }: RunResult, choice?: SwingChoice): str
     first: [`The first swing${whose}`, ...first],
     last: [`The latest swing${whose}`, ...latestLines(listed)],
   };
-  if (choice) return [tables[choice]];
-  return listed.some(hasSwingChanged) ? [tables.first, tables.last] : [tables.last];
+  if (choice === 'first') return [tables.first];
+  return [!choice && listed.some(hasSwingChanged) ? tables.first : [], tables.last, steadyLines(listed)];
+}
+
+function steadyLines(pendulums: RunResult['pendulums']): string[] {
+  const rows = pendulums.flatMap(({ id, steadyFrequency, steadyAmplitude, steadyPhase = 0 }) => {
+    if (steadyAmplitude === undefined) return [];
+    const angles = [steadyAmplitude, steadyPhase].flatMap((rad) => [cell(rad, 6), cell((rad * 180) / Math.PI, 3)]);
+    return [[String(id), cell(steadyFrequency, 6), ...angles]];
+  });
+  const headings = ['id', 'frequency (Hz)', ...HEADINGS.slice(1), 'lag (rad)', 'lag (°)'];
+  return rows.length > 0 ? ["The steady swing's first harmonic", ...table([headings, ...rows])] : [];
 }
 
 function latestLines(pendulums: RunResult['pendulums']): string[] {

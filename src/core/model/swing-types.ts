@@ -42,7 +42,17 @@ export interface WholeSwing {
   amplitude: number;
 }
 
-export interface Measures extends Swing {
+/** The first harmonic of a driven swing that has settled. */
+export interface SteadyResponse {
+  /** rad */
+  steadyAmplitude: number;
+  /** rad: its lag behind the drive, from −π/2 up to 3π/2. */
+  steadyPhase: number;
+  /** Hz: the drive's, or the fraction of it at which most of the swing is. */
+  steadyFrequency: number;
+}
+
+export interface Measures extends Swing, Partial<SteadyResponse> {
   firstSwing?: WholeSwing;
   /** With the option `everySwing`. */
   swings?: WholeSwing[];

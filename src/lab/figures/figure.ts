@@ -1,6 +1,6 @@
 // A figure is a title, panels one above the other, and a legend beside them. Plot draws each as an SVG of its own.
 import * as Plot from '@observablehq/plot';
-import { extent } from 'd3-array';
+import { extent, range } from 'd3-array';
 import { DOMParser } from 'linkedom';
 import { withXmlCharacters } from '../../core/basics/escape-user-text.js';
 import { labelOf, type ShownUnit } from '../../core/scenario/display-units.js';
@@ -16,6 +16,8 @@ const TITLE_LINE_HEIGHT = 20;
 const TITLE_LINE = /\S.{0,99}(?=\s|$)|\S{100}/gu;
 const NOTE_HEIGHT = 18;
 const LEGEND_ROW_HEIGHT = 34;
+/** A label's size times its length, if it is to stay on the page. */
+const LEGEND_EMS = 360;
 /** Points that are closer than a share of the panel like this look like one. */
 const DOT_GRID = 1500;
 
@@ -56,8 +58,19 @@ export const axisOf = (label: string, more: Plot.ScaleOptions = {}): Plot.ScaleO
   tickSpacing: 70,
   nice: true,
   tickFormat: (value: number) => String(Number(value.toPrecision(10))).replace('-', '−'),
+  ...(label.endsWith('(°)') && degreeTicksIn(more.domain as number[] | undefined)),
   ...more,
 });
+
+/** A wide range of angles is read in parts of a turn. */
+function degreeTicksIn([least, most]: number[] = [0, 0]): Plot.ScaleOptions {
+  const step = most - least > 140 && [30, 45, 90, 180, 360].find((degrees) => most - least <= 8.5 * degrees);
+  if (!step) return {};
+  return {
+    nice: false,
+    ticks: range(Math.ceil(least / step), Math.floor(most / step) + 1).map((count) => count * step),
+  };
+}
 
 /** Such as "Drive frequency (Hz)". */
 export const captionOf = (words: string, unit: ShownUnit): string => withSymbol(capitalised(words), unit);
@@ -67,7 +80,7 @@ export const capitalised = (words: string): string => words.charAt(0).toUpperCas
 /** For a name that must stay as it was typed. */
 export const withSymbol = (name: string, unit: ShownUnit): string => labelOf(name, { ...unit, name: symbolOf(unit) });
 
-export const symbolOf = ({ name }: ShownUnit): string => name.replace(/^deg(rees?)?\b/, '°');
+export const symbolOf = ({ name }: ShownUnit): string => name.replace(/^deg(rees?)?\b/, '°').replace(/^1\/s$/, 's⁻¹');
 
 /** A mark that keeps its points, so that it can be drawn again for log axes. */
 export interface Trace extends Plot.Line {
@@ -181,15 +194,19 @@ function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
       rows.map(({ y, colour, dashes }) =>
         Plot.ruleY([y], { x1: 2, x2: 22, stroke: colour, strokeWidth: 4, strokeDasharray: dashes }),
       ),
-      Plot.text(rows, { ...beside, text: 'label' }),
+      Plot.text(rows, {
+        ...beside,
+        text: 'label',
+        fontSize: ({ label }: LegendEntry) => Math.min(13, LEGEND_EMS / label.length),
+      }),
       Plot.text(rows, { ...beside, text: 'note', dy: 14, fontSize: 11, fill: NOTE_COLOUR }),
     ],
   };
 }
 
 /** Values that hardly differ are drawn as the constant that they seem. */
-export function domainOf(values: number[]): [number, number] {
+export function domainOf(values: number[], leastShare = 1e-4): [number, number] {
   const [least = 0, most = 0] = extent(values);
-  const margin = most - least > 1e-4 * Math.abs(most) ? 0 : 0.05 * Math.abs(most) || 1;
+  const margin = most - least > leastShare * Math.abs(most) ? 0 : 0.05 * Math.abs(most) || 1;
   return [least - margin, most + margin];
 }

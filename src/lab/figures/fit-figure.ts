@@ -3,6 +3,7 @@ import * as Plot from '@observablehq/plot';
 import { withUncertainty } from '../fit/format-fit-numbers.js';
 import {
   axisOf,
+  captionOf,
   COLOURS,
   dotsAt,
   type Figure,
@@ -11,15 +12,17 @@ import {
   type Panel,
   type Point,
 } from './figure.js';
+import { wordsOf } from './field-words.js';
+import { graphWithGaps } from './jumps.js';
 import type { Fit } from '../fit/fit.js';
 import { predict } from '../fit/residual-model.js';
 import { STARTING_FIELDS } from '../fit/free-fields.js';
 import type { Recording } from '../recordings/recording.js';
-import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
+import { type ShownUnits } from '../../core/scenario/display-units.js';
 
 const [DATA_COLOUR, MODEL_COLOUR, RESIDUAL_COLOUR] = COLOURS;
 const MODEL_POINTS = 6000;
-const QUANTITIES = { angle: 'angle', velocity: 'angular velocity', x: 'x', y: 'y' };
+const QUANTITIES = { angle: 'angle', velocity: 'angular velocity', x: 'horizontal position', y: 'height' };
 
 export function figureOf(
   { traces, scenario, startTime, parameters, targets }: Fit,
@@ -30,7 +33,7 @@ export function figureOf(
   const count = Math.max(MODEL_POINTS, 3 * traces[0].times.length);
   const modelTimes = Array.from({ length: count + 1 }, (_, index) => (seconds * index) / count);
   const shownTime = (time: number) => (startTime + time) / timeUnit.size;
-  const x = axisOf(labelOf('time', timeUnit), { domain: [0, seconds].map(shownTime), nice: false });
+  const x = axisOf(captionOf('time', timeUnit), { domain: [0, seconds].map(shownTime), nice: false });
   const panels = traces.flatMap((trace): Panel[] => {
     const { times, values, residuals, zero, unit, kind, id } = trace;
     const pointsOf = (at: number[], readings: Iterable<number>) =>
@@ -45,16 +48,16 @@ export function figureOf(
         height: traces.length > 1 ? 250 : 340,
         marginBottom: 6,
         x: { ...x, axis: null },
-        y: axisOf(labelOf(quantity, unit)),
+        y: axisOf(captionOf(quantity, unit)),
         marks: [
           dotsAt(pointsOf(times, values), DATA_COLOUR, diameter),
-          lineThrough(pointsOf(modelTimes, model), MODEL_COLOUR, 1),
+          lineThrough(graphWithGaps(pointsOf(modelTimes, model)), MODEL_COLOUR, 1),
         ],
       },
       {
         height: 200,
         x,
-        y: axisOf(labelOf('residual', unit), { ticks: 4 }),
+        y: axisOf(captionOf('residual', unit), { ticks: 4 }),
         marks: [Plot.ruleY([0], { stroke: '#999' }), dotsAt(pointsOf(times, residuals), RESIDUAL_COLOUR, diameter)],
       },
     ];
@@ -67,10 +70,10 @@ export function figureOf(
       label: 'measured less model',
       note: `RMS ${traces.map(({ rms, unit }) => (rms / unit.size).toPrecision(2)).join(', ')} ${traces[0].unit.name}`,
     },
-    ...targets.flatMap(({ name, field }, index) =>
-      STARTING_FIELDS.includes(field)
+    ...targets.flatMap((target, index) =>
+      STARTING_FIELDS.includes(target.field)
         ? []
-        : { colour: 'none', label: name, note: withUncertainty(parameters[index], units) },
+        : { colour: 'none', label: wordsOf(target), note: withUncertainty(parameters[index], units) },
     ),
   ];
   return { title: `${fileName.replace(/^.*[\\/]/, '')} and the fitted model`, panels, legend };

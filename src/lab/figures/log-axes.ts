@@ -13,17 +13,24 @@ export function logAxisOf(axis: Plot.ScaleOptions, [least, most]: readonly numbe
   const domain = most > least * 1.0001 ? [least, most] : [least / 2, most * 2];
   const isPlain = least >= 1e-4 && most < 1e6;
   const tickFormat = (value: number) => (isPlain ? String(Number(value.toPrecision(10))) : asPowerOfTen(value));
-  return { ...axis, type: 'log', domain, nice: false, ticks: logTicksIn(domain), tickFormat };
+  return {
+    ...axis,
+    type: 'log',
+    domain,
+    nice: false,
+    ticks: logTicksIn(domain, typeof axis.ticks === 'number' ? axis.ticks : MOST_TICKS),
+    tickFormat,
+  };
 }
 
-function logTicksIn([least, most]: number[]): number[] {
+function logTicksIn([least, most]: number[], mostCount: number): number[] {
   const [first, last] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
   const decades = Math.log10(most / least);
-  if (decades < 1) return ticks(least, most, 6);
-  const stride = Math.ceil(decades / MOST_TICKS);
+  if (decades < 1) return ticks(least, most, Math.min(6, mostCount));
+  const stride = Math.ceil(decades / mostCount);
   return range(first, last + 1)
     .filter((power) => power % stride === 0)
-    .flatMap((power) => (decades > 3 ? [1] : [1, 2, 5]).map((digit) => Number(`${digit}e${power}`)))
+    .flatMap((power) => (3 * decades > mostCount ? [1] : [1, 2, 5]).map((digit) => Number(`${digit}e${power}`)))
     .filter((tick) => tick >= least && tick <= most);
 }
 

@@ -1,4 +1,5 @@
 import type { CycleState } from './judging/settled-drive-cycles.js';
+import type { CycleSamples } from './steady-response.js';
 import type { Landmark, WholeSwing } from '../../core/model/swing-types.js';
 
 /** Each landmark is its time, negated unless it is a reversal, and its angle. */
@@ -18,6 +19,7 @@ export class Track {
   input: number | undefined;
   /** Since that change. */
   cycles: { hertz: number; states: CycleState[] } | undefined;
+  cycleSamples: CycleSamples | undefined;
   /** A ring of bare numbers, since a scene may have 100,000 tracks. */
   private numbers = NO_NUMBERS;
   /** The landmark, counted from 0, that was put first in the ring when it last grew. */
@@ -41,7 +43,7 @@ export class Track {
   noteChange(): void {
     this.countSinceChange = 0;
     this.isDisturbed = false;
-    this.input = this.cycles = undefined;
+    this.input = this.cycles = this.cycleSamples = undefined;
   }
 
   /** The oldest first. */

@@ -6,7 +6,7 @@ import { judgeMotion } from './judging/judge-motion.js';
 import { MOST_REPEAT_CYCLES, STATES_FOR_A_REPEAT } from './judging/settled-drive-cycles.js';
 import type { Collision, EventRecord } from '../../core/model/state-types.js';
 import type { Measures } from '../../core/model/swing-types.js';
-import { type Instant, secondsOf } from '../../core/basics/time.js';
+import { earlierOf, type Instant, secondsOf } from '../../core/basics/time.js';
 import type { Simulation } from '../../core/engine/simulation.js';
 import type { News } from '../../core/engine/reports/pending-news.js';
 import { drivenPendulums } from './group-by-drive-frequency.js';
@@ -14,6 +14,7 @@ import { hasOneFreedom, isLengthChanging, readsParameter } from './mechanism-tra
 import { LandmarkFinder } from './finding/reversal-finder.js';
 import { Strobe } from './drive-cycle-sampler.js';
 import { Track } from './reversal-history.js';
+import { drivePhaseOf, SAMPLED_CYCLES, SAMPLES_PER_CYCLE, steadyResponseOf } from './steady-response.js';
 import { WholeSwings } from './completed-swings.js';
 
 /** The most landmarks that are judged. Lone pendulums have fewer, since they come in thousands. */
@@ -25,6 +26,8 @@ const MOST_FREQUENCIES = 64;
 export class SwingRecorder {
   private readonly finder: LandmarkFinder;
   private readonly strobe: Strobe;
+  /** Many times a cycle. */
+  private readonly fastStrobe: Strobe;
   /** By slot. */
   private readonly tracks: (Track | undefined)[] = [];
   private readonly wholeSwings = new WholeSwings();
@@ -44,16 +47,22 @@ export class SwingRecorder {
       this.noteLandmark(slot, time, angle, isReversal),
     );
     simulation.onImpact = (collision) => this.noteCollision(collision);
-    this.strobe = new Strobe(
-      simulation,
-      () => new Map([...drivenPendulums(bodies)].slice(0, MOST_FREQUENCIES)),
-      (hertz) => ({ fromTime: endTime - STATES_FOR_A_REPEAT / hertz, toTime: endTime }),
-    );
+    const strobeOf = (perCycle: number, count: number) =>
+      new Strobe(
+        simulation,
+        () =>
+          new Map(
+            [...drivenPendulums(bodies)].slice(0, MOST_FREQUENCIES).map(([hertz, ids]) => [perCycle * hertz, ids]),
+          ),
+        (hertz) => ({ fromTime: endTime - count / hertz, toTime: endTime }),
+      );
+    this.strobe = strobeOf(1, STATES_FOR_A_REPEAT);
+    this.fastStrobe = strobeOf(SAMPLES_PER_CYCLE, SAMPLES_PER_CYCLE * SAMPLED_CYCLES);
   }
 
   /** The run must halt there, and let it `look`. */
   get dueAt(): Instant {
-    return this.strobe.dueAt;
+    return earlierOf(this.strobe.dueAt, this.fastStrobe.dueAt);
   }
 
   /** Call it at the start, and whenever time has moved, by a tick at most. */
@@ -73,7 +82,9 @@ export class SwingRecorder {
       finder.takeForces(slot);
       this.tracks[slot]?.noteChange();
     }
-    if (!control.isReturnDue) for (const { hertz, ids } of this.strobe.takeDue()) this.noteCycle(hertz, ids);
+    if (control.isReturnDue) return;
+    for (const { hertz, ids } of this.strobe.takeDue()) this.noteCycle(hertz, ids);
+    for (const { ids } of this.fastStrobe.takeDue()) this.noteAngles(ids);
   }
 
   measuresOf(id: number): Measures {
@@ -95,6 +106,12 @@ export class SwingRecorder {
         scenario.restitution < 1 || scenario.control !== undefined || bodies.mechanismOf(slot).mayLoseEnergy(slot),
       cycles: track.cycles,
     });
+    const { cycles, cycleSamples } = track;
+    if (measures.motion === 'swinging' && measures.repeatCycles && cycles && cycleSamples) {
+      const phaseRad = drivePhaseOf(bodies, slot, cycles.hertz);
+      if (phaseRad !== undefined)
+        Object.assign(measures, steadyResponseOf(cycleSamples, cycles.hertz, measures.repeatCycles, phaseRad));
+    }
     const swings = this.wholeSwings.of(id);
     if (swings.length > 0) measures.firstSwing = swings[0];
     if (this.keepsEverySwing) measures.swings = swings;
@@ -153,6 +170,14 @@ export class SwingRecorder {
       const { angle, velocity } = bodies.motionAt(slot, atSeconds, this.motion);
       const { states } = (this.trackOf(slot).cycles ??= { hertz, states: [] });
       states.push([angle, velocity / (2 * Math.PI * hertz)]);
+    }
+  }
+
+  private noteAngles(ids: readonly number[]): void {
+    const { bodies, atSeconds, now } = this.simulation.world;
+    for (const slot of ids.flatMap((id) => bodies.slotOf(id) ?? [])) {
+      const { angles } = (this.trackOf(slot).cycleSamples ??= { startTime: secondsOf(now), angles: [] });
+      angles.push(bodies.motionAt(slot, atSeconds, this.motion).angle);
     }
   }
 

@@ -24,6 +24,17 @@ export function hasCarts({ carts = [], events = [] }: ScenarioInput): boolean {
   return carts.length > 0 || events.some(({ addCart }) => addCart);
 }
 
+/** A torque, a pump or a shake drives it at some time. */
+export function hasDrive({ defaults, pendulums = [], carts = [], events = [] }: ScenarioInput): boolean {
+  const swung = [defaults, ...pendulums, ...events.map(({ set, addPendulum }) => set ?? addPendulum)];
+  const shaken = [...carts, ...events.map(({ setCart, addCart }) => setCart ?? addCart)];
+  const strengths = [
+    ...swung.flatMap((fields) => [fields?.driveTorque, fields?.pump]),
+    ...shaken.flatMap((fields) => [fields?.shakeX, fields?.shakeY]),
+  ];
+  return strengths.some(Boolean);
+}
+
 /** Those that some body has at some time. Its tables have a column for each. */
 export function readingsIn({
   defaults,

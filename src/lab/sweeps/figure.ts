@@ -1,167 +1,181 @@
-// The measure against one field, a heat map for two, or a bifurcation diagram.
-import * as Plot from '@observablehq/plot';
+// A column against one field, curves or a heat map for two, or a bifurcation diagram.
 import { group } from 'd3-array';
-import { axisOf, COLOURS, domainOf, dotsAt, type Figure, FULL_HEIGHT, lineThrough } from '../figures/figure.js';
-import type { Panel, Point } from '../figures/figure.js';
+import { axisOf, capitalised, COLOURS, domainOf, dotsAt, FULL_HEIGHT, lineThrough } from '../figures/figure.js';
+import { type Figure, type Point, symbolOf, withSymbol } from '../figures/figure.js';
+import type { FigureStyle } from '../figures/figure-style.js';
+import { wordsOf } from '../figures/field-words.js';
+import { type Cell, heatMaps } from '../figures/heat-maps.js';
+import { graphWithGaps } from '../figures/jumps.js';
 import type { Unit } from '../../core/basics/field-table.js';
 import { badInput } from '../../core/basics/errors.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
-import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
+import type { ShownUnit, ShownUnits } from '../../core/scenario/display-units.js';
 import type { Axis } from './parse-axis.js';
 import { MEASURES, type SweepOptions } from './options.js';
 import { type Report, unitOfAxis } from './report-interface.js';
+import type { Row } from './result-rows.js';
 
 const MOST_HEAT_MAPS = 4;
-const MOST_CELLS = 100_000;
+const MOST_CELLS = 1_000_000;
 const MOST_VALUES = 5_000_000;
+/** A field with no more values than this gives a curve for each. */
+const FEW_VALUES = 6;
 /** With more runs than this, a curve's dots would only thicken it. */
 const MOST_MARKED_RUNS = 120;
 const DIAGRAM_HEIGHT = 620;
-const NO_VALUE_COLOUR = '#dddddd';
-const SCALE_STEPS = 128;
+const DOWNWARD_DASHES = '6 4';
 
-/** All in the units shown. The value is NaN where a run has none. */
-interface Datum {
+export interface DrawnColumn {
+  /** Its key in a row. */
+  name: string;
+  label: string;
+  unit?: Unit;
+  /** The label is a formula, and keeps its case. */
+  isVerbatim?: boolean;
+  /** A run has one value, whichever of its rows holds it, and not one for each body. */
+  isOfRun?: boolean;
+}
+
+/** All in the units shown. */
+interface Datum extends Cell {
   body: string;
-  at: number[];
-  value: number;
+  direction?: string;
+}
+
+function columnOf({ section, swing, measure = section ? 'angle' : 'period' }: SweepOptions): DrawnColumn {
+  const column = { name: measure, ...MEASURES[measure] };
+  if (measure !== 'period' && measure !== 'amplitude') return column;
+  return { ...column, label: `${column.label} of ${swing === 'all' ? 'every' : `the ${swing ?? 'last'}`} swing` };
 }
 
 export function figureReport(
   axes: Axis[],
   units: ShownUnits,
-  options: SweepOptions,
+  options: SweepOptions & FigureStyle,
   draw: (figure: Figure, warnings: string[]) => unknown,
+  column = columnOf(options),
 ): Report {
-  const { section, swing, measure = section ? 'angle' : 'period' } = options;
-  const ranged = axes.filter(({ values }) => values.length > 1);
-  const drawn = ranged.length > 0 ? ranged : axes.slice(0, 1);
-  const isScatter = section === true || swing === 'all';
-  if (drawn.length > 1 && isScatter)
-    throw badInput(
-      `a figure with ${section ? '--section' : '--swing all'} has many values for each run, so only one field may vary`,
-    );
-  const cellCount = drawn.length > 1 ? drawn[0].values.length * drawn[1].values.length : 0;
-  if (cellCount > MOST_CELLS)
-    throw badInput(`the heat map would have ${cellCount} cells, and takes at most ${MOST_CELLS}`);
-
-  const { label, unit }: { label: string; unit?: Unit } = MEASURES[measure];
-  const which =
-    measure === 'period' || measure === 'amplitude'
-      ? ` of ${swing === 'all' ? 'every' : `the ${swing ?? 'last'}`} swing`
-      : '';
-  const [shown, axisUnits] = [units.of(unit), drawn.map((axis) => unitOfAxis(axis, units))];
+  const { section, log = [] } = options;
+  const isScatter = section === true || options.swing === 'all';
+  const { drawn, isHeatMap } = layoutOf(axes, isScatter, options);
+  const [shown, axisUnits] = [units.of(column.unit), drawn.map((axis) => unitOfAxis(axis, units))];
+  const quantity = column.isVerbatim ? column.label : capitalised(column.label);
   const labels = {
-    value: labelOf(label, shown),
-    axes: drawn.map(({ name }, index) => labelOf(name, axisUnits[index])),
+    value: withSymbol(quantity, shown),
+    axes: drawn.map((axis, index) =>
+      withSymbol(axis.owner === 'parameters' ? wordsOf(axis) : capitalised(wordsOf(axis)), axisUnits[index]),
+    ),
   };
-  // Every pendulum has a curve for these, with gaps where it has no value. The others are of the bodies that have them.
-  const isOfPendulums = ['period', 'amplitude', 'repeatCycles', 'collisionCount'].includes(measure);
   const data: Datum[] = [];
   return {
     add(point, rows) {
       const at = drawn.map((axis, index) => point[axes.indexOf(axis)] / axisUnits[index].size);
-      for (const { id, cart, [measure]: cell } of rows) {
-        if (isOfPendulums ? cart !== undefined : cell === undefined) continue;
-        const value = measure === 'repeatCycles' && cell === 0 ? NaN : Number(cell);
-        const body = cart === undefined ? `pendulum ${String(id)}` : `cart ${cart}`;
-        data.push({ body, at, value: (measure === 'angle' ? wrappedAngle(value) : value) / shown.size });
-      }
+      for (const datum of dataIn(rows, column)) data.push({ ...datum, at, value: datum.value / shown.size });
       if (data.length > MOST_VALUES)
         throw badInput(`the figure would have more than ${MOST_VALUES} values, which is the most it takes`);
     },
     finish(isWhole) {
       if (!isWhole) return undefined;
-      const isEmpty = data.every(({ value }) => Number.isNaN(value));
-      const all = [...group(data, ({ body }) => body)];
-      const bodies = all.slice(0, drawn.length > 1 ? MOST_HEAT_MAPS : COLOURS.length);
-      const some = bodies.length < all.length ? `, for the first ${bodies.length} of ${all.length}` : '';
-      const against = `against ${drawn.map(({ name }) => name).join(' and ')}${some}`;
+      const bodies = new Set(data.filter(({ value }) => !Number.isNaN(value)).map(({ body }) => body));
+      const isFamily = drawn.length > 1 && !isHeatMap;
+      const nameOf = ({ body, at, direction }: Datum) =>
+        [
+          (bodies.size > 1 || !(isFamily || direction)) && body,
+          isFamily && amountOf(at[1], axisUnits[1]),
+          direction && `sweeping ${direction}`,
+        ]
+          .filter(Boolean)
+          .join(', ');
+      const all = [...group(bodies.size > 0 ? data.filter(({ body }) => bodies.has(body)) : data, nameOf)];
+      const series = all.slice(0, isHeatMap ? MOST_HEAT_MAPS : COLOURS.length);
+      const some = series.length < all.length ? `, for the first ${series.length} of ${all.length}` : '';
+      const against = `against ${drawn.map(wordsOf).join(isFamily ? ', by ' : ' and ')}${some}`;
       const title = section
-        ? `Bifurcation diagram: ${label} once a drive cycle, ${against}`
-        : `${label[0].toUpperCase()}${label.slice(1)}${which} ${against}`;
-      const drawing = drawn.length > 1 ? heatMaps(bodies, labels) : curves(bodies, labels, isScatter);
-      return draw({ title, ...drawing }, isEmpty ? [`no run has a ${measure}, so the figure is empty`] : []);
+        ? `Bifurcation diagram: ${column.label} once a drive cycle, ${against}`
+        : `${quantity} ${against}`;
+      const drawing = isHeatMap ? heatMaps(series, labels, log) : curves(series, labels, isScatter);
+      return draw(
+        { title, ...drawing },
+        bodies.size > 0 ? [] : [`no run has a ${column.name}, so the figure is empty`],
+      );
     },
   };
 }
 
-type Bodies = [name: string, data: Datum[]][];
-type Drawing = Omit<Figure, 'title'>;
-interface Labels {
-  value: string;
-  axes: string[];
+/** The fields that vary: first that of the x axis. Throws what can be known before the runs. */
+function layoutOf(axes: Axis[], isScatter: boolean, { section, log = [] }: SweepOptions & FigureStyle) {
+  const ranged = axes.filter(({ values }) => values.length > 1);
+  const counts = ranged.map(({ values }) => values.length);
+  if (ranged.length > 1 && isScatter)
+    throw badInput(
+      `a figure with ${section ? '--section' : '--swing all'} has many values for each run, so only one field may vary`,
+    );
+  if (ranged.length < 2 && log.includes('colour'))
+    throw badInput('--log colour needs a heat map, which a sweep of two fields draws');
+  const isHeatMap = ranged.length > 1 && (Math.min(...counts) > FEW_VALUES || log.includes('colour'));
+  if (!isHeatMap)
+    return {
+      drawn: ranged.length > 0 ? ranged.toSorted((a, b) => b.values.length - a.values.length) : [axes[0]],
+      isHeatMap,
+    };
+  if (counts[0] * counts[1] > MOST_CELLS)
+    throw badInput(`the heat map would have ${counts[0] * counts[1]} cells, and takes at most ${MOST_CELLS}`);
+  for (const [index, scale] of (['x', 'y'] as const).entries())
+    if (log.includes(scale) && ranged[index].values.some((value) => value <= 0))
+      throw badInput(`--log ${scale} needs values above 0 on a heat map, and ${ranged[index].name} has others`);
+  return { drawn: ranged, isHeatMap };
 }
 
-function curves(bodies: Bodies, labels: Labels, isScatter: boolean): Drawing {
-  const marks = bodies.flatMap(([, data], index) => {
-    const points = data.map(({ at, value }): Point => [at[0], value]).sort((a, b) => a[0] - b[0]);
-    const known = points.filter(([, value]) => !Number.isNaN(value));
-    const isFew = new Set(points.map(([x]) => x)).size <= MOST_MARKED_RUNS;
-    if (isScatter) return dotsAt(known, COLOURS[index], isFew ? 5 : 1.6);
-    return [lineThrough(points, COLOURS[index]), isFew ? dotsAt(known, COLOURS[index], 7) : null];
+/** The value is NaN where a run has none. */
+function dataIn(rows: Row[], { name, isOfRun }: DrawnColumn): Omit<Datum, 'at'>[] {
+  const data = rows.map((row) => {
+    const { [name]: cell, direction } = row as Partial<Record<string, unknown>>;
+    const isKnown = typeof cell === 'number' && Number.isFinite(cell) && !(name === 'repeatCycles' && cell === 0);
+    const value = !isKnown ? NaN : name === 'angle' ? wrappedAngle(cell) : cell;
+    const body = isOfRun ? '' : row.cart === undefined ? `pendulum ${String(row.id)}` : `cart ${row.cart}`;
+    return { body, value, direction: direction as string | undefined };
   });
-  const x = axisOf(labels.axes[0], { nice: false });
-  const y = axisOf(labels.value, { domain: domainOf(bodies.flatMap(([, data]) => data.map(({ value }) => value))) });
+  if (!isOfRun) return name === 'collisionCount' ? data.filter((_, index) => rows[index].cart === undefined) : data;
+  return [...group(data, ({ direction }) => direction).values()].map(
+    (ofRun) => ofRun.find(({ value }) => !Number.isNaN(value)) ?? ofRun[0],
+  );
+}
+
+function amountOf(value: number, unit: ShownUnit): string {
+  const [number, symbol] = [String(Number(value.toPrecision(10))).replace('-', '−'), symbolOf(unit)];
+  return symbol === '' || symbol.startsWith('°') ? number + symbol : `${number} ${symbol}`;
+}
+
+function curves(
+  series: [name: string, data: Datum[]][],
+  labels: { value: string; axes: string[] },
+  isScatter: boolean,
+): Omit<Figure, 'title'> {
+  const entries = series.map(([label, data], index) => ({
+    label,
+    colour: COLOURS[index],
+    dashes: data[0].direction === 'down' ? DOWNWARD_DASHES : undefined,
+    points: data.map(({ at, value }): Point => [at[0], value]).sort((a, b) => a[0] - b[0]),
+  }));
+  const marks = entries.flatMap(({ points, colour, dashes }) => {
+    const isFew = new Set(points.map(([x]) => x)).size <= MOST_MARKED_RUNS;
+    // The way down is drawn finer, so that the way up shows under it.
+    const scale = dashes ? 0.6 : 1;
+    if (isScatter) return dotsAt(points, colour, scale * (isFew ? 5 : 1.6));
+    return [lineThrough(graphWithGaps(points), colour, 1.4, dashes), isFew ? dotsAt(points, colour, 7 * scale) : null];
+  });
+  const points = entries.flatMap((entry) => entry.points);
+  const x = axisOf(labels.axes[0], {
+    domain: domainOf(
+      points.map(([at]) => at),
+      0,
+    ),
+    nice: false,
+  });
+  const y = axisOf(labels.value, { domain: domainOf(points.map(([, value]) => value)) });
+  const heading = labels.axes.slice(1).map((label) => ({ label: label.replace(/ \([^()]*\)$/, ''), colour: 'none' }));
   return {
     panels: [{ height: isScatter ? DIAGRAM_HEIGHT : FULL_HEIGHT, inset: 8, x, y, marks }],
-    legend: bodies.map(([label], index) => ({ label, colour: COLOURS[index] })),
+    legend: [...heading, ...entries.filter(({ label }) => label !== '')],
   };
-}
-
-function heatMaps(bodies: Bodies, labels: Labels): Drawing {
-  const all = bodies.flatMap(([, data]) => data);
-  const domain = domainOf(all.map(({ value }) => value));
-  const color: Plot.ScaleOptions = { type: 'linear', scheme: 'viridis', domain };
-  const [across, up] = [0, 1].map((axis) => cellEdgesOf(all.map(({ at }) => at[axis])));
-  const cell = {
-    x1: ({ at }: Datum) => across.get(at[0])?.[0],
-    x2: ({ at }: Datum) => across.get(at[0])?.[1],
-    y1: ({ at }: Datum) => up.get(at[1])?.[0],
-    y2: ({ at }: Datum) => up.get(at[1])?.[1],
-    shapeRendering: 'crispEdges',
-  };
-  const [x, y] = labels.axes.map((label) => axisOf(label, { nice: false, grid: false }));
-  const panels = bodies.map(([name, data]): Panel => ({
-    height: FULL_HEIGHT,
-    marginTop: 26,
-    x,
-    y,
-    color,
-    marks: [
-      Plot.frame({ fill: NO_VALUE_COLOUR }),
-      Plot.rect(data, { ...cell, fill: 'value' }),
-      Plot.text([data.some(({ value }) => Number.isNaN(value)) ? `${name}; grey where there is no value` : name], {
-        frameAnchor: 'top-left',
-        dy: -18,
-      }),
-    ],
-  }));
-  const edgeOf = (step: number) => domain[0] + ((domain[1] - domain[0]) * step) / SCALE_STEPS;
-  const steps = Array.from({ length: SCALE_STEPS }, (_, step) => ({ y1: edgeOf(step), y2: edgeOf(step + 1) }));
-  const scale = Plot.rect(steps, { y1: 'y1', y2: 'y2', fill: 'y1', shapeRendering: 'crispEdges' });
-  const legend: Panel = {
-    height: FULL_HEIGHT,
-    width: 130,
-    marginTop: 26,
-    marginBottom: 50,
-    marginLeft: 4,
-    marginRight: 100,
-    y: axisOf(labels.value, { axis: 'right', labelOffset: 76, nice: false, grid: false }),
-    color,
-    marks: [scale],
-  };
-  return { panels, legend };
-}
-
-/** By value. Each cell reaches half way to its neighbours. */
-function cellEdgesOf(values: number[]): Map<number, [number, number]> {
-  const sorted = [...new Set(values)].sort((a, b) => a - b);
-  return new Map(
-    sorted.map((value, index) => {
-      const [below, above] = [index > 0 ? sorted[index - 1] : undefined, sorted.at(index + 1)];
-      const halfBelow = (below === undefined ? (above ?? value + 1) - value : value - below) / 2;
-      return [value, [value - halfBelow, above === undefined ? value + halfBelow : (value + above) / 2]];
-    }),
-  );
 }

@@ -9,6 +9,8 @@ export const MEASURES = {
   period: { label: 'period', unit: 's' },
   amplitude: { label: 'amplitude', unit: 'rad' },
   repeatCycles: { label: 'drive cycles to a repeat' },
+  steadyAmplitude: { label: 'steady amplitude', unit: 'rad' },
+  steadyPhase: { label: 'phase lag', unit: 'rad' },
   finalAngle: { label: 'final angle', unit: 'rad' },
   finalAngularVelocity: { label: 'final angular velocity', unit: 'rad/s' },
   finalPosition: { label: 'final position', unit: 'cm' },

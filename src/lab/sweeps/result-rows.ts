@@ -6,7 +6,7 @@ import { badInput } from '../../core/basics/errors.js';
 import { type BodyReading, type BodyReadings, readingsOfState } from '../../core/model/body-readings.js';
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import type { Axis } from './parse-axis.js';
-import { hasCarts, readingsIn } from '../runs/run-wide-settings.js';
+import { hasCarts, hasDrive, readingsIn } from '../runs/run-wide-settings.js';
 import { type Measure, MEASURES, type SweepOptions } from './options.js';
 
 /** Of a pendulum, of one of its swings, of a cart, or of a section's moment. What does not apply is left out. */
@@ -52,10 +52,14 @@ export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], { sect
     axes.map(({ values }) => values.find(Boolean) ?? 0),
   );
   columns.push(...readingsIn(varied).map((name) => FINAL_READINGS[name]));
-  return swing === 'all' ? [...columns, 'swing', 'startTime'] : columns;
+  if (swing === 'all') columns.push('swing', 'startTime');
+  if (hasDrive(varied)) columns.push('steadyAmplitude', 'steadyPhase');
+  return columns;
 }
 
 export function requireMeasurable(measure: Measure | undefined, columns: readonly Column[]): void {
+  if (measure?.startsWith('steady') && !columns.includes(measure))
+    throw badInput(`--measure is ${measure}, but nothing is driven; give a driveTorque, a pump, or a cart's shake`);
   const reading = Object.entries(FINAL_READINGS).find(([, column]) => column === measure);
   if (reading && !columns.includes(reading[1]))
     throw badInput(`--measure is ${reading[1]}, but no body of the scenario has a ${reading[0]} that can change`);
@@ -79,6 +83,8 @@ export function rowsOf(
       collisionCount,
       stateHash,
       repeatCycles,
+      steadyAmplitude: pendulum.steadyAmplitude,
+      steadyPhase: pendulum.steadyPhase,
       ...finalReadingsOf(pendulum),
     };
     return swingCellsOf(pendulum, choice).map((cells) => ({ id, motion, ...cells, ...ending }));

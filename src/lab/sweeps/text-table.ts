@@ -20,6 +20,7 @@ const HEADINGS: Partial<Record<Column, { label: string; unit?: Unit }>> = {
 // prettier-ignore
 const COLUMNS: Column[] = [
   'time', 'id', 'cart', 'swing', 'startTime', 'angle', 'angularVelocity', 'firstPeriod', 'period', 'amplitude',
+  'steadyAmplitude', 'steadyPhase',
   'repeatCycles', 'finalAngle', 'finalAngularVelocity', 'finalPosition', 'finalVelocity', 'finalCurrent', 'finalLength',
   'finalStretch', 'finalTension', 'collisionCount', 'motion',
 ];

@@ -3,6 +3,7 @@ import { badInput } from '../../../core/basics/errors.js';
 import type { PlotKind } from './plot-kinds.js';
 import { pathPlot, phasePlot, sectionPlot } from './plane-plots.js';
 import type { PlotRequest, RunPlot } from './run-plot.js';
+import { spectrumPlot } from './spectrum-plot.js';
 import { anglePlot, energyPlot, readingPlot } from './time-plots.js';
 
 const PLOTS: Record<PlotKind, (request: PlotRequest) => RunPlot> = {
@@ -11,6 +12,7 @@ const PLOTS: Record<PlotKind, (request: PlotRequest) => RunPlot> = {
   energy: energyPlot,
   path: pathPlot,
   section: sectionPlot,
+  spectrum: spectrumPlot,
   length: (request) => readingPlot('length', request),
   stretch: (request) => readingPlot('stretch', request),
   tension: (request) => readingPlot('tension', request),

@@ -1,14 +1,14 @@
 // Plots with no axis of time: the phase plane, the bobs' paths, and the Poincaré section.
 import { extent } from 'd3-array';
-import { axisOf, COLOURS, domainOf, dotsAt, lineThrough } from '../figure.js';
-import { MARGINS, PANEL_WIDTH, type Point } from '../figure.js';
+import { axisOf, captionOf, COLOURS, domainOf, dotsAt, lineThrough } from '../figure.js';
+import { orbitWithGaps } from '../jumps.js';
+import { GAP, MARGINS, PANEL_WIDTH, type Point } from '../figure.js';
 import { LocalEngine } from '../../runs/in-process-engine.js';
 import { requireSections } from '../../runs/poincare-sections.js';
 import type { RunResult, Sample, Sampler } from '../../runs/types.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
 import { wrappedAngle } from '../../../core/basics/physics/vector.js';
-import { labelOf } from '../../../core/scenario/display-units.js';
 import { inUnits, legendOf, type PlotRequest, type RunPlot, titleOf } from './run-plot.js';
 
 const HEIGHT = 620;
@@ -57,7 +57,10 @@ function withinATurn(points: Point[]): Point[] {
 }
 
 function phaseAxes({ units }: PlotRequest) {
-  return { x: axisOf(labelOf('angle', units.of('rad'))), y: axisOf(labelOf('angular velocity', units.of('rad/s'))) };
+  return {
+    x: axisOf(captionOf('angle', units.of('rad'))),
+    y: axisOf(captionOf('angular velocity', units.of('rad/s'))),
+  };
 }
 
 export function phasePlot(request: PlotRequest): RunPlot {
@@ -65,9 +68,13 @@ export function phasePlot(request: PlotRequest): RunPlot {
   const draw = (result: RunResult) => {
     const marks = [...curves.values()].map(withinATurn).map((points, index) => {
       const cutAtTheTop = points.flatMap((point, at): Point[] =>
-        at > 0 && Math.abs(point[0] - points[at - 1][0]) > Math.PI ? [[NaN, NaN], point] : [point],
+        at > 0 && Math.abs(point[0] - points[at - 1][0]) > Math.PI ? [GAP, point] : [point],
       );
-      return lineThrough(inUnits(cutAtTheTop, request.units.of('rad'), request.units.of('rad/s')), COLOURS[index], 1);
+      return lineThrough(
+        inUnits(orbitWithGaps(cutAtTheTop), request.units.of('rad'), request.units.of('rad/s')),
+        COLOURS[index],
+        1,
+      );
     });
     const panels = [{ height: HEIGHT, ...phaseAxes(request), marks }];
     return { title: titleOf('Phase portrait', request, result), panels, legend: legendOf(request.ids, result) };
@@ -117,9 +124,9 @@ export function pathPlot(request: PlotRequest): RunPlot {
       unit,
     );
     const [x, y] = toScale([...paths.flat(), ...pegs]).map((domain, axis) =>
-      axisOf(labelOf('xy'[axis], unit), { domain, nice: false }),
+      axisOf(captionOf(['horizontal position', 'height'][axis], unit), { domain, nice: false }),
     );
-    const marks = paths.map((points, index) => lineThrough(points, COLOURS[index], 1));
+    const marks = paths.map((points, index) => lineThrough(orbitWithGaps(points), COLOURS[index], 1));
     return {
       title: titleOf('Path', request, result),
       panels: [{ height: HEIGHT, x, y, marks: pegs.length > 0 ? [...marks, dotsAt(pegs, PEG_COLOUR, 7)] : marks }],

@@ -4,6 +4,7 @@ export const PLOT_KINDS = [
   'energy',
   'path',
   'section',
+  'spectrum',
   'length',
   'stretch',
   'tension',

@@ -1,11 +1,12 @@
 // What the plots of a run have in common.
 import { COLOURS, type Figure, type LegendEntry, type Point } from '../figure.js';
+import type { FigureStyle } from '../figure-style.js';
 import type { RunResult, Sampler } from '../../runs/types.js';
 import type { ScenarioInput } from '../../../core/scenario/schema.js';
 import type { ShownUnit, ShownUnits } from '../../../core/scenario/display-units.js';
 import { countOf, fixed } from '../../text-tables.js';
 
-export interface PlotRequest {
+export interface PlotRequest extends Pick<FigureStyle, 'log'> {
   scenario: ScenarioInput;
   ids: number[];
   /** By --pendulum. */
@@ -31,8 +32,9 @@ export function spanTextOf({ fromTime, toTime, units }: PlotRequest): string {
 
 export function titleOf(what: string, request: PlotRequest, { pendulumCount }: RunResult): string {
   const { ids } = request;
-  const subject =
-    ids.length < pendulumCount ? `${ids.length} of ${pendulumCount} pendulums` : countOf(ids.length, 'pendulum');
+  const some = ids.length === 1 ? `pendulum ${ids[0]}` : `${ids.length} of ${pendulumCount} pendulums`;
+  const all = ids.length === 1 ? 'the pendulum' : countOf(ids.length, 'pendulum');
+  const subject = ids.length < pendulumCount ? some : all;
   return `${what} of ${subject}, ${spanTextOf(request)}`;
 }
 

@@ -3,6 +3,8 @@ import * as Plot from '@observablehq/plot';
 import { extent } from 'd3-array';
 import {
   axisOf,
+  capitalised,
+  captionOf,
   COLOURS,
   FULL_HEIGHT,
   type LegendEntry,
@@ -13,7 +15,6 @@ import {
 } from '../figure.js';
 import type { RunResult, Sample } from '../../runs/types.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
-import { labelOf } from '../../../core/scenario/display-units.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { BODY_READINGS, type BodyReading } from '../../../core/model/body-readings.js';
 import { heldJoulesOf } from '../../../core/model/energy-terms.js';
@@ -39,7 +40,7 @@ const rateFor = ({ fromTime, toTime }: PlotRequest): number =>
 
 function timeAxisOf({ fromTime, toTime, units }: PlotRequest): Plot.ScaleOptions {
   const unit = units.of('s');
-  return axisOf(labelOf('time', unit), { domain: [fromTime / unit.size, toTime / unit.size], nice: false });
+  return axisOf(captionOf('time', unit), { domain: [fromTime / unit.size, toTime / unit.size], nice: false });
 }
 
 /** One for each of the first so many bodies that turn out to have a value. */
@@ -83,8 +84,8 @@ export function readingPlot(name: BodyReading, request: PlotRequest): RunPlot {
       lineThrough(inUnits(trace.points(rate), units.of('s'), unit), COLOURS[index]),
     );
     return {
-      title: `${name[0].toUpperCase()}${name.slice(1)}, ${spanTextOf(request)}`,
-      panels: [{ height: FULL_HEIGHT, x: timeAxisOf(request), y: axisOf(labelOf(name, unit)), marks }],
+      title: `${capitalised(name)}, ${spanTextOf(request)}`,
+      panels: [{ height: FULL_HEIGHT, x: timeAxisOf(request), y: axisOf(captionOf(name, unit)), marks }],
       legend: traces.legend(),
     };
   };
@@ -104,7 +105,7 @@ export function anglePlot(request: PlotRequest): RunPlot {
     const curves = [...traces.values(), ...arms.byLabel.values()].map((trace) =>
       inUnits(trace.points(rate), units.of('s'), units.of('rad')),
     );
-    const [x, y] = [timeAxisOf(request), axisOf(labelOf('angle', units.of('rad')))];
+    const [x, y] = [timeAxisOf(request), axisOf(captionOf('angle', units.of('rad')))];
     const panelOf = (members: number[]) => ({
       marks: [
         ...members.map((index) => lineThrough(curves[index], COLOURS[index], curves.length > MOST_OVERLAID ? 1 : 1.4)),
@@ -211,7 +212,7 @@ export function energyPlot(request: PlotRequest): RunPlot {
     const marks = curves.map(({ points, colour }) => lineThrough(points, colour));
     return {
       title: titleOf('Energy', { ...request, ids: result.pendulums.map(({ id }) => id) }, result),
-      panels: [{ height: FULL_HEIGHT, x: timeAxisOf(request), y: axisOf(labelOf('energy', joule)), marks }],
+      panels: [{ height: FULL_HEIGHT, x: timeAxisOf(request), y: axisOf(captionOf('energy', joule)), marks }],
       legend: curves,
     };
   };
