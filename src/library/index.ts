@@ -2,7 +2,7 @@
 export { PendulumError } from '../core/basics/errors.js';
 export { readScenarioFile } from './read-file.js';
 export { connect } from './connect.js';
-export { runWithUnitWarnings as runScenario } from '../lab/runs/run-scenario.js';
+export { runScenario } from './run.js';
 export { fit, type FitOptions, type FitResult } from './fit.js';
 export { Simulation } from './simulation.js';
 export { sweep, type SweepOptions, type SweepResult } from './sweep.js';

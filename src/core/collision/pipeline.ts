@@ -84,6 +84,11 @@ export class CollisionPipeline {
     return this.queue.hasAnyDueBy(atSeconds);
   }
 
+  /** How far into the tick all the present legs hold, unless something is changed from outside. */
+  get plannedSeconds(): number {
+    return Math.min(TICK_SECONDS, this.queue.earliestSeconds());
+  }
+
   /** Goes on to `untilSeconds`, or only through the first instant with a collision, which it then returns. */
   execute(untilSeconds: number): number | undefined {
     let collisionSeconds: number | undefined;

@@ -8,6 +8,8 @@ import { decimalCommaHint, Mistake, syntaxOf, type Name, type Syntax } from './s
 export interface Scope {
   parameters: readonly string[];
   problemOfReading(state: StateName, body: number | string): string | undefined;
+  /** Of a function of one value that the language lacks. */
+  meaningOfCall?(name: string, operand: Expression): Expression | { problem: string } | undefined;
 }
 
 /** `own` is the body that a bare state belongs to. With no `scope`, every parameter and body is taken to exist. */
@@ -16,20 +18,20 @@ export function parseFormula(text: string, own: number | string, scope?: Scope):
     if (text.length > LIMITS.formulaLength) {
       throw new Mistake(LIMITS.formulaLength, `a formula has at most ${LIMITS.formulaLength} characters`);
     }
-    return expressionOf(syntaxOf(text), (name) => meaningOf(name, own, scope));
+    return expressionOf(syntaxOf(text), own, scope);
   } catch (error) {
     if (error instanceof Mistake) return { problem: error.message };
     throw error;
   }
 }
 
-function expressionOf(syntax: Syntax, meaning: (name: Name) => Expression): Expression {
-  const of = (operand: Syntax) => expressionOf(operand, meaning);
+function expressionOf(syntax: Syntax, own: number | string, scope?: Scope): Expression {
+  const of = (operand: Syntax) => expressionOf(operand, own, scope);
   switch (syntax.type) {
     case 'Literal':
       return { kind: 'number', value: syntax.value };
     case 'Identifier':
-      return meaning(syntax);
+      return meaningOf(syntax, own, scope);
     case 'UnaryExpression':
       if (syntax.operator === '+') return of(syntax.argument);
       return { kind: 'unary', operator: 'negate', a: of(syntax.argument) };
@@ -44,7 +46,9 @@ function expressionOf(syntax: Syntax, meaning: (name: Name) => Expression): Expr
       if (isAmong(FUNCTIONS_OF_TWO, operator) && operands.length === 2) {
         return { kind: 'binary', operator, a: of(operands[0]), b: of(operands[1]) };
       }
-      throw new Mistake(callee.index, problemOfCall(operator, operands.length, syntax.text));
+      const meant = operands.length === 1 ? scope?.meaningOfCall?.(operator, of(operands[0])) : undefined;
+      if (meant && !('problem' in meant)) return meant;
+      throw new Mistake(callee.index, meant?.problem ?? problemOfCall(operator, operands.length, syntax.text));
     }
   }
 }

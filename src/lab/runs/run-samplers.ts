@@ -87,7 +87,7 @@ function deliver(sampler: Sampler, world: World, ids: readonly number[] | undefi
 }
 
 /** The numbers of a state, without the cost of its hash and its ledger. */
-function sampleOf(world: World, ids: readonly number[] | undefined): Sample {
+export function sampleOf(world: World, ids: readonly number[] | undefined): Sample {
   const { bodies, atSeconds, now } = world;
   const motion = new Motion();
   const slots = ids?.flatMap((id) => bodies.slotOf(id) ?? []) ?? bodies.pendulumSlots;

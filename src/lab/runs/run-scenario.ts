@@ -1,11 +1,14 @@
 import type { Command } from '../../core/engine/commands.js';
 import { SwingRecorder } from '../measures/swing-recorder.js';
 import { CollisionLog } from '../../core/model/collision-log.js';
+import type { Measures } from '../../core/model/swing-types.js';
 import type { Collision } from '../../core/model/state-types.js';
 import { compareInstants, earlierOf, type Instant, NEVER, secondsOf, type Target } from '../../core/basics/time.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { unitWarningsOf } from '../../core/scenario/warnings/unit-warnings.js';
+import { badInput } from '../../core/basics/errors.js';
+import { QuestionedRun } from '../questions/questioned-run.js';
+import { withStartingEnergy } from '../questions/starting-energy.js';
 import { controllerDriver, type Driver } from './command-sources.js';
 import { LocalEngine } from './in-process-engine.js';
 import { MotionWatch } from './watch-expectations.js';
@@ -15,39 +18,44 @@ import { MAX_COLLISIONS, requireAnEnd } from './run-wide-settings.js';
 
 /** How long it computes before signals and I/O get their turn. */
 const SLICE_MS = 10;
+const NOT_MEASURED: Measures = { motion: 'no-whole-swing' };
 
 /** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
 export function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
   return runChecked(scenario, options, undefined);
 }
 
-/** The same for a program's plain numbers, whose units no reader of text has looked at. */
-export async function runWithUnitWarnings(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
-  const result = await runScenario(scenario, options);
-  return { ...result, warnings: [...unitWarningsOf(scenario), ...result.warnings] };
+/** The same, for a caller that reads no period, amplitude or motion. */
+export function runWithoutSwings(scenario: ScenarioInput, options: RunOptions): Promise<RunResult> {
+  return runChecked(scenario, { ...options, skipsSwings: true }, undefined);
 }
+
 
 export async function runChecked(
   scenario: ScenarioInput,
-  { samplers = [], controller, ...options }: RunOptions,
+  { samplers = [], controller, ...options }: RunOptions & { skipsSwings?: boolean },
   check: ExpectationCheck | undefined,
   driver: Driver | undefined = controller === undefined ? undefined : controllerDriver(controller),
 ): Promise<RunResult> {
-  const local = new LocalEngine(scenario);
+  const local = new LocalEngine(withStartingEnergy(scenario, options));
   const engine = local.simulation;
   requireAnEnd(scenario);
+  const questions = new QuestionedRun(local, options);
+  if (options.lyapunov && driver) throw badInput('--lyapunov cannot follow a controller, whose law it does not know; write that as a formula in forces');
+  const meter = options.lyapunov ? new (await import('../chaos/lyapunov-meter.js')).LyapunovMeter(engine, options.lyapunov === true ? 'all' : 'largest') : undefined;
   const watch = check && new MotionWatch(engine.world, check);
-  const run = new Run(local, options.everySwing);
+  const run = new Run(local, options.skipsSwings ? undefined : new SwingRecorder(engine, engine.scenario.maxTime, options.everySwing));
   const observers = samplers.map((sampler) =>
     sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler),
   );
   if (watch) observers.push(checkingObserver(check, watch));
+  if (meter) observers.push(meter);
   const isDue = (at: Instant) => !engine.control.isReturnDue && compareInstants(at, engine.now) <= 0;
   for (let sliceEndMs = 0; ;) {
     while (driver && isDue(driver.dueAt) && !engine.control.isFinished) run.apply(await driver.take(engine));
     let target: Target = earlierOf(
       { tick: engine.now.tick + 1, thirds: 0 },
-      earlierOf(driver?.dueAt ?? NEVER, run.recorder.dueAt),
+      earlierOf(driver?.dueAt ?? NEVER, run.recorder?.dueAt ?? NEVER),
     );
     for (const observer of observers) {
       // At a stop-and-reset, the state of that instant is the one after the return.
@@ -56,7 +64,15 @@ export async function runChecked(
       const { tick, thirds } = earlierOf(target, aim);
       target = { tick, thirds, seconds: aim.seconds ?? target.seconds };
     }
-    if (engine.control.isFinished) break;
+    const hadFinished = engine.control.isFinished;
+    const haltAt = questions.nextHalt(driver?.dueAt ?? NEVER);
+    if (engine.control.isFinished) {
+      if (hadFinished) break;
+      run.takeNote();
+      meter?.look();
+      break;
+    }
+    if (compareInstants(haltAt, target) < 0) target = { ...haltAt, seconds: target.seconds };
     if (performance.now() >= sliceEndMs) {
       options.onProgress?.(secondsOf(engine.now), engine.scenario.maxTime);
       await nextTurn();
@@ -67,7 +83,8 @@ export async function runChecked(
   }
   watch?.showEnd();
   if (check) check.firstCollision = run.firstCollision;
-  const result = run.result();
+  const [ending, { warnings, ...answers }] = [run.result(), questions.answers()];
+  const result = { ...ending, ...answers, ...(meter && { lyapunov: meter.exponents() }), warnings: [...ending.warnings, ...warnings] };
   return driver ? result : { ...result, warnings: [...warningsOfNoController(scenario), ...result.warnings] };
 }
 
@@ -94,14 +111,12 @@ function warningsOfNoController({ control = {} }: ScenarioInput): string[] {
 
 class Run {
   firstCollision: Collision | undefined;
-  readonly recorder: SwingRecorder;
   private readonly collisions = new CollisionLog(MAX_COLLISIONS);
 
   constructor(
     private readonly engine: LocalEngine,
-    keepsEverySwing?: boolean,
+    readonly recorder: SwingRecorder | undefined,
   ) {
-    this.recorder = new SwingRecorder(engine.simulation, engine.simulation.scenario.maxTime, keepsEverySwing);
     this.takeNote();
   }
 
@@ -120,15 +135,15 @@ class Run {
     const state = this.engine.simulation.state({ limit: Infinity });
     return {
       ...state,
-      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder.measuresOf(pendulum.id))),
+      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder?.measuresOf(pendulum.id) ?? NOT_MEASURED)),
       warnings: this.engine.warnings,
       collisions: this.collisions.slice(),
     };
   }
 
-  private takeNote(news = this.engine.simulation.takeNews()): void {
+  takeNote(news = this.engine.simulation.takeNews()): void {
     this.firstCollision ??= news?.collisions.at(0);
     for (const collision of news?.collisions ?? []) this.collisions.push(collision);
-    this.recorder.look(news);
+    this.recorder?.look(news);
   }
 }

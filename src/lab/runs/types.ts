@@ -2,8 +2,25 @@ import type { Inputs, LoopSample } from '../../core/model/control-loop-types.js'
 import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../../core/model/state-types.js';
 import type { Measures } from '../../core/model/swing-types.js';
 import type { BodyReadings } from '../../core/model/body-readings.js';
+import type { Exponent } from '../chaos/lyapunov-meter.js';
+import type { Measured, Questions } from '../questions/inquiry.js';
+import type { StartingEnergy } from '../questions/starting-energy.js';
 
-export interface RunResult extends Omit<EngineState, 'nextId'> {
+export interface SectionPoint extends Sample {
+  measures?: Measured;
+}
+
+/** Each is there if it was asked for. */
+export interface Answers {
+  /** If it is reached, the run's `time` is that instant. */
+  until?: { formula: string; isReached: boolean };
+  section?: SectionPoint[];
+  measures?: Measured;
+  /** 1/s, falling. */
+  lyapunov?: Exponent[];
+}
+
+export interface RunResult extends Omit<EngineState, 'nextId'>, Answers {
   pendulums: (PendulumState & Measures)[];
   /** The latest 10,000, oldest first. */
   collisions: Collision[];
@@ -34,7 +51,9 @@ export interface Sampler {
 /** Answers a sample. With no inputs, what was commanded before stays. */
 export type Controller = (sample: LoopSample) => Partial<Inputs> | undefined | Promise<Partial<Inputs> | undefined>;
 
-export interface RunOptions {
+export interface RunOptions extends Questions, StartingEnergy {
+  /** Measure all the Lyapunov exponents, or the largest alone. */
+  lyapunov?: boolean | 'largest';
   controller?: Controller;
   samplers?: Sampler[];
   /** List each pendulum's whole swings. */

@@ -58,6 +58,11 @@ export class ContactQueue {
     return false;
   }
 
+  /** Infinity if nothing is due. */
+  earliestSeconds(): number {
+    return this.hasAnyDueBy(Infinity) ? this.heap[FIELD.atSeconds] : Infinity;
+  }
+
   /** Removes the earliest, if it is due by then. What it returns holds until the next call. */
   takeDueBy(atSeconds: number): Foreseen | undefined {
     const { heap, due } = this;

@@ -42,6 +42,13 @@ function problemOfLacking<Name extends FormulaInput | StateName>(name: Name, bod
   return `${describeBody(body.id)}${causeOfLacking(name, body)} has no ${name}; it has ${had.join(', ')}`;
 }
 
+export function problemOfReading(state: StateName, id: BodyId, scene: Scene): string | undefined {
+  const body = bodyIn(scene, id);
+  if (body) return problemOfLacking(state, body, statesOf(body));
+  const isCartsId = typeof id === 'number' && scene.cart(String(id));
+  return `there is no ${describeBody(id)}${didYouMean(isCartsId ? `${state}["${id}"]` : undefined)}`;
+}
+
 /** Its current follows its voltage at once, so a voltage cannot be made to follow its current. */
 const hasInstantCurrent = ({ motor }: Body): boolean => motor !== undefined && !motor.inductance;
 
@@ -81,13 +88,9 @@ export function problemOfForce(force: Force, scene: Scene): string | undefined {
     parameters: scene.parameterNames(),
     problemOfReading(state, id) {
       const read = bodyIn(scene, id);
-      if (!read) {
-        const isCartsId = typeof id === 'number' && scene.cart(String(id));
-        return `there is no ${describeBody(id)}${didYouMean(isCartsId ? `${state}["${id}"]` : undefined)}`;
-      }
-      if (state === 'current' && input === 'voltage' && hasInstantCurrent(read) && hasVoltageFormula(id))
+      if (read && state === 'current' && input === 'voltage' && hasInstantCurrent(read) && hasVoltageFormula(id))
         return loopThrough(id);
-      return problemOfLacking(state, read, statesOf(read));
+      return problemOfReading(state, id, scene);
     },
   });
 }
