@@ -1,36 +1,41 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
-import { type ScenarioInput, scenarioSchema, time } from '../core/scenario/schema.js';
+import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { SWING_CHOICES, type SwingChoice } from '../lab/measures/first-last-or-all.js';
 import { axisThrough, parseAxis } from '../lab/sweeps/parse-axis.js';
 import { MOST_JOBS, requireFitting } from '../lab/sweeps/options.js';
 import type { Row } from '../lab/sweeps/result-rows.js';
+import type { Questions } from '../lab/questions/inquiry.js';
+import type { StartingEnergy } from '../lab/questions/starting-energy.js';
+import { QUESTION_OPTIONS } from './run.js';
 import { withOptionNames } from './flags-to-option-names.js';
 
 /** They are all held at once, at a few hundred bytes each. */
 const MOST_ROWS = 2_000_000;
 
-export interface SweepOptions<Field extends string = string> {
+export interface SweepOptions<Field extends string = string, Measure extends string = string>
+  extends Questions, StartingEnergy {
+  /** Formulas, or a name such as `period` or `lyapunov`. A row has each under its text. */
+  measure?: readonly Measure[];
+  /** Go up the range and down again, each run starting where the last ended. */
+  carry?: boolean;
   /** By field, such as `length`, `1.mass` or a parameter's name: its values, or text such as `5deg..90deg:5deg`. Two may have several. */
   vary: Record<Field, readonly number[] | string>;
   /** The swing to measure. Default: the last. */
   swing?: SwingChoice;
   /** Give the state once a drive cycle, in place of the swings. */
   section?: boolean;
-  /** s, for a section. */
-  fromTime?: number;
-  toTime?: number;
   /** Threads. Default: one for each core. */
   jobs?: number;
   onProgress?: (doneCount: number, runCount: number) => void;
   signal?: AbortSignal;
 }
 
-export interface SweepResult<Field extends string = string> {
+export interface SweepResult<Field extends string = string, Measure extends string = never> {
   /** In the order of the runs, in which the last field changes fastest. */
-  rows: (Row & { varied: Record<Field, number> })[];
+  rows: (Row & Partial<Record<Measure, number>> & { varied: Record<Field, number> })[];
   warnings: string[];
 }
 
@@ -41,25 +46,25 @@ const optionsSchema = objectOf({
   }),
   swing: oneOf(SWING_CHOICES).optional(),
   section: flag.optional(),
-  fromTime: time.optional(),
-  toTime: time.optional(),
+  carry: flag.optional(),
+  ...QUESTION_OPTIONS,
   jobs: wholeNumberIn(1, MOST_JOBS).optional(),
   onProgress: z.instanceof(Function, { error: 'a function' }).optional(),
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }).optional(),
 });
 
 /** Runs a scenario for every combination of some fields' values, on threads, as `pendulum sweep` does. */
-export function sweep<Field extends string>(
+export function sweep<Field extends string, Measure extends string = never>(
   scenario: ScenarioInput,
-  options: SweepOptions<Field>,
-): Promise<SweepResult<Field>> {
+  options: SweepOptions<Field, Measure>,
+): Promise<SweepResult<Field, Measure>> {
   return withOptionNames(async () => {
     parse(scenarioSchema, scenario, 'the scenario');
-    const { vary, swing, section, fromTime, toTime, jobs, signal } = parse(optionsSchema, options, 'the options');
+    const { vary, fromTime, toTime, jobs, signal, ...given } = parse(optionsSchema, options, 'the options');
     const [from, to] = [fromTime, toTime].map((seconds) =>
       seconds === undefined ? undefined : { seconds, unit: 's' },
     );
-    const asked = { swing, section, from, to };
+    const asked = { ...given, onProgress: undefined, from, to };
     requireFitting(asked);
     const fields = Object.keys(vary);
     const axes = Object.entries(vary).map(([field, values]) =>
@@ -69,7 +74,7 @@ export function sweep<Field extends string>(
     const { Sweep } = await import('../lab/sweeps/sweep.js');
     const { answersOnThreads } = await import('./sweep-threads/pool.js');
     const runs = new Sweep(scenario, axes, asked);
-    const rows: SweepResult<Field>['rows'] = [];
+    const rows: SweepResult<Field, Measure>['rows'] = [];
     const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings)];
     let doneCount = 0;
     try {
@@ -77,7 +82,7 @@ export function sweep<Field extends string>(
         signal?.throwIfAborted();
         const run = runs.take(point, answer);
         const varied = Object.fromEntries(fields.map((field, axis) => [field, point[axis]])) as Record<Field, number>;
-        for (const row of run.rows) rows.push({ varied, ...row });
+        for (const row of run.rows) rows.push({ varied, ...row } as (typeof rows)[number]);
         if (rows.length > MOST_ROWS)
           throw badInput(`the sweep has more than ${MOST_ROWS} rows; run it in several parts`);
         warnings.push(...run.warnings);
@@ -88,6 +93,6 @@ export function sweep<Field extends string>(
       signal?.throwIfAborted();
       throw error;
     }
-    return { rows, warnings: [...warnings, ...runs.advice] };
+    return { rows, warnings: [...warnings, ...runs.notes, ...runs.advice] };
   });
 }

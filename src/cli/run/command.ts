@@ -12,6 +12,7 @@ import type { RecordingOptions } from './csv-and-figure.js';
 import type { ClusterChoice } from './run-and-record.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
 import { formatSummary } from './format-summary.js';
+import { QUESTION_OPTIONS, requireSectionToPlot, type RunQuestions } from './question-options.js';
 import { SWING } from './swing-option.js';
 import { PLOT_KINDS } from '../../lab/figures/run-plots/plot-kinds.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
@@ -29,8 +30,10 @@ export function addRunCommand(program: Command): void {
     rate: option('Hz', 'samples a simulated second in the CSV (default: 60)', quantity('Hz')),
     ...figureOptions('the plot'),
     plot: option('kind', `what to plot: ${PLOT_KINDS.join(', ')} (default: angle)`, choiceOf(PLOT_KINDS)),
-    ...spanOptions('plot, and write the CSV,'),
+    ...spanOptions('plot, write the CSV and take the section,'),
     swing: SWING,
+    ...QUESTION_OPTIONS,
+    lyapunov: flag('measure the Lyapunov exponents'),
     pendulum: repeatedOption('id', 'put only this pendulum in the CSV and the plot', whole),
     server: option('host:port', 'run on the cluster with this master, not in this process', address),
     simulation: option('name', 'with --server, run in this simulation, such as "default"', String),
@@ -60,16 +63,23 @@ export function addRunCommand(program: Command): void {
 
 type VerdictListener = (verdicts: readonly Verdict[]) => Promise<void>;
 type RunRequest = RecordingOptions &
+  RunQuestions &
   ClusterChoice & { file: string; maxTime?: number; json?: boolean; swing?: SwingChoice };
 
 async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?: VerdictListener): Promise<void> {
   const { csv, figure, plot, from, to, rate, pendulum, server, simulation, replace, wait } = options;
+  const { until, sectionAt, lyapunov } = options;
   if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
   if (plot && figure === undefined) throw badInput(`--plot needs a file to draw in, such as --figure ${plot}.png`);
   if (pendulum && plot === 'energy' && csv === undefined)
     throw badInput('--pendulum does not go with --plot energy, which is that of the whole scene');
   for (const [name, value] of Object.entries({ '--pendulum': pendulum, '--from': from, '--to': to }))
-    if (value && (csv ?? figure) === undefined) throw badInput(`${name} needs --csv or --figure`);
+    if (value && (csv ?? figure ?? (name === '--pendulum' ? undefined : sectionAt)) === undefined)
+      throw badInput(`${name} needs --csv or --figure`);
+  requireSectionToPlot(options);
+  for (const [name, value] of Object.entries({ '--until': until, '--section-at': sectionAt, '--lyapunov': lyapunov }))
+    if (value !== undefined && server !== undefined)
+      throw badInput(`${name} is answered in this process, so it does not go with --server`);
   if (simulation !== undefined && server === undefined) throw badInput('--simulation needs --server');
   if (replace && simulation === undefined) throw badInput('--replace needs --simulation');
   const opened = endingAt(await openScenarioFile(file), maxTime);

@@ -11,11 +11,13 @@ import { openOutput } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
+import type { SectionAxes } from '../../lab/questions/section-axes.js';
 import type { PlotKind } from '../../lab/figures/run-plots/plot-kinds.js';
 import { spanWithin, type TimeSpan } from '../../lab/runs/time-span.js';
 import { hasCarts, readingsIn } from '../../lab/runs/run-wide-settings.js';
 
-export interface RecordingOptions extends TimeSpan, FigureStyle {
+export interface RecordingOptions extends TimeSpan, FigureStyle, SectionAxes {
+  sectionAt?: string;
   csv?: string;
   figure?: string;
   plot?: PlotKind;
@@ -25,6 +27,8 @@ export interface RecordingOptions extends TimeSpan, FigureStyle {
 
 export interface Recording {
   samplers: Sampler[];
+  /** Formulas that it needs at each point of the section. */
+  measure?: string[];
   finish(result: RunResult): Promise<void>;
   /** Finished or not. */
   close?(): Promise<void>;
@@ -36,7 +40,14 @@ export async function openRecordings(
   options: RecordingOptions,
   units: ShownUnits,
 ): Promise<Recording[]> {
-  const { csv, figure, log, plot = 'angle', rate = TICKS_PER_SECOND } = options;
+  const {
+    csv,
+    figure,
+    log,
+    sectionAt,
+    plot = sectionAt === undefined ? 'angle' : 'section',
+    rate = TICKS_PER_SECOND,
+  } = options;
   parse(sampleRate, rate, '--rate');
   const allIds = pendulumIdsOf(scenario);
   const chosenIds = options.pendulum && ascending(options.pendulum);
@@ -48,10 +59,24 @@ export async function openRecordings(
   const recordings: Recording[] = [];
   if (figure !== undefined) {
     const { openPlot } = await import('../../lab/figures/run-plots/choose-plot.js');
-    const request = { scenario, ids: chosenIds ?? allIds, areIdsChosen: chosenIds !== undefined, ...span, units, log };
+    const request = {
+      scenario,
+      ids: chosenIds ?? allIds,
+      areIdsChosen: chosenIds !== undefined,
+      ...span,
+      units,
+      log,
+      sectionAt,
+      plotX: options.plotX,
+      plotY: options.plotY,
+    };
     const opened = openPlot(plot, request);
     const write = await openFigure(figure, options);
-    recordings.push({ samplers: opened.samplers, finish: (result) => write(opened.draw(result)) });
+    recordings.push({
+      samplers: opened.samplers,
+      measure: opened.measure,
+      finish: (result) => write(opened.draw(result)),
+    });
   }
   // Last, so that no refusal leaves it open.
   if (csv !== undefined) {

@@ -12,6 +12,7 @@ import {
 } from '../../core/model/energy-terms.js';
 
 const MAX_LISTED_COLLISIONS = 10;
+const MAX_LISTED_POINTS = 20;
 
 export function formatSummary(result: RunResult, swing?: SwingChoice): string {
   const { time, pendulumCount, collisionCount, warnings, stateHash } = result;
@@ -22,7 +23,10 @@ export function formatSummary(result: RunResult, swing?: SwingChoice): string {
   return [
     [
       `Ran ${countOf(pendulumCount, 'pendulum')}${andCarts} for ${time} s, with ${countOf(collisionCount, 'collision')}.`,
+      ...(result.until?.isReached ? [`It ended where ${result.until.formula} rose through 0.`] : []),
     ],
+    sectionLines(result),
+    lyapunovLines(result),
     ...swingTables(result, swing),
     pendulumTable(result.pendulums),
     cartTable(result.carts),
@@ -35,6 +39,38 @@ export function formatSummary(result: RunResult, swing?: SwingChoice): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+function sectionLines({ section = [] }: RunResult): string[] {
+  if (section.length === 0) return [];
+  const rows = section.slice(0, MAX_LISTED_POINTS).flatMap(({ time, pendulums, carts }) =>
+    [...pendulums, ...carts].map((body) => {
+      const state =
+        body.angle === undefined && 'position' in body
+          ? [body.position, body.velocity]
+          : [body.angle, body.angularVelocity];
+      return [fixed(time, 9), String(body.id), ...state.map((value) => fixed(Number(value), 6))];
+    }),
+  );
+  const hasRail = section[0].carts.some(({ angle }) => angle === undefined);
+  const headings = hasRail
+    ? ['angle (rad) or position (cm)', 'its rate (per s)']
+    : ['angle (rad)', 'angular velocity (rad/s)'];
+  const title =
+    section.length > MAX_LISTED_POINTS
+      ? `The first ${MAX_LISTED_POINTS} of the section's ${section.length} points (--json lists all)`
+      : 'Section';
+  return [title, ...table([['time (s)', 'id', ...headings], ...rows])];
+}
+
+function lyapunovLines({ lyapunov }: RunResult): string[] {
+  if (!lyapunov) return [];
+  const rows = lyapunov.map(({ value, uncertainty }) => [fixed(value, 6), fixed(uncertainty, 6)]);
+  const sum = lyapunov.reduce((total, { value }) => total + value, 0);
+  return [
+    `Lyapunov exponents, which add up to ${fixed(sum, 6)} 1/s`,
+    ...table([['value (1/s)', 'uncertainty (1/s)'], ...rows]),
+  ];
 }
 
 function collisionLines({ collisions }: RunResult): string[] {

@@ -9,6 +9,9 @@ import { remoteMaster, warnOfLongWait } from '../connect-to-master.js';
 import { STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { progressBar } from '../output/progress.js';
 import type { SwingChoice } from '../../lab/measures/first-last-or-all.js';
+import { warningsOfNoRise } from '../../lab/questions/questioned-run.js';
+import { withStartingEnergy } from '../../lab/questions/starting-energy.js';
+import type { RunQuestions } from './question-options.js';
 import { openRecordings, type RecordingOptions } from './csv-and-figure.js';
 
 /** What a master adds to the state of any run that it has finished, so that scripts need not care where it ran. */
@@ -27,10 +30,19 @@ function noticeOfWaiting({ control = {} }: ScenarioInput, simulation = ''): stri
 }
 
 export async function runAndRecord(
-  { scenario, writtenUnits }: ScenarioFile,
-  { server, simulation, replace, wait, swing, ...files }: RecordingOptions & ClusterChoice & { swing?: SwingChoice },
+  { scenario: written, writtenUnits }: ScenarioFile,
+  {
+    server,
+    simulation,
+    replace,
+    wait,
+    swing,
+    ...files
+  }: RecordingOptions & RunQuestions & ClusterChoice & { swing?: SwingChoice },
   check: ExpectationCheck | undefined,
 ): Promise<RunResult> {
+  const { until, sectionAt, lyapunov, from, to } = files;
+  const scenario = withStartingEnergy(written, files);
   const recordings = await openRecordings(
     scenario,
     files,
@@ -39,6 +51,12 @@ export async function runAndRecord(
   const progress = progressBar('s', { isHidden: files.csv === STANDARD_OUTPUT && process.stdout.isTTY });
   const options = {
     samplers: recordings.flatMap(({ samplers }) => samplers),
+    until,
+    sectionAt,
+    lyapunov,
+    fromTime: from?.seconds,
+    toTime: to?.seconds,
+    measure: recordings.find(({ measure }) => measure)?.measure,
     everySwing: swing === 'all',
     onProgress: progress.update,
     signal: interruptionOf('the run'),
@@ -61,7 +79,7 @@ export async function runAndRecord(
   try {
     const result = await running.finally(progress.clear);
     for (const recording of recordings) await recording.finish(result);
-    return result;
+    return { ...result, warnings: [...result.warnings, ...warningsOfNoRise(result)] };
   } finally {
     for (const recording of recordings) await recording.close?.();
   }

@@ -3,28 +3,20 @@ import { badInput } from '../../core/basics/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/scenario-arguments.js';
 import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/typed-parameters.js';
 import { spanOptions } from '../args/from-to-options.js';
-import { choiceOf, wholeFrom } from '../args/value-parsers.js';
+import { wholeFrom } from '../args/value-parsers.js';
 import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
 import { SWING } from '../run/swing-option.js';
-import {
-  type Measure,
-  MEASURES,
-  MOST_JOBS,
-  requireFitting,
-  SECTION_MEASURES,
-  type Shard,
-} from '../../lab/sweeps/options.js';
+import { MEASURES, MOST_JOBS, requireFitting, type Shard } from '../../lab/sweeps/options.js';
 import { ONE_PENDULUM } from '../../lab/default-scenario.js';
-import type { SweepCommandOptions } from './sweep.js';
+import { QUESTION_OPTIONS, requireSectionToPlot } from '../run/question-options.js';
 
 export function addSweepCommand(program: Command): void {
   const command = program
     .command('sweep')
     .description('run a scenario over the values of one or two fields, on all cores, into a table, a CSV or a figure');
-  const measures = Object.keys(MEASURES) as Measure[];
   const readValues = addParameters(command, {
     file: optionalArgument(`${SCENARIO_FILE_HELP} (default: one pendulum of 50 cm, for 60 s)`, String),
     vary: repeatedOption(
@@ -37,14 +29,17 @@ export function addSweepCommand(program: Command): void {
     maxTime: MAX_TIME,
     swing: SWING,
     section: flag('give the state once a drive cycle, in place of the swings'),
-    ...spanOptions('with --section,'),
+    ...QUESTION_OPTIONS,
+    ...spanOptions('take a section, or a max, min or rms,'),
     csv: option('path', 'write the CSV there (default: standard output, unless that is a terminal)', String),
     ...figureOptions('the measure against the field, a heat map for two, or with --section the bifurcation diagram'),
-    measure: option(
-      'column',
-      `what to draw: ${measures.join(', ')} (default: period, or a section's angle)`,
-      choiceOf(measures),
+    measure: repeatedOption(
+      'formula',
+      'a column, of which the first is drawn: a formula of the final state, which may hold time, max(…), min(…) and rms(…); ' +
+        `or ${Object.keys(MEASURES).join(', ')} (default: period, a section's angle, or with --until the time)`,
+      String,
     ),
+    carry: flag('go up the range and down again, each run starting where the last ended'),
     shard: option('k/n', 'run only part k of n, counted from 1', parseShard),
     jobs: option('n', 'runs at a time (default: one for each core)', wholeFrom(1, MOST_JOBS)),
     json: flag('print the rows as JSON, one a line'),
@@ -54,23 +49,13 @@ export function addSweepCommand(program: Command): void {
     const options = { ...given, figure: figurePathIn(given) };
     const { csv, figure, json, maxTime } = options;
     requireFitting(options);
-    requireDrawable(options);
+    requireSectionToPlot(options);
     await requireSeparateFiles(file, { '--csv': csv, '--figure': figure, '--json': json && STANDARD_OUTPUT });
     const opened = file === undefined ? { scenario: ONE_PENDULUM, warnings: [] } : await openScenarioFile(file);
     const ending = endingAt(opened, maxTime);
     for (const line of warningLines(ending.warnings)) console.error(line);
     await (await import('./sweep.js')).sweep(ending, options);
   });
-}
-
-function requireDrawable({ section = false, measure, figure }: SweepCommandOptions): void {
-  if (measure && figure === undefined) throw badInput('--measure needs --figure');
-  if (measure && SECTION_MEASURES.includes(measure) !== section)
-    throw badInput(
-      section
-        ? `--measure is ${measure}; a section has angle and angularVelocity`
-        : `--measure ${measure} needs --section`,
-    );
 }
 
 function parseShard(text: string): Shard {

@@ -6,7 +6,7 @@ import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../../lab/text-tables.js';
 import { type Axis, parseAxis } from '../../lab/sweeps/parse-axis.js';
-import type { SweepOptions } from '../../lab/sweeps/options.js';
+import { formulasOf, type SweepOptions } from '../../lab/sweeps/options.js';
 import type { Report } from '../../lab/sweeps/report-interface.js';
 import { tableReport } from '../../lab/sweeps/text-table.js';
 import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
@@ -14,9 +14,13 @@ import { answersOnThreads } from '../../library/sweep-threads/pool.js';
 import { openFigure } from '../output/figure-file.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import { csvReport, jsonReport } from './text-reports.js';
-import { columnsOf, requireMeasurable } from '../../lab/sweeps/result-rows.js';
+import { columnsOf } from '../../lab/sweeps/result-rows.js';
+import { withValues } from '../../core/scenario/parse-field-path.js';
+import type { Figure } from '../../lab/figures/figure.js';
+import { type Quantity, quantityOf, type SectionAxes, sectionAxesOf } from '../../lab/questions/section-axes.js';
+import { LocalEngine } from '../../lab/runs/in-process-engine.js';
 
-export interface SweepCommandOptions extends SweepOptions, FigureStyle {
+export interface SweepCommandOptions extends SweepOptions, SectionAxes, FigureStyle {
   vary?: string[];
   maxTime?: number;
   csv?: string;
@@ -25,16 +29,33 @@ export interface SweepCommandOptions extends SweepOptions, FigureStyle {
   jobs?: number;
 }
 
-export async function sweep(file: ScenarioFile, options: SweepCommandOptions): Promise<void> {
+export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Promise<void> {
   const { scenario } = file;
-  const axes = (options.vary ?? []).map((text) => parseAxis(text, scenario));
-  if (options.maxTime !== undefined && axes.some(({ field }) => field === 'maxTime'))
+  const axes = (given.vary ?? []).map((text) => parseAxis(text, scenario));
+  if (given.maxTime !== undefined && axes.some(({ field }) => field === 'maxTime'))
     throw badInput('give --max-time or --vary maxTime, not both');
   for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
-  const runs = new Sweep(scenario, axes, options, file.warnings);
+  let runs = new Sweep(scenario, axes, given, file.warnings);
+  const { world } = new LocalEngine(
+    withValues(
+      scenario,
+      axes,
+      axes.map(({ values }) => values[0]),
+    ),
+  ).simulation;
+  const plotted =
+    given.sectionAt !== undefined && given.figure !== undefined
+      ? sectionAxesOf(given.sectionAt, given, world)
+      : undefined;
+  // What the picture has on its axes is measured at every point.
+  const options = plotted
+    ? { ...given, measure: [...(given.measure ?? []), ...plotted.map(({ text }) => text)] }
+    : given;
+  if (plotted) runs = new Sweep(scenario, axes, options, file.warnings);
+  const formulas = formulasOf(options).map((text) => quantityOf(text, world));
   const { plan, points } = runs;
 
-  const { reports, isStreaming, isPrinting } = await openReports(file, axes, options);
+  const { reports, isStreaming, isPrinting } = await openReports(file, axes, options, formulas, plotted);
   const progress = progressBar('runs', { isHidden: isStreaming && process.stdout.isTTY });
   let doneCount = 0;
   try {
@@ -57,7 +78,7 @@ export async function sweep(file: ScenarioFile, options: SweepCommandOptions): P
     progress.clear();
     for (const report of reports) await report.finish(doneCount === points.length);
   }
-  for (const line of warningLines(runs.advice)) console.error(line);
+  for (const line of [...runs.notes, ...warningLines(runs.advice)]) console.error(line);
   if (!isPrinting)
     await printLines([
       `Wrote ${countOf(points.length, 'run')} to ${[options.csv ?? [], options.figure ?? []].flat().join(' and ')}.`,
@@ -65,28 +86,37 @@ export async function sweep(file: ScenarioFile, options: SweepCommandOptions): P
 }
 
 /** With nothing else to print, a terminal gets a table and a pipe the CSV. A drawn section has too many rows to read. */
-async function openReports({ scenario, writtenUnits }: ScenarioFile, axes: Axis[], options: SweepCommandOptions) {
+async function openReports(
+  { scenario, writtenUnits }: ScenarioFile,
+  axes: Axis[],
+  options: SweepCommandOptions,
+  formulas: Quantity[],
+  plotted: Quantity[] | undefined,
+) {
   const { json = false, figure, section, from, to } = options;
   const isOutputFree = options.csv === undefined && !json && figure !== STANDARD_OUTPUT;
   const csv = isOutputFree && !process.stdout.isTTY ? STANDARD_OUTPUT : options.csv;
-  const hasTable = isOutputFree && csv === undefined && !(section && figure !== undefined);
+  const hasTable = isOutputFree && csv === undefined && !((section ?? plotted) && figure !== undefined);
   const units = ShownUnits.of(writtenUnits, ...axes.map(({ typedUnit }) => typedUnit), from?.unit, to?.unit);
   const columns = columnsOf(scenario, axes, options);
-  requireMeasurable(options.measure, columns);
   const reports: Report[] = [];
   if (figure !== undefined) {
-    const { figureReport } = await import('../../lab/sweeps/figure.js');
+    const { columnOf, figureReport } = await import('../../lab/sweeps/figure.js');
     const write = await openFigure(figure, options);
+    const draw = (drawn: Figure, warnings: string[]) => {
+      for (const line of warningLines(warnings)) console.error(line);
+      return write(drawn);
+    };
+    const { orbitsReport } = await import('../../lab/sweeps/orbits-report.js');
     reports.push(
-      figureReport(axes, units, options, (drawn, warnings) => {
-        for (const line of warningLines(warnings)) console.error(line);
-        return write(drawn);
-      }),
+      plotted
+        ? orbitsReport(axes, units, options, plotted, draw)
+        : figureReport(axes, units, options, draw, columnOf(options, formulas)),
     );
   }
   if (csv !== undefined) reports.unshift(await csvReport(csv, axes, columns));
   if (json) reports.unshift(jsonReport(axes, columns));
-  if (hasTable) reports.unshift(tableReport(axes, units, options, printLines));
+  if (hasTable) reports.unshift(tableReport(axes, units, options, formulas, printLines));
   const isStreaming = json || csv === STANDARD_OUTPUT;
   return { reports, isStreaming, isPrinting: isStreaming || hasTable || figure === STANDARD_OUTPUT };
 }

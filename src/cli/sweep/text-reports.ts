@@ -2,23 +2,25 @@
 import { textCell } from '../output/escape-csv-cell.js';
 import { openOutput, printLines } from '../output/file-or-stdout.js';
 import type { Axis } from '../../lab/sweeps/parse-axis.js';
-import { type Column, isColumn } from '../../lab/sweeps/result-rows.js';
+import { cellOf, isColumn } from '../../lab/sweeps/result-rows.js';
 import type { Report } from '../../lab/sweeps/report-interface.js';
 
-export async function csvReport(path: string, axes: Axis[], columns: Column[]): Promise<Report> {
+export async function csvReport(path: string, axes: Axis[], columns: string[]): Promise<Report> {
   const output = await openOutput(path);
-  const cellOf = (value?: string | number) => (typeof value === 'string' ? textCell(value) : value);
-  await output.write(`${[...axes.map((axis) => textCell(headingOf(axis, columns))), ...columns].join()}\n`);
+  const textOf = (value?: string | number) => (typeof value === 'string' ? textCell(value) : value);
+  await output.write(
+    `${[...axes.map((axis) => textCell(headingOf(axis, columns))), ...columns.map(textCell)].join()}\n`,
+  );
   return {
     add: (point, rows) =>
       output.write(
-        rows.map((row) => `${[...point, ...columns.map((column) => cellOf(row[column]))].join()}\n`).join(''),
+        rows.map((row) => `${[...point, ...columns.map((column) => textOf(cellOf(row, column)))].join()}\n`).join(''),
       ),
     finish: (isWhole) => (isWhole ? output.finish().finally(() => output.close()) : output.close()),
   };
 }
 
-export function jsonReport(axes: Axis[], columns: Column[]): Report {
+export function jsonReport(axes: Axis[], columns: string[]): Report {
   return {
     add(point, rows) {
       const varied = Object.fromEntries(axes.map((axis, index) => [headingOf(axis, columns), point[index]]));
@@ -30,6 +32,6 @@ export function jsonReport(axes: Axis[], columns: Column[]): Report {
 
 /** A section has an angle of its own, beside the one that the run starts from. A parameter may be called anything. */
 function headingOf({ name, owner, field }: Axis, columns: readonly string[]): string {
-  if (owner === 'parameters') return isColumn(name) ? field : name;
+  if (owner === 'parameters') return isColumn(name) || columns.includes(name) ? field : name;
   return columns.includes(name) ? `start.${name}` : name;
 }

@@ -57,7 +57,12 @@ export function operate(kind: Step['kind'], a: number, b: number): number {
 }
 
 /** Of every step, so many seconds into the tick. */
-export function valuesAt(formula: Formula, subject: Subject, seconds: number, named = subject.world.parameters): number[] {
+export function valuesAt(
+  formula: Formula,
+  subject: Subject,
+  seconds: number,
+  named = subject.world.parameters,
+): number[] {
   const { world } = subject;
   const values: number[] = [];
   for (const step of formula.steps) {
@@ -70,5 +75,9 @@ export function valuesAt(formula: Formula, subject: Subject, seconds: number, na
   return values;
 }
 
-export const valueAt = (formula: Formula, subject: Subject, seconds: number, named = subject.world.parameters): number =>
-  valuesAt(formula, subject, seconds, named)[formula.steps.length - 1] + 0;
+export const valueAt = (
+  formula: Formula,
+  subject: Subject,
+  seconds: number,
+  named = subject.world.parameters,
+): number => valuesAt(formula, subject, seconds, named)[formula.steps.length - 1] + 0;

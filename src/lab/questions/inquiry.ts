@@ -28,7 +28,10 @@ export interface ReadQuestions extends Pick<Questions, 'fromTime' | 'toTime'> {
   measures: MeasureFormula[];
 }
 
-export function readQuestions({ until, sectionAt, measure = [], fromTime, toTime }: Questions, world: World): ReadQuestions {
+export function readQuestions(
+  { until, sectionAt, measure = [], fromTime, toTime }: Questions,
+  world: World,
+): ReadQuestions {
   const measures = measure.map((text) => readMeasure(text, world));
   const overRun = measures.find(({ totals }) => totals.length > 0);
   if (overRun && sectionAt !== undefined)
@@ -92,8 +95,10 @@ export class Inquiry {
     if (atSeconds > last) return;
 
     for (const seconds of this.section?.risesIn(atSeconds, toSeconds, Infinity) ?? [])
-      if (seconds >= first && seconds <= Math.min(last, endSeconds)) this.crossings.push(instantReaching(world, seconds));
-    if (endSeconds >= first) for (const total of this.allTotals) total.see(Math.max(atSeconds, first), Math.min(endSeconds, last));
+      if (seconds >= first && seconds <= Math.min(last, endSeconds))
+        this.crossings.push(instantReaching(world, seconds));
+    if (endSeconds >= first)
+      for (const total of this.allTotals) total.see(Math.max(atSeconds, first), Math.min(endSeconds, last));
   }
 
   /** At an instant of the present legs: the run's end, or a point of its section. */
@@ -103,7 +108,7 @@ export class Inquiry {
     const entries: [string, number][] = [];
     const warnings: string[] = [];
     for (const [place, measure] of questions.measures.entries()) {
-      const named = { [END_TIME]: hasTime ? secondsOf(instant) : NaN, ...subject.world.parameters };
+      const named = { ...subject.world.parameters, [END_TIME]: hasTime ? secondsOf(instant) : NaN };
       for (const { total, value } of this.totals[place]) Object.assign(named, { [total.name]: value });
       const value = valueAt(measure, subject, secondsInto(subject.world, instant), named);
       const lacksTime = !hasTime && measure.steps.some(({ name }) => name === END_TIME);

@@ -52,7 +52,9 @@ export class QuestionedRun {
     const { section, warnings, inquiry } = this;
     const measures = measure && sectionAt === undefined ? this.measured() : undefined;
     if (sectionAt !== undefined && section.length === 0)
-      warnings.add(`${String(this.questions.sectionAt?.title)} never rises through 0 in that span of time, so the section is empty`);
+      warnings.add(
+        `${String(this.questions.sectionAt?.title)} never rises through 0 in that span of time, so the section is empty`,
+      );
     return {
       ...(until !== undefined && { until: { formula: until, isReached: inquiry.endAt !== undefined } }),
       ...(sectionAt !== undefined && { section }),
@@ -71,10 +73,14 @@ export class QuestionedRun {
     const { world } = this.local.simulation;
     const point = { ...sampleOf(world, undefined), ...(this.asked.measure && { measures: this.measured() }) };
     if (this.section.push(point) * (point.pendulums.length + point.carts.length) > MOST_SECTION_ROWS)
-      throw badInput(`by ${secondsOf(world.now)} s the section has ${MOST_SECTION_ROWS} rows, which is the most for one run; narrow it with --from or --to`);
+      throw badInput(
+        `by ${secondsOf(world.now)} s the section has ${MOST_SECTION_ROWS} rows, which is the most for one run; narrow it with --from or --to`,
+      );
   }
 }
 
 /** For a single run. A sweep counts them instead. */
 export const warningsOfNoRise = ({ until, time }: Answers & { time: number }): string[] =>
-  until?.isReached === false ? [`--until ${JSON.stringify(until.formula)} never rose through 0, so the run went on to its end at ${time} s`] : [];
+  until?.isReached === false
+    ? [`--until ${JSON.stringify(until.formula)} never rose through 0, so the run went on to its end at ${time} s`]
+    : [];

@@ -2,7 +2,13 @@
 import { badInput } from '../../core/basics/errors.js';
 import { sceneOf } from '../../core/engine/find-in-world.js';
 import type { World } from '../../core/engine/world.js';
-import { type BinaryOperator, type Expression, leavesOf, type StateName, type UnaryOperator } from '../../core/formula/expression.js';
+import {
+  type BinaryOperator,
+  type Expression,
+  leavesOf,
+  type StateName,
+  type UnaryOperator,
+} from '../../core/formula/expression.js';
 import { parseFormula, type Scope } from '../../core/formula/parse-formula.js';
 import type { BodyId } from '../../core/model/control-loop-types.js';
 import { problemOfReading } from '../../core/model/linkage/force-problems.js';
@@ -38,7 +44,7 @@ export interface MeasureFormula extends Formula {
   totals: Total[];
 }
 
-/** In a measure, unless a parameter has this name. */
+/** In a measure, when the run ended. */
 export const END_TIME = 'time';
 const UNNAMED = -1;
 
@@ -65,7 +71,7 @@ function read(option: string, text: string, world: World, totals?: Total[]): For
     return owners.some((id) => typeof id === 'number') ? owners.filter((id) => typeof id === 'number') : owners;
   };
   const formulaOf = (whole: Expression): Formula => ({ title, steps: stepsOf(whole, (state) => ownersOf(state)[0]) });
-  const isOfTheEnd = (name: string) => !Object.hasOwn(world.parameters, name);
+  const isOfTheEnd = (name: string) => name === END_TIME || !Object.hasOwn(world.parameters, name);
   const scope: Scope = {
     parameters: [...scene.parameterNames(), ...(totals ? [END_TIME] : [])],
     problemOfReading(state, id) {
@@ -80,7 +86,9 @@ function read(option: string, text: string, world: World, totals?: Total[]): For
       if (!kind) return undefined;
       if (!totals) return { problem: `${kind}(…) of one value is over a whole run, so only a measure can have it` };
       if (leavesOf(operand).some((leaf) => leaf.kind === 'parameter' && isOfTheEnd(leaf.name)))
-        return { problem: `${kind}(…) follows a formula through the run, so it cannot hold another such, or time; the running time is t` };
+        return {
+          problem: `${kind}(…) follows a formula through the run, so it cannot hold another such, or time; the running time is t`,
+        };
       const name = `#${totals.length}`;
       totals.push({ kind, of: formulaOf(operand), name });
       return { kind: 'parameter', name };
@@ -91,10 +99,13 @@ function read(option: string, text: string, world: World, totals?: Total[]): For
   return formulaOf(expression);
 }
 
+/** A word cut from a text is compared letter by letter, and a key by its address. */
+const interned = <Word extends string>(word: Word): Word => Object.keys({ [word]: 0 })[0] as Word;
+
 function stepsOf(whole: Expression, ownerOf: (state: StateName) => BodyId): Step[] {
   const steps: Step[] = [];
   const add = (kind: Step['kind'], { a = -1, b = a, value = NaN, name = '', body = UNNAMED }: Partial<Step>): number =>
-    steps.push({ kind, a, b, value, name, body }) - 1;
+    steps.push({ kind: interned(kind), a, b, value, name: interned(name), body }) - 1;
   const visit = (node: Expression): number => {
     if (node.kind === 'unary') return add(node.operator, { a: visit(node.a) });
     if (node.kind === 'binary') return add(node.operator, { a: visit(node.a), b: visit(node.b) });

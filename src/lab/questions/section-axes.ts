@@ -21,14 +21,23 @@ export interface Quantity {
   isAngle: boolean;
 }
 
-const STATE_UNITS: Record<StateName, Unit> = { ...BODY_READINGS, angle: 'rad', angularVelocity: 'rad/s', x: 'cm', y: 'cm', position: 'cm', velocity: 'cm/s' };
+const STATE_UNITS: Record<StateName, Unit> = {
+  ...BODY_READINGS,
+  angle: 'rad',
+  angularVelocity: 'rad/s',
+  x: 'cm',
+  y: 'cm',
+  position: 'cm',
+  velocity: 'cm/s',
+};
 
 export function quantityOf(text: string, world: World, option?: string): Quantity {
   const { steps, totals } = readMeasure(text, world, option);
   const total = steps.length === 1 ? totals.at(0) : undefined;
   const [{ kind, name, body }, ...others] = total?.of.steps ?? steps;
   const isPlain = others.every((step) => step.kind === 'abs');
-  if (isPlain && (kind === 'time' || (kind === 'parameter' && name === 'time'))) return { text, label: 'time', unit: 's', isAngle: false };
+  if (isPlain && (kind === 'time' || (kind === 'parameter' && name === 'time')))
+    return { text, label: 'time', unit: 's', isAngle: false };
   if (!isPlain || kind !== 'state') return { text, label: text, isAngle: false };
   const words = name.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
   const isState = !total && others.length === 0;
@@ -43,7 +52,9 @@ export function sectionAxesOf(sectionAt: string, { plotX, plotY }: SectionAxes, 
   const freeStatesOf = (id: BodyId): string[] => {
     const isOnRail = typeof id === 'string' && !bodies.isArm(bodies.carriageOf(id) ?? NaN);
     const [coordinate, rate] = isOnRail ? (['position', 'velocity'] as const) : (['angle', 'angularVelocity'] as const);
-    const names = read.flatMap(({ body, name }) => (body === id ? (name === 'x' || name === 'y' ? coordinate : name) : []));
+    const names = read.flatMap(({ body, name }) =>
+      body === id ? (name === 'x' || name === 'y' ? coordinate : name) : [],
+    );
     return [coordinate, rate].filter((state) => !names.includes(state)).map((state) => stateText(state, id));
   };
   const byBody = bodiesIn(world).map(freeStatesOf);

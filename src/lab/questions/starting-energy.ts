@@ -1,6 +1,13 @@
 // Solves one starting velocity for a total energy, which is a quadratic in it.
 import { badInput } from '../../core/basics/errors.js';
-import { missingOwnerOf, parseTarget, partIdsIn, pendulumIdsIn, type Target, withValues } from '../../core/scenario/parse-field-path.js';
+import {
+  missingOwnerOf,
+  parseTarget,
+  partIdsIn,
+  pendulumIdsIn,
+  type Target,
+  withValues,
+} from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { LocalEngine } from '../runs/in-process-engine.js';
 
@@ -26,20 +33,32 @@ export function velocityToSolve(scenario: ScenarioInput, { energy, solve }: Star
     throw badInput(`--solve is ${String(solve)}; it must be a starting velocity, ${EXAMPLES}`);
   const missing = missingOwnerOf(scenario, target);
   if (missing) throw badInput(`--energy cannot solve ${target.name}: ${missing}`);
-  const owners = target.owner === 'all' ? pendulumIdsIn(scenario) : target.owner === 'cart' && !target.partId ? partIdsIn(scenario, 'cart') : [];
-  if (owners.length > 1) throw badInput(`--energy solves one body's starting velocity; name it with --solve, ${EXAMPLES}`);
+  const owners =
+    target.owner === 'all'
+      ? pendulumIdsIn(scenario)
+      : target.owner === 'cart' && !target.partId
+        ? partIdsIn(scenario, 'cart')
+        : [];
+  if (owners.length > 1)
+    throw badInput(`--energy solves one body's starting velocity; name it with --solve, ${EXAMPLES}`);
   return target;
 }
 
 /** With the greater of the two roots. Or else the least energy that this start can have. */
-export function startWithEnergy(scenario: ScenarioInput, target: Target, joules: number): ScenarioInput | { leastJoules: number } {
+export function startWithEnergy(
+  scenario: ScenarioInput,
+  target: Target,
+  joules: number,
+): ScenarioInput | { leastJoules: number } {
   const startAt = (velocity: number) => withValues(scenario, [target], [velocity]);
   const joulesAt = (velocity: number) =>
-    new LocalEngine({ ...startAt(velocity), onCollision: 'pass-through' }).simulation.state({ limit: 0 }).energy.initial;
+    new LocalEngine({ ...startAt(velocity), onCollision: 'pass-through' }).simulation.state({ limit: 0 }).energy
+      .initial;
   const step = target.unit === 'cm/s' ? 100 : 1;
   const [back, still, forth] = [-step, 0, step].map(joulesAt);
   const [curve, slope] = [(back + forth) / 2 - still, (forth - back) / 2];
-  if (!(curve > ROUNDING * Math.abs(still))) throw badInput(`--energy cannot solve ${target.name}, on which the energy does not depend`);
+  if (!(curve > ROUNDING * Math.abs(still)))
+    throw badInput(`--energy cannot solve ${target.name}, on which the energy does not depend`);
   const leastJoules = still - (slope * slope) / (4 * curve);
   if (joules < leastJoules - ROUNDING * Math.abs(still)) return { leastJoules };
   return startAt(step * (Math.sqrt(Math.max(0, joules - leastJoules) / curve) - slope / (2 * curve)));
@@ -51,5 +70,7 @@ export function withStartingEnergy(scenario: ScenarioInput, asked: StartingEnerg
   if (!target || asked.energy === undefined) return scenario;
   const start = startWithEnergy(scenario, target, asked.energy);
   if (!('leastJoules' in start)) return start;
-  throw badInput(`--energy is ${asked.energy} J, but whatever ${target.name} is, this start has at least ${Number(start.leastJoules.toPrecision(10))} J`);
+  throw badInput(
+    `--energy is ${asked.energy} J, but whatever ${target.name} is, this start has at least ${Number(start.leastJoules.toPrecision(10))} J`,
+  );
 }

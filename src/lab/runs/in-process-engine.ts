@@ -4,7 +4,16 @@ import { WorkGuard } from '../../core/engine/limits/work-guard.js';
 import { checkCommand } from '../../core/engine/command-checks.js';
 import { applyCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
 import type { Simulation } from '../../core/engine/simulation.js';
-import { earlierOf, type Instant, instantOf, NEVER, type Target, THIRDS_PER_TICK, thirdsReaching, TICK_SECONDS } from '../../core/basics/time.js';
+import {
+  earlierOf,
+  type Instant,
+  instantOf,
+  NEVER,
+  type Target,
+  THIRDS_PER_TICK,
+  thirdsReaching,
+  TICK_SECONDS,
+} from '../../core/basics/time.js';
 import { parse } from '../../core/scenario/input-checks.js';
 import { Resolver } from '../../core/scenario/fill-defaults.js';
 import { type ScenarioInput, scenarioSchema } from '../../core/scenario/schema.js';
@@ -62,7 +71,10 @@ export class LocalEngine {
     const thirds = Math.max(thirdsReaching(world.pipeline.plannedSeconds), now.thirds * (1 + Number.EPSILON));
     const isInTick = world.pipeline.plannedSeconds < TICK_SECONDS && thirds < THIRDS_PER_TICK;
     const legsEndAt = isInTick ? { tick: now.tick, thirds } : { tick: now.tick + 1, thirds: 0 };
-    const end = [events.next()?.at ?? NEVER, loop.nextHaltAt, commandAt, instantOf(scenario.maxTime)].reduce(earlierOf, legsEndAt);
+    const end = [events.next()?.at ?? NEVER, loop.nextHaltAt, commandAt, instantOf(scenario.maxTime)].reduce(
+      earlierOf,
+      legsEndAt,
+    );
     return { tick: end.tick, thirds: end.thirds };
   }
 

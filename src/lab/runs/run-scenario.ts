@@ -30,7 +30,6 @@ export function runWithoutSwings(scenario: ScenarioInput, options: RunOptions): 
   return runChecked(scenario, { ...options, skipsSwings: true }, undefined);
 }
 
-
 export async function runChecked(
   scenario: ScenarioInput,
   { samplers = [], controller, ...options }: RunOptions & { skipsSwings?: boolean },
@@ -41,10 +40,21 @@ export async function runChecked(
   const engine = local.simulation;
   requireAnEnd(scenario);
   const questions = new QuestionedRun(local, options);
-  if (options.lyapunov && driver) throw badInput('--lyapunov cannot follow a controller, whose law it does not know; write that as a formula in forces');
-  const meter = options.lyapunov ? new (await import('../chaos/lyapunov-meter.js')).LyapunovMeter(engine, options.lyapunov === true ? 'all' : 'largest') : undefined;
+  if (options.lyapunov && driver)
+    throw badInput(
+      '--lyapunov cannot follow a controller, whose law it does not know; write that as a formula in forces',
+    );
+  const meter = options.lyapunov
+    ? new (await import('../chaos/lyapunov-meter.js')).LyapunovMeter(
+        engine,
+        options.lyapunov === true ? 'all' : 'largest',
+      )
+    : undefined;
   const watch = check && new MotionWatch(engine.world, check);
-  const run = new Run(local, options.skipsSwings ? undefined : new SwingRecorder(engine, engine.scenario.maxTime, options.everySwing));
+  const run = new Run(
+    local,
+    options.skipsSwings ? undefined : new SwingRecorder(engine, engine.scenario.maxTime, options.everySwing),
+  );
   const observers = samplers.map((sampler) =>
     sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler),
   );
@@ -84,7 +94,12 @@ export async function runChecked(
   watch?.showEnd();
   if (check) check.firstCollision = run.firstCollision;
   const [ending, { warnings, ...answers }] = [run.result(), questions.answers()];
-  const result = { ...ending, ...answers, ...(meter && { lyapunov: meter.exponents() }), warnings: [...ending.warnings, ...warnings] };
+  const result = {
+    ...ending,
+    ...answers,
+    ...(meter && { lyapunov: meter.exponents() }),
+    warnings: [...ending.warnings, ...warnings],
+  };
   return driver ? result : { ...result, warnings: [...warningsOfNoController(scenario), ...result.warnings] };
 }
 
@@ -135,7 +150,9 @@ class Run {
     const state = this.engine.simulation.state({ limit: Infinity });
     return {
       ...state,
-      pendulums: state.pendulums.map((pendulum) => Object.assign(pendulum, this.recorder?.measuresOf(pendulum.id) ?? NOT_MEASURED)),
+      pendulums: state.pendulums.map((pendulum) =>
+        Object.assign(pendulum, this.recorder?.measuresOf(pendulum.id) ?? NOT_MEASURED),
+      ),
       warnings: this.engine.warnings,
       collisions: this.collisions.slice(),
     };

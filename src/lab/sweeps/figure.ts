@@ -11,7 +11,8 @@ import { badInput } from '../../core/basics/errors.js';
 import { wrappedAngle } from '../../core/basics/physics/vector.js';
 import type { ShownUnit, ShownUnits } from '../../core/scenario/display-units.js';
 import type { Axis } from './parse-axis.js';
-import { MEASURES, type SweepOptions } from './options.js';
+import type { Quantity } from '../questions/section-axes.js';
+import { type Measure, MEASURES, type SweepOptions } from './options.js';
 import { type Report, unitOfAxis } from './report-interface.js';
 import type { Row } from './result-rows.js';
 
@@ -42,8 +43,17 @@ interface Datum extends Cell {
   direction?: string;
 }
 
-function columnOf({ section, swing, measure = section ? 'angle' : 'period' }: SweepOptions): DrawnColumn {
-  const column = { name: measure, ...MEASURES[measure] };
+/** The first measure, out of those with a name and the `formulas`. */
+export function columnOf(
+  { section, swing, until, measure: asked }: SweepOptions,
+  formulas: Quantity[] = [],
+): DrawnColumn {
+  const measure = asked?.[0] ?? (section ? 'angle' : until === undefined ? 'period' : 'time');
+  const formula = formulas.find(({ text }) => text === measure);
+  if (measure === 'time' && until !== undefined)
+    return { name: measure, label: 'time to the crossing', unit: 's', isOfRun: true };
+  if (formula) return { ...formula, name: measure, isVerbatim: formula.label === measure, isOfRun: true };
+  const column = { name: measure, ...MEASURES[measure as Measure], isOfRun: measure === 'lyapunov' };
   if (measure !== 'period' && measure !== 'amplitude') return column;
   return { ...column, label: `${column.label} of ${swing === 'all' ? 'every' : `the ${swing ?? 'last'}`} swing` };
 }
@@ -131,7 +141,7 @@ function dataIn(rows: Row[], { name, isOfRun }: DrawnColumn): Omit<Datum, 'at'>[
   const data = rows.map((row) => {
     const { [name]: cell, direction } = row as Partial<Record<string, unknown>>;
     const isKnown = typeof cell === 'number' && Number.isFinite(cell) && !(name === 'repeatCycles' && cell === 0);
-    const value = !isKnown ? NaN : name === 'angle' ? wrappedAngle(cell) : cell;
+    const value = !isKnown ? NaN : name === 'angle' && !isOfRun ? wrappedAngle(cell) : cell;
     const body = isOfRun ? '' : row.cart === undefined ? `pendulum ${String(row.id)}` : `cart ${row.cart}`;
     return { body, value, direction: direction as string | undefined };
   });
@@ -141,7 +151,7 @@ function dataIn(rows: Row[], { name, isOfRun }: DrawnColumn): Omit<Datum, 'at'>[
   );
 }
 
-function amountOf(value: number, unit: ShownUnit): string {
+export function amountOf(value: number, unit: ShownUnit): string {
   const [number, symbol] = [String(Number(value.toPrecision(10))).replace('-', '−'), symbolOf(unit)];
   return symbol === '' || symbol.startsWith('°') ? number + symbol : `${number} ${symbol}`;
 }

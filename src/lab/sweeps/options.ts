@@ -2,6 +2,7 @@
 import type { Unit } from '../../core/basics/field-table.js';
 import type { TimeSpan } from '../runs/time-span.js';
 import type { SwingChoice } from '../measures/first-last-or-all.js';
+import type { StartingEnergy } from '../questions/starting-energy.js';
 import { badInput } from '../../core/basics/errors.js';
 
 /** The columns that hold a result's numbers. */
@@ -22,12 +23,13 @@ export const MEASURES = {
   finalStretchVelocity: { label: 'final stretch velocity', unit: 'cm/s' },
   finalTension: { label: 'final tension', unit: 'N' },
   collisionCount: { label: 'collisions' },
+  lyapunov: { label: 'largest Lyapunov exponent', unit: '1/s' },
   angle: { label: 'angle', unit: 'rad' },
   angularVelocity: { label: 'angular velocity', unit: 'rad/s' },
 } as const satisfies Record<string, { label: string; unit?: Unit }>;
 
 export type Measure = keyof typeof MEASURES;
-export const SECTION_MEASURES: readonly Measure[] = ['angle', 'angularVelocity'];
+const SECTION_MEASURES: readonly Measure[] = ['angle', 'angularVelocity'];
 
 export const MOST_JOBS = 256;
 
@@ -37,14 +39,73 @@ export interface Shard {
   partCount: number;
 }
 
-export interface SweepOptions extends TimeSpan {
-  measure?: Measure;
+export interface SweepOptions extends TimeSpan, StartingEnergy {
+  /** Names in MEASURES, or formulas. */
+  measure?: string[];
+  until?: string;
+  sectionAt?: string;
+  carry?: boolean;
   swing?: SwingChoice;
   section?: boolean;
   shard?: Shard;
 }
 
-export function requireFitting({ section = false, from, to, swing }: SweepOptions): void {
-  if ((from ?? to) && !section) throw badInput(`${from ? '--from' : '--to'} needs --section`);
-  if (swing && section) throw badInput('give --swing or --section, not both');
+/** Else it is a formula, as `angle` is where there is no section. */
+export const isNamedMeasure = (text: string, { section, sectionAt }: SweepOptions): text is Measure =>
+  Object.hasOwn(MEASURES, text) &&
+  (section === true || sectionAt !== undefined || !SECTION_MEASURES.includes(text as Measure));
+
+/** Those that each run must work out. A section's rows have their `time` anyway. */
+export function formulasOf(options: SweepOptions): string[] {
+  const { measure = [], until, sectionAt } = options;
+  const asked = new Set(until === undefined ? measure : ['time', ...measure]);
+  return [...asked].filter((text) => !isNamedMeasure(text, options) && !(text === 'time' && sectionAt !== undefined));
+}
+
+/** That costs more than the flight, so a sweep that has other questions does it only if asked. */
+export function measuresSwings(options: SweepOptions): boolean {
+  const { measure = [], swing, sectionAt } = options;
+  if (sectionAt !== undefined) return false;
+  const isOfSwings = (text: string) => isNamedMeasure(text, options) && !/^(final|collisionCount|lyapunov)/.test(text);
+  return (
+    swing !== undefined ||
+    measure.some(isOfSwings) ||
+    (formulasOf(options).length === 0 && !measure.includes('lyapunov'))
+  );
+}
+
+export function requireFitting(options: SweepOptions): void {
+  const { section = false, from, to, swing, until, sectionAt, carry, shard, energy, measure = [] } = options;
+  const given = {
+    '--swing': swing,
+    '--section': section || undefined,
+    '--section-at': sectionAt,
+    '--until': until,
+    '--carry': carry === true || undefined,
+    '--shard': shard,
+    '--energy': energy,
+  };
+  const clashes = [
+    ['--swing', '--section'],
+    ['--swing', '--section-at'],
+    ['--section', '--section-at'],
+    ['--section', '--until'],
+    ['--carry', '--shard'],
+    ['--carry', '--until'],
+    ['--carry', '--energy'],
+  ] as const;
+  const clash = clashes.find((pair) => pair.every((name) => given[name] !== undefined));
+  if (clash) throw badInput(`give ${clash.join(' or ')}, not both`);
+  const hasSection = section || sectionAt !== undefined;
+  if ((from ?? to) && !hasSection && !measure.some((text) => /\b(max|min|rms)\s*\(/.test(text)))
+    throw badInput(
+      `${from ? '--from' : '--to'} needs --section or --section-at, or a measure with max(…), min(…) or rms(…)`,
+    );
+  const misfit = measure.find(
+    (text) => hasSection && !SECTION_MEASURES.includes(text as Measure) && (section || isNamedMeasure(text, options)),
+  );
+  if (misfit)
+    throw badInput(
+      `--measure is ${misfit}; a section has angle and angularVelocity${section ? '' : ', and formulas of the state'}`,
+    );
 }

@@ -1,4 +1,6 @@
-import type { RunResult } from '../runs/types.js';
+import type { PendulumState } from '../../core/model/state-types.js';
+import type { Direction } from './carry.js';
+import type { RunResult, SectionPoint } from '../runs/types.js';
 import type { Measures } from '../../core/model/swing-types.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { SwingChoice } from '../measures/first-last-or-all.js';
@@ -7,16 +9,28 @@ import { type BodyReading, type BodyReadings, readingsOfState } from '../../core
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import type { Axis } from './parse-axis.js';
 import { hasCarts, hasDrive, readingsIn } from '../runs/run-wide-settings.js';
-import { type Measure, MEASURES, type SweepOptions } from './options.js';
+import { formulasOf, type Measure, MEASURES, measuresSwings, type SweepOptions } from './options.js';
 
 /** Of a pendulum, of one of its swings, of a cart, or of a section's moment. What does not apply is left out. */
-export interface Row extends Partial<Record<Measure | 'id' | 'swing' | 'startTime' | 'time' | 'firstPeriod', number>> {
+export interface Row extends Partial<
+  Record<
+    Measure | 'id' | 'swing' | 'startTime' | 'time' | 'firstPeriod' | 'lyapunovUncertainty' | 'position' | 'velocity',
+    number
+  >
+> {
+  direction?: Direction;
   cart?: string;
   motion?: Measures['motion'];
   stateHash?: string;
 }
 export type Column = keyof Row;
-export type Ending = Pick<RunResult, 'pendulums' | 'carts' | 'collisionCount' | 'stateHash'>;
+export interface Ending extends Pick<RunResult, 'carts' | 'collisionCount' | 'stateHash' | 'measures' | 'lyapunov'> {
+  pendulums: (PendulumState & Partial<Measures>)[];
+}
+
+/** A row also has a cell for each formula that is measured, under its text. */
+export const cellOf = (row: Row, column: string): string | number | undefined =>
+  Object.hasOwn(row, column) ? row[column as Column] : undefined;
 
 const OTHER_COLUMNS: Column[] = ['id', 'swing', 'startTime', 'time', 'firstPeriod', 'cart', 'motion', 'stateHash'];
 export const isColumn = (name: string): boolean =>
@@ -32,13 +46,21 @@ export const FINAL_READINGS: Record<BodyReading, Measure> = {
 };
 
 /** Those of the CSV, after the varied values. */
-export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], { section, swing }: SweepOptions): Column[] {
-  if (section) return ['time', 'id', 'angle', 'angularVelocity'];
+export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], options: SweepOptions): string[] {
+  const { carry, measure = [] } = options;
+  const usual = usualColumnsOf(scenario, axes, options);
+  for (const name of measure) requireMeasurable(name, usual);
+  const asked = measure.flatMap((name) => (name === 'lyapunov' ? [name, 'lyapunovUncertainty'] : name));
+  return [...new Set([...(carry ? ['direction'] : []), ...usual, ...asked, ...formulasOf(options)])];
+}
+
+function usualColumnsOf(scenario: ScenarioInput, axes: readonly Axis[], options: SweepOptions): Column[] {
+  const { section, sectionAt, swing } = options;
+  const ofCarts: Column[] = sectionAt !== undefined && hasCarts(scenario) ? ['cart', 'position', 'velocity'] : [];
+  if (section || sectionAt !== undefined) return ['time', 'id', 'angle', 'angularVelocity', ...ofCarts];
   const columns: Column[] = [
     'id',
-    'motion',
-    'period',
-    'amplitude',
+    ...(measuresSwings(options) ? (['motion', 'period', 'amplitude'] as const) : []),
     'finalAngle',
     'finalAngularVelocity',
     'collisionCount',
@@ -53,12 +75,12 @@ export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], { sect
   );
   columns.push(...readingsIn(varied).map((name) => FINAL_READINGS[name]));
   if (swing === 'all') columns.push('swing', 'startTime');
-  if (hasDrive(varied)) columns.push('steadyAmplitude', 'steadyPhase');
+  if (hasDrive(varied) && measuresSwings(options)) columns.push('steadyAmplitude', 'steadyPhase');
   return columns;
 }
 
-export function requireMeasurable(measure: Measure | undefined, columns: readonly Column[]): void {
-  if (measure?.startsWith('steady') && !columns.includes(measure))
+function requireMeasurable(measure: string, columns: readonly Column[]): void {
+  if ((measure === 'steadyAmplitude' || measure === 'steadyPhase') && !columns.includes(measure))
     throw badInput(`--measure is ${measure}, but nothing is driven; give a driveTorque, a pump, or a cart's shake`);
   const reading = Object.entries(FINAL_READINGS).find(([, column]) => column === measure);
   if (reading && !columns.includes(reading[1]))
@@ -72,9 +94,13 @@ function finalReadingsOf(state: BodyReadings): Row {
 
 /** One for each pendulum, or for each of its swings, and then for each cart. */
 export function rowsOf(
-  { pendulums, carts, collisionCount, stateHash }: Ending,
+  { pendulums, carts, collisionCount, stateHash, measures, lyapunov }: Ending,
   choice: SwingChoice | undefined,
 ): Row[] {
+  const ofRun = {
+    ...measures,
+    ...(lyapunov && { lyapunov: lyapunov[0].value, lyapunovUncertainty: lyapunov[0].uncertainty }),
+  };
   const rows = pendulums.flatMap((pendulum): Row[] => {
     const { id, motion, angle: finalAngle, angularVelocity: finalAngularVelocity, repeatCycles } = pendulum;
     const ending = {
@@ -86,7 +112,9 @@ export function rowsOf(
       steadyAmplitude: pendulum.steadyAmplitude,
       steadyPhase: pendulum.steadyPhase,
       ...finalReadingsOf(pendulum),
+      ...ofRun,
     };
+    if (motion === undefined) return [{ id, ...ending }];
     return swingCellsOf(pendulum, choice).map((cells) => ({ id, motion, ...cells, ...ending }));
   });
   return rows.concat(
@@ -98,12 +126,28 @@ export function rowsOf(
       ...finalReadingsOf(cart),
       collisionCount,
       stateHash,
+      ...ofRun,
     })),
   );
 }
 
+export function rowsOfSection(section: SectionPoint[]): Row[] {
+  return section.flatMap(({ time, pendulums, carts, measures }) => [
+    ...pendulums.map(({ id, angle, angularVelocity }) => ({ time, id, angle, angularVelocity, ...measures })),
+    ...carts.map(({ id, angle, angularVelocity, position, velocity }) => ({
+      time,
+      cart: id,
+      angle,
+      angularVelocity,
+      position,
+      velocity,
+      ...measures,
+    })),
+  ]);
+}
+
 function swingCellsOf(
-  { motion, period, amplitude, firstSwing, swings = [] }: Measures,
+  { motion, period, amplitude, firstSwing, swings = [] }: Partial<Measures>,
   choice: SwingChoice | undefined,
 ): Row[] {
   if (choice === 'first') return [{ period: firstSwing?.period, amplitude: firstSwing?.amplitude }];

@@ -1,7 +1,7 @@
 // One run of a sweep.
 import { LocalEngine } from '../runs/in-process-engine.js';
 import { sectionObserver } from '../runs/run-samplers.js';
-import { runScenario } from '../runs/run-scenario.js';
+import { runScenario, runWithoutSwings } from '../runs/run-scenario.js';
 import { requireSections } from '../runs/poincare-sections.js';
 import type { Sample } from '../runs/types.js';
 import { badInput } from '../../core/basics/errors.js';
@@ -12,8 +12,11 @@ import { spanWithin } from '../runs/time-span.js';
 import { hasSwingChanged } from '../measures/first-last-or-all.js';
 import { refuseEndless } from '../runs/run-wide-settings.js';
 import type { GridPoint } from './grid.js';
-import type { SweepOptions } from './options.js';
-import { type Ending, type Row, rowsOf } from './result-rows.js';
+import { formulasOf, measuresSwings, type SweepOptions } from './options.js';
+import { type CarriedState, inWholeCycles, startingFrom } from './carry.js';
+import { type Questions, readQuestions } from '../questions/inquiry.js';
+import { startWithEnergy, velocityToSolve } from '../questions/starting-energy.js';
+import { type Ending, type Row, rowsOf, rowsOfSection } from './result-rows.js';
 
 const MOST_SECTION_ROWS = 1_000_000;
 
@@ -21,7 +24,7 @@ export interface SweepPlan {
   scenario: ScenarioInput;
   targets: Target[];
   options: SweepOptions;
-  /** See batch-lone-pendulums.ts. */
+  /** See side-by-side.ts. */
   isSideBySide?: boolean;
 }
 
@@ -30,6 +33,10 @@ export interface Outcome {
   warnings: string[];
   /** Some pendulum's last swing is unlike its first. */
   hasSwingChanged?: boolean;
+  /** It was left out, since its start has more than the energy that was asked for. */
+  leastJoules?: number;
+  /** For the next run of a carried sweep. */
+  end?: CarriedState;
 }
 
 /** Throws what the run would, as far as that shows before it starts. */
@@ -38,17 +45,46 @@ export function requireRunnable({ scenario, targets, options }: SweepPlan, point
   refuseEndless(varied);
   const local = new LocalEngine(varied);
   if (options.section) sectionSpanOf(local, options);
+  else spanWithin(options, local.simulation.scenario.maxTime);
+  readQuestions(questionsOf(options), local.simulation.world);
+  if (options.carry) inWholeCycles(varied);
 }
 
-export async function outcomeAt({ scenario, targets, options }: SweepPlan, point: GridPoint): Promise<Outcome> {
-  const varied = withValues(scenario, targets, point);
-  if (options.section) return sectionOf(new LocalEngine(varied), options);
-  return outcomeOf(await runScenario(varied, { everySwing: options.swing === 'all' }), options);
+export function questionsOf(options: SweepOptions): Questions {
+  const { until, sectionAt, from, to } = options;
+  return { until, sectionAt, measure: formulasOf(options), fromTime: from?.seconds, toTime: to?.seconds };
+}
+
+export async function outcomeAt(
+  { scenario, targets, options }: SweepPlan,
+  point: GridPoint,
+  carried?: CarriedState,
+): Promise<Outcome> {
+  let varied = withValues(scenario, targets, point);
+  if (options.carry) varied = inWholeCycles(carried ? startingFrom(varied, carried) : varied);
+  const solved = velocityToSolve(varied, options);
+  const start = solved && options.energy !== undefined ? startWithEnergy(varied, solved, options.energy) : varied;
+  if ('leastJoules' in start) return { rows: [], warnings: [], ...start };
+  if (options.section) return sectionOf(new LocalEngine(start), options);
+  const hasSwings = measuresSwings(options);
+  const result = await (hasSwings ? runScenario : runWithoutSwings)(start, {
+    ...questionsOf(options),
+    everySwing: options.swing === 'all',
+    lyapunov: options.measure?.includes('lyapunov') && 'largest',
+  });
+  const { section, warnings, carts } = result;
+  const pendulums = hasSwings ? result.pendulums : result.pendulums.map((each) => ({ ...each, motion: undefined }));
+  const outcome = section ? { rows: rowsOfSection(section), warnings } : outcomeOf({ ...result, pendulums }, options);
+  return options.carry ? { ...outcome, end: { pendulums, carts } } : outcome;
 }
 
 export function outcomeOf(result: Ending & { warnings: string[] }, { swing }: SweepOptions): Outcome {
   const { warnings, pendulums } = result;
-  return { rows: rowsOf(result, swing), warnings, hasSwingChanged: pendulums.some(hasSwingChanged) };
+  return {
+    rows: rowsOf(result, swing),
+    warnings,
+    hasSwingChanged: pendulums.some(({ motion, ...each }) => motion && hasSwingChanged({ motion, ...each })),
+  };
 }
 
 function sectionSpanOf({ simulation }: LocalEngine, options: SweepOptions) {
@@ -78,12 +114,14 @@ function sectionOf(local: LocalEngine, options: SweepOptions): Outcome {
   const observer = sectionObserver({ rate: 'drive-cycle', ...span, onSample }, simulation);
   for (;;) {
     while (!control.isReturnDue && compareInstants(observer.dueAt, world.now) <= 0) observer.look(world);
-    if (control.isFinished || (observer.dueAt.tick === Infinity && secondsOf(world.now) > span.toTime)) break;
+    const isPast = observer.dueAt.tick === Infinity && secondsOf(world.now) > span.toTime;
+    if (control.isFinished || (isPast && !options.carry)) break;
     local.tickToward(observer.dueAt);
     simulation.takeNews();
   }
   return {
     rows,
+    ...(options.carry && { end: simulation.state({ limit: Infinity }) }),
     warnings: [...local.warnings, ...(rows.length > 0 ? [] : ['no drive cycle ends in that span of time'])],
   };
 }

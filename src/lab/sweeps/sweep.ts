@@ -1,13 +1,15 @@
 // A sweep from its plan to its last advice. Whoever has threads runs the points, and hands it their answers in order.
-import { PendulumError } from '../../core/basics/errors.js';
+import { badInput, PendulumError } from '../../core/basics/errors.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { Answer } from './batch-of-outcomes.js';
 import type { Axis } from './parse-axis.js';
 import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
-import type { SweepOptions } from './options.js';
+import { measuresSwings, type SweepOptions } from './options.js';
 import { type Outcome, requireRunnable, type SweepPlan } from './run-one-point.js';
 import type { Row } from './result-rows.js';
-import { mayRunSideBySide } from './batch-lone-pendulums.js';
+import { mayRunSideBySide } from './side-by-side.js';
+import { upAndDown } from './carry.js';
+import { velocityToSolve } from '../questions/starting-energy.js';
 
 const MOST_WARNINGS = 10;
 export const MORE_WARNINGS = 'More warnings are left out.';
@@ -18,6 +20,9 @@ export class Sweep {
   private readonly warned = new Set<string>();
   private readonly advised = new Set<string>();
   private hasMoved: boolean;
+  private neverRoseCount = 0;
+  private leftOutCount = 0;
+  private leastJoules = Infinity;
 
   /** Throws what the runs would, as far as the grid's corners show it. */
   constructor(
@@ -29,6 +34,9 @@ export class Sweep {
   ) {
     const grid = gridOf(scenario, axes);
     const plan: SweepPlan = { scenario, targets: axes, options };
+    const solved = velocityToSolve(scenario, options);
+    if (axes.some(({ name }) => name === solved?.name))
+      throw badInput(`--energy solves ${String(solved?.name)}, so --vary cannot set it`);
     for (const corner of cornersOf(axes)) {
       try {
         requireRunnable(plan, corner);
@@ -37,7 +45,7 @@ export class Sweep {
       }
     }
     this.plan = { ...plan, isSideBySide: cornersOf(axes).every((corner) => mayRunSideBySide(plan, corner)) };
-    this.points = options.shard ? shardOf(grid, options.shard) : grid;
+    this.points = options.carry ? upAndDown(axes, grid) : options.shard ? shardOf(grid, options.shard) : grid;
     this.hasMoved = this.points.length === 0;
   }
 
@@ -45,6 +53,12 @@ export class Sweep {
   take(point: GridPoint, answer: Answer): { rows: Row[]; warnings: string[] } {
     const { axes, warned } = this;
     if ('code' in answer) throw errorAt(axes, point, answer);
+    const { until, sectionAt } = this.plan.options;
+    if (answer.leastJoules !== undefined) {
+      this.leftOutCount++;
+      this.leastJoules = Math.min(this.leastJoules, answer.leastJoules);
+    } else if (until !== undefined && sectionAt === undefined && answer.rows[0].time === undefined)
+      this.neverRoseCount++;
     this.hasMoved ||= answer.rows.some(({ motion }) => motion !== 'at-rest');
     for (const line of adviceOn(answer, this.plan.options)) this.advised.add(line);
     const warnings = answer.warnings.flatMap((warning) => {
@@ -57,8 +71,27 @@ export class Sweep {
 
   /** Once all runs have been taken. */
   get advice(): string[] {
-    if (this.hasMoved || this.plan.options.section) return [...this.advised];
-    return [...this.advised, 'every pendulum ends at rest; give a start, such as --vary angle=10deg'];
+    const { options } = this.plan;
+    const advice = [...this.advised];
+    if (this.leftOutCount > 0 && this.leftOutCount === this.points.length)
+      advice.push(
+        `no run can start with ${String(options.energy)} J; the least that any has is ${Number(this.leastJoules.toPrecision(10))} J`,
+      );
+    else if (!this.hasMoved && !options.section && measuresSwings(options))
+      advice.push('every pendulum ends at rest; give a start, such as --vary angle=10deg');
+    return advice;
+  }
+
+  /** Once all runs have been taken: what is to be expected of such a sweep, and so is no warning. */
+  get notes(): string[] {
+    const { until, energy } = this.plan.options;
+    const share = (count: number) => `${count} of ${this.points.length} runs`;
+    return [
+      this.neverRoseCount > 0 &&
+        `In ${share(this.neverRoseCount)} ${String(until)} never rose through 0, so they have no time.`,
+      this.leftOutCount > 0 &&
+        `${share(this.leftOutCount)} cannot start with as little as ${String(energy)} J, and are left out.`,
+    ].filter((line) => line !== false);
   }
 }
 

@@ -4,48 +4,56 @@ import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
 import { table } from '../text-tables.js';
 import type { Axis } from './parse-axis.js';
 import type { GridPoint } from './grid.js';
-import { MEASURES, type SweepOptions } from './options.js';
-import type { Column, Row } from './result-rows.js';
+import { formulasOf, MEASURES, type SweepOptions } from './options.js';
+import type { Quantity } from '../questions/section-axes.js';
+import { cellOf, type Column, type Row } from './result-rows.js';
 import { type Report, unitOfAxis } from './report-interface.js';
 
 const DIGITS = 6;
 const MOST_ROWS = 10_000;
 
-const HEADINGS: Partial<Record<Column, { label: string; unit?: Unit }>> = {
+const HEADINGS: Partial<Record<string, { label: string; unit?: Unit }>> = {
   ...MEASURES,
   time: { label: 'time', unit: 's' },
   startTime: { label: 'from', unit: 's' },
+  position: { label: 'position', unit: 'cm' },
+  velocity: { label: 'velocity', unit: 'cm/s' },
+  lyapunovUncertainty: { label: 'uncertainty', unit: '1/s' },
   firstPeriod: { label: 'first period', unit: 's' },
 };
 // prettier-ignore
 const COLUMNS: Column[] = [
-  'time', 'id', 'cart', 'swing', 'startTime', 'angle', 'angularVelocity', 'firstPeriod', 'period', 'amplitude',
-  'steadyAmplitude', 'steadyPhase',
-  'repeatCycles', 'finalAngle', 'finalAngularVelocity', 'finalPosition', 'finalVelocity', 'finalCurrent', 'finalLength',
-  'finalStretch', 'finalTension', 'collisionCount', 'motion',
+  'direction', 'time', 'id', 'cart', 'swing', 'startTime', 'angle', 'angularVelocity', 'position', 'velocity', 'firstPeriod', 'period', 'amplitude',
+  'steadyAmplitude', 'steadyPhase', 'repeatCycles', 'finalAngle', 'finalAngularVelocity', 'finalPosition', 'finalVelocity', 'finalCurrent', 'finalLength',
+  'finalStretch', 'finalTension', 'collisionCount', 'motion', 'lyapunov', 'lyapunovUncertainty',
 ];
 
 export function tableReport(
   axes: Axis[],
   units: ShownUnits,
-  { swing }: SweepOptions,
+  options: SweepOptions,
+  formulas: Quantity[],
   print: (lines: string[]) => unknown,
 ): Report {
+  const { swing, measure = [] } = options;
+  const headings = { ...HEADINGS, ...Object.fromEntries(formulas.map((each) => [each.text, each])) };
   const kept: [GridPoint, Row][] = [];
   let leftOutCount = 0;
   const lines = (): string[] => {
     const rows = kept.map(([, row]) => row);
-    const columns = COLUMNS.filter((column) => isTelling(column, rows));
-    const labelFor = (column: Column): string => {
+    const columns = [
+      ...new Set([...COLUMNS.filter((column) => isTelling(column, rows)), ...measure, ...formulasOf(options)]),
+    ];
+    const labelFor = (column: string): string => {
       const which = swing === 'first' ? 'first ' : columns.includes('firstPeriod') ? 'last ' : '';
-      return (column === 'period' || column === 'amplitude' ? which : '') + (HEADINGS[column]?.label ?? column);
+      return (column === 'period' || column === 'amplitude' ? which : '') + (headings[column]?.label ?? column);
     };
     const axisUnits = axes.map((axis) => unitOfAxis(axis, units));
-    const columnUnits = columns.map((column) => units.of(HEADINGS[column]?.unit));
-    const cellOf = (column: Column, row: Row, index: number): string => {
-      const value = row[column] ?? '-';
+    const columnUnits = columns.map((column) => units.of(headings[column]?.unit));
+    const textOf = (column: string, row: Row, index: number): string => {
+      const value = cellOf(row, column) ?? '-';
       if (column === 'repeatCycles' && value === 0) return 'none';
-      if (typeof value === 'string' || !HEADINGS[column]?.unit) return String(value);
+      if (typeof value === 'string' || (!headings[column]?.unit && Number.isInteger(value))) return String(value);
       return (value / columnUnits[index].size).toPrecision(DIGITS);
     };
     return table([
@@ -55,7 +63,7 @@ export function tableReport(
       ],
       ...kept.map(([point, row]) => [
         ...point.map((value, index) => String(Number((value / axisUnits[index].size).toPrecision(10)))),
-        ...columns.map((column, index) => cellOf(column, row, index)),
+        ...columns.map((column, index) => textOf(column, row, index)),
       ]),
     ]);
   };

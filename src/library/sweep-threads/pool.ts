@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
-import type { Answer } from '../../lab/sweeps/batch-of-outcomes.js';
+import { type Answer, carriedAnswers } from '../../lab/sweeps/batch-of-outcomes.js';
 
 /** Batches ahead of the earliest unfinished one, for each thread, so that one slow run does not idle the others. */
 const BATCHES_AHEAD = 32;
@@ -24,6 +24,10 @@ export async function* answersOnThreads(
   threadCount = availableParallelism(),
   signal?: AbortSignal,
 ) {
+  if (plan.options.carry) {
+    yield* carriedAnswers(plan, points);
+    return;
+  }
   const batches = batchesOf(plan, points, threadCount);
   const workers = Array.from(
     { length: Math.min(threadCount, batches.length) },

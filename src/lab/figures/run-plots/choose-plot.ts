@@ -2,6 +2,7 @@ import { COLOURS } from '../figure.js';
 import { badInput } from '../../../core/basics/errors.js';
 import type { PlotKind } from './plot-kinds.js';
 import { pathPlot, phasePlot, sectionPlot } from './plane-plots.js';
+import { sectionAtPlot } from './section-at-plot.js';
 import type { PlotRequest, RunPlot } from './run-plot.js';
 import { spectrumPlot } from './spectrum-plot.js';
 import { anglePlot, energyPlot, readingPlot } from './time-plots.js';
@@ -11,7 +12,8 @@ const PLOTS: Record<PlotKind, (request: PlotRequest) => RunPlot> = {
   phase: phasePlot,
   energy: energyPlot,
   path: pathPlot,
-  section: sectionPlot,
+  section: (request) =>
+    request.sectionAt === undefined ? sectionPlot(request) : sectionAtPlot(request.sectionAt, request),
   spectrum: spectrumPlot,
   length: (request) => readingPlot('length', request),
   stretch: (request) => readingPlot('stretch', request),

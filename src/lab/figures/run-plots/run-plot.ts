@@ -4,9 +4,11 @@ import type { FigureStyle } from '../figure-style.js';
 import type { RunResult, Sampler } from '../../runs/types.js';
 import type { ScenarioInput } from '../../../core/scenario/schema.js';
 import type { ShownUnit, ShownUnits } from '../../../core/scenario/display-units.js';
+import type { SectionAxes } from '../../questions/section-axes.js';
 import { countOf, fixed } from '../../text-tables.js';
 
-export interface PlotRequest extends Pick<FigureStyle, 'log'> {
+export interface PlotRequest extends SectionAxes, Pick<FigureStyle, 'log'> {
+  sectionAt?: string;
   scenario: ScenarioInput;
   ids: number[];
   /** By --pendulum. */
@@ -18,6 +20,8 @@ export interface PlotRequest extends Pick<FigureStyle, 'log'> {
 
 export interface RunPlot {
   samplers: Sampler[];
+  /** Formulas that it needs at each point of the section. */
+  measure?: string[];
   draw(result: RunResult): Figure;
 }
 
@@ -30,12 +34,13 @@ export function spanTextOf({ fromTime, toTime, units }: PlotRequest): string {
   return `from ${from} to ${to} ${name}`;
 }
 
-export function titleOf(what: string, request: PlotRequest, { pendulumCount }: RunResult): string {
+export function titleOf(what: string, request: PlotRequest, { pendulumCount, time }: RunResult): string {
   const { ids } = request;
   const some = ids.length === 1 ? `pendulum ${ids[0]}` : `${ids.length} of ${pendulumCount} pendulums`;
   const all = ids.length === 1 ? 'the pendulum' : countOf(ids.length, 'pendulum');
   const subject = ids.length < pendulumCount ? some : all;
-  return `${what} of ${subject}, ${spanTextOf(request)}`;
+  const toTime = time < request.toTime ? Number(time.toPrecision(6)) : request.toTime;
+  return `${what} of ${subject}, ${spanTextOf({ ...request, toTime })}`;
 }
 
 export function legendOf(ids: readonly number[], { pendulums }: RunResult): LegendEntry[] {

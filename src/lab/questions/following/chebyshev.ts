@@ -5,7 +5,8 @@ import { signChanges } from '../../../core/series/polynomial.js';
 const DEGREE = 12;
 const ORDERS = Array.from({ length: DEGREE + 1 }, (_, order) => order);
 const halfAtEnds = (order: number): number => (order % DEGREE === 0 ? 0.5 : 1);
-const polynomialAtNode = (order: number, node: number): number => SMOOTH_VALUES.cos((Math.PI * order * (DEGREE - node)) / DEGREE);
+const polynomialAtNode = (order: number, node: number): number =>
+  SMOOTH_VALUES.cos((Math.PI * order * (DEGREE - node)) / DEGREE);
 
 /** Rising, from 0 to 1. */
 export const NODES = ORDERS.map((node) => (1 + polynomialAtNode(1, node)) / 2);
@@ -55,7 +56,9 @@ export class Fit {
     const { terms } = this;
     const bending = terms.reduce((sum, term, order) => (order > 1 ? sum + order * order * Math.abs(term) : sum), 0);
     if (Math.abs(terms[1]) >= bending) return [];
-    const slope = ORDERS.slice(1).map((k) => k * terms.reduce((sum, term, order) => sum + term * (POWERS[order].at(k) ?? 0), 0));
+    const slope = ORDERS.slice(1).map(
+      (k) => k * terms.reduce((sum, term, order) => sum + term * (POWERS[order].at(k) ?? 0), 0),
+    );
     return signChanges(slope, 1);
   }
 
@@ -63,7 +66,8 @@ export class Fit {
     const { terms } = this;
     let sum = 0;
     for (const i of ORDERS)
-      for (let j = i % 2; j <= DEGREE; j += 2) sum += terms[i] * terms[j] * (meanOfPolynomial(i + j) + meanOfPolynomial(i - j));
+      for (let j = i % 2; j <= DEGREE; j += 2)
+        sum += terms[i] * terms[j] * (meanOfPolynomial(i + j) + meanOfPolynomial(i - j));
     return sum / 2;
   }
 }

@@ -29,15 +29,30 @@ export function enclose(formula: Formula, subject: Subject, fromSeconds: number,
     const out = enclosures[place];
     if (step.a >= 0) encloseOperation(step.kind, enclosures[step.a], enclosures[step.b], out);
     else if (step.kind === 'number') out.span(step.value, step.value);
-    else if (step.kind === 'state') encloseState(subject, slotOf(subject, step, formula), step.name, fromSeconds, toSeconds, out);
+    else if (step.kind === 'state')
+      encloseState(subject, slotOf(subject, step, formula), step.name, fromSeconds, toSeconds, out);
     else if (step.kind === 'time') out.span(timeAt(world, fromSeconds), timeAt(world, toSeconds));
     else out.span(world.parameters[step.name], world.parameters[step.name]);
   }
   return enclosures[steps.length - 1];
 }
 
-function encloseState({ world }: Subject, slot: number, name: string, fromSeconds: number, toSeconds: number, out: Enclosure): void {
+function encloseState(
+  { world }: Subject,
+  slot: number,
+  name: string,
+  fromSeconds: number,
+  toSeconds: number,
+  out: Enclosure,
+): void {
   const isCoordinate = name === 'angle' || name === 'position';
+  if (isCoordinate && world.bodies.assemblyOf(slot) && toSeconds > fromSeconds) {
+    // Over its whole leg, from the columns alone: a sweep does this for every run in every tick.
+    const { angle, endAngle, topSpeed, startSeconds, endSeconds } = world.bodies;
+    const middle = (angle[slot] + endAngle[slot]) / 2;
+    out.span(middle, middle, (topSpeed[slot] * (endSeconds[slot] - startSeconds[slot])) / 2);
+    return;
+  }
   const isKnown = isCoordinate || name === 'angularVelocity' || name === 'velocity';
   if (!isKnown || world.bodies.assemblyOf(slot)?.jumpSeconds().length) {
     out.span(NaN, NaN);

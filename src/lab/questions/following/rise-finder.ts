@@ -43,7 +43,11 @@ export class RiseFinder {
 
   /** A moment at which it has just ceased to be negative, by false position with Illinois' halving. */
   private rootBetween(early: number, low: number, late: number, high: number): number {
-    for (let round = 0, side = 0; round < MOST_ROUNDS && high > 0 && late - early > 2 * Number.EPSILON * late; round++) {
+    for (
+      let round = 0, side = 0;
+      round < MOST_ROUNDS && high > 0 && late - early > 2 * Number.EPSILON * late;
+      round++
+    ) {
       const guess = early + ((late - early) * low) / (low - high);
       const seconds = guess > early && guess < late ? guess : (early + late) / 2;
       const value = valueAt(this.formula, this.subject, seconds);

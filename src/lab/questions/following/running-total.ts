@@ -35,7 +35,8 @@ export class RunningTotal {
       this.seconds += seconds;
       if (kind === 'rms') this.squares += seconds * piece.fit.meanSquare();
       else
-        for (const at of [piece.fromSeconds, ...landmarksOf(piece)]) this.peak = Math.max(this.peak, sign * valueAt(formula, subject, at));
+        for (const at of [piece.fromSeconds, ...landmarksOf(piece)])
+          this.peak = Math.max(this.peak, sign * valueAt(formula, subject, at));
     }
   }
 }

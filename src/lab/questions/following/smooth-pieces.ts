@@ -20,13 +20,24 @@ const SHORTEST_SECONDS = 1e-15;
 const BESIDE_A_JUMP_SECONDS = 2e-15;
 const ROUNDING = 2e-14;
 /** The size of the numbers that a state is worked out from, where that is not 1. */
-const STATE_SCALES: Partial<Record<string, number>> = { x: 100, y: 100, length: 100, stretch: 100, stretchVelocity: 100 };
+const STATE_SCALES: Partial<Record<string, number>> = {
+  x: 100,
+  y: 100,
+  length: 100,
+  stretch: 100,
+  stretchVelocity: 100,
+};
 /** States are noisier after very many turns. So the tolerance grows once a stretch has taken this many tries. */
 const STRICT_TRIES = 256;
 const MOST_TRIES = 50_000;
 
 /** In order. Throws on reaching a moment at which the formula is not finite. */
-export function* smoothPieces(formula: Formula, subject: Subject, fromSeconds: number, toSeconds: number): Generator<Piece> {
+export function* smoothPieces(
+  formula: Formula,
+  subject: Subject,
+  fromSeconds: number,
+  toSeconds: number,
+): Generator<Piece> {
   const last = formula.steps.length - 1;
   const waiting = spansBetweenJumps(formula, subject, fromSeconds, toSeconds).reverse();
   for (let span, tries = 0; (span = waiting.pop()); tries++) {
@@ -50,12 +61,23 @@ export function landmarksOf({ fit, noise, fromSeconds, toSeconds }: Piece): numb
   return [...turns.map((share) => fromSeconds + share * (toSeconds - fromSeconds)), toSeconds];
 }
 
-function spansBetweenJumps(formula: Formula, subject: Subject, fromSeconds: number, toSeconds: number): [number, number][] {
+function spansBetweenJumps(
+  formula: Formula,
+  subject: Subject,
+  fromSeconds: number,
+  toSeconds: number,
+): [number, number][] {
   const jumps = formula.steps
-    .flatMap((step) => (step.kind === 'state' && subject.world.bodies.assemblyOf(slotOf(subject, step, formula))?.jumpSeconds()) || [])
+    .flatMap(
+      (step) =>
+        (step.kind === 'state' && subject.world.bodies.assemblyOf(slotOf(subject, step, formula))?.jumpSeconds()) || [],
+    )
     .filter((seconds) => seconds > fromSeconds && seconds < toSeconds);
   const starts = [fromSeconds, ...new Set(jumps)].sort((p, q) => p - q);
-  return starts.map((start, at) => [start, at + 1 < starts.length ? Math.max(start, starts[at + 1] - BESIDE_A_JUMP_SECONDS) : toSeconds]);
+  return starts.map((start, at) => [
+    start,
+    at + 1 < starts.length ? Math.max(start, starts[at + 1] - BESIDE_A_JUMP_SECONDS) : toSeconds,
+  ]);
 }
 
 type Verdict = 'smooth' | 'rough' | 'infinite';
@@ -68,12 +90,14 @@ function judge({ steps }: Formula, rows: number[][], slack: number): { fit: Fit;
   for (const [place, step] of steps.entries()) {
     const fit = new Fit(rows.map((row) => row[place]));
     const size = Math.abs(fit.middle) + fit.reach;
-    const own = step.kind === 'state' ? slack * ROUNDING * (size + (STATE_SCALES[step.name] ?? 1)) : 4 * Number.EPSILON * size;
+    const own =
+      step.kind === 'state' ? slack * ROUNDING * (size + (STATE_SCALES[step.name] ?? 1)) : 4 * Number.EPSILON * size;
     fits.push(fit);
     noises.push(own + (step.a < 0 ? 0 : noisePassedOn(step, rows, noises)));
     const found = !Number.isFinite(size) ? 'infinite' : step.a < 0 ? 'smooth' : judgeOperands(step, fits, noises);
     if (found === 'infinite') verdict = found;
-    else if (verdict === 'smooth' && (found === 'rough' || (fit.doubt > noises[place] && step.kind !== 'sign'))) verdict = 'rough';
+    else if (verdict === 'smooth' && (found === 'rough' || (fit.doubt > noises[place] && step.kind !== 'sign')))
+      verdict = 'rough';
   }
   return { fit: fits[steps.length - 1], noise: noises[steps.length - 1], verdict };
 }
@@ -90,8 +114,10 @@ function noisePassedOn({ kind, a, b }: Step, rows: number[][], noises: number[])
 
 function judgeOperands({ kind, a, b }: Step, fits: Fit[], noises: number[]): Verdict {
   const { middle, reach } = fits[a];
-  const clearOf = (distance: number, moved: number, otherwise: Verdict): Verdict => (Math.abs(distance) > 2 * moved ? 'smooth' : otherwise);
-  const corner = (distance: number, moved: number): Verdict => (moved <= noises[a] + noises[b] ? 'smooth' : clearOf(distance, moved, 'rough'));
+  const clearOf = (distance: number, moved: number, otherwise: Verdict): Verdict =>
+    Math.abs(distance) > 2 * moved ? 'smooth' : otherwise;
+  const corner = (distance: number, moved: number): Verdict =>
+    moved <= noises[a] + noises[b] ? 'smooth' : clearOf(distance, moved, 'rough');
   const other = fits[b];
   // prettier-ignore
   switch (kind) {
