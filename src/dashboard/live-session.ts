@@ -5,11 +5,12 @@ import type { Collision, PendulumState, State } from '../core/model/state-types.
 import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
 import { type Editable, itemOf, liveItemOf } from './editing/editable-items.js';
 import { post, stream } from './link/gateway-link.js';
-import { readScenario, readScenery, type Scenery } from './link/read-pages.js';
+import { readScenario, readScenery } from './link/read-pages.js';
+import type { Scenery } from '../lab/runs/scenery.js';
 import { refresher } from './link/periodic-refresh.js';
 import { StateFeed } from './link/state-feed.js';
 import { showNotice, showWarnings } from './notices.js';
-import type { Moment } from './scene/pose.js';
+import type { Moment } from '../lab/scene/pose.js';
 import type { Session } from './session.js';
 
 const MOST_EDITED_PENDULUMS = 20_000;

@@ -1,14 +1,8 @@
-const SERIES_COUNT = 8;
-
-export const seriesOf = (id: number): number => id % SERIES_COUNT;
+import { type Palette, SERIES_COUNT, seriesOf } from '../lab/scene/palette.js';
 
 /** For a style, where it follows the theme by itself. */
 export const seriesColour = (id: number | undefined): string =>
   id === undefined ? 'var(--border)' : `var(--series-${seriesOf(id)})`;
-
-export type Palette = Record<'scene' | 'grid' | 'border' | 'text' | 'muted' | 'danger' | 'warn' | 'font', string> & {
-  series: string[];
-};
 
 export function readPalette(): Palette {
   const style = getComputedStyle(document.documentElement);

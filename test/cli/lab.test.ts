@@ -267,7 +267,7 @@ describe('the lab bench', () => {
         await shell(`script -qec "$pendulum sweep free.json --vary angle=10deg,90deg 2>/dev/null" /dev/null`),
       );
       expect(table.split(/\r?\n/).map((line) => line.trim().split(/ {2,}/))).to.eql([
-        ['Angle (°)', 'period (s)', 'amplitude (deg)'],
+        ['angle (deg)', 'period (s)', 'amplitude (deg)'],
         ...[10, 90].map((angle) => [
           String(angle),
           exactPeriodSeconds((angle * Math.PI) / 180, 100).toPrecision(6),

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { inPlane, pictured } from '../../src/dashboard/scene/arm-view.js';
+import { inPlane, pictured } from '../../src/lab/scene/arm-view.js';
 import { momentBetween } from '../../src/dashboard/scene/interpolate-states.js';
-import { distance, sagBetween } from '../../src/dashboard/scene/link-geometry.js';
-import { poseOf } from '../../src/dashboard/scene/pose.js';
+import { distance, sagBetween } from '../../src/lab/scene/link-geometry.js';
+import { poseOf } from '../../src/lab/scene/pose.js';
 import { EngineRun, resolveScenario } from '../support/engine.js';
 
 const GAP_SECONDS = 1 / 30;

@@ -8,11 +8,11 @@ import { option } from '../args/typed-parameters.js';
 import { requireWritable, writeOutput } from './file-or-stdout.js';
 import { warningLines } from './format-reports.js';
 
-const OTHER_PICTURES = /^\.(eps|ps|jpe?g|gif|webp|tiff?|bmp|emf)$/;
+const OTHER_PICTURES = /^\.(eps|ps|jpe?g|webp|tiff?|bmp|emf)$/;
 const MOST_TITLE_CHARACTERS = 300;
 
-export const figureOptions = (what: string) => ({
-  figure: option('path', `draw ${what}, as PNG, SVG or PDF, as the path ends`, String),
+export const figureOptions = (what: string, orElse = '') => ({
+  figure: option('path', `draw ${what}, as PNG, SVG or PDF${orElse}, as the path ends`, String),
   title: option('text', "the figure's title, in place of its own", parseTitle),
   log: option('axes', "make x, y or xy logarithmic, or a heat map's colour, as in xy,colour", parseLogScales),
 });
@@ -31,8 +31,15 @@ function parseLogScales(text: string, earlier: LogScale[] = []): LogScale[] {
 
 const endingOf = (path = ''): string => extname(path).toLowerCase();
 
-export function figurePathIn({ figure: path, title, log }: FigureStyle & { figure?: string }): string | undefined {
+export const isAnimation = (path: string): boolean => endingOf(path) === '.gif';
+
+export function figurePathIn(
+  { figure: path, title, log }: FigureStyle & { figure?: string },
+  { mayBeAnimation = false } = {},
+): string | undefined {
   if (path === undefined && (title ?? log) !== undefined) throw badInput(`${log ? '--log' : '--title'} needs --figure`);
+  if (path !== undefined && isAnimation(path) && !mayBeAnimation)
+    throw badInput(`${path}: only \`pendulum run\` draws a .gif; here it must be .svg, .png or .pdf`);
   if (OTHER_PICTURES.test(endingOf(path)))
     throw badInput(`${String(path)}: a figure cannot be ${endingOf(path)}; it must be .svg, .png or .pdf`);
   return path;

@@ -28,7 +28,7 @@ export function addRunCommand(program: Command): void {
     maxTime: MAX_TIME,
     csv: option('path', 'write the trajectory as CSV; "-" prints it in place of the summary', String),
     rate: option('Hz', 'samples a simulated second in the CSV (default: 60)', quantity('Hz')),
-    ...figureOptions('the plot'),
+    ...figureOptions('the plot', ', or the scene in motion as GIF'),
     plot: option('kind', `what to plot: ${PLOT_KINDS.join(', ')} (default: angle)`, choiceOf(PLOT_KINDS)),
     ...spanOptions('plot, write the CSV and take the section,'),
     swing: SWING,
@@ -44,7 +44,7 @@ export function addRunCommand(program: Command): void {
   });
   command.action(async () => {
     const { junit, ...given } = readValues();
-    const request = { ...given, figure: figurePathIn(given) };
+    const request = { ...given, figure: figurePathIn(given, { mayBeAnimation: true }) };
     const { file, csv, figure, json } = request;
     if (junit === STANDARD_OUTPUT) throw badInput('--junit is "-"; it must be a file');
     const outputs = {

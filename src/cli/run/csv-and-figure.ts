@@ -8,7 +8,7 @@ import { parse } from '../../core/scenario/input-checks.js';
 import { sampleRate, type ScenarioInput } from '../../core/scenario/schema.js';
 import type { ShownUnits } from '../../core/scenario/display-units.js';
 import { openOutput } from '../output/file-or-stdout.js';
-import { openFigure } from '../output/figure-file.js';
+import { isAnimation, openFigure } from '../output/figure-file.js';
 import { TrajectoryWriter } from '../output/trajectory-csv.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import type { SectionAxes } from '../../lab/questions/section-axes.js';
@@ -57,7 +57,10 @@ export async function openRecordings(
   const span = spanWithin(options, scenario.maxTime ?? emptyScenario().maxTime);
 
   const recordings: Recording[] = [];
-  if (figure !== undefined) {
+  if (figure !== undefined && isAnimation(figure)) {
+    const { openAnimation } = await import('./animation-file.js');
+    recordings.push(await openAnimation(figure, options, span, allIds.length));
+  } else if (figure !== undefined) {
     const { openPlot } = await import('../../lab/figures/run-plots/choose-plot.js');
     const request = {
       scenario,

@@ -2,7 +2,7 @@
 import type { State } from '../../core/model/state-types.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import type { Update } from '../../core/scenario/partial-update.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../../lab/runs/scenery.js';
 
 export type Noun = (typeof NOUNS)[number];
 export type Editable = { noun: 'pendulum'; id: number } | { noun: Exclude<Noun, 'pendulum'>; id: string };

@@ -2,7 +2,7 @@
 import { isArm } from '../../core/model/cart-fields.js';
 import type { Shortcut } from '../controls/keyboard-shortcuts.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../../lab/runs/scenery.js';
 import type { LiveSession } from '../live-session.js';
 import { seriesColour } from '../palette.js';
 import { type Addition, ADDITIONS, removal } from './add-and-remove.js';

@@ -2,7 +2,7 @@
 import { problemOfParameterName } from '../../core/formula/names.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import { byId, changeGuard, element } from '../dom.js';
-import { roundedUp } from '../format.js';
+import { roundedUp } from '../../lab/scene/rounded-up.js';
 import type { LiveSession } from '../live-session.js';
 import { formatNumber, parseNumber } from './box-for-field.js';
 import { Field } from './text-box.js';

@@ -1,21 +1,11 @@
 // Reading what the master answers in pages.
 import { readList, readPages, scenarioOfPages } from '../../cluster/common/read-all-pages.js';
 import type { Collision } from '../../core/model/state-types.js';
-import type { Cart, Force, Obstacle, Peg, Scenario, Spring } from '../../core/model/scenario.js';
-import type { Vector } from '../../core/basics/physics/vector.js';
+import type { Scenario } from '../../core/model/scenario.js';
 import type { Session } from '../session.js';
+import type { Scenery } from '../../lab/runs/scenery.js';
 
 const COLLISIONS_IN_PAGE = 10_000;
-
-export interface Scenery {
-  /** By pendulum id, for each bob that is not a disc. */
-  shapes: ReadonlyMap<number, Vector[]>;
-  obstacles: readonly Obstacle[];
-  carts: ReadonlyMap<string, Cart>;
-  springs: readonly Spring[];
-  pegs: readonly Peg[];
-  forces: readonly Force[];
-}
 
 export async function readScenario(session: Pick<Session, 'call'>): Promise<Scenario> {
   return scenarioOfPages(await readPages((pageToken) => session.call('GetScenario', { pageToken })));

@@ -2,7 +2,8 @@ import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { element } from '../dom.js';
-import { onThemeChange, readPalette, seriesOf } from '../palette.js';
+import { onThemeChange, readPalette } from '../palette.js';
+import { seriesOf } from '../../lab/scene/palette.js';
 
 type PlotOptions = Omit<uPlot.Options, 'width' | 'height'>;
 

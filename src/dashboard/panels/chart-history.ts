@@ -1,6 +1,6 @@
 import type { CartState, PendulumState, State } from '../../core/model/state-types.js';
 import type { MotionSample } from '../../core/model/swing-types.js';
-import { isWheel } from '../scene/pose.js';
+import { isWheel } from '../../lab/scene/pose.js';
 import type { Session } from '../session.js';
 
 const MOST_SERIES = 8;

@@ -1,10 +1,10 @@
 // Whether what the textbook says of a pendulum holds for this one. The cards say it only where it does.
 import { bodyOfForce } from '../../core/model/force.js';
 import type { PendulumState } from '../../core/model/state-types.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../../lab/runs/scenery.js';
 import type { LiveSession } from '../live-session.js';
-import { distance } from '../scene/link-geometry.js';
-import { hasWinch } from '../scene/pose.js';
+import { distance } from '../../lab/scene/link-geometry.js';
+import { hasWinch } from '../../lab/scene/pose.js';
 
 export function mayMeetPeg(
   { string, parent, cart, pivotX: x, pivotY: y, length }: PendulumState,

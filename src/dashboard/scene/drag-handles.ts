@@ -3,10 +3,10 @@ import type { PendulumState } from '../../core/model/state-types.js';
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import type { Editable } from '../editing/editable-items.js';
-import type { Scenery } from '../link/read-pages.js';
-import { armAngleToward, inPlane, pictured } from './arm-view.js';
-import { bearing, distance, toward } from './link-geometry.js';
-import { type Pose, type PosedPendulum, tipOf } from './pose.js';
+import type { Scenery } from '../../lab/runs/scenery.js';
+import { armAngleToward, inPlane, pictured } from '../../lab/scene/arm-view.js';
+import { bearing, distance, toward } from '../../lab/scene/link-geometry.js';
+import { type Pose, type PosedPendulum, tipOf, reachCmOf } from '../../lab/scene/pose.js';
 
 export interface Grip {
   subject: Editable;
@@ -28,10 +28,6 @@ const TAUT_SHARE = 0.1;
 const CLEARANCE_RAD = 1e-9;
 
 const rounded = (value: number) => Number(value.toFixed(3));
-
-export function reachCmOf({ id, radius }: PendulumState, shapes: Scenery['shapes']): number {
-  return radius + Math.max(0, ...(shapes.get(id) ?? []).map(({ x, y }) => Math.hypot(x, y)));
-}
 
 function distanceToOutline(at: Vector, corners: readonly Vector[]): number {
   const edges = corners.map((from, index) => {

@@ -1,7 +1,7 @@
 // Turns mouse, touch and arrow keys on the canvas into drags, pans and zooms.
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Grip } from './drag-handles.js';
-import { distance } from './link-geometry.js';
+import { distance } from '../../lab/scene/link-geometry.js';
 
 export interface GestureTarget {
   gripAt(pointPx: Vector, slackPx: number): Grip | undefined;

@@ -1,8 +1,8 @@
 import type { PendulumState, State } from '../../core/model/state-types.js';
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import { stateRateHzFor } from '../link/state-rate.js';
-import { bearing, distance, isSlack, spanCmOf, toward } from './link-geometry.js';
-import type { Moment } from './pose.js';
+import { bearing, distance, isSlack, spanCmOf, toward } from '../../lab/scene/link-geometry.js';
+import type { Moment } from '../../lab/scene/pose.js';
 
 /** So that a late one leaves no gap. */
 const LAG_IN_STATES = 2.1;

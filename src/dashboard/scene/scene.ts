@@ -2,19 +2,19 @@ import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import { changeGuard } from '../dom.js';
 import type { SceneHistory } from '../editing/undo-history.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../../lab/runs/scenery.js';
 import type { LiveSession } from '../live-session.js';
-import { Camera } from './camera.js';
-import { drawGrid, drawScaleBar } from './draw-backdrop.js';
-import { pictured } from './arm-view.js';
-import { drawContact } from './draw-bodies.js';
-import { drawScene, placeOfContact } from './draw-scene.js';
-import type { View } from './pen.js';
-import { extentAround, extentOfAll, widenToHold, type Extent } from './scene-extent.js';
+import { Camera } from '../../lab/scene/camera.js';
+import { drawGrid, drawScaleBar } from '../../lab/scene/draw-backdrop.js';
+import { pictured } from '../../lab/scene/arm-view.js';
+import { drawContact } from '../../lab/scene/draw-bodies.js';
+import { drawScene, placeOfContact } from '../../lab/scene/draw-scene.js';
+import type { View } from '../../lab/scene/pen.js';
+import { extentAround, extentOfAll, widenToHold, type Extent } from '../../lab/scene/scene-extent.js';
 import { listenForGestures, type GestureTarget } from './gestures.js';
 import { gripAt, type Grip } from './drag-handles.js';
 import { Motion } from './interpolate-states.js';
-import { EMPTY_POSE, poseOf, type Moment, type PosedPendulum } from './pose.js';
+import { EMPTY_POSE, poseOf, type Moment, type PosedPendulum } from '../../lab/scene/pose.js';
 import { Trails } from './trails.js';
 import { onThemeChange, readPalette } from '../palette.js';
 
@@ -28,7 +28,7 @@ const DROP_LINGER_MS = 120;
 /** The canvas. It draws only while something changes. */
 export class Scene implements GestureTarget {
   readonly #session: LiveSession;
-  readonly #view: View & { camera: Camera };
+  readonly #view: View & { camera: Camera; pen: CanvasRenderingContext2D };
   readonly #motion = new Motion();
   #drawn = EMPTY_POSE;
   readonly #history: SceneHistory;
@@ -47,7 +47,7 @@ export class Scene implements GestureTarget {
     if (!pen) throw new Error('this browser cannot draw on a canvas');
     this.#session = session;
     this.#history = history;
-    this.#view = { pen, camera: new Camera(), palette: readPalette() };
+    this.#view = { pen, newPath: () => new Path2D(), camera: new Camera(), palette: readPalette() };
     listenForGestures(canvas, this);
 
     new ResizeObserver(() => {

@@ -1,8 +1,8 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
-import { seriesOf } from '../palette.js';
-import { pictured } from './arm-view.js';
-import type { View } from './pen.js';
-import type { Pose } from './pose.js';
+import { seriesOf } from '../../lab/scene/palette.js';
+import { pictured } from '../../lab/scene/arm-view.js';
+import type { View } from '../../lab/scene/pen.js';
+import type { Pose } from '../../lab/scene/pose.js';
 
 const MOST_POINTS = 900;
 /** With more pendulums, only the selected one leaves a trail. */

@@ -19,6 +19,7 @@ import type { ExpectationCheck, Moment } from '../../core/scenario/expect/check.
 import { parse } from '../../core/scenario/input-checks.js';
 import { sampleRate } from '../../core/scenario/schema.js';
 import { sectionsOf } from './poincare-sections.js';
+import { sceneryOf } from './scenery.js';
 import type { Sample, Sampler } from './types.js';
 
 /** So that a span's end counts as the sample that it is meant to be. */
@@ -83,6 +84,8 @@ export function checkingObserver(check: ExpectationCheck, moment: Moment): Obser
 function deliver(sampler: Sampler, world: World, ids: readonly number[] | undefined): unknown {
   const sample = sampleOf(world, ids);
   if (sampler.withEnergy) sample.energy = viewOf(world, { limit: 0 }).energy;
+  if (sampler.withScene)
+    sample.scene = { pendulums: viewOf(world, { limit: Infinity }).pendulums, scenery: sceneryOf(world) };
   return sampler.onSample(sample);
 }
 

@@ -1,5 +1,6 @@
 import type { Inputs, LoopSample } from '../../core/model/control-loop-types.js';
 import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } from '../../core/model/state-types.js';
+import type { Scenery } from './scenery.js';
 import type { Measures } from '../../core/model/swing-types.js';
 import type { BodyReadings } from '../../core/model/body-readings.js';
 import type { Exponent } from '../chaos/lyapunov-meter.js';
@@ -33,6 +34,8 @@ export interface Sample {
   carts: CartState[];
   /** For a sampler `withEnergy`. */
   energy?: EnergyLedger;
+  /** For a sampler `withScene`: all that a picture needs. */
+  scene?: { pendulums: PendulumState[]; scenery: Scenery };
 }
 
 export interface Sampler {
@@ -42,6 +45,7 @@ export interface Sampler {
   fromTime?: number;
   toTime?: number;
   withEnergy?: boolean;
+  withScene?: boolean;
   /** Their ids. Default: all. */
   pendulums?: number[];
   /** The run waits for a promise. */

@@ -1,6 +1,6 @@
 import { springOfAccessory } from '../../../core/dynamics/bodies/cart-and-spring-records.js';
 import { cartIn, forcesAmong } from '../../../core/engine/find-in-world.js';
-import type { Obstacle, Pendulum } from '../../../core/model/scenario.js';
+import { outlinedSlotsOf, outlinesIn } from '../../../lab/runs/scenery.js';
 import { nested } from '../../../core/model/part-fields.js';
 import { present } from '../../../core/basics/without-undefined.js';
 import { scenarioSchema } from '../../../core/scenario/schema.js';
@@ -14,7 +14,7 @@ export const SCENE_CALLS = {
   GetScene: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) => {
     const { world } = runner.history.simulation;
     const { bodies } = world;
-    const drawn = bodies.slots.filter((slot) => bodies.isFixed(slot) || bodies.shapes[slot].length > 0);
+    const drawn = outlinedSlotsOf(bodies);
     const parts = [...bodies.accessories.values()].filter(({ kind }) => kind !== 'force');
     const forces = forcesAmong(bodies.accessories.values());
     const { pegs } = bodies;
@@ -24,18 +24,7 @@ export const SCENE_CALLS = {
       pegs.map(({ id }) => partsOfText(id)),
       forces.map(partsOfForce),
     ]);
-    const shapes: Pick<Pendulum, 'id' | 'vertices' | 'radius'>[] = [];
-    const obstacles: Obstacle[] = [];
-    for (const slot of cut(drawn, 0)) {
-      const id = bodies.idOf(slot);
-      const { vertices, radius, pivotX, pivotY } = bodies.pendulumIn(slot);
-      const placed = (vertices.length > 0 ? vertices : [{ x: 0, y: 0 }]).map(({ x, y }) => ({
-        x: pivotX + x,
-        y: pivotY + y,
-      }));
-      if (typeof id === 'number') shapes.push({ id, vertices, radius });
-      else obstacles.push({ id, vertices: placed, radius });
-    }
+    const { shapes, obstacles } = outlinesIn(bodies, cut(drawn, 0));
     const listed = cut(parts, 1);
     const carts = listed.flatMap(({ kind, id }) => (kind === 'cart' ? (cartIn(world, id) ?? []) : []));
     const springs = listed.filter(({ kind }) => kind === 'spring').map(springOfAccessory);

@@ -1,10 +1,9 @@
 // How much of the world a scene is likely to use.
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Scenery } from '../link/read-pages.js';
-import { reachCmOf } from './drag-handles.js';
+import type { Scenery } from '../runs/scenery.js';
 import { pictured, TILT } from './arm-view.js';
 import { distance } from './link-geometry.js';
-import { baseRadiusCmOf, type Pose, type PosedArm, type PosedPendulum } from './pose.js';
+import { baseRadiusCmOf, type Pose, type PosedArm, type PosedPendulum, reachCmOf } from './pose.js';
 
 const LEAST_SWING_RAD = 0.35;
 const NEIGHBOURS_IN_CLOSE_UP = 20;
@@ -88,6 +87,11 @@ function extentOfSwings(pendulums: Iterable<PosedPendulum>, pose: Pose, { shapes
 
 export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
   const extent = extentOfSwings(pose.pendulums.values(), pose, scenery);
+  widenToHoldScenery(extent, pose, scenery);
+  return extent;
+}
+
+export function widenToHoldScenery(extent: Extent, pose: Pose, scenery: Scenery): void {
   for (const { vertices, radius } of scenery.obstacles) for (const vertex of vertices) extent.include(vertex, radius);
   for (const { anchor, pendulum } of scenery.springs)
     if (anchor) extent.include(pictured(anchor, pose.pendulums.get(pendulum)?.arm));
@@ -100,7 +104,6 @@ export function extentOfAll(pose: Pose, scenery: Scenery): Extent {
     extent.include({ x: body.left + minPosition, y: body.top });
     extent.include({ x: body.right + maxPosition, y: body.top });
   }
-  return extent;
 }
 
 /** Of one pendulum and its neighbours; undefined if those are all there are. */

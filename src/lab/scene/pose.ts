@@ -3,7 +3,7 @@ import type { PendulumState, State } from '../../core/model/state-types.js';
 import { isArm } from '../../core/model/cart-fields.js';
 import type { Cart } from '../../core/model/scenario.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../runs/scenery.js';
 import { type ArmPlace, pictured } from './arm-view.js';
 import { paidOutCmOf, spanCmOf, toward } from './link-geometry.js';
 import { type Stand, standsOf } from './place-arms.js';
@@ -55,6 +55,10 @@ export const hasWinch = ({ hoistSpeed, hoistAcceleration, pump }: PendulumState)
 /** All its mass turns about its pivot, as a reaction wheel's does. */
 export const isWheel = ({ inertia = 0, massOffset, length, rodMass = 0 }: PendulumState): boolean =>
   inertia > 0 && massOffset === length && rodMass === 0;
+
+export function reachCmOf({ id, radius }: PendulumState, shapes: Scenery['shapes']): number {
+  return radius + Math.max(0, ...(shapes.get(id) ?? []).map(({ x, y }) => Math.hypot(x, y)));
+}
 
 /** The point of its rod that lies this far from the bob. */
 export const aboveBob = (pendulum: PosedPendulum, offsetCm: number): Vector =>

@@ -1,14 +1,42 @@
 // What is drawn with, and the strokes that several drawings share.
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Palette } from '../palette.js';
+import type { Palette } from './palette.js';
 import { type ArmPlace, pictured } from './arm-view.js';
 import type { Camera } from './camera.js';
 import { toward } from './link-geometry.js';
 
 export type Lens = Pick<Camera, 'toScreen' | 'pxPerCm' | 'widthPx'>;
 
+/** These two are the part of a browser's canvas that is used, so that an SVG can stand in for one. */
+export interface Path {
+  moveTo(x: number, y: number): void;
+  lineTo(x: number, y: number): void;
+  closePath(): void;
+  rect(x: number, y: number, width: number, height: number): void;
+  roundRect(x: number, y: number, width: number, height: number, radius: number): void;
+  arc(x: number, y: number, radius: number, fromRad: number, toRad: number): void;
+  ellipse(x: number, y: number, radiusX: number, radiusY: number, tilt: 0, fromRad: number, toRad: number): void;
+}
+
+export interface Pen extends Path {
+  fillStyle: string | object;
+  strokeStyle: string | object;
+  lineWidth: number;
+  lineCap: string;
+  globalAlpha: number;
+  font: string;
+  textAlign: string;
+  setLineDash(lengths: number[]): void;
+  beginPath(): void;
+  fill(path?: Path): void;
+  stroke(path?: Path): void;
+  fillRect(x: number, y: number, width: number, height: number): void;
+  fillText(text: string, x: number, y: number, mostWidth?: number): void;
+}
+
 export interface View {
-  pen: CanvasRenderingContext2D;
+  pen: Pen;
+  newPath: () => Path;
   camera: Lens;
   palette: Palette;
 }
@@ -32,12 +60,12 @@ export function viewOfPlane(view: View, arm: ArmPlace | undefined): View {
     : view;
 }
 
-export function addDisc(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {
+export function addDisc(path: Path, { x, y }: Vector, radiusPx: number): void {
   path.moveTo(x + radiusPx, y);
   path.arc(x, y, radiusPx, 0, 2 * Math.PI);
 }
 
-export function addLine(path: CanvasPath, camera: Lens, pointsCm: readonly Vector[]): void {
+export function addLine(path: Path, camera: Lens, pointsCm: readonly Vector[]): void {
   pointsCm.forEach((point, index) => {
     const { x, y } = camera.toScreen(point);
     if (index === 0) path.moveTo(x, y);
@@ -53,7 +81,7 @@ export function arcAbout(centre: Vector, radiusCm: number, fromRad: number, toRa
   );
 }
 
-export function addZigzag(path: Path2D, from: Vector, to: Vector, { zigzags, halfWidthPx }: Coil): void {
+export function addZigzag(path: Path, from: Vector, to: Vector, { zigzags, halfWidthPx }: Coil): void {
   const along = { x: to.x - from.x, y: to.y - from.y };
   // In lengths of the spring, so that a tiny one stays slim.
   const halfWidth = Math.min(0.1, halfWidthPx / Math.hypot(along.x, along.y));

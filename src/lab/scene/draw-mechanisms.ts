@@ -54,8 +54,12 @@ export function drawCarts(view: View, carts: Pose['carts']): void {
   }
 }
 
-export function drawSprings({ pen, camera, palette }: View, springs: readonly Spring[], { pendulums }: Pose): void {
-  const [coils, anchors] = [new Path2D(), new Path2D()];
+export function drawSprings(
+  { pen, camera, palette, newPath }: View,
+  springs: readonly Spring[],
+  { pendulums }: Pose,
+): void {
+  const [coils, anchors] = [newPath(), newPath()];
   for (const { pendulum, otherPendulum, anchor, offset } of springs) {
     const tieOn = (id: number | undefined) => {
       const posed = id === undefined ? undefined : pendulums.get(id);

@@ -1,22 +1,20 @@
 // One picture of the scene, from the back to the front.
 import type { Pair } from '../../core/model/state-types.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../runs/scenery.js';
 import { facingOf, pictured } from './arm-view.js';
-import { reachCmOf } from './drag-handles.js';
 import { drawBase, drawColumnAndArm } from './draw-arms.js';
 import { drawObstacles, drawPegs, drawPendulums, drawSelection } from './draw-bodies.js';
 import { drawCarts, drawSprings } from './draw-mechanisms.js';
 import { type View, viewOfPlane } from './pen.js';
-import { type Pose, type PosedArm, type PosedPendulum, tipOf } from './pose.js';
-import type { Trails } from './trails.js';
+import { type Pose, type PosedArm, type PosedPendulum, tipOf, reachCmOf } from './pose.js';
 
 export function drawScene(
   view: View,
   pose: Pose,
   scenery: Scenery,
-  trails: Trails,
-  selectedId: number | undefined,
+  trails?: { draw(view: View): void },
+  selectedId?: number,
 ): void {
   const byArm = new Map<PosedArm | undefined, PosedPendulum[]>();
   for (const pendulum of pose.pendulums.values())
@@ -27,7 +25,7 @@ export function drawScene(
   for (const arm of pose.arms.values()) drawBase(view, arm, pose.arms.size);
   const selected = selectedId === undefined ? undefined : pose.pendulums.get(selectedId);
   if (selected) drawSelection(viewOfPlane(view, selected.arm), selected, reachCmOf(selected, scenery.shapes));
-  trails.draw(view);
+  trails?.draw(view);
   drawObstacles(view, scenery.obstacles);
   drawCarts(view, pose.carts);
   drawSprings(view, scenery.springs, pose);

@@ -16,12 +16,16 @@ export function jointRadiusPxOf(pendulum: PosedPendulum): number {
 }
 
 /** A block on the far side of each limit, which the rod comes up against. They turn with the parent. */
-export function drawLimits({ pen, camera, palette }: View, pendulum: PosedPendulum, { pendulums }: Pose): void {
+export function drawLimits(
+  { pen, camera, palette, newPath }: View,
+  pendulum: PosedPendulum,
+  { pendulums }: Pose,
+): void {
   const { pivot, minAngle, maxAngle, length, parent = NaN } = pendulum;
   if ((minAngle ?? maxAngle) === undefined) return;
   const zeroRad = pendulums.get(parent)?.angle ?? 0;
   const radiusCm = Math.min(0.7 * length, LIMIT_RADIUS_PX / camera.pxPerCm);
-  const [blocks, faces] = [new Path2D(), new Path2D()];
+  const [blocks, faces] = [newPath(), newPath()];
   for (const [limitRad, way] of [[minAngle, -1] as const, [maxAngle, 1] as const]) {
     if (limitRad === undefined) continue;
     const faceRad = zeroRad + limitRad;

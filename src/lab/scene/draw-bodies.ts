@@ -1,11 +1,11 @@
 import type { Obstacle, Peg } from '../../core/model/scenario.js';
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../runs/scenery.js';
 import { drawLimits, drawMotor, drawWinch, jointRadiusPxOf } from './draw-joints.js';
 import { drawLinks } from './draw-links.js';
 import { addDisc, addLine, arcAbout, MOST_LABELLED, type View } from './pen.js';
 import { aboveBob, hasWinch, isWheel, type Pose, type PosedPendulum } from './pose.js';
-import { seriesOf } from '../palette.js';
+import { seriesOf } from './palette.js';
 
 const LEAST_RADIUS_PX = 1.5;
 const PEG_RADIUS_PX = 4;
@@ -39,8 +39,8 @@ export function drawObstacles(view: View, obstacles: readonly Obstacle[]): void 
   }
 }
 
-export function drawPegs({ pen, camera, palette }: View, pegs: readonly Peg[]): void {
-  const discs = new Path2D();
+export function drawPegs({ pen, camera, palette, newPath }: View, pegs: readonly Peg[]): void {
+  const discs = newPath();
   pen.fillStyle = palette.muted;
   pen.textAlign = 'left';
   for (const peg of pegs) {
@@ -71,8 +71,8 @@ export function drawPendulums(view: View, pendulums: PosedPendulum[], pose: Pose
   const detailed = isDetailed ? visible : [];
   for (const pendulum of detailed) drawLimits(view, pendulum, pose);
   drawLinks(view, visible, isDetailed);
-  const [weights, pivots] = [new Path2D(), new Path2D()];
-  const bobs = palette.series.map(() => new Path2D());
+  const [weights, pivots] = [view.newPath(), view.newPath()];
+  const bobs = palette.series.map(() => view.newPath());
   pen.fillStyle = palette.muted;
   pen.textAlign = 'center';
   for (const pendulum of visible) {

@@ -2,14 +2,14 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { pictured, TILT } from './arm-view.js';
 import { drawMotor } from './draw-joints.js';
-import { addDisc, addLine, MOST_LABELLED, type View } from './pen.js';
+import { addDisc, addLine, MOST_LABELLED, type View, type Path } from './pen.js';
 import { baseRadiusCmOf, type PosedArm, tipOf } from './pose.js';
 
 const BASE_THICKNESS_PX = 8;
 const STOP_PX = { width: 5, height: 20 };
 
 /** A level circle, as the picture has it. */
-function addLevelCircle(path: CanvasPath, { x, y }: Vector, radiusPx: number): void {
+function addLevelCircle(path: Path, { x, y }: Vector, radiusPx: number): void {
   path.moveTo(x + radiusPx, y);
   path.ellipse(x, y, radiusPx, TILT * radiusPx, 0, 0, 2 * Math.PI);
 }
@@ -70,7 +70,7 @@ export function drawColumnAndArm(view: View, arm: PosedArm): void {
     drawMotor(view, { x: hub.x, y: hub.y + radiusPx + canPx / 2 });
   }
 
-  const beam = new Path2D();
+  const beam = view.newPath();
   addLine(beam, camera, [{ x: axisX, y: heightCm }, tipOf(arm)]);
   // A pivot that is not at the tip is on a bracket.
   for (const pivot of pivots)

@@ -1,15 +1,19 @@
 // What joins a pivot to its bob: a rod, a coil, a string or a wheel.
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { isSlack, sagBetween, toward } from './link-geometry.js';
-import { addLine, addZigzag, arcAbout, type View } from './pen.js';
+import { addLine, addZigzag, arcAbout, type View, type Path } from './pen.js';
 import { isWheel, type PosedPendulum } from './pose.js';
 
 const WHEEL_SPOKES = 3;
 const LINK_COIL = { zigzags: 28, halfWidthPx: 11 };
 
-export function drawLinks({ pen, camera, palette }: View, pendulums: PosedPendulum[], isDetailed: boolean): void {
-  const [rods, heavyRods, strings] = [new Path2D(), new Path2D(), new Path2D()];
-  const add = (path: Path2D, pointsCm: Vector[]) => addLine(path, camera, pointsCm);
+export function drawLinks(
+  { pen, camera, palette, newPath }: View,
+  pendulums: PosedPendulum[],
+  isDetailed: boolean,
+): void {
+  const [rods, heavyRods, strings] = [newPath(), newPath(), newPath()];
+  const add = (path: Path, pointsCm: Vector[]) => addLine(path, camera, pointsCm);
   for (const pendulum of pendulums) {
     const { pivot, hinge, angle, spanCm, stretch = 0, wraps = [], rodMass = 0 } = pendulum;
     if (pendulum.string) {

@@ -1,7 +1,7 @@
 // An arm has no place in the world, and touches nothing there. So the picture stands the arms in a row, beside the rest.
 import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import type { PendulumState } from '../../core/model/state-types.js';
-import type { Scenery } from '../link/read-pages.js';
+import type { Scenery } from '../runs/scenery.js';
 
 /** Of an arm's sweep. */
 const GAP_SHARE = 0.15;

@@ -1,13 +1,14 @@
 // The grid and the scale bar.
-import { roundedUp } from '../format.js';
+import { roundedUp } from './rounded-up.js';
+import type { Pen } from './pen.js';
 import type { Camera } from './camera.js';
-import type { Palette } from '../palette.js';
+import type { Palette } from './palette.js';
 
 const LEAST_CELL_PX = 44;
 
 const cellCmOf = ({ pxPerCm }: Camera) => roundedUp(LEAST_CELL_PX / pxPerCm);
 
-export function drawGrid(pen: CanvasRenderingContext2D, camera: Camera, palette: Palette): void {
+export function drawGrid(pen: Pen, camera: Camera, palette: Palette): void {
   const { widthPx, heightPx } = camera;
   const cellPx = cellCmOf(camera) * camera.pxPerCm;
   const origin = camera.toScreen({ x: 0, y: 0 });
@@ -20,7 +21,7 @@ export function drawGrid(pen: CanvasRenderingContext2D, camera: Camera, palette:
   pen.fillRect(0, Math.round(origin.y), widthPx, 1);
 }
 
-export function drawScaleBar(pen: CanvasRenderingContext2D, camera: Camera, palette: Palette): void {
+export function drawScaleBar(pen: Pen, camera: Camera, palette: Palette): void {
   const cellCm = cellCmOf(camera);
   const lengthPx = Math.round(cellCm * camera.pxPerCm);
   const [x, y] = [16, camera.heightPx - 18];

@@ -1,0 +1,30 @@
+import { badInput } from '../../core/basics/errors.js';
+import { Animation } from '../../lab/figures/animation.js';
+import { interruptionOf } from '../ending-signals.js';
+import { requireWritable, writeOutput } from '../output/file-or-stdout.js';
+import { gifOf } from '../output/gif.js';
+import { progressBar } from '../output/progress.js';
+import type { Recording, RecordingOptions } from './csv-and-figure.js';
+
+export async function openAnimation(
+  path: string,
+  { title, plot, log, pendulum, csv }: RecordingOptions,
+  span: { fromTime: number; toTime: number },
+  pendulumCount: number,
+): Promise<Recording> {
+  const plotOptions = { '--plot': plot, '--log': log, '--pendulum': csv === undefined && pendulum };
+  for (const [name, value] of Object.entries(plotOptions))
+    if (value) throw badInput(`${name} does not go with a .gif, which shows the whole scene`);
+  const animation = new Animation(span, pendulumCount);
+  await requireWritable(path);
+  const finish = async () => {
+    const progress = progressBar('frames');
+    const signal = interruptionOf('the animation');
+    const onProgress = (done: number, total: number) => {
+      signal.throwIfAborted();
+      progress.update(done, total);
+    };
+    await writeOutput(path, await gifOf(animation.frames(title), onProgress).finally(progress.clear));
+  };
+  return { samplers: [animation.sampler], finish };
+}
