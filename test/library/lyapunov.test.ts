@@ -52,7 +52,9 @@ describe('the variational equations', () => {
       const { pendulums, ...rest } = randomMachine(seed, { isIdeal: false });
       const elastic = pendulums.map(({ snapRestitution, ...own }) => ({
         ...own,
-        ...(snapRestitution !== undefined && { stiffness: 300, stretch: 1 }),
+        ...(snapRestitution !== undefined && { stiffness: 300 }),
+        // A cord at its very length starts on a switch, where there is no derivative.
+        ...(own.string && { stretch: 1 }),
         friction: 0,
       }));
       const carts = rest.carts.map((cart) => ({ ...cart, friction: 0 }));
@@ -102,8 +104,8 @@ describe('Lyapunov exponents', () => {
 
   it('of a clock with a relay have a 0, along its cycle', () => {
     const forces = [{ pendulum: 0, torque: '0.2 * sign(angularVelocity) - 4 * angle' }];
-    const pendulums = [{ angle: 0.5, length: 100, mass: 1, damping: 0.5 }];
-    const [along, across] = valuesOf({ maxTime: 200, gravity: 0, pendulums, forces });
+    const pendulums = [{ angle: 0.5, length: 100, mass: 1, damping: 0.5, gravity: 0 }];
+    const [along, across] = valuesOf({ maxTime: 200, pendulums, forces });
     expect(along).to.be.closeTo(0, 0.01);
     // A linear swing's miss of its cycle shrinks as any of its amplitudes does. Without the switch both would be that.
     expect(across).to.be.closeTo(-0.25, 0.01);
