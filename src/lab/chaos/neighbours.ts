@@ -13,7 +13,7 @@ export type Wanted = 'all' | 'largest';
 const MOST_VARIABLES_FOR_ALL = 40;
 /** Of its length. A bob this near to its pivot may be taken through it at a stroke. */
 const AT_PIVOT_SHARE = 1e-6;
-/** Its multiples fall in no pattern, so a direction made of them has a share of every mode. */
+/** Its multiples fall in no pattern, so a direction made of them has a share of every mode, as an axis may not. */
 const GOLDEN_SHARE = 0.6180339887498949;
 
 export const cannotFollow = (cause: string): Error => refusal(`Lyapunov exponents cannot be given, since ${cause}`);
@@ -43,7 +43,7 @@ export class Neighbours {
     const { structure, variations } = this.mechanism;
     variations.directions.forEach(({ starts }, direction) => {
       places.forEach((place, at) => {
-        const share = wanted === 'all' ? Number(at === direction) : 0.5 + (((at + 1) * GOLDEN_SHARE) % 1);
+        const share = (((at + 1) * (direction + 1) * GOLDEN_SHARE) % 1) + (at === direction ? places.length : 0);
         structure.ports.inputs[starts[place]] = share * variables[place].siUnit;
       });
     });
