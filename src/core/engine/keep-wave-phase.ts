@@ -4,8 +4,8 @@ import type { Cart } from '../model/scenario.js';
 import { secondsOf, type Instant } from '../basics/time.js';
 import { changedBody } from '../model/part-fields.js';
 import type { Pendulum } from '../model/pendulum-fields.js';
+import { TURN_RAD } from '../basics/physics/unit-factors.js';
 
-const TURN_RAD = 2 * Math.PI;
 /** Of the cycles so far, the share that rounding can account for. */
 const ROUNDING = 4 * Number.EPSILON;
 

@@ -398,7 +398,7 @@ export class World {
 
   private sendHome(slot: number): void {
     const { bodies } = this;
-    bodies.setAngle(slot, bodies.homeAngle[slot]);
+    bodies.setAngle(slot, bodies.reachableHomeOf(slot));
     bodies.velocity[slot] = bodies.homeVelocity[slot];
     bodies.ownStates.copy(slot, 'home', 'start');
   }

@@ -28,11 +28,12 @@ export class Gearing {
   drivenY = NaN;
 }
 
+const spare = new Motion();
+
 /** Those with an `out` fill it in, and return it. */
 export abstract class Pose {
   tick = 0;
   atSeconds = NaN;
-  private readonly spare = new Motion();
 
   /** Sets the angle, velocity, sine and cosine. */
   abstract read(coordinate: Posable, out: Motion): Motion;
@@ -54,11 +55,11 @@ export abstract class Pose {
   }
 
   positionOf(coordinate: Posable): number {
-    return this.read(coordinate, this.spare).angle;
+    return this.read(coordinate, spare).angle;
   }
 
   speedOf(coordinate: Posable): number {
-    return this.read(coordinate, this.spare).velocity;
+    return this.read(coordinate, spare).velocity;
   }
 
   jointSpeedOf(coordinate: Posable): number {

@@ -113,3 +113,9 @@ describe('a formula', () => {
     expect(bobAt(run, 2).length).to.be.closeTo(60 - 10 * Math.cos(2), 1e-11);
   });
 });
+
+it('names an exp that overflows', () => {
+  const forces = [{ pendulum: 0, torque: '0.01 / (1 + exp(30 * x))' }];
+  const run = () => EngineRun.start({ pendulums: [{ length: 100, angle: -0.5 }], forces }).to(2);
+  expect(run).to.throw('an exp that is too large');
+});

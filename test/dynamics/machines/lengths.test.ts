@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { unaccountedJoulesOf } from '../../../src/core/model/energy-terms.js';
 import { wall } from '../../support/contact-scenes.js';
 import { EngineRun } from '../../support/engine.js';
 import { expectBalanced } from '../../support/whole-ledger.js';
@@ -176,5 +177,82 @@ describe('an elastic rod', () => {
 
   it('is named when it is too stiff to follow', () => {
     expect(() => start({ stiffness: 1e9, mass: 1e-3 }).to(1)).to.throw('pendulum 0, with stiffness 1000000000');
+  });
+});
+
+describe('a string among other parts', () => {
+  const pegs = [{ x: 0, y: 50 }];
+  /** A kilogram's weight over the 2e-8 cm that a bob skips at its pivot, and rounding. */
+  const PASSAGE_JOULES = 9.81 * 2e-10 + 1e-10;
+
+  for (const lock of [{ friction: 5 }, { minAngle: 0 }])
+    it(`catches on a peg at no cost, above a joint with ${Object.keys(lock)}`, () => {
+      const run = start(
+        [
+          { ...STRING, angle: -0.5 },
+          { parent: 0, length: 30, angle: -0.5, ...lock },
+        ],
+        { pegs },
+      );
+      expectBalanced(run.to(2).state());
+    });
+
+  it('feels no friction while it is slack', () => {
+    const flownWith = (friction) => bobAt(start({ ...STRING, angle: 2.5, friction }), 0.4);
+    expect(flownWith(0.5).x).to.be.closeTo(flownWith(0).x, 1e-9);
+    expect(flownWith(0.5).y).to.be.closeTo(flownWith(0).y, 1e-9);
+    const state = start({ ...STRING, angle: Math.PI, friction: 0.5 })
+      .to(3)
+      .state();
+    expect(state.energy.frictionLoss).to.be.closeTo(0, 1e-9);
+    expect(unaccountedJoulesOf(state.energy)).to.be.closeTo(0, PASSAGE_JOULES);
+  });
+
+  it('carries no motor, from the start or by an edit', () => {
+    const below = { parent: 0, motor: { resistance: 1, torqueConstant: 0.1 } };
+    expect(() => start([STRING, below])).to.throw('a string, which cannot take the torque');
+    const events = [{ time: 1, set: { pendulum: 0, string: true } }];
+    expect(bobAt(start([{}, below], { events }), 2)).not.to.have.property('string');
+    expect(bobAt(start([{}, { parent: 0 }], { events }), 2)).to.have.property('string');
+  });
+
+  it('does not slip out of its limits through its pivot', () => {
+    const run = start({ ...STRING, angle: 2, minAngle: 2, maxAngle: 2.5 });
+    expect(() => run.to(3)).to.throw('past a joint limit');
+  });
+
+  it('is straight again once its stretch is set', () => {
+    const events = [{ time: 0.8, set: { pendulum: 0, stretch: -70 } }];
+    const run = start({ ...STRING, angle: -0.5 }, { pegs, events });
+    expect(bobAt(run, 0.79).wraps).to.have.length(1);
+    expect(bobAt(run, 0.8).wraps ?? []).to.have.length(0);
+    expectBalanced(run.to(3).state());
+  });
+
+  it('falls back onto the peg that it is caught on, and stays caught', () => {
+    const run = start(
+      { ...STRING, angle: -Math.acos(1 - (0.2 * (2 + Math.sqrt(3))) / 2) },
+      { pegs: [{ x: 0, y: 20 }] },
+    );
+    let before = bobAt(run, 0);
+    for (let tick = 1; tick < 360; tick++) {
+      const bob = bobAt(run, tick / 120);
+      expect(Math.hypot(bob.x - before.x, bob.y - before.y)).to.be.below(4);
+      before = bob;
+    }
+    expect(unaccountedJoulesOf(run.state().energy)).to.be.closeTo(0, PASSAGE_JOULES);
+  });
+
+  it('names the peg that a hoist draws its bob up to', () => {
+    const run = start({ ...STRING, angle: -1.3, damping: 6, hoistSpeed: -20 }, { pegs: [{ x: -40, y: 80 }] });
+    expect(() => run.to(6)).to.throw('drawn its bob up to a peg');
+  });
+
+  it('is reset to within the length and the limits that it has by then', () => {
+    const events = [{ time: 0.1, set: { pendulum: 0, length: 30, stretch: 0, angle: 0, maxAngle: 0.2 } }];
+    const run = start({ ...STRING, stretch: -60, angle: 1 }, { events });
+    const { world } = run.to(0.15).simulation;
+    world.returnHome();
+    expect(run.state().pendulums[0]).to.include({ stretch: -30, angle: 0.2 });
   });
 });

@@ -1,5 +1,6 @@
 // The core works in cm, kg and s. These factors take the public SI units there.
 
+export const TURN_RAD = 2 * Math.PI;
 export const CM_PER_METRE = 100;
 export const CORE_UNITS_PER_JOULE = CM_PER_METRE * CM_PER_METRE;
 

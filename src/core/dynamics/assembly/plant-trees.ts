@@ -56,6 +56,7 @@ export function plantTrees(
         least === undefined ? -Infinity : bodies.pivotX[least],
         most === undefined ? Infinity : bodies.pivotX[most],
       ];
+    if (link.limits) link.isBesideLimit = (link.parent ?? link).isBesideLimit = true;
     return link;
   };
 

@@ -186,16 +186,16 @@ export class Bodies extends Mechanisms {
   partFieldsIn(slot: number): Numbers | undefined {
     const numbers = this.partFields.size === 0 ? undefined : this.partFields.get(slot);
     const [winch, stretch] = [this.fittingOf(slot, 'winch'), this.fittingOf(slot, 'stretch')];
-    if (winch === undefined && stretch === undefined) return numbers && this.withOwnStates(slot, numbers);
+    if (winch === undefined && stretch === undefined) return numbers && this.withStartingStates(slot, numbers);
     return {
-      ...this.withOwnStates(slot, numbers ?? {}),
+      ...this.withStartingStates(slot, numbers ?? {}),
       ...(winch !== undefined && { hoistSpeed: this.velocity[winch] + 0 }),
       ...(stretch !== undefined && { stretch: this.angle[stretch] + 0, stretchVelocity: this.velocity[stretch] + 0 }),
     };
   }
 
   /** That body's numbers, with its parts' own states as they are at the start of its leg. */
-  withOwnStates(slot: number, numbers: Numbers): Numbers {
+  withStartingStates(slot: number, numbers: Numbers): Numbers {
     const states = READINGS.filter(({ isStateWith }) => numbers[isStateWith]);
     if (states.length === 0) return numbers;
     return {
@@ -212,15 +212,36 @@ export class Bodies extends Mechanisms {
     return (name) => (IN_COLUMNS.has(name) ? this.given[name as PendulumNumber][slot] : (numbers?.[name] ?? 0));
   }
 
+  /** Where stop-and-reset puts that coordinate: edits may have left its home out of reach. A parent must be there already. */
+  reachableHomeOf(slot: number): number {
+    const owner = this.ownerOf(slot);
+    const stopAt = (role: 'minAngle' | 'maxAngle' | 'fullLength'): number | undefined => {
+      const stop = this.fittingOf(owner, role);
+      return stop === undefined ? undefined : this.pivotX[stop];
+    };
+    const within = (least = -Infinity, most = Infinity, base = 0): number =>
+      Math.min(Math.max(this.homeAngle[slot], base + least), base + most);
+    if (this.roleOf(slot) === 'stretch') return within(-this.length[owner], stopAt('fullLength'));
+    if (owner !== slot) return this.homeAngle[slot];
+    const parent = this.mounts.get(slot)?.parent;
+    return within(
+      stopAt('minAngle'),
+      stopAt('maxAngle'),
+      parent === undefined ? 0 : this.angle[this.slotOf(parent) ?? slot],
+    );
+  }
+
   /** With what a hoist has paid out, at the start of its leg. The column keeps the length as given. */
   private presentLengthOf(slot: number): number {
     const winch = this.fittingOf(slot, 'winch');
     return winch === undefined ? this.length[slot] : this.length[slot] + this.angle[winch];
   }
 
-  private hangsAs(slot: number, { angle, pivotX, pivotY, parent, cart, string }: Pendulum): boolean {
+  private hangsAs(slot: number, { angle, pivotX, pivotY, parent, cart, string, stretch = 0 }: Pendulum): boolean {
     const isInPlace = angle === this.angle[slot] && pivotX === this.pivotX[slot] && pivotY === this.pivotY[slot];
-    return isInPlace && string === true && (parent ?? cart) === undefined;
+    return (
+      isInPlace && stretch === this.partFieldsIn(slot)?.stretch && string === true && (parent ?? cart) === undefined
+    );
   }
 
   private putFittings(slot: number, pendulum: Pendulum, keepsWinch: boolean, saved: Fittings = {}): void {

@@ -27,8 +27,8 @@ export class OwnStateCells {
   }
 
   /** At the start of the leg. */
-  zero(slot: number, isWanted: (field: string) => boolean = () => true): void {
-    for (const [field, cell] of this.bySlot.get(slot) ?? []) if (isWanted(field)) cell.start = 0;
+  zero(slot: number): void {
+    for (const cell of this.bySlot.get(slot)?.values() ?? []) cell.start = 0;
   }
 
   forget(slot: number): void {

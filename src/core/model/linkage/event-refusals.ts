@@ -52,15 +52,17 @@ function problemOfNamesIn({ unset = [], ...fields }: CartChange, cart: Cart): st
   return odd && `${odd} is named, but ${String(misfitOf(odd, cart))}`;
 }
 
-/** Whether a change to a pendulum leaves a spring or a force wrong. Its mount must be right. */
+/** Whether a change to a pendulum leaves a motor below it, a spring or a force wrong. Its mount must be right. */
 export function problemOfDependents(before: Pendulum, after: Pendulum, scene: Scene): string | undefined {
   const changed = sceneWith(scene, after);
-  const rehung = before.parent !== after.parent || before.cart !== after.cart ? [after.id] : [];
+  const isAlike = before.parent === after.parent && before.cart === after.cart && before.string === after.string;
+  const rehung = isAlike ? [] : [after.id];
   for (const id of rehung) {
     for (const dependent of scene.dependentsOf(subjectOfBody(id))) {
       if (dependent.noun === 'pendulum') rehung.push(dependent.id);
       const spring = dependent.noun === 'spring' && scene.spring(dependent.id);
-      const problem = spring && problemOfEnds(spring, changed);
+      const child = dependent.noun === 'pendulum' && scene.pendulum(dependent.id);
+      const problem = child ? child.motor && problemOfMount(child, changed) : spring && problemOfEnds(spring, changed);
       if (problem) return `${describeSubject(dependent)} would be left wrong: ${problem}`;
     }
   }

@@ -32,6 +32,8 @@ export function problemOfMount(pendulum: Pendulum, scene: Lookup): string | unde
   if (parent === undefined) return undefined;
   const ids = chainOf(pendulum, scene).map(({ id }) => id);
   if (ids.length === 1) return `parent is ${parent}, but there is no pendulum ${parent}`;
+  if (pendulum.motor && scene.pendulum(parent)?.string)
+    return `parent is ${parent}, a string, which cannot take the torque of its motor; hang it from a rod`;
   if (ids.length <= LIMITS.chainLinks) return undefined;
   const repeatIndex = ids.findIndex((id, index) => ids.indexOf(id) < index);
   return repeatIndex < 0

@@ -91,6 +91,8 @@ export abstract class Coordinate implements Part {
   sticking: Sticking | undefined;
   /** rad: the least and the greatest angle of its joint, if it has a limit. */
   limits: readonly [least: number, most: number] | undefined;
+  /** Its own joint has one, or that of a child. */
+  isBesideLimit = false;
   /** Its angle may not turn faster than MAX_PACE. That of a bob which can pass its pivot may. */
   hasPaceLimit = true;
   /** Of an arm: the inertia that its pendulums add by being off its tip. */

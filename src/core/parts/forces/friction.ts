@@ -47,6 +47,8 @@ export class Friction implements Part, Guard {
   private readonly limitSide: InputPort | undefined;
   private readonly speed: OutputPort;
   private readonly hold: OutputPort;
+  /** The most that it can hold with: nothing while a string at the joint is slack. */
+  private readonly grip: OutputPort;
   private readonly smooth: OutputPort;
 
   constructor(
@@ -62,6 +64,7 @@ export class Friction implements Part, Guard {
     this.topology = joint.limits ? 'friction and limits' : 'friction';
     this.signedSpeed = joint.limits ? undefined : { index: joint.index, way: this.sticking.way, speed: this.speed };
     this.hold = ports.output();
+    this.grip = ports.output();
     this.smooth = ports.output();
   }
 
@@ -72,7 +75,9 @@ export class Friction implements Part, Guard {
   express(equations: Equations): void {
     const { index } = this.joint;
     const { way, freedom } = this.sticking;
-    const scale = times(equations.number(way), equations.number(this.limitPort));
+    const grip = times(equations.number(this.limitPort), equations.tautness(index));
+    const scale = times(equations.number(way), grip);
+    equations.output(this.grip, grip, FIRST_ONLY);
     equations.applyDryAtJoint(index, { term: 'frictionLoss', scale, shape: ONE }, equations.number(freedom));
     equations.output(this.speed, equations.jointSpeed(index), 1);
   }
@@ -93,7 +98,7 @@ export class Friction implements Part, Guard {
     const side = this.sideIn(lane);
     if (way !== 0) return way === side || way * lane.term(this.speed, 1) < 0;
     const hold = lane.term(this.hold, 0);
-    return side * hold >= 0 && Math.abs(hold) > this.limit + this.slack(lane);
+    return side * hold >= 0 && Math.abs(hold) > lane.term(this.grip, 0) + this.slack(lane);
   }
 
   correct(lane: Lane): void {
@@ -105,7 +110,7 @@ export class Friction implements Part, Guard {
     const way = lane.get(this.sticking.way);
     if (way !== 0) return firstNegative(lane, this.speed, way, 0, terms, seconds);
     // Twice the slack, so that it is then found to slip.
-    const margin = this.limit + 2 * this.slack(lane);
+    const margin = lane.term(this.grip, 0) + 2 * this.slack(lane);
     const side = this.sideIn(lane);
     return Math.min(
       side < 0 ? Infinity : firstNegative(lane, this.hold, -1, margin, terms - 1, seconds),

@@ -90,6 +90,8 @@ export class Formula implements Part {
   }
 
   suspicion({ lane }: LanePose): string | undefined {
+    if (this.compiled.strides.some((argument) => argument.overflowsIn(lane)))
+      return `${this.name} has an exp that is too large for a number. For a smooth step, 1 / (1 + exp(u)) is (1 - tanh(u / 2)) / 2`;
     if (this.compiled.strides.length === 0 || lane.get(this.trusted) >= STRAINED_SECONDS) return undefined;
     return `${this.name} is about to be not finite, or changes too fast to follow. ${DOMAIN_ADVICE}`;
   }

@@ -48,6 +48,10 @@ export class Argument implements Node {
     return series;
   }
 
+  overflowsIn(lane: Lane): boolean {
+    return this.stride === RULES.exp.stride && lane.term(this.output, 0) > VAST_EXP;
+  }
+
   trustedSeconds(lane: Lane, terms: number, wantedSeconds: number): number {
     const most = this.stride(lane.term(this.output, 0));
     let seconds = wantedSeconds;
@@ -70,6 +74,8 @@ export const SMOOTH_VALUES = {
 
 /** Beyond these arguments, exp and tanh are flat to rounding. */
 const [FLAT_EXP, FLAT_TANH] = [-45, 22];
+/** Beyond this one, the terms of exp's series come near to the largest number. */
+const VAST_EXP = 300;
 
 const RULES = {
   tan: { slope: (own) => plus(ONE, squared(own)), stride: () => 0.5 },

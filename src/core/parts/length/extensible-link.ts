@@ -38,6 +38,9 @@ import { Tether } from './tether.js';
 /** Added to r², so that the mass matrix has an inverse even for a bob at its pivot. */
 const LEAST_SQUARE_CM = 1e-40;
 
+/** A string's angle has no limit on its pace, and would take a long time to use up a flight's pieces. */
+const WHIRLING_RAD_PER_SECOND = 1e5;
+
 const tip = new Motion();
 
 export interface Radials {
@@ -222,25 +225,28 @@ export class ExtensibleLink extends Link implements Guard {
   }
 
   complaint(pose: LanePose, nameOf: NameOf): string | undefined {
-    return this.winch && this.ropeIn(pose) < SHORTEST_ROD_CM / 2 ? this.outOfRope(nameOf) : undefined;
+    if (!this.winch) return undefined;
+    if (this.ropeIn(pose) < SHORTEST_ROD_CM / 2) return this.outOfRope(pose, nameOf);
+    return Math.abs(pose.speedOf(this)) > WHIRLING_RAD_PER_SECOND ? this.suspicion(pose, nameOf) : undefined;
   }
 
   /** A sway quickens without bound as the last of the rope goes. */
   suspicion(pose: LanePose, nameOf: NameOf): string | undefined {
     const isNearlyOut =
       this.winch && this.ropeIn(pose) < Math.min(this.length / 10, -this.winch.extensionSpeedIn(pose));
-    return isNearlyOut ? this.outOfRope(nameOf) : undefined;
+    return isNearlyOut && this.reachIn(pose) > this.ropeIn(pose) / 2 ? this.outOfRope(pose, nameOf) : undefined;
   }
 
-  private outOfRope(nameOf: NameOf): string {
-    return `the hoist of ${nameOf(this)} has run out of rope; stop it sooner with a hoistSpeed and a hoistAcceleration of 0, or give it more length`;
+  private outOfRope(pose: Pose, nameOf: NameOf): string {
+    const what = this.wrapIn(pose, 'way') === 0 ? 'has run out of rope' : 'has drawn its bob up to a peg';
+    return `the hoist of ${nameOf(this)} ${what}; stop it sooner with a hoistSpeed and a hoistAcceleration of 0, or give it more length`;
   }
 
   private ropeIn(pose: Pose): number {
     return this.length - this.wrapIn(pose, 'usedCm') + (this.winch?.extensionIn(pose) ?? 0);
   }
 
-  private wrapIn(pose: Pose, name: 'x' | 'y' | 'usedCm'): number {
+  wrapIn(pose: Pose, name: 'x' | 'y' | 'usedCm' | 'way'): number {
     return this.wraps ? pose.stateOf(this.wraps.stateOf(name)) : 0;
   }
 }

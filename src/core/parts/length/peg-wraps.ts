@@ -12,6 +12,7 @@ import type { Equations, Guard, NameOf, Part } from '../part.js';
 import type { OwnState } from '../own-state.js';
 import type { LanePose, Pose } from '../pose.js';
 import { SHORTEST_ROD_CM } from './length-fields.js';
+import { TURN_RAD } from '../../basics/physics/unit-factors.js';
 
 /**
  * One catch: the peg's place from the pivot, the string used up to there, the angle at which it was caught, and the sign
@@ -24,7 +25,6 @@ const SPARE_WRAPS = 24;
 const MOST_WRAPS = 128;
 /** Of pegs so nearly in line, the farthest catches the string. */
 const IN_LINE_RAD = 1e-9;
-const TURN_RAD = 2 * Math.PI;
 
 /** A peg, as seen from where the free part hangs. */
 interface Sighting extends Vector {
@@ -91,8 +91,11 @@ export class PegWraps implements Part, Guard {
     return first;
   }
 
-  /** It goes by the angles at the two ends, so that rounding cannot let the string slip past. */
-  endPiece(lane: Lane, seconds: number, _hasSwitched: boolean | undefined, terms: number): void {
+  /**
+   * After the guards have ended the piece, or a stuck joint below would take on the new speed. It goes by the angles at the
+   * two ends, so that rounding cannot let the string slip past.
+   */
+  catchOrRelease(lane: Lane, seconds: number, terms: number): void {
     const [start, end] = [lane.term(this.angle, 0), lane.get(this.link.firstPort + PORT.position)];
     const reachCm = valueAt(lane, this.reach, terms + 1, seconds);
     const usedCm = this.latest(lane, 'usedCm');

@@ -6,7 +6,7 @@ import { firstNegative, valueAt } from '../../series/polynomial.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../series/program-inputs-outputs.js';
 import type { Coordinate } from '../coordinates/coordinate.js';
 import { PORT } from '../coordinates/coordinate-ports.js';
-import type { Guard, Part } from '../part.js';
+import type { Guard, NameOf, Part } from '../part.js';
 import type { LanePose, Pose } from '../pose.js';
 
 const LEAST_RADIUS_CM = 1e-8;
@@ -21,6 +21,7 @@ const turn = new Motion();
 interface Reaching extends Coordinate {
   reachIn(pose: Pose): number;
   reachSpeedIn(pose: Pose): number;
+  wrapIn(pose: Pose, name: 'way'): number;
 }
 
 export class PivotPassage implements Part, Guard {
@@ -29,6 +30,7 @@ export class PivotPassage implements Part, Guard {
   private readonly radiusCm: number;
   /** The distance at which the last piece ended, by its series. */
   private readonly endReach: InputPort;
+  private readonly hasPassed: InputPort;
 
   constructor(
     private readonly link: Reaching,
@@ -36,7 +38,7 @@ export class PivotPassage implements Part, Guard {
     private readonly reach: OutputPort,
     ports: Ports,
   ) {
-    this.endReach = ports.input();
+    [this.endReach, this.hasPassed] = [ports.input(), ports.input()];
     this.radiusCm = Math.max(LEAST_RADIUS_CM, RADIUS_SHARE * link.length);
   }
 
@@ -54,12 +56,19 @@ export class PivotPassage implements Part, Guard {
     const inward = -link.reachSpeedIn(pose);
     if (inward <= 0) return;
     const [angle, speed] = [pose.positionOf(link), pose.speedOf(link)];
-    const way = Math.sign(speed) || (angle > 0 ? -1 : 1);
+    // On a peg it goes on round, since going back would have to let go on the way.
+    const way = link.wrapIn(pose, 'way') || Math.sign(speed) || (angle > 0 ? -1 : 1);
     turn.set(angle + way * Math.PI - 2 * arcTangent((speed * link.reachIn(pose)) / inward), speed);
     lane.set(link.firstPort + PORT.position, turn.angle);
     lane.set(link.firstPort + PORT.sin, turn.sin);
     lane.set(link.firstPort + PORT.cos, turn.cos);
     lane.set(stretch.firstPort + PORT.velocity, pose.speedOf(stretch) + 2 * inward);
+    lane.set(this.hasPassed, 1);
+  }
+
+  complaint({ lane }: LanePose, nameOf: NameOf): string | undefined {
+    if (lane.get(this.hasPassed) === 0 || !this.link.isBesideLimit) return undefined;
+    return `the bob of ${nameOf(this.link)} passes through its pivot, which turns its angle by half a turn and so past a joint limit; remove that minAngle or maxAngle`;
   }
 
   endPiece(lane: Lane, seconds: number, _hasSwitched: boolean | undefined, terms: number): void {

@@ -2,7 +2,7 @@
 // coordinate for as long as it takes a pull to do so. So, like a stuck joint, tautness is no state of its own.
 // The flight snaps one that reaches its length on the way out.
 //
-// Damping and drag act only while it is taut. Where they are what makes it slack, and their absence what makes it taut,
+// Damping, drag and friction act only while it is taut. Where they are what makes it slack, and their absence what makes it taut,
 // it hovers between the two: it is then slack but still damped, for a moment at a time.
 import { minus, times } from '../../series/operations/arithmetic.js';
 import { ONE } from '../../series/operations/constants.js';
@@ -25,7 +25,7 @@ export class Tether implements StretchLaw, Guard {
   readonly topology = 'tether';
   readonly guards = [this];
   private readonly sticking: Sticking;
-  /** 1 while damping and drag act. */
+  /** 1 while those losses act. */
   private readonly grip: InputPort;
   /** How often it has been found slack for this piece. */
   private readonly releases: InputPort;

@@ -17,7 +17,7 @@ export function crushError(bodies: Bodies, { slot }: Coordinate): PendulumError 
   const name = nameOf(bodies, slot);
   return refusal(
     bodies.roleOf(slot)
-      ? `the hoist of ${name} crushes a bob against something that cannot give way; stop it sooner, make the rod a string, or move what is in the way`
+      ? `the hoist of ${name} crushes a bob against something that cannot give way; stop it sooner, or move what is in the way`
       : `${name} is a servo, and crushes a bob against something that cannot give way; stop it sooner, give it a mass, or move what is in the way`,
   );
 }

@@ -181,6 +181,8 @@ class Flight {
         pieceEnd <= untilSeconds ? guards[index] === this.switching : undefined,
         terms,
       );
+    for (let index = 0; index < structure.extensibleLinks.length; index++)
+      structure.extensibleLinks[index].wraps?.catchOrRelease(lane, this.seconds, terms);
     this.atSeconds = pieceEnd;
     return this.beginPiece(flier, workspace);
   }
