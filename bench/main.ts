@@ -12,6 +12,7 @@ import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
 import { benchVector } from './cluster/vector.js';
 import { benchLab } from './lab/compare.js';
+import { benchFlipMap } from './lab/flip-map.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchEngine } from './mechanisms/engine.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
@@ -26,6 +27,7 @@ const PARTS = {
   engine: benchEngine,
   machines: benchMachines,
   lab: benchLab,
+  flips: benchFlipMap,
   split: benchSplit,
   step: benchStep,
   acks: benchAcks,

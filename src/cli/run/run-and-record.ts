@@ -1,4 +1,4 @@
-import { runChecked } from '../../lab/runs/run-scenario.js';
+import { runChecked, runWithoutSwings } from '../../lab/runs/run-scenario.js';
 import type { RunResult } from '../../lab/runs/types.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
@@ -29,6 +29,13 @@ function noticeOfWaiting({ control = {} }: ScenarioInput, simulation = ''): stri
   return `Waiting for a controller on simulation "${simulation}", over ${ways}; the run is then in ${control.lockstep ? 'lockstep' : 'real time'}.`;
 }
 
+/** A figure's span and its rate of samples are fixed ahead, so a run that may end early is first flown to find its end. */
+async function endOfFigure(scenario: ScenarioInput, { until, figure, to }: RecordingOptions & RunQuestions) {
+  if (until === undefined || figure === undefined) return to;
+  const { time, maxTime } = await runWithoutSwings(scenario, { until, signal: interruptionOf('the run') });
+  return to && (to.seconds < time || to.seconds > maxTime) ? to : { seconds: time, unit: '' };
+}
+
 export async function runAndRecord(
   { scenario: written, writtenUnits }: ScenarioFile,
   {
@@ -45,7 +52,7 @@ export async function runAndRecord(
   const scenario = withStartingEnergy(written, files);
   const recordings = await openRecordings(
     scenario,
-    files,
+    { ...files, to: await endOfFigure(scenario, files) },
     ShownUnits.of(writtenUnits, files.from?.unit, files.to?.unit),
   );
   const progress = progressBar('s', { isHidden: files.csv === STANDARD_OUTPUT && process.stdout.isTTY });

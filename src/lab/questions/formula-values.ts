@@ -3,7 +3,7 @@ import { refusal } from '../../core/basics/errors.js';
 import { Motion } from '../../core/basics/physics/body-motion.js';
 import { power } from '../../core/basics/physics/elementary-functions.js';
 import { secondsOf } from '../../core/basics/time.js';
-import { pendulumStateAt } from '../../core/dynamics/bodies/pendulum-state.js';
+import { bobAt } from '../../core/basics/physics/vector.js';
 import type { World } from '../../core/engine/world.js';
 import type { StateName } from '../../core/formula/expression.js';
 import { describeBody } from '../../core/model/control-loop-types.js';
@@ -30,11 +30,13 @@ export function slotOf({ world, idShift }: Subject, { body }: Step, { title }: F
 function stateAt({ bodies }: World, slot: number, name: StateName, seconds: number): number {
   if (name === 'angle' || name === 'position') return bodies.motionAt(slot, seconds, motion).angle;
   if (name === 'angularVelocity' || name === 'velocity') return bodies.motionAt(slot, seconds, motion).velocity;
-  const state: Partial<Record<StateName, number>> | undefined = bodies.isPendulum(slot)
-    ? pendulumStateAt(bodies, slot, seconds)
-    : bodies.assemblyOf(slot)?.readingsAt(slot, seconds);
+  const readings: Partial<Record<StateName, number>> | undefined = bodies.assemblyOf(slot)?.readingsAt(slot, seconds);
+  const reading = readings?.[name];
+  if (reading !== undefined) return reading;
+  const length = bodies.given.length[slot];
+  if (name === 'x' || name === 'y') return bobAt(bodies.motionAt(slot, seconds, motion), length)[name];
   // A winch that has yet to move is left out of the mechanism.
-  return state?.[name] ?? (name === 'hoistSpeed' ? 0 : NaN);
+  return name === 'length' ? length : name === 'hoistSpeed' ? 0 : NaN;
 }
 
 /** For a step that has operands. */

@@ -33,7 +33,8 @@ async function runAll(plan: SweepPlan, points: GridPoint[]): Promise<Answer[]> {
   // Loaded here, so that a kernel that cannot start is reported like any other failure.
   const { outcomeAt } = await import('./run-one-point.js');
   const { outcomesSideBySide } = await import('./side-by-side.js');
-  const answers: Answer[] = (points.length > 1 ? await outcomesSideBySide(plan, points) : undefined) ?? [];
+  const answers: Answer[] =
+    (plan.isSideBySide && points.length > 1 ? await outcomesSideBySide(plan, points) : undefined) ?? [];
   for (const point of points.slice(answers.length)) answers.push(await outcomeAt(plan, point).catch(failureOf));
   return answers;
 }

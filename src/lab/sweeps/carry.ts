@@ -24,12 +24,14 @@ const STATE_FIELDS = [
 ] as const;
 const ROUNDING_CYCLES = 1e-9;
 
+export const isOfStart = (axis: Axis): boolean => STATE_FIELDS.some((field) => field === axis.field);
+
 /** The top of the range comes twice, once each way. */
 export function upAndDown(axes: Axis[], grid: GridPoint[]): GridPoint[] {
   const ranged = axes.filter(({ values }) => values.length > 1);
   if (ranged.length !== 1) throw badInput(`--carry goes up and down one range, but --vary has ${ranged.length}`);
   const [axis] = ranged;
-  if (STATE_FIELDS.some((field) => field === axis.field))
+  if (isOfStart(axis))
     throw badInput(
       `--carry starts each run where the last ended, so it cannot vary ${axis.name}, which is part of the start`,
     );

@@ -6,6 +6,7 @@ import { capitalised, type Figure, type Point } from '../figures/figure.js';
 import { type Orbit, sectionFigure } from '../figures/section-figure.js';
 import type { Quantity } from '../questions/section-axes.js';
 import type { SweepOptions } from './options.js';
+import { isOfStart } from './carry.js';
 import { amountOf } from './figure.js';
 import type { Axis } from './parse-axis.js';
 import { type Report, unitOfAxis } from './report-interface.js';
@@ -40,7 +41,9 @@ export function orbitsReport(
         throw badInput(`the figure would have more than ${MOST_POINTS} points, which is the most it takes`);
     },
     finish(isWhole) {
-      const varied = axes.filter(({ values }) => values.length > 1).map(wordsOf);
+      const varied = axes
+        .filter(({ values }) => values.length > 1)
+        .map((axis) => (isOfStart(axis) ? 'starting ' : '') + wordsOf(axis));
       const caption = { formula: sectionAt, joules: energy, orbitsBy: capitalised(varied.join(', ')) };
       return (
         isWhole &&

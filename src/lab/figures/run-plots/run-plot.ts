@@ -34,12 +34,12 @@ export function spanTextOf({ fromTime, toTime, units }: PlotRequest): string {
   return `from ${from} to ${to} ${name}`;
 }
 
-export function titleOf(what: string, request: PlotRequest, { pendulumCount, time }: RunResult): string {
+export function titleOf(what: string, request: PlotRequest, { pendulumCount, until }: RunResult): string {
   const { ids } = request;
   const some = ids.length === 1 ? `pendulum ${ids[0]}` : `${ids.length} of ${pendulumCount} pendulums`;
   const all = ids.length === 1 ? 'the pendulum' : countOf(ids.length, 'pendulum');
   const subject = ids.length < pendulumCount ? some : all;
-  const toTime = time < request.toTime ? Number(time.toPrecision(6)) : request.toTime;
+  const toTime = until?.isReached ? Number(request.toTime.toPrecision(6)) : request.toTime;
   return `${what} of ${subject}, ${spanTextOf({ ...request, toTime })}`;
 }
 
