@@ -1,5 +1,6 @@
 # A desktop rotary pendulum swings itself up, and balances. One formula is the whole controller. Far from the top it pumps
 # the energy toward that of standing upright; near it, the tanh hands over to gains from an LQR design.
+# The plant for that: pendulum linearize rotary-pendulum.yaml --at 0.angle=180deg --without-forces --json
 maxTime: 8
 onCollision: bounce
 parameters: { supply: 8, pumping: 2 }
@@ -9,8 +10,10 @@ carts:
     inertia: 0.00023
     damping: 1.2
     motor: { resistance: 8.4 Ω, inductance: 1.16 mH, torqueConstant: 0.042 N·m/A, inertia: 0.000004 }
+    actuator: { limit: 8 V }
+    sensor: {}
 pendulums:
-  - { cart: arm, length: 12.9 cm, mass: 0, rodMass: 24 g, radius: 0.5, damping: 0.4, angle: 0.1 }
+  - { cart: arm, length: 12.9 cm, mass: 0, rodMass: 24 g, radius: 0.5, damping: 0.4, angle: 0.1, sensor: {} }
 forces:
   - cart: arm
     voltage: >-

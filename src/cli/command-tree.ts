@@ -9,6 +9,7 @@ import { addEventCommands } from './commands/events.js';
 import { addExamples } from './help-examples.js';
 import { addFitCommand } from './fit/command.js';
 import { addInitCommand } from './commands/init.js';
+import { addLinearizeCommand } from './linearize/command.js';
 import { addLogsCommand } from './cluster/logs-command.js';
 import { addPastCommands } from './commands/rewind-and-fork.js';
 import { addReadCommands } from './commands/state-and-lists.js';
@@ -38,6 +39,7 @@ export function buildProgram(): Command {
   addRunCommand(program.commandsGroup('Scenario:'));
   addSweepCommand(program);
   addFitCommand(program);
+  addLinearizeCommand(program);
   addInitCommand(program);
   addValidateCommand(program);
   addScenarioCommands(program);

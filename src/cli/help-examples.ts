@@ -39,6 +39,11 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
     'driven.yaml --vary driveTorque=1.14..1.18 --section --from 400s --figure bifurcation.png --csv section.csv',
     '--vary angle=5deg..175deg:5deg --shard 2/8 --csv part-2.csv',
   ],
+  linearize: [
+    'scenario.yaml --figure modes.png',
+    'scenario.yaml --at 0.angle=180deg --input 0.torque --output 0.angle --rate 100 --json',
+    'scenario.yaml --input 0.torque --plot bode --figure bode.svg',
+  ],
   fit: [
     'recording.csv --figure fit.png --save fitted.yaml',
     'recording.csv --free length,damping --time 1 --angle 2 --unit deg',

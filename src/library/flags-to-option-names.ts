@@ -8,10 +8,14 @@ const RENAMED: Partial<Record<string, string>> = {
   'time-unit': 'timeUnit',
   pendulum: 'pendulums',
   arm: 'arms',
+  'at-start': 'atStart',
+  'without-forces': 'withoutForces',
+  input: 'inputs',
+  output: 'outputs',
   'section-at': 'sectionAt',
 };
 const FLAG =
-  /(?<=^|\s)--(from|to|max-time|time-unit|pendulum|arm|vary|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|time|angle|velocity|x|y|unit)\b/g;
+  /(?<=^|\s)--(at-start|at|without-forces|input|output|rate|from|to|max-time|time-unit|pendulum|arm|vary|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|time|angle|velocity|x|y|unit)\b/g;
 
 const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
 

@@ -4,6 +4,7 @@ export { readScenarioFile } from './read-file.js';
 export { connect } from './connect.js';
 export { runScenario } from './run.js';
 export { fit, type FitOptions, type FitResult } from './fit.js';
+export { linearize, type LinearizeOptions, type LinearModel } from './linearize.js';
 export { Simulation } from './simulation.js';
 export { sweep, type SweepOptions, type SweepResult } from './sweep.js';
 

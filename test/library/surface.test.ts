@@ -10,7 +10,16 @@ import { codeBlocksOf } from '../support/markdown.js';
 import { runProgram } from '../support/programs.js';
 import { serveMaster } from '../support/rpc-server.js';
 
-const VALUES = ['PendulumError', 'Simulation', 'connect', 'fit', 'readScenarioFile', 'runScenario', 'sweep'];
+const VALUES = [
+  'PendulumError',
+  'Simulation',
+  'connect',
+  'fit',
+  'linearize',
+  'readScenarioFile',
+  'runScenario',
+  'sweep',
+];
 const TYPES = [
   'CartState',
   'Client',
@@ -19,6 +28,8 @@ const TYPES = [
   'Controller',
   'FitOptions',
   'FitResult',
+  'LinearModel',
+  'LinearizeOptions',
   'LoopSample',
   'LoopStats',
   'RunResult',

@@ -24,6 +24,8 @@ const CLAIMS = {
     expect([Math.abs(driveFrequency - 0.705) < 0.006, Math.round((amplitude * 180) / Math.PI)]).to.eql([true, 9]);
   },
   'beats.png': (stdout) => expect(stdout).to.include('Ran 2 pendulums'),
+  'modes.png': (stdout) => expect(stdout).to.match(/0\.70496\d Hz.*\n.*0\.77546\d Hz/),
+  'bode.png': (stdout) => expect(stdout).to.match(/0\.70496\d Hz, damping ratio[^]*It is controllable/),
   'doubling.png'(_, read) {
     const rows = rowsOfCsv(read('doubling.csv').toString());
     const dotsAt = (torque) =>

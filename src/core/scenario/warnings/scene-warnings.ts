@@ -111,3 +111,5 @@ function upright({ pendulums, springs, events, control, forces }: Scenario): str
     return `pendulums[${index}].angle is straight up, at rest, where it would stay for ever. It topples only because 180° is rounded to 16 digits, so its period says nothing about a pendulum; start it a little to one side`;
   });
 }
+
+export const isUprightWarning = (warning: string): boolean => warning.includes('.angle is straight up, at rest');
