@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { responseTo } from '../../src/lab/linear/algebra/frequency-response.js';
-import { runWithUnitWarnings as runScenario } from '../../src/lab/runs/run-scenario.js';
-import { linearize } from '../../src/library/linearize.js';
-import { readScenarioFile } from '../../src/library/read-file.js';
+import { linearize, readScenarioFile, runScenario } from '../../src/library/index.js';
 import { expectSuccess } from '../support/cluster-checks.js';
 import { projectRoot } from '../support/cluster.js';
 import { textsIn } from '../support/figures.js';

@@ -217,7 +217,7 @@ describe('a linear model', () => {
 
     for (const [title, [scenario, inputs]] of Object.entries(SCENES))
       it(`for ${title}`, async () => {
-        const { states, equilibrium, A, B, samplePeriod } = await linearize(scenario, { inputs, rate: 5 });
+        const { states, equilibrium, A, B, samplePeriod } = await linearize(scenario, { inputs, rate: 20 });
         const after = (changed, change) => {
           const scene = structuredClone(scenario);
           for (const name of states) bodyIn(scene, name)[fieldIn(name)] = equilibrium[name] * unitOf(name);
@@ -228,8 +228,8 @@ describe('a linear model', () => {
           return states.map((name) => (bodyIn(simulation.state(), name)[fieldIn(name)] ?? 0) / unitOf(name));
         };
         [...states, ...inputs].forEach((name, column) => {
-          const [above, below] = [after(name, 1e-6), after(name, -1e-6)];
-          const slopes = states.map((_, row) => (above[row] - below[row]) / 2e-6);
+          const [above, below] = [after(name, 3e-6), after(name, -3e-6)];
+          const slopes = states.map((_, row) => (above[row] - below[row]) / 6e-6);
           expectClose(
             states.map((_, row) => [...A[row], ...B[row]][column]),
             slopes,
