@@ -12,6 +12,7 @@ import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
 import { benchVector } from './cluster/vector.js';
 import { benchLab } from './lab/compare.js';
+import { benchExponents } from './lab/exponents.js';
 import { benchFlipMap } from './lab/flip-map.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchEngine } from './mechanisms/engine.js';
@@ -28,6 +29,7 @@ const PARTS = {
   machines: benchMachines,
   lab: benchLab,
   flips: benchFlipMap,
+  exponents: benchExponents,
   split: benchSplit,
   step: benchStep,
   acks: benchAcks,
