@@ -18,14 +18,12 @@ import type { Observer } from '../runs/run-samplers.js';
 import { GrowthRates, type Exponent } from './growth-rates.js';
 import { cannotFollow, Neighbours, type Wanted } from './neighbours.js';
 
-export type { Exponent };
-
 const MOST_TICKS_BETWEEN_LOOKS = 120;
 const LEAST_LOOKS = 100;
 /** The logarithm of the growth between two looks that is aimed at, so that rounding cannot part the two paths. */
 const GROWTH_BETWEEN_LOOKS = 4;
 /** Of 1 plus a number's size. */
-const SAME_STATE_SHARE = 1e-7;
+const SAME_STATE_SHARE = 1e-5;
 
 export class LyapunovMeter implements Observer {
   dueAt: Instant = NEVER;

@@ -9,6 +9,8 @@ import type { Lane } from '../../core/series/program-inputs-outputs.js';
 
 export type Wanted = 'all' | 'largest';
 
+/** Each flight is short and starts from the run's own state, so for the largest exponent alone, pieces may err by 10⁻¹¹. */
+const ROUGHNESS = 2_000;
 /** The program grows with the square of this. */
 const MOST_VARIABLES_FOR_ALL = 40;
 /** Of its length. A bob this near to its pivot may be taken through it at a stroke. */
@@ -30,7 +32,7 @@ export class Neighbours {
   constructor(
     private readonly bodies: Bodies,
     readonly lead: number,
-    wanted: Wanted,
+    private readonly wanted: Wanted,
   ) {
     const { variables } = new VariedMechanism(bodies, lead);
     const places = (this.places = variables.flatMap(({ kind }, place) => (kind === 'free' ? place : [])));
@@ -51,7 +53,7 @@ export class Neighbours {
 
   /** Returns the state that it comes to. */
   fly(tick: number, fromSeconds: number, toSeconds: number): number[] {
-    return this.mechanism.fly(this.state, tick, fromSeconds, toSeconds);
+    return this.mechanism.fly(this.state, tick, fromSeconds, toSeconds, this.wanted === 'all' ? 1 : ROUGHNESS);
   }
 
   /** That of the mechanism that runs. */

@@ -3,7 +3,7 @@ import type { CartState, Collision, EnergyLedger, EngineState, PendulumState } f
 import type { Scenery } from './scenery.js';
 import type { Measures } from '../../core/model/swing-types.js';
 import type { BodyReadings } from '../../core/model/body-readings.js';
-import type { Exponent } from '../chaos/lyapunov-meter.js';
+import type { Exponent } from '../chaos/growth-rates.js';
 import type { Measured, Questions } from '../questions/inquiry.js';
 import type { StartingEnergy } from '../questions/starting-energy.js';
 

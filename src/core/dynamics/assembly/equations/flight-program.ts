@@ -130,11 +130,11 @@ export class FlightProgram {
   }
 
   /** With MOST_TERMS. */
-  coveredSeconds(lane: Lane, wantedSeconds: number): number {
+  coveredSeconds(lane: Lane, wantedSeconds: number, roughness: number): number {
     return coveredSeconds(
       lane.term(this.lastButOne, MOST_TERMS - 1),
       lane.term(this.last, MOST_TERMS),
-      LAST_TERM,
+      LAST_TERM * roughness,
       wantedSeconds,
     );
   }

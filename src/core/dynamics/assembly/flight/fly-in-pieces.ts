@@ -61,6 +61,7 @@ class Flight {
   topSpeed = new Float64Array(0);
   topAcceleration = new Float64Array(0);
 
+  private roughness = 1;
   private hasFailed = false;
   private atSeconds = NaN;
   private piecesLeft = 0;
@@ -77,9 +78,10 @@ class Flight {
     return this.flyOn(flier, workspace);
   }
 
-  /** From that pose until so long after the start of its tick, which may be many ticks. */
-  flyFrom(flier: Flier, pose: Pose, untilSeconds: number): boolean {
+  /** From that pose until so long after the start of its tick, which may be many ticks. Its pieces may err so many times as much as a run's. */
+  flyFrom(flier: Flier, pose: Pose, untilSeconds: number, roughness: number): boolean {
     const workspace = this.enterPose(flier, pose, []);
+    this.roughness = roughness;
     this.endSeconds = this.untilSeconds = untilSeconds;
     this.path = undefined;
     return this.flyOn(flier, workspace);
@@ -142,6 +144,7 @@ class Flight {
     structure.ownStates?.enter(lane);
     for (let place = 0; place < flightProgram.terms.length; place++) work[place] = 0;
     this.hasFailed = false;
+    this.roughness = 1;
     this.shortestSeconds = SHORTEST_PIECE_SECONDS;
     this.piecesLeft = MOST_PIECES + 100 * slots.length;
     this.atSeconds = bodies.startSeconds[slots[0]];
@@ -158,7 +161,8 @@ class Flight {
     if (guards.length > 0 && this.correctGuards(structure, terms)) return true;
 
     const wantedSeconds = endSeconds - atSeconds;
-    this.seconds = terms < MOST_TERMS ? wantedSeconds : flightProgram.coveredSeconds(lane, wantedSeconds);
+    this.seconds =
+      terms < MOST_TERMS ? wantedSeconds : flightProgram.coveredSeconds(lane, wantedSeconds, this.roughness);
     for (let index = 0; index < limitingParts.length; index++)
       this.seconds = limitingParts[index].trustedSeconds?.(lane, terms, this.seconds) ?? this.seconds;
     if (guards.length > 0) this.endAtSwitch(guards, terms);

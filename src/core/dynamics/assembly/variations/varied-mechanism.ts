@@ -160,12 +160,13 @@ export class VariedMechanism {
   }
 
   /** Takes the state and the changes on, from one moment to another that counts from the same tick. Returns the state. */
-  fly(state: readonly number[], tick: number, fromSeconds: number, toSeconds: number): number[] {
+  fly(state: readonly number[], tick: number, fromSeconds: number, toSeconds: number, roughness = 1): number[] {
     const { variations, structure } = this;
     const { lane } = flight;
-    if (!flight.flyFrom(this.leg, this.posed(state, tick, fromSeconds), toSeconds))
+    if (!flight.flyFrom(this.leg, this.posed(state, tick, fromSeconds), toSeconds, roughness))
       throw flightError(this.bodies, structure, flight.pose);
-    for (const { ports } of variations.directions) for (const port of ports) structure.ports.inputs[port] = lane.get(port);
+    for (const { ports } of variations.directions)
+      for (const port of ports) structure.ports.inputs[port] = lane.get(port);
     return variations.starts.map((port, at) => lane.get(port) + (this.offsets.at(at) ?? 0));
   }
 
