@@ -66,12 +66,12 @@ describe('a steady response', () => {
         pendulums: [{ ...bob, driveTorque: -1e-4, driveFrequency: hertz, drivePhase: 1 }],
       });
       const shaken = await endOf({
-        carts: [{ id: 'base', shakeX: 1e-3, shakeFrequency: hertz, shakePhase: 2 }],
+        carts: [{ id: 'base', shakeX: 5e-3, shakeFrequency: hertz, shakePhase: 2 }],
         pendulums: [{ ...bob, cart: 'base' }],
       });
       for (const [{ steadyAmplitude, steadyPhase }, forcing] of [
         [twisted, 1e-4 / length ** 2],
-        [shaken, (1e-5 * rate ** 2) / length],
+        [shaken, (5e-5 * rate ** 2) / length],
       ]) {
         expect((steadyAmplitude * Math.hypot(inPhase, across)) / forcing).to.be.closeTo(1, 1e-6);
         expect(steadyPhase).to.be.closeTo(Math.atan2(across, inPhase), 1e-6);
@@ -113,7 +113,7 @@ describe("a sweep's figure", () => {
     report.finish(true);
     expect(textsIn(svg)).to.include.members(['max(a)', 'Mass (kg)', 'sweeping up', 'sweeping down']);
     expect(curvesIn(svg).map(({ length }) => length)).to.eql([4, 4, 3, 3]);
-    expect(svg).to.match(/aria-label="line"[^>]*stroke-dasharray/);
+    expect(svg).to.match(/stroke-dasharray="6 4"[^>]*aria-label="line"/);
   });
 
   it('is small for 300 × 300 cells, and has each in its place and colour', () => {

@@ -23,6 +23,11 @@ const CLAIMS = {
     const { driveFrequency, amplitude } = peakOf(rowsOfCsv(stdout));
     expect([Math.abs(driveFrequency - 0.705) < 0.006, Math.round((amplitude * 180) / Math.PI)]).to.eql([true, 9]);
   },
+  'lag.png'(stdout) {
+    const atPeak = rowsOfCsv(stdout).filter(({ driveFrequency }) => driveFrequency === '0.7');
+    expect(atPeak.map(({ steadyPhase }) => (steadyPhase / (2 * Math.PI)).toFixed(2))).to.eql(['0.22', '0.24']);
+  },
+  'spectrum.png': (stdout) => expect(stdout).to.include('for 120 s'),
   'beats.png': (stdout) => expect(stdout).to.include('Ran 2 pendulums'),
   'modes.png': (stdout) => expect(stdout).to.match(/0\.70496\d Hz.*\n.*0\.77546\d Hz/),
   'bode.png': (stdout) => expect(stdout).to.match(/0\.70496\d Hz, damping ratio[^]*It is controllable/),

@@ -191,9 +191,11 @@ function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
     x: { type: 'identity' },
     y: { type: 'identity' },
     marks: [
-      rows.map(({ y, colour, dashes }) =>
-        Plot.ruleY([y], { x1: 2, x2: 22, stroke: colour, strokeWidth: 4, strokeDasharray: dashes }),
-      ),
+      rows
+        .filter(({ colour }) => colour !== 'none')
+        .map(({ y, colour, dashes }) =>
+          Plot.ruleY([y], { x1: 2, x2: 22, stroke: colour, strokeWidth: 4, strokeDasharray: dashes }),
+        ),
       Plot.text(rows, {
         ...beside,
         text: 'label',

@@ -11,6 +11,7 @@ import {
   lineThrough,
   type Panel,
   type Point,
+  symbolOf,
 } from './figure.js';
 import { wordsOf } from './field-words.js';
 import { graphWithGaps } from './jumps.js';
@@ -68,7 +69,7 @@ export function figureOf(
     {
       colour: RESIDUAL_COLOUR,
       label: 'measured less model',
-      note: `RMS ${traces.map(({ rms, unit }) => (rms / unit.size).toPrecision(2)).join(', ')} ${traces[0].unit.name}`,
+      note: `RMS ${traces.map(({ rms, unit }) => (rms / unit.size).toPrecision(2)).join(', ')} ${symbolOf(traces[0].unit)}`,
     },
     ...targets.flatMap((target, index) =>
       STARTING_FIELDS.includes(target.field)

@@ -27,10 +27,12 @@ function logTicksIn([least, most]: number[], mostCount: number): number[] {
   const [first, last] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
   const decades = Math.log10(most / least);
   if (decades < 1) return ticks(least, most, Math.min(6, mostCount));
+  // The library leaves out the label of a higher digit than these.
+  const digits = 3 * decades > mostCount ? [1] : decades > 2 ? [1, 3] : [1, 2, 5];
   const stride = Math.ceil(decades / mostCount);
   return range(first, last + 1)
     .filter((power) => power % stride === 0)
-    .flatMap((power) => (3 * decades > mostCount ? [1] : [1, 2, 5]).map((digit) => Number(`${digit}e${power}`)))
+    .flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`)))
     .filter((tick) => tick >= least && tick <= most);
 }
 

@@ -1,13 +1,15 @@
 // The amplitude spectrum of even samples, under a Hann window, and its peaks.
-import { range, sum } from 'd3-array';
+import { median, range, sum } from 'd3-array';
 import FFT from 'fft.js';
 
 /** So many points to a bin at least, so that the curve reaches its peaks. */
 const PADDING = 4;
-/** A peak must stand so many times above what the window leaks from a higher one. */
+/** A peak must stand so many times above what the window leaks from a higher one, and above its surroundings. */
 const LEAST_CLEARANCE = 3;
 /** The half width of the window's main lobe. */
 const LOBE_BINS = 2;
+const SURROUNDING_BINS = 20;
+const MOST_SUMMITS = 2000;
 
 export interface Spectrum {
   /** A steady sine's peak is its amplitude. */
@@ -43,7 +45,7 @@ export function spectrumOf(values: readonly number[], rateHertz: number, isDrift
   return { amplitudes, stepHertz: rateHertz / size, binHertz: rateHertz / length };
 }
 
-/** The highest first. One that is within the window's width of 0 Hz is no oscillation that the samples can show. */
+/** The highest first. The bumps of a chaotic spectrum are none, nor is one within the window's width of 0 Hz. */
 export function peaksOf(
   { amplitudes, stepHertz, binHertz }: Spectrum,
   leastAmplitude: number,
@@ -59,13 +61,18 @@ export function peaksOf(
       return { hertz: (at + shift) * stepHertz, amplitude: Math.exp(top - ((before - after) * shift) / 4) };
     })
     .sort((a, b) => b.amplitude - a.amplitude);
-  const peaks: Peak[] = [];
-  for (const summit of summits) {
+  const standsOut = ({ hertz, amplitude }: Peak) => {
+    const reachHertz = Math.min(hertz, SURROUNDING_BINS * binHertz);
+    const around = amplitudes.subarray((hertz - reachHertz) / stepHertz, (hertz + reachHertz) / stepHertz);
+    return hertz > LOBE_BINS * binHertz && amplitude > LEAST_CLEARANCE * (median(around) ?? 0);
+  };
+  const higher: Peak[] = [];
+  for (const summit of summits.slice(0, MOST_SUMMITS)) {
     const isLeakOf = ({ hertz, amplitude }: Peak) => {
       const bins = Math.abs(hertz - summit.hertz) / binHertz;
       return bins < 1 || summit.amplitude < (LEAST_CLEARANCE * amplitude) / (Math.PI * bins * (bins ** 2 - 1));
     };
-    if (!peaks.some(isLeakOf) && peaks.push(summit) > mostCount) break;
+    if (!higher.some(isLeakOf)) higher.push(summit);
   }
-  return peaks.filter(({ hertz }) => hertz > LOBE_BINS * binHertz).slice(0, mostCount);
+  return higher.filter(standsOut).slice(0, mostCount);
 }

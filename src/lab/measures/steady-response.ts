@@ -1,4 +1,6 @@
 // The first harmonic of a driven swing that has settled: its amplitude, and its lag behind the drive.
+import { bearingOf } from '../../core/basics/physics/elementary-functions.js';
+import { sinCos } from '../../core/basics/physics/trig.js';
 import type { Bodies } from '../../core/dynamics/bodies/bodies.js';
 import { type SteadyResponse, TURN_RAD } from '../../core/model/swing-types.js';
 
@@ -53,10 +55,11 @@ export function steadyResponseOf(
     let [sine, cosine] = [0, 0];
     for (let index = end - count; index < end; index++) {
       const phaseRad = (TURN_RAD * (hertz * startTime + index / SAMPLES_PER_CYCLE) + drivePhaseRad) / cycles;
-      sine += (2 * angles[index] * Math.sin(phaseRad)) / count;
-      cosine += (2 * angles[index] * Math.cos(phaseRad)) / count;
+      const { sin, cos } = sinCos({ angle: phaseRad, sin: 0, cos: 0 });
+      sine += (2 * angles[index] * sin) / count;
+      cosine += (2 * angles[index] * cos) / count;
     }
-    return { cycles, sine, cosine, amplitude: Math.hypot(sine, cosine) };
+    return { cycles, sine, cosine, amplitude: Math.sqrt(sine * sine + cosine * cosine) };
   };
   const divisors = Array.from({ length: repeatCycles }, (_, index) => index + 1).filter((n) => repeatCycles % n === 0);
   const { cycles, sine, cosine, amplitude } = divisors
@@ -64,7 +67,7 @@ export function steadyResponseOf(
     .reduce((strongest, each) => (each.amplitude > strongest.amplitude ? each : strongest));
   const earlier = harmonicOf(cycles, Math.ceil(spareCycles / 3));
   if (!(Math.hypot(sine - earlier.sine, cosine - earlier.cosine) < MOST_DRIFT * amplitude)) return undefined;
-  const lagRad = cycles * Math.atan2(-cosine, sine);
+  const lagRad = cycles * bearingOf(-cosine, -sine);
   return {
     steadyAmplitude: amplitude,
     steadyPhase: lagRad - TURN_RAD * Math.floor((lagRad - LEAST_LAG_RAD) / TURN_RAD),

@@ -87,8 +87,10 @@ export function spectrumPlot(request: PlotRequest): RunPlot {
     const shown = ({ hertz, amplitude }: Peak): Point => [hertz, amplitude / unit.size];
     const curves = spectra.map((spectrum) => curveOf(spectrum, topHertz, request).map(shown));
     const peaks = spectra
-      .flatMap((spectrum, index) => peaksOf(spectrum, faintest, MOST_LABELS).map((peak) => ({ ...peak, index })))
-      .sort((a, b) => b.amplitude - a.amplitude);
+      .flatMap((spectrum, index) =>
+        peaksOf(spectrum, faintest, MOST_LABELS).map((peak, rank) => ({ ...peak, index, rank })),
+      )
+      .sort((a, b) => a.rank - b.rank || b.amplitude - a.amplitude);
     const labelled = apart(peaks, curves.flat(), shown, request).slice(0, Math.max(MOST_LABELS, ids.length));
     const decimals = Math.max(0, Math.ceil(Math.log10(20 * seconds)));
     const marks = [
