@@ -1,5 +1,4 @@
 // Taking hold of a bob, a pivot, a cart, an arm, an obstacle, a peg or a spring's anchor.
-import type { PendulumState } from '../../core/model/state-types.js';
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import type { Editable } from '../editing/editable-items.js';

@@ -58,17 +58,21 @@ export const axisOf = (label: string, more: Plot.ScaleOptions = {}): Plot.ScaleO
   tickSpacing: 70,
   nice: true,
   tickFormat: (value: number) => String(Number(value.toPrecision(10))).replace('-', '−'),
-  ...(label.endsWith('(°)') && degreeTicksIn(more.domain as number[] | undefined)),
   ...more,
+  ...(label.endsWith('(°)') && inPartsOfATurn(more)),
 });
 
-/** A wide range of angles is read in parts of a turn. */
-function degreeTicksIn([least, most]: number[] = [0, 0]): Plot.ScaleOptions {
+/** For a wide range of degrees, unless its ticks were chosen. An end that nearly reaches a grid line is taken to it. */
+function inPartsOfATurn({ domain = [0, 0], ticks, grid = true }: Plot.ScaleOptions): Plot.ScaleOptions {
+  const [least, most] = domain as number[];
   const step = most - least > 140 && [30, 45, 90, 180, 360].find((degrees) => most - least <= 8.5 * degrees);
-  if (!step) return {};
+  if (!step || ticks !== undefined) return {};
+  const slack = grid ? 0.3 : 0;
+  const [first, last] = [Math.ceil(least / step - slack), Math.floor(most / step + slack)];
   return {
     nice: false,
-    ticks: range(Math.ceil(least / step), Math.floor(most / step) + 1).map((count) => count * step),
+    domain: [Math.min(least, first * step), Math.max(most, last * step)],
+    ticks: range(first, last + 1).map((count) => count * step),
   };
 }
 

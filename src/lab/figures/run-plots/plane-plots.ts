@@ -56,27 +56,25 @@ function withinATurn(points: Point[]): Point[] {
   return points.map(([angle, rate]) => [isSwing ? angle - middle + wrappedAngle(middle) : wrappedAngle(angle), rate]);
 }
 
-function phaseAxes({ units }: PlotRequest) {
-  return {
-    x: axisOf(captionOf('angle', units.of('rad'))),
-    y: axisOf(captionOf('angular velocity', units.of('rad/s'))),
-  };
+function phaseAxes({ units }: PlotRequest, curves: Point[][]) {
+  const captions = [captionOf('angle', units.of('rad')), captionOf('angular velocity', units.of('rad/s'))];
+  const [x, y] = captions.map((caption, axis) =>
+    axisOf(caption, { domain: domainOf(curves.flat().map((point) => point[axis])) }),
+  );
+  return { x, y, inset: 8 };
 }
 
 export function phasePlot(request: PlotRequest): RunPlot {
   const { curves, samplers } = collect(request, smoothly(request), phasePointOf);
   const draw = (result: RunResult) => {
-    const marks = [...curves.values()].map(withinATurn).map((points, index) => {
+    const orbits = [...curves.values()].map(withinATurn).map((points) => {
       const cutAtTheTop = points.flatMap((point, at): Point[] =>
         at > 0 && Math.abs(point[0] - points[at - 1][0]) > Math.PI ? [GAP, point] : [point],
       );
-      return lineThrough(
-        inUnits(orbitWithGaps(cutAtTheTop), request.units.of('rad'), request.units.of('rad/s')),
-        COLOURS[index],
-        1,
-      );
+      return inUnits(orbitWithGaps(cutAtTheTop), request.units.of('rad'), request.units.of('rad/s'));
     });
-    const panels = [{ height: HEIGHT, ...phaseAxes(request), marks }];
+    const marks = orbits.map((points, index) => lineThrough(points, COLOURS[index], 1));
+    const panels = [{ height: HEIGHT, ...phaseAxes(request, orbits), marks }];
     return { title: titleOf('Phase portrait', request, result), panels, legend: legendOf(request.ids, result) };
   };
   return { samplers, draw };
@@ -98,15 +96,10 @@ export function sectionPlot(request: PlotRequest): RunPlot {
       inUnits(withinATurn(curves.get(id) ?? []), request.units.of('rad'), request.units.of('rad/s')),
     );
     const marks = sections.map((points, index) => dotsAt(points, COLOURS[index], points.length > FEW_DOTS ? 2 : 7));
-    const axes = phaseAxes(request);
-    const [x, y] = [axes.x, axes.y].map((axis, index) => ({
-      ...axis,
-      domain: domainOf(sections.flat().map((point) => point[index])),
-    }));
     const title = `${titleOf('Poincaré section', { ...request, ids }, result)}: once a drive cycle`;
     return {
       title,
-      panels: [{ height: HEIGHT, inset: 8, x, y, marks }],
+      panels: [{ height: HEIGHT, ...phaseAxes(request, sections), marks }],
       legend: legendOf(ids, result),
     };
   };

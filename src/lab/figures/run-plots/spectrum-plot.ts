@@ -95,7 +95,7 @@ export function spectrumPlot(request: PlotRequest): RunPlot {
     const decimals = Math.max(0, Math.ceil(Math.log10(20 * seconds)));
     const marks = [
       curves.map((points, index) => lineThrough(points, COLOURS[index])),
-      labelled.map((peak) => [
+      labelled.map((peak): Plot.Markish[] => [
         dotsAt([shown(peak)], COLOURS[peak.index], 5),
         Plot.text([shown(peak)], {
           text: () => `${peak.hertz.toFixed(decimals)} Hz`,
