@@ -39,6 +39,22 @@ const CLAIMS = {
     expect(dotsAt('1.174')).to.be.above(80);
   },
   'attractor.png': (stdout) => expect(stdout).to.include('does not repeat'),
+  'hysteresis.png'(stdout) {
+    const [up, down] = ['up', 'down'].map((way) => rowsOfCsv(stdout).filter(({ direction }) => direction === way));
+    const apart = up.filter(
+      ({ steadyAmplitude }, index) => down.at(-1 - index).steadyAmplitude - steadyAmplitude > 0.1,
+    );
+    expect([apart[0].driveFrequency, apart.at(-1).driveFrequency]).to.eql(['0.61', '0.646']);
+  },
+  'flips.png'(stdout) {
+    const isTooLow = (row) => 2 * Math.cos(row['0.angle']) + Math.cos(row['1.angle']) > 1;
+    expect(new Set(rowsOfCsv(stdout).flatMap((row) => (isTooLow(row) ? row.time : [])))).to.eql(new Set(['']));
+  },
+  'lyapunov.png'(stdout) {
+    const chaotic = rowsOfCsv(stdout).filter(({ lyapunov }) => lyapunov > 0.05);
+    expect(chaotic.map(({ driveTorque }) => driveTorque)).to.eql(['1.174', '1.176', '1.177', '1.178']);
+  },
+  'orbits.png': (stdout) => expect(new Set(rowsOfCsv(stdout).map((row) => row['1.angularVelocity'])).size).to.equal(11),
 };
 
 describe("the teaching page's commands", () => {
@@ -51,9 +67,13 @@ describe("the teaching page's commands", () => {
 
   for (const line of codeBlocksOf('docs/teaching.md', 'sh').map((block) => block.trim())) {
     it(line, async () => {
-      const { code, stdout, stderr } = await runProgram(process.execPath, [cliPath, ...line.split(' ').slice(2)], {
-        cwd,
-      });
+      const { code, stdout, stderr } = await runProgram(
+        process.execPath,
+        [cliPath, ...line.replaceAll('"', '').split(' ').slice(2)],
+        {
+          cwd,
+        },
+      );
       expect(code, stderr).to.equal(0);
       expect(stdout + stderr).not.to.include('Warning');
       const read = (name) => readFileSync(join(cwd, name));

@@ -79,7 +79,7 @@ export class QuestionedRun {
   }
 }
 
-/** For a single run. A sweep counts them instead. */
+/** For a single run. A sweep with a `time` for each run counts them instead. */
 export const warningsOfNoRise = ({ until, time }: Answers & { time: number }): string[] =>
   until?.isReached === false
     ? [`--until ${JSON.stringify(until.formula)} never rose through 0, so the run went on to its end at ${time} s`]

@@ -15,6 +15,7 @@ import type { GridPoint } from './grid.js';
 import { formulasOf, measuresSwings, type SweepOptions } from './options.js';
 import { type CarriedState, inWholeCycles, startingFrom } from './carry.js';
 import { type Questions, readQuestions } from '../questions/inquiry.js';
+import { warningsOfNoRise } from '../questions/questioned-run.js';
 import { startWithEnergy, velocityToSolve } from '../questions/starting-energy.js';
 import { type Ending, type Row, rowsOf, rowsOfSection } from './result-rows.js';
 
@@ -74,7 +75,9 @@ export async function outcomeAt(
   });
   const { section, warnings, carts } = result;
   const pendulums = hasSwings ? result.pendulums : result.pendulums.map((each) => ({ ...each, motion: undefined }));
-  const outcome = section ? { rows: rowsOfSection(section), warnings } : outcomeOf({ ...result, pendulums }, options);
+  const outcome = section
+    ? { rows: rowsOfSection(section), warnings: [...warnings, ...warningsOfNoRise(result)] }
+    : outcomeOf({ ...result, pendulums }, options);
   return options.carry ? { ...outcome, end: { pendulums, carts } } : outcome;
 }
 
