@@ -4,7 +4,9 @@ import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { Answer } from './batch-of-outcomes.js';
 import type { Axis } from './parse-axis.js';
 import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
-import { measuresSwings, type SweepOptions } from './options.js';
+import { STATE_NAMES } from '../../core/formula/expression.js';
+import { isAmong, nearestWord } from '../../core/formula/names.js';
+import { formulasOf, MEASURES, measuresSwings, type SweepOptions } from './options.js';
 import { type Outcome, requireRunnable, type SweepPlan } from './run-one-point.js';
 import type { Row } from './result-rows.js';
 import { mayRunSideBySide } from './side-by-side.js';
@@ -34,6 +36,7 @@ export class Sweep {
   ) {
     const grid = gridOf(scenario, axes);
     const plan: SweepPlan = { scenario, targets: axes, options };
+    for (const text of formulasOf(options)) refuseMisspeltName(text, scenario);
     const solved = velocityToSolve(scenario, options);
     if (axes.some(({ name }) => name === solved?.name))
       throw badInput(`--energy solves ${String(solved?.name)}, so --vary cannot set it`);
@@ -93,6 +96,13 @@ export class Sweep {
         `${share(this.leftOutCount)} cannot start with as little as ${String(energy)} J, and are left out.`,
     ].filter((line) => line !== false);
   }
+}
+
+/** As a formula, it would be taken for a parameter that is missing. */
+function refuseMisspeltName(text: string, { parameters = {} }: ScenarioInput): void {
+  const isFormula = !/^\w+$/.test(text) || isAmong(STATE_NAMES, text) || Object.hasOwn(parameters, text);
+  const meant = isFormula ? undefined : nearestWord(text, Object.keys(MEASURES));
+  if (meant) throw badInput(`--measure is ${text}; did you mean ${meant}?`);
 }
 
 /** On a period that is not the one which its reader probably has in mind. */
