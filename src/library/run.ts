@@ -27,7 +27,7 @@ const questionsSchema = z.object({
 
 /** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
 export async function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
-  const isAsking = Object.values(parse(questionsSchema, options, 'the options')).some((value) => value !== undefined);
+  const isAsking = Object.keys(parse(questionsSchema, options, 'the options')).length > 0;
   const compute = async () => {
     const result = await run(scenario, options);
     // No reader of text has looked at the units of a program's plain numbers.

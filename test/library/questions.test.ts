@@ -112,7 +112,7 @@ describe('formulas as questions', () => {
       const { stateHash, pendulums, collisions, energy } = await runScenario(scenario);
       for (const result of [asked, measured])
         expect(result).to.deep.include({ stateHash, pendulums, collisions, energy });
-      expect(section).not.to.be.empty;
+      expect(section).not.to.eql([]);
       expect((await runScenario(scenario, { until: formula })).time).to.equal(section[0].time);
     });
   }

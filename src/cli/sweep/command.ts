@@ -1,5 +1,4 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { badInput } from '../../core/basics/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/scenario-arguments.js';
 import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/typed-parameters.js';
 import { spanOptions } from '../args/from-to-options.js';

@@ -54,7 +54,7 @@ export function inWholeCycles(scenario: ScenarioInput): ScenarioInput {
     forces.some((force) => leavesOfForce(force).some(({ kind }) => kind === 'time')) &&
       'a formula that reads t, whose phase is not known; use driveTorque, a pump or a shake',
   ].find(Boolean);
-  if (hindrance) throw badInput(`--carry does not go with ${String(hindrance)}`);
+  if (hindrance) throw badInput(`--carry does not go with ${hindrance}`);
   const { bodies } = world;
   const all = [...bodies.pendulumSlots, ...bodies.carriageSlots].flatMap((slot) => wavesIn(bodies, slot));
   if (!all.some(({ isActive, hertz }) => isActive && hertz > 0)) return scenario;
