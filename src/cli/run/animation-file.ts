@@ -1,17 +1,24 @@
 import { badInput } from '../../core/basics/errors.js';
 import { Animation } from '../../lab/figures/animation.js';
+import type { FigureStyle } from '../../lab/figures/figure-style.js';
+import type { Sampler } from '../../lab/runs/types.js';
 import { interruptionOf } from '../ending-signals.js';
 import { requireWritable, writeOutput } from '../output/file-or-stdout.js';
 import { gifOf } from '../output/gif.js';
 import { progressBar } from '../output/progress.js';
-import type { Recording, RecordingOptions } from './csv-and-figure.js';
+
+interface AnimationOptions extends FigureStyle {
+  plot?: string;
+  pendulum?: number[];
+  csv?: string;
+}
 
 export async function openAnimation(
   path: string,
-  { title, plot, log, pendulum, csv }: RecordingOptions,
+  { title, plot, log, pendulum, csv }: AnimationOptions,
   span: { fromTime: number; toTime: number },
   pendulumCount: number,
-): Promise<Recording> {
+): Promise<{ samplers: Sampler[]; finish(): Promise<void> }> {
   const plotOptions = { '--plot': plot, '--log': log, '--pendulum': csv === undefined && pendulum };
   for (const [name, value] of Object.entries(plotOptions))
     if (value) throw badInput(`${name} does not go with a .gif, which shows the whole scene`);
