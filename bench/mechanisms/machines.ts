@@ -46,7 +46,8 @@ function ours(scenario) {
 
 /** Processor time for each simulated second, and the last angle. Setting up is no part of it. */
 function timed(create, seconds, leastUs = TIMED_US) {
-  let [spentUs, runs, angle] = [0, 0, NaN];
+  let [spentUs, runs] = [0, 0];
+  let angle;
   do {
     const world = create();
     const before = process.cpuUsage();

@@ -23,7 +23,7 @@ describe('the elementary functions', () => {
     for (const [own, platform, most] of pairs) {
       for (let draw = 0; draw < 5000; draw++) {
         const x = random.pick([-1, 1]) * random.pick([3 * random(), most ** random.between(-1, 1)]);
-        if (Number.isNaN(platform(x))) expect(own(x)).to.be.NaN;
+        if (Number.isNaN(platform(x))) expect(own(x)).to.deep.equal(NaN);
         else expect(own(x) / platform(x), `${platform.name}(${x})`).to.be.closeTo(1, 5 * Number.EPSILON);
       }
       for (const x of [0, Infinity, -Infinity, NaN]) expect(own(x)).to.deep.equal(platform(x));

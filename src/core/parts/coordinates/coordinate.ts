@@ -182,7 +182,7 @@ export abstract class Coordinate implements Part {
     return out;
   }
 
-  /* eslint-disable @typescript-eslint/no-unused-vars, @typescript-eslint/no-empty-function -- Most kinds override these. */
+  /* eslint-disable @typescript-eslint/no-unused-vars -- Most kinds override these. */
 
   /** Once every coordinate has gathered its descendants. Returns the parts that come with it. */
   takePorts(_ports: Ports): readonly Part[] {
