@@ -11,6 +11,8 @@ export const PANEL_WIDTH = 850;
 export const MARGINS = { marginLeft: 92, marginRight: 20, marginTop: 16, marginBottom: 50 };
 export const FULL_HEIGHT = 460;
 const LABEL_OFFSET = 80;
+/** Plot may put ticks at 0.63 of this, where long numbers must still stand apart. */
+const X_TICK_SPACING = 95;
 const TITLE_MARGIN = 12;
 const TITLE_LINE_HEIGHT = 20;
 const TITLE_LINE = /\S.{0,99}(?=\s|$)|\S{100}/gu;
@@ -18,6 +20,7 @@ const NOTE_HEIGHT = 18;
 const LEGEND_ROW_HEIGHT = 34;
 /** A label's size times its length, if it is to stay on the page. */
 const LEGEND_EMS = 360;
+const HEADING_EMS = 14;
 /** Points that are closer than a share of the panel like this look like one. */
 const DOT_GRID = 1500;
 
@@ -152,11 +155,9 @@ export function svgOf({ title, panels, legend, notes = [] }: Figure): string {
     drawn({ width: WIDTH, height: titleHeight, margin: 0, ariaLabel: title, marks: [heading] }, 0, 0),
     ...panels.map((panel, index) => {
       const marks = [Plot.frame({ stroke: '#999' }), ...(panel.marks ?? [])];
-      return drawn(
-        { width: PANEL_WIDTH, ...MARGINS, ...panel, y: { labelOffset: LABEL_OFFSET, ...panel.y }, marks },
-        0,
-        tops[index],
-      );
+      const x = panel.x && { ...panel.x, tickSpacing: X_TICK_SPACING };
+      const y = { labelOffset: LABEL_OFFSET, ...panel.y };
+      return drawn({ width: PANEL_WIDTH, ...MARGINS, ...panel, ...(x && { x }), y, marks }, 0, tops[index]);
     }),
     drawn({ width: WIDTH - PANEL_WIDTH, ...side }, PANEL_WIDTH, titleHeight),
     ...notes.map((note, index) => {
@@ -187,6 +188,9 @@ function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
     y: entry.panel === undefined ? 26 + index * LEGEND_ROW_HEIGHT : tops[entry.panel] - tops[0] + 16,
   }));
   const height = Math.max(0, ...rows.map(({ y }) => y)) + LEGEND_ROW_HEIGHT;
+  const keyed = rows.filter(({ colour }) => colour !== 'none');
+  const headings = rows.filter(({ colour, note }) => colour === 'none' && note === undefined);
+  const others = rows.filter((row) => !headings.includes(row));
   const beside = { x: 30, y: 'y', textAnchor: 'start' } as const;
   return {
     height,
@@ -195,12 +199,11 @@ function legendPanel(entries: LegendEntry[], tops: number[]): Panel {
     x: { type: 'identity' },
     y: { type: 'identity' },
     marks: [
-      rows
-        .filter(({ colour }) => colour !== 'none')
-        .map(({ y, colour, dashes }) =>
-          Plot.ruleY([y], { x1: 2, x2: 22, stroke: colour, strokeWidth: 4, strokeDasharray: dashes }),
-        ),
-      Plot.text(rows, {
+      keyed.map(({ y, colour, dashes }) =>
+        Plot.ruleY([y], { x1: 2, x2: 22, stroke: colour, strokeWidth: 4, strokeDasharray: dashes }),
+      ),
+      Plot.text(headings, { ...beside, x: 2, text: 'label', lineWidth: HEADING_EMS }),
+      Plot.text(others, {
         ...beside,
         text: 'label',
         fontSize: ({ label }: LegendEntry) => Math.min(13, LEGEND_EMS / label.length),

@@ -4,7 +4,7 @@ import { extent, max, mean, range, sum } from 'd3-array';
 import { badInput } from '../../../core/basics/errors.js';
 import { CM_PER_METRE } from '../../../core/basics/physics/unit-factors.js';
 import { TICKS_PER_SECOND } from '../../../core/basics/time.js';
-import { TURN_RAD } from '../../../core/model/swing-types.js';
+import { TURN_RAD } from '../../../core/basics/physics/unit-factors.js';
 import { type Peak, peaksOf, type Spectrum, spectrumOf } from '../../measures/spectrum.js';
 import { LocalEngine } from '../../runs/in-process-engine.js';
 import type { RunResult, Sample } from '../../runs/types.js';
