@@ -1,6 +1,5 @@
 // What is measured of a pendulum's swings.
 
-export const TURN_RAD = 2 * Math.PI;
 /** Slower than this is the tremor of a resting bob. */
 export const LEAST_RAD_PER_SECOND = 1e-5;
 

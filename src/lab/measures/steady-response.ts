@@ -2,7 +2,8 @@
 import { bearingOf } from '../../core/basics/physics/elementary-functions.js';
 import { sinCos } from '../../core/basics/physics/trig.js';
 import type { Bodies } from '../../core/dynamics/bodies/bodies.js';
-import { type SteadyResponse, TURN_RAD } from '../../core/model/swing-types.js';
+import { TURN_RAD } from '../../core/basics/physics/unit-factors.js';
+import type { SteadyResponse } from '../../core/model/swing-types.js';
 
 /** The angle is sampled so often, over so many of the run's last cycles. */
 export const SAMPLES_PER_CYCLE = 32;

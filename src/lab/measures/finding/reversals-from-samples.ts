@@ -1,6 +1,7 @@
 // Finds landmarks in samples of each pendulum's motion, between two of which it turns round at most once.
 import { lengthened } from '../../../core/basics/containers/packed-doubles.js';
-import { type MotionSample, TURN_RAD } from '../../../core/model/swing-types.js';
+import { TURN_RAD } from '../../../core/basics/physics/unit-factors.js';
+import type { MotionSample } from '../../../core/model/swing-types.js';
 import { isMoving, type Arc, reversalOn, timeOfPassing, turnsOf } from './roots-between-samples.js';
 
 const REST_SECONDS = 0.1;

@@ -1,7 +1,8 @@
 // A pendulum's motion between two samples, and the moment in it at which it turns round or passes the bottom.
 import { Motion } from '../../../core/basics/physics/body-motion.js';
 import { fly, type LoneForces } from '../../../core/dynamics/lone/flight.js';
-import { LEAST_RAD_PER_SECOND, type MotionSample, TURN_RAD } from '../../../core/model/swing-types.js';
+import { TURN_RAD } from '../../../core/basics/physics/unit-factors.js';
+import { LEAST_RAD_PER_SECOND, type MotionSample } from '../../../core/model/swing-types.js';
 
 export interface Arc {
   before: MotionSample;

@@ -4,7 +4,8 @@
 // after which its state repeats. Any other has a period only if its latest landmarks show a rhythm.
 import { cyclesToRepeat, type CycleState, MOST_REPEAT_CYCLES } from './settled-drive-cycles.js';
 import { isSmoothSwing, isSmoothTurning, lengthOfPattern, rangeOf } from './regular-rhythm.js';
-import { type Landmark, type Measures, type Presence, type Swing, TURN_RAD } from '../../../core/model/swing-types.js';
+import { TURN_RAD } from '../../../core/basics/physics/unit-factors.js';
+import type { Landmark, Measures, Presence, Swing } from '../../../core/model/swing-types.js';
 
 /** So many landmarks are judged, if there are that many. Beyond them, the first half of a run is left for it to settle. */
 const LEAST_JUDGED_COUNT = 7;

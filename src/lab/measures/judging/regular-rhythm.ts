@@ -1,5 +1,6 @@
 // Whether a run of landmarks keeps a rhythm.
-import { type Landmark, TURN_RAD } from '../../../core/model/swing-types.js';
+import { TURN_RAD } from '../../../core/basics/physics/unit-factors.js';
+import type { Landmark } from '../../../core/model/swing-types.js';
 import { wrappedAngle } from '../../../core/basics/physics/vector.js';
 
 /** The share by which like swings may differ. A normal mode that is let go from round angles has a trace of the others. */
