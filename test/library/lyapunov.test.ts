@@ -90,6 +90,16 @@ describe('Lyapunov exponents', () => {
     for (const { value, uncertainty } of exponents.slice(1, 3)) expect(value).to.be.closeTo(0, 2 * uncertainty);
   });
 
+  for (const [name, scene] of Object.entries({
+    'two links': { pendulums: [{ angle: 1.5 }, { parent: 0, angle: 1.5 }] },
+    'a pendulum on an arm': { carts: [{ id: 'a', armLength: 30, inertia: 0.1 }], pendulums: [{ cart: 'a', angle: 2 }] },
+    'a spring on a cart': { carts: [{ id: 'a', mass: 1 }], pendulums: [{ cart: 'a', angle: 1, stiffness: 50 }] },
+    'a pumped swing': { pendulums: [{ angle: 1, pump: 5, pumpFrequency: 0.37 }] },
+  }))
+    it(`of ${name}, with no loss, add up to 0 however short the run`, () => {
+      expect(sumOf(valuesOf({ maxTime: 7.777, ...scene }))).to.be.closeTo(0, 1e-9);
+    });
+
   it('of a regular swing are 0 to within their uncertainty', () => {
     for (const { value, uncertainty } of measured({ maxTime: 200, pendulums: [{ angle: 2 }] }).exponents)
       expect(value).to.be.closeTo(0, uncertainty);
@@ -129,6 +139,7 @@ describe('Lyapunov exponents', () => {
     ['goes slack', { pendulums: [{ angle: 2, string: true }] }],
     ['a peg', { pendulums: [{ angle: -0.5, string: true }], pegs: [{ x: 0, y: 25 }] }],
     ['set event', { pendulums: [{ angle: 1 }], events: [{ time: 1, set: { pendulum: 0, angle: 0 } }] }],
+    ['sets a state', { pendulums: [{}], events: [{ time: 1, set: { pendulum: 0, angle: 0 } }] }],
     ['adds, removes or joins', { pendulums: [{}], events: [{ time: 1, addPendulum: { id: 1, parent: 0 } }] }],
   ])
     it(`are refused by name: ${cause}`, () => {

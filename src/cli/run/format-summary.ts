@@ -66,10 +66,14 @@ function sectionLines({ section = [] }: RunResult): string[] {
 function lyapunovLines({ lyapunov }: RunResult): string[] {
   if (!lyapunov) return [];
   const rows = lyapunov.map(({ value, uncertainty }) => [fixed(value, 6), fixed(uncertainty, 6)]);
+  const [largest] = lyapunov;
   const sum = lyapunov.reduce((total, { value }) => total + value, 0);
   return [
     `Lyapunov exponents, which add up to ${fixed(sum, 6)} 1/s`,
     ...table([['value (1/s)', 'uncertainty (1/s)'], ...rows]),
+    ...(Math.abs(largest.value) > largest.uncertainty
+      ? []
+      : ['The largest cannot be told from 0, so this run is no evidence of chaos; a longer one is more certain.']),
   ];
 }
 

@@ -23,24 +23,21 @@ interface Mark {
 
 export class GrowthRates {
   private marks: Mark[] = [];
-  private latest: Mark | undefined;
   private leastGapSeconds = 0;
 
-  note(seconds: number, logarithms: readonly number[]): void {
-    this.latest = { seconds, logarithms };
+  /** Few are wanted, and only those are worked out. */
+  note(seconds: number, logarithmsNow: () => readonly number[]): void {
     if (seconds < (this.marks.at(-1)?.seconds ?? -Infinity) + this.leastGapSeconds) return;
-    if (this.marks.push(this.latest) <= MOST_MARKS) return;
+    if (this.marks.push({ seconds, logarithms: logarithmsNow() }) <= MOST_MARKS) return;
     this.marks = this.marks.filter((_, at) => at % 2 === 0);
     this.leastGapSeconds = seconds / this.marks.length;
   }
 
   /** Nothing if too little was noted. The uncertainty is the standard error of the blocks' rates, plus what no exponent adds. */
-  exponents(): Exponent[] | undefined {
-    const { latest } = this;
-    if (!latest) return undefined;
+  exponents(latest: Mark): Exponent[] | undefined {
     const ends = Array.from({ length: BLOCK_COUNT }, (_, block) => {
       const seconds = latest.seconds * (SETTLING_SHARE + ((1 - SETTLING_SHARE) * block) / BLOCK_COUNT);
-      return this.marks.find((mark) => mark.seconds >= seconds) ?? latest;
+      return this.marks.find((mark) => mark.seconds >= seconds && mark.seconds < latest.seconds) ?? latest;
     });
     const marks = [...new Set([...ends, latest])];
     if (marks.length < 3) return undefined;

@@ -17,6 +17,7 @@ import { kindOf } from '../../core/model/event-kinds.js';
 import type { Observer } from '../runs/run-samplers.js';
 import { GrowthRates, type Exponent } from './growth-rates.js';
 import { cannotFollow, Neighbours, type Wanted } from './neighbours.js';
+import { present } from '../../core/basics/without-undefined.js';
 
 const MOST_TICKS_BETWEEN_LOOKS = 120;
 const LEAST_LOOKS = 100;
@@ -84,7 +85,7 @@ export class LyapunovMeter implements Observer {
 
   /** The largest first. */
   exponents(): Exponent[] {
-    const exponents = this.rates.exponents();
+    const exponents = this.rates.exponents({ seconds: secondsOf(this.seenAt), logarithms: this.canonicalLogarithms() });
     if (!exponents) throw cannotFollow(`the run lasts only ${secondsOf(this.seenAt)} s; they take many swings`);
     return exponents.sort((p, q) => q.value - p.value).slice(0, this.wanted === 'all' ? undefined : 1);
   }
@@ -92,7 +93,7 @@ export class LyapunovMeter implements Observer {
   private beginStretch(): void {
     const { world, events, scenario, control } = this.simulation;
     for (const each of this.mechanisms) each.state = each.stateAt(world.atSeconds);
-    this.rates.note(secondsOf(world.now), this.logarithms());
+    this.rates.note(secondsOf(world.now), () => this.canonicalLogarithms());
     const { tick, thirds } = earlierOf(events.next()?.at ?? NEVER, instantOf(scenario.maxTime));
     const nextLook = earlierOf({ tick, thirds }, { tick: world.now.tick + this.ticks, thirds: 0 });
     this.dueAt = control.isFinished ? NEVER : nextLook;
@@ -110,6 +111,13 @@ export class LyapunovMeter implements Observer {
     for (const { at, record } of events.listFrom((event) => compareInstants(event.at, world.now) >= 0)) {
       if (compareInstants(at, world.now) > 0) break;
       kinds.add(kindOf(record.event));
+      const { set, setCart } = record.event;
+      const body = set?.pendulum ?? setCart?.cart;
+      const fields = Object.keys(present(set ?? setCart ?? {}));
+      if (body !== undefined && this.mechanisms.some((each) => each.hasFreeState(body, fields)))
+        throw cannotFollow(
+          `a ${kindOf(record.event)} event at ${secondsOf(at)} s sets a state, which brings neighbouring motions together at once`,
+        );
     }
     const setting = [...kinds].filter((kind) => kind === 'set' || kind === 'setCart');
     return setting.length > 0 ? setting : [...kinds];
@@ -118,6 +126,11 @@ export class LyapunovMeter implements Observer {
   private leads(): number[] {
     const { loneSlots, assemblyLeads, rank } = this.simulation.world.bodies;
     return [...loneSlots, ...assemblyLeads].sort((p, q) => rank[p] - rank[q]);
+  }
+
+  private canonicalLogarithms(): number[] {
+    const { tick, thirds } = this.seenAt;
+    return this.mechanisms.flatMap((each) => each.canonicalLogarithms(tick, secondsOfThirds(thirds)));
   }
 
   private logarithms(): number[] {

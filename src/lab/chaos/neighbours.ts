@@ -6,6 +6,7 @@ import { nameOf } from '../../core/dynamics/assembly/flight/flight-errors.js';
 import { VariedMechanism } from '../../core/dynamics/assembly/variations/varied-mechanism.js';
 import type { Bodies } from '../../core/dynamics/bodies/bodies.js';
 import type { Lane } from '../../core/series/program-inputs-outputs.js';
+import type { BodyId } from '../../core/model/control-loop-types.js';
 
 export type Wanted = 'all' | 'largest';
 
@@ -54,6 +55,20 @@ export class Neighbours {
   /** Returns the state that it comes to. */
   fly(tick: number, fromSeconds: number, toSeconds: number): number[] {
     return this.mechanism.fly(this.state, tick, fromSeconds, toSeconds, this.wanted === 'all' ? 1 : ROUGHNESS);
+  }
+
+  /**
+   * With the volume counted in momenta, which an ideal machine keeps exactly. In speeds it breathes with the pose, and the
+   * exponents would add up to 0 only in the limit.
+   */
+  canonicalLogarithms(tick: number, atSeconds: number): number[] {
+    const share = this.mechanism.logarithmOfMomentumVolume(this.state, tick, atSeconds) / this.places.length;
+    return this.logarithms.map((each) => each + share);
+  }
+
+  hasFreeState(body: BodyId, fields: readonly string[]): boolean {
+    const { variables } = this.mechanism;
+    return this.places.some((place) => variables[place].body === body && fields.includes(variables[place].field));
   }
 
   /** That of the mechanism that runs. */

@@ -45,13 +45,25 @@ export class MassMatrix {
 
   /** The same for several sets of pushes, from a flight's inputs and with no joint locked. */
   respondFreely(inputs: readonly number[], root: Coordinate, pushes: number[][]): number[][] {
+    this.factoriseFreely(inputs);
+    for (const each of pushes) this.solve(root, each);
+    return pushes;
+  }
+
+  /** Their product is the determinant of the matrix's inverse, among the coordinates that forces move. */
+  freeInversePivots(inputs: readonly number[]): number[] {
+    this.factoriseFreely(inputs);
+    return this.structure.coordinates.flatMap(({ index, depth, isPrescribed }) =>
+      isPrescribed ? [] : this.factors[this.rowStarts[index] + depth],
+    );
+  }
+
+  private factoriseFreely(inputs: readonly number[]): void {
     const workspace = this.program.workspace(1);
     lane.enter(workspace, inputs);
     for (const { sticking } of this.structure.coordinates) if (sticking) lane.set(sticking.freedom, 1);
     this.takeFactors(workspace);
     this.positions.fill(NaN);
-    for (const each of pushes) this.solve(root, each);
-    return pushes;
   }
 
   private solve({ index: first, end }: Coordinate, pushes: number[]): void {

@@ -13,6 +13,7 @@ import { flightError } from '../flight/flight-errors.js';
 import { flight } from '../flight/fly-in-pieces.js';
 import { Leg } from '../flight/planned-leg.js';
 import { Variations } from './variations.js';
+import { logarithm } from '../../../basics/physics/elementary-functions.js';
 
 /** One number of a mechanism's state. */
 export interface StateVariable {
@@ -168,6 +169,13 @@ export class VariedMechanism {
     for (const { ports } of variations.directions)
       for (const port of ports) structure.ports.inputs[port] = lane.get(port);
     return variations.starts.map((port, at) => lane.get(port) + (this.offsets.at(at) ?? 0));
+  }
+
+  /** Of the volume that momenta span, for a unit of that of the speeds. */
+  logarithmOfMomentumVolume(state: readonly number[], tick: number, atSeconds: number): number {
+    if (!flight.expand(this.leg, this.posed(state, tick, atSeconds), []))
+      throw flightError(this.bodies, this.structure, flight.pose);
+    return this.leg.massMatrix.freeInversePivots(flight.lane.inputs()).reduce((sum, each) => sum - logarithm(each), 0);
   }
 
   private posed(state: readonly number[], tick: number, atSeconds: number): Pose {
