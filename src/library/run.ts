@@ -1,8 +1,12 @@
 import * as z from 'zod';
-import { flag, listOf, parse } from '../core/scenario/input-checks.js';
+import { badInput } from '../core/basics/errors.js';
+import { describeValue, flag, listOf, parse } from '../core/scenario/input-checks.js';
 import { type ScenarioInput, time } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { warningsOfNoRise } from '../lab/questions/questioned-run.js';
+import { readMeasure } from '../lab/questions/read-formulas.js';
+import { LocalEngine } from '../lab/runs/in-process-engine.js';
+import { spanWithin } from '../lab/runs/time-span.js';
 import { runScenario as run } from '../lab/runs/run-scenario.js';
 import type { RunOptions, RunResult } from '../lab/runs/types.js';
 import { withOptionNames } from './flags-to-option-names.js';
@@ -25,13 +29,35 @@ const questionsSchema = z.object({
   lyapunov: z.union([flag, z.literal('largest')], { error: 'true, false or "largest"' }).optional(),
 });
 
+const OTHER_OPTIONS: (keyof RunOptions)[] = ['controller', 'samplers', 'everySwing', 'onProgress', 'signal'];
+const OPTION_NAMES = [...Object.keys(questionsSchema.shape), ...OTHER_OPTIONS];
+
+const warningsOfUnknownOptions = (options: RunOptions): string[] =>
+  Object.keys(options)
+    .filter((key) => !OPTION_NAMES.includes(key))
+    .map(
+      (key) =>
+        `${describeValue(key)} is an unknown option, and has no effect; the options are ${OPTION_NAMES.join(', ')}`,
+    );
+
+function requireUsableSpan(scenario: ScenarioInput, { fromTime, toTime, sectionAt, measure = [] }: RunOptions): void {
+  const [from, to] = [fromTime, toTime].map((seconds) => (seconds === undefined ? undefined : { seconds, unit: 's' }));
+  if (!from && !to) return;
+  const { simulation } = new LocalEngine(scenario);
+  if (sectionAt === undefined && measure.every((text) => readMeasure(text, simulation.world).totals.length === 0))
+    throw badInput(`${from ? '--from' : '--to'} needs --section-at, or a measure with max(…), min(…) or rms(…)`);
+  spanWithin({ from, to }, simulation.scenario.maxTime);
+}
+
 /** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
 export async function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
   const isAsking = Object.keys(parse(questionsSchema, options, 'the options')).length > 0;
   const compute = async () => {
+    requireUsableSpan(scenario, options);
     const result = await run(scenario, options);
     // No reader of text has looked at the units of a program's plain numbers.
-    return { ...result, warnings: [...unitWarningsOf(scenario), ...result.warnings, ...warningsOfNoRise(result)] };
+    const ofInput = [...warningsOfUnknownOptions(options), ...unitWarningsOf(scenario)];
+    return { ...result, warnings: [...ofInput, ...result.warnings, ...warningsOfNoRise(result)] };
   };
   return isAsking ? withOptionNames(compute) : compute();
 }

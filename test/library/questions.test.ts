@@ -133,6 +133,51 @@ describe('formulas as questions', () => {
     expect(warnings.join()).to.include('`until` "t" never rose through 0');
   });
 
+  it('count a rise from a rest at 0, and warn of one at the very start', async () => {
+    const struck = { maxTime: 2, onCollision: 'bounce', pendulums: [{ angle: -0.5 }, { pivotX: 4 }] };
+    for (const until of ['angularVelocity[1]', 'angle[1]']) {
+      const { time, collisions, warnings } = await runScenario(struck, { until });
+      expect(time).to.be.closeTo(collisions[0].time, 1e-12);
+      expect(warnings).to.eql([]);
+    }
+    expect(await timesOf(steady, 'abs(angle)')).to.eql([]);
+    const { time, warnings } = await runScenario(lone({ angularVelocity: 1 }), { until: 'angle' });
+    expect(time).to.be.above(2);
+    expect(warnings.join()).to.include('`until` "angle" is 0 at the start and rises at once');
+  });
+
+  it('warn of a section at an angle that goes round, with a formula that cuts in every turn', async () => {
+    const turning = (angularVelocity) => lone({ gravity: 0, angle: -1, angularVelocity }, 2);
+    const [warning] = (await runScenario(turning(10), { sectionAt: 'angle' })).warnings;
+    const [, formula] = /"(min.*)"/.exec(warning);
+    const { section, warnings } = await runScenario(turning(10), { sectionAt: formula });
+    const passes = [0, 1, 2, 3].map((turn) => (1 + 2 * Math.PI * turn) / 10);
+    expectNear(
+      section.map(({ time }) => time),
+      passes,
+      1e-9,
+    );
+    expect(warnings).to.eql([]);
+    expect(await timesOf(turning(-10), formula)).to.eql([]);
+  });
+
+  it('place the crossings of a swing that has all but died', async () => {
+    const times = await timesOf(lone({ angle: 1e-11, damping: 1 }, 20), 'angle');
+    expect(times.length).to.be.above(4);
+    const periods = times.slice(1).map((time, index) => time - times[index]);
+    expectNear(
+      periods,
+      periods.map(() => (2 * Math.PI) / Math.sqrt(9.81 - 0.25)),
+      1e-6,
+    );
+  });
+
+  it('keep the points at both ends of a span', async () =>
+    expectNear(await timesOf(lone({}, 4), 'sin(2*pi*t)', { fromTime: 1, toTime: 3 }), [1, 2, 3], 1e-14));
+
+  it('warn of an unknown option', async () =>
+    expect((await runScenario(steady, { untill: 't' })).warnings.join()).to.include('"untill" is an unknown option'));
+
   it('take a jump across 0 at its instant', async () => {
     const bounced = await runScenario(
       { ...lone({ angle: 0.5, minAngle: 0 }), onCollision: 'bounce' },
@@ -206,6 +251,14 @@ describe('formulas as questions', () => {
 
   for (const [scenario, options, words] of [
     [double(1, 1), { until: 'angle' }, 'say whose, as in angle[0] or angle[1]'],
+    [steady, { measure: ['rms(angle)'], fromTime: 0.303, toTime: 0.301 }, 'must be before the end'],
+    [steady, { until: 'angle', fromTime: 0.3 }, '`fromTime` needs `sectionAt`'],
+    [steady, { sectionAt: 'angle', toTime: 2 }, 'the run is from 0 to 1 s'],
+    [steady, { until: 'angle > 0' }, 'write a - b'],
+    [steady, { until: 'angle - 10deg' }, 'take no units; write 10*pi/180'],
+    [steady, { until: 'x - 10 cm' }, 'take no units'],
+    [steady, { until: 'tension - 1' }, 'cannot read it, but only angle, angularVelocity, x, y'],
+    [steady, { measure: ['mean(angle)'] }, 'min, max, rms'],
     [steady, { until: 'omega' }, 'did you mean angularVelocity'],
     [steady, { until: 'max(angle)' }, 'only a measure'],
     [steady, { measure: ['max(rms(angle))'] }, 'cannot hold another'],
@@ -278,6 +331,27 @@ describe('questions on the command line', () => {
     );
     expect(rowsOfCsv(read('t.csv')).at(-1).time).to.equal(String(286 / 60));
     expect(result.section.map(({ pendulums }) => Math.abs(pendulums[0].angle) < 1e-14)).to.eql([true]);
+  });
+
+  for (const [line, words] of [
+    ['run double.json --until t-1 --until t-2', 'max(t-1, t-2)'],
+    ['sweep double.json --vary 0.angle=1..2:1 --section-at t-1 --section-at t-2', 'max(t-1, t-2)'],
+    ['run double.json --section-at t-1 --plot-x t --figure a.gif', '--plot-x does not go with a .gif'],
+    ['run double.json --until t-1 --from 2s --csv a.csv', 'ended the run before that, at 1 s'],
+  ])
+    it(`refuse ${line}`, async () => {
+      const { code, stderr } = await pendulum(line);
+      expect(stderr).to.include(words);
+      expect(code).to.equal(2);
+    });
+
+  it('give the solved velocity, and the answers beside a printed CSV', async () => {
+    write('lone.json', lone({}));
+    expect(expectSuccess(await pendulum('run lone.json --energy 2'))).to.match(
+      /angularVelocity at (2|1\.9{9}\d*|2\.0{9}\d*) rad\/s/,
+    );
+    const { stderr } = await pendulum('run lone.json --energy 2 --section-at angle --lyapunov --csv -');
+    expect(stderr).to.include('Section').and.include('Lyapunov');
   });
 
   it('give a column to each measure, and no time to a run that never crosses', async () => {

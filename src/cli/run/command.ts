@@ -11,7 +11,7 @@ import { checkOf, reportVerdicts } from './expectations.js';
 import type { RecordingOptions } from './csv-and-figure.js';
 import type { ClusterChoice } from './run-and-record.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
-import { formatSummary } from './format-summary.js';
+import { answerLines, formatSummary } from './format-summary.js';
 import { QUESTION_OPTIONS, requireSectionToPlot, type RunQuestions } from './question-options.js';
 import { SWING } from './swing-option.js';
 import { PLOT_KINDS } from '../../lab/figures/run-plots/plot-kinds.js';
@@ -100,7 +100,8 @@ async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?:
   const expectations = check?.verdicts(result);
   await onVerdicts?.(expectations ?? []);
   try {
-    if ([csv, figure].includes(STANDARD_OUTPUT)) for (const line of warningLines(result.warnings)) console.error(line);
+    if ([csv, figure].includes(STANDARD_OUTPUT))
+      for (const line of [...answerLines(result), ...warningLines(result.warnings)]) console.error(line);
     else
       await print(
         `${json ? JSON.stringify({ ...result, expectations }, null, 2) : formatSummary(result, options.swing)}\n`,

@@ -23,6 +23,7 @@ export function formatSummary(result: RunResult, swing?: SwingChoice): string {
   return [
     [
       `Ran ${countOf(pendulumCount, 'pendulum')}${andCarts} for ${time} s, with ${countOf(collisionCount, 'collision')}.`,
+      ...solvedLines(result),
       ...(result.until?.isReached ? [`It ended where ${result.until.formula} rose through 0.`] : []),
     ],
     sectionLines(result),
@@ -39,6 +40,15 @@ export function formatSummary(result: RunResult, swing?: SwingChoice): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+/** For standard error, when a file takes the summary's place. */
+export const answerLines = (result: RunResult): string[] =>
+  [solvedLines, sectionLines, lyapunovLines].flatMap((linesOf) => linesOf(result));
+
+function solvedLines({ solved }: RunResult): string[] {
+  if (!solved) return [];
+  return [`For that energy, it started with ${solved.field} at ${solved.value} ${solved.unit ?? ''}.`];
 }
 
 function sectionLines({ section = [] }: RunResult): string[] {

@@ -1,4 +1,5 @@
 // The formulas that `run` and `sweep` take as questions.
+import { InvalidArgumentError } from 'commander';
 import { badInput } from '../../core/basics/errors.js';
 import type { SectionAxes } from '../../lab/questions/section-axes.js';
 import type { StartingEnergy } from '../../lab/questions/starting-energy.js';
@@ -11,9 +12,20 @@ export interface RunQuestions extends StartingEnergy, SectionAxes {
   lyapunov?: boolean;
 }
 
+function onlyFormula(text: string, earlier?: string): string {
+  if (earlier === undefined) return text;
+  throw new InvalidArgumentError(
+    `It takes one formula; for the moment at which either is first above 0, give "max(${earlier}, ${text})".`,
+  );
+}
+
 export const QUESTION_OPTIONS = {
-  until: option('formula', 'end the run where this rises through 0, as "abs(angle[1]) - pi" does at a flip', String),
-  sectionAt: option('formula', 'give the state wherever this rises through 0', String),
+  until: option(
+    'formula',
+    'end the run where this rises through 0, as "abs(angle[1]) - pi" does at a flip',
+    onlyFormula,
+  ),
+  sectionAt: option('formula', 'give the state wherever this rises through 0', onlyFormula),
   plotX: option(
     'formula',
     "what that section's figure has across (default: the angle of a body that it leaves free)",

@@ -1,3 +1,4 @@
+import { badInput } from '../../core/basics/errors.js';
 import { runChecked, runWithoutSwings } from '../../lab/runs/run-scenario.js';
 import type { RunResult } from '../../lab/runs/types.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
@@ -49,7 +50,7 @@ export async function runAndRecord(
   check: ExpectationCheck | undefined,
 ): Promise<RunResult> {
   const { until, sectionAt, lyapunov, from, to } = files;
-  const scenario = withStartingEnergy(written, files);
+  const { scenario, solved } = withStartingEnergy(written, files);
   const recordings = await openRecordings(
     scenario,
     { ...files, to: await endOfFigure(scenario, files) },
@@ -85,8 +86,10 @@ export async function runAndRecord(
       : runOn(server);
   try {
     const result = await running.finally(progress.clear);
+    if (from && result.until?.isReached && result.time < from.seconds)
+      throw badInput(`--from is ${from.seconds} s, but --until ended the run before that, at ${result.time} s`);
     for (const recording of recordings) await recording.finish(result);
-    return { ...result, warnings: [...result.warnings, ...warningsOfNoRise(result)] };
+    return { ...result, ...(solved && { solved }), warnings: [...result.warnings, ...warningsOfNoRise(result)] };
   } finally {
     for (const recording of recordings) await recording.close?.();
   }

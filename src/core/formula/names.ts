@@ -24,7 +24,7 @@ const WRITTEN_FOR = new Map(Object.entries({
   'current': 'i', 'pi': 'π', 'exp(1)': 'e', 'log': 'ln', 'atan': 'arctan', 'sign': 'sgn signum', 'abs': 'fabs |', 'sqrt': '√',
   'a^b': 'pow power', 'log(a) / log(10)': 'log10', 'max(least, min(most, a))': 'clamp clip sat',
   '^': '**', '^2': '²', '^3': '³', '*': '× · ⋅ ∗', '/': '÷', '-': '− – — ‐ ‑', '(': '{ [', ')': '} ]',
-  'sign, min or max': '< > <= >= == != ? if',
+  'sign, min or max': '== != ? if',
 }).flatMap(([written, mistakes]) => mistakes.split(' ').map((mistake) => [mistake.toLowerCase(), written])));
 
 const lettersOf = (word: string): string => word.toLowerCase().split('').sort().join('');

@@ -8,6 +8,10 @@ import { decimalCommaHint, Mistake, syntaxOf, type Name, type Syntax } from './s
 export interface Scope {
   parameters: readonly string[];
   problemOfReading(state: StateName, body: number | string): string | undefined;
+  /** What to tell of a name that it lacks, where a new parameter is not the likely cure. */
+  adviceOnUnknownName?(): string;
+  /** Those that `meaningOfCall` adds. */
+  moreFunctions?: readonly string[];
   /** Of a function of one value that the language lacks. */
   meaningOfCall?(name: string, operand: Expression): Expression | { problem: string } | undefined;
 }
@@ -48,20 +52,21 @@ function expressionOf(syntax: Syntax, own: number | string, scope?: Scope): Expr
       }
       const meant = operands.length === 1 ? scope?.meaningOfCall?.(operator, of(operands[0])) : undefined;
       if (meant && !('problem' in meant)) return meant;
-      throw new Mistake(callee.index, meant?.problem ?? problemOfCall(operator, operands.length, syntax.text));
+      throw new Mistake(callee.index, meant?.problem ?? problemOfCall(operator, operands.length, syntax.text, scope));
     }
   }
 }
 
-function problemOfCall(name: string, operandCount: number, brackets: string): string {
-  if (isAmong(FUNCTIONS, name)) {
-    const needed = isAmong(FUNCTIONS_OF_ONE, name) ? 1 : 2;
+function problemOfCall(name: string, operandCount: number, brackets: string, scope?: Scope): string {
+  const functions = [...new Set([...FUNCTIONS, ...(scope?.moreFunctions ?? [])])];
+  if (functions.includes(name)) {
+    const needed = isAmong(FUNCTIONS_OF_TWO, name) ? 2 : 1;
     const hint = operandCount > needed ? decimalCommaHint(brackets) : '';
     return `${name} takes ${needed === 1 ? '1 value' : '2 values'}, not ${operandCount}${hint}`;
   }
-  const others = `; to multiply, write ${name} * (…). The functions are ${FUNCTIONS.join(', ')}`;
+  const others = `; to multiply, write ${name} * (…). The functions are ${functions.join(', ')}`;
   if (isAmong(STATE_NAMES, name)) return `${name} is no function; another body's is written ${name}[1]${others}`;
-  return `${name} is no function${didYouMean(likelyWord(name, FUNCTIONS)) || others}`;
+  return `${name} is no function${didYouMean(likelyWord(name, functions)) || others}`;
 }
 
 function meaningOf({ name, body, index }: Name, own: number | string, scope?: Scope): Expression {
@@ -83,7 +88,8 @@ function meaningOf({ name, body, index }: Name, own: number | string, scope?: Sc
   refuse(misnamed && `${name.slice(0, 64)} cannot be a parameter: ${misnamed}`);
   if (scope && !scope.parameters.includes(name)) {
     const likely = likelyWord(name, [...scope.parameters, ...STATE_NAMES, 'pi', 't']);
-    refuse(`${name} is an unknown name${didYouMean(likely) || '; give it a value in parameters'}`);
+    const advice = didYouMean(likely) || `; ${scope.adviceOnUnknownName?.() ?? 'give it a value in parameters'}`;
+    refuse(`${name} is an unknown name${advice}`);
   }
   return { kind: 'parameter', name };
 }

@@ -46,6 +46,16 @@ const DECIMAL_COMMA = 'a number has a decimal point, as in 0.5, and no comma';
 
 export const decimalCommaHint = (text: string): string => (/\d,\d/.test(text) ? `; ${DECIMAL_COMMA}` : '');
 
+const DEGREES = /^(deg(rees?)?\b|°)/;
+const OTHER_UNITS = /^(rad|[cm]?m|m?s|Hz|rpm|kg|[NJVA])$/;
+
+function hintOfSign(sign: string): string {
+  if (sign === '.') return '; write a function as sin(angle), and a state as angle[1]';
+  if (!/^[<>]/.test(sign)) return didYouMean(likelyWord(sign));
+  const difference = sign.startsWith('>') ? 'a - b' : 'b - a';
+  return `; for a ${sign} b write ${difference}, which is then above 0. A switch is made with sign, min or max`;
+}
+
 class FormulaParser extends Jsep {
   private depth = 0;
   private lastName = '';
@@ -79,10 +89,13 @@ class FormulaParser extends Jsep {
     this.gobbleSpaces();
     if (['', ')', ','].includes(this.char)) return false;
     if (this.ahead(/^[-+*/](?<!\*(?=\*))/)) return super.gobbleBinaryOp();
+    const number = /(?<![\w.])[\d.]+$/.exec(this.before())?.[0];
+    if (number && this.ahead(DEGREES)) this.throwError(`formulas take no units; write ${number}*pi/180`);
     const next = this.ahead(/^(\w[\w.]*|\()/);
     if (!next) this.refuseSign();
     const isBare = isAmong(FUNCTIONS, this.lastName) && this.before().endsWith(this.lastName);
-    const advice = isBare ? `write ${this.lastName}(${next})` : 'to multiply, write *';
+    const ofUnits = number && OTHER_UNITS.test(next) ? 'formulas take no units, and ' : '';
+    const advice = isBare ? `write ${this.lastName}(${next})` : `${ofUnits}to multiply, write *`;
     this.throwError(`${isBare ? 'brackets are' : 'an operator is'} missing before ${next}; ${advice}`);
   }
 
@@ -171,9 +184,7 @@ class FormulaParser extends Jsep {
     const sign = this.ahead(/^(\*\*|[<>=!]=|.)/su);
     const code = (sign.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
     const shown = /[\p{C}\p{Z}\p{M}]/u.test(sign) ? `the character U+${code}` : `"${sign}"`;
-    const hint =
-      sign === '.' ? '; write a function as sin(angle), and a state as angle[1]' : didYouMean(likelyWord(sign));
-    this.throwError(`${shown} has no meaning here${hint}`);
+    this.throwError(`${shown} has no meaning here${hintOfSign(sign)}`);
   }
 }
 

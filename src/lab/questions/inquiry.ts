@@ -4,6 +4,7 @@ import { type Instant, secondsOf, secondsOfThirds, THIRDS_PER_TICK, thirdsReachi
 import type { World } from '../../core/engine/world.js';
 import { RiseFinder } from './following/rise-finder.js';
 import { RunningTotal } from './following/running-total.js';
+import { TurnWatch } from './following/turn-watch.js';
 import { type Subject, timeAt, valueAt } from './formula-values.js';
 import { END_TIME, type Formula, type MeasureFormula, readFormula, readMeasure } from './read-formulas.js';
 
@@ -55,6 +56,9 @@ export function instantReaching({ now, atSeconds }: World, seconds: number): Ins
 export const secondsInto = ({ now }: World, { tick, thirds }: Instant): number =>
   secondsOfThirds(tick > now.tick ? THIRDS_PER_TICK : thirds);
 
+/** Of a time. A root that is this near an end of the span is inside it. */
+const TIME_ROUNDING = 8 * Number.EPSILON;
+
 export class Inquiry {
   /** Where `until` rises through 0, once that is known. */
   endAt: Instant | undefined;
@@ -62,6 +66,7 @@ export class Inquiry {
   readonly crossings: Instant[] = [];
   private readonly until: RiseFinder | undefined;
   private readonly section: RiseFinder | undefined;
+  private readonly turns: TurnWatch | undefined;
   /** By measure. */
   private readonly totals: RunningTotal[][];
   private readonly allTotals: RunningTotal[];
@@ -73,6 +78,7 @@ export class Inquiry {
     const { until, sectionAt, measures } = questions;
     this.until = until && new RiseFinder(until, subject);
     this.section = sectionAt && new RiseFinder(sectionAt, subject);
+    this.turns = sectionAt && new TurnWatch(sectionAt, subject);
     this.totals = measures.map(({ totals }) => totals.map((total) => new RunningTotal(total, subject)));
     this.allTotals = this.totals.flat();
   }
@@ -80,6 +86,12 @@ export class Inquiry {
   /** Else only the end matters. */
   get followsMotion(): boolean {
     return (this.until ?? this.section ?? this.allTotals.at(0)) !== undefined;
+  }
+
+  /** Of rises that a reader may expect, and that were not counted. */
+  get warnings(): string[] {
+    const ofStart = `${String(this.questions.until?.title)} is 0 at the start and rises at once, which does not count; to end at that rise, subtract a little from it`;
+    return [...(this.until?.hasRisenFromStart ? [ofStart] : []), ...(this.turns?.warnings ?? [])];
   }
 
   /** From now to so many seconds into the tick, for which the present legs must hold. */
@@ -92,12 +104,15 @@ export class Inquiry {
     const endSeconds = rises ? rises[0] : toSeconds;
     const { fromTime = 0, toTime = Infinity } = this.questions;
     const [first, last] = [fromTime - timeAt(world, 0), toTime - timeAt(world, 0)];
-    if (atSeconds > last) return;
+    const slack = TIME_ROUNDING * timeAt(world, toSeconds);
+    if (atSeconds > last + slack) return;
 
+    this.turns?.see(atSeconds);
+    this.turns?.see(endSeconds);
     for (const seconds of this.section?.risesIn(atSeconds, toSeconds, Infinity) ?? [])
-      if (seconds >= first && seconds <= Math.min(last, endSeconds))
+      if (seconds >= first - slack && seconds <= Math.min(last + slack, endSeconds))
         this.crossings.push(instantReaching(world, seconds));
-    if (endSeconds >= first)
+    if (endSeconds >= first && atSeconds <= last)
       for (const total of this.allTotals) total.see(Math.max(atSeconds, first), Math.min(endSeconds, last));
   }
 

@@ -7,7 +7,7 @@ import { sampleOf } from '../runs/run-samplers.js';
 import type { Answers, SectionPoint } from '../runs/types.js';
 import { Inquiry, type Questions, type ReadQuestions, readQuestions, secondsInto } from './inquiry.js';
 
-const MOST_SECTION_ROWS = 1_000_000;
+export const MOST_SECTION_ROWS = 1_000_000;
 
 export class QuestionedRun {
   private readonly questions: ReadQuestions;
@@ -59,7 +59,7 @@ export class QuestionedRun {
       ...(until !== undefined && { until: { formula: until, isReached: inquiry.endAt !== undefined } }),
       ...(sectionAt !== undefined && { section }),
       ...(measures && { measures }),
-      warnings: [...warnings],
+      warnings: [...new Set([...warnings, ...inquiry.warnings])],
     };
   }
 

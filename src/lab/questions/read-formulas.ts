@@ -6,6 +6,7 @@ import {
   type BinaryOperator,
   type Expression,
   leavesOf,
+  STATE_NAMES,
   type StateName,
   type UnaryOperator,
 } from '../../core/formula/expression.js';
@@ -81,6 +82,11 @@ function read(option: string, text: string, world: World, totals?: Total[]): For
       if (owners.length === 1) return undefined;
       return `several bodies have that state; say whose, as in ${stateText(state, owners[0])} or ${stateText(state, owners[1])}`;
     },
+    adviceOnUnknownName() {
+      const states = STATE_NAMES.filter((state) => ownersOf(state).length > 0);
+      return `a formula cannot read it, but only ${[...states, 't', 'pi', ...scope.parameters].join(', ')}`;
+    },
+    moreFunctions: totals && TOTALS,
     meaningOfCall(called, operand) {
       const kind = TOTALS.find((each) => each === called);
       if (!kind) return undefined;

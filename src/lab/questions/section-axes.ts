@@ -59,6 +59,6 @@ export function sectionAxesOf(sectionAt: string, { plotX, plotY }: SectionAxes, 
   };
   const byBody = bodiesIn(world).map(freeStatesOf);
   const free = byBody.find((states) => states.length === 2) ?? byBody.flat();
-  const [x, y] = free.length >= 2 ? free : ['t', free.at(0) ?? 'angle'];
+  const [x, y] = free.length >= 2 ? free : ['t', free.at(0) ?? 'angularVelocity'];
   return [quantityOf(plotX ?? x, world, '--plot-x'), quantityOf(plotY ?? y, world, '--plot-y')];
 }

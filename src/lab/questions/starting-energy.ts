@@ -18,6 +18,12 @@ export interface StartingEnergy {
   solve?: string;
 }
 
+export interface SolvedVelocity {
+  field: string;
+  value: number;
+  unit?: string;
+}
+
 const VELOCITIES = ['angularVelocity', 'velocity', 'stretchVelocity'];
 const EXAMPLES = 'such as 0.angularVelocity or cart.ID.velocity';
 /** Of the energies that are compared. */
@@ -50,6 +56,11 @@ export function startWithEnergy(
   target: Target,
   joules: number,
 ): ScenarioInput | { leastJoules: number } {
+  const root = greaterRootOf(scenario, target, joules);
+  return typeof root === 'number' ? withValues(scenario, [target], [root]) : root;
+}
+
+function greaterRootOf(scenario: ScenarioInput, target: Target, joules: number): number | { leastJoules: number } {
   const startAt = (velocity: number) => withValues(scenario, [target], [velocity]);
   const joulesAt = (velocity: number) =>
     new LocalEngine({ ...startAt(velocity), onCollision: 'pass-through' }).simulation.state({ limit: 0 }).energy
@@ -61,16 +72,23 @@ export function startWithEnergy(
     throw badInput(`--energy cannot solve ${target.name}, on which the energy does not depend`);
   const leastJoules = still - (slope * slope) / (4 * curve);
   if (joules < leastJoules - ROUNDING * Math.abs(still)) return { leastJoules };
-  return startAt(step * (Math.sqrt(Math.max(0, joules - leastJoules) / curve) - slope / (2 * curve)));
+  return step * (Math.sqrt(Math.max(0, joules - leastJoules) / curve) - slope / (2 * curve));
 }
 
 /** For a single run, which cannot be left out. */
-export function withStartingEnergy(scenario: ScenarioInput, asked: StartingEnergy): ScenarioInput {
+export function withStartingEnergy(
+  scenario: ScenarioInput,
+  asked: StartingEnergy,
+): { scenario: ScenarioInput; solved?: SolvedVelocity } {
   const target = velocityToSolve(scenario, asked);
-  if (!target || asked.energy === undefined) return scenario;
-  const start = startWithEnergy(scenario, target, asked.energy);
-  if (!('leastJoules' in start)) return start;
+  if (!target || asked.energy === undefined) return { scenario };
+  const root = greaterRootOf(scenario, target, asked.energy);
+  if (typeof root === 'number')
+    return {
+      scenario: withValues(scenario, [target], [root]),
+      solved: { field: target.name, value: root, unit: target.unit },
+    };
   throw badInput(
-    `--energy is ${asked.energy} J, but whatever ${target.name} is, this start has at least ${Number(start.leastJoules.toPrecision(10))} J`,
+    `--energy is ${asked.energy} J, but whatever ${target.name} is, this start has at least ${Number(root.leastJoules.toPrecision(10))} J`,
   );
 }

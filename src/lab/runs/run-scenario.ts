@@ -36,7 +36,8 @@ export async function runChecked(
   check: ExpectationCheck | undefined,
   driver: Driver | undefined = controller === undefined ? undefined : controllerDriver(controller),
 ): Promise<RunResult> {
-  const local = new LocalEngine(withStartingEnergy(scenario, options));
+  const { scenario: start, solved } = withStartingEnergy(scenario, options);
+  const local = new LocalEngine(start);
   const engine = local.simulation;
   requireAnEnd(scenario);
   const questions = new QuestionedRun(local, options);
@@ -97,6 +98,7 @@ export async function runChecked(
   const result = {
     ...ending,
     ...answers,
+    ...(solved && { solved }),
     ...(meter && { lyapunov: meter.exponents() }),
     warnings: [...ending.warnings, ...warnings],
   };

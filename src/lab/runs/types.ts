@@ -5,7 +5,7 @@ import type { Measures } from '../../core/model/swing-types.js';
 import type { BodyReadings } from '../../core/model/body-readings.js';
 import type { Exponent } from '../chaos/growth-rates.js';
 import type { Measured, Questions } from '../questions/inquiry.js';
-import type { StartingEnergy } from '../questions/starting-energy.js';
+import type { SolvedVelocity, StartingEnergy } from '../questions/starting-energy.js';
 
 export interface SectionPoint extends Sample {
   measures?: Measured;
@@ -15,6 +15,8 @@ export interface SectionPoint extends Sample {
 export interface Answers {
   /** If it is reached, the run's `time` is that instant. */
   until?: { formula: string; isReached: boolean };
+  /** The starting velocity that gives `energy`. */
+  solved?: SolvedVelocity;
   section?: SectionPoint[];
   measures?: Measured;
   /** 1/s, falling. */

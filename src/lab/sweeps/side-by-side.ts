@@ -116,6 +116,7 @@ function withQuestions({ options }: SweepPlan, scenarios: ScenarioInput[]): Outc
       id: ids[place],
     }));
     const { measured, warnings } = inquiry.measuredAt(at);
+    warnings.push(...inquiry.warnings);
     if (hasWarnings) warnings.unshift(...new LocalEngine(scenarios[index]).warnings);
     outcomes[index] = outcomeOf({ ...endingOf(secondsOf(at), pendulums), measures: measured, warnings }, options);
     finishedIndices.push(index);
