@@ -14,7 +14,7 @@ function sectionOf(command) {
   const help = command.createHelp();
   const rows = [
     ...command.registeredArguments.map((argument) => [argument.name(), help.argumentDescription(argument)]),
-    ...command.options.map((option) => [option.flags, help.optionDescription(option)]),
+    ...command.options.filter(({ hidden }) => !hidden).map((option) => [option.flags, help.optionDescription(option)]),
   ];
   return [
     `## ${nameOf(command)}`,

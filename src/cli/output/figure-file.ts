@@ -6,6 +6,7 @@ import { type FigureStyle, LOG_SCALES, type LogScale } from '../../lab/figures/f
 import { badInput } from '../../core/basics/errors.js';
 import { option } from '../args/typed-parameters.js';
 import { requireWritable, writeOutput } from './file-or-stdout.js';
+import { requireDrawable } from './font.js';
 import { warningLines } from './format-reports.js';
 
 const OTHER_PICTURES = /^\.(eps|ps|jpe?g|webp|tiff?|bmp|emf)$/;
@@ -48,6 +49,7 @@ export function figurePathIn(
 /** Refuses a wrong path at once. Returns what writes the figure. */
 export async function openFigure(path: string, style: FigureStyle): Promise<(figure: Figure) => Promise<void>> {
   await requireWritable(path);
+  if (['.png', '.pdf'].includes(endingOf(path))) await requireDrawable(style.title);
   return async (drawn) => {
     const { title = drawn.title, log } = style;
     const figure = log ? (await import('../../lab/figures/log-axes.js')).onLogAxes(drawn, log) : drawn;

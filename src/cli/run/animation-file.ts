@@ -5,6 +5,7 @@ import type { SectionAxes } from '../../lab/questions/section-axes.js';
 import type { Sampler } from '../../lab/runs/types.js';
 import { interruptionOf } from '../ending-signals.js';
 import { requireWritable, writeOutput } from '../output/file-or-stdout.js';
+import { requireDrawable } from '../output/font.js';
 import { gifOf } from '../output/gif.js';
 import { progressBar } from '../output/progress.js';
 
@@ -31,6 +32,7 @@ export async function openAnimation(
     if (value) throw badInput(`${name} does not go with a .gif, which shows the whole scene`);
   const animation = new Animation(span, pendulumCount);
   await requireWritable(path);
+  await requireDrawable(title);
   const finish = async () => {
     const progress = progressBar('frames');
     const signal = interruptionOf('the animation');

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { badInput } from '../../core/basics/errors.js';
 import { openScenarioFile, SCENARIO_FILE_HELP } from '../args/scenario-arguments.js';
 import { addParameters, flag, option, optionalArgument, repeatedOption } from '../args/typed-parameters.js';
 import { spanOptions } from '../args/from-to-options.js';
@@ -42,6 +43,10 @@ export function addSweepCommand(program: Command): void {
     shard: option('k/n', 'run only part k of n, counted from 1', parseShard),
     jobs: option('n', 'runs at a time (default: one for each core)', wholeFrom(1, MOST_JOBS)),
     json: flag('print the rows as JSON, one a line'),
+  });
+  // Whoever knows it from `run` will try it here.
+  command.addOption(new Option('--lyapunov').hideHelp()).on('option:lyapunov', () => {
+    throw badInput('--lyapunov is an option of `pendulum run`; a sweep takes --measure lyapunov');
   });
   command.action(async () => {
     const { file, ...given } = readValues();

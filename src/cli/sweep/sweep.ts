@@ -6,7 +6,7 @@ import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../../lab/text-tables.js';
 import { type Axis, parseAxis } from '../../lab/sweeps/parse-axis.js';
-import { formulasOf, type SweepOptions } from '../../lab/sweeps/options.js';
+import { formulasOf, isSteadyMeasure, type SweepOptions } from '../../lab/sweeps/options.js';
 import type { Report } from '../../lab/sweeps/report-interface.js';
 import { tableReport } from '../../lab/sweeps/text-table.js';
 import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
@@ -14,7 +14,6 @@ import { answersOnThreads } from '../../library/sweep-threads/pool.js';
 import { openFigure } from '../output/figure-file.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import { csvReport, jsonReport } from './text-reports.js';
-import { columnsOf } from '../../lab/sweeps/result-rows.js';
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import type { Figure } from '../../lab/figures/figure.js';
 import { type Quantity, quantityOf, type SectionAxes, sectionAxesOf } from '../../lab/questions/section-axes.js';
@@ -55,7 +54,7 @@ export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Pro
   const formulas = formulasOf(options).map((text) => quantityOf(text, world));
   const { plan, points } = runs;
 
-  const { reports, isStreaming, isPrinting } = await openReports(file, axes, options, formulas, plotted);
+  const { reports, isStreaming, isPrinting } = await openReports(file, runs, axes, options, formulas, plotted);
   const progress = progressBar('runs', { isHidden: isStreaming && process.stdout.isTTY });
   let doneCount = 0;
   try {
@@ -65,8 +64,7 @@ export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Pro
         try {
           await report.add(point, rows);
         } catch (error) {
-          // The figure is still wanted, though the reader of the rows has gone.
-          if (!(error instanceof ReaderGone) || options.figure === undefined) throw error;
+          requireOtherReader(error, reports.length - 1);
           reports.splice(reports.indexOf(report), 1);
         }
       }
@@ -85,9 +83,15 @@ export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Pro
     ]);
 }
 
+/** The other outputs are still wanted, though the reader of one has gone. */
+function requireOtherReader(error: unknown, otherCount: number): void {
+  if (!(error instanceof ReaderGone) || otherCount === 0) throw error;
+}
+
 /** With nothing else to print, a terminal gets a table and a pipe the CSV. A drawn section has too many rows to read. */
 async function openReports(
-  { scenario, writtenUnits }: ScenarioFile,
+  { writtenUnits }: ScenarioFile,
+  { columns, unsteadyRuns }: Sweep,
   axes: Axis[],
   options: SweepCommandOptions,
   formulas: Quantity[],
@@ -98,24 +102,26 @@ async function openReports(
   const csv = isOutputFree && !process.stdout.isTTY ? STANDARD_OUTPUT : options.csv;
   const hasTable = isOutputFree && csv === undefined && !((section ?? plotted) && figure !== undefined);
   const units = ShownUnits.of(writtenUnits, ...axes.map(({ typedUnit }) => typedUnit), from?.unit, to?.unit);
-  const columns = columnsOf(scenario, axes, options);
   const reports: Report[] = [];
   if (figure !== undefined) {
     const { columnOf, figureReport } = await import('../../lab/sweeps/figure.js');
     const write = await openFigure(figure, options);
+    const column = columnOf(options, formulas);
     const draw = (drawn: Figure, warnings: string[]) => {
       for (const line of warningLines(warnings)) console.error(line);
-      return write(drawn);
+      return write(isSteadyMeasure(column.name) ? { ...drawn, caption: unsteadyRuns.advice } : drawn);
     };
     const { orbitsReport } = await import('../../lab/sweeps/orbits-report.js');
     reports.push(
-      plotted
-        ? orbitsReport(axes, units, options, plotted, draw)
-        : figureReport(axes, units, options, draw, columnOf(options, formulas)),
+      plotted ? orbitsReport(axes, units, options, plotted, draw) : figureReport(axes, units, options, draw, column),
     );
   }
-  if (csv !== undefined) reports.unshift(await csvReport(csv, axes, columns));
   if (json) reports.unshift(jsonReport(axes, columns));
+  try {
+    if (csv !== undefined) reports.unshift(await csvReport(csv, axes, columns));
+  } catch (error) {
+    requireOtherReader(error, reports.length);
+  }
   if (hasTable) reports.unshift(tableReport(axes, units, options, formulas, printLines));
   const isStreaming = json || csv === STANDARD_OUTPUT;
   return { reports, isStreaming, isPrinting: isStreaming || hasTable || figure === STANDARD_OUTPUT };

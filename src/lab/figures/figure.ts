@@ -51,6 +51,8 @@ export interface Figure {
   legend: LegendEntry[] | Panel;
   /** Under the panels: what the figure leaves out. */
   notes?: string[];
+  /** Drawn as notes are, but not given as warnings. */
+  caption?: string[];
 }
 
 export const axisOf = (label: string, more: Plot.ScaleOptions = {}): Plot.ScaleOptions => ({
@@ -125,7 +127,8 @@ function spanOf(points: readonly Point[], axis: number): number {
   return most - least;
 }
 
-export function svgOf({ title, panels, legend, notes = [] }: Figure): string {
+export function svgOf({ title, panels, legend, caption = [], notes: omissions = [] }: Figure): string {
+  const notes = [...caption, ...omissions];
   // An HTML document would leave "&" and "<" in attributes as they are.
   const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as never;
   const drawn = (options: Panel, x: number, y: number): string => {

@@ -21,7 +21,11 @@ const LEAST_PIXELS = 1200;
 export interface Cell {
   at: readonly number[];
   value: number;
+  uncertainty?: number;
 }
+
+/** Any colour would claim a sign that it may not have. */
+const mayBeZero = ({ value, uncertainty }: Cell) => uncertainty !== undefined && Math.abs(value) <= uncertainty;
 
 /** A side of the grid: its values in order, and the edges between their cells, evenly placed on the axis. */
 class Side {
@@ -74,9 +78,9 @@ export function heatMaps(
 ): Omit<Figure, 'title'> {
   const all = maps.flatMap(([, cells]) => cells);
   const isLog = log.includes('colour');
-  const isShown = (value: number) => (isLog ? value > 0 : !Number.isNaN(value));
-  const values = all.map(({ value }) => value).filter(isShown);
-  const hasHidden = all.some(({ value }) => !isShown(value) && !Number.isNaN(value));
+  const isShown = (cell: Cell) => !mayBeZero(cell) && (isLog ? cell.value > 0 : !Number.isNaN(cell.value));
+  const values = all.filter(isShown).map(({ value }) => value);
+  const hasHidden = isLog && all.some((cell) => cell.value <= 0 && !mayBeZero(cell));
   if (hasHidden && values.length === 0)
     throw badInput('--log colour leaves nothing to draw, since a log scale shows only values above 0');
   const linear = axisOf(labels.value, {
@@ -101,8 +105,12 @@ export function heatMaps(
   );
 
   const panels = maps.map(([name, cells]): Panel => {
-    const shown = cells.filter(({ value }) => isShown(value));
-    const caption = cells.some(({ value }) => Number.isNaN(value)) ? [name, 'grey where there is no value'] : [name];
+    const shown = cells.filter(isShown);
+    const caption = [
+      name,
+      cells.some(({ value }) => Number.isNaN(value)) && 'grey where there is no value',
+      cells.some(mayBeZero) && 'grey where the value is within its uncertainty of 0',
+    ];
     return {
       height: HEIGHT,
       marginTop: 26,

@@ -9,7 +9,7 @@ import type { SteadyResponse } from '../../core/model/swing-types.js';
 export const SAMPLES_PER_CYCLE = 32;
 export const SAMPLED_CYCLES = 12;
 /** By this share of itself the harmonic may differ from what it was some cycles before. */
-const MOST_DRIFT = 2e-3;
+export const MOST_DRIFT = 2e-3;
 /** Lags start here, so that neither 0 nor half a turn is at the seam. */
 const LEAST_LAG_RAD = -TURN_RAD / 4;
 

@@ -1,8 +1,9 @@
 // A column against one field, curves or a heat map for two, or a bifurcation diagram.
+import * as Plot from '@observablehq/plot';
 import { group } from 'd3-array';
 import { axisOf, capitalised, COLOURS, domainOf, dotsAt, FULL_HEIGHT, lineThrough } from '../figures/figure.js';
-import { type Figure, type Point, symbolOf, withSymbol } from '../figures/figure.js';
-import type { FigureStyle } from '../figures/figure-style.js';
+import { type Figure, GAP, type Point, symbolOf, withSymbol } from '../figures/figure.js';
+import type { FigureStyle, LogScale } from '../figures/figure-style.js';
 import { wordsOf } from '../figures/field-words.js';
 import { type Cell, heatMaps } from '../figures/heat-maps.js';
 import { graphWithGaps } from '../figures/jumps.js';
@@ -13,7 +14,7 @@ import type { ShownUnit, ShownUnits } from '../../core/scenario/display-units.js
 import type { Axis } from './parse-axis.js';
 import type { Quantity } from '../questions/section-axes.js';
 import { type Measure, MEASURES, type SweepOptions } from './options.js';
-import { type Report, unitOfAxis } from './report-interface.js';
+import { type Report, typedUnitOf, unitOfAxis } from './report-interface.js';
 import type { Row } from './result-rows.js';
 
 const MOST_HEAT_MAPS = 4;
@@ -24,6 +25,7 @@ const FEW_VALUES = 6;
 /** With more runs than this, a curve's dots would only thicken it. */
 const MOST_MARKED_RUNS = 120;
 const DIAGRAM_HEIGHT = 620;
+const ZERO_COLOUR = '#555555';
 const DOWNWARD_DASHES = '6 4';
 
 export interface DrawnColumn {
@@ -68,7 +70,9 @@ export function figureReport(
   const { section, log = [] } = options;
   const isScatter = section === true || options.swing === 'all';
   const { drawn, isHeatMap } = layoutOf(axes, isScatter, options);
-  const [shown, axisUnits] = [units.of(column.unit), drawn.map((axis) => unitOfAxis(axis, units))];
+  const isFamily = drawn.length > 1 && !isHeatMap;
+  const shown = units.of(column.unit);
+  const axisUnits = drawn.map((axis, index) => (isFamily && index > 0 ? typedUnitOf(axis) : unitOfAxis(axis, units)));
   const quantity = column.isVerbatim ? column.label : capitalised(column.label);
   const labels = {
     value: withSymbol(quantity, shown),
@@ -80,14 +84,14 @@ export function figureReport(
   return {
     add(point, rows) {
       const at = drawn.map((axis, index) => point[axes.indexOf(axis)] / axisUnits[index].size);
-      for (const datum of dataIn(rows, column)) data.push({ ...datum, at, value: datum.value / shown.size });
+      for (const { value, uncertainty, ...datum } of dataIn(rows, column))
+        data.push({ ...datum, at, value: value / shown.size, uncertainty: uncertainty && uncertainty / shown.size });
       if (data.length > MOST_VALUES)
         throw badInput(`the figure would have more than ${MOST_VALUES} values, which is the most it takes`);
     },
     finish(isWhole) {
       if (!isWhole) return undefined;
       const bodies = new Set(data.filter(({ value }) => !Number.isNaN(value)).map(({ body }) => body));
-      const isFamily = drawn.length > 1 && !isHeatMap;
       const nameOf = ({ body, at, direction }: Datum) =>
         [
           (bodies.size > 1 || !(isFamily || direction)) && body,
@@ -103,7 +107,7 @@ export function figureReport(
       const title = section
         ? `Bifurcation diagram: ${column.label} once a drive cycle, ${against}`
         : `${quantity} ${against}`;
-      const drawing = isHeatMap ? heatMaps(series, labels, log) : curves(series, labels, isScatter);
+      const drawing = isHeatMap ? heatMaps(series, labels, log) : curves(series, labels, isScatter, log);
       return draw(
         { title, ...drawing },
         bodies.size > 0 ? [] : [`no run has a ${column.name}, so the figure is empty`],
@@ -143,7 +147,8 @@ function dataIn(rows: Row[], { name, isOfRun }: DrawnColumn): Omit<Datum, 'at'>[
     const isKnown = typeof cell === 'number' && Number.isFinite(cell) && !(name === 'repeatCycles' && cell === 0);
     const value = !isKnown ? NaN : name === 'angle' && !isOfRun ? wrappedAngle(cell) : cell;
     const body = isOfRun ? '' : row.cart === undefined ? `pendulum ${String(row.id)}` : `cart ${row.cart}`;
-    return { body, value, direction: direction as string | undefined };
+    const uncertainty = name === 'lyapunov' ? row.lyapunovUncertainty : undefined;
+    return { body, value, uncertainty, direction: direction as string | undefined };
   });
   if (!isOfRun) return name === 'collisionCount' ? data.filter((_, index) => rows[index].cart === undefined) : data;
   return [...group(data, ({ direction }) => direction).values()].map(
@@ -156,16 +161,24 @@ export function amountOf(value: number, unit: ShownUnit): string {
   return symbol === '' || symbol.startsWith('°') ? number + symbol : `${number} ${symbol}`;
 }
 
+/** Through its middle, so that a log axis keeps the upper half. */
+function errorBarOf({ at: [x], value, uncertainty }: Datum): Point[] {
+  if (uncertainty === undefined || !Number.isFinite(value + uncertainty)) return [];
+  return [[x, value - uncertainty], [x, value], [x, value + uncertainty], GAP];
+}
+
 function curves(
   series: [name: string, data: Datum[]][],
   labels: { value: string; axes: string[] },
   isScatter: boolean,
+  log: readonly LogScale[],
 ): Omit<Figure, 'title'> {
   const entries = series.map(([label, data], index) => ({
     label,
     colour: COLOURS[index],
     dashes: data[0].direction === 'down' ? DOWNWARD_DASHES : undefined,
     points: data.map(({ at, value }): Point => [at[0], value]).sort((a, b) => a[0] - b[0]),
+    bars: data.flatMap(errorBarOf),
   }));
   const marks = entries.flatMap(({ points, colour, dashes }) => {
     const isFew = new Set(points.map(([x]) => x)).size <= MOST_MARKED_RUNS;
@@ -174,7 +187,14 @@ function curves(
     if (isScatter) return dotsAt(points, colour, scale * (isFew ? 5 : 1.6));
     return [lineThrough(graphWithGaps(points), colour, 1.4, dashes), isFew ? dotsAt(points, colour, 7 * scale) : null];
   });
-  const points = entries.flatMap((entry) => entry.points);
+  const points = entries.flatMap((entry) => [...entry.points, ...entry.bars]);
+  const barred = entries.filter(({ bars }) => bars.length > 0);
+  // A bar is there to be compared with 0.
+  const zero = barred.length > 0 && !log.includes('y') ? [0] : [];
+  const beneath = [
+    ...zero.map((value) => Plot.ruleY([value], { stroke: ZERO_COLOUR })),
+    ...barred.map(({ bars, colour }) => lineThrough(bars, colour, 1)),
+  ];
   const x = axisOf(labels.axes[0], {
     domain: domainOf(
       points.map(([at]) => at),
@@ -182,10 +202,12 @@ function curves(
     ),
     nice: false,
   });
-  const y = axisOf(labels.value, { domain: domainOf(points.map(([, value]) => value)) });
+  const y = axisOf(labels.value, { domain: domainOf([...zero, ...points.map(([, value]) => value)]) });
   const heading = labels.axes.slice(1).map((label) => ({ label: label.replace(/ \([^()]*\)$/, ''), colour: 'none' }));
   return {
-    panels: [{ height: isScatter ? DIAGRAM_HEIGHT : FULL_HEIGHT, inset: 8, x, y, marks }],
+    panels: [{ height: isScatter ? DIAGRAM_HEIGHT : FULL_HEIGHT, inset: 8, x, y, marks: [...beneath, ...marks] }],
     legend: [...heading, ...entries.filter(({ label }) => label !== '')],
+    caption:
+      barred.length > 0 ? ['Bars show the uncertainty. An exponent whose bar reaches 0 is no evidence of chaos.'] : [],
   };
 }

@@ -31,6 +31,8 @@ export const MEASURES = {
 export type Measure = keyof typeof MEASURES;
 const SECTION_MEASURES: readonly Measure[] = ['angle', 'angularVelocity'];
 
+export const isSteadyMeasure = (text: string): boolean => text === 'steadyAmplitude' || text === 'steadyPhase';
+
 export const MOST_JOBS = 256;
 
 export interface Shard {

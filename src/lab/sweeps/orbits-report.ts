@@ -9,7 +9,7 @@ import type { SweepOptions } from './options.js';
 import { isOfStart } from './carry.js';
 import { amountOf } from './figure.js';
 import type { Axis } from './parse-axis.js';
-import { type Report, unitOfAxis } from './report-interface.js';
+import { type Report, typedUnitOf } from './report-interface.js';
 import { cellOf } from './result-rows.js';
 
 const MOST_POINTS = 2_000_000;
@@ -29,7 +29,7 @@ export function orbitsReport(
       const [x, y] = plotted.map(({ text }) => text);
       const ofOneBody = rows.filter(({ id, cart }) => id === rows[0].id && cart === rows[0].cart);
       const values = axes.flatMap((axis, index) => {
-        const unit = unitOfAxis(axis, units);
+        const unit = typedUnitOf(axis);
         return axis.values.length > 1 ? amountOf(point[index] / unit.size, unit) : [];
       });
       if (rows.length > 0)

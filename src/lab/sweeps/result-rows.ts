@@ -9,7 +9,9 @@ import { type BodyReading, type BodyReadings, readingsOfState } from '../../core
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import type { Axis } from './parse-axis.js';
 import { hasCarts, hasDrive, readingsIn } from '../runs/run-wide-settings.js';
-import { formulasOf, type Measure, MEASURES, measuresSwings, type SweepOptions } from './options.js';
+import { formulasOf, isSteadyMeasure, type Measure, MEASURES, measuresSwings, type SweepOptions } from './options.js';
+
+const NO_DRIVE = "nothing is driven; give a driveTorque, a pump, or a cart's shake";
 
 /** Of a pendulum, of one of its swings, of a cart, or of a section's moment. What does not apply is left out. */
 export interface Row extends Partial<
@@ -36,6 +38,12 @@ const OTHER_COLUMNS: Column[] = ['id', 'swing', 'startTime', 'time', 'firstPerio
 export const isColumn = (name: string): boolean =>
   Object.hasOwn(MEASURES, name) || OTHER_COLUMNS.some((column) => column === name);
 
+/** A formula's cell would take the place of the row's own. `time` is the same either way. */
+export function refuseTakenName(formula: string): void {
+  if (formula !== 'time' && [...OTHER_COLUMNS, 'direction', 'lyapunovUncertainty', 'varied'].includes(formula))
+    throw badInput(`--measure is ${formula}, which is the name of another column; write it as (${formula})`);
+}
+
 export const FINAL_READINGS: Record<BodyReading, Measure> = {
   current: 'finalCurrent',
   length: 'finalLength',
@@ -45,7 +53,6 @@ export const FINAL_READINGS: Record<BodyReading, Measure> = {
   tension: 'finalTension',
 };
 
-/** Those of the CSV, after the varied values. */
 export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], options: SweepOptions): string[] {
   const { carry, measure = [] } = options;
   const usual = usualColumnsOf(scenario, axes, options);
@@ -67,21 +74,39 @@ function usualColumnsOf(scenario: ScenarioInput, axes: readonly Axis[], options:
     'stateHash',
   ];
   if (hasCarts(scenario)) columns.push('cart', 'finalPosition', 'finalVelocity');
-  // A varied field may bring a part of its own, with any value but 0.
-  const varied = withValues(
-    scenario,
-    axes,
-    axes.map(({ values }) => values.find(Boolean) ?? 0),
-  );
+  const varied = withVariedParts(scenario, axes);
   columns.push(...readingsIn(varied).map((name) => FINAL_READINGS[name]));
   if (swing === 'all') columns.push('swing', 'startTime');
   if (hasDrive(varied) && measuresSwings(options)) columns.push('steadyAmplitude', 'steadyPhase');
   return columns;
 }
 
+/** A varied field may bring a part of its own, with any value but 0. */
+function withVariedParts(scenario: ScenarioInput, axes: readonly Axis[]): ScenarioInput {
+  return withValues(
+    scenario,
+    axes,
+    axes.map(({ values }) => values.find(Boolean) ?? 0),
+  );
+}
+
+/** These are not refused, since scripts may rely on that. */
+export function adviceOnEmptyColumns(
+  scenario: ScenarioInput,
+  axes: readonly Axis[],
+  { measure = [] }: SweepOptions,
+): string[] {
+  return measure.flatMap((name) => {
+    if ((name === 'finalPosition' || name === 'finalVelocity') && !hasCarts(scenario))
+      return `${name} is empty, since the scenario has no cart; a pendulum has finalAngle and finalAngularVelocity`;
+    const isUndriven = name === 'repeatCycles' && !hasDrive(withVariedParts(scenario, axes));
+    return isUndriven ? `${name} is empty, since ${NO_DRIVE}` : [];
+  });
+}
+
 function requireMeasurable(measure: string, columns: readonly Column[]): void {
-  if ((measure === 'steadyAmplitude' || measure === 'steadyPhase') && !columns.includes(measure))
-    throw badInput(`--measure is ${measure}, but nothing is driven; give a driveTorque, a pump, or a cart's shake`);
+  if (isSteadyMeasure(measure) && !columns.some(isSteadyMeasure))
+    throw badInput(`--measure is ${measure}, but ${NO_DRIVE}`);
   const reading = Object.entries(FINAL_READINGS).find(([, column]) => column === measure);
   if (reading && !columns.includes(reading[1]))
     throw badInput(`--measure is ${reading[1]}, but no body of the scenario has a ${reading[0]} that can change`);

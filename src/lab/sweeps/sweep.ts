@@ -1,6 +1,8 @@
 // A sweep from its plan to its last advice. Whoever has threads runs the points, and hands it their answers in order.
 import { badInput, PendulumError } from '../../core/basics/errors.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
+import type { Target } from '../../core/scenario/parse-field-path.js';
+import { UnsteadyRuns } from './unsteady-runs.js';
 import type { Answer } from './batch-of-outcomes.js';
 import type { Axis } from './parse-axis.js';
 import { cornersOf, type GridPoint, gridOf, shardOf } from './grid.js';
@@ -8,7 +10,7 @@ import { STATE_NAMES } from '../../core/formula/expression.js';
 import { isAmong, nearestWord } from '../../core/formula/names.js';
 import { formulasOf, MEASURES, measuresSwings, type SweepOptions } from './options.js';
 import { type Outcome, requireRunnable, type SweepPlan } from './run-one-point.js';
-import type { Row } from './result-rows.js';
+import { adviceOnEmptyColumns, columnsOf, refuseTakenName, type Row } from './result-rows.js';
 import { mayRunSideBySide } from './side-by-side.js';
 import { upAndDown } from './carry.js';
 import { velocityToSolve } from '../questions/starting-energy.js';
@@ -19,6 +21,9 @@ export const MORE_WARNINGS = 'More warnings are left out.';
 export class Sweep {
   readonly plan: SweepPlan;
   readonly points: GridPoint[];
+  /** Those of the CSV, after the varied values. */
+  readonly columns: string[];
+  readonly unsteadyRuns: UnsteadyRuns;
   private readonly warned = new Set<string>();
   private readonly advised = new Set<string>();
   private hasMoved: boolean;
@@ -38,8 +43,11 @@ export class Sweep {
     const plan: SweepPlan = { scenario, targets: axes, options };
     for (const text of formulasOf(options)) refuseMisspeltName(text, scenario);
     const solved = velocityToSolve(scenario, options);
-    if (axes.some(({ name }) => name === solved?.name))
-      throw badInput(`--energy solves ${String(solved?.name)}, so --vary cannot set it`);
+    const overwritten = solved && axes.find((axis) => overlap(axis, solved));
+    if (overwritten)
+      throw badInput(
+        `--energy solves ${solved.name}, so --vary cannot set ${overwritten.name === solved.name ? 'it' : overwritten.name}`,
+      );
     for (const corner of cornersOf(axes)) {
       try {
         requireRunnable(plan, corner);
@@ -47,8 +55,12 @@ export class Sweep {
         throw error instanceof PendulumError ? errorAt(axes, corner, error) : error;
       }
     }
+    for (const text of formulasOf(options)) refuseTakenName(text);
+    this.columns = columnsOf(scenario, axes, options);
+    for (const line of adviceOnEmptyColumns(scenario, axes, options)) this.advised.add(line);
     this.plan = { ...plan, isSideBySide: cornersOf(axes).every((corner) => mayRunSideBySide(plan, corner)) };
     this.points = options.carry ? upAndDown(axes, grid) : options.shard ? shardOf(grid, options.shard) : grid;
+    this.unsteadyRuns = new UnsteadyRuns(plan, this.points.length);
     this.hasMoved = this.points.length === 0;
   }
 
@@ -62,6 +74,7 @@ export class Sweep {
       this.leastJoules = Math.min(this.leastJoules, answer.leastJoules);
     } else if (until !== undefined && sectionAt === undefined && answer.rows[0].time === undefined)
       this.neverRoseCount++;
+    this.unsteadyRuns.take(point, answer.rows);
     this.hasMoved ||= answer.rows.some(({ motion }) => motion !== 'at-rest');
     for (const line of adviceOn(answer, this.plan.options)) this.advised.add(line);
     const warnings = answer.warnings.flatMap((warning) => {
@@ -75,7 +88,7 @@ export class Sweep {
   /** Once all runs have been taken. */
   get advice(): string[] {
     const { options } = this.plan;
-    const advice = [...this.advised];
+    const advice = [...this.advised, ...this.unsteadyRuns.advice];
     if (this.leftOutCount > 0 && this.leftOutCount === this.points.length)
       advice.push(
         `no run can start with ${String(options.energy)} J; the least that any has is ${Number(this.leastJoules.toPrecision(10))} J`,
@@ -96,6 +109,16 @@ export class Sweep {
         `${share(this.leftOutCount)} cannot start with as little as ${String(energy)} J, and are left out.`,
     ].filter((line) => line !== false);
   }
+}
+
+/** Both set one field of some body. */
+function overlap(first: Target, second: Target): boolean {
+  const [[kind, id], [otherKind, otherId]] = [first, second].map(({ owner, partId }) =>
+    typeof owner === 'number' ? ['all', owner] : [owner, partId],
+  );
+  return (
+    first.field === second.field && kind === otherKind && (id === undefined || otherId === undefined || id === otherId)
+  );
 }
 
 /** As a formula, it would be taken for a parameter that is missing. */
