@@ -208,6 +208,10 @@ function curves(
     panels: [{ height: isScatter ? DIAGRAM_HEIGHT : FULL_HEIGHT, inset: 8, x, y, marks: [...beneath, ...marks] }],
     legend: [...heading, ...entries.filter(({ label }) => label !== '')],
     caption:
-      barred.length > 0 ? ['Bars show the uncertainty. An exponent whose bar reaches 0 is no evidence of chaos.'] : [],
+      barred.length > 0
+        ? [
+            `Bars show the uncertainty. An exponent whose bar ${log.includes('y') ? 'has no lower half' : 'reaches 0'} is no evidence of chaos.`,
+          ]
+        : [],
   };
 }
