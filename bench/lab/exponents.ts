@@ -26,7 +26,9 @@ function processorMsOf(scenario, isMeasured) {
 
 export function benchExponents() {
   for (const [name, scenario] of Object.entries(SCENES)) {
-    const rounds = Array.from({ length: ROUND_COUNT }, () => [false, true].map((each) => processorMsOf(scenario, each)));
+    const rounds = Array.from({ length: ROUND_COUNT }, () =>
+      [false, true].map((each) => processorMsOf(scenario, each)),
+    );
     const [plainMs, measuredMs] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
     const label = `${name}: ${rounded(measuredMs)} ms with the largest exponent and ${rounded(plainMs)} ms without, a ratio`;
     reportTarget(label, measuredMs / plainMs, { atMost: 4 });

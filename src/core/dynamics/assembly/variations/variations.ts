@@ -66,7 +66,14 @@ export class Variations implements Part, Guard {
     this.directions = Array.from({ length: directionCount }, () => {
       const [starts, leadSeconds] = [this.starts, steps].map((list) => list.map(() => ports.input()));
       const [series, ofSteps] = [this.starts, steps].map((list) => list.map(() => ports.output()));
-      return { starts, series, inputs: inputs.map(() => ports.input()), steps: ofSteps, leadSeconds, ports: [...starts, ...leadSeconds] };
+      return {
+        starts,
+        series,
+        inputs: inputs.map(() => ports.input()),
+        steps: ofSteps,
+        leadSeconds,
+        ports: [...starts, ...leadSeconds],
+      };
     });
   }
 
