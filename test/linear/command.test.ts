@@ -62,6 +62,14 @@ describe('pendulum linearize', () => {
     );
   });
 
+  it('leaves out all forces or some, wherever the file is named', async () => {
+    const forces = ['a', 'b'].map((id) => ({ id, pendulum: 0, torque: '-angle' }));
+    write('two.json', { pendulums: [{}], forces });
+    const formulasOf = async (flags) =>
+      JSON.parse(expectSuccess(await pendulum(`linearize ${flags} two.json --json`))).formulas;
+    expect(await Promise.all(['--without-forces', '--without-force a'].map(formulasOf))).to.eql([[], ['b']]);
+  });
+
   it('refuses a response with no input', async () => {
     write('lone.json', { angle: 1 });
     const { code, stderr } = await pendulum('linearize lone.json --plot bode --figure bode.png');

@@ -171,6 +171,73 @@ describe('a linear model', () => {
     expect(blind.modes.filter(({ observable }) => !observable).map(({ kind }) => kind)).to.eql(['rigid']);
   });
 
+  it('finds the modes of a row that have a node at the input, and those that twins share', async () => {
+    const pendulums = Array.from({ length: 15 }, (_, at) => ({ pivotX: 50 * at }));
+    const springs = pendulums
+      .slice(1)
+      .map((_, at) => ({ pendulum: at, otherPendulum: at + 1, stiffness: 5, restLength: 50 }));
+    const { modes } = await linearize({ pendulums, springs }, { inputs: ['7'], outputs: ['0'] });
+    expect(modes.map(({ controllable, observable }) => [controllable, observable])).to.eql(
+      modes.map((_, at) => [at % 2 === 0, true]),
+    );
+    const triplets = {
+      carts: [{ id: 'c', mass: 1 }],
+      pendulums: pendulums.slice(0, 3).map((each) => ({ ...each, cart: 'c' })),
+    };
+    const reachedBy = async (inputs) =>
+      (await linearize(triplets, { inputs })).modes.map(({ controllable }) => controllable);
+    expect(await reachedBy(['c', '0'])).to.eql([true, false, false, true]);
+    expect(await reachedBy(['c', '0', '1'])).to.eql([true, true, true, true]);
+  });
+
+  describe('makes no swing of rounding', () => {
+    const ZERO = { real: 0, imaginary: 0 };
+    const held = (gain, damping = 0, length = 100) =>
+      one({ angle: 2.967, length, damping }, { forces: [{ pendulum: 0, torque: `-${gain} * (angle - pi)` }] });
+
+    it('at a fold or a critical gain, where it cannot decide', async () => {
+      for (const [scenario, angle] of [
+        [held(G), PI],
+        [held(2.943, 0, 30), PI],
+        [one({ torque: G }), PI / 2],
+      ])
+        expect(await linearize(scenario)).to.deep.include({
+          stability: 'undecided',
+          eigenvalues: [ZERO, ZERO],
+          equilibrium: { '0.angle': angle, '0.angularVelocity': 0 },
+        });
+      expect(await linearize(held(G, 4))).to.include({ stability: 'undecided' });
+      const { eigenvalues, stability } = await linearize(one({ angle: PI / 2 }), { atStart: true });
+      expect([stability, ...eigenvalues]).to.eql([null, ZERO, ZERO]);
+    });
+
+    it('at critical damping', async () => {
+      const model = await linearize(one({ length: 981, damping: 2 }));
+      expect(model.modes.map(({ kind }) => kind)).to.eql(['decay', 'decay']);
+      expectClose(speedsOf(model), [1, 1]);
+    });
+
+    it('but keeps one that is only slow, also beside a fast coil', async () => {
+      expectClose(speedsOf(await linearize(held(G + 1e-6))), [1e-3]);
+      expect((await linearize(one({ length: 981, damping: 1.999999 }))).modes[0].kind).to.equal('oscillation');
+      const motor = { resistance: 10, inductance: 0.001, torqueConstant: 0.05 };
+      const carts = [{ id: 'c', armLength: 50, inertia: 1, motor }];
+      const model = await linearize(one({ cart: 'c', gravity: 0.004 }, { carts }));
+      expect(model.modes.map(({ kind }) => kind)).to.eql(['rigid', 'decay', 'oscillation', 'decay']);
+      expectClose(speedsOf(model)[2], sqrt(0.005), 1e-6);
+    });
+  });
+
+  it('says that it drops the speed of a free arm, or of a free cart if that matters', async () => {
+    const on = (cart, more?) => one({ cart: 'c' }, { carts: [{ id: 'c', ...cart }], ...more });
+    const spinning = on({ armLength: 50, inertia: 1, angularVelocity: 5 });
+    expect(await warningsOf(spinning)).to.include('cart.c.angularVelocity starts at 5 rad/s, but');
+    expect(await warningsOf(spinning, { atStart: true })).to.equal('');
+    const forces = [{ cart: 'c', force: '-(velocity / 100)^3' }];
+    expect(await warningsOf(on({ mass: 1, velocity: 200 }, { forces }))).to.include('cart.c.velocity starts at 2 m/s');
+    expect(await warningsOf(on({ mass: 1, velocity: 200 }))).to.equal('');
+  });
+
   it('has states for a servo or a hoist only if it is an input', async () => {
     const crane = one({ cart: 'c' }, { carts: [{ id: 'c' }] });
     expect((await linearize(crane)).states).to.eql(['0.angle', '0.angularVelocity']);
@@ -282,6 +349,7 @@ describe('a linear model', () => {
       [{ rate: 0.001, at: { angle: 3 } }, 'too slow'],
     ])
       expect(await failureOf(one({}), options)).to.include(words);
+    expect(await failureOf({ pendulums: Array(101).fill({}) })).to.include('at most 100');
     expect(await failureOf({ pendulums: [], carts: [{}] })).to.include('nothing that moves freely');
   });
 });

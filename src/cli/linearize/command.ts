@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { badInput } from '../../core/basics/errors.js';
 import { SCENARIO_FILE_HELP } from '../args/scenario-arguments.js';
-import { addParameters, argument, flag, option, optionOrFlag, repeatedOption } from '../args/typed-parameters.js';
+import { addParameters, argument, flag, option, repeatedOption } from '../args/typed-parameters.js';
 import { choiceOf, quantity } from '../args/value-parsers.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
@@ -22,10 +22,8 @@ export function addLinearizeCommand(program: Command): void {
     file: argument(SCENARIO_FILE_HELP, String),
     at: repeatedOption('field=value', 'set a field or a parameter first, such as 0.angle=180deg', setting),
     atStart: flag('take the start as it is, though it is no equilibrium'),
-    withoutForces: optionOrFlag(
-      'ids',
-      "leave out the scenario's forces, such as a controller: all, or those with these ids",
-    ),
+    withoutForces: flag("leave out all the scenario's forces, such as a controller"),
+    withoutForce: repeatedOption('id', 'leave out the force with this id', listIn),
     input: repeatedOption('name', "such as 0.torque or cart.trolley.force (default: the actuators')", listIn),
     output: repeatedOption('name', "a state, such as 0.angle (default: the sensors', or else all)", listIn),
     rate: option('Hz', 'give A and B from one sample to the next, with the inputs held', quantity('Hz')),
@@ -34,16 +32,17 @@ export function addLinearizeCommand(program: Command): void {
     json: flag('print the model as JSON, in SI units'),
   });
   command.action(async () => {
-    const { file, at = [], atStart, withoutForces, input, output, rate, ...shown } = readValues();
+    const { file, at = [], atStart, withoutForces, withoutForce, input, output, rate, ...shown } = readValues();
     const figure = figurePathIn(shown);
     if (shown.plot && figure === undefined) throw badInput('--plot needs --figure');
+    if (withoutForces && withoutForce) throw badInput('give --without-forces or --without-force, not both');
     if (shown.log)
       throw badInput("--log does not apply: mode shapes have no axes, and a Bode plot's are logarithmic already");
     await requireSeparateFiles(file, { '--figure': figure, 'the result': STANDARD_OUTPUT });
     const request = {
       at: Object.fromEntries(at),
       atStart,
-      withoutForces: withoutForces ? listIn(withoutForces) : withoutForces === '',
+      withoutForces: withoutForces ?? withoutForce?.flat(),
       inputs: input?.flat(),
       outputs: output?.flat(),
       rate,

@@ -13,6 +13,7 @@ const DEGREES_PER_RAD = 180 / Math.PI;
 const STABILITY = {
   stable: 'stable: small motions die away',
   neutral: 'neutral: no mode grows, but not all die away',
+  undecided: 'at a fold or a critical gain: the linear model cannot decide whether it is stable',
   unstable: 'unstable: a small motion grows',
 };
 

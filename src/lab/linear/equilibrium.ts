@@ -40,7 +40,7 @@ export function nearestEquilibrium(plant: Plant): Rest {
     );
     if (nearer(state, unwound) === unwound) state = nearer(state, newton.solve(unwound)) ?? state;
     const slid = newton.slidToward(state, start);
-    if (distanceOf(slid) < distanceOf(state)) state = nearer(newton.solve(slid), state) ?? state;
+    if (nearer(state, slid) === slid) state = nearer(newton.solve(slid), state) ?? state;
     if (pushingStringsAt(plant, state).length > 0) found.pushed = nearer(found.pushed, state);
     else found.best = nearer(found.best, state);
   };

@@ -17,8 +17,8 @@ import { scenarioAsked, smoothed } from './prepare-scenario.js';
 import { bodiesIn, inputsOf, outputsOf } from './signals.js';
 import type { Complex, LinearModel, LinearRequest, Mode } from './types.js';
 
-/** A has a number for each pair of states. */
-const MOST_BODIES = 500;
+/** The work grows as the cube of their number, and this many take seconds. */
+const MOST_BODIES = 100;
 
 export interface Linearised {
   model: LinearModel;
@@ -55,7 +55,12 @@ export function linearize(input: ScenarioInput, request: LinearRequest = {}): Li
   const inputNames = inputs.map(({ name }) => name);
   const model: LinearModel = {
     equilibrium: ofStates(merged('values')),
-    stability: points.every(({ isEquilibrium }) => isEquilibrium) ? stabilityOf(modes) : null,
+    stability: points.every(({ isEquilibrium }) => isEquilibrium)
+      ? stabilityOf(
+          modes,
+          points.some(({ isDegenerate }) => isDegenerate),
+        )
+      : null,
     ...(atStart && { rates: ofStates(merged('rates')) }),
     states,
     inputs: inputNames,

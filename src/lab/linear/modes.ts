@@ -1,6 +1,7 @@
 // The modes of one mechanism's model.
 import { Matrix } from 'ml-matrix';
-import { type Pole, reachTest, sizeOf, spectrumOf } from './algebra/poles.js';
+import { type Pole, sizeOf, spectrumOf } from './algebra/poles.js';
+import { reachTest } from './algebra/reach.js';
 import { isPosition, isSpeed } from './names.js';
 import type { Complex, LinearModel, Mode } from './types.js';
 
@@ -69,7 +70,8 @@ function shapeOf(states: string[], vector: Pole['vector']): Pick<Mode, 'shape' |
   return { shape, phase };
 }
 
-export function stabilityOf(modes: readonly Mode[]): NonNullable<LinearModel['stability']> {
+export function stabilityOf(modes: readonly Mode[], isDegenerate: boolean): NonNullable<LinearModel['stability']> {
   if (modes.some(({ eigenvalue }) => eigenvalue.real > 0)) return 'unstable';
+  if (isDegenerate) return 'undecided';
   return modes.every(({ eigenvalue }) => eigenvalue.real < 0) ? 'stable' : 'neutral';
 }

@@ -1,7 +1,6 @@
 // Newton's method for a state in which a mechanism stays. Its steps are the shortest that serve, so that whatever
 // nothing holds in place, such as a free cart, is left where it is.
 import { Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { PendulumError } from '../../core/basics/errors.js';
 import { isPosition, isSpeed } from './names.js';
 import type { Plant, Slopes } from './plant.js';
 
@@ -25,7 +24,9 @@ export function isNoRate({ rates, byState }: Slopes, state: readonly number[], r
 export class Newton {
   /** The free variables but the speeds, which are 0. */
   readonly unknowns: number[];
-  private readonly equations: number[];
+  readonly equations: number[];
+  /** Slopes are most of the cost, and several guesses lead to one place. */
+  private readonly points = new Map<string, Point | undefined>();
 
   constructor(private readonly plant: Plant) {
     this.unknowns = plant.where(({ kind, name }) => kind === 'free' && !isSpeed(name));
@@ -57,6 +58,11 @@ export class Newton {
     );
   }
 
+  staysAt(state: number[]): boolean {
+    const point = this.pointAt(state);
+    return point !== undefined && this.isAtRest(point);
+  }
+
   private isAtRest(point: Point): boolean {
     return this.equations.every((row) => isNoRate(point, point.state, row));
   }
@@ -66,7 +72,7 @@ export class Newton {
     const stepFor = this.stepperAt(point);
     const step = stepFor(point.rates);
     const length = Math.hypot(...step);
-    if (length < Number.EPSILON ** 2) return undefined;
+    if (length < Number.EPSILON) return undefined;
     const turns = step.filter((_, place) => this.plant.variables[this.unknowns[place]].field === 'angle');
     let share = Math.min(1, LONGEST_TURN_RAD / Math.max(0, ...turns.map(Math.abs)));
     for (let tries = this.isAtRest(point) ? 1 : MOST_HALVINGS; tries > 0; tries--, share /= 2) {
@@ -87,7 +93,7 @@ export class Newton {
       inverse.mmul(Matrix.columnVector(this.equations.map((row, place) => -rates[row] / sizes[place]))).to1DArray();
   }
 
-  private moved(state: readonly number[], step: readonly number[], share: number): number[] {
+  moved(state: readonly number[], step: readonly number[], share: number): number[] {
     const next = [...state];
     this.unknowns.forEach((at, place) => (next[at] += share * step[place]));
     return next;
@@ -102,12 +108,11 @@ export class Newton {
   }
 
   private pointAt(state: number[]): Point | undefined {
-    try {
-      const slopes = this.plant.slopesAt(state);
-      return [slopes.rates, ...slopes.byState].flat().every(Number.isFinite) ? { ...slopes, state } : undefined;
-    } catch (error) {
-      if (error instanceof PendulumError) return undefined;
-      throw error;
+    const key = state.join();
+    if (!this.points.has(key)) {
+      const slopes = this.plant.slopesIfAnyAt(state);
+      this.points.set(key, slopes && { ...slopes, state });
     }
+    return this.points.get(key);
   }
 }

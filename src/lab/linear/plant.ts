@@ -66,6 +66,16 @@ export class Plant {
     };
   }
 
+  slopesIfAnyAt(state: readonly number[]): Slopes | undefined {
+    try {
+      const slopes = this.slopesAt(state);
+      return [slopes.rates, ...slopes.byState].every((row) => row.every(Number.isFinite)) ? slopes : undefined;
+    } catch (error) {
+      if (error instanceof PendulumError) return undefined;
+      throw error;
+    }
+  }
+
   /** The names of the formulas that have no one slope there, as where an abs, sign, min or max switches. */
   kinksAt(state: readonly number[]): string[] {
     const { formulas } = this.mechanism.structure;
@@ -80,15 +90,12 @@ export class Plant {
   /** A root at 0 has no switch to show that it is not. */
   private isSmoothAt(state: readonly number[], { byState }: Slopes): boolean {
     const nudged = state.map((value, at) => value + (this.variables[at].kind === 'free' ? (at + 1) * NUDGE : 0));
-    try {
-      return this.slopesAt(nudged).byState.every((row, at) => {
-        const most = SMOOTH_SHARE * Math.max(1, ...byState[at].map(Math.abs));
-        return row.every((slope, column) => Math.abs(slope - byState[at][column]) <= most);
-      });
-    } catch (error) {
-      if (error instanceof PendulumError) return false;
-      throw error;
-    }
+    const beside = this.slopesIfAnyAt(nudged);
+    if (!beside) return false;
+    return beside.byState.every((row, at) => {
+      const most = SMOOTH_SHARE * Math.max(1, ...byState[at].map(Math.abs));
+      return row.every((slope, column) => Math.abs(slope - byState[at][column]) <= most);
+    });
   }
 }
 

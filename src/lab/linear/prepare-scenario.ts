@@ -24,7 +24,7 @@ export function scenarioAsked(
   const unknown = leftOut.find((id) => !ids.includes(id));
   if (unknown !== undefined)
     throw badInput(
-      `--without-forces: there is no force ${JSON.stringify(unknown)}; the scenario has ${ids.join(', ') || 'none'}`,
+      `there is no force ${JSON.stringify(unknown)} to leave out; the scenario has ${ids.join(', ') || 'none'}`,
     );
   return {
     scenario: { ...scenario, forces: forces.filter(({ id }) => !leftOut.includes(id)) },

@@ -39,8 +39,8 @@ export interface Mode {
 export interface LinearModel {
   /** By state. With `atStart`, it is the start. */
   equilibrium: Record<string, number>;
-  /** Null at a start that is no equilibrium. */
-  stability: 'stable' | 'neutral' | 'unstable' | null;
+  /** Null at a start that is no equilibrium. `undecided` at a fold or a critical gain, where no mode grows. */
+  stability: 'stable' | 'neutral' | 'undecided' | 'unstable' | null;
   /** With `atStart`: how fast each state changes there. */
   rates?: Record<string, number>;
   states: string[];

@@ -1,11 +1,12 @@
-// A system's eigenvalues and eigenvectors, and which of them its inputs reach.
+// A system's eigenvalues and eigenvectors.
 import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from 'ml-matrix';
 import type { Complex } from '../types.js';
 import { balanced } from './balance.js';
 
-/** Shares of the balanced matrix's norm, below which a number is taken for rounding. */
+/** Of the balanced matrix's norm. A smaller number is taken for rounding. */
 const ZERO_SHARE = 1e-13;
-const UNREACHED_SHARE = 1e-11;
+/** Of its size. Rounding parts a double pole by about 1e-8, and a fourfold one by 1e-4. */
+const WIDEST_SPLIT_SHARE = 1e-3;
 
 /** One stands for a complex pair, and has the positive imaginary part. */
 export interface Pole {
@@ -60,8 +61,19 @@ function polesOf(a: Matrix, least: number): Pole[] {
         value: { real, imaginary: 0 },
         vector: each,
       }));
+    if (isSplitByRounding(a, { real, imaginary }, least)) {
+      const longer = Math.hypot(...next) > vector.norm('frobenius') ? next : vector.getColumn(0);
+      return [0, 1].map(() => ({ value: { real, imaginary: 0 }, vector: new Matrix(a.rows, 2).setColumn(0, longer) }));
+    }
     return { value: { real: isUndamped ? 0 : real, imaginary }, vector: vector.setColumn(1, next) };
   });
+}
+
+/** As at critical damping, where two poles share one vector: halfway to the real axis is then as good a pole. */
+function isSplitByRounding(a: Matrix, { real, imaginary }: Complex, least: number): boolean {
+  if (imaginary > WIDEST_SPLIT_SHARE * Math.abs(real)) return false;
+  const shifted = Matrix.sub(a, Matrix.eye(a.rows, a.rows, real));
+  return leastSingularValueOf(withImaginaryDiagonal(shifted, -imaginary / 2)) <= least;
 }
 
 export const sizeOf = ({ real, imaginary }: Complex): number => Math.hypot(real, imaginary);
@@ -74,21 +86,7 @@ export function withImaginaryDiagonal(real: Matrix, imaginary: number): Matrix {
   return whole;
 }
 
-/** Hautus's test: the inputs reach a pole λ if [A − λI, B] has full rank. Powers of A would lose the slow poles. */
-export function reachTest(a: Matrix, b: Matrix): (pole: Complex) => boolean {
-  if (b.columns === 0) return () => false;
-  const { matrix, scales } = balanced(a);
-  const norm = matrix.norm('frobenius') || 1;
-  const inputs = b.clone().divColumnVector(scales);
-  for (let at = 0; at < b.columns; at++) inputs.mulColumn(at, norm / (Math.hypot(...inputs.getColumn(at)) || 1));
-  return ({ real, imaginary }) => {
-    const pencil = new Matrix(a.rows, a.rows + b.columns)
-      .setSubMatrix(Matrix.sub(matrix, Matrix.eye(a.rows, a.rows, real)), 0, 0)
-      .setSubMatrix(inputs, 0, a.rows);
-    const { diagonal } = new SingularValueDecomposition(withImaginaryDiagonal(pencil, -imaginary).transpose(), {
-      computeLeftSingularVectors: false,
-      computeRightSingularVectors: false,
-    });
-    return Math.min(...diagonal) > UNREACHED_SHARE * norm;
-  };
+export function leastSingularValueOf(tall: Matrix): number {
+  const options = { computeLeftSingularVectors: false, computeRightSingularVectors: false };
+  return Math.min(...new SingularValueDecomposition(tall, options).diagonal);
 }
