@@ -349,7 +349,9 @@ describe('a linear model', () => {
       [{ rate: 0.001, at: { angle: 3 } }, 'too slow'],
     ])
       expect(await failureOf(one({}), options)).to.include(words);
-    expect(await failureOf({ pendulums: Array(101).fill({}) })).to.include('at most 100');
+    expect(await failureOf({ pendulums: Array.from({ length: 101 }, (_, at) => ({ pivotX: 50 * at })) })).to.include(
+      'at most 100',
+    );
     expect(await failureOf({ pendulums: [], carts: [{}] })).to.include('nothing that moves freely');
   });
 });
