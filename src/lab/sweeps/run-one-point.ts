@@ -15,11 +15,9 @@ import type { GridPoint } from './grid.js';
 import { formulasOf, measuresSwings, type SweepOptions } from './options.js';
 import { type CarriedState, inWholeCycles, startingFrom } from './carry.js';
 import { type Questions, readQuestions } from '../questions/inquiry.js';
-import { warningsOfNoRise } from '../questions/questioned-run.js';
+import { MOST_SECTION_ROWS, warningsOfNoRise } from '../questions/questioned-run.js';
 import { startWithEnergy, velocityToSolve } from '../questions/starting-energy.js';
 import { type Ending, type Row, rowsOf, rowsOfSection } from './result-rows.js';
-
-const MOST_SECTION_ROWS = 1_000_000;
 
 export interface SweepPlan {
   scenario: ScenarioInput;
