@@ -1,5 +1,6 @@
 // Requests made up from the contracts' descriptors. Mostly sensible values get past the first check, to the deeper ones.
 import { base64Of, bytesOf } from '../../src/core/basics/containers/packed-doubles.js';
+import { LENGTH_FIELDS } from '../../src/core/parts/length/length-fields.js';
 import { publicDefinitions } from '../../src/cluster/rpc/protos.js';
 import { descriptorIn } from '../../src/cluster/rpc/server/request-size.js';
 
@@ -8,6 +9,7 @@ export const SIMULATIONS = ['default', 'a', '__proto__'];
 const times = [0, 0.01, 0.25, 1, 2.5, 1e-12, 1e9];
 const ids = [0, 1, 2, 3, 9_999_999];
 const coordinates = [0, 3, 4, 10, -10, 25, 50, 1e8, 1e-9];
+const formulas = ['0', '-a * angularVelocity', 'sign(angle)', '1 / angle', 'exp(exp(t))', 'angle[7]', 'sqrt('];
 const names = ['a', 'wall', 'constructor', 'ü/+#'];
 
 /** In range, up to its very ends. */
@@ -58,7 +60,25 @@ const ODD_JSON = [null, true, '1', 0.5, [], [[]], {}, { length: 1e9 }, { toStrin
 /** Without these most requests would be refused for the same reason. */
 const USUAL = ['id', 'pendulum', 'scenario', 'pendulums', 'pivotX', 'time', 'seconds', 'name', 'events', 'x', 'y'];
 /** Most of their values get a pendulum or a cart refused, for what it hangs from or for what kind of cart it is. */
-const RARE = ['parent', 'acceleration', 'shakeX', 'shakeY', 'shakeFrequency', 'shakePhase', 'carts', 'springs'];
+const RARE = [
+  'parent',
+  'acceleration',
+  'shakeX',
+  'shakeY',
+  'shakeFrequency',
+  'shakePhase',
+  'carts',
+  'springs',
+  'forces',
+  'pegs',
+  'motor',
+  'voltage',
+  'current',
+  'armLength',
+  'minAngle',
+  'maxAngle',
+  ...Object.keys(LENGTH_FIELDS),
+];
 
 function shareGiven(type, { name }) {
   if (name === 'cart') return type.field[0].name === 'cart' ? 0.9 : 0.1;
@@ -75,6 +95,7 @@ export function requestFor(random, type, oddShare = random.pick([0, 0, 0.05, 0.3
       return base64Of(bytesOf(Array.from({ length: random.below(4) }, double)));
     }
     if (random() < oddShare) return random.pick(kind === 'TYPE_STRING' ? ODD_TEXTS : ODD_NUMBERS);
+    if (type.name === 'Force' && kind === 'TYPE_STRING' && !['id', 'cart'].includes(name)) return random.pick(formulas);
     const byKind = { TYPE_STRING: name === 'name' ? SIMULATIONS : names, TYPE_DOUBLE: times }[kind] ?? ids;
     return random.pick(SENSIBLE[name] ?? byKind);
   };
@@ -84,11 +105,12 @@ export function requestFor(random, type, oddShare = random.pick([0, 0, 0.05, 0.3
     actions.includes(field) ? field === action || random() < oddShare : random() < shareGiven(type, field);
   const listOf = (field) =>
     Array.from({ length: random.below(random() < oddShare / 4 ? 70 : 4) }, () => valueOf(field));
-  return Object.fromEntries(
-    type.field
-      .filter(isGiven)
-      .map((field) => [field.name, field.label === 'LABEL_REPEATED' ? listOf(field) : valueOf(field)]),
-  );
+  const wholeOf = (field) => {
+    const entry = type.nestedType?.find(({ name }) => name === field.typeName);
+    if (entry) return Object.fromEntries(listOf(entry.field[0]).map((key) => [key, valueOf(entry.field[1])]));
+    return field.label === 'LABEL_REPEATED' ? listOf(field) : valueOf(field);
+  };
+  return Object.fromEntries(type.field.filter(isGiven).map((field) => [field.name, wholeOf(field)]));
 }
 
 /** Now and then with values of the wrong type, or nested beyond reason. */
