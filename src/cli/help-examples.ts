@@ -40,9 +40,9 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
     '--vary angle=5deg..175deg:5deg --shard 2/8 --csv part-2.csv',
   ],
   linearize: [
-    'scenario.yaml --figure modes.png',
-    'scenario.yaml --at 0.angle=180deg --input 0.torque --output 0.angle --rate 100 --json',
-    'scenario.yaml --input 0.torque --plot bode --figure bode.svg',
+    'double.yaml --figure modes.png',
+    'double.yaml --at 0.angle=180deg --input 0.torque --output 0.angle --rate 100 --json',
+    'double.yaml --input 0.torque --plot bode --figure bode.svg',
   ],
   fit: [
     'recording.csv --figure fit.png --save fitted.yaml',

@@ -36,6 +36,7 @@ describe('the commands in the help, in example files and in messages', () => {
     master = connectMaster(cluster.masterAddress, { token: TOKEN });
     starter = await terminal.run('pendulum init -');
     writeFileSync(pathOf('endless.yaml'), 'maxTime: 0\npendulums: [{ angle: 1 }]');
+    cpSync(join(projectRoot, 'examples/rotary-pendulum.yaml'), pathOf('rotary-pendulum.yaml'));
     cpSync(join(projectRoot, 'examples/lab'), terminal.cwd, { recursive: true });
     writeFileSync(pathOf('events.yaml'), '- { time: 5, pause: {} }');
     await terminal.run('pendulum up');
