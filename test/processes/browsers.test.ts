@@ -15,6 +15,14 @@ import { referenceCase } from '../support/reference.js';
 const RELEASE = '9532510';
 /** Node runs them all. */
 const EVERY_NTH_SCENE = 5;
+const MACHINE_CASES = [
+  'arm-motor',
+  'hoist-pump',
+  'elastic-chain',
+  'string-slack-on-peg',
+  'limit-knee',
+  'formula-functions',
+];
 
 /** It counts the modules that are compiled, of which the kernel is the first. */
 const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
@@ -69,6 +77,13 @@ describe('the core and the lab in a plain page', () => {
       });
 
       after(() => browser?.close());
+
+      it("have Node's bits for arms, motors, hoists, elastic rods, strings, pegs, limits and formulas", async () => {
+        const scenarios = MACHINE_CASES.map((name) => referenceCase(name).scenario);
+        const results = await callEach('run', scenarios);
+        for (const [index, scenario] of scenarios.entries())
+          expect(markOf(results[index]), MACHINE_CASES[index]).to.deep.equal(markOf(await runScenario(scenario)));
+      });
 
       it('have the released bits in the reference cases, whose programs get compiled', async () => {
         const references = linesOf('references.jsonl').filter(({ name }) => !corrected.references[name]);
