@@ -32,6 +32,7 @@ const MAY_IMPORT = {
   ...Object.fromEntries(DAEMONS.map((folder) => [folder, [...LOGIC, ...ADAPTERS]])),
   rig: [...LOGIC, ...ADAPTERS, 'cluster/in-memory', 'cluster/daemons/broker'],
   library: [...LOGIC, 'lab', 'cluster/client', 'cluster/rpc'],
+  bridge: [...LOGIC, 'lab', 'library'],
   dashboard: ['core', 'lab', 'cluster/common', 'cluster/coordinator'],
   cli: ['core', 'lab', 'cluster', 'rig', 'library'],
 };

@@ -18,7 +18,7 @@ const impureProperties = [
 ];
 
 export default defineConfig(
-  globalIgnores(['dist']),
+  globalIgnores(['dist', 'examples/python/{build,pendulum_cluster/engine}']),
   js.configs.recommended,
   {
     files: ['**/*.js'],

@@ -40,7 +40,8 @@ function packagesIn(lockfilePath) {
 
 function isBuilt() {
   const stamp = statSync('dist/.built', { throwIfNoEntry: false });
-  return stamp !== undefined && BUILD_INPUTS.every((path) => lastChangeMs(path) <= stamp.mtimeMs);
+  if (!stamp || !existsSync('examples/python/pendulum_cluster/engine')) return false;
+  return BUILD_INPUTS.every((path) => lastChangeMs(path) <= stamp.mtimeMs);
 }
 
 function lastChangeMs(path) {

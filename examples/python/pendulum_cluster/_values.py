@@ -1,0 +1,52 @@
+"""Python's values as the engine's JSON, and back. src/bridge/values.ts is the other end."""
+
+import json
+import os
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, range):
+        return list(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "__array__"):
+        return np.asarray(value).tolist()
+    raise TypeError(f"{value!r} is of type {type(value).__name__}; it must be a number, text, a list or a dict")
+
+
+_to_json = json.JSONEncoder(allow_nan=False, default=_plain, separators=(",", ":")).encode
+
+
+def encode(value: object) -> bytes:
+    try:
+        return _to_json(value).encode()
+    except ValueError:
+        # The engine knows where a number that is not finite may stand, and names the field where it may not.
+        named = json.loads(json.dumps(value, default=_plain), parse_constant=lambda name: {"$number": name})
+        return _to_json(named).encode()
+
+
+def decode(text: bytes, doubles: bytes) -> object:
+    if b'{"$' not in text:
+        return json.loads(text)
+    numbers = np.frombuffer(doubles)
+
+    def revive(fields: dict[str, object]) -> object:
+        match fields:
+            case {"$doubles": [int(start), int(end)]}:
+                return numbers[start:end].copy()
+            case {"$number": str(name)}:
+                return float(name)
+        return fields
+
+    return json.loads(text, object_hook=revive)
