@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
-import { describeValue, flag, listOf, parse } from '../core/scenario/input-checks.js';
+import { describeValue, flag, listOf, numberIn, parse } from '../core/scenario/input-checks.js';
 import { type ScenarioInput, time } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { warningsOfNoRise } from '../lab/questions/questioned-run.js';
@@ -8,10 +8,20 @@ import { readMeasure } from '../lab/questions/read-formulas.js';
 import { LocalEngine } from '../lab/runs/in-process-engine.js';
 import { spanWithin } from '../lab/runs/time-span.js';
 import { runScenario as run } from '../lab/runs/run-scenario.js';
-import type { RunOptions, RunResult } from '../lab/runs/types.js';
+import type { Controller, RunOptions as LabOptions, RunResult } from '../lab/runs/types.js';
 import { withOptionNames } from './flags-to-option-names.js';
 
+export interface ControllerOptions {
+  /** A function of a sample; or a shell command, started for each run, that answers lines of JSON. */
+  controller?: Controller | string;
+  /** s that such a command has for each answer, its start included. Default: 30. */
+  wait?: number;
+}
+
+export type RunOptions = Omit<LabOptions, 'controller'> & ControllerOptions;
+
 const MOST_MEASURES = 100;
+const MOST_WAIT_SECONDS = 1e9;
 const formula = z.string({ error: 'a formula, as text' });
 
 /** Those that a run and a sweep share. */
@@ -24,8 +34,18 @@ export const QUESTION_OPTIONS = {
   fromTime: time.optional(),
   toTime: time.optional(),
 };
+const wait = numberIn(0.001, MOST_WAIT_SECONDS, 's').optional();
+export const CONTROLLER_OPTIONS = {
+  controller: z
+    .custom<Controller | string>((value) => typeof value === 'string' || typeof value === 'function', {
+      error: 'a function of a sample, or a command as text',
+    })
+    .optional(),
+  wait,
+};
 const questionsSchema = z.object({
   ...QUESTION_OPTIONS,
+  wait,
   lyapunov: z.union([flag, z.literal('largest')], { error: 'true, false or "largest"' }).optional(),
 });
 
@@ -49,15 +69,24 @@ function requireUsableSpan(scenario: ScenarioInput, { fromTime, toTime, sectionA
   spanWithin({ from, to }, simulation.scenario.maxTime);
 }
 
+async function runControlled(scenario: ScenarioInput, { controller, ...options }: RunOptions): Promise<RunResult> {
+  if (typeof controller !== 'string') {
+    if (options.wait !== undefined) throw badInput('--wait needs --controller to be a command');
+    return run(scenario, { ...options, controller });
+  }
+  const { withControllerProgram } = await import('./controller-program/controller-program.js');
+  return withControllerProgram(controller, options, (program) => run(scenario, { ...options, controller: program }));
+}
+
 /** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
 export async function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
   const isAsking = Object.keys(parse(questionsSchema, options, 'the options')).length > 0;
   const compute = async () => {
     requireUsableSpan(scenario, options);
-    const result = await run(scenario, options);
+    const result = await runControlled(scenario, options);
     // No reader of text has looked at the units of a program's plain numbers.
     const ofInput = [...warningsOfUnknownOptions(options), ...unitWarningsOf(scenario)];
     return { ...result, warnings: [...ofInput, ...result.warnings, ...warningsOfNoRise(result)] };
   };
-  return isAsking ? withOptionNames(compute) : compute();
+  return isAsking || typeof options.controller === 'string' ? withOptionNames(compute) : compute();
 }

@@ -9,14 +9,14 @@ import { MOST_JOBS, requireFitting } from '../lab/sweeps/options.js';
 import type { Row } from '../lab/sweeps/result-rows.js';
 import type { Questions } from '../lab/questions/inquiry.js';
 import type { StartingEnergy } from '../lab/questions/starting-energy.js';
-import { QUESTION_OPTIONS } from './run.js';
+import { CONTROLLER_OPTIONS, type ControllerOptions, QUESTION_OPTIONS } from './run.js';
 import { withOptionNames } from './flags-to-option-names.js';
 
 /** They are all held at once, at a few hundred bytes each. */
 const MOST_ROWS = 2_000_000;
 
 export interface SweepOptions<Field extends string = string, Measure extends string = string>
-  extends Questions, StartingEnergy {
+  extends Questions, StartingEnergy, ControllerOptions {
   /** Formulas, or a name such as `period` or `lyapunov`. A row has each under its text. */
   measure?: readonly Measure[];
   /** Go up the range and down again, each run starting where the last ended. */
@@ -48,6 +48,7 @@ const optionsSchema = objectOf({
   section: flag.optional(),
   carry: flag.optional(),
   ...QUESTION_OPTIONS,
+  ...CONTROLLER_OPTIONS,
   jobs: wholeNumberIn(1, MOST_JOBS).optional(),
   onProgress: z.instanceof(Function, { error: 'a function' }).optional(),
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }).optional(),

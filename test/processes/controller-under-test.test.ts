@@ -45,6 +45,19 @@ describe('pendulum run, with a controller or a device under test', () => {
       () => undefined,
     );
 
+  it('gives a program on standard input and output the hash of one on gRPC', async () => {
+    launchers.gRPC();
+    const program = `"${process.execPath}" "${join(EXAMPLES, 'lqr/over-stdio.js')}"`;
+    const results = await Promise.all([
+      run(LQR, 'lqr', '--json'),
+      cluster.pendulum('run', LQR, '--json', '--controller', program),
+    ]);
+    for (const { code, stdout, stderr } of results) {
+      expect(code, stderr).to.equal(0);
+      expect(JSON.parse(stdout).stateHash).to.equal(stateHash);
+    }
+  });
+
   for (const [way, launchController] of Object.entries(launchers)) {
     it(`passes the LQR over ${way}, with the library's hash, through a killed master`, async () => {
       launchController();

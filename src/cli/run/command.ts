@@ -13,11 +13,12 @@ import type { ClusterChoice } from './run-and-record.js';
 import type { Verdict } from '../../core/scenario/expect/verdict.js';
 import { answerLines, formatSummary } from './format-summary.js';
 import { QUESTION_OPTIONS, requireSectionToPlot, type RunQuestions } from './question-options.js';
+import { CONTROLLER_OPTIONS } from './controller-options.js';
 import { SWING } from './swing-option.js';
 import { PLOT_KINDS } from '../../lab/figures/run-plots/plot-kinds.js';
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { spanOptions } from '../args/from-to-options.js';
-import { address, choiceOf, positiveSeconds, quantity, whole } from '../args/value-parsers.js';
+import { address, choiceOf, quantity, whole } from '../args/value-parsers.js';
 
 export function addRunCommand(program: Command): void {
   const command = program
@@ -38,7 +39,7 @@ export function addRunCommand(program: Command): void {
     server: option('host:port', 'run on the cluster with this master, not in this process', address),
     simulation: option('name', 'with --server, run in this simulation, such as "default"', String),
     replace: flag("discard that simulation's scenario and run, if it has one"),
-    wait: option('time', 'how long to wait for a controller (default: 30 s)', positiveSeconds),
+    ...CONTROLLER_OPTIONS,
     junit: option('path', 'write the expectations as a JUnit report', String),
     json: flag('print the final state, the warnings and the collisions as JSON'),
   });
@@ -68,7 +69,7 @@ type RunRequest = RecordingOptions &
 
 async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?: VerdictListener): Promise<void> {
   const { csv, figure, plot, from, to, rate, pendulum, server, simulation, replace, wait } = options;
-  const { until, sectionAt, lyapunov } = options;
+  const { until, sectionAt, lyapunov, controller } = options;
   if (rate !== undefined && csv === undefined) throw badInput('--rate needs --csv');
   if (plot && figure === undefined) throw badInput(`--plot needs a file to draw in, such as --figure ${plot}.png`);
   if (pendulum && plot === 'energy' && csv === undefined)
@@ -80,12 +81,15 @@ async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?:
   for (const [name, value] of Object.entries({ '--until': until, '--section-at': sectionAt, '--lyapunov': lyapunov }))
     if (value !== undefined && server !== undefined)
       throw badInput(`${name} is answered in this process, so it does not go with --server`);
+  if (controller !== undefined && server !== undefined)
+    throw badInput('--controller needs no cluster, and gives the hash that one would in lockstep; leave out --server');
   if (simulation !== undefined && server === undefined) throw badInput('--simulation needs --server');
   if (replace && simulation === undefined) throw badInput('--replace needs --simulation');
   const opened = endingAt(await openScenarioFile(file), maxTime);
   refuseEndless(opened.scenario);
   const hasController = server !== undefined && opened.scenario.control !== undefined;
-  if (wait !== undefined && !hasController) throw badInput('--wait needs --server, and a scenario with control');
+  if (wait !== undefined && !hasController && controller === undefined)
+    throw badInput('--wait needs --controller, or --server and a scenario with control');
   if (hasController && simulation === undefined)
     throw badInput(
       'the scenario has control, so its controller must know where to attach; give --simulation NAME, or --simulation default',

@@ -17,7 +17,7 @@ export async function checkOf(
   }
   if (expect?.missedDeadlines !== undefined && server === undefined) {
     throw badInput(
-      'expect.missedDeadlines cannot be checked in this process, where no controller can answer; give --server and --simulation',
+      'expect.missedDeadlines cannot be checked in this process, where time waits for the controller; give --server and --simulation',
     );
   }
   return expect && new (await import('../../core/scenario/expect/check.js')).ExpectationCheck(expect, writtenUnits);

@@ -1,6 +1,6 @@
 import { badInput } from '../../core/basics/errors.js';
 import { runChecked, runWithoutSwings } from '../../lab/runs/run-scenario.js';
-import type { RunResult } from '../../lab/runs/types.js';
+import type { Controller, RunResult } from '../../lab/runs/types.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
@@ -22,7 +22,18 @@ export interface ClusterChoice {
   server?: string;
   simulation?: string;
   replace?: boolean;
+  controller?: string;
   wait?: number;
+}
+
+async function controlled(
+  { controller, wait }: ClusterChoice,
+  signal: AbortSignal,
+  run: (controller?: Controller) => Promise<RunResult>,
+): Promise<RunResult> {
+  if (controller === undefined) return run();
+  const { withControllerProgram } = await import('../../library/controller-program/controller-program.js');
+  return withControllerProgram(controller, { wait, signal }, run);
 }
 
 function noticeOfWaiting({ control = {} }: ScenarioInput, simulation = ''): string {
@@ -31,9 +42,16 @@ function noticeOfWaiting({ control = {} }: ScenarioInput, simulation = ''): stri
 }
 
 /** A figure's span and its rate of samples are fixed ahead, so a run that may end early is first flown to find its end. */
-async function endOfFigure(scenario: ScenarioInput, { until, figure, to }: RecordingOptions & RunQuestions) {
+async function endOfFigure(
+  scenario: ScenarioInput,
+  { until, figure, to }: RecordingOptions & RunQuestions,
+  program: ClusterChoice,
+) {
   if (until === undefined || figure === undefined) return to;
-  const { time, maxTime } = await runWithoutSwings(scenario, { until, signal: interruptionOf('the run') });
+  const signal = interruptionOf('the run');
+  const { time, maxTime } = await controlled(program, signal, (controller) =>
+    runWithoutSwings(scenario, { until, signal, controller }),
+  );
   return to && (to.seconds < time || to.seconds > maxTime) ? to : { seconds: time, unit: '' };
 }
 
@@ -43,6 +61,7 @@ export async function runAndRecord(
     server,
     simulation,
     replace,
+    controller,
     wait,
     swing,
     ...files
@@ -53,7 +72,7 @@ export async function runAndRecord(
   const { scenario, solved } = withStartingEnergy(written, files);
   const recordings = await openRecordings(
     scenario,
-    { ...files, to: await endOfFigure(scenario, files) },
+    { ...files, to: await endOfFigure(scenario, files, { controller, wait }) },
     ShownUnits.of(writtenUnits, files.from?.unit, files.to?.unit),
   );
   const progress = progressBar('s', { isHidden: files.csv === STANDARD_OUTPUT && process.stdout.isTTY });
@@ -82,7 +101,9 @@ export async function runAndRecord(
   };
   const running =
     server === undefined
-      ? runChecked(scenario, options, check).then((result) => ({ ...FINISHED, ...result }))
+      ? controlled({ controller, wait }, options.signal, (answer) =>
+          runChecked(scenario, { ...options, controller: answer }, check),
+        ).then((result) => ({ ...FINISHED, ...result }))
       : runOn(server);
   try {
     const result = await running.finally(progress.clear);

@@ -8,6 +8,7 @@ import { requireSeparateFiles, STANDARD_OUTPUT } from '../output/file-or-stdout.
 import { figureOptions, figurePathIn } from '../output/figure-file.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
+import { CONTROLLER_OPTIONS } from '../run/controller-options.js';
 import { SWING } from '../run/swing-option.js';
 import { MEASURES, MOST_JOBS, requireFitting, type Shard } from '../../lab/sweeps/options.js';
 import { ONE_PENDULUM } from '../../lab/default-scenario.js';
@@ -39,6 +40,7 @@ export function addSweepCommand(program: Command): void {
         `or ${Object.keys(MEASURES).join(', ')} (default: period, a section's angle, or with --until the time)`,
       String,
     ),
+    ...CONTROLLER_OPTIONS,
     carry: flag('go up the range and down again, each run starting where the last ended'),
     shard: option('k/n', 'run only part k of n, counted from 1', parseShard),
     jobs: option('n', 'runs at a time (default: one for each core)', wholeFrom(1, MOST_JOBS)),

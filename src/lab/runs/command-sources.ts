@@ -1,8 +1,10 @@
 // Where the commands of a run in this process come from: a controller, or the journal of a run on a cluster.
 import { type Command, commandOfAnswer } from '../../core/engine/commands.js';
+import { checkCommand } from '../../core/engine/command-checks.js';
 import type { JournalEntry } from '../../core/engine/replay.js';
 import type { Simulation } from '../../core/engine/simulation.js';
-import { badInput } from '../../core/basics/errors.js';
+import { badInput, PendulumError } from '../../core/basics/errors.js';
+import type { LoopSettings } from '../../core/model/control-loop-types.js';
 import { type Instant, NEVER, TIME_ZERO } from '../../core/basics/time.js';
 import { describeValue, parse } from '../../core/scenario/input-checks.js';
 import { answerSchema } from '../../core/scenario/control-loop-schema.js';
@@ -12,21 +14,36 @@ export interface Driver {
   dueAt: Instant;
   /** Moves `dueAt` on. */
   take(simulation: Simulation): Command | Promise<Command>;
+  /** At the end of a whole run. Resolves to warnings. */
+  close?: (settings: LoopSettings) => Promise<string[]>;
 }
 
-export function controllerDriver(controller: Controller): Driver {
+export type ClosingController = Controller & Pick<Driver, 'close'>;
+
+export function controllerDriver(controller: ClosingController): Driver {
   if (typeof controller !== 'function')
-    throw badInput(`controller is ${describeValue(controller)}; it must be a function of a sample`);
+    throw badInput(
+      `controller is ${describeValue(controller)}; it must be a function of a sample, or a command as text`,
+    );
   return {
     dueAt: TIME_ZERO,
-    async take({ loop }) {
+    close: controller.close,
+    async take(simulation) {
+      const { loop } = simulation;
       const sample = loop.latestSample;
       const inputs: unknown = (await controller(loop.sample())) ?? {};
       const whole = `the controller's answer to sample ${sample}`;
       const isObject = typeof inputs === 'object' && !Array.isArray(inputs);
-      const answer = parse(answerSchema, isObject ? { sample, ...inputs } : inputs, whole);
       this.dueAt = loop.nextSampleAt;
-      return commandOfAnswer(answer.sample, answer);
+      try {
+        const answer = parse(answerSchema, isObject ? { sample, ...inputs } : inputs, whole);
+        const command = commandOfAnswer(answer.sample, answer);
+        checkCommand(simulation, command);
+        return command;
+      } catch (error) {
+        const isOfField = error instanceof PendulumError && !error.message.startsWith(whole);
+        throw isOfField ? new PendulumError(error.code, `${whole} is refused: ${error.message}`) : error;
+      }
     },
   };
 }

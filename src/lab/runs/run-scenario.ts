@@ -92,17 +92,17 @@ export async function runChecked(
     }
     run.tickToward(target);
   }
+  const ofDriver = driver ? ((await driver.close?.(engine.loop.settings)) ?? []) : warningsOfNoController(scenario);
   watch?.showEnd();
   if (check) check.firstCollision = run.firstCollision;
   const [ending, { warnings, ...answers }] = [run.result(), questions.answers()];
-  const result = {
+  return {
     ...ending,
     ...answers,
     ...(solved && { solved }),
     ...(meter && { lyapunov: meter.exponents() }),
-    warnings: [...ending.warnings, ...warnings],
+    warnings: [...ofDriver, ...ending.warnings, ...warnings],
   };
-  return driver ? result : { ...result, warnings: [...warningsOfNoController(scenario), ...result.warnings] };
 }
 
 /** Lets the event loop go round. A timer would idle for 1 to 4 ms, and browsers have no `setImmediate`. */
@@ -122,7 +122,7 @@ function warningsOfNoController({ control = {} }: ScenarioInput): string[] {
   const setting = (['lockstep', 'mqtt'] as const).find((name) => control[name]);
   if (!setting) return [];
   return [
-    `control.${setting} is set, but the run had no controller: one can answer only on a cluster, with \`pendulum run --server\`, or as the controller option of runScenario`,
+    `control.${setting} is set, but the run had no controller: give one with --controller COMMAND, or as the library's controller option`,
   ];
 }
 

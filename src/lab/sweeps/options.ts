@@ -1,6 +1,7 @@
 // What a sweep is asked for, apart from its scenario and its axes. It imports no library, so that the CLI starts fast.
 import type { Unit } from '../../core/basics/field-table.js';
 import type { TimeSpan } from '../runs/time-span.js';
+import type { Controller } from '../runs/types.js';
 import type { SwingChoice } from '../measures/first-last-or-all.js';
 import type { StartingEnergy } from '../questions/starting-energy.js';
 import { badInput } from '../../core/basics/errors.js';
@@ -50,6 +51,10 @@ export interface SweepOptions extends TimeSpan, StartingEnergy {
   swing?: SwingChoice;
   section?: boolean;
   shard?: Shard;
+  /** Whoever runs the points starts a command for each, and puts a function in its place. */
+  controller?: Controller | string;
+  /** s, for each of a command's answers. */
+  wait?: number;
 }
 
 /** Else it is a formula, as `angle` is where there is no section. */
@@ -86,6 +91,7 @@ export function requireFitting(options: SweepOptions): void {
     '--carry': carry === true || undefined,
     '--shard': shard,
     '--energy': energy,
+    '--controller': options.controller,
   };
   const clashes = [
     ['--swing', '--section'],
@@ -95,9 +101,16 @@ export function requireFitting(options: SweepOptions): void {
     ['--carry', '--shard'],
     ['--carry', '--until'],
     ['--carry', '--energy'],
+    ['--carry', '--controller'],
   ] as const;
   const clash = clashes.find((pair) => pair.every((name) => given[name] !== undefined));
   if (clash) throw badInput(`give ${clash.join(' or ')}, not both`);
+  if (options.wait !== undefined && typeof options.controller !== 'string')
+    throw badInput('--wait needs --controller, with a command');
+  if (options.controller !== undefined && measure.includes('lyapunov'))
+    throw badInput(
+      '--measure lyapunov cannot follow a controller, whose law it does not know; write that as a formula in forces',
+    );
   const hasSection = section || sectionAt !== undefined;
   if ((from ?? to) && !hasSection && !measure.some((text) => /\b(max|min|rms)\s*\(/.test(text)))
     throw badInput(

@@ -3,7 +3,7 @@ import { LocalEngine } from '../runs/in-process-engine.js';
 import { sectionObserver } from '../runs/run-samplers.js';
 import { runScenario, runWithoutSwings } from '../runs/run-scenario.js';
 import { requireSections } from '../runs/poincare-sections.js';
-import type { Sample } from '../runs/types.js';
+import type { Controller, Sample } from '../runs/types.js';
 import { badInput } from '../../core/basics/errors.js';
 import { compareInstants, secondsOf } from '../../core/basics/time.js';
 import { type Target, withValues } from '../../core/scenario/parse-field-path.js';
@@ -64,10 +64,13 @@ export async function outcomeAt(
   const solved = velocityToSolve(varied, options);
   const start = solved && options.energy !== undefined ? startWithEnergy(varied, solved, options.energy) : varied;
   if ('leastJoules' in start) return { rows: [], warnings: [], ...start };
+  const controller = typeof options.controller === 'function' ? options.controller : undefined;
+  if (options.section && controller) return controlledSectionOf(start, options, controller);
   if (options.section) return sectionOf(new LocalEngine(start), options);
   const hasSwings = measuresSwings(options);
   const result = await (hasSwings ? runScenario : runWithoutSwings)(start, {
     ...questionsOf(options),
+    controller,
     everySwing: options.swing === 'all',
     lyapunov: options.measure?.includes('lyapunov') && 'largest',
   });
@@ -102,15 +105,34 @@ function requireFewRows(count: number): void {
     );
 }
 
+function addToSection(rows: Row[], { time, pendulums }: Sample): void {
+  for (const { id, angle, angularVelocity } of pendulums) rows.push({ time, id, angle, angularVelocity });
+  // An event may have raised a frequency.
+  requireFewRows(rows.length);
+}
+
+const warningsOfSection = (rows: Row[]) => (rows.length > 0 ? [] : ['no drive cycle ends in that span of time']);
+
+async function controlledSectionOf(
+  start: ScenarioInput,
+  options: SweepOptions,
+  controller: Controller,
+): Promise<Outcome> {
+  const rows: Row[] = [];
+  const onSample = (sample: Sample) => addToSection(rows, sample);
+  const span = sectionSpanOf(new LocalEngine(start), options);
+  const { warnings } = await runWithoutSwings(start, {
+    controller,
+    samplers: [{ rate: 'drive-cycle', ...span, onSample }],
+  });
+  return { rows, warnings: [...warnings, ...warningsOfSection(rows)] };
+}
+
 function sectionOf(local: LocalEngine, options: SweepOptions): Outcome {
   const { simulation } = local;
   const { control, world } = simulation;
   const rows: Row[] = [];
-  const onSample = ({ time, pendulums }: Sample) => {
-    for (const { id, angle, angularVelocity } of pendulums) rows.push({ time, id, angle, angularVelocity });
-    // An event may have raised a frequency.
-    requireFewRows(rows.length);
-  };
+  const onSample = (sample: Sample) => addToSection(rows, sample);
   const span = sectionSpanOf(local, options);
   const observer = sectionObserver({ rate: 'drive-cycle', ...span, onSample }, simulation);
   for (;;) {
@@ -123,6 +145,6 @@ function sectionOf(local: LocalEngine, options: SweepOptions): Outcome {
   return {
     rows,
     ...(options.carry && { end: simulation.state({ limit: Infinity }) }),
-    warnings: [...local.warnings, ...(rows.length > 0 ? [] : ['no drive cycle ends in that span of time'])],
+    warnings: [...local.warnings, ...warningsOfSection(rows)],
   };
 }

@@ -37,7 +37,8 @@ function isPlain({ simulation }: LocalEngine, hasSwings: boolean): boolean {
 export function mayRunSideBySide({ scenario, targets, options }: SweepPlan, point: GridPoint): boolean {
   const { section, sectionAt, carry, energy, measure = [] } = options;
   const hasSwings = measuresSwings(options);
-  if (section || carry || (sectionAt ?? energy) !== undefined || measure.includes('lyapunov')) return false;
+  if (section || carry || (sectionAt ?? energy ?? options.controller) !== undefined || measure.includes('lyapunov'))
+    return false;
   if (targets.some(({ field }) => field === 'maxTime') || (hasSwings && formulasOf(options).length > 0)) return false;
   return isPlain(new LocalEngine(withValues(scenario, targets, point)), hasSwings);
 }

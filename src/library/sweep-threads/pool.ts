@@ -2,9 +2,12 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Readable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
+import { errorFrom } from '../../core/basics/errors.js';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
 import { type Answer, carriedAnswers } from '../../lab/sweeps/batch-of-outcomes.js';
+import { controlledAnswerAt } from './controlled-answers.js';
+import type { Order, Reply } from './worker.js';
 
 /** Batches ahead of the earliest unfinished one, for each thread, so that one slow run does not idle the others. */
 const BATCHES_AHEAD = 32;
@@ -17,13 +20,28 @@ function batchesOf({ isSideBySide }: SweepPlan, points: GridPoint[], threadCount
   );
 }
 
+/** A thread with a program is let end it, since a terminated one would leave a zombie. */
+async function endAll(workers: Worker[], hasPrograms: boolean): Promise<void> {
+  const end = (worker: Worker) => {
+    if (!hasPrograms || worker.threadId < 0) return worker.terminate();
+    worker.postMessage('stop' satisfies Order);
+    return once(worker, 'exit');
+  };
+  await Promise.all(workers.map(end));
+}
+
 /** In the order of the points, whichever finishes first. */
 export async function* answersOnThreads(
   plan: SweepPlan,
   points: GridPoint[],
   threadCount = availableParallelism(),
   signal?: AbortSignal,
-) {
+): AsyncGenerator<[GridPoint, Answer]> {
+  const { controller } = plan.options;
+  if (typeof controller === 'function') {
+    for (const point of points) yield [point, await controlledAnswerAt(plan, point, controller, signal)];
+    return;
+  }
   if (plan.options.carry) {
     yield* carriedAnswers(plan, points);
     return;
@@ -40,7 +58,8 @@ export async function* answersOnThreads(
     const worker = idle.pop() ?? (await new Promise<Worker>((resolve) => waiting.push(resolve)));
     worker.postMessage(batch);
     // A signal of its own, since Node warns of more than ten listeners on one.
-    const [answers] = (await once(worker, 'message', { signal: signal && AbortSignal.any([signal]) })) as [Answer[]];
+    const [answers] = (await once(worker, 'message', { signal: signal && AbortSignal.any([signal]) })) as [Reply];
+    if (!Array.isArray(answers)) throw errorFrom(answers);
     const next = waiting.shift();
     if (next) next(worker);
     else idle.push(worker);
@@ -50,6 +69,6 @@ export async function* answersOnThreads(
     const concurrency = BATCHES_AHEAD * threadCount;
     for await (const done of Readable.from(batches).map(run, { concurrency })) yield* done as [GridPoint, Answer][];
   } finally {
-    await Promise.all(workers.map((worker) => worker.terminate()));
+    await endAll(workers, controller !== undefined);
   }
 }
