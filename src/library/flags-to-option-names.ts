@@ -15,7 +15,7 @@ const RENAMED: Partial<Record<string, string>> = {
   'section-at': 'sectionAt',
 };
 const FLAG =
-  /(?<=^|\s)--(controller|wait|at-start|at|without-forces|input|output|rate|from|to|max-time|time-unit|pendulum|arm|vary|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|time|angle|velocity|x|y|unit)\b/g;
+  /(?<=^|\s)--(controller|wait|at-start|at|without-forces|input|output|rate|from|to|max-time|time-unit|pendulum|arm|vary|scatter|runs|seed|check|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|time|angle|velocity|x|y|unit)\b/g;
 
 const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
 

@@ -13,4 +13,5 @@ export type { ControlStream } from '../cluster/client/control-stream.js';
 export type { LoopSample, LoopStats } from '../core/model/control-loop-types.js';
 export type { CartState, Collision } from '../core/model/state-types.js';
 export type { ScenarioInput as Scenario } from '../core/scenario/schema.js';
+export type { SweepVerdict } from '../lab/sweeps/verdict/tally.js';
 export type { Controller, RunResult, Sample } from '../lab/runs/types.js';

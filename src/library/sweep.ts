@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
-import { type ScenarioInput, scenarioSchema } from '../core/scenario/schema.js';
+import { scenarioFileSchema, type ScenarioWithExpect } from '../core/scenario/file/scenario-file.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { SWING_CHOICES, type SwingChoice } from '../lab/measures/first-last-or-all.js';
 import { axisThrough, parseAxis } from '../lab/sweeps/parse-axis.js';
-import { MOST_JOBS, requireFitting } from '../lab/sweeps/options.js';
+import { MOST_JOBS, MOST_RUNS, MOST_SEED, requireFitting } from '../lab/sweeps/options.js';
+import { parseScatter } from '../lab/sweeps/scatter/parse-scatter.js';
+import type { SweepVerdict } from '../lab/sweeps/verdict/tally.js';
 import type { Row } from '../lab/sweeps/result-rows.js';
 import type { Questions } from '../lab/questions/inquiry.js';
 import type { StartingEnergy } from '../lab/questions/starting-energy.js';
@@ -22,7 +24,15 @@ export interface SweepOptions<Field extends string = string, Measure extends str
   /** Go up the range and down again, each run starting where the last ended. */
   carry?: boolean;
   /** By field, such as `length`, `1.mass` or a parameter's name: its values, or text such as `5deg..90deg:5deg`. Two may have several. */
-  vary: Record<Field, readonly number[] | string>;
+  vary?: Partial<Record<Field, readonly number[] | string>>;
+  /** By field, for any number of them: `"1..2"` draws evenly, and `"5+-0.1"` or `"5+-2%"` normally. */
+  scatter?: Partial<Record<Field, string>>;
+  /** Draws, which are the same for each combination in `vary`. Default 100. */
+  runs?: number;
+  /** Of the draws. Default 0. */
+  seed?: number;
+  /** Judge each run by the scenario's `expect`. */
+  check?: boolean;
   /** The swing to measure. Default: the last. */
   swing?: SwingChoice;
   /** Give the state once a drive cycle, in place of the swings. */
@@ -36,14 +46,26 @@ export interface SweepOptions<Field extends string = string, Measure extends str
 export interface SweepResult<Field extends string = string, Measure extends string = never> {
   /** In the order of the runs, in which the last field changes fastest. */
   rows: (Row & Partial<Record<Measure, number>> & { varied: Record<Field, number> })[];
+  /** With `check`. */
+  verdict?: SweepVerdict;
   warnings: string[];
 }
 
 const VALUES = 'a list of one number or more, or text such as "5deg..90deg:5deg"';
 const optionsSchema = objectOf({
-  vary: z.record(z.string(), z.union([z.array(z.number()).min(1, { error: VALUES }), z.string()], { error: VALUES }), {
-    error: 'values by field, such as { length: [50, 100] }',
-  }),
+  vary: z
+    .record(z.string(), z.union([z.array(z.number()).min(1, { error: VALUES }), z.string()], { error: VALUES }), {
+      error: 'values by field, such as { length: [50, 100] }',
+    })
+    .optional(),
+  scatter: z
+    .record(z.string(), z.string({ error: 'text such as "45..55" or "50+-2"' }), {
+      error: 'text by field, such as { length: "50+-2" }',
+    })
+    .optional(),
+  runs: wholeNumberIn(1, MOST_RUNS).optional(),
+  seed: wholeNumberIn(0, MOST_SEED).optional(),
+  check: flag.optional(),
   swing: oneOf(SWING_CHOICES).optional(),
   section: flag.optional(),
   carry: flag.optional(),
@@ -54,46 +76,64 @@ const optionsSchema = objectOf({
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }).optional(),
 });
 
-/** Runs a scenario for every combination of some fields' values, on threads, as `pendulum sweep` does. */
+/** Runs a scenario for every combination of some fields' values, or for draws of them, on threads, as `pendulum sweep` does. */
 export function sweep<Field extends string, Measure extends string = never>(
-  scenario: ScenarioInput,
+  input: ScenarioWithExpect,
   options: SweepOptions<Field, Measure>,
 ): Promise<SweepResult<Field, Measure>> {
   return withOptionNames(async () => {
-    parse(scenarioSchema, scenario, 'the scenario');
-    const { vary, fromTime, toTime, jobs, signal, ...given } = parse(optionsSchema, options, 'the options');
+    const { expect } = parse(scenarioFileSchema.omit({ $schema: true }), input, 'the scenario');
+    const scenario = { ...input };
+    delete scenario.expect;
+    const {
+      vary = {},
+      scatter = {},
+      fromTime,
+      toTime,
+      jobs,
+      signal,
+      ...given
+    } = parse(optionsSchema, options, 'the options');
     const [from, to] = [fromTime, toTime].map((seconds) =>
       seconds === undefined ? undefined : { seconds, unit: 's' },
     );
     const asked = { ...given, onProgress: undefined, from, to };
     requireFitting(asked);
-    const fields = Object.keys(vary);
+    const fields = [...Object.keys(vary), ...Object.keys(scatter)];
     const axes = Object.entries(vary).map(([field, values]) =>
       typeof values === 'string' ? parseAxis(`${field}=${values}`, scenario) : axisThrough(field, values, scenario),
     );
+    axes.push(...Object.entries(scatter).map(([field, text]) => parseScatter(`${field}=${text}`, scenario)));
     // Loaded here, so that a program that never sweeps starts no slower.
     const { Sweep } = await import('../lab/sweeps/sweep.js');
     const { answersOnThreads } = await import('./sweep-threads/pool.js');
-    const runs = new Sweep(scenario, axes, asked);
+    const runs = new Sweep(scenario, axes, asked, { expect });
+    const { plan, points } = runs;
+    // The result calls each field what its caller did.
+    const names = runs.axes.map(({ name }, axis) => fields.at(axis) ?? name);
     const rows: SweepResult<Field, Measure>['rows'] = [];
-    const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings)];
+    const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings), ...runs.firstWarnings];
     let doneCount = 0;
     try {
-      for await (const [point, answer] of answersOnThreads(runs.plan, runs.points, jobs, signal)) {
+      for await (const [point, answer] of answersOnThreads(plan, points, jobs, signal)) {
         signal?.throwIfAborted();
         const run = runs.take(point, answer);
-        const varied = Object.fromEntries(fields.map((field, axis) => [field, point[axis]])) as Record<Field, number>;
+        const varied = Object.fromEntries(names.map((field, axis) => [field, point[axis]])) as Record<Field, number>;
         for (const row of run.rows) rows.push({ varied, ...row } as (typeof rows)[number]);
         if (rows.length > MOST_ROWS)
           throw badInput(`the sweep has more than ${MOST_ROWS} rows; run it in several parts`);
         warnings.push(...run.warnings);
-        options.onProgress?.(++doneCount, runs.points.length);
+        options.onProgress?.(++doneCount, points.length);
       }
     } catch (error) {
       // Its own reason, as `runScenario` gives it.
       signal?.throwIfAborted();
       throw error;
     }
-    return { rows, warnings: [...warnings, ...runs.notes, ...runs.advice] };
+    return {
+      rows,
+      ...(runs.tally && { verdict: runs.tally.verdict(names) }),
+      warnings: [...warnings, ...runs.notes, ...runs.advice],
+    };
   });
 }

@@ -1,7 +1,7 @@
 // What `pendulum run` does about a file's `expect` block.
 import { badInput } from '../../core/basics/errors.js';
 import type { ExpectationCheck } from '../../core/scenario/expect/check.js';
-import type { Verdict } from '../../core/scenario/expect/verdict.js';
+import { titleOf, type Verdict } from '../../core/scenario/expect/verdict.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { EXIT_FAILURE } from '../exit-codes.js';
 import { countOf } from '../../lab/text-tables.js';
@@ -32,7 +32,5 @@ export function reportVerdicts(verdicts: readonly Verdict[] | undefined): void {
   const total = failed.length > 0 ? `${failed.length} of ${count} failed.` : `${count} passed.`;
   console.error([...failed.map(failureLine), total].join('\n'));
 }
-
-export const titleOf = ({ field, subject }: Verdict): string => (subject ? `${field} (${subject})` : field);
 
 const failureLine = (verdict: Verdict): string => `FAILED ${titleOf(verdict)}: ${verdict.message}`;

@@ -1,7 +1,7 @@
 import { badInput } from '../../core/basics/errors.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { ShownUnits } from '../../core/scenario/display-units.js';
-import { printLines, ReaderGone, STANDARD_OUTPUT } from '../output/file-or-stdout.js';
+import { printLines, ReaderGone, requireWritable, STANDARD_OUTPUT, writeOutput } from '../output/file-or-stdout.js';
 import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../../lab/text-tables.js';
@@ -13,35 +13,44 @@ import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
 import { answersOnThreads } from '../../library/sweep-threads/pool.js';
 import { openFigure } from '../output/figure-file.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
+import { EXIT_FAILURE } from '../exit-codes.js';
+import type { JunitCase } from '../output/junit.js';
+import { verdictLines } from '../../lab/sweeps/verdict/verdict-text.js';
+import { junitCaseOf, worstFileText } from './verdict-files.js';
 import { csvReport, jsonReport } from './text-reports.js';
-import { withValues } from '../../core/scenario/parse-field-path.js';
+import { isScattered, parseScatter } from '../../lab/sweeps/scatter/parse-scatter.js';
 import type { Figure } from '../../lab/figures/figure.js';
 import { type Quantity, quantityOf, type SectionAxes, sectionAxesOf } from '../../lab/questions/section-axes.js';
 import { LocalEngine } from '../../lab/runs/in-process-engine.js';
 
 export interface SweepCommandOptions extends SweepOptions, SectionAxes, FigureStyle {
   vary?: string[];
+  scatter?: string[];
   maxTime?: number;
   csv?: string;
   json?: boolean;
   figure?: string;
   jobs?: number;
+  worst?: string;
 }
 
-export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Promise<void> {
+export async function sweep(
+  file: ScenarioFile,
+  given: SweepCommandOptions,
+  onCases?: (cases: JunitCase[]) => Promise<void>,
+): Promise<void> {
   const { scenario } = file;
-  const axes = (given.vary ?? []).map((text) => parseAxis(text, scenario));
-  if (given.maxTime !== undefined && axes.some(({ field }) => field === 'maxTime'))
-    throw badInput('give --max-time or --vary maxTime, not both');
-  for (const line of warningLines(axes.flatMap(({ warnings }) => warnings))) console.error(line);
-  let runs = new Sweep(scenario, axes, given, file.warnings);
-  const { world } = new LocalEngine(
-    withValues(
-      scenario,
-      axes,
-      axes.map(({ values }) => values[0]),
-    ),
-  ).simulation;
+  const named = [
+    ...(given.vary ?? []).map((text) => parseAxis(text, scenario)),
+    ...(given.scatter ?? []).map((text) => parseScatter(text, scenario)),
+  ];
+  const ofEnd = named.find(({ field }) => field === 'maxTime');
+  if (given.maxTime !== undefined && ofEnd)
+    throw badInput(`give --max-time or ${isScattered(ofEnd) ? '--scatter' : '--vary'} maxTime, not both`);
+  for (const line of warningLines(named.flatMap(({ warnings }) => warnings))) console.error(line);
+  let runs = new Sweep(scenario, named, given, file);
+  for (const line of warningLines(runs.firstWarnings)) console.error(line);
+  const { world } = new LocalEngine(runs.firstScenario).simulation;
   const plotted =
     given.sectionAt !== undefined && given.figure !== undefined
       ? sectionAxesOf(given.sectionAt, given, world)
@@ -50,11 +59,12 @@ export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Pro
   const options = plotted
     ? { ...given, measure: [...(given.measure ?? []), ...plotted.map(({ text }) => text)] }
     : given;
-  if (plotted) runs = new Sweep(scenario, axes, options, file.warnings);
+  if (plotted) runs = new Sweep(scenario, named, options, file);
   const formulas = formulasOf(options).map((text) => quantityOf(text, world));
-  const { plan, points } = runs;
+  const { plan, points, axes, tally } = runs;
+  if (options.worst !== undefined) await requireWritable(options.worst);
 
-  const { reports, isStreaming, isPrinting } = await openReports(file, runs, axes, options, formulas, plotted);
+  const { reports, units, isStreaming, isPrinting } = await openReports(file, runs, axes, options, formulas, plotted);
   const progress = progressBar('runs', { isHidden: isStreaming && process.stdout.isTTY });
   let doneCount = 0;
   try {
@@ -64,7 +74,7 @@ export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Pro
         try {
           await report.add(point, rows);
         } catch (error) {
-          requireOtherReader(error, reports.length - 1);
+          requireOtherReader(error, reports.length - 1, options);
           reports.splice(reports.indexOf(report), 1);
         }
       }
@@ -77,28 +87,39 @@ export async function sweep(file: ScenarioFile, given: SweepCommandOptions): Pro
     for (const report of reports) await report.finish(doneCount === points.length);
   }
   for (const line of [...runs.notes, ...warningLines(runs.advice)]) console.error(line);
+  if (runs.failedCount > 0) process.exitCode = EXIT_FAILURE;
+  if (tally) {
+    const verdict = tally.verdict();
+    console.error(verdictLines(verdict, axes, units).join('\n'));
+    await onCases?.(tally.runs.map((run) => junitCaseOf(run, axes)));
+    if (options.worst !== undefined) {
+      if (verdict.worst) await writeOutput(options.worst, worstFileText(verdict.worst, file, options.worst));
+      else console.error(`Warning: no run could start, so ${options.worst} was not written`);
+    }
+  }
   if (!isPrinting)
     await printLines([
       `Wrote ${countOf(points.length, 'run')} to ${[options.csv ?? [], options.figure ?? []].flat().join(' and ')}.`,
     ]);
 }
 
-/** The other outputs are still wanted, though the reader of one has gone. */
-function requireOtherReader(error: unknown, otherCount: number): void {
-  if (!(error instanceof ReaderGone) || otherCount === 0) throw error;
+/** The other outputs, and a verdict, are still wanted, though the reader of one has gone. */
+function requireOtherReader(error: unknown, otherCount: number, { check }: SweepOptions): void {
+  if (!(error instanceof ReaderGone) || (otherCount === 0 && !check)) throw error;
 }
 
 /** With nothing else to print, a terminal gets a table and a pipe the CSV. A drawn section has too many rows to read. */
 async function openReports(
   { writtenUnits }: ScenarioFile,
-  { columns, unsteadyRuns }: Sweep,
+  { columns, unsteadyRuns, tally }: Sweep,
   axes: Axis[],
   options: SweepCommandOptions,
   formulas: Quantity[],
   plotted: Quantity[] | undefined,
 ) {
-  const { json = false, figure, section, from, to } = options;
-  const isOutputFree = options.csv === undefined && !json && figure !== STANDARD_OUTPUT;
+  const { json = false, figure, worst, section, from, to } = options;
+  const isTaken = [figure, worst].includes(STANDARD_OUTPUT);
+  const isOutputFree = options.csv === undefined && !json && !isTaken;
   const csv = isOutputFree && !process.stdout.isTTY ? STANDARD_OUTPUT : options.csv;
   const hasTable = isOutputFree && csv === undefined && !((section ?? plotted) && figure !== undefined);
   const units = ShownUnits.of(writtenUnits, ...axes.map(({ typedUnit }) => typedUnit), from?.unit, to?.unit);
@@ -112,17 +133,22 @@ async function openReports(
       return write(isSteadyMeasure(column.name) ? { ...drawn, caption: unsteadyRuns.advice } : drawn);
     };
     const { orbitsReport } = await import('../../lab/sweeps/orbits-report.js');
-    reports.push(
-      plotted ? orbitsReport(axes, units, options, plotted, draw) : figureReport(axes, units, options, draw, column),
-    );
+    const { measureFigureReport, passFigureReport } = await import('../../lab/sweeps/scatter/scatter-figures.js');
+    const isOfVerdict = tally && !options.measure?.length && options.swing === undefined;
+    if ((isOfVerdict || axes.some(isScattered)) && options.log?.includes('colour'))
+      throw badInput('--log colour needs a heat map, which a measure over two fields in --vary draws');
+    if (plotted) reports.push(orbitsReport(axes, units, options, plotted, draw));
+    else if (isOfVerdict) reports.push(passFigureReport(axes, units, tally, draw));
+    else if (axes.some(isScattered)) reports.push(measureFigureReport(axes, units, column, draw));
+    else reports.push(figureReport(axes, units, options, draw, column));
   }
   if (json) reports.unshift(jsonReport(axes, columns));
   try {
     if (csv !== undefined) reports.unshift(await csvReport(csv, axes, columns));
   } catch (error) {
-    requireOtherReader(error, reports.length);
+    requireOtherReader(error, reports.length, options);
   }
   if (hasTable) reports.unshift(tableReport(axes, units, options, formulas, printLines));
   const isStreaming = json || csv === STANDARD_OUTPUT;
-  return { reports, isStreaming, isPrinting: isStreaming || hasTable || figure === STANDARD_OUTPUT };
+  return { reports, units, isStreaming, isPrinting: isStreaming || hasTable || isTaken };
 }

@@ -7,14 +7,19 @@ import type { Report } from '../../lab/sweeps/report-interface.js';
 
 export async function csvReport(path: string, axes: Axis[], columns: string[]): Promise<Report> {
   const output = await openOutput(path);
-  const textOf = (value?: string | number) => (typeof value === 'string' ? textCell(value) : value);
+  const textOf = (value?: string | number | boolean) => (typeof value === 'string' ? textCell(value) : value);
   await output.write(
     `${[...axes.map((axis) => textCell(headingOf(axis, columns))), ...columns.map(textCell)].join()}\n`,
   );
   return {
     add: (point, rows) =>
       output.write(
-        rows.map((row) => `${[...point, ...columns.map((column) => textOf(cellOf(row, column)))].join()}\n`).join(''),
+        rows
+          .map(
+            (row) =>
+              `${[...point.slice(0, axes.length), ...columns.map((column) => textOf(cellOf(row, column)))].join()}\n`,
+          )
+          .join(''),
       ),
     finish: (isWhole) => (isWhole ? output.finish().finally(() => output.close()) : output.close()),
   };

@@ -1,25 +1,22 @@
 // A number of a scenario as it is typed, such as `length`, `1.mass`, `cart.trolley.force` or `parameters.gain`.
 // A group's member follows its group, after a point.
 import { CART_FIELDS } from '../model/cart-fields.js';
-import { fieldsOf, type FieldTable, type Unit } from '../basics/field-table.js';
+import { fieldsOf, type FieldTable } from '../basics/field-table.js';
 import { COORDINATE_RANGE_CM, PENDULUM_FIELDS } from '../model/pendulum-fields.js';
 import { SPRING_FIELDS } from '../model/spring-fields.js';
-import { FIELD_FACTS } from './input-checks.js';
+import { type Facts, factsOf, INSTRUMENT_NUMBERS, INSTRUMENTS, instrumentUnitOf } from './loop-and-list-fields.js';
+import { missingPlaceOf, placedField, withNumberAt } from './loop-and-list-fields.js';
 import { nameAmong, nearestName } from './file/loose-spelling.js';
 import { type ScenarioInput, scenarioSchema } from './schema.js';
 import { nested, withFields } from '../model/part-fields.js';
 
 const PARTS_HINT =
   "; or a cart's, a spring's or a peg's, as cart.FIELD, cart.ID.FIELD, spring.ID.FIELD or peg.ID.x; or a name in parameters";
+const PLACES_HINT = '; or seed, control.rate, or a place in events, obstacles or springs, such as events.0.time';
 const PARAMETER_PREFIX = 'parameters.';
 
 const PART_NOUNS = ['cart', 'spring', 'peg'] as const;
 type PartNoun = (typeof PART_NOUNS)[number];
-
-interface Facts {
-  unit?: Unit;
-  range: readonly [least: number, most: number];
-}
 
 const numbersOf = (table: FieldTable) =>
   new Map(
@@ -35,11 +32,13 @@ const NUMBERS = {
   peg: new Map<string, Facts>(['x', 'y'].map((name) => [name, { unit: 'cm', range: COORDINATE_RANGE_CM }])),
 };
 const SCENARIO_NUMBERS = new Map(
-  (['restitution', 'maxTime'] as const).map((name): [string, Facts] => {
-    const schema = scenarioSchema.shape[name].unwrap();
-    return [name, { unit: FIELD_FACTS.get(schema)?.unit, range: [schema.minValue ?? 0, schema.maxValue ?? Infinity] }];
-  }),
+  (['restitution', 'maxTime'] as const).map((name) => [name as string, factsOf(scenarioSchema.shape[name].unwrap())]),
 );
+const WITH_INSTRUMENTS = {
+  ...NUMBERS,
+  pendulum: new Map([...NUMBERS.pendulum, ...INSTRUMENT_NUMBERS]),
+  cart: new Map([...NUMBERS.cart, ...INSTRUMENT_NUMBERS]),
+};
 
 export interface Target extends Facts {
   /** As it is written in full; a parameter's as it was typed. */
@@ -55,27 +54,55 @@ export interface Target extends Facts {
 export const isPartNoun = (owner: Target['owner']): owner is PartNoun => PART_NOUNS.some((noun) => noun === owner);
 
 /** Or else what the field must be. A field's name may be spelt loosely, but a parameter's only exactly. */
-export function parseTarget(text: string, { parameters = {} }: ScenarioInput = {}): Target | { problem: string } {
+export function parseTarget(text: string, scenario: ScenarioInput = {}): Target | { problem: string } {
+  return targetAmong(NUMBERS, text, scenario);
+}
+
+/** The same for a whole run, to which the sampled loop and the events matter too. */
+export function parseTargetOfRun(text: string, scenario: ScenarioInput): Target | { problem: string } {
+  const target = targetAmong(WITH_INSTRUMENTS, text, scenario);
+  if ('problem' in target) {
+    const placed = placedField(text);
+    return placed ? targetOf({ ...placed, owner: 'scenario' }) : { problem: target.problem + PLACES_HINT };
+  }
+  if (!INSTRUMENT_NUMBERS.has(target.field)) return target;
+  const { owner, partId, field } = target;
+  const { defaults, pendulums = [], carts = [] } = scenario;
+  const ids = owner === 'cart' ? partIdsIn(scenario, owner) : pendulumIdsIn(scenario);
+  const bodies = owner === 'cart' ? carts : pendulums.map((pendulum) => ({ ...defaults, ...pendulum }));
+  const id = typeof owner === 'number' ? owner : partId;
+  const owners = bodies.filter((_, place) => id === undefined || ids[place] === id);
+  const units = [...new Set(owners.map((body) => instrumentUnitOf(field, body, owner === 'cart')))];
+  if (units.length > 1)
+    return { problem: `it is in ${units.join(' for one body and in ')} for another, so name the body` };
+  return { ...target, unit: units.at(0) ?? target.unit };
+}
+
+function targetAmong(
+  tables: typeof NUMBERS,
+  text: string,
+  { parameters = {} }: ScenarioInput,
+): Target | { problem: string } {
   const isField = NUMBERS.pendulum.has(text) || SCENARIO_NUMBERS.has(text);
   const isInFull = text.startsWith(PARAMETER_PREFIX);
   if (isInFull || (!isField && Object.hasOwn(parameters, text))) {
     const partId = isInFull ? text.slice(PARAMETER_PREFIX.length) : text;
     return { name: text, field: PARAMETER_PREFIX + partId, owner: 'parameters', partId, range: [-Infinity, Infinity] };
   }
-  const target = fieldNamed(text);
+  const target = fieldNamed(tables, text);
   const meant = 'problem' in target && nearestName(text, Object.keys(parameters));
   return meant ? { problem: `did you mean the parameter ${meant}? Otherwise ${target.problem}` } : target;
 }
 
-function fieldNamed(text: string): Target | { problem: string } {
+function fieldNamed(tables: typeof NUMBERS, text: string): Target | { problem: string } {
   // A cart's id may have points in it, or be a group's name.
   const ofMember = /^(?<noun>cart)\.(?:(?<partId>.+)\.)?(?<key>[^.]+\.[^.]+)$/s.exec(text)?.groups;
   const parts =
-    ofMember && nameAmong(ofMember.key, [...NUMBERS.cart.keys()])
+    ofMember && nameAmong(ofMember.key, [...tables.cart.keys()])
       ? ofMember
       : /^(?:(?<id>\d+)\.|(?<noun>cart|spring|peg)\.(?:(?<partId>.+)\.)?)?(?<key>.*)$/s.exec(text)?.groups;
   const { id, noun, partId, key = '' } = parts as { id?: string; noun?: PartNoun; partId?: string; key?: string };
-  const numbers = new Map([...NUMBERS[noun ?? 'pendulum'], ...((noun ?? id) === undefined ? SCENARIO_NUMBERS : [])]);
+  const numbers = new Map([...tables[noun ?? 'pendulum'], ...((noun ?? id) === undefined ? SCENARIO_NUMBERS : [])]);
   const field = nameAmong(key, [...numbers.keys()]);
   const facts = field === undefined ? undefined : numbers.get(field);
   if (field === undefined || !facts)
@@ -99,7 +126,7 @@ export function partIdsIn(scenario: ScenarioInput, noun: PartNoun): string[] {
 
 /** Says so if the scenario lacks what has the field. */
 export function missingOwnerOf(scenario: ScenarioInput, { owner, partId, field }: Target): string | undefined {
-  if (owner === 'scenario') return undefined;
+  if (owner === 'scenario') return missingPlaceOf(scenario, field);
   if (owner === 'parameters') return missingParameter(scenario, partId);
   const { defaults, pendulums = [], springs = [] } = scenario;
   const hasNoElasticRod = () => [defaults, ...pendulums].every((pendulum) => pendulum?.stiffness === undefined);
@@ -142,21 +169,36 @@ export function withValues(
     );
   const varied = <Part extends object>(noun: PartNoun, parts: Part[] | undefined) => {
     const ids = partIdsIn(scenario, noun);
-    return parts?.map((part, place) => withFields(withFields(part, fieldsOf(noun)), fieldsOf(noun, ids[place])));
+    return parts?.map((part, place) => withMembers(withMembers(part, fieldsOf(noun)), fieldsOf(noun, ids[place])));
   };
   const common = fieldsOf('all');
   const parameters = targets.flatMap(({ owner, partId = '' }, index) =>
     owner === 'parameters' ? [[partId, values[index]] as const] : [],
   );
-  return {
+  const withBodies: ScenarioInput = {
     ...scenario,
-    ...fieldsOf('scenario'),
     carts: varied('cart', scenario.carts),
     springs: varied('spring', scenario.springs),
     ...(scenario.pegs && { pegs: varied('peg', scenario.pegs) }),
     ...(parameters.length > 0 && { parameters: { ...scenario.parameters, ...Object.fromEntries(parameters) } }),
     pendulums: scenario.pendulums?.map((pendulum, place) =>
-      withFields(withFields(pendulum, common), fieldsOf(pendulum.id ?? place)),
+      withMembers(withMembers(pendulum, common, scenario.defaults), fieldsOf(pendulum.id ?? place), scenario.defaults),
     ),
   };
+  return targets.reduce(
+    (whole, { owner, field }, index) =>
+      owner === 'scenario' ? withNumberAt(whole, field.split('.'), values[index]) : whole,
+    withBodies,
+  );
+}
+
+type Instruments = Partial<Record<(typeof INSTRUMENTS)[number], object>>;
+
+/** An instrument keeps its other numbers, which may be those of the defaults. */
+function withMembers<Body extends object>(body: Body, fields: Instruments, defaults: Instruments = {}): Body {
+  const after = withFields(body, fields);
+  for (const name of INSTRUMENTS)
+    if (fields[name])
+      Object.assign(after, { [name]: { ...((body as Instruments)[name] ?? defaults[name]), ...fields[name] } });
+  return after;
 }

@@ -17,18 +17,21 @@ const WORDS: Partial<Record<string, string>> = {
   x: 'horizontal position',
   y: 'height',
   maxTime: 'duration of the run',
+  seed: 'seed of the noise',
+  'control.rate': 'sample rate',
   'motor.radius': 'pinion radius',
 };
 
 /** A parameter has the name that its author gave it. */
 export function wordsOf({ field, owner, partId = '' }: Pick<Target, 'field' | 'owner' | 'partId'>): string {
   if (owner === 'parameters') return partId;
+  if (owner === 'scenario') return WORDS[field] ?? field;
   const table: Partial<FieldTable> =
     owner === 'cart' ? CART_FIELDS : owner === 'spring' ? SPRING_FIELDS : PENDULUM_FIELDS;
   const [name, member] = field.split('.');
   const described = table[name];
   const label = described?.kind === 'group' ? described.members[member].label : described?.label;
-  const words = WORDS[field] ?? label?.toLowerCase() ?? field;
+  const words = WORDS[field] ?? label?.toLowerCase() ?? field.replace('.', ' ');
   if (typeof owner === 'number') return `${words} of pendulum ${owner}`;
   if (!isPartNoun(owner)) return words;
   return partId ? `${words} of ${owner} ${partId}` : `${owner} ${words}`;

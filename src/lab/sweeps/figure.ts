@@ -19,7 +19,7 @@ import type { Row } from './result-rows.js';
 
 const MOST_HEAT_MAPS = 4;
 const MOST_CELLS = 1_000_000;
-const MOST_VALUES = 5_000_000;
+export const MOST_VALUES = 5_000_000;
 /** A field with no more values than this gives a curve for each. */
 const FEW_VALUES = 6;
 /** With more runs than this, a curve's dots would only thicken it. */
@@ -141,7 +141,7 @@ function layoutOf(axes: Axis[], isScatter: boolean, { section, log = [] }: Sweep
 }
 
 /** The value is NaN where a run has none. */
-function dataIn(rows: Row[], { name, isOfRun }: DrawnColumn): Omit<Datum, 'at'>[] {
+export function dataIn(rows: Row[], { name, isOfRun }: DrawnColumn): Omit<Datum, 'at'>[] {
   const data = rows.map((row) => {
     const { [name]: cell, direction } = row as Partial<Record<string, unknown>>;
     const isKnown = typeof cell === 'number' && Number.isFinite(cell) && !(name === 'repeatCycles' && cell === 0);

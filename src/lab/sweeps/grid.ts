@@ -3,26 +3,39 @@ import { extent } from 'd3-array';
 import { badInput } from '../../core/basics/errors.js';
 import { missingOwnerOf } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { type Axis, MOST_RUNS } from './parse-axis.js';
-import type { Shard } from './options.js';
+import { type Axis, keyOf } from './parse-axis.js';
+import { isScattered } from './scatter/parse-scatter.js';
+import { MOST_RUNS, type Shard } from './options.js';
 
-/** A value for each axis. */
+/** A value for each axis, and after those of a scatter the number of its draw. */
 export type GridPoint = number[];
 
-export function gridOf(scenario: ScenarioInput, axes: Axis[]): GridPoint[] {
-  if (axes.length === 0 || axes.filter(({ values }) => values.length > 1).length > 2)
-    throw badInput('give --vary once or twice with a range, such as --vary angle=5deg..90deg:5deg');
-  const keys = axes.map(({ owner, field, name }) => (owner === 'parameters' ? field : name));
-  const repeated = axes.find((_, index) => keys.indexOf(keys[index]) < index);
-  if (repeated) throw badInput(`--vary names ${repeated.name} twice`);
+export const runNumberOf = (point: GridPoint, axes: readonly unknown[]): number | undefined => point.at(axes.length);
+
+/** Of the axes that are not scattered. Each combination is to be run `drawCount` times. */
+export function gridOf(scenario: ScenarioInput, axes: Axis[], drawCount = 1): GridPoint[] {
+  const varied = axes.filter((axis) => !isScattered(axis));
+  if (axes.length === 0 || varied.filter(({ values }) => values.length > 1).length > 2)
+    throw badInput(
+      'give --vary once or twice with a range, such as --vary angle=5deg..90deg:5deg; or --scatter, for any number of fields',
+    );
+  const flagOf = (axis: Axis) => (isScattered(axis) ? '--scatter' : '--vary');
+  for (const axis of axes) {
+    const first = axes.find((other) => keyOf(other) === keyOf(axis)) ?? axis;
+    if (first === axis) continue;
+    const isSameFlag = flagOf(first) === flagOf(axis);
+    throw badInput(
+      isSameFlag ? `${flagOf(axis)} names ${axis.name} twice` : `--vary and --scatter both name ${axis.name}`,
+    );
+  }
   if (!scenario.pendulums?.length && !scenario.carts?.length) throw badInput('the scenario has no pendulum to sweep');
   for (const axis of axes) {
     const problem = missingOwnerOf(scenario, axis);
-    if (problem) throw badInput(`--vary ${axis.name}: ${problem}`);
+    if (problem) throw badInput(`${flagOf(axis)} ${axis.name}: ${problem}`);
   }
-  const runCount = axes.reduce((count, { values }) => count * values.length, 1);
+  const runCount = varied.reduce((count, { values }) => count * values.length, drawCount);
   if (runCount > MOST_RUNS) throw badInput(`the ranges make ${runCount} runs; a sweep has at most ${MOST_RUNS}`);
-  return combinationsOf(axes.map(({ values }) => values));
+  return combinationsOf(varied.map(({ values }) => values));
 }
 
 export function cornersOf(axes: Axis[]): GridPoint[] {
@@ -36,8 +49,8 @@ function combinationsOf(lists: number[][]): GridPoint[] {
   );
 }
 
-/** One of so many stretches of the grid, which follow each other and differ by a run at most. */
-export function shardOf(points: GridPoint[], { part, partCount }: Shard): GridPoint[] {
-  const startOf = (index: number) => Math.floor((index * points.length) / partCount);
-  return points.slice(startOf(part - 1), startOf(part));
+/** One of so many stretches of the runs, which follow each other and differ by a run at most. */
+export function shardOf(runCount: number, shard: Shard = { part: 1, partCount: 1 }): [start: number, end: number] {
+  const startOf = (index: number) => Math.floor((index * runCount) / shard.partCount);
+  return [startOf(shard.part - 1), startOf(shard.part)];
 }

@@ -35,6 +35,9 @@ const SECTION_MEASURES: readonly Measure[] = ['angle', 'angularVelocity'];
 export const isSteadyMeasure = (text: string): boolean => text === 'steadyAmplitude' || text === 'steadyPhase';
 
 export const MOST_JOBS = 256;
+export const MOST_RUNS = 1_000_000;
+export const DEFAULT_RUNS = 100;
+export const MOST_SEED = 2 ** 32 - 1;
 
 export interface Shard {
   /** From 1. */
@@ -55,6 +58,10 @@ export interface SweepOptions extends TimeSpan, StartingEnergy {
   controller?: Controller | string;
   /** s, for each of a command's answers. */
   wait?: number;
+  /** Draws of the scattered fields. */
+  runs?: number;
+  seed?: number;
+  check?: boolean;
 }
 
 /** Else it is a formula, as `angle` is where there is no section. */
@@ -71,13 +78,13 @@ export function formulasOf(options: SweepOptions): string[] {
 
 /** That costs more than the flight, so a sweep that has other questions does it only if asked. */
 export function measuresSwings(options: SweepOptions): boolean {
-  const { measure = [], swing, sectionAt } = options;
+  const { measure = [], swing, sectionAt, check } = options;
   if (sectionAt !== undefined) return false;
   const isOfSwings = (text: string) => isNamedMeasure(text, options) && !/^(final|collisionCount|lyapunov)/.test(text);
   return (
     swing !== undefined ||
     measure.some(isOfSwings) ||
-    (formulasOf(options).length === 0 && !measure.includes('lyapunov'))
+    (!check && formulasOf(options).length === 0 && !measure.includes('lyapunov'))
   );
 }
 
@@ -91,6 +98,7 @@ export function requireFitting(options: SweepOptions): void {
     '--carry': carry === true || undefined,
     '--shard': shard,
     '--energy': energy,
+    '--check': options.check === true || undefined,
     '--controller': options.controller,
   };
   const clashes = [
@@ -102,6 +110,11 @@ export function requireFitting(options: SweepOptions): void {
     ['--carry', '--until'],
     ['--carry', '--energy'],
     ['--carry', '--controller'],
+    ['--check', '--carry'],
+    ['--check', '--section'],
+    ['--check', '--section-at'],
+    ['--check', '--until'],
+    ['--check', '--energy'],
   ] as const;
   const clash = clashes.find((pair) => pair.every((name) => given[name] !== undefined));
   if (clash) throw badInput(`give ${clash.join(' or ')}, not both`);

@@ -1,10 +1,10 @@
 // A field's values as they are typed, such as `1.angle=5deg..90deg:5deg` or `angle=5deg,10deg,20deg`.
 import { badInput } from '../../core/basics/errors.js';
-import { parseTarget, shadowingWarnings, type Target } from '../../core/scenario/parse-field-path.js';
+import { parseTargetOfRun, shadowingWarnings, type Target } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { readQuantity, unitDoubt, unitWrittenIn } from '../../core/scenario/units.js';
+import { readQuantity, type Unit, unitDoubt, unitWrittenIn } from '../../core/scenario/units.js';
+import { MOST_RUNS } from './options.js';
 
-export const MOST_RUNS = 1_000_000;
 const DEFAULT_STEP_COUNT = 10;
 const FORMS = 'FIELD=FROM..TO, FIELD=FROM..TO:STEP, FIELD=VALUE or FIELD=A,B,C, such as angle=5deg..90deg:5deg';
 
@@ -15,7 +15,10 @@ export interface Axis extends Target {
   warnings: string[];
 }
 
-type Refuse = (reason: string) => never;
+export type Refuse = (reason: string) => never;
+
+/** The same however the field was typed. */
+export const keyOf = ({ owner, field, name }: Target): string => (owner === 'parameters' ? field : name);
 
 export function parseAxis(text: string, scenario: ScenarioInput = {}): Axis {
   const refuse: Refuse = (reason) => {
@@ -23,22 +26,14 @@ export function parseAxis(text: string, scenario: ScenarioInput = {}): Axis {
   };
   const parts = /^(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(text)?.groups;
   if (!parts) return refuse(`it must be ${FORMS}`);
+  if (/\+\/?-|±/.test(parts.from)) refuse('--scatter draws values around a mean');
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
   const target = targetNamed(parts.key, scenario, refuse);
   const { from, to, step } = parts as { from: string; to?: string; step?: string };
   // No list has 05 in it, so that is a decimal comma, which the reading of a quantity explains.
   const isList = to === undefined && !/^[+-]?\d+,0\d[^,]*$/.test(from);
   const written = isList ? from.split(',') : [from, to ?? from, ...(step === undefined ? [] : [step])];
-  const quantities = written.map((each) => {
-    const quantity = readQuantity(each, target.unit);
-    return quantity.problem === undefined ? quantity : refuse(`${each}: ${quantity.problem}`);
-  });
-  // In "5..90deg" the 5 would be rad, which nobody means.
-  if (
-    quantities.some(({ isConverted }) => isConverted) &&
-    quantities.some(({ isBare, value }) => isBare && value !== 0)
-  )
-    refuse('some of its numbers have a unit and others none; give each its own');
+  const quantities = quantitiesIn(written, target.unit, refuse);
   const numbers = quantities.map(({ value }) => value);
   const doubts = quantities.slice(0, 2).flatMap(({ isBare, value }) => {
     const doubt = isBare && unitDoubt(target.field, value);
@@ -65,8 +60,22 @@ export function axisThrough(name: string, values: number[], scenario: ScenarioIn
   return { ...target, values, warnings: [...shadowingWarnings(scenario, name), ...warnings] };
 }
 
-function targetNamed(name: string, scenario: ScenarioInput, refuse: Refuse): Target {
-  const target = parseTarget(name, scenario);
+export function quantitiesIn(written: string[], unit: Unit | undefined, refuse: Refuse) {
+  const quantities = written.map((each) => {
+    const quantity = readQuantity(each, unit);
+    return quantity.problem === undefined ? quantity : refuse(`${each}: ${quantity.problem}`);
+  });
+  // In "5..90deg" the 5 would be rad, which nobody means.
+  if (
+    quantities.some(({ isConverted }) => isConverted) &&
+    quantities.some(({ isBare, value }) => isBare && value !== 0)
+  )
+    refuse('some of its numbers have a unit and others none; give each its own');
+  return quantities;
+}
+
+export function targetNamed(name: string, scenario: ScenarioInput, refuse: Refuse): Target {
+  const target = parseTargetOfRun(name, scenario);
   return 'problem' in target ? refuse(`${name.replace(/^.*\./, '')} cannot be varied; ${target.problem}`) : target;
 }
 

@@ -6,8 +6,9 @@ import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { SwingChoice } from '../measures/first-last-or-all.js';
 import { badInput } from '../../core/basics/errors.js';
 import { type BodyReading, type BodyReadings, readingsOfState } from '../../core/model/body-readings.js';
-import { withValues } from '../../core/scenario/parse-field-path.js';
+import { partIdsIn, pendulumIdsIn, withValues } from '../../core/scenario/parse-field-path.js';
 import type { Axis } from './parse-axis.js';
+import { isScattered } from './scatter/parse-scatter.js';
 import { hasCarts, hasDrive, readingsIn } from '../runs/run-wide-settings.js';
 import { formulasOf, isSteadyMeasure, type Measure, MEASURES, measuresSwings, type SweepOptions } from './options.js';
 
@@ -24,6 +25,13 @@ export interface Row extends Partial<
   cart?: string;
   motion?: Measures['motion'];
   stateHash?: string;
+  /** Of a scatter: the number of its draw, from 1. */
+  run?: number;
+  passed?: boolean;
+  /** The least room that an expectation had left, as a share of what it allows. Below 0, it failed. */
+  margin?: number;
+  /** The first expectation that failed, or why the run broke down. */
+  failure?: string;
 }
 export type Column = keyof Row;
 export interface Ending extends Pick<RunResult, 'carts' | 'collisionCount' | 'stateHash' | 'measures' | 'lyapunov'> {
@@ -31,7 +39,7 @@ export interface Ending extends Pick<RunResult, 'carts' | 'collisionCount' | 'st
 }
 
 /** A row also has a cell for each formula that is measured, under its text. */
-export const cellOf = (row: Row, column: string): string | number | undefined =>
+export const cellOf = (row: Row, column: string): string | number | boolean | undefined =>
   Object.hasOwn(row, column) ? row[column as Column] : undefined;
 
 const OTHER_COLUMNS: Column[] = ['id', 'swing', 'startTime', 'time', 'firstPeriod', 'cart', 'motion', 'stateHash'];
@@ -39,8 +47,11 @@ export const isColumn = (name: string): boolean =>
   Object.hasOwn(MEASURES, name) || OTHER_COLUMNS.some((column) => column === name);
 
 /** A formula's cell would take the place of the row's own. `time` is the same either way. */
-export function refuseTakenName(formula: string): void {
-  if (formula !== 'time' && [...OTHER_COLUMNS, 'direction', 'lyapunovUncertainty', 'varied'].includes(formula))
+export function refuseTakenName(formula: string, ofRun: readonly Column[]): void {
+  if (
+    formula !== 'time' &&
+    [...OTHER_COLUMNS, ...ofRun, 'direction', 'lyapunovUncertainty', 'varied'].includes(formula)
+  )
     throw badInput(`--measure is ${formula}, which is the name of another column; write it as (${formula})`);
 }
 
@@ -53,12 +64,22 @@ export const FINAL_READINGS: Record<BodyReading, Measure> = {
   tension: 'finalTension',
 };
 
+/** Those that tell of a run as a whole, in a sweep that is scattered or checked. */
+export function runColumnsOf(axes: readonly Axis[], { check }: SweepOptions): Column[] {
+  const ofDraw: Column[] = axes.some(isScattered) ? ['run'] : [];
+  if (check) return [...ofDraw, 'passed', 'margin', 'failure'];
+  return ofDraw.length > 0 ? [...ofDraw, 'failure'] : [];
+}
+
 export function columnsOf(scenario: ScenarioInput, axes: readonly Axis[], options: SweepOptions): string[] {
   const { carry, measure = [] } = options;
   const usual = usualColumnsOf(scenario, axes, options);
   for (const name of measure) requireMeasurable(name, usual);
   const asked = measure.flatMap((name) => (name === 'lyapunov' ? [name, 'lyapunovUncertainty'] : name));
-  return [...new Set([...(carry ? ['direction'] : []), ...usual, ...asked, ...formulasOf(options)])];
+  const ofRun = runColumnsOf(axes, options);
+  // Its text is long, and may have commas.
+  const last = ofRun.splice(-1);
+  return [...new Set([...(carry ? ['direction'] : []), ...ofRun, ...usual, ...asked, ...formulasOf(options), ...last])];
 }
 
 function usualColumnsOf(scenario: ScenarioInput, axes: readonly Axis[], options: SweepOptions): Column[] {
@@ -154,6 +175,16 @@ export function rowsOf(
       ...ofRun,
     })),
   );
+}
+
+/** For a run that broke down: as many as another has, so that a mean over the rows is one over the runs. */
+export function emptyRowsOf(scenario: ScenarioInput): Row[] {
+  return [
+    ...pendulumIdsIn(scenario)
+      .sort((p, q) => p - q)
+      .map((id) => ({ id })),
+    ...partIdsIn(scenario, 'cart').map((cart) => ({ cart })),
+  ];
 }
 
 export function rowsOfSection(section: SectionPoint[]): Row[] {

@@ -35,11 +35,15 @@ function isPlain({ simulation }: LocalEngine, hasSwings: boolean): boolean {
 
 /** For a point that is known to be runnable. */
 export function mayRunSideBySide({ scenario, targets, options }: SweepPlan, point: GridPoint): boolean {
-  const { section, sectionAt, carry, energy, measure = [] } = options;
+  const { section, sectionAt, carry, energy, check, controller, measure = [] } = options;
   const hasSwings = measuresSwings(options);
-  if (section || carry || (sectionAt ?? energy ?? options.controller) !== undefined || measure.includes('lyapunov'))
+  if (check || controller !== undefined) return false;
+  if (section || carry || (sectionAt ?? energy) !== undefined || measure.includes('lyapunov')) return false;
+  if (
+    targets.some(({ owner, field }) => owner === 'scenario' && field !== 'restitution') ||
+    (hasSwings && formulasOf(options).length > 0)
+  )
     return false;
-  if (targets.some(({ field }) => field === 'maxTime') || (hasSwings && formulasOf(options).length > 0)) return false;
   return isPlain(new LocalEngine(withValues(scenario, targets, point)), hasSwings);
 }
 

@@ -3,6 +3,7 @@ import type { Unit } from '../../core/basics/field-table.js';
 import { labelOf, type ShownUnits } from '../../core/scenario/display-units.js';
 import { table } from '../text-tables.js';
 import type { Axis } from './parse-axis.js';
+import { isScattered } from './scatter/parse-scatter.js';
 import type { GridPoint } from './grid.js';
 import { formulasOf, MEASURES, type SweepOptions } from './options.js';
 import type { Quantity } from '../questions/section-axes.js';
@@ -23,10 +24,11 @@ const HEADINGS: Partial<Record<string, { label: string; unit?: Unit }>> = {
 };
 // prettier-ignore
 const COLUMNS: Column[] = [
-  'direction', 'time', 'id', 'cart', 'swing', 'startTime', 'angle', 'angularVelocity', 'position', 'velocity', 'firstPeriod', 'period', 'amplitude',
+  'run', 'direction', 'time', 'id', 'cart', 'swing', 'startTime', 'angle', 'angularVelocity', 'position', 'velocity', 'firstPeriod', 'period', 'amplitude',
   'steadyAmplitude', 'steadyPhase', 'repeatCycles', 'finalAngle', 'finalAngularVelocity', 'finalPosition', 'finalVelocity', 'finalCurrent', 'finalLength',
-  'finalStretch', 'finalTension', 'collisionCount', 'motion', 'lyapunov', 'lyapunovUncertainty',
+  'finalStretch', 'finalTension', 'collisionCount', 'motion', 'lyapunov', 'lyapunovUncertainty', 'passed', 'margin',
 ];
+const BRIEF_COLUMNS: Column[] = ['run', 'passed', 'margin'];
 
 export function tableReport(
   axes: Axis[],
@@ -37,12 +39,18 @@ export function tableReport(
 ): Report {
   const { swing, measure = [] } = options;
   const headings = { ...HEADINGS, ...Object.fromEntries(formulas.map((each) => [each.text, each])) };
+  // What is said of a checked run is said once, unless its bodies were asked about.
+  const isBrief = options.check === true && swing === undefined && measure.length === formulasOf(options).length;
   const kept: [GridPoint, Row][] = [];
   let leftOutCount = 0;
   const lines = (): string[] => {
     const rows = kept.map(([, row]) => row);
     const columns = [
-      ...new Set([...COLUMNS.filter((column) => isTelling(column, rows)), ...measure, ...formulasOf(options)]),
+      ...new Set([
+        ...(isBrief ? BRIEF_COLUMNS : COLUMNS).filter((column) => isTelling(column, rows)),
+        ...measure,
+        ...formulasOf(options),
+      ]),
     ];
     const labelFor = (column: string): string => {
       const which = swing === 'first' ? 'first ' : columns.includes('firstPeriod') ? 'last ' : '';
@@ -53,7 +61,7 @@ export function tableReport(
     const textOf = (column: string, row: Row, index: number): string => {
       const value = cellOf(row, column) ?? '-';
       if (column === 'repeatCycles' && value === 0) return 'none';
-      if (typeof value === 'string' || (!headings[column]?.unit && Number.isInteger(value))) return String(value);
+      if (typeof value !== 'number' || (!headings[column]?.unit && Number.isInteger(value))) return String(value);
       return (value / columnUnits[index].size).toPrecision(DIGITS);
     };
     return table([
@@ -62,14 +70,17 @@ export function tableReport(
         ...columns.map((column, index) => labelOf(labelFor(column), columnUnits[index])),
       ],
       ...kept.map(([point, row]) => [
-        ...point.map((value, index) => String(Number((value / axisUnits[index].size).toPrecision(10)))),
+        ...axes.map((axis, index) => {
+          const value = point[index] / axisUnits[index].size;
+          return isScattered(axis) && !axis.isWhole ? value.toPrecision(DIGITS) : String(Number(value.toPrecision(10)));
+        }),
         ...columns.map((column, index) => textOf(column, row, index)),
       ]),
     ]);
   };
   return {
     add(point, rows) {
-      for (const row of rows) {
+      for (const row of isBrief ? rows.slice(0, 1) : rows) {
         if (kept.length < MOST_ROWS) kept.push([point, row]);
         else leftOutCount++;
       }

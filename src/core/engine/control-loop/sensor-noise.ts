@@ -19,10 +19,16 @@ export function noiseKeyOf(seed: number, id: BodyId): number {
   return words.reduce(mixed, mixed(1, seed));
 }
 
+/** The key goes in twice, or one body's noise would be another's in a different order. */
+const startAt = (key: number, sample: number): number =>
+  mixed(mixed(mixed(key, sample % WORD), Math.floor(sample / WORD)), key);
+
+/** Evenly between 0 and 1. */
+export const uniformAt = (key: number, sample: number): number => ((mixed(startAt(key, sample), 0) >>> 0) + 0.5) / WORD;
+
 /** With a mean of 0 and a standard deviation of 1, by Marsaglia's polar method. */
 export function gaussianAt(key: number, sample: number): number {
-  // The key goes in twice, or one body's noise would be another's in a different order.
-  const start = mixed(mixed(mixed(key, sample % WORD), Math.floor(sample / WORD)), key);
+  const start = startAt(key, sample);
   for (let draw = 0; ; draw += 2) {
     const u = ((mixed(start, draw) | 0) + 0.5) / (WORD / 2);
     const v = ((mixed(start, draw + 1) | 0) + 0.5) / (WORD / 2);

@@ -15,6 +15,8 @@ export interface Span {
 export interface SpanJudge {
   spans: Span[];
   verdicts(wording: Wording): Verdict[];
+  /** The room that was left, as a share of the band's half width. Only what was seen counts. */
+  margin(): number;
 }
 
 const spanOf = (meter: BandMeter, fromTime: number, toTime?: number): Span => ({
@@ -61,7 +63,11 @@ export function boundsJudge(expected: ExpectedBounds, path: string): SpanJudge {
         { valuePaths, tolerancePath: `${range}.tolerance`, timePaths },
       );
     });
-  return { spans: [span], verdicts };
+  // A lone limit is measured against itself.
+  const scale = (min === undefined || max === undefined ? Math.abs(min ?? max ?? 0) : (max - min) / 2) || 1;
+  const rooms = () =>
+    sides.map(({ limit, sign, extreme }) => (limit === undefined ? Infinity : sign * (limit - extreme.value)));
+  return { spans: [span], verdicts, margin: () => (Math.min(...rooms()) + tolerance) / scale };
 }
 
 /** It has settled when it enters the band for the last time. */
@@ -91,5 +97,6 @@ export function settlingJudge(expected: ExpectedSettling, path: string): SpanJud
     const finding = { field: path, subject, passed, expected: byTime, ...measured, tolerance: 0, isUpperBound: true };
     return [wording.verdict({ ...finding, unit: 's' }, { valuePaths: timePaths, note })];
   };
-  return { spans: [whole, late], verdicts };
+  const farthest = () => Math.max(late.meter.highest.value - value, value - late.meter.lowest.value);
+  return { spans: [whole, late], verdicts, margin: () => (tolerance - farthest()) / (tolerance || 1) };
 }

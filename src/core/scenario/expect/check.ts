@@ -103,6 +103,22 @@ export class ExpectationCheck {
     return verdicts.concat(slowestAcks.map((ack, index) => this.ackVerdict(ack, `expect.slowestAcks[${index}]`)));
   }
 
+  /**
+   * The least room that an expectation had left, as a share of what it allows: 1 in the middle, 0 at the limit, and below
+   * 0 past it. It is −∞ if one had nothing to measure. An exact match tells of no room, so it does not count.
+   */
+  marginOf(verdicts: readonly Verdict[]): number {
+    const margins = verdicts.map(({ passed, expected, actual, tolerance, isUpperBound, isLowerBound }) => {
+      if (isUpperBound ?? isLowerBound) return Infinity;
+      if (typeof actual !== 'number' || typeof expected !== 'number') return passed ? Infinity : -Infinity;
+      return passed && tolerance === 0 ? Infinity : (tolerance - Math.abs(actual - expected)) / (tolerance || 1);
+    });
+    const ofSpans = this.judges.map((judge) => judge.margin());
+    const least = [...margins, ...ofSpans].reduce((p, q) => Math.min(p, q), Infinity);
+    if (verdicts.every(({ passed }) => passed)) return Math.max(0, least);
+    return least < 0 ? least : -Infinity;
+  }
+
   private endsOf(span: Span): ExpectationCheck['looks'] {
     const { meter, fromTime, toTime } = span;
     const turning = (stage: Span['stage']) => (moment: Moment) => {

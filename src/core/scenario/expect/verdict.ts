@@ -22,6 +22,8 @@ export interface Verdict {
   message: string;
 }
 
+export const titleOf = ({ field, subject }: Verdict): string => (subject ? `${field} (${subject})` : field);
+
 export type Measured = { actual: number } | { reason: string };
 export type Finding = Omit<Verdict, 'message'>;
 

@@ -28,6 +28,9 @@ export const scenarioFileSchema = objectOf({
   $schema: z.string({ error: 'the place of a JSON Schema' }).describe('For editors only').optional(),
 });
 
+/** As a program gives it, in plain numbers. */
+export type ScenarioWithExpect = ScenarioInput & { expect?: z.input<typeof expectationsSchema> };
+
 const FILE_FIELDS = Object.keys(scenarioFileSchema.shape);
 
 /** Reads JSON or YAML. Throws an INVALID_ARGUMENT with a line for each error; `fileName` is only for messages. */
