@@ -1,4 +1,9 @@
 // The Node child of the Python package. scripts/build-python-engine.js bundles it.
+import { drawFit, fit } from './calls/fit.js';
+import { drawModes, linearize } from './calls/linearize.js';
+import { drawRun, run } from './calls/run.js';
+import { load } from './calls/scenario-source.js';
+import { onSimulation, openSimulation } from './calls/simulation.js';
 import { endWithParent } from './end-with-parent.js';
 import { REPLY, serve } from './serve.js';
 import { writeValue } from './values.js';
@@ -9,5 +14,13 @@ endWithParent(Number(process.argv[2]));
 writeValue(REPLY.result, 'ready');
 
 await serve({
-  echo: ({ value }: { value: unknown }) => value,
+  load,
+  run,
+  drawRun,
+  openSimulation,
+  onSimulation,
+  linearize,
+  drawModes,
+  fit,
+  drawFit,
 });

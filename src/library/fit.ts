@@ -63,7 +63,13 @@ const optionsSchema = objectOf({
 const tableSchema = z.union([z.string(), z.instanceof(Uint8Array)], { error: "a file's content, as text or bytes" });
 
 /** Finds the fields that make a model follow a table of times and values, as `pendulum fit` does, in this thread. */
-export function fit(recording: string | Uint8Array, options: FitOptions = {}): Promise<FitResult> {
+export async function fit(recording: string | Uint8Array, options: FitOptions = {}): Promise<FitResult> {
+  const { result, warnings } = await fitInFull(recording, options);
+  return { ...result, warnings };
+}
+
+/** With all that its figure needs. */
+export function fitInFull(recording: string | Uint8Array, options: FitOptions, fileName = 'the recording') {
   return withOptionNames(async () => {
     const content = parse(tableSchema, recording, 'the recording');
     if (content.length > LIMITS.fileBytes) throw badInput(`the recording is larger than ${LIMITS.fileBytes} bytes`);
@@ -78,11 +84,12 @@ export function fit(recording: string | Uint8Array, options: FitOptions = {}): P
       import('../lab/fit/format-fit-numbers.js'),
       import('../lab/recordings/recording.js'),
     ]);
-    const table = parseRecording(content, 'the recording', checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
+    const table = parseRecording(content, fileName, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
     const found = lab.fit({ recording: table, scenario, free, pendulumIds, armIds, fromTime, toTime });
     return {
-      ...numbersOf(found),
-      scenario: found.scenario,
+      result: { ...numbersOf(found), scenario: found.scenario },
+      found,
+      table,
       warnings: [...unitWarningsOf(scenario), ...found.warnings],
     };
   });

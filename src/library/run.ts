@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { describeValue, flag, listOf, numberIn, parse } from '../core/scenario/input-checks.js';
+import type { ExpectationCheck } from '../core/scenario/expect/check.js';
 import { type ScenarioInput, time } from '../core/scenario/schema.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { warningsOfNoRise } from '../lab/questions/questioned-run.js';
 import { readMeasure } from '../lab/questions/read-formulas.js';
 import { LocalEngine } from '../lab/runs/in-process-engine.js';
 import { spanWithin } from '../lab/runs/time-span.js';
-import { runScenario as run } from '../lab/runs/run-scenario.js';
+import { runChecked } from '../lab/runs/run-scenario.js';
 import type { Controller, RunOptions as LabOptions, RunResult } from '../lab/runs/types.js';
 import { withOptionNames } from './flags-to-option-names.js';
 
@@ -69,21 +70,35 @@ function requireUsableSpan(scenario: ScenarioInput, { fromTime, toTime, sectionA
   spanWithin({ from, to }, simulation.scenario.maxTime);
 }
 
-async function runControlled(scenario: ScenarioInput, { controller, ...options }: RunOptions): Promise<RunResult> {
+async function runControlled(
+  scenario: ScenarioInput,
+  { controller, ...options }: RunOptions,
+  check?: ExpectationCheck,
+): Promise<RunResult> {
   if (typeof controller !== 'string') {
     if (options.wait !== undefined) throw badInput('--wait needs --controller to be a command');
-    return run(scenario, { ...options, controller });
+    return runChecked(scenario, { ...options, controller }, check);
   }
   const { withControllerProgram } = await import('./controller-program/controller-program.js');
-  return withControllerProgram(controller, options, (program) => run(scenario, { ...options, controller: program }));
+  return withControllerProgram(controller, options, (program) =>
+    runChecked(scenario, { ...options, controller: program }, check),
+  );
 }
 
 /** Runs a scenario flat out to its `maxTime`, in this process, and measures each pendulum's latest swing. */
-export async function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
+export function runScenario(scenario: ScenarioInput, options: RunOptions = {}): Promise<RunResult> {
+  return runAndCheck(scenario, options);
+}
+
+export async function runAndCheck(
+  scenario: ScenarioInput,
+  options: RunOptions,
+  check?: ExpectationCheck,
+): Promise<RunResult> {
   const isAsking = Object.keys(parse(questionsSchema, options, 'the options')).length > 0;
   const compute = async () => {
     requireUsableSpan(scenario, options);
-    const result = await runControlled(scenario, options);
+    const result = await runControlled(scenario, options, check);
     // No reader of text has looked at the units of a program's plain numbers.
     const ofInput = [...warningsOfUnknownOptions(options), ...unitWarningsOf(scenario)];
     return { ...result, warnings: [...ofInput, ...result.warnings, ...warningsOfNoRise(result)] };

@@ -17,6 +17,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from typing import cast
 
+from ._names import in_python_names
 from ._node import find_node
 from ._values import decode, encode
 
@@ -32,8 +33,8 @@ _ERRORS: dict[str, type[Exception]] = {
     "DEADLINE_EXCEEDED": TimeoutError,
 }
 
-# Given a question's doubles and JSON, it gives the JSON of the answer.
-Answerer = Callable[[bytes, bytes], bytes]
+# Given the JSON of a question, it gives the JSON of the answer.
+Answerer = Callable[[bytes], bytes]
 
 
 class EngineLostError(RuntimeError):
@@ -104,7 +105,7 @@ class Child:
             try:
                 tag, doubles, text = self._take_turn(frame)
                 while tag == _QUESTION and answerer:
-                    answer = answerer(doubles, text)
+                    answer = answerer(text)
                     tag, doubles, text = self._take_turn(_HEAD.pack(0, 0, len(answer)) + answer)
             except BaseException:
                 self.close("a call was interrupted")
@@ -112,7 +113,7 @@ class Child:
                 raise
         if tag == _FAILURE:
             failure = cast(dict[str, str], decode(text, doubles))
-            raise _ERRORS.get(failure["code"], RuntimeError)(failure.get("stack") or failure["message"])
+            raise _ERRORS.get(failure["code"], RuntimeError)(failure.get("stack") or in_python_names(failure["message"]))
         return doubles, text
 
     def _take_turn(self, frame: bytes) -> tuple[int, bytes, bytes]:

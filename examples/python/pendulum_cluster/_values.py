@@ -5,9 +5,8 @@ import os
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-Doubles = NDArray[np.float64]
+from ._records import Record
 
 
 def _plain(value: object) -> object:
@@ -25,6 +24,12 @@ def _plain(value: object) -> object:
 
 
 _to_json = json.JSONEncoder(allow_nan=False, default=_plain, separators=(",", ":")).encode
+_from_json = json.JSONDecoder(object_hook=Record).raw_decode
+
+
+def to_text(value: object) -> str:
+    """As a file would have it."""
+    return json.dumps(value, default=_plain, ensure_ascii=False)
 
 
 def encode(value: object) -> bytes:
@@ -32,13 +37,13 @@ def encode(value: object) -> bytes:
         return _to_json(value).encode()
     except ValueError:
         # The engine knows where a number that is not finite may stand, and names the field where it may not.
-        named = json.loads(json.dumps(value, default=_plain), parse_constant=lambda name: {"$number": name})
+        named = json.loads(to_text(value), parse_constant=lambda name: {"$number": name})
         return _to_json(named).encode()
 
 
 def decode(text: bytes, doubles: bytes) -> object:
     if b'{"$' not in text:
-        return json.loads(text)
+        return _from_json(text.decode())[0]
     numbers = np.frombuffer(doubles)
 
     def revive(fields: dict[str, object]) -> object:
@@ -47,6 +52,6 @@ def decode(text: bytes, doubles: bytes) -> object:
                 return numbers[start:end].copy()
             case {"$number": str(name)}:
                 return float(name)
-        return fields
+        return Record(fields)
 
     return json.loads(text, object_hook=revive)

@@ -27,7 +27,7 @@ const QUANTITIES = { angle: 'angle', velocity: 'angular velocity', x: 'horizonta
 
 export function figureOf(
   { traces, scenario, startTime, parameters, targets }: Fit,
-  { fileName, timeUnit }: Recording,
+  { fileName, timeUnit }: Pick<Recording, 'fileName' | 'timeUnit'>,
   units: ShownUnits,
 ): Figure {
   const seconds = scenario.maxTime ?? 0;

@@ -16,6 +16,8 @@ export interface PlotRequest extends SectionAxes, Pick<FigureStyle, 'log'> {
   fromTime: number;
   toTime: number;
   units: ShownUnits;
+  /** Hz, of samples that were taken already. */
+  sampleRate?: number;
 }
 
 export interface RunPlot {

@@ -35,8 +35,8 @@ const TICK_SYMBOL = {
   },
 };
 
-const rateFor = ({ fromTime, toTime }: PlotRequest): number =>
-  Math.min(MOST_RATE_HZ, Math.max(TICKS_PER_SECOND, COLUMN_COUNT / (toTime - fromTime)));
+const rateFor = ({ fromTime, toTime, sampleRate }: PlotRequest): number =>
+  sampleRate ?? Math.min(MOST_RATE_HZ, Math.max(TICKS_PER_SECOND, COLUMN_COUNT / (toTime - fromTime)));
 
 function timeAxisOf({ fromTime, toTime, units }: PlotRequest): Plot.ScaleOptions {
   const unit = units.of('s');

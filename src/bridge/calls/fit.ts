@@ -1,0 +1,32 @@
+import { ShownUnits } from '../../core/scenario/display-units.js';
+import type { Fit } from '../../lab/fit/fit.js';
+import type { Recording } from '../../lab/recordings/recording.js';
+import { type FitOptions, fitInFull } from '../../library/fit.js';
+import { bytesOf, scenarioIn, type Source, warningsOf } from './scenario-source.js';
+
+/** Python keeps it, and hands it back if the figure is wanted. */
+interface Drawing {
+  source?: Source;
+  found: Fit;
+  table: Pick<Recording, 'fileName' | 'timeUnit'>;
+}
+
+export async function fit({ recording, source, options }: { recording: Source; source?: Source; options: FitOptions }) {
+  const file = source && scenarioIn(source);
+  const { found, table, result, warnings } = await fitInFull(
+    bytesOf(recording),
+    { ...options, ...(file && { scenario: file.scenario }) },
+    recording.fileName,
+  );
+  const drawing: Drawing = { source, found, table: { fileName: table.fileName, timeUnit: table.timeUnit } };
+  return { ...result, warnings: file ? warningsOf(file, { warnings }) : warnings, drawing };
+}
+
+export async function drawFit({ source, found, table }: Drawing): Promise<string> {
+  const [{ figureOf }, { svgOf }] = await Promise.all([
+    import('../../lab/figures/fit-figure.js'),
+    import('../../lab/figures/figure.js'),
+  ]);
+  const units = ShownUnits.of(source && scenarioIn(source).writtenUnits, ...found.traces.map(({ unit }) => unit.name));
+  return svgOf(figureOf(found, table, units));
+}
