@@ -9,7 +9,7 @@ import { crowdingError, Island, type SlotPair } from './solve/island.js';
 import type { Ledger } from '../basics/physics/energy-ledger.js';
 import { LoneImpact } from './solve/lone-impact.js';
 import type { RestingGroup, RestingGroups } from './solve/resting-groups.js';
-import { finishLegs } from '../dynamics/begin-and-finish-tick.js';
+import { finishLegs, planFreeLegsOf } from '../dynamics/begin-and-finish-tick.js';
 import { ImpactSearch } from './detect/time-of-impact.js';
 import type { ImpactRules } from './solve/impact-budget.js';
 import { OVERLAP_CM, TOUCH_CM } from './tolerances.js';
@@ -149,9 +149,7 @@ export class CollisionPipeline {
   settle(atSeconds: number): void {
     const { bodies, broadPhase, unsettled } = this;
     if (!this.rules.findsContacts) {
-      if (this.isMidTick)
-        for (const lead of bodies.leadsAmong([...unsettled]))
-          if (!bodies.isFixed(lead)) bodies.mechanismOf(lead).planFree(lead);
+      if (this.isMidTick) planFreeLegsOf(bodies, unsettled);
       unsettled.clear();
       return;
     }

@@ -1,9 +1,10 @@
 // What happens to every mechanism at the two ends of a tick.
 import { spend } from '../basics/work-budget.js';
 import type { Bodies } from './bodies/bodies.js';
-import { planFreeTogether } from './assembly/plan-all-free-flights.js';
+import { planFreeTogether, replanFree } from './assembly/plan-all-free-flights.js';
 import type { Ledger } from '../basics/physics/energy-ledger.js';
 import { completeFreeLegs, finishLoneLegs } from './lone/legs.js';
+import type { Assembly } from './mechanism.js';
 
 /** Whoever flies the mechanisms freely at the start of each tick. */
 export interface Flights {
@@ -20,6 +21,17 @@ export const LOCAL_FLIGHTS: Flights = {
     return true;
   },
 };
+
+/** Those of whole mechanisms that have been cut in mid-tick, where nothing can touch. */
+export function planFreeLegsOf(bodies: Bodies, slots: Iterable<number>): void {
+  const assemblies: Assembly[] = [];
+  for (const slot of slots) {
+    const assembly = bodies.assemblyOf(slot);
+    if (!assembly && !bodies.isFixed(slot)) bodies.lone.planFree(slot);
+    else if (assembly?.slots[0] === slot) assemblies.push(assembly);
+  }
+  replanFree(assemblies);
+}
 
 /** Takes every mechanism to the end of the tick, which then counts as the start of the next. */
 export function finishLegs(bodies: Bodies, ledger: Ledger): void {

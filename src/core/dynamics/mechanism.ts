@@ -146,6 +146,8 @@ export interface Assembly extends Mechanism {
   /** The kernel does this for lone pendulums. */
   sweep(slot: number, out: Sweep): Sweep;
 
+  /** As `motionAt`, without the pivot. */
+  coordinateAt(slot: number, atSeconds: number, out: Motion): Motion;
   /** By its place in `ownStates`. */
   ownStateAt(place: number, atSeconds: number): number;
   /** What that body's parts report, their own states included; nothing if none does. */

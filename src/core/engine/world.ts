@@ -20,6 +20,7 @@ import type { Peg, Scenario } from '../model/scenario.js';
 import { withPumpPhaseKept } from './keep-wave-phase.js';
 import { tensionsOf } from './reports/tensions.js';
 import { isStateOf } from '../model/part-fields.js';
+import { prepareToReadAll } from '../dynamics/assembly/plan-all-free-flights.js';
 
 /** In rad for a pendulum, and in cm for a cart. */
 export interface Placing {
@@ -79,6 +80,11 @@ export class World {
     }
     if (thirds === THIRDS_PER_TICK) pipeline.finishFrame();
     this.now = thirds === THIRDS_PER_TICK ? { tick: tick + 1, thirds: 0 } : { tick, thirds };
+  }
+
+  /** Call before most bodies are read or given inputs, which is then cheaper. */
+  prepareToReadAll(): void {
+    prepareToReadAll(this.bodies.allAssemblies(), this.atSeconds);
   }
 
   /** As it is now. Looking cuts no leg. */

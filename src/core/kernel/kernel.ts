@@ -23,7 +23,7 @@ export interface Kernel {
 
   takeWork(): Work;
 
-  beginPairFlight(tick: number, isWatched: number): number;
+  beginPairFlight(tick: number, untilSeconds: number, isWatched: number): number;
   goOnWithPairFlight(): number;
 
   beginSweeping(count: number, isAlongX: boolean): void;

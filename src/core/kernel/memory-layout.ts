@@ -4,6 +4,9 @@
 export const PROGRAM_ADDRESS = 1 << 16;
 export const PROGRAM_BYTES = 1 << 19;
 
+/** The doubles in one of WebAssembly's vectors. */
+export const LANE_COUNT = 2;
+
 /** The workspace's last cells are those of the flight of a pair of assemblies. */
 export const MOST_PAIR_CELLS = 256;
 export const PAIR_CELL = (PROGRAM_BYTES >> 4) - MOST_PAIR_CELLS;

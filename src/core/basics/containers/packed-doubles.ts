@@ -15,7 +15,10 @@ export function bytesIn(base64: string): Uint8Array {
   return bytes;
 }
 
+const NO_DOUBLES = new Float64Array(0);
+
 export function doublesIn(base64 = ''): Float64Array {
+  if (base64 === '') return NO_DOUBLES;
   const bytes = bytesIn(base64);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const doubles = new Float64Array(bytes.length / BYTES_PER_DOUBLE);

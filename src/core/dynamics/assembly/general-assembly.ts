@@ -117,6 +117,10 @@ export class GeneralAssembly implements Assembly {
     return this.kinematics.poseAt(atSeconds).motionOf(this.coordinateIn(slot), out);
   }
 
+  coordinateAt(slot: number, atSeconds: number, out: Motion): Motion {
+    return this.leg.read(this.bodies.coordinateIndex[slot], atSeconds, out);
+  }
+
   ownStateAt(place: number, atSeconds: number): number {
     return this.leg.ownStateAt(place, atSeconds);
   }

@@ -21,7 +21,7 @@ class LegPose extends Pose {
   }
 
   read(coordinate: Posable, out: Motion): Motion {
-    return this.leg.read(coordinate, this.atSeconds, out);
+    return this.leg.read(coordinate.index, this.atSeconds, out);
   }
 
   stateOf(state: OwnState): number {

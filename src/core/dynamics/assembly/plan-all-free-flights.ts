@@ -1,4 +1,4 @@
-// Plans every assembly's free leg at the start of a tick, those of one topology as a batch.
+// Plans many assemblies' free legs, and looks into them, those of one topology as a batch.
 import type { PendulumError } from '../../basics/errors.js';
 import type { Assembly } from '../mechanism.js';
 import type { FlightProgram } from './equations/flight-program.js';
@@ -8,27 +8,31 @@ import type { GeneralAssembly } from './general-assembly.js';
 
 /** A list of assemblies is never changed, so its batches are worth keeping. */
 const batchesByList = new WeakMap<readonly Assembly[], Batch[]>();
+/** In mid-tick, fewer are flown faster one by one, each keeping its path for the next look. */
+const FEWEST_TOGETHER = 8;
 const failures = new Map<Leg, PendulumError>();
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- every assembly that flies is one
 const legOf = (assembly: Assembly): Leg => (assembly as GeneralAssembly).leg;
 
 function batchesOf(assemblies: readonly Assembly[]): Batch[] {
+  const known = batchesByList.get(assemblies);
+  if (known) return known;
   const byProgram = new Map<FlightProgram, Leg[]>();
   for (const leg of assemblies.map(legOf)) {
     const alike = byProgram.get(leg.flightProgram);
     if (alike) alike.push(leg);
     else byProgram.set(leg.flightProgram, [leg]);
   }
-  return [...byProgram.values()].map((legs) => new Batch(legs));
+  const batches = [...byProgram.values()].map((legs) => new Batch(legs));
+  batchesByList.set(assemblies, batches);
+  return batches;
 }
 
 /** `planFree` for each, and to the same bits. Returns those that could not be flown, in the list's order. */
 export function tryFreeTogether(assemblies: readonly Assembly[]): [Assembly, PendulumError][] {
-  let batches = batchesByList.get(assemblies);
-  if (!batches) batchesByList.set(assemblies, (batches = batchesOf(assemblies)));
   if (failures.size > 0) failures.clear();
-  for (const batch of batches) batch.planFree(failures);
+  for (const batch of batchesOf(assemblies)) batch.planFree(failures);
   if (failures.size === 0) return [];
   return assemblies.flatMap((assembly) => {
     const error = failures.get(legOf(assembly));
@@ -40,4 +44,16 @@ export function planFreeTogether(assemblies: readonly Assembly[]): void {
   if (assemblies.length === 0) return;
   const failed = tryFreeTogether(assemblies);
   if (failed.length > 0) throw failed[0][1];
+}
+
+/** `planFree` for each of some that have been cut in mid-tick. */
+export function replanFree(assemblies: readonly Assembly[]): void {
+  if (assemblies.length >= FEWEST_TOGETHER) planFreeTogether(assemblies);
+  else for (const assembly of assemblies) assembly.planFree();
+}
+
+/** Call before most of them are read or cut at that moment of the tick. It changes no bit. */
+export function prepareToReadAll(assemblies: readonly Assembly[], atSeconds: number): void {
+  if (atSeconds === 0 || assemblies.length < FEWEST_TOGETHER) return;
+  for (const batch of batchesOf(assemblies)) batch.glimpse(atSeconds);
 }

@@ -112,6 +112,11 @@ export abstract class Mechanisms extends Fitted {
     return this.mechanismOf(slot).motionAt(slot, atSeconds, out);
   }
 
+  /** Its angle or position, and the rate of that, for less than `motionAt` costs. */
+  coordinateAt(slot: number, atSeconds: number, out: Motion): Motion {
+    return this.assemblyOf(slot)?.coordinateAt(slot, atSeconds, out) ?? this.lone.motionAt(slot, atSeconds, out);
+  }
+
   attach(assembly: Assembly): void {
     for (const slot of assembly.slots) {
       this.assemblies.set(slot, assembly);

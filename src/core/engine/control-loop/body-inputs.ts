@@ -6,11 +6,12 @@ import {
   PENDULUM_INPUTS,
   type CartInput,
   type InputName,
+  type Inputs,
   type TorqueInput,
 } from '../../model/control-loop-types.js';
 import { present } from '../../basics/without-undefined.js';
 import { act } from '../event-actions.js';
-import { isServoIn, slotOfBody } from '../find-in-world.js';
+import { idOfBody, isServoIn, slotOfBody } from '../find-in-world.js';
 import type { World } from '../world.js';
 
 export const hasMotor = (bodies: Bodies, slot: number): boolean => bodies.mainInputOf(slot) === 'voltage';
@@ -23,6 +24,21 @@ function driveOfCart(bodies: Bodies, slot: number): FormulaInput & InputName {
 
 export const namesInTorqueInput = (input: TorqueInput) => PENDULUM_INPUTS.filter((name) => input[name] !== undefined);
 export const namesInCartInput = (input: CartInput) => CART_INPUTS.filter((name) => input[name] !== undefined);
+
+export function namedMainInputs(bodies: Bodies, ofPendulums: Float64Array, ofCarts: Float64Array): Inputs {
+  const { pendulumSlots, carriageSlots, rank } = bodies;
+  const inputs: Inputs = { torques: [], carts: [] };
+  ofPendulums.forEach((input, index) => {
+    const slot = pendulumSlots[index];
+    const pendulum = rank[slot];
+    inputs.torques.push(hasMotor(bodies, slot) ? { pendulum, voltage: input } : { pendulum, torque: input });
+  });
+  ofCarts.forEach((input, index) => {
+    const slot = carriageSlots[index];
+    inputs.carts.push({ cart: String(idOfBody(bodies, slot)), [bodies.mainInputOf(slot)]: input });
+  });
+  return inputs;
+}
 
 /** Or changes nothing, and returns why: the pendulum may have lost its motor since the command was checked. */
 export function givePendulum(world: World, input: TorqueInput): string | undefined {

@@ -16,7 +16,7 @@ import { commandWarning, watchdogWarning, type RunWarning } from '../reports/run
 import { idOfBody, slotOfBody } from '../find-in-world.js';
 import type { Placing, World } from '../world.js';
 import { Actuators } from './actuators.js';
-import { giveCart, givePendulum } from './body-inputs.js';
+import { giveCart, givePendulum, namedMainInputs } from './body-inputs.js';
 import { cartReadingsOf, pendulumReadingsOf } from './sample-readings.js';
 import type { LoopSnapshot } from './snapshot-format.js';
 import { Sensors } from './sensors.js';
@@ -114,6 +114,17 @@ export class ControlLoop {
     if (this.actuators.count === 0) return this.apply(inputs);
     this.actuators.give(inputs, this.world.now);
     return this.actOnDueCommands();
+  }
+
+  /** The same, with each pendulum's main input in order, or none; and each cart's. */
+  giveMainInputs(ofPendulums: Float64Array, ofCarts: Float64Array): RunWarning[] {
+    const { world } = this;
+    const { bodies } = world;
+    const { pendulumSlots, carriageSlots } = bodies;
+    if (this.actuators.count > 0) return this.give(namedMainInputs(bodies, ofPendulums, ofCarts));
+    for (let index = 0; index < ofPendulums.length; index++) world.setInput(pendulumSlots[index], ofPendulums[index]);
+    for (let index = 0; index < ofCarts.length; index++) world.setInput(carriageSlots[index], ofCarts[index]);
+    return this.give({ torques: [], carts: [] });
   }
 
   /** Has those bodies start afresh from there: with no input, no command on its way, and no earlier reading. */

@@ -5,7 +5,7 @@ import { tooFastWith } from '../../dynamics/lone/refuse-too-fast.js';
 import { CART_FIELDS } from '../../model/cart-fields.js';
 import { badInput, PendulumError } from '../../basics/errors.js';
 import { LIMITS } from '../../basics/limits.js';
-import { describeBody, type CartInput, type TorqueInput } from '../../model/control-loop-types.js';
+import { describeBody } from '../../model/control-loop-types.js';
 import { DOUBLES_PER_RESET, doublesIn } from '../../basics/containers/packed-doubles.js';
 import type { Numbers } from '../../model/part-fields.js';
 import { PENDULUM_FIELDS } from '../../model/pendulum-fields.js';
@@ -69,7 +69,7 @@ export function checkPacked({ bodies, atSeconds }: World, loop: ControlLoop, pac
     const slot = pendulumSlots[index];
     checkRange(bodies, slot, 'torques', index, torques[index], INPUT_FIELDS[bodies.mainInputOf(slot)]);
     if (hasMotor(bodies, slot)) continue;
-    const velocity = resetVelocities.get(slot) ?? bodies.motionAt(slot, atSeconds, motion).velocity;
+    const velocity = resetVelocities.get(slot) ?? bodies.coordinateAt(slot, atSeconds, motion).velocity;
     const torque = clipped(torques[index], loop.actuators.actuatorOf(bodies.rank[slot]));
     const problem = tooFastWith(bodies, slot, velocity, torque);
     if (problem) throw badInput(`torques[${index}]: ${problem}`);
@@ -82,7 +82,8 @@ export function checkPacked({ bodies, atSeconds }: World, loop: ControlLoop, pac
   checkRoomForCommands(loop);
 }
 
-export function givePacked({ bodies }: World, loop: ControlLoop, packed: PackedInputs): RunWarning[] {
+export function givePacked(world: World, loop: ControlLoop, packed: PackedInputs): RunWarning[] {
+  const { bodies } = world;
   const placings: Placing[] = [];
   for (const { field, slotsIn } of RESET_KINDS) {
     const [doubles, slots] = [doublesIn(packed[field]), slotsIn(bodies)];
@@ -91,20 +92,10 @@ export function givePacked({ bodies }: World, loop: ControlLoop, packed: PackedI
   }
   if (placings.length > 0) loop.restart(placings);
 
-  const { pendulumSlots, carriageSlots, rank } = bodies;
-  const torques: TorqueInput[] = [];
-  const carts: CartInput[] = [];
-  doublesIn(packed.torques).forEach((input, index) => {
-    const slot = pendulumSlots[index];
-    const pendulum = rank[slot];
-    torques.push(hasMotor(bodies, slot) ? { pendulum, voltage: input } : { pendulum, torque: input });
-  });
-  doublesIn(packed.cartInputs).forEach((input, index) => {
-    const slot = carriageSlots[index];
-    const cart = String(idOfBody(bodies, slot));
-    carts.push({ cart, [bodies.mainInputOf(slot)]: input });
-  });
-  return torques.length + carts.length > 0 ? loop.give({ torques, carts }) : [];
+  const [torques, cartInputs] = [doublesIn(packed.torques), doublesIn(packed.cartInputs)];
+  if (torques.length + cartInputs.length === 0) return [];
+  world.prepareToReadAll();
+  return loop.giveMainInputs(torques, cartInputs);
 }
 
 function oneForEach(field: string, base64: string | undefined, count: number, noun: string): Float64Array {

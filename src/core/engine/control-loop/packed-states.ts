@@ -14,12 +14,14 @@ export interface PackedStates {
 
 const motion = new Motion();
 
-export function packedStatesOf({ bodies, atSeconds }: World, sensors: Sensors): PackedStates {
+export function packedStatesOf(world: World, sensors: Sensors): PackedStates {
+  const { bodies, atSeconds } = world;
+  world.prepareToReadAll();
   const packed = (slots: readonly number[], isMeasured: boolean): Uint8Array => {
     const doubles = new Float64Array(2 * slots.length);
     for (let index = 0; index < slots.length; index++) {
       const measured = isMeasured ? sensors.measurementOf(idOfBody(bodies, slots[index])) : undefined;
-      if (!measured) bodies.motionAt(slots[index], atSeconds, motion);
+      if (!measured) bodies.coordinateAt(slots[index], atSeconds, motion);
       // Adding 0 turns −0 into 0, as a state does.
       doubles[2 * index] = (measured ? measured.value : motion.angle) + 0;
       doubles[2 * index + 1] = (measured ? measured.rate : motion.velocity) + 0;

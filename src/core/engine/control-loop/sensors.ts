@@ -46,6 +46,7 @@ export class Sensors {
 
   read(world: World, sample: number): void {
     spend(COST.gap * this.count);
+    if (this.count >= world.bodies.allAssemblies().length) world.prepareToReadAll();
     for (const each of this.byBody.values()) this.readOne(each, world, sample);
   }
 

@@ -1,6 +1,6 @@
 // Turns a tape into WebAssembly, in which every number is a vector of two lanes. The code is made of the tape's opcodes
 // and cells alone. All such programs share one workspace, in the kernel's memory, so it stays in the processor's cache.
-import { PAIR_CELL, PROGRAM_ADDRESS, PROGRAM_BYTES } from '../../kernel/memory-layout.js';
+import { LANE_COUNT, PAIR_CELL, PROGRAM_ADDRESS, PROGRAM_BYTES } from '../../kernel/memory-layout.js';
 import { memory } from '../../kernel/kernel.js';
 import type { Convolution, Tape, Value } from '../instruction-tape.js';
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../term-counts.js';
@@ -8,7 +8,6 @@ import { hasEffect, liveIn, Registers } from './liveness-and-registers.js';
 import { FunctionCode, OP, VECTOR_OP } from './wasm-encoder.js';
 import type { Workspace } from './program-memory.js';
 
-const LANE_COUNT = 2;
 const CELL_SHIFT = 4;
 const CELL_BYTES = 1 << CELL_SHIFT;
 export const MOST_COMPILED_CELLS = PAIR_CELL;

@@ -16,10 +16,11 @@ import { flight, type Flier } from './fly-in-pieces.js';
 import { AFTER_JUMP_SECONDS, Path } from './dense-output.js';
 import type { OwnStates } from './part-state-variables.js';
 import { MassMatrix } from '../impulse-response.js';
-import type { Posable } from '../../../parts/pose.js';
+import type { Glimpses } from './glimpses.js';
 
 const NO_MOMENTS: readonly number[] = [];
 const ofOwnState = new Motion();
+const atCut = new Motion();
 
 export class Leg implements Flier {
   /** By coordinate; nothing in a free flight. */
@@ -27,12 +28,17 @@ export class Leg implements Flier {
   /** It is held where it is, whatever the forces. */
   isStill = false;
   readonly slots: readonly number[];
+  private readonly areAngles: readonly boolean[];
   private readonly lead: number;
   private readonly ownStates: OwnStates | undefined;
   private path: Path | undefined;
   /** The last leg was looked into, so this one probably will be. */
   private keepsPath = false;
   private hasForce = false;
+  /** Where its batch keeps what it saw of this leg at that moment. */
+  private glimpses: Glimpses | undefined;
+  private glimpseFrom = 0;
+  private glimpseSeconds = NaN;
   /** That of the whole leg, by the program's terms, where it is not 0 by construction. */
   private readonly work: number[] = [];
   private builtProgram: FlightProgram | undefined;
@@ -43,6 +49,7 @@ export class Leg implements Flier {
     readonly structure: Structure,
   ) {
     this.slots = structure.coordinates.map(({ slot }) => slot);
+    this.areAngles = structure.coordinates.map(({ isAngle }) => isAngle);
     this.lead = this.slots[0];
     this.ownStates = structure.ownStates;
     this.heedForces();
@@ -102,6 +109,18 @@ export class Leg implements Flier {
     const { work, packedWorkCount } = this;
     this.begin(undefined, false);
     for (let place = 0; place < packedWorkCount; place++) work[place] = values[from + stride * place];
+  }
+
+  /** It is a free leg to the tick's end, and nothing is known of it at that moment. */
+  needsFlightTo(atSeconds: number): boolean {
+    if (atSeconds === this.glimpseSeconds || this.restingForces || this.path?.isEmpty === false) return false;
+    return this.endSeconds === TICK_SECONDS && !this.standsAtStart(atSeconds);
+  }
+
+  takeGlimpse(atSeconds: number, glimpses: Glimpses, from: number): void {
+    this.glimpses = glimpses;
+    this.glimpseFrom = from;
+    this.glimpseSeconds = atSeconds;
   }
 
   private takeEnd(): void {
@@ -169,13 +188,17 @@ export class Leg implements Flier {
 
   /** Makes any flight that reading at that moment needs. */
   prepareToRead(atSeconds: number): void {
-    if (!this.standsAtStart(atSeconds) && atSeconds < this.endSeconds) this.wholePath();
+    if (atSeconds !== this.glimpseSeconds && !this.standsAtStart(atSeconds) && atSeconds < this.endSeconds)
+      this.wholePath();
   }
 
   /** Sets the angle, velocity, sine and cosine. It may make a flight. */
-  read({ slot, index, isAngle }: Posable, atSeconds: number, out: Motion): Motion {
+  read(index: number, atSeconds: number, out: Motion): Motion {
     const { bodies } = this;
-    if (this.standsAtStart(atSeconds)) {
+    const slot = this.slots[index];
+    const isAngle = this.areAngles[index];
+    if (atSeconds === this.glimpseSeconds) this.glimpses?.read(this.glimpseFrom, index, out);
+    else if (this.standsAtStart(atSeconds)) {
       out.angle = bodies.angle[slot];
       out.velocity = bodies.velocity[slot];
       out.sin = bodies.sin[slot];
@@ -234,27 +257,36 @@ export class Leg implements Flier {
   /** If that moment is within the leg, the flight ends there. */
   book(atSeconds: number, ledger: Ledger): void {
     if (this.standsAtStart(atSeconds)) return;
-    if (atSeconds < this.endSeconds) {
+    if (atSeconds === this.glimpseSeconds) this.bookGlimpse(ledger);
+    else if (atSeconds < this.endSeconds) {
       this.flyAgain(atSeconds, undefined);
       this.bookWork(flight.work, ledger);
     } else if (this.hasWork || this.restingForces) this.bookWork(this.work, ledger);
   }
 
   cut(atSeconds: number, ledger: Ledger): void {
-    const { bodies } = this;
-    const { coordinates } = this.structure;
+    const { slots } = this;
     const { lane } = flight;
     const hasMoved = !this.standsAtStart(atSeconds);
     const isAtEnd = atSeconds >= this.endSeconds;
     this.book(atSeconds, ledger);
-    for (let index = 0; index < coordinates.length; index++) {
-      const { slot } = coordinates[index];
-      bodies.startSeconds[slot] = bodies.endSeconds[slot] = atSeconds;
+    const { startSeconds, endSeconds, angle, velocity, sin, cos, endAngle, endVelocity, endSin, endCos } = this.bodies;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      startSeconds[slot] = endSeconds[slot] = atSeconds;
       if (!hasMoved) continue;
-      bodies.angle[slot] = isAtEnd ? bodies.endAngle[slot] : lane.get(firstPortOf(index) + PORT.position);
-      bodies.velocity[slot] = isAtEnd ? bodies.endVelocity[slot] : lane.get(firstPortOf(index) + PORT.velocity);
-      bodies.sin[slot] = isAtEnd ? bodies.endSin[slot] : lane.get(firstPortOf(index) + PORT.sin);
-      bodies.cos[slot] = isAtEnd ? bodies.endCos[slot] : lane.get(firstPortOf(index) + PORT.cos);
+      if (atSeconds === this.glimpseSeconds) this.glimpses?.read(this.glimpseFrom, index, atCut);
+      else {
+        const first = firstPortOf(index);
+        atCut.angle = isAtEnd ? endAngle[slot] : lane.get(first + PORT.position);
+        atCut.velocity = isAtEnd ? endVelocity[slot] : lane.get(first + PORT.velocity);
+        atCut.sin = isAtEnd ? endSin[slot] : lane.get(first + PORT.sin);
+        atCut.cos = isAtEnd ? endCos[slot] : lane.get(first + PORT.cos);
+      }
+      angle[slot] = atCut.angle;
+      velocity[slot] = atCut.velocity;
+      sin[slot] = atCut.sin;
+      cos[slot] = atCut.cos;
     }
     if (hasMoved && isAtEnd) this.ownStates?.finish();
     else if (hasMoved) this.ownStates?.take(lane, 'start');
@@ -301,9 +333,18 @@ export class Leg implements Flier {
     for (let place = 0; place < terms.length; place++) if (work[place] !== 0) book(ledger, terms[place], work[place]);
   }
 
+  private bookGlimpse(ledger: Ledger): void {
+    const { terms } = this.flightProgram;
+    for (let place = 0; place < this.packedWorkCount; place++) {
+      const work = this.glimpses?.workOf(this.glimpseFrom, place) ?? 0;
+      if (work !== 0) book(ledger, terms[place], work);
+    }
+  }
+
   private begin(restingForces: readonly number[] | undefined, isStill: boolean): void {
     this.restingForces = restingForces;
     this.isStill = isStill;
+    this.glimpseSeconds = NaN;
     this.path?.clear();
   }
 

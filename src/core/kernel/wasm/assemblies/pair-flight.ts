@@ -1,4 +1,4 @@
-// A free tick of two assemblies of one topology, between the runs of their program: what
+// The free legs of two assemblies of one topology, between the runs of their program: what
 // dynamics/assembly/flight/fly-in-pieces.ts does, to the same bits, for as long as no guard can switch and nothing goes wrong.
 // A lane in which either might happen is given up, with its bodies as they were.
 'use lanes';
@@ -9,7 +9,7 @@ import { coveredSeconds, LAST_TERM_RAD } from '../../../series/shorten-piece-to-
 import { LEAST_TERMS, MOST_TERMS, TERMS_AHEAD } from '../../../series/term-counts.js';
 import { PAIR_CELL } from '../../memory-layout.js';
 import { angle, cos, endAngle, endCos, endSeconds, endSin, endVelocity, sin, velocity } from '../columns.js';
-import { Doubles, SPARE, topAcceleration, topSpeed } from '../columns.js';
+import { Doubles, SPARE, startSeconds, topAcceleration, topSpeed } from '../columns.js';
 import { motion } from '../flight/motion.js';
 import { TICK_SECONDS, TICKS_PER_SECOND } from '../host-imports.js';
 import { both, firstOf, lanesOf, pairOf, secondOf } from '../two-lane-helpers.js';
@@ -27,6 +27,7 @@ const TERM_COUNT: i32 = PAIR_CELL;
 
 class Flight {
   atSeconds!: number;
+  untilSeconds!: number;
   tick!: number;
   pieceCount!: number;
   isFlying!: boolean;
@@ -37,17 +38,22 @@ class Flight {
 
 const flight = changetype<Flight>(memory.data(offsetof<Flight>(), 16));
 
-/** The workspace has their inputs. Both of these return a bit for each lane that needs a run. @noinline */
-export function beginPairFlight(tick: f64, isWatched: i32): i32 {
+/**
+ * The workspace has their inputs. A flight that stops short of the tick's end is a look, and leaves its result only there.
+ * Both of these return a bit for each lane that needs a run. @noinline
+ */
+export function beginPairFlight(tick: f64, untilSeconds: f64, isWatched: i32): i32 {
   flight.tick = pairOf(tick, tick);
+  flight.untilSeconds = pairOf(untilSeconds, untilSeconds);
   flight.isWatched = inBoth(isWatched) > 0;
-  flight.atSeconds = flight.pieceCount = 0;
+  flight.pieceCount = 0;
   for (let at = plan.coordinates; at < plan.oscillators; at += offsetof<Coordinate>()) {
     const coordinate = changetype<Coordinate>(at);
     const slots = cell(coordinate.position);
     const a = firstOf(slots) as i32;
     const b = secondOf(slots) as i32;
     flight.isSound = slots >= 0;
+    flight.atSeconds = both(startSeconds, a, b);
     setCell(coordinate.slots, slots);
     setCell(coordinate.position, both(angle, a, b));
     setCell(coordinate.velocity, both(velocity, a, b));
@@ -80,7 +86,7 @@ export function goOnWithPairFlight(): i32 {
     const end = flight.atSeconds + covered;
     pieceEnd = !isShort || covered === wantedSeconds || end > tickSeconds() ? pieceEnd : end;
   }
-  const seconds = isFlying ? pieceEnd - flight.atSeconds : 0;
+  const seconds = isFlying ? (pieceEnd < flight.untilSeconds ? pieceEnd : flight.untilSeconds) - flight.atSeconds : 0;
   let isSound = seconds > 0 && flight.pieceCount < MOST_PIECES;
   for (let at = plan.signs; at < plan.steadyWorks; at += offsetof<Sign>()) {
     const speed = changetype<Sign>(at).speed;
@@ -98,7 +104,7 @@ export function goOnWithPairFlight(): i32 {
 
 /** @noinline */
 function beginPiece(): i32 {
-  let isFlying = flight.isSound && flight.atSeconds < tickSeconds();
+  let isFlying = flight.isSound && flight.atSeconds < flight.untilSeconds;
   if (!isFlying) return finish();
   setCell(plan.seconds, tickSeconds() - flight.atSeconds);
   for (let at = plan.oscillators; at < plan.signs; at += offsetof<Oscillator>()) {
@@ -186,6 +192,7 @@ function raise(top: i32, bound: number, isFlying: boolean): void {
 /** @noinline */
 function finish(): i32 {
   setCell(TERM_COUNT as i32, flight.isSound ? cell(TERM_COUNT as i32) : -1);
+  if (flight.untilSeconds < tickSeconds()) return 0 as i32;
   for (let at = plan.coordinates; at < plan.oscillators; at += offsetof<Coordinate>()) {
     const coordinate = changetype<Coordinate>(at);
     const slots = flight.isSound ? cell(coordinate.slots) : inBoth(SPARE as i32);
