@@ -6,6 +6,7 @@ import type { Mount } from '../bodies/mechanism-membership.js';
 import type { Assembly, Accessory } from '../mechanism.js';
 import { setState, stateAt } from './state-vector.js';
 import type { Setting } from '../mechanism.js';
+import { copyOfAccessory } from '../bodies/cart-and-spring-records.js';
 
 export interface Blueprint {
   pendulums: (Pendulum & Mount)[];
@@ -34,7 +35,7 @@ export function blueprintOf(bodies: Bodies, assembly: Assembly, atSeconds: numbe
     pendulums: pendulumSlots.map((slot) => ({ ...bodies.pendulumIn(slot), length: bodies.length[slot], vertices: [] })),
     hoisted: pendulumSlots.flatMap((slot) => (bodies.fittingOf(slot, 'winch') === undefined ? [] : bodies.rank[slot])),
     setting: { ...assembly.setting, ...(!mayMeetPegs && { pegs: [] }) },
-    accessories: accessories.toSorted((p, q) => rankOf(p) - rankOf(q)),
+    accessories: accessories.map(copyOfAccessory).sort((p, q) => rankOf(p) - rankOf(q)),
     state: stateAt(assembly, atSeconds),
   };
 }

@@ -28,6 +28,9 @@ const LEAST_FREEDOM = 1e-3;
 /** The kinds of leg, in a snapshot. */
 const [FREE, RESTING, STILL] = [0, 1, 2];
 
+/** An angle's slot, its greatest acceleration and its drag. */
+const NUMBERS_PER_SWING = 3;
+
 const NO_STATES: readonly Cell[] = [];
 
 const motion = new Motion();
@@ -41,6 +44,9 @@ export class GeneralAssembly implements Assembly {
   readonly leg: Leg;
   private readonly structure: Structure;
   private readonly kinematics: Kinematics;
+  /** For `pace`, which is asked of thousands at every command: here, and not spread over the parts. */
+  private readonly swings: number[] = [];
+  private readonly restingPace: number;
   /** By coordinate: how much of its free response to a force each joint showed in the last resting plan. */
   private freedoms: readonly number[] | undefined;
 
@@ -56,6 +62,8 @@ export class GeneralAssembly implements Assembly {
     this.isDriven = this.structure.drives.length > 0;
     this.ownStates = this.structure.ownStates?.cells ?? NO_STATES;
     this.canStick = this.structure.coordinates.some(({ sticking }) => sticking);
+    this.restingPace = this.structure.pace;
+    this.noteSwings();
   }
 
   get accessories(): readonly Accessory[] {
@@ -67,7 +75,9 @@ export class GeneralAssembly implements Assembly {
   }
 
   setInput(slot: number, input: FormulaInput, value: number): void {
-    this.structure.setInput(this.coordinateIn(slot), input, value);
+    const coordinate = this.coordinateIn(slot);
+    this.structure.setInput(coordinate, input, value);
+    if (coordinate.isAngle) this.noteSwings();
     this.leg.heedForces();
   }
 
@@ -242,14 +252,14 @@ export class GeneralAssembly implements Assembly {
 
   pace(_slot: number, withinSeconds: number): number {
     const { velocity } = this.bodies;
+    const { swings } = this;
     let fastest = 0;
-    for (const { slot, isAngle, input, swingingForce, inertia, jointInertia, drag } of this.structure.coordinates) {
-      if (!isAngle) continue;
-      const acceleration = (Math.abs(input) + swingingForce) / (inertia + jointInertia);
-      const speed = Math.abs(velocity[slot]) + acceleration * withinSeconds;
-      fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + drag * speed);
+    for (let at = 0; at < swings.length; at += NUMBERS_PER_SWING) {
+      const acceleration = swings[at + 1];
+      const speed = Math.abs(velocity[swings[at]]) + acceleration * withinSeconds;
+      fastest = Math.max(fastest, Math.sqrt(speed * speed + acceleration) + swings[at + 2] * speed);
     }
-    return this.structure.pace + fastest;
+    return this.restingPace + fastest;
   }
 
   finishTick(ledger: Ledger): void {
@@ -274,6 +284,17 @@ export class GeneralAssembly implements Assembly {
 
   adoptFlight(flights: Float64Array, at: number): void {
     this.leg.adopt(TICK_SECONDS, flights, at, motion);
+  }
+
+  private noteSwings(): void {
+    const { swings } = this;
+    let at = 0;
+    for (const { slot, isAngle, input, swingingForce, inertia, jointInertia, drag } of this.structure.coordinates) {
+      if (!isAngle) continue;
+      swings[at++] = slot;
+      swings[at++] = (Math.abs(input) + swingingForce) / (inertia + jointInertia);
+      swings[at++] = drag;
+    }
   }
 
   private coordinateIn(slot: number): Coordinate {

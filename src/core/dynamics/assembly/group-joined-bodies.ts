@@ -26,7 +26,7 @@ export function slotsOfAccessory(bodies: Bodies, { id, pendulums, carts = [], sl
 export function presentAccessory(bodies: Bodies, accessory: Accessory): Accessory {
   const slot = accessory.slide && bodies.carriageOf(accessory.id);
   if (slot === undefined) return accessory;
-  const fields = bodies.withStartingStates(slot, accessory.fields);
+  const fields = bodies.withStartingStates(slot, { ...accessory.fields });
   return {
     ...accessory,
     fields,

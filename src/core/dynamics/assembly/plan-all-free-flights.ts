@@ -5,15 +5,20 @@ import type { FlightProgram } from './equations/flight-program.js';
 import { Batch } from './flight/same-topology-batch.js';
 import type { Leg } from './flight/planned-leg.js';
 import type { GeneralAssembly } from './general-assembly.js';
+import { TICK_SECONDS } from '../../basics/time.js';
 
 /** A list of assemblies is never changed, so its batches are worth keeping. */
 const batchesByList = new WeakMap<readonly Assembly[], Batch[]>();
 /** In mid-tick, fewer are flown faster one by one, each keeping its path for the next look. */
 const FEWEST_TOGETHER = 8;
+const LEAST_SHARE_TOGETHER = 0.1;
 const failures = new Map<Leg, PendulumError>();
 
 // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- every assembly that flies is one
 const legOf = (assembly: Assembly): Leg => (assembly as GeneralAssembly).leg;
+
+const isAny = (): boolean => true;
+const isCut = ({ endSeconds }: Leg): boolean => endSeconds < TICK_SECONDS;
 
 function batchesOf(assemblies: readonly Assembly[]): Batch[] {
   const known = batchesByList.get(assemblies);
@@ -30,9 +35,12 @@ function batchesOf(assemblies: readonly Assembly[]): Batch[] {
 }
 
 /** `planFree` for each, and to the same bits. Returns those that could not be flown, in the list's order. */
-export function tryFreeTogether(assemblies: readonly Assembly[]): [Assembly, PendulumError][] {
+export function tryFreeTogether(
+  assemblies: readonly Assembly[],
+  isWanted: (leg: Leg) => boolean = isAny,
+): [Assembly, PendulumError][] {
   if (failures.size > 0) failures.clear();
-  for (const batch of batchesOf(assemblies)) batch.planFree(failures);
+  for (const batch of batchesOf(assemblies)) batch.planFree(isWanted, failures);
   if (failures.size === 0) return [];
   return assemblies.flatMap((assembly) => {
     const error = failures.get(legOf(assembly));
@@ -40,16 +48,17 @@ export function tryFreeTogether(assemblies: readonly Assembly[]): [Assembly, Pen
   });
 }
 
-export function planFreeTogether(assemblies: readonly Assembly[]): void {
+export function planFreeTogether(assemblies: readonly Assembly[], isWanted: (leg: Leg) => boolean = isAny): void {
   if (assemblies.length === 0) return;
-  const failed = tryFreeTogether(assemblies);
+  const failed = tryFreeTogether(assemblies, isWanted);
   if (failed.length > 0) throw failed[0][1];
 }
 
-/** `planFree` for each of some that have been cut in mid-tick. */
-export function replanFree(assemblies: readonly Assembly[]): void {
-  if (assemblies.length >= FEWEST_TOGETHER) planFreeTogether(assemblies);
-  else for (const assembly of assemblies) assembly.planFree();
+/** `planFree` for some of them, which are all those that have been cut in mid-tick. */
+export function replanFree(assemblies: readonly Assembly[], cut: readonly Assembly[]): void {
+  if (cut.length >= FEWEST_TOGETHER && cut.length >= LEAST_SHARE_TOGETHER * assemblies.length)
+    planFreeTogether(assemblies, isCut);
+  else for (const assembly of cut) assembly.planFree();
 }
 
 /** Call before most of them are read or cut at that moment of the tick. It changes no bit. */

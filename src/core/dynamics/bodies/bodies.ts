@@ -17,7 +17,7 @@ import type { PendulumNumber } from '../../model/pendulum-fields.js';
 import { givenOf } from '../../model/part-fields.js';
 import { canStretch, isHoisted } from '../../parts/length/length-fields.js';
 import type { Setting } from '../mechanism.js';
-import { isServo } from './cart-and-spring-records.js';
+import { copyOfAccessory, mainInputOfCart } from './cart-and-spring-records.js';
 import { OwnStateCells } from './own-state-cells.js';
 import { isStop, ROLES, type Fittings } from './pendulum-fittings.js';
 
@@ -34,7 +34,10 @@ export class Bodies extends Mechanisms {
   /** The tick that legs count their times from. */
   tick = 0;
   readonly lone = new LonePendulums(this);
-  /** By `keyOfAccessory`. A slide there is as it was last put; the columns have the present. */
+  /**
+   * By `keyOfAccessory`. A slide there is as it was last put; the columns have the present. A cart's inputs change in
+   * place, so keep only a copy.
+   */
   readonly accessories = new Map<string, Accessory>();
   setting: Setting = { pegs: [], heedsLimits: true };
   readonly ownStates = new OwnStateCells();
@@ -98,12 +101,13 @@ export class Bodies extends Mechanisms {
   /** Adds the accessory or replaces it. Returns its carriage, if it has one. `places` are for that and its stops. */
   putAccessory(accessory: Accessory, atSeconds: number, places: readonly Place[] = []): number | undefined {
     const { id, slide } = accessory;
-    this.accessories.set(keyOfAccessory(accessory), accessory);
+    const own = copyOfAccessory(accessory);
+    this.accessories.set(keyOfAccessory(accessory), own);
     this.latestRevision++;
     if (!slide) return undefined;
     const slot = this.carriageOf(id) ?? this.occupy(places.at(0));
     const stops = this.rails.get(slot)?.stops ?? [this.occupyFixed(places.at(1), 0), this.occupyFixed(places.at(2), 0)];
-    this.layRail(slot, { id, key: keyOfAccessory(accessory), stops });
+    this.layRail(slot, { id, cart: own, fields: own.fields, mainInput: mainInputOfCart(own), stops });
     this.pivotX[stops[0]] = slide.minPosition ?? -Infinity;
     this.pivotX[stops[1]] = slide.maxPosition ?? Infinity;
     // A unit of a cart's coordinate moves it by 1 cm, as a radian would on a rod of that length.
@@ -121,31 +125,25 @@ export class Bodies extends Mechanisms {
 
   /** Nothing, unless that slot is a carriage. */
   cartIn(slot: number): Accessory | undefined {
-    const rail = this.rails.get(slot);
-    return rail && this.accessories.get(rail.key);
+    return this.rails.get(slot)?.cart;
   }
 
   /** What a controller drives it by, unless it says otherwise. */
   mainInputOf(slot: number): FormulaInput {
-    const cart = this.cartIn(slot);
-    if ((cart?.fields ?? this.partFields.get(slot))?.['motor.resistance']) return 'voltage';
-    if (!cart) return 'torque';
-    if (this.isArm(slot)) return isServo(cart) ? 'angularAcceleration' : 'torque';
-    return isServo(cart) ? 'acceleration' : 'force';
+    return this.rails.get(slot)?.mainInput ?? (this.partFields.get(slot)?.['motor.resistance'] ? 'voltage' : 'torque');
   }
 
   inputOf(slot: number, input = this.mainInputOf(slot)): number {
-    return input === 'torque' && !this.isArm(slot) ? this.given.torque[slot] : this.givenIn(slot)(input);
+    const rail = this.rails.get(slot);
+    if (rail) return (rail.fields as Partial<Numbers>)[input] ?? 0;
+    return input === 'torque' ? this.given.torque[slot] : this.givenIn(slot)(input);
   }
 
   /** On a leg of no length. It leaves what putting the body again would, with no mechanism built afresh. */
   setInput(slot: number, input: FormulaInput, value: number): void {
-    const [rail, cart] = [this.rails.get(slot), this.cartIn(slot)];
-    if (rail && cart) {
-      const fields = { ...cart.fields };
-      fields[input] = value;
-      this.accessories.set(rail.key, { ...cart, fields });
-    } else if (input === 'torque') {
+    const rail = this.rails.get(slot);
+    if (rail) rail.fields[input] = value;
+    else if (input === 'torque') {
       this.given.torque[slot] = value;
       this.freeDrive[slot] = this.drive[slot] = driveOf(value, this.given.mass[slot] || 1, this.length[slot]);
     } else this.partFields.set(slot, { ...this.partFields.get(slot), [input]: value });

@@ -1,11 +1,15 @@
 import { LIMITS } from '../../basics/limits.js';
 import type { Vector } from '../../basics/physics/vector.js';
 import { Columns } from './body-number-columns.js';
+import type { FormulaInput } from '../../formula/expression.js';
+import type { Accessory } from '../mechanism.js';
 
 export interface Rail {
   id: string;
-  /** Its accessory's key. */
-  key: string;
+  cart: Accessory;
+  /** The cart's `fields`, in which its inputs change in place. */
+  fields: Record<string, number>;
+  mainInput: FormulaInput;
   /** The slots of its lower and upper stop, whose `pivotX` is their position. */
   stops: [number, number];
 }

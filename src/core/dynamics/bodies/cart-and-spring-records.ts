@@ -6,6 +6,7 @@ import type { Accessory } from '../mechanism.js';
 import { flattened, nested } from '../../model/part-fields.js';
 import { present } from '../../basics/without-undefined.js';
 import { accessoryOfForce } from './force-records.js';
+import type { FormulaInput } from '../../formula/expression.js';
 
 export function accessoriesOf({
   carts,
@@ -22,6 +23,14 @@ export function accessoriesOf({
 
 export const isServo = ({ slide, fields }: Accessory): boolean =>
   slide !== undefined && !('mass' in fields || 'inertia' in fields);
+
+export const copyOfAccessory = (accessory: Accessory): Accessory => ({ ...accessory, fields: { ...accessory.fields } });
+
+export function mainInputOfCart(cart: Accessory): FormulaInput {
+  if (cart.fields['motor.resistance']) return 'voltage';
+  if (isArm(cart.fields)) return isServo(cart) ? 'angularAcceleration' : 'torque';
+  return isServo(cart) ? 'acceleration' : 'force';
+}
 
 /** An arm's angles go into its slide. */
 export function accessoryOfCart(cart: Cart): Accessory {

@@ -15,6 +15,9 @@ import { FIRST_WORK_CELL, pairPlanOf } from './kernel-pair-plan.js';
 const planInKernel = new Int32Array(memory.buffer, PLAN_ADDRESS, PLAN_LENGTH);
 let latestPlan: Int32Array | undefined;
 
+const takeWork = (leg: Leg, values: Float64Array, lane: number): void =>
+  leg.takeWork(values, LANE_COUNT * FIRST_WORK_CELL + lane, LANE_COUNT);
+
 export class Batch {
   private readonly plan: Int32Array | undefined;
   /** Leg after leg, so that a flight of thousands reads none of their parts: the inputs, with the slots as positions. */
@@ -28,14 +31,11 @@ export class Batch {
   }
 
   /** From wherever in the tick each stands. Adds those that could not be flown. */
-  planFree(failures: Map<Leg, PendulumError>): void {
-    const planSingly = (leg: Leg): void => {
+  planFree(isWanted: (leg: Leg) => boolean, failures: Map<Leg, PendulumError>): void {
+    for (const leg of this.flyInPairs(TICK_SECONDS, isWanted, takeWork)) {
       const error = leg.tryToPlan(TICK_SECONDS, undefined);
       if (error) failures.set(leg, error);
-    };
-    const takeWork = (leg: Leg, values: Float64Array, lane: number): void =>
-      leg.takeWork(values, LANE_COUNT * FIRST_WORK_CELL + lane, LANE_COUNT);
-    for (const leg of this.flyInPairs(TICK_SECONDS, () => true, takeWork)) planSingly(leg);
+    }
   }
 
   /** Spares the legs a flight each when they are read or cut at that moment. */
@@ -66,7 +66,7 @@ export class Batch {
     const isWatched = Number(bodies.onLegEnd !== undefined && untilSeconds === TICK_SECONDS);
     if (plan !== latestPlan) planInKernel.set((latestPlan = plan));
     const left: Leg[] = [];
-    for (let next = 0; ; ) {
+    for (let next = 0; ;) {
       while (next < legs.length && !isWanted(legs[next])) next++;
       const first = next++;
       if (first >= legs.length) return left;
@@ -111,7 +111,8 @@ export class Batch {
       if (!hasChanged) continue;
       const { slots, structure: own } = legs[place];
       for (let port = 0; port < portCount; port++) inputs[from + port] = own.ports.inputs[port];
-      for (let index = 0; index < slots.length; index++) inputs[from + firstPortOf(index) + PORT.position] = slots[index];
+      for (let index = 0; index < slots.length; index++)
+        inputs[from + firstPortOf(index) + PORT.position] = slots[index];
     }
     this.packedRevision = bodies.latestRevision;
     return inputs;
