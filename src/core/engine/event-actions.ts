@@ -25,6 +25,7 @@ import { changedCart } from './keep-wave-phase.js';
 import { cartIn, accessoryIn, sceneOf, springIn } from './find-in-world.js';
 import type { World } from './world.js';
 import { changedBody } from '../model/part-fields.js';
+import { putForce, removeForce, setParameters, setPegs } from './edit-forces-and-pegs.js';
 
 type Act<Details> = (world: World, details: Details) => string | undefined;
 
@@ -64,16 +65,20 @@ const ACTS: { [Kind in EventKind]: Act<ActionByKind[Kind]> } = {
   removeSpring: unfailing((world, { spring }) => world.removeAccessory(known(accessoryIn(world, 'spring', spring)))),
   setSpring: (world, set) => putSpring(world, springAfter(known(springIn(world, set.spring)), set)),
   setParameter: unfailing((world, { parameter, value }) => {
-    if (world.parameters[parameter] !== value) world.setParameters({ ...world.parameters, [parameter]: value });
+    if (world.parameters[parameter] !== value) setParameters(world, { ...world.parameters, [parameter]: value });
   }),
-  addPeg: (world, peg) => problemOfSharedPlace(peg, world.bodies.pegs) ?? world.setPegs([...world.bodies.pegs, peg]),
-  removePeg: (world, { peg }) => world.setPegs(world.bodies.pegs.filter(({ id }) => id !== peg)),
+  addPeg: (world, peg) => problemOfSharedPlace(peg, world.bodies.pegs) ?? setPegs(world, [...world.bodies.pegs, peg]),
+  removePeg: (world, { peg }) =>
+    setPegs(
+      world,
+      world.bodies.pegs.filter(({ id }) => id !== peg),
+    ),
   addForce(world, force) {
     const problem = problemOfForcing(world, force);
-    if (problem === undefined) world.putForce(force);
+    if (problem === undefined) putForce(world, force);
     return problem;
   },
-  removeForce: unfailing((world, { force }) => world.removeForce(force)),
+  removeForce: unfailing((world, { force }) => removeForce(world, force)),
 };
 
 /** Carries out an event's change to the world; or changes nothing, and returns why. */

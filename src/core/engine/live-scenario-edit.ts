@@ -21,6 +21,7 @@ import type { Simulation } from './simulation.js';
 import { cartIn, accessoryIn, forcesAmong, sceneOf, springIn } from './find-in-world.js';
 import type { World } from './world.js';
 import { READING_FIELDS } from '../model/part-fields.js';
+import { setParameters, setPegs } from './edit-forces-and-pegs.js';
 
 /** The item as the scenario is to have it. With no `fields` it is new. */
 export interface Changed<Item> {
@@ -181,7 +182,7 @@ function changeParameters(world: World, { parameters = {}, removed: { parameters
     }
   }
   if (removed.length > 0 || Object.entries(parameters).some(([name, value]) => world.parameters[name] !== value))
-    world.setParameters(without({ ...world.parameters, ...parameters }, removed));
+    setParameters(world, without({ ...world.parameters, ...parameters }, removed));
 }
 
 function changePegs(world: World, { pegs = [], removed: { pegs: removed = [] } }: Edit): void {
@@ -194,7 +195,7 @@ function changePegs(world: World, { pegs = [], removed: { pegs: removed = [] } }
     pegs.filter((change) => !change.fields || inRun(change)),
     removed,
   );
-  requireFollowing(after.length > LIMITS.pegs ? `there would be more than ${LIMITS.pegs} pegs` : world.setPegs(after));
+  requireFollowing(after.length > LIMITS.pegs ? `there would be more than ${LIMITS.pegs} pegs` : setPegs(world, after));
 }
 
 function valuesOf<Item extends object>(item: Item, fields: string[], startFields: string[]) {

@@ -3,20 +3,16 @@ import { assemble, energyOf, presentAccessory, slotsOfAccessory } from '../dynam
 import { Bodies, keyOfAccessory } from '../dynamics/bodies/bodies.js';
 import type { Mount } from '../dynamics/bodies/mechanism-membership.js';
 import { Ledger } from '../basics/physics/energy-ledger.js';
-import type { Accessory } from '../dynamics/mechanism.js';
+import type { Accessory, Setting } from '../dynamics/mechanism.js';
 import { Motion } from '../basics/physics/body-motion.js';
 import type { Flights } from '../dynamics/begin-and-finish-tick.js';
 import type { Pair } from '../model/state-types.js';
-import type { Obstacle, Pendulum, Rules } from '../model/scenario.js';
+import type { Obstacle, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { secondsOfThirds, THIRDS_PER_TICK, thirdsReaching, TIME_ZERO, type Instant } from '../basics/time.js';
 import { restoreBodies, savedBodies } from './snapshot/bodies.js';
 import type { WorldSnapshot } from './snapshot/format.js';
-import { minus, norm, type Vector } from '../basics/physics/vector.js';
 import { accessoriesOf, isServo } from '../dynamics/bodies/cart-and-spring-records.js';
-import { accessoryOfForce, forceOfAccessory } from '../dynamics/bodies/force-records.js';
-import type { Setting } from '../dynamics/mechanism.js';
-import type { Force, Parameters } from '../model/force.js';
-import type { Peg, Scenario } from '../model/scenario.js';
+import type { Parameters } from '../model/force.js';
 import { withPumpPhaseKept } from './keep-wave-phase.js';
 import { tensionsOf } from './reports/tensions.js';
 import { isStateOf } from '../model/part-fields.js';
@@ -28,9 +24,6 @@ export interface Placing {
   position: number;
   velocity: number;
 }
-
-/** A string's wraps are counted from its pivot, and so rounded. */
-const SAME_PLACE_CM = 1e-6;
 
 type Scene = Pick<Scenario, 'carts' | 'springs' | 'forces' | 'parameters' | 'pegs'>;
 
@@ -211,51 +204,6 @@ export class World {
     this.jolt(servo, slide.velocity);
   }
 
-  /** Adds it or replaces it whole. */
-  putForce(force: Force): void {
-    this.putAccessory(accessoryOfForce(force, this.parameters));
-  }
-
-  removeForce(id: string): void {
-    const accessory = this.bodies.accessories.get(keyOfAccessory({ kind: 'force', id }));
-    if (accessory) this.removeAccessory(accessory);
-  }
-
-  /** They must include all that the forces name. */
-  setParameters(parameters: Parameters): void {
-    const { bodies } = this;
-    this.parameters = parameters;
-    bodies.latestRevision++;
-    const changed = [...bodies.accessories.values()]
-      .filter(({ formula, fields }) => formula && Object.keys(fields).some((name) => fields[name] !== parameters[name]))
-      .map((accessory) => accessoryOfForce(forceOfAccessory(accessory), parameters));
-    this.edit(
-      changed.map((each) => slotsOfAccessory(bodies, each)[0]),
-      [],
-      () => changed.flatMap((each) => this.carriagesAfterPutting(each)),
-    );
-  }
-
-  /** Or changes nothing, and returns why. */
-  setPegs(pegs: readonly Peg[]): string | undefined {
-    const { bodies, atSeconds } = this;
-    const strings = [...bodies.fittings.keys()].filter(
-      (slot) => bodies.givenIn(slot)('string') !== 0 && !bodies.mounts.has(slot),
-    );
-    const isAt = (point: Vector) => (peg: Peg) => norm(minus(peg, point)) <= SAME_PLACE_CM;
-    for (const slot of strings) {
-      const lost = bodies
-        .assemblyOf(slot)
-        ?.wrapsAt(slot, atSeconds)
-        .find((point) => !pegs.some(isAt(point)));
-      if (lost)
-        return `the string of pendulum ${bodies.rank[slot]} is caught on peg ${JSON.stringify(bodies.pegs.find(isAt(lost))?.id)} just then`;
-    }
-    bodies.latestRevision++;
-    this.changeSetting({ pegs }, strings);
-    return undefined;
-  }
-
   removeAccessory(accessory: Accessory): void {
     this.editAccessory(accessory, () => {
       const carriage = accessory.slide && this.bodies.carriageOf(accessory.id);
@@ -329,11 +277,7 @@ export class World {
    * Every change from outside to what moves: cuts the mechanisms of the slots that it touches, has `change` make it
    * and return the slots that it put, builds those mechanisms afresh, and books the difference in their energy.
    */
-  private edit(
-    touched: readonly (number | undefined)[],
-    newAccessories: readonly Accessory[],
-    change: () => number[],
-  ): void {
+  edit(touched: readonly (number | undefined)[], newAccessories: readonly Accessory[], change: () => number[]): void {
     const { bodies, pipeline, atSeconds } = this;
     const leads = new Set(touched.flatMap((slot) => (slot === undefined ? [] : bodies.leadOf(slot))));
     const before = new Set([...leads].flatMap((lead) => bodies.slotsWith(lead)));
@@ -379,7 +323,7 @@ export class World {
     return carriage === undefined ? [] : [carriage];
   }
 
-  private changeSetting(change: Partial<Setting>, affected: readonly number[]): void {
+  changeSetting(change: Partial<Setting>, affected: readonly number[]): void {
     this.edit(affected, [], () => {
       this.bodies.setting = { ...this.bodies.setting, ...change };
       return [];
