@@ -82,20 +82,25 @@ function checkAgainstParts(
 }
 
 function checkCartInput(world: World, { actuators }: ControlLoop, input: CartInput, path: string): void {
-  const cart = cartIn(world, input.cart);
-  if (!cart) {
+  const { bodies } = world;
+  const slot = bodies.carriageOf(input.cart);
+  if (slot === undefined) {
     const message = `${path}.cart is ${JSON.stringify(input.cart)}; it must be the id of a cart in the simulation`;
     throw new PendulumError('NOT_FOUND', message);
   }
   const given = namesInCartInput(input);
-  const own = [...(isArm(cart) ? ARM_INPUTS : RAIL_INPUTS), ...(cart.motor ? ['voltage'] : [])];
-  if (given.length === 0) throw badInput(`${path} changes nothing; it must have one of ${own.join(', ')}`);
-  for (const field of given) {
-    const misfit = misfitOf(field, cart);
-    if (misfit) throw badInput(`${path}.${field} is ${String(input[field])}, but ${misfit}`);
+  // Its main input always fits, and putting a cart's record together costs more than a step does.
+  const cart = given.length === 1 && given[0] === bodies.mainInputOf(slot) ? undefined : cartIn(world, input.cart);
+  if (cart) {
+    const own = [...(isArm(cart) ? ARM_INPUTS : RAIL_INPUTS), ...(cart.motor ? ['voltage'] : [])];
+    if (given.length === 0) throw badInput(`${path} changes nothing; it must have one of ${own.join(', ')}`);
+    for (const field of given) {
+      const misfit = misfitOf(field, cart);
+      if (misfit) throw badInput(`${path}.${field} is ${String(input[field])}, but ${misfit}`);
+    }
   }
   const hasActuator = actuators.actuatorOf(input.cart) !== undefined;
-  checkAgainstParts(path, given, input.cart, { hasMotor: cart.motor !== undefined, hasActuator });
+  checkAgainstParts(path, given, input.cart, { hasMotor: hasMotor(bodies, slot), hasActuator });
 }
 
 export function checkSampleNamed(loop: ControlLoop, sample: number): void {
