@@ -4,6 +4,7 @@ import { drawModes, linearize } from './calls/linearize.js';
 import { drawRun, run } from './calls/run.js';
 import { load } from './calls/scenario-source.js';
 import { onSimulation, openSimulation } from './calls/simulation.js';
+import { sweep, sweepPart } from './calls/sweep.js';
 import { endWithParent } from './end-with-parent.js';
 import { REPLY, serve } from './serve.js';
 import { writeValue } from './values.js';
@@ -21,6 +22,8 @@ await serve({
   onSimulation,
   linearize,
   drawModes,
+  sweep,
+  sweepPart,
   fit,
   drawFit,
 });

@@ -17,7 +17,7 @@ const RENAMED: Partial<Record<string, string>> = {
 const FLAG =
   /(?<=^|\s)--(controller|wait|at-start|at|without-forces|input|output|rate|from|to|max-time|time-unit|pendulum|arm|vary|scatter|runs|seed|check|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|time|angle|velocity|x|y|unit)\b/g;
 
-const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
+export const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
 
 export async function withOptionNames<Result extends { warnings: string[] }>(
   compute: () => Promise<Result>,

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
-import { scenarioFileSchema, type ScenarioWithExpect } from '../core/scenario/file/scenario-file.js';
+import { type ScenarioFile, scenarioFileSchema, type ScenarioWithExpect } from '../core/scenario/file/scenario-file.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { SWING_CHOICES, type SwingChoice } from '../lab/measures/first-last-or-all.js';
 import { axisThrough, parseAxis } from '../lab/sweeps/parse-axis.js';
 import { MOST_JOBS, MOST_RUNS, MOST_SEED, requireFitting } from '../lab/sweeps/options.js';
 import { parseScatter } from '../lab/sweeps/scatter/parse-scatter.js';
 import type { SweepVerdict } from '../lab/sweeps/verdict/tally.js';
+import type { GridPoint } from '../lab/sweeps/grid.js';
 import type { Row } from '../lab/sweeps/result-rows.js';
 import type { Questions } from '../lab/questions/inquiry.js';
 import type { StartingEnergy } from '../lab/questions/starting-energy.js';
@@ -15,7 +16,7 @@ import { CONTROLLER_OPTIONS, type ControllerOptions, QUESTION_OPTIONS } from './
 import { withOptionNames } from './flags-to-option-names.js';
 
 /** They are all held at once, at a few hundred bytes each. */
-const MOST_ROWS = 2_000_000;
+export const MOST_ROWS = 2_000_000;
 
 export interface SweepOptions<Field extends string = string, Measure extends string = string>
   extends Questions, StartingEnergy, ControllerOptions {
@@ -76,46 +77,51 @@ const optionsSchema = objectOf({
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }).optional(),
 });
 
+/** All that is known before the first run. `file` is what the scenario was read from. */
+export async function plannedSweep(input: ScenarioWithExpect, options: SweepOptions, file?: ScenarioFile) {
+  const { expect } = parse(scenarioFileSchema.omit({ $schema: true }), input, 'the scenario');
+  const scenario = { ...input };
+  delete scenario.expect;
+  const {
+    vary = {},
+    scatter = {},
+    fromTime,
+    toTime,
+    jobs,
+    signal,
+    ...given
+  } = parse(optionsSchema, options, 'the options');
+  const [from, to] = [fromTime, toTime].map((seconds) => (seconds === undefined ? undefined : { seconds, unit: 's' }));
+  const asked = { ...given, onProgress: undefined, from, to };
+  requireFitting(asked);
+  const fields = [...Object.keys(vary), ...Object.keys(scatter)];
+  const axes = Object.entries(vary).map(([field, values]) =>
+    typeof values === 'string' ? parseAxis(`${field}=${values}`, scenario) : axisThrough(field, values, scenario),
+  );
+  axes.push(...Object.entries(scatter).map(([field, text]) => parseScatter(`${field}=${text}`, scenario)));
+  // Loaded here, so that a program that never sweeps starts no slower.
+  const { Sweep } = await import('../lab/sweeps/sweep.js');
+  const { answersOnThreads } = await import('./sweep-threads/pool.js');
+  const runs = new Sweep(scenario, axes, asked, file ?? { expect });
+  // The result calls each field what its caller did.
+  const names = runs.axes.map(({ name }, axis) => fields.at(axis) ?? name);
+  const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings), ...runs.firstWarnings];
+  const answersAt = (points: GridPoint[]) => answersOnThreads(runs.plan, points, jobs, signal);
+  return { runs, names, warnings, answersAt };
+}
+
 /** Runs a scenario for every combination of some fields' values, or for draws of them, on threads, as `pendulum sweep` does. */
 export function sweep<Field extends string, Measure extends string = never>(
   input: ScenarioWithExpect,
   options: SweepOptions<Field, Measure>,
 ): Promise<SweepResult<Field, Measure>> {
   return withOptionNames(async () => {
-    const { expect } = parse(scenarioFileSchema.omit({ $schema: true }), input, 'the scenario');
-    const scenario = { ...input };
-    delete scenario.expect;
-    const {
-      vary = {},
-      scatter = {},
-      fromTime,
-      toTime,
-      jobs,
-      signal,
-      ...given
-    } = parse(optionsSchema, options, 'the options');
-    const [from, to] = [fromTime, toTime].map((seconds) =>
-      seconds === undefined ? undefined : { seconds, unit: 's' },
-    );
-    const asked = { ...given, onProgress: undefined, from, to };
-    requireFitting(asked);
-    const fields = [...Object.keys(vary), ...Object.keys(scatter)];
-    const axes = Object.entries(vary).map(([field, values]) =>
-      typeof values === 'string' ? parseAxis(`${field}=${values}`, scenario) : axisThrough(field, values, scenario),
-    );
-    axes.push(...Object.entries(scatter).map(([field, text]) => parseScatter(`${field}=${text}`, scenario)));
-    // Loaded here, so that a program that never sweeps starts no slower.
-    const { Sweep } = await import('../lab/sweeps/sweep.js');
-    const { answersOnThreads } = await import('./sweep-threads/pool.js');
-    const runs = new Sweep(scenario, axes, asked, { expect });
-    const { plan, points } = runs;
-    // The result calls each field what its caller did.
-    const names = runs.axes.map(({ name }, axis) => fields.at(axis) ?? name);
+    const { runs, names, warnings, answersAt } = await plannedSweep(input, options);
+    const [{ points }, { signal }] = [runs, options];
     const rows: SweepResult<Field, Measure>['rows'] = [];
-    const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings), ...runs.firstWarnings];
     let doneCount = 0;
     try {
-      for await (const [point, answer] of answersOnThreads(plan, points, jobs, signal)) {
+      for await (const [point, answer] of answersAt(points)) {
         signal?.throwIfAborted();
         const run = runs.take(point, answer);
         const varied = Object.fromEntries(names.map((field, axis) => [field, point[axis]])) as Record<Field, number>;

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import cast
 
-from ._child import Answerer, borrowed_child
+from ._child import Answerer, call_abreast
 from ._names import camel_case, in_python_names
 from ._records import Record
 from ._values import to_text
@@ -63,8 +63,7 @@ def warn_of(messages: Iterable[str]) -> None:
 
 
 def compute(name: str, answerer: Answerer | None = None, /, **request: object) -> Record:
-    with borrowed_child() as child:
-        result = cast(Record, child.call(name, answerer, **given(**request)))
+    result = cast(Record, call_abreast(name, [(given(**request), answerer)])[0])
     result["warnings"] = messages = [in_python_names(each) for each in cast(list[str], result["warnings"])]
     warn_of(messages)
     return result
@@ -82,8 +81,7 @@ class Result(Record):
     def svg(self) -> str:
         """The figure that the command would draw."""
         name, request = self._drawing()
-        with borrowed_child() as child:
-            return cast(str, child.call(name, **request))
+        return cast(str, call_abreast(name, [(request, None)])[0])
 
     def _repr_svg_(self) -> str | None:
         try:

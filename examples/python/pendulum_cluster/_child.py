@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import cast
 
 from ._names import in_python_names
@@ -41,6 +41,15 @@ class EngineLostError(RuntimeError):
     """The child has ended, and what it held with it."""
 
 
+def _frame_of(text: bytes) -> bytes:
+    return _HEAD.pack(0, 0, len(text)) + text
+
+
+def _error_in(text: bytes) -> Exception:
+    failure = cast(dict[str, str], decode(text, b""))
+    return _ERRORS.get(failure["code"], RuntimeError)(failure.get("stack") or in_python_names(failure["message"]))
+
+
 class Child:
     """One Node process. Threads may share it, and take turns."""
 
@@ -63,23 +72,21 @@ class Child:
         self._released: list[int] = []
         self._why_lost: str | None = None
         _children.add(self)
-        self._converse(b"", None)
+        self._converse(b"")
 
     @property
     def is_alive(self) -> bool:
         """False once it has ended, and in a forked process, which must start its own."""
         return self._why_lost is None and self._process.poll() is None
 
-    def call(self, name: str, answerer: Answerer | None = None, /, **request: object) -> object:
+    def call(self, name: str, /, **request: object) -> object:
         """Makes one of the calls that src/bridge/main.ts lists. A Float64Array in its result is a NumPy array here."""
-        released = [self._released.pop() for _ in range(len(self._released))]
-        text = encode({"call": name, "request": request, "released": released})
-        doubles, text = self._converse(_HEAD.pack(0, 0, len(text)) + text, answerer)
+        doubles, text = self._converse(self._request(name, request))
         return decode(text, doubles)
 
     def exchange(self, handle: int, doubles: bytes) -> bytes:
         """The fast way, with no JSON: gives packed doubles to the `exchange` of a held object, and returns its own."""
-        return self._converse(_HEAD.pack(handle, len(doubles) >> 3, 0) + doubles, None)[0]
+        return self._converse(_HEAD.pack(handle, len(doubles) >> 3, 0) + doubles)[0]
 
     def release(self, handle: int) -> None:
         """Lets a held object go, with the next call. It takes no lock, so a finalizer may call it."""
@@ -98,31 +105,34 @@ class Child:
         if not self._turn.locked():
             self._close_pipes()
 
-    def _converse(self, frame: bytes, answerer: Answerer | None) -> tuple[bytes, bytes]:
+    def _request(self, name: str, request: Mapping[str, object]) -> bytes:
+        released = [self._released.pop() for _ in range(len(self._released))]
+        return _frame_of(encode({"call": name, "request": request, "released": released}))
+
+    def _converse(self, frame: bytes) -> tuple[bytes, bytes]:
         with self._turn:
             if self._why_lost:
                 raise self._loss()
             try:
-                tag, doubles, text = self._take_turn(frame)
-                while tag == _QUESTION and answerer:
-                    answer = answerer(text)
-                    tag, doubles, text = self._take_turn(_HEAD.pack(0, 0, len(answer)) + answer)
+                self._send(frame)
+                tag, doubles, text = self._receive()
             except BaseException:
                 self.close("a call was interrupted")
                 self._close_pipes()
                 raise
         if tag == _FAILURE:
-            failure = cast(dict[str, str], decode(text, doubles))
-            raise _ERRORS.get(failure["code"], RuntimeError)(failure.get("stack") or in_python_names(failure["message"]))
+            raise _error_in(text)
         return doubles, text
 
-    def _take_turn(self, frame: bytes) -> tuple[int, bytes, bytes]:
+    def _send(self, frame: bytes) -> None:
         try:
             sent = os.write(self._to_child, frame) if frame else 0
             while sent < len(frame):
                 sent += os.write(self._to_child, memoryview(frame)[sent:])
         except BrokenPipeError:
             raise self._loss() from None
+
+    def _receive(self) -> tuple[int, bytes, bytes]:
         reply = os.read(self._from_child, _PIPE_BYTES)
         if len(reply) < _HEAD.size:
             reply = self._read_on(reply, _HEAD.size)
@@ -191,6 +201,31 @@ def borrowed_child() -> Iterator[Child]:
             _idle.append(child)
         else:
             child.close()
+
+
+def call_abreast(name: str, calls: Sequence[tuple[Mapping[str, object], Answerer | None]]) -> list[object]:
+    """Makes each call in a borrowed child. They compute at once, and their questions are answered here, in turn."""
+    with contextlib.ExitStack() as stack:
+        children = [stack.enter_context(borrowed_child()) for _ in calls]
+        results: list[object] = [None] * len(calls)
+        busy = dict(enumerate(children))
+        try:
+            for child, (request, _) in zip(children, calls, strict=True):
+                child._send(child._request(name, request))
+            while busy:
+                for place, child in list(busy.items()):
+                    tag, doubles, text = child._receive()
+                    if tag == _QUESTION and (answerer := calls[place][1]):
+                        child._send(_frame_of(answerer(text)))
+                        continue
+                    del busy[place]
+                    if tag == _FAILURE:
+                        raise _error_in(text)
+                    results[place] = decode(text, doubles)
+        finally:
+            for child in busy.values():
+                child.close("a call was interrupted")
+    return results
 
 
 @atexit.register

@@ -19,8 +19,8 @@ Controller = Law | type | str
 _PROBED_SAMPLES = 50
 _REMEMBERS = (
     "the controller answered sample {} of the first run differently when it was asked again, so one run would change "
-    "the next. Give a class, of which each run gets a new instance, or let the function start afresh, and seed any "
-    'random numbers, when sample["sample"] is 0'
+    "another. Give a class, of which each run gets a new instance with its own memory and seeded random numbers; or "
+    'leave `jobs` out, and let the function start afresh when sample["sample"] is 0'
 )
 
 
@@ -51,13 +51,9 @@ def answerer_of_run(controller: Controller | None) -> Answerer | None:
     return functools.partial(_answer, _instance_of(controller) if isinstance(controller, type) else controller)
 
 
-def answerer_of_sweep(controller: Controller | None) -> Answerer | None:
-    return None if controller is None or isinstance(controller, str) else _RunAfterRun(controller).answer
-
-
-class _RunAfterRun:
+class RunAfterRun:
     """Keeps runs apart. Each gets a new instance of a class, or a copy of an object. A function cannot be copied, and
-    an object may keep its memory elsewhere, so before the second run these are shown the start of the first again."""
+    an object may keep its memory elsewhere, so before the second run it is shown the start of the first again."""
 
     def __init__(self, controller: Law | type) -> None:
         self._controller = controller
@@ -69,8 +65,8 @@ class _RunAfterRun:
     def answer(self, sample_json: bytes) -> bytes:
         if self._law is None or sample_json.startswith(b'{"sample":0,'):
             self._run_count += 1
-            if self._run_count == 2 and not isinstance(self._controller, type):
-                self._require_no_memory()
+            if self._run_count == 2:
+                self.require_no_memory()
             self._law = self._fresh_law()
         command = _answer(self._law, sample_json)
         if self._run_count == 1 and len(self._first_exchanges) < _PROBED_SAMPLES:
@@ -88,8 +84,11 @@ class _RunAfterRun:
                 self._can_be_copied = False
         return self._controller
 
-    def _require_no_memory(self) -> None:
+    def require_no_memory(self) -> None:
+        exchanges, self._first_exchanges = self._first_exchanges, []
+        if not exchanges:
+            return
         law = self._fresh_law()
-        for number, (sample_json, command) in enumerate(self._first_exchanges):
+        for number, (sample_json, command) in enumerate(exchanges):
             if _answer(law, sample_json) != command:
                 raise ValueError(_REMEMBERS.format(number))

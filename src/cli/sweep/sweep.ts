@@ -6,7 +6,7 @@ import { warningLines } from '../output/format-reports.js';
 import { progressBar } from '../output/progress.js';
 import { countOf } from '../../lab/text-tables.js';
 import { type Axis, parseAxis } from '../../lab/sweeps/parse-axis.js';
-import { formulasOf, isSteadyMeasure, type SweepOptions } from '../../lab/sweeps/options.js';
+import { formulasOf, type SweepOptions } from '../../lab/sweeps/options.js';
 import type { Report } from '../../lab/sweeps/report-interface.js';
 import { tableReport } from '../../lab/sweeps/text-table.js';
 import { MORE_WARNINGS, Sweep } from '../../lab/sweeps/sweep.js';
@@ -111,12 +111,13 @@ function requireOtherReader(error: unknown, otherCount: number, { check }: Sweep
 /** With nothing else to print, a terminal gets a table and a pipe the CSV. A drawn section has too many rows to read. */
 async function openReports(
   { writtenUnits }: ScenarioFile,
-  { columns, unsteadyRuns, tally }: Sweep,
+  runs: Sweep,
   axes: Axis[],
   options: SweepCommandOptions,
   formulas: Quantity[],
   plotted: Quantity[] | undefined,
 ) {
+  const { columns } = runs;
   const { json = false, figure, worst, section, from, to } = options;
   const isTaken = [figure, worst].includes(STANDARD_OUTPUT);
   const isOutputFree = options.csv === undefined && !json && !isTaken;
@@ -125,22 +126,13 @@ async function openReports(
   const units = ShownUnits.of(writtenUnits, ...axes.map(({ typedUnit }) => typedUnit), from?.unit, to?.unit);
   const reports: Report[] = [];
   if (figure !== undefined) {
-    const { columnOf, figureReport } = await import('../../lab/sweeps/figure.js');
+    const { chosenFigureReport } = await import('../../lab/sweeps/choose-figure.js');
     const write = await openFigure(figure, options);
-    const column = columnOf(options, formulas);
     const draw = (drawn: Figure, warnings: string[]) => {
       for (const line of warningLines(warnings)) console.error(line);
-      return write(isSteadyMeasure(column.name) ? { ...drawn, caption: unsteadyRuns.advice } : drawn);
+      return write(drawn);
     };
-    const { orbitsReport } = await import('../../lab/sweeps/orbits-report.js');
-    const { measureFigureReport, passFigureReport } = await import('../../lab/sweeps/scatter/scatter-figures.js');
-    const isOfVerdict = tally && !options.measure?.length && options.swing === undefined;
-    if ((isOfVerdict || axes.some(isScattered)) && options.log?.includes('colour'))
-      throw badInput('--log colour needs a heat map, which a measure over two fields in --vary draws');
-    if (plotted) reports.push(orbitsReport(axes, units, options, plotted, draw));
-    else if (isOfVerdict) reports.push(passFigureReport(axes, units, tally, draw));
-    else if (axes.some(isScattered)) reports.push(measureFigureReport(axes, units, column, draw));
-    else reports.push(figureReport(axes, units, options, draw, column));
+    reports.push(chosenFigureReport(runs, options, { units, formulas, plotted }, draw));
   }
   if (json) reports.unshift(jsonReport(axes, columns));
   try {
