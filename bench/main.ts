@@ -10,13 +10,13 @@ import { benchMany } from './cluster/many.js';
 import { benchSoak } from './cluster/soak.js';
 import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
-import { benchVector } from './cluster/vector.js';
 import { benchLab } from './lab/compare.js';
 import { benchExponents } from './lab/exponents.js';
 import { benchFlipMap } from './lab/flip-map.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchEngine } from './mechanisms/engine.js';
 import { benchAccuracy, benchFreeFlight, benchGrowth, benchRows } from './rows/compare.js';
+import { benchVector } from './python/vector.js';
 import { benchMachines } from './mechanisms/machines.js';
 
 const PARTS = {
@@ -52,12 +52,14 @@ if (unknown) {
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
-const cluster = await startCluster();
+let cluster;
 try {
   for (const name of asked.length > 0 ? asked : Object.keys(PARTS).filter((part) => part !== 'soak')) {
     console.log(`\n== ${name}`);
+    // A part that needs the cluster takes it as its argument.
+    if (PARTS[name].length > 0) cluster ??= await startCluster();
     await PARTS[name](cluster);
   }
 } finally {
-  await cluster.stop();
+  await cluster?.stop();
 }

@@ -1,6 +1,7 @@
 // Bundles the Python package's Node child into that package, so that it needs neither node_modules nor this checkout.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
@@ -26,3 +27,6 @@ await build({
   logLevel: 'warning',
 });
 writeFileSync(join(target, 'package.json'), `${JSON.stringify({ type: 'module', engines })}\n`);
+// What the environments draw their frames with.
+for (const file of ['@resvg/resvg-wasm/index_bg.wasm', 'dejavu-fonts-ttf/ttf/DejaVuSans.ttf'])
+  copyFileSync(createRequire(import.meta.url).resolve(file), join(target, basename(file)));

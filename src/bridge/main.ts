@@ -6,6 +6,7 @@ import { load } from './calls/scenario-source.js';
 import { onSimulation, openSimulation } from './calls/simulation.js';
 import { sweep, sweepPart } from './calls/sweep.js';
 import { endWithParent } from './end-with-parent.js';
+import { ENVIRONMENT_CALLS } from './environments/calls.js';
 import { REPLY, serve } from './serve.js';
 import { writeValue } from './values.js';
 
@@ -15,6 +16,7 @@ endWithParent(Number(process.argv[2]));
 writeValue(REPLY.result, 'ready');
 
 await serve({
+  ...ENVIRONMENT_CALLS,
   load,
   run,
   drawRun,

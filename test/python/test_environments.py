@@ -1,32 +1,15 @@
-"""Run by test/processes/example-programs.test.ts, against the installed package and the master at MASTER_ADDRESS."""
+"""The built-in environments, with no cluster."""
 
 import math
-import os
-import unittest
 
 import gymnasium
 import numpy as np
+from environment_case import ENV_IDS, Case
 from gymnasium.envs.classic_control import acrobot
 from gymnasium.utils.env_checker import check_env
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pendulum_cluster.env import ClusterEnv
-from plant import Plant
-
-SERVER = os.environ["MASTER_ADDRESS"]
-ENV_IDS = ["ClusterPendulum-v0", "ClusterCartPole-v0", "ClusterAcrobot-v0"]
-
-
-class Case(unittest.TestCase):
-    def make(self, env_id, **options):
-        env = gymnasium.make(env_id, server=SERVER, **options)
-        self.addCleanup(env.close)
-        return env
-
-    def make_vec(self, env_id, count, **options):
-        envs = gymnasium.make_vec(env_id, count, server=SERVER, **options)
-        self.addCleanup(envs.close)
-        return envs
+from pendulum_cluster.envs.env import ClusterEnv
 
 
 class OneEnvironment(Case):
@@ -54,7 +37,7 @@ class OneEnvironment(Case):
     def test_acrobot_follows_gymnasiums_equations(self):
         env, theirs = self.make("ClusterAcrobot-v0"), acrobot.AcrobotEnv()
         state = [0.5, -1.0, 1.0, 2.0]
-        env.reset(options=dict(zip(["shoulder", "elbow", "shoulder_rate", "elbow_rate"], state)))
+        env.reset(options=dict(zip(["shoulder", "elbow", "shoulder_rate", "elbow_rate"], state, strict=True)))
         for action in [2, 0, 1, 2, 2, 0]:
             theirs.state = state = acrobot.rk4(theirs._dsdt, [*state, action - 1], np.linspace(0, 0.2, 101))
             observation, reward, is_terminated, *_ = env.step(action)
@@ -75,9 +58,6 @@ class OneEnvironment(Case):
             for action in bad:
                 self.assertRaises(ValueError, env.step, action)
             self.assertEqual(env.step(good)[4], expected)
-        with Plant(SERVER) as plant:
-            plant.reset()
-            self.assertRaisesRegex(ValueError, "nan", plant.step, math.nan)
 
     def test_options_choose_the_start(self):
         env = self.make("ClusterPendulum-v0")
@@ -87,37 +67,58 @@ class OneEnvironment(Case):
             self.assertRaisesRegex(ValueError, message, env.reset, options=options)
 
     def test_says_what_is_wrong_with_its_use(self):
-        self.assertRaisesRegex(ValueError, "render_mode", ClusterEnv, "pendulum", SERVER, render_mode="human")
+        self.assertRaisesRegex(ValueError, "render_mode", ClusterEnv, "pendulum", render_mode="human")
+        self.assertRaisesRegex(ValueError, "give server too", ClusterEnv, "pendulum", simulation="class")
+        self.assertRaisesRegex(ValueError, "-1 for no limit", self.make_vec, ENV_IDS[0], 2, max_episode_steps=0)
         self.assertRaisesRegex(RuntimeError, "reset", self.make("ClusterPendulum-v0").unwrapped.step, [0])
 
-    def test_reset_mends_a_step_too_many(self):
-        with Plant(SERVER, max_time_s=1 / 60) as plant:
-            plant.reset()
-            self.assertTrue(plant.step(0).is_finished)
-            self.assertRaisesRegex(Exception, "finished", plant.step, 0)
-            plant.reset()
-            self.assertTrue(plant.step(0).is_finished)
-        with gymnasium.make("ClusterPendulum-v0", server=SERVER, render_mode=None) as env:
-            env.reset()
-            self.assertEqual([env.step([0])[3] for _ in range(601)].index(True), 599)
-            env.reset()
-            self.assertFalse(env.step([0])[3])
+    def test_an_episode_has_a_limit_unless_that_is_minus_one(self):
+        for options, first_truncated in [({}, [599]), ({"max_episode_steps": -1}, [])]:
+            for env in (self.make("ClusterPendulum-v0", **options), self.make_vec("ClusterPendulum-v0", 1, **options)):
+                env.reset()
+                self.assertEqual([at for at in range(601) if env.step([0])[3]][:1], first_truncated)
+                env.reset()
+                self.assertFalse(env.step([0])[3])
+
+    def test_the_rotary_pendulum_is_balanced_through_its_encoders(self):
+        env = self.make("ClusterRotaryPendulum-v0")
+        observation, _ = env.reset(options={"arm": 0.1, "angle": 3, "arm_rate": 0.1, "angular_velocity": 0.1})
+        count_rad = math.tau / 4096
+        assert_allclose(observation[[0, 3, 4]], [round(0.1 / count_rad) * count_rad, 0, 0], atol=1e-7)
+        for _ in range(400):
+            arm, _, sin, arm_rate, rate = observation
+            observation, reward, *_ = env.step([(38 * sin - 3.4 * rate + 2.2 * arm + 1.2 * arm_rate) / 8])
+        self.assertGreater(reward, -0.01)
+
+    def test_frames_show_the_motion_from_a_camera_that_stands_still(self):
+        env = self.make("ClusterCartPole-v0", render_mode="rgb_array")
+        envs = self.make_vec("ClusterCartPole-v0", 2, render_mode="rgb_array")
+        frames = []
+        for position in (-2, 2):
+            env.reset(options={"low": 0, "high": 0, "position": position})
+            frames.append(env.render())
+        self.assertEqual((frames[0].shape, frames[0].dtype), ((480, 640, 3), np.uint8))
+        changed_columns = (frames[0] != frames[1]).any(axis=(0, 2)).nonzero()[0]
+        self.assertTrue(changed_columns[0] < 200 and changed_columns[-1] > 440)
+        self.assertFalse(((changed_columns > 220) & (changed_columns < 420)).any())
+        envs.reset(options={"low": 0, "high": 0, "position": [-2, 2]})
+        assert_array_equal(envs.render(), frames)
 
 
 class ManyEnvironments(Case):
     def test_each_member_moves_as_a_lone_environment_does(self):
         for env_id in ENV_IDS:
             envs, lone = self.make_vec(env_id, 5), self.make(env_id)
-            names = lone.unwrapped._batch.task.coordinates
+            names = lone.unwrapped.task.coordinates
             starts = np.random.default_rng(1).uniform(-0.04, 0.04, (len(names), 5))
-            envs.reset(options=dict(zip(names, starts)))
-            lone.reset(options=dict(zip(names, starts[:, 3])))
+            envs.reset(options=dict(zip(names, starts, strict=True)))
+            lone.reset(options=dict(zip(names, starts[:, 3], strict=True)))
             envs.action_space.seed(2)
             for _ in range(5):
                 actions = envs.action_space.sample()
                 together, alone = envs.step(actions), lone.step(actions[3])
                 self.assertIn(together[0], envs.observation_space)
-                for column, value in zip(together[:4], alone):
+                for column, value in zip(together[:4], alone, strict=False):
                     assert_array_equal(column[3], value)
 
     def test_a_member_starts_again_at_its_next_step_and_the_others_go_on(self):
@@ -129,7 +130,7 @@ class ManyEnvironments(Case):
         self.assertEqual([step[3].any() for step in steps], [False, False, False, True, False])
         start = steps[1][0][1]
         self.assertLessEqual(abs(start).max(), 0.05)
-        lone.reset(options=dict(zip(["position", "velocity", "tilt", "tilt_rate"], start)))
+        lone.reset(options=dict(zip(["position", "velocity", "tilt", "tilt_rate"], start, strict=True)))
         assert_allclose(steps[2][0][1], lone.step(1)[0], atol=1e-7)
         self.assertLess(steps[3][0][0][1], steps[2][0][0][1] - 0.1)
 

@@ -7,7 +7,19 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._calls import Path, Result, Scenario, Source, compute, file_source, given, listed, plain, scenario_source, source_of
+from ._calls import (
+    Path,
+    Result,
+    Scenario,
+    Source,
+    compute,
+    file_source,
+    given,
+    listed,
+    plain,
+    scenario_source,
+    source_of,
+)
 from ._records import Doubles, Record
 
 Column = str | int

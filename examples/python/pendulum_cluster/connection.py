@@ -3,18 +3,26 @@
 import os
 import pathlib
 
-import grpc
+import grpc  # type: ignore[import-untyped, unused-ignore]
 
 DEFAULT_SERVER = "127.0.0.1:50051"
+# A link that has been silent for the first of these is pinged, and is given up after the second.
+PING_AFTER_MS = 5_000
+PING_TIMEOUT_MS = 10_000
 
 
-def open_channel(server):
+def open_channel(server: str) -> grpc.Channel:
     options = [
         # Otherwise http_proxy captures loopback too.
         ("grpc.enable_http_proxy", 0),
         # Otherwise a master that is back is not tried for up to two minutes.
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", 1000),
+        # Otherwise a cut link is waited on for ever. A deadline would not do, since a step may rightly take long.
+        ("grpc.keepalive_time_ms", PING_AFTER_MS),
+        ("grpc.keepalive_timeout_ms", PING_TIMEOUT_MS),
+        ("grpc.http2.ping_timeout_ms", PING_TIMEOUT_MS),
+        ("grpc.http2.max_pings_without_data", 0),
     ]
     ca_path = os.environ.get("PENDULUM_TLS_CA")
     if not ca_path:
@@ -23,6 +31,6 @@ def open_channel(server):
     return grpc.secure_channel(server, grpc.ssl_channel_credentials(roots), options)
 
 
-def token_metadata():
+def token_metadata() -> tuple[tuple[str, str], ...]:
     token = os.environ.get("PENDULUM_TOKEN", "").strip()
-    return [("authorization", f"Bearer {token}")] if token else []
+    return (("authorization", f"Bearer {token}"),) if token else ()

@@ -3,13 +3,9 @@ import { badInput } from '../../core/basics/errors.js';
 import type { Scenery } from '../runs/scenery.js';
 import type { Sample, Sampler } from '../runs/types.js';
 import { Camera } from '../scene/camera.js';
-import { drawGrid, drawScaleBar } from '../scene/draw-backdrop.js';
-import { drawScene } from '../scene/draw-scene.js';
-import { type Palette, SERIES_COUNT } from '../scene/palette.js';
+import { drawnOnPaper, PAPER } from '../scene/draw-on-paper.js';
 import { type Pose, poseOf } from '../scene/pose.js';
 import { Extent, widenToHold, widenToHoldScenery } from '../scene/scene-extent.js';
-import { SvgPath, SvgPen } from '../scene/svg-pen.js';
-import { COLOURS } from './figure.js';
 
 /** A GIF counts in hundredths of a second. */
 export const FRAMES_PER_SECOND = 25;
@@ -19,18 +15,6 @@ const MOST_POSED_PENDULUMS = 250_000;
 const WIDTH_PX = 640;
 const HEIGHT_PX = { least: 280, most: 560, ofMargins: 136 };
 const TITLE_LINE = /\S.{0,69}(?=\s|$)|\S{70}/gu;
-
-const PALETTE: Palette = {
-  scene: '#ffffff',
-  grid: '#eef1f5',
-  border: '#d9dee7',
-  text: '#18202e',
-  muted: '#5d697c',
-  danger: '#cb2d3e',
-  warn: '#a35d00',
-  font: '12px',
-  series: COLOURS.slice(0, SERIES_COUNT),
-};
 
 export interface Frames {
   count: number;
@@ -72,13 +56,10 @@ export class Animation {
     camera.fit(extent);
     const svgAt = (index: number) => {
       const { time, pose, scenery } = moments[index];
-      const pen = Object.assign(new SvgPen(), { font: PALETTE.font });
-      drawGrid(pen, camera, PALETTE);
-      drawScene({ pen, newPath: () => new SvgPath(), camera, palette: PALETTE }, pose, scenery);
-      drawScaleBar(pen, camera, PALETTE);
+      const pen = drawnOnPaper(camera, pose, scenery);
       pen.textAlign = 'right';
       pen.fillText(`${time.toFixed(2)} s`, WIDTH_PX - 16, heightPx - 14);
-      Object.assign(pen, { textAlign: 'left', fillStyle: PALETTE.text, font: '16px' });
+      Object.assign(pen, { textAlign: 'left', fillStyle: PAPER.text, font: '16px' });
       title.match(TITLE_LINE)?.forEach((line, row) => pen.fillText(line, 16, 26 + 18 * row, WIDTH_PX - 32));
       return pen.svg(WIDTH_PX, heightPx);
     };

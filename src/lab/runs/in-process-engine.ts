@@ -3,7 +3,7 @@ import { accepted } from '../../core/scenario/scenario-problems.js';
 import { WorkGuard } from '../../core/engine/limits/work-guard.js';
 import { checkCommand } from '../../core/engine/command-checks.js';
 import { applyCommand, type Command, withPromptReturn } from '../../core/engine/commands.js';
-import type { Simulation } from '../../core/engine/simulation.js';
+import { Simulation } from '../../core/engine/simulation.js';
 import {
   earlierOf,
   type Instant,
@@ -25,12 +25,13 @@ export class LocalEngine {
   private readonly guard = new WorkGuard();
   private failure: Error | undefined;
 
-  constructor(input: ScenarioInput) {
-    const { scenario, simulation, warnings } = accepted(
-      parse(scenarioSchema, input, 'the scenario'),
-      Resolver.trustingUnits(),
-    );
-    const { participants } = scenario;
+  /** A simulation is taken as checked, and goes on from where it is. */
+  constructor(input: ScenarioInput | Simulation) {
+    const { simulation, warnings } =
+      input instanceof Simulation
+        ? { simulation: input, warnings: new Array<string>() }
+        : accepted(parse(scenarioSchema, input, 'the scenario'), Resolver.trustingUnits());
+    const { participants } = simulation.scenario;
     if (participants.length > 0) {
       warnings.push(
         `participants (${participants.join(', ')}) were left out: they can answer only on a cluster, with \`pendulum run --server\``,
@@ -38,7 +39,8 @@ export class LocalEngine {
     }
     this.scenarioWarnings = warnings;
     this.engine = simulation;
-    this.apply({ type: 'start', isManual: true, timeScale: 1 });
+    const { isRunning, isFinished } = simulation.control;
+    if (!isRunning && !isFinished) this.apply({ type: 'start', isManual: true, timeScale: 1 });
   }
 
   /** A failure leaves it half changed, and there is no journal here to roll back with. */

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { commandOfStep, type Command } from '../../../core/engine/commands.js';
-import { packedStatesOf } from '../../../core/engine/control-loop/packed-states.js';
+import { endOfPackedStep, packedOutcomeOf } from '../../../core/engine/control-loop/packed-step.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
-import { hashOf } from '../../../core/engine/report-world-state.js';
 import { refusal } from '../../../core/basics/errors.js';
 import { LIMITS, LISTED } from '../../../core/basics/limits.js';
 import { present } from '../../../core/basics/without-undefined.js';
 import type { StateFilter } from '../../../core/model/state-types.js';
 import { steppedBy } from '../../../core/basics/drift-free-time-steps.js';
-import { secondsOf, type Target } from '../../../core/basics/time.js';
+import type { Target } from '../../../core/basics/time.js';
 import { flag } from '../../../core/scenario/input-checks.js';
 import { inputFields, packedInputFields } from '../../../core/scenario/control-loop-schema.js';
 import { time } from '../../../core/scenario/schema.js';
@@ -131,17 +130,15 @@ export const ADVANCE_CALLS = {
     ({ seconds, withHash, torques, cartInputs, pendulumResets, cartResets }, context) => {
       const plan = (simulation: Simulation): Plan => {
         giveInputs(context, { type: 'set-packed', ...present({ torques, cartInputs, pendulumResets, cartResets }) });
-        return { target: seconds === 0 ? simulation.now : simulation.endOfStep(seconds), isPacked: true };
+        return { target: endOfPackedStep(simulation, seconds), isPacked: true };
       };
       return moveTime(context, plan, ({ endedBy = 'stop' }) => {
         const { simulation, timeline } = context.runner.history;
         return {
-          time: secondsOf(simulation.now),
+          ...packedOutcomeOf(simulation, withHash),
           endedBy,
-          ...packedStatesOf(simulation.world, simulation.loop.sensors),
           collisionCount: simulation.control.collisionCount,
           timeline,
-          ...(withHash && { stateHash: hashOf(simulation.world) }),
         };
       });
     },

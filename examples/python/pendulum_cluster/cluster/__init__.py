@@ -1,0 +1,1 @@
+"""The gRPC side. Nothing imports it until a server is named."""
