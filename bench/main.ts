@@ -12,6 +12,7 @@ import { benchSplit } from './cluster/split.js';
 import { benchStep } from './cluster/step.js';
 import { benchLab } from './lab/compare.js';
 import { benchExponents } from './lab/exponents.js';
+import { benchCampaign } from './lab/campaign.js';
 import { benchFlipMap } from './lab/flip-map.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchEngine } from './mechanisms/engine.js';
@@ -29,6 +30,7 @@ const PARTS = {
   machines: benchMachines,
   lab: benchLab,
   flips: benchFlipMap,
+  campaign: benchCampaign,
   exponents: benchExponents,
   split: benchSplit,
   step: benchStep,

@@ -4,9 +4,8 @@ import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { messageOf } from '../core/basics/errors.js';
 import { LIMITS } from '../core/basics/limits.js';
 import { badFile } from '../core/scenario/file/locate-messages.js';
-import { parseScenario, type ScenarioFile } from '../core/scenario/file/scenario-file.js';
+import { parseScenario, type ScenarioFile, type ScenarioWithExpect } from '../core/scenario/file/scenario-file.js';
 import { TOO_LARGE } from '../core/scenario/file/parse-yaml.js';
-import type { ScenarioInput } from '../core/scenario/schema.js';
 
 const STANDARD_INPUT = '-';
 
@@ -15,9 +14,10 @@ export function openScenarioFile(path: string): Promise<ScenarioFile> {
   return readWith(parseScenario, path);
 }
 
-/** Without its `expect` and its warnings. */
-export async function readScenarioFile(path: string): Promise<ScenarioInput> {
-  return (await openScenarioFile(path)).scenario;
+/** Without its warnings. Only a sweep takes it `withExpect`. */
+export async function readScenarioFile(path: string, { withExpect = false } = {}): Promise<ScenarioWithExpect> {
+  const { scenario, expect } = await openScenarioFile(path);
+  return withExpect && expect ? { ...scenario, expect } : scenario;
 }
 
 /** Hands `parse` the bytes of a file, or for "-" those of standard input. */

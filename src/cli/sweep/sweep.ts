@@ -93,7 +93,8 @@ export async function sweep(
     console.error(verdictLines(verdict, axes, units).join('\n'));
     await onCases?.(tally.runs.map((run) => junitCaseOf(run, axes)));
     if (options.worst !== undefined) {
-      if (verdict.worst) await writeOutput(options.worst, worstFileText(verdict.worst, file, options.worst));
+      if (verdict.worst)
+        await writeOutput(options.worst, worstFileText(verdict.worst, file, options.worst, options.controller));
       else console.error(`Warning: no run could start, so ${options.worst} was not written`);
     }
   }

@@ -7,10 +7,16 @@ import { textOfFailure } from '../../lab/sweeps/verdict/judge-run.js';
 import type { JudgedRun, WorstRun } from '../../lab/sweeps/verdict/tally.js';
 import type { JunitCase } from '../output/junit.js';
 
-export function worstFileText({ run, scenario, stateHash }: WorstRun, file: ScenarioFile, path: string): string {
+export function worstFileText(
+  { run, scenario, stateHash }: WorstRun,
+  file: ScenarioFile,
+  path: string,
+  controller: unknown,
+): string {
   const format = /\.json$/i.test(path) ? 'json' : 'yaml';
   const ending = stateHash === undefined ? 'broke down' : `ended with the hash ${stateHash}`;
-  const heading = format === 'json' ? '' : `# Run ${run}, the worst of a sweep. It ${ending}.\n`;
+  const how = controller === undefined ? '' : ', with the --controller that the sweep had';
+  const heading = format === 'json' ? '' : `# Run ${run}, the worst of a sweep. It ${ending}${how}.\n`;
   return heading + fileText({ ...file, scenario }, format);
 }
 

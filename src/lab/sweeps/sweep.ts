@@ -48,7 +48,6 @@ export class Sweep {
   private readonly givenWarnings: readonly string[];
   private readonly drawNotes: string[];
   private readonly earlyBreakdowns: EarlyBreakdowns;
-  private firstFailure: string | undefined;
   private readonly warned = new Set<string>();
   private readonly advised = new Set<string>();
   private hasMoved: boolean;
@@ -117,7 +116,11 @@ export class Sweep {
     if (!hasBrokenDown) this.unsteadyRuns.take(point, answer.rows);
     this.hasMoved ||= answer.rows.some(({ motion }) => motion !== 'at-rest');
     for (const line of adviceOn(answer, this.plan.options)) this.advised.add(line);
-    const warnings = answer.warnings.flatMap((warning) => {
+    // Said at once, since every other run may be about to do the same.
+    const breakdowns = hasBrokenDown
+      ? (answer.judgement?.failures ?? []).map((each) => `it ${textOfFailure(each)}`)
+      : [];
+    const warnings = [...breakdowns, ...answer.warnings].flatMap((warning) => {
       // No two draws have the same numbers, so those do not make a warning new.
       const kind = axes.some(isScattered) ? warning.replace(NUMBER, '') : warning;
       const isKnown = warned.has(kind) || this.givenWarnings.some((line) => line.endsWith(warning));
@@ -131,10 +134,7 @@ export class Sweep {
     const run = runNumberOf(point, this.axes);
     if (run === undefined && !judgement) return rows;
     const failure = judgement?.failures.map(textOfFailure).at(0);
-    if (failure !== undefined) {
-      this.failedCount++;
-      this.firstFailure ??= `at ${describe(this.axes, point)}, which ${failure}`;
-    }
+    if (failure !== undefined) this.failedCount++;
     if (judgement) this.tally?.take(point, judgement, rows.at(0)?.stateHash);
     const first = present({ run, passed: this.tally && failure === undefined, margin: judgement?.margin });
     return rows.map((row) => ({ ...first, ...row, ...present({ failure }) }));
@@ -144,10 +144,8 @@ export class Sweep {
   get advice(): string[] {
     const { options } = this.plan;
     const advice = [...this.advised, ...this.unsteadyRuns.advice];
-    if (!this.tally && this.firstFailure !== undefined)
-      advice.push(
-        `${this.failedCount} of ${this.points.length} runs have no result; the first is ${this.firstFailure}`,
-      );
+    if (!this.tally && this.failedCount > 0)
+      advice.push(`${this.failedCount} of ${this.points.length} runs have no result; the column failure says why`);
     if (this.leftOutCount > 0 && this.leftOutCount === this.points.length)
       advice.push(
         `no run can start with ${String(options.energy)} J; the least that any has is ${Number(this.leastJoules.toPrecision(10))} J`,

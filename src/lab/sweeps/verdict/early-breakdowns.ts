@@ -9,17 +9,22 @@ const MOST_SILENT_RUNS = 2;
 
 export class EarlyBreakdowns {
   private count = 0;
-  private hasWorked = false;
+  private goesOn: boolean;
 
-  constructor(private readonly runCount: number) {}
+  /** A sweep of a few runs has nothing to spare. */
+  constructor(runCount: number) {
+    this.goesOn = runCount <= MOST_RUNS;
+  }
 
   /** Throws once the first runs have all broken down at their first answers. */
   take({ earlyError }: Outcome): void {
-    this.hasWorked ||= !earlyError;
-    if (this.hasWorked || !earlyError) return;
+    this.goesOn ||= !earlyError;
+    if (this.goesOn || !earlyError) return;
     const { code, message } = earlyError;
-    if (++this.count < Math.min(this.runCount, code === 'DEADLINE_EXCEEDED' ? MOST_SILENT_RUNS : MOST_RUNS)) return;
-    const runs = this.count === 1 ? 'the first run' : `each of the first ${this.count} runs`;
-    throw new PendulumError(code, `the sweep is given up, since ${runs} broke down at once: ${message}`);
+    if (++this.count < (code === 'DEADLINE_EXCEEDED' ? MOST_SILENT_RUNS : MOST_RUNS)) return;
+    throw new PendulumError(
+      code,
+      `the sweep is given up, since each of the first ${this.count} runs broke down at once: ${message}`,
+    );
   }
 }
