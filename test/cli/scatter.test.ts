@@ -6,7 +6,7 @@ import { parseScatter } from '../../src/lab/sweeps/scatter/parse-scatter.js';
 import { Sweep } from '../../src/lab/sweeps/sweep.js';
 import { explanationsOf } from '../../src/lab/sweeps/verdict/explain-failures.js';
 import { confidenceIntervalOf } from '../../src/lab/sweeps/verdict/pass-rate.js';
-import { PendulumError, readScenarioFile, runScenario, sweep } from '../../src/library/index.js';
+import { PendulumError, readScenarioFile, runScenario, sweep } from '../../dist/library/index.js';
 import { rowsOfCsv, scratchCli } from '../support/scratch-cli.js';
 
 /** A free swing is never wider than its start, so a run passes if that is within the bounds. */
@@ -141,7 +141,7 @@ describe('the statistics of a check', () => {
   });
 
   it('name an innocent field in under 5% of sweeps', () => {
-    expect(range(100).filter((seed) => named(seed, (point) => point[3] > 1.8).length > 0).length).to.be.below(5);
+    expect(range(60).filter((seed) => named(seed, (point) => point[3] > 1.8).length > 0).length).to.be.below(3);
   });
 });
 

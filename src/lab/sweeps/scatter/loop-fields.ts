@@ -3,7 +3,7 @@ import { badInput } from '../../../core/basics/errors.js';
 import { INSTRUMENTS } from '../../../core/scenario/loop-and-list-fields.js';
 import { withValues } from '../../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../../core/scenario/schema.js';
-import type { SweepOptions } from '../options.js';
+import { MOST_SEED, type SweepOptions } from '../options.js';
 import type { Axis } from '../parse-axis.js';
 import { parseScatter, type ScatteredAxis } from './parse-scatter.js';
 
@@ -19,7 +19,10 @@ function bodiesIn({ defaults = {}, pendulums = [], carts = [], events = [] }: Sc
 export function noiseAxesOf(scenario: ScenarioInput, axes: Axis[]): ScatteredAxis[] {
   const largest = axes.map(({ values }) => values.find(Boolean) ?? 1);
   const isNoisy = bodiesIn(withValues(scenario, axes, largest)).some(({ sensor }) => sensor?.noise);
-  return isNoisy && !axes.some(({ field }) => field === 'seed') ? [parseScatter(`seed=0..${2 ** 32 - 1}`, {})] : [];
+  if (!isNoisy || axes.some(({ field }) => field === 'seed')) return [];
+  // A parameter may have the name.
+  const name = axes.some((axis) => axis.name === 'seed') ? 'noise.seed' : 'seed';
+  return [{ ...parseScatter(`seed=0..${MOST_SEED}`, {}), name }];
 }
 
 /** For a sweep with no controller. It throws where a pass rate would seem to cover what had no effect. */

@@ -94,7 +94,7 @@ export function passFigureReport(axes: Axis[], units: ShownUnits, tally: Tally, 
     const isExplained = explanations.some(({ isSignificant }) => isSignificant);
     const choice = isExplained
       ? 'They are drawn over the two most telling fields.'
-      : 'No field explains the failures better than chance.';
+      : 'No field is singled out.';
     return {
       title: `Passed and failed runs, against ${x.words}${y ? ` and ${y.words}` : ''}`,
       panels: map ? [map, ratePanel] : [ratePanel],
