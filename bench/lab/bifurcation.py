@@ -4,6 +4,7 @@ import json
 import math
 import sys
 import time
+from collections.abc import Sequence
 
 from scipy.integrate import solve_ivp
 
@@ -12,7 +13,9 @@ DAMPING_PER_S = 4.71238898
 
 for torque_nm in map(float, sys.argv[1:]):
 
-    def slope(t, state, drive=torque_nm / LENGTH_M**2, weight=9.81 / LENGTH_M):
+    def slope(
+        t: float, state: Sequence[float], drive: float = torque_nm / LENGTH_M**2, weight: float = 9.81 / LENGTH_M
+    ) -> tuple[float, float]:
         angle, rate = state
         return rate, drive * math.cos(math.tau * t) - weight * math.sin(angle) - DAMPING_PER_S * rate
 

@@ -19,21 +19,33 @@ def equations_of(links: list[dict[str, float]]) -> list[tuple[hy.expression, hy.
     # Newton's equations with the mass matrix eliminated symbolically, which is the quickest form for so few links.
     count = len(links)
     rows = [
-        [carried[max(i, j)] * lengths[j] * (hy.cos(angles[min(i, j)] - angles[max(i, j)]) if i != j else hy.expression(1.0)) for j in range(count)]
+        [
+            carried[max(i, j)]
+            * lengths[j]
+            * (hy.cos(angles[min(i, j)] - angles[max(i, j)]) if i != j else hy.expression(1.0))
+            for j in range(count)
+        ]
         + [
             -carried[i] * GRAVITY * hy.sin(angles[i])
-            - hy.sum([carried[max(i, j)] * lengths[j] * sine_between(angles, i, j) * speeds[j] ** 2 for j in range(count) if j != i])
+            - hy.sum(
+                [
+                    carried[max(i, j)] * lengths[j] * sine_between(angles, i, j) * speeds[j] ** 2
+                    for j in range(count)
+                    if j != i
+                ]
+            )
         ]
         for i in range(count)
     ]
     for pivot in range(count):
         for below in range(pivot + 1, count):
             factor = rows[below][pivot] / rows[pivot][pivot]
-            rows[below] = [entry - factor * above for entry, above in zip(rows[below], rows[pivot])]
+            rows[below] = [entry - factor * above for entry, above in zip(rows[below], rows[pivot], strict=True)]
     accelerations: dict[int, hy.expression] = {}
     for i in reversed(range(count)):
-        accelerations[i] = (rows[i][count] - hy.sum([rows[i][j] * known for j, known in accelerations.items()])) / rows[i][i]
-    return [*zip(angles, speeds), *((speeds[i], accelerations[i]) for i in range(count))]
+        of_later_links = hy.sum([rows[i][j] * known for j, known in accelerations.items()])
+        accelerations[i] = (rows[i][count] - of_later_links) / rows[i][i]
+    return [*zip(angles, speeds, strict=True), *((speeds[i], accelerations[i]) for i in range(count))]
 
 
 def sine_between(angles: list[hy.expression], i: int, j: int) -> hy.expression:

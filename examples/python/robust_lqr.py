@@ -22,6 +22,6 @@ def balance(sample: pc.Sample) -> pc.Command:
 
 
 scatter = {"0.length": "12.9+-0.6", "0.rodMass": "24g+-2g", "cart.arm.motor.resistance": "7..10"}
-scatter |= {"0.sensor.noise": "0..0.003", "cart.arm.sensor.noise": "0..0.003", "cart.arm.actuator.delay": "0ms..20ms"}
+scatter |= {"0.sensor.noise": "0..0.003", "cart.arm.sensor.noise": "0..0.003", "cart.arm.actuator.delay": "0ms..22ms"}
 result = pc.sweep({**plant, "expect": upright}, scatter=scatter, runs=1000, check=True, controller=balance, jobs=2)
 print(result.pass_rate, result.confidence_interval, [each["field"] for each in result.explaining_fields])

@@ -16,7 +16,7 @@ import pendulum_cluster as pc
 
 SWING = {"maxTime": 1, "pendulums": [{"angle": 1}]}
 PRELUDE = f"""
-import os, signal, sys, threading, time
+import os, pathlib, signal, sys, threading, time
 import pendulum_cluster as pc
 from pendulum_cluster import _child
 SWING = {SWING}
@@ -25,7 +25,7 @@ ENDLESS = {{"maxTime": 1e6, "pendulums": [{{"angle": 2}}, {{"parent": 0, "angle"
 def once_computing(act):
     '''Acts when a child has used a fifth of a second more than it has so far.'''
     pids = [child._process.pid for child in _child._children if child.is_alive]
-    used = lambda: sum(int(open(f"/proc/{{pid}}/stat").read().split()[13]) for pid in pids)
+    used = lambda: sum(int(pathlib.Path(f"/proc/{{pid}}/stat").read_text().split()[13]) for pid in pids)
     start = used()
     def wait():
         while used() < start + 20:

@@ -19,7 +19,6 @@ Scenario = Mapping[str, object] | Sequence[Mapping[str, object]] | Path
 Source = dict[str, str]
 
 
-
 class PendulumWarning(UserWarning):
     """Something that makes a result partial, or an input doubtful."""
 

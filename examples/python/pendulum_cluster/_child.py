@@ -19,7 +19,7 @@ from typing import cast
 
 from ._names import in_python_names
 from ._node import find_node
-from ._values import decode, encode
+from ._values import decode, encode, with_floats
 
 _MAIN = pathlib.Path(__file__).resolve().parent / "engine" / "main.js"
 # A tag, the number of doubles, and the bytes of the JSON that follows them.
@@ -83,6 +83,11 @@ class Child:
         """Makes one of the calls that src/bridge/main.ts lists. A Float64Array in its result is a NumPy array here."""
         doubles, text = self._converse(self._request(name, request))
         return decode(text, doubles)
+
+    def call_for_quantities(self, name: str, /, **request: object) -> object:
+        """The same, but a field that is no count or id is a float even if it is whole."""
+        doubles, text = self._converse(self._request(name, request))
+        return decode(with_floats(text), doubles)
 
     def exchange(self, handle: int, doubles: bytes) -> bytes:
         """The fast way, with no JSON: gives packed doubles to the `exchange` of a held object, and returns its own."""
@@ -221,7 +226,7 @@ def call_abreast(name: str, calls: Sequence[tuple[Mapping[str, object], Answerer
                     del busy[place]
                     if tag == _FAILURE:
                         raise _error_in(text)
-                    results[place] = decode(text, doubles)
+                    results[place] = decode(with_floats(text), doubles)
         finally:
             for child in busy.values():
                 child.close("a call was interrupted")

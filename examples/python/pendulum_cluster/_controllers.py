@@ -7,9 +7,10 @@ import os
 from collections.abc import Callable, Mapping
 from typing import cast
 
+from ._calls import warn_of
 from ._child import Answerer
 from ._records import Sample
-from ._values import decode, encode
+from ._values import decode, encode, with_floats
 
 Command = Mapping[str, object]
 Law = Callable[[Sample], Command | None]
@@ -19,8 +20,12 @@ Controller = Law | type | str
 _PROBED_SAMPLES = 50
 _REMEMBERS = (
     "the controller answered sample {} of the first run differently when it was asked again, so one run would change "
-    "another. Give a class, of which each run gets a new instance with its own memory and seeded random numbers; or "
-    'leave `jobs` out, and let the function start afresh when sample["sample"] is 0'
+    "another. Give a class, of which each run gets a new instance; or leave `jobs` out, and "
+    'let the function start afresh when sample["sample"] is 0'
+)
+_UNREPEATABLE = (
+    "a new instance of the controller answered sample {} of the first run differently, so the sweep cannot be "
+    "repeated: it draws unseeded random numbers, or its instances share a memory"
 )
 
 
@@ -42,7 +47,7 @@ def _instance_of(kind: type) -> Law:
 
 
 def _answer(law: Law, sample_json: bytes) -> bytes:
-    return encode(law(cast(Sample, decode(sample_json, b""))))
+    return encode(law(cast(Sample, decode(with_floats(sample_json), b""))))
 
 
 def answerer_of_run(controller: Controller | None) -> Answerer | None:
@@ -90,5 +95,9 @@ class RunAfterRun:
             return
         law = self._fresh_law()
         for number, (sample_json, command) in enumerate(exchanges):
-            if _answer(law, sample_json) != command:
+            if _answer(law, sample_json) == command:
+                continue
+            if not isinstance(self._controller, type):
                 raise ValueError(_REMEMBERS.format(number))
+            warn_of([_UNREPEATABLE.format(number)])
+            return

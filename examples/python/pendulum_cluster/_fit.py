@@ -109,8 +109,8 @@ def _table_of(columns: Mapping[str, ArrayLike]) -> Source:
     arrays = {heading: np.asarray(values, dtype=np.float64) for heading, values in columns.items()}
     shapes = {array.shape for array in arrays.values()}
     if len(shapes) != 1 or len(shapes.pop()) != 1:
-        found = ", ".join(f"{heading} has the shape {array.shape}" for heading, array in arrays.items()) or "it has none"
-        raise ValueError(f"the recording's columns must be arrays of one length; {found}")
+        found = ", ".join(f"{heading} has the shape {array.shape}" for heading, array in arrays.items())
+        raise ValueError(f"the recording's columns must be arrays of one length; {found or 'it has none'}")
     text = io.StringIO()
     # With commas between, whole numbers could be taken for decimals.
     writer = csv.writer(text, delimiter="\t")

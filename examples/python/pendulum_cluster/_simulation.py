@@ -88,7 +88,7 @@ class Simulation:
         place, self._place = self._place, None
         child, handle = place = place or self._open()
         try:
-            result = child.call("onSimulation", handle=handle, method=method, argument=argument)
+            result = child.call_for_quantities("onSimulation", handle=handle, method=method, argument=argument)
         except (ValueError, RuntimeError):
             self._place = place if child.is_alive else None
             raise

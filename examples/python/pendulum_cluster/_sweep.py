@@ -11,7 +11,7 @@ from ._child import call_abreast
 from ._controllers import Controller, RunAfterRun, choice_of
 from ._records import Record
 
-Column = NDArray[np.generic]
+Column = NDArray[np.float64 | np.int64 | np.bool_ | np.str_]
 
 
 class WorstRun(Record):

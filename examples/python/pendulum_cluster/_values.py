@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -39,6 +40,18 @@ def encode(value: object) -> bytes:
         # The engine knows where a number that is not finite may stand, and names the field where it may not.
         named = json.loads(to_text(value), parse_constant=lambda name: {"$number": name})
         return _to_json(named).encode()
+
+
+# A key, which no quote within a text can be mistaken for the end of, and a whole number.
+_WHOLE = re.compile(rb'(?<![\\:,\[{])":-?\d+(?=[,}])')
+_COUNTED = tuple(
+    b'"id "sample "tick "pendulum Pendulum "parent "number "run "seed "priority "count Count Cycles Revision'.split()
+)
+
+
+def with_floats(text: bytes) -> bytes:
+    """JSON writes 0.0 as 0. Left so, a state at rest would make an array of integers, which cuts what is put in it."""
+    return _WHOLE.sub(lambda whole: whole[0] + (b"" if text.endswith(_COUNTED, 0, whole.start()) else b".0"), text)
 
 
 def decode(text: bytes, doubles: bytes) -> object:
