@@ -76,7 +76,7 @@ export function settlingJudge(expected: ExpectedSettling, path: string): SpanJud
   const { byTime, toTime } = expected;
   const { value = 0, tolerance = 0 } = expected[field] ?? {};
   const [whole, late] = [0, byTime].map((from) =>
-    spanOf(new BandMeter(id, value - tolerance, value + tolerance), from, toTime),
+    spanOf(new BandMeter(id, value - tolerance, value + tolerance, from === byTime), from, toTime),
   );
   const [valuePath, tolerancePath] = [`${path}.${field}.value`, `${path}.${field}.tolerance`];
   const timePaths = [`${path}.byTime`, `${path}.toTime`];

@@ -94,11 +94,15 @@ export class BandMeter {
     readonly id: BodyId,
     readonly min: number,
     readonly max: number,
+    /** They cost more than all else. */
+    private readonly findsExtremes = true,
   ) {}
 
   see(stretch: Stretch): void {
-    this.lowest.see(stretch);
-    this.highest.see(stretch);
+    if (this.findsExtremes) {
+      this.lowest.see(stretch);
+      this.highest.see(stretch);
+    }
     this.isOutsideAtLast = this.isOutside(stretch.end.value);
     const seconds = this.lastOutside(stretch, stretch.start, stretch.end);
     if (seconds !== undefined) this.lastOutsideTime = stretch.baseSeconds + seconds;

@@ -92,9 +92,7 @@ export function passFigureReport(axes: Axis[], units: ShownUnits, tally: Tally, 
       marks: dots(({ point }) => [x.at(point), y.at(point)]),
     };
     const isExplained = explanations.some(({ isSignificant }) => isSignificant);
-    const choice = isExplained
-      ? 'They are drawn over the two most telling fields.'
-      : 'No field is singled out.';
+    const choice = isExplained ? 'They are drawn over the two most telling fields.' : 'No field is singled out.';
     return {
       title: `Passed and failed runs, against ${x.words}${y ? ` and ${y.words}` : ''}`,
       panels: map ? [map, ratePanel] : [ratePanel],

@@ -59,7 +59,8 @@ export function verdictLines(verdict: SweepVerdict, axes: Axis[], units: ShownUn
     );
     if (explainingFields.length > 0)
       lines.push('The fields that best explain them:', ...listed(explainingFields.map(explained)));
-    else if (passedCount > 0) lines.push('No field is singled out: the runs are too few for that, or the failures too spread.');
+    else if (passedCount > 0)
+      lines.push('No field is singled out: the runs are too few for that, or the failures too spread.');
   }
   if (worst) {
     const margin = worst.margin === undefined ? '' : `, with a margin of ${Number(worst.margin.toPrecision(DIGITS))}`;
