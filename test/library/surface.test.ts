@@ -37,6 +37,7 @@ const TYPES = [
   'Scenario',
   'SweepOptions',
   'SweepResult',
+  'SweepVerdict',
 ];
 
 /** Within the package, its name resolves as it does for those who install it. */
