@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
-import { flag, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
+import { flag, listOf, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
 import { type ScenarioFile, scenarioFileSchema, type ScenarioWithExpect } from '../core/scenario/file/scenario-file.js';
 import { unitWarningsOf } from '../core/scenario/warnings/unit-warnings.js';
 import { SWING_CHOICES, type SwingChoice } from '../lab/measures/first-last-or-all.js';
@@ -9,6 +9,7 @@ import { MOST_JOBS, MOST_RUNS, MOST_SEED, requireFitting } from '../lab/sweeps/o
 import { parseScatter } from '../lab/sweeps/scatter/parse-scatter.js';
 import type { SweepVerdict } from '../lab/sweeps/verdict/tally.js';
 import type { GridPoint } from '../lab/sweeps/grid.js';
+import { MOST_PARTS, type SchedulerOptions, SCHEDULERS } from '../lab/sweeps/scheduler-options.js';
 import type { Row } from '../lab/sweeps/result-rows.js';
 import type { Questions } from '../lab/questions/inquiry.js';
 import type { StartingEnergy } from '../lab/questions/starting-energy.js';
@@ -17,9 +18,10 @@ import { withOptionNames } from './flags-to-option-names.js';
 
 /** They are all held at once, at a few hundred bytes each. */
 export const MOST_ROWS = 2_000_000;
+const MOST_SBATCH_OPTIONS = 100;
 
 export interface SweepOptions<Field extends string = string, Measure extends string = string>
-  extends Questions, StartingEnergy, ControllerOptions {
+  extends Questions, StartingEnergy, ControllerOptions, SchedulerOptions {
   /** Formulas, or a name such as `period` or `lyapunov`. A row has each under its text. */
   measure?: readonly Measure[];
   /** Go up the range and down again, each run starting where the last ended. */
@@ -72,6 +74,10 @@ const optionsSchema = objectOf({
   carry: flag.optional(),
   ...QUESTION_OPTIONS,
   ...CONTROLLER_OPTIONS,
+  on: oneOf(SCHEDULERS).optional(),
+  parts: wholeNumberIn(1, MOST_PARTS).optional(),
+  sbatch: listOf(z.string({ error: 'text such as "--time=30"' }), MOST_SBATCH_OPTIONS).optional(),
+  workDir: z.string({ error: 'a path' }).optional(),
   jobs: wholeNumberIn(1, MOST_JOBS).optional(),
   onProgress: z.instanceof(Function, { error: 'a function' }).optional(),
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }).optional(),
@@ -106,7 +112,9 @@ export async function plannedSweep(input: ScenarioWithExpect, options: SweepOpti
   // The result calls each field what its caller did.
   const names = runs.axes.map(({ name }, axis) => fields.at(axis) ?? name);
   const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings), ...runs.firstWarnings];
-  const answersAt = (points: GridPoint[]) => answersOnThreads(runs.plan, points, jobs, signal);
+  const slurm = asked.on && (await import('./slurm/answers-on-slurm.js'));
+  const answersAt = (points: GridPoint[]) =>
+    slurm ? slurm.answersOnSlurm(runs.plan, points, options) : answersOnThreads(runs.plan, points, jobs, signal);
   return { runs, names, warnings, answersAt };
 }
 
@@ -129,7 +137,8 @@ export function sweep<Field extends string, Measure extends string = never>(
         if (rows.length > MOST_ROWS)
           throw badInput(`the sweep has more than ${MOST_ROWS} rows; run it in several parts`);
         warnings.push(...run.warnings);
-        options.onProgress?.(++doneCount, points.length);
+        // Slurm's runs finish in any order, and are counted as they do.
+        if (!options.on) options.onProgress?.(++doneCount, points.length);
       }
     } catch (error) {
       // Its own reason, as `runScenario` gives it.

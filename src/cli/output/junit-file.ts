@@ -10,10 +10,11 @@ export async function withJunitFile(
   path: string,
   name: string,
   work: (onCases: (cases: JunitCase[]) => Promise<void>) => Promise<void>,
+  { isTimed = true } = {},
 ): Promise<void> {
   const startMs = performance.now();
   const write = (cases: JunitCase[]) =>
-    writeOutput(path, junitXml({ name, cases, seconds: (performance.now() - startMs) / 1000 }));
+    writeOutput(path, junitXml({ name, cases, seconds: isTimed ? (performance.now() - startMs) / 1000 : undefined }));
   const writeFailure = (message: string) => write([{ name: END_CASE, outcome: 'failed', message }]);
   const report = { isFinal: false };
   await writeFailure('the run has not finished: it is still going, or it was killed');

@@ -10,6 +10,7 @@ import type { JunitCase } from '../output/junit.js';
 import { warningLines } from '../output/format-reports.js';
 import { endingAt, MAX_TIME } from '../run/max-time.js';
 import { CONTROLLER_OPTIONS } from '../run/controller-options.js';
+import { SCHEDULER_OPTIONS } from './scheduler-options.js';
 import { SWING } from '../run/swing-option.js';
 import {
   DEFAULT_RUNS,
@@ -65,6 +66,7 @@ export function addSweepCommand(program: Command): void {
     ),
     ...CONTROLLER_OPTIONS,
     carry: flag('go up the range and down again, each run starting where the last ended'),
+    ...SCHEDULER_OPTIONS,
     shard: option('k/n', 'run only part k of n, counted from 1', parseShard),
     jobs: option('n', 'runs at a time (default: one for each core)', wholeFrom(1, MOST_JOBS)),
     json: flag('print the rows as JSON, one a line'),
@@ -95,7 +97,8 @@ export function addSweepCommand(program: Command): void {
       await (await import('./sweep.js')).sweep(ending, options, onCases);
     };
     if (junit === undefined) await run();
-    else await (await import('../output/junit-file.js')).withJunitFile(junit, file ?? 'sweep', run);
+    // Untimed, so that it too has the same bytes wherever the runs are made.
+    else await (await import('../output/junit-file.js')).withJunitFile(junit, file ?? 'sweep', run, { isTimed: false });
   });
 }
 

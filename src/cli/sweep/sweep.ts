@@ -66,9 +66,12 @@ export async function sweep(
 
   const { reports, units, isStreaming, isPrinting } = await openReports(file, runs, axes, options, formulas, plotted);
   const progress = progressBar('runs', { isHidden: isStreaming && process.stdout.isTTY });
+  const answers = options.on
+    ? (await import('./on-slurm.js')).followOnSlurm(plan, points, options, progress)
+    : answersOnThreads(plan, points, options.jobs);
   let doneCount = 0;
   try {
-    for await (const [point, answer] of answersOnThreads(plan, points, options.jobs)) {
+    for await (const [point, answer] of answers) {
       const { rows, warnings } = runs.take(point, answer);
       for (const report of [...reports]) {
         try {
@@ -80,7 +83,8 @@ export async function sweep(
       }
       if (warnings.length > 0) progress.clear();
       for (const warning of warnings) console.error(warning === MORE_WARNINGS ? warning : `Warning: ${warning}`);
-      progress.update(++doneCount, points.length);
+      doneCount++;
+      if (!options.on) progress.update(doneCount, points.length);
     }
   } finally {
     progress.clear();

@@ -4,6 +4,7 @@ import type { TimeSpan } from '../runs/time-span.js';
 import type { Controller } from '../runs/types.js';
 import type { SwingChoice } from '../measures/first-last-or-all.js';
 import type { StartingEnergy } from '../questions/starting-energy.js';
+import { requireSchedulable, type SchedulerOptions } from './scheduler-options.js';
 import { badInput } from '../../core/basics/errors.js';
 
 /** The columns that hold a result's numbers. */
@@ -45,7 +46,7 @@ export interface Shard {
   partCount: number;
 }
 
-export interface SweepOptions extends TimeSpan, StartingEnergy {
+export interface SweepOptions extends TimeSpan, StartingEnergy, SchedulerOptions {
   /** Names in MEASURES, or formulas. */
   measure?: string[];
   until?: string;
@@ -89,6 +90,7 @@ export function measuresSwings(options: SweepOptions): boolean {
 }
 
 export function requireFitting(options: SweepOptions): void {
+  requireSchedulable(options);
   const { section = false, from, to, swing, until, sectionAt, carry, shard, energy, measure = [] } = options;
   const given = {
     '--swing': swing,

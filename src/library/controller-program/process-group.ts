@@ -6,7 +6,7 @@ export type Exit = { code: number | null; signal: NodeJS.Signals | null } | { er
 
 const HAS_GROUPS = process.platform !== 'win32';
 /** Its input ends when this thread does, even by SIGKILL, where no handler of ours would run. */
-const GUARD = 'read _; kill -s KILL -- "-$0"';
+const GUARD = 'trap "" HUP INT TERM; read _; kill -s KILL -- "-$0"';
 
 const exitOf = (child: ChildProcess) =>
   new Promise<Exit>((resolve) => {

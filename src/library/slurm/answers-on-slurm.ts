@@ -1,0 +1,94 @@
+import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { badInput, errorFrom } from '../../core/basics/errors.js';
+import type { Answer } from '../../lab/sweeps/batch-of-outcomes.js';
+import type { GridPoint } from '../../lab/sweeps/grid.js';
+import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
+import { gapsIn, partsOf, runCountIn } from '../../lab/sweeps/run-ranges.js';
+import type { SchedulerOptions } from '../../lab/sweeps/scheduler-options.js';
+import { claim, release } from './folder-claim.js';
+import { JobArray, type JobListener } from './job-array.js';
+import { SharedFolder } from './shared-folder.js';
+import { requireSlurm } from './slurm-commands.js';
+import { buildDigest, identityOf } from './sweep-identity.js';
+
+const MOST_DEFAULT_PARTS = 100;
+
+export interface SlurmOptions extends SchedulerOptions, Partial<JobListener> {
+  /** Cores for each task. */
+  jobs?: number;
+  /** Counts the runs that are finished, in whatever order. */
+  onProgress?: (doneCount: number, runCount: number) => void;
+  signal?: AbortSignal;
+}
+
+/** A short sweep is followed closely, and a long one spares the controller that a whole site shares. */
+const pauseMsAfter = (elapsedMs: number) => Math.min(15_000, Math.max(500, elapsedMs / 20));
+
+const isFault = (answer: Answer) => 'code' in answer || answer.earlyError !== undefined;
+
+/** What `answersOnThreads` gives, from a job array. Its tasks are cancelled however this ends. */
+export async function* answersOnSlurm(
+  plan: SweepPlan,
+  points: GridPoint[],
+  {
+    parts,
+    sbatch = [],
+    workDir = '.',
+    jobs,
+    signal,
+    onProgress,
+    onNote,
+    onLog = (text) => process.stderr.write(text),
+  }: SlurmOptions,
+): AsyncGenerator<[GridPoint, Answer]> {
+  await requireSlurm();
+  const [runCount, build, startMs] = [points.length, buildDigest(), performance.now()];
+  const folder = new SharedFolder(resolve(workDir, `pendulum-sweep-${identityOf(plan, points, build)}`));
+  if (folder.path.includes('\\'))
+    throw badInput(`Slurm cannot write logs in ${folder.path}, since that has a backslash; give another --work-dir`);
+  const partCount = plan.options.carry
+    ? 1
+    : (parts ?? Math.min(MOST_DEFAULT_PARTS, Math.ceil(Math.sqrt(runCount) / 2)));
+  const sbatchOptions = [...sbatch, ...(jobs === undefined ? [] : [`--cpus-per-task=${jobs}`])];
+  const array = new JobArray(folder, partsOf(runCount, partCount), sbatchOptions, { onNote, onLog });
+  signal?.throwIfAborted();
+  await claim(folder);
+  // A fault that ends the sweep may be mended outside it, and must not be found here again then.
+  let isWorthKeeping = true;
+  try {
+    await folder.writeWork({ plan, points, build, directory: process.cwd() });
+    await array.open();
+    for (let place = 0; ;) {
+      const finished = await folder.finishedRanges();
+      onProgress?.(runCount - runCountIn(gapsIn([0, runCount], finished)), runCount);
+      for (const [start, end] of finished.sort(([p], [q]) => p - q)) {
+        const piece = start <= place && place < end ? await folder.readPiece([start, end]) : undefined;
+        for (const answer of piece?.answers.slice(place - start) ?? []) {
+          signal?.throwIfAborted();
+          isWorthKeeping = !isFault(answer);
+          yield [points[place++], answer];
+        }
+        isWorthKeeping = !piece?.failure;
+        if (piece?.failure) throw errorFrom(piece.failure);
+      }
+      if (place === runCount) break;
+      await delay(pauseMsAfter(performance.now() - startMs), undefined, { signal }).catch(() =>
+        signal?.throwIfAborted(),
+      );
+      await array.tend();
+    }
+    isWorthKeeping = false;
+    await array.letTasksExit();
+  } finally {
+    isWorthKeeping ||= signal?.aborted === true;
+    const isCancelled = await array.cancel();
+    const hasParts = (await folder.finishedRanges().catch(() => [])).length > 0;
+    if (isWorthKeeping && (hasParts || array.hasLeftLog || !isCancelled)) await release(folder);
+    else await folder.remove();
+    if (isWorthKeeping && hasParts)
+      onNote?.(
+        `${isCancelled ? 'No task is left in Slurm. ' : ''}The finished runs are kept in ${folder.path}; the same command goes on from them.`,
+      );
+  }
+}
