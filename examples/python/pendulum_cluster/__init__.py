@@ -1,4 +1,4 @@
-"""Gymnasium environments on a pendulum cluster. Importing this registers them."""
+"""An exact, deterministic pendulum simulator. Importing this also registers its Gymnasium environments."""
 
 from ._calls import PendulumWarning, load
 from ._controllers import Command
@@ -9,3 +9,23 @@ from ._run import RunResult, run
 from ._simulation import Simulation
 from ._sweep import SweepResult, sweep
 from .envs import ScenarioEnv
+
+__all__ = [
+    "Command",
+    "FitResult",
+    "LinearModel",
+    "PendulumWarning",
+    "Record",
+    "RunResult",
+    "Sample",
+    "ScenarioEnv",
+    "Simulation",
+    "State",
+    "SweepResult",
+    "Trajectory",
+    "fit",
+    "linearize",
+    "load",
+    "run",
+    "sweep",
+]
