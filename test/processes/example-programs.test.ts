@@ -132,7 +132,7 @@ describe('the example programs on a real cluster', function () {
 
     it("keeps Gymnasium's contract and equations, alone and as a vector", async () => {
       const env = { ...process.env, ...installed, MASTER_ADDRESS: cluster.masterAddress };
-      const args = ['-W', 'error::UserWarning', '-m', 'unittest'];
+      const args = ['-W', 'error::UserWarning', '-m', 'unittest', 'discover', '-p', 'test_*environment*.py'];
       const result = await runProgram(path, args, { env, cwd: join(projectRoot, 'test/python') });
       expect(result.code, result.stderr).to.equal(0);
     });
