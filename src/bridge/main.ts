@@ -1,4 +1,5 @@
 // The Node child of the Python package. scripts/build-python-engine.js bundles it.
+import { leavePythonsFolder } from './calls/controllers.js';
 import { drawFit, fit } from './calls/fit.js';
 import { drawModes, linearize } from './calls/linearize.js';
 import { drawRun, run } from './calls/run.js';
@@ -12,6 +13,7 @@ import { writeValue } from './values.js';
 
 // Standard output carries frames. Node's own stream on it would mix text in, and make writes fail where they should block.
 Object.defineProperty(process, 'stdout', { get: () => process.stderr });
+leavePythonsFolder();
 endWithParent(Number(process.argv[2]));
 writeValue(REPLY.result, 'ready');
 

@@ -100,6 +100,7 @@ class RunTest(unittest.TestCase):
             self.assertEqual(pc.run(PLANT, controller=command).state_hash, result.state_hash)
             swept = pc.sweep(PLANT, vary={"mass": 1}, controller=command)
             self.assertEqual(swept.state_hash.tolist(), [result.state_hash])
+        self.assertEqual(pc.sweep(SWING, vary={"mass": 1}).run_count, 1, "once that folder is gone")
 
     def test_quantities_are_floats_even_at_rest(self):
         seen = []

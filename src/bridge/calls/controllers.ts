@@ -1,3 +1,4 @@
+import { parse } from 'node:path';
 import type { Controller } from '../../lab/runs/types.js';
 import { NO_DOUBLES, readFrame, writeFrame } from '../frames.js';
 import { REPLY } from '../serve.js';
@@ -11,8 +12,14 @@ const askPython: Controller = (sample) => {
   return valueIn(readFrame()) as ReturnType<Controller>;
 };
 
+/** Python's folder may be deleted while this process lives, and no thread can start in one that is gone. */
+export const leavePythonsFolder = (): void => process.chdir(parse(process.execPath).root);
+
 export function controllerFor(choice: ControllerChoice | undefined): Controller | string | undefined {
-  if (typeof choice !== 'object') return choice && askPython;
+  if (typeof choice !== 'object') {
+    leavePythonsFolder();
+    return choice && askPython;
+  }
   process.chdir(choice.folder);
   for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
   Object.assign(process.env, choice.environment);
