@@ -99,3 +99,4 @@ class Scenarios(Case):
         for action in ([math.nan], [0, 0]):
             self.assertRaises(ValueError, env.step, action)
         self.assertEqual(env.step([0])[4]["time_s"], 1 / 60)
+        self.assertRaisesRegex(KeyError, "no 'angle', only time.*0.angle", lambda: self.state["angle"])

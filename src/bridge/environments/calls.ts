@@ -4,7 +4,7 @@ import type { Inputs } from '../../core/model/control-loop-types.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { LocalEngine } from '../../lab/runs/in-process-engine.js';
 import type { Camera } from '../../lab/scene/camera.js';
-import { scenarioIn, type Source } from '../calls/scenario-source.js';
+import { scenarioIn, type Source, warningsOf } from '../calls/scenario-source.js';
 import { heldBy, hold } from '../held.js';
 import { describeEnvironment } from './describe.js';
 import { HeldEnvironment } from './held-environment.js';
@@ -18,8 +18,9 @@ const cameras = new WeakMap<HeldEnvironment, Camera>();
 
 export const ENVIRONMENT_CALLS = {
   describeEnvironment({ source, inputs }: { source: Source; inputs: string[] | null }) {
-    const { scenario, warnings } = scenarioIn(source);
-    return { ...describeEnvironment(scenario, inputs ?? undefined), warnings };
+    const file = scenarioIn(source);
+    const description = describeEnvironment(file.scenario, inputs ?? undefined);
+    return { ...description, warnings: warningsOf(file, description) };
   },
 
   openEnvironment: ({ scenario }: { scenario: ScenarioInput }) => hold(new HeldEnvironment(new LocalEngine(scenario))),
@@ -29,9 +30,6 @@ export const ENVIRONMENT_CALLS = {
 
   restoreEnvironment: ({ saved }: { saved: string }) =>
     hold(new HeldEnvironment(new LocalEngine(Simulation.restore(JSON.parse(saved) as SimulationSnapshot)))),
-
-  /** Any call frees what Python has let go of. */
-  releaseNow: () => null,
 
   /** What a benchmark adds to Python's own. */
   processorSeconds() {

@@ -27,7 +27,7 @@ const signalOf = (body: BodyId, field: string): Signal => ({
 });
 
 export function describeEnvironment(given: ScenarioInput, inputs: string[] | undefined) {
-  const { simulation } = new LocalEngine(given);
+  const { simulation, warnings } = new LocalEngine(given);
   const { scenario, world } = simulation;
   const motionOf = ({ id }: { id: BodyId }): Signal[] => {
     const isOnRail = typeof id === 'string' && !world.bodies.isArm(slotOfBody(world.bodies, id));
@@ -42,6 +42,7 @@ export function describeEnvironment(given: ScenarioInput, inputs: string[] | und
   ];
   return {
     scenario: withNothingToWaitFor(given, scenario),
+    warnings,
     rate: (scenario.control ?? DEFAULT_LOOP).rate,
     actions: actionsOf(simulation, inputs),
     observations: sensed.length > 0 ? sensed.flatMap(motionOf) : readings.flatMap(allOf),

@@ -84,10 +84,9 @@ class LocalSimulator:
         return picture["rgba"].view(np.uint8).reshape(-1, picture["widthPx"], 4)[:, :, :3].copy()
 
     def close(self) -> None:
+        """It makes no call, since garbage collection may close a vector in the middle of another's."""
         if self._child:
             self._release()
-            with contextlib.suppress(RuntimeError):
-                self._child.call("releaseNow")
         self._child, self._saved, self._is_started, self._is_closed = None, None, False, True
 
     def _begin_step(self) -> Child:

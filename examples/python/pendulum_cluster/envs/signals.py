@@ -39,6 +39,11 @@ class Description(TypedDict):
     starts: list[Signal]
 
 
+class TrueValues(dict[str, float]):
+    def __missing__(self, name: str) -> float:
+        raise KeyError(f"the state has no {name!r}, only {', '.join(self)}")
+
+
 def inputs_of(actions: Sequence[Action], shares: Sequence[float]) -> Json:
     inputs: dict[str, list[Json]] = {"torques": [], "carts": []}
     for action, share in zip(actions, shares, strict=True):
@@ -59,8 +64,8 @@ def measured_in(state: State, signals: Sequence[Signal]) -> list[float]:
     return values
 
 
-def true_values_in(state: State) -> dict[str, float]:
-    values = {"time": float(state["time"]), "collisionCount": state["collisionCount"]}
+def true_values_in(state: State) -> TrueValues:
+    values = TrueValues(time=float(state["time"]), collisionCount=state["collisionCount"])
     for prefix, bodies in (("", state["pendulums"]), ("cart.", state["carts"])):
         # A plain dict is far quicker than a record to say that it lacks a key.
         for body in map(dict, bodies):
