@@ -90,7 +90,7 @@ class Scenarios(Case):
             ({"pendulums": [{"lenght": 1}]}, {}, "did you mean length"),
             ({"pendulums": [MOTOR]}, {"start": {"angle": 1}}, "may have 0.angle, 0.angularVelocity"),
             ({"pendulums": [MOTOR]}, {"start": {"0.angle": (2, 1)}}, "low, high"),
-            ({"pendulums": [MOTOR]}, {"inputs": "0.force"}, "one of 0.torque"),
+            ({"pendulums": [MOTOR]}, {"inputs": "0.force"}, "`inputs` 0.force: it must be one of 0.torque"),
         ]:
             self.assertRaisesRegex(ValueError, message, self.of, scenario, **options)
         env = self.of({"pendulums": [MOTOR]})

@@ -4,6 +4,7 @@ import type { Inputs } from '../../core/model/control-loop-types.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { LocalEngine } from '../../lab/runs/in-process-engine.js';
 import type { Camera } from '../../lab/scene/camera.js';
+import { withOptionNames } from '../../library/flags-to-option-names.js';
 import { scenarioIn, type Source, warningsOf } from '../calls/scenario-source.js';
 import { heldBy, hold } from '../held.js';
 import { describeEnvironment } from './describe.js';
@@ -18,9 +19,11 @@ const cameras = new WeakMap<HeldEnvironment, Camera>();
 
 export const ENVIRONMENT_CALLS = {
   describeEnvironment({ source, inputs }: { source: Source; inputs: string[] | null }) {
-    const file = scenarioIn(source);
-    const description = describeEnvironment(file.scenario, inputs ?? undefined);
-    return { ...description, warnings: warningsOf(file, description) };
+    return withOptionNames(() => {
+      const file = scenarioIn(source);
+      const description = describeEnvironment(file.scenario, inputs ?? undefined);
+      return Promise.resolve({ ...description, warnings: warningsOf(file, description) });
+    });
   },
 
   openEnvironment: ({ scenario }: { scenario: ScenarioInput }) => hold(new HeldEnvironment(new LocalEngine(scenario))),
