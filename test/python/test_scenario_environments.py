@@ -2,6 +2,9 @@
 
 import math
 import pathlib
+import re
+import subprocess
+import sys
 
 import numpy as np
 from environment_case import RIG_OPTIONS, SCENARIO_ID, Case
@@ -31,6 +34,11 @@ class Scenarios(Case):
         self.assertEqual((env.observation_names, env.observation_units), (names, ["rad", "rad/s", "m", "m/s"]))
         check_env(env)
         self.assertEqual(self.of(str(EXAMPLES / "rotary-pendulum.yaml")).action_names, ["cart.arm.voltage"])
+
+    def test_the_readmes_code_prints_what_it_says(self):
+        [code] = re.findall("```python(.*?)```", (EXAMPLES / "python/README.md").read_text("utf8"), re.DOTALL)
+        printed = subprocess.check_output([sys.executable, "-c", code], cwd=EXAMPLES.parent, text=True)
+        self.assertEqual(printed.splitlines(), re.findall("print.*# (.*)", code))
 
     def test_only_bodies_with_instruments_count_and_the_others_keep_their_inputs(self):
         env = self.of({"pendulums": [{"torque": 0.5, "sensor": {}}, {"pivotX": 500, **MOTOR}]})
