@@ -50,9 +50,9 @@ class Integrator:
 
 
 def command_json(*arguments):
-    return json.loads(
-        subprocess.check_output(["node", ROOT / "dist/cli/main.js", *arguments, "--json"], stderr=subprocess.PIPE)
-    )
+    """A sweep's is a line for each row."""
+    text = subprocess.check_output(["node", ROOT / "dist/cli/main.js", *arguments, "--json"], stderr=subprocess.PIPE)
+    return [json.loads(line) for line in text.splitlines()] if arguments[0] == "sweep" else json.loads(text)
 
 
 def words_in_figure(result):
