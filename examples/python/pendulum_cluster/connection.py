@@ -3,7 +3,7 @@
 import os
 import pathlib
 
-import grpc  # type: ignore[import-untyped, unused-ignore]
+import grpc
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 # A link that has been silent for the first of these is pinged, and is given up after the second.

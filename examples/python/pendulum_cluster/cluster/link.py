@@ -6,14 +6,14 @@ import queue
 import sys
 import weakref
 
-import grpc  # type: ignore[import-untyped, unused-ignore]
+import grpc
 
 from ..connection import open_channel, token_metadata
 
 SERVICE = "/pendulum.v1.SimulationService/"
 
 
-class MasterError(grpc.RpcError):  # type: ignore[misc, unused-ignore]
+class MasterError(grpc.RpcError):  # type: ignore[misc]
     """Unlike grpc's own errors it can be pickled, as a vector of processes must do to report it."""
 
     def __init__(self, details: str, code: grpc.StatusCode = grpc.StatusCode.UNKNOWN) -> None:

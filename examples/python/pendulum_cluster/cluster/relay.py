@@ -13,7 +13,7 @@ import threading
 import time
 from typing import cast
 
-import grpc  # type: ignore[import-untyped, unused-ignore]
+import grpc
 
 from .link import Link, MasterError
 

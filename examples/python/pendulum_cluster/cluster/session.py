@@ -6,7 +6,7 @@ import uuid
 import weakref
 from collections.abc import Sequence
 
-import grpc  # type: ignore[import-untyped, unused-ignore]
+import grpc
 from pendulum.v1 import simulation_service_pb2 as api
 from pendulum.v1.scenario_pb2 import Scenario
 from pendulum.v1.state_pb2 import State
@@ -59,17 +59,15 @@ class Session:
             # One that is not durable goes with its master.
             self._load(MOST_WAIT_S)
             self._call("Reset", pendulums=starts)
-        state: State = api.StartResponse.FromString(self._call("Start", manual=True)).state
+        state = api.StartResponse.FromString(self._call("Start", manual=True)).state
         self._is_started = True
         return state
 
     def step(self, request: api.StepRequest) -> api.StepResponse:
-        response: api.StepResponse = api.StepResponse.FromString(self._send("Step", request))
-        return response
+        return api.StepResponse.FromString(self._send("Step", request))
 
     def step_packed(self, request: api.StepPackedRequest) -> api.StepPackedResponse:
-        response: api.StepPackedResponse = api.StepPackedResponse.FromString(self._send("StepPacked", request))
-        return response
+        return api.StepPackedResponse.FromString(self._send("StepPacked", request))
 
     def _send(self, method: str, request: api.StepRequest | api.StepPackedRequest) -> bytes:
         if not self._is_started:

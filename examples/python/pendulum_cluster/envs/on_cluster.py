@@ -7,7 +7,7 @@ again in a simulation of its own, when it is first used.
 import os
 from typing import cast
 
-from google.protobuf.json_format import MessageToDict, ParseDict  # type: ignore[import-untyped, unused-ignore]
+from google.protobuf.json_format import MessageToDict, ParseDict
 from pendulum.v1 import simulation_service_pb2 as api
 from pendulum.v1 import state_pb2
 from pendulum.v1.scenario_pb2 import Scenario
