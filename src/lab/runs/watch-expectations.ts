@@ -62,7 +62,7 @@ export class MotionWatch implements Moment {
     }
     const mechanism = bodies.mechanismOf(slot);
     const at = (seconds: number): Point => {
-      const { angle, velocity } = mechanism.motionAt(slot, seconds, this.motion);
+      const { angle, velocity } = bodies.coordinateAt(slot, seconds, this.motion);
       return { seconds, value: angle + 0, rate: velocity };
     };
     const { ownAcceleration: acceleration } = mechanism.bound(slot, this.bounds);
