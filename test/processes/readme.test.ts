@@ -22,13 +22,14 @@ const OUTPUTS = [
   [/^npm stop|pendulum down/, /Stopped pendulum-gateway, pendulum-master/],
   [/pendulum run/, /State hash: \w+/],
   [/pendulum run examples\/lqr/, /7 expectations passed/],
+  [/pendulum sweep examples\/lqr/, /10 of 10/],
   [/ describe /, /rpc AdvanceTime/],
   [/GetState/, /"stateHash"/],
 ];
 const FOLLOWS_LOGS = /pm2 logs|logs --follow/;
 
 describe("the README's commands, in order", () => {
-  let cluster, cwd, env, background;
+  let cluster, cwd, env;
 
   before(async function () {
     const grpcurl = requireProgram(this, 'grpcurl');
@@ -48,10 +49,7 @@ describe("the README's commands, in order", () => {
       npm_config_update_notifier: 'false',
     };
   });
-  after(() => {
-    background?.kill();
-    return cluster?.stop();
-  });
+  after(() => cluster?.stop());
 
   it('are found', () => expect(commands).to.include('npm start'));
 
@@ -60,14 +58,7 @@ describe("the README's commands, in order", () => {
       const { masterAddress, gatewayUrl } = cluster.settings;
       const local = command
         .replaceAll('127.0.0.1:50051', masterAddress)
-        .replaceAll('http://127.0.0.1:3000', gatewayUrl)
-        .replace('$!', background?.pid);
-      // Each command has a shell of its own, so this process stands in for the one that would keep the job.
-      if (local.endsWith(' &')) {
-        background = spawn('sh', ['-c', `exec ${local.slice(0, -2)}`], { cwd, env, stdio: 'ignore' });
-        await once(background, 'spawn');
-        return;
-      }
+        .replaceAll('http://127.0.0.1:3000', gatewayUrl);
       // In a process group of its own, so that ending it reaches what npx has started.
       const shell = spawn('sh', ['-c', local], { cwd, env, detached: true });
       const closed = once(shell, 'close');
