@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { gaussianAt, logarithmOf, noiseKeyOf } from '../../src/core/engine/control-loop/sensor-noise.js';
+import { gaussianAt, logarithmOf, noiseKeyOf } from '../../src/core/basics/keyed-random.js';
 import { commandOfAnswer } from '../../src/core/engine/commands.js';
 import { Simulation } from '../../src/library/index.js';
 import { instantOfSample, latestSampleAt } from '../../src/core/model/control-loop-types.js';

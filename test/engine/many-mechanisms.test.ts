@@ -4,12 +4,19 @@ import { base64Of, bytesOf } from '../../src/core/basics/containers/packed-doubl
 import { compareInstants } from '../../src/core/basics/time.js';
 import { packedStatesOf } from '../../src/core/engine/control-loop/packed-states.js';
 import { LocalEngine } from '../../src/lab/runs/in-process-engine.js';
+import { blueprintOf } from '../../src/core/dynamics/assembly/blueprint-for-instances.js';
+import { flight } from '../../src/core/dynamics/assembly/flight/fly-in-pieces.js';
+import { Simulation } from '../../src/core/engine/simulation.js';
 
 const MEMBER_COUNT = 21;
 const STEP_COUNT = 90;
 const MEMBERS = {
   'cart-poles': (id) => ({ carts: [{ id, mass: 1 }], pendulum: { cart: id, damping: 0.2 } }),
   'shaken servos': (id) => ({ carts: [{ id, shakeX: 2, shakeFrequency: 3 }], pendulum: { cart: id, drag: 0.1 } }),
+  'motor arms': (id) => ({
+    carts: [{ id, armLength: 20, inertia: 0.01, motor: { resistance: 8, torqueConstant: 0.04 } }],
+    pendulum: { cart: id },
+  }),
   'carts with friction, behind actuators': (id) => ({
     carts: [{ id, mass: 1, friction: 0.5, actuator: { delay: 0.007 } }],
     pendulum: { cart: id, friction: 0.01, sensor: { resolution: 0.001 } },
@@ -53,4 +60,31 @@ describe('Many mechanisms that are stepped between ticks', () => {
           expect(joules, term).to.be.closeTo(sum, 1e-10);
         }
       });
+
+  it('are flown singly only until their program is compiled', () => {
+    const members = [...Array(MEMBER_COUNT).keys()];
+    stepped(MEMBERS['cart-poles'], members, 'pass-through');
+    let singleCount = 0;
+    flight.fly = (flier) => ++singleCount && Object.getPrototypeOf(flight).fly.call(flight, flier);
+    try {
+      stepped(MEMBERS['cart-poles'], members, 'pass-through');
+    } finally {
+      delete flight.fly;
+    }
+    expect(singleCount).to.be.below((MEMBER_COUNT * STEP_COUNT) / 4);
+  });
+});
+
+describe("A cart's input", () => {
+  it('changes no snapshot or blueprint that was taken before, nor one that was restored', () => {
+    const local = new LocalEngine({ carts: [{ id: 'cart', mass: 1 }], pendulums: [{ cart: 'cart' }] });
+    const { bodies } = local.simulation.world;
+    const taken = [local.simulation.snapshot(), blueprintOf(bodies, bodies.allAssemblies()[0], 0)];
+    const before = structuredClone(taken);
+    for (const each of [local, new LocalEngine(Simulation.restore(taken[0]))]) {
+      each.apply({ type: 'set-packed', cartInputs: base64Of(bytesOf([3])) });
+      expect(each.simulation.snapshot().world.bodies.parts[0].part.fields.force).to.equal(3);
+    }
+    expect(taken).to.deep.equal(before);
+  });
 });

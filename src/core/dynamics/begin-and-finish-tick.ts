@@ -30,7 +30,7 @@ export function planFreeLegsOf(bodies: Bodies, slots: Iterable<number>): void {
     if (!assembly && !bodies.isFixed(slot)) bodies.lone.planFree(slot);
     else if (assembly?.slots[0] === slot) assemblies.push(assembly);
   }
-  replanFree(bodies.allAssemblies(), assemblies);
+  replanFree(bodies, assemblies);
 }
 
 /** Takes every mechanism to the end of the tick, which then counts as the start of the next. */

@@ -135,6 +135,7 @@ export interface Drift {
 export interface Assembly extends Mechanism {
   /** By rank, so pendulums come before carriages, and those before fittings. The first is its lead, which stands for it. */
   readonly slots: readonly number[];
+  /** A cart's inputs change in place, so keep only copies. */
   readonly accessories: readonly Accessory[];
   /** What its state has besides its coordinates and their rates. */
   readonly ownStates: readonly Cell[];

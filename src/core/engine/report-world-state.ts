@@ -39,7 +39,7 @@ export function viewOf(world: World, { pendulums: ids, fromId = 0, limit = LISTE
   const wantedIds = ids?.length ? new Set(ids) : undefined;
   const ledger = Object.assign(new Ledger(), world.ledger);
   const energies = new Energies();
-  world.prepareToReadAll();
+  world.glimpseAll();
   for (const leads of [bodies.loneSlots, bodies.assemblyLeads]) {
     for (const lead of leads) {
       bodies.mechanismOf(lead).bookFlight(lead, atSeconds, ledger);

@@ -16,7 +16,7 @@ import type { Parameters } from '../model/force.js';
 import { withPumpPhaseKept } from './keep-wave-phase.js';
 import { tensionsOf } from './reports/tensions.js';
 import { isStateOf } from '../model/part-fields.js';
-import { prepareToReadAll } from '../dynamics/assembly/plan-all-free-flights.js';
+import { glimpseAll } from '../dynamics/assembly/plan-all-free-flights.js';
 
 /** In rad for a pendulum, and in cm for a cart. */
 export interface Placing {
@@ -76,8 +76,8 @@ export class World {
   }
 
   /** Call before most bodies are read or given inputs, which is then cheaper. */
-  prepareToReadAll(): void {
-    prepareToReadAll(this.bodies.allAssemblies(), this.atSeconds);
+  glimpseAll(): void {
+    glimpseAll(this.bodies.allAssemblies(), this.atSeconds);
   }
 
   /** As it is now. Looking cuts no leg. */

@@ -110,7 +110,7 @@ export class ControlLoop {
 
   /** A step's inputs. They answer the latest sample, and act from now. */
   give(inputs: Inputs): RunWarning[] {
-    if (this.settings.lockstep) this.lastAnswered = this.latestSample;
+    this.noteStep();
     if (this.actuators.count === 0) return this.apply(inputs);
     this.actuators.give(inputs, this.world.now);
     return this.actOnDueCommands();
@@ -124,7 +124,8 @@ export class ControlLoop {
     if (this.actuators.count > 0) return this.give(namedMainInputs(bodies, ofPendulums, ofCarts));
     for (let index = 0; index < ofPendulums.length; index++) world.setInput(pendulumSlots[index], ofPendulums[index]);
     for (let index = 0; index < ofCarts.length; index++) world.setInput(carriageSlots[index], ofCarts[index]);
-    return this.give({ torques: [], carts: [] });
+    this.noteStep();
+    return [];
   }
 
   /** Has those bodies start afresh from there: with no input, no command on its way, and no earlier reading. */
@@ -216,6 +217,10 @@ export class ControlLoop {
       if (state.angle === undefined) Object.assign(state, { measuredPosition: value, measuredVelocity: rate });
       else Object.assign(state, { measuredAngle: value, measuredAngularVelocity: rate });
     }
+  }
+
+  private noteStep(): void {
+    if (this.settings.lockstep) this.lastAnswered = this.latestSample;
   }
 
   private apply({ torques, carts }: Inputs): RunWarning[] {

@@ -94,7 +94,7 @@ export function givePacked(world: World, loop: ControlLoop, packed: PackedInputs
 
   const [torques, cartInputs] = [doublesIn(packed.torques), doublesIn(packed.cartInputs)];
   if (torques.length + cartInputs.length === 0) return [];
-  world.prepareToReadAll();
+  world.glimpseAll();
   return loop.giveMainInputs(torques, cartInputs);
 }
 

@@ -16,7 +16,7 @@ const motion = new Motion();
 
 export function packedStatesOf(world: World, sensors: Sensors): PackedStates {
   const { bodies, atSeconds } = world;
-  world.prepareToReadAll();
+  world.glimpseAll();
   const packed = (slots: readonly number[], isMeasured: boolean): Uint8Array => {
     const doubles = new Float64Array(2 * slots.length);
     for (let index = 0; index < slots.length; index++) {

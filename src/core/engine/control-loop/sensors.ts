@@ -4,7 +4,7 @@ import { delaySamplesOf, type BodyId, type Sensor } from '../../model/control-lo
 import { COST, spend } from '../../basics/work-budget.js';
 import { slotOfBody } from '../find-in-world.js';
 import type { World } from '../world.js';
-import { gaussianAt, noiseKeyOf } from './sensor-noise.js';
+import { gaussianAt, noiseKeyOf } from '../../basics/keyed-random.js';
 import type { SavedSensor } from './snapshot-format.js';
 
 interface Fitted extends SavedSensor {
@@ -46,7 +46,8 @@ export class Sensors {
 
   read(world: World, sample: number): void {
     spend(COST.gap * this.count);
-    if (this.count >= world.bodies.allAssemblies().length) world.prepareToReadAll();
+    // Then most mechanisms are about to be read.
+    if (this.count >= world.bodies.allAssemblies().length) world.glimpseAll();
     for (const each of this.byBody.values()) this.readOne(each, world, sample);
   }
 

@@ -1,7 +1,7 @@
 // The values of the scattered fields. Each is a pure function of the seed, the field and the run's number, so that more
 // runs, other fields, their order, shards and threads all leave it as it is.
 import { badInput } from '../../../core/basics/errors.js';
-import { gaussianAt, noiseKeyOf, uniformAt } from '../../../core/engine/control-loop/sensor-noise.js';
+import { gaussianAt, noiseKeyOf, uniformAt } from '../../../core/basics/keyed-random.js';
 import { DEFAULT_LOOP } from '../../../core/model/control-loop-types.js';
 import type { ScenarioInput } from '../../../core/scenario/schema.js';
 import { countOf } from '../../text-tables.js';

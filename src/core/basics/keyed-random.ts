@@ -1,5 +1,4 @@
-// Gaussian noise as a pure function of what it is for, so that no generator's state has to be saved.
-import type { BodyId } from '../../model/control-loop-types.js';
+// Noise and draws as a pure function of what it is for, so that no generator's state has to be saved.
 
 const WORD = 0x1_0000_0000;
 /** The terms left out of the logarithm's series are below 10⁻¹⁷. */
@@ -14,7 +13,7 @@ function mixed(state: number, word: number): number {
 }
 
 /** What tells one body's noise under one seed from any other's. */
-export function noiseKeyOf(seed: number, id: BodyId): number {
+export function noiseKeyOf(seed: number, id: number | string): number {
   const words = typeof id === 'number' ? [0, id] : [1, ...Array.from(id, (character) => character.codePointAt(0) ?? 0)];
   return words.reduce(mixed, mixed(1, seed));
 }
