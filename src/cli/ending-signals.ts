@@ -4,20 +4,22 @@ export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
  * Lets a command clean up after itself. A second signal ends the process, unless `isCleaningVital`: such cleaning has
- * deadlines of its own.
+ * deadlines of its own. After `until`, signals act as they did before.
  */
 export function interruptionOf(
   activity: string,
   {
     isCleaningVital = false,
     signals = ENDING_SIGNALS,
-  }: { isCleaningVital?: boolean; signals?: readonly NodeJS.Signals[] } = {},
+    until,
+  }: { isCleaningVital?: boolean; signals?: readonly NodeJS.Signals[]; until?: AbortSignal } = {},
 ): AbortSignal {
   const controller = new AbortController();
   for (const name of signals) {
     const abort = () => controller.abort(new PendulumError('CANCELLED', `${activity} was interrupted by ${name}`));
     if (isCleaningVital) process.on(name, abort);
     else process.once(name, abort);
+    until?.addEventListener('abort', () => process.off(name, abort));
   }
   return controller.signal;
 }

@@ -78,6 +78,8 @@ describe('the draws of a scatter', () => {
     [['3.sensor.noise=0..1'], {}, '--scatter 3.sensor.noise: there is no pendulum 3'],
     [['events.0.time=0..1'], {}, 'the scenario has no events'],
     [['sensor.delay=1ms..2ms'], {}, 'no whole number of samples at 60 Hz'],
+    [['sensor.delay=0..15ms'], {}, 'every run would have 0 s'],
+    [['sensor.delay=5ms+-1ms'], {}, 'every run would have 0 s'],
     [['mass=1..2'], { check: true }, 'the scenario has none'],
     [['mass=1..2'], { carry: true }, 'give --carry or --scatter, not both'],
     [[], { runs: 5 }, '--runs needs something to draw'],

@@ -1,7 +1,10 @@
 import { writeFileSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import { relative } from 'node:path';
 import { expect } from 'chai';
 import { gapsIn, partsOf } from '../../src/lab/sweeps/run-ranges.js';
 import { requireSchedulable } from '../../src/lab/sweeps/scheduler-options.js';
+import { claim } from '../../src/library/slurm/folder-claim.js';
 import { SharedFolder } from '../../src/library/slurm/shared-folder.js';
 import { identityOf } from '../../src/library/slurm/sweep-identity.js';
 import { scratchCli } from '../support/scratch-cli.js';
@@ -53,6 +56,28 @@ describe('the parts of a sweep on Slurm', () => {
       expect(identity(change)).not.to.equal(first);
     writeFileSync(pathOf('my law.py'), 'gain = 2');
     expect(identity({})).not.to.equal(first);
+  });
+
+  it('know the controller however the shell names its file, and not by its log', () => {
+    const directory = relative(homedir(), pathOf(''));
+    const commands = [
+      `~/${directory}/law.py`,
+      `python3 \${HOME}/${directory}/law.py`,
+      `cd ${pathOf('')} && python3 -m law | tee log`,
+    ];
+    const identities = (name: string, content: string) => {
+      writeFileSync(pathOf(name), content);
+      return commands.map((controller) => identityOf({ scenario: {}, targets: [], options: { controller } }, [], 'a'));
+    };
+    const first = identities('law.py', 'gain = 1');
+    expect(identities('log', 'a line')).to.eql(first);
+    for (const identity of identities('law.py', 'gain = 2')) expect(first).not.to.include(identity);
+  });
+
+  it('are not claimed from a process here that lives, however long it has been still', async () => {
+    const folder = new SharedFolder(pathOf(''));
+    await folder.write('claim', `${hostname()} ${process.pid} 0`);
+    expect(await claim(folder).catch(String)).to.include('is running this very sweep');
   });
 
   it('refuse options that cannot work', () => {

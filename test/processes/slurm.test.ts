@@ -164,6 +164,19 @@ describe('a sweep on Slurm', () => {
     expect(there).to.eql(await sweep(driven, options));
   });
 
+  it('keeps the finished runs at a fault, and not the fault', async () => {
+    const controller = 'sh flaky.sh';
+    writeFileSync(at('flaky.sh'), '[ -e starts ] && [ ! -e failed ] && touch failed && exit 127; sh controller.sh');
+    const words = [...CAMPAIGN, '--controller', controller, '--on', 'slurm', '--parts', '1'];
+    // An option that lacks its value must not swallow the sweep's own.
+    const first = await run([...words, '--sbatch=--comment']);
+    expect(first.stderr).to.include('cannot be started').and.to.include('The finished runs are kept');
+    const { stdout, stderr } = await run(words);
+    expect(stderr).to.include('with 1 run done');
+    expect(stdout).to.equal(alone.stdout);
+    expect(startCount()).to.equal(RUN_COUNT);
+  });
+
   it('gives up on a task that always dies, with its log', async () => {
     const controller = 'echo out of luck >&2; kill -s KILL $PPID';
     const { code, stderr } = await run(['plant.json', '--vary', 'angle=1', '--controller', controller, ...ON_SLURM]);

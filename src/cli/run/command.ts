@@ -82,7 +82,9 @@ async function run({ file, json, maxTime, ...options }: RunRequest, onVerdicts?:
     if (value !== undefined && server !== undefined)
       throw badInput(`${name} is answered in this process, so it does not go with --server`);
   if (controller !== undefined && server !== undefined)
-    throw badInput('--controller needs no cluster, and gives the hash that one would in lockstep; leave out --server');
+    throw badInput(
+      '--controller needs no cluster, and with control.lockstep gives the hash that one would; leave out --server',
+    );
   if (simulation !== undefined && server === undefined) throw badInput('--simulation needs --server');
   if (replace && simulation === undefined) throw badInput('--replace needs --simulation');
   const opened = endingAt(await openScenarioFile(file), maxTime);

@@ -7,7 +7,7 @@ import type { Progress } from '../output/progress.js';
 
 const LOGGED_STEPS = 10;
 
-export function followOnSlurm(plan: SweepPlan, points: GridPoint[], options: SlurmOptions, progress: Progress) {
+export async function* followOnSlurm(plan: SweepPlan, points: GridPoint[], options: SlurmOptions, progress: Progress) {
   const onLog = (text: string) => {
     progress.clear();
     process.stderr.write(text);
@@ -21,7 +21,17 @@ export function followOnSlurm(plan: SweepPlan, points: GridPoint[], options: Slu
     if (step > loggedStep && !process.stderr.isTTY) onNote(`${doneCount} of ${runCount} runs are done.`);
     loggedStep = step;
   };
+  const following = new AbortController();
   // A lost connection leaves the tasks running, for the same command to find.
-  const signal = interruptionOf('the sweep', { isCleaningVital: true, signals: ['SIGINT', 'SIGTERM'] });
-  return answersOnSlurm(plan, points, { ...options, onLog, onNote, onProgress, signal });
+  const signal = interruptionOf('the sweep', {
+    isCleaningVital: true,
+    signals: ['SIGINT', 'SIGTERM'],
+    until: following.signal,
+  });
+  try {
+    yield* answersOnSlurm(plan, points, { ...options, onLog, onNote, onProgress, signal });
+    signal.throwIfAborted();
+  } finally {
+    following.abort();
+  }
 }

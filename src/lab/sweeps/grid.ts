@@ -5,7 +5,7 @@ import { missingOwnerOf } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { type Axis, keyOf } from './parse-axis.js';
 import { isScattered } from './scatter/parse-scatter.js';
-import { MOST_RUNS, type Shard } from './options.js';
+import { MOST_RUNS } from './options.js';
 
 /** A value for each axis, and after those of a scatter the number of its draw. */
 export type GridPoint = number[];
@@ -47,10 +47,4 @@ function combinationsOf(lists: number[][]): GridPoint[] {
     (points, values) => points.flatMap((point) => values.map((value) => [...point, value])),
     [[]],
   );
-}
-
-/** One of so many stretches of the runs, which follow each other and differ by a run at most. */
-export function shardOf(runCount: number, shard: Shard = { part: 1, partCount: 1 }): [start: number, end: number] {
-  const startOf = (index: number) => Math.floor((index * runCount) / shard.partCount);
-  return [startOf(shard.part - 1), startOf(shard.part)];
 }

@@ -25,6 +25,11 @@ export function gapsIn([start, end]: RunRange, taken: readonly RunRange[]): RunR
 /** They follow each other, differ by a run at most, and none is empty. */
 export function partsOf(runCount: number, mostParts: number): RunRange[] {
   const partCount = Math.min(mostParts, runCount);
-  const startOf = (part: number) => Math.floor((part * runCount) / partCount);
-  return Array.from({ length: partCount }, (_, part) => [startOf(part), startOf(part + 1)]);
+  return Array.from({ length: partCount }, (_, index) => shardOf(runCount, { part: index + 1, partCount }));
+}
+
+/** One of so many stretches of the runs, counted from 1. */
+export function shardOf(runCount: number, { part, partCount } = { part: 1, partCount: 1 }): RunRange {
+  const startOf = (index: number) => Math.floor((index * runCount) / partCount);
+  return [startOf(part - 1), startOf(part)];
 }

@@ -8,7 +8,7 @@ import { type Target, withValues } from '../../core/scenario/parse-field-path.js
 import { UnsteadyRuns } from './unsteady-runs.js';
 import type { Answer } from './batch-of-outcomes.js';
 import type { Axis } from './parse-axis.js';
-import { cornersOf, type GridPoint, gridOf, runNumberOf, shardOf } from './grid.js';
+import { cornersOf, type GridPoint, gridOf, runNumberOf } from './grid.js';
 import { STATE_NAMES } from '../../core/formula/expression.js';
 import { isAmong, nearestWord } from '../../core/formula/names.js';
 import { DEFAULT_RUNS, formulasOf, MEASURES, measuresSwings, type SweepOptions } from './options.js';
@@ -21,7 +21,8 @@ import { Draws } from './scatter/draws.js';
 import { noiseAxesOf, warningsOfIdleLoop } from './scatter/loop-fields.js';
 import { isScattered } from './scatter/parse-scatter.js';
 import { EarlyBreakdowns } from './verdict/early-breakdowns.js';
-import { requireCheckable, textOfFailure } from './verdict/judge-run.js';
+import { shardOf } from './run-ranges.js';
+import { hasNoResult, requireCheckable, textOfFailure } from './verdict/judge-run.js';
 import { Tally } from './verdict/tally.js';
 
 const MOST_WARNINGS = 10;
@@ -107,7 +108,7 @@ export class Sweep {
     if ('code' in answer) throw errorAt(axes, point, answer);
     this.earlyBreakdowns.take(answer);
     const { until, sectionAt } = this.plan.options;
-    const hasBrokenDown = answer.judgement !== undefined && answer.rows.every(({ stateHash }) => !stateHash);
+    const hasBrokenDown = answer.judgement !== undefined && hasNoResult(answer.judgement);
     if (answer.leastJoules !== undefined) {
       this.leftOutCount++;
       this.leastJoules = Math.min(this.leastJoules, answer.leastJoules);

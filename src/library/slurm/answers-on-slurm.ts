@@ -25,7 +25,20 @@ export interface SlurmOptions extends SchedulerOptions, Partial<JobListener> {
 /** A short sweep is followed closely, and a long one spares the controller that a whole site shares. */
 const pauseMsAfter = (elapsedMs: number) => Math.min(15_000, Math.max(500, elapsedMs / 20));
 
-const isFault = (answer: Answer) => 'code' in answer || answer.earlyError !== undefined;
+/** A fault may be mended outside the sweep, and must not be found here again then. The runs before it in its piece stay. */
+async function forgetFaults(folder: SharedFolder, plan: SweepPlan, isInterrupted: boolean): Promise<void> {
+  const isFault = (answer: Answer) => 'code' in answer || (!isInterrupted && answer.earlyError !== undefined);
+  for (const [start, end] of await folder.finishedRanges()) {
+    const { answers = [] } = (await folder.readPiece([start, end])) ?? {};
+    const faultPlace = answers.findIndex(isFault);
+    const sound = faultPlace < 0 ? answers : answers.slice(0, faultPlace);
+    if (sound.length === end - start) continue;
+    await folder.removePiece([start, end]);
+    // Carried runs cannot be taken up in the middle.
+    if (sound.length > 0 && !plan.options.carry)
+      await folder.writePiece([start, start + sound.length], { answers: sound });
+  }
+}
 
 /** What `answersOnThreads` gives, from a job array. Its tasks are cancelled however this ends. */
 export async function* answersOnSlurm(
@@ -54,11 +67,10 @@ export async function* answersOnSlurm(
   const array = new JobArray(folder, partsOf(runCount, partCount), sbatchOptions, { onNote, onLog });
   signal?.throwIfAborted();
   await claim(folder);
-  // A fault that ends the sweep may be mended outside it, and must not be found here again then.
-  let isWorthKeeping = true;
+  let isComplete = false;
   try {
     await folder.writeWork({ plan, points, build, directory: process.cwd() });
-    await array.open();
+    await array.open(plan.options.controller !== undefined);
     for (let place = 0; ;) {
       const finished = await folder.finishedRanges();
       onProgress?.(runCount - runCountIn(gapsIn([0, runCount], finished)), runCount);
@@ -66,10 +78,8 @@ export async function* answersOnSlurm(
         const piece = start <= place && place < end ? await folder.readPiece([start, end]) : undefined;
         for (const answer of piece?.answers.slice(place - start) ?? []) {
           signal?.throwIfAborted();
-          isWorthKeeping = !isFault(answer);
           yield [points[place++], answer];
         }
-        isWorthKeeping = !piece?.failure;
         if (piece?.failure) throw errorFrom(piece.failure);
       }
       if (place === runCount) break;
@@ -78,11 +88,14 @@ export async function* answersOnSlurm(
       );
       await array.tend();
     }
-    isWorthKeeping = false;
+    isComplete = true;
     await array.letTasksExit();
   } finally {
-    isWorthKeeping ||= signal?.aborted === true;
+    const isInterrupted = signal?.aborted === true;
+    const isWorthKeeping = !isComplete || isInterrupted;
     const isCancelled = await array.cancel();
+    // Its own failure would hide the one that ended the sweep.
+    if (isWorthKeeping) await forgetFaults(folder, plan, isInterrupted).catch(() => undefined);
     const hasParts = (await folder.finishedRanges().catch(() => [])).length > 0;
     if (isWorthKeeping && (hasParts || array.hasLeftLog || !isCancelled)) await release(folder);
     else await folder.remove();

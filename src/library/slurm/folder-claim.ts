@@ -26,9 +26,9 @@ export async function claim(folder: SharedFolder): Promise<void> {
   });
   const [host, pid, atMs] = (await folder.textOf(CLAIM)).split(' ');
   const isHere = host === hostname();
-  if (Date.now() - Number(atMs) < LASTS_MS && (!isHere || isAlive(Number(pid))))
+  if (isHere ? isAlive(Number(pid)) : Date.now() - Number(atMs) < LASTS_MS)
     throw refusal(
-      `process ${pid} on ${host} is running this very sweep${isHere ? '' : '; if it has died, try again in a minute'}`,
+      `process ${pid} on ${host} is running this very sweep; ${isHere ? `if that is another program by now, delete ${folder.pathOf(CLAIM)}` : 'if it has died, try again in a minute'}`,
     );
   await renewClaim(folder);
 }

@@ -49,7 +49,7 @@ export class JobArray {
   }
 
   /** Takes over what an earlier process left. */
-  async open(): Promise<void> {
+  async open(hasController: boolean): Promise<void> {
     const { folder } = this;
     const recorded = await folder.recordedTasks();
     this.mayHaveTasks = recorded.size > 0;
@@ -58,9 +58,10 @@ export class JobArray {
     this.tasks = new Map([...recorded].filter(([id]) => statuses.get(id)?.hasEnded === false));
     const finished = await folder.finishedRanges();
     const doneCount = runCountIn(this.parts) - runCountIn(this.gapsBeside(finished));
+    const assumption = hasController ? ' The controller is taken to be unchanged.' : '';
     if (doneCount + this.tasks.size > 0)
       this.note(
-        `Resuming from ${folder.path}, with ${countOf(doneCount, 'run')} done and ${countOf(this.tasks.size, 'task')} still in Slurm. To start afresh, interrupt this and delete that folder.`,
+        `Resuming from ${folder.path}, with ${countOf(doneCount, 'run')} done and ${countOf(this.tasks.size, 'task')} still in Slurm.${assumption} To start afresh, interrupt this and delete that folder.`,
       );
     await folder.write('task.sh', SCRIPT);
     await this.submitMissing(finished);
@@ -129,7 +130,8 @@ export class JobArray {
       const own = [`--array=0-${ranges.length - 1}`, `--job-name=${this.name}`, '--ntasks=1'];
       const output = [`--output=${log}`, `--error=${log}`, '--open-mode=append'];
       const script = [folder.pathOf('task.sh'), ...program, folder.path, ...ranges.map(textOfRange)];
-      const id = await submit([...this.sbatchOptions, ...own, ...output, ...script]);
+      // A user's option that lacks its value takes the next word, so that is one that can be spared.
+      const id = await submit([...this.sbatchOptions, '--parsable', ...own, ...output, ...script]);
       ranges.forEach((range, index) => this.tasks.set(`${id}_${index}`, range));
       await folder.recordJob(id, ranges);
       this.note(

@@ -69,6 +69,10 @@ export class SharedFolder {
     return this.write(pieceName(range), serialize(piece));
   }
 
+  removePiece(range: RunRange): Promise<void> {
+    return this.remove(pieceName(range));
+  }
+
   /** A damaged one is removed, and so will be made again. */
   async readPiece(range: RunRange): Promise<Piece | undefined> {
     const bytes = await readFile(this.pathOf(pieceName(range))).catch((error: unknown) => {
@@ -77,7 +81,7 @@ export class SharedFolder {
     try {
       return deserialize(bytes) as Piece;
     } catch {
-      await this.remove(pieceName(range));
+      await this.removePiece(range);
       return undefined;
     }
   }

@@ -6,6 +6,8 @@ import { messageOf, PendulumError, refusal } from '../../core/basics/errors.js';
 
 /** Slurm's default. */
 const USUAL_ARRAY_SIZE = 1001;
+/** Well over Slurm's own time-outs and retries. */
+const MOST_CALL_SECONDS = 180;
 const END_STATES = /^(BOOT_FAIL|CANCELLED|COMPLETED|DEADLINE|FAILED|NODE_FAIL|OUT_OF_MEMORY|PREEMPTED|TIMEOUT)/;
 /** A user's own defaults for these could hide our tasks, ask questions, or keep sbatch from returning. */
 const HINDERING_VARIABLE = /^(SQUEUE_|SCANCEL_|SBATCH_WAIT$)/;
@@ -21,7 +23,13 @@ async function outputOf(program: string, words: string[]): Promise<string> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !HINDERING_VARIABLE.test(name)));
   if (SBATCH_CLUSTERS) env.SLURM_CLUSTERS = SBATCH_CLUSTERS;
   // Out of Ctrl-C's reach, so that neither a submission nor its cancelling is cut short.
-  const child = spawn(program, words, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, words, {
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    signal: AbortSignal.timeout(1000 * MOST_CALL_SECONDS),
+    killSignal: 'SIGKILL',
+  });
   await once(child, 'spawn').catch((error: unknown) => {
     const cause =
       (error as NodeJS.ErrnoException).code === 'ENOENT'
@@ -29,7 +37,13 @@ async function outputOf(program: string, words: string[]): Promise<string> {
         : `cannot be started (${messageOf(error)})`;
     throw refusal(`--on slurm needs Slurm's ${program}, which ${cause}; run this on a cluster's login node`);
   });
-  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).catch(
+    (error: unknown) => {
+      throw child.killed
+        ? new PendulumError('UNAVAILABLE', `${program} did not answer within ${MOST_CALL_SECONDS} s`)
+        : error;
+    },
+  );
   if (child.exitCode !== 0) throw new PendulumError('UNAVAILABLE', `${program} failed: ${stderr.trim()}`);
   return stdout;
 }

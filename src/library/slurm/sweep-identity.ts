@@ -1,7 +1,8 @@
 // What makes two sweeps the same, so that one may take up the other's parts.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
 
@@ -19,11 +20,29 @@ export function buildDigest(): string {
   return hash.digest('hex');
 }
 
+/** What the words of a shell command may name, but for the files that it writes. */
+function pathsIn(command: string): string[] {
+  const matches = command.replace(/(>+|\btee(\s+-a)?\s)\s*\S+/g, '').matchAll(/"([^"]*)"|'([^']*)'|([^\s"';|&<=()]+)/g);
+  const words = [...matches].map((match) =>
+    match
+      .slice(1)
+      .join('')
+      .replace(/^~(?=\/|$)/, homedir)
+      .replace(/\$\{?(\w+)\}?/g, (_, name: string) => process.env[name] ?? ''),
+  );
+  let directory = '.';
+  return words.flatMap((word, place) => {
+    const before = words[place - 1];
+    if (before === 'cd') directory = resolve(directory, word);
+    const module = word.replaceAll('.', '/');
+    const names = before === '-m' ? [word, `${module}.py`, `${module}/__main__.py`] : [word];
+    return names.map((name) => resolve(directory, name));
+  });
+}
+
 /** An edited program is another controller. What it imports cannot be known. */
 function filesNamedIn(command: string): unknown[] {
-  const words = command.replace(/>+\s*\S+/g, '').matchAll(/"([^"]*)"|'([^']*)'|([^\s"';|&<=()]+)/g);
-  return [...words].map((match) => {
-    const path = match.slice(1).join('');
+  return pathsIn(command).map((path) => {
     try {
       const stats = statSync(path);
       if (!stats.isFile()) return undefined;

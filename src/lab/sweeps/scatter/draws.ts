@@ -82,11 +82,25 @@ export class Draws {
       if (!isScattered(axis) || !(axis.isWhole ?? isSensorDelay(axis))) return point[place];
       const { spread, name, isWhole } = axis;
       const perUnit = isWhole ? 1 : rate;
-      if ('mean' in spread) return Math.round(point[place] * perUnit) / perUnit;
+      const refuseAlways = (step: number): never => {
+        const hint = isWhole
+          ? ''
+          : ` s, since a sensor is late by whole samples at ${rate} Hz; widen it, raise control.rate, or draw actuator.delay`;
+        throw badInput(
+          `--scatter ${name}: nearly every run would have ${Number((step / perUnit).toPrecision(10))}${hint}`,
+        );
+      };
+      if ('mean' in spread) {
+        const [low, high] = [-2, 2].map((score) => Math.max(axis.range[0], spread.mean + score * spread.deviation));
+        if (low < high && Math.round(low * perUnit) === Math.round(high * perUnit))
+          refuseAlways(Math.round(low * perUnit));
+        return Math.round(point[place] * perUnit) / perUnit;
+      }
       const first = Math.ceil(spread.from * perUnit - ROUNDING_STEPS);
       const last = Math.floor(spread.to * perUnit + ROUNDING_STEPS);
       if (last < first)
         throw badInput(`--scatter ${name}: the range has no whole number${isWhole ? '' : ` of samples at ${rate} Hz`}`);
+      if (last === first && spread.from < spread.to) refuseAlways(first);
       return (Math.min(last, first + Math.floor(shareAt(place) * (last - first + 1))) + 0) / perUnit;
     });
   }

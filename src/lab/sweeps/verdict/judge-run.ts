@@ -8,7 +8,7 @@ import type { RunResult } from '../../runs/types.js';
 export const BROKE_DOWN = 'broke down';
 export const COULD_NOT_START = 'could not start';
 
-export interface Failure {
+export interface FailedCheck {
   /** An expectation, such as "expect.bounds[0].angle.max (pendulum 0 from 0 s on)", or one of the two above. */
   cause: string;
   message: string;
@@ -16,12 +16,15 @@ export interface Failure {
 
 export interface Judgement {
   /** None if it passed. */
-  failures: Failure[];
+  failures: FailedCheck[];
   /** See `ExpectationCheck.marginOf`. Absent where it is not finite. */
   margin?: number;
 }
 
-export const textOfFailure = ({ cause, message }: Failure): string => `${cause}: ${message.replaceAll('\n', '; ')}`;
+export const textOfFailure = ({ cause, message }: FailedCheck): string => `${cause}: ${message.replaceAll('\n', '; ')}`;
+
+export const hasNoResult = ({ failures }: Judgement): boolean =>
+  failures.some(({ cause }) => cause === BROKE_DOWN || cause === COULD_NOT_START);
 
 export function judgementOf(check: ExpectationCheck, result: RunResult): Judgement {
   const verdicts = check.verdicts(result);

@@ -3,6 +3,7 @@ import type { ShownUnit, ShownUnits } from '../../../core/scenario/display-units
 import { countOf } from '../../text-tables.js';
 import type { Axis } from '../parse-axis.js';
 import { unitOfAxis } from '../report-interface.js';
+import { isScattered } from '../scatter/parse-scatter.js';
 import type { Explanation } from './explain-failures.js';
 import { COULD_NOT_START } from './judge-run.js';
 import type { PassRate, SweepVerdict } from './tally.js';
@@ -50,6 +51,8 @@ export function verdictLines(verdict: SweepVerdict, axes: Axis[], units: ShownUn
       }),
     ),
   ];
+  if (!axes.some(isScattered))
+    lines.push('These runs are a grid, so the interval says nothing of other plants; --scatter draws a sample.');
   if (failures.length > 0) {
     const noteOn = (cause: string) =>
       cause === COULD_NOT_START ? ', since the values do not go together; that is no fault of a controller' : '';
