@@ -61,6 +61,10 @@ describe('the draws of a scatter', () => {
     expect(firstWarnings.join()).to.match(/^damping was drawn again in 1[3-8]\d runs, since it fell outside 0 to/);
   });
 
+  it('reach the bodies that have no field of their own', () => {
+    expect(drawn(['mass=1..2', '0.mass=2..3'], { runs: 1 }, { pendulums: [{}, {}] }).points).to.have.length(1);
+  });
+
   it("take each whole sample of a sensor's delay as often", () => {
     const { points } = drawn(['0.sensor.delay=0..20ms'], { runs: 3000, controller }, LOOP);
     for (const seconds of [0, 0.01, 0.02])
@@ -78,6 +82,7 @@ describe('the draws of a scatter', () => {
     [['3.sensor.noise=0..1'], {}, '--scatter 3.sensor.noise: there is no pendulum 3'],
     [['events.0.time=0..1'], {}, 'the scenario has no events'],
     [['sensor.delay=1ms..2ms'], {}, 'no whole number of samples at 60 Hz'],
+    [['mass=1..2', '0.mass=2..3'], {}, '--scatter mass would have no effect beside 0.mass'],
     [['sensor.delay=0..15ms'], {}, 'every run would have 0 s'],
     [['sensor.delay=5ms+-1ms'], {}, 'every run would have 0 s'],
     [['mass=1..2'], { check: true }, 'the scenario has none'],

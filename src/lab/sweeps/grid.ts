@@ -1,7 +1,7 @@
 // The runs of a sweep: every combination of its axes' values, the last axis changing fastest.
 import { extent } from 'd3-array';
 import { badInput } from '../../core/basics/errors.js';
-import { missingOwnerOf } from '../../core/scenario/parse-field-path.js';
+import { missingOwnerOf, withValues } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { type Axis, keyOf } from './parse-axis.js';
 import { isScattered } from './scatter/parse-scatter.js';
@@ -32,10 +32,22 @@ export function gridOf(scenario: ScenarioInput, axes: Axis[], drawCount = 1): Gr
   for (const axis of axes) {
     const problem = missingOwnerOf(scenario, axis);
     if (problem) throw badInput(`${flagOf(axis)} ${axis.name}: ${problem}`);
+    const rivals = axes.filter((other) => other !== axis && other.field === axis.field);
+    if (isScattered(axis) && rivals.length > 0 && isOverridden(scenario, axis, rivals))
+      throw badInput(
+        `--scatter ${axis.name} would have no effect beside ${rivals.map(({ name }) => name).join(' and ')}`,
+      );
   }
   const runCount = varied.reduce((count, { values }) => count * values.length, drawCount);
   if (runCount > MOST_RUNS) throw badInput(`the ranges make ${runCount} runs; a sweep has at most ${MOST_RUNS}`);
   return combinationsOf(varied.map(({ values }) => values));
+}
+
+/** A field of all bodies gives way to that of one, so it may be left with none. */
+function isOverridden(scenario: ScenarioInput, axis: Axis, rivals: Axis[]): boolean {
+  const textAt = (value: number) =>
+    JSON.stringify(withValues(scenario, [axis, ...rivals], [value, ...rivals.map(() => 1)]));
+  return textAt(1) === textAt(2);
 }
 
 export function cornersOf(axes: Axis[]): GridPoint[] {
