@@ -47,7 +47,7 @@ def stepper(env_id: str, size: int | None) -> Callable[[], int]:
 
 
 def child_seconds() -> float:
-    return cast(float, shared_child().call("processorSeconds"))
+    return cast(float, shared_child("environments").call("processorSeconds"))
 
 
 def microseconds_per_step(step: Callable[[], int]) -> tuple[float, float]:

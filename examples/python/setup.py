@@ -44,4 +44,4 @@ if PROTOS.is_dir():
 
 # Generated code refuses a runtime that is older than its generator.
 GRPC = [f"grpcio>={version('grpcio-tools')}", f"protobuf>={version('protobuf')}"]
-setup(install_requires=[*GRPC, "gymnasium>=1.1", "numpy>=1.23"])
+setup(install_requires=[*GRPC, "cloudpickle", "gymnasium>=1.1", "numpy>=1.23"])

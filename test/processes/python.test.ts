@@ -7,6 +7,7 @@ import { projectRoot } from '../support/cluster.js';
 import { codeBlocksOf } from '../support/markdown.js';
 import { requireProgram, runProgram } from '../support/programs.js';
 import { installPythonPackage } from '../support/python-package.js';
+import { startSlurm } from '../support/slurm.js';
 
 describe('the Python package, installed, with no cluster', () => {
   let scratch, python;
@@ -22,13 +23,23 @@ describe('the Python package, installed, with no cluster', () => {
     const env = { ...process.env, PYTHONPATH: await installPythonPackage(path, scratch), PYTHONDONTWRITEBYTECODE: '1' };
     // So that nothing but what was installed can be in use.
     rmSync(join(scratch, 'examples'), { recursive: true });
-    python = async (args, cwd = scratch) => expectSuccess(await runProgram(path, args, { env, cwd }));
+    python = async (args, cwd = scratch, more = {}) =>
+      expectSuccess(await runProgram(path, args, { env: { ...env, ...more }, cwd }));
   });
   after(() => scratch && rmSync(scratch, { recursive: true, force: true }));
 
   for (const module of ['test_api', 'test_child'])
     it(`passes ${module}.py`, () =>
       python(['-W', 'error::UserWarning', '-m', 'unittest', module], join(projectRoot, 'test/python')));
+
+  it('sweeps on Slurm', async function () {
+    const slurm = await startSlurm(this);
+    try {
+      await python(['-m', 'unittest', 'sweep_on_slurm'], join(projectRoot, 'test/python'), slurm.env);
+    } finally {
+      await slurm.stop();
+    }
+  });
 
   it("prints what the manual's code says that it does", async () => {
     const [code] = codeBlocksOf('docs/python.md', 'python');

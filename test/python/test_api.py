@@ -232,3 +232,38 @@ class FitTest(unittest.TestCase):
         result = pc.fit(path)
         self.assertEqual(result.parameters, command_json("fit", path)["parameters"])
         self.assertIn("recording.csv and the fitted model", words_in_figure(result))
+
+
+class RunsApartTest(unittest.TestCase):
+    def test_a_latch_that_only_a_later_run_trips_is_refused(self):
+        tripped = []
+
+        def latch(sample):
+            tripped.extend([True] * (sample.pendulums[0].angle > 0.7))
+            return {"torques": [{"pendulum": 0, "torque": 0.1 if tripped else 0}]}
+
+        with self.assertRaisesRegex(ValueError, "differently"):
+            pc.sweep(SWING, vary={"angle": [0.2, 0.8, 0.3]}, controller=latch)
+
+    @unittest.skipIf(os.cpu_count() == 1, "runs are interleaved only on several cores")
+    def test_a_memory_that_acts_late_is_refused_when_runs_are_interleaved(self):
+        angles = []
+
+        def integral(sample):
+            angles[:] = [*angles, sample.pendulums[0].angle] if sample.sample else []
+            return {"torques": [{"pendulum": 0, "torque": -0.01 * sum(angles) if sample.sample > 55 else 0}]}
+
+        pc.sweep(SWING, vary={"angle": [0.2, 0.8]}, controller=integral)
+        with self.assertRaisesRegex(ValueError, "differently"):
+            pc.sweep(SWING, vary={"angle": [0.2, 0.8]}, controller=integral, jobs=2)
+
+    def test_interleaved_runs_give_up_on_a_controller_that_cannot_work(self):
+        asked = []
+        with self.assertRaisesRegex(ValueError, "given up"):
+            pc.sweep(SWING, scatter={"angle": "0..1"}, runs=200, jobs=2, controller=lambda _: asked.append(1) or 1)
+        self.assertLess(len(asked), 30)
+
+    def test_the_engine_carries_the_licences_of_what_it_bundles(self):
+        text = (pathlib.Path(pc.__file__).parent / "engine/licenses.txt").read_text("utf8")
+        for words in ("Bitstream", "@resvg/resvg-wasm", "zod"):
+            self.assertIn(words, text)

@@ -123,6 +123,31 @@ class ChildTest(unittest.TestCase):
         """
         self.assertEqual(output_of(program), "True True")
 
+    def test_ctrl_c_in_a_simulation_leaves_episodes_alone(self):
+        program = """
+            import gymnasium
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            env, plant = gymnasium.make("ClusterCartPole-v0", server=""), pc.Simulation(ENDLESS)
+            env.reset()
+            once_computing(lambda _: os.kill(os.getpid(), signal.SIGINT))
+            try:
+                plant.advance(1e6)
+            except KeyboardInterrupt:
+                print(env.step(0)[4]["time_s"])
+        """
+        self.assertEqual(output_of(program), "0.02")
+
+    def test_a_fork_of_a_process_that_used_grpc_by_itself_is_relayed(self):
+        program = """
+            import grpc, warnings; warnings.simplefilter("ignore", DeprecationWarning)
+            if os.fork() == 0:
+                from pendulum_cluster.cluster.relay import open_link
+                print(type(open_link("unused")).__name__, flush=True)
+                os._exit(0)
+            os.wait()
+        """
+        self.assertEqual(output_of(program), "RelayedLink")
+
     def test_threads_get_their_own_answers(self):
         def hashes_at(angle):
             scenario = {**SWING, "pendulums": [{"angle": angle}]}

@@ -19,14 +19,16 @@ class Lifetimes(Copying, Case):
         del dropped
         gc.collect()
         for handle in handles:
-            self.assertRaisesRegex(RuntimeError, "closed", shared_child().call, "saveEnvironment", handle=handle)
+            self.assertRaisesRegex(
+                RuntimeError, "closed", shared_child("environments").call, "saveEnvironment", handle=handle
+            )
         self.assertRaisesRegex(RuntimeError, "closed", closed.reset)
 
     def test_reset_goes_on_once_the_child_has_been_lost(self):
         for env in self.under_way([("ClusterCartPole-v0", {})]):
             env.reset(seed=1)
             expected = play(env)
-            shared_child().close()
+            shared_child("environments").close()
             self.assertRaisesRegex(RuntimeError, "gone", play, env)
             self.assertRaisesRegex(RuntimeError, "reset", play, env)
             env.reset(seed=1)

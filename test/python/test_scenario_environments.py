@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 
+import gymnasium
 import numpy as np
 from environment_case import RIG_OPTIONS, SCENARIO_ID, Case
 from gymnasium.utils.env_checker import check_env
@@ -83,6 +84,19 @@ class Scenarios(Case):
         self.assertRaisesRegex(RuntimeError, "maxTime", env.step, [0])
         env.reset(options={"0.angle": 2})
         self.assertEqual(env.step([0])[2:4], (True, False))
+
+    def test_max_episode_steps_takes_the_place_of_max_time(self):
+        options = {"scenario": {"maxTime": 0.05, "pendulums": [MOTOR]}, "reward": lambda *_: 0}
+        for limit, expected in ((None, 3), (5, 5), (-1, None)):
+            env = self.make(SCENARIO_ID, max_episode_steps=limit, **options)
+            vectors = [
+                self.make_vec(SCENARIO_ID, 1, vectorization_mode=mode, max_episode_steps=limit, **options)
+                for mode in (None, "sync")
+            ]
+            for each in (env, gymnasium.make(env.spec), *vectors):
+                each.reset()
+                ends = (count for count in range(1, 9) if each.step(each.action_space.sample())[3])
+                self.assertEqual(next(ends, None), expected)
 
     def test_starts_are_drawn_in_si_units(self):
         scenario = {"carts": [{"id": "c", "mass": 1, **MOTOR}], "pendulums": [{"cart": "c", "angle": 0.5}]}

@@ -1,5 +1,6 @@
 """An exact, deterministic pendulum simulator. Importing this also registers its Gymnasium environments."""
 
+from . import _forks  # noqa: F401
 from ._calls import PendulumWarning, load
 from ._controllers import Command
 from ._fit import FitResult, fit

@@ -15,7 +15,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import cast
+from typing import Literal, cast
 
 from ._names import in_python_names
 from ._node import find_node
@@ -26,6 +26,7 @@ _MAIN = pathlib.Path(__file__).resolve().parent / "engine" / "main.js"
 _HEAD = struct.Struct("=III4x")
 _RESULT, _FAILURE, _QUESTION = range(3)
 _PIPE_BYTES = 1 << 16
+_MOST_WIND_DOWN_S = 60
 _ERRORS: dict[str, type[Exception]] = {
     "INVALID_ARGUMENT": ValueError,
     "NOT_FOUND": ValueError,
@@ -110,9 +111,21 @@ class Child:
         if not self._turn.locked():
             self._close_pipes()
 
+    def wind_down(self) -> None:
+        """Lets a call undo what it began elsewhere, such as Slurm's tasks. The child then finds its pipes closed."""
+        self._process.terminate()
+        self._close_pipes()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(_MOST_WIND_DOWN_S)
+
     def _request(self, name: str, request: Mapping[str, object]) -> bytes:
-        released = [self._released.pop() for _ in range(len(self._released))]
-        return _frame_of(encode({"call": name, "request": request, "released": released}))
+        released = self._released[:]
+        frame = _frame_of(encode({"call": name, "request": request, "released": released}))
+        for handle in released:
+            # Another thread may be sending it too.
+            with contextlib.suppress(ValueError):
+                self._released.remove(handle)
+        return frame
 
     def _converse(self, frame: bytes) -> tuple[bytes, bytes]:
         with self._turn:
@@ -175,19 +188,21 @@ class Child:
 
 _children: weakref.WeakSet[Child] = weakref.WeakSet()
 _idle: list[Child] = []
-_shared: Child | None = None
+_shared: dict[str, Child] = {}
 _starting = threading.Lock()
 
 
-def shared_child() -> Child:
-    """The child for objects with a state. Keep it with the handle, which means nothing to its successor."""
-    global _shared
+def shared_child(kind: Literal["simulations", "environments"]) -> Child:
+    """The child for objects with a state. Keep it with the handle, which means nothing to its successor.
+
+    Simulations outlive an interrupt and episodes do not, so they are held apart.
+    """
     with _starting:
-        if _shared is None or not _shared.is_alive:
-            if _shared:
-                _shared.close("it ended")
-            _shared = Child()
-        return _shared
+        if kind not in _shared or not _shared[kind].is_alive:
+            if kind in _shared:
+                _shared[kind].close("it ended")
+            _shared[kind] = Child()
+        return _shared[kind]
 
 
 @contextlib.contextmanager
@@ -228,8 +243,10 @@ def call_abreast(name: str, calls: Sequence[tuple[Mapping[str, object], Answerer
                         raise _error_in(text)
                     results[place] = decode(with_floats(text), doubles)
         finally:
-            for child in busy.values():
-                child.close("a call was interrupted")
+            for place, child in busy.items():
+                stack.callback(child.close, "a call was interrupted")
+                if calls[place][0].get("windsDown"):
+                    child.wind_down()
     return results
 
 

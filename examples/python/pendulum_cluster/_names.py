@@ -3,7 +3,7 @@
 import functools
 import re
 
-_OPTION = re.compile(r"(?<![.\w])(fromTime|toTime|timeUnit|atStart|withoutForces|sectionAt|everySwing)\b")
+_OPTION = re.compile(r"(?<![.\w])(fromTime|toTime|timeUnit|atStart|withoutForces|sectionAt|everySwing|workDir)\b")
 
 
 @functools.lru_cache(maxsize=1024)

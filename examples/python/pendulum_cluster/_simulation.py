@@ -89,15 +89,19 @@ class Simulation:
         child, handle = place = place or self._open()
         try:
             result = child.call_for_quantities("onSimulation", handle=handle, method=method, argument=argument)
-        except (ValueError, RuntimeError):
+        except ValueError:
             self._place = place if child.is_alive else None
+            raise
+        except RuntimeError:
+            # It may have broken down midway, where the journal cannot follow. So that call is undone.
+            child.release(handle)
             raise
         self._journal += entry
         self._place = place
         return result
 
     def _open(self) -> tuple[Child, int]:
-        child = shared_child()
+        child = shared_child("simulations")
         handle = cast(int, child.call("openSimulation", source=self._source))
         weakref.finalize(self, child.release, handle)
         for entry in bytes(self._journal).splitlines():

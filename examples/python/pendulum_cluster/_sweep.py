@@ -6,9 +6,9 @@ from typing import Literal, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._calls import Result, Scenario, compute, given, listed, plain, scenario_source
+from ._calls import Path, Result, Scenario, compute, given, listed, plain, scenario_source
 from ._child import call_abreast
-from ._controllers import Controller, RunAfterRun, choice_of
+from ._controllers import Controller, RunAfterRun, choice_of, surroundings
 from ._records import Record
 
 Column = NDArray[np.float64 | np.int64 | np.bool_ | np.str_]
@@ -82,6 +82,10 @@ def sweep(
     to_time: float | None = None,
     energy: float | None = None,
     solve: str | None = None,
+    on: Literal["slurm"] | None = None,
+    parts: int | None = None,
+    sbatch: str | Sequence[str] | None = None,
+    work_dir: Path | None = None,
 ) -> SweepResult:
     """Runs a scenario for each combination of `vary`, and `runs` draws of `scatter`, as `pendulum sweep` does.
 
@@ -89,27 +93,32 @@ def sweep(
     `check` judges each run by the scenario's `expect`.
 
     A Python controller is called in this thread. Each run gets a new instance of a class, or a copy of an object. The
-    first run's first samples are put to it once more, and it is refused if its answers differ, since it would carry one
+    first and last runs are put to it once more, and it is refused if its answers differ, since it would carry one
     run into another. Runs follow each other; with `jobs`, so many are computed at once, and their samples take turns.
+
+    With `on="slurm"` the runs are a job array, and a controller is a command line. Ctrl-C cancels the tasks.
     """
     if isinstance(vary, Mapping):
         vary = {field: _values_of(values) for field, values in vary.items()}
     options = given(vary=vary, scatter=scatter, runs=runs, seed=seed, check=check, wait=wait, jobs=jobs, swing=swing)
     options |= given(measure=listed(measure), section=section, carry=carry, until=until, section_at=section_at)
     options |= given(from_time=from_time, to_time=to_time, energy=energy, solve=solve)
+    options |= given(on=on, parts=parts, sbatch=listed(sbatch), work_dir=work_dir)
     request = given(source=scenario_source(scenario), controller=choice_of(controller), options=options)
+    if on is not None:
+        return _result_of(compute("sweep", None, **request, surroundings=surroundings(), winds_down=True))
     if controller is None or isinstance(controller, str):
         return _result_of(compute("sweep", None, **request))
     # Any other value is for the engine to refuse.
     part_count = max(1, min(int(jobs), os.cpu_count() or 1)) if isinstance(jobs, int | np.integer) else 1
-    if part_count == 1:
-        return _result_of(compute("sweep", RunAfterRun(controller).answer, **request))
     lanes = [RunAfterRun(controller) for _ in range(part_count)]
     calls = [({**request, "part": part, "partCount": part_count}, lane.answer) for part, lane in enumerate(lanes)]
-    parts = call_abreast("sweepPart", calls)
-    for lane in lanes:
-        lane.require_no_memory()
-    return _result_of(compute("sweep", None, **request, parts=parts))
+    answered = call_abreast("sweepPart", calls) if part_count > 1 else None
+    result = _result_of(compute("sweep", lanes[0].answer, **request, answered=answered))
+    if result.run_count > 1:
+        for lane in lanes:
+            lane.require_no_memory()
+    return result
 
 
 def _values_of(values: ArrayLike) -> ArrayLike:

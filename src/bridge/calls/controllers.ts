@@ -1,14 +1,20 @@
 import { parse } from 'node:path';
+import { lineOf } from '../../lab/runs/controller-lines.js';
 import type { Controller } from '../../lab/runs/types.js';
 import { NO_DOUBLES, readFrame, writeFrame } from '../frames.js';
 import { REPLY } from '../serve.js';
 import { valueIn } from '../values.js';
 
-/** A command line comes with Python's present folder and environment, which may have changed since this process began. */
-export type ControllerChoice = 'python' | { command: string; folder: string; environment: Record<string, string> };
+/** Python's present folder and environment, which may have changed since this process began. */
+export interface Surroundings {
+  folder: string;
+  environment: Record<string, string>;
+}
+
+export type ControllerChoice = 'python' | ({ command: string } & Surroundings);
 
 const askPython: Controller = (sample) => {
-  writeFrame(REPLY.question, NO_DOUBLES, JSON.stringify(sample));
+  writeFrame(REPLY.question, NO_DOUBLES, lineOf(sample));
   return valueIn(readFrame()) as ReturnType<Controller>;
 };
 
@@ -20,8 +26,12 @@ export function controllerFor(choice: ControllerChoice | undefined): Controller 
     leavePythonsFolder();
     return choice && askPython;
   }
-  process.chdir(choice.folder);
-  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
-  Object.assign(process.env, choice.environment);
+  enter(choice);
   return choice.command;
+}
+
+export function enter({ folder, environment }: Surroundings): void {
+  process.chdir(folder);
+  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
+  Object.assign(process.env, environment);
 }

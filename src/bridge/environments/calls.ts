@@ -18,10 +18,13 @@ const environmentOf = ({ handle }: Held) => heldBy(handle) as HeldEnvironment;
 const cameras = new WeakMap<HeldEnvironment, Camera>();
 
 export const ENVIRONMENT_CALLS = {
-  describeEnvironment({ source, inputs }: { source: Source; inputs: string[] | null }) {
+  describeEnvironment({ source, inputs, isEndless }: { source: Source; inputs: string[] | null; isEndless: boolean }) {
     return withOptionNames(() => {
       const file = scenarioIn(source);
-      const description = describeEnvironment(file.scenario, inputs ?? undefined);
+      const description = describeEnvironment(
+        { ...file.scenario, ...(isEndless && { maxTime: 0 }) },
+        inputs ?? undefined,
+      );
       return Promise.resolve({ ...description, warnings: warningsOf(file, description) });
     });
   },

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
 
@@ -12,7 +12,10 @@ const MOST_READ_BYTES = 2 ** 24;
 
 /** Of the code itself, since two builds may have one version number. */
 export function buildDigest(): string {
-  const folders = ['core', 'lab', 'library'].map((name) => join(import.meta.dirname, '../..', name));
+  const here = import.meta.dirname;
+  // Python's package has it all bundled into one folder.
+  const folders =
+    basename(here) === 'slurm' ? ['core', 'lab', 'library'].map((name) => join(here, '../..', name)) : [here];
   const hash = createHash('sha256').update(process.versions.v8);
   for (const folder of folders)
     for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort())

@@ -15,10 +15,10 @@ from typing import cast
 
 import grpc
 
+from .. import _forks
 from .link import Link, MasterError
 
 _LOOK_FOR_PARENT_S = 0.1
-_PID_WITH_GRPC = os.getpid()
 
 
 class RelayedLink:
@@ -67,7 +67,7 @@ class RelayedLink:
 
 
 def open_link(server: str) -> Link | RelayedLink:
-    return Link(server) if os.getpid() == _PID_WITH_GRPC else RelayedLink(server)
+    return RelayedLink(server) if _forks.has_forked_grpc else Link(server)
 
 
 def serve() -> None:

@@ -1,5 +1,8 @@
 """What a user gives an environment, checked before anything changes."""
 
+import inspect
+
+import gymnasium
 import numpy as np
 
 from .._records import Doubles
@@ -42,3 +45,12 @@ def step_limit(max_episode_steps: int | None) -> int | None:
     if max_episode_steps is not None and max_episode_steps < 1 and max_episode_steps != -1:
         raise ValueError(f"max_episode_steps is {max_episode_steps}; it must be at least 1, or -1 for no limit")
     return None if max_episode_steps == -1 else max_episode_steps
+
+
+def step_limit_given_to_make() -> int | None:
+    """`gymnasium.make` keeps `max_episode_steps` from the environment that it makes, so it is read from that call."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code is not gymnasium.make.__code__:
+        frame = frame.f_back
+    given: int | None = frame.f_locals["max_episode_steps"] if frame else None
+    return given

@@ -108,7 +108,7 @@ class LocalSimulator:
         if self._is_closed:
             raise ClosedError
         if self._child is None:
-            child = shared_child()
+            child = shared_child("environments")
             if self._saved is None:
                 handle = child.call("openEnvironment", scenario=self._scenario)
             else:

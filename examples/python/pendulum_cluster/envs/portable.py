@@ -43,5 +43,9 @@ class WithPortableSpec:
     def spec(self, spec: EnvSpec | None) -> None:
         if spec:
             functions = {name: Portable(spec.kwargs[name]) for name in ("reward", "end") if spec.kwargs.get(name)}
-            spec = dataclasses.replace(spec, kwargs={**spec.kwargs, **functions})
+            spec = dataclasses.replace(spec, kwargs={**spec.kwargs, **functions, **self._keywords_to_remake()})
         self._spec = spec
+
+    def _keywords_to_remake(self) -> dict[str, object]:
+        """What `gymnasium.make(env.spec)` needs besides the keywords that were given."""
+        return {}

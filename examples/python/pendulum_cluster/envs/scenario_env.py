@@ -12,7 +12,7 @@ from gymnasium.wrappers import TimeLimit
 from .._calls import Scenario, listed, scenario_source, warn_of
 from .._child import shared_child
 from .._records import Doubles
-from .checks import checked_actions, checked_member_count, checked_render_mode, step_limit
+from .checks import checked_actions, checked_member_count, checked_render_mode, step_limit, step_limit_given_to_make
 from .env import Info, Observation
 from .local import Frame, LocalSimulator
 from .placement import open_simulator
@@ -35,8 +35,9 @@ class ScenarioEnv(WithPortableSpec, gymnasium.Env[Observation, object]):
     observation has the reading and the rate of each sensor, in SI units; with no sensor at all, the true state.
 
     `reward(state, action)` and `end(state)` get the true state by name, such as `state["0.angle"]`. The scenario's
-    `maxTime` truncates an episode. `start`, and the options of `reset`, give starting values by the same names, each as
-    a number or as (low, high). `inputs` names what the actuators drive, such as "0.hoistAcceleration".
+    `maxTime` truncates an episode, unless `max_episode_steps` takes its place or `is_endless`. `start`, and the options
+    of `reset`, give starting values by the same names, each as a number or as (low, high). `inputs` names what the
+    actuators drive, such as "0.hoistAcceleration".
     """
 
     metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012
@@ -52,6 +53,7 @@ class ScenarioEnv(WithPortableSpec, gymnasium.Env[Observation, object]):
         server: str | None = None,
         simulation: str | None = None,
         render_mode: str | None = None,
+        is_endless: bool = False,
     ) -> None:
         if not callable(reward):
             raise TypeError(f"reward is {reward!r}; it must be a function of the state and the action")
@@ -59,7 +61,10 @@ class ScenarioEnv(WithPortableSpec, gymnasium.Env[Observation, object]):
             raise TypeError(f"end is {end!r}; it must be a function of the state, or None")
         self._reward, self._end = Portable(reward), Portable(end) if end else None
         self.render_mode = checked_render_mode(render_mode)
-        described = shared_child().call("describeEnvironment", source=scenario_source(scenario), inputs=listed(inputs))
+        self._is_endless = is_endless or step_limit_given_to_make() is not None
+        described = shared_child("environments").call(
+            "describeEnvironment", source=scenario_source(scenario), inputs=listed(inputs), isEndless=self._is_endless
+        )
         self._description = cast(Description, described)
         self._start = checked_ranges("start", start or {}, self._description["starts"])
         self._warned: set[str] = set()
@@ -97,7 +102,7 @@ class ScenarioEnv(WithPortableSpec, gymnasium.Env[Observation, object]):
     def step(self, action: object) -> tuple[Observation, float, bool, bool, Info]:
         shares = checked_actions(action, len(self.action_names))
         if self._is_finished:
-            raise RuntimeError("the episode has reached the scenario's maxTime; call reset(), or give it maxTime: 0")
+            raise RuntimeError("the episode has reached the scenario's maxTime; call reset(), or set max_episode_steps")
         inputs = inputs_of(self._description["actions"], shares.tolist())
         state = self._simulator.step(inputs)
         if self._twin:
@@ -114,6 +119,9 @@ class ScenarioEnv(WithPortableSpec, gymnasium.Env[Observation, object]):
         if self._twin:
             self._twin.close()
         self._simulator.close()
+
+    def _keywords_to_remake(self) -> dict[str, object]:
+        return {"is_endless": True} if self._is_endless else {}
 
     def _take(self, state: State) -> tuple[Observation, Info]:
         self._is_finished = state["isFinished"]
@@ -143,6 +151,8 @@ class ScenarioVectorEnv(WithPortableSpec, SyncVectorEnv):
     ) -> None:
         if keywords.get("simulation") and num_envs > 1:
             raise ValueError("simulation names one, but each member of a vector of scenarios needs its own")
+        if max_episode_steps is not None:
+            keywords["is_endless"] = True
         make = Portable(functools.partial(_member, step_limit(max_episode_steps), keywords))
         super().__init__([make] * checked_member_count(num_envs), autoreset_mode=AutoresetMode(autoreset_mode))
         self.closed = False
