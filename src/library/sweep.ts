@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { badInput } from '../core/basics/errors.js';
 import { flag, listOf, objectOf, oneOf, parse, wholeNumberIn } from '../core/scenario/input-checks.js';
@@ -15,6 +16,7 @@ import type { Questions } from '../lab/questions/inquiry.js';
 import type { StartingEnergy } from '../lab/questions/starting-energy.js';
 import { CONTROLLER_OPTIONS, type ControllerOptions, QUESTION_OPTIONS } from './run.js';
 import { withOptionNames } from './flags-to-option-names.js';
+import type { Answer } from '../lab/sweeps/batch-of-outcomes.js';
 
 /** They are all held at once, at a few hundred bytes each. */
 export const MOST_ROWS = 2_000_000;
@@ -118,6 +120,14 @@ export async function plannedSweep(input: ScenarioWithExpect, options: SweepOpti
   return { runs, names, warnings, answersAt };
 }
 
+/** One function answers all the runs, and cannot be copied. So the first run is made again after the last. */
+function requireNoMemory(first: Answer | undefined, again: Answer): void {
+  if (!isDeepStrictEqual(first, again))
+    throw badInput(
+      'the controller gave the first run another result when it was repeated, so it carries something from run to run, or is random; have it start afresh when sample is 0',
+    );
+}
+
 /** Runs a scenario for every combination of some fields' values, or for draws of them, on threads, as `pendulum sweep` does. */
 export function sweep<Field extends string, Measure extends string = never>(
   input: ScenarioWithExpect,
@@ -128,9 +138,11 @@ export function sweep<Field extends string, Measure extends string = never>(
     const [{ points }, { signal }] = [runs, options];
     const rows: SweepResult<Field, Measure>['rows'] = [];
     let doneCount = 0;
+    let firstAnswer: Answer | undefined;
     try {
       for await (const [point, answer] of answersAt(points)) {
         signal?.throwIfAborted();
+        firstAnswer ??= answer;
         const run = runs.take(point, answer);
         const varied = Object.fromEntries(names.map((field, axis) => [field, point[axis]])) as Record<Field, number>;
         for (const row of run.rows) rows.push({ varied, ...row } as (typeof rows)[number]);
@@ -140,6 +152,8 @@ export function sweep<Field extends string, Measure extends string = never>(
         // Slurm's runs finish in any order, and are counted as they do.
         if (!options.on) options.onProgress?.(++doneCount, points.length);
       }
+      if (typeof options.controller === 'function' && points.length > 1)
+        for await (const [, again] of answersAt([points[0]])) requireNoMemory(firstAnswer, again);
     } catch (error) {
       // Its own reason, as `runScenario` gives it.
       signal?.throwIfAborted();
