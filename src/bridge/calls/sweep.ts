@@ -64,7 +64,10 @@ async function* joined(
   const answers = parts.map((part) => deserialize(Buffer.from(part, 'base64')) as Answer[]);
   for (const [index, point] of points.entries()) {
     const answer = answers[index % parts.length].at(Math.floor(index / parts.length));
-    if (!answer) return yield* answersAt(points.slice(index));
+    if (!answer) {
+      yield* answersAt(points.slice(index));
+      return;
+    }
     yield [point, answer];
   }
 }
