@@ -147,6 +147,17 @@ class RunTest(unittest.TestCase):
 
 
 class SimulationTest(unittest.TestCase):
+    def test_a_long_run_keeps_little_and_is_copied_to_the_bit(self):
+        plant = pc.Simulation({"maxTime": 0, "pendulums": [{"angle": 1, "sensor": {"noise": 0.01}}]})
+        for step in range(3000):
+            plant.step(torques=[{"pendulum": 0, "torque": math.sin(step)}], seconds=0.007)
+        kept = pickle.dumps(plant)
+        self.assertLess(len(kept), 80_000)
+        other = pickle.loads(kept)
+        for each in (plant, other):
+            each.advance(1)
+        self.assertEqual(other.state(), plant.state())
+
     def test_copies_go_on_alone_from_the_same_state(self):
         plant = pc.Simulation(SWING)
         plant.step(torques=[{"pendulum": 0, "torque": 1}], seconds=0.25)

@@ -11,25 +11,30 @@ from ._records import Record, Sample, State
 from ._values import decode, encode
 
 _Entries = Sequence[Mapping[str, object]]
+# The scenario, a snapshot if there is one, the calls since then, and the warnings given.
+_Kept = tuple[Source, str | None, bytes, set[str]]
+
+_MOST_JOURNAL_BYTES = 1 << 16
 
 
 class Simulation:
     """A started simulation, whose time moves only in `advance` and `step`.
 
-    It keeps what it was told, and does that again if its engine is lost. So an interrupted call is undone, and a copy,
-    a pickle or a forked process goes on from the same state.
+    It keeps a snapshot and what it was told since, and does that again if its engine is lost. So an interrupted call
+    is undone, and a copy, a pickle or a forked process goes on from the same state.
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        self.__setstate__((scenario_source(scenario), b"", set()))
+        self.__setstate__((scenario_source(scenario), None, b"", set()))
         self.state()
 
-    def __getstate__(self) -> tuple[Source, bytes, set[str]]:
-        return self._source, bytes(self._journal), set(self._warned)
+    def __getstate__(self) -> _Kept:
+        saved, journal = self._past
+        return self._source, saved, bytes(journal), set(self._warned)
 
-    def __setstate__(self, state: tuple[Source, bytes, set[str]]) -> None:
-        self._source, journal, self._warned = state
-        self._journal = bytearray(journal)
+    def __setstate__(self, state: _Kept) -> None:
+        self._source, saved, journal, self._warned = state
+        self._past = saved, bytearray(journal)
         self._place: tuple[Child, int] | None = None
         self._turns: dict[int, threading.Lock] = {}
 
@@ -96,15 +101,21 @@ class Simulation:
             # It may have broken down midway, where the journal cannot follow. So that call is undone.
             child.release(handle)
             raise
-        self._journal += entry
+        saved, journal = self._past
+        journal += entry
+        # These two leave no collision unreported, which a snapshot would lose.
+        if method in ("advance", "step") and len(journal) > max(_MOST_JOURNAL_BYTES, len(saved or "")):
+            saved = cast(str, child.call("onSimulation", handle=handle, method="save", argument=None))
+            self._past = saved, bytearray()
         self._place = place
         return result
 
     def _open(self) -> tuple[Child, int]:
         child = shared_child("simulations")
-        handle = cast(int, child.call("openSimulation", source=self._source))
+        saved, journal = self._past
+        handle = cast(int, child.call("openSimulation", source=self._source, saved=saved))
         weakref.finalize(self, child.release, handle)
-        for entry in bytes(self._journal).splitlines():
+        for entry in bytes(journal).splitlines():
             method, argument = cast(list[object], decode(entry, b""))
             child.call("onSimulation", handle=handle, method=method, argument=argument)
         return child, handle
