@@ -7,8 +7,6 @@ import { seriesOf } from '../../lab/scene/palette.js';
 
 type PlotOptions = Omit<uPlot.Options, 'width' | 'height'>;
 
-const HEIGHT_PX = 210;
-
 /** For a series that has its own x. */
 const FACETS = [
   { scale: 'x', auto: true },
@@ -70,18 +68,17 @@ export function pointsPxOf(plot: uPlot, seriesIndex: number): Vector[] {
   }));
 }
 
-/** A uPlot that follows its box's width and the theme. */
+/** A uPlot that follows its box's size and the theme. */
 export class Plot {
   readonly box: HTMLElement;
   #plot: uPlot | undefined;
   #builtFor = '';
-  #widthPx = 0;
+  #size = { width: 0, height: 0 };
 
   constructor(label: string, redraw: () => void) {
     this.box = element('div', { class: 'panel-plot', role: 'img', 'aria-label': label });
-    this.box.style.height = `${HEIGHT_PX}px`;
     new ResizeObserver(([{ contentRect }]) => {
-      this.#widthPx = Math.floor(contentRect.width);
+      this.#size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
       redraw();
     }).observe(this.box);
     onThemeChange(() => {
@@ -92,11 +89,11 @@ export class Plot {
 
   /** `optionsOf` is called again only when `seriesKey` or the theme has changed. */
   draw(seriesKey: string, optionsOf: () => PlotOptions, dataOf: () => unknown[]): void {
-    if (this.#widthPx === 0) return;
-    const size = { width: this.#widthPx, height: HEIGHT_PX };
+    const size = this.#size;
+    if (size.width === 0) return;
     const data = dataOf() as uPlot.AlignedData;
     if (this.#plot && this.#builtFor === seriesKey) {
-      if (this.#plot.width !== size.width) this.#plot.setSize(size);
+      if (this.#plot.width !== size.width || this.#plot.height !== size.height) this.#plot.setSize(size);
       this.#plot.setData(data);
       return;
     }

@@ -1,7 +1,8 @@
 import type { LiveSession } from '../live-session.js';
 import { angleChart } from './angle-chart.js';
 import { collisionCard } from './collision-card.js';
-import { element } from '../dom.js';
+import { type CardName, cardsThatMatter } from './cards-that-matter.js';
+import { changeGuard, element } from '../dom.js';
 import { downloadCard } from './download-card.js';
 import { energyCard } from './energy-card.js';
 import './instruments.css';
@@ -33,12 +34,31 @@ export function mountInstruments(root: HTMLElement, session: LiveSession): void 
   const readings = readingChart(session, trace, redraw);
   const [energy, period] = [energyCard(session), periodCard(session, trace)];
   const [collisions, downloads] = [collisionCard(session), downloadCard(session)];
-  const cards = [angle, phase, readings, energy, period, downloads, collisions].map(({ card }) => card);
+  const cards: Record<CardName, HTMLElement> = {
+    angle: angle.card,
+    readings: readings.card,
+    section: sectionChart(session),
+    phase: phase.card,
+    period: period.card,
+    energy: energy.card,
+    collisions: collisions.card,
+    downloads: downloads.card,
+    loop: loopCard(session),
+  };
+  for (const [name, card] of Object.entries(cards)) card.dataset.card = name;
+  const whenScenarioChanges = changeGuard();
+  const markCards = () =>
+    whenScenarioChanges(session.scenario, () => {
+      const names: string[] = session.scenario ? cardsThatMatter(session.scenario) : ['angle', 'period'];
+      for (const [name, card] of Object.entries(cards)) card.toggleAttribute('data-matters', names.includes(name));
+    });
+  session.onChange(markCards);
+  markCards();
   root.append(
     element(
       'div',
       { class: 'instrument-frame' },
-      element('div', { class: 'instrument-grid' }, ...cards, sectionChart(session), loopCard(session)),
+      element('div', { class: 'instrument-grid' }, ...Object.values(cards)),
     ),
   );
   reread();

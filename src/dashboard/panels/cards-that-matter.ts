@@ -1,0 +1,46 @@
+// Which cards show what a scene is about. It follows from the scenario alone, so that cards stay put while it runs.
+import { isArm } from '../../core/model/cart-fields.js';
+import type { Scenario } from '../../core/model/scenario.js';
+import { waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
+
+export type CardName =
+  'angle' | 'readings' | 'phase' | 'section' | 'period' | 'energy' | 'collisions' | 'downloads' | 'loop';
+
+/** What the readings' chart opens with, if the scene has a part that asks for it. */
+export function readingThatMatters({ pendulums, carts }: Scenario): string | undefined {
+  if (carts.some((cart) => !isArm(cart) && !waveOfCart(cart).isActive)) return 'cart position';
+  if ([...pendulums, ...carts].some(({ motor }) => motor)) return 'current';
+  if (carts.some(isArm)) return 'arm angle';
+  if (pendulums.some(({ stiffness }) => stiffness)) return 'stretch';
+  if (pendulums.some(({ hoistSpeed, hoistAcceleration }) => Boolean(hoistSpeed) || hoistAcceleration)) return 'length';
+  return pendulums.some(({ string }) => string) ? 'tension' : undefined;
+}
+
+/** Bobs on pivots this near can meet. Only neighbours in the list are tried, since there may be thousands. */
+function mayCollide({ pendulums, obstacles, springs, onCollision }: Scenario): boolean {
+  if (onCollision === 'pass-through' || springs.length > 0) return false;
+  const reachOf = ({ length, angle, angularVelocity, radius }: Scenario['pendulums'][number]) =>
+    radius + length * (angularVelocity === 0 ? Math.sin(Math.min(Math.abs(angle), Math.PI / 2)) : 1);
+  return (
+    obstacles.length > 0 ||
+    pendulums
+      .slice(1)
+      .some((one, at) => Math.abs(one.pivotX - pendulums[at].pivotX) < reachOf(one) + reachOf(pendulums[at]))
+  );
+}
+
+export function cardsThatMatter(scenario: Scenario): CardName[] {
+  const { pendulums, carts, springs } = scenario;
+  if (readingThatMatters(scenario) !== undefined) return ['angle', 'readings'];
+  const driven = pendulums.filter((pendulum) => wavesOfPendulum(pendulum).some(({ isActive }) => isActive));
+  // A drive of less than half the weight's torque gives a steady response, and a section of one dot.
+  const isDrivenHard = driven.some(
+    ({ driveTorque, mass, rodMass, gravity, length }) =>
+      Math.abs(driveTorque) > 0.5 * (mass + rodMass / 2) * gravity * (length / 100),
+  );
+  if (isDrivenHard) return ['angle', 'section'];
+  if (driven.length > 0 || carts.length > 0 || pendulums.some(({ parent }) => parent !== undefined))
+    return ['angle', 'phase'];
+  if (mayCollide(scenario)) return ['angle', 'energy'];
+  return springs.length > 0 ? ['angle', 'phase'] : ['angle', 'period'];
+}
