@@ -27,6 +27,7 @@ interface Step {
   after: Version;
   /** It replaced the scenario, and with that the run. */
   isLoad: boolean;
+  gesture?: unknown;
 }
 
 /** Of one simulation. */
@@ -88,6 +89,24 @@ export class SceneHistory {
     );
   }
 
+  /**
+   * Changes the scenario and starts the run afresh from time 0, playing if it was. Successive calls with the same
+   * `gesture`, such as an object made for one drag, are one step to undo.
+   */
+  updateAndRestart(updateOf: (scenario: Scenario) => Update, gesture?: unknown): Promise<unknown> {
+    return this.#change(
+      async (link, scenario) => {
+        const { state, warnings } = await link.call('UpdateScenario', updateOf(scenario));
+        clearNotices('edit');
+        showWarnings({ warnings }, 'edit');
+        const reset = await link.call('Reset', {});
+        const wasPlaying = state.isRunning && !state.isPaused && state.mode === 'real-time';
+        return wasPlaying && !reset.state.emergency ? link.call('Start', { timeScale: state.timeScale }) : reset;
+      },
+      { gesture },
+    );
+  }
+
   setRules(rules: RequestOf<'SetRules'>): Promise<unknown> {
     return this.#change((link) => link.call('SetRules', rules));
   }
@@ -126,7 +145,11 @@ export class SceneHistory {
   /** Resolves to whether the scenario changed. */
   #change(
     send: (link: Link, scenario: Scenario) => Promise<{ state: State }>,
-    { remember = (memory) => memory, isLoad = false }: { remember?: Remember; isLoad?: boolean } = {},
+    {
+      remember = (memory) => memory,
+      isLoad = false,
+      gesture,
+    }: { remember?: Remember; isLoad?: boolean; gesture?: unknown } = {},
   ): Promise<boolean> {
     return this.#edit(async (link, steps) => {
       const before = { scenario: await readScenario(link), memory: steps.latest.memory };
@@ -135,8 +158,13 @@ export class SceneHistory {
       const after = { scenario, memory: remember(before.memory, scenario) };
       steps.latest.keep(after.memory, scenario);
       const hasChanged = !areAlike(before.scenario, after.scenario);
-      if (hasChanged)
-        Object.assign(steps, { done: [...steps.done, { before, after, isLoad }].slice(-MOST_STEPS), undone: [] });
+      const last = steps.done.at(-1);
+      if (gesture !== undefined && last?.gesture === gesture) last.after = after;
+      else if (hasChanged)
+        Object.assign(steps, {
+          done: [...steps.done, { before, after, isLoad, gesture }].slice(-MOST_STEPS),
+          undone: [],
+        });
       this.#session.noteEdit(state, after.scenario);
       return hasChanged;
     });
