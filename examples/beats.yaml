@@ -1,4 +1,10 @@
-# A weak spring hands the whole swing from one pendulum to the other, and back.
+title: Beats
+description: >-
+  A weak spring hands the whole swing from one pendulum to the other, and back. Watch the two angles take turns. A
+  stiffer spring makes the beats faster, and unequal lengths stop the hand-over from being whole.
+sliders:
+  - { field: spring.stiffness, min: 0.5 N/m, max: 6 N/m, step: 0.1 N/m, label: Spring }
+  - { field: 1.length, min: 40 cm, max: 60 cm, step: 1 cm, label: Right length }
 maxTime: 30
 onCollision: bounce
 pendulums:

@@ -1,4 +1,11 @@
-# A pole falls over on a free cart, which recoils. Give the cart a `force` with `Step` to balance it.
+# Give the cart a `force` with `Step` to balance it.
+title: A pole on a free cart
+description: >-
+  The pole falls over, and the cart recoils so that their centre of mass never moves sideways. Watch the cart's
+  position: the lighter the cart, the farther it goes.
+sliders:
+  - { field: cart.cart.mass, min: 0.2 kg, max: 5 kg, step: 0.1 kg, label: Cart's mass }
+  - { field: 0.angle, min: 90 deg, max: 179 deg, step: 1 deg, label: Start angle }
 maxTime: 20
 onCollision: bounce
 carts:

@@ -1,5 +1,10 @@
-# A crane moves its load 4 m and leaves no sway. Its input is shaped: each change of acceleration comes in two steps,
-# half a period apart, and the second cancels the swing that the first began.
+title: A crane that leaves no sway
+description: >-
+  The trolley moves its load 4 m. Each change of acceleration comes in two steps, half a period apart, and the
+  second cancels the swing that the first began. Watch the angle after it stops, then change the rope: the trick
+  works for one length only.
+sliders:
+  - { field: 0.length, min: 80 cm, max: 250 cm, step: 5 cm, label: Rope }
 maxTime: 10
 onCollision: bounce
 carts:

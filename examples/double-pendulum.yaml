@@ -1,5 +1,10 @@
-# Three double pendulums. Two are let go in their normal modes, so that both links keep one rhythm. The third is let go
-# from high up, and is chaotic.
+title: 'Double pendulums: order and chaos'
+description: >-
+  The two on the left start in their normal modes, so both links keep one rhythm. The third starts high up, and is
+  chaotic: move its start by one degree, and watch how soon its motion is another.
+sliders:
+  - { field: 4.angle, min: 10 deg, max: 170 deg, step: 1 deg, label: Third's upper link }
+  - { field: 5.angle, min: 10 deg, max: 170 deg, step: 1 deg, label: Third's lower link }
 maxTime: 20
 onCollision: bounce
 pendulums:

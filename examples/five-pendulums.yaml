@@ -1,6 +1,10 @@
-# Five pendulums on one rail, released together. Each is a little longer than the last, so they drift into a wave,
-# until two meet. Then all stop, pause for 5 s, and begin again.
 # It has no end, so give a run one: `pendulum run examples/five-pendulums.yaml --max-time 60s`
+title: Five pendulums on a rail
+description: >-
+  They are let go together. Each is a little longer than the last, so watch them drift into a wave, until two meet.
+  Then all stop, and begin again.
+sliders:
+  - { field: angle, min: 10 deg, max: 45 deg, label: Start angle }
 maxTime: 0
 onCollision: stop-and-reset
 defaults: { pivotY: 70, angle: 0.5 }

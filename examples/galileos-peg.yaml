@@ -1,4 +1,10 @@
-# Galileo's peg: the string is caught half way through its swing, and the bob still rises to the height that it left.
+title: Galileo's peg
+description: >-
+  The string is caught half way through its swing. Watch the bob still rise to the height that it left, wherever the
+  peg is. With the peg low enough, the string wraps round it instead.
+sliders:
+  - { field: peg.y, min: 10 cm, max: 80 cm, step: 5 cm, label: Peg's height }
+  - { field: 0.angle, min: -80 deg, max: -10 deg, step: 5 deg, label: Start angle }
 maxTime: 10
 onCollision: bounce
 pendulums:

@@ -1,5 +1,10 @@
-# A crane hoists a swaying load from 4 m to 1 m, and the sway grows: the winch works against the extra tension at the
-# bottom of each swing.
+title: Hoisting a swaying load
+description: >-
+  The crane lifts its load from 4 m to 1 m. Watch the sway grow and quicken: the winch works against the extra
+  tension at the bottom of each swing. Lowering the load calms it.
+sliders:
+  - { field: 0.hoistSpeed, min: -18 cm/s, max: 15 cm/s, step: 1 cm/s, label: Rope paid out }
+  - { field: 0.angle, min: 1 deg, max: 20 deg, step: 1 deg, label: Start angle }
 maxTime: 20
 onCollision: bounce
 pendulums:

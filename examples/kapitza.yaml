@@ -1,4 +1,10 @@
-# Kapitza's pendulum: a pivot that is shaken fast enough holds it upside down. Its twin, on a still pivot, falls.
+title: Kapitza's pendulum
+description: >-
+  A pivot that is shaken fast enough holds a pendulum upside down. Its twin, on a still pivot, falls. Slow the
+  shaking, and find where the first falls too.
+sliders:
+  - { field: cart.shaker.shakeFrequency, min: 10 Hz, max: 60 Hz, step: 1 Hz, label: Shaking }
+  - { field: angle, min: 120 deg, max: 179 deg, step: 1 deg, label: Start angle }
 maxTime: 40
 onCollision: bounce
 defaults: { length: 20, angle: 160 deg, damping: 1 }

@@ -1,5 +1,10 @@
-# Two metronomes on a board that rolls freely. They start out of step, and fall into step through the board. A formula
-# is their escapement, after van der Pol: it feeds a small swing, and damps a large one.
+title: Metronomes that fall into step
+description: >-
+  Two metronomes stand on a board that rolls freely. Each has an escapement, after van der Pol, which feeds a small
+  swing and damps a large one. Watch their angles come together. A heavier board takes longer.
+sliders:
+  - { field: cart.board.mass, min: 0.5 kg, max: 5 kg, step: 0.1 kg, label: Board's mass }
+  - { field: 1.length, min: 18 cm, max: 22 cm, step: 0.1 cm, label: Right length }
 maxTime: 50
 onCollision: bounce
 parameters: { drive: 0.006, swing: 0.39 }

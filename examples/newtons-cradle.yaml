@@ -1,4 +1,10 @@
-# Five touching balls. Two are let go, and two fly off the other end, with no loss of energy.
+title: Newton's cradle
+description: >-
+  Two of five touching balls are let go, and two fly off the other end. Watch the energy stay level. Then make the
+  balls less bouncy, or one heavier.
+sliders:
+  - { field: restitution, min: 0, max: 1, step: 0.01, label: Bounciness }
+  - { field: 4.mass, min: 0.2 kg, max: 5 kg, step: 0.1 kg, label: Last ball's mass }
 maxTime: 20
 onCollision: bounce
 pendulums:

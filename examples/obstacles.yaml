@@ -1,5 +1,10 @@
-# A box swings into a ball, which bounces off a round peg. The box, pressed back by its torque, ends at rest on a
-# wedge-shaped stop; the state lists that contact with its force.
+title: 'A box, a ball and two obstacles'
+description: >-
+  The box swings into the ball, which bounces off a round peg. Watch each hit take energy away, until the box,
+  pressed back by its torque, rests on the wedge.
+sliders:
+  - { field: restitution, min: 0, max: 1, step: 0.05, label: Bounciness }
+  - { field: 0.angularVelocity, min: 0 rad/s, max: 6 rad/s, step: 0.1 rad/s, label: Box's start speed }
 maxTime: 20
 onCollision: bounce
 restitution: 0.7

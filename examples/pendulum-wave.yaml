@@ -1,5 +1,10 @@
-# Twelve pendulums that make 40, 41, … 51 swings a minute, with lengths from the exact period at 0.3 rad.
-# They drift through waves and are back in line at 60 s.
+title: The pendulum wave
+description: >-
+  Twelve pendulums make 40, 41, … 51 swings a minute. Watch them drift through waves, split into two rows at 30 s,
+  and line up again at 60 s. Their lengths are exact for this start angle: a wider swing is slower, and spoils the
+  timing.
+sliders:
+  - { field: angle, min: 5 deg, max: 20 deg, label: Start angle }
 maxTime: 60
 onCollision: bounce
 defaults: { pivotY: 60, angle: 0.3 }

@@ -1,5 +1,10 @@
-# The driven pendulum of J. R. Taylor's Classical Mechanics, chapter 12, at drive strengths of 1.06, 1.078, 1.081 and
-# 1.0826 times mgL. They settle to motions that repeat after 1, 2, 4 and 8 cycles of the drive.
+title: Period doubling
+description: >-
+  Four copies of the driven pendulum in chapter 12 of J. R. Taylor's Classical Mechanics, with drives of 1.06,
+  1.078, 1.081 and 1.0826 times mgL. They settle to repeat after 1, 2, 4 and 8 cycles: count the dots in the
+  section. Raise the first one's drive to take it the same way, and on to chaos.
+sliders:
+  - { field: 0.driveTorque, min: 1.14 N·m, max: 1.2 N·m, step: 0.0005 N·m, label: First one's drive }
 maxTime: 110
 onCollision: bounce
 defaults: { length: 11.044009, radius: 1, angle: -90 deg, damping: 4.71238898, driveFrequency: 1 Hz }

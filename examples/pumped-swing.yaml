@@ -1,4 +1,10 @@
-# A swing is pumped by changing its length at twice its own frequency, as a child does by standing and squatting.
+title: Pumping a swing
+description: >-
+  The length changes at twice the swing's own frequency, as when a child stands and squats. Watch the angle grow
+  with no push at all. Off that frequency, it does not.
+sliders:
+  - { field: 0.pumpFrequency, min: 0.8 Hz, max: 1.2 Hz, label: Pumping }
+  - { field: 0.pump, min: 0 cm, max: 10 cm, step: 0.5 cm, label: Stroke }
 maxTime: 10
 onCollision: bounce
 pendulums:

@@ -1,5 +1,11 @@
-# A reaction wheel balances its pendulum. The wheel is a second link whose mass sits on its own axle, and its motor
-# pushes the pendulum the other way.
+# The wheel is a second link whose mass sits on its own axle.
+title: A reaction wheel
+description: >-
+  The motor spins the wheel one way, and so pushes the pendulum the other. Watch it lean past upright to bring the
+  wheel back to rest. With too little gain, it falls.
+sliders:
+  - { field: lean, min: 50, max: 400, step: 5, label: Gain on the lean }
+  - { field: 0.angle, min: 170 deg, max: 190 deg, step: 0.5 deg, label: Start angle }
 maxTime: 15
 onCollision: bounce
 parameters: { lean: 260, rate: 37, spin: 0.14 }

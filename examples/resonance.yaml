@@ -1,4 +1,10 @@
-# Three pendulums under the same drive, at 1 Hz. The middle one is tuned to it, swings widest, and lags a quarter turn.
+title: Resonance
+description: >-
+  Three pendulums share one drive. The one that is tuned to it swings widest, and lags it by a quarter turn. Move
+  the frequency, and watch the widest swing pass to a neighbour.
+sliders:
+  - { field: driveFrequency, min: 0.6 Hz, max: 1.5 Hz, step: 0.01 Hz, label: Drive }
+  - { field: damping, min: 0.8, max: 3, step: 0.1, label: Damping }
 maxTime: 30
 onCollision: bounce
 defaults: { pivotY: 40, damping: 1, driveTorque: 0.06, driveFrequency: 1 Hz }

@@ -1,6 +1,11 @@
-# A desktop rotary pendulum swings itself up, and balances. One formula is the whole controller. Far from the top it pumps
-# the energy toward that of standing upright; near it, the tanh hands over to gains from an LQR design.
 # The plant for that: pendulum linearize rotary-pendulum.yaml --at 0.angle=180deg --without-forces --json
+title: A rotary pendulum swings itself up
+description: >-
+  One formula is the whole controller. Far from the top it pumps in energy; near it, gains from an LQR design take
+  over. Watch the angle climb to 180°, and the current die away. How low can the supply go?
+sliders:
+  - { field: supply, min: 1, max: 8, step: 0.1, label: 'Supply, in volts' }
+  - { field: pumping, min: 0.5, max: 4, step: 0.1, label: Pumping }
 maxTime: 8
 onCollision: bounce
 parameters: { supply: 8, pumping: 2 }

@@ -1,5 +1,10 @@
-# A spring pendulum that bounces at twice the frequency of its swing. Let go almost straight down, it trades all its
-# bouncing for swinging, and back.
+title: A spring pendulum
+description: >-
+  It bounces at twice the frequency of its swing. Let go almost straight down, it trades all its bouncing for
+  swinging, and back. Change the stiffness, and watch that trade fade.
+sliders:
+  - { field: 0.stiffness, min: 15 N/m, max: 40 N/m, label: Stiffness }
+  - { field: 0.stretch, min: 20 cm, max: 40 cm, step: 1 cm, label: Start stretch }
 maxTime: 20
 onCollision: bounce
 pendulums:

@@ -1,4 +1,9 @@
-# A formula balances a pole on a cart. On how many plants that are like this one does it still settle in time?
+title: A formula balances a pole
+description: >-
+  Watch the cart run under the pole, and bring it upright within 4 s. How low can the gain go?
+sliders:
+  - { field: gain, min: 10, max: 80, step: 1, label: Gain }
+  - { field: 0.length, min: 50 cm, max: 200 cm, step: 5 cm, label: Pole }
 maxTime: 10
 onCollision: bounce
 parameters: { gain: 40 }

@@ -1,4 +1,9 @@
-# A lightly damped pendulum, driven hard enough for its resonance to lean toward lower frequencies.
+title: A resonance that leans
+description: >-
+  It is lightly damped, and driven hard enough for its resonance to lean toward lower frequencies. Watch the swing
+  jump in size as the frequency passes.
+sliders:
+  - { field: driveFrequency, min: 0.5 Hz, max: 0.8 Hz, step: 0.005 Hz, label: Drive }
 maxTime: 150 s
 length: 50 cm
 angle: 0 deg

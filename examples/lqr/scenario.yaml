@@ -1,4 +1,10 @@
-# A pole to balance on a cart, through a 12-bit encoder and a drive that acts 20 ms late. README.md runs it.
+title: A pole for a controller to balance
+description: >-
+  The controller reads a 12-bit encoder, and its drive acts 20 ms late. Push the pole, and watch the cart run under
+  it. With no controller, it falls.
+sliders:
+  - { field: cart.cart.actuator.delay, min: 0 ms, max: 80 ms, step: 5 ms, label: Delay }
+  - { field: 0.length, min: 50 cm, max: 150 cm, step: 5 cm, label: Pole }
 maxTime: 6 s
 onCollision: bounce
 control: { rate: 100 Hz, lockstep: true, mqtt: true }

@@ -17,6 +17,12 @@ export const LIMITS = {
   fileBytes: 64 * 2 ** 20,
   /** Values in such a file, counted by its commas, brackets, dashes and lines, and again with aliases written out. */
   fileValues: 5_000_000,
+  /** Characters of a `title`, or of a slider's `label`. */
+  titleLength: 200,
+  /** Characters of a `description`. */
+  descriptionLength: 4_000,
+  /** `sliders`. */
+  sliders: 30,
   /** Entries of `expect.states`. */
   expectedStates: 10_000,
   /** Entries of each of `expect.bounds`, `settling` and `period`. */

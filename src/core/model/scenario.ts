@@ -7,6 +7,7 @@ import type { Pendulum, PendulumFields } from './pendulum-fields.js';
 import type { Spring } from './spring-fields.js';
 import type { Force, Parameters } from './force.js';
 import type { Peg } from './peg.js';
+import type { Presentation } from './presentation.js';
 
 export { EVENT_KINDS, pendulumOf, vertexCountOf, type Action, type EventKind } from './event-kinds.js';
 export type { Cart, Event, Force, Obstacle, Peg, Pendulum, PendulumFields, Spring };
@@ -25,7 +26,7 @@ export interface Rules {
   ackTimeoutSeconds: number;
 }
 
-export interface Scenario extends Rules {
+export interface Scenario extends Rules, Presentation {
   /** Of the sensors' noise. Absent, it is 0. */
   seed?: number;
   control?: LoopSettings;
@@ -42,12 +43,19 @@ export interface Scenario extends Rules {
 }
 
 /** With no empty `pegs`, `forces` or `parameters`. */
-export function withoutEmptyParts({ pegs = [], forces = [], parameters = {}, ...rest }: Scenario): Scenario {
+export function withoutEmptyParts({
+  pegs = [],
+  forces = [],
+  parameters = {},
+  sliders = [],
+  ...rest
+}: Scenario): Scenario {
   return {
     ...rest,
     ...(pegs.length > 0 && { pegs }),
     ...(forces.length > 0 && { forces }),
     ...(Object.keys(parameters).length > 0 && { parameters }),
+    ...(sliders.length > 0 && { sliders }),
   };
 }
 

@@ -14,6 +14,10 @@ export const FIELD_FACTS = z.registry<{
   isTarget?: boolean;
   /** Its numbers are of one quantity, so a bare one beside one in another unit is in doubt. */
   hasOneUnit?: boolean;
+  /** Its unit follows from another field. */
+  hasAnyUnit?: boolean;
+  /** The field whose likely mistakes of unit it shares. */
+  doubtedAs?: string;
 }>();
 
 export function numberIn(least: number, most: number, unit?: Unit, whenAbsent?: string): z.ZodNumber {

@@ -29,6 +29,15 @@ export const INSTRUMENT_NUMBERS = new Map<string, Facts>(
   ),
 );
 
+/** All that it may be in, whatever the cart. Nothing for a field that is no instrument's. */
+export function unitOfCartInstrument(field: string): Unit | undefined {
+  const [group, key] = field.split('.');
+  const name = INSTRUMENTS.find((each) => each === group);
+  const shape: z.ZodRawShape = name ? scenarioSchema.shape.carts.unwrap().element.shape[name].unwrap().shape : {};
+  const schema = unwrapped(shape[key]);
+  return schema instanceof z.ZodNumber ? factsOf(schema).unit : undefined;
+}
+
 type Carrier = Partial<Record<'armLength' | 'inertia' | 'mass' | 'motor', unknown>>;
 
 /** That of a reading or a command follows from the body. */

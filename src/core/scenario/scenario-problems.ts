@@ -16,6 +16,7 @@ import { eventWarnings } from './warnings/event-warnings.js';
 import { check, shortened } from './input-checks.js';
 import { Resolver } from './fill-defaults.js';
 import { type ScenarioFields, scenarioSchema } from './schema.js';
+import { sliderErrorsOf } from './presentation/sliders.js';
 
 export interface Accepted {
   scenario: Scenario;
@@ -28,7 +29,13 @@ function itemsInFormulas({ forces = [], events = [] }: ScenarioFields): number {
   return itemsInForces([...forces, ...events.flatMap(({ addForce }) => addForce ?? [])]);
 }
 
-export function accepted(input: ScenarioFields, resolver = new Resolver()): Accepted {
+/** For a scenario that is to be kept. A question may leave out what its sliders move, and so takes `accepted`. */
+export function acceptedWithSliders(input: ScenarioFields, resolver = new Resolver()): Accepted {
+  resolver.errors.push(...sliderErrorsOf(input));
+  return accepted(input, resolver);
+}
+
+export function accepted(input: ScenarioFields, resolver: Resolver): Accepted {
   const { pendulums = [], obstacles = [], events = [], carts = [], springs = [], pegs = [], defaults } = input;
   const pegCount = pegs.length + events.filter(({ addPeg }) => addPeg).length;
   foresee(COST.boxTest * pegCount * (pendulums.length + events.length + pegs.length));
@@ -52,7 +59,7 @@ export function problemsOfScenario(input: unknown): { errors: string[]; warnings
   if (errors) return { errors, warnings: [] };
   const resolver = new Resolver();
   try {
-    return { errors: [], warnings: accepted(value, resolver).warnings };
+    return { errors: [], warnings: acceptedWithSliders(value, resolver).warnings };
   } catch (error) {
     if (!(error instanceof PendulumError)) throw error;
     return {

@@ -11,6 +11,7 @@ import { listOf, numberIn, objectOf, oneOf, wholeNumberIn } from './input-checks
 import { instrumentFields, loopSchema, seed } from './control-loop-schema.js';
 import { forceFields, parameterName, parametersSchema, parameterValue, pegFields } from './forces-and-pegs-schema.js';
 import { name, pendulumId, point, schemaOf, shapeOf, vertices } from './schema-from-field-table.js';
+import { presentationFields } from './presentation/schema.js';
 
 export { name, pendulumId };
 export const angle = schemaOf(PENDULUM_FIELDS.angle);
@@ -100,6 +101,7 @@ export const eventSchema = objectOf({
 }).partial();
 
 export const scenarioSchema = objectOf({
+  ...presentationFields,
   maxTime: time.describe('The run is finished there; 0 runs without end. Default 60'),
   onCollision: oneOf(COLLISION_POLICIES).describe('What a collision does. Default stop-and-resume'),
   pauseSeconds: wallSeconds.describe('Wall time that a stop lasts. Default 5'),

@@ -9,7 +9,11 @@ import { flag, shortened } from '../../../core/scenario/input-checks.js';
 import { Resolver } from '../../../core/scenario/fill-defaults.js';
 import { identifiedPendulumSchema, pendulumId, scenarioSchema } from '../../../core/scenario/schema.js';
 import { resolveUpdate, updateFields } from '../../../core/scenario/partial-update.js';
-import { accepted, problemsOfScenario, problemsOfSimulation } from '../../../core/scenario/scenario-problems.js';
+import {
+  acceptedWithSliders,
+  problemsOfScenario,
+  problemsOfSimulation,
+} from '../../../core/scenario/scenario-problems.js';
 import { momentOfLoading } from '../history/past-reader.js';
 import { applyWithWarnings, atOnce, defineCall, defineRead, inTurn } from './define-call.js';
 import { requestId } from './shared-request-fields.js';
@@ -22,6 +26,7 @@ import {
   partsOfText,
   RECENT_PAGE_FIELDS,
 } from './list-paging.js';
+import { withLiveSliders } from '../../../core/scenario/presentation/sliders.js';
 
 function pageOfScenario(scenario: Scenario, pageToken?: string): { scenario: Scenario; nextPageToken?: string } {
   const { pendulums, obstacles, events, carts, springs, pegs = [], forces = [] } = scenario;
@@ -52,7 +57,7 @@ export const SCENARIO_CALLS = {
     { requestId, scenario: scenarioSchema.optional(), durable: flag.optional() },
     (request, context) => {
       const { simulations, name, method, creation: briefing } = context;
-      const { simulation, warnings } = accepted(request.scenario ?? {});
+      const { simulation, warnings } = acceptedWithSliders(request.scenario ?? {});
       if (!simulations.find(name)?.history.receipts.has(method, request.requestId)) {
         const creation = { name, isDurable: request.durable ?? true, briefing };
         simulations.create(creation, momentOfLoading(simulation), ({ history }) =>
@@ -68,7 +73,7 @@ export const SCENARIO_CALLS = {
     { requestId, scenario: scenarioSchema },
     (request, context) => {
       // First, since a scenario that is refused must leave a damaged simulation as it is.
-      const { scenario, simulation, warnings } = accepted(request.scenario);
+      const { scenario, simulation, warnings } = acceptedWithSliders(request.scenario);
       if (context.creation) context.simulations.renewDefault(context.creation);
       return atOnce(context, (runner) => {
         requireRoom(context, itemsInScenario(scenario), itemsInSimulation(runner.history.simulation));
@@ -89,7 +94,7 @@ export const SCENARIO_CALLS = {
   }),
 
   GetScenario: defineRead({ pageToken: RECENT_PAGE_FIELDS.pageToken }, ({ pageToken }, { runner }) =>
-    pageOfScenario(runner.history.simulation.scenario, pageToken),
+    pageOfScenario(withLiveSliders(runner.history.simulation.scenario), pageToken),
   ),
 
   Validate: defineCall(

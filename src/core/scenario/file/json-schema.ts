@@ -39,7 +39,7 @@ function jsonOf(schema: z.core.$ZodType): Json {
 function formsOf(schema: z.core.$ZodType): Json {
   if (schema instanceof z.ZodOptional) return jsonOf(schema.unwrap());
   if (schema instanceof z.ZodDefault) return { ...jsonOf(schema.unwrap()), default: schema.def.defaultValue };
-  const { unit, mostItems, isTarget } = FIELD_FACTS.get(schema) ?? {};
+  const { unit, mostItems, isTarget, hasAnyUnit } = FIELD_FACTS.get(schema) ?? {};
   if (schema instanceof z.ZodObject) {
     const object = objectJsonOf(schema);
     if (isTarget) return { anyOf: [jsonOf(schema.shape.value as z.ZodType), object] };
@@ -72,6 +72,7 @@ function formsOf(schema: z.core.$ZodType): Json {
   const { type, minimum, maximum, pattern } = z.toJSONSchema(schema);
   // A name or a hash may be all digits, and a formula a bare number.
   if (type === 'string') return { type: ['string', 'number'], pattern };
+  if (hasAnyUnit) return { type: ['number', 'string'], pattern: `^\\s*${NUMBER}` };
   const numberType = type === 'integer' ? type : 'number';
   const number: Json = { type: [numberType, 'string'], minimum, maximum, pattern: quantityPattern(unit) };
   return unit ? { ...number, description: `In ${unit}, or with its unit: ${describeUnits(unit)}` } : number;

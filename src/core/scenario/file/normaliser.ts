@@ -8,6 +8,8 @@ import { readQuantity, unitDoubt, unitWrittenIn } from '../units.js';
 import { adviceOn, fold, nameAmong, nearestName } from './loose-spelling.js';
 import type { Problems } from './problem-lines.js';
 import { type Entry, isEmpty, itemsOf, type Mapping, type Node, type Scalar } from './document-tree.js';
+import { sliderSchema } from '../presentation/schema.js';
+import { sliderSchemaFor } from '../presentation/sliders.js';
 
 type Schema = z.core.$ZodType;
 
@@ -25,6 +27,7 @@ export class Normaliser {
 
   value(node: Node, wrapped: Schema, path: string): unknown {
     const schema = unwrapped(wrapped);
+    if (schema === sliderSchema) return this.object(node, sliderSchemaFor(textUnder(node, 'field')), path);
     if (schema instanceof z.ZodObject) return this.object(node, schema, path);
     if (schema instanceof z.ZodArray) return this.list(node, schema, path);
     if (schema instanceof z.ZodRecord) return this.parameters(node, schema, path);
@@ -129,7 +132,7 @@ export class Normaliser {
   }
 
   private number(node: Scalar, text: string, schema: z.ZodNumber, path: string): unknown {
-    const unit = FIELD_FACTS.get(schema)?.unit;
+    const { unit, doubtedAs = doubtedNameOf(path) } = FIELD_FACTS.get(schema) ?? {};
     const quantity = readQuantity(text, unit);
     if (quantity.problem !== undefined)
       return this.fail(node, path, `is ${describeValue(text)}; ${quantity.problem}${hintOnFormula(path, text)}`);
@@ -138,7 +141,7 @@ export class Normaliser {
       return this.fail(node, path, `is ${isBare ? value : describeValue(text)}; it must be ${demandOf(schema)}`);
     }
     if (unit && !isBare) this.problems.writtenUnits.set(path, { spelling: unitWrittenIn(text), unit });
-    const doubt = isBare && unitDoubt(doubtedNameOf(path), value);
+    const doubt = isBare && unitDoubt(doubtedAs, value);
     if (!doubt) return value;
     this.problems.doubtedPaths.add(path);
     this.problems.warn(node.offset, `${path} is ${value}, ${doubt}`);
@@ -164,6 +167,11 @@ export class Normaliser {
     this.problems.error(offset, `${path} ${complaint}`);
     return undefined;
   }
+}
+
+function textUnder(node: Node, name: string): string {
+  const value = node.kind === 'mapping' ? node.entries.find(({ key }) => nameAmong(key, [name]))?.value : undefined;
+  return (value?.kind === 'scalar' ? value.text : undefined) ?? '';
 }
 
 function unwrapped(schema: Schema): Schema {

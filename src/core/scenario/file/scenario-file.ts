@@ -12,6 +12,7 @@ import { nameAmong, nearestName, PENDULUM_KEYS } from './loose-spelling.js';
 import { type Findings, readTree, badFile } from './locate-messages.js';
 import { type Content, parseTree } from './parse-yaml.js';
 import type { Entry, Mapping, Node } from './document-tree.js';
+import { sliderErrorsOf } from '../presentation/sliders.js';
 
 export interface ScenarioFile {
   /** In the canonical form, as the master's calls take it. */
@@ -68,6 +69,7 @@ function relate({ expect, ...fields }: z.output<typeof scenarioFileSchema>, writ
   return {
     errors: resolver.errors.concat(
       instrumentUnitErrors(fields, written),
+      sliderErrorsOf(fields, written),
       expect ? expectationErrors(expect, scenario) : [],
     ),
     warnings: resolver.warnings,
