@@ -1,7 +1,7 @@
 title: Galileo's peg
 description: >-
-  The string is caught half way through its swing. Watch the bob still rise to the height that it left, wherever the
-  peg is. With the peg low enough, the string wraps round it instead.
+  The string is caught half way through its swing. Watch the bob still rise to the height that it left. Then put the
+  peg below that height, and see what it does instead.
 sliders:
   - { field: peg.y, min: 10 cm, max: 80 cm, step: 5 cm, label: Peg's height }
   - { field: 0.angle, min: -80 deg, max: -10 deg, step: 5 deg, label: Start angle }

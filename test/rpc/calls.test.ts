@@ -58,6 +58,7 @@ describe('calls to the master', () => {
         obstacles: [],
         pegs: [],
         forces: [],
+        sliders: [],
         events: [{ pause: {} }],
         participants: [],
       };
