@@ -17,6 +17,7 @@ import { mountViewControls } from './controls/view-controls.js';
 import { byId } from './dom.js';
 import { mountEditor } from './editing/editor.js';
 import { SceneHistory } from './editing/undo-history.js';
+import { showAnglesIn } from './editing/unit-choice.js';
 import { followAddress } from './link/page-address.js';
 import { LiveSession } from './live-session.js';
 import { mountCluster } from './panels/cluster-panel.js';
@@ -30,6 +31,7 @@ const session = new LiveSession();
 const history = new SceneHistory(session);
 const scene = new Scene(byId('scene', HTMLCanvasElement), session, history);
 
+session.onChange(() => showAnglesIn(history.steps.latest.memory.angleUnits));
 mountStatus(session);
 mountEmergency(session);
 mountSimulationPicker(session);

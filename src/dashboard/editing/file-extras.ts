@@ -6,6 +6,7 @@ import { briefly, fileText } from '../../core/scenario/file/write-scenario.js';
 import type { WrittenUnit } from '../../core/scenario/units.js';
 import { type Editable, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
 import { FORMS } from './form-layouts.js';
+import { type AngleUnits, angleUnitsOf } from './unit-choice.js';
 
 const ITEM_PATH = /^(pendulum|cart|spring|obstacle|peg)s\[(\d+)\](.*)$/;
 
@@ -21,7 +22,7 @@ interface Expected {
   maxTime: number;
 }
 
-export type PlainMemory = [expected: Expected | null, units: [string, WrittenUnit][]];
+export type PlainMemory = [expected: Expected | null, units: [string, WrittenUnit][], angleUnits: AngleUnits];
 
 /** FNV-1a, since a page on plain HTTP has no `crypto.subtle`. Undo may bring things and fields back in another order. */
 export function digestOf(scenario: Scenario): number {
@@ -46,6 +47,7 @@ export class FileMemory {
   constructor(
     readonly expected?: Expected,
     private readonly units: ReadonlyMap<string, WrittenUnit> = new Map(),
+    readonly angleUnits: AngleUnits = {},
   ) {}
 
   /** `loaded` is the scenario as the master then has it. */
@@ -57,19 +59,20 @@ export class FileMemory {
     return new FileMemory(
       expect && { expect, motionDigest: motionDigestOf(loaded), maxTime: loaded.maxTime },
       new Map([...writtenUnits].map(([path, typed]) => [path.replace(ITEM_PATH, byId), typed])),
+      angleUnitsOf(writtenUnits),
     );
   }
 
-  static fromPlain([expected, units]: PlainMemory): FileMemory {
-    return new FileMemory(expected ?? undefined, new Map(units));
+  static fromPlain([expected, units, angleUnits]: PlainMemory): FileMemory {
+    return new FileMemory(expected ?? undefined, new Map(units), angleUnits);
   }
 
   toPlain(): PlainMemory {
-    return [this.expected ?? null, [...this.units]];
+    return [this.expected ?? null, [...this.units], this.angleUnits];
   }
 
   withUnit(subject: Editable, field: string, typed: WrittenUnit): FileMemory {
-    return new FileMemory(this.expected, new Map(this.units).set(`${keyOf(subject)}.${field}`, typed));
+    return new FileMemory(this.expected, new Map(this.units).set(`${keyOf(subject)}.${field}`, typed), this.angleUnits);
   }
 
   /** The scenario's file, and the places of the expectations that it leaves out. */
