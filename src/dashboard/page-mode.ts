@@ -1,0 +1,16 @@
+// Whether this is the dashboard or a published page, and what its publisher chose.
+import { hides, type Publication, PUBLICATION_ID } from '../lab/publish/publication.js';
+
+const json = typeof document === 'undefined' ? undefined : document.getElementById(PUBLICATION_ID)?.textContent;
+export const publication = json ? (JSON.parse(json) as Publication) : undefined;
+const hiddenFields = publication?.hiddenFields ?? [];
+
+export const pageMode = {
+  isPublished: publication !== undefined,
+  isGallery: publication !== undefined && publication.scenarioText === undefined,
+  isLocked: publication?.isLocked ?? false,
+  hiddenFields,
+  /** As `('pendulum', 0, 'gravity')`, `('parameters', undefined, 'gain')` or `('scenario', undefined, 'restitution')`. */
+  isHidden: (noun: string, id: string | number | undefined, field: string): boolean =>
+    hiddenFields.some((hidden) => hides(hidden, noun, id, field)),
+};
