@@ -1,4 +1,5 @@
 // What the buttons that add and remove things do. Each new thing goes where it has an effect on the selected pendulum.
+import { isArm } from '../../core/model/cart-fields.js';
 import { bodyOfForce } from '../../core/model/force.js';
 import { pendulumWith } from '../../core/model/pendulum-fields.js';
 import type { Pendulum, Scenario } from '../../core/model/scenario.js';
@@ -6,14 +7,19 @@ import { pendulumsOfSpring } from '../../core/model/spring-fields.js';
 import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Update } from '../../core/scenario/partial-update.js';
+import { distance } from '../../lab/scene/link-geometry.js';
 import { type Editable, itemsOf, joined, type Noun, removalOf } from './editable-items.js';
 import { inputsOn } from './force-form.js';
 
 const GAP_CM = 20;
+const CART_GAP_CM = 60;
+const FAN_RAD = 0.5;
 const SPRING_N_PER_M = 5;
 /** Of the pendulum's length. */
 const ARM_SHARE = 0.7;
 const PEG_SHARE = 0.5;
+const STEP_SHARE = 0.25;
+const CLEAR_SHARE = 0.1;
 
 export type Addition = (
   scenario: Scenario,
@@ -50,34 +56,54 @@ function restingPlaceOf(scenario: Scenario, pendulum: Pendulum): Vector {
   return { x, y: y - pendulum.length };
 }
 
+function firstFree<Place>(placeAt: (turn: number) => Place, isTaken: (place: Place) => boolean): Place {
+  let turn = 0;
+  while (isTaken(placeAt(turn))) turn++;
+  return placeAt(turn);
+}
+
 function required(selected: Pendulum | undefined, what: string): Pendulum {
   if (!selected) throw new Error(`${what} needs a pendulum; add one first.`);
   return selected;
 }
 
 export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
-  pendulum(scenario) {
+  pendulum(scenario, _selected, picked) {
     const id = newId(scenario);
-    const places = scenario.pendulums
-      .filter(({ parent }) => parent === undefined)
-      .map((each) => ({
-        pivotX: Math.round(restingPlaceOf(scenario, each).x) + GAP_CM,
-        pivotY: each.pivotY,
-        length: each.length,
-      }));
-    return {
-      subject: { noun: 'pendulum', id },
-      update: { pendulums: [{ id, ...places.sort((p, q) => p.pivotX - q.pivotX).at(-1) }] },
-    };
+    const subject = { noun: 'pendulum', id } as const;
+    const tops = scenario.pendulums.filter(({ parent }) => parent === undefined);
+    const rails = scenario.carts.filter((cart) => !isArm(cart));
+    const wanted =
+      rails.find((cart) => picked?.noun === 'cart' && picked.id === cart.id) ??
+      rails.find((cart) => !tops.some((top) => top.cart === cart.id));
+    const neighbour = tops
+      .filter(({ cart }) => !wanted || cart === wanted.id)
+      .sort((p, q) => restingPlaceOf(scenario, p).x - restingPlaceOf(scenario, q).x)
+      .at(-1);
+    // A fixed pivot on a cart's rail would look as though it rode the cart.
+    const cart = (wanted ?? rails.find((rail) => rail.id === neighbour?.cart))?.id;
+    const place = neighbour
+      ? { pivotX: Math.round(neighbour.pivotX) + GAP_CM, pivotY: neighbour.pivotY, length: neighbour.length }
+      : wanted && { pivotX: 0 };
+    return { subject, update: { pendulums: [{ id, ...place, ...(cart !== undefined && { cart }) }] } };
   },
   link(scenario, selected) {
-    const [id, { id: parent, length, angle, gravity }] = [newId(scenario), required(selected, 'A link')];
+    const [id, { id: parent, length, angle: parentRad, gravity }] = [newId(scenario), required(selected, 'A link')];
+    const siblings = scenario.pendulums.filter((each) => each.parent === parent);
+    const angle = siblings.length > 0 ? Math.max(...siblings.map((each) => each.angle)) + FAN_RAD : parentRad;
     return { subject: { noun: 'pendulum', id }, update: { pendulums: [{ id, parent, length, angle, gravity }] } };
   },
   cart(scenario, selected) {
     const [id, top] = [newName(scenario, 'cart'), selected && topOf(scenario, selected)];
-    const pendulums = top && top.cart === undefined ? [{ id: top.id, cart: id }] : [];
-    return { subject: { noun: 'cart', id }, update: { carts: [{ id, mass: 1 }], pendulums } };
+    const subject = { noun: 'cart', id } as const;
+    if (top && top.cart === undefined)
+      return { subject, update: { carts: [{ id, mass: 1 }], pendulums: [{ id: top.id, cart: id }] } };
+    const takenCm = [
+      ...scenario.carts.map(({ position }) => position),
+      ...scenario.pendulums.map((each) => restingPlaceOf(scenario, each).x),
+    ];
+    const position = takenCm.length > 0 ? Math.round(takenCm.reduce((p, q) => Math.max(p, q))) + CART_GAP_CM : 0;
+    return { subject, update: { carts: [{ id, mass: 1, position }] } };
   },
   arm(scenario, selected) {
     const [id, top] = [newName(scenario, 'cart', 'arm'), selected && topOf(scenario, selected)];
@@ -100,9 +126,14 @@ export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
       .filter(({ other, gapCm }) => gapCm > 0 && !isTied(other))
       .sort((p, q) => p.gapCm - q.gapCm)
       .at(0);
-    const end = nearest
-      ? { otherPendulum: nearest.other.id }
-      : { anchor: { x: place.x + pendulum.length, y: place.y } };
+    // To the right, to the left, and then in a fan above those.
+    const anchorAt = (turn: number) => ({
+      x: place.x + (-1) ** turn * pendulum.length,
+      y: place.y + Math.floor(turn / 2) * STEP_SHARE * pendulum.length,
+    });
+    const isTaken = (at: Vector) =>
+      scenario.springs.some(({ anchor }) => anchor && distance(anchor, at) < CLEAR_SHARE * pendulum.length);
+    const end = nearest ? { otherPendulum: nearest.other.id } : { anchor: firstFree(anchorAt, isTaken) };
     return {
       subject: { noun: 'spring', id },
       update: { springs: [{ id, pendulum: pendulum.id, stiffness: SPRING_N_PER_M, ...end }] },
@@ -110,8 +141,12 @@ export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
   },
   obstacle(scenario, selected = pendulumWith(0, {})) {
     const [id, { x, y }] = [newName(scenario, 'obstacle'), restingPlaceOf(scenario, selected)];
-    // On the side that the bob does not start from.
-    const wallX = x + (selected.angle > 0 ? -0.25 : 0.25) * selected.length;
+    // On the side that the bob does not start from, then on the other, and then further out.
+    const way = selected.angle > 0 ? -1 : 1;
+    const placeAt = (turn: number) => x + way * (-1) ** turn * (1 + Math.floor(turn / 2)) * STEP_SHARE * selected.length;
+    const bobX = x + selected.length * Math.sin(selected.angle);
+    const takenXs = [bobX, ...scenario.obstacles.flatMap(({ vertices }) => vertices.map((corner) => corner.x))];
+    const wallX = firstFree(placeAt, (at) => takenXs.some((taken) => Math.abs(taken - at) < CLEAR_SHARE * selected.length));
     const vertices = [-0.1, 0.3].map((share) => ({ x: wallX, y: y + share * selected.length }));
     return { subject: { noun: 'obstacle', id }, update: { obstacles: [{ id, vertices, radius: 1 }] } };
   },

@@ -1,5 +1,6 @@
 // Taking hold of a bob, a pivot, a cart, an arm, an obstacle, a peg or a spring's anchor.
 import { type Vector, wrappedAngle } from '../../core/basics/physics/vector.js';
+import type { BodyId } from '../../core/model/control-loop-types.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import type { Editable } from '../editing/editable-items.js';
 import type { Scenery } from '../../lab/runs/scenery.js';
@@ -9,14 +10,25 @@ import { type Pose, type PosedPendulum, tipOf, reachCmOf } from '../../lab/scene
 
 export interface Grip {
   subject: Editable;
+  /** Of a bob, a cart or an arm, which a run pushes and does not put: how hard a pointer at that point pulls. */
+  pullFor?: (pointCm: Vector, now: Pose) => Pull;
   /** What puts the part held at a point. The scene may have moved on since it was taken. */
   updateFor(pointCm: Vector, now: Pose): Update;
+}
+
+export interface Pull {
+  body: BodyId;
+  /** In the body's own plane; for an arm, x is along its tip's circle. */
+  byCm: Vector;
+  /** In the picture. */
+  arrowCm: [from: Vector, to: Vector];
 }
 
 export interface Surroundings {
   pose: Pose;
   scenery: Scenery;
   doBobsCollide: boolean;
+  isPushing: boolean;
 }
 
 /** A carried bob is left this clear, so that rounding never makes the two overlap. */
@@ -27,6 +39,13 @@ const TAUT_SHARE = 0.1;
 const CLEARANCE_RAD = 1e-9;
 
 const rounded = (value: number) => Number(value.toFixed(3));
+
+/** The bearing, with as many whole turns as bring it nearest to the present angle. */
+const turnNearest = (bearingRad: number, presentRad: number) =>
+  rounded(presentRad + wrappedAngle(bearingRad - presentRad));
+
+const shifted = (point: Vector, by: Vector): Vector => ({ x: point.x + by.x, y: point.y + by.y });
+const between = (from: Vector, to: Vector): Vector => ({ x: to.x - from.x, y: to.y - from.y });
 
 function distanceToOutline(at: Vector, corners: readonly Vector[]): number {
   const edges = corners.map((from, index) => {
@@ -86,7 +105,7 @@ function stretchFor({ pivot, paidOutCm, string, stiffness }: PosedPendulum, to: 
 function* gripsNear(
   at: Vector,
   slackCm: number,
-  { pose, scenery, doBobsCollide }: Surroundings,
+  { pose, scenery, doBobsCollide, isPushing }: Surroundings,
 ): Generator<[number, Grip]> {
   const moved = (from: Vector, to: Vector) => ({ x: rounded(from.x + to.x - at.x), y: rounded(from.y + to.y - at.y) });
   for (const pendulum of pose.pendulums.values()) {
@@ -95,7 +114,7 @@ function* gripsNear(
     const swing: Grip['updateFor'] = (pointCm, now) => {
       const held = { ...pendulum, ...now.pendulums.get(id) };
       const to = inPlane(pointCm, held.arm);
-      held.angle = withinLimits(rounded(bearing(held.pivot, to)), held, now.pendulums.get(parent ?? NaN)?.angle);
+      held.angle = withinLimits(turnNearest(bearing(held.pivot, to), held.angle), held, now.pendulums.get(parent ?? NaN)?.angle);
       const stretch = stretchFor(held, to);
       held.spanCm = held.paidOutCm + (stretch.stretch ?? 0);
       const carried = doBobsCollide && !scenery.shapes.has(id) ? carriedBy(held, pose, scenery) : [];
@@ -107,14 +126,23 @@ function* gripsNear(
       });
       return { pendulums: [...linksPosedWith(held, now), ...carried].map(atRest) };
     };
-    yield [distance(at, pictured(pendulum, arm)) - reachCmOf(pendulum, scenery.shapes), { subject, updateFor: swing }];
+    const pullFor: Grip['pullFor'] = (to, now) => {
+      const held = now.pendulums.get(id) ?? pendulum;
+      const bob = pictured(held, held.arm);
+      const byCm = between(inPlane(at, held.arm), inPlane(to, held.arm));
+      return { body: id, byCm, arrowCm: [bob, shifted(bob, between(at, to))] };
+    };
+    const offBobCm = distance(at, pictured(pendulum, arm)) - reachCmOf(pendulum, scenery.shapes);
+    yield [offBobCm, { subject, updateFor: swing, pullFor }];
     if (parent !== undefined || arm) continue;
     const shift = (to: Vector) => {
       const { x, y } = moved({ x: pivotX, y: pivotY }, to);
       return { pendulums: [{ id, pivotX: x, pivotY: y }] };
     };
-    // On a cart, the rest of the cart must stay in reach.
-    yield [distance(at, pivot) + (pendulum.cart === undefined ? 0 : slackCm / 2), { subject, updateFor: shift }];
+    // A cart that has one pivot is taken by it. With more, the rest of the cart must stay in reach.
+    const body = pose.carts.get(pendulum.cart ?? '')?.body;
+    if (body && (isPushing || (body.left === body.right && body.top === body.bottom))) continue;
+    yield [distance(at, pivot) + (body ? slackCm / 2 : 0), { subject, updateFor: shift }];
   }
   for (const { id, body, position, minPosition = -Infinity, maxPosition = Infinity } of pose.carts.values()) {
     const ends = [body.left - slackCm, body.right + slackCm].map((x) => ({ x: x + position, y: body.top }));
@@ -123,18 +151,30 @@ function* gripsNear(
         { id, position: Math.max(minPosition, Math.min(maxPosition, rounded(position + to.x - at.x))), velocity: 0 },
       ],
     });
-    yield [Math.max(0.9 * slackCm, distanceToOutline(at, ends)), { subject: { noun: 'cart', id }, updateFor: roll }];
+    const pullFor: Grip['pullFor'] = (to, now) => {
+      const from = { x: (body.left + body.right) / 2 + (now.carts.get(id)?.position ?? position), y: body.top };
+      const byCm = { x: to.x - at.x, y: 0 };
+      return { body: id, byCm, arrowCm: [from, shifted(from, byCm)] };
+    };
+    const grip = { subject: { noun: 'cart', id }, updateFor: roll, pullFor } as const;
+    yield [Math.max(0.9 * slackCm, distanceToOutline(at, ends)), grip];
   }
   for (const arm of pose.arms.values()) {
     const { id, axisX, heightCm } = arm;
     const turn = (to: Vector) => ({
       carts: [
-        { id, angle: withinLimits(rounded(wrappedAngle(armAngleToward(to, arm, heightCm))), arm), angularVelocity: 0 },
+        { id, angle: withinLimits(turnNearest(armAngleToward(to, arm, heightCm), arm.angle), arm), angularVelocity: 0 },
       ],
     });
+    const pullFor: Grip['pullFor'] = (to, now) => {
+      const turnRad = wrappedAngle(armAngleToward(to, arm, heightCm) - armAngleToward(at, arm, heightCm));
+      const held = now.arms.get(id) ?? arm;
+      const byCm = { x: turnRad * arm.armLength, y: 0 };
+      return { body: id, byCm, arrowCm: [tipOf(held), pictured({ x: byCm.x, y: heightCm }, held)] };
+    };
     yield [
       distanceToOutline(at, [{ x: axisX, y: heightCm }, tipOf(arm)]),
-      { subject: { noun: 'cart', id }, updateFor: turn },
+      { subject: { noun: 'cart', id }, updateFor: turn, pullFor },
     ];
   }
   for (const peg of scenery.pegs) {

@@ -1,14 +1,17 @@
 // Turns mouse, touch and arrow keys on the canvas into drags, pans and zooms.
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Grip } from './drag-handles.js';
 import { distance } from '../../lab/scene/link-geometry.js';
 
+/** Something that a pointer can take hold of. */
+export interface Handle {
+  pick?(): void;
+  drag(pointPx: Vector): void;
+  drop?(): void;
+  cancel?(): void;
+}
+
 export interface GestureTarget {
-  gripAt(pointPx: Vector, slackPx: number): Grip | undefined;
-  pick(grip: Grip): void;
-  drag(grip: Grip, pointPx: Vector): void;
-  drop(): void;
-  cancelDrag(): void;
+  handleAt(pointPx: Vector, slackPx: number): Handle | undefined;
   pan(rightPx: number, downPx: number): void;
   zoom(factor: number, aboutPx: Vector): void;
 }
@@ -27,11 +30,11 @@ const pointOf = ({ offsetX, offsetY }: MouseEvent): Vector => ({ x: offsetX, y: 
 
 export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarget): void {
   const pointers = new Map<number, Vector>();
-  let hold: { grip: Grip; startPx: Vector; hasMoved: boolean } | undefined;
-  const gripUnder = (event: PointerEvent) =>
-    target.gripAt(pointOf(event), event.pointerType === 'touch' ? SLACK_PX.touch : SLACK_PX.mouse);
+  let hold: { handle: Handle; startPx: Vector; hasMoved: boolean } | undefined;
+  const handleUnder = (event: PointerEvent) =>
+    target.handleAt(pointOf(event), event.pointerType === 'touch' ? SLACK_PX.touch : SLACK_PX.mouse);
   const cancel = () => {
-    if (hold) target.cancelDrag();
+    hold?.handle.cancel?.();
     hold = undefined;
   };
 
@@ -40,20 +43,20 @@ export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarg
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointOf(event));
     cancel();
-    const grip = pointers.size === 1 ? gripUnder(event) : undefined;
-    if (!grip) return;
-    hold = { grip, startPx: pointOf(event), hasMoved: false };
-    target.pick(grip);
+    const handle = pointers.size === 1 ? handleUnder(event) : undefined;
+    if (!handle) return;
+    hold = { handle, startPx: pointOf(event), hasMoved: false };
+    handle.pick?.();
   });
 
   canvas.addEventListener('pointermove', (event) => {
     const [before, now] = [pointers.get(event.pointerId), pointOf(event)];
-    canvas.style.cursor = before ? 'grabbing' : gripUnder(event) ? 'grab' : '';
+    canvas.style.cursor = before ? 'grabbing' : handleUnder(event) ? 'grab' : '';
     if (!before) return;
     pointers.set(event.pointerId, now);
     if (hold) {
       hold.hasMoved ||= distance(now, hold.startPx) >= LEAST_DRAG_PX;
-      if (hold.hasMoved) target.drag(hold.grip, now);
+      if (hold.hasMoved) hold.handle.drag(now);
       return;
     }
     target.pan((now.x - before.x) / pointers.size, (now.y - before.y) / pointers.size);
@@ -65,7 +68,7 @@ export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarg
 
   canvas.addEventListener('pointerup', ({ pointerId }) => {
     pointers.delete(pointerId);
-    if (hold?.hasMoved) target.drop();
+    if (hold?.hasMoved) hold.handle.drop?.();
     hold = undefined;
     canvas.style.cursor = '';
   });

@@ -1,8 +1,6 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Update } from '../../core/scenario/partial-update.js';
 import { changeGuard } from '../dom.js';
 import type { SceneHistory } from '../editing/undo-history.js';
-import type { Scenery } from '../../lab/runs/scenery.js';
 import type { LiveSession } from '../live-session.js';
 import { Camera } from '../../lab/scene/camera.js';
 import { drawGrid, drawScaleBar } from '../../lab/scene/draw-backdrop.js';
@@ -10,11 +8,12 @@ import { pictured } from '../../lab/scene/arm-view.js';
 import { drawContact } from '../../lab/scene/draw-bodies.js';
 import { drawScene, placeOfContact } from '../../lab/scene/draw-scene.js';
 import type { View } from '../../lab/scene/pen.js';
-import { extentAround, extentOfAll, widenToHold, type Extent } from '../../lab/scene/scene-extent.js';
-import { listenForGestures, type GestureTarget } from './gestures.js';
-import { gripAt, type Grip } from './drag-handles.js';
+import { Framing } from '../../lab/scene/framing.js';
+import { extentAround } from '../../lab/scene/scene-extent.js';
+import { listenForGestures, type GestureTarget, type Handle } from './gestures.js';
+import { Dragging } from './dragging.js';
 import { Motion } from './interpolate-states.js';
-import { EMPTY_POSE, poseOf, type Moment, type PosedPendulum } from '../../lab/scene/pose.js';
+import { EMPTY_POSE, poseOf, type Pose, type PosedPendulum } from '../../lab/scene/pose.js';
 import { Trails } from './trails.js';
 import { onThemeChange, readPalette } from '../palette.js';
 
@@ -22,8 +21,22 @@ const CONTACT_FADE_SECONDS = 0.6;
 const MOST_CONTACTS_DRAWN = 100;
 const LEAST_LEGIBLE_ROD_PX = 40;
 const LONGEST_FRAME_SECONDS = 0.1;
-/** Long enough for the stream to bring the change, so that a dropped bob does not flick back. */
-const DROP_LINGER_MS = 120;
+
+/** What a tool adds to the picture. */
+export interface Overlay {
+  /** It shows the engine's own numbers, so the scene must not draw moments between two states. */
+  readonly needsExactStates?: boolean;
+  /** There is no pose while a drag shows one that the engine does not have. */
+  draw(view: View & { camera: Camera }, pose: Pose | undefined): void;
+  handleAt?(pointPx: Vector, slackPx: number, camera: Camera): Handle | undefined;
+}
+
+/** Room for the clock and the buttons, of which a small canvas can spare less. */
+const marginPxOf = ({ widthPx, heightPx }: Camera) => ({
+  side: Math.min(28, 0.06 * widthPx),
+  top: Math.min(76, 0.18 * heightPx),
+  bottom: Math.min(60, 0.15 * heightPx),
+});
 
 /** The canvas. It draws only while something changes. */
 export class Scene implements GestureTarget {
@@ -31,14 +44,14 @@ export class Scene implements GestureTarget {
   readonly #view: View & { camera: Camera; pen: CanvasRenderingContext2D };
   readonly #motion = new Motion();
   #drawn = EMPTY_POSE;
-  readonly #history: SceneHistory;
+  drawnSeconds = 0;
+  readonly #dragging: Dragging;
+  readonly #overlays: Overlay[] = [];
   readonly #trails = new Trails();
-  /** What would be sent if the pointer let go now. */
-  #dragged: Update | undefined;
   /** What the view keeps to, until the user takes it over. */
   #fitted: 'legibly' | 'everything' | undefined = 'legibly';
   /** All that the view shows, while it keeps to the whole scene. */
-  #extent: Extent | undefined;
+  #framing: Framing | undefined;
   #isFramePending = false;
   #lastFrameMs = 0;
 
@@ -46,8 +59,13 @@ export class Scene implements GestureTarget {
     const pen = canvas.getContext('2d', { alpha: false });
     if (!pen) throw new Error('this browser cannot draw on a canvas');
     this.#session = session;
-    this.#history = history;
     this.#view = { pen, newPath: () => new Path2D(), camera: new Camera(), palette: readPalette() };
+    this.#dragging = new Dragging(session, history, {
+      camera: this.#view.camera,
+      drawnPose: () => this.#drawn,
+      requestFrame: () => this.requestFrame(),
+      holdViewStill: () => this.#takeOver(),
+    });
     listenForGestures(canvas, this);
 
     new ResizeObserver(() => {
@@ -58,12 +76,13 @@ export class Scene implements GestureTarget {
     }).observe(canvas);
     onThemeChange(() => {
       this.#view.palette = readPalette();
-      this.#requestFrame();
+      this.requestFrame();
     });
 
     const whenSimulationChanges = changeGuard();
     const whenSelectionChanges = changeGuard();
     const whenSceneryChanges = changeGuard();
+    const whenTimelineChanges = changeGuard();
     const whenRodChanges = changeGuard();
     const whenRunBreaks = changeGuard();
     session.onChange(() => {
@@ -75,7 +94,8 @@ export class Scene implements GestureTarget {
         this.#trails.clear(),
       );
       whenSceneryChanges(session.scenery, () => this.#refit());
-      this.#requestFrame();
+      whenTimelineChanges(session.state?.timeline, () => this.#refit());
+      this.requestFrame();
     });
   }
 
@@ -96,66 +116,47 @@ export class Scene implements GestureTarget {
 
   /** Returns whether they are now on. */
   toggleTrails(): boolean {
-    this.#requestFrame();
+    this.requestFrame();
     return (this.#trails.isOn = !this.#trails.isOn);
   }
 
-  gripAt(pointPx: Vector, slackPx: number): Grip | undefined {
+  addOverlay(overlay: Overlay): void {
+    this.#overlays.push(overlay);
+  }
+
+  handleAt(pointPx: Vector, slackPx: number): Handle | undefined {
     const { camera } = this.#view;
-    const { scenery, state } = this.#session;
-    const surroundings = { pose: this.#drawn, scenery, doBobsCollide: state?.onCollision !== 'pass-through' };
-    return gripAt(camera.toWorld(pointPx), slackPx / camera.pxPerCm, surroundings);
-  }
-
-  pick({ subject }: Grip): void {
-    this.#session.pick(subject);
-  }
-
-  drag(grip: Grip, pointPx: Vector): void {
-    const { mayControl, isTooLargeToEdit, looked } = this.#session;
-    if (!mayControl || isTooLargeToEdit || looked) return;
-    this.#dragged = grip.updateFor(this.#view.camera.toWorld(pointPx), this.#drawn);
-    this.#takeOver();
-  }
-
-  drop(): void {
-    const dropped = this.#dragged;
-    if (!dropped) return;
-    const letGo = () => {
-      if (this.#dragged === dropped) this.cancelDrag();
-    };
-    void this.#history
-      .update(() => dropped)
-      .catch(this.#session.report)
-      .then(() => setTimeout(letGo, DROP_LINGER_MS));
-  }
-
-  cancelDrag(): void {
-    this.#dragged = undefined;
-    this.#requestFrame();
+    const ofOverlays = this.#overlays.map((overlay) => overlay.handleAt?.(pointPx, slackPx, camera));
+    return ofOverlays.find(Boolean) ?? this.#dragging.handleAt(pointPx, slackPx);
   }
 
   #takeOver(): void {
-    this.#fitted = this.#extent = undefined;
-    this.#requestFrame();
+    this.#fitted = this.#framing = undefined;
+    this.requestFrame();
   }
 
   #refit(): void {
     const { state, scenery, selectedId } = this.#session;
     const { camera } = this.#view;
-    this.#requestFrame();
+    this.requestFrame();
     if (!this.#fitted) return;
     const pose = state ? poseOf(state, scenery) : EMPTY_POSE;
-    this.#extent = extentOfAll(pose, scenery);
-    camera.fit(this.#extent);
+    this.#framing = new Framing(pose, scenery, this.#session.scenario?.carts ?? []);
+    this.#frame(pose);
 
     // A long row that fits the canvas is a hairline, so then it shows one pendulum and its neighbours.
     const focus = selectedId === undefined ? undefined : pose.pendulums.get(selectedId);
     if (this.#fitted !== 'legibly' || !focus || focus.length * camera.pxPerCm >= LEAST_LEGIBLE_ROD_PX) return;
     const closeUp = extentAround(focus, pose, scenery);
     if (!closeUp) return;
-    camera.fit(closeUp);
-    this.#extent = undefined;
+    camera.fit(closeUp, marginPxOf(camera));
+    this.#framing = undefined;
+  }
+
+  #frame(pose: Pose): void {
+    const { camera } = this.#view;
+    const extent = this.#framing?.extentHolding(pose, camera.widthPx / camera.heightPx, this.#session.selectedId);
+    if (extent) camera.fit(extent, marginPxOf(camera));
   }
 
   /** As the latest state has it, which may be yet to be drawn. */
@@ -180,52 +181,28 @@ export class Scene implements GestureTarget {
     if (!this.#view.camera.shows(pictured(selected, drawn.arm))) this.fit('legibly');
   }
 
-  #withDrag(moment: Moment): Moment {
-    const { pendulums, carts } = this.#dragged ?? {};
-    return {
-      time: moment.time,
-      // A string that is taken hold of comes off its pegs.
-      pendulums: overlaid(
-        moment.pendulums,
-        pendulums?.map((held) => ({ ...held, wraps: undefined })),
-      ),
-      carts: overlaid(moment.carts, carts),
-    };
-  }
-
-  #sceneryWithDrag(): Scenery {
-    const [{ scenery }, { obstacles, springs, pegs } = {}] = [this.#session, this.#dragged];
-    return {
-      ...scenery,
-      obstacles: overlaid(scenery.obstacles, obstacles),
-      springs: overlaid(scenery.springs, springs),
-      pegs: overlaid(scenery.pegs, pegs),
-    };
-  }
-
-  #requestFrame(): void {
+  requestFrame(): void {
     if (this.#isFramePending) return;
     this.#isFramePending = true;
     requestAnimationFrame((nowMs) => {
       this.#isFramePending = false;
-      const present = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
+      const between = this.#motion.advance(Math.min(LONGEST_FRAME_SECONDS, (nowMs - this.#lastFrameMs) / 1000));
       this.#lastFrameMs = nowMs;
+      const present = this.#overlays.some((overlay) => overlay.needsExactStates) ? this.#session.state : between;
       const { scenery, selectedId, looked: moment = present } = this.#session;
-      this.#drawn = moment ? poseOf(this.#withDrag(moment), scenery) : EMPTY_POSE;
-      this.#trails.extend(this.#drawn, moment?.time ?? 0, selectedId);
-      if (this.#extent) {
-        widenToHold(this.#extent, this.#drawn, scenery);
-        this.#view.camera.fit(this.#extent);
-      }
+      this.#drawn = moment ? poseOf(this.#dragging.momentWithDrag(moment), scenery) : EMPTY_POSE;
+      this.drawnSeconds = moment?.time ?? 0;
+      this.#trails.extend(this.#drawn, this.drawnSeconds, selectedId);
+      this.#frame(this.#drawn);
       this.#draw();
-      if (this.#motion.isMoving) this.#requestFrame();
+      if (this.#motion.isMoving) this.requestFrame();
     });
   }
 
   #draw(): void {
     const view = this.#view;
     const { pen, camera, palette } = view;
-    const [scenery, { selectedId }] = [this.#sceneryWithDrag(), this.#session];
+    const [scenery, { selectedId }] = [this.#dragging.sceneryWithDrag(), this.#session];
     const [width, height] = [camera.widthPx, camera.heightPx].map((px) => Math.round(px * devicePixelRatio));
     if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
@@ -235,6 +212,8 @@ export class Scene implements GestureTarget {
     drawGrid(pen, camera, palette);
     drawScene(view, this.#drawn, scenery, this.#trails, selectedId);
     this.#drawContacts();
+    for (const overlay of this.#overlays) overlay.draw(view, this.#dragging.isMovingAPart ? undefined : this.#drawn);
+    this.#dragging.drawPull(view);
     drawScaleBar(pen, camera, palette);
   }
 
@@ -249,13 +228,4 @@ export class Scene implements GestureTarget {
         drawContact(this.#view, placeOfContact(collision, this.#drawn), danger, 9 + 18 * age, 1 - age);
     }
   }
-}
-
-function overlaid<Item extends { id: unknown }>(
-  items: readonly Item[],
-  changes: readonly { id: unknown }[] | undefined,
-): Item[] {
-  if (!changes) return items as Item[];
-  const byId = new Map(changes.map((change) => [change.id, change]));
-  return items.map((item) => ({ ...item, ...byId.get(item.id) }));
 }

@@ -46,12 +46,12 @@ export class Camera {
     this.pan(aboutPx.x - movedPx.x, aboutPx.y - movedPx.y);
   }
 
-  fit({ isEmpty, left, right, bottom, top }: Extent): void {
+  fit({ isEmpty, left, right, bottom, top }: Extent, marginPx = MARGIN_PX): void {
     if (isEmpty) return;
-    const roomWidthPx = this.widthPx - 2 * MARGIN_PX.side;
-    const roomHeightPx = this.heightPx - MARGIN_PX.top - MARGIN_PX.bottom;
+    const roomWidthPx = this.widthPx - 2 * marginPx.side;
+    const roomHeightPx = this.heightPx - marginPx.top - marginPx.bottom;
     this.pxPerCm = clampedScale(Math.min(roomWidthPx / (right - left || 1), roomHeightPx / (top - bottom || 1)));
     this.#centreCm = { x: (left + right) / 2, y: (bottom + top) / 2 };
-    this.pan(0, (MARGIN_PX.top - MARGIN_PX.bottom) / 2);
+    this.pan(0, (marginPx.top - marginPx.bottom) / 2);
   }
 }

@@ -43,6 +43,13 @@ export function drawScene(
 /** Where the picture has a contact. One on an arm goes round with the arm. */
 export function placeOfContact({ pendulum, cart, point }: Pair & { point: Vector }, pose: Pose): Vector {
   if (pendulum !== undefined) return pictured(point, pose.pendulums.get(pendulum)?.arm);
+  const onRail = cart === undefined ? undefined : pose.carts.get(cart);
+  if (onRail) {
+    // The engine's cart has a position, and no size or height.
+    const { body, minPosition = -Infinity, maxPosition = Infinity } = onRail;
+    const isAtLeft = point.x - minPosition < maxPosition - point.x;
+    return { x: point.x + (isAtLeft ? body.left : body.right), y: body.top };
+  }
   const arm = cart === undefined ? undefined : pose.arms.get(cart);
   if (!arm) return point;
   const offBy = (stopRad: number) => Math.abs(stopRad - arm.angle);

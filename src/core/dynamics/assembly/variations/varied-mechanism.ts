@@ -160,6 +160,12 @@ export class VariedMechanism {
     return { rates, byState, byInput };
   }
 
+  /** How fast each variable changes at that moment. Nothing where the equations have no value. */
+  ratesAt(state: readonly number[], tick: number, atSeconds: number): number[] | undefined {
+    if (!flight.expand(this.leg, this.posed(state, tick, atSeconds), [])) return undefined;
+    return this.variations.series.map((port, at) => (port === undefined ? state[at + 1] : flight.lane.term(port, 1)));
+  }
+
   /** Takes the state and the changes on, from one moment to another that counts from the same tick. Returns the state. */
   fly(state: readonly number[], tick: number, fromSeconds: number, toSeconds: number, roughness = 1): number[] {
     const { variations, structure } = this;

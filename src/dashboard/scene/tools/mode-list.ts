@@ -1,0 +1,95 @@
+// The normal modes, each as a button that starts the scene in it.
+import { messageOf } from '../../../core/basics/errors.js';
+import { isArm } from '../../../core/model/cart-fields.js';
+import type { Scenario } from '../../../core/model/scenario.js';
+import { bodyIn, fieldIn } from '../../../lab/linear/names.js';
+import { type NormalMode, normalModesOf } from '../../../lab/linear/normal-modes.js';
+import { changeGuard, element } from '../../dom.js';
+import type { SceneHistory } from '../../editing/undo-history.js';
+import type { LiveSession } from '../../live-session.js';
+import { pageMode } from '../../page-mode.js';
+import type { Tool } from './tool.js';
+
+const MOST_SKETCHED = 8;
+const LEAST_SHARE = 0.02;
+
+/** Which way each part goes, such as “→ ←”; or the one pendulum that swings by itself. */
+function sketchOf({ shares }: NormalMode): string {
+  const entries = Object.entries(shares);
+  if (entries.length === 1) return `pendulum ${bodyIn(entries[0][0])}`;
+  const signOf = ([name, share]: [string, number]) =>
+    Math.abs(share) < LEAST_SHARE ? '·' : (fieldIn(name) === 'stretch' ? '↓↑' : '→←')[share > 0 ? 0 : 1];
+  return entries.length > MOST_SKETCHED ? '' : entries.map(signOf).join(' ');
+}
+
+function motionsIn({ pendulums, carts }: Scenario) {
+  return {
+    pendulums: pendulums.map(({ id, angle, angularVelocity, stiffness, string, stretch, stretchVelocity }) => ({
+      id,
+      angle,
+      angularVelocity,
+      ...((stiffness || string) && { stretch: stretch ?? 0, stretchVelocity: stretchVelocity ?? 0 }),
+    })),
+    carts: carts.map((cart) => {
+      const { id, position, velocity, angle = 0, angularVelocity = 0 } = cart;
+      return isArm(cart) ? { id, angle, angularVelocity } : { id, position, velocity };
+    }),
+  };
+}
+
+export function modeList(session: LiveSession, history: SceneHistory, refit: () => void): Tool {
+  const panel = element('div', { id: 'mode-list', class: 'tool-panel' });
+  // A frequency, or a warning's number, might give a hidden value away.
+  const showsNumbers = () => pageMode.hiddenFields.length === 0;
+  let isOn = false;
+
+  async function startIn({ start }: NormalMode): Promise<void> {
+    const { pendulums, carts } = motionsIn(start);
+    if (!pageMode.isLocked) await history.update(() => ({ pendulums, carts }));
+    const { state } = await session.call('Reset', {});
+    if (pageMode.isLocked) {
+      // The scenario is not the student's to edit, so it is the run that is put there.
+      const events = [
+        ...carts.map(({ id, ...fields }) => ({ setCart: { cart: id, ...fields } })),
+        ...pendulums.map(({ id, ...fields }) => ({ set: { pendulum: id, ...fields } })),
+      ];
+      await session.call('AddEvents', { events });
+    }
+    // Only a person's own press of Start ends an emergency stop.
+    if (!state.emergency) await session.call('Start', { timeScale: session.state?.timeScale });
+    refit();
+  }
+
+  function buttonFor(mode: NormalMode, index: number): HTMLElement {
+    const name = showsNumbers() ? `${mode.frequencyHz.toPrecision(4)} Hz` : `Mode ${index + 1}`;
+    const button = element('button', { title: 'Start in this mode' }, `${name} `, element('small', {}, sketchOf(mode)));
+    button.disabled = !session.mayControl;
+    button.addEventListener('click', () => void startIn(mode).catch(session.report));
+    return button;
+  }
+
+  function contentFor(scenario: Scenario | undefined): HTMLElement[] {
+    if (!scenario?.pendulums.length) return [element('small', {}, 'There are no modes to list.')];
+    try {
+      const { modes, warnings } = normalModesOf(scenario);
+      const lead = modes.length > 0 ? 'Start a small swing in:' : 'Nothing here swings about its rest.';
+      const notes = showsNumbers() ? warnings.map((warning) => element('small', {}, `Note: ${warning}.`)) : [];
+      return [element('small', {}, lead), ...modes.map(buttonFor), ...notes];
+    } catch (error) {
+      const reason = showsNumbers() ? `: ${messageOf(error).replace(/\. To linearise.*/, '')}` : '';
+      return [element('small', {}, `No modes${reason}.`)];
+    }
+  }
+
+  const whenScenarioChanges = changeGuard();
+  const show = () => isOn && whenScenarioChanges(session.scenario, () => panel.replaceChildren(...contentFor(session.scenario)));
+  session.onChange(show);
+  return {
+    name: 'Normal modes',
+    panel,
+    setOn(wanted) {
+      isOn = wanted;
+      show();
+    },
+  };
+}
