@@ -45,18 +45,19 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
 
   async function startIn({ start }: NormalMode): Promise<void> {
     const { pendulums, carts } = motionsIn(start);
-    if (!pageMode.isLocked) await history.update(() => ({ pendulums, carts }));
-    const { state } = await session.call('Reset', {});
+    const timeScale = session.state?.timeScale;
     if (pageMode.isLocked) {
+      await session.call('Reset', {});
       // The scenario is not the student's to edit, so it is the run that is put there.
       const events = [
         ...carts.map(({ id, ...fields }) => ({ setCart: { cart: id, ...fields } })),
         ...pendulums.map(({ id, ...fields }) => ({ set: { pendulum: id, ...fields } })),
       ];
       await session.call('AddEvents', { events });
-    }
+    } else await history.updateAndRestart(() => ({ pendulums, carts }));
+    const { state } = await session.call('GetState', { filter: { limit: 0 } });
     // Only a person's own press of Start ends an emergency stop.
-    if (!state.emergency) await session.call('Start', { timeScale: session.state?.timeScale });
+    if (!state.emergency && !state.isRunning) await session.call('Start', { timeScale });
     refit();
   }
 

@@ -1,0 +1,102 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { spawn } from 'node:child_process';
+import { expect } from 'chai';
+import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
+import { drag, findBob, PHONE } from '../../support/browser.js';
+import { projectRoot } from '../../support/cluster.js';
+import { dashboardSuite } from '../../support/dashboard.js';
+import { waitFor } from '../../support/wait.js';
+
+const example = (name) => parseScenario(readFileSync(join(projectRoot, 'examples', name))).scenario;
+
+describe('the scene as an instrument', () => {
+  const suite = dashboardSuite();
+  const { call, stateWhen, scenarioWhen, shown, open, itQuietly } = suite;
+  const bobOf = (id) => waitFor(() => findBob(suite.page, id), 'the bob');
+  const useTool = async (name) => {
+    await suite.page.click('#tools');
+    await suite.page.click(`#tool-${name}`);
+  };
+
+  itQuietly('sets a start by the nearest turn', async () => {
+    const page = await open({ pendulums: [{ angle: Math.PI }] });
+    const bob = await bobOf(0);
+    await drag(page, bob, { x: bob.x - 20, y: bob.y });
+    const { pendulums } = await scenarioWhen(({ pendulums }) => pendulums[0].angle !== Math.PI);
+    expect(pendulums[0].angle).to.be.within(Math.PI, Math.PI + 0.3);
+  });
+
+  for (const lockstep of [true, false])
+    itQuietly(`pushes a pole that a controller then rights, ${lockstep ? 'in lockstep' : 'in real time'}`, async () => {
+      const lqr = example('lqr/scenario.yaml');
+      const pendulums = [{ ...lqr.pendulums[0], angle: Math.PI, radius: 3 }];
+      const page = await open({ ...lqr, maxTime: 0, control: { rate: 100, lockstep }, pendulums });
+      const { scenario } = await call('GetScenario');
+      const server = `127.0.0.1:${suite.cluster.settings.port}`;
+      const script = join(projectRoot, 'examples/lqr/over-grpc.js');
+      const controller = spawn(process.execPath, [script, '--server', server, '--simulation', suite.simulation]);
+      try {
+        await new Promise((resolve) => controller.stdout.once('data', resolve));
+        // In real time it is slow enough that a busy machine misses few deadlines.
+        await call('Start', { timeScale: lockstep ? 4 : 0.5 });
+        await shown('#phase', 'running');
+        const bob = await bobOf(0);
+        await drag(page, bob, { x: bob.x - 30, y: bob.y });
+        const pushed = await stateWhen(({ pendulums }) => Math.abs(pendulums[0].angle - Math.PI) > 0.005);
+        const { pendulums: [pole], collisionCount } = await stateWhen(({ time }) => time > pushed.time + 2.5);
+        expect([collisionCount, Math.abs(pole.angle - Math.PI) < 0.02]).to.eql([0, true]);
+        const { events } = await call('ListEvents');
+        expect(events.find(({ kind }) => kind === 'push').event.push.angularVelocity).to.be.above(0.1);
+        expect((await call('GetScenario')).scenario).to.eql(scenario);
+      } finally {
+        controller.kill();
+      }
+    });
+
+  itQuietly('starts in a normal mode, as one step to undo', async () => {
+    const page = await open({ maxTime: 0, pendulums: [{ angle: 2 }, { parent: 0, angle: 2 }] });
+    const { scenario } = await call('GetScenario');
+    await useTool('modes');
+    await page.click('#mode-list >> text=1.303 Hz');
+    await stateWhen(({ time }) => time > 0);
+    const [upper, lower] = (await call('GetScenario')).scenario.pendulums;
+    expect(lower.angle / upper.angle).to.be.closeTo(-Math.SQRT2, 1e-9);
+    await page.click('#undo');
+    expect(await scenarioWhen(({ pendulums }) => pendulums[0].angle === 2)).to.eql(scenario);
+  });
+
+  itQuietly('has arrows, a stopwatch and a ruler on a phone', async () => {
+    const page = await open({ maxTime: 0, pendulums: [{ angle: Math.PI / 3, mass: 2 }] }, PHONE);
+    for (const name of ['arrows', 'stopwatch', 'ruler']) await useTool(name);
+    await shown('#arrow-key', 'tension 9.81 N');
+
+    await call('Start', { manual: true });
+    await page.click('#stopwatch-start');
+    for (const [seconds, reading] of [[1, '1.000 s'], [0.5, '1.500 s']]) {
+      await call('AdvanceTime', { seconds });
+      await shown('#stopwatch-reading', reading);
+      await page.click('#stopwatch-lap');
+    }
+    await shown('#stopwatch-laps', '1.000, 0.500 s, mean of 2: 0.750 s');
+    await call('Reset');
+    await shown('#stopwatch-start', 'Start timing');
+    await shown('#stopwatch-reading', '1.500 s');
+
+    await useTool('ruler');
+    await useTool('ruler');
+    await page.locator('#scene').scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await page.locator('#scene').boundingBox();
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    const lengthCm = async () => parseFloat(await page.textContent('#ruler-reading'));
+    const beforeCm = await lengthCm();
+    const touch = await page.context().newCDPSession(page);
+    for (const [type, share] of [['touchStart', 0.7], ['touchMove', 0.6], ['touchMove', 0.5], ['touchEnd']])
+      await touch.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: share === undefined ? [] : [{ x: x + 0.2 * width, y: y + share * height }],
+      });
+    await waitFor(async () => Math.abs((await lengthCm()) - beforeCm / 2) < 0.5, 'half the length');
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.equal(PHONE.viewport.width);
+  });
+});
