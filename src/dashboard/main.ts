@@ -24,6 +24,7 @@ import { mountCluster } from './panels/cluster-panel.js';
 import { mountInstruments } from './panels/mount-cards.js';
 import { mountTimeline } from './panels/timeline.js';
 import { Scene } from './scene/scene.js';
+import { mountTools } from './scene/tools/mount-tools.js';
 
 // First, because the scene and the charts read its colours.
 const themeShortcuts = mountTheme();
@@ -38,6 +39,7 @@ mountSimulationPicker(session);
 mountSimulationManager(session);
 mountScenarios(session, history, () => scene.fit('legibly'));
 mountShare(session, history);
+mountTools(scene, session, history);
 mountKeys([
   ...mountTransport(session, history),
   ...mountRules(session, history),

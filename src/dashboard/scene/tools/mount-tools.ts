@@ -1,6 +1,6 @@
 // One button on the scene, with the instruments behind it. Their readings go below the scene, so as to cover none of it.
 import './tools.css';
-import { element } from '../../dom.js';
+import { byId, element } from '../../dom.js';
 import type { SceneHistory } from '../../editing/undo-history.js';
 import type { LiveSession } from '../../live-session.js';
 import type { Scene } from '../scene.js';
@@ -10,7 +10,7 @@ import { Ruler } from './ruler.js';
 import { stopwatch } from './stopwatch.js';
 import type { Tool } from './tool.js';
 
-export function mountTools(viewport: HTMLElement, scene: Scene, session: LiveSession, history: SceneHistory): void {
+export function mountTools(scene: Scene, session: LiveSession, history: SceneHistory): void {
   const redraw = () => scene.requestFrame();
   const [arrows, ruler] = [new ArrowTool(session, redraw), new Ruler(redraw)];
   const watch = stopwatch(session, () => scene.drawnSeconds);
@@ -40,6 +40,7 @@ export function mountTools(viewport: HTMLElement, scene: Scene, session: LiveSes
   opener.addEventListener('click', () => setOpen(opener.ariaExpanded !== 'true'));
   picker.addEventListener('keydown', ({ key }) => key === 'Escape' && setOpen(false));
   addEventListener('pointerdown', (event) => event.composedPath().includes(picker) || setOpen(false));
-  viewport.querySelector('.zoom')?.prepend(picker);
-  viewport.after(element('div', { class: 'tool-panels' }, ...tools.flatMap(({ panel }) => panel ?? [])));
+  const viewport = byId('scene', HTMLCanvasElement).closest('.viewport');
+  viewport?.querySelector('.zoom')?.prepend(picker);
+  viewport?.after(element('div', { class: 'tool-panels' }, ...tools.flatMap(({ panel }) => panel ?? [])));
 }
