@@ -11,12 +11,12 @@ export function withinSliders({ pendulums = [], carts = [] }: Update, scenario?:
     return 'problem' in target ? [] : [{ ...slider, ...target }];
   });
   const kept = (change: { id?: BodyId }) =>
-    sliders.flatMap(({ owner, id, field, min, max }) => {
+    sliders.flatMap(({ owner, partId, field, min, max }) => {
       // A slider for all moves them together, which a drag of one among several would not.
       const isOwn =
         typeof change.id === 'number'
           ? owner === change.id || (owner === 'all' && scenario.pendulums.length === 1)
-          : owner === 'cart' && (id === change.id || (id === undefined && scenario.carts.length === 1));
+          : owner === 'cart' && (partId === change.id || (partId === undefined && scenario.carts.length === 1));
       const value = (change as Record<string, unknown>)[field];
       return isOwn && typeof value === 'number' ? { id: change.id, [field]: Math.max(min, Math.min(max, value)) } : [];
     });
