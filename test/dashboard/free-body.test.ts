@@ -61,7 +61,10 @@ describe('the arrows of a moment', () => {
 
   it('gives a chain with a spring the tension that the engine reports for a string in its place', () => {
     const chain = (string) => ({
-      pendulums: [{ angle: 0.5, ...string }, { parent: 0, angle: -0.3, mass: 2, rodMass: 1 }],
+      pendulums: [
+        { angle: 0.5, ...string },
+        { parent: 0, angle: -0.3, mass: 2, rodMass: 1 },
+      ],
       springs: [{ id: 's', pendulum: 1, anchor: { x: 60, y: -50 }, stiffness: 8, damping: 0.5 }],
     });
     const { tension } = runOf(chain({ string: true }))(0.4).moment.pendulums[0];
@@ -114,7 +117,9 @@ describe('a blow', () => {
     expect(setCart.velocity).to.be.closeTo(35, 1e-10);
     expect(push.angularVelocity).to.be.closeTo(-30 / 50, 1e-12);
     expect(() => blow(onCart({}), 'c', { x: 30, y: 0 })).to.throw('is a servo');
-    expect(blow(onCart({ armLength: 20, inertia: 0.1 }), 'c', { x: 30, y: 0 })[0].setCart.angularVelocity).to.be.closeTo(1.5, 1e-10);
+    expect(
+      blow(onCart({ armLength: 20, inertia: 0.1 }), 'c', { x: 30, y: 0 })[0].setCart.angularVelocity,
+    ).to.be.closeTo(1.5, 1e-10);
   });
 });
 
@@ -170,7 +175,9 @@ describe('additions', () => {
   it('put a second one beside the first', () => {
     const pendulums = [{}];
     const { obstacles } = added('obstacle', { pendulums });
-    expect(added('obstacle', { pendulums, obstacles }).obstacles[0].vertices[0].x).to.equal(-obstacles[0].vertices[0].x);
+    expect(added('obstacle', { pendulums, obstacles }).obstacles[0].vertices[0].x).to.equal(
+      -obstacles[0].vertices[0].x,
+    );
     const { springs } = added('spring', { pendulums });
     expect(added('spring', { pendulums, springs }).springs[0].anchor.x).to.equal(-springs[0].anchor.x);
     expect(added('cart', { carts: added('cart', {}).carts }).carts[0].position).to.be.above(0);

@@ -143,10 +143,13 @@ export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
     const [id, { x, y }] = [newName(scenario, 'obstacle'), restingPlaceOf(scenario, selected)];
     // On the side that the bob does not start from, then on the other, and then further out.
     const way = selected.angle > 0 ? -1 : 1;
-    const placeAt = (turn: number) => x + way * (-1) ** turn * (1 + Math.floor(turn / 2)) * STEP_SHARE * selected.length;
+    const placeAt = (turn: number) =>
+      x + way * (-1) ** turn * (1 + Math.floor(turn / 2)) * STEP_SHARE * selected.length;
     const bobX = x + selected.length * Math.sin(selected.angle);
     const takenXs = [bobX, ...scenario.obstacles.flatMap(({ vertices }) => vertices.map((corner) => corner.x))];
-    const wallX = firstFree(placeAt, (at) => takenXs.some((taken) => Math.abs(taken - at) < CLEAR_SHARE * selected.length));
+    const wallX = firstFree(placeAt, (at) =>
+      takenXs.some((taken) => Math.abs(taken - at) < CLEAR_SHARE * selected.length),
+    );
     const vertices = [-0.1, 0.3].map((share) => ({ x: wallX, y: y + share * selected.length }));
     return { subject: { noun: 'obstacle', id }, update: { obstacles: [{ id, vertices, radius: 1 }] } };
   },

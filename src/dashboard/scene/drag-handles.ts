@@ -114,7 +114,11 @@ function* gripsNear(
     const swing: Grip['updateFor'] = (pointCm, now) => {
       const held = { ...pendulum, ...now.pendulums.get(id) };
       const to = inPlane(pointCm, held.arm);
-      held.angle = withinLimits(turnNearest(bearing(held.pivot, to), held.angle), held, now.pendulums.get(parent ?? NaN)?.angle);
+      held.angle = withinLimits(
+        turnNearest(bearing(held.pivot, to), held.angle),
+        held,
+        now.pendulums.get(parent ?? NaN)?.angle,
+      );
       const stretch = stretchFor(held, to);
       held.spanCm = held.paidOutCm + (stretch.stretch ?? 0);
       const carried = doBobsCollide && !scenery.shapes.has(id) ? carriedBy(held, pose, scenery) : [];

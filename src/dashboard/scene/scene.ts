@@ -28,15 +28,10 @@ export interface Overlay {
   readonly needsExactStates?: boolean;
   /** There is no pose while a drag shows one that the engine does not have. */
   draw(view: View & { camera: Camera }, pose: Pose | undefined): void;
+  /** What it draws below the lowest bob. */
+  roomBelowPx?(camera: Camera): number;
   handleAt?(pointPx: Vector, slackPx: number, camera: Camera): Handle | undefined;
 }
-
-/** Room for the clock and the buttons, of which a small canvas can spare less. */
-const marginPxOf = ({ widthPx, heightPx }: Camera) => ({
-  side: Math.min(28, 0.06 * widthPx),
-  top: Math.min(76, 0.18 * heightPx),
-  bottom: Math.min(60, 0.15 * heightPx),
-});
 
 /** The canvas. It draws only while something changes. */
 export class Scene implements GestureTarget {
@@ -149,14 +144,25 @@ export class Scene implements GestureTarget {
     if (this.#fitted !== 'legibly' || !focus || focus.length * camera.pxPerCm >= LEAST_LEGIBLE_ROD_PX) return;
     const closeUp = extentAround(focus, pose, scenery);
     if (!closeUp) return;
-    camera.fit(closeUp, marginPxOf(camera));
+    camera.fit(closeUp, this.#marginPx);
     this.#framing = undefined;
+  }
+
+  /** Room for the clock and the buttons, of which a small canvas can spare less. */
+  get #marginPx() {
+    const { camera } = this.#view;
+    const forTools = this.#overlays.map((overlay) => overlay.roomBelowPx?.(camera) ?? 0);
+    return {
+      side: Math.min(28, 0.06 * camera.widthPx),
+      top: Math.min(76, 0.2 * camera.heightPx),
+      bottom: Math.max(Math.min(60, 0.18 * camera.heightPx), ...forTools),
+    };
   }
 
   #frame(pose: Pose): void {
     const { camera } = this.#view;
     const extent = this.#framing?.extentHolding(pose, camera.widthPx / camera.heightPx, this.#session.selectedId);
-    if (extent) camera.fit(extent, marginPxOf(camera));
+    if (extent) camera.fit(extent, this.#marginPx);
   }
 
   /** As the latest state has it, which may be yet to be drawn. */

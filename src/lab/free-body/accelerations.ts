@@ -18,11 +18,13 @@ export class Equations {
   #mechanisms: VariedMechanism[] = [];
 
   /** A mechanism is left out if it has one of the `unknown` bodies, on which a force acts that the scenario lacks. */
-  ratesAt(scenario: Scenario, moment: Moment, unknown: ReadonlySet<BodyId>): Rates {
+  ratesAt(scenario: Scenario, moment: Moment, unknown: ReadonlySet<BodyId | undefined>): Rates {
     const key = JSON.stringify(scenario, (name, value: unknown) => (MOVING.has(name) ? undefined : value));
     if (key !== this.#key) {
       const { bodies } = Simulation.load(scenario).world;
-      this.#mechanisms = [...bodies.loneSlots, ...bodies.assemblyLeads].map((lead) => new VariedMechanism(bodies, lead));
+      this.#mechanisms = [...bodies.loneSlots, ...bodies.assemblyLeads].map(
+        (lead) => new VariedMechanism(bodies, lead),
+      );
       this.#key = key;
     }
     const lengths = new Map<BodyId, number>(scenario.pendulums.map(({ id, length }) => [id, length]));
@@ -34,7 +36,9 @@ export class Equations {
     for (const mechanism of this.#mechanisms) {
       const { variables } = mechanism;
       if (variables.some(({ body }) => unknown.has(body))) continue;
-      const state = variables.map(({ body, field }) => (states.get(body) as Partial<Record<string, number>>)[field] ?? 0);
+      const state = variables.map(
+        ({ body, field }) => (states.get(body) as Partial<Record<string, number>>)[field] ?? 0,
+      );
       mechanism.ratesAt(state, tick, secondsOfThirds(thirds))?.forEach((rate, at) => {
         const { body, field } = variables[at];
         rates.set(body, { ...rates.get(body), [field]: rate });

@@ -52,7 +52,8 @@ export function actionsOfBlow(moment: Moment, scenery: Scenery, body: BodyId, ki
   });
   const ofCarts = moment.carts.flatMap(({ id: cart, velocity, angularVelocity }): Action[] => {
     const change = changes.get(slotOfBody(bodies, cart));
-    const speed = angularVelocity === undefined ? { velocity: velocity + change } : { angularVelocity: angularVelocity + change };
+    const speed =
+      angularVelocity === undefined ? { velocity: velocity + change } : { angularVelocity: angularVelocity + change };
     return change === 0 ? [] : [{ setCart: { cart, ...speed } }];
   });
   return [...ofCarts, ...ofPendulums];

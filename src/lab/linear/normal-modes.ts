@@ -28,7 +28,11 @@ export function normalModesOf(scenario: Scenario): { modes: NormalMode[]; warnin
     const radiansOf = (name: string) => shape[name] / (fieldIn(name) === 'angle' ? 1 : longestM);
     const largestRad = Math.max(...names.map((name) => Math.abs(radiansOf(name))));
     const values = names.flatMap((name): [string, number][] => {
-      const [size, cos, sin] = [(AMPLITUDE_RAD * shape[name]) / largestRad, Math.cos(phase[name]), Math.sin(phase[name])];
+      const [size, cos, sin] = [
+        (AMPLITUDE_RAD * shape[name]) / largestRad,
+        Math.cos(phase[name]),
+        Math.sin(phase[name]),
+      ];
       return [
         [name, model.equilibrium[name] + size * cos],
         [`${bodyIn(name)}.${SPEED_OF[fieldIn(name)]}`, size * (real * cos - imaginary * sin) + 0],
@@ -40,5 +44,8 @@ export function normalModesOf(scenario: Scenario): { modes: NormalMode[]; warnin
       start: placedAt(placed, Object.fromEntries(values)),
     };
   }
-  return { modes: model.modes.filter(({ kind }) => kind === 'oscillation').map(normalModeOf), warnings: model.warnings };
+  return {
+    modes: model.modes.filter(({ kind }) => kind === 'oscillation').map(normalModeOf),
+    warnings: model.warnings,
+  };
 }

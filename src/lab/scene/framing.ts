@@ -48,7 +48,8 @@ export class Framing {
     if (drifting.length === 0) return extent;
 
     const selected = pose.pendulums.get(selectedId ?? NaN);
-    const { id, body, position } = drifting.find((cart) => selected && topOf(selected, pose).cart === cart.id) ?? drifting[0];
+    const { id, body, position } =
+      drifting.find((cart) => selected && topOf(selected, pose).cart === cart.id) ?? drifting[0];
     const reachCm = this.#reachCmFrom(id, pose);
     const widthCm = Math.max(
       this.#startWidthCm,
@@ -57,7 +58,10 @@ export class Framing {
     );
     if (extent.right - extent.left <= widthCm * (1 + 1e-9)) return extent;
     const unmovedCm = extent.left < before.left ? extent.left : extent.right - widthCm;
-    extent.left = Math.min(body.left + position - reachCm, Math.max(body.right + position + reachCm - widthCm, unmovedCm));
+    extent.left = Math.min(
+      body.left + position - reachCm,
+      Math.max(body.right + position + reachCm - widthCm, unmovedCm),
+    );
     extent.right = extent.left + widthCm;
     return extent;
   }

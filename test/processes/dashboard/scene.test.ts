@@ -44,7 +44,10 @@ describe('the scene as an instrument', () => {
         const bob = await bobOf(0);
         await drag(page, bob, { x: bob.x - 30, y: bob.y });
         const pushed = await stateWhen(({ pendulums }) => Math.abs(pendulums[0].angle - Math.PI) > 0.005);
-        const { pendulums: [pole], collisionCount } = await stateWhen(({ time }) => time > pushed.time + 2.5);
+        const {
+          pendulums: [pole],
+          collisionCount,
+        } = await stateWhen(({ time }) => time > pushed.time + 2.5);
         expect([collisionCount, Math.abs(pole.angle - Math.PI) < 0.02]).to.eql([0, true]);
         const { events } = await call('ListEvents');
         expect(events.find(({ kind }) => kind === 'push').event.push.angularVelocity).to.be.above(0.1);
@@ -73,7 +76,10 @@ describe('the scene as an instrument', () => {
 
     await call('Start', { manual: true });
     await page.click('#stopwatch-start');
-    for (const [seconds, reading] of [[1, '1.000 s'], [0.5, '1.500 s']]) {
+    for (const [seconds, reading] of [
+      [1, '1.000 s'],
+      [0.5, '1.500 s'],
+    ]) {
       await call('AdvanceTime', { seconds });
       await shown('#stopwatch-reading', reading);
       await page.click('#stopwatch-lap');

@@ -13,13 +13,14 @@ import type { Tool } from './tool.js';
 const MOST_SKETCHED = 8;
 const LEAST_SHARE = 0.02;
 
-/** Which way each part goes, such as “→ ←”; or the one pendulum that swings by itself. */
+/** Which way each part goes, such as “0→ 1←”; or the one pendulum that swings by itself. */
 function sketchOf({ shares }: NormalMode): string {
   const entries = Object.entries(shares);
   if (entries.length === 1) return `pendulum ${bodyIn(entries[0][0])}`;
+  const labelOf = (name: string) => bodyIn(name).replace(/^cart\./, '');
   const signOf = ([name, share]: [string, number]) =>
     Math.abs(share) < LEAST_SHARE ? '·' : (fieldIn(name) === 'stretch' ? '↓↑' : '→←')[share > 0 ? 0 : 1];
-  return entries.length > MOST_SKETCHED ? '' : entries.map(signOf).join(' ');
+  return entries.length > MOST_SKETCHED ? '' : entries.map((entry) => labelOf(entry[0]) + signOf(entry)).join(' ');
 }
 
 function motionsIn({ pendulums, carts }: Scenario) {
@@ -74,7 +75,13 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
     try {
       const { modes, warnings } = normalModesOf(scenario);
       const lead = modes.length > 0 ? 'Start a small swing in:' : 'Nothing here swings about its rest.';
-      const notes = showsNumbers() ? warnings.map((warning) => element('small', {}, `Note: ${warning}.`)) : [];
+      const omissions = element(
+        'details',
+        {},
+        element('summary', {}, 'What they leave out'),
+        element('small', {}, `${warnings.join('; ')}.`),
+      );
+      const notes = showsNumbers() && warnings.length > 0 ? [omissions] : [];
       return [element('small', {}, lead), ...modes.map(buttonFor), ...notes];
     } catch (error) {
       const reason = showsNumbers() ? `: ${messageOf(error).replace(/\. To linearise.*/, '')}` : '';
@@ -83,7 +90,8 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
   }
 
   const whenScenarioChanges = changeGuard();
-  const show = () => isOn && whenScenarioChanges(session.scenario, () => panel.replaceChildren(...contentFor(session.scenario)));
+  const show = () =>
+    isOn && whenScenarioChanges(session.scenario, () => panel.replaceChildren(...contentFor(session.scenario)));
   session.onChange(show);
   return {
     name: 'Normal modes',

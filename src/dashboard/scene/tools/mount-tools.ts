@@ -24,7 +24,11 @@ export function mountTools(scene: Scene, session: LiveSession, history: SceneHis
     opener.ariaExpanded = String(isOpen);
   };
   for (const tool of tools) {
-    const button = element('button', { id: `tool-${tool.name.split(' ').at(-1)?.toLowerCase()}`, 'aria-pressed': 'false' }, tool.name);
+    const button = element(
+      'button',
+      { id: `tool-${tool.name.split(' ').at(-1)?.toLowerCase()}`, 'aria-pressed': 'false' },
+      tool.name,
+    );
     button.addEventListener('click', () => {
       const isOn = button.ariaPressed !== 'true';
       button.ariaPressed = String(isOn);

@@ -46,7 +46,11 @@ export class Ruler implements Tool, Overlay {
     return {
       drag: (toPx) => {
         const { x, y } = camera.toWorld(toPx);
-        place(endsCm.map((end, at) => (isAtEnd && at !== nearer ? end : { x: end.x + x - grabbed.x, y: end.y + y - grabbed.y })));
+        place(
+          endsCm.map((end, at) =>
+            isAtEnd && at !== nearer ? end : { x: end.x + x - grabbed.x, y: end.y + y - grabbed.y },
+          ),
+        );
       },
       cancel: () => place(endsCm),
     };

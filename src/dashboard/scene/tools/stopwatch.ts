@@ -23,7 +23,10 @@ export function stopwatch(session: LiveSession, drawnSeconds: () => number): Too
     setText(lapZero, isCounting ? 'Lap' : 'Zero');
     const lapsSeconds = splitsSeconds.map((split, index) => fixed(split - (splitsSeconds[index - 1] ?? 0), 3));
     const mean = `, mean of ${lapsSeconds.length}: ${fixed((splitsSeconds.at(-1) ?? 0) / lapsSeconds.length, 3)} s`;
-    setText(laps, lapsSeconds.length === 0 ? '' : `Laps ${lapsSeconds.join(', ')} s${lapsSeconds.length > 1 ? mean : ''}`);
+    setText(
+      laps,
+      lapsSeconds.length === 0 ? '' : `Laps ${lapsSeconds.join(', ')} s${lapsSeconds.length > 1 ? mean : ''}`,
+    );
   }
   startStop.addEventListener('click', () => {
     bankedSeconds = elapsedSeconds();
