@@ -5,7 +5,7 @@ import type { Vector } from '../../core/basics/physics/vector.js';
 import type { BodyId } from '../../core/model/control-loop-types.js';
 import type { Scenery } from '../runs/scenery.js';
 import { distance } from '../scene/link-geometry.js';
-import { aboveBob, type Moment, type Pose, type PosedPendulum } from '../scene/pose.js';
+import { aboveBob, isWheel, type Moment, type Pose, type PosedPendulum } from '../scene/pose.js';
 import type { Rates } from './accelerations.js';
 
 export type ArrowKind = 'velocity' | 'weight' | 'tension' | 'net';
@@ -108,9 +108,9 @@ export function arrowsOf(moment: Moment, pose: Pose, { springs }: Scenery, rates
     addNeed(link.parent, need);
     const tensionN = link.tension ?? -dot(need, downRod(link));
     const atCm = aboveBob(link, centreOffsetCm);
+    if (!isWheel(link)) arrows.push({ kind: 'tension', body, atCm, vector: scaled(-tensionN, downRod(link)) });
     arrows.push(
       { kind: 'weight', body, atCm, vector: weight },
-      { kind: 'tension', body, atCm, vector: scaled(-tensionN, downRod(link)) },
       { kind: 'net', body, atCm, vector: net },
       { kind: 'velocity', body, atCm: aboveBob(link, 0), vector: scaled(1 / CM_PER_METRE, motionOf(link, 0).velocity) },
     );

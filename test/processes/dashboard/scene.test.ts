@@ -69,6 +69,14 @@ describe('the scene as an instrument', () => {
     expect(await scenarioWhen(({ pendulums }) => pendulums[0].angle === 2)).to.eql(scenario);
   });
 
+  itQuietly('gives the tension under a shaken pivot while a stepped run stands', async () => {
+    await open(example('kapitza.yaml'));
+    await useTool('arrows');
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 0.3 });
+    await shown('#arrow-key', /velocity 0.29\d* m.*tension 6\d\d/);
+  });
+
   itQuietly('has arrows, a stopwatch and a ruler on a phone', async () => {
     const page = await open({ maxTime: 0, pendulums: [{ angle: Math.PI / 3, mass: 2 }] }, PHONE);
     for (const name of ['arrows', 'stopwatch', 'ruler']) await useTool(name);
