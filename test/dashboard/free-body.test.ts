@@ -3,6 +3,7 @@ import { LocalEngine } from '../../src/lab/runs/in-process-engine.js';
 import { viewOf } from '../../src/core/engine/report-world-state.js';
 import { compareInstants, instantOf } from '../../src/core/basics/time.js';
 import { ADDITIONS } from '../../src/dashboard/editing/add-and-remove.js';
+import { withinSliders } from '../../src/dashboard/scene/within-sliders.js';
 import { Equations } from '../../src/lab/free-body/accelerations.js';
 import { arrowsOf } from '../../src/lab/free-body/arrows.js';
 import { actionsOfBlow } from '../../src/lab/free-body/impulse.js';
@@ -182,5 +183,13 @@ describe('additions', () => {
     expect(added('spring', { pendulums, springs }).springs[0].anchor.x).to.equal(-springs[0].anchor.x);
     expect(added('cart', { carts: added('cart', {}).carts }).carts[0].position).to.be.above(0);
     expect(added('link', { pendulums: [{}, { parent: 0 }] }).pendulums[0].angle).to.be.above(0);
+  });
+});
+
+describe('a drag in a locked page', () => {
+  it('changes only a field that has a slider, within its range', () => {
+    const { scenario } = runOf({ pendulums: [{}, { pivotX: 90 }], sliders: [{ field: '0.angle', min: 0, max: 1 }] })();
+    const dragOf = (id) => withinSliders({ pendulums: [{ id, angle: 2, angularVelocity: 0 }] }, scenario);
+    expect([dragOf(0).pendulums, dragOf(1)]).to.eql([[{ id: 0, angle: 1 }], undefined]);
   });
 });
