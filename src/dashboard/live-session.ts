@@ -143,7 +143,7 @@ export class LiveSession implements Session {
     this.scenario = pendulumCount > MOST_EDITED_PENDULUMS ? undefined : scenario;
     this.#edited = { era: this.#era, timeline, sceneRevision };
     this.#keepSubjectReal();
-    this.lookAt(undefined);
+    this.lookAt(timeline === this.state?.timeline ? this.lookedAtSeconds : undefined);
   }
 
   onChange(listener: () => void): void {

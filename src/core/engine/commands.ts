@@ -4,8 +4,9 @@ import { FromNewerRelease } from '../basics/errors.js';
 import { instrumentsOf, type Inputs } from '../model/control-loop-types.js';
 import type { Event, Pendulum, Rules, Scenario } from '../model/scenario.js';
 import { completedEvent, completedPendulum, completedScenario } from '../model/complete-stored-fields.js';
+import { secondsOf } from '../basics/time.js';
 import { act } from './event-actions.js';
-import { applyEdit, type Edit } from './live-scenario-edit.js';
+import { applyEdit, changesScene, type Edit } from './live-scenario-edit.js';
 import { compareEvents } from './events/event-queue.js';
 import { givePacked, type PackedInputs } from './control-loop/packed-inputs.js';
 import { watchingLength } from './reports/hoist-imitation.js';
@@ -65,9 +66,18 @@ export function applyCommand(simulation: Simulation, command: Command): Simulati
   const isSteering = command.type === 'pause' || command.type === 'resume' || command.type === 'set-time-scale';
   const actsNow = !isSteering && (command.type !== 'answer' || simulation.loop.settings.lockstep);
   if (actsNow) simulation.completeInstant();
+  const { scenario, control, now } = simulation;
   change(simulation, command);
+  if (editsMotion(command, scenario) && secondsOf(now) > 0) control.editedAtSeconds ??= secondsOf(now);
   if (actsNow) simulation.completeInstant();
   return simulation;
+}
+
+function editsMotion(command: Command, before: Scenario): boolean {
+  if (command.type === 'edit') return changesScene(command);
+  if (command.type !== 'set-rules') return command.type === 'configure' || command.type === 'remove';
+  const { onCollision = before.onCollision, restitution = before.restitution } = command.rules;
+  return onCollision !== before.onCollision || restitution !== before.restitution;
 }
 
 /** A manual run must not change by itself after the answer, so a stop-and-reset that `apply` makes returns at once. */

@@ -92,6 +92,13 @@ export function editedScenario(
   });
 }
 
+/** Whether it does more than move the end. */
+export function changesScene(edit: Edit): boolean {
+  const { pendulums, carts, springs, obstacles, pegs = [], forces = [], parameters = {}, removed } = edit;
+  const lists = [pendulums, carts, springs, obstacles, pegs, forces, Object.keys(parameters)];
+  return [...lists, ...Object.values<unknown[] | undefined>(removed)].some((list) => list && list.length > 0);
+}
+
 /** Throws, with the simulation half changed, if events have made the run such that it cannot follow. */
 export function applyEdit(simulation: Simulation, edit: Edit): void {
   const { world, loop, scenario: before } = simulation;

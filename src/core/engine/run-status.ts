@@ -18,5 +18,7 @@ export interface Control {
   eventsExecuted: number;
   /** By id: how often a moving pendulum has been given a new length from outside the scenario, and when last. */
   lengthJumps?: Readonly<Partial<Record<number, { count: number; seconds: number }>>>;
+  /** When the run parted from what its scenario gives from time 0. Nothing in the run depends on it. */
+  editedAtSeconds?: number;
   warnings: readonly string[];
 }

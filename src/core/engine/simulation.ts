@@ -197,6 +197,7 @@ export class Simulation {
     this.loop.annotate(view);
     return Object.assign(view, {
       ...(scenario.control && { sample: this.loop.latestSample }),
+      ...(control.editedAtSeconds !== undefined && { editedAt: control.editedAtSeconds }),
       maxTime: scenario.maxTime,
       onCollision: scenario.onCollision,
       restitution: scenario.restitution,

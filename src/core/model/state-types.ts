@@ -166,6 +166,8 @@ export interface EngineState {
   nextEvent?: EventRecord;
   /** The latest, if the scenario has `control`. */
   sample?: number;
+  /** s: when the scenario's motion was first edited after time 0. */
+  editedAt?: number;
   warnings: string[];
 }
 

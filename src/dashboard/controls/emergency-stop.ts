@@ -4,6 +4,7 @@ import type { LiveSession } from '../live-session.js';
 import { showNotice } from '../notices.js';
 import { messageOf } from '../../core/basics/errors.js';
 import type { StopRecord } from '../../core/model/state-types.js';
+import { confirmation } from './double-clicks.js';
 
 const SOURCE = 'dashboard';
 
@@ -20,6 +21,7 @@ export function mountEmergency(session: LiveSession): void {
   ].map((id) => byId(id, HTMLElement));
   const [button, release] = ['emergency-stop', 'release'].map((id) => byId(id, HTMLButtonElement));
   const dialog = byId('release-dialog', HTMLDialogElement);
+  const ask = confirmation(byId('confirm-release', HTMLButtonElement));
   /** The stop that the dialog asks about. It is the one released, whatever has come since. */
   let asked: { simulation: string; stopId: string } | undefined;
 
@@ -34,6 +36,7 @@ export function mountEmergency(session: LiveSession): void {
     if (!state?.lastStop) return;
     asked = { simulation: state.simulation, stopId: state.lastStop.stopId };
     setText(question, describe(state.lastStop));
+    ask();
     dialog.showModal();
   });
   onClick('confirm-release', () => {

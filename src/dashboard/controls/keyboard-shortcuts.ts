@@ -1,4 +1,5 @@
 import { byId, element, onClick } from '../dom.js';
+import { ignoreSecondClicks } from './double-clicks.js';
 
 export interface Shortcut {
   /** The key caps, apart by spaces. */
@@ -8,13 +9,15 @@ export interface Shortcut {
   keys: Record<string, () => void>;
 }
 
-/** A list would jump to the entry that begins with a letter, and so load or change something unasked. */
-function belongsToTarget({ key, target }: KeyboardEvent): boolean {
+/** Held down, these would go on removing, adding or wiping. */
+const UNREPEATED_KEYS = ['delete', 'a', 'r', 'c', ' '];
+const TYPED_IN = 'input, textarea, [contenteditable], [role=listbox], [role=menu]';
+
+function belongsToTarget({ key, target, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  if (document.querySelector('dialog[open]')) return true;
   if (!(target instanceof Element)) return false;
-  return (
-    target.closest(key === ' ' ? 'input, textarea, dialog, select, button, summary' : 'input, textarea, dialog') !==
-    null
-  );
+  if (target instanceof HTMLSelectElement) return !ctrlKey && !metaKey;
+  return target.closest(key === ' ' ? `${TYPED_IN}, button, summary` : TYPED_IN) !== null;
 }
 
 /** A control that was only clicked does not keep the focus, since Space would then press it again. */
@@ -44,16 +47,19 @@ export function mountKeys(shortcuts: Shortcut[]): void {
   }
   onClick('help', showLegend);
   returnFocusAfterClicks();
+  ignoreSecondClicks();
 
   const actions = new Map(all.flatMap(({ keys }) => Object.entries(keys)));
   document.addEventListener('keydown', (event) => {
     const key = event.key.toLowerCase();
     const act = actions.get(key === 'z' && event.shiftKey ? 'y' : key);
-    const isInList = event.target instanceof HTMLSelectElement && /^\S$/.test(key);
     // Many layouts need AltGr, which reads as Ctrl and Alt, for the brackets.
     const isBrowsers = (event.metaKey || (event.ctrlKey && !event.altKey)) && !['z', 'y'].includes(key);
-    if (isBrowsers || event.defaultPrevented || belongsToTarget(event)) return;
-    if (act ?? isInList) event.preventDefault();
-    act?.();
+    if (isBrowsers || event.defaultPrevented || (event.altKey && /^[a-z]$/.test(key))) return;
+    // A list would jump to the entry that begins with a letter, and so load or change something unasked.
+    if (event.target instanceof HTMLSelectElement && /^\S$/.test(key)) event.preventDefault();
+    if (!act || belongsToTarget(event)) return;
+    event.preventDefault();
+    if (!event.repeat || !UNREPEATED_KEYS.includes(key)) act();
   });
 }

@@ -30,8 +30,8 @@ export function mountRules(session: LiveSession, history: SceneHistory): Shortcu
   byId('rule-fields', HTMLElement).append(...fields.map(({ root }) => root));
   const submitterOf =
     ({ id, unit }: (typeof RULE_FIELDS)[number]) =>
-    (text: string | undefined) => {
-      const value = text === undefined ? session.state?.[id] : parseNumber(text, unit === 's' ? unit : undefined);
+    (text: string) => {
+      const value = parseNumber(text, unit === 's' ? unit : undefined);
       return id === 'maxTime' ? history.update(() => ({ maxTime: value })) : history.setRules({ [id]: value });
     };
 

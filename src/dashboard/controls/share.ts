@@ -1,4 +1,4 @@
-import { sharedName } from '../../cluster/common/timestamped-simulation-names.js';
+import { classLinkName } from '../../cluster/common/timestamped-simulation-names.js';
 import { byId, onClick, setText } from '../dom.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import { classLink, randomText, scenarioLink } from '../link/page-address.js';
@@ -18,7 +18,7 @@ export function mountShare(session: LiveSession, history: SceneHistory): void {
         await scenarioLink(scenario),
         'Whoever opens the link gets a simulation of their own. Yours stays as it is.',
       ];
-    const simulation = sharedName(Date.now(), `handout${randomText()}`);
+    const simulation = classLinkName(Date.now(), randomText());
     await session.call('CreateSimulation', { simulation, scenario });
     const { token } = await session.call('CreateToken', { simulation, name: 'class', access: 'read', mayCopy: true });
     return [

@@ -2,10 +2,11 @@
 import { messageOf } from '../../core/basics/errors.js';
 import type { State } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
-import { sharedAtMsOf } from '../../cluster/common/timestamped-simulation-names.js';
+import { isClassLinkName, sharedAtMsOf } from '../../cluster/common/timestamped-simulation-names.js';
 import { byId, element, onClick, setText } from '../dom.js';
 import { ageOf, counted } from '../format.js';
 import type { LiveSession } from '../live-session.js';
+import { confirmation } from './double-clicks.js';
 
 const MOST_AT_ONCE = 100;
 
@@ -18,6 +19,7 @@ export function mountSimulationManager(session: LiveSession): void {
   ];
   const boxes = () => [...rows.querySelectorAll('input')];
   const tickedNames = () => boxes().flatMap(({ checked, value }) => (checked ? value : []));
+  const ask = confirmation(deleteButton);
   let isConfirming = false;
 
   function showDeleteButton(): void {
@@ -37,7 +39,7 @@ export function mountSimulationManager(session: LiveSession): void {
     const cells = [
       simulation === DEFAULT_SIMULATION ? '' : box,
       open,
-      `${counted(pendulumCount, 'pendulum')}, ${phase}`,
+      `${counted(pendulumCount, 'pendulum')}, ${isClassLinkName(simulation) ? 'class link' : phase}`,
       sharedAtMs === undefined ? '' : ageOf(Date.now() - sharedAtMs),
     ];
     return element('tr', {}, ...cells.map((cell) => element('td', {}, cell)));
@@ -76,7 +78,7 @@ export function mountSimulationManager(session: LiveSession): void {
   onClick('create-simulations', () => make((simulation) => session.call('CreateSimulation', { simulation })));
   onClick('copy-simulations', () => make((copy) => session.call('Fork', { name: copy })));
   onClick('tick-shared', () => {
-    for (const box of boxes()) box.checked = box.value.startsWith('shared-');
+    for (const box of boxes()) box.checked = box.value.startsWith('shared-') && !isClassLinkName(box.value);
     rows.dispatchEvent(new Event('change'));
   });
   rows.addEventListener('change', () => {
@@ -86,6 +88,7 @@ export function mountSimulationManager(session: LiveSession): void {
   deleteButton.addEventListener('click', () => {
     if (isConfirming)
       void forEach(tickedNames(), 'Deleted', (simulation) => session.call('DeleteSimulation', { simulation }));
+    else ask();
     isConfirming = !isConfirming;
     showDeleteButton();
   });

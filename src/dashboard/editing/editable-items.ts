@@ -58,38 +58,6 @@ export function joined(updates: Update[]): Update {
   return all;
 }
 
-function differenceOfParameters({ parameters: from = {} }: Scenario, { parameters: to = {} }: Scenario): Update {
-  const changed = Object.entries(to).filter(([name, value]) => from[name] !== value);
-  return {
-    parameters: Object.fromEntries(changed),
-    removeParameters: Object.keys(from).filter((name) => !Object.hasOwn(to, name)),
-  };
-}
-
-/** What makes the first scenario's things, its parameters and its length those of the second. */
-export function differenceOf(from: Scenario, to: Scenario): Update {
-  const changes = NOUNS.flatMap((noun): Update[] => {
-    const left = new Map(itemsOf(from, noun).map((item) => [item.id, item]));
-    const updates = itemsOf(to, noun).flatMap((item): Update | [] => {
-      const before = left.get(item.id);
-      left.delete(item.id);
-      if (!before) return { [`${noun}s`]: [item] };
-      const names = Object.keys({ ...before, ...item }).filter(
-        (name) => JSON.stringify(before[name]) !== JSON.stringify(item[name]),
-      );
-      if (noun === 'force') return names.length > 0 ? { [`${noun}s`]: [item] } : [];
-      // A spring's new end takes the place of its old one.
-      const fields = names.filter((name) => item[name] !== undefined || !['anchor', 'otherPendulum'].includes(name));
-      return names.length > 0
-        ? updateOf({ noun, id: item.id } as Editable, Object.fromEntries(fields.map((name) => [name, item[name]])))
-        : [];
-    });
-    return left.size > 0 ? [...updates, removalOf(noun, [...left.keys()])] : updates;
-  });
-  changes.push(differenceOfParameters(from, to));
-  return joined(from.maxTime === to.maxTime ? changes : [...changes, { maxTime: to.maxTime }]);
-}
-
 export const removalOf = (noun: Noun, ids: Item['id'][]): Update => ({
   [`remove${noun[0].toUpperCase()}${noun.slice(1)}s`]: ids,
 });

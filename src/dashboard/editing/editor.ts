@@ -88,6 +88,7 @@ export function mountEditor(session: LiveSession, history: SceneHistory): Shortc
     onClick(kind === 'pendulum' ? 'add' : `add-${kind}`, add(addition));
   onClick('add-first', add(ADDITIONS.pendulum));
   onClick('remove', remove);
+  byId('remove', HTMLElement).dataset.once = '';
   onClick('undo', undo);
   onClick('redo', redo);
   picker.addEventListener('change', () => session.pick(subjectOfKey(picker.value)));

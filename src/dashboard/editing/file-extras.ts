@@ -24,15 +24,14 @@ interface Expected {
 
 export type PlainMemory = [expected: Expected | null, units: [string, WrittenUnit][], angleUnits: AngleUnits];
 
-/** FNV-1a, since a page on plain HTTP has no `crypto.subtle`. Undo may bring things and fields back in another order. */
+const withSortedKeys = (_: string, value: unknown): unknown =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([p], [q]) => (p < q ? -1 : 1)))
+    : value;
+
+/** FNV-1a, since a page on plain HTTP has no `crypto.subtle`. A load may give the fields in another order. */
 export function digestOf(scenario: Scenario): number {
-  const lines = (fields: object) =>
-    Object.entries(fields)
-      .flatMap((field) => (field[1] === undefined ? [] : JSON.stringify(field)))
-      .sort()
-      .join();
-  const items = NOUNS.map((noun): [string, string[]] => [`${noun}s`, itemsOf(scenario, noun).map(lines).sort()]);
-  const text = lines({ ...scenario, ...Object.fromEntries(items), parameters: lines(scenario.parameters ?? {}) });
+  const text = JSON.stringify(scenario, withSortedKeys);
   let digest = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
   return digest;

@@ -73,8 +73,8 @@ export function mountForceForm(session: LiveSession, history: SceneHistory): () 
         id === undefined
           ? undefined
           : (text) => {
-              if (text?.trim() === '') throw new Error('it cannot be empty');
-              return change(id, text === undefined ? {} : changesOf(text));
+              if (text.trim() === '') throw new Error('it cannot be empty');
+              return change(id, changesOf(text));
             },
       );
     bind(formula, (text) => ({ text }));

@@ -5,6 +5,7 @@ import type { LiveSession } from '../live-session.js';
 import { type Editable, itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
 import { changesFor, isForMotor, valueIn } from './field-changes.js';
 import { type FormName, FORMS } from './form-layouts.js';
+import { isFollowed } from './restarting.js';
 import type { SceneHistory } from './undo-history.js';
 import { boxFor, readValue, textOf } from './box-for-field.js';
 
@@ -43,18 +44,18 @@ export function mountItemForm(form: FormName, session: LiveSession, history: Sce
       box.bind(
         subject &&
           ((text) => {
-            if (text?.trim() === '' && NEEDED.test(`${form} ${name}`)) throw new Error('it cannot be empty');
-            const read = text === undefined ? undefined : readValue(text, name, field);
+            if (text.trim() === '' && NEEDED.test(`${form} ${name}`)) throw new Error('it cannot be empty');
+            const { value, typed } = readValue(text, name, field);
             return history.update(
               (scenario) => {
                 const item = itemOf(scenario, subject);
                 if (!item) throw new Error(`that ${form} has been removed`);
-                const value = read ? read.value : valueIn(item, name);
-                return !read && value === undefined
-                  ? {}
-                  : updateOf(subject, changesFor(subject.noun, item, name, value));
+                // A new length in mid-swing would give a swing of another width than the boxes say.
+                const isPutBack = form === 'pendulum' && name === 'length' && !isFollowed(scenario);
+                const changes = changesFor(subject.noun, item, name, value);
+                return updateOf(subject, isPutBack ? { ...changes, angle: item.angle } : changes);
               },
-              (memory) => (read?.typed ? memory.withUnit(subject, name, read.typed) : memory),
+              (memory) => (typed ? memory.withUnit(subject, name, typed) : memory),
             );
           }),
       );

@@ -13,9 +13,8 @@ const SLIDER_STEPS = 200;
 const parametersOf = (scenario: Scenario | undefined) => new Map(Object.entries(scenario?.parameters ?? {}));
 
 function parameterRow(name: string, session: LiveSession, history: SceneHistory) {
-  const set = (value: number | undefined) =>
-    history.update(() => (value === undefined ? {} : { parameters: { [name]: value } }));
-  const remove = element('button', { 'aria-label': `Remove ${name}`, title: 'Remove it' }, '×');
+  const set = (value: number) => history.update(() => ({ parameters: { [name]: value } }));
+  const remove = element('button', { 'aria-label': `Remove ${name}`, title: 'Remove it', 'data-once': '' }, '×');
   const box = new Field({ id: `parameter-${name}`, label: name, unit: remove });
   const slider = element('input', { id: `slider-${name}`, type: 'range', 'aria-label': name });
   let slid: number | undefined;
@@ -42,7 +41,7 @@ function parameterRow(name: string, session: LiveSession, history: SceneHistory)
     whenAccessChanges(mayControl, () => {
       box.bind(
         mayControl
-          ? (text) => set(text === undefined ? parametersOf(session.scenario).get(name) : parseNumber(text))
+          ? (text) => set(parseNumber(text))
           : undefined,
       );
       slider.disabled = remove.disabled = !mayControl;
@@ -68,7 +67,7 @@ export function mountParameterList(session: LiveSession, history: SceneHistory):
   namer.root.classList.add('wide');
   namer.input.placeholder = 'gain = 0.5';
   byId('new-parameter', HTMLElement).append(namer.root);
-  async function add(text = ''): Promise<void> {
+  async function add(text: string): Promise<void> {
     if (text.trim() === '') return;
     const [, name = '', amount = '0'] = /^\s*(.*?)\s*(?:[=:](.*))?$/s.exec(text) ?? [];
     const problem = problemOfParameterName(name);

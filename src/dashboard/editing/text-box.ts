@@ -14,8 +14,8 @@ export interface FieldSpec {
 
 export const TICKED = 'yes';
 
-/** Gives the text to whatever the box stood for when it was typed. With no text, it gives the value that it has again. */
-export type Submit = (text: string | undefined) => Promise<unknown>;
+/** Gives the text to whatever the box stood for when it was typed. */
+export type Submit = (text: string) => Promise<unknown>;
 
 /** A text box that follows a value, except while it holds what the user typed. What is typed counts on Enter, or on leaving. */
 export class Field {
@@ -58,7 +58,7 @@ export class Field {
       if (event.key === 'Escape') this.#revert();
       if (event.key !== 'Enter') return;
       event.preventDefault();
-      void this.#send();
+      if (this.#typed && !event.repeat) void this.#send();
     });
   }
 
@@ -98,8 +98,8 @@ export class Field {
   }
 
   async #send(): Promise<void> {
-    const [submit, text] = [this.#submit, this.#typed ? this.#text : undefined];
-    if (this.#typed) this.#typed = 'sent';
+    const [submit, text] = [this.#submit, this.#text];
+    this.#typed = 'sent';
     const problem = await (async () => submit?.(text))().then(() => '', messageOf);
     const isStillHere = submit === this.#submit;
     if (problem && !isStillHere) showNotice(`${this.#label} was not changed: ${problem}`, 'danger');

@@ -1,5 +1,7 @@
-// Every change that the page makes to a scene goes through here, one at a time, and can be undone.
+// Every change that the page makes to a scene goes through here, one at a time. Undo and redo swap the present, scene
+// and run, for one that was kept.
 import type { RequestOf } from '../../cluster/coordinator/api-types.js';
+import { hasCode } from '../../core/basics/errors.js';
 import type { State } from '../../core/model/state-types.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
@@ -8,25 +10,30 @@ import type { Update } from '../../core/scenario/partial-update.js';
 import { readScenario } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';
-import type { Session } from '../session.js';
-import { FileMemory } from './file-extras.js';
-import { differenceOf } from './editable-items.js';
+import { digestOf, FileMemory } from './file-extras.js';
+import { isAtStart, isFollowed, isPlaying, playIfHarmless } from './restarting.js';
+import { dropRun, keepRun, type KeptRun, type Link, TOO_OLD } from './run-keeper.js';
 import { KeptMemory } from './tab-storage.js';
 import { queue } from './task-queue.js';
 
 const MOST_STEPS = 100;
-const RULES = ['onCollision', 'restitution', 'pauseSeconds'] as const;
 
 interface Version {
   scenario: Scenario;
   memory: FileMemory;
 }
 
-interface Step {
-  before: Version;
-  after: Version;
-  /** It replaced the scenario, and with that the run. */
-  isLoad: boolean;
+interface Present extends Version {
+  state: State;
+}
+
+/** What to go back to. */
+interface Step extends Present {
+  run: KeptRun;
+  /** Of the scenario that the step left. Any other is somebody else's work. */
+  leftDigest: number;
+  /** The user has been told that only the scene can come back. */
+  isWarned?: boolean;
   gesture?: unknown;
 }
 
@@ -37,10 +44,44 @@ interface Steps {
   latest: KeptMemory;
 }
 
-type Link = Pick<Session, 'call'>;
 type Remember = (memory: FileMemory, scenario: Scenario) => FileMemory;
 
-const areAlike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+async function presentOf(link: Link, { latest }: Steps): Promise<Present> {
+  const [scenario, { state }] = await Promise.all([
+    readScenario(link),
+    link.call('GetState', { filter: { limit: 0 } }),
+  ]);
+  return { scenario, state, memory: latest.memory };
+}
+
+async function sendUpdate(link: Link, update: Update): Promise<State> {
+  const reply = await link.call('UpdateScenario', update);
+  clearNotices('edit');
+  showWarnings(reply, 'edit');
+  return reply.state;
+}
+
+async function restart(link: Link, { state, scenario }: Present): Promise<State> {
+  const { state: fresh } = await link.call('Reset', {});
+  return isPlaying(state) ? playIfHarmless(link, fresh, scenario, state.timeScale) : fresh;
+}
+
+/** Refuses once if the run is lost, and then gives the scene alone. */
+async function bringBack(link: Link, step: Step, verb: string): Promise<State> {
+  if ('name' in step.run) {
+    try {
+      return (await link.call('RestoreCheckpoint', step.run)).state;
+    } catch (error) {
+      if (!hasCode(error, 'NOT_FOUND')) throw error;
+      step.run = { problem: TOO_OLD };
+    }
+  }
+  if (!isAtStart(step.state) && !step.isWarned) {
+    step.isWarned = true;
+    throw new Error(`${verb} cannot bring that run back: ${step.run.problem}. ${verb} again for its scene, at time 0.`);
+  }
+  return (await link.call('LoadScenario', { scenario: step.scenario })).state;
+}
 
 export class SceneHistory {
   readonly #session: LiveSession;
@@ -77,38 +118,55 @@ export class SceneHistory {
     });
   }
 
-  update(updateOf: (scenario: Scenario) => Update, remember?: Remember): Promise<unknown> {
-    return this.#change(
-      async (link, scenario) => {
-        const reply = await link.call('UpdateScenario', updateOf(scenario));
-        clearNotices('edit');
-        showWarnings(reply, 'edit');
-        return reply;
-      },
-      { remember },
-    );
+  async update(updateOf: (scenario: Scenario) => Update, remember?: Remember): Promise<unknown> {
+    requirePresent(this.#session.lookedAtSeconds);
+    return this.#change((link, { scenario }) => sendUpdate(link, updateOf(scenario)), { remember });
   }
 
   /**
    * Changes the scenario and starts the run afresh from time 0, playing if it was. Successive calls with the same
-   * `gesture`, such as an object made for one drag, are one step to undo.
+   * `gesture`, such as an object made for one drag, are one step to undo. A run that devices or a controller follow only
+   * takes the change, and the page offers the rest.
    */
   updateAndRestart(updateOf: (scenario: Scenario) => Update, gesture?: unknown): Promise<unknown> {
+    const { lookedAtSeconds } = this.#session;
     return this.#change(
-      async (link, scenario) => {
-        const { state, warnings } = await link.call('UpdateScenario', updateOf(scenario));
-        clearNotices('edit');
-        showWarnings({ warnings }, 'edit');
-        const reset = await link.call('Reset', {});
-        const wasPlaying = state.isRunning && !state.isPaused && state.mode === 'real-time';
-        return wasPlaying && !reset.state.emergency ? link.call('Start', { timeScale: state.timeScale }) : reset;
+      async (link, present) => {
+        const update = updateOf(present.scenario);
+        if (isFollowed(present.scenario) && present.state.isRunning) {
+          requirePresent(lookedAtSeconds);
+          return sendUpdate(link, update);
+        }
+        // What the scenario refuses must leave the run alone. What only the run refuses can follow the reset.
+        try {
+          await sendUpdate(link, update);
+        } catch (error) {
+          if (!(error instanceof Error && error.message.includes('Reset'))) throw error;
+          await link.call('Reset', {});
+          await sendUpdate(link, update);
+        }
+        return restart(link, present);
       },
       { gesture },
     );
   }
 
-  setRules(rules: RequestOf<'SetRules'>): Promise<unknown> {
-    return this.#change((link) => link.call('SetRules', rules));
+  /** From time 0, playing if it was. */
+  restart(): Promise<unknown> {
+    return this.#change(restart);
+  }
+
+  /** Makes the present a step to come back to, before a key wipes the run. */
+  async keepRun(): Promise<void> {
+    const { state, mayControl } = this.#session;
+    if (!state || state.time === 0 || !mayControl) return;
+    await this.#change((_, present) => Promise.resolve(present.state));
+    showNotice(`The run had reached ${state.time.toFixed(2)} s. Undo (Z) brings it back.`, 'warn', 'edit');
+  }
+
+  async setRules(rules: RequestOf<'SetRules'>): Promise<unknown> {
+    requirePresent(this.#session.lookedAtSeconds);
+    return this.#change(async (link) => (await link.call('SetRules', rules)).state);
   }
 
   /** Resolves to the warnings. */
@@ -118,24 +176,28 @@ export class SceneHistory {
       async (link) => {
         const reply = await link.call('LoadScenario', { scenario: file.scenario });
         warnings = mergeWarnings(file.warnings, reply.warnings);
-        return reply;
+        return reply.state;
       },
-      { remember: (_, scenario) => FileMemory.of(file, scenario), isLoad: true },
+      { remember: (_, scenario) => FileMemory.of(file, scenario) },
     );
     return warnings;
   }
 
+  /** It waits there, paused. */
   async rewind(time: number): Promise<void> {
-    if (await this.#change((link) => link.call('Rewind', { time })))
-      showNotice('The scene is as it was then, without the later edits. Undo brings them back.', 'warn');
+    const hasChanged = await this.#change(async (link, { state }) => {
+      if (isPlaying(state)) await link.call('Pause', {});
+      return (await link.call('Rewind', { time })).state;
+    });
+    if (hasChanged) showNotice('The scene is as it was then, without the later edits. Undo brings them back.', 'warn');
   }
 
   undo(): Promise<void> {
-    return this.#edit((link, steps) => this.#move(link, steps, 'done', 'undone'));
+    return this.#edit((link, steps) => this.#move(link, steps, 'Undo'));
   }
 
   redo(): Promise<void> {
-    return this.#edit((link, steps) => this.#move(link, steps, 'undone', 'done'));
+    return this.#edit((link, steps) => this.#move(link, steps, 'Redo'));
   }
 
   #edit<Result>(work: (link: Link, steps: Steps) => Promise<Result>): Promise<Result> {
@@ -144,47 +206,61 @@ export class SceneHistory {
 
   /** Resolves to whether the scenario changed. */
   #change(
-    send: (link: Link, scenario: Scenario) => Promise<{ state: State }>,
-    {
-      remember = (memory) => memory,
-      isLoad = false,
-      gesture,
-    }: { remember?: Remember; isLoad?: boolean; gesture?: unknown } = {},
+    send: (link: Link, present: Present) => Promise<State>,
+    { remember = (memory) => memory, gesture }: { remember?: Remember; gesture?: unknown } = {},
   ): Promise<boolean> {
     return this.#edit(async (link, steps) => {
-      const before = { scenario: await readScenario(link), memory: steps.latest.memory };
-      const { state } = await send(link, before.scenario);
+      const before = await presentOf(link, steps);
+      const [digest, last] = [digestOf(before.scenario), steps.done.at(-1)];
+      const isSameStep = gesture !== undefined && last?.gesture === gesture && last.leftDigest === digest;
+      const step = isSameStep ? last : { ...before, run: await keepRun(link), leftDigest: digest, gesture };
+      const state = await send(link, before).catch((error: unknown) => {
+        if (!isSameStep) void dropRun(link, step.run);
+        throw error;
+      });
       const scenario = await readScenario(link);
-      const after = { scenario, memory: remember(before.memory, scenario) };
-      steps.latest.keep(after.memory, scenario);
-      const hasChanged = !areAlike(before.scenario, after.scenario);
-      const last = steps.done.at(-1);
-      if (gesture !== undefined && last?.gesture === gesture) last.after = after;
-      else if (hasChanged)
-        Object.assign(steps, {
-          done: [...steps.done, { before, after, isLoad, gesture }].slice(-MOST_STEPS),
-          undone: [],
-        });
-      this.#session.noteEdit(state, after.scenario);
-      return hasChanged;
+      step.leftDigest = digestOf(scenario);
+      if (!isSameStep) steps.done = [...steps.done, step].slice(-MOST_STEPS);
+      for (const { run } of steps.undone.splice(0)) void dropRun(link, run);
+      steps.latest.keep(remember(before.memory, scenario), scenario);
+      this.#session.noteEdit(state, scenario);
+      return step.leftDigest !== digest;
     });
   }
 
-  /** Only what the step itself changed is changed back, so that others' edits, and the run, stay. */
-  async #move(link: Link, steps: Steps, source: 'done' | 'undone', target: 'done' | 'undone'): Promise<void> {
-    const step = steps[source].at(-1);
+  async #move(link: Link, steps: Steps, verb: 'Undo' | 'Redo'): Promise<void> {
+    const [source, target] = verb === 'Undo' ? [steps.done, steps.undone] : [steps.undone, steps.done];
+    const step = source.at(-1);
     if (!step) return;
-    const [from, to] = source === 'done' ? [step.after, step.before] : [step.before, step.after];
-    const { state } = await (step.isLoad
-      ? link.call('LoadScenario', { scenario: to.scenario })
-      : link.call('UpdateScenario', differenceOf(from.scenario, to.scenario)));
-    const rules = step.isLoad ? [] : RULES.filter((name) => from.scenario[name] !== to.scenario[name]);
-    if (rules.length > 0)
-      await link.call('SetRules', Object.fromEntries(rules.map((name) => [name, to.scenario[name]])));
-    steps[source].pop();
-    steps[target].push(step);
+    const present = await presentOf(link, steps);
+    if (digestOf(present.scenario) !== step.leftDigest) {
+      for (const { run } of source.splice(0)) void dropRun(link, run);
+      throw new Error(`The scene has been changed elsewhere since, and ${verb} would overwrite that.`);
+    }
+    if (isFollowed(present.scenario) && isPlaying(present.state) && !present.state.emergency)
+      throw new Error(`Devices or a controller may be following this run, and ${verb} would make it jump. Pause first.`);
+    const run = await keepRun(link);
+    let state = await bringBack(link, step, verb).catch((error: unknown) => {
+      void dropRun(link, run);
+      throw error;
+    });
+    source.pop();
+    await dropRun(link, step.run);
     const scenario = await readScenario(link);
-    steps.latest.keep(to.memory, scenario);
+    const leftDigest = digestOf(scenario);
+    target.push({ ...present, run, leftDigest });
+    steps.latest.keep(step.memory, scenario);
+    clearNotices('edit');
+    if (state.retainedFrom > step.state.retainedFrom)
+      showNotice(`The run is back at ${state.time.toFixed(2)} s, without its earlier past.`, 'warn', 'edit');
+    if (isPlaying(present.state)) state = await playIfHarmless(link, state, scenario, present.state.timeScale);
     this.#session.noteEdit(state, scenario);
   }
+}
+
+function requirePresent(lookedAtSeconds: number | undefined): void {
+  if (lookedAtSeconds === undefined) return;
+  throw new Error(
+    `You are looking at ${lookedAtSeconds.toFixed(2)} s. To edit, first press “Go back to here” or “Back to now”.`,
+  );
 }
