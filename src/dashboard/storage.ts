@@ -1,8 +1,11 @@
-export function storage(): Storage | undefined {
+/** None where the browser is set to keep nothing, or in a sandboxed frame. */
+function unlessRefused(kind: 'localStorage' | 'sessionStorage'): Storage | undefined {
   try {
-    return localStorage;
+    return window[kind];
   } catch {
-    // The browser is set to keep nothing.
     return undefined;
   }
 }
+
+export const storage = (): Storage | undefined => unlessRefused('localStorage');
+export const tabStorage = (): Storage | undefined => unlessRefused('sessionStorage');

@@ -5,13 +5,17 @@ import { Field } from '../editing/text-box.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import { formatNumber, parseNumber } from '../editing/box-for-field.js';
 import type { LiveSession } from '../live-session.js';
+import { pageMode } from '../page-mode.js';
 import type { Shortcut } from './keyboard-shortcuts.js';
 
-const RULE_FIELDS = [
+const ALL_RULE_FIELDS = [
   { id: 'maxTime', label: 'Run for', unit: 's', help: 'the run ends there; 0 runs without end' },
   { id: 'restitution', label: 'Restitution', unit: '0–1', help: '1 loses no energy in a hit; 0 does not bounce' },
   { id: 'pauseSeconds', label: 'Pause', unit: 's', help: 'how long a stop lasts' },
 ] as const;
+const RULE_FIELDS = ALL_RULE_FIELDS.filter(
+  ({ id }) => !pageMode.hiddenFields.some(({ owner, field }) => owner === 'scenario' && field === id),
+);
 
 export function mountRules(session: LiveSession, history: SceneHistory): Shortcut[] {
   const picker = byId('policy', HTMLSelectElement);

@@ -3,7 +3,7 @@ import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../../cluster/common/caller-identi
 import { messageOf } from '../../core/basics/errors.js';
 import { byId, changeGuard, element, onClick, setText } from '../dom.js';
 import { post } from '../link/gateway-link.js';
-import { forgetToken, hasToken, keepToken } from '../link/token.js';
+import { forgetTokens, hasToken, keepToken, onCopyForgotten } from '../link/token.js';
 import type { LiveSession } from '../live-session.js';
 
 const REASONS = {
@@ -15,10 +15,15 @@ export function mountAccess(session: LiveSession): void {
   const reason = element('p');
   const dialog = signInDialog(reason);
   document.body.append(dialog);
+  const leave = () => location.replace(location.pathname);
+  byId('sign-out', HTMLElement).title = 'This browser forgets your token, and its copies of class links. Save first';
   onClick('sign-out', () => {
-    forgetToken();
-    location.replace(location.pathname);
+    forgetTokens();
+    leave();
   });
+  onCopyForgotten(leave);
+  // Back would show the page as it was before a sign-out.
+  addEventListener('pageshow', ({ persisted }) => persisted && hasToken() && location.reload());
 
   const whenRightsChange = changeGuard();
   session.onChange(() => {

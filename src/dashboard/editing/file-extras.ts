@@ -4,9 +4,11 @@ import { stalePlaces } from '../../core/scenario/expect/stale-after-edit.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { briefly, fileText } from '../../core/scenario/file/write-scenario.js';
 import type { WrittenUnit } from '../../core/scenario/units.js';
+import { pageMode } from '../page-mode.js';
 import { type Editable, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
 import { FORMS } from './form-layouts.js';
 import { type AngleUnits, angleUnitsOf } from './unit-choice.js';
+import { withoutHidden } from './without-hidden.js';
 
 const ITEM_PATH = /^(pendulum|cart|spring|obstacle|peg)s\[(\d+)\](.*)$/;
 
@@ -76,6 +78,13 @@ export class FileMemory {
 
   /** The scenario's file, and the places of the expectations that it leaves out. */
   fileOf(scenario: Scenario): { text: string; leftOut: string[] } {
+    const { hiddenFields } = pageMode;
+    if (hiddenFields.length > 0) {
+      // Expectations would give the values away, and fail without them.
+      const file = { scenario: withoutHidden(briefly(scenario), hiddenFields), writtenUnits: this.unitsFor(scenario) };
+      const names = JSON.stringify(hiddenFields.map(({ name }) => name));
+      return { text: `# The page hides these, so fill them in: ${names}\n${fileText(file, 'yaml')}`, leftOut: [] };
+    }
     const { expected } = this;
     const stale =
       expected &&

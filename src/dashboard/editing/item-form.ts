@@ -2,6 +2,7 @@
 import { isArm } from '../../core/model/cart-fields.js';
 import { byId, changeGuard, element } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
+import { pageMode } from '../page-mode.js';
 import { type Editable, itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
 import { changesFor, isForMotor, valueIn } from './field-changes.js';
 import { type FormName, FORMS } from './form-layouts.js';
@@ -72,6 +73,11 @@ export function mountItemForm(form: FormName, session: LiveSession, history: Sce
     whenTargetChanges(target && `${String(session.simulation)} ${keyOf(target)}`, () => bindTo(target));
     const shown = start ?? live;
     for (const { name, field, box } of boxes) {
+      if (subject && pageMode.isHidden(subject.noun, subject.id, name)) {
+        box.show('');
+        box.root.hidden = true;
+        continue;
+      }
       const [starting, present] = [valueIn(start, name), valueIn(live, name)];
       const differs = start && typeof present === 'number' && present !== (starting ?? 0);
       box.show(textOf(valueIn(shown, name), field), differs ? textOf(present, field, LIVE_DIGITS) : '');
@@ -81,7 +87,7 @@ export function mountItemForm(form: FormName, session: LiveSession, history: Sce
     for (const { boxes, details } of sections)
       details?.classList.toggle(
         'in-use',
-        boxes.some(({ name }) => valueIn(shown, name)),
+        boxes.some(({ name, box }) => !box.root.hidden && valueIn(shown, name)),
       );
   };
 }

@@ -4,6 +4,7 @@ import type { Scenario } from '../../core/model/scenario.js';
 import { byId, changeGuard, element } from '../dom.js';
 import { roundedUp } from '../../lab/scene/rounded-up.js';
 import type { LiveSession } from '../live-session.js';
+import { pageMode } from '../page-mode.js';
 import { formatNumber, parseNumber } from './box-for-field.js';
 import { Field } from './text-box.js';
 import type { SceneHistory } from './undo-history.js';
@@ -11,6 +12,8 @@ import type { SceneHistory } from './undo-history.js';
 const SLIDER_STEPS = 200;
 
 const parametersOf = (scenario: Scenario | undefined) => new Map(Object.entries(scenario?.parameters ?? {}));
+const isHidden = (name: string) =>
+  pageMode.hiddenFields.some(({ owner, partId }) => owner === 'parameters' && partId === name);
 
 function parameterRow(name: string, session: LiveSession, history: SceneHistory) {
   const set = (value: number) => history.update(() => ({ parameters: { [name]: value } }));
@@ -82,7 +85,7 @@ export function mountParameterList(session: LiveSession, history: SceneHistory):
   const [whenNamesChange, whenTargetChanges] = [changeGuard(), changeGuard()];
   return () => {
     const { scenario, scenery, simulation, mayControl } = session;
-    const names = [...parametersOf(scenario).keys()].sort();
+    const names = [...parametersOf(scenario).keys()].filter((name) => !isHidden(name)).sort();
     byId('parameters', HTMLElement).hidden = names.length + scenery.forces.length === 0;
     whenTargetChanges(mayControl && simulation, () => namer.bind(mayControl ? add : undefined));
     whenNamesChange([simulation, ...names].join(), () => {

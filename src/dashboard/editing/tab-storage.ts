@@ -1,6 +1,7 @@
 // What this tab remembers of one simulation's file. It outlasts a reload.
 import type { Scenario } from '../../core/model/scenario.js';
 import { showNotice } from '../notices.js';
+import { tabStorage } from '../storage.js';
 import { digestOf, FileMemory, type PlainMemory } from './file-extras.js';
 
 interface Kept {
@@ -16,7 +17,7 @@ export class KeptMemory {
 
   constructor(simulation = '') {
     this.#key = `pendulum-file-of-${simulation}`;
-    const kept = JSON.parse(sessionStorage.getItem(this.#key) ?? 'null') as Kept | null;
+    const kept = JSON.parse(tabStorage()?.getItem(this.#key) ?? 'null') as Kept | null;
     if (kept) [this.memory, this.#digest] = [FileMemory.fromPlain(kept.memory), kept.digest];
   }
 
@@ -27,12 +28,12 @@ export class KeptMemory {
   keep(memory: FileMemory, scenario: Scenario): void {
     [this.memory, this.#digest] = [memory, digestOf(scenario)];
     try {
-      sessionStorage.setItem(
+      tabStorage()?.setItem(
         this.#key,
         JSON.stringify({ memory: memory.toPlain(), digest: this.#digest } satisfies Kept),
       );
     } catch {
-      sessionStorage.removeItem(this.#key);
+      tabStorage()?.removeItem(this.#key);
       showNotice("The browser has no room for this file's units and expectations, so save before a reload.", 'warn');
     }
   }

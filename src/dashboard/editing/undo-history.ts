@@ -141,7 +141,7 @@ export class SceneHistory {
         try {
           await sendUpdate(link, update);
         } catch (error) {
-          if (!(error instanceof Error && error.message.includes('Reset'))) throw error;
+          if (!(error instanceof Error && /Reset (it |the run )?first$/.test(error.message))) throw error;
           await link.call('Reset', {});
           await sendUpdate(link, update);
         }

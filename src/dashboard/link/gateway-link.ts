@@ -12,11 +12,20 @@ interface Failure {
 
 const unreachable = () => new PendulumError('UNAVAILABLE', 'the gateway does not answer');
 
+const PROBE_TIMEOUT_MS = 1500;
+
+/** The gateway serves the page by itself, so if that comes, it was the master that it waited for. */
+async function whoWasSilent(): Promise<PendulumError> {
+  const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+  const page = await fetch('./', { method: 'HEAD', cache: 'no-store', signal }).catch(() => undefined);
+  return page?.ok ? new PendulumError('UNAVAILABLE', 'the master does not answer') : unreachable();
+}
+
 /** For any route that answers in JSON. What a proxy says in the gateway's place is not JSON. */
 export async function askGateway<Answer>(path: string, options: Parameters<typeof fetchWithToken>[1]): Promise<Answer> {
   const response = await fetchWithToken(path, options).catch(() => undefined);
   const body: unknown = await response?.json().catch(() => undefined);
-  if (!response || body === undefined) throw unreachable();
+  if (!response || body === undefined) throw options?.signal?.aborted ? await whoWasSilent() : unreachable();
   if (response.ok) return body as Answer;
   const { code, error } = body as Failure;
   throw new PendulumError(code, error);

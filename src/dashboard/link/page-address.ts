@@ -7,10 +7,9 @@ import { sharedName } from '../../cluster/common/timestamped-simulation-names.js
 import { withoutUnitWarnings } from '../../core/scenario/warnings/unit-warnings.js';
 import type { LiveSession } from '../live-session.js';
 import { showWarnings } from '../notices.js';
-import { storage } from '../storage.js';
 import { post } from './gateway-link.js';
 import { pack, unpack } from './share-code.js';
-import { keepToken } from './token.js';
+import { copyTokenOf, enterCopy, leaveCopy } from './token.js';
 
 const RETRY_MS = 1000;
 const ANSWER_TIMEOUT_MS = 4000;
@@ -30,6 +29,7 @@ export async function followAddress(session: LiveSession, { wantsNewCopy = false
   const attempt = ++attemptCount;
   const name = sharedName(Date.now(), randomText());
   session.show(undefined);
+  leaveCopy();
   while (attempt === attemptCount) {
     try {
       const simulation = await simulationAddressed(session, name, wantsNewCopy);
@@ -67,12 +67,11 @@ async function simulationAddressed(session: LiveSession, newName: string, wantsN
 async function claimCopy(code: string): Promise<void> {
   const [, simulation, linkToken = ''] = /^([\w-]+)\.(.+)$/.exec(code) ?? [];
   if (!TOKEN_PATTERN.test(linkToken)) throw new Error(DAMAGED);
-  const key = `pendulum-copy-of-${simulation}`;
   const unlessRefused = (error: unknown) => {
     if ((error as PendulumError).code !== 'UNAUTHENTICATED') throw error;
     return undefined;
   };
-  let token = storage()?.getItem(key) ?? undefined;
+  let token = copyTokenOf(simulation);
   if (
     token === undefined ||
     !(await post('GetAccess', {}, { token, timeoutMs: ANSWER_TIMEOUT_MS }).catch(unlessRefused))
@@ -84,7 +83,6 @@ async function claimCopy(code: string): Promise<void> {
     ).catch(unlessRefused);
     if (!copy) throw new Error('this class link is cut short, or has been withdrawn; ask for it again');
     token = copy.token;
-    storage()?.setItem(key, token);
   }
-  keepToken(token);
+  enterCopy(simulation, token);
 }

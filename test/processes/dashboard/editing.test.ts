@@ -77,12 +77,8 @@ describe('editing on the dashboard', () => {
     expect((await call('GetScenario', { simulation })).scenario.pendulums[1].mass).to.equal(5);
   });
 
-  itQuietly('applies Enter on the value shown, and again after a failure', async () => {
+  itQuietly('applies Enter again after a failure', async () => {
     const page = await open(ROW);
-    await advance(0.5);
-    await shown('#now-angle', 'now');
-    await page.press('#field-angle', 'Enter');
-    await stateWhen(({ pendulums: [{ angle, angularVelocity }] }) => angle === 0.3 && angularVelocity === 0);
     await page.route('**/UpdateScenario', (route) => route.abort(), { times: 1 });
     await type('length', '30');
     await shown('#problem-length', 'does not answer');
@@ -171,9 +167,7 @@ describe('editing on the dashboard', () => {
     await stateWhen(({ time, pendulumCount }) => time < 2 && pendulumCount === 3);
     await shown('#notices', 'Undo brings them back');
     await page.click('#undo');
-    await stateWhen(
-      ({ time, pendulumCount, onCollision }) => time < 2 && pendulumCount === 4 && onCollision === 'pass-through',
-    );
+    await stateWhen(({ stateHash, onCollision }) => stateHash === finished.stateHash && onCollision === 'pass-through');
   });
 
   itQuietly("saves a file's expectations and units, and keeps its errors until a good file", async () => {

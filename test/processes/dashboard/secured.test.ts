@@ -68,6 +68,10 @@ describe('the dashboard of a secured cluster', () => {
     await shown(instructor, '#share-promise', 'one copy');
     const link = await instructor.inputValue('#share-link');
     expect(link).not.to.include(CLUSTER_TOKEN);
+    await instructor.goto(link);
+    await shown(instructor, '#simulation', 'shared-');
+    await instructor.goto(`${origin}/?simulation=class`);
+    await shown(instructor, '#manage:enabled');
     await instructor.close();
 
     const [oneBrowser, otherBrowser] = await Promise.all([browser.newContext(LAPTOP), browser.newContext(LAPTOP)]);
@@ -102,6 +106,11 @@ describe('the dashboard of a secured cluster', () => {
       await codeOf(student.call('LoadScenario', { simulation: first.simulation, scenario: crowd })),
     ]).to.eql([...Array(4).fill('PERMISSION_DENIED'), 'RESOURCE_EXHAUSTED']);
     for (const client of [student, holder]) client.close();
+
+    const secondTab = await opened(oneBrowser);
+    await first.page.click('#sign-out');
+    for (const { page } of [first, secondTab]) await shown(page, '#sign-in');
+    expect((await opened(oneBrowser)).simulation).not.to.equal(first.simulation);
 
     await master.call('DeleteSimulation', { simulation: other.simulation });
     await shown(other.page, '#outage', 'Your copy has been deleted');

@@ -1,0 +1,162 @@
+import { expect } from 'chai';
+import { dashboardSuite } from '../../support/dashboard.js';
+import { waitFor } from '../../support/wait.js';
+
+const ONE = { maxTime: 0, pendulums: [{ angle: 0.3 }] };
+const ROW = { maxTime: 0, onCollision: 'bounce', pendulums: [{ angle: 0.3 }, { pivotX: 90 }, { pivotX: 180 }] };
+
+describe('an editor that does not surprise', () => {
+  const suite = dashboardSuite();
+  const { call, stateWhen, scenarioWhen, shown, open, type, itQuietly } = suite;
+  const stateNow = async () => (await call('GetState')).state;
+  const advance = async (seconds) => {
+    if (!(await stateNow()).isRunning) await call('Start', { manual: true });
+    const { state } = await call('AdvanceTime', { seconds });
+    await shown('#clock', state.time.toFixed(3));
+    return state;
+  };
+  const backAt = ({ stateHash }) => stateWhen((state) => state.stateHash === stateHash);
+  /** Edits are made in turn, so whatever came before this one is done too. */
+  const settle = async (maxTime) => {
+    await suite.page.locator('#rules').evaluate((details) => (details.open = true));
+    await type('maxTime', String(maxTime));
+    await suite.page.locator('#field-maxTime').blur();
+    return stateWhen((state) => state.maxTime === maxTime);
+  };
+
+  itQuietly('restarts the swing at a new length, and tells every viewer of any other edit', async () => {
+    const page = await open(ONE);
+    await advance(0.3);
+    await page.press('#field-angle', 'Enter');
+    expect(await settle(100)).not.to.have.property('editedAt');
+    await type('angle', '90 deg');
+    await stateWhen(({ pendulums }) => pendulums[0].angle > 1.5);
+    await advance(0.3);
+    await type('length', '1 m');
+    await stateWhen(({ pendulums }) => pendulums[0].length === 100);
+    await advance(5);
+    await shown('#period-readout', /2\.36(78|8)/);
+
+    await call('Reset');
+    await call('Start');
+    await stateWhen(({ time }) => time > 0.2);
+    await type('gravity', '1.62');
+    await shown('#edited-run', 'not what the boxes say');
+    await page.reload();
+    const { timeline } = await stateNow();
+    await page.click('#restart-run');
+    const restarted = await stateWhen((state) => state.timeline > timeline && state.isRunning);
+    expect(restarted).not.to.have.property('editedAt');
+    await page.locator('#edited-run').waitFor({ state: 'hidden' });
+    await call('Stop');
+  });
+
+  itQuietly('starts nothing for devices, and takes no double click for a release', async () => {
+    const page = await open({ ...ONE, participants: ['door'] });
+    await call('Start');
+    await stateWhen(({ time }) => time > 0.1);
+    await type('length', '70');
+    await shown('#restart-run', 'wait for Start');
+    await page.click('#undo');
+    await shown('#notices', 'Pause first');
+    await page.click('#restart-run');
+    await stateWhen(({ time }) => time === 0);
+    expect((await settle(50)).isRunning).to.equal(false);
+
+    await call('LoadScenario', { scenario: ONE });
+    await call('Start');
+    await stateWhen(({ time }) => time > 0.1);
+    await page.click('#emergency-stop');
+    // Wherever the layout puts the answer, the second click finds it.
+    await page.locator('#confirm-release').evaluate((button) => (button.style.cssText = 'position: fixed; inset: 0'));
+    await page.dblclick('#release');
+    await page.keyboard.press('r');
+    await page.keyboard.press('Escape');
+    expect((await settle(60)).time).to.be.above(0);
+    await type('mass', '2');
+    await page.click('#restart-run');
+    await stateWhen(({ time }) => time === 0);
+    await page.click('#undo');
+    await stateWhen(({ time }) => time > 0);
+    expect((await settle(70)).emergency).to.equal('held');
+  });
+
+  itQuietly('undoes a removal, “Run for” and the reset key with the run, but no load from elsewhere', async () => {
+    const page = await open({ ...ROW, maxTime: 2 });
+    const swinging = await advance(0.4);
+    await page.dblclick('#remove');
+    await settle(3);
+    const later = await advance(2.1);
+    expect(later.pendulumCount).to.equal(2);
+    await page.keyboard.press('r');
+    await stateWhen(({ time }) => time === 0);
+    await page.keyboard.press('z');
+    await backAt(later);
+    await page.click('#undo');
+    await stateWhen(({ maxTime, time }) => maxTime === 2 && time === 0.4);
+    await page.click('#undo');
+    expect(await backAt(swinging)).not.to.have.property('editedAt');
+    for (let step = 0; step < 2; step++) await page.click('#redo');
+    await backAt(later);
+
+    await call('LoadScenario', { scenario: ONE });
+    await page.click('#undo');
+    await shown('#notices', 'changed elsewhere');
+    await shown('#undo:disabled');
+    expect((await stateNow()).pendulumCount).to.equal(1);
+  });
+
+  itQuietly('says when a run is no longer kept, and then gives the scene', async () => {
+    const page = await open(ROW);
+    await advance(1);
+    await page.click('#remove');
+    await shown('#tally', '2 pendulums');
+    for (const { name } of (await call('ListCheckpoints')).checkpoints) await call('DeleteCheckpoint', { name });
+    await page.click('#undo');
+    await shown('#notices', 'cannot bring that run back');
+    expect(await stateNow()).to.include({ time: 1, pendulumCount: 2 });
+    await page.click('#undo');
+    await stateWhen(({ time, pendulumCount }) => time === 0 && pendulumCount === 3);
+  });
+
+  itQuietly('edits no present from the past, pauses on going back, and leaves letters to a list', async () => {
+    const page = await open(ONE);
+    await advance(3);
+    await call('Stop');
+    await call('Start');
+    await page.focus('#pendulum');
+    for (const key of 'rac') await page.keyboard.press(key);
+    await page.press('#timeline-track', 'ArrowLeft');
+    await type('mass', '2');
+    await shown('#problem-mass', 'You are looking at');
+    await page.click('#rewind');
+    const { time } = await stateWhen(({ timeline, isPaused }) => timeline > 0 && isPaused);
+    await shown('#phase', 'paused');
+    await page.press('#field-mass', 'Enter');
+    await scenarioWhen(({ pendulums }) => pendulums[0].mass === 2);
+    expect(await stateNow()).to.include({ time, pendulumCount: 1, onCollision: 'stop-and-reset' });
+    expect(time).to.be.above(1.9);
+  });
+
+  itQuietly('ticks no class link, deletes on no double click, and blames a frozen master', async () => {
+    const page = await open(ONE);
+    const [copy, link] = ['shared-abcdef-1x', 'shared-abcdef-handout1x'];
+    for (const simulation of [copy, link]) await call('CreateSimulation', { simulation });
+    await page.click('#manage');
+    await page.click('#tick-shared');
+    await page.dblclick('#delete-simulations');
+    await shown('#delete-simulations', 'Delete 1 simulation for good?');
+    await page.click('#delete-simulations');
+    await shown('#simulations-outcome', 'Deleted 1');
+    const names = (await call('ListSimulations', { simulation: undefined })).simulations.map((each) => each.simulation);
+    expect(names).to.include(link).and.not.include(copy);
+
+    const pid = await suite.cluster.pidOf('pendulum-master');
+    process.kill(pid, 'SIGSTOP');
+    try {
+      expect(await waitFor(() => page.textContent('#outage-text'), 'the banner')).to.match(/the master/);
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+  });
+});
