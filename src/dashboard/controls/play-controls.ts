@@ -120,12 +120,19 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     });
   });
 
+  /** A key is easily hit by mistake, so the run that it wipes can be brought back. */
+  const keepingRun = (wipe: () => void) => () => {
+    history.keepRun().catch(session.report);
+    wipe();
+  };
+  const playByKey = () =>
+    session.state?.isFinished && session.lookedAtSeconds === undefined ? keepingRun(play)() : play();
   const slower = () => chooseScale(TIME_SCALES.findLast((scale) => scale < timeScale));
   const faster = () => chooseScale(TIME_SCALES.find((scale) => scale > timeScale));
   return [
-    { label: 'Space', meaning: 'Start, pause or resume', keys: { ' ': play } },
+    { label: 'Space', meaning: 'Start, pause or resume', keys: { ' ': playByKey } },
     { label: '.', meaning: 'Step one tick', keys: { '.': step } },
-    { label: 'R', meaning: 'Reset', keys: { r: reset } },
+    { label: 'R', meaning: 'Reset', keys: { r: keepingRun(reset) } },
     { label: '[ ]', meaning: 'Slower or faster', keys: { '[': slower, ']': faster } },
   ];
 }
