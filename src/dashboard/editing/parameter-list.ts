@@ -42,11 +42,7 @@ function parameterRow(name: string, session: LiveSession, history: SceneHistory)
     const value = parametersOf(scenario).get(name) ?? 0;
     const live = new Map(Object.entries(state?.parameters ?? {})).get(name) ?? value;
     whenAccessChanges(mayControl, () => {
-      box.bind(
-        mayControl
-          ? (text) => set(parseNumber(text))
-          : undefined,
-      );
+      box.bind(mayControl ? (text) => set(parseNumber(text)) : undefined);
       slider.disabled = remove.disabled = !mayControl;
     });
     if (slid !== undefined) return;

@@ -1,6 +1,7 @@
 // What this tab remembers of one simulation's file. It outlasts a reload.
 import type { Scenario } from '../../core/model/scenario.js';
 import { showNotice } from '../notices.js';
+import { pageMode } from '../page-mode.js';
 import { tabStorage } from '../storage.js';
 import { digestOf, FileMemory, type PlainMemory } from './file-extras.js';
 
@@ -10,6 +11,9 @@ interface Kept {
   digest: number;
 }
 
+/** A published page's scene does not outlast a reload, and its neighbours on a site have the same simulation's name. */
+const lasting = () => (pageMode.isPublished ? undefined : tabStorage());
+
 export class KeptMemory {
   memory = new FileMemory();
   #digest: number | undefined;
@@ -17,7 +21,7 @@ export class KeptMemory {
 
   constructor(simulation = '') {
     this.#key = `pendulum-file-of-${simulation}`;
-    const kept = JSON.parse(tabStorage()?.getItem(this.#key) ?? 'null') as Kept | null;
+    const kept = JSON.parse(lasting()?.getItem(this.#key) ?? 'null') as Kept | null;
     if (kept) [this.memory, this.#digest] = [FileMemory.fromPlain(kept.memory), kept.digest];
   }
 
@@ -28,12 +32,9 @@ export class KeptMemory {
   keep(memory: FileMemory, scenario: Scenario): void {
     [this.memory, this.#digest] = [memory, digestOf(scenario)];
     try {
-      tabStorage()?.setItem(
-        this.#key,
-        JSON.stringify({ memory: memory.toPlain(), digest: this.#digest } satisfies Kept),
-      );
+      lasting()?.setItem(this.#key, JSON.stringify({ memory: memory.toPlain(), digest: this.#digest } satisfies Kept));
     } catch {
-      tabStorage()?.removeItem(this.#key);
+      lasting()?.removeItem(this.#key);
       showNotice("The browser has no room for this file's units and expectations, so save before a reload.", 'warn');
     }
   }

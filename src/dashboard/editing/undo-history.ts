@@ -30,8 +30,8 @@ interface Present extends Version {
 /** What to go back to. */
 interface Step extends Present {
   run: KeptRun;
-  /** Of the scenario that the step left. Any other is somebody else's work. */
-  leftDigest: number;
+  /** Of the scenario that the step left. Any other is somebody else's work, and with none that came too soon to tell. */
+  leftDigest: number | undefined;
   /** The user has been told that only the scene can come back. */
   isWarned?: boolean;
   gesture?: unknown;
@@ -52,6 +52,13 @@ async function presentOf(link: Link, { latest }: Steps): Promise<Present> {
     link.call('GetState', { filter: { limit: 0 } }),
   ]);
   return { scenario, state, memory: latest.memory };
+}
+
+/** `state` is the answer to a change. */
+async function outcomeOf(link: Link, state: State): Promise<Pick<Step, 'scenario' | 'leftDigest'>> {
+  const scenario = await readScenario(link);
+  const { timeline } = (await link.call('GetState', { filter: { limit: 0 } })).state;
+  return { scenario, leftDigest: timeline === state.timeline ? digestOf(scenario) : undefined };
 }
 
 async function sendUpdate(link: Link, update: Update): Promise<State> {
@@ -218,13 +225,13 @@ export class SceneHistory {
         if (!isSameStep) void dropRun(link, step.run);
         throw error;
       });
-      const scenario = await readScenario(link);
-      step.leftDigest = digestOf(scenario);
+      const { scenario, leftDigest } = await outcomeOf(link, state);
+      step.leftDigest = leftDigest;
       if (!isSameStep) steps.done = [...steps.done, step].slice(-MOST_STEPS);
       for (const { run } of steps.undone.splice(0)) void dropRun(link, run);
       steps.latest.keep(remember(before.memory, scenario), scenario);
       this.#session.noteEdit(state, scenario);
-      return step.leftDigest !== digest;
+      return digestOf(scenario) !== digest;
     });
   }
 
@@ -238,15 +245,17 @@ export class SceneHistory {
       throw new Error(`The scene has been changed elsewhere since, and ${verb} would overwrite that.`);
     }
     if (isFollowed(present.scenario) && isPlaying(present.state) && !present.state.emergency)
-      throw new Error(`Devices or a controller may be following this run, and ${verb} would make it jump. Pause first.`);
+      throw new Error(
+        `Devices or a controller may be following this run, and ${verb} would make it jump. Pause first.`,
+      );
     const run = await keepRun(link);
     let state = await bringBack(link, step, verb).catch((error: unknown) => {
       void dropRun(link, run);
       throw error;
     });
     source.pop();
-    await dropRun(link, step.run);
-    const scenario = await readScenario(link);
+    void dropRun(link, step.run);
+    const scenario = 'name' in step.run ? step.scenario : await readScenario(link);
     const leftDigest = digestOf(scenario);
     target.push({ ...present, run, leftDigest });
     steps.latest.keep(step.memory, scenario);

@@ -134,7 +134,7 @@ describe('an editor that does not surprise', () => {
     await shown('#phase', 'paused');
     await page.press('#field-mass', 'Enter');
     await scenarioWhen(({ pendulums }) => pendulums[0].mass === 2);
-    expect(await stateNow()).to.include({ time, pendulumCount: 1, onCollision: 'stop-and-reset' });
+    expect(await stateNow()).to.include({ time, pendulumCount: 1, onCollision: 'stop-and-resume' });
     expect(time).to.be.above(1.9);
   });
 
