@@ -13,9 +13,7 @@ const ALL_RULE_FIELDS = [
   { id: 'restitution', label: 'Restitution', unit: '0–1', help: '1 loses no energy in a hit; 0 does not bounce' },
   { id: 'pauseSeconds', label: 'Pause', unit: 's', help: 'how long a stop lasts' },
 ] as const;
-const RULE_FIELDS = ALL_RULE_FIELDS.filter(
-  ({ id }) => !pageMode.hiddenFields.some(({ owner, field }) => owner === 'scenario' && field === id),
-);
+const RULE_FIELDS = ALL_RULE_FIELDS.filter(({ id }) => !pageMode.isHidden('scenario', undefined, id));
 
 export function mountRules(session: LiveSession, history: SceneHistory): Shortcut[] {
   const picker = byId('policy', HTMLSelectElement);

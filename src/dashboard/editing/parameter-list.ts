@@ -12,9 +12,6 @@ import type { SceneHistory } from './undo-history.js';
 const SLIDER_STEPS = 200;
 
 const parametersOf = (scenario: Scenario | undefined) => new Map(Object.entries(scenario?.parameters ?? {}));
-const isHidden = (name: string) =>
-  pageMode.hiddenFields.some(({ owner, partId }) => owner === 'parameters' && partId === name);
-
 function parameterRow(name: string, session: LiveSession, history: SceneHistory) {
   const set = (value: number) => history.update(() => ({ parameters: { [name]: value } }));
   const remove = element('button', { 'aria-label': `Remove ${name}`, title: 'Remove it', 'data-once': '' }, '×');
@@ -81,7 +78,9 @@ export function mountParameterList(session: LiveSession, history: SceneHistory):
   const [whenNamesChange, whenTargetChanges] = [changeGuard(), changeGuard()];
   return () => {
     const { scenario, scenery, simulation, mayControl } = session;
-    const names = [...parametersOf(scenario).keys()].filter((name) => !isHidden(name)).sort();
+    const names = [...parametersOf(scenario).keys()]
+      .filter((name) => !pageMode.isHidden('parameters', undefined, name))
+      .sort();
     byId('parameters', HTMLElement).hidden = names.length + scenery.forces.length === 0;
     whenTargetChanges(mayControl && simulation, () => namer.bind(mayControl ? add : undefined));
     whenNamesChange([simulation, ...names].join(), () => {

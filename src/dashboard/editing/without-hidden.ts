@@ -1,6 +1,6 @@
 // A scenario as it may leave a page that hides some of its values.
-import type { Target } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
+import type { HiddenField } from '../../lab/publish/publication.js';
 
 type Fields = Partial<Record<string, unknown>>;
 
@@ -12,7 +12,7 @@ function remove(holder: object | undefined, field: string): void {
   else Reflect.deleteProperty(holder, name);
 }
 
-function holdersOf(scenario: ScenarioInput, { owner, partId }: Target): (object | undefined)[] {
+function holdersOf(scenario: ScenarioInput, { owner, partId }: HiddenField): (object | undefined)[] {
   if (owner === 'scenario' || owner === 'parameters') return [scenario];
   const noun = owner === 'all' || typeof owner === 'number' ? 'pendulum' : owner;
   const id = typeof owner === 'number' ? owner : partId;
@@ -24,7 +24,7 @@ function holdersOf(scenario: ScenarioInput, { owner, partId }: Target): (object 
 }
 
 /** Every thing in it must have its id. */
-export function withoutHidden(scenario: ScenarioInput, hiddenFields: readonly Target[]): ScenarioInput {
+export function withoutHidden(scenario: ScenarioInput, hiddenFields: readonly HiddenField[]): ScenarioInput {
   // Through text, so that no two things share a group.
   const copy = JSON.parse(JSON.stringify(scenario)) as ScenarioInput;
   for (const target of hiddenFields) for (const holder of holdersOf(copy, target)) remove(holder, target.field);

@@ -138,7 +138,7 @@ describe('editing on the dashboard', () => {
       onCollision: 'stop-and-reset',
     });
     await page.keyboard.press('Control+z');
-    expect((await stateWhen(({ pendulumCount }) => pendulumCount === 5)).isRunning).to.equal(true);
+    await stateWhen(({ pendulumCount, isRunning }) => pendulumCount === 5 && isRunning);
     await page.click('#undo');
     await scenarioWhen(({ pendulums, onCollision }) => pendulums.length === 3 && onCollision === 'bounce');
     await page.keyboard.press('Control+Shift+z');
