@@ -101,7 +101,7 @@ export class ArrowTool implements Tool, Overlay {
   #showKey(arrows: readonly Arrow[], pose: Pose, palette: Palette, barPx: number): void {
     // Any of the numbers might give a hidden value away.
     const showsNumbers = pageMode.hiddenFields.length === 0 && arrows.length > 0;
-    const { id, angle = 0 } = pose.pendulums.get(this.session.selectedId ?? NaN) ?? {};
+    const { id = NaN, angle = 0 } = pose.pendulums.get(this.session.selectedId ?? NaN) ?? {};
     for (const { kind, swatch, text } of this.#entries) {
       const { label, unit, colourIn } = KINDS[kind];
       const arrow = showsNumbers && arrows.find((each) => each.kind === kind && each.body === id);

@@ -26,7 +26,7 @@ export function mountTools(scene: Scene, session: LiveSession, history: SceneHis
   for (const tool of tools) {
     const button = element(
       'button',
-      { id: `tool-${tool.name.split(' ').at(-1)?.toLowerCase()}`, 'aria-pressed': 'false' },
+      { id: `tool-${tool.name.replace(/.* /, '').toLowerCase()}`, 'aria-pressed': 'false' },
       tool.name,
     );
     button.addEventListener('click', () => {
