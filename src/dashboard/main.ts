@@ -19,6 +19,9 @@ import { byId } from './dom.js';
 import { mountEditor } from './editing/editor.js';
 import { SceneHistory } from './editing/undo-history.js';
 import { showAnglesIn } from './editing/unit-choice.js';
+import { mountAbout } from './lesson/about.js';
+import { mountSliders } from './lesson/sliders.js';
+import { mountStudentView, onlyInEditor } from './lesson/student-view.js';
 import { followAddress } from './link/page-address.js';
 import { LiveSession } from './live-session.js';
 import { mountCluster } from './panels/cluster-panel.js';
@@ -34,6 +37,9 @@ const history = new SceneHistory(session);
 const scene = new Scene(byId('scene', HTMLCanvasElement), session, history);
 
 session.onChange(() => showAnglesIn(history.steps.latest.memory.angleUnits));
+mountStudentView();
+mountAbout(session);
+mountSliders(session, history);
 mountStatus(session);
 mountEmergency(session);
 mountEditedRunOffer(session, history);
@@ -44,8 +50,7 @@ mountShare(session, history);
 mountTools(scene, session, history);
 mountKeys([
   ...mountTransport(session, history),
-  ...mountRules(session, history),
-  ...mountEditor(session, history),
+  ...onlyInEditor([...mountRules(session, history), ...mountEditor(session, history)]),
   ...mountViewControls(scene),
   ...themeShortcuts,
 ]);

@@ -1,0 +1,40 @@
+// What a scenario's sliders stand for.
+import type { Slider } from '../../core/model/presentation.js';
+import type { Scenario } from '../../core/model/scenario.js';
+import { isPartNoun, parseTargetOfRun, type Target } from '../../core/scenario/parse-field-path.js';
+import { itemsOf } from '../editing/editable-items.js';
+import { valueIn } from '../editing/field-changes.js';
+import { pageMode } from '../page-mode.js';
+
+export interface SliderField {
+  slider: Slider;
+  target: Target;
+}
+
+const overlap = (a: Target, b: Target): boolean => {
+  const isPendulums = ({ owner }: Target) => owner === 'all' || typeof owner === 'number';
+  if (a.field !== b.field) return false;
+  if (isPendulums(a) && isPendulums(b)) return a.owner === b.owner || a.owner === 'all' || b.owner === 'all';
+  return a.owner === b.owner && (a.partId ?? b.partId) === (b.partId ?? a.partId);
+};
+
+/** A slider would give a hidden value away. */
+export function sliderFieldsOf(scenario: Scenario | undefined): SliderField[] {
+  return (scenario?.sliders ?? []).flatMap((slider) => {
+    const target = parseTargetOfRun(slider.field, scenario ?? {});
+    return 'problem' in target || pageMode.hiddenFields.some((hidden) => overlap(hidden, target))
+      ? []
+      : { slider, target };
+  });
+}
+
+/** The distinct values that the field has, which are several if it is that of many bodies and they differ. */
+export function valuesOf(scenario: Scenario, { owner, partId, field }: Target): (number | undefined)[] {
+  if (owner === 'parameters') return [scenario.parameters?.[partId ?? '']];
+  const id = typeof owner === 'number' ? owner : partId;
+  const holders =
+    owner === 'scenario'
+      ? [scenario]
+      : itemsOf(scenario, isPartNoun(owner) ? owner : 'pendulum').filter((item) => id === undefined || item.id === id);
+  return [...new Set(holders.map((holder) => valueIn(holder, field) as number | undefined))];
+}
