@@ -5,6 +5,7 @@ import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { briefly, fileText } from '../../core/scenario/file/write-scenario.js';
 import type { WrittenUnit } from '../../core/scenario/units.js';
 import { pageMode } from '../page-mode.js';
+import { type Derived, derivedIn } from './derived-fields.js';
 import { type Editable, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
 import { FORMS } from './form-layouts.js';
 import { type AngleUnits, angleUnitsOf } from './unit-choice.js';
@@ -24,7 +25,12 @@ interface Expected {
   maxTime: number;
 }
 
-export type PlainMemory = [expected: Expected | null, units: [string, WrittenUnit][], angleUnits: AngleUnits];
+export type PlainMemory = [
+  expected: Expected | null,
+  units: [string, WrittenUnit][],
+  angleUnits: AngleUnits,
+  derived: Derived | null,
+];
 
 const withSortedKeys = (_: string, value: unknown): unknown =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -49,6 +55,7 @@ export class FileMemory {
     readonly expected?: Expected,
     private readonly units: ReadonlyMap<string, WrittenUnit> = new Map(),
     readonly angleUnits: AngleUnits = {},
+    readonly derived?: Derived,
   ) {}
 
   /** `loaded` is the scenario as the master then has it. */
@@ -61,19 +68,25 @@ export class FileMemory {
       expect && { expect, motionDigest: motionDigestOf(loaded), maxTime: loaded.maxTime },
       new Map([...writtenUnits].map(([path, typed]) => [path.replace(ITEM_PATH, byId), typed])),
       angleUnitsOf(writtenUnits),
+      derivedIn(scenario),
     );
   }
 
-  static fromPlain([expected, units, angleUnits]: PlainMemory): FileMemory {
-    return new FileMemory(expected ?? undefined, new Map(units), angleUnits);
+  static fromPlain([expected, units, angleUnits, derived]: PlainMemory): FileMemory {
+    return new FileMemory(expected ?? undefined, new Map(units), angleUnits, derived ?? undefined);
   }
 
   toPlain(): PlainMemory {
-    return [this.expected ?? null, [...this.units], this.angleUnits];
+    return [this.expected ?? null, [...this.units], this.angleUnits, this.derived ?? null];
   }
 
   withUnit(subject: Editable, field: string, typed: WrittenUnit): FileMemory {
-    return new FileMemory(this.expected, new Map(this.units).set(`${keyOf(subject)}.${field}`, typed), this.angleUnits);
+    return new FileMemory(
+      this.expected,
+      new Map(this.units).set(`${keyOf(subject)}.${field}`, typed),
+      this.angleUnits,
+      this.derived,
+    );
   }
 
   /** The scenario's file, and the places of the expectations that it leaves out. */

@@ -3,6 +3,7 @@ import { problemOfParameterName } from '../../core/formula/names.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import { byId, changeGuard, element } from '../dom.js';
 import { roundedUp } from '../../lab/scene/rounded-up.js';
+import { sliderFieldsOf } from '../lesson/slider-fields.js';
 import type { LiveSession } from '../live-session.js';
 import { pageMode } from '../page-mode.js';
 import { formatNumber, parseNumber } from './box-for-field.js';
@@ -42,6 +43,7 @@ function parameterRow(name: string, session: LiveSession, history: SceneHistory)
       box.bind(mayControl ? (text) => set(parseNumber(text)) : undefined);
       slider.disabled = remove.disabled = !mayControl;
     });
+    slider.hidden = sliderFieldsOf(scenario).some(({ target }) => target.field === `parameters.${name}`);
     if (slid !== undefined) return;
     box.show(formatNumber(value), live === value ? '' : formatNumber(live));
     if (slider.max !== '' && slider.valueAsNumber === value) return;

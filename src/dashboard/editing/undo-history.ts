@@ -7,9 +7,11 @@ import type { Scenario } from '../../core/model/scenario.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { mergeWarnings } from '../../core/scenario/file/merge-warnings.js';
 import type { Update } from '../../core/scenario/partial-update.js';
+import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { readScenario } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';
+import { withoutDerived } from './derived-fields.js';
 import { digestOf, FileMemory } from './file-extras.js';
 import { isAtStart, isFollowed, isPlaying, playIfHarmless } from './restarting.js';
 import { dropRun, keepRun, type KeptRun, type Link, TOO_OLD } from './run-keeper.js';
@@ -153,6 +155,19 @@ export class SceneHistory {
           await sendUpdate(link, update);
         }
         return restart(link, present);
+      },
+      { gesture },
+    );
+  }
+
+  /** The same for a change to any number at all, even one that no update can name. */
+  reload(changed: (scenario: ScenarioInput) => ScenarioInput, gesture: unknown): Promise<unknown> {
+    return this.#change(
+      async (link, { scenario, state, memory }) => {
+        const reply = await link.call('LoadScenario', { scenario: changed(withoutDerived(scenario, memory.derived)) });
+        clearNotices('edit');
+        showWarnings(reply, 'edit');
+        return isPlaying(state) ? playIfHarmless(link, reply.state, scenario, state.timeScale) : reply.state;
       },
       { gesture },
     );

@@ -1,6 +1,7 @@
 // All the examples, each with its picture. Only a click, Enter or Space loads one.
 import { Resolver } from '../../core/scenario/fill-defaults.js';
 import { parseScenario } from '../../core/scenario/file/scenario-file.js';
+import { scenarioSchema } from '../../core/scenario/schema.js';
 import { byId, element, onClick } from '../dom.js';
 import { EXAMPLES } from './examples.js';
 import './gallery.css';
@@ -9,7 +10,7 @@ import { pictureOf } from './picture.js';
 const ARROW_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 function tileOf(name: string, text: string): HTMLElement {
-  const scenario = Resolver.trustingUnits().scenario(parseScenario(text, name).scenario);
+  const scenario = Resolver.trustingUnits().scenario(scenarioSchema.parse(parseScenario(text, name).scenario));
   const words = [element('strong', {}, scenario.title ?? name), element('span', {}, scenario.description ?? '')];
   return element('button', { 'data-example': name }, pictureOf(scenario), ...words);
 }
