@@ -34,7 +34,7 @@ export function mountScenarios(session: LiveSession, history: SceneHistory, onLo
     }
   }
 
-  mountGallery((name, text) => void load(`${name}.yaml`, text));
+  mountGallery(session, (name, text) => void load(`${name}.yaml`, text));
 
   const chooser = byId('file', HTMLInputElement);
   chooser.addEventListener('change', () => {

@@ -3,6 +3,8 @@ import { Resolver } from '../../core/scenario/fill-defaults.js';
 import { parseScenario } from '../../core/scenario/file/scenario-file.js';
 import { scenarioSchema } from '../../core/scenario/schema.js';
 import { byId, element, onClick } from '../dom.js';
+import type { LiveSession } from '../live-session.js';
+import { pageMode } from '../page-mode.js';
 import { EXAMPLES } from './examples.js';
 import './gallery.css';
 import { pictureOf } from './picture.js';
@@ -15,7 +17,7 @@ function tileOf(name: string, text: string): HTMLElement {
   return element('button', { 'data-example': name }, pictureOf(scenario), ...words);
 }
 
-export function mountGallery(load: (name: string, text: string) => void): void {
+export function mountGallery(session: LiveSession, load: (name: string, text: string) => void): void {
   const [dialog, list] = [byId('gallery', HTMLDialogElement), byId('gallery-list', HTMLElement)];
 
   function open(): void {
@@ -38,4 +40,12 @@ export function mountGallery(load: (name: string, text: string) => void): void {
   });
   onClick('examples', open);
   onClick('empty-examples', open);
+
+  // A published gallery begins here, unless a link has brought a scene.
+  let isStarting = pageMode.isGallery && location.hash === '';
+  session.onChange(() => {
+    if (!isStarting || !session.scenario) return;
+    isStarting = false;
+    if (session.scenario.pendulums.length === 0) open();
+  });
 }

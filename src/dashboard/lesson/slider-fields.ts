@@ -11,20 +11,16 @@ export interface SliderField {
   target: Target;
 }
 
-const overlap = (a: Target, b: Target): boolean => {
-  const isPendulums = ({ owner }: Target) => owner === 'all' || typeof owner === 'number';
-  if (a.field !== b.field) return false;
-  if (isPendulums(a) && isPendulums(b)) return a.owner === b.owner || a.owner === 'all' || b.owner === 'all';
-  return a.owner === b.owner && (a.partId ?? b.partId) === (b.partId ?? a.partId);
-};
+function isHidden({ owner, partId, field }: Target): boolean {
+  if (typeof owner === 'number') return pageMode.isHidden('pendulum', owner, field);
+  return pageMode.isHidden(owner === 'all' ? 'pendulum' : owner, partId, field);
+}
 
 /** A slider would give a hidden value away. */
 export function sliderFieldsOf(scenario: Scenario | undefined): SliderField[] {
   return (scenario?.sliders ?? []).flatMap((slider) => {
     const target = parseTargetOfRun(slider.field, scenario ?? {});
-    return 'problem' in target || pageMode.hiddenFields.some((hidden) => overlap(hidden, target))
-      ? []
-      : { slider, target };
+    return 'problem' in target || isHidden(target) ? [] : { slider, target };
   });
 }
 

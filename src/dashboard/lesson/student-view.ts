@@ -6,7 +6,7 @@ import './student-view.css';
 
 const root = document.documentElement;
 
-export const isStudentView = (): boolean => root.dataset.view === 'student';
+const isStudentView = (): boolean => root.dataset.view === 'student';
 
 /** A key must not change what the student cannot see. */
 export const onlyInEditor = (shortcuts: Shortcut[]): Shortcut[] =>
@@ -17,13 +17,14 @@ export const onlyInEditor = (shortcuts: Shortcut[]): Shortcut[] =>
         keys: Object.fromEntries(Object.entries(keys).map(([key, act]) => [key, () => isStudentView() || act()])),
       }));
 
-export function showView(view: 'student' | 'editor'): void {
+function showView(view: 'student' | 'editor'): void {
   root.dataset.view = view;
   byId('switch-view', HTMLElement).textContent = view === 'student' ? 'Editor' : 'Student’s view';
 }
 
 export function mountStudentView(): void {
   root.toggleAttribute('data-published', pageMode.isPublished);
+  root.toggleAttribute('data-gallery', pageMode.isGallery);
   root.toggleAttribute('data-locked', pageMode.isLocked);
   showView(pageMode.isPublished ? 'student' : 'editor');
   if (!pageMode.isLocked) onClick('switch-view', () => showView(isStudentView() ? 'editor' : 'student'));

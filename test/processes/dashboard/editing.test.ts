@@ -126,8 +126,8 @@ describe('editing on the dashboard', () => {
 
   itQuietly('keeps keys from loading an example or removing again, and undoes and redoes', async () => {
     const page = await open(ROW);
-    await page.focus('#example');
-    await page.selectOption('#example', 'Five pendulums');
+    await page.click('#examples');
+    await page.click('[data-example=five-pendulums]');
     await shown('#tally', '5 pendulums');
     for (const key of 'npft') await page.keyboard.press(key);
     await page.click('#remove');
