@@ -33,7 +33,7 @@ const MAY_IMPORT = {
   rig: [...LOGIC, ...ADAPTERS, 'cluster/in-memory', 'cluster/daemons/broker'],
   library: [...LOGIC, 'lab', 'cluster/client', 'cluster/rpc'],
   bridge: [...LOGIC, 'lab', 'library'],
-  dashboard: ['core', 'lab', 'cluster/common', 'cluster/coordinator'],
+  dashboard: ['core', 'lab', 'cluster/common', 'cluster/coordinator', 'cluster/in-memory'],
   cli: ['core', 'lab', 'cluster', 'rig', 'library'],
 };
 

@@ -12,6 +12,7 @@ import { addInitCommand } from './commands/init.js';
 import { addLinearizeCommand } from './linearize/command.js';
 import { addLogsCommand } from './cluster/logs-command.js';
 import { addPastCommands } from './commands/rewind-and-fork.js';
+import { addPublishCommand } from './commands/publish.js';
 import { addReadCommands } from './commands/state-and-lists.js';
 import { addRulesCommand } from './commands/set-rules.js';
 import { addRunCommand } from './run/command.js';
@@ -40,6 +41,7 @@ export function buildProgram(): Command {
   addSweepCommand(program);
   addFitCommand(program);
   addLinearizeCommand(program);
+  addPublishCommand(program);
   addInitCommand(program);
   addValidateCommand(program);
   addScenarioCommands(program);

@@ -49,6 +49,7 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
     'recording.csv --free length,damping --time 1 --angle 2 --unit deg',
     'recording.csv damped.yaml --free --json',
   ],
+  publish: ['scenario.yaml lesson.html', 'scenario.yaml find-g.html --locked --hide gravity', 'gallery.html'],
   init: ['', 'lab.json'],
   load: ['scenario.yaml', 'scenario.yaml --simulation lab'],
   validate: ['scenario.yaml', '--simulation lab'],

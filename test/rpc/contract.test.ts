@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { Metrics } from '../../src/cluster/coordinator/registry/metrics.js';
 import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
 import { clusterService, simulationService } from '../../src/cluster/rpc/protos.js';
 import { systemClock } from '../../src/cluster/rpc/system-clock.js';
@@ -112,7 +113,7 @@ describe('the contracts and the coordinator', () => {
   before(async () => {
     directory = mkdtempSync(join(tmpdir(), 'contract-'));
     store = openStore(join(directory, 'pendulum.db'));
-    coordinator = createInMemoryCluster({ clock: systemClock, store });
+    coordinator = createInMemoryCluster({ clock: systemClock, store, metrics: new Metrics() });
     const remember = (response) => (given = structuredClone(response));
     served = await serveMaster({
       call: async (...args) => remember(await coordinator.call(...args)),

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { InMemoryBroker } from '../../src/cluster/in-memory/broker.js';
+import { Metrics } from '../../src/cluster/coordinator/registry/metrics.js';
 import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
 import { VirtualClock } from './virtual-clock.js';
@@ -34,6 +35,7 @@ export async function virtualCluster(
     store,
     scratchStore: openStore(':memory:'),
     checkpointEveryMs,
+    metrics: new Metrics(),
     logger: { info: log, warn: log, error: log },
   });
   const messages = [];

@@ -25,7 +25,7 @@ import type { Bus, Clock, InstanceLink, Logger, LoopBus } from './io-interfaces.
 import { Admission, LARGE_REQUEST_BYTES } from './registry/large-request-admission.js';
 import { ClusterHealth } from './registry/cluster-health.js';
 import { startOfGone } from './registry/cluster-calls.js';
-import { Metrics } from './registry/metrics.js';
+import type { Metrics } from './registry/metrics.js';
 import type { MasterParts, RegistryContext } from './registry/define-main-thread-call.js';
 import { Registry } from './registry/registry.js';
 import { RoutedCall } from './registry/routed-call.js';
@@ -55,6 +55,8 @@ export interface CoordinatorOptions {
   startWorker: StartWorker;
   heavyWorkerCount: number;
   checkpointEveryMs?: number;
+  /** A master that nobody can scrape keeps none. */
+  metrics?: Metrics;
 }
 
 /** A simulation whose latest checkpoint and journal take more is too large for the light worker to take up. */
@@ -72,12 +74,11 @@ export class Coordinator implements MasterApi {
   private closedBy: PendulumError | undefined;
 
   /** Carries on with what the store holds. Calls wait until their simulation has been taken up. */
-  constructor({ checkpointEveryMs = 10_000, heavyWorkerCount, catalog, ...given }: CoordinatorOptions) {
+  constructor({ checkpointEveryMs = 10_000, heavyWorkerCount, catalog, metrics, ...given }: CoordinatorOptions) {
     const { clock, store } = given;
     const logger = (this.log = new BoundedLog(given.logger, clock));
     const options = { ...given, logger };
     const counters = SharedCounters.forWorkers(workerCountWith(heavyWorkerCount));
-    const metrics = new Metrics();
     const tokens = (this.tokens = new Tokens(catalog.tokens));
     const onChange = (instanceId?: number): void => {
       if (!this.closedBy) health.announce(instanceId);
@@ -161,6 +162,7 @@ export class Coordinator implements MasterApi {
       logger,
     }));
     const metricsText = async (): Promise<string> => {
+      if (!metrics) throw new PendulumError('FAILED_PRECONDITION', 'this master keeps no metrics');
       await workers.gatherReports('metrics');
       return metrics.text(registry.all(), instances.peers, this.admission.streams.watchers.used);
     };

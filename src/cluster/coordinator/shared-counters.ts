@@ -4,14 +4,14 @@ const [STOP_COUNT, GENERATION, FIRST_ITEM_COUNT] = [0, 1, 2];
 export class SharedCounters {
   private readonly values: BigInt64Array;
 
-  constructor(readonly buffer: SharedArrayBuffer) {
+  constructor(readonly buffer: ArrayBufferLike) {
     this.values = new BigInt64Array(buffer);
   }
 
   static forWorkers(workerCount: number): SharedCounters {
-    return new SharedCounters(
-      new SharedArrayBuffer((FIRST_ITEM_COUNT + workerCount) * BigInt64Array.BYTES_PER_ELEMENT),
-    );
+    // A plain page has no shared memory, and needs none: all its workers are on one thread.
+    const Memory = typeof SharedArrayBuffer === 'undefined' ? ArrayBuffer : SharedArrayBuffer;
+    return new SharedCounters(new Memory((FIRST_ITEM_COUNT + workerCount) * BigInt64Array.BYTES_PER_ELEMENT));
   }
 
   /** Of all simulations, so that a name used again never repeats a stopId. */

@@ -147,7 +147,7 @@ export interface WorkerSetup {
   index: number;
   /** It refuses heavy work, for the sake of its many simulations. */
   isLight: boolean;
-  counters: SharedArrayBuffer;
+  counters: ArrayBufferLike;
   checkpointEveryMs: number;
   view: ClusterView;
 }

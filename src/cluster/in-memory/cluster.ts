@@ -19,6 +19,9 @@ export interface InMemoryOptions {
   scratchStore?: LocalStore;
   stopNotes?: CoordinatorOptions['stopNotes'];
   checkpointEveryMs?: number;
+  metrics?: CoordinatorOptions['metrics'];
+  /** No device or controller can reach it, so it waits for none. */
+  isAlone?: boolean;
   instanceCount?: number;
   logger?: Logger;
   /** Pass one to take part in the interlock from outside. */
@@ -32,7 +35,7 @@ export function createInMemoryCluster({
   logger = SILENT_LOGGER,
   ...options
 }: InMemoryOptions): Coordinator {
-  const { store, scratchStore = store, checkpointEveryMs } = options;
+  const { store, scratchStore = store, checkpointEveryMs, metrics, isAlone } = options;
   const cluster = 'pendulum';
   const deliver: Deliver = (arrive) => clock.after(0, arrive);
   const broker = options.broker ?? new InMemoryBroker(deliver);
@@ -50,9 +53,10 @@ export function createInMemoryCluster({
     store,
     catalog: store.catalog(),
     scratchStore,
-    startWorker: inMemoryWorkers({ clock, store, scratchStore }),
+    startWorker: inMemoryWorkers({ clock, store, scratchStore, isAlone }),
     heavyWorkerCount: 2,
     stopNotes: options.stopNotes ?? new Map(),
     checkpointEveryMs,
+    metrics,
   });
 }

@@ -1,6 +1,7 @@
 // The sampled loop's topics, which stand beside the interlock's under a simulation's prefix.
 import { CART_INPUTS, PENDULUM_INPUTS, type BodyId } from '../../core/model/control-loop-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';
+import { wellFormed } from '../common/utf8.js';
 import { prefixOf } from './messages.js';
 
 /** What goes out as bare numbers, of the bodies that have it. */
@@ -30,7 +31,7 @@ export function commandFilters(cluster: string): string[] {
 
 /** A cart's id is percent-encoded, so that it is one level, and no wildcard. */
 export const readingChannelOf = (id: BodyId, name: string): string =>
-  typeof id === 'number' ? `pendulum/${id}/${name}` : `cart/${encodeURIComponent(Buffer.from(id).toString())}/${name}`;
+  typeof id === 'number' ? `pendulum/${id}/${name}` : `cart/${encodeURIComponent(wellFormed(id))}/${name}`;
 
 export interface LoopTopic {
   simulation: string;

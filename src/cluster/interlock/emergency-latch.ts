@@ -1,5 +1,6 @@
 // An emergency stop latches, as ISO 13850 asks:  held → (a release that names it) → released → (a start) → over.
 import type { Emergency } from '../../core/model/state-types.js';
+import { utf8BytesOf } from '../common/utf8.js';
 
 const MOST_SOURCE_BYTES = 64;
 
@@ -34,5 +35,5 @@ export function cutToFit(text: string, fits: (text: string) => boolean): string 
 export function sourceIn(given: unknown): string | undefined {
   const text = typeof given === 'string' || typeof given === 'number' ? String(given) : '';
   const line = text.replace(/[\p{C}\s]+/gu, ' ').trim();
-  return line === '' ? undefined : cutToFit(line, (cut) => Buffer.byteLength(cut) <= MOST_SOURCE_BYTES);
+  return line === '' ? undefined : cutToFit(line, (cut) => utf8BytesOf(cut) <= MOST_SOURCE_BYTES);
 }

@@ -1,5 +1,5 @@
 // The interlock's topics and payloads.
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../core/basics/limits.js';
 import type { Pair, RefusedAck, StopRecord } from '../../core/model/state-types.js';
 import { DEFAULT_SIMULATION } from '../../core/model/scenario.js';

@@ -1,5 +1,6 @@
 // Arduino's usual client drops a packet over 256 bytes without a word, so no stop or status is larger.
 import type { Collision, Pair } from '../../core/model/state-types.js';
+import { utf8BytesOf } from '../common/utf8.js';
 import { cutToFit } from './emergency-latch.js';
 import type { Publication } from './messages.js';
 
@@ -12,7 +13,7 @@ const MOST_DIGITS = 15;
 
 /** Of an MQTT 3.1.1 PUBLISH at QoS 1: its type, its length, the topic with its length, the packet's id and the payload. */
 export function packetBytesOf(topic: string, payload: string): number {
-  const remainingBytes = 2 + Buffer.byteLength(topic) + 2 + Buffer.byteLength(payload);
+  const remainingBytes = 2 + utf8BytesOf(topic) + 2 + utf8BytesOf(payload);
   return 1 + Math.ceil(Math.log2(remainingBytes + 1) / 7) + remainingBytes;
 }
 

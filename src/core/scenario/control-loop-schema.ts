@@ -1,5 +1,5 @@
 // The input of the sampled loop: its settings, the instruments, and a controller's commands.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CART_FIELDS } from '../model/cart-fields.js';
 import { LIMITS } from '../basics/limits.js';
 import { base64Of, BYTES_PER_DOUBLE, bytesIn, DOUBLES_PER_RESET } from '../basics/containers/packed-doubles.js';

@@ -1,5 +1,5 @@
 // The input of pegs, forces and parameters.
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../basics/limits.js';
 import type { FormulaInput } from '../formula/expression.js';
 import { numberIn, textMatching } from './input-checks.js';

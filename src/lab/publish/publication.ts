@@ -25,3 +25,11 @@ export function hides(hidden: HiddenField, noun: string, id: string | number | u
     (hidden.field === field || hidden.field.startsWith(`${field}.`))
   );
 }
+
+/** Whether some number is named by both. */
+export function overlap(a: HiddenField, b: HiddenField): boolean {
+  const isPendulums = ({ owner }: HiddenField) => owner === 'all' || typeof owner === 'number';
+  if (a.field !== b.field) return false;
+  if (isPendulums(a) && isPendulums(b)) return a.owner === b.owner || a.owner === 'all' || b.owner === 'all';
+  return a.owner === b.owner && (a.partId ?? b.partId) === (b.partId ?? a.partId);
+}

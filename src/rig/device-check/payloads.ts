@@ -1,5 +1,5 @@
 // The two payloads that the master never reads.
-import { z } from 'zod';
+import * as z from 'zod';
 
 function readerOf<Fields>(schema: z.ZodType<Fields>): (payload: string) => Fields | undefined {
   return (payload) => {

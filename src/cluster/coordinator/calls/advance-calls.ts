@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { commandOfStep, type Command } from '../../../core/engine/commands.js';
 import { endOfPackedStep, packedOutcomeOf } from '../../../core/engine/control-loop/packed-step.js';
 import type { Simulation } from '../../../core/engine/simulation.js';

@@ -1,6 +1,6 @@
 // A controller is two calls: a stream of samples, and one call for each command. So both follow a simulation from worker
 // to worker as any call does. Control is such a pair, and so is the main thread's link to the broker.
-import { z } from 'zod';
+import * as z from 'zod';
 import { commandOfAnswer } from '../../../core/engine/commands.js';
 import { badInput, PendulumError, refusal } from '../../../core/basics/errors.js';
 import type { LoopSample } from '../../../core/model/control-loop-types.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkCommand } from '../../../core/engine/command-checks.js';
 import type { Command } from '../../../core/engine/commands.js';
 import { LIMITS } from '../../../core/basics/limits.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { editedScenario } from '../../../core/engine/live-scenario-edit.js';
 import { overlapWarningsAhead } from '../../../core/engine/reports/encounter-reports.js';
 import { itemsInScenario, itemsInSimulation } from '../../../core/engine/limits/scene-size.js';

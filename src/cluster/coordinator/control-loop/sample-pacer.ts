@@ -50,7 +50,7 @@ export class LoopDriver {
   /** In lockstep, the sample that time must not leave. */
   get awaitedSample(): number | undefined {
     const { control, loop } = this.history.simulation;
-    return control.isRunning && !control.isReturnDue ? loop.awaitedSample : undefined;
+    return control.isRunning && !control.isReturnDue && !this.services.isAlone ? loop.awaitedSample : undefined;
   }
 
   /** It listens until the signal aborts. `heardSample` is the last that it was sent by another worker. */
@@ -107,7 +107,7 @@ export class LoopDriver {
     const { memory, tally } = this;
     const { loop, control, scenario } = this.history.simulation;
     const { latestSample: sample, settings } = loop;
-    const isCounted = scenario.control !== undefined || memory.hasHadController;
+    const isCounted = (scenario.control !== undefined && !this.services.isAlone) || memory.hasHadController;
     if (!this.isPacing || !isCounted) memory.takenSample = Math.max(memory.takenSample, this.lastPassedSample);
     this.isPacing = true;
     if (!isCounted || settings.lockstep || control.isReturnDue || sample <= memory.takenSample) return;

@@ -1,5 +1,5 @@
 // The export format: a run's first retained state, and the journal from there.
-import { z } from 'zod';
+import * as z from 'zod';
 import { positionOf, type JournalEntry } from '../../../core/engine/replay.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
 import type { StoredSnapshot } from '../../../core/engine/snapshot/format.js';

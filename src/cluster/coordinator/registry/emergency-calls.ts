@@ -1,5 +1,5 @@
 // The main thread answers these, so they wait for no worker and no disk, and work for a simulation that is gone.
-import { z } from 'zod';
+import * as z from 'zod';
 import { sourceIn } from '../../interlock/emergency-latch.js';
 import { STOP_ID_PATTERN } from '../../interlock/messages.js';
 import { refusal } from '../../../core/basics/errors.js';

@@ -18,7 +18,7 @@ export interface Supervisors {
   relay: StopRelay;
   loops: LoopRelay;
   health: ClusterHealth;
-  metrics: Metrics;
+  metrics?: Metrics;
   logger: Logger;
 }
 
@@ -38,7 +38,7 @@ export function supervise(
       callEvents.onEnd(id, failure);
     },
     onSettled: (state, isRecovered) => {
-      if (isRecovered) metrics.recoveredSimulations++;
+      if (isRecovered && metrics) metrics.recoveredSimulations++;
       // One that has just been made could not hear what came since its briefing.
       if (registry.find(state.simulation)?.stage === 'creating')
         worker.commands.hearEmergency(state.simulation, relay.holds.briefingOf(state.simulation));
@@ -52,7 +52,7 @@ export function supervise(
     onRefusedAck: (simulation, quotation, reason) => relay.logRefusal(simulation, quotation, reason),
     onLoopOverMqtt: (simulation, isWanted) => loops.setWanted(simulation, isWanted),
     onReport: (report) => {
-      metrics.observe(report);
+      metrics?.observe(report);
       registry.onReport(worker, report);
       worker.noteReport();
     },

@@ -219,7 +219,7 @@ export class InterlockDriver {
       isBrokerUp: cluster.view.isBrokerUp,
       owners: this.owners(),
       instanceCount: cluster.peers.length,
-      participants,
+      participants: this.services.isAlone ? [] : participants,
       ackTimeoutMs: 1000 * ackTimeoutSeconds,
     };
   }

@@ -17,6 +17,8 @@ export interface Services {
   readonly store: Store;
   /** For the simulations that are not durable. */
   readonly scratchStore: Store;
+  /** No device or controller can reach it, so a stop takes no time, and neither an ack nor a command is waited for. */
+  readonly isAlone?: boolean;
   readonly checkpointEveryMs: number;
   /** The most work that this worker does in one go, in the units of basics/work-budget.ts. */
   readonly allowance: number;

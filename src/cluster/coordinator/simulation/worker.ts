@@ -34,6 +34,7 @@ export interface WorkerParts {
   store: Store;
   scratchStore: Store;
   codec?: Codec;
+  isAlone?: boolean;
 }
 
 /** All that a worker does: it hands each of the main thread's messages to the simulation or the call that it is for. */

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Coordinator } from '../../coordinator/coordinator.js';
+import { Metrics } from '../../coordinator/registry/metrics.js';
 import type { Logger } from '../../coordinator/io-interfaces.js';
 import type { StopNote } from '../../coordinator/relay/device-publisher.js';
 import { MqttBus } from '../../mqtt/mqtt-bus.js';
@@ -53,6 +54,7 @@ export async function startMaster(settings: Settings, secrets: Secrets, logger: 
     catalog,
     scratchStore: storeThread.scratch,
     stopNotes,
+    metrics: new Metrics(),
     startWorker: workerThreads(() => storeThread.newAccess(), settings.workers.memoryMb),
     heavyWorkerCount: settings.workers.count ?? Math.min(availableParallelism() + SPARE_WORKERS, MOST_DEFAULT_WORKERS),
   });

@@ -1,7 +1,7 @@
 // A cluster notes which of its processes holds each port, so that it can tell a leftover from a stranger.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Logger } from '../../coordinator/io-interfaces.js';
 import { messageOf, refusal } from '../../../core/basics/errors.js';
 import { PRIVATE_FOLDER } from '../../common/file-modes.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const BROKER_URL_ALLOWED = 'a URL such as mqtt://127.0.0.1:1883 (mqtt, mqtts, ws or wss)';
 

@@ -2,7 +2,7 @@
 import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../../common/caller-identity.js';
 import { badInput } from '../../../core/basics/errors.js';
 import { MAX_PORT, withoutCredentials } from './addresses.js';

@@ -1,5 +1,5 @@
 // The JSON Schema of a scenario file, for editors: the validator's own schema, widened to what people may write.
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../basics/limits.js';
 import { PARAMETER_NAME } from '../../formula/names.js';
 import { FIELD_FACTS } from '../input-checks.js';

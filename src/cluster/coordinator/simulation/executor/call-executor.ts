@@ -189,7 +189,8 @@ export class CallExecutor {
     }
     if (news.stopFor.length === 0) return;
     const { control, scenario } = history.simulation;
-    this.interlock.stopFor(news.stopFor, moving || control.isManual ? 0 : 1000 * scenario.pauseSeconds);
+    const isBrief = moving || control.isManual || this.services.isAlone;
+    this.interlock.stopFor(news.stopFor, isBrief ? 0 : 1000 * scenario.pauseSeconds);
   }
 
   private endAdvance(): Turn {
