@@ -4,12 +4,13 @@ import { messageOf, PendulumError } from '../core/basics/errors.js';
 import type { Collision, PendulumState, State } from '../core/model/state-types.js';
 import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
 import { type Editable, itemOf, liveItemOf } from './editing/editable-items.js';
-import { post, stream } from './link/gateway-link.js';
+import { post, stream } from './link/master-link.js';
 import { readScenario, readScenery } from './link/read-pages.js';
 import type { Scenery } from '../lab/runs/scenery.js';
 import { refresher } from './link/periodic-refresh.js';
 import { StateFeed } from './link/state-feed.js';
 import { showNotice, showWarnings } from './notices.js';
+import { pageMode } from './page-mode.js';
 import type { Moment } from '../lab/scene/pose.js';
 import type { Session } from './session.js';
 
@@ -93,7 +94,7 @@ export class LiveSession implements Session {
     this.collisions = [];
     this.scenery = NO_SCENERY;
     this.#era++;
-    if (simulation !== undefined) {
+    if (simulation !== undefined && !pageMode.isPublished) {
       const query = simulation === DEFAULT_SIMULATION ? '' : `?simulation=${encodeURIComponent(simulation)}`;
       history.replaceState(null, '', location.pathname + query + (keepsLink ? location.hash : ''));
     }

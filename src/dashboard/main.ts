@@ -2,13 +2,14 @@ import './zod-without-eval.js';
 import './theme.css';
 import './layout.css';
 import './controls/emergency.css';
-import { mountAccess } from './controls/sign-in.js';
+import { mountRights } from './controls/rights.js';
+import { mountSignIn } from './controls/sign-in.js';
 import { mountEditedRunOffer } from './controls/edited-run-offer.js';
 import { mountEmergency } from './controls/emergency-stop.js';
 import { mountKeys } from './controls/keyboard-shortcuts.js';
 import { mountRules } from './controls/run-rules.js';
 import { mountScenarios } from './controls/examples-open-save.js';
-import { mountShare } from './controls/share.js';
+import { clusterLink, mountShare } from './controls/share.js';
 import { mountSimulationManager } from './controls/simulation-manager.js';
 import { mountSimulationPicker } from './controls/simulation-picker.js';
 import { mountStatus } from './controls/status-line.js';
@@ -27,6 +28,8 @@ import { LiveSession } from './live-session.js';
 import { mountCluster } from './panels/cluster-panel.js';
 import { mountInstruments } from './panels/mount-cards.js';
 import { mountTimeline } from './panels/timeline.js';
+import { pageMode } from './page-mode.js';
+import { mountPublication } from './published/mount-publication.js';
 import { Scene } from './scene/scene.js';
 import { mountTools } from './scene/tools/mount-tools.js';
 
@@ -39,14 +42,11 @@ const scene = new Scene(byId('scene', HTMLCanvasElement), session, history);
 session.onChange(() => showAnglesIn(history.steps.latest.memory.angleUnits));
 mountStudentView();
 mountAbout(session);
-mountSliders(session, history);
+const whenSlidersRest = mountSliders(session, history);
 mountStatus(session);
-mountEmergency(session);
 mountEditedRunOffer(session, history);
-mountSimulationPicker(session);
-mountSimulationManager(session);
-mountScenarios(session, history, () => scene.fit('legibly'));
-mountShare(session, history);
+const showWhole = () => scene.fit('legibly');
+mountScenarios(session, history, showWhole);
 mountTools(scene, session, history);
 mountKeys([
   ...mountTransport(session, history),
@@ -55,9 +55,18 @@ mountKeys([
   ...themeShortcuts,
 ]);
 mountTimeline(byId('timeline-root', HTMLElement), session, history);
-mountCluster(byId('cluster-root', HTMLElement), session);
 mountInstruments(byId('instruments-root', HTMLElement), session);
 
-mountAccess(session);
-addEventListener('hashchange', () => void followAddress(session, { wantsNewCopy: location.hash !== '' }));
-void followAddress(session);
+mountRights(session);
+
+if (pageMode.isPublished) mountPublication(session, history, { whenSlidersRest, onLoaded: showWhole });
+else {
+  mountEmergency(session);
+  mountSimulationPicker(session);
+  mountSimulationManager(session);
+  mountShare(session, () => clusterLink(session, history));
+  mountCluster(byId('cluster-root', HTMLElement), session);
+  mountSignIn(session);
+  addEventListener('hashchange', () => void followAddress(session, { wantsNewCopy: location.hash !== '' }));
+  void followAddress(session);
+}

@@ -37,7 +37,9 @@ async function publish(first: string | undefined, second: string | undefined, { 
 
   const { hide = [] } = options;
   if (hide.length > 0)
-    warnings.push(`the page does not show ${hide.join(', ')}, but its source still holds every value, for anyone to read`);
+    warnings.push(
+      `the page does not show ${hide.join(', ')}, but its source still holds every value, for anyone to read`,
+    );
   const bytes = Buffer.byteLength(html);
   if (json) return console.log(JSON.stringify({ file: out, bytes, warnings }, null, 2));
   for (const warning of warnings) console.error(`Warning: ${warning}`);

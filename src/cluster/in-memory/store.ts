@@ -117,7 +117,9 @@ export class MemoryStore implements Store, StoreAdmin {
   }
 
   collisionsAround(simulation: string, place: number): CollisionSpan {
-    const span = this.of(simulation).collisions.find((each) => each.firstNumber <= place + 1 && place < each.lastNumber);
+    const span = this.of(simulation).collisions.find(
+      (each) => each.firstNumber <= place + 1 && place < each.lastNumber,
+    );
     if (!span) throw new PendulumError('DATA_LOSS', `the store lacks collision ${place + 1} of "${simulation}"`);
     return partOfSpan(span, span.firstNumber - 1, span.lastNumber);
   }

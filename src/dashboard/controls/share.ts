@@ -7,25 +7,28 @@ import type { LiveSession } from '../live-session.js';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 
-export function mountShare(session: LiveSession, history: SceneHistory): void {
+export type SharedLink = [url: string, promise: string];
+
+/** With tokens, a reader could not make a simulation. So the scene is put aside, with a token that can only copy it. */
+export async function clusterLink(session: LiveSession, history: SceneHistory): Promise<SharedLink> {
+  const { scenario } = await history.read();
+  if (!hasToken())
+    return [
+      await scenarioLink(scenario),
+      'Whoever opens the link gets a simulation of their own. Yours stays as it is.',
+    ];
+  const simulation = classLinkName(Date.now(), randomText());
+  await session.call('CreateSimulation', { simulation, scenario });
+  const { token } = await session.call('CreateToken', { simulation, name: 'class', access: 'read', mayCopy: true });
+  return [
+    classLink(simulation, token),
+    `Each browser that opens the link gets one copy of this scene, and sees no other. To withdraw the link, delete “${simulation}” under Simulations.`,
+  ];
+}
+
+export function mountShare(session: LiveSession, linkAndPromise: () => Promise<SharedLink>): void {
   const [link, copyButton] = [byId('share-link', HTMLInputElement), byId('copy', HTMLButtonElement)];
 
-  /** With tokens, a reader could not make a simulation. So the scene is put aside, with a token that can only copy it. */
-  async function linkAndPromise(): Promise<[string, string]> {
-    const { scenario } = await history.read();
-    if (!hasToken())
-      return [
-        await scenarioLink(scenario),
-        'Whoever opens the link gets a simulation of their own. Yours stays as it is.',
-      ];
-    const simulation = classLinkName(Date.now(), randomText());
-    await session.call('CreateSimulation', { simulation, scenario });
-    const { token } = await session.call('CreateToken', { simulation, name: 'class', access: 'read', mayCopy: true });
-    return [
-      classLink(simulation, token),
-      `Each browser that opens the link gets one copy of this scene, and sees no other. To withdraw the link, delete “${simulation}” under Simulations.`,
-    ];
-  }
   async function share(): Promise<void> {
     const [url, promise] = await linkAndPromise();
     link.value = url;

@@ -1,4 +1,4 @@
-// Signing in and out, and disabling what the token cannot do.
+// Signing in and out.
 import { TOKEN_ALLOWED, TOKEN_PATTERN } from '../../cluster/common/caller-identity.js';
 import { messageOf } from '../../core/basics/errors.js';
 import { byId, changeGuard, element, onClick, setText } from '../dom.js';
@@ -11,7 +11,7 @@ const REASONS = {
   refused: 'Your token no longer works: it was revoked, or its simulation was deleted. Paste another.',
 };
 
-export function mountAccess(session: LiveSession): void {
+export function mountSignIn(session: LiveSession): void {
   const reason = element('p');
   const dialog = signInDialog(reason);
   document.body.append(dialog);
@@ -27,22 +27,12 @@ export function mountAccess(session: LiveSession): void {
 
   const whenRightsChange = changeGuard();
   session.onChange(() => {
-    const { failure, grant, mayControl, isConnected, isFromClassLink } = session;
+    const { failure, grant, isConnected, isFromClassLink } = session;
     if (failure?.code === 'UNAUTHENTICATED' && !isFromClassLink && !dialog.open) {
       setText(reason, hasToken() ? REASONS.refused : REASONS.none);
       dialog.showModal();
     }
-    whenRightsChange([grant?.access, mayControl, isConnected].join(), () => {
-      byId('sign-out', HTMLElement).hidden = !hasToken();
-      byId('read-only', HTMLElement).hidden = grant?.access !== 'read';
-      const allowed: Record<string, boolean> = {
-        read: isConnected,
-        control: mayControl,
-        cluster: grant?.access === 'cluster',
-      };
-      for (const control of document.querySelectorAll<HTMLButtonElement>('[data-needs]'))
-        control.disabled = !control.dataset.needs?.split(' ').every((need) => allowed[need]);
-    });
+    whenRightsChange([grant?.access, isConnected].join(), () => (byId('sign-out', HTMLElement).hidden = !hasToken()));
   });
 }
 

@@ -109,7 +109,7 @@ export class FileMemory {
     return { text: fileText(file, 'yaml', stale), leftOut: [...(stale ?? [])] };
   }
 
-  private unitsFor(scenario: Scenario): Map<string, WrittenUnit> {
+  unitsFor(scenario: Scenario): Map<string, WrittenUnit> {
     const { units } = this;
     const byPath = new Map(units);
     for (const noun of NOUNS) {

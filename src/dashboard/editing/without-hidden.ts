@@ -12,7 +12,7 @@ function remove(holder: object | undefined, field: string): void {
   else Reflect.deleteProperty(holder, name);
 }
 
-function holdersOf(scenario: ScenarioInput, { owner, partId }: HiddenField): (object | undefined)[] {
+export function holdersOf(scenario: ScenarioInput, { owner, partId }: HiddenField): (object | undefined)[] {
   if (owner === 'scenario' || owner === 'parameters') return [scenario];
   const noun = owner === 'all' || typeof owner === 'number' ? 'pendulum' : owner;
   const id = typeof owner === 'number' ? owner : partId;

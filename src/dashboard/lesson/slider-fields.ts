@@ -25,12 +25,18 @@ export function sliderFieldsOf(scenario: Scenario | undefined): SliderField[] {
 }
 
 /** The distinct values that the field has, which are several if it is that of many bodies and they differ. */
-export function valuesOf(scenario: Scenario, { owner, partId, field }: Target): (number | undefined)[] {
+export function valuesOf(
+  scenario: Scenario,
+  { owner, partId, field }: Target,
+  exceptIds: unknown[] = [],
+): (number | undefined)[] {
   if (owner === 'parameters') return [scenario.parameters?.[partId ?? '']];
   const id = typeof owner === 'number' ? owner : partId;
   const holders =
     owner === 'scenario'
       ? [scenario]
-      : itemsOf(scenario, isPartNoun(owner) ? owner : 'pendulum').filter((item) => id === undefined || item.id === id);
+      : itemsOf(scenario, isPartNoun(owner) ? owner : 'pendulum').filter((item) =>
+          id === undefined ? !exceptIds.includes(item.id) : item.id === id,
+        );
   return [...new Set(holders.map((holder) => valueIn(holder, field) as number | undefined))];
 }

@@ -23,6 +23,7 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
   /** Where the thumb was put, until the scenario has taken or refused it. */
   let wanted: number | undefined;
   let isSending = false;
+  let sent = Promise.resolve();
   let gesture = {};
 
   function show(): void {
@@ -53,7 +54,7 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
   function take(): void {
     wanted = scale.valueAt(input.valueAsNumber);
     show();
-    if (!isSending) void send();
+    if (!isSending) sent = send();
   }
   const beginGesture = () => (gesture = {});
   input.addEventListener('input', take);
@@ -63,6 +64,7 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
   return {
     root,
     input,
+    whenSent: () => sent,
     follow(): void {
       if (!isSending) setText(problem, '');
       show();
@@ -70,7 +72,8 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
   };
 }
 
-export function mountSliders(session: LiveSession, history: SceneHistory): void {
+/** Returns what waits until the scenario has taken, or refused, every move so far. */
+export function mountSliders(session: LiveSession, history: SceneHistory): () => Promise<unknown> {
   const root = byId('sliders', HTMLElement);
   let rows: ReturnType<typeof sliderRow>[] = [];
   const [whenScenarioChanges, whenSlidersChange] = [changeGuard(), changeGuard()];
@@ -93,4 +96,5 @@ export function mountSliders(session: LiveSession, history: SceneHistory): void 
     unitChoiceCount++;
     follow();
   });
+  return () => Promise.all(rows.map((row) => row.whenSent()));
 }

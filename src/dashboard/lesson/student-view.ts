@@ -23,7 +23,6 @@ function showView(view: 'student' | 'editor'): void {
 }
 
 export function mountStudentView(): void {
-  root.toggleAttribute('data-published', pageMode.isPublished);
   root.toggleAttribute('data-gallery', pageMode.isGallery);
   root.toggleAttribute('data-locked', pageMode.isLocked);
   showView(pageMode.isPublished ? 'student' : 'editor');

@@ -13,7 +13,9 @@ export function post<Method extends UnaryMethod>(
   request: RequestOf<Method>,
   options?: { timeoutMs?: number },
 ): Promise<ResponseOf<Method>> {
-  return thread ? (thread.call(method, request) as Promise<ResponseOf<Method>>) : gateway.post(method, request, options);
+  return thread
+    ? (thread.call(method, request) as Promise<ResponseOf<Method>>)
+    : gateway.post(method, request, options);
 }
 
 /** Returns what closes the stream. `onEnd` is called at most once, and not after that. */

@@ -3,7 +3,8 @@
 // also what tells a quiet simulation from a dead link, and says what is wrong.
 import { isDenial, type PendulumError } from '../../core/basics/errors.js';
 import type { State } from '../../core/model/state-types.js';
-import { post, stream } from './gateway-link.js';
+import { pageMode } from '../page-mode.js';
+import { post, stream } from './master-link.js';
 import { stateRateHzFor } from './state-rate.js';
 
 const ANSWER_TIMEOUT_MS = 4000;
@@ -11,7 +12,8 @@ const ASK_AFTER_MS = { silence: 2000, failure: 700, hidden: 3000, standing: 400 
 const MOST_ASKED_HZ = 15;
 const LEAST_MS_BETWEEN_STREAMS = 1000;
 
-const otherTabs = new BroadcastChannel('pendulum-stream');
+/** A published page has its master to itself. */
+const otherTabs = pageMode.isPublished ? undefined : new BroadcastChannel('pendulum-stream');
 
 export interface FeedListener {
   onState(state: State): void;
@@ -31,7 +33,7 @@ export class StateFeed {
 
   constructor(listener: FeedListener) {
     this.#listener = listener;
-    otherTabs.addEventListener('message', () => {
+    otherTabs?.addEventListener('message', () => {
       this.#mayStream = false;
       if (this.#stream) this.#askInstead();
     });
@@ -51,7 +53,7 @@ export class StateFeed {
   #claimStream(): void {
     if (this.#mayStream) return;
     this.#mayStream = true;
-    otherTabs.postMessage('taken');
+    otherTabs?.postMessage('taken');
     if (this.#latest) this.#askInstead();
   }
 

@@ -90,7 +90,10 @@ export function serveCalls(answer: (call: ThreadCall, signal: AbortSignal) => As
       for await (const item of answer(call, controller.signal)) send({ id, item });
       send({ id });
     } catch (error) {
-      send({ id, failure: { code: error instanceof PendulumError ? error.code : 'INTERNAL', message: messageOf(error) } });
+      send({
+        id,
+        failure: { code: error instanceof PendulumError ? error.code : 'INTERNAL', message: messageOf(error) },
+      });
     } finally {
       open.delete(id);
     }

@@ -1,0 +1,32 @@
+// What an unlocked page's link carries: the whole scene, but for the hidden values, which the page puts back.
+import type { Scenario } from '../../../core/model/scenario.js';
+import { parseScenario, type ScenarioFile } from '../../../core/scenario/file/scenario-file.js';
+import { briefly, fileText } from '../../../core/scenario/file/write-scenario.js';
+import type { ScenarioInput } from '../../../core/scenario/schema.js';
+import { derivedIn, withoutDerived } from '../../editing/derived-fields.js';
+import { digestOf, type FileMemory } from '../../editing/file-extras.js';
+import { withoutHidden } from '../../editing/without-hidden.js';
+import { pageMode } from '../../page-mode.js';
+import { publishedFile, resolved } from '../published-file.js';
+import { withHidden } from './with-hidden.js';
+
+const { hiddenFields } = pageMode;
+
+function completed(scenario: ScenarioInput): ScenarioInput {
+  if (hiddenFields.length === 0) return scenario;
+  const file = publishedFile();
+  return withHidden(scenario, withoutDerived(resolved(file), derivedIn(file.scenario)), hiddenFields);
+}
+
+export function sceneLinkOf(scenario: Scenario, memory: FileMemory): string {
+  const whole = { ...withoutDerived(scenario, memory.derived), defaults: briefly(scenario).defaults };
+  const shown = withoutHidden(whole, hiddenFields);
+  if (digestOf(resolved({ scenario: completed(shown) })) !== digestOf(resolved({ scenario: whole })))
+    throw new Error('This scene differs from the published one in a hidden value, which a link cannot carry.');
+  return fileText({ scenario: shown, writtenUnits: memory.unitsFor(scenario) }, 'yaml');
+}
+
+export function fileOfSceneLink(text: string): ScenarioFile {
+  const file = parseScenario(text, 'its scene');
+  return { ...file, scenario: completed(file.scenario) };
+}
