@@ -19,7 +19,8 @@ function readFile(name, baseDirectory) {
 function writeFile(name, bytes, baseDirectory) {
   const path = resolve(baseDirectory, name);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `export default new Uint8Array([${bytes.join()}]);\n`);
+  const base64 = Buffer.from(bytes).toString('base64');
+  writeFileSync(path, `export default Uint8Array.from(atob('${base64}'), (byte) => byte.charCodeAt(0));\n`);
 }
 
 const { error } = await asc.main(

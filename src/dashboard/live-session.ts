@@ -10,7 +10,7 @@ import type { Scenery } from '../lab/runs/scenery.js';
 import { refresher } from './link/periodic-refresh.js';
 import { StateFeed } from './link/state-feed.js';
 import { showNotice, showWarnings } from './notices.js';
-import { pageMode } from './page-mode.js';
+import { pageMode, withHiddenMasked } from './page-mode.js';
 import type { Moment } from '../lab/scene/pose.js';
 import type { Session } from './session.js';
 
@@ -177,7 +177,7 @@ export class LiveSession implements Session {
     });
   }
 
-  readonly report = (error: unknown): void => showNotice(messageOf(error), 'danger');
+  readonly report = (error: unknown): void => showNotice(withHiddenMasked(messageOf(error)), 'danger');
 
   #receive(state: State): void {
     const before = this.state;
@@ -262,7 +262,7 @@ export class LiveSession implements Session {
 /** The master's messages name its calls. */
 function inPagesWords({ code, message }: PendulumError, grant: Grant | undefined): PendulumError {
   if (code !== 'PERMISSION_DENIED' || !grant || grant.access === 'cluster')
-    return new PendulumError(code, message.replace(/\bcall (?=Start|Reset)/, 'press '));
+    return new PendulumError(code, withHiddenMasked(message).replace(/\bcall (?=Start|Reset)/, 'press '));
   return new PendulumError(
     code,
     grant.access === 'read'

@@ -1,4 +1,5 @@
 import { byId, element } from './dom.js';
+import { namesHiddenField } from './page-mode.js';
 
 const WARNING_SHOWN_MS = 8000;
 const MOST_SHOWN = 3;
@@ -25,7 +26,8 @@ export function clearNotices(topic: Topic): void {
   for (const notice of byId('notices', HTMLElement).querySelectorAll(`[data-topic=${topic}]`)) notice.remove();
 }
 
-export function showWarnings({ warnings }: { warnings: string[] }, topic?: Topic): void {
+export function showWarnings(reply: { warnings: string[] }, topic?: Topic): void {
+  const warnings = reply.warnings.filter((warning) => !namesHiddenField(warning));
   const others = warnings.length > MOST_SHOWN ? [`and ${warnings.length - MOST_SHOWN} more`] : [];
   if (warnings.length > 0) showNotice([...warnings.slice(0, MOST_SHOWN), ...others].join('\n'), 'warn', topic);
 }

@@ -14,3 +14,15 @@ export const pageMode = {
   isHidden: (noun: string, id: string | number | undefined, field: string): boolean =>
     hiddenFields.some((hidden) => hides(hidden, noun, id, field)),
 };
+
+const hiddenWords = hiddenFields.map(({ field }) => field.split('.').at(-1)?.toLowerCase() ?? field);
+
+/** The engine's messages quote the values of the fields that they name. */
+export const namesHiddenField = (message: string): boolean =>
+  message
+    .toLowerCase()
+    .split(/\W+/)
+    .some((word) => hiddenWords.includes(word));
+
+export const withHiddenMasked = (message: string): string =>
+  namesHiddenField(message) ? message.replaceAll(/(?<![\w[.])\d+(\.\d+)?(e[+-]?\d+)?/g, '…') : message;

@@ -9,7 +9,11 @@ describe('a scenario without its hidden values', () => {
       defaults: { gravity: 3.7 },
       pendulums: [0, 1].map((id) => ({ id, gravity: 3.7, motor })),
       springs: ['a', 'b'].map((id) => ({ id, stiffness: 5 })),
-      events: [{ time: 1, addPendulum: { id: 2, gravity: 3.7 } }],
+      events: [
+        { time: 1, addPendulum: { id: 2, gravity: 3.7 } },
+        { time: 2, set: { pendulum: 0, gravity: 3.7, mass: 2 } },
+        { time: 3, setParameter: { parameter: 'gain', value: 2 } },
+      ],
       parameters: { gain: 2, bias: 1 },
     };
     const hidden = [
@@ -26,7 +30,11 @@ describe('a scenario without its hidden values', () => {
         { id: 1, motor: { torqueConstant: 3 } },
       ],
       springs: [{ id: 'a' }, { id: 'b', stiffness: 5 }],
-      events: [{ time: 1, addPendulum: { id: 2 } }],
+      events: [
+        { time: 1, addPendulum: { id: 2 } },
+        { time: 2, set: { pendulum: 0, mass: 2 } },
+        { time: 3, setParameter: { parameter: 'gain' } },
+      ],
       parameters: { bias: 1 },
     });
   });

@@ -1,5 +1,6 @@
 // The input of pegs, forces and parameters.
 import * as z from 'zod';
+import { $constructor } from 'zod/v4/core';
 import { LIMITS } from '../basics/limits.js';
 import type { FormulaInput } from '../formula/expression.js';
 import { numberIn, textMatching } from './input-checks.js';
@@ -36,7 +37,7 @@ const error = `an object of at most ${LIMITS.parameters} names, each with a numb
 const PlainRecord: z.core.$constructor<z.ZodRecord> = z.ZodRecord;
 
 /** Left to itself, zod drops a `__proto__` without a word. */
-const WholeRecord = z.core.$constructor<z.ZodRecord>('WholeRecord', (record, definition) => {
+const WholeRecord = $constructor<z.ZodRecord>('WholeRecord', (record, definition) => {
   PlainRecord.init(record, definition);
   const parseAll = record._zod.parse.bind(record._zod);
   record._zod.parse = (payload, context) => {

@@ -1,12 +1,14 @@
 // Left to itself, zod keeps a record of every fault in a list, which for millions takes gigabytes.
 import * as z from 'zod';
+// As a value, `z.core` would bring all of zod's languages into a bundle.
+import { $constructor } from 'zod/v4/core';
 
 const ITEMS_AT_A_TIME = 1_000;
 const ENOUGH_ISSUES = 1_000;
 const PlainList: z.core.$constructor<z.ZodArray> = z.ZodArray;
 
 /** A list that stops once it has found faults enough. One of more than `most` items is left to its length check. */
-export const LongList = z.core.$constructor<z.ZodArray, z.core.$ZodArrayDef & { most: number }>(
+export const LongList = $constructor<z.ZodArray, z.core.$ZodArrayDef & { most: number }>(
   'LongList',
   (list, definition) => {
     PlainList.init(list, definition);

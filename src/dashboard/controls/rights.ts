@@ -4,7 +4,7 @@ import type { LiveSession } from '../live-session.js';
 
 export function mountRights(session: LiveSession): void {
   const whenRightsChange = changeGuard();
-  session.onChange(() => {
+  function follow(): void {
     const { grant, mayControl, isConnected } = session;
     whenRightsChange([grant?.access, mayControl, isConnected].join(), () => {
       byId('read-only', HTMLElement).hidden = grant?.access !== 'read';
@@ -16,5 +16,7 @@ export function mountRights(session: LiveSession): void {
       for (const control of document.querySelectorAll<HTMLButtonElement>('[data-needs]'))
         control.disabled = !control.dataset.needs?.split(' ').every((need) => allowed[need]);
     });
-  });
+  }
+  session.onChange(follow);
+  follow();
 }

@@ -16,10 +16,11 @@ export function holdersOf(scenario: ScenarioInput, { owner, partId }: HiddenFiel
   if (owner === 'scenario' || owner === 'parameters') return [scenario];
   const noun = owner === 'all' || typeof owner === 'number' ? 'pendulum' : owner;
   const id = typeof owner === 'number' ? owner : partId;
-  const addition = `add${noun[0].toUpperCase()}${noun.slice(1)}`;
-  const added = (scenario.events ?? []).flatMap((event) => (event as Fields)[addition] ?? []);
-  const items = [...(scenario[`${noun}s`] ?? []), ...added] as Fields[];
-  const owners = items.filter((item) => id === undefined || item.id === id);
+  const ending = noun[0].toUpperCase() + noun.slice(1);
+  const kinds = [`add${ending}`, noun === 'pendulum' ? 'set' : `set${ending}`];
+  const inEvents = (scenario.events ?? []).flatMap((event) => kinds.flatMap((kind) => (event as Fields)[kind] ?? []));
+  const items = [...(scenario[`${noun}s`] ?? []), ...inEvents] as Fields[];
+  const owners = items.filter((item) => id === undefined || (item.id ?? item[noun]) === id);
   return noun === 'pendulum' ? [scenario.defaults, ...owners] : owners;
 }
 
@@ -27,6 +28,10 @@ export function holdersOf(scenario: ScenarioInput, { owner, partId }: HiddenFiel
 export function withoutHidden(scenario: ScenarioInput, hiddenFields: readonly HiddenField[]): ScenarioInput {
   // Through text, so that no two things share a group.
   const copy = JSON.parse(JSON.stringify(scenario)) as ScenarioInput;
-  for (const target of hiddenFields) for (const holder of holdersOf(copy, target)) remove(holder, target.field);
+  for (const target of hiddenFields) {
+    for (const holder of holdersOf(copy, target)) remove(holder, target.field);
+    for (const { setParameter } of target.owner === 'parameters' ? (copy.events ?? []) : [])
+      if (setParameter?.parameter === target.partId) remove(setParameter, 'value');
+  }
   return copy;
 }

@@ -10,6 +10,7 @@ import { post } from '../link/master-link.js';
 import { readScenario } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { clearNotices, showNotice } from '../notices.js';
+import { withHiddenMasked } from '../page-mode.js';
 import { fileOfLink, holdsChanges, linkToChanges } from './links/change-link.js';
 import { publishedFile } from './published-file.js';
 import { mountSandboxAids } from './sandbox-aids.js';
@@ -23,16 +24,13 @@ declare global {
 }
 
 const refuseLink = (error: unknown): void =>
-  showNotice(`The link was not opened: ${messageOf(error).split('\n')[0]}.`, 'danger', 'file');
+  showNotice(`The link was not opened: ${withHiddenMasked(messageOf(error)).split('\n')[0]}.`, 'danger', 'file');
 
 /** Before anything is shown, so that there is no empty scene to see, or to undo to. */
 async function begin(session: LiveSession, history: SceneHistory): Promise<void> {
   async function load(file: ScenarioFile): Promise<void> {
-    const [grant, , scenario] = [
-      await post('GetAccess', {}),
-      await post('LoadScenario', { scenario: file.scenario }),
-      await readScenario({ call: post }),
-    ];
+    const [grant] = await Promise.all([post('GetAccess', {}), post('LoadScenario', { scenario: file.scenario })]);
+    const scenario = await readScenario({ call: post });
     session.grant = grant;
     session.show(DEFAULT_SIMULATION);
     history.steps.latest.keep(FileMemory.of(file, scenario), scenario);

@@ -1,5 +1,6 @@
 // The export format: a run's first retained state, and the journal from there.
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { positionOf, type JournalEntry } from '../../../core/engine/replay.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
 import type { StoredSnapshot } from '../../../core/engine/snapshot/format.js';
@@ -116,7 +117,7 @@ function readRunFile(text: string): RunFile {
   if (version > FORMAT_VERSION)
     throw badInput(`its formatVersion is ${version}, from a newer release; this one reads up to ${FORMAT_VERSION}`);
   const issue = body.safeParse(json).error?.issues[0];
-  if (issue) throw badInput(`the exported run is damaged at ${z.core.toDotPath(issue.path)}: ${issue.message}`);
+  if (issue) throw badInput(`the exported run is damaged at ${toDotPath(issue.path)}: ${issue.message}`);
   const file = json as RunFile;
   return blamingTheFile(() => ({
     ...file,
