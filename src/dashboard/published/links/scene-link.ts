@@ -26,9 +26,9 @@ function completed(scenario: ScenarioInput): ScenarioInput {
   const bodies = withHidden(withoutEvents(scenario), source, hiddenFields);
   const edited = resolved({ scenario: bodies });
   const isLeft = (event: Event) => {
-    const subject = subjectOf(event);
-    if (!subject || subject.noun === 'parameter') return true;
-    const isIn = (scene: Scenario) => itemsOf(scene, subject.noun).some(({ id }) => id === subject.id);
+    const { noun, id: subjectId } = subjectOf(event) ?? {};
+    if (!noun || noun === 'parameter') return true;
+    const isIn = (scene: Scenario) => itemsOf(scene, noun).some(({ id }) => id === subjectId);
     return isIn(edited) || !isIn(published);
   };
   return { ...bodies, events: published.events.filter(isLeft) };
