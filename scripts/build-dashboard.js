@@ -18,7 +18,7 @@ const common = {
 
 await build({
   ...common,
-  entryPoints: [join(source, 'main.ts')],
+  entryPoints: { main: join(source, 'main.ts'), background: join(source, 'background/background.ts') },
   format: 'esm',
   sourcemap: true,
 });

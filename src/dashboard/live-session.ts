@@ -37,7 +37,7 @@ export class LiveSession implements Session {
   failure: PendulumError | undefined;
   /** The past time that the user is looking at, and the bodies there once they have come. */
   lookedAtSeconds: number | undefined;
-  looked: Moment | undefined;
+  looked: (Moment & Pick<State, 'energy' | 'parameters'>) | undefined;
   editCount = 0;
   editedAtSeconds = 0;
 

@@ -55,7 +55,7 @@ mountKeys([
   ...themeShortcuts,
 ]);
 mountTimeline(byId('timeline-root', HTMLElement), session, history);
-mountInstruments(byId('instruments-root', HTMLElement), session);
+mountInstruments(byId('instruments-root', HTMLElement), session, history);
 
 mountRights(session);
 

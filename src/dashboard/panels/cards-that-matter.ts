@@ -1,7 +1,9 @@
 // Which cards show what a scene is about. It follows from the scenario alone, so that cards stay put while it runs.
+import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import { isArm } from '../../core/model/cart-fields.js';
-import type { Scenario } from '../../core/model/scenario.js';
+import type { Pendulum, Scenario } from '../../core/model/scenario.js';
 import { waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from './shown-moment.js';
 
 export type CardName =
   'angle' | 'readings' | 'phase' | 'section' | 'period' | 'energy' | 'collisions' | 'downloads' | 'loop';
@@ -19,7 +21,7 @@ export function readingThatMatters({ pendulums, carts }: Scenario): string | und
 /** Bobs on pivots this near can meet. Only neighbours in the list are tried, since there may be thousands. */
 function mayCollide({ pendulums, obstacles, springs, onCollision }: Scenario): boolean {
   if (onCollision === 'pass-through' || springs.length > 0) return false;
-  const reachOf = ({ length, angle, angularVelocity, radius }: Scenario['pendulums'][number]) =>
+  const reachOf = ({ length, angle, angularVelocity, radius }: Pendulum) =>
     radius + length * (angularVelocity === 0 ? Math.sin(Math.min(Math.abs(angle), Math.PI / 2)) : 1);
   return (
     obstacles.length > 0 ||
@@ -29,18 +31,17 @@ function mayCollide({ pendulums, obstacles, springs, onCollision }: Scenario): b
   );
 }
 
+/** A drive of less than half the weight's torque gives a steady response, and a section of one dot. */
+export const isDrivenHard = ({ driveTorque, mass, rodMass, gravity, length }: Pendulum): boolean =>
+  Math.abs(driveTorque) > (0.5 * (mass + rodMass / 2) * gravity * length) / CM_PER_METRE;
+
 export function cardsThatMatter(scenario: Scenario): CardName[] {
   const { pendulums, carts, springs } = scenario;
   if (readingThatMatters(scenario) !== undefined) return ['angle', 'readings'];
   const driven = pendulums.filter((pendulum) => wavesOfPendulum(pendulum).some(({ isActive }) => isActive));
-  // A drive of less than half the weight's torque gives a steady response, and a section of one dot.
-  const isDrivenHard = driven.some(
-    ({ driveTorque, mass, rodMass, gravity, length }) =>
-      Math.abs(driveTorque) > 0.5 * (mass + rodMass / 2) * gravity * (length / 100),
-  );
-  if (isDrivenHard) return ['angle', 'section'];
+  if (driven.some(isDrivenHard)) return ['section', 'angle'];
   if (driven.length > 0 || carts.length > 0 || pendulums.some(({ parent }) => parent !== undefined))
     return ['angle', 'phase'];
-  if (mayCollide(scenario)) return ['angle', 'energy'];
+  if (mayCollide(scenario)) return hidesAnyOf(WEIGHT_FIELDS) ? ['angle', 'collisions'] : ['angle', 'energy'];
   return springs.length > 0 ? ['angle', 'phase'] : ['angle', 'period'];
 }

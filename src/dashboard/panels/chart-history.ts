@@ -1,133 +1,146 @@
-import type { CartState, PendulumState, State } from '../../core/model/state-types.js';
-import type { MotionSample } from '../../core/model/swing-types.js';
+// The stretch of the run that the charts show: live states, and the master's trajectory wherever they leave a gap.
+import type { State } from '../../core/model/state-types.js';
 import { isWheel } from '../../lab/scene/pose.js';
-import type { Session } from '../session.js';
+import { changeGuard } from '../dom.js';
+import type { LiveSession } from '../live-session.js';
+import { type Sample, SampleStore, type TimeRange } from './sample-store.js';
+import { type FullMoment, shownMomentOf } from './shown-moment.js';
+import { stepSecondsFor, usualSpanSecondsFor } from './time-scales.js';
 
-const MOST_SERIES = 8;
-const SPANS_SECONDS = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600];
-const SWINGS_IN_SPAN = 7;
-const FETCHED_SAMPLES_IN_SPAN = 600;
-/** Live states further apart than the span over this would plot a false curve. */
-const LEAST_SAMPLES_IN_SPAN = 100;
-const MOST_SAMPLES = 3000;
-const LEAST_REST_MS = 250;
+const MOST_PENDULUMS = 12;
+const MOST_CARTS = 8;
+const SAMPLES_IN_FETCH = 1000;
+const MOST_RATE_HZ = 1e6;
+const UNKNOWN_SCENE_SPAN_SECONDS = 10;
+const LEAST_REST_MS = 100;
 const RETRY_MS = 2000;
 
-export interface Sample {
-  time: number;
-  pendulums: readonly PendulumState[];
-  carts: readonly CartState[];
-}
+export type SpanChoice = 'usual' | 'whole' | number;
 
-/** The recent motion of the charted pendulums: live states, and the master's trajectory wherever they leave a gap. */
 export class Trace {
-  /** Oldest first, with no gaps. */
-  samples: Sample[] = [];
+  store = new SampleStore();
+  /** The charted pendulums. */
   ids: number[] = [];
-  /** The selected pendulum, or else the first. */
-  focus: PendulumState | undefined;
-  spanSeconds = 10;
-  /** Live samples that wait for the gap before them to be filled. */
-  #waiting: Sample[] = [];
-  readonly #session: Session;
-  readonly #onChange: () => void;
-  #wheelIds: number[] = [];
+  wheelIds: number[] = [];
+  spanChoice: SpanChoice = 'usual';
+  /** That of a recording, which the usual span then shows from its start. */
+  recordedSeconds: number | undefined;
+  /** The times that the cursor has marked. The charts stand still while there are any. */
+  markedSeconds: number[] = [];
+  #heldRange: TimeRange | undefined;
+  #sceneSpanSeconds = UNKNOWN_SCENE_SPAN_SECONDS;
   #subject = '';
-  #timeline = -1;
-  #isStale = true;
-  #generation = 0;
+  #state: State | undefined;
   #isFilling = false;
+  readonly #whenScenarioChanges = changeGuard();
+  readonly #session: LiveSession;
+  readonly #onChange: () => void;
 
-  constructor(session: Session, onChange: () => void) {
+  constructor(session: LiveSession, onChange: () => void) {
     this.#session = session;
     this.#onChange = onChange;
     session.onChange(() => this.#follow());
     this.#follow();
   }
 
-  get timeRange(): [fromSeconds: number, toSeconds: number] {
-    const fromSeconds = Math.max(this.samples.at(0)?.time ?? 0, (this.samples.at(-1)?.time ?? 0) - this.spanSeconds);
-    return [fromSeconds, fromSeconds + this.spanSeconds];
+  get usualSpanSeconds(): number {
+    return this.recordedSeconds ?? this.#sceneSpanSeconds;
   }
 
-  /** The selected one is drawn last, on top. A wheel's many turns would flatten the rest, so it is drawn only then. */
-  get idsInDrawingOrder(): number[] {
-    const focusId = this.focus?.id;
-    return this.ids
-      .filter((id) => id === focusId || !this.#wheelIds.includes(id))
-      .toSorted((a, b) => Number(a === focusId) - Number(b === focusId));
+  get timeRange(): TimeRange {
+    if (this.#heldRange) return this.#heldRange;
+    const [{ spanChoice }, startSeconds] = [this, this.#session.state?.retainedFrom ?? 0];
+    if (spanChoice === 'whole') return [startSeconds, Math.max(this.#shownSeconds, startSeconds + 1)];
+    if (spanChoice === 'usual' && this.recordedSeconds) return [0, this.recordedSeconds];
+    const spanSeconds = spanChoice === 'usual' ? this.#sceneSpanSeconds : spanChoice;
+    const fromSeconds = Math.max(startSeconds, this.#shownSeconds - spanSeconds);
+    return [fromSeconds, fromSeconds + spanSeconds];
   }
 
-  motionsOf(id: number): MotionSample[] {
-    return this.samples.flatMap(({ time, pendulums }) => {
-      const pendulum = pendulums.find((candidate) => candidate.id === id);
-      return pendulum ? [{ time, angle: pendulum.angle, angularVelocity: pendulum.angularVelocity }] : [];
-    });
+  /** In the range, and up to the moment shown. */
+  get samples(): Sample[] {
+    return this.store.within(this.#pastRange);
   }
 
-  #follow(): void {
-    const { state, selectedId } = this.#session;
-    if (!state) return;
-    const pendulums = state.pendulums.slice(0, MOST_SERIES);
-    this.focus = state.pendulums.find(({ id }) => id === selectedId) ?? pendulums.at(0);
-    if (this.focus && !pendulums.includes(this.focus)) pendulums[MOST_SERIES - 1] = this.focus;
-    this.ids = pendulums.map(({ id }) => id);
-    this.#wheelIds = pendulums.filter(isWheel).map(({ id }) => id);
-    this.spanSeconds = spanSecondsFor(this.focus);
-    this.#restartIfChanged(state);
-    this.#add({ time: state.time, pendulums, carts: state.carts }, state.retainedFrom);
+  /** How much of the range is yet to be fetched. */
+  get missingSeconds(): number {
+    const [fromSeconds, toSeconds] = this.#missing?.range ?? [0, 0];
+    return toSeconds - fromSeconds;
+  }
+
+  chooseSpan(choice: SpanChoice): void {
+    this.spanChoice = choice;
+    this.mark([]);
+  }
+
+  showRecording(seconds: number | undefined): void {
+    this.recordedSeconds = seconds;
+    this.chooseSpan('usual');
+  }
+
+  mark(seconds: number[]): void {
+    this.#heldRange = seconds.length > 0 ? this.timeRange : undefined;
+    this.markedSeconds = seconds;
     void this.#fill();
     this.#onChange();
   }
 
-  #restartIfChanged({ simulation, timeline, time }: State): void {
-    const subject = JSON.stringify([simulation, this.ids, this.spanSeconds]);
-    const hasGoneBack = time < ((this.#waiting.at(-1) ?? this.samples.at(-1))?.time ?? 0);
-    if (subject === this.#subject && timeline === this.#timeline && !hasGoneBack) return;
-    // What is left stays on show until the true past has come.
-    this.samples = subject === this.#subject ? this.samples.filter((sample) => sample.time < time) : [];
-    this.#waiting = [];
-    this.#subject = subject;
-    this.#timeline = timeline;
-    this.#isStale = true;
-    this.#generation++;
+  get #shownSeconds(): number {
+    return shownMomentOf(this.#session)?.time ?? 0;
   }
 
-  #add(sample: Sample, retainedFromSeconds: number): void {
-    if (this.#isStale && (sample.time <= retainedFromSeconds || this.ids.length === 0)) {
-      this.samples = [sample];
-      this.#waiting = [];
-      this.#isStale = false;
-      return;
-    }
-    const run = this.#isStale || this.#waiting.length > 0 ? this.#waiting : this.samples;
-    if (this.#adjoins(run, sample)) this.#extend(run, [sample]);
-    else this.#waiting = [sample];
+  get #spanSeconds(): number {
+    const [fromSeconds, toSeconds] = this.timeRange;
+    return toSeconds - fromSeconds;
   }
 
-  #adjoins(run: Sample[], { time }: Sample): boolean {
-    return time - (run.at(-1)?.time ?? -Infinity) <= this.spanSeconds / LEAST_SAMPLES_IN_SPAN;
+  get #pastRange(): TimeRange {
+    const [fromSeconds, toSeconds] = this.timeRange;
+    return [Math.max(fromSeconds, this.#session.state?.retainedFrom ?? 0), Math.min(toSeconds, this.#shownSeconds)];
   }
 
-  #extend(run: Sample[], samples: Sample[]): void {
-    for (const sample of samples) {
-      // The newest is always kept, but in slow motion it replaces the one before, so that the history stays bounded.
-      const isCrowded = sample.time - (run.at(-2)?.time ?? -Infinity) < (2 * this.spanSeconds) / MOST_SAMPLES;
-      if (isCrowded || sample.time <= (run.at(-1)?.time ?? -Infinity)) run.pop();
-      run.push(sample);
-    }
-    const fromSeconds = (run.at(-1)?.time ?? 0) - this.spanSeconds;
-    run.splice(0, run.findIndex(({ time }) => time >= fromSeconds) - 1);
+  get #missing() {
+    return this.store.missingIn(this.#pastRange, this.#spanSeconds);
+  }
+
+  #follow(): void {
+    const { state, selected, scenario, lookedAtSeconds } = this.#session;
+    if (!state) return;
+    this.#whenScenarioChanges(scenario, () => {
+      this.#sceneSpanSeconds = scenario ? usualSpanSecondsFor(scenario) : UNKNOWN_SCENE_SPAN_SECONDS;
+    });
+    const pendulums = state.pendulums.slice(0, MOST_PENDULUMS);
+    if (selected && !pendulums.includes(selected)) pendulums[MOST_PENDULUMS - 1] = selected;
+    this.ids = pendulums.map(({ id }) => id);
+    this.wheelIds = pendulums.filter(isWheel).map(({ id }) => id);
+    const { forces, carts } = this.#session.scenery;
+    const subject = JSON.stringify([state.simulation, state.timeline, this.ids, forces, carts.size]);
+    const isNew = subject !== this.#subject || state.time < (this.#state?.time ?? 0);
+    if (isNew) this.store = new SampleStore();
+    const leavesMarks = lookedAtSeconds !== undefined && lookedAtSeconds < Math.max(...this.markedSeconds);
+    if (isNew || leavesMarks) [this.markedSeconds, this.#heldRange] = [[], undefined];
+    if (isNew || state !== this.#state) this.store.append(this.#sampleOf({ ...state, pendulums }));
+    [this.#subject, this.#state] = [subject, state];
+    this.store.makeRoom(this.#pastRange, this.#spanSeconds);
+    void this.#fill();
+    this.#onChange();
+  }
+
+  #sampleOf(moment: FullMoment): Sample {
+    const { scenery } = this.#session;
+    const charted = { ...moment, carts: moment.carts.slice(0, MOST_CARTS) };
+    return this.store.sampleOf(charted, scenery, stepSecondsFor(moment.pendulums, scenery));
   }
 
   async #fill(): Promise<void> {
-    const { state, isConnected } = this.#session;
-    if (this.#isFilling || this.#waiting.length === 0 || !state || !isConnected) return;
+    if (this.#isFilling || !this.#session.isConnected) return;
+    const missing = this.#missing;
+    if (!missing) return;
     this.#isFilling = true;
     const startMs = performance.now();
-    // Resting longer than it took leaves most of the master's time to the simulation.
-    const restMs = await this.#fetchGap(state.retainedFrom).then(
-      () => Math.max(LEAST_REST_MS, 2 * (performance.now() - startMs)),
+    // A rest in proportion leaves the master time for the simulation.
+    const restMs = await this.#fetchEndOf(missing.range, missing.stepSeconds).then(
+      () => Math.max(LEAST_REST_MS, (performance.now() - startMs) / 2),
       () => RETRY_MS,
     );
     this.#onChange();
@@ -137,31 +150,17 @@ export class Trace {
     }, restMs);
   }
 
-  async #fetchGap(retainedFromSeconds: number): Promise<void> {
-    const [generation, waiting] = [this.#generation, this.#waiting];
-    const toTime = waiting[0].time;
-    const knownSeconds = this.#isStale ? -Infinity : (this.samples.at(-1)?.time ?? -Infinity);
-    const fromTime = Math.max(knownSeconds, toTime - this.spanSeconds, retainedFromSeconds);
-    const rate = FETCHED_SAMPLES_IN_SPAN / this.spanSeconds;
-    const fetched =
-      fromTime < toTime && this.ids.length > 0
-        ? await this.#session.collect('GetTrajectory', { fromTime, toTime, rate, filter: { pendulums: this.ids } })
-        : [];
-    if (generation !== this.#generation) return;
-    if (fromTime > knownSeconds) this.samples = [];
-    this.#extend(this.samples, [...fetched.filter(({ time }) => time < toTime), ...waiting]);
-    if (this.#waiting === waiting) this.#waiting = [];
-    this.#isStale = false;
+  async #fetchEndOf([fromSeconds, toTime]: TimeRange, stepSeconds: number): Promise<void> {
+    const { store } = this;
+    const fromTime = Math.max(fromSeconds, toTime - SAMPLES_IN_FETCH * stepSeconds);
+    const stepCount = Math.ceil((toTime - fromTime) / stepSeconds);
+    const filter = this.ids.length > 0 ? { pendulums: this.ids } : undefined;
+    // A shade fast, so that rounding does not leave out the last.
+    const rate = Math.min(MOST_RATE_HZ, ((1 + 1e-10) * stepCount) / (toTime - fromTime));
+    const moments = await this.#session.collect('GetTrajectory', { fromTime, toTime, rate, filter });
+    if (store !== this.store || moments.length === 0) return;
+    const run = moments.map((moment) => this.#sampleOf(moment));
+    store.insert(run, [fromTime, toTime]);
+    store.makeRoom(this.#pastRange, this.#spanSeconds);
   }
-}
-
-/** Infinite without gravity. */
-export function smallSwingSeconds({ length, gravity }: PendulumState): number {
-  return 2 * Math.PI * Math.sqrt(length / 100 / gravity);
-}
-
-function spanSecondsFor(pendulum: PendulumState | undefined): number {
-  const wantedSeconds = pendulum ? SWINGS_IN_SPAN * smallSwingSeconds(pendulum) : Infinity;
-  if (!Number.isFinite(wantedSeconds)) return 10;
-  return SPANS_SECONDS.find((seconds) => seconds >= wantedSeconds) ?? Math.max(...SPANS_SECONDS);
 }

@@ -1,5 +1,6 @@
 import { describePair, type Collision } from '../../core/model/state-types.js';
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from './shown-moment.js';
 import { changeGuard, element, setText } from '../dom.js';
 import { card, swatch } from './card-elements.js';
 import { compact, fixed } from '../format.js';
@@ -28,11 +29,11 @@ function rowOf(collision: Collision): HTMLElement {
     bodiesCellOf(collision),
     element('td', {}, fixed(time, 3)),
     element('td', {}, compact(closingSpeed, 2)),
-    element('td', {}, compact(energyLost, 4)),
+    element('td', {}, hidesAnyOf([...WEIGHT_FIELDS, 'restitution']) ? '–' : compact(energyLost, 4)),
   );
 }
 
-export function collisionCard(session: Session) {
+export function collisionCard(session: LiveSession) {
   const rows = element('tbody', { id: 'collision-list' });
   const head = element(
     'thead',
@@ -44,12 +45,22 @@ export function collisionCard(session: Session) {
   const whenListChanges = changeGuard();
 
   function update(): void {
-    const { state, collisions } = session;
+    const { state, looked } = session;
+    const collisions = session.collisions.filter(({ time }) => time <= (looked?.time ?? Infinity));
+    const isForgotten = collisions.length === 0 && (session.collisions.at(0)?.number ?? 1) > 1;
     const latest = collisions.at(-1);
-    const key = JSON.stringify([state?.simulation, state?.timeline, collisions.length, latest?.number, latest?.time]);
+    const key = JSON.stringify([
+      state?.simulation,
+      state?.timeline,
+      collisions.length,
+      latest?.number,
+      latest?.time,
+      isForgotten,
+    ]);
     whenListChanges(key, () => {
       rows.replaceChildren(...collisions.slice(-MOST_ROWS).reverse().map(rowOf));
       empty.hidden = latest !== undefined;
+      setText(empty, isForgotten ? 'Any so early are only in the download.' : 'Nothing has collided.');
       setText(
         note,
         latest && latest.number > MOST_ROWS ? `The latest ${rows.children.length} of ${latest.number}` : '',

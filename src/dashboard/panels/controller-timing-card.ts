@@ -2,7 +2,7 @@
 import type { DelayStats } from '../../core/model/control-loop-types.js';
 import { element, setText } from '../dom.js';
 import { refresher } from '../link/periodic-refresh.js';
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
 import { card, reading } from './card-elements.js';
 
 const LEAST_GAP_MS = 1500;
@@ -10,7 +10,7 @@ const LEAST_GAP_MS = 1500;
 const delayText = ({ count, medianMs, p99Ms, worstMs }: DelayStats): string =>
   count > 0 ? `${[medianMs, p99Ms, worstMs].map((ms) => ms.toFixed(1)).join(' / ')} ms` : '–';
 
-export function loopCard(session: Session): HTMLElement {
+export function loopCard(session: LiveSession): HTMLElement {
   const lines = [
     'Samples',
     'Missed by the controller',
@@ -26,12 +26,17 @@ export function loopCard(session: Session): HTMLElement {
     element('dl', { class: 'panel-readings' }, ...lines.map(({ row }) => row)),
     note,
   );
-  root.hidden = true;
+  let hasController = false;
+  // Its figures are the present's, and no past ones are kept.
+  const showIfTrue = () => (root.hidden = !hasController || session.looked !== undefined);
+  showIfTrue();
+  session.onChange(showIfTrue);
 
   async function refresh(): Promise<void> {
     const stats = await session.call('GetLoopStats', {});
     const { samples, missedSamples, lateSamples, refusedCommands, responseDelay, sampleDelay } = stats;
-    root.hidden = stats.controllers + responseDelay.count === 0;
+    hasController = stats.controllers + responseDelay.count > 0;
+    showIfTrue();
     const counts = [samples, missedSamples, lateSamples, refusedCommands].map((count) => count.toLocaleString('en'));
     [...counts, delayText(responseDelay), delayText(sampleDelay)].forEach((text, index) =>
       setText(lines[index].value, text),

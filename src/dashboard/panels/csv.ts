@@ -12,7 +12,10 @@ import {
 type Cell = string | number | undefined;
 
 /** The library's own `escape_formulas` misses a formula that follows a space. */
-function csvOf(header: string, rows: Cell[][]): string {
+function csvOf(omitted: readonly string[], allHeadings: string, allRows: Cell[][]): string {
+  const headings = allHeadings.split(',');
+  const kept = (row: Cell[]) => row.filter((_, column) => !omitted.includes(headings[column]));
+  const [header, rows] = [kept(headings).join(), allRows.map(kept)];
   return `${header}\r\n${stringify(rows, { record_delimiter: 'windows', quoted_string: true, cast: { string: withoutFormula } })}`;
 }
 
@@ -23,7 +26,10 @@ const columnOf = (name: BodyReading): string =>
   `${name.replace(/[A-Z]/g, '_$&')}_${BODY_READINGS[name].replace('/', '_per_')}`.toLowerCase();
 
 /** Carts, if there are any, have rows and columns of their own. An arm's row has its angle too. */
-export function trajectoryCsv(samples: readonly Pick<State, 'time' | 'pendulums' | 'carts'>[]): string {
+export function trajectoryCsv(
+  samples: readonly Pick<State, 'time' | 'pendulums' | 'carts'>[],
+  omittedColumns: readonly string[] = [],
+): string {
   const cartColumns = samples.some(({ carts }) => carts.length > 0) ? ['cart', 'position_cm', 'velocity_cm_per_s'] : [];
   const padding = blanks(cartColumns.length);
   const readings = readingsReportedBy(samples.flatMap(({ pendulums, carts }) => [...pendulums, ...carts]));
@@ -32,6 +38,7 @@ export function trajectoryCsv(samples: readonly Pick<State, 'time' | 'pendulums'
     return readings.map((name) => own[name]);
   };
   return csvOf(
+    omittedColumns,
     [
       'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm',
       ...cartColumns,
@@ -57,9 +64,10 @@ export function trajectoryCsv(samples: readonly Pick<State, 'time' | 'pendulums'
   );
 }
 
-export function collisionsCsv(collisions: readonly Collision[]): string {
+export function collisionsCsv(collisions: readonly Collision[], omittedColumns: readonly string[] = []): string {
   const hasLimits = collisions.some(({ limit }) => limit);
   return csvOf(
+    omittedColumns,
     `number,time_s,pendulum,other_pendulum,obstacle,x_cm,y_cm,closing_speed_cm_per_s,impulse_n_s,energy_lost_j,cart${hasLimits ? ',limit' : ''}`,
     collisions.map((collision) => [
       collision.number,

@@ -1,6 +1,7 @@
-import type { State } from '../../core/model/state-types.js';
+import type { Collision, State } from '../../core/model/state-types.js';
 import { readCollisions } from '../link/read-pages.js';
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from './shown-moment.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
 import { element, saveFile, setText } from '../dom.js';
 import { card } from './card-elements.js';
@@ -15,7 +16,14 @@ function rateHzFor({ time, retainedFrom, pendulumCount, carts }: State): number 
   return Math.max(1e-6, Number(affordableHz.toPrecision(1)));
 }
 
-export function downloadCard(session: Session) {
+/** Those from which a hidden value could be read. */
+const hiddenColumns = (): string[] => [
+  ...(hidesAnyOf(['length', 'pivotX', 'pivotY']) ? ['x_cm', 'y_cm', 'length_cm'] : []),
+  ...(hidesAnyOf(WEIGHT_FIELDS) ? ['tension_n', 'impulse_n_s', 'energy_lost_j'] : []),
+  ...(hidesAnyOf(['hoistSpeed']) ? ['hoist_speed_cm_per_s'] : []),
+];
+
+export function downloadCard(session: LiveSession) {
   function offer(kind: string, title: string, csvOf: (state: State) => Promise<string>) {
     const label = `Download ${kind} as CSV`;
     const button = element('button', { id: `download-${kind}`, type: 'button', 'aria-label': label }, 'CSV');
@@ -32,11 +40,16 @@ export function downloadCard(session: Session) {
     return { button, note, row: element('div', { class: 'download-row' }, element('div', {}, title, note), button) };
   }
 
+  const untilShown = (all: readonly Collision[]) =>
+    all.filter(({ time }) => time <= (session.looked?.time ?? Infinity));
   const trajectory = offer('trajectory', 'Trajectory', async (state) =>
-    trajectoryCsv(await session.collect('GetTrajectory', { rate: rateHzFor(state) })),
+    trajectoryCsv(
+      await session.collect('GetTrajectory', { rate: rateHzFor(state), toTime: session.looked?.time }),
+      hiddenColumns(),
+    ),
   );
   const collisions = offer('collisions', 'Collisions', async ({ simulation }) =>
-    collisionsCsv(await readCollisions(session, simulation)),
+    collisionsCsv(untilShown(await readCollisions(session, simulation)), hiddenColumns()),
   );
 
   function update(): void {
@@ -45,9 +58,12 @@ export function downloadCard(session: Session) {
     if (!state) return;
     setText(
       trajectory.note,
-      `${state.retainedFrom.toFixed(1)} to ${state.time.toFixed(1)} s, at ${rateHzFor(state)} Hz`,
+      `${state.retainedFrom.toFixed(1)} to ${(session.looked ?? state).time.toFixed(1)} s, at ${rateHzFor(state)} Hz`,
     );
-    setText(collisions.note, `${state.collisionCount} so far`);
+    setText(
+      collisions.note,
+      session.looked ? `Until ${session.looked.time.toFixed(1)} s` : `${state.collisionCount} so far`,
+    );
   }
 
   return { card: card('downloads', 'Download', trajectory.row, collisions.row), update };

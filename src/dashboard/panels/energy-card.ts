@@ -1,4 +1,5 @@
-import type { Session } from '../session.js';
+import type { LiveSession } from '../live-session.js';
+import { hidesAnyOf, shownMomentOf, WEIGHT_FIELDS } from './shown-moment.js';
 import { element, setText } from '../dom.js';
 import { card, reading } from './card-elements.js';
 import { compact } from '../format.js';
@@ -13,7 +14,7 @@ import {
 
 const INITIAL: EnergyTerm = { name: 'initial', brief: 'at the start', label: 'At the start', sign: 1 };
 
-export function energyCard(session: Session) {
+export function energyCard(session: LiveSession) {
   const [kinetic, potential] = [reading('Kinetic'), reading('Potential')];
   const [total, balance] = [reading('Total now'), reading('Unaccounted for')];
   const rowOf = (term: EnergyTerm) => ({ term, ...reading(term.label) });
@@ -26,8 +27,8 @@ export function energyCard(session: Session) {
   balance.value.id = 'energy-balance';
 
   function update(): void {
-    const energy = session.state?.energy;
-    if (!energy) return;
+    const energy = shownMomentOf(session)?.energy;
+    if (!energy || root.hidden) return;
     const totalJoules = heldJoulesOf(energy);
     const potentialJoules = ENERGY_STORES.reduce((sum, term) => sum + joulesOf(energy, term), energy.potential);
     setText(kinetic.value, `${compact(energy.kinetic, 4)} J`);
@@ -36,9 +37,8 @@ export function energyCard(session: Session) {
     setText(balance.value, `${compact(unaccountedJoulesOf(energy), 4)} J`);
     for (const { term, row, value } of [...terms, ...stores]) {
       setText(value, `${compact(joulesOf(energy, term), 4)} J`);
-      // Those of parts that the scene does not have.
-      row.hidden = energy[term.name] === undefined;
-      row.classList.toggle('panel-nil', joulesOf(energy, term) === 0);
+      // A scene has few of the many.
+      row.hidden = term !== INITIAL && joulesOf(energy, term) === 0;
     }
     bar.classList.toggle('panel-nil', totalJoules <= 0);
     kineticBar.style.width = `${totalJoules > 0 ? (100 * energy.kinetic) / totalJoules : 0}%`;
@@ -53,5 +53,7 @@ export function energyCard(session: Session) {
     ...stores.map(({ row }) => row),
     balance.row,
   );
-  return { card: card('energy', 'Energy ledger', shares, bar, ledger), update };
+  const root = card('energy', 'Energy ledger', shares, bar, ledger);
+  root.hidden = hidesAnyOf(WEIGHT_FIELDS);
+  return { card: root, update };
 }

@@ -1,3 +1,4 @@
+import type { SceneHistory } from '../editing/undo-history.js';
 import type { LiveSession } from '../live-session.js';
 import { angleChart } from './angle-chart.js';
 import { collisionCard } from './collision-card.js';
@@ -10,14 +11,14 @@ import { periodCard } from './period-card.js';
 import { phaseChart } from './phase-chart.js';
 import { loopCard } from './controller-timing-card.js';
 import { readingChart } from './reading-chart.js';
-import { sectionChart } from './section-chart.js';
+import { sectionChart } from './section/section-chart.js';
 import { throttled } from './throttle.js';
 import { Trace } from './chart-history.js';
 
 const CHART_INTERVAL_MS = 66;
 const READING_INTERVAL_MS = 200;
 
-export function mountInstruments(root: HTMLElement, session: LiveSession): void {
+export function mountInstruments(root: HTMLElement, session: LiveSession, history: SceneHistory): void {
   const redraw = throttled(CHART_INTERVAL_MS, () => {
     angle.update();
     phase.update();
@@ -30,9 +31,10 @@ export function mountInstruments(root: HTMLElement, session: LiveSession): void 
     redraw();
     reread();
   });
-  const [angle, phase] = [angleChart(session, trace, redraw), phaseChart(session, trace, redraw)];
+  const angle = angleChart(session, history, trace, redraw);
+  const phase = phaseChart(session, trace, angle.legend, redraw);
   const readings = readingChart(session, trace, redraw);
-  const [energy, period] = [energyCard(session), periodCard(session, trace)];
+  const [energy, period] = [energyCard(session), periodCard(session)];
   const [collisions, downloads] = [collisionCard(session), downloadCard(session)];
   const cards: Record<CardName, HTMLElement> = {
     angle: angle.card,

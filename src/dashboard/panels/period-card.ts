@@ -1,15 +1,19 @@
 // The master measures the period, as `pendulum run` does, since only it knows each impact and each edit.
 import type { Swing } from '../../core/model/swing-types.js';
 import { byId, element, setText } from '../dom.js';
-import { counted, degreesOf, fixed } from '../format.js';
+import { counted, fixed } from '../format.js';
 import { refresher } from '../link/periodic-refresh.js';
 import { seriesColour } from '../palette.js';
 import type { LiveSession } from '../live-session.js';
 import { card, reading, swatch } from './card-elements.js';
-import { smallSwingSeconds, type Trace } from './chart-history.js';
+import { chartUnitOf, withUnit } from './chart-base.js';
+import { focusOf, hidesAnyOf } from './shown-moment.js';
+import { smallSwingSeconds } from './time-scales.js';
 import { isSimple, mayMeetPeg } from './textbook-cases.js';
 
 const LEAST_GAP_MS = 700;
+const SWINGS_SEARCHED = 8;
+const MOST_SEARCH_SECONDS = 600;
 
 type PastSwing = Swing & { warnings?: string[] };
 
@@ -27,35 +31,57 @@ function captionOf({ motion, period, repeatCycles }: Swing): string {
   return `${motion}, repeats after ${counted(repeatCycles, 'drive cycle')}`;
 }
 
-export function periodCard(session: LiveSession, trace: Trace) {
+function angleText(radians: number): string {
+  const unit = chartUnitOf('rad');
+  return withUnit(fixed(radians / unit.size, unit.size < 0.1 ? 1 : 3), unit);
+}
+
+export function periodCard(session: LiveSession) {
   const figure = element('output', { id: 'period', class: 'period-figure', 'aria-live': 'off' }, '–');
   const [dot, caption] = [swatch(0), element('span')];
   const [frequency, amplitude] = [reading('Frequency'), reading('Amplitude')];
   const [smallSwing, excess] = [reading('Small swing, 2π√(L/g)'), reading('Difference')];
+  const hidesTextbook = hidesAnyOf(['gravity', 'length']);
+  smallSwing.row.hidden = excess.row.hidden = hidesTextbook;
   let measured: { of: string; swing: PastSwing } | undefined;
 
   const subjectKey = () =>
-    [session.state?.simulation, session.state?.timeline, session.editCount, trace.focus?.id].join();
+    [
+      session.state?.simulation,
+      session.state?.timeline,
+      session.editCount,
+      session.looked?.time,
+      focusOf(session)?.id,
+    ].join();
+  function searchSeconds(): number | undefined {
+    const focus = focusOf(session);
+    const seconds = focus ? SWINGS_SEARCHED * smallSwingSeconds(focus) : Infinity;
+    return Number.isFinite(seconds) ? Math.min(seconds, MOST_SEARCH_SECONDS) : undefined;
+  }
   async function measure(): Promise<void> {
     const of = subjectKey();
     measured = {
       of,
-      swing: await session.call('GetSwing', { pendulum: trace.focus?.id ?? 0, seconds: trace.spanSeconds }),
+      swing: await session.call('GetSwing', {
+        pendulum: focusOf(session)?.id ?? 0,
+        seconds: searchSeconds(),
+        time: session.looked?.time,
+      }),
     };
     update();
   }
   const keyOf = () =>
-    session.isConnected && trace.focus && !document.hidden
-      ? [subjectKey(), session.state?.time, session.state?.sceneRevision].join()
+    session.isConnected && focusOf(session) && !document.hidden
+      ? [subjectKey(), (session.looked ?? session.state)?.time, session.state?.sceneRevision].join()
       : undefined;
   session.onChange(refresher(keyOf, measure, LEAST_GAP_MS));
 
   function update(): void {
-    const { focus } = trace;
+    const focus = focusOf(session);
     const swing: PastSwing = measured?.of === subjectKey() ? measured.swing : { motion: 'no-whole-swing' };
     const { period } = swing;
     const isTurn = swing.motion === 'rotating' && !swing.repeatCycles;
-    const smallSeconds = focus && isSimple(focus, session) ? smallSwingSeconds(focus) : Infinity;
+    const smallSeconds = focus && !hidesTextbook && isSimple(focus, session) ? smallSwingSeconds(focus) : Infinity;
     const hasSmallSwing = Number.isFinite(smallSeconds);
     // Each swing then takes another time, however orderly it is.
     const isHoisting = swing.motion === 'irregular' && Boolean(focus?.hoistSpeed);
@@ -74,10 +100,7 @@ export function periodCard(session: LiveSession, trace: Trace) {
     setText(frequency.value, period ? `${fixed(1 / period, 4)} Hz` : '–');
     // Its angle is about the pivot on one side and about a peg on the other, so half of its range is neither's.
     const mayBeCaught = focus && mayMeetPeg(focus, session.scenery);
-    setText(
-      amplitude.value,
-      swing.amplitude === undefined || mayBeCaught ? '–' : `${fixed(degreesOf(swing.amplitude), 1)}°`,
-    );
+    setText(amplitude.value, swing.amplitude === undefined || mayBeCaught ? '–' : angleText(swing.amplitude));
     setText(smallSwing.value, hasSmallSwing ? `${fixed(smallSeconds, 4)} s` : '–');
     setText(excess.value, period && hasSmallSwing ? `${fixed(100 * (period / smallSeconds - 1), 2)} %` : '–');
   }

@@ -112,7 +112,7 @@ describe('editing on the dashboard', () => {
     await advance(30.5);
     await shown('#period-card', 'repeats after 1 drive cycle');
     await shown('#period', '0.9091 s');
-    await shown('#section-chart', 'for 23 cycles');
+    await shown('#section-chart', '1 dot');
   });
 
   itQuietly('shows no period that spans a stop-and-reset', async () => {
@@ -279,7 +279,7 @@ describe('editing on the dashboard', () => {
     expect(await page.isVisible('#section-chart')).to.equal(false);
     await call('LoadScenario', { scenario: example('lab/driven.yaml') });
     await advance(30.5);
-    await shown('#section-chart', 'for 31 cycles');
+    await shown('#section-chart', '4 dots');
     const recording = readFileSync(join(projectRoot, 'examples/lab/recording.csv'), 'utf8').replace(' (deg)', '');
     await page.setInputFiles('#overlay-file', { name: 'r.csv', mimeType: 'text/csv', buffer: Buffer.from(recording) });
     await shown('#overlay-note', /r\.csv:3: .* looks like degrees.* “Angle unit”/);

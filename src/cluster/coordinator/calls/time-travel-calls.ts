@@ -115,6 +115,8 @@ async function fork(request: Checked<typeof FORK_FIELDS>, context: CallContext) 
   return await withMomentAt(context, at, forkFrom);
 }
 
+const SWING_FIELDS = { pendulum: pendulumId, seconds: amount.optional(), time: time.optional() };
+
 export const TIME_TRAVEL_CALLS = {
   CreateCheckpoint: defineCall('control', { requestId, name }, (request, context) => {
     const { history } = context.runner;
@@ -176,21 +178,28 @@ export const TIME_TRAVEL_CALLS = {
     );
   }),
 
-  GetSwing: defineCall('read', { pendulum: pendulumId, seconds: amount.optional() }, (request, context) => {
+  GetSwing: defineCall('read', SWING_FIELDS, (request, context) => {
     const { history } = context.runner;
     const { now, world } = history.simulation;
     if (world.bodies.slotOf(request.pendulum) === undefined) throw unknownPendulum('pendulum', request.pendulum);
-    const fromSeconds = Math.max(0, secondsOf(now) - (request.seconds ?? SWING_SEARCH_SECONDS));
-    const from = earlierOf(laterOf(instantOf(fromSeconds), history.retainedFrom), now);
+    const end = request.time === undefined ? now : retainedTarget(history, 'time', request.time);
+    const fromSeconds = Math.max(0, secondsOf(end) - (request.seconds ?? SWING_SEARCH_SECONDS));
+    const from = earlierOf(laterOf(instantOf(fromSeconds), history.retainedFrom), end);
     foresee(COST.item * itemsInSimulation(history.simulation));
     let held = new AbortController();
     const hold = (since: Instant) => {
       if (context.runner.history !== history) throw new Relocation();
       held.abort();
       held = new AbortController();
-      holdPast({ ...context, signal: AbortSignal.any([context.signal, held.signal]) }, since, now);
+      holdPast({ ...context, signal: AbortSignal.any([context.signal, held.signal]) }, since, end);
     };
-    return latestSwingOf(history, request.pendulum, from, hold, new ReplaySlices(context.services, context.signal));
+    return latestSwingOf(
+      history,
+      request.pendulum,
+      { from, end },
+      hold,
+      new ReplaySlices(context.services, context.signal),
+    );
   }),
 
   Fork: defineCall({ need: 'cluster', creates: 'name' }, FORK_FIELDS, fork),

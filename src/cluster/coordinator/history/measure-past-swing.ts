@@ -20,15 +20,14 @@ function isAJump(command: Command | undefined): boolean {
   return ['load', 'reset', 'configure', 'remove'].includes(command?.type ?? '');
 }
 
-/** It looks back to `from`, and further if the motion takes longer to judge. `hold` keeps the past from an instant on. */
+/** It looks back from `end` to `from`, and further if the motion takes longer to judge. `hold` keeps the past from an instant on. */
 export async function latestSwingOf(
   history: History,
   id: number,
-  from: Instant,
+  { from, end }: { from: Instant; end: Instant },
   hold: (from: Instant) => void,
   slices: ReplaySlices,
 ): Promise<Swing & { warnings: string[] }> {
-  const end = history.simulation.now;
   const { lineage } = history.head;
   hold(from);
   const checkpoint = checkpointFor(history, from);

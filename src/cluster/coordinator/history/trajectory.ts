@@ -8,7 +8,10 @@ import type { ReplaySlices } from './replay-slices.js';
 import { differenceWarning, Unfollowable } from './replay-across-versions.js';
 import { flattened, hasPartFields, PART_FIELDS, READING_FIELDS } from '../../../core/model/part-fields.js';
 
-export type Sample = Pick<EngineState, 'time' | 'pendulums' | 'carts' | 'energy' | 'stateHash' | 'nextId'> & {
+export type Sample = Pick<
+  EngineState,
+  'time' | 'pendulums' | 'carts' | 'energy' | 'parameters' | 'stateHash' | 'nextId'
+> & {
   warnings?: string[];
 };
 
@@ -63,13 +66,23 @@ function* messagesOf(state: EngineState): Generator<Sample> {
   let start = 0;
   do {
     const carts = start === 0 ? state.carts : [];
+    const parameters = start === 0 ? state.parameters : undefined;
     const last = Math.min(pendulums.length, start + LISTED.pendulums);
     let bytes = carts.reduce((sum, { id }) => sum + BYTES.cart + BYTES.nameUnit * id.length, BYTES.heading);
+    for (const name of Object.keys(parameters ?? {})) bytes += 2 * BYTES.field + name.length;
     let end = Math.min(start + 1, last);
     while (end < last && (bytes += bytesOf(pendulums[end])) <= LISTED.replyBytes) end++;
     const nextId = pendulums.at(end)?.id ?? firstUnwantedId;
     const listed = pendulums.slice(start, end);
-    yield { time, pendulums: listed, carts, energy, stateHash, ...(nextId !== undefined && { nextId }) };
+    yield {
+      time,
+      pendulums: listed,
+      carts,
+      energy,
+      stateHash,
+      ...(parameters && { parameters }),
+      ...(nextId !== undefined && { nextId }),
+    };
     start = end;
   } while (start < pendulums.length);
 }

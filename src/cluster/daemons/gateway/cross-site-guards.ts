@@ -13,6 +13,9 @@ const SECURITY_HEADERS = {
   'Cache-Control': 'no-cache',
 };
 
+/** A worker has its script's policy. The page's runs the engine, which compiles WebAssembly, and needs nothing else. */
+const BACKGROUND_POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval'; frame-ancestors 'none'";
+
 const allowOrigin = cors({
   origin: true,
   methods: 'GET, POST',
@@ -20,8 +23,9 @@ const allowOrigin = cors({
   maxAge: 600,
 });
 
-export const setSecurityHeaders: RequestHandler = (_request, response, next) => {
+export const setSecurityHeaders: RequestHandler = (request, response, next) => {
   response.set(SECURITY_HEADERS);
+  if (request.path === '/background.js') response.set('Content-Security-Policy', BACKGROUND_POLICY);
   next();
 };
 

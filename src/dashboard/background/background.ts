@@ -1,0 +1,4 @@
+import '../zod-without-eval.js';
+import { serveJobs } from './jobs.js';
+
+serveJobs();
