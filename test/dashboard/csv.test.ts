@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { collisionsCsv, trajectoryCsv } from '../../src/dashboard/panels/csv.js';
+import { collisionsCsv, trajectoryCsv } from '../../src/dashboard/panels/cards/csv.js';
 
 const HIT = { number: 1, time: 0.5, pendulum: 0, point: { x: -2, y: 3 }, closingSpeed: 4, impulse: 5, energyLost: 6 };
 

@@ -1,19 +1,19 @@
 import type { SceneHistory } from '../editing/undo-history.js';
 import type { LiveSession } from '../live-session.js';
-import { angleChart } from './angle-chart.js';
-import { collisionCard } from './collision-card.js';
+import { angleChart } from './charts/angle-chart.js';
+import { collisionCard } from './cards/collision-card.js';
 import { type CardName, cardsThatMatter } from './cards-that-matter.js';
 import { changeGuard, element } from '../dom.js';
-import { downloadCard } from './download-card.js';
-import { energyCard } from './energy-card.js';
+import { downloadCard } from './cards/download-card.js';
+import { energyCard } from './cards/energy-card.js';
 import './instruments.css';
-import { periodCard } from './period-card.js';
-import { phaseChart } from './phase-chart.js';
-import { loopCard } from './controller-timing-card.js';
-import { readingChart } from './reading-chart.js';
+import { periodCard } from './cards/period-card.js';
+import { phaseChart } from './charts/phase-chart.js';
+import { loopCard } from './cards/controller-timing-card.js';
+import { readingChart } from './charts/reading-chart.js';
 import { sectionChart } from './section/section-chart.js';
 import { throttled } from './throttle.js';
-import { Trace } from './chart-history.js';
+import { Trace } from './samples/chart-history.js';
 
 const CHART_INTERVAL_MS = 66;
 const READING_INTERVAL_MS = 200;

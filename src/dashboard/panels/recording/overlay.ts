@@ -15,10 +15,10 @@ import type { SceneHistory } from '../../editing/undo-history.js';
 import { fixed } from '../../format.js';
 import type { LiveSession } from '../../live-session.js';
 import { pageMode } from '../../page-mode.js';
-import { chartUnitOf, withUnit } from '../chart-base.js';
-import { ANGLE, ANGULAR_VELOCITY, BOB_X } from '../quantities.js';
+import { chartUnitOf, withUnit } from '../charts/chart-base.js';
+import { ANGLE, ANGULAR_VELOCITY, BOB_X } from '../samples/quantities.js';
 import { hidesAnyOf } from '../shown-moment.js';
-import type { Dots } from '../time-chart.js';
+import type { Dots } from '../charts/time-chart.js';
 import { inPagesWords, OPTIONS, valuesOf, warningsOf } from './fit-report.js';
 
 type Option = keyof typeof OPTIONS;

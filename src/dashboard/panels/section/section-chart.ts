@@ -5,7 +5,7 @@ import { changeGuard, element, setText } from '../../dom.js';
 import { counted } from '../../format.js';
 import type { LiveSession } from '../../live-session.js';
 import { card, swatch } from '../card-elements.js';
-import { chartUnitOf, lineOf, phasePlaneOptions, Plot, pointsPxOf } from '../chart-base.js';
+import { chartUnitOf, lineOf, phasePlaneOptions, Plot, pointsPxOf } from '../charts/chart-base.js';
 import { shownMomentOf } from '../shown-moment.js';
 import { throttled } from '../throttle.js';
 import { drivenMechanismOf } from './driven-mechanism.js';

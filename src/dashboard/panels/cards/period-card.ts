@@ -1,15 +1,15 @@
 // The master measures the period, as `pendulum run` does, since only it knows each impact and each edit.
-import type { Swing } from '../../core/model/swing-types.js';
-import { byId, element, setText } from '../dom.js';
-import { counted, fixed } from '../format.js';
-import { refresher } from '../link/periodic-refresh.js';
-import { seriesColour } from '../palette.js';
-import type { LiveSession } from '../live-session.js';
-import { card, reading, swatch } from './card-elements.js';
-import { chartUnitOf, withUnit } from './chart-base.js';
-import { focusOf, hidesAnyOf } from './shown-moment.js';
-import { smallSwingSeconds } from './time-scales.js';
-import { isSimple, mayMeetPeg } from './textbook-cases.js';
+import type { Swing } from '../../../core/model/swing-types.js';
+import { byId, element, setText } from '../../dom.js';
+import { counted, fixed } from '../../format.js';
+import { refresher } from '../../link/periodic-refresh.js';
+import { seriesColour } from '../../palette.js';
+import type { LiveSession } from '../../live-session.js';
+import { card, reading, swatch } from '../card-elements.js';
+import { chartUnitOf, withUnit } from '../charts/chart-base.js';
+import { focusOf, hidesAnyOf } from '../shown-moment.js';
+import { smallSwingSeconds } from '../samples/time-scales.js';
+import { isSimple, mayMeetPeg } from '../textbook-cases.js';
 
 const LEAST_GAP_MS = 700;
 const SWINGS_SEARCHED = 8;

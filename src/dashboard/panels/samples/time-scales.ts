@@ -1,11 +1,11 @@
 // How fast a scene moves, which sets how densely it is sampled, and how slowly it changes, which sets a chart's span.
 import { max, min } from 'd3-array';
-import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
-import type { Scenario } from '../../core/model/scenario.js';
-import type { PendulumState } from '../../core/model/state-types.js';
-import { waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
-import type { Scenery } from '../../lab/runs/scenery.js';
-import { isDrivenHard } from './cards-that-matter.js';
+import { CM_PER_METRE } from '../../../core/basics/physics/unit-factors.js';
+import type { Scenario } from '../../../core/model/scenario.js';
+import type { PendulumState } from '../../../core/model/state-types.js';
+import { waveOfCart, wavesOfPendulum } from '../../../lab/measures/judging/common-drive-frequency.js';
+import type { Scenery } from '../../../lab/runs/scenery.js';
+import { isDrivenHard } from '../cards-that-matter.js';
 
 export const SPANS_SECONDS = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600];
 const SWINGS_IN_SPAN = { quick: 7, drivenHard: 16, slow: 36, most: 100 };

@@ -1,6 +1,6 @@
-import type { EventRecord } from '../../core/model/state-types.js';
-import { refresher } from '../link/periodic-refresh.js';
-import type { Session } from '../session.js';
+import type { EventRecord } from '../../../core/model/state-types.js';
+import { refresher } from '../../link/periodic-refresh.js';
+import type { Session } from '../../session.js';
 
 const REFETCH_INTERVAL_MS = 500;
 const MOST_EVENTS = 2000;

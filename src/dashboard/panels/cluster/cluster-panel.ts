@@ -1,7 +1,7 @@
-import type { LiveSession } from '../live-session.js';
+import type { LiveSession } from '../../live-session.js';
 import './cluster.css';
 import { daemonList } from './daemon-list.js';
-import { card } from './card-elements.js';
+import { card } from '../card-elements.js';
 import { interlockView } from './interlock-card.js';
 
 export function mountCluster(root: HTMLElement, session: LiveSession): void {

@@ -1,7 +1,7 @@
 // A chart's curves by name. A tap hides one, and another brings it back.
-import type { BodyId } from '../../core/model/control-loop-types.js';
-import { changeGuard, element } from '../dom.js';
-import { swatch } from './card-elements.js';
+import type { BodyId } from '../../../core/model/control-loop-types.js';
+import { changeGuard, element } from '../../dom.js';
+import { swatch } from '../card-elements.js';
 
 export interface Owner {
   id: BodyId;

@@ -1,9 +1,9 @@
 // How well a controller keeps time. It shows only once there is one.
-import type { DelayStats } from '../../core/model/control-loop-types.js';
-import { element, setText } from '../dom.js';
-import { refresher } from '../link/periodic-refresh.js';
-import type { LiveSession } from '../live-session.js';
-import { card, reading } from './card-elements.js';
+import type { DelayStats } from '../../../core/model/control-loop-types.js';
+import { element, setText } from '../../dom.js';
+import { refresher } from '../../link/periodic-refresh.js';
+import type { LiveSession } from '../../live-session.js';
+import { card, reading } from '../card-elements.js';
 
 const LEAST_GAP_MS = 1500;
 

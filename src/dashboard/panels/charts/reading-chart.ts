@@ -1,12 +1,12 @@
 // Whatever else the scene has, over time: carts, arms, inputs, currents, tensions and energy.
-import { changeGuard, element } from '../dom.js';
-import type { LiveSession } from '../live-session.js';
-import { pageMode } from '../page-mode.js';
-import { card } from './card-elements.js';
-import { readingThatMatters } from './cards-that-matter.js';
-import type { Trace } from './chart-history.js';
-import { type Quantity, READINGS } from './quantities.js';
-import { hidesAnyOf } from './shown-moment.js';
+import { changeGuard, element } from '../../dom.js';
+import type { LiveSession } from '../../live-session.js';
+import { pageMode } from '../../page-mode.js';
+import { card } from '../card-elements.js';
+import { readingThatMatters } from '../cards-that-matter.js';
+import type { Trace } from '../samples/chart-history.js';
+import { type Quantity, READINGS } from '../samples/quantities.js';
+import { hidesAnyOf } from '../shown-moment.js';
 import { TimeChart } from './time-chart.js';
 
 const givesAway = ({ name, reveals = [] }: Quantity): boolean =>

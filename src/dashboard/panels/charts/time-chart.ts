@@ -1,17 +1,17 @@
 // One quantity over time, with its legend, its cursor and the choice of span.
 import { extent } from 'd3-array';
 import uPlot from 'uplot';
-import { changeGuard, element, setText } from '../dom.js';
-import type { LiveSession } from '../live-session.js';
-import { readPalette } from '../palette.js';
+import { changeGuard, element, setText } from '../../dom.js';
+import type { LiveSession } from '../../live-session.js';
+import { readPalette } from '../../palette.js';
 import { type LaidCurve, laidInLanes, type Values } from './angle-lanes.js';
 import { axis, chartUnitOf, lineOf, paddedRange, Plot, type PlotOptions, ticksFor } from './chart-base.js';
 import { Cursor } from './chart-cursor.js';
-import type { SpanChoice, Trace } from './chart-history.js';
+import type { SpanChoice, Trace } from '../samples/chart-history.js';
 import { Legend, type Owner } from './chart-legend.js';
-import { ANGLE, type Quantity } from './quantities.js';
-import type { Sample } from './sample-store.js';
-import { SPANS_SECONDS } from './time-scales.js';
+import { ANGLE, type Quantity } from '../samples/quantities.js';
+import type { Sample } from '../samples/sample-store.js';
+import { SPANS_SECONDS } from '../samples/time-scales.js';
 
 const DOT_SIZE_PX = 2.5;
 /** In the quantity's own unit. */

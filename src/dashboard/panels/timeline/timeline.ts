@@ -1,8 +1,8 @@
-import type { EventRecord, State } from '../../core/model/state-types.js';
-import type { SceneHistory } from '../editing/undo-history.js';
-import type { LiveSession } from '../live-session.js';
-import { element, setText } from '../dom.js';
-import { throttled } from './throttle.js';
+import type { EventRecord, State } from '../../../core/model/state-types.js';
+import type { SceneHistory } from '../../editing/undo-history.js';
+import type { LiveSession } from '../../live-session.js';
+import { element, setText } from '../../dom.js';
+import { throttled } from '../throttle.js';
 import { watchEvents } from './timeline-events.js';
 import { collisionMarks, eventMarks, tickMarks } from './timeline-marks.js';
 import { shareOf, spanOf, type Span } from './timeline-scale.js';

@@ -1,8 +1,8 @@
-import type { LiveSession } from '../live-session.js';
-import { hidesAnyOf, shownMomentOf, WEIGHT_FIELDS } from './shown-moment.js';
-import { element, setText } from '../dom.js';
-import { card, reading } from './card-elements.js';
-import { compact } from '../format.js';
+import type { LiveSession } from '../../live-session.js';
+import { hidesAnyOf, shownMomentOf, WEIGHT_FIELDS } from '../shown-moment.js';
+import { element, setText } from '../../dom.js';
+import { card, reading } from '../card-elements.js';
+import { compact } from '../../format.js';
 import {
   ENERGY_CHANGES,
   ENERGY_STORES,
@@ -10,7 +10,7 @@ import {
   joulesOf,
   unaccountedJoulesOf,
   type EnergyTerm,
-} from '../../core/model/energy-terms.js';
+} from '../../../core/model/energy-terms.js';
 
 const INITIAL: EnergyTerm = { name: 'initial', brief: 'at the start', label: 'At the start', sign: 1 };
 

@@ -1,10 +1,10 @@
 // The stretch of the run that the charts show: live states, and the master's trajectory wherever they leave a gap.
-import type { State } from '../../core/model/state-types.js';
-import { isWheel } from '../../lab/scene/pose.js';
-import { changeGuard } from '../dom.js';
-import type { LiveSession } from '../live-session.js';
+import type { State } from '../../../core/model/state-types.js';
+import { isWheel } from '../../../lab/scene/pose.js';
+import { changeGuard } from '../../dom.js';
+import type { LiveSession } from '../../live-session.js';
 import { type Sample, SampleStore, type TimeRange } from './sample-store.js';
-import { type FullMoment, shownMomentOf } from './shown-moment.js';
+import { type FullMoment, shownMomentOf } from '../shown-moment.js';
 import { stepSecondsFor, usualSpanSecondsFor } from './time-scales.js';
 
 const MOST_PENDULUMS = 12;

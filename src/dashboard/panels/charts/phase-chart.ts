@@ -1,14 +1,14 @@
 import uPlot from 'uplot';
-import { element, setText } from '../dom.js';
-import type { LiveSession } from '../live-session.js';
+import { element, setText } from '../../dom.js';
+import type { LiveSession } from '../../live-session.js';
 import { laidInLanes, type Values, windsUp, withoutPastTurns, wrapped } from './angle-lanes.js';
-import { card } from './card-elements.js';
+import { card } from '../card-elements.js';
 import { chartUnitOf, lineOf, phasePlaneOptions, Plot, pointsPxOf } from './chart-base.js';
-import type { Trace } from './chart-history.js';
+import type { Trace } from '../samples/chart-history.js';
 import type { Legend } from './chart-legend.js';
-import { ANGLE, ANGULAR_VELOCITY, type Quantity } from './quantities.js';
-import { focusOf } from './shown-moment.js';
-import { isPlain } from './textbook-cases.js';
+import { ANGLE, ANGULAR_VELOCITY, type Quantity } from '../samples/quantities.js';
+import { focusOf } from '../shown-moment.js';
+import { isPlain } from '../textbook-cases.js';
 
 const PRESENT_RADIUS_PX = 3.5;
 const MOST_POINTS = 1500;

@@ -1,14 +1,14 @@
 // All that can be charted over time, and how each is read from a moment of the run.
-import type { Unit } from '../../core/basics/field-table.js';
-import type { FormulaInput } from '../../core/formula/expression.js';
-import { type BodyReading, readingsOfState } from '../../core/model/body-readings.js';
-import type { BodyId } from '../../core/model/control-loop-types.js';
-import { heldJoulesOf } from '../../core/model/energy-terms.js';
-import type { CartState, PendulumState } from '../../core/model/state-types.js';
-import { instrumentUnitOf } from '../../core/scenario/loop-and-list-fields.js';
-import type { Scenery } from '../../lab/runs/scenery.js';
+import type { Unit } from '../../../core/basics/field-table.js';
+import type { FormulaInput } from '../../../core/formula/expression.js';
+import { type BodyReading, readingsOfState } from '../../../core/model/body-readings.js';
+import type { BodyId } from '../../../core/model/control-loop-types.js';
+import { heldJoulesOf } from '../../../core/model/energy-terms.js';
+import type { CartState, PendulumState } from '../../../core/model/state-types.js';
+import { instrumentUnitOf } from '../../../core/scenario/loop-and-list-fields.js';
+import type { Scenery } from '../../../lab/runs/scenery.js';
 import { formulaInputOf } from './formula-inputs.js';
-import { type FullMoment, WEIGHT_FIELDS } from './shown-moment.js';
+import { type FullMoment, WEIGHT_FIELDS } from '../shown-moment.js';
 
 type Body = PendulumState | CartState;
 /** A curve's owner, and its value. */

@@ -1,6 +1,6 @@
-import { describePair, type Collision, type EventRecord } from '../../core/model/state-types.js';
-import { type Action, describeSubject, subjectOf } from '../../core/model/event-kinds.js';
-import { element } from '../dom.js';
+import { describePair, type Collision, type EventRecord } from '../../../core/model/state-types.js';
+import { type Action, describeSubject, subjectOf } from '../../../core/model/event-kinds.js';
+import { element } from '../../dom.js';
 import { shareOf, ticksOf, type Span } from './timeline-scale.js';
 
 const TICK_SPACING_PX = 64;

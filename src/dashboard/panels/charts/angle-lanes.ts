@@ -1,6 +1,6 @@
 // Angles have no bound, so one that winds up or stands on end would flatten the rest. Such get a lane of their own.
 import { extent, mean } from 'd3-array';
-import { wrappedAngle } from '../../core/basics/physics/vector.js';
+import { wrappedAngle } from '../../../core/basics/physics/vector.js';
 
 export type Values = (number | null)[];
 

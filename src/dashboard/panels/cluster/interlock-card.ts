@@ -1,5 +1,5 @@
-import type { Acknowledgement, Collision, State, StopRecord } from '../../core/model/state-types.js';
-import { changeGuard, element, setText } from '../dom.js';
+import type { Acknowledgement, Collision, State, StopRecord } from '../../../core/model/state-types.js';
+import { changeGuard, element, setText } from '../../dom.js';
 
 /** Which of the four steps is under way in each phase of the interlock. */
 const STEP_OF_PHASE: Partial<Record<State['phase'], number>> = { stopping: 1, stopped: 2, restarting: 3 };

@@ -1,9 +1,9 @@
-import { setText } from '../dom.js';
-import type { SceneHistory } from '../editing/undo-history.js';
-import type { LiveSession } from '../live-session.js';
-import { card } from './card-elements.js';
-import type { Trace } from './chart-history.js';
-import { Overlay } from './recording/overlay.js';
+import { setText } from '../../dom.js';
+import type { SceneHistory } from '../../editing/undo-history.js';
+import type { LiveSession } from '../../live-session.js';
+import { card } from '../card-elements.js';
+import type { Trace } from '../samples/chart-history.js';
+import { Overlay } from '../recording/overlay.js';
 import { TimeChart } from './time-chart.js';
 
 const TITLE = 'Angle over time';

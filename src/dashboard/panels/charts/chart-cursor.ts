@@ -1,12 +1,12 @@
 // Reads a chart's values under the pointer. Two taps, or a drag, mark two times and give the time between them.
 import { bisectRight } from 'd3-array';
-import type { ShownUnit } from '../../core/scenario/display-units.js';
-import { element } from '../dom.js';
-import { compact, fixed } from '../format.js';
+import type { ShownUnit } from '../../../core/scenario/display-units.js';
+import { element } from '../../dom.js';
+import { compact, fixed } from '../../format.js';
 import type { Values } from './angle-lanes.js';
-import { swatch } from './card-elements.js';
+import { swatch } from '../card-elements.js';
 import { type Plot, withUnit } from './chart-base.js';
-import type { Trace } from './chart-history.js';
+import type { Trace } from '../samples/chart-history.js';
 
 const LEAST_DRAG_PX = 8;
 

@@ -1,9 +1,9 @@
 // The charted past, as bare numbers. It may have gaps, and a long stretch is thinned to its peaks.
 import { bisector, greatest, groups, least } from 'd3-array';
-import type { BodyId } from '../../core/model/control-loop-types.js';
-import type { Scenery } from '../../lab/runs/scenery.js';
+import type { BodyId } from '../../../core/model/control-loop-types.js';
+import type { Scenery } from '../../../lab/runs/scenery.js';
 import { QUANTITIES, type Quantity } from './quantities.js';
-import type { FullMoment } from './shown-moment.js';
+import type { FullMoment } from '../shown-moment.js';
 
 export type TimeRange = [fromSeconds: number, toSeconds: number];
 

@@ -1,13 +1,13 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import { withoutFormula } from '../../core/basics/escape-user-text.js';
-import type { Collision, State } from '../../core/model/state-types.js';
+import { withoutFormula } from '../../../core/basics/escape-user-text.js';
+import type { Collision, State } from '../../../core/model/state-types.js';
 import {
   BODY_READINGS,
   type BodyReading,
   type BodyReadings,
   readingsOfState,
   readingsReportedBy,
-} from '../../core/model/body-readings.js';
+} from '../../../core/model/body-readings.js';
 
 type Cell = string | number | undefined;
 

@@ -1,5 +1,5 @@
-import type { State } from '../../core/model/state-types.js';
-import { roundedUp } from '../../lab/scene/rounded-up.js';
+import type { State } from '../../../core/model/state-types.js';
+import { roundedUp } from '../../../lab/scene/rounded-up.js';
 
 export interface Span {
   fromSeconds: number;

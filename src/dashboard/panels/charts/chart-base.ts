@@ -2,13 +2,13 @@ import { ticks } from 'd3-array';
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import './charts.css';
-import type { Vector } from '../../core/basics/physics/vector.js';
-import type { Unit } from '../../core/basics/field-table.js';
-import type { ShownUnit } from '../../core/scenario/display-units.js';
-import { onUnitChoice, shownUnitOf } from '../editing/unit-choice.js';
-import { element } from '../dom.js';
-import { onThemeChange, readPalette } from '../palette.js';
-import { seriesOf } from '../../lab/scene/palette.js';
+import type { Vector } from '../../../core/basics/physics/vector.js';
+import type { Unit } from '../../../core/basics/field-table.js';
+import type { ShownUnit } from '../../../core/scenario/display-units.js';
+import { onUnitChoice, shownUnitOf } from '../../editing/unit-choice.js';
+import { element } from '../../dom.js';
+import { onThemeChange, readPalette } from '../../palette.js';
+import { seriesOf } from '../../../lab/scene/palette.js';
 
 export type PlotOptions = Omit<uPlot.Options, 'width' | 'height'>;
 

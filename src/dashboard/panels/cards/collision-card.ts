@@ -1,9 +1,9 @@
-import { describePair, type Collision } from '../../core/model/state-types.js';
-import type { LiveSession } from '../live-session.js';
-import { hidesAnyOf, WEIGHT_FIELDS } from './shown-moment.js';
-import { changeGuard, element, setText } from '../dom.js';
-import { card, swatch } from './card-elements.js';
-import { compact, fixed } from '../format.js';
+import { describePair, type Collision } from '../../../core/model/state-types.js';
+import type { LiveSession } from '../../live-session.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from '../shown-moment.js';
+import { changeGuard, element, setText } from '../../dom.js';
+import { card, swatch } from '../card-elements.js';
+import { compact, fixed } from '../../format.js';
 
 const MOST_ROWS = 50;
 const HEADINGS = ['No.', 'Between', 'Time (s)', 'Speed (cm/s)', 'Lost (J)'];

@@ -1,10 +1,10 @@
-import type { Collision, State } from '../../core/model/state-types.js';
-import { readCollisions } from '../link/read-pages.js';
-import type { LiveSession } from '../live-session.js';
-import { hidesAnyOf, WEIGHT_FIELDS } from './shown-moment.js';
+import type { Collision, State } from '../../../core/model/state-types.js';
+import { readCollisions } from '../../link/read-pages.js';
+import type { LiveSession } from '../../live-session.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from '../shown-moment.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
-import { element, saveFile, setText } from '../dom.js';
-import { card } from './card-elements.js';
+import { element, saveFile, setText } from '../../dom.js';
+import { card } from '../card-elements.js';
 
 const FULL_RATE_HZ = 60;
 /** A file must fit in the page's memory, and in a spreadsheet. */

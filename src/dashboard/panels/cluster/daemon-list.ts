@@ -1,8 +1,8 @@
-import { isDenial, messageOf } from '../../core/basics/errors.js';
-import { changeGuard, element, setText } from '../dom.js';
-import { counted } from '../format.js';
-import { askGateway } from '../link/gateway-link.js';
-import type { LiveSession } from '../live-session.js';
+import { isDenial, messageOf } from '../../../core/basics/errors.js';
+import { changeGuard, element, setText } from '../../dom.js';
+import { counted } from '../../format.js';
+import { askGateway } from '../../link/gateway-link.js';
+import type { LiveSession } from '../../live-session.js';
 
 const POLL_INTERVAL_MS = 1000;
 const SILENT_POLL_INTERVAL_MS = 3000;

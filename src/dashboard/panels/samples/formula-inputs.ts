@@ -1,10 +1,10 @@
 // What formulas put into a body at a moment. No state reports it, so it is worked out from the state.
-import type { Expression, FormulaInput, StateName } from '../../core/formula/expression.js';
-import { parseFormula } from '../../core/formula/parse-formula.js';
-import type { BodyId } from '../../core/model/control-loop-types.js';
-import { bodyOfForce, type Force, inputsOfForce } from '../../core/model/force.js';
-import { operate } from '../../lab/questions/formula-values.js';
-import type { FullMoment } from './shown-moment.js';
+import type { Expression, FormulaInput, StateName } from '../../../core/formula/expression.js';
+import { parseFormula } from '../../../core/formula/parse-formula.js';
+import type { BodyId } from '../../../core/model/control-loop-types.js';
+import { bodyOfForce, type Force, inputsOfForce } from '../../../core/model/force.js';
+import { operate } from '../../../lab/questions/formula-values.js';
+import type { FullMoment } from '../shown-moment.js';
 
 const expressions = new WeakMap<Force, ReturnType<typeof parseFormula>>();
 
