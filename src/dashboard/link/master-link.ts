@@ -2,7 +2,7 @@
 import type { RequestOf, ResponseOf, UnaryMethod, WatchMethod } from '../../cluster/coordinator/api-types.js';
 import type { PendulumError } from '../../core/basics/errors.js';
 import { pageMode } from '../page-mode.js';
-import { ThreadClient } from '../published/thread-calls.js';
+import { ThreadClient } from '../threads/thread-calls.js';
 import * as gateway from './gateway-link.js';
 
 const thread = pageMode.isPublished ? new ThreadClient('master') : undefined;

@@ -14,7 +14,7 @@ import { withHiddenMasked } from '../page-mode.js';
 import { fileOfLink, holdsChanges, linkToChanges } from './links/change-link.js';
 import { publishedFile } from './published-file.js';
 import { mountSandboxAids } from './sandbox-aids.js';
-import { ThreadClient } from './thread-calls.js';
+import { ThreadClient } from '../threads/thread-calls.js';
 
 declare global {
   interface Window {
@@ -66,11 +66,11 @@ export function mountPublication(
   mountShare(session, () => whenSettled().then(() => linkToChanges(history)));
   mountSandboxAids();
 
-  const runs = new ThreadClient('run');
+  const runs = new ThreadClient('background');
   window.pendulum = {
     async run() {
       await whenSettled();
-      return (await runs.call('run', (await history.read()).scenario)) as RunResult;
+      return (await runs.call('runScenario', (await history.read()).scenario)) as RunResult;
     },
   };
 }

@@ -1,6 +1,6 @@
-// Calls and streams between the page and one of its threads. They go as JSON, as they do through the gateway.
+// Calls and streams between the page and one of its threads.
 import { type ErrorCode, messageOf, PendulumError } from '../../core/basics/errors.js';
-import { startThread, type ThreadName } from './threads.js';
+import { startThread, type ThreadName } from './start-thread.js';
 
 export interface ThreadCall {
   method: string;
@@ -48,10 +48,16 @@ export class ThreadClient {
     };
   }
 
+  /** Ends the thread in the midst of its work. No call is answered after that. */
+  terminate(): void {
+    this.#thread?.terminate();
+    this.#listeners.clear();
+  }
+
   #send(asked: Asked): void {
     try {
       if (this.#failure) queueMicrotask(() => this.#fail(''));
-      else (this.#thread ??= this.#start()).postMessage(JSON.stringify(asked));
+      else (this.#thread ??= this.#start()).postMessage(asked);
     } catch (error) {
       queueMicrotask(() => this.#fail(messageOf(error)));
     }
@@ -59,7 +65,7 @@ export class ThreadClient {
 
   #start(): Worker {
     const thread = startThread(this.#name);
-    thread.addEventListener('message', ({ data }: MessageEvent<string>) => this.#hear(JSON.parse(data) as Answered));
+    thread.addEventListener('message', ({ data }: MessageEvent<Answered>) => this.#hear(data));
     thread.addEventListener('error', (event) => this.#fail(event.message || 'this site forbids it a thread'));
     return thread;
   }
@@ -80,7 +86,7 @@ export class ThreadClient {
 /** The thread's end. */
 export function serveCalls(answer: (call: ThreadCall, signal: AbortSignal) => AsyncIterable<unknown>): void {
   const open = new Map<number, AbortController>();
-  const send = (answered: Answered) => postMessage(JSON.stringify(answered));
+  const send = (answered: Answered) => postMessage(answered);
 
   async function serve({ id, call }: Asked): Promise<void> {
     if (!call) return open.get(id)?.abort();
@@ -98,5 +104,5 @@ export function serveCalls(answer: (call: ThreadCall, signal: AbortSignal) => As
       open.delete(id);
     }
   }
-  addEventListener('message', ({ data }: MessageEvent<string>) => void serve(JSON.parse(data) as Asked));
+  addEventListener('message', ({ data }: MessageEvent<Asked>) => void serve(data));
 }
