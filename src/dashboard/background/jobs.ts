@@ -1,19 +1,15 @@
 // Work that would freeze the page, done in a thread of its own.
-import { messageOf } from '../../core/basics/errors.js';
 import { fit } from '../../lab/fit/fit.js';
+import { runScenario } from '../../lab/runs/run-scenario.js';
 import { settledCycleOf } from '../panels/section/settled-cycle.js';
+import { serveCalls } from '../threads/thread-calls.js';
 
-const JOBS = { fit, settledCycleOf };
+const JOBS = { fit, runScenario, settledCycleOf };
 
 export type Jobs = typeof JOBS;
-export type Answer = { result: unknown } | { problem: string };
 
 export function serveJobs(): void {
-  addEventListener('message', ({ data }: MessageEvent<{ job: keyof Jobs; request: never }>) => {
-    try {
-      postMessage({ result: JOBS[data.job](data.request) } satisfies Answer);
-    } catch (error) {
-      postMessage({ problem: messageOf(error) } satisfies Answer);
-    }
+  serveCalls(async function* ({ method, request }) {
+    yield await JOBS[method as keyof Jobs](request as never);
   });
 }
