@@ -10,6 +10,8 @@ import { actionsOfBlow } from '../../src/lab/free-body/impulse.js';
 import { scenarioOfMoment } from '../../src/lab/free-body/scenario-of-moment.js';
 import { normalModesOf } from '../../src/lab/linear/normal-modes.js';
 import { sceneryOf } from '../../src/lab/runs/scenery.js';
+import { Camera } from '../../src/lab/scene/camera.js';
+import { drawObstacles } from '../../src/lab/scene/draw-bodies.js';
 import { placeOfContact } from '../../src/lab/scene/draw-scene.js';
 import { Framing } from '../../src/lab/scene/framing.js';
 import { poseOf } from '../../src/lab/scene/pose.js';
@@ -183,6 +185,16 @@ describe('additions', () => {
     expect(added('spring', { pendulums, springs }).springs[0].anchor.x).to.equal(-springs[0].anchor.x);
     expect(added('cart', { carts: added('cart', {}).carts }).carts[0].position).to.be.above(0);
     expect(added('link', { pendulums: [{}, { parent: 0 }] }).pendulums[0].angle).to.be.above(0);
+  });
+});
+
+describe('the names of walls that stand close', () => {
+  it('go on lines of their own', () => {
+    const heightsPx = [];
+    const pen = new Proxy({}, { get: (_, name) => (_text, _x, y) => name === 'fillText' && heightsPx.push(y) });
+    const walls = [0, 5, 100].map((x) => ({ id: `wall-${x}`, vertices: [{ x, y: 0 }], radius: 1 }));
+    drawObstacles({ pen, camera: new Camera(), palette: {} }, walls);
+    expect(heightsPx.map((y) => y - heightsPx[0])).to.eql([0, 14, 0]);
   });
 });
 

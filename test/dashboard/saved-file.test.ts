@@ -78,6 +78,19 @@ describe('a file that the page saves', () => {
     expect(scenario.defaults).to.deep.equal({ mass: 2 });
   });
 
+  it('leads with its title, and keeps the units of inner fields and of a slider that has moved up', () => {
+    const file = `
+      carts: [{ id: c, mass: 1, actuator: { delay: 20 ms } }]
+      pendulums: [{ cart: c }]
+      title: Late
+      sliders: [{ field: 0.length, min: 0.5 m, max: 1 m }, { field: cart.c.mass, min: 500 g, max: 2 kg }]`;
+    const { text } = savedAgain(file, (scenario) => ({ ...scenario, sliders: scenario.sliders.slice(1) }));
+    expect(text)
+      .to.match(/^title: Late\n/)
+      .and.include('delay: 20 ms')
+      .and.include('min: 500 g');
+  });
+
   it('keeps any name', () => {
     const names = [
       'null',

@@ -1,4 +1,5 @@
 // The second half of a double click is no decision of its own.
+import { byId, onClick } from '../dom.js';
 
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_TAP_PX = 24;
@@ -29,6 +30,12 @@ export function ignoreSecondClicks(): void {
     },
     true,
   );
+}
+
+/** For a button whose second press would take back, or do twice, what the first did. */
+export function onSingleClick(id: string, listener: () => void): void {
+  byId(id, HTMLElement).dataset.once = '';
+  onClick(id, listener);
 }
 
 /** Returns what asks the question. The button takes no answer, by pointer or key, before that can have been read. */

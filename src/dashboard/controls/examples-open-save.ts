@@ -2,11 +2,12 @@
 import { messageOf } from '../../core/basics/errors.js';
 import { shortened } from '../../core/scenario/input-checks.js';
 import { parseScenario } from '../../core/scenario/file/scenario-file.js';
-import { byId, onClick, readFile, saveFile } from '../dom.js';
+import { byId, readFile, saveFile } from '../dom.js';
 import { mountGallery } from '../gallery/gallery.js';
 import type { LiveSession } from '../live-session.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';
+import { onSingleClick } from './double-clicks.js';
 
 const MOST_ERRORS_SHOWN = 8;
 
@@ -42,7 +43,7 @@ export function mountScenarios(session: LiveSession, history: SceneHistory, onLo
     if (file) void load(file.name, readFile(file));
     chooser.value = '';
   });
-  onClick('new', () => void load('a new scene', 'pendulums: []'));
-  onClick('open', () => chooser.click());
-  onClick('save', () => void save(session, history).catch(session.report));
+  onSingleClick('new', () => void load('a new scene', 'pendulums: []'));
+  onSingleClick('open', () => chooser.click());
+  onSingleClick('save', () => void save(session, history).catch(session.report));
 }

@@ -2,19 +2,26 @@ import { LIMITS } from '../../core/basics/limits.js';
 import type { State } from '../../core/model/state-types.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
+import { isPlaying } from '../editing/restarting.js';
 import type { SceneHistory } from '../editing/undo-history.js';
+import { isStudentView } from '../lesson/student-view.js';
 import { showNotice } from '../notices.js';
+import { onSingleClick } from './double-clicks.js';
 import type { Shortcut } from './keyboard-shortcuts.js';
 
 const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
 
 const MOST_RESET_WAIT_MS = 2000;
 
-const isPlaying = ({ isRunning, isPaused, mode }: State) => isRunning && !isPaused && mode === 'real-time';
+function playLabelOf({ state, lookedAtSeconds }: LiveSession): string {
+  if (lookedAtSeconds !== undefined) return 'Play from here';
+  if (state?.isRunning && !state.emergency) return isPlaying(state) ? 'Pause' : 'Resume';
+  return state?.isFinished ? 'Run again' : 'Start';
+}
 
 export function mountTransport(session: LiveSession, history: SceneHistory): Shortcut[] {
   const scalePicker = byId('time-scale', HTMLSelectElement);
-  const buttons = ['play', 'step', 'reset'].map((id) => byId(id, HTMLButtonElement));
+  const [playButton, stepButton, resetButton] = ['play', 'step', 'reset'].map((id) => byId(id, HTMLButtonElement));
   let timeScale = 1;
 
   /** Runs after the actions and edits before it, and on a fresh state, so that quick presses do not trip over each other. */
@@ -89,7 +96,7 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     sendScale();
   }
 
-  onClick('play', play);
+  onSingleClick('play', play);
   onClick('step', step);
   onClick('reset', reset);
   scalePicker.addEventListener('change', () => chooseScale(Number(scalePicker.value)));
@@ -97,22 +104,11 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
   const whenScaleChanges = changeGuard();
   session.onChange(() => {
     const { state, isConnected, mayControl, lookedAtSeconds } = session;
-    const isLooking = lookedAtSeconds !== undefined;
-    for (const button of buttons) button.disabled = !isConnected || !mayControl;
-    buttons[1].disabled ||= !isLooking && state?.isFinished === true;
-    buttons[0].disabled ||= state?.emergency === 'held';
-    buttons[1].disabled ||= state?.emergency !== undefined;
-    const idleLabel = state?.isFinished ? 'Run again' : 'Start';
-    setText(
-      buttons[0],
-      isLooking
-        ? 'Play from here'
-        : !state?.isRunning || state.emergency
-          ? idleLabel
-          : isPlaying(state)
-            ? 'Pause'
-            : 'Resume',
-    );
+    const isAtEnd = lookedAtSeconds === undefined && state?.isFinished === true;
+    resetButton.disabled = !isConnected || !mayControl;
+    playButton.disabled = resetButton.disabled || state?.emergency === 'held';
+    stepButton.disabled = resetButton.disabled || state?.emergency !== undefined || isAtEnd;
+    setText(playButton, playLabelOf(session));
     const runningScale = state?.isRunning ? state.timeScale : undefined;
     whenScaleChanges(runningScale, () => {
       timeScale = runningScale ?? timeScale;
@@ -120,9 +116,9 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     });
   });
 
-  /** A key is easily hit by mistake, so the run that it wipes can be brought back. */
+  /** A key is easily hit by mistake, so the run that it wipes can be brought back, where there is an Undo. */
   const keepingRun = (wipe: () => void) => () => {
-    history.keepRun().catch(session.report);
+    if (!isStudentView()) history.keepRun().catch(session.report);
     wipe();
   };
   const playByKey = () =>

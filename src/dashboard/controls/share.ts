@@ -4,6 +4,7 @@ import type { SceneHistory } from '../editing/undo-history.js';
 import { classLink, randomText, scenarioLink } from '../link/page-address.js';
 import { hasToken } from '../link/token.js';
 import type { LiveSession } from '../live-session.js';
+import { onSingleClick } from './double-clicks.js';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -43,7 +44,7 @@ export function mountShare(session: LiveSession, linkAndPromise: () => Promise<S
     await navigator.clipboard.writeText(link.value);
     copyButton.textContent = 'Copied';
   }
-  onClick('share', () => void share().catch(session.report));
+  onSingleClick('share', () => void share().catch(session.report));
   // Plain HTTP has no clipboard, except on localhost.
   onClick('copy', () => void copy().catch(() => (copyButton.textContent = 'Selected: copy it by hand')));
 }

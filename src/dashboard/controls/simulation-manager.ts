@@ -6,7 +6,7 @@ import { isClassLinkName, sharedAtMsOf } from '../../cluster/common/timestamped-
 import { byId, element, onClick, setText } from '../dom.js';
 import { ageOf, counted } from '../format.js';
 import type { LiveSession } from '../live-session.js';
-import { confirmation } from './double-clicks.js';
+import { confirmation, onSingleClick } from './double-clicks.js';
 
 const MOST_AT_ONCE = 100;
 
@@ -75,8 +75,8 @@ export function mountSimulationManager(session: LiveSession): void {
     setText(outcome, '');
     list().then(() => dialog.showModal(), session.report);
   });
-  onClick('create-simulations', () => make((simulation) => session.call('CreateSimulation', { simulation })));
-  onClick('copy-simulations', () => make((copy) => session.call('Fork', { name: copy })));
+  onSingleClick('create-simulations', () => make((simulation) => session.call('CreateSimulation', { simulation })));
+  onSingleClick('copy-simulations', () => make((copy) => session.call('Fork', { name: copy })));
   onClick('tick-shared', () => {
     for (const box of boxes()) box.checked = box.value.startsWith('shared-') && !isClassLinkName(box.value);
     rows.dispatchEvent(new Event('change'));

@@ -1,5 +1,5 @@
 import { PAUSED_ON_REQUEST, type State } from '../../core/model/state-types.js';
-import { byId, onClick, setText } from '../dom.js';
+import { byId, changeGuard, onClick, setText } from '../dom.js';
 import { counted } from '../format.js';
 import { followAddress, isLink } from '../link/page-address.js';
 import type { LiveSession } from '../live-session.js';
@@ -16,6 +16,29 @@ const TONES: Record<State['phase'], string> = {
 };
 
 const LEAST_PACE_SHARE = 0.8;
+
+/** A run in lockstep waits a moment at every sample. */
+const LEAST_TOLD_WAIT_MS = 400;
+
+/** Returns what gives a state without a wait that has only just begun, and calls `onLasting` if that one goes on. */
+function withoutBriefWaits(onLasting: () => void): (state: State) => State {
+  const whenRunMoves = changeGuard();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isLasting = false;
+  return (state) => {
+    const isWaiting = state.phase === 'running' && state.waitingFor.length > 0;
+    whenRunMoves(isWaiting && state.time, () => {
+      clearTimeout(timer);
+      isLasting = false;
+      if (!isWaiting) return;
+      timer = setTimeout(() => {
+        isLasting = true;
+        onLasting();
+      }, LEAST_TOLD_WAIT_MS);
+    });
+    return isWaiting && !isLasting ? { ...state, waitingFor: [] } : state;
+  };
+}
 
 function phaseOf({ phase, mode, waitingFor, pauseRemainingSeconds, timeScale, achievedTimeScale }: State): string {
   if (phase === 'stopped' && pauseRemainingSeconds > 0) return `stopped, ${pauseRemainingSeconds.toFixed(1)} s left`;
@@ -65,8 +88,12 @@ export function mountStatus(session: LiveSession): void {
   ].map((id) => byId(id, HTMLElement));
   onClick('new-copy', () => void followAddress(session, { wantsNewCopy: true }));
   let shownWarnings: string[] = [];
-  session.onChange(() => {
-    const { state, isConnected, failure, scenery, lookedAtSeconds } = session;
+  const steadied = withoutBriefWaits(show);
+  session.onChange(show);
+
+  function show(): void {
+    const { isConnected, failure, scenery, lookedAtSeconds } = session;
+    const state = session.state && steadied(session.state);
     const isRetrying = failure?.code === 'UNAVAILABLE';
     setText(connection, isConnected ? 'Live' : isRetrying ? 'Reconnecting' : failure ? 'Not connected' : 'Connecting');
     connection.dataset.tone = isConnected ? 'ok' : failure ? 'danger' : 'warn';
@@ -89,5 +116,5 @@ export function mountStatus(session: LiveSession): void {
     const cut =
       state.pendulums.length < state.pendulumCount ? ` (${state.pendulums.length.toLocaleString('en')} drawn)` : '';
     setText(tally, `${counted(state.pendulumCount, 'pendulum')}${cut} · ${counted(state.collisionCount, 'collision')}`);
-  });
+  }
 }

@@ -3,6 +3,7 @@ import type { State } from '../../core/model/state-types.js';
 import type { Scenario } from '../../core/model/scenario.js';
 import type { Update } from '../../core/scenario/partial-update.js';
 import type { Scenery } from '../../lab/runs/scenery.js';
+import type { Moment } from '../../lab/scene/pose.js';
 
 export type Noun = (typeof NOUNS)[number];
 export type Editable = { noun: 'pendulum'; id: number } | { noun: Exclude<Noun, 'pendulum'>; id: string };
@@ -32,6 +33,10 @@ export function liveItemOf(run: Run, { noun, id }: Editable): Item | undefined {
   const item = liveItemsOf(run, noun).find((each) => each.id === id);
   return item && noun === 'cart' ? { ...run.scenery.carts.get(id), ...item } : item;
 }
+
+/** A moment has only what moves. */
+export const bodyIn = (moment: Moment, { noun, id }: Editable): object | undefined =>
+  noun === 'pendulum' || noun === 'cart' ? moment[`${noun}s`].find((body) => body.id === id) : undefined;
 
 export const keyOf = ({ noun, id }: Editable): string => (noun === 'pendulum' ? String(id) : `${noun}.${id}`);
 

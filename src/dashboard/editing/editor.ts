@@ -1,5 +1,6 @@
 // The card in which the scene is built: what is picked, what can be added, and undo.
 import { isArm } from '../../core/model/cart-fields.js';
+import { onSingleClick } from '../controls/double-clicks.js';
 import type { Shortcut } from '../controls/keyboard-shortcuts.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { Scenery } from '../../lab/runs/scenery.js';
@@ -86,9 +87,8 @@ export function mountEditor(session: LiveSession, history: SceneHistory): Shortc
   const redo = () => void history.redo().catch(session.report);
   for (const [kind, addition] of Object.entries(ADDITIONS))
     onClick(kind === 'pendulum' ? 'add' : `add-${kind}`, add(addition));
-  onClick('add-first', add(ADDITIONS.pendulum));
-  onClick('remove', remove);
-  byId('remove', HTMLElement).dataset.once = '';
+  onSingleClick('add-first', add(ADDITIONS.pendulum));
+  onSingleClick('remove', remove);
   onClick('undo', undo);
   onClick('redo', redo);
   picker.addEventListener('change', () => session.pick(subjectOfKey(picker.value)));

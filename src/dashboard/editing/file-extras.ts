@@ -7,15 +7,20 @@ import type { WrittenUnit } from '../../core/scenario/units.js';
 import { pageMode } from '../page-mode.js';
 import { type Derived, derivedIn } from './derived-fields.js';
 import { type Editable, itemsOf, keyOf, type Noun, NOUNS } from './editable-items.js';
-import { FORMS } from './form-layouts.js';
 import { type AngleUnits, angleUnitsOf } from './unit-choice.js';
 import { withoutHidden } from './without-hidden.js';
 
 const ITEM_PATH = /^(pendulum|cart|spring|obstacle|peg)s\[(\d+)\](.*)$/;
+const SLIDER_PATH = /^sliders\[(\d+)\]/;
 
-function fieldNamesOf(noun: Noun): string[] {
-  const sections = noun === 'force' ? [] : [...FORMS[noun], ...(noun === 'cart' ? FORMS.arm : [])];
-  return sections.flatMap(({ fields }) => Object.keys(fields));
+const keyOfSlider = (field: string | undefined) => `slider of ${String(field)}`;
+
+/** Of all its numbers, however deep, such as `.actuator.delay` or `.vertices[0].x`. */
+function numberPathsIn(value: unknown, path = ''): string[] {
+  if (typeof value !== 'object' || value === null) return typeof value === 'number' ? [path] : [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    numberPathsIn(inner, Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`),
+  );
 }
 
 /** A file's expectations, with what tells whether the scene is still the one that they were written for. */
@@ -50,7 +55,7 @@ const motionDigestOf = (scenario: Scenario): number =>
 
 /** Never changed, so that the history can hold it. */
 export class FileMemory {
-  /** The units are by path, with a thing's id in place of its index, which edits change. */
+  /** The units are by path, with a thing's id or a slider's field in place of its index, which edits change. */
   constructor(
     readonly expected?: Expected,
     private readonly units: ReadonlyMap<string, WrittenUnit> = new Map(),
@@ -64,9 +69,11 @@ export class FileMemory {
       const id = scenario[`${noun}s`]?.[Number(index)].id ?? (noun === 'pendulum' ? Number(index) : `${noun}-${index}`);
       return keyOf({ noun, id } as Editable) + rest;
     };
+    const byField = (_: string, index: string) => keyOfSlider(scenario.sliders?.[Number(index)].field);
+    const keyFor = (path: string) => path.replace(ITEM_PATH, byId).replace(SLIDER_PATH, byField);
     return new FileMemory(
       expect && { expect, motionDigest: motionDigestOf(loaded), maxTime: loaded.maxTime },
-      new Map([...writtenUnits].map(([path, typed]) => [path.replace(ITEM_PATH, byId), typed])),
+      new Map([...writtenUnits].map(([path, typed]) => [keyFor(path), typed])),
       angleUnitsOf(writtenUnits),
       derivedIn(scenario),
     );
@@ -113,18 +120,20 @@ export class FileMemory {
     const { units } = this;
     const byPath = new Map(units);
     for (const noun of NOUNS) {
-      const names = fieldNamesOf(noun);
-      itemsOf(scenario, noun).forEach(({ id, vertices }, index) => {
-        const corners = Array.isArray(vertices) ? [...vertices.keys()].map((corner) => `vertices[${corner}]`) : [];
-        const points = [...corners, 'anchor'].flatMap((point) => [`${point}.x`, `${point}.y`]);
-        for (const field of [...names, ...points]) {
-          const typed =
-            units.get(`${keyOf({ noun, id } as Editable)}.${field}`) ??
-            (noun === 'pendulum' && units.get(`defaults.${field}`));
-          if (typed) byPath.set(`${noun}s[${index}].${field}`, typed);
+      itemsOf(scenario, noun).forEach((item, index) => {
+        const key = keyOf({ noun, id: item.id } as Editable);
+        for (const path of numberPathsIn(item)) {
+          const typed = units.get(key + path) ?? (noun === 'pendulum' && units.get(`defaults${path}`));
+          if (typed) byPath.set(`${noun}s[${index}]${path}`, typed);
         }
       });
     }
+    scenario.sliders?.forEach((slider, index) => {
+      for (const path of numberPathsIn(slider)) {
+        const typed = units.get(keyOfSlider(slider.field) + path);
+        if (typed) byPath.set(`sliders[${index}]${path}`, typed);
+      }
+    });
     return byPath;
   }
 }

@@ -3,7 +3,7 @@ import { isArm } from '../../core/model/cart-fields.js';
 import { byId, changeGuard, element } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { pageMode } from '../page-mode.js';
-import { type Editable, itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
+import { bodyIn, type Editable, itemOf, keyOf, liveItemOf, updateOf } from './editable-items.js';
 import { changesFor, isForMotor, valueIn } from './field-changes.js';
 import { type FormName, FORMS } from './form-layouts.js';
 import { isFollowed } from './restarting.js';
@@ -72,15 +72,16 @@ export function mountItemForm(form: FormName, session: LiveSession, history: Sce
     const target = start && session.mayControl ? subject : undefined;
     whenTargetChanges(target && `${String(session.simulation)} ${keyOf(target)}`, () => bindTo(target));
     const shown = start ?? live;
+    const [when, inRun] = session.looked ? ['then', subject && bodyIn(session.looked, subject)] : ['now', live];
     for (const { name, field, box } of boxes) {
       if (subject && pageMode.isHidden(subject.noun, subject.id, name)) {
         box.show('');
         box.root.hidden = true;
         continue;
       }
-      const [starting, present] = [valueIn(start, name), valueIn(live, name)];
+      const [starting, present] = [valueIn(start, name), valueIn(inRun, name)];
       const differs = start && typeof present === 'number' && present !== (starting ?? 0);
-      box.show(textOf(valueIn(shown, name), field), differs ? textOf(present, field, LIVE_DIGITS) : '');
+      box.show(textOf(valueIn(shown, name), field), differs ? `${when} ${textOf(present, field, LIVE_DIGITS)}` : '');
       box.root.hidden = isForMotor(name) && !shown?.motor;
     }
     // So that what is folded away is not overlooked.

@@ -45,7 +45,7 @@ function parameterRow(name: string, session: LiveSession, history: SceneHistory)
     });
     slider.hidden = sliderFieldsOf(scenario).some(({ target }) => target.field === `parameters.${name}`);
     if (slid !== undefined) return;
-    box.show(formatNumber(value), live === value ? '' : formatNumber(live));
+    box.show(formatNumber(value), live === value ? '' : `now ${formatNumber(live)}`);
     if (slider.max !== '' && slider.valueAsNumber === value) return;
     // A value that the slider itself gave leaves its range alone.
     const reach = roundedUp(2 * Math.abs(value) || 1);

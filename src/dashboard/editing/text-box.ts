@@ -70,11 +70,11 @@ export class Field {
     this.#revert();
   }
 
-  /** `now` is the value in the run, where that is another. */
-  show(text: string, now = ''): void {
+  /** `inRun` tells the value in the run, where that is another. */
+  show(text: string, inRun = ''): void {
     this.#shownText = text;
     if (!this.#typed && this.#text !== text) this.#text = text;
-    setText(this.#now, now && `now ${now}`);
+    setText(this.#now, inRun);
   }
 
   get #text(): string {

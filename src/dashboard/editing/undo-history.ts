@@ -3,7 +3,7 @@
 import type { RequestOf } from '../../cluster/coordinator/api-types.js';
 import { hasCode } from '../../core/basics/errors.js';
 import type { State } from '../../core/model/state-types.js';
-import type { Scenario } from '../../core/model/scenario.js';
+import type { Action, Scenario } from '../../core/model/scenario.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { mergeWarnings } from '../../core/scenario/file/merge-warnings.js';
 import type { Update } from '../../core/scenario/partial-update.js';
@@ -47,6 +47,13 @@ interface Steps {
 }
 
 type Remember = (memory: FileMemory, scenario: Scenario) => FileMemory;
+
+interface ChangeOptions {
+  remember?: Remember;
+  gesture?: unknown;
+  /** False where the scenario stays as it is, and only the run is kept for Undo. */
+  isEdit?: boolean;
+}
 
 async function presentOf(link: Link, { latest }: Steps): Promise<Present> {
   const [scenario, { state }] = await Promise.all([
@@ -182,8 +189,15 @@ export class SceneHistory {
   async keepRun(): Promise<void> {
     const { state, mayControl } = this.#session;
     if (!state || state.time === 0 || !mayControl) return;
-    await this.#change((_, present) => Promise.resolve(present.state));
+    await this.#change((_, present) => Promise.resolve(present.state), { isEdit: false });
     showNotice(`The run had reached ${state.time.toFixed(2)} s. Undo (Z) brings it back.`, 'warn', 'edit');
+  }
+
+  /** Events for the run alone, such as a push. `eventsOf` runs just before they are sent. */
+  addEvents(eventsOf: (link: Link) => Promise<Action[]>): Promise<unknown> {
+    return this.#change(async (link) => (await link.call('AddEvents', { events: await eventsOf(link) })).state, {
+      isEdit: false,
+    });
   }
 
   async setRules(rules: RequestOf<'SetRules'>): Promise<unknown> {
@@ -229,7 +243,7 @@ export class SceneHistory {
   /** Resolves to whether the scenario changed. */
   #change(
     send: (link: Link, present: Present) => Promise<State>,
-    { remember = (memory) => memory, gesture }: { remember?: Remember; gesture?: unknown } = {},
+    { remember = (memory) => memory, gesture, isEdit = true }: ChangeOptions = {},
   ): Promise<boolean> {
     return this.#edit(async (link, steps) => {
       const before = await presentOf(link, steps);
@@ -244,6 +258,7 @@ export class SceneHistory {
       step.leftDigest = leftDigest;
       if (!isSameStep) steps.done = [...steps.done, step].slice(-MOST_STEPS);
       for (const { run } of steps.undone.splice(0)) void dropRun(link, run);
+      if (!isEdit) return false;
       steps.latest.keep(remember(before.memory, scenario), scenario);
       this.#session.noteEdit(state, scenario);
       return digestOf(scenario) !== digest;

@@ -6,7 +6,7 @@ import './student-view.css';
 
 const root = document.documentElement;
 
-const isStudentView = (): boolean => root.dataset.view === 'student';
+export const isStudentView = (): boolean => root.dataset.view === 'student';
 
 /** A key must not change what the student cannot see. */
 export const onlyInEditor = (shortcuts: Shortcut[]): Shortcut[] =>

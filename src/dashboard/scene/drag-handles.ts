@@ -138,6 +138,11 @@ function* gripsNear(
     };
     const offBobCm = distance(at, pictured(pendulum, arm)) - reachCmOf(pendulum, scenery.shapes);
     yield [offBobCm, { subject, updateFor: swing, pullFor }];
+    // A heavy rod may have no bob to see. It gives way to whatever else is there.
+    if (pendulum.rodMass && !pendulum.stiffness) {
+      const offRodCm = distanceToOutline(at, [pictured(pivot, arm), pictured(pendulum, arm)]);
+      yield [Math.max(0.95 * slackCm, offRodCm), { subject, updateFor: swing, pullFor }];
+    }
     if (parent !== undefined || arm) continue;
     const shift = (to: Vector) => {
       const { x, y } = moved({ x: pivotX, y: pivotY }, to);

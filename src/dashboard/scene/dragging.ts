@@ -7,6 +7,7 @@ import type { Camera } from '../../lab/scene/camera.js';
 import { drawArrow } from '../../lab/scene/draw-arrow.js';
 import type { View } from '../../lab/scene/pen.js';
 import type { Moment, Pose } from '../../lab/scene/pose.js';
+import { isPlaying } from '../editing/restarting.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import type { LiveSession } from '../live-session.js';
 import { showNotice } from '../notices.js';
@@ -131,12 +132,17 @@ export class Dragging {
   /** So hard that a pendulum at rest swings out about as far as the pointer went. */
   async #push({ body, byCm }: Pull): Promise<void> {
     const { session } = this;
+    const eventsFor = (moment: Moment) => {
+      const lengthCm = moment.pendulums.find(({ id, cart }) => id === body || cart === body)?.length ?? USUAL_LENGTH_CM;
+      const perSecond = Math.sqrt(GRAVITY_CM_PER_S2 / lengthCm);
+      return actionsOfBlow(moment, session.scenery, body, { x: perSecond * byCm.x, y: perSecond * byCm.y });
+    };
+    const { state } = session;
+    if (!state || eventsFor(state).length === 0) return;
     // A cart's event names its new speed, so the old one must be the latest.
-    const { state } = await session.call('GetState', { filter: { limit: session.state?.pendulums.length } });
-    const lengthCm = state.pendulums.find(({ id, cart }) => id === body || cart === body)?.length ?? USUAL_LENGTH_CM;
-    const perSecond = Math.sqrt(GRAVITY_CM_PER_S2 / lengthCm);
-    const events = actionsOfBlow(state, session.scenery, body, { x: perSecond * byCm.x, y: perSecond * byCm.y });
-    if (events.length > 0) await session.call('AddEvents', { events });
+    const filter = { limit: state.pendulums.length };
+    await this.history.addEvents(async (link) => eventsFor((await link.call('GetState', { filter })).state));
+    if (!isPlaying(state)) showNotice('Pushed. It moves when the run goes on.', 'warn', 'edit');
   }
 
   #letGo(): void {

@@ -20,6 +20,8 @@ import { onThemeChange, readPalette } from '../palette.js';
 const CONTACT_FADE_SECONDS = 0.6;
 const MOST_CONTACTS_DRAWN = 100;
 const LEAST_LEGIBLE_ROD_PX = 40;
+const LEAST_WIDTH_BESIDE_BUTTONS_PX = 520;
+const BUTTON_ROW_PX = 48;
 const LONGEST_FRAME_SECONDS = 0.1;
 
 /** What a tool adds to the picture. */
@@ -30,6 +32,7 @@ export interface Overlay {
   draw(view: View & { camera: Camera }, pose: Pose | undefined): void;
   /** What it draws below the lowest bob. */
   roomBelowPx?(camera: Camera): number;
+  onFit?(camera: Camera): void;
   handleAt?(pointPx: Vector, slackPx: number, camera: Camera): Handle | undefined;
 }
 
@@ -131,15 +134,20 @@ export class Scene implements GestureTarget {
   }
 
   #refit(): void {
-    const { state, scenery, selectedId } = this.#session;
+    const { state, scenery } = this.#session;
     const { camera } = this.#view;
     this.requestFrame();
     if (!this.#fitted) return;
     const pose = state ? poseOf(state, scenery) : EMPTY_POSE;
     this.#framing = new Framing(pose, scenery, this.#session.scenario?.carts ?? []);
     this.#frame(pose);
+    this.#closeUpIfTiny(pose);
+    for (const overlay of this.#overlays) overlay.onFit?.(camera);
+  }
 
-    // A long row that fits the canvas is a hairline, so then it shows one pendulum and its neighbours.
+  /** A long row that fits the canvas is a hairline, so then it shows one pendulum and its neighbours. */
+  #closeUpIfTiny(pose: Pose): void {
+    const [{ scenery, selectedId }, { camera }] = [this.#session, this.#view];
     const focus = selectedId === undefined ? undefined : pose.pendulums.get(selectedId);
     if (this.#fitted !== 'legibly' || !focus || focus.length * camera.pxPerCm >= LEAST_LEGIBLE_ROD_PX) return;
     const closeUp = extentAround(focus, pose, scenery);
@@ -155,8 +163,13 @@ export class Scene implements GestureTarget {
     return {
       side: Math.min(28, 0.06 * camera.widthPx),
       top: Math.min(76, 0.2 * camera.heightPx),
-      bottom: Math.max(Math.min(60, 0.18 * camera.heightPx), ...forTools),
+      bottom: Math.max(Math.min(60, 0.18 * camera.heightPx), this.#coveredBelowPx + Math.max(0, ...forTools)),
     };
+  }
+
+  /** On a narrow canvas the buttons take up the whole of its lower edge. */
+  get #coveredBelowPx(): number {
+    return this.#view.camera.widthPx < LEAST_WIDTH_BESIDE_BUTTONS_PX ? BUTTON_ROW_PX : 0;
   }
 
   #frame(pose: Pose): void {
@@ -220,7 +233,7 @@ export class Scene implements GestureTarget {
     this.#drawContacts();
     for (const overlay of this.#overlays) overlay.draw(view, this.#dragging.isMovingAPart ? undefined : this.#drawn);
     this.#dragging.drawPull(view);
-    drawScaleBar(pen, camera, palette);
+    drawScaleBar(pen, camera, palette, this.#coveredBelowPx);
   }
 
   #drawContacts(): void {

@@ -21,10 +21,10 @@ export function drawGrid(pen: Pen, camera: Camera, palette: Palette): void {
   pen.fillRect(0, Math.round(origin.y), widthPx, 1);
 }
 
-export function drawScaleBar(pen: Pen, camera: Camera, palette: Palette): void {
+export function drawScaleBar(pen: Pen, camera: Camera, palette: Palette, raisedPx = 0): void {
   const cellCm = cellCmOf(camera);
   const lengthPx = Math.round(cellCm * camera.pxPerCm);
-  const [x, y] = [16, camera.heightPx - 18];
+  const [x, y] = [16, camera.heightPx - 18 - raisedPx];
   pen.fillStyle = palette.muted;
   pen.fillRect(x, y, lengthPx, 1);
   for (const endX of [x, x + lengthPx]) pen.fillRect(endX, y - 4, 1, 9);

@@ -8,6 +8,7 @@ import { aboveBob, hasWinch, isWheel, type Pose, type PosedPendulum } from './po
 import { seriesOf } from './palette.js';
 
 const LEAST_RADIUS_PX = 1.5;
+const LABEL_PX = { letter: 7, line: 14 };
 const PEG_RADIUS_PX = 4;
 const MOST_DETAILED = 150;
 
@@ -30,12 +31,18 @@ function drawShape({ pen, camera }: View, verticesCm: Vector[], radiusCm: number
 export function drawObstacles(view: View, obstacles: readonly Obstacle[]): void {
   const { pen, camera, palette } = view;
   pen.textAlign = 'center';
+  const labels: (Vector & { halfWidthPx: number })[] = [];
   for (const { id, vertices, radius } of obstacles) {
     drawShape(view, vertices, radius, palette.muted);
     if (obstacles.length > MOST_LABELLED) continue;
     const middleX = vertices.reduce((sum, { x }) => sum + x, 0) / vertices.length;
     const foot = camera.toScreen({ x: middleX, y: Math.min(...vertices.map(({ y }) => y)) - radius });
-    pen.fillText(id, foot.x, foot.y + 14, 160);
+    const label = { x: foot.x, y: foot.y + LABEL_PX.line, halfWidthPx: (LABEL_PX.letter * id.length) / 2 };
+    const covers = ({ x, y, halfWidthPx }: typeof label) =>
+      Math.abs(x - label.x) < halfWidthPx + label.halfWidthPx && Math.abs(y - label.y) < LABEL_PX.line - 1;
+    while (labels.some(covers)) label.y += LABEL_PX.line;
+    labels.push(label);
+    pen.fillText(id, label.x, label.y, 160);
   }
 }
 

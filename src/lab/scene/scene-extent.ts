@@ -1,4 +1,5 @@
 // How much of the world a scene is likely to use.
+import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import type { Vector } from '../../core/basics/physics/vector.js';
 import type { Scenery } from '../runs/scenery.js';
 import { pictured, TILT } from './arm-view.js';
@@ -7,7 +8,6 @@ import { baseRadiusCmOf, type Pose, type PosedArm, type PosedPendulum, reachCmOf
 
 const LEAST_SWING_RAD = 0.35;
 const NEIGHBOURS_IN_CLOSE_UP = 20;
-const CM_PER_M = 100;
 
 /** A box in the world, which only grows. */
 export class Extent {
@@ -28,14 +28,14 @@ export class Extent {
 
 /** How far its present energy can carry it. */
 function swingRadOf({ pivot, y, angularVelocity, spanCm, paidOutCm, stretch = 0, gravity }: PosedPendulum): number {
-  const riseCm = angularVelocity === 0 ? 0 : (angularVelocity * spanCm) ** 2 / CM_PER_M / (2 * Math.abs(gravity));
+  const riseCm = angularVelocity === 0 ? 0 : (angularVelocity * spanCm) ** 2 / CM_PER_METRE / (2 * Math.abs(gravity));
   const cos = (pivot.y - y - riseCm) / (paidOutCm + Math.max(0, stretch));
   return Math.max(LEAST_SWING_RAD, Math.acos(Math.max(-1, Math.min(1, cos))));
 }
 
 /** With the pump out, and a spring at the bottom of its bounce. */
 function longestCmOf({ length, pump = 0, stiffness, stretch = 0, mass, gravity }: PosedPendulum): number {
-  const sagCm = stiffness ? (CM_PER_M * mass * gravity) / stiffness : 0;
+  const sagCm = stiffness ? (CM_PER_METRE * mass * gravity) / stiffness : 0;
   return length + Math.abs(pump) + (stiffness ? sagCm + Math.abs(Math.max(0, stretch) - sagCm) : 0);
 }
 

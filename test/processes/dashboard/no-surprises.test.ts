@@ -138,6 +138,37 @@ describe('an editor that does not surprise', () => {
     expect(time).to.be.above(1.9);
   });
 
+  itQuietly('starts and saves once for a double click, and gives the past’s values under the boxes', async () => {
+    const page = await open(ONE);
+    let downloadCount = 0;
+    page.on('download', () => downloadCount++);
+    await page.dblclick('#save');
+    await page.dblclick('#play');
+    expect((await settle(100)).phase).to.equal('running');
+    await stateWhen(({ time }) => time > 0.3);
+    await call('Pause');
+    await page.press('#timeline-track', 'Home');
+    await page.press('#timeline-track', 'Shift+ArrowRight');
+    // 0.3 cos(ωt) rad at 0.1 s, with ω = 4.4 /s.
+    await shown('#now-angle', /^then 15\.5/);
+    expect(downloadCount).to.equal(1);
+  });
+
+  itQuietly('starts no mode for devices, and promises a student no Undo', async () => {
+    const page = await open({ ...ONE, participants: ['door'] });
+    await page.click('#tools');
+    await page.click('#tool-modes');
+    await page.click('#mode-list button');
+    await shown('#notices', 'waits for Start');
+    expect((await stateNow()).isRunning).to.equal(false);
+
+    await advance(0.5);
+    await page.click('#switch-view');
+    await page.keyboard.press('r');
+    await stateWhen(({ time }) => time === 0);
+    expect(await page.textContent('#notices')).not.to.include('Undo');
+  });
+
   itQuietly('ticks no class link, deletes on no double click, and blames a frozen master', async () => {
     const page = await open(ONE);
     const [copy, link] = ['shared-abcdef-1x', 'shared-abcdef-handout1x'];

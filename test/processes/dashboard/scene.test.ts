@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { spawn } from 'node:child_process';
 import { expect } from 'chai';
 import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
-import { drag, findBob, PHONE } from '../../support/browser.js';
+import { drag, findBob, findPivotAbove, PHONE } from '../../support/browser.js';
 import { projectRoot } from '../../support/cluster.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { waitFor } from '../../support/wait.js';
@@ -56,6 +56,56 @@ describe('the scene as an instrument', () => {
         controller.kill();
       }
     });
+
+  itQuietly('pushes a heavy rod by its middle, says that a standing run has taken it, and undoes it', async () => {
+    const page = await open({ maxTime: 0, pendulums: [{ rodMass: 1, length: 100, radius: 4 }] });
+    await call('Start', { manual: true });
+    const { state: before } = await call('AdvanceTime', { seconds: 1 });
+    await shown('#clock', '1.000');
+    const bob = await bobOf(0);
+    await drag(page, { x: bob.x, y: bob.y - 80 }, { x: bob.x + 40, y: bob.y - 80 });
+    await shown('#notices', 'Pushed');
+    await call('AdvanceTime', { seconds: 0.1 });
+    await stateWhen(({ pendulums }) => pendulums[0].angle > 0);
+    await page.click('#undo');
+    await stateWhen(({ stateHash }) => stateHash === before.stateHash);
+    expect((await call('AdvanceTime', { seconds: 0.1 })).state.pendulums[0].angle).to.equal(0);
+  });
+
+  itQuietly('tells of a wait only once it lasts', async () => {
+    const page = await open(example('lqr/scenario.yaml'));
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await call('Start');
+    await stateWhen(({ waitingFor }) => waitingFor.length > 0);
+    await shown('#phase', 'running');
+    expect(await page.textContent('#remark')).to.equal('');
+    await page.clock.resume();
+    await shown('#remark', 'Waiting for a command');
+  });
+
+  itQuietly('keeps its size and Space under all four tools, and measures a rod exactly', async () => {
+    const page = await open(
+      { maxTime: 0, pendulums: [{ length: 80, radius: 4 }] },
+      { viewport: { width: 1280, height: 800 } },
+    );
+    for (const name of ['modes', 'stopwatch', 'ruler', 'arrows', 'arrows']) await useTool(name);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    // Laid anew, it is where this test expects it.
+    for (let press = 0; press < 2; press++) await useTool('ruler');
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    const { x, y, width, height } = await page.locator('#scene').boundingBox();
+    expect(height).to.be.at.least(300);
+    const bob = await bobOf(0);
+    const pivot = await findPivotAbove(page, bob);
+    await drag(page, { x: x + 0.2 * width, y: y + 0.3 * height }, { x: pivot.x + 4, y: pivot.y + 3 });
+    await drag(page, { x: x + 0.2 * width, y: y + 0.7 * height }, { x: bob.x - 4, y: bob.y - 3 });
+    await shown('#ruler-reading', /^80\.0 cm/);
+    await useTool('arrows');
+    await page.keyboard.press('Space');
+    await stateWhen(({ isRunning }) => isRunning);
+    await call('Stop');
+  });
 
   itQuietly('starts in a normal mode, as one step to undo', async () => {
     const page = await open({ maxTime: 0, pendulums: [{ angle: 2 }, { parent: 0, angle: 2 }] });

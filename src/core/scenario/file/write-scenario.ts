@@ -23,7 +23,14 @@ export function briefly(scenario: Scenario): ScenarioInput {
   const isLacked = (name: string) => all.some((pendulum) => pendulum[name as keyof Pendulum] === undefined);
   const defaults = Object.fromEntries(Object.entries(scenario.defaults).filter(([name]) => !isLacked(name)));
   const { carts, springs, ...rest } = { ...scenario, defaults, pendulums: scenario.pendulums.map(brief) };
-  return { ...rest, ...(carts.length > 0 && { carts: carts.map(briefCart) }), ...(springs.length > 0 && { springs }) };
+  // A reader meets these first.
+  const lead = Object.entries(rest).filter(([name]) => ['title', 'description', 'sliders'].includes(name));
+  return {
+    ...Object.fromEntries(lead),
+    ...rest,
+    ...(carts.length > 0 && { carts: carts.map(briefCart) }),
+    ...(springs.length > 0 && { springs }),
+  };
 }
 
 export const scenarioText = (scenario: Scenario): string => fileText({ scenario: briefly(scenario) }, 'yaml');

@@ -5,8 +5,10 @@ import type { Scenario } from '../../../core/model/scenario.js';
 import { bodyIn, fieldIn } from '../../../lab/linear/names.js';
 import { type NormalMode, normalModesOf } from '../../../lab/linear/normal-modes.js';
 import { changeGuard, element } from '../../dom.js';
+import { playIfHarmless } from '../../editing/restarting.js';
 import type { SceneHistory } from '../../editing/undo-history.js';
 import type { LiveSession } from '../../live-session.js';
+import { showNotice } from '../../notices.js';
 import { pageMode } from '../../page-mode.js';
 import type { Tool } from './tool.js';
 
@@ -46,7 +48,7 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
 
   async function startIn({ start }: NormalMode): Promise<void> {
     const { pendulums, carts } = motionsIn(start);
-    const timeScale = session.state?.timeScale;
+    const timeScale = session.state?.timeScale ?? 1;
     if (pageMode.isLocked) {
       await session.call('Reset', {});
       // The scenario is not the student's to edit, so it is the run that is put there.
@@ -57,15 +59,19 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
       await session.call('AddEvents', { events });
     } else await history.updateAndRestart(() => ({ pendulums, carts }));
     const { state } = await session.call('GetState', { filter: { limit: 0 } });
-    // Only a person's own press of Start ends an emergency stop.
-    if (!state.emergency && !state.isRunning) await session.call('Start', { timeScale });
+    const { isRunning } = await playIfHarmless(session, state, start, timeScale);
+    if (!isRunning) showNotice('The mode is set, and waits for Start.', 'warn', 'edit');
     refit();
   }
 
   function buttonFor(mode: NormalMode, index: number): HTMLElement {
     const name = showsNumbers() ? `${mode.frequencyHz.toPrecision(4)} Hz` : `Mode ${index + 1}`;
-    const button = element('button', { title: 'Start in this mode' }, `${name} `, element('small', {}, sketchOf(mode)));
-    button.disabled = !session.mayControl;
+    const button = element(
+      'button',
+      { title: 'Start in this mode', 'data-once': '' },
+      `${name} `,
+      element('small', {}, sketchOf(mode)),
+    );
     button.addEventListener('click', () => void startIn(mode).catch(session.report));
     return button;
   }
@@ -90,8 +96,11 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
   }
 
   const whenScenarioChanges = changeGuard();
-  const show = () =>
-    isOn && whenScenarioChanges(session.scenario, () => panel.replaceChildren(...contentFor(session.scenario)));
+  function show(): void {
+    if (!isOn) return;
+    whenScenarioChanges(session.scenario, () => panel.replaceChildren(...contentFor(session.scenario)));
+    for (const button of panel.querySelectorAll('button')) button.disabled = !session.mayControl;
+  }
   session.onChange(show);
   return {
     name: 'Normal modes',

@@ -30,12 +30,14 @@ export function mountTools(scene: Scene, session: LiveSession, history: SceneHis
       tool.name,
     );
     button.addEventListener('click', () => {
+      const isByKey = document.activeElement === button;
       const isOn = button.ariaPressed !== 'true';
       button.ariaPressed = String(isOn);
       if (tool.panel) tool.panel.hidden = !isOn;
       tool.setOn(isOn);
       setOpen(false);
-      opener.focus();
+      // After a pointer's click Space is for the run, and not for this menu.
+      if (isByKey) opener.focus();
     });
     menu.append(button);
     if (tool.panel) tool.panel.hidden = true;

@@ -1,8 +1,10 @@
-// A ruler that lies in the scene. Its ends are dragged one by one, and its middle carries both.
+// A ruler that lies in the scene. Its ends are dragged one by one, and cling to a pivot or a bob. Its middle carries both.
 import type { Vector } from '../../../core/basics/physics/vector.js';
+import { pictured } from '../../../lab/scene/arm-view.js';
 import type { Camera } from '../../../lab/scene/camera.js';
 import { bearing, distance } from '../../../lab/scene/link-geometry.js';
 import { addDisc, type View } from '../../../lab/scene/pen.js';
+import type { Pose } from '../../../lab/scene/pose.js';
 import { roundedUp } from '../../../lab/scene/rounded-up.js';
 import { element, setText } from '../../dom.js';
 import { degreesOf, fixed } from '../../format.js';
@@ -11,6 +13,7 @@ import type { Overlay } from '../scene.js';
 import type { Tool } from './tool.js';
 
 const END_RADIUS_PX = 8;
+const CLING_PX = 8;
 const LEAST_TICK_GAP_PX = 7;
 
 export class Ruler implements Tool, Overlay {
@@ -21,12 +24,26 @@ export class Ruler implements Tool, Overlay {
   #isOn = false;
   /** None until it is first drawn, when it is laid where it can be seen. */
   #endsCm: Vector[] | undefined;
+  #pose: Pose | undefined;
 
   constructor(private readonly redraw: () => void) {}
 
   setOn(isOn: boolean): void {
     [this.#isOn, this.#endsCm] = [isOn, undefined];
     this.redraw();
+  }
+
+  /** Another scene may lie elsewhere, or be of another size. */
+  onFit(camera: Camera): void {
+    if (!this.#endsCm?.every((end) => camera.shows(end))) this.#endsCm = undefined;
+  }
+
+  #clinging(pointCm: Vector, camera: Camera): Vector {
+    let [nearest, gapCm] = [pointCm, CLING_PX / camera.pxPerCm];
+    for (const pendulum of this.#pose?.pendulums.values() ?? [])
+      for (const mark of [pendulum.pivot, pendulum].map((point) => pictured(point, pendulum.arm)))
+        if (distance(mark, pointCm) < gapCm) [nearest, gapCm] = [mark, distance(mark, pointCm)];
+    return nearest;
   }
 
   handleAt(pointPx: Vector, slackPx: number, camera: Camera): Handle | undefined {
@@ -46,18 +63,16 @@ export class Ruler implements Tool, Overlay {
     return {
       drag: (toPx) => {
         const { x, y } = camera.toWorld(toPx);
-        place(
-          endsCm.map((end, at) =>
-            isAtEnd && at !== nearer ? end : { x: end.x + x - grabbed.x, y: end.y + y - grabbed.y },
-          ),
-        );
+        const moved = endsCm.map((end) => ({ x: end.x + x - grabbed.x, y: end.y + y - grabbed.y }));
+        place(isAtEnd ? endsCm.with(nearer, this.#clinging(moved[nearer], camera)) : moved);
       },
       cancel: () => place(endsCm),
     };
   }
 
-  draw({ pen, camera, palette }: View & { camera: Camera }): void {
+  draw({ pen, camera, palette }: View & { camera: Camera }, pose: Pose | undefined): void {
     if (!this.#isOn) return;
+    this.#pose = pose;
     this.#endsCm ??= [0.3, 0.7].map((share) => camera.toWorld({ x: 0.2 * camera.widthPx, y: share * camera.heightPx }));
     const [from, to] = this.#endsCm.map((end) => camera.toScreen(end));
     const [lengthCm, lengthPx] = [distance(this.#endsCm[0], this.#endsCm[1]), distance(from, to)];
@@ -82,7 +97,7 @@ export class Ruler implements Tool, Overlay {
 
     const decimals = Math.max(0, Math.ceil(Math.log10(camera.pxPerCm)));
     setText(this.#reading, `${fixed(lengthCm, decimals)} cm`);
-    const slantRad = Math.acos(Math.abs(along.y) || 0);
+    const slantRad = Math.atan2(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
     setText(this.#slant, `${fixed(degreesOf(slantRad), 1)}° from the vertical. Drag its ends, or its middle.`);
   }
 }
