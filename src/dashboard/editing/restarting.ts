@@ -7,6 +7,8 @@ import type { Link } from './run-keeper.js';
 export const isPlaying = ({ isRunning, isPaused, mode }: State): boolean =>
   isRunning && !isPaused && mode === 'real-time';
 
+export const isStanding = ({ phase, mode }: State): boolean => phase !== 'running' || mode === 'manual';
+
 export const isAtStart = ({ time, isRunning }: State): boolean => time === 0 && !isRunning;
 
 /** Devices or a controller may be following the run. One on MQTT cannot be seen, so the scenario's word counts. */

@@ -7,7 +7,7 @@ import type { Camera } from '../../lab/scene/camera.js';
 import { drawArrow } from '../../lab/scene/draw-arrow.js';
 import type { View } from '../../lab/scene/pen.js';
 import type { Moment, Pose } from '../../lab/scene/pose.js';
-import { isPlaying } from '../editing/restarting.js';
+import { isStanding } from '../editing/restarting.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import type { LiveSession } from '../live-session.js';
 import { showNotice } from '../notices.js';
@@ -142,7 +142,7 @@ export class Dragging {
     // A cart's event names its new speed, so the old one must be the latest.
     const filter = { limit: state.pendulums.length };
     await this.history.addEvents(async (link) => eventsFor((await link.call('GetState', { filter })).state));
-    if (!isPlaying(state)) showNotice('Pushed. It moves when the run goes on.', 'warn', 'edit');
+    if (isStanding(state)) showNotice('Pushed. It moves when the run goes on.', 'warn', 'edit');
   }
 
   #letGo(): void {

@@ -119,6 +119,15 @@ describe('the scene as an instrument', () => {
     expect(await scenarioWhen(({ pendulums }) => pendulums[0].angle === 2)).to.eql(scenario);
   });
 
+  itQuietly('shows a student’s phone the whole scene above the tools, and each mode of a spring', async () => {
+    const page = await open(example('spring-pendulum.yaml'), PHONE);
+    await page.click('#switch-view');
+    for (const name of ['arrows', 'modes', 'stopwatch']) await useTool(name);
+    expect(await page.locator('#mode-list button').allTextContents()).to.eql(['0.5573 Hz 0→', '1.115 Hz 0↓']);
+    expect((await page.locator('#scene').boundingBox()).height).to.be.at.least(300);
+    expect(await page.locator('.stage').evaluate((stage) => stage.scrollHeight - stage.clientHeight)).to.equal(0);
+  });
+
   itQuietly('gives the tension under a shaken pivot while a stepped run stands', async () => {
     await open(example('kapitza.yaml'));
     await useTool('arrows');

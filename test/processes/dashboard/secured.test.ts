@@ -39,7 +39,7 @@ describe('the dashboard of a secured cluster', () => {
   it('is read-only for such a token, blames the right daemon, and stops asking after a revoke', async () => {
     const { token } = await master.call('CreateToken', { simulation: 'class', name: 'viewer', access: 'read' });
     const page = await signedIn(token);
-    for (const id of ['play', 'add', 'remove', 'example', 'policy', 'field-angle', 'share', 'manage', 'new'])
+    for (const id of ['play', 'add', 'remove', 'examples', 'policy', 'field-angle', 'share', 'manage', 'new'])
       expect(await page.isDisabled(`#${id}`), id).to.equal(true);
     await page.keyboard.press('Space');
     await shown(page, '#notices', /^This page is read-only/);

@@ -6,6 +6,7 @@ import { type Arrow, arrowsOf } from '../../../lab/free-body/arrows.js';
 import { scenarioOfMoment } from '../../../lab/free-body/scenario-of-moment.js';
 import type { Scenery } from '../../../lab/runs/scenery.js';
 import { type Moment, poseOf } from '../../../lab/scene/pose.js';
+import { isStanding } from '../../editing/restarting.js';
 import { refresher } from '../../link/periodic-refresh.js';
 import { readScenery } from '../../link/read-pages.js';
 import type { LiveSession } from '../../live-session.js';
@@ -15,7 +16,6 @@ const READ_GAP_MS = 30;
 const revisionOf = ({ simulation, timeline, sceneRevision }: State) => `${simulation} ${timeline} ${sceneRevision}`;
 /** Its carts' forces can change with no new revision. */
 const isCommanded = ({ carts, sample, mode }: State) => carts.length > 0 && (sample !== undefined || mode === 'manual');
-const isStanding = ({ phase, mode }: State) => phase !== 'running' || mode === 'manual';
 
 export class LiveArrows {
   readonly #equations = new Equations();

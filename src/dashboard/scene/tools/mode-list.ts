@@ -17,11 +17,17 @@ const LEAST_SHARE = 0.02;
 
 /** Which way each part goes, such as “0→ 1←”; or the one pendulum that swings by itself. */
 function sketchOf({ shares }: NormalMode): string {
-  const entries = Object.entries(shares);
-  if (entries.length === 1) return `pendulum ${bodyIn(entries[0][0])}`;
+  const all = Object.entries(shares);
+  if (all.length === 1) return `pendulum ${bodyIn(all[0][0])}`;
+  const isStill = (share: number) => Math.abs(share) < LEAST_SHARE;
+  // A bob on a spring has two shares, and is still only if both are.
+  const moving = new Set(all.flatMap(([name, share]) => (isStill(share) ? [] : bodyIn(name))));
+  const entries = all.filter(
+    ([name, share]) => !isStill(share) || (!moving.has(bodyIn(name)) && fieldIn(name) !== 'stretch'),
+  );
   const labelOf = (name: string) => bodyIn(name).replace(/^cart\./, '');
   const signOf = ([name, share]: [string, number]) =>
-    Math.abs(share) < LEAST_SHARE ? '·' : (fieldIn(name) === 'stretch' ? '↓↑' : '→←')[share > 0 ? 0 : 1];
+    isStill(share) ? '·' : (fieldIn(name) === 'stretch' ? '↓↑' : '→←')[share > 0 ? 0 : 1];
   return entries.length > MOST_SKETCHED ? '' : entries.map((entry) => labelOf(entry[0]) + signOf(entry)).join(' ');
 }
 
