@@ -127,6 +127,12 @@ describe('a blow', () => {
 });
 
 describe('normal modes', () => {
+  it('grow only where something feeds them', () => {
+    const growsUnder = (torque) =>
+      normalModesOf(runOf({ pendulums: [{}], forces: [{ pendulum: 0, torque }] })().scenario).modes[0].isGrowing;
+    expect(['0.1 * angularVelocity', '0', '-0.1 * angularVelocity'].map(growsUnder)).to.eql([true, false, false]);
+  });
+
   it('of a double pendulum are (2 ∓ √2) g/l, about hanging, wherever it starts', () => {
     const { modes } = normalModesOf(runOf({ pendulums: [{ angle: 3 }, { parent: 0, angle: 3 }] })().scenario);
     expect(modes).to.have.length(2);

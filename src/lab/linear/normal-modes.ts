@@ -8,11 +8,15 @@ import type { Mode } from './types.js';
 
 /** Large enough to see, and small enough to stay one mode. A distance counts in lengths of the longest pendulum. */
 const AMPLITUDE_RAD = 0.1;
+/** Less is the rounding of an undamped mode. */
+const LEAST_GROWTH_PER_RAD = 1e-6;
 const SPEED_OF: Record<string, string> = { angle: 'angularVelocity', position: 'velocity', stretch: 'stretchVelocity' };
 
 export interface NormalMode {
   /** As it swings, which with damping is a little slower than without. */
   frequencyHz: number;
+  /** Something feeds it energy, so it does not stay small. */
+  isGrowing: boolean;
   /** By state, such as `1.angle`: its share of the motion, from −1 to 1. */
   shares: Record<string, number>;
   start: Scenario;
@@ -40,6 +44,7 @@ export function normalModesOf(scenario: Scenario): { modes: NormalMode[]; warnin
     });
     return {
       frequencyHz: imaginary / (2 * Math.PI),
+      isGrowing: real > LEAST_GROWTH_PER_RAD * imaginary,
       shares: Object.fromEntries(names.map((name) => [name, radiansOf(name) / largestRad])),
       start: placedAt(placed, Object.fromEntries(values)),
     };

@@ -34,7 +34,7 @@ describe('editing on the dashboard', () => {
       { viewport: { width: 1280, height: 800 } },
     );
     await advance(0.4);
-    await shown('#now-angle', /^now 2[01]\.\d+$/);
+    await shown('#now-angle', 'now 22.52');
     expect(await page.inputValue('#field-angle')).to.equal('57.2958');
     await type('angle', '5 deg');
     expect((await stateWhen(({ pendulums }) => pendulums[0].angle < 0.1)).pendulums[0].angularVelocity).to.equal(0);

@@ -223,7 +223,7 @@ describe('the dashboard, in Chromium', function () {
   itQuietly('fits a phone, loads an example, and opens the file that it saved', async () => {
     await open({}, PHONE);
     await page.tap('#empty-examples');
-    await page.locator('#gallery-list button', { hasText: ''A box, a ball and two obstacles'' }).tap();
+    await page.tap('[data-example=obstacles]');
     await shown('#tally', '2 pendulums');
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.equal(PHONE.viewport.width);
     const original = await call('GetScenario');

@@ -89,7 +89,7 @@ describe('the scene as an instrument', () => {
       { maxTime: 0, pendulums: [{ length: 80, radius: 4 }] },
       { viewport: { width: 1280, height: 800 } },
     );
-    for (const name of ['modes', 'stopwatch', 'ruler', 'arrows', 'arrows']) await useTool(name);
+    for (const name of ['modes', 'stopwatch', 'ruler']) await useTool(name);
     await page.evaluate(() => new Promise(requestAnimationFrame));
     // Laid anew, it is where this test expects it.
     for (let press = 0; press < 2; press++) await useTool('ruler');
@@ -104,7 +104,10 @@ describe('the scene as an instrument', () => {
     await useTool('arrows');
     await page.keyboard.press('Space');
     await stateWhen(({ isRunning }) => isRunning);
-    await call('Stop');
+
+    // It comes along to a smaller scene.
+    await call('LoadScenario', { scenario: { pendulums: [{ length: 5, radius: 0.2 }] } });
+    await waitFor(async () => parseFloat(await page.textContent('#ruler-reading')) < 10, 'a shorter ruler');
   });
 
   itQuietly('starts in a normal mode, as one step to undo', async () => {

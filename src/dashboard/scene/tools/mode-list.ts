@@ -72,11 +72,12 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
 
   function buttonFor(mode: NormalMode, index: number): HTMLElement {
     const name = showsNumbers() ? `${mode.frequencyHz.toPrecision(4)} Hz` : `Mode ${index + 1}`;
+    const sketch = sketchOf(mode) + (mode.isGrowing ? ', growing' : '');
     const button = element(
       'button',
       { title: 'Start in this mode', 'data-once': '' },
       `${name} `,
-      element('small', {}, sketchOf(mode)),
+      element('small', {}, sketch),
     );
     button.addEventListener('click', () => void startIn(mode).catch(session.report));
     return button;
@@ -89,7 +90,7 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
       const lead = modes.length > 0 ? 'Start a small swing in:' : 'Nothing here swings about its rest.';
       const omissions = element(
         'details',
-        {},
+        { open: '' },
         element('summary', {}, 'What they leave out'),
         element('small', {}, `${warnings.join('; ')}.`),
       );
