@@ -106,9 +106,13 @@ export class Field {
     if (!isStillHere) return;
     this.#explain(problem);
     // A tick that was refused is no typing to be mended.
-    if ((problem && !this.#tick) || this.#typed !== 'sent' || this.#text !== text) return;
+    if ((problem && !this.#tick) || this.#isRetypedSince(text)) return;
     this.#typed = undefined;
     this.#text = this.#shownText;
+  }
+
+  #isRetypedSince(sentText: string): boolean {
+    return this.#typed !== 'sent' || this.#text !== sentText;
   }
 
   #explain(problem: string): void {
