@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { expect } from 'chai';
+import { projectRoot } from '../../support/cluster.js';
 import { hashIn, linkFrom, publishedSuite } from '../../support/published-page.js';
 
 const sceneWith = (fields = {}) => ({
@@ -55,6 +57,29 @@ describe('a published page', () => {
     await page.click('#play');
     await page.waitForFunction('parseInt(document.getElementById("tally").textContent.split("·")[1]) >= 2');
     expect(await downloadBy(page, '#download-data')).to.match(/^time_s,pendulum,angle_rad.*\r\n0,0,-0.8,/);
+  });
+
+  itQuietly('fits a recording in a sandboxed frame', async () => {
+    const frame = await suite.openSandboxed(await publish({ maxTime: 5, pendulums: [{}] }));
+    await frame.click('#switch-view');
+    await frame.setInputFiles('#overlay-file', join(projectRoot, 'examples/lab/recording.csv'));
+    await shown(frame, '#overlay-note', 'Dots');
+    await frame.click('#overlay-fit');
+    await shown(frame, '#overlay-outcome', /length(62\.0|61\.9)\d* ± [\d.]+ cm/);
+  });
+
+  itQuietly('looks back, and brings a run back by Undo', async () => {
+    const page = await open(fileUrlOf(await publish(SCENE)));
+    await playToEnd(page);
+    await page.press('#scene-slider-0', 'End');
+    await shown(page, '#clock', '0.000 s');
+    await page.click('#switch-view');
+    await page.click('#undo');
+    await shown(page, '#clock', '5.000 s');
+    await page.click('#timeline-track');
+    await page.click('#rewind');
+    await shown(page, '#phase', /paused|idle/);
+    expect(parseFloat(await page.textContent('#clock'))).to.be.within(1, 4.5);
   });
 
   itQuietly("keeps its author's words as text", async () => {
