@@ -10,6 +10,7 @@ import type { Update } from '../../core/scenario/partial-update.js';
 import { distance } from '../../lab/scene/link-geometry.js';
 import { type Editable, itemsOf, joined, type Noun, removalOf } from './editable-items.js';
 import { inputsOn } from './force-form.js';
+import { tellingNothing } from './new-beside-hidden.js';
 
 const GAP_CM = 20;
 const CART_GAP_CM = 60;
@@ -83,15 +84,23 @@ export const ADDITIONS: Record<'link' | 'arm' | Noun, Addition> = {
     // A fixed pivot on a cart's rail would look as though it rode the cart.
     const cart = (wanted ?? rails.find((rail) => rail.id === neighbour?.cart))?.id;
     const place = neighbour
-      ? { pivotX: Math.round(neighbour.pivotX) + GAP_CM, pivotY: neighbour.pivotY, length: neighbour.length }
+      ? {
+          pivotX: Math.round(neighbour.pivotX) + GAP_CM,
+          pivotY: neighbour.pivotY,
+          length: neighbour.length,
+          gravity: neighbour.gravity,
+        }
       : wanted && { pivotX: 0 };
-    return { subject, update: { pendulums: [{ id, ...place, ...(cart !== undefined && { cart }) }] } };
+    return { subject, update: { pendulums: [tellingNothing({ id, ...place, ...(cart !== undefined && { cart }) })] } };
   },
   link(scenario, selected) {
     const [id, { id: parent, length, angle: parentRad, gravity }] = [newId(scenario), required(selected, 'A link')];
     const siblings = scenario.pendulums.filter((each) => each.parent === parent);
     const angle = siblings.length > 0 ? Math.max(...siblings.map((each) => each.angle)) + FAN_RAD : parentRad;
-    return { subject: { noun: 'pendulum', id }, update: { pendulums: [{ id, parent, length, angle, gravity }] } };
+    return {
+      subject: { noun: 'pendulum', id },
+      update: { pendulums: [tellingNothing({ id, parent, length, angle, gravity })] },
+    };
   },
   cart(scenario, selected) {
     const [id, top] = [newName(scenario, 'cart'), selected && topOf(scenario, selected)];

@@ -15,7 +15,7 @@ const SCENE = sceneWith();
 
 const fragmentOf = (changes) => `#changes=${deflateSync(JSON.stringify(changes)).toString('base64url')}`;
 const changesIn = (link) => JSON.parse(inflateSync(Buffer.from(link.split('=').at(-1), 'base64url')));
-const shown = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+const shown = (page, selector, hasText?) => page.locator(selector, { hasText }).first().waitFor();
 
 async function downloadBy(page, selector) {
   const [download] = await Promise.all([page.waitForEvent('download'), page.click(selector)]);
@@ -76,6 +76,7 @@ describe('a published page', () => {
     await page.click('#switch-view');
     await page.click('#undo');
     await shown(page, '#clock', '5.000 s');
+    await shown(page, '#redo:enabled');
     await page.click('#timeline-track');
     await page.click('#rewind');
     await shown(page, '#phase', /paused|idle/);
@@ -173,6 +174,18 @@ describe('a published page', () => {
     const link = await linkFrom(page);
     for (const text of [onPage, saved, changesIn(link)]) expect(text).not.to.match(/\b3\.7(2\b|19)/);
     expect(await hashIn(await open(link))).to.equal(await hashIn(page));
+  });
+
+  itQuietly("does not give one pendulum's hidden values to another that is added", async () => {
+    const scene = { defaults: { mass: 2.371 }, pendulums: [{ length: 73.19, angle: 0.3 }] };
+    const page = await open(fileUrlOf(await publish(scene, '--hide', '0.length', '--hide', '0.mass')));
+    await page.click('#switch-view');
+    await page.click('#add');
+    await page.waitForSelector('#field-length');
+    const saved = await downloadBy(page, '#save');
+    expect(saved)
+      .to.include('id: 1')
+      .and.not.match(/73\.19|2\.371/);
   });
 
   itQuietly('lets no link change a hidden value', async () => {

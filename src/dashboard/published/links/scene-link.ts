@@ -34,10 +34,19 @@ function completed(scenario: ScenarioInput): ScenarioInput {
   return { ...bodies, events: published.events.filter(isLeft) };
 }
 
+function isRestored(shown: ScenarioInput, whole: ScenarioInput): boolean {
+  try {
+    return digestOf(resolved({ scenario: completed(shown) })) === digestOf(resolved({ scenario: whole }));
+  } catch {
+    // A new thing lacks a hidden field that has no default.
+    return false;
+  }
+}
+
 export function sceneLinkOf(scenario: Scenario, memory: FileMemory): string {
   const whole = { ...withoutDerived(scenario, memory.derived), defaults: briefly(scenario).defaults };
   const shown = withoutHidden(withoutEvents(whole), hiddenFields);
-  if (digestOf(resolved({ scenario: completed(shown) })) !== digestOf(resolved({ scenario: whole })))
+  if (hiddenFields.length > 0 && !isRestored(shown, whole))
     throw new Error(
       'This scene differs from the published one in its events or in a hidden value, which a link cannot carry.',
     );

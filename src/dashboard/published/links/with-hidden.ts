@@ -6,6 +6,9 @@ import { holdersOf, withoutHidden } from '../../editing/without-hidden.js';
 
 type Fields = Partial<Record<string, unknown>>;
 
+/** What a pendulum that the editor adds takes from those that are there. */
+const INHERITED = ['gravity', 'length'];
+
 /** A group that is gone, such as a motor, stays gone. */
 function put(holder: Fields | undefined, [name, ...rest]: string[], value: unknown): void {
   if (!holder) return;
@@ -27,7 +30,7 @@ function withIds(scenario: ScenarioInput): ScenarioInput {
 
 /**
  * Gives each hidden field the value that it has in `published`, whatever `scenario` says of it. A thing that is new
- * takes that of the first of its kind. Every thing in `published` must have its id.
+ * takes the default, or inherits. Every thing in `published` must have its id.
  */
 export function withHidden(
   scenario: ScenarioInput,
@@ -39,7 +42,7 @@ export function withHidden(
     if (hidden.owner === 'parameters') copy.parameters ??= {};
     const sources = holdersOf(published, hidden) as (Fields | undefined)[];
     const byId = new Map(sources.map((source) => [source?.id, source]));
-    const first = sources.find((source) => source?.id !== undefined);
+    const first = INHERITED.includes(hidden.field) ? sources.find((source) => source?.id !== undefined) : undefined;
     for (const holder of holdersOf(copy, hidden) as (Fields | undefined)[]) {
       const value = valueIn(byId.get(holder?.id) ?? first ?? {}, hidden.field);
       if (value !== undefined) put(holder, hidden.field.split('.'), value);
