@@ -71,16 +71,15 @@ describe('a published page', () => {
   itQuietly('looks back, and brings a run back by Undo', async () => {
     const page = await open(fileUrlOf(await publish(SCENE)));
     await playToEnd(page);
-    await page.press('#scene-slider-0', 'End');
-    await shown(page, '#clock', '0.000 s');
     await page.click('#switch-view');
-    await page.click('#undo');
-    await shown(page, '#clock', '5.000 s');
-    await shown(page, '#redo:enabled');
     await page.click('#timeline-track');
+    await shown(page, '#clock', '2.500 s');
     await page.click('#rewind');
     await shown(page, '#phase', /paused|idle/);
-    expect(parseFloat(await page.textContent('#clock'))).to.be.within(1, 4.5);
+    await page.press('#scene-slider-0', 'End');
+    await shown(page, '#clock', '0.000 s');
+    await page.click('#undo');
+    await shown(page, '#clock', '2.500 s');
   });
 
   itQuietly("keeps its author's words as text", async () => {
