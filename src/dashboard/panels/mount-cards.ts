@@ -52,7 +52,10 @@ export function mountInstruments(root: HTMLElement, session: LiveSession, histor
   const markCards = () =>
     whenScenarioChanges(session.scenario, () => {
       const names: string[] = session.scenario ? cardsThatMatter(session.scenario) : ['angle', 'period'];
-      for (const [name, card] of Object.entries(cards)) card.toggleAttribute('data-matters', names.includes(name));
+      for (const [name, card] of Object.entries(cards)) {
+ card.toggleAttribute('data-matters', names.includes(name));
+ card.style.order = names.includes(name) ? String(names.indexOf(name) - names.length) : '';
+}
     });
   session.onChange(markCards);
   markCards();

@@ -53,6 +53,7 @@ describe("the dashboard's charts", () => {
 
   itQuietly('shows 1, 2, 4 and 8 dots that can be counted on a phone, as soon as the drive is changed', async () => {
     await open(example('period-doubling.yaml'), PHONE);
+    await suite.page.tap('#switch-view');
     const card = await cardOf('section');
     await advance(3.3);
     for (const [count, driveTorque] of [
@@ -120,6 +121,30 @@ describe("the dashboard's charts", () => {
     await page.click('#timeline-track', { position: { x: 0.2 * width, y: height / 2 } });
     await waitFor(async () => (await textsOf())[0] !== energy, 'the past ledger');
     await waitFor(async () => /0\.0 to [12]\.\d s/.test(await page.textContent('#downloads')), 'the past download');
+  });
+
+  itQuietly('charts a dozen of 100 pendulums, and asks for the past of no more', async () => {
+    const pendulums = Array.from({ length: 100 }, (_, at) => ({ pivotX: 10 * at, length: 40 + at / 5, angle: 0.3 }));
+    const page = await open({ maxTime: 0, onCollision: 'pass-through', pendulums });
+    const asked = page.waitForRequest(/GetTrajectory/);
+    await advance(10);
+    expect((await asked).postDataJSON().filter.pendulums).to.have.length(12);
+    await shown('#angle-chart .panel-legend', '+ 88 more');
+  });
+
+  itQuietly("fits a gyroscope's file, once it is told the columns", async () => {
+    const page = await open({ maxTime: 5, pendulums: [{}] });
+    const rate = 2 * Math.sqrt(9.81 / 2.4);
+    const rows = Array.from({ length: 400 }, (_, at) => `${at / 40} 0 ${(-0.02 * Math.sin((rate * at) / 40)).toFixed(5)}`);
+    await page.setInputFiles('#overlay-file', { name: 'g.txt', mimeType: 'text/plain', buffer: Buffer.from(rows.join('\n')) });
+    for (const [name, text] of Object.entries({ time: '1', velocity: '3', unit: 'rad/s' })) {
+      await page.fill(`#overlay-${name}`, text);
+      await page.press(`#overlay-${name}`, 'Tab');
+    }
+    await shown('#angle-chart h2', 'Angular velocity over time');
+    await page.click('#overlay-fit');
+    const { pendulums } = await scenarioWhen((scenario) => scenario.pendulums[0].length !== 50);
+    expect(pendulums[0].length).to.be.closeTo(60, 0.01);
   });
 
   it('measures a swing at a past time', async () => {

@@ -1,6 +1,6 @@
 import { describePair, type Collision } from '../../../core/model/state-types.js';
 import type { LiveSession } from '../../live-session.js';
-import { hidesAnyOf, WEIGHT_FIELDS } from '../shown-moment.js';
+import { hidesAnyOf, IMPACT_FIELDS } from '../shown-moment.js';
 import { changeGuard, element, setText } from '../../dom.js';
 import { card, swatch } from '../card-elements.js';
 import { compact, fixed } from '../../format.js';
@@ -29,7 +29,7 @@ function rowOf(collision: Collision): HTMLElement {
     bodiesCellOf(collision),
     element('td', {}, fixed(time, 3)),
     element('td', {}, compact(closingSpeed, 2)),
-    element('td', {}, hidesAnyOf([...WEIGHT_FIELDS, 'restitution']) ? '–' : compact(energyLost, 4)),
+    element('td', {}, hidesAnyOf(IMPACT_FIELDS) ? '–' : compact(energyLost, 4)),
   );
 }
 

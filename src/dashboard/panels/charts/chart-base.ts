@@ -96,7 +96,7 @@ export function phasePlaneOptions(series: uPlot.Series[], roomShare = 0): PlotOp
     // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Mode.Faceted exists only as a type
     mode: 2,
     scales: { x: { time: false, range: rangeIn(across) }, y: { range: rangeIn(up) } },
-    axes: [axis(across, 'across'), axis(up, 'up')],
+    axes: [axis(across, 'across'), { ...axis(up, 'up'), space: TICK_SPACE_PX }],
     series: [{}, ...series.map((each) => ({ ...each, facets: FACETS }))],
   };
 }

@@ -19,7 +19,7 @@ import { chartUnitOf, withUnit } from '../charts/chart-base.js';
 import { ANGLE, ANGULAR_VELOCITY, BOB_X } from '../samples/quantities.js';
 import { hidesAnyOf } from '../shown-moment.js';
 import type { Dots } from '../charts/time-chart.js';
-import { inPagesWords, OPTIONS, valuesOf, warningsOf } from './fit-report.js';
+import { inPagesWords, isHidden, OPTIONS, valuesOf, warningsOf } from './fit-report.js';
 
 type Option = keyof typeof OPTIONS;
 
@@ -160,14 +160,18 @@ export class Overlay {
     // It would start from the hidden value, and give it away.
     const hidden = free.find((name) => {
       const target = parseTarget(name, scenario);
-      return !('problem' in target) && hidesAnyOf([target.field]);
+      return !('problem' in target) && isHidden(target);
     });
     if (hidden !== undefined) throw new Error(`${hidden} is hidden on this page, so Fit does not look for it.`);
-    const [time, angle, timeUnit, unit] = (['time', 'angle', 'time-unit', 'unit'] as const).map((name) =>
-      this.#textOf(name),
-    );
-    const choice = { time, angle: angle === undefined ? undefined : [angle], timeUnit, unit };
+    const [time, timeUnit, unit] = (['time', 'time-unit', 'unit'] as const).map((name) => this.#textOf(name));
+    const [angle, velocity, x] = (['angle', 'velocity', 'x'] as const).map((name) => {
+      const column = this.#textOf(name);
+      return column === undefined ? undefined : [column];
+    });
+    const choice = { time, angle, velocity, x, timeUnit, unit };
     const recording = parseRecording(file.bytes, file.name, choice, scenario.pendulums.length);
+    if (hidesAnyOf(['length']) && recording.channels.some(({ kind }) => kind === 'x' || kind === 'y'))
+      throw new Error('The length is hidden on this page, so a recording must be of angles, and not of positions.');
     const isOfPicked = recording.channels.every(({ place }) => place === 0) && selectedId !== undefined;
     const [fromTime, toTime] = [this.#secondsOf('from'), this.#secondsOf('to')];
     return { recording, scenario, free, pendulumIds: isOfPicked ? [selectedId] : undefined, fromTime, toTime };
@@ -197,7 +201,7 @@ export class Overlay {
 
 /** The run is made long enough for the recording. */
 function fittedTo(scenario: ScenarioInput, { targets, parameters, scenario: { maxTime = 0 } }: Fit): ScenarioInput {
-  const values = parameters.map(({ value }) => value);
-  const fitted = withValues(scenario, targets, values);
+  const values = parameters.filter((_, at) => !isHidden(targets.at(at))).map(({ value }) => value);
+  const fitted = withValues(scenario, targets.filter((target) => !isHidden(target)), values);
   return scenario.maxTime ? { ...fitted, maxTime: Math.max(scenario.maxTime, maxTime) } : fitted;
 }

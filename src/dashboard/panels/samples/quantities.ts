@@ -100,6 +100,7 @@ export const READINGS: Quantity[] = [
   },
   ANGULAR_VELOCITY,
   BOB_X,
+  { name: 'bob’s height', unit: 'cm', read: ofPendulums(({ y }) => y), reveals: ['length', 'pivotY'] },
   {
     name: 'applied torque',
     unit: 'N·m',

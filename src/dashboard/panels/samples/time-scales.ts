@@ -13,6 +13,8 @@ const SAMPLES_IN_CYCLE = { swing: 40, wave: 10 };
 const STEP_SECONDS = { least: 1e-3, most: 0.1 };
 /** So many decay times show a response grow and level off. */
 const DECAY_TIMES = 4;
+/** More curves that drift apart would be one smear. */
+const MOST_CURVES_IN_LONG_SPAN = 3;
 
 /** Infinite without gravity. */
 export function smallSwingSeconds({ length, gravity }: Pick<PendulumState, 'length' | 'gravity'>): number {
@@ -61,7 +63,7 @@ export function usualSpanSecondsFor(scenario: Scenario): number {
   const changes =
     springs.length + events.length + (forces?.length ?? 0) > 0 ||
     carts.some((cart) => !waveOfCart(cart).isActive) ||
-    new Set(swings).size > 1 ||
+    (new Set(swings).size > 1 && swings.length <= MOST_CURVES_IN_LONG_SPAN) ||
     pendulums.some(({ parent }) => parent !== undefined) ||
     pendulums.some((each) => [each.driveTorque, each.pump, each.stiffness, each.hoistSpeed].some(Boolean)) ||
     pendulums.some((each) => carts.length === 0 && (each.damping > 0 || each.drag > 0));

@@ -1,6 +1,8 @@
 // The Poincaré section of the picked pendulum, if it is driven: its state once a drive cycle.
 import { extent, greatestIndex, min, pairs } from 'd3-array';
 import uPlot from 'uplot';
+import type { Vector } from '../../../core/basics/physics/vector.js';
+import { distance } from '../../../lab/scene/link-geometry.js';
 import { changeGuard, element, setText } from '../../dom.js';
 import { counted } from '../../format.js';
 import type { LiveSession } from '../../live-session.js';
@@ -14,17 +16,25 @@ import { repeatedCycleOf, type SectionPoint, turnFor } from './section-points.js
 
 const DRAW_INTERVAL_MS = 200;
 const RADIUS_PX = { cycle: 3.2, cloud: 1.6 };
+const LEAST_GAP_PX = 3;
 /** Of a motion that does not repeat, the first half is dropped, and at most this many. */
 const TRANSIENT_CYCLES = 50;
 /** Dots nearer than this share of the plot would merge. */
 const LEAST_SHARE_APART = 0.06;
 const MOST_CHOICES = 8;
 
-function dotPaths(radiusPx: number): uPlot.Series.PathBuilder {
+/** A cycle's dots are there to be counted, so they shrink until the nearest two stand apart. */
+function cycleRadiusPxOf(points: Vector[]): number {
+  const nearestPx = min(points.flatMap((one, at) => points.slice(0, at).map((other) => distance(one, other))));
+  const roomPx = (nearestPx ?? Infinity) / uPlot.pxRatio - LEAST_GAP_PX;
+  return Math.max(RADIUS_PX.cloud, Math.min(RADIUS_PX.cycle, roomPx / 2));
+}
+
+function dotPaths(isCycle: boolean): uPlot.Series.PathBuilder {
   return (plot, seriesIndex) => {
-    const [fill, radius] = [new Path2D(), radiusPx * uPlot.pxRatio];
-    for (const point of pointsPxOf(plot, seriesIndex)) {
-      if (!point) continue;
+    const points = pointsPxOf(plot, seriesIndex).filter((point) => point !== undefined);
+    const [fill, radius] = [new Path2D(), (isCycle ? cycleRadiusPxOf(points) : RADIUS_PX.cloud) * uPlot.pxRatio];
+    for (const point of points) {
       fill.moveTo(point.x + radius, point.y);
       fill.arc(point.x, point.y, radius, 0, 2 * Math.PI);
     }
@@ -111,7 +121,7 @@ export function sectionChart(session: LiveSession): HTMLElement {
     panes.forEach((pane, at) =>
       plots[at].draw(
         `${id} ${isCycle}`,
-        () => phasePlaneOptions([{ fill: lineOf(id).stroke, paths: dotPaths(RADIUS_PX[isCycle ? 'cycle' : 'cloud']) }]),
+        () => phasePlaneOptions([{ fill: lineOf(id).stroke, paths: dotPaths(isCycle) }]),
         () => [
           null,
           [pane.map(({ angle }) => angle / across.size), pane.map((point) => point.angularVelocity / up.size)],
