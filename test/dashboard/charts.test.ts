@@ -6,6 +6,7 @@ import { ANGLE, READINGS } from '../../src/dashboard/panels/samples/quantities.j
 import { SampleStore } from '../../src/dashboard/panels/samples/sample-store.js';
 import { repeatedCycleOf, turnFor } from '../../src/dashboard/panels/section/section-points.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
+import { LocalEngine } from '../../src/lab/runs/in-process-engine.js';
 
 const folder = join(import.meta.dirname, '../../examples');
 
@@ -35,7 +36,7 @@ const TO_LOOK_AT = {
 describe('the cards that matter', () => {
   for (const file of readdirSync(folder).filter((name) => name.endsWith('.yaml')))
     it(`show what ${file} says to look at`, () => {
-      const { scenario } = parseScenario(readFileSync(join(folder, file)));
+      const scenario = new LocalEngine(parseScenario(readFileSync(join(folder, file))).scenario).simulation.scenario;
       const [words, shownBy] = TO_LOOK_AT[file.replace('.yaml', '')];
       expect(scenario.description).to.include(words);
       const reading = READINGS.find(({ name }) => name === readingThatMatters(scenario))?.name;

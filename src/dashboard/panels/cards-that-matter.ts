@@ -22,7 +22,9 @@ export function readingThatMatters(scenario: Scenario): string | undefined {
   if (pendulums.some(({ stiffness }) => stiffness)) return 'stretch';
   if (pendulums.some(({ string }) => string)) return pegs.length > 0 ? 'bob’s height' : 'tension';
   const isFree = carts.length === 0 && pendulums.every((each) => each.parent === undefined && !isDriven(each));
-  return isFree && onCollision === 'bounce' && mayCollide(scenario) && !hidesAnyOf(WEIGHT_FIELDS) ? 'energy' : undefined;
+  return isFree && onCollision === 'bounce' && mayCollide(scenario) && !hidesAnyOf(WEIGHT_FIELDS)
+    ? 'energy'
+    : undefined;
 }
 
 /** Bobs on pivots this near can meet. Only neighbours in the list are tried, since there may be thousands. */
@@ -49,6 +51,7 @@ export function cardsThatMatter(scenario: Scenario): CardName[] {
   if (driven.some(isDrivenHard)) return ['section', 'angle'];
   if (driven.length > 0 || carts.length > 0 || pendulums.some(({ parent }) => parent !== undefined))
     return ['angle', 'phase'];
-  if (mayCollide(scenario)) return ['angle', scenario.onCollision === 'stop-and-reset' || hidesAnyOf(WEIGHT_FIELDS) ? 'collisions' : 'energy'];
+  if (mayCollide(scenario))
+    return ['angle', scenario.onCollision === 'stop-and-reset' || hidesAnyOf(WEIGHT_FIELDS) ? 'collisions' : 'energy'];
   return springs.length > 0 ? ['angle', 'phase'] : ['angle', 'period'];
 }

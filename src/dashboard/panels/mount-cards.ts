@@ -16,13 +16,23 @@ import { throttled } from './throttle.js';
 import { Trace } from './samples/chart-history.js';
 
 const CHART_INTERVAL_MS = 66;
+const UNSEEN_CHART_INTERVAL_MS = 1000;
 const READING_INTERVAL_MS = 200;
 
 export function mountInstruments(root: HTMLElement, session: LiveSession, history: SceneHistory): void {
-  const redraw = throttled(CHART_INTERVAL_MS, () => {
-    angle.update();
-    phase.update();
-    readings.update();
+  const cardsInView = new Set<Element>();
+  const drawer = (intervalMs: number, isInView: boolean) =>
+    throttled(intervalMs, () => {
+      for (const chart of [angle, phase, readings]) if (cardsInView.has(chart.card) === isInView) chart.update();
+    });
+  const [drawSeen, drawUnseen] = [drawer(CHART_INTERVAL_MS, true), drawer(UNSEEN_CHART_INTERVAL_MS, false)];
+  const redraw = () => {
+    drawSeen();
+    drawUnseen();
+  };
+  const viewWatcher = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) cardsInView[isIntersecting ? 'add' : 'delete'](target);
+    redraw();
   });
   const reread = throttled(READING_INTERVAL_MS, () => {
     for (const panel of [energy, period, collisions, downloads]) panel.update();
@@ -34,6 +44,7 @@ export function mountInstruments(root: HTMLElement, session: LiveSession, histor
   const angle = angleChart(session, history, trace, redraw);
   const phase = phaseChart(session, trace, angle.legend, redraw);
   const readings = readingChart(session, trace, redraw);
+  for (const { card } of [angle, phase, readings]) viewWatcher.observe(card);
   const [energy, period] = [energyCard(session), periodCard(session)];
   const [collisions, downloads] = [collisionCard(session), downloadCard(session)];
   const cards: Record<CardName, HTMLElement> = {
@@ -53,9 +64,9 @@ export function mountInstruments(root: HTMLElement, session: LiveSession, histor
     whenScenarioChanges(session.scenario, () => {
       const names: string[] = session.scenario ? cardsThatMatter(session.scenario) : ['angle', 'period'];
       for (const [name, card] of Object.entries(cards)) {
- card.toggleAttribute('data-matters', names.includes(name));
- card.style.order = names.includes(name) ? String(names.indexOf(name) - names.length) : '';
-}
+        card.toggleAttribute('data-matters', names.includes(name));
+        card.style.order = names.includes(name) ? String(names.indexOf(name) - names.length) : '';
+      }
     });
   session.onChange(markCards);
   markCards();

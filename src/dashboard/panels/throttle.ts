@@ -9,7 +9,8 @@ export function throttled(intervalMs: number, work: () => void): () => void {
     isDue = false;
     const startMs = performance.now();
     work();
-    nextRunMs = startMs + Math.max(intervalMs, REST_PER_WORK * (performance.now() - startMs));
+    // uPlot draws in a microtask, which is most of the work.
+    queueMicrotask(() => (nextRunMs = startMs + Math.max(intervalMs, REST_PER_WORK * (performance.now() - startMs))));
   };
   return () => {
     if (isDue) return;

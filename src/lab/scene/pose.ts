@@ -53,7 +53,12 @@ export const hasWinch = ({ hoistSpeed, hoistAcceleration, pump }: PendulumState)
   (hoistSpeed ?? hoistAcceleration ?? pump) !== undefined;
 
 /** All its mass turns about its pivot, as a reaction wheel's does. */
-export const isWheel = ({ inertia = 0, massOffset, length, rodMass = 0 }: Pick<PendulumState, 'inertia' | 'massOffset' | 'length' | 'rodMass'>): boolean =>
+export const isWheel = ({
+  inertia = 0,
+  massOffset,
+  length,
+  rodMass = 0,
+}: Pick<PendulumState, 'inertia' | 'massOffset' | 'length' | 'rodMass'>): boolean =>
   inertia > 0 && massOffset === length && rodMass === 0;
 
 export function reachCmOf({ id, radius }: PendulumState, shapes: Scenery['shapes']): number {

@@ -128,15 +128,22 @@ describe("the dashboard's charts", () => {
     const page = await open({ maxTime: 0, onCollision: 'pass-through', pendulums });
     const asked = page.waitForRequest(/GetTrajectory/);
     await advance(10);
-    expect((await asked).postDataJSON().filter.pendulums).to.have.length(12);
+    expect(JSON.parse(new URL((await asked).url()).searchParams.get('request')).filter.pendulums).to.have.length(12);
     await shown('#angle-chart .panel-legend', '+ 88 more');
   });
 
   itQuietly("fits a gyroscope's file, once it is told the columns", async () => {
     const page = await open({ maxTime: 5, pendulums: [{}] });
     const rate = 2 * Math.sqrt(9.81 / 2.4);
-    const rows = Array.from({ length: 400 }, (_, at) => `${at / 40} 0 ${(-0.02 * Math.sin((rate * at) / 40)).toFixed(5)}`);
-    await page.setInputFiles('#overlay-file', { name: 'g.txt', mimeType: 'text/plain', buffer: Buffer.from(rows.join('\n')) });
+    const rows = Array.from(
+      { length: 400 },
+      (_, at) => `${at / 40} 0 ${(-0.02 * Math.sin((rate * at) / 40)).toFixed(5)}`,
+    );
+    await page.setInputFiles('#overlay-file', {
+      name: 'g.txt',
+      mimeType: 'text/plain',
+      buffer: Buffer.from(rows.join('\n')),
+    });
     for (const [name, text] of Object.entries({ time: '1', velocity: '3', unit: 'rad/s' })) {
       await page.fill(`#overlay-${name}`, text);
       await page.press(`#overlay-${name}`, 'Tab');

@@ -14,7 +14,8 @@ describe('the cards of a page that hides a value', () => {
   const suite = publishedSuite();
   async function editorAtEnd(field) {
     const page = await suite.open(suite.fileUrlOf(await suite.publish(SCENE, '--hide', field)));
-    await page.evaluate('pendulum.run()');
+    await page.click('#play');
+    await page.locator('#phase', { hasText: 'finished' }).waitFor();
     await page.click('#switch-view');
     await page.locator('#collision-list tr').first().waitFor();
     return page;
@@ -26,7 +27,10 @@ describe('the cards of a page that hides a value', () => {
 
   suite.itQuietly('have no energy, force or theory that gives g, and Fit does not look for it', async () => {
     const page = await editorAtEnd('gravity');
-    expect(await page.innerText('#instruments-root')).not.to.match(/\d J|Small swing|energy|tension/i);
+    expect(await page.innerText('#instruments-root')).not.to.match(/\d J|Small swing|3\.7(2\b|19)/);
+    expect(await page.locator('#reading option').allTextContents())
+      .to.include('angular velocity')
+      .and.not.include('energy');
     expect(await headingsOf(page, 'collisions')).not.to.match(/energy|impulse/);
     await page.setInputFiles('#overlay-file', 'examples/lab/recording.csv');
     await page.fill('#overlay-free', 'gravity');

@@ -24,7 +24,9 @@ export const OPTIONS = {
 /** The lab's messages name the command's options. */
 export function inPagesWords(message: string): string {
   const labels: Partial<Record<string, string>> = OPTIONS;
-  return message.replace(/(?<![\w-])--([a-z-]+)/g, (option, name: string) => (labels[name] ? `“${labels[name]}”` : option));
+  return message.replace(/(?<![\w-])--([a-z-]+)/g, (option, name: string) =>
+    labels[name] ? `“${labels[name]}”` : option,
+  );
 }
 
 export const warningsOf = (warnings: string[]): HTMLElement[] =>
@@ -34,10 +36,15 @@ export const warningsOf = (warnings: string[]): HTMLElement[] =>
 export const isHidden = (target: Target | undefined): boolean => target !== undefined && hidesAnyOf([target.field]);
 
 export function valuesOf({ parameters, targets }: Fit): HTMLElement {
-  const rows = parameters.filter((_, at) => !isHidden(targets.at(at))).map((parameter) => {
-    const { row, value } = reading(parameter.name);
-    value.textContent = withUncertainty(parameter, new ShownUnits(parameter.unit && shownUnitOf(parameter.unit).name));
-    return row;
-  });
+  const rows = parameters
+    .filter((_, at) => !isHidden(targets.at(at)))
+    .map((parameter) => {
+      const { row, value } = reading(parameter.name);
+      value.textContent = withUncertainty(
+        parameter,
+        new ShownUnits(parameter.unit && shownUnitOf(parameter.unit).name),
+      );
+      return row;
+    });
   return element('dl', { class: 'panel-readings' }, ...rows);
 }

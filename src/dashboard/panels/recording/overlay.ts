@@ -202,6 +202,10 @@ export class Overlay {
 /** The run is made long enough for the recording. */
 function fittedTo(scenario: ScenarioInput, { targets, parameters, scenario: { maxTime = 0 } }: Fit): ScenarioInput {
   const values = parameters.filter((_, at) => !isHidden(targets.at(at))).map(({ value }) => value);
-  const fitted = withValues(scenario, targets.filter((target) => !isHidden(target)), values);
+  const fitted = withValues(
+    scenario,
+    targets.filter((target) => !isHidden(target)),
+    values,
+  );
   return scenario.maxTime ? { ...fitted, maxTime: Math.max(scenario.maxTime, maxTime) } : fitted;
 }
