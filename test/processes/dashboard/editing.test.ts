@@ -282,7 +282,7 @@ describe('editing on the dashboard', () => {
     await shown('#section-chart', '4 dots');
     const recording = readFileSync(join(projectRoot, 'examples/lab/recording.csv'), 'utf8').replace(' (deg)', '');
     await page.setInputFiles('#overlay-file', { name: 'r.csv', mimeType: 'text/csv', buffer: Buffer.from(recording) });
-    await shown('#overlay-note', /r\.csv:3: .* looks like degrees.* “Angle unit”/);
+    await shown('#overlay-note', /r\.csv:3: .* looks like degrees.* “Unit”/);
     await page.fill('#overlay-unit', 'deg');
     await page.press('#overlay-unit', 'Enter');
     await shown('#overlay-note', 'Dots: angle of r.csv, in deg');

@@ -16,7 +16,7 @@ export const OPTIONS = {
   velocity: 'Angular velocity column',
   x: 'x column',
   'time-unit': 'Time unit',
-  unit: 'Its values’ unit',
+  unit: 'Unit',
   from: 'From (s)',
   to: 'To (s)',
 };
