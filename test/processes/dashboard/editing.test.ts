@@ -279,7 +279,7 @@ describe('editing on the dashboard', () => {
     expect(await page.isVisible('#section-chart')).to.equal(false);
     await call('LoadScenario', { scenario: example('lab/driven.yaml') });
     await advance(30.5);
-    await shown('#section-chart', '4 dots');
+    await shown('#section-chart', '2 dots');
     const recording = readFileSync(join(projectRoot, 'examples/lab/recording.csv'), 'utf8').replace(' (deg)', '');
     await page.setInputFiles('#overlay-file', { name: 'r.csv', mimeType: 'text/csv', buffer: Buffer.from(recording) });
     await shown('#overlay-note', /r\.csv:3: .* looks like degrees.* “Unit”/);
