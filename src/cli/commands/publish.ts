@@ -41,7 +41,10 @@ async function publish(first: string | undefined, second: string | undefined, { 
       `the page does not show ${hide.join(', ')}, but its source still holds every value, for anyone to read`,
     );
   const bytes = Buffer.byteLength(html);
-  if (json) return console.log(JSON.stringify({ file: out, bytes, warnings }, null, 2));
+  if (json) {
+    console.log(JSON.stringify({ file: out, bytes, warnings }, null, 2));
+    return;
+  }
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   if (out === STANDARD_OUTPUT) return;
   const what = file ? '' : ', a gallery of all examples';

@@ -2,14 +2,10 @@
 import '../zod-without-eval.js';
 import type { ThreadName } from '../threads/start-thread.js';
 
-async function begin(): Promise<unknown> {
-  if (typeof document !== 'undefined') return import('../main.js');
-  switch (self.name as ThreadName) {
-    case 'master':
-      return (await import('./master-thread.js')).serveMaster();
-    case 'background':
-      return import('../background/background.js');
-  }
+async function begin(): Promise<void> {
+  if (typeof document !== 'undefined') await import('../main.js');
+  else if ((self.name as ThreadName) === 'master') (await import('./master-thread.js')).serveMaster();
+  else await import('../background/background.js');
 }
 
 // Only an error, and no rejection, reaches the page from a thread.

@@ -20,8 +20,10 @@ describe('every example, published', () => {
 
   for (const name of names)
     suite.itQuietly(`${name} has the command's hash from a file, in a sandboxed frame and in Firefox`, async () => {
-      const scenario = await readScenarioFile(join(folder, name));
-      const pageName = await suite.publish(join(folder, name));
+      const example = await readScenarioFile(join(folder, name));
+      // Only a run with an end has a final hash.
+      const scenario = example.maxTime === 0 ? { ...example, maxTime: 20 } : example;
+      const pageName = await suite.publish(scenario === example ? join(folder, name) : scenario);
       const [{ field, min, max }] = scenario.sliders;
       const hashAt = (value) => suite.hashOf(withValues(scenario, [parseTargetOfRun(field, scenario)], [value]));
       const [asPublished, atMin, atMax] = [await suite.hashOf(scenario), await hashAt(min), await hashAt(max)];
