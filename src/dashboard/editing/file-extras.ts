@@ -96,6 +96,12 @@ export class FileMemory {
     );
   }
 
+  /** The unit in which the slider's range was written. */
+  spellingOfSlider(field: string): string | undefined {
+    const [max, min] = ['.max', '.min'].map((end) => this.units.get(keyOfSlider(field) + end));
+    return (max ?? min)?.spelling;
+  }
+
   /** The scenario's file, and the places of the expectations that it leaves out. */
   fileOf(scenario: Scenario): { text: string; leftOut: string[] } {
     const { hiddenFields } = pageMode;

@@ -31,12 +31,18 @@ export function angleUnitsOf(written?: WrittenUnits): AngleUnits {
 
 const DEGREES = angleUnitsOf();
 
-/** For boxes, sliders, readouts and charts alike. A value divided by its `size` is the number to show. */
+const spellingOf = (unit: Unit): string | undefined =>
+  picked.get(unit) ?? storage()?.getItem(keyOf(unit)) ?? ofFile[unit] ?? DEGREES[unit];
+
+/** For a number whose file wrote a unit. That one stands, unless the whole page has one for its kind. */
+export const shownUnitAsWritten = (unit: Unit, written = ''): ShownUnit =>
+  unitSpelt(spellingOf(unit) ?? written, unit) ?? { name: unit, size: 1 };
+
+/** For boxes, readouts and charts alike. A value divided by its `size` is the number to show. */
 export function shownUnitOf(unit: Unit): ShownUnit {
   const known = shown.get(unit);
   if (known) return known;
-  const spelling = picked.get(unit) ?? storage()?.getItem(keyOf(unit)) ?? ofFile[unit] ?? DEGREES[unit] ?? '';
-  const found = unitSpelt(spelling, unit) ?? { name: unit, size: 1 };
+  const found = shownUnitAsWritten(unit);
   shown.set(unit, found);
   return found;
 }

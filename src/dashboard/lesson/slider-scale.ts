@@ -1,7 +1,7 @@
 // A slider's range in the unit shown, and the way back to its field's own.
 import type { Slider } from '../../core/model/presentation.js';
 import { readQuantity, type Unit } from '../../core/scenario/units.js';
-import { shownUnitOf } from '../editing/unit-choice.js';
+import { shownUnitAsWritten } from '../editing/unit-choice.js';
 
 const FEWEST_DEFAULT_STEPS = 60;
 const SHORT_DIGITS = 8;
@@ -20,8 +20,8 @@ function defaultStepOf(min: number, max: number): number | undefined {
     .find((step) => step <= most && divides(step, min) && divides(step, max));
 }
 
-export function scaleOf(slider: Slider, unit: Unit | undefined) {
-  const { name, size } = unit ? shownUnitOf(unit) : { name: '', size: 1 };
+export function scaleOf(slider: Slider, unit: Unit | undefined, writtenSpelling: string | undefined) {
+  const { name, size } = unit ? shownUnitAsWritten(unit, writtenSpelling) : { name: '', size: 1 };
   const shownOf = (value: number) => rounded(value / size, isShort(value / size) ? SHORT_DIGITS : 15);
   const [min, max] = [slider.min, slider.max].map(shownOf);
   const step = slider.step === undefined ? defaultStepOf(min, max) : shownOf(slider.step);

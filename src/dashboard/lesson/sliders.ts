@@ -9,6 +9,8 @@ import type { LiveSession } from '../live-session.js';
 import { type SliderField, sliderFieldsOf, valuesOf } from './slider-fields.js';
 import { scaleOf } from './slider-scale.js';
 
+const spellingIn = (history: SceneHistory, field: string) => history.steps.latest.memory.spellingOfSlider(field);
+
 function sliderRow({ slider, target }: SliderField, index: number, session: LiveSession, history: SceneHistory) {
   const id = `scene-slider-${index}`;
   const words = wordsOf(target);
@@ -17,7 +19,7 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
   const output = element('output', { for: id, 'aria-hidden': 'true' });
   const problem = element('p', { role: 'alert' });
   const root = element('div', { class: 'slider' }, element('label', { for: id }, label), output, input, problem);
-  const scale = scaleOf(slider, target.unit);
+  const scale = scaleOf(slider, target.unit, spellingIn(history, slider.field));
   Object.assign(input, { min: scale.min, max: scale.max, step: scale.step });
 
   /** Where the thumb was put, until the scenario has taken or refused it. */
@@ -81,7 +83,8 @@ export function mountSliders(session: LiveSession, history: SceneHistory): () =>
 
   function follow(): void {
     const fields = sliderFieldsOf(session.scenario);
-    whenSlidersChange(JSON.stringify([session.simulation, unitChoiceCount, fields]), () => {
+    const spellings = fields.map(({ slider }) => spellingIn(history, slider.field));
+    whenSlidersChange(JSON.stringify([session.simulation, unitChoiceCount, fields, spellings]), () => {
       rows = fields.map((field, index) => sliderRow(field, index, session, history));
       root.replaceChildren(...rows.map((row) => row.root));
       root.hidden = rows.length === 0;

@@ -102,6 +102,16 @@ describe('a scene in front of a class', () => {
     expect(await page.inputValue('#field-angle')).to.equal('0.5');
   });
 
+  itQuietly('shows a slider in the unit that its file wrote, through a move and a reload', async () => {
+    const page = await open({});
+    await load(readFileSync('examples/lqr/scenario.yaml'));
+    await shown('#sliders output', '20 ms');
+    await slider('cart.cart.actuator.delay').fill('35');
+    await scenarioWhen(({ carts }) => carts[0].actuator.delay === 0.035);
+    await page.reload();
+    await shown('#sliders output', '35 ms');
+  });
+
   itQuietly('gives a phone the scene with the sliders, and no key that edits', async () => {
     const page = await openLesson(PHONE);
     await page.tap('#switch-view');
