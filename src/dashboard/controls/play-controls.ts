@@ -13,6 +13,14 @@ const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
 
 const MOST_RESET_WAIT_MS = 2000;
 
+type OnKept = (keptSeconds: number | undefined) => void;
+
+/** For a key, which is easily hit by mistake. */
+const tellOfUndo: OnKept = (keptSeconds) => {
+  if (keptSeconds !== undefined)
+    showNotice(`The run had reached ${keptSeconds.toFixed(2)} s. Undo (Z) brings it back.`, 'warn', 'edit');
+};
+
 function playLabelOf({ state, lookedAtSeconds }: LiveSession): string {
   if (lookedAtSeconds !== undefined) return 'Play from here';
   if (state?.isRunning && !state.emergency) return isPlaying(state) ? 'Pause' : 'Resume';
@@ -96,9 +104,17 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     sendScale();
   }
 
-  onSingleClick('play', play);
+  /** The run that is wiped can be brought back, where there is an Undo. */
+  function keepingRun(wipe: () => void, onKept?: OnKept): void {
+    if (session.isConnected && !isStudentView()) history.keepRun().then(onKept, session.report);
+    wipe();
+  }
+  const playOrRunAgain = (onKept?: OnKept) =>
+    session.state?.isFinished && session.lookedAtSeconds === undefined ? keepingRun(play, onKept) : play();
+
+  onSingleClick('play', () => playOrRunAgain());
   onClick('step', step);
-  onClick('reset', reset);
+  onSingleClick('reset', () => keepingRun(reset));
   scalePicker.addEventListener('change', () => chooseScale(Number(scalePicker.value)));
 
   const whenScaleChanges = changeGuard();
@@ -116,19 +132,12 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
     });
   });
 
-  /** A key is easily hit by mistake, so the run that it wipes can be brought back, where there is an Undo. */
-  const keepingRun = (wipe: () => void) => () => {
-    if (!isStudentView()) history.keepRun().catch(session.report);
-    wipe();
-  };
-  const playByKey = () =>
-    session.state?.isFinished && session.lookedAtSeconds === undefined ? keepingRun(play)() : play();
   const slower = () => chooseScale(TIME_SCALES.findLast((scale) => scale < timeScale));
   const faster = () => chooseScale(TIME_SCALES.find((scale) => scale > timeScale));
   return [
-    { label: 'Space', meaning: 'Start, pause or resume', keys: { ' ': playByKey } },
+    { label: 'Space', meaning: 'Start, pause or resume', keys: { ' ': () => playOrRunAgain(tellOfUndo) } },
     { label: '.', meaning: 'Step one tick', keys: { '.': step } },
-    { label: 'R', meaning: 'Reset', keys: { r: keepingRun(reset) } },
+    { label: 'R', meaning: 'Reset', keys: { r: () => keepingRun(reset, tellOfUndo) } },
     { label: '[ ]', meaning: 'Slower or faster', keys: { '[': slower, ']': faster } },
   ];
 }

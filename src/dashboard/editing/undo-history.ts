@@ -185,12 +185,14 @@ export class SceneHistory {
     return this.#change(restart);
   }
 
-  /** Makes the present a step to come back to, before a key wipes the run. */
-  async keepRun(): Promise<void> {
+  /** Makes the present a step to come back to, before the run is wiped. Resolves to its time, if it was kept. */
+  async keepRun(): Promise<number | undefined> {
     const { state, mayControl } = this.#session;
-    if (!state || state.time === 0 || !mayControl) return;
+    if (!state || state.time === 0 || !mayControl) return undefined;
+    const { steps } = this;
     await this.#change((_, present) => Promise.resolve(present.state), { isEdit: false });
-    showNotice(`The run had reached ${state.time.toFixed(2)} s. Undo (Z) brings it back.`, 'warn', 'edit');
+    const step = steps.done.at(-1);
+    return step && 'name' in step.run ? step.state.time : undefined;
   }
 
   /** Events for the run alone, such as a push. `eventsOf` runs just before they are sent. */

@@ -154,6 +154,19 @@ describe('an editor that does not surprise', () => {
     expect(downloadCount).to.equal(1);
   });
 
+  itQuietly('undoes the Reset button, and “Run again”', async () => {
+    const page = await open({ ...ONE, maxTime: 1 });
+    const finished = await advance(1);
+    for (const button of ['#reset', '#play']) {
+      await shown('#play', 'Run again');
+      const { timeline } = await stateNow();
+      await page.click(button);
+      await stateWhen((state) => state.timeline !== timeline);
+      await page.click('#undo');
+      await backAt(finished);
+    }
+  });
+
   itQuietly('starts no mode for devices, and promises a student no Undo', async () => {
     const page = await open({ ...ONE, participants: ['door'] });
     await page.click('#tools');
