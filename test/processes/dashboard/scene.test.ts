@@ -139,6 +139,28 @@ describe('the scene as an instrument', () => {
     await shown('#arrow-key', /velocity 0.29\d* m.*tension 6\d\d/);
   });
 
+  itQuietly('has a stopwatch that counts nothing before its start, and no lap backwards', async () => {
+    const page = await open({ maxTime: 4, pendulums: [{ angle: 0.3 }] });
+    await useTool('stopwatch');
+    await call('Start', { manual: true });
+    for (const [seconds, clock, button] of [
+      [3, '3.000', 'start'],
+      [1, '4.000', 'lap'],
+    ]) {
+      await call('AdvanceTime', { seconds });
+      await shown('#clock', clock);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await page.click(`#stopwatch-${button}`);
+    }
+    await shown('#stopwatch-laps', 'Laps 1.000 s');
+    await page.click('#timeline-track');
+    await waitFor(async () => (await page.textContent('#stopwatch-reading')) !== '1.000 s', 'the past');
+    expect(await page.textContent('#stopwatch-reading')).to.equal('0.000 s');
+    expect(await page.isEnabled('#stopwatch-lap')).to.equal(false);
+    await page.click('#stopwatch-start');
+    expect(await page.textContent('#stopwatch-laps')).to.equal('');
+  });
+
   itQuietly('has arrows, a stopwatch and a ruler on a phone', async () => {
     const page = await open({ maxTime: 0, pendulums: [{ angle: Math.PI / 3, mass: 2 }] }, PHONE);
     for (const name of ['arrows', 'stopwatch', 'ruler']) await useTool(name);

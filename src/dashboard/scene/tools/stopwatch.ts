@@ -15,12 +15,18 @@ export function stopwatch(session: LiveSession, drawnSeconds: () => number): Too
   let startedAtSeconds: number | undefined;
   let splitsSeconds: number[] = [];
 
-  const elapsedSeconds = () => bankedSeconds + (startedAtSeconds === undefined ? 0 : drawnSeconds() - startedAtSeconds);
+  // The picture may be of a time before the start, or before a lap.
+  const elapsedSeconds = () => bankedSeconds + Math.max(0, drawnSeconds() - (startedAtSeconds ?? Infinity));
+  function stopAt(seconds: number): void {
+    [bankedSeconds, startedAtSeconds] = [seconds, undefined];
+    splitsSeconds = splitsSeconds.filter((split) => split <= seconds);
+  }
   function show(): void {
     const isCounting = startedAtSeconds !== undefined;
     setText(reading, `${fixed(elapsedSeconds(), 3)} s`);
     setText(startStop, isCounting ? 'Stop timing' : 'Start timing');
     setText(lapZero, isCounting ? 'Lap' : 'Zero');
+    lapZero.disabled = isCounting && elapsedSeconds() < (splitsSeconds.at(-1) ?? 0);
     const lapsSeconds = splitsSeconds.map((split, index) => fixed(split - (splitsSeconds[index - 1] ?? 0), 3));
     const mean = `, mean of ${lapsSeconds.length}: ${fixed((splitsSeconds.at(-1) ?? 0) / lapsSeconds.length, 3)} s`;
     setText(
@@ -29,8 +35,8 @@ export function stopwatch(session: LiveSession, drawnSeconds: () => number): Too
     );
   }
   startStop.addEventListener('click', () => {
-    bankedSeconds = elapsedSeconds();
-    startedAtSeconds = startedAtSeconds === undefined ? drawnSeconds() : undefined;
+    if (startedAtSeconds === undefined) startedAtSeconds = drawnSeconds();
+    else stopAt(elapsedSeconds());
     show();
   });
   lapZero.addEventListener('click', () => {
@@ -48,7 +54,7 @@ export function stopwatch(session: LiveSession, drawnSeconds: () => number): Too
     setOn: show,
     draw() {
       whenTimelineChanges([session.state?.simulation, session.state?.timeline].join(), () => {
-        if (startedAtSeconds !== undefined) [bankedSeconds, startedAtSeconds] = [lastSeconds, undefined];
+        if (startedAtSeconds !== undefined) stopAt(lastSeconds);
       });
       lastSeconds = elapsedSeconds();
       show();
