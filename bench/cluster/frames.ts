@@ -25,7 +25,7 @@ const rowOf = (count) => ({
 });
 
 async function reportFrames(what, page) {
-  for (const id of ['fit', 'play']) await page.click(`#${id}`);
+  for (const id of ['show-all', 'play']) await page.click(`#${id}`);
   const framesIn = (seconds) =>
     page.evaluate(`new Promise((done) => {
       let count = 0;
