@@ -13,6 +13,8 @@ export function focusOf(session: LiveSession): PendulumState | undefined {
   return pendulums?.find(({ id }) => id === session.selectedId) ?? pendulums?.at(0);
 }
 
+/** Each of these follows from where bobs and pivots are. */
+export const PLACE_FIELDS = ['length', 'pivotX', 'pivotY'];
 /** Each of these follows from an energy or a force, given the others. */
 export const WEIGHT_FIELDS = ['gravity', 'mass', 'rodMass', 'length', 'inertia', 'stiffness'];
 /** And each of these from what an impact took. */

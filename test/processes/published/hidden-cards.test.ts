@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
+import { drag, findBob, findPivotAbove } from '../../support/browser.js';
 import { publishedSuite } from '../../support/published-page.js';
+import { waitFor } from '../../support/wait.js';
 
 const SCENE = {
   maxTime: 2,
@@ -42,6 +44,25 @@ describe('the cards of a page that hides a value', () => {
     const page = await editorAtEnd('length');
     expect(await page.innerText('#instruments-root')).not.to.match(/bob’s|Small swing|47\.3/);
     expect(await headingsOf(page, 'trajectory')).to.equal('time_s,pendulum,angle_rad,angular_velocity_rad_per_s');
+  });
+
+  suite.itQuietly('have a ruler that is laid by eye, and does not cling to a hidden length', async () => {
+    const scene = { pendulums: [{ length: 47.3, angle: 0 }] };
+    const page = await suite.open(suite.fileUrlOf(await suite.publish(scene, '--hide', 'length')));
+    for (const button of ['#tools', '#tool-ruler']) await page.click(button);
+    const nextFrame = () => page.evaluate(() => new Promise(requestAnimationFrame));
+    await nextFrame();
+    // Laid anew once its panel has taken room from the scene, it is where this test expects it.
+    await nextFrame();
+    await page.locator('#tool-ruler').evaluate((button) => [button.click(), button.click()]);
+    await nextFrame();
+    const { x, y, width, height } = await page.locator('#scene').boundingBox();
+    const bob = await waitFor(() => findBob(page, 0), 'the bob');
+    const pivot = await findPivotAbove(page, bob);
+    await drag(page, { x: x + 0.2 * width, y: y + 0.3 * height }, { x: pivot.x, y: pivot.y + 4 });
+    await drag(page, { x: x + 0.2 * width, y: y + 0.7 * height }, { x: bob.x, y: bob.y - 4 });
+    await nextFrame();
+    expect(parseFloat(await page.textContent('#ruler-reading'))).to.be.within(45, 47);
   });
 
   suite.itQuietly('have no loss that gives a restitution', async () => {

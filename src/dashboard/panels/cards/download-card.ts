@@ -1,7 +1,7 @@
 import type { Collision, State } from '../../../core/model/state-types.js';
 import { readCollisions } from '../../link/read-pages.js';
 import type { LiveSession } from '../../live-session.js';
-import { hidesAnyOf, IMPACT_FIELDS, WEIGHT_FIELDS } from '../shown-moment.js';
+import { hidesAnyOf, IMPACT_FIELDS, PLACE_FIELDS, WEIGHT_FIELDS } from '../shown-moment.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
 import { element, saveFile, setText } from '../../dom.js';
 import { card } from '../card-elements.js';
@@ -18,7 +18,7 @@ function rateHzFor({ time, retainedFrom, pendulumCount, carts }: State): number 
 
 /** Those from which a hidden value could be read. */
 const hiddenColumns = (): string[] => [
-  ...(hidesAnyOf(['length', 'pivotX', 'pivotY']) ? ['x_cm', 'y_cm', 'length_cm'] : []),
+  ...(hidesAnyOf(PLACE_FIELDS) ? ['x_cm', 'y_cm', 'length_cm'] : []),
   ...(hidesAnyOf(WEIGHT_FIELDS) ? ['tension_n'] : []),
   ...(hidesAnyOf(IMPACT_FIELDS) ? ['impulse_n_s', 'energy_lost_j'] : []),
   ...(hidesAnyOf(['hoistSpeed']) ? ['hoist_speed_cm_per_s'] : []),

@@ -8,6 +8,7 @@ import type { Pose } from '../../../lab/scene/pose.js';
 import { roundedUp } from '../../../lab/scene/rounded-up.js';
 import { element, setText } from '../../dom.js';
 import { degreesOf, fixed } from '../../format.js';
+import { hidesAnyOf, PLACE_FIELDS } from '../../panels/shown-moment.js';
 import type { Handle } from '../gestures.js';
 import type { Overlay } from '../scene.js';
 import type { Tool } from './tool.js';
@@ -39,6 +40,8 @@ export class Ruler implements Tool, Overlay {
   }
 
   #clinging(pointCm: Vector, camera: Camera): Vector {
+    // Laid by eye it measures a hidden length, but clinging it would give it exactly.
+    if (hidesAnyOf(PLACE_FIELDS)) return pointCm;
     let [nearest, gapCm] = [pointCm, CLING_PX / camera.pxPerCm];
     for (const pendulum of this.#pose?.pendulums.values() ?? [])
       for (const mark of [pendulum.pivot, pendulum].map((point) => pictured(point, pendulum.arm)))
