@@ -9,6 +9,10 @@ import type { LiveSession } from '../live-session.js';
 import { type SliderField, sliderFieldsOf, valuesOf } from './slider-fields.js';
 import { scaleOf } from './slider-scale.js';
 
+interface Move {
+  value: number;
+}
+
 const spellingIn = (history: SceneHistory, field: string) => history.steps.latest.memory.spellingOfSlider(field);
 
 function sliderRow({ slider, target }: SliderField, index: number, session: LiveSession, history: SceneHistory) {
@@ -23,40 +27,45 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
   Object.assign(input, { min: scale.min, max: scale.max, step: scale.step });
 
   /** Where the thumb was put, until the scenario has taken or refused it. */
-  let wanted: number | undefined;
-  let isSending = false;
+  let latest: Move | undefined;
+  /** The one that is still to have its turn. */
+  let waiting: Move | undefined;
   let sent = Promise.resolve();
   let gesture = {};
 
   function show(): void {
     const { scenario } = session;
-    const values = wanted === undefined && scenario ? valuesOf(scenario, target) : [wanted];
+    const values = !latest && scenario ? valuesOf(scenario, target) : [latest?.value];
     const [value] = values;
     const text = values.length > 1 ? 'various' : value === undefined ? 'not set' : scale.textOf(value);
     setText(output, text);
     input.ariaValueText = text;
-    if (wanted === undefined) input.value = String(scale.shownOf(value ?? 0));
+    if (!latest) input.value = String(scale.shownOf(value ?? 0));
   }
 
-  /** One at a time, and then only the latest, so that a drag never builds a queue. */
-  async function send(): Promise<void> {
-    isSending = true;
-    while (wanted !== undefined) {
-      const value = wanted;
-      const refusal = await history
-        .reload((scenario) => withValues(scenario, [target], [value]), gesture)
-        .then(() => '', messageOf);
-      setText(problem, refusal && `Not ${scale.textOf(value)}: ${refusal.split('\n')[0]}`);
-      if (wanted === value) wanted = undefined;
-    }
-    isSending = false;
+  async function send(move: Move): Promise<void> {
+    const endWait = () => waiting === move && (waiting = undefined);
+    const refusal = await history
+      .reload((scenario) => {
+        endWait();
+        return withValues(scenario, [target], [move.value]);
+      }, gesture)
+      .then(() => '', messageOf);
+    endWait();
+    setText(problem, refusal && `Not ${scale.textOf(move.value)}: ${refusal.split('\n')[0]}`);
+    if (latest === move) latest = undefined;
     show();
   }
 
+  /** A move joins the queue at once, ahead of any later load. While it waits it takes newer values, so none pile up. */
   function take(): void {
-    wanted = scale.valueAt(input.valueAsNumber);
+    const value = scale.valueAt(input.valueAsNumber);
+    if (waiting) waiting.value = value;
+    else {
+      waiting = latest = { value };
+      sent = send(waiting);
+    }
     show();
-    if (!isSending) sent = send();
   }
   const beginGesture = () => (gesture = {});
   input.addEventListener('input', take);
@@ -68,7 +77,7 @@ function sliderRow({ slider, target }: SliderField, index: number, session: Live
     input,
     whenSent: () => sent,
     follow(): void {
-      if (!isSending) setText(problem, '');
+      if (!latest) setText(problem, '');
       show();
     },
   };

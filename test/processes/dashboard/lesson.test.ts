@@ -92,6 +92,21 @@ describe('a scene in front of a class', () => {
     expect(await slider('0.angle').inputValue()).to.equal('30');
   });
 
+  itQuietly('puts no move of a slider into the scene that is loaded after it', async () => {
+    const page = await openLesson();
+    await page.click('#examples');
+    await page.waitForSelector('[data-example=beats]');
+    await page.evaluate(`{
+      const slider = document.querySelector('#sliders [data-field="0.length"]');
+      for (slider.value of [25, 77]) slider.dispatchEvent(new Event('input'));
+      document.querySelector('[data-example=beats]').click();
+    }`);
+    await shown('#title', 'Beats');
+    await type('mass', '7');
+    await scenarioWhen(({ pendulums }) => pendulums[0].mass === 7);
+    expect((await call('GetScenario')).scenario.pendulums[0].length).to.equal(50);
+  });
+
   itQuietly('reads and shows angles in degrees, unless the file writes radians', async () => {
     const page = await open({ pendulums: [{ angle: Math.PI / 4 }] });
     await page.waitForFunction(() => document.querySelector('#field-angle').value === '45');
