@@ -19,6 +19,7 @@ function tileOf(name: string, text: string): HTMLElement {
 
 export function mountGallery(session: LiveSession, load: (name: string, text: string) => void): void {
   const [dialog, list] = [byId('gallery', HTMLDialogElement), byId('gallery-list', HTMLElement)];
+  const hasScene = new Promise<void>((resolve) => session.onChange(() => session.scenario && resolve()));
 
   function open(): void {
     if (list.childElementCount === 0)
@@ -26,7 +27,7 @@ export function mountGallery(session: LiveSession, load: (name: string, text: st
         list.appendChild(tileOf(name, text)).addEventListener('click', () => {
           dialog.close();
           scrollTo(0, 0);
-          load(name, text);
+          void hasScene.then(() => load(name, text));
         });
       }
     dialog.showModal();
@@ -41,11 +42,10 @@ export function mountGallery(session: LiveSession, load: (name: string, text: st
   onClick('examples', open);
   onClick('empty-examples', open);
 
-  // A published gallery begins here, unless a link has brought a scene.
-  let isStarting = pageMode.isGallery && location.hash === '';
-  session.onChange(() => {
-    if (!isStarting || !session.scenario) return;
-    isStarting = false;
-    if (session.scenario.pendulums.length === 0) open();
-  });
+  if (!pageMode.isGallery) return;
+  // A published gallery begins at the list, which has its own entry in the tab's history, for Back to return to.
+  const isAtList = () => history.state === null && location.hash === '';
+  dialog.addEventListener('close', () => isAtList() && history.pushState({}, ''));
+  addEventListener('popstate', () => (isAtList() ? open() : dialog.close()));
+  if (isAtList()) open();
 }

@@ -11,6 +11,7 @@ import { readScenario } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { clearNotices, showNotice } from '../notices.js';
 import { withHiddenMasked } from '../page-mode.js';
+import { keepChanges, keptLink } from './kept-changes.js';
 import { fileOfLink, holdsChanges, linkToChanges } from './links/change-link.js';
 import { publishedFile } from './published-file.js';
 import { mountSandboxAids } from './sandbox-aids.js';
@@ -35,7 +36,8 @@ async function begin(session: LiveSession, history: SceneHistory): Promise<void>
     session.show(DEFAULT_SIMULATION);
     history.steps.latest.keep(FileMemory.of(file, scenario), scenario);
   }
-  if (holdsChanges(location.hash)) await fileOfLink(location.hash).then(load).catch(refuseLink);
+  const link = keptLink() ?? location.hash;
+  if (holdsChanges(link)) await fileOfLink(link).then(load).catch(refuseLink);
   if (session.simulation === undefined) await load(publishedFile());
 }
 
@@ -63,7 +65,9 @@ export function mountPublication(
     if (!(target instanceof Element && target.closest('input:not([type=range]), textarea')))
       follow(clipboardData?.getData('text') ?? '');
   });
-  mountShare(session, () => whenSettled().then(() => linkToChanges(history)));
+  const share = () => whenSettled().then(() => linkToChanges(history));
+  mountShare(session, share);
+  keepChanges(session, async () => (await share())[0]);
   mountSandboxAids();
 
   const runs = new ThreadClient('background');
