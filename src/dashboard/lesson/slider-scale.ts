@@ -40,7 +40,7 @@ export function scaleOf(slider: Slider, unit: Unit | undefined, writtenSpelling:
     },
     textOf(value: number): string {
       const number = String(rounded(value / size, isShort(value / size) ? SHORT_DIGITS : 5)).replace(/^-/, '−');
-      return name === 'deg' ? `${number}°` : `${number} ${name}`.trimEnd();
+      return name === 'deg' ? `${number}°` : `${number} ${name.replace(/^1\//, 'per ')}`.trimEnd();
     },
   };
 }

@@ -21,7 +21,7 @@ const CONTACT_FADE_SECONDS = 0.6;
 const MOST_CONTACTS_DRAWN = 100;
 const LEAST_LEGIBLE_ROD_PX = 40;
 const LEAST_WIDTH_BESIDE_BUTTONS_PX = 520;
-const BUTTON_ROW_PX = 48;
+const BUTTON_ROW_PX = 56;
 const LONGEST_FRAME_SECONDS = 0.1;
 
 /** What a tool adds to the picture. */
@@ -52,6 +52,7 @@ export class Scene implements GestureTarget {
   #framing: Framing | undefined;
   #isFramePending = false;
   #lastFrameMs = 0;
+  #buttonsLeftPx: number | undefined;
 
   constructor(canvas: HTMLCanvasElement, session: LiveSession, history: SceneHistory) {
     const pen = canvas.getContext('2d', { alpha: false });
@@ -68,6 +69,7 @@ export class Scene implements GestureTarget {
 
     new ResizeObserver(() => {
       Object.assign(this.#view.camera, { widthPx: canvas.clientWidth, heightPx: canvas.clientHeight });
+      this.#buttonsLeftPx = canvas.parentElement?.querySelector<HTMLElement>('.zoom')?.offsetLeft;
       this.#refit();
       // At once, or the old picture would be stretched for a frame.
       this.#draw();
@@ -162,12 +164,12 @@ export class Scene implements GestureTarget {
     const forTools = this.#overlays.map((overlay) => overlay.roomBelowPx?.(camera) ?? 0);
     return {
       side: Math.min(28, 0.06 * camera.widthPx),
-      top: Math.min(76, 0.2 * camera.heightPx),
+      top: Math.min(76, 0.27 * camera.heightPx),
       bottom: Math.max(Math.min(60, 0.18 * camera.heightPx), this.#coveredBelowPx + Math.max(0, ...forTools)),
     };
   }
 
-  /** On a narrow canvas the buttons take up the whole of its lower edge. */
+  /** On a narrow canvas the buttons and the scale bar take up the whole of its lower edge. */
   get #coveredBelowPx(): number {
     return this.#view.camera.widthPx < LEAST_WIDTH_BESIDE_BUTTONS_PX ? BUTTON_ROW_PX : 0;
   }
@@ -233,7 +235,7 @@ export class Scene implements GestureTarget {
     this.#drawContacts();
     for (const overlay of this.#overlays) overlay.draw(view, this.#dragging.isMovingAPart ? undefined : this.#drawn);
     this.#dragging.drawPull(view);
-    drawScaleBar(pen, camera, palette, this.#coveredBelowPx);
+    drawScaleBar(pen, camera, palette, this.#buttonsLeftPx);
   }
 
   #drawContacts(): void {

@@ -2,6 +2,7 @@
 import type { Swing } from '../../../core/model/swing-types.js';
 import { byId, element, setText } from '../../dom.js';
 import { counted, fixed } from '../../format.js';
+import { isStudentView } from '../../lesson/student-view.js';
 import { refresher } from '../../link/periodic-refresh.js';
 import { seriesColour } from '../../palette.js';
 import type { LiveSession } from '../../live-session.js';
@@ -93,7 +94,7 @@ export function periodCard(session: LiveSession) {
       byId('period-readout', HTMLElement),
       period
         ? `${isTurn ? 'turn' : 'period'} ${fixed(period, 4)} s`
-        : swing.motion === 'irregular' && !isHoisting
+        : swing.motion === 'irregular' && !isHoisting && !isStudentView()
           ? 'irregular'
           : '',
     );

@@ -106,7 +106,7 @@ export function sectionChart(session: LiveSession): HTMLElement {
     const panes = isCycle ? panesOf(shown) : [shown];
 
     setText(count, isCycle ? `${counted(cycle.length, 'dot')}. ` : '');
-    const repeats = `${repeated ? 'It repeats' : 'Run ahead, it comes to repeat'} after ${counted(cycle.length, 'cycle')}.`;
+    const repeats = `${repeated ? 'It repeats' : 'Once settled, it will repeat'} after ${counted(cycle.length, 'cycle')}.`;
     const ofCloud =
       points.length > 1
         ? `No repeat so far: the last ${shown.length} of ${counted(points.length, 'cycle')}.`
