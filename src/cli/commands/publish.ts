@@ -37,8 +37,8 @@ async function publish(first: string | undefined, second: string | undefined, { 
 
   const { hide = [] } = options;
   if (hide.length > 0)
-    warnings.push(
-      `the page does not show ${hide.join(', ')}, but its source still holds every value, for anyone to read`,
+    console.error(
+      `The page does not show ${hide.join(', ')}, but its source still holds every value, for anyone to read.`,
     );
   const bytes = Buffer.byteLength(html);
   if (json) {
