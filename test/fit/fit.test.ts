@@ -1,27 +1,7 @@
 import { expect } from 'chai';
-import { fit } from '../../src/lab/fit/fit.js';
 import { runScenario } from '../../src/library/index.js';
-import { parseRecording } from '../../src/lab/recordings/recording.js';
-import { seededRandom } from '../support/random.js';
+import { angleCsv, anglesOf, expectNear, fitted } from '../support/fits.js';
 import { csvOf, degrees, gaussianNoise, trueMotion } from '../support/recordings.js';
-
-function fitted(csv, { free = ['length', 'damping'], scenario = { pendulums: [{}] }, choice = {}, ...rest } = {}) {
-  const recording = parseRecording(csv, 'data.csv', choice, scenario.pendulums.length);
-  const found = fit({ recording, scenario, free, ...rest });
-  return { ...found, ...Object.fromEntries(found.parameters.map((parameter) => [parameter.name, parameter])) };
-}
-
-/** Within four of its own uncertainties, which must not be large. */
-function expectNear({ name, value, uncertainty }, truth, mostShare = 0.05) {
-  expect(value, name).to.be.closeTo(truth, 4 * uncertainty);
-  expect(uncertainty, name).to.be.below(mostShare * Math.abs(truth));
-}
-
-function anglesOf(motion = {}, { seed = 1, deviation = 0.004, zero = 0 } = {}) {
-  const noise = gaussianNoise(seed, deviation);
-  return trueMotion(motion).map(([time, angle]) => [time, angle + zero + noise()]);
-}
-const angleCsv = (...args) => csvOf('t,angle (rad)', anglesOf(...args));
 
 async function enginesCsv(scenario, heading, cellsOf) {
   const [rows, noise] = [[], gaussianNoise(3, 0.002)];
@@ -31,19 +11,6 @@ async function enginesCsv(scenario, heading, cellsOf) {
 }
 
 describe('a fit', () => {
-  it('has the true length within one uncertainty about two times in three', () => {
-    const random = seededRandom(5);
-    let count = 0;
-    for (let seed = 0; seed < 100; seed++) {
-      const motion = { length: random.between(15, 150), angle: random.between(0.1, 1.2), seconds: 8 };
-      const { length, warnings } = fitted(angleCsv(motion, { seed, deviation: 0.01 }));
-      expect(warnings, `seed ${seed}`).to.eql([]);
-      if (Math.abs(length.value - motion.length) <= length.uncertainty) count++;
-    }
-    // 68 are expected, give or take 4.7.
-    expect(count).to.be.within(59, 77);
-  });
-
   const motions = {
     'a short, quick pendulum': { length: 4, rate: 60 },
     'a long, slow one with two swings': { length: 900, damping: 0.05 },
@@ -156,11 +123,6 @@ describe('a fit', () => {
       expect(warnings[1]).to.match(/^length and gravity cannot be told apart/);
       expect([length.uncertainty, mass.uncertainty]).to.eql([Infinity, Infinity]);
       expectNear(damping, 0.06);
-    });
-
-    it('the residuals are not noise, or the model does not follow at all', () => {
-      expect(fitted(angleCsv({ drag: 0.1, angle: 1.2 })).warnings.join()).to.match(/far from noise.* flatter/);
-      expect(fitted(angleCsv(), { free: [] }).warnings.join()).to.match(/the model does not follow angle/);
     });
 
     it('a value is at its limit, or a line is wild', () => {

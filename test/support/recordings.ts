@@ -8,6 +8,7 @@ export function trueMotion({
   length = 62.3,
   damping = 0.06,
   drag = 0,
+  frictionRadPerSecond2 = 0,
   angle = 0.5,
   angularVelocity = 0.2,
   seconds = 12,
@@ -17,7 +18,10 @@ export function trueMotion({
   const random = seededRandom(7);
   const slope = ([theta, omega]) => [
     omega,
-    (-981 / length) * Math.sin(theta) - damping * omega - drag * omega * Math.abs(omega),
+    (-981 / length) * Math.sin(theta) -
+      damping * omega -
+      drag * omega * Math.abs(omega) -
+      frictionRadPerSecond2 * Math.sign(omega),
   ];
   let [time, state] = [0, [angle, angularVelocity]];
   return Array.from({ length: Math.round(seconds * rate) }, (_, index) => {

@@ -2,7 +2,7 @@ import csv
 import io
 import os
 from collections.abc import Mapping, Sequence
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,6 +38,7 @@ class FitResult(Result):
     scenario: dict[str, object]
     """With the values found."""
     rms: float
+    quality: Literal["good", "imperfect", "poor"]
     has_converged: bool
     _request: Mapping[str, object]
 

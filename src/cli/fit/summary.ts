@@ -6,8 +6,14 @@ import type { Recording } from '../../lab/recordings/recording.js';
 import { alignColumns, countOf } from '../../lab/text-tables.js';
 import { warningLines } from '../output/format-reports.js';
 
+const VERDICTS = {
+  good: 'The fit is good: what is left is noise.',
+  imperfect: 'The fit is close: what is left has a pattern, which the uncertainties allow for.',
+  poor: 'The fit is poor.',
+};
+
 export function summaryOf(
-  { parameters, targets, traces, startTime, scenario, warnings }: Fit,
+  { parameters, targets, traces, startTime, scenario, quality, warnings }: Fit,
   { fileName, timeUnit }: Recording,
   units: ShownUnits,
 ): string[] {
@@ -36,7 +42,7 @@ export function summaryOf(
       ({ name, rms, unit }) =>
         `RMS of the residuals${traces.length > 1 ? ` of ${name}` : ''}: ${(rms / unit.size).toPrecision(3)} ${unit.name}`,
     ),
-    'Each ± is one standard deviation.',
+    `${VERDICTS[quality]} Each ± is one standard deviation.`,
     ...(warnings.length > 0 ? ['', ...warningLines(warnings)] : []),
   ];
 }

@@ -16,7 +16,7 @@ import {
 import { wordsOf } from './field-words.js';
 import { graphWithGaps } from './jumps.js';
 import type { Fit } from '../fit/fit.js';
-import { predict } from '../fit/residual-model.js';
+import { predict } from '../fit/readings/predict.js';
 import { STARTING_FIELDS } from '../fit/free-fields.js';
 import type { Recording } from '../recordings/recording.js';
 import { type ShownUnits } from '../../core/scenario/display-units.js';

@@ -1,5 +1,5 @@
 // Finds the numbers of a scenario that make its motion most like a recording.
-import { deviation } from 'd3-array';
+import { deviation, sum } from 'd3-array';
 import { LocalEngine } from '../runs/in-process-engine.js';
 import { badInput } from '../../core/basics/errors.js';
 import type { Unit } from '../../core/basics/field-table.js';
@@ -18,13 +18,16 @@ import {
   withValues,
 } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
-import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './fit-warnings.js';
-import { rmsOf } from './least-squares.js';
-import type { Trace } from './residual-model.js';
-import { type OnProgress, search } from './growing-window-search.js';
-import { middleOf, releaseTimeOf, within } from './signal-estimates.js';
-import { uncertaintiesOf } from './uncertainty.js';
-import { checkAngleUnit } from './unit-check.js';
+import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './doubts/fit-warnings.js';
+import { type HeldLoss, LOSS_FIELDS, missingLossOf } from './doubts/missing-loss.js';
+import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
+import type { Model } from './readings/readings.js';
+import { dot, rmsOf } from './search/least-squares.js';
+import { problemOf, type Trace } from './residual-model.js';
+import { type OnProgress, search } from './search/growing-window-search.js';
+import { middleOf, releaseTimeOf, within } from './search/signal-estimates.js';
+import { uncertaintiesOf } from './uncertainty/uncertainty.js';
+import { checkAngleUnit } from './doubts/unit-check.js';
 import { unknownsOf } from './free-fields.js';
 
 const MOST_SECONDS = 20_000;
@@ -57,6 +60,7 @@ export interface Fit {
   /** Those of the parameters that are a scenario's fields. */
   targets: Target[];
   rms: number;
+  quality: Quality;
   hasConverged: boolean;
   /** With the values found. Its time 0 is `startTime` on the recording's clock. */
   scenario: ScenarioInput;
@@ -92,7 +96,11 @@ export function fit(request: FitRequest): Fit {
     name: `${ids.length > 1 ? `${id}.` : ''}zero${kind === 'x' || kind === 'y' ? kind.toUpperCase() : ''}`,
     unit: KINDS[kind].unit,
   }));
-  const uncertainties = uncertaintiesOf(solution);
+  const uncertainties = uncertaintiesOf(
+    solution,
+    fitted.map(({ values, residuals }) => residuals.map((residual, at) => values[at] - residual)),
+  );
+  const qualities = fitted.map((trace, index) => qualityOf(trace, uncertainties.errors[index]));
   const parameters = [...unknowns, ...zeros].map(({ name, unit }, index) => ({
     name,
     unit,
@@ -110,11 +118,21 @@ export function fit(request: FitRequest): Fit {
       values,
       uncertainties,
     ),
-    ...fitted.flatMap((trace) => doubtsOfResiduals(recording.fileName, trace)),
+    ...fitted.flatMap((trace, index) => doubtsOfResiduals(recording.fileName, trace, qualities[index])),
   );
   const maxTime = Math.max(...traces.map(({ times }) => Number(times[times.length - 1].toPrecision(12))));
   const found = { ...withValues(scenario, unknowns, values), maxTime };
+  const quality = worstOf(qualities);
+  const wanderSquares = sum(
+    fitted,
+    ({ residuals }, index) => dot(residuals, residuals) * uncertainties.errors[index].wanderShare,
+  );
+  if (wanderSquares > 0) {
+    const losses = heldLossesOf({ scenario: found, unknowns }, traces, values.slice(unknowns.length));
+    warnings.push(...missingLossOf(solution, wanderSquares, losses));
+  }
   return {
+    quality,
     parameters,
     targets: unknowns,
     rms: rmsOf(residuals),
@@ -124,6 +142,19 @@ export function fit(request: FitRequest): Fit {
     traces: fitted,
     warnings,
   };
+}
+
+function heldLossesOf({ scenario, unknowns }: Model, traces: Trace[], zeros: number[]): HeldLoss[] {
+  const ids = traces.map(({ id }) => id);
+  return LOSS_FIELDS.flatMap((field) => {
+    const held = unknownsOf(scenario, [field], ids).filter(
+      (loss) => loss.field === field && !unknowns.some(({ name }) => name === loss.name),
+    );
+    if (held.length === 0) return [];
+    const problem = problemOf({ scenario, unknowns: held }, traces, () => undefined);
+    const slopes = problem.at([...held.map(({ given }) => given), ...zeros])?.slopes();
+    return slopes ? held.map(({ name }, index) => ({ name, field, slopes: slopes[index] })) : [];
+  });
 }
 
 function measuredIds({ recording, scenario, pendulumIds, armIds = [] }: FitRequest): number[] {

@@ -3,6 +3,7 @@ import type { Unit } from '../../core/basics/field-table.js';
 import type { ShownUnits } from '../../core/scenario/display-units.js';
 import { KINDS } from '../recordings/headings.js';
 import { fixed } from '../text-tables.js';
+import type { Quality } from './doubts/quality.js';
 import type { Fit, Parameter } from './fit.js';
 
 /** In the fields' own units. */
@@ -12,6 +13,7 @@ export interface FitNumbers {
   columns: { name: string; pendulum?: number; arm?: string; count: number; rms: number; unit: Unit }[];
   /** s. The fitted scenario's time 0, on the recording's clock. */
   startTime: number;
+  quality: Quality;
   hasConverged: boolean;
   warnings: string[];
 }
@@ -27,7 +29,7 @@ export function withUncertainty({ value, uncertainty, unit }: Parameter, units: 
   return `${fixed(value / size, decimals)} ± ${fixed(shownUncertainty, decimals)} ${name}`.trimEnd();
 }
 
-export function numbersOf({ parameters, rms, traces, hasConverged, startTime, warnings }: Fit): FitNumbers {
+export function numbersOf({ parameters, rms, quality, traces, hasConverged, startTime, warnings }: Fit): FitNumbers {
   return {
     parameters: Object.fromEntries(
       parameters.map(({ name, value, uncertainty, unit }) => [name, { value, uncertainty, unit }]),
@@ -41,6 +43,7 @@ export function numbersOf({ parameters, rms, traces, hasConverged, startTime, wa
       unit: KINDS[trace.kind].unit,
     })),
     startTime,
+    quality,
     hasConverged,
     warnings,
   };

@@ -1,9 +1,10 @@
 // Fits the first swing, and then ever longer stretches, each from the answer to the last. The model then never gets so
 // far out of step with the data that it could settle a whole swing off.
-import { badInput, PendulumError } from '../../core/basics/errors.js';
+import { badInput, PendulumError } from '../../../core/basics/errors.js';
 import { firstGuesses } from './first-guess.js';
 import { dot, leastSquares, type Problem, type Solution } from './least-squares.js';
-import { type Model, problemOf, type Trace } from './residual-model.js';
+import type { Model } from '../readings/readings.js';
+import { problemOf, type Trace } from '../residual-model.js';
 import { dominantPeriodOf, thinned, within } from './signal-estimates.js';
 
 const FIRST_PERIODS = 1.5;
@@ -64,7 +65,7 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
 
 function hopefulOf(guesses: number[][], problem: Problem): number[][] {
   const costs = guesses.map((guess) => {
-    const residuals = problem.residualsAt(guess);
+    const residuals = problem.at(guess)?.residuals;
     return residuals ? dot(residuals, residuals) : Infinity;
   });
   return guesses.filter((_, index) => costs[index] <= HOPELESS * Math.min(...costs));

@@ -1,15 +1,11 @@
 // What a reader of a fit's numbers should be told about them.
 import { deviation, maxIndex, median } from 'd3-array';
-import { dot } from './least-squares.js';
-import type { Trace } from './residual-model.js';
-import type { Uncertainties } from './uncertainty.js';
-import { STARTING_FIELDS, type Unknown } from './free-fields.js';
+import type { Quality } from './quality.js';
+import type { Trace } from '../residual-model.js';
+import type { Uncertainties } from '../uncertainty/uncertainty.js';
+import { STARTING_FIELDS, type Unknown } from '../free-fields.js';
 
 const HIGH_CORRELATION = 0.995;
-/** Between one residual and the next. */
-const HIGH_LIKENESS = 0.3;
-/** Of the motion's own spread. */
-const POOR_SHARE = 0.35;
 /** In the residuals' median size, which is two thirds of their deviation. */
 const WILD_SIZE = 15;
 
@@ -52,11 +48,10 @@ export function doubtsOfValues(
   ];
 }
 
-export function doubtsOfResiduals(fileName: string, trace: FittedTrace): string[] {
-  const { name, residuals, rms, values, lines, unit, kind } = trace;
+export function doubtsOfResiduals(fileName: string, trace: FittedTrace, quality: Quality): string[] {
+  const { name, residuals, rms, values, lines, unit } = trace;
   const spread = deviation(values) ?? 0;
-  // The height of a small swing is mostly noise.
-  if (rms > POOR_SHARE * spread && kind !== 'y')
+  if (quality === 'poor')
     return [
       `the model does not follow ${name}: it misses by ${Math.round((100 * rms) / spread)}% of the motion, so the values mean little. Look at the figure, and check the columns, the units and the scenario; --from and --to fit a part`,
     ];
@@ -68,12 +63,5 @@ export function doubtsOfResiduals(fileName: string, trace: FittedTrace): string[
     doubts.push(
       `${fileName}:${lines[wildest]}: ${name} is ${Number((sizes[wildest] / unit.size).toPrecision(3))} ${unit.name} off the model, far more than the rest; if that is a slip, blank it`,
     );
-  const likeness = dot(residuals.subarray(1), residuals.subarray(0, -1)) / dot(residuals, residuals);
-  if (likeness > Math.max(HIGH_LIKENESS, 3 / Math.sqrt(residuals.length))) {
-    const factor = Number(Math.sqrt((1 + likeness) / (1 - likeness)).toPrecision(2));
-    doubts.push(
-      `the residuals of ${name} are far from noise: each is like the one before (correlation ${likeness.toFixed(2)}). The model lacks something, or the sensor smooths, and the uncertainties flatter by a factor of about ${factor}`,
-    );
-  }
   return doubts;
 }

@@ -1,7 +1,7 @@
 // What a trace shows by itself, with no model.
 import { bisectLeft, bisectRight, extent, mean, median } from 'd3-array';
 import FFT from 'fft.js';
-import type { Channel } from '../recordings/recording.js';
+import type { Channel } from '../../recordings/recording.js';
 
 type Series = Pick<Channel, 'times' | 'values'>;
 

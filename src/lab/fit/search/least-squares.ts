@@ -9,11 +9,15 @@ const MOST_SHRINKING = 2;
 /** Of the normal matrix, whose diagonal is 1. Below it, the differences that stand in for slopes say nothing. */
 export const LEAST_EIGENVALUE = 1e-9;
 
+export interface Evaluation {
+  residuals: Float64Array;
+  /** Of the residuals, by unknown; all 0 for one that has no effect. */
+  slopes(): Float64Array[];
+}
+
 export interface Problem {
   /** Nothing, where the model cannot be run. */
-  residualsAt(values: readonly number[]): Float64Array | undefined;
-  /** Of the residuals by one unknown; all 0 if it has no effect. */
-  slopesAt(values: readonly number[], residuals: Float64Array, index: number): Float64Array;
+  at(values: readonly number[]): Evaluation | undefined;
   ranges: (readonly [least: number, most: number])[];
   /** Residuals that are this small are rounding. */
   noiseFloor: number;
@@ -61,13 +65,13 @@ export function leastSquares(
   mostIterations = MOST_ITERATIONS,
 ): Solution | undefined {
   let values = [...start];
-  let residuals = problem.residualsAt(values);
-  if (!residuals) return undefined;
+  let tried = problem.at(values);
+  if (!tried) return undefined;
   let damping = FIRST_DAMPING;
   for (let iteration = 1; ; iteration++) {
-    const [here, present]: [number[], Float64Array] = [values, residuals];
+    const [here, present]: [number[], Float64Array] = [values, tried.residuals];
     const cost = dot(present, present);
-    const slopes = here.map((_, index) => problem.slopesAt(here, present, index));
+    const slopes = tried.slopes();
     const { gain, stepWith } = stepsFrom(problem, here, present, slopes);
     const variance = Math.max(cost / present.length, problem.noiseFloor ** 2);
     const solution = { values, residuals: present, slopes, hasConverged: gain <= tolerance ** 2 * variance };
@@ -76,8 +80,8 @@ export function leastSquares(
       // No step at all is better, so what is left is a corner of the model's, such as where friction sticks.
       if (damping > MOST_DAMPING) return { ...solution, hasConverged: gain <= variance };
       values = stepWith(damping);
-      residuals = problem.residualsAt(values);
-      if (residuals && dot(residuals, residuals) < cost) break;
+      tried = problem.at(values);
+      if (tried && dot(tried.residuals, tried.residuals) < cost) break;
     }
     damping /= 30;
   }

@@ -1,10 +1,11 @@
 // Degrees that are read as radians, or the other way round, can give a fair fit and a wrong length. But a wide swing has
 // another shape than a narrow one, and slows as it narrows, so the other reading then fits better.
 import { deviation, maxIndex } from 'd3-array';
-import { badInput, PendulumError } from '../../core/basics/errors.js';
-import { dot, type Solution } from './least-squares.js';
-import type { Model, Trace } from './residual-model.js';
-import { search } from './growing-window-search.js';
+import { badInput, PendulumError } from '../../../core/basics/errors.js';
+import { dot, type Solution } from '../search/least-squares.js';
+import type { Model } from '../readings/readings.js';
+import type { Trace } from '../residual-model.js';
+import { search } from '../search/growing-window-search.js';
 
 const RAD_PER_DEGREE = Math.PI / 180;
 /** In the noise's variance: what the other reading must take off the sum of squares. */

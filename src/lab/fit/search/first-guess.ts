@@ -1,11 +1,13 @@
 // Where a fit starts from. A model whose period is far off would lock on to a wrong one, so the data have the first word.
-import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
-import { LocalEngine } from '../runs/in-process-engine.js';
-import { PendulumError } from '../../core/basics/errors.js';
-import { hasPartFields } from '../../core/model/part-fields.js';
-import type { Pendulum, Scenario } from '../../core/model/scenario.js';
-import { withValues } from '../../core/scenario/parse-field-path.js';
-import { type Model, predict, type Trace } from './residual-model.js';
+import { CM_PER_METRE } from '../../../core/basics/physics/unit-factors.js';
+import { LocalEngine } from '../../runs/in-process-engine.js';
+import { PendulumError } from '../../../core/basics/errors.js';
+import { hasPartFields } from '../../../core/model/part-fields.js';
+import type { Pendulum, Scenario } from '../../../core/model/scenario.js';
+import { withValues } from '../../../core/scenario/parse-field-path.js';
+import { predict } from '../readings/predict.js';
+import type { Model } from '../readings/readings.js';
+import type { Trace } from '../residual-model.js';
 import { beginningOf, middleOf } from './signal-estimates.js';
 
 /** Where sensors usually have "down". */

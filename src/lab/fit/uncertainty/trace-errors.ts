@@ -1,0 +1,54 @@
+// How far one trace's errors move a fit. The fit's columns Q are orthonormal, so it moves by their products with the
+// errors, whose covariance is Qᵀ·Σ·Q. Σ is that of the sensor's noise, which may have a memory, and of a wander.
+import { sum } from 'd3-array';
+import { dot } from '../search/least-squares.js';
+import { covarianceTimes, noiseBehind } from './autoregression.js';
+import { inBlocks, type Samples } from './blocks.js';
+import { beside, orthonormal, productsOf } from './vectors.js';
+import { Wander } from './wander.js';
+
+/** In standard deviations: by how much blocks may vary more, or less, than white noise's would. */
+const WHITE_LEEWAY = 3.5;
+
+export interface TraceErrors {
+  covariance: number[][];
+  isWhite: boolean;
+  /** Of the residuals' sum of squares, the slow changes of the swing's amplitude and phase; 0 if noise explains them. */
+  wanderShare: number;
+}
+
+export function errorsOf(samples: Samples): TraceErrors {
+  const blocks = inBlocks(samples);
+  const { residuals, columns } = blocks;
+  const [count, blockCount] = [samples.residuals.length, residuals.length];
+  const [squares, blockSquares] = [dot(samples.residuals, samples.residuals), dot(residuals, residuals)];
+  const [overlaps, blockOverlaps] = [productsOf(samples.columns, samples.columns), productsOf(columns, columns)];
+
+  const wander = new Wander(blocks.motion, orthonormal(columns));
+  const { probes } = wander;
+  const noiseBeside = noiseBehind(beside(residuals, probes), [...columns, ...probes]);
+  const stepVariance = probes.length > 0 ? wander.stepVariance(residuals, noiseBeside) : 0;
+  const noise = stepVariance > 0 ? noiseBeside : noiseBehind(residuals, columns);
+
+  const variance = squares / Math.max(1, count - sum(overlaps, (row, index) => row[index]));
+  const isVarianceOdd = Math.abs(noise.newVariance / variance - 1) > WHITE_LEEWAY * Math.sqrt(2 / blockCount);
+  if (stepVariance === 0 && noise.weights.length === 0 && !isVarianceOdd)
+    return { covariance: overlaps.map((row) => row.map((each) => each * variance)), isWhite: true, wanderShare: 0 };
+
+  const varianceWithinBlocks = (squares - blockSquares) / Math.max(1, count - blockCount);
+  const ofNoise = productsOf(
+    columns,
+    columns.map((column) => covarianceTimes(noise, column)),
+  );
+  const ofWander = wander.covarianceOf(columns);
+  return {
+    covariance: ofNoise.map((row, a) =>
+      row.map(
+        (each, b) =>
+          each + stepVariance * ofWander[a][b] + varianceWithinBlocks * (overlaps[a][b] - blockOverlaps[a][b]),
+      ),
+    ),
+    isWhite: false,
+    wanderShare: stepVariance > 0 ? sum(probes, (probe) => dot(probe, residuals) ** 2) / squares : 0,
+  };
+}
