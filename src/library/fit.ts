@@ -79,12 +79,12 @@ export function fitInFull(recording: string | Uint8Array, options: FitOptions, f
     const { free = USUALLY_FITTED, pendulums: pendulumIds, arms: armIds, fromTime, toTime } = checked;
     const { scenario = ONE_PENDULUM } = options;
     // Loaded here, so that a program that never fits starts no slower.
-    const [lab, { numbersOf }, { parseRecording }] = await Promise.all([
+    const [lab, { numbersOf }, { parseRuns }] = await Promise.all([
       import('../lab/fit/fit.js'),
       import('../lab/fit/format-fit-numbers.js'),
       import('../lab/recordings/recording.js'),
     ]);
-    const table = parseRecording(content, fileName, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
+    const [table] = parseRuns(content, fileName, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
     const found = lab.fit({ recording: table, scenario, free, pendulumIds, armIds, fromTime, toTime });
     return {
       result: { ...numbersOf(found), scenario: found.scenario },

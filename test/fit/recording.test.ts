@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { parseRecording } from '../../src/lab/recordings/recording.js';
+import { parseRuns } from '../../src/lab/recordings/recording.js';
 
 const TIMES = Array.from({ length: 14 }, (_, index) => index / 8);
 const DEGREES = TIMES.map((time) => Math.round(300 * Math.cos(3 * time)) / 10 + 0.05);
@@ -7,7 +7,7 @@ const comma = (value) => String(value).replace('.', ',');
 const rows = (format, lineEnd = '\n') =>
   TIMES.map((time, index) => format(time, DEGREES[index].toFixed(2), index)).join(lineEnd);
 const PLAIN = `t (s),angle (deg)\n${rows((time, angle) => `${time},${angle}`)}`;
-const read = (content, choice = {}) => parseRecording(content, 'data.csv', choice);
+const read = (content, choice = {}) => parseRuns(content, 'data.csv', choice)[0];
 const clock = (time) => `12:00:0${time.toFixed(3)}`;
 
 describe('reading a recording', () => {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { parseRecording } from '../../src/lab/recordings/recording.js';
+import { parseRuns } from '../../src/lab/recordings/recording.js';
 import { parseScenario } from '../../src/core/scenario/file/scenario-file.js';
 
 const listOf = (count, itemAt) => Array.from({ length: count }, (_, index) => itemAt(index));
@@ -15,7 +15,7 @@ describe('a file that would take long to read', () => {
     ['too many lines that end in CR', () => '1,2\r'.repeat(500_001), /more than 500000 lines/],
   ]) {
     it(`is refused as a recording with ${name}`, () => {
-      expect(() => parseRecording(textOf(), 'f', {})).to.throw(message);
+      expect(() => parseRuns(textOf(), 'f', {})).to.throw(message);
     });
   }
 

@@ -1,13 +1,13 @@
 import { expect } from 'chai';
 import { fit } from '../../src/lab/fit/fit.js';
-import { parseRecording } from '../../src/lab/recordings/recording.js';
+import { parseRuns } from '../../src/lab/recordings/recording.js';
 import { csvOf, gaussianNoise, trueMotion } from './recordings.js';
 
 export function fitted(
   csv,
   { free = ['length', 'damping'], scenario = { pendulums: [{}] }, choice = {}, ...rest } = {},
 ) {
-  const recording = parseRecording(csv, 'data.csv', choice, scenario.pendulums.length);
+  const [recording] = parseRuns(csv, 'data.csv', choice, scenario.pendulums.length);
   const found = fit({ recording, scenario, free, ...rest });
   return { ...found, ...Object.fromEntries(found.parameters.map((parameter) => [parameter.name, parameter])) };
 }

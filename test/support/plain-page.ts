@@ -5,7 +5,7 @@ import { svgOf } from '../../src/lab/figures/figure.js';
 import { figureOf } from '../../src/lab/figures/fit-figure.js';
 import { fit } from '../../src/lab/fit/fit.js';
 import { numbersOf } from '../../src/lab/fit/format-fit-numbers.js';
-import { parseRecording } from '../../src/lab/recordings/recording.js';
+import { parseRuns } from '../../src/lab/recordings/recording.js';
 import { runScenario } from '../../src/lab/runs/run-scenario.js';
 import { answersAt } from '../../src/lab/sweeps/batch-of-outcomes.js';
 import { parseAxis } from '../../src/lab/sweeps/parse-axis.js';
@@ -27,7 +27,7 @@ export async function sweep(vary) {
 }
 
 export function fitTo(table) {
-  const recording = parseRecording(new TextEncoder().encode(table), 'table', {});
+  const [recording] = parseRuns(new TextEncoder().encode(table), 'table', {});
   const found = fit({ recording, scenario: ONE_PENDULUM, free: ['length', 'damping'] });
   return { ...numbersOf(found), svg: svgOf(figureOf(found, recording, ShownUnits.of(undefined))) };
 }

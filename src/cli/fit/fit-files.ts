@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { fit, mostBodiesIn } from '../../lab/fit/fit.js';
 import { refusal } from '../../core/basics/errors.js';
 import type { ColumnChoice } from '../../lab/recordings/choose-columns.js';
-import { parseRecording } from '../../lab/recordings/recording.js';
+import { parseRuns } from '../../lab/recordings/recording.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { fileText } from '../../core/scenario/file/write-scenario.js';
 import { openScenarioFile, readWith } from '../../library/read-file.js';
@@ -34,8 +34,8 @@ export async function fitFiles(options: FitOptions): Promise<void> {
       ? { scenario: ONE_PENDULUM, warnings: [] }
       : await openScenarioFile(options.scenario);
   const { scenario, writtenUnits } = file;
-  const recording = await readWith(
-    (bytes, fileName) => parseRecording(bytes, fileName, options, mostBodiesIn(scenario, pendulum, arm)),
+  const [recording] = await readWith(
+    (bytes, fileName) => parseRuns(bytes, fileName, options, mostBodiesIn(scenario, pendulum, arm)),
     data,
   );
   if (save !== undefined) await requireWritable(save);

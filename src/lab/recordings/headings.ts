@@ -8,6 +8,7 @@ export const KINDS = {
   time: { unit: 's', names: /^(t|time|timestamp|elapsed|zeit|temps|tiempo|tempo|tijd|millis|micros|seconds|ms)$/ },
   angle: { unit: 'rad', names: /^(angle|ang|theta|θr?|phi|φ|winkel|angulo|ángulo|angolo|hoek)$/ },
   velocity: { unit: 'rad/s', names: /^(omega|ω|angularvelocity|gyro(scope)?[xyz]?)$/ },
+  acceleration: { unit: 'm/s²', names: /^(acceleration|accel|acc)$/ },
   x: { unit: 'cm', names: /^x$/ },
   y: { unit: 'cm', names: /^y$/ },
 } as const satisfies Record<string, { unit: Unit; names: RegExp }>;

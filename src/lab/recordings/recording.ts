@@ -22,7 +22,7 @@ export const LEAST_POINTS = 10;
 const LONGEST_USUAL_STEP = 0.9;
 const MOST_REPEATED_SHARE = 0.2;
 
-/** One column's values, in rad, rad/s or cm, at times in s that never fall. */
+/** One column's values, in rad, rad/s, m/s² or cm, at times in s that never fall. */
 export interface Channel {
   name: string;
   kind: MotionKind;
@@ -30,6 +30,8 @@ export interface Channel {
   place: number;
   unit: ShownUnit;
   isUnitStated: boolean;
+  /** It is an x or a y in pixels, and its values are as written. */
+  isScaleUnknown?: boolean;
   times: number[];
   /** An angle's are unwrapped. */
   values: number[];
@@ -43,12 +45,13 @@ export interface Recording {
   warnings: string[];
 }
 
-export function parseRecording(
+/** One recording for each run that the file holds. */
+export function parseRuns(
   content: string | Uint8Array,
   fileName: string,
   choice: ColumnChoice,
   pendulumCount = 1,
-): Recording {
+): Recording[] {
   const table = new Table(typeof content === 'string' ? content : legacyHookDecode(content), fileName);
   const chosen = motionColumns(table, choice, pendulumCount);
   const warnings = new Set(table.warnings);
@@ -68,7 +71,7 @@ export function parseRecording(
       return groups.length > 1 ? { ...channel, name: `${channel.name} of id ${group}`, place: group } : channel;
     }),
   );
-  return { fileName, channels, timeUnit: timeUnits[0], warnings: [...warnings] };
+  return [{ fileName, channels, timeUnit: timeUnits[0], warnings: [...warnings] }];
 }
 
 /** A trajectory that `pendulum run` wrote has a row for each pendulum at each time. */

@@ -8,7 +8,7 @@ import { USUALLY_FITTED } from '../../../lab/default-scenario.js';
 import type { Fit, FitRequest } from '../../../lab/fit/fit.js';
 import { readQuantity } from '../../../core/scenario/units.js';
 import { KINDS } from '../../../lab/recordings/headings.js';
-import { parseRecording } from '../../../lab/recordings/recording.js';
+import { parseRuns } from '../../../lab/recordings/recording.js';
 import { BackgroundThread } from '../../background/background-thread.js';
 import { element, readFile, setText } from '../../dom.js';
 import type { SceneHistory } from '../../editing/undo-history.js';
@@ -23,7 +23,7 @@ import { inPagesWords, isHidden, OPTIONS, valuesOf, warningsOf } from './fit-rep
 
 type Option = keyof typeof OPTIONS;
 
-const CHARTED_AS = { angle: ANGLE, velocity: ANGULAR_VELOCITY, x: BOB_X, y: undefined };
+const CHARTED_AS = { angle: ANGLE, velocity: ANGULAR_VELOCITY, x: BOB_X, y: undefined, acceleration: undefined };
 const usualFields = (): string[] => USUALLY_FITTED.filter((field) => !hidesAnyOf([field]));
 
 export class Overlay {
@@ -169,7 +169,7 @@ export class Overlay {
       return column === undefined ? undefined : [column];
     });
     const choice = { time, angle, velocity, x, timeUnit, unit };
-    const recording = parseRecording(file.bytes, file.name, choice, scenario.pendulums.length);
+    const [recording] = parseRuns(file.bytes, file.name, choice, scenario.pendulums.length);
     if (hidesAnyOf(['length']) && recording.channels.some(({ kind }) => kind === 'x' || kind === 'y'))
       throw new Error('The length is hidden on this page, so a recording must be of angles, and not of positions.');
     const isOfPicked = recording.channels.every(({ place }) => place === 0) && selectedId !== undefined;
