@@ -59,13 +59,13 @@ export class Structure {
   /** The coordinate of each part that is at one, in order. */
   private forcedJoints = '';
 
-  /** `lastPartOf` makes a part that only looks at the others. Also notes in `bodies.coordinateIndex` where each slot went. */
+  /** `lastPartsOf` makes parts that only look at the others. Also notes in `bodies.coordinateIndex` where each slot went. */
   constructor(
     bodies: Bodies,
     slots: readonly number[],
     records: readonly Accessory[],
     setting: Setting,
-    lastPartOf?: (parts: readonly Part[], ports: Ports) => Part,
+    lastPartsOf?: (parts: readonly Part[], ports: Ports) => readonly Part[],
   ) {
     const { ports } = this;
     ports.inputs.push(NaN, NaN);
@@ -98,7 +98,7 @@ export class Structure {
     );
     this.formulas = orNone(this.formulasOf(records, coordinateOf));
     const all = (this.parts = parts.concat(this.springs, this.formulas));
-    if (lastPartOf) all.push(lastPartOf(all, ports));
+    if (lastPartsOf) all.push(...lastPartsOf(all, ports));
     this.pace = ports.inputs[PACE_PORT] = topPace();
     this.drives = orNone(coordinates.filter(({ isPrescribed }) => isPrescribed));
     this.oscillators = orNone(all.flatMap(({ oscillator }) => oscillator ?? []));

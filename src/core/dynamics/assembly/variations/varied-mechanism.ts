@@ -98,7 +98,8 @@ export class VariedMechanism {
         inputs: inputPorts.map(({ port }) => port),
         steps: parts.flatMap(({ steps }) => steps ?? []),
       };
-      return made[made.push(new Variations(varied, directionCount, ports)) - 1];
+      made.push(new Variations(varied, directionCount, ports));
+      return made;
     });
     [this.variations] = made;
     this.leg = new Leg(bodies, this.structure);
