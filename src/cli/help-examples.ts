@@ -48,6 +48,7 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
     'recording.csv --figure fit.png --save fitted.yaml',
     'recording.csv --free length,damping --time 1 --angle 2 --unit deg',
     'recording.csv damped.yaml --free --json',
+    'periods.csv --figure periods.png',
   ],
   publish: ['scenario.yaml lesson.html', 'scenario.yaml find-g.html --locked --hide gravity', 'gallery.html'],
   init: ['', 'lab.json'],

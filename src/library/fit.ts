@@ -23,6 +23,13 @@ export interface FitOptions {
   velocity?: Column | readonly Column[];
   x?: Column | readonly Column[];
   y?: Column | readonly Column[];
+  /** For a table of periods, which gives `gravity`, and `offset` if that is free. `period` has one for each trial. */
+  length?: Column;
+  period?: Column | readonly Column[];
+  /** How many swings each time is of, or the heading of a column that says. */
+  swings?: number | string;
+  /** A column, or one angle with its unit, such as "20deg". Default: small. */
+  amplitude?: Column;
   /** Where the headings have none. */
   unit?: string;
   timeUnit?: string;
@@ -53,6 +60,10 @@ const optionsSchema = objectOf({
   velocity: columns,
   x: columns,
   y: columns,
+  length: column,
+  period: columns,
+  swings: z.union([z.number(), z.string()], { error: "a number, or a column's heading" }).transform(String),
+  amplitude: z.union([z.string(), z.int()], { error: `${COLUMN}, or an angle such as "20deg"` }).transform(String),
   unit: text,
   timeUnit: text,
   pendulums: z.array(pendulumId, { error: 'a list of ids' }),
@@ -79,12 +90,19 @@ export function fitInFull(recording: string | Uint8Array, options: FitOptions, f
     const { free = USUALLY_FITTED, pendulums: pendulumIds, arms: armIds, fromTime, toTime } = checked;
     const { scenario = ONE_PENDULUM } = options;
     // Loaded here, so that a program that never fits starts no slower.
-    const [lab, { numbersOf }, { parseRuns }] = await Promise.all([
+    const [lab, { numbersOf }, { runsIn, tableOf }, { isTableOfPeriods }] = await Promise.all([
       import('../lab/fit/fit.js'),
       import('../lab/fit/format-fit-numbers.js'),
       import('../lab/recordings/recording.js'),
+      import('../lab/periods/recognise.js'),
     ]);
-    const [table] = parseRuns(content, fileName, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
+    const cells = tableOf(content, fileName);
+    if (isTableOfPeriods(cells, checked)) {
+      const periods = (await import('../lab/periods/fit-periods.js')).fitPeriods(cells, checked);
+      const { numbers } = periods;
+      return { result: { ...numbers, scenario: periods.scenario }, periods, warnings: numbers.warnings };
+    }
+    const [table] = runsIn(cells, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
     const found = lab.fit({ recording: table, scenario, free, pendulumIds, armIds, fromTime, toTime });
     return {
       result: { ...numbersOf(found), scenario: found.scenario },

@@ -60,6 +60,10 @@ def fit(
     velocity: Columns | None = None,
     x: Columns | None = None,
     y: Columns | None = None,
+    length: Column | None = None,
+    period: Columns | None = None,
+    swings: float | str | None = None,
+    amplitude: Column | None = None,
     unit: str | None = None,
     time_unit: str | None = None,
     pendulums: int | Sequence[int] | None = None,
@@ -72,10 +76,16 @@ def fit(
     The recording is a file; arrays by heading, as in a dict or a data frame; or `(times, angles)`, in s and rad unless
     `time_unit` and `unit` say otherwise. A NaN is a blank cell. `time`, `angle` and the like choose columns, by heading
     or by number from 1.
+
+    A table of lengths and timed swings gives `gravity`. `length`, `period` (one for each trial), `swings` and
+    `amplitude` (a column, or an angle such as "20deg") say what its headings do not. As arrays it is
+    `fit((lengths, times), length=1, period=2, unit="cm")`.
     """
     if isinstance(scenario, np.ndarray):
         raise TypeError("scenario is an array; give the times and the angles together, as in fit((times, angles))")
     options = given(time=time, angle=angle, velocity=velocity, x=x, y=y, unit=unit, time_unit=time_unit)
+    of_periods = given(length=length, period=period, swings=swings, amplitude=amplitude)
+    options |= of_periods
     if isinstance(recording, str | os.PathLike):
         table = file_source(recording)
     elif hasattr(recording, "keys"):
@@ -83,10 +93,11 @@ def fit(
     else:
         columns = _columns_in(recording)
         table = _table_of({f"column {number}": column for number, column in enumerate(columns, 1)})
-        if (angle, velocity, x, y) == (None,) * 4:
+        if not of_periods and (angle, velocity, x, y) == (None,) * 4:
             others = [number for number in range(1, len(columns) + 1) if number != (time or 1)]
             options = {"angle": others, "unit": "rad", **options}
-        options = {"time": 1, "timeUnit": "s", **options}
+        if not of_periods:
+            options = {"time": 1, "timeUnit": "s", **options}
     options |= given(free=listed(free), pendulums=listed(pendulums), arms=listed(arms))
     options |= given(from_time=from_time, to_time=to_time)
     source = None if scenario is None else scenario_source(scenario)

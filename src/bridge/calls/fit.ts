@@ -1,5 +1,6 @@
 import { ShownUnits } from '../../core/scenario/display-units.js';
 import type { Fit } from '../../lab/fit/fit.js';
+import type { PeriodFit } from '../../lab/periods/fit-periods.js';
 import type { Recording } from '../../lab/recordings/recording.js';
 import { type FitOptions, fitInFull } from '../../library/fit.js';
 import { bytesOf, scenarioIn, type Source, warningsOf } from './scenario-source.js';
@@ -13,20 +14,24 @@ interface Drawing {
 
 export async function fit({ recording, source, options }: { recording: Source; source?: Source; options: FitOptions }) {
   const file = source && scenarioIn(source);
-  const { found, table, result, warnings } = await fitInFull(
+  const { found, table, periods, result, warnings } = await fitInFull(
     bytesOf(recording),
     { ...options, ...(file && { scenario: file.scenario }) },
     recording.fileName,
   );
+  if (periods) return { ...result, warnings, drawing: { periods } };
   const drawing: Drawing = { source, found, table: { fileName: table.fileName, timeUnit: table.timeUnit } };
   return { ...result, warnings: file ? warningsOf(file, { warnings }) : warnings, drawing };
 }
 
-export async function drawFit({ source, found, table }: Drawing): Promise<string> {
+export async function drawFit(drawing: Drawing | { periods: PeriodFit }): Promise<string> {
   const [{ figureOf }, { svgOf }] = await Promise.all([
     import('../../lab/figures/fit-figure.js'),
     import('../../lab/figures/figure.js'),
   ]);
+  if ('periods' in drawing)
+    return svgOf((await import('../../lab/figures/periods-figure.js')).periodsFigureOf(drawing.periods));
+  const { source, found, table } = drawing;
   const units = ShownUnits.of(source && scenarioIn(source).writtenUnits, ...found.traces.map(({ unit }) => unit.name));
   return svgOf(figureOf(found, table, units));
 }

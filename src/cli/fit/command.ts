@@ -20,7 +20,9 @@ const DEFAULT_FREE = USUALLY_FITTED.join();
 export function addFitCommand(program: Command): void {
   const command = program
     .command('fit')
-    .description('find the fields that make a model follow a recording of a real pendulum');
+    .description(
+      'find the fields that make a model follow a recording of a real pendulum, or g from a table of periods',
+    );
   const column = (what: string) =>
     repeatedOption('column', `${what}, by heading or by number from 1; one for each pendulum`, String);
   const readValues = addParameters(command, {
@@ -31,13 +33,17 @@ export function addFitCommand(program: Command): void {
     scenario: optionalArgument(`${SCENARIO_FILE_HELP} (default: one pendulum)`, String),
     free: optionOrFlag(
       'fields',
-      `the fields to find, such as length,1.mass,spring.stiffness, or names in parameters; with none it only compares (default: ${DEFAULT_FREE})`,
+      `the fields to find, such as length,1.mass,spring.stiffness, or names in parameters; with none it only compares (default: ${DEFAULT_FREE}). A table of periods gives gravity, and can add an offset to its lengths`,
     ),
     time: option('column', 'the time, by heading or by number from 1', String),
     angle: column('the angle'),
     velocity: column('the angular velocity'),
     x: column("the bob's x"),
     y: column("the bob's y, with --x"),
+    length: option('column', 'the length, in a table of periods', String),
+    period: repeatedOption('column', 'the timed swings, in a table of periods; one for each trial', String),
+    swings: option('count', 'how many swings, there and back, each of those times is of; or a heading', String),
+    amplitude: option('angle', 'of those swings: a column, or one angle such as 20deg (default: small)', String),
     unit: option('unit', 'of those columns, such as deg, rad/s or cm, if their headings have none', String),
     timeUnit: option('unit', 'of the time, such as ms, if its heading has none', String),
     pendulum: repeatedOption('id', "the scenario's pendulum that a column is of (default: the first, in order)", whole),
@@ -48,8 +54,8 @@ export function addFitCommand(program: Command): void {
     json: flag('print the parameters, the RMS and the warnings as JSON'),
   });
   command.action(async () => {
-    const { free = DEFAULT_FREE, ...given } = readValues();
-    const options = { ...given, figure: figurePathIn(given), free: free.split(/[,\s]+/).filter(Boolean) };
+    const { free, ...given } = readValues();
+    const options = { ...given, figure: figurePathIn(given), free: free?.split(/[,\s]+/).filter(Boolean) };
     const outputs = { '--figure': options.figure, '--save': options.save, 'the result': STANDARD_OUTPUT };
     await requireSeparateFiles(options.scenario, outputs);
     await requireSeparateFiles(options.data, outputs, 'the recording');

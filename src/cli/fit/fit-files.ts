@@ -1,25 +1,26 @@
-import { extname } from 'node:path';
 import { fit, mostBodiesIn } from '../../lab/fit/fit.js';
 import { refusal } from '../../core/basics/errors.js';
 import type { ColumnChoice } from '../../lab/recordings/choose-columns.js';
-import { parseRuns } from '../../lab/recordings/recording.js';
+import { runsIn, tableOf } from '../../lab/recordings/recording.js';
+import { isTableOfPeriods, type PeriodChoice } from '../../lab/periods/recognise.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
-import { fileText } from '../../core/scenario/file/write-scenario.js';
+import { saveScenario } from './save-scenario.js';
 import { openScenarioFile, readWith } from '../../library/read-file.js';
 import { ShownUnits } from '../../core/scenario/display-units.js';
-import { printLines, requireWritable, writeOutput } from '../output/file-or-stdout.js';
+import { printLines, requireWritable } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import { progressBar } from '../output/progress.js';
 import type { TimeSpan } from '../../lab/runs/time-span.js';
 import { numbersOf } from '../../lab/fit/format-fit-numbers.js';
-import { ONE_PENDULUM } from '../../lab/default-scenario.js';
+import { ONE_PENDULUM, USUALLY_FITTED } from '../../lab/default-scenario.js';
+import { fitTableOfPeriods } from './periods.js';
 import { summaryOf } from './summary.js';
 
-interface FitOptions extends ColumnChoice, TimeSpan, FigureStyle {
+interface FitOptions extends ColumnChoice, PeriodChoice, TimeSpan, FigureStyle {
   data: string;
   scenario?: string;
-  free: string[];
+  free?: string[];
   pendulum?: number[];
   arm?: string[];
   figure?: string;
@@ -28,16 +29,18 @@ interface FitOptions extends ColumnChoice, TimeSpan, FigureStyle {
 }
 
 export async function fitFiles(options: FitOptions): Promise<void> {
-  const { data, free, pendulum, arm, from, to, figure, save } = options;
+  const { data, free = USUALLY_FITTED, pendulum, arm, from, to, figure, save } = options;
   const file: ScenarioFile =
     options.scenario === undefined
       ? { scenario: ONE_PENDULUM, warnings: [] }
       : await openScenarioFile(options.scenario);
   const { scenario, writtenUnits } = file;
-  const [recording] = await readWith(
-    (bytes, fileName) => parseRuns(bytes, fileName, options, mostBodiesIn(scenario, pendulum, arm)),
-    data,
-  );
+  const read = await readWith((bytes, fileName) => {
+    const table = tableOf(bytes, fileName);
+    return isTableOfPeriods(table, options) ? table : runsIn(table, options, mostBodiesIn(scenario, pendulum, arm));
+  }, data);
+  if (!Array.isArray(read)) return fitTableOfPeriods(read, options);
+  const [recording] = read;
   if (save !== undefined) await requireWritable(save);
   const writeFigure = figure === undefined ? undefined : await openFigure(figure, options);
   const progress = progressBar('stages');
@@ -62,14 +65,8 @@ export async function fitFiles(options: FitOptions): Promise<void> {
     await printLines(options.json ? [JSON.stringify(numbersOf(found), null, 2)] : summaryOf(found, recording, units));
   } finally {
     // Also if the reader has gone.
-    if (save !== undefined) {
-      // Its expectations were those of another motion.
-      const text = fileText(
-        { scenario: found.scenario, writtenUnits },
-        extname(save).toLowerCase() === '.json' ? 'json' : 'yaml',
-      );
-      await writeOutput(save, text);
-    }
+    // Its expectations were those of another motion.
+    if (save !== undefined) await saveScenario(save, { scenario: found.scenario, writtenUnits });
     await writeFigure?.((await import('../../lab/figures/fit-figure.js')).figureOf(found, recording, units));
   }
   if (!found.hasConverged) throw refusal('the fit did not converge');

@@ -5,7 +5,16 @@ import { ShownUnits } from '../../core/scenario/display-units.js';
 import { withUncertainty } from '../fit/format-fit-numbers.js';
 import type { PeriodFit } from '../periods/fit-periods.js';
 import { smallPeriodOf, type Trial } from '../periods/read-trials.js';
-import { axisOf, captionOf, COLOURS, dotsAt, type Figure, type LegendEntry, lineThrough, type Point } from './figure.js';
+import {
+  axisOf,
+  captionOf,
+  COLOURS,
+  dotsAt,
+  type Figure,
+  type LegendEntry,
+  lineThrough,
+  type Point,
+} from './figure.js';
 
 const [MEAN_COLOUR, LINE_COLOUR, , LEFT_OUT_COLOUR] = COLOURS;
 const TRIAL_COLOUR = '#aaaaaa';
@@ -16,7 +25,10 @@ export function periodsFigureOf(found: PeriodFit): Figure {
   const endCm = 1.05 * (max([...trials, ...leftOut], ({ lengthCm }) => lengthCm) ?? 0);
   const x = axisOf(captionOf('length L', lengthUnit), { domain: [0, endCm / lengthUnit.size], nice: false });
   const marksAbout = (baseAt: (lengthCm: number) => number) => {
-    const pointAt = (lengthCm: number, square: number): Point => [lengthCm / lengthUnit.size, square - baseAt(lengthCm)];
+    const pointAt = (lengthCm: number, square: number): Point => [
+      lengthCm / lengthUnit.size,
+      square - baseAt(lengthCm),
+    ];
     const pointOf = (trial: Trial) => pointAt(trial.lengthCm, smallPeriodOf(trial) ** 2);
     const means = line.points.map(({ lengthCm, squaredPeriod }) => pointAt(lengthCm, squaredPeriod));
     const bars = means.flatMap(([at, height], index) => {

@@ -94,9 +94,7 @@ function weightedLine(means: Mean[], variances: number[], hasOffset: boolean) {
     slopeVariance: 1 / spread,
     offsetVariance: (1 / weight + (pivotCm + offsetCm) ** 2 / spread) / slope ** 2,
     information: hasOffset ? spread * weight : spread,
-    squares: total(
-      ({ lengthCm, squaredPeriod }) => (squaredPeriod - pivotSquare - slope * (lengthCm - pivotCm)) ** 2,
-    ),
+    squares: total(({ lengthCm, squaredPeriod }) => (squaredPeriod - pivotSquare - slope * (lengthCm - pivotCm)) ** 2),
   };
 }
 
@@ -114,4 +112,5 @@ function scatterOf(lineSquares: number, lineDegrees: number, trialSquares: numbe
 }
 
 /** The t within which 68.3% lie, by Cornish and Fisher's series. */
-const studentFactor = (degrees: number): number => 1 + 1 / (2 * degrees) + 1 / (4 * degrees ** 2) + 1 / (16 * degrees ** 3);
+const studentFactor = (degrees: number): number =>
+  1 + 1 / (2 * degrees) + 1 / (4 * degrees ** 2) + 1 / (16 * degrees ** 3);

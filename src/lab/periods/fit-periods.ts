@@ -58,7 +58,10 @@ export function fitPeriods(table: Table, request: PeriodRequest): PeriodFit {
   const line = fitLine(trials, hasOffset);
   const periodAt = (lengthCm: number) => Math.sqrt(line.slope * (lengthCm + line.offsetCm));
   if (!(line.slope > 0) || line.points.some(({ lengthCm }) => !(periodAt(lengthCm) > 0)))
-    throw table.error(undefined, "the times do not grow with the length as a pendulum's do; check --length and --period");
+    throw table.error(
+      undefined,
+      "the times do not grow with the length as a pendulum's do; check --length and --period",
+    );
   const parameters = parametersOf(line, hasOffset);
   const gravity = parameters[0].value;
   const offsetHints = hasOffset || lengthCount < 3 ? [] : hintsAtOffset(trials, lengthUnit);
@@ -117,7 +120,10 @@ const rmsOf = <Item>(items: Item[], missOf: (item: Item) => number): number =>
 function refuseOtherOptions(table: Table, request: PeriodRequest): void {
   const other = Object.entries(request).find(([name, value]) => value !== undefined && !OWN_OPTIONS.includes(name));
   if (!other) return;
-  const flag = other[0].replace(/(?<=^from|^to)Time$|(?<=^pendulum|^arm)s$/, '').replace(/[A-Z]/g, '-$&').toLowerCase();
+  const flag = other[0]
+    .replace(/(?<=^from|^to)Time$|(?<=^pendulum|^arm)s$/, '')
+    .replace(/[A-Z]/g, '-$&')
+    .toLowerCase();
   throw table.error(
     undefined,
     `${flag === 'scenario' ? 'a scenario' : `--${flag}`} is for a recording in time, and means nothing for a table of periods, whose options are --length, --period, --swings and --amplitude`,
@@ -134,7 +140,12 @@ function freesOffset({ free = ['gravity'] }: PeriodRequest): boolean {
 
 function parametersOf(line: FittedLine, hasOffset: boolean): Parameter[] {
   const value = GRAVITY_TIMES_SLOPE / line.slope;
-  const gravity: Parameter = { name: 'gravity', value, uncertainty: (value * line.slopeUncertainty) / line.slope, unit: 'm/s²' };
+  const gravity: Parameter = {
+    name: 'gravity',
+    value,
+    uncertainty: (value * line.slopeUncertainty) / line.slope,
+    unit: 'm/s²',
+  };
   if (!hasOffset) return [gravity];
   return [gravity, { name: 'offset', value: line.offsetCm, uncertainty: line.offsetUncertaintyCm, unit: 'cm' }];
 }
@@ -143,7 +154,9 @@ function hintsAtOffset(trials: Trial[], lengthUnit: ShownUnit): string[] {
   const line = fitLine(trials, true);
   const leastCm = Math.max(TELLING_DEVIATIONS * line.offsetUncertaintyCm, LEAST_TELLING_OFFSET_CM);
   if (!(line.slope > 0 && Math.abs(line.offsetCm) > leastCm)) return [];
-  const [gravity, offset] = parametersOf(line, true).map((each) => withUncertainty(each, new ShownUnits(lengthUnit.name)));
+  const [gravity, offset] = parametersOf(line, true).map((each) =>
+    withUncertainty(each, new ShownUnits(lengthUnit.name)),
+  );
   return [
     `the residuals call for adding ${offset} to each length, as when it is not measured to the bob's centre; --free offset does so, and gives g = ${gravity}`,
   ];

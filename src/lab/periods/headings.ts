@@ -71,8 +71,7 @@ export function timingIn(column: Column, all: Column[]): TimingHeading | undefin
   if (suffix === 2 && !follows && unit === undefined) return undefined;
   const swings = stated === undefined ? (isSuffixCount ? suffix : undefined) : Number(stated);
   const isMean = MEAN.test(words);
-  const isPeriod =
-    swings === undefined && (PERIOD.test(rest) || /(^|\s)T(?!(?!avg|mean)\p{L})/u.test(column.heading));
+  const isPeriod = swings === undefined && (PERIOD.test(rest) || /(^|\s)T(?!(?!avg|mean)\p{L})/u.test(column.heading));
   const isNumbered = rest !== words || (suffix > 0 && !isSuffixCount) || /[\s_#t]\d$/.test(bareNameOf(column));
   const isTiming =
     swings !== undefined || isPeriod || rest !== words || TIME.test(rest) || (isMean && unit !== undefined);

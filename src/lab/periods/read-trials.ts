@@ -44,7 +44,10 @@ export function readTrials(table: Table, choice: PeriodChoice): Trials {
     throw table.error(undefined, `it has ${table.rows.length} rows; a table of periods may have ${MOST_ROWS}`);
   const lengthUnit = unitOf(table, length, 'cm', choice.unit);
   if (!lengthUnit)
-    throw table.error(undefined, `nothing says what unit the length, ${nameOf(length)}, is in; give --unit m, cm or mm`);
+    throw table.error(
+      undefined,
+      `nothing says what unit the length, ${nameOf(length)}, is in; give --unit m, cm or mm`,
+    );
   const timeSizes = timings.map(({ column }) => unitOf(table, column, 's', choice.timeUnit)?.size ?? 1);
   const warnings = [...table.warnings];
   const amplitudeIn = amplitudeReader(table, choice, [length, ...timings.map(({ column }) => column)], warnings);

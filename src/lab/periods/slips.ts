@@ -22,11 +22,18 @@ export function slipsIn(trials: Trial[], hasOffset: boolean): Slip[] {
   const expectedPeriodAt = expectationOf(trials, hasOffset);
   const misses = trials.map((trial) => {
     const seconds = smallSwingsIn(trial) * expectedPeriodAt(trial.lengthCm);
-    return { trial, likelySwings: (trial.swings * trial.seconds) / seconds, secondsOff: Math.abs(trial.seconds - seconds) };
+    return {
+      trial,
+      likelySwings: (trial.swings * trial.seconds) / seconds,
+      secondsOff: Math.abs(trial.seconds - seconds),
+    };
   });
   // A median is itself one of the values, whose miss of 0 says nothing of the scatter.
   const telling = misses.filter(({ secondsOff }) => secondsOff > 1e-9);
-  const usualSeconds = middleOf(telling.length > misses.length / 2 && telling.length > 2 ? telling : misses, (miss) => miss.secondsOff);
+  const usualSeconds = middleOf(
+    telling.length > misses.length / 2 && telling.length > 2 ? telling : misses,
+    (miss) => miss.secondsOff,
+  );
   const slips = misses.filter(
     ({ trial, likelySwings, secondsOff }) =>
       Math.abs(likelySwings - trial.swings) > LEAST_SWINGS_OFF &&

@@ -27,14 +27,14 @@ const MOST_LISTED_COLUMNS = 20;
 export const nameOf = ({ index, heading }: Column): string =>
   heading ? describeValue(heading) : `column ${index + 1}`;
 
-function listOf(columns: Column[]): string {
+export function listOf(columns: Column[]): string {
   const listed = columns
     .slice(0, MOST_LISTED_COLUMNS)
     .map(({ index, heading }) => `${index + 1}${heading && ` ${describeValue(heading)}`}`);
   return listed.join(', ') + (listed.length < columns.length ? ', …' : '');
 }
 
-function columnsNamed(table: Table, kind: Kind, text: string): Column[] {
+export function columnsNamed(table: Table, kind: string, text: string): Column[] {
   const { columns } = table;
   const found = [
     columns.filter(({ heading }) => heading === text),
@@ -91,7 +91,7 @@ function obviousColumns(
   if (kind) return { [kind]: [columns[1]] };
   throw table.error(
     undefined,
-    `no heading says which column is the motion; give --angle, --velocity or --x with one of the columns ${listOf(columns)}`,
+    `no heading says which column is the motion; give --angle, --velocity or --x with one of the columns ${listOf(columns)}; or, for a table of periods, --length and --period`,
   );
 }
 

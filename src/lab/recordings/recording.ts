@@ -52,7 +52,13 @@ export function parseRuns(
   choice: ColumnChoice,
   pendulumCount = 1,
 ): Recording[] {
-  const table = new Table(typeof content === 'string' ? content : legacyHookDecode(content), fileName);
+  return runsIn(tableOf(content, fileName), choice, pendulumCount);
+}
+
+export const tableOf = (content: string | Uint8Array, fileName: string): Table =>
+  new Table(typeof content === 'string' ? content : legacyHookDecode(content), fileName);
+
+export function runsIn(table: Table, choice: ColumnChoice, pendulumCount: number): Recording[] {
   const chosen = motionColumns(table, choice, pendulumCount);
   const warnings = new Set(table.warnings);
   const timeUnits: ShownUnit[] = [];
@@ -71,7 +77,7 @@ export function parseRuns(
       return groups.length > 1 ? { ...channel, name: `${channel.name} of id ${group}`, place: group } : channel;
     }),
   );
-  return [{ fileName, channels, timeUnit: timeUnits[0], warnings: [...warnings] }];
+  return [{ fileName: table.fileName, channels, timeUnit: timeUnits[0], warnings: [...warnings] }];
 }
 
 /** A trajectory that `pendulum run` wrote has a row for each pendulum at each time. */
