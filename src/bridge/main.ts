@@ -2,6 +2,7 @@
 import { leavePythonsFolder } from './calls/controllers.js';
 import { drawFit, fit } from './calls/fit.js';
 import { drawModes, linearize } from './calls/linearize.js';
+import { measure } from './calls/measure.js';
 import { drawRun, run } from './calls/run.js';
 import { load } from './calls/scenario-source.js';
 import { onSimulation, openSimulation } from './calls/simulation.js';
@@ -30,4 +31,5 @@ await serve({
   sweepPart,
   fit,
   drawFit,
+  measure,
 });

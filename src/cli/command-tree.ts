@@ -11,6 +11,7 @@ import { addFitCommand } from './fit/command.js';
 import { addInitCommand } from './commands/init.js';
 import { addLinearizeCommand } from './linearize/command.js';
 import { addLogsCommand } from './cluster/logs-command.js';
+import { addMeasureCommand } from './measure/command.js';
 import { addPastCommands } from './commands/rewind-and-fork.js';
 import { addPublishCommand } from './commands/publish.js';
 import { addReadCommands } from './commands/state-and-lists.js';
@@ -40,6 +41,7 @@ export function buildProgram(): Command {
   addRunCommand(program.commandsGroup('Scenario:'));
   addSweepCommand(program);
   addFitCommand(program);
+  addMeasureCommand(program);
   addLinearizeCommand(program);
   addPublishCommand(program);
   addInitCommand(program);

@@ -50,6 +50,10 @@ const EXAMPLES: Partial<Record<string, string[]>> = {
     'recording.csv damped.yaml --free --json',
     'periods.csv --figure periods.png',
   ],
+  measure: [
+    'damped.yaml --copies 30 --scatter length=40..80 --noise 0.5deg --seed 1 --out class',
+    'damped.yaml --copies 30 --scatter gravity=9..10.5 --lengths 20cm..1m:20cm --swings 10 --out tables',
+  ],
   publish: ['scenario.yaml lesson.html', 'scenario.yaml find-g.html --locked --hide gravity', 'gallery.html'],
   init: ['', 'lab.json'],
   load: ['scenario.yaml', 'scenario.yaml --simulation lab'],

@@ -5,6 +5,7 @@ export { connect } from './connect.js';
 export { runScenario } from './run.js';
 export { fit, type FitOptions, type FitResult } from './fit.js';
 export { linearize, type LinearizeOptions, type LinearModel } from './linearize.js';
+export { measure, type ClassSet, type MeasureOptions } from './measure.js';
 export { publish, type PublishOptions, type PublishedPage } from './publish.js';
 export { Simulation } from './simulation.js';
 export { sweep, type SweepOptions, type SweepResult } from './sweep.js';

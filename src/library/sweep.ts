@@ -56,6 +56,9 @@ export interface SweepResult<Field extends string = string, Measure extends stri
   warnings: string[];
 }
 
+export const SCATTER_OPTION = z.record(z.string(), z.string({ error: 'text such as "45..55" or "50+-2"' }), {
+  error: 'text by field, such as { length: "50+-2" }',
+});
 const VALUES = 'a list of one number or more, or text such as "5deg..90deg:5deg"';
 const optionsSchema = objectOf({
   vary: z
@@ -63,11 +66,7 @@ const optionsSchema = objectOf({
       error: 'values by field, such as { length: [50, 100] }',
     })
     .optional(),
-  scatter: z
-    .record(z.string(), z.string({ error: 'text such as "45..55" or "50+-2"' }), {
-      error: 'text by field, such as { length: "50+-2" }',
-    })
-    .optional(),
+  scatter: SCATTER_OPTION.optional(),
   runs: wholeNumberIn(1, MOST_RUNS).optional(),
   seed: wholeNumberIn(0, MOST_SEED).optional(),
   check: flag.optional(),

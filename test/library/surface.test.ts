@@ -16,6 +16,7 @@ const VALUES = [
   'connect',
   'fit',
   'linearize',
+  'measure',
   'publish',
   'readScenarioFile',
   'runScenario',
@@ -23,6 +24,7 @@ const VALUES = [
 ];
 const TYPES = [
   'CartState',
+  'ClassSet',
   'Client',
   'Collision',
   'ControlStream',
@@ -33,6 +35,7 @@ const TYPES = [
   'LinearizeOptions',
   'LoopSample',
   'LoopStats',
+  'MeasureOptions',
   'PublishedPage',
   'PublishOptions',
   'RunResult',

@@ -5,6 +5,7 @@ from ._calls import PendulumWarning, load
 from ._controllers import Command
 from ._fit import FitResult, fit
 from ._linearize import LinearModel, linearize
+from ._measure import ClassSet, measure
 from ._records import Record, Sample, State, Trajectory
 from ._run import RunResult, run
 from ._simulation import Simulation
@@ -12,6 +13,7 @@ from ._sweep import SweepResult, sweep
 from .envs import ScenarioEnv
 
 __all__ = [
+    "ClassSet",
     "Command",
     "FitResult",
     "LinearModel",
@@ -27,6 +29,7 @@ __all__ = [
     "fit",
     "linearize",
     "load",
+    "measure",
     "run",
     "sweep",
 ]

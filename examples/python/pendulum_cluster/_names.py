@@ -3,7 +3,9 @@
 import functools
 import re
 
-_OPTION = re.compile(r"(?<![.\w])(fromTime|toTime|timeUnit|atStart|withoutForces|sectionAt|everySwing|workDir)\b")
+_OPTION = re.compile(
+    r"(?<![.\w])(fromTime|toTime|timeUnit|atStart|withoutForces|sectionAt|everySwing|workDir|stopwatchError)\b"
+)
 
 
 @functools.lru_cache(maxsize=1024)

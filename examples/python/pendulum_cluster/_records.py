@@ -113,6 +113,10 @@ class Track(Record):
     velocity: Doubles
     current: Doubles
     command: Doubles
+    measured_angle: Doubles
+    measured_angular_velocity: Doubles
+    measured_position: Doubles
+    measured_velocity: Doubles
 
 
 class Trajectory(Record):

@@ -1,6 +1,6 @@
 // Every number has all its digits.
 import type { Sample, Sampler } from '../../lab/runs/types.js';
-import { textCell } from './escape-csv-cell.js';
+import { textCell } from '../../core/basics/escape-user-text.js';
 import type { Output } from './file-or-stdout.js';
 import {
   type BodyReading,
@@ -8,6 +8,7 @@ import {
   readingsOfState,
   readingsReportedBy,
 } from '../../core/model/body-readings.js';
+import { SENSOR_READINGS, type SensorReading, type SensorReadings } from '../../core/model/control-loop-types.js';
 
 const CHARACTERS_IN_A_WRITE = 65_536;
 
@@ -15,16 +16,20 @@ const CHARACTERS_IN_A_WRITE = 65_536;
 export interface ExtraColumns {
   withCarts: boolean;
   readings: readonly BodyReading[];
+  measured: readonly SensorReading[];
 }
 
-function trajectoryHeading({ withCarts, readings }: ExtraColumns): string {
-  return ['time,id,angle,angularVelocity,x,y', ...(withCarts ? ['cart,position,velocity'] : []), ...readings].join();
+function trajectoryHeading({ withCarts, readings, measured }: ExtraColumns): string {
+  const ofCarts = withCarts ? ['cart,position,velocity'] : [];
+  return ['time,id,angle,angularVelocity,x,y', ...ofCarts, ...readings, ...measured].join();
 }
 
-function trajectoryRows({ time, pendulums, carts }: Sample, { withCarts, readings }: ExtraColumns): string[] {
-  const readingsOf = (body: BodyReadings): string => {
+function trajectoryRows({ time, pendulums, carts }: Sample, columns: ExtraColumns): string[] {
+  const { withCarts, readings, measured } = columns;
+  const readingsOf = (body: BodyReadings & SensorReadings): string => {
     const own = readings.length > 0 ? readingsOfState(body) : {};
-    return readings.map((name) => `,${own[name] ?? ''}`).join('');
+    const values = [...readings.map((name) => own[name]), ...measured.map((name) => body[name])];
+    return values.map((value) => `,${value ?? ''}`).join('');
   };
   const rows = pendulums.map((pendulum) => {
     const { id, angle, angularVelocity, x, y } = pendulum;
@@ -47,11 +52,14 @@ export class StreamedTrajectory {
 
   linesOf(sample: Sample): string[] {
     const isFirst = this.columns === undefined;
-    const readings = readingsReportedBy([...sample.pendulums, ...sample.carts]);
-    const columns = (this.columns ??= { withCarts: this.expectsCarts || sample.carts.length > 0, readings });
+    const bodies: SensorReadings[] = [...sample.pendulums, ...sample.carts];
+    const readings = readingsReportedBy(bodies);
+    const measured = SENSOR_READINGS.filter((name) => bodies.some((body) => body[name] !== undefined));
+    const columns = (this.columns ??= { withCarts: this.expectsCarts || sample.carts.length > 0, readings, measured });
     // The event that added one may be too old to be listed still.
     if (!columns.withCarts && sample.carts.length > 0) this.warnOnce('carts', sample);
     for (const name of readings) if (!columns.readings.includes(name)) this.warnOnce(`readings of ${name}`, sample);
+    for (const name of measured) if (!columns.measured.includes(name)) this.warnOnce(`readings of ${name}`, sample);
     return [...(isFirst ? [trajectoryHeading(columns)] : []), ...trajectoryRows(sample, columns)];
   }
 

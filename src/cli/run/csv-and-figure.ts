@@ -14,7 +14,7 @@ import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import type { SectionAxes } from '../../lab/questions/section-axes.js';
 import type { PlotKind } from '../../lab/figures/run-plots/plot-kinds.js';
 import { spanWithin, type TimeSpan } from '../../lab/runs/time-span.js';
-import { hasCarts, readingsIn } from '../../lab/runs/run-wide-settings.js';
+import { hasCarts, readingsIn, sensorReadingsIn, warningsOfHeldReadings } from '../../lab/runs/run-wide-settings.js';
 
 export interface RecordingOptions extends TimeSpan, FigureStyle, SectionAxes {
   sectionAt?: string;
@@ -29,6 +29,7 @@ export interface Recording {
   samplers: Sampler[];
   /** Formulas that it needs at each point of the section. */
   measure?: string[];
+  warnings?: string[];
   finish(result: RunResult): Promise<void>;
   /** Finished or not. */
   close?(): Promise<void>;
@@ -84,10 +85,15 @@ export async function openRecordings(
   // Last, so that no refusal leaves it open.
   if (csv !== undefined) {
     const output = await openOutput(csv);
-    const columns = { withCarts: hasCarts(scenario), readings: readingsIn(scenario) };
+    const columns = {
+      withCarts: hasCarts(scenario),
+      readings: readingsIn(scenario),
+      measured: sensorReadingsIn(scenario),
+    };
     const writer = Object.assign(new TrajectoryWriter(output, rate, chosenIds, columns), span);
     const finish = () => writer.flush().then(() => output.finish());
-    recordings.unshift({ samplers: [writer], finish, close: () => output.close() });
+    const warnings = warningsOfHeldReadings(scenario, rate);
+    recordings.unshift({ samplers: [writer], warnings, finish, close: () => output.close() });
   }
   return recordings;
 }

@@ -110,7 +110,9 @@ export async function runAndRecord(
     if (from && result.until?.isReached && result.time < from.seconds)
       throw badInput(`--from is ${from.seconds} s, but --until ended the run before that, at ${result.time} s`);
     for (const recording of recordings) await recording.finish(result);
-    return { ...result, ...(solved && { solved }), warnings: [...result.warnings, ...warningsOfNoRise(result)] };
+    const ofFiles = recordings.flatMap(({ warnings = [] }) => warnings);
+    const warnings = [...result.warnings, ...warningsOfNoRise(result), ...ofFiles];
+    return { ...result, ...(solved && { solved }), warnings };
   } finally {
     for (const recording of recordings) await recording.close?.();
   }

@@ -1,5 +1,5 @@
 // For programs: CSV and JSON, with every digit and in the fields' own units.
-import { textCell } from '../output/escape-csv-cell.js';
+import { textCell } from '../../core/basics/escape-user-text.js';
 import { openOutput, printLines } from '../output/file-or-stdout.js';
 import type { Axis } from '../../lab/sweeps/parse-axis.js';
 import { cellOf, isColumn } from '../../lab/sweeps/result-rows.js';

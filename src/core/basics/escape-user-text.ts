@@ -9,6 +9,12 @@ const BEFORE_FORMULA = /(?<=^|;)(?=[\s\p{Cc}\p{Cf}"]*[=+\-@＝＋－＠]|[\t\r])
 /** A spreadsheet runs a formula even inside quotes; an apostrophe makes it text. */
 export const withoutFormula = (text: string): string => text.replace(BEFORE_FORMULA, "'");
 
+/** A cell of a CSV, for users' names. */
+export function textCell(text: string): string {
+  const inert = withoutFormula(text);
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
 /** What XML cannot hold, or a parser would alter. */
 const NOT_XML = /(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
 

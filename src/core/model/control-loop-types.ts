@@ -24,6 +24,15 @@ export interface Sensor {
   delay?: number;
 }
 
+/** Of a pendulum or an arm, and of a cart on a rail. */
+export const ANGLE_READINGS = ['measuredAngle', 'measuredAngularVelocity'] as const;
+export const POSITION_READINGS = ['measuredPosition', 'measuredVelocity'] as const;
+/** In the order of their columns. */
+export const SENSOR_READINGS = [...ANGLE_READINGS, ...POSITION_READINGS];
+
+export type SensorReading = (typeof SENSOR_READINGS)[number];
+export type SensorReadings = Partial<Record<SensorReading, number>>;
+
 /** What a pendulum or a cart may be fitted with. */
 export interface Instruments {
   actuator?: Actuator;

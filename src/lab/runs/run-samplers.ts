@@ -31,17 +31,17 @@ export interface Observer {
   look(world: World): unknown;
 }
 
-export function samplingObserver(sampler: Sampler): Observer {
+export function samplingObserver(sampler: Sampler, simulation: Simulation): Observer {
   const rate = parse(sampleRate, sampler.rate, 'rate');
   const { fromTime = 0, toTime = Infinity } = sampler;
   let count = Math.ceil(fromTime * rate - ROUNDING_SAMPLES);
   const dueAt = () => (count <= toTime * rate + ROUNDING_SAMPLES ? printableInstantOf(Math.abs(count) / rate) : NEVER);
   return {
     dueAt: dueAt(),
-    look(world) {
+    look() {
       count++;
       this.dueAt = dueAt();
-      return deliver(sampler, world, sampler.pendulums);
+      return deliver(sampler, simulation, sampler.pendulums);
     },
   };
 }
@@ -58,11 +58,11 @@ export function sectionObserver(sampler: Sampler, simulation: Simulation): Obser
     get dueAt() {
       return strobe.dueAt;
     },
-    look(world) {
+    look() {
       const ids = strobe.takeDue().flatMap((due) => due.ids);
       return deliver(
         sampler,
-        world,
+        simulation,
         ids.sort((a, b) => a - b),
       );
     },
@@ -81,8 +81,10 @@ export function checkingObserver(check: ExpectationCheck, moment: Moment): Obser
   };
 }
 
-function deliver(sampler: Sampler, world: World, ids: readonly number[] | undefined): unknown {
+function deliver(sampler: Sampler, { world, loop }: Simulation, ids: readonly number[] | undefined): unknown {
   const sample = sampleOf(world, ids);
+  loop.sensors.annotate(sample.pendulums);
+  loop.sensors.annotate(sample.carts);
   if (sampler.withEnergy) sample.energy = viewOf(world, { limit: 0 }).energy;
   if (sampler.withScene)
     sample.scene = { pendulums: viewOf(world, { limit: Infinity }).pendulums, scenery: sceneryOf(world) };

@@ -57,7 +57,7 @@ export async function runChecked(
     options.skipsSwings ? undefined : new SwingRecorder(engine, engine.scenario.maxTime, options.everySwing),
   );
   const observers = samplers.map((sampler) =>
-    sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler),
+    sampler.rate === 'drive-cycle' ? sectionObserver(sampler, engine) : samplingObserver(sampler, engine),
   );
   if (watch) observers.push(checkingObserver(check, watch));
   if (meter) observers.push(meter);

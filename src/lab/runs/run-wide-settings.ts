@@ -1,6 +1,13 @@
 // What holds for a run from start to end, in this process or on a cluster.
 import { badInput } from '../../core/basics/errors.js';
 import { type BodyReading, readingsReportedBy } from '../../core/model/body-readings.js';
+import { isArm } from '../../core/model/cart-fields.js';
+import {
+  ANGLE_READINGS,
+  DEFAULT_LOOP,
+  POSITION_READINGS,
+  type SensorReading,
+} from '../../core/model/control-loop-types.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 
 /** So many of the latest are in its result. */
@@ -49,4 +56,27 @@ export function readingsIn({
   return readingsReportedBy(
     [defaults, ...pendulums, ...carts, ...forces, ...changes].filter((body) => body !== undefined),
   );
+}
+
+/** The same, of its sensors. */
+export function sensorReadingsIn({
+  defaults,
+  pendulums = [],
+  carts = [],
+  events = [],
+}: ScenarioInput): SensorReading[] {
+  const allPendulums = [...pendulums, ...events.flatMap(({ addPendulum }) => addPendulum ?? [])];
+  const sensedCarts = [...carts, ...events.flatMap(({ addCart }) => addCart ?? [])].filter(({ sensor }) => sensor);
+  const hasAngles = allPendulums.some(({ sensor }) => sensor ?? defaults?.sensor) || sensedCarts.some(isArm);
+  return [...(hasAngles ? ANGLE_READINGS : []), ...(sensedCarts.every(isArm) ? [] : POSITION_READINGS)];
+}
+
+/** A sensor reads only at `control.rate`, so a row between two of its readings has the earlier one. */
+export function warningsOfHeldReadings(scenario: ScenarioInput, rowRate: number): string[] {
+  const sensorRate = scenario.control?.rate ?? DEFAULT_LOOP.rate;
+  const readingsInARow = Number((sensorRate / rowRate).toPrecision(12));
+  if (Number.isInteger(readingsInARow) || sensorReadingsIn(scenario).length === 0) return [];
+  return [
+    `the sensors read at ${sensorRate} Hz, so at ${rowRate} Hz some rows' measured columns are of an earlier moment; give --rate ${sensorRate}, or set control.rate to ${rowRate}`,
+  ];
 }

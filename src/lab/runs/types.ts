@@ -31,7 +31,12 @@ export interface RunResult extends Omit<EngineState, 'nextId'>, Answers {
 
 export interface Sample {
   time: number;
-  pendulums: (Pick<PendulumState, 'id' | 'angle' | 'angularVelocity' | 'x' | 'y'> & BodyReadings)[];
+  /** For a sampler, a body with a sensor has its latest reading too. */
+  pendulums: (Pick<
+    PendulumState,
+    'id' | 'angle' | 'angularVelocity' | 'x' | 'y' | 'measuredAngle' | 'measuredAngularVelocity'
+  > &
+    BodyReadings)[];
   /** All of them. */
   carts: CartState[];
   /** For a sampler `withEnergy`. */

@@ -20,9 +20,13 @@ export type Refuse = (reason: string) => never;
 /** The same however the field was typed. */
 export const keyOf = ({ owner, field, name }: Target): string => (owner === 'parameters' ? field : name);
 
-export function parseAxis(text: string, scenario: ScenarioInput = {}): Axis {
+export const parseAxis = (text: string, scenario: ScenarioInput = {}): Axis =>
+  parseAxisTypedAs(`--vary ${text}`, text, scenario);
+
+/** `typed` is what the messages call it. */
+export function parseAxisTypedAs(typed: string, text: string, scenario: ScenarioInput): Axis {
   const refuse: Refuse = (reason) => {
-    throw badInput(`--vary ${text}: ${reason}`);
+    throw badInput(`${typed}: ${reason}`);
   };
   const parts = /^(?<key>[^=]+)=(?<from>[^:]+?)(?:\.\.(?<to>[^:]+)(?::(?<step>.+))?)?$/.exec(text)?.groups;
   if (!parts) return refuse(`it must be ${FORMS}`);
@@ -37,10 +41,10 @@ export function parseAxis(text: string, scenario: ScenarioInput = {}): Axis {
   const numbers = quantities.map(({ value }) => value);
   const doubts = quantities.slice(0, 2).flatMap(({ isBare, value }) => {
     const doubt = isBare && unitDoubt(target.field, value);
-    return doubt ? `--vary ${text} has ${value}, ${doubt}` : [];
+    return doubt ? `${typed} has ${value}, ${doubt}` : [];
   });
   if (isList && /^[+-]?\d+,\d+(?![\d.])[^,]*$/.test(from))
-    doubts.push(`--vary ${text} is read as a list of two; for one number, write it with a decimal point`);
+    doubts.push(`${typed} is read as a list of two; for one number, write it with a decimal point`);
   return {
     ...target,
     values: isList ? numbers : rangeOf(numbers[0], numbers[1], numbers.at(2), refuse),

@@ -205,17 +205,9 @@ export class ControlLoop {
   annotate({ pendulums, carts }: Pick<EngineState, 'pendulums' | 'carts'>): void {
     const { actuators, sensors } = this;
     if (actuators.count + sensors.count === 0) return;
-    for (const state of pendulums) {
-      const { value, rate } = sensors.measurementOf(state.id) ?? {};
-      Object.assign(state, actuators.commandOf(state.id));
-      if (value !== undefined) Object.assign(state, { measuredAngle: value, measuredAngularVelocity: rate });
-    }
-    for (const state of carts) {
-      const { value, rate } = sensors.measurementOf(state.id) ?? {};
-      Object.assign(state, actuators.commandOf(state.id));
-      if (value === undefined) continue;
-      if (state.angle === undefined) Object.assign(state, { measuredPosition: value, measuredVelocity: rate });
-      else Object.assign(state, { measuredAngle: value, measuredAngularVelocity: rate });
+    for (const states of [pendulums, carts]) {
+      for (const state of states) Object.assign(state, actuators.commandOf(state.id));
+      sensors.annotate(states);
     }
   }
 

@@ -65,6 +65,17 @@ export class Sensors {
     return readings?.length ? { value: readings[1], rate: (readings[1] - readings[0]) * this.sampleRate } : undefined;
   }
 
+  /** Adds its latest reading to each body that has one. A cart on a rail has no `angle`. */
+  annotate(states: readonly { id: BodyId; angle?: number }[]): void {
+    if (this.count === 0) return;
+    for (const state of states) {
+      const { value, rate } = this.measurementOf(state.id) ?? {};
+      if (value === undefined) continue;
+      if (state.angle === undefined) Object.assign(state, { measuredPosition: value, measuredVelocity: rate });
+      else Object.assign(state, { measuredAngle: value, measuredAngularVelocity: rate });
+    }
+  }
+
   saved(): SavedSensor[] {
     return [...this.byBody.values()].map(({ id, sensor, readings }) => ({ id, sensor, readings: [...readings] }));
   }

@@ -9,7 +9,7 @@ import { parseScatter, type ScatteredAxis } from './parse-scatter.js';
 
 const BYPASSED = 'a formula in forces reads the true state and passes by the actuator';
 
-const isOfLoop = ({ field }: Axis): boolean => /^(seed$|(control|sensor|actuator)\.)/.test(field);
+export const isOfLoop = ({ field }: Axis): boolean => /^(seed$|(control|sensor|actuator)\.)/.test(field);
 
 function bodiesIn({ defaults = {}, pendulums = [], carts = [], events = [] }: ScenarioInput) {
   return [defaults, ...pendulums, ...carts, ...events.flatMap((event) => event.addPendulum ?? event.addCart ?? [])];
