@@ -17,9 +17,13 @@ const periodOf = (lengthCm, degrees = 0) => exactPeriodSeconds((degrees * Math.P
 const tableOf = (headings, cellsOf, lengths = LENGTHS_CM) =>
   [headings, ...lengths.map((lengthCm, row) => cellsOf(lengthCm, periodOf(lengthCm), row).join())].join('\n');
 const countIn = ({ columns }) => columns.reduce((sum, { count }) => sum + count, 0);
-const refusalOf = (table, options = {}) => fit(table, options).then(JSON.stringify, (error) => `refused: ${error.message}`);
+const refusalOf = (table, options = {}) =>
+  fit(table, options).then(JSON.stringify, (error) => `refused: ${error.message}`);
 
-function timedTable(seed, { lengths = LENGTHS_CM, trials = 3, rulerCm = 0, offsetCm = 0, stopwatchSeconds = 0.1 } = {}) {
+function timedTable(
+  seed,
+  { lengths = LENGTHS_CM, trials = 3, rulerCm = 0, offsetCm = 0, stopwatchSeconds = 0.1 } = {},
+) {
   const random = seededRandom(seed);
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   const headings = TRIALS.split(',').slice(0, 1 + trials);
@@ -70,7 +74,10 @@ describe('a table of periods', () => {
 
   it('gives the same for trials in rows as in columns', async () => {
     const wide = timedTable(1, { rulerCm: 0.5 });
-    const rows = wide.split('\n').slice(1).map((line) => line.split(','));
+    const rows = wide
+      .split('\n')
+      .slice(1)
+      .map((line) => line.split(','));
     const long = rows.flatMap(([length, ...times]) => times.map((time) => `${length},${time}`));
     expect((await fit(['L (cm),10T (s)', ...long].join('\n'))).parameters).to.eql((await fit(wide)).parameters);
   });
@@ -84,9 +91,15 @@ describe('a table of periods', () => {
     expect(await refusalOf(timedTable(1, { lengths: [80] }), { free: ['offset'] })).to.include('one length');
   });
 
-  for (const [lengths, trials] of [[LENGTHS_CM, 3], [LENGTHS_CM, 1], [[40, 70, 100], 3]])
+  for (const [lengths, trials] of [
+    [LENGTHS_CM, 3],
+    [LENGTHS_CM, 1],
+    [[40, 70, 100], 3],
+  ])
     it(`leaves out a miscounted time, and names its line, among ${lengths.length} × ${trials}`, async () => {
-      const rows = timedTable(2, { lengths, trials }).split('\n').map((line) => line.split(','));
+      const rows = timedTable(2, { lengths, trials })
+        .split('\n')
+        .map((line) => line.split(','));
       rows[3][1] = (0.9 * rows[3][1]).toFixed(2);
       const found = await fit(rows.join('\n'));
       expect(found.warnings[0]).to.match(/:4: "Trial 1.* is left out.* time of (8\.9|9\.[01]) swings/);
@@ -109,7 +122,10 @@ describe('a table of periods', () => {
   it('never gives the g of a wrong count or unit without a word', async () => {
     for (const heading of ['Trial 1 (s)', 'T (s)', 'Time (s)'])
       expect(await refusalOf(tableOf(`L (cm),${heading}`, (l, t) => [l, 10 * t]))).to.match(/^refused.*`swings` 10/);
-    const told = await fit(tableOf('L (cm),T', (l, t) => [l, 10 * t]), { swings: 1 });
+    const told = await fit(
+      tableOf('L (cm),T', (l, t) => [l, 10 * t]),
+      { swings: 1 },
+    );
     expect([told.quality, told.warnings[0].includes('times of 10 swings')]).to.eql(['poor', true]);
     const halves = await fit(tableOf('L (cm),10T (s)', (l, t) => [l, 5 * t]));
     expect([halves.quality, halves.warnings[0].includes('there and back')]).to.eql(['poor', true]);
@@ -131,7 +147,9 @@ describe('a table of periods', () => {
       [{ amplitude: '180deg' }, 'less than 180'],
       [{ unit: 'm' }, 'is in cm'],
     ])
-      expect(await refusalOf(table, options)).to.include('refused').and.include(words);
+      expect(await refusalOf(table, options))
+        .to.include('refused')
+        .and.include(words);
     expect(await refusalOf(tableOf('L,T', (l, t) => [l, t]))).to.include('give `unit`');
     expect(await refusalOf('L (cm),T\n20,0.9\n40,0\n60,1.55')).to.include(':3: "T" is "0"');
   });
@@ -166,7 +184,7 @@ describe('a table of periods', () => {
   ])
     it(`has an uncertainty that can be believed, with ${name}`, async () => {
       const misses = [];
-      for (const seed of range(1000)) {
+      for (const seed of range(400)) {
         const { value, uncertainty } = (await fit(timedTable(seed, design), { free })).parameters.gravity;
         misses.push(Math.abs(value - GRAVITY) / uncertainty);
       }

@@ -7,7 +7,9 @@
 import { greatest, groups, mean, range, sum } from 'd3-array';
 import { smallPeriodOf, smallSwingsIn, type Trial } from './read-trials.js';
 
-const RULER_SHARES = range(0, 12, 0.05).map((exponent) => 1 - Math.exp(-exponent));
+const RULER_SHARES = range(0, 12, 0.2).map((exponent) => 1 - Math.exp(-exponent));
+/** With no trial repeated, the shares hardly show, and a ruler's must lower the deviance by this much to be believed. */
+const TELLING_DEVIANCE = 4;
 /** Means that agree better than their trials allow do so by luck, so the trials get this many votes on the scatter. */
 const BORROWED_DEGREES = 2;
 
@@ -50,7 +52,8 @@ export function fitLine(trials: Trial[], hasOffset: boolean): FittedLine {
       (trialDegrees + lineDegrees) * Math.log(line.squares + trialSquares / (1 - share) + Number.MIN_VALUE) +
       trialDegrees * Math.log(1 - share) +
       sum(variances, Math.log) +
-      Math.log(line.information);
+      Math.log(line.information) +
+      (trialDegrees === 0 && share > 0 ? TELLING_DEVIANCE : 0);
     return { ...line, variances, deviance };
   });
   const best = greatest(candidates, ({ deviance }) => -deviance) ?? candidates[0];
@@ -108,7 +111,7 @@ function scatterOf(lineSquares: number, lineDegrees: number, trialSquares: numbe
   const borrowed = Math.min(BORROWED_DEGREES, trialDegrees);
   const variance = Math.max(ofLine, (lineSquares + borrowed * ofTrials) / (lineDegrees + borrowed));
   const stopwatchShare = ofTrials < ofLine ? ofTrials / ofLine : 1;
-  return Math.sqrt(variance) * studentFactor(lineDegrees + stopwatchShare * trialDegrees);
+  return Math.sqrt(variance) * studentFactor(lineDegrees + stopwatchShare * borrowed);
 }
 
 /** The t within which 68.3% lie, by Cornish and Fisher's series. */

@@ -152,7 +152,9 @@ function parametersOf(line: FittedLine, hasOffset: boolean): Parameter[] {
 
 function hintsAtOffset(trials: Trial[], lengthUnit: ShownUnit): string[] {
   const line = fitLine(trials, true);
-  const leastCm = Math.max(TELLING_DEVIATIONS * line.offsetUncertaintyCm, LEAST_TELLING_OFFSET_CM);
+  // Few lengths are more often in line by chance.
+  const deviations = TELLING_DEVIATIONS + 2 / (line.points.length - 2);
+  const leastCm = Math.max(deviations * line.offsetUncertaintyCm, LEAST_TELLING_OFFSET_CM);
   if (!(line.slope > 0 && Math.abs(line.offsetCm) > leastCm)) return [];
   const [gravity, offset] = parametersOf(line, true).map((each) =>
     withUncertainty(each, new ShownUnits(lengthUnit.name)),

@@ -21,6 +21,8 @@ export interface PeriodChoice {
 export const PERIOD_OPTIONS = ['length', 'period', 'swings', 'amplitude'] as const;
 const MOTION_OPTIONS = ['angle', 'velocity', 'acceleration', 'x'];
 const NEARLY_ALL = 0.8;
+/** Of the times' spread, once they are divided by the roots of their lengths. */
+const MOST_SPREAD_LEFT = 0.4;
 
 export function isTableOfPeriods(table: Table, options: PeriodChoice): boolean {
   if (PERIOD_OPTIONS.some((name) => options[name] !== undefined)) return true;
@@ -52,11 +54,14 @@ export function isClock(table: Table, column: Column, length: Column | undefined
 function growsWithLength(table: Table, column: Column, length: Column): boolean {
   const lengths = valuesOf(table, length);
   if (new Set(lengths.filter(Number.isFinite)).size < 2) return false;
-  const ratios = valuesOf(table, column)
-    .map((time, row) => time / Math.sqrt(lengths[row]))
-    .filter(Number.isFinite);
-  const usual = median(ratios) ?? NaN;
-  return ratios.filter((ratio) => Math.abs(ratio / usual - 1) < 0.2).length > NEARLY_ALL * ratios.length;
+  const times = valuesOf(table, column);
+  return spreadOf(times.map((time, row) => time / Math.sqrt(lengths[row]))) < MOST_SPREAD_LEFT * spreadOf(times);
+}
+
+/** As a share of the usual value. */
+function spreadOf(values: number[]): number {
+  const usual = median(values) ?? NaN;
+  return median(values, (value) => Math.abs(value / usual - 1)) ?? NaN;
 }
 
 /** Only for a guess, so that a fault in a column that is never used is no error. */

@@ -4,6 +4,8 @@ import { smallPeriodOf, smallSwingsIn, type Trial } from './read-trials.js';
 
 /** The least miscount is half a swing. */
 const LEAST_SWINGS_OFF = 0.35;
+/** A ruler may be off by less. */
+const LEAST_CM_OFF = 3;
 const LEAST_DEVIATIONS_OFF = 5;
 const DEVIATIONS_PER_MEDIAN = 1.4826;
 const MOST_SHARE = 1 / 3;
@@ -19,7 +21,12 @@ export interface Slip {
 const middleOf = <Item>(items: Item[], valueOf: (item: Item) => number): number => median(items, valueOf) ?? NaN;
 
 export function slipsIn(trials: Trial[], hasOffset: boolean): Slip[] {
-  const expectedPeriodAt = expectationOf(trials, hasOffset);
+  const byLength = group(trials, ({ lengthCm }) => lengthCm);
+  const expectedPeriodAt = expectationOf(byLength, hasOffset);
+  const mayBeTheRuler = ({ trial, likelySwings }: Slip) =>
+    trial.lengthCm * Math.abs((likelySwings / trial.swings) ** 2 - 1) < LEAST_CM_OFF &&
+    trial.swings * Math.abs(smallPeriodOf(trial) / middleOf(byLength.get(trial.lengthCm) ?? [], smallPeriodOf) - 1) <
+      LEAST_SWINGS_OFF;
   const misses = trials.map((trial) => {
     const seconds = smallSwingsIn(trial) * expectedPeriodAt(trial.lengthCm);
     return {
@@ -37,14 +44,14 @@ export function slipsIn(trials: Trial[], hasOffset: boolean): Slip[] {
   const slips = misses.filter(
     ({ trial, likelySwings, secondsOff }) =>
       Math.abs(likelySwings - trial.swings) > LEAST_SWINGS_OFF &&
-      secondsOff > LEAST_DEVIATIONS_OFF * DEVIATIONS_PER_MEDIAN * usualSeconds,
+      secondsOff > LEAST_DEVIATIONS_OFF * DEVIATIONS_PER_MEDIAN * usualSeconds &&
+      !mayBeTheRuler({ trial, likelySwings }),
   );
   return slips.length <= MOST_SHARE * trials.length ? slips : [];
 }
 
 /** The period of a small swing, by the length in cm. NaN where too little is known. */
-function expectationOf(trials: Trial[], hasOffset: boolean): (lengthCm: number) => number {
-  const byLength = group(trials, ({ lengthCm }) => lengthCm);
+function expectationOf(byLength: Map<number, Trial[]>, hasOffset: boolean): (lengthCm: number) => number {
   const periods = new Map([...byLength].map(([lengthCm, own]) => [lengthCm, middleOf(own, smallPeriodOf)]));
   const points = [...periods].map(([x, period]) => ({ x, y: period ** 2 }));
   if (points.length >= LEAST_LENGTHS_FOR_A_LINE) {
@@ -53,7 +60,9 @@ function expectationOf(trials: Trial[], hasOffset: boolean): (lengthCm: number) 
     const intercept = middleOf(points, ({ x, y }) => y - slope * x);
     return (lengthCm) => Math.sqrt(slope * lengthCm + intercept);
   }
-  const slope = hasOffset ? NaN : middleOf(trials, (trial) => smallPeriodOf(trial) ** 2 / trial.lengthCm);
+  const slope = hasOffset
+    ? NaN
+    : middleOf([...byLength.values()].flat(), (trial) => smallPeriodOf(trial) ** 2 / trial.lengthCm);
   return (lengthCm) =>
     (byLength.get(lengthCm)?.length ?? 0) >= LEAST_TRIALS_FOR_A_MEDIAN
       ? (periods.get(lengthCm) ?? NaN)

@@ -6,6 +6,8 @@ const NUMBER =
 const CLOCK =
   /^(?:(?<date>\d{4}-\d\d-\d\d)[T ])?(?:(?<hours>\d{1,3}):)?(?<minutes>\d{1,2}):(?<seconds>\d\d(?:[.,]\d{1,9})?)(?:Z|[+-]\d\d:?\d\d)?$/;
 const BLANK = /^(|[-–—?]+|nan|n\/?a|null|none|#[\p{L}/0]+[!?]?)$/iu;
+/** Headings that look like a number with a unit. */
+const SWING_COUNT = /\d ?(T|swings|oscillations|cycles|periods)$/i;
 const GROUPED = { ',': /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, '.': /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
 
 export type DecimalMark = '.' | ',';
@@ -26,7 +28,7 @@ export function cellOf(written: string): Cell {
     .replaceAll('−', '-')
     .replace(/(?<=\d)['’\u00a0\u202f ](?=\d{3}(?!\d))/g, '');
   const parts = NUMBER.exec(plain)?.groups as Partial<Record<string, string>> | undefined;
-  if (parts?.digits !== undefined) {
+  if (parts?.digits !== undefined && !(parts.unit !== undefined && SWING_COUNT.test(text))) {
     const { digits, exponent = '', label, unit } = parts;
     return { kind: 'number', text, digits, exponent, label, unit };
   }

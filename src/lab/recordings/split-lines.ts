@@ -1,4 +1,5 @@
 // From a recording's text to lines of cells, by whichever separator makes numbers of them.
+import { sum } from 'd3-array';
 import Papa from 'papaparse';
 import { type Cell, cellOf } from './parse-number.js';
 import { MOST, type Refuse, requireFewCells, requireFewLines } from './limits.js';
@@ -25,6 +26,10 @@ export const numbersIn = ({ cells }: Line): number => cells.filter(({ kind }) =>
 export const widthOf = ({ cells }: Line): number => cells.findLastIndex(({ text }) => text !== '') + 1;
 const filledIn = ({ cells }: Line): Cell[] => cells.filter(({ text }) => text !== '');
 
+/** A few numbers among many words are more likely a heading's, such as "Trial 1: 10 swings". */
+const scoreOf = (line: Line): number =>
+  numbersIn(line) < 2 ? 0 : filledIn(line).length > 2 * numbersIn(line) ? 0.5 : 1;
+
 export function linesOf(content: string, refuse: Refuse): Lines {
   requireFewLines(content, refuse);
   const text = content
@@ -32,7 +37,7 @@ export function linesOf(content: string, refuse: Refuse): Lines {
     .replace(/\r\n?/g, '\n')
     .replace(MONITOR_STAMP, '');
   const head = text.slice(0, TRIED_CHARACTERS).split('\n', TRIED_LINES).join('\n');
-  const scores = SEPARATORS.map((separator) => split(head, separator).filter((line) => numbersIn(line) >= 2).length);
+  const scores = SEPARATORS.map((separator) => sum(split(head, separator), scoreOf));
   const separator = SEPARATORS[scores.findIndex((score) => score >= 0.8 * Math.max(...scores))];
   requireFewCells(text, separator, refuse);
   const lines = split(text, separator, (line) => {
