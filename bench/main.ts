@@ -13,6 +13,7 @@ import { benchStep } from './cluster/step.js';
 import { benchLab } from './lab/compare.js';
 import { benchExponents } from './lab/exponents.js';
 import { benchCampaign } from './lab/campaign.js';
+import { benchFit } from './lab/fit.js';
 import { benchFlipMap } from './lab/flip-map.js';
 import { benchMechanisms } from './mechanisms/compare.js';
 import { benchEngine } from './mechanisms/engine.js';
@@ -29,6 +30,7 @@ const PARTS = {
   engine: benchEngine,
   machines: benchMachines,
   lab: benchLab,
+  fit: benchFit,
   flips: benchFlipMap,
   campaign: benchCampaign,
   exponents: benchExponents,

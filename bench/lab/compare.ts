@@ -1,13 +1,12 @@
 // Whole commands, from start to exit. The peer needs python3 with SciPy.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expectSuccess } from '../../test/support/cluster-checks.js';
 import { projectRoot } from '../../test/support/cluster.js';
 import { runProgram } from '../../test/support/programs.js';
-import { csvOf, gaussianNoise, trueMotion } from '../../test/support/recordings.js';
 import { cliPath, rowsOfCsv } from '../../test/support/scratch-cli.js';
-import { median, millisecondsOf, repeated, reportTarget, rounded } from '../figures.js';
+import { median, millisecondsOf, reportTarget, rounded } from '../figures.js';
 
 const VALUE_COUNT = 1000;
 const SAMPLE_COUNT = 8;
@@ -19,23 +18,6 @@ export async function benchLab() {
       expectSuccess(await runProgram(process.execPath, [cliPath, ...line.split(' ')], { cwd })),
     )) / 1000;
   try {
-    for (const rate of [100, 30]) {
-      const noise = gaussianNoise(1, 0.005);
-      const motion = trueMotion({ rate, seconds: 10_000 / rate, damping: 0.01 });
-      writeFileSync(
-        join(cwd, 'data.csv'),
-        csvOf(
-          't (s),angle (rad)',
-          motion.map(([time, angle]) => [time.toFixed(4), (angle + noise()).toFixed(4)]),
-        ),
-      );
-      reportTarget(
-        `a fit of 10,000 rows at ${rate} Hz, s`,
-        median(await repeated(5, () => secondsOf('fit data.csv'))),
-        { atMost: 2 },
-      );
-    }
-
     const scenario = join(projectRoot, 'examples/lab/driven.yaml');
     const seconds = await secondsOf(
       `sweep ${scenario} --vary driveTorque=1.148..1.17797:0.00003 --section --from 400s --csv out.csv --figure out.png`,

@@ -33,6 +33,8 @@ export interface Part {
   trustedSeconds?(lane: Lane, terms: number, seconds: number): number;
   readonly guards?: readonly Guard[] | undefined;
   readonly steps?: readonly Step[];
+  /** Its numbers that also act outside the graph, which therefore has no derivative by them. */
+  readonly opaqueInputs?: readonly InputPort[];
   /** Why no piece can begin from there, if none can. */
   complaint?(pose: LanePose, nameOf: NameOf): string | undefined;
   /** For a flight that could not be followed at that pace: why this part is the cause, if it is. */

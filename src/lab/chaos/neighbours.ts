@@ -14,8 +14,6 @@ export type Wanted = 'all' | 'largest';
 const ROUGHNESS = 2_000;
 /** The program grows with the square of this. */
 const MOST_VARIABLES_FOR_ALL = 40;
-/** Of its length. A bob this near to its pivot may be taken through it at a stroke. */
-const AT_PIVOT_SHARE = 1e-6;
 /** Its multiples fall in no pattern, so a direction made of them has a share of every mode, as an axis may not. */
 const GOLDEN_SHARE = 0.6180339887498949;
 
@@ -98,21 +96,15 @@ export class Neighbours {
   }
 
   private requireSmooth(lane: Lane): void {
-    const { bodies } = this;
-    const { coordinates, extensibleLinks } = this.mechanism.structure;
-    for (const { slot, sticking } of coordinates) {
-      if (!sticking) continue;
-      const isFree = lane.get(sticking.freedom) !== 0;
-      if (bodies.roleOf(slot) === undefined ? isFree : !isFree) continue;
-      throw cannotFollow(
-        isFree
-          ? `the string of ${nameOf(bodies, slot)} goes slack, and its snap is an impact; give it a stiffness`
-          : `dry friction makes ${nameOf(bodies, slot)} stick, which brings neighbouring motions together at once; use damping`,
-      );
-    }
-    for (const { slot, length, outputs } of extensibleLinks)
-      if (lane.term(outputs.reach, 0) < AT_PIVOT_SHARE * length)
-        throw cannotFollow(`${nameOf(bodies, slot)} passes through its own pivot, where it has no angle`);
+    const found = this.mechanism.breakIn(lane);
+    if (!found) return;
+    const name = nameOf(this.bodies, found.slot);
+    const causes = {
+      slack: `the string of ${name} goes slack, and its snap is an impact; give it a stiffness`,
+      sticking: `dry friction makes ${name} stick, which brings neighbouring motions together at once; use damping`,
+      atPivot: `${name} passes through its own pivot, where it has no angle`,
+    };
+    throw cannotFollow(causes[found.kind]);
   }
 
   private orthonormalise(lane: Lane): void {

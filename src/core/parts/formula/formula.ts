@@ -7,6 +7,7 @@ import type { Coordinate } from '../coordinates/coordinate.js';
 import type { Equations, Guard, Part, Step } from '../part.js';
 import type { LanePose, Pose } from '../pose.js';
 import { CompiledFormula, type Scope } from './compile-formula.js';
+import { RootNode } from './smooth-functions.js';
 
 /** A formula that keeps a piece shorter than this is next to a pole or the edge of its domain. */
 const STRAINED_SECONDS = 1e-9;
@@ -50,6 +51,10 @@ export class Formula implements Part {
 
   get steps(): readonly Step[] {
     return this.compiled.relays;
+  }
+
+  get opaqueInputs(): readonly InputPort[] {
+    return this.compiled.strides.flatMap((stride) => (stride instanceof RootNode ? stride.exponentPort : []));
   }
 
   express(equations: Equations): void {

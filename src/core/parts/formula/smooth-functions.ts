@@ -130,7 +130,7 @@ const ROUNDED_BASE = -1e-9;
 export class RootNode extends Argument implements Guard {
   override readonly topology: string;
   private readonly start: InputPort;
-  private readonly exponentPort: InputPort;
+  readonly exponentPort: InputPort;
   /** 0 while it is held. */
   private readonly liveness: InputPort;
 

@@ -4,9 +4,9 @@
 // all four series cost two products.
 import { Sequence, Series, type Differentiator, type Term } from '../series.js';
 import type { Value } from '../instruction-tape.js';
-import { minus, negative, plus, times } from './arithmetic.js';
-import { SecondIntegral } from './calculus.js';
-import { atStart, literal } from './constants.js';
+import { negative, times } from './arithmetic.js';
+import { rate, SecondIntegral } from './calculus.js';
+import { atStart } from './constants.js';
 
 export interface Turning {
   angle: Series;
@@ -89,13 +89,8 @@ class Arm extends Series {
     return n.tape.add(n.of(this.swing), n.tape.multiply(n.of(this.turning.acceleration), n.first(this.projection)));
   }
 
-  /** It is θ″·p + θ′²·∂p/∂θ. */
+  /** It is −(∂p/∂θ)″, whose derivative takes no product beyond that of the projection's own. */
   derivative(d: Differentiator): Series {
-    const { angle, speed, acceleration } = this.turning;
-    const { projection } = this;
-    const turn = d(angle);
-    const along = minus(d(acceleration), times(turn, times(speed, speed)));
-    const across = plus(times(turn, acceleration), times(d(speed), times(literal(2), speed)));
-    return plus(times(along, projection), times(across, projection.turned));
+    return negative(rate(rate(d(this.projection.turned))));
   }
 }

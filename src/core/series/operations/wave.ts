@@ -1,7 +1,7 @@
 import { NEVER_WAITS, Series, type Differentiator, type Term } from '../series.js';
 import type { Value } from '../instruction-tape.js';
-import { over, plus, times } from './arithmetic.js';
-import { Integral, rate } from './calculus.js';
+import { negative, plus, times } from './arithmetic.js';
+import { Integral } from './calculus.js';
 import { ONE, ZERO } from './constants.js';
 
 /** start·cos(frequency·t) + quadrature·sin(frequency·t), for three constants. The frequency is in rad/s. */
@@ -27,6 +27,7 @@ export class Wave extends Series {
     const [start, quadrature, frequency] = [this.start, this.quadrature, this.frequency].map(d);
     const ofPhase = start === ZERO && quadrature === ZERO ? ZERO : new Wave(start, quadrature, this.frequency);
     if (frequency === ZERO) return ofPhase;
-    return plus(ofPhase, times(over(frequency, this.frequency), times(new Integral(ZERO, ONE), rate(this))));
+    const quarterAhead = new Wave(this.quadrature, negative(this.start), this.frequency);
+    return plus(ofPhase, times(frequency, times(new Integral(ZERO, ONE), quarterAhead)));
   }
 }

@@ -1,60 +1,33 @@
 // What sensors would read of the engine's motion, at a recording's times.
-import { Motion } from '../../../core/basics/physics/body-motion.js';
-import { bobAt } from '../../../core/basics/physics/vector.js';
-import { instantOf, NEVER } from '../../../core/basics/time.js';
-import { ProbedRun } from '../../../core/dynamics/assembly/variations/probed-run.js';
-import type { Probe } from '../../../core/dynamics/assembly/variations/probes.js';
 import type { Simulation } from '../../../core/engine/simulation.js';
-import type { BodyId } from '../../../core/model/control-loop-types.js';
 import type { ScenarioInput } from '../../../core/scenario/schema.js';
 import { LocalEngine } from '../../runs/in-process-engine.js';
-import { runForObservers } from '../../runs/sampled-run.js';
+import { sampledMechanismsOf } from './sampled-mechanism.js';
+import { runReadings } from './run-readings.js';
+import { sampleCountOf, type Sampling } from './sampling.js';
 
-export interface Sampling {
-  /** A pendulum's or an arm's. */
-  id: BodyId;
-  kind: Probe['kind'];
-  /** s, from the scenario's start. */
-  times: ArrayLike<number>;
-}
-
-const motion = new Motion();
-
-function sensorOf({ world, control }: Simulation, { id, kind }: Sampling): () => number {
-  let probed: { run: ProbedRun; eventsExecuted: number } | undefined;
-  return () => {
-    const { bodies, atSeconds } = world;
-    const slot = typeof id === 'string' ? bodies.carriageOf(id) : bodies.slotOf(id);
-    if (slot === undefined) return NaN;
-    if (kind === 'acceleration') {
-      const { eventsExecuted } = control;
-      if (probed?.eventsExecuted !== eventsExecuted)
-        probed = { run: new ProbedRun(bodies, { slot, kind }), eventsExecuted };
-      return probed.run.readingAt(atSeconds);
-    }
-    const { angle, velocity } = bodies.motionAt(slot, atSeconds, motion);
-    return kind === 'angle' ? angle : kind === 'velocity' ? velocity : bobAt(motion, bodies.length[slot])[kind];
-  };
-}
+export type { Sampling };
 
 /** The readings of all, end to end. */
 export function predict(scenario: ScenarioInput, samplings: readonly Sampling[]): Float64Array {
-  const readings = new Float64Array(samplings.reduce((count, { times }) => count + times.length, 0));
   const local = new LocalEngine({ ...scenario, maxTime: 0 });
-  let start = 0;
-  const observers = samplings.map((sampling) => {
-    const { times } = sampling;
-    const offset = (start += times.length) - times.length;
-    const read = sensorOf(local.simulation, sampling);
-    let index = 0;
-    return {
-      dueAt: times.length > 0 ? instantOf(times[0]) : NEVER,
-      look() {
-        readings[offset + index++] = read();
-        this.dueAt = index < times.length ? instantOf(times[index]) : NEVER;
-      },
-    };
-  });
-  runForObservers(local, observers);
+  const { simulation } = local;
+  if (mayBeInterrupted(simulation)) return runReadings(local, samplings);
+  const readings = new Float64Array(sampleCountOf(samplings)).fill(NaN);
+  for (const mechanism of sampledMechanismsOf(simulation.world.bodies, samplings)) mechanism.read(readings);
   return readings;
+}
+
+/** Else a run is one long flight, and needs no ticks. */
+function mayBeInterrupted({ scenario }: Simulation): boolean {
+  const { pendulums, carts, obstacles, events, onCollision } = scenario;
+  const mayTouch =
+    pendulums.length + obstacles.length > 1 ||
+    pendulums.some(({ minAngle, maxAngle }) => (minAngle ?? maxAngle) !== undefined);
+  return (
+    events.length > 0 ||
+    (mayTouch && onCollision !== 'pass-through') ||
+    pendulums.some(({ string }) => string) ||
+    carts.some(({ minPosition, maxPosition }) => (minPosition ?? maxPosition) !== undefined)
+  );
 }

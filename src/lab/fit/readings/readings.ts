@@ -1,22 +1,18 @@
-// A model's readings for some values of its unknowns, and their slopes by each.
-import { PendulumError } from '../../../core/basics/errors.js';
+// A model's readings for some values of its unknowns, and their slopes by each: exact where the engine has them, and else
+// by differences.
 import { withValues } from '../../../core/scenario/parse-field-path.js';
-import type { ScenarioInput } from '../../../core/scenario/schema.js';
-import { STARTING_FIELDS, type Unknown } from '../free-fields.js';
 import { dot, rmsOf } from '../search/least-squares.js';
-import { predict, type Sampling } from './predict.js';
+import { exactSlopesOf } from './exact-slopes.js';
+import { type Model, sizeOf, unlessRefused } from './model.js';
+import { predict } from './predict.js';
+import type { Sampling } from './sampling.js';
 
-/** Of a value, or of its least size. Small, since a change of period adds up over every swing. */
+export type { Model };
+
+/** Of a value's size. Small, since a change of period adds up over every swing. */
 const DIFFERENCE_SHARE = 1e-8;
-const LEAST_SIZE = 0.01;
-const LEAST_STARTING_SIZE = 1;
-/** A share of the motion's size. */
-const NO_EFFECT = 1e-13;
-
-export interface Model {
-  scenario: ScenarioInput;
-  unknowns: Unknown[];
-}
+/** A share of the motion's size, for a change by a value's whole size. Less may be rounding. */
+const NO_EFFECT = 1e-5;
 
 export interface Readings {
   /** Of all samplings, end to end. */
@@ -25,38 +21,37 @@ export interface Readings {
   slopes(): Float64Array[];
 }
 
-/** A parameter has no unit, so only its first guess tells what is small for it. */
-function leastSizeOf({ owner, field, given }: Unknown): number {
-  if (STARTING_FIELDS.includes(field)) return LEAST_STARTING_SIZE;
-  return owner === 'parameters' && given !== 0 ? Math.min(LEAST_SIZE, Math.abs(given)) : LEAST_SIZE;
-}
-
 /** Nothing, where the model cannot be run. */
 export function readingsOf(
-  { scenario, unknowns }: Model,
+  model: Model,
   values: readonly number[],
   samplings: readonly Sampling[],
 ): Readings | undefined {
-  const predictedAt = (tried: readonly number[]): Float64Array | undefined => {
-    try {
-      const predicted = predict(withValues(scenario, unknowns, tried), samplings);
-      return Number.isFinite(dot(predicted, predicted)) ? predicted : undefined;
-    } catch (error) {
-      if (error instanceof PendulumError) return undefined;
-      throw error;
-    }
-  };
+  const { scenario, unknowns } = model;
+  const predictedAt = (tried: readonly number[]): Float64Array | undefined =>
+    ifFinite(unlessRefused(() => predict(withValues(scenario, unknowns, tried), samplings)));
   const here = predictedAt(values);
   if (!here) return undefined;
-  const slopesBy = (unknown: Unknown, index: number): Float64Array => {
+  const differencesBy = (index: number): Float64Array => {
     for (const way of [1, -1]) {
-      const moved = values[index] + way * DIFFERENCE_SHARE * Math.max(leastSizeOf(unknown), Math.abs(values[index]));
-      const changes = predictedAt(values.with(index, moved))?.map((reading, at) => reading - here[at]);
-      if (!changes) continue;
-      if (rmsOf(changes) <= NO_EFFECT * rmsOf(here)) break;
-      return changes.map((change) => change / (moved - values[index]));
+      const moved = values[index] + way * DIFFERENCE_SHARE * sizeOf(unknowns[index], values[index]);
+      const there = predictedAt(values.with(index, moved));
+      if (there) return there.map((reading, at) => (reading - here[at]) / (moved - values[index]));
     }
     return new Float64Array(here.length);
   };
-  return { values: here, slopes: () => unknowns.map(slopesBy) };
+  return {
+    values: here,
+    slopes() {
+      const exact = exactSlopesOf(model, values, samplings, here);
+      const least = NO_EFFECT * rmsOf(here);
+      return unknowns.map((unknown, index) => {
+        const slopes = ifFinite(exact.at(index)) ?? differencesBy(index);
+        return rmsOf(slopes) * sizeOf(unknown, values[index]) <= least ? slopes.fill(0) : slopes;
+      });
+    },
+  };
 }
+
+const ifFinite = (values: Float64Array | undefined): Float64Array | undefined =>
+  values && Number.isFinite(dot(values, values)) ? values : undefined;

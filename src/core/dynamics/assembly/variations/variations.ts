@@ -3,14 +3,20 @@
 //
 // Where a force jumps, a changed state meets the jump a little sooner or later. With g the series whose sign decides it,
 // and f the state's rate, that adds (f after − f before)·δg / g′ to the change.
+import { TICKS_PER_SECOND } from '../../../basics/time.js';
 import type { Coordinate } from '../../../parts/coordinates/coordinate.js';
 import { PORT } from '../../../parts/coordinates/coordinate-ports.js';
 import type { Guard, Part, Solved, Step } from '../../../parts/part.js';
+import type { Oscillator } from '../../../parts/oscillator.js';
 import type { OwnState } from '../../../parts/own-state.js';
+import type { LanePose } from '../../../parts/pose.js';
+import { negative, plus, times } from '../../../series/operations/arithmetic.js';
+import { ZERO } from '../../../series/operations/constants.js';
 import { Integral, State, Unknown } from '../../../series/operations/calculus.js';
 import { rateAt, valueAt } from '../../../series/polynomial.js';
 import type { InputPort, Lane, OutputPort, Ports } from '../../../series/program-inputs-outputs.js';
 import { differentiator, type Series } from '../../../series/series.js';
+import type { ProbeOutput } from './probes.js';
 
 /** Changes are about 1 in size, and are followed to this share of what the motion itself is. */
 const CARE = 1e-3;
@@ -22,6 +28,8 @@ export interface Varied {
   ownStates: readonly Required<OwnState>[];
   inputs: readonly InputPort[];
   steps: readonly Step[];
+  oscillators: readonly Oscillator[];
+  probes: readonly ProbeOutput[];
 }
 
 /** One change. The first two lists have each coordinate's position and speed, and then the own states. */
@@ -30,6 +38,7 @@ interface Direction {
   series: OutputPort[];
   inputs: InputPort[];
   steps: OutputPort[];
+  probes: OutputPort[];
   /** By step: how much sooner the changed state would meet it, if that is now. It scales as the change does. */
   leadSeconds: InputPort[];
   /** The starts and those together: all that is in proportion to the change. */
@@ -44,7 +53,9 @@ export class Variations implements Part, Guard {
   readonly starts: readonly InputPort[];
   readonly series: readonly (OutputPort | undefined)[];
   /** Is shown the lane after each piece, and may put sums of the changes in their place. */
-  afterPiece: ((lane: Lane) => void) | undefined;
+  afterPiece: ((lane: Lane, seconds: number, terms: number) => void) | undefined;
+  /** The simulation's time at the start of the piece. */
+  private readonly time: InputPort;
   /** At the end of the last piece: the state's rates, and each step's sign. */
   private before: { rates: number[]; signs: number[] } | undefined;
 
@@ -53,7 +64,8 @@ export class Variations implements Part, Guard {
     directionCount: number,
     ports: Ports,
   ) {
-    const { coordinates, ownStates, inputs, steps } = varied;
+    const { coordinates, ownStates, inputs, steps, probes } = varied;
+    this.time = ports.input();
     this.topology = `variations ${directionCount} of ${inputs.join(' ')}`;
     this.starts = [
       ...coordinates.flatMap(({ firstPort }) => [firstPort + PORT.position, firstPort + PORT.velocity]),
@@ -71,6 +83,7 @@ export class Variations implements Part, Guard {
         series,
         inputs: inputs.map(() => ports.input()),
         steps: ofSteps,
+        probes: probes.map(() => ports.output()),
         leadSeconds,
         ports: [...starts, ...leadSeconds],
       };
@@ -79,6 +92,10 @@ export class Variations implements Part, Guard {
 
   observe(solved: Solved): void {
     for (const direction of this.directions) this.differentiate(solved, direction);
+  }
+
+  beginPiece({ lane, tick, atSeconds }: LanePose): void {
+    lane.set(this.time, tick / TICKS_PER_SECOND + atSeconds);
   }
 
   trustedSeconds(lane: Lane, _terms: number, seconds: number): number {
@@ -90,7 +107,7 @@ export class Variations implements Part, Guard {
       for (let at = 0; at < starts.length; at++)
         lane.set(starts[at], valueAt(lane, series[at], terms + Number(this.series[at] === undefined), seconds));
     if (this.varied.steps.length > 0) this.crossSteps(lane, seconds, terms);
-    this.afterPiece?.(lane);
+    this.afterPiece?.(lane, seconds, terms);
   }
 
   private flippedIn(lane: Lane): number {
@@ -115,7 +132,7 @@ export class Variations implements Part, Guard {
     this.before = { rates, signs: varied.steps.map(({ sign }) => lane.get(sign)) };
   }
 
-  private differentiate(solved: Solved, { starts, series, inputs, steps }: Direction): void {
+  private differentiate(solved: Solved, { starts, series, inputs, steps, probes }: Direction): void {
     const seeds = new Map<Series, Series>();
     const loops: [change: State | Unknown, definition: Series][] = [];
     const vary = (state: Series, rate: Series, at: number): State => {
@@ -142,8 +159,18 @@ export class Variations implements Part, Guard {
       if (value instanceof State) vary(value, value.operands[0], 2 * this.varied.coordinates.length + place);
     });
     this.varied.inputs.forEach((port, at) => seeds.set(solved.number(port), solved.number(inputs[at])));
+    // A wave's sine and cosine are handed to each piece, and so are no part of the graph.
+    for (const { phasePort, frequencyPort, sinPort, cosPort } of this.varied.oscillators) {
+      const [ofPhase = ZERO, ofFrequency = ZERO] = [phasePort, frequencyPort].map((port) =>
+        seeds.get(solved.number(port)),
+      );
+      const turn = plus(ofPhase, times(ofFrequency, solved.number(this.time)));
+      const [sin, cos] = [solved.number(sinPort), solved.number(cosPort)];
+      seeds.set(sin, times(turn, cos)).set(cos, negative(times(turn, sin)));
+    }
     const d = differentiator(seeds);
     for (const [change, definition] of loops) change.define(d(definition));
     this.varied.steps.forEach(({ argument }, at) => solved.output(steps[at], d(solved.seriesAt(argument)), 1));
+    this.varied.probes.forEach(({ port, lead }, at) => solved.output(probes[at], d(solved.seriesAt(port)), lead));
   }
 }

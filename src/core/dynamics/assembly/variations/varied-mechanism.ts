@@ -12,6 +12,8 @@ import { portOfInput, Structure } from '../build-parts.js';
 import { flightError } from '../flight/flight-errors.js';
 import { flight } from '../flight/fly-in-pieces.js';
 import { Leg } from '../flight/planned-leg.js';
+import type { InputPort, Lane } from '../../../series/program-inputs-outputs.js';
+import { type Probe, Probes } from './probes.js';
 import { Variations } from './variations.js';
 import { logarithm } from '../../../basics/physics/elementary-functions.js';
 
@@ -26,10 +28,8 @@ export interface StateVariable {
   kind: 'free' | 'prescribed' | 'string';
 }
 
-export interface VariedInput {
-  slot: number;
-  input: FormulaInput;
-}
+/** A body's input, or any number of the program. */
+export type VariedInput = { slot: number; input: FormulaInput } | InputPort;
 
 /** In the scenario's units, by variable. */
 export interface Linearisation {
@@ -38,6 +38,15 @@ export interface Linearisation {
   byState: number[][];
   byInput: number[][];
 }
+
+/** What changes cannot be followed through. */
+export interface Break {
+  slot: number;
+  kind: 'sticking' | 'slack' | 'atPivot';
+}
+
+/** Of its length. A bob this near to its pivot may be taken through it at a stroke. */
+const AT_PIVOT_SHARE = 1e-6;
 
 const FIELDS = {
   turning: ['angle', 'angularVelocity'],
@@ -72,10 +81,11 @@ export class VariedMechanism {
   readonly variables: readonly StateVariable[];
   readonly structure: Structure;
   readonly variations: Variations;
+  readonly probes: Probes;
+  /** By variable: what it is at a coordinate of 0. */
+  readonly offsets: readonly number[];
   private readonly leg: Leg;
   private readonly pose: StatePose;
-  /** By variable: what it is at a coordinate of 0. */
-  private readonly offsets: readonly number[];
   private readonly inputUnits: number[] = [];
 
   /** Of that slot's mechanism, which may be a lone pendulum. It knows no limits and no pegs. */
@@ -84,24 +94,32 @@ export class VariedMechanism {
     private readonly lead: number,
     directionCount = 1,
     inputs: readonly VariedInput[] = [],
+    probes: readonly Probe[] = [],
   ) {
-    const made: Variations[] = [];
+    const made: [Probes, Variations][] = [];
     const accessories = bodies.assemblyOf(lead)?.accessories ?? [];
     const setting = { pegs: [], heedsLimits: false };
     this.structure = new Structure(bodies, bodies.slotsWith(lead), accessories, setting, (parts, ports) => {
       const coordinates = parts.filter((part) => part instanceof Coordinate);
-      const inputPorts = inputs.map(({ slot, input }) => portOfInput(coordinates[bodies.coordinateIndex[slot]], input));
+      const inputPorts = inputs.map((each) =>
+        typeof each === 'number'
+          ? { port: each, unit: 1 }
+          : portOfInput(coordinates[bodies.coordinateIndex[each.slot]], each.input),
+      );
+      const probed = new Probes(bodies, probes, parts, ports);
       this.inputUnits.push(...inputPorts.map(({ unit }) => unit));
       const varied = {
         coordinates,
         ownStates: smoothStatesOf(parts),
         inputs: inputPorts.map(({ port }) => port),
         steps: parts.flatMap(({ steps }) => steps ?? []),
+        oscillators: parts.flatMap(({ oscillator }) => oscillator ?? []),
+        probes: probed.outputs,
       };
-      made.push(new Variations(varied, directionCount, ports));
-      return made;
+      made.push([probed, new Variations(varied, directionCount, ports)]);
+      return made[0];
     });
-    [this.variations] = made;
+    [[this.probes, this.variations]] = made;
     this.leg = new Leg(bodies, this.structure);
     const { coordinates, parts } = this.structure;
     const ownStates: readonly OwnState[] = smoothStatesOf(parts);
@@ -176,6 +194,25 @@ export class VariedMechanism {
     for (const { ports } of variations.directions)
       for (const port of ports) structure.ports.inputs[port] = lane.get(port);
     return variations.starts.map((port, at) => lane.get(port) + (this.offsets.at(at) ?? 0));
+  }
+
+  /** In the piece that the lane holds. */
+  breakIn(lane: Lane): Break | undefined {
+    const { coordinates, extensibleLinks } = this.structure;
+    for (const { slot, sticking } of coordinates) {
+      if (!sticking) continue;
+      const isFree = lane.get(sticking.freedom) !== 0;
+      if (this.bodies.roleOf(slot) === undefined ? !isFree : isFree)
+        return { slot, kind: isFree ? 'slack' : 'sticking' };
+    }
+    for (const { slot, length, outputs } of extensibleLinks)
+      if (lane.term(outputs.reach, 0) < AT_PIVOT_SHARE * length) return { slot, kind: 'atPivot' };
+    return undefined;
+  }
+
+  /** A flight counts as one run of its program. Telling of its other pieces has the program compiled when that repays. */
+  countPieces(count: number): void {
+    this.leg.flightProgram.program.workspace(count);
   }
 
   /** Of the volume that momenta span, for a unit of that of the speeds. */

@@ -1,0 +1,85 @@
+// Slopes from the engine's variational equations. A field reaches a flight only through the program's inputs and the
+// starting state, so its change is a direction in those, which building the scene a little to either side shows. They
+// are short sums and products of the fields, so that loses nothing as the flight grows long.
+import { withValues } from '../../../core/scenario/parse-field-path.js';
+import { LocalEngine } from '../../runs/in-process-engine.js';
+import { STARTING_FIELDS } from '../free-fields.js';
+import { type Model, sizeOf, unlessRefused } from './model.js';
+import { type Change, type Numbers, type SampledMechanism, sampledMechanismsOf } from './sampled-mechanism.js';
+import type { Sampling } from './sampling.js';
+
+/** Of a value's size. */
+const [BOTH_WAYS_SHARE, ONE_WAY_SHARE] = [1e-5, 1e-7];
+/** A field of 0 has no part in the equations. With this it has one, and moves nothing. */
+const ALMOST_ZERO = 1e-30;
+/** A share of the largest reading. */
+const RETRACING_GAP = 1e-7;
+
+/**
+ * By unknown. They exist where a smooth flight retraces the run's `readings`, so not with events, nor after an impact, a
+ * stuck joint or a slack string. One unknown has none if it changes the form of the equations, as an exponent does.
+ */
+export function exactSlopesOf(
+  { scenario, unknowns }: Model,
+  given: readonly number[],
+  samplings: readonly Sampling[],
+  readings: Float64Array,
+): (Float64Array | undefined)[] {
+  if (scenario.events?.length) return [];
+  const values = given.map((value, at) =>
+    value === 0 && !STARTING_FIELDS.includes(unknowns[at].field) ? ALMOST_ZERO : value,
+  );
+  const builtWith = (tried: readonly number[]) =>
+    unlessRefused(() =>
+      sampledMechanismsOf(new LocalEngine(withValues(scenario, unknowns, tried)).simulation.world.bodies, samplings),
+    );
+  const mechanisms = builtWith(values);
+  if (!mechanisms) return [];
+  const topologies = mechanisms.map(({ topology }) => topology);
+
+  const changesBy = (index: number): Numbers[] | undefined => {
+    const movedBy = (share: number) => {
+      const value = values[index] + share * sizeOf(unknowns[index], values[index]);
+      const built = builtWith(values.with(index, value));
+      return built?.every(({ topology }, at) => topology === topologies[at]) ? { value, built } : undefined;
+    };
+    const here = { value: values[index], built: mechanisms };
+    const below = movedBy(-BOTH_WAYS_SHARE);
+    const above = below && movedBy(BOTH_WAYS_SHARE);
+    const [from, to] = above ? [below, above] : [here, movedBy(below ? -ONE_WAY_SHARE : ONE_WAY_SHARE)];
+    const changes = to?.built.map((mechanism, at) => changeBetween(from.built[at], mechanism, to.value - from.value));
+    return changes?.every((change, at) => mechanisms[at].canFollow(change)) ? changes : undefined;
+  };
+  const followed = unknowns.map((_, index) => {
+    const changes = changesBy(index);
+    return changes && { changes, slopes: new Float64Array(readings.length) };
+  });
+
+  const flown = new Float64Array(readings.length);
+  const isSmooth = unlessRefused(() =>
+    mechanisms.every((mechanism, at) => {
+      const changes = followed.flatMap((each): Change | [] =>
+        each ? { ...each.changes[at], slopes: each.slopes } : [],
+      );
+      return mechanism.readWithSlopes(flown, changes.filter(changesAnything));
+    }),
+  );
+  return isSmooth && retraces(flown, readings) ? followed.map((each) => each?.slopes) : [];
+}
+
+function changeBetween(from: SampledMechanism, to: SampledMechanism, step: number): Numbers {
+  const rates = (before: readonly number[], after: readonly number[]) =>
+    after.map((value, at) => (Object.is(value, before[at]) ? 0 : (value - before[at]) / step));
+  return { inputs: rates(from.inputs, to.inputs), state: rates(from.state, to.state) };
+}
+
+const changesAnything = ({ inputs, state }: Numbers): boolean => [...inputs, ...state].some((rate) => rate !== 0);
+
+function retraces(flown: Float64Array, readings: Float64Array): boolean {
+  let [gap, largest] = [0, 0];
+  for (let at = 0; at < readings.length; at++) {
+    gap = Math.max(gap, Math.abs(flown[at] - readings[at]));
+    largest = Math.max(largest, Math.abs(readings[at]));
+  }
+  return gap <= RETRACING_GAP * largest;
+}
