@@ -257,6 +257,17 @@ class FitTest(unittest.TestCase):
         self.assertEqual(result.parameters, command_json("fit", path)["parameters"])
         self.assertIn("recording.csv and the fitted model", words_in_figure(result))
 
+    def test_finds_gravity_in_a_table_of_periods(self):
+        path = ROOT / "examples/lab/periods.csv"
+        result = pc.fit(path)
+        self.assertEqual(result.parameters, command_json("fit", path)["parameters"])
+        self.assertIn("periods.csv: the squared period against the length", words_in_figure(result))
+        lengths = np.array([0.3, 0.6, 0.9])
+        times = 20 * np.pi * np.sqrt((lengths + 0.02) / 9.8)
+        found = pc.fit((lengths, times), length=1, period=2, swings=10, unit="m", free="offset").parameters
+        self.assertAlmostEqual(found["gravity"].value, 9.8)
+        self.assertAlmostEqual(found["offset"].value, 2)
+
 
 class RunsApartTest(unittest.TestCase):
     def test_a_latch_that_only_a_later_run_trips_is_refused(self):

@@ -2,6 +2,7 @@
 import { least } from 'd3-array';
 import { columnsNamed, listOf, nameOf } from '../recordings/choose-columns.js';
 import type { Column, Table } from '../recordings/find-table.js';
+import { kindOf } from '../recordings/headings.js';
 import { isLength, isSwingCount, isWorkedOut, type TimingHeading, timingIn, writtenUnitOf } from './headings.js';
 import { isClock, type PeriodChoice } from './recognise.js';
 
@@ -19,8 +20,15 @@ export function columnNamed(table: Table, option: string, text: string): Column 
 }
 
 export function lengthColumn(table: Table, { length }: PeriodChoice): Column {
+  const { columns } = table;
+  const found = columns.filter(isLength);
+  // On a recording, "--length 62" is more likely meant as a guess in cm.
+  if (length === undefined ? found.length === 0 : Number(length) > columns.length)
+    refuseClocks(
+      table,
+      columns.filter((column) => kindOf(column.heading) === 'time'),
+    );
   if (length !== undefined) return columnNamed(table, 'length', length);
-  const found = table.columns.filter(isLength);
   if (found.length === 1) return found[0];
   throw table.error(
     undefined,
@@ -32,12 +40,7 @@ export function lengthColumn(table: Table, { length }: PeriodChoice): Column {
 
 export function timingColumns(table: Table, choice: PeriodChoice, length: Column): TimingColumn[] {
   const columns = choice.period?.length ? namedTimings(table, choice.period, length) : obviousTimings(table, length);
-  const clock = columns.find((column) => isClock(table, column, length));
-  if (clock)
-    throw table.error(
-      undefined,
-      `${nameOf(clock)} runs on like a clock, so this is a recording in time; --length, --period, --swings and --amplitude are for a table of periods`,
-    );
+  refuseClocks(table, columns, length);
   const given = givenSwings(table, choice);
   const headings = columns.map((column) => timingIn(column, table.columns));
   const stated = new Set(headings.flatMap((heading) => heading?.swings ?? []));
@@ -52,6 +55,15 @@ export function timingColumns(table: Table, choice: PeriodChoice, length: Column
       );
     return { column, isPeriod, swings: given ?? swings ?? (isPeriod ? undefined : (counts ?? shared)) };
   });
+}
+
+function refuseClocks(table: Table, columns: Column[], length?: Column): void {
+  const clock = columns.find((column) => isClock(table, column, length));
+  if (clock)
+    throw table.error(
+      undefined,
+      `${nameOf(clock)} runs on like a clock, so this is a recording in time; --length, --period, --swings and --amplitude are for a table of periods`,
+    );
 }
 
 function namedTimings(table: Table, names: string[], length: Column): Column[] {
