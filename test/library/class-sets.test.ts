@@ -120,10 +120,17 @@ describe('a class set of timed swings', () => {
   });
 
   it('gives a fading swing the amplitude that its time belongs to', async () => {
-    const scenario = { pendulums: [{ angle: 1, damping: 0.06 }] };
-    const { files } = await measure(scenario, { lengths: [100], trials: 1, stopwatchError: 0 });
+    const scenario = { pendulums: [{ angle: 2, damping: 0.08 }] };
+    const { files, warnings } = await measure(scenario, { lengths: [100], trials: 1, stopwatchError: 0 });
+    expect(warnings).to.deep.equal([]);
     const [[lengthCm, seconds, degrees]] = numbersOf(files[0]);
     expect(seconds).to.be.closeTo(10 * exactPeriod(lengthCm, 9.81, (degrees * Math.PI) / 180), 0.015);
+  });
+
+  it("says if a simple pendulum's formula would miss the key", async () => {
+    const { warnings } = await measure({ pendulums: [{ angle: 0.2, mass: 0, rodMass: 1 }] }, { lengths: [50, 80] });
+    expect(warnings).to.have.lengthOf(1);
+    expect(warnings[0]).to.include('50.0% from the true one');
   });
 
   it('has an error of its own in every timing', async () => {
@@ -132,6 +139,20 @@ describe('a class set of timed swings', () => {
     expect(new Set(rows.map(String)).size).to.equal(40);
     expect(deviation(rows.flat())).to.be.closeTo(0.2, 0.015);
     expect(mean(rows.flat())).to.be.closeTo(10 * exactPeriod(50, 9.81, 0.2), 0.025);
+  });
+});
+
+describe('a class set of timed swings, fitted with no options,', () => {
+  it("gives the key's gravity within the error bar about two times in three", async () => {
+    const scenario = { pendulums: [{ angle: 0.7, damping: 0.06 }] };
+    const { files } = await measure(scenario, { copies: 60, lengths: '20..100:40', scatter: { gravity: '9..11' } });
+    const scores = [];
+    for (const { content, drawn } of files) {
+      const { gravity } = (await fit(content)).parameters;
+      scores.push((gravity.value - drawn.gravity) / gravity.uncertainty);
+    }
+    expect(mean(scores, (score) => Number(Math.abs(score) < 1))).to.be.within(0.53, 0.8);
+    expect(mean(scores)).to.be.closeTo(0, 0.4);
   });
 });
 

@@ -5,6 +5,7 @@ import { gaussianAt, noiseKeyOf } from '../../core/basics/keyed-random.js';
 import type { WholeSwing } from '../../core/model/swing-types.js';
 import { pendulumIdsIn, withValues } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { periodRatioAt } from '../periods/exact-period.js';
 import { LocalEngine } from '../runs/in-process-engine.js';
 import { runScenario } from '../runs/run-scenario.js';
 import { type Axis, parseAxisTypedAs } from '../sweeps/parse-axis.js';
@@ -15,6 +16,9 @@ import { type ClassSetOptions, DEFAULTS, MOST_IN_A_SET } from './options.js';
 
 const STOPWATCH_DECIMALS = 2;
 const AMPLITUDE_DECIMALS = 1;
+const AMPLITUDE_TOLERANCE_RAD = 1e-9;
+/** Beyond this share of g, a table is not that of a simple pendulum. */
+const MOST_GRAVITY_SHIFT = 0.003;
 /** A timing must be so many errors long, or one might come out below 0. */
 const LEAST_ERRORS_IN_A_TIMING = 7;
 /** How much longer than a small swing's the periods are taken to be, at each try. */
@@ -77,17 +81,24 @@ export class TimedSwings implements Apparatus {
     const rows = [['Length (cm)', ...ofTrials, 'Amplitude (deg)']];
     const warnings: string[] = [];
     for (const [row, lengthCm] of this.lengths.values.entries()) {
-      const swings = await this.swingsAt(lengthCm, { scenario, signal }, warnings);
+      const start = withValues(scenario, [this.lengths], [lengthCm]);
+      const swings = await this.swingsAt(lengthCm, { scenario: start, signal }, warnings);
       const seconds = sum(swings.slice(0, swingCount), ({ period }) => period);
       if (seconds < LEAST_ERRORS_IN_A_TIMING * errorSeconds)
         throw badInput(
           `at ${lengthCm} cm a timing is ${fixed(seconds, STOPWATCH_DECIMALS)} s, too short for an error of ${errorSeconds} s; raise --swings, or lower --stopwatch-error`,
         );
+      const periodRatio = meanPeriodRatioOf(swings);
+      const gravityShift = Math.abs(((swingCount * periodRatio * smallSwingSecondsOf(start)) / seconds) ** 2 - 1);
+      if (gravityShift > MOST_GRAVITY_SHIFT)
+        warnings.push(
+          `at ${lengthCm} cm it does not swing as a simple pendulum does, so the g of that formula is ${fixed(100 * gravityShift, 1)}% from the true one`,
+        );
       const noiseKey = noiseKeyOf(scenario.seed ?? 0, `stopwatch ${row}`);
       rows.push([
         String(rounded(lengthCm, 9)),
         ...trials.map((trial) => fixed(seconds + errorSeconds * gaussianAt(noiseKey, trial), STOPWATCH_DECIMALS)),
-        fixed((meanAmplitudeOf(swings) * 180) / Math.PI, AMPLITUDE_DECIMALS),
+        fixed(amplitudeDegreesWith(periodRatio), AMPLITUDE_DECIMALS),
       ]);
     }
     return { rows, warnings };
@@ -96,12 +107,11 @@ export class TimedSwings implements Apparatus {
   /** Those that are timed, and one more. */
   private async swingsAt(lengthCm: number, { scenario, signal }: Bench, warnings: string[]): Promise<WholeSwing[]> {
     const wantedCount = this.swingCount + 1;
-    const start = withValues(scenario, [this.lengths], [lengthCm]);
-    const periodSeconds = smallSwingSecondsOf(start);
+    const periodSeconds = smallSwingSecondsOf(scenario);
     let count = 0;
     for (const slowness of SLOWNESSES) {
       const maxTime = Math.min(MOST_SECONDS_OF_A_TRY, Math.ceil((wantedCount + 1) * periodSeconds * slowness));
-      const result = await runScenario({ ...start, maxTime }, { everySwing: true, signal });
+      const result = await runScenario({ ...scenario, maxTime }, { everySwing: true, signal });
       const swings = result.pendulums.at(0)?.swings ?? [];
       count = swings.length;
       if (count < wantedCount) continue;
@@ -123,11 +133,20 @@ function smallSwingSecondsOf(scenario: ScenarioInput): number {
   return 2 * Math.PI * Math.sqrt(length / 100 / Math.abs(gravity));
 }
 
-/**
- * In rad, over all swings but the last. A period grows with the amplitude's square, so the root mean square is the one
- * that a fading swing's time belongs to. A swing's own is that of its first half, a quarter of a swing before its middle.
- */
-function meanAmplitudeOf(swings: WholeSwing[]): number {
+/** Of a simple pendulum with those amplitudes, over all swings but the last. */
+function meanPeriodRatioOf(swings: WholeSwing[]): number {
+  // A swing's own amplitude is that of its first half, a quarter of a swing before its middle.
   const atMiddles = swings.slice(1).map((next, index) => 0.75 * swings[index].amplitude + 0.25 * next.amplitude);
-  return Math.sqrt(mean(atMiddles, (amplitude) => amplitude * amplitude) ?? 0);
+  return mean(atMiddles, (amplitudeRad) => periodRatioAt(Math.min(Math.PI, amplitudeRad))) ?? 1;
+}
+
+/** A swing fades while it is timed. The amplitude of its release would put a bias in g that no error bar covers. */
+function amplitudeDegreesWith(periodRatio: number): number {
+  let [low, high] = [0, Math.PI];
+  while (high - low > AMPLITUDE_TOLERANCE_RAD) {
+    const middle = (low + high) / 2;
+    if (periodRatioAt(middle) < periodRatio) low = middle;
+    else high = middle;
+  }
+  return (low * 180) / Math.PI;
 }
