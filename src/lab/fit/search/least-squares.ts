@@ -6,7 +6,7 @@ const MOST_ITERATIONS = 60;
 const FIRST_DAMPING = 1e-6;
 const MOST_DAMPING = 1e8;
 const MOST_SHRINKING = 2;
-/** Of the normal matrix, whose diagonal is 1. Below it, the differences that stand in for slopes say nothing. */
+/** Of the normal matrix, whose diagonal is 1. Below it, slopes that come from differences say nothing. */
 export const LEAST_EIGENVALUE = 1e-9;
 
 export interface Evaluation {
@@ -43,8 +43,11 @@ export function directionsOf(slopes: Float64Array[]): {
   sizes: number[];
   directions: { eigenvalue: number; vector: number[] }[];
 } {
-  const sizes = slopes.map((column) => Math.sqrt(dot(column, column)) || 1);
-  const normal = slopes.map((a, row) => slopes.map((b, column) => dot(a, b) / (sizes[row] * sizes[column])));
+  const lower = slopes.map((a, row) => slopes.slice(0, row + 1).map((b) => dot(a, b)));
+  const sizes = lower.map((products, row) => Math.sqrt(products[row]) || 1);
+  const normal = sizes.map((a, row) =>
+    sizes.map((b, column) => lower[Math.max(row, column)][Math.min(row, column)] / (a * b)),
+  );
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(new Matrix(normal), {
     assumeSymmetric: true,
   });

@@ -28,8 +28,10 @@ export interface StateVariable {
   kind: 'free' | 'prescribed' | 'string';
 }
 
-/** A body's input, or any number of the program. */
-export type VariedInput = { slot: number; input: FormulaInput } | InputPort;
+export interface VariedInput {
+  slot: number;
+  input: FormulaInput;
+}
 
 /** In the scenario's units, by variable. */
 export interface Linearisation {
@@ -93,7 +95,7 @@ export class VariedMechanism {
     private readonly bodies: Bodies,
     private readonly lead: number,
     directionCount = 1,
-    inputs: readonly VariedInput[] = [],
+    inputs: readonly (VariedInput | InputPort)[] = [],
     probes: readonly Probe[] = [],
   ) {
     const made: [Probes, Variations][] = [];
