@@ -2,15 +2,21 @@
 import { deviation, maxIndex, median } from 'd3-array';
 import type { Quality } from './quality.js';
 import type { Trace } from '../residual-model.js';
+import { linesAfterHiddenTurns } from '../traces/turns.js';
 import type { Uncertainties } from '../uncertainty/uncertainty.js';
 import { STARTING_FIELDS, type Unknown } from '../free-fields.js';
 
 const HIGH_CORRELATION = 0.995;
 /** In the residuals' median size, which is two thirds of their deviation. */
 const WILD_SIZE = 15;
+const MOST_LISTED = 5;
 
 export interface FittedTrace extends Trace {
+  /** Which of the fit's runs it is of, from 0. */
+  run: number;
   zero: number;
+  /** px/cm for pixels, and otherwise 1. */
+  scale: number;
   /** The measurement less the model. */
   residuals: Float64Array;
   rms: number;
@@ -59,9 +65,22 @@ export function doubtsOfResiduals(fileName: string, trace: FittedTrace, quality:
   const doubts = [];
   const sizes = residuals.map(Math.abs);
   const wildest = maxIndex(sizes);
-  if (sizes[wildest] > WILD_SIZE * (median(sizes) ?? 0) && sizes[wildest] > 5 * rms)
+  if (sizes[wildest] > 5 * rms && sizes[wildest] > WILD_SIZE * (median(sizes) ?? 0))
     doubts.push(
       `${fileName}:${lines[wildest]}: ${name} is ${Number((sizes[wildest] / unit.size).toPrecision(3))} ${unit.name} off the model, far more than the rest; if that is a slip, blank it`,
     );
   return doubts;
+}
+
+export function doubtsOfTurns(fileName: string, trace: Trace, flippedLines: number[]): string[] {
+  const about = ([first, ...others]: number[], finding: string) => {
+    const more = others.length > MOST_LISTED ? [`${others.length - MOST_LISTED} more`] : [];
+    const named = listed([...others.slice(0, MOST_LISTED).map(String), ...more]);
+    return `${fileName}:${first}: ${trace.name} ${finding}${named && `; so too at line${others.length > 1 ? 's' : ''} ${named}`}`;
+  };
+  const findings: [number[], string][] = [
+    [flippedLines, 'is half a turn off the model, as when a tracker swaps the ends of a rod, so it is left out'],
+    [linesAfterHiddenTurns(trace), 'moves by over half a turn in the gap before this line; the model tells how far'],
+  ];
+  return findings.flatMap(([lines, finding]) => (lines.length > 0 ? about(lines, finding) : []));
 }

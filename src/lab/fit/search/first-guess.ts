@@ -1,27 +1,34 @@
 // Where a fit starts from. A model whose period is far off would lock on to a wrong one, so the data have the first word.
+import { extent } from 'd3-array';
 import { CM_PER_METRE } from '../../../core/basics/physics/unit-factors.js';
+import { wrappedAngle } from '../../../core/basics/physics/vector.js';
 import { LocalEngine } from '../../runs/in-process-engine.js';
 import { PendulumError } from '../../../core/basics/errors.js';
 import { hasPartFields } from '../../../core/model/part-fields.js';
 import type { Pendulum, Scenario } from '../../../core/model/scenario.js';
 import { withValues } from '../../../core/scenario/parse-field-path.js';
-import { predict } from '../readings/predict.js';
 import type { Model } from '../readings/readings.js';
-import type { Trace } from '../residual-model.js';
-import { beginningOf, middleOf } from './signal-estimates.js';
+import { hasScale, sensedOf, type Trace } from '../residual-model.js';
+import { beginningOf, middleOf, secondHarmonicOf, within } from './signal-estimates.js';
 
 /** Where sensors usually have "down". */
 const QUARTER_TURN = Math.PI / 2;
+/** rad. Pixels do not tell how wide a swing is. */
+const LIKELY_AMPLITUDES = [0.3, 0.8, 1.3];
 
-/** Each has the unknowns' values, and then each trace's zero. */
+/** Each has the unknowns' values, and then the sensors'. */
 export function firstGuesses(model: Model, traces: Trace[], periodSeconds: number): number[][] {
+  if (hasScale(traces)) return guessesWithScale(model, traces, periodSeconds);
   const given = model.unknowns.map(({ given: value }) => value);
   const middles = traces.map(middleOf);
-  const zeroChoices = traces[0].kind === 'angle' ? angleZeros(traces, middles) : [middles];
   // A peg, a limit, a motor or a formula can make a swing lopsided, so that its mean is not "down".
   const { pendulums, forces } = resolved(model, given);
   const hasParts = forces !== undefined || pendulums.some(hasPartFields);
+  const isAngle = traces[0].kind === 'angle';
+  const zeroChoices = isAngle ? angleZeros(traces, middles, hasParts) : [middles];
   if (hasParts) zeroChoices.push(middles.map(() => 0));
+  if (hasParts && isAngle && middles.some((middle) => Math.abs(middle) > Math.PI))
+    zeroChoices.push(middles.map((middle) => middle - wrappedAngle(middle)));
   const guesses = [given, ...matchingPeriod(model, given, periodSeconds)].flatMap((values) =>
     zeroChoices.map((zeros) => startingFrom(model, values, traces, zeros, periodSeconds)),
   );
@@ -29,10 +36,40 @@ export function firstGuesses(model: Model, traces: Trace[], periodSeconds: numbe
 }
 
 /** The mean is "down" for a swing, but not for a pendulum that goes over the top, or that a torque holds aside. */
-function angleZeros(traces: Trace[], middles: number[]): number[][] {
+function angleZeros(traces: Trace[], middles: number[], doTurnsCount: boolean): number[][] {
   const isWide = traces.some(({ values }, index) => values.some((value) => Math.abs(value - middles[index]) > 2));
   const turns = isWide ? [0, 1, 2, 3] : [];
-  return [middles, ...turns.map((quarters) => middles.map(() => quarters * QUARTER_TURN))];
+  const zerosAt = (down: number) =>
+    traces.map(({ values: [first] }) => (doTurnsCount ? down : first - wrappedAngle(first - down)));
+  return [middles, ...turns.map((quarters) => zerosAt(quarters * QUARTER_TURN))];
+}
+
+/** The guesses for the same traces in cm, at each scale that would make the swing a likely one. */
+function guessesWithScale(model: Model, traces: Trace[], periodSeconds: number): number[][] {
+  const given = model.unknowns.map(({ given: value }) => value);
+  const { pendulums } = resolved(model, matchingPeriod(model, given, periodSeconds).at(0) ?? given);
+  const [{ id, values }] = traces;
+  const { length } = pendulums.find((pendulum) => pendulum.id === id) ?? pendulums[0];
+  const [least = 0, most = 0] = extent(values);
+  const firstSwings = traces.map((trace) => within(trace, 0, Math.max(8 * periodSeconds, trace.times.at(100) ?? Infinity)));
+  return LIKELY_AMPLITUDES.flatMap((amplitude) => {
+    const scale = (most - least) / (2 * length * Math.sin(amplitude));
+    const inCm = firstSwings.map((trace) => ({ ...trace, isScaleUnknown: false, values: trace.values.map((value) => value / scale) }));
+    return firstGuesses(model, inCm, periodSeconds).map((guess) => [
+      ...guess.map((value, index) => (index < given.length ? value : value * scale)),
+      scale,
+    ]);
+  });
+}
+
+/** The pull ripples by 2·g·(1 − cos amplitude) from the speed, and by half as much again from the weight. */
+function swingBehind(trace: Trace, gravity: number, periodSeconds: number): [angle: number, angularVelocity: number] {
+  const { hasGravity = true, sign = 1 } = trace.accelerometer ?? {};
+  const ripple = secondHarmonicOf(trace, 0, periodSeconds);
+  const amplitude = Math.acos(Math.max(-0.9, 1 - (2 * ripple.amplitude) / ((hasGravity ? 3 : 2) * gravity)));
+  // The pull is least at the ends, and the same at both, so the first is taken to be on the positive side.
+  const phase = wrappedAngle(ripple.phase + (sign > 0 ? Math.PI : 0)) / 2;
+  return [amplitude * Math.cos(phase), (-2 * Math.PI * amplitude * Math.sin(phase)) / periodSeconds];
 }
 
 /** For one pendulum whose length or gravity is free: that which gives a point mass this period. */
@@ -84,14 +121,15 @@ function startingFrom(
     model.unknowns.map(({ given: value }) => value),
   );
   const beginnings = traces.map((trace, index) => beginningOf(trace, zeros[index], periodSeconds));
-  traces.forEach(({ id, kind }, index) => {
+  traces.forEach((trace, index) => {
+    const { id, kind } = trace;
     const pendulum = pendulums.find((each) => each.id === id);
     if (kind === 'y' || !pendulum) return;
     const [value, rate] = beginnings[index];
     const above = beginnings[traces.findIndex((other) => other.id === pendulum.parent && other.kind === 'x')] ?? [0, 0];
     const lengthCm = lengths.get(pendulum.id) ?? lengths.get('all') ?? pendulum.length;
     const lean = Math.asin(Math.max(-0.99, Math.min(0.99, (value - above[0]) / lengthCm)));
-    const [angle, angularVelocity] = {
+    const [angle, angularVelocity] = kind === 'acceleration' ? swingBehind(trace, pendulum.gravity, periodSeconds) : {
       angle: [value, rate],
       velocity: [Math.max(-3, Math.min(3, -rate * (periodSeconds / (2 * Math.PI)) ** 2)), value],
       x: [lean, (rate - above[1]) / (lengthCm * Math.cos(lean))],
@@ -102,7 +140,7 @@ function startingFrom(
       if (field === 'angularVelocity') values[at] = angularVelocity;
     });
   });
-  if (traces[0].kind === 'x') return withZeros(model, values, traces);
+  if (traces[0].kind === 'x' || traces[0].kind === 'acceleration') return withZeros(model, values, traces);
   // An arm has no "down": it starts where the scenario has it.
   const zeroOf = ({ id, kind, values: [first] }: Trace, index: number): number => {
     const arm = carts.find((cart) => cart.id === id);
@@ -117,7 +155,6 @@ const withinLimits = (angle: number, { minAngle = -Infinity, maxAngle = Infinity
 
 /** Those at which the model begins where the traces do. */
 function withZeros({ scenario, unknowns }: Model, values: number[], traces: Trace[]): number[] {
-  const beginnings = traces.map((trace) => ({ ...trace, times: trace.times.slice(0, 1) }));
-  const readings = predict(withValues(scenario, unknowns, values), beginnings);
-  return [...values, ...traces.map((trace, index) => trace.values[0] - readings[index])];
+  const started = withValues(scenario, unknowns, values);
+  return [...values, ...traces.map((trace) => trace.values[0] - sensedOf(started, trace, trace.times.slice(0, 1))[0])];
 }

@@ -5,7 +5,7 @@ import { firstGuesses } from './first-guess.js';
 import { dot, leastSquares, type Problem, type Solution } from './least-squares.js';
 import type { Model } from '../readings/readings.js';
 import { problemOf, type Trace } from '../residual-model.js';
-import { dominantPeriodOf, thinned, within } from './signal-estimates.js';
+import { dominantPeriodOf, endTimeOf, thinned, within } from './signal-estimates.js';
 
 const FIRST_PERIODS = 1.5;
 const LEAST_FIRST_POINTS = 15;
@@ -15,7 +15,7 @@ const GROWTH = { alone: 4, several: 1.6 };
 const THINNED_POINTS = 600;
 /** Shares of the uncertainty. */
 const ROUGH_TOLERANCE = 1;
-const FINAL_TOLERANCE = 0.02;
+export const FINAL_TOLERANCE = 0.02;
 /** Every guess gets so many steps, and so many of the best go on. */
 const TRIAL_ITERATIONS = 6;
 const FINALISTS = 3;
@@ -28,7 +28,7 @@ export type OnProgress = (doneCount: number, stageCount: number) => void;
 
 export function search(model: Model, traces: Trace[], onProgress: OnProgress): Solution {
   const periodSeconds = dominantPeriodOf(traces[0]);
-  const endTime = Math.max(...traces.map(({ times }) => times[times.length - 1]));
+  const endTime = endTimeOf(traces);
   const isAlone = model.unknowns.filter(({ field }) => field === 'angle').length === 1;
   const leastPoints = LEAST_FIRST_POINTS + model.unknowns.length;
   const firstTime = Math.max(

@@ -1,5 +1,5 @@
 // What a trace shows by itself, with no model.
-import { bisectLeft, bisectRight, extent, mean, median } from 'd3-array';
+import { bisectLeft, bisectRight, extent, max, mean, median, range } from 'd3-array';
 import FFT from 'fft.js';
 import type { Channel } from '../../recordings/recording.js';
 
@@ -7,10 +7,17 @@ type Series = Pick<Channel, 'times' | 'values'>;
 
 const MOST_SPECTRUM_POINTS = 2 ** 12;
 const PADDING = 4;
+/** An accelerometer's mean sinks as the swing dies, which must not pass for a slow swing. Fewer cycles count for less. */
+const CYCLES_BEYOND_DRIFT = 10;
+/** Enough to tell two readings of a recording apart. */
+const EXCERPT = { periods: 60, points: 5000 };
+
+export const endTimeOf = (channels: readonly Series[]): number => Math.max(...channels.map(({ times }) => times[times.length - 1]));
 
 export function within<Each extends Channel>(channel: Each, fromTime: number, toTime: number): Each {
   const { times, values, lines } = channel;
   const [start, end] = [bisectLeft(times, fromTime), bisectRight(times, toTime)];
+  if (end - start === times.length) return channel;
   return {
     ...channel,
     times: times.slice(start, end),
@@ -22,10 +29,22 @@ export function within<Each extends Channel>(channel: Each, fromTime: number, to
 /** Picked unevenly, so that they cannot keep step with the swing. */
 export function thinned<Each extends Channel>(channel: Each, count: number): Each {
   const share = count / channel.times.length;
-  if (share >= 1) return channel;
-  const isKept = (_: number, index: number) => (index * 0.618033988749895) % 1 < share;
+  return share >= 1 ? channel : keeping(channel, (index) => (index * 0.618033988749895) % 1 < share);
+}
+
+export function keeping<Each extends Channel>(channel: Each, isKeptAt: (index: number) => boolean): Each {
+  const isKept = (_: number, index: number) => isKeptAt(index);
   const { times, values, lines } = channel;
   return { ...channel, times: times.filter(isKept), values: values.filter(isKept), lines: lines.filter(isKept) };
+}
+
+/** The channels themselves, unless they are long. */
+export function excerptOf<Each extends Channel>(channels: Each[], periodSeconds: number): Each[] {
+  if (channels.every(({ times }) => times.length <= EXCERPT.points)) return channels;
+  return channels.map((channel) => {
+    const endTime = Math.max(EXCERPT.periods * periodSeconds, channel.times.at(EXCERPT.points) ?? Infinity);
+    return thinned(within(channel, 0, endTime), EXCERPT.points);
+  });
 }
 
 export const middleOf = ({ values }: Series): number => mean(values) ?? 0;
@@ -52,10 +71,32 @@ export function dominantPeriodOf(channel: Channel): number {
   const transform = new FFT(even.length);
   const spectrum = transform.createComplexArray() as number[];
   transform.realTransform(spectrum, even);
-  const powerAt = (bin: number) => spectrum[2 * bin] ** 2 + spectrum[2 * bin + 1] ** 2;
+  const isAcceleration = channel.kind === 'acceleration';
+  const weightAt = (bin: number) => (isAcceleration ? Math.min(bin, CYCLES_BEYOND_DRIFT * PADDING) ** 2 : 1);
+  const powerAt = (bin: number) => weightAt(bin) * (spectrum[2 * bin] ** 2 + spectrum[2 * bin + 1] ** 2);
   let strongest = PADDING - 1;
   for (let bin = PADDING; bin < even.length / 2; bin++) if (powerAt(bin) > powerAt(strongest)) strongest = bin;
-  return (even.length * stepSeconds) / strongest;
+  // The string pulls hardest at the bottom, which a swing passes twice.
+  return ((isAcceleration ? 2 : 1) * even.length * stepSeconds) / strongest;
+}
+
+/** The part of a swing's values that has twice its frequency: amplitude·cos(phase + 2·ω·(time − fromTime)). */
+export function secondHarmonicOf(channel: Channel, fromTime: number, periodSeconds: number) {
+  const swing = within(channel, fromTime, fromTime + periodSeconds);
+  const middle = middleOf(swing);
+  const sizeAlong = (wave: (rad: number) => number) =>
+    2 * (mean(swing.times, (time, at) => (swing.values[at] - middle) * wave((4 * Math.PI * (time - fromTime)) / periodSeconds)) ?? 0);
+  const [cos, sin] = [Math.cos, Math.sin].map(sizeAlong);
+  return { amplitude: Math.hypot(cos, sin), phase: Math.atan2(-sin, cos) };
+}
+
+/** An accelerometer reads a steady value whether it hangs or is held aside, so only its ripple tells of a swing. */
+function rippleStartOf(channel: Channel, periodSeconds: number): number | undefined {
+  const starts = range(channel.times[0], endTimeOf([channel]) - periodSeconds, periodSeconds / 2);
+  const amplitudes = starts.map((time) => secondHarmonicOf(channel, time, periodSeconds).amplitude);
+  const least = 0.75 * (max(amplitudes) ?? 0);
+  const first = amplitudes.findIndex((amplitude) => amplitude >= least);
+  return first > 0 ? starts.at(first + 1) : undefined;
 }
 
 /** Its value, from `zero`, and its rate at time 0: those of the sinusoid that follows its first third of a swing. */
@@ -83,10 +124,12 @@ export function releaseTimeOf(channel: Channel): number | undefined {
   if (goesOverTheTop(channel)) return undefined;
   const { times, values } = channel;
   const periodSeconds = dominantPeriodOf(channel);
+  if (channel.kind === 'acceleration') return rippleStartOf(channel, periodSeconds);
   const middle = median(values) ?? 0;
   // Each is the middle one of three, since a single wild value is not a swing.
-  const sizes = values.map((value, index) => {
-    const [before = value, after = value] = [values[index - 1], values[index + 1]] as (number | undefined)[];
+  const sizes = new Float64Array(values).map((value, index) => {
+    const before = values[Math.max(0, index - 1)];
+    const after = values[Math.min(values.length - 1, index + 1)];
     return Math.abs(Math.max(Math.min(before, value), Math.min(Math.max(before, value), after)) - middle);
   });
   const widest = sizes.reduce((most, size) => Math.max(most, size));
