@@ -102,12 +102,11 @@ export function fitInFull(recording: string | Uint8Array, options: FitOptions, f
       const { numbers } = periods;
       return { result: { ...numbers, scenario: periods.scenario }, periods, warnings: numbers.warnings };
     }
-    const [table] = runsIn(cells, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
-    const found = lab.fit({ recording: table, scenario, free, pendulumIds, armIds, fromTime, toTime });
+    const recordings = runsIn(cells, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
+    const found = lab.fit({ recordings, scenario, free, pendulumIds, armIds, fromTime, toTime });
     return {
       result: { ...numbersOf(found), scenario: found.scenario },
       found,
-      table,
       warnings: [...unitWarningsOf(scenario), ...found.warnings],
     };
   });

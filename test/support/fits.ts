@@ -7,8 +7,8 @@ export function fitted(
   csv,
   { free = ['length', 'damping'], scenario = { pendulums: [{}] }, choice = {}, ...rest } = {},
 ) {
-  const [recording] = parseRuns(csv, 'data.csv', choice, scenario.pendulums.length);
-  const found = fit({ recording, scenario, free, ...rest });
+  const recordings = [csv].flat().flatMap((text) => parseRuns(text, 'data.csv', choice, scenario.pendulums.length));
+  const found = fit({ recordings, scenario, free, ...rest });
   return { ...found, ...Object.fromEntries(found.parameters.map((parameter) => [parameter.name, parameter])) };
 }
 

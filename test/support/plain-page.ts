@@ -27,7 +27,7 @@ export async function sweep(vary) {
 }
 
 export function fitTo(table) {
-  const [recording] = parseRuns(new TextEncoder().encode(table), 'table', {});
-  const found = fit({ recording, scenario: ONE_PENDULUM, free: ['length', 'damping'] });
-  return { ...numbersOf(found), svg: svgOf(figureOf(found, recording, ShownUnits.of(undefined))) };
+  const recordings = parseRuns(new TextEncoder().encode(table), 'table', {});
+  const found = fit({ recordings, scenario: ONE_PENDULUM, free: ['length', 'damping'] });
+  return { ...numbersOf(found), svg: svgOf(figureOf(found, ShownUnits.of(undefined))) };
 }

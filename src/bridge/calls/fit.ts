@@ -1,7 +1,6 @@
 import { ShownUnits } from '../../core/scenario/display-units.js';
 import type { Fit } from '../../lab/fit/fit.js';
 import type { PeriodFit } from '../../lab/periods/fit-periods.js';
-import type { Recording } from '../../lab/recordings/recording.js';
 import { type FitOptions, fitInFull } from '../../library/fit.js';
 import { bytesOf, scenarioIn, type Source, warningsOf } from './scenario-source.js';
 
@@ -9,18 +8,17 @@ import { bytesOf, scenarioIn, type Source, warningsOf } from './scenario-source.
 interface Drawing {
   source?: Source;
   found: Fit;
-  table: Pick<Recording, 'fileName' | 'timeUnit'>;
 }
 
 export async function fit({ recording, source, options }: { recording: Source; source?: Source; options: FitOptions }) {
   const file = source && scenarioIn(source);
-  const { found, table, periods, result, warnings } = await fitInFull(
+  const { found, periods, result, warnings } = await fitInFull(
     bytesOf(recording),
     { ...options, ...(file && { scenario: file.scenario }) },
     recording.fileName,
   );
   if (periods) return { ...result, warnings, drawing: { periods } };
-  const drawing: Drawing = { source, found, table: { fileName: table.fileName, timeUnit: table.timeUnit } };
+  const drawing: Drawing = { source, found };
   return { ...result, warnings: file ? warningsOf(file, { warnings }) : warnings, drawing };
 }
 
@@ -31,7 +29,7 @@ export async function drawFit(drawing: Drawing | { periods: PeriodFit }): Promis
   ]);
   if ('periods' in drawing)
     return svgOf((await import('../../lab/figures/periods-figure.js')).periodsFigureOf(drawing.periods));
-  const { source, found, table } = drawing;
+  const { source, found } = drawing;
   const units = ShownUnits.of(source && scenarioIn(source).writtenUnits, ...found.traces.map(({ unit }) => unit.name));
-  return svgOf(figureOf(found, table, units));
+  return svgOf(figureOf(found, units));
 }

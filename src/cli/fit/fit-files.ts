@@ -40,14 +40,14 @@ export async function fitFiles(options: FitOptions): Promise<void> {
     return isTableOfPeriods(table, options) ? table : runsIn(table, options, mostBodiesIn(scenario, pendulum, arm));
   }, data);
   if (!Array.isArray(read)) return fitTableOfPeriods(read, options);
-  const [recording] = read;
+  const recordings = read;
   if (save !== undefined) await requireWritable(save);
   const writeFigure = figure === undefined ? undefined : await openFigure(figure, options);
   const progress = progressBar('stages');
   let found;
   try {
     found = fit({
-      recording,
+      recordings,
       scenario,
       free,
       pendulumIds: pendulum,
@@ -60,14 +60,14 @@ export async function fitFiles(options: FitOptions): Promise<void> {
     progress.clear();
   }
   found.warnings.unshift(...file.warnings);
-  const units = ShownUnits.of(writtenUnits, ...recording.channels.map(({ unit }) => unit.name));
+  const units = ShownUnits.of(writtenUnits, ...found.traces.map(({ unit }) => unit.name));
   try {
-    await printLines(options.json ? [JSON.stringify(numbersOf(found), null, 2)] : summaryOf(found, recording, units));
+    await printLines(options.json ? [JSON.stringify(numbersOf(found), null, 2)] : summaryOf(found, units));
   } finally {
     // Also if the reader has gone.
     // Its expectations were those of another motion.
     if (save !== undefined) await saveScenario(save, { scenario: found.scenario, writtenUnits });
-    await writeFigure?.((await import('../../lab/figures/fit-figure.js')).figureOf(found, recording, units));
+    await writeFigure?.((await import('../../lab/figures/fit-figure.js')).figureOf(found, units));
   }
   if (!found.hasConverged) throw refusal('the fit did not converge');
 }

@@ -26,7 +26,7 @@ export interface Trace extends Channel {
 export const hasScale = (traces: readonly Trace[]): boolean => traces.some(({ isScaleUnknown }) => isScaleUnknown);
 
 /** What the trace's sensor would read, but for its zero and scale. */
-export function sensedOf(scenario: ScenarioInput, trace: Trace, times: Trace['times']): Float64Array {
+export function sensedOf(scenario: ScenarioInput, trace: Trace, times: ArrayLike<number>): Float64Array {
   if (trace.kind !== 'acceleration') return predict(scenario, [{ ...trace, times }]);
   const { samplings, sensed } = accelerometersOf({ scenario, unknowns: [] }, [{ ...trace, times }]);
   return sensed({ values: predict(scenario, samplings), slopes: () => [] }, []).values;

@@ -3,6 +3,7 @@ import { ShownUnits } from '../../../core/scenario/display-units.js';
 import type { Target } from '../../../core/scenario/parse-field-path.js';
 import type { Fit } from '../../../lab/fit/fit.js';
 import { withUncertainty } from '../../../lab/fit/format-fit-numbers.js';
+import { isInPixels } from '../../../lab/fit/parameters.js';
 import { element } from '../../dom.js';
 import { shownUnitOf } from '../../editing/unit-choice.js';
 import { reading } from '../card-elements.js';
@@ -42,7 +43,7 @@ export function valuesOf({ parameters, targets }: Fit): HTMLElement {
       const { row, value } = reading(parameter.name);
       value.textContent = withUncertainty(
         parameter,
-        new ShownUnits(parameter.unit && shownUnitOf(parameter.unit).name),
+        new ShownUnits(parameter.unit && !isInPixels(parameter.unit) ? shownUnitOf(parameter.unit).name : undefined),
       );
       return row;
     });

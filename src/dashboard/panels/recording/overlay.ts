@@ -169,27 +169,30 @@ export class Overlay {
       return column === undefined ? undefined : [column];
     });
     const choice = { time, angle, velocity, x, timeUnit, unit };
-    const [recording] = parseRuns(file.bytes, file.name, choice, scenario.pendulums.length);
-    if (hidesAnyOf(['length']) && recording.channels.some(({ kind }) => kind === 'x' || kind === 'y'))
+    const recordings = parseRuns(file.bytes, file.name, choice, scenario.pendulums.length);
+    const channels = recordings.flatMap((recording) => recording.channels);
+    if (hidesAnyOf(['length']) && channels.some(({ kind }) => kind === 'x' || kind === 'y'))
       throw new Error('The length is hidden on this page, so a recording must be of angles, and not of positions.');
-    const isOfPicked = recording.channels.every(({ place }) => place === 0) && selectedId !== undefined;
+    const isOfPicked = channels.every(({ place }) => place === 0) && selectedId !== undefined;
     const [fromTime, toTime] = [this.#secondsOf('from'), this.#secondsOf('to')];
-    return { recording, scenario, free, pendulumIds: isOfPicked ? [selectedId] : undefined, fromTime, toTime };
+    return { recordings, scenario, free, pendulumIds: isOfPicked ? [selectedId] : undefined, fromTime, toTime };
   }
 
-  #lay({ traces, startTime, warnings }: Fit, isFitted: boolean): void {
+  #lay({ traces: all, startTime, warnings }: Fit, isFitted: boolean): void {
+    // The scene starts as the first run does.
+    const traces = all.filter(({ run }) => run === 0);
     const first = traces.find(({ kind }) => CHARTED_AS[kind]) ?? traces[0];
-    const charted = traces.filter(({ kind }) => kind === first.kind);
+    const charted = traces.filter(({ kind }) => kind === first.kind && CHARTED_AS[kind]);
     this.quantity = CHARTED_AS[first.kind] ?? ANGLE;
-    this.dots = charted.map(({ times, values, zero, residuals }) => ({
+    this.dots = charted.map(({ times, values, zero, scale, residuals }) => ({
       times,
-      values: values.map((value) => value - zero),
-      fitted: isFitted ? values.map((value, at) => value - zero - residuals[at]) : undefined,
+      values: values.map((value) => (value - zero) / scale),
+      fitted: isFitted ? values.map((value, at) => (value - zero - residuals[at]) / scale) : undefined,
     }));
-    const unit = chartUnitOf(KINDS[first.kind].unit);
+    const unit = first.isScaleUnknown ? first.unit : chartUnitOf(KINDS[first.kind].unit);
     setText(
       this.#note,
-      `Dots: ${charted.map(({ name }) => name).join(' and ')} of ${this.#file?.name ?? ''}, in ${first.unit.name}, ` +
+      charted.length === 0 ? `The chart cannot show ${first.name}, but Fit can use it.` : `Dots: ${charted.map(({ name }) => name).join(' and ')} of ${this.#file?.name ?? ''}, in ${first.unit.name}, ` +
         `from its ${fixed(startTime, 2)} s and with its zero at ${withUnit(fixed(first.zero / unit.size, 2), unit)}.` +
         (isFitted ? ' Red: the fit.' : ''),
     );
