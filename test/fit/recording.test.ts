@@ -52,7 +52,6 @@ describe('reading a recording', () => {
         .reverse()
         .join('\n')}`,
     ],
-    'angles that wrap': [`t,angle (deg)\n${rows((time, angle) => `${time},${(Number(angle) + 360) % 360}`)}`],
   };
   for (const [name, [content, choice]] of Object.entries(forms)) {
     it(`takes ${name}`, () => {

@@ -5,6 +5,7 @@ import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { Recording } from '../recordings/recording.js';
 import { doubtsOfResiduals, doubtsOfTurns, doubtsOfValues, type FittedTrace } from './doubts/fit-warnings.js';
 import { heldLossesOf, missingLossOf } from './doubts/missing-loss.js';
+import { oddRunsOf } from './doubts/odd-runs.js';
 import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
 import { checkAngleUnit } from './doubts/unit-check.js';
 import { unknownsOf } from './free-fields.js';
@@ -99,10 +100,12 @@ export function fit(request: FitRequest): Fit {
     const losses = byRun[0].map((loss, at) => ({ ...loss, slopes: sharedSlopesOf(byRun.map((own) => own[at].slopes)) }));
     return missingLossOf(shared, wanderSquares, losses);
   };
+  const oddRuns = oddRunsOf(traces, alone.flatMap((run) => byTrace(run.solution.residuals, run.traces).map(rmsOf)));
   const names = parameters.map(({ name }) => name);
   const warnings = new Set([
     ...free.flatMap((name) => shadowingWarnings(scenario, name)),
     ...alone.flatMap((run) => run.warnings),
+    ...oddRuns,
     ...(hasConverged ? [] : [NOT_CONVERGED]),
     ...doubtsOfValues(unknowns, names, solutions[0].values, uncertainties),
     ...traces.flatMap((trace, index) =>
@@ -111,7 +114,7 @@ export function fit(request: FitRequest): Fit {
     ...(wanderSquares > 0 && shared.values.length > 0 ? missingLoss() : []),
   ]);
   return {
-    quality: alone.some(({ isUnitWrong }) => isUnitWrong) ? 'poor' : worstOf(qualities),
+    quality: oddRuns.length > 0 || alone.some(({ isUnitWrong }) => isUnitWrong) ? 'poor' : worstOf(qualities),
     parameters,
     targets: unknowns,
     rms: Math.sqrt(sum(traces, ({ residuals }) => squaresOf(residuals)) / shared.residuals.length),

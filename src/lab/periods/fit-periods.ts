@@ -4,7 +4,7 @@ import { badInput } from '../../core/basics/errors.js';
 import { type ShownUnit, ShownUnits } from '../../core/scenario/display-units.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { Quality } from '../fit/doubts/quality.js';
-import type { Parameter } from '../fit/fit.js';
+import type { Parameter } from '../fit/parameters.js';
 import { type FitNumbers, withUncertainty } from '../fit/format-fit-numbers.js';
 import { nameOf } from '../recordings/choose-columns.js';
 import type { Table } from '../recordings/find-table.js';

@@ -1,7 +1,6 @@
 // From a file's content to measured motion. It does no I/O, so the dashboard uses it too.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { median } from 'd3-array';
-import { wrappedAngle } from '../../core/basics/physics/vector.js';
+import { extent, median } from 'd3-array';
 import { describeValue } from '../../core/scenario/input-checks.js';
 import type { ShownUnit } from '../../core/scenario/display-units.js';
 import {
@@ -33,7 +32,7 @@ export interface Channel {
   /** It is an x or a y in pixels, and its values are as written. */
   isScaleUnknown?: boolean;
   times: number[];
-  /** An angle's are unwrapped. */
+  /** An angle's are in the turns that they were written in. */
   values: number[];
   lines: number[];
 }
@@ -163,7 +162,10 @@ function channelOf(
 ): Channel {
   if (!stated && (kind === 'x' || kind === 'y'))
     throw table.error(undefined, `nothing says what unit ${nameOf(column)} is in; give --unit m, cm or mm`);
-  const large = stated || kind !== 'angle' ? undefined : points.find(({ value }) => Math.abs(value) > 2.05 * Math.PI);
+  // A sensor's zero may be anywhere, so only the width of a swing tells.
+  const [least = 0, most = 0] = extent(points, ({ value }) => value);
+  const isWide = !stated && kind === 'angle' && most - least > 2.05 * Math.PI;
+  const large = isWide ? points.find(({ value }) => Math.abs(value) > 2.05 * Math.PI) : undefined;
   if (large)
     throw table.error(
       large.row,
@@ -171,12 +173,6 @@ function channelOf(
     );
   const unit = stated ?? { name: KINDS[kind].unit, size: 1 };
   const values = points.map(({ value }) => value * unit.size);
-  if (kind === 'angle') {
-    for (let index = 1; index < values.length; index++) {
-      const rise = values[index] - values[index - 1];
-      values[index] -= rise - wrappedAngle(rise);
-    }
-  }
   return {
     name: column.heading || `column ${column.index + 1}`,
     kind,

@@ -1,6 +1,7 @@
 // Fits one run by itself, and settles on the way how its values are to be read.
 import { least, sum } from 'd3-array';
 import { PendulumError } from '../../../core/basics/errors.js';
+import { wrappedAngle } from '../../../core/basics/physics/vector.js';
 import { withValues } from '../../../core/scenario/parse-field-path.js';
 import type { Model } from '../readings/readings.js';
 import { byTrace, problemOf, sensedOf, type Trace } from '../residual-model.js';
@@ -14,6 +15,8 @@ import { dominantPeriodOf, excerptOf } from './signal-estimates.js';
 const USUAL_BIAS = 0.3;
 /** No model is so right that more values than this are worth more in a choice between two. */
 const MOST_TELLING_POINTS = 500;
+/** Of the residuals. */
+const ROUNDING_SHARE = 1e-4;
 
 export interface SolvedRun {
   /** As they were fitted. */
@@ -25,7 +28,7 @@ export interface SolvedRun {
 
 export function solveRun(model: Model, written: Trace[], onProgress: OnProgress): SolvedRun {
   const tried = written[0].kind === 'acceleration' ? withAccelerometer(model, written) : written.map(continuous);
-  const solution = search(model, tried, onProgress);
+  const solution = startingWithinHalfATurn(model, tried, search(model, tried, onProgress));
   const unchanged = { traces: tried, solution, flippedLines: tried.map(() => []) };
   if (written[0].kind !== 'angle') return unchanged;
 
@@ -34,6 +37,21 @@ export function solveRun(model: Model, written: Trace[], onProgress: OnProgress)
   if (traces.every((trace, at) => trace === tried[at])) return unchanged;
   const polished = leastSquares(problemOf(model, traces, () => undefined), solution.values, FINAL_TOLERANCE);
   return polished ? { traces, solution: polished, flippedLines: turned.map((each) => each.flippedLines) } : unchanged;
+}
+
+/** Unless whole turns of the start change the motion, as they do under a torsion spring. */
+function startingWithinHalfATurn(model: Model, traces: Trace[], solution: Solution): Solution {
+  const values = [...solution.values];
+  model.unknowns.forEach(({ field, owner }, index) => {
+    if (field !== 'angle' || Math.abs(values[index]) <= Math.PI) return;
+    const wholeTurnsRad = values[index] - wrappedAngle(values[index]);
+    values[index] -= wholeTurnsRad;
+    const at = traces.findIndex(({ id, kind }) => kind === 'angle' && (owner === 'all' || owner === id));
+    if (at >= 0) values[model.unknowns.length + at] += wholeTurnsRad;
+  });
+  if (values.every((value, index) => value === solution.values[index])) return solution;
+  const residuals = problemOf(model, traces, () => undefined).at(values)?.residuals;
+  return residuals && rmsOf(residuals) < (1 + ROUNDING_SHARE) * rmsOf(solution.residuals) ? { ...solution, values } : solution;
 }
 
 function modelledOf({ scenario, unknowns }: Model, traces: Trace[], { values, residuals }: Solution): Float64Array[] {
