@@ -8,7 +8,10 @@ import { csvOf, degrees, gaussianNoise, trueMotion } from '../support/recordings
 
 const wrapped = (deg, least) => ((((deg - least) % 360) + 360) % 360) + least;
 const degreeCsv = (rows, least) =>
-  csvOf('t,angle (deg)', rows.map(([time, angle]) => [time, wrapped(degrees(angle), least)]));
+  csvOf(
+    't,angle (deg)',
+    rows.map(([time, angle]) => [time, wrapped(degrees(angle), least)]),
+  );
 
 /** `columns` has, by kind, the values at the motion's times. */
 function fittedColumns(motion, columns, { free = ['length', 'damping'], length = 50, ...more } = {}) {
@@ -30,7 +33,11 @@ describe("a fit's turns", () => {
   };
   for (const [name, motion] of Object.entries(motions)) {
     it(`are right for ${name}, wherever it wraps`, () => {
-      for (const [least, zero] of [[0, 0], [-180, 3], [0, -Math.PI / 2]]) {
+      for (const [least, zero] of [
+        [0, 0],
+        [-180, 3],
+        [0, -Math.PI / 2],
+      ]) {
         const found = fitted(degreeCsv(anglesOf(motion, { zero }), least));
         expectNear(found.length, 62.3, 1e-3);
         expect(found.zero.value).to.be.closeTo(zero, 0.002);
@@ -44,7 +51,12 @@ describe("a fit's turns", () => {
       for (const flipped of [[0], [7, 100, 101, 102, 359]]) {
         const slipped = rows.map(([time, angle], at) => [time, angle + (flipped.includes(at) ? Math.PI : 0)]);
         const { length, warnings, quality } = fitted(degreeCsv(slipped, -180));
-        const blank = fitted(degreeCsv(rows.filter((_, at) => !flipped.includes(at)), -180)).length;
+        const blank = fitted(
+          degreeCsv(
+            rows.filter((_, at) => !flipped.includes(at)),
+            -180,
+          ),
+        ).length;
         expect(length.value).to.be.closeTo(blank.value, 0.1 * blank.uncertainty);
         expect(length.uncertainty / blank.uncertainty).to.be.closeTo(1, 0.01);
         expect([quality, warnings.length]).to.eql(['good', 1]);
@@ -54,7 +66,10 @@ describe("a fit's turns", () => {
   }
 
   it('are those of the model in a gap that hides over half a turn', () => {
-    const cases = [[motions['a swing of 160°'], 36, 70], [motions['one that goes over the top'], 20, 60]];
+    const cases = [
+      [motions['a swing of 160°'], 36, 70],
+      [motions['one that goes over the top'], 20, 60],
+    ];
     for (const [motion, from, to] of cases) {
       for (const least of [-180, 0]) {
         const { length, warnings, quality } = fitted(degreeCsv(anglesOf(motion).toSpliced(from, to - from), least));
@@ -67,7 +82,11 @@ describe("a fit's turns", () => {
 });
 
 describe('a fit to pixels', () => {
-  const cases = [[30, 0.15, 21, -1], [62.3, 0.5, 7.5, 1], [140, 1.2, 2, -1]];
+  const cases = [
+    [30, 0.15, 21, -1],
+    [62.3, 0.5, 7.5, 1],
+    [140, 1.2, 2, -1],
+  ];
   for (const [length, angle, scale, up] of cases) {
     it(`finds the scale of a swing of ${angle} rad, from x and y or from x alone`, () => {
       const [motion, noise] = [trueMotion({ length, angle, seconds: 20 }), gaussianNoise(5, 0.7)];
@@ -87,7 +106,9 @@ describe('a fit to pixels', () => {
 
 describe('a fit to an accelerometer', () => {
   const sensed = (motion, length, { hasGravity, sign }, noise) =>
-    motion.map(([, rad, rate]) => sign * ((length / 100) * rate ** 2 + (hasGravity ? 9.81 * Math.cos(rad) : 0)) + 0.15 + noise());
+    motion.map(
+      ([, rad, rate]) => sign * ((length / 100) * rate ** 2 + (hasGravity ? 9.81 * Math.cos(rad) : 0)) + 0.15 + noise(),
+    );
   const motions = [
     { length: 100, angle: 0.2, angularVelocity: -0.3 },
     { length: 35, angle: -1.3, damping: 0.2 },
@@ -96,7 +117,9 @@ describe('a fit to an accelerometer', () => {
     it(`tells ${JSON.stringify(accelerometer)}, with a bias`, () => {
       for (const given of motions) {
         const motion = trueMotion({ ...given, rate: 50, seconds: 20 });
-        const found = fittedColumns(motion, { acceleration: sensed(motion, given.length, accelerometer, gaussianNoise(6, 0.03)) });
+        const found = fittedColumns(motion, {
+          acceleration: sensed(motion, given.length, accelerometer, gaussianNoise(6, 0.03)),
+        });
         expect(numbersOf(found).columns[0].accelerometer).to.eql(accelerometer);
         expectNear(found.length, given.length, 1e-3);
         expectNear(found.damping, given.damping ?? 0.06);
@@ -110,7 +133,11 @@ describe('a fit to an accelerometer', () => {
     const swing = trueMotion({ angularVelocity: 0, rate: 50 }).map(([time, ...state]) => [time + 3, ...state]);
     const motion = [...Array.from({ length: 150 }, (_, at) => [at / 50, 0.5, 0]), ...swing];
     const acceleration = sensed(motion, 62.3, { hasGravity: false, sign: 1 }, gaussianNoise(7, 0.03));
-    const { gravity, startTime } = fittedColumns(motion, { acceleration }, { free: ['gravity', 'damping'], length: 62.3 });
+    const { gravity, startTime } = fittedColumns(
+      motion,
+      { acceleration },
+      { free: ['gravity', 'damping'], length: 62.3 },
+    );
     expectNear(gravity, 9.81, 1e-3);
     expect(startTime).to.be.within(3, 5);
   });
@@ -125,7 +152,14 @@ describe('a fit of several runs', () => {
 
   it('shares the freed fields, and weights each run by its own noise', () => {
     const [found, apart] = [fitted(runs), runs.map((csv) => fitted(csv))];
-    expect(found.parameters.map(({ name }) => name).slice(0, 6)).to.eql(['length', 'damping', 'run1.angle', 'run1.angularVelocity', 'run1.zero', 'run2.angle']);
+    expect(found.parameters.map(({ name }) => name).slice(0, 6)).to.eql([
+      'length',
+      'damping',
+      'run1.angle',
+      'run1.angularVelocity',
+      'run1.zero',
+      'run2.angle',
+    ]);
     expectNear(found.length, 62.3, 1e-3);
     expectNear(found['run2.angle'], -0.3);
     expectNear(found['run2.zero'], -0.2);
@@ -136,12 +170,17 @@ describe('a fit of several runs', () => {
   });
 
   it("lets a run's start be as uncertain as the shared fields make it", () => {
-    const [twice, once] = [fitted([runs[0], angleCsv({ angle: 0.01, angularVelocity: 0 }, { seed: 4 })]), fitted(runs[0])];
+    const [twice, once] = [
+      fitted([runs[0], angleCsv({ angle: 0.01, angularVelocity: 0 }, { seed: 4 })]),
+      fitted(runs[0]),
+    ];
     expect(twice['run1.angle'].uncertainty / once.angle.uncertainty).to.be.closeTo(1, 0.02);
   });
 
   it('takes thirty, with a figure of four', () => {
-    const found = fitted(Array.from({ length: 30 }, (_, seed) => angleCsv({ angle: 0.2 + seed / 50, seconds: 5 }, { seed })));
+    const found = fitted(
+      Array.from({ length: 30 }, (_, seed) => angleCsv({ angle: 0.2 + seed / 50, seconds: 5 }, { seed })),
+    );
     expectNear(found.length, 62.3, 1e-4);
     expect(found.parameters).to.have.lengthOf(92);
     expect(figureOf(found, ShownUnits.of()).panels).to.have.lengthOf(8);
@@ -151,7 +190,9 @@ describe('a fit of several runs', () => {
     const { quality, warnings, length } = fitted([runs[0], angleCsv({ length: 66, angle: 0.7 })]);
     expect([quality, warnings[0].slice(0, 21)]).to.eql(['poor', 'the runs do not agree']);
     expect(length.uncertainty).to.be.within(1, 3);
-    expect(fitted(runs, { free: [], scenario: { pendulums: [{ length: 62.3, damping: 0.06 }] } }).quality).to.equal('good');
+    expect(fitted(runs, { free: [], scenario: { pendulums: [{ length: 62.3, damping: 0.06 }] } }).quality).to.equal(
+      'good',
+    );
   });
 });
 
@@ -159,7 +200,12 @@ describe("a fit's check of the unit", () => {
   it('calls a fit poor that is clearly better in the unit that was not stated', () => {
     for (const angle of [0.008, 0.03, 0.3]) {
       const rows = anglesOf({ angle, angularVelocity: 0, seconds: 20 }, { deviation: angle / 300 });
-      const { quality, warnings } = fitted(csvOf('t,angle (rad)', rows.map(([time, rad]) => [time, degrees(rad)])));
+      const { quality, warnings } = fitted(
+        csvOf(
+          't,angle (rad)',
+          rows.map(([time, rad]) => [time, degrees(rad)]),
+        ),
+      );
       expect(quality).to.equal('poor');
       expect(warnings.join()).to.match(/shape of one in deg, not in rad/);
     }

@@ -31,7 +31,11 @@ export function summaryOf({ parameters, runs, traces, quality, warnings }: Fit, 
     ),
     '',
     ...alignColumns(
-      parameters.map((parameter) => [`  ${parameter.name}`, withUncertainty(parameter, units), MEANINGS[parameter.role]]),
+      parameters.map((parameter) => [
+        `  ${parameter.name}`,
+        withUncertainty(parameter, units),
+        MEANINGS[parameter.role],
+      ]),
     ),
     '',
     ...traces.map(

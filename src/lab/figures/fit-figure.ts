@@ -34,14 +34,17 @@ const QUANTITIES = {
 };
 
 export function figureOf({ runs, traces: all, parameters, targets }: Fit, units: ShownUnits): Figure {
-  const missedShareOf = (run: number) => max(all, (trace) => (trace.run === run ? trace.rms / (deviation(trace.values) ?? 1) : 0)) ?? 0;
+  const missedShareOf = (run: number) =>
+    max(all, (trace) => (trace.run === run ? trace.rms / (deviation(trace.values) ?? 1) : 0)) ?? 0;
   const shownRuns = sort(runs.keys(), (run) => -missedShareOf(run)).slice(0, MOST_RUNS);
   const traces = all.filter(({ run }) => shownRuns.includes(run));
   const quantityOf = ({ kind, id, run }: FittedTrace) =>
     QUANTITIES[kind] +
     (traces.some((other) => other.id !== id) ? ` of ${typeof id === 'number' ? 'pendulum' : 'arm'} ${id}` : '') +
     (runs.length > 1 ? `, run ${run + 1}` : '');
-  const panels = traces.flatMap((trace) => panelsOf(trace, runs[trace.run], quantityOf(trace), traces.length > 1 ? 250 : 340));
+  const panels = traces.flatMap((trace) =>
+    panelsOf(trace, runs[trace.run], quantityOf(trace), traces.length > 1 ? 250 : 340),
+  );
   const rmsTexts = traces.map(({ rms, unit }, index) => {
     const symbol = traces.at(index + 1)?.unit.name === unit.name ? '' : ` ${symbolOf(unit)}`;
     return (rms / unit.size).toPrecision(2) + symbol;
@@ -62,10 +65,20 @@ export function figureOf({ runs, traces: all, parameters, targets }: Fit, units:
     trace.accelerometer ? `The ${quantityOf(trace)} is read ${accelerometerInWords(trace.accelerometer)}.` : [],
   );
   if (runs.length > MOST_RUNS) caption.push(`These are the ${MOST_RUNS} runs that the model follows least well.`);
-  return { title: `${runs.length > 1 ? `${runs.length} runs in ` : ''}${files} and the fitted model`, panels, legend, caption };
+  return {
+    title: `${runs.length > 1 ? `${runs.length} runs in ` : ''}${files} and the fitted model`,
+    panels,
+    legend,
+    caption,
+  };
 }
 
-function panelsOf(trace: FittedTrace, { scenario, startTime, timeUnit }: FittedRun, quantity: string, height: number): Panel[] {
+function panelsOf(
+  trace: FittedTrace,
+  { scenario, startTime, timeUnit }: FittedRun,
+  quantity: string,
+  height: number,
+): Panel[] {
   const { times, values, residuals, zero, scale, unit } = trace;
   const seconds = scenario.maxTime ?? 0;
   const count = Math.max(MODEL_POINTS, 3 * times.length);

@@ -74,7 +74,9 @@ export function fit(request: FitRequest): Fit {
     ? fitTogether(model, alone, sharedCount, onRun(runs.length))
     : onlyOf(alone[0]);
 
-  const traces = solutions.flatMap((solution, run) => fittedTracesOf(alone[run].traces, solution, unknowns.length, run));
+  const traces = solutions.flatMap((solution, run) =>
+    fittedTracesOf(alone[run].traces, solution, unknowns.length, run),
+  );
   const qualities = traces.map((trace, index) => qualityOf(trace, uncertainties.errors[index]));
   const parameters = solutions
     .flatMap(({ values }, run) =>
@@ -86,21 +88,39 @@ export function fit(request: FitRequest): Fit {
     .map((parameter, index) => ({ ...parameter, uncertainty: uncertainties.deviations[index] }));
   const fittedRuns = runs.map(({ fileName, timeUnit, startTime }, run) => {
     const maxTime = Number(endTimeOf(runs[run].traces).toPrecision(12));
-    return { fileName, timeUnit, startTime, scenario: { ...withValues(scenario, unknowns, solutions[run].values), maxTime } };
+    return {
+      fileName,
+      timeUnit,
+      startTime,
+      scenario: { ...withValues(scenario, unknowns, solutions[run].values), maxTime },
+    };
   });
   const hasConverged = [shared, ...solutions].every((solution) => solution.hasConverged);
 
   const squaresOf = (residuals: Float64Array) => dot(residuals, residuals);
-  const wanderSquares = sum(byTrace(shared.residuals, traces), (own, at) => squaresOf(own) * uncertainties.errors[at].wanderShare);
+  const wanderSquares = sum(
+    byTrace(shared.residuals, traces),
+    (own, at) => squaresOf(own) * uncertainties.errors[at].wanderShare,
+  );
   const missingLoss = () => {
     const byRun = fittedRuns.map((fitted, run) =>
-      heldLossesOf({ scenario: fitted.scenario, unknowns }, alone[run].traces, solutions[run].values.slice(unknowns.length)),
+      heldLossesOf(
+        { scenario: fitted.scenario, unknowns },
+        alone[run].traces,
+        solutions[run].values.slice(unknowns.length),
+      ),
     );
     if (byRun.some(({ length }) => length !== byRun[0].length)) return [];
-    const losses = byRun[0].map((loss, at) => ({ ...loss, slopes: sharedSlopesOf(byRun.map((own) => own[at].slopes)) }));
+    const losses = byRun[0].map((loss, at) => ({
+      ...loss,
+      slopes: sharedSlopesOf(byRun.map((own) => own[at].slopes)),
+    }));
     return missingLossOf(shared, wanderSquares, losses);
   };
-  const oddRuns = oddRunsOf(traces, alone.flatMap((run) => byTrace(run.solution.residuals, run.traces).map(rmsOf)));
+  const oddRuns = oddRunsOf(
+    traces,
+    alone.flatMap((run) => byTrace(run.solution.residuals, run.traces).map(rmsOf)),
+  );
   const names = parameters.map(({ name }) => name);
   const warnings = new Set([
     ...free.flatMap((name) => shadowingWarnings(scenario, name)),
@@ -140,8 +160,15 @@ function fitAlone(model: Model, run: Run, onProgress: OnProgress) {
     qualityOf({ ...traces[index], rms: rmsOf(residuals) }, uncertainties.errors[index]),
   );
   const unit = checkAngleUnit(model, run, solved, worstOf(qualities));
-  const ofTurns = unit.isWrong ? [] : traces.flatMap((trace, at) => doubtsOfTurns(run.fileName, trace, flippedLines[at]));
-  return { ...solved, uncertainties, isUnitWrong: unit.isWrong, warnings: [...run.warnings, ...unit.warnings, ...ofTurns] };
+  const ofTurns = unit.isWrong
+    ? []
+    : traces.flatMap((trace, at) => doubtsOfTurns(run.fileName, trace, flippedLines[at]));
+  return {
+    ...solved,
+    uncertainties,
+    isUnitWrong: unit.isWrong,
+    warnings: [...run.warnings, ...unit.warnings, ...ofTurns],
+  };
 }
 
 function onlyOf({ solution, uncertainties }: { solution: Solution; uncertainties: Uncertainties }): Outcome {
@@ -157,7 +184,12 @@ function fitTogether(model: Model, runs: SolvedRun[], sharedCount: number, onRun
 const motionsOf = (traces: Trace[], { residuals }: Solution): Float64Array[] =>
   byTrace(residuals, traces).map((own, index) => own.map((residual, at) => traces[index].values[at] + residual));
 
-function fittedTracesOf(traces: Trace[], { values, residuals }: Solution, unknownCount: number, run: number): FittedTrace[] {
+function fittedTracesOf(
+  traces: Trace[],
+  { values, residuals }: Solution,
+  unknownCount: number,
+  run: number,
+): FittedTrace[] {
   const scale = hasScale(traces) ? values[values.length - 1] : 1;
   return byTrace(residuals, traces).map((own, index) => {
     const trace = traces[index];

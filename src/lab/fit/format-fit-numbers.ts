@@ -41,7 +41,16 @@ export function withUncertainty({ value, uncertainty, unit }: Omit<Parameter, 'r
   return `${fixed(value / size, decimals)} ± ${fixed(shownUncertainty, decimals)} ${name}`.trimEnd();
 }
 
-export function numbersOf({ parameters, rms, quality, runs, traces, hasConverged, startTime, warnings }: Fit): FitNumbers {
+export function numbersOf({
+  parameters,
+  rms,
+  quality,
+  runs,
+  traces,
+  hasConverged,
+  startTime,
+  warnings,
+}: Fit): FitNumbers {
   return {
     parameters: Object.fromEntries(
       parameters.map(({ name, value, uncertainty, unit }) => [name, { value, uncertainty, unit }]),

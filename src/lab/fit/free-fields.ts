@@ -67,7 +67,9 @@ function targetNamed(input: ScenarioInput, name: string): Target {
   const problem = target.field === 'maxTime' ? 'the recording gives the time' : missingOwnerOf(input, target);
   if (problem) throw badInput(`--free has ${JSON.stringify(name)}, but ${problem}`);
   // The sensors' zeros and scale are listed under such names.
-  return target.owner === 'parameters' && /^(zero[XY]?|pixelScale)$/.test(name) ? { ...target, name: target.field } : target;
+  return target.owner === 'parameters' && /^(zero[XY]?|pixelScale)$/.test(name)
+    ? { ...target, name: target.field }
+    : target;
 }
 
 /** A field with no id is found for each body apart. Gravity is the same for all. */

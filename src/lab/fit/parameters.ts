@@ -41,6 +41,8 @@ export function parametersOf(unknowns: Unknown[], traces: Trace[], values: numbe
       unit: unitOf(trace),
       value: zeroOf(trace, values[unknowns.length + at]),
     })),
-    ...(hasScale(traces) ? [{ name: 'pixelScale', role: 'scale', unit: 'px/cm', value: values[values.length - 1] } as const] : []),
+    ...(hasScale(traces)
+      ? [{ name: 'pixelScale', role: 'scale', unit: 'px/cm', value: values[values.length - 1] } as const]
+      : []),
   ];
 }

@@ -192,9 +192,11 @@ export class Overlay {
     const unit = first.isScaleUnknown ? first.unit : chartUnitOf(KINDS[first.kind].unit);
     setText(
       this.#note,
-      charted.length === 0 ? `The chart cannot show ${first.name}, but Fit can use it.` : `Dots: ${charted.map(({ name }) => name).join(' and ')} of ${this.#file?.name ?? ''}, in ${first.unit.name}, ` +
-        `from its ${fixed(startTime, 2)} s and with its zero at ${withUnit(fixed(first.zero / unit.size, 2), unit)}.` +
-        (isFitted ? ' Red: the fit.' : ''),
+      charted.length === 0
+        ? `The chart cannot show ${first.name}, but Fit can use it.`
+        : `Dots: ${charted.map(({ name }) => name).join(' and ')} of ${this.#file?.name ?? ''}, in ${first.unit.name}, ` +
+            `from its ${fixed(startTime, 2)} s and with its zero at ${withUnit(fixed(first.zero / unit.size, 2), unit)}.` +
+            (isFitted ? ' Red: the fit.' : ''),
     );
     if (!isFitted)
       this.#outcome.replaceChildren(...warningsOf(warnings.filter((text) => text.startsWith(this.#file?.name ?? ''))));

@@ -11,7 +11,10 @@ const QUALITIES = ['good', 'imperfect', 'poor'] as const;
 const POOR = { ofWhiteNoise: 0.7, ofAnyResiduals: 0.35, ofWander: 0.04 };
 const ROUNDING_SHARE = 1e-7;
 
-export function qualityOf({ kind, rms, values }: Pick<FittedTrace, 'kind' | 'rms' | 'values'>, { isWhite, wanderShare }: TraceErrors): Quality {
+export function qualityOf(
+  { kind, rms, values }: Pick<FittedTrace, 'kind' | 'rms' | 'values'>,
+  { isWhite, wanderShare }: TraceErrors,
+): Quality {
   const missedShare = rms / (deviation(values) ?? 0);
   if (missedShare < ROUNDING_SHARE) return 'good';
   const isPoor =

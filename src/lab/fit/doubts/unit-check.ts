@@ -24,11 +24,17 @@ export interface UnitVerdict {
 const NO_DOUBT = { isWrong: false, warnings: [] };
 
 /** Throws if nothing gave the unit and the other one fits better. `quality` is that of the run by itself. */
-export function checkAngleUnit(model: Model, { fileName, traces }: Run, solved: SolvedRun, quality: Quality): UnitVerdict {
+export function checkAngleUnit(
+  model: Model,
+  { fileName, traces }: Run,
+  solved: SolvedRun,
+  quality: Quality,
+): UnitVerdict {
   const [{ kind, name, unit, isUnitStated, values, lines }] = traces;
   if (kind !== 'angle' && kind !== 'velocity') return NO_DOUBT;
   const isInRad = unit.size === 1;
-  const isNarrow = Math.abs(unit.size / RAD_PER_DEGREE - 1) < 1e-9 && (deviation(values) ?? 0) < Math.PI * RAD_PER_DEGREE;
+  const isNarrow =
+    Math.abs(unit.size / RAD_PER_DEGREE - 1) < 1e-9 && (deviation(values) ?? 0) < Math.PI * RAD_PER_DEGREE;
   if (isInRad ? isUnitStated && quality === 'good' : !isNarrow) return NO_DOUBT;
 
   const factor = isInRad ? RAD_PER_DEGREE : 1 / RAD_PER_DEGREE;

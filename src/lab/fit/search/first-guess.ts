@@ -51,10 +51,16 @@ function guessesWithScale(model: Model, traces: Trace[], periodSeconds: number):
   const [{ id, values }] = traces;
   const { length } = pendulums.find((pendulum) => pendulum.id === id) ?? pendulums[0];
   const [least = 0, most = 0] = extent(values);
-  const firstSwings = traces.map((trace) => within(trace, 0, Math.max(8 * periodSeconds, trace.times.at(100) ?? Infinity)));
+  const firstSwings = traces.map((trace) =>
+    within(trace, 0, Math.max(8 * periodSeconds, trace.times.at(100) ?? Infinity)),
+  );
   return LIKELY_AMPLITUDES.flatMap((amplitude) => {
     const scale = (most - least) / (2 * length * Math.sin(amplitude));
-    const inCm = firstSwings.map((trace) => ({ ...trace, isScaleUnknown: false, values: trace.values.map((value) => value / scale) }));
+    const inCm = firstSwings.map((trace) => ({
+      ...trace,
+      isScaleUnknown: false,
+      values: trace.values.map((value) => value / scale),
+    }));
     return firstGuesses(model, inCm, periodSeconds).map((guess) => [
       ...guess.map((value, index) => (index < given.length ? value : value * scale)),
       scale,
@@ -129,11 +135,14 @@ function startingFrom(
     const above = beginnings[traces.findIndex((other) => other.id === pendulum.parent && other.kind === 'x')] ?? [0, 0];
     const lengthCm = lengths.get(pendulum.id) ?? lengths.get('all') ?? pendulum.length;
     const lean = Math.asin(Math.max(-0.99, Math.min(0.99, (value - above[0]) / lengthCm)));
-    const [angle, angularVelocity] = kind === 'acceleration' ? swingBehind(trace, pendulum.gravity, periodSeconds) : {
-      angle: [value, rate],
-      velocity: [Math.max(-3, Math.min(3, -rate * (periodSeconds / (2 * Math.PI)) ** 2)), value],
-      x: [lean, (rate - above[1]) / (lengthCm * Math.cos(lean))],
-    }[kind];
+    const [angle, angularVelocity] =
+      kind === 'acceleration'
+        ? swingBehind(trace, pendulum.gravity, periodSeconds)
+        : {
+            angle: [value, rate],
+            velocity: [Math.max(-3, Math.min(3, -rate * (periodSeconds / (2 * Math.PI)) ** 2)), value],
+            x: [lean, (rate - above[1]) / (lengthCm * Math.cos(lean))],
+          }[kind];
     model.unknowns.forEach(({ field, owner }, at) => {
       if (owner !== id && owner !== 'all') return;
       if (field === 'angle') values[at] = pendulum.parent === undefined ? withinLimits(angle, pendulum) : angle;

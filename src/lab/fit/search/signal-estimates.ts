@@ -12,7 +12,8 @@ const CYCLES_BEYOND_DRIFT = 10;
 /** Enough to tell two readings of a recording apart. */
 const EXCERPT = { periods: 60, points: 5000 };
 
-export const endTimeOf = (channels: readonly Series[]): number => Math.max(...channels.map(({ times }) => times[times.length - 1]));
+export const endTimeOf = (channels: readonly Series[]): number =>
+  Math.max(...channels.map(({ times }) => times[times.length - 1]));
 
 export function within<Each extends Channel>(channel: Each, fromTime: number, toTime: number): Each {
   const { times, values, lines } = channel;
@@ -85,7 +86,11 @@ export function secondHarmonicOf(channel: Channel, fromTime: number, periodSecon
   const swing = within(channel, fromTime, fromTime + periodSeconds);
   const middle = middleOf(swing);
   const sizeAlong = (wave: (rad: number) => number) =>
-    2 * (mean(swing.times, (time, at) => (swing.values[at] - middle) * wave((4 * Math.PI * (time - fromTime)) / periodSeconds)) ?? 0);
+    2 *
+    (mean(
+      swing.times,
+      (time, at) => (swing.values[at] - middle) * wave((4 * Math.PI * (time - fromTime)) / periodSeconds),
+    ) ?? 0);
   const [cos, sin] = [Math.cos, Math.sin].map(sizeAlong);
   return { amplitude: Math.hypot(cos, sin), phase: Math.atan2(-sin, cos) };
 }

@@ -32,10 +32,16 @@ export function solveRun(model: Model, written: Trace[], onProgress: OnProgress)
   const unchanged = { traces: tried, solution, flippedLines: tried.map(() => []) };
   if (written[0].kind !== 'angle') return unchanged;
 
-  const turned = modelledOf(model, tried, solution).map((modelled, at) => inModelsTurns(written[at], tried[at], modelled));
+  const turned = modelledOf(model, tried, solution).map((modelled, at) =>
+    inModelsTurns(written[at], tried[at], modelled),
+  );
   const traces = turned.map(({ trace }) => trace);
   if (traces.every((trace, at) => trace === tried[at])) return unchanged;
-  const polished = leastSquares(problemOf(model, traces, () => undefined), solution.values, FINAL_TOLERANCE);
+  const polished = leastSquares(
+    problemOf(model, traces, () => undefined),
+    solution.values,
+    FINAL_TOLERANCE,
+  );
   return polished ? { traces, solution: polished, flippedLines: turned.map((each) => each.flippedLines) } : unchanged;
 }
 
@@ -51,7 +57,9 @@ function startingWithinHalfATurn(model: Model, traces: Trace[], solution: Soluti
   });
   if (values.every((value, index) => value === solution.values[index])) return solution;
   const residuals = problemOf(model, traces, () => undefined).at(values)?.residuals;
-  return residuals && rmsOf(residuals) < (1 + ROUNDING_SHARE) * rmsOf(solution.residuals) ? { ...solution, values } : solution;
+  return residuals && rmsOf(residuals) < (1 + ROUNDING_SHARE) * rmsOf(solution.residuals)
+    ? { ...solution, values }
+    : solution;
 }
 
 function modelledOf({ scenario, unknowns }: Model, traces: Trace[], { values, residuals }: Solution): Float64Array[] {
@@ -68,7 +76,13 @@ function modelledOf({ scenario, unknowns }: Model, traces: Trace[], { values, re
 function withAccelerometer(model: Model, traces: Trace[]): Trace[] {
   const excerpt = excerptOf(traces, dominantPeriodOf(traces[0]));
   const unlikelihoods = ACCELEROMETERS.map((accelerometer) => {
-    const solution = ifRunnable(() => search(model, excerpt.map((trace) => ({ ...trace, accelerometer })), () => undefined));
+    const solution = ifRunnable(() =>
+      search(
+        model,
+        excerpt.map((trace) => ({ ...trace, accelerometer })),
+        () => undefined,
+      ),
+    );
     if (!solution) return { accelerometer, unlikelihood: Infinity };
     const { residuals, values } = solution;
     const ofMisses = 2 * Math.min(MOST_TELLING_POINTS, residuals.length) * Math.log(rmsOf(residuals));

@@ -57,6 +57,8 @@ function gravityOf({ scenario, unknowns }: Model, id: BodyId) {
   const { pendulums } = new LocalEngine(scenario).simulation.scenario;
   return {
     given: (pendulums.find((pendulum) => pendulum.id === id) ?? pendulums[0]).gravity,
-    unknownIndex: unknowns.findLastIndex(({ field, owner }) => field === 'gravity' && (owner === 'all' || owner === id)),
+    unknownIndex: unknowns.findLastIndex(
+      ({ field, owner }) => field === 'gravity' && (owner === 'all' || owner === id),
+    ),
   };
 }

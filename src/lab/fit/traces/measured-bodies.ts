@@ -57,4 +57,3 @@ function measuredArmIds(recording: Recording, { scenario, armIds = [] }: BodyCho
     throw badInput('--arm needs angles or angular velocities, and the recording has accelerations');
   return armIds;
 }
-

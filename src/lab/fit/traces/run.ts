@@ -27,7 +27,12 @@ export interface Run extends Omit<Recording, 'channels'> {
   traces: Trace[];
 }
 
-export function runOf(recording: Recording, scenario: ScenarioInput, ids: BodyId[], { fromTime, toTime = Infinity }: Span): Run {
+export function runOf(
+  recording: Recording,
+  scenario: ScenarioInput,
+  ids: BodyId[],
+  { fromTime, toTime = Infinity }: Span,
+): Run {
   const warnings = [...recording.warnings];
   const { fileName, timeUnit } = recording;
   const shown = (seconds: number) => `${Number((seconds / timeUnit.size).toPrecision(12))} ${timeUnit.name}`;

@@ -64,7 +64,8 @@ function unflipped(values: Channel['values'], gaps: Set<number>): Channel['value
 /** A pendulum that never goes over the top leaves an arc of the circle empty, and the turn is cut in the widest such. */
 function withinOneTurn(values: Channel['values']): Channel['values'] {
   const isVisited = new Array<boolean>(ARC_COUNT).fill(false);
-  for (const value of values) isVisited[Math.floor(ARC_COUNT * (value / TURN - Math.floor(value / TURN))) % ARC_COUNT] = true;
+  for (const value of values)
+    isVisited[Math.floor(ARC_COUNT * (value / TURN - Math.floor(value / TURN))) % ARC_COUNT] = true;
   let [emptyCount, widestCount, cut] = [0, 0, 0];
   for (let arc = 0; arc < 2 * ARC_COUNT; arc++) {
     emptyCount = isVisited[arc % ARC_COUNT] ? 0 : emptyCount + 1;

@@ -29,7 +29,9 @@ export function jointUncertaintiesOf({ shared, solutions }: JointSolution, motio
   const ofShared = sharedCount > 0 ? uncertaintiesOf(shared, motions.flat()) : undefined;
   const scatters = ofShared ? scattersOf(shared, solutions) : [];
   const leeway = Math.sqrt(1 + SCATTER_LEEWAY * Math.sqrt(2 / (solutions.length - 1)));
-  const deviations = (ofShared?.deviations ?? []).map((each, index) => (scatters[index] > leeway * each ? scatters[index] : each));
+  const deviations = (ofShared?.deviations ?? []).map((each, index) =>
+    scatters[index] > leeway * each ? scatters[index] : each,
+  );
   const inseparable = [...(ofShared?.inseparable ?? [])];
   const correlationOf = (first: number, second: number) => ofShared?.correlationOf(first, second) ?? 0;
   const known = range(sharedCount).filter((index) => deviations[index] < Infinity);
@@ -42,7 +44,9 @@ export function jointUncertaintiesOf({ shared, solutions }: JointSolution, motio
     const first = deviations.length;
     inseparable.push(...own.inseparable.map((group) => group.map((index) => first + index)));
     own.deviations.forEach((deviation, index) => {
-      const moves = known.map((each, at) => deviations[each] * sum(combinations, (weights, c) => weights[index] * overlaps[at][c]));
+      const moves = known.map(
+        (each, at) => deviations[each] * sum(combinations, (weights, c) => weights[index] * overlaps[at][c]),
+      );
       const variance = sum(known, (a, atA) => sum(known, (b, atB) => moves[atA] * moves[atB] * correlationOf(a, b)));
       deviations.push(Math.sqrt(deviation ** 2 + Math.max(0, variance)));
     });
