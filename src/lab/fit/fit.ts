@@ -9,7 +9,7 @@ import { oddRunsOf } from './doubts/odd-runs.js';
 import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
 import { checkAngleUnit } from './doubts/unit-check.js';
 import { unknownsOf } from './free-fields.js';
-import { isStart, type Parameter, parametersOf, zeroOf } from './parameters.js';
+import { isStart, type MotionParameter, parametersOf, zeroOf } from './parameters.js';
 import type { Model } from './readings/readings.js';
 import { byTrace, hasScale, type Trace } from './residual-model.js';
 import type { OnProgress } from './search/growing-window-search.js';
@@ -40,7 +40,7 @@ export interface FittedRun extends Pick<Run, 'fileName' | 'timeUnit' | 'startTim
 /** Its scenario and start time are the first run's. */
 export interface Fit extends Pick<FittedRun, 'scenario' | 'startTime'> {
   /** Those asked for, then for each run its starting state and its sensors' values. */
-  parameters: Parameter[];
+  parameters: MotionParameter[];
   /** The first of the parameters, which are the scenario's fields. */
   targets: Target[];
   rms: number;

@@ -33,7 +33,7 @@ export interface FitNumbers {
 const MOST_DIGITS = 10;
 
 /** To two digits of its uncertainty. */
-export function withUncertainty({ value, uncertainty, unit }: Omit<Parameter, 'role'>, units: ShownUnits): string {
+export function withUncertainty({ value, uncertainty, unit }: Parameter, units: ShownUnits): string {
   const { name, size } = isInPixels(unit) ? { name: unit, size: 1 } : units.of(unit);
   if (uncertainty === Infinity) return `${Number((value / size).toPrecision(4))} ${name} (not determined)`;
   const shownUncertainty = Math.max(uncertainty, Math.abs(value) * 10 ** (1 - MOST_DIGITS), 1e-15) / size;

@@ -9,11 +9,14 @@ type PixelUnit = 'px' | 'px/cm';
 
 export interface Parameter {
   name: string;
-  role: 'field' | 'start' | 'zero' | 'scale';
   unit?: Unit | PixelUnit;
   value: number;
   /** One standard deviation; Infinity if the data do not fix it. */
   uncertainty: number;
+}
+
+export interface MotionParameter extends Parameter {
+  role: 'field' | 'start' | 'zero' | 'scale';
 }
 
 export const isInPixels = (unit: Parameter['unit']): unit is PixelUnit => unit === 'px' || unit === 'px/cm';
@@ -26,7 +29,11 @@ export const isStart = ({ field }: Unknown): boolean => STARTING_FIELDS.includes
 export const zeroOf = ({ kind }: Trace, value: number): number => (kind === 'angle' ? wrappedAngle(value) : value);
 
 /** One for each of a run's values. */
-export function parametersOf(unknowns: Unknown[], traces: Trace[], values: number[]): Omit<Parameter, 'uncertainty'>[] {
+export function parametersOf(
+  unknowns: Unknown[],
+  traces: Trace[],
+  values: number[],
+): Omit<MotionParameter, 'uncertainty'>[] {
   const areSeveral = traces.some(({ id }) => id !== traces[0].id);
   return [
     ...unknowns.map((unknown, at) => ({
