@@ -40,6 +40,8 @@ describe('a table of periods', () => {
     ['Length/cm,Period/s', (l, t) => [l, t], 8],
     ['length_mm,period_ms', (l, t) => [10 * l, 1000 * t], 8],
     ['L (cm),10T (s),T (s),T² (s²)', (l, t) => [l, 10 * t, t.toFixed(1), t * t], 8],
+    ['Length (cm ± 0.1),10T (±0.2 s)', (l, t) => [l, 10 * t], 8],
+    ['L (m) ±0.001,Period (s) ±0.01', (l, t) => [l / 100, t], 8],
     ['L (cm),10T', (l, t) => [l, 10 * t], 8],
     ['L (cm),10 swings,20 swings', (l, t) => [l, 10 * t, 20 * t], 16],
     ['L (cm),t10 (s),T,T2', (l, t) => [l, 10 * t, t.toFixed(1), t * t], 8],
@@ -158,6 +160,7 @@ describe('a table of periods', () => {
     const headings = 'Length (cm),Time (s),Angle (deg)';
     const isPeriods = (text) => isTableOfPeriods(new Table(text, 'file'), {});
     expect(isPeriods(tableOf(headings, (l, t, row) => [l, t, 5 + (row % 3)], range(20, 120, 5)))).to.equal(true);
+    expect(isPeriods(tableOf('x (cm),T (s)', (l, t) => [l, t], range(20, 120, 5)))).to.equal(true);
     const recordingOf = (start, lengthAt) =>
       [headings, ...range(start, start + 5, 0.05).map((time) => [lengthAt(time), time, Math.cos(4 * time)])].join('\n');
     for (const start of [0, 1, 1000])

@@ -1,4 +1,5 @@
 // `fit`, for a table of periods.
+import { badInput } from '../../core/basics/errors.js';
 import { ShownUnits } from '../../core/scenario/display-units.js';
 import type { FigureStyle } from '../../lab/figures/figure-style.js';
 import { withUncertainty } from '../../lab/fit/format-fit-numbers.js';
@@ -15,7 +16,7 @@ const VERDICTS = {
   imperfect: 'The fit is close, but what is left has a pattern.',
   poor: 'The fit is poor.',
 };
-const OF_THE_COMMAND = ['data', 'figure', 'save', 'json', 'title', 'log'];
+const OF_THE_COMMAND = ['data', 'figure', 'save', 'json', 'title'];
 
 interface Options extends PeriodRequest, FigureStyle {
   figure?: string;
@@ -25,6 +26,10 @@ interface Options extends PeriodRequest, FigureStyle {
 
 export async function fitTableOfPeriods(table: Table, options: Options): Promise<void> {
   const { figure, save, json } = options;
+  if (options.log)
+    throw badInput(
+      '--log is not for a table of periods, whose figure shows a line from 0 and residuals of either sign',
+    );
   const request = Object.fromEntries(Object.entries(options).filter(([name]) => !OF_THE_COMMAND.includes(name)));
   const found = fitPeriods(table, request);
   if (save !== undefined) await requireWritable(save);

@@ -29,9 +29,6 @@ export function doubtsOfGravity(table: Table, gravity: number, { timings, trials
       `nothing says how many swings each time in ${nameOf(uncounted[0].column)} is of, and with one, g would be ${shown}. ${advice}Give --swings ${likelySwings ?? 'with their number'}, or check that ${checks}`,
     );
   return [
-    table.located(
-      undefined,
-      `g is ${shown}, far from the Earth's ${EARTH}. ${advice}Check the number of swings (--swings), that ${checks}`,
-    ),
+    table.located(undefined, `g is ${shown}, far from the Earth's ${EARTH}. ${advice}Check --swings, that ${checks}`),
   ];
 }

@@ -33,19 +33,26 @@ export interface TimingHeading {
   isMean: boolean;
 }
 
+/** Without an instrument's tolerance, as in "Length (cm ± 0.1)" or "L (±0.1 cm)". */
+const untoleranced = (heading: string): string =>
+  heading
+    .replace(/(?:±|\+\/?-) ?\d[\d.,]*/, '')
+    .replace(/ ?[([] *[)\]]|(?<=[([]) +| +(?=[)\]])/g, '')
+    .trim();
+
 /** Brackets that hold words, as in "Time (10 swings)", are no unit. */
 export function writtenUnitOf({ heading, unit }: Column): string | undefined {
-  const written = unit ?? partsOf(heading).unit;
+  const written = unit ?? partsOf(untoleranced(heading)).unit;
   return written !== undefined && (isUnit(written) || !/^\d|\s/.test(written)) ? written : undefined;
 }
 
 const plain = (text: string): string =>
-  text
+  untoleranced(text)
     .toLowerCase()
     .replace(/[₀-₉]/g, (digit) => digit.normalize('NFKC'))
     .replace(/[\s_]+/g, ' ')
     .trim();
-const bareNameOf = ({ heading }: Column): string => plain(partsOf(heading).name);
+const bareNameOf = ({ heading }: Column): string => plain(partsOf(untoleranced(heading)).name);
 
 export const isWorkedOut = ({ heading }: Column): boolean => WORKED_OUT.test(plain(heading));
 export const isLength = (column: Column): boolean => LENGTH.test(bareNameOf(column)) && !isWorkedOut(column);

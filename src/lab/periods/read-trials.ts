@@ -9,9 +9,8 @@ import type { Line } from '../recordings/split-lines.js';
 import { columnNamed, lengthColumn, type TimingColumn, timingColumns } from './choose-columns.js';
 import { periodRatioAt } from './exact-period.js';
 import { isAmplitude, writtenUnitOf } from './headings.js';
-import type { PeriodChoice } from './recognise.js';
+import { MOST_ROWS, type PeriodChoice } from './recognise.js';
 
-const MOST_ROWS = 2000;
 const RADIANS_PER_DEGREE = Math.PI / 180;
 
 /** One reading of the stopwatch. */

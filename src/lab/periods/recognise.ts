@@ -1,9 +1,9 @@
 // Tells a table of periods from a recording in time. Both may have a time and a length, so the values count too.
 import { median, pairs } from 'd3-array';
 import type { Column, Table } from '../recordings/find-table.js';
-import { kindOf } from '../recordings/headings.js';
+import { kindOf, unitFor } from '../recordings/headings.js';
 import { LEAST_POINTS } from '../recordings/recording.js';
-import { isLength, timingIn } from './headings.js';
+import { isLength, isWorkedOut, timingIn, writtenUnitOf } from './headings.js';
 
 /** As the options of the same names have them. A column is a heading, or a number from 1. */
 export interface PeriodChoice {
@@ -19,6 +19,7 @@ export interface PeriodChoice {
 }
 
 export const PERIOD_OPTIONS = ['length', 'period', 'swings', 'amplitude'] as const;
+export const MOST_ROWS = 2000;
 const MOTION_OPTIONS = ['angle', 'velocity', 'acceleration', 'x'];
 const NEARLY_ALL = 0.8;
 /** Of the times' spread, once they are divided by the roots of their lengths. */
@@ -30,12 +31,22 @@ export function isTableOfPeriods(table: Table, options: PeriodChoice): boolean {
   const length = columns.find(isLength);
   const timings = columns.filter((column) => timingIn(column, columns));
   const namesSwings = timings.some((column) => timingIn(column, columns)?.swings ?? /period/i.test(column.heading));
-  if (!length && !namesSwings) return false;
+  const namesMotion = Object.entries(options).some(
+    ([name, value]) => MOTION_OPTIONS.includes(name) && value !== undefined,
+  );
+  if (!length && !namesSwings) return !namesMotion && hasUnnamedLength(table, timings);
   if (timings.some((column) => isClock(table, column, length))) return false;
   if (length && timings.some((column) => growsWithLength(table, column, length))) return true;
-  if (Object.entries(options).some(([name, value]) => MOTION_OPTIONS.includes(name) && value !== undefined))
-    return false;
-  return timings.length > 0 || columns.every(({ heading }) => kindOf(heading) === undefined);
+  if (namesMotion) return false;
+  return timings.length > 0 || columns.every((column) => isWorkedOut(column) || kindOf(column.heading) === undefined);
+}
+
+/** As in "x (cm), T (s)". */
+function hasUnnamedLength(table: Table, timings: Column[]): boolean {
+  if (table.rows.length > MOST_ROWS || timings.length === 0) return false;
+  return table.columns.some(
+    (column) => unitFor('x', writtenUnitOf(column) ?? '') !== undefined && growsWithLength(table, timings[0], column),
+  );
 }
 
 /** It runs one way, whatever the length, while something else goes to and fro. */
