@@ -3,24 +3,19 @@ import { sum } from 'd3-array';
 import { shadowingWarnings, type Target, withValues } from '../../core/scenario/parse-field-path.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { Recording } from '../recordings/recording.js';
-import { doubtsOfResiduals, doubtsOfTurns, doubtsOfValues, type FittedTrace } from './doubts/fit-warnings.js';
+import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './doubts/fit-warnings.js';
 import { heldLossesOf, missingLossOf } from './doubts/missing-loss.js';
 import { oddRunsOf } from './doubts/odd-runs.js';
 import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
-import { checkAngleUnit } from './doubts/unit-check.js';
 import { unknownsOf } from './free-fields.js';
-import { isStart, type MotionParameter, parametersOf, zeroOf } from './parameters.js';
-import type { Model } from './readings/readings.js';
-import { byTrace, hasScale, type Trace } from './residual-model.js';
+import { isStart, type MotionParameter, parametersOf } from './parameters.js';
+import { byTrace } from './residual-model.js';
+import { fitAlone, fittedTracesOf, fitTogether, onlyOf } from './run-fits.js';
 import type { OnProgress } from './search/growing-window-search.js';
-import { type JointSolution, solveTogether } from './search/joint-search.js';
-import { dot, rmsOf, type Solution } from './search/least-squares.js';
+import { dot, rmsOf } from './search/least-squares.js';
 import { endTimeOf } from './search/signal-estimates.js';
-import { type SolvedRun, solveRun } from './search/solve-run.js';
 import { type BodyChoice, measuredIdsOf } from './traces/measured-bodies.js';
 import { type Run, runOf, type Span } from './traces/run.js';
-import { jointUncertaintiesOf } from './uncertainty/joint-uncertainty.js';
-import { type Uncertainties, uncertaintiesOf } from './uncertainty/uncertainty.js';
 
 const NOT_CONVERGED =
   'the fit did not converge, so these are only the best values that it came to. Give a scenario with better first guesses, free fewer fields, or fit a shorter part with --to';
@@ -149,60 +144,3 @@ export function fit(request: FitRequest): Fit {
 
 export const nameAmong = ({ name, run }: FittedTrace, runs: unknown[]): string =>
   runs.length > 1 ? `${name} of run ${run + 1}` : name;
-
-type Outcome = JointSolution & { uncertainties: Uncertainties };
-
-function fitAlone(model: Model, run: Run, onProgress: OnProgress) {
-  const solved = solveRun(model, run.traces, onProgress);
-  const { traces, solution, flippedLines } = solved;
-  const uncertainties = uncertaintiesOf(solution, motionsOf(traces, solution));
-  const qualities = byTrace(solution.residuals, traces).map((residuals, index) =>
-    qualityOf({ ...traces[index], rms: rmsOf(residuals) }, uncertainties.errors[index]),
-  );
-  const unit = checkAngleUnit(model, run, solved, worstOf(qualities));
-  const ofTurns = unit.isWrong
-    ? []
-    : traces.flatMap((trace, at) => doubtsOfTurns(run.fileName, trace, flippedLines[at]));
-  return {
-    ...solved,
-    uncertainties,
-    isUnitWrong: unit.isWrong,
-    warnings: [...run.warnings, ...unit.warnings, ...ofTurns],
-  };
-}
-
-function onlyOf({ solution, uncertainties }: { solution: Solution; uncertainties: Uncertainties }): Outcome {
-  return { shared: solution, solutions: [solution], sharedSlopesOf: ([slopes]) => slopes, uncertainties };
-}
-
-function fitTogether(model: Model, runs: SolvedRun[], sharedCount: number, onRun: () => void): Outcome {
-  const joint = solveTogether(model, runs, sharedCount, onRun);
-  const motions = joint.solutions.map((solution, run) => motionsOf(runs[run].traces, solution));
-  return { ...joint, uncertainties: jointUncertaintiesOf(joint, motions) };
-}
-
-const motionsOf = (traces: Trace[], { residuals }: Solution): Float64Array[] =>
-  byTrace(residuals, traces).map((own, index) => own.map((residual, at) => traces[index].values[at] + residual));
-
-function fittedTracesOf(
-  traces: Trace[],
-  { values, residuals }: Solution,
-  unknownCount: number,
-  run: number,
-): FittedTrace[] {
-  const scale = hasScale(traces) ? values[values.length - 1] : 1;
-  return byTrace(residuals, traces).map((own, index) => {
-    const trace = traces[index];
-    const zero = zeroOf(trace, values[unknownCount + index]);
-    const wholeTurnsRad = values[unknownCount + index] - zero;
-    return {
-      ...trace,
-      values: wholeTurnsRad === 0 ? trace.values : trace.values.map((value) => value - wholeTurnsRad),
-      run,
-      zero,
-      scale,
-      residuals: own.map((residual) => -residual),
-      rms: rmsOf(own),
-    };
-  });
-}

@@ -9,6 +9,8 @@ const MOST_SPECTRUM_POINTS = 2 ** 12;
 const PADDING = 4;
 /** An accelerometer's mean sinks as the swing dies, which must not pass for a slow swing. Fewer cycles count for less. */
 const CYCLES_BEYOND_DRIFT = 10;
+/** In usual steps of time. */
+const LEAST_GAP = 2.5;
 /** Enough to tell two readings of a recording apart. */
 const EXCERPT = { periods: 60, points: 5000 };
 
@@ -46,6 +48,17 @@ export function excerptOf<Each extends Channel>(channels: Each[], periodSeconds:
     const endTime = Math.max(EXCERPT.periods * periodSeconds, channel.times.at(EXCERPT.points) ?? Infinity);
     return thinned(within(channel, 0, endTime), EXCERPT.points);
   });
+}
+
+/** Enough indices for a median. */
+export const sampleOf = ({ length }: ArrayLike<number>): number[] => range(1, length, Math.ceil(length / 2000));
+
+/** The indices that follow them. */
+export function gapsIn(times: Channel['times']): Set<number> {
+  const usualStep = median(sampleOf(times), (at) => times[at] - times[at - 1] || undefined) ?? 0;
+  const gaps = new Set<number>();
+  for (let at = 1; at < times.length; at++) if (times[at] - times[at - 1] > LEAST_GAP * usualStep) gaps.add(at);
+  return gaps;
 }
 
 export const middleOf = ({ values }: Series): number => mean(values) ?? 0;
@@ -140,7 +153,13 @@ export function releaseTimeOf(channel: Channel): number | undefined {
   const widest = sizes.reduce((most, size) => Math.max(most, size));
   const out = sizes.findIndex((size) => size >= 0.75 * widest);
   const back = sizes.findIndex((size, index) => index > out && size < 0.6 * widest);
-  const wasStill = times[out] - times[0] > 0.5 * periodSeconds;
-  const wasHeld = times[back] - times[out] > 0.36 * periodSeconds;
+  // It may have swung there and back in a gap.
+  const gaps = [...gapsIn(times)];
+  const secondsUnbroken = (from: number, to: number) => {
+    const starts = [from, ...gaps.filter((at) => at > from && at <= to)];
+    return max(starts, (start, index) => times[(starts.at(index + 1) ?? to + 1) - 1] - times[start]) ?? 0;
+  };
+  const wasStill = secondsUnbroken(0, out) > 0.5 * periodSeconds;
+  const wasHeld = secondsUnbroken(out, back) > 0.36 * periodSeconds;
   return back > 0 && (wasStill || wasHeld) ? times[back] : undefined;
 }

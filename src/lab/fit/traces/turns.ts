@@ -4,11 +4,9 @@ import { median, range } from 'd3-array';
 import { wrappedAngle } from '../../../core/basics/physics/vector.js';
 import type { Channel } from '../../recordings/recording.js';
 import type { Trace } from '../residual-model.js';
-import { keeping } from '../search/signal-estimates.js';
+import { gapsIn, keeping, sampleOf } from '../search/signal-estimates.js';
 
 const TURN = 2 * Math.PI;
-/** In usual steps of time. */
-const LEAST_GAP = 2.5;
 /** rad. Between neighbouring values: what is a wrap, what may be a flip, and the most that the steps around one may be. */
 const STEPS = { wrap: 4, flip: 2.2, aroundFlip: 0.8 };
 const NEIGHBOUR_COUNT = 5;
@@ -16,9 +14,6 @@ const ARC_COUNT = 72;
 /** rad. A model that usually misses by more cannot tell a flip, and a flip misses half a turn by less than the second. */
 const MOST_USUAL_MISS = 0.15;
 const MOST_MISS_OF_FLIP = Math.PI / 4;
-
-/** Enough indices for a median. */
-const sampleOf = ({ length }: ArrayLike<number>): number[] => range(1, length, Math.ceil(length / 2000));
 
 /** With an angle's wraps and flips undone, as far as its own values tell. */
 export function continuous<Each extends Channel>(channel: Each): Each & Pick<Trace, 'gapTimes'> {
@@ -30,14 +25,6 @@ export function continuous<Each extends Channel>(channel: Each): Each & Pick<Tra
   const gapTimes = [...gaps].map((at) => channel.times[at]);
   if (gaps.size === 0 && isSmooth(values)) return { ...channel, values };
   return { ...channel, gapTimes, values: [withinOneTurn(values), values].find(isSmooth) ?? unwrapped(values) };
-}
-
-/** The indices that follow them. */
-function gapsIn(times: Channel['times']): Set<number> {
-  const usualStep = median(sampleOf(times), (at) => times[at] - times[at - 1] || undefined) ?? 0;
-  const gaps = new Set<number>();
-  for (let at = 1; at < times.length; at++) if (times[at] - times[at - 1] > LEAST_GAP * usualStep) gaps.add(at);
-  return gaps;
 }
 
 /** Between two gaps, the frames that face the way that most do are taken to be right. */

@@ -1,0 +1,71 @@
+// Runs' solutions with their uncertainties: each by itself, which settles how it is read, and then all together.
+import { doubtsOfTurns, type FittedTrace } from './doubts/fit-warnings.js';
+import { qualityOf, worstOf } from './doubts/quality.js';
+import { checkAngleUnit } from './doubts/unit-check.js';
+import { zeroOf } from './parameters.js';
+import type { Model } from './readings/readings.js';
+import { byTrace, hasScale, type Trace } from './residual-model.js';
+import type { OnProgress } from './search/growing-window-search.js';
+import { type JointSolution, solveTogether } from './search/joint-search.js';
+import { rmsOf, type Solution } from './search/least-squares.js';
+import { type SolvedRun, solveRun } from './search/solve-run.js';
+import type { Run } from './traces/run.js';
+import { jointUncertaintiesOf } from './uncertainty/joint-uncertainty.js';
+import { type Uncertainties, uncertaintiesOf } from './uncertainty/uncertainty.js';
+
+type Outcome = JointSolution & { uncertainties: Uncertainties };
+
+export function fitAlone(model: Model, run: Run, onProgress: OnProgress) {
+  const solved = solveRun(model, run.traces, onProgress);
+  const { traces, solution, flippedLines } = solved;
+  const uncertainties = uncertaintiesOf(solution, motionsOf(traces, solution));
+  const qualities = byTrace(solution.residuals, traces).map((residuals, index) =>
+    qualityOf({ ...traces[index], rms: rmsOf(residuals) }, uncertainties.errors[index]),
+  );
+  const unit = checkAngleUnit(model, run, solved, worstOf(qualities));
+  const ofTurns = unit.isWrong
+    ? []
+    : traces.flatMap((trace, at) => doubtsOfTurns(run.fileName, trace, flippedLines[at]));
+  return {
+    ...solved,
+    uncertainties,
+    isUnitWrong: unit.isWrong,
+    warnings: [...run.warnings, ...unit.warnings, ...ofTurns],
+  };
+}
+
+export function onlyOf({ solution, uncertainties }: { solution: Solution; uncertainties: Uncertainties }): Outcome {
+  return { shared: solution, solutions: [solution], sharedSlopesOf: ([slopes]) => slopes, uncertainties };
+}
+
+export function fitTogether(model: Model, runs: SolvedRun[], sharedCount: number, onRun: () => void): Outcome {
+  const joint = solveTogether(model, runs, sharedCount, onRun);
+  const motions = joint.solutions.map((solution, run) => motionsOf(runs[run].traces, solution));
+  return { ...joint, uncertainties: jointUncertaintiesOf(joint, motions) };
+}
+
+const motionsOf = (traces: Trace[], { residuals }: Solution): Float64Array[] =>
+  byTrace(residuals, traces).map((own, index) => own.map((residual, at) => traces[index].values[at] + residual));
+
+export function fittedTracesOf(
+  traces: Trace[],
+  { values, residuals }: Solution,
+  unknownCount: number,
+  run: number,
+): FittedTrace[] {
+  const scale = hasScale(traces) ? values[values.length - 1] : 1;
+  return byTrace(residuals, traces).map((own, index) => {
+    const trace = traces[index];
+    const zero = zeroOf(trace, values[unknownCount + index]);
+    const wholeTurnsRad = values[unknownCount + index] - zero;
+    return {
+      ...trace,
+      values: wholeTurnsRad === 0 ? trace.values : trace.values.map((value) => value - wholeTurnsRad),
+      run,
+      zero,
+      scale,
+      residuals: own.map((residual) => -residual),
+      rms: rmsOf(own),
+    };
+  });
+}
