@@ -11,6 +11,8 @@ import { withOptionNames } from './flags-to-option-names.js';
 
 /** By its heading, or by its number from 1. */
 type Column = string | number;
+/** A file's content: text, or the bytes of text or of an .xlsx workbook. */
+type Content = string | Uint8Array;
 
 export interface FitOptions {
   /** The model, with the first guesses. Default: one pendulum. */
@@ -21,6 +23,8 @@ export interface FitOptions {
   time?: Column;
   angle?: Column | readonly Column[];
   velocity?: Column | readonly Column[];
+  /** Along the string, with or without gravity. */
+  acceleration?: Column | readonly Column[];
   x?: Column | readonly Column[];
   y?: Column | readonly Column[];
   /** For a table of periods, which gives `gravity`, and `offset` if that is free. `period` has one for each trial. */
@@ -33,6 +37,14 @@ export interface FitOptions {
   /** Where the headings have none. */
   unit?: string;
   timeUnit?: string;
+  /** Frames in a second, for frame numbers or for times that are rounded. */
+  frameRate?: number;
+  /** Of an encoder whose counts are the angle. */
+  countsPerTurn?: number;
+  /** Of a workbook, by name or by number from 1. */
+  sheet?: string | number | readonly (string | number)[];
+  /** Only this one of a file's runs, from 1. Default: all together. */
+  run?: number;
   /** The ids of those that the columns are of. Default: the scenario's first. */
   pendulums?: readonly number[];
   /** The ids of the arms that the last columns are of. */
@@ -58,6 +70,7 @@ const optionsSchema = objectOf({
   time: column,
   angle: columns,
   velocity: columns,
+  acceleration: columns,
   x: columns,
   y: columns,
   length: column,
@@ -66,6 +79,12 @@ const optionsSchema = objectOf({
   amplitude: z.union([z.string(), z.int()], { error: `${COLUMN}, or an angle such as "20deg"` }).transform(String),
   unit: text,
   timeUnit: text,
+  frameRate: z.number({ error: 'a number' }),
+  countsPerTurn: z.number({ error: 'a number' }),
+  sheet: z.union([column.transform((one) => [one]), z.array(column)], {
+    error: "a sheet's name or number, or a list of them",
+  }),
+  run: z.int({ error: 'a whole number' }),
   pendulums: z.array(pendulumId, { error: 'a list of ids' }),
   arms: z.array(text, { error: 'a list of ids' }),
   fromTime: seconds,
@@ -73,37 +92,45 @@ const optionsSchema = objectOf({
 }).partial();
 const tableSchema = z.union([z.string(), z.instanceof(Uint8Array)], { error: "a file's content, as text or bytes" });
 
-/** Finds the fields that make a model follow a table of times and values, as `pendulum fit` does, in this thread. */
-export async function fit(recording: string | Uint8Array, options: FitOptions = {}): Promise<FitResult> {
+/** Finds the fields that make a model follow a table of times and values, or several, as `pendulum fit` does, in this thread. */
+export async function fit(recording: Content | readonly Content[], options: FitOptions = {}): Promise<FitResult> {
   const { result, warnings } = await fitInFull(recording, options);
   return { ...result, warnings };
 }
 
 /** With all that its figure needs. */
-export function fitInFull(recording: string | Uint8Array, options: FitOptions, fileName = 'the recording') {
+export function fitInFull(
+  recording: Content | readonly Content[],
+  options: FitOptions,
+  fileNames: (string | undefined)[] = [],
+) {
   return withOptionNames(async () => {
-    const content = parse(tableSchema, recording, 'the recording');
-    if (content.length > LIMITS.fileBytes) throw badInput(`the recording is larger than ${LIMITS.fileBytes} bytes`);
-    if (typeof content === 'string' && !/[\r\n]/.test(content))
-      throw badInput("the recording has one line; it must be a file's content, not its path");
+    const contents: unknown[] = Array.isArray(recording) ? recording : [recording];
+    if (contents.length === 0) throw badInput('the list of recordings is empty');
+    const files = contents.map((each, index) => {
+      const name = contents.length > 1 ? `recording ${index + 1}` : 'the recording';
+      const content = parse(tableSchema, each, name);
+      if (content.length > LIMITS.fileBytes) throw badInput(`${name} is larger than ${LIMITS.fileBytes} bytes`);
+      if (typeof content === 'string' && !/[\r\n]/.test(content))
+        throw badInput(`${name} has one line; it must be a file's content, not its path`);
+      return { content, fileName: fileNames.at(index) ?? name };
+    });
     const checked = parse(optionsSchema, options, 'the options');
     const { free = USUALLY_FITTED, pendulums: pendulumIds, arms: armIds, fromTime, toTime } = checked;
     const { scenario = ONE_PENDULUM } = options;
     // Loaded here, so that a program that never fits starts no slower.
-    const [lab, { numbersOf }, { runsIn, tableOf }, { isTableOfPeriods }] = await Promise.all([
+    const [lab, { numbersOf }, { readData }] = await Promise.all([
       import('../lab/fit/fit.js'),
       import('../lab/fit/format-fit-numbers.js'),
-      import('../lab/recordings/recording.js'),
-      import('../lab/periods/recognise.js'),
+      import('../lab/fit/read-data.js'),
     ]);
-    const cells = tableOf(content, fileName);
-    if (isTableOfPeriods(cells, checked)) {
-      const periods = (await import('../lab/periods/fit-periods.js')).fitPeriods(cells, checked);
+    const read = await readData(files, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
+    if (!Array.isArray(read)) {
+      const periods = (await import('../lab/periods/fit-periods.js')).fitPeriods(read, checked);
       const { numbers } = periods;
       return { result: { ...numbers, scenario: periods.scenario }, periods, warnings: numbers.warnings };
     }
-    const recordings = runsIn(cells, checked, lab.mostBodiesIn(scenario, pendulumIds, armIds));
-    const found = lab.fit({ recordings, scenario, free, pendulumIds, armIds, fromTime, toTime });
+    const found = lab.fit({ recordings: read, scenario, free, pendulumIds, armIds, fromTime, toTime });
     return {
       result: { ...numbersOf(found), scenario: found.scenario },
       found,

@@ -173,7 +173,7 @@ describe('a table of periods', () => {
 
   it('is drawn from what Python keeps of it', async () => {
     const recording = { fileName: 'periods.csv', base64: readFileSync('examples/lab/periods.csv', 'base64') };
-    const { drawing, parameters } = await fitForPython({ recording, options: {} });
+    const { drawing, parameters } = await fitForPython({ recordings: [recording], options: {} });
     const svg = await drawFit(JSON.parse(JSON.stringify(drawing)));
     expect(svg)
       .to.include('T² (s²)')

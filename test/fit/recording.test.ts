@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { textOf } from '../../src/lab/recordings/open-file.js';
 import { parseRuns } from '../../src/lab/recordings/recording.js';
 
 const TIMES = Array.from({ length: 14 }, (_, index) => index / 8);
@@ -7,7 +8,7 @@ const comma = (value) => String(value).replace('.', ',');
 const rows = (format, lineEnd = '\n') =>
   TIMES.map((time, index) => format(time, DEGREES[index].toFixed(2), index)).join(lineEnd);
 const PLAIN = `t (s),angle (deg)\n${rows((time, angle) => `${time},${angle}`)}`;
-const read = (content, choice = {}) => parseRuns(content, 'data.csv', choice)[0];
+const read = (content, choice = {}) => parseRuns(textOf(Buffer.from(content), 'data.csv'), 'data.csv', choice)[0];
 const clock = (time) => `12:00:0${time.toFixed(3)}`;
 
 describe('reading a recording', () => {
@@ -90,7 +91,7 @@ describe('reading a recording', () => {
     ],
     'a position with no unit': [PLAIN.replace('angle (deg)', 'x'), {}, /what unit "x" is in; give --unit/],
     'a unit that the option denies': [PLAIN, { unit: 'rad' }, /is in deg, but --unit says rad/],
-    pixels: [PLAIN.replace('angle (deg)', 'x (px)'), {}, /is in "px", where --x needs cm, m or mm/],
+    inches: [PLAIN.replace('angle (deg)', 'x (inch)'), {}, /is in "inch", where --x needs cm, m, mm or px/],
     'commas that do both jobs': [
       `t,angle\n${rows((time, angle) => `${comma(time)},${comma(angle)}`)}`,
       {},
@@ -111,7 +112,7 @@ describe('reading a recording', () => {
       {},
       /:3: "angle \(deg\)" is "27\.9S5"; it must be a number/,
     ],
-    'a second run below the first': [`${PLAIN}\n${PLAIN}`, {}, /:17: the time goes back, from 1\.625 to 0/],
+    'a time that goes back': [PLAIN.replace('\n1.5,', '\n0.5,'), {}, /:14: the time goes back, from 1\.375 to 0\.5/],
     'a time with too few decimals': [
       `t,angle (deg)\n${rows((time, angle) => `${Math.floor(time)},${angle}`)}`,
       {},

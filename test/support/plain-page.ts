@@ -5,6 +5,7 @@ import { svgOf } from '../../src/lab/figures/figure.js';
 import { figureOf } from '../../src/lab/figures/fit-figure.js';
 import { fit } from '../../src/lab/fit/fit.js';
 import { numbersOf } from '../../src/lab/fit/format-fit-numbers.js';
+import { textOf } from '../../src/lab/recordings/open-file.js';
 import { parseRuns } from '../../src/lab/recordings/recording.js';
 import { runScenario } from '../../src/lab/runs/run-scenario.js';
 import { answersAt } from '../../src/lab/sweeps/batch-of-outcomes.js';
@@ -27,7 +28,7 @@ export async function sweep(vary) {
 }
 
 export function fitTo(table) {
-  const recordings = parseRuns(new TextEncoder().encode(table), 'table', {});
+  const recordings = parseRuns(textOf(new TextEncoder().encode(table), 'table'), 'table', {});
   const found = fit({ recordings, scenario: ONE_PENDULUM, free: ['length', 'damping'] });
   return { ...numbersOf(found), svg: svgOf(figureOf(found, ShownUnits.of(undefined))) };
 }

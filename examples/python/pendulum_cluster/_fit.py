@@ -24,6 +24,7 @@ from ._records import Doubles, Record
 
 Column = str | int
 Columns = Column | Sequence[Column]
+Recording = Path | Mapping[str, ArrayLike] | ArrayLike
 
 
 class Parameter(Record):
@@ -51,13 +52,14 @@ class FitResult(Result):
 
 
 def fit(
-    recording: Path | Mapping[str, ArrayLike] | ArrayLike,
+    recording: Recording | Sequence[Recording],
     scenario: Scenario | None = None,
     *,
     free: str | Sequence[str] | None = None,
     time: Column | None = None,
     angle: Columns | None = None,
     velocity: Columns | None = None,
+    acceleration: Columns | None = None,
     x: Columns | None = None,
     y: Columns | None = None,
     length: Column | None = None,
@@ -66,6 +68,10 @@ def fit(
     amplitude: Column | None = None,
     unit: str | None = None,
     time_unit: str | None = None,
+    frame_rate: float | None = None,
+    counts_per_turn: float | None = None,
+    sheet: str | int | Sequence[str | int] | None = None,
+    run: int | None = None,
     pendulums: int | Sequence[int] | None = None,
     arms: str | Sequence[str] | None = None,
     from_time: float | None = None,
@@ -75,7 +81,7 @@ def fit(
 
     The recording is a file; arrays by heading, as in a dict or a data frame; or `(times, angles)`, in s and rad unless
     `time_unit` and `unit` say otherwise. A NaN is a blank cell. `time`, `angle` and the like choose columns, by heading
-    or by number from 1.
+    or by number from 1. A list of recordings is fitted together.
 
     A table of lengths and timed swings gives `gravity`. `length`, `period` (one for each trial), `swings` and
     `amplitude` (a column, or an angle such as "20deg") say what its headings do not. As arrays it is
@@ -86,25 +92,46 @@ def fit(
     options = given(time=time, angle=angle, velocity=velocity, x=x, y=y, unit=unit, time_unit=time_unit)
     of_periods = given(length=length, period=period, swings=swings, amplitude=amplitude)
     options |= of_periods
-    if isinstance(recording, str | os.PathLike):
-        table = file_source(recording)
-    elif hasattr(recording, "keys"):
-        table = _table_of(dict(cast(Mapping[str, ArrayLike], recording)))
+    options |= given(acceleration=acceleration, frame_rate=frame_rate, counts_per_turn=counts_per_turn)
+    options |= given(sheet=sheet, run=run)
+    recordings = _recordings_in(recording)
+    if all(map(_is_headed, recordings)):
+        tables = [
+            file_source(each)
+            if isinstance(each, str | os.PathLike)
+            else _table_of(dict(cast(Mapping[str, ArrayLike], each)))
+            for each in recordings
+        ]
     else:
-        columns = _columns_in(recording)
-        table = _table_of({f"column {number}": column for number, column in enumerate(columns, 1)})
-        if not of_periods and (angle, velocity, x, y) == (None,) * 4:
-            others = [number for number in range(1, len(columns) + 1) if number != (time or 1)]
-            options = {"angle": others, "unit": "rad", **options}
+        runs = [[] if _is_headed(each) else _columns_in(each) for each in recordings]
+        if len(set(map(len, runs))) > 1:
+            raise ValueError("the recordings must all have headings, or all be the same number of arrays")
+        tables = [_table_of({f"column {number}": column for number, column in enumerate(each, 1)}) for each in runs]
+        if not of_periods and all(each is None for each in (angle, velocity, acceleration, x, y)):
+            others = [number for number in range(1, len(runs[0]) + 1) if number != (time or 1)]
+            options = {"angle": others, **({} if counts_per_turn else {"unit": "rad"}), **options}
         if not of_periods:
-            options = {"time": 1, "timeUnit": "s", **options}
+            options = {"time": 1, **({} if frame_rate else {"timeUnit": "s"}), **options}
     options |= given(free=listed(free), pendulums=listed(pendulums), arms=listed(arms))
     options |= given(from_time=from_time, to_time=to_time)
     source = None if scenario is None else scenario_source(scenario)
-    result = FitResult(compute("fit", recording=table, source=source, options=options))
+    result = FitResult(compute("fit", recordings=tables, source=source, options=options))
     result._request = cast(Record, result.pop("drawing"))
     result["scenario"] = plain(result.scenario)
     return result
+
+
+def _is_headed(recording: object) -> bool:
+    """A pandas series has keys too, but is one column."""
+    return isinstance(recording, str | os.PathLike) or (hasattr(recording, "keys") and getattr(recording, "ndim", 2) > 1)
+
+
+def _recordings_in(recording: object) -> list[object]:
+    def is_whole(part: object) -> bool:
+        return _is_headed(part) or (isinstance(part, tuple) and len(part) > 1 and np.ndim(part[0]) > 0)
+
+    is_several = isinstance(recording, tuple | list) and len(recording) > 0 and all(map(is_whole, recording))
+    return list(cast(Sequence[object], recording)) if is_several else [recording]
 
 
 def _columns_in(recording: object) -> list[Doubles]:

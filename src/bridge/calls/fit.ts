@@ -10,12 +10,20 @@ interface Drawing {
   found: Fit;
 }
 
-export async function fit({ recording, source, options }: { recording: Source; source?: Source; options: FitOptions }) {
+export async function fit({
+  recordings,
+  source,
+  options,
+}: {
+  recordings: Source[];
+  source?: Source;
+  options: FitOptions;
+}) {
   const file = source && scenarioIn(source);
   const { found, periods, result, warnings } = await fitInFull(
-    bytesOf(recording),
+    recordings.map(bytesOf),
     { ...options, ...(file && { scenario: file.scenario }) },
-    recording.fileName,
+    recordings.map(({ fileName }) => fileName),
   );
   if (periods) return { ...result, warnings, drawing: { periods } };
   const drawing: Drawing = { source, found };

@@ -1,11 +1,11 @@
 import { fit, mostBodiesIn } from '../../lab/fit/fit.js';
 import { refusal } from '../../core/basics/errors.js';
 import type { ColumnChoice } from '../../lab/recordings/choose-columns.js';
-import { runsIn, tableOf } from '../../lab/recordings/recording.js';
-import { isTableOfPeriods, type PeriodChoice } from '../../lab/periods/recognise.js';
+import { readData } from '../../lab/fit/read-data.js';
+import type { PeriodChoice } from '../../lab/periods/recognise.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import { saveScenario } from './save-scenario.js';
-import { openScenarioFile, readWith } from '../../library/read-file.js';
+import { openInputs } from './open-inputs.js';
 import { ShownUnits } from '../../core/scenario/display-units.js';
 import { printLines, requireWritable } from '../output/file-or-stdout.js';
 import { openFigure } from '../output/figure-file.js';
@@ -18,8 +18,8 @@ import { fitTableOfPeriods } from './periods.js';
 import { summaryOf } from './summary.js';
 
 interface FitOptions extends ColumnChoice, PeriodChoice, TimeSpan, FigureStyle {
-  data: string;
-  scenario?: string;
+  /** The recordings, and then perhaps a scenario. */
+  paths: string[];
   free?: string[];
   pendulum?: number[];
   arm?: string[];
@@ -29,25 +29,20 @@ interface FitOptions extends ColumnChoice, PeriodChoice, TimeSpan, FigureStyle {
 }
 
 export async function fitFiles(options: FitOptions): Promise<void> {
-  const { data, free = USUALLY_FITTED, pendulum, arm, from, to, figure, save } = options;
-  const file: ScenarioFile =
-    options.scenario === undefined
-      ? { scenario: ONE_PENDULUM, warnings: [] }
-      : await openScenarioFile(options.scenario);
+  const { paths, free = USUALLY_FITTED, pendulum, arm, from, to, figure, save } = options;
+  const { files, scenarioFile } = await openInputs(paths);
+  const file: ScenarioFile = scenarioFile ?? { scenario: ONE_PENDULUM, warnings: [] };
   const { scenario, writtenUnits } = file;
-  const read = await readWith((bytes, fileName) => {
-    const table = tableOf(bytes, fileName);
-    return isTableOfPeriods(table, options) ? table : runsIn(table, options, mostBodiesIn(scenario, pendulum, arm));
-  }, data);
-  if (!Array.isArray(read)) return fitTableOfPeriods(read, options);
-  const recordings = read;
+  const choice = { ...options, fromTime: from?.seconds, toTime: to?.seconds };
+  const read = await readData(files, choice, mostBodiesIn(scenario, pendulum, arm));
+  if (!Array.isArray(read)) return fitTableOfPeriods(read, { ...options, ...(scenarioFile && { scenario }) });
   if (save !== undefined) await requireWritable(save);
   const writeFigure = figure === undefined ? undefined : await openFigure(figure, options);
   const progress = progressBar('stages');
   let found;
   try {
     found = fit({
-      recordings,
+      recordings: read,
       scenario,
       free,
       pendulumIds: pendulum,

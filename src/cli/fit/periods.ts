@@ -16,7 +16,7 @@ const VERDICTS = {
   imperfect: 'The fit is close, but what is left has a pattern.',
   poor: 'The fit is poor.',
 };
-const OF_THE_COMMAND = ['data', 'figure', 'save', 'json', 'title'];
+const OF_THE_COMMAND = ['paths', 'figure', 'save', 'json', 'title'];
 
 interface Options extends PeriodRequest, FigureStyle {
   figure?: string;

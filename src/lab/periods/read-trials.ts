@@ -5,7 +5,7 @@ import { describeUnits, readQuantity } from '../../core/scenario/units.js';
 import { nameOf } from '../recordings/choose-columns.js';
 import type { Column, Table } from '../recordings/find-table.js';
 import { unitFor } from '../recordings/headings.js';
-import type { Line } from '../recordings/split-lines.js';
+import type { Line } from '../recordings/line.js';
 import { columnNamed, lengthColumn, type TimingColumn, timingColumns } from './choose-columns.js';
 import { periodRatioAt } from './exact-period.js';
 import { isAmplitude, writtenUnitOf } from './headings.js';

@@ -77,7 +77,7 @@ function spreadOf(values: number[]): number {
 
 /** Only for a guess, so that a fault in a column that is never used is no error. */
 const valuesOf = ({ rows }: Table, { index }: Column): number[] =>
-  rows.map(({ cells }) => {
-    const cell = cells.at(index);
-    return cell?.kind === 'number' ? Number(cell.digits.replace(',', '.') + cell.exponent) : NaN;
+  rows.map((row) => {
+    const cell = row.cellAt(index);
+    return cell.kind === 'number' ? Number(cell.digits.replace(',', '.') + cell.exponent) : NaN;
   });

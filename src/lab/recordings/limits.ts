@@ -1,4 +1,4 @@
-// How large a recording may be. Its text is measured first, since each cell then costs a hundred bytes and more.
+// How large a recording may be. Its text is measured before it is parted into cells.
 export const MOST = {
   /** Lines. */
   lines: 500_000,
@@ -10,6 +10,8 @@ export const MOST = {
   cells: 10_000_000,
   /** Characters in a heading. */
   headingCharacters: 500,
+  /** Bytes in a workbook, unpacked. */
+  workbookBytes: 64 * 2 ** 20,
 };
 
 export type Refuse = (line: { number: number } | undefined, message: string) => never;

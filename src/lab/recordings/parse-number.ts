@@ -5,6 +5,7 @@ const NUMBER =
   /^(?:(?<label>\p{L}[\p{L}\d_ ]{0,40})[:=] ?)?(?<digits>[+-]?(?:\d[\d.,]{0,40}|[.,]\d{1,40})(?<![,]))(?<exponent>[eE][+-]?\d{1,3})? ?(?<unit>[\p{L}°º˚][\p{L}°/]{0,10})?$/u;
 const CLOCK =
   /^(?:(?<date>\d{4}-\d\d-\d\d)[T ])?(?:(?<hours>\d{1,3}):)?(?<minutes>\d{1,2}):(?<seconds>\d\d(?:[.,]\d{1,9})?)(?:Z|[+-]\d\d:?\d\d)?$/;
+const PLAIN = /^-?\d{1,20}(?:\.\d{1,20})?$/;
 const BLANK = /^(|[-–—?]+|nan|n\/?a|null|none|#[\p{L}/0]+[!?]?)$/iu;
 /** Headings that look like a number with a unit. */
 const SWING_COUNT = /\d ?(T|swings|oscillations|cycles|periods)$/i;
@@ -16,12 +17,12 @@ export type Cell =
   | { kind: 'blank' | 'text'; text: string }
   | { kind: 'number'; text: string; digits: string; exponent: string; label?: string; unit?: string };
 
-/** Shared, since columns that spaces line up make millions. */
 const EMPTY: Cell = { kind: 'blank', text: '' };
 
 export function cellOf(written: string): Cell {
   const text = written.trim();
   if (text === '') return EMPTY;
+  if (PLAIN.test(text)) return { kind: 'number', text, digits: text, exponent: '' };
   if (BLANK.test(text)) return { kind: 'blank', text };
   const plain = text
     .replace(/[０-９．－]/g, (wide) => wide.normalize('NFKC'))

@@ -1,25 +1,28 @@
-// From a file's content to measured motion. It does no I/O, so the dashboard uses it too.
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { extent, median } from 'd3-array';
-import { describeValue } from '../../core/scenario/input-checks.js';
+// From a file's tables to measured motion. It does no I/O, so the dashboard uses it too.
+import { extent, group, maxIndex, median } from 'd3-array';
+import { badInput } from '../../core/basics/errors.js';
 import type { ShownUnit } from '../../core/scenario/display-units.js';
 import {
+  checkChoice,
   type Chosen,
   type ColumnChoice,
   motionColumns,
   type MotionKind,
   nameOf,
   statedUnit,
-  timeColumn,
 } from './choose-columns.js';
-import { KINDS } from './headings.js';
-import type { Line } from './split-lines.js';
-import { type Column, Table } from './find-table.js';
+import type { Table } from './find-table.js';
+import { COUNTS, KINDS, PIXELS } from './headings.js';
+import type { Line } from './line.js';
+import { type Content, tablesIn } from './open-file.js';
+import { runsOf, type Samples } from './samples.js';
 
-export const LEAST_POINTS = 10;
-/** s. No swing can be followed in longer steps. */
-const LONGEST_USUAL_STEP = 0.9;
-const MOST_REPEATED_SHARE = 0.2;
+export { LEAST_POINTS } from './samples.js';
+
+/** A counter of 16 or 32 bits that passes 0 jumps by nearly so much. */
+const COUNTER_SIZES = [2 ** 16, 2 ** 32];
+/** Along a string, gravity and the swing together come to this many m/s², and never to as many g. */
+const [LEAST_USUAL_PULL, MOST_USUAL_PULL] = [6, 30];
 
 /** One column's values, in rad, rad/s, m/s² or cm, at times in s that never fall. */
 export interface Channel {
@@ -45,142 +48,111 @@ export interface Recording {
 }
 
 /** One recording for each run that the file holds. */
-export function parseRuns(
-  content: string | Uint8Array,
-  fileName: string,
-  choice: ColumnChoice,
-  pendulumCount = 1,
-): Recording[] {
-  return runsIn(tableOf(content, fileName), choice, pendulumCount);
+export function parseRuns(content: Content, fileName: string, choice: ColumnChoice, pendulumCount = 1): Recording[] {
+  return runsIn(tablesIn(content, fileName, choice.sheet), choice, pendulumCount);
 }
 
-export const tableOf = (content: string | Uint8Array, fileName: string): Table =>
-  new Table(typeof content === 'string' ? content : legacyHookDecode(content), fileName);
+/** The tables are one file's. */
+export function runsIn(tables: Table[], choice: ColumnChoice, pendulumCount: number): Recording[] {
+  checkChoice(choice);
+  const runs = tables.flatMap((table) =>
+    motionColumns(table, choice, pendulumCount).flatMap((chosen) => stackedRunsIn(table, chosen, choice)),
+  );
+  if (choice.run === undefined) return runs;
+  if (Number.isInteger(choice.run) && choice.run >= 1 && choice.run <= runs.length) return [runs[choice.run - 1]];
+  throw badInput(`${tables[0].fileName}: --run is ${choice.run}; it must be from 1 to ${runs.length}`);
+}
 
-export function runsIn(table: Table, choice: ColumnChoice, pendulumCount: number): Recording[] {
-  const chosen = motionColumns(table, choice, pendulumCount);
+function stackedRunsIn(table: Table, chosen: Chosen[], choice: ColumnChoice): Recording[] {
   const warnings = new Set(table.warnings);
-  const timeUnits: ShownUnit[] = [];
+  const units = chosen.map((each) => unitOf(table, each, choice));
   const groups = rowsByPendulum(table);
-  const readings = chosen.map((each) => {
-    const time = timeColumn(table, choice, each.column);
-    const statedTimeUnit = statedUnit(table, time, 'time', choice.timeUnit);
-    return { each, time, statedTimeUnit, unit: statedUnit(table, each.column, each.kind, choice.unit) };
-  });
-  const channels = groups.flatMap((rows, group) =>
-    readings.map(({ each, time, statedTimeUnit, unit }) => {
-      const points = pointsOf(table, rows, time, each.column, warnings);
-      const timeUnit = statedTimeUnit ?? secondsIfLikely(table, points);
-      timeUnits.push(timeUnit);
-      const channel = channelOf(table, points, timeUnit, each, unit);
-      return groups.length > 1 ? { ...channel, name: `${channel.name} of id ${group}`, place: group } : channel;
+  const columns = groups.flatMap((rows, id) =>
+    chosen.map((each, index) => {
+      const { runs, timeUnit } = runsOf({ table, rows, ...each, choice, warnings });
+      const channels = runs.map((samples) => {
+        const channel = channelOf(table, samples, each, units[index]);
+        return groups.length > 1 ? { ...channel, name: `${channel.name} of id ${id}`, place: id } : channel;
+      });
+      return { channels, timeUnit };
     }),
   );
-  return [{ fileName: table.fileName, channels, timeUnit: timeUnits[0], warnings: [...warnings] }];
+  const [{ channels: first, timeUnit }] = columns;
+  if (columns.some(({ channels }) => channels.length !== first.length))
+    throw table.error(undefined, 'its columns hold different numbers of runs; give each run a file of its own');
+  return first.map((_, run) => ({
+    fileName: table.fileName,
+    channels: columns.map(({ channels }) => channels[run]),
+    timeUnit,
+    warnings: run === 0 || choice.run !== undefined ? [...warnings] : [],
+  }));
 }
 
 /** A trajectory that `pendulum run` wrote has a row for each pendulum at each time. */
 function rowsByPendulum({ columns, rows }: Table): Line[][] {
   if (columns[0].heading !== 'time' || columns[1].heading !== 'id') return [rows];
-  const groups = new Map<string, Line[]>();
-  for (const row of rows) {
-    const id = row.cells.at(1);
-    if (id?.kind === 'number') (groups.get(id.text) ?? groups.set(id.text, []).get(id.text))?.push(row);
+  const withId = rows.filter(({ shape }) => shape.kinds[1] === 'number');
+  return [...group(withId, (row) => row.cellAt(1).text).values()];
+}
+
+function unitOf(table: Table, { column, kind }: Chosen, { unit, countsPerTurn }: ColumnChoice): ShownUnit | undefined {
+  const isAngular = kind === 'angle' || kind === 'velocity';
+  if (countsPerTurn !== undefined && !isAngular)
+    throw table.error(undefined, `--counts-per-turn is for an angle, and ${nameOf(column)} is read as --${kind}`);
+  const stated = statedUnit(table, column, kind, unit);
+  const isCounted = stated?.name.startsWith(COUNTS.name);
+  if (countsPerTurn === undefined) {
+    if (isCounted) throw table.error(undefined, `${nameOf(column)} is in an encoder's counts; give --counts-per-turn`);
+    return stated;
   }
-  return [...groups.values()];
+  if (stated && !isCounted)
+    throw table.error(undefined, `${nameOf(column)} is in ${stated.name}, so leave --counts-per-turn out`);
+  return { name: COUNTS.name + (kind === 'velocity' ? '/s' : ''), size: (2 * Math.PI) / countsPerTurn };
 }
 
-interface Point {
-  row: Line;
-  time: number;
-  value: number;
-}
-
-function pointsOf(table: Table, rows: Line[], timeColumn: Column, column: Column, warnings: Set<string>): Point[] {
-  const [timeIn, valueIn] = [table.readerOf(timeColumn), table.readerOf(column)];
-  const points: Point[] = [];
-  const skipped: Line[] = [];
-  for (const row of rows) {
-    const time = timeIn(row);
-    const value = time === undefined ? undefined : valueIn(row);
-    if (time === undefined || (Number.isNaN(time) && !Number.isNaN(value))) skipped.push(row);
-    else if (value === undefined)
-      throw table.error(
-        row,
-        `${nameOf(column)} is ${describeValue(row.cells[column.index].text)}; it must be a number, or blank`,
-      );
-    else if (!Number.isNaN(value)) points.push({ row, time, value });
+function requirePlainUnit(table: Table, { values, lines }: Samples, { column, kind }: Chosen): void {
+  const unsaid = `nothing says what unit ${nameOf(column)} is in`;
+  if (kind === 'x' || kind === 'y') throw table.error(undefined, `${unsaid}; give --unit m, cm, mm or px`);
+  if (kind === 'acceleration') {
+    const usual = Math.abs(median(values) ?? 0);
+    if (usual < LEAST_USUAL_PULL || usual > MOST_USUAL_PULL)
+      throw table.error(undefined, `${unsaid}; give --unit m/s2, or --unit g`);
   }
-  if (skipped.length > 0) {
-    const others = skipped.length > 1 ? `, as are ${skipped.length - 1} more` : '';
-    warnings.add(table.located(skipped[0], `it has no time, so it is left out${others}`));
-  }
-  if (points.length < LEAST_POINTS)
-    throw table.error(
-      undefined,
-      `${nameOf(column)} has ${points.length} values with a time; at least ${LEAST_POINTS} are needed`,
-    );
-  return inOrder(table, points);
-}
-
-function inOrder(table: Table, points: Point[]): Point[] {
-  if (points.every(({ time }, index) => index === 0 || time <= points[index - 1].time)) points.reverse();
-  const back = points.findIndex(({ time }, index) => index > 0 && time < points[index - 1].time);
-  if (back >= 0) {
-    const [before, { row, time }] = [points[back - 1].time, points[back]];
-    throw table.error(
-      row,
-      `the time goes back, from ${before} to ${time}; if another run begins here, give it a file or columns of its own`,
-    );
-  }
-  const repeats = points.filter(
-    ({ time, value }, index) => index > 0 && time === points[index - 1].time && value !== points[index - 1].value,
-  );
-  if (repeats.length > MOST_REPEATED_SHARE * points.length)
-    throw table.error(
-      repeats[0].row,
-      `the time is ${repeats[0].time} again, and ${repeats.length} lines repeat one so; it needs more decimals, or --time another column`,
-    );
-  return points;
-}
-
-function secondsIfLikely(table: Table, points: Point[]): ShownUnit {
-  const step = median(points.slice(1), ({ time }, index) => time - points[index].time) ?? 0;
-  if (step <= LONGEST_USUAL_STEP) return { name: 's', size: 1 };
-  throw table.error(
-    points[1].row,
-    `the time goes up by ${Number(step.toPrecision(3))} a line, which looks like ms or frames and not s; give --time-unit`,
-  );
-}
-
-function channelOf(
-  table: Table,
-  points: Point[],
-  timeUnit: ShownUnit,
-  { column, kind, place }: Chosen,
-  stated: ShownUnit | undefined,
-): Channel {
-  if (!stated && (kind === 'x' || kind === 'y'))
-    throw table.error(undefined, `nothing says what unit ${nameOf(column)} is in; give --unit m, cm or mm`);
   // A sensor's zero may be anywhere, so only the width of a swing tells.
-  const [least = 0, most = 0] = extent(points, ({ value }) => value);
-  const isWide = !stated && kind === 'angle' && most - least > 2.05 * Math.PI;
-  const large = isWide ? points.find(({ value }) => Math.abs(value) > 2.05 * Math.PI) : undefined;
-  if (large)
-    throw table.error(
-      large.row,
-      `${nameOf(column)} is ${large.value}, which looks like degrees, but nothing gives its unit; give --unit deg, or --unit rad`,
-    );
+  const [least = 0, most = 0] = extent(values);
+  if (kind !== 'angle' || most - least <= 2.05 * Math.PI) return;
+  const widest = maxIndex(values, Math.abs);
+  throw table.error(
+    { number: lines[widest] },
+    `${nameOf(column)} is ${values[widest]}, which looks like degrees, but nothing gives its unit; give --unit deg, --unit rad or --counts-per-turn`,
+  );
+}
+
+function undoOverflows(counts: number[], radPerCount: number): void {
+  for (const size of COUNTER_SIZES.filter((each) => each * radPerCount > 4 * Math.PI))
+    for (let at = 1; at < counts.length; at++) {
+      const rise = counts[at] - counts[at - 1];
+      const overflow = size * Math.round(rise / size);
+      if (Math.abs(rise - overflow) * radPerCount < Math.PI / 2) counts[at] -= overflow;
+    }
+}
+
+function channelOf(table: Table, samples: Samples, chosen: Chosen, stated: ShownUnit | undefined): Channel {
+  const { column, kind, place } = chosen;
+  if (!stated) requirePlainUnit(table, samples, chosen);
   const unit = stated ?? { name: KINDS[kind].unit, size: 1 };
-  const values = points.map(({ value }) => value * unit.size);
+  const { times, values, lines } = samples;
+  if (unit.name === COUNTS.name) undoOverflows(values, unit.size);
+  for (let at = 0; at < values.length; at++) values[at] *= unit.size;
   return {
     name: column.heading || `column ${column.index + 1}`,
     kind,
     place,
     unit,
     isUnitStated: stated !== undefined,
-    times: points.map(({ time }) => time * timeUnit.size),
+    ...(unit === PIXELS && { isScaleUnknown: true }),
+    times,
     values,
-    lines: points.map(({ row }) => row.number),
+    lines,
   };
 }

@@ -1,14 +1,8 @@
 // From a recording's text to lines of cells, by whichever separator makes numbers of them.
 import { sum } from 'd3-array';
 import Papa from 'papaparse';
-import { type Cell, cellOf } from './parse-number.js';
+import { type Line, lineMaker, numbersIn, widthOf } from './line.js';
 import { MOST, type Refuse, requireFewCells, requireFewLines } from './limits.js';
-
-export interface Line {
-  /** From 1. */
-  number: number;
-  cells: Cell[];
-}
 
 export interface Lines {
   lines: Line[];
@@ -22,9 +16,7 @@ const [TRIED_LINES, TRIED_CHARACTERS] = [400, 2 * MOST.lineCharacters];
 /** What a serial monitor puts before each line. */
 const MONITOR_STAMP = /^\d\d:\d\d:\d\d[.:]\d{3} -> /gm;
 
-export const numbersIn = ({ cells }: Line): number => cells.filter(({ kind }) => kind === 'number').length;
-export const widthOf = ({ cells }: Line): number => cells.findLastIndex(({ text }) => text !== '') + 1;
-const filledIn = ({ cells }: Line): Cell[] => cells.filter(({ text }) => text !== '');
+const filledIn = ({ texts }: Line): string[] => texts.filter(Boolean);
 
 /** A few numbers among many words are more likely a heading's, such as "Trial 1: 10 swings". */
 const scoreOf = (line: Line): number =>
@@ -49,16 +41,18 @@ export function linesOf(content: string, refuse: Refuse): Lines {
 
 function split(text: string, delimiter: string, check?: (line: Line) => void): Line[] {
   const lines: Line[] = [];
+  const lineOf = lineMaker();
   let number = 1;
   const step = ({ data: row }: { data: string[] }): void => {
-    const line = { number, cells: row.map(cellOf) };
+    const line = lineOf(number, row);
     check?.(line);
     lines.push(line);
     // A quoted cell may hold line breaks.
     for (const cell of row) if (cell.includes('\n')) number += cell.split('\n').length - 1;
     number++;
   };
-  Papa.parse<string[]>(text, { delimiter, newline: '\n', step });
+  // Its fast mode would hold all the lines once more.
+  Papa.parse<string[]>(text, { delimiter, newline: '\n', fastMode: false, step });
   return lines;
 }
 
@@ -67,22 +61,20 @@ function spaced(lines: Line[]): Lines {
   const data = lines.filter((line) => numbersIn(line) >= 2 && numbersIn(line) === filledIn(line).length);
   const widest = (countIn: (line: Line) => number) => data.reduce((most, line) => Math.max(most, countIn(line)), 0);
   const isAligned = widest(widthOf) > widest(numbersIn);
+  const lineOf = lineMaker();
   return {
     isAligned,
     lines: lines.map((line) => {
-      if (numbersIn(line) === 0) return { ...line, cells: wordsOf(line) };
-      return isAligned ? { ...line, cells: filledIn(line) } : line;
+      if (numbersIn(line) === 0) return lineOf(line.number, wordsOf(line));
+      return isAligned ? lineOf(line.number, filledIn(line)) : line;
     }),
   };
 }
 
 /** A heading's unit stays with its name, as in "time (s) angle (deg)". */
-function wordsOf(line: Line): Cell[] {
-  const text = filledIn(line)
-    .map((cell) => cell.text)
-    .join(' ');
-  return text
+function wordsOf(line: Line): string[] {
+  return filledIn(line)
+    .join(' ')
     .replace(/^#+ /, '')
-    .split(/ (?![([])/)
-    .map(cellOf);
+    .split(/ (?![([])/);
 }

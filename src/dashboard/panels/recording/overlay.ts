@@ -8,6 +8,7 @@ import { USUALLY_FITTED } from '../../../lab/default-scenario.js';
 import type { Fit, FitRequest } from '../../../lab/fit/fit.js';
 import { readQuantity } from '../../../core/scenario/units.js';
 import { KINDS } from '../../../lab/recordings/headings.js';
+import { contentOf } from '../../../lab/recordings/open-file.js';
 import { parseRuns } from '../../../lab/recordings/recording.js';
 import { BackgroundThread } from '../../background/background-thread.js';
 import { element, readFile, setText } from '../../dom.js';
@@ -48,6 +49,8 @@ export class Overlay {
   readonly #onDots: (seconds: number | undefined) => void;
   #file: { name: string; bytes: Uint8Array } | undefined;
   #isFitting = false;
+  /** A workbook takes a while to open, and by then the file or a box may have changed. */
+  #takings = 0;
 
   constructor(session: LiveSession, history: SceneHistory, onDots: (seconds: number | undefined) => void) {
     [this.#session, this.#history, this.#onDots] = [session, history, onDots];
@@ -87,6 +90,7 @@ export class Overlay {
 
   #take(file: { name: string; bytes: Uint8Array } | undefined): void {
     this.#thread.stop();
+    this.#takings++;
     [this.#file, this.dots, this.quantity] = [file, [], ANGLE];
     this.#showFile();
     this.#outcome.replaceChildren();
@@ -96,11 +100,15 @@ export class Overlay {
 
   /** Only a fit can tell the sensor's zero, so one is made, and nothing else of it is used. */
   async #read(fileName: string): Promise<void> {
+    const taking = this.#takings;
     setText(this.#note, `Reading ${fileName}…`);
     try {
-      const found = await this.#thread.run('fit', this.#requestFor(usualFields()));
+      const request = await this.#requestFor(usualFields());
+      if (taking !== this.#takings) return;
+      const found = await this.#thread.run('fit', request);
       if (found) this.#lay(found, false);
     } catch (error) {
+      if (taking !== this.#takings) return;
       setText(this.#note, inPagesWords(messageOf(error)));
       this.#details.open = true;
     }
@@ -112,10 +120,9 @@ export class Overlay {
     this.#outcome.replaceChildren(element('p', { class: 'panel-note' }, 'Fitting…'));
     try {
       const { simulation, scenario } = this.#session;
-      const found = await this.#thread.run(
-        'fit',
-        this.#requestFor((this.#textOf('free') ?? '').split(/[,\s]+/).filter(Boolean)),
-      );
+      const taking = this.#takings;
+      const request = await this.#requestFor((this.#textOf('free') ?? '').split(/[,\s]+/).filter(Boolean));
+      const found = taking === this.#takings ? await this.#thread.run('fit', request) : undefined;
       this.#outcome.replaceChildren();
       if (!found) return;
       if (
@@ -152,7 +159,15 @@ export class Overlay {
     return quantity.value;
   }
 
-  #requestFor(free: string[]): FitRequest {
+  #numberOf(option: Option): number | undefined {
+    const text = this.#textOf(option);
+    if (text === undefined) return undefined;
+    const quantity = readQuantity(text);
+    if (quantity.problem !== undefined) throw new Error(`--${option} is ${JSON.stringify(text)}; ${quantity.problem}`);
+    return quantity.value;
+  }
+
+  async #requestFor(free: string[]): Promise<FitRequest> {
     const [file, { scenario, selectedId }] = [this.#file, this.#session];
     if (!file || !scenario?.pendulums.length)
       throw new Error('The scene has no pendulum that a recording could be of.');
@@ -164,17 +179,23 @@ export class Overlay {
     });
     if (hidden !== undefined) throw new Error(`${hidden} is hidden on this page, so Fit does not look for it.`);
     const [time, timeUnit, unit] = (['time', 'time-unit', 'unit'] as const).map((name) => this.#textOf(name));
-    const [angle, velocity, x] = (['angle', 'velocity', 'x'] as const).map((name) => {
+    const [angle, velocity, acceleration, x, y, sheet] = (
+      ['angle', 'velocity', 'acceleration', 'x', 'y', 'sheet'] as const
+    ).map((name) => {
       const column = this.#textOf(name);
       return column === undefined ? undefined : [column];
     });
-    const choice = { time, angle, velocity, x, timeUnit, unit };
-    const recordings = parseRuns(file.bytes, file.name, choice, scenario.pendulums.length);
+    const [frameRate, countsPerTurn, run] = (['frame-rate', 'counts-per-turn', 'run'] as const).map((name) =>
+      this.#numberOf(name),
+    );
+    const [fromTime, toTime] = [this.#secondsOf('from'), this.#secondsOf('to')];
+    const columns = { time, angle, velocity, acceleration, x, y };
+    const choice = { ...columns, timeUnit, unit, frameRate, countsPerTurn, sheet, run, fromTime, toTime };
+    const recordings = parseRuns(await contentOf(file.bytes, file.name), file.name, choice, scenario.pendulums.length);
     const channels = recordings.flatMap((recording) => recording.channels);
     if (hidesAnyOf(['length']) && channels.some(({ kind }) => kind === 'x' || kind === 'y'))
       throw new Error('The length is hidden on this page, so a recording must be of angles, and not of positions.');
     const isOfPicked = channels.every(({ place }) => place === 0) && selectedId !== undefined;
-    const [fromTime, toTime] = [this.#secondsOf('from'), this.#secondsOf('to')];
     return { recordings, scenario, free, pendulumIds: isOfPicked ? [selectedId] : undefined, fromTime, toTime };
   }
 
