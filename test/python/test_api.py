@@ -185,16 +185,17 @@ class LinearizeTest(unittest.TestCase):
         self.assertIn("unstable equilibrium", words_in_figure(model))
 
 
-class MeasureTest(unittest.TestCase):
-    SCENARIO = {"maxTime": 2, "pendulums": [{"angle": "20 deg", "sensor": {"resolution": "1 deg"}}]}
+SENSED = {"maxTime": 2, "pendulums": [{"angle": "20 deg", "sensor": {"resolution": "1 deg"}}]}
 
+
+class MeasureTest(unittest.TestCase):
     def test_gives_each_file_with_its_drawn_values(self):
-        made = pc.measure(self.SCENARIO, copies=2, scatter={"length": "40..80"})
+        made = pc.measure(SENSED, copies=2, scatter={"length": "40..80"})
         self.assertTrue(made.files[1].content.startswith("time (s),angle (deg)\n0,20\n"))
         self.assertEqual(made.key.content.splitlines()[2], f"student-02.csv,{made.files[1].drawn['length']}")
 
     def test_a_trajectory_has_what_the_sensor_read(self):
-        track = pc.run(self.SCENARIO).trajectory.pendulums[0]
+        track = pc.run(SENSED).trajectory.pendulums[0]
         np.testing.assert_allclose(np.degrees(track.measured_angle), np.round(np.degrees(track.angle)), atol=1e-12)
 
 
