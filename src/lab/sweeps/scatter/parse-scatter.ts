@@ -22,7 +22,8 @@ export function parseScatter(text: string, scenario: ScenarioInput): ScatteredAx
     throw badInput(`--scatter ${text}: ${reason}`);
   };
   const parts = /^(?<key>[^=]+)=(?<first>[^:]+?)(?<sign>\.\.|\+\/?-|±)(?<second>[^:]+)$/.exec(text)?.groups;
-  if (!parts) return refuse(`it must be ${FORMS}${/=[^:]+$/.test(text) ? '; --vary holds a field at one value' : ''}`);
+  if (!parts)
+    return refuse(`it must be ${FORMS}${/=[^:]+$/.test(text) ? "; a sweep's --vary holds a field at one value" : ''}`);
   if (text.includes('...')) refuse('two dots go between the ends, and a fraction begins with 0, as in 0..0.5');
   const { key, first, sign, second } = parts;
   const target = targetNamed(key, scenario, refuse);
