@@ -104,6 +104,16 @@ describe('a fit to pixels', () => {
   }
 });
 
+describe('a fit to x alone, in pixels', () => {
+  it('converges on a swing that is too narrow to tell its scale', () => {
+    const [motion, noise] = [trueMotion({ angle: 0.05, angularVelocity: 0, seconds: 20 }), gaussianNoise(2, 1)];
+    const x = motion.map(([, rad]) => 600 + 500 * Math.sin(rad) + noise());
+    const { length, hasConverged } = fittedColumns(motion, { x }, { isScaleUnknown: true });
+    expectNear(length, 62.3, 0.005);
+    expect(hasConverged).to.equal(true);
+  });
+});
+
 describe('a fit to an accelerometer', () => {
   const sensed = (motion, length, { hasGravity, sign }, noise) =>
     motion.map(

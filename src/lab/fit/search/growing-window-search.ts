@@ -2,10 +2,11 @@
 // far out of step with the data that it could settle a whole swing off.
 import { badInput, PendulumError } from '../../../core/basics/errors.js';
 import { firstGuesses } from './first-guess.js';
-import { dot, leastSquares, type Problem, type Solution } from './least-squares.js';
+import { dot, type Problem, type Solution } from './least-squares.js';
 import type { Model } from '../readings/readings.js';
 import { problemOf, type Trace } from '../residual-model.js';
 import { dominantPeriodOf, endTimeOf, thinned, within } from './signal-estimates.js';
+import { solverFor } from './straight-valley.js';
 
 const FIRST_PERIODS = 1.5;
 const LEAST_FIRST_POINTS = 15;
@@ -46,17 +47,18 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
     return problemOf(model, stretch, () => onProgress(stage, stageCount));
   };
   const costOf = ({ residuals }: Solution) => dot(residuals, residuals);
+  const solve = solverFor(model, traces);
   const first = upTo(0);
   let best = hopefulOf(runnableGuesses(model, traces, periodSeconds), first)
-    .flatMap((guess) => leastSquares(first, guess, ROUGH_TOLERANCE, TRIAL_ITERATIONS) ?? [])
+    .flatMap((guess) => solve(first, guess, ROUGH_TOLERANCE, TRIAL_ITERATIONS) ?? [])
     .filter((trial, _, all) => all.filter((other) => costOf(other) < costOf(trial)).length < FINALISTS)
-    .flatMap((trial) => (trial.hasConverged ? trial : (leastSquares(first, trial.values, ROUGH_TOLERANCE) ?? [])))
+    .flatMap((trial) => (trial.hasConverged ? trial : (solve(first, trial.values, ROUGH_TOLERANCE) ?? [])))
     .reduce<Solution | undefined>(
       (kept, next) => (!kept || costOf(next) < CLEARLY_BETTER * costOf(kept) ? next : kept),
       undefined,
     );
   for (let stage = 1; best && stage < stageCount; stage++)
-    best = leastSquares(upTo(stage), best.values, stage < ends.length ? ROUGH_TOLERANCE : FINAL_TOLERANCE);
+    best = solve(upTo(stage), best.values, stage < ends.length ? ROUGH_TOLERANCE : FINAL_TOLERANCE);
   if (best) return best;
   throw badInput(
     'the scenario cannot be run for as long as the recording, from any start that is like it; check the columns and their units',

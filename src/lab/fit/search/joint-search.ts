@@ -9,6 +9,7 @@ import { beside, orthonormal } from '../uncertainty/vectors.js';
 import { FINAL_TOLERANCE } from './growing-window-search.js';
 import { dot, leastSquares, type Problem, rmsOf, type Solution } from './least-squares.js';
 import type { SolvedRun } from './solve-run.js';
+import { solverFor } from './straight-valley.js';
 
 export interface JointSolution {
   /** Of the shared unknowns. Its residuals are all runs', each in units of its own noise. */
@@ -22,6 +23,7 @@ export interface JointSolution {
 /** The model's first `sharedCount` unknowns are shared. */
 export function solveTogether(model: Model, runs: SolvedRun[], sharedCount: number, onRun: () => void): JointSolution {
   const problems = runs.map(({ traces }) => problemOf(model, traces, onRun));
+  const solvers = runs.map(({ traces }) => solverFor(model, traces));
   const noises = runs.map(({ solution }, run) => Math.max(rmsOf(solution.residuals), problems[run].noiseFloor));
   const weighted = (byRun: Float64Array[]): Float64Array => {
     const whole = new Float64Array(sum(byRun, ({ length }) => length));
@@ -38,7 +40,9 @@ export function solveTogether(model: Model, runs: SolvedRun[], sharedCount: numb
   let best = { cost: Infinity, solutions: runs.map(({ solution }) => solution) };
   const problem: Problem = {
     at(values) {
-      const solutions = problems.flatMap((own, run) => withShared(own, values, best.solutions[run].values) ?? []);
+      const solutions = problems.flatMap(
+        (own, run) => withShared(solvers[run], own, values, best.solutions[run].values) ?? [],
+      );
       if (solutions.length < runs.length) return undefined;
       const residuals = weighted(solutions.map((solution) => solution.residuals));
       const cost = dot(residuals, residuals);
@@ -63,8 +67,13 @@ export function solveTogether(model: Model, runs: SolvedRun[], sharedCount: numb
   return { shared, solutions: best.solutions, sharedSlopesOf: projectionAt(best.solutions) };
 }
 
-function withShared(problem: Problem, shared: readonly number[], start: number[]): Solution | undefined {
+function withShared(
+  solve: typeof leastSquares,
+  problem: Problem,
+  shared: readonly number[],
+  start: number[],
+): Solution | undefined {
   const ranges = problem.ranges.map((own, at) => (at < shared.length ? ([shared[at], shared[at]] as const) : own));
   // Well within the outer tolerance, or what is left here would pass for a gain there.
-  return leastSquares({ ...problem, ranges }, [...shared, ...start.slice(shared.length)], FINAL_TOLERANCE / 10);
+  return solve({ ...problem, ranges }, [...shared, ...start.slice(shared.length)], FINAL_TOLERANCE / 10);
 }

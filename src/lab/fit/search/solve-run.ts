@@ -13,6 +13,8 @@ import { dominantPeriodOf, excerptOf } from './signal-estimates.js';
 
 /** m/s². A phone's bias is about this large at most, so a reading that needs more must fit that much better. */
 const USUAL_BIAS = 0.3;
+/** Any bias is believed that takes a third off the misses: gravity may have been subtracted by hand. */
+const MOST_BIAS_COST = 400;
 /** No model is so right that more values than this are worth more in a choice between two. */
 const MOST_TELLING_POINTS = 500;
 /** Of the residuals. */
@@ -86,7 +88,9 @@ function withAccelerometer(model: Model, traces: Trace[]): Trace[] {
     if (!solution) return { accelerometer, unlikelihood: Infinity };
     const { residuals, values } = solution;
     const ofMisses = 2 * Math.min(MOST_TELLING_POINTS, residuals.length) * Math.log(rmsOf(residuals));
-    const ofBiases = sum(values.slice(model.unknowns.length), (bias) => (bias / USUAL_BIAS) ** 2);
+    const ofBiases = sum(values.slice(model.unknowns.length), (bias) =>
+      Math.min(MOST_BIAS_COST, (bias / USUAL_BIAS) ** 2),
+    );
     return { accelerometer, unlikelihood: ofMisses + ofBiases };
   });
   const accelerometer = least(unlikelihoods, ({ unlikelihood }) => unlikelihood)?.accelerometer;
