@@ -68,6 +68,17 @@ describe("a trajectory's measured columns", () => {
     expect(stderr).to.equal('');
   });
 
+  it('are what a fit takes, which it says, unless it is given a column', async () => {
+    write('sensed.json', SENSED);
+    await pendulum('run sensed.json --csv run.csv');
+    const fitted = async (options) => JSON.parse((await pendulum(`fit run.csv ${options}`)).stdout);
+    const [measured, exact] = [await fitted('--json'), await fitted('--angle angle --json')];
+    expect(measured.rms).to.be.closeTo(Math.PI / 360, 0.001);
+    expect(measured.warnings.join()).to.include('"measuredAngle", what the sensor read');
+    expect(exact.rms).to.be.below(1e-8);
+    expect(exact.warnings.join()).not.to.include('measuredAngle');
+  });
+
   it("are said to be held at a rate that is not the sensors'", async () => {
     write('both.json', scenario);
     expect((await pendulum('run both.json --csv - --rate 100')).stderr).to.include('the sensors read at 60 Hz');

@@ -1,5 +1,5 @@
 // From a file's tables to measured motion. It does no I/O, so the dashboard uses it too.
-import { extent, group, maxIndex, median } from 'd3-array';
+import { extent, maxIndex, median } from 'd3-array';
 import { badInput } from '../../core/basics/errors.js';
 import type { ShownUnit } from '../../core/scenario/display-units.js';
 import {
@@ -13,9 +13,9 @@ import {
 } from './choose-columns.js';
 import type { Table } from './find-table.js';
 import { COUNTS, KINDS, PIXELS } from './headings.js';
-import type { Line } from './line.js';
 import { type Content, tablesIn } from './open-file.js';
 import { runsOf, type Samples } from './samples.js';
+import { columnOfPendulum, rowsByPendulum } from './trajectory-file.js';
 
 export { LEAST_POINTS } from './samples.js';
 
@@ -68,7 +68,8 @@ function stackedRunsIn(table: Table, chosen: Chosen[], choice: ColumnChoice): Re
   const units = chosen.map((each) => unitOf(table, each, choice));
   const groups = rowsByPendulum(table);
   const columns = groups.flatMap((rows, id) =>
-    chosen.map((each, index) => {
+    chosen.map((ofTable, index) => {
+      const each = { ...ofTable, column: columnOfPendulum(table, rows, ofTable, choice, warnings) };
       const { runs, timeUnit } = runsOf({ table, rows, ...each, choice, warnings });
       const channels = runs.map((samples) => {
         const channel = channelOf(table, samples, each, units[index]);
@@ -86,13 +87,6 @@ function stackedRunsIn(table: Table, chosen: Chosen[], choice: ColumnChoice): Re
     timeUnit,
     warnings: run === 0 || choice.run !== undefined ? [...warnings] : [],
   }));
-}
-
-/** A trajectory that `pendulum run` wrote has a row for each pendulum at each time. */
-function rowsByPendulum({ columns, rows }: Table): Line[][] {
-  if (columns[0].heading !== 'time' || columns[1].heading !== 'id') return [rows];
-  const withId = rows.filter(({ shape }) => shape.kinds[1] === 'number');
-  return [...group(withId, (row) => row.cellAt(1).text).values()];
 }
 
 function unitOf(table: Table, { column, kind }: Chosen, { unit, countsPerTurn }: ColumnChoice): ShownUnit | undefined {
