@@ -265,9 +265,9 @@ class FitTest(unittest.TestCase):
         self.assertIn("periods.csv: the squared period against the length", words_in_figure(result))
         lengths = np.array([0.3, 0.6, 0.9])
         times = 20 * np.pi * np.sqrt((lengths + 0.02) / 9.8)
-        found = pc.fit((lengths, times), length=1, period=2, swings=10, unit="m", free="offset").parameters
-        self.assertAlmostEqual(found["gravity"].value, 9.8)
-        self.assertAlmostEqual(found["offset"].value, 2)
+        found = pc.fit((lengths, times), length=1, period=2, swings=10, unit="m", amplitude="0deg", free="offset")
+        self.assertAlmostEqual(found.parameters["gravity"].value, 9.8)
+        self.assertAlmostEqual(found.parameters["offset"].value, 2)
 
 
 class RunsApartTest(unittest.TestCase):

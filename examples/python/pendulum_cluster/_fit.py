@@ -123,7 +123,9 @@ def fit(
 
 def _is_headed(recording: object) -> bool:
     """A pandas series has keys too, but is one column."""
-    return isinstance(recording, str | os.PathLike) or (hasattr(recording, "keys") and getattr(recording, "ndim", 2) > 1)
+    return isinstance(recording, str | os.PathLike) or (
+        hasattr(recording, "keys") and getattr(recording, "ndim", 2) > 1
+    )
 
 
 def _recordings_in(recording: object) -> list[object]:

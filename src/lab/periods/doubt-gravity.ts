@@ -20,7 +20,7 @@ export function doubtsOfGravity(table: Table, gravity: number, { timings, trials
   const likelySwings = [5, 1, 0.5]
     .map((step) => step * Math.round(exactSwings / step))
     .find((count) => Math.abs(count / exactSwings - 1) < 0.06);
-  const advice = `${likelySwings === undefined ? '' : `On Earth these would be times of ${likelySwings} swings. `}`;
+  const advice = likelySwings === undefined ? '' : `On Earth these would be times of ${likelySwings} swings. `;
   const checks = `a swing is there and back, and that the lengths are in ${lengthUnit.name}`;
   const shown = `${Number(gravity.toPrecision(2))} m/s²`;
   if (uncounted.some(({ isPeriod }) => !isPeriod || !isOfAPlanet(gravity)))

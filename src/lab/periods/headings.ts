@@ -36,6 +36,7 @@ export interface TimingHeading {
 /** Without an instrument's tolerance, as in "Length (cm ± 0.1)" or "L (±0.1 cm)". */
 const untoleranced = (heading: string): string =>
   heading
+    .replace(/[（）]/g, (wide) => wide.normalize('NFKC'))
     .replace(/(?:±|\+\/?-) ?\d[\d.,]*/, '')
     .replace(/ ?[([] *[)\]]|(?<=[([]) +| +(?=[)\]])/g, '')
     .trim();

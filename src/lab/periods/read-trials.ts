@@ -106,12 +106,12 @@ function unitOf(table: Table, column: Column, unit: 'cm' | 's', given: string | 
 /** In rad. Nothing, if neither the file nor the user says. */
 function amplitudeReader(
   table: Table,
-  { amplitude }: PeriodChoice,
+  { amplitude = '' }: PeriodChoice,
   taken: Column[],
   warnings: string[],
 ): ((row: Line) => number) | undefined {
   const refuse = (message: string) => table.error(undefined, message);
-  const angle = readQuantity(amplitude ?? '', 'rad');
+  const angle = readQuantity(amplitude, 'rad');
   if (angle.problem === undefined && !angle.isBare) {
     if (Math.abs(angle.value) >= Math.PI) throw refuse(`--amplitude is ${amplitude}; it must be less than 180deg`);
     return () => Math.abs(angle.value);
@@ -120,7 +120,7 @@ function amplitudeReader(
   if (angle.problem === undefined && !isColumnNumber(angle.value))
     throw refuse(`--amplitude is ${amplitude}, which is no column's number; an angle needs its unit, as in 20deg`);
   const found =
-    amplitude === undefined
+    amplitude === ''
       ? table.columns.filter((column) => isAmplitude(column) && !taken.includes(column))
       : [columnNamed(table, 'amplitude', amplitude)];
   if (found.length === 0) return undefined;
