@@ -109,6 +109,11 @@ describe('a table of periods', () => {
       expect(found.parameters.gravity.value).to.be.closeTo(GRAVITY, 0.1);
     });
 
+  it('says that a first row with a word in it is left out', async () => {
+    const { warnings } = await fit(timedTable(1).replace('\n20,', '\n20,about '));
+    expect(warnings[0]).to.match(/:2: .*left out/);
+  });
+
   it('hints at an offset of the length, and finds it', async () => {
     const table = timedTable(3, { offsetCm: 2.5, stopwatchSeconds: 0.05 });
     const held = await fit(table);

@@ -64,7 +64,7 @@ export class Table {
     const headings = headingsIn(headingLines, this.rows[0], isAligned ? width : undefined);
     this.headingLine = headings.length > 0 ? headingLines.at(-1) : undefined;
     const above = filled.slice(0, start).at(-1);
-    if (above && headings.length === 0 && numbersIn(above) > 0)
+    if (above && above !== this.headingLine && numbersIn(above) > (headings.length === 0 ? 0 : 1))
       this.warnings.push(this.located(above, 'it is not all numbers, so it is taken for a title and left out'));
     const isTooWide = ({ shape }: Line) =>
       isText && !isAligned && headings.length > 0 && shape.kinds.lastIndexOf('number') >= headings.length;
