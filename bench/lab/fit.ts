@@ -36,10 +36,10 @@ function tripleRows(rate, seconds) {
   });
 }
 
-/** SciPy's windows are the fewest with which it was found to converge. */
+/** SciPy first fits a window, so as not to settle a swing off. */
 const CASES = {
   lone: { rows: () => loneRows(100, 100), lengths: [60], dampings: [0.05], windowSeconds: [5] },
-  triple: { rows: () => tripleRows(100, 20), lengths: [30, 25, 20], dampings: [0.05, 0.05, 0.05], windowSeconds: [2] },
+  triple: { rows: () => tripleRows(100, 10), lengths: [30, 25, 20], dampings: [0.05, 0.05, 0.05], windowSeconds: [2] },
 };
 
 function writeRecording(path, rows) {

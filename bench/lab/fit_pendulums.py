@@ -9,7 +9,8 @@ from scipy.integrate import solve_ivp
 from scipy.optimize import least_squares
 
 GRAVITY = 981.0
-TOLERANCES = {"rtol": 1e-8, "atol": 1e-10}
+# The loosest powers of ten that still give the same answer.
+TOLERANCES = {"rtol": 1e-6, "atol": 1e-8}
 MASSES = np.ones(3)
 CARRIED = np.cumsum(MASSES[::-1])[::-1]
 SHARED = CARRIED[np.maximum.outer(np.arange(3), np.arange(3))]

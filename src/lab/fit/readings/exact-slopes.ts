@@ -4,6 +4,7 @@
 import { withValues } from '../../../core/scenario/parse-field-path.js';
 import { LocalEngine } from '../../runs/in-process-engine.js';
 import { STARTING_FIELDS } from '../free-fields.js';
+import { rmsOf } from '../search/least-squares.js';
 import { type Model, sizeOf, unlessRefused } from './model.js';
 import { type Change, type Numbers, type SampledMechanism, sampledMechanismsOf } from './sampled-mechanism.js';
 import type { Sampling } from './sampling.js';
@@ -12,7 +13,7 @@ import type { Sampling } from './sampling.js';
 const [BOTH_WAYS_SHARE, ONE_WAY_SHARE] = [1e-5, 1e-7];
 /** A field of 0 has no part in the equations. With this it has one, and moves nothing. */
 const ALMOST_ZERO = 1e-30;
-/** A share of the largest reading. */
+/** A share of the motion's size. */
 const RETRACING_GAP = 1e-7;
 
 /**
@@ -55,16 +56,16 @@ export function exactSlopesOf(
     return changes && { changes, slopes: new Float64Array(readings.length) };
   });
 
-  const flown = new Float64Array(readings.length);
+  const mostGap = RETRACING_GAP * rmsOf(readings);
   const isSmooth = unlessRefused(() =>
     mechanisms.every((mechanism, at) => {
       const changes = followed.flatMap((each): Change | [] =>
         each ? { ...each.changes[at], slopes: each.slopes } : [],
       );
-      return mechanism.readWithSlopes(flown, changes.filter(changesAnything));
+      return mechanism.readSlopes(changes.filter(changesAnything), readings, mostGap);
     }),
   );
-  return isSmooth && retraces(flown, readings) ? followed.map((each) => each?.slopes) : [];
+  return isSmooth ? followed.map((each) => each?.slopes) : [];
 }
 
 function changeBetween(from: SampledMechanism, to: SampledMechanism, step: number): Numbers {
@@ -74,12 +75,3 @@ function changeBetween(from: SampledMechanism, to: SampledMechanism, step: numbe
 }
 
 const changesAnything = ({ inputs, state }: Numbers): boolean => [...inputs, ...state].some((rate) => rate !== 0);
-
-function retraces(flown: Float64Array, readings: Float64Array): boolean {
-  let [gap, largest] = [0, 0];
-  for (let at = 0; at < readings.length; at++) {
-    gap = Math.max(gap, Math.abs(flown[at] - readings[at]));
-    largest = Math.max(largest, Math.abs(readings[at]));
-  }
-  return gap <= RETRACING_GAP * largest;
-}

@@ -4,6 +4,7 @@ import { flight } from '../../../core/dynamics/assembly/flight/fly-in-pieces.js'
 import type { Probe } from '../../../core/dynamics/assembly/variations/probes.js';
 import { VariedMechanism } from '../../../core/dynamics/assembly/variations/varied-mechanism.js';
 import type { Bodies } from '../../../core/dynamics/bodies/bodies.js';
+import { valueAt } from '../../../core/series/polynomial.js';
 import type { InputPort, Lane, OutputPort } from '../../../core/series/program-inputs-outputs.js';
 import { type Sampling, slotOf } from './sampling.js';
 
@@ -75,11 +76,18 @@ export class SampledMechanism implements Numbers {
 
   /** Fills in its own among the readings. */
   read(readings: Float64Array): void {
-    this.fly(this.plain, readings, []);
+    const { plain, samplings } = this;
+    this.fly(plain, (lane, place) => {
+      sample(lane, plain.probes.outputs[place].port, samplings[place], readings);
+      return true;
+    });
   }
 
-  /** The same, and the changes' slopes too. False if a joint sticks or a string goes slack, which they cannot follow. */
-  readWithSlopes(readings: Float64Array, changes: readonly Change[]): boolean {
+  /**
+   * Fills in its own among the changes' slopes. False if a joint sticks or a string goes slack, which they cannot follow, or
+   * if the flight strays from the run's readings by more than that.
+   */
+  readSlopes(changes: readonly Change[], readings: Float64Array, mostGap: number): boolean {
     const ports: InputPort[] = [...this.inputs.keys()].filter((port) =>
       changes.some(({ inputs }) => inputs[port] !== 0),
     );
@@ -94,13 +102,26 @@ export class SampledMechanism implements Numbers {
         direction.inputs.forEach((port, at) => (given[port] = inputs[ports[at]]));
         direction.starts.forEach((port, at) => (given[port] = state[at]));
       });
-      if (!this.fly(mechanism, readings, flown)) return false;
+      const readPiece = (lane: Lane, place: number): boolean => {
+        const sampling = this.samplings[place];
+        for (let at = 0; at < flown.length; at++)
+          sample(lane, mechanism.variations.directions[at].probes[place], sampling, flown[at].slopes);
+        const last = piece.to - 1;
+        const seconds = sampling.times[last] - piece.spanStart - piece.atSeconds;
+        const reading = valueAt(lane, mechanism.probes.outputs[place].port, piece.terms, seconds);
+        return Math.abs(reading - readings[sampling.offset + last]) <= mostGap;
+      };
+      if (!this.fly(mechanism, readPiece, (lane) => !mechanism.breakIn(lane))) return false;
     }
     return true;
   }
 
-  /** With changes, it gives up where they cannot follow, and returns false. */
-  private fly(mechanism: VariedMechanism, readings: Float64Array, changes: readonly Change[]): boolean {
+  /** `readPiece` is called for each sampling that has times in a piece. It gives up once either returns false. */
+  private fly(
+    mechanism: VariedMechanism,
+    readPiece: (lane: Lane, place: number) => boolean,
+    canGoOn: (lane: Lane) => boolean = () => true,
+  ): boolean {
     const { samplings } = this;
     const { variations, probes } = mechanism;
     const nexts = samplings.map(() => 0);
@@ -109,18 +130,15 @@ export class SampledMechanism implements Numbers {
       const { atSeconds } = flight.pose;
       const { spanStart } = progress;
       progress.pieceCount++;
-      if (changes.length > 0) progress.isSmooth &&= !mechanism.breakIn(lane);
+      progress.isSmooth &&= canGoOn(lane);
       for (let place = 0; place < samplings.length; place++) {
-        const sampling = samplings[place];
-        const { times } = sampling;
+        const { times } = samplings[place];
         let to = nexts[place];
         while (to < times.length && times[to] - spanStart - atSeconds <= seconds) to++;
         if (to === nexts[place]) continue;
-        const { port, lead } = probes.outputs[place];
+        const { lead } = probes.outputs[place];
         Object.assign(piece, { from: nexts[place], to, spanStart, atSeconds, terms: terms - 1 + lead });
-        sample(lane, port, sampling, readings);
-        for (let at = 0; at < changes.length; at++)
-          sample(lane, variations.directions[at].probes[place], sampling, changes[at].slopes);
+        progress.isSmooth &&= readPiece(lane, place);
         nexts[place] = to;
       }
     };
