@@ -10,6 +10,8 @@ export const pageMode = {
   isGallery: publication !== undefined && publication.scenarioText === undefined,
   isLocked: publication?.isLocked ?? false,
   hiddenFields,
+  /** For a download's name. A published page's simulation has none that its user knows. */
+  fileStemOf: (simulation: string): string => (publication ? document.title : simulation),
   /** As `('pendulum', 0, 'gravity')`, `('parameters', undefined, 'gain')` or `('scenario', undefined, 'restitution')`. */
   isHidden: (noun: string, id: string | number | undefined, field: string): boolean =>
     hiddenFields.some((hidden) => hides(hidden, noun, id, field)),

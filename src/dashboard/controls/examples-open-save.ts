@@ -3,6 +3,7 @@ import { messageOf } from '../../core/basics/errors.js';
 import { shortened } from '../../core/scenario/input-checks.js';
 import { parseScenario } from '../../core/scenario/file/scenario-file.js';
 import { byId, readFile, saveFile } from '../dom.js';
+import { pageMode } from '../page-mode.js';
 import { mountGallery } from '../gallery/gallery.js';
 import type { LiveSession } from '../live-session.js';
 import type { SceneHistory } from '../editing/undo-history.js';
@@ -14,7 +15,7 @@ const MOST_ERRORS_SHOWN = 8;
 async function save({ simulation = '' }: LiveSession, history: SceneHistory): Promise<void> {
   const { scenario, memory, isOwn } = await history.read();
   const { text, leftOut } = memory.fileOf(scenario);
-  saveFile(`${simulation}.yaml`, 'application/yaml', text);
+  saveFile(`${pageMode.fileStemOf(simulation)}.yaml`, 'application/yaml', text);
   if (leftOut.length > 0) {
     const listed = shortened(leftOut, MOST_ERRORS_SHOWN).join(', ');
     showNotice(`The scene has changed, so these expectations are saved only as a comment: ${listed}.`, 'warn', 'file');

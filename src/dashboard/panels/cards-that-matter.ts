@@ -4,7 +4,7 @@ import { isArm } from '../../core/model/cart-fields.js';
 import type { Pendulum, Scenario } from '../../core/model/scenario.js';
 import { waveOfCart, wavesOfPendulum } from '../../lab/measures/judging/common-drive-frequency.js';
 import { isWheel } from '../../lab/scene/pose.js';
-import { hidesAnyOf, WEIGHT_FIELDS } from './shown-moment.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from './hidden-fields.js';
 
 export type CardName =
   'angle' | 'readings' | 'phase' | 'section' | 'period' | 'energy' | 'collisions' | 'downloads' | 'loop';

@@ -1,6 +1,6 @@
 import { describePair, type Collision } from '../../../core/model/state-types.js';
 import type { LiveSession } from '../../live-session.js';
-import { hidesAnyOf, IMPACT_FIELDS } from '../shown-moment.js';
+import { hidesAnyOf, IMPACT_FIELDS } from '../hidden-fields.js';
 import { changeGuard, element, setText } from '../../dom.js';
 import { card, swatch } from '../card-elements.js';
 import { compact, fixed } from '../../format.js';

@@ -1,9 +1,10 @@
 import type { Collision, State } from '../../../core/model/state-types.js';
 import { readCollisions } from '../../link/read-pages.js';
 import type { LiveSession } from '../../live-session.js';
-import { hidesAnyOf, IMPACT_FIELDS, PLACE_FIELDS, WEIGHT_FIELDS } from '../shown-moment.js';
+import { hidesAnyOf, IMPACT_FIELDS, PLACE_FIELDS, WEIGHT_FIELDS } from '../hidden-fields.js';
 import { collisionsCsv, trajectoryCsv } from './csv.js';
 import { element, saveFile, setText } from '../../dom.js';
+import { pageMode } from '../../page-mode.js';
 import { card } from '../card-elements.js';
 
 const FULL_RATE_HZ = 60;
@@ -34,7 +35,7 @@ export function downloadCard(session: LiveSession) {
       if (!state || !isConnected || button.ariaBusy === 'true') return;
       button.ariaBusy = 'true';
       csvOf(state)
-        .then((csv) => saveFile(`${state.simulation}-${kind}.csv`, 'text/csv;charset=utf-8', csv))
+        .then((csv) => saveFile(`${pageMode.fileStemOf(state.simulation)}-${kind}.csv`, 'text/csv;charset=utf-8', csv))
         .catch((error: unknown) => session.report(error))
         .finally(() => (button.ariaBusy = 'false'));
     });

@@ -1,5 +1,6 @@
 import type { LiveSession } from '../../live-session.js';
-import { hidesAnyOf, shownMomentOf, WEIGHT_FIELDS } from '../shown-moment.js';
+import { hidesAnyOf, WEIGHT_FIELDS } from '../hidden-fields.js';
+import { shownMomentOf } from '../shown-moment.js';
 import { element, setText } from '../../dom.js';
 import { card, reading } from '../card-elements.js';
 import { compact } from '../../format.js';

@@ -8,7 +8,8 @@ import { seriesColour } from '../../palette.js';
 import type { LiveSession } from '../../live-session.js';
 import { card, reading, swatch } from '../card-elements.js';
 import { chartUnitOf, withUnit } from '../charts/chart-base.js';
-import { focusOf, hidesAnyOf } from '../shown-moment.js';
+import { hidesAnyOf } from '../hidden-fields.js';
+import { focusOf } from '../shown-moment.js';
 import { smallSwingSeconds } from '../samples/time-scales.js';
 import { isSimple, mayMeetPeg } from '../textbook-cases.js';
 

@@ -6,7 +6,7 @@ import { card } from '../card-elements.js';
 import { readingThatMatters } from '../cards-that-matter.js';
 import type { Trace } from '../samples/chart-history.js';
 import { type Quantity, READINGS } from '../samples/quantities.js';
-import { hidesAnyOf } from '../shown-moment.js';
+import { hidesAnyOf } from '../hidden-fields.js';
 import { TimeChart } from './time-chart.js';
 
 const givesAway = ({ name, reveals = [] }: Quantity): boolean =>

@@ -7,7 +7,7 @@ import { isInPixels } from '../../../lab/fit/parameters.js';
 import { element } from '../../dom.js';
 import { shownUnitOf } from '../../editing/unit-choice.js';
 import { reading } from '../card-elements.js';
-import { hidesAnyOf } from '../shown-moment.js';
+import { hidesAnyOf } from '../hidden-fields.js';
 
 /** The boxes that stand for the command's options. */
 export const OPTIONS = {

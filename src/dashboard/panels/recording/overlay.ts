@@ -18,7 +18,7 @@ import type { LiveSession } from '../../live-session.js';
 import { pageMode } from '../../page-mode.js';
 import { chartUnitOf, withUnit } from '../charts/chart-base.js';
 import { ANGLE, ANGULAR_VELOCITY, BOB_X } from '../samples/quantities.js';
-import { hidesAnyOf } from '../shown-moment.js';
+import { hidesAnyOf } from '../hidden-fields.js';
 import type { Dots } from '../charts/time-chart.js';
 import { inPagesWords, isHidden, OPTIONS, valuesOf, warningsOf } from './fit-report.js';
 

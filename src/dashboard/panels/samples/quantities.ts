@@ -8,7 +8,8 @@ import type { CartState, PendulumState } from '../../../core/model/state-types.j
 import { instrumentUnitOf } from '../../../core/scenario/loop-and-list-fields.js';
 import type { Scenery } from '../../../lab/runs/scenery.js';
 import { formulaInputOf } from './formula-inputs.js';
-import { type FullMoment, WEIGHT_FIELDS } from '../shown-moment.js';
+import { WEIGHT_FIELDS } from '../hidden-fields.js';
+import { type FullMoment } from '../shown-moment.js';
 
 type Body = PendulumState | CartState;
 /** A curve's owner, and its value. */

@@ -8,7 +8,7 @@ import type { Pose } from '../../../lab/scene/pose.js';
 import { roundedUp } from '../../../lab/scene/rounded-up.js';
 import { element, setText } from '../../dom.js';
 import { degreesOf, fixed } from '../../format.js';
-import { hidesAnyOf, PLACE_FIELDS } from '../../panels/shown-moment.js';
+import { hidesAnyOf, PLACE_FIELDS } from '../../panels/hidden-fields.js';
 import type { Handle } from '../gestures.js';
 import type { Overlay } from '../scene.js';
 import type { Tool } from './tool.js';
