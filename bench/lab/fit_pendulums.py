@@ -1,4 +1,4 @@
-"""Fits a recording with SciPy: fit_pendulums.py lone|triple FILE GUESSES. Prints the values and the processor's seconds."""
+"""fit_pendulums.py lone|triple FILE GUESSES: prints what SciPy fits, and the processor seconds that it takes."""
 
 import json
 import sys
