@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parseAxis } from '../../src/lab/sweeps/parse-axis.js';
@@ -9,8 +9,10 @@ import { projectRoot } from '../support/cluster.js';
 import { exactPeriodSeconds } from '../support/elliptic.js';
 import { curvesIn, textsIn } from '../support/figures.js';
 import { requireProgram, runProgram } from '../support/programs.js';
+import { trueMotion } from '../support/recordings.js';
 import { referenceCase } from '../support/reference.js';
 import { cliPath, rowsOfCsv, scratchCli } from '../support/scratch-cli.js';
+import { workbookOf } from '../support/workbooks.js';
 
 describe('the lab bench', () => {
   const { pendulum, write, read, readBriefly, pathOf, options } = scratchCli();
@@ -26,6 +28,26 @@ describe('the lab bench', () => {
   });
 
   describe('fit', () => {
+    it('fits a workbook and a text file together, with a scenario of any name last', async () => {
+      const counts = (angle) => trueMotion({ length: 70, angle }).map(([, rad]) => Math.round((rad * 1e5) / Math.PI));
+      const rowsOf = (angle) => [['frame', 'count'], ...counts(angle).map((count, frame) => [frame, count])];
+      const [[first], [second]] = trueMotion({ length: 70 });
+      const reading = `--frame-rate ${1 / (second - first)} --counts-per-turn 200000 --json`;
+      writeFileSync(pathOf('runs.xlsx'), workbookOf({ a: rowsOf(0.3), b: rowsOf(0.4) }));
+      writeFileSync(pathOf('run.xlsx'), workbookOf({ a: rowsOf(0.3) }));
+      write('run.txt', rowsOf(0.5).join('\n'));
+      write('model.txt', 'length: 65 cm');
+      for (const [inputs, runCount] of [
+        ['run.xlsx run.txt', 2],
+        ['run.xlsx run.txt model.txt', 2],
+        ['runs.xlsx --sheet b --sheet 1 --run 2', 1],
+      ]) {
+        const { parameters, columns } = JSON.parse(await output(`fit ${inputs} ${reading}`));
+        expect(columns).to.have.length(runCount);
+        expect(parameters.length.value).to.be.closeTo(70, 0.001);
+      }
+    });
+
     it('prints JSON, draws, and saves a scenario that runs', async () => {
       const { parameters, rms } = JSON.parse(
         await output('fit recording.csv --json --figure fit.svg --save fitted.yaml'),

@@ -42,6 +42,7 @@ describe('a heading', () => {
     ['Angle (deg) (Run 2)', 'angle', 'deg'],
     ['Angle [deg] (smoothed)', 'angle', 'deg'],
     ['angle_deg (raw)', 'angle', 'deg'],
+    ['Angle（deg）', 'angle', 'deg'],
     ['angle°', 'angle', '°'],
     ['angleDeg', 'angle', 'Deg'],
     ['Angle, degrees', 'angle', 'degrees'],

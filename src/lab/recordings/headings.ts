@@ -66,7 +66,8 @@ interface Parts {
 }
 
 /** As in "t (s)", "t/s", "t in s", "omega_rad_s", "angleDeg", "Angle (°) Run #1" or "Latest: Time (s)". */
-export function partsOf(heading: string): Parts {
+export function partsOf(written: string): Parts {
+  const heading = written.replace(/[！-～]/g, (wide) => wide.normalize('NFKC'));
   const [prefix = '', dataSet] = DATA_SET.exec(heading) ?? [];
   const isDataSet = prefix !== '' && !isUnit(heading.slice(prefix.length)) && !kindNamed(quantityIn(dataSet).name);
   const rest = isDataSet ? heading.slice(prefix.length) : heading;

@@ -35,6 +35,7 @@ const patchesIn = (card, series) =>
       return heights;
     });
   }, series);
+import { workbookOf } from '../../support/workbooks.js';
 
 describe("the dashboard's charts", () => {
   const suite = dashboardSuite();
@@ -161,6 +162,23 @@ describe("the dashboard's charts", () => {
     await advance(10);
     expect((await call('GetSwing', { pendulum: 0, time: 9 })).period).to.be.closeTo(2.006, 0.001);
     expect((await call('GetSwing', { pendulum: 0 })).period).to.be.closeTo(1.003, 0.001);
+  });
+
+  itQuietly('fits a sheet of a workbook, in frames and counts', async () => {
+    const page = await open({ maxTime: 5, pendulums: [{}] });
+    const rate = Math.sqrt(981 / 60);
+    const rows = Array.from({ length: 400 }, (_, frame) => [frame, 1000 * Math.cos((rate * frame) / 40)]);
+    const buffer = Buffer.from(workbookOf({ Other: rows.slice(0, 20), Swing: [['frame', 'count'], ...rows] }));
+    await page.setInputFiles('#overlay-file', { name: 'r.xlsx', mimeType: 'application/octet-stream', buffer });
+    await shown('#overlay-note', /each have a table; choose with “Sheet”/);
+    for (const [name, text] of Object.entries({ sheet: 'Swing', 'frame-rate': '40', 'counts-per-turn': '1e6' })) {
+      await page.fill(`#overlay-${name}`, text);
+      await page.press(`#overlay-${name}`, 'Tab');
+    }
+    await shown('#overlay-note', /^Dots: count of r\.xlsx/);
+    await page.click('#overlay-fit');
+    const { pendulums } = await scenarioWhen((scenario) => scenario.pendulums[0].length !== 50);
+    expect(pendulums[0].length).to.be.closeTo(60, 0.01);
   });
 
   itQuietly('lays a recording from its start and its zero, fits it, and undoes that in one step', async () => {
