@@ -35,8 +35,8 @@ describe('the lab bench', () => {
       const reading = `--frame-rate ${1 / (second - first)} --counts-per-turn 200000 --json`;
       writeFileSync(pathOf('runs.xlsx'), workbookOf({ a: rowsOf(0.3), b: rowsOf(0.4) }));
       writeFileSync(pathOf('run.xlsx'), workbookOf({ a: rowsOf(0.3) }));
-      write('run.txt', rowsOf(0.5).join('\n'));
-      write('model.txt', 'length: 65 cm');
+      writeFileSync(pathOf('run.txt'), rowsOf(0.5).join('\n'));
+      write('model.txt', { length: '65 cm' });
       for (const [inputs, runCount] of [
         ['run.xlsx run.txt', 2],
         ['run.xlsx run.txt model.txt', 2],

@@ -253,7 +253,9 @@ class FitTest(unittest.TestCase):
             self.assertAlmostEqual(pc.fit(recording).parameters["length"].value, 62, places=6)
 
     def test_fits_a_list_of_recordings_in_frames_and_counts(self):
-        tracks = [pc.run({"maxTime": 5, "pendulums": [{"angle": a, "length": 62}]}, rate=20).trajectory for a in (0.3, 1)]
+        tracks = [
+            pc.run({"maxTime": 5, "pendulums": [{"angle": a, "length": 62}]}, rate=20).trajectory for a in (0.3, 1)
+        ]
         runs = [(np.arange(101), track.angle[:, 0] * 500 / np.pi) for track in tracks]
         for recordings in (runs, [{"frame": frames, "count": counts} for frames, counts in runs]):
             result = pc.fit(recordings, frame_rate=20, counts_per_turn=1000)

@@ -65,7 +65,7 @@ export function addFitCommand(program: Command): void {
     const { data, more, free, ...given } = readValues();
     const options = {
       ...given,
-      paths: [data, ...(more ?? [])],
+      paths: [data, ...more],
       figure: figurePathIn(given),
       free: free?.split(/[,\s]+/).filter(Boolean),
     };

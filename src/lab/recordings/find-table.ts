@@ -37,7 +37,7 @@ export class Table {
   private readonly marks = new Map<number, DecimalMark>();
 
   constructor(
-    /** Text, or a sheet's lines. */
+    /** Text, or a sheet's filled lines. */
     content: string | Line[],
     readonly fileName: string,
   ) {
@@ -45,8 +45,7 @@ export class Table {
       throw this.error(line, message);
     };
     const isText = typeof content === 'string';
-    const { lines, isAligned } = isText ? linesOf(content, refuse) : { lines: content, isAligned: false };
-    const filled = lines.filter((line) => numbersIn(line) + wordsIn(line) > 0);
+    const { lines: filled, isAligned } = isText ? linesOf(content, refuse) : { lines: content, isAligned: false };
     const start = startOf(filled);
     if (start < 0) {
       const undecoded = filled.find(({ texts }) => texts.some(isUndecoded));
@@ -169,8 +168,8 @@ const isHeading = (line: Line, row: Line): boolean =>
       line.shape.kinds.slice(0, line.shape.kinds.indexOf('number')).includes('blank')));
 
 function startOf(lines: Line[]): number {
-  const numeric = lines.filter((line) => numbersIn(line) >= 2);
-  const usual = numeric.at(numeric.length >> 1);
+  let beforeMiddle = lines.reduce((count, line) => count + +(numbersIn(line) >= 2), 0) >> 1;
+  const usual = lines.find((line) => numbersIn(line) >= 2 && beforeMiddle-- === 0);
   if (!usual) return -1;
   const hasNotesBeside = (line: Line) =>
     hasOverNumbers(line, 'number', usual) &&

@@ -16,9 +16,11 @@ export const MOST = {
 
 export type Refuse = (line: { number: number } | undefined, message: string) => never;
 
-export function requireFewLines(text: string, refuse: Refuse): void {
+/** Returns how many there are. */
+export function requireFewLines(text: string, refuse: Refuse): number {
   const lineEnd = /\r\n?|\n/g;
-  for (let [number, start] = [1, 0]; start < text.length; number++) {
+  let number = 1;
+  for (let start = 0; start < text.length; number++) {
     if (number > MOST.lines) refuse(undefined, `it has more than ${MOST.lines} lines, which is the most allowed`);
     const end = lineEnd.exec(text);
     const length = (end?.index ?? text.length) - start;
@@ -28,6 +30,7 @@ export function requireFewLines(text: string, refuse: Refuse): void {
     }
     start = end ? lineEnd.lastIndex : text.length;
   }
+  return number - 1;
 }
 
 /** A run of spaces parts two cells. */

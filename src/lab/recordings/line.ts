@@ -50,4 +50,5 @@ export function lineMaker(): MakeLine {
 
 export const numbersIn = ({ shape }: Line): number => shape.numberCount;
 export const wordsIn = ({ shape }: Line): number => shape.wordCount;
+export const isFilled = ({ shape }: Line): boolean => shape.numberCount + shape.wordCount > 0;
 export const widthOf = ({ shape }: Line): number => shape.width;

@@ -36,7 +36,7 @@ export async function contentOf(file: string | Uint8Array, fileName: string): Pr
 }
 
 export function textOf(file: Uint8Array, fileName: string): string {
-  const [, name, advice] = BINARY_KINDS.find(([pattern]) => pattern.test(startOf(file))) ?? [];
+  const [, name, advice = ''] = BINARY_KINDS.find(([pattern]) => pattern.test(startOf(file))) ?? [];
   if (name) throw badInput(`${fileName}: it is a binary file (${name}), not a table; ${advice}`);
   const text = legacyHookDecode(file);
   const head = text.slice(0, TRIED_CHARACTERS);

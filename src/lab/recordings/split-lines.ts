@@ -1,10 +1,11 @@
 // From a recording's text to lines of cells, by whichever separator makes numbers of them.
 import { sum } from 'd3-array';
 import Papa from 'papaparse';
-import { type Line, lineMaker, numbersIn, widthOf } from './line.js';
+import { isFilled, type Line, lineMaker, numbersIn, widthOf } from './line.js';
 import { MOST, type Refuse, requireFewCells, requireFewLines } from './limits.js';
 
 export interface Lines {
+  /** Without the empty ones. */
   lines: Line[];
   /** Columns are lined up with runs of spaces, so a line with fewer cells does not say which it lacks. */
   isAligned: boolean;
@@ -23,7 +24,7 @@ const scoreOf = (line: Line): number =>
   numbersIn(line) < 2 ? 0 : filledIn(line).length > 2 * numbersIn(line) ? 0.5 : 1;
 
 export function linesOf(content: string, refuse: Refuse): Lines {
-  requireFewLines(content, refuse);
+  const lineCount = requireFewLines(content, refuse);
   const text = content
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
@@ -32,27 +33,30 @@ export function linesOf(content: string, refuse: Refuse): Lines {
   const scores = SEPARATORS.map((separator) => sum(split(head, separator), scoreOf));
   const separator = SEPARATORS[scores.findIndex((score) => score >= 0.8 * Math.max(...scores))];
   requireFewCells(text, separator, refuse);
-  const lines = split(text, separator, (line) => {
+  const lines = split(text, separator, lineCount, (line) => {
     if (numbersIn(line) > MOST.columns)
       refuse(line, `it has ${widthOf(line)} columns; at most ${MOST.columns} are allowed`);
   });
   return separator === ' ' ? spaced(lines) : { lines, isAligned: false };
 }
 
-function split(text: string, delimiter: string, check?: (line: Line) => void): Line[] {
-  const lines: Line[] = [];
+function split(text: string, delimiter: string, mostLines = TRIED_LINES, check?: (line: Line) => void): Line[] {
+  // Made at its full size, since growing it leaves twice as much for the collector.
+  const lines = new Array<Line>(mostLines);
+  let count = 0;
   const lineOf = lineMaker();
   let number = 1;
   const step = ({ data: row }: { data: string[] }): void => {
     const line = lineOf(number, row);
     check?.(line);
-    lines.push(line);
+    if (isFilled(line)) lines[count++] = line;
     // A quoted cell may hold line breaks.
     for (const cell of row) if (cell.includes('\n')) number += cell.split('\n').length - 1;
     number++;
   };
   // Its fast mode would hold all the lines once more.
   Papa.parse<string[]>(text, { delimiter, newline: '\n', fastMode: false, step });
+  lines.length = count;
   return lines;
 }
 

@@ -3,7 +3,7 @@ import { strFromU8, unzipSync, type Unzipped, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { badInput, messageOf, PendulumError } from '../../core/basics/errors.js';
 import { MOST } from './limits.js';
-import { type Line, lineMaker } from './line.js';
+import { isFilled, type Line, lineMaker } from './line.js';
 
 export interface Sheet {
   name: string;
@@ -21,11 +21,11 @@ export async function sheetsIn(archive: Uint8Array, fileName: string): Promise<S
     if (!parts) return undefined;
     requireFewCells(parts, fileName);
     // Stored plainly, since the library would start threads to inflate them again, which a page may not.
-    const sheets = await readWorkbook(new Blob([new Uint8Array(zipSync(parts, { level: 0 }))]));
+    const sheets = await readWorkbook(new Uint8Array(zipSync(parts, { level: 0 })).buffer);
     const lineOf = lineMaker();
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
-      lines: data.map((row, index) => lineOf(index + 1, row.map(textOf))),
+      lines: data.map((row, index) => lineOf(index + 1, row.map(textOf))).filter(isFilled),
     }));
   } catch (error) {
     if (error instanceof PendulumError) throw error;
