@@ -213,7 +213,8 @@ describe('a checked sweep in the library', () => {
     for (const { varied, failure } of rows)
       expect(failure).to.equal(varied.angle > 0.2 ? 'broke down: it died' : undefined);
     expect(await messageOf(sweep(scenario, { ...options, controller: dyingAbove(-1) }))).to.include('given up');
-    expect(runCount).to.equal(30 + 8);
+    // A whole sweep repeats its first run, to see that the function has no memory.
+    expect(runCount).to.equal(30 + 1 + 8);
   });
 
   it('refuses a pass rate that would mislead', async () => {

@@ -269,7 +269,8 @@ describe('the gateway', () => {
       expect(headers['content-type']).to.include('text/html');
       expect(headers['content-security-policy'])
         .to.match(/default-src 'self'.*frame-ancestors 'none'/)
-        .and.not.include('unsafe');
+        .and.include("script-src 'self' 'wasm-unsafe-eval';")
+        .and.not.include("'unsafe-");
     });
   });
 

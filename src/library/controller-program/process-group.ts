@@ -7,6 +7,8 @@ export type Exit = { code: number | null; signal: NodeJS.Signals | null } | { er
 const HAS_GROUPS = process.platform !== 'win32';
 /** Its input ends when this thread does, even by SIGKILL, where no handler of ours would run. */
 const GUARD = 'trap "" HUP INT TERM; read _; kill -s KILL -- "-$0"';
+/** The command waits for a first line, so that it never runs unguarded. */
+const GATE = 'read _ && exec /bin/sh -c "$0"';
 
 const exitOf = (child: ChildProcess) =>
   new Promise<Exit>((resolve) => {
@@ -22,7 +24,8 @@ export class ProcessGroup {
   private isKilled = false;
 
   constructor(command: string) {
-    this.leader = spawn(command, { shell: true, detached: HAS_GROUPS, stdio: ['pipe', 'pipe', 'inherit'] });
+    const [file, args] = HAS_GROUPS ? ['/bin/sh', ['-c', GATE, command]] : [command, []];
+    this.leader = spawn(file, args, { shell: !HAS_GROUPS, detached: HAS_GROUPS, stdio: ['pipe', 'pipe', 'inherit'] });
     this.exit = exitOf(this.leader);
     // That it reads no more shows as its exit, or as its silence.
     this.leader.stdin.on('error', () => undefined);
@@ -30,6 +33,7 @@ export class ProcessGroup {
     const stdio = ['pipe', 'ignore', 'ignore'] satisfies ('pipe' | 'ignore')[];
     this.guard = spawn('/bin/sh', ['-c', GUARD, String(this.leader.pid)], { detached: true, stdio });
     this.guardExit = exitOf(this.guard);
+    this.leader.stdin.write('\n');
     // A child that is left would hold the output open.
     void this.exit.then(() => this.kill());
   }
