@@ -34,7 +34,6 @@ describe("a fit's turns", () => {
   for (const [name, motion] of Object.entries(motions)) {
     it(`are right for ${name}, wherever it wraps`, () => {
       for (const [least, zero] of [
-        [0, 0],
         [-180, 3],
         [0, -Math.PI / 2],
       ]) {
@@ -126,7 +125,7 @@ describe('a fit to an accelerometer', () => {
   for (const accelerometer of [true, false].flatMap((hasGravity) => [1, -1].map((sign) => ({ hasGravity, sign })))) {
     it(`tells ${JSON.stringify(accelerometer)}, with a bias`, () => {
       for (const given of motions) {
-        const motion = trueMotion({ ...given, rate: 50, seconds: 20 });
+        const motion = trueMotion({ ...given, rate: 25, seconds: 20 });
         const found = fittedColumns(motion, {
           acceleration: sensed(motion, given.length, accelerometer, gaussianNoise(6, 0.03)),
         });

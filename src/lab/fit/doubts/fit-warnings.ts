@@ -2,6 +2,7 @@
 import { deviation, maxIndex, median } from 'd3-array';
 import type { Quality } from './quality.js';
 import type { Trace } from '../residual-model.js';
+import { sampleOf } from '../search/signal-estimates.js';
 import { linesAfterHiddenTurns } from '../traces/turns.js';
 import type { Uncertainties } from '../uncertainty/uncertainty.js';
 import { STARTING_FIELDS, type Unknown } from '../free-fields.js';
@@ -63,11 +64,11 @@ export function doubtsOfResiduals(fileName: string, trace: FittedTrace, quality:
     ];
   if (rms < 1e-7 * spread) return [];
   const doubts = [];
-  const sizes = residuals.map(Math.abs);
-  const wildest = maxIndex(sizes);
-  if (sizes[wildest] > 5 * rms && sizes[wildest] > WILD_SIZE * (median(sizes) ?? 0))
+  const wildest = maxIndex(residuals, Math.abs);
+  const size = Math.abs(residuals[wildest]);
+  if (size > 5 * rms && size > WILD_SIZE * (median(sampleOf(residuals), (at) => Math.abs(residuals[at])) ?? 0))
     doubts.push(
-      `${fileName}:${lines[wildest]}: ${name} is ${Number((sizes[wildest] / unit.size).toPrecision(3))} ${unit.name} off the model, far more than the rest; if that is a slip, blank it`,
+      `${fileName}:${lines[wildest]}: ${name} is ${Number((size / unit.size).toPrecision(3))} ${unit.name} off the model, far more than the rest; if that is a slip, blank it`,
     );
   return doubts;
 }

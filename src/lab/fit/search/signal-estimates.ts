@@ -7,12 +7,15 @@ type Series = Pick<Channel, 'times' | 'values'>;
 
 const MOST_SPECTRUM_POINTS = 2 ** 12;
 const PADDING = 4;
+const MEDIAN_POINTS = 2000;
 /** An accelerometer's mean sinks as the swing dies, which must not pass for a slow swing. Fewer cycles count for less. */
 const CYCLES_BEYOND_DRIFT = 10;
 /** In usual steps of time. */
 const LEAST_GAP = 2.5;
 /** Enough to tell two readings of a recording apart. */
 const EXCERPT = { periods: 60, points: 5000 };
+
+const unevenShareOf = (index: number): number => (index * 0.618033988749895) % 1;
 
 export const endTimeOf = (channels: readonly Series[]): number =>
   Math.max(...channels.map(({ times }) => times[times.length - 1]));
@@ -32,7 +35,7 @@ export function within<Each extends Channel>(channel: Each, fromTime: number, to
 /** Picked unevenly, so that they cannot keep step with the swing. */
 export function thinned<Each extends Channel>(channel: Each, count: number): Each {
   const share = count / channel.times.length;
-  return share >= 1 ? channel : keeping(channel, (index) => (index * 0.618033988749895) % 1 < share);
+  return share >= 1 ? channel : keeping(channel, (index) => unevenShareOf(index) < share);
 }
 
 export function keeping<Each extends Channel>(channel: Each, isKeptAt: (index: number) => boolean): Each {
@@ -50,8 +53,11 @@ export function excerptOf<Each extends Channel>(channels: Each[], periodSeconds:
   });
 }
 
-/** Enough indices for a median. */
-export const sampleOf = ({ length }: ArrayLike<number>): number[] => range(1, length, Math.ceil(length / 2000));
+/** Enough indices for a median, from 1, picked unevenly so that they cannot keep step with the swing. */
+export const sampleOf = ({ length }: ArrayLike<number>): number[] =>
+  length <= MEDIAN_POINTS
+    ? range(1, length)
+    : range(MEDIAN_POINTS).map((index) => 1 + Math.floor((length - 1) * unevenShareOf(index)));
 
 /** The indices that follow them. */
 export function gapsIn(times: Channel['times']): Set<number> {
@@ -143,12 +149,13 @@ export function releaseTimeOf(channel: Channel): number | undefined {
   const { times, values } = channel;
   const periodSeconds = dominantPeriodOf(channel);
   if (channel.kind === 'acceleration') return rippleStartOf(channel, periodSeconds);
-  const middle = median(values) ?? 0;
+  const middle = median(sampleOf(values), (at) => values[at]) ?? 0;
   // Each is the middle one of three, since a single wild value is not a swing.
-  const sizes = new Float64Array(values).map((value, index) => {
+  const sizes = new Float64Array(values.length);
+  values.forEach((value, index) => {
     const before = values[Math.max(0, index - 1)];
     const after = values[Math.min(values.length - 1, index + 1)];
-    return Math.abs(Math.max(Math.min(before, value), Math.min(Math.max(before, value), after)) - middle);
+    sizes[index] = Math.abs(Math.max(Math.min(before, value), Math.min(Math.max(before, value), after)) - middle);
   });
   const widest = sizes.reduce((most, size) => Math.max(most, size));
   const out = sizes.findIndex((size) => size >= 0.75 * widest);
