@@ -1,7 +1,7 @@
 // Whether a model follows a trace. Noise, however loud, is no fault of the model's; a swing that strays from it is.
 import { deviation } from 'd3-array';
 import type { TraceErrors } from '../uncertainty/trace-errors.js';
-import type { FittedTrace } from './fit-warnings.js';
+import type { Trace } from '../residual-model.js';
 
 /** `good`: the residuals are white noise. `imperfect`: they have a pattern, which the uncertainties allow for. */
 export type Quality = (typeof QUALITIES)[number];
@@ -12,7 +12,7 @@ const POOR = { ofWhiteNoise: 0.7, ofAnyResiduals: 0.35, ofWander: 0.04 };
 const ROUNDING_SHARE = 1e-7;
 
 export function qualityOf(
-  { kind, rms, values }: Pick<FittedTrace, 'kind' | 'rms' | 'values'>,
+  { kind, rms, values }: Trace & { rms: number },
   { isWhite, wanderShare }: TraceErrors,
 ): Quality {
   const missedShare = rms / (deviation(values) ?? 0);
