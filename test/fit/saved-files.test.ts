@@ -245,6 +245,12 @@ describe("a recording's units", () => {
 });
 
 describe('a fault', () => {
+  it('is named in the first row too', async () => {
+    const [{ warnings }] = await runsOf(PLAIN.replace('\n0,', '\n,'));
+    expect(warnings).to.eql(['f:2: it has no time, so it is left out']);
+    expect(await refusalOf(PLAIN.replace('\n0,30', '\n0,oops'))).to.match(/^f:2: .*"oops"/);
+  });
+
   for (const fault of ['0.25,oops', '0.25,1.2.3', '0.25,4,5,6', '0.01,5', '0.25,3 rad'])
     it(`such as ${fault} matters only between --from and --to`, async () => {
       const text = PLAIN.replace(/^0\.25,.*/m, fault);

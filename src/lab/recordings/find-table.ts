@@ -62,6 +62,11 @@ export class Table {
     const headingLines = filled.slice(0, start).filter((line) => isHeading(line, this.rows[0]));
     const headings = headingsIn(headingLines, this.rows[0], isAligned ? width : undefined);
     this.headingLine = headings.length > 0 ? headingLines.at(-1) : undefined;
+    // The first rows under the headings may have only one number, as any other may.
+    if (this.headingLine && !isAligned) {
+      const partial = filled.slice(filled.indexOf(this.headingLine) + 1, start).filter((line) => numbersIn(line) === 1);
+      if (partial.length > 0) this.rows = partial.concat(this.rows);
+    }
     const above = filled.slice(0, start).at(-1);
     if (above && above !== this.headingLine && numbersIn(above) > (headings.length === 0 ? 0 : 1))
       this.warnings.push(this.located(above, 'it is not all numbers, so it is taken for a title and left out'));
