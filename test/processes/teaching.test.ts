@@ -17,6 +17,7 @@ const CLAIMS = {
     expect(ratios[3]).to.be.within(1, 1.01);
     expect(ratios[17]).to.be.closeTo(1.18, 0.005);
   },
+  'periods.png': (stdout) => expect(stdout).to.match(/gravity +9\.(7[89]|8[0-3])/),
   'fit.png': (stdout) => expect(stdout).to.match(/length +(62\.0|61\.9[5-9]).*\n +damping +0\.0(60|59[5-9])/),
   '--swing all': (stdout) => expect(stdout).to.match(/Every swing\n.*\n +0 +1 +0\.0+ +1\.68[^]*\n +0 +18 +\S+ +1\.598/),
   'resonance.png'(stdout) {

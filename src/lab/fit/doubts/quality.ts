@@ -8,7 +8,7 @@ export type Quality = (typeof QUALITIES)[number];
 const QUALITIES = ['good', 'imperfect', 'poor'] as const;
 
 /** Shares of the motion's own spread. */
-const POOR = { ofWhiteNoise: 0.7, ofAnyResiduals: 0.35, ofWander: 0.04 };
+const POOR = { ofWhiteNoise: 0.9, ofAnyResiduals: 0.35, ofWander: 0.04 };
 const ROUNDING_SHARE = 1e-7;
 
 export function qualityOf(
