@@ -3,10 +3,14 @@
 import json
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.integrate import solve_ivp
 from scipy.optimize import least_squares
+
+Array = NDArray[np.float64]
 
 GRAVITY = 981.0
 # The loosest powers of ten that still give the same answer.
@@ -16,12 +20,12 @@ CARRIED = np.cumsum(MASSES[::-1])[::-1]
 SHARED = CARRIED[np.maximum.outer(np.arange(3), np.arange(3))]
 
 
-def lone_rates(_time, state, lengths, dampings):
+def lone_rates(_time: float, state: Array, lengths: Array, dampings: Array) -> list[float]:
     angle, speed = state
     return [speed, -GRAVITY / lengths[0] * np.sin(angle) - dampings[0] * speed]
 
 
-def triple_rates(_time, state, lengths, dampings):
+def triple_rates(_time: float, state: Array, lengths: Array, dampings: Array) -> Array:
     angles, speeds = state[:3], state[3:]
     gaps = angles[:, None] - angles
     coupling = SHARED * np.outer(lengths, lengths)
@@ -31,14 +35,15 @@ def triple_rates(_time, state, lengths, dampings):
     return np.concatenate([speeds, np.linalg.solve(coupling * np.cos(gaps), torques)])
 
 
-def residuals(values, rates, times, measured):
+def residuals(values: Array, rates: Callable[..., object], times: Array, measured: Array) -> Array:
     lengths, dampings, angles, speeds, zeros = values.reshape(5, -1)
     start = np.concatenate([angles, speeds])
     motion = solve_ivp(rates, (0, times[-1]), start, "DOP853", times, args=(lengths, dampings), **TOLERANCES)
-    return (motion.y[: len(zeros)] + zeros[:, None] - measured).ravel()
+    misses: Array = motion.y[: len(zeros)] + zeros[:, None] - measured
+    return misses.ravel()
 
 
-def main():
+def main() -> None:
     kind, path, guesses = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
     started = time.process_time()
     times, *columns = np.loadtxt(path, delimiter=",", skiprows=1).T
