@@ -11,6 +11,7 @@ from scipy.integrate import solve_ivp
 from scipy.optimize import least_squares
 
 Array = NDArray[np.float64]
+Rates = Callable[[float, Array, Array, Array], object]
 
 GRAVITY = 981.0
 # The loosest powers of ten that still give the same answer.
@@ -35,7 +36,7 @@ def triple_rates(_time: float, state: Array, lengths: Array, dampings: Array) ->
     return np.concatenate([speeds, np.linalg.solve(coupling * np.cos(gaps), torques)])
 
 
-def residuals(values: Array, rates: Callable[..., object], times: Array, measured: Array) -> Array:
+def residuals(values: Array, rates: Rates, times: Array, measured: Array) -> Array:
     lengths, dampings, angles, speeds, zeros = values.reshape(5, -1)
     start = np.concatenate([angles, speeds])
     motion = solve_ivp(rates, (0, times[-1]), start, "DOP853", times, args=(lengths, dampings), **TOLERANCES)
