@@ -3,7 +3,7 @@ import { range } from 'd3-array';
 import { strToU8, zipSync } from 'fflate';
 import { readData } from '../../src/lab/fit/read-data.js';
 import { partsOf, kindOf } from '../../src/lab/recordings/headings.js';
-import { workbookOf } from '../support/workbooks.js';
+import { sheetOf, workbookOf } from '../support/workbooks.js';
 
 const TIMES = range(20).map((index) => index / 8);
 const degreesAt = (time) => Math.round(3000 * Math.cos(3 * time)) / 100;
@@ -56,6 +56,7 @@ describe('a heading', () => {
 
 describe('a workbook', () => {
   const SHEET = [HEADINGS, ...ROWS];
+  const endingIn = (row) => workbookOf({ Data: sheetOf(SHEET).replace('</sheetData>', `${row}$&`) });
 
   it('is read under a title, beside notes and past a sheet of remarks', async () => {
     const [first, ...others] = ROWS.map((row) => [undefined, ...row]);
@@ -101,8 +102,21 @@ describe('a workbook', () => {
     expect(await refusalOf(book.subarray(0, 400))).to.match(/^f: it is a damaged workbook/);
     const large = workbookOf({ Data: ' '.repeat(2 ** 26) });
     expect(await refusalOf(large)).to.match(/unpacks to \d+ bytes, and at most 67108864/);
-    const far = '<worksheet><sheetData><row r="400000"><c r="ZZ400000"><v>1</v></c></row></sheetData></worksheet>';
-    expect(await refusalOf(workbookOf({ Data: far }))).to.match(/reaches to the cell ZZ400000/);
+    for (const [row, place] of [
+      ['<row r="400000"><c r="ZZ400000"><v>1</v></c></row>', 'cell ZZ400000'],
+      ["<row r='400000'><c r='ZZ400000'><v>1</v></c></row>", 'cell ZZ400000'],
+      ['<row r="2000000000"><c r="A30"><v>1</v></c></row>', 'row 2000000000'],
+    ])
+      expect(await refusalOf(endingIn(row))).to.contain(`reaches to the ${place};`);
+  });
+
+  it('is read whatever far cells and rows are merely formatted', async () => {
+    for (const row of [
+      '<row r="1048576"><c r="XFD1048576" s="0"/></row>',
+      '<row r="1048576"><c r="A1048576" s="0"></c></row>',
+      '<row r="2000000000"/>',
+    ])
+      expectSwing(await channelOf(endingIn(row)));
   });
 });
 

@@ -1,5 +1,5 @@
 // From an Excel workbook's bytes to its sheets, with each cell as the text that a CSV would have.
-import { strFromU8, unzipSync, type Unzipped, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, type Unzipped, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { badInput, messageOf, PendulumError } from '../../core/basics/errors.js';
 import { MOST } from './limits.js';
@@ -12,14 +12,22 @@ export interface Sheet {
 
 /** Excel's day 0, on which it puts a time with no date. */
 const NO_DATE = '1899-12-30T';
-const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!\/)>/g;
+/** Formatting alone makes these, down to a sheet's last row. */
+const EMPTY_CELL = /<(?:\w+:)?c(?:\s[^<>]*)?(?:\/>|>\s*<\/(?:\w+:)?c>)/g;
+const EMPTY_ROW = /<(?:\w+:)?row(?:\s[^<>]*)?(?:\/>|>\s*<\/(?:\w+:)?row>)/g;
+const ADDRESS = /<(?:\w+:)?(?:c|row)\s(?:[^<>]*\s)?r\s*=\s*["']([A-Z]*)(\d+)/g;
 
 /** Nothing, if the archive is no workbook. */
 export async function sheetsIn(archive: Uint8Array, fileName: string): Promise<Sheet[] | undefined> {
   try {
-    const parts = partsOf(archive, fileName);
-    if (!parts) return undefined;
-    requireFewCells(parts, fileName);
+    const whole = partsOf(archive, fileName);
+    if (!whole) return undefined;
+    const texts = Object.entries(whole).map(([name, part]) => ({
+      name,
+      xml: strFromU8(part).replace(EMPTY_CELL, '').replace(EMPTY_ROW, ''),
+    }));
+    requireFewCells(texts, fileName);
+    const parts = Object.fromEntries(texts.map(({ name, xml }) => [name, strToU8(xml)]));
     // Stored plainly, since the library would start threads to inflate them again, which a page may not.
     const sheets = await readWorkbook(new Uint8Array(zipSync(parts, { level: 0 })).buffer);
     const lineOf = lineMaker();
@@ -53,16 +61,16 @@ function partsOf(archive: Uint8Array, fileName: string): Unzipped | undefined {
 }
 
 /** The library fills the whole rectangle up to a sheet's farthest cell, so one stray cell could take gigabytes. */
-function requireFewCells(parts: Unzipped, fileName: string): void {
+function requireFewCells(parts: { xml: string }[], fileName: string): void {
   let cells = 0;
-  for (const part of Object.values(parts)) {
+  for (const { xml } of parts) {
     let [rows, columns] = [0, 0];
-    for (const [, letters, row] of strFromU8(part).matchAll(FILLED_CELL)) {
+    for (const [, letters, row] of xml.matchAll(ADDRESS)) {
       const column = letters.split('').reduce((sum, letter) => 26 * sum + parseInt(letter, 36) - 9, 0);
       [rows, columns] = [Math.max(rows, Number(row)), Math.max(columns, column)];
       if (rows > MOST.lines || columns > MOST.columns || cells + rows * columns > MOST.cells)
         throw badInput(
-          `${fileName}: a sheet reaches to the cell ${letters}${row}; at most ${MOST.lines} rows, ${MOST.columns} columns and ${MOST.cells} cells are allowed`,
+          `${fileName}: a sheet reaches to the ${letters ? 'cell' : 'row'} ${letters}${row}; at most ${MOST.lines} rows, ${MOST.columns} columns and ${MOST.cells} cells are allowed`,
         );
     }
     cells += rows * columns;
