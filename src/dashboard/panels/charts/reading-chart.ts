@@ -31,7 +31,10 @@ export function readingChart(session: LiveSession, trace: Trace, redraw: () => v
     const offered = READINGS.filter((each) => trace.store.columnsOf(each).size > 0 && !givesAway(each));
     const shown =
       offered.find((each) => each === chosen) ?? offered.find(({ name }) => name === usualName) ?? offered.at(0);
-    if (!shown) return chart.update(READINGS[0]);
+    if (!shown) {
+      chart.update(READINGS[0]);
+      return;
+    }
     whenChoicesChange([...offered, shown].map((each) => READINGS.indexOf(each)).join(), () =>
       picker.replaceChildren(
         ...offered.map((each) => new Option(each.name, String(READINGS.indexOf(each)), false, each === shown)),

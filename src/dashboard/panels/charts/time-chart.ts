@@ -80,7 +80,7 @@ export class TimeChart {
     this.legend.update(
       owners,
       all.length > 2 && quantity.unit !== 'J' ? unchartedCount : 0,
-      `${state?.simulation} ${scenario?.title}`,
+      [state?.simulation, scenario?.title].join(),
     );
     this.#showSpan();
     if (!this.#plot.isOnShow) return;
@@ -143,6 +143,7 @@ export class TimeChart {
     const laneAxis = (scale: string, side: number): uPlot.Axis => ({
       ...axis(unit, 'up'),
       scale,
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Axis.Side exists only as a type
       side,
       splits: ({ bbox }) => {
         const heightPx = bbox.height / uPlot.pxRatio / (hasLanes ? 2 : 1);

@@ -119,7 +119,10 @@ export class SectionHistory {
     if (of === this.#forecast.of) return;
     const forecast = (this.#forecast = { of, cycle: [] as SectionPoint[], problem: '' });
     const request = collisionCount === 0 && forecastOf(mechanism, moment, this.#session.scenery);
-    if (!request) return this.#thread.stop();
+    if (!request) {
+      this.#thread.stop();
+      return;
+    }
     this.#thread.run('settledCycleOf', request).then(
       (cycle = []) => {
         forecast.cycle = cycle;
