@@ -186,6 +186,12 @@ describe('a fit of several runs', () => {
     expect(twice['run1.angle'].uncertainty / once.angle.uncertainty).to.be.closeTo(1, 0.02);
   });
 
+  it('counts a copy of a run once', () => {
+    const { length, warnings } = fitted([runs[0], runs[1], runs[0]]);
+    expect(length).to.eql(fitted([runs[0], runs[1]]).length);
+    expect(warnings.join()).to.match(/^a run is left out, since angle \(rad\) in data.csv repeats/);
+  });
+
   it('takes thirty, with a figure of four', () => {
     const found = fitted(
       Array.from({ length: 30 }, (_, seed) => angleCsv({ angle: 0.2 + seed / 50, seconds: 5 }, { seed })),

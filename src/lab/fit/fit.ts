@@ -7,6 +7,7 @@ import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './doubts/fi
 import { heldLossesOf, missingLossOf } from './doubts/missing-loss.js';
 import { oddRunsOf } from './doubts/odd-runs.js';
 import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
+import { withoutRepeats } from './doubts/repeated-runs.js';
 import { unknownsOf } from './free-fields.js';
 import { isStart, type MotionParameter, parametersOf } from './parameters.js';
 import { byTrace } from './residual-model.js';
@@ -55,7 +56,8 @@ export const mostBodiesIn = (
 ): number => Math.max(1, (pendulumIds ?? pendulums).length + armIds.length);
 
 export function fit(request: FitRequest): Fit {
-  const { recordings, scenario, free, onProgress = () => undefined } = request;
+  const { scenario, free, onProgress = () => undefined } = request;
+  const { recordings, warnings: ofRepeats } = withoutRepeats(request.recordings);
   const areSeveral = recordings.length > 1;
   const ids = measuredIdsOf(recordings, request);
   const asked = unknownsOf(scenario, free, ids);
@@ -119,6 +121,7 @@ export function fit(request: FitRequest): Fit {
   const names = parameters.map(({ name }) => name);
   const warnings = new Set([
     ...free.flatMap((name) => shadowingWarnings(scenario, name)),
+    ...ofRepeats,
     ...alone.flatMap((run) => run.warnings),
     ...oddRuns,
     ...(hasConverged ? [] : [NOT_CONVERGED]),
