@@ -137,6 +137,8 @@ class RunTest(unittest.TestCase):
             (ValueError, "give a lower `rate`", lambda: pc.run({**SWING, "maxTime": 1e6})),
             (ValueError, "^`check` judges", lambda: pc.sweep(SWING, vary={"mass": 1}, check=True)),
             (ValueError, "^jobs is 0", lambda: pc.sweep(PLANT, vary={"mass": 1}, controller=brake, jobs=0)),
+            (ValueError, "frame_rate", lambda: pc.fit({"t": [1, 2], "angle": [1, 2]}, frame_rate=0)),
+            (ValueError, "counts_per_turn", lambda: pc.fit({"t": [1, 2], "angle": [1, 2]}, counts_per_turn=0)),
             (ValueError, "arrays of one length", lambda: pc.fit({"t": [1, 2], "angle": [1]})),
         ]:
             with self.subTest(message), self.assertRaisesRegex(kind, message):

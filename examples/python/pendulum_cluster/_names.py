@@ -4,7 +4,8 @@ import functools
 import re
 
 _OPTION = re.compile(
-    r"(?<![.\w])(fromTime|toTime|timeUnit|atStart|withoutForces|sectionAt|everySwing|workDir|stopwatchError)\b"
+    r"(?<![.\w])(fromTime|toTime|timeUnit|frameRate|countsPerTurn"
+    r"|atStart|withoutForces|sectionAt|everySwing|workDir|stopwatchError)\b"
 )
 
 
