@@ -70,12 +70,8 @@ export function addFitCommand(program: Command): void {
       free: free?.split(/[,\s]+/).filter(Boolean),
     };
     const outputs = { '--figure': options.figure, '--save': options.save, 'the result': STANDARD_OUTPUT };
-    for (const [index, path] of options.paths.entries())
-      await requireSeparateFiles(
-        path,
-        outputs,
-        index === 0 || /\.([ct]sv|txt|xlsx)$/i.test(path) ? 'the recording' : undefined,
-      );
+    for (const path of options.paths)
+      await requireSeparateFiles(path, outputs, path === data ? 'the recording' : 'an input');
     await (await import('./fit-files.js')).fitFiles(options);
   });
 }
