@@ -7,6 +7,7 @@ import { predict } from './readings/predict.js';
 import { type Model, type Readings, readingsOf } from './readings/readings.js';
 import type { Problem } from './search/least-squares.js';
 import { type Accelerometer, accelerometersOf } from './traces/accelerometer.js';
+import { combined } from './uncertainty/vectors.js';
 
 /** A share of the motion's size. */
 const NOISE_FLOOR = 1e-7;
@@ -68,7 +69,7 @@ export function problemOf(model: Model, traces: readonly Trace[], onRun: () => v
       const readings = read(values.slice(0, unknowns.length));
       if (!readings) return undefined;
       const scale = isScaled ? values[values.length - 1] : 1;
-      const residuals = readings.values.map((reading) => scale * reading);
+      const residuals = combined([readings.values], [scale]);
       byTrace(residuals, traces).forEach((own, index) => {
         const [zero, measured] = [values[unknowns.length + index], traces[index].values];
         for (let at = 0; at < own.length; at++) own[at] += zero - measured[at];
@@ -77,7 +78,7 @@ export function problemOf(model: Model, traces: readonly Trace[], onRun: () => v
       const slopes = () => {
         zeroSlopes ??= traces.map(slopesByZero);
         if (!isScaled) return [...readings.slopes(), ...zeroSlopes];
-        const scaled = readings.slopes().map((column) => column.map((slope) => scale * slope));
+        const scaled = readings.slopes().map((column) => combined([column], [scale]));
         return [...scaled, ...zeroSlopes, readings.values];
       };
       return { residuals, slopes };

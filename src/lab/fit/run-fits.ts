@@ -12,13 +12,14 @@ import { type SolvedRun, solveRun } from './search/solve-run.js';
 import type { Run } from './traces/run.js';
 import { jointUncertaintiesOf } from './uncertainty/joint-uncertainty.js';
 import { type Uncertainties, uncertaintiesOf } from './uncertainty/uncertainty.js';
+import { combined } from './uncertainty/vectors.js';
 
 type Outcome = JointSolution & { uncertainties: Uncertainties };
 
 export function fitAlone(model: Model, run: Run, onProgress: OnProgress) {
   const solved = solveRun(model, run.traces, onProgress);
   const { traces, solution, flippedLines } = solved;
-  const uncertainties = uncertaintiesOf(solution, motionsOf(traces, solution));
+  const uncertainties = uncertaintiesOf(solution, measurementsOf(traces));
   const qualities = byTrace(solution.residuals, traces).map((residuals, index) =>
     qualityOf({ ...traces[index], rms: rmsOf(residuals) }, uncertainties.errors[index]),
   );
@@ -40,12 +41,11 @@ export function onlyOf({ solution, uncertainties }: { solution: Solution; uncert
 
 export function fitTogether(model: Model, runs: SolvedRun[], sharedCount: number, onRun: () => void): Outcome {
   const joint = solveTogether(model, runs, sharedCount, onRun);
-  const motions = joint.solutions.map((solution, run) => motionsOf(runs[run].traces, solution));
-  return { ...joint, uncertainties: jointUncertaintiesOf(joint, motions) };
+  const measurements = runs.map(({ traces }) => measurementsOf(traces));
+  return { ...joint, uncertainties: jointUncertaintiesOf(joint, measurements) };
 }
 
-const motionsOf = (traces: Trace[], { residuals }: Solution): Float64Array[] =>
-  byTrace(residuals, traces).map((own, index) => own.map((residual, at) => traces[index].values[at] + residual));
+const measurementsOf = (traces: Trace[]): number[][] => traces.map(({ values }) => values);
 
 export function fittedTracesOf(
   traces: Trace[],
@@ -64,7 +64,7 @@ export function fittedTracesOf(
       run,
       zero,
       scale,
-      residuals: own.map((residual) => -residual),
+      residuals: combined([own], [-1]),
       rms: rmsOf(own),
     };
   });

@@ -1,6 +1,5 @@
 // Noise in which each value is a weighted sum of the last few, and something new.
 import { least, range, sum } from 'd3-array';
-import { dot } from '../search/least-squares.js';
 import { combined, productsOf } from './vectors.js';
 
 const MOST_ORDER = 24;
@@ -15,8 +14,9 @@ export interface Autoregression {
 
 /** The sum of products of two series, with either one `lag` places ahead, as the mean of the two ways. */
 function laggedProduct(a: Float64Array, b: Float64Array, lag: number): number {
-  const end = a.length - lag;
-  return (dot(a.subarray(0, end), b.subarray(lag)) + dot(b.subarray(0, end), a.subarray(lag))) / 2;
+  let total = 0;
+  for (let at = lag; at < a.length; at++) total += a[at - lag] * b[at] + b[at - lag] * a[at];
+  return total / 2;
 }
 
 /**
@@ -74,5 +74,5 @@ export function covarianceTimes({ weights, newVariance }: Autoregression, series
       for (let lag = Math.min(at, weights.length); lag > 0; lag--)
         filtered[at] += weights[lag - 1] * filtered[at - lag];
   }
-  return filtered.slice(series.length).map((value) => value * newVariance);
+  return combined([filtered.subarray(series.length)], [newVariance]);
 }

@@ -23,10 +23,10 @@ function scattersOf({ slopes, residuals }: Solution, runs: Solution[]): number[]
   });
 }
 
-/** `motions` has, for each run, each trace as the model has it. */
-export function jointUncertaintiesOf({ shared, solutions }: JointSolution, motions: Float64Array[][]): Uncertainties {
+/** `measurements` has, for each run, each trace's values. */
+export function jointUncertaintiesOf({ shared, solutions }: JointSolution, measurements: ArrayLike<number>[][]): Uncertainties {
   const sharedCount = shared.values.length;
-  const ofShared = sharedCount > 0 ? uncertaintiesOf(shared, motions.flat()) : undefined;
+  const ofShared = sharedCount > 0 ? uncertaintiesOf(shared, measurements.flat()) : undefined;
   const scatters = ofShared ? scattersOf(shared, solutions) : [];
   const leeway = Math.sqrt(1 + SCATTER_LEEWAY * Math.sqrt(2 / (solutions.length - 1)));
   const deviations = (ofShared?.deviations ?? []).map((each, index) =>
@@ -37,7 +37,7 @@ export function jointUncertaintiesOf({ shared, solutions }: JointSolution, motio
   const known = range(sharedCount).filter((index) => deviations[index] < Infinity);
   const errors = solutions.flatMap((solution, run) => {
     const slopes = solution.slopes.slice(sharedCount);
-    const own = uncertaintiesOf({ ...solution, slopes }, motions[run]);
+    const own = uncertaintiesOf({ ...solution, slopes }, measurements[run]);
     const combinations = orthonormalCombinations(slopes);
     const columns = combinations.map((weights) => combined(slopes, weights));
     const overlaps = known.map((index) => columns.map((column) => dot(column, solution.slopes[index])));

@@ -3,7 +3,7 @@
 import { sum } from 'd3-array';
 import { dot } from '../search/least-squares.js';
 import { covarianceTimes, noiseBehind } from './autoregression.js';
-import { inBlocks, type Samples } from './blocks.js';
+import { inBlocks, overlapsOf, type Samples } from './blocks.js';
 import { beside, orthonormal, productsOf } from './vectors.js';
 import { Wander } from './wander.js';
 
@@ -18,11 +18,13 @@ export interface TraceErrors {
 }
 
 export function errorsOf(samples: Samples): TraceErrors {
-  const blocks = inBlocks(samples);
+  const overlaps = overlapsOf(samples);
+  const size = sum(overlaps, (row, index) => row[index]);
+  const blocks = inBlocks(samples, size);
   const { residuals, columns } = blocks;
   const [count, blockCount] = [samples.residuals.length, residuals.length];
   const [squares, blockSquares] = [dot(samples.residuals, samples.residuals), dot(residuals, residuals)];
-  const [overlaps, blockOverlaps] = [productsOf(samples.columns, samples.columns), productsOf(columns, columns)];
+  const blockOverlaps = productsOf(columns, columns);
 
   const wander = new Wander(blocks.motion, orthonormal(columns));
   const { probes } = wander;
@@ -30,7 +32,7 @@ export function errorsOf(samples: Samples): TraceErrors {
   const stepVariance = probes.length > 0 ? wander.stepVariance(residuals, noiseBeside) : 0;
   const noise = stepVariance > 0 ? noiseBeside : noiseBehind(residuals, columns);
 
-  const variance = squares / Math.max(1, count - sum(overlaps, (row, index) => row[index]));
+  const variance = squares / Math.max(1, count - size);
   const isVarianceOdd = Math.abs(noise.newVariance / variance - 1) > WHITE_LEEWAY * Math.sqrt(2 / blockCount);
   if (stepVariance === 0 && noise.weights.length === 0 && !isVarianceOdd)
     return { covariance: overlaps.map((row) => row.map((each) => each * variance)), isWhite: true, wanderShare: 0 };

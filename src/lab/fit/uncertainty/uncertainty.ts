@@ -3,7 +3,7 @@
 import { sum } from 'd3-array';
 import { directionsOf, dot, LEAST_EIGENVALUE, type Solution } from '../search/least-squares.js';
 import { errorsOf, type TraceErrors } from './trace-errors.js';
-import { combined, orthonormalCombinations } from './vectors.js';
+import { orthonormalCombinations } from './vectors.js';
 
 /** An unknown with more than this share in a combination that has no effect is not fixed either. */
 const LEAST_SHARE = 0.02;
@@ -18,15 +18,14 @@ export interface Uncertainties {
   errors: TraceErrors[];
 }
 
-/** `motions` has each trace as the model has it, in the residuals' order. Traces' errors are taken as independent. */
-export function uncertaintiesOf({ slopes, residuals }: Solution, motions: Float64Array[]): Uncertainties {
+/** `measurements` has each trace's values, in the residuals' order. Traces' errors are taken as independent. */
+export function uncertaintiesOf({ slopes, residuals }: Solution, measurements: ArrayLike<number>[]): Uncertainties {
   const combinations = orthonormalCombinations(slopes);
   let end = 0;
-  const errors = motions.map((motion) => {
-    const start = (end += motion.length) - motion.length;
+  const errors = measurements.map((measured) => {
+    const start = (end += measured.length) - measured.length;
     const rows = slopes.map((column) => column.subarray(start, end));
-    const columns = combinations.map((weights) => combined(rows, weights));
-    return errorsOf({ motion, residuals: residuals.subarray(start, end), columns });
+    return errorsOf({ measured, residuals: residuals.subarray(start, end), slopes: rows, combinations });
   });
   const covarianceOf = (first: number, second: number) =>
     sum(errors, ({ covariance }) =>
