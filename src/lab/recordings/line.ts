@@ -28,7 +28,12 @@ export class Line {
   }
 
   cellAt(index: number): Cell {
-    return cellOf(this.text.split('\t', index + 1).at(index) ?? '');
+    const { text } = this;
+    if (index >= this.shape.kinds.length) return cellOf('');
+    let start = 0;
+    for (let passed = 0; passed < index; passed++) start = text.indexOf('\t', start) + 1;
+    const end = text.indexOf('\t', start);
+    return cellOf(text.slice(start, end < 0 ? text.length : end));
   }
 }
 
@@ -36,15 +41,24 @@ export type MakeLine = (number: number, texts: string[]) => Line;
 
 export function lineMaker(): MakeLine {
   const shapes = new Map<string, Shape>();
-  return (number, written) => {
-    const texts = written.map((text) => text.trim().replaceAll('\t', ' '));
-    const kinds = texts.map((text) => cellOf(text).kind);
-    const width = texts.findLastIndex(Boolean) + 1;
+  const shapeOf = (kinds: Cell['kind'][], width: number): Shape => {
     const key = `${width} ${kinds.join()}`;
     const countOf = (wanted: Cell['kind']) => kinds.filter((kind) => kind === wanted).length;
     const shape = shapes.get(key) ?? { kinds, numberCount: countOf('number'), wordCount: countOf('text'), width };
     shapes.set(key, shape);
-    return new Line(number, shape, texts.join('\t'));
+    return shape;
+  };
+  let latest = shapeOf([], 0);
+  return (number, written) => {
+    const texts = written.map((text) => text.trim().replaceAll('\t', ' '));
+    const kinds = texts.map((text) => cellOf(text).kind);
+    const width = texts.findLastIndex(Boolean) + 1;
+    const isAlike =
+      width === latest.width &&
+      kinds.length === latest.kinds.length &&
+      kinds.every((kind, at) => kind === latest.kinds[at]);
+    if (!isAlike) latest = shapeOf(kinds, width);
+    return new Line(number, latest, texts.join('\t'));
   };
 }
 

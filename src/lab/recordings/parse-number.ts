@@ -54,6 +54,7 @@ export function markShownBy(cell: Cell): DecimalMark | undefined {
 /** NaN if it is no number with that decimal mark. */
 export function valueOf({ text, digits, exponent, label }: Cell & { kind: 'number' }, mark: DecimalMark): number {
   if (text.includes(':') && label === undefined) return Number(digits);
+  if (mark === '.' && !digits.includes(',')) return Number(digits + exponent);
   const other = mark === '.' ? ',' : '.';
   if (digits.includes(other) && !GROUPED[other].test(digits)) return NaN;
   return Number(digits.replaceAll(other, '').replace(',', '.') + exponent);

@@ -146,7 +146,11 @@ function readRows(rows: Line[], read: ReadRow): { all: Samples; omissions: Omiss
       const pair = read(row, onTime);
       if (pair && Number.isNaN(pair[1])) continue;
       if (!pair || Number.isNaN(pair[0])) omissions.push({ row, time, isFault: false });
-      else [times[count], values[count], lines[count++]] = [pair[0], pair[1], row.number];
+      else {
+        times[count] = pair[0];
+        values[count] = pair[1];
+        lines[count++] = row.number;
+      }
     } catch (error) {
       if (!(error instanceof PendulumError)) throw error;
       omissions.push({ row, time, isFault: true });

@@ -24,7 +24,10 @@ function scattersOf({ slopes, residuals }: Solution, runs: Solution[]): number[]
 }
 
 /** `measurements` has, for each run, each trace's values. */
-export function jointUncertaintiesOf({ shared, solutions }: JointSolution, measurements: ArrayLike<number>[][]): Uncertainties {
+export function jointUncertaintiesOf(
+  { shared, solutions }: JointSolution,
+  measurements: ArrayLike<number>[][],
+): Uncertainties {
   const sharedCount = shared.values.length;
   const ofShared = sharedCount > 0 ? uncertaintiesOf(shared, measurements.flat()) : undefined;
   const scatters = ofShared ? scattersOf(shared, solutions) : [];
