@@ -46,9 +46,13 @@ export function exactSlopesOf(
     };
     const here = { value: values[index], built: mechanisms };
     const below = movedBy(-BOTH_WAYS_SHARE);
+    if (below && STARTING_FIELDS.includes(unknowns[index].field)) {
+      const changes = changesBetween(below, here);
+      if (isOneNumberOfState(changes)) return changes;
+    }
     const above = below && movedBy(BOTH_WAYS_SHARE);
     const [from, to] = above ? [below, above] : [here, movedBy(below ? -ONE_WAY_SHARE : ONE_WAY_SHARE)];
-    const changes = to?.built.map((mechanism, at) => changeBetween(from.built[at], mechanism, to.value - from.value));
+    const changes = to && changesBetween(from, to);
     return changes?.every((change, at) => mechanisms[at].canFollow(change)) ? changes : undefined;
   };
   const followed = unknowns.map((_, index) => {
@@ -67,6 +71,20 @@ export function exactSlopesOf(
   );
   return isSmooth ? followed.map((each) => each?.slopes) : [];
 }
+
+interface Scene {
+  /** Of the unknown that is moved. */
+  value: number;
+  built: SampledMechanism[];
+}
+
+const changesBetween = (from: Scene, to: Scene): Numbers[] =>
+  to.built.map((mechanism, at) => changeBetween(from.built[at], mechanism, to.value - from.value));
+
+/** A starting field that moves nothing else is that number, so one side shows its change exactly. */
+const isOneNumberOfState = (changes: Numbers[]): boolean =>
+  changes.every(({ inputs }) => inputs.every((rate) => rate === 0)) &&
+  changes.flatMap(({ state }) => state).filter((rate) => rate !== 0).length === 1;
 
 function changeBetween(from: SampledMechanism, to: SampledMechanism, step: number): Numbers {
   const rates = (before: readonly number[], after: readonly number[]) =>
