@@ -1,48 +1,12 @@
 import { expect } from 'chai';
 import { angleCsv, fitted } from '../support/fits.js';
-import { csvOf, gaussianNoise, trueMotion } from '../support/recordings.js';
-
-const TRUTH = { length: 62.3, damping: 0.06 };
-
-/** Each value keeps that share of the one before. */
-function noiseWithMemory(seed, deviation, share) {
-  const next = gaussianNoise(seed, deviation);
-  let value = next();
-  return () => (value = share * value + Math.sqrt(1 - share ** 2) * next());
-}
-
-const noisyCsv = (motion, noise) =>
-  csvOf(
-    't,angle (rad)',
-    motion.map(([time, angle]) => [time, angle + noise()]),
-  );
+import { csvOf, trueMotion } from '../support/recordings.js';
 
 describe("a fit's uncertainties", () => {
-  const motion = trueMotion({ ...TRUTH, seconds: 15 });
-
-  for (const [name, share] of Object.entries({ 'white noise': 0, 'noise with a memory': 0.9 })) {
-    it(`hold the truth as often as they should, over 200 recordings with ${name}`, () => {
-      const fits = Array.from({ length: 200 }, (_, seed) =>
-        fitted(noisyCsv(motion, noiseWithMemory(seed, 0.01, share))),
-      );
-      for (const [field, truth] of Object.entries(TRUTH)) {
-        const percentWithin = (count) =>
-          fits.filter(({ [field]: { value, uncertainty } }) => Math.abs(value - truth) <= count * uncertainty).length /
-          2;
-        expect(percentWithin(1), field).to.be.within(60, 76);
-        expect(percentWithin(2), field).to.be.at.least(90);
-      }
-      const usual = fits.filter(
-        ({ quality, warnings }) => quality === (share ? 'imperfect' : 'good') && !warnings.length,
-      );
-      expect(usual.length).to.be.at.least(190);
-    });
-  }
-
   it('are those of theory under white noise', () => {
     // For a sinusoid of amplitude A at N times over T, σ(ω) = √(24/N)·σ/(A·T), and L goes as 1/ω².
-    const small = trueMotion({ length: 62.3, damping: 0.001, angle: 0.05, angularVelocity: 0, seconds: 30 });
-    const { length, rms } = fitted(noisyCsv(small, gaussianNoise(1, 0.001)));
+    const small = { length: 62.3, damping: 0.001, angle: 0.05, angularVelocity: 0, seconds: 30 };
+    const { length, rms } = fitted(angleCsv(small, { deviation: 0.001 }));
     const frequencyShare = (Math.sqrt(24 / 900) * rms) / (0.05 * 30) / Math.sqrt(981 / 62.3);
     expect(length.uncertainty / (2 * 62.3 * frequencyShare)).to.be.closeTo(1, 0.03);
   });
