@@ -30,6 +30,13 @@ describe("a fit's verdict", () => {
     expect(fitted(csvOf('t,angle (rad)', rows)).quality).to.equal('poor');
   });
 
+  it('never calls a fraction of a swing good with a start that is far off', () => {
+    const fits = Array.from({ length: 6 }, (_, seed) => fitted(angleCsv({ seconds: 0.34 }, { seed, deviation: 0.01 })));
+    const farOff = fits.filter(({ angle }) => Math.abs(angle.value - 0.5) > 4 * angle.uncertainty);
+    expect(farOff).not.to.have.lengthOf(0);
+    for (const { quality, warnings } of farOff) expect([quality, warnings.join()].join()).to.match(/^poor.*too short/);
+  });
+
   const losses = {
     friction: [{ frictionRadPerSecond2: 0.03 }, 'dry friction'],
     drag: [{ drag: 0.03, angle: 1 }, 'air drag'],

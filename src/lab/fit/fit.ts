@@ -8,6 +8,7 @@ import { heldLossesOf, missingLossOf } from './doubts/missing-loss.js';
 import { oddRunsOf } from './doubts/odd-runs.js';
 import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
 import { withoutRepeats } from './doubts/repeated-runs.js';
+import { looseValuesOf } from './doubts/loose-values.js';
 import { unknownsOf } from './free-fields.js';
 import { isStart, type MotionParameter, parametersOf } from './parameters.js';
 import { byTrace } from './residual-model.js';
@@ -118,12 +119,15 @@ export function fit(request: FitRequest): Fit {
     traces,
     alone.flatMap((run) => byTrace(run.solution.residuals, run.traces).map(rmsOf)),
   );
+  const looseValues = looseValuesOf(parameters);
+  const isMisled = oddRuns.length + looseValues.length > 0 || alone.some(({ isUnitWrong }) => isUnitWrong);
   const names = parameters.map(({ name }) => name);
   const warnings = new Set([
     ...free.flatMap((name) => shadowingWarnings(scenario, name)),
     ...ofRepeats,
     ...alone.flatMap((run) => run.warnings),
     ...oddRuns,
+    ...looseValues,
     ...(hasConverged ? [] : [NOT_CONVERGED]),
     ...doubtsOfValues(unknowns, names, solutions[0].values, uncertainties),
     ...traces.flatMap((trace, index) =>
@@ -132,7 +136,7 @@ export function fit(request: FitRequest): Fit {
     ...(wanderSquares > 0 && shared.values.length > 0 ? missingLoss() : []),
   ]);
   return {
-    quality: oddRuns.length > 0 || alone.some(({ isUnitWrong }) => isUnitWrong) ? 'poor' : worstOf(qualities),
+    quality: isMisled ? 'poor' : worstOf(qualities),
     parameters,
     targets: unknowns,
     rms: Math.sqrt(sum(traces, ({ residuals }) => squaresOf(residuals)) / shared.residuals.length),
