@@ -120,7 +120,7 @@ export function fit(request: FitRequest): Fit {
     alone.flatMap((run) => byTrace(run.solution.residuals, run.traces).map(rmsOf)),
   );
   const looseValues = looseValuesOf(parameters);
-  const isMisled = oddRuns.length + looseValues.length > 0 || alone.some(({ isUnitWrong }) => isUnitWrong);
+  const isMisled = oddRuns.length + looseValues.length > 0 || alone.some(({ isMisread }) => isMisread);
   const names = parameters.map(({ name }) => name);
   const warnings = new Set([
     ...free.flatMap((name) => shadowingWarnings(scenario, name)),

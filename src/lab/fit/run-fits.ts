@@ -1,7 +1,8 @@
 // Runs' solutions with their uncertainties: each by itself, which settles how it is read, and then all together.
+import { checkAxis } from './doubts/axis-check.js';
 import { doubtsOfTurns, type FittedTrace } from './doubts/fit-warnings.js';
 import { qualityOf, worstOf } from './doubts/quality.js';
-import { checkAngleUnit } from './doubts/unit-check.js';
+import { checkUnit } from './doubts/unit-check.js';
 import { zeroOf } from './parameters.js';
 import type { Model } from './readings/readings.js';
 import { byTrace, hasScale, type Trace } from './residual-model.js';
@@ -18,21 +19,29 @@ type Outcome = JointSolution & { uncertainties: Uncertainties };
 
 export function fitAlone(model: Model, run: Run, onProgress: OnProgress) {
   const solved = solveRun(model, run.traces, onProgress);
-  const { traces, solution, flippedLines } = solved;
-  const uncertainties = uncertaintiesOf(solution, measurementsOf(traces));
-  const qualities = byTrace(solution.residuals, traces).map((residuals, index) =>
-    qualityOf({ ...traces[index], rms: rmsOf(residuals) }, uncertainties.errors[index]),
-  );
-  const unit = checkAngleUnit(model, run, solved, worstOf(qualities));
-  const ofTurns = unit.isWrong
+  const { traces, flippedLines } = solved;
+  const { uncertainties, quality } = judged(solved);
+  const reading =
+    traces[0].kind === 'acceleration'
+      ? checkAxis(model, run, solved, quality)
+      : checkUnit(model, run, solved, quality, (rival) => judged(rival).quality);
+  const ofTurns = reading.isWrong
     ? []
     : traces.flatMap((trace, at) => doubtsOfTurns(run.fileName, trace, flippedLines[at]));
   return {
     ...solved,
     uncertainties,
-    isUnitWrong: unit.isWrong,
-    warnings: [...run.warnings, ...unit.warnings, ...ofTurns],
+    isMisread: reading.isWrong,
+    warnings: [...run.warnings, ...reading.warnings, ...ofTurns],
   };
+}
+
+function judged({ traces, solution }: SolvedRun) {
+  const uncertainties = uncertaintiesOf(solution, measurementsOf(traces));
+  const qualities = byTrace(solution.residuals, traces).map((residuals, index) =>
+    qualityOf({ ...traces[index], rms: rmsOf(residuals) }, uncertainties.errors[index]),
+  );
+  return { uncertainties, quality: worstOf(qualities) };
 }
 
 export function onlyOf({ solution, uncertainties }: { solution: Solution; uncertainties: Uncertainties }): Outcome {

@@ -8,7 +8,7 @@ const CLOCK =
 const PLAIN = /^-?\d{1,20}(?:\.\d{1,20})?$/;
 const BLANK = /^(|[-–—?]+|nan|n\/?a|null|none|#[\p{L}/0]+[!?]?)$/iu;
 /** Headings that look like a number with a unit. */
-const SWING_COUNT = /\d ?(T|swings|oscillations|cycles|periods)$/i;
+const SWING_COUNT = /\d ?(T|swings|oscillations|cycles|periods)(\/\p{L}+)?$/iu;
 const GROUPED = { ',': /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, '.': /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
 
 export type DecimalMark = '.' | ',';

@@ -71,7 +71,7 @@ export function runsOf(source: Source): { runs: Samples[]; timeUnit: ShownUnit }
   if (timeless.length > 0) warnings.add(leftOut(table, timeless[0].row, 'it has no time', timeless.length));
 
   const runs = stacked.map((run) => {
-    const part = only(run, (at) => isFitted(run.times[at]));
+    const part = fittedPartOf(run, isFitted);
     if (part.times.length >= LEAST_POINTS) return inSeconds(source, part, unit);
     const [first, last] = (extent(run.times) as number[]).map(
       (time) => `${Number(((time * unit.size) / timeUnit.size).toPrecision(12))} ${timeUnit.name}`,
@@ -93,6 +93,18 @@ function only(samples: Samples, isKept: (at: number) => boolean): Samples {
   if (samples.times.every((_, at) => isKept(at))) return samples;
   const kept = (list: number[]) => list.filter((_, at) => isKept(at));
   return { times: kept(samples.times), values: kept(samples.values), lines: kept(samples.lines) };
+}
+
+/** A stray time among the lines before --from or after --to does not bring its line in. */
+function fittedPartOf(run: Samples, isFitted: (time: number) => boolean): Samples {
+  const { times } = run;
+  let [first, last, count] = [Infinity, -Infinity, 0];
+  times.forEach((time, at) => {
+    count = isFitted(time) ? count + 1 : 0;
+    if (count >= LEAST_POINTS) [first, last] = [Math.min(first, at + 1 - count), at];
+  });
+  const isStray = (at: number) => (at < first && times[at] > times[first]) || (at > last && times[at] < times[last]);
+  return only(run, (at) => isFitted(times[at]) && !isStray(at));
 }
 
 /** NaN is a blank, and a row with text for its time has neither. It reports the time before it may throw for the value. */
