@@ -6,6 +6,7 @@ import { expect } from 'chai';
 import { createController } from '../../examples/lqr/controller.js';
 import { readScenarioFile, runScenario } from '../../src/library/index.js';
 import { startClusterWithClient } from '../support/shared-cluster.js';
+import { rowsOfCsv } from '../support/scratch-cli.js';
 import { waitFor } from '../support/wait.js';
 
 const EXAMPLES = join(import.meta.dirname, '../../examples');
@@ -87,7 +88,7 @@ describe('pendulum run, with a controller or a device under test', () => {
       expect(stderr).to.include('Waiting for a controller');
       const { carts } = JSON.parse(stdout);
       expect(carts[0].command ?? carts[0].position).not.to.equal(0);
-      expect(readFileSync(csv, 'utf8').trimEnd().split(',').at(-2)).to.equal(String(carts[0].position));
+      expect(rowsOfCsv(readFileSync(csv, 'utf8')).at(-1).position).to.equal(String(carts[0].position));
     });
   }
 
