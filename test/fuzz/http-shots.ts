@@ -63,7 +63,8 @@ async function send({ hostname, port }, { verb, path, headers, body }) {
   const [first] = await once(response, 'data', { signal: AbortSignal.timeout(QUIET_STREAM_MS) }).catch(() => ['']);
   response.destroy();
   const failure = /^event: failure\ndata: (.*)\n/.exec(first)?.[1];
-  if (failure && !REFUSALS.includes(JSON.parse(failure).code)) throw new Error(failure);
+  const refusals = headers.Authorization ? [...REFUSALS, 'UNAUTHENTICATED'] : REFUSALS;
+  if (failure && !refusals.includes(JSON.parse(failure).code)) throw new Error(failure);
   return { refusal: failure };
 }
 
