@@ -15,7 +15,7 @@ export function create(pendulums) {
   });
   return {
     advance(ticks) {
-      for (let tick = 0; tick < ticks; tick++) world.moveToward(TICK_SECONDS, 8, 3);
+      for (let tick = 0; tick < ticks; tick++) world.step(TICK_SECONDS, 8, 3);
     },
     swings: () => bobs.map((bob, index) => swingOf(pendulums[index], bob.getPosition(), bob.getLinearVelocity())),
   };

@@ -26,7 +26,7 @@ export function create(pendulums) {
   });
   return {
     advance(ticks) {
-      for (let tick = 0; tick < ticks; tick++) world.moveToward();
+      for (let tick = 0; tick < ticks; tick++) world.step();
     },
     swings: () => bobs.map((bob, index) => swingOf(pendulums[index], bob.translation(), bob.linvel())),
   };
