@@ -1,7 +1,7 @@
 // Each body's velocity and the forces on it. The engine gives the accelerations, and Newton's second law the rest: what
 // a pivot exerts is what all that hangs from it needs, less what gravity and springs supply.
 import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
-import type { Vector } from '../../core/basics/physics/vector.js';
+import { dot, type Vector } from '../../core/basics/physics/vector.js';
 import type { BodyId } from '../../core/model/control-loop-types.js';
 import type { Scenery } from '../runs/scenery.js';
 import { distance } from '../scene/link-geometry.js';
@@ -29,7 +29,6 @@ const STILL = { velocity: ZERO, acceleration: ZERO };
 
 const scaled = (factor: number, { x, y }: Vector): Vector => ({ x: factor * x, y: factor * y });
 const sum = (...all: Vector[]): Vector => all.reduce((p, q) => ({ x: p.x + q.x, y: p.y + q.y }), ZERO);
-const dot = (p: Vector, q: Vector): number => p.x * q.x + p.y * q.y;
 const downRod = ({ angle }: PosedPendulum): Vector => ({ x: Math.sin(angle), y: -Math.cos(angle) });
 
 /** The first two derivatives of a sine of amplitude 1. */
