@@ -101,3 +101,8 @@ export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown, 
   if (checked.errors) throw invalid(checked.errors);
   return checked.value;
 }
+
+/** Without what makes it optional, or gives it a default. */
+export function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
+  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap()) : schema;
+}

@@ -2,7 +2,7 @@
 // the file, such as `control.rate` or `events.0.time`.
 import * as z from 'zod';
 import type { Unit } from '../basics/field-table.js';
-import { FIELD_FACTS } from './input-checks.js';
+import { FIELD_FACTS, unwrapped } from './input-checks.js';
 import { nameAmong } from './file/loose-spelling.js';
 import { pendulumSchema, type ScenarioInput, scenarioSchema } from './schema.js';
 
@@ -49,10 +49,6 @@ export function instrumentUnitOf(field: string, body: Carrier, isCart: boolean):
   if (motor) return 'V';
   if (isOnRail) return mass === undefined ? 'm/s²' : 'N';
   return isCart && inertia === undefined ? 'rad/s²' : 'N·m';
-}
-
-function unwrapped(schema: unknown): unknown {
-  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap()) : schema;
 }
 
 /** Nothing, unless the text is the place of a number. `events[0].time` is `events.0.time`. */

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { FORMULA_INPUTS } from '../../formula/expression.js';
 import { isAmong, problemOfParameterName } from '../../formula/names.js';
 import { parseFormula } from '../../formula/parse-formula.js';
-import { check, describeValue, FIELD_FACTS } from '../input-checks.js';
+import { check, describeValue, FIELD_FACTS, unwrapped } from '../input-checks.js';
 import { readQuantity, unitDoubt, unitWrittenIn } from '../units.js';
 import { adviceOn, fold, nameAmong, nearestName } from './loose-spelling.js';
 import type { Problems } from './problem-lines.js';
@@ -172,10 +172,6 @@ export class Normaliser {
 function textUnder(node: Node, name: string): string {
   const value = node.kind === 'mapping' ? node.entries.find(({ key }) => nameAmong(key, [name]))?.value : undefined;
   return (value?.kind === 'scalar' ? value.text : undefined) ?? '';
-}
-
-function unwrapped(schema: Schema): Schema {
-  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? unwrapped(schema.unwrap()) : schema;
 }
 
 /** An expected state in the wrong unit fails, and so shows itself. A limit in the wrong unit would let anything pass. */
