@@ -21,3 +21,5 @@ export interface Session {
   /** Shows a failure that belongs to no field. */
   report(error: unknown): void;
 }
+
+export type Link = Pick<Session, 'call'>;

@@ -2,6 +2,7 @@ import { LIMITS } from '../../core/basics/limits.js';
 import type { State } from '../../core/model/state-types.js';
 import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
+import { whenHeldUp } from '../editing/held-up.js';
 import { isPlaying } from '../editing/restarting.js';
 import type { SceneHistory } from '../editing/undo-history.js';
 import { isStudentView } from '../lesson/student-view.js';
@@ -10,8 +11,6 @@ import { onSingleClick } from './double-clicks.js';
 import type { Shortcut } from './keyboard-shortcuts.js';
 
 const TIME_SCALES = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100, LIMITS.timeScale];
-
-const MOST_RESET_WAIT_MS = 2000;
 
 type OnKept = (keptSeconds: number | undefined) => void;
 
@@ -84,9 +83,9 @@ export function mountTransport(session: LiveSession, history: SceneHistory): Sho
   function reset(): void {
     if (!session.isConnected) return;
     const send = () => session.call('Reset', {}).catch(session.report);
-    const overtaking = setTimeout(() => void send(), MOST_RESET_WAIT_MS);
+    const callOffOvertaking = whenHeldUp(session, () => void send());
     void history.inTurn(() => {
-      clearTimeout(overtaking);
+      callOffOvertaking();
       return send();
     });
   }

@@ -2,7 +2,7 @@
 import type { Scenario } from '../../core/model/scenario.js';
 import type { State } from '../../core/model/state-types.js';
 import { pageMode } from '../page-mode.js';
-import type { Link } from './run-keeper.js';
+import type { Link } from '../session.js';
 
 export const isPlaying = ({ isRunning, isPaused, mode }: State): boolean =>
   isRunning && !isPaused && mode === 'real-time';

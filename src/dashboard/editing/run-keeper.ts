@@ -1,8 +1,7 @@
 // Undo brings a run back from a checkpoint, since a rewind keeps what happened at its very time, and cannot cross a load.
 import { messageOf } from '../../core/basics/errors.js';
-import type { Session } from '../session.js';
-
-export type Link = Pick<Session, 'call'>;
+import type { Link } from '../session.js';
+import { whenHeldUp } from './held-up.js';
 
 /** A checkpoint's name, or why there is none. */
 export type KeptRun = { name: string } | { problem: string };
@@ -10,8 +9,6 @@ export type KeptRun = { name: string } | { problem: string };
 const PREFIX = 'page-undo-';
 /** Of all pages together, which leaves most of a simulation's checkpoints to its users. */
 const MOST_KEPT = 20;
-/** A checkpoint waits its turn, and a load or a rewind must get past a step that is stuck. */
-const MOST_WAIT_MS = 2000;
 
 export const TOO_OLD = `only the runs of the last ${MOST_KEPT} changes are kept`;
 
@@ -27,8 +24,11 @@ async function create(link: Link): Promise<KeptRun> {
 /** Never rejects: a change is made even if it cannot be wholly undone. */
 export function keepRun(link: Link): Promise<KeptRun> {
   return new Promise((resolve) => {
-    setTimeout(() => resolve({ problem: 'the simulation was too busy to keep it' }), MOST_WAIT_MS);
-    create(link).then(resolve, (error: unknown) => resolve({ problem: messageOf(error) }));
+    // A checkpoint waits its turn, and a load or a rewind must get past a step that is stuck.
+    const callOff = whenHeldUp(link, () => resolve({ problem: 'the simulation was too busy to keep it' }));
+    create(link)
+      .finally(callOff)
+      .then(resolve, (error: unknown) => resolve({ problem: messageOf(error) }));
   });
 }
 

@@ -11,10 +11,11 @@ import type { ScenarioInput } from '../../core/scenario/schema.js';
 import { readScenario } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';
+import type { Link } from '../session.js';
 import { withoutDerived } from './derived-fields.js';
 import { digestOf, FileMemory } from './file-extras.js';
 import { isAtStart, isFollowed, isPlaying, playIfHarmless } from './restarting.js';
-import { dropRun, keepRun, type KeptRun, type Link, TOO_OLD } from './run-keeper.js';
+import { dropRun, keepRun, type KeptRun, TOO_OLD } from './run-keeper.js';
 import { KeptMemory } from './tab-storage.js';
 import { queue } from './task-queue.js';
 

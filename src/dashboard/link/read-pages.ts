@@ -2,12 +2,12 @@
 import { readList, readPages, scenarioOfPages } from '../../cluster/common/read-all-pages.js';
 import type { Collision } from '../../core/model/state-types.js';
 import type { Scenario } from '../../core/model/scenario.js';
-import type { Session } from '../session.js';
+import type { Link, Session } from '../session.js';
 import type { Scenery } from '../../lab/runs/scenery.js';
 
 const COLLISIONS_IN_PAGE = 10_000;
 
-export async function readScenario(session: Pick<Session, 'call'>): Promise<Scenario> {
+export async function readScenario(session: Link): Promise<Scenario> {
   return scenarioOfPages(await readPages((pageToken) => session.call('GetScenario', { pageToken })));
 }
 
