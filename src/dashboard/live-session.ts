@@ -46,6 +46,8 @@ export class LiveSession implements Session {
   #isEditing = false;
   /** The scenario was last read after an edit that led to this. */
   #edited: { era: number; timeline: number; sceneRevision: number } | undefined;
+  /** The keys for which they were last read. */
+  readonly #readFor: { scenery?: string; scenario?: string } = {};
   readonly #feed = new StateFeed({ onState: (state) => this.#receive(state), onFailure: (error) => this.fail(error) });
   readonly #listeners = [
     refresher(
@@ -53,11 +55,11 @@ export class LiveSession implements Session {
       () => this.#refreshCollisions(),
     ),
     refresher(
-      () => this.#keyOf(this.state && `${this.state.sceneRevision} ${this.editCount}`),
+      () => this.#sceneryKey,
       () => this.#refreshScenery(),
     ),
     refresher(
-      () => (this.#hasScenarioFromEdit ? undefined : this.#keyOf(this.state?.sceneRevision)),
+      () => this.#scenarioKey,
       () => this.#refreshScenario(),
     ),
     refresher(
@@ -72,6 +74,16 @@ export class LiveSession implements Session {
       this.state !== undefined &&
       this.grant?.access !== 'read' &&
       (this.isConnected || this.failure?.code === 'UNAVAILABLE')
+    );
+  }
+
+  /** The state, the scenery and the scenario come one by one, and do not yet tell of one scene. */
+  get isCatchingUp(): boolean {
+    const [{ state }, edited, readFor] = [this, this.#edited, this.#readFor];
+    if (!state || this.#isEditing || (edited?.era === this.#era && edited.timeline > state.timeline)) return true;
+    return (
+      (this.#sceneryKey ?? readFor.scenery) !== readFor.scenery ||
+      (this.#scenarioKey ?? readFor.scenario) !== readFor.scenario
     );
   }
 
@@ -128,6 +140,7 @@ export class LiveSession implements Session {
   /** One at a time. An edit reads the scenario itself, so nothing else does meanwhile. */
   async whileEditing<Result>(edit: () => Promise<Result>): Promise<Result> {
     this.#isEditing = true;
+    this.#announce();
     try {
       return await edit();
     } finally {
@@ -212,6 +225,14 @@ export class LiveSession implements Session {
     );
   }
 
+  get #sceneryKey(): string | undefined {
+    return this.#keyOf(this.state && `${this.state.sceneRevision} ${this.editCount}`);
+  }
+
+  get #scenarioKey(): string | undefined {
+    return this.#hasScenarioFromEdit ? undefined : this.#keyOf(this.state?.sceneRevision);
+  }
+
   #keyOf(part: number | string | undefined): string | undefined {
     return this.isConnected && part !== undefined ? `${this.#era} ${part}` : undefined;
   }
@@ -228,12 +249,20 @@ export class LiveSession implements Session {
   }
 
   #refreshScenery(): Promise<void> {
-    return this.#takeUnlessOutdated(readScenery(this), (scenery) => (this.scenery = scenery));
+    const key = this.#sceneryKey;
+    return this.#takeUnlessOutdated(readScenery(this), (scenery) => {
+      [this.scenery, this.#readFor.scenery] = [scenery, key];
+    });
   }
 
   #refreshScenario(): Promise<void> {
     const reading = this.isTooLargeToEdit ? Promise.resolve(undefined) : readScenario(this);
-    return this.#takeUnlessOutdated(reading, (scenario) => (this.scenario = scenario));
+    const key = this.#scenarioKey;
+    return this.#takeUnlessOutdated(reading, (scenario) => {
+      this.#readFor.scenario = key;
+      // Another object would rebuild buttons under the pointer, and take a slider's refusal away.
+      if (JSON.stringify(scenario) !== JSON.stringify(this.scenario)) this.scenario = scenario;
+    });
   }
 
   async #takeUnlessOutdated<Part>(reading: Promise<Part>, take: (part: Part) => void): Promise<void> {

@@ -86,6 +86,7 @@ export class Scene implements GestureTarget {
     const whenRodChanges = changeGuard();
     const whenRunBreaks = changeGuard();
     session.onChange(() => {
+      canvas.ariaBusy = String(session.isCatchingUp);
       this.#motion.add(session.state);
       whenSimulationChanges(session.state?.simulation, () => this.fit('legibly'));
       whenSelectionChanges(session.selectedId, () => this.#revealSelected());

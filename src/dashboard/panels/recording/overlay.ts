@@ -219,8 +219,9 @@ export class Overlay {
             `from its ${fixed(startTime, 2)} s and with its zero at ${withUnit(fixed(first.zero / unit.size, 2), unit)}.` +
             (isFitted ? ' Red: the fit.' : ''),
     );
+    // Fit may have been refused meanwhile, and its reason stays.
     if (!isFitted)
-      this.#outcome.replaceChildren(...warningsOf(warnings.filter((text) => text.startsWith(this.#file?.name ?? ''))));
+      this.#outcome.append(...warningsOf(warnings.filter((text) => text.startsWith(this.#file?.name ?? ''))));
     this.#onDots(max(charted, ({ times }) => times.at(-1)));
   }
 }
