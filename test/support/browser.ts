@@ -9,6 +9,8 @@ const OFFLINE_ARGS = [
   '--no-first-run',
 ];
 
+export const PATIENCE_MS = 60_000;
+
 export const LAPTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
@@ -23,10 +25,23 @@ export function launchFirefox(mochaContext) {
   return puppeteer.launch({ browser: 'firefox', executablePath, timeout: 120_000 });
 }
 
+/** With a patience that suits a busy machine. */
+export async function newPage(browser, options = {}) {
+  const page = await browser.newPage(options);
+  page.setDefaultTimeout(PATIENCE_MS);
+  return page;
+}
+
+/** Waits until the page has all of the scene that it has heard of, and has laid it out and drawn it. */
+export async function caughtUp(page) {
+  await page.waitForSelector('#scene[aria-busy=false]');
+  // A frame draws, and what that resizes is drawn again before the next.
+  await page.evaluate('new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))');
+}
+
 /** Adds to `problems` each console error, uncaught error, alert and request to another site. */
 export async function openPage(browser, url, problems, options = {}) {
-  const page = await browser.newPage({ ...LAPTOP, ...options });
-  page.setDefaultTimeout(60_000);
+  const page = await newPage(browser, { ...LAPTOP, ...options });
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('dialog', (dialog) => problems.push(`dialog: ${dialog.message()}`));
@@ -36,11 +51,13 @@ export async function openPage(browser, url, problems, options = {}) {
   );
   await page.goto(url);
   await page.locator('#connection', { hasText: 'Live' }).waitFor();
+  await caughtUp(page);
   return page;
 }
 
 /** Where on the page the scene shows a pendulum's colour, and how much of it; null if nowhere. */
-export function findBob(page, id) {
+export async function findBob(page, id) {
+  await caughtUp(page);
   return page.locator('#scene').evaluate((canvas, id) => {
     const colour = getComputedStyle(canvas).getPropertyValue(`--series-${id}`).trim();
     const [red, green, blue] = [1, 3, 5].map((start) => parseInt(colour.slice(start, start + 2), 16));

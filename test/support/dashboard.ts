@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { launchBrowser, openPage } from './browser.js';
+import { caughtUp, launchBrowser, openPage } from './browser.js';
 import { startCluster } from './cluster.js';
 import { waitFor } from './wait.js';
 
@@ -39,6 +39,20 @@ export function dashboardSuite() {
         options,
       );
       return suite.page;
+    },
+    /** For a run that stands, at another time than the page last showed. Resolves to its state. */
+    async shownAsItStands() {
+      const { state } = await suite.call('GetState');
+      await caughtUp(suite.page);
+      await suite.shown('#clock', new RegExp(`^${state.time.toFixed(3)} s`));
+      await caughtUp(suite.page);
+      return state;
+    },
+    /** By hand, and until the page shows it. */
+    async advance(seconds) {
+      if (!(await suite.call('GetState')).state.isRunning) await suite.call('Start', { manual: true });
+      await suite.call('AdvanceTime', { seconds });
+      return suite.shownAsItStands();
     },
     async type(field, text) {
       await suite.page.fill(`#field-${field}`, text);

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
-import { launchBrowser } from './browser.js';
+import { caughtUp, launchBrowser, newPage } from './browser.js';
 import { expectSuccess } from './cluster-checks.js';
 import { scratchCli } from './scratch-cli.js';
 
@@ -31,8 +31,7 @@ export function publishedSuite() {
     hostedUrlOf: (name) => `http://127.0.0.1:${server.address().port}/${name}`,
     /** Any error, and any request but for the pages themselves, fails the test. */
     async visit(url, framedUrl?) {
-      const page = await suite.browser.newPage({ viewport: { width: 1280, height: 800 }, offline: /^file/.test(url) });
-      page.setDefaultTimeout(60_000);
+      const page = await newPage(suite.browser, { viewport: { width: 1280, height: 800 }, offline: /^file/.test(url) });
       page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
       page.on('pageerror', (error) => problems.push(error.stack));
       page.on('request', (request) => {
@@ -44,7 +43,7 @@ export function publishedSuite() {
     },
     async open(url) {
       const page = await suite.visit(url);
-      await page.waitForSelector('#play:enabled');
+      await caughtUp(page);
       return page;
     },
     async openSandboxed(name) {
@@ -52,7 +51,7 @@ export function publishedSuite() {
       writeFileSync(cli.pathOf('course.html'), `<!doctype html><link rel="icon" href="data:,">${frame}`);
       const page = await suite.visit(suite.hostedUrlOf('course.html'), suite.hostedUrlOf(name));
       const inner = await (await page.waitForSelector('iframe')).contentFrame();
-      await inner.waitForSelector('#play:enabled');
+      await caughtUp(inner);
       return inner;
     },
     itQuietly: (title, test) =>

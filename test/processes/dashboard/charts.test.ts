@@ -6,6 +6,7 @@ import { PHONE } from '../../support/browser.js';
 import { projectRoot } from '../../support/cluster.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { waitFor } from '../../support/wait.js';
+import { workbookOf } from '../../support/workbooks.js';
 
 const exampleFile = (name) => readFileSync(join(projectRoot, 'examples', name));
 const example = (name) => parseScenario(exampleFile(name)).scenario;
@@ -35,15 +36,10 @@ const patchesIn = (card, series) =>
       return heights;
     });
   }, series);
-import { workbookOf } from '../../support/workbooks.js';
 
 describe("the dashboard's charts", () => {
   const suite = dashboardSuite();
-  const { call, scenarioWhen, shown, open, itQuietly } = suite;
-  const advance = async (seconds) => {
-    if (!(await call('GetState')).state.isRunning) await call('Start', { manual: true });
-    await call('AdvanceTime', { seconds });
-  };
+  const { call, scenarioWhen, shown, open, advance, itQuietly } = suite;
   const cardOf = async (name) => {
     const card = suite.page.locator(`[data-card="${name}"]`);
     await card.scrollIntoViewIfNeeded();
@@ -104,8 +100,11 @@ describe("the dashboard's charts", () => {
     const card = await cardOf('angle');
     await card.locator('.chart-span').selectOption('whole');
     await tallerThan(card, 0, 0.25);
-    await card.locator('.u-over').hover({ position: { x: 3, y: 60 } });
-    await shown('#angle-chart output', /at [01]\.\d+ s.*°.*°/);
+    // The past comes from its end backwards, so its start comes last.
+    await waitFor(async () => {
+      for (const y of [61, 60]) await card.locator('.u-over').hover({ position: { x: 3, y } });
+      return /at [01]\.\d+ s.*°.*°/.test(await suite.page.textContent('#angle-chart output'));
+    }, 'a reading at the start');
   });
 
   itQuietly("opens a crane with its cart's position, and shows the past in every card", async () => {
@@ -157,9 +156,10 @@ describe("the dashboard's charts", () => {
 
   it('measures a swing at a past time', async () => {
     await suite.create({ maxTime: 0, pendulums: [{ angle: 0.01, length: 100 }] });
-    await advance(10);
+    await call('Start', { manual: true });
+    await call('AdvanceTime', { seconds: 10 });
     await call('UpdateScenario', { pendulums: [{ id: 0, length: 25 }] });
-    await advance(10);
+    await call('AdvanceTime', { seconds: 10 });
     expect((await call('GetSwing', { pendulum: 0, time: 9 })).period).to.be.closeTo(2.006, 0.001);
     expect((await call('GetSwing', { pendulum: 0 })).period).to.be.closeTo(1.003, 0.001);
   });

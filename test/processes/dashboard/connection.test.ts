@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import mqtt from 'mqtt';
 import { connectMaster } from '../../../src/cluster/client/master-client.js';
-import { LAPTOP, launchFirefox, openPage } from '../../support/browser.js';
+import { caughtUp, LAPTOP, launchFirefox, newPage, openPage, PATIENCE_MS } from '../../support/browser.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { startNginx } from '../../support/nginx.js';
 import { waitFor } from '../../support/wait.js';
@@ -11,8 +11,7 @@ const SWING = { maxTime: 0, pendulums: [{ angle: 0.5 }] };
 describe("the dashboard's connection", () => {
   const suite = dashboardSuite();
   const { call, stateWhen, shown, open, itQuietly } = suite;
-  const clockRuns = (page) =>
-    waitFor(async () => parseFloat(await page.textContent('#clock')) > 0.3, 'the clock', 60_000);
+  const clockRuns = (page) => waitFor(async () => parseFloat(await page.textContent('#clock')) > 0.3, 'the clock');
 
   async function whileFrozen(appName, work) {
     const pid = await suite.cluster.pidOf(appName);
@@ -63,9 +62,11 @@ describe("the dashboard's connection", () => {
     const browser = await launchFirefox(this);
     try {
       const page = await browser.newPage();
+      page.setDefaultTimeout(PATIENCE_MS);
       await page.setViewport(LAPTOP.viewport);
       await page.goto(`${suite.origin}/?simulation=${suite.simulation}`);
-      await (await page.waitForSelector('#field-length:enabled', { timeout: 60_000 })).click({ count: 3 });
+      await caughtUp(page);
+      await page.click('#field-length', { count: 3 });
       await page.keyboard.type('1 m');
       await page.click('#add-link');
       await stateWhen(({ pendulums }) => pendulums[1]?.length === 100);
@@ -166,7 +167,7 @@ describe("the dashboard's connection", () => {
 
     itQuietly('never moves a student to another simulation', async () => {
       const link = await linkFrom(await open(SWING));
-      const student = (suite.page = await suite.browser.newPage());
+      const student = (suite.page = await newPage(suite.browser));
       for (const cut of [link.slice(0, -9), link.replace(/#.*/, '')]) {
         await student.goto(cut);
         await shown('#outage', 'damaged or cut short');

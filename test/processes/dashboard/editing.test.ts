@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
-import { drag, findBob, openPage, PHONE } from '../../support/browser.js';
+import { caughtUp, drag, findBob, openPage, PHONE } from '../../support/browser.js';
 import { projectRoot } from '../../support/cluster.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { waitFor } from '../../support/wait.js';
@@ -12,11 +12,7 @@ const ROW = { maxTime: 0, onCollision: 'bounce', pendulums: [{ angle: 0.3 }, { p
 
 describe('editing on the dashboard', () => {
   const suite = dashboardSuite();
-  const { call, stateWhen, scenarioWhen, shown, open, type, itQuietly } = suite;
-  const advance = async (seconds) => {
-    if (!(await call('GetState')).state.isRunning) await call('Start', { manual: true });
-    return (await call('AdvanceTime', { seconds })).state;
-  };
+  const { call, stateWhen, scenarioWhen, shown, open, type, advance, itQuietly } = suite;
   const saved = async (page) => {
     const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
     return readFileSync(await download.path(), 'utf8');
@@ -53,7 +49,7 @@ describe('editing on the dashboard', () => {
     const { scenario: before } = await call('GetScenario');
     await advance(7);
     const { state } = await call('Rewind', { time: 5 });
-    await shown('#clock', '5.000');
+    await suite.shownAsItStands();
     await type('mass', '2');
     const after = await scenarioWhen(({ pendulums }) => pendulums[0].mass === 2);
     expect(after).to.eql({ ...before, pendulums: before.pendulums.with(0, { ...before.pendulums[0], mass: 2 }) });
@@ -91,7 +87,7 @@ describe('editing on the dashboard', () => {
     await advance(6);
     await shown('#period', '1.4410 s');
     await call('Reset');
-    await shown('#clock', '0.000');
+    await suite.shownAsItStands();
     const bob = await waitFor(() => findBob(page, 3), 'the bob');
     await drag(page, bob, { x: bob.x + 150, y: bob.y - 20 });
     const { pendulums, warnings } = await stateWhen(({ pendulums }) => pendulums[3].angle > 0.1);
@@ -129,6 +125,7 @@ describe('editing on the dashboard', () => {
     await page.click('#examples');
     await page.click('[data-example=five-pendulums]');
     await shown('#tally', '5 pendulums');
+    await caughtUp(page);
     for (const key of 'npft') await page.keyboard.press(key);
     await page.click('#remove');
     await shown('#tally', '4 pendulums');
@@ -221,6 +218,8 @@ describe('editing on the dashboard', () => {
     const page = await open(ROW);
     await page.click('#new');
     await page.click('#add-first');
+    await shown('#tally', '1 pendulum ');
+    await caughtUp(page);
     await page.selectOption('.field:has(#field-angle) select', 'deg');
     await type('angle', '30');
     for (const [kind, field, text] of [

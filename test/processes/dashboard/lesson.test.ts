@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
-import { drag, PHONE } from '../../support/browser.js';
+import { caughtUp, drag, PHONE } from '../../support/browser.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 
 const lesson = ({ length = '50 cm', angle = '30 deg', restitution = 1 } = {}) => `
@@ -30,9 +30,11 @@ describe('a scene in front of a class', () => {
     const page = await open({}, options);
     await load(lesson());
     await slider('0.length').waitFor();
+    await caughtUp(page);
     return page;
   }
   async function expectInView(...selectors) {
+    await caughtUp(suite.page);
     const { width, height } = suite.page.viewportSize();
     for (const selector of selectors) {
       const boxes = await Promise.all((await suite.page.locator(selector).all()).map((each) => each.boundingBox()));
@@ -102,6 +104,7 @@ describe('a scene in front of a class', () => {
       document.querySelector('[data-example=beats]').click();
     }`);
     await shown('#title', 'Beats');
+    await caughtUp(page);
     await type('mass', '7');
     await scenarioWhen(({ pendulums }) => pendulums[0].mass === 7);
     expect((await call('GetScenario')).scenario.pendulums[0].length).to.equal(50);

@@ -7,11 +7,7 @@ import { waitFor } from '../../support/wait.js';
 
 describe('machines on the dashboard', () => {
   const suite = dashboardSuite();
-  const { call, stateWhen, scenarioWhen, shown, open, type, itQuietly } = suite;
-  const advance = async (seconds) => {
-    await call('Start', { manual: true });
-    return (await call('AdvanceTime', { seconds })).state;
-  };
+  const { call, stateWhen, scenarioWhen, shown, open, type, advance, itQuietly } = suite;
   const downloaded = async (selector) => {
     const [download] = await Promise.all([suite.page.waitForEvent('download'), suite.page.click(selector)]);
     return readFileSync(await download.path(), 'utf8');
@@ -69,7 +65,7 @@ describe('machines on the dashboard', () => {
     expect((await advance(0.9)).pendulums[0].wraps).to.have.length(1);
     expect(await downloaded('#download-trajectory')).to.match(/^time_s.*stretch_cm.*tension_n/);
     await call('Reset');
-    await shown('#clock', '0.000');
+    await suite.shownAsItStands();
     await page.evaluate(() => scrollTo(0, 0));
     const { x, width } = await page.locator('#scene').boundingBox();
     const bob = await waitFor(async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'chai';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { waitFor } from '../../support/wait.js';
@@ -7,14 +8,8 @@ const ROW = { maxTime: 0, onCollision: 'bounce', pendulums: [{ angle: 0.3 }, { p
 
 describe('an editor that does not surprise', () => {
   const suite = dashboardSuite();
-  const { call, stateWhen, scenarioWhen, shown, open, type, itQuietly } = suite;
+  const { call, stateWhen, scenarioWhen, shown, open, type, advance, itQuietly } = suite;
   const stateNow = async () => (await call('GetState')).state;
-  const advance = async (seconds) => {
-    if (!(await stateNow()).isRunning) await call('Start', { manual: true });
-    const { state } = await call('AdvanceTime', { seconds });
-    await shown('#clock', state.time.toFixed(3));
-    return state;
-  };
   const backAt = ({ stateHash }) => stateWhen((state) => state.stateHash === stateHash);
   /** Edits are made in turn, so whatever came before this one is done too. */
   const settle = async (maxTime) => {
@@ -147,11 +142,12 @@ describe('an editor that does not surprise', () => {
     expect((await settle(100)).phase).to.equal('running');
     await stateWhen(({ time }) => time > 0.3);
     await call('Pause');
+    await suite.shownAsItStands();
     await page.press('#timeline-track', 'Home');
     await page.press('#timeline-track', 'Shift+ArrowRight');
     // 0.3 cos(ωt) rad at 0.1 s, with ω = 4.4 /s.
     await shown('#now-angle', /^then 15\.5/);
-    expect(downloadCount).to.equal(1);
+    expect(await waitFor(() => downloadCount, 'the download')).to.equal(1);
   });
 
   itQuietly('undoes the Reset button, and “Run again”', async () => {
@@ -164,7 +160,35 @@ describe('an editor that does not surprise', () => {
       await stateWhen((state) => state.timeline !== timeline);
       await page.click('#undo');
       await backAt(finished);
+      await suite.shownAsItStands();
     }
+  });
+
+  itQuietly('keeps the run for Undo over a network that takes a second to answer', async () => {
+    const page = await open(ONE);
+    const swinging = await advance(1);
+    await page.route('**/api/*', async (route) => {
+      await delay(1000);
+      await route.continue();
+    });
+    await page.click('#reset');
+    await stateWhen(({ time }) => time === 0);
+    await page.unrouteAll({ behavior: 'wait' });
+    await page.click('#undo');
+    await backAt(swinging);
+  });
+
+  itQuietly('resets past an edit that waits behind a stuck step', async () => {
+    const pendulums = [{ angle: -0.2 }, { pivotX: 5 }];
+    const page = await open({ participants: ['door'], ackTimeoutSeconds: 0, pendulums });
+    await call('Start', { manual: true });
+    const stuck = Promise.allSettled([call('AdvanceTime', { seconds: 5 })]);
+    await shown('#remark', 'door');
+    const { timeline } = await stateNow();
+    await type('mass', '2');
+    await page.click('#reset');
+    await stateWhen((state) => state.timeline > timeline);
+    await stuck;
   });
 
   itQuietly('starts no mode for devices, and promises a student no Undo', async () => {
@@ -198,7 +222,7 @@ describe('an editor that does not surprise', () => {
     const pid = await suite.cluster.pidOf('pendulum-master');
     process.kill(pid, 'SIGSTOP');
     try {
-      expect(await waitFor(() => page.textContent('#outage-text'), 'the banner')).to.match(/the master/);
+      await shown('#outage-text', 'the master');
     } finally {
       process.kill(pid, 'SIGCONT');
     }

@@ -35,19 +35,17 @@ describe('the dashboard, in Chromium', function () {
     });
     await page.click('#play');
     const phases = await waitFor(async () => {
-      const all = await seen.jsonValue();
-      const stop = all.findIndex(({ phase }) => phase === 'stopped');
-      const restart = all.findIndex(({ phase }, index) => index > stop && phase === 'running');
-      return (
-        stop >= 0 &&
-        restart >= 0 && {
-          stopped: all.slice(stop, restart).filter(({ leftSeconds }) => leftSeconds > 0),
-          restarted: all[restart],
-        }
-      );
-    }, 'a stop and its restart');
+      // A page that is starved through one countdown sees that of the next collision.
+      let stopped = [];
+      for (const each of await seen.jsonValue()) {
+        if (each.phase === 'stopped' && each.leftSeconds > 0) stopped.push(each);
+        if (each.phase !== 'running') continue;
+        if (stopped[0]?.leftSeconds > stopped.at(-1)?.leftSeconds) return { stopped, restarted: each };
+        stopped = [];
+      }
+    }, 'a countdown that falls, and its restart');
     expect(phases.stopped[0].ackCount).to.equal(2);
-    expect(phases.stopped[0].leftSeconds).to.be.above(phases.stopped.at(-1).leftSeconds).and.at.most(2);
+    expect(phases.stopped[0].leftSeconds).to.be.at.most(2);
     expect(phases.restarted.ackCount).to.equal(4);
     await shown('#collision-list tr', '0 · 1');
     await page.locator('#timeline-track .timeline-collision').first().waitFor();
@@ -63,7 +61,7 @@ describe('the dashboard, in Chromium', function () {
     await page.click('#rewind');
     const rewound = await stateWhen(({ timeline }) => timeline > paused.timeline);
     expect(rewound.time).to.be.below(0.25);
-    await shown('#tally', '0 collisions');
+    await shown('#tally', '· 0 collisions');
     expect(await page.textContent('#interlock')).not.to.include('collision at');
     await shown('#clock', `${rewound.time.toFixed(3)} s`);
   });
@@ -80,7 +78,6 @@ describe('the dashboard, in Chromium', function () {
 
   itQuietly("reads the scenario only before and after its own edit, and follows another's", async () => {
     await open(PAIR);
-    await page.locator('#field-length:enabled').waitFor();
     let readCount = 0;
     page.on('request', (request) => (readCount += Number(request.url().endsWith('/GetScenario'))));
     await page.click('#add');
@@ -116,6 +113,7 @@ describe('the dashboard, in Chromium', function () {
     await page.press('#field-parent', 'Enter');
     await shown('#problem-parent', 'cycle of parents');
     // The refusal's own status, which Chromium logs.
+    await waitFor(() => problems.length > 0, 'the refusal in the console');
     expect(problems.splice(0).join()).to.match(/^[^,]*status of 400[^,]*$/);
     await page.press('#field-parent', 'Escape');
     await page.fill('#field-rodMass', '300 g');

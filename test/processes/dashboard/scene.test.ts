@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn } from 'node:child_process';
 import { expect } from 'chai';
+import { connectMaster } from '../../../src/cluster/client/master-client.js';
 import { parseScenario } from '../../../src/core/scenario/file/scenario-file.js';
-import { drag, findBob, findPivotAbove, PHONE } from '../../support/browser.js';
+import { caughtUp, drag, findBob, findPivotAbove, PHONE } from '../../support/browser.js';
 import { projectRoot } from '../../support/cluster.js';
 import { dashboardSuite } from '../../support/dashboard.js';
 import { waitFor } from '../../support/wait.js';
@@ -27,35 +28,60 @@ describe('the scene as an instrument', () => {
     expect(pendulums[0].angle).to.be.within(Math.PI, Math.PI + 0.3);
   });
 
-  for (const lockstep of [true, false])
-    itQuietly(`pushes a pole that a controller then rights, ${lockstep ? 'in lockstep' : 'in real time'}`, async () => {
-      const lqr = example('lqr/scenario.yaml');
-      const pendulums = [{ ...lqr.pendulums[0], angle: Math.PI, radius: 3 }];
-      const page = await open({ ...lqr, maxTime: 0, control: { rate: 100, lockstep }, pendulums });
-      const { scenario } = await call('GetScenario');
-      const server = `127.0.0.1:${suite.cluster.settings.port}`;
-      const script = join(projectRoot, 'examples/lqr/over-grpc.js');
-      const controller = spawn(process.execPath, [script, '--server', server, '--simulation', suite.simulation]);
-      try {
-        await new Promise((resolve) => controller.stdout.once('data', resolve));
-        // In real time it is slow enough that a busy machine misses few deadlines.
-        await call('Start', { timeScale: lockstep ? 4 : 0.5 });
-        await shown('#phase', 'running');
-        const bob = await bobOf(0);
-        await drag(page, bob, { x: bob.x - 30, y: bob.y });
-        const pushed = await stateWhen(({ pendulums }) => Math.abs(pendulums[0].angle - Math.PI) > 0.005);
-        const {
-          pendulums: [pole],
-          collisionCount,
-        } = await stateWhen(({ time }) => time > pushed.time + 2.5);
-        expect([collisionCount, Math.abs(pole.angle - Math.PI) < 0.02]).to.eql([0, true]);
-        const { events } = await call('ListEvents');
-        expect(events.find(({ kind }) => kind === 'push').event.push.angularVelocity).to.be.above(0.1);
-        expect((await call('GetScenario')).scenario).to.eql(scenario);
-      } finally {
-        controller.kill();
-      }
-    });
+  /** Drags a pole that a controller holds. Resolves to whether it stands 2.5 s later, and had every command in time. */
+  async function pushPole(lockstep, timeScale) {
+    const lqr = example('lqr/scenario.yaml');
+    const pendulums = [{ ...lqr.pendulums[0], angle: Math.PI, radius: 3 }];
+    const page = await open({ ...lqr, maxTime: 0, control: { rate: 100, lockstep }, pendulums });
+    const [{ scenario }, { simulation, cluster }] = [await call('GetScenario'), suite];
+    const script = join(projectRoot, 'examples/lqr/over-grpc.js');
+    const server = `127.0.0.1:${cluster.settings.port}`;
+    const controller = spawn(process.execPath, [script, '--server', server, '--simulation', simulation]);
+    const master = connectMaster(cluster.masterAddress);
+    const leanOf = ({ pendulums }) => Math.abs(pendulums[0].angle - Math.PI);
+    try {
+      await waitFor(async () => (await call('GetLoopStats')).controllers > 0, 'the controller');
+      await call('Start', { timeScale });
+      await shown('#phase', 'running');
+      const bob = await bobOf(0);
+      await drag(page, bob, { x: bob.x - 30, y: bob.y });
+      const { event } = await waitFor(
+        async () => (await call('ListEvents')).events.find(({ kind }) => kind === 'push'),
+        'the push',
+      );
+      const hasPassed = async () => (await call('GetState')).state.time > event.time + 2.5;
+      await waitFor(hasPassed, 'the time to right it', 200_000);
+      const [{ state }, { missedSamples, lateSamples }] = [await call('GetState'), await call('GetLoopStats')];
+      await call('Stop');
+      const leansRad = [];
+      const past = master.watch('GetTrajectory', { simulation, fromTime: event.time }, new AbortController().signal);
+      for await (const moment of past) leansRad.push(leanOf(moment));
+      expect(Math.max(...leansRad)).to.be.above(0.005);
+      expect((await call('GetScenario')).scenario).to.eql(scenario);
+      return {
+        isRighted: event.push.angularVelocity > 0.1 && state.collisionCount === 0 && leanOf(state) < 0.02,
+        wasInTime: missedSamples + lateSamples === 0,
+      };
+    } finally {
+      controller.kill();
+      master.close();
+      await page.close();
+    }
+  }
+
+  itQuietly('pushes a pole that a controller then rights, in lockstep', async () => {
+    expect(await pushPole(true, 4)).to.include({ isRighted: true });
+  });
+
+  itQuietly('pushes a pole that a controller then rights, in real time', async () => {
+    let outcome;
+    // A busy machine costs the controller its deadlines, and a fall then says nothing of the push.
+    for (const timeScale of [0.5, 0.1, 0.02]) {
+      outcome = await pushPole(false, timeScale);
+      if (outcome.isRighted || outcome.wasInTime) break;
+    }
+    expect(outcome).to.include({ isRighted: true });
+  });
 
   itQuietly('pushes a heavy rod by its middle, says that a standing run has taken it, and undoes it', async () => {
     const page = await open({ maxTime: 0, pendulums: [{ rodMass: 1, length: 100, radius: 4 }] });
@@ -74,8 +100,9 @@ describe('the scene as an instrument', () => {
 
   itQuietly('tells of a wait only once it lasts', async () => {
     const page = await open(example('lqr/scenario.yaml'));
-    await page.clock.install();
-    await page.clock.pauseAt(Date.now() + 60_000);
+    // With no jump, which would time out a call that is on its way.
+    await page.clock.setFixedTime(0);
+    await page.clock.pauseAt(0);
     await call('Start');
     await stateWhen(({ waitingFor }) => waitingFor.length > 0);
     await shown('#phase', 'running');
@@ -90,10 +117,10 @@ describe('the scene as an instrument', () => {
       { viewport: { width: 1280, height: 800 } },
     );
     for (const name of ['modes', 'stopwatch', 'ruler']) await useTool(name);
-    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await caughtUp(page);
     // Laid anew, it is where this test expects it.
     for (let press = 0; press < 2; press++) await useTool('ruler');
-    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await caughtUp(page);
     const { x, y, width, height } = await page.locator('#scene').boundingBox();
     expect(height).to.be.at.least(300);
     const bob = await bobOf(0);
@@ -149,7 +176,7 @@ describe('the scene as an instrument', () => {
     ]) {
       await call('AdvanceTime', { seconds });
       await shown('#clock', clock);
-      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await caughtUp(page);
       await page.click(`#stopwatch-${button}`);
     }
     await shown('#stopwatch-laps', 'Laps 1.000 s');
@@ -185,7 +212,7 @@ describe('the scene as an instrument', () => {
     await useTool('ruler');
     await page.locator('#scene').scrollIntoViewIfNeeded();
     const { x, y, width, height } = await page.locator('#scene').boundingBox();
-    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await caughtUp(page);
     const lengthCm = async () => parseFloat(await page.textContent('#ruler-reading'));
     const beforeCm = await lengthCm();
     const touch = await page.context().newCDPSession(page);

@@ -1,12 +1,12 @@
 import { expect } from 'chai';
-import { LAPTOP, launchBrowser } from '../../support/browser.js';
+import { LAPTOP, launchBrowser, newPage } from '../../support/browser.js';
 import { startCluster } from '../../support/cluster.js';
 import { connectMaster } from '../../../src/cluster/client/master-client.js';
 import { CLUSTER_TOKEN, WRONG_TOKEN } from '../../support/secure-cluster.js';
 import { waitFor } from '../../support/wait.js';
 
 const SWING = { maxTime: 0, pendulums: [{ angle: 0.5 }] };
-const shown = (page, selector, hasText?) => page.locator(selector, { hasText }).first().waitFor({ timeout: 60_000 });
+const shown = (page, selector, hasText?) => page.locator(selector, { hasText }).first().waitFor();
 
 describe('the dashboard of a secured cluster', () => {
   let browser, cluster, master, origin;
@@ -25,7 +25,7 @@ describe('the dashboard of a secured cluster', () => {
   });
 
   async function signedIn(token, query = '') {
-    const page = await browser.newPage(LAPTOP);
+    const page = await newPage(browser, LAPTOP);
     await page.goto(origin + query);
     await page.fill('#token', WRONG_TOKEN);
     await page.press('#token', 'Enter');
@@ -76,7 +76,7 @@ describe('the dashboard of a secured cluster', () => {
 
     const [oneBrowser, otherBrowser] = await Promise.all([browser.newContext(LAPTOP), browser.newContext(LAPTOP)]);
     const opened = async (context) => {
-      const page = await context.newPage();
+      const page = await newPage(context);
       await page.goto(link);
       await shown(page, '#connection', 'Live');
       return { page, simulation: await page.inputValue('#simulation') };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { drag, findBob, findPivotAbove } from '../../support/browser.js';
+import { caughtUp, drag, findBob, findPivotAbove } from '../../support/browser.js';
 import { publishedSuite } from '../../support/published-page.js';
 import { waitFor } from '../../support/wait.js';
 
@@ -50,18 +50,16 @@ describe('the cards of a page that hides a value', () => {
     const scene = { pendulums: [{ length: 47.3, angle: 0 }] };
     const page = await suite.open(suite.fileUrlOf(await suite.publish(scene, '--hide', 'length')));
     for (const button of ['#tools', '#tool-ruler']) await page.click(button);
-    const nextFrame = () => page.evaluate(() => new Promise(requestAnimationFrame));
-    await nextFrame();
     // Laid anew once its panel has taken room from the scene, it is where this test expects it.
-    await nextFrame();
+    await caughtUp(page);
     await page.locator('#tool-ruler').evaluate((button) => [button.click(), button.click()]);
-    await nextFrame();
+    await caughtUp(page);
     const { x, y, width, height } = await page.locator('#scene').boundingBox();
     const bob = await waitFor(() => findBob(page, 0), 'the bob');
     const pivot = await findPivotAbove(page, bob);
     await drag(page, { x: x + 0.2 * width, y: y + 0.3 * height }, { x: pivot.x, y: pivot.y + 4 });
     await drag(page, { x: x + 0.2 * width, y: y + 0.7 * height }, { x: bob.x, y: bob.y - 4 });
-    await nextFrame();
+    await caughtUp(page);
     expect(parseFloat(await page.textContent('#ruler-reading'))).to.be.within(45, 47);
   });
 
