@@ -40,6 +40,8 @@ export class LiveSession implements Session {
   looked: (Moment & Pick<State, 'energy' | 'parameters'>) | undefined;
   editCount = 0;
   editedAtSeconds = 0;
+  /** What a locked page did first to a run alone, since it may not change the scenario. */
+  departure: { timeline: number; what: string } | undefined;
 
   /** Rises whenever what was read before may no longer hold. */
   #era = 0;
@@ -158,6 +160,11 @@ export class LiveSession implements Session {
     this.#edited = { era: this.#era, timeline, sceneRevision };
     this.#keepSubjectReal();
     this.lookAt(timeline === this.state?.timeline ? this.lookedAtSeconds : undefined);
+  }
+
+  noteDeparture({ timeline }: State, what: string): void {
+    if (this.departure?.timeline !== timeline) this.departure = { timeline, what };
+    this.#announce();
   }
 
   onChange(listener: () => void): void {

@@ -142,6 +142,7 @@ export class Dragging {
     // A cart's event names its new speed, so the old one must be the latest.
     const filter = { limit: state.pendulums.length };
     await this.history.addEvents(async (link) => eventsFor((await link.call('GetState', { filter })).state));
+    if (pageMode.isLocked) session.noteDeparture(state, 'Pushed');
     if (isStanding(state)) showNotice('Pushed. It moves when the run goes on.', 'warn', 'edit');
   }
 

@@ -1,5 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { expect } from 'chai';
+import { drag, findBob } from '../../support/browser.js';
 import { hashIn, publishedSuite } from '../../support/published-page.js';
 
 const sceneOf = (length) => ({
@@ -44,6 +45,22 @@ describe('a student on a published page', () => {
     await shown(page, '#gallery');
     await page.goForward();
     await page.waitForSelector('#gallery', { state: 'hidden' });
+  });
+
+  itQuietly('is told on a locked page when a mode or a push takes the run from its sliders', async () => {
+    const sliders = [{ field: 'angle', min: 0, max: 1 }];
+    const page = await open(fileUrlOf(await publish({ maxTime: 0, sliders, pendulums: [{}] }, '--locked')));
+    for (const button of ['#tools', '#tool-modes', '#mode-list button']) await page.click(button);
+    await shown(page, '#edited-run', 'Started in a normal mode, so this run is not what the sliders say');
+    await shown(page, '#phase', 'running');
+    await page.click('#restart-run');
+    await page.waitForSelector('#edited-run', { state: 'hidden' });
+    await shown(page, '#phase', 'running');
+    const bob = await findBob(page, 0);
+    await drag(page, bob, { x: bob.x + 60, y: bob.y });
+    await shown(page, '#edited-run', 'Pushed, so');
+    await page.press('#scene-slider-0', 'End');
+    await page.waitForSelector('#edited-run', { state: 'hidden' });
   });
 
   itQuietly('reads no verdict beside the clock when swings differ', async () => {

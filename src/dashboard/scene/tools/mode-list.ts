@@ -62,7 +62,7 @@ export function modeList(session: LiveSession, history: SceneHistory, refit: () 
         ...carts.map(({ id, ...fields }) => ({ setCart: { cart: id, ...fields } })),
         ...pendulums.map(({ id, ...fields }) => ({ set: { pendulum: id, ...fields } })),
       ];
-      await session.call('AddEvents', { events });
+      session.noteDeparture((await session.call('AddEvents', { events })).state, 'Started in a normal mode');
     } else await history.updateAndRestart(() => ({ pendulums, carts }));
     const { state } = await session.call('GetState', { filter: { limit: 0 } });
     const { isRunning } = await playIfHarmless(session, state, start, timeScale);
