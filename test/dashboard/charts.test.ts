@@ -58,6 +58,17 @@ describe('a section', () => {
 });
 
 describe("the charts' samples", () => {
+  it('end before the gap of a stall until it is filled, or is old', () => {
+    const store = new SampleStore();
+    const sampleAt = (time) => ({ time, values: [time], stepSeconds: 0.1, blurSeconds: 0 });
+    const timesUntil = (seconds) => store.unbrokenWithin([0, seconds], 10).map(({ time }) => time);
+    for (const time of [0, 0.25, 1, 1.25]) store.append(sampleAt(time));
+    expect(timesUntil(1.25)).to.eql([0, 0.25]);
+    expect(timesUntil(3)).to.eql([0, 0.25, 1, 1.25]);
+    store.insert([0.25, 0.5, 0.75, 1].map(sampleAt), [0.25, 1]);
+    expect(timesUntil(1.25)).to.eql([0, 0.25, 0.5, 0.75, 1, 1.25]);
+  });
+
   it('stay few over an hour, and keep its one peak', () => {
     const [store, stepSeconds, spanSeconds] = [new SampleStore(), 0.03, 3600];
     let mostCount = 0;

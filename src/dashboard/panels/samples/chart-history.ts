@@ -59,7 +59,7 @@ export class Trace {
 
   /** In the range, and up to the moment shown. */
   get samples(): Sample[] {
-    return this.store.within(this.#pastRange);
+    return this.store.unbrokenWithin(this.#pastRange, this.#spanSeconds);
   }
 
   /** How much of the range is yet to be fetched. */

@@ -23,6 +23,9 @@ const BUCKETS_IN_SPAN = 800;
 /** A span may halve before what was thinned for it is too coarse for the eye. */
 const LEAST_BUCKETS_IN_SPAN = 400;
 
+/** Of the span: how far a curve may fall behind the present. */
+const MOST_WAITING_SHARE = 0.2;
+
 const MOST_STEPS_APART = 3;
 const ROUNDING_SECONDS = 1e-9;
 
@@ -58,6 +61,16 @@ export class SampleStore {
   within([fromSeconds, toSeconds]: TimeRange): Sample[] {
     const { samples } = this;
     return samples.slice(Math.max(0, byTime.right(samples, fromSeconds) - 1), byTime.right(samples, toSeconds));
+  }
+
+  /** As `within`, but a curve waits before a gap that has only just opened, which is about to be filled. */
+  unbrokenWithin(range: TimeRange, spanSeconds: number): Sample[] {
+    const samples = this.within(range);
+    const recentSeconds = range[1] - MOST_WAITING_SHARE * spanSeconds;
+    const end = samples.findIndex(
+      ({ blurSeconds }, at) => at > 0 && blurSeconds === Infinity && samples[at - 1].time >= recentSeconds,
+    );
+    return end < 0 ? samples : samples.slice(0, end);
   }
 
   /** From the first to the last stretch of the range that is unknown, or too coarse for a chart of it. */
