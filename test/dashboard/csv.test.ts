@@ -30,6 +30,20 @@ describe("the dashboard's CSV", () => {
     ]);
   });
 
+  it('has what the sensors read, beside the true motion', () => {
+    const motion = { angle: 1, angularVelocity: 2, x: 3, y: 4 };
+    const pendulums = [
+      { id: 0, ...motion },
+      { id: 1, ...motion, measuredAngle: 1.5, measuredAngularVelocity: 2.5 },
+    ];
+    const carts = [{ id: 'c', position: 5, velocity: 6, measuredPosition: 5.5, measuredVelocity: 6.5 }];
+    const [header, ...rows] = trajectoryCsv([{ time: 0, pendulums, carts }]).split('\r\n');
+    expect(header.split(',').slice(9).join()).to.equal(
+      'measured_angle_rad,measured_angular_velocity_rad_per_s,measured_position_cm,measured_velocity_cm_per_s',
+    );
+    expect(rows).to.eql(['0,0,1,2,3,4,,,,,,,', '0,1,1,2,3,4,,,,1.5,2.5,,', '0,,,,,,"c",5,6,,,5.5,6.5', '']);
+  });
+
   it("has an arm's angle, the readings of those that have them, and a limit", () => {
     const motion = { angle: 1, angularVelocity: 2, x: 3, y: 4, length: 50 };
     const pendulums = [

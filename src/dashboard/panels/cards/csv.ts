@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { withoutFormula } from '../../../core/basics/escape-user-text.js';
+import { SENSOR_READINGS, type SensorReading, type SensorReadings } from '../../../core/model/control-loop-types.js';
 import type { Collision, State } from '../../../core/model/state-types.js';
 import {
   BODY_READINGS,
@@ -25,6 +26,13 @@ const blanks = (count: number): Cell[] => Array<Cell>(count).fill(undefined);
 const columnOf = (name: BodyReading): string =>
   `${name.replace(/[A-Z]/g, '_$&')}_${BODY_READINGS[name].replace('/', '_per_')}`.toLowerCase();
 
+const SENSOR_COLUMNS: Record<SensorReading, string> = {
+  measuredAngle: 'measured_angle_rad',
+  measuredAngularVelocity: 'measured_angular_velocity_rad_per_s',
+  measuredPosition: 'measured_position_cm',
+  measuredVelocity: 'measured_velocity_cm_per_s',
+};
+
 /** Carts, if there are any, have rows and columns of their own. An arm's row has its angle too. */
 export function trajectoryCsv(
   samples: readonly Pick<State, 'time' | 'pendulums' | 'carts'>[],
@@ -32,10 +40,12 @@ export function trajectoryCsv(
 ): string {
   const cartColumns = samples.some(({ carts }) => carts.length > 0) ? ['cart', 'position_cm', 'velocity_cm_per_s'] : [];
   const padding = blanks(cartColumns.length);
-  const readings = readingsReportedBy(samples.flatMap(({ pendulums, carts }) => [...pendulums, ...carts]));
-  const readingsOf = (body: BodyReadings) => {
+  const bodies = samples.flatMap(({ pendulums, carts }) => [...pendulums, ...carts]);
+  const readings = readingsReportedBy(bodies);
+  const measured = SENSOR_READINGS.filter((name) => bodies.some((body: SensorReadings) => body[name] !== undefined));
+  const readingsOf = (body: BodyReadings & SensorReadings) => {
     const own = readingsOfState(body);
-    return readings.map((name) => own[name]);
+    return [...readings.map((name) => own[name]), ...measured.map((name) => body[name])];
   };
   return csvOf(
     omittedColumns,
@@ -43,6 +53,7 @@ export function trajectoryCsv(
       'time_s,pendulum,angle_rad,angular_velocity_rad_per_s,x_cm,y_cm',
       ...cartColumns,
       ...readings.map(columnOf),
+      ...measured.map((name) => SENSOR_COLUMNS[name]),
     ].join(),
     samples.flatMap(({ time, pendulums, carts }) => [
       ...pendulums.map((pendulum) => {
