@@ -10,6 +10,7 @@ import { actionsOfBlow } from '../../src/lab/free-body/impulse.js';
 import { scenarioOfMoment } from '../../src/lab/free-body/scenario-of-moment.js';
 import { normalModesOf } from '../../src/lab/linear/normal-modes.js';
 import { sceneryOf } from '../../src/lab/runs/scenery.js';
+import { pictured } from '../../src/lab/scene/arm-view.js';
 import { Camera } from '../../src/lab/scene/camera.js';
 import { drawObstacles } from '../../src/lab/scene/draw-bodies.js';
 import { placeOfContact } from '../../src/lab/scene/draw-scene.js';
@@ -28,11 +29,12 @@ function runOf(input) {
     const { world, scenario } = engine.simulation;
     const [moment, scenery] = [viewOf(world, {}), sceneryOf(world)];
     const pose = poseOf(moment, scenery);
-    const arrow = (kind, body, unknown = []) => {
+    const wholeArrow = (kind, body, unknown = []) => {
       const rates = equations.ratesAt(scenarioOfMoment(pose, scenery, moment.parameters), moment, new Set(unknown));
-      return arrowsOf(moment, pose, scenery, rates).find((each) => each.kind === kind && each.body === body)?.vector;
+      return arrowsOf(moment, pose, scenery, rates).find((each) => each.kind === kind && each.body === body);
     };
-    return { moment, scenery, pose, scenario, arrow };
+    const arrow = (kind, body, unknown?) => wholeArrow(kind, body, unknown)?.vector;
+    return { moment, scenery, pose, scenario, arrow, wholeArrow };
   };
 }
 const sizeOf = ({ x, y }) => Math.hypot(x, y);
@@ -73,6 +75,50 @@ describe('the arrows of a moment', () => {
     const { tension } = runOf(chain({ string: true }))(0.4).moment.pendulums[0];
     expect(sizeOf(runOf(chain({}))(0.4).arrow('tension', 0))).to.be.closeTo(tension, 1e-9);
   });
+
+  it('gives a rod that pushes a tension below 0', () => {
+    expect(runOf({ pendulums: [{ angle: 3 }] })().wholeArrow('tension', 0).size).to.be.closeTo(G * Math.cos(3), 1e-10);
+  });
+
+  for (const [name, drive] of Object.entries({
+    free: { inertia: 0.1, torque: 2 },
+    servo: { angularAcceleration: 3 },
+  })) {
+    const onArm = (string?) => ({
+      carts: [{ id: 'a', armLength: 30, angularVelocity: 2, ...drive }],
+      pendulums: [
+        { cart: 'a', pivotX: 7, angle: 0.5, string },
+        { parent: 0, angle: 0.2, mass: 2 },
+      ],
+    });
+
+    it(`agrees with a bob’s path through space, and in the picture, on a ${name} arm`, () => {
+      const [at, stepSeconds] = [runOf(onArm()), 1e-4];
+      const moments = [0.1999, 0.2, 0.2001].map((seconds) => at(seconds));
+      const derivativesOf = (placeOf) => {
+        const [p, q, r] = moments.map(({ pose }) => placeOf(pose.pendulums.get(1)).map((cm) => cm / 100));
+        return {
+          velocity: q.map((_, axis) => (r[axis] - p[axis]) / (2 * stepSeconds)),
+          net: q.map((_, axis) => (2 * (p[axis] - 2 * q[axis] + r[axis])) / stepSeconds ** 2),
+        };
+      };
+      const inSpace = derivativesOf(({ x, y, arm: { angle } }) => {
+        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+        return [30 * cos - x * sin, 30 * sin + x * cos, y];
+      });
+      const inPicture = derivativesOf((bob) => Object.values(pictured(bob, bob.arm)));
+      for (const kind of ['velocity', 'net']) {
+        const { vector, size } = moments[1].wholeArrow(kind, 1);
+        expect(size).to.be.closeTo(Math.hypot(...inSpace[kind]), 1e-4);
+        expect(Math.hypot(vector.x - inPicture[kind][0], vector.y - inPicture[kind][1])).to.be.below(1e-4);
+      }
+    });
+
+    it(`gives a rod on a ${name} arm the tension that the engine reports for a string in its place`, () => {
+      const { tension } = runOf(onArm(true))(0.2).moment.pendulums[0];
+      expect(runOf(onArm())(0.2).wholeArrow('tension', 0).size).to.be.closeTo(tension, 1e-9);
+    });
+  }
 
   for (const [name, input] of Object.entries({
     'a drive, drag, friction and a formula': {

@@ -4,6 +4,7 @@ import { CM_PER_METRE } from '../../core/basics/physics/unit-factors.js';
 import { dot, type Vector } from '../../core/basics/physics/vector.js';
 import type { BodyId } from '../../core/model/control-loop-types.js';
 import type { Scenery } from '../runs/scenery.js';
+import { pictured, picturedStep } from '../scene/arm-view.js';
 import { distance } from '../scene/link-geometry.js';
 import { aboveBob, isWheel, type Moment, type Pose, type PosedPendulum } from '../scene/pose.js';
 import type { Rates } from './accelerations.js';
@@ -13,15 +14,22 @@ export type ArrowKind = 'velocity' | 'weight' | 'tension' | 'net';
 export interface Arrow {
   kind: ArrowKind;
   body: BodyId;
+  /** These two are as the picture has them, which foreshortens what is on an arm. */
   atCm: Vector;
-  /** m/s or N. */
   vector: Vector;
+  /** The true one, in m/s or N. A rod that pushes has a tension below 0. */
+  size: number;
 }
 
 /** Of a point, in cm/s and cm/s². An acceleration that is not known is NaN, and so is all that follows from it. */
 interface PointMotion {
   velocity: Vector;
   acceleration: Vector;
+}
+
+/** With its part along an arm, away from the axis. */
+interface VectorOnArm extends Vector {
+  outward?: number;
 }
 
 const ZERO = { x: 0, y: 0 };
@@ -37,10 +45,16 @@ function waveAt(timeSeconds: number, frequencyHz = 0, phaseRad = 0): [number, nu
   return [rate * Math.cos(rate * timeSeconds + phaseRad), -(rate ** 2) * Math.sin(rate * timeSeconds + phaseRad)];
 }
 
-/** Those that are not known exactly are left out, and so are those of an arm's pendulums, which leave the plane. */
+/** Those that are not known exactly are left out. */
 export function arrowsOf(moment: Moment, pose: Pose, { springs }: Scenery, rates: Rates): Arrow[] {
   const rateOf = (body: BodyId, field: string) => (rates.has(body) ? (rates.get(body)?.[field] ?? 0) : NaN);
   const arrows: Arrow[] = [];
+  function addArrow(kind: ArrowKind, body: BodyId, atCm: Vector, vector: VectorOnArm, size?: number): void {
+    const { arm } = (typeof body === 'number' && pose.pendulums.get(body)) || {};
+    const { x, y, outward = 0 } = vector;
+    size ??= Math.hypot(x, y, outward);
+    arrows.push({ kind, body, atCm: pictured(atCm, arm), vector: picturedStep({ x, y }, outward, arm), size });
+  }
 
   const ofCarts = new Map<string | undefined, PointMotion>();
   for (const { id, velocity } of moment.carts) {
@@ -54,12 +68,12 @@ export function arrowsOf(moment: Moment, pose: Pose, { springs }: Scenery, rates
     };
     ofCarts.set(id, motion);
     const atCm = sum({ x: (body.left + body.right) / 2, y: body.top }, displacement);
-    arrows.push({ kind: 'velocity', body: id, atCm, vector: scaled(1 / CM_PER_METRE, motion.velocity) });
-    if (mass) arrows.push({ kind: 'net', body: id, atCm, vector: scaled(mass / CM_PER_METRE, motion.acceleration) });
+    addArrow('velocity', id, atCm, scaled(1 / CM_PER_METRE, motion.velocity));
+    if (mass) addArrow('net', id, atCm, scaled(mass / CM_PER_METRE, motion.acceleration));
   }
 
   const ofBobs = new Map<number | undefined, PointMotion>();
-  /** Of the point that is so far up the rod from the bob. */
+  /** Of the point that is so far up the rod from the bob. On an arm, it is as seen from the arm's plane. */
   function motionOf(link: PosedPendulum, offsetCm: number): PointMotion {
     const { id, angularVelocity: spin, pump = 0, hoistSpeed = 0, stretchVelocity = 0 } = link;
     const pivot = ofBobs.get(link.parent) ?? ofCarts.get(link.cart) ?? STILL;
@@ -78,8 +92,29 @@ export function arrowsOf(moment: Moment, pose: Pose, { springs }: Scenery, rates
     };
   }
   // A pose has parents before their links.
-  const links = [...pose.pendulums.values()].filter(({ arm }) => !arm);
+  const links = [...pose.pendulums.values()];
   for (const link of links) ofBobs.set(link.id, motionOf(link, 0));
+
+  /** The same as seen from the ground, in m/s, and times a mass, in N. An arm adds what its turning does. */
+  function fromGround(link: PosedPendulum, offsetCm: number, massKg: number): Record<'velocity' | 'net', VectorOnArm> {
+    const { velocity, acceleration } = motionOf(link, offsetCm);
+    const [{ x }, { id, armLength = 0 } = {}] = [aboveBob(link, offsetCm), link.arm];
+    const spin = id === undefined ? 0 : (moment.carts.find((cart) => cart.id === id)?.angularVelocity ?? NaN);
+    const spinRate = id === undefined ? 0 : rateOf(id, 'angularVelocity');
+    const inSi = (factor: number, seen: Vector, along: number, outward: number): VectorOnArm => ({
+      ...scaled(factor / CM_PER_METRE, sum(seen, { x: along, y: 0 })),
+      outward: (factor / CM_PER_METRE) * outward,
+    });
+    return {
+      velocity: inSi(1, velocity, armLength * spin, -x * spin),
+      net: inSi(
+        massKg,
+        acceleration,
+        armLength * spinRate - x * spin ** 2,
+        -armLength * spin ** 2 - 2 * velocity.x * spin - x * spinRate,
+      ),
+    };
+  }
 
   /** N: what each link's pivot must exert. */
   const needs = new Map<number | undefined, Vector>();
@@ -101,18 +136,16 @@ export function arrowsOf(moment: Moment, pose: Pose, { springs }: Scenery, rates
     const { id: body, mass, rodMass = 0, massOffset = 0, length, gravity } = link;
     const massKg = mass + rodMass;
     const centreOffsetCm = (mass * massOffset + (rodMass * length) / 2) / massKg;
-    const net = scaled(massKg / CM_PER_METRE, motionOf(link, centreOffsetCm).acceleration);
+    const { net } = fromGround(link, centreOffsetCm, massKg);
     const weight = { x: 0, y: -massKg * gravity };
     const need = sum(needs.get(body) ?? ZERO, net, scaled(-1, weight));
     addNeed(link.parent, need);
     const tensionN = link.tension ?? -dot(need, downRod(link));
     const atCm = aboveBob(link, centreOffsetCm);
-    if (!isWheel(link)) arrows.push({ kind: 'tension', body, atCm, vector: scaled(-tensionN, downRod(link)) });
-    arrows.push(
-      { kind: 'weight', body, atCm, vector: weight },
-      { kind: 'net', body, atCm, vector: net },
-      { kind: 'velocity', body, atCm: aboveBob(link, 0), vector: scaled(1 / CM_PER_METRE, motionOf(link, 0).velocity) },
-    );
+    if (!isWheel(link)) addArrow('tension', body, atCm, scaled(-tensionN, downRod(link)), tensionN);
+    addArrow('weight', body, atCm, weight);
+    addArrow('net', body, atCm, net);
+    addArrow('velocity', body, aboveBob(link, 0), fromGround(link, 0, massKg).velocity);
   }
   return arrows.filter(({ vector }) => Number.isFinite(vector.x + vector.y));
 }

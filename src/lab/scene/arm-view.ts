@@ -28,6 +28,11 @@ export function pictured(point: Vector, arm: ArmPlace | undefined): Vector {
   };
 }
 
+/** How the picture has a step that goes `along` the arm's plane, and `outward` along the arm. */
+export function picturedStep(along: Vector, outward: number, arm: ArmPlace | undefined): Vector {
+  return pictured(along, arm && { axisX: 0, armLength: outward, angle: arm.angle });
+}
+
 /** The reverse of `pictured`. */
 export function inPlane(point: Vector, arm: ArmPlace | undefined): Vector {
   if (!arm) return point;

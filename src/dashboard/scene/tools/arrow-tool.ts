@@ -27,7 +27,6 @@ const KINDS: Record<ArrowKind, { label: string; unit: Unit; colourIn: (palette: 
   net: { label: 'net force', unit: 'N', colourIn: ({ danger }) => danger },
 };
 
-const sizeOf = ({ vector }: Arrow) => Math.hypot(vector.x, vector.y);
 const leastScales = (): Record<Unit, number> => ({ 'm/s': 0.1, N: 1e-4 });
 const barPxOf = ({ widthPx, heightPx }: Camera) => BAR_SHARE_OF_CANVAS * Math.min(widthPx, heightPx);
 
@@ -85,7 +84,7 @@ export class ArrowTool implements Tool, Overlay {
     const scales = this.#scales;
     for (const arrow of arrows) {
       const { unit } = KINDS[arrow.kind];
-      scales[unit] = roundedUp(Math.max(0.99 * scales[unit], sizeOf(arrow) / LONGEST_IN_BARS));
+      scales[unit] = roundedUp(Math.max(0.99 * scales[unit], Math.abs(arrow.size) / LONGEST_IN_BARS));
     }
     for (const { kind, atCm, vector } of arrows) {
       const [from, px] = [camera.toScreen(atCm), barPxOf(camera) / scales[KINDS[kind].unit]];
@@ -101,15 +100,13 @@ export class ArrowTool implements Tool, Overlay {
   #showKey(arrows: readonly Arrow[], pose: Pose, palette: Palette, barPx: number): void {
     // Any of the numbers might give a hidden value away.
     const showsNumbers = pageMode.hiddenFields.length === 0 && arrows.length > 0;
-    const { id = NaN, angle = 0 } = pose.pendulums.get(this.session.selectedId ?? NaN) ?? {};
+    const { id = NaN } = pose.pendulums.get(this.session.selectedId ?? NaN) ?? {};
     for (const { kind, swatch, text } of this.#entries) {
       const { label, unit, colourIn } = KINDS[kind];
       const arrow = showsNumbers && arrows.find((each) => each.kind === kind && each.body === id);
-      const isPushing =
-        arrow && kind === 'tension' && arrow.vector.y * Math.cos(angle) < arrow.vector.x * Math.sin(angle);
       const decimals = 2 - Math.floor(Math.log10(Math.min(this.#scales[unit], 1)));
       swatch.style.background = colourIn(palette);
-      setText(text, arrow ? `${label} ${fixed((isPushing ? -1 : 1) * sizeOf(arrow), decimals)} ${unit}` : label);
+      setText(text, arrow ? `${label} ${fixed(arrow.size, decimals)} ${unit}` : label);
     }
     this.#bar.hidden = !showsNumbers;
     this.#bar.style.width = `${barPx}px`;
@@ -121,9 +118,8 @@ export class ArrowTool implements Tool, Overlay {
 
   #remarkOn({ arms, pendulums }: Pose, arrows: readonly Arrow[]): string {
     if (this.#hasTooMany) return `Arrows are drawn for up to ${MOST_PENDULUMS} pendulums.`;
-    if (arms.size > 0) return 'An arm’s pendulums leave the plane, so they have no arrows.';
     if (arrows.filter(({ kind, body }) => kind === 'net' && typeof body === 'number').length === pendulums.size)
-      return '';
+      return arms.size > 0 ? 'On an arm they are foreshortened; the values are not.' : '';
     return this.session.looked
       ? 'What the past does not record exactly is left out.'
       : 'Forces that a resting contact or a running controller affects are left out.';
