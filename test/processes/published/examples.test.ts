@@ -9,6 +9,12 @@ import { hashIn, linkFrom, publishedSuite } from '../../support/published-page.j
 
 const folder = join(projectRoot, 'examples');
 const names = readdirSync(folder).filter((name) => name.endsWith('.yaml'));
+/** Those of the manual's lessons and of the example programs, which are not in the gallery. */
+const others = ['lab', 'lqr', 'device'].flatMap((subfolder) =>
+  readdirSync(join(folder, subfolder))
+    .filter((name) => /\.(yaml|json)$/.test(name))
+    .map((name) => join(subfolder, name)),
+);
 
 describe('every example, published', () => {
   const suite = publishedSuite();
@@ -48,6 +54,26 @@ describe('every example, published', () => {
       await inFirefox.goto(link, { timeout: 120_000 });
       expect(await hashIn(inFirefox)).to.equal(atMax);
       await inFirefox.close();
+    });
+
+  for (const name of others)
+    suite.itQuietly(`${name} has the command's hash from a file and in a sandboxed frame`, async () => {
+      const scenario = await readScenarioFile(join(folder, name));
+      const pageName = await suite.publish(join(folder, name));
+      const { field, max } = scenario.sliders.at(-1);
+      const asPublished = await suite.hashOf(scenario);
+      const atMax = await suite.hashOf(withValues(scenario, [parseTargetOfRun(field, scenario)], [max]));
+      expect(atMax).not.to.equal(asPublished);
+
+      const page = await suite.open(suite.fileUrlOf(pageName));
+      expect(await page.textContent('h1')).to.equal(scenario.title);
+      expect(await page.textContent('#description')).to.equal(scenario.description);
+      expect(await hashIn(page)).to.equal(asPublished);
+      await page.close();
+
+      const frame = await suite.openSandboxed(pageName);
+      await frame.locator('#sliders input').last().press('End');
+      expect(await hashIn(frame)).to.equal(atMax);
     });
 
   suite.itQuietly('is in the gallery, whose locked link brings the example and its sliders', async () => {
