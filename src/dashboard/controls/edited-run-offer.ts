@@ -1,7 +1,7 @@
 // Says so when the run is not the one that the boxes, or a locked page's sliders, describe.
 import { byId, element, setText } from '../dom.js';
 import { isFollowed } from '../editing/restarting.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { sliderFieldsOf } from '../lesson/slider-fields.js';
 import type { LiveSession } from '../live-session.js';
 import './edited-run-offer.css';

@@ -6,7 +6,7 @@ import { byId, readFile, saveFile } from '../dom.js';
 import { pageMode } from '../page-mode.js';
 import { mountGallery } from '../gallery/gallery.js';
 import type { LiveSession } from '../live-session.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { clearNotices, showNotice, showWarnings } from '../notices.js';
 import { onSingleClick } from './double-clicks.js';
 

@@ -4,7 +4,7 @@ import { byId, changeGuard, onClick, setText } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { whenHeldUp } from '../editing/held-up.js';
 import { isPlaying } from '../editing/restarting.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { isStudentView } from '../lesson/student-view.js';
 import { showNotice } from '../notices.js';
 import { onSingleClick } from './double-clicks.js';

@@ -2,7 +2,7 @@
 import { COLLISION_POLICIES } from '../../core/model/scenario.js';
 import { byId, changeGuard } from '../dom.js';
 import { Field } from '../editing/text-box.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { formatNumber, parseNumber } from '../editing/box-for-field.js';
 import type { LiveSession } from '../live-session.js';
 import { pageMode } from '../page-mode.js';

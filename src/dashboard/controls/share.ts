@@ -1,6 +1,6 @@
 import { classLinkName } from '../../cluster/common/timestamped-simulation-names.js';
 import { byId, onClick, setText } from '../dom.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { classLink, randomText, scenarioLink } from '../link/page-address.js';
 import { hasToken } from '../link/token.js';
 import type { LiveSession } from '../live-session.js';

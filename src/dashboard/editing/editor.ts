@@ -12,7 +12,7 @@ import { type FormName, FORMS } from './form-layouts.js';
 import { mountParameterList } from './parameter-list.js';
 import { mountItemForm } from './item-form.js';
 import { type Editable, itemOf, itemsOf, keyOf, liveItemsOf, NOUNS, subjectOfKey, updateOf } from './editable-items.js';
-import type { SceneHistory } from './undo-history.js';
+import type { SceneHistory } from './scene-history.js';
 import { onUnitChoice } from './unit-choice.js';
 
 const NUDGE_RAD = 0.05;

@@ -7,7 +7,7 @@ import { byId, changeGuard, element } from '../dom.js';
 import type { LiveSession } from '../live-session.js';
 import { parseNumber } from './box-for-field.js';
 import { Field } from './text-box.js';
-import type { SceneHistory } from './undo-history.js';
+import type { SceneHistory } from './scene-history.js';
 
 type Body = Pick<Force, 'pendulum' | 'cart'>;
 

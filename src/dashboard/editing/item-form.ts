@@ -7,7 +7,7 @@ import { bodyIn, type Editable, itemOf, keyOf, liveItemOf, updateOf } from './ed
 import { changesFor, isForMotor, valueIn } from './field-changes.js';
 import { type FormName, FORMS } from './form-layouts.js';
 import { isFollowed } from './restarting.js';
-import type { SceneHistory } from './undo-history.js';
+import type { SceneHistory } from './scene-history.js';
 import { boxFor, readValue, textOf } from './box-for-field.js';
 
 const LIVE_DIGITS = 4;

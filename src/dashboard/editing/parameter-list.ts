@@ -8,7 +8,7 @@ import type { LiveSession } from '../live-session.js';
 import { pageMode } from '../page-mode.js';
 import { formatNumber, parseNumber } from './box-for-field.js';
 import { Field } from './text-box.js';
-import type { SceneHistory } from './undo-history.js';
+import type { SceneHistory } from './scene-history.js';
 
 const SLIDER_STEPS = 200;
 

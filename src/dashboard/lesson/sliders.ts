@@ -3,7 +3,7 @@ import { messageOf } from '../../core/basics/errors.js';
 import { withValues } from '../../core/scenario/parse-field-path.js';
 import { wordsOf } from '../../lab/figures/field-words.js';
 import { byId, changeGuard, element, setText } from '../dom.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { onUnitChoice } from '../editing/unit-choice.js';
 import type { LiveSession } from '../live-session.js';
 import { type SliderField, sliderFieldsOf, valuesOf } from './slider-fields.js';

@@ -1,4 +1,4 @@
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import type { LiveSession } from '../live-session.js';
 import { angleChart } from './charts/angle-chart.js';
 import { collisionCard } from './cards/collision-card.js';

@@ -5,7 +5,7 @@ import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
 import type { RunResult } from '../../lab/runs/types.js';
 import { mountShare } from '../controls/share.js';
 import { FileMemory } from '../editing/file-extras.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import { post } from '../link/master-link.js';
 import { readScenario } from '../link/read-pages.js';
 import type { LiveSession } from '../live-session.js';

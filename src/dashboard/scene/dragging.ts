@@ -8,7 +8,7 @@ import { drawArrow } from '../../lab/scene/draw-arrow.js';
 import type { View } from '../../lab/scene/pen.js';
 import type { Moment, Pose } from '../../lab/scene/pose.js';
 import { isStanding } from '../editing/restarting.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import type { LiveSession } from '../live-session.js';
 import { showNotice } from '../notices.js';
 import { pageMode } from '../page-mode.js';

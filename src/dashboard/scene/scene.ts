@@ -1,6 +1,6 @@
 import type { Vector } from '../../core/basics/physics/vector.js';
 import { changeGuard } from '../dom.js';
-import type { SceneHistory } from '../editing/undo-history.js';
+import type { SceneHistory } from '../editing/scene-history.js';
 import type { LiveSession } from '../live-session.js';
 import { Camera } from '../../lab/scene/camera.js';
 import { drawGrid, drawScaleBar } from '../../lab/scene/draw-backdrop.js';

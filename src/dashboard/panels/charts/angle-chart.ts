@@ -1,5 +1,5 @@
 import { setText } from '../../dom.js';
-import type { SceneHistory } from '../../editing/undo-history.js';
+import type { SceneHistory } from '../../editing/scene-history.js';
 import type { LiveSession } from '../../live-session.js';
 import { card } from '../card-elements.js';
 import type { Trace } from '../samples/chart-history.js';

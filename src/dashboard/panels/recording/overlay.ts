@@ -12,7 +12,7 @@ import { contentOf } from '../../../lab/recordings/open-file.js';
 import { parseRuns } from '../../../lab/recordings/recording.js';
 import { BackgroundThread } from '../../background/background-thread.js';
 import { element, readFile, setText } from '../../dom.js';
-import type { SceneHistory } from '../../editing/undo-history.js';
+import type { SceneHistory } from '../../editing/scene-history.js';
 import { fixed } from '../../format.js';
 import type { LiveSession } from '../../live-session.js';
 import { pageMode } from '../../page-mode.js';

@@ -1,5 +1,5 @@
 import type { EventRecord, State } from '../../../core/model/state-types.js';
-import type { SceneHistory } from '../../editing/undo-history.js';
+import type { SceneHistory } from '../../editing/scene-history.js';
 import type { LiveSession } from '../../live-session.js';
 import { element, setText } from '../../dom.js';
 import { throttled } from '../throttle.js';

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { ScenarioFile } from '../../../core/scenario/file/scenario-file.js';
 import type { SharedLink } from '../../controls/share.js';
-import type { SceneHistory } from '../../editing/undo-history.js';
+import type { SceneHistory } from '../../editing/scene-history.js';
 import { pack, unpack } from '../../link/share-code.js';
 import { pageMode } from '../../page-mode.js';
 import { fileOfSceneLink, sceneLinkOf } from './scene-link.js';

@@ -6,7 +6,7 @@ import { bodyIn, fieldIn } from '../../../lab/linear/names.js';
 import { type NormalMode, normalModesOf } from '../../../lab/linear/normal-modes.js';
 import { changeGuard, element } from '../../dom.js';
 import { playIfHarmless } from '../../editing/restarting.js';
-import type { SceneHistory } from '../../editing/undo-history.js';
+import type { SceneHistory } from '../../editing/scene-history.js';
 import type { LiveSession } from '../../live-session.js';
 import { showNotice } from '../../notices.js';
 import { pageMode } from '../../page-mode.js';

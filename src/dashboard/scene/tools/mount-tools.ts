@@ -1,7 +1,7 @@
 // One button on the scene, with the instruments behind it. Their readings go below the scene, so as to cover none of it.
 import './tools.css';
 import { byId, element } from '../../dom.js';
-import type { SceneHistory } from '../../editing/undo-history.js';
+import type { SceneHistory } from '../../editing/scene-history.js';
 import type { LiveSession } from '../../live-session.js';
 import type { Scene } from '../scene.js';
 import { ArrowTool } from './arrow-tool.js';

@@ -1,7 +1,5 @@
-// Every change that the page makes to a scene goes through here, one at a time. Undo and redo swap the present, scene
-// and run, for one that was kept.
+// Every change that the page makes to a scene goes through here, one at a time, and becomes a step to undo.
 import type { RequestOf } from '../../cluster/coordinator/api-types.js';
-import { hasCode } from '../../core/basics/errors.js';
 import type { State } from '../../core/model/state-types.js';
 import type { Action, Scenario } from '../../core/model/scenario.js';
 import type { ScenarioFile } from '../../core/scenario/file/scenario-file.js';
@@ -14,38 +12,10 @@ import { clearNotices, showNotice, showWarnings } from '../notices.js';
 import type { Link } from '../session.js';
 import { withoutDerived } from './derived-fields.js';
 import { digestOf, FileMemory } from './file-extras.js';
-import { isAtStart, isFollowed, isPlaying, playIfHarmless } from './restarting.js';
-import { dropRun, keepRun, type KeptRun, TOO_OLD } from './run-keeper.js';
+import { isFollowed, isPlaying, playIfHarmless } from './restarting.js';
 import { KeptMemory } from './tab-storage.js';
 import { queue } from './task-queue.js';
-
-const MOST_STEPS = 100;
-
-interface Version {
-  scenario: Scenario;
-  memory: FileMemory;
-}
-
-interface Present extends Version {
-  state: State;
-}
-
-/** What to go back to. */
-interface Step extends Present {
-  run: KeptRun;
-  /** Of the scenario that the step left. Any other is somebody else's work, and with none that came too soon to tell. */
-  leftDigest: number | undefined;
-  /** The user has been told that only the scene can come back. */
-  isWarned?: boolean;
-  gesture?: unknown;
-}
-
-/** Of one simulation. */
-interface Steps {
-  done: Step[];
-  undone: Step[];
-  latest: KeptMemory;
-}
+import { type Present, retraceStep, type Steps, takeStep, type Verb, type Version } from './undo-steps.js';
 
 type Remember = (memory: FileMemory, scenario: Scenario) => FileMemory;
 
@@ -54,21 +24,6 @@ interface ChangeOptions {
   gesture?: unknown;
   /** False where the scenario stays as it is, and only the run is kept for Undo. */
   isEdit?: boolean;
-}
-
-async function presentOf(link: Link, { latest }: Steps): Promise<Present> {
-  const [scenario, { state }] = await Promise.all([
-    readScenario(link),
-    link.call('GetState', { filter: { limit: 0 } }),
-  ]);
-  return { scenario, state, memory: latest.memory };
-}
-
-/** `state` is the answer to a change. */
-async function outcomeOf(link: Link, state: State): Promise<Pick<Step, 'scenario' | 'leftDigest'>> {
-  const scenario = await readScenario(link);
-  const { timeline } = (await link.call('GetState', { filter: { limit: 0 } })).state;
-  return { scenario, leftDigest: timeline === state.timeline ? digestOf(scenario) : undefined };
 }
 
 async function sendUpdate(link: Link, update: Update): Promise<State> {
@@ -81,23 +36,6 @@ async function sendUpdate(link: Link, update: Update): Promise<State> {
 async function restart(link: Link, { state, scenario }: Present): Promise<State> {
   const { state: fresh } = await link.call('Reset', {});
   return isPlaying(state) ? playIfHarmless(link, fresh, scenario, state.timeScale) : fresh;
-}
-
-/** Refuses once if the run is lost, and then gives the scene alone. */
-async function bringBack(link: Link, step: Step, verb: string): Promise<State> {
-  if ('name' in step.run) {
-    try {
-      return (await link.call('RestoreCheckpoint', step.run)).state;
-    } catch (error) {
-      if (!hasCode(error, 'NOT_FOUND')) throw error;
-      step.run = { problem: TOO_OLD };
-    }
-  }
-  if (!isAtStart(step.state) && !step.isWarned) {
-    step.isWarned = true;
-    throw new Error(`${verb} cannot bring that run back: ${step.run.problem}. ${verb} again for its scene, at time 0.`);
-  }
-  return (await link.call('LoadScenario', { scenario: step.scenario })).state;
 }
 
 export class SceneHistory {
@@ -232,11 +170,11 @@ export class SceneHistory {
   }
 
   undo(): Promise<void> {
-    return this.#edit((link, steps) => this.#move(link, steps, 'Undo'));
+    return this.#move('Undo');
   }
 
   redo(): Promise<void> {
-    return this.#edit((link, steps) => this.#move(link, steps, 'Redo'));
+    return this.#move('Redo');
   }
 
   #edit<Result>(work: (link: Link, steps: Steps) => Promise<Result>): Promise<Result> {
@@ -249,54 +187,19 @@ export class SceneHistory {
     { remember = (memory) => memory, gesture, isEdit = true }: ChangeOptions = {},
   ): Promise<boolean> {
     return this.#edit(async (link, steps) => {
-      const before = await presentOf(link, steps);
-      const [digest, last] = [digestOf(before.scenario), steps.done.at(-1)];
-      const isSameStep = gesture !== undefined && last?.gesture === gesture && last.leftDigest === digest;
-      const step = isSameStep ? last : { ...before, run: await keepRun(link), leftDigest: digest, gesture };
-      const state = await send(link, before).catch((error: unknown) => {
-        if (!isSameStep) void dropRun(link, step.run);
-        throw error;
-      });
-      const { scenario, leftDigest } = await outcomeOf(link, state);
-      step.leftDigest = leftDigest;
-      if (!isSameStep) steps.done = [...steps.done, step].slice(-MOST_STEPS);
-      for (const { run } of steps.undone.splice(0)) void dropRun(link, run);
+      const { before, state, scenario } = await takeStep(link, steps, (present) => send(link, present), gesture);
       if (!isEdit) return false;
       steps.latest.keep(remember(before.memory, scenario), scenario);
       this.#session.noteEdit(state, scenario);
-      return digestOf(scenario) !== digest;
+      return digestOf(scenario) !== digestOf(before.scenario);
     });
   }
 
-  async #move(link: Link, steps: Steps, verb: 'Undo' | 'Redo'): Promise<void> {
-    const [source, target] = verb === 'Undo' ? [steps.done, steps.undone] : [steps.undone, steps.done];
-    const step = source.at(-1);
-    if (!step) return;
-    const present = await presentOf(link, steps);
-    if (digestOf(present.scenario) !== step.leftDigest) {
-      for (const { run } of source.splice(0)) void dropRun(link, run);
-      throw new Error(`The scene has been changed elsewhere since, and ${verb} would overwrite that.`);
-    }
-    if (isFollowed(present.scenario) && isPlaying(present.state) && !present.state.emergency)
-      throw new Error(
-        `Devices or a controller may be following this run, and ${verb} would make it jump. Pause first.`,
-      );
-    const run = await keepRun(link);
-    let state = await bringBack(link, step, verb).catch((error: unknown) => {
-      void dropRun(link, run);
-      throw error;
+  #move(verb: Verb): Promise<void> {
+    return this.#edit(async (link, steps) => {
+      const moved = await retraceStep(link, steps, verb);
+      if (moved) this.#session.noteEdit(moved.state, moved.scenario);
     });
-    source.pop();
-    void dropRun(link, step.run);
-    const scenario = 'name' in step.run ? step.scenario : await readScenario(link);
-    const leftDigest = digestOf(scenario);
-    target.push({ ...present, run, leftDigest });
-    steps.latest.keep(step.memory, scenario);
-    clearNotices('edit');
-    if (state.retainedFrom > step.state.retainedFrom)
-      showNotice(`The run is back at ${state.time.toFixed(2)} s, without its earlier past.`, 'warn', 'edit');
-    if (isPlaying(present.state)) state = await playIfHarmless(link, state, scenario, present.state.timeScale);
-    this.#session.noteEdit(state, scenario);
   }
 }
 
