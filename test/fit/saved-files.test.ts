@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { range } from 'd3-array';
-import { strToU8, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { readData } from '../../src/lab/fit/read-data.js';
 import { partsOf, kindOf } from '../../src/lab/recordings/headings.js';
 import { sheetOf, workbookOf } from '../support/workbooks.js';
@@ -108,6 +108,17 @@ describe('a workbook', () => {
       ['<row r="2000000000"><c r="A30"><v>1</v></c></row>', 'row 2000000000'],
     ])
       expect(await refusalOf(endingIn(row))).to.contain(`reaches to the ${place};`);
+  });
+
+  it('is refused if its sheets share a part, which would repeat cells past their limit', async () => {
+    for (const [part, own, shared] of [
+      ['xl/workbook.xml', 'r:id="r1"', 'r:id="r0"'],
+      ['xl/_rels/workbook.xml.rels', 'sheet1.xml', 'sheet0.xml'],
+    ]) {
+      const parts = unzipSync(workbookOf({ 'Run 1': SHEET, 'Run 2': SHEET }));
+      const book = zipSync({ ...parts, [part]: strToU8(strFromU8(parts[part]).replace(own, shared)) });
+      expect(await refusalOf(book)).to.match(/damaged workbook.*the sheet "Run \d" has no cells of its own/);
+    }
   });
 
   it('is read whatever far cells and rows are merely formatted', async () => {

@@ -2,6 +2,7 @@
 import { strFromU8, strToU8, unzipSync, type Unzipped, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { badInput, messageOf, PendulumError } from '../../core/basics/errors.js';
+import { describeValue } from '../../core/scenario/input-checks.js';
 import { MOST } from './limits.js';
 import { isFilled, type Line, lineMaker } from './line.js';
 
@@ -30,6 +31,7 @@ export async function sheetsIn(archive: Uint8Array, fileName: string): Promise<S
     const parts = Object.fromEntries(texts.map(({ name, xml }) => [name, strToU8(xml)]));
     // Stored plainly, since the library would start threads to inflate them again, which a page may not.
     const sheets = await readWorkbook(new Uint8Array(zipSync(parts, { level: 0 })).buffer);
+    requireOwnCells(sheets);
     const lineOf = lineMaker();
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
@@ -74,6 +76,15 @@ function requireFewCells(parts: { xml: string }[], fileName: string): void {
         );
     }
     cells += rows * columns;
+  }
+}
+
+/** Sheets that share a part would repeat its cells past any limit. The library gives them the same rows, or none. */
+function requireOwnCells(sheets: { sheet: string; data?: unknown }[]): void {
+  const seen = new Set<unknown>([undefined]);
+  for (const { sheet, data } of sheets) {
+    if (seen.has(data)) throw new Error(`the sheet ${describeValue(sheet)} has no cells of its own`);
+    seen.add(data);
   }
 }
 
