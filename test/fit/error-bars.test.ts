@@ -1,6 +1,9 @@
 import { expect } from 'chai';
+import { dot } from '../../src/lab/fit/search/least-squares.js';
+import { uncertaintiesOf } from '../../src/lab/fit/uncertainty/uncertainty.js';
+import { beside, combined, orthonormal } from '../../src/lab/fit/uncertainty/vectors.js';
 import { angleCsv, fitted } from '../support/fits.js';
-import { csvOf, trueMotion } from '../support/recordings.js';
+import { csvOf, gaussianNoise, trueMotion } from '../support/recordings.js';
 
 describe("a fit's uncertainties", () => {
   it('are those of theory under white noise', () => {
@@ -15,6 +18,30 @@ describe("a fit's uncertainties", () => {
     const { length } = fitted(angleCsv({ drag: 0.05, angle: 1.2, seconds: 20 }, { deviation: 0.001 }));
     expect(length.value).to.be.closeTo(62.3, 2 * length.uncertainty);
   });
+
+  // A small swing, whose fit is linear, so that hundreds cost little.
+  const seriesOf = (valueAt) => Float64Array.from({ length: 300 }, (_, at) => valueAt(at / 15, at));
+  const [swing, rate] = [Math.cos, Math.sin].map((wave) => seriesOf((t) => 0.15 * Math.exp(-0.03 * t) * wave(4 * t)));
+  for (const [name, carrier, other] of [
+    ['phase', rate, swing],
+    ['amplitude', swing, rate],
+  ])
+    it(`hold the truth as often as they should where the ${name} alone wanders`, () => {
+      const drifts = [carrier, other].map((each) => seriesOf((time, at) => time * each[at]));
+      const slopes = [...drifts, swing, rate, seriesOf(() => 1)];
+      const [columns, own] = [orthonormal(slopes), beside(slopes[0], orthonormal(slopes.slice(1)))];
+      const misses = Array.from({ length: 200 }, (_, seed) => {
+        const noise = gaussianNoise(seed, 1);
+        let walk = 0;
+        const errors = carrier.map((value) => value * (walk += 0.005 * noise()) + 0.001 * noise());
+        const solution = { slopes, residuals: combined([beside(errors, columns)], [-1]) };
+        const { deviations } = uncertaintiesOf(solution, [combined([swing, errors], [1, 1])]);
+        return Math.abs(dot(own, errors) / dot(own, own)) / deviations[0];
+      });
+      const percentWithin = (count) => misses.filter((miss) => miss <= count).length / 2;
+      expect(percentWithin(1)).to.be.within(60, 76);
+      expect(percentWithin(2)).to.be.at.least(88);
+    });
 });
 
 describe("a fit's verdict", () => {
@@ -35,6 +62,18 @@ describe("a fit's verdict", () => {
     const farOff = fits.filter(({ angle }) => Math.abs(angle.value - 0.5) > 4 * angle.uncertainty);
     expect(farOff).not.to.have.lengthOf(0);
     for (const { quality, warnings } of farOff) expect([quality, warnings.join()].join()).to.match(/^poor.*too short/);
+  });
+
+  it('names slight dry friction that damping has taken in, and allows for it', () => {
+    const motion = { angle: 0.14, angularVelocity: 0, frictionRadPerSecond2: 0.011, seconds: 20 };
+    const csvs = [1, 2].map((seed) => angleCsv(motion, { seed, deviation: 0.005 }));
+    for (const files of [...csvs, csvs]) {
+      const { quality, warnings, damping } = fitted(files);
+      expect([quality, warnings.join()].join()).to.match(/^imperfect.*dry friction/);
+      expect(damping.value)
+        .to.be.above(0.09)
+        .and.closeTo(0.06, 2 * damping.uncertainty);
+    }
   });
 
   const losses = {

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { Table } from '../../src/lab/recordings/find-table.js';
 import { parseRuns } from '../../src/lab/recordings/recording.js';
 import { anglesOf, expectNear, fitted } from '../support/fits.js';
-import { csvOf } from '../support/recordings.js';
+import { csvOf, degrees, gaussianNoise } from '../support/recordings.js';
 
 const scaled = (rows, convert) => rows.map(([time, angle]) => [time, convert(angle)]);
 
@@ -15,6 +15,24 @@ describe('a swing that is read too wide or too narrow', () => {
     const { quality, warnings } = fitted(csv, { choice: { unit: 'deg' } });
     expect(quality).to.equal('poor');
     expect(warnings.join()).to.contain('in rad, not in deg');
+  });
+
+  it('is never good for a noisy log in radians read as degrees, and else allows for both', () => {
+    const fits = [0.003, 0.006, 0.012].map((deviation) => {
+      const rows = anglesOf({ angle: 0.1745, angularVelocity: 0, seconds: 20 }, { deviation });
+      return fitted(csvOf('t,angle', rows), { choice: { unit: 'deg' } });
+    });
+    for (const { quality, warnings, length } of fits) {
+      expect(quality).not.to.equal('good');
+      expect(warnings.join()).to.contain('in rad');
+      if (quality !== 'poor') expect(length.value).to.be.closeTo(62.3, 2 * length.uncertainty);
+    }
+    expect(fits.at(-1).quality).to.equal('imperfect');
+  });
+
+  it('is not suspected of a true swing of one degree', () => {
+    const rows = anglesOf({ angle: 0.0175, angularVelocity: 0, seconds: 20 }, { deviation: 0.001 });
+    expect(fitted(csvOf('t,angle (deg)', scaled(rows, degrees)))).to.deep.include({ quality: 'good', warnings: [] });
   });
 
   const counts = csvOf(
@@ -39,6 +57,20 @@ describe('a swing that is read too wide or too narrow', () => {
       expect(quality).to.equal('poor');
       expect(warnings.join()).to.contain(`in ${unit}, not in cm`);
     });
+
+  it("names a video's calibration that is 4% off, and allows for it", () => {
+    const rows = anglesOf({ angle: 0.45, seconds: 20 }, { deviation: 0 });
+    const noise = gaussianNoise(1, 0.1);
+    const placeAt = (angle) => [Math.sin(angle), -Math.cos(angle)].map((share) => 1.04 * 62.3 * share + noise());
+    const { quality, warnings, length } = fitted(
+      csvOf(
+        't,x (cm),y (cm)',
+        rows.map(([time, angle]) => [time, ...placeAt(angle)]),
+      ),
+    );
+    expect([quality, warnings.join()].join()).to.match(/^imperfect.*about (3\.\d|4(\.\d)?)% too large/);
+    expect(length.value).to.be.closeTo(62.3, 2 * length.uncertainty);
+  });
 
   it('is not suspected where the unit is right', () => {
     for (const found of [

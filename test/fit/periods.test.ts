@@ -118,6 +118,7 @@ describe('a table of periods', () => {
     const table = timedTable(3, { offsetCm: 2.5, stopwatchSeconds: 0.05 });
     const held = await fit(table);
     expect([held.quality, held.warnings.join().includes('`free` offset')]).to.eql(['imperfect', true]);
+    expect(held.parameters.gravity.value).to.be.closeTo(GRAVITY, 2 * held.parameters.gravity.uncertainty);
     for (const free of [['offset'], ['gravity', 'offset']]) {
       const { parameters, quality } = await fit(table, { free });
       expect(parameters.offset.value).to.be.closeTo(2.5, 0.4);
@@ -192,6 +193,7 @@ describe('a table of periods', () => {
     ["a ruler's error too", { rulerCm: 0.5 }],
     ["a ruler's error that outweighs the stopwatch's", { rulerCm: 1, stopwatchSeconds: 0.03 }],
     ['one trial at each length', { trials: 1 }],
+    ['three lengths timed once', { lengths: [40, 70, 100], trials: 1 }],
     ['an offset', { offsetCm: 2, rulerCm: 0.3 }, ['offset']],
   ])
     it(`has an uncertainty that can be believed, with ${name}`, async () => {

@@ -7,7 +7,7 @@ import { warningLines } from '../output/format-reports.js';
 
 const VERDICTS = {
   good: 'The fit is good: what is left is noise.',
-  imperfect: 'The fit is close: what is left has a pattern, which the uncertainties allow for.',
+  imperfect: 'The fit is close, but more than white noise limits it, which the uncertainties allow for.',
   poor: 'The fit is poor.',
 };
 const MEANINGS = { field: '', start: 'at the start', zero: "the sensor's zero", scale: "the picture's scale" };

@@ -4,9 +4,10 @@ import { shadowingWarnings, type Target, withValues } from '../../core/scenario/
 import type { ScenarioInput } from '../../core/scenario/schema.js';
 import type { Recording } from '../recordings/recording.js';
 import { doubtsOfResiduals, doubtsOfValues, type FittedTrace } from './doubts/fit-warnings.js';
-import { heldLossesOf, missingLossOf } from './doubts/missing-loss.js';
+import { faultAmong, heldValuesOf } from './doubts/held-values.js';
 import { oddRunsOf } from './doubts/odd-runs.js';
-import { type Quality, qualityOf, worstOf } from './doubts/quality.js';
+import { widenedBy } from './doubts/other-answer.js';
+import { isExact, type Quality, qualityOf, worstOf } from './doubts/quality.js';
 import { withoutRepeats } from './doubts/repeated-runs.js';
 import { looseValuesOf } from './doubts/loose-values.js';
 import { unknownsOf } from './free-fields.js';
@@ -76,14 +77,6 @@ export function fit(request: FitRequest): Fit {
     fittedTracesOf(alone[run].traces, solution, unknowns.length, run),
   );
   const qualities = traces.map((trace, index) => qualityOf(trace, uncertainties.errors[index]));
-  const parameters = solutions
-    .flatMap(({ values }, run) =>
-      parametersOf(unknowns, alone[run].traces, values).flatMap((parameter, index) => {
-        if (index < sharedCount) return run === 0 ? parameter : [];
-        return areSeveral ? { ...parameter, name: `run${run + 1}.${parameter.name}` } : parameter;
-      }),
-    )
-    .map((parameter, index) => ({ ...parameter, uncertainty: uncertainties.deviations[index] }));
   const fittedRuns = runs.map(({ fileName, timeUnit, startTime }, run) => {
     const maxTime = Number(endTimeOf(runs[run].traces).toPrecision(12));
     return {
@@ -95,32 +88,44 @@ export function fit(request: FitRequest): Fit {
   });
   const hasConverged = [shared, ...solutions].every((solution) => solution.hasConverged);
 
-  const squaresOf = (residuals: Float64Array) => dot(residuals, residuals);
-  const wanderSquares = sum(
-    byTrace(shared.residuals, traces),
-    (own, at) => squaresOf(own) * uncertainties.errors[at].wanderShare,
-  );
-  const missingLoss = () => {
+  const isMisread = alone.some((run) => run.isMisread);
+  const heldFault = () => {
     const byRun = fittedRuns.map((fitted, run) =>
-      heldLossesOf(
-        { scenario: fitted.scenario, unknowns },
-        alone[run].traces,
-        solutions[run].values.slice(unknowns.length),
-      ),
+      heldValuesOf({ scenario: fitted.scenario, unknowns }, alone[run].traces, solutions[run]),
     );
-    if (byRun.some(({ length }) => length !== byRun[0].length)) return [];
-    const losses = byRun[0].map((loss, at) => ({
-      ...loss,
+    if (byRun.some(({ length }) => length !== byRun[0].length)) return undefined;
+    const held = byRun[0].map((value, at) => ({
+      ...value,
       slopes: sharedSlopesOf(byRun.map((own) => own[at].slopes)),
     }));
-    return missingLossOf(shared, wanderSquares, losses);
+    return faultAmong(
+      held,
+      shared,
+      traces.map(({ values }) => values),
+    );
   };
+  const mayHaveFault =
+    shared.values.length > 0 &&
+    !isMisread &&
+    traces.some((trace, at) => !isExact(trace) && uncertainties.errors[at].mayStray);
+  const otherAnswers = [...alone.map(({ otherAnswer }) => otherAnswer), mayHaveFault ? heldFault() : undefined].filter(
+    (answer) => answer !== undefined,
+  );
+  const deviations = widenedBy(otherAnswers, uncertainties.deviations);
+  const parameters = solutions
+    .flatMap(({ values }, run) =>
+      parametersOf(unknowns, alone[run].traces, values).flatMap((parameter, index) => {
+        if (index < sharedCount) return run === 0 ? parameter : [];
+        return areSeveral ? { ...parameter, name: `run${run + 1}.${parameter.name}` } : parameter;
+      }),
+    )
+    .map((parameter, index) => ({ ...parameter, uncertainty: deviations[index] }));
   const oddRuns = oddRunsOf(
     traces,
     alone.flatMap((run) => byTrace(run.solution.residuals, run.traces).map(rmsOf)),
   );
   const looseValues = looseValuesOf(parameters);
-  const isMisled = oddRuns.length + looseValues.length > 0 || alone.some(({ isMisread }) => isMisread);
+  const isMisled = oddRuns.length + looseValues.length > 0 || isMisread;
   const names = parameters.map(({ name }) => name);
   const warnings = new Set([
     ...free.flatMap((name) => shadowingWarnings(scenario, name)),
@@ -133,13 +138,13 @@ export function fit(request: FitRequest): Fit {
     ...traces.flatMap((trace, index) =>
       doubtsOfResiduals(runs[trace.run].fileName, { ...trace, name: nameAmong(trace, runs) }, qualities[index]),
     ),
-    ...(wanderSquares > 0 && shared.values.length > 0 ? missingLoss() : []),
+    ...otherAnswers.map(({ warning }) => warning),
   ]);
   return {
-    quality: isMisled ? 'poor' : worstOf(qualities),
+    quality: isMisled ? 'poor' : worstOf([...qualities, otherAnswers.length > 0 ? 'imperfect' : 'good']),
     parameters,
     targets: unknowns,
-    rms: Math.sqrt(sum(traces, ({ residuals }) => squaresOf(residuals)) / shared.residuals.length),
+    rms: Math.sqrt(sum(traces, ({ residuals }) => dot(residuals, residuals)) / shared.residuals.length),
     hasConverged,
     scenario: fittedRuns[0].scenario,
     startTime: fittedRuns[0].startTime,

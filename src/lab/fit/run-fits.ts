@@ -32,6 +32,7 @@ export function fitAlone(model: Model, run: Run, onProgress: OnProgress) {
     ...solved,
     uncertainties,
     isMisread: reading.isWrong,
+    otherAnswer: reading.otherAnswer,
     warnings: [...run.warnings, ...reading.warnings, ...ofTurns],
   };
 }

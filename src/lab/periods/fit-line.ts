@@ -5,6 +5,7 @@
 // length, and its uncertainty comes from how those means scatter about it (as in Hartung and Knapp's method). The
 // share of each error, which sets the weights, is that of the greatest restricted likelihood.
 import { greatest, groups, mean, range, sum } from 'd3-array';
+import { studentFactor } from '../fit/uncertainty/student.js';
 import { smallPeriodOf, smallSwingsIn, type Trial } from './read-trials.js';
 
 const RULER_SHARES = range(0, 12, 0.2).map((exponent) => 1 - Math.exp(-exponent));
@@ -101,7 +102,7 @@ function weightedLine(means: Mean[], variances: number[], hasOffset: boolean) {
   };
 }
 
-/** Of a mean whose weight is 1. It is widened by Student's t, since few values often scatter less than they should. */
+/** Of a mean whose weight is 1. */
 function scatterOf(lineSquares: number, lineDegrees: number, trialSquares: number, trialDegrees: number): number {
   if (lineDegrees + trialDegrees === 0) return Infinity;
   if (trialDegrees === 0) return Math.sqrt(lineSquares / lineDegrees) * studentFactor(lineDegrees);
@@ -113,7 +114,3 @@ function scatterOf(lineSquares: number, lineDegrees: number, trialSquares: numbe
   const stopwatchShare = ofTrials < ofLine ? ofTrials / ofLine : 1;
   return Math.sqrt(variance) * studentFactor(lineDegrees + stopwatchShare * borrowed);
 }
-
-/** The t within which 68.3% lie, by Cornish and Fisher's series. */
-const studentFactor = (degrees: number): number =>
-  1 + 1 / (2 * degrees) + 1 / (4 * degrees ** 2) + 1 / (16 * degrees ** 3);

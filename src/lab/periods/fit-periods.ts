@@ -3,6 +3,7 @@ import { groups, mean } from 'd3-array';
 import { badInput } from '../../core/basics/errors.js';
 import { type ShownUnit, ShownUnits } from '../../core/scenario/display-units.js';
 import type { ScenarioInput } from '../../core/scenario/schema.js';
+import { type OtherAnswer, widenedBy } from '../fit/doubts/other-answer.js';
 import type { Quality } from '../fit/doubts/quality.js';
 import type { Parameter } from '../fit/parameters.js';
 import { type FitNumbers, withUncertainty } from '../fit/format-fit-numbers.js';
@@ -62,16 +63,21 @@ export function fitPeriods(table: Table, request: PeriodRequest): PeriodFit {
       undefined,
       "the times do not grow with the length as a pendulum's do; check --length and --period",
     );
-  const parameters = parametersOf(line, hasOffset);
-  const gravity = parameters[0].value;
-  const offsetHints = hasOffset || lengthCount < 3 ? [] : hintsAtOffset(trials, lengthUnit);
+  const found = parametersOf(line, hasOffset);
+  const gravity = found[0].value;
+  const offsetHints = hasOffset || lengthCount < 3 ? [] : hintsAtOffset(trials, lengthUnit, gravity);
+  const deviations = widenedBy(
+    offsetHints,
+    found.map(({ uncertainty }) => uncertainty),
+  );
+  const parameters = found.map((parameter, at) => ({ ...parameter, uncertainty: deviations[at] }));
   const isScattered =
     rmsOf(trials, (trial) => smallPeriodOf(trial) / periodAt(trial.lengthCm) - 1) > POOR_RMS_SHARE ||
     (trials.every(({ swings }) => swings > 1) &&
       rmsOf(line.points, (point) => Math.sqrt(point.squaredPeriod) / periodAt(point.lengthCm) - 1) > POOR_LINE_SHARE);
   const notes = [
     isScattered && "the periods are far from a pendulum's; check each line's length and number of swings",
-    ...offsetHints,
+    ...offsetHints.map(({ warning }) => warning),
     lengthCount === parameters.length &&
       (trials.length === lengthCount
         ? 'there are too few times to show their scatter, so the uncertainty is unknown; time more trials'
@@ -150,7 +156,7 @@ function parametersOf(line: FittedLine, hasOffset: boolean): Parameter[] {
   return [gravity, { name: 'offset', value: line.offsetCm, uncertainty: line.offsetUncertaintyCm, unit: 'cm' }];
 }
 
-function hintsAtOffset(trials: Trial[], lengthUnit: ShownUnit): string[] {
+function hintsAtOffset(trials: Trial[], lengthUnit: ShownUnit, heldGravity: number): OtherAnswer[] {
   const line = fitLine(trials, true);
   // Few lengths are more often in line by chance.
   const deviations = TELLING_DEVIATIONS + 2 / (line.points.length - 2);
@@ -159,9 +165,8 @@ function hintsAtOffset(trials: Trial[], lengthUnit: ShownUnit): string[] {
   const [gravity, offset] = parametersOf(line, true).map((each) =>
     withUncertainty(each, new ShownUnits(lengthUnit.name)),
   );
-  return [
-    `the residuals call for adding ${offset} to each length, as when it is not measured to the bob's centre; --free offset does so, and gives g = ${gravity}`,
-  ];
+  const warning = `the residuals call for adding ${offset} to each length, as when it is not measured to the bob's centre; --free offset does so, and gives g = ${gravity}`;
+  return [{ warning, shifts: [GRAVITY_TIMES_SLOPE / line.slope - heldGravity] }];
 }
 
 function describeSlip({ trial: { column, swings }, likelySwings }: Slip): string {

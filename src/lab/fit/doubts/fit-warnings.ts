@@ -1,6 +1,6 @@
 // What a reader of a fit's numbers should be told about them.
 import { deviation, maxIndex, median } from 'd3-array';
-import type { Quality } from './quality.js';
+import { isExact, type Quality } from './quality.js';
 import type { Trace } from '../residual-model.js';
 import { sampleOf } from '../search/signal-estimates.js';
 import { linesAfterHiddenTurns } from '../traces/turns.js';
@@ -62,7 +62,7 @@ export function doubtsOfResiduals(fileName: string, trace: FittedTrace, quality:
     return [
       `the model does not follow ${name}: it misses by ${Math.round((100 * rms) / spread)}% of the motion, so the values mean little. Look at the figure, and check the columns, the units and the scenario; --from and --to fit a part`,
     ];
-  if (rms < 1e-7 * spread) return [];
+  if (isExact(trace)) return [];
   const doubts = [];
   const wildest = maxIndex(residuals, Math.abs);
   const size = Math.abs(residuals[wildest]);

@@ -3,7 +3,7 @@ import { deviation } from 'd3-array';
 import type { TraceErrors } from '../uncertainty/trace-errors.js';
 import type { Trace } from '../residual-model.js';
 
-/** `good`: the residuals are white noise. `imperfect`: they have a pattern, which the uncertainties allow for. */
+/** `good`: the residuals are white noise. `imperfect`: they have a pattern, or the unit is in doubt, which the uncertainties allow for. */
 export type Quality = (typeof QUALITIES)[number];
 const QUALITIES = ['good', 'imperfect', 'poor'] as const;
 
@@ -11,12 +11,15 @@ const QUALITIES = ['good', 'imperfect', 'poor'] as const;
 const POOR = { ofWhiteNoise: 0.9, ofAnyResiduals: 0.35, ofWander: 0.04 };
 const ROUNDING_SHARE = 1e-7;
 
-export function qualityOf(
-  { kind, rms, values }: Trace & { rms: number },
-  { isWhite, wanderShare }: TraceErrors,
-): Quality {
+type MissedTrace = Trace & { rms: number };
+
+/** Its residuals are rounding, which tells nothing. */
+export const isExact = ({ rms, values }: MissedTrace): boolean => rms < ROUNDING_SHARE * (deviation(values) ?? 0);
+
+export function qualityOf(trace: MissedTrace, { isWhite, wanderShare }: TraceErrors): Quality {
+  if (isExact(trace)) return 'good';
+  const { kind, rms, values } = trace;
   const missedShare = rms / (deviation(values) ?? 0);
-  if (missedShare < ROUNDING_SHARE) return 'good';
   const isPoor =
     missedShare > (isWhite ? POOR.ofWhiteNoise : POOR.ofAnyResiduals) ||
     missedShare * Math.sqrt(wanderShare) > POOR.ofWander;

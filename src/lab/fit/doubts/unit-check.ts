@@ -3,12 +3,14 @@
 import { deviation, least, maxIndex, sum } from 'd3-array';
 import { badInput } from '../../../core/basics/errors.js';
 import { COUNTS } from '../../recordings/headings.js';
+import { isStart } from '../parameters.js';
 import type { Model } from '../readings/readings.js';
 import type { Trace } from '../residual-model.js';
 import { rmsOf } from '../search/least-squares.js';
 import { dominantPeriodOf, excerptOf } from '../search/signal-estimates.js';
 import { ifRunnable, type SolvedRun, solveRun } from '../search/solve-run.js';
 import type { Run } from '../traces/run.js';
+import type { OtherAnswer } from './other-answer.js';
 import type { Quality } from './quality.js';
 
 const RAD_PER_DEGREE = Math.PI / 180;
@@ -17,12 +19,18 @@ const CM_PER_UNIT = { m: 100, cm: 1, mm: 0.1 };
 const COUNTING_FACTORS = [4, 2, 1 / 2, 1 / 4];
 /** In the noise's variance: what the other reading must take off the sum of squares. */
 const CLEAR_GAIN = 25;
+/** Enough against a suspect reading. Noise alone gives the wrong one of two so much at most once in 700 times. */
+const TELLING_GAIN = 9;
 /** And as a share of that sum, since a model is never quite right. */
 const CLEAR_SHARE = 0.2;
+/** A swing that could as well be this many times wider is faint enough, as it is read, to be suspect in any case. */
+const LEAST_SUSPECT_FACTOR = 10;
 
 export interface ReadingVerdict {
   isWrong: boolean;
   warnings: string[];
+  /** If the data cannot tell the unit that was given from a likelier one. */
+  otherAnswer?: OtherAnswer;
 }
 
 /** Another unit that the values may be in. */
@@ -33,7 +41,7 @@ interface Rival {
   factor: number;
 }
 
-export const NO_DOUBT = { isWrong: false, warnings: [] };
+export const NO_DOUBT: ReadingVerdict = { isWrong: false, warnings: [] };
 
 /** A swing that is read too wide spoils the fit. One that is read too narrow may not, so good fits have rivals too. */
 function rivalsOf(traces: Trace[], quality: Quality): Rival[] {
@@ -82,21 +90,32 @@ export function checkUnit(
     const run = isSolved ? solved : ifRunnable(() => solveRun(model, converted, () => undefined));
     return { run, variance: run ? (rmsOf(run.solution.residuals) / factor) ** 2 : Infinity };
   };
-  const { variance } = readingOf(1);
+  const { variance, run: asRead } = readingOf(1);
   const tried = rivals.map((rival) => ({ ...rival, ...readingOf(rival.factor) }));
   const best = least(tried, (rival) => rival.variance) ?? tried[0];
   // Where either leaves only noise, the model is right enough for any gain to count.
   const isOnlyNoise = quality === 'good' || (best.run !== undefined && qualityOfRival(best.run) === 'good');
   const share = isOnlyNoise ? 0 : CLEAR_SHARE;
+  const isSuspect = best.factor >= LEAST_SUSPECT_FACTOR;
+  const gain = isSuspect ? TELLING_GAIN : CLEAR_GAIN;
   const isClearlyBelow = (lower: number, higher: number) =>
-    lower < higher * (1 - share) && higher - lower > (CLEAR_GAIN * lower) / sum(excerpt, ({ times }) => times.length);
+    lower < higher * (1 - share) && higher - lower > (gain * lower) / sum(excerpt, ({ times }) => times.length);
   const { read } = best;
   const other = tried
     .filter((rival) => !isClearlyBelow(best.variance, rival.variance))
     .map((rival) => rival.other)
     .join(' or ');
   if (!isClearlyBelow(best.variance, variance)) {
-    if (isUnitStated || isClearlyBelow(variance, best.variance)) return NO_DOUBT;
+    if (isClearlyBelow(variance, best.variance)) return NO_DOUBT;
+    if (isUnitStated) {
+      if (!isSuspect || !best.run || !asRead) return NO_DOUBT;
+      const [own, rival] = [asRead.solution.values, best.run.solution.values];
+      const otherAnswer = {
+        warning: `${fileName}: ${name} swings very little for one in ${read}, and fits about as well in ${other}; check the unit. The uncertainties allow for either, but for those of the start and the zero`,
+        shifts: model.unknowns.map((unknown, at) => (isStart(unknown) ? 0 : rival[at] - own[at])),
+      };
+      return { ...NO_DOUBT, otherAnswer };
+    }
     const doubt = `${fileName}: nothing gives the unit of ${name}, and it is read as ${read}; if it is in ${other}, the values are wrong, so give --unit`;
     return { isWrong: false, warnings: [doubt] };
   }

@@ -15,6 +15,8 @@ export interface TraceErrors {
   isWhite: boolean;
   /** Of the residuals' sum of squares, the slow changes of the swing's amplitude and phase; 0 if noise explains them. */
   wanderShare: number;
+  /** False only where the swing shows not even a hint of straying from the model. */
+  mayStray: boolean;
 }
 
 export function errorsOf(samples: Samples): TraceErrors {
@@ -29,28 +31,30 @@ export function errorsOf(samples: Samples): TraceErrors {
   const wander = new Wander(blocks.motion, orthonormal(columns));
   const { probes } = wander;
   const noiseBeside = noiseBehind(beside(residuals, probes), [...columns, ...probes]);
-  const stepVariance = probes.length > 0 ? wander.stepVariance(residuals, noiseBeside) : 0;
-  const noise = stepVariance > 0 ? noiseBeside : noiseBehind(residuals, columns);
+  const { isClear: isWandering, isHinted, covariance: ofWander } = wander.effectOn(columns, residuals, noiseBeside);
+  const noise = isWandering ? noiseBeside : noiseBehind(residuals, columns);
 
   const variance = squares / Math.max(1, count - size);
   const isVarianceOdd = Math.abs(noise.newVariance / variance - 1) > WHITE_LEEWAY * Math.sqrt(2 / blockCount);
-  if (stepVariance === 0 && noise.weights.length === 0 && !isVarianceOdd)
-    return { covariance: overlaps.map((row) => row.map((each) => each * variance)), isWhite: true, wanderShare: 0 };
+  if (!isWandering && noise.weights.length === 0 && !isVarianceOdd)
+    return {
+      covariance: overlaps.map((row) => row.map((each) => each * variance)),
+      isWhite: true,
+      wanderShare: 0,
+      mayStray: isHinted || probes.length === 0,
+    };
 
   const varianceWithinBlocks = (squares - blockSquares) / Math.max(1, count - blockCount);
   const ofNoise = productsOf(
     columns,
     columns.map((column) => covarianceTimes(noise, column)),
   );
-  const ofWander = wander.covarianceOf(columns);
   return {
     covariance: ofNoise.map((row, a) =>
-      row.map(
-        (each, b) =>
-          each + stepVariance * ofWander[a][b] + varianceWithinBlocks * (overlaps[a][b] - blockOverlaps[a][b]),
-      ),
+      row.map((each, b) => each + ofWander[a][b] + varianceWithinBlocks * (overlaps[a][b] - blockOverlaps[a][b])),
     ),
     isWhite: false,
-    wanderShare: stepVariance > 0 ? sum(probes, (probe) => dot(probe, residuals) ** 2) / squares : 0,
+    mayStray: true,
+    wanderShare: isWandering ? sum(probes, (probe) => dot(probe, residuals) ** 2) / squares : 0,
   };
 }
