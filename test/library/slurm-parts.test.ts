@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import { expect } from 'chai';
 import { gapsIn, partsOf } from '../../src/lab/sweeps/run-ranges.js';
 import { requireSchedulable } from '../../src/lab/sweeps/scheduler-options.js';
-import { claim } from '../../src/library/slurm/folder-claim.js';
+import { claim, release } from '../../src/library/slurm/folder-claim.js';
 import { SharedFolder } from '../../src/library/slurm/shared-folder.js';
 import { identityOf } from '../../src/library/slurm/sweep-identity.js';
 import { scratchCli } from '../support/scratch-cli.js';
@@ -76,8 +76,21 @@ describe('the parts of a sweep on Slurm', () => {
 
   it('are not claimed from a process here that lives, however long it has been still', async () => {
     const folder = new SharedFolder(pathOf(''));
-    await folder.write('claim', `${hostname()} ${process.pid} 0`);
+    await folder.write('other.claim', `${hostname()} ${process.pid} 0`);
     expect(await claim(folder).catch(String)).to.include('is running this very sweep');
+  });
+
+  it('are claimed by just one of several that come at once, also from a process that has gone', async () => {
+    const followers = Array.from({ length: 4 }, () => new SharedFolder(pathOf('contested')));
+    const contest = async () => {
+      const refusals = await Promise.all(followers.map((each) => claim(each).catch(String)));
+      expect(refusals.filter((each) => each?.includes('is running this very sweep'))).to.have.lengthOf(3);
+      expect(refusals).to.include(undefined);
+      await release(followers[refusals.indexOf(undefined)]);
+    };
+    await contest();
+    await followers[0].write('stale.claim', 'elsewhere 1 0');
+    await contest();
   });
 
   it('refuse options that cannot work', () => {

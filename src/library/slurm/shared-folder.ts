@@ -27,6 +27,9 @@ export interface Piece {
 const pieceName = (range: RunRange) => `${textOfRange(range)}.runs`;
 
 export class SharedFolder {
+  /** The name of this follower's claim. */
+  readonly ownClaim = `${randomUUID()}.claim`;
+
   constructor(readonly path: string) {}
 
   pathOf(name: string): string {
@@ -105,6 +108,10 @@ export class SharedFolder {
 
   async forgetJobs(): Promise<void> {
     for (const id of await this.stemsOf('.job')) await this.remove(`${id}.job`);
+  }
+
+  async otherClaims(): Promise<string[]> {
+    return (await this.names()).filter((name) => name.endsWith('.claim') && name !== this.ownClaim);
   }
 
   failure(error: unknown): PendulumError {
