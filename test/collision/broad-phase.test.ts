@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { runScenario } from '../../src/lab/runs/run-scenario.js';
 import { BroadPhase } from '../../src/core/collision/detect/broad-phase.js';
 import { Manifold } from '../../src/core/collision/geometry/manifold.js';
 import { planLeg } from '../../src/core/dynamics/lone/legs.js';
@@ -68,6 +69,17 @@ describe('the broad phase', () => {
       expectToFindAll(scene, `seed ${seed}, updated`);
     }
     expect(touchingCount).to.be.above(100);
+  });
+
+  it('finds what is added in mid-tick, in the way of a body that was alone', async () => {
+    const { collisions } = await runScenario({
+      maxTime: 0.52,
+      onCollision: 'bounce',
+      carts: [{ id: 'c', mass: 1, velocity: 1000 }],
+      pendulums: [{ cart: 'c', length: 50, radius: 1 }],
+      events: [{ time: 0.501, addPendulum: { id: 1, pivotX: 510, length: 50, radius: 1 } }],
+    });
+    expect(collisions.at(0)?.time).to.be.closeTo(0.508, 1e-6);
   });
 
   it('reports only neighbours in a long row', () => {

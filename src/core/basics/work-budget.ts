@@ -30,7 +30,10 @@ export const LIGHT_ALLOWANCE = 3e7;
 /** The work is within the limits, but is to be done on another thread. What it was changing is left half changed. */
 export class TooHeavy extends Error {}
 
-const meter = { spent: 0, limit: Infinity, allowance: Infinity };
+/** Beyond V8's small integers. To pass their end midway would throw away the compiled code of every loop that counts. */
+const FIRST_COUNT = 2 ** 32;
+
+const meter = { spent: FIRST_COUNT, limit: Infinity, allowance: Infinity };
 
 /** Runs synchronous work, in which a budget is no more than `units`, and running out of that is `TooHeavy`. */
 export function withinAllowance<Result>(units: number, work: () => Result): Result {
@@ -59,7 +62,7 @@ export const spentWork = (): number => meter.spent;
 export function withinBudget<Result>(work: () => Result): Result {
   if (meter.limit !== Infinity) return work();
   // Starts again long before a sum of doubles would drop small terms.
-  if (meter.spent > 2 ** 50) meter.spent = 0;
+  if (meter.spent > 2 ** 50) meter.spent = FIRST_COUNT;
   meter.limit = meter.spent + Math.min(LIMITS.workPerTick, meter.allowance);
   try {
     return work();

@@ -188,5 +188,14 @@ class FormulaParser extends Jsep {
   }
 }
 
+const MOST_KEPT_TREES = 64;
+/** Loading a scene reads each formula several times, and a sweep loads it for every run. A tree is never changed. */
+const keptTrees = new Map<string, Syntax>();
+
 /** Throws a Mistake. */
-export const syntaxOf = (text: string): Syntax => new FormulaParser(text).readAll();
+export function syntaxOf(text: string): Syntax {
+  const tree = keptTrees.get(text) ?? new FormulaParser(text).readAll();
+  if (keptTrees.size >= MOST_KEPT_TREES) keptTrees.clear();
+  keptTrees.set(text, tree);
+  return tree;
+}

@@ -7,14 +7,43 @@ import { secondsOf, TICK_SECONDS } from '../../core/basics/time.js';
 import { pendulumStateAt } from '../../core/dynamics/bodies/pendulum-state.js';
 import { cartStatesOf } from '../../core/engine/report-world-state.js';
 import { readingsOfPendulum } from '../../core/engine/reports/pendulum-readings.js';
-import type { BandMeter, Point } from '../../core/scenario/expect/track-bounds-over-time.js';
+import type { BandMeter, Point, Stretch } from '../../core/scenario/expect/track-bounds-over-time.js';
 import type { ExpectationCheck, Moment } from '../../core/scenario/expect/check.js';
 
 /** A stretch ends so far short of a jump, so that its end has the rate of its own side. */
 const BESIDE_A_JUMP_SECONDS = 1e-15;
 
-export class MotionWatch implements Moment {
+const blankPoint = (): Point => ({ seconds: NaN, value: NaN, rate: NaN });
+
+/** One serves every look, since each meter takes one in each tick. */
+class SlotStretch implements Stretch {
+  slot = 0;
+  baseSeconds = NaN;
+  acceleration = NaN;
+  pace = NaN;
+  readonly start = blankPoint();
+  readonly end = blankPoint();
   private readonly motion = new Motion();
+
+  constructor(private readonly world: World) {}
+
+  between(startSeconds: number, endSeconds: number): this {
+    this.at(startSeconds, this.start);
+    this.at(endSeconds, this.end);
+    return this;
+  }
+
+  at(seconds: number, out = blankPoint()): Point {
+    const { angle, velocity } = this.world.bodies.coordinateAt(this.slot, seconds, this.motion);
+    out.seconds = seconds;
+    out.value = angle + 0;
+    out.rate = velocity;
+    return out;
+  }
+}
+
+export class MotionWatch implements Moment {
+  private readonly stretch: SlotStretch;
   private readonly bounds = new LegBounds();
   private seenTick = 0;
   private seenSeconds = 0;
@@ -23,6 +52,7 @@ export class MotionWatch implements Moment {
     private readonly world: World,
     private readonly check: ExpectationCheck,
   ) {
+    this.stretch = new SlotStretch(world);
     if (check.hasSpans) world.pipeline.onFlown = (untilSeconds) => this.showFlight(untilSeconds);
   }
 
@@ -48,7 +78,8 @@ export class MotionWatch implements Moment {
     const { tick } = this.world.now;
     const fromSeconds = tick === this.seenTick ? this.seenSeconds : 0;
     if (untilSeconds <= fromSeconds) return;
-    [this.seenTick, this.seenSeconds] = [tick, untilSeconds];
+    this.seenTick = tick;
+    this.seenSeconds = untilSeconds;
     for (const meter of this.check.openMeters) this.show(meter, fromSeconds, untilSeconds);
   }
 
@@ -60,22 +91,19 @@ export class MotionWatch implements Moment {
       meter.seeNothing(baseSeconds + fromSeconds, baseSeconds + toSeconds);
       return;
     }
+    const { stretch } = this;
     const mechanism = bodies.mechanismOf(slot);
-    const at = (seconds: number): Point => {
-      const { angle, velocity } = bodies.coordinateAt(slot, seconds, this.motion);
-      return { seconds, value: angle + 0, rate: velocity };
-    };
-    const { ownAcceleration: acceleration } = mechanism.bound(slot, this.bounds);
-    const pace = mechanism.pace(slot, TICK_SECONDS);
-    const jumps = bodies.assemblyOf(slot)?.jumpSeconds() ?? [];
+    stretch.slot = slot;
+    stretch.baseSeconds = baseSeconds;
+    stretch.acceleration = mechanism.bound(slot, this.bounds).ownAcceleration;
+    stretch.pace = mechanism.pace(slot, TICK_SECONDS);
     let startSeconds = fromSeconds;
-    const showUntil = (endSeconds: number): void =>
-      meter.see({ baseSeconds, start: at(startSeconds), end: at(endSeconds), acceleration, pace, at });
-    for (const seconds of jumps.filter((each) => each >= fromSeconds && each <= toSeconds)) {
-      showUntil(Math.max(startSeconds, seconds - BESIDE_A_JUMP_SECONDS));
+    for (const seconds of bodies.assemblyOf(slot)?.jumpSeconds() ?? []) {
+      if (seconds < fromSeconds || seconds > toSeconds) continue;
+      meter.see(stretch.between(startSeconds, Math.max(startSeconds, seconds - BESIDE_A_JUMP_SECONDS)));
       startSeconds = Math.min(toSeconds, seconds + BESIDE_A_JUMP_SECONDS);
     }
-    showUntil(toSeconds);
+    meter.see(stretch.between(startSeconds, toSeconds));
   }
 
   private slotOf(id: BodyId): number | undefined {

@@ -102,6 +102,8 @@ export class BroadPhase {
     const { bodies } = this;
     const assembly = bodies.assemblyOf(slot);
     if (assembly) {
+      // An only box meets no other, and all are bounded afresh when a body is added.
+      if (bodies.slots.length === 1) return;
       const { x, y, halfWidth, halfHeight, strayCm } = assembly.sweep(slot, this.sweep);
       const marginCm = bodies.extent[slot] + strayCm + HELD_CM;
       const arm = bodies.armOf(slot);

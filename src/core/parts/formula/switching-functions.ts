@@ -62,7 +62,8 @@ export function choiceNode(name: 'min' | 'max', a: Node, b: Node, guard: SignSwi
   return {
     topology: `${name}(${a.topology},${b.topology})`,
     valueIn(pose, toBeGuessed) {
-      const [first, second] = [a.valueIn(pose, toBeGuessed), b.valueIn(pose, toBeGuessed)];
+      const first = a.valueIn(pose, toBeGuessed);
+      const second = b.valueIn(pose, toBeGuessed);
       const share = (1 + signIn(pose, guard, name === 'max' ? first - second : second - first, toBeGuessed)) / 2;
       return share * first + (1 - share) * second;
     },

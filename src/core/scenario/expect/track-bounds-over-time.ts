@@ -44,6 +44,11 @@ function strayOf({ acceleration, pace }: Stretch, early: Point, late: Point): nu
   return Math.min(fromChord, (Math.abs(early.rate) + Math.abs(late.rate)) * seconds);
 }
 
+/** No acceleration within the bound could bring it to a halt between the two, so its extremes are at them. */
+function goesOneWay({ acceleration }: Stretch, early: Point, late: Point): boolean {
+  return early.rate * late.rate > 0 && Math.abs(early.rate + late.rate) > acceleration * (late.seconds - early.seconds);
+}
+
 /** The highest value or, with a `sign` of −1, the lowest. */
 class Peak implements Extreme {
   value: number;
@@ -64,13 +69,16 @@ class Peak implements Extreme {
   }
 
   private note({ baseSeconds }: Stretch, { seconds, value }: Point): void {
-    if (this.isBeatenBy(value)) [this.value, this.time] = [value, baseSeconds + seconds];
+    if (!this.isBeatenBy(value)) return;
+    this.value = value;
+    this.time = baseSeconds + seconds;
   }
 
   private search(stretch: Stretch, early: Point, late: Point): void {
     const { sign } = this;
     const reach = sign * (Math.max(sign * early.value, sign * late.value) + strayOf(stretch, early, late));
     if (!this.isBeatenBy(reach) || late.seconds - early.seconds < SHORTEST_SECONDS) return;
+    if (goesOneWay(stretch, early, late)) return;
     const middle = stretch.at((early.seconds + late.seconds) / 2);
     this.note(stretch, middle);
     // The more promising half first, which leaves less to do in the other.
