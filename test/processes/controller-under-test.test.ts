@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -22,7 +23,8 @@ describe('pendulum run, with a controller or a device under test', () => {
     scenario = await readScenarioFile(LQR);
     ({ stateHash } = await runScenario(scenario, { controller: createController() }));
   });
-  afterEach(() => children.splice(0).forEach((child) => child.kill()));
+  // One that lingered would pass for the next test's controller.
+  afterEach(() => Promise.all(children.splice(0).map(async (child) => child.kill() && once(child, 'exit'))));
   after(async () => {
     await cluster.stop();
     rmSync(directory, { recursive: true });
@@ -61,10 +63,12 @@ describe('pendulum run, with a controller or a device under test', () => {
 
   for (const [way, launchController] of Object.entries(launchers)) {
     it(`passes the LQR over ${way}, with the library's hash, through a killed master`, async () => {
+      // Asked beforehand, since PM2 may take longer to answer than the run lasts.
+      const masterPid = await cluster.pidOf('pendulum-master');
       launchController();
       const running = run(LQR, 'lqr', '--json');
       await waitFor(async () => (await stateOf('lqr'))?.time > 0.2, 'the run to begin');
-      process.kill(await cluster.pidOf('pendulum-master'), 'SIGKILL');
+      process.kill(masterPid, 'SIGKILL');
       const { code, stdout, stderr } = await running;
       expect(code, stderr).to.equal(0);
       expect(stderr).to.include('7 expectations passed');
@@ -75,8 +79,9 @@ describe('pendulum run, with a controller or a device under test', () => {
       const csv = join(directory, 'run.csv');
       const file = fileOf({
         ...scenario,
-        maxTime: 2,
-        control: { rate: 4, mqtt: way === 'MQTT' },
+        // The run fails if the master is late with most samples, so it is long and they are sparse.
+        maxTime: 4,
+        control: { rate: 2, mqtt: way === 'MQTT' },
         carts: [{ id: 'cart', mass: 1 }],
         expect: { missedDeadlines: 8 },
       });
@@ -111,7 +116,9 @@ describe('pendulum run, with a controller or a device under test', () => {
     const file = fileOf({
       ...withDoor,
       maxTime: 1,
-      expect: { slowestAcks: { participant: 'door', atMostMs: 10_000 } },
+      // The first ack also waits for the device to start.
+      ackTimeoutSeconds: 60,
+      expect: { slowestAcks: { participant: 'door', atMostMs: 60_000 } },
     });
     const first = await run(file, 'default');
     expect(first.code, first.stderr).to.equal(0);
