@@ -19,7 +19,7 @@ const RENAMED: Partial<Record<string, string>> = {
   'stopwatch-error': 'stopwatchError',
 };
 const FLAG =
-  /(?<=^|\s)--(controller|wait|on|parts|sbatch|work-dir|at-start|at|without-forces|input|output|rate|from|to|max-time|time-unit|pendulum|arm|vary|scatter|runs|copies|noise|lengths|trials|stopwatch-error|run|sheet|frame-rate|counts-per-turn|acceleration|seed|check|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|length|period|swings|amplitude|time|angle|velocity|x|y|unit|hide)\b/g;
+  /(?<=^|\s)--(controller|wait|on|parts|sbatch|work-dir|resume|at-start|at|without-forces|input|output|rate|from|to|max-time|time-unit|pendulum|arm|vary|scatter|runs|copies|noise|lengths|trials|stopwatch-error|run|sheet|frame-rate|counts-per-turn|acceleration|seed|check|swing|section-at|section|until|measure|energy|solve|carry|lyapunov|free|length|period|swings|amplitude|time|angle|velocity|x|y|unit|hide)\b/g;
 
 export const inOptionNames = (text: string) => text.replace(FLAG, (_, name: string) => `\`${RENAMED[name] ?? name}\``);
 

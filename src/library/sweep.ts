@@ -15,7 +15,7 @@ import type { Row } from '../lab/sweeps/result-rows.js';
 import type { Questions } from '../lab/questions/inquiry.js';
 import type { StartingEnergy } from '../lab/questions/starting-energy.js';
 import { CONTROLLER_OPTIONS, type ControllerOptions, QUESTION_OPTIONS } from './run.js';
-import { withOptionNames } from './flags-to-option-names.js';
+import { inOptionNames, withOptionNames } from './flags-to-option-names.js';
 import type { Answer } from '../lab/sweeps/batch-of-outcomes.js';
 
 /** They are all held at once, at a few hundred bytes each. */
@@ -45,6 +45,8 @@ export interface SweepOptions<Field extends string = string, Measure extends str
   /** Threads. Default: one for each core. */
   jobs?: number;
   onProgress?: (doneCount: number, runCount: number) => void;
+  /** With `on`: what happens to the job, such as a lost task or a resumption. */
+  onNote?: (line: string) => void;
   signal?: AbortSignal;
 }
 
@@ -79,8 +81,10 @@ const optionsSchema = objectOf({
   parts: wholeNumberIn(1, MOST_PARTS).optional(),
   sbatch: listOf(z.string({ error: 'text such as "--time=30"' }), MOST_SBATCH_OPTIONS).optional(),
   workDir: z.string({ error: 'a path' }).optional(),
+  resume: flag.optional(),
   jobs: wholeNumberIn(1, MOST_JOBS).optional(),
   onProgress: z.instanceof(Function, { error: 'a function' }).optional(),
+  onNote: z.instanceof(Function, { error: 'a function' }).optional(),
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }).optional(),
 });
 
@@ -99,7 +103,7 @@ export async function plannedSweep(input: ScenarioWithExpect, options: SweepOpti
     ...given
   } = parse(optionsSchema, options, 'the options');
   const [from, to] = [fromTime, toTime].map((seconds) => (seconds === undefined ? undefined : { seconds, unit: 's' }));
-  const asked = { ...given, onProgress: undefined, from, to };
+  const asked = { ...given, onProgress: undefined, onNote: undefined, from, to };
   requireFitting(asked);
   const fields = [...Object.keys(vary), ...Object.keys(scatter)];
   const axes = Object.entries(vary).map(([field, values]) =>
@@ -114,8 +118,11 @@ export async function plannedSweep(input: ScenarioWithExpect, options: SweepOpti
   const names = runs.axes.map(({ name }, axis) => fields.at(axis) ?? name);
   const warnings = [...unitWarningsOf(scenario), ...axes.flatMap((axis) => axis.warnings), ...runs.firstWarnings];
   const slurm = asked.on && (await import('./slurm/answers-on-slurm.js'));
+  const onNote = (line: string) => options.onNote?.(inOptionNames(line));
   const answersAt = (points: GridPoint[]) =>
-    slurm ? slurm.answersOnSlurm(runs.plan, points, options) : answersOnThreads(runs.plan, points, jobs, signal);
+    slurm
+      ? slurm.answersOnSlurm(runs.plan, points, { ...options, onNote })
+      : answersOnThreads(runs.plan, points, jobs, signal);
   return { runs, names, warnings, answersAt };
 }
 

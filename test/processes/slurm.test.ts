@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { sweep } from 'pendulum-cluster';
 import { codeBlocksOf } from '../support/markdown.js';
-import { cliPath } from '../support/scratch-cli.js';
+import { cliPath, rowsOfCsv } from '../support/scratch-cli.js';
 import { MAX_ARRAY_SIZE, startSlurm } from '../support/slurm.js';
 import { waitFor } from '../support/wait.js';
 
@@ -17,7 +17,7 @@ const PLANT = {
   expect: { bounds: [{ pendulum: 0, angle: { max: 1 } }] },
 };
 /**
- * It counts its starts. While there is a file `gate`, a task's first run is slow enough to be saved, and its second waits,
+ * It counts its starts and its ends. While there is a file `gate`, a task's first run is slow enough to be saved, and its second waits,
  * so that the task is known to be midway.
  */
 const CONTROLLER = `echo >>starts
@@ -26,6 +26,7 @@ if [ -e gate ]; then
   if [ -e "began-$task" ]; then while [ -e gate ]; do sleep 0.1; done; else touch "began-$task"; sleep 1.1; fi
 fi
 while read -r line; do echo '{"torques":[{"pendulum":0,"torque":-0.1}]}'; done
+echo >>ends
 `;
 const RUN_COUNT = 8;
 const CAMPAIGN = [
@@ -62,12 +63,14 @@ describe('a sweep on Slurm', () => {
   const run = (words, env?) => launch(words, env).ending;
   const folders = () => readdirSync(cwd).filter((name) => name.startsWith('pendulum-sweep-'));
   const startCount = () => readFileSync(at('starts')).length;
+  // Slurm may kill a controller before its task, which then starts another. So only the ends are a certain count.
+  const endCount = () => readFileSync(at('ends')).length;
   const emptyQueue = () => waitFor(async () => (await slurm.queue()).length === 0, 'the queue to empty');
   async function launchToMidway(words) {
     writeFileSync(at('gate'), '');
     const launched = launch(words);
-    const savedCount = () => readdirSync(at(folders()[0])).filter((name) => name.endsWith('.runs')).length;
-    await waitFor(() => savedCount() === 2 && startCount() === 4, 'both tasks to be at their second run');
+    const areTwoSaved = () => launched.printed.stderr.includes('2 of 8 runs are done');
+    await waitFor(() => areTwoSaved() && startCount() === 4, 'both tasks to be at their second run');
     return launched;
   }
   function enterNewFolder() {
@@ -85,7 +88,10 @@ describe('a sweep on Slurm', () => {
     expect(alone.stdout).to.include(',true').and.to.include(',false');
   });
   beforeEach(enterNewFolder);
-  afterEach(() => children.splice(0).forEach((child) => child.kill()));
+  afterEach(async () => {
+    children.splice(0).forEach((child) => child.kill());
+    await slurm.cancelAll();
+  });
   after(async () => {
     await slurm?.stop();
     if (root) rmSync(root, { recursive: true });
@@ -102,7 +108,7 @@ describe('a sweep on Slurm', () => {
       });
     expect(await run([...words, '--jobs', '2'])).to.eql(alone);
     const written = takeFiles();
-    rmSync(at('starts'));
+    for (const name of ['starts', 'ends']) rmSync(at(name));
     const { ending, printed } = await launchToMidway([...words, ...ON_SLURM]);
     const [task] = await slurm.queue();
     await slurm.call('scancel', task);
@@ -111,8 +117,8 @@ describe('a sweep on Slurm', () => {
     const { code, stdout, stderr } = await ending;
     expect({ code, stdout }, stderr).to.eql({ code: 1, stdout: alone.stdout });
     expect(takeFiles()).to.eql(written);
-    expect(stderr).to.include('2 of 8 runs are done').and.to.include(alone.stderr);
-    expect(startCount(), 'only the run that was killed is made again').to.equal(RUN_COUNT + 1);
+    expect(stderr).to.include(alone.stderr);
+    expect(endCount(), 'no finished run is made again').to.equal(RUN_COUNT);
     expect(folders()).to.eql([]);
   });
 
@@ -125,10 +131,10 @@ describe('a sweep on Slurm', () => {
     await emptyQueue();
     expect(existsSync(at('out.csv'))).to.equal(false);
     rmSync(at('gate'));
-    const { stderr } = await run([...CAMPAIGN, '--on', 'slurm', '--parts', '1', '--csv', 'out.csv']);
+    const { stderr } = await run([...CAMPAIGN, '--on', 'slurm', '--parts', '1', '--csv', 'out.csv', '--resume']);
     expect(stderr).to.include('with 2 runs done and 0 tasks');
     expect(readFileSync(at('out.csv'), 'utf8')).to.equal(alone.stdout);
-    expect(startCount()).to.equal(RUN_COUNT + 2);
+    expect(endCount()).to.equal(RUN_COUNT);
   });
 
   it('finds the tasks of a submitter that was killed, but not of one that lives', async () => {
@@ -137,13 +143,33 @@ describe('a sweep on Slurm', () => {
     expect((await run(words)).stderr).to.include(`process ${first.child.pid} on`);
     first.child.kill('SIGKILL');
     await first.ending;
-    const { printed, ending } = launch(words);
+    expect((await run(words)).stderr).to.include('2 runs done and 2 tasks still in Slurm. The controller, what it');
+    const { printed, ending } = launch([...words, '--resume']);
     await waitFor(() => printed.stderr.includes('2 runs done and 2 tasks still in Slurm'), 'the resumption');
     rmSync(at('gate'));
     const { stdout, stderr } = await ending;
     expect(stdout).to.equal(alone.stdout);
     expect(stderr).not.to.include('Submitted');
     expect(startCount()).to.equal(RUN_COUNT);
+  });
+
+  it('never mixes in the runs or the tasks of a controller whose import has changed', async () => {
+    const words = [...CAMPAIGN, '--controller', 'sh importer.sh'];
+    writeFileSync(at('importer.sh'), '. ./controller.sh');
+    const first = await launchToMidway([...words, ...ON_SLURM]);
+    first.child.kill('SIGKILL');
+    await first.ending;
+    // A new file, since the shells that wait have the old one open.
+    rmSync(at('controller.sh'));
+    writeFileSync(at('controller.sh'), 'while read -r line; do echo {}; done');
+    const refused = await run([...words, ...ON_SLURM]);
+    expect(refused.code).to.equal(1);
+    expect(rowsOfCsv(refused.stdout)).to.eql([]);
+    expect(refused.stderr).to.include('give --resume to go on; or else delete that folder');
+    rmSync(at(folders()[0]), { recursive: true });
+    const [afresh, here] = await Promise.all([run([...words, ...ON_SLURM]), run(words)]);
+    expect(afresh.stderr).to.include('Cancelling the tasks that an earlier start left');
+    expect(afresh.stdout).to.equal(here.stdout).and.not.to.equal(alone.stdout);
   });
 
   it("runs the manual's command, in several arrays if one may not be so large", async () => {
@@ -171,7 +197,7 @@ describe('a sweep on Slurm', () => {
     // An option that lacks its value must not swallow the sweep's own.
     const first = await run([...words, '--sbatch=--comment']);
     expect(first.stderr).to.include('cannot be started').and.to.include('The finished runs are kept');
-    const { stdout, stderr } = await run(words);
+    const { stdout, stderr } = await run([...words, '--resume']);
     expect(stderr).to.include('with 1 run done');
     expect(stdout).to.equal(alone.stdout);
     expect(startCount()).to.equal(RUN_COUNT);

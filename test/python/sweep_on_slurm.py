@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -29,6 +30,13 @@ class SlurmTest(unittest.TestCase):
         on_slurm = pc.sweep(SWING, **options, on="slurm", parts=2, sbatch="--time=5", work_dir="parts")
         self.assertEqual(on_slurm.state_hash.tolist(), pc.sweep(SWING, **options).state_hash.tolist())
         self.assertEqual((os.listdir(), os.listdir("parts")), (["parts"], []))
+
+    def test_shows_its_progress(self):
+        call = f"pc.sweep({SWING}, vary=dict(angle=[1, 2]), on='slurm', parts=1, resume=True)"
+        command = [sys.executable, "-c", f"import pendulum_cluster as pc; {call}"]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        self.assertEqual(done.stdout, "")
+        self.assertRegex(done.stderr, r"(?s)starts afresh.*Submitted job \d+ to Slurm: 2 runs.*2 of 2 runs are done")
 
     def test_ctrl_c_cancels_the_tasks(self):
         def interrupt_once_queued():

@@ -59,8 +59,9 @@ PartitionName=closed Nodes=ALL State=DOWN
   };
   const call = async (program, ...words) => (await runProgram(program, words, { env })).stdout.trim();
   const queue = async () => (await call('squeue', '--noheader', '--array', '--format=%i')).split('\n').filter(Boolean);
+  const cancelAll = () => call('scancel', `--user=${username}`);
   const stop = async () => {
-    await call('scancel', `--user=${username}`);
+    await cancelAll();
     await waitFor(async () => (await queue()).length === 0, 'the queue to empty').catch(() => undefined);
     for (const { child, exit } of daemons) {
       child.kill('SIGKILL');
@@ -82,5 +83,5 @@ PartitionName=closed Nodes=ALL State=DOWN
     await stop();
     throw error;
   }
-  return { env, call, queue, stop };
+  return { env, call, queue, cancelAll, stop };
 }

@@ -86,6 +86,7 @@ def sweep(
     parts: int | None = None,
     sbatch: str | Sequence[str] | None = None,
     work_dir: Path | None = None,
+    resume: bool | None = None,
 ) -> SweepResult:
     """Runs a scenario for each combination of `vary`, and `runs` draws of `scatter`, as `pendulum sweep` does.
 
@@ -96,14 +97,16 @@ def sweep(
     first and last runs are put to it once more, and it is refused if its answers differ, since it would carry one
     run into another. Runs follow each other; with `jobs`, so many are computed at once, and their samples take turns.
 
-    With `on="slurm"` the runs are a job array, and a controller is a command line. Ctrl-C cancels the tasks.
+    With `on="slurm"` the runs are a job array, and a controller is a command line. Progress goes to standard error.
+    Ctrl-C cancels the tasks, and the same call goes on from the finished runs. With a controller that needs
+    `resume=True`, which vouches that it is unchanged.
     """
     if isinstance(vary, Mapping):
         vary = {field: _values_of(values) for field, values in vary.items()}
     options = given(vary=vary, scatter=scatter, runs=runs, seed=seed, check=check, wait=wait, jobs=jobs, swing=swing)
     options |= given(measure=listed(measure), section=section, carry=carry, until=until, section_at=section_at)
     options |= given(from_time=from_time, to_time=to_time, energy=energy, solve=solve)
-    options |= given(on=on, parts=parts, sbatch=listed(sbatch), work_dir=work_dir)
+    options |= given(on=on, parts=parts, sbatch=listed(sbatch), work_dir=work_dir, resume=resume)
     request = given(source=scenario_source(scenario), controller=choice_of(controller), options=options)
     if on is not None:
         return _result_of(compute("sweep", None, **request, surroundings=surroundings(), winds_down=True))

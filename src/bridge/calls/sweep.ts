@@ -5,6 +5,7 @@ import type { Answer } from '../../lab/sweeps/batch-of-outcomes.js';
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import { EarlyBreakdowns } from '../../lab/sweeps/verdict/early-breakdowns.js';
 import { withOptionNames } from '../../library/flags-to-option-names.js';
+import { progressNotes } from '../../library/slurm/progress-notes.js';
 import { plannedSweep, type SweepOptions } from '../../library/sweep.js';
 import { type ControllerChoice, controllerFor, enter, type Surroundings } from './controllers.js';
 import { scenarioIn, type Source, warningsOf } from './scenario-source.js';
@@ -18,10 +19,14 @@ interface Request {
   surroundings?: Surroundings;
 }
 
+/** Standard error is Python's own. */
+const onNote = (line: string) => console.error(line);
+
 async function planOf({ source, controller, options: given, surroundings }: Request, signal?: AbortSignal) {
   const file = scenarioIn(source);
   const input = { ...file.scenario, expect: file.expect };
-  const options = { ...given, controller: controllerFor(controller), signal };
+  const listeners = given.on && { onNote, onProgress: progressNotes(onNote) };
+  const options = { ...given, ...listeners, controller: controllerFor(controller), signal };
   if (surroundings) enter(surroundings);
   const planned = await plannedSweep(input, options, file);
   const { columns, firstScenario } = planned.runs;

@@ -2,10 +2,9 @@
 import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
 import { answersOnSlurm, type SlurmOptions } from '../../library/slurm/answers-on-slurm.js';
+import { progressNotes } from '../../library/slurm/progress-notes.js';
 import { interruptionOf } from '../ending-signals.js';
 import type { Progress } from '../output/progress.js';
-
-const LOGGED_STEPS = 10;
 
 export async function* followOnSlurm(plan: SweepPlan, points: GridPoint[], options: SlurmOptions, progress: Progress) {
   const onLog = (text: string) => {
@@ -13,14 +12,8 @@ export async function* followOnSlurm(plan: SweepPlan, points: GridPoint[], optio
     process.stderr.write(text);
   };
   const onNote = (line: string) => onLog(`${line}\n`);
-  let loggedStep = 0;
-  const onProgress = (doneCount: number, runCount: number) => {
-    progress.update(doneCount, runCount);
-    // Such a sweep is often left to itself, with its messages going to a file, where no bar is drawn.
-    const step = Math.floor((LOGGED_STEPS * doneCount) / runCount);
-    if (step > loggedStep && !process.stderr.isTTY) onNote(`${doneCount} of ${runCount} runs are done.`);
-    loggedStep = step;
-  };
+  // Such a sweep is often left to itself, with its messages going to a file, where no bar is drawn.
+  const onProgress = process.stderr.isTTY ? progress.update : progressNotes(onNote);
   const following = new AbortController();
   // A lost connection leaves the tasks running, for the same command to find.
   const signal = interruptionOf('the sweep', {

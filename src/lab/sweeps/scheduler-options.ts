@@ -13,6 +13,8 @@ export interface SchedulerOptions {
   sbatch?: readonly string[];
   /** A folder that the nodes share, for the parts. Default: the current one. */
   workDir?: string;
+  /** Go on from an interrupted sweep's runs, vouching that the controller has not changed since. */
+  resume?: boolean;
 }
 
 /** The sweep finds, follows and reads its tasks by these. */
@@ -30,8 +32,9 @@ const OWN_OPTIONS = [
 ];
 
 export function requireSchedulable(options: SchedulerOptions & { carry?: boolean; controller?: unknown }): void {
-  const { on, parts, sbatch, workDir, carry, controller } = options;
-  for (const [name, value] of Object.entries({ '--parts': parts, '--sbatch': sbatch, '--work-dir': workDir }))
+  const { on, parts, sbatch, workDir, resume, carry, controller } = options;
+  const needingScheduler = { '--parts': parts, '--sbatch': sbatch, '--work-dir': workDir, '--resume': resume };
+  for (const [name, value] of Object.entries(needingScheduler))
     if (value !== undefined && on === undefined) throw badInput(`${name} needs --on slurm`);
   if (on !== undefined && typeof controller === 'function')
     throw badInput('a function cannot be sent to other machines, so with --on the controller must be a command');

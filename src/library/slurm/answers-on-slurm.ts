@@ -48,6 +48,7 @@ export async function* answersOnSlurm(
     parts,
     sbatch = [],
     workDir = '.',
+    resume,
     jobs,
     signal,
     onProgress,
@@ -67,10 +68,16 @@ export async function* answersOnSlurm(
   const array = new JobArray(folder, partsOf(runCount, partCount), sbatchOptions, { onNote, onLog });
   signal?.throwIfAborted();
   await claim(folder);
+  const opening = { hasController: plan.options.controller !== undefined, resume, signal };
+  await array.survey(opening).catch(async (error: unknown) => {
+    await release(folder);
+    await folder.removeIfEmpty();
+    throw error;
+  });
   let isComplete = false;
   try {
     await folder.writeWork({ plan, points, build, directory: process.cwd() });
-    await array.open(plan.options.controller !== undefined);
+    await array.open(opening);
     for (let place = 0; ;) {
       const finished = await folder.finishedRanges();
       onProgress?.(runCount - runCountIn(gapsIn([0, runCount], finished)), runCount);
@@ -101,7 +108,7 @@ export async function* answersOnSlurm(
     else await folder.remove();
     if (isWorthKeeping && hasParts)
       onNote?.(
-        `${isCancelled ? 'No task is left in Slurm. ' : ''}The finished runs are kept in ${folder.path}; the same command goes on from them.`,
+        `${isCancelled ? 'No task is left in Slurm. ' : ''}The finished runs are kept in ${folder.path}; the same command goes on from them${opening.hasController ? ', given --resume and an unchanged controller' : ''}.`,
       );
   }
 }

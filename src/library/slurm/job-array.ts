@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { messageOf, PendulumError } from '../../core/basics/errors.js';
+import { messageOf, PendulumError, refusal } from '../../core/basics/errors.js';
 import { gapsIn, type RunRange, runCountIn, textOfRange } from '../../lab/sweeps/run-ranges.js';
 import { countOf } from '../../lab/text-tables.js';
 import { renewClaim } from './folder-claim.js';
@@ -21,6 +21,7 @@ const ORDINARY_WAIT = /^(None|Priority|Resources|BeginTime|JobArrayTaskLimit|Pro
 const FAILED_LAUNCH = /requeued.held/i;
 const EXIT_LOOKS = 20;
 const EXIT_LOOK_MS = 200;
+const STRAY_LOOK_MS = 1000;
 
 export interface JobListener {
   onNote?: (line: string) => void;
@@ -28,11 +29,17 @@ export interface JobListener {
   onLog: (text: string) => void;
 }
 
+export interface Opening {
+  hasController: boolean;
+  resume?: boolean;
+  signal?: AbortSignal;
+}
+
 export class JobArray {
   /** A message has sent the user to a log in the folder. */
   hasLeftLog = false;
   private readonly name: string;
-  private mayHaveTasks = false;
+  private isResuming = false;
   private tasks = new Map<string, RunRange>();
   /** By the first run that a lost task left undone. */
   private readonly lossCounts = new Map<number, number>();
@@ -48,23 +55,34 @@ export class JobArray {
     this.name = `pendulum-${createHash('sha256').update(folder.path).digest('hex').slice(0, 12)}`;
   }
 
-  /** Takes over what an earlier process left. */
-  async open(hasController: boolean): Promise<void> {
+  /**
+   * Finds what an earlier process left, and changes none of it. A controller may depend on any file or variable, and a
+   * change may show in only one run of a thousand, so no digest or sample could prove that it is the same.
+   */
+  async survey({ hasController, resume }: Opening): Promise<void> {
     const { folder } = this;
-    const recorded = await folder.recordedTasks();
-    this.mayHaveTasks = recorded.size > 0;
-    const statuses = await tasksNamed(this.name);
-    this.mayHaveTasks = true;
+    const [recorded, statuses] = [await folder.recordedTasks(), await tasksNamed(this.name)];
     this.tasks = new Map([...recorded].filter(([id]) => statuses.get(id)?.hasEnded === false));
-    const finished = await folder.finishedRanges();
-    const doneCount = runCountIn(this.parts) - runCountIn(this.gapsBeside(finished));
-    const assumption = hasController ? ' The controller is taken to be unchanged.' : '';
-    if (doneCount + this.tasks.size > 0)
-      this.note(
-        `Resuming from ${folder.path}, with ${countOf(doneCount, 'run')} done and ${countOf(this.tasks.size, 'task')} still in Slurm.${assumption} To start afresh, interrupt this and delete that folder.`,
+    const doneCount = runCountIn(this.parts) - runCountIn(this.gapsBeside(await folder.finishedRanges()));
+    const left = `${folder.path}, with ${countOf(doneCount, 'run')} done and ${countOf(this.tasks.size, 'task')} still in Slurm`;
+    this.isResuming = doneCount + this.tasks.size > 0;
+    if (!this.isResuming) {
+      if (resume) this.note('Nothing is kept of this very sweep, so it starts afresh.');
+    } else if (hasController && !resume)
+      throw refusal(
+        `this sweep was begun before, in ${left}. The controller, what it imports or its environment may have changed since, and the rows would then be mixed. If none has, give --resume to go on; or else delete that folder to start afresh`,
       );
-    await folder.write('task.sh', SCRIPT);
-    await this.submitMissing(finished);
+    else
+      this.note(
+        `Resuming from ${left}.${hasController ? ' The controller is taken to be unchanged.' : ''} To start afresh, interrupt this and delete that folder.`,
+      );
+  }
+
+  /** Takes over what `survey` found. */
+  async open({ hasController, signal }: Opening): Promise<void> {
+    if (hasController && !this.isResuming) await this.endStrays(signal);
+    await this.folder.write('task.sh', SCRIPT);
+    await this.submitMissing(await this.folder.finishedRanges());
   }
 
   /** One round. It rides out a restart of Slurm's controller. */
@@ -98,7 +116,6 @@ export class JobArray {
 
   /** Resolves to whether Slurm has been told. */
   async cancel(): Promise<boolean> {
-    if (!this.mayHaveTasks) return true;
     for (const id of this.tasks.keys()) await this.passOnLog(id);
     try {
       await cancelNamed(this.name);
@@ -108,6 +125,17 @@ export class JobArray {
     }
     await this.folder.forgetJobs().catch(() => undefined);
     return true;
+  }
+
+  /** Tasks whose folder was deleted would add an earlier controller's runs to the new one. */
+  private async endStrays(signal?: AbortSignal): Promise<void> {
+    while ([...(await tasksNamed(this.name)).values()].some(({ hasEnded }) => !hasEnded)) {
+      signal?.throwIfAborted();
+      this.note('Cancelling the tasks that an earlier start left in Slurm.');
+      await cancelNamed(this.name);
+      await delay(STRAY_LOOK_MS);
+    }
+    for (const range of await this.folder.finishedRanges()) await this.folder.removePiece(range);
   }
 
   private gapsBeside(taken: RunRange[]): RunRange[] {

@@ -1,7 +1,7 @@
 // All that passes between a sweep and its tasks. Each file appears whole or not at all. They are in V8's own format,
 // which a thread's messages are too, so that −0, NaN and undefined arrive as they would from one.
 import { randomUUID } from 'node:crypto';
-import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { type Failure, messageOf, PendulumError } from '../../core/basics/errors.js';
@@ -58,6 +58,10 @@ export class SharedFolder {
   remove(name = '.'): Promise<void> {
     // A task that is being cancelled may still add a file.
     return rm(this.pathOf(name), { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  removeIfEmpty(): Promise<void> {
+    return rmdir(this.path).catch(() => undefined);
   }
 
   writeWork(work: Work): Promise<void> {

@@ -7,7 +7,7 @@ import type { GridPoint } from '../../lab/sweeps/grid.js';
 import type { SweepPlan } from '../../lab/sweeps/run-one-point.js';
 
 /** These change no run. An option that is missing here costs a resumption, and never a wrong result. */
-const IDLE_OPTIONS = ['on', 'parts', 'sbatch', 'workDir', 'jobs', 'csv', 'json', 'figure', 'junit', 'worst'];
+const IDLE_OPTIONS = ['on', 'parts', 'sbatch', 'workDir', 'resume', 'jobs', 'csv', 'json', 'figure', 'junit', 'worst'];
 const MOST_READ_BYTES = 2 ** 24;
 
 /** Of the code itself, since two builds may have one version number. */
@@ -43,7 +43,7 @@ function pathsIn(command: string): string[] {
   });
 }
 
-/** An edited program is another controller. What it imports cannot be known. */
+/** An edited program is another controller. What it imports cannot be known, so only the user can vouch for the rest. */
 function filesNamedIn(command: string): unknown[] {
   return pathsIn(command).map((path) => {
     try {
