@@ -14,7 +14,6 @@ import { progressBar } from '../output/progress.js';
 import type { TimeSpan } from '../../lab/runs/time-span.js';
 import { numbersOf } from '../../lab/fit/format-fit-numbers.js';
 import { ONE_PENDULUM, USUALLY_FITTED } from '../../lab/default-scenario.js';
-import { fitTableOfPeriods } from './periods.js';
 import { summaryOf } from './summary.js';
 
 interface FitOptions extends ColumnChoice, PeriodChoice, TimeSpan, FigureStyle {
@@ -35,7 +34,8 @@ export async function fitFiles(options: FitOptions): Promise<void> {
   const { scenario, writtenUnits } = file;
   const choice = { ...options, fromTime: from?.seconds, toTime: to?.seconds };
   const read = await readData(files, choice, mostBodiesIn(scenario, pendulum, arm));
-  if (!Array.isArray(read)) return fitTableOfPeriods(read, { ...options, ...(scenarioFile && { scenario }) });
+  if (!Array.isArray(read))
+    return (await import('./periods.js')).fitTableOfPeriods(read, { ...options, ...(scenarioFile && { scenario }) });
   if (save !== undefined) await requireWritable(save);
   const writeFigure = figure === undefined ? undefined : await openFigure(figure, options);
   const progress = progressBar('stages');
