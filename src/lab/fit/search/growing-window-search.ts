@@ -22,6 +22,8 @@ const TRIAL_ITERATIONS = 6;
 const FINALISTS = 3;
 /** A guess must be this much better than an earlier one to count as another answer. */
 const CLEARLY_BETTER = 0.9;
+/** Fewer residuals may look like noise by chance. */
+const LEAST_POINTS_OF_NOISE = 100;
 /** A guess that is this much worse than another is not tried. Under a controller it runs away, which is slow to simulate. */
 const HOPELESS = 1000;
 
@@ -49,20 +51,37 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
   const costOf = ({ residuals }: Solution) => dot(residuals, residuals);
   const solve = solverFor(model, traces);
   const first = upTo(0);
-  let best = hopefulOf(runnableGuesses(model, traces, periodSeconds), first)
-    .flatMap((guess) => solve(first, guess, ROUGH_TOLERANCE, TRIAL_ITERATIONS) ?? [])
+  const trials: Solution[] = [];
+  for (const guess of hopefulOf(runnableGuesses(model, traces, periodSeconds), first)) {
+    const trial = solve(first, guess, ROUGH_TOLERANCE, { mostIterations: TRIAL_ITERATIONS });
+    if (trial) trials.push(trial);
+    if (trial && leavesOnlyNoise(trial)) break;
+  }
+  let best = trials
     .filter((trial, _, all) => all.filter((other) => costOf(other) < costOf(trial)).length < FINALISTS)
     .flatMap((trial) => (trial.hasConverged ? trial : (solve(first, trial.values, ROUGH_TOLERANCE) ?? [])))
     .reduce<Solution | undefined>(
       (kept, next) => (!kept || costOf(next) < CLEARLY_BETTER * costOf(kept) ? next : kept),
       undefined,
     );
-  for (let stage = 1; best && stage < stageCount; stage++)
-    best = solve(upTo(stage), best.values, stage < ends.length ? ROUGH_TOLERANCE : FINAL_TOLERANCE);
+  // These start near their answer, and hand on only their values.
+  for (let stage = 1; best && stage < ends.length; stage++)
+    best = solve(upTo(stage), best.values, ROUGH_TOLERANCE, { trustedStep: Infinity });
+  best &&= solve(upTo(ends.length), best.values, FINAL_TOLERANCE, { trustedStep: ROUGH_TOLERANCE });
   if (best) return best;
   throw badInput(
     'the scenario cannot be run for as long as the recording, from any start that is like it; check the columns and their units',
   );
+}
+
+/**
+ * Then no later guess can be clearly better. A swing that is left in the residuals makes them like or unlike the next one,
+ * or else the next but one, however fast it is.
+ */
+function leavesOnlyNoise({ residuals }: Solution): boolean {
+  const mostProduct = (1 - CLEARLY_BETTER) * dot(residuals, residuals);
+  const productAt = (lag: number) => dot(residuals.subarray(lag), residuals);
+  return residuals.length >= LEAST_POINTS_OF_NOISE && [1, 2].every((lag) => Math.abs(productAt(lag)) < mostProduct);
 }
 
 function hopefulOf(guesses: number[][], problem: Problem): number[][] {

@@ -60,23 +60,34 @@ export function directionsOf(slopes: Float64Array[]): {
   };
 }
 
+interface Shortcuts {
+  mostIterations?: number;
+  /**
+   * In uncertainties. A shorter step that gains just what the slopes foretold is the last, which spares finding them again:
+   * the solution has those from before it.
+   */
+  trustedStep?: number;
+}
+
 /** It has converged once the best step left is under `tolerance` of the values' uncertainty. */
 export function leastSquares(
   problem: Problem,
   start: readonly number[],
   tolerance: number,
-  mostIterations = MOST_ITERATIONS,
+  { mostIterations = MOST_ITERATIONS, trustedStep = 0 }: Shortcuts = {},
 ): Solution | undefined {
   let values = [...start];
   let tried = problem.at(values);
   if (!tried) return undefined;
+  const { length: count } = tried.residuals;
+  const varianceAt = (cost: number) => Math.max(cost / count, problem.noiseFloor ** 2);
   let damping = FIRST_DAMPING;
   for (let iteration = 1; ; iteration++) {
     const [here, present]: [number[], Float64Array] = [values, tried.residuals];
     const cost = dot(present, present);
     const slopes = tried.slopes();
     const { gain, stepWith } = stepsFrom(problem, here, present, slopes);
-    const variance = Math.max(cost / present.length, problem.noiseFloor ** 2);
+    const variance = varianceAt(cost);
     const solution = { values, residuals: present, slopes, hasConverged: gain <= tolerance ** 2 * variance };
     if (solution.hasConverged || iteration === mostIterations) return solution;
     for (; ; damping *= 10) {
@@ -86,6 +97,10 @@ export function leastSquares(
       tried = problem.at(values);
       if (tried && dot(tried.residuals, tried.residuals) < cost) break;
     }
+    const { residuals } = tried;
+    const newCost = dot(residuals, residuals);
+    const wasForetold = Math.abs(cost - gain - newCost) <= tolerance ** 2 * varianceAt(newCost);
+    if (wasForetold && gain < trustedStep ** 2 * variance) return { values, residuals, slopes, hasConverged: true };
     damping /= 30;
   }
 }

@@ -1,5 +1,4 @@
 // The part of a recording that is fitted, on the model's clock.
-import { deviation } from 'd3-array';
 import { badInput } from '../../../core/basics/errors.js';
 import type { BodyId } from '../../../core/model/control-loop-types.js';
 import { givenOf, hasPartFields } from '../../../core/model/part-fields.js';
@@ -44,7 +43,7 @@ export function runOf(
         throw badInput(
           `${fileName}: ${name} has ${part.times.length} values between --from and --to, and ${LEAST_POINTS} are needed; it runs from ${shown(times[0])} to ${shown(times[times.length - 1])}`,
         );
-      if (deviation(part.values) === 0)
+      if (part.values.every((value) => value === part.values[0]))
         throw badInput(`${fileName}: ${name} never changes, so there is no motion to fit`);
       return part;
     });
