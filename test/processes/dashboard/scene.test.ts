@@ -41,7 +41,8 @@ describe('the scene as an instrument', () => {
     const leanOf = ({ pendulums }) => Math.abs(pendulums[0].angle - Math.PI);
     try {
       await waitFor(async () => (await call('GetLoopStats')).controllers > 0, 'the controller');
-      await call('Start', { timeScale });
+      // Until the push it crawls, so that the bob is still where it was found.
+      await call('Start', { timeScale: 0.02 });
       await shown('#phase', 'running');
       const bob = await bobOf(0);
       await drag(page, bob, { x: bob.x - 30, y: bob.y });
@@ -49,6 +50,7 @@ describe('the scene as an instrument', () => {
         async () => (await call('ListEvents')).events.find(({ kind }) => kind === 'push'),
         'the push',
       );
+      await call('SetTimeScale', { timeScale });
       const hasPassed = async () => (await call('GetState')).state.time > event.time + 2.5;
       await waitFor(hasPassed, 'the time to right it', 200_000);
       const [{ state }, { missedSamples, lateSamples }] = [await call('GetState'), await call('GetLoopStats')];
@@ -73,7 +75,8 @@ describe('the scene as an instrument', () => {
     expect(await pushPole(true, 4)).to.include({ isRighted: true });
   });
 
-  itQuietly('pushes a pole that a controller then rights, in real time', async () => {
+  itQuietly('pushes a pole that a controller then rights, in real time', async function () {
+    this.timeout(600_000);
     let outcome;
     // A busy machine costs the controller its deadlines, and a fall then says nothing of the push.
     for (const timeScale of [0.5, 0.1, 0.02]) {
