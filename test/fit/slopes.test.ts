@@ -119,17 +119,6 @@ describe("a fit's readings and their slopes", () => {
     expectAlike(readingsOf(model, values, samplings).slopes()[0], differencesBy(0), 1e-4, 'p');
   });
 
-  it('stay exact where chaos has magnified errors 100,000 times', () => {
-    const pendulums = [
-      { length: 60, angle: 2.5 },
-      { parent: 0, length: 40, angle: 2 },
-    ];
-    const { model, values } = caseOf([free({ pendulums }), 'length']);
-    const samplings = [{ id: 1, kind: 'angle', times: [1, 10] }];
-    const slopes = exactSlopesOf(model, values, samplings, predict(model.scenario, samplings));
-    expect(Math.max(...slopes.map((own) => Math.abs(own[1])))).to.be.above(1e5);
-  });
-
   it("give a lone bob's mass no effect, however long it swings", () => {
     const { model, values } = caseOf([lone({ damping: 0.001 }), 'mass']);
     const [slopes] = readingsOf(model, values, [{ id: 0, kind: 'angle', times: [1, 500, 1000] }]).slopes();

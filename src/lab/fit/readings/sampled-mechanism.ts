@@ -14,8 +14,6 @@ const SPAN_SECONDS = 1;
 const OVERSHOOT_SECONDS = 1e-9;
 /** Changes share their flight's motion, but each makes the program longer to build and to compile. */
 const MOST_CHANGES_IN_A_FLIGHT = 4;
-/** Slopes need fewer digits than a run has, so their pieces may err so many times as much, and are a third fewer. */
-const SLOPES_ROUGHNESS = 2_000;
 
 /** All that a flight depends on besides its topology, or a change of that. */
 export interface Numbers {
@@ -29,9 +27,6 @@ export interface Numbers {
 export interface Change extends Numbers {
   slopes: Float64Array;
 }
-
-/** Of a flight: it went all the way, left the run's readings, or met what changes cannot be followed through. */
-type Ending = 'smooth' | 'strayed' | 'broken';
 
 interface PlacedSampling extends Probe {
   times: ArrayLike<number>;
@@ -82,7 +77,7 @@ export class SampledMechanism implements Numbers {
   /** Fills in its own among the readings. */
   read(readings: Float64Array): void {
     const { plain, samplings } = this;
-    this.fly(plain, 1, (lane, place) => {
+    this.fly(plain, (lane, place) => {
       sample(lane, plain.probes.outputs[place].port, samplings[place], readings);
       return true;
     });
@@ -93,13 +88,6 @@ export class SampledMechanism implements Numbers {
    * if the flight strays from the run's readings by more than that.
    */
   readSlopes(changes: readonly Change[], readings: Float64Array, mostGap: number): boolean {
-    const endingWith = (roughness: number) => this.flyChanges(roughness, changes, readings, mostGap);
-    const rough = endingWith(SLOPES_ROUGHNESS);
-    // Chaos may take a rough flight away from the run, and yet not an exact one.
-    return (rough === 'strayed' ? endingWith(1) : rough) === 'smooth';
-  }
-
-  private flyChanges(roughness: number, changes: readonly Change[], readings: Float64Array, mostGap: number): Ending {
     const ports: InputPort[] = [...this.inputs.keys()].filter((port) =>
       changes.some(({ inputs }) => inputs[port] !== 0),
     );
@@ -123,29 +111,26 @@ export class SampledMechanism implements Numbers {
         const reading = valueAt(lane, mechanism.probes.outputs[place].port, piece.terms, seconds);
         return Math.abs(reading - readings[sampling.offset + last]) <= mostGap;
       };
-      const ending = this.fly(mechanism, roughness, readPiece, (lane) => !mechanism.breakIn(lane));
-      if (ending !== 'smooth') return ending;
+      if (!this.fly(mechanism, readPiece, (lane) => !mechanism.breakIn(lane))) return false;
     }
-    return 'smooth';
+    return true;
   }
 
   /** `readPiece` is called for each sampling that has times in a piece. It gives up once either returns false. */
   private fly(
     mechanism: VariedMechanism,
-    roughness: number,
     readPiece: (lane: Lane, place: number) => boolean,
     canGoOn: (lane: Lane) => boolean = () => true,
-  ): Ending {
+  ): boolean {
     const { samplings } = this;
     const { variations, probes } = mechanism;
     const nexts = samplings.map(() => 0);
-    const progress = { spanStart: 0, pieceCount: 0, ending: 'smooth' as Ending };
+    const progress = { spanStart: 0, pieceCount: 0, isSmooth: true };
     variations.afterPiece = (lane, seconds, terms) => {
       const { atSeconds } = flight.pose;
       const { spanStart } = progress;
       progress.pieceCount++;
-      if (progress.ending !== 'smooth') return;
-      if (!canGoOn(lane)) progress.ending = 'broken';
+      progress.isSmooth &&= canGoOn(lane);
       for (let place = 0; place < samplings.length; place++) {
         const { times } = samplings[place];
         let to = nexts[place];
@@ -153,19 +138,19 @@ export class SampledMechanism implements Numbers {
         if (to === nexts[place]) continue;
         const { lead } = probes.outputs[place];
         Object.assign(piece, { from: nexts[place], to, spanStart, atSeconds, terms: terms - 1 + lead });
-        if (progress.ending === 'smooth' && !readPiece(lane, place)) progress.ending = 'strayed';
+        progress.isSmooth &&= readPiece(lane, place);
         nexts[place] = to;
       }
     };
     const endTime = Math.max(...samplings.map(({ times }) => (times.length > 0 ? times[times.length - 1] : 0)));
     const isDone = () => samplings.every(({ times }, place) => nexts[place] === times.length);
-    for (let state = this.start; progress.ending === 'smooth' && !isDone(); progress.spanStart += SPAN_SECONDS) {
+    for (let state = this.start; progress.isSmooth && !isDone(); progress.spanStart += SPAN_SECONDS) {
       const seconds = Math.min(SPAN_SECONDS, endTime - progress.spanStart + OVERSHOOT_SECONDS);
-      state = mechanism.fly(state, progress.spanStart * TICKS_PER_SECOND, 0, seconds, roughness);
+      state = mechanism.fly(state, progress.spanStart * TICKS_PER_SECOND, 0, seconds);
       mechanism.countPieces(progress.pieceCount);
       progress.pieceCount = 0;
     }
-    return progress.ending;
+    return progress.isSmooth;
   }
 }
 
