@@ -121,6 +121,15 @@ describe('a workbook', () => {
     }
   });
 
+  it('may have a chart on a sheet of its own', async () => {
+    const { 'xl/worksheets/sheet0.xml': chart, ...parts } = unzipSync(
+      workbookOf({ Chart1: '<chartsheet/>', Data: SHEET }),
+    );
+    const links = 'xl/_rels/workbook.xml.rels';
+    const linked = strFromU8(parts[links]).replace('worksheet" Target="worksheets', 'chartsheet" Target="chartsheets');
+    expectSwing(await channelOf(zipSync({ ...parts, [links]: strToU8(linked), 'xl/chartsheets/sheet0.xml': chart })));
+  });
+
   it('is read whatever far cells and rows are merely formatted', async () => {
     for (const row of [
       '<row r="1048576"><c r="XFD1048576" s="0"/></row>',

@@ -13,6 +13,7 @@ export interface Sheet {
 
 /** Excel's day 0, on which it puts a time with no date. */
 const NO_DATE = '1899-12-30T';
+const CHART_SHEET = /^xl\/chartsheets\/[^/]+\.xml$/;
 /** Formatting alone makes these, down to a sheet's last row. */
 const EMPTY_CELL = /<(?:\w+:)?c(?:\s[^<>]*)?(?:\/>|>\s*<\/(?:\w+:)?c>)/g;
 const EMPTY_ROW = /<(?:\w+:)?row(?:\s[^<>]*)?(?:\/>|>\s*<\/(?:\w+:)?row>)/g;
@@ -31,9 +32,9 @@ export async function sheetsIn(archive: Uint8Array, fileName: string): Promise<S
     const parts = Object.fromEntries(texts.map(({ name, xml }) => [name, strToU8(xml)]));
     // Stored plainly, since the library would start threads to inflate them again, which a page may not.
     const sheets = await readWorkbook(new Uint8Array(zipSync(parts, { level: 0 })).buffer);
-    requireOwnCells(sheets);
+    const chartCount = Object.keys(whole).filter((name) => CHART_SHEET.test(name)).length;
     const lineOf = lineMaker();
-    return sheets.map(({ sheet, data }) => ({
+    return withOwnCells(sheets, chartCount).map(({ sheet, data }) => ({
       name: sheet,
       lines: data.map((row, index) => lineOf(index + 1, row.map(textOf))).filter(isFilled),
     }));
@@ -79,13 +80,19 @@ function requireFewCells(parts: { xml: string }[], fileName: string): void {
   }
 }
 
-/** Sheets that share a part would repeat its cells past any limit. The library gives them the same rows, or none. */
-function requireOwnCells(sheets: { sheet: string; data?: unknown }[]): void {
-  const seen = new Set<unknown>([undefined]);
-  for (const { sheet, data } of sheets) {
-    if (seen.has(data)) throw new Error(`the sheet ${describeValue(sheet)} has no cells of its own`);
+/**
+ * Sheets that share a part would repeat its cells past any limit. The library gives them the same rows, or none. It also
+ * gives none to a chart's own sheet, which counts as empty.
+ */
+function withOwnCells(sheets: { sheet: string; data?: unknown[][] }[], chartCount: number) {
+  const seen = new Set<unknown>();
+  let blankCount = 0;
+  return sheets.map(({ sheet, data }) => {
+    if (data ? seen.has(data) : ++blankCount > chartCount)
+      throw new Error(`the sheet ${describeValue(sheet)} has no cells of its own`);
     seen.add(data);
-  }
+    return { sheet, data: data ?? [] };
+  });
 }
 
 function textOf(value: unknown): string {
