@@ -186,6 +186,24 @@ describe('a fit of several runs', () => {
     expect(twice['run1.angle'].uncertainty / once.angle.uncertainty).to.be.closeTo(1, 0.02);
   });
 
+  it('allows for the wander of each run, as their own fits do', () => {
+    const motion = trueMotion({ angle: 0.15, angularVelocity: 0, seconds: 20, rate: 15 });
+    const wandering = (seed) => {
+      const noise = gaussianNoise(seed, 1);
+      let lagSeconds = 0;
+      const rows = motion.map(([time, angle, velocity]) => [
+        time,
+        angle + velocity * (lagSeconds += 0.00125 * noise()) + 0.001 * noise(),
+      ]);
+      return csvOf('t,angle (rad)', rows);
+    };
+    for (const seed of [1, 3, 5]) {
+      const pair = [seed, seed + 1].map(wandering);
+      const least = Math.min(...pair.map((csv) => fitted(csv).length.uncertainty));
+      expect(fitted(pair).length.uncertainty).to.be.above(0.6 * least);
+    }
+  });
+
   it('counts a copy of a run once', () => {
     const { length, warnings } = fitted([runs[0], runs[1], runs[0]]);
     expect(length).to.eql(fitted([runs[0], runs[1]]).length);

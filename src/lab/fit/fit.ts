@@ -69,7 +69,7 @@ export function fit(request: FitRequest): Fit {
   const onRun = (doneCount: number) => () => onProgress(doneCount, runs.length + 1);
   const alone = runs.map((run, index) => fitAlone(model, run, areSeveral ? onRun(index) : onProgress));
   const sharedCount = areSeveral ? unknowns.filter((unknown) => !isStart(unknown)).length : 0;
-  const { shared, solutions, sharedSlopesOf, uncertainties } = areSeveral
+  const { shared, measurements, solutions, sharedSlopesOf, uncertainties } = areSeveral
     ? fitTogether(model, alone, sharedCount, onRun(runs.length))
     : onlyOf(alone[0]);
 
@@ -98,11 +98,7 @@ export function fit(request: FitRequest): Fit {
       ...value,
       slopes: sharedSlopesOf(byRun.map((own) => own[at].slopes)),
     }));
-    return faultAmong(
-      held,
-      shared,
-      traces.map(({ values }) => values),
-    );
+    return faultAmong(held, shared, measurements);
   };
   const mayHaveFault =
     shared.values.length > 0 &&

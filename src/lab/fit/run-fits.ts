@@ -45,8 +45,14 @@ function judged({ traces, solution }: SolvedRun) {
   return { uncertainties, quality: worstOf(qualities) };
 }
 
-export function onlyOf({ solution, uncertainties }: { solution: Solution; uncertainties: Uncertainties }): Outcome {
-  return { shared: solution, solutions: [solution], sharedSlopesOf: ([slopes]) => slopes, uncertainties };
+export function onlyOf({ traces, solution, uncertainties }: SolvedRun & { uncertainties: Uncertainties }): Outcome {
+  return {
+    shared: solution,
+    measurements: measurementsOf(traces),
+    solutions: [solution],
+    sharedSlopesOf: ([slopes]) => slopes,
+    uncertainties,
+  };
 }
 
 export function fitTogether(model: Model, runs: SolvedRun[], sharedCount: number, onRun: () => void): Outcome {

@@ -14,6 +14,8 @@ import { solverFor } from './straight-valley.js';
 export interface JointSolution {
   /** Of the shared unknowns. Its residuals are all runs', each in units of its own noise. */
   shared: Solution;
+  /** Each trace's values, in the units of those residuals. */
+  measurements: number[][];
   /** By run, of all its unknowns. */
   solutions: Solution[];
   /** Slopes by another shared unknown, for each run, as `shared` would have them. */
@@ -64,7 +66,10 @@ export function solveTogether(model: Model, runs: SolvedRun[], sharedCount: numb
   };
   const shared = sharedCount > 0 ? leastSquares(problem, start, FINAL_TOLERANCE) : unshared();
   if (!shared) throw badInput('the scenario cannot follow all the runs with the same values; fit them one by one');
-  return { shared, solutions: best.solutions, sharedSlopesOf: projectionAt(best.solutions) };
+  const measurements = runs.flatMap(({ traces }, run) =>
+    traces.map(({ values }) => values.map((value) => value / noises[run])),
+  );
+  return { shared, measurements, solutions: best.solutions, sharedSlopesOf: projectionAt(best.solutions) };
 }
 
 function withShared(

@@ -25,11 +25,11 @@ function scattersOf({ slopes, residuals }: Solution, runs: Solution[]): number[]
 
 /** `measurements` has, for each run, each trace's values. */
 export function jointUncertaintiesOf(
-  { shared, solutions }: JointSolution,
+  { shared, measurements: weighted, solutions }: JointSolution,
   measurements: ArrayLike<number>[][],
 ): Uncertainties {
   const sharedCount = shared.values.length;
-  const ofShared = sharedCount > 0 ? uncertaintiesOf(shared, measurements.flat()) : undefined;
+  const ofShared = sharedCount > 0 ? uncertaintiesOf(shared, weighted) : undefined;
   const scatters = ofShared ? scattersOf(shared, solutions) : [];
   const leeway = Math.sqrt(1 + SCATTER_LEEWAY * Math.sqrt(2 / (solutions.length - 1)));
   const deviations = (ofShared?.deviations ?? []).map((each, index) =>
