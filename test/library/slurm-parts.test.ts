@@ -103,5 +103,6 @@ describe('the parts of a sweep on Slurm', () => {
     ] as const;
     for (const [options, message] of refusals)
       expect(() => requireSchedulable({ on: 'slurm', ...options })).to.throw(message);
+    expect(() => requireSchedulable({ resume: false })).not.to.throw();
   });
 });

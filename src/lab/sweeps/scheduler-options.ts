@@ -35,7 +35,7 @@ export function requireSchedulable(options: SchedulerOptions & { carry?: boolean
   const { on, parts, sbatch, workDir, resume, carry, controller } = options;
   const needingScheduler = { '--parts': parts, '--sbatch': sbatch, '--work-dir': workDir, '--resume': resume };
   for (const [name, value] of Object.entries(needingScheduler))
-    if (value !== undefined && on === undefined) throw badInput(`${name} needs --on slurm`);
+    if (value !== undefined && value !== false && on === undefined) throw badInput(`${name} needs --on slurm`);
   if (on !== undefined && typeof controller === 'function')
     throw badInput('a function cannot be sent to other machines, so with --on the controller must be a command');
   if (carry && parts !== undefined && parts > 1)
