@@ -51,6 +51,28 @@ describe('a fit', () => {
     expect(picture.warnings.join()).to.match(/^data\.csv: y is least at the ends/);
   });
 
+  it("follows a gyroscope's swing that lingers near the top, from either side", () => {
+    for (const [angle, length] of [
+      [2.9, 62.3],
+      [-2.9, 120],
+    ]) {
+      const noise = gaussianNoise(1, 0.15);
+      const motion = trueMotion({ angle, angularVelocity: 0, length, damping: 0, seconds: 15, rate: 50 });
+      const rows = motion.map(([time, , velocity]) => [time, velocity + noise()]);
+      const found = fitted(csvOf('t,omega (rad/s)', rows));
+      expect(found).to.include({ quality: 'good', hasConverged: true });
+      expectNear(found.length, length);
+      expectNear(found.angle, angle);
+    }
+  });
+
+  it('tries every guess where one wild value drowns the first swing', () => {
+    const motion = { angle: 0.03, angularVelocity: 0, length: 8, rate: 150 };
+    const rows = anglesOf(motion, { seed: 13, deviation: 0.002 });
+    rows[70][1] += 1.2;
+    expect(fitted(csvOf('t,angle (rad)', rows), { fromTime: 0 }).length.value).to.be.closeTo(8, 0.05);
+  });
+
   it('begins where a pendulum that lay still, and was then held, is let go', () => {
     const noise = gaussianNoise(4, 0.004);
     const before = Array.from({ length: 120 }, (_, index) => [

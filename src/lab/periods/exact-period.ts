@@ -5,3 +5,14 @@ export function periodRatioAt(amplitudeRad: number): number {
     [arithmetic, geometric] = [(arithmetic + geometric) / 2, Math.sqrt(arithmetic * geometric)];
   return 1 / arithmetic;
 }
+
+/** rad: that of the swing with this top speed, in rad/s, and this period, whatever its length. */
+export function amplitudeAt(topSpeed: number, periodSeconds: number): number {
+  let [low, high] = [0, Math.PI];
+  while (high - low > 1e-9) {
+    const middle = (low + high) / 2;
+    if (4 * Math.PI * Math.sin(middle / 2) * periodRatioAt(middle) < topSpeed * periodSeconds) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -7,6 +7,8 @@ import { PendulumError } from '../../../core/basics/errors.js';
 import { hasPartFields } from '../../../core/model/part-fields.js';
 import type { Pendulum, Scenario } from '../../../core/model/scenario.js';
 import { withValues } from '../../../core/scenario/parse-field-path.js';
+import { amplitudeAt, periodRatioAt } from '../../periods/exact-period.js';
+import type { Unknown } from '../free-fields.js';
 import type { Model } from '../readings/readings.js';
 import { hasScale, sensedOf, type Trace } from '../residual-model.js';
 import { beginningOf, middleOf, secondHarmonicOf, within } from './signal-estimates.js';
@@ -15,6 +17,8 @@ import { beginningOf, middleOf, secondHarmonicOf, within } from './signal-estima
 const QUARTER_TURN = Math.PI / 2;
 /** rad. Pixels do not tell how wide a swing is. */
 const LIKELY_AMPLITUDES = [0.3, 0.8, 1.3];
+/** rad. Beyond this a swing lingers at its ends, and its velocity is like no sinusoid. */
+const WIDE_AMPLITUDE = 2;
 
 /** Each has the unknowns' values, and then the sensors'. */
 export function firstGuesses(model: Model, traces: Trace[], periodSeconds: number): number[][] {
@@ -32,7 +36,25 @@ export function firstGuesses(model: Model, traces: Trace[], periodSeconds: numbe
   const guesses = [given, ...matchingPeriod(model, given, periodSeconds)].flatMap((values) =>
     zeroChoices.map((zeros) => startingFrom(model, values, traces, zeros, periodSeconds)),
   );
-  return [...guesses, withZeros(model, given, traces)];
+  return [...guesses, withZeros(model, given, traces), ...wideSwingsBehind(model, given, traces, periodSeconds)];
+}
+
+/** A lone pendulum's top speed and period tell its amplitude, and its first speed then tells its angle, but for the side. */
+function wideSwingsBehind(model: Model, given: number[], traces: Trace[], periodSeconds: number): number[][] {
+  const [trace] = traces;
+  if (traces.length > 1 || trace.kind !== 'velocity') return [];
+  const [least = 0, most = 0] = extent(within(trace, 0, periodSeconds).values);
+  const [topSpeed, zero] = [(most - least) / 2, (most + least) / 2];
+  const amplitude = amplitudeAt(topSpeed, periodSeconds);
+  if (amplitude < WIDE_AMPLITUDE) return [];
+  const values = matchingPeriod(model, given, periodSeconds / periodRatioAt(amplitude)).at(0) ?? given;
+  const angularVelocity = trace.values[0] - zero;
+  const lean = 2 * Math.asin(Math.sin(amplitude / 2) * Math.sqrt(Math.max(0, 1 - (angularVelocity / topSpeed) ** 2)));
+  return [lean, -lean].map((angle) => {
+    const start: Partial<Record<string, number>> = { angle, angularVelocity };
+    const isOwn = ({ owner }: Unknown) => owner === trace.id || owner === 'all';
+    return [...model.unknowns.map((each, at) => (isOwn(each) ? start[each.field] : undefined) ?? values[at]), zero];
+  });
 }
 
 /** The mean is "down" for a swing, but not for a pendulum that goes over the top, or that a torque holds aside. */

@@ -1,5 +1,6 @@
 // Fits the first swing, and then ever longer stretches, each from the answer to the last. The model then never gets so
 // far out of step with the data that it could settle a whole swing off.
+import { sum, variance } from 'd3-array';
 import { badInput, PendulumError } from '../../../core/basics/errors.js';
 import { firstGuesses } from './first-guess.js';
 import { dot, type Problem, type Solution } from './least-squares.js';
@@ -24,6 +25,8 @@ const FINALISTS = 3;
 const CLEARLY_BETTER = 0.9;
 /** Fewer residuals may look like noise by chance. */
 const LEAST_POINTS_OF_NOISE = 100;
+/** Of the measurements' own sum of squares. */
+const MOST_SHARE_OF_NOISE = 0.1;
 /** A guess that is this much worse than another is not tried. Under a controller it runs away, which is slow to simulate. */
 const HOPELESS = 1000;
 
@@ -43,11 +46,9 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
   while (ends[ends.length - 1] * growth * 1.5 < endTime) ends.push(ends[ends.length - 1] * growth);
 
   const stageCount = ends.length + 1;
-  const upTo = (stage: number) => {
-    const stretch =
-      stage < ends.length ? traces.map((trace) => thinned(within(trace, 0, ends[stage]), THINNED_POINTS)) : traces;
-    return problemOf(model, stretch, () => onProgress(stage, stageCount));
-  };
+  const stretchAt = (stage: number) =>
+    stage < ends.length ? traces.map((trace) => thinned(within(trace, 0, ends[stage]), THINNED_POINTS)) : traces;
+  const upTo = (stage: number) => problemOf(model, stretchAt(stage), () => onProgress(stage, stageCount));
   const costOf = ({ residuals }: Solution) => dot(residuals, residuals);
   const solve = solverFor(model, traces);
   const first = upTo(0);
@@ -55,7 +56,7 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
   for (const guess of hopefulOf(runnableGuesses(model, traces, periodSeconds), first)) {
     const trial = solve(first, guess, ROUGH_TOLERANCE, { mostIterations: TRIAL_ITERATIONS });
     if (trial) trials.push(trial);
-    if (trial && leavesOnlyNoise(trial)) break;
+    if (trial && leavesOnlyNoise(trial, stretchAt(0))) break;
   }
   let best = trials
     .filter((trial, _, all) => all.filter((other) => costOf(other) < costOf(trial)).length < FINALISTS)
@@ -76,10 +77,12 @@ export function search(model: Model, traces: Trace[], onProgress: OnProgress): S
 
 /**
  * Then no later guess can be clearly better. A swing that is left in the residuals makes them like or unlike the next one,
- * or else the next but one, however fast it is.
+ * or else the next but one, however fast it is. Loud noise or one wild value could hide the whole swing, so little may be left.
  */
-function leavesOnlyNoise({ residuals }: Solution): boolean {
-  const mostProduct = (1 - CLEARLY_BETTER) * dot(residuals, residuals);
+function leavesOnlyNoise({ residuals }: Solution, stretch: Trace[]): boolean {
+  const cost = dot(residuals, residuals);
+  if (cost > MOST_SHARE_OF_NOISE * sum(stretch, ({ values }) => values.length * (variance(values) ?? 0))) return false;
+  const mostProduct = (1 - CLEARLY_BETTER) * cost;
   const productAt = (lag: number) => dot(residuals.subarray(lag), residuals);
   return residuals.length >= LEAST_POINTS_OF_NOISE && [1, 2].every((lag) => Math.abs(productAt(lag)) < mostProduct);
 }
