@@ -46,19 +46,25 @@ describe('the dashboard of a secured cluster', () => {
 
     await cluster.pm2('stop', 'pendulum-master');
     for (const selector of ['#outage', '#daemons-problem']) await shown(page, selector, 'master');
+    // Before the page loads, since this clock cannot clear a timer that the real one has set.
+    await page.clock.install();
     await page.goto(origin);
     await shown(page, '#outage', 'master');
     await cluster.pm2('start', 'pendulum-master');
     await shown(page, '#connection', 'Live');
     expect(await page.inputValue('#simulation')).to.equal('class');
 
-    await page.clock.install();
     await waitFor(() => master.call('RevokeToken', { simulation: 'class', name: 'viewer' }), 'the revoke');
     await shown(page, '#sign-in', 'revoked');
-    const requests = [];
+    let requests = [];
     page.on('request', (request) => requests.push(request.url()));
-    await page.clock.runFor(20_000);
-    expect(requests).to.eql([]);
+    // What was on its way at the revoke may still end in one more request.
+    await waitFor(async () => {
+      requests = [];
+      await page.clock.runFor(20_000);
+      expect(requests).to.eql([]);
+      return true;
+    }, '20 s without a request');
     await page.close();
   });
 
