@@ -4,6 +4,7 @@ import { messageOf, PendulumError } from '../core/basics/errors.js';
 import type { Collision, PendulumState, State } from '../core/model/state-types.js';
 import { DEFAULT_SIMULATION, type Scenario } from '../core/model/scenario.js';
 import { type Editable, itemOf, liveItemOf } from './editing/editable-items.js';
+import { Freshness } from './link/freshness.js';
 import { post, stream } from './link/master-link.js';
 import { readScenario, readScenery } from './link/read-pages.js';
 import type { Scenery } from '../lab/runs/scenery.js';
@@ -43,29 +44,23 @@ export class LiveSession implements Session {
   /** What a locked page did first to a run alone, since it may not change the scenario. */
   departure: { timeline: number; what: string } | undefined;
 
-  /** Rises whenever what was read before may no longer hold. */
-  #era = 0;
-  #isEditing = false;
-  /** The scenario was last read after an edit that led to this. */
-  #edited: { era: number; timeline: number; sceneRevision: number } | undefined;
-  /** The keys for which they were last read. */
-  readonly #readFor: { scenery?: string; scenario?: string } = {};
+  readonly #freshness = new Freshness(this);
   readonly #feed = new StateFeed({ onState: (state) => this.#receive(state), onFailure: (error) => this.fail(error) });
   readonly #listeners = [
     refresher(
-      () => this.#keyOf(this.state?.collisionCount),
+      () => this.#freshness.keyOf(this.state?.collisionCount),
       () => this.#refreshCollisions(),
     ),
     refresher(
-      () => this.#sceneryKey,
+      () => this.#freshness.sceneryKey,
       () => this.#refreshScenery(),
     ),
     refresher(
-      () => this.#scenarioKey,
+      () => this.#freshness.scenarioKey,
       () => this.#refreshScenario(),
     ),
     refresher(
-      () => this.#keyOf(this.lookedAtSeconds),
+      () => this.#freshness.keyOf(this.lookedAtSeconds),
       () => this.#refreshLook(),
       LOOK_GAP_MS,
     ),
@@ -79,14 +74,8 @@ export class LiveSession implements Session {
     );
   }
 
-  /** The state, the scenery and the scenario come one by one, and do not yet tell of one scene. */
   get isCatchingUp(): boolean {
-    const [{ state }, edited, readFor] = [this, this.#edited, this.#readFor];
-    if (!state || this.#isEditing || (edited?.era === this.#era && edited.timeline > state.timeline)) return true;
-    return (
-      (this.#sceneryKey ?? readFor.scenery) !== readFor.scenery ||
-      (this.#scenarioKey ?? readFor.scenario) !== readFor.scenario
-    );
+    return this.#freshness.isCatchingUp;
   }
 
   get isTooLargeToEdit(): boolean {
@@ -107,7 +96,7 @@ export class LiveSession implements Session {
     this.isConnected = false;
     this.collisions = [];
     this.scenery = NO_SCENERY;
-    this.#era++;
+    this.#freshness.era++;
     if (simulation !== undefined && !pageMode.isPublished) {
       const query = simulation === DEFAULT_SIMULATION ? '' : `?simulation=${encodeURIComponent(simulation)}`;
       history.replaceState(null, '', location.pathname + query + (keepsLink ? location.hash : ''));
@@ -139,25 +128,26 @@ export class LiveSession implements Session {
     this.#announce();
   }
 
-  /** One at a time. An edit reads the scenario itself, so nothing else does meanwhile. */
+  /** One at a time. */
   async whileEditing<Result>(edit: () => Promise<Result>): Promise<Result> {
-    this.#isEditing = true;
+    this.#freshness.isEditing = true;
     this.#announce();
     try {
       return await edit();
     } finally {
-      this.#isEditing = false;
+      this.#freshness.isEditing = false;
       this.#announce();
     }
   }
 
   /** The page has changed the scene. The state is the answer to that, and the scenario has been read since. */
-  noteEdit({ simulation, timeline, sceneRevision, pendulumCount }: State, scenario: Scenario): void {
+  noteEdit(answer: State, scenario: Scenario): void {
+    const { simulation, timeline, pendulumCount } = answer;
     if (simulation !== this.simulation) return;
     this.editCount++;
     this.editedAtSeconds = this.state?.time ?? 0;
     this.scenario = pendulumCount > MOST_EDITED_PENDULUMS ? undefined : scenario;
-    this.#edited = { era: this.#era, timeline, sceneRevision };
+    this.#freshness.noteEdit(answer);
     this.#keepSubjectReal();
     this.lookAt(timeline === this.state?.timeline ? this.lookedAtSeconds : undefined);
   }
@@ -202,7 +192,7 @@ export class LiveSession implements Session {
   #receive(state: State): void {
     const before = this.state;
     if (!this.isConnected || state.timeline !== before?.timeline || state.collisionCount < before.collisionCount) {
-      this.#era++;
+      this.#freshness.era++;
       this.collisions = [];
       this.lookedAtSeconds = this.looked = undefined;
       this.editedAtSeconds = 0;
@@ -223,69 +213,48 @@ export class LiveSession implements Session {
     this.subject = this.selectedId === undefined ? undefined : { noun: 'pendulum', id: this.selectedId };
   }
 
-  /** Or is about to. */
-  get #hasScenarioFromEdit(): boolean {
-    const [{ state }, edited] = [this, this.#edited];
-    if (this.#isEditing && this.scenario) return true;
-    return (
-      edited?.era === this.#era && edited.timeline === state?.timeline && edited.sceneRevision >= state.sceneRevision
-    );
-  }
-
-  get #sceneryKey(): string | undefined {
-    return this.#keyOf(this.state && `${this.state.sceneRevision} ${this.editCount}`);
-  }
-
-  get #scenarioKey(): string | undefined {
-    return this.#hasScenarioFromEdit ? undefined : this.#keyOf(this.state?.sceneRevision);
-  }
-
-  #keyOf(part: number | string | undefined): string | undefined {
-    return this.isConnected && part !== undefined ? `${this.#era} ${part}` : undefined;
-  }
-
   async #refreshCollisions(): Promise<void> {
-    const era = this.#era;
+    const era = this.#freshness.era;
     const count = this.state?.collisionCount ?? 0;
     const after = Math.max(this.collisions.at(-1)?.number ?? 0, count - KEPT_COLLISIONS);
     if (after >= count) return;
     const { collisions } = await this.call('ListCollisions', { pageToken: after > 0 ? String(after) : undefined });
-    if (era !== this.#era) return;
+    if (era !== this.#freshness.era) return;
     this.collisions = [...this.collisions, ...collisions].slice(-KEPT_COLLISIONS);
     this.#announce();
   }
 
   #refreshScenery(): Promise<void> {
-    const key = this.#sceneryKey;
+    const key = this.#freshness.sceneryKey;
     return this.#takeUnlessOutdated(readScenery(this), (scenery) => {
-      [this.scenery, this.#readFor.scenery] = [scenery, key];
+      [this.scenery, this.#freshness.readFor.scenery] = [scenery, key];
     });
   }
 
   #refreshScenario(): Promise<void> {
     const reading = this.isTooLargeToEdit ? Promise.resolve(undefined) : readScenario(this);
-    const key = this.#scenarioKey;
+    const key = this.#freshness.scenarioKey;
     return this.#takeUnlessOutdated(reading, (scenario) => {
-      this.#readFor.scenario = key;
+      this.#freshness.readFor.scenario = key;
       // Another object would rebuild buttons under the pointer, and take a slider's refusal away.
       if (JSON.stringify(scenario) !== JSON.stringify(this.scenario)) this.scenario = scenario;
     });
   }
 
   async #takeUnlessOutdated<Part>(reading: Promise<Part>, take: (part: Part) => void): Promise<void> {
-    const [era, editCount] = [this.#era, this.editCount];
+    const [era, editCount] = [this.#freshness.era, this.editCount];
     const part = await reading;
-    if (era !== this.#era || editCount !== this.editCount) return;
+    if (era !== this.#freshness.era || editCount !== this.editCount) return;
     take(part);
     this.#keepSubjectReal();
     this.#announce();
   }
 
   async #refreshLook(): Promise<void> {
-    const [era, time] = [this.#era, this.lookedAtSeconds];
+    const [era, time] = [this.#freshness.era, this.lookedAtSeconds];
     const filter = { limit: this.state?.pendulums.length };
     const samples = await this.collect('GetTrajectory', { fromTime: time, toTime: time, filter });
-    if (era !== this.#era || this.lookedAtSeconds === undefined) return;
+    if (era !== this.#freshness.era || this.lookedAtSeconds === undefined) return;
     this.looked = samples.at(0);
     this.#announce();
   }
