@@ -76,8 +76,7 @@ export async function* answersOnSlurm(
   });
   let isComplete = false;
   try {
-    await folder.writeWork({ plan, points, build, directory: process.cwd() });
-    await array.open(opening);
+    await array.open({ plan, points, build, directory: process.cwd() }, opening);
     for (let place = 0; ;) {
       const finished = await folder.finishedRanges();
       onProgress?.(runCount - runCountIn(gapsIn([0, runCount], finished)), runCount);
@@ -103,7 +102,7 @@ export async function* answersOnSlurm(
     const isCancelled = await array.cancel();
     // Its own failure would hide the one that ended the sweep.
     if (isWorthKeeping) await forgetFaults(folder, plan, isInterrupted).catch(() => undefined);
-    const hasParts = (await folder.finishedRanges().catch(() => [])).length > 0;
+    const hasParts = (await folder.keptRanges().catch(() => [])).length > 0;
     if (isWorthKeeping && (hasParts || array.hasLeftLog || !isCancelled)) await release(folder);
     else await folder.remove();
     if (isWorthKeeping && hasParts)

@@ -7,7 +7,7 @@ import { messageOf, PendulumError, refusal } from '../../core/basics/errors.js';
 import { gapsIn, type RunRange, runCountIn, textOfRange } from '../../lab/sweeps/run-ranges.js';
 import { countOf } from '../../lab/text-tables.js';
 import { renewClaim } from './folder-claim.js';
-import type { SharedFolder } from './shared-folder.js';
+import type { SharedFolder, Work } from './shared-folder.js';
 import { cancelNamed, cancelTask, mostTasksInArray, submit, tasksNamed, type TaskStatus } from './slurm-commands.js';
 
 /** All that varies comes as arguments, so nothing of a user's is ever read by this shell. */
@@ -63,7 +63,7 @@ export class JobArray {
     const { folder } = this;
     const [recorded, statuses] = [await folder.recordedTasks(), await tasksNamed(this.name)];
     this.tasks = new Map([...recorded].filter(([id]) => statuses.get(id)?.hasEnded === false));
-    const doneCount = runCountIn(this.parts) - runCountIn(this.gapsBeside(await folder.finishedRanges()));
+    const doneCount = runCountIn(this.parts) - runCountIn(this.gapsBeside(await folder.keptRanges()));
     const left = `${folder.path}, with ${countOf(doneCount, 'run')} done and ${countOf(this.tasks.size, 'task')} still in Slurm`;
     this.isResuming = doneCount + this.tasks.size > 0;
     if (!this.isResuming) {
@@ -79,8 +79,9 @@ export class JobArray {
   }
 
   /** Takes over what `survey` found. */
-  async open({ hasController, signal }: Opening): Promise<void> {
+  async open(work: Work, { hasController, signal }: Opening): Promise<void> {
     if (hasController && !this.isResuming) await this.endStrays(signal);
+    await this.folder.writeWork(work);
     await this.folder.write('task.sh', SCRIPT);
     await this.submitMissing(await this.folder.finishedRanges());
   }
@@ -129,6 +130,7 @@ export class JobArray {
 
   /** Tasks whose folder was deleted would add an earlier controller's runs to the new one. */
   private async endStrays(signal?: AbortSignal): Promise<void> {
+    await this.folder.disownRuns();
     while ([...(await tasksNamed(this.name)).values()].some(({ hasEnded }) => !hasEnded)) {
       signal?.throwIfAborted();
       this.note('Cancelling the tasks that an earlier start left in Slurm.');

@@ -72,6 +72,11 @@ export class SharedFolder {
     return deserialize(await readFile(this.pathOf('work'))) as Work;
   }
 
+  /** Until work is written again, no run here is kept, however this process ends. */
+  disownRuns(): Promise<void> {
+    return this.remove('work');
+  }
+
   writePiece(range: RunRange, piece: Piece): Promise<void> {
     return this.write(pieceName(range), serialize(piece));
   }
@@ -96,6 +101,11 @@ export class SharedFolder {
   /** They may overlap, if a task that was given up for lost went on. */
   async finishedRanges(): Promise<RunRange[]> {
     return (await this.stemsOf('.runs')).map(rangeIn);
+  }
+
+  /** Those that a later start may go on from. Runs in a folder with no work are from an earlier start's tasks. */
+  async keptRanges(): Promise<RunRange[]> {
+    return (await this.has('work')) ? this.finishedRanges() : [];
   }
 
   recordJob(id: string, ranges: RunRange[]): Promise<void> {
