@@ -63,6 +63,18 @@ describe('a table of periods', () => {
       expect([countIn(found), found.quality, found.hasConverged]).to.eql([count, 'good', true]);
     });
 
+  it('leaves out and names a line that sums up the others', async () => {
+    const labelled = (labelOf) => tableOf('Trial,L (cm),10T (s)', (l, t, row) => [labelOf(row), l, 10 * t]);
+    const table = labelled((row) => row + 1);
+    for (const line of ['Mean,72.5,16.53', 'average:,125,22.45', 'Uncertainty,0.1,0.2']) {
+      const found = await fit(`${table}\n${line}`);
+      expect(found.parameters.gravity.value).to.be.closeTo(GRAVITY, 1e-9);
+      expect(found.warnings[0]).to.include(':10: it is worked out from the trials, so it is left out');
+    }
+    const withNote = `${table.replace('\n', ',Notes\n')},Mean`;
+    for (const whole of [labelled(() => 'Mean'), withNote]) expect(countIn(await fit(whole))).to.equal(8);
+  });
+
   it('uses the exact period, and says when swings are taken to be small', async () => {
     // K(1/√2) = Γ(¼)² / 4√π.
     expect(periodRatioAt(Math.PI / 2)).to.be.closeTo((2 * 1.854074677301372) / Math.PI, 1e-14);

@@ -15,6 +15,8 @@ const TRIAL = /(?:trial|try|run|attempt|reading|repeat|test|versuch|messung|essa
 const WORKED_OUT =
   /[²√±δ∆σ%]|\^|\*\*|\b(squared?|sq|sqrt|root|errors?|err|unc|uncertainty|sd|std|stdev|deviation|range|log|ln|theory|theoretical|predicted|expected|reaction|d[lt])\b|\bs2\b|^1\//;
 const MEAN = /\b(mean|average|avg|ave?|median|mittel(wert)?|moyenne|promedio)\b|t(avg|ave?|mean)\b|\u0304|\u0305/;
+/** A line's whole label, since a remark on a trial may have such a word in it. */
+const SUMMARY = new RegExp(`^(${MEAN.source}|total|sum|uncertainty|sd|stdev|std\\.? dev|standard deviation)[.:]?$`);
 const LENGTH = /^(l|len)$|length|länge|laenge|longueur|longitud|lunghezza|lengte|comprimento/;
 const PERIOD = /\b(period|periode|periodo|periodendauer|schwingungsdauer)\b|période|período|\/ ?(\d+|n)\b/;
 const TIME = /\b(t|times?|zeit|temps|tiempo|tempo|tijd) ?(\d*)\b/;
@@ -56,6 +58,7 @@ const plain = (text: string): string =>
 const bareNameOf = ({ heading }: Column): string => plain(partsOf(untoleranced(heading)).name);
 
 export const isWorkedOut = ({ heading }: Column): boolean => WORKED_OUT.test(plain(heading));
+export const isSummaryLabel = (text: string): boolean => SUMMARY.test(plain(text));
 export const isLength = (column: Column): boolean => LENGTH.test(bareNameOf(column)) && !isWorkedOut(column);
 export const isAmplitude = (column: Column): boolean => AMPLITUDE.test(bareNameOf(column)) && !isWorkedOut(column);
 export const isSwingCount = (column: Column): boolean =>

@@ -8,7 +8,7 @@ import { unitFor } from '../recordings/headings.js';
 import type { Line } from '../recordings/line.js';
 import { columnNamed, lengthColumn, type TimingColumn, timingColumns } from './choose-columns.js';
 import { periodRatioAt } from './exact-period.js';
-import { isAmplitude, writtenUnitOf } from './headings.js';
+import { isAmplitude, isSummaryLabel, writtenUnitOf } from './headings.js';
 import { MOST_ROWS, type PeriodChoice } from './recognise.js';
 
 const RADIANS_PER_DEGREE = Math.PI / 180;
@@ -51,10 +51,16 @@ export function readTrials(table: Table, choice: PeriodChoice): Trials {
   const warnings = [...table.warnings];
   const amplitudeIn = amplitudeReader(table, choice, [length, ...timings.map(({ column }) => column)], warnings);
   const isNumberIn = (row: Line, { index }: Column) => row.cells.at(index)?.kind === 'number';
+  const isSummary = ({ texts }: Line) => texts.slice(0, length.index).some(isSummaryLabel);
+  const hasOnlySummaries = table.rows.filter((row) => isNumberIn(row, length)).every(isSummary);
   const trials = table.rows.flatMap((row) => {
     if (!isNumberIn(row, length)) {
       if (timings.some(({ column }) => isNumberIn(row, column)))
         warnings.push(table.located(row, 'it has no length, so it is left out'));
+      return [];
+    }
+    if (isSummary(row) && !hasOnlySummaries) {
+      warnings.push(table.located(row, 'it is worked out from the trials, so it is left out'));
       return [];
     }
     return timings.flatMap(({ column, swings = 1 }, index): Trial[] => {
