@@ -75,6 +75,21 @@ describe('a table of periods', () => {
     for (const whole of [labelled(() => 'Mean'), withNote]) expect(countIn(await fit(whole))).to.equal(8);
   });
 
+  it('refuses a second table under other headings, and reads on under the same', async () => {
+    const table = tableOf('L (cm),10T (s)', (l, t) => [l, 10 * t]);
+    const row = `50,${10 * periodOf(50)}`;
+    for (const [headings, named] of [
+      ['Mass (g),10T (s)', 'Mass (g)'],
+      ['L (m),10T (s)', 'L (m)'],
+      ['L (cm),20T (s)', '20T (s)'],
+    ])
+      expect(await refusalOf(`${table}\n\n${headings}\n${row}`))
+        .to.include(':11: ')
+        .and.include(`becomes "${named}" here`);
+    for (const between of ['L (cm),10T (s)', 'Second day', 'Second day, same bob', 'n/a,n/a'])
+      expect(countIn(await fit(`${table}\n${between}\n${row}\nDone by,group 4b`)), between).to.equal(9);
+  });
+
   it('uses the exact period, and says when swings are taken to be small', async () => {
     // K(1/√2) = Γ(¼)² / 4√π.
     expect(periodRatioAt(Math.PI / 2)).to.be.closeTo((2 * 1.854074677301372) / Math.PI, 1e-14);

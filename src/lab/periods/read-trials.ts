@@ -8,7 +8,7 @@ import { unitFor } from '../recordings/headings.js';
 import type { Line } from '../recordings/line.js';
 import { columnNamed, lengthColumn, type TimingColumn, timingColumns } from './choose-columns.js';
 import { periodRatioAt } from './exact-period.js';
-import { isAmplitude, isSummaryLabel, writtenUnitOf } from './headings.js';
+import { isAmplitude, isLength, isSummaryLabel, timingIn, writtenUnitOf } from './headings.js';
 import { MOST_ROWS, type PeriodChoice } from './recognise.js';
 
 const RADIANS_PER_DEGREE = Math.PI / 180;
@@ -41,6 +41,7 @@ export function readTrials(table: Table, choice: PeriodChoice): Trials {
   const timings = timingColumns(table, choice, length);
   if (table.rows.length > MOST_ROWS)
     throw table.error(undefined, `it has ${table.rows.length} rows; a table of periods may have ${MOST_ROWS}`);
+  requireOneTable(table, length, timings);
   const lengthUnit = unitOf(table, length, 'cm', choice.unit);
   if (!lengthUnit)
     throw table.error(
@@ -79,6 +80,24 @@ export function readTrials(table: Table, choice: PeriodChoice): Trials {
   });
   if (trials.length === 0) throw table.error(undefined, 'no line has both a length and a time');
   return { trials, timings, lengthUnit, hasAmplitude: amplitudeIn !== undefined, warnings };
+}
+
+/** Under other headings, a mass would pass for a length, or 20 swings for 10. */
+function requireOneTable(table: Table, length: Column, timings: TimingColumn[]): void {
+  const used = [length, ...timings.map(({ column }) => column)];
+  const lastTrial = table.rows.findLastIndex((row) => row.cellAt(length.index).kind === 'number');
+  for (const row of table.rows.filter((_, at) => at < lastTrial)) {
+    const asHeading = ({ index }: Column): Column => ({ index, heading: row.cellAt(index).text });
+    const worded = used.filter(({ index }) => row.cellAt(index).kind === 'text');
+    if (!worded.includes(length) || worded.length < 2) continue;
+    const isRemark = !worded.map(asHeading).some((column) => isLength(column) || timingIn(column, table.columns));
+    const renamed = worded.find(({ index }) => row.texts[index] !== table.headingLine?.texts[index]);
+    if (renamed && !isRemark)
+      throw table.error(
+        row,
+        `${nameOf(renamed)} becomes ${textIn(row, renamed)} here; give what follows a file of its own`,
+      );
+  }
 }
 
 function positiveIn(table: Table, row: Line, column: Column): number {
