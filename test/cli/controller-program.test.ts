@@ -91,6 +91,14 @@ describe('a controller that is a program', () => {
     expect({ code, stderr }).to.eql({ code: 0, stderr: 'loading\n' });
   });
 
+  it('is not blamed for a stall of the command as it ends', async () => {
+    const stall = 'kill -s STOP $PPID; (sleep 3.5; kill -s CONT $PPID) >/dev/null & sleep 0.1';
+    const controller = `${eachLine('echo {}')}; ${stall}`;
+    const { code, stdout, stderr } = await outcomeOf(launch('run', 'plant.json', '--controller', controller));
+    expect({ code, stderr }).to.eql({ code: 0, stderr: '' });
+    expect(stdout).not.to.include('was killed');
+  });
+
   it("runs as the manual's Python does", async () => {
     const [, source] = /```python\n(.*?)```/s.exec(readFileSync(join(projectRoot, 'docs/control.md'), 'utf8'));
     const { stateHash } = await runScenario(PLANT, { controller: `python3 -c '${source}'` });

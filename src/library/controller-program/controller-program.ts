@@ -60,6 +60,15 @@ function warningsOfLag({ lockstep, rate }: LoopSettings): string[] {
   ];
 }
 
+/** Counted in looks, since after a stall of this process one long timer would fire before the news is read. */
+async function withinGrace<Seen>(look: () => Promise<Seen>, nothing: Seen): Promise<Seen> {
+  for (let leftMs = 1000 * GRACE_SECONDS; leftMs > 0; leftMs -= LOOK_MS) {
+    const seen = await look();
+    if (seen !== nothing) return seen;
+  }
+  return nothing;
+}
+
 class ControllerProgram {
   readonly group: ProcessGroup;
   lastingFault: PendulumError | undefined;
@@ -84,7 +93,7 @@ class ControllerProgram {
   /** A line that is left over means that commands which name no sample may have been taken for the wrong ones. */
   async close(): Promise<string[]> {
     this.group.leader.stdin.end();
-    const [reading, exit] = await Promise.all([this.lines.next(1000 * GRACE_SECONDS), this.exitWithinGrace()]);
+    const [reading, exit] = await Promise.all([this.lineWithinGrace(), this.exitWithinGrace()]);
     if (typeof reading === 'object')
       throw refusal(`the controller printed an extra line, ${quoted(reading.line)}; ${ONLY_COMMANDS}`);
     if (!exit) return [`the controller was killed, since it had not ended ${GRACE_SECONDS} s after its input did`];
@@ -102,8 +111,12 @@ class ControllerProgram {
     return 'silent';
   }
 
+  private lineWithinGrace(): Promise<Reading> {
+    return withinGrace(() => this.lines.next(LOOK_MS), 'silent');
+  }
+
   private exitWithinGrace(): Promise<Exit | undefined> {
-    return Promise.race([this.group.exit, delay(1000 * GRACE_SECONDS, undefined, { ref: false })]);
+    return withinGrace(() => Promise.race([this.group.exit, delay(LOOK_MS, undefined, { ref: false })]), undefined);
   }
 
   private faultOfEnd(sample: number, exit: Exit | undefined): PendulumError {
@@ -130,7 +143,7 @@ class ControllerProgram {
     if (typeof late === 'object')
       return fault(`took more than ${this.waitSeconds} s to answer sample ${sample}; give a longer --wait`);
     this.group.leader.stdin.end();
-    const reading = await this.lines.next(1000 * GRACE_SECONDS);
+    const reading = await this.lineWithinGrace();
     if (reading === 'silent')
       return fault(`hangs: it did not answer sample ${sample} within ${this.waitSeconds} s; ${longer}`);
     if (reading === 'ended')
