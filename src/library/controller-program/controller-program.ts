@@ -160,6 +160,9 @@ class ControllerProgram {
   }
 }
 
+/** Whether a run's failure or warning is that a signal ended its controller. */
+export const tellsOfSignal = (message: string): boolean => /\bwas killed by SIG/.test(message);
+
 function describe(exit: Exit): string {
   if ('error' in exit) return `failed (${exit.error.message})`;
   // A shell reports its child's signal so.

@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Failure, failureIn, PendulumError } from '../../core/basics/errors.js';
 import type { Answer } from '../../lab/sweeps/batch-of-outcomes.js';
 import { gapsIn, rangeIn, type RunRange } from '../../lab/sweeps/run-ranges.js';
+import { tellsOfSignal } from '../controller-program/controller-program.js';
 import { answersOnThreads } from '../sweep-threads/pool.js';
 import { SharedFolder, type Work } from './shared-folder.js';
 import { buildDigest } from './sweep-identity.js';
@@ -14,12 +15,20 @@ const SAVE_SHARE = 0.25;
 const MOST_UNSAVED_ROWS = 200_000;
 /** Slurm may signal a controller just before this process. Its death must not be saved as a run's result. */
 const SIGNAL_SPREAD_MS = 300;
+/** On a busy node the two may be seconds apart. Only a save with such a death in it need wait that long. */
+const WIDEST_SIGNAL_SPREAD_MS = 10_000;
+
+function messagesIn(answer: Answer): string[] {
+  if ('code' in answer) return [answer.message];
+  return [...answer.warnings, ...(answer.judgement?.failures.map(({ message }) => message) ?? [])];
+}
 
 async function answer(folder: SharedFolder, { plan, points }: Work, [start, end]: RunRange): Promise<void> {
   const { carry, controller } = plan.options;
   let unsaved = { start, answers: [] as Answer[], rowCount: 0, dueMs: performance.now() + LEAST_SAVE_MS };
   const save = async (to: number, failure?: Failure) => {
-    if (controller !== undefined) await delay(SIGNAL_SPREAD_MS);
+    if (controller !== undefined)
+      await delay(unsaved.answers.flatMap(messagesIn).some(tellsOfSignal) ? WIDEST_SIGNAL_SPREAD_MS : SIGNAL_SPREAD_MS);
     await folder.writePiece([unsaved.start, to], { answers: unsaved.answers, failure });
     const dueMs = performance.now() + Math.max(LEAST_SAVE_MS, SAVE_SHARE * performance.now());
     unsaved = { start: to, answers: [], rowCount: 0, dueMs };
