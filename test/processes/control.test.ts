@@ -61,8 +61,9 @@ for (const broker of ['the embedded broker', 'Mosquitto']) {
       it(`gives the library's hash in lockstep over ${way}, through two killed masters`, async () => {
         await call('CreateSimulation', { scenario: { ...RIG, control: { ...RIG.control, mqtt: way === 'MQTT' } } });
         const [controller, kills, heard, restarts] = [statefulController(), new Map(KILLS), [], []];
-        const kill = () =>
-          restarts.push(master.end('SIGKILL').then(async () => (master = await cluster.startMaster())));
+        // The next kill may be due before this master is seen to be ready.
+        const restart = () => cluster.untilReady((master = cluster.launchMaster()));
+        const kill = () => restarts.push(master.end('SIGKILL').then(restart));
         const end = await (way === 'MQTT' ? overMqtt : overGrpc)((sample) => {
           const when = kills.get(sample.sample);
           kills.delete(sample.sample);
@@ -83,7 +84,10 @@ for (const broker of ['the embedded broker', 'Mosquitto']) {
       it(`replays a run in real time over ${way} from its export, to the same bits`, async () => {
         await call('CreateSimulation', { scenario: { ...RIG, control: { rate: 200, mqtt: way === 'MQTT' } } });
         const end = await (way === 'MQTT' ? overMqtt : overGrpc)(statefulController());
-        await call('Start');
+        // It crawls until the first answer, or a stall of a second would leave it with none.
+        await call('Start', { timeScale: 0.01 });
+        await waitFor(async () => (await call('GetLoopStats')).responseDelay.count > 0, 'an answer');
+        await call('SetTimeScale', { timeScale: 1 });
         await finished();
         if (way === 'gRPC') await end();
         const pieces = [];

@@ -23,7 +23,8 @@ describe('the store of a master that was killed', () => {
 
   async function expectWhole(options = {}) {
     const master = await cluster.startMaster({ home, ...options });
-    expect(await cluster.state('lab')).to.deep.include({ time: 10, stateHash: hashes.get(10), problems: [] });
+    expect(await cluster.state('lab')).to.deep.include({ time: 10, stateHash: hashes.get(10) });
+    await cluster.untilNoProblems('lab');
     return master;
   }
 
@@ -112,7 +113,7 @@ describe('the store of a master that was killed', () => {
     await master.end('SIGKILL');
     expect((await pendulum('restore-backup', earlier)).stderr).to.match(/not a whole backup \(simulation "lab"/);
     await cluster.startMaster({ home });
-    expect((await cluster.state()).problems).to.deep.equal([]);
+    await cluster.untilNoProblems();
   });
 
   it('is backed up with the commits in its WAL, and restored on an empty host', async () => {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { connectMaster } from '../../src/cluster/client/master-client.js';
 import { prepareCluster } from '../support/cluster.js';
 import { runProgram } from '../support/programs.js';
@@ -44,23 +45,28 @@ export async function bareCluster(overrides = {}) {
   launch('instance-0');
   const client = connectMaster(cluster.masterAddress);
   const call = (method, request = {}) => client.call(method, request);
+  const state = async (simulation?) => (await call('GetState', { simulation })).state;
+  async function untilReady(master, simulation?) {
+    const isReady = async () => {
+      const { instances, brokerConnected } = await call('ListInstances', { simulation });
+      return brokerConnected && instances[0].connected;
+    };
+    await waitFor(isReady, 'the master').catch((cause) => {
+      throw new Error(master.log, { cause });
+    });
+    return master;
+  }
   return {
     ...cluster,
     client,
     call,
-    state: async (simulation?) => (await call('GetState', { simulation })).state,
+    state,
+    /** An instance that stalls for a second is a problem until it answers again. */
+    untilNoProblems: (simulation?) =>
+      waitFor(async () => expect((await state(simulation)).problems).to.deep.equal([]), 'no problems'),
+    untilReady,
     launchMaster: (options?) => launch('master', options),
-    async startMaster(options?) {
-      const master = launch('master', options);
-      const isReady = async () => {
-        const { instances, brokerConnected } = await call('ListInstances', { simulation: options?.simulation });
-        return brokerConnected && instances[0].connected;
-      };
-      await waitFor(isReady, 'the master').catch((cause) => {
-        throw new Error(master.log, { cause });
-      });
-      return master;
-    },
+    startMaster: (options?) => untilReady(launch('master', options), options?.simulation),
     pendulumIn: (home, ...args) =>
       runProgram(process.execPath, [cliPath, ...args], { env: { ...cluster.env, PENDULUM_HOME: home } }),
     endMasters: () => Promise.all(children.splice(2).map(({ end }) => end('SIGKILL'))),
