@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { expect } from 'chai';
 import { createController } from '../../examples/lqr/controller.js';
 import { readScenarioFile, runScenario } from '../../src/library/index.js';
@@ -16,6 +18,7 @@ const LQR = join(EXAMPLES, 'lqr/scenario.yaml');
 describe('pendulum run, with a controller or a device under test', () => {
   let cluster, directory, scenario, stateHash;
   const children = [];
+  const relays = [];
 
   before(async () => {
     cluster = await startClusterWithClient({ PENDULUM_INSTANCES: '1' });
@@ -26,6 +29,7 @@ describe('pendulum run, with a controller or a device under test', () => {
   // One that lingered would pass for the next test's controller.
   afterEach(() => Promise.all(children.splice(0).map(async (child) => child.kill() && once(child, 'exit'))));
   after(async () => {
+    for (const relay of relays) relay.close();
     await cluster.stop();
     rmSync(directory, { recursive: true });
   });
@@ -33,8 +37,8 @@ describe('pendulum run, with a controller or a device under test', () => {
   const launch = (file, ...args) =>
     children.push(spawn(process.execPath, [join(EXAMPLES, file), ...args], { stdio: 'ignore', env: cluster.env }));
   const launchers = {
-    gRPC: () => launch('lqr/over-grpc.js', '--server', cluster.masterAddress),
-    MQTT: () => launch('lqr/over-mqtt.js', '--broker', cluster.mqttUrl),
+    gRPC: (port = cluster.settings.port) => launch('lqr/over-grpc.js', '--server', `127.0.0.1:${port}`),
+    MQTT: (port = cluster.settings.mqttPort) => launch('lqr/over-mqtt.js', '--broker', `mqtt://127.0.0.1:${port}`),
   };
   const run = (file, simulation, ...args) =>
     cluster.pendulum('run', file, '--server', cluster.masterAddress, '--simulation', simulation, ...args);
@@ -47,6 +51,24 @@ describe('pendulum run, with a controller or a device under test', () => {
       ({ state }) => state,
       () => undefined,
     );
+
+  /** Resolves to another port for the controller, where each thing that it sends waits for `beforeEachChunk`. */
+  async function relayTo(port, beforeEachChunk) {
+    async function* held(chunks) {
+      for await (const chunk of chunks) {
+        await beforeEachChunk();
+        yield chunk;
+      }
+    }
+    const relay = createServer({ noDelay: true }, (near) => {
+      const far = connect({ port, host: '127.0.0.1', noDelay: true });
+      const end = () => [near, far].forEach((socket) => socket.destroy());
+      Promise.race([pipeline(near, held, far), pipeline(far, near)]).then(end, end);
+    });
+    relays.push(relay);
+    await once(relay.listen(0, '127.0.0.1'), 'listening');
+    return relay.address().port;
+  }
 
   it('gives a program on standard input and output the hash of one on gRPC', async () => {
     launchers.gRPC();
@@ -63,14 +85,15 @@ describe('pendulum run, with a controller or a device under test', () => {
 
   for (const [way, launchController] of Object.entries(launchers)) {
     it(`passes the LQR over ${way}, with the library's hash, through a killed master`, async () => {
-      // Asked beforehand, since PM2 may take longer to answer than the run lasts.
       const masterPid = await cluster.pidOf('pendulum-master');
-      launchController();
-      const running = run(LQR, 'lqr', '--json');
-      await waitFor(async () => (await stateOf('lqr'))?.time > 0.2, 'the run to begin');
-      process.kill(masterPid, 'SIGKILL');
-      const { code, stdout, stderr } = await running;
-      expect(code, stderr).to.equal(0);
+      let isKilled = false;
+      // The run waits for each answer, so it cannot end before the kill.
+      const port = await relayTo(cluster.settings[way === 'MQTT' ? 'mqttPort' : 'port'], async () => {
+        if (!isKilled && (await stateOf('lqr'))?.time > 0.2) isKilled ||= process.kill(masterPid, 'SIGKILL');
+      });
+      launchController(port);
+      const { code, stdout, stderr } = await run(LQR, 'lqr', '--json');
+      expect({ code, isKilled }, stderr).to.eql({ code: 0, isKilled: true });
       expect(stderr).to.include('7 expectations passed');
       expect(JSON.parse(stdout).stateHash).to.equal(stateHash);
     });
