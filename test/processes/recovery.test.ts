@@ -16,6 +16,9 @@ const PAIR = { maxTime: 0.6, pauseSeconds: 0, pendulums: [{ pivotX: 0, angle: -0
 /** The door never acks by itself, so a test can hold the interlock for as long as it needs. */
 const WITH_DOOR = { ...PAIR, participants: ['door'] };
 
+/** A test has to see the pause and act in it, even if this process stalls. */
+const LONG_PAUSE_SECONDS = 6;
+
 const stateOf = async ({ master }) => (await master.call('GetState', {})).state;
 
 function waitForState(cluster, condition, what) {
@@ -31,8 +34,8 @@ async function start({ master }, scenario) {
   await master.call('Start', { timeScale: 4 });
 }
 
-async function startIntoPause(cluster, pauseSeconds) {
-  await start(cluster, { ...PAIR, pauseSeconds });
+async function startIntoPause(cluster) {
+  await start(cluster, { ...PAIR, pauseSeconds: LONG_PAUSE_SECONDS });
   // Not by pauseRemainingSeconds, which is above 0 already while the acks are awaited.
   return waitForState(cluster, ({ phase }) => phase === 'stopped', 'the pause');
 }
@@ -63,7 +66,7 @@ describe('recovery on a real cluster', function () {
 
     it('carries on by itself after kill -9 of the master in mid-pause', async () => {
       const pid = await cluster.pidOf('pendulum-master');
-      const { timeline } = await startIntoPause(cluster, 2);
+      const { timeline } = await startIntoPause(cluster);
       process.kill(pid, 'SIGKILL');
       const finish = await expectUndisturbedFinish(cluster);
       expect(finish).to.include({ mode: 'real-time', timeScale: 4 });
@@ -71,7 +74,7 @@ describe('recovery on a real cluster', function () {
     });
 
     it('carries on by itself after down and up in mid-pause', async () => {
-      const { timeline } = await startIntoPause(cluster, 3);
+      const { timeline } = await startIntoPause(cluster);
       expectSuccess(await cluster.pendulum('down'));
       expectSuccess(await cluster.pendulum('up'));
       expect((await expectUndisturbedFinish(cluster)).timeline).to.be.above(timeline);
@@ -176,7 +179,7 @@ describe('recovery on a real cluster', function () {
 
     it('holds a collision while the broker is down through its pause', async () => {
       const { right } = clusters;
-      const { time } = await startIntoPause(right, 2);
+      const { time } = await startIntoPause(right);
       await mosquitto.stop();
       const isOverdue = ({ pauseRemainingSeconds, waitingFor }) =>
         pauseRemainingSeconds === 0 && waitingFor.includes('broker');
