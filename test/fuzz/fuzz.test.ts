@@ -34,25 +34,33 @@ describe('a cluster under fuzzing', () => {
   let cluster, call, channels, mqttClient, shotMakers, appsBefore, hashBefore;
   const counts = { accepted: 0, refused: 0, stopped: 0 };
 
-  const states = async () =>
+  const listed = async () =>
     (await call('ListSimulations', {})).simulations.filter(({ simulation }) => simulation !== SENTINEL);
+  /** The list has an old state for a simulation whose worker is slow to answer. */
+  const states = async () =>
+    Promise.all((await listed()).map(async ({ simulation }) => (await call('GetState', { simulation })).state));
 
   /** Brings every simulation to a stand, and returns all that can be read of them. */
   async function standstill() {
     for (const { simulation } of (await call('ListSimulations', {})).holds) await endHold(cluster.master, simulation);
-    for (const { simulation, phase, mode } of await states()) {
-      if (phase === 'running' && mode === 'real-time') await call('Pause', { simulation }).catch(() => undefined);
-    }
-    for (const { simulation, phase } of await states()) {
-      if (['stopping', 'stopped', 'restarting'].includes(phase)) await call('Stop', { simulation });
-    }
+    // A run goes in and out of the interlock by itself, so one look has to find them all standing.
+    for (const startMs = performance.now(); (await Promise.all((await states()).map(halt))).includes(true);)
+      expect(performance.now() - startMs, 'the wait for a standstill').to.be.below(HUNG_MS);
     return everything();
+  }
+
+  /** Resolves to whether it had to be halted. */
+  async function halt({ simulation, phase, mode }) {
+    if (['stopping', 'stopped', 'restarting'].includes(phase)) await call('Stop', { simulation });
+    else if (phase === 'running' && mode === 'real-time') await call('Pause', { simulation }).catch(() => undefined);
+    else return false;
+    return true;
   }
 
   async function everything() {
     const reads = ['GetState', 'GetScenario', 'ListEvents', 'ListCheckpoints'];
     const readAll = ({ simulation }) => Promise.all(reads.map((method) => call(method, { simulation })));
-    const all = await Promise.all((await states()).map(readAll));
+    const all = await Promise.all((await listed()).map(readAll));
     // These follow the wall clock.
     for (const [{ state }] of all) Object.assign(state, { achievedTimeScale: 0, problems: [], waitingFor: [] });
     return all;
@@ -64,13 +72,13 @@ describe('a cluster under fuzzing', () => {
     for (let wasStopped = false; performance.now() - startMs < HUNG_MS; wasStopped = true) {
       const outcome = await Promise.race([answer, delay(PATIENCE_MS)]);
       if (outcome) return wasStopped ? { wasStopped } : outcome;
-      for (const { simulation } of await states()) await call('Stop', { simulation }).catch(() => undefined);
+      for (const { simulation } of await listed()) await call('Stop', { simulation }).catch(() => undefined);
     }
     throw new Error('it was never answered');
   }
 
   async function startAfresh() {
-    for (const { simulation } of await states())
+    for (const { simulation } of await listed())
       if (simulation !== 'default') await call('DeleteSimulation', { simulation });
     await call('LoadScenario', { scenario });
     await call('Start', { manual: true });
