@@ -76,7 +76,8 @@ class OnCluster(Copying, Case):
         self.assertRaisesRegex(grpc.RpcError, "NOT_FOUND", self.make, "ClusterPendulum-v0", simulation=name)
 
     def test_a_cut_link_raises_and_reset_goes_on_once_it_is_mended(self):
-        impatient = mock.patch.multiple("pendulum_cluster.connection", PING_AFTER_MS=500, PING_TIMEOUT_MS=1500)
+        # The wait for an answer stays as it is, since a short one would give up a sound link at a stall.
+        impatient = mock.patch("pendulum_cluster.connection.PING_AFTER_MS", 500)
         with Proxy() as proxy, impatient, gymnasium.make("ClusterCartPole-v0", server=proxy.address) as env:
             env.reset(seed=1)
             expected = play(env)
