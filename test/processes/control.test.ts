@@ -4,7 +4,7 @@ import mqtt from 'mqtt';
 import { replayRunFile } from '../../src/cluster/coordinator/history/export-format.js';
 import { bareCluster } from '../store/bare-cluster.js';
 import { expectSuccess } from '../support/cluster-checks.js';
-import { answerAll, hashInLibrary, RIG, statefulController } from '../support/control-loop.js';
+import { answerAll, hashInLibrary, RIG, statefulController, withoutRepeats } from '../support/control-loop.js';
 import { startMosquitto } from '../support/mosquitto.js';
 import { requireProgram } from '../support/programs.js';
 import { rowsOfCsv } from '../support/scratch-cli.js';
@@ -124,7 +124,7 @@ for (const broker of ['the embedded broker', 'Mosquitto']) {
 
         const ending = new AbortController();
         const stream = await cluster.client.control({ simulation }, ending.signal);
-        for await (const { sample, pendulums, carts } of stream) {
+        for await (const { sample, pendulums, carts } of withoutRepeats(stream)) {
           if (sample === 1) stream.send({ sample, torques: [{ pendulum: 0, hoistSpeed: -50 }] });
           if (sample < 2) continue;
           expect(pendulums[0].length).to.be.closeTo(95, 1e-9);

@@ -3,7 +3,7 @@ import { createInMemoryCluster } from '../../src/cluster/in-memory/cluster.js';
 import { connect } from '../../src/library/index.js';
 import { systemClock } from '../../src/cluster/rpc/system-clock.js';
 import { openStore } from '../../src/cluster/store/sqlite-store.js';
-import { answerAll, hashInLibrary, RIG, statefulController } from '../support/control-loop.js';
+import { answerAll, hashInLibrary, RIG, statefulController, withoutRepeats } from '../support/control-loop.js';
 import { rejectionOf, serveMaster } from '../support/rpc-server.js';
 import { waitFor } from '../support/wait.js';
 
@@ -35,7 +35,7 @@ describe('the Control stream', () => {
 
   it('answers a bad command with its reason and its number, and goes on', async () => {
     const stream = await served.client.control();
-    const responses = stream[Symbol.asyncIterator]();
+    const responses = withoutRepeats(stream);
     await client.call('Start', {});
     expect((await responses.next()).value.sample).to.equal(0);
     stream.send({ sample: 0, torques: [{ pendulum: 0, torque: NaN }] });

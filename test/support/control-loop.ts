@@ -36,10 +36,19 @@ export function hashInLibrary(scenario = RIG) {
   return simulation.state().stateHash;
 }
 
+/** In lockstep a sample comes again every second, and a second answer to it is refused. */
+export async function* withoutRepeats(stream) {
+  let latestSample;
+  for await (const response of stream) {
+    if (response.refusal || response.sample !== latestSample) yield response;
+    if (!response.refusal) latestSample = response.sample;
+  }
+}
+
 /** Answers each sample of a client's Control stream, and resolves to the refusals once that ends. */
 export async function answerAll(stream, controller) {
   const refusals = [];
-  for await (const response of stream) {
+  for await (const response of withoutRepeats(stream)) {
     if (response.refusal) refusals.push(response.refusal);
     else stream.send(controller(response));
   }
