@@ -308,12 +308,19 @@ describe('the gateway', () => {
     });
 
     it('is degraded while a killed master is away, and counts the restart', async () => {
-      process.kill((await daemon('master')).pid, 'SIGKILL');
-      const { body } = await waitFor(async () => {
-        const answer = await send('GET', '/health');
-        return answer.status === 503 && answer;
-      }, 'degraded health');
-      expect(body).to.include({ status: 'degraded', success: false });
+      const { pid } = await daemon('master');
+      // So that no successor comes until the gap has been seen.
+      process.kill(cluster.pm2Pid(), 'SIGSTOP');
+      try {
+        process.kill(pid, 'SIGKILL');
+        const { body } = await waitFor(async () => {
+          const answer = await send('GET', '/health');
+          return answer.status === 503 && answer;
+        }, 'degraded health');
+        expect(body).to.include({ status: 'degraded', success: false });
+      } finally {
+        process.kill(cluster.pm2Pid(), 'SIGCONT');
+      }
       await waitFor(() => get('/health'), 'good health');
       await waitFor(async () => (await daemon('master')).restarts === 1, 'the restart to be counted');
     });
