@@ -18,23 +18,30 @@ const EXAMPLE = readFileSync(join(projectRoot, 'examples/device/device.js'), 'ut
 const TOKEN = 'a-token-for-the-device-check';
 /** So that a slow machine cannot fail a test. */
 const PATIENTLY = '--ack-timeout 30 --wait 120 --hold 1';
-const speaking5 = ['resubscribe: false,', "resubscribe: false, protocolVersion: 5, clean: false, clientId: 'door',"];
+const speaking5 = [['resubscribe: false,', "resubscribe: false, protocolVersion: 5, clean: false, clientId: 'door',"]];
+/** The check waits for a wrong deed by the slowest reaction so far, so one slow restart makes it outwait a stall. */
+const slowAfterFirstCut = [
+  ['let latest;', 'let latest, connectionCount = 0;'],
+  ["client.on('connect', () => {", '$& connectionCount++;'],
+  ['}, delayMs);', '}, connectionCount === 2 && !command.isStop ? 2500 : delayMs);'],
+];
 
 describe('pendulum check-device', () => {
   const cli = scratchCli();
   const devices = [];
   after(() => devices.forEach((device) => device.kill()));
 
-  /** The example, with one piece of its source replaced. */
-  function launchDevice(url, { edit = ['', ''], prefix = 'pendulum', env = {} } = {}) {
-    expect(EXAMPLE).to.include(edit[0]);
-    const args = ['--input-type=module', '-e', EXAMPLE.replace(...edit), '--', '--broker', url, '--prefix', prefix];
+  /** The example, with pieces of its source replaced. */
+  function launchDevice(url, { edits = [], prefix = 'pendulum', env = {} } = {}) {
+    for (const [piece] of edits) expect(EXAMPLE).to.include(piece);
+    const source = edits.reduce((edited, edit) => edited.replace(...edit), EXAMPLE);
+    const args = ['--input-type=module', '-e', source, '--', '--broker', url, '--prefix', prefix];
     devices.push(spawn(process.execPath, args, { cwd: projectRoot, env, stdio: 'ignore' }));
   }
 
-  async function checkOwn(flags, { edit, env = {} } = {}) {
+  async function checkOwn(flags, { edits, env = {} } = {}) {
     const port = await freePorts();
-    launchDevice(`${env.PENDULUM_TLS_CA ? 'mqtts' : 'mqtt'}://127.0.0.1:${port}`, { edit, env });
+    launchDevice(`${env.PENDULUM_TLS_CA ? 'mqtts' : 'mqtt'}://127.0.0.1:${port}`, { edits, env });
     const args = [cliPath, 'check-device', 'door', '--port', String(port), ...flags.split(' ')];
     return runProgram(process.execPath, args, { ...cli.options(), env: { ...cli.options().env, ...env } });
   }
@@ -48,8 +55,10 @@ describe('pendulum check-device', () => {
     let sound, obedient, fragile;
     before(() => {
       sound = checkOwn(`${PATIENTLY} --junit sound.xml`);
-      obedient = checkOwn(`${PATIENTLY} --json --junit obedient.xml`, { edit: ['else if (!retain)', 'else'] });
-      fragile = checkOwn(PATIENTLY, { edit: ['parseJson(payload) ?? {}', 'JSON.parse(payload)'] });
+      obedient = checkOwn(`${PATIENTLY} --json --junit obedient.xml`, {
+        edits: [['else if (!retain)', 'else'], ...slowAfterFirstCut],
+      });
+      fragile = checkOwn(PATIENTLY, { edits: [['parseJson(payload) ?? {}', 'JSON.parse(payload)']] });
     });
 
     it('says why it turns an MQTT 5 client away', async () => {
@@ -57,7 +66,7 @@ describe('pendulum check-device', () => {
       const child = cli.launch(`check-device door --port ${port} --wait 120`);
       let progress = '';
       child.stderr.on('data', (chunk) => (progress += chunk));
-      launchDevice(`mqtt://127.0.0.1:${port}`, { edit: speaking5 });
+      launchDevice(`mqtt://127.0.0.1:${port}`, { edits: speaking5 });
       await waitFor(() => /Turned a client away: it speaks MQTT 5.*Mosquitto/.test(progress), 'the advice').finally(
         () => child.kill('SIGINT'),
       );
@@ -132,7 +141,7 @@ describe('pendulum check-device', () => {
     }
 
     it('passes an MQTT 5 device with a kept session, as far as it can see, and retains nothing', async () => {
-      launchDevice(mosquitto.url, { edit: speaking5, prefix: 'five' });
+      launchDevice(mosquitto.url, { edits: speaking5, prefix: 'five' });
       const result = await cli.pendulum(
         `check-device door --broker ${mosquitto.url} --prefix five --json ${PATIENTLY}`,
       );
