@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'chai';
 import { sweep } from 'pendulum-cluster';
 import { codeBlocksOf } from '../support/markdown.js';
@@ -23,7 +24,7 @@ const PLANT = {
 const CONTROLLER = `echo >>starts
 task=$SLURM_ARRAY_JOB_ID\\_$SLURM_ARRAY_TASK_ID
 if [ -e gate ]; then
-  if [ -e "began-$task" ]; then while [ -e gate ]; do sleep 0.1; done; else touch "began-$task"; sleep 1.1; fi
+  if [ -e "began-$task" ]; then echo $$ >"waits-$task"; while [ -e gate ]; do sleep 0.1; done; else touch "began-$task"; sleep 1.1; fi
 fi
 while read -r line; do echo '{"torques":[{"pendulum":0,"torque":-0.1}]}'; done
 echo >>ends
@@ -120,6 +121,20 @@ describe('a sweep on Slurm', () => {
     expect(stderr).to.include(alone.stderr);
     expect(endCount(), 'no finished run is made again').to.equal(RUN_COUNT);
     expect(folders()).to.eql([]);
+  });
+
+  it('takes no death of a controller for a result, if its task is killed a while later', async () => {
+    const { ending, printed } = await launchToMidway([...CAMPAIGN, ...ON_SLURM]);
+    const [task] = await slurm.queue();
+    const pid = await waitFor(() => Number(readFileSync(at(`waits-${task}`), 'utf8')), 'the controller to wait');
+    // Until the task's next save is due, and then until one that did not wait would have been made.
+    await delay(1100);
+    process.kill(pid, 'SIGTERM');
+    await delay(1000);
+    await slurm.call('scancel', task);
+    await waitFor(() => printed.stderr.includes(`Task ${task} was lost`), 'the loss');
+    rmSync(at('gate'));
+    expect((await ending).stdout).to.equal(alone.stdout);
   });
 
   it('cancels at Ctrl-C, and goes on from the runs that were finished', async () => {
