@@ -51,7 +51,6 @@ export function readTrials(table: Table, choice: PeriodChoice): Trials {
   const timeSizes = timings.map(({ column }) => unitOf(table, column, 's', choice.timeUnit)?.size ?? 1);
   const warnings = [...table.warnings];
   const amplitudeIn = amplitudeReader(table, choice, [length, ...timings.map(({ column }) => column)], warnings);
-  const isNumberIn = (row: Line, { index }: Column) => row.cells.at(index)?.kind === 'number';
   const isSummary = ({ texts }: Line) => texts.slice(0, length.index).some(isSummaryLabel);
   const hasOnlySummaries = table.rows.filter((row) => isNumberIn(row, length)).every(isSummary);
   const trials = table.rows.flatMap((row) => {
@@ -85,7 +84,7 @@ export function readTrials(table: Table, choice: PeriodChoice): Trials {
 /** Under other headings, a mass would pass for a length, or 20 swings for 10. */
 function requireOneTable(table: Table, length: Column, timings: TimingColumn[]): void {
   const used = [length, ...timings.map(({ column }) => column)];
-  const lastTrial = table.rows.findLastIndex((row) => row.cellAt(length.index).kind === 'number');
+  const lastTrial = table.rows.findLastIndex((row) => isNumberIn(row, length));
   for (const row of table.rows.filter((_, at) => at < lastTrial)) {
     const asHeading = ({ index }: Column): Column => ({ index, heading: row.cellAt(index).text });
     const worded = used.filter(({ index }) => row.cellAt(index).kind === 'text');
@@ -105,6 +104,8 @@ function positiveIn(table: Table, row: Line, column: Column): number {
   if (value > 0) return value;
   throw table.error(row, `${nameOf(column)} is ${textIn(row, column)}; it must be a number above 0`);
 }
+
+const isNumberIn = (row: Line, { index }: Column): boolean => row.cellAt(index).kind === 'number';
 
 const textIn = ({ cells }: Line, { index }: Column): string =>
   cells.at(index)?.text ? describeValue(cells[index].text) : 'blank';
